@@ -1,0 +1,36 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+RUN_PACKAGES := libegl1 libgl1 libgl1-mesa-dri libgles2 libmtdev1 libzbar0
+TEST_PACKAGES := gcc libcap-dev xdotool xvfb
+
+.PHONY: run test lint
+
+run: $(VENV)/.run
+	@.ci/system-packages $(RUN_PACKAGES)
+	$(BIN)/wayside run --simulate $(STORY)
+
+test: $(VENV)/.dev
+	@.ci/system-packages $(RUN_PACKAGES) $(TEST_PACKAGES)
+	$(BIN)/pytest -n auto $(TESTS)
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# On a Pi, the camera library comes from the system, so the environment must see it.
+$(BIN)/pip:
+	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || .ci/system-packages python3-venv
+	$(PYTHON) -m venv $(if $(wildcard /etc/rpi-issue),--system-site-packages) $(VENV)
+
+$(VENV)/.run: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+$(VENV)/.dev: pyproject.toml | $(BIN)/pip
+	@.ci/system-packages $(TEST_PACKAGES) python3-dev
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	@touch $@ $(VENV)/.run

@@ -1,0 +1,1 @@
+"""The bus, its events, and one adapter for each device."""

@@ -1,0 +1,1 @@
+"""Wayside: a story kiosk for museums and walking trails."""

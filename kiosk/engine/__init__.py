@@ -1,0 +1,1 @@
+"""One reading of a story: commands in, views out, and no I/O."""

@@ -1,0 +1,78 @@
+"""Everything that a reader, or the world, can ask of a reading."""
+
+from dataclasses import KW_ONLY, dataclass
+
+
+@dataclass(frozen=True)
+class Command:
+    _: KW_ONLY
+    at: int | None = None
+    """The `step` of the view that this answers. If the story has moved on, it is refused."""
+
+
+@dataclass(frozen=True)
+class Choose(Command):
+    """Take a visible choice, by label or index."""
+
+    choice: str | int
+
+
+@dataclass(frozen=True)
+class Pick(Command):
+    """Take cards from the hand. They play in this order."""
+
+    cards: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class PlayFromBag(Command):
+    card: str
+
+
+@dataclass(frozen=True)
+class Input(Command):
+    """Something that happened in the world: a scan, a tag, a shake, a phrase."""
+
+    kind: str
+    value: str = ""
+    behind_fence: bool = False
+    """Captured while the fence was closed, whatever the fence is doing now."""
+
+
+@dataclass(frozen=True)
+class Locate(Command):
+    """A position that has passed the GPS filter. `accuracy` is in metres."""
+
+    latitude: float
+    longitude: float
+    accuracy: float | None = None
+
+
+@dataclass(frozen=True)
+class Follow(Command):
+    """Follow one of the view's links, by label or index; or one of the card named by `on`."""
+
+    link: str | int
+    on: str | None = None
+
+
+@dataclass(frozen=True)
+class Answer(Command):
+    text: str
+
+
+@dataclass(frozen=True)
+class Advance(Command):
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Undo(Command):
+    """Go back to before the last choice, pick or woken card."""
+
+
+@dataclass(frozen=True)
+class Look(Command):
+    """Look at a card. It changes nothing."""
+
+    card: str

@@ -1,0 +1,181 @@
+"""What a reading shows. Views are immutable, and every string in them is plain text."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+Result = Literal["ok", "no_match", "fenced", "busy", "refused"]
+Waiting = Literal["choice", "hand", "answer", "world", "end"]
+BlockKind = Literal["paragraph", "heading", "code", "rule", "image", "audio", "video", "card"]
+Align = Literal["left", "center", "right"]
+
+
+@dataclass(frozen=True)
+class Link:
+    """A way on. It can be followed while it is among the `links` of the view or of a card."""
+
+    label: str
+    target: str
+    origin: str = ""
+    """The part, card or function that printed it, where its target is looked for first."""
+    depth: int = 0
+    """How many side paths were open when it was printed."""
+
+
+@dataclass(frozen=True)
+class Span:
+    """A run of text in one style. A single line break is a `\\n` in `text`."""
+
+    text: str
+    styles: tuple[str, ...] = ()
+    """Any of `italic`, `bold`, `underline`, `strike` and `mono`."""
+    color: str | None = None
+    link: Link | None = None
+    note: str | None = None
+    """A footnote."""
+    hints: tuple[tuple[int, str], ...] = ()
+    """Hints as (level, text), the gentlest first."""
+    card: str | None = None
+    """The id of the card that these words name."""
+
+
+@dataclass(frozen=True)
+class Block:
+    """A paragraph, or something that stands where one would.
+
+    The spans of a picture or sound are its alt text or caption. A `card` block has none: it
+    marks where the card named by `source` began to play.
+    """
+
+    kind: BlockKind = "paragraph"
+    spans: tuple[Span, ...] = ()
+    level: int = 0
+    """A heading's depth, a rule's lightness or a paragraph's indent."""
+    align: Align = "left"
+    quote: int = 0
+    speaker: str | None = None
+    """The name of who says this."""
+    source: str | None = None
+    """An asset's path, or a card's id."""
+    aside: bool = False
+    """Printed by an interruption, not by the story that it interrupted."""
+
+    @property
+    def text(self) -> str:
+        return "".join(span.text for span in self.spans)
+
+
+def paragraphs(blocks: tuple[Block, ...]) -> list[str]:
+    """The prose of some blocks, as plain strings."""
+    return [block.text for block in blocks if block.kind in ("paragraph", "heading", "code")]
+
+
+@dataclass(frozen=True)
+class Face:
+    """Text printed on a card. Positions are percentages from its top and its left.
+
+    With no `vertical` it goes in the default band under the art. With no `horizontal` it is a
+    band across the card, and with one it is a label centred on that point.
+    """
+
+    blocks: tuple[Block, ...]
+    vertical: float | None = None
+    horizontal: float | None = None
+
+
+@dataclass(frozen=True)
+class Layer:
+    """A picture over a card's art, centred on its point (by default the middle).
+
+    `width` is a percentage of the card's, and the height follows the picture. With none, the
+    layer is as large as the card.
+    """
+
+    image: str
+    vertical: float | None = None
+    horizontal: float | None = None
+    width: float | None = None
+
+
+@dataclass(frozen=True)
+class CardView:
+    id: str
+    name: str
+    description: str | None = None
+    image: str | None = None
+    back: str | None = None
+    """Its deck's back, which it turns over to."""
+    faces: tuple[Face, ...] = ()
+    layers: tuple[Layer, ...] = ()
+    detail: tuple[Block, ...] = ()
+    links: tuple[Link, ...] = ()
+    """Those in its faces and detail."""
+    held: int = 0
+    """How many of it are in the Bag."""
+    playable: bool = False
+    """Whether playing it would do anything. A keepsake with no body and no handler is not."""
+
+
+@dataclass(frozen=True)
+class DeckView:
+    name: str
+    remaining: int
+    size: int
+    back: str | None = None
+    description: str | None = None
+
+
+@dataclass(frozen=True)
+class Hand:
+    """Cards laid out face up, of which the reader takes from `least` to `most`."""
+
+    deck: str
+    cards: tuple[str, ...]
+    least: int
+    most: int
+    to_bag: bool = False
+    """Whether a picked card goes into the Bag, instead of playing."""
+
+
+@dataclass(frozen=True)
+class Question:
+    """An `{input}` that wants an answer."""
+
+    type: Literal["text", "number", "action"] = "text"
+    placeholder: str = ""
+
+
+@dataclass(frozen=True)
+class Coins:
+    """So many of one kind of coin, under the story's name for it."""
+
+    name: str
+    count: int
+
+
+@dataclass(frozen=True)
+class View:
+    step: int
+    waiting: Waiting
+    result: Result = "ok"
+    reason: str | None = None
+    """Why a command was refused. It is for programmers, not for visitors."""
+    blocks: tuple[Block, ...] = ()
+    """What was added since the last view."""
+    page: tuple[Block, ...] = ()
+    """All that is on the page: the story since its last pause, then the latest interruption."""
+    links: tuple[Link, ...] = ()
+    choices: tuple[str, ...] = ()
+    hand: Hand | None = None
+    question: Question | None = None
+    """Set while waiting for an answer, and beside choices that can be described in words."""
+    decks: Mapping[str, DeckView] = field(default_factory=dict)
+    bag: tuple[str, ...] = ()
+    wallet: tuple[Coins, ...] = ()
+    """Gold, silver and bronze, leaving out those of which there are none."""
+    fenced: bool = False
+    interrupted: bool = False
+    """Whether a woken card, or one from the Bag, is still running."""
+    can_undo: bool = False
+    card: CardView | None = None
+    """The answer to `Look`."""

@@ -1,0 +1,1 @@
+"""Files, folders and archives, read as a story with its assets."""

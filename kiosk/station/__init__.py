@@ -1,0 +1,1 @@
+"""One device: the visit in progress, its store, and the link to the bus."""

@@ -1,0 +1,1 @@
+"""The touchscreen: it draws views and sends commands."""
