@@ -1,0 +1,147 @@
+"""The one road from devices to the story.
+
+- One act is one event, however many times a sensor reports it.
+- The fence judges an event by when it was captured, not by when it arrives.
+- Everything here is bounded, and when room runs out, the device that takes most of it pays.
+"""
+
+import asyncio
+import contextlib
+import math
+import threading
+import time
+from collections import Counter, deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+from hardware.events import MAX_VALUE_LENGTH, Delivery, Fenced, TriggerEvent
+
+ABSENCE_SECONDS = 1.5
+"""How long a thing must be gone before it can fire again. Hands shake and focus hunts."""
+MAX_SIGHTINGS = 256
+MAX_FENCE_CHANGES = 256
+
+
+class _Channel(NamedTuple):
+    source: str
+    kind: str
+
+
+class _Fence(NamedTuple):
+    since: float
+    closed: bool
+    except_kinds: frozenset[str] = frozenset()
+
+
+@dataclass
+class Dropped:
+    """How many events never reached the story, by cause."""
+
+    fenced: int = 0
+    overflow: int = 0
+
+
+class Bus:
+    """Carries events to one receiver, in order. `clock` is the clock of `captured_at`."""
+
+    def __init__(self, capacity: int = 32, clock: Callable[[], float] = time.monotonic) -> None:
+        if capacity < 1:
+            raise ValueError("A bus needs room for at least one event")
+        self.clock = clock
+        self.dropped = Dropped()
+        self._capacity = capacity
+        self._queue: list[tuple[_Channel, Delivery | Fenced]] = []
+        self._fences = deque([_Fence(-math.inf, closed=False)], maxlen=MAX_FENCE_CHANGES)
+        self._last_seen: dict[tuple[_Channel, str], float] = {}
+        self._lock = threading.Lock()
+        self._arrived = asyncio.Event()
+        self._loop: asyncio.AbstractEventLoop | None = None
+
+    def publish(self, event: TriggerEvent) -> None:
+        """Report a discrete act, from the loop. It never blocks."""
+        self._admit(event)
+        self._arrived.set()
+
+    def publish_threadsafe(self, event: TriggerEvent) -> None:
+        """Report a discrete act from another thread."""
+        # Only the first in the queue wakes the loop, or a flood would pile up there, unbounded.
+        if self._admit(event) and self._loop:
+            with contextlib.suppress(RuntimeError):  # The loop has closed.
+                self._loop.call_soon_threadsafe(self._arrived.set)
+
+    def sight(self, event: TriggerEvent, *, unbroken: bool = False) -> None:
+        """Report, from the loop, that a thing is there now. It fires once for each showing.
+
+        `unbroken` says that the sensor's previous look found it too, so the time in between,
+        however long, was no absence.
+        """
+        key = _Channel(event.source, event.kind), event.value[:MAX_VALUE_LENGTH]
+        last_seen = self._last_seen.pop(key, None)
+        self._last_seen[key] = event.captured_at
+        if len(self._last_seen) > MAX_SIGHTINGS:
+            keys = list(self._last_seen)
+            del self._last_seen[keys[_oldest_of_busiest(keys)]]
+        if last_seen is None or (not unbroken and event.captured_at - last_seen > ABSENCE_SECONDS):
+            self.publish(event)
+
+    def set_fence(self, closed: bool, except_kinds: frozenset[str] = frozenset()) -> None:
+        """Drop what is captured from now on, or stop doing so. `except_kinds` pass, marked."""
+        fence = _Fence(self.clock(), closed, except_kinds if closed else frozenset())
+        with self._lock:
+            current = self._fences[-1]
+            if (fence.closed, fence.except_kinds) != (current.closed, current.except_kinds):
+                self._fences.append(fence)
+
+    async def receive(self) -> Delivery | Fenced:
+        """Wait for the next event. Cancelling the wait loses nothing."""
+        self._loop = asyncio.get_running_loop()
+        while True:
+            with self._lock:
+                if self._queue:
+                    return self._queue.pop(0)[1]
+            self._arrived.clear()
+            await self._arrived.wait()
+
+    def __aiter__(self) -> Self:
+        return self
+
+    async def __anext__(self) -> Delivery | Fenced:
+        return await self.receive()
+
+    @property
+    def pending(self) -> int:
+        """How many times `receive` would return without waiting."""
+        return len(self._queue)
+
+    def _admit(self, event: TriggerEvent) -> bool:
+        """Queue an event or its notice, and say whether the queue was empty."""
+        channel = _Channel(event.source, event.kind)
+        with self._lock:
+            was_empty = not self._queue
+            fence = self._fence_at(event.captured_at)
+            if fence.closed and event.kind not in fence.except_kinds:
+                self.dropped.fenced += 1
+                notice = channel, Fenced(event.kind)
+                if notice not in self._queue:
+                    self._queue.append(notice)
+            else:
+                event = replace(event, value=event.value[:MAX_VALUE_LENGTH])
+                self._queue.append((channel, Delivery(event, behind_fence=fence.closed)))
+            if len(self._queue) > self._capacity:
+                del self._queue[_oldest_of_busiest(self._queue)]
+                self.dropped.overflow += 1
+            return was_empty
+
+    def _fence_at(self, moment: float) -> _Fence:
+        for fence in reversed(self._fences):
+            if fence.since <= moment:
+                return fence
+        # Too long ago to know, so it may have been closed.
+        return _Fence(-math.inf, closed=True)
+
+
+def _oldest_of_busiest(entries: Sequence[tuple[_Channel, object]]) -> int:
+    channels = [channel for channel, _ in entries]
+    busiest, _ = Counter(channels).most_common(1)[0]
+    return channels.index(busiest)
