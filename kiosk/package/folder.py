@@ -1,0 +1,107 @@
+"""Files on disk: a whole folder, or those beside a lone story."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+from kiosk.package import names
+from kiosk.package.errors import PackageError, unreadable
+from kiosk.package.files import File, Listing
+from kiosk.package.limits import check_totals
+
+
+def real(path: Path) -> Path:
+    # Unlike Path.resolve on Python 3.11, this does not raise on a loop of links.
+    return Path(os.path.realpath(path))
+
+
+def text_name(name: str) -> str:
+    """A name from the disk as text, even if it was written in a legacy encoding."""
+    raw = os.fsencode(name)
+    try:
+        return raw.decode()
+    except UnicodeDecodeError:
+        return raw.decode("cp1252", "replace")
+
+
+def disk_file(path: Path, root: Path, name: str) -> File:
+    """The file at `path`, which can be read only while it really lies under `root`."""
+    return File(name, str(path), path.stat().st_size, partial(_open, path, root))
+
+
+def list_folder(folder: Path) -> Listing:
+    """Stops at the first limit passed, so that a wrong folder is refused quickly."""
+    root = real(folder)
+    files: list[File] = []
+    size = folders = 0
+    # Each folder comes with the real folders above it, to notice a link that leads back up.
+    pending = [(folder, {root})]
+    while pending:
+        current, above = pending.pop()
+        for path in _visible_children(current):
+            if path.is_symlink():
+                _check_inside(path, root)
+            if path.is_file():
+                name = names.tidy(text_name(str(path.relative_to(folder))))
+                files.append(disk_file(path, root, name))
+                size += files[-1].size
+            elif path.is_dir() and (target := real(path)) not in above:
+                pending.append((path, above | {target}))
+                folders += 1
+            check_totals(str(folder), max(len(files), folders), size)
+    return Listing(files)
+
+
+def find_beside(root: Path, name: str) -> File | None:
+    """Looks only in the folders that `name` mentions, since `root` may be a home directory."""
+    if names.escapes(name) or names.is_hidden(name):
+        return None
+    for path in _matches(root, root, names.segments(name)):
+        if path.is_file():
+            return disk_file(path, root, names.tidy(name))
+    return None
+
+
+def _matches(folder: Path, root: Path, segments: list[str]) -> Iterator[Path]:
+    if not real(folder).is_relative_to(root):
+        return
+    if not segments:
+        yield folder
+    elif folder.is_dir():
+        for path in _spellings(folder, segments[0]):
+            yield from _matches(path, root, segments[1:])
+
+
+def _spellings(folder: Path, name: str) -> Iterator[Path]:
+    """The exact name first; the folder is listed only if that one was of no use."""
+    yield folder / name
+    others = {
+        path: names.composed(text_name(path.name))
+        for path in _visible_children(folder)
+        if path.name != name and names.folded(text_name(path.name)) == names.folded(name)
+    }
+    yield from sorted(others, key=lambda path: (others[path] != names.composed(name), path))
+
+
+def _visible_children(folder: Path) -> Iterator[Path]:
+    with os.scandir(folder) as entries:
+        yield from (folder / entry.name for entry in entries if not names.is_hidden(entry.name))
+
+
+def _check_inside(path: Path, root: Path) -> None:
+    if not real(path).is_relative_to(root):
+        cause = "is a link that points outside the package"
+        raise PackageError("pkg/path-traversal", str(path), cause)
+
+
+@contextmanager
+def _open(path: Path, root: Path) -> Iterator[IO[bytes]]:
+    try:
+        _check_inside(path, root)
+        with path.open("rb") as stream:
+            yield stream
+    except OSError as error:
+        raise unreadable(str(path), error) from error

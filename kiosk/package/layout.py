@@ -1,0 +1,93 @@
+"""Which files of a package are its parts, and which its cards."""
+
+from collections.abc import Iterator, Sequence
+
+from kiosk.package import names
+from kiosk.package.errors import PackageError
+from kiosk.package.files import File, Listing
+from kiosk.rea.records import Record
+
+MANIFEST = "manifest.json"
+
+
+def unwrap(listing: Listing) -> Listing:
+    """Steps into the one folder that zipping or unzipping has put around a package."""
+    folders = {file.path.partition("/")[0] for file in listing if file.folder}
+    if len(folders) != 1 or listing.find(MANIFEST) or listing.rea_files(""):
+        return listing
+    [folder] = folders
+    inner = listing.inside(folder)
+    return inner if inner.find(MANIFEST) or not _is_own_folder(folder, inner) else listing
+
+
+def _is_own_folder(folder: str, inner: Listing) -> bool:
+    """Whether this is a package's own `story/` or `deck/`, and not a wrapper of that name."""
+    if folder.lower() == "story":
+        return all(file.is_rea and not file.folder for file in inner)
+    return folder.lower() == "deck" and inner.find("deck.rea") is not None
+
+
+def unlisted_parts(listing: Listing, where: str, *, flat: bool) -> list[File]:
+    """The parts of a package that does not list them."""
+    root, story = listing.rea_files(""), listing.rea_files("story")
+    if parts := (root[:1] or story) if flat else (story or root):
+        return parts
+    cause = "holds no story: there is no .rea file at its top or in story/"
+    raise PackageError(
+        "pkg/manifest-missing" if flat else "pkg/manifest-schema-error", where, cause
+    )
+
+
+def listed_parts(listing: Listing, listed: Sequence[str], manifest: str) -> list[File]:
+    parts = []
+    for name in listed:
+        file = listing.find(name) or listing.find(f"story/{name}")
+        if file is None or file.name.lower().endswith(".rext"):
+            problem = "is an extension, not a story" if file else "is missing"
+            cause = f'"parts" lists "{name}", which {problem}'
+            raise PackageError("pkg/manifest-schema-error", manifest, cause)
+        parts.append(file)
+    return list(dict.fromkeys(parts))
+
+
+def every_deck(listing: Listing) -> list[str]:
+    folders = (names.folded(file.folder) for file in listing if file.is_rea)
+    return sorted({folder for folder in folders if folder.rpartition("/")[0] == "deck"})
+
+
+def cards(
+    listing: Listing, folders: Sequence[str], parts: Sequence[File], records: list[Record]
+) -> list[File]:
+    """The files of these deck folders, each once, and none that is a part already."""
+    files = []
+    for folder in folders:
+        found = listing.rea_files(folder) or listing.rea_files(f"deck/{folder}")
+        if not found:
+            message = f'"decks" lists "{folder}", which is missing or holds no .rea file.'
+            records.append(Record("pkg/deck-missing", "warning", MANIFEST, 1, 1, message))
+        files += sorted(found, key=lambda file: file.name.lower() != "deck.rea")
+    taken = set(parts)
+    return [file for file in dict.fromkeys(files) if file not in taken]
+
+
+def left_out(listing: Listing, loaded: set[File], *, flat: bool) -> Iterator[Record]:
+    """Records for the `.rea` files that look as if they were meant to be played, but are not."""
+    reported = set()
+    for file in listing:
+        if not file.is_rea or file in loaded:
+            continue
+        path, folder = names.composed(file.path), names.composed(file.folder)
+        top = names.folded(folder).partition("/")[0]
+        if top == "deck" and folder not in reported:
+            reported.add(folder)
+            message = f"The cards in {folder}/ are not loaded."
+            hint = (
+                "Put each card directly in a folder deck/NAME/."
+                if flat
+                else f'Add "{folder}" to "decks" in {MANIFEST}.'
+            )
+            yield Record("pkg/deck-unlisted", "warning", path, 1, 1, message, hint)
+        elif top in ("", "story"):
+            message = "This file is not one of the story's parts, so it is not loaded."
+            hint = f'List it under "parts" in {MANIFEST}.'
+            yield Record("pkg/part-unlisted", "info", path, 1, 1, message, hint)

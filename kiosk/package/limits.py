@@ -1,0 +1,24 @@
+"""How large a package may be."""
+
+from kiosk.package.errors import PackageError
+
+MEGABYTE = 1024**2
+GIGABYTE = 1024**3
+
+MAX_FILES = 20_000
+MAX_PACKAGE_BYTES = 2 * GIGABYTE
+MAX_TEXT_BYTES = 20 * MEGABYTE
+MAX_IMAGE_PIXELS = 50_000_000
+
+
+def check_totals(where: str, files: int, size: int) -> None:
+    if files > MAX_FILES:
+        cause = f"holds more than the limit of {MAX_FILES:,} files"
+        raise PackageError("pkg/too-many-entries", where, cause)
+    if size > MAX_PACKAGE_BYTES:
+        cause = f"is larger than the limit of {describe_size(MAX_PACKAGE_BYTES)} unpacked"
+        raise PackageError("pkg/size-exceeded", where, cause)
+
+
+def describe_size(size: int) -> str:
+    return f"{size / GIGABYTE:g} GB" if size >= GIGABYTE else f"{size / MEGABYTE:g} MB"

@@ -1,0 +1,147 @@
+"""From a path to a package.
+
+The archive and manifest modules are imported on demand, so that a lone story starts quickly.
+"""
+
+import re
+import stat
+from functools import partial
+from pathlib import Path
+
+from kiosk.package import layout, names
+from kiosk.package.errors import PackageError, unreadable
+from kiosk.package.files import File, Listing
+from kiosk.package.folder import disk_file, find_beside, list_folder, real, text_name
+from kiosk.package.images import check_image
+from kiosk.package.package import Package
+from kiosk.package.text import read_text
+from kiosk.rea.records import Record
+
+_ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08")
+
+
+def open_package(path: Path) -> Package:
+    """Opens a `.rea` file, a folder or a `.reast` archive. Raises only `PackageError`."""
+    try:
+        if "\0" in str(path):
+            raise PackageError("pkg/loader-fetch-failed", str(path), "is not a possible file name")
+        mode = path.stat().st_mode
+        if stat.S_ISDIR(mode):
+            return _open_listing(list_folder(path), path)
+        if not stat.S_ISREG(mode):
+            raise PackageError("pkg/loader-fetch-failed", str(path), "is not a file or a folder")
+        if path.name.lower() == layout.MANIFEST:
+            return _open_listing(list_folder(path.parent), path.parent)
+        return _open_archive(path) if _is_archive(path) else _open_lone_file(path)
+    except OSError as error:
+        raise unreadable(str(error.filename or path), error) from error
+
+
+def _is_archive(path: Path) -> bool:
+    with path.open("rb") as stream:
+        # By suffix too, or a failed download's error page would be played as prose.
+        return stream.read(4) in _ZIP_SIGNATURES or path.suffix.lower() in (".reast", ".zip")
+
+
+def _open_archive(path: Path) -> Package:
+    from kiosk.package.archive import list_archive, verify_checksums
+
+    listing = list_archive(path)
+    package = _open_listing(listing, path)
+    verify_checksums(listing)
+    return package
+
+
+def _open_lone_file(path: Path) -> Package:
+    if path.suffix.lower() == ".rext":
+        raise PackageError("pkg/manifest-missing", str(path), "is an extension, not a story")
+    root = real(path).parent
+    records: list[Record] = []
+    story = read_text(disk_file(path, root, text_name(path.name)), records)
+    title = _title_from(path)
+    return Package(
+        id=_id_from(title),
+        title=title,
+        parts=(story,),
+        records=tuple(records),
+        _find=partial(_find_within_limits, root),
+    )
+
+
+def _find_within_limits(root: Path, name: str) -> File | None:
+    """A lone story's images cannot be checked on opening, so each is checked when asked for."""
+    file = find_beside(root, name)
+    if file:
+        check_image(file)
+    return file
+
+
+def _open_listing(listing: Listing, path: Path) -> Package:
+    listing = layout.unwrap(listing)
+    manifest = listing.find(layout.MANIFEST)
+    package = _open_described(listing, path, manifest) if manifest else _open_flat(listing, path)
+    for file in listing:
+        check_image(file)
+    return package
+
+
+def _open_flat(listing: Listing, path: Path) -> Package:
+    records: list[Record] = []
+    parts = layout.unlisted_parts(listing, str(path), flat=True)
+    cards = layout.cards(listing, layout.every_deck(listing), parts, records)
+    records += layout.left_out(listing, {*parts, *cards}, flat=True)
+    title = _title_from(path)
+    return Package(
+        id=_id_from(title),
+        title=title,
+        parts=tuple(read_text(file, records) for file in parts),
+        deck_files=tuple(read_text(file, records) for file in cards),
+        records=tuple(records),
+        _find=listing.find,
+    )
+
+
+def _open_described(listing: Listing, path: Path, manifest_file: File) -> Package:
+    from kiosk.package.integrity import check_integrity
+    from kiosk.package.manifest import read_manifest
+
+    records: list[Record] = []
+    manifest = read_manifest(manifest_file, records)
+    parts = layout.listed_parts(listing, manifest.parts, manifest_file.where)
+    parts = parts or layout.unlisted_parts(listing, str(path), flat=False)
+    cards = layout.cards(listing, manifest.decks, parts, records)
+    records += layout.left_out(listing, {*parts, *cards}, flat=False)
+    check_integrity(listing, manifest.integrity, manifest_file.where)
+
+    cover = listing.find(manifest.cover)
+    if manifest.cover and not cover:
+        message = f'The cover "{manifest.cover}" is not in the package.'
+        records.append(Record("env/missing-image", "degraded", manifest_file.path, 1, 1, message))
+
+    title = manifest.title or _title_from(path)
+    return Package(
+        id=manifest.id or _id_from(title),
+        title=title,
+        version=manifest.version,
+        language=manifest.language or "en",
+        intro=manifest.intro,
+        cover=names.composed(cover.path) if cover else None,
+        domains=manifest.domains,
+        parts=tuple(read_text(file, records) for file in parts),
+        deck_files=tuple(read_text(file, records) for file in cards),
+        records=tuple(records),
+        _find=listing.find,
+    )
+
+
+def _title_from(path: Path) -> str:
+    """`old-mill.rea` is "Old mill"."""
+    name = names.composed(text_name(real(path).name if path.name in ("", "..") else path.name))
+    stem = re.sub(r"(?i)(\.(rea|reast|zip|txt))+$", "", name)
+    title = re.sub(r"[-_\s]+", " ", stem).strip() or "Story"
+    return title[0].upper() + title[1:]
+
+
+def _id_from(title: str) -> str:
+    # Only ASCII punctuation goes: `\w` would also drop the vowel signs of many scripts.
+    return "-".join(re.findall(r"[0-9a-z\x80-\U0010ffff]+", names.folded(title))) or "story"

@@ -1,0 +1,156 @@
+"""`manifest.json`, as tools write it and as people type it."""
+
+import json
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from difflib import get_close_matches
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ValidationError
+
+from kiosk.package import names
+from kiosk.package.errors import PackageError, escaping
+from kiosk.package.files import File
+from kiosk.package.text import read_text
+from kiosk.rea.records import Record, Severity
+from kiosk.rea.source import Position, SourceFile
+
+_DOMAINS = ("part", "story", "shared", "context")
+_RESERVED_WORDS = frozenset({"begin", "end", "else", "elseif", "true", "false", "undefined"})
+# The specification defines these too, so they are no mistake, though a kiosk has no use for them.
+_UNUSED_KEYS = """
+    $schema accessibility age allowed_urls assets author build content_warnings context date
+    description direction duration entry extensions genre instruction license loading locked
+    manifest offline preload preview rea reader readers requires season season_name sensors series
+    series_name signature signed solo_mode storage stories tags type
+"""
+_EXPECTED = {"string_type": "text in quotes", "list_type": "a list", "dict_type": "an object"}
+
+
+def _as_text(value: object) -> object:
+    if isinstance(value, str):
+        # A lone surrogate, which JSON can spell, could be neither printed nor stored.
+        return value.encode(errors="replace").decode().strip()
+    return str(value) if isinstance(value, Decimal) else value
+
+
+def _as_path(value: object) -> object:
+    path = value.get("file") if isinstance(value, dict) else value
+    return _as_text(path) if isinstance(path, str) else path
+
+
+def _as_list(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
+Text = Annotated[str, BeforeValidator(_as_text)]
+Paths = Annotated[list[Annotated[str, BeforeValidator(_as_path)]], BeforeValidator(_as_list)]
+
+
+class Manifest(BaseModel, frozen=True):
+    id: Text = ""
+    title: Text = ""
+    version: Text = ""
+    language: Text = ""
+    intro: Text = ""
+    cover: Text = ""
+    domains: dict[str, Text] = {}
+    parts: Paths = []
+    decks: Paths = []
+    integrity: dict[str, Text] = {}
+
+
+def read_manifest(file: File, records: list[Record]) -> Manifest:
+    """Adds to `records` whatever is odd but no reason to refuse."""
+    source = read_text(file, records)
+    data = _parse(source.text, file.where)
+    # Versions come first: a newer manifest may give known keys other types.
+    for key in ("rea", "manifest"):
+        if _is_newer_minor(key, data.get(key, "1"), file.where):
+            message = f'"{key}" is {data[key]}; features newer than 1.0 are skipped.'
+            records.append(_record(source, key, "pkg/manifest-older-minor", "degraded", message))
+
+    manifest = _validate(data, file.where)
+    for name in (*manifest.parts, *manifest.decks, *manifest.integrity):
+        if names.escapes(name):
+            raise escaping(file.where, name)
+
+    records += _unknown_keys(source, data, [*Manifest.model_fields, *_UNUSED_KEYS.split()])
+    records += _unknown_keys(source, manifest.domains, list(_DOMAINS))
+    domains = {
+        key: names.composed(name) for key, name in manifest.domains.items() if key in _DOMAINS
+    }
+    _check_domains(domains, file.where)
+    return manifest.model_copy(update={"domains": domains})
+
+
+def _parse(text: str, where: str) -> dict[str, Any]:
+    try:
+        # Decimal keeps a number as it was typed: version 1.10 is not 1.1.
+        data = json.loads(text, parse_float=Decimal, parse_int=Decimal, strict=False)
+    except json.JSONDecodeError as error:
+        problem = error.msg.removesuffix(" at").removesuffix(" starting")
+        cause = f"is not valid JSON at line {error.lineno}, column {error.colno}: {problem}"
+        raise PackageError("pkg/manifest-invalid-json", where, cause) from error
+    except (RecursionError, ArithmeticError) as error:
+        cause = "is not valid JSON: it is nested too deeply, or a number is too large"
+        raise PackageError("pkg/manifest-invalid-json", where, cause) from error
+    if not isinstance(data, dict):
+        raise _schema_error(where, 'must be one JSON object, such as {"title": "…"}')
+    return {key: value for key, value in data.items() if value not in (None, "")}
+
+
+def _is_newer_minor(key: str, value: object, where: str) -> bool:
+    version = re.fullmatch(r"[vV]?(\d{1,9})(?:\.(\d{1,9}))?(?:[-+.].*)?", str(value).strip())
+    if not version:
+        raise _schema_error(where, f'"{key}" must be a version, such as "1.0"')
+    major, minor = int(version[1]), int(version[2] or 0)
+    if major > 1:
+        cause = f'needs "{key}" version {value}, and this Wayside reads version 1'
+        raise PackageError("pkg/manifest-unsupported-version", where, cause)
+    return (major, minor) > (1, 0)
+
+
+def _validate(data: dict[str, Any], where: str) -> Manifest:
+    try:
+        return Manifest.model_validate({k: data[k] for k in Manifest.model_fields if k in data})
+    except ValidationError as error:
+        first = error.errors()[0]
+        key, *within = first["loc"]
+        if within and isinstance(within[0], int):
+            cause = f'entry {within[0] + 1} of "{key}" must be a path, or {{"file": "a path"}}'
+        else:
+            subject = " in ".join(f'"{step}"' for step in reversed(first["loc"]))
+            cause = f"{subject} must be {_EXPECTED.get(first['type'], 'valid text')}"
+        raise _schema_error(where, cause) from error
+
+
+def _check_domains(domains: dict[str, str], where: str) -> None:
+    for domain, name in domains.items():
+        taken = {*_RESERVED_WORDS, *_DOMAINS, *(n for d, n in domains.items() if d != domain)}
+        if not name.isidentifier():
+            raise _schema_error(where, f'"domains" renames {domain} to "{name}": not a valid name')
+        if name != domain and name in taken:
+            raise _schema_error(where, f'"domains" renames {domain} to "{name}", which is taken')
+
+
+def _unknown_keys(source: SourceFile, data: dict[str, Any], known: list[str]) -> Iterator[Record]:
+    for key in data:
+        if key not in known:
+            close = get_close_matches(key.lower(), known, n=1)
+            hint = f'Did you mean "{close[0]}"?' if close else ""
+            message = f'The key "{_as_text(key)}" is unknown, and was ignored.'
+            yield _record(source, key, "pkg/manifest-unknown-key", "info", message, hint)
+
+
+def _record(
+    source: SourceFile, key: str, code: str, severity: Severity, message: str, hint: str = ""
+) -> Record:
+    found = re.search(rf'"{re.escape(key)}"\s*:', source.text)
+    at = Position(source, found.start() if found else 0)
+    return Record(code, severity, source.path, at.line, at.column, message, hint)
+
+
+def _schema_error(where: str, cause: str) -> PackageError:
+    return PackageError("pkg/manifest-schema-error", where, cause)

@@ -1,0 +1,47 @@
+"""An opened package."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from kiosk.package.errors import PackageError
+from kiosk.package.files import File
+from kiosk.package.limits import MAX_PACKAGE_BYTES
+from kiosk.rea.records import Record
+from kiosk.rea.source import SourceFile
+
+# An asset can vanish or be damaged after opening, and its name can be one that no disk accepts.
+_UNAVAILABLE = (PackageError, OSError, ValueError, MemoryError)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Package:
+    """A story's text, already decoded, and its assets, read on demand from any thread.
+
+    `parts` starts with the entry. `domains` maps a canonical name to the story's own.
+    """
+
+    id: str
+    title: str
+    version: str = ""
+    language: str = "en"
+    intro: str = ""
+    cover: str | None = None
+    domains: Mapping[str, str] = field(default_factory=dict)
+    parts: tuple[SourceFile, ...]
+    deck_files: tuple[SourceFile, ...] = ()
+    records: tuple[Record, ...] = ()
+    _find: Callable[[str], File | None] = field(repr=False, compare=False)
+
+    def has_asset(self, name: str) -> bool:
+        try:
+            return self._find(name) is not None
+        except _UNAVAILABLE:
+            return False
+
+    def asset(self, name: str) -> bytes | None:
+        """The content, or None if there is no such file in the package or it cannot be read."""
+        try:
+            file = self._find(name)
+            return file.read(MAX_PACKAGE_BYTES) if file else None
+        except _UNAVAILABLE:
+            return None
