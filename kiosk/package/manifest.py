@@ -26,6 +26,16 @@ _UNUSED_KEYS = """
     series_name signature signed solo_mode storage stories tags type
 """
 _EXPECTED = {"string_type": "text in quotes", "list_type": "a list", "dict_type": "an object"}
+_TRAILING_COMMA = "remove the comma after the last item"
+# By what stands where the parser stopped.
+_JSON_MISTAKES = {
+    r"\Z": "the file is empty or ends too soon",
+    r",\s*[\]}]": _TRAILING_COMMA,
+    r"//|/\*|#": "JSON allows no comments",
+    r"```": "remove the lines of backticks",
+    r"['‘’“”„]": 'use straight double quotes (")',
+    r"\xa0": "replace the no-break space with a plain one",
+}
 
 
 def _as_text(value: object) -> object:
@@ -90,7 +100,7 @@ def _parse(text: str, where: str) -> dict[str, Any]:
         # Decimal keeps a number as it was typed: version 1.10 is not 1.1.
         data = json.loads(text, parse_float=Decimal, parse_int=Decimal, strict=False)
     except json.JSONDecodeError as error:
-        problem = error.msg.removesuffix(" at").removesuffix(" starting")
+        problem = _explain(error)
         cause = f"is not valid JSON at line {error.lineno}, column {error.colno}: {problem}"
         raise PackageError("pkg/manifest-invalid-json", where, cause) from error
     except (RecursionError, ArithmeticError) as error:
@@ -99,6 +109,16 @@ def _parse(text: str, where: str) -> dict[str, Any]:
     if not isinstance(data, dict):
         raise _schema_error(where, 'must be one JSON object, such as {"title": "…"}')
     return {key: value for key, value in data.items() if value not in (None, "")}
+
+
+def _explain(error: json.JSONDecodeError) -> str:
+    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    for mistake, explanation in _JSON_MISTAKES.items():
+        if re.match(mistake, after):
+            return explanation
+    if before.endswith(",") and after.startswith(("]", "}")):
+        return _TRAILING_COMMA
+    return error.msg.removesuffix(" at").removesuffix(" starting")
 
 
 def _is_newer_minor(key: str, value: object, where: str) -> bool:

@@ -47,6 +47,7 @@ def read_text(file: File, records: list[Record]) -> SourceFile:
     text = _plain(data.decode(wide, "replace") if wide else data.decode(errors="surrogateescape"))
     if _is_binary(text):
         raise not_text(file.where, "a binary file")
+    text = text.replace("\0", "")
 
     path = names.composed(file.path)
     if stray := _STRAY_BYTE.search(text):

@@ -1,0 +1,62 @@
+import io
+import os
+import struct
+
+import pytest
+from PIL import Image
+
+from kiosk.package import open_package
+
+
+def picture(kind, mode="RGB", **options):
+    stream = io.BytesIO()
+    Image.new(mode, (300, 200)).save(stream, kind, **options)
+    return stream.getvalue()
+
+
+def test_too_many_files(archive, refused):
+    files = {"a.rea": "", **dict.fromkeys(map(str, range(20_000)), "")}
+    refused(archive(files), "too-many-entries", "20,000 files")
+
+
+def test_hidden_files_do_not_count(folder, refused, monkeypatch):
+    monkeypatch.setattr("kiosk.package.limits.MAX_FILES", 2)
+    root = folder(dict.fromkeys(["a.rea", "b", ".git/1", ".git/2", "Thumbs.db"], ""))
+    assert open_package(root).has_asset("b")
+    (root / "c").touch()
+    refused(root, "too-many-entries", "2 files")
+
+
+def test_a_folder_that_is_too_large(folder, refused):
+    root = folder({"a.rea": "", "film.mp4": ""})
+    os.truncate(root / "film.mp4", 2 * 1024**3 + 1)
+    refused(root, "size-exceeded", "old-mill", "2 GB")
+
+
+def test_a_story_file_that_is_too_large(packed, refused):
+    refused(packed({"a.rea": b"a" * (20 * 1024**2 + 1)}), "size-exceeded", "a.rea", "20 MB")
+
+
+@pytest.mark.parametrize(
+    "image",
+    [
+        *(pytest.param(picture(kind), id=kind) for kind in ("PNG", "JPEG", "GIF", "BMP", "TIFF")),
+        pytest.param(picture("WEBP"), id="lossy WebP"),
+        pytest.param(picture("WEBP", lossless=True), id="lossless WebP"),
+        pytest.param(picture("WEBP", "RGBA"), id="extended WebP"),
+    ],
+)
+def test_images_are_measured_whatever_their_name(packed, refused, monkeypatch, image):
+    path = packed({"a.rea": "", "art.dat": image})
+    assert open_package(path).asset("art.dat") == image
+    monkeypatch.setattr("kiosk.package.images.MAX_IMAGE_PIXELS", 300 * 200 - 1)
+    refused(path, "size-exceeded", "art.dat", "300x200")
+
+
+def test_a_huge_image_is_refused_or_withheld_from_a_lone_story(folder, refused):
+    huge = picture("JPEG").replace(struct.pack(">HH", 200, 300), struct.pack(">HH", 20_000, 30_000))
+    root = folder({"a.rea": "", "huge.jpg": huge, "broken.jpg": b"\xff\xd8\xff"})
+    refused(root, "size-exceeded", "huge.jpg", "30000x20000", "50 megapixels")
+    lone = open_package(root / "a.rea")
+    assert (lone.has_asset("huge.jpg"), lone.asset("huge.jpg")) == (False, None)
+    assert lone.has_asset("broken.jpg")
