@@ -1,0 +1,78 @@
+"""Codes held up to the camera. No frame is ever stored."""
+
+import asyncio
+from collections.abc import Callable
+from functools import partial
+
+from PIL import Image
+
+from hardware.adapter import Link
+from hardware.decoder_process import DecoderError, DecoderProcess
+from hardware.health import DeviceError
+from hardware.picamera import CAPTURE_SECONDS, Picamera
+from hardware.scene import Scene
+
+OPEN_SECONDS = 30.0
+"""Importing picamera2 from a cold SD card is part of it."""
+MAX_DECODER_FAILURES = 3
+
+_DECODER_FAILS = (
+    "The code reader keeps failing. Take away whatever is in front of the camera. "
+    "If `wayside decode` fails on any picture too, reinstall Wayside."
+)
+
+
+class CameraAdapter:
+    """`lens_position` fixes the focus, in dioptres: 5 is 20 cm. Without it, focus is continuous."""
+
+    name = "camera"
+    kinds = frozenset({"scan"})
+
+    def __init__(
+        self,
+        *,
+        size: tuple[int, int] = (640, 480),
+        frames_per_second: float = 10,
+        lens_position: float | None = None,
+    ) -> None:
+        if frames_per_second <= 0:
+            raise ValueError("frames_per_second must be above 0")
+        self._size = size
+        self._frame_seconds = 1 / frames_per_second
+        self._lens_position = lens_position
+        # It outlasts a run, so that a code left lying there does not fire at each restart.
+        self._in_view: list[str] = []
+
+    async def run(self, link: Link) -> None:
+        camera = Picamera(self._size, self._lens_position)
+        link.on_exit(camera.close)
+        await link.call(camera.open, OPEN_SECONDS)
+        async with DecoderProcess() as decoder:
+            await self._watch(link, camera, Scene(decoder))
+
+    async def _watch(self, link: Link, camera: Picamera, scene: Scene) -> None:
+        loop = asyncio.get_running_loop()
+        capture = partial(_timed_frame, camera, link.bus.clock)
+        failures = 0
+        while True:
+            next_frame_at = loop.time() + self._frame_seconds
+            grey, captured_at = await link.call(capture, 2 * CAPTURE_SECONDS)
+            try:
+                codes = await scene.codes_in(grey)
+            except DecoderError as error:
+                failures += 1
+                if failures == MAX_DECODER_FAILURES:
+                    raise DeviceError(_DECODER_FAILS) from error
+                continue
+            failures = 0
+            link.working()
+            for code in codes:
+                event = link.event("scan", code, captured_at)
+                link.bus.sight(event, unbroken=code in self._in_view)
+            self._in_view = codes
+            await asyncio.sleep(next_frame_at - loop.time())
+
+
+def _timed_frame(camera: Picamera, clock: Callable[[], float]) -> tuple[Image.Image, float]:
+    """The time is read on the camera's thread, so a busy loop cannot make it late."""
+    return camera.capture(), clock()

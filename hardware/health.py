@@ -1,0 +1,37 @@
+"""How a device is doing, in words that staff can act on."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class State(StrEnum):
+    IDLE = "idle"
+    """The story has no use for it now."""
+    STARTING = "starting"
+    WORKING = "working"
+    MISSING = "missing"
+    HUNG = "hung"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True)
+class Health:
+    state: State
+    advice: str = ""
+    """What is wrong, and the likely fix."""
+
+
+class DeviceError(Exception):
+    """A fault that an adapter understands. The message is the advice."""
+
+    state = State.FAILED
+
+
+class DeviceMissingError(DeviceError):
+    """The device, or its library, is not there."""
+
+    state = State.MISSING
+
+
+class DeviceHungError(DeviceError):
+    state = State.HUNG

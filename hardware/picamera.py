@@ -1,0 +1,107 @@
+"""Grey frames from picamera2. Every call here blocks."""
+
+import atexit
+from collections.abc import Callable
+from typing import Any
+
+from PIL import Image
+
+from hardware.health import DeviceError, DeviceHungError, DeviceMissingError
+
+CAPTURE_SECONDS = 2.0
+MAX_TORN_FRAMES = 3
+
+# In order of preference. Rows are padded beyond the width, and colour follows the brightness.
+_BRIGHTNESS: dict[str, Callable[[Any, int, int], Any]] = {
+    "YUV420": lambda array, width, height: array[:height, :width],
+    "YUYV": lambda array, width, _: array[:, :width, 0],
+    "MJPEG": lambda array, *_: array,
+}
+
+_NO_LIBRARY = (
+    "picamera2 cannot be loaded ({error}). On a Raspberry Pi, install python3-picamera2 with apt "
+    "and make the virtual environment with --system-site-packages."
+)
+_NO_CAMERA = (
+    "No camera was found. Plug in the webcam, or switch off and reseat the ribbon cable. "
+    "`rpicam-hello --list-cameras` should list it."
+)
+_BUSY = (
+    "The camera could not be opened. Close any other program that uses it, "
+    "and check that the kiosk's user is in the group video."
+)
+_NO_FORMAT = f"The camera gives none of {', '.join(_BRIGHTNESS)}. Use another camera."
+_NO_FRAMES = "The camera sends no pictures. Check its cable and the power supply."
+
+
+class Picamera:
+    """The first camera: a Pi camera if there is one, or else a USB webcam."""
+
+    def __init__(self, size: tuple[int, int], lens_position: float | None) -> None:
+        self._size = size
+        self._lens_position = lens_position
+        self._camera: Any = None
+        self._format = ""
+
+    def open(self) -> None:
+        try:
+            from picamera2 import Picamera2
+        except Exception as error:  # The wrong numpy, for one, makes this a ValueError.
+            raise DeviceMissingError(_NO_LIBRARY.format(error=error)) from error
+        if not Picamera2.global_camera_info():
+            raise DeviceMissingError(_NO_CAMERA)
+        try:
+            self._camera = Picamera2()
+        except (RuntimeError, IndexError) as error:
+            raise DeviceError(_BUSY) from error
+        # picamera2 closes itself at exit, which with a stuck camera would never finish.
+        atexit.unregister(self._camera.close)
+        self._configure()
+        self._focus()
+        self._camera.start()
+
+    def capture(self) -> Image.Image:
+        for _ in range(MAX_TORN_FRAMES):
+            try:
+                array = self._camera.capture_array("main", wait=CAPTURE_SECONDS)
+            except TimeoutError:  # The same class as `picamera2.TimeoutError`.
+                # Otherwise `close` waits for ever behind this capture.
+                self._camera.cancel_all_and_flush()
+                raise DeviceHungError(_NO_FRAMES) from None
+            except OSError:  # A webcam's JPEG was cut short.
+                continue
+            return Image.fromarray(_BRIGHTNESS[self._format](array, *self._size)).convert("L")
+        raise DeviceError(_NO_FRAMES)
+
+    def close(self) -> None:
+        if self._camera:
+            self._camera.close()
+
+    def _configure(self) -> None:
+        for wanted in _BRIGHTNESS:
+            # A queued frame would be older than the time that it is given.
+            config = self._camera.create_preview_configuration(
+                main={"format": wanted, "size": self._size}, queue=False
+            )
+            try:
+                self._camera.configure(config)
+            except RuntimeError:
+                continue
+            # A camera is free to give another format and size than it was asked for.
+            given = self._camera.camera_configuration()["main"]
+            if given["format"] in _BRIGHTNESS:
+                self._format, self._size = given["format"], given["size"]
+                return
+        raise DeviceError(_NO_FORMAT)
+
+    def _focus(self) -> None:
+        if "AfMode" not in self._camera.camera_controls:
+            return
+        from libcamera import controls
+
+        if self._lens_position is None:
+            self._camera.set_controls({"AfMode": controls.AfModeEnum.Continuous})
+        else:
+            self._camera.set_controls(
+                {"AfMode": controls.AfModeEnum.Manual, "LensPosition": self._lens_position}
+            )

@@ -1,0 +1,142 @@
+"""Runs each device while the story can use it, and keeps its troubles away from the story."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Iterable
+
+from hardware.adapter import Adapter, Link
+from hardware.bus import Bus
+from hardware.health import DeviceError, Health, State
+from hardware.worker import Worker
+
+FIRST_RETRY_SECONDS = 0.5
+LONGEST_RETRY_SECONDS = 15.0
+STEADY_SECONDS = 30.0
+"""A device that has worked this long starts its back-off afresh."""
+MAX_STUCK_THREADS = 3
+"""A stuck thread cannot be ended, so with this many a device waits for one to come back."""
+
+Sleep = Callable[[float], Awaitable[object]]
+
+log = logging.getLogger(__name__)
+
+
+class Supervisor:
+    """No device runs until `want` asks for one of its kinds."""
+
+    def __init__(self, bus: Bus, adapters: Iterable[Adapter], sleep: Sleep = asyncio.sleep) -> None:
+        self._devices = [_Device(adapter, bus, sleep) for adapter in adapters]
+        if len(self.health) < len(self._devices):
+            raise ValueError("Each adapter needs a name of its own")
+
+    @property
+    def health(self) -> dict[str, Health]:
+        return {device.adapter.name: device.health for device in self._devices}
+
+    def want(self, kinds: frozenset[str]) -> None:
+        """Name every kind of event that the story can use now."""
+        for device in self._devices:
+            device.want(bool(device.adapter.kinds & kinds))
+
+    async def run(self) -> None:
+        """Supervise until cancelled, and then close the devices."""
+        async with asyncio.TaskGroup() as group:
+            for device in self._devices:
+                group.create_task(device.supervise())
+            await asyncio.Event().wait()
+
+
+class _Device:
+    def __init__(self, adapter: Adapter, bus: Bus, sleep: Sleep) -> None:
+        self.adapter = adapter
+        self.health = Health(State.IDLE)
+        self._bus = bus
+        self._sleep = sleep
+        self._wanted = False
+        self._want_changed = asyncio.Event()
+        self._workers: list[Worker] = []
+        self._working_since: float | None = None
+        self._last_logged: Health | None = None
+
+    def want(self, wanted: bool) -> None:
+        self._wanted = wanted
+        self._want_changed.set()
+
+    async def supervise(self) -> None:
+        while True:
+            await self._until(wanted=True)
+            self.health = Health(State.STARTING)
+            try:
+                async with asyncio.TaskGroup() as group:
+                    running = group.create_task(self._keep_running())
+                    await self._until(wanted=False)
+                    running.cancel()
+            finally:
+                self.health = Health(State.IDLE)
+
+    async def _until(self, *, wanted: bool) -> None:
+        while self._wanted != wanted:
+            self._want_changed.clear()
+            await self._want_changed.wait()
+
+    async def _keep_running(self) -> None:
+        delay = FIRST_RETRY_SECONDS
+        while True:
+            self._working_since = None
+            await self._run_once()
+            if self._worked_steadily():
+                delay = FIRST_RETRY_SECONDS
+            await self._sleep(delay)
+            delay = min(delay * 2, LONGEST_RETRY_SECONDS)
+
+    async def _run_once(self) -> None:
+        name = self.adapter.name
+        self._workers = [worker for worker in self._workers if worker.alive]
+        if len(self._workers) >= MAX_STUCK_THREADS:
+            self._report(Health(State.HUNG, f"The {name} is stuck. Restart the kiosk."))
+            return
+        worker = Worker(name)
+        self._workers.append(worker)
+        link = Link(name, self._bus, worker, self._note_working)
+        try:
+            await self.adapter.run(link)
+            raise RuntimeError("The adapter returned, but should run until it is cancelled")
+        except (Exception, SystemExit, asyncio.CancelledError) as error:
+            # Only a cancellation of this task is an order to stop, whatever it has turned into.
+            if (task := asyncio.current_task()) and task.cancelling():
+                raise asyncio.CancelledError from error
+            self._report(_diagnose(name, error), error)
+        finally:
+            await link.close()
+
+    def _note_working(self) -> None:
+        if self._working_since is None:
+            self._working_since = self._bus.clock()
+            self._report(Health(State.WORKING))
+
+    def _worked_steadily(self) -> bool:
+        since = self._working_since
+        return since is not None and self._bus.clock() - since >= STEADY_SECONDS
+
+    def _report(self, health: Health, error: BaseException | None = None) -> None:
+        self.health = health
+        if health == self._last_logged:
+            return
+        self._last_logged = health
+        if health.state is State.WORKING:
+            log.info("%s working", self.adapter.name)
+        else:
+            trace = None if isinstance(error, DeviceError | TimeoutError) else error
+            log.warning("%s %s: %s", self.adapter.name, health.state, health.advice, exc_info=trace)
+
+
+def _diagnose(name: str, error: BaseException) -> Health:
+    if isinstance(error, DeviceError):
+        return Health(error.state, str(error))
+    if isinstance(error, TimeoutError):
+        return Health(State.HUNG, f"The {name} does not answer. Check its cable and its power.")
+    return Health(
+        State.FAILED,
+        f"The {name} stopped with an error ({type(error).__name__}). "
+        "Check its cable. The log has the details.",
+    )
