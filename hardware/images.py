@@ -11,6 +11,7 @@ MAX_MEGAPIXELS = 50
 FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP", "PPM")
 
 _TOO_LARGE = f"the image is over the limit of {MAX_MEGAPIXELS} megapixels"
+_LAST_RESORT_PIXELS = 3000
 _DEEP_MODES = ("I", "F", "I;16", "I;16B", "I;16L")
 
 
@@ -51,7 +52,7 @@ def grey_versions(image: Image.Image) -> Iterator[Image.Image]:
     else:
         yield image.convert("L")
     # Faint ink, or ink and paper that differ in colour but not in brightness.
-    for band in image.split():
+    for band in image.reduce(max(image.size) // _LAST_RESORT_PIXELS + 1).split():
         yield ImageOps.autocontrast(band)
 
 
