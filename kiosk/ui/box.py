@@ -1,0 +1,169 @@
+"""The base of every widget, and how widgets are set out and tapped.
+
+A widget is told its room when it is made, and works out its own size there and then. Nothing is
+laid out later, so a new view is whole in its first frame. A resized window is built afresh.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from kivy.animation import Animation
+from kivy.graphics import PopMatrix, PushMatrix, Translate
+from kivy.uix.widget import Widget
+
+from kiosk.ui.shapes import Rect
+
+Action = Callable[[], object]
+
+SCROLLED = "scrolled"
+"""Set in a touch's `ud` once it has scrolled something, after which it taps nothing."""
+
+
+class Box(Widget):
+    """A widget of a fixed size that draws, and takes touches, from its own bottom left corner.
+
+    Kivy's RelativeLayout does the same, but is slower to make, and a page has a hundred.
+    """
+
+    def __init__(self, width: float, height: float) -> None:
+        super().__init__(size_hint=(None, None), size=(round(width), round(height)))
+        with self.canvas.before:
+            PushMatrix()
+            self._translation = Translate()
+        with self.canvas.after:
+            PopMatrix()
+
+    def on_pos(self, *_: object) -> None:
+        self._translation.xy = self.pos
+
+    def to_local(self, x: float, y: float, **_: object) -> tuple[float, float]:
+        return x - self.x, y - self.y
+
+    def to_parent(self, x: float, y: float, **_: object) -> tuple[float, float]:
+        return x + self.x, y + self.y
+
+    def on_touch_down(self, touch: Any) -> bool:
+        """Whoever takes a touch grabs it, and so gets the rest of it straight from Kivy."""
+        touch.push()
+        touch.apply_transform_2d(self.to_local)
+        try:
+            return bool(super().on_touch_down(touch))
+        finally:
+            touch.pop()
+
+    def reveal(self) -> None:
+        """Called by a scroller whenever this part of its content is in sight."""
+
+    @property
+    def rect(self) -> Rect:
+        return 0, 0, self.width, self.height
+
+    def put(self, child: "Box", left: float | None = None, top: float | None = None) -> None:
+        """Add a child this far from the left and the top. It is centred where neither is said."""
+        x = (self.width - child.width) / 2 if left is None else left
+        y = (self.height - child.height) / 2 if top is None else self.height - top - child.height
+        child.pos = round(x), round(y)
+        self.add_widget(child)
+
+
+class Later(Box):
+    """A part of a scroller's content that is not made until it comes into sight."""
+
+    def __init__(self, width: float, height: float, make: Callable[[], Box]) -> None:
+        super().__init__(width, height)
+        self._make = make
+
+    def reveal(self) -> None:
+        if not self.children:
+            self.put(self._make())
+
+
+def column(children: Sequence[Box], gap: float, *, centred: bool = False, pad: float = 0) -> Box:
+    height = sum(child.height for child in children) + gap * max(0, len(children) - 1)
+    box = Box(max((child.width for child in children), default=0), height + 2 * pad)
+    top = pad
+    for child in children:
+        box.put(child, None if centred else 0, top)
+        top += child.height + gap
+    return box
+
+
+def row(children: Sequence[Box], gap: float) -> Box:
+    width = sum(child.width for child in children) + gap * max(0, len(children) - 1)
+    box = Box(width, max((child.height for child in children), default=0))
+    left = 0.0
+    for child in children:
+        box.put(child, left)
+        left += child.width + gap
+    return box
+
+
+def flow(children: Sequence[Box], width: float, gap: float) -> list[Box]:
+    """As many rows as it takes to fit the children in this width."""
+    rows: list[list[Box]] = []
+    for child in children:
+        if not rows or sum(other.width + gap for other in rows[-1]) + child.width > width:
+            rows.append([])
+        rows[-1].append(child)
+    return [row(members, gap) for members in rows]
+
+
+class Entering(Box):
+    """A box whose content can fade in.
+
+    It takes no touch meanwhile, which would be the second half of a double tap.
+    """
+
+    _entrances = 0
+
+    def fade_in(self, content: Box) -> None:
+        self._entrances += 1
+        content.opacity = 0.5
+        entrance = Animation(opacity=1, duration=0.22, transition="out_quad")
+        entrance.bind(on_complete=self._entered)
+        entrance.start(content)
+
+    def _entered(self, *_: object) -> None:
+        self._entrances -= 1
+
+    def on_touch_down(self, touch: Any) -> bool:
+        if self._entrances:
+            return bool(self.collide_point(*touch.pos))
+        return super().on_touch_down(touch)
+
+
+class Tappable(Box):
+    """A box that acts when a finger is lifted from it. With no action, touches pass through."""
+
+    def __init__(self, width: float, height: float, action: Action | None) -> None:
+        super().__init__(width, height)
+        self.action = action
+
+    def show_pressed(self, pressed: bool) -> None:
+        self.opacity = 0.7 if pressed else 1
+
+    def on_touch_down(self, touch: Any) -> bool:
+        if touch.is_mouse_scrolling or not self.collide_point(*touch.pos):
+            return False
+        if super().on_touch_down(touch):
+            return True
+        if self.action is None:
+            return False
+        touch.grab(self)
+        self.show_pressed(True)
+        return True
+
+    def on_touch_move(self, touch: Any) -> None:
+        if touch.grab_current is self:
+            self.show_pressed(self._would_tap(touch))
+
+    def on_touch_up(self, touch: Any) -> None:
+        if touch.grab_current is self:
+            touch.ungrab(self)
+            self.show_pressed(False)
+            if self.action and self._would_tap(touch):
+                self.action()
+
+    def _would_tap(self, touch: Any) -> bool:
+        on_screen = self.get_root_window() is not None
+        return on_screen and self.collide_point(*touch.pos) and SCROLLED not in touch.ud

@@ -1,0 +1,99 @@
+"""Things to press."""
+
+from typing import Literal
+
+from kiosk.ui import shapes
+from kiosk.ui.box import Action, Box, Tappable, row
+from kiosk.ui.icons import draw_icon
+from kiosk.ui.kit import Kit
+from kiosk.ui.text import label
+from kiosk.ui.theme import Colour, faded, mix
+from kiosk.ui.typeset import Font
+
+Weight = Literal["main", "plain", "bare"]
+
+
+class Icon(Box):
+    def __init__(self, name: str, colour: Colour, size: float) -> None:
+        super().__init__(size, size)
+        with self.canvas:
+            draw_icon(name, colour, size / 2, size / 2, size)
+
+
+class PushButton(Tappable):
+    """A word, an icon or both. With no action it is drawn as unavailable.
+
+    Kivy styles widgets by their class's name, so this cannot be called Button.
+    """
+
+    def __init__(
+        self,
+        kit: Kit,
+        text: str,
+        action: Action | None,
+        *,
+        icon: str | None = None,
+        weight: Weight = "plain",
+        width: float | None = None,
+        height: float | None = None,
+        radius: float | None = None,
+    ) -> None:
+        theme, metrics = kit.theme, kit.metrics
+        ground, ink = {
+            "main": (theme.accent, theme.on_accent),
+            "plain": (theme.raised, theme.ink),
+            "bare": (faded(theme.raised, 0), theme.quiet),
+        }[weight]
+        if action is None:
+            ground, ink = faded(theme.raised, 0.6), mix(theme.quiet, theme.raised, 0.35)
+        height = height or metrics.touch
+        parts: list[Box] = [Icon(icon, ink, metrics.px(32))] if icon else []
+        if text:
+            room = (width or metrics.px(420)) - metrics.px(56 if icon else 10)
+            font = Font(min(metrics.label, round(height * 0.44)), "sans", bold=weight == "main")
+            parts.append(label(kit, text, font, ink, room, most_lines=1))
+        content = row(parts, metrics.px(10))
+        padding = height * (0.24 if weight == "bare" else 0.36)
+        super().__init__(width or max(height, content.width + 2 * padding), height, action)
+        self.text, self.icon = text, icon
+        with self.canvas:
+            radius = radius or height / 2
+            shapes.panel(ground, self.rect, radius)
+            if weight == "plain" and action:
+                shapes.panel(theme.line, self.rect, radius, outline=metrics.hairline)
+        self.put(content)
+
+
+class Option(Tappable):
+    """A wide button in the story's own words, as tall as they need."""
+
+    def __init__(
+        self, kit: Kit, text: str, action: Action, width: float, *, typed: bool = False
+    ) -> None:
+        theme, metrics = kit.theme, kit.metrics
+        padding, mark = metrics.px(26), metrics.px(28)
+        font = Font(metrics.px(30), italic=typed)
+        room = width - 2 * padding - mark
+        words = label(kit, text, font, theme.quiet if typed else theme.ink, room)
+        super().__init__(width, max(metrics.touch, words.height + 2 * metrics.gap), action)
+        self.text = text
+        with self.canvas:
+            shapes.panel(theme.table if typed else theme.raised, self.rect, metrics.radius)
+            edge = mix(theme.line, theme.accent, 0 if typed else 0.3)
+            shapes.panel(edge, self.rect, metrics.radius, outline=metrics.hairline)
+            icon = "write" if typed else "next"
+            draw_icon(icon, theme.accent, width - padding - mark / 4, self.height / 2, mark)
+        self.put(words, padding)
+
+
+class Badge(Box):
+    """A number in a disc."""
+
+    def __init__(self, kit: Kit, text: str, size: float) -> None:
+        font = Font(round(size * 0.6), "sans", bold=True)
+        number = label(kit, text, font, kit.theme.on_accent, size * 4, most_lines=1)
+        super().__init__(max(size, number.width + size / 2), size)
+        with self.canvas:
+            shapes.panel(kit.theme.table, shapes.inset(self.rect, -kit.metrics.px(3)), size)
+            shapes.panel(kit.theme.accent, self.rect, size)
+        self.put(number)

@@ -1,0 +1,130 @@
+"""The two sides of a card."""
+
+import zlib
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from kivy.graphics import Color, Rectangle
+
+from kiosk.engine.view import CardView, Layer
+from kiosk.ui import shapes
+from kiosk.ui.box import Box, column
+from kiosk.ui.card_print import CardPrint, draw_emblem
+from kiosk.ui.inline import Taps
+from kiosk.ui.kit import Kit
+from kiosk.ui.metrics import CARD_ASPECT
+from kiosk.ui.prose import Prose, Rule
+from kiosk.ui.scroller import Scroller
+from kiosk.ui.theme import Colour, faded, mix
+
+
+class Front(Box):
+    """Art, then each layer in order, then the faces."""
+
+    def __init__(self, kit: Kit, card: CardView, width: float, taps: Taps) -> None:
+        super().__init__(width, width * CARD_ASPECT)
+        self._kit, self._card, self._taps = kit, card, taps
+        suits = kit.theme.suits
+        self._ground = suits[zlib.crc32(card.id.encode(errors="replace")) % len(suits)]
+        self._art = Box(*self.size)
+        self.add_widget(self._art)
+        for layer in card.layers:
+            sheet = Box(*self.size)
+            self.add_widget(sheet)
+            longest = self.height * (layer.width or 100) / 100
+            kit.pictures.fetch(layer.image, longest, partial(self._show_layer, sheet, layer))
+        self._print = Box(*self.size)
+        self.add_widget(self._print)
+        self._has_art: bool | None = None
+        if card.image:
+            kit.pictures.fetch(card.image, self.height, self._show_art)
+        if self._has_art is None:
+            self._show_art(None)
+
+    def _show_art(self, texture: Any) -> None:
+        self._art.canvas.clear()
+        with self._art.canvas:
+            if texture is None:
+                _pattern(self._kit, self, self._ground)
+            else:
+                shapes.fill(self._ground, self.rect)
+                _cover(self, texture)
+        has_art = texture is not None
+        if has_art != self._has_art:
+            self._has_art = has_art
+            self._print.clear_widgets()
+            self._print.put(CardPrint(self._kit, self._card, self.width, self._taps, art=has_art))
+
+    def _show_layer(self, sheet: Box, layer: Layer, texture: Any) -> None:
+        if texture is None:
+            return
+        width, height = self.size
+        if layer.width is not None:
+            width *= layer.width / 100
+            height = width * texture.height / texture.width
+        x = self.width * (50 if layer.horizontal is None else layer.horizontal) / 100
+        y = self.height * (1 - (50 if layer.vertical is None else layer.vertical) / 100)
+        sheet.canvas.clear()
+        with sheet.canvas:
+            Color(1, 1, 1, 1)
+            Rectangle(texture=texture, pos=(x - width / 2, y - height / 2), size=(width, height))
+
+
+class Back(Box):
+    """A deck's back art, or a plain pattern where it has none."""
+
+    def __init__(self, kit: Kit, image: str | None, width: float) -> None:
+        super().__init__(width, width * CARD_ASPECT)
+        self._kit = kit
+        self._show(None)
+        if image:
+            kit.pictures.fetch(image, self.height, self._show)
+
+    def _show(self, texture: Any) -> None:
+        self.canvas.clear()
+        with self.canvas:
+            _pattern(self._kit, self, self._kit.theme.raised)
+            if texture is None:
+                draw_emblem(self._kit, self.width / 2, self.height / 2, self.width * 0.4)
+            else:
+                _cover(self, texture)
+
+
+class Detail(Box):
+    """The author's prose about a card, on a sheet of paper laid over its back."""
+
+    def __init__(self, kit: Kit, card: CardView, width: float, taps: Taps) -> None:
+        super().__init__(width, width * CARD_ASPECT)
+        self.put(Back(kit, card.back, width))
+        kit = replace(kit, theme=kit.theme.on_paper())
+        border, padding = round(width * 0.035), round(width * 0.06)
+        sheet = Box(self.width - 2 * border, self.height - 2 * border)
+        with sheet.canvas:
+            shapes.panel(kit.theme.page, sheet.rect, width * 0.03)
+        prose = Prose(kit, kit.metrics.px(30), taps)
+        measure = sheet.width - 2 * padding
+        blocks = [prose.block(block, measure) for block in card.detail]
+        parts = [Rule(kit, measure, 2), *blocks, Rule(kit, measure, 2)]
+        content = column(parts, kit.metrics.gap, pad=border)
+        height = min(content.height, sheet.height - border)
+        sheet.put(Scroller(kit, content, sheet.width, height, kit.theme.page))
+        self.put(sheet)
+
+
+def _cover(side: Box, texture: Any) -> None:
+    """Fill the side. The card cuts off whatever a picture of another shape has too much of."""
+    zoom = max(side.width / texture.width, side.height / texture.height)
+    width, height = texture.width * zoom, texture.height * zoom
+    Color(1, 1, 1, 1)
+    corner = (side.width - width) / 2, (side.height - height) / 2
+    Rectangle(texture=texture, pos=corner, size=(width, height))
+
+
+def _pattern(kit: Kit, side: Box, ground: Colour) -> None:
+    theme, width = kit.theme, side.width
+    shapes.fill(ground, side.rect)
+    shapes.fade(mix(ground, theme.shade, 0.5), side.rect, "top")
+    gilt = faded(theme.accent, 0.6)
+    weight = max(1, round(width / 200))
+    shapes.panel(gilt, shapes.inset(side.rect, width * 0.05), width * 0.03, outline=weight)

@@ -1,0 +1,27 @@
+"""Turns a story's image file into pixels. It is slow, so it runs off the event loop."""
+
+import io
+from dataclasses import dataclass
+
+from PIL import Image, ImageOps
+
+MOST_PIXELS = 50_000_000
+FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP")
+
+
+@dataclass(frozen=True)
+class Pixels:
+    size: tuple[int, int]
+    rgba: bytes
+    """From the bottom row up, as OpenGL has it."""
+
+
+def decode(data: bytes, longest: int) -> Pixels:
+    """The picture, upright and no more than `longest` on a side. Raises if it is no picture."""
+    with Image.open(io.BytesIO(data), formats=FORMATS) as source:
+        if source.width * source.height > MOST_PIXELS:
+            raise ValueError(f"it has more than {MOST_PIXELS // 1_000_000} megapixels")
+        source.draft("RGB", (longest, longest))
+        image = ImageOps.exif_transpose(source).convert("RGBA")
+    image.thumbnail((longest, longest), Image.Resampling.LANCZOS)
+    return Pixels(image.size, image.transpose(Image.Transpose.FLIP_TOP_BOTTOM).tobytes())

@@ -1,0 +1,84 @@
+"""Where a visitor answers the story: its choices, its hand, its question or its ending."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from kiosk.engine.commands import Choose, Command, Pick
+from kiosk.engine.view import CardView, View
+from kiosk.ui import words
+from kiosk.ui.box import Action, Box, column, row
+from kiosk.ui.buttons import Icon, Option, PushButton
+from kiosk.ui.closeup import Offer
+from kiosk.ui.hand import HandTable
+from kiosk.ui.kit import Kit
+from kiosk.ui.prose import Rule
+from kiosk.ui.scroller import Scroller
+from kiosk.ui.sheets import Size
+from kiosk.ui.text import label
+from kiosk.ui.typeset import Font
+
+
+@dataclass(frozen=True)
+class Dock:
+    """Makes docks. Each is as short as it can be, and scrolls if it needs more than its room."""
+
+    kit: Kit
+    send: Callable[[Command], object]
+    cards: Callable[[Sequence[str]], list[CardView]]
+    look: Callable[[CardView, Offer], object]
+    open_keyboard: Action
+    restart: Action
+
+    def answering(self, view: View, room: Size) -> Box:
+        if view.hand:
+            deck, cards = view.decks.get(view.hand.deck), self.cards(view.hand.cards)
+            return HandTable(
+                self.kit, view.hand, deck, cards, room, look=self.look, pick=self._pick
+            )
+        width = self._inner(room)
+        parts: list[Box] = [
+            Option(self.kit, text, partial(self.send, Choose(index)), width)
+            for index, text in enumerate(view.choices)
+        ]
+        if view.question:
+            text = view.question.placeholder or (words.OWN_WORDS if parts else words.TYPE_ANSWER)
+            parts.append(Option(self.kit, text, self.open_keyboard, width, typed=True))
+        if view.waiting == "end":
+            parts += self._ending(width)
+        return self._hold(parts or [self._waiting(width)], room)
+
+    def returning(self, room: Size, back: Action) -> Box:
+        """The way from an interruption that has ended to the story that it interrupted."""
+        button = PushButton(
+            self.kit, words.BACK_TO_STORY, back, weight="main", width=self._inner(room)
+        )
+        return self._hold([button], room)
+
+    def _pick(self, cards: tuple[str, ...]) -> None:
+        self.send(Pick(cards))
+
+    def _ending(self, width: float) -> list[Box]:
+        kit = self.kit
+        font = Font(kit.metrics.title, italic=True)
+        the_end = label(kit, words.THE_END, font, kit.theme.accent, width)
+        again = PushButton(
+            kit, words.BEGIN_AGAIN, self.restart, icon="again", weight="main", width=width
+        )
+        return [column([the_end, Rule(kit, width, 2)], 0, centred=True), again]
+
+    def _waiting(self, width: float) -> Box:
+        theme, metrics = self.kit.theme, self.kit.metrics
+        mark = Icon("wait", theme.accent, metrics.px(36))
+        font = Font(metrics.px(30), italic=True)
+        said = label(self.kit, words.WAITING, font, theme.quiet, width - 2 * mark.width)
+        return column([row([mark, said], metrics.gap)], 0, pad=metrics.gap)
+
+    def _inner(self, room: Size) -> float:
+        return min(room[0] - 2 * self.kit.metrics.margin, self.kit.metrics.measure)
+
+    def _hold(self, parts: Sequence[Box], room: Size) -> Box:
+        gap = self.kit.metrics.gap
+        content = column(parts, gap * 0.8, centred=True, pad=gap * 1.25)
+        height = min(content.height, room[1])
+        return Scroller(self.kit, content, room[0], height, self.kit.theme.table)

@@ -1,0 +1,62 @@
+"""A line of typed text."""
+
+from kiosk.ui import shapes
+from kiosk.ui.box import Action, Tappable
+from kiosk.ui.kit import Kit
+from kiosk.ui.text import label
+from kiosk.ui.typeset import Font, printable
+
+
+class Field(Tappable):
+    """It shows the end of what was typed. Its caret does not blink, so a still screen is idle."""
+
+    def __init__(
+        self,
+        kit: Kit,
+        size: tuple[float, float],
+        placeholder: str,
+        submit: Action,
+        *,
+        longest: int,
+        on_tap: Action | None = None,
+    ) -> None:
+        super().__init__(*size, on_tap)
+        self._kit, self._placeholder, self._longest = kit, placeholder, longest
+        self.submit = submit
+        self.value = ""
+        self._active = False
+        self._draw()
+
+    def set_active(self, active: bool) -> None:
+        self._active = active
+        self._draw()
+
+    def set_value(self, value: str) -> None:
+        self.value = value[: self._longest]
+        self._draw()
+
+    def type(self, text: str) -> None:
+        self.set_value(self.value + text)
+
+    def erase(self) -> None:
+        self.set_value(self.value[:-1])
+
+    def _draw(self) -> None:
+        kit, theme, metrics = self._kit, self._kit.theme, self._kit.metrics
+        font = Font(round(self.height * 0.4), "sans")
+        room = self.width - 2 * metrics.gap
+        shown = printable(self.value[-150:])
+        while shown and kit.fonts.width(shown, font) > room:
+            shown = shown[1:]
+        self.clear_widgets()
+        self.canvas.clear()
+        with self.canvas:
+            shapes.panel(theme.shade, self.rect, metrics.radius * 0.7)
+            edge = theme.accent if self._active else theme.line
+            shapes.panel(edge, self.rect, metrics.radius * 0.7, outline=metrics.hairline)
+            if self._active:
+                x = metrics.gap + (kit.fonts.width(shown, font) if shown else -metrics.px(4))
+                shapes.fill(theme.accent, (x, self.height * 0.25, metrics.px(2), self.height * 0.5))
+        ink = theme.ink if shown else theme.quiet
+        room += metrics.gap / 2
+        self.put(label(kit, shown or self._placeholder, font, ink, room, most_lines=1), metrics.gap)

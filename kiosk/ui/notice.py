@@ -1,0 +1,36 @@
+"""A few words that answer an input, and go away by themselves."""
+
+from kivy.clock import Clock
+
+from kiosk.ui import shapes
+from kiosk.ui.box import Box, row
+from kiosk.ui.buttons import Icon
+from kiosk.ui.kit import Kit
+from kiosk.ui.text import label
+from kiosk.ui.theme import faded
+from kiosk.ui.typeset import Font
+
+SECONDS = 3.0
+
+
+class Notice(Box):
+    """It takes no touches. A `quiet` one is for when the visitor can do nothing about it."""
+
+    def __init__(self, kit: Kit, text: str, icon: str, room: float, *, quiet: bool) -> None:
+        theme, metrics = kit.theme, kit.metrics
+        ground, ink = (theme.raised, theme.ink) if quiet else (theme.paper, theme.paper_ink)
+        mark = Icon(icon, theme.accent if quiet else theme.paper_accent, metrics.px(30))
+        font = Font(metrics.label, "sans")
+        said = label(kit, text, font, ink, room - metrics.px(120), most_lines=1)
+        content = row([mark, said], metrics.px(12))
+        super().__init__(content.width + metrics.px(56), metrics.px(64))
+        with self.canvas:
+            shapes.shadow(faded(theme.shade, 0.8), self.rect, metrics.gap)
+            shapes.panel(ground, self.rect, self.height / 2)
+            shapes.panel(theme.accent, self.rect, self.height / 2, outline=metrics.hairline)
+        self.put(content)
+        Clock.schedule_once(self.dismiss, SECONDS)
+
+    def dismiss(self, *_: object) -> None:
+        if self.parent:
+            self.parent.remove_widget(self)

@@ -1,0 +1,87 @@
+"""The text of a view, with the cards that were played in it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from kiosk.engine.view import Block, CardView
+from kiosk.ui import shapes, words
+from kiosk.ui.box import Action, Box, Tappable, column, row
+from kiosk.ui.card import Card
+from kiosk.ui.icons import draw_icon
+from kiosk.ui.inline import Taps
+from kiosk.ui.kit import Kit
+from kiosk.ui.prose import Prose
+from kiosk.ui.text import eyebrow, label
+from kiosk.ui.theme import faded
+from kiosk.ui.typeset import Font
+
+
+@dataclass(frozen=True)
+class Page:
+    """Makes the parts of a page."""
+
+    kit: Kit
+    taps: Taps
+    card: Callable[[str], CardView | None]
+    look: Callable[[CardView], object]
+
+    def blocks(self, blocks: Sequence[Block], width: float) -> list[Box]:
+        """One widget for each block."""
+        prose = Prose(self.kit, self.kit.metrics.body, self.taps)
+        return [
+            self._played(block, width) if block.kind == "card" else prose.block(block, width)
+            for block in blocks
+        ]
+
+    def spotlight(self, card: CardView, width: float, *, arriving: bool) -> Box:
+        """The card of an interruption, in a glow."""
+        widget = Card(self.kit, card, width, partial(self.look, card))
+        box = Box(*widget.size)
+        with box.canvas:
+            shapes.shadow(faded(self.kit.theme.accent, 0.75), box.rect, self.kit.metrics.margin)
+        box.put(widget)
+        if arriving:
+            widget.arrive()
+        return box
+
+    def announcement(self, kicker: str, card: CardView, width: float, *, centred: bool) -> Box:
+        kit = self.kit
+        font = Font(kit.metrics.title, bold=True)
+        name = label(
+            kit, card.name, font, kit.theme.ink, width, align="center" if centred else "left"
+        )
+        lines = column([eyebrow(kit, kicker, width), name], 0, centred=centred)
+        box = Box(width, lines.height)
+        box.put(lines, None if centred else 0)
+        return box
+
+    def keepsake(self, card_id: str | None, text: str, width: float, reopen: Action) -> Box:
+        """What is left on the page of an interruption that is over."""
+        kit, theme, metrics = self.kit, self.kit.theme, self.kit.metrics
+        card = self.card(card_id) if card_id else None
+        strip = Tappable(width, metrics.px(100), reopen)
+        with strip.canvas:
+            shapes.panel(theme.line, strip.rect, metrics.radius, outline=metrics.hairline)
+            draw_icon("next", theme.quiet, width - metrics.px(33), strip.height / 2, metrics.px(28))
+        room = width - metrics.px(160)
+        font = Font(metrics.px(28))
+        name = label(kit, card.name if card else text, font, theme.ink, room, most_lines=1)
+        parts = [column([eyebrow(kit, words.READ_AGAIN, room), name], 0)]
+        if card:
+            parts.insert(0, Card(kit, card, metrics.px(54)))
+        strip.put(row(parts, metrics.gap), metrics.gap)
+        return strip
+
+    def _played(self, marker: Block, width: float) -> Box:
+        kit, theme, metrics = self.kit, self.kit.theme, self.kit.metrics
+        card = self.card(marker.source or "")
+        if card is None:
+            return Box(width, 0)
+        picture = Card(kit, card, metrics.px(140), partial(self.look, card))
+        room = width - picture.width - 1.5 * metrics.gap
+        lines = [label(kit, card.name, Font(metrics.px(38), bold=True), theme.accent, room)]
+        if card.description:
+            font = Font(metrics.px(28), italic=True)
+            lines.append(label(kit, card.description, font, theme.quiet, room))
+        return row([picture, column(lines, 0)], 1.5 * metrics.gap)

@@ -1,0 +1,90 @@
+"""A story's pictures as textures, read and decoded off the event loop."""
+
+import asyncio
+import logging
+from collections import OrderedDict
+from collections.abc import Callable
+from typing import Any
+
+from kiosk.ui.decode import Pixels, decode
+
+log = logging.getLogger(__name__)
+
+SIDES = (128, 192, 288, 432, 640, 960, 1408, 2048)
+"""Pictures are decoded at these sizes, which are close enough to scale between without mipmaps."""
+BUDGET = 48 * 1024 * 1024
+
+Receiver = Callable[[Any], None]
+_Key = tuple[str, int]
+
+
+class Pictures:
+    """Keeps the textures that were used last, up to a budget in bytes."""
+
+    def __init__(
+        self,
+        read: Callable[[str], bytes | None],
+        upload: Callable[[Pixels], Any],
+        budget: int = BUDGET,
+    ) -> None:
+        self._read, self._upload = read, upload
+        self._budget = budget
+        self._textures: OrderedDict[_Key, Any] = OrderedDict()
+        self._waiting: dict[_Key, list[Receiver]] = {}
+        self._aspects: dict[str, float] = {}
+        self._broken: set[str] = set()
+        self._tasks: set[asyncio.Task[None]] = set()
+        # One at a time: a large photograph takes hundreds of megabytes to decode.
+        self._turn = asyncio.Lock()
+
+    def aspect(self, name: str) -> float | None:
+        """Height over width, once the picture has been decoded."""
+        return self._aspects.get(name)
+
+    def fetch(self, name: str, longest: float, receive: Receiver) -> None:
+        """Give `receive` a texture about this large, or None if the picture cannot be shown.
+
+        If only another size is at hand, it gets that at once and the right one later.
+        """
+        key = name, next((side for side in SIDES if side >= longest), SIDES[-1])
+        if name in self._broken:
+            receive(None)
+        elif key in self._textures:
+            self._textures.move_to_end(key)
+            receive(self._textures[key])
+        else:
+            if others := [side for side in SIDES if (name, side) in self._textures]:
+                receive(self._textures[name, others[-1]])
+            if key not in self._waiting:
+                task = asyncio.create_task(self._load(key))
+                self._tasks.add(task)
+                task.add_done_callback(self._tasks.discard)
+            self._waiting.setdefault(key, []).append(receive)
+
+    async def _load(self, key: _Key) -> None:
+        async with self._turn:
+            pixels = await asyncio.to_thread(self._decode, *key)
+        texture = None
+        if pixels is None:
+            self._broken.add(key[0])
+        else:
+            texture = self._keep(key, pixels)
+            self._aspects.setdefault(key[0], texture.height / texture.width)
+        for receive in self._waiting.pop(key):
+            receive(texture)
+
+    def _decode(self, name: str, side: int) -> Pixels | None:
+        try:
+            data = self._read(name)
+            if data is None:
+                raise FileNotFoundError("it is not in the story")
+            return decode(data, side)
+        except Exception as error:  # Pillow's decoders raise all sorts.
+            log.warning("Cannot show the picture %r: %s", name, error)
+            return None
+
+    def _keep(self, key: _Key, pixels: Pixels) -> Any:
+        texture = self._textures[key] = self._upload(pixels)
+        while sum(4 * kept.width * kept.height for kept in self._textures.values()) > self._budget:
+            self._textures.popitem(last=False)
+        return texture

@@ -1,0 +1,147 @@
+"""Blocks of a story as widgets: paragraphs, headings, quotes, rules and pictures."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from kivy.graphics import Color, Rectangle
+from kivy.properties import BooleanProperty
+
+from kiosk.engine.view import Align, Block
+from kiosk.ui import shapes
+from kiosk.ui.box import Box, column
+from kiosk.ui.buttons import Icon
+from kiosk.ui.icons import draw_icon
+from kiosk.ui.inline import Taps, pieces
+from kiosk.ui.kit import Kit
+from kiosk.ui.text import Text, eyebrow, label
+from kiosk.ui.theme import Colour, faded, mix
+from kiosk.ui.typeset import Font
+
+HEADING_SCALES = (1.45, 1.22, 1.08, 1.0)
+DEEPEST = 4
+"""Indents and quotes go no deeper, so that there is always room for words."""
+
+
+class Picture(Box):
+    """A whole picture, or its alt text if it cannot be shown."""
+
+    misfit = BooleanProperty(False)
+    """It had to guess its shape before it was decoded, and should be made again."""
+
+    def __init__(self, kit: Kit, name: str, alt: str, width: float) -> None:
+        self._kit, self._alt = kit, alt
+        self._aspect = kit.pictures.aspect(name)
+        tallest = kit.metrics.px(400 if kit.metrics.wide else 640)
+        super().__init__(width, min(width * (self._aspect or 0.42), tallest))
+        kit.pictures.fetch(name, max(self.size), self._show)
+
+    def _show(self, texture: Any) -> None:
+        kit, theme, metrics = self._kit, self._kit.theme, self._kit.metrics
+        self.clear_widgets()
+        self.canvas.clear()
+        if texture is None:
+            with self.canvas:
+                shapes.panel(theme.raised, self.rect, metrics.radius)
+            font, room = Font(metrics.label, italic=True), self.width - 2 * metrics.gap
+            alt = label(kit, self._alt, font, theme.quiet, room, align="center", most_lines=2)
+            icon = Icon("picture", theme.quiet, metrics.px(56))
+            self.put(column([icon, alt], metrics.gap / 2, centred=True))
+            return
+        zoom = min(self.width / texture.width, self.height / texture.height)
+        width, height = texture.width * zoom, texture.height * zoom
+        with self.canvas:
+            Color(1, 1, 1, 1)
+            corner = (self.width - width) / 2, (self.height - height) / 2
+            Rectangle(texture=texture, pos=corner, size=(width, height))
+        self.misfit = self._aspect is None
+
+
+class Rule(Box):
+    """From 1, the heaviest, to 5."""
+
+    def __init__(self, kit: Kit, width: float, lightness: int = 1) -> None:
+        metrics = kit.metrics
+        super().__init__(width, metrics.px(30))
+        lightness = min(max(lightness, 1), 5)
+        colour = faded(kit.theme.accent, 1 - 0.13 * lightness)
+        arm = width * (0.56 - 0.09 * lightness)
+        hole = metrics.px(22) if lightness <= 3 else 0
+        x, y = self.width // 2, self.height // 2
+        with self.canvas:
+            shapes.fill(colour, (x - arm, y, arm - hole, metrics.hairline))
+            shapes.fill(colour, (x + hole, y, arm - hole, metrics.hairline))
+            if hole:
+                draw_icon("spark", kit.theme.accent, x, y + metrics.hairline / 2, metrics.px(22))
+
+
+@dataclass(frozen=True)
+class Prose:
+    """Sets blocks in type of this size."""
+
+    kit: Kit
+    size: int
+    taps: Taps
+
+    def block(self, block: Block, width: float) -> Box:
+        step = round(self.size * 0.8)
+        quote = min(block.quote, DEEPEST)
+        indent = min(block.level, DEEPEST) * step if block.kind == "paragraph" else 0
+        left = quote * step + (0 if block.align == "right" else indent)
+        right = 0 if block.align == "left" else indent
+        content = self._KINDS.get(block.kind, Prose._caption)(self, block, width - left - right)
+        box = Box(width, content.height)
+        with box.canvas:
+            for depth in range(quote):
+                bar = depth * step, 0, self.kit.metrics.px(4), box.height
+                shapes.fill(faded(self.kit.theme.accent, 0.7 / (depth + 1)), bar)
+        box.put(content, left)
+        return box
+
+    def _text(self, block: Block, font: Font, ink: Colour, width: float, align: Align) -> Text:
+        made = pieces(self.kit.theme, block.spans, font, ink, self.taps)
+        leading = 1.42 if font.size <= self.size else 1.2
+        return Text(self.kit, made, width, align=align, leading=leading)
+
+    def _paragraph(self, block: Block, width: float) -> Box:
+        theme = self.kit.theme
+        ink = mix(theme.ink, theme.quiet, 0.4) if block.quote else theme.ink
+        text = self._text(block, Font(self.size, italic=block.quote > 0), ink, width, block.align)
+        if block.speaker is None:
+            return text
+        return column([eyebrow(self.kit, block.speaker, width), text], 0)
+
+    def _heading(self, block: Block, width: float) -> Box:
+        depth = min(max(block.level, 1), len(HEADING_SCALES))
+        font = Font(round(self.size * HEADING_SCALES[depth - 1]), bold=True, italic=depth > 3)
+        ink = self.kit.theme.accent if depth <= 2 else self.kit.theme.ink
+        return self._text(block, font, ink, width, block.align)
+
+    def _code(self, block: Block, width: float) -> Box:
+        theme, metrics = self.kit.theme, self.kit.metrics
+        font = Font(round(self.size * 0.78), "mono")
+        text = self._text(block, font, theme.ink, width - 2 * metrics.gap, "left")
+        box = Box(width, text.height + 2 * metrics.gap)
+        with box.canvas:
+            shapes.panel(theme.raised, box.rect, metrics.radius / 2)
+        box.put(text)
+        return box
+
+    def _rule(self, block: Block, width: float) -> Box:
+        return Rule(self.kit, width, block.level)
+
+    def _image(self, block: Block, width: float) -> Box:
+        return Picture(self.kit, block.source or "", block.text, width)
+
+    def _caption(self, block: Block, width: float) -> Box:
+        """Words in place of a sound or a film."""
+        font = Font(round(self.size * 0.78), italic=True)
+        return self._text(block, font, self.kit.theme.quiet, width, "center")
+
+    _KINDS: ClassVar[dict[str, Callable[["Prose", Block, float], Box]]] = {
+        "paragraph": _paragraph,
+        "heading": _heading,
+        "code": _code,
+        "rule": _rule,
+        "image": _image,
+    }

@@ -1,0 +1,115 @@
+"""The reader: draws each view of the station, and turns taps into commands."""
+
+from dataclasses import replace
+from functools import partial
+
+from kiosk.engine.commands import Command, Undo
+from kiosk.engine.view import Result, View
+from kiosk.station.station import Station
+from kiosk.ui import words
+from kiosk.ui.bar import Bar, TitleStrip
+from kiosk.ui.box import Box
+from kiosk.ui.dock import Dock
+from kiosk.ui.kit import Kit
+from kiosk.ui.notice import Notice
+from kiosk.ui.overlay import Overlay
+from kiosk.ui.page import Page
+from kiosk.ui.scene import Scene, looks_the_same
+from kiosk.ui.sheets import Size
+from kiosk.ui.staging import Staging
+
+NOTICES: dict[Result, tuple[str, str, bool]] = {
+    "no_match": (words.NO_MATCH, "spark", False),
+    "fenced": (words.FENCED, "lock", True),
+    "busy": (words.BUSY, "wait", True),
+}
+"""The words, the icon, and whether it is quiet. A refused command is a stale tap, and gets none."""
+
+
+class Reader(Box):
+    def __init__(self, kit: Kit, station: Station, size: Size) -> None:
+        super().__init__(*size)
+        self._station = station
+        self._scene = Scene.opening(station.view)
+        self._last_sent: Command | None = None
+        self._place_in_story = 0.0
+        self.rebuild(kit, size)
+        if station.resumed:
+            self._notify(words.RESUMED, "again", quiet=True)
+        station.subscribe(self._show)
+
+    def rebuild(self, kit: Kit, size: Size) -> None:
+        """Draw the same view again, in another size or style."""
+        self._kit, self.size = kit, size
+        self._scene = replace(self._scene, arriving=False)
+        self.overlay = overlay = Overlay(kit, size, self._station, self._send)
+        self._notices = Box(*size)
+        page = Page(kit, overlay.taps, self._station.card, overlay.look)
+        restart = self._station.restart
+        dock = Dock(kit, self._send, overlay.cards, overlay.look, overlay.open_keyboard, restart)
+        self._staging = Staging(page, dock, self._turn)
+        self._draw()
+
+    def _send(self, command: Command) -> None:
+        self._last_sent = command
+        self._station.send(replace(command, at=self._scene.view.step))
+
+    def _show(self, view: View) -> None:
+        before = self._scene.view
+        sent, self._last_sent = self._last_sent, None
+        if (view.result == "ok" and view.blocks) or not looks_the_same(view, before):
+            self.overlay.clear_widgets()
+            self._notices.clear_widgets()
+            self._enter(self._scene.after(view, sent))
+            if len(view.bag) > len(before.bag):
+                self._bar.glow()
+        else:
+            self._scene = replace(self._scene, view=replace(before, step=view.step))
+        if view.result in NOTICES:
+            text, icon, quiet = NOTICES[view.result]
+            self._notify(text, icon, quiet=quiet)
+
+    def _turn(self) -> None:
+        self._enter(self._scene.turned())
+
+    def _enter(self, scene: Scene) -> None:
+        if not self._scene.in_aside:
+            self._place_in_story = self._stage.page.offset
+        self._scene = scene
+        self._draw()
+        if not scene.in_aside:
+            if scene.fresh:
+                self._stage.skip(len(scene.blocks) - scene.fresh)
+            else:
+                self._stage.page.jump_to(self._place_in_story)
+        elif 0 < scene.fresh < len(scene.blocks):
+            self._stage.skip(len(scene.blocks) - scene.fresh + bool(scene.card))
+        self._stage.fade_in(self._stage)
+
+    def _draw(self) -> None:
+        kit, title = self._kit, self._station.story.package.title
+        wide = kit.metrics.wide
+        self._bar = Bar(
+            kit,
+            self._scene.view,
+            self.width,
+            title if wide else "",
+            undo=partial(self._send, Undo()),
+            start_over=self.overlay.ask_start_over,
+            open_bag=self.overlay.open_bag,
+        )
+        head = self._bar if wide else TitleStrip(kit, title, self.width, kit.metrics.px(80))
+        room = self.width, self.height - head.height - (0 if wide else self._bar.height)
+        self._stage = self._staging.stage(self._scene, room)
+        self.clear_widgets()
+        self.put(self._stage, top=head.height)
+        self.put(head, top=0)
+        if not wide:
+            self.add_widget(self._bar)
+        self.add_widget(self.overlay)
+        self.add_widget(self._notices)
+
+    def _notify(self, text: str, icon: str, *, quiet: bool) -> None:
+        self._notices.clear_widgets()
+        notice = Notice(self._kit, text, icon, self.width, quiet=quiet)
+        self._notices.put(notice, top=self._kit.metrics.px(10))

@@ -1,0 +1,141 @@
+"""A window on content that may be taller than it.
+
+Kivy's ScrollView holds a tap back until it is sure that it is no drag. This one lets the tap
+begin at once, and calls it off if the finger moves.
+"""
+
+from typing import Any
+
+from kivy.animation import Animation
+from kivy.effects.scroll import ScrollEffect
+from kivy.uix.stencilview import StencilView
+
+from kiosk.ui import shapes, words
+from kiosk.ui.box import SCROLLED, Box, Tappable
+from kiosk.ui.buttons import PushButton
+from kiosk.ui.kit import Kit
+from kiosk.ui.theme import Colour, faded
+
+_WHEEL = {"scrollup": 1, "scrolldown": -1}
+
+
+class Scroller(Box):
+    """While there is more below, the content fades into `ground` and a button leads on."""
+
+    def __init__(self, kit: Kit, content: Box, width: float, height: float, ground: Colour) -> None:
+        super().__init__(width, height)
+        self._kit, self._content = kit, content
+        self._parts = list(reversed(content.children))
+        overflow = content.height - self.height
+        # So little is only the padding under the last line.
+        self.reach = overflow if overflow > kit.metrics.gap else 0
+        self._effect = ScrollEffect(min=0, max=self.reach, min_velocity=20, friction=0.06)
+        content.x = round((width - content.width) / 2)
+        if self.reach:
+            window = StencilView(size_hint=(None, None), size=self.size)
+            window.add_widget(content)
+            self.add_widget(window)
+            self._add_cues(ground)
+            self._effect.bind(scroll=self._moved)
+            self._moved()
+        else:
+            self.put(content, top=0)
+            for part in self._parts:
+                part.reveal()
+
+    @property
+    def offset(self) -> float:
+        """How much of the content has gone off the top."""
+        return float(self._effect.scroll)
+
+    def jump_to(self, offset: float) -> None:
+        self._effect.value = min(max(offset, 0), self.reach)
+
+    def on_touch_down(self, touch: Any) -> bool:
+        if not self.collide_point(*touch.pos):
+            return False
+        if not self.reach:
+            return super().on_touch_down(touch)
+        Animation.cancel_all(self._effect)
+        if touch.is_mouse_scrolling:
+            self.jump_to(self.offset + _WHEEL.get(touch.button, 0) * self._kit.metrics.touch)
+            return True
+        gliding = abs(self._effect.velocity) > self._kit.metrics.px(200)
+        self._effect.start(touch.y)
+        touch.grab(self)
+        if not gliding:
+            super().on_touch_down(touch)
+        return True
+
+    def on_touch_move(self, touch: Any) -> None:
+        if touch.grab_current is self:
+            if abs(touch.y - touch.oy) > self._kit.metrics.slop:
+                touch.ud[SCROLLED] = True
+            if SCROLLED in touch.ud:
+                self._effect.update(touch.y)
+
+    def on_touch_up(self, touch: Any) -> None:
+        if touch.grab_current is self:
+            touch.ungrab(self)
+            if SCROLLED in touch.ud:
+                self._effect.stop(touch.y)
+            else:
+                self._effect.cancel()
+
+    def _add_cues(self, ground: Colour) -> None:
+        metrics = self._kit.metrics
+        self._above = Box(self.width, metrics.margin)
+        with self._above.canvas:
+            shapes.fade(ground, self._above.rect, "bottom")
+        self.put(self._above, top=0)
+
+        self._below = Box(self.width, min(metrics.px(120), self.height / 2))
+        with self._below.canvas:
+            solid = self._below.height * 0.2
+            shapes.fill(ground, (0, 0, self.width, solid))
+            shapes.fade(ground, (0, solid, self.width, self._below.height - solid), "top")
+        more = PushButton(
+            self._kit,
+            words.MORE,
+            self._page_down,
+            icon="down",
+            weight="main",
+            height=metrics.px(54),
+        )
+        # The pill is small, to hide little, but it answers to a whole finger.
+        around = Tappable(more.width + metrics.margin, metrics.px(74), self._page_down)
+        around.put(more)
+        self._below.put(around, top=self._below.height - around.height)
+
+        length = max(metrics.touch / 2, self.height**2 / self._content.height)
+        self._thumb = Box(metrics.px(5), length)
+        with self._thumb.canvas:
+            shapes.panel(faded(self._kit.theme.quiet, 0.5), self._thumb.rect, metrics.px(2))
+        self.put(self._thumb, self.width - metrics.px(11))
+
+    def _page_down(self) -> None:
+        step = max(self.height - self._below.height - self._kit.metrics.body, self.height / 2)
+        target = self.offset + step
+        if self.reach - target < self._below.height / 2:
+            target = self.reach
+        Animation(value=target, duration=0.3, transition="out_cubic").start(self._effect)
+
+    def _moved(self, *_: object) -> None:
+        self._content.y = round(self.height - self._content.height + self.offset)
+        self._thumb.y = (self.height - self._thumb.height) * (1 - self.offset / self.reach)
+        self._above.opacity = min(1, self.offset / self._above.height)
+        _attach(self, self._below, self.reach - self.offset > self._kit.metrics.gap)
+        # What is out of sight is not drawn, so a long page costs no more a frame than a short one.
+        bottom, spare = -self._content.y, self._kit.metrics.margin
+        for part in self._parts:
+            seen = part.top > bottom - spare and part.y < bottom + self.height + spare
+            _attach(self._content, part, seen)
+            if seen:
+                part.reveal()
+
+
+def _attach(parent: Box, child: Box, wanted: bool) -> None:
+    if wanted and child.parent is None:
+        parent.add_widget(child)
+    elif not wanted and child.parent is not None:
+        parent.remove_widget(child)

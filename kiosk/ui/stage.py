@@ -1,0 +1,83 @@
+"""Shares the screen between a page and its dock."""
+
+from collections.abc import Callable, Sequence
+
+from kiosk.ui import shapes
+from kiosk.ui.box import Box, Entering, column
+from kiosk.ui.kit import Kit
+from kiosk.ui.prose import Picture
+from kiosk.ui.scroller import Scroller
+from kiosk.ui.sheets import Size
+
+
+class Stage(Entering):
+    """The dock is under the page, or beside it on a wide screen, so it is never out of reach.
+
+    A dock of `cards` gets more width. A `poster` stands left of both, and they share the rest.
+    """
+
+    def __init__(
+        self,
+        kit: Kit,
+        size: Size,
+        parts: Callable[[float], Sequence[Box]],
+        dock: Callable[[Size], Box],
+        *,
+        cards: bool,
+        poster: Box | None = None,
+    ) -> None:
+        super().__init__(*size)
+        self._kit, self._make_parts = kit, parts
+        theme, metrics = kit.theme, kit.metrics
+        left = poster.width + 2 * metrics.margin if poster else 0
+        beside = metrics.wide and not poster
+        width = round(self.width * (0.38 if cards else 0.6)) if beside else self.width - left
+        self._measure = min(width - 2 * metrics.margin, metrics.measure)
+        content = self._content()
+        if beside:
+            controls = dock((self.width - width, self.height))
+            controls.pos = width, (self.height - controls.height) // 2
+            self._frame = Box(width, self.height)
+        else:
+            # The dock may have half, or more if the page is short.
+            spare = min(self.height - content.height, self.height * 0.85)
+            controls = dock((width, round(max(self.height * 0.52, spare))))
+            controls.x = left
+            self._frame = Box(width, self.height - controls.height)
+        with self.canvas:
+            shapes.fill(theme.table, self.rect)
+            height = self._frame.height
+            shapes.fill(theme.page, (left, self.height - height, width, height))
+        self._hang(content)
+        self.put(self._frame, left, 0)
+        self.add_widget(controls)
+        if poster:
+            self.put(poster, metrics.margin)
+
+    def skip(self, parts: int) -> None:
+        """Begin after this many parts of the page, as nearly as its length allows."""
+        first = self._parts[min(parts, len(self._parts) - 1)]
+        self.page.jump_to(self._parts[0].top - first.top)
+
+    def _content(self) -> Box:
+        metrics = self._kit.metrics
+        self._parts = self._make_parts(self._measure)
+        content = column(self._parts, metrics.px(22), pad=metrics.px(30))
+        content.width = self._measure
+        for widget in content.walk(restrict=True):
+            if isinstance(widget, Picture):
+                widget.bind(misfit=self._reflow)
+        return content
+
+    def _hang(self, content: Box) -> None:
+        self.page = Scroller(
+            self._kit, content, self._frame.width, self._frame.height, self._kit.theme.page
+        )
+        self._frame.clear_widgets()
+        self._frame.put(self.page)
+
+    def _reflow(self, *_: object) -> None:
+        if self.parent:
+            offset = self.page.offset
+            self._hang(self._content())
+            self.page.jump_to(offset)

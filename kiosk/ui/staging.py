@@ -1,0 +1,62 @@
+"""Sets a scene on the stage."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from kiosk.ui import words
+from kiosk.ui.box import Action, Box, column
+from kiosk.ui.dock import Dock
+from kiosk.ui.metrics import CARD_ASPECT
+from kiosk.ui.page import Page
+from kiosk.ui.scene import Scene
+from kiosk.ui.sheets import Size
+from kiosk.ui.stage import Stage
+
+
+@dataclass(frozen=True)
+class Staging:
+    page: Page
+    dock: Dock
+    turn: Action
+    """Goes between the story and an interruption that has ended."""
+
+    def stage(self, scene: Scene, room: Size) -> Stage:
+        return self._aside(scene, room) if scene.in_aside else self._story(scene, room)
+
+    def _story(self, scene: Scene, room: Size) -> Stage:
+        def parts(width: float) -> list[Box]:
+            made = self.page.blocks(scene.blocks, width)
+            if scene.aside:
+                text = next((block.text for block in scene.aside if block.text), "")
+                made.append(self.page.keepsake(scene.card, text, width, self.turn))
+            return made
+
+        dock = partial(self.dock.answering, scene.view)
+        return Stage(self.page.kit, room, parts, dock, cards=bool(scene.view.hand))
+
+    def _aside(self, scene: Scene, room: Size) -> Stage:
+        view, metrics = scene.view, self.page.kit.metrics
+        card = self.page.card(scene.card) if scene.card else None
+        wide, asking = metrics.wide, view.interrupted
+        poster = None
+        cards = asking and bool(view.hand)
+        if card and wide and not cards:
+            size = min((room[1] - 2.5 * metrics.margin) / CARD_ASPECT, room[0] * 0.3)
+            poster = self.page.spotlight(card, size, arriving=scene.arriving)
+
+        def parts(width: float) -> list[Box]:
+            made = self.page.blocks(scene.blocks, width)
+            if card is None:
+                return made
+            kicker = words.FROM_BAG if scene.from_bag else words.FOUND
+            head = self.page.announcement(kicker, card, width, centred=not wide)
+            if not wide:
+                size = room[1] * (0.3 if asking else 0.44) / CARD_ASPECT
+                picture = self.page.spotlight(card, size, arriving=scene.arriving)
+                head = column([picture, head], metrics.margin * 0.8, centred=True)
+            return [head, *made]
+
+        dock = partial(self.dock.answering, view)
+        if not asking:
+            dock = partial(self.dock.returning, back=self.turn)
+        return Stage(self.page.kit, room, parts, dock, cards=cards, poster=poster)

@@ -1,0 +1,159 @@
+"""The one widget that draws text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from kivy.graphics import Color, Rectangle
+
+from kiosk.engine.view import Align
+from kiosk.ui import shapes
+from kiosk.ui.box import Action, Tappable
+from kiosk.ui.kit import Kit
+from kiosk.ui.shapes import Rect
+from kiosk.ui.theme import Colour, faded
+from kiosk.ui.typeset import Font, Line, Run, typeset
+
+_SHARE_OF_SLACK = {"left": 0.0, "center": 0.5, "right": 1.0}
+
+
+@dataclass(frozen=True)
+class Piece:
+    """Plain text in one style."""
+
+    text: str
+    font: Font
+    colour: Colour
+    underline: bool = False
+    strike: bool = False
+    raised: bool = False
+    action: Action | None = None
+
+
+@dataclass(frozen=True)
+class Target:
+    """Words that can be tapped, and where they are."""
+
+    text: str
+    rect: Rect
+    action: Action
+
+    def distance(self, x: float, y: float) -> float:
+        left, bottom, width, height = self.rect
+        return max(left - x, x - left - width, bottom - y, y - bottom - height, 0)
+
+
+class Text(Tappable):
+    """A paragraph, `width` wide, or with `snug` only as wide as its longest line.
+
+    With a `scale`, lines are broken as usual and then drawn that much larger or smaller, so
+    the same text makes the same picture at every size.
+    """
+
+    def __init__(
+        self,
+        kit: Kit,
+        pieces: Sequence[Piece],
+        width: float,
+        *,
+        align: Align = "left",
+        leading: float = 1.3,
+        snug: bool = False,
+        most_lines: int | None = None,
+        scale: float = 1,
+    ) -> None:
+        self._kit, self._scale = kit, scale
+        pieces = [
+            replace(piece, text=text, font=font)
+            for piece in pieces
+            for text, font in kit.fonts.cover(piece.text, piece.font)
+        ]
+        lines = typeset([(piece.text, piece.font) for piece in pieces], width, kit.fonts.width)
+        if most_lines and len(lines) > most_lines:
+            lines = [
+                *lines[: most_lines - 1],
+                self._cut_short(lines[most_lines - 1], pieces, width),
+            ]
+        if snug:
+            width = max(line.width for line in lines)
+        size = max((piece.font.size for piece in pieces), default=0)
+        pitch = round(size * leading)
+        super().__init__(width * scale, len(lines) * pitch * scale, None)
+        self.text = "".join(piece.text for piece in pieces)
+        self.unscaled_height = len(lines) * pitch
+        self.targets: list[Target] = []
+        with self.canvas:
+            for number, line in enumerate(lines):
+                left = round((width - line.width) * _SHARE_OF_SLACK[align])
+                bottom = (len(lines) - number - 1) * pitch
+                for run in line.runs:
+                    piece = pieces[run.piece]
+                    self._draw(run, piece, left + run.x, bottom + round(pitch / 2 - size * 0.32))
+                    if piece.action:
+                        rect = self._scaled(left + run.x, bottom, run.width, pitch)
+                        self.targets.append(Target(run.text, rect, piece.action))
+
+    def on_touch_down(self, touch: Any) -> bool:
+        if not self.targets:
+            return False
+        point = self.to_local(*touch.pos)
+        nearest = min(self.targets, key=lambda target: target.distance(*point))
+        self.action = nearest.action if nearest.distance(*point) <= self._kit.metrics.slop else None
+        return super().on_touch_down(touch)
+
+    def _cut_short(self, line: Line, pieces: Sequence[Piece], width: float) -> Line:
+        if not line.runs:
+            return line
+        *kept, last = line.runs
+        text, font = last.text, pieces[last.piece].font
+        while text and last.x + self._kit.fonts.width(text + "…", font) > width:
+            text = text[:-1].rstrip()
+        last = replace(last, text=text + "…", width=self._kit.fonts.width(text + "…", font))
+        return Line((*kept, last), last.x + last.width)
+
+    def _draw(self, run: Run, piece: Piece, x: float, baseline: float) -> None:
+        size = piece.font.size
+        if piece.raised:
+            baseline += round(size * 0.45)
+        if run.text.strip():
+            # Scaled text is drawn from twice the pixels that it needs, to stay smooth.
+            font = piece.font
+            if self._scale != 1:
+                font = replace(font, size=max(4, round(size * min(2 * self._scale, 2))))
+            texture = self._kit.fonts.texture(run.text, font)
+            ratio = size / font.size
+            bottom = baseline + (self._kit.fonts.ascent(font) - texture.height) * ratio
+            rect = self._scaled(x, bottom, run.width, texture.height * ratio)
+            Color(*piece.colour)
+            Rectangle(texture=texture, pos=rect[:2], size=rect[2:])
+        weight = max(1, round(size / 20))
+        if piece.underline:
+            rect = self._scaled(x, baseline - round(size * 0.2), run.width, weight)
+            shapes.fill(faded(piece.colour, 0.7), rect)
+        if piece.strike:
+            rect = self._scaled(x, baseline + round(size * 0.24), run.width, weight)
+            shapes.fill(piece.colour, rect)
+
+    def _scaled(self, x: float, y: float, width: float, height: float) -> Rect:
+        return x * self._scale, y * self._scale, width * self._scale, height * self._scale
+
+
+def label(
+    kit: Kit,
+    text: str,
+    font: Font,
+    colour: Colour,
+    width: float,
+    *,
+    align: Align = "left",
+    most_lines: int | None = None,
+) -> Text:
+    """Text in one style, no wider than it needs to be."""
+    pieces = [Piece(text, font, colour)]
+    return Text(kit, pieces, width, align=align, leading=1.25, snug=True, most_lines=most_lines)
+
+
+def eyebrow(kit: Kit, text: str, width: float) -> Text:
+    """A small heading in capitals."""
+    font = Font(kit.metrics.caption, "sans", bold=True)
+    return label(kit, text.upper(), font, kit.theme.accent, width, most_lines=1)

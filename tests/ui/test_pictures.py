@@ -1,0 +1,67 @@
+import asyncio
+import io
+import threading
+
+import pytest
+from PIL import Image
+
+from kiosk.ui.decode import decode
+from kiosk.ui.pictures import Pictures
+
+
+def saved(image, kind="PNG", **options):
+    image.save(file := io.BytesIO(), kind, **options)
+    return file.getvalue()
+
+
+def test_a_large_photograph_is_made_small_and_upright():
+    exif = Image.Exif()
+    exif[0x0112] = 6  # Turned a quarter.
+    pixels = decode(saved(Image.new("L", (6000, 3000)), "JPEG", exif=exif), 640)
+    assert pixels.size == (320, 640)
+    assert len(pixels.rgba) == 320 * 640 * 4
+
+
+def test_rows_run_from_the_bottom_and_keep_their_transparency():
+    image = Image.new("RGBA", (1, 2), (255, 0, 0, 255))
+    image.putpixel((0, 1), (0, 0, 255, 128))
+    assert decode(saved(image), 128).rgba == bytes([0, 0, 255, 128, 255, 0, 0, 255])
+
+
+def test_too_many_pixels_are_refused():
+    with pytest.raises(ValueError, match="50 megapixels"):
+        decode(saved(Image.new("1", (8000, 7000))), 128)
+
+
+def reads_to_fetch(names, files, budget):
+    """Fetch each in turn. Gives what was received, and what had to be read."""
+    reads = []
+
+    def read(name):
+        assert threading.current_thread() is not threading.main_thread()
+        reads.append(name)
+        return files.get(name)
+
+    async def fetch_all():
+        pictures = Pictures(read, lambda pixels: Image.new("RGBA", pixels.size), budget)
+        received = asyncio.Queue()
+        sizes = []
+        for name in names:
+            pictures.fetch(name, 100, received.put_nowait)
+            sizes.append(getattr(await received.get(), "size", None))
+        return sizes
+
+    return asyncio.run(fetch_all()), "".join(reads)
+
+
+def test_pictures_are_read_off_the_loop_and_the_least_used_makes_room():
+    files = dict.fromkeys("abc", saved(Image.new("RGB", (10, 10))))
+    sizes, reads = reads_to_fetch("abacab", files, budget=2 * 10 * 10 * 4)
+    assert sizes == [(10, 10)] * 6
+    assert reads == "abcb"
+
+
+def test_a_missing_or_corrupt_picture_is_tried_once_and_logged(caplog):
+    sizes, reads = reads_to_fetch("mcmc", {"c": b"\x89PNG"}, budget=1000)
+    assert (sizes, reads) == ([None] * 4, "mc")
+    assert len(caplog.records) == 2
