@@ -1,9 +1,14 @@
 """What the author is told. A visitor never sees any of it."""
 
 from dataclasses import dataclass
-from typing import Literal
 
-Severity = Literal["fatal", "error", "warning", "degraded", "info"]
+from kiosk.rea.codes import CODES, Severity
+from kiosk.rea.source import Position
+
+__all__ = ["Record", "Reporter", "Severity"]
+
+MOST_PER_CODE = 200
+LONGEST_QUOTE = 60
 
 
 @dataclass(frozen=True)
@@ -17,3 +22,29 @@ class Record:
     column: int
     message: str
     hint: str = ""
+
+
+class Reporter:
+    """Collects records, one for each code and place."""
+
+    def __init__(self) -> None:
+        self.records: list[Record] = []
+        self._places: dict[str, set[tuple[str, int]]] = {}
+
+    def add(self, code: str, position: Position, *quotes: object) -> None:
+        """`quotes` fill the code's message, and must come from the story's source."""
+        places = self._places.setdefault(code, set())
+        place = (position.file.path, position.offset)
+        if place in places or len(places) >= MOST_PER_CODE:
+            return
+        places.add(place)
+        severity, message, hint = CODES[code]
+        message = message.format(*map(_shorten, quotes))
+        self.records.append(
+            Record(code, severity, place[0], position.line, position.column, message, hint)
+        )
+
+
+def _shorten(quote: object) -> str:
+    text = " ".join(str(quote).split())
+    return text if len(text) <= LONGEST_QUOTE else text[: LONGEST_QUOTE - 1] + "…"

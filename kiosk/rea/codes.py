@@ -1,0 +1,358 @@
+"""Every record that an author can get: its severity, its message and a hint.
+
+Where the Rea specification has a code for something, the code and its severity are its own.
+"""
+
+from typing import Literal
+
+Severity = Literal["fatal", "error", "warning", "degraded", "info"]
+
+CODES: dict[str, tuple[Severity, str, str]] = {
+    "pkg/nesting-exceeded": (
+        "fatal",
+        "Blocks or choices are nested more than 100 deep, which is the limit.",
+        "Look for blocks that are never closed.",
+    ),
+    # Reading one file
+    "parse/unterminated-block": (
+        "warning",
+        "This {{{} … begin}} is never closed.",
+        "Add its {end …}. Until then it runs to the end of the block or file around it.",
+    ),
+    "parse/implicitly-closed-block": (
+        "info",
+        "This {{{} … begin}} is closed only by the next one.",
+        "Add its {end …}.",
+    ),
+    "parse/orphan-block-end": (
+        "warning",
+        "{{end {}}} closes nothing, and is dropped.",
+        "Check the spelling, and that the command it closes ends in `begin`.",
+    ),
+    "parse/missing-begin": (
+        "warning",
+        "This {{{}}} has no `begin`. It is read as if it had.",
+        "Write `begin` before the closing brace.",
+    ),
+    "parse/missing-block": (
+        "error",
+        "{{{}}} needs a block, and is skipped.",
+        "End the command with `begin`, and close the block with {end …}.",
+    ),
+    "parse/unterminated-code-block": (
+        "warning",
+        "This block of code is never closed.",
+        "End it with the same number of backticks on a line of their own.",
+    ),
+    "parse/unterminated-command": (
+        "warning",
+        "This {{ is never closed, and is printed as it stands.",
+        "Close it, or write \\{ for a real brace.",
+    ),
+    "parse/unterminated-bracket": (
+        "warning",
+        "This [ is never closed, and is printed as it stands.",
+        "Close it, or write \\[ for a real bracket.",
+    ),
+    "parse/unknown-command": (
+        "error",
+        "There is no command called `{}`. It is skipped, with its block.",
+        "To print a variable, start with its domain, as in {story.name}.",
+    ),
+    "parse/malformed-media": (
+        "warning",
+        "This picture or sound names no file, and is skipped.",
+        "Write [!What it shows < assets/picture.png].",
+    ),
+    "parse/empty-menu": (
+        "warning",
+        "This menu has no options, and is not shown.",
+        "Put choices between {menu begin} and {end menu}.",
+    ),
+    "parse/invalid-storylet-match": (
+        "error",
+        "`{}` is not a pattern that can be run, so nothing will match it.",
+        "Check its brackets, and put \\ before any of ( ) [ ] . * + ? that stands for itself.",
+    ),
+    "parse/duplicate-anchor": (
+        "error",
+        "There is already an anchor called `{}`. The first one wins.",
+        "Rename one of them.",
+    ),
+    "parse/content-after-gate": (
+        "warning",
+        "What follows this gate is never read.",
+        "Move it above the gate, or give it an anchor.",
+    ),
+    "parse/reserved-word-misuse": (
+        "error",
+        "`{}` is a word of the language, and cannot be used here.",
+        "Choose another name, or check the block that it should stand in.",
+    ),
+    "parse/dotless-set": (
+        "error",
+        "`{}` has no domain, so it cannot be set.",
+        "Start the name with story. or part.",
+    ),
+    "parse/comma-on-no-attribute-command": (
+        "error",
+        "{{{}}} takes no attributes, and is skipped.",
+        "Leave only the command's name.",
+    ),
+    "parse/missing-attribute": (
+        "error",
+        "This {{{}}} needs {}, and is dropped.",
+        "Add it after the command's name.",
+    ),
+    "parse/invalid-attribute": (
+        "error",
+        "{} must be {}, not `{}`.",
+        "Until it is, the default applies.",
+    ),
+    "parse/invalid-position": (
+        "warning",
+        "`{}` is not a percentage, and is ignored.",
+        'Write it as in vertical="60%".',
+    ),
+    "parse/outside-card": (
+        "error",
+        "This {{{}}} is outside a card, and is dropped.",
+        "Move it between {define card … begin} and {end card}.",
+    ),
+    "parse/outside-deal": (
+        "error",
+        "This {{empty}} is outside a deal, and is dropped.",
+        "Put it directly inside {play … begin} or {draw … begin}.",
+    ),
+    # Names across the package
+    "link/undefined-anchor": (
+        "error",
+        "There is no anchor called `{}`, so this leads nowhere.",
+        "Check the spelling, or add [#name] where it should lead.",
+    ),
+    "link/undefined-tunnel-target": (
+        "error",
+        "There is no anchor called `{}`, so this tunnel is skipped.",
+        "Check the spelling, or add [#name] where it should lead.",
+    ),
+    "link/tunnel-return-without-entry": (
+        "error",
+        "This ->-> was reached outside a tunnel, and is ignored.",
+        "The story probably ran on into this section. Divert past it.",
+    ),
+    "link/undefined-function": (
+        "error",
+        "There is no function called `{}`.",
+        "Check the spelling, or define it with {function name() begin}.",
+    ),
+    "link/builtin-arity": (
+        "error",
+        "{}() is given too many arguments, or too few.",
+        "The call gives `undefined`.",
+    ),
+    "link/redefines-builtin": (
+        "error",
+        "{}() is built in, so this definition is ignored.",
+        "Choose another name.",
+    ),
+    "link/missing-part": (
+        "error",
+        "There is no part called `{}`, so this link does nothing.",
+        "List the file under `parts` in manifest.json. A link to an anchor starts with #.",
+    ),
+    "link/missing-gate-target": (
+        "error",
+        "There is no part called `{}`, so the story ends at this gate.",
+        "List the file under `parts` in manifest.json.",
+    ),
+    "link/missing-part-anchor": (
+        "error",
+        "That part has no anchor called `{}`, so it opens at its start.",
+        "Check the spelling, or add [#name] to the part.",
+    ),
+    "link/unknown-domain": (
+        "error",
+        "`{}` names nothing.",
+        "A variable starts with story. part. shared. or context., and text goes in double quotes.",
+    ),
+    "link/unknown-card": (
+        "warning",
+        "There is no card called `{}`.",
+        "Check the spelling, or define it.",
+    ),
+    "link/unknown-deck": (
+        "error",
+        "There is no deck called `{}`, so it is always empty.",
+        "Check the spelling, or add {define deck name}.",
+    ),
+    "link/undeclared-deck": (
+        "warning",
+        "The deck `{}` is never defined, so it has the defaults.",
+        "Check the spelling, or add {define deck name}.",
+    ),
+    "link/unknown-set": (
+        "warning",
+        "There is no set of cards called `{}`.",
+        "Write {define card …}, or add {define cardset name}.",
+    ),
+    "link/undefined-item": (
+        "info",
+        "The item `{}` is never defined, so it has no picture.",
+        'Add {define item name name="…", image="…"}.',
+    ),
+    "link/duplicate-definition": (
+        "error",
+        "There is already a {} called `{}`. The first one wins.",
+        "Rename one of them.",
+    ),
+    "link/outside-definition": (
+        "warning",
+        "This file of a deck has text outside its definitions, which is never played.",
+        "Move it between {define card … begin} and {end card}.",
+    ),
+    "link/trigger-in-deck": (
+        "warning",
+        "`{}` is in a deck, so it is dealt and its trigger does nothing.",
+        "Take it out of the deck if the world should wake it.",
+    ),
+    "link/when-has-side-effect": (
+        "warning",
+        "This condition rolls dice or changes something, which a `when` may not do.",
+        "What it does is undone. Work the value out with {set}, and test the variable.",
+    ),
+    "link/card-diverts-to-its-deal": (
+        "warning",
+        "`{}` diverts to `{}`, which deals it, so each deal opens inside the last.",
+        "A card comes back by itself. Put the divert after the {play}.",
+    ),
+    "link/hidden-choices-behind-fence": (
+        "warning",
+        "These choices are all hidden and triggers are off, so none can be taken.",
+        "Add a visible choice, or put {triggers on} before them.",
+    ),
+    # Expressions
+    "eval/invalid-expression": (
+        "error",
+        "`{}` cannot be read as an expression.",
+        "Compare with a single =, join tests with `and` or `or`, and check brackets and quotes.",
+    ),
+    "eval/depth-exceeded": (
+        "error",
+        "This is nested more than 100 deep, which is the limit.",
+        "Split it up with {set}, and check that nothing refers to itself.",
+    ),
+    "eval/expression-too-long": (
+        "error",
+        "This expression has more than 200 operators in a row.",
+        "Split it up with {set}.",
+    ),
+    "eval/non-numeric-arithmetic": (
+        "warning",
+        "This does arithmetic on something that is not a number.",
+        "Give each counter a value with {set} before adding to it.",
+    ),
+    "eval/division-by-zero": ("warning", "This divides by zero.", "It gives `undefined`."),
+    "eval/conversion-failed": (
+        "warning",
+        "A function here is given a value that it cannot use.",
+        "It gives `undefined`.",
+    ),
+    "eval/coordinate-out-of-range": (
+        "error",
+        "This point is not on the globe.",
+        "Write @(latitude, longitude), from -90 to 90 and from -180 to 180.",
+    ),
+    "eval/string-truncated": (
+        "error",
+        "This text grew past 100,000 characters, and is cut.",
+        "Look for a loop that adds to it.",
+    ),
+    "eval/variable-limit-reached": (
+        "error",
+        "This array grew past 100,000 items, or 100 deep.",
+        "Look for a loop that adds to it.",
+    ),
+    "eval/select-no-match": (
+        "error",
+        "None of these forms fits the value.",
+        'Add other="…".',
+    ),
+    "eval/context-write-refused": (
+        "error",
+        "`{}` comes from the world, and cannot be set.",
+        "Copy it into a story. variable.",
+    ),
+    "eval/story-meta-write-refused": (
+        "error",
+        "`{}` comes from the manifest, and cannot be set.",
+        "Choose a name outside story.meta.",
+    ),
+    # Running the story
+    "flow/iteration-limit": (
+        "error",
+        "The story ran a million instructions without a pause, so this loop is cut short.",
+        "Give the loop a way out, or a choice.",
+    ),
+    "flow/tunnel-overflow": (
+        "error",
+        "Too many tunnels and cards are open inside each other, so this one is skipped.",
+        "Look for a section or a card that leads back into itself.",
+    ),
+    "flow/call-depth-exceeded": (
+        "error",
+        "Functions call each other more than 100 deep, which is the limit.",
+        "The call gives `undefined`.",
+    ),
+    "flow/pause-in-expression": (
+        "error",
+        "The story cannot pause or jump inside an expression, a label or a face.",
+        "Call the function on a line of its own.",
+    ),
+    "flow/for-non-array": (
+        "warning",
+        "This loop is given something that is not an array.",
+        "Its body never runs.",
+    ),
+    "flow/break-outside-loop": (
+        "error",
+        "This {{{}}} is outside a loop, and is ignored.",
+        "Use it inside {for} or {while}.",
+    ),
+    "flow/return-outside-function": (
+        "error",
+        "This {{return}} is outside a function, and is ignored.",
+        'To put a card back, write {return card="name"}. To leave a tunnel, write ->->.',
+    ),
+    "flow/no-eligible-choice": (
+        "error",
+        "None of these choices was left, so the story ran on past them.",
+        "Add a + choice, or a fallback: * ->",
+    ),
+    "flow/insufficient-funds": (
+        "info",
+        "The reader could not afford this, so nothing was spent.",
+        "Test story.reader.coins.total first.",
+    ),
+    "flow/save-position-lost": (
+        "degraded",
+        "A save stood at a place that is gone, so it resumes from here.",
+        "Renaming an anchor or a card does this.",
+    ),
+    # Notes
+    "style/todo": ("info", "To do: {}", ""),
+    "style/reusable-not-repeatable": (
+        "info",
+        "The deck `{}` is reusable, but no card of it is repeatable, so each is dealt only once.",
+        "Add repeatable=true to the deck or its cards if they should come up again.",
+    ),
+    "style/priority-without-effect": (
+        "info",
+        "The deck `{}` is always dealt whole and face down, so its priorities change nothing.",
+        "Add deal=1 to take the highest priority first, or use weight=.",
+    ),
+    "meta/above-conformance-level": (
+        "degraded",
+        "{} is not supported by this reader.",
+        "The story goes on without it.",
+    ),
+}

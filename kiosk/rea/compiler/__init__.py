@@ -1,0 +1,60 @@
+"""Source files to a linked program. It never fails: what it cannot use becomes a record."""
+
+from collections.abc import Mapping, Sequence
+
+from kiosk.rea.compiler import choices, control, prose
+from kiosk.rea.compiler.commands import compile_command
+from kiosk.rea.compiler.emitter import Compile, Context, Emitter, Findings
+from kiosk.rea.compiler.linker import link
+from kiosk.rea.compiler.lint import lint
+from kiosk.rea.compiler.references import check_references
+from kiosk.rea.instructions import Leave, Routine
+from kiosk.rea.program import About, Program
+from kiosk.rea.records import Reporter
+from kiosk.rea.source import Position, SourceFile
+from kiosk.rea.syntax.expression_parser import DOMAINS, Scope
+from kiosk.rea.syntax.nodes import Command
+from kiosk.rea.syntax.parser import parse
+
+_COMPILERS: dict[type, Compile] = {
+    **prose.NODES,
+    **control.NODES,
+    **choices.NODES,
+    Command: compile_command,
+}
+
+
+def compile_story(
+    parts: Sequence[SourceFile],
+    deck_files: Sequence[SourceFile] = (),
+    about: About | None = None,
+    domains: Mapping[str, str] | None = None,
+) -> Program:
+    """`parts` starts with the entry. `domains` gives other names for `story` and its like."""
+    program, reporter, findings = Program(about or About()), Reporter(), Findings()
+    spellings = {name: name for name in (*DOMAINS, "event")}
+    scope = Scope(spellings | {renamed: name for name, renamed in (domains or {}).items()})
+
+    def compile_file(file: SourceFile) -> Context:
+        # A story of one file can be renamed without losing its saves.
+        is_whole_story = len(parts) == 1 and file is parts[0] and "/" not in file.path
+        name = "story" if is_whole_story else file.path
+        root = Context(Routine(name, "part", Position(file, 0)), scope)
+        emitter = Emitter(file, root, program, reporter, findings, _COMPILERS)
+        emitter.body(parse(file, reporter))
+        emitter.emit(Leave(), is_content=False)
+        root.routine.stops[len(root.routine.code)] = "end"
+        return root
+
+    for file in parts:
+        part = compile_file(file).routine
+        program.parts[file.path] = program.routines[part.name] = part
+    for file in deck_files:
+        if compile_file(file).content:
+            reporter.add("link/outside-definition", Position(file, 0))
+    link(program, reporter, {file.path for file in deck_files})
+    check_references(program, reporter, findings)
+    lint(program, reporter)
+    order = {file.path: index for index, file in enumerate((*parts, *deck_files))}
+    program.records = sorted(reporter.records, key=lambda r: (order[r.file], r.line, r.column))
+    return program

@@ -1,0 +1,120 @@
+"""Reads attributes that are fixed when the story is compiled. A bad one gets its default."""
+
+import math
+import re
+from typing import TypeVar
+
+from kiosk.rea.compiler.emitter import Emitter
+from kiosk.rea.definitions import EVERY_CARD
+from kiosk.rea.expressions import Constant, Expression, Template
+from kiosk.rea.patterns import Pattern, PatternError, compile_pattern
+from kiosk.rea.syntax.expression_parser import ExpressionError, parse_expression
+from kiosk.rea.syntax.heads import Attribute, Head
+from kiosk.rea.syntax.lexical import STRING, identifier, unquote
+from kiosk.rea.syntax.nodes import Command
+
+Word = TypeVar("Word", bound=str)
+
+_NUMBER = re.compile(r"\s*([-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+))\s*(%?)\s*")
+_TRUTH = {"true": True, "false": False}
+
+
+class Attributes:
+    def __init__(self, emitter: Emitter, head: Head) -> None:
+        self._emitter = emitter
+        self.head = head
+
+    @classmethod
+    def of(cls, emitter: Emitter, command: Command, head: Head) -> "Attributes":
+        """Those on the head, whose names are already taken, and the older lines in the block."""
+        for line in command.properties:
+            head.attributes.setdefault(line.key, _from_line(emitter, line.value, line.offset))
+        return cls(emitter, head.with_flags())
+
+    def name(self, *keys: str) -> str | None:
+        text = self.head.text(*keys)
+        return identifier(text) if text else None
+
+    def template(self, key: str) -> Template:
+        attribute = self.head.get(key)
+        return self._emitter.template(attribute.text, attribute.position) if attribute else ()
+
+    def value(self, key: str) -> Expression | None:
+        attribute = self.head.get(key)
+        return attribute.value if attribute else None
+
+    def flag(self, key: str) -> bool | None:
+        word = self.word(key, ("true", "false"))
+        return _TRUTH[word] if word else None
+
+    def word(self, key: str, allowed: tuple[Word, ...]) -> Word | None:
+        if not (attribute := self.head.get(key)):
+            return None
+        word = next((word for word in allowed if word == attribute.text.lower()), None)
+        if not word:
+            self.reject(key, attribute, " or ".join(allowed))
+        return word
+
+    def number(self, key: str, default: float, least: float = -math.inf) -> float:
+        if not (attribute := self.head.get(key)):
+            return default
+        match = _NUMBER.fullmatch(attribute.text)
+        if match and not match[2] and least <= (number := float(match[1])) and abs(number) < 1e15:
+            return number
+        self.reject(key, attribute, "a number" + (f" from {least} up" if least >= 0 else ""))
+        return default
+
+    def how_many(self, key: str, default: int) -> int:
+        return EVERY_CARD if self.head.text(key) == "all" else int(self.number(key, default, 1))
+
+    def percentage(self, *keys: str) -> float | None:
+        if not (attribute := self.head.get(*keys)):
+            return None
+        if not (match := _NUMBER.fullmatch(attribute.text)):
+            self._emitter.reporter.add("parse/invalid-position", attribute.position, attribute.text)
+            return None
+        number = min(100.0, max(0.0, float(match[1])))
+        return int(number) if number.is_integer() else number
+
+    def pattern(self, key: str) -> Pattern | None:
+        """None if it is absent, and also if it is broken, which is reported."""
+        if not (attribute := self.head.get(key)):
+            return None
+        term = attribute.value.term
+        literal = term.value if isinstance(term, Constant) else None
+        try:
+            return compile_pattern(
+                literal.source if isinstance(literal, Pattern) else attribute.text
+            )
+        except PatternError:
+            code = "parse/invalid-storylet-match"
+            self._emitter.reporter.add(code, attribute.position, attribute.text)
+            return None
+
+    def expression(self, *keys: str) -> Expression | None:
+        """An attribute that can only be an expression, which may therefore be in quotes."""
+        if not (attribute := self.head.get(*keys)):
+            return None
+        if attribute.expression and not attribute.quoted:
+            return attribute.expression
+        return self._emitter.expression(attribute.text, attribute.position)
+
+    def when(self) -> Expression | None:
+        if condition := self.expression("when", "require"):
+            self._emitter.findings.whens.append(condition)
+        return condition
+
+    def reject(self, key: str, attribute: Attribute, expected: str) -> None:
+        reporter = self._emitter.reporter
+        reporter.add("parse/invalid-attribute", attribute.position, key, expected, attribute.text)
+
+
+def _from_line(emitter: Emitter, value: str, offset: int) -> Attribute:
+    position = emitter.at(offset)
+    if re.fullmatch(STRING, value) and value.count('"') - value.count('\\"') <= 2:
+        return Attribute(unquote(value), position, quoted=True)
+    try:
+        expression = parse_expression(value, position, emitter.here.scope)
+    except ExpressionError:
+        return Attribute(value, position)
+    return Attribute(value, position, expression)

@@ -1,0 +1,143 @@
+"""Compiles the definitions of decks, cards and sets, with what is printed on a card."""
+
+from kiosk.rea.compiler.attributes import Attributes
+from kiosk.rea.compiler.emitter import Compile, Emitter
+from kiosk.rea.definitions import Card, Deck, Face, Layer, Policy
+from kiosk.rea.expressions import Constant, Expression, Template
+from kiosk.rea.instructions import BeginCard, Routine
+from kiosk.rea.syntax.heads import Attribute
+from kiosk.rea.syntax.lexical import split_tags
+from kiosk.rea.syntax.nodes import Command
+
+_POLICIES: tuple[Policy, ...] = ("reusable", "exhausted", "consumed")
+_ACTIVATIONS = ("scan", "listen", "nfc", "text", "vision", "shake", "location", "button")
+_NOT_PROPERTIES = frozenset({"when", "require", "match", "mark", *_ACTIVATIONS})
+_ALWAYS_TEXT = frozenset({"name", "title", "description", "image"})
+
+
+def _define(emitter: Emitter, command: Command) -> None:
+    head = emitter.head(command)
+    kind = "card" if command.name == "storylet" else head.take_name()
+    name = head.take_name()
+    if not (kind and name):
+        emitter.report("parse/missing-attribute", command.offset, command.name, "a name")
+        return
+    attributes = Attributes.of(emitter, command, head)
+    match kind:
+        case "deck":
+            _deck(emitter, command, name, attributes)
+        case "cardset":
+            emitter.program.sets.add(name)
+            _hooks_only(emitter, command, ("set", name))
+        case "role":
+            emitter.program.roles.append(name)
+        case "meter" | "objective" | "card_type":
+            emitter.report("meta/above-conformance-level", command.offset, f"{{define {kind}}}")
+        case _:
+            _card(emitter, command, kind, name, attributes)
+
+
+def _deck(emitter: Emitter, command: Command, name: str, attributes: Attributes) -> None:
+    if name in emitter.program.decks:
+        emitter.report("link/duplicate-definition", command.offset, "deck", name)
+        return
+    deck = emitter.program.decks[name] = Deck(name, emitter.at(command.offset))
+    deck.name = attributes.template("name")
+    deck.description = attributes.template("description")
+    deck.back = attributes.template("back")
+    deck.scope = attributes.word("scope", ("reader", "group")) or "reader"
+    keeps_cards = attributes.head.text("reclaim") == "never"
+    deck.reclaim = None if keeps_cards else attributes.number("reclaim", 30, least=0)
+    deck.play = attributes.word("play", _POLICIES)
+    deck.repeatable = bool(attributes.flag("repeatable"))
+    deck.deal = attributes.how_many("deal", deck.deal)
+    deck.pick = attributes.how_many("pick", deck.pick)
+    deck.face_down = attributes.word("face", ("up", "down")) == "down"
+    deck.optional = bool(attributes.flag("optional"))
+    _hooks_only(emitter, command, ("deck", name))
+
+
+def _hooks_only(emitter: Emitter, command: Command, subject: tuple[str, str]) -> None:
+    """The block of a set or a deck is never played, but it may hold handlers."""
+    if command.body:
+        with emitter.inside(Routine(":".join(subject), "card", emitter.at(command.offset))) as body:
+            body.hook_subject = subject
+            emitter.body(command.body)
+
+
+def _card(emitter: Emitter, command: Command, kind: str, name: str, attributes: Attributes) -> None:
+    cards = emitter.program.cards
+    if name in cards:
+        emitter.report("link/duplicate-definition", command.offset, "card", name)
+        return
+    position = emitter.at(command.offset)
+    card = Card(name, kind, position, Routine(f"card:{name}", "card", position), len(cards))
+    cards[name] = card
+    with emitter.inside(card.body) as body:
+        body.card, body.hook_subject = card, ("card", name)
+        _read_selection(card, attributes)
+        for key, attribute in attributes.head.attributes.items():
+            if key not in _NOT_PROPERTIES:
+                card.properties[key] = _property(emitter, key, attribute)
+        emitter.emit_stop(BeginCard(name), "begin")
+        content_before = body.content
+        emitter.body(command.body)
+        card.has_body = body.content > content_before
+
+
+def _read_selection(card: Card, attributes: Attributes) -> None:
+    card.deck = attributes.name("deck")
+    card.play = attributes.word("play", _POLICIES)
+    card.repeatable = attributes.flag("repeatable")
+    card.when = attributes.when()
+    card.priority = attributes.number("priority", 0)
+    # Sets of the author's may well give their things a `weight`, in any unit they like.
+    if card.set == "card" or card.deck or attributes.head.get("trigger"):
+        card.weight = attributes.number("weight", 1, least=0)
+    card.cooldown = int(attributes.number("cooldown", 0, least=0))
+    card.tags = split_tags(attributes.head.text("tags") or "")
+    card.mandatory = bool(attributes.flag("mandatory"))
+    card.alone = bool(attributes.flag("alone"))
+    card.role = attributes.name("role")
+    card.trigger = (attributes.name("trigger") or "").lower() or None
+    card.match = attributes.pattern("match")
+    if attributes.head.get("match") and not card.match:
+        card.when = Expression(Constant(False), card.position)
+    if card.set == "action":
+        patterns = {kind: attributes.pattern(kind) for kind in _ACTIVATIONS}
+        card.activations = {kind: pattern for kind, pattern in patterns.items() if pattern}
+
+
+def _property(emitter: Emitter, key: str, attribute: Attribute) -> Template | Expression:
+    """An unquoted literal keeps its type. Anything else is text, with live placeholders."""
+    value = attribute.expression
+    is_literal = value and all(call.name in ("[]", "@") for call in value.calls)
+    if value and is_literal and not attribute.quoted and key not in _ALWAYS_TEXT:
+        return value
+    return emitter.template(attribute.text, attribute.position)
+
+
+def _printed_on_card(emitter: Emitter, command: Command) -> None:
+    card = emitter.here.card
+    if not card:
+        emitter.report("parse/outside-card", command.offset, command.name)
+        return
+    attributes = Attributes(emitter, emitter.head(command))
+    if command.name == "detail":
+        card.detail.append(emitter.fragment(command.body, command.offset))
+        return
+    point = attributes.percentage("vertical", "at"), attributes.percentage("horizontal", "x")
+    if command.name == "face":
+        card.faces.append(Face(emitter.fragment(command.body, command.offset), *point))
+    elif attributes.head.text("image"):
+        width = attributes.percentage("width", "size")
+        card.layers.append(Layer(attributes.template("image"), *point, width, attributes.when()))
+    else:
+        emitter.report("parse/missing-attribute", command.offset, "layer", "image")
+
+
+COMMANDS: dict[str, Compile] = {
+    "define": _define,
+    "storylet": _define,
+    **dict.fromkeys(("face", "layer", "detail"), _printed_on_card),
+}

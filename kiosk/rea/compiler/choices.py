@@ -1,0 +1,111 @@
+"""Compiles what the reader is asked: groups of choices, menus and typed answers.
+
+A group runs through all its members, each of which offers itself and jumps over its own
+branch. Then it waits, and the branch that is chosen ends by jumping to the group's end.
+"""
+
+from kiosk.rea import instructions as op
+from kiosk.rea.compiler.attributes import Attributes
+from kiosk.rea.compiler.control import CONDITIONALS
+from kiosk.rea.compiler.emitter import Compile, Emitter
+from kiosk.rea.expressions import Constant, Expression
+from kiosk.rea.syntax import nodes
+from kiosk.rea.syntax.tree import is_blank
+from kiosk.rea.syntax.weave import Branch, Group, weave
+
+
+def _group(emitter: Emitter, group: Group, select: Expression | None = None) -> None:
+    first = group.members[0]
+    position = emitter.at(first.choice.offset if isinstance(first, Branch) else first.offset)
+    menu = emitter.local_key("menu") if select else None
+    if menu:
+        emitter.emit(op.BeginLoop(menu))
+    start, chosen, done = emitter.place(op.Label()), op.Label(), op.Label()
+    _members(emitter, group, chosen, ())
+    emitter.emit_stop(op.AwaitChoice(start, done, position, menu), "choice")
+    emitter.place(chosen)
+    if menu and select:
+        emitter.emit(op.RepeatMenu(menu, select, start))
+    emitter.place(done)
+
+
+def _members(emitter: Emitter, group: Group, chosen: op.Label, spends: tuple[str, ...]) -> None:
+    def compile_arm(body: list[nodes.Node], once: str | None) -> None:
+        woven = weave(body)
+        left_open = woven.pop() if woven and isinstance(woven[-1], Group) else None
+        emitter.woven(woven)
+        if isinstance(left_open, Group):
+            _members(emitter, left_open, chosen, (*spends, once) if once else spends)
+
+    for member in group.members:
+        if isinstance(member, Branch):
+            _branch(emitter, member, chosen, spends)
+        else:
+            CONDITIONALS[member.name](emitter, member, compile_arm)
+
+
+def _branch(emitter: Emitter, branch: Branch, chosen: op.Label, spends: tuple[str, ...]) -> None:
+    choice = branch.choice
+    words = choice.before + choice.label
+    offer = op.Offer(
+        emitter.local_key(" ".join(choice.source.split())),
+        emitter.at(choice.offset),
+        None if all(map(is_blank, words)) else emitter.fragment(words, choice.offset),
+        op.Label(),
+        choice.sticky,
+        choice.hidden,
+        tuple(emitter.expression(c.source, emitter.at(c.offset)) for c in choice.conditions),
+        next((node.card for node in choice.label if isinstance(node, nodes.Mention)), None),
+        spends,
+    )
+    emitter.here.routine.options[offer.key] = offer
+    after = op.Label()
+    emitter.emit(offer)
+    emitter.emit(op.Jump(after))
+    emitter.place(offer.branch)
+    # An action's handlers run before its branch does, and a save may be taken inside them.
+    emitter.here.routine.stops[offer.branch.index] = offer.key
+    emitter.body(choice.before + branch.body, in_branch=True)
+    emitter.emit(op.Jump(chosen))
+    emitter.place(after)
+
+
+def _menu(emitter: Emitter, command: nodes.Command) -> None:
+    attributes = Attributes(emitter, emitter.head(command))
+    select = attributes.value("select") or Expression(Constant(1), emitter.at(command.offset))
+    woven = weave(command.body or [])
+    for index, node in enumerate(woven):
+        if isinstance(node, Group):
+            emitter.woven(woven[:index])
+            _group(emitter, node, select)
+            emitter.woven(woven[index + 1 :])
+            return
+    emitter.report("parse/empty-menu", command.offset)
+
+
+def _input(emitter: Emitter, command: nodes.Command) -> None:
+    attributes = Attributes(emitter, emitter.head(command))
+    ask = op.Ask(
+        attributes.word("type", ("text", "number", "action")) or "text",
+        emitter.at(command.offset),
+        attributes.template("placeholder"),
+        least=attributes.value("min"),
+        most=attributes.value("max"),
+    )
+    if ask.type != "action":
+        if not (name := attributes.head.get("name")):
+            emitter.report("parse/missing-attribute", command.offset, "input", "name")
+            return
+        ask.target = emitter.writable(name.text, name.position)
+        if not ask.target:
+            return
+    emitter.emit_stop(ask, "input")
+
+
+def _undo(emitter: Emitter, command: nodes.Command) -> None:
+    enabled = Attributes(emitter, emitter.head(command)).flag("enabled")
+    emitter.emit(op.SetSwitch("undo", enabled is not False))
+
+
+NODES: dict[type, Compile] = {Group: _group}
+COMMANDS: dict[str, Compile] = {"menu": _menu, "input": _input, "undo": _undo}

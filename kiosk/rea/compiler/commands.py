@@ -1,0 +1,62 @@
+"""Decides what a pair of braces holds: a command, a value to print, or a mistake."""
+
+import re
+
+from kiosk.rea.compiler import cards, choices, control, dealing, prose, routines
+from kiosk.rea.compiler.emitter import Compile, Emitter
+from kiosk.rea.syntax.expression_parser import CONSTANTS, RESERVED
+from kiosk.rea.syntax.inline import SEPARATORS
+from kiosk.rea.syntax.nodes import Command
+
+_COMMANDS: dict[str, Compile] = {
+    **prose.COMMANDS,
+    **control.COMMANDS,
+    **choices.COMMANDS,
+    **cards.COMMANDS,
+    **dealing.COMMANDS,
+    **routines.COMMANDS,
+}
+_NEED_A_BLOCK = frozenset("if switch once for while menu function on face detail".split())
+_STARTS_WITH_BRACKET = re.compile(r"\s*(\w+)\(")
+
+# The rest of the specification. The words of the first kind are still worth reading.
+_PLAIN_WORDS = frozenset(
+    "voice label target whisper broadcast exclusive vote race parallel thread timer".split()
+)
+_SKIPPED = frozenset(
+    """
+    audio video image stop caption cycle replace verbs checkpoint restore save use lock
+    state_machine trigger synchronize presence react capture challenge mediasession reign world
+    wait waypoint route zone map scan nfc listen require vibrate
+    """.split()
+)
+
+
+def compile_command(emitter: Emitter, command: Command) -> None:
+    if (call := _STARTS_WITH_BRACKET.match(command.source)) and call[1] in (
+        "if",
+        "while",
+        "return",
+    ):
+        command.name = call[1]
+    name = command.name
+    is_value = not name or name in (*CONSTANTS, "not", *emitter.here.scope.parameters)
+    if is_value and command.body is None and not (name in _COMMANDS and _has_subject(command)):
+        control.print_expression(emitter, command)
+    elif name in _NEED_A_BLOCK and command.body is None:
+        emitter.report("parse/missing-block", command.offset, name)
+    elif name in _COMMANDS:
+        _COMMANDS[name](emitter, command)
+    elif name in _PLAIN_WORDS | _SKIPPED:
+        emitter.report("meta/above-conformance-level", command.offset, f"{{{name}}}")
+        if name in _PLAIN_WORDS:
+            emitter.body(command.body)
+    elif name in RESERVED | SEPARATORS:
+        emitter.report("parse/reserved-word-misuse", command.offset, name)
+    else:
+        emitter.report("parse/unknown-command", command.offset, name or command.source)
+
+
+def _has_subject(command: Command) -> bool:
+    """Tells `{play card}` from `{play}`, in a function that has a parameter called `play`."""
+    return bool(re.match(r"\s+[^\s\-+*/%<>=!?]", command.rest))

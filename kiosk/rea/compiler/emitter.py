@@ -1,0 +1,195 @@
+"""The compiler's working state, which each construct's compiler writes through."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from kiosk.rea import limits
+from kiosk.rea.definitions import Card
+from kiosk.rea.expressions import Constant, Expression, Template, Variable
+from kiosk.rea.instructions import Break, Instruction, Label, Leave, Routine, Style
+from kiosk.rea.program import Program
+from kiosk.rea.records import Reporter
+from kiosk.rea.source import Position, SourceFile
+from kiosk.rea.syntax.expression_parser import ExpressionError, Scope, parse_expression
+from kiosk.rea.syntax.heads import Head, parse_head
+from kiosk.rea.syntax.nodes import Command, Node
+from kiosk.rea.syntax.weave import Group, weave
+
+Compile = Callable[["Emitter", Any], object]
+
+_PLACEHOLDER = re.compile(r"\\([{}])|\{([^{}]+)\}")
+
+
+@dataclass
+class Context:
+    """Where in a routine the compiler stands."""
+
+    routine: Routine
+    scope: Scope
+    style: Style = field(default_factory=Style)
+    section: str = ""
+    ordinals: Counter[str] = field(default_factory=Counter)
+    loops: list[tuple[Label, Label]] = field(default_factory=list)
+    """For each open loop, where `{continue}` and `{break}` go."""
+    content: int = 0
+    """How many instructions so far do something that a section can be said to hold."""
+    has_prose: bool = False
+    may_merge: bool = False
+    """Whether the next instruction is reached only from the last, so that they can be joined."""
+    card: Card | None = None
+    hook_subject: tuple[str, str] | None = None
+
+
+@dataclass
+class Findings:
+    """What can be checked only when every file has been read."""
+
+    expressions: list[Expression] = field(default_factory=list)
+    whens: list[Expression] = field(default_factory=list)
+    fragments: list[tuple[Routine, Routine]] = field(default_factory=list)
+    """Each with the routine that it stands in."""
+
+
+class Emitter:
+    def __init__(
+        self,
+        file: SourceFile,
+        root: Context,
+        program: Program,
+        reporter: Reporter,
+        findings: Findings,
+        compilers: Mapping[type, Compile],
+    ) -> None:
+        self.file = file
+        self.here = root
+        self.program = program
+        self.reporter = reporter
+        self.findings = findings
+        self._compilers = compilers
+        self._depth = 0
+
+    def body(self, nodes: list[Node] | None, *, in_branch: bool = False) -> None:
+        self.woven(weave(nodes or [], in_branch=in_branch))
+
+    def woven(self, nodes: list[Node | Group]) -> None:
+        if self._depth > limits.NESTING:
+            self.reporter.add("pkg/nesting-exceeded", self.here.routine.position)
+            return
+        self._depth += 1
+        for node in nodes:
+            self._compilers[type(node)](self, node)
+        self._depth -= 1
+
+    def emit(self, instruction: Instruction, *, is_content: bool = True) -> None:
+        self.here.routine.code.append(instruction)
+        self.here.content += is_content
+        self.here.may_merge = True
+
+    def emit_stop(self, instruction: Instruction, kind: str) -> None:
+        """Emits an instruction after which its frame may be found waiting in a save."""
+        self.emit(instruction)
+        self.here.routine.stops[len(self.here.routine.code)] = self.local_key(kind)
+
+    def mergeable(self) -> Instruction | None:
+        return self.here.routine.code[-1] if self.here.may_merge else None
+
+    def line_break(self, *, paragraph: bool = False) -> None:
+        if isinstance(last := self.mergeable(), Break):
+            last.paragraph |= paragraph
+        else:
+            self.emit(Break(paragraph), is_content=False)
+
+    def place(self, label: Label) -> Label:
+        label.index = len(self.here.routine.code)
+        self.here.may_merge = False
+        return label
+
+    def local_key(self, kind: str) -> str:
+        """Such as `hall/choice.2`: the second of its kind since the anchor `hall`."""
+        stem = f"{self.here.section}/{kind}"
+        self.here.ordinals[stem] += 1
+        return f"{stem}.{self.here.ordinals[stem]}"
+
+    def key(self, kind: str) -> str:
+        return f"{self.here.routine.name}#{self.local_key(kind)}"
+
+    @contextmanager
+    def inside(self, routine: Routine, scope: Scope | None = None) -> Iterator[Context]:
+        """Compiles a definition's routine, away from the flow that it stands in."""
+        outer = self.here
+        self.here = Context(routine, scope or Scope(outer.scope.domains))
+        self.program.routines.setdefault(routine.name, routine)
+        yield self.here
+        self.emit(Leave())
+        self.here = outer
+
+    def fragment(self, nodes: list[Node] | None, offset: int) -> Routine:
+        """Compiles words that are drawn away from the page: a label, a face or a detail."""
+        outer = self.here
+        routine = Routine(self.key("words"), "fragment", self.at(offset))
+        self.findings.fragments.append((routine, outer.routine))
+        self.here = Context(routine, outer.scope)
+        self.body(nodes)
+        self.emit(Leave())
+        self.here = outer
+        return routine
+
+    def at(self, offset: int) -> Position:
+        return Position(self.file, offset)
+
+    def report(self, code: str, offset: int, *quotes: object) -> None:
+        self.reporter.add(code, self.at(offset), *quotes)
+
+    def head(self, command: Command) -> Head:
+        head = parse_head(command.rest, self.at(command.rest_offset), self.here.scope)
+        for attribute in (*head.subjects, *head.attributes.values()):
+            if attribute.expression and attribute.expression.calls:
+                self.findings.expressions.append(attribute.expression)
+        return head
+
+    def try_expression(self, source: str, position: Position) -> Expression | None:
+        try:
+            expression = parse_expression(source, position, self.here.scope)
+        except ExpressionError as error:
+            self.reporter.add(error.code, position, error.quote)
+            return None
+        self.findings.expressions.append(expression)
+        return expression
+
+    def expression(self, source: str, position: Position) -> Expression:
+        """One that cannot be read is reported, and is `undefined`."""
+        return self.try_expression(source, position) or Expression(Constant(None), position)
+
+    def template(self, text: str, position: Position) -> Template:
+        pieces: list[str | Expression] = []
+        start = 0
+        for match in _PLACEHOLDER.finditer(text):
+            pieces += [text[start : match.start()], match[1] or self.expression(match[2], position)]
+            start = match.end()
+        return (*pieces, text[start:])
+
+    def writable(self, source: str, position: Position) -> Variable | None:
+        """The variable that `source` names, if a story may write to it."""
+        if re.fullmatch(r"\s*[^\s.]+\s*", source):
+            self.reporter.add("parse/dotless-set", position, source)
+            return None
+        if not (expression := self.try_expression(source, position)):
+            return None
+        target = expression.term
+        if not isinstance(target, Variable):
+            self.reporter.add("eval/invalid-expression", position, source)
+        elif code := write_refusal(target):
+            self.reporter.add(code, position, source)
+        else:
+            return target
+        return None
+
+
+def write_refusal(target: Variable) -> str | None:
+    if target.path[0] in ("context", "event"):
+        return "eval/context-write-refused"
+    return "eval/story-meta-write-refused" if target.path[:2] == ("story", "meta") else None

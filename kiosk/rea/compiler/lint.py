@@ -1,0 +1,141 @@
+"""Finds what is legal, but will not do what its author hopes."""
+
+from collections.abc import Iterator
+
+from kiosk.rea import instructions as op
+from kiosk.rea.compiler.references import fixed_name
+from kiosk.rea.definitions import Card, Deck
+from kiosk.rea.expressions import Constant
+from kiosk.rea.program import Program
+from kiosk.rea.records import Reporter
+
+Place = tuple[op.Routine, int]
+
+
+def lint(program: Program, reporter: Reporter) -> None:
+    code = [(r, i, step) for r in program.routines.values() for i, step in enumerate(r.code)]
+    dealings = [step.dealing for *_, step in code if isinstance(step, op.Deal)]
+    for deck in program.decks.values():
+        if deck.play == "reusable" and deck.cards and not any(c.repeatable for c in deck.cards):
+            reporter.add("style/reusable-not-repeatable", deck.position, deck.id)
+        if _priorities_are_idle(deck, dealings):
+            reporter.add("style/priority-without-effect", deck.position, deck.id)
+    _check_returns_to_dealer(program, reporter)
+    fences = [(r, i + 1) for r, i, step in code if step == op.SetSwitch("triggers", on=False)]
+    _check_hidden_behind_fence(program, reporter, fences)
+    for routine in program.routines.values():
+        _check_content_after_gate(routine, reporter)
+
+
+def _priorities_are_idle(deck: Deck, dealings: list[op.Dealing]) -> bool:
+    """Face down, priority decides only which cards make a hand smaller than the pool."""
+    own = [dealing for dealing in dealings if fixed_name(dealing.deck) == deck.id]
+    ranks = {card.priority for card in deck.cards if not card.alone}
+    return len(ranks) > 1 and bool(own) and all(_deals_all_face_down(deck, d) for d in own)
+
+
+def _deals_all_face_down(deck: Deck, dealing: op.Dealing) -> bool:
+    face_down = fixed_name(dealing.face) == "down" if dealing.face else deck.face_down
+    size = dealing.deal.term if dealing.deal else Constant(deck.deal)
+    return face_down and (
+        size == Constant("all")
+        or (
+            isinstance(size, Constant)
+            and isinstance(size.value, int)
+            and size.value >= len(deck.cards)
+        )
+    )
+
+
+def _check_returns_to_dealer(program: Program, reporter: Reporter) -> None:
+    played_in: dict[op.Anchor, list[op.Dealing]] = {}
+    for card in program.cards.values():
+        for step in card.body.code:
+            if isinstance(step, op.Divert) and (
+                anchor := program.find_anchor(step.anchor, card.body)
+            ):
+                if anchor not in played_in:
+                    played_in[anchor] = list(_plays_in_section(anchor))
+                if anchor.routine is not card.body and _deals(played_in[anchor], card):
+                    reporter.add(
+                        "link/card-diverts-to-its-deal", step.position, card.id, step.anchor
+                    )
+
+
+def _plays_in_section(start: op.Anchor) -> Iterator[op.Dealing]:
+    for index in range(start.index, len(start.routine.code)):
+        step = start.routine.code[index]
+        if isinstance(step, op.Anchor) and step.ends_section_of(start):
+            return
+        if isinstance(step, op.Deal) and not step.dealing.to_bag:
+            yield step.dealing
+
+
+def _deals(dealings: list[op.Dealing], card: Card) -> bool:
+    return any(
+        fixed_name(dealing.card) == card.id or (card.deck and fixed_name(dealing.deck) == card.deck)
+        for dealing in dealings
+    )
+
+
+def _check_hidden_behind_fence(program: Program, reporter: Reporter, fences: list[Place]) -> None:
+    pending, seen = fences, set[Place]()
+    while pending:
+        routine, index = place = pending.pop()
+        if place in seen:
+            continue
+        seen.add(place)
+        step = routine.code[index]
+        if isinstance(step, op.AwaitChoice):
+            offers = [offer for offer in offers_of(routine, step.start.index, index) if offer.label]
+            if offers and all(offer.hidden for offer in offers):
+                reporter.add("link/hidden-choices-behind-fence", step.position)
+        if step != op.SetSwitch("triggers", on=True):
+            pending += _successors(program, routine, index)
+
+
+def offers_of(routine: op.Routine, start: int, end: int) -> Iterator[op.Offer]:
+    """The options of one group, without those of the groups inside its branches."""
+    index = start
+    while index < end:
+        if isinstance(step := routine.code[index], op.Offer):
+            yield step
+            skip_branch = routine.code[index + 1]
+            index = skip_branch.to.index if isinstance(skip_branch, op.Jump) else index + 1
+        else:
+            index += 1
+
+
+def _successors(program: Program, routine: op.Routine, index: int) -> list[Place]:
+    onward = [(routine, index + 1)]
+    labels: tuple[op.Label, ...] = ()
+    match routine.code[index]:
+        case op.Leave() | op.LeaveTunnel():
+            return []
+        case op.Gate(target):
+            part, scene = program.find_part(target)
+            return (
+                [(part, part.anchors[scene].index if scene in part.anchors else 0)] if part else []
+            )
+        case op.Divert(name, _, tunnel) if anchor := program.find_anchor(name, routine):
+            return onward if tunnel else [(anchor.routine, anchor.index)]
+        case op.Jump(to):
+            return [(routine, to.index)]
+        case op.AwaitChoice(start):
+            return [(routine, o.branch.index) for o in offers_of(routine, start.index, index)]
+        case op.Switch(_, cases, default):
+            labels = (*(label for _, label in cases), default)
+        case op.Vary(_, _, alternatives):
+            labels = alternatives
+        case op.JumpUnless(_, to) | op.Once(_, to) | op.NextTurn(_, to) | op.Deal(_, to):
+            labels = (to,)
+    return onward + [(routine, label.index) for label in labels]
+
+
+def _check_content_after_gate(routine: op.Routine, reporter: Reporter) -> None:
+    gate = None
+    for step in routine.code:
+        if gate and isinstance(step, op.Write) and step.text.strip():
+            reporter.add("parse/content-after-gate", gate.position)
+        if not isinstance(step, op.Break | op.Write):
+            gate = step if isinstance(step, op.Gate) else None

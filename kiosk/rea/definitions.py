@@ -1,0 +1,111 @@
+"""What a story defines. Definitions hold from the start, wherever they stand."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from kiosk.rea.expressions import Expression, Template
+from kiosk.rea.instructions import Routine
+from kiosk.rea.patterns import Pattern
+from kiosk.rea.source import Position
+
+Policy = Literal["reusable", "exhausted", "consumed"]
+CardEvent = Literal["acquire", "lose", "use", "missed"]
+
+BUILT_IN_SETS = ("character", "item", "action")
+COINS = ("gold", "silver", "bronze")
+EVERY_CARD = 1 << 30
+"""`deal=all` and `pick=all`."""
+
+
+@dataclass(slots=True)
+class Face:
+    content: Routine
+    vertical: float | None
+    horizontal: float | None
+
+
+@dataclass(slots=True)
+class Layer:
+    image: Template
+    vertical: float | None
+    horizontal: float | None
+    width: float | None
+    when: Expression | None
+
+
+@dataclass(slots=True, eq=False)
+class Card:
+    id: str
+    set: str
+    """`card` for a plain one, or `character`, `item`, `action` or a set of the author's."""
+    position: Position
+    body: Routine
+    order: int = 0
+    has_body: bool = False
+    deck: str | None = None
+    properties: dict[str, Template | Expression] = field(default_factory=dict)
+    faces: list[Face] = field(default_factory=list)
+    layers: list[Layer] = field(default_factory=list)
+    detail: list[Routine] = field(default_factory=list)
+    play: Policy | None = None
+    repeatable: bool | None = None
+    """`play` and `repeatable` are None until linking gives them their deck's defaults."""
+    when: Expression | None = None
+    priority: float = 0
+    weight: float = 1
+    cooldown: int = 0
+    tags: frozenset[str] = frozenset()
+    mandatory: bool = False
+    alone: bool = False
+    role: str | None = None
+    trigger: str | None = None
+    match: Pattern | None = None
+    activations: dict[str, Pattern] = field(default_factory=dict)
+    """By kind of input, the values that take an option which names this card."""
+
+    @property
+    def is_keepsake(self) -> bool:
+        """An item and its like stay in the Bag when they are used."""
+        return self.deck is None and self.set != "card" and self.play == "reusable"
+
+
+@dataclass(slots=True, eq=False)
+class Deck:
+    id: str
+    position: Position
+    name: Template = ()
+    description: Template = ()
+    back: Template = ()
+    scope: Literal["reader", "group"] = "reader"
+    reclaim: float | None = 30
+    """Seconds until a lost holder's cards come back to a group deck, or None for never."""
+    play: Policy | None = None
+    repeatable: bool = False
+    deal: int = EVERY_CARD
+    pick: int = 1
+    face_down: bool = False
+    optional: bool = False
+    cards: list[Card] = field(default_factory=list)
+    """In the order of a face-up hand: by falling priority, then as declared."""
+
+
+@dataclass(slots=True, eq=False)
+class Handler:
+    """An `{on}` block. `subject` is a card, a deck or a set, as in `("deck", "market")`."""
+
+    event: str
+    body: Routine
+    subject: tuple[str, str] | None = None
+    when: Expression | None = None
+    value: str | None = None
+    """The exact value that an input must have."""
+    is_hook: bool = False
+    """Written the older way, inside its definition, where a card's replaces its set's."""
+
+
+@dataclass(slots=True)
+class Function:
+    body: Routine
+    parameters: tuple[tuple[str, Expression | None], ...]
+    acts: bool = False
+    """Whether it does more than work out a value."""

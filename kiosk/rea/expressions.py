@@ -1,0 +1,66 @@
+"""The trees that expressions are parsed into."""
+
+from dataclasses import dataclass
+
+from kiosk.rea.patterns import Pattern
+from kiosk.rea.source import Position
+
+
+@dataclass(slots=True)
+class Constant:
+    value: bool | int | float | str | Pattern | None
+
+
+@dataclass(slots=True)
+class Variable:
+    """A path that starts with a domain's canonical name, or with `event`."""
+
+    path: tuple[str, ...]
+
+
+@dataclass(slots=True)
+class Parameter:
+    name: str
+
+
+@dataclass(slots=True)
+class Returned:
+    """What the function that was called just before gave back."""
+
+
+@dataclass(slots=True)
+class Index:
+    target: "Term"
+    key: "Term"
+
+
+@dataclass(slots=True)
+class Operation:
+    """A prefix, infix or `?` operator with its one, two or three operands."""
+
+    operator: str
+    operands: tuple["Term", ...]
+
+
+@dataclass(slots=True)
+class Call:
+    """A function call. An array literal calls `[]`, and a point calls `@`."""
+
+    name: str
+    arguments: tuple["Term", ...]
+    named: tuple[tuple[str, "Term"], ...] = ()
+
+
+Term = Constant | Variable | Parameter | Returned | Index | Operation | Call
+
+
+@dataclass(slots=True, eq=False)
+class Expression:
+    term: Term
+    position: Position
+    calls: tuple[Call, ...] = ()
+    variables: tuple[Variable, ...] = ()
+
+
+Template = tuple[str | Expression, ...]
+"""Plain text with live `{…}` placeholders, such as a card's name."""

@@ -1,0 +1,347 @@
+"""The instructions that a story is compiled to. The engine has one handler for each.
+
+A `key` names something that a save remembers. Keys are made of anchors and card ids, never of
+line numbers, so that they survive edits elsewhere in the story.
+"""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from kiosk.rea.expressions import Expression, Template, Variable
+from kiosk.rea.source import Position
+
+
+class Instruction:
+    __slots__ = ()
+
+
+@dataclass(slots=True, eq=False)
+class Label:
+    """A place in a routine's code."""
+
+    index: int = -1
+
+
+@dataclass(slots=True, eq=False)
+class Routine:
+    """The code of a part, a card, a handler or a function, or of a fragment such as a label."""
+
+    name: str
+    kind: Literal["part", "card", "handler", "function", "fragment"]
+    position: Position
+    code: list[Instruction] = field(default_factory=list)
+    anchors: dict[str, "Anchor"] = field(default_factory=dict)
+    stops: dict[int, str] = field(default_factory=lambda: {0: "start"})
+    """Every index at which a saved frame can stand, with its name."""
+    options: dict[str, "Offer"] = field(default_factory=dict)
+
+
+# Prose
+
+
+@dataclass(slots=True, eq=False)
+class LinkTarget:
+    """Shared by all the pieces of one link's label."""
+
+    target: str
+    position: Position
+
+
+@dataclass(slots=True, frozen=True)
+class Style:
+    marks: tuple[str, ...] = ()
+    color: str | None = None
+    link: LinkTarget | None = None
+    note: str | None = None
+    hints: tuple[tuple[int, str], ...] = ()
+    card: str | None = None
+
+
+@dataclass(slots=True)
+class Write(Instruction):
+    text: str
+    style: Style
+
+
+@dataclass(slots=True)
+class Print(Instruction):
+    value: Expression
+    style: Style
+
+
+@dataclass(slots=True)
+class Mention(Instruction):
+    card: str
+    style: Style
+    position: Position
+
+
+@dataclass(slots=True)
+class BeginLine(Instruction):
+    align: Literal["left", "center", "right"] = "left"
+    indent: int = 0
+    quote: int = 0
+    speaker: str | None = None
+    heading: int = 0
+
+
+@dataclass(slots=True)
+class Break(Instruction):
+    paragraph: bool
+
+
+@dataclass(slots=True)
+class Show(Instruction):
+    kind: Literal["rule", "code", "image", "audio", "video"]
+    text: Template = ()
+    level: int = 0
+    source: str | None = None
+
+
+@dataclass(slots=True)
+class Vary(Instruction):
+    key: str
+    mode: str
+    alternatives: tuple[Label, ...]
+    done: Label
+
+
+# Control
+
+
+@dataclass(slots=True)
+class Set(Instruction):
+    target: Variable
+    value: Expression
+
+
+@dataclass(slots=True)
+class Jump(Instruction):
+    to: Label
+
+
+@dataclass(slots=True)
+class JumpUnless(Instruction):
+    condition: Expression
+    to: Label
+
+
+@dataclass(slots=True)
+class Switch(Instruction):
+    subject: Expression
+    cases: tuple[tuple[Expression, Label], ...]
+    default: Label
+
+
+@dataclass(slots=True)
+class Once(Instruction):
+    key: str
+    seen: Label
+    spent_by_choice: bool = False
+    """A block of choices stays until one of them is taken."""
+
+
+@dataclass(slots=True)
+class BeginLoop(Instruction):
+    key: str
+    items: Expression | None = None
+
+
+@dataclass(slots=True)
+class NextTurn(Instruction):
+    """Starts a loop's next turn: while `condition` holds, or else with the next item."""
+
+    key: str
+    done: Label
+    position: Position
+    condition: Expression | None = None
+    item: Variable | None = None
+    counter: Variable | None = None
+
+
+@dataclass(slots=True)
+class Invoke(Instruction):
+    """Calls an author's function in a frame of its own, so that it may pause."""
+
+    name: str
+    arguments: tuple[Expression, ...]
+    named: tuple[tuple[str, Expression], ...]
+    position: Position
+    alone: bool
+
+
+@dataclass(slots=True)
+class Leave(Instruction):
+    """Ends the frame: a function's `{return}`, or the last line of any routine."""
+
+    value: Expression | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Anchor(Instruction):
+    names: tuple[str, ...]
+    routine: Routine
+    index: int
+    position: Position
+    heading: int
+    """The heading's depth, or 0 for `[#anchor]`."""
+    content_before: int
+    """Equal for anchors with nothing between them."""
+    title: str = ""
+    own_depth: int = 0
+    """The depth of the heading that opens this anchor's section, or 0 if none does."""
+
+    def ends_section_of(self, start: "Anchor") -> bool:
+        is_subsection = 0 < start.own_depth < self.heading
+        return self.content_before > start.content_before and not is_subsection
+
+
+@dataclass(slots=True)
+class Divert(Instruction):
+    anchor: str
+    position: Position
+    tunnel: bool = False
+
+
+@dataclass(slots=True)
+class LeaveTunnel(Instruction):
+    position: Position
+
+
+@dataclass(slots=True)
+class Gate(Instruction):
+    target: str
+    position: Position
+
+
+# Choices and answers
+
+
+@dataclass(slots=True, eq=False)
+class Offer(Instruction):
+    """Adds an option to the group that is being gathered."""
+
+    key: str
+    position: Position
+    label: Routine | None
+    """None for a fallback."""
+    branch: Label
+    sticky: bool = False
+    hidden: bool = False
+    conditions: tuple[Expression, ...] = ()
+    action: str | None = None
+    spends: tuple[str, ...] = ()
+    """The `{once}` blocks around it."""
+
+
+@dataclass(slots=True)
+class AwaitChoice(Instruction):
+    start: Label
+    nothing_to_choose: Label
+    position: Position
+    menu: str | None = None
+
+
+@dataclass(slots=True)
+class RepeatMenu(Instruction):
+    key: str
+    select: Expression
+    again: Label
+
+
+@dataclass(slots=True)
+class Ask(Instruction):
+    type: Literal["text", "number", "action"]
+    position: Position
+    placeholder: Template = ()
+    target: Variable | None = None
+    least: Expression | None = None
+    most: Expression | None = None
+
+
+@dataclass(slots=True)
+class SetSwitch(Instruction):
+    """Turns triggers, or undo, on or off."""
+
+    switch: Literal["triggers", "undo"]
+    on: bool
+
+
+# Cards and things
+
+
+@dataclass(slots=True)
+class BeginCard(Instruction):
+    """The first instruction of every card."""
+
+    card: str
+
+
+@dataclass(slots=True)
+class Guard(Instruction):
+    """Leaves a handler at once unless its `when` holds."""
+
+    when: Expression
+
+
+@dataclass(slots=True)
+class Dealing:
+    """A `{draw}` or a `{play}`. What is None here is taken from the deck."""
+
+    key: str
+    position: Position
+    to_bag: bool
+    deck: Expression | None = None
+    card: Expression | None = None
+    count: Expression | None = None
+    deal: Expression | None = None
+    pick: Expression | None = None
+    face: Expression | None = None
+    optional: Expression | None = None
+    tags: Expression | None = None
+
+
+@dataclass(slots=True)
+class Deal(Instruction):
+    dealing: Dealing
+    empty: Label
+
+
+@dataclass(slots=True)
+class LayOut(Instruction):
+    dealing: Dealing
+
+
+@dataclass(slots=True)
+class DealAgain(Instruction):
+    dealing: Dealing
+    lay_out: Label
+
+
+@dataclass(slots=True)
+class PutBack(Instruction):
+    card: Expression | None
+    deck: Expression | None
+
+
+@dataclass(slots=True)
+class Transfer(Instruction):
+    """A `{give}` or a `{take}`."""
+
+    gives: bool
+    item: Expression
+    count: Expression | None
+
+
+@dataclass(slots=True)
+class Pay(Instruction):
+    """An `{earn}` or a `{spend}`, with an amount for each kind of coin."""
+
+    earns: bool
+    amounts: dict[str, Expression]
+    position: Position
+
+
+@dataclass(slots=True)
+class SetCoinage(Instruction):
+    settings: dict[str, Expression]

@@ -1,0 +1,96 @@
+"""A compiled and linked story."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from zlib import crc32
+
+from kiosk.rea.definitions import Card, Deck, Function, Handler
+from kiosk.rea.instructions import Anchor, Routine
+from kiosk.rea.records import Record
+from kiosk.rea.syntax.lexical import heading_anchors, identifier
+
+
+@dataclass(frozen=True)
+class About:
+    """What a package says of its story."""
+
+    id: str = ""
+    """Empty unless the manifest gives one."""
+    title: str = ""
+    version: str = ""
+    language: str = "en"
+
+
+@dataclass(eq=False)
+class Program:
+    about: About
+    parts: dict[str, Routine] = field(default_factory=dict)
+    routines: dict[str, Routine] = field(default_factory=dict)
+    """By name, all that a save can stand in."""
+    cards: dict[str, Card] = field(default_factory=dict)
+    decks: dict[str, Deck] = field(default_factory=dict)
+    loose_cards: list[Card] = field(default_factory=list)
+    """Those of no deck, by falling priority and then as declared."""
+    triggered: dict[str, list[Card]] = field(default_factory=dict)
+    """By kind of input, in the same order."""
+    sets: set[str] = field(default_factory=set)
+    roles: list[str] = field(default_factory=list)
+    handlers: dict[tuple[str, tuple[str, str] | None], list[Handler]] = field(default_factory=dict)
+    """By event and subject."""
+    functions: dict[str, dict[str, Function]] = field(default_factory=dict)
+    """By name, then by the file that defines it."""
+    input_kinds: frozenset[str] = frozenset()
+    """Every kind of input that anything in the story could answer."""
+    records: list[Record] = field(default_factory=list)
+
+    @property
+    def entry(self) -> Routine:
+        return next(iter(self.parts.values()))
+
+    @cached_property
+    def line_hashes(self) -> list[int]:
+        """Sorted, so that the first few are a fair sample by which to know the story again."""
+        lines = (
+            line for part in self.parts.values() for line in part.position.file.text.split("\n")
+        )
+        return sorted({crc32(line.strip().encode(errors="replace")) for line in lines} - {0})
+
+    def find_anchor(self, name: str, *nearest: Routine) -> Anchor | None:
+        """Looks in the given routines, and then in every part."""
+        for routine in nearest:
+            if name in routine.anchors:
+                return routine.anchors[name]
+        if name in self._anchors:
+            return self._anchors[name]
+        slugs = heading_anchors(name)
+        return self.find_anchor(slugs[0], *nearest) if slugs and slugs[0] != name else None
+
+    def find_part(self, target: str) -> tuple[Routine | None, str]:
+        """The part that `story/name.rea:scene` names, and the scene."""
+        path, _, scene = identifier(target).replace("#", ":").partition(":")
+        path = path.strip().replace("\\", "/").removeprefix("./")
+        part = self.parts.get(path) or self._parts_by_loose_name.get(path.lower())
+        return part, scene.strip(": ")
+
+    def find_function(self, name: str, file: str) -> Function | None:
+        """A file's own function comes first, but cards in `deck/` folders may use a part's."""
+        by_file = self.functions.get(name, {})
+        return by_file.get(file) or next(iter(by_file.values()), None)
+
+    @cached_property
+    def _anchors(self) -> dict[str, Anchor]:
+        parts = reversed(self.parts.values())
+        return {name: anchor for part in parts for name, anchor in part.anchors.items()}
+
+    @cached_property
+    def _parts_by_loose_name(self) -> dict[str, Routine]:
+        return {
+            spelling.lower(): part
+            for path, part in reversed(self.parts.items())
+            for spelling in (path, path.rpartition("/")[2])
+        }
+
+
+def spoken_name(card_id: str) -> str:
+    """What stands in for a name that the author did not give."""
+    return card_id.replace("_", " ")

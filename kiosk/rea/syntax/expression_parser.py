@@ -1,0 +1,220 @@
+"""A precedence-climbing parser for expressions."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from kiosk.rea import limits
+from kiosk.rea.expressions import (
+    Call,
+    Constant,
+    Expression,
+    Index,
+    Operation,
+    Parameter,
+    Term,
+    Variable,
+)
+from kiosk.rea.patterns import PatternError, compile_pattern
+from kiosk.rea.source import Position
+from kiosk.rea.syntax.lexical import LETTER, NAME, STRING, identifier, unquote
+
+DOMAINS = ("part", "story", "shared", "context")
+CONSTANTS = {"true": True, "false": False, "undefined": None}
+RESERVED = frozenset({"begin", "end", "else", "elseif", *CONSTANTS})
+
+_POWER = {
+    operator: power
+    for power, operators in enumerate(
+        ["?", "or", "and", "not", "= !=", "< <= > >=", "in", "matches", "+ -", "* / %", "!"], 1
+    )
+    for operator in operators.split()
+}
+_LONGEST_CHAIN = 200
+_INFIX = re.compile(
+    rf"\s*(?:(?P<sign>!=|<=|>=|[-+*/%<>=?])"
+    rf"|(?P<negated>!|not\s+)?(?P<word>in|matches|and|or)(?!{LETTER}))"
+)
+_OPERAND = re.compile(
+    rf"\s*(?:(?P<number>[0-9]*\.[0-9]+|[0-9]+)(?!{LETTER})|(?P<string>{STRING})"
+    rf"|(?P<prefix>[-+!]|not(?!{LETTER}))|(?P<path>{NAME}(?:\.{LETTER}+)*)"
+    r"|(?P<regex>/(?:\\.|\[(?:\\.|[^]\\\n])*\]|[^/\\\n\[])+/[a-z]*)|(?P<opener>@\s*\(|[(\[]))"
+)
+_PROPERTY = re.compile(rf"\.({LETTER}+)")
+_KEY = re.compile(rf"\s*({LETTER}+|{STRING})\s*=(?!=)")
+_SPACE = re.compile(r"\s*")
+
+
+class ExpressionError(Exception):
+    def __init__(self, code: str, quote: str) -> None:
+        self.code = code
+        self.quote = quote
+
+
+@dataclass(frozen=True)
+class Scope:
+    """What a name can mean. `domains` maps each spelling to the canonical one."""
+
+    domains: Mapping[str, str]
+    parameters: frozenset[str] = frozenset()
+
+
+class ExpressionParser:
+    """Reads one expression from `text`, and leaves `offset` just after it."""
+
+    def __init__(self, text: str, offset: int, scope: Scope) -> None:
+        self.text = text
+        self.offset = offset
+        self._scope = scope
+        self._depth = 0
+        self._operators = 0
+        self._calls: list[Call] = []
+        self._variables: list[Variable] = []
+
+    def parse(self, position: Position) -> Expression:
+        term = self._term()
+        return Expression(term, position, tuple(self._calls), tuple(self._variables))
+
+    def _term(self, weakest: int = 0) -> Term:
+        self._depth += 1
+        if self._depth > limits.NESTING:
+            raise ExpressionError("eval/depth-exceeded", "")
+        chain_before = self._operators
+        term = self._suffixes(self._operand())
+        while (infix := _INFIX.match(self.text, self.offset)) and (
+            _POWER[operator := infix["sign"] or infix["word"]] > weakest
+        ):
+            self.offset = infix.end()
+            self._lengthen_chain()
+            term = self._infix(operator, term)
+            if infix["negated"]:
+                term = Operation("!", (term,))
+        self._operators = chain_before
+        self._depth -= 1
+        return term
+
+    def _lengthen_chain(self) -> None:
+        self._operators += 1
+        if self._operators > _LONGEST_CHAIN:
+            raise ExpressionError("eval/expression-too-long", "")
+
+    def _infix(self, operator: str, left: Term) -> Term:
+        if operator != "?":
+            return Operation(operator, (left, self._term(_POWER[operator])))
+        if_true = self._term()
+        self._expect(":")
+        return Operation("?", (left, if_true, self._term()))
+
+    def _operand(self) -> Term:
+        match = _OPERAND.match(self.text, self.offset)
+        if not match or not (kind := match.lastgroup):
+            raise self._invalid()
+        self.offset = match.end()
+        text = match[kind]
+        match kind:
+            case "number":
+                return Constant(int(text) if text.isdigit() and len(text) < 16 else float(text))
+            case "string":
+                return Constant(unquote(text))
+            case "prefix" if text == "not":
+                return Operation("!", (self._term(_POWER["not"]),))
+            case "prefix":
+                return Operation(text, (self._term(_POWER["!"]),))
+            case "path":
+                return self._named(identifier(text))
+            case "regex":
+                return _regex(text)
+        if text == "(":
+            term = self._term()
+            self._expect(")")
+            return term
+        return self._call("[]", "]") if text == "[" else self._call("@", ")")
+
+    def _named(self, name: str) -> Term:
+        if name in CONSTANTS:
+            return Constant(CONSTANTS[name])
+        if self.text.startswith("(", self.offset):
+            self.offset += 1
+            return self._call(name, ")")
+        first, *rest = name.split(".")
+        if first in self._scope.parameters:
+            term: Term = Parameter(first)
+            for key in rest:
+                self._lengthen_chain()
+                term = Index(term, Constant(key))
+            return term
+        if first in self._scope.domains and rest:
+            self._variables.append(Variable((self._scope.domains[first], *rest)))
+            return self._variables[-1]
+        code = "parse/reserved-word-misuse" if first in RESERVED else "link/unknown-domain"
+        raise ExpressionError(code, name)
+
+    def _call(self, name: str, closer: str) -> Call:
+        arguments: list[Term] = []
+        named: list[tuple[str, Term]] = []
+        while not self._take(closer):
+            key = _KEY.match(self.text, self.offset)
+            if key and not self._compares_parameter(key[1], name):
+                self.offset = key.end()
+                label = unquote(key[1]) if key[1][0] in '"“”„' else identifier(key[1])
+                named.append((label, self._term()))
+            else:
+                arguments.append(self._term())
+            if not self._take(","):
+                self._expect(closer)
+                break
+        self._calls.append(Call(name, tuple(arguments), tuple(named)))
+        return self._calls[-1]
+
+    def _compares_parameter(self, key: str, function: str) -> bool:
+        """Whether `n = 1` among arguments is a test, not a named argument."""
+        spaced = not self.text[self.offset :].lstrip().startswith(f"{key}=")
+        return spaced and function != "[]" and key in self._scope.parameters
+
+    def _suffixes(self, term: Term) -> Term:
+        while True:
+            if match := _PROPERTY.match(self.text, self.offset):
+                self.offset = match.end()
+                term = Index(term, Constant(identifier(match[1])))
+            elif self.text.startswith("[", self.offset):
+                self.offset += 1
+                term = Index(term, self._term())
+                self._expect("]")
+            else:
+                return term
+            self._lengthen_chain()
+
+    def _take(self, sign: str) -> bool:
+        after_space = skip_space(self.text, self.offset)
+        if found := self.text.startswith(sign, after_space):
+            self.offset = after_space + 1
+        return found
+
+    def _expect(self, sign: str) -> None:
+        if not self._take(sign):
+            raise self._invalid()
+
+    def _invalid(self) -> ExpressionError:
+        return ExpressionError("eval/invalid-expression", self.text)
+
+
+def skip_space(text: str, offset: int) -> int:
+    match = _SPACE.match(text, offset)
+    return match.end() if match else offset
+
+
+def parse_expression(text: str, position: Position, scope: Scope) -> Expression:
+    """Parses all of `text`."""
+    parser = ExpressionParser(text, 0, scope)
+    expression = parser.parse(position)
+    if text[parser.offset :].strip():
+        raise ExpressionError("eval/invalid-expression", text)
+    return expression
+
+
+def _regex(literal: str) -> Constant:
+    source, _, flags = literal[1:].rpartition("/")
+    try:
+        return Constant(compile_pattern(source, flags))
+    except PatternError:
+        raise ExpressionError("eval/invalid-expression", literal) from None

@@ -1,0 +1,35 @@
+"""The spellings of names and strings, shared by the parsers."""
+
+import re
+from unicodedata import combining, normalize
+
+LETTER = r"[^\s!-/:-@\[-^`{-~“”„]"
+"""Anything but space, quotes and ASCII punctuation other than `_`."""
+
+NAME = rf"(?![0-9]){LETTER}+"
+
+# Word processors curl quotes, and not always the right way round.
+STRING = r'"(?:\\"|[^"])*"|[“”„](?:\\"|[^"“”])*["“”]'
+STRING_ON_ONE_LINE = r'"(?:\\"|[^"\n])*"|[“”„](?:\\"|[^"“”\n])*["“”]'
+
+
+def identifier(text: str) -> str:
+    return text if text.isascii() else normalize("NFC", text)
+
+
+def unquote(string: str) -> str:
+    text = string[1:-1].replace('\\"', '"')
+    return " ".join(line.strip() for line in text.split("\n")) if "\n" in text else text
+
+
+def split_tags(text: str) -> frozenset[str]:
+    tags = (identifier(tag.strip(' []"“”')) for tag in text.split(","))
+    return frozenset(filter(None, tags))
+
+
+def heading_anchors(title: str) -> tuple[str, ...]:
+    """The specification's example drops an apostrophe, and its rule makes it `_`: allow both."""
+    plain = "".join(c for c in normalize("NFD", title.lower()) if not combining(c))
+    spellings = (re.sub("['’]", "", plain), plain)
+    slugs = (identifier(re.sub(r"[\W_]+", "_", text).strip("_")) for text in spellings)
+    return tuple(dict.fromkeys(slug for slug in slugs if slug))

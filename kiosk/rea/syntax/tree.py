@@ -1,0 +1,102 @@
+"""Pairs each `begin` with its `end`."""
+
+from dataclasses import dataclass
+
+from kiosk.rea import limits
+from kiosk.rea.records import Reporter
+from kiosk.rea.source import Position, SourceFile
+from kiosk.rea.syntax.lexical import identifier
+from kiosk.rea.syntax.nodes import BlankLine, Command, LineEnd, Node, Property, Text
+
+_TAKES_PROPERTIES = frozenset({"define", "storylet", "route", "map", "pin"})
+_NEVER_NESTED = frozenset({"define", "storylet", "function", "on", "face", "detail"})
+_CARD_KEYS = frozenset(
+    """
+    name image description deck play require priority repeatable cooldown weight tags trigger
+    match role mandatory alone
+    """.split()
+)
+
+
+@dataclass
+class _OpenBlock:
+    command: Command
+    body: list[Node]
+    closers: set[str]
+    has_prose: bool = False
+
+
+class TreeBuilder:
+    def __init__(self, file: SourceFile, reporter: Reporter) -> None:
+        self._file = file
+        self._reporter = reporter
+        self._root: list[Node] = []
+        self._open: list[_OpenBlock] = []
+
+    def add(self, node: Node) -> None:
+        if not self._open:
+            self._root.append(node)
+            return
+        block = self._open[-1]
+        block.body.append(node)
+        if not (block.has_prose or isinstance(node, Command) or is_blank(node)):
+            block.has_prose = True
+
+    def open(self, command: Command) -> None:
+        if command.name in _NEVER_NESTED and self._open:
+            previous = self._open[-1].command
+            if previous.name == command.name:
+                self._report("parse/implicitly-closed-block", previous)
+                self._open.pop()
+        if len(self._open) >= limits.NESTING:
+            self._report("pkg/nesting-exceeded", command)
+            return
+        self.add(command)
+        command.body = []
+        self._open.append(_OpenBlock(command, command.body, _closers(command)))
+
+    def close(self, end: Command) -> None:
+        name = identifier(next(iter(end.rest.split()), ""))
+        for index in reversed(range(len(self._open))):
+            if not name or name in self._open[index].closers:
+                self._abandon(index + 1)
+                self._open.pop()
+                return
+        self._reporter.add("parse/orphan-block-end", Position(self._file, end.offset), name)
+
+    def takes_property(self, key: str) -> bool:
+        """Properties come before a definition's prose. A newer card takes only known ones."""
+        if not self._open or self._open[-1].has_prose:
+            return False
+        command = self._open[-1].command
+        if command.name not in _TAKES_PROPERTIES:
+            return False
+        return key in _CARD_KEYS or not (
+            command.rest.split()[:1] == ["card"] and "=" in command.rest
+        )
+
+    def add_property(self, line: Property) -> None:
+        self._open[-1].command.properties.append(line)
+
+    def finish(self) -> list[Node]:
+        self._abandon(0)
+        return self._root
+
+    def _abandon(self, keep: int) -> None:
+        while len(self._open) > keep:
+            self._report("parse/unterminated-block", self._open.pop().command)
+
+    def _report(self, code: str, command: Command) -> None:
+        self._reporter.add(code, Position(self._file, command.offset), command.name)
+
+
+def is_blank(node: Node) -> bool:
+    return isinstance(node, LineEnd | BlankLine) or (
+        isinstance(node, Text) and not node.text.strip()
+    )
+
+
+def _closers(command: Command) -> set[str]:
+    if command.name == "define":
+        return {"define", "card", *map(identifier, command.rest.split()[:1])}
+    return {command.name}
