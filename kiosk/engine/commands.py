@@ -1,10 +1,13 @@
 """Everything that a reader, or the world, can ask of a reading."""
 
 from dataclasses import KW_ONLY, dataclass
+from datetime import datetime
 
 
 @dataclass(frozen=True)
 class Command:
+    """By itself it does nothing, and asks only for a view."""
+
     _: KW_ONLY
     at: int | None = None
     """The `step` of the view that this answers. If the story has moved on, it is refused."""
@@ -63,7 +66,10 @@ class Answer(Command):
 
 @dataclass(frozen=True)
 class Advance(Command):
+    """Let seconds pass. `now` sets the clock on the wall, for a host whose clock may jump."""
+
     seconds: float
+    now: datetime | None = None
 
 
 @dataclass(frozen=True)

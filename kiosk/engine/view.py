@@ -7,6 +7,7 @@ from typing import Literal
 Result = Literal["ok", "no_match", "fenced", "busy", "refused"]
 Waiting = Literal["choice", "hand", "answer", "world", "end"]
 BlockKind = Literal["paragraph", "heading", "code", "rule", "image", "audio", "video", "card"]
+QuestionType = Literal["text", "number", "action"]
 Align = Literal["left", "center", "right"]
 
 
@@ -141,7 +142,7 @@ class Hand:
 class Question:
     """An `{input}` that wants an answer."""
 
-    type: Literal["text", "number", "action"] = "text"
+    type: QuestionType = "text"
     placeholder: str = ""
 
 

@@ -1,0 +1,1 @@
+"""Values, and the expressions and built-in functions that work on them."""

@@ -1,0 +1,78 @@
+"""Points on the globe, and the areas that are built from them."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+EARTH_RADIUS = 6_371_008.8
+_METRES_PER_DEGREE = EARTH_RADIUS * math.pi / 180
+
+
+@dataclass(frozen=True, slots=True)
+class Point:
+    latitude: float
+    longitude: float
+
+    size = 1
+
+    def outside_by(self, point: "Point") -> float:
+        """The great-circle distance in metres."""
+        here, there = math.radians(self.latitude), math.radians(point.latitude)
+        across = math.radians(point.longitude - self.longitude)
+        haversine = math.sin((there - here) / 2) ** 2
+        haversine += math.cos(here) * math.cos(there) * math.sin(across / 2) ** 2
+        return 2 * EARTH_RADIUS * math.asin(min(1.0, math.sqrt(haversine)))
+
+
+@dataclass(frozen=True, slots=True)
+class Shape:
+    """A `path` or `area` of points, a `circle` or `buffer` round one part, or `+` or `-` of two."""
+
+    kind: str
+    parts: tuple["Point | Shape", ...]
+    radius: float = 0
+
+    @property
+    def size(self) -> int:
+        return 1 + sum(part.size for part in self.parts)
+
+    def outside_by(self, point: Point) -> float:
+        """Metres from the edge: negative inside, and positive outside."""
+        if self.kind in ("path", "area"):
+            corners = _around(point, [part for part in self.parts if isinstance(part, Point)])
+            edges = list(pairwise(corners + corners[:1] if self.kind == "area" else corners))
+            distance = min(_to_edge(*edge) for edge in edges)
+            crossings = sum(_crosses_eastward_ray(*edge) for edge in edges)
+            return -distance if self.kind == "area" and crossings % 2 else distance
+        first, *others = (part.outside_by(point) for part in self.parts)
+        if self.kind == "+":
+            return min(first, *others)
+        return max(first, -others[0]) if self.kind == "-" else first - self.radius
+
+
+def on_globe(latitude: float, longitude: float) -> bool:
+    return abs(latitude) <= 90 and abs(longitude) <= 180
+
+
+def _around(origin: Point, points: Sequence[Point]) -> list[complex]:
+    """Metres east and north of `origin`, which is near enough at the scale of a trail."""
+    squeeze = math.cos(math.radians(origin.latitude))
+    flat, east, previous = [], 0.0, origin.longitude
+    for point in points:
+        # Each step takes the short way round, so that a shape may straddle the date line.
+        east += (point.longitude - previous + 180) % 360 - 180
+        previous = point.longitude
+        flat.append(complex(east * squeeze, point.latitude - origin.latitude) * _METRES_PER_DEGREE)
+    return flat
+
+
+def _to_edge(start: complex, end: complex) -> float:
+    along = (-start / (end - start)).real if start != end else 0
+    return abs(start + (end - start) * min(1, max(0, along)))
+
+
+def _crosses_eastward_ray(start: complex, end: complex) -> bool:
+    if (start.imag > 0) == (end.imag > 0):
+        return False
+    return start.real - start.imag * (end.real - start.real) / (end.imag - start.imag) > 0

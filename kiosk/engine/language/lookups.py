@@ -1,0 +1,128 @@
+"""The paths that are worked out when they are read, and that no `{set}` has written."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import reduce
+from typing import TYPE_CHECKING
+
+from kiosk.engine.language.dates import moment_of
+from kiosk.engine.language.values import UNKNOWN, EveryRole, Value, array, item_of
+from kiosk.rea.expressions import Expression
+
+if TYPE_CHECKING:
+    from kiosk.engine.machine import Machine
+
+Path = tuple[str, ...]
+Provider = Callable[["Machine", Path], Value]
+
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_SEASONS = ("winter", "spring", "summer", "autumn")
+
+
+def provider_of(path: Path) -> Provider | None:
+    return _PROVIDERS.get(path[:2]) or _PROVIDERS.get(path[:1])
+
+
+def _into(value: Value, keys: Sequence[str]) -> Value:
+    return reduce(item_of, keys, value)
+
+
+def _deck(machine: Machine, path: Path) -> Value:
+    if len(path) < 3 or not (deck := machine.program.decks.get(path[2])):
+        return None
+    facts: dict[str, Value] = {"remaining": machine.remaining(deck), "size": len(deck.cards)}
+    return _into(array((), facts), path[3:])
+
+
+def _card(machine: Machine, path: Path) -> Value:
+    """A story may overwrite a card's property, which is then an ordinary variable."""
+    card = machine.program.cards.get(path[2]) if len(path) > 3 else None
+    if (
+        not card
+        or path[3] not in card.properties
+        or ".".join(path) in machine.state.variables.values
+    ):
+        return None
+    written = card.properties[path[3]]
+    with machine.working_out(".".join(path[:4])):
+        value = (
+            machine.evaluate(written) if isinstance(written, Expression) else machine.fill(written)
+        )
+    return _into(value, path[4:])
+
+
+def _reader(machine: Machine, path: Path) -> Value:
+    state = machine.state
+    match path[2:3]:
+        case ("inventory" | "pocket",):
+            return _into(array(state.bag), path[3:])
+        case ("coins",):
+            return _into(array((), {**state.wallet.coins(), "total": state.wallet.total}), path[3:])
+        case ("coinNames",):
+            return _into(array((), state.wallet.names), path[3:])
+    return None
+
+
+def _story(machine: Machine, path: Path) -> Value:
+    about, part = machine.program.about, machine.state.frames[0].routine
+    parts = list(machine.program.parts.values())
+    facts: dict[str, Value] = {
+        "title": about.title,
+        "version": about.version,
+        "language": about.language,
+        "chapter": machine.state.chapter,
+        "progress": (parts.index(part) + machine.state.frames[0].index / len(part.code))
+        / len(parts),
+    }
+    return _into(array((), facts), path[2:])
+
+
+def _location(machine: Machine, path: Path) -> Value:
+    if not (fix := machine.world.current_fix()):
+        return UNKNOWN
+    if path[2:] == ("acc",):
+        return UNKNOWN if fix.accuracy is None else fix.accuracy
+    return UNKNOWN if path[2:] == ("alt",) else _into(fix.point, path[2:])
+
+
+def _time(machine: Machine, path: Path) -> Value:
+    now, fix = machine.world.now, machine.world.fix
+    southern = bool(fix and fix.point.latitude < 0)
+    facts: dict[str, Value] = {
+        "now": moment_of(now),
+        "date": now.date().isoformat(),
+        "weekday": _WEEKDAYS[now.weekday()],
+        "season": _SEASONS[(now.month // 3 + 2 * southern) % 4],
+        **{
+            unit: getattr(now, unit)
+            for unit in ("year", "month", "day", "hour", "minute", "second")
+        },
+    }
+    return facts.get(path[2]) if path[2:] else facts["now"]
+
+
+def _group(machine: Machine, path: Path) -> Value:
+    roles = machine.program.roles
+    role = machine.state.role or (EveryRole(tuple(roles)) if roles else None)
+    if path[2:] == ("role",):
+        return role
+    return _into(array((), {"size": 1, "readers": array([array((), {"role": role})])}), path[2:])
+
+
+_PROVIDERS: dict[Path, Provider] = {
+    ("event",): lambda machine, path: _into(machine.frame.event.get(path[1]), path[2:]),
+    ("story", "deck"): _deck,
+    ("story", "card"): _card,
+    ("story", "reader"): _reader,
+    ("story", "meta"): _story,
+    ("context", "story"): _story,
+    ("context", "location"): _location,
+    ("context", "time"): _time,
+    ("context", "group"): _group,
+    ("context", "device"): lambda machine, path: machine.world.has(path[-1]),
+    ("context", "reader"): lambda machine, path: (
+        machine.program.about.language if path[2:] == ("language",) else None
+    ),
+    ("context",): lambda _, __: UNKNOWN,
+}

@@ -1,0 +1,253 @@
+"""Runs a program's instructions on a reading's state, until it pauses.
+
+A tunnel, a card, a handler and a function are each one more frame on the stack. Several that
+must play in turn are pushed together, last first. So the whole position of a story is that
+stack, which is plain data at every pause.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from kiosk.engine.budget import Budget
+from kiosk.engine.language.evaluator import Closure, compile_term
+from kiosk.engine.language.values import FaultError, Value, show
+from kiosk.engine.selector import Selector
+from kiosk.engine.state import Frame, Pause, State
+from kiosk.engine.surroundings import Surroundings
+from kiosk.engine.typesetter import Typesetter
+from kiosk.engine.view import Block, Question
+from kiosk.rea import limits
+from kiosk.rea.builtins import ARITY, RANDOM
+from kiosk.rea.definitions import Deck
+from kiosk.rea.expressions import Expression, Template
+from kiosk.rea.instructions import Routine
+from kiosk.rea.program import Program
+from kiosk.rea.records import Reporter
+from kiosk.rea.source import Position
+
+Step = Callable[["Machine", Frame, Any], None]
+
+_WITHOUT_EFFECT = ARITY.keys() - RANDOM
+
+
+class Machine:
+    def __init__(
+        self, program: Program, state: State, world: Surroundings, steps: Mapping[type, Step]
+    ) -> None:
+        self.program: Program = program
+        self.state: State = state
+        self.world: Surroundings = world
+        self.reporter = Reporter()
+        self.selector = Selector(self)
+        self.budget = Budget()
+        self.typesetter = Typesetter()
+        self.returned: Value = None
+        self.question: Question | None = None
+        """An `{input type="action"}`, on its way to the choices that follow it."""
+        self._steps = steps
+        self._closures: dict[Expression, Closure] = {}
+        self._inner_runs = 0
+        self._being_worked_out: set[str] = set()
+
+    @property
+    def frame(self) -> Frame:
+        return self.state.frames[-1]
+
+    def run(self) -> None:
+        while (frame := self.state.frames[-1]).pause is None:
+            self._execute(frame)
+
+    def _execute(self, frame: Frame) -> None:
+        instruction = frame.routine.code[frame.index]
+        frame.index += 1
+        self.budget.left -= 1
+        self._steps[type(instruction)](self, frame, instruction)
+
+    # Frames
+
+    def push(self, frames: Sequence[Frame]) -> bool:
+        """Queues frames to run in the order given, before the present one goes on."""
+        if not frames:
+            return True
+        first = frames[0].routine
+        if len(self.state.frames) + len(frames) > limits.FRAMES:
+            self.reporter.add("flow/tunnel-overflow", first.position)
+            return False
+        if not self.may_repeat(first, first.position):
+            return False
+        for frame in frames:
+            frame.aside |= self.frame.aside
+            frame.event = {**self.frame.event, **frame.event}
+        self.state.frames.extend(reversed(frames))
+        return True
+
+    def pop(self) -> None:
+        frame = self.state.frames.pop()
+        if frame.kind == "function":
+            self.typesetter.leave_call()
+        elif frame.card:
+            self.typesetter.end_block()
+            self._settle(frame.card)
+
+    def unwind_to(self, depth: int) -> Frame:
+        while len(self.state.frames) > depth + 1:
+            self.pop()
+        return self.frame
+
+    def _settle(self, card_id: str) -> None:
+        """Sends a card that has played to where its `play=` says."""
+        card, state = self.program.cards.get(card_id), self.state
+        state.away.pop(card_id, None)
+        if card and card.play != "reusable" and card_id not in state.bag:
+            state.away[card_id] = "gone" if card.play == "consumed" else "set aside"
+
+    def pause(self, pause: Pause, position: Position) -> bool:
+        if allowed := self.may_leave(position):
+            self.frame.pause = pause
+        return allowed
+
+    def may_leave(self, position: Position) -> bool:
+        """A story cannot pause or jump away while Python's own stack holds a part of it."""
+        if self._inner_runs:
+            self.reporter.add("flow/pause-in-expression", position)
+        return not self._inner_runs
+
+    def may_repeat(self, cause: object, position: Position) -> bool:
+        if not (allowed := self.budget.allows(cause)):
+            self.reporter.add("flow/iteration-limit", position)
+            self.typesetter.cut_runaway()
+        return allowed
+
+    # Expressions
+
+    def evaluate(self, expression: Expression) -> Value:
+        closure = self._closures.get(expression)
+        if not closure:
+            closure = self._closures[expression] = compile_term(
+                expression.term, expression.position
+            )
+        return closure(self)
+
+    def holds(self, when: Expression) -> bool:
+        """Asks a `when`, which changes nothing however often it is asked."""
+        if not when.calls or all(call.name in _WITHOUT_EFFECT for call in when.calls):
+            return bool(self.evaluate(when))
+        with self.trial():
+            return bool(self.evaluate(when))
+
+    def fill(self, template: Template) -> str:
+        """Fills in placeholders. Like a `when`, that changes nothing."""
+        if all(isinstance(piece, str) for piece in template):
+            return "".join(map(str, template))
+        with self.trial():
+            return "".join(p if isinstance(p, str) else show(self.evaluate(p)) for p in template)
+
+    def recover(self, fault: FaultError, position: Position) -> Value:
+        self.reporter.add(fault.code, position)
+        return fault.fallback
+
+    def remaining(self, deck: Deck) -> int:
+        state, cards = self.state, self.program.cards
+        missing = state.spent.union(state.away, state.bag)
+        return len(deck.cards) - sum(id in cards and cards[id].deck == deck.id for id in missing)
+
+    @contextmanager
+    def trial(self) -> Iterator[None]:
+        """Whatever happens inside happens to a copy, and is not printed."""
+        state, typesetter = self.state, self.typesetter
+        self.state, self.typesetter = state.copy(), Typesetter()
+        self.budget.spend(50)
+        try:
+            yield
+        finally:
+            self.state, self.typesetter = state, typesetter
+
+    @contextmanager
+    def sensing(self, event: Mapping[str, Value]) -> Iterator[None]:
+        """Lets conditions see an event that has woken nothing yet."""
+        frame = self.frame
+        outer, frame.event = frame.event, event
+        try:
+            yield
+        finally:
+            frame.event = outer
+
+    @contextmanager
+    def working_out(self, name: str) -> Iterator[None]:
+        """Guards a derived value against being defined in terms of itself."""
+        if (
+            name in self._being_worked_out
+            or len(self._being_worked_out) > 20
+            or self.budget.left < 0
+        ):
+            raise FaultError("eval/depth-exceeded")
+        self._being_worked_out.add(name)
+        try:
+            yield
+        finally:
+            self._being_worked_out.remove(name)
+
+    # Functions and fragments
+
+    def enter_function(
+        self, name: str, arguments: list[Value], named: dict[str, Value], position: Position
+    ) -> Frame | None:
+        self.returned = None
+        function = self.program.find_function(name, position.file.path)
+        if not function:
+            return None
+        frames = self.state.frames
+        if (
+            len(frames) > limits.NESTING
+            and sum(f.kind == "function" for f in frames) > limits.NESTING
+        ):
+            self.reporter.add("flow/call-depth-exceeded", position)
+            return None
+        values = (
+            dict(zip((name for name, _ in function.parameters), arguments, strict=False)) | named
+        )
+        frame = Frame("function", function.body, arguments=values)
+        if not self.push([frame]):
+            return None
+        self.typesetter.enter_call()
+        for parameter, default in function.parameters:
+            if default and parameter not in values:
+                values[parameter] = self.evaluate(default)
+        return frame
+
+    def call(
+        self, name: str, arguments: list[Value], named: dict[str, Value], position: Position
+    ) -> Value:
+        """Calls an author's function from the middle of an expression."""
+        depth = len(self.state.frames)
+        try:
+            if self.enter_function(name, arguments, named, position):
+                self._run_above(depth)
+        except RecursionError:
+            # Deep expressions in deep calls can reach Python's limit before either of ours.
+            self.reporter.add("flow/call-depth-exceeded", position)
+            self.unwind_to(depth - 1)
+            return None
+        return self.returned
+
+    def render(self, fragment: Routine) -> tuple[Block, ...]:
+        """What a label, a face or a detail prints, away from the page."""
+        typesetter, self.typesetter = self.typesetter, Typesetter()
+        depth, outer = len(self.state.frames), self.frame
+        self.state.frames.append(
+            Frame("handler", fragment, event=outer.event, arguments=outer.arguments)
+        )
+        try:
+            self._run_above(depth)
+            return self.typesetter.finish()
+        finally:
+            self.typesetter = typesetter
+
+    def _run_above(self, depth: int) -> None:
+        self._inner_runs += 1
+        try:
+            while len(self.state.frames) > depth:
+                self._execute(self.state.frames[-1])
+        finally:
+            self._inner_runs -= 1

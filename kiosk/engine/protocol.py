@@ -1,0 +1,140 @@
+"""Commands and views as JSON, for `wayside play --json`. Keys are only ever added."""
+
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from kiosk.engine import commands
+from kiosk.engine.saves.blocks import dump_block
+from kiosk.engine.view import CardView, View, paragraphs
+
+PROTOCOL = 1
+
+
+class ProtocolError(Exception):
+    """Data that is not a command. The message says what was expected."""
+
+
+@dataclass(frozen=True)
+class Save(commands.Command):
+    """For the host to carry out, since the engine writes no files."""
+
+    path: str
+
+
+def read_command(data: object) -> commands.Command:
+    names = [name for name in _READERS if name in data] if isinstance(data, dict) else []
+    if not isinstance(data, dict) or len(names) != 1:
+        raise ProtocolError(f"a command is an object with one of: {', '.join(_READERS)}")
+    command = _READERS[names[0]](data[names[0]], data)
+    at = data.get("at")
+    return command if at is None else replace(command, at=_expect(at, "at", "a step", int))
+
+
+def write_view(view: View) -> dict[str, Any]:
+    hand = view.hand
+    data: dict[str, Any] = {
+        "protocol": PROTOCOL,
+        "step": view.step,
+        "result": view.result,
+        "text": paragraphs(view.blocks),
+        "blocks": list(map(dump_block, view.blocks)),
+        "links": [link.label for link in view.links],
+        "waiting": view.waiting,
+        "choices": list(view.choices),
+        "hand": list(hand.cards) if hand else [],
+        "pick": {"min": hand.least, "max": hand.most} if hand else None,
+        "decks": {id: {"remaining": d.remaining, "size": d.size} for id, d in view.decks.items()},
+        "bag": list(view.bag),
+        "fenced": view.fenced,
+        "card": _write_card(view.card) if view.card else None,
+    }
+    if view.reason:
+        data["reason"] = view.reason
+    return data
+
+
+def _write_card(card: CardView) -> dict[str, Any]:
+    return {
+        "id": card.id,
+        "name": card.name,
+        "description": card.description,
+        "image": card.image,
+        "detail": "\n\n".join(paragraphs(card.detail)) or None,
+        "faces": [
+            {
+                "text": "\n\n".join(paragraphs(f.blocks)),
+                "vertical": f.vertical,
+                "horizontal": f.horizontal,
+            }
+            for f in card.faces
+        ],
+        "layers": list(map(asdict, card.layers)),
+        "links": [link.label for link in card.links],
+    }
+
+
+def _expect(value: object, key: str, meaning: str, *types: type) -> Any:
+    if type(value) not in types:
+        raise ProtocolError(f"`{key}` takes {meaning}")
+    return value
+
+
+def _text(value: object, key: str) -> str:
+    return str(_expect(value, key, "a string", str))
+
+
+def _label_or_index(value: object, key: str) -> Any:
+    return _expect(value, key, "a label or an index", str, int)
+
+
+def _number(value: object, key: str) -> float:
+    try:
+        return float(_expect(value, key, "numbers", int, float))
+    except OverflowError:
+        raise ProtocolError(f"`{key}` is too large") from None
+
+
+def _pick(cards: object, _: dict[str, Any]) -> commands.Command:
+    ids = _expect(cards, "pick", "a list of ids", list)
+    return commands.Pick(tuple(_expect(card, "pick", "a list of ids", str) for card in ids))
+
+
+def _input(kind: object, data: dict[str, Any]) -> commands.Command:
+    value = _expect(data.get("value"), "value", "a string", str, int, float, type(None))
+    return commands.Input(_text(kind, "input"), "" if value is None else str(value))
+
+
+def _location(point: object, data: dict[str, Any]) -> commands.Command:
+    if not isinstance(point, list) or len(point) != 2:
+        raise ProtocolError("`location` takes [latitude, longitude]")
+    accuracy = None if data.get("accuracy") is None else _number(data["accuracy"], "accuracy")
+    return commands.Locate(_number(point[0], "location"), _number(point[1], "location"), accuracy)
+
+
+def _follow(link: object, data: dict[str, Any]) -> commands.Command:
+    on = None if data.get("on") is None else _text(data["on"], "on")
+    return commands.Follow(_label_or_index(link, "follow"), on)
+
+
+def _undo(value: object, _: dict[str, Any]) -> commands.Command:
+    if value is not True:
+        raise ProtocolError("`undo` takes true")
+    return commands.Undo()
+
+
+_READERS: dict[str, Callable[[object, dict[str, Any]], commands.Command]] = {
+    "choose": lambda value, _: commands.Choose(_label_or_index(value, "choose")),
+    "pick": _pick,
+    "bag": lambda value, _: commands.PlayFromBag(_text(value, "bag")),
+    "input": _input,
+    "location": _location,
+    "follow": _follow,
+    "answer": lambda value, _: commands.Answer(
+        str(_expect(value, "answer", "text", str, int, float))
+    ),
+    "advance": lambda value, _: commands.Advance(_number(value, "advance")),
+    "undo": _undo,
+    "card": lambda value, _: commands.Look(_text(value, "card")),
+    "save": lambda value, _: Save(_text(value, "save")),
+}

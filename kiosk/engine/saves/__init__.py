@@ -1,0 +1,95 @@
+"""Saves: a reading as plain JSON data, and back."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+
+from kiosk.engine.saves.state import dump_state, load_state
+from kiosk.engine.state import State
+from kiosk.engine.surroundings import Surroundings
+from kiosk.rea.program import Program
+from kiosk.rea.source import Position
+
+FORMAT = 1
+
+_SAMPLED_LINES = 16
+
+
+class SaveError(Exception):
+    """A save that cannot be resumed. The message is one line for whoever tried."""
+
+
+@dataclass
+class Past:
+    """A state that undo can return to. It never changes, so it is encoded only once."""
+
+    state: State
+
+    @cached_property
+    def data(self) -> dict[str, Any]:
+        return dump_state(self.state)
+
+
+@dataclass
+class Snapshot:
+    state: State
+    world: Surroundings
+    step: int
+    history: list[Past] = field(default_factory=list)
+    lost: list[Position] = field(default_factory=list)
+    """Where it resumes instead, for each place in the save that the story no longer has."""
+
+
+def dump(program: Program, snapshot: Snapshot) -> dict[str, Any]:
+    return {
+        "format": FORMAT,
+        "story": {
+            "id": program.about.id,
+            "version": program.about.version,
+            "lines": program.line_hashes[:_SAMPLED_LINES],
+        },
+        "step": snapshot.step,
+        "now": snapshot.world.now.isoformat(),
+        "elapsed": snapshot.world.elapsed,
+        "state": dump_state(snapshot.state),
+        "history": [past.data for past in snapshot.history],
+    }
+
+
+def load(program: Program, save: object) -> Snapshot:
+    if not isinstance(save, Mapping) or not isinstance(save.get("format"), int):
+        raise SaveError("this is not a Wayside save")
+    if save["format"] > FORMAT:
+        raise SaveError(f"the save is in format {save['format']}, from a newer Wayside")
+    try:
+        _check_story(program, **save["story"])
+        lost: list[Position] = []
+        return Snapshot(
+            load_state(program, save["state"], lost),
+            Surroundings(datetime.fromisoformat(save["now"]), float(save["elapsed"])),
+            int(save["step"]),
+            [Past(load_state(program, past, [])) for past in save["history"]],
+            lost,
+        )
+    except SaveError:
+        raise
+    except Exception as error:  # Whatever is wrong with the data, the answer is the same.
+        raise SaveError("the save is damaged") from error
+
+
+def _check_story(program: Program, id: str, version: str, lines: list[int]) -> None:
+    """A story with no id is known by its lines, of which an edit leaves most as they were."""
+    about = program.about
+    still_there = len(set(lines).intersection(program.line_hashes))
+    if id != about.id if id and about.id else still_there * 3 < len(lines):
+        raise SaveError("the save is of another story")
+    if version and about.version and _major(version) != _major(about.version):
+        raise SaveError(
+            f"the save is of version {version!r}, and the story is now {about.version!r}"
+        )
+
+
+def _major(version: str) -> str:
+    return version.lstrip("vV").partition(".")[0]

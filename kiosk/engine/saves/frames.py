@@ -1,0 +1,125 @@
+"""The stack of frames as JSON. A frame's place is a name, such as `hall/choice.1`."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+from kiosk.engine.saves.blocks import one_of, text_or_none
+from kiosk.engine.saves.values import dump_named, dump_value, load_named, load_value
+from kiosk.engine.state import Choosing, Ended, Frame, FrameKind, Option, Pause, Tally
+from kiosk.engine.view import Hand, Question, QuestionType
+from kiosk.rea.instructions import AwaitChoice, Routine
+from kiosk.rea.program import Program
+from kiosk.rea.source import Position
+
+
+def dump_frame(frame: Frame) -> dict[str, Any]:
+    return {
+        "kind": frame.kind,
+        "routine": frame.routine.name,
+        "at": frame.routine.stops[frame.index],
+        "pause": _dump_pause(frame.pause),
+        "section": frame.section.names[0] if frame.section else None,
+        "card": frame.card,
+        "aside": frame.aside,
+        "event": dump_named(frame.event),
+        "arguments": dump_named(frame.arguments),
+        "discards_result": frame.discards_result,
+        "tallies": {
+            key: [tally.count, list(map(dump_value, tally.items))]
+            for key, tally in frame.tallies.items()
+        },
+        "options": _dump_options(frame.options),
+    }
+
+
+def load_frames(program: Program, saved: list[Any], lost: list[Position]) -> list[Frame]:
+    """If the story has been edited, what no longer fits is dropped, and the rest resumes."""
+    frames: list[Frame] = []
+    for data in saved:
+        frame = _load_frame(program, data)
+        if not frame or (frame.kind == "story") != (not frames):
+            frames = frames or [_nearest(program, data)]
+            lost.append(frames[-1].routine.position)
+            break
+        frames.append(frame)
+    if not frames:
+        raise ValueError("no frames")
+    return frames
+
+
+def _load_frame(program: Program, data: Mapping[str, Any]) -> Frame | None:
+    if not (routine := program.routines.get(data["routine"])):
+        return None
+    index = next((index for index, name in routine.stops.items() if name == data["at"]), None)
+    if index is None:
+        return None
+    frame = Frame(
+        one_of(FrameKind, data["kind"]),
+        routine,
+        index,
+        _load_pause(program, routine, data["pause"]),
+        routine.anchors.get(data["section"]),
+        text_or_none(data["card"]),
+        bool(data["aside"]),
+        load_named(data["event"]),
+        load_named(data["arguments"]),
+        bool(data["discards_result"]),
+        {
+            key: Tally(int(count), tuple(map(load_value, items)))
+            for key, (count, items) in data["tallies"].items()
+        },
+        _load_options(routine, data["options"]),
+    )
+    if index == len(routine.code):
+        frame.pause = Ended()
+    waited_at = routine.code[index - 1]
+    pause = frame.pause
+    reworded = isinstance(pause, Choosing) and len(pause.options) < len(data["pause"]["choices"])
+    if reworded and isinstance(waited_at, AwaitChoice):
+        frame.pause, frame.index = None, waited_at.start.index
+    return frame
+
+
+def _nearest(program: Program, data: Mapping[str, Any]) -> Frame:
+    """The start of the section that a lost place was in, or else of its part, or of the story."""
+    part = program.parts.get(data["routine"], program.entry)
+    anchor = part.anchors.get(str(data["at"]).partition("/")[0])
+    return Frame("story", part, anchor.index if anchor else 0)
+
+
+def _dump_pause(pause: Pause | None) -> dict[str, Any] | None:
+    match pause:
+        case Choosing(options, question):
+            return {"choices": _dump_options(options), "question": question and asdict(question)}
+        case Hand():
+            return {"hand": asdict(pause) | {"cards": list(pause.cards)}}
+        case Question():
+            return {"question": asdict(pause)}
+    return None
+
+
+def _load_pause(program: Program, routine: Routine, data: Any) -> Pause | None:
+    match data:
+        case {"choices": options, "question": question}:
+            return Choosing(_load_options(routine, options), question and _load_question(question))
+        case {"hand": hand}:
+            cards = tuple(card for card in hand["cards"] if card in program.cards)
+            least, most = int(hand["least"]), int(hand["most"])
+            return Hand(str(hand["deck"]), cards, least, most, bool(hand["to_bag"]))
+        case {"question": question}:
+            return _load_question(question)
+    return None
+
+
+def _load_question(data: Mapping[str, Any]) -> Question:
+    return Question(one_of(QuestionType, data["type"]), str(data["placeholder"]))
+
+
+def _dump_options(options: tuple[Option, ...]) -> list[list[str]]:
+    return [[option.offer.key, option.label] for option in options]
+
+
+def _load_options(routine: Routine, data: list[list[str]]) -> tuple[Option, ...]:
+    offers = routine.options
+    return tuple(Option(offers[key], str(label)) for key, label in data if key in offers)

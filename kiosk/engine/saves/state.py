@@ -1,0 +1,81 @@
+"""A reading's state as JSON."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+from kiosk.engine.chance import Chance
+from kiosk.engine.language.variables import Variables
+from kiosk.engine.saves.blocks import dump_block, load_block, one_of, text_or_none
+from kiosk.engine.saves.frames import dump_frame, load_frames
+from kiosk.engine.saves.values import dump_named, load_named
+from kiosk.engine.state import Away, State
+from kiosk.engine.wallet import Wallet
+from kiosk.rea.definitions import COINS
+from kiosk.rea.program import Program
+from kiosk.rea.source import Position
+
+
+def dump_state(state: State) -> dict[str, Any]:
+    return {
+        "frames": list(map(dump_frame, state.frames)),
+        # As text, since JavaScript and its like would round a number of this size.
+        "chance": f"{state.chance.state:x}",
+        "variables": dump_named(state.variables.values),
+        "page": list(map(dump_block, state.page)),
+        "chapter": state.chapter,
+        "turns": state.turns,
+        "visits": state.visits.copy(),
+        "counters": state.counters.copy(),
+        "taken": {routine: sorted(keys) for routine, keys in state.taken.items()},
+        "away": state.away.copy(),
+        "bag": [list(stack) for stack in state.bag.items()],
+        "drawn": sorted(state.drawn),
+        "spent": sorted(state.spent),
+        "cooling": state.cooling.copy(),
+        "wallet": asdict(state.wallet),
+        "role": state.role,
+        "fenced": state.fenced,
+        "undo_allowed": state.undo_allowed,
+    }
+
+
+def load_state(program: Program, data: Mapping[str, Any], lost: list[Position]) -> State:
+    frames = load_frames(program, data["frames"], lost)
+    playing = {frame.card for frame in frames}
+    wallet = data["wallet"]
+    # A side path that is lost may be the one that would have opened the fence again.
+    lost_side_path = len(frames) < len(data["frames"])
+    return State(
+        frames,
+        Chance(int(data["chance"], 16)),
+        Variables(load_named(data["variables"])),
+        tuple(map(load_block, data["page"])) if frames[-1].pause or not lost else (),
+        str(data["chapter"]),
+        int(data["turns"]),
+        _counts(data["visits"]),
+        _counts(data["counters"]),
+        {routine: frozenset(map(str, keys)) for routine, keys in data["taken"].items()},
+        {
+            card: one_of(Away, where)
+            for card, where in data["away"].items()
+            if where != "in play" or card in playing
+        },
+        {str(card): int(count) for card, count in data["bag"]},
+        set(map(str, data["drawn"])),
+        set(map(str, data["spent"])),
+        _counts(data["cooling"]),
+        Wallet(
+            int(wallet["total"]),
+            max(1, int(wallet["silver_per_gold"])),
+            max(1, int(wallet["bronze_per_silver"])),
+            {coin: str(wallet["names"][coin]) for coin in COINS},
+        ),
+        text_or_none(data["role"]),
+        bool(data["fenced"]) and not lost_side_path,
+        bool(data["undo_allowed"]),
+    )
+
+
+def _counts(data: Mapping[str, Any]) -> dict[str, int]:
+    return {name: int(count) for name, count in data.items()}

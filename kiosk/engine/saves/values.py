@@ -1,0 +1,74 @@
+"""Rea's values as JSON. Those that JSON lacks are objects with one telling key."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from kiosk.engine.language.geography import Point, Shape
+from kiosk.engine.language.values import (
+    UNKNOWN,
+    Array,
+    Duration,
+    EveryRole,
+    Moment,
+    Unknown,
+    Value,
+    array,
+)
+from kiosk.rea.patterns import Pattern, compile_pattern
+
+
+def dump_value(value: Value) -> Any:
+    match value:
+        case Array():
+            return {"array": list(map(dump_value, value.items)), "named": dump_named(value.named)}
+        case Point():
+            return {"point": [value.latitude, value.longitude]}
+        case Shape():
+            return {
+                "shape": value.kind,
+                "of": list(map(dump_value, value.parts)),
+                "radius": value.radius,
+            }
+        case Moment():
+            return {"datetime": value.source, "ms": value.milliseconds}
+        case Duration():
+            return {"duration": value.source, "ms": value.milliseconds}
+        case Pattern():
+            return {"regex": value.source, "flags": value.flags}
+        case EveryRole():
+            return {"roles": list(value.roles)}
+        case Unknown():
+            return {"unknown": True}
+    return value
+
+
+def load_value(data: Any) -> Value:
+    match data:
+        case None | bool() | int() | float() | str():
+            return data
+        case {"array": list(items), "named": dict(named)}:
+            return array(map(load_value, items), load_named(named))
+        case {"point": [latitude, longitude]}:
+            return Point(float(latitude), float(longitude))
+        case {"shape": str(kind), "of": list(parts), "radius": int() | float() as radius}:
+            loaded = map(load_value, parts)
+            return Shape(kind, tuple(p for p in loaded if isinstance(p, Point | Shape)), radius)
+        case {"datetime": str(source), "ms": None | int() | float() as milliseconds}:
+            return Moment(source, milliseconds)
+        case {"duration": str(source), "ms": int() | float() as milliseconds}:
+            return Duration(source, milliseconds)
+        case {"regex": str(source), "flags": str(flags)}:
+            return compile_pattern(source, flags)
+        case {"roles": [first, *others]}:
+            return EveryRole(tuple(map(str, (first, *others))))
+        case {"unknown": True}:
+            return UNKNOWN
+    raise ValueError("not a value")
+
+
+def dump_named(values: Mapping[str, Value]) -> dict[str, Any]:
+    return {name: dump_value(value) for name, value in values.items()}
+
+
+def load_named(data: Mapping[str, Any]) -> dict[str, Value]:
+    return {name: load_value(value) for name, value in data.items()}

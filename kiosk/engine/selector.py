@@ -1,0 +1,140 @@
+"""Which cards come up. Asking changes nothing but the random stream; `moves` records a draw."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, groupby, islice
+from typing import TYPE_CHECKING
+
+from kiosk.engine.chance import Chance
+from kiosk.rea.definitions import Card
+
+if TYPE_CHECKING:
+    from kiosk.engine.machine import Machine
+
+LOOSE_CARDS = ""
+"""Stands for the deck of the cards that have none."""
+
+_MISSES_BEFORE_LOOKING_AT_ALL = 64
+
+Accepts = Callable[[Card], bool]
+
+
+class Lottery:
+    """Some cards, ready to be drawn by weight."""
+
+    def __init__(self, cards: Iterable[Card]) -> None:
+        self.cards = list(cards)
+        self._weighted = [card for card in self.cards if card.weight > 0]
+        self._bounds = list(accumulate(card.weight for card in self._weighted))
+
+    def draw(self, chance: Chance, accepts: Accepts = lambda _: True) -> Iterator[Card]:
+        """The accepted cards in a random order by weight, with those of no weight last.
+
+        It draws first and asks afterwards, which gives the same odds as asking every card first,
+        and seldom has to ask more than a few.
+        """
+        asked: set[Card] = set()
+        misses = 0
+        while misses < min(_MISSES_BEFORE_LOOKING_AT_ALL, len(self._weighted) // 4):
+            ticket = chance.fraction() * self._bounds[-1]
+            card = self._weighted[bisect_right(self._bounds, ticket, hi=len(self._bounds) - 1)]
+            is_new = card not in asked
+            asked.add(card)
+            if is_new and accepts(card):
+                yield card
+            else:
+                misses += 1
+        rest = [card for card in self._weighted if card not in asked and accepts(card)]
+        yield from sorted(rest, key=lambda card: chance.waiting_time(card.weight))
+        yield from chance.shuffled([c for c in self.cards if not c.weight and accepts(c)])
+
+
+@dataclass
+class _Pool:
+    whole: Lottery
+    alone: list[Lottery]
+    mandatory: list[Card]
+    others: list[Lottery]
+
+
+class Selector:
+    def __init__(self, machine: Machine) -> None:
+        self._machine = machine
+        self._pools: dict[str, _Pool] = {}
+
+    def is_eligible(self, card: Card) -> bool:
+        machine = self._machine
+        machine.budget.left -= 1
+        return (
+            machine.state.is_drawable(card.id)
+            and card.id not in machine.state.cooling
+            and (card.when is None or machine.holds(card.when))
+        )
+
+    def eligible(self, deck: str, tags: frozenset[str]) -> list[Card]:
+        return list(filter(self._accepts(tags), self._pool(deck).whole.cards))
+
+    def face_up(self, deck: str, tags: frozenset[str], size: int) -> list[Card]:
+        pool, accepts = self._pool(deck), self._accepts(tags)
+        hand = self._alone(pool, accepts) or self._filled(pool, accepts, size)
+        return sorted(hand, key=lambda card: (-card.priority, card.order))
+
+    def face_down(self, deck: str, tags: frozenset[str], size: int, pick: int) -> list[Card]:
+        """The top of the same hand, shuffled."""
+        pool, accepts, chance = self._pool(deck), self._accepts(tags), self._machine.state.chance
+        if hand := self._alone(pool, accepts):
+            return hand[:pick]
+        if size >= len(pool.whole.cards) and pick == 1:
+            return list(islice(pool.whole.draw(chance, accepts), pick))
+        return list(islice(Lottery(self._filled(pool, accepts, size)).draw(chance), pick))
+
+    def one_of(self, cards: Sequence[Card]) -> Card | None:
+        """From cards in order of falling priority: the highest eligible, and then by weight."""
+        for _, equals in groupby(cards, key=lambda card: card.priority):
+            if eligible := list(filter(self.is_eligible, equals)):
+                return next(Lottery(eligible).draw(self._machine.state.chance))
+        return None
+
+    def _alone(self, pool: _Pool, accepts: Accepts) -> list[Card]:
+        chance = self._machine.state.chance
+        return list(islice((card for tier in pool.alone for card in tier.draw(chance, accepts)), 1))
+
+    def _filled(self, pool: _Pool, accepts: Accepts, size: int) -> list[Card]:
+        hand = list(filter(accepts, pool.mandatory))
+        for tier in pool.others:
+            room = size - len(hand)
+            if room <= 0:
+                break
+            if room >= len(tier.cards):
+                cards = list(filter(accepts, tier.cards))
+            else:
+                cards = list(islice(tier.draw(self._machine.state.chance, accepts), room))
+            hand += [card for card in cards if card.weight] or cards
+        return hand
+
+    def _accepts(self, tags: frozenset[str]) -> Accepts:
+        if not tags:
+            return self.is_eligible
+        return lambda card: not tags.isdisjoint(card.tags) and self.is_eligible(card)
+
+    def _pool(self, deck: str) -> _Pool:
+        if deck not in self._pools:
+            program = self._machine.program
+            cards = program.decks[deck].cards if deck in program.decks else []
+            if deck == LOOSE_CARDS:
+                loose = (card for card in program.loose_cards if card.set == "card")
+                cards = [card for card in loose if card.tags or not card.trigger]
+            self._pools[deck] = _Pool(
+                Lottery(cards),
+                _tiers(card for card in cards if card.alone),
+                [card for card in cards if card.mandatory and not card.alone],
+                _tiers(card for card in cards if not (card.mandatory or card.alone)),
+            )
+        return self._pools[deck]
+
+
+def _tiers(cards: Iterable[Card]) -> list[Lottery]:
+    return [Lottery(equals) for _, equals in groupby(cards, key=lambda card: card.priority)]

@@ -1,0 +1,122 @@
+"""All that a reading has done so far. A save is this and the clock, and nothing else."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from kiosk.engine.chance import Chance
+from kiosk.engine.language.values import Value
+from kiosk.engine.language.variables import Variables
+from kiosk.engine.view import Block, Hand, Question
+from kiosk.engine.wallet import Wallet
+from kiosk.rea.instructions import Anchor, Offer, Routine
+
+FrameKind = Literal["story", "tunnel", "card", "handler", "function"]
+Away = Literal["in play", "set aside", "gone"]
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    offer: Offer
+    label: str
+
+
+@dataclass(frozen=True, slots=True)
+class Choosing:
+    options: tuple[Option, ...]
+    question: Question | None = None
+
+    @property
+    def visible(self) -> list[Option]:
+        return [option for option in self.options if not option.offer.hidden]
+
+
+@dataclass(frozen=True, slots=True)
+class Ended:
+    pass
+
+
+Pause = Choosing | Hand | Question | Ended
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """How far a loop, a menu or a run of deals has got, and what it is going through."""
+
+    count: int = 0
+    items: tuple[Value, ...] = ()
+
+
+@dataclass(slots=True)
+class Frame:
+    """A place in the story. Those below the top one wait for it to return."""
+
+    kind: FrameKind
+    routine: Routine
+    index: int = 0
+    pause: Pause | None = None
+    section: Anchor | None = None
+    """The anchor whose section this side path plays, and ends with."""
+    card: str | None = None
+    aside: bool = False
+    """Part of an interruption."""
+    event: Mapping[str, Value] = field(default_factory=dict)
+    arguments: Mapping[str, Value] = field(default_factory=dict)
+    discards_result: bool = False
+    tallies: Mapping[str, Tally] = field(default_factory=dict)
+    options: tuple[Option, ...] = ()
+    """Those offered so far, while a group is being gathered."""
+
+    def keep(self, key: str, tally: Tally | None) -> None:
+        """Replaces the mapping, which copies of this frame share."""
+        others = {name: kept for name, kept in self.tallies.items() if name != key}
+        self.tallies = others | {key: tally} if tally else others
+
+
+@dataclass(slots=True)
+class State:
+    frames: list[Frame]
+    chance: Chance
+    variables: Variables = field(default_factory=Variables)
+    page: tuple[Block, ...] = ()
+    chapter: str = ""
+    turns: int = 0
+    visits: dict[str, int] = field(default_factory=dict)
+    counters: dict[str, int] = field(default_factory=dict)
+    """How often each `{once}` and each varying text has been reached."""
+    taken: dict[str, frozenset[str]] = field(default_factory=dict)
+    """The once-only choices that are used up, by routine."""
+    away: dict[str, Away] = field(default_factory=dict)
+    """A card that is neither here nor in the Bag is in its deck."""
+    bag: dict[str, int] = field(default_factory=dict)
+    drawn: set[str] = field(default_factory=set)
+    spent: set[str] = field(default_factory=set)
+    """Cards that are not repeatable, and have been drawn since they were last returned."""
+    cooling: dict[str, int] = field(default_factory=dict)
+    """How many more deals, or inputs, each card sits out."""
+    wallet: Wallet = field(default_factory=Wallet)
+    role: str | None = None
+    fenced: bool = False
+    undo_allowed: bool = True
+
+    def copy(self) -> "State":
+        return replace(
+            self,
+            frames=[replace(frame) for frame in self.frames],
+            chance=replace(self.chance),
+            variables=self.variables.copy(),
+            visits=self.visits.copy(),
+            counters=self.counters.copy(),
+            taken=self.taken.copy(),
+            away=self.away.copy(),
+            bag=self.bag.copy(),
+            drawn=self.drawn.copy(),
+            spent=self.spent.copy(),
+            cooling=self.cooling.copy(),
+        )
+
+    def is_in_deck(self, card: str) -> bool:
+        return card not in self.away and card not in self.bag
+
+    def is_drawable(self, card: str) -> bool:
+        return card not in self.away and card not in self.bag and card not in self.spent

@@ -1,0 +1,91 @@
+"""Instructions that ask the reader something, and what follows from the answer."""
+
+from kiosk.engine import moves
+from kiosk.engine.language.values import Value, show, to_number
+from kiosk.engine.machine import Machine, Step
+from kiosk.engine.state import Choosing, Frame, Option, Tally
+from kiosk.engine.steps.control import assign
+from kiosk.engine.view import Question
+from kiosk.rea import instructions as op
+
+
+def choose(machine: Machine, offer: op.Offer) -> None:
+    state, frame = machine.state, machine.frame
+    frame.pause, frame.index = None, offer.branch.index
+    if offer.label and not offer.sticky:
+        routine = frame.routine.name
+        state.taken[routine] = state.taken.get(routine, frozenset()) | {offer.key}
+    state.counters.update(dict.fromkeys(offer.spends, 1))
+    card = machine.program.cards.get(offer.action or "")
+    if card and card.set == "action":
+        machine.push(moves.announce(machine, "use", card.id))
+
+
+def answer(machine: Machine, text: str) -> None:
+    frame = machine.frame
+    frame.pause = None
+    step = frame.routine.code[frame.index - 1]
+    if isinstance(step, op.Ask) and step.target:
+        value = _number_within(machine, text, step) if step.type == "number" else text
+        assign(machine, step.target, value, step.position)
+
+
+def _number_within(machine: Machine, text: str, step: op.Ask) -> Value:
+    number = to_number(text) or 0
+    for bound, keep in ((step.least, max), (step.most, min)):
+        if bound and (limit := to_number(machine.evaluate(bound))) is not None:
+            number = keep(number, limit)
+    return number
+
+
+def _offer(machine: Machine, frame: Frame, step: op.Offer) -> None:
+    if step.key in machine.state.taken.get(frame.routine.name, ()):
+        return
+    if all(map(machine.evaluate, step.conditions)):
+        blocks = machine.render(step.label) if step.label else ()
+        frame.options += (Option(step, " ".join(block.text for block in blocks)),)
+
+
+def _await_choice(machine: Machine, frame: Frame, step: op.AwaitChoice) -> None:
+    offered, frame.options = frame.options, ()
+    question, machine.question = machine.question, None
+    options = tuple(option for option in offered if option.offer.label)
+    if options and machine.pause(Choosing(options, question), step.position):
+        return
+    machine.typesetter.end_line(paragraph=True)
+    if step.menu:
+        frame.keep(step.menu, None)
+    if offered and not options:
+        choose(machine, offered[0].offer)
+        return
+    frame.index = step.nothing_to_choose.index
+    is_unconditional = isinstance(frame.routine.code[step.start.index], op.Offer)
+    if is_unconditional and not (offered or step.menu):
+        machine.reporter.add("flow/no-eligible-choice", step.position)
+
+
+def _repeat_menu(machine: Machine, frame: Frame, step: op.RepeatMenu) -> None:
+    if not (tally := frame.tallies.get(step.key)):
+        return
+    select = machine.evaluate(step.select)
+    if show(select) == "all" or tally.count + 1 < (to_number(select) or 1):
+        frame.keep(step.key, Tally(tally.count + 1))
+        frame.index = step.again.index
+    else:
+        frame.keep(step.key, None)
+
+
+def _ask(machine: Machine, _: Frame, step: op.Ask) -> None:
+    question = Question(step.type, machine.fill(step.placeholder))
+    if step.type == "action":
+        machine.question = question
+    else:
+        machine.pause(question, step.position)
+
+
+STEPS: dict[type, Step] = {
+    op.Offer: _offer,
+    op.AwaitChoice: _await_choice,
+    op.RepeatMenu: _repeat_menu,
+    op.Ask: _ask,
+}

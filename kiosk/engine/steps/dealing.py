@@ -1,0 +1,140 @@
+"""Instructions that deal and play cards.
+
+A deal is made before its prompt is printed and laid out after it. In between, the hand is kept
+in the frame's tally, with the number of deals that are still to come.
+"""
+
+from dataclasses import dataclass, replace
+
+from kiosk.engine import moves
+from kiosk.engine.language.values import show, to_number
+from kiosk.engine.machine import Machine, Step
+from kiosk.engine.selector import LOOSE_CARDS
+from kiosk.engine.state import Frame, Tally
+from kiosk.engine.view import Block, Hand
+from kiosk.rea import instructions as op
+from kiosk.rea.definitions import EVERY_CARD, Deck
+from kiosk.rea.expressions import Expression
+from kiosk.rea.syntax.lexical import identifier, split_tags
+
+
+@dataclass(frozen=True)
+class _Terms:
+    """A deal's own attributes, laid over its deck's."""
+
+    deck: str | None
+    size: int
+    pick: int
+    face_down: bool
+    optional: bool
+
+
+def id_from(machine: Machine, value: Expression | None) -> str:
+    return identifier(show(machine.evaluate(value))) if value else ""
+
+
+def quantity(machine: Machine, value: Expression | None, default: int) -> int:
+    written = machine.evaluate(value) if value else None
+    amount = EVERY_CARD if written == "all" else to_number(written)
+    return default if amount is None else min(EVERY_CARD, max(0, int(amount)))
+
+
+def drop_unavailable(machine: Machine) -> None:
+    """An interruption may have taken a card out of the hand that was waiting under it."""
+    frame = machine.frame
+    if isinstance(hand := frame.pause, Hand):
+        cards = tuple(filter(machine.state.is_drawable, hand.cards))
+        least, most = min(hand.least, len(cards)), min(hand.most, len(cards))
+        frame.pause = replace(hand, cards=cards, least=least, most=most) if cards else None
+
+
+def _terms(machine: Machine, dealing: op.Dealing) -> _Terms:
+    name = id_from(machine, dealing.deck)
+    deck = machine.program.decks.get(name) or Deck(LOOSE_CARDS, dealing.position)
+    face = show(machine.evaluate(dealing.face)).lower() if dealing.face else None
+    optional = machine.evaluate(dealing.optional) if dealing.optional else deck.optional
+    return _Terms(
+        deck.id if deck.id or not dealing.deck else None,
+        quantity(machine, dealing.deal, deck.deal),
+        quantity(machine, dealing.pick, deck.pick),
+        face == "down" if face in ("up", "down") else deck.face_down,
+        bool(optional) and optional != "false",
+    )
+
+
+def _make_hand(machine: Machine, dealing: op.Dealing) -> tuple[str, ...]:
+    state, cards = machine.state, machine.program.cards
+    if dealing.card:
+        card = id_from(machine, dealing.card)
+        is_held_already = dealing.to_bag and card in state.bag
+        return (card,) if card in cards and card not in state.away and not is_held_already else ()
+    terms = _terms(machine, dealing)
+    if terms.deck is None:
+        return ()
+    tags = split_tags(id_from(machine, dealing.tags))
+    if terms.face_down:
+        hand = machine.selector.face_down(terms.deck, tags, terms.size, terms.pick)
+    else:
+        hand = machine.selector.face_up(terms.deck, tags, terms.size)
+    deck = terms.deck or None
+    moves.cool(machine, [id for id in state.cooling if id in cards and cards[id].deck == deck])
+    return tuple(card.id for card in hand)
+
+
+def _deal(machine: Machine, frame: Frame, step: op.Deal) -> None:
+    count = quantity(machine, step.dealing.count, 1)
+    hand = _make_hand(machine, step.dealing) if count else ()
+    if hand or not count:
+        frame.keep(step.dealing.key, Tally(count - 1, hand))
+    else:
+        frame.index = step.empty.index
+
+
+def _lay_out(machine: Machine, frame: Frame, step: op.LayOut) -> None:
+    dealing, state = step.dealing, machine.state
+    dealt = map(show, frame.tallies.get(dealing.key, Tally()).items)
+    is_available = (lambda card: card not in state.away) if dealing.card else state.is_drawable
+    cards = tuple(card for card in dealt if card in machine.program.cards and is_available(card))
+    if not cards:
+        return
+    if dealing.card or (terms := _terms(machine, dealing)).face_down:
+        moves.take(machine, cards, (), to_bag=dealing.to_bag)
+        return
+    most = min(terms.pick, len(cards))
+    hand = Hand(
+        terms.deck or LOOSE_CARDS, cards, 0 if terms.optional else most, most, dealing.to_bag
+    )
+    machine.pause(hand, dealing.position)
+
+
+def _deal_again(machine: Machine, frame: Frame, step: op.DealAgain) -> None:
+    dealing = step.dealing
+    left = frame.tallies.get(dealing.key, Tally()).count
+    hand = left > 0 and machine.may_repeat(step, dealing.position) and _make_hand(machine, dealing)
+    frame.keep(dealing.key, Tally(left - 1, hand) if hand else None)
+    if hand:
+        frame.index = step.lay_out.index
+
+
+def _begin_card(machine: Machine, frame: Frame, step: op.BeginCard) -> None:
+    machine.state.taken.pop(frame.routine.name, None)
+    machine.typesetter.add(Block("card", source=step.card, aside=frame.aside))
+    machine.push(moves.announce(machine, "use", step.card))
+
+
+def _put_back(machine: Machine, _: Frame, step: op.PutBack) -> None:
+    deck = machine.program.decks.get(id_from(machine, step.deck))
+    cards = [card.id for card in deck.cards] if deck else []
+    if step.card:
+        cards.append(id_from(machine, step.card))
+    machine.budget.spend(len(cards))
+    machine.push([frame for card in cards for frame in moves.put_back(machine, card)])
+
+
+STEPS: dict[type, Step] = {
+    op.Deal: _deal,
+    op.LayOut: _lay_out,
+    op.DealAgain: _deal_again,
+    op.BeginCard: _begin_card,
+    op.PutBack: _put_back,
+}

@@ -1,0 +1,104 @@
+"""Instructions that move the story somewhere else: anchors, diverts, tunnels and gates."""
+
+from kiosk.engine.machine import Machine, Step
+from kiosk.engine.state import Ended, Frame
+from kiosk.engine.view import Link
+from kiosk.rea import instructions as op
+
+Destination = tuple[op.Routine, op.Anchor | None]
+
+
+def destination(machine: Machine, link: Link) -> Destination | None:
+    """Where a link leads: a part, or the routine of an anchor."""
+    if link.target.startswith("#"):
+        anchor = _find(machine, link.target[1:], machine.program.routines.get(link.origin))
+        return (anchor.routine, anchor) if anchor else None
+    part, scene = machine.program.find_part(link.target)
+    return (part, part.anchors.get(scene)) if part else None
+
+
+def go_to(machine: Machine, anchor: op.Anchor) -> None:
+    """The story goes there for good. A side path plays that one section, and then returns."""
+    while machine.frame.kind == "function" and machine.frame.routine is not anchor.routine:
+        machine.pop()
+    frame = machine.frame
+    if frame.kind == "story" and anchor.routine.kind != "part":
+        open_section(machine, anchor)
+        return
+    if frame.kind == "story" and anchor.routine is not frame.routine:
+        machine.state.variables.clear("part")
+    is_section = frame.kind == "tunnel" or (frame.kind != "story" and anchor.routine.kind == "part")
+    frame.routine, frame.index = anchor.routine, anchor.index
+    frame.section = anchor if is_section else None
+    frame.pause, frame.options = None, ()
+
+
+def open_section(machine: Machine, anchor: op.Anchor, *, aside: bool = False) -> None:
+    arguments = machine.frame.arguments
+    frame = Frame("tunnel", anchor.routine, anchor.index, section=anchor, arguments=arguments)
+    frame.aside = aside
+    machine.push([frame])
+
+
+def enter_part(machine: Machine, part: op.Routine, scene: op.Anchor | None) -> None:
+    """Leaves every side path for good."""
+    if machine.frame.aside:
+        machine.state.page = ()
+    machine.unwind_to(0)
+    machine.typesetter.end_block()
+    machine.state.variables.clear("part")
+    machine.state.frames[0] = Frame("story", part, scene.index if scene else 0)
+
+
+def _find(machine: Machine, name: str, origin: op.Routine | None) -> op.Anchor | None:
+    program = machine.program
+    own_part = origin and program.parts.get(origin.position.file.path)
+    nearest = filter(None, (origin, own_part, machine.state.frames[0].routine))
+    return program.find_anchor(name, *nearest)
+
+
+def _anchor(machine: Machine, frame: Frame, step: op.Anchor) -> None:
+    if frame.section and step.ends_section_of(frame.section):
+        machine.pop()
+        return
+    for name in step.names:
+        machine.state.visits[name] = machine.state.visits.get(name, 0) + 1
+    if step.heading == 1 and frame.kind == "story":
+        machine.state.chapter = step.title
+
+
+def _divert(machine: Machine, frame: Frame, step: op.Divert) -> None:
+    anchor = _find(machine, step.anchor, frame.routine)
+    if not anchor or not machine.may_repeat(step, step.position):
+        return
+    if step.tunnel:
+        open_section(machine, anchor)
+    elif anchor.routine is frame.routine or machine.may_leave(step.position):
+        go_to(machine, anchor)
+
+
+def _leave_tunnel(machine: Machine, frame: Frame, step: op.LeaveTunnel) -> None:
+    if frame.kind == "story":
+        machine.reporter.add("link/tunnel-return-without-entry", step.position)
+    else:
+        machine.returned = None
+        machine.pop()
+
+
+def _gate(machine: Machine, _: Frame, step: op.Gate) -> None:
+    if not machine.may_leave(step.position):
+        return
+    part, scene = machine.program.find_part(step.target)
+    if part and machine.may_repeat(step, step.position):
+        enter_part(machine, part, part.anchors.get(scene))
+    else:
+        story = machine.unwind_to(0)
+        story.index, story.pause = len(story.routine.code), Ended()
+
+
+STEPS: dict[type, Step] = {
+    op.Anchor: _anchor,
+    op.Divert: _divert,
+    op.LeaveTunnel: _leave_tunnel,
+    op.Gate: _gate,
+}

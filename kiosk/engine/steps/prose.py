@@ -1,0 +1,73 @@
+"""Instructions that print."""
+
+from kiosk.engine.chance import Chance
+from kiosk.engine.language.values import show, size_of
+from kiosk.engine.machine import Machine, Step
+from kiosk.engine.presenter import name_of
+from kiosk.engine.state import Frame
+from kiosk.engine.steps.jumps import destination
+from kiosk.engine.view import Block, Link, Span
+from kiosk.rea import instructions as op
+
+
+def _put(machine: Machine, frame: Frame, text: str, style: op.Style) -> None:
+    if style.link:
+        frames = machine.state.frames
+        depth = max(index for index, each in enumerate(frames) if each.kind != "function")
+        link = Link("", style.link.target, frame.routine.name.partition("#")[0], depth)
+        if destination(machine, link):
+            machine.typesetter.allow_link(style.link, link)
+    machine.typesetter.write(text, style, frame.aside)
+
+
+def _print(machine: Machine, frame: Frame, step: op.Print) -> None:
+    value = machine.evaluate(step.value)
+    machine.budget.spend(size_of(value))
+    _put(machine, frame, show(value), step.style)
+
+
+def _begin_line(machine: Machine, _: Frame, step: op.BeginLine) -> None:
+    form = Block(
+        "heading" if step.heading else "paragraph",
+        level=step.heading or step.indent,
+        align=step.align,
+        quote=step.quote,
+        speaker=step.speaker and name_of(machine, step.speaker),
+    )
+    machine.typesetter.begin_line(form)
+
+
+def _show(machine: Machine, frame: Frame, step: op.Show) -> None:
+    text = machine.fill(step.text)
+    spans = (Span(text, ("mono",) if step.kind == "code" else ()),) if text else ()
+    if spans or step.kind != "code":
+        block = Block(step.kind, spans, step.level, source=step.source, aside=frame.aside)
+        machine.typesetter.add(block)
+
+
+def _vary(machine: Machine, frame: Frame, step: op.Vary) -> None:
+    counters, count = machine.state.counters, len(step.alternatives)
+    seen = counters.get(step.key, 0)
+    counters[step.key] = seen + 1
+    if step.mode == "~":
+        if seen % count == 0:
+            counters[f"{step.key}/order"] = machine.state.chance.bits() >> 11
+        order = Chance(counters.get(f"{step.key}/order", 0)).shuffled(step.alternatives)
+        frame.index = order[seen % count].index
+    elif step.mode == "!" and seen >= count:
+        frame.index = step.done.index
+    else:
+        frame.index = step.alternatives[seen % count if step.mode else min(seen, count - 1)].index
+
+
+STEPS: dict[type, Step] = {
+    op.Write: lambda machine, frame, step: _put(machine, frame, step.text, step.style),
+    op.Print: _print,
+    op.Mention: lambda machine, frame, step: _put(
+        machine, frame, name_of(machine, step.card), step.style
+    ),
+    op.BeginLine: _begin_line,
+    op.Break: lambda machine, _, step: machine.typesetter.end_line(paragraph=step.paragraph),
+    op.Show: _show,
+    op.Vary: _vary,
+}
