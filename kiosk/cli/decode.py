@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from kiosk.cli.loading import printable
+
 
 def decode(
     images: Annotated[list[str], typer.Argument(metavar="IMAGE...", help="Pictures of codes.")],
@@ -30,17 +32,12 @@ async def _decode_all(images: list[str], as_json: bool) -> bool:
             try:
                 values = await decoder.read_file(image)
             except ImageError as error:
-                typer.echo(_printable(f"Cannot read {image}: {error}"), err=True)
+                typer.echo(printable(f"Cannot read {image}: {error}"), err=True)
                 all_opened = False
                 continue
             if as_json:
                 typer.echo(json.dumps({"file": image, "values": values}))
             else:
                 for value in values or ["(no code found)"]:
-                    typer.echo(_printable(f"{image}: {value}"))
+                    typer.echo(printable(f"{image}: {value}"))
     return all_opened
-
-
-def _printable(text: str) -> str:
-    """Spell out control characters: a sticker must not be able to drive the terminal."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)

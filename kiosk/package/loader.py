@@ -121,6 +121,7 @@ def _open_described(listing: Listing, path: Path, manifest_file: File) -> Packag
     title = manifest.title or _title_from(path)
     return Package(
         id=manifest.id or _id_from(title),
+        declared_id=manifest.id or "",
         title=title,
         version=manifest.version,
         language=manifest.language or "en",

@@ -21,6 +21,8 @@ class Package:
     """
 
     id: str
+    declared_id: str = ""
+    """The manifest's own. Without one, `id` is made from the title, and may not be unique."""
     title: str
     version: str = ""
     language: str = "en"

@@ -1,0 +1,36 @@
+"""What the subcommands share: a story argument, and how to give up."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, NoReturn
+from unicodedata import category
+
+import typer
+
+if TYPE_CHECKING:
+    from kiosk.package.story import Story
+
+StoryPath = Annotated[
+    Path, typer.Argument(metavar="STORY", help="A .rea file, a folder or a .reast archive.")
+]
+
+
+def load_or_exit(path: Path) -> Story:
+    from kiosk.package import PackageError
+    from kiosk.package.story import load_story
+
+    try:
+        return load_story(path)
+    except PackageError as error:
+        give_up(str(error))
+
+
+def give_up(cause: str) -> NoReturn:
+    typer.echo(printable(cause), err=True)
+    raise typer.Exit(2)
+
+
+def printable(text: str) -> str:
+    """Spells out control characters: a story or a sticker must not drive the terminal."""
+    return "".join(ascii(char)[1:-1] if category(char) in ("Cc", "Cs") else char for char in text)

@@ -1,0 +1,75 @@
+"""Carries out the JSON protocol's commands on a reading, for `wayside play`."""
+
+import json
+import os
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from kiosk.cli.loading import printable
+from kiosk.engine import Reading
+from kiosk.engine.commands import Command
+from kiosk.engine.protocol import ProtocolError, Save, read_command, write_view
+from kiosk.engine.view import View
+
+
+class Player:
+    def __init__(self, reading: Reading) -> None:
+        self.reading = reading
+        self._records_told = 0
+
+    def serve_json(self) -> None:
+        self._print(self.reading.view)
+        for line in sys.stdin.buffer:
+            try:
+                data = json.loads(line)
+            except (ValueError, RecursionError):
+                self._print(self._refuse("the line is not JSON"))
+            else:
+                self._print(self.send(data))
+
+    def send(self, data: object) -> View:
+        try:
+            command = read_command(data)
+        except ProtocolError as error:
+            return self._refuse(str(error))
+        return self._save(command) if isinstance(command, Save) else self.reading.apply(command)
+
+    def tell_author(self) -> None:
+        """Records go to standard error, away from what the reader is shown."""
+        for r in self.reading.records[self._records_told :]:
+            line = f"{r.file}:{r.line}:{r.column} {r.severity} {r.code} {r.message}"
+            print(printable(line), file=sys.stderr)
+        self._records_told = len(self.reading.records)
+
+    def _print(self, view: View) -> None:
+        self.tell_author()
+        print(json.dumps(write_view(view)), flush=True)
+
+    def _refuse(self, reason: str) -> View:
+        return replace(self.reading.apply(Command()), result="refused", reason=reason)
+
+    def _save(self, command: Save) -> View:
+        view = self.reading.apply(Command(at=command.at))
+        if view.result == "ok":
+            try:
+                _write_whole(Path(command.path), json.dumps(self.reading.save()))
+            except (OSError, ValueError) as error:
+                cause = getattr(error, "strerror", None) or error
+                return self._refuse(f"the save cannot be written: {cause}")
+        return view
+
+
+def _write_whole(path: Path, text: str) -> None:
+    """An earlier save stays as it was unless the new one is complete."""
+    if path.exists() and not path.is_file():
+        raise ValueError("that path is not a file")
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        with draft.open("w", encoding="utf-8") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

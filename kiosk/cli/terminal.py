@@ -1,0 +1,150 @@
+"""A story in a terminal, for a person."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.panel import Panel
+from rich.text import Text
+
+from kiosk.cli.loading import printable
+from kiosk.cli.player import Player
+from kiosk.engine.view import Block, CardView, View
+
+HELP = """\
+2, or 1 3      take a choice, or cards from the hand (none takes no card)
+bag CARD       play a card from the Bag          card CARD     look at one
+follow LABEL   follow a link                     undo          step back
+scan VALUE     also nfc, listen, text, shake     at LAT LNG    stand at a place
+wait SECONDS   let time pass                     save FILE     for --load
+help, quit     (start any of these with / while the story is asking for words)"""
+
+_NOTICES = {
+    "no_match": "That did nothing… yet.",
+    "fenced": "Not now: triggers are off.",
+    "busy": "Not now: another card is playing.",
+}
+_STYLES = {"mono": "cyan"}
+_VERBS: dict[str, Callable[[str], dict[str, object]]] = {
+    "bag": lambda rest: {"bag": rest},
+    "card": lambda rest: {"card": rest},
+    "follow": lambda rest: {"follow": rest},
+    "undo": lambda _: {"undo": True},
+    "none": lambda _: {"pick": []},
+    "save": lambda rest: {"save": rest},
+    "wait": lambda rest: {"advance": float(rest)},
+    "at": lambda rest: {"location": [float(word) for word in rest.replace(",", " ").split()]},
+}
+_KINDS = ("scan", "nfc", "listen", "text", "shake", "vision", "location", "button")
+
+
+class Terminal:
+    def __init__(self, player: Player) -> None:
+        self._player = player
+        self._console = Console(highlight=False, markup=False, emoji=False)
+        self._console.width = min(self._console.width, 88)
+
+    def play(self) -> None:
+        view = self._player.reading.view
+        self._note("Type help to see what you can do.\n")
+        self._show(view)
+        with suppress(EOFError, KeyboardInterrupt):
+            while (line := input("> ").strip()).removeprefix("/") != "quit":
+                if command := _understand(line, view):
+                    view = self._player.send(command)
+                    self._show(view)
+                else:
+                    self._note(HELP)
+
+    def _show(self, view: View) -> None:
+        self._player.tell_author()
+        if view.result != "ok":
+            self._note(_NOTICES.get(view.result) or f"Not possible: {view.reason}.")
+        elif view.card:
+            self._card(view.card)
+        else:
+            for block in view.blocks:
+                self._block(block)
+            self._ways_on(view)
+
+    def _block(self, block: Block) -> None:
+        text = _text(block)
+        if block.kind == "rule":
+            self._console.rule(style="dim")
+        elif block.kind == "card":
+            self._console.rule(Text(self._name(block.source or "")), style="yellow")
+        elif block.kind in ("image", "audio", "video"):
+            self._note(f"({block.kind}: {printable(block.text)})\n")
+        else:
+            self._console.print(
+                Padding(text, (0, 0, 1, 2 * block.quote), expand=False), justify=block.align
+            )
+
+    def _ways_on(self, view: View) -> None:
+        if view.hand:
+            deck, hand = view.decks.get(view.hand.deck), view.hand
+            counter = (
+                f" from {printable(deck.name)} ({deck.remaining} of {deck.size} left)"
+                if deck
+                else ""
+            )
+            self._note(f"Take {'' if hand.least else 'up to '}{hand.most}{counter}:")
+        ways = (
+            [f"{self._name(card)} ({card})" for card in view.hand.cards]
+            if view.hand
+            else view.choices
+        )
+        for number, way in enumerate(ways, 1):
+            self._console.print(f"{number:>3}. {printable(way)}")
+        if view.bag:
+            self._note(printable(f"Bag: {', '.join(view.bag)}"))
+        if view.question:
+            self._note(printable(view.question.placeholder or "Type your answer."))
+        if view.waiting == "end":
+            self._note("The end.")
+
+    def _card(self, card: CardView) -> None:
+        faces = [block for face in card.faces for block in face.blocks]
+        lines = [Text(printable(card.description), "italic")] if card.description else []
+        lines += map(_text, (*faces, *card.detail))
+        self._console.print(Panel(Text("\n").join(lines), title=Text(printable(card.name))))
+
+    def _name(self, card_id: str) -> str:
+        card = self._player.reading.card(card_id)
+        return printable(card.name if card else card_id)
+
+    def _note(self, text: str) -> None:
+        self._console.print(text, style="dim")
+
+
+def _text(block: Block) -> Text:
+    text = Text(style="bold" if block.kind == "heading" else "")
+    if block.speaker:
+        text.append(f"{printable(block.speaker)}: ", "bold")
+    for span in block.spans:
+        styles = [_STYLES.get(style, style) for style in span.styles] + ["underline"] * bool(
+            span.link
+        )
+        text.append("\n".join(map(printable, span.text.split("\n"))), " ".join(styles))
+        if span.note:
+            text.append(f" ({printable(span.note)})", "dim")
+    return text
+
+
+def _understand(line: str, view: View) -> dict[str, object] | None:
+    if view.waiting == "answer" and not line.startswith("/"):
+        return {"answer": line}
+    verb, _, rest = line.removeprefix("/").partition(" ")
+    try:
+        if verb in _VERBS:
+            return _VERBS[verb](rest.strip())
+        if verb in _KINDS:
+            return {"input": verb, "value": rest.strip()}
+        indexes = [int(word) - 1 for word in line.replace(",", " ").split()]
+    except ValueError:
+        return {"answer": line} if view.question and verb != "help" else None
+    if view.hand and indexes:
+        cards = dict(enumerate(view.hand.cards))
+        return {"pick": [cards.get(index, "") for index in indexes]}
+    return {"choose": indexes[0]} if indexes else None

@@ -1,0 +1,32 @@
+"""A package together with its compiled program."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from kiosk.package.errors import PackageError
+from kiosk.package.loader import open_package
+from kiosk.package.package import Package
+from kiosk.rea.compiler import compile_story
+from kiosk.rea.program import About, Program
+from kiosk.rea.records import Record
+
+
+@dataclass(frozen=True)
+class Story:
+    package: Package
+    program: Program
+
+    @property
+    def records(self) -> list[Record]:
+        return [*self.package.records, *self.program.records]
+
+
+def load_story(path: Path) -> Story:
+    """Raises `PackageError`, in one line, if the story cannot be played at all."""
+    package = open_package(path)
+    about = About(package.declared_id, package.title, package.version, package.language)
+    program = compile_story(package.parts, package.deck_files, about, package.domains)
+    for record in program.records:
+        if record.severity == "fatal":
+            raise PackageError(record.code, f"{record.file}:{record.line}", record.message)
+    return Story(package, program)

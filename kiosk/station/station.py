@@ -1,0 +1,149 @@
+"""Joins a reading to the screen, the bus and the store."""
+
+import asyncio
+import logging
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+
+from hardware.bus import Bus
+from hardware.events import Delivery, Fenced
+from kiosk.engine import Reading, SaveError
+from kiosk.engine.commands import Advance, Command, Input
+from kiosk.engine.view import CardView, Result, View
+from kiosk.package.story import Story
+from kiosk.station.store import Store
+
+WAITING_TAPS = 16
+
+log = logging.getLogger(__name__)
+
+
+def local_time() -> datetime:
+    return datetime.now().astimezone()
+
+
+class Station:
+    """One visit at a time. A step is shown at once, and is on disk before the next is taken."""
+
+    def __init__(
+        self,
+        story: Story,
+        store: Store,
+        bus: Bus,
+        *,
+        seed: int | None = None,
+        wall_clock: Callable[[], datetime] = local_time,
+    ) -> None:
+        self.story = story
+        self._store = store
+        self._bus = bus
+        self._seed = seed
+        self._wall_clock = wall_clock
+        self._listeners: list[Callable[[View], None]] = []
+        self._taps: asyncio.Queue[Command | None] = asyncio.Queue(WAITING_TAPS)
+        self._turn = asyncio.Lock()
+        self._clock_read_at = bus.clock()
+        resumed = self._resume(store.load_visit(story.package.id))
+        self._reading = resumed or self._begin(step=0)
+        self._last_save = self._reading.save()
+        self.resumed = bool(resumed and self._last_save["state"]["turns"])
+        self._show(self._reading.view)
+
+    @property
+    def wanted_kinds(self) -> frozenset[str]:
+        """Devices keep watch behind the fence too, to know what was first shown there."""
+        return self.story.program.input_kinds
+
+    def subscribe(self, listener: Callable[[View], None]) -> None:
+        self._listeners.append(listener)
+
+    def send(self, command: Command) -> None:
+        """Never blocks. The answer comes to the listeners."""
+        self._queue(command)
+
+    def restart(self) -> None:
+        """Erases the visit, and begins a new one."""
+        self._queue(None)
+
+    def card(self, card_id: str) -> CardView | None:
+        return self._reading.card(card_id)
+
+    async def run(self) -> None:
+        async with asyncio.TaskGroup() as group:
+            group.create_task(self._serve_screen())
+            group.create_task(self._serve_bus())
+
+    def _queue(self, tap: Command | None) -> None:
+        with suppress(asyncio.QueueFull):
+            self._taps.put_nowait(tap)
+
+    async def _serve_screen(self) -> None:
+        while True:
+            tap = await self._taps.get()
+            async with self._turn:
+                await (self._step(tap) if tap else self._start_over())
+
+    async def _serve_bus(self) -> None:
+        async for arrival in self._bus:
+            async with self._turn:
+                await self._hear(arrival)
+            # A stuck sensor always has another event ready, and must not starve the screen.
+            await asyncio.sleep(0)
+
+    async def _hear(self, arrival: Delivery | Fenced) -> None:
+        if isinstance(arrival, Fenced):
+            self._answer("fenced")
+        else:
+            event = arrival.event
+            await self._step(Input(event.kind, event.value, arrival.behind_fence))
+
+    async def _step(self, command: Command) -> None:
+        try:
+            self._pass_time()
+            view = self._reading.apply(command)
+            save = self._reading.save()
+        except Exception:
+            log.exception("The engine failed, so the story goes back to its last step")
+            self._reading = self._resume(self._last_save) or self._begin(self.view.step + 1)
+            self._answer("refused")
+            return
+        is_stray = isinstance(command, Input) and view.result == "refused"
+        self._show(replace(view, result="no_match") if is_stray else view)
+        if save["state"] != self._last_save["state"]:
+            self._last_save = save
+            await asyncio.to_thread(self._store.save_visit, self.story.package.id, save)
+
+    async def _start_over(self) -> None:
+        self._reading = self._begin(self.view.step + 1)
+        self._last_save = self._reading.save()
+        self._clock_read_at = self._bus.clock()
+        self._show(self._reading.view)
+        await asyncio.to_thread(self._store.erase_visit, self.story.package.id)
+
+    def _pass_time(self) -> None:
+        since, self._clock_read_at = self._clock_read_at, self._bus.clock()
+        self._reading.apply(Advance(self._clock_read_at - since, self._wall_clock()))
+
+    def _begin(self, step: int) -> Reading:
+        seed = secrets.randbits(64) if self._seed is None else self._seed
+        return Reading.start(self.story.program, seed, self._wall_clock(), step=step)
+
+    def _resume(self, save: object | None) -> Reading | None:
+        if save is not None:
+            try:
+                return Reading.restore(self.story.program, save, self._wall_clock())
+            except SaveError as error:
+                log.warning("The last visit cannot be resumed: %s", error)
+        return None
+
+    def _answer(self, result: Result) -> None:
+        self._show(replace(self._reading.view, result=result, reason=None, blocks=(), card=None))
+
+    def _show(self, view: View) -> None:
+        self.view = view
+        self._bus.set_fence(view.fenced)
+        for listener in self._listeners:
+            listener(view)

@@ -1,0 +1,116 @@
+"""The device's SQLite database. Trouble with it is logged, and never stops a story."""
+
+import json
+import logging
+import os
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+
+MIGRATIONS = ("CREATE TABLE visits (story TEXT PRIMARY KEY, save TEXT NOT NULL)",)
+"""One for each format version, which is SQLite's `user_version`. They are only ever added to."""
+
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+log = logging.getLogger(__name__)
+
+
+class _NewerFormatError(Exception):
+    pass
+
+
+def default_data_folder() -> Path:
+    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "wayside"
+
+
+class Store:
+    """Its methods block, and may be called from any thread."""
+
+    def __init__(self, path: Path) -> None:
+        self.trouble: str | None = None
+        """What went wrong last, in words for staff."""
+        self._path = path
+        self._lock = threading.Lock()
+        self._database = self._open_or_do_without()
+
+    def load_visit(self, story: str) -> object | None:
+        with self._attempt("The last visit cannot be read"):
+            row = self._database.execute("SELECT save FROM visits WHERE story = ?", (story,))
+            return next((json.loads(save) for (save,) in row), None)
+        return None
+
+    def save_visit(self, story: str, save: object) -> None:
+        """It is on disk when this returns."""
+        with self._attempt("The visit cannot be saved"):
+            text = json.dumps(save, separators=(",", ":"))
+            self._database.execute("INSERT OR REPLACE INTO visits VALUES (?, ?)", (story, text))
+
+    def erase_visit(self, story: str) -> None:
+        """Leaves nothing of it in the file, or in the log of earlier writes."""
+        with self._attempt("The last visit cannot be erased"):
+            self._database.execute("DELETE FROM visits WHERE story = ?", (story,))
+            self._database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def close(self) -> None:
+        with self._lock:
+            self._database.close()
+
+    @contextmanager
+    def _attempt(self, failure: str) -> Iterator[None]:
+        with self._lock:
+            try:
+                yield
+            except (sqlite3.Error, ValueError) as error:
+                self._report(f"{failure}: {error}")
+
+    def _report(self, trouble: str) -> None:
+        if trouble != self.trouble:
+            log.warning("%s", trouble)
+        self.trouble = trouble
+
+    def _open_or_do_without(self) -> sqlite3.Connection:
+        try:
+            self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            return self._open_or_replace()
+        except (OSError, sqlite3.Error, _NewerFormatError) as error:
+            self._report(
+                f"{self._path} cannot be used, so visits will not survive a restart: {error}"
+            )
+            return _connect(":memory:")
+
+    def _open_or_replace(self) -> sqlite3.Connection:
+        try:
+            return _connect(self._path)
+        except sqlite3.DatabaseError as error:
+            if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF not in _DAMAGE:
+                raise
+        names = (self._path.with_suffix(f".damaged-{number}") for number in count(1))
+        aside = next(name for name in names if not name.exists())
+        for suffix in ("", "-wal", "-shm"):
+            if (file := Path(f"{self._path}{suffix}")).exists():
+                file.rename(f"{aside}{suffix}")
+        self._report(f"The database was damaged. It is kept as {aside}, and a new one is in use")
+        return _connect(self._path)
+
+
+def _connect(path: Path | str) -> sqlite3.Connection:
+    database = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+    try:
+        if database.execute("PRAGMA quick_check").fetchone() != ("ok",):
+            raise sqlite3.DatabaseError("quick_check failed")
+        (version,) = database.execute("PRAGMA user_version").fetchone()
+        if version > len(MIGRATIONS):
+            raise _NewerFormatError(f"it is in format {version}, from a newer Wayside")
+        # FULL, because a kiosk is switched off at the wall.
+        database.executescript(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON"
+        )
+        for number, migration in enumerate(MIGRATIONS[version:], version + 1):
+            database.executescript(f"BEGIN; {migration}; PRAGMA user_version = {number}; COMMIT")
+    except BaseException:
+        database.close()
+        raise
+    return database
