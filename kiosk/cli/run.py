@@ -1,6 +1,7 @@
 """`wayside run`: the kiosk."""
 
 import re
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
@@ -50,8 +51,8 @@ def run(
     from kiosk.ui.app import Kiosk, Offering
 
     offerings = [Offering(loaded, _labels(path)) for path, loaded in stories.items()]
-    store = Store((data or default_data_folder()) / "wayside.db")
-    asyncio.run(Kiosk(window, store, simulate=simulate, seed=seed).run(offerings))
+    with closing(Store((data or default_data_folder()) / "wayside.db")) as store:
+        asyncio.run(Kiosk(window, store, simulate=simulate, seed=seed).run(offerings))
 
 
 def _parse_size(text: str) -> tuple[int, int]:

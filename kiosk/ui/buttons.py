@@ -72,7 +72,7 @@ class Option(Tappable):
     ) -> None:
         theme, metrics = kit.theme, kit.metrics
         padding, mark = metrics.px(26), metrics.px(28)
-        font = Font(metrics.px(30), italic=typed)
+        font = Font(metrics.body - metrics.px(2), italic=typed)
         room = width - 2 * padding - mark
         words = label(kit, text, font, theme.quiet if typed else theme.ink, room)
         super().__init__(width, max(metrics.touch, words.height + 2 * metrics.gap), action)

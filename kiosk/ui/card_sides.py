@@ -102,7 +102,7 @@ class Detail(Box):
         sheet = Box(self.width - 2 * border, self.height - 2 * border)
         with sheet.canvas:
             shapes.panel(kit.theme.page, sheet.rect, width * 0.03)
-        prose = Prose(kit, kit.metrics.px(30), taps)
+        prose = Prose(kit, kit.metrics.body - kit.metrics.px(2), taps)
         measure = sheet.width - 2 * padding
         blocks = [prose.block(block, measure) for block in card.detail]
         parts = [Rule(kit, measure, 2), *blocks, Rule(kit, measure, 2)]

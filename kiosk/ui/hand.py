@@ -101,7 +101,10 @@ class HandTable(Box):
             buttons.append(PushButton(kit, words.TAKE_NONE, partial(self._pick, ())))
         if hand.most > 1:
             action = partial(self._pick, chosen) if len(chosen) >= max(1, hand.least) else None
-            text = words.TAKE_THESE if hand.to_bag else words.PLAY_THESE
+            one, several = (
+                (words.TAKE, words.TAKE_THESE) if hand.to_bag else (words.PLAY, words.PLAY_THESE)
+            )
+            text = one if len(chosen) == 1 else several
             buttons.append(PushButton(kit, text, action, weight="main"))
         self._footer.clear_widgets()
         self._footer.put(row(buttons, kit.metrics.gap))

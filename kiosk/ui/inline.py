@@ -32,7 +32,7 @@ def pieces(theme: Theme, spans: Iterable[Span], font: Font, ink: Colour, taps: T
         if span.card:
             piece = replace(piece, colour=theme.accent, underline=bool(piece.action))
         elif span.note or span.hints or (span.link and piece.action):
-            piece = replace(piece, colour=theme.link, underline=bool(span.link))
+            piece = replace(piece, colour=theme.link, underline=True)
         made.append(piece)
         # One note can cover several spans, when its words change style. It gets one mark.
         if (span.note or span.hints) and (span.note, span.hints) != (

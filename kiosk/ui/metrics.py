@@ -29,7 +29,7 @@ class Metrics:
 
     @property
     def body(self) -> int:
-        return self.px(31)
+        return self.px(31 if self.wide else 35)
 
     @property
     def label(self) -> int:

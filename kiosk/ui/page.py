@@ -78,7 +78,9 @@ class Page:
         card = self.card(marker.source or "")
         if card is None:
             return Box(width, 0)
-        picture = Card(kit, card, metrics.px(140), partial(self.look, card))
+        picture = Card(
+            kit, card, metrics.px(140 if metrics.wide else 200), partial(self.look, card)
+        )
         room = width - picture.width - 1.5 * metrics.gap
         lines = [label(kit, card.name, Font(metrics.px(38), bold=True), theme.accent, room)]
         if card.description:

@@ -68,19 +68,23 @@ class Scroller(Box):
         return True
 
     def on_touch_move(self, touch: Any) -> None:
-        if touch.grab_current is self:
-            if abs(touch.y - touch.oy) > self._kit.metrics.slop:
-                touch.ud[SCROLLED] = True
-            if SCROLLED in touch.ud:
-                self._effect.update(touch.y)
+        if touch.grab_current is self and self._is_drag(touch):
+            self._effect.update(touch.y)
 
     def on_touch_up(self, touch: Any) -> None:
         if touch.grab_current is self:
             touch.ungrab(self)
-            if SCROLLED in touch.ud:
+            if self._is_drag(touch):
                 self._effect.stop(touch.y)
+                fastest = self._kit.metrics.px(4000)
+                self._effect.velocity = max(-fastest, min(self._effect.velocity, fastest))
             else:
                 self._effect.cancel()
+
+    def _is_drag(self, touch: Any) -> bool:
+        if abs(touch.y - touch.oy) > self._kit.metrics.slop:
+            touch.ud[SCROLLED] = True
+        return SCROLLED in touch.ud
 
     def _add_cues(self, ground: Colour) -> None:
         metrics = self._kit.metrics

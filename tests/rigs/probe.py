@@ -1,0 +1,131 @@
+"""Runs `wayside ARGS` with a camera that sees SCENE, and reports what is in its window.
+
+    python -m tests.rigs.probe SCENE.png ARGS
+
+Each line on standard input gets one line of JSON. It only looks: all input comes from X.
+"""
+
+import asyncio
+import importlib
+import json
+import os
+import sys
+import threading
+from pathlib import Path
+
+from tests.rigs.camera import CameraRig
+
+STILL_FRAMES = 3
+
+
+class Probe:
+    def __init__(self, window):
+        from kivy.clock import Clock
+
+        self._window = window
+        self._still = 0
+        self._touches = 0
+        self._notices = []
+        self._last_notice = None
+        window.bind(on_flip=self._drew, on_touch_down=self._touched, on_touch_up=self._touched)
+        Clock.schedule_interval(self._ticked, 0)
+
+        def answer():
+            # Not sys.stdin, whose lock a daemon thread must not hold at exit.
+            while os.read(0, 1):
+                Clock.schedule_once(self._report)
+            os._exit(1)  # The test has gone.
+
+        threading.Thread(target=answer, daemon=True).start()
+
+    def _ticked(self, _):
+        decoding = any("Pictures" in task.get_coro().__qualname__ for task in asyncio.all_tasks())
+        self._still = 0 if decoding else self._still + 1
+
+    def _touched(self, *_):
+        self._touches += 1
+        self._still = 0
+
+    def _drew(self, _):
+        """Notices are short-lived, so each is noted as it is drawn."""
+        self._still = 0
+        for root in self._window.children:
+            for widget in root.walk():
+                if type(widget).__name__ == "Notice" and widget is not self._last_notice:
+                    self._last_notice = widget
+                    self._notices += [w.text for w in widget.walk() if hasattr(w, "text")]
+
+    def _report(self, _):
+        whole = 0, 0, *self._window.size
+        things = [thing for root in self._window.children for thing in self._things(root, whole)]
+        settled = self._still >= STILL_FRAMES and not self._window.canvas.needs_redraw
+        report = {
+            "things": things,
+            "settled": settled and bool(things),
+            "touches": self._touches,
+            "notices": self._notices,
+        }
+        print(json.dumps(report), flush=True)
+
+    def _things(self, widget, clip, inside=()):
+        """What a visitor can see, and is not under a sheet."""
+        kind = type(widget).__name__
+        x, y = widget.to_window(*widget.pos)
+        box = _overlap((x, y, *widget.size), clip)
+        if box is None:
+            return
+        yield self._thing(kind, _text_of(widget), box, inside, widget)
+        for target in getattr(widget, "targets", ()):
+            left, bottom, width, height = target.rect
+            if seen := _overlap((x + left, y + bottom, width, height), clip):
+                yield self._thing("Target", target.text, seen, inside, None)
+        children = widget.children
+        if kind == "Reader" and widget.overlay.children:
+            children = widget.overlay.children[:1]
+        for child in reversed(children):
+            yield from self._things(child, box if kind == "Scroller" else clip, (*inside, kind))
+
+    def _thing(self, kind, text, box, inside, widget):
+        x, y, width, height = box
+        textures = [getattr(i, "texture", None) for i in widget.canvas.children] if widget else []
+        return {
+            "kind": kind,
+            "text": text,
+            "box": [x, self._window.height - y - height, width, height],
+            "inside": inside,
+            "tappable": kind == "Target" or bool(getattr(widget, "action", None)),
+            "longest_texture": max((max(t.size) for t in textures if t), default=0),
+        }
+
+
+def _text_of(widget):
+    if type(widget).__name__ == "Card":
+        return widget.card.id
+    if type(widget).__name__ == "Field":
+        return widget.value
+    return getattr(widget, "text", "") or getattr(widget, "icon", "")
+
+
+def _overlap(one, other):
+    left, bottom = max(one[0], other[0]), max(one[1], other[1])
+    right = min(one[0] + one[2], other[0] + other[2])
+    top = min(one[1] + one[3], other[1] + other[3])
+    return (left, bottom, right - left, top - bottom) if right > left and top > bottom else None
+
+
+def main():
+    module = importlib.import_module("kiosk.ui.window")
+    open_window, probes = module.open_window, []
+
+    def open_and_probe(*args, **options):
+        window = open_window(*args, **options)
+        probes.append(Probe(window))
+        return window
+
+    module.open_window = open_and_probe
+    with CameraRig(Path(sys.argv.pop(1))):
+        importlib.import_module("kiosk.cli").main()
+
+
+if __name__ == "__main__":
+    main()

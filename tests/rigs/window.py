@@ -1,0 +1,209 @@
+"""The real `wayside run` in a child process, on a display of its own, worked with xdotool.
+
+with Kiosk(folder, story) as kiosk:
+    kiosk.tap("Open the door")
+    kiosk.see("It creaks.")
+"""
+
+import contextlib
+import json
+import os
+import select
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from PIL import ImageGrab
+
+ROOT = Path(__file__).parents[2]
+PATIENCE = 60
+"""Seconds. Nothing waits this long unless it is about to fail."""
+
+
+@dataclass(frozen=True)
+class Thing:
+    """A widget, or some tappable words. `box` is left, top, width and height."""
+
+    kind: str
+    text: str
+    box: list
+    inside: list
+    tappable: bool
+    longest_texture: int
+
+    def point(self, across=0.5, down=0.5):
+        left, top, width, height = self.box
+        return round(left + width * across), round(top + height * down)
+
+
+class Kiosk(contextlib.ExitStack):
+    """`folder` holds its data, its log and what its camera sees."""
+
+    launcher = ("-m", "tests.rigs.probe")
+
+    def __init__(self, folder, *arguments, size=(720, 1280)):
+        super().__init__()
+        self.size = size
+        self._scene, self._log = folder / "scene.png", folder / "kiosk.log"
+        self._command = [sys.executable, *self.launcher, self._scene, "run", *arguments]
+        self._command += ["--size", "{}x{}".format(*size), "--data", folder / "data"]
+
+    def __enter__(self):
+        try:
+            self._start_display()
+            self.start()
+        except BaseException:
+            super().__exit__(None, None, None)
+            raise
+        return self
+
+    def __exit__(self, failure, *details):
+        super().__exit__(failure, *details)
+        assert failure or "Traceback" not in self.log, self.log
+
+    def start(self):
+        with self._log.open("a") as log:
+            self.process = self._spawn(
+                self._command, stdin=subprocess.PIPE, stderr=log, env=self._environment, cwd=ROOT
+            )
+        self.settle()
+
+    @property
+    def log(self):
+        return self._log.read_text()
+
+    # Looking
+
+    def report(self):
+        with contextlib.suppress(BrokenPipeError):
+            os.write(self.process.stdin.fileno(), b"\n")
+        line = _read_line(self.process)
+        assert line, f"The kiosk has gone, or hangs:\n{self.log}"
+        return json.loads(line)
+
+    def wait(self, condition, what):
+        """Poll until the condition makes something of a report."""
+        deadline = time.monotonic() + PATIENCE
+        while not (found := condition(report := self.report())):
+            shown = [thing["text"][:60] for thing in report["things"] if thing["text"]]
+            assert time.monotonic() < deadline, f"Waited for {what}, saw {shown}\n{self.log}"
+            time.sleep(0.02)
+        return found
+
+    def settle(self):
+        self.wait(lambda report: report["settled"], "a still screen")
+
+    def things(self, text="", **wanted):
+        """What is on the screen once it is still."""
+        report = self.wait(lambda report: report["settled"] and report, "a still screen")
+        return _matching(report, text, **wanted)
+
+    def texts(self, **wanted):
+        return [thing.text for thing in self.things(**{"kind": "Text"} | wanted)]
+
+    def see(self, text="", **wanted):
+        """Wait for something that has this text in it. An exact match comes first."""
+        found = self.wait(
+            lambda report: report["settled"] and _matching(report, text, **wanted),
+            f"{text!r} {wanted}",
+        )
+        return min(found, key=lambda thing: thing.text != text)
+
+    def notices(self):
+        return self.report()["notices"]
+
+    @contextlib.contextmanager
+    def answered_with(self, notice):
+        before = len(self.notices())
+        yield
+        self.wait(lambda report: report["notices"][before:] == [notice], repr(notice))
+
+    def screenshot(self):
+        self.settle()
+        return ImageGrab.grab(xdisplay=self._environment["DISPLAY"])
+
+    # Doing
+
+    def tap(self, text, *, anywhere=False, **wanted):
+        """Tap a control that has this text, or `anywhere` that the text is."""
+        if not anywhere:
+            wanted["tappable"] = True
+        self.tap_at(*self.see(text, **wanted).point())
+
+    def tap_at(self, x, y):
+        self._touch("mousemove", x, y, "click", 1, events=2)
+
+    def press(self, x, y):
+        self._touch("mousemove", x, y, "mousedown", 1)
+
+    def release(self, x, y):
+        self._touch("mousemove", x, y, "mouseup", 1)
+
+    def type(self, text):
+        """Type on a USB keyboard, or as a scanner does, and end with Enter."""
+        self.xdotool("type", "--delay", 4, "--args", 1, text, "key", "Return")
+
+    def show_camera(self, image):
+        image.save(draft := self._scene.with_name("draft.png"))
+        draft.replace(self._scene)
+
+    def xdotool(self, *arguments):
+        command = ["xdotool", *map(str, arguments)]
+        subprocess.run(command, env=self._environment, check=True, timeout=PATIENCE)
+
+    def _touch(self, *arguments, events=1):
+        before = self.report()["touches"]
+        self.xdotool(*arguments)
+        self.wait(lambda report: report["touches"] >= before + events, "the touch to arrive")
+
+    def _start_display(self):
+        screen = "{}x{}x24".format(*self.size)
+        command = [
+            "Xvfb",
+            "-displayfd",
+            "1",
+            "-screen",
+            "0",
+            screen,
+            "-nolisten",
+            "tcp",
+            "-noreset",
+        ]
+        number = _read_line(self._spawn(command, stderr=subprocess.DEVNULL)).strip()
+        assert number, "Xvfb did not start"
+        self._environment = os.environ | {"DISPLAY": f":{number}", "SDL_VIDEODRIVER": "x11"}
+        # More drawing threads than this only take turns with the other tests.
+        self._environment["LP_NUM_THREADS"] = "0"
+
+    def _spawn(self, command, **options):
+        process = self.enter_context(
+            subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options)
+        )
+        self.callback(_stop, process)
+        return process
+
+
+def _matching(report, text, *, within=None, **wanted):
+    return [
+        Thing(**thing)
+        for thing in report["things"]
+        if text in thing["text"]
+        and (within is None or within in thing["inside"])
+        and all(thing[key] == value for key, value in wanted.items())
+    ]
+
+
+def _read_line(process):
+    ready, _, _ = select.select([process.stdout], [], [], PATIENCE)
+    return process.stdout.readline() if ready else ""
+
+
+def _stop(process):
+    process.terminate()
+    try:
+        process.wait(PATIENCE)
+    except subprocess.TimeoutExpired:
+        process.kill()
+        raise

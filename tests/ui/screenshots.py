@@ -1,0 +1,95 @@
+"""Photographs the example story on the real window.
+
+python -m tests.ui.screenshots           the pictures in docs/images
+python -m tests.ui.screenshots FOLDER    every screen at both sizes, to look over
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from PIL import Image
+
+from kiosk.examples import examples
+from tests.rigs.window import ROOT, Kiosk
+
+TALL, WIDE = (720, 1280), (800, 480)
+FOR_DOCS = {(TALL, "hand"), (TALL, "found"), (WIDE, "card")}
+STORY = next(path for path in examples() if path.name == "the-other-mitten")
+
+
+def tour(kiosk):
+    """Play the story, and name each screen that is worth a look."""
+
+    def choose(text):
+        kiosk.tap(text, kind="Option")
+
+    def first_card():
+        kiosk.tap_at(*kiosk.see(kind="Card", within="CardGrid").point())
+
+    yield "opening"
+    choose("Ring the bell")
+    kiosk.see(kind="CardGrid")
+    yield "hand"
+    first_card()
+    kiosk.tap("Play")
+    for text in ("Have you lost", "Who was it", "Leave it to me"):
+        kiosk.see(text)
+        yield "page"
+        choose(text)
+    kiosk.see("Look in a case")
+    yield "gallery"
+    with Image.open(STORY / "labels" / "tuba.png") as label:
+        kiosk.show_camera(label)
+    kiosk.see("Blow it")
+    yield "found"
+    choose("Blow it")
+    kiosk.see("Back to the story")
+    yield "found-ending"
+    kiosk.tap("Back to the story")
+    with kiosk.answered_with("That did nothing… yet"):
+        kiosk.type("5012345678900")
+    yield "returned"
+    choose("Visit the tea trolley")
+    first_card()
+    kiosk.tap("Choose")
+    yield "several"
+    kiosk.tap("Take")
+    kiosk.see("Look in a case")
+    kiosk.tap("Bag")
+    yield "bag"
+    kiosk.tap("mitten", kind="Card")
+    yield "card"
+    kiosk.tap("Turn over")
+    yield "detail"
+    kiosk.tap("Play")
+    kiosk.see("Back to the story")
+    yield "from-bag"
+    kiosk.tap("Back to the story")
+    choose("Look in a case")
+    kiosk.see(kind="CardGrid")
+    yield "cases"
+    first_card()
+    kiosk.tap("Play")
+    kiosk.see(kind="Option")
+    yield "played"
+    kiosk.tap("Start over")
+    yield "start-over"
+
+
+def main(folder=None):
+    for size in (TALL, WIDE):
+        with (
+            tempfile.TemporaryDirectory() as scratch,
+            Kiosk(Path(scratch), STORY, "--seed", "1", size=size) as kiosk,
+        ):
+            for number, name in enumerate(tour(kiosk)):
+                if folder:
+                    Path(folder).mkdir(parents=True, exist_ok=True)
+                    kiosk.screenshot().save(Path(folder) / f"{size[0]}-{number:02}-{name}.png")
+                elif (size, name) in FOR_DOCS:
+                    kiosk.screenshot().save(ROOT / "docs" / "images" / f"{name}.webp", quality=85)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
