@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-RUN_PACKAGES := libegl1 libgl1 libgl1-mesa-dri libgles2 libmtdev1 libzbar0
+RUN_PACKAGES := fonts-sil-charis libegl1 libgl1 libgl1-mesa-dri libgles2 libmtdev1 libzbar0
 TEST_PACKAGES := gcc libcap-dev xdotool xvfb
 
 .PHONY: run test lint

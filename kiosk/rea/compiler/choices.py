@@ -21,6 +21,8 @@ def _group(emitter: Emitter, group: Group, select: Expression | None = None) -> 
     if menu:
         emitter.emit(op.BeginLoop(menu))
     start, chosen, done = emitter.place(op.Label()), op.Label(), op.Label()
+    # A save whose options were reworded since comes back here, to gather them again.
+    emitter.here.routine.stops.setdefault(start.index, emitter.local_key("group"))
     _members(emitter, group, chosen, ())
     emitter.emit_stop(op.AwaitChoice(start, done, position, menu), "choice")
     emitter.place(chosen)

@@ -43,7 +43,8 @@ def _in_instruction(
         case op.Write(_, style) | op.Print(_, style) if style.link:
             yield from _in_link(program, style.link, owner)
         case op.Divert(anchor, position, tunnel) if not program.find_anchor(anchor, owner):
-            yield "link/undefined-" + ("tunnel-target" if tunnel else "anchor"), position, anchor
+            code = "link/undefined-tunnel-target" if tunnel else "link/undefined-anchor"
+            yield code, position, anchor
         case op.Gate(target, position):
             yield from _in_part(program, target, position, "link/missing-gate-target")
         case op.Deal(op.Dealing(card=card, deck=deck)) | op.PutBack(card, deck):

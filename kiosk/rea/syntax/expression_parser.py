@@ -154,7 +154,7 @@ class ExpressionParser:
         named: list[tuple[str, Term]] = []
         while not self._take(closer):
             key = _KEY.match(self.text, self.offset)
-            if key and not self._compares_parameter(key[1], name):
+            if key and self._names_argument(key, name):
                 self.offset = key.end()
                 label = unquote(key[1]) if key[1][0] in '"“”„' else identifier(key[1])
                 named.append((label, self._term()))
@@ -166,10 +166,12 @@ class ExpressionParser:
         self._calls.append(Call(name, tuple(arguments), tuple(named)))
         return self._calls[-1]
 
-    def _compares_parameter(self, key: str, function: str) -> bool:
-        """Whether `n = 1` among arguments is a test, not a named argument."""
-        spaced = not self.text[self.offset :].lstrip().startswith(f"{key}=")
-        return spaced and function != "[]" and key in self._scope.parameters
+    def _names_argument(self, key: re.Match[str], function: str) -> bool:
+        """`n=1` always does. `n = 1` is a test if `n` is a value in its own right."""
+        if key[0].endswith(f"{key[1]}="):
+            return True
+        is_parameter = key[1] in self._scope.parameters and function != "[]"
+        return bool(re.fullmatch(NAME, key[1])) and key[1] not in CONSTANTS and not is_parameter
 
     def _suffixes(self, term: Term) -> Term:
         while True:

@@ -1,9 +1,19 @@
 """Finds the groups of choices in a run of nodes, and the branch that each choice owns."""
 
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from kiosk.rea.syntax.inline import SEPARATORS
-from kiosk.rea.syntax.nodes import Anchor, Choice, Command, Gather, Heading, Node
+from kiosk.rea.syntax.nodes import (
+    Anchor,
+    BlankLine,
+    Choice,
+    Command,
+    Gather,
+    Heading,
+    LineEnd,
+    Node,
+)
 from kiosk.rea.syntax.tree import is_blank
 
 JOINING_BLOCKS = frozenset({"if", "once", "switch"})
@@ -28,8 +38,10 @@ def weave(nodes: list[Node], *, in_branch: bool = False) -> list[Node | Group]:
     woven: list[Node | Group] = []
     group: Group | None = None
     group_level = 0
-    for node in nodes:
+    for previous, node in pairwise([LineEnd(), *nodes]):
         branch = _open_branch(group)
+        # A blank line at the end of a group parts each branch from what follows, not only the last.
+        gap = [previous] if group and isinstance(previous, BlankLine) else []
         level = _choice_level(node, branch)
         if level and isinstance(node, Choice | Command) and not (branch and level > group_level):
             if group is None:
@@ -39,6 +51,7 @@ def weave(nodes: list[Node], *, in_branch: bool = False) -> list[Node | Group]:
         elif isinstance(node, Gather) and not (branch and node.level > group_level):
             if group is None and not (in_branch and node.level > 1):
                 woven.append(node.otherwise)
+            woven += gap
             group = None
         elif branch and not isinstance(node, Anchor | Heading):
             branch.body.append(node)
@@ -46,7 +59,7 @@ def weave(nodes: list[Node], *, in_branch: bool = False) -> list[Node | Group]:
             if isinstance(node, Command):
                 woven.insert(-1, node)
         else:
-            woven.append(node)
+            woven += [*gap, node]
             group = None
     return woven
 

@@ -1,0 +1,132 @@
+import asyncio
+from contextlib import asynccontextmanager
+
+import pytest
+
+from hardware.bus import Bus
+from hardware.events import TriggerEvent
+from kiosk.engine import Reading
+from kiosk.engine.commands import Choose
+from kiosk.engine.view import paragraphs
+from kiosk.package.story import load_story
+from kiosk.station.station import Station
+from kiosk.station.store import Store
+
+STORY = """
+{define card bell trigger=scan, match=bell, repeatable begin}Ding after {elapsed()}.{end card}
+[#hall]
+The hall.
++ [Sleep] {triggers off}
+- Dreams.
++ [Wake] {triggers on} -> hall
+"""
+
+
+class Site:
+    def __init__(self, folder):
+        self.folder = folder
+        self.time = 0
+        (folder / "hall.rea").write_text(STORY)
+
+    @asynccontextmanager
+    async def running(self):
+        self.bus = Bus(clock=lambda: self.time)
+        self.store = Store(self.folder / "w.db")
+        self.station = Station(load_story(self.folder / "hall.rea"), self.store, self.bus)
+        self.views = asyncio.Queue()
+        self.station.subscribe(self.views.put_nowait)
+        task = asyncio.create_task(self.station.run())
+        yield self.station
+        task.cancel()
+
+    async def next_view(self):
+        return await asyncio.wait_for(self.views.get(), 20)
+
+    async def choose(self, choice):
+        self.time += 1
+        self.station.send(Choose(choice))
+        return await self.next_view()
+
+    async def scan(self, value, at=None):
+        self.bus.publish(TriggerEvent("scan", value, "camera", self.time if at is None else at))
+        return await self.next_view()
+
+
+@pytest.fixture
+def site(tmp_path):
+    return Site(tmp_path)
+
+
+def test_every_input_gets_an_answer(site):
+    async def visit():
+        async with site.running() as station:
+            assert station.wanted_kinds == {"scan"}
+            site.time = 7
+            assert paragraphs((await site.scan("bell")).blocks) == ["Ding after 7."]
+            assert (await site.scan("stray")).result == "no_match"
+            assert (await site.scan("bell" * 9999)).result == "no_match"
+            await site.choose("Sleep")
+            assert (await site.scan("bell")).result == "fenced"
+
+    asyncio.run(visit())
+
+
+def test_what_was_captured_behind_the_fence_stays_there(site):
+    async def visit():
+        async with site.running():
+            await site.choose("Sleep")
+            await site.choose("Wake")
+            assert (await site.scan("bell", at=site.time - 0.5)).result == "fenced"
+            assert (await site.scan("bell")).result == "ok"
+
+    asyncio.run(visit())
+
+
+def test_a_step_is_on_disk_before_the_next_and_resumes_with_its_fence(site):
+    async def visit():
+        async with site.running() as station:
+            assert not station.resumed
+            await site.choose("Sleep")
+            await site.choose("no such choice")
+        async with site.running() as station:
+            assert (station.resumed, paragraphs(station.view.page)) == (True, ["Dreams."])
+            assert (await site.scan("bell")).result == "fenced"
+            assert site.bus.dropped.fenced == 1
+
+    asyncio.run(visit())
+
+
+def test_starting_over_erases_the_visit_and_outdates_old_taps(site):
+    async def visit():
+        async with site.running() as station:
+            before = await site.choose("Sleep")
+            station.restart()
+            fresh = await site.next_view()
+            assert (fresh.choices, fresh.fenced, fresh.can_undo) == (("Sleep",), False, False)
+            station.send(Choose(0, at=before.step))
+            assert (await site.next_view()).result == "refused"
+            assert site.store.load_visit("hall") is None
+
+    asyncio.run(visit())
+
+
+def test_a_save_that_does_not_fit_starts_afresh(site, caplog):
+    async def visit():
+        Store(site.folder / "w.db").save_visit("hall", {"format": 1})
+        async with site.running() as station:
+            assert (station.resumed, station.view.choices) == (False, ("Sleep",))
+
+    asyncio.run(visit())
+    assert "damaged" in caplog.text
+
+
+def test_a_fault_in_the_engine_costs_only_that_step(site, monkeypatch):
+    async def visit():
+        async with site.running():
+            await site.choose("Sleep")
+            with monkeypatch.context() as patch:
+                patch.setattr(Reading, "apply", lambda *_: 1 / 0)
+                assert (await site.choose("Wake")).choices == ("Wake",)
+            assert (await site.choose("Wake")).choices == ("Sleep",)
+
+    asyncio.run(visit())
