@@ -1,5 +1,6 @@
 """A precedence-climbing parser for expressions."""
 
+import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -113,7 +114,7 @@ class ExpressionParser:
         text = match[kind]
         match kind:
             case "number":
-                return Constant(int(text) if text.isdigit() and len(text) < 16 else float(text))
+                return _number(text)
             case "string":
                 return Constant(unquote(text))
             case "prefix" if text == "not":
@@ -212,6 +213,12 @@ def parse_expression(text: str, position: Position, scope: Scope) -> Expression:
     if text[parser.offset :].strip():
         raise ExpressionError("eval/invalid-expression", text)
     return expression
+
+
+def _number(literal: str) -> Constant:
+    if literal.isdigit() and len(literal) < 16:
+        return Constant(int(literal))
+    return Constant(number if math.isfinite(number := float(literal)) else None)
 
 
 def _regex(literal: str) -> Constant:

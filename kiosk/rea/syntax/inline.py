@@ -15,6 +15,9 @@ SEPARATORS = frozenset({"else", "elseif", "case", "default", "then"})
 """Commands that divide a block, and open none."""
 
 _ALWAYS_PAIRED = frozenset("if for while switch function once menu face detail empty on".split())
+_LONGEST_SPAN = 4000
+"""How far to look for a closing bracket or backtick."""
+
 _SPECIAL = re.compile(r"[\n\\{\[`*_]|->")
 _RUN = re.compile(r"\*+|_+|`+")
 _JOIN = re.compile(r"\\[^\S\n]*(?:\n(?![^\S\n]*\n)[^\S\n]*|(?=\n)|\Z)")
@@ -24,7 +27,7 @@ _COMMENT = re.compile(r"\{\s*(comment|todo)(?=[\s}:])")
 _VERBATIM = re.compile(r"\{\s*(comment|todo|raw|mono)\s+begin\s*\}")
 _BEGIN = re.compile(r"(?<=[\s,\"”)\]])begin\s*\Z")
 _TO_LINE_END = re.compile(r"[^\S\n]*(?:\n|\Z)")
-_IN_PARAGRAPH = r"(?:[^\]\n]|\n(?![^\S\n]*\n)){0,4000}"
+_IN_PARAGRAPH = rf"(?:[^\]\n]|\n(?![^\S\n]*\n)){{0,{_LONGEST_SPAN}}}+"
 _GATE = re.compile(r"\[\[([^\[\]\n]*)\]\]")
 _ANCHOR = re.compile(r"\[#([^\s\[\]]+)\s*\]")
 _MENTION = re.compile(r"\[[@$&]([^\s\[\].]+)\]")
@@ -151,24 +154,30 @@ class InlineParser:
 
     def _bracket(self) -> None:
         start = self.offset
-        if match := self.take(_GATE):
-            self.tree.add(nodes.Gate(match[1].strip(), start))
-        elif match := self.take(_ANCHOR):
-            self.tree.add(nodes.Anchor(identifier(match[1]), start))
-        elif match := self.take(_MENTION):
-            self.tree.add(nodes.Mention(identifier(match[1]), start))
-        elif match := self.take(_MEDIA):
-            source = match[3].split(",")[0].strip().strip('"“”')
-            self.tree.add(nodes.Media(match[1], match[2].strip(), source, start))
-        elif match := self.take(_LINK):
-            label = self.fragment(*trimmed(self.text, *match.span(1)))
-            self.tree.add(nodes.Link(label, " ".join(match[2].split()), start))
-        elif self.take(_BROKEN_MEDIA):
+        ahead = self.text[start : min(self.end, start + _LONGEST_SPAN)]
+        if "]" in ahead and (node := self._bracketed(start)):
+            self.tree.add(node)
+        elif "]" in ahead and self.take(_BROKEN_MEDIA):
             self.report("parse/malformed-media", start)
         else:
-            if "]" not in self.text[start : start + 4000].partition("\n")[0]:
+            if "]" not in ahead.partition("\n")[0]:
                 self.report("parse/unterminated-bracket", start)
             self._literal(1)
+
+    def _bracketed(self, start: int) -> nodes.Node | None:
+        if match := self.take(_GATE):
+            return nodes.Gate(match[1].strip(), start)
+        if match := self.take(_ANCHOR):
+            return nodes.Anchor(identifier(match[1]), start)
+        if match := self.take(_MENTION):
+            return nodes.Mention(identifier(match[1]), start)
+        if match := self.take(_MEDIA):
+            source = match[3].split(",")[0].strip().strip('"“”')
+            return nodes.Media(match[1], match[2].strip(), source, start)
+        if match := self.take(_LINK):
+            label = self.fragment(*trimmed(self.text, *match.span(1)))
+            return nodes.Link(label, " ".join(match[2].split()), start)
+        return None
 
     def _escape(self) -> None:
         if self.take(_JOIN):
@@ -180,7 +189,9 @@ class InlineParser:
 
     def _code(self) -> None:
         fence = self._run()
-        line = self.text[self.offset : min(self.end, self.offset + 4000)].partition("\n")[0]
+        line = self.text[self.offset : min(self.end, self.offset + _LONGEST_SPAN)].partition("\n")[
+            0
+        ]
         code, closed, _ = line.partition(fence)
         if closed:
             self.offset += len(code) + len(fence)
