@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NoReturn
-from unicodedata import category
 
 import typer
 
 if TYPE_CHECKING:
     from kiosk.package.story import Story
+
+_CONTROLS = re.compile(r"[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 StoryPath = Annotated[
     Path, typer.Argument(metavar="STORY", help="A .rea file, a folder or a .reast archive.")
@@ -33,4 +35,4 @@ def give_up(cause: str) -> NoReturn:
 
 def printable(text: str) -> str:
     """Spells out control characters: a story or a sticker must not drive the terminal."""
-    return "".join(ascii(char)[1:-1] if category(char) in ("Cc", "Cs") else char for char in text)
+    return _CONTROLS.sub(lambda control: ascii(control[0])[1:-1], text)
