@@ -15,7 +15,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
-from hardware.events import MAX_VALUE_LENGTH, Delivery, Fenced, TriggerEvent
+from hardware.events import (
+    MAX_VALUE_LENGTH,
+    Arrival,
+    Control,
+    Delivery,
+    Fenced,
+    Measurement,
+    TriggerEvent,
+)
 
 ABSENCE_SECONDS = 1.5
 """How long a thing must be gone before it can fire again. Hands shake and focus hunts."""
@@ -51,7 +59,7 @@ class Bus:
         self.clock = clock
         self.dropped = Dropped()
         self._capacity = capacity
-        self._queue: list[tuple[_Channel, Delivery | Fenced]] = []
+        self._queue: list[tuple[_Channel, Arrival]] = []
         self._fences = deque([_Fence(-math.inf, closed=False)], maxlen=MAX_FENCE_CHANGES)
         self._last_seen: dict[tuple[_Channel, str], float] = {}
         self._lock = threading.Lock()
@@ -85,6 +93,20 @@ class Bus:
         if last_seen is None or (not unbroken and event.captured_at - last_seen > ABSENCE_SECONDS):
             self.publish(event)
 
+    def measure(self, measurement: Measurement) -> None:
+        """Report, from the loop, how things are. It replaces an earlier one that still waits."""
+        channel = _Channel(measurement.source, f"measured {measurement.kind}")
+        with self._lock:
+            self._queue = [entry for entry in self._queue if entry[0] != channel]
+            self._enqueue(channel, measurement)
+        self._arrived.set()
+
+    def control(self, control: Control) -> None:
+        """Report, from the loop, a key for the screen."""
+        with self._lock:
+            self._enqueue(_Channel(control.source, control.name), control)
+        self._arrived.set()
+
     def set_fence(self, closed: bool, except_kinds: frozenset[str] = frozenset()) -> None:
         """Drop what is captured from now on, or stop doing so. `except_kinds` pass, marked."""
         fence = _Fence(self.clock(), closed, except_kinds if closed else frozenset())
@@ -93,7 +115,7 @@ class Bus:
             if (fence.closed, fence.except_kinds) != (current.closed, current.except_kinds):
                 self._fences.append(fence)
 
-    async def receive(self) -> Delivery | Fenced:
+    async def receive(self) -> Arrival:
         """Wait for the next event. Cancelling the wait loses nothing."""
         self._loop = asyncio.get_running_loop()
         while True:
@@ -106,7 +128,7 @@ class Bus:
     def __aiter__(self) -> Self:
         return self
 
-    async def __anext__(self) -> Delivery | Fenced:
+    async def __anext__(self) -> Arrival:
         return await self.receive()
 
     @property
@@ -122,16 +144,18 @@ class Bus:
             fence = self._fence_at(event.captured_at)
             if fence.closed and event.kind not in fence.except_kinds:
                 self.dropped.fenced += 1
-                notice = channel, Fenced(event.kind)
-                if notice not in self._queue:
-                    self._queue.append(notice)
+                if (channel, Fenced(event.kind)) not in self._queue:
+                    self._enqueue(channel, Fenced(event.kind))
             else:
                 event = replace(event, value=event.value[:MAX_VALUE_LENGTH])
-                self._queue.append((channel, Delivery(event, behind_fence=fence.closed)))
-            if len(self._queue) > self._capacity:
-                del self._queue[_oldest_of_busiest(self._queue)]
-                self.dropped.overflow += 1
+                self._enqueue(channel, Delivery(event, behind_fence=fence.closed))
             return was_empty
+
+    def _enqueue(self, channel: _Channel, arrival: Arrival) -> None:
+        self._queue.append((channel, arrival))
+        if len(self._queue) > self._capacity:
+            del self._queue[_oldest_of_busiest(self._queue)]
+            self.dropped.overflow += 1
 
     def _fence_at(self, moment: float) -> _Fence:
         for fence in reversed(self._fences):

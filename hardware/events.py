@@ -1,7 +1,9 @@
 """What devices put on the bus, and what the station takes off it."""
 
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Literal
 
 MAX_VALUE_LENGTH = 8192 + 1
 """Values are cut here: one past the 8 KB that a story accepts, so a cut value is still refused."""
@@ -19,6 +21,34 @@ class TriggerEvent:
     """The device's name."""
     captured_at: float = field(default_factory=time.monotonic)
     """When it happened, on the bus's clock. Decoding may deliver it much later."""
+    details: Mapping[str, str | float] = field(default_factory=dict, repr=False)
+    """More that a story can read under `event.`, such as a tag's `uid` or a shake's `intensity`."""
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """How things are, not something that happened. No fence stops it, and the latest wins.
+
+    `location` has `lat` and `lng`, and may have `acc`, `alt`, `speed` and `heading`, in degrees,
+    metres and seconds. `tilt` has `x` and `y` in degrees, and `acceleration` has `x`, `y` and `z`
+    in m/s². A sensor with nothing to say stays silent.
+    """
+
+    kind: str
+    values: Mapping[str, float] = field(repr=False)
+    source: str = ""
+    captured_at: float = field(default_factory=time.monotonic)
+
+
+ControlName = Literal["next", "select", "presence", "talk"]
+
+
+@dataclass(frozen=True)
+class Control:
+    """A key or a presence sensor. It is for the screen, not the story, so no fence stops it."""
+
+    name: ControlName
+    source: str = ""
 
 
 @dataclass(frozen=True)
@@ -33,3 +63,6 @@ class Fenced:
     """Something was dropped at the fence. What it said is gone."""
 
     kind: str
+
+
+Arrival = Delivery | Fenced | Measurement | Control

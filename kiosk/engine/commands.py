@@ -1,6 +1,7 @@
 """Everything that a reader, or the world, can ask of a reading."""
 
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, field
 from datetime import datetime
 
 
@@ -40,6 +41,15 @@ class Input(Command):
     value: str = ""
     behind_fence: bool = False
     """Captured while the fence was closed, whatever the fence is doing now."""
+    details: Mapping[str, str | float] = field(default_factory=dict)
+    """More to read under `event.`, such as `uid` or `intensity`."""
+
+
+@dataclass(frozen=True)
+class Measure(Command):
+    """A sensor's latest values, by their paths under `context.`, such as `tilt.x`."""
+
+    values: Mapping[str, float]
 
 
 @dataclass(frozen=True)

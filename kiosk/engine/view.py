@@ -155,6 +155,14 @@ class Coins:
 
 
 @dataclass(frozen=True)
+class Countdown:
+    """A running `{timer}`, in seconds, as it stood when the view was made."""
+
+    left: float
+    total: float
+
+
+@dataclass(frozen=True)
 class View:
     step: int
     waiting: Waiting
@@ -178,5 +186,12 @@ class View:
     interrupted: bool = False
     """Whether a woken card, or one from the Bag, is still running."""
     can_undo: bool = False
+    awaiting: str | None = None
+    """While waiting for the world: `scan`, `nfc`, `listen`, `location` or `time`, if it is known."""
+    listening_for: frozenset[str] = frozenset()
+    """The kinds of input that could do something at this pause, conditions aside."""
+    countdown: Countdown | None = None
+    vibration: tuple[int, ...] = ()
+    """Milliseconds on and off in turn, if the story has just asked for any."""
     card: CardView | None = None
     """The answer to `Look`."""

@@ -9,7 +9,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from hardware.bus import Bus
-from hardware.events import Delivery, Fenced
+from hardware.events import Arrival, Control, ControlName, Delivery, Fenced
 from kiosk.engine import Reading, SaveError
 from kiosk.engine.commands import Advance, Command, Input
 from kiosk.engine.view import CardView, Result, View
@@ -43,6 +43,7 @@ class Station:
         self._seed = seed
         self._wall_clock = wall_clock
         self._listeners: list[Callable[[View], None]] = []
+        self._control_listeners: list[Callable[[ControlName], None]] = []
         self._taps: asyncio.Queue[Command | None] = asyncio.Queue(WAITING_TAPS)
         self._turn = asyncio.Lock()
         self._clock_read_at = bus.clock()
@@ -59,6 +60,9 @@ class Station:
 
     def subscribe(self, listener: Callable[[View], None]) -> None:
         self._listeners.append(listener)
+
+    def subscribe_controls(self, listener: Callable[[ControlName], None]) -> None:
+        self._control_listeners.append(listener)
 
     def send(self, command: Command) -> None:
         """Never blocks. The answer comes to the listeners."""
@@ -93,12 +97,15 @@ class Station:
             # A stuck sensor always has another event ready, and must not starve the screen.
             await asyncio.sleep(0)
 
-    async def _hear(self, arrival: Delivery | Fenced) -> None:
-        if isinstance(arrival, Fenced):
-            self._answer("fenced")
-        else:
-            event = arrival.event
-            await self._step(Input(event.kind, event.value, arrival.behind_fence))
+    async def _hear(self, arrival: Arrival) -> None:
+        match arrival:
+            case Fenced():
+                self._answer("fenced")
+            case Delivery(event, behind_fence):
+                await self._step(Input(event.kind, event.value, behind_fence, event.details))
+            case Control(name):
+                for listener in self._control_listeners:
+                    listener(name)
 
     async def _step(self, command: Command) -> None:
         try:
