@@ -13,6 +13,7 @@ from kiosk.ui.field import Field
 from kiosk.ui.kit import Kit
 from kiosk.ui.reader import Reader
 from kiosk.ui.simulator import Simulator
+from kiosk.ui.site import Devices, ScreenSettings
 
 BACKSPACE = 8
 END_OF_SCAN = (9, 13, 271)
@@ -23,7 +24,15 @@ class Screen(Box):
     """`labels` are the simulator's pictures. With None there is no simulator."""
 
     def __init__(
-        self, kit: Kit, window: Any, station: Station, bus: Bus, labels: Sequence[Path] | None
+        self,
+        kit: Kit,
+        window: Any,
+        station: Station,
+        bus: Bus,
+        labels: Sequence[Path] | None,
+        *,
+        devices: Devices | None = None,
+        settings: ScreenSettings | None = None,
     ) -> None:
         super().__init__(*window.size)
         self._kit, self._window = kit, window
