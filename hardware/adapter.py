@@ -53,7 +53,9 @@ class Adapter(Protocol):
 class Link:
     """One run of an adapter: its way to the bus, to the supervisor, and off the loop."""
 
-    def __init__(self, name: str, bus: Bus, worker: Worker, on_working: Callable[[], None]) -> None:
+    def __init__(
+        self, name: str, bus: Bus, worker: Worker, on_working: Callable[[str], None]
+    ) -> None:
         self.bus = bus
         self._name = name
         self._worker = worker
@@ -65,9 +67,12 @@ class Link:
         moment = self.bus.clock() if captured_at is None else captured_at
         return TriggerEvent(kind, value, self._name, moment)
 
-    def working(self) -> None:
-        """Say that the device has answered. Saying it again costs nothing."""
-        self._on_working()
+    def working(self, note: str = "") -> None:
+        """Say that the device has answered. Saying it again costs nothing.
+
+        `note` is for staff, such as "No fix yet". It stands until the next call.
+        """
+        self._on_working(note)
 
     async def call(self, function: Callable[[], T], timeout: float = CALL_SECONDS) -> T:
         """Make a blocking call on this run's own thread, or raise `TimeoutError`."""

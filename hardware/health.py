@@ -18,7 +18,7 @@ class State(StrEnum):
 class Health:
     state: State
     advice: str = ""
-    """What is wrong, and the likely fix."""
+    """What is wrong, and the likely fix. A working device may have something to tell too."""
 
 
 class DeviceError(Exception):

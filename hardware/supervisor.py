@@ -109,10 +109,10 @@ class _Device:
         finally:
             await link.close()
 
-    def _note_working(self) -> None:
+    def _note_working(self, note: str) -> None:
         if self._working_since is None:
             self._working_since = self._bus.clock()
-            self._report(Health(State.WORKING))
+        self._report(Health(State.WORKING, note))
 
     def _worked_steadily(self) -> bool:
         since = self._working_since
@@ -123,7 +123,7 @@ class _Device:
         if health == self._last_logged:
             return
         self._last_logged = health
-        if health.state is State.WORKING:
+        if health == Health(State.WORKING):
             log.info("%s working", self.adapter.name)
         else:
             trace = None if isinstance(error, DeviceError | TimeoutError) else error
