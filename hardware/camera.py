@@ -3,12 +3,15 @@
 import asyncio
 from collections.abc import Callable
 from functools import partial
+from typing import Annotated
 
 from PIL import Image
+from pydantic import Field
 
 from hardware.adapter import Link
 from hardware.decoder_process import DecoderError, DecoderProcess
 from hardware.health import DeviceError
+from hardware.options import DeviceOptions
 from hardware.picamera import CAPTURE_SECONDS, Picamera
 from hardware.scene import Scene
 
@@ -16,35 +19,36 @@ OPEN_SECONDS = 30.0
 """Importing picamera2 from a cold SD card is part of it."""
 MAX_DECODER_FAILURES = 3
 
+_Side = Annotated[int, Field(ge=160, le=2048)]
+
 _DECODER_FAILS = (
     "The code reader keeps failing. Take away whatever is in front of the camera. "
     "If `wayside decode` fails on any picture too, reinstall Wayside."
 )
 
 
-class CameraAdapter:
-    """`lens_position` fixes the focus, in dioptres: 5 is 20 cm. Without it, focus is continuous."""
+class CameraOptions(DeviceOptions):
+    lens_position: float | None = Field(
+        None, ge=0, le=32, description="0 to 32 dioptres (5 is 20 cm), or leave it out to autofocus"
+    )
+    size: tuple[_Side, _Side] = Field(
+        (640, 480), description="[width, height], each from 160 to 2048 pixels"
+    )
+    frames_per_second: float = Field(10, ge=1, le=200, description="a number from 1 to 200")
 
+
+class CameraAdapter:
+    Options = CameraOptions
     name = "camera"
     kinds = frozenset({"scan"})
 
-    def __init__(
-        self,
-        *,
-        size: tuple[int, int] = (640, 480),
-        frames_per_second: float = 10,
-        lens_position: float | None = None,
-    ) -> None:
-        if frames_per_second <= 0:
-            raise ValueError("frames_per_second must be above 0")
-        self._size = size
-        self._frame_seconds = 1 / frames_per_second
-        self._lens_position = lens_position
+    def __init__(self, options: CameraOptions | None = None) -> None:
+        self._options = options or CameraOptions()
         # It outlasts a run, so that a code left lying there does not fire at each restart.
         self._in_view: list[str] = []
 
     async def run(self, link: Link) -> None:
-        camera = Picamera(self._size, self._lens_position)
+        camera = Picamera(self._options.size, self._options.lens_position)
         link.on_exit(camera.close)
         await link.call(camera.open, OPEN_SECONDS)
         async with DecoderProcess() as decoder:
@@ -55,7 +59,7 @@ class CameraAdapter:
         capture = partial(_timed_frame, camera, link.bus.clock)
         failures = 0
         while True:
-            next_frame_at = loop.time() + self._frame_seconds
+            next_frame_at = loop.time() + 1 / self._options.frames_per_second
             grey, captured_at = await link.call(capture, 2 * CAPTURE_SECONDS)
             try:
                 codes = await scene.codes_in(grey)

@@ -13,6 +13,10 @@ class State(StrEnum):
     HUNG = "hung"
     FAILED = "failed"
 
+    @property
+    def is_down(self) -> bool:
+        return self in (State.MISSING, State.HUNG, State.FAILED)
+
 
 @dataclass(frozen=True)
 class Health:

@@ -25,13 +25,18 @@ class Supervisor:
     """No device runs until `want` asks for one of its kinds."""
 
     def __init__(self, bus: Bus, adapters: Iterable[Adapter], sleep: Sleep = asyncio.sleep) -> None:
-        self._devices = [_Device(adapter, bus, sleep) for adapter in adapters]
+        self._listeners: list[Callable[[], None]] = []
+        self._devices = [_Device(adapter, bus, sleep, self._changed) for adapter in adapters]
         if len(self.health) < len(self._devices):
             raise ValueError("Each adapter needs a name of its own")
 
     @property
     def health(self) -> dict[str, Health]:
         return {device.adapter.name: device.health for device in self._devices}
+
+    def subscribe(self, listener: Callable[[], None]) -> None:
+        """Be called whenever `health` changes."""
+        self._listeners.append(listener)
 
     def want(self, kinds: frozenset[str]) -> None:
         """Name every kind of event that the story can use now."""
@@ -45,13 +50,20 @@ class Supervisor:
                 group.create_task(device.supervise())
             await asyncio.Event().wait()
 
+    def _changed(self) -> None:
+        for listener in self._listeners:
+            listener()
+
 
 class _Device:
-    def __init__(self, adapter: Adapter, bus: Bus, sleep: Sleep) -> None:
+    def __init__(
+        self, adapter: Adapter, bus: Bus, sleep: Sleep, on_change: Callable[[], None]
+    ) -> None:
         self.adapter = adapter
         self.health = Health(State.IDLE)
         self._bus = bus
         self._sleep = sleep
+        self._on_change = on_change
         self._wanted = False
         self._want_changed = asyncio.Event()
         self._workers: list[Worker] = []
@@ -65,14 +77,14 @@ class _Device:
     async def supervise(self) -> None:
         while True:
             await self._until(wanted=True)
-            self.health = Health(State.STARTING)
+            self._become(Health(State.STARTING))
             try:
                 async with asyncio.TaskGroup() as group:
                     running = group.create_task(self._keep_running())
                     await self._until(wanted=False)
                     running.cancel()
             finally:
-                self.health = Health(State.IDLE)
+                self._become(Health(State.IDLE))
 
     async def _until(self, *, wanted: bool) -> None:
         while self._wanted != wanted:
@@ -118,8 +130,13 @@ class _Device:
         since = self._working_since
         return since is not None and self._bus.clock() - since >= STEADY_SECONDS
 
+    def _become(self, health: Health) -> None:
+        if health != self.health:
+            self.health = health
+            self._on_change()
+
     def _report(self, health: Health, error: BaseException | None = None) -> None:
-        self.health = health
+        self._become(health)
         if health == self._last_logged:
             return
         self._last_logged = health

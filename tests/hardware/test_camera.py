@@ -14,7 +14,7 @@ from tests.rigs.devices import Clock, on_loop, supervised, until, values
 
 
 def quick_camera():
-    return CameraAdapter(size=(480, 240), frames_per_second=200)
+    return CameraAdapter(CameraAdapter.Options(size=(480, 240), frames_per_second=200))
 
 
 async def next_frames(rig):

@@ -1,0 +1,93 @@
+"""The site's devices, kept in step with the story."""
+
+import logging
+from collections.abc import Callable, Sequence
+from typing import Protocol, runtime_checkable
+
+from hardware.adapter import Adapter
+from hardware.bus import Bus
+from hardware.health import Health, State
+from hardware.registry import PluginError
+from hardware.supervisor import Supervisor
+from kiosk.engine.view import View
+from kiosk.station.settings import Settings
+from kiosk.station.station import Station
+
+CONTROLS = frozenset({"controls"})
+"""Keys, presence and the LED serve the screen, whatever the story."""
+
+log = logging.getLogger(__name__)
+
+
+@runtime_checkable
+class Microphone(Protocol):
+    on_listening: Callable[[bool], None]
+
+    @property
+    def listening(self) -> bool: ...
+
+    @property
+    def push_to_talk(self) -> bool: ...
+
+    def talk(self) -> None: ...
+
+    def expect(self, patterns: Sequence[str | None]) -> None: ...
+
+
+@runtime_checkable
+class Feedback(Protocol):
+    def vibrate(self, pattern: Sequence[int]) -> None: ...
+
+    def blink(self) -> None: ...
+
+
+class Devices:
+    def __init__(self, settings: Settings, bus: Bus) -> None:
+        self._broken = dict(settings.broken)
+        self.adapters: list[Adapter] = []
+        for name, build in settings.devices.items():
+            try:
+                self.adapters.append(build())
+            except PluginError as error:
+                self._broken[name] = str(error)
+        self.kinds = frozenset[str]().union(*(adapter.kinds for adapter in self.adapters))
+        self.microphone = next(
+            (each for each in self.adapters if isinstance(each, Microphone)), None
+        )
+        self.supervisor = Supervisor(bus, self.adapters)
+        self._feedback = [each for each in self.adapters if isinstance(each, Feedback)]
+
+    @property
+    def health(self) -> dict[str, Health]:
+        broken = {name: Health(State.FAILED, advice) for name, advice in self._broken.items()}
+        return self.supervisor.health | broken
+
+    @property
+    def available(self) -> frozenset[str]:
+        """The kinds of all devices that are not known to be down."""
+        health = self.supervisor.health
+        up = (adapter.kinds for adapter in self.adapters if not health[adapter.name].state.is_down)
+        return frozenset[str]().union(*up)
+
+    async def run(self, station: Station) -> None:
+        """Supervise until cancelled."""
+        for name, advice in self._broken.items():
+            log.warning("%s %s: %s", name, State.FAILED, advice)
+        if self.microphone:
+            self.microphone.expect(station.story.program.phrases)
+        self._step = station.view.step
+        self.supervisor.want(station.wanted_kinds | CONTROLS)
+        station.subscribe(lambda _: self.supervisor.want(station.wanted_kinds | CONTROLS))
+        station.subscribe(self._give_feedback)
+        station.set_available(self.available)
+        self.supervisor.subscribe(lambda: station.set_available(self.available))
+        await self.supervisor.run()
+
+    def _give_feedback(self, view: View) -> None:
+        answered = view.result not in ("ok", "refused") or view.step != self._step
+        self._step = view.step
+        for device in self._feedback:
+            if answered:
+                device.blink()
+            if view.vibration:
+                device.vibrate(view.vibration)

@@ -1,0 +1,123 @@
+"""Says in one line what is wrong with a setting, and what is allowed."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from difflib import get_close_matches
+from typing import Any, get_args
+
+from pydantic import BaseModel, ValidationError
+from pydantic.fields import FieldInfo
+
+LONGEST_QUOTE = 60
+
+Key = Sequence[str | int]
+
+
+class SettingsError(Exception):
+    """Its text is one line."""
+
+
+def explain(
+    error: ValidationError,
+    model: type[BaseModel],
+    table: Mapping[str, Any],
+    under: Key = (),
+    also_allowed: Iterable[str] = (),
+) -> str:
+    """The first mistake in `table`, which lies `under` a key and has further keys `also_allowed`."""
+    # A misspelt key is also a missing one, and the spelling is the better clue.
+    mistake = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+    place = _written_part(mistake["loc"], table)
+    if mistake["type"] == "extra_forbidden":
+        owner, _ = _follow(model, place[:-1])
+        allowed = [*_fields(owner), *(also_allowed if len(place) == 1 else ())]
+        return _unknown([*under, *place], allowed)
+    if mistake["type"] == "missing" and isinstance(name := mistake["loc"][-1], str):
+        _, field = _follow(model, [*place, name])
+        return f"{_dotted([*under, *place, name])} is missing. {_rule(field)}".strip()
+    _, field = _follow(model, place)
+    key, rule = _dotted([*under, *place]), _rule(field)
+    reason = mistake["msg"].removeprefix("Value error,").strip().rstrip(".")
+    if isinstance(mistake["input"], dict) and mistake["type"] == "value_error":
+        return f"{key}: {reason}."
+    if rule and (mistake["type"] != "value_error" or reason in rule):
+        reason = ""
+    parts = (
+        f"{key} cannot be {_quote(mistake['input'])}{f': {reason}' if reason else ''}.",
+        _suggestion(mistake["input"], _choices(field.annotation if field else None), '"{}"'),
+        rule,
+    )
+    return " ".join(filter(None, parts))
+
+
+def not_a_table(name: str, value: object) -> str:
+    return f"{name} cannot be {_quote(value)}. Allowed: one table, headed [{name}]."
+
+
+def _unknown(key: Key, allowed: Sequence[str]) -> str:
+    parts = (
+        f"{_dotted(key)} is not a setting.",
+        _suggestion(key[-1], allowed, "{}"),
+        f"Allowed: {', '.join(allowed)}.",
+    )
+    return " ".join(filter(None, parts))
+
+
+def _suggestion(written: object, allowed: Iterable[str], form: str) -> str:
+    close = get_close_matches(str(written).lower(), list(allowed), n=1)
+    return f"Did you mean {form.format(close[0])}?" if close else ""
+
+
+def _rule(field: FieldInfo | None) -> str:
+    return f"Allowed: {field.description.rstrip('.')}." if field and field.description else ""
+
+
+def _written_part(location: Key, value: Any) -> list[str | int]:
+    """Pydantic adds steps of its own, such as which member of a union it tried."""
+    written = []
+    for step in location:
+        if isinstance(value, dict | list) and step in (
+            value if isinstance(value, dict) else range(len(value))
+        ):
+            written.append(step)
+            value = value[step]  # type: ignore[index]
+    return written
+
+
+def _follow(model: type[BaseModel], key: Key) -> tuple[type[BaseModel], FieldInfo | None]:
+    """The innermost model and the innermost field on the way to a key."""
+    field = None
+    for step in key:
+        if isinstance(step, str) and step in _fields(model):
+            field = _fields(model)[step]
+            model = next(filter(_is_model, _parts(field.annotation)), model)
+    return model, field
+
+
+def _fields(model: type[BaseModel]) -> dict[str, FieldInfo]:
+    return {field.alias or name: field for name, field in model.model_fields.items()}
+
+
+def _is_model(annotation: object) -> bool:
+    return isinstance(annotation, type) and BaseModel in getattr(annotation, "__mro__", ())
+
+
+def _choices(annotation: object) -> list[str]:
+    return [part for part in _parts(annotation) if isinstance(part, str)]
+
+
+def _parts(annotation: object) -> Iterator[Any]:
+    yield annotation
+    for argument in get_args(annotation):
+        yield from _parts(argument)
+
+
+def _dotted(key: Key) -> str:
+    """Places in a list are counted from 1."""
+    steps = (f"[{step + 1}]" if isinstance(step, int) else f".{step}" for step in key)
+    return "".join(steps).removeprefix(".")
+
+
+def _quote(value: object) -> str:
+    text = json.dumps(value, ensure_ascii=False, default=str)
+    return text if len(text) <= LONGEST_QUOTE else f"{text[:LONGEST_QUOTE]}…"

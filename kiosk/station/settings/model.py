@@ -1,0 +1,73 @@
+"""What a site can set."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, Field
+
+from hardware.adapter import Adapter
+from hardware.options import DeviceOptions
+
+SIDES = range(320, 4097)
+SIZE_RULE = f'a size like "720x1280", with each side from {SIDES[0]} to {SIDES[-1]}'
+
+
+def parse_size(text: object) -> tuple[int, int]:
+    """Raises `ValueError`."""
+    found = re.fullmatch(r"(\d{1,4}) ?[x×] ?(\d{1,4})", str(text).strip(), re.IGNORECASE)
+    if not found or not all(int(side) in SIDES for side in found.groups()):
+        raise ValueError(SIZE_RULE)
+    return int(found[1]), int(found[2])
+
+
+def _not_blank(text: object) -> object:
+    """An empty path would quietly mean the settings' own folder."""
+    if isinstance(text, str) and (not text.strip() or "\0" in text):
+        raise ValueError
+    return text
+
+
+class ScreenSettings(DeviceOptions):
+    size: Annotated[tuple[int, int], BeforeValidator(parse_size)] = Field(
+        (1024, 640), description=SIZE_RULE
+    )
+    fullscreen: bool = Field(False, description="true or false")
+    rotation: Literal[0, 90, 180, 270] = Field(
+        0, description="0, 90, 180 or 270 degrees anticlockwise"
+    )
+    touch: Literal["mouse", "mtdev", "hidinput"] = Field(
+        "mouse", description='"mouse", "mtdev" or "hidinput"'
+    )
+    sleep_after: float = Field(0, ge=0, description="a number of seconds, or 0 for never")
+
+
+class Site(DeviceOptions):
+    """All of the file but the devices' tables."""
+
+    story: Annotated[Path | None, BeforeValidator(_not_blank)] = Field(
+        None, description="the path of a .rea file, a folder or a .reast archive, in quotes"
+    )
+    data: Annotated[Path | None, BeforeValidator(_not_blank)] = Field(
+        None, description="the path of a folder, in quotes"
+    )
+    screen: ScreenSettings = Field(ScreenSettings(), description="a table, headed [screen]")
+
+
+class Switch(DeviceOptions):
+    """What every device's table has."""
+
+    enabled: bool = Field(True, description="true or false")
+
+
+@dataclass(frozen=True)
+class Settings:
+    story: Path | None
+    data: Path | None
+    screen: ScreenSettings
+    devices: Mapping[str, Callable[[], Adapter]]
+    """By name, how to build each device that is on. Building may raise `PluginError`."""
+    broken: Mapping[str, str]
+    """By name, the advice for each device that is on but whose adapter cannot be loaded."""

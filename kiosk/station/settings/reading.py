@@ -1,0 +1,140 @@
+"""From a file, as people save it, to settings."""
+
+import codecs
+import os
+import re
+import tomllib
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from hardware.adapter import Adapter
+from hardware.registry import PluginError, load_plugin, plugin_names
+from kiosk.station.settings.mistakes import SettingsError, explain, not_a_table
+from kiosk.station.settings.model import Settings, Site, Switch
+
+Model = TypeVar("Model", bound=BaseModel)
+
+SYSTEM_SETTINGS = Path("/etc/wayside/settings.toml")
+MAX_BYTES = 1_000_000
+
+# The longer marks first: UTF-32's begins with UTF-16's.
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+_SYNTAX_HINTS = {
+    r"^\{\\rtf": "Save it as plain text, not rich text.",
+    "[“”„‘’«»]": 'Use straight quotes ("), not curly ones.',
+    "[\u00a0\u200b\u202f\u3000\ufeff]": "Retype the line: it has an unusual space in it.",
+    r'"[^"]*\\': "Write a path with /, not \\.",
+    r"=\s*(?i:true|false|yes|no|on|off)\b": "Write true or false in small letters, each key once.",
+    r"=\s*\d+,\d": "Write a decimal with a point, like 2.5.",
+    r"^\s*(;|//)": "Begin a comment with #.",
+    r"^\s*\[": "Head a table like [camera], and only once.",
+    "": 'Write key = value, with text in "quotes", and each key once.',
+}
+
+
+def find_settings() -> Path | None:
+    """The user's own file, or else the kiosk's."""
+    folder = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
+    places = (folder / "wayside/settings.toml", SYSTEM_SETTINGS)
+    return next(filter(os.path.exists, places), None)
+
+
+def load_settings(path: Path | None) -> Settings:
+    """With no file, the defaults. Raises `SettingsError`."""
+    return parse_settings(read_settings_text(path), path) if path else parse_settings("")
+
+
+def read_settings_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            raw = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise SettingsError(f"{path}: cannot be read ({str(error.strerror).lower()})") from None
+    if len(raw) > MAX_BYTES:
+        raise SettingsError(f"{path}: is over 1 MB, so it is not a settings file")
+    encoding = next((name for mark, name in _MARKS.items() if raw.startswith(mark)), "utf-8-sig")
+    text = re.sub(r"\r+\n?", "\n", raw.decode(encoding, "replace"))
+    if "\0" in text:
+        raise SettingsError(f"{path}: is not UTF-8 text. Save it as UTF-8.")
+    return text
+
+
+def parse_settings(text: str, path: Path = Path("settings.toml")) -> Settings:
+    """`path` names the file in a `SettingsError`, and relative paths start from its folder."""
+    try:
+        return _settings(_document(text), path.absolute().parent)
+    except SettingsError as error:
+        raise SettingsError(f"{path}: {error}") from None
+
+
+def _document(text: str) -> dict[str, Any]:
+    lines = text.split("\n")
+    try:
+        document = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        found = re.search(r"at line (\d+)", str(error))
+        number = int(found[1]) if found else len(text.rstrip().split("\n"))
+        line = lines[number - 1]
+        hint = next(hint for sign, hint in _SYNTAX_HINTS.items() if re.search(sign, line))
+        raise SettingsError(f"line {number} cannot be read: {line.strip()[:60]} — {hint}") from None
+    # A letter of an old encoding is harmless in a comment, but would spoil a value.
+    if "\ufffd" in str(document):
+        raise SettingsError("is not UTF-8 text. Save it as UTF-8.")
+    return document
+
+
+def _settings(document: dict[str, Any], folder: Path) -> Settings:
+    names = [name for name in plugin_names() if name not in Site.model_fields]
+    tables = {"camera": {}} | {name: document.pop(name) for name in names if name in document}
+    site = _anchored(_validated(Site, document, (), names), folder)
+    devices, broken = {}, {}
+    for name, table in tables.items():
+        try:
+            if build := _device(name, table, folder):
+                devices[name] = build
+        except PluginError as error:
+            broken[name] = str(error)
+    return Settings(site.story, site.data, site.screen, devices, broken)
+
+
+def _device(name: str, table: object, folder: Path) -> Callable[[], Adapter] | None:
+    if not isinstance(table, dict):
+        raise SettingsError(not_a_table(name, table))
+    if not _validated(Switch, {"enabled": table.pop("enabled", True)}, (name,)).enabled:
+        return None
+    plugin = load_plugin(name)
+    try:
+        options = _validated(plugin.options, table, (name,), Switch.model_fields)
+    except SettingsError:
+        raise
+    except Exception as error:
+        raise PluginError(f"The {name} adapter cannot check its settings ({error!r}).") from error
+    return partial(plugin.build, _anchored(options, folder))
+
+
+def _validated(
+    model: type[Model], table: Mapping[str, Any], under: tuple[str, ...], also: Iterable[str] = ()
+) -> Model:
+    try:
+        return model.model_validate(table)
+    except ValidationError as error:
+        raise SettingsError(explain(error, model, table, under, also)) from None
+
+
+def _anchored(options: Model, folder: Path) -> Model:
+    # Unlike Path.expanduser, this does not raise on an unknown user.
+    paths = {
+        name: folder / os.path.expanduser(value)  # noqa: PTH111
+        for name, value in options
+        if isinstance(value, Path)
+    }
+    return options.model_copy(update=paths)
