@@ -1,0 +1,61 @@
+"""Turns looks at the reader into one event for each tap."""
+
+import asyncio
+import math
+from dataclasses import replace
+
+from pydantic import Field
+
+from hardware.adapter import Link
+from hardware.bus import ABSENCE_SECONDS
+from hardware.nfc.reader import DEVICE_PATTERN, Reader
+from hardware.nfc.tags import Tag
+from hardware.options import DeviceOptions
+
+OPEN_SECONDS = 20.0
+LOOK_SECONDS = 10.0
+PAUSE_SECONDS = 0.1
+
+
+class NfcOptions(DeviceOptions):
+    device: str | None = Field(
+        default=None,
+        pattern=DEVICE_PATTERN,
+        description='a USB reader such as "usb:054c:06c1", or a PN532\'s serial port such as '
+        '"/dev/serial0" or "tty:AMA0:pn532"; leave it out to find a USB reader',
+    )
+
+
+class NfcAdapter:
+    name = "nfc"
+    kinds = frozenset({"nfc"})
+    Options = NfcOptions
+
+    def __init__(self, options: NfcOptions) -> None:
+        self._options = options
+        # These outlast a run, so that a tag left lying there does not fire at each restart.
+        self._last_tag: Tag | None = None
+        self._last_seen_at = -math.inf
+        self._still_there = False
+
+    async def run(self, link: Link) -> None:
+        reader = Reader(self._options.device)
+        link.on_exit(reader.close)
+        await link.call(reader.open, OPEN_SECONDS)
+
+        def look() -> tuple[float, Tag | None]:
+            return link.bus.clock(), reader.look(self._last_tag)
+
+        while True:
+            self._report(link, *await link.call(look, LOOK_SECONDS))
+            link.working()
+            await asyncio.sleep(PAUSE_SECONDS)
+
+    def _report(self, link: Link, at: float, tag: Tag | None) -> None:
+        if tag:
+            event = replace(link.event("nfc", tag.value, at), details={"uid": tag.uid})
+            link.bus.sight(event, unbroken=self._still_there and tag == self._last_tag)
+            self._last_tag, self._last_seen_at = tag, at
+        elif at - self._last_seen_at > ABSENCE_SECONDS:
+            self._last_tag = None  # It may be rewritten before it comes back.
+        self._still_there = tag is not None
