@@ -1,0 +1,42 @@
+"""Publishes the fixes that pass the filter. Without one it is silent."""
+
+import math
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+
+from hardware.adapter import Link
+from hardware.events import Measurement
+from hardware.gps.filter import Fix, FixFilter
+from hardware.gps.gpsd import gpsd_fixes
+from hardware.gps.options import GpsOptions
+from hardware.gps.serial_port import serial_fixes
+
+LOST_SECONDS = 10.0
+
+_NO_FIX = "No fix yet. The receiver needs open sky, and after a long rest up to 15 minutes."
+
+
+class GpsAdapter:
+    name = "gps"
+    kinds = frozenset({"location"})
+    Options = GpsOptions
+
+    def __init__(self, options: GpsOptions) -> None:
+        self._options = options
+
+    async def run(self, link: Link) -> None:
+        fix_filter = FixFilter()
+        believed_at = -math.inf
+        async with aclosing(self._source(link)) as fixes:
+            async for fix in fixes:
+                now = link.bus.clock()
+                if fix and (believed := fix_filter.admit(fix)):
+                    believed_at = now
+                    link.bus.measure(Measurement("location", believed.values, self.name, now))
+                link.working(_NO_FIX if now - believed_at > LOST_SECONDS else "")
+
+    def _source(self, link: Link) -> AsyncGenerator[Fix | None, None]:
+        options = self._options
+        if options.serial:
+            return serial_fixes(link, options.serial, options.baud)
+        return gpsd_fixes(options.host, options.port, link.bus.clock)
