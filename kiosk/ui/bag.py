@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from kiosk.engine.view import CardView, Coins
 from kiosk.ui import words
-from kiosk.ui.box import Box, column, flow, row
+from kiosk.ui.box import FIRST, Box, column, flow, row
 from kiosk.ui.buttons import Icon, PushButton
 from kiosk.ui.card_grid import CardGrid
 from kiosk.ui.kit import Kit
@@ -41,6 +41,7 @@ class BagSheet(Sheet):
             room = width - metrics.gap, height - 4 * metrics.gap
             grid = CardGrid(kit, cards, room, theme.page, on_tap)
             grid.mark({card.id: f"×{card.held}" for card in cards if card.held > 1})
+            grid.rank = FIRST
             parts.append(grid)
         content = column(parts, metrics.gap / 2, centred=True, pad=metrics.gap * 1.25)
         panel = Panel(kit, width, content.height)

@@ -4,7 +4,7 @@ from kivy.animation import Animation
 
 from kiosk.engine.view import View
 from kiosk.ui import shapes, words
-from kiosk.ui.box import Action, Box, row
+from kiosk.ui.box import FIRST, LAST, Action, Box, row
 from kiosk.ui.buttons import Badge, PushButton
 from kiosk.ui.kit import Kit
 from kiosk.ui.text import label
@@ -22,21 +22,23 @@ class TitleStrip(Box):
         super().__init__(width, height)
         with self.canvas:
             shapes.fill(kit.theme.table, self.rect)
+        self._words = Box(width, height)
+        self.put(self._words)
         font = Font(kit.metrics.label, italic=True)
         room = width - 2 * kit.metrics.gap
         if room > kit.metrics.touch:
-            self.put(label(kit, title, font, kit.theme.quiet, room, most_lines=1))
+            self._words.put(label(kit, title, font, kit.theme.quiet, room, most_lines=1))
+
+    def make_way(self, wanted: bool) -> None:
+        self._words.opacity = 0 if wanted else 1
 
 
 class Bar(Box):
-    """With a `title`, it is shown between the buttons."""
-
     def __init__(
         self,
         kit: Kit,
         view: View,
         width: float,
-        title: str,
         *,
         undo: Action,
         start_over: Action,
@@ -51,9 +53,9 @@ class Bar(Box):
         if view.can_undo:
             buttons.append(PushButton(kit, words.BACK, undo, icon="back", weight="bare"))
         left = row(buttons, 0)
-        if title:
-            self.put(TitleStrip(kit, title, width - 2 * metrics.px(370), self.height))
+        left.rank = LAST
         self.put(left, metrics.gap)
+        self._speak = Box(metrics.px(156), metrics.px(76))
         self._bag = PushButton(
             kit,
             words.BAG,
@@ -64,9 +66,30 @@ class Bar(Box):
             height=metrics.px(76),
         )
         self.put(self._bag, width - self._bag.width - metrics.margin)
+        self.put(self._speak, self._bag.x - self._speak.width - metrics.px(12))
+        self.spare = 2 * min(width / 2 - left.right, self._speak.x - width / 2)
+        """The width that the buttons leave in the middle."""
         if view.bag:
             badge = Badge(kit, str(len(view.bag)), metrics.px(36))
             self._bag.put(badge, self._bag.width - badge.width + metrics.px(8), -metrics.px(4))
+
+    def offer_speech(self, talk: Action | None, *, awaited: bool) -> None:
+        """Show the push-to-talk button, or with None take it away."""
+        if bool(talk) == bool(self._speak.children):
+            return
+        self._speak.clear_widgets()
+        self._speak.rank = FIRST if awaited else 0
+        if talk:
+            button = PushButton(
+                self._kit,
+                words.SPEAK,
+                talk,
+                icon="microphone",
+                weight="main" if awaited else "plain",
+                width=self._speak.width,
+                height=self._speak.height,
+            )
+            self._speak.put(button)
 
     def glow(self) -> None:
         """Draw the eye to the Bag, which has gained something."""

@@ -5,6 +5,7 @@ laid out later, so a new view is whole in its first frame. A resized window is b
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from kivy.animation import Animation
@@ -18,12 +19,26 @@ Action = Callable[[], object]
 SCROLLED = "scrolled"
 """Set in a touch's `ud` once it has scrolled something, after which it taps nothing."""
 
+FIRST, LAST = -1, 1
+
+
+@dataclass(frozen=True)
+class Spot:
+    """Something in a box that the keys can press. Words that wrap have several `rects`."""
+
+    action: Action
+    rects: tuple[Rect, ...]
+    radius: float | None = None
+
 
 class Box(Widget):
     """A widget of a fixed size that draws, and takes touches, from its own bottom left corner.
 
     Kivy's RelativeLayout does the same, but is slower to make, and a page has a hundred.
     """
+
+    rank = 0
+    """`FIRST` or `LAST` takes all that is in it out of its turn for the keys."""
 
     def __init__(self, width: float, height: float) -> None:
         super().__init__(size_hint=(None, None), size=(round(width), round(height)))
@@ -54,6 +69,17 @@ class Box(Widget):
     def reveal(self) -> None:
         """Called by a scroller whenever this part of its content is in sight."""
 
+    def spots(self) -> list[Spot]:
+        """What the keys can press in this box itself."""
+        return []
+
+    def members(self) -> list["Box"]:
+        """The boxes in it, in the order that the keys visit them."""
+        return [child for child in reversed(self.children) if isinstance(child, Box)]
+
+    def show_focused(self, focused: bool) -> None:
+        """Called as the keys' ring comes and goes."""
+
     @property
     def rect(self) -> Rect:
         return 0, 0, self.width, self.height
@@ -76,6 +102,9 @@ class Later(Box):
     def reveal(self) -> None:
         if not self.children:
             self.put(self._make())
+
+    def spots(self) -> list[Spot]:
+        return [] if self.children else [Spot(self.reveal, (self.rect,))]
 
 
 def column(children: Sequence[Box], gap: float, *, centred: bool = False, pad: float = 0) -> Box:
@@ -116,6 +145,10 @@ class Entering(Box):
 
     _entrances = 0
 
+    @property
+    def entering(self) -> bool:
+        return self._entrances > 0
+
     def fade_in(self, content: Box) -> None:
         self._entrances += 1
         content.opacity = 0.5
@@ -127,7 +160,7 @@ class Entering(Box):
         self._entrances -= 1
 
     def on_touch_down(self, touch: Any) -> bool:
-        if self._entrances:
+        if self.entering:
             return bool(self.collide_point(*touch.pos))
         return super().on_touch_down(touch)
 
@@ -135,9 +168,14 @@ class Entering(Box):
 class Tappable(Box):
     """A box that acts when a finger is lifted from it. With no action, touches pass through."""
 
+    radius: float | None = None
+
     def __init__(self, width: float, height: float, action: Action | None) -> None:
         super().__init__(width, height)
         self.action = action
+
+    def spots(self) -> list[Spot]:
+        return [Spot(self.action, (self.rect,), self.radius)] if self.action else []
 
     def show_pressed(self, pressed: bool) -> None:
         self.opacity = 0.7 if pressed else 1

@@ -56,8 +56,8 @@ class PushButton(Tappable):
         padding = height * (0.24 if weight == "bare" else 0.36)
         super().__init__(width or max(height, content.width + 2 * padding), height, action)
         self.text, self.icon = text, icon
+        self.radius = radius = radius or height / 2
         with self.canvas:
-            radius = radius or height / 2
             shapes.panel(ground, self.rect, radius)
             if weight == "plain" and action:
                 shapes.panel(theme.line, self.rect, radius, outline=metrics.hairline)

@@ -25,6 +25,7 @@ from kiosk.ui.metrics import CARD_ASPECT
 from kiosk.ui.theme import faded, mix
 
 TURN_SECONDS = 0.4
+CORNER = 0.055
 
 
 class Trimmed(Box):
@@ -32,7 +33,7 @@ class Trimmed(Box):
 
     def __init__(self, kit: Kit, side: Box) -> None:
         super().__init__(*side.size)
-        theme, radius = kit.theme, self.width * 0.055
+        theme, radius = kit.theme, self.width * CORNER
         blur = self.width * 0.06
         # The stencil's edge is jagged, so it is kept just inside a smooth line that hides it.
         x, y, width, height = shapes.inset(self.rect, 1)
@@ -68,7 +69,7 @@ class Card(Tappable):
     ) -> None:
         width = round(width)
         super().__init__(width, width * CARD_ASPECT, action)
-        self.card = card
+        self.card, self.radius = card, width * CORNER
         self._kit, self._taps = kit, taps
         self._face_down = False
         self._front = Trimmed(kit, Front(kit, card, width, taps))

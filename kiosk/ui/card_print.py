@@ -9,6 +9,7 @@ from itertools import accumulate
 
 from kiosk.engine.view import Block, CardView, Face, Span
 from kiosk.ui import shapes
+from kiosk.ui.backdrop import Backdrop
 from kiosk.ui.box import Box, column
 from kiosk.ui.icons import draw_icon
 from kiosk.ui.inline import Taps, pieces
@@ -45,6 +46,7 @@ class CardPrint(Box):
         self._kit, self._taps = kit, taps
         self._scale = width / WIDTH
         self._taken: list[tuple[float, float]] = []
+        self._printed: list[tuple[Box, bool]] = []
         # Every plate is under every word, so faces that are close do not dim each other.
         self._plates = Box(*self.size)
         self.put(self._plates)
@@ -59,6 +61,17 @@ class CardPrint(Box):
         if not art:
             printed = {block.text.strip().casefold() for face in faces for block in face.blocks}
             self._stand_in_for_art(() if card.name.casefold() in printed else name)
+
+    def lay_plates(self, backdrop: Backdrop) -> None:
+        """Art that is dark already needs no plate, and would be blotched by one."""
+        self._plates.canvas.clear()
+        for box, is_band in self._printed:
+            # The top and bottom of a line are mostly empty.
+            spare = PADDING * self._scale
+            top, bottom = (1 - y / self.height for y in (box.top - spare, box.y + spare))
+            area = box.x / self.width, top, box.right / self.width, bottom
+            if not backdrop.shows(self._kit.theme.accent, area):
+                self._plate(box, is_band=is_band)
 
     def _print_default_band(self, faces: list[Face]) -> None:
         """Bands share one at the foot of the card, and labels stand side by side above it."""
@@ -82,7 +95,7 @@ class CardPrint(Box):
         middle = (top + bottom) / 2
         if bottom - top >= words.height + EMBLEM + 3 * EDGE:
             up = HEIGHT - middle + (words.height + EDGE) / 2
-            with self._plates.canvas:
+            with self.canvas:
                 draw_emblem(self._kit, self.width / 2, up * self._scale, EMBLEM * self._scale)
             middle += (EMBLEM + EDGE) / 2
         self.put(words.box, top=(middle - words.height / 2) * self._scale)
@@ -110,17 +123,21 @@ class CardPrint(Box):
         )
 
     def _print(self, words: _Words, horizontal: float | None, down: float) -> None:
-        """Centre words on a point, as nearly as the card's edges allow, with a plate behind."""
-        scale, box, plate = self._scale, words.box, self._kit.theme.plate
+        """Centre words on a point, as nearly as the card's edges allow."""
+        scale, box = self._scale, words.box
         top = max(EDGE, min(down - words.height / 2, HEIGHT - EDGE - words.height))
         self._taken.append((top - PADDING, top + words.height + PADDING))
         left = (50 if horizontal is None else horizontal) / 100 * self.width - box.width / 2
         self.put(
             box, max(EDGE * scale, min(left, self.width - EDGE * scale - box.width)), top * scale
         )
+        self._printed.append((box, horizontal is None))
+
+    def _plate(self, box: Box, *, is_band: bool) -> None:
+        scale, plate = self._scale, self._kit.theme.plate
         y, height = box.y - PADDING * scale, box.height + 2 * PADDING * scale
         with self._plates.canvas:
-            if horizontal is None:
+            if is_band:
                 # Its ends fade, to spare a frame that is part of the art.
                 end = min(box.x, self.width * 0.2)
                 shapes.fade(plate, (0, y, end, height), "left")

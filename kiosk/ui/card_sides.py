@@ -9,6 +9,7 @@ from kivy.graphics import Color, Rectangle
 
 from kiosk.engine.view import CardView, Layer
 from kiosk.ui import shapes
+from kiosk.ui.backdrop import Area, Backdrop
 from kiosk.ui.box import Box, column
 from kiosk.ui.card_print import CardPrint, draw_emblem
 from kiosk.ui.inline import Taps
@@ -27,6 +28,7 @@ class Front(Box):
         self._kit, self._card, self._taps = kit, card, taps
         suits = kit.theme.suits
         self._ground = suits[zlib.crc32(card.id.encode(errors="replace")) % len(suits)]
+        self._words: CardPrint | None = None
         self._art = Box(*self.size)
         self.add_widget(self._art)
         for layer in card.layers:
@@ -54,21 +56,31 @@ class Front(Box):
         if has_art != self._has_art:
             self._has_art = has_art
             self._print.clear_widgets()
-            self._print.put(CardPrint(self._kit, self._card, self.width, self._taps, art=has_art))
+            self._words = CardPrint(self._kit, self._card, self.width, self._taps, art=has_art)
+            self._print.put(self._words)
+        self._lay_plates()
 
     def _show_layer(self, sheet: Box, layer: Layer, texture: Any) -> None:
         if texture is None:
             return
-        width, height = self.size
-        if layer.width is not None:
-            width *= layer.width / 100
-            height = width * texture.height / texture.width
-        x = self.width * (50 if layer.horizontal is None else layer.horizontal) / 100
-        y = self.height * (1 - (50 if layer.vertical is None else layer.vertical) / 100)
+        left, top, right, bottom = _area(layer, texture.height / texture.width)
+        corner = left * self.width, (1 - bottom) * self.height
+        size = (right - left) * self.width, (bottom - top) * self.height
         sheet.canvas.clear()
         with sheet.canvas:
             Color(1, 1, 1, 1)
-            Rectangle(texture=texture, pos=(x - width / 2, y - height / 2), size=(width, height))
+            Rectangle(texture=texture, pos=corner, size=size)
+        self._lay_plates()
+
+    def _lay_plates(self) -> None:
+        if self._words is None:
+            return
+        pictures = self._kit.pictures
+        backdrop = Backdrop(pictures.sketch(self._card.image))
+        for layer in self._card.layers:
+            if sketch := pictures.sketch(layer.image):
+                backdrop.add(sketch, _area(layer, sketch.height / sketch.width))
+        self._words.lay_plates(backdrop)
 
 
 class Back(Box):
@@ -110,6 +122,16 @@ class Detail(Box):
         height = min(content.height, sheet.height - border)
         sheet.put(Scroller(kit, content, sheet.width, height, kit.theme.page))
         self.put(sheet)
+
+
+def _area(layer: Layer, aspect: float) -> Area:
+    width = height = 1.0
+    if layer.width is not None:
+        width = layer.width / 100
+        height = width * aspect / CARD_ASPECT
+    x = (50 if layer.horizontal is None else layer.horizontal) / 100
+    y = (50 if layer.vertical is None else layer.vertical) / 100
+    return x - width / 2, y - height / 2, x + width / 2, y + height / 2
 
 
 def _cover(side: Box, texture: Any) -> None:

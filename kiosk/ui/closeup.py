@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from kiosk.engine.view import CardView
 from kiosk.ui import words
-from kiosk.ui.box import Action, Box, column, row
+from kiosk.ui.box import FIRST, Action, Box, column, row
 from kiosk.ui.buttons import PushButton
 from kiosk.ui.card import Card
 from kiosk.ui.inline import Taps
@@ -60,6 +60,7 @@ class CloseUp(Sheet):
         if offer := self._offer:
             action, icon = (self._accept, None) if offer.action else (None, "lock")
             parts.append(PushButton(kit, offer.text, action, icon=icon, weight="main", width=width))
+            parts[-1].rank = FIRST
         return column([*parts, row([turn, close], metrics.gap)], metrics.gap, centred=True)
 
     def _accept(self) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from PIL import Image, ImageOps
 
 MOST_PIXELS = 50_000_000
+SKETCH = 96
 FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP")
 
 
@@ -14,6 +15,12 @@ class Pixels:
     size: tuple[int, int]
     rgba: bytes
     """From the bottom row up, as OpenGL has it."""
+
+    def sketch(self) -> Image.Image:
+        """A small copy, the right way up."""
+        image = Image.frombytes("RGBA", self.size, self.rgba, "raw", "RGBA", 0, -1)
+        image.thumbnail((SKETCH, SKETCH), Image.Resampling.BOX)
+        return image
 
 
 def decode(data: bytes, longest: int) -> Pixels:

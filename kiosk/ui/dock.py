@@ -7,7 +7,7 @@ from functools import partial
 from kiosk.engine.commands import Choose, Command, Pick
 from kiosk.engine.view import CardView, View
 from kiosk.ui import words
-from kiosk.ui.box import Action, Box, column, row
+from kiosk.ui.box import Action, Box, column
 from kiosk.ui.buttons import Icon, Option, PushButton
 from kiosk.ui.closeup import Offer
 from kiosk.ui.hand import HandTable
@@ -17,6 +17,14 @@ from kiosk.ui.scroller import Scroller
 from kiosk.ui.sheets import Size
 from kiosk.ui.text import label
 from kiosk.ui.typeset import Font
+
+AWAITED: dict[str | None, tuple[str, str]] = {
+    "scan": ("code", words.AWAITING_SCAN),
+    "nfc": ("tag", words.AWAITING_TAG),
+    "listen": ("microphone", words.AWAITING_SPEECH),
+    "location": ("place", words.AWAITING_PLACE),
+    "time": ("wait", words.AWAITING_TIME),
+}
 
 
 @dataclass(frozen=True)
@@ -29,6 +37,7 @@ class Dock:
     look: Callable[[CardView, Offer], object]
     open_keyboard: Action
     restart: Action
+    push_to_talk: bool
 
     def answering(self, view: View, room: Size) -> Box:
         if view.hand:
@@ -46,7 +55,9 @@ class Dock:
             parts.append(Option(self.kit, text, self.open_keyboard, width, typed=True))
         if view.waiting == "end":
             parts += self._ending(width)
-        return self._hold(parts or [self._waiting(width)], room)
+        if view.waiting == "world" or not parts:
+            parts.insert(0, self._waiting(view.awaiting, width))
+        return self._hold(parts, room)
 
     def returning(self, room: Size, back: Action) -> Box:
         """The way from an interruption that has ended to the story that it interrupted."""
@@ -67,12 +78,15 @@ class Dock:
         )
         return [column([the_end, Rule(kit, width, 2)], 0, centred=True), again]
 
-    def _waiting(self, width: float) -> Box:
+    def _waiting(self, awaiting: str | None, width: float) -> Box:
         theme, metrics = self.kit.theme, self.kit.metrics
-        mark = Icon("wait", theme.accent, metrics.px(36))
-        font = Font(metrics.px(30), italic=True)
-        said = label(self.kit, words.WAITING, font, theme.quiet, width - 2 * mark.width)
-        return column([row([mark, said], metrics.gap)], 0, pad=metrics.gap)
+        icon, text = AWAITED.get(awaiting, ("wait", words.WAITING))
+        if awaiting == "listen" and self.push_to_talk:
+            text = words.AWAITING_TALK
+        mark = Icon(icon, theme.accent, metrics.px(84))
+        font = Font(metrics.body, italic=True)
+        said = label(self.kit, text, font, theme.ink, width, align="center")
+        return column([mark, said], metrics.gap, centred=True, pad=metrics.gap)
 
     def _inner(self, room: Size) -> float:
         return min(room[0] - 2 * self.kit.metrics.margin, self.kit.metrics.measure)

@@ -5,7 +5,7 @@ from functools import partial
 
 from kiosk.engine.view import Question
 from kiosk.ui import words
-from kiosk.ui.box import Action, Box, column, row
+from kiosk.ui.box import LAST, Action, Box, column, row
 from kiosk.ui.buttons import PushButton
 from kiosk.ui.field import Field
 from kiosk.ui.kit import Kit
@@ -35,6 +35,7 @@ class KeyboardSheet(Sheet):
         close = PushButton(
             kit, "", self.close, icon="close", weight="bare", height=self._key_height
         )
+        close.rank = LAST
         self.field = Field(
             kit,
             (width - close.width - self._gap, self._key_height),

@@ -60,7 +60,7 @@ class Page:
         """What is left on the page of an interruption that is over."""
         kit, theme, metrics = self.kit, self.kit.theme, self.kit.metrics
         card = self.card(card_id) if card_id else None
-        strip = Tappable(width, metrics.px(100), reopen)
+        strip = Tappable(width, metrics.px(80), reopen)
         with strip.canvas:
             shapes.panel(theme.line, strip.rect, metrics.radius, outline=metrics.hairline)
             draw_icon("next", theme.quiet, width - metrics.px(33), strip.height / 2, metrics.px(28))
@@ -69,7 +69,7 @@ class Page:
         name = label(kit, card.name if card else text, font, theme.ink, room, most_lines=1)
         parts = [column([eyebrow(kit, words.READ_AGAIN, room), name], 0)]
         if card:
-            parts.insert(0, Card(kit, card, metrics.px(54)))
+            parts.insert(0, Card(kit, card, metrics.px(44)))
         strip.put(row(parts, metrics.gap), metrics.gap)
         return strip
 

@@ -6,6 +6,8 @@ from collections import OrderedDict
 from collections.abc import Callable
 from typing import Any
 
+from PIL import Image
+
 from kiosk.ui.decode import Pixels, decode
 
 log = logging.getLogger(__name__)
@@ -32,6 +34,7 @@ class Pictures:
         self._textures: OrderedDict[_Key, Any] = OrderedDict()
         self._waiting: dict[_Key, list[Receiver]] = {}
         self._aspects: dict[str, float] = {}
+        self._sketches: dict[str, Image.Image] = {}
         self._broken: set[str] = set()
         self._tasks: set[asyncio.Task[None]] = set()
         # One at a time: a large photograph takes hundreds of megabytes to decode.
@@ -40,6 +43,10 @@ class Pictures:
     def aspect(self, name: str) -> float | None:
         """Height over width, once the picture has been decoded."""
         return self._aspects.get(name)
+
+    def sketch(self, name: str | None) -> Image.Image | None:
+        """A small copy to measure, once the picture has been decoded."""
+        return self._sketches.get(name or "")
 
     def fetch(self, name: str, longest: float, receive: Receiver) -> None:
         """Give `receive` a texture about this large, or None if the picture cannot be shown.
@@ -78,7 +85,10 @@ class Pictures:
             data = self._read(name)
             if data is None:
                 raise FileNotFoundError("it is not in the story")
-            return decode(data, side)
+            pixels = decode(data, side)
+            if name not in self._sketches:
+                self._sketches[name] = pixels.sketch()
+            return pixels
         except Exception as error:  # Pillow's decoders raise all sorts.
             log.warning("Cannot show the picture %r: %s", name, error)
             return None

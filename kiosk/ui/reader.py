@@ -8,7 +8,7 @@ from kiosk.engine.view import Result, View
 from kiosk.station.station import Station
 from kiosk.ui import words
 from kiosk.ui.bar import Bar, TitleStrip
-from kiosk.ui.box import Box
+from kiosk.ui.box import Action, Box
 from kiosk.ui.dock import Dock
 from kiosk.ui.kit import Kit
 from kiosk.ui.notice import Notice
@@ -27,9 +27,12 @@ NOTICES: dict[Result, tuple[str, str, bool]] = {
 
 
 class Reader(Box):
-    def __init__(self, kit: Kit, station: Station, size: Size) -> None:
+    """`talk` opens the microphone, where there is one that waits to be asked."""
+
+    def __init__(self, kit: Kit, station: Station, size: Size, talk: Action | None) -> None:
         super().__init__(*size)
-        self._station = station
+        self._station, self._talk = station, talk
+        self._under_signs = False
         self._scene = Scene.opening(station.view)
         self._last_sent: Command | None = None
         self._place_in_story = 0.0
@@ -45,10 +48,31 @@ class Reader(Box):
         self.overlay = overlay = Overlay(kit, size, self._station, self._send)
         self._notices = Box(*size)
         page = Page(kit, overlay.taps, self._station.card, overlay.look)
-        restart = self._station.restart
-        dock = Dock(kit, self._send, overlay.cards, overlay.look, overlay.open_keyboard, restart)
+        dock = Dock(
+            kit,
+            self._send,
+            overlay.cards,
+            overlay.look,
+            overlay.open_keyboard,
+            self._station.restart,
+            push_to_talk=self._talk is not None,
+        )
         self._staging = Staging(page, dock, self._turn)
         self._draw()
+
+    @property
+    def talk(self) -> Action | None:
+        """What the Speak button does, while there is one."""
+        return self._talk if "listen" in self._scene.view.listening_for else None
+
+    def top_layer(self) -> Box:
+        return next(iter(self.overlay.children), self._story)
+
+    def make_way(self, wanted: bool) -> None:
+        """Leave the title's place to the signs, or take it back."""
+        self._under_signs = wanted
+        self._title.make_way(wanted)
+        self._notices.y = -self._kit.metrics.px(76) if wanted else 0
 
     def _send(self, command: Command) -> None:
         self._last_sent = command
@@ -56,7 +80,10 @@ class Reader(Box):
 
     def _show(self, view: View) -> None:
         before = self._scene.view
-        sent, self._last_sent = self._last_sent, None
+        sent = self._last_sent
+        # A tick of the clock may come between a command and its answer.
+        if view.step != before.step or view.result != "ok":
+            self._last_sent = None
         if (view.result == "ok" and view.blocks) or not looks_the_same(view, before):
             self.overlay.clear_widgets()
             self._notices.clear_widgets()
@@ -64,7 +91,8 @@ class Reader(Box):
             if len(view.bag) > len(before.bag):
                 self._bar.glow()
         else:
-            self._scene = replace(self._scene, view=replace(before, step=view.step))
+            self._scene = replace(self._scene, view=replace(view, blocks=before.blocks))
+            self._offer_speech()
         if view.result in NOTICES:
             text, icon, quiet = NOTICES[view.result]
             self._notify(text, icon, quiet=quiet)
@@ -93,21 +121,32 @@ class Reader(Box):
             kit,
             self._scene.view,
             self.width,
-            title if wide else "",
             undo=partial(self._send, Undo()),
             start_over=self.overlay.ask_start_over,
             open_bag=self.overlay.open_bag,
         )
-        head = self._bar if wide else TitleStrip(kit, title, self.width, kit.metrics.px(80))
+        if wide:
+            self._title = TitleStrip(kit, title, self._bar.spare, self._bar.height)
+            self._bar.put(self._title)
+        else:
+            self._title = TitleStrip(kit, title, self.width, kit.metrics.px(80))
+        head = self._bar if wide else self._title
         room = self.width, self.height - head.height - (0 if wide else self._bar.height)
         self._stage = self._staging.stage(self._scene, room)
         self.clear_widgets()
-        self.put(self._stage, top=head.height)
-        self.put(head, top=0)
+        self._story = Box(*self.size)
+        self._story.put(self._stage, top=head.height)
+        self._story.put(head, top=0)
         if not wide:
-            self.add_widget(self._bar)
-        self.add_widget(self.overlay)
-        self.add_widget(self._notices)
+            self._story.add_widget(self._bar)
+        for layer in (self._story, self.overlay, self._notices):
+            self.add_widget(layer)
+        self.make_way(self._under_signs)
+        self._offer_speech()
+
+    def _offer_speech(self) -> None:
+        awaited = self._scene.view.awaiting == "listen"
+        self._bar.offer_speech(self.talk, awaited=awaited)
 
     def _notify(self, text: str, icon: str, *, quiet: bool) -> None:
         self._notices.clear_widgets()

@@ -9,6 +9,9 @@ from dataclasses import dataclass, replace
 from kiosk.engine.commands import Command, PlayFromBag, Undo
 from kiosk.engine.view import Block, View
 
+_ANSWER = "step", "result", "reason", "blocks", "card"
+_OFF_THE_PAGE = *_ANSWER, "countdown", "vibration", "listening_for"
+
 
 @dataclass(frozen=True)
 class Scene:
@@ -60,10 +63,8 @@ class Scene:
 
 
 def looks_the_same(one: View, other: View) -> bool:
-    """Whether nothing but the answer to a command differs."""
-    return one == replace(
-        other, step=one.step, result=one.result, reason=one.reason, blocks=one.blocks, card=one.card
-    )
+    """Whether they differ only in the answer to a command, or in what is drawn over the page."""
+    return one == replace(other, **{name: getattr(one, name) for name in _OFF_THE_PAGE})
 
 
 def _card_of(view: View) -> str | None:

@@ -11,12 +11,31 @@ from kivy.effects.scroll import ScrollEffect
 from kivy.uix.stencilview import StencilView
 
 from kiosk.ui import shapes, words
-from kiosk.ui.box import SCROLLED, Box, Tappable
+from kiosk.ui.box import SCROLLED, Action, Box, Spot, Tappable
 from kiosk.ui.buttons import PushButton
 from kiosk.ui.kit import Kit
 from kiosk.ui.theme import Colour, faded
 
 _WHEEL = {"scrollup": 1, "scrolldown": -1}
+
+
+class _WayUp(Box):
+    """Keys cannot drag, so they get a button back to the top. It shows only in their ring."""
+
+    def __init__(self, kit: Kit, action: Action) -> None:
+        self._button = PushButton(
+            kit, words.TO_THE_TOP, action, icon="up", weight="main", height=kit.metrics.px(54)
+        )
+        super().__init__(*self._button.size)
+
+    def spots(self) -> list[Spot]:
+        return self._button.spots()
+
+    def members(self) -> list[Box]:
+        return []
+
+    def show_focused(self, focused: bool) -> None:
+        _attach(self, self._button, focused)
 
 
 class Scroller(Box):
@@ -50,6 +69,24 @@ class Scroller(Box):
 
     def jump_to(self, offset: float) -> None:
         self._effect.value = min(max(offset, 0), self.reach)
+
+    def members(self) -> list[Box]:
+        """The keys need More only where going from part to part would not show everything."""
+        room = self.height - self._kit.metrics.margin
+        if not self.reach or all(p.height <= room and _has_spots(p) for p in self._parts):
+            return self._parts
+        return [self._below if self._below.parent else self._way_up, *self._parts]
+
+    def show(self, part: Box, bottom: float, height: float) -> None:
+        """Bring a part clear of the cues, or if it is too tall, this much of it."""
+        if not self.reach or part not in self._parts:
+            return
+        if part.height <= self.height - self._above.height:
+            bottom, height = 0, part.height
+        end = self._content.height - part.y - bottom
+        least = end + self._below.height * 0.7 - self.height
+        Animation.cancel_all(self._effect)
+        self.jump_to(min(max(self.offset, least), end - height - self._above.height))
 
     def on_touch_down(self, touch: Any) -> bool:
         if not self.collide_point(*touch.pos):
@@ -111,6 +148,9 @@ class Scroller(Box):
         around.put(more)
         self._below.put(around, top=self._below.height - around.height)
 
+        self._way_up = _WayUp(self._kit, lambda: self.jump_to(0))
+        self.put(self._way_up, top=metrics.gap)
+
         length = max(metrics.touch / 2, self.height**2 / self._content.height)
         self._thumb = Box(metrics.px(5), length)
         with self._thumb.canvas:
@@ -128,7 +168,9 @@ class Scroller(Box):
         self._content.y = round(self.height - self._content.height + self.offset)
         self._thumb.y = (self.height - self._thumb.height) * (1 - self.offset / self.reach)
         self._above.opacity = min(1, self.offset / self._above.height)
-        _attach(self, self._below, self.reach - self.offset > self._kit.metrics.gap)
+        has_more = self.reach - self.offset > self._kit.metrics.gap
+        _attach(self, self._below, has_more)
+        _attach(self, self._way_up, not has_more)
         # What is out of sight is not drawn, so a long page costs no more a frame than a short one.
         bottom, spare = -self._content.y, self._kit.metrics.margin
         for part in self._parts:
@@ -136,6 +178,10 @@ class Scroller(Box):
             _attach(self._content, part, seen)
             if seen:
                 part.reveal()
+
+
+def _has_spots(box: Box) -> bool:
+    return bool(box.spots()) or any(map(_has_spots, box.members()))
 
 
 def _attach(parent: Box, child: Box, wanted: bool) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from kiosk.ui import shapes, words
-from kiosk.ui.box import Action, Box, Tappable, column, flow
+from kiosk.ui.box import FIRST, Action, Box, Spot, Tappable, column, flow
 from kiosk.ui.buttons import PushButton
 from kiosk.ui.kit import Kit
 from kiosk.ui.scroller import Scroller
@@ -22,6 +22,9 @@ class Sheet(Tappable):
         super().__init__(*size, self.close)
         with self.canvas:
             shapes.fill(faded(kit.theme.shade, veil), self.rect)
+
+    def spots(self) -> list[Spot]:
+        return []
 
     def show_pressed(self, pressed: bool) -> None:
         pass
@@ -102,8 +105,7 @@ class StartOver(Dialog):
             self.close()
             restart()
 
-        buttons = [
-            PushButton(kit, words.START_OVER, confirm, icon="again"),
-            PushButton(kit, words.KEEP_READING, self.close, weight="main"),
-        ]
+        keep = PushButton(kit, words.KEEP_READING, self.close, weight="main")
+        keep.rank = FIRST
+        buttons = [PushButton(kit, words.START_OVER, confirm, icon="again"), keep]
         self.say(words.START_OVER_ASK, [words.START_OVER_WARNING], buttons)

@@ -1,12 +1,15 @@
 """A panel that stands in for the world: it puts inputs of any kind on the real bus."""
 
 import asyncio
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
+from kivy.clock import Clock
+
 from hardware.bus import Bus
-from hardware.events import MAX_VALUE_LENGTH, TriggerEvent
+from hardware.events import MAX_VALUE_LENGTH, Control, ControlName, Measurement, TriggerEvent
 from hardware.image_feed import ImageError, show_image
 from kiosk.ui import shapes
 from kiosk.ui.box import Action, Box, Tappable, column, flow, row
@@ -17,9 +20,14 @@ from kiosk.ui.scroller import Scroller
 from kiosk.ui.text import eyebrow, label
 from kiosk.ui.typeset import Font
 
-COMMON_KINDS = ("scan", "nfc", "listen", "text", "location", "shake")
+COMMON_KINDS = ("scan", "nfc", "listen", "text", "location", "button", "shake")
 WITHOUT_VALUE = ("shake",)
 """These are sent as soon as they are tapped."""
+KEYS: tuple[ControlName, ...] = ("next", "select")
+SOURCE = "simulator"
+FIX_SECONDS = 1
+"""A position is repeated, as a receiver's is, or the story would forget it."""
+_POSITION = re.compile(r"\s*([-+]?\d+(?:\.\d+)?)\s*,\s*([-+]?\d+(?:\.\d+)?)\s*")
 
 
 class Simulator(Box):
@@ -33,6 +41,8 @@ class Simulator(Box):
         self._fields: dict[str, Field] = {}
         self._values = {"kind": "scan", "value": "", "path": ""}
         self._feeds: set[asyncio.Task[None]] = set()
+        self._position: dict[str, float] = {}
+        self._repeating = Clock.create_trigger(self._measure, FIX_SECONDS, interval=True)
         self.field: Field | None = None
         """The one that has the keyboard."""
 
@@ -109,6 +119,7 @@ class Simulator(Box):
             return [*rows, row(typed(width), gap)]
 
         kinds = [button(kind, partial(self._choose_kind, kind)) for kind in COMMON_KINDS]
+        kinds += [button(key, partial(self._press, key)) for key in KEYS]
         labels = [button(path.stem, partial(self.feed, path)) for path in self._labels]
         return column([*section([*kinds], send), *section([*labels], decode)], gap, pad=gap)
 
@@ -136,9 +147,21 @@ class Simulator(Box):
         if not kind:
             self._say("Name a kind of input first")
             return
-        self._bus.publish(TriggerEvent(kind, value, "simulator"))
         self._fields["value"].set_value("")
-        self._say(f"Sent {kind} {value}".strip())
+        if kind == "location" and (position := _position(value)):
+            self._position = position
+            self._measure()
+            self._repeating()
+            self._say(f"Standing at {value.strip()}")
+        else:
+            self._bus.publish(TriggerEvent(kind, value, SOURCE))
+            self._say(f"Sent {kind} {value}".strip())
+
+    def _measure(self, *_: object) -> None:
+        self._bus.measure(Measurement("location", self._position, SOURCE))
+
+    def _press(self, key: ControlName) -> None:
+        self._bus.control(Control(key, SOURCE))
 
     def _feed_typed(self) -> None:
         if typed := self._fields["path"].value.strip():
@@ -166,3 +189,11 @@ class Simulator(Box):
         head.clear_widgets()
         head.put(name, metrics.gap)
         head.put(said, head.width - said.width - metrics.gap)
+
+
+def _position(text: str) -> dict[str, float] | None:
+    if match := _POSITION.fullmatch(text):
+        lat, lng = map(float, match.groups())
+        if abs(lat) <= 90 and abs(lng) <= 180:
+            return {"lat": lat, "lng": lng}
+    return None

@@ -3,11 +3,15 @@
 from collections.abc import Callable, Sequence
 
 from kiosk.ui import shapes
-from kiosk.ui.box import Box, Entering, column
+from kiosk.ui.box import FIRST, Box, Entering, column
 from kiosk.ui.kit import Kit
 from kiosk.ui.prose import Picture
 from kiosk.ui.scroller import Scroller
 from kiosk.ui.sheets import Size
+
+ROOMY = 22, 30
+SPACINGS = ROOMY, (18, 22), (14, 16), (12, 8)
+"""Between a page's parts, and at its ends. One that nearly fits is set closer, to need no More."""
 
 
 class Stage(Entering):
@@ -33,14 +37,14 @@ class Stage(Entering):
         beside = metrics.wide and not poster
         width = round(self.width * (0.38 if cards else 0.6)) if beside else self.width - left
         self._measure = min(width - 2 * metrics.margin, metrics.measure)
-        content = self._content()
+        self._parts = parts(self._measure)
         if beside:
             controls = dock((self.width - width, self.height))
             controls.pos = width, (self.height - controls.height) // 2
             self._frame = Box(width, self.height)
         else:
             # The dock may have half, or more if the page is short.
-            spare = min(self.height - content.height, self.height * 0.85)
+            spare = min(self.height - self._length(*ROOMY), self.height * 0.85)
             controls = dock((width, round(max(self.height * 0.52, spare))))
             controls.x = left
             self._frame = Box(width, self.height - controls.height)
@@ -48,8 +52,9 @@ class Stage(Entering):
             shapes.fill(theme.table, self.rect)
             height = self._frame.height
             shapes.fill(theme.page, (left, self.height - height, width, height))
-        self._hang(content)
+        self._hang()
         self.put(self._frame, left, 0)
+        controls.rank = FIRST
         self.add_widget(controls)
         if poster:
             self.put(poster, metrics.margin)
@@ -59,19 +64,23 @@ class Stage(Entering):
         first = self._parts[min(parts, len(self._parts) - 1)]
         self.page.jump_to(self._parts[0].top - first.top)
 
+    def _length(self, gap: int, pad: int) -> float:
+        px = self._kit.metrics.px
+        return float(sum(part.height + px(gap) for part in self._parts) - px(gap) + 2 * px(pad))
+
     def _content(self) -> Box:
-        metrics = self._kit.metrics
-        self._parts = self._make_parts(self._measure)
-        content = column(self._parts, metrics.px(22), pad=metrics.px(30))
+        fitting = (one for one in SPACINGS if self._length(*one) <= self._frame.height)
+        gap, pad = map(self._kit.metrics.px, next(fitting, ROOMY))
+        content = column(self._parts, gap, pad=pad)
         content.width = self._measure
         for widget in content.walk(restrict=True):
             if isinstance(widget, Picture):
                 widget.bind(misfit=self._reflow)
         return content
 
-    def _hang(self, content: Box) -> None:
+    def _hang(self) -> None:
         self.page = Scroller(
-            self._kit, content, self._frame.width, self._frame.height, self._kit.theme.page
+            self._kit, self._content(), self._frame.width, self._frame.height, self._kit.theme.page
         )
         self._frame.clear_widgets()
         self._frame.put(self.page)
@@ -79,5 +88,6 @@ class Stage(Entering):
     def _reflow(self, *_: object) -> None:
         if self.parent:
             offset = self.page.offset
-            self._hang(self._content())
+            self._parts = self._make_parts(self._measure)
+            self._hang()
             self.page.jump_to(offset)

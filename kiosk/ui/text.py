@@ -8,7 +8,7 @@ from kivy.graphics import Color, Rectangle
 
 from kiosk.engine.view import Align
 from kiosk.ui import shapes
-from kiosk.ui.box import Action, Tappable
+from kiosk.ui.box import Action, Spot, Tappable
 from kiosk.ui.kit import Kit
 from kiosk.ui.shapes import Rect
 from kiosk.ui.theme import Colour, faded
@@ -93,6 +93,13 @@ class Text(Tappable):
                         rect = self._scaled(left + run.x, bottom, run.width, pitch)
                         self.targets.append(Target(run.text, rect, piece.action))
 
+    def spots(self) -> list[Spot]:
+        rects: dict[Action, list[Rect]] = {}
+        for target in self.targets:
+            rects.setdefault(target.action, []).append(target.rect)
+        radius = self._kit.metrics.px(4)
+        return [Spot(action, _joined(found), radius) for action, found in rects.items()]
+
     def on_touch_down(self, touch: Any) -> bool:
         if not self.targets:
             return False
@@ -136,6 +143,15 @@ class Text(Tappable):
 
     def _scaled(self, x: float, y: float, width: float, height: float) -> Rect:
         return x * self._scale, y * self._scale, width * self._scale, height * self._scale
+
+
+def _joined(rects: Sequence[Rect]) -> tuple[Rect, ...]:
+    """One rectangle for each line."""
+    lines: dict[float, Rect] = {}
+    for left, bottom, width, height in rects:
+        start = lines[bottom][0] if bottom in lines else left
+        lines[bottom] = start, bottom, left + width - start, height
+    return tuple(lines.values())
 
 
 def label(

@@ -48,6 +48,10 @@ class Theme:
     accent: Colour
     on_accent: Colour
     link: Colour
+    focus: Colour
+    """The ring that the keys move."""
+    live: Colour
+    """Says that the microphone is on, and nothing else."""
     shade: Colour
     """Shadows, and the veil behind a sheet."""
     plate: Colour
@@ -93,6 +97,8 @@ LAMPLIGHT = Theme(
     accent=colour("#e6b866"),
     on_accent=colour("#21180a"),
     link=colour("#8fd6cb"),
+    focus=colour("#7ff0ff"),
+    live=colour("#b8281f"),
     shade=colour("#04080b"),
     plate=faded(colour("#0a0f14"), 0.84),
     paper=colour("#f3e9d2"),

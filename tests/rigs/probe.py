@@ -2,7 +2,8 @@
 
     python -m tests.rigs.probe SCENE.png ARGS
 
-Each line on standard input gets one line of JSON. It only looks: all input comes from X.
+Each line on standard input gets one line of JSON. Touches and typing come from X. What X cannot
+give is asked for on the line: `key NAME` goes on the real bus, and `skip SECONDS` moves its clock.
 """
 
 import asyncio
@@ -11,8 +12,12 @@ import json
 import os
 import sys
 import threading
+import time
+from functools import partial
 from pathlib import Path
 
+from hardware.bus import Bus
+from hardware.events import Control
 from tests.rigs.camera import CameraRig
 
 STILL_FRAMES = 3
@@ -27,35 +32,55 @@ class Probe:
         self._touches = 0
         self._notices = []
         self._last_notice = None
+        self._pulses = set()
+        self._bus = None
+        self._skipped = 0
         window.bind(on_flip=self._drew, on_touch_down=self._touched, on_touch_up=self._touched)
         Clock.schedule_interval(self._ticked, 0)
 
         def answer():
             # Not sys.stdin, whose lock a daemon thread must not hold at exit.
-            while os.read(0, 1):
-                Clock.schedule_once(self._report)
+            while line := os.read(0, 100):
+                Clock.schedule_once(partial(self._obey, line.decode().split()))
             os._exit(1)  # The test has gone.
 
         threading.Thread(target=answer, daemon=True).start()
 
+    def make_bus(self):
+        self._bus = Bus(clock=lambda: time.monotonic() + self._skipped)
+        return self._bus
+
+    def _obey(self, words, _):
+        match words:
+            case ["key", name]:
+                self._bus.control(Control(name, "probe"))
+            case ["skip", seconds]:
+                self._skipped += float(seconds)
+        if words:
+            self._still = 0
+        self._report()
+
     def _ticked(self, _):
         decoding = any("Pictures" in task.get_coro().__qualname__ for task in asyncio.all_tasks())
-        self._still = 0 if decoding else self._still + 1
+        busy = decoding or (self._bus and self._bus.pending)
+        self._still = 0 if busy else self._still + 1
 
     def _touched(self, *_):
         self._touches += 1
         self._still = 0
 
     def _drew(self, _):
-        """Notices are short-lived, so each is noted as it is drawn."""
+        """Notices and pulses are short-lived, so each is noted as it is drawn."""
         self._still = 0
         for root in self._window.children:
             for widget in root.walk():
+                if type(widget).__name__ == "Pulse":
+                    self._pulses.add(widget.uid)
                 if type(widget).__name__ == "Notice" and widget is not self._last_notice:
                     self._last_notice = widget
                     self._notices += [w.text for w in widget.walk() if hasattr(w, "text")]
 
-    def _report(self, _):
+    def _report(self):
         whole = 0, 0, *self._window.size
         things = [thing for root in self._window.children for thing in self._things(root, whole)]
         settled = self._still >= STILL_FRAMES and not self._window.canvas.needs_redraw
@@ -64,6 +89,7 @@ class Probe:
             "settled": settled and bool(things),
             "touches": self._touches,
             "notices": self._notices,
+            "pulses": len(self._pulses),
         }
         print(json.dumps(report), flush=True)
 
@@ -73,6 +99,8 @@ class Probe:
         x, y = widget.to_window(*widget.pos)
         box = _overlap((x, y, *widget.size), clip)
         if box is None:
+            return
+        if widget.opacity == 0:
             return
         yield self._thing(kind, _text_of(widget), box, inside, widget)
         for target in getattr(widget, "targets", ()):
@@ -99,6 +127,10 @@ class Probe:
 
 
 def _text_of(widget):
+    if type(widget).__name__ == "Ring":
+        return next(
+            filter(None, (_text_of(w) for w in widget.parent.walk(True) if w is not widget)), ""
+        )
     if type(widget).__name__ == "Card":
         return widget.card.id
     if type(widget).__name__ == "Field":
@@ -119,7 +151,8 @@ def main():
 
     def open_and_probe(*args, **options):
         window = open_window(*args, **options)
-        probes.append(Probe(window))
+        probes.append(probe := Probe(window))
+        importlib.import_module("kiosk.ui.app").Bus = probe.make_bus
         return window
 
     module.open_window = open_and_probe

@@ -39,16 +39,18 @@ class Thing:
 
 
 class Kiosk(contextlib.ExitStack):
-    """`folder` holds its data, its log and what its camera sees."""
+    """`folder` holds its data, its settings, its log and what its camera sees."""
 
     launcher = ("-m", "tests.rigs.probe")
 
-    def __init__(self, folder, *arguments, size=(720, 1280)):
+    def __init__(self, folder, *arguments, size=(720, 1280), settings="", environment=None):
         super().__init__()
-        self.size = size
+        self.size, self._extra_environment = size, environment or {}
+        (folder / "settings.toml").write_text(settings)
         self._scene, self._log = folder / "scene.png", folder / "kiosk.log"
         self._command = [sys.executable, *self.launcher, self._scene, "run", *arguments]
         self._command += ["--size", "{}x{}".format(*size), "--data", folder / "data"]
+        self._command += ["--settings", folder / "settings.toml"]
 
     def __enter__(self):
         try:
@@ -76,9 +78,9 @@ class Kiosk(contextlib.ExitStack):
 
     # Looking
 
-    def report(self):
+    def report(self, order=""):
         with contextlib.suppress(BrokenPipeError):
-            os.write(self.process.stdin.fileno(), b"\n")
+            os.write(self.process.stdin.fileno(), f"{order}\n".encode())
         line = _read_line(self.process)
         assert line, f"The kiosk has gone, or hangs:\n{self.log}"
         return json.loads(line)
@@ -145,6 +147,28 @@ class Kiosk(contextlib.ExitStack):
         """Type on a USB keyboard, or as a scanner does, and end with Enter."""
         self.xdotool("type", "--delay", 4, "--args", 1, text, "key", "Return")
 
+    def key(self, *names):
+        """Put controls on the bus, as GPIO keys do."""
+        for name in names:
+            self.report(f"key {name}")
+            self.settle()
+
+    def ring(self):
+        """The first words of what the keys' ring is on."""
+        return self.see(kind="Ring").text
+
+    def select(self, text):
+        """Press `next` until the ring is on this text, and then `select`."""
+        for _ in range(60):
+            if self.things(text, kind="Ring"):
+                return self.key("select")
+            self.key("next")
+        raise AssertionError(f"The ring never came to {text!r}")
+
+    def skip(self, seconds):
+        self.report(f"skip {seconds}")
+        self.settle()
+
     def show_camera(self, image):
         image.save(draft := self._scene.with_name("draft.png"))
         draft.replace(self._scene)
@@ -174,6 +198,7 @@ class Kiosk(contextlib.ExitStack):
         number = _read_line(self._spawn(command, stderr=subprocess.DEVNULL)).strip()
         assert number, "Xvfb did not start"
         self._environment = os.environ | {"DISPLAY": f":{number}", "SDL_VIDEODRIVER": "x11"}
+        self._environment |= self._extra_environment
         # More drawing threads than this only take turns with the other tests.
         self._environment["LP_NUM_THREADS"] = "0"
 

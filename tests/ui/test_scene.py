@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from kiosk.engine.commands import Choose, PlayFromBag, Undo
-from kiosk.engine.view import Block, Span, View
+from kiosk.engine.view import Block, Countdown, Span, View
 from kiosk.ui.scene import Scene, looks_the_same
 
 HALL = Block(spans=(Span("A hall."),))
@@ -44,3 +44,9 @@ def test_going_back_or_resuming_does_not_find_a_card_again():
 def test_an_answer_alone_is_no_reason_to_redraw():
     assert looks_the_same(START, replace(START, step=3, result="refused", reason="old", blocks=()))
     assert not looks_the_same(START, replace(START, fenced=True))
+
+
+def test_what_is_drawn_over_the_page_is_no_reason_to_redraw():
+    over = {"countdown": Countdown(3, 30), "vibration": (200,), "listening_for": {"listen"}}
+    assert looks_the_same(START, replace(START, **over))
+    assert not looks_the_same(START, replace(START, awaiting="scan"))
