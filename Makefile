@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 
 RUN_PACKAGES := fonts-sil-charis libegl1 libgl1 libgl1-mesa-dri libgles2 libmtdev1 libzbar0
-TEST_PACKAGES := gcc libcap-dev libusb-1.0-0 xdotool xvfb
+TEST_PACKAGES := gcc libcap-dev libusb-1.0-0 shellcheck systemd xdotool xvfb
 TEST_PACKAGES += espeak-ng gpsd libasound2-plugins libportaudio2 pulseaudio pulseaudio-utils
 
 .PHONY: run test lint

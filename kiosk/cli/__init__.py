@@ -4,6 +4,7 @@ import typer
 
 from kiosk.cli.check import check
 from kiosk.cli.decode import decode
+from kiosk.cli.doctor import doctor
 from kiosk.cli.play import play
 from kiosk.cli.run import run
 
@@ -14,7 +15,7 @@ app = typer.Typer(
     # A traceback's local variables could hold what a visitor scanned.
     pretty_exceptions_enable=False,
 )
-for command in (run, play, check, decode):
+for command in (run, play, check, decode, doctor):
     app.command()(command)
 
 

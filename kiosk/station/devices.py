@@ -79,8 +79,9 @@ class Devices:
         self.supervisor.want(station.wanted_kinds | CONTROLS)
         station.subscribe(lambda _: self.supervisor.want(station.wanted_kinds | CONTROLS))
         station.subscribe(self._give_feedback)
-        station.set_available(self.available)
-        self.supervisor.subscribe(lambda: station.set_available(self.available))
+        if hasattr(station, "set_available"):
+            station.set_available(self.available)
+            self.supervisor.subscribe(lambda: station.set_available(self.available))
         await self.supervisor.run()
 
     def _give_feedback(self, view: View) -> None:

@@ -6,14 +6,17 @@ import os
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from itertools import count
 from pathlib import Path
+
+from kiosk.station.disk import write_atomically
 
 MIGRATIONS = ("CREATE TABLE visits (story TEXT PRIMARY KEY, save TEXT NOT NULL)",)
 """One for each format version, which is SQLite's `user_version`. They are only ever added to."""
 
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_SUFFIXES = ("", "-wal", "-shm")
 
 log = logging.getLogger(__name__)
 
@@ -33,6 +36,7 @@ class Store:
         self.trouble: str | None = None
         """What went wrong last, in words for staff."""
         self._path = path
+        self._last_good = path.with_suffix(".last-good")
         self._lock = threading.Lock()
         self._database = self._open_or_do_without()
 
@@ -74,26 +78,65 @@ class Store:
     def _open_or_do_without(self) -> sqlite3.Connection:
         try:
             self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            return self._open_or_replace()
+            database = self._open_or_replace()
         except (OSError, sqlite3.Error, _NewerFormatError) as error:
             self._report(
                 f"{self._path} cannot be used, so visits will not survive a restart: {error}"
             )
             return _connect(":memory:")
+        self._keep_as_last_good(database)
+        return database
 
     def _open_or_replace(self) -> sqlite3.Connection:
-        try:
-            return _connect(self._path)
-        except sqlite3.DatabaseError as error:
-            if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF not in _DAMAGE:
-                raise
+        if not self._path.exists() or self._path.stat().st_size == 0:
+            return self._open_last_good() or _connect(self._path)
+        if database := _connect_unless_damaged(self._path):
+            return database
         names = (self._path.with_suffix(f".damaged-{number}") for number in count(1))
         aside = next(name for name in names if not name.exists())
-        for suffix in ("", "-wal", "-shm"):
+        for suffix in _SUFFIXES:
             if (file := Path(f"{self._path}{suffix}")).exists():
                 file.rename(f"{aside}{suffix}")
-        self._report(f"The database was damaged. It is kept as {aside}, and a new one is in use")
-        return _connect(self._path)
+        database = self._open_last_good()
+        instead = "the last good one" if database else "a new one"
+        self._report(f"The database was damaged. It is kept as {aside}, and {instead} is in use")
+        return database or _connect(self._path)
+
+    def _open_last_good(self) -> sqlite3.Connection | None:
+        if not self._last_good.exists():
+            return None
+        self._remove_files()
+        write_atomically(self._path, self._last_good.read_bytes())
+        database = _connect_unless_damaged(self._path)
+        if database is None:
+            self._remove_files()
+        return database
+
+    def _remove_files(self) -> None:
+        for suffix in _SUFFIXES:
+            Path(f"{self._path}{suffix}").unlink(missing_ok=True)
+
+    def _keep_as_last_good(self, database: sqlite3.Connection) -> None:
+        """The visits are taken out in memory, so that none ever reaches the copy."""
+        try:
+            with closing(sqlite3.connect(":memory:")) as copy:
+                database.backup(copy)
+                copy.executescript("PRAGMA temp_store = MEMORY; DELETE FROM visits; VACUUM")
+                content = copy.serialize()
+            kept = self._last_good.read_bytes() if self._last_good.exists() else b""
+            if kept != content:
+                write_atomically(self._last_good, content)
+        except (OSError, sqlite3.Error) as error:
+            self._report(f"No copy of the database can be kept: {error}")
+
+
+def _connect_unless_damaged(path: Path) -> sqlite3.Connection | None:
+    try:
+        return _connect(path)
+    except sqlite3.DatabaseError as error:
+        if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF not in _DAMAGE:
+            raise
+        return None
 
 
 def _connect(path: Path | str) -> sqlite3.Connection:

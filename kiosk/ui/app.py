@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import logging
+import os
 import signal
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -12,11 +13,12 @@ from typing import Any
 from kivy.base import ExceptionHandler, ExceptionManager, async_runTouchApp, stopTouchApp
 
 from hardware.bus import Bus
-from hardware.camera import CameraAdapter
-from hardware.supervisor import Supervisor
 from kiosk.package.story import Story
+from kiosk.station.devices import Devices
+from kiosk.station.settings import Settings
 from kiosk.station.station import Station
 from kiosk.station.store import Store
+from kiosk.station.watchdog import feed_watchdog
 from kiosk.ui.box import Box
 from kiosk.ui.fonts import Fonts
 from kiosk.ui.kit import Kit
@@ -39,8 +41,10 @@ class Offering:
 
 
 class Kiosk:
-    def __init__(self, window: Any, store: Store, *, simulate: bool, seed: int | None) -> None:
-        self._window, self._store = window, store
+    def __init__(
+        self, window: Any, store: Store, settings: Settings, *, simulate: bool, seed: int | None
+    ) -> None:
+        self._window, self._store, self._settings = window, store, settings
         self._simulate, self._seed = simulate, seed
         self._theme, self._fonts = LAMPLIGHT, Fonts()
         self._redraw: Callable[[], object] = lambda: None
@@ -48,33 +52,42 @@ class Kiosk:
         window.clearcolor = self._theme.page
         window.bind(on_resize=self._resized)
 
-    async def run(self, offerings: Sequence[Offering]) -> None:
+    async def run(self, offerings: Sequence[Offering], on_opened: Callable[[], None]) -> None:
         """Until the window is closed, or the process is told to stop."""
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, stopTouchApp)
         ExceptionManager.add_handler(_LogAndCarryOn())
         async with asyncio.TaskGroup() as group:
-            serving = group.create_task(self._serve(offerings))
+            serving = group.create_task(self._serve(offerings, on_opened))
+            feeding = group.create_task(feed_watchdog(os.environ))
             await async_runTouchApp(async_lib="asyncio")
             serving.cancel()
+            feeding.cancel()
 
-    async def _serve(self, offerings: Sequence[Offering]) -> None:
+    async def _serve(self, offerings: Sequence[Offering], on_opened: Callable[[], None]) -> None:
         offering = offerings[0] if len(offerings) == 1 else await self._choose(offerings)
         bus = Bus()
         station = Station(offering.story, self._store, bus, seed=self._seed)
-        supervisor = Supervisor(bus, [CameraAdapter()])
+        devices = Devices(self._settings, bus)
         # What is loaded by now stays, and the collector would drop frames to look it over.
         gc.freeze()
         pictures = Pictures(offering.story.package.asset, upload)
         labels = offering.labels if self._simulate else None
-        screen = Screen(self._kit(pictures), self._window, station, bus, labels)
+        screen = Screen(
+            self._kit(pictures),
+            self._window,
+            station,
+            bus,
+            labels,
+            devices=devices,
+            settings=self._settings.screen,
+        )
         self._redraw = lambda: screen.rebuild(self._kit(pictures))
         self._show(screen)
-        supervisor.want(station.wanted_kinds)
-        station.subscribe(lambda _: supervisor.want(station.wanted_kinds))
+        on_opened()
         async with asyncio.TaskGroup() as group:
             group.create_task(station.run())
-            group.create_task(supervisor.run())
+            group.create_task(devices.run(station))
 
     async def _choose(self, offerings: Sequence[Offering]) -> Offering:
         chosen: asyncio.Queue[int] = asyncio.Queue()

@@ -3,14 +3,38 @@
 import logging
 import os
 import sys
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
+
+from kiosk.station.settings import ScreenSettings
+
+# SDL reports a finger as the mouse, so with two providers each tap would count twice.
+_TOUCH = {
+    "mouse": "mouse,disable_multitouch",
+    "mtdev": "probesysfs,provider=mtdev,select_all=0",
+    "hidinput": "probesysfs,provider=hidinput,select_all=0",
+}
 
 
 class NoDisplayError(Exception):
     """There is nothing to draw on."""
 
 
-def open_window(size: tuple[int, int], *, fullscreen: bool) -> Any:
+def connected_card(drm: Path = Path("/sys/class/drm")) -> str | None:
+    """The number of the graphics card with a display on it, a DSI panel first.
+
+    On a Pi 5 the panel is a card of its own, whose number varies from boot to boot.
+    """
+    for status in sorted(drm.glob("card*-*/status"), key=lambda s: ("DSI" not in s.parent.name, s)):
+        card, connector = status.parent.name.split("-", 1)
+        with suppress(OSError):
+            if "Writeback" not in connector and status.read_text().strip() == "connected":
+                return card.removeprefix("card")
+    return None
+
+
+def open_window(screen: ScreenSettings) -> Any:
     os.environ.update(
         KIVY_NO_ARGS="1",
         KIVY_NO_CONFIG="1",
@@ -22,6 +46,8 @@ def open_window(size: tuple[int, int], *, fullscreen: bool) -> Any:
     if sys.platform == "linux":
         # Left to itself, SDL falls back on a window that nobody can see or touch.
         os.environ.setdefault("SDL_VIDEODRIVER", "x11,kmsdrm")
+        if card := connected_card():
+            os.environ.setdefault("SDL_KMSDRM_DEVICE_INDEX", card)
     log = logging.getLogger("kivy")
     log.disabled = True
 
@@ -31,19 +57,19 @@ def open_window(size: tuple[int, int], *, fullscreen: bool) -> Any:
     Config.setall(
         "graphics",
         {
-            "width": size[0],
-            "height": size[1],
-            "fullscreen": "auto" if fullscreen else 0,
-            "show_cursor": int(not fullscreen),
+            "width": screen.size[0],
+            "height": screen.size[1],
+            "rotation": screen.rotation,
+            "fullscreen": "auto" if screen.fullscreen else 0,
+            "show_cursor": int(not screen.fullscreen),
             "minimum_width": 320,
             "minimum_height": 320,
             "multisamples": 0,
         },
     )
-    # SDL reports a finger as the mouse. Kivy's other providers would report it a second time.
     for provider in Config.options("input"):
         Config.remove_option("input", provider)
-    Config.set("input", "mouse", "mouse,disable_multitouch")
+    Config.set("input", screen.touch, _TOUCH[screen.touch])
 
     from kivy.core.window import Window
 

@@ -1,6 +1,8 @@
 import sqlite3
 from contextlib import closing
 
+import pytest
+
 from kiosk.station.store import MIGRATIONS, Store
 
 
@@ -65,3 +67,41 @@ def test_a_full_disk_keeps_the_last_save_and_is_logged_once(tmp_path, caplog):
         store.save_visit("mill", "large" * 99_999)
     assert store.load_visit("mill") == "small"
     assert caplog.messages == ["The visit cannot be saved: database or disk is full"]
+
+
+def with_a_binding(path):
+    """A database that holds a visit, and something worth keeping."""
+    store = Store(path)
+    store.save_visit("mill", "SECRET-CODE" * 999)
+    store.close()
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript("CREATE TABLE bindings (tag); INSERT INTO bindings VALUES ('04A1')")
+    Store(path).close()
+
+
+@pytest.mark.parametrize("damage", [b"rubbish" * 999, b""])
+def test_a_damaged_database_gives_way_to_the_last_good_one_which_holds_no_visit(tmp_path, damage):
+    with_a_binding(tmp_path / "w.db")
+    assert b"SECRET" not in (tmp_path / "w.last-good").read_bytes()
+    (tmp_path / "w.db").write_bytes(damage)
+    assert Store(tmp_path / "w.db").load_visit("mill") is None
+    with closing(sqlite3.connect(tmp_path / "w.db")) as database:
+        assert database.execute("SELECT tag FROM bindings").fetchall() == [("04A1",)]
+
+
+def test_visits_alone_do_not_rewrite_the_copy(tmp_path):
+    with_a_binding(tmp_path / "w.db")
+    before = (tmp_path / "w.last-good").stat().st_ino
+    with closing(Store(tmp_path / "w.db")) as store:
+        store.save_visit("mill", "more" * 9999)
+    Store(tmp_path / "w.db").close()
+    assert (tmp_path / "w.last-good").stat().st_ino == before
+
+
+def test_with_the_copy_damaged_too_it_starts_afresh(tmp_path):
+    for name in ("w.db", "w.last-good"):
+        (tmp_path / name).write_bytes(b"rubbish" * 999)
+    store = Store(tmp_path / "w.db")
+    store.save_visit("mill", 1)
+    assert "a new one is in use" in store.trouble
+    assert Store(tmp_path / "w.db").load_visit("mill") == 1

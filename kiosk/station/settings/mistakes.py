@@ -24,7 +24,7 @@ def explain(
     under: Key = (),
     also_allowed: Iterable[str] = (),
 ) -> str:
-    """The first mistake in `table`, which lies `under` a key and has further keys `also_allowed`."""
+    """The first mistake in `table`, which lies `under` a key. `also_allowed` are more keys."""
     # A misspelt key is also a missing one, and the spelling is the better clue.
     mistake = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
     place = _written_part(mistake["loc"], table)

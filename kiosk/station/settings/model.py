@@ -32,34 +32,34 @@ def _not_blank(text: object) -> object:
 
 class ScreenSettings(DeviceOptions):
     size: Annotated[tuple[int, int], BeforeValidator(parse_size)] = Field(
-        (1024, 640), description=SIZE_RULE
+        default=(1024, 640), description=SIZE_RULE
     )
-    fullscreen: bool = Field(False, description="true or false")
+    fullscreen: bool = Field(default=False, description="true or false")
     rotation: Literal[0, 90, 180, 270] = Field(
-        0, description="0, 90, 180 or 270 degrees anticlockwise"
+        default=0, description="0, 90, 180 or 270 degrees anticlockwise"
     )
     touch: Literal["mouse", "mtdev", "hidinput"] = Field(
-        "mouse", description='"mouse", "mtdev" or "hidinput"'
+        default="mouse", description='"mouse", "mtdev" or "hidinput"'
     )
-    sleep_after: float = Field(0, ge=0, description="a number of seconds, or 0 for never")
+    sleep_after: float = Field(default=0, ge=0, description="a number of seconds, or 0 for never")
 
 
 class Site(DeviceOptions):
     """All of the file but the devices' tables."""
 
     story: Annotated[Path | None, BeforeValidator(_not_blank)] = Field(
-        None, description="the path of a .rea file, a folder or a .reast archive, in quotes"
+        default=None, description="the path of a .rea file, a folder or a .reast archive, in quotes"
     )
     data: Annotated[Path | None, BeforeValidator(_not_blank)] = Field(
-        None, description="the path of a folder, in quotes"
+        default=None, description="the path of a folder, in quotes"
     )
-    screen: ScreenSettings = Field(ScreenSettings(), description="a table, headed [screen]")
+    screen: ScreenSettings = Field(default=ScreenSettings(), description="a table, headed [screen]")
 
 
 class Switch(DeviceOptions):
     """What every device's table has."""
 
-    enabled: bool = Field(True, description="true or false")
+    enabled: bool = Field(default=True, description="true or false")
 
 
 @dataclass(frozen=True)

@@ -94,7 +94,8 @@ def _document(text: str) -> dict[str, Any]:
 
 def _settings(document: dict[str, Any], folder: Path) -> Settings:
     names = [name for name in plugin_names() if name not in Site.model_fields]
-    tables = {"camera": {}} | {name: document.pop(name) for name in names if name in document}
+    tables: dict[str, object] = {"camera": {}}
+    tables |= {name: document.pop(name) for name in names if name in document}
     site = _anchored(_validated(Site, document, (), names), folder)
     devices, broken = {}, {}
     for name, table in tables.items():

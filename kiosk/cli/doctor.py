@@ -1,0 +1,83 @@
+"""`wayside doctor`: whether each device works, and what to do if not."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from kiosk.cli.loading import load_or_exit, printable
+from kiosk.cli.site import DataPath, SettingsPath, settings_or_exit
+
+if TYPE_CHECKING:
+    from hardware.health import Health
+    from kiosk.station.checkup import Gap
+
+_KIOSK_RUNNING = (
+    "The kiosk is running, and probably holds these devices. "
+    "Stop it (`sudo systemctl stop wayside`) and try again."
+)
+
+
+def doctor(
+    story_path: Annotated[
+        Path | None,
+        typer.Argument(
+            metavar="[STORY]", help="Also check what this story needs. Default: the settings' own."
+        ),
+    ] = None,
+    settings_path: SettingsPath = None,
+    data: DataPath = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one object.")] = False,
+) -> None:
+    """Try each device in the settings."""
+    import asyncio
+    import logging
+
+    from hardware.bus import Bus
+    from hardware.health import State
+    from kiosk.station.checkup import gaps, try_devices
+    from kiosk.station.devices import Devices
+    from kiosk.station.disk import is_running
+    from kiosk.station.store import default_data_folder
+
+    settings = settings_or_exit(settings_path)
+    story = load_or_exit(path) if (path := story_path or settings.story) else None
+    kiosk_running = is_running(data or settings.data or default_data_folder())
+    # The advice is printed below, so the log adds only the details of a crash.
+    details = logging.StreamHandler()
+    details.addFilter(lambda record: bool(record.exc_info))
+    logging.basicConfig(format="%(message)s", handlers=[details])
+
+    devices = Devices(settings, Bus())
+    health = asyncio.run(try_devices(devices, story))
+    lacking = gaps(story, devices.kinds) if story else []
+    working = all(each.state is State.WORKING for each in health.values())
+    ok = working and not any(gap.required for gap in lacking)
+    if as_json:
+        report = {
+            "ok": ok,
+            "devices": [{"name": name, **asdict(each)} for name, each in health.items()],
+            "unsupplied": list(map(asdict, lacking)),
+            "kiosk_running": kiosk_running,
+        }
+        typer.echo(json.dumps(report))
+    else:
+        _print(health, lacking)
+        if kiosk_running and not working:
+            typer.echo(_KIOSK_RUNNING)
+    raise typer.Exit(0 if ok else 1)
+
+
+def _print(health: dict[str, Health], lacking: list[Gap]) -> None:
+    width = max(map(len, health), default=0)
+    for name, each in health.items():
+        state = typer.style(each.state, "red" if each.state.is_down else "green", bold=True)
+        typer.echo(f"{name:{width}}  {state}  {printable(each.advice)}".rstrip())
+    if not health:
+        typer.echo("The settings turn no device on.")
+    for gap in lacking:
+        typer.echo(printable(gap.advice))

@@ -1,0 +1,229 @@
+#!/usr/bin/env bash
+# Takes 64-bit Raspberry Pi OS Lite to a kiosk. It is safe to run again.
+#
+#   sudo systemd/install.sh [--dry-run] [--uninstall]
+set -euo pipefail
+umask 022
+
+here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+# For tests. It moves files only, so they also put stand-ins for the system's commands on PATH.
+root=${WAYSIDE_TEST_ROOT:-}
+home=$root/opt/wayside
+venv=$home/venv
+# What this script changed, as opposed to what was already so.
+changes=$home/changes
+config=$root/boot/firmware/config.txt
+cmdline=$root/boot/firmware/cmdline.txt
+dry_run=false
+
+PACKAGES=(
+    fonts-sil-charis gpsd i2c-tools libatomic1 libdrm2 libegl1 libgbm1 libgl1 libgl1-mesa-dri
+    libgles2 libmtdev1 libportaudio2 libusb-1.0-0 libzbar0 python3-numpy python3-picamera2
+    python3-rpi-lgpio python3-venv
+)
+# The camera's and the pins' libraries come from apt instead.
+EXTRAS=gps,microphone,motion,nfc
+DEVICE_GROUPS=(audio dialout gpio i2c input plugdev render video)
+MASKED_UNITS=(ctrl-alt-del.target getty@tty1.service pcscd.service pcscd.socket)
+KERNEL_WORDS=(quiet logo.nologo systemd.show_status=0 vt.global_cursor_default=0)
+FILES=(
+    wayside.service:/etc/systemd/system/wayside.service
+    logind.conf:/etc/systemd/logind.conf.d/wayside.conf
+    system.conf:/etc/systemd/system.conf.d/wayside.conf
+    sysctl.conf:/etc/sysctl.d/99-wayside.conf
+    udev.rules:/etc/udev/rules.d/60-wayside.rules
+    modprobe.conf:/etc/modprobe.d/wayside.conf
+    modules-load.conf:/etc/modules-load.d/wayside.conf
+)
+BEGIN='# Wayside: begin'
+END='# Wayside: end'
+
+# Every change goes through `run`, `write` or `record`, which is what makes a dry run dry.
+
+run() {
+    echo "+ $*"
+    $dry_run || "$@"
+}
+
+# Replaces a file whole, since half of a boot file would leave the Pi unable to start.
+write() {
+    local file=$1 content=$2
+    [[ -f $file && $(<"$file") == "$content" ]] && return
+    echo "+ write $file"
+    $dry_run && return
+    mkdir -p "${file%/*}"
+    printf '%s\n' "$content" >"$file.new"
+    sync "$file.new"
+    mv "$file.new" "$file"
+}
+
+record() {
+    $dry_run || grep -qsxF "$1 $2" "$changes" || echo "$1 $2" >>"$changes"
+}
+
+recorded() {
+    [[ ! -f $changes ]] || sed -n "s/^$1 //p" "$changes"
+}
+
+refuse() {
+    if $dry_run; then
+        echo "A real run would stop here: $1" >&2
+    else
+        echo "$1" >&2
+        exit 1
+    fi
+}
+
+check_system() {
+    if [[ ! -f $config || ! -s $cmdline ]]; then
+        echo "This is not Raspberry Pi OS Bookworm or Trixie: $cmdline or $config is missing." >&2
+        exit 1
+    fi
+    grep -qsE '^VERSION_CODENAME="?(bookworm|trixie)' "$root/etc/os-release" ||
+        refuse "Wayside needs Raspberry Pi OS Bookworm or Trixie."
+    [[ $(dpkg --print-architecture) == arm64 ]] ||
+        refuse "Wayside needs the 64-bit Raspberry Pi OS."
+    [[ ! -L $root/etc/systemd/system/display-manager.service ]] ||
+        refuse "This system has a desktop. Wayside needs Raspberry Pi OS Lite."
+    systemctl is-enabled --quiet ssh.service || systemctl is-enabled --quiet ssh.socket ||
+        refuse "A kiosk has no console, so first turn on SSH: sudo systemctl enable --now ssh"
+}
+
+install_software() {
+    run apt-get update
+    run env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "${PACKAGES[@]}"
+    run python3 -m venv --system-site-packages "$venv"
+    # picamera2 is built against the system's numpy, and a newer one breaks it.
+    local numpy=
+    $dry_run || numpy=$(python3 -Ic 'import numpy; print(numpy.__version__)')
+    write "$home/constraints.txt" "numpy==$numpy"
+    run "$venv/bin/pip" install --constraint "$home/constraints.txt" "${here%/*}[$EXTRAS]"
+    run mkdir -p "$root/usr/local/bin"
+    run ln -sfn "${venv#"$root"}/bin/wayside" "$root/usr/local/bin/wayside"
+}
+
+add_user() {
+    if ! getent passwd wayside >/dev/null; then
+        record user wayside
+        run useradd --system --user-group --home-dir /var/lib/wayside --shell /usr/sbin/nologin wayside
+    fi
+    local group
+    for group in "${DEVICE_GROUPS[@]}"; do
+        if getent group "$group" >/dev/null; then
+            run usermod --append --groups "$group" wayside
+        fi
+    done
+}
+
+install_files() {
+    local pair
+    for pair in "${FILES[@]}"; do
+        write "$root${pair#*:}" "$(<"$here/${pair%%:*}")"
+    done
+    [[ -e $root/etc/wayside/settings.toml ]] ||
+        write "$root/etc/wayside/settings.toml" "$(<"$here/settings.toml")"
+    run mkdir -p "$root/srv/wayside"
+}
+
+config_without_ours() {
+    sed "/^$BEGIN/,/^$END/d" "$config"
+}
+
+kernel_words() {
+    tr -s ' \t\r\n' '\n' <"$cmdline"
+}
+
+# Turns on I2C and the header's serial port, and takes the console off that port.
+edit_boot_files() {
+    grep -q "^$BEGIN" "$config" ||
+        write "$config" "$(<"$config")"$'\n'"$BEGIN"$'\n'"$(<"$here/config.txt")"$'\n'"$END"
+    local word words=()
+    while read -r word || [[ $word ]]; do
+        case $word in
+        console=serial* | console=ttyAMA* | console=ttyS*) record removed "$word" ;;
+        *) words+=("$word") ;;
+        esac
+    done < <(kernel_words)
+    for word in "${KERNEL_WORDS[@]}"; do
+        if [[ " ${words[*]} " != *" $word "* ]]; then
+            record added "$word"
+            words+=("$word")
+        fi
+    done
+    write "$cmdline" "${words[*]}"
+}
+
+restore_boot_files() {
+    if grep -qs "^$END" "$config"; then
+        write "$config" "$(config_without_ours)"
+    fi
+    [[ $(recorded added)$(recorded removed) ]] || return 0
+    local words
+    mapfile -t words < <(
+        recorded removed
+        kernel_words | grep -vxFf <(recorded added && recorded removed)
+    )
+    write "$cmdline" "${words[*]}"
+}
+
+take_the_console() {
+    local unit
+    run systemctl daemon-reload
+    run systemctl enable wayside.service
+    for unit in "${MASKED_UNITS[@]}"; do
+        if [[ $(readlink "$root/etc/systemd/system/$unit") != /dev/null ]]; then
+            record masked "$unit"
+            run systemctl mask --force "$unit"
+        fi
+    done
+    run systemctl try-restart wayside.service
+}
+
+install_kiosk() {
+    check_system
+    # What needs the network comes first, so that a failure leaves the console as it was.
+    install_software
+    add_user
+    install_files
+    edit_boot_files
+    take_the_console
+    $dry_run || echo "Done. The settings are in /etc/wayside/settings.toml. Now: sudo reboot"
+}
+
+uninstall_kiosk() {
+    local unit pair
+    if [[ -f $root/etc/systemd/system/wayside.service ]]; then
+        run systemctl disable --now wayside.service
+    fi
+    for unit in $(recorded masked); do
+        run systemctl unmask "$unit"
+    done
+    for pair in "${FILES[@]}"; do
+        run rm -f "$root${pair#*:}"
+    done
+    run systemctl daemon-reload
+    restore_boot_files
+    if [[ $(recorded user) ]] && getent passwd wayside >/dev/null; then
+        run userdel wayside
+    fi
+    run rm -rf "$root/usr/local/bin/wayside" "$home"
+    $dry_run || echo "Done. /etc/wayside, /srv/wayside and /var/lib/wayside are kept. Now: sudo reboot"
+}
+
+action=install_kiosk
+for argument; do
+    case $argument in
+    --dry-run) dry_run=true ;;
+    --uninstall) action=uninstall_kiosk ;;
+    *)
+        echo "Usage: sudo $0 [--dry-run] [--uninstall]" >&2
+        [[ $argument == --help || $argument == -h ]] && exit 0
+        exit 2
+        ;;
+    esac
+done
+$dry_run || [[ $(id -u) == 0 ]] || refuse "Run it with sudo, or see what it would do with --dry-run."
+$action
+if $dry_run; then
+    echo "This was a dry run. Nothing has changed."
+fi
