@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 
 RUN_PACKAGES := fonts-sil-charis libegl1 libgl1 libgl1-mesa-dri libgles2 libmtdev1 libzbar0
-TEST_PACKAGES := gcc libcap-dev libusb-1.0-0 shellcheck systemd xdotool xvfb
+TEST_PACKAGES := gcc libcap-dev libusb-1.0-0 shellcheck systemd swig xdotool xvfb
 TEST_PACKAGES += espeak-ng gpsd libasound2-plugins libportaudio2 pulseaudio pulseaudio-utils
 
 .PHONY: run test lint
@@ -31,7 +31,8 @@ $(VENV)/.run: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable .
 	@touch $@
 
+# lgpio has no wheel for Python 3.13. PYPI=1 has it built, by swig, with its own C library inside.
 $(VENV)/.dev: pyproject.toml | $(BIN)/pip
 	@.ci/system-packages $(TEST_PACKAGES) python3-dev
-	$(BIN)/pip install --quiet --editable '.[dev]'
+	PYPI=1 $(BIN)/pip install --quiet --editable '.[dev]'
 	@touch $@ $(VENV)/.run
