@@ -53,6 +53,13 @@ class Measure(Command):
 
 
 @dataclass(frozen=True)
+class Equip(Command):
+    """The kinds of device that the host now has in working order."""
+
+    kinds: frozenset[str]
+
+
+@dataclass(frozen=True)
 class Locate(Command):
     """A position that has passed the GPS filter. `accuracy` is in metres."""
 

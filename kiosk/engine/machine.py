@@ -11,7 +11,7 @@ from typing import Any
 
 from kiosk.engine.budget import Budget
 from kiosk.engine.language.evaluator import Closure, compile_term
-from kiosk.engine.language.values import FaultError, Value, show
+from kiosk.engine.language.values import UNKNOWN, FaultError, Value, show
 from kiosk.engine.selector import Selector
 from kiosk.engine.state import Frame, Pause, State
 from kiosk.engine.surroundings import Surroundings
@@ -26,9 +26,13 @@ from kiosk.rea.program import Program
 from kiosk.rea.records import Reporter
 from kiosk.rea.source import Position
 
-Step = Callable[["Machine", Frame, Any], None]
+Step = Callable[["Machine", Frame, Any], object]
 
 _WITHOUT_EFFECT = ARITY.keys() - RANDOM
+
+# What dearer things count for against a step's budget, in instructions.
+_FRAME_COST = 10
+_TRIAL_COST = 50
 
 
 class Machine:
@@ -45,9 +49,11 @@ class Machine:
         self.returned: Value = None
         self.question: Question | None = None
         """An `{input type="action"}`, on its way to the choices that follow it."""
+        self.vibration: tuple[int, ...] = ()
         self._steps = steps
         self._closures: dict[Expression, Closure] = {}
         self._inner_runs = 0
+        self._guesses = 0
         self._being_worked_out: set[str] = set()
 
     @property
@@ -71,6 +77,7 @@ class Machine:
         if not frames:
             return True
         first = frames[0].routine
+        self.budget.spend(_FRAME_COST * len(frames) + len(self.state.frames) // 4)
         if len(self.state.frames) + len(frames) > limits.FRAMES:
             self.reporter.add("flow/tunnel-overflow", first.position)
             return False
@@ -88,18 +95,18 @@ class Machine:
             self.typesetter.leave_call()
         elif frame.card:
             self.typesetter.end_block()
-            self._settle(frame.card)
+            self._settle(frame.card, played=frame.index > 0)
 
     def unwind_to(self, depth: int) -> Frame:
         while len(self.state.frames) > depth + 1:
             self.pop()
         return self.frame
 
-    def _settle(self, card_id: str) -> None:
+    def _settle(self, card_id: str, *, played: bool) -> None:
         """Sends a card that has played to where its `play=` says."""
         card, state = self.program.cards.get(card_id), self.state
         state.away.pop(card_id, None)
-        if card and card.play != "reusable" and card_id not in state.bag:
+        if played and card and card.play != "reusable" and card_id not in state.bag:
             state.away[card_id] = "gone" if card.play == "consumed" else "set aside"
 
     def pause(self, pause: Pause, position: Position) -> bool:
@@ -131,10 +138,19 @@ class Machine:
 
     def holds(self, when: Expression) -> bool:
         """Asks a `when`, which changes nothing however often it is asked."""
+        guesses = self._guesses
         if not when.calls or all(call.name in _WITHOUT_EFFECT for call in when.calls):
-            return bool(self.evaluate(when))
-        with self.trial():
-            return bool(self.evaluate(when))
+            value = self.evaluate(when)
+        else:
+            with self.trial():
+                value = self.evaluate(when)
+        is_certain, self._guesses = self._guesses == guesses, guesses
+        return is_certain and bool(value)
+
+    def assume(self, value: Value) -> Value:
+        """For whatever must act on a value even if it is unknown. No `when` may rest on that."""
+        self._guesses += value is UNKNOWN
+        return value
 
     def fill(self, template: Template) -> str:
         """Fills in placeholders. Like a `when`, that changes nothing."""
@@ -155,13 +171,13 @@ class Machine:
     @contextmanager
     def trial(self) -> Iterator[None]:
         """Whatever happens inside happens to a copy, and is not printed."""
-        state, typesetter = self.state, self.typesetter
+        state, typesetter, vibration = self.state, self.typesetter, self.vibration
         self.state, self.typesetter = state.copy(), Typesetter()
-        self.budget.spend(50)
+        self.budget.spend(_TRIAL_COST)
         try:
             yield
         finally:
-            self.state, self.typesetter = state, typesetter
+            self.state, self.typesetter, self.vibration = state, typesetter, vibration
 
     @contextmanager
     def sensing(self, event: Mapping[str, Value]) -> Iterator[None]:

@@ -86,7 +86,7 @@ def play(
 def give(machine: Machine, card_id: str, count: int) -> list[Frame]:
     state, card = machine.state, machine.program.cards.get(card_id)
     is_unique = bool(card and card.deck)
-    if count < 1 or (is_unique and card_id in state.bag):
+    if count < 1 or (is_unique and (card_id in state.bag or state.away.get(card_id) == "gone")):
         return []
     if state.away.get(card_id) != "in play":
         state.away.pop(card_id, None)

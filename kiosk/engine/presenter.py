@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from kiosk.engine.language.values import show
 from kiosk.engine.machine import Machine
 from kiosk.engine.moves import handlers_for
-from kiosk.engine.state import Choosing, Ended
+from kiosk.engine.state import Awaiting, Choosing, Ended
 from kiosk.engine.view import (
     Block,
     CardView,
     Coins,
+    Countdown,
     DeckView,
     Face,
     Hand,
@@ -19,21 +20,30 @@ from kiosk.engine.view import (
     View,
     Waiting,
 )
-from kiosk.rea.expressions import Expression
+from kiosk.rea.builtins import ARITY, CLOCKS
+from kiosk.rea.expressions import Constant, Expression
+from kiosk.rea.instructions import AwaitInput, Wait
 from kiosk.rea.program import spoken_name
 
-_WAITING: dict[type, Waiting] = {Choosing: "choice", Hand: "hand", Question: "answer", Ended: "end"}
+_WAITING: dict[type, Waiting] = {
+    Choosing: "choice",
+    Hand: "hand",
+    Question: "answer",
+    Awaiting: "world",
+    Ended: "end",
+}
 
 
 def present(machine: Machine, step: int, *, can_undo: bool) -> View:
     state, frame = machine.state, machine.frame
     pause, wallet = frame.pause, state.wallet
     question = pause.question if isinstance(pause, Choosing) else pause
+    timers = [each.timer for each in state.frames if each.timer]
     return View(
         step,
         _WAITING[type(pause)],
         page=state.page,
-        links=links_in(block for block in state.page if block.aside or not frame.aside),
+        links=open_links(machine),
         choices=tuple(o.label for o in pause.visible) if isinstance(pause, Choosing) else (),
         hand=pause if isinstance(pause, Hand) else None,
         question=question if isinstance(question, Question) else None,
@@ -52,6 +62,49 @@ def present(machine: Machine, step: int, *, can_undo: bool) -> View:
         fenced=state.fenced,
         interrupted=frame.aside,
         can_undo=can_undo,
+        awaiting=_awaited(machine),
+        listening_for=_listening_for(machine),
+        countdown=Countdown(timers[-1].left, timers[-1].total) if timers else None,
+    )
+
+
+def wakeable_kinds(machine: Machine) -> set[str]:
+    """The kinds of input that still have a card to wake, now or later."""
+    spent = machine.state.spent
+    triggered = machine.program.triggered.items()
+    return {kind for kind, cards in triggered if any(card.id not in spent for card in cards)}
+
+
+def _awaited(machine: Machine) -> str | None:
+    match machine.frame.waiting_at:
+        case AwaitInput(kind):
+            return kind
+        case Wait(needs=needs) if "location" in needs:
+            return "location"
+        case Wait(until, needs=needs) if not needs and reads_clock(until):
+            return "time"
+    return None
+
+
+def reads_clock(condition: Expression) -> bool:
+    """Whether time alone could make it true. One that is never true waits only for time."""
+    return (
+        isinstance(condition.term, Constant)
+        or any(variable.path[:2] == ("context", "time") for variable in condition.variables)
+        or any(call.name in CLOCKS or call.name not in ARITY for call in condition.calls)
+    )
+
+
+def _listening_for(machine: Machine) -> frozenset[str]:
+    frame, program = machine.frame, machine.program
+    kinds = {frame.waiting_at.kind} if isinstance(frame.waiting_at, AwaitInput) else set()
+    if machine.state.fenced:
+        return frozenset(kinds)
+    for option in frame.pause.options if isinstance(frame.pause, Choosing) else ():
+        if card := program.cards.get(option.offer.action or ""):
+            kinds.update(card.activations)
+    return frozenset(
+        kinds if frame.aside else kinds | wakeable_kinds(machine) | program.handled_kinds
     )
 
 
@@ -97,6 +150,11 @@ def property_of(machine: Machine, card_id: str, key: str) -> str:
         if isinstance(written, Expression)
         else machine.fill(written)
     )
+
+
+def open_links(machine: Machine) -> tuple[Link, ...]:
+    """Those under an interruption wait until it is over."""
+    return links_in(block for block in machine.state.page if block.aside or not machine.frame.aside)
 
 
 def links_in(blocks: Iterable[Block]) -> tuple[Link, ...]:

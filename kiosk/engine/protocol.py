@@ -49,6 +49,10 @@ def write_view(view: View) -> dict[str, Any]:
         "fenced": view.fenced,
         "card": _write_card(view.card) if view.card else None,
     }
+    if view.countdown:
+        data["countdown"] = view.countdown.left
+    if view.vibration:
+        data["vibration"] = list(view.vibration)
     if view.reason:
         data["reason"] = view.reason
     return data
@@ -102,7 +106,13 @@ def _pick(cards: object, _: dict[str, Any]) -> commands.Command:
 
 def _input(kind: object, data: dict[str, Any]) -> commands.Command:
     value = _expect(data.get("value"), "value", "a string", str, int, float, type(None))
-    return commands.Input(_text(kind, "input"), "" if value is None else str(value))
+    details: dict[str, str | float] = {}
+    if "uid" in data:
+        details["uid"] = _text(data["uid"], "uid")
+    if "intensity" in data:
+        details["intensity"] = _number(data["intensity"], "intensity")
+    text = "" if value is None else str(value)
+    return commands.Input(_text(kind, "input"), text, details=details)
 
 
 def _location(point: object, data: dict[str, Any]) -> commands.Command:

@@ -68,10 +68,8 @@ class Selector:
     def is_eligible(self, card: Card) -> bool:
         machine = self._machine
         machine.budget.left -= 1
-        return (
-            machine.state.is_drawable(card.id)
-            and card.id not in machine.state.cooling
-            and (card.when is None or machine.holds(card.when))
+        return machine.state.is_drawable(card.id) and (
+            card.when is None or machine.holds(card.when)
         )
 
     def eligible(self, deck: str, tags: frozenset[str]) -> list[Card]:

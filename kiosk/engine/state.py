@@ -5,11 +5,12 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from kiosk.engine.chance import Chance
+from kiosk.engine.language.geography import Shape
 from kiosk.engine.language.values import Value
 from kiosk.engine.language.variables import Variables
 from kiosk.engine.view import Block, Hand, Question
 from kiosk.engine.wallet import Wallet
-from kiosk.rea.instructions import Anchor, Offer, Routine
+from kiosk.rea.instructions import Anchor, Instruction, Offer, Routine, StartTimer
 
 FrameKind = Literal["story", "tunnel", "card", "handler", "function"]
 Away = Literal["in play", "set aside", "gone"]
@@ -36,7 +37,34 @@ class Ended:
     pass
 
 
-Pause = Choosing | Hand | Question | Ended
+@dataclass(frozen=True, slots=True)
+class Awaiting:
+    """Stopped for the world, at the instruction just before the frame's place."""
+
+    escape: float | None = None
+    waited: float = 0
+
+
+Pause = Choosing | Hand | Question | Awaiting | Ended
+
+
+@dataclass(frozen=True, slots=True)
+class Timer:
+    """It counts what is left, so no change of the clock on the wall can upset it."""
+
+    start: StartTimer
+    left: float
+    total: float
+
+
+@dataclass(frozen=True, slots=True)
+class Zone:
+    area: Shape
+    inside: bool = False
+    told_inside: bool = False
+    """What the story last heard. It lags behind the fence, and during an interruption."""
+    owes_input: bool = False
+    """Its handlers have run, and its `location` input is still to come."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +94,11 @@ class Frame:
     tallies: Mapping[str, Tally] = field(default_factory=dict)
     options: tuple[Option, ...] = ()
     """Those offered so far, while a group is being gathered."""
+    timer: Timer | None = None
+
+    @property
+    def waiting_at(self) -> Instruction | None:
+        return self.routine.code[self.index - 1] if self.pause else None
 
     def keep(self, key: str, tally: Tally | None) -> None:
         """Replaces the mapping, which copies of this frame share."""
@@ -98,6 +131,9 @@ class State:
     role: str | None = None
     fenced: bool = False
     undo_allowed: bool = True
+    zones: dict[str, Zone] = field(default_factory=dict)
+    reached: frozenset[str] = frozenset()
+    """Waypoints."""
 
     def copy(self) -> "State":
         return replace(
@@ -113,10 +149,10 @@ class State:
             drawn=self.drawn.copy(),
             spent=self.spent.copy(),
             cooling=self.cooling.copy(),
+            zones=self.zones.copy(),
         )
 
-    def is_in_deck(self, card: str) -> bool:
-        return card not in self.away and card not in self.bag
-
     def is_drawable(self, card: str) -> bool:
-        return card not in self.away and card not in self.bag and card not in self.spent
+        return not (
+            card in self.away or card in self.bag or card in self.spent or card in self.cooling
+        )

@@ -1,24 +1,14 @@
 """What a reading knows of the world. It comes in from outside, and undo does not touch it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from kiosk.engine.language.geography import Point
+from kiosk.rea.sensors import SUPPLIED, kind_of_feature
 
-FIX_LIFETIME = 60
-"""Seconds after which a position is unknown again."""
-
-FEATURES = {
-    "camera": "scan",
-    "gps": "location",
-    "geolocation": "location",
-    "accelerometer": "shake",
-    "motion": "shake",
-    "microphone": "listen",
-}
-"""A story's other names for the kinds of input."""
-
-EVERY_KIND = frozenset({*FEATURES.values(), "nfc", "text"})
+LIFETIME = 60
+"""Seconds after which a sensor's last reading is unknown again."""
 
 
 @dataclass(frozen=True)
@@ -34,13 +24,21 @@ class Surroundings:
     """The clock on the wall, which may jump. Nothing is timed by it."""
     elapsed: float = 0
     """Seconds of reading, which only ever rise."""
+    kinds: frozenset[str] = SUPPLIED
+    """The kinds of device that the host has, in working order."""
     fix: Fix | None = None
-    """Never saved."""
-    kinds: frozenset[str] = EVERY_KIND
-    """The kinds of input that the host can supply."""
+    measurements: dict[str, tuple[float, float]] = field(default_factory=dict)
+    """Each value with when it came, by its path under `context.`. Like the fix, never saved."""
 
     def current_fix(self) -> Fix | None:
-        return self.fix if self.fix and self.elapsed - self.fix.at <= FIX_LIFETIME else None
+        return self.fix if self.fix and self.elapsed - self.fix.at <= LIFETIME else None
+
+    def measure(self, values: Mapping[str, float]) -> None:
+        self.measurements.update({path: (value, self.elapsed) for path, value in values.items()})
+
+    def measured(self, path: str) -> float | None:
+        value, at = self.measurements.get(path, (None, 0))
+        return value if self.elapsed - at <= LIFETIME else None
 
     def has(self, feature: str) -> bool:
-        return FEATURES.get(feature, feature) in self.kinds
+        return kind_of_feature(feature) in self.kinds

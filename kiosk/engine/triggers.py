@@ -5,14 +5,41 @@ from unicodedata import normalize
 
 from kiosk.engine import moves
 from kiosk.engine.commands import Input
-from kiosk.engine.language.values import Value
+from kiosk.engine.language.values import Value, show, tidy, to_number
 from kiosk.engine.machine import Machine
 from kiosk.engine.presenter import name_of, property_of
 from kiosk.engine.state import Choosing, Frame, Option
+from kiosk.engine.steps.control import assign
 from kiosk.rea.definitions import Card
+from kiosk.rea.instructions import AwaitInput
 
 _LEAST_OVERLAP = 0.5
 _SMALL_WORDS = frozenset("a an the to at of in on into for and i my it is".split())
+
+
+def block_takes(machine: Machine, signal: Input) -> bool:
+    """Whether the story is stopped at a block that wants just this."""
+    block = machine.frame.waiting_at
+    if not isinstance(block, AwaitInput) or block.kind != signal.kind:
+        return False
+    if block.target:
+        with machine.trial():
+            target = _folded(show(machine.evaluate(block.target)))
+        if target not in (
+            _folded(signal.value),
+            _folded(str(signal.details.get("uid", signal.value))),
+        ):
+            return False
+    return block.pattern is None or block.pattern.search(signal.value)
+
+
+def answer_block(machine: Machine, signal: Input) -> None:
+    frame = machine.frame
+    block, frame.pause = frame.waiting_at, None
+    if isinstance(block, AwaitInput):
+        frame.event = _event(signal) if block.shows_event else frame.event
+        if block.into:
+            assign(machine, block.into, signal.value, block.position)
 
 
 def option_for(machine: Machine, signal: Input) -> Option | None:
@@ -53,13 +80,16 @@ def card_for(machine: Machine, signal: Input) -> Card | None:
 
 
 def handlers_for(machine: Machine, signal: Input) -> list[Frame]:
-    if signal.kind not in machine.program.input_kinds:
+    if signal.kind not in machine.program.handled_kinds:
         return []
+    intensity = to_number(signal.details.get("intensity", signal.value))
     with machine.sensing(event := _event(signal)):
         return [
             Frame("handler", handler.body, aside=True, event=event)
             for handler in machine.program.handlers.get((signal.kind, None), ())
             if (handler.value is None or _folded(handler.value) == _folded(signal.value))
+            and (handler.match is None or handler.match.search(signal.value))
+            and (intensity is None or intensity >= handler.intensity)
             and (handler.when is None or machine.holds(handler.when))
         ]
 
@@ -76,7 +106,8 @@ def wake(machine: Machine, card: Card, signal: Input) -> None:
 
 
 def _event(signal: Input) -> dict[str, Value]:
-    return {"kind": signal.kind, "value": signal.value}
+    details = {key: v if isinstance(v, str) else tidy(v) for key, v in signal.details.items()}
+    return {**details, "kind": signal.kind, "value": signal.value}
 
 
 def _cooling(machine: Machine) -> list[Card]:

@@ -187,7 +187,7 @@ class View:
     """Whether a woken card, or one from the Bag, is still running."""
     can_undo: bool = False
     awaiting: str | None = None
-    """While waiting for the world: `scan`, `nfc`, `listen`, `location` or `time`, if it is known."""
+    """While waiting for the world: `scan`, `nfc`, `listen`, `location` or `time`, if known."""
     listening_for: frozenset[str] = frozenset()
     """The kinds of input that could do something at this pause, conditions aside."""
     countdown: Countdown | None = None

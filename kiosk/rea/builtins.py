@@ -27,5 +27,7 @@ ARITY: dict[str, tuple[int, int]] = {
 RANDOM = frozenset({"random", "shuffle", "dice", "seed"})
 """Those that move the reading's random stream."""
 
+CLOCKS = frozenset({"now", "today", "elapsed"})
+
 MUTATORS = frozenset({"append", "remove"})
 """Those that change their first argument when they stand alone as a command."""

@@ -64,6 +64,11 @@ CODES: dict[str, tuple[Severity, str, str]] = {
         "This picture or sound names no file, and is skipped.",
         "Write [!What it shows < assets/picture.png].",
     ),
+    "parse/invalid-vibrate": (
+        "warning",
+        "This {{vibrate}} has no length, and is skipped.",
+        "Write {vibrate 200}, or {vibrate pattern=[100, 50, 100]}.",
+    ),
     "parse/empty-menu": (
         "warning",
         "This menu has no options, and is not shown.",
@@ -108,6 +113,16 @@ CODES: dict[str, tuple[Severity, str, str]] = {
         "error",
         "{} must be {}, not `{}`.",
         "Until it is, the default applies.",
+    ),
+    "parse/unknown-attribute": (
+        "warning",
+        "`{}` means nothing here, and is ignored.",
+        "Check the spelling.",
+    ),
+    "parse/conditional-card-part": (
+        "warning",
+        "This {{{}}} is part of its card whatever the condition around it says.",
+        "Give a layer a `when`, or put the {if} inside the face or the detail.",
     ),
     "parse/invalid-position": (
         "warning",
@@ -190,6 +205,31 @@ CODES: dict[str, tuple[Severity, str, str]] = {
         "The deck `{}` is never defined, so it has the defaults.",
         "Check the spelling, or add {define deck name}.",
     ),
+    "link/unknown-place": (
+        "warning",
+        "There is no zone called `{}`, so this never runs.",
+        "Check the spelling, or add {zone name, circle(…)}.",
+    ),
+    "link/unknown-route-waypoint": (
+        "error",
+        "There is no waypoint called `{}`, so this route can never be completed.",
+        "Check the spelling, or add the {waypoint}.",
+    ),
+    "link/unknown-context-source": (
+        "warning",
+        "There is no context.{}, so this is always unknown.",
+        "Check the spelling.",
+    ),
+    "link/wait-no-escape": (
+        "warning",
+        "This waits for the world, and has no way out if the world does not oblige.",
+        'Add escape=duration("PT10M"), and perhaps escape_to="anchor".',
+    ),
+    "link/waypoint-no-escape": (
+        "warning",
+        "This waypoint depends on a sensor's reading, and has no way out.",
+        'Add escape=duration("PT10M"), and perhaps escape_to="anchor".',
+    ),
     "link/unknown-set": (
         "warning",
         "There is no set of cards called `{}`.",
@@ -197,7 +237,7 @@ CODES: dict[str, tuple[Severity, str, str]] = {
     ),
     "link/undefined-item": (
         "info",
-        "The item `{}` is never defined, so it has no picture.",
+        "`{}` is never defined, so it has no name or picture of its own.",
         'Add {define item name name="…", image="…"}.',
     ),
     "link/duplicate-definition": (
@@ -272,6 +312,16 @@ CODES: dict[str, tuple[Severity, str, str]] = {
         "This array grew past 100,000 items, or 100 deep.",
         "Look for a loop that adds to it.",
     ),
+    "eval/invalid-duration": (
+        "warning",
+        "This is not a length of time, so it counts as none at all.",
+        'Write seconds, or duration("PT5M").',
+    ),
+    "eval/invalid-area": (
+        "error",
+        "This is not an area, so the zone is never entered.",
+        "Write circle(@(latitude, longitude), metres).",
+    ),
     "eval/select-no-match": (
         "error",
         "None of these forms fits the value.",
@@ -290,8 +340,8 @@ CODES: dict[str, tuple[Severity, str, str]] = {
     # Running the story
     "flow/iteration-limit": (
         "error",
-        "The story ran a million instructions without a pause, so this loop is cut short.",
-        "Give the loop a way out, or a choice.",
+        "The story ran on too long without a pause, so this loop is cut short.",
+        "The limit is a million instructions. Give the loop a way out, or a choice.",
     ),
     "flow/tunnel-overflow": (
         "error",
@@ -306,7 +356,12 @@ CODES: dict[str, tuple[Severity, str, str]] = {
     "flow/pause-in-expression": (
         "error",
         "The story cannot pause or jump inside an expression, a label or a face.",
-        "Call the function on a line of its own.",
+        "Call such a function on a line of its own, and start a line with \\* for a real star.",
+    ),
+    "flow/timer-replaced": (
+        "warning",
+        "This timer starts while another runs, and replaces it.",
+        "End the first timer's block before this one.",
     ),
     "flow/for-non-array": (
         "warning",
@@ -349,6 +404,11 @@ CODES: dict[str, tuple[Severity, str, str]] = {
         "info",
         "The deck `{}` is always dealt whole and face down, so its priorities change nothing.",
         "Add deal=1 to take the highest priority first, or use weight=.",
+    ),
+    "env/sensor-unavailable": (
+        "degraded",
+        "No device of this reader measures context.{}, so it is always unknown.",
+        "Give the story a way on without it.",
     ),
     "meta/above-conformance-level": (
         "degraded",

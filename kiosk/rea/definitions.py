@@ -91,7 +91,7 @@ class Deck:
 
 @dataclass(slots=True, eq=False)
 class Handler:
-    """An `{on}` block. `subject` is a card, a deck or a set, as in `("deck", "market")`."""
+    """An `{on}` block. `subject` is a card, deck, set or zone, as in `("deck", "market")`."""
 
     event: str
     body: Routine
@@ -99,6 +99,9 @@ class Handler:
     when: Expression | None = None
     value: str | None = None
     """The exact value that an input must have."""
+    match: Pattern | None = None
+    intensity: float = 0
+    """The gentlest shake that it answers."""
     is_hook: bool = False
     """Written the older way, inside its definition, where a card's replaces its set's."""
 
@@ -109,3 +112,9 @@ class Function:
     parameters: tuple[tuple[str, Expression | None], ...]
     acts: bool = False
     """Whether it does more than work out a value."""
+
+
+@dataclass(slots=True)
+class Route:
+    waypoints: tuple[str, ...]
+    position: Position

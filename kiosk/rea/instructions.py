@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from kiosk.rea.expressions import Expression, Template, Variable
+from kiosk.rea.patterns import Pattern
 from kiosk.rea.source import Position
 
 
@@ -34,6 +35,7 @@ class Routine:
     stops: dict[int, str] = field(default_factory=lambda: {0: "start"})
     """Every index at which a saved frame can stand, with its name."""
     options: dict[str, "Offer"] = field(default_factory=dict)
+    timers: dict[str, "StartTimer"] = field(default_factory=dict)
 
 
 # Prose
@@ -345,3 +347,73 @@ class Pay(Instruction):
 @dataclass(slots=True)
 class SetCoinage(Instruction):
     settings: dict[str, Expression]
+
+
+# The world
+
+
+@dataclass(slots=True)
+class SkipIf(Instruction):
+    """Jumps over a wait whose condition already holds."""
+
+    when: Expression
+    to: Label
+
+
+@dataclass(slots=True)
+class Wait(Instruction):
+    """Pauses until `until` holds, or until the time to `escape` is up."""
+
+    until: Expression
+    position: Position
+    escape: Expression | None
+    escaped: Label
+    needs: frozenset[str]
+    """The sensors that it reads."""
+    has_way_out: bool = False
+    """Whether it has an `escape_to`, which is also taken if one of those sensors is missing."""
+
+
+@dataclass(slots=True)
+class AwaitInput(Instruction):
+    """A `{scan}`, `{nfc}` or `{listen}` block."""
+
+    kind: str
+    position: Position
+    target: Expression | None = None
+    pattern: Pattern | None = None
+    into: Variable | None = None
+    shows_event: bool = False
+
+
+@dataclass(slots=True)
+class Reach(Instruction):
+    waypoint: str
+
+
+@dataclass(slots=True)
+class OpenZone(Instruction):
+    zone: str
+    area: Expression
+
+
+@dataclass(slots=True, eq=False)
+class StartTimer(Instruction):
+    key: str
+    routine: Routine
+    duration: Expression
+    start: Label
+    expired: Label | None
+    """Where the story goes when time is up, if anywhere."""
+    end: Label | None
+    """Past this, the timer stops. With none it runs on beside the story."""
+
+
+@dataclass(slots=True)
+class StopTimer(Instruction):
+    pass
+
+
+@dataclass(slots=True)
+class Vibrate(Instruction):
+    pattern: Expression

@@ -41,6 +41,10 @@ def compile_pattern(source: str, flags: str = "i") -> Pattern:
     return Pattern(source, flags)
 
 
+def may_backtrack(source: str) -> bool:
+    return bool(_NEEDS_BACKTRACKING.search(source))
+
+
 def _linear(source: str) -> Callable[[str], bool] | None:
     import re2
 
@@ -57,7 +61,7 @@ def _linear(source: str) -> Callable[[str], bool] | None:
 def _backtracking(source: str) -> Callable[[str], bool]:
     # This engine unrolls counted repeats as it compiles, before any deadline applies.
     expansion = math.prod(max(1, int(count)) for count in _COUNTED_REPEAT.findall(source))
-    if not _NEEDS_BACKTRACKING.search(source) or expansion > LARGEST_EXPANSION:
+    if not may_backtrack(source) or expansion > LARGEST_EXPANSION:
         raise PatternError(source)
 
     import regex

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from zlib import crc32
 
-from kiosk.rea.definitions import Card, Deck, Function, Handler
+from kiosk.rea.definitions import Card, Deck, Function, Handler, Route
+from kiosk.rea.expressions import Expression
 from kiosk.rea.instructions import Anchor, Routine
 from kiosk.rea.records import Record
 from kiosk.rea.syntax.lexical import heading_anchors, identifier
@@ -39,8 +40,17 @@ class Program:
     """By event and subject."""
     functions: dict[str, dict[str, Function]] = field(default_factory=dict)
     """By name, then by the file that defines it."""
-    input_kinds: frozenset[str] = frozenset()
-    """Every kind of input that anything in the story could answer."""
+    places: dict[str, Expression] = field(default_factory=dict)
+    """The area of each zone and waypoint."""
+    routes: dict[str, Route] = field(default_factory=dict)
+    required: frozenset[str] = frozenset()
+    """The kinds of device that the story says it cannot do without."""
+    sensors: frozenset[str] = frozenset()
+    """Those that it requires, waits for or reads, or whose input an option or handler takes."""
+    handled_kinds: frozenset[str] = frozenset()
+    """The kinds of input that have an `{on}` handler."""
+    phrases: tuple[str | None, ...] = ()
+    """The patterns that speech is matched against. None stands for any words at all."""
     records: list[Record] = field(default_factory=list)
 
     @property
@@ -54,6 +64,11 @@ class Program:
             line for part in self.parts.values() for line in part.position.file.text.split("\n")
         )
         return sorted({crc32(line.strip().encode(errors="replace")) for line in lines} - {0})
+
+    @property
+    def input_kinds(self) -> frozenset[str]:
+        """Every kind of device that anything in the story could use."""
+        return self.sensors.union(self.triggered)
 
     def find_anchor(self, name: str, *nearest: Routine) -> Anchor | None:
         """Looks in the given routines, and then in every part."""

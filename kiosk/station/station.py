@@ -7,16 +7,21 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
+from typing import Any
 
 from hardware.bus import Bus
-from hardware.events import Arrival, Control, ControlName, Delivery, Fenced
+from hardware.events import Arrival, Control, ControlName, Delivery, Fenced, Measurement
 from kiosk.engine import Reading, SaveError
-from kiosk.engine.commands import Advance, Command, Input
+from kiosk.engine.commands import Advance, Command, Equip, Input, Locate, Measure
 from kiosk.engine.view import CardView, Result, View
 from kiosk.package.story import Story
+from kiosk.rea.sensors import SUPPLIED
 from kiosk.station.store import Store
 
 WAITING_TAPS = 16
+TICK_SECONDS = 0.5
+CLOCK_SAVE_SECONDS = 30
+"""How often a visit is saved while only its timers change. Flash wears out."""
 
 log = logging.getLogger(__name__)
 
@@ -35,28 +40,34 @@ class Station:
         bus: Bus,
         *,
         seed: int | None = None,
+        kinds: frozenset[str] = SUPPLIED,
         wall_clock: Callable[[], datetime] = local_time,
     ) -> None:
         self.story = story
         self._store = store
         self._bus = bus
         self._seed = seed
+        self._kinds = kinds
         self._wall_clock = wall_clock
         self._listeners: list[Callable[[View], None]] = []
         self._control_listeners: list[Callable[[ControlName], None]] = []
         self._taps: asyncio.Queue[Command | None] = asyncio.Queue(WAITING_TAPS)
         self._turn = asyncio.Lock()
-        self._clock_read_at = bus.clock()
+        self._clock_read_at = self._saved_at = bus.clock()
         resumed = self._resume(store.load_visit(story.package.id))
         self._reading = resumed or self._begin(step=0)
         self._last_save = self._reading.save()
-        self.resumed = bool(resumed and self._last_save["state"]["turns"])
+        self.resumed = bool(resumed and resumed.view.step)
         self._show(self._reading.view)
 
     @property
     def wanted_kinds(self) -> frozenset[str]:
         """Devices keep watch behind the fence too, to know what was first shown there."""
-        return self.story.program.input_kinds
+        return self._reading.usable_kinds
+
+    def set_available(self, kinds: frozenset[str]) -> None:
+        """Names the kinds of device that are working. The story learns of it with the next tick."""
+        self._kinds = kinds
 
     def subscribe(self, listener: Callable[[View], None]) -> None:
         self._listeners.append(listener)
@@ -79,6 +90,7 @@ class Station:
         async with asyncio.TaskGroup() as group:
             group.create_task(self._serve_screen())
             group.create_task(self._serve_bus())
+            group.create_task(self._serve_clock())
 
     def _queue(self, tap: Command | None) -> None:
         with suppress(asyncio.QueueFull):
@@ -97,30 +109,59 @@ class Station:
             # A stuck sensor always has another event ready, and must not starve the screen.
             await asyncio.sleep(0)
 
+    async def _serve_clock(self) -> None:
+        while True:
+            await asyncio.sleep(TICK_SECONDS)
+            async with self._turn:
+                await self._pass_time()
+
     async def _hear(self, arrival: Arrival) -> None:
         match arrival:
             case Fenced():
                 self._answer("fenced")
             case Delivery(event, behind_fence):
                 await self._step(Input(event.kind, event.value, behind_fence, event.details))
+            case Measurement():
+                await self._pass_time()
+                for command in _commands_for(arrival):
+                    await self._apply(command, quietly=True)
             case Control(name):
                 for listener in self._control_listeners:
                     listener(name)
 
     async def _step(self, command: Command) -> None:
+        await self._pass_time()
+        await self._apply(command)
+
+    async def _pass_time(self) -> None:
+        """Durations come from the bus's clock, which never jumps. The wall's is only shown."""
+        since, self._clock_read_at = self._clock_read_at, self._bus.clock()
+        if self._kinds != self._reading.kinds:
+            await self._apply(Equip(self._kinds), quietly=True)
+        await self._apply(Advance(self._clock_read_at - since, self._wall_clock()), quietly=True)
+
+    async def _apply(self, command: Command, *, quietly: bool = False) -> None:
+        """What nobody asked for is shown only if it moves the story."""
         try:
-            self._pass_time()
             view = self._reading.apply(command)
-            save = self._reading.save()
+            is_news = not quietly or view.step != self.view.step
+            is_save_due = is_news or self._bus.clock() - self._saved_at > CLOCK_SAVE_SECONDS
+            save = self._reading.save() if is_save_due else None
         except Exception:
             log.exception("The engine failed, so the story goes back to its last step")
             self._reading = self._resume(self._last_save) or self._begin(self.view.step + 1)
-            self._answer("refused")
+            if not quietly:
+                self._answer("refused")
             return
-        is_stray = isinstance(command, Input) and view.result == "refused"
-        self._show(replace(view, result="no_match") if is_stray else view)
-        if save["state"] != self._last_save["state"]:
-            self._last_save = save
+        if is_news:
+            is_stray = isinstance(command, Input) and view.result == "refused"
+            self._show(replace(view, result="no_match") if is_stray else view)
+        if save:
+            await self._keep(save)
+
+    async def _keep(self, save: dict[str, Any]) -> None:
+        last, self._last_save, self._saved_at = self._last_save, save, self._bus.clock()
+        if save["state"] != last["state"]:
             await asyncio.to_thread(self._store.save_visit, self.story.package.id, save)
 
     async def _start_over(self) -> None:
@@ -130,27 +171,38 @@ class Station:
         self._show(self._reading.view)
         await asyncio.to_thread(self._store.erase_visit, self.story.package.id)
 
-    def _pass_time(self) -> None:
-        since, self._clock_read_at = self._clock_read_at, self._bus.clock()
-        self._reading.apply(Advance(self._clock_read_at - since, self._wall_clock()))
-
     def _begin(self, step: int) -> Reading:
         seed = secrets.randbits(64) if self._seed is None else self._seed
-        return Reading.start(self.story.program, seed, self._wall_clock(), step=step)
+        return Reading.start(
+            self.story.program, seed, self._wall_clock(), step=step, kinds=self._kinds
+        )
 
     def _resume(self, save: object | None) -> Reading | None:
         if save is not None:
             try:
-                return Reading.restore(self.story.program, save, self._wall_clock())
+                return Reading.restore(
+                    self.story.program, save, self._wall_clock(), kinds=self._kinds
+                )
             except SaveError as error:
                 log.warning("The last visit cannot be resumed: %s", error)
         return None
 
     def _answer(self, result: Result) -> None:
-        self._show(replace(self._reading.view, result=result, reason=None, blocks=(), card=None))
+        view = replace(self._reading.view, blocks=(), vibration=(), card=None)
+        self._show(replace(view, result=result, reason=None))
 
     def _show(self, view: View) -> None:
         self.view = view
-        self._bus.set_fence(view.fenced)
+        self._bus.set_fence(view.fenced, view.listening_for)
         for listener in self._listeners:
             listener(view)
+
+
+def _commands_for(measurement: Measurement) -> list[Command]:
+    kind, values = measurement.kind, measurement.values
+    if kind != "location":
+        return [Measure({f"{kind}.{name}": value for name, value in values.items()})]
+    paths = {"alt": "location.alt", "speed": "speed", "heading": "heading"}
+    extras = Measure({path: values[name] for name, path in paths.items() if name in values})
+    has_position = "lat" in values and "lng" in values
+    return [extras, Locate(values["lat"], values["lng"], values.get("acc"))] if has_position else []

@@ -189,6 +189,18 @@ class TestPlaces:
         assert Visitor(story + deal * 5).words == "A - - A -"
         assert Visitor(story + f'{{play a}}<{{eligible("d")}}> {self.COUNT}').words == "A <> 1"
 
+    def test_a_picked_card_that_never_got_its_turn_is_not_consumed(self):
+        story = deck("play=consumed", b="") + "{define card a deck=d begin}[[ b.rea ]]{end card}"
+        parts = {"a.rea": story + "{play deck=d, pick=2}", "b.rea": "{give a}{play a}{play b}"}
+        assert Visitor(parts).pick("a", "b").words == "B"
+
+    @pytest.mark.parametrize(
+        "when", ["context.speed ? false : true", "!(1 in [context.speed])", "!fast()"]
+    )
+    def test_no_condition_rests_on_a_silent_sensor(self, when):
+        story = "{function fast() begin}{if context.speed begin}{return true}{end if}{end function}"
+        assert Visitor(story + deck(a=f"when {when}", b="") + "{play deck=d}").dealt == ["b"]
+
     def test_a_card_can_refuse_its_decks_repeatable(self):
         visitor = Visitor(deck("repeatable", a="repeatable=false", b="") + dealing_for_ever())
         assert visitor.pick("a").choose(0).pick("b").choose(0).dealt == ["b"]

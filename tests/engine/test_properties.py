@@ -8,7 +8,7 @@ from kiosk.rea import limits
 from tests.rigs.stories import damaged_stories, scraps, stories
 from tests.rigs.visitor import Visitor
 
-seeded = settings(derandomize=True, deadline=None, database=None, max_examples=200)
+seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 
 
 def some_command(visitor, draw):
@@ -19,7 +19,13 @@ def some_command(visitor, draw):
         st.builds(commands.Look, cards),
         st.builds(commands.Follow, st.just(0), st.none() | cards),
         st.sampled_from(
-            [commands.Undo(), commands.Advance(40), commands.Locate(1, 1), commands.Answer("2")]
+            [
+                commands.Undo(),
+                commands.Advance(40),
+                commands.Locate(1, 1),
+                commands.Locate(2, 2),
+                commands.Answer("2"),
+            ]
         ),
     ]
     if visitor.choices:

@@ -31,6 +31,12 @@ from tests.rigs.visitor import Visitor
         ("A {todo more}{todo begin}and more{end todo}B", ["A B"]),
         ("- a dash\n- and another", ["- a dash\n- and another"]),
         ("[sic] and a -> b mapping", ["[sic] and a -> b mapping"]),
+        ("See [[this]] here", ["See [[this]] here"]),
+        (
+            "{define item a begin}\ntags:\nútok: 3\nname: Meč\n{end item}[$a] {story.card.a.útok}",
+            ["Meč 3"],
+        ),
+        ("{define item a name=A begin}\nnote: prose\n{end item}{play a}", ["note: prose"]),
         ("#hashtag =x >y", ["#hashtag =x >y"]),
         ("“Curly” {upper(“a”)}", ["“Curly” A"]),
         ("{set\xa0story.a\xa0=\t2}{story.a}", ["2"]),
@@ -98,6 +104,10 @@ def test_footnotes_and_hints_travel_with_their_words():
         ("{&a|b|c}", "a b c a"),
         ("{!a|b}", "a b"),
         ("{|b {1 + 1}|{x|y}}", "b 2 x y"),
+        (
+            '{E=mc2|A 5" nail|A 6" nail: let us begin}',
+            'E=mc2 A 5" nail' + ' A 6" nail: let us begin' * 2,
+        ),
         ("{set sail|wait}", "set sail wait wait wait"),
     ],
 )

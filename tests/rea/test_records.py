@@ -96,9 +96,26 @@ DECK = "{define deck d}{define card c deck=d"
         ("{1" + " + 1" * 201 + "}", "eval/expression-too-long", ""),
         ("{[] * 2}", "eval/non-numeric-arithmetic", ""),
         ("{1 / 0}", "eval/division-by-zero", ""),
-        ("{set context.a = 1}", "eval/context-write-refused", ""),
+        ("{set context.time.hour = 1}", "eval/context-write-refused", ""),
         ("{break}x", "flow/break-outside-loop", "x"),
         ("{return 1}x", "flow/return-outside-function", "x"),
+        ("{define deck d fase=down}", "parse/unknown-attribute", ""),
+        (
+            "{define card c begin}{if true begin}{layer image=a}{end if}{end card}",
+            "parse/conditional-card-part",
+            "",
+        ),
+        ("{on use card=typo begin}{end on}", "link/unknown-card", ""),
+        ("{on enter zone=typo begin}{end on}", "link/unknown-place", ""),
+        ('{route r, waypoints="typo"}', "link/unknown-route-waypoint", ""),
+        ("{wait context.time.hour = 3 begin}x{end wait}", "link/wait-no-escape", "x"),
+        ("{waypoint w, circle(@(1, 1), 9), require=context.speed}", "link/waypoint-no-escape", ""),
+        ("{context.tmie}", "link/unknown-context-source", ""),
+        ("{context.weather}", "env/sensor-unavailable", ""),
+        ("{zone z, 5}", "eval/invalid-area", ""),
+        ("{vibrate}", "parse/invalid-vibrate", ""),
+        ("{timer duration=9}{timer duration=9}", "flow/timer-replaced", ""),
+        ("{timer duration=soon}", "eval/invalid-duration", ""),
         ("{todo more}", "style/todo", ""),
         (
             "{define deck d play=reusable}{define card c deck=d}",
@@ -135,6 +152,11 @@ def test_hidden_choices_are_followed_behind_the_fence():
     ]
     assert compiled(story % "{triggers on}").records == []
     assert compiled(story % "* [Leave]").records == []
+    assert compiled(story % "{define card c begin}{triggers on}{end card}{play c}").records == []
+    (record,) = compiled(
+        "{define card c begin}\n* hidden [a]\n{end card}{triggers off}{play c}"
+    ).records
+    assert record.line == 2
 
 
 def test_text_outside_a_card_in_a_decks_file():
@@ -169,6 +191,6 @@ def test_every_code_is_used_and_every_used_code_exists():
     root = Path(kiosk.__file__).parent
     files = [*root.glob("rea/**/*.py"), *root.glob("engine/**/*.py")]
     source = "".join(file.read_text() for file in files if file.name != "codes.py")
-    assert set(re.findall(r'"((?:pkg|parse|link|eval|flow|style|meta)/[\w-]+)"', source)) == set(
-        CODES
-    )
+    assert set(
+        re.findall(r'"((?:pkg|parse|link|eval|env|flow|style|meta)/[\w-]+)"', source)
+    ) == set(CODES)

@@ -46,6 +46,11 @@ _lines = st.sampled_from(
         "{return deck=d}",
         "{give key}{earn silver 3}",
         "{take key}{spend bronze 7}",
+        "{zone z, circle(@(1, 1), 50)}",
+        "{waypoint w, circle(@(1, 1), 50), escape=50}",
+        '{wait story.n > 1, escape=30, escape_to="two"}',
+        '{timer duration=30, on_expire="-> one"}',
+        '{scan target="a"}',
         "{triggers off}",
         "{triggers on}",
         "-> one",
@@ -67,6 +72,7 @@ def _blocks(bodies):
         st.builds(
             "{{if {} begin}}\n{}\n{{else}}\n{}\n{{end if}}".format, _conditions, bodies, bodies
         ),
+        bodies.map("{{timer duration=50 begin}}\n{}\n{{end timer}}".format),
         bodies.map("{{once begin}}\n{}\n{{end once}}".format),
         bodies.map("{{for part.i in [1, 2] begin}}\n{}\n{{end for}}".format),
         bodies.map("{{menu select=2 begin}}\n+ [Menu]\n{}\n{{end menu}}".format),
@@ -109,7 +115,9 @@ def stories(draw):
         )
 
     event = draw(
-        st.sampled_from(["use deck=d", "acquire", "missed", "lose", "shake", "use card=lid"])
+        st.sampled_from(
+            ["use deck=d", "acquire", "missed", "lose", "shake", "use card=lid", "enter", "timer"]
+        )
     )
     return "\n".join(
         [

@@ -58,9 +58,9 @@ class Visitor:
         """Gives the result, whatever it is."""
         twin = restored(self.program, self._twin)
         before = replace(self.reading.view, result="ok", reason=None, card=None, blocks=self.page)
-        assert twin.view == before
-        # A position is never saved, so the twin's sensor supplies it again.
-        twin._machine.world.fix = self._twin._machine.world.fix
+        assert twin.view == replace(before, vibration=())
+        # What sensors read is never saved, so the twin's supply it again.
+        twin._machine.world = self._twin._machine.world
         self._twin = twin
         assert self.reading.apply(command) == twin.apply(command)
         return self.result

@@ -1,10 +1,11 @@
 import asyncio
 from contextlib import asynccontextmanager
+from datetime import UTC, datetime
 
 import pytest
 
 from hardware.bus import Bus
-from hardware.events import TriggerEvent
+from hardware.events import Measurement, TriggerEvent
 from kiosk.engine import Reading
 from kiosk.engine.commands import Choose
 from kiosk.engine.view import paragraphs
@@ -26,13 +27,16 @@ class Site:
     def __init__(self, folder):
         self.folder = folder
         self.time = 0
+        self.wall = datetime(2026, 6, 15, 12, tzinfo=UTC)
         (folder / "hall.rea").write_text(STORY)
 
     @asynccontextmanager
     async def running(self):
         self.bus = Bus(clock=lambda: self.time)
         self.store = Store(self.folder / "w.db")
-        self.station = Station(load_story(self.folder / "hall.rea"), self.store, self.bus)
+        self.station = Station(
+            load_story(self.folder / "hall.rea"), self.store, self.bus, wall_clock=lambda: self.wall
+        )
         self.views = asyncio.Queue()
         self.station.subscribe(self.views.put_nowait)
         task = asyncio.create_task(self.station.run())
@@ -128,5 +132,62 @@ def test_a_fault_in_the_engine_costs_only_that_step(site, monkeypatch):
                 patch.setattr(Reading, "apply", lambda *_: 1 / 0)
                 assert (await site.choose("Wake")).choices == ("Wake",)
             assert (await site.choose("Wake")).choices == ("Sleep",)
+
+    asyncio.run(visit())
+
+
+@pytest.mark.parametrize("year", [1970, 2099])
+def test_a_clock_that_jumps_breaks_no_timer_and_no_escape(site, year):
+    (site.folder / "hall.rea").write_text(
+        "{timer duration=30 begin}\n+ [Cut]\n{end timer}Boom.{wait false, escape=60}Late."
+    )
+
+    async def visit():
+        async with site.running():
+            for seconds, words in ((29, "Boom."), (59, "Late.")):
+                site.time, site.wall = site.time + seconds, site.wall.replace(year=year + seconds)
+                assert (await site.scan("stray")).result == "no_match"
+                site.time += 1
+                assert paragraphs((await site.next_view()).blocks) == [words]
+
+    asyncio.run(visit())
+
+
+def test_a_block_hears_its_own_kind_behind_the_fence(site):
+    (site.folder / "hall.rea").write_text('{triggers off}{scan target="key"}Open.')
+
+    async def visit():
+        async with site.running():
+            assert (await site.scan("other")).result == "fenced"
+            assert paragraphs((await site.scan("key")).blocks) == ["Open."]
+
+    asyncio.run(visit())
+
+
+def test_measurements_are_shown_only_when_they_move_the_story(site):
+    (site.folder / "hall.rea").write_text(
+        '{waypoint w, circle(@(1, 1), 9)}{context.location.alt} {context.tilt.x} {has("nfc")}'
+    )
+
+    async def visit():
+        async with site.running() as station:
+            assert station.wanted_kinds == {"location", "tilt"}
+            station.set_available(frozenset({"location"}))
+            site.bus.measure(Measurement("location", {"lat": 2, "lng": 2}, "far"))
+            site.bus.measure(Measurement("tilt", {"x": 12.0, "y": 0}))
+            site.bus.measure(Measurement("location", {"lat": 1, "lng": 1, "alt": 80}, "near"))
+            assert paragraphs((await site.next_view()).blocks) == ["80 12 false"]
+
+    asyncio.run(visit())
+
+
+def test_a_device_is_no_longer_wanted_once_its_last_card_is_spent(site):
+    (site.folder / "hall.rea").write_text("{define card c trigger=scan when context.speed or true}")
+
+    async def visit():
+        async with site.running() as station:
+            assert station.wanted_kinds == {"scan"}
+            await site.scan("x")
+            assert station.wanted_kinds == set()
 
     asyncio.run(visit())

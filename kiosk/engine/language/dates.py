@@ -54,7 +54,7 @@ def parse_moment(value: Value, now: datetime) -> Moment:
 def parse_duration(value: Value) -> Duration:
     match = _DURATION.fullmatch(source := show(value).strip())
     if not match or not any(match.groups()):
-        raise FaultError(fallback=0)
+        raise FaultError("eval/invalid-duration", 0)
     amounts = zip(match.groups("0"), _DURATION_SECONDS, strict=True)
     return Duration(source, sum(float(amount) * seconds * 1000 for amount, seconds in amounts))
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from kiosk.engine.language.functions import FUNCTIONS
-from kiosk.engine.language.lookups import provider_of
+from kiosk.engine.language.lookups import of_a_place, provider_of
 from kiosk.engine.language.operators import OPERATORS
 from kiosk.engine.language.values import (
     UNKNOWN,
@@ -19,12 +19,16 @@ from kiosk.engine.language.values import (
 )
 from kiosk.rea import expressions as tree
 from kiosk.rea.builtins import ARITY
+from kiosk.rea.patterns import Pattern, may_backtrack
 from kiosk.rea.source import Position
 
 if TYPE_CHECKING:
     from kiosk.engine.machine import Machine
 
 Closure = Callable[["Machine"], Value]
+
+_BACKTRACKING_COST = 20_000
+"""About as many instructions as fit into such a pattern's deadline."""
 
 
 def compile_term(term: tree.Term, position: Position) -> Closure:
@@ -56,7 +60,7 @@ def _variable(path: tuple[str, ...], position: Position) -> Closure:
         if value is not None and not provide:
             return value
         try:
-            value = provide(machine, path) if provide else None
+            value = (provide or of_a_place)(machine, path)
             return machine.state.variables.get(key) if value is None else value
         except FaultError as fault:
             return machine.recover(fault, position)
@@ -67,14 +71,27 @@ def _variable(path: tuple[str, ...], position: Position) -> Closure:
 def _operation(operator: str, operands: list[Closure], position: Position) -> Closure:
     match operator, operands:
         case "?", [test, if_true, if_false]:
-            return lambda machine: (if_true if test(machine) else if_false)(machine)
+            return lambda m: (if_true if m.assume(test(m)) else if_false)(m)
         case "!", [operand]:
             return lambda machine: UNKNOWN if (value := operand(machine)) is UNKNOWN else not value
         case _, [operand]:
             return _signed(operand, -1 if operator == "-" else 1)
         case "and" | "or", [left, right]:
             return _logical(left, right, decided_by=operator == "or")
+        case "matches", [value, pattern]:
+            operands = [value, _charged(pattern)]
     return _infix(OPERATORS[operator], *operands, position=position)
+
+
+def _charged(pattern: Closure) -> Closure:
+    def apply(machine: Machine) -> Value:
+        value = pattern(machine)
+        source = value.source if isinstance(value, Pattern) else value
+        if isinstance(source, str) and may_backtrack(source):
+            machine.budget.spend(_BACKTRACKING_COST)
+        return value
+
+    return apply
 
 
 def _signed(operand: Closure, sign: int) -> Closure:

@@ -156,7 +156,6 @@ _OF_VALUES: dict[str, Function] = {
     "area": _of_points("area"),
     "circle": _round_about("circle"),
     "buffer": _round_about("buffer"),
-    "within": matches,
     "reader_count": lambda: 1,
 }
 
@@ -202,6 +201,14 @@ def _eligible(machine: Machine, named: Named, deck: Value) -> Value:
     return array(card.id for card in cards)
 
 
+def _within(machine: Machine, _: Named, point: Value, area: Value) -> Value:
+    if isinstance(area, str):
+        written = machine.program.places.get(_id(area))
+        with machine.working_out(f"place:{area}"):
+            area = machine.evaluate(written) if written else None
+    return isinstance(area, Point | Shape) and matches(point, area)
+
+
 def _elapsed(machine: Machine, _: Named, *since: Value) -> Value:
     if not since:
         return int(machine.world.elapsed)
@@ -241,7 +248,7 @@ def _of_the_clock(function: Function) -> Function:
 FUNCTIONS: dict[str, Function] = {
     **{name: _of_values(function) for name, function in _OF_VALUES.items()},
     **{name: _of_the_clock(function) for name, function in _OF_THE_CLOCK.items()},
-    "[]": lambda _, named, *items: array(items, named),
+    "[]": lambda machine, named, *items: array(map(machine.assume, items), named),
     "random": _random,
     "shuffle": lambda machine, _, values: array(machine.state.chance.shuffled(_items(values))),
     "dice": _dice,
@@ -254,6 +261,7 @@ FUNCTIONS: dict[str, Function] = {
     "drawn": lambda machine, _, card: _id(card) in machine.state.drawn,
     "held": lambda machine, _, card: _id(card) in machine.state.bag,
     "eligible": _eligible,
+    "within": _within,
     "has": lambda machine, _, feature: machine.world.has(show(feature)),
     "readers_in_role": lambda machine, _, role: int(machine.state.role in (None, show(role))),
     "select": lambda _, forms, value: localisation.select(value, forms),

@@ -7,7 +7,7 @@ from functools import reduce
 from typing import TYPE_CHECKING
 
 from kiosk.engine.language.dates import moment_of
-from kiosk.engine.language.values import UNKNOWN, EveryRole, Value, array, item_of
+from kiosk.engine.language.values import UNKNOWN, EveryRole, Value, array, item_of, tidy
 from kiosk.rea.expressions import Expression
 
 if TYPE_CHECKING:
@@ -83,7 +83,25 @@ def _location(machine: Machine, path: Path) -> Value:
         return UNKNOWN
     if path[2:] == ("acc",):
         return UNKNOWN if fix.accuracy is None else fix.accuracy
-    return UNKNOWN if path[2:] == ("alt",) else _into(fix.point, path[2:])
+    return _measured(machine, path) if path[2:] == ("alt",) else _into(fix.point, path[2:])
+
+
+def _measured(machine: Machine, path: Path) -> Value:
+    value = machine.world.measured(".".join(path[1:]))
+    return UNKNOWN if value is None else tidy(value)
+
+
+def of_a_place(machine: Machine, path: Path) -> Value:
+    """`story.<zone>.inside`, and `done`, `total` and `complete` under `story.<route>`."""
+    if len(path) != 3 or path[0] != "story":
+        return None
+    _, name, fact = path
+    if fact == "inside" and name in machine.program.places:
+        return name in machine.state.zones and machine.state.zones[name].inside
+    if not (route := machine.program.routes.get(name)):
+        return None
+    done, total = len(machine.state.reached.intersection(route.waypoints)), len(route.waypoints)
+    return {"done": done, "total": total, "complete": done == total}.get(fact)
 
 
 def _time(machine: Machine, path: Path) -> Value:
@@ -124,5 +142,5 @@ _PROVIDERS: dict[Path, Provider] = {
     ("context", "reader"): lambda machine, path: (
         machine.program.about.language if path[2:] == ("language",) else None
     ),
-    ("context",): lambda _, __: UNKNOWN,
+    ("context",): _measured,
 }

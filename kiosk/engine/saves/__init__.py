@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from kiosk.engine.saves.state import dump_state, load_state
+from kiosk.engine.saves.values import finite
 from kiosk.engine.state import State
 from kiosk.engine.surroundings import Surroundings
 from kiosk.rea.program import Program
@@ -68,7 +69,7 @@ def load(program: Program, save: object) -> Snapshot:
         lost: list[Position] = []
         return Snapshot(
             load_state(program, save["state"], lost),
-            Surroundings(datetime.fromisoformat(save["now"]), float(save["elapsed"])),
+            Surroundings(datetime.fromisoformat(save["now"]), finite(save["elapsed"])),
             int(save["step"]),
             [Past(load_state(program, past, [])) for past in save["history"]],
             lost,

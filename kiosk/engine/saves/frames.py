@@ -5,8 +5,18 @@ from dataclasses import asdict
 from typing import Any
 
 from kiosk.engine.saves.blocks import one_of, text_or_none
-from kiosk.engine.saves.values import dump_named, dump_value, load_named, load_value
-from kiosk.engine.state import Choosing, Ended, Frame, FrameKind, Option, Pause, Tally
+from kiosk.engine.saves.values import dump_named, dump_value, finite, load_named, load_value
+from kiosk.engine.state import (
+    Awaiting,
+    Choosing,
+    Ended,
+    Frame,
+    FrameKind,
+    Option,
+    Pause,
+    Tally,
+    Timer,
+)
 from kiosk.engine.view import Hand, Question, QuestionType
 from kiosk.rea.instructions import AwaitChoice, Routine
 from kiosk.rea.program import Program
@@ -30,6 +40,7 @@ def dump_frame(frame: Frame) -> dict[str, Any]:
             for key, tally in frame.tallies.items()
         },
         "options": _dump_options(frame.options),
+        "timer": _dump_timer(frame.timer),
     }
 
 
@@ -70,10 +81,11 @@ def _load_frame(program: Program, data: Mapping[str, Any]) -> Frame | None:
             for key, (count, items) in data["tallies"].items()
         },
         _load_options(routine, data["options"]),
+        _load_timer(program, data["timer"]),
     )
     if index == len(routine.code):
         frame.pause = Ended()
-    waited_at = routine.code[index - 1]
+    waited_at = frame.waiting_at
     pause = frame.pause
     reworded = isinstance(pause, Choosing) and len(pause.options) < len(data["pause"]["choices"])
     if reworded and isinstance(waited_at, AwaitChoice):
@@ -96,6 +108,8 @@ def _dump_pause(pause: Pause | None) -> dict[str, Any] | None:
             return {"hand": asdict(pause) | {"cards": list(pause.cards)}}
         case Question():
             return {"question": asdict(pause)}
+        case Awaiting():
+            return {"world": asdict(pause)}
     return None
 
 
@@ -109,7 +123,21 @@ def _load_pause(program: Program, routine: Routine, data: Any) -> Pause | None:
             return Hand(str(hand["deck"]), cards, least, most, bool(hand["to_bag"]))
         case {"question": question}:
             return _load_question(question)
+        case {"world": {"escape": escape, "waited": waited}}:
+            return Awaiting(None if escape is None else finite(escape), finite(waited))
     return None
+
+
+def _dump_timer(timer: Timer | None) -> list[Any] | None:
+    return [timer.start.routine.name, timer.start.key, timer.left, timer.total] if timer else None
+
+
+def _load_timer(program: Program, data: Any) -> Timer | None:
+    if not data:
+        return None
+    name, key, left, total = data
+    start = program.routines[name].timers.get(key) if name in program.routines else None
+    return Timer(start, finite(left), finite(total)) if start else None
 
 
 def _load_question(data: Mapping[str, Any]) -> Question:

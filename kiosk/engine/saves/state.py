@@ -5,11 +5,12 @@ from dataclasses import asdict
 from typing import Any
 
 from kiosk.engine.chance import Chance
+from kiosk.engine.language.geography import Shape
 from kiosk.engine.language.variables import Variables
 from kiosk.engine.saves.blocks import dump_block, load_block, one_of, text_or_none
 from kiosk.engine.saves.frames import dump_frame, load_frames
-from kiosk.engine.saves.values import dump_named, load_named
-from kiosk.engine.state import Away, State
+from kiosk.engine.saves.values import dump_named, dump_value, load_named, load_value
+from kiosk.engine.state import Away, State, Zone
 from kiosk.engine.wallet import Wallet
 from kiosk.rea.definitions import COINS
 from kiosk.rea.program import Program
@@ -37,6 +38,11 @@ def dump_state(state: State) -> dict[str, Any]:
         "role": state.role,
         "fenced": state.fenced,
         "undo_allowed": state.undo_allowed,
+        "zones": {
+            name: [dump_value(zone.area), zone.inside, zone.told_inside, zone.owes_input]
+            for name, zone in state.zones.items()
+        },
+        "reached": sorted(state.reached),
     }
 
 
@@ -74,6 +80,12 @@ def load_state(program: Program, data: Mapping[str, Any], lost: list[Position]) 
         text_or_none(data["role"]),
         bool(data["fenced"]) and not lost_side_path,
         bool(data["undo_allowed"]),
+        {
+            name: Zone(area, *map(bool, flags))
+            for name, (shape, *flags) in data["zones"].items()
+            if isinstance(area := load_value(shape), Shape)
+        },
+        frozenset(map(str, data["reached"])),
     )
 
 

@@ -1,7 +1,7 @@
 """What each instruction does."""
 
 from kiosk.engine.machine import Step
-from kiosk.engine.steps import choices, control, dealing, jumps, prose, things
+from kiosk.engine.steps import choices, control, dealing, jumps, prose, things, world
 
 STEPS: dict[type, Step] = {
     **prose.STEPS,
@@ -10,4 +10,5 @@ STEPS: dict[type, Step] = {
     **choices.STEPS,
     **dealing.STEPS,
     **things.STEPS,
+    **world.STEPS,
 }

@@ -23,8 +23,7 @@ def choose(machine: Machine, offer: op.Offer) -> None:
 
 def answer(machine: Machine, text: str) -> None:
     frame = machine.frame
-    frame.pause = None
-    step = frame.routine.code[frame.index - 1]
+    step, frame.pause = frame.waiting_at, None
     if isinstance(step, op.Ask) and step.target:
         value = _number_within(machine, text, step) if step.type == "number" else text
         assign(machine, step.target, value, step.position)

@@ -10,7 +10,7 @@ from kiosk.rea.source import Position
 
 def assign(machine: Machine, target: Variable, value: Value, position: Position) -> None:
     try:
-        machine.state.variables.set(".".join(target.path), value)
+        machine.state.variables.set(".".join(target.path), machine.assume(value))
     except FaultError as fault:
         machine.recover(fault, position)
 
@@ -24,12 +24,12 @@ def _jump(_: Machine, frame: Frame, step: op.Jump) -> None:
 
 
 def _jump_unless(machine: Machine, frame: Frame, step: op.JumpUnless) -> None:
-    if not machine.evaluate(step.condition):
+    if not machine.assume(machine.evaluate(step.condition)):
         frame.index = step.to.index
 
 
 def _switch(machine: Machine, frame: Frame, step: op.Switch) -> None:
-    subject = machine.evaluate(step.subject)
+    subject = machine.assume(machine.evaluate(step.subject))
     fitting = (label for case, label in step.cases if equal(subject, machine.evaluate(case)))
     frame.index = next(fitting, step.default).index
 

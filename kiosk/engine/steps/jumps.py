@@ -27,6 +27,8 @@ def go_to(machine: Machine, anchor: op.Anchor) -> None:
         return
     if frame.kind == "story" and anchor.routine is not frame.routine:
         machine.state.variables.clear("part")
+    if frame.timer and _leaves_block(frame.timer.start, anchor):
+        frame.timer = None
     is_section = frame.kind == "tunnel" or (frame.kind != "story" and anchor.routine.kind == "part")
     frame.routine, frame.index = anchor.routine, anchor.index
     frame.section = anchor if is_section else None
@@ -42,12 +44,18 @@ def open_section(machine: Machine, anchor: op.Anchor, *, aside: bool = False) ->
 
 def enter_part(machine: Machine, part: op.Routine, scene: op.Anchor | None) -> None:
     """Leaves every side path for good."""
-    if machine.frame.aside:
-        machine.state.page = ()
+    machine.state.page = ()
     machine.unwind_to(0)
     machine.typesetter.end_block()
     machine.state.variables.clear("part")
     machine.state.frames[0] = Frame("story", part, scene.index if scene else 0)
+
+
+def _leaves_block(timer: op.StartTimer, anchor: op.Anchor) -> bool:
+    if not timer.end:
+        return False
+    is_inside = timer.start.index <= anchor.index < timer.end.index
+    return not (is_inside and anchor.routine is timer.routine)
 
 
 def _find(machine: Machine, name: str, origin: op.Routine | None) -> op.Anchor | None:
@@ -93,7 +101,7 @@ def _gate(machine: Machine, _: Frame, step: op.Gate) -> None:
         enter_part(machine, part, part.anchors.get(scene))
     else:
         story = machine.unwind_to(0)
-        story.index, story.pause = len(story.routine.code), Ended()
+        story.index, story.pause, story.timer = len(story.routine.code), Ended(), None
 
 
 STEPS: dict[type, Step] = {

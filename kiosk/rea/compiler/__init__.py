@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from kiosk.rea.compiler import choices, control, prose
 from kiosk.rea.compiler.commands import compile_command
 from kiosk.rea.compiler.emitter import Compile, Context, Emitter, Findings
-from kiosk.rea.compiler.linker import link
+from kiosk.rea.compiler.linker import index_sensors, link
 from kiosk.rea.compiler.lint import lint
 from kiosk.rea.compiler.references import check_references
 from kiosk.rea.instructions import Leave, Routine
@@ -53,6 +53,7 @@ def compile_story(
         if compile_file(file).content:
             reporter.add("link/outside-definition", Position(file, 0))
     link(program, reporter, {file.path for file in deck_files})
+    index_sensors(program, reporter, findings)
     check_references(program, reporter, findings)
     lint(program, reporter)
     order = {file.path: index for index, file in enumerate((*parts, *deck_files))}

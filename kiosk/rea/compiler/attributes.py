@@ -104,6 +104,11 @@ class Attributes:
             self._emitter.findings.whens.append(condition)
         return condition
 
+    def allow_only(self, keys: str) -> None:
+        for key, attribute in self.head.attributes.items():
+            if key not in keys.split():
+                self._emitter.reporter.add("parse/unknown-attribute", attribute.position, key)
+
     def reject(self, key: str, attribute: Attribute, expected: str) -> None:
         reporter = self._emitter.reporter
         reporter.add("parse/invalid-attribute", attribute.position, key, expected, attribute.text)

@@ -42,6 +42,9 @@ def _deck(emitter: Emitter, command: Command, name: str, attributes: Attributes)
         emitter.report("link/duplicate-definition", command.offset, "deck", name)
         return
     deck = emitter.program.decks[name] = Deck(name, emitter.at(command.offset))
+    attributes.allow_only(
+        "name description back scope reclaim play repeatable deal pick face optional"
+    )
     deck.name = attributes.template("name")
     deck.description = attributes.template("description")
     deck.back = attributes.template("back")
@@ -122,6 +125,8 @@ def _printed_on_card(emitter: Emitter, command: Command) -> None:
     if not card:
         emitter.report("parse/outside-card", command.offset, command.name)
         return
+    if emitter.here.conditionals:
+        emitter.report("parse/conditional-card-part", command.offset, command.name)
     attributes = Attributes(emitter, emitter.head(command))
     if command.name == "detail":
         card.detail.append(emitter.fragment(command.body, command.offset))

@@ -17,6 +17,8 @@ from kiosk.rea.syntax.weave import Branch, Group, weave
 def _group(emitter: Emitter, group: Group, select: Expression | None = None) -> None:
     first = group.members[0]
     position = emitter.at(first.choice.offset if isinstance(first, Branch) else first.offset)
+    if emitter.here.routine.kind == "fragment":
+        emitter.reporter.add("flow/pause-in-expression", position)
     menu = emitter.local_key("menu") if select else None
     if menu:
         emitter.emit(op.BeginLoop(menu))

@@ -2,7 +2,7 @@
 
 import re
 
-from kiosk.rea.compiler import cards, choices, control, dealing, prose, routines
+from kiosk.rea.compiler import cards, choices, control, dealing, prose, routines, world
 from kiosk.rea.compiler.emitter import Compile, Emitter
 from kiosk.rea.syntax.expression_parser import CONSTANTS, RESERVED
 from kiosk.rea.syntax.inline import SEPARATORS
@@ -15,19 +15,19 @@ _COMMANDS: dict[str, Compile] = {
     **cards.COMMANDS,
     **dealing.COMMANDS,
     **routines.COMMANDS,
+    **world.COMMANDS,
 }
 _NEED_A_BLOCK = frozenset("if switch once for while menu function on face detail".split())
 _STARTS_WITH_BRACKET = re.compile(r"\s*(\w+)\(")
 
 # The rest of the specification. The words of the first kind are still worth reading.
 _PLAIN_WORDS = frozenset(
-    "voice label target whisper broadcast exclusive vote race parallel thread timer".split()
+    "voice label target whisper broadcast exclusive vote race parallel thread".split()
 )
 _SKIPPED = frozenset(
     """
-    audio video image stop caption cycle replace verbs checkpoint restore save use lock
+    audio video image stop caption cycle replace verbs checkpoint restore save use lock map
     state_machine trigger synchronize presence react capture challenge mediasession reign world
-    wait waypoint route zone map scan nfc listen require vibrate
     """.split()
 )
 

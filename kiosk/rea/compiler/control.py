@@ -144,7 +144,9 @@ CONDITIONALS = {"if": _if, "switch": _switch, "once": _once}
 
 
 def _conditional(emitter: Emitter, command: nodes.Command) -> None:
+    emitter.here.conditionals += 1
     CONDITIONALS[command.name](emitter, command, lambda body, _: emitter.body(body))
+    emitter.here.conditionals -= 1
 
 
 def _loop(emitter: Emitter, command: nodes.Command) -> None:

@@ -23,6 +23,7 @@ def _draw_or_play(emitter: Emitter, command: Command) -> None:
         emitter.report("parse/missing-attribute", command.offset, command.name, "deck or card")
         return
     attributes = Attributes(emitter, head.with_flags())
+    attributes.allow_only("deck card count deal pick face optional tags name")
     dealing = op.Dealing(
         emitter.local_key("hand"),
         emitter.at(command.offset),

@@ -38,10 +38,12 @@ class Context:
     content: int = 0
     """How many instructions so far do something that a section can be said to hold."""
     has_prose: bool = False
+    conditionals: int = 0
     may_merge: bool = False
     """Whether the next instruction is reached only from the last, so that they can be joined."""
     card: Card | None = None
     hook_subject: tuple[str, str] | None = None
+    zone: str | None = None
 
 
 @dataclass
@@ -147,8 +149,8 @@ class Emitter:
     def head(self, command: Command) -> Head:
         head = parse_head(command.rest, self.at(command.rest_offset), self.here.scope)
         for attribute in (*head.subjects, *head.attributes.values()):
-            if attribute.expression and attribute.expression.calls:
-                self.findings.expressions.append(attribute.expression)
+            if (value := attribute.expression) and (value.calls or value.variables):
+                self.findings.expressions.append(value)
         return head
 
     def try_expression(self, source: str, position: Position) -> Expression | None:

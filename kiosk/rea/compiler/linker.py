@@ -1,9 +1,17 @@
 """Puts cards into their decks, and indexes what the world can wake."""
 
-from kiosk.rea.compiler.routines import CARD_EVENTS
+import re
+from collections.abc import Iterator
+
+from kiosk.rea.compiler.emitter import Findings
+from kiosk.rea.compiler.references import fixed_name
+from kiosk.rea.compiler.routines import STORY_EVENTS
 from kiosk.rea.definitions import BUILT_IN_SETS, Card, Deck
+from kiosk.rea.instructions import AwaitInput
+from kiosk.rea.patterns import Pattern
 from kiosk.rea.program import Program
 from kiosk.rea.records import Reporter
+from kiosk.rea.sensors import SPECIFIED, SUPPLIED, kinds_read_by
 
 
 def link(program: Program, reporter: Reporter, deck_files: set[str]) -> None:
@@ -20,9 +28,46 @@ def link(program: Program, reporter: Reporter, deck_files: set[str]) -> None:
             reporter.add("link/trigger-in-deck", card.position, card.id)
         elif card.trigger:
             program.triggered.setdefault(card.trigger, []).append(card)
-    handled = {event for event, _ in program.handlers} - {*CARD_EVENTS, "story_start"}
-    activating = {kind for card in program.cards.values() for kind in card.activations}
-    program.input_kinds = frozenset({*program.triggered, *handled, *activating})
+    for route in program.routes.values():
+        for stage in route.waypoints:
+            if stage not in program.places:
+                reporter.add("link/unknown-route-waypoint", route.position, stage)
+
+
+def index_sensors(program: Program, reporter: Reporter, findings: Findings) -> None:
+    """A `when` starts no sensor. Any other reading of one does."""
+    program.handled_kinds = frozenset(event for event, _ in program.handlers) - set(STORY_EVENTS)
+    program.sensors |= program.handled_kinds
+    program.sensors |= {kind for card in program.cards.values() for kind in card.activations}
+    whens = set(findings.whens)
+    for expression in findings.expressions:
+        kinds = kinds_read_by(expression.variables)
+        if expression not in whens:
+            program.sensors |= kinds & SUPPLIED
+        for kind in kinds - SUPPLIED:
+            code = "env/sensor-unavailable" if kind in SPECIFIED else "link/unknown-context-source"
+            reporter.add(code, expression.position, kind)
+    program.phrases = tuple(dict.fromkeys(_phrases(program)))
+
+
+def _phrases(program: Program) -> Iterator[str | None]:
+    for card in program.triggered.get("listen", ()):
+        yield _phrase(card.match, None)
+    for card in program.cards.values():
+        if "listen" in card.activations:
+            yield card.activations["listen"].source
+    for handler in program.handlers.get(("listen", None), ()):
+        yield _phrase(handler.match, handler.value)
+    for routine in program.routines.values():
+        for step in routine.code:
+            if isinstance(step, AwaitInput) and step.kind == "listen":
+                yield _phrase(step.pattern, fixed_name(step.target))
+
+
+def _phrase(pattern: Pattern | None, exactly: str | None) -> str | None:
+    if pattern:
+        return pattern.source
+    return f"^{re.escape(exactly)}$".replace("\\ ", " ") if exactly else None
 
 
 def _join_folders(program: Program, deck_files: set[str]) -> None:

@@ -11,6 +11,8 @@ from kiosk.rea.records import Reporter
 
 Place = tuple[op.Routine, int]
 
+_OPENS_FENCE = op.SetSwitch("triggers", on=True)
+
 
 def lint(program: Program, reporter: Reporter) -> None:
     code = [(r, i, step) for r in program.routines.values() for i, step in enumerate(r.code)]
@@ -63,12 +65,16 @@ def _check_returns_to_dealer(program: Program, reporter: Reporter) -> None:
 
 
 def _plays_in_section(start: op.Anchor) -> Iterator[op.Dealing]:
+    deals = (step.dealing for step in _section(start) if isinstance(step, op.Deal))
+    return (dealing for dealing in deals if not dealing.to_bag)
+
+
+def _section(start: op.Anchor) -> Iterator[op.Instruction]:
     for index in range(start.index, len(start.routine.code)):
         step = start.routine.code[index]
         if isinstance(step, op.Anchor) and step.ends_section_of(start):
             return
-        if isinstance(step, op.Deal) and not step.dealing.to_bag:
-            yield step.dealing
+        yield step
 
 
 def _deals(dealings: list[op.Dealing], card: Card) -> bool:
@@ -87,14 +93,16 @@ def _check_hidden_behind_fence(program: Program, reporter: Reporter, fences: lis
         seen.add(place)
         step = routine.code[index]
         if isinstance(step, op.AwaitChoice):
-            offers = [offer for offer in offers_of(routine, step.start.index, index) if offer.label]
+            offers = [
+                offer for offer in _offers_of(routine, step.start.index, index) if offer.label
+            ]
             if offers and all(offer.hidden for offer in offers):
                 reporter.add("link/hidden-choices-behind-fence", step.position)
-        if step != op.SetSwitch("triggers", on=True):
+        if step != _OPENS_FENCE:
             pending += _successors(program, routine, index)
 
 
-def offers_of(routine: op.Routine, start: int, end: int) -> Iterator[op.Offer]:
+def _offers_of(routine: op.Routine, start: int, end: int) -> Iterator[op.Offer]:
     """The options of one group, without those of the groups inside its branches."""
     index = start
     while index < end:
@@ -118,16 +126,28 @@ def _successors(program: Program, routine: op.Routine, index: int) -> list[Place
                 [(part, part.anchors[scene].index if scene in part.anchors else 0)] if part else []
             )
         case op.Divert(name, _, tunnel) if anchor := program.find_anchor(name, routine):
-            return onward if tunnel else [(anchor.routine, anchor.index)]
+            returns_fenced = tunnel and _OPENS_FENCE not in _section(anchor)
+            return [(anchor.routine, anchor.index), *onward * returns_fenced]
+        case op.LayOut(dealing) if not dealing.to_bag:
+            bodies = [card.body for card in program.cards.values() if _deals([dealing], card)]
+            returns_fenced = not any(_OPENS_FENCE in body.code for body in bodies)
+            return [*((body, 0) for body in bodies), *onward * returns_fenced]
         case op.Jump(to):
             return [(routine, to.index)]
         case op.AwaitChoice(start):
-            return [(routine, o.branch.index) for o in offers_of(routine, start.index, index)]
+            return [(routine, o.branch.index) for o in _offers_of(routine, start.index, index)]
         case op.Switch(_, cases, default):
             labels = (*(label for _, label in cases), default)
         case op.Vary(_, _, alternatives):
             labels = alternatives
-        case op.JumpUnless(_, to) | op.Once(_, to) | op.NextTurn(_, to) | op.Deal(_, to):
+        case (
+            op.JumpUnless(_, to)
+            | op.SkipIf(_, to)
+            | op.Wait(escaped=to)
+            | op.Once(_, to)
+            | op.NextTurn(_, to)
+            | op.Deal(op.Dealing(card=None), to)
+        ):
             labels = (to,)
     return onward + [(routine, label.index) for label in labels]
 

@@ -1,10 +1,11 @@
 """Checks that every name in a story names something."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from kiosk.rea import instructions as op
 from kiosk.rea.builtins import ARITY, MUTATORS, RANDOM
 from kiosk.rea.compiler.emitter import Findings
+from kiosk.rea.definitions import BUILT_IN_SETS
 from kiosk.rea.expressions import Constant, Expression, Term
 from kiosk.rea.program import Program
 from kiosk.rea.records import Reporter
@@ -25,9 +26,8 @@ def check_references(program: Program, reporter: Reporter, findings: Findings) -
     for condition in findings.whens:
         if _has_side_effects(program, condition):
             reporter.add("link/when-has-side-effect", condition.position)
-    for (_, subject), handlers in program.handlers.items():
-        if subject and subject[0] == "deck" and subject[1] not in program.decks:
-            reporter.add("link/unknown-deck", handlers[0].body.position, subject[1])
+    for problem in _in_handlers(program):
+        reporter.add(*problem)
 
 
 def fixed_name(value: Expression | Term | None) -> str | None:
@@ -55,7 +55,21 @@ def _in_instruction(
         case op.Transfer(_, item) if (name := fixed_name(item)) and name not in program.cards:
             yield "link/undefined-item", item.position, name
         case op.Mention(name, _, position) if name not in program.cards:
-            yield "link/unknown-card", position, name
+            yield "link/undefined-item", position, name
+
+
+def _in_handlers(program: Program) -> Iterator[Problem]:
+    steps = (step for routine in program.routines.values() for step in routine.code)
+    given = {fixed_name(step.item) for step in steps if isinstance(step, op.Transfer)}
+    known: dict[str, tuple[str, Container[str | None]]] = {
+        "card": ("link/unknown-card", given | program.cards.keys()),
+        "deck": ("link/unknown-deck", program.decks),
+        "set": ("link/unknown-set", {"card", *BUILT_IN_SETS, *program.sets}),
+        "zone": ("link/unknown-place", program.places),
+    }
+    for (_, subject), handlers in program.handlers.items():
+        if subject and subject[1] not in known[subject[0]][1]:
+            yield known[subject[0]][0], handlers[0].body.position, subject[1]
 
 
 def _in_link(program: Program, link: op.LinkTarget, owner: op.Routine) -> Iterator[Problem]:

@@ -14,6 +14,8 @@ from kiosk.rea.syntax.lexical import NAME, identifier
 from kiosk.rea.syntax.nodes import Command
 
 CARD_EVENTS = ("acquire", "lose", "use", "missed")
+STORY_EVENTS = (*CARD_EVENTS, "story_start", "timer", "enter", "exit")
+"""Any other event is a kind of input."""
 
 _SIGNATURE = re.compile(rf"\s*({NAME})\s*(?:\((.*)\))?\s*", re.DOTALL)
 _HOOKS = {
@@ -22,10 +24,16 @@ _HOOKS = {
     "on_take": "lose",
 }
 _SUBJECTS = {"card": "card", "item": "card", "deck": "deck", "set": "set"}
+_ZONE_EVENTS = {
+    "enter": "enter",
+    "exit": "exit",
+    "location_enter": "enter",
+    "location_exit": "exit",
+}
 _UNSUPPORTED_EVENTS = frozenset(
     """
-    story_resume chapter_start chapter_end timer screenshot idle proximity time_match
-    weather_match reader_join reader_leave reader_idle default enter exit
+    story_resume chapter_start chapter_end screenshot idle proximity tilt time_match
+    weather_match reader_join reader_leave reader_idle default
     """.split()
 )
 _ONLY_COMPUTE = (op.Jump, op.JumpUnless, op.Switch, op.Leave, op.Break, op.BeginLoop, op.NextTurn)
@@ -85,10 +93,15 @@ def _on(emitter: Emitter, command: Command) -> None:
     if event in CARD_EVENTS:
         named = ((kind, name) for key, kind in _SUBJECTS.items() if (name := attributes.name(key)))
         subject = next(named, ("card", value) if value else emitter.here.hook_subject)
+    elif event in _ZONE_EVENTS:
+        event, zone = _ZONE_EVENTS[event], attributes.name("zone") or value or emitter.here.zone
+        subject = ("zone", zone) if zone else None
     siblings = emitter.program.handlers.setdefault((event, subject), [])
     name = ":".join(("on", event, *(subject or ()), str(len(siblings) + 1)))
     handler = Handler(event, op.Routine(name, "handler", emitter.at(command.offset)), subject)
     handler.value, handler.is_hook = value, is_hook
+    handler.match = attributes.pattern("match") or attributes.pattern("pattern")
+    handler.intensity = attributes.number("intensity", 0)
     siblings.append(handler)
     _handler_body(emitter, handler, attributes, command)
 

@@ -14,8 +14,10 @@ _IN_COMMAND = re.compile(rf"{STRING_ON_ONE_LINE}|\\.|[{{}}]|(?P<stop>{_BLANK_LIN
 _IGNORING_QUOTES = re.compile(rf"\\.|[{{}}]|(?P<stop>{_BLANK_LINE})")
 _IN_COMMENT = re.compile(r"[{}]")
 _IN_VARIATION = re.compile(r"\\.|[{}|]")
-_NOT_PROSE = re.compile(rf"{STRING_ON_ONE_LINE}|\{{[^{{}}]*\}}|\bmatches\s*/.*/")
-_LOOKS_LIKE_CODE = re.compile(r"=|\sbegin\s*$|\w\.\w+\s*\|\|")
+_NOT_PROSE = re.compile(rf"(?<!\w)(?:{STRING_ON_ONE_LINE})|\{{[^{{}}]*\}}|\bmatches\s*/.*/")
+_CODE_WITH_A_BAR = re.compile(
+    r"\s*(?:[a-z_]+\s[^|]*=|[^|]*\w\.\w+\s*\|\||(?:if|while)\s.*\sbegin\s*$)", re.DOTALL
+)
 
 
 def closing_brace(text: str, opening: int, end: int) -> int | None:
@@ -39,7 +41,7 @@ def is_variation(source: str) -> bool:
     if "|" not in source:
         return False
     prose = _NOT_PROSE.sub("", source)
-    return "|" in prose and not _LOOKS_LIKE_CODE.search(prose)
+    return "|" in prose and not _CODE_WITH_A_BAR.match(prose)
 
 
 def alternatives(text: str, start: int, end: int) -> list[tuple[int, int]]:

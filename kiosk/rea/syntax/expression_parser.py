@@ -37,7 +37,7 @@ _INFIX = re.compile(
     rf"|(?P<negated>!|not\s+)?(?P<word>in|matches|and|or)(?!{LETTER}))"
 )
 _OPERAND = re.compile(
-    rf"\s*(?:(?P<number>[0-9]*\.[0-9]+|[0-9]+)(?!{LETTER})|(?P<string>{STRING})"
+    rf"\s*(?:(?P<number>(?>[0-9]*\.[0-9]+|[0-9]+))(?!{LETTER})|(?P<string>{STRING})"
     rf"|(?P<prefix>[-+!]|not(?!{LETTER}))|(?P<path>{NAME}(?:\.{LETTER}+)*)"
     r"|(?P<regex>/(?:\\.|\[(?:\\.|[^]\\\n])*\]|[^/\\\n\[])+/[a-z]*)|(?P<opener>@\s*\(|[(\[]))"
 )

@@ -28,7 +28,8 @@ _VERBATIM = re.compile(r"\{\s*(comment|todo|raw|mono)\s+begin\s*\}")
 _BEGIN = re.compile(r"(?<=[\s,\"”)\]])begin\s*\Z")
 _TO_LINE_END = re.compile(r"[^\S\n]*(?:\n|\Z)")
 _IN_PARAGRAPH = rf"(?:[^\]\n]|\n(?![^\S\n]*\n)){{0,{_LONGEST_SPAN}}}+"
-_GATE = re.compile(r"\[\[([^\[\]\n]*)\]\]")
+_GATE = re.compile(r"\[\[([^\[\]\n]*\.rea\b[^\[\]\n]*)\]\]", re.IGNORECASE)
+_LONE_GATE = re.compile(r"\[\[([^\[\]\n]*)\]\](?=[^\S\n]*(?:\n|\Z|\{))")
 _ANCHOR = re.compile(r"\[#([^\s\[\]]+)\s*\]")
 _MENTION = re.compile(r"\[[@$&]([^\s\[\].]+)\]")
 _MEDIA = re.compile(rf"\[([!?>])([^\[\]<\n]*)<({_IN_PARAGRAPH})\]")
@@ -165,7 +166,7 @@ class InlineParser:
             self._literal(1)
 
     def _bracketed(self, start: int) -> nodes.Node | None:
-        if match := self.take(_GATE):
+        if match := self.take(_GATE) or (start == self.line_start and self.take(_LONE_GATE)):
             return nodes.Gate(match[1].strip(), start)
         if match := self.take(_ANCHOR):
             return nodes.Anchor(identifier(match[1]), start)

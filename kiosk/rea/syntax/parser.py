@@ -18,7 +18,7 @@ _CHOICE = re.compile(rf"[*+](?:{_GAP}*[*+])*+(?:{_GAP}+(?=\S)|(?=\[[^*\n]*(?:\n|
 _CLEARLY_CHOICE = re.compile(rf"[*+](?:{_GAP}*[*+])*+{_GAP}+(?:[\[{{]|hidden\b|->)")
 _GATHER = re.compile(rf"-(?:{_GAP}+-(?![->\w]))*(?:{_GAP}+|(?=\n)|\Z)")
 _PREFIX = re.compile(rf"(?:(=+|>+|<+){_GAP}+|(\|+){_GAP}*|@({LETTER}+):{_GAP}+)")
-_PROPERTY = re.compile(rf"([a-z_][\w.]*):{_GAP}+((?:(?!\{{end\b)[^\n])*)")
+_PROPERTY = re.compile(rf"([^\W\d][\w.]*):(?:{_GAP}+|{_LINE_END})((?:(?!\{{end\b)[^\n])*)")
 _HIDDEN = re.compile(rf"hidden{_GAP}+(?=[\[{{])")
 _WHOLE_LINE_DIVERT = re.compile(rf"->(->)?+{_GAP}*#?([^\s{{\[]+{_GAP}+[^\s{{][^\n{{]*)")
 _IN_CHOICE = re.compile(r"\\.|[\n{\[\]]|->")
@@ -100,9 +100,10 @@ class _LineParser(InlineParser):
 
     def _property(self) -> bool:
         match = _PROPERTY.match(self.text, self.offset)
-        if not match or not self.tree.takes_property(match[1]):
+        if not match or not self.tree.takes_property(match[1], match[2]):
             return False
-        self.tree.add_property(nodes.Property(match[1], match[2].strip(), self.offset))
+        if value := match[2].strip():
+            self.tree.add_property(nodes.Property(identifier(match[1]), value, self.offset))
         self.offset = match.end()
         return True
 

@@ -10,10 +10,10 @@ from kiosk.rea.syntax.nodes import BlankLine, Command, LineEnd, Node, Property, 
 
 _TAKES_PROPERTIES = frozenset({"define", "storylet", "route", "map", "pin"})
 _NEVER_NESTED = frozenset({"define", "storylet", "function", "on", "face", "detail"})
-_CARD_KEYS = frozenset(
+_KNOWN_KEYS = frozenset(
     """
     name image description deck play require priority repeatable cooldown weight tags trigger
-    match role mandatory alone
+    match role mandatory alone scan listen nfc waypoint complete bounds at
     """.split()
 )
 
@@ -64,16 +64,16 @@ class TreeBuilder:
                 return
         self._reporter.add("parse/orphan-block-end", Position(self._file, end.offset), name)
 
-    def takes_property(self, key: str) -> bool:
-        """Properties come before a definition's prose. A newer card takes only known ones."""
-        if not self._open or self._open[-1].has_prose:
+    def takes_property(self, key: str, value: str) -> bool:
+        """Properties come before a definition's prose, and start with a small letter.
+
+        Where the head has attributes too, such a line is prose unless it is clearly not.
+        """
+        if not self._open or self._open[-1].has_prose or key[0].isupper():
             return False
         command = self._open[-1].command
-        if command.name not in _TAKES_PROPERTIES:
-            return False
-        return key in _CARD_KEYS or not (
-            command.rest.split()[:1] == ["card"] and "=" in command.rest
-        )
+        is_clear = key in _KNOWN_KEYS or value.strip().lstrip("+-").isdigit()
+        return command.name in _TAKES_PROPERTIES and (is_clear or "=" not in command.rest)
 
     def add_property(self, line: Property) -> None:
         self._open[-1].command.properties.append(line)

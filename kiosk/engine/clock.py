@@ -1,0 +1,85 @@
+"""Lets time pass, stopping at each moment when something falls due."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from kiosk.engine import commands, world
+from kiosk.engine.machine import Machine
+from kiosk.engine.presenter import reads_clock
+from kiosk.engine.progress import DeclinedError, Progress
+from kiosk.engine.state import Awaiting
+from kiosk.rea.expressions import Constant
+from kiosk.rea.instructions import Wait
+
+_LAST_DAY = datetime(9998, 12, 31)
+_STRIDES = ((1, 120), (60, 8 * 24 * 60), (3_600, 366 * 24))
+"""How a long stretch is searched for a wait's moment: so many looks, so many seconds apart."""
+
+
+def advance(progress: Progress, command: commands.Advance) -> None:
+    surroundings = progress.machine.world
+    furthest = (_LAST_DAY - surroundings.now.replace(tzinfo=None)).total_seconds()
+    if not 0 <= command.seconds < furthest:
+        raise DeclinedError("time can only move forwards, and not past the year 9998")
+    let_pass(progress, command.seconds)
+    surroundings.now = command.now or surroundings.now
+
+
+def let_pass(progress: Progress, seconds: float, *, timers_run: bool = True) -> None:
+    machine = progress.machine
+    for _ in range(world.MOST_MOVES):
+        stretch = _until_something_is_due(machine, seconds, timers_run)
+        if stretch >= seconds:
+            break
+        _tick(machine, stretch, timers_run)
+        seconds -= stretch
+        world.catch_up(progress)
+    _tick(machine, seconds, timers_run)
+
+
+def _until_something_is_due(machine: Machine, most: float, timers_run: bool) -> float:
+    timers = [frame.timer for frame in world.running_timers(machine) if timers_run]
+    most = min([most, *(timer.left for timer in timers if timer)])
+    if (escape := world.escapes_in(machine, machine.frame)) is not None:
+        most = min(most, max(0, escape))
+    wait = machine.frame.waiting_at
+    if (
+        not isinstance(wait, Wait)
+        or isinstance(wait.until.term, Constant)
+        or not reads_clock(wait.until)
+    ):
+        return most
+    # An hour that came and went in the meantime still counts.
+    surroundings = machine.world
+    now, elapsed = surroundings.now, surroundings.elapsed
+    try:
+        for offset in _looks(most):
+            surroundings.now, surroundings.elapsed = (
+                now + timedelta(seconds=offset),
+                elapsed + offset,
+            )
+            if machine.budget.left > 0 and machine.holds(wait.until):
+                return offset
+        return most
+    finally:
+        surroundings.now, surroundings.elapsed = now, elapsed
+
+
+def _looks(most: float) -> Iterator[int]:
+    offset = 0
+    for stride, count in _STRIDES:
+        for _ in range(count):
+            if (offset := offset + stride) >= most:
+                return
+            yield offset
+
+
+def _tick(machine: Machine, seconds: float, timers_run: bool) -> None:
+    machine.world.now += timedelta(seconds=seconds)
+    machine.world.elapsed += seconds
+    for frame in machine.state.frames:
+        if isinstance(frame.pause, Awaiting):
+            frame.pause = replace(frame.pause, waited=round(frame.pause.waited + seconds, 6))
+        if frame.timer and timers_run:
+            frame.timer = replace(frame.timer, left=max(0, round(frame.timer.left - seconds, 6)))

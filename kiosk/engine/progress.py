@@ -1,0 +1,86 @@
+"""A reading's steps: their count, their page, and the way back through them."""
+
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from kiosk.engine.machine import Machine
+from kiosk.engine.saves import Past
+from kiosk.engine.state import State
+from kiosk.engine.steps.dealing import drop_unavailable
+from kiosk.engine.typesetter import Typesetter
+from kiosk.engine.view import Block, Result
+
+UNDO_STEPS = 10
+
+
+class DeclinedError(Exception):
+    """A command that does not move the story."""
+
+    def __init__(self, reason: str | None = None, result: Result = "refused") -> None:
+        self.reason = reason
+        self.result = result
+
+
+class Progress:
+    """One command may move the story several times, as when a choice opens the fence on a zone."""
+
+    def __init__(self, machine: Machine, step: int, history: list[Past]) -> None:
+        self.machine = machine
+        self.step = step
+        self.history = deque(history, UNDO_STEPS)
+        self._added: tuple[Block, ...] = ()
+
+    def remember(self) -> State:
+        state = self.machine.state.copy()
+        state.page += self._added
+        return state
+
+    @contextmanager
+    def move(self, *, undo_to: State | None = None, interrupts: bool = False) -> Iterator[None]:
+        """Runs the story on from what is done inside. An interruption keeps the page under it."""
+        state = self.machine.state
+        could_undo = state.undo_allowed
+        if undo_to:
+            self.history.append(Past(undo_to))
+            state.turns += 1
+        keeps_page = interrupts or self.machine.frame.aside
+        state.page = tuple(block for block in state.page if keeps_page and not block.aside)
+        self.step += 1
+        yield
+        self.run()
+        if not (could_undo and state.undo_allowed):
+            self.history.clear()
+
+    def run(self) -> None:
+        machine = self.machine
+        drop_unavailable(machine)
+        while machine.frame.pause is None:
+            machine.run()
+            drop_unavailable(machine)
+        self._added += machine.typesetter.finish()
+        machine.typesetter, machine.question = Typesetter(), None
+
+    def undo(self) -> None:
+        """The reader has not walked anywhere, so no zone is entered or left again."""
+        if not self.history:
+            raise DeclinedError("there is nothing to undo")
+        zones, past = self.machine.state.zones, self.history.pop().state
+        zones = {name: zones.get(name, zone) for name, zone in past.zones.items()}
+        self.machine.state = replace(past, page=(), zones=zones)
+        self._added = past.page
+        self.step += 1
+        self.run()
+
+    def finish(self) -> tuple[Block, ...]:
+        """Ends a command, and gives what it added to the page."""
+        added, self._added = self._added, ()
+        self.machine.state.page += added
+        return added
+
+    def check_may_interrupt(self) -> None:
+        if self.machine.state.fenced:
+            raise DeclinedError(result="fenced")
+        if self.machine.frame.aside:
+            raise DeclinedError(result="busy")
