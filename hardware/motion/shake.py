@@ -26,6 +26,8 @@ REST_SECONDS = 1.0
 EASING = 0.85
 """The share of the threshold that keeps a shake going, so that a tiring arm is not a new one."""
 GRAVITY_SECONDS = 1.0
+SETTLING_SAMPLES = 50
+"""Until it has had this many, it does not know which way is down."""
 INTENSITY_STEPS = (2.0, 3.0, 4.0, 5.5)
 """The peaks, in g, at which intensities 2 to 5 begin."""
 
@@ -35,6 +37,10 @@ class _Stroke:
     began_at: float
     push: Vector
     peak: float
+
+    def force_against(self, push: Vector) -> float:
+        """How much of `push` goes straight back the way that this stroke came."""
+        return -sum(a * b for a, b in zip(self.push, push, strict=True)) / math.hypot(*self.push)
 
 
 class ShakeDetector:
@@ -55,10 +61,11 @@ class ShakeDetector:
             self._strokes.clear()
             self._shaking = False
         force = math.hypot(*push)
-        if force < self._threshold * (EASING if self._shaking else 1):
+        needed = self._threshold * (EASING if self._shaking else 1)
+        if force < needed or self._samples < SETTLING_SAMPLES:
             return None
-        if self._strokes and not _opposed(push, self._strokes[-1].push):
-            self._strokes[-1].peak = max(self._strokes[-1].peak, force)
+        if self._strokes and (last := self._strokes[-1]).force_against(push) < needed:
+            last.peak = max(last.peak, force)
             return None
         self._strokes.append(_Stroke(at, push, force))
         if self._shaking or not self._in_rhythm():
@@ -68,7 +75,7 @@ class ShakeDetector:
         return 1 + bisect(INTENSITY_STEPS, sorted(stroke.peak for stroke in self._strokes)[-2])
 
     def _without_gravity(self, at: float, sample: Vector) -> Vector:
-        self._samples += 1
+        self._samples = 1 if at - self._last_at > GRAVITY_SECONDS else self._samples + 1
         # A plain mean at first, since the very first sample may come mid-shake.
         weight = max(1 / self._samples, 1 - math.exp((self._last_at - at) / GRAVITY_SECONDS))
         self._last_at = at
@@ -86,8 +93,3 @@ class ShakeDetector:
 
 def _add(a: Vector, b: Vector, times: float) -> Vector:
     return a[0] + b[0] * times, a[1] + b[1] * times, a[2] + b[2] * times
-
-
-def _opposed(a: Vector, b: Vector) -> bool:
-    """More than 120° apart."""
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2] < -0.5 * math.hypot(*a) * math.hypot(*b)
