@@ -30,6 +30,7 @@ _DECODER_FAILS = (
 class CameraOptions(DeviceOptions):
     lens_position: float | None = Field(
         default=None,
+        strict=True,
         ge=0,
         le=32,
         description="0 to 32 dioptres (5 is 20 cm), or leave it out to autofocus",
@@ -37,7 +38,9 @@ class CameraOptions(DeviceOptions):
     size: tuple[_Side, _Side] = Field(
         default=(640, 480), description="[width, height], each from 160 to 2048 pixels"
     )
-    frames_per_second: float = Field(default=10, ge=1, le=200, description="a number from 1 to 200")
+    frames_per_second: float = Field(
+        default=10, strict=True, ge=1, le=200, description="a number from 1 to 200"
+    )
 
 
 class CameraAdapter:

@@ -14,7 +14,7 @@ SETTLE_SECONDS = 1.0
 
 _FROM_THE_SCREEN = frozenset({"text"})
 _TABLES = {
-    "scan": "[camera], unless a USB barcode scanner is plugged in",
+    "scan": "[camera], or scanner = true if a USB barcode scanner is plugged in",
     "nfc": "[nfc]",
     "shake": "[motion]",
     "tilt": "[motion]",

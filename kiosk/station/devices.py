@@ -42,7 +42,12 @@ class Feedback(Protocol):
 
 
 class Devices:
-    def __init__(self, settings: Settings, bus: Bus) -> None:
+    """`assumed` are kinds that count as available with no device, as under the simulator."""
+
+    def __init__(self, settings: Settings, bus: Bus, assumed: frozenset[str] = frozenset()) -> None:
+        # A barcode scanner is a keyboard to us, so only the settings can tell of it.
+        self._assumed = assumed | {"scan"} if settings.scanner else assumed
+        self._step = 0
         self._broken = dict(settings.broken)
         self.adapters: list[Adapter] = []
         for name, build in settings.devices.items():
@@ -50,7 +55,7 @@ class Devices:
                 self.adapters.append(build())
             except PluginError as error:
                 self._broken[name] = str(error)
-        self.kinds = frozenset[str]().union(*(adapter.kinds for adapter in self.adapters))
+        self.kinds = self._assumed.union(*(adapter.kinds for adapter in self.adapters))
         self.microphone = next(
             (each for each in self.adapters if isinstance(each, Microphone)), None
         )
@@ -67,7 +72,7 @@ class Devices:
         """The kinds of all devices that are not known to be down."""
         health = self.supervisor.health
         up = (adapter.kinds for adapter in self.adapters if not health[adapter.name].state.is_down)
-        return frozenset[str]().union(*up)
+        return self._assumed.union(*up)
 
     async def run(self, station: Station) -> None:
         """Supervise until cancelled."""
@@ -79,9 +84,8 @@ class Devices:
         self.supervisor.want(station.wanted_kinds | CONTROLS)
         station.subscribe(lambda _: self.supervisor.want(station.wanted_kinds | CONTROLS))
         station.subscribe(self._give_feedback)
-        if hasattr(station, "set_available"):
-            station.set_available(self.available)
-            self.supervisor.subscribe(lambda: station.set_available(self.available))
+        station.set_available(self.available)
+        self.supervisor.subscribe(lambda: station.set_available(self.available))
         await self.supervisor.run()
 
     def _give_feedback(self, view: View) -> None:

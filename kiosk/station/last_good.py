@@ -26,6 +26,8 @@ def settings_or_last_good(path: Path, data: Path) -> Settings:
     copy = data / "last-good/settings.toml"
     try:
         text = read_settings_text(path)
+        if not text:
+            raise SettingsError(f"{path}: is empty, as a power cut can leave a file")
         settings = parse_settings(text, path)
     except SettingsError as error:
         log.error("%s", error)

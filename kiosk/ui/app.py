@@ -14,6 +14,7 @@ from kivy.base import ExceptionHandler, ExceptionManager, async_runTouchApp, sto
 
 from hardware.bus import Bus
 from kiosk.package.story import Story
+from kiosk.rea.sensors import SUPPLIED
 from kiosk.station.devices import Devices
 from kiosk.station.settings import Settings
 from kiosk.station.station import Station
@@ -67,8 +68,9 @@ class Kiosk:
     async def _serve(self, offerings: Sequence[Offering], on_opened: Callable[[], None]) -> None:
         offering = offerings[0] if len(offerings) == 1 else await self._choose(offerings)
         bus = Bus()
-        station = Station(offering.story, self._store, bus, seed=self._seed)
-        devices = Devices(self._settings, bus)
+        simulated = SUPPLIED | offering.story.program.input_kinds if self._simulate else frozenset()
+        devices = Devices(self._settings, bus, simulated)
+        station = Station(offering.story, self._store, bus, seed=self._seed, kinds=devices.kinds)
         # What is loaded by now stays, and the collector would drop frames to look it over.
         gc.freeze()
         pictures = Pictures(offering.story.package.asset, upload)

@@ -8,6 +8,8 @@ from typing import Any, get_args
 from pydantic import BaseModel, ValidationError
 from pydantic.fields import FieldInfo
 
+from kiosk.station.settings.model import Site
+
 LONGEST_QUOTE = 60
 
 Key = Sequence[str | int]
@@ -55,6 +57,8 @@ def not_a_table(name: str, value: object) -> str:
 
 
 def _unknown(key: Key, allowed: Sequence[str]) -> str:
+    if len(key) > 1 and key[-1] in Site.model_fields:
+        return f"{_dotted(key)} belongs at the top of the file, above the first [table]."
     parts = (
         f"{_dotted(key)} is not a setting.",
         _suggestion(key[-1], allowed, "{}"),

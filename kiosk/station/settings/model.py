@@ -41,7 +41,9 @@ class ScreenSettings(DeviceOptions):
     touch: Literal["mouse", "mtdev", "hidinput"] = Field(
         default="mouse", description='"mouse", "mtdev" or "hidinput"'
     )
-    sleep_after: float = Field(default=0, ge=0, description="a number of seconds, or 0 for never")
+    sleep_after: float = Field(
+        default=0, ge=0, strict=True, description="a number of seconds, or 0 for never"
+    )
 
 
 class Site(DeviceOptions):
@@ -53,6 +55,7 @@ class Site(DeviceOptions):
     data: Annotated[Path | None, BeforeValidator(_not_blank)] = Field(
         default=None, description="the path of a folder, in quotes"
     )
+    scanner: bool = Field(default=False, description="true or false")
     screen: ScreenSettings = Field(default=ScreenSettings(), description="a table, headed [screen]")
 
 
@@ -66,6 +69,7 @@ class Switch(DeviceOptions):
 class Settings:
     story: Path | None
     data: Path | None
+    scanner: bool
     screen: ScreenSettings
     devices: Mapping[str, Callable[[], Adapter]]
     """By name, how to build each device that is on. Building may raise `PluginError`."""

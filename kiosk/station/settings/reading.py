@@ -104,7 +104,7 @@ def _settings(document: dict[str, Any], folder: Path) -> Settings:
                 devices[name] = build
         except PluginError as error:
             broken[name] = str(error)
-    return Settings(site.story, site.data, site.screen, devices, broken)
+    return Settings(site.story, site.data, site.scanner, site.screen, devices, broken)
 
 
 def _device(name: str, table: object, folder: Path) -> Callable[[], Adapter] | None:

@@ -1,0 +1,146 @@
+import asyncio
+import contextlib
+from dataclasses import replace
+
+import pytest
+
+from hardware.bus import Bus
+from hardware.events import TriggerEvent
+from hardware.health import DeviceMissingError, State
+from kiosk.package.story import load_story
+from kiosk.station.checkup import try_devices
+from kiosk.station.devices import Devices
+from kiosk.station.settings import parse_settings
+from kiosk.station.station import Station
+from kiosk.station.store import Store
+from tests.rigs.devices import on_loop, until
+from tests.rigs.plugins import declare_adapter, install_vision, vision_example
+from tests.rigs.site import Site
+
+
+class Gadget:
+    """An adapter with a microphone's ear and a buzzer's voice, which notes what it is told."""
+
+    name = "gadget"
+    listening = push_to_talk = False
+    on_listening = talk = print
+
+    def __init__(self, *kinds):
+        self.kinds = frozenset(kinds)
+        self.plugged_in = True
+        self.phrases, self.patterns, self.blinks = None, [], 0
+
+    async def run(self, link):
+        while self.plugged_in:
+            link.working()
+            await asyncio.sleep(0.002)
+        raise DeviceMissingError("Plug it in.")
+
+    def expect(self, patterns):
+        self.phrases = patterns
+
+    def vibrate(self, pattern):
+        self.patterns.append(tuple(pattern))
+
+    def blink(self):
+        self.blinks += 1
+
+
+def only(adapter):
+    return replace(parse_settings(""), devices={adapter.name: lambda: adapter})
+
+
+@contextlib.asynccontextmanager
+async def running(folder, story, settings):
+    (folder / "site.rea").write_text(story)
+    bus = Bus()
+    devices = Devices(settings, bus)
+    station = Station(load_story(folder / "site.rea"), Store(folder / "site.db"), bus)
+    site = Site(bus, station, devices)
+    async with asyncio.TaskGroup() as group:
+        tasks = [group.create_task(station.run()), group.create_task(devices.run(station))]
+        yield site
+        for task in tasks:
+            task.cancel()
+
+
+@on_loop
+async def test_the_manuals_plugin_installs_and_wakes_a_card(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(install_vision(tmp_path))
+    example = vision_example()
+    settings = parse_settings(example.settings, tmp_path / "settings.toml")
+    async with running(tmp_path, example.story, settings) as site:
+        await site.health(State.MISSING, "Start the recogniser", name="vision")
+        (tmp_path / "seen.txt").write_text("teapot\n")
+        await site.says("The teapot clears its throat.")
+        assert site.supervisor.health["camera"].state is State.IDLE
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "cause"),
+    [
+        ("absent", "import no_such_library", "No module named 'no_such_library'"),
+        ("quitter", "raise SystemExit('Bye')", "SystemExit: Bye"),
+        ("clumsy", "def Adapter(options): 1 / 0", "ZeroDivisionError"),
+        ("hollow", "def Adapter(options): return options", "kinds"),
+        ("impostor", "from hardware.camera import CameraAdapter as Adapter", "'impostor'"),
+    ],
+)
+@on_loop
+async def test_a_broken_plugin_is_reported_and_the_story_goes_on(
+    tmp_path, monkeypatch, caplog, name, source, cause
+):
+    declare_adapter(tmp_path, name, source)
+    monkeypatch.syspath_prepend(tmp_path)
+    assert not parse_settings("").broken
+    async with running(tmp_path, "* [Go]\n- Gone.", parse_settings(f"[{name}]")) as site:
+        await site.health(State.FAILED, cause, name=name)
+        await site.choose("Go")
+    assert cause in caplog.text
+
+
+@on_loop
+async def test_devices_hear_the_storys_phrases_and_buzz_and_blink_for_it(tmp_path):
+    story = """
+{define card door trigger=listen, match="open sesame" begin}{vibrate 200}It opens.{end card}
+* [Leave]
+"""
+    gadget = Gadget("listen", "vibration")
+    async with running(tmp_path, story, only(gadget)) as site:
+        await site.health(State.WORKING)
+        assert (gadget.phrases, gadget.blinks) == (("open sesame",), 0)
+        site.bus.publish(TriggerEvent("listen", "open sesame"))
+        await site.says("It opens.")
+        site.bus.publish(TriggerEvent("listen", "barley"))
+        await site.answers("no_match")
+        assert (gadget.patterns, gadget.blinks) == ([(200,)], 2)
+
+
+@on_loop
+async def test_has_follows_the_devices_health(tmp_path):
+    story = """
+{define card tag trigger=nfc begin}A tag.{end card}
+{define card ask trigger=ask, repeatable begin}{has("nfc")} {has("gps")}{end card}
+* [Leave]
+"""
+    gadget = Gadget("nfc")
+    async with running(tmp_path, story, only(gadget)) as site:
+        for plugged_in, state in [(True, "working"), (False, "missing"), (True, "working")]:
+            gadget.plugged_in = plugged_in
+            await site.health(State(state))
+            site.bus.publish(TriggerEvent("ask"))
+            await site.says(f"{str(plugged_in).lower()} false")
+
+
+@on_loop
+async def test_keys_run_whatever_the_story(tmp_path):
+    async with running(tmp_path, "The end.", only(Gadget("controls"))) as site:
+        await site.health(State.WORKING)
+
+
+@on_loop
+async def test_a_checkup_gives_up_on_a_device_that_never_answers():
+    gadget = Gadget("nfc")
+    gadget.run = lambda _: until(lambda: False)
+    health = await try_devices(Devices(only(gadget), Bus()), None, patience=0.01)
+    assert health["gadget"].state is State.HUNG
