@@ -55,7 +55,6 @@ class Bar(Box):
         left = row(buttons, 0)
         left.rank = LAST
         self.put(left, metrics.gap)
-        self._speak = Box(metrics.px(156), metrics.px(76))
         self._bag = PushButton(
             kit,
             words.BAG,
@@ -66,8 +65,10 @@ class Bar(Box):
             height=metrics.px(76),
         )
         self.put(self._bag, width - self._bag.width - metrics.margin)
-        self.put(self._speak, self._bag.x - self._speak.width - metrics.px(12))
-        self.spare = 2 * min(width / 2 - left.right, self._speak.x - width / 2)
+        right = self._bag.x - metrics.px(12)
+        self._speak = Box(min(metrics.px(156), right - left.right), metrics.px(76))
+        self.put(self._speak, right - self._speak.width)
+        self.spare = 2 * min(width / 2 - left.right, self._speak.x - metrics.gap - width / 2)
         """The width that the buttons leave in the middle."""
         if view.bag:
             badge = Badge(kit, str(len(view.bag)), metrics.px(36))
@@ -84,7 +85,7 @@ class Bar(Box):
                 self._kit,
                 words.SPEAK,
                 talk,
-                icon="microphone",
+                icon="microphone" if self._speak.width >= self._kit.metrics.px(140) else None,
                 weight="main" if awaited else "plain",
                 width=self._speak.width,
                 height=self._speak.height,

@@ -12,7 +12,7 @@ Stroke = list[tuple[float, float]]
 
 
 def _arc(x: float, y: float, radius: float, start: int, end: int) -> Stroke:
-    steps = max(2, abs(end - start) // 22)
+    steps = max(6, abs(end - start) // 22)
     angles = (math.radians(start + (end - start) * step / steps) for step in range(steps + 1))
     return [(x + radius * math.cos(angle), y + radius * math.sin(angle)) for angle in angles]
 

@@ -80,10 +80,7 @@ class Reader(Box):
 
     def _show(self, view: View) -> None:
         before = self._scene.view
-        sent = self._last_sent
-        # A tick of the clock may come between a command and its answer.
-        if view.step != before.step or view.result != "ok":
-            self._last_sent = None
+        sent, self._last_sent = self._last_sent, None
         if (view.result == "ok" and view.blocks) or not looks_the_same(view, before):
             self.overlay.clear_widgets()
             self._notices.clear_widgets()

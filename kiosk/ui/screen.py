@@ -56,7 +56,6 @@ class Screen(Box):
             if layer:
                 self.add_widget(layer)
         self._cover_reader()
-        self._view = station.view
         self._signs.count(station.view.countdown)
         if microphone:
             microphone.on_listening = self._signs.set_listening
@@ -77,12 +76,11 @@ class Screen(Box):
         return super().on_touch_down(touch)
 
     def _show(self, view: View) -> None:
-        before, self._view = self._view, view
         self._sleep.stir()
-        # An answer that moves nothing repeats the last view, whose countdown is old by now.
-        if (view.step, view.countdown) != (before.step, before.countdown):
+        # Any other answer may repeat an old countdown, which would make the seconds go back.
+        if view.result == "ok" or view.countdown is None:
             self._signs.count(view.countdown)
-        if view.vibration and view.result == "ok":
+        if view.vibration:
             self._signs.pulse()
 
     def _control(self, name: ControlName) -> None:

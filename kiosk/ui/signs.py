@@ -20,7 +20,9 @@ from kiosk.ui.typeset import Font
 
 HEIGHT = 58
 WIDTH = 440
-"""Of all the signs together: the room between the buttons of a wide screen's bar."""
+"""Of all the signs together."""
+BUTTONS = 2 * 396
+"""What the buttons take of a wide screen's bar, on both sides of the signs."""
 
 
 class Listening(Box):
@@ -122,7 +124,9 @@ class Signs(Box):
             with board.canvas:
                 shapes.panel(kit.theme.live, board.rect, 0, outline=metrics.px(7))
         if self._countdown and self._seconds is not None:
-            width = metrics.px(WIDTH) - sum(sign.width + metrics.gap / 2 for sign in signs)
+            room = self.width - metrics.px(BUTTONS) if metrics.wide else self.width
+            room = min(max(room, metrics.px(WIDTH * 0.8)), metrics.px(WIDTH))
+            width = room - sum(sign.width + metrics.gap / 2 for sign in signs)
             signs.append(TimeLeft(kit, self._seconds, self._countdown.total, width))
         board.put(row(signs, metrics.gap / 2), top=metrics.px(21 if metrics.wide else 13))
         self.put(board)

@@ -3,7 +3,8 @@
     python -m tests.rigs.probe SCENE.png ARGS
 
 Each line on standard input gets one line of JSON. Touches and typing come from X. What X cannot
-give is asked for on the line: `key NAME` goes on the real bus, and `skip SECONDS` moves its clock.
+give is asked for on the line: `key NAME` goes on the real bus, `skip SECONDS` moves its clock, and
+`pin NUMBER` presses a button on the GPIO rig, which is there if RIG_GPIO names a folder for it.
 """
 
 import asyncio
@@ -24,10 +25,10 @@ STILL_FRAMES = 3
 
 
 class Probe:
-    def __init__(self, window):
+    def __init__(self, window, pins):
         from kivy.clock import Clock
 
-        self._window = window
+        self._window, self._pins = window, pins
         self._still = 0
         self._touches = 0
         self._notices = []
@@ -54,6 +55,8 @@ class Probe:
         match words:
             case ["key", name]:
                 self._bus.control(Control(name, "probe"))
+            case ["pin", number]:
+                self._pins.press(int(number))
             case ["skip", seconds]:
                 self._skipped += float(seconds)
         if words:
@@ -78,7 +81,7 @@ class Probe:
                     self._pulses.add(widget.uid)
                 if type(widget).__name__ == "Notice" and widget is not self._last_notice:
                     self._last_notice = widget
-                    self._notices += [w.text for w in widget.walk() if hasattr(w, "text")]
+                    self._notices += [w.text for w in widget.walk(True) if hasattr(w, "text")]
 
     def _report(self):
         whole = 0, 0, *self._window.size
@@ -145,13 +148,24 @@ def _overlap(one, other):
     return (left, bottom, right - left, top - bottom) if right > left and top > bottom else None
 
 
+def _gpio_rig():
+    if folder := os.environ.get("RIG_GPIO"):
+        import pytest
+
+        from tests.rigs.gpio import header_pins
+
+        return header_pins(pytest.MonkeyPatch(), folder)
+    return None
+
+
 def main():
+    pins = _gpio_rig()
     module = importlib.import_module("kiosk.ui.window")
     open_window, probes = module.open_window, []
 
     def open_and_probe(*args, **options):
         window = open_window(*args, **options)
-        probes.append(probe := Probe(window))
+        probes.append(probe := Probe(window, pins))
         importlib.import_module("kiosk.ui.app").Bus = probe.make_bus
         return window
 

@@ -14,8 +14,17 @@ from kiosk.examples import examples
 from tests.rigs.window import ROOT, Kiosk
 
 TALL, WIDE = (720, 1280), (800, 480)
-FOR_DOCS = {(TALL, "hand"), (TALL, "found"), (WIDE, "card")}
+FOR_DOCS = {(TALL, "hand"), (TALL, "found"), (WIDE, "card"), (WIDE, "keys"), (WIDE, "waiting")}
 STORY = next(path for path in examples() if path.name == "the-other-mitten")
+TRAIL = """\
+{timer duration=90 begin}
+  {scan target="GATE" begin}
+    The miller has seen you, and he is coming down the hill with his keys.
+
+    There is a label on the garden gate. Find it before he does.
+  {end scan}
+{end timer}
+"""
 
 
 def tour(kiosk):
@@ -31,6 +40,8 @@ def tour(kiosk):
     choose("Ring the bell")
     kiosk.see(kind="CardGrid")
     yield "hand"
+    kiosk.key("next", "next")
+    yield "keys"
     first_card()
     kiosk.tap("Play")
     for text in ("Have you lost", "Who was it", "Leave it to me"):
@@ -77,13 +88,21 @@ def tour(kiosk):
     yield "start-over"
 
 
+def screens(scratch, size):
+    with Kiosk(scratch, STORY, "--seed", "1", size=size) as kiosk:
+        for name in tour(kiosk):
+            yield name, kiosk
+    (folder := scratch / "trail").mkdir()
+    (trail := folder / "the-mill-trail.rea").write_text(TRAIL)
+    with Kiosk(folder, trail, size=size) as kiosk:
+        kiosk.skip(40)
+        yield "waiting", kiosk
+
+
 def main(folder=None):
     for size in (TALL, WIDE):
-        with (
-            tempfile.TemporaryDirectory() as scratch,
-            Kiosk(Path(scratch), STORY, "--seed", "1", size=size) as kiosk,
-        ):
-            for number, name in enumerate(tour(kiosk)):
+        with tempfile.TemporaryDirectory() as scratch:
+            for number, (name, kiosk) in enumerate(screens(Path(scratch), size)):
                 if folder:
                     Path(folder).mkdir(parents=True, exist_ok=True)
                     kiosk.screenshot().save(Path(folder) / f"{size[0]}-{number:02}-{name}.png")

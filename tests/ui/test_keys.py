@@ -6,8 +6,14 @@ SMALL = (800, 480)
 
 
 def test_two_keys_play_choices_hands_the_bag_and_sheets(tmp_path, story):
-    with Kiosk(tmp_path, story, size=SMALL) as kiosk:
+    wiring = {"settings": "[gpio]\nnext = 5", "environment": {"RIG_GPIO": str(tmp_path)}}
+    with Kiosk(tmp_path, story, size=SMALL, **wiring) as kiosk:
         assert not kiosk.things(kind="Ring")
+        # The button does nothing until its adapter has started.
+        kiosk.wait(lambda _: kiosk.report("pin 5") and kiosk.things(kind="Ring"), "the ring")
+        kiosk.tap("Open the case")
+        kiosk.tap("Back")
+        kiosk.see("Open the case")
         kiosk.key("select")
         visited = []
         for _ in range(4):
