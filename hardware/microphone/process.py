@@ -22,6 +22,9 @@ class ListenerProcess:
     def send(self, *order: object) -> None:
         self._orders.write(json.dumps(order).encode() + b"\n")
 
+    def close(self) -> None:
+        self._orders.close()
+
     async def receive(self, seconds: float) -> list[Any] | None:
         """The next message, or None if the child has died."""
         async with asyncio.timeout(seconds):
@@ -41,9 +44,11 @@ async def listener_process(options: MicrophoneOptions) -> AsyncIterator[Listener
         limit=1024 * 1024,
         start_new_session=True,  # Ctrl-C is for the parent.
     )
+    process = ListenerProcess(child)
     try:
-        yield ListenerProcess(child)
+        yield process
     finally:
+        process.close()
         with contextlib.suppress(ProcessLookupError):
             child.kill()
         await child.wait()

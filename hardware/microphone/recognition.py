@@ -1,8 +1,8 @@
 """From sound to text, with Vosk. It can abort its process, so only the child uses this.
 
 A grammar makes the recogniser choose among the story's words, whatever it hears. `[unk]` is its
-way to say "none of them". For a model without it, a result must be one whole phrase, and must fit
-the sound nearly as well as the best that free recognition can do.
+way to say "none of them". For a model without it, a result must be one whole phrase, said in a
+voice, and must fit the sound nearly as well as the best that free recognition can do.
 """
 
 import json
@@ -10,10 +10,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from hardware.health import DeviceError, DeviceMissingError
 from hardware.microphone.grammar import Grammar, grammar_for
+from hardware.microphone.noise import has_pitch, is_steady
 
 SAMPLE_BYTES = 2
 UNKNOWN = "[unk]"
@@ -21,10 +20,7 @@ OTHER_WORDS = "…"
 """Stands for `[unk]` in a value, so that `^open$` does not take "do not open"."""
 LARGEST_SHORTFALL = 15.0
 """How far a phrase's log likelihood may fall below free recognition's, for each second of it."""
-LEAST_CONTRAST = 1.5
-"""Speech rises at least this far above the quiet around it. Hiss and hum do not."""
 _MARGIN_SECONDS = 0.3
-_FRAME_SECONDS = 0.05
 
 
 class Heard(NamedTuple):
@@ -73,6 +69,8 @@ class Recogniser:
         self._phrases: Sequence[str] = ()
         self._sound = bytearray()
         self._decoder: Any = None
+        # A damaged graph loads, and crashes at its first use. Let that not be a visitor's.
+        self._score(bytes(SAMPLE_BYTES * rate // 10), ())
 
     def expect(self, patterns: Sequence[str | None]) -> Grammar:
         """Call it between utterances."""
@@ -93,7 +91,7 @@ class Recogniser:
         """What was said, or None if nobody spoke. The sound is forgotten."""
         sound, self._sound = bytes(self._sound), bytearray()
         transcript, self._decoder = _transcript(self._decoder), None
-        if not transcript.text or _is_steady(sound, self._rate):
+        if not transcript.text or is_steady(sound, self._rate):
             return None
         if self._phrases and not self._has_unknown and not self._confirms(transcript, sound):
             return Heard("", transcript.start)
@@ -101,7 +99,7 @@ class Recogniser:
         return Heard(text if text.strip(f"{OTHER_WORDS} ") else "", transcript.start)
 
     def _confirms(self, transcript: _Transcript, sound: bytes) -> bool:
-        if transcript.text not in self._phrases:
+        if transcript.text not in self._phrases or not has_pitch(sound, self._rate):
             return False
         # Silence scores differently in the two graphs, so compare them on the speech alone.
         first, last = (
@@ -134,10 +132,3 @@ def _transcript(decoder: Any) -> _Transcript:
     words = best.get("result") or [{"start": 0.0, "end": 0.0}]
     text = " ".join(best.get("text", "").split())
     return _Transcript(text, best.get("confidence", 0.0), words[0]["start"], words[-1]["end"])
-
-
-def _is_steady(sound: bytes, rate: int) -> bool:
-    samples = np.frombuffer(sound, np.int16)
-    frames = np.array_split(samples, max(1, round(len(samples) / rate / _FRAME_SECONDS)))
-    quiet, loud = np.percentile([frame.std() for frame in frames], [20, 97])
-    return bool(loud <= LEAST_CONTRAST * quiet)

@@ -1,0 +1,38 @@
+"""Tells noise from a voice, since a recogniser finds words in anything. Sound is mono 16-bit."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+LEAST_CONTRAST = 1.5
+"""Speech rises at least this far above the quiet around it."""
+LEAST_PERIODICITY = 0.4
+LEAST_VOICED_FRAMES = 2
+PITCH_HERTZ = (60, 500)
+
+_FRAME_SECONDS = 0.05
+
+
+def is_steady(sound: bytes, rate: int) -> bool:
+    """As hiss, hum and fans are."""
+    frames = _frames(sound, rate)
+    if not len(frames):
+        return True
+    quiet, loud = np.percentile(frames.std(axis=1), [20, 97])
+    return bool(loud <= LEAST_CONTRAST * quiet)
+
+
+def has_pitch(sound: bytes, rate: int) -> bool:
+    """As vowels have, and rustles and bangs have not."""
+    frames = _frames(sound, rate)
+    power = np.abs(np.fft.rfft(frames, 2 * frames.shape[1])) ** 2
+    correlation = np.fft.irfft(power)
+    lowest, highest = PITCH_HERTZ
+    best = correlation[:, rate // highest : rate // lowest].max(axis=1)
+    return bool(np.sum(best > LEAST_PERIODICITY * correlation[:, 0]) >= LEAST_VOICED_FRAMES)
+
+
+def _frames(sound: bytes, rate: int) -> NDArray[np.float64]:
+    samples = np.frombuffer(sound, np.int16).astype(np.float64)
+    size = round(rate * _FRAME_SECONDS)
+    frames = samples[: len(samples) // size * size].reshape(-1, size)
+    return np.asarray(frames - frames.mean(axis=1, keepdims=True))

@@ -1,0 +1,71 @@
+import numpy as np
+import pytest
+
+from hardware.health import DeviceError, DeviceMissingError
+from hardware.microphone import recognition
+from hardware.microphone.recognition import Recogniser
+from tests.rigs.microphone import MODEL, RATE, silence, speech
+
+PATTERNS = ["^안녕하세요$", "보물 상자", "사과|바다"]
+
+
+@pytest.fixture(scope="module")
+def recogniser():
+    return Recogniser(MODEL, RATE)
+
+
+def with_hiss(sound, level):
+    samples = np.frombuffer(sound, "<i2")
+    noisy = samples + np.random.default_rng(1).normal(0, level, len(samples))
+    return noisy.clip(-32768, 32767).astype("<i2").tobytes()
+
+
+def hear(recogniser, sound, patterns=PATTERNS, hiss=200):
+    """Vosk adds random noise of its own, which sways it less when there is some hiss."""
+    recogniser.expect(patterns)
+    recogniser.begin()
+    recogniser.feed(with_hiss(sound + silence(1), hiss))
+    return recogniser.finish()
+
+
+def test_a_phrase_is_heard_with_its_start(recogniser):
+    heard = hear(recogniser, silence(1) + speech("보물 상자"))
+    assert heard.text == "보물 상자"
+    assert heard.start == pytest.approx(1.3, abs=0.25)
+
+
+@pytest.mark.parametrize(("words", "pattern"), [("상자", "보물 상자"), ("지우개", "무지개")])
+def test_a_near_miss_is_not_forced_into_a_phrase(recogniser, words, pattern):
+    assert hear(recogniser, speech(words), [pattern]).text == ""
+
+
+def test_noise_is_not_speech(recogniser):
+    assert hear(recogniser, silence(3), ["열어"], hiss=3000) is None
+    rustle = silence(0.4) + with_hiss(silence(0.5), 8000)
+    heard = hear(recogniser, rustle, ["열어|시작|하늘"])
+    assert not (heard and heard.text)
+    recogniser.begin()
+    assert recogniser.finish() is None
+
+
+def test_free_recognition_goes_beyond_the_storys_words(recogniser):
+    words = hear(recogniser, speech("어디에요"), [*PATTERNS, None]).text.split()
+    assert set(words) - {"안녕하세요", "보물", "상자", "사과", "바다"}
+
+
+def test_a_models_unknown_word_joins_the_grammar_and_is_marked(recogniser, monkeypatch):
+    """This model has no `[unk]`, so a word that it does have plays the part."""
+    monkeypatch.setattr(recognition, "UNKNOWN", "상자")
+    monkeypatch.setattr(recogniser, "_has_unknown", True)
+    assert hear(recogniser, speech("보물 상자"), ["보물"]).text == "보물 …"
+    assert hear(recogniser, speech("상자"), ["보물"]).text == ""
+
+
+def test_a_model_is_only_ever_loaded_from_its_folder(tmp_path):
+    with pytest.raises(DeviceMissingError, match="no speech model"):
+        Recogniser(tmp_path / "vosk-model-small-en-us", RATE)
+
+
+def test_a_folder_that_is_no_model_is_named(tmp_path):
+    with pytest.raises(DeviceError, match="cannot be loaded"):
+        Recogniser(tmp_path, RATE)
