@@ -8,7 +8,6 @@ from kiosk.engine import commands, world
 from kiosk.engine.machine import Machine
 from kiosk.engine.presenter import reads_clock
 from kiosk.engine.progress import DeclinedError, Progress
-from kiosk.engine.state import Awaiting
 from kiosk.rea.expressions import Constant
 from kiosk.rea.instructions import Wait
 
@@ -23,7 +22,7 @@ def advance(progress: Progress, command: commands.Advance) -> None:
     if not 0 <= command.seconds < furthest:
         raise DeclinedError("time can only move forwards, and not past the year 9998")
     let_pass(progress, command.seconds)
-    surroundings.now = command.now or surroundings.now
+    surroundings.set_clock(command.now or surroundings.now)
 
 
 def let_pass(progress: Progress, seconds: float, *, timers_run: bool = True) -> None:
@@ -39,16 +38,13 @@ def let_pass(progress: Progress, seconds: float, *, timers_run: bool = True) -> 
 
 
 def _until_something_is_due(machine: Machine, most: float, timers_run: bool) -> float:
-    timers = [frame.timer for frame in world.running_timers(machine) if timers_run]
-    most = min([most, *(timer.left for timer in timers if timer)])
-    if (escape := world.escapes_in(machine, machine.frame)) is not None:
-        most = min(most, max(0, escape))
-    wait = machine.frame.waiting_at
-    if (
-        not isinstance(wait, Wait)
-        or isinstance(wait.until.term, Constant)
-        or not reads_clock(wait.until)
-    ):
+    frames = machine.state.foreground()
+    vigils = [frame.vigil for frame in frames if frame.vigil]
+    most = min([most, *(frame.timer.left for frame in frames if frame.timer and timers_run)])
+    most = max(0, min([most, *(world.escapes_in(machine, vigil) for vigil in vigils)]))
+    untils = [vigil.watch.until for vigil in vigils if isinstance(vigil.watch, Wait)]
+    untils = [each for each in untils if reads_clock(each) and not isinstance(each.term, Constant)]
+    if not untils:
         return most
     # An hour that came and went in the meantime still counts.
     surroundings = machine.world
@@ -59,7 +55,7 @@ def _until_something_is_due(machine: Machine, most: float, timers_run: bool) -> 
                 now + timedelta(seconds=offset),
                 elapsed + offset,
             )
-            if machine.budget.left > 0 and machine.holds(wait.until):
+            if machine.budget.left > 0 and any(map(machine.holds, untils)):
                 return offset
         return most
     finally:
@@ -79,7 +75,7 @@ def _tick(machine: Machine, seconds: float, timers_run: bool) -> None:
     machine.world.now += timedelta(seconds=seconds)
     machine.world.elapsed += seconds
     for frame in machine.state.frames:
-        if isinstance(frame.pause, Awaiting):
-            frame.pause = replace(frame.pause, waited=round(frame.pause.waited + seconds, 6))
+        if frame.vigil:
+            frame.vigil = replace(frame.vigil, waited=round(frame.vigil.waited + seconds, 6))
         if frame.timer and timers_run:
             frame.timer = replace(frame.timer, left=max(0, round(frame.timer.left - seconds, 6)))

@@ -76,14 +76,15 @@ def wakeable_kinds(machine: Machine) -> set[str]:
 
 
 def _awaited(machine: Machine) -> str | None:
-    match machine.frame.waiting_at:
-        case AwaitInput(kind):
+    frame = machine.frame
+    match frame.vigil and frame.vigil.watch:
+        case AwaitInput(kind=kind):
             return kind
         case Wait(needs=needs) if "location" in needs:
             return "location"
-        case Wait(until, needs=needs) if not needs and reads_clock(until):
-            return "time"
-    return None
+        case Wait(until=until, needs=needs):
+            return "time" if not needs and reads_clock(until) else None
+    return "time" if isinstance(frame.pause, Awaiting) else None
 
 
 def reads_clock(condition: Expression) -> bool:
@@ -97,7 +98,8 @@ def reads_clock(condition: Expression) -> bool:
 
 def _listening_for(machine: Machine) -> frozenset[str]:
     frame, program = machine.frame, machine.program
-    kinds = {frame.waiting_at.kind} if isinstance(frame.waiting_at, AwaitInput) else set()
+    watches = (each.vigil.watch for each in machine.state.foreground() if each.vigil)
+    kinds = {watch.kind for watch in watches if isinstance(watch, AwaitInput)}
     if machine.state.fenced:
         return frozenset(kinds)
     for option in frame.pause.options if isinstance(frame.pause, Choosing) else ():

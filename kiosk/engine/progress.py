@@ -7,8 +7,9 @@ from dataclasses import replace
 
 from kiosk.engine.machine import Machine
 from kiosk.engine.saves import Past
-from kiosk.engine.state import State
+from kiosk.engine.state import Frame, State
 from kiosk.engine.steps.dealing import drop_unavailable
+from kiosk.engine.steps.world import drop_left_blocks
 from kiosk.engine.typesetter import Typesetter
 from kiosk.engine.view import Block, Result
 
@@ -37,6 +38,12 @@ class Progress:
         state.page += self._added
         return state
 
+    def return_to(self, frame: Frame, index: int) -> None:
+        """Drops whatever a frame was doing or waiting for, and has it go on from `index`."""
+        while self.machine.frame is not frame:
+            self.machine.pop()
+        frame.index, frame.pause = index, None
+
     @contextmanager
     def move(self, *, undo_to: State | None = None, interrupts: bool = False) -> Iterator[None]:
         """Runs the story on from what is done inside. An interruption keeps the page under it."""
@@ -59,15 +66,16 @@ class Progress:
         while machine.frame.pause is None:
             machine.run()
             drop_unavailable(machine)
+        drop_left_blocks(machine)
         self._added += machine.typesetter.finish()
         machine.typesetter, machine.question = Typesetter(), None
 
     def undo(self) -> None:
-        """The reader has not walked anywhere, so no zone is entered or left again."""
         if not self.history:
             raise DeclinedError("there is nothing to undo")
         zones, past = self.machine.state.zones, self.history.pop().state
-        zones = {name: zones.get(name, zone) for name, zone in past.zones.items()}
+        # The story forgets what it was told, but the reader is still where they are.
+        zones = {n: replace(z, inside=zones.get(n, z).inside) for n, z in past.zones.items()}
         self.machine.state = replace(past, page=(), zones=zones)
         self._added = past.page
         self.step += 1

@@ -59,9 +59,10 @@ class Reading:
         self._progress.run()
         # While the story was shut its timers stood still, but its waits went on.
         away = now.timestamp() - snapshot.world.now.timestamp()
+        snapshot.world.listening_since = snapshot.world.elapsed + max(0, away)
         if away > 0:
             clock.let_pass(self._progress, away, timers_run=False)
-        snapshot.world.now = now
+        snapshot.world.set_clock(now)
         world.catch_up(self._progress)
         self._progress.finish()
         self.view = self._present(blocks=self._machine.state.page)

@@ -10,7 +10,7 @@ from kiosk.engine.language.values import Value
 from kiosk.engine.language.variables import Variables
 from kiosk.engine.view import Block, Hand, Question
 from kiosk.engine.wallet import Wallet
-from kiosk.rea.instructions import Anchor, Instruction, Offer, Routine, StartTimer
+from kiosk.rea.instructions import Anchor, Extent, Instruction, Offer, Routine, StartTimer, Watch
 
 FrameKind = Literal["story", "tunnel", "card", "handler", "function"]
 Away = Literal["in play", "set aside", "gone"]
@@ -39,10 +39,7 @@ class Ended:
 
 @dataclass(frozen=True, slots=True)
 class Awaiting:
-    """Stopped for the world, at the instruction just before the frame's place."""
-
-    escape: float | None = None
-    waited: float = 0
+    """Stopped for the world, with nothing to choose."""
 
 
 Pause = Choosing | Hand | Question | Awaiting | Ended
@@ -55,6 +52,16 @@ class Timer:
     start: StartTimer
     left: float
     total: float
+    has_paused: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Vigil:
+    """A wait in force. Its prompt may offer choices meanwhile."""
+
+    watch: Watch
+    escape: float | None = None
+    waited: float = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +102,11 @@ class Frame:
     options: tuple[Option, ...] = ()
     """Those offered so far, while a group is being gathered."""
     timer: Timer | None = None
+    vigil: Vigil | None = None
+
+    def is_inside(self, extent: Extent) -> bool:
+        is_between = extent.start.index < self.index <= extent.end.index
+        return self.routine is extent.routine and is_between
 
     @property
     def waiting_at(self) -> Instruction | None:
@@ -151,6 +163,10 @@ class State:
             cooling=self.cooling.copy(),
             zones=self.zones.copy(),
         )
+
+    def foreground(self) -> list[Frame]:
+        """Innermost first, those whose waits and timers can fire: none under an interruption."""
+        return [frame for frame in reversed(self.frames) if frame.aside == self.frames[-1].aside]
 
     def is_drawable(self, card: str) -> bool:
         return not (

@@ -24,11 +24,30 @@ class Surroundings:
     """The clock on the wall, which may jump. Nothing is timed by it."""
     elapsed: float = 0
     """Seconds of reading, which only ever rise."""
+    jumped: float = 0
+    """Seconds by which the clock on the wall has been moved since the reading began."""
     kinds: frozenset[str] = SUPPLIED
     """The kinds of device that the host has, in working order."""
     fix: Fix | None = None
     measurements: dict[str, tuple[float, float]] = field(default_factory=dict)
     """Each value with when it came, by its path under `context.`. Like the fix, never saved."""
+
+    listening_since: float = 0
+
+    @property
+    def steady_milliseconds(self) -> int:
+        """`now()`: the time as it would be if the clock had never been moved."""
+        return round((self.now.timestamp() - self.jumped) * 1000)
+
+    def set_clock(self, now: datetime) -> None:
+        self.jumped += now.timestamp() - self.now.timestamp()
+        self.now = now
+
+    def silence(self, kind: str) -> float:
+        """Seconds since a sensor last said anything."""
+        times = [at for path, (_, at) in self.measurements.items() if path.startswith(kind)]
+        times += [self.fix.at] if self.fix and kind == "location" else []
+        return self.elapsed - max([self.listening_since, *times])
 
     def current_fix(self) -> Fix | None:
         return self.fix if self.fix and self.elapsed - self.fix.at <= LIFETIME else None

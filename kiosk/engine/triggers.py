@@ -5,7 +5,7 @@ from unicodedata import normalize
 
 from kiosk.engine import moves
 from kiosk.engine.commands import Input
-from kiosk.engine.language.values import Value, show, tidy, to_number
+from kiosk.engine.language.values import Value, tidy, to_number
 from kiosk.engine.machine import Machine
 from kiosk.engine.presenter import name_of, property_of
 from kiosk.engine.state import Choosing, Frame, Option
@@ -17,29 +17,27 @@ _LEAST_OVERLAP = 0.5
 _SMALL_WORDS = frozenset("a an the to at of in on into for and i my it is".split())
 
 
-def block_takes(machine: Machine, signal: Input) -> bool:
-    """Whether the story is stopped at a block that wants just this."""
-    block = machine.frame.waiting_at
-    if not isinstance(block, AwaitInput) or block.kind != signal.kind:
+def block_for(machine: Machine, signal: Input) -> tuple[Frame, AwaitInput] | None:
+    """The block that the story is stopped at, if it wants just this."""
+    for frame in machine.state.foreground():
+        block = frame.vigil and frame.vigil.watch
+        if isinstance(block, AwaitInput) and _is_wanted(machine, block, signal):
+            return frame, block
+    return None
+
+
+def _is_wanted(machine: Machine, block: AwaitInput, signal: Input) -> bool:
+    if block.kind != signal.kind or (block.pattern and not block.pattern.search(signal.value)):
         return False
-    if block.target:
-        with machine.trial():
-            target = _folded(show(machine.evaluate(block.target)))
-        if target not in (
-            _folded(signal.value),
-            _folded(str(signal.details.get("uid", signal.value))),
-        ):
-            return False
-    return block.pattern is None or block.pattern.search(signal.value)
+    names = signal.value, str(signal.details.get("uid", signal.value))
+    return not block.target or _folded(machine.fill((block.target,))) in map(_folded, names)
 
 
-def answer_block(machine: Machine, signal: Input) -> None:
+def answer_block(machine: Machine, block: AwaitInput, signal: Input) -> None:
     frame = machine.frame
-    block, frame.pause = frame.waiting_at, None
-    if isinstance(block, AwaitInput):
-        frame.event = _event(signal) if block.shows_event else frame.event
-        if block.into:
-            assign(machine, block.into, signal.value, block.position)
+    frame.vigil, frame.event = None, _event(signal) if block.shows_event else frame.event
+    if block.into:
+        assign(machine, block.into, signal.value, block.extent.position)
 
 
 def option_for(machine: Machine, signal: Input) -> Option | None:

@@ -8,26 +8,28 @@ from kiosk.engine.actions import checked_text
 from kiosk.engine.language.geography import Point, on_globe
 from kiosk.engine.machine import Machine
 from kiosk.engine.progress import DeclinedError, Progress
-from kiosk.engine.state import Awaiting, Frame
-from kiosk.engine.steps import choices
+from kiosk.engine.state import Frame, Vigil
+from kiosk.engine.steps import choices, jumps
 from kiosk.engine.surroundings import Fix
-from kiosk.rea.instructions import Wait
+from kiosk.rea.instructions import AwaitInput, Wait
 
 MOST_MOVES = 200
 """For one command, so that timers which start each other cannot run for ever."""
 
-PATIENCE = 60
-"""Seconds that a wait with only an `escape_to` gives a sensor that the host lacks."""
+PATIENCE = 300
+"""Seconds of silence from its sensor after which a wait with only an `escape_to` takes it."""
 
 
 def hear(progress: Progress, signal: commands.Input) -> None:
     """One input has one effect: the first of these that takes it."""
     machine = progress.machine
     signal = replace(signal, kind=signal.kind.lower(), value=checked_text(signal.value))
-    if triggers.block_takes(machine, signal):
+    if waiting := triggers.block_for(machine, signal):
+        frame, block = waiting
         with progress.move():
             triggers.count_towards_cooldowns(machine, signal)
-            triggers.answer_block(machine, signal)
+            progress.return_to(frame, block.extent.end.index)
+            triggers.answer_block(machine, block, signal)
     elif signal.behind_fence or machine.state.fenced:
         raise DeclinedError(result="fenced")
     elif option := triggers.option_for(machine, signal):
@@ -78,54 +80,60 @@ def _stop_clocks(machine: Machine) -> None:
     """Breaks a ring of timers or escapes of no length, each of which starts the next."""
     for frame in machine.state.frames:
         if frame.timer and frame.timer.left <= 0:
-            machine.reporter.add("flow/iteration-limit", frame.timer.start.duration.position)
-            frame.timer = None
-        if isinstance(wait := frame.waiting_at, Wait) and frame.pause == Awaiting(escape=0):
-            machine.reporter.add("flow/iteration-limit", wait.position)
-            frame.pause = Awaiting()
+            machine.reporter.add("flow/iteration-limit", frame.timer.start.extent.position)
+            frame.timer = replace(frame.timer, left=1)
+        if frame.vigil and frame.vigil.escape == 0:
+            machine.reporter.add("flow/iteration-limit", frame.vigil.watch.extent.position)
+            frame.vigil = replace(frame.vigil, escape=None)
 
 
-def escapes_in(machine: Machine, frame: Frame) -> float | None:
-    """Seconds until a frame gives up its wait, if it ever does."""
-    pause, wait = frame.pause, frame.waiting_at
-    if not (isinstance(pause, Awaiting) and isinstance(wait, Wait)):
-        return None
-    is_hopeless = wait.has_way_out and not wait.needs <= machine.world.kinds
-    limit = PATIENCE if pause.escape is None and is_hopeless else pause.escape
-    return None if limit is None else limit - pause.waited
-
-
-def running_timers(machine: Machine) -> list[Frame]:
-    """A timer under an interruption still counts down, but must wait to fire."""
-    return [f for f in machine.state.frames if f.timer and f.aside == machine.frame.aside]
+def escapes_in(machine: Machine, vigil: Vigil) -> float:
+    """Seconds until a wait is given up, as things stand."""
+    watch = vigil.watch
+    if vigil.escape is not None:
+        return vigil.escape - vigil.waited
+    if not watch.has_way_out:
+        return math.inf
+    needs = watch.needs if isinstance(watch, Wait) else ()
+    silences = [machine.world.silence(kind) for kind in needs]
+    if isinstance(watch, AwaitInput) and watch.kind not in machine.world.kinds:
+        silences.append(math.inf)
+    return round(PATIENCE - min(vigil.waited, max(silences)), 6) if silences else math.inf
 
 
 def _end_wait(progress: Progress) -> bool:
     machine = progress.machine
-    frame, wait = machine.frame, machine.frame.waiting_at
-    if not isinstance(wait, Wait):
-        return False
-    is_over, escape = machine.holds(wait.until), escapes_in(machine, frame)
-    if not is_over and (escape is None or escape > 0):
-        return False
-    with progress.move():
-        frame.pause, frame.index = None, frame.index if is_over else wait.escaped.index
-    return True
+    for frame in machine.state.foreground():
+        if not (vigil := frame.vigil):
+            continue
+        watch = vigil.watch
+        is_over = isinstance(watch, Wait) and machine.holds(watch.until)
+        if is_over or escapes_in(machine, vigil) <= 0:
+            with progress.move():
+                frame.vigil = None
+                progress.return_to(frame, (watch.extent.end if is_over else watch.escaped).index)
+            return True
+    return False
 
 
 def _expire_timer(progress: Progress) -> bool:
     machine = progress.machine
-    for frame in running_timers(machine):
+    for frame in machine.state.foreground():
         if not frame.timer or frame.timer.left > 0:
             continue
         start, frame.timer = frame.timer.start, None
-        listeners = machine.program.handlers.get(("timer", None), [])
-        with progress.move(interrupts=not start.expired):
-            if start.expired:
-                while machine.frame is not frame:
-                    machine.pop()
-                frame.routine, frame.index, frame.pause = start.routine, start.expired.index, None
-            machine.push([Frame("handler", on.body, aside=not start.expired) for on in listeners])
+        divert, origin = start.on_expire, start.extent.routine
+        anchor = jumps.find_anchor(machine, divert.anchor, origin) if divert else None
+        if anchor and not start.is_block and anchor.routine.kind != "part":
+            anchor = None
+        only_rings = not (anchor or start.is_block)
+        with progress.move(interrupts=only_rings):
+            if not only_rings:
+                progress.return_to(frame, start.extent.end.index if start.is_block else frame.index)
+            if anchor:
+                jumps.go_to(machine, anchor)
+            listeners = machine.program.handlers.get(("timer", None), [])
+            machine.push([Frame("handler", on.body, aside=only_rings) for on in listeners])
         return True
     return False
 

@@ -207,7 +207,7 @@ CODES: dict[str, tuple[Severity, str, str]] = {
     ),
     "link/unknown-place": (
         "warning",
-        "There is no zone called `{}`, so this never runs.",
+        "There is no zone or waypoint called `{}`.",
         "Check the spelling, or add {zone name, circle(…)}.",
     ),
     "link/unknown-route-waypoint": (
@@ -314,7 +314,7 @@ CODES: dict[str, tuple[Severity, str, str]] = {
     ),
     "eval/invalid-duration": (
         "warning",
-        "This is not a length of time, so it counts as none at all.",
+        "This is not a length of time, so it never runs out.",
         'Write seconds, or duration("PT5M").',
     ),
     "eval/invalid-area": (

@@ -35,7 +35,7 @@ class Routine:
     stops: dict[int, str] = field(default_factory=lambda: {0: "start"})
     """Every index at which a saved frame can stand, with its name."""
     options: dict[str, "Offer"] = field(default_factory=dict)
-    timers: dict[str, "StartTimer"] = field(default_factory=dict)
+    extents: dict[str, "Watch | StartTimer"] = field(default_factory=dict)
 
 
 # Prose
@@ -352,38 +352,51 @@ class SetCoinage(Instruction):
 # The world
 
 
-@dataclass(slots=True)
-class SkipIf(Instruction):
-    """Jumps over a wait whose condition already holds."""
+@dataclass(slots=True, eq=False)
+class Extent:
+    """The block of a wait or a timer, which is in force only while the story is inside it."""
 
-    when: Expression
-    to: Label
-
-
-@dataclass(slots=True)
-class Wait(Instruction):
-    """Pauses until `until` holds, or until the time to `escape` is up."""
-
-    until: Expression
+    key: str
+    routine: Routine
     position: Position
+    start: Label = field(default_factory=Label)
+    end: Label = field(default_factory=Label)
+
+
+@dataclass(slots=True, eq=False)
+class Watch(Instruction):
+    """Starts to wait. Its prompt follows, and the story goes on from the extent's end."""
+
+    extent: Extent
     escape: Expression | None
     escaped: Label
+    has_way_out: bool
+    """Whether it has an `escape_to`, which is also taken if its sensors stay silent."""
+
+
+@dataclass(slots=True, eq=False)
+class Wait(Watch):
+    until: Expression
     needs: frozenset[str]
     """The sensors that it reads."""
-    has_way_out: bool = False
-    """Whether it has an `escape_to`, which is also taken if one of those sensors is missing."""
 
 
-@dataclass(slots=True)
-class AwaitInput(Instruction):
+@dataclass(slots=True, eq=False)
+class AwaitInput(Watch):
     """A `{scan}`, `{nfc}` or `{listen}` block."""
 
     kind: str
-    position: Position
     target: Expression | None = None
     pattern: Pattern | None = None
     into: Variable | None = None
     shows_event: bool = False
+
+
+@dataclass(slots=True)
+class Hold(Instruction):
+    """The end of a wait's prompt, or of a timer's block in which nothing was asked."""
+
+    extent: Extent
 
 
 @dataclass(slots=True)
@@ -399,19 +412,11 @@ class OpenZone(Instruction):
 
 @dataclass(slots=True, eq=False)
 class StartTimer(Instruction):
-    key: str
-    routine: Routine
+    extent: Extent
     duration: Expression
-    start: Label
-    expired: Label | None
-    """Where the story goes when time is up, if anywhere."""
-    end: Label | None
-    """Past this, the timer stops. With none it runs on beside the story."""
-
-
-@dataclass(slots=True)
-class StopTimer(Instruction):
-    pass
+    on_expire: Divert | None
+    is_block: bool
+    """One with no block runs on beside the story."""
 
 
 @dataclass(slots=True)

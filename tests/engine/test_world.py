@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from kiosk.engine import Reading
-from kiosk.engine.commands import Equip, Input, Measure
+from kiosk.engine.commands import Advance, Input, Measure
 from kiosk.engine.view import Countdown, paragraphs
 from tests.rigs.visitor import NOON, Visitor, compiled
 
@@ -35,7 +35,17 @@ class TestWaits:
         assert Visitor(f"{{wait {head} begin}}Beat. {{end wait}}On.").words == words
 
     @pytest.mark.parametrize(
-        "escape", ["90", '"90s"', "1.5m", '"PT90S"', 'duration("PT1M30S")', 'duration("PT45S") * 2']
+        "escape",
+        [
+            "90",
+            '"90s"',
+            "1.5m",
+            '"PT90S"',
+            'duration("PT1M30S")',
+            'duration("PT45S") * 2',
+            'duration("3m") / 2',
+            '"1 minute 30s"',
+        ],
     )
     def test_ways_to_write_an_escape(self, escape):
         visitor = Visitor(f"{{wait escape={escape}}}On.")
@@ -66,10 +76,36 @@ class TestWaits:
         visitor.sense("shake")
         assert (visitor.wait(99).choices, visitor.choose("Wake").words) == (("Wake",), "On.")
 
-    def test_with_only_a_place_to_go_it_gives_up_on_a_missing_sensor(self):
-        visitor = Visitor('{wait context.tilt.x > 30, escape_to="out"}Tipped.\n[#out]\nOut.')
-        assert visitor.wait(9999).waiting == "world"
-        assert visitor.do(Equip(frozenset())).words == "Out."
+    @pytest.mark.parametrize("until", ["story.z.inside", "context.location.lat = 0"])
+    def test_with_only_a_place_to_go_it_gives_up_on_a_silent_sensor(self, until):
+        story = f'{{zone z, circle(@(0, 0), 9)}}{{wait {until}, escape_to="out"}}In.\n[#out]\nOut.'
+        visitor = Visitor(story).wait(290).stand_at(5, 5)
+        assert (visitor.wait(299).waiting, visitor.wait(1).words) == ("world", "Out.")
+
+    @pytest.mark.parametrize("head", ["wait context.tilt.x > 9", 'scan target="K"'])
+    def test_it_is_in_force_while_its_prompt_offers_choices(self, head):
+        story = f"""
+            {{{head}, escape=60, escape_to="out" begin}}
+              + [Hint]
+              + [Give up] -> out
+            {{end}}
+            Done.
+            [#out]
+            + [Leave]
+        """
+        visitor = Visitor(story)
+        if visitor.scan("K") != "ok":
+            visitor.do(Measure({"tilt.x": 10}))
+        assert (visitor.words, visitor.choices) == ("Done.", ("Leave",))
+        assert Visitor(story).wait(30).choose("Hint").wait(30).choices == ("Leave",)
+        gone = Visitor(story).choose("Give up")
+        assert (gone.scan("K"), gone.do(Measure({"tilt.x": 10})).wait(99).step) == ("no_match", 1)
+
+    @pytest.mark.parametrize("days", [-400, 400])
+    def test_elapsed_time_ignores_a_clock_that_jumps(self, days):
+        visitor = Visitor('{set story.s = now()}{wait elapsed(story.s) >= duration("PT1M")}On.')
+        assert visitor.do(Advance(10, NOON + timedelta(days=days))).wait(49).text == []
+        assert visitor.wait(1).text == ["On."]
 
     def test_a_measurement_ends_a_wait_and_then_goes_stale(self):
         visitor = Visitor("{wait context.tilt.x > 30}{context.tilt.x}\n+ [On] <{context.tilt.x}>")
@@ -151,6 +187,10 @@ class TestZones:
             "",
             "In.",
         )
+
+    def test_what_undo_takes_back_is_told_again(self):
+        visitor = Visitor(self.WOOD).choose(0).choose("Fence").stand_at(0, 0)
+        assert (visitor.choose("Open").words, visitor.undo().choose("Open").words) == ("In.", "In.")
 
     def test_no_fix_is_not_leaving(self):
         visitor = Visitor(self.WOOD).choose(0).stand_at(0, 0)
@@ -259,6 +299,25 @@ class TestTimers:
 
     def test_undo_gives_back_the_time_that_was_left(self):
         assert Visitor(self.BOMB).wait(5).choose("Think").wait(99).undo().countdown.left == 25
+
+    def test_a_break_leaves_its_block_too(self):
+        story = (
+            "{while true begin}{timer duration=5 begin}\n+ [Cut] {break}\n{end timer}{end while}"
+        )
+        assert Visitor(story + "\n+ [Rest]").choose("Cut").wait(9).choices == ("Rest",)
+
+    def test_one_with_no_block_outlives_the_card_that_lit_it(self):
+        visitor = Visitor("""
+            {define card c trigger=scan begin}{timer duration=5, on_expire="-> up"}{end card}
+            {on timer begin}
+              + [Duck]
+            {end on}
+            + [Wait]
+            [#up]
+            Boom.
+        """)
+        visitor.scan("x")
+        assert visitor.wait(5).choose("Duck").words == "Boom."
 
     def test_one_long_stretch_is_shared_between_timers(self):
         visitor = Visitor(

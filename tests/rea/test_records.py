@@ -115,7 +115,8 @@ DECK = "{define deck d}{define card c deck=d"
         ("{zone z, 5}", "eval/invalid-area", ""),
         ("{vibrate}", "parse/invalid-vibrate", ""),
         ("{timer duration=9}{timer duration=9}", "flow/timer-replaced", ""),
-        ("{timer duration=soon}", "eval/invalid-duration", ""),
+        ("{timer duration=soon}", "parse/invalid-attribute", ""),
+        ('{wait false, escape=duration("soon")}x', "eval/invalid-duration", ""),
         ("{todo more}", "style/todo", ""),
         (
             "{define deck d play=reusable}{define card c deck=d}",

@@ -171,7 +171,7 @@ def test_measurements_are_shown_only_when_they_move_the_story(site):
 
     async def visit():
         async with site.running() as station:
-            assert station.wanted_kinds == {"location", "tilt"}
+            assert station.wanted_kinds == {"location", "tilt", "nfc"}
             station.set_available(frozenset({"location"}))
             site.bus.measure(Measurement("location", {"lat": 2, "lng": 2}, "far"))
             site.bus.measure(Measurement("tilt", {"x": 12.0, "y": 0}))

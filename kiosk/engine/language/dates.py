@@ -6,14 +6,13 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 
 from kiosk.engine.language.values import Duration, FaultError, Moment, Value, number, show, tidy
+from kiosk.rea.durations import seconds_in
 
 MILLISECONDS = {"ms": 1, "s": 1_000, "m": 60_000, "h": 3_600_000, "d": 86_400_000}
 
-_AMOUNT = r"(?:([0-9]{{1,12}}(?:\.[0-9]+)?){})?"
-_DURATION = re.compile(
-    "P" + "".join(map(_AMOUNT.format, "YMWD")) + f"(?:T{''.join(map(_AMOUNT.format, 'HMS'))})?"
-)
-_DURATION_SECONDS = (365 * 86_400, 30 * 86_400, 7 * 86_400, 86_400, 3_600, 60, 1)
+NO_DURATION = Duration("0", 0)
+"""What a duration that cannot be read gives."""
+
 _TIME_OF_DAY = re.compile(r"([0-9]{1,2}):([0-9]{2})(?::[0-9]{2})?")
 
 
@@ -52,11 +51,9 @@ def parse_moment(value: Value, now: datetime) -> Moment:
 
 
 def parse_duration(value: Value) -> Duration:
-    match = _DURATION.fullmatch(source := show(value).strip())
-    if not match or not any(match.groups()):
-        raise FaultError("eval/invalid-duration", 0)
-    amounts = zip(match.groups("0"), _DURATION_SECONDS, strict=True)
-    return Duration(source, sum(float(amount) * seconds * 1000 for amount, seconds in amounts))
+    if (seconds := seconds_in(show(value))) is None:
+        raise FaultError("eval/invalid-duration", NO_DURATION)
+    return Duration(show(value).strip(), seconds * 1000)
 
 
 def add(now: datetime, value: Value, amount: Value, unit: Value = "ms") -> Value:

@@ -160,7 +160,6 @@ _OF_VALUES: dict[str, Function] = {
 }
 
 _OF_THE_CLOCK: dict[str, Function] = {
-    "now": lambda now: dates.moment_of(now).milliseconds,
     "today": lambda now: now.date().isoformat(),
     "datetime": lambda now, value: dates.parse_moment(value, now),
     "parseDate": lambda now, value: dates.milliseconds_of(value, now),
@@ -212,8 +211,12 @@ def _within(machine: Machine, _: Named, point: Value, area: Value) -> Value:
 def _elapsed(machine: Machine, _: Named, *since: Value) -> Value:
     if not since:
         return int(machine.world.elapsed)
-    now = machine.world.now
-    return None if since[0] is None else dates.difference(now, dates.moment_of(now), *since)
+    world, (start,) = machine.world, since
+    if start is None:
+        return round(world.elapsed * 1000)
+    if isinstance(start, int | float):
+        return tidy(world.steady_milliseconds - start)
+    return dates.difference(world.now, dates.moment_of(world.now), start)
 
 
 def _visits(machine: Machine, _: Named, anchor: Value) -> int:
@@ -256,6 +259,7 @@ FUNCTIONS: dict[str, Function] = {
     "visited": lambda machine, named, anchor: _visits(machine, named, anchor) > 0,
     "visit_count": _visits,
     "turns": lambda machine, _: machine.state.turns,
+    "now": lambda machine, _: machine.world.steady_milliseconds,
     "elapsed": _elapsed,
     "choice_count": lambda machine, _: sum(bool(option.label) for option in machine.frame.options),
     "drawn": lambda machine, _, card: _id(card) in machine.state.drawn,

@@ -8,6 +8,7 @@ from fnmatch import fnmatchcase
 from kiosk.engine.language.geography import Point, Shape
 from kiosk.engine.language.values import (
     Array,
+    Duration,
     EveryRole,
     FaultError,
     Moment,
@@ -42,20 +43,29 @@ def _add(left: Value, right: Value) -> Value:
         return bounded(show(left) + show(right))
     if isinstance(left, Shape) and isinstance(right, Shape):
         return shape("+", left, right)
-    return tidy(number(left) + number(right))
+    return _like(number(left) + number(right), left, right)
 
 
 def _subtract(left: Value, right: Value) -> Value:
     if isinstance(left, Shape) and isinstance(right, Shape):
         return shape("-", left, right)
-    return tidy(number(left) - number(right))
+    return _like(number(left) - number(right), left, right)
+
+
+def _like(result: float, *operands: Value) -> Value:
+    """A sum or a multiple of durations prints as milliseconds, but is still a length of time."""
+    value, kinds = tidy(result), set(map(type, operands))
+    is_length = value is not None and Duration in kinds and Moment not in kinds
+    return Duration(show(value), result) if is_length else value
 
 
 def _dividing(divide: Callable[[float, float], float]) -> Operator:
     def apply(left: Value, right: Value) -> Value:
         if number(right) == 0:
             raise FaultError("eval/division-by-zero")
-        return tidy(divide(number(left), number(right)))
+        quotient = divide(number(left), number(right))
+        # Dividing by a thousand or more is a change of unit.
+        return _like(quotient, left) if abs(number(right)) < 1000 else tidy(quotient)
 
     return apply
 
@@ -97,7 +107,7 @@ OPERATORS: dict[str, Operator] = {
     "-": _subtract,
     "+=": lambda left, right: right if left is None else _add(left, right),
     "-=": lambda left, right: _subtract(0 if left is None else left, right),
-    "*": lambda left, right: tidy(float(number(left)) * number(right)),
+    "*": lambda left, right: _like(float(number(left)) * number(right), left, right),
     "/": _dividing(operator.truediv),
     "%": _dividing(math.fmod),
     "=": equal,

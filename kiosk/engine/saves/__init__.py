@@ -54,6 +54,7 @@ def dump(program: Program, snapshot: Snapshot) -> dict[str, Any]:
         "step": snapshot.step,
         "now": snapshot.world.now.isoformat(),
         "elapsed": snapshot.world.elapsed,
+        "jumped": snapshot.world.jumped,
         "state": dump_state(snapshot.state),
         "history": [past.data for past in snapshot.history],
     }
@@ -69,7 +70,9 @@ def load(program: Program, save: object) -> Snapshot:
         lost: list[Position] = []
         return Snapshot(
             load_state(program, save["state"], lost),
-            Surroundings(datetime.fromisoformat(save["now"]), finite(save["elapsed"])),
+            Surroundings(
+                datetime.fromisoformat(save["now"]), finite(save["elapsed"]), finite(save["jumped"])
+            ),
             int(save["step"]),
             [Past(load_state(program, past, [])) for past in save["history"]],
             lost,

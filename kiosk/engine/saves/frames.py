@@ -16,9 +16,10 @@ from kiosk.engine.state import (
     Pause,
     Tally,
     Timer,
+    Vigil,
 )
 from kiosk.engine.view import Hand, Question, QuestionType
-from kiosk.rea.instructions import AwaitChoice, Routine
+from kiosk.rea.instructions import AwaitChoice, Routine, StartTimer, Watch
 from kiosk.rea.program import Program
 from kiosk.rea.source import Position
 
@@ -40,7 +41,8 @@ def dump_frame(frame: Frame) -> dict[str, Any]:
             for key, tally in frame.tallies.items()
         },
         "options": _dump_options(frame.options),
-        "timer": _dump_timer(frame.timer),
+        "timer": frame.timer and _dump_timer(frame.timer),
+        "vigil": frame.vigil and _dump_vigil(frame.vigil),
     }
 
 
@@ -81,10 +83,13 @@ def _load_frame(program: Program, data: Mapping[str, Any]) -> Frame | None:
             for key, (count, items) in data["tallies"].items()
         },
         _load_options(routine, data["options"]),
-        _load_timer(program, data["timer"]),
+        _load_timer(program, *data["timer"]) if data["timer"] else None,
+        _load_vigil(program, *data["vigil"]) if data["vigil"] else None,
     )
     if index == len(routine.code):
         frame.pause = Ended()
+    if isinstance(frame.pause, Awaiting) and not (frame.vigil or frame.timer):
+        frame.pause = None
     waited_at = frame.waiting_at
     pause = frame.pause
     reworded = isinstance(pause, Choosing) and len(pause.options) < len(data["pause"]["choices"])
@@ -109,7 +114,7 @@ def _dump_pause(pause: Pause | None) -> dict[str, Any] | None:
         case Question():
             return {"question": asdict(pause)}
         case Awaiting():
-            return {"world": asdict(pause)}
+            return {"world": True}
     return None
 
 
@@ -123,21 +128,40 @@ def _load_pause(program: Program, routine: Routine, data: Any) -> Pause | None:
             return Hand(str(hand["deck"]), cards, least, most, bool(hand["to_bag"]))
         case {"question": question}:
             return _load_question(question)
-        case {"world": {"escape": escape, "waited": waited}}:
-            return Awaiting(None if escape is None else finite(escape), finite(waited))
+        case {"world": True}:
+            return Awaiting()
     return None
 
 
-def _dump_timer(timer: Timer | None) -> list[Any] | None:
-    return [timer.start.routine.name, timer.start.key, timer.left, timer.total] if timer else None
+def _dump_timer(timer: Timer) -> list[Any]:
+    extent = timer.start.extent
+    return [extent.routine.name, extent.key, timer.left, timer.total, timer.has_paused]
 
 
-def _load_timer(program: Program, data: Any) -> Timer | None:
-    if not data:
+def _load_timer(
+    program: Program, routine: str, key: str, left: float, total: float, has_paused: bool
+) -> Timer | None:
+    start = _opener(program, routine, key)
+    if not isinstance(start, StartTimer):
         return None
-    name, key, left, total = data
-    start = program.routines[name].timers.get(key) if name in program.routines else None
-    return Timer(start, finite(left), finite(total)) if start else None
+    return Timer(start, finite(left), finite(total), bool(has_paused))
+
+
+def _dump_vigil(vigil: Vigil) -> list[Any]:
+    return [vigil.watch.extent.routine.name, vigil.watch.extent.key, vigil.escape, vigil.waited]
+
+
+def _load_vigil(
+    program: Program, routine: str, key: str, escape: float | None, waited: float
+) -> Vigil | None:
+    watch = _opener(program, routine, key)
+    if not isinstance(watch, Watch):
+        return None
+    return Vigil(watch, None if escape is None else finite(escape), finite(waited))
+
+
+def _opener(program: Program, routine: str, key: str) -> Watch | StartTimer | None:
+    return program.routines[routine].extents.get(key) if routine in program.routines else None
 
 
 def _load_question(data: Mapping[str, Any]) -> Question:

@@ -11,7 +11,7 @@ Destination = tuple[op.Routine, op.Anchor | None]
 def destination(machine: Machine, link: Link) -> Destination | None:
     """Where a link leads: a part, or the routine of an anchor."""
     if link.target.startswith("#"):
-        anchor = _find(machine, link.target[1:], machine.program.routines.get(link.origin))
+        anchor = find_anchor(machine, link.target[1:], machine.program.routines.get(link.origin))
         return (anchor.routine, anchor) if anchor else None
     part, scene = machine.program.find_part(link.target)
     return (part, part.anchors.get(scene)) if part else None
@@ -27,8 +27,6 @@ def go_to(machine: Machine, anchor: op.Anchor) -> None:
         return
     if frame.kind == "story" and anchor.routine is not frame.routine:
         machine.state.variables.clear("part")
-    if frame.timer and _leaves_block(frame.timer.start, anchor):
-        frame.timer = None
     is_section = frame.kind == "tunnel" or (frame.kind != "story" and anchor.routine.kind == "part")
     frame.routine, frame.index = anchor.routine, anchor.index
     frame.section = anchor if is_section else None
@@ -51,14 +49,7 @@ def enter_part(machine: Machine, part: op.Routine, scene: op.Anchor | None) -> N
     machine.state.frames[0] = Frame("story", part, scene.index if scene else 0)
 
 
-def _leaves_block(timer: op.StartTimer, anchor: op.Anchor) -> bool:
-    if not timer.end:
-        return False
-    is_inside = timer.start.index <= anchor.index < timer.end.index
-    return not (is_inside and anchor.routine is timer.routine)
-
-
-def _find(machine: Machine, name: str, origin: op.Routine | None) -> op.Anchor | None:
+def find_anchor(machine: Machine, name: str, origin: op.Routine | None) -> op.Anchor | None:
     program = machine.program
     own_part = origin and program.parts.get(origin.position.file.path)
     nearest = filter(None, (origin, own_part, machine.state.frames[0].routine))
@@ -76,7 +67,7 @@ def _anchor(machine: Machine, frame: Frame, step: op.Anchor) -> None:
 
 
 def _divert(machine: Machine, frame: Frame, step: op.Divert) -> None:
-    anchor = _find(machine, step.anchor, frame.routine)
+    anchor = find_anchor(machine, step.anchor, frame.routine)
     if not anchor or not machine.may_repeat(step, step.position):
         return
     if step.tunnel:
@@ -101,7 +92,7 @@ def _gate(machine: Machine, _: Frame, step: op.Gate) -> None:
         enter_part(machine, part, part.anchors.get(scene))
     else:
         story = machine.unwind_to(0)
-        story.index, story.pause, story.timer = len(story.routine.code), Ended(), None
+        story.index, story.pause = len(story.routine.code), Ended()
 
 
 STEPS: dict[type, Step] = {

@@ -1,45 +1,59 @@
 """Instructions that set the story waiting for the world. `kiosk.engine.world` ends the wait."""
 
-import re
+from dataclasses import replace
 
-from kiosk.engine.language.dates import MILLISECONDS, parse_duration
+from kiosk.engine.language.dates import NO_DURATION
 from kiosk.engine.language.geography import Shape
-from kiosk.engine.language.values import Array, Duration, FaultError, show, to_number
+from kiosk.engine.language.values import Array, Duration, show, to_number
 from kiosk.engine.machine import Machine, Step
-from kiosk.engine.state import Awaiting, Frame, Timer, Zone
+from kiosk.engine.state import Awaiting, Frame, Timer, Vigil, Zone
 from kiosk.rea import instructions as op
+from kiosk.rea.durations import seconds_in
 from kiosk.rea.expressions import Expression
 
 LONGEST_BUZZ = 5_000
 MOST_BUZZES = 40
 
-_WITH_UNIT = re.compile(r"([0-9.]+)\s*(ms|s|m|h|d)")
+
+def drop_left_blocks(machine: Machine, *, pausing: bool = True) -> None:
+    """However a block was left, by its end, a divert or a `{break}`, its wait or timer stops."""
+    for frame in machine.state.frames:
+        if frame.vigil and not frame.is_inside(frame.vigil.watch.extent):
+            frame.vigil = None
+        if (timer := frame.timer) and timer.start.is_block:
+            is_inside = frame.is_inside(timer.start.extent)
+            frame.timer = (
+                replace(timer, has_paused=timer.has_paused or pausing) if is_inside else None
+            )
 
 
-def _seconds(machine: Machine, length: Expression) -> float:
-    """A plain number is seconds, but arithmetic on a `duration()` gives milliseconds."""
+def _seconds(machine: Machine, length: Expression) -> float | None:
     value = machine.evaluate(length)
-    amount, unit = to_number(value), "s"
-    if isinstance(value, Duration) or any(call.name == "duration" for call in length.calls):
-        unit = "ms"
-    elif match := _WITH_UNIT.fullmatch(show(value)):
-        amount, unit = to_number(match[1]), match[2]
-    if amount is None:
-        try:
-            amount, unit = parse_duration(value).milliseconds, "ms"
-        except FaultError as fault:
-            machine.recover(fault, length.position)
-            return 0
-    return min(max(0, amount), 1e15) * MILLISECONDS[unit] / 1000
+    if value == NO_DURATION:
+        return None
+    seconds = value.milliseconds / 1000 if isinstance(value, Duration) else to_number(value)
+    if seconds is None:
+        seconds = seconds_in(show(value))
+    if seconds is None:
+        machine.reporter.add("eval/invalid-duration", length.position)
+    return seconds and max(0, seconds)
 
 
-def _skip_if(machine: Machine, frame: Frame, step: op.SkipIf) -> None:
-    if machine.holds(step.when):
-        frame.index = step.to.index
+def _watch(machine: Machine, frame: Frame, step: op.Watch) -> None:
+    if isinstance(step, op.Wait) and machine.holds(step.until):
+        frame.index = step.extent.end.index
+    else:
+        frame.vigil = Vigil(step, _seconds(machine, step.escape) if step.escape else None)
 
 
-def _wait(machine: Machine, _: Frame, step: op.Wait) -> None:
-    machine.pause(Awaiting(_seconds(machine, step.escape) if step.escape else None), step.position)
+def _hold(machine: Machine, frame: Frame, step: op.Hold) -> None:
+    timer = frame.timer if frame.timer and frame.timer.start.extent is step.extent else None
+    if (frame.vigil and frame.vigil.watch.extent is step.extent) or (
+        timer and not timer.has_paused
+    ):
+        machine.pause(Awaiting(), step.extent.position)
+    elif timer:
+        frame.timer = None
 
 
 def _reach(machine: Machine, _: Frame, step: op.Reach) -> None:
@@ -55,17 +69,16 @@ def _open_zone(machine: Machine, _: Frame, step: op.OpenZone) -> None:
 
 
 def _start_timer(machine: Machine, frame: Frame, step: op.StartTimer) -> None:
-    seconds = _seconds(machine, step.duration)
-    # A side path has a clock of its own, and must not stop the one that it interrupted.
+    if (seconds := _seconds(machine, step.duration)) is None:
+        return
+    drop_left_blocks(machine, pausing=False)
+    holder = frame if step.is_block else machine.state.frames[0]
+    # An interruption has a clock of its own, and must not stop the one that it interrupted.
     for other in machine.state.frames:
-        if other.timer and other.aside == frame.aside:
-            machine.reporter.add("flow/timer-replaced", step.duration.position)
+        if other.timer and other.aside == holder.aside:
+            machine.reporter.add("flow/timer-replaced", step.extent.position)
             other.timer = None
-    frame.timer = Timer(step, seconds, seconds)
-
-
-def _stop_timer(_: Machine, frame: Frame, __: op.StopTimer) -> None:
-    frame.timer = None
+    holder.timer = Timer(step, seconds, seconds)
 
 
 def _vibrate(machine: Machine, _: Frame, step: op.Vibrate) -> None:
@@ -75,12 +88,11 @@ def _vibrate(machine: Machine, _: Frame, step: op.Vibrate) -> None:
 
 
 STEPS: dict[type, Step] = {
-    op.SkipIf: _skip_if,
-    op.Wait: _wait,
-    op.AwaitInput: lambda machine, _, step: machine.pause(Awaiting(), step.position),
+    op.Wait: _watch,
+    op.AwaitInput: _watch,
+    op.Hold: _hold,
     op.Reach: _reach,
     op.OpenZone: _open_zone,
     op.StartTimer: _start_timer,
-    op.StopTimer: _stop_timer,
     op.Vibrate: _vibrate,
 }

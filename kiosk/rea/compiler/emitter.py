@@ -146,8 +146,8 @@ class Emitter:
     def report(self, code: str, offset: int, *quotes: object) -> None:
         self.reporter.add(code, self.at(offset), *quotes)
 
-    def head(self, command: Command) -> Head:
-        head = parse_head(command.rest, self.at(command.rest_offset), self.here.scope)
+    def head(self, command: Command, skip: int = 0) -> Head:
+        head = parse_head(command.rest[skip:], self.at(command.rest_offset + skip), self.here.scope)
         for attribute in (*head.subjects, *head.attributes.values()):
             if (value := attribute.expression) and (value.calls or value.variables):
                 self.findings.expressions.append(value)

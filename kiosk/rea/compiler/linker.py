@@ -11,7 +11,7 @@ from kiosk.rea.instructions import AwaitInput
 from kiosk.rea.patterns import Pattern
 from kiosk.rea.program import Program
 from kiosk.rea.records import Reporter
-from kiosk.rea.sensors import SPECIFIED, SUPPLIED, kinds_read_by
+from kiosk.rea.sensors import SPECIFIED, SUPPLIED, kind_of_feature, kinds_read_by
 
 
 def link(program: Program, reporter: Reporter, deck_files: set[str]) -> None:
@@ -44,6 +44,10 @@ def index_sensors(program: Program, reporter: Reporter, findings: Findings) -> N
         kinds = kinds_read_by(expression.variables)
         if expression not in whens:
             program.sensors |= kinds & SUPPLIED
+        asked_about = (
+            fixed_name(c.arguments[0]) for c in expression.calls if c.name == "has" and c.arguments
+        )
+        program.sensors |= {kind_of_feature(feature) for feature in asked_about if feature}
         for kind in kinds - SUPPLIED:
             code = "env/sensor-unavailable" if kind in SPECIFIED else "link/unknown-context-source"
             reporter.add(code, expression.position, kind)

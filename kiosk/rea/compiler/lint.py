@@ -142,8 +142,8 @@ def _successors(program: Program, routine: op.Routine, index: int) -> list[Place
             labels = alternatives
         case (
             op.JumpUnless(_, to)
-            | op.SkipIf(_, to)
-            | op.Wait(escaped=to)
+            | op.Wait(op.Extent(end=to))
+            | op.AwaitInput(escaped=to)
             | op.Once(_, to)
             | op.NextTurn(_, to)
             | op.Deal(op.Dealing(card=None), to)

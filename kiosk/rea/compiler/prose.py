@@ -88,6 +88,8 @@ def _define_anchor(
         earlier.own_depth = heading
     known.update(dict.fromkeys(fresh, anchor))
     here.section = fresh[0] if fresh else here.section
+    # A timer leaves its frame here while the handlers for its expiry run.
+    here.routine.stops.setdefault(anchor.index, emitter.local_key("top"))
     emitter.emit(anchor, is_content=False)
     return anchor
 

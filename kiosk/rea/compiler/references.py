@@ -6,6 +6,7 @@ from kiosk.rea import instructions as op
 from kiosk.rea.builtins import ARITY, MUTATORS, RANDOM
 from kiosk.rea.compiler.emitter import Findings
 from kiosk.rea.definitions import BUILT_IN_SETS
+from kiosk.rea.durations import seconds_in
 from kiosk.rea.expressions import Constant, Expression, Term
 from kiosk.rea.program import Program
 from kiosk.rea.records import Reporter
@@ -45,6 +46,8 @@ def _in_instruction(
         case op.Divert(anchor, position, tunnel) if not program.find_anchor(anchor, owner):
             code = "link/undefined-tunnel-target" if tunnel else "link/undefined-anchor"
             yield code, position, anchor
+        case op.StartTimer(on_expire=op.Divert() as divert):
+            yield from _in_instruction(program, divert, owner)
         case op.Gate(target, position):
             yield from _in_part(program, target, position, "link/missing-gate-target")
         case op.Deal(op.Dealing(card=card, deck=deck)) | op.PutBack(card, deck):
@@ -100,6 +103,11 @@ def _in_calls(program: Program, expression: Expression) -> Iterator[Problem]:
             yield "link/builtin-arity", position, call.name
         elif name and call.name == "drawn" and name not in program.cards:
             yield "link/unknown-card", position, name
+        elif name and call.name == "duration" and seconds_in(name) is None:
+            yield "eval/invalid-duration", position, name
+        elif call.name == "within" and (place := fixed_name(call.arguments[1])):
+            if place not in program.places:
+                yield "link/unknown-place", position, place
         elif name and call.name == "eligible" and name not in program.decks:
             yield "link/unknown-deck", position, name
 

@@ -1,12 +1,16 @@
 """Compiles what depends on the world: waits, places, blocks that want an input, and timers."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from kiosk.rea import instructions as op
 from kiosk.rea.compiler.attributes import Attributes
 from kiosk.rea.compiler.emitter import Compile, Emitter
 from kiosk.rea.compiler.prose import emit_prose
+from kiosk.rea.compiler.references import fixed_name
 from kiosk.rea.definitions import Route
+from kiosk.rea.durations import seconds_in
 from kiosk.rea.expressions import Constant, Expression, Operation, Template, Term, Variable
 from kiosk.rea.sensors import kind_of_feature, kinds_read_by
 from kiosk.rea.source import Position
@@ -15,15 +19,16 @@ from kiosk.rea.syntax.lexical import identifier
 from kiosk.rea.syntax.nodes import Command
 
 _LOCATION = Variable(("context", "location"))
-_MAY_PAUSE = (op.AwaitChoice, op.Ask, op.Wait, op.AwaitInput, op.LayOut, op.Divert, op.Invoke)
 _WAIT_ATTRIBUTE = re.compile(r"(?:^|[\s,])(?:escape|escape_to|readers|name)\s*=|(?:^|\s)when\s")
 
 
 def _wait(emitter: Emitter, command: Command) -> None:
-    attributes = Attributes(emitter, emitter.head(command))
     position = emitter.at(command.offset)
-    leading = _WAIT_ATTRIBUTE.split(command.rest, maxsplit=1)[0].strip().rstrip(",")
-    until = emitter.expression(leading, position) if leading else attributes.when()
+    leading = _WAIT_ATTRIBUTE.split(command.rest, maxsplit=1)[0]
+    attributes = Attributes(emitter, emitter.head(command, skip=len(leading)))
+    if leading := leading.strip().rstrip(","):
+        attributes.head.attributes["when"] = Attribute(leading, position)
+    until = attributes.when()
     if attributes.head.get("readers") and not until:
         return  # A lone reader is everyone.
     if not (until or attributes.head.get("escape")):
@@ -31,11 +36,10 @@ def _wait(emitter: Emitter, command: Command) -> None:
         return
     until = until or _never(position)
     _check_escape(emitter, "link/wait-no-escape", attributes, until)
-    done = op.Label()
-    emitter.emit(op.SkipIf(until, done))
-    emitter.body(command.body)
-    wait = _emit_wait(emitter, attributes, until)
-    _emit_escape(emitter, attributes, wait, done)
+    wait = _wait_until(emitter, attributes, until)
+    with _extent(emitter, wait):
+        emitter.body(command.body)
+    _emit_escape(emitter, attributes, wait)
 
 
 def _waypoint(emitter: Emitter, command: Command) -> None:
@@ -51,14 +55,12 @@ def _waypoint(emitter: Emitter, command: Command) -> None:
     until = Expression(term, emitter.at(command.offset), calls, variables)
     _check_escape(emitter, "link/waypoint-no-escape", attributes, until)
     until.variables += (_LOCATION,)
-    arrived = op.Label()
-    emitter.emit(op.SkipIf(until, arrived))
-    _paragraph(emitter, attributes.template("hint"))
-    wait = _emit_wait(emitter, attributes, until)
-    emitter.place(arrived)
+    wait = _wait_until(emitter, attributes, until)
+    with _extent(emitter, wait):
+        _paragraph(emitter, attributes.template("hint"))
     emitter.emit(op.Reach(name))
     emitter.body(command.body)
-    _emit_escape(emitter, attributes, wait, op.Label())
+    _emit_escape(emitter, attributes, wait)
 
 
 def _zone(emitter: Emitter, command: Command) -> None:
@@ -105,19 +107,47 @@ def _route(emitter: Emitter, command: Command) -> None:
     emitter.place(unfinished)
 
 
-def _emit_wait(emitter: Emitter, attributes: Attributes, until: Expression) -> op.Wait:
+def _wait_until(emitter: Emitter, attributes: Attributes, until: Expression) -> op.Wait:
     needs = kinds_read_by(until.variables)
+    if any(variable.path[2:] == ("inside",) for variable in until.variables):
+        needs |= {"location"}
     emitter.program.sensors |= needs
-    wait = op.Wait(until, until.position, attributes.value("escape"), op.Label(), needs)
-    wait.has_way_out = bool(attributes.head.get("escape_to"))
-    emitter.emit_stop(wait, "wait")
-    return wait
+    return op.Wait(*_watch(emitter, attributes, "wait", until.position), until, needs)
 
 
-def _emit_escape(emitter: Emitter, attributes: Attributes, wait: op.Wait, done: op.Label) -> None:
+def _watch(
+    emitter: Emitter, attributes: Attributes, kind: str, position: Position
+) -> tuple[op.Extent, Expression | None, op.Label, bool]:
+    extent = op.Extent(emitter.local_key(kind), emitter.here.routine, position)
+    return extent, _length(attributes, "escape"), op.Label(), bool(attributes.head.get("escape_to"))
+
+
+@contextmanager
+def _extent(emitter: Emitter, opener: op.Watch | op.StartTimer) -> Iterator[None]:
+    emitter.here.routine.extents[opener.extent.key] = opener
+    emitter.emit(opener)
+    emitter.place(opener.extent.start)
+    yield
+    if isinstance(opener, op.Watch) or opener.is_block:
+        emitter.emit_stop(op.Hold(opener.extent), "hold")
+    emitter.place(opener.extent.end)
+
+
+def _length(attributes: Attributes, key: str) -> Expression | None:
+    attribute = attributes.head.get(key)
+    text = fixed_name(attribute.value) if attribute else None
+    if attribute and text is not None and seconds_in(text) is None and not text.isdigit():
+        attributes.reject(key, attribute, "a length of time")
+        return None
+    return attributes.value(key)
+
+
+def _emit_escape(emitter: Emitter, attributes: Attributes, watch: op.Watch) -> None:
+    done = op.Label()
     emitter.emit(op.Jump(done))
-    emitter.place(wait.escaped)
-    _divert_to(emitter, attributes.head.get("escape_to"))
+    emitter.place(watch.escaped)
+    if divert := _divert_to(attributes.head.get("escape_to")):
+        emitter.emit(divert)
     emitter.place(done)
 
 
@@ -127,10 +157,11 @@ def _check_escape(emitter: Emitter, code: str, attributes: Attributes, until: Ex
         emitter.reporter.add(code, until.position)
 
 
-def _divert_to(emitter: Emitter, target: Attribute | None) -> None:
-    if target:
-        anchor = identifier(target.text.strip().removeprefix("->").strip().removeprefix("#"))
-        emitter.emit(op.Divert(anchor, target.position))
+def _divert_to(target: Attribute | None) -> op.Divert | None:
+    if not target:
+        return None
+    anchor = identifier(target.text.strip().removeprefix("->").strip().removeprefix("#"))
+    return op.Divert(anchor, target.position)
 
 
 def _paragraph(emitter: Emitter, words: Template) -> None:
@@ -152,56 +183,35 @@ def _never(position: Position) -> Expression:
 def _input_block(emitter: Emitter, command: Command) -> None:
     head = emitter.head(command).with_flags()
     attributes = Attributes(emitter, head)
-    block = op.AwaitInput(command.name, emitter.at(command.offset))
+    position = emitter.at(command.offset)
+    block = op.AwaitInput(*_watch(emitter, attributes, command.name, position), command.name)
     if target := head.get("target"):
         is_fixed = isinstance(target.value.term, Constant)
         block.target = (
             Expression(Constant(target.text), target.position) if is_fixed else target.value
         )
-    block.pattern = attributes.pattern("pattern")
+    block.pattern = attributes.pattern("pattern") or attributes.pattern("match")
     if name := head.get("name"):
         block.into = emitter.writable(name.text, name.position)
     block.shows_event = bool(head.get("pattern") or attributes.flag("read"))
     emitter.program.sensors |= {command.name}
-    if not block.shows_event:
-        emitter.body(command.body)
-    emitter.emit_stop(block, command.name)
-    if block.shows_event:
-        emitter.body(command.body)
+    with _extent(emitter, block):
+        emitter.body(None if block.shows_event else command.body)
+    emitter.body(command.body if block.shows_event else None)
+    _emit_escape(emitter, attributes, block)
 
 
 def _timer(emitter: Emitter, command: Command) -> None:
     attributes = Attributes(emitter, emitter.head(command))
-    if not (duration := attributes.value("duration")):
+    if not attributes.head.get("duration"):
         emitter.report("parse/missing-attribute", command.offset, "timer", "a duration")
+    if not (duration := _length(attributes, "duration")):
         emitter.body(command.body)
         return
-    routine, on_expire = emitter.here.routine, attributes.head.get("on_expire")
-    expired, done = op.Label(), op.Label()
-    is_block = command.body is not None
-    timer = op.StartTimer(
-        emitter.local_key("timer"),
-        routine,
-        duration,
-        op.Label(),
-        expired if is_block or on_expire else None,
-        expired if is_block else None,
-    )
-    routine.timers[timer.key] = timer
-    emitter.emit(timer)
-    emitter.place(timer.start)
-    if is_block:
+    extent = op.Extent(emitter.local_key("timer"), emitter.here.routine, emitter.at(command.offset))
+    on_expire = _divert_to(attributes.head.get("on_expire"))
+    with _extent(emitter, op.StartTimer(extent, duration, on_expire, command.body is not None)):
         emitter.body(command.body)
-        if not any(isinstance(step, _MAY_PAUSE) for step in routine.code[timer.start.index :]):
-            # With nothing to do inside it, the block is a pause of that length.
-            never = _never(duration.position)
-            emitter.emit_stop(op.Wait(never, never.position, None, expired, frozenset()), "wait")
-        emitter.emit(op.StopTimer())
-    emitter.emit(op.Jump(done))
-    emitter.place(expired)
-    routine.stops[expired.index] = f"{timer.key}/expired"
-    _divert_to(emitter, on_expire)
-    emitter.place(done)
 
 
 def _require(emitter: Emitter, command: Command) -> None:
