@@ -2,9 +2,10 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-RUN_PACKAGES := fonts-sil-charis libegl1 libgl1 libgl1-mesa-dri libgles2 libmtdev1 libzbar0
+RUN_PACKAGES := libegl1 libgl1 libgl1-mesa-dri libgles2 libmtdev1 libzbar0
+RUN_PACKAGES += espeak-ng fonts-noto-cjk fonts-noto-core fonts-sil-charis libfribidi0
 TEST_PACKAGES := gcc libcap-dev libusb-1.0-0 shellcheck systemd swig xdotool xvfb
-TEST_PACKAGES += espeak-ng gpsd libasound2-plugins libportaudio2 pulseaudio pulseaudio-utils
+TEST_PACKAGES += gpsd libasound2-plugins libportaudio2 pulseaudio pulseaudio-utils
 
 .PHONY: run test lint
 

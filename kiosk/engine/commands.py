@@ -99,3 +99,17 @@ class Look(Command):
     """Look at a card. It changes nothing."""
 
     card: str
+
+
+@dataclass(frozen=True)
+class TypeCode(Command):
+    """A label's short code, or its whole value, typed in place of scanning or tapping it."""
+
+    code: str
+
+
+@dataclass(frozen=True)
+class Arrive(Command):
+    """The reader's word that they are at a waypoint or in a zone."""
+
+    place: str

@@ -38,6 +38,32 @@ class Span:
     """Hints as (level, text), the gentlest first."""
     card: str | None = None
     """The id of the card that these words name."""
+    label: str | None = None
+    """The name by which a `{replace}` or a `{cycle}` finds these words again."""
+
+
+@dataclass(frozen=True)
+class Media:
+    """How a picture, a sound or a film is to be played."""
+
+    autoplay: bool = False
+    loop: bool = False
+    volume: float = 1
+    name: str | None = None
+    """What a `{stop}` calls it."""
+    fallback: str | None = None
+    """Another asset, if this one cannot be used."""
+    poster: str | None = None
+
+
+@dataclass(frozen=True)
+class Voice:
+    """Words to be spoken. The numbers run from 1 to 9."""
+
+    speaker: str = "narrator"
+    speed: int = 5
+    pitch: int = 5
+    volume: int = 5
 
 
 @dataclass(frozen=True)
@@ -60,6 +86,8 @@ class Block:
     """An asset's path, or a card's id."""
     aside: bool = False
     """Printed by an interruption, not by the story that it interrupted."""
+    media: Media | None = None
+    voice: Voice | None = None
 
     @property
     def text(self) -> str:
@@ -193,5 +221,7 @@ class View:
     countdown: Countdown | None = None
     vibration: tuple[int, ...] = ()
     """Milliseconds on and off in turn, if the story has just asked for any."""
+    stopped: tuple[str, ...] = ()
+    """The sounds that the story has just stopped, by name. An empty name means all of them."""
     card: CardView | None = None
     """The answer to `Look`."""

@@ -8,7 +8,7 @@ from kiosk.package.story import Story
 from kiosk.station.devices import Devices
 
 PATIENCE_SECONDS = 90.0
-"""Longer than any of our adapters allows itself: a speech model loads slowly from an SD card."""
+"""A speech model loads slowly from an SD card."""
 SETTLE_SECONDS = 1.0
 """Time for a device that has just answered to fail, or to add a note."""
 

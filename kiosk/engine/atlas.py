@@ -1,0 +1,58 @@
+"""What a reading shows beside its page, on request: its Collection, and its trail."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """One deck of the Collection, one set, or with no name the cards that belong to neither."""
+
+    name: str
+    cards: tuple[str, ...]
+    met: frozenset[str]
+    """Those that this reader has been dealt, has held, played or read of."""
+    back: str | None = None
+
+
+@dataclass(frozen=True)
+class Pin:
+    """`x` and `y` are fractions of the map from its left and its top, and may be off it."""
+
+    label: str
+    x: float
+    y: float
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A story's `{map}`."""
+
+    image: str | None
+    caption: str
+    pins: tuple[Pin, ...]
+    reader: Pin | None
+    metres_wide: float
+    metres_high: float
+
+
+@dataclass(frozen=True)
+class Goal:
+    """The waypoint that the story is waiting at. With no fix, there is no distance or bearing."""
+
+    name: str
+    metres: float | None
+    """To its edge."""
+    bearing: float | None
+    """Degrees clockwise from north."""
+    pin: Pin | None
+
+
+@dataclass(frozen=True)
+class Trail:
+    chart: Chart | None
+    goal: Goal | None
+    has_fix: bool
+    accuracy: float | None
+    heading: float | None
+    places: tuple[str, ...]
+    """What `Arrive` takes now: the goal, then the open zones that the reader is not in."""
