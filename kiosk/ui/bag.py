@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 
 from kiosk.engine.view import CardView, Coins
-from kiosk.ui import words
 from kiosk.ui.box import FIRST, Box, column, flow, row
 from kiosk.ui.buttons import Icon, PushButton
 from kiosk.ui.card_grid import CardGrid
@@ -32,11 +31,24 @@ class BagSheet(Sheet):
         parts = [self._head(wallet, inner)]
         if not cards:
             font = Font(metrics.body, italic=True)
-            empty = label(kit, words.BAG_EMPTY, font, theme.quiet, inner, align="center")
+            empty = label(
+                kit,
+                kit.say("Nothing here yet. Cards that you collect will wait for you in your Bag."),
+                font,
+                theme.quiet,
+                inner,
+                align="center",
+            )
             parts.append(column([empty], 0, pad=metrics.touch / 2))
         else:
             if resting:
-                parts.append(self._note("lock", words.BAG_RESTING, inner))
+                parts.append(
+                    self._note(
+                        "lock",
+                        kit.say("You can look, but this is not the moment to play a card."),
+                        inner,
+                    )
+                )
             height = self.height - sum(part.height + metrics.gap for part in parts)
             room = width - metrics.gap, height - 4 * metrics.gap
             grid = CardGrid(kit, cards, room, theme.page, on_tap)
@@ -50,8 +62,8 @@ class BagSheet(Sheet):
 
     def _head(self, wallet: Sequence[Coins], width: float) -> Box:
         kit, metrics = self._kit, self._kit.metrics
-        close = PushButton(kit, words.CLOSE, self.close, icon="close")
-        title = label(kit, words.BAG, Font(metrics.title, bold=True), kit.theme.accent, width)
+        close = PushButton(kit, kit.say("Close"), self.close, icon="close")
+        title = label(kit, kit.say("Bag"), Font(metrics.title, bold=True), kit.theme.accent, width)
         room = width - title.width - close.width - 2 * metrics.margin
         coins = [self._note("coin", f"{coins.count} {coins.name}", room) for coins in wallet]
         purse = column(flow(coins, room, metrics.gap * 1.5), metrics.gap / 4)

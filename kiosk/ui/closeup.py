@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from kiosk.engine.view import CardView
-from kiosk.ui import words
 from kiosk.ui.box import FIRST, Action, Box, column, row
 from kiosk.ui.buttons import PushButton
 from kiosk.ui.card import Card
@@ -54,8 +53,8 @@ class CloseUp(Sheet):
                 label(kit, description, font, theme.ink, width, align="center", most_lines=4)
             )
         half = (width - metrics.gap) / 2
-        turn = PushButton(kit, words.TURN_OVER, self._turn_over, icon="turn", width=half)
-        close = PushButton(kit, words.CLOSE, self.close, icon="close", width=half)
+        turn = PushButton(kit, kit.say("Turn over"), self._turn_over, icon="turn", width=half)
+        close = PushButton(kit, kit.say("Close"), self.close, icon="close", width=half)
         parts = [column(about, 0, centred=True, pad=metrics.gap / 2)]
         if offer := self._offer:
             action, icon = (self._accept, None) if offer.action else (None, "lock")

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from kiosk.engine.view import CardView, DeckView, Hand
-from kiosk.ui import words
 from kiosk.ui.box import Box, column, row
 from kiosk.ui.buttons import PushButton
 from kiosk.ui.card import Trimmed
@@ -59,12 +58,16 @@ class HandTable(Box):
                 head.put(back, depth * metrics.px(4), metrics.px(6) - depth * metrics.px(3))
             left = metrics.px(80)
             count = label(
-                kit, words.cards_left(deck.remaining, deck.size), small, theme.quiet, width
+                kit,
+                kit.say("{left} of {all} left").format(left=deck.remaining, all=deck.size),
+                small,
+                theme.quiet,
+                width,
             )
             head.put(count, width - count.width)
             right = count.width + metrics.gap
         room = width - left - right
-        how = words.how_many(self._hand.least, self._hand.most)
+        how = _how_many(kit, self._hand)
         lines = [label(kit, how, small, theme.accent, room, most_lines=1)]
         if deck:
             font = Font(metrics.px(30), bold=True)
@@ -73,17 +76,17 @@ class HandTable(Box):
         return head
 
     def _tapped(self, card: CardView) -> None:
-        hand, toggle = self._hand, partial(self._toggle, card.id)
+        kit, hand, toggle = self._kit, self._hand, partial(self._toggle, card.id)
         if hand.most == 1:
             offer = Offer(
-                words.TAKE if hand.to_bag else words.PLAY, partial(self._pick, (card.id,))
+                kit.say("Take") if hand.to_bag else kit.say("Play"), partial(self._pick, (card.id,))
             )
         elif card.id in self._chosen:
-            offer = Offer(words.PUT_BACK, toggle)
+            offer = Offer(kit.say("Put back"), toggle)
         elif len(self._chosen) < hand.most:
-            offer = Offer(words.CHOOSE, toggle)
+            offer = Offer(kit.say("Choose"), toggle)
         else:
-            offer = Offer(words.PUT_ONE_BACK, None)
+            offer = Offer(kit.say("Put one back first"), None)
         self._look(card, offer)
 
     def _toggle(self, card: str) -> None:
@@ -98,13 +101,23 @@ class HandTable(Box):
         self._grid.mark({card: str(n) for n, card in enumerate(chosen, 1)}, outlined=True)
         buttons = []
         if hand.least == 0:
-            buttons.append(PushButton(kit, words.TAKE_NONE, partial(self._pick, ())))
+            buttons.append(PushButton(kit, kit.say("Take none"), partial(self._pick, ())))
         if hand.most > 1:
             action = partial(self._pick, chosen) if len(chosen) >= max(1, hand.least) else None
             one, several = (
-                (words.TAKE, words.TAKE_THESE) if hand.to_bag else (words.PLAY, words.PLAY_THESE)
+                (kit.say("Take"), kit.say("Take these"))
+                if hand.to_bag
+                else (kit.say("Play"), kit.say("Play these"))
             )
             text = one if len(chosen) == 1 else several
             buttons.append(PushButton(kit, text, action, weight="main"))
         self._footer.clear_widgets()
         self._footer.put(row(buttons, kit.metrics.gap))
+
+
+def _how_many(kit: Kit, hand: Hand) -> str:
+    if hand.most == 1:
+        return kit.say("Choose a card") if hand.least else kit.say("Choose a card, or none")
+    if hand.least == hand.most:
+        return kit.count("Choose {n} card", "Choose {n} cards", hand.most)
+    return kit.count("Choose up to {n} card", "Choose up to {n} cards", hand.most)
