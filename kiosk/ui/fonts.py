@@ -1,22 +1,44 @@
-"""Which font files there are, and Kivy's measuring and drawing of plain text in them."""
+"""Chooses a font file for every letter, and measures and draws plain text.
+
+Kivy draws the kiosk's own fonts, because it is the quicker. It can neither fall back to another
+font nor turn text round, so Pillow draws all else.
+"""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
-from itertools import groupby
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
+import regex
 from kivy import kivy_data_dir
 from kivy.core.text import Label
-from PIL import ImageFont
+from kivy.graphics.texture import Texture
 
+from kiosk.ui import noto
+from kiosk.ui.faces import Face, Shaper, has_letter
 from kiosk.ui.typeset import Font
 
-SYSTEM_FONTS = Path("/usr/share/fonts/truetype")
+SYSTEM_FONTS = Path("/usr/share/fonts")
+
+_OWN_SCRIPTS = regex.compile(r"(?![\u0600-\u06ff\u3000-\uffef])[\p{Latin}\p{Cyrillic}\p{Common}]")
+_CLINGS = r"[ \n\p{M}\p{Cf}]"
+_CLUSTERS = regex.compile(rf"(?s)(?=.){_CLINGS}*+(.)?{_CLINGS}*")
+"""A letter with the spaces, marks and joiners around it, which stay in its font."""
 
 Family = Mapping[tuple[bool, bool], Path]
 """A file for each (bold, italic)."""
+
+
+@dataclass(frozen=True)
+class Print:
+    """One line in white. Its pixels are made only when it is first drawn."""
+
+    texture: Any
+    ascent: float
+    margin: float = 0
+    """How far the texture reaches beyond each end of the text."""
 
 
 def _family(folder: Path, name: str, *cuts: str) -> Family:
@@ -25,60 +47,81 @@ def _family(folder: Path, name: str, *cuts: str) -> Family:
 
 
 class Fonts:
-    """Charis for the story where it is installed, and the fonts that Kivy bundles otherwise."""
+    """Charis for the story where it is installed, Kivy's fonts otherwise, and Noto to spare."""
 
     def __init__(self, system: Path = SYSTEM_FONTS) -> None:
         bundled = Path(kivy_data_dir) / "fonts"
         cuts = ("Regular", "Bold", "Italic", "BoldItalic")
         sans = _family(bundled, "Roboto", *cuts)
-        serif = _family(system / "charis", "CharisSIL", *cuts)
+        serif = _family(system / "truetype/charis", "CharisSIL", *cuts)
         self._families = {
             "sans": sans,
             "serif": serif if all(path.is_file() for path in serif.values()) else sans,
             "mono": _family(bundled, "RobotoMono", *["Regular"] * 4),
-            "symbols": dict.fromkeys(sans, bundled / "DejaVuSans.ttf"),
         }
+        self._system, self._symbols = system, Face(bundled / "DejaVuSans.ttf")
+        self._installed = cache(Path.is_file)
         self._ruler = lru_cache(maxsize=64)(self._label)
-        self.width = lru_cache(maxsize=2048)(self._width)
+        self._font_for = lru_cache(maxsize=16384)(self._choose)
+        self.measure = lru_cache(maxsize=8192)(self._measure)
 
-    def cover(self, text: str, font: Font) -> list[tuple[str, Font]]:
-        """The text in stretches, with a wider-ranging font for what this one lacks."""
+    def cover(self, text: str, font: Font, forms: int = noto.JAPANESE) -> list[tuple[str, Font]]:
+        """The text in stretches, each with a font that has its letters."""
         if text.isascii():
             return [(text, font)]
-        spare = replace(font, family="symbols")
-        path = self._path(font)
-        stretches = groupby(text, key=lambda letter: _has_glyph(path, letter))
-        return [("".join(letters), font if has else spare) for has, letters in stretches]
+        stretches: list[tuple[str, Font]] = []
+        for cluster in _CLUSTERS.finditer(text):
+            chosen = self._font_for(cluster[1] or " ", font, forms)
+            if stretches and chosen == stretches[-1][1]:
+                stretches[-1] = stretches[-1][0] + cluster[0], chosen
+            else:
+                stretches.append((cluster[0], chosen))
+        return stretches
 
-    def ascent(self, font: Font) -> float:
-        return float(self._ruler(font).get_ascent())
+    def width(self, text: str, font: Font) -> float:
+        """Of one line in any scripts."""
+        return sum(self.measure(*stretch) for stretch in self.cover(text, font))
 
-    def texture(self, text: str, font: Font) -> Any:
-        """One line in white. Kivy makes its pixels only when it is first drawn."""
+    def print(self, text: str, font: Font) -> Print:
+        """Of one stretch."""
+        if shaper := self._shaper(font):
+            texture = Texture.create(
+                size=shaper.extent(text),
+                callback=lambda blank: blank.blit_buffer(
+                    shaper.draw(text).tobytes(), colorfmt="rgba"
+                ),
+            )
+            texture.flip_vertical()
+            return Print(texture, shaper.ascent, shaper.margin)
         label = self._label(font, text)
         label.refresh()
-        return label.texture
+        return Print(label.texture, self._ruler(font).get_ascent())
 
-    def _width(self, text: str, font: Font) -> float:
-        return float(self._ruler(font).get_extents(text)[0])
+    def _measure(self, text: str, font: Font) -> float:
+        shaper = self._shaper(font)
+        return float(shaper.width(text) if shaper else self._ruler(font).get_extents(text)[0])
 
-    def _path(self, font: Font) -> Path:
-        return self._families[font.family][font.bold, font.italic]
+    def _choose(self, letter: str, font: Font, forms: int) -> Font:
+        if letter.isascii() or not letter.isprintable():
+            return font
+        own = self._own(font)
+        # Charis has a few Greek letters, for phonetics. A word must not be half in those.
+        best = (
+            [] if _OWN_SCRIPTS.match(letter) else noto.for_script(self._system, letter, font, forms)
+        )
+        for face in chain(best, (own, self._symbols), noto.for_anything(self._system, forms)):
+            if self._installed(face.path) and has_letter(face, letter):
+                return font if face == own else replace(font, spare=face)
+        return font
+
+    def _own(self, font: Font) -> Face:
+        return Face(self._families[font.family][font.bold, font.italic])
+
+    def _shaper(self, font: Font) -> Shaper | None:
+        if font.spare or font.rtl:
+            return Shaper(font.spare or self._own(font), font.size, rtl=font.rtl)
+        return None
 
     def _label(self, font: Font, text: str = "") -> Any:
         # This is Kivy's core label, which knows nothing of markup.
-        return Label(text=text, font_name=str(self._path(font)), font_size=font.size)
-
-
-@lru_cache(maxsize=4096)
-def _has_glyph(path: Path, letter: str) -> bool:
-    """Kivy cannot say, so the letter is drawn and compared with one that no font has."""
-    if letter.isascii() or not letter.isprintable():
-        return True
-    face = _face(path)
-    return bytes(face.getmask(letter)) != bytes(face.getmask("\U0010fffd"))
-
-
-@cache
-def _face(path: Path) -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(path, 12, layout_engine=ImageFont.Layout.BASIC)
+        return Label(text=text, font_name=str(self._own(font).path), font_size=font.size)

@@ -9,6 +9,7 @@ from kivy.properties import BooleanProperty
 
 from kiosk.engine.view import Align, Block
 from kiosk.ui import shapes
+from kiosk.ui.bidi import is_rtl
 from kiosk.ui.box import Box, column
 from kiosk.ui.buttons import Icon
 from kiosk.ui.icons import draw_icon
@@ -87,15 +88,18 @@ class Prose:
         step = round(self.size * 0.8)
         quote = min(block.quote, DEEPEST)
         indent = min(block.level, DEEPEST) * step if block.kind == "paragraph" else 0
-        left = quote * step + (0 if block.align == "right" else indent)
-        right = 0 if block.align == "left" else indent
-        content = self._KINDS.get(block.kind, Prose._caption)(self, block, width - left - right)
+        rtl = is_rtl(block.text)
+        # Measured from the side where lines begin.
+        before = quote * step + (0 if block.align == "right" and not rtl else indent)
+        after = indent if block.align == "center" or (block.align == "right" and not rtl) else 0
+        content = self._KINDS.get(block.kind, Prose._caption)(self, block, width - before - after)
         box = Box(width, content.height)
+        weight = self.kit.metrics.px(4)
         with box.canvas:
             for depth in range(quote):
-                bar = depth * step, 0, self.kit.metrics.px(4), box.height
+                bar = width - depth * step - weight if rtl else depth * step, 0, weight, box.height
                 shapes.fill(faded(self.kit.theme.accent, 0.7 / (depth + 1)), bar)
-        box.put(content, left)
+        box.put(content, after if rtl else before)
         return box
 
     def _text(self, block: Block, font: Font, ink: Colour, width: float, align: Align) -> Text:
@@ -109,7 +113,11 @@ class Prose:
         text = self._text(block, Font(self.size, italic=block.quote > 0), ink, width, block.align)
         if block.speaker is None:
             return text
-        return column([eyebrow(self.kit, block.speaker, width), text], 0)
+        speaker = eyebrow(self.kit, block.speaker, width)
+        box = Box(width, speaker.height + text.height)
+        box.put(speaker, width - speaker.width if text.rtl else 0, 0)
+        box.put(text, 0, speaker.height)
+        return box
 
     def _heading(self, block: Block, width: float) -> Box:
         depth = min(max(block.level, 1), len(HEADING_SCALES))

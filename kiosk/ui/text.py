@@ -10,9 +10,10 @@ from kiosk.engine.view import Align
 from kiosk.ui import shapes
 from kiosk.ui.box import Action, Spot, Tappable
 from kiosk.ui.kit import Kit
+from kiosk.ui.paragraph import Paragraph
 from kiosk.ui.shapes import Rect
 from kiosk.ui.theme import Colour, faded
-from kiosk.ui.typeset import Font, Line, Run, typeset
+from kiosk.ui.typeset import Font, Run
 
 _SHARE_OF_SLACK = {"left": 0.0, "center": 0.5, "right": 1.0}
 
@@ -47,7 +48,8 @@ class Text(Tappable):
     """A paragraph, `width` wide, or with `snug` only as wide as its longest line.
 
     With a `scale`, lines are broken as usual and then drawn that much larger or smaller, so
-    the same text makes the same picture at every size.
+    the same text makes the same picture at every size. One that runs from right to left is aligned
+    right instead of left.
     """
 
     def __init__(
@@ -63,23 +65,23 @@ class Text(Tappable):
         scale: float = 1,
     ) -> None:
         self._kit, self._scale = kit, scale
-        pieces = [
-            replace(piece, text=text, font=font)
-            for piece in pieces
-            for text, font in kit.fonts.cover(piece.text, piece.font)
-        ]
-        lines = typeset([(piece.text, piece.font) for piece in pieces], width, kit.fonts.width)
-        if most_lines and len(lines) > most_lines:
-            lines = [
-                *lines[: most_lines - 1],
-                self._cut_short(lines[most_lines - 1], pieces, width),
-            ]
+        paragraph = Paragraph(
+            kit.fonts,
+            [(piece.text, piece.font) for piece in pieces],
+            width,
+            most_lines=most_lines,
+            language=kit.translations.info().get("language", ""),
+        )
+        lines = paragraph.lines
+        if paragraph.rtl and align == "left":
+            align = "right"
         if snug:
             width = max(line.width for line in lines)
         size = max((piece.font.size for piece in pieces), default=0)
         pitch = round(size * leading)
         super().__init__(width * scale, len(lines) * pitch * scale, None)
         self.text = "".join(piece.text for piece in pieces)
+        self.rtl = paragraph.rtl
         self.unscaled_height = len(lines) * pitch
         self.targets: list[Target] = []
         with self.canvas:
@@ -87,7 +89,8 @@ class Text(Tappable):
                 left = round((width - line.width) * _SHARE_OF_SLACK[align])
                 bottom = (len(lines) - number - 1) * pitch
                 for run in line.runs:
-                    piece = pieces[run.piece]
+                    stretch = paragraph.stretches[run.piece]
+                    piece = replace(pieces[stretch.piece], font=stretch.font)
                     self._draw(run, piece, left + run.x, bottom + round(pitch / 2 - size * 0.32))
                     if piece.action:
                         rect = self._scaled(left + run.x, bottom, run.width, pitch)
@@ -108,29 +111,20 @@ class Text(Tappable):
         self.action = nearest.action if nearest.distance(*point) <= self._kit.metrics.slop else None
         return super().on_touch_down(touch)
 
-    def _cut_short(self, line: Line, pieces: Sequence[Piece], width: float) -> Line:
-        if not line.runs:
-            return line
-        *kept, last = line.runs
-        text, font = last.text, pieces[last.piece].font
-        while text and last.x + self._kit.fonts.width(text + "…", font) > width:
-            text = text[:-1].rstrip()
-        last = replace(last, text=text + "…", width=self._kit.fonts.width(text + "…", font))
-        return Line((*kept, last), last.x + last.width)
-
     def _draw(self, run: Run, piece: Piece, x: float, baseline: float) -> None:
         size = piece.font.size
         if piece.raised:
             baseline += round(size * 0.45)
-        if run.text.strip():
+        if run.width and run.text.strip():
             # Scaled text is drawn from twice the pixels that it needs, to stay smooth.
             font = piece.font
             if self._scale != 1:
                 font = replace(font, size=max(4, round(size * min(2 * self._scale, 2))))
-            texture = self._kit.fonts.texture(run.text, font)
-            ratio = size / font.size
-            bottom = baseline + (self._kit.fonts.ascent(font) - texture.height) * ratio
-            rect = self._scaled(x, bottom, run.width, texture.height * ratio)
+            printed = self._kit.fonts.print(run.text, font)
+            texture, ratio = printed.texture, size / font.size
+            bottom = baseline + (printed.ascent - texture.height) * ratio
+            margin = printed.margin * ratio
+            rect = self._scaled(x - margin, bottom, run.width + 2 * margin, texture.height * ratio)
             Color(*piece.colour)
             Rectangle(texture=texture, pos=rect[:2], size=rect[2:])
         weight = max(1, round(size / 20))

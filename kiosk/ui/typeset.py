@@ -11,18 +11,33 @@ from typing import Literal
 
 import regex
 
+from kiosk.ui.faces import Face
+
 _UNPRINTABLE = regex.compile(r"(?!\n)[\p{Cc}\p{Cs}\ufeff\ufffe\uffff]")
 _PILED_MARKS = regex.compile(r"([\p{M}\p{Cf}]{4})[\p{M}\p{Cf}]+")
-_TOKENS = regex.compile(r"\n| +|[^ \n-]+-*|-+")
+_WIDE = r"[\p{lb=ID}\p{lb=CJ}\u3000-\u30ff\uff00-\uff60]"
+_NEVER_LAST = r"[\p{lb=OP}\p{lb=PR}\p{lb=GL}\p{lb=WJ}\p{Pi}\u200d]"
+_NEVER_FIRST = (
+    r"[\p{lb=CL}\p{lb=CP}\p{lb=EX}\p{lb=IS}\p{lb=NS}\p{lb=CJ}\p{lb=IN}\p{lb=PO}\p{lb=BA}"
+    r"\p{lb=CM}\p{lb=EM}\p{lb=GL}\p{lb=WJ}\p{Pf}\u200d†-]"
+)
+_BREAKS = regex.compile(
+    r"(?=\n)|(?<=\n)|(?<! )(?= )|(?<= )(?! )|(?<=[-\u200b])(?!-)"
+    # Chinese and Japanese have no spaces, and break wherever their punctuation allows.
+    rf"|(?:(?<={_WIDE})|(?={_WIDE}))(?<!{_NEVER_LAST}| )(?!{_NEVER_FIRST}| )"
+)
 _LETTERS = regex.compile(r"\X")
 
 
 @dataclass(frozen=True)
 class Font:
     size: int
-    family: Literal["serif", "sans", "mono", "symbols"] = "serif"
+    family: Literal["serif", "sans", "mono"] = "serif"
     bold: bool = False
     italic: bool = False
+    spare: Face | None = None
+    """What stands in for the family, for letters that it lacks."""
+    rtl: bool = False
 
 
 Measure = Callable[[str, Font], float]
@@ -82,17 +97,20 @@ def typeset(pieces: Sequence[tuple[str, Font]], width: float, measure: Measure) 
 
 
 def _words(pieces: Sequence[tuple[str, Font]]) -> Iterator[_Word]:
+    texts = [printable(text) for text, _ in pieces]
+    whole = "".join(texts)
+    breaks = {found.start() for found in _BREAKS.finditer(whole)}
     word: _Word = []
-    for piece, (text, _) in enumerate(pieces):
-        for token in _TOKENS.findall(printable(text)):
-            blank = token[0] in " \n"
-            if word and (blank or word[-1][1].endswith("-")):
+    start = 0
+    for piece, text in enumerate(texts):
+        stop = start + len(text)
+        for end in range(start + 1, stop + 1):
+            if end in breaks or end == stop:
+                word.append((piece, whole[start:end]))
+                start = end
+            if end in breaks:
                 yield word
                 word = []
-            if blank:
-                yield [(piece, token)]
-            else:
-                word.append((piece, token))
     if word:
         yield word
 
