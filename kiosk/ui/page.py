@@ -1,17 +1,19 @@
 """The text of a view, with the cards that were played in it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from kiosk.engine.view import Block, CardView
-from kiosk.ui import shapes, words
+from kiosk.station.sound import Sound
+from kiosk.ui import shapes
 from kiosk.ui.box import Action, Box, Tappable, column, row
 from kiosk.ui.card import Card
 from kiosk.ui.icons import draw_icon
 from kiosk.ui.inline import Taps
 from kiosk.ui.kit import Kit
-from kiosk.ui.prose import Prose
+from kiosk.ui.media import Recording
+from kiosk.ui.prose import Picture, Prose
 from kiosk.ui.text import eyebrow, label
 from kiosk.ui.theme import faded
 from kiosk.ui.typeset import Font
@@ -25,14 +27,17 @@ class Page:
     taps: Taps
     card: Callable[[str], CardView | None]
     look: Callable[[CardView], object]
+    sound: Sound | None = None
 
     def blocks(self, blocks: Sequence[Block], width: float) -> list[Box]:
         """One widget for each block."""
-        prose = Prose(self.kit, self.kit.metrics.body, self.taps)
-        return [
-            self._played(block, width) if block.kind == "card" else prose.block(block, width)
-            for block in blocks
-        ]
+        makers = {
+            "card": self._played,
+            "image": self._picture,
+            "audio": self._recording,
+            "video": self._recording,
+        }
+        return [makers.get(block.kind, self._prose)(block, width) for block in blocks]
 
     def spotlight(self, card: CardView, width: float, *, arriving: bool) -> Box:
         """The card of an interruption, in a glow."""
@@ -60,18 +65,45 @@ class Page:
         """What is left on the page of an interruption that is over."""
         kit, theme, metrics = self.kit, self.kit.theme, self.kit.metrics
         card = self.card(card_id) if card_id else None
-        strip = Tappable(width, metrics.px(80), reopen)
+        room = width - metrics.px(160)
+        font = Font(metrics.text(28))
+        title = card.name if card else text
+        name = label(kit, title, font, theme.ink, room, most_lines=None if card else 1)
+        parts = [column([eyebrow(kit, kit.say("Read again"), room), name], 0)]
+        if card:
+            parts.insert(0, Card(kit, card, metrics.px(44)))
+        content = row(parts, metrics.gap)
+        strip = Tappable(width, max(metrics.touch, content.height + metrics.gap), reopen)
         with strip.canvas:
             shapes.panel(theme.line, strip.rect, metrics.radius, outline=metrics.hairline)
             draw_icon("next", theme.quiet, width - metrics.px(33), strip.height / 2, metrics.px(28))
-        room = width - metrics.px(160)
-        font = Font(metrics.px(28))
-        name = label(kit, card.name if card else text, font, theme.ink, room, most_lines=1)
-        parts = [column([eyebrow(kit, words.READ_AGAIN, room), name], 0)]
-        if card:
-            parts.insert(0, Card(kit, card, metrics.px(44)))
-        strip.put(row(parts, metrics.gap), metrics.gap)
+        strip.put(content, metrics.gap)
         return strip
+
+    def _prose(self, block: Block, width: float) -> Box:
+        return Prose(self.kit, self.kit.metrics.body, self.taps).block(block, width)
+
+    def _picture(self, block: Block, width: float) -> Box:
+        """One that turns out to be broken has the page set again, with its fallback."""
+        made = self._prose(block, width)
+        if not (block.media and block.media.fallback and block.source):
+            return made
+        picture = next(part for part in made.walk(restrict=True) if isinstance(part, Picture))
+
+        def check(texture: object) -> None:
+            if texture is None:
+                picture.misfit = True
+
+        self.kit.pictures.fetch(block.source, max(picture.size), check)
+        known_broken = picture.misfit and self.kit.pictures.aspect(block.source) is None
+        if known_broken:
+            return self._prose(replace(block, source=block.media.fallback), width)
+        return made
+
+    def _recording(self, block: Block, width: float) -> Box:
+        if block.kind == "audio" and block.media and block.media.autoplay and not block.text:
+            return Box(width, 0)
+        return Recording(self.kit, self.sound, block, width)
 
     def _played(self, marker: Block, width: float) -> Box:
         kit, theme, metrics = self.kit, self.kit.theme, self.kit.metrics
@@ -82,8 +114,11 @@ class Page:
             kit, card, metrics.px(140 if metrics.wide else 200), partial(self.look, card)
         )
         room = width - picture.width - 1.5 * metrics.gap
-        lines = [label(kit, card.name, Font(metrics.px(38), bold=True), theme.accent, room)]
+        stacked = room < 9 * metrics.body
+        room = width if stacked else room
+        lines = [label(kit, card.name, Font(metrics.text(38), bold=True), theme.accent, room)]
         if card.description:
-            font = Font(metrics.px(28), italic=True)
+            font = Font(metrics.text(28), italic=True)
             lines.append(label(kit, card.description, font, theme.quiet, room))
-        return row([picture, column(lines, 0)], 1.5 * metrics.gap)
+        parts = [picture, column(lines, 0)]
+        return column(parts, metrics.gap) if stacked else row(parts, 1.5 * metrics.gap)

@@ -1,0 +1,116 @@
+"""Plays a story's audio and video files. One that cannot be played gives way to its fallback."""
+
+import asyncio
+import time
+from collections.abc import Callable, Iterator
+
+from kiosk.engine.view import Block, Media
+from kiosk.station.sound import film
+from kiosk.station.sound.complaints import Complaints
+from kiosk.station.sound.film import Frame
+from kiosk.station.sound.mixer import LATENCY, Mixer, Track
+from kiosk.station.sound.samples import RATE, Samples, decode
+
+MOST_BYTES = 200_000_000
+"""A file is held in memory while it plays."""
+SHORTEST_LOOP = 0.1
+"""Seconds. Anything shorter is played once, or it would be opened again without rest."""
+LATE = 0.1
+"""Seconds after which a frame is dropped, so that a slow decoder keeps up with the sound."""
+LONGEST_STILL = 30
+
+
+class Recordings:
+    def __init__(
+        self, asset: Callable[[str], bytes | None], mixer: Mixer, complain: Complaints
+    ) -> None:
+        self._asset, self._mixer, self._complain = asset, mixer, complain
+        self._broken: set[tuple[str, str]] = set()
+        self._has_decoder = film.has_decoder()
+
+    def can_play(self, block: Block) -> bool:
+        """As far as is known: a file is found to be broken by trying it."""
+        return bool(self._sources(block)) and (block.kind == "audio" or self._has_decoder)
+
+    async def play_audio(self, block: Block, on_start: Callable[[], None]) -> None:
+        await self._mixer.play(Track(_gain(block)), self._samples(block), on_start)
+
+    async def play_film(self, block: Block, show: Callable[[Frame], None]) -> None:
+        for name in self._sources(block):
+            try:
+                data = await asyncio.to_thread(self._read, name)
+                while await self._screen(data, _gain(block), show) >= SHORTEST_LOOP:
+                    if not (block.media and block.media.loop):
+                        break
+                return
+            except Exception as error:  # FFmpeg raises all sorts.
+                self._give_up(block, name, error)
+
+    def _sources(self, block: Block) -> list[str]:
+        names = block.source, (block.media or Media()).fallback
+        return [name for name in names if name and (block.kind, name) not in self._broken]
+
+    def _read(self, name: str) -> bytes:
+        data = self._asset(name)
+        if data is None:
+            raise FileNotFoundError("it is not in the story")
+        if len(data) > MOST_BYTES:
+            raise ValueError(f"it is larger than {MOST_BYTES // 1_000_000} MB")
+        return data
+
+    def _give_up(self, block: Block, name: str, error: Exception) -> None:
+        self._broken.add((block.kind, name))
+        self._complain(f"Cannot play {name!r}", error)
+
+    def _samples(self, block: Block) -> Iterator[Samples]:
+        for name in self._sources(block):
+            try:
+                data = self._read(name)
+                while True:
+                    length = 0
+                    for piece in self._decode(data):
+                        length += len(piece)
+                        yield piece
+                    if not (block.media and block.media.loop) or length < SHORTEST_LOOP * RATE:
+                        return
+            except Exception as error:
+                self._give_up(block, name, error)
+
+    def _decode(self, data: bytes) -> Iterator[Samples]:
+        is_mp4 = data[4:8] == b"ftyp"
+        return film.soundtrack(data) if is_mp4 and self._has_decoder else decode(data)
+
+    def _soundtrack(self, data: bytes) -> Iterator[Samples]:
+        try:
+            yield from film.soundtrack(data)
+        except Exception as error:
+            self._complain("Cannot play a film's sound", error)
+
+    async def _screen(self, data: bytes, gain: float, show: Callable[[Frame], None]) -> float:
+        """Show a film once, by the clock, so that it needs no sound card. Returns its length."""
+        frames = film.frames(data)
+        upcoming = await asyncio.to_thread(next, frames, None)
+        if upcoming is None:
+            raise ValueError("it has no pictures")
+        sound = asyncio.create_task(
+            self._mixer.play(Track(gain), self._soundtrack(data)) if gain else asyncio.sleep(0)
+        )
+        start, shown, due = time.monotonic() + (LATENCY if gain else 0), 0.0, 0.0
+        try:
+            while upcoming:
+                due, make = upcoming
+                now = time.monotonic()
+                if now < start + due + LATE or now > shown + 3 * LATE:
+                    frame = await asyncio.to_thread(make)
+                    await asyncio.sleep(min(start + due - time.monotonic(), LONGEST_STILL))
+                    show(frame)
+                    shown = time.monotonic()
+                upcoming = await asyncio.to_thread(next, frames, None)
+            await sound
+        finally:
+            sound.cancel()
+        return due
+
+
+def _gain(block: Block) -> float:
+    return min(max((block.media or Media()).volume, 0), 1)

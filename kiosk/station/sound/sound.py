@@ -1,0 +1,225 @@
+"""Decides what is heard as a story goes on. No method here waits, and none fails."""
+
+import asyncio
+import weakref
+from collections.abc import Callable, Coroutine
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from kiosk.engine.view import Block, Media, View
+from kiosk.station.sound import script
+from kiosk.station.sound.complaints import Complaints
+from kiosk.station.sound.film import Frame
+from kiosk.station.sound.mixer import Mixer, Track
+from kiosk.station.sound.recordings import Recordings
+from kiosk.station.sound.script import Cards, Line
+from kiosk.station.sound.speech import Speech
+
+MOST_RECORDINGS = 6
+"""At once. One more stops the oldest."""
+
+
+@dataclass(eq=False)
+class _Playing:
+    block: Block | None = None
+    """The recording, or None for speech."""
+    stays_with_page: bool = False
+    remark: bool = False
+    """The name of a control. It has no caption, which would move the controls about."""
+    started: bool = False
+    frame: Frame | None = None
+    task: asyncio.Task[None] = field(init=False)
+
+    @property
+    def media(self) -> Media:
+        return (self.block and self.block.media) or Media()
+
+
+class Sound:
+    """`voices` is a folder of Piper's voices, and `card` gives the names of cards to read out."""
+
+    def __init__(
+        self,
+        asset: Callable[[str], bytes | None],
+        language: str | None,
+        voices: Path | None = None,
+        *,
+        card: Cards = lambda _: None,
+    ) -> None:
+        self.on_change: Callable[[], None] = lambda: None
+        """Called when `playing`, `holds_visit` or `caption` may have changed."""
+        self.language = language
+        """A change takes effect from the next words."""
+        self.calm = False
+        """Reduced motion: no film starts by itself."""
+        complain = Complaints()
+        self._mixer = Mixer(complain)
+        self._recordings = Recordings(asset, self._mixer, complain)
+        self._speech = Speech(voices, complain)
+        self._card = card
+        self._read_aloud = False
+        self._view: View | None = None
+        self._now: list[_Playing] = []
+        self._watchers: list[weakref.WeakMethod[Callable[[], None]]] = []
+
+    async def run(self) -> None:
+        """Until it is cancelled, when it lets go of the sound card and the voice."""
+        try:
+            await asyncio.Event().wait()
+        finally:
+            self.stop()
+            # A voice may be in the middle of a sentence, which the next visit need not wait for.
+            asyncio.get_running_loop().run_in_executor(None, self._speech.close)
+            await asyncio.to_thread(self._mixer.close)
+
+    @property
+    def volume(self) -> float:
+        return self._mixer.volume
+
+    @volume.setter
+    def volume(self, volume: float) -> None:
+        self._mixer.volume = min(max(volume, 0), 1)
+
+    @property
+    def read_aloud(self) -> bool:
+        """Turning it on reads the page that is showing."""
+        return self._read_aloud
+
+    @read_aloud.setter
+    def read_aloud(self, wanted: bool) -> None:
+        if wanted != self._read_aloud:
+            self._read_aloud = wanted
+            view = self._view
+            self._speak(self._reading(view, view.page) if wanted and view else [])
+
+    @property
+    def playing(self) -> bool:
+        """Whether there is something to stop. What never reaches the speaker does not count."""
+        return any(one.started and not one.remark for one in self._now)
+
+    @property
+    def holds_visit(self) -> bool:
+        """Whether something is playing that will end by itself."""
+        return any(not one.media.loop for one in self._now)
+
+    @property
+    def caption(self) -> str:
+        """That of the latest recording to have one. Speech has none: its words are on the page."""
+        captions = [one.block.text for one in self._now if one.started and one.block]
+        return next(filter(None, reversed(captions)), "")
+
+    @property
+    def speaking(self) -> bool:
+        return any(one.started and not one.block and not one.remark for one in self._now)
+
+    def hear(self, view: View) -> None:
+        """Take each new view. One that adds nothing, such as a position fix, cuts nothing off."""
+        before, self._view = self._view, view
+        if view is before or view.result != "ok":
+            return
+        self._end(lambda one: one.stays_with_page and one.block not in view.page)
+        for name in view.stopped:
+            self._end(partial(_is_called, name))
+        for block in view.blocks:
+            moves = block.kind == "audio" or (block.kind == "video" and not self.calm)
+            if moves and block.media and block.media.autoplay:
+                self._start(block, stays_with_page=block.kind == "video")
+        if view.blocks or before is None or _offer(view) != _offer(before):
+            aloud = self._read_aloud
+            self._speak(self._reading(view, view.blocks) if aloud else script.voiced(view.blocks))
+
+    def say(self, words: str) -> None:
+        """Name a control, in place of whatever was being said, if read-aloud is on."""
+        if self._read_aloud and words:
+            self._speak([Line(words)], remark=True)
+
+    def stop(self, block: Block | None = None) -> None:
+        """Stop one recording, or everything."""
+        self._end(lambda one: block is None or one.block == block)
+
+    def play(self, block: Block) -> None:
+        """Play what a visitor asks for, in place of speech, until they leave its page."""
+        self._end(lambda one: not one.block or one.stays_with_page)
+        self._start(block, stays_with_page=True)
+
+    def can_play(self, block: Block) -> bool:
+        return self._recordings.can_play(block)
+
+    def is_playing(self, block: Block) -> bool:
+        return any(one.block == block for one in self._now)
+
+    def frame(self, block: Block) -> Frame | None:
+        """What a film shows now."""
+        return next((one.frame for one in self._now if one.block == block), None)
+
+    def watch(self, method: Callable[[], None]) -> None:
+        """Call a widget's method on every change and every frame, for as long as it lives."""
+        self._watchers = [*filter(lambda one: one(), self._watchers), weakref.WeakMethod(method)]
+
+    def _reading(self, view: View, blocks: tuple[Block, ...]) -> list[Line]:
+        return script.narration(blocks, self._card) + script.options(view, self._card)
+
+    def _speak(self, lines: list[Line], *, remark: bool = False) -> None:
+        self._end(lambda one: not one.block)
+        if lines:
+            new, track = _Playing(remark=remark), Track(speech=True)
+            samples = self._speech.samples(lines, self.language or "en", lambda: track.over)
+            self._begin(new, partial(self._mixer.play, track, samples, partial(self._started, new)))
+
+    def _start(self, block: Block, *, stays_with_page: bool) -> None:
+        if not self.can_play(block):
+            return
+        same = [one for one in self._now if one.block and one.block.source == block.source]
+        if any(one.block == block and one.media.loop for one in same):
+            return
+        others = [one for one in self._now if one.block and one not in same]
+        films = [one for one in others if one.block and one.block.kind == block.kind == "video"]
+        self._end(lambda one: one in (*same, *films, *others[: 1 - MOST_RECORDINGS]))
+        new = _Playing(block, stays_with_page)
+        if block.kind == "video":
+            self._begin(new, partial(self._recordings.play_film, block, partial(self._show, new)))
+        else:
+            started = partial(self._started, new)
+            self._begin(new, partial(self._recordings.play_audio, block, started))
+
+    def _begin(self, new: _Playing, play: Callable[[], Coroutine[None, None, None]]) -> None:
+        new.task = asyncio.create_task(play())
+        new.task.add_done_callback(lambda _: self._end(lambda one: one is new))
+        self._now.append(new)
+        self._changed()
+
+    def _end(self, chosen: Callable[[_Playing], bool]) -> None:
+        if ended := list(filter(chosen, self._now)):
+            for one in ended:
+                one.task.cancel()
+                self._now.remove(one)
+            self._changed()
+
+    def _started(self, one: _Playing) -> None:
+        one.started = True
+        self._changed()
+
+    def _show(self, film: _Playing, frame: Frame) -> None:
+        film.frame = frame
+        if film.started:
+            self._tell_watchers()
+        else:
+            self._started(film)
+
+    def _changed(self) -> None:
+        self._tell_watchers()
+        self.on_change()
+
+    def _tell_watchers(self) -> None:
+        for watcher in self._watchers:
+            if method := watcher():
+                method()
+
+
+def _is_called(name: str, one: _Playing) -> bool:
+    return one.block is not None and name in ("", one.media.name)
+
+
+def _offer(view: View) -> object:
+    return view.choices, view.hand, view.question

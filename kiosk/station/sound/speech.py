@@ -1,0 +1,75 @@
+"""Turns lines into samples, with the best voice that works. It runs off the event loop."""
+
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from kiosk.engine.view import Voice
+from kiosk.station.sound import espeak
+from kiosk.station.sound.complaints import Complaints
+from kiosk.station.sound.piper import Piper
+from kiosk.station.sound.samples import Samples, decode, silence
+from kiosk.station.sound.script import Line, sentences
+
+HEADROOM = 0.7
+"""The gain of an ordinary voice, which leaves a loud one room to be louder."""
+AFTER_SENTENCE, AFTER_LINE = 0.15, 0.3
+"""Seconds of silence."""
+
+
+class Speech:
+    def __init__(self, voices: Path | None, complain: Complaints) -> None:
+        self._language = ""
+        self._piper: Piper | None = None
+        self._voices, self._complain = voices, complain
+        self._turn = threading.Lock()
+
+    def samples(
+        self, lines: Iterable[Line], language: str, cut_off: Callable[[], bool]
+    ) -> Iterator[Samples]:
+        try:
+            for line in lines:
+                gain = HEADROOM * _scale(line.voice.volume, 2)
+                for sentence in sentences(line.text):
+                    with self._turn:
+                        if cut_off():
+                            return
+                        self._tune(language.lower().replace("_", "-"))
+                        spoken = self._speak(sentence, line.voice)
+                    yield from (piece * gain for piece in spoken)
+                    yield silence(AFTER_SENTENCE)
+                yield silence(AFTER_LINE)
+        except Exception as error:
+            self._complain(f"Cannot read aloud in {language!r}", error)
+
+    def close(self) -> None:
+        """Blocks until the sentence in hand is done."""
+        with self._turn:
+            self._drop_piper()
+
+    def _drop_piper(self) -> None:
+        piper, self._piper = self._piper, None
+        if piper:
+            piper.close()
+
+    def _tune(self, language: str) -> None:
+        if language != self._language:
+            self._drop_piper()
+            self._language, self._piper = language, Piper.find(self._voices, language)
+
+    def _speak(self, sentence: str, voice: Voice) -> Iterator[Samples]:
+        pace = _scale(voice.speed, 1.7)
+        if piper := self._piper:
+            # Piper has no pitch, so it speaks slower and is played faster.
+            pitch = _scale(voice.pitch, 1.25)
+            try:
+                return decode(piper.speak(sentence, pace / pitch), faster=pitch)
+            except (OSError, RuntimeError, ValueError) as error:
+                self._complain("Piper failed, so espeak-ng reads aloud", error)
+                self._drop_piper()
+        return decode(espeak.speak(sentence, self._language, voice, pace))
+
+
+def _scale(level: int, most: float) -> float:
+    """A factor of 1 at level 5, `most` at 9, and its inverse at 1."""
+    return float(most ** ((min(max(level, 1), 9) - 5) / 4))
