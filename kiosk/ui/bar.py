@@ -1,12 +1,17 @@
 """The controls that are always there, and the story's title."""
 
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
 from kivy.animation import Animation
 
 from kiosk.engine.view import View
-from kiosk.ui import shapes, words
+from kiosk.ui import shapes
 from kiosk.ui.box import FIRST, LAST, Action, Box, row
-from kiosk.ui.buttons import Badge, PushButton
+from kiosk.ui.buttons import Badge, PushButton, Weight
 from kiosk.ui.kit import Kit
+from kiosk.ui.sheets import Dialog, Size
 from kiosk.ui.text import label
 from kiosk.ui.theme import faded
 from kiosk.ui.typeset import Font
@@ -17,23 +22,76 @@ def bag_is_resting(view: View) -> bool:
     return view.fenced or view.interrupted
 
 
+@dataclass(frozen=True)
+class Extra:
+    """One more control. An `urgent` one is lit, and is the last to be folded away."""
+
+    icon: str
+    words: str
+    action: Action
+    urgent: bool = False
+
+
+class Menu(Dialog):
+    """The controls that the bar has no room for."""
+
+    def __init__(self, kit: Kit, size: Size, extras: Sequence[Extra]) -> None:
+        super().__init__(kit, size)
+        across = 2 if kit.metrics.wide and self.inner > 20 * kit.metrics.label else 1
+        gap = kit.metrics.gap
+        buttons = [
+            PushButton(
+                kit,
+                extra.words,
+                partial(self._choose, extra),
+                icon=extra.icon,
+                weight="main" if extra.urgent else "plain",
+                width=(self.inner + gap) // across - gap,
+                radius=kit.metrics.radius,
+            )
+            for extra in extras
+        ]
+        rows = [row(buttons[n : n + across], gap) for n in range(0, len(buttons), across)]
+        self.hold(rows, [PushButton(kit, kit.say("Close"), self.close, icon="close")])
+
+    def _choose(self, extra: Extra) -> None:
+        self.close()
+        extra.action()
+
+
 class TitleStrip(Box):
+    """A title that does not fit is set smaller, and then left out. The cover has it in full."""
+
     def __init__(self, kit: Kit, title: str, width: float, height: float) -> None:
         super().__init__(width, height)
         with self.canvas:
             shapes.fill(kit.theme.table, self.rect)
         self._words = Box(width, height)
         self.put(self._words)
-        font = Font(kit.metrics.label, italic=True)
         room = width - 2 * kit.metrics.gap
-        if room > kit.metrics.touch:
-            self._words.put(label(kit, title, font, kit.theme.quiet, room, most_lines=1))
+        sizes = (kit.metrics.label, kit.metrics.caption, kit.metrics.px(26))
+        for size in sizes if room > kit.metrics.touch else ():
+            words = label(
+                kit, title, Font(size, italic=True), kit.theme.quiet, room, align="center"
+            )
+            if words.height <= height:
+                self._words.put(words)
+                break
 
     def make_way(self, wanted: bool) -> None:
         self._words.opacity = 0 if wanted else 1
 
 
+@dataclass(frozen=True)
+class _Slot:
+    extra: Extra
+    weight: Weight = "bare"
+    worded: bool = True
+
+
 class Bar(Box):
+    """It shows as much as fits in one row. `open_menu` is given the rest, to put in a `Menu`."""
+
     def __init__(
         self,
         kit: Kit,
@@ -43,60 +101,109 @@ class Bar(Box):
         undo: Action,
         start_over: Action,
         open_bag: Action,
+        extras: Sequence[Extra] = (),
+        open_menu: Callable[[Sequence[Extra]], object] = lambda _: None,
     ) -> None:
-        self._kit = kit
         metrics = kit.metrics
-        super().__init__(width, metrics.touch + metrics.gap)
+        tallest = max(metrics.touch, round(metrics.label * 1.25) + metrics.gap)
+        super().__init__(width, tallest + metrics.gap)
+        self._kit, self._open_menu, self._held = kit, open_menu, len(view.bag)
         with self.canvas:
             shapes.fill(kit.theme.table, self.rect)
-        buttons = [PushButton(kit, words.START_OVER, start_over, icon="again", weight="bare")]
-        if view.can_undo:
-            buttons.append(PushButton(kit, words.BACK, undo, icon="back", weight="bare"))
-        left = row(buttons, 0)
-        left.rank = LAST
-        self.put(left, metrics.gap)
-        self._bag = PushButton(
-            kit,
-            words.BAG,
-            open_bag,
-            icon="lock" if bag_is_resting(view) else "bag",
-            weight="bare" if bag_is_resting(view) else "plain",
-            width=metrics.px(168),
-            height=metrics.px(76),
-        )
-        self.put(self._bag, width - self._bag.width - metrics.margin)
-        right = self._bag.x - metrics.px(12)
-        self._speak = Box(min(metrics.px(156), right - left.right), metrics.px(76))
-        self.put(self._speak, right - self._speak.width)
-        self.spare = 2 * min(width / 2 - left.right, self._speak.x - metrics.gap - width / 2)
+        self._urgent = [extra for extra in extras if extra.urgent]
+        self._others = [extra for extra in extras if not extra.urgent]
+        self._others.append(Extra("again", kit.say("Start over"), start_over))
+        self._back = [Extra("back", kit.say("Back"), undo)] if view.can_undo else []
+        resting = bag_is_resting(view)
+        bag = Extra("lock" if resting else "bag", kit.say("Bag"), open_bag)
+        self._bag_slot = _Slot(bag, "bare" if resting else "plain")
+        self._speak: list[_Slot] = []
+        self._controls = Box(*self.size)
+        self.put(self._controls)
+        self.spare = self._lay_out()
         """The width that the buttons leave in the middle."""
-        if view.bag:
-            badge = Badge(kit, str(len(view.bag)), metrics.px(36))
-            self._bag.put(badge, self._bag.width - badge.width + metrics.px(8), -metrics.px(4))
 
     def offer_speech(self, talk: Action | None, *, awaited: bool) -> None:
         """Show the push-to-talk button, or with None take it away."""
-        if bool(talk) == bool(self._speak.children):
+        if bool(talk) == bool(self._speak):
             return
-        self._speak.clear_widgets()
-        self._speak.rank = FIRST if awaited else 0
-        if talk:
-            button = PushButton(
-                self._kit,
-                words.SPEAK,
-                talk,
-                icon="microphone" if self._speak.width >= self._kit.metrics.px(140) else None,
-                weight="main" if awaited else "plain",
-                width=self._speak.width,
-                height=self._speak.height,
-            )
-            self._speak.put(button)
+        speak = [Extra("microphone", self._kit.say("Speak"), talk, awaited)] if talk else []
+        self._speak = [_Slot(extra, "main" if awaited else "plain") for extra in speak]
+        spare = self._lay_out()
+        for child in self.children:
+            if isinstance(child, TitleStrip):
+                child.opacity = 1 if spare >= child.width else 0
 
     def glow(self) -> None:
         """Draw the eye to the Bag, which has gained something."""
+        if self._kit.calm:
+            return
         halo = Box(*self._bag.size)
         with halo.canvas:
             shapes.shadow(faded(self._kit.theme.accent, 0.9), halo.rect, self._kit.metrics.px(22))
         halo.pos = self._bag.pos
-        self.add_widget(halo, index=len(self.children))
+        self._bag.parent.add_widget(halo, index=len(self._bag.parent.children))
         Animation(opacity=0, duration=1.2, transition="in_quad").start(halo)
+
+    def _arrangements(self) -> Iterator[tuple[list[_Slot], list[_Slot]]]:
+        """What stands on the left and on the right, from the fullest to the most folded."""
+        back = [_Slot(extra) for extra in self._back]
+        urgent = [_Slot(extra, "main") for extra in self._urgent]
+        always = [*self._speak, self._bag_slot]
+        yield [*map(_Slot, reversed(self._others)), *back], [*urgent, *always]
+        menu = self._menu(self._others)
+        yield [menu, *back], [*urgent, *always]
+        yield [menu, *_wordless(back)], [*urgent, *always]
+        yield _wordless([menu, *back]), [*urgent, *always]
+        yield _wordless([menu, *back]), [*urgent, *_wordless(always)]
+        for kept in range(len(urgent), -1, -1):
+            menu = self._menu([*self._urgent[kept:], *self._others])
+            yield _wordless([menu, *back]), _wordless([*urgent[:kept], *always])
+        yield (
+            _wordless([self._menu([*self._back, *self._urgent, *self._others])]),
+            _wordless(always),
+        )
+
+    def _menu(self, folded: Sequence[Extra]) -> _Slot:
+        return _Slot(Extra("menu", self._kit.say("Menu"), partial(self._open_menu, folded)))
+
+    def _lay_out(self) -> float:
+        metrics = self._kit.metrics
+        gap, edge = metrics.px(10), metrics.gap
+        made: dict[_Slot, Box] = {}
+        for slots in self._arrangements():
+            made |= {one: self._button(one) for side in slots for one in side if one not in made}
+            on_left, on_right = ([made[slot] for slot in side] for side in slots)
+            needed = sum(button.width for button in on_left + on_right) + gap * len(on_right)
+            one_line = all(button.height <= self.height - edge for button in on_left + on_right)
+            if one_line and needed <= self.width - 2 * edge:
+                break
+        left, right = row(on_left, 0), row(on_right, gap)
+        left.rank = LAST
+        self._controls.clear_widgets()
+        self._controls.put(left, edge)
+        self._controls.put(right, self.width - right.width - edge)
+        self._bag = on_right[-1]
+        if self._held:
+            badge = Badge(self._kit, str(self._held), min(metrics.text(28), self.height // 2))
+            self._bag.put(badge, self._bag.width - badge.width + metrics.px(8), -metrics.px(4))
+        return max(
+            0.0, 2 * float(min(self.width / 2 - left.right, right.x - self.width / 2)) - edge
+        )
+
+    def _button(self, slot: _Slot) -> Box:
+        extra = slot.extra
+        button = PushButton(
+            self._kit,
+            extra.words if slot.worded else "",
+            extra.action,
+            icon=extra.icon,
+            weight=slot.weight,
+            spoken=extra.words,
+        )
+        button.rank = FIRST if extra.urgent and slot.extra not in self._urgent else 0
+        return button
+
+
+def _wordless(slots: Sequence[_Slot]) -> list[_Slot]:
+    return [replace(slot, worded=False) for slot in slots]

@@ -29,6 +29,7 @@ class Spot:
     action: Action
     rects: tuple[Rect, ...]
     radius: float | None = None
+    spoken: str = ""
 
 
 class Box(Widget):
@@ -149,9 +150,9 @@ class Entering(Box):
     def entering(self) -> bool:
         return self._entrances > 0
 
-    def fade_in(self, content: Box) -> None:
+    def fade_in(self, content: Box, *, calm: bool = False) -> None:
         self._entrances += 1
-        content.opacity = 0.5
+        content.opacity = 1 if calm else 0.5
         entrance = Animation(opacity=1, duration=0.22, transition="out_quad")
         entrance.bind(on_complete=self._entered)
         entrance.start(content)
@@ -169,13 +170,15 @@ class Tappable(Box):
     """A box that acts when a finger is lifted from it. With no action, touches pass through."""
 
     radius: float | None = None
+    spoken = ""
+    """Its words for read-aloud. With none, the words that are drawn in it are read."""
 
     def __init__(self, width: float, height: float, action: Action | None) -> None:
         super().__init__(width, height)
         self.action = action
 
     def spots(self) -> list[Spot]:
-        return [Spot(self.action, (self.rect,), self.radius)] if self.action else []
+        return [Spot(self.action, (self.rect,), self.radius, self.spoken)] if self.action else []
 
     def show_pressed(self, pressed: bool) -> None:
         self.opacity = 0.7 if pressed else 1

@@ -1,5 +1,6 @@
 """Things to press."""
 
+import math
 from typing import Literal
 
 from kiosk.ui import shapes
@@ -23,6 +24,9 @@ class Icon(Box):
 class PushButton(Tappable):
     """A word, an icon or both. With no action it is drawn as unavailable.
 
+    It is never smaller than a finger. Words that do not fit its `width`, or the `widest` that it
+    may be, wrap and make it taller. An icon alone needs `spoken` words.
+
     Kivy styles widgets by their class's name, so this cannot be called Button.
     """
 
@@ -37,6 +41,8 @@ class PushButton(Tappable):
         width: float | None = None,
         height: float | None = None,
         radius: float | None = None,
+        widest: float | None = None,
+        spoken: str = "",
     ) -> None:
         theme, metrics = kit.theme, kit.metrics
         ground, ink = {
@@ -45,23 +51,37 @@ class PushButton(Tappable):
             "bare": (faded(theme.raised, 0), theme.quiet),
         }[weight]
         if action is None:
-            ground, ink = faded(theme.raised, 0.6), mix(theme.quiet, theme.raised, 0.35)
-        height = height or metrics.touch
-        parts: list[Box] = [Icon(icon, ink, metrics.px(32))] if icon else []
-        if text:
-            room = (width or metrics.px(420)) - metrics.px(56 if icon else 10)
-            font = Font(min(metrics.label, round(height * 0.44)), "sans", bold=weight == "main")
-            parts.append(label(kit, text, font, ink, room, most_lines=1))
-        content = row(parts, metrics.px(10))
-        padding = height * (0.24 if weight == "bare" else 0.36)
-        super().__init__(width or max(height, content.width + 2 * padding), height, action)
+            ground, ink = faded(theme.raised, 0.6), theme.quiet
+        height = max(height or 0, metrics.touch)
+        width = width and max(width, metrics.touch)
+        font = Font(metrics.label, "sans", bold=weight == "main")
+        room = (width or widest or 14 * font.size) - 2 * metrics.px(12)
+        content = _legend(kit, text, icon, font, ink, room)
+        padding = metrics.px(20 if weight == "bare" else 30) if text else 0
+        snug = max(metrics.touch, min(content.width + 2 * padding, widest or math.inf))
+        super().__init__(width or snug, max(height, content.height + metrics.gap), action)
+        self.spoken = spoken or text
         self.text, self.icon = text, icon
-        self.radius = radius = radius or height / 2
+        self.radius = radius = radius or min(self.height, self.width, 1.2 * height) / 2
         with self.canvas:
             shapes.panel(ground, self.rect, radius)
             if weight == "plain" and action:
                 shapes.panel(theme.line, self.rect, radius, outline=metrics.hairline)
         self.put(content)
+
+
+def _legend(kit: Kit, text: str, icon: str | None, font: Font, ink: Colour, room: float) -> Box:
+    """The icon gives way where it would break a word."""
+    gap = kit.metrics.px(10)
+    size = min(round(font.size * 1.25), round(kit.metrics.touch * 0.6))
+    longest = max((kit.fonts.width(word, font) for word in text.split()), default=0)
+    parts: list[Box] = []
+    if icon and (not text or longest <= room - size - gap):
+        parts.append(Icon(icon, ink, size))
+        room -= size + gap
+    if text:
+        parts.append(label(kit, text, font, ink, room, align="center"))
+    return row(parts, gap)
 
 
 class Option(Tappable):
@@ -72,11 +92,11 @@ class Option(Tappable):
     ) -> None:
         theme, metrics = kit.theme, kit.metrics
         padding, mark = metrics.px(26), metrics.px(28)
-        font = Font(metrics.body - metrics.px(2), italic=typed)
+        font = Font(metrics.choice, italic=typed)
         room = width - 2 * padding - mark
         words = label(kit, text, font, theme.quiet if typed else theme.ink, room)
         super().__init__(width, max(metrics.touch, words.height + 2 * metrics.gap), action)
-        self.text = text
+        self.text = self.spoken = text
         with self.canvas:
             shapes.panel(theme.table if typed else theme.raised, self.rect, metrics.radius)
             edge = mix(theme.line, theme.accent, 0 if typed else 0.3)

@@ -6,7 +6,6 @@ from functools import partial
 
 from kiosk.engine.commands import Choose, Command, Pick
 from kiosk.engine.view import CardView, View
-from kiosk.ui import words
 from kiosk.ui.box import Action, Box, column
 from kiosk.ui.buttons import Icon, Option, PushButton
 from kiosk.ui.closeup import Offer
@@ -17,14 +16,6 @@ from kiosk.ui.scroller import Scroller
 from kiosk.ui.sheets import Size
 from kiosk.ui.text import label
 from kiosk.ui.typeset import Font
-
-AWAITED: dict[str | None, tuple[str, str]] = {
-    "scan": ("code", words.AWAITING_SCAN),
-    "nfc": ("tag", words.AWAITING_TAG),
-    "listen": ("microphone", words.AWAITING_SPEECH),
-    "location": ("place", words.AWAITING_PLACE),
-    "time": ("wait", words.AWAITING_TIME),
-}
 
 
 @dataclass(frozen=True)
@@ -38,6 +29,9 @@ class Dock:
     open_keyboard: Action
     restart: Action
     push_to_talk: bool
+    world: Callable[[View, float], Box | None] | None = None
+    """Given the width, what to show while the story waits for the world."""
+    ending: Callable[[float], Box] | None = None
 
     def answering(self, view: View, room: Size) -> Box:
         if view.hand:
@@ -51,18 +45,30 @@ class Dock:
             for index, text in enumerate(view.choices)
         ]
         if view.question:
-            text = view.question.placeholder or (words.OWN_WORDS if parts else words.TYPE_ANSWER)
+            invite = (
+                self.kit.say("Or use your own words…")
+                if parts
+                else self.kit.say("Type your answer…")
+            )
+            text = view.question.placeholder or invite
             parts.append(Option(self.kit, text, self.open_keyboard, width, typed=True))
         if view.waiting == "end":
-            parts += self._ending(width)
-        if view.waiting == "world" or not parts:
+            parts += [self.ending(width)] if self.ending else self._ending(width)
+        awaits = view.awaiting or view.waiting == "world"
+        if awaits and self.world and (prompt := self.world(view, width)):
+            parts.append(prompt)
+        elif view.waiting == "world" or not parts:
             parts.insert(0, self._waiting(view.awaiting, width))
         return self._hold(parts, room)
 
     def returning(self, room: Size, back: Action) -> Box:
         """The way from an interruption that has ended to the story that it interrupted."""
         button = PushButton(
-            self.kit, words.BACK_TO_STORY, back, weight="main", width=self._inner(room)
+            self.kit,
+            self.kit.say("Back to the story"),
+            back,
+            weight="main",
+            width=self._inner(room),
         )
         return self._hold([button], room)
 
@@ -72,17 +78,24 @@ class Dock:
     def _ending(self, width: float) -> list[Box]:
         kit = self.kit
         font = Font(kit.metrics.title, italic=True)
-        the_end = label(kit, words.THE_END, font, kit.theme.accent, width)
+        the_end = label(kit, self.kit.say("The End"), font, kit.theme.accent, width, align="center")
         again = PushButton(
-            kit, words.BEGIN_AGAIN, self.restart, icon="again", weight="main", width=width
+            kit, self.kit.say("Begin again"), self.restart, icon="again", weight="main", width=width
         )
         return [column([the_end, Rule(kit, width, 2)], 0, centred=True), again]
 
     def _waiting(self, awaiting: str | None, width: float) -> Box:
         theme, metrics = self.kit.theme, self.kit.metrics
-        icon, text = AWAITED.get(awaiting, ("wait", words.WAITING))
+        awaited: dict[str | None, tuple[str, str]] = {
+            "scan": ("code", self.kit.say("Show a code to the scanner")),
+            "nfc": ("tag", self.kit.say("Tap a tag on the reader")),
+            "listen": ("microphone", self.kit.say("Say it out loud")),
+            "location": ("place", self.kit.say("Walk on to the next place")),
+            "time": ("wait", self.kit.say("Wait a little…")),
+        }
+        icon, text = awaited.get(awaiting, ("wait", self.kit.say("The story is waiting…")))
         if awaiting == "listen" and self.push_to_talk:
-            text = words.AWAITING_TALK
+            text = self.kit.say("Press Speak, then say it")
         mark = Icon(icon, theme.accent, metrics.px(84))
         font = Font(metrics.body, italic=True)
         said = label(self.kit, text, font, theme.ink, width, align="center")

@@ -51,17 +51,26 @@ class Focus:
 
     def __init__(self, kit: Kit, layer: Callable[[], Box]) -> None:
         self.kit, self._layer = kit, layer
+        self.on_move: Callable[[str], None] = lambda _: None
+        """Told the words of whatever a key brings the ring to."""
         self._places: WeakKeyDictionary[Box, int] = WeakKeyDictionary()
         self._at: tuple[_Stop, Ring] | None = None
         self._following = Clock.create_trigger(self._follow, 0, interval=True)
 
+    @property
+    def shown(self) -> bool:
+        return self._at is not None
+
     def next(self) -> None:
-        self._go(1 if self._at and self._is_current(self._at[0]) else 0)
+        self._step(1)
+
+    def previous(self) -> None:
+        self._step(-1)
 
     def select(self) -> None:
         """Nothing is pressed that the visitor has not seen in the ring."""
         if self._at is None or not self._is_current(stop := self._at[0]):
-            self._go(0)
+            self._step(0)
         elif not _is_entering(stop.widget):
             stop.spot.action()
 
@@ -69,6 +78,12 @@ class Focus:
         """Until the next key."""
         self._following.cancel()
         self._lift()
+
+    def _step(self, by: int) -> None:
+        self._go(by if self._at and self._is_current(self._at[0]) else 0)
+        if self._at:
+            stop = self._at[0]
+            self.on_move(stop.spot.spoken or _words_in(stop.widget))
 
     def _is_current(self, stop: _Stop) -> bool:
         return stop.path[0] is self._layer() and stop.widget.get_root_window() is not None
@@ -120,10 +135,14 @@ def _walk(path: tuple[Box, ...]) -> Iterator[_Stop]:
 def _bring_into_sight(stop: _Stop) -> None:
     _, bottom, _, height = stop.spot.rects[0]
     for parent, child in reversed(list(zip(stop.path, stop.path[1:], strict=False))):
-        if isinstance(parent, Scroller):
+        if isinstance(parent, Scroller) and parent.reach:
             parent.show(child, bottom, height)
             return
         bottom += child.y
+
+
+def _words_in(box: Box) -> str:
+    return getattr(box, "text", "") or " ".join(filter(None, map(_words_in, box.members())))
 
 
 def _is_entering(widget: object) -> bool:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 
 from kiosk.engine.view import Question
-from kiosk.ui import words
 from kiosk.ui.box import LAST, Action, Box, column, row
 from kiosk.ui.buttons import PushButton
 from kiosk.ui.field import Field
@@ -39,7 +38,7 @@ class KeyboardSheet(Sheet):
         self.field = Field(
             kit,
             (width - close.width - self._gap, self._key_height),
-            question.placeholder or words.TYPE_ANSWER,
+            question.placeholder or self._kit.say("Type your answer…"),
             self._done,
             longest=LONGEST_ANSWER,
         )
@@ -62,7 +61,7 @@ class KeyboardSheet(Sheet):
         across = len(layout[0])
 
         def key(text: str, action: Action, span: float = 1, icon: str | None = None) -> Box:
-            lit = text == words.DONE or (icon == "shift" and self._capital)
+            lit = text == self._kit.say("Done") or (icon == "shift" and self._capital)
             return PushButton(
                 self._kit,
                 text,
@@ -78,11 +77,14 @@ class KeyboardSheet(Sheet):
         rows = [[key(letter, partial(self._type, letter)) for letter in line] for line in lines]
         erase = key("", self.field.erase, icon="erase")
         if self._numeric:
-            rows.append([erase, key(words.DONE, self._done, 2)])
+            rows.append([erase, key(self._kit.say("Done"), self._done, 2)])
         else:
             rows[-1] = [key("", self._shift, icon="shift"), *rows[-1], erase]
             rows.append(
-                [key(words.SPACE, partial(self._type, " "), 7), key(words.DONE, self._done, 3)]
+                [
+                    key(self._kit.say("space"), partial(self._type, " "), 7),
+                    key(self._kit.say("Done"), self._done, 3),
+                ]
             )
         self._keys.clear_widgets()
         self._keys.put(column([row(keys, self._gap) for keys in rows], self._gap, centred=True))

@@ -10,7 +10,7 @@ from kivy.animation import Animation
 from kivy.effects.scroll import ScrollEffect
 from kivy.uix.stencilview import StencilView
 
-from kiosk.ui import shapes, words
+from kiosk.ui import shapes
 from kiosk.ui.box import SCROLLED, Action, Box, Spot, Tappable
 from kiosk.ui.buttons import PushButton
 from kiosk.ui.kit import Kit
@@ -24,7 +24,7 @@ class _WayUp(Box):
 
     def __init__(self, kit: Kit, action: Action) -> None:
         self._button = PushButton(
-            kit, words.TO_THE_TOP, action, icon="up", weight="main", height=kit.metrics.px(54)
+            kit, kit.say("To the top"), action, icon="up", weight="main", height=kit.metrics.px(54)
         )
         super().__init__(*self._button.size)
 
@@ -137,7 +137,7 @@ class Scroller(Box):
             shapes.fade(ground, (0, solid, self.width, self._below.height - solid), "top")
         more = PushButton(
             self._kit,
-            words.MORE,
+            self._kit.say("More"),
             self._page_down,
             icon="down",
             weight="main",

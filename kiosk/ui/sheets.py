@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from kiosk.ui import shapes, words
+from kiosk.ui import shapes
 from kiosk.ui.box import FIRST, Action, Box, Spot, Tappable, column, flow
 from kiosk.ui.buttons import PushButton
 from kiosk.ui.kit import Kit
@@ -49,34 +49,53 @@ class Panel(Box):
 
 
 class Dialog(Sheet):
+    """A panel in the middle, whose content is `inner` wide and scrolls if it must."""
+
     def __init__(self, kit: Kit, size: Size) -> None:
         super().__init__(kit, size)
         self._kit = kit
+        metrics = kit.metrics
+        self._edge = metrics.gap if metrics.cramped else metrics.margin
+        widest = max(metrics.px(720), 20 * metrics.body)
+        self.inner = min(self.width - 2 * self._edge, widest) - 2 * metrics.margin
 
     def say(
         self, title: str, paragraphs: Sequence[str], buttons: Sequence[Box], kicker: str = ""
     ) -> None:
-        kit, theme, metrics = self._kit, self._kit.theme, self._kit.metrics
-        margin = metrics.margin
-        width = min(self.width - 2 * margin, metrics.px(720))
-        inner = width - 2 * margin
+        kit, theme, metrics, inner = self._kit, self._kit.theme, self._kit.metrics, self.inner
         parts: list[Box] = [eyebrow(kit, kicker, inner)] if kicker else []
-        parts.append(label(kit, title, Font(metrics.px(38), bold=True), theme.accent, inner))
+        parts.append(label(kit, title, Font(metrics.text(38), bold=True), theme.accent, inner))
         parts += [label(kit, text, Font(metrics.body), theme.ink, inner) for text in paragraphs]
-        content = column([*parts, Box(inner, 0)], metrics.gap)
-        footer = column(flow(buttons, inner, metrics.gap), metrics.gap, centred=True)
-        height = min(content.height, self.height - footer.height - 4 * margin)
-        panel = Panel(kit, width, height + footer.height + 2 * margin + metrics.gap)
-        panel.put(Scroller(kit, content, width - metrics.gap, height, theme.page), top=margin)
-        panel.put(footer, top=panel.height - margin - footer.height)
+        self.hold(parts, buttons)
+
+    def hold(self, parts: Sequence[Box], buttons: Sequence[Box]) -> None:
+        """The buttons stay in sight under the parts, unless that would leave the parts no room."""
+        kit, gap, edge = self._kit, self._kit.metrics.gap, self._edge
+        width, room = self.inner + 2 * kit.metrics.margin, self.height - 4 * edge
+        rows = flow(buttons, self.inner, gap)
+        if sum(line.height + gap for line in rows) > room * 0.3:
+            parts, rows = [*parts, *(_centred(line, self.inner) for line in rows)], []
+        footer = column([Box(0, gap / 2), *rows], gap, centred=True) if rows else Box(0, 0)
+        content = column(parts, gap, pad=gap / 2)
+        content.width = self.inner
+        height = min(content.height, room - footer.height)
+        panel = Panel(kit, width, height + footer.height + 2 * edge)
+        panel.put(Scroller(kit, content, width - gap, height, kit.theme.page), top=edge)
+        panel.put(footer, top=edge + height)
         self.clear_widgets()
         self.put(panel)
+
+
+def _centred(child: Box, width: float) -> Box:
+    box = Box(width, child.height)
+    box.put(child)
+    return box
 
 
 class Footnote(Dialog):
     def __init__(self, kit: Kit, size: Size, about: str, note: str) -> None:
         super().__init__(kit, size)
-        self.say(about, [note], [PushButton(kit, words.CLOSE, self.close)])
+        self.say(about, [note], [PushButton(kit, kit.say("Close"), self.close)])
 
 
 class Hints(Dialog):
@@ -88,13 +107,17 @@ class Hints(Dialog):
         self._reveal(1)
 
     def _reveal(self, count: int) -> None:
-        buttons = [PushButton(self._kit, words.CLOSE, self.close)]
+        buttons = [PushButton(self._kit, self._kit.say("Close"), self.close)]
         if count < len(self._hints):
             more = PushButton(
-                self._kit, words.MORE_HELP, lambda: self._reveal(count + 1), weight="main"
+                self._kit,
+                self._kit.say("Tell me more"),
+                lambda: self._reveal(count + 1),
+                weight="main",
+                widest=self.inner,
             )
             buttons.append(more)
-        self.say(self._about, self._hints[:count], buttons, kicker=words.HINT)
+        self.say(self._about, self._hints[:count], buttons, kicker=self._kit.say("Hint"))
 
 
 class StartOver(Dialog):
@@ -105,7 +128,16 @@ class StartOver(Dialog):
             self.close()
             restart()
 
-        keep = PushButton(kit, words.KEEP_READING, self.close, weight="main")
+        keep = PushButton(
+            kit, kit.say("Keep reading"), self.close, weight="main", widest=self.inner
+        )
         keep.rank = FIRST
-        buttons = [PushButton(kit, words.START_OVER, confirm, icon="again"), keep]
-        self.say(words.START_OVER_ASK, [words.START_OVER_WARNING], buttons)
+        buttons = [
+            PushButton(kit, kit.say("Start over"), confirm, icon="again", widest=self.inner),
+            keep,
+        ]
+        self.say(
+            self._kit.say("Start over?"),
+            [self._kit.say("The story goes back to its beginning, and your Bag is emptied.")],
+            buttons,
+        )

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from functools import partial
 
-from kiosk.ui import words
 from kiosk.ui.box import Action, Box, column
 from kiosk.ui.dock import Dock
 from kiosk.ui.metrics import CARD_ASPECT
@@ -48,7 +47,11 @@ class Staging:
             made = self.page.blocks(scene.blocks, width)
             if card is None:
                 return made
-            kicker = words.FROM_BAG if scene.from_bag else words.FOUND
+            kicker = (
+                self.page.kit.say("From your Bag")
+                if scene.from_bag
+                else self.page.kit.say("You found")
+            )
             head = self.page.announcement(kicker, card, width, centred=not wide)
             if not wide:
                 size = room[1] * (0.3 if asking else 0.44) / CARD_ASPECT

@@ -1,0 +1,82 @@
+"""Reads the `theme.json` that a story may carry: a `VisualTheme`."""
+
+import json
+import logging
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+log = logging.getLogger(__name__)
+
+FILE = "theme.json"
+COLOURS = (
+    "intrusionHue",
+    "doorTint",
+    "realityPalette.title",
+    "realityPalette.text",
+    "realityPalette.disabled",
+    "realityPalette.confirm",
+    "frameStyle.selectedBorder",
+    "frameStyle.targetBorder",
+    "frameStyle.committedTarget",
+    "frameStyle.connectorProgress",
+    "frameStyle.connectorDestroy",
+    "frameStyle.connectorReturn",
+    "frameStyle.pickedBorder",
+)
+"""The fields that mean something on this screen. Any others are let be."""
+
+Asset = Callable[[str], bytes | None]
+
+
+@dataclass(frozen=True)
+class VisualTheme:
+    colours: dict[str, str]
+    """Those of `COLOURS` that were given and make sense, as `#rrggbb`."""
+    backdrop: str | None
+
+
+def read_theme(asset: Asset) -> VisualTheme | None:
+    """None if the story has no theme that can be used. Whatever is wrong is logged."""
+    try:
+        data = asset(FILE)
+        if data is None:
+            log.info("The story has no %s, so it gets the standard theme", FILE)
+            return None
+        document = json.loads(data)
+    except (OSError, ValueError, RecursionError) as error:
+        log.warning("Cannot read %s, so the story gets the standard theme: %s", FILE, error)
+        return None
+    colours = {name: found for name in COLOURS if (found := _colour(document, name))}
+    if "intrusionHue" not in colours:
+        log.warning("%s has no intrusionHue, so the story gets the standard theme", FILE)
+        return None
+    return VisualTheme(colours, _picture(asset, _field(document, "backdrop.realityKey")))
+
+
+def _field(document: object, name: str) -> object:
+    for key in name.split("."):
+        document = document.get(key) if isinstance(document, dict) else None
+    return document
+
+
+def _colour(document: object, name: str) -> str | None:
+    value = _field(document, name)
+    spelt = f"#{value:06x}" if type(value) is int else value
+    if isinstance(spelt, str) and re.fullmatch("#[0-9a-fA-F]{6}", spelt):
+        return spelt
+    if value is not None:
+        log.warning('%s: %s should be "#rrggbb" or an integer, not %.40r', FILE, name, value)
+    return None
+
+
+def _picture(asset: Asset, key: object) -> str | None:
+    if key is None:
+        return None
+    endings = ("", ".webp", ".png", ".jpg", ".jpeg")
+    paths = (f"{folder}{key}{ending}" for folder in ("", "assets/") for ending in endings)
+    try:
+        return next(path for path in paths if asset(path))
+    except (StopIteration, OSError, ValueError):
+        log.warning("%s: the backdrop %.80r is not in the story", FILE, key)
+        return None
