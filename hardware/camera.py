@@ -52,6 +52,11 @@ class CameraAdapter:
         self._options = options or CameraOptions()
         # It outlasts a run, so that a code left lying there does not fire at each restart.
         self._in_view: list[str] = []
+        self._viewer: Callable[[Image.Image], None] | None = None
+
+    def show_next(self, viewer: Callable[[Image.Image], None]) -> None:
+        """Hand one grey frame, the next, to whoever asked last. Unasked, none leaves here."""
+        self._viewer = viewer
 
     async def run(self, link: Link) -> None:
         camera = Picamera(self._options.size, self._options.lens_position)
@@ -67,6 +72,10 @@ class CameraAdapter:
         while True:
             next_frame_at = loop.time() + 1 / self._options.frames_per_second
             grey, captured_at = await link.call(capture, 2 * CAPTURE_SECONDS)
+            if self._viewer:
+                # On its own turn of the loop, so that its faults are not the camera's.
+                loop.call_soon(self._viewer, grey)
+                self._viewer = None
             try:
                 codes = await scene.codes_in(grey)
             except DecoderError as error:

@@ -4,6 +4,8 @@ import logging
 from collections.abc import Callable, Sequence
 from typing import Protocol, runtime_checkable
 
+from PIL import Image
+
 from hardware.adapter import Adapter
 from hardware.bus import Bus
 from hardware.health import Health, State
@@ -35,6 +37,11 @@ class Microphone(Protocol):
 
 
 @runtime_checkable
+class Camera(Protocol):
+    def show_next(self, viewer: Callable[[Image.Image], None]) -> None: ...
+
+
+@runtime_checkable
 class Feedback(Protocol):
     def vibrate(self, pattern: Sequence[int]) -> None: ...
 
@@ -48,6 +55,7 @@ class Devices:
         # A barcode scanner is a keyboard to us, so only the settings can tell of it.
         self._assumed = assumed | {"scan"} if settings.scanner else assumed
         self._step = 0
+        self._station: Station | None = None
         self._broken = dict(settings.broken)
         self.adapters: list[Adapter] = []
         for name, build in settings.devices.items():
@@ -60,6 +68,8 @@ class Devices:
             (each for each in self.adapters if isinstance(each, Microphone)), None
         )
         self.supervisor = Supervisor(bus, self.adapters)
+        self.supervisor.subscribe(self._tell_available)
+        self._cameras = [each for each in self.adapters if isinstance(each, Camera)]
         self._feedback = [each for each in self.adapters if isinstance(each, Feedback)]
 
     @property
@@ -70,23 +80,44 @@ class Devices:
     @property
     def available(self) -> frozenset[str]:
         """The kinds of all devices that are not known to be down."""
-        health = self.supervisor.health
-        up = (adapter.kinds for adapter in self.adapters if not health[adapter.name].state.is_down)
-        return self._assumed.union(*up)
+        return self._assumed.union(*(adapter.kinds for adapter in self._up()))
 
-    async def run(self, station: Station) -> None:
+    @property
+    def camera(self) -> Camera | None:
+        """The one to aim with, unless it is known to be down."""
+        return next((each for each in self._cameras if each in self._up()), None)
+
+    async def run(self, station: Station | None = None) -> None:
         """Supervise until cancelled."""
         for name, advice in self._broken.items():
             log.warning("%s %s: %s", name, State.FAILED, advice)
+        if station:
+            self.follow(station)
+        await self.supervisor.run()
+
+    def follow(self, station: Station) -> None:
+        """Serve this visit from now on."""
+        self._station = station
         if self.microphone:
             self.microphone.expect(station.story.program.phrases)
         self._step = station.view.step
         self.supervisor.want(station.wanted_kinds | CONTROLS)
         station.subscribe(lambda _: self.supervisor.want(station.wanted_kinds | CONTROLS))
         station.subscribe(self._give_feedback)
-        station.set_available(self.available)
-        self.supervisor.subscribe(lambda: station.set_available(self.available))
-        await self.supervisor.run()
+        self._tell_available()
+
+    def rest(self, kinds: frozenset[str]) -> None:
+        """Between visits: only the keys, and these kinds, which can begin one."""
+        self._station = None
+        self.supervisor.want(kinds | CONTROLS)
+
+    def _tell_available(self) -> None:
+        if self._station:
+            self._station.set_available(self.available)
+
+    def _up(self) -> list[Adapter]:
+        health = self.supervisor.health
+        return [each for each in self.adapters if not health[each.name].state.is_down]
 
     def _give_feedback(self, view: View) -> None:
         answered = view.result not in ("ok", "refused") or view.step != self._step

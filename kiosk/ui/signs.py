@@ -10,7 +10,7 @@ from kivy.animation import Animation
 from kivy.clock import Clock
 
 from kiosk.engine.view import Countdown
-from kiosk.ui import shapes, words
+from kiosk.ui import shapes
 from kiosk.ui.box import Box, row
 from kiosk.ui.buttons import Icon
 from kiosk.ui.kit import Kit
@@ -25,11 +25,17 @@ BUTTONS = 2 * 396
 """What the buttons take of a wide screen's bar, on both sides of the signs."""
 
 
+def _time_left(kit: Kit, seconds: int) -> str:
+    if seconds < 60:
+        return kit.say("{seconds} s").format(seconds=seconds)
+    return f"{seconds // 60}:{seconds % 60:02}"
+
+
 class Listening(Box):
     def __init__(self, kit: Kit) -> None:
         theme, metrics = kit.theme, kit.metrics
         font = Font(metrics.label, "sans", bold=True)
-        said = label(kit, words.LISTENING, font, theme.ink, metrics.px(WIDTH / 2), most_lines=1)
+        said = label(kit, kit.say("Listening"), font, theme.ink, metrics.px(WIDTH), most_lines=1)
         content = row([Icon("microphone", theme.ink, metrics.px(32)), said], metrics.px(8))
         super().__init__(content.width + metrics.px(40), metrics.px(HEIGHT))
         with self.canvas:
@@ -42,9 +48,9 @@ class TimeLeft(Box):
         theme, metrics = kit.theme, kit.metrics
         super().__init__(width, metrics.px(HEIGHT))
         font = Font(metrics.label, "sans", bold=True)
-        said = label(kit, words.time_left(seconds), font, theme.ink, width, most_lines=1)
+        said = label(kit, _time_left(kit, seconds), font, theme.ink, width, most_lines=1)
         # The bar keeps its length as the digits change.
-        digits = kit.fonts.width(words.time_left(math.ceil(total)), font)
+        digits = kit.fonts.width(_time_left(kit, math.ceil(total)), font)
         padding, thick = metrics.px(22), metrics.px(12)
         length = width - max(digits, said.width) - 2 * padding - metrics.gap
         y = (self.height - thick) / 2

@@ -1,0 +1,35 @@
+"""The sheet that holds the viewfinder, the map or a list of places."""
+
+from collections.abc import Callable
+
+from kiosk.ui.box import Box, column
+from kiosk.ui.buttons import PushButton
+from kiosk.ui.kit import Kit
+from kiosk.ui.scroller import Scroller
+from kiosk.ui.sheets import Panel, Sheet, Size
+from kiosk.ui.text import label
+from kiosk.ui.typeset import Font
+
+
+class WorldSheet(Sheet):
+    """`fill` is given the room under the title. What it makes scrolls if it is taller."""
+
+    def __init__(self, kit: Kit, size: Size, title: str, fill: Callable[[Size], Box]) -> None:
+        super().__init__(kit, size)
+        theme, metrics, gap = kit.theme, kit.metrics, kit.metrics.gap
+        width = min(self.width - 2 * gap, metrics.px(1200))
+        inner = width - 3 * gap
+        close = PushButton(kit, "", self.close, icon="close")
+        close.spoken = kit.say("Close")
+        font = Font(metrics.body, bold=True)
+        said = label(kit, title, font, theme.accent, inner - close.width - gap)
+        head = Box(inner, max(said.height, close.height))
+        head.put(said, 0)
+        head.put(close, inner - close.width)
+        room = self.height - head.height - 4 * gap
+        content = fill((inner, room))
+        body = Scroller(kit, content, width - gap, min(content.height, room), theme.page)
+        whole = column([head, body], gap / 2, centred=True, pad=gap)
+        panel = Panel(kit, width, whole.height)
+        panel.put(whole)
+        self.put(panel)
