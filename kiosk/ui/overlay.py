@@ -6,7 +6,6 @@ from functools import partial
 from kiosk.engine.commands import Answer, Command, Follow, PlayFromBag
 from kiosk.engine.view import CardView, Span, paragraphs
 from kiosk.station.station import Station
-from kiosk.ui import words
 from kiosk.ui.bag import BagSheet
 from kiosk.ui.bar import bag_is_resting
 from kiosk.ui.box import Action, Entering
@@ -53,8 +52,8 @@ class Overlay(Entering):
         cards, resting = self.cards(view.bag), bag_is_resting(view)
 
         def look(card: CardView) -> None:
-            play = Offer(words.PLAY, partial(self._send, PlayFromBag(card.id)))
-            offer = Offer(words.NOT_NOW, None) if resting else play
+            play = Offer(self._kit.say("Play"), partial(self._send, PlayFromBag(card.id)))
+            offer = Offer(self._kit.say("Not now"), None) if resting else play
             self.look(card, offer if card.playable else None)
 
         self._open(BagSheet(self._kit, self.size, cards, view.wallet, look, resting=resting))

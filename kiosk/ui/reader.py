@@ -6,7 +6,6 @@ from functools import partial
 from kiosk.engine.commands import Command, Undo
 from kiosk.engine.view import Result, View
 from kiosk.station.station import Station
-from kiosk.ui import words
 from kiosk.ui.bar import Bar, TitleStrip
 from kiosk.ui.box import Action, Box
 from kiosk.ui.dock import Dock
@@ -18,12 +17,14 @@ from kiosk.ui.scene import Scene, looks_the_same
 from kiosk.ui.sheets import Size
 from kiosk.ui.staging import Staging
 
-NOTICES: dict[Result, tuple[str, str, bool]] = {
-    "no_match": (words.NO_MATCH, "spark", False),
-    "fenced": (words.FENCED, "lock", True),
-    "busy": (words.BUSY, "wait", True),
-}
-"""The words, the icon, and whether it is quiet. A refused command is a stale tap, and gets none."""
+
+def _notices(kit: Kit) -> dict[Result, tuple[str, str, bool]]:
+    """The words, the icon, and whether it is quiet. A refused command is a stale tap: no notice."""
+    return {
+        "no_match": (kit.say("That did nothing… yet"), "spark", False),
+        "fenced": (kit.say("Now is not the moment"), "lock", True),
+        "busy": (kit.say("Finish this card first"), "wait", True),
+    }
 
 
 class Reader(Box):
@@ -38,7 +39,7 @@ class Reader(Box):
         self._place_in_story = 0.0
         self.rebuild(kit, size)
         if station.resumed:
-            self._notify(words.RESUMED, "again", quiet=True)
+            self._notify(kit.say("Carrying on where you left off"), "again", quiet=True)
         station.subscribe(self._show)
 
     def rebuild(self, kit: Kit, size: Size) -> None:
@@ -90,8 +91,8 @@ class Reader(Box):
         else:
             self._scene = replace(self._scene, view=replace(view, blocks=before.blocks))
             self._offer_speech()
-        if view.result in NOTICES:
-            text, icon, quiet = NOTICES[view.result]
+        if notice := _notices(self._kit).get(view.result):
+            text, icon, quiet = notice
             self._notify(text, icon, quiet=quiet)
 
     def _turn(self) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 
 from kiosk.engine.view import CardView
 from kiosk.package.story import Story
-from kiosk.ui import shapes, words
+from kiosk.ui import shapes
 from kiosk.ui.box import Action, Box, Tappable, column, row
 from kiosk.ui.card import Card
 from kiosk.ui.kit import Kit
@@ -26,7 +26,9 @@ class Shelf(Box):
         super().__init__(*size)
         theme, metrics = kit.theme, kit.metrics
         width = min(self.width - 2 * metrics.margin, metrics.measure)
-        title = label(kit, words.CHOOSE_STORY, Font(metrics.title, bold=True), theme.accent, width)
+        title = label(
+            kit, kit.say("Choose a story"), Font(metrics.title, bold=True), theme.accent, width
+        )
         books = [_book(kit, story, width, partial(choose, n)) for n, story in enumerate(stories)]
         content = column([title, *books], metrics.gap * 1.5, centred=True, pad=metrics.margin)
         self.put(Scroller(kit, content, self.width, min(self.height, content.height), theme.page))
