@@ -17,9 +17,9 @@ cmdline=$root/boot/firmware/cmdline.txt
 dry_run=false
 
 PACKAGES=(
-    fonts-sil-charis gpsd i2c-tools libatomic1 libdrm2 libegl1 libgbm1 libgl1 libgl1-mesa-dri
-    libgles2 libmtdev1 libportaudio2 libusb-1.0-0 libzbar0 python3-numpy python3-picamera2
-    python3-rpi-lgpio python3-venv
+    espeak-ng fonts-noto-cjk fonts-noto-core fonts-sil-charis gpsd i2c-tools libatomic1 libdrm2
+    libegl1 libfribidi0 libgbm1 libgl1 libgl1-mesa-dri libgles2 libmtdev1 libportaudio2
+    libusb-1.0-0 libzbar0 python3-numpy python3-picamera2 python3-rpi-lgpio python3-venv
 )
 # The camera's and the pins' libraries come from apt instead.
 EXTRAS=gps,microphone,motion,nfc
