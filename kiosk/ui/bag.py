@@ -3,16 +3,18 @@
 from collections.abc import Callable, Sequence
 
 from kiosk.engine.view import CardView, Coins
-from kiosk.ui.box import FIRST, Box, column, flow, row
-from kiosk.ui.buttons import Icon, PushButton
+from kiosk.ui.album import Album
+from kiosk.ui.box import Box, column, flow, row
+from kiosk.ui.buttons import Icon
 from kiosk.ui.card_grid import CardGrid
 from kiosk.ui.kit import Kit
-from kiosk.ui.sheets import Panel, Sheet, Size
+from kiosk.ui.scroller import Scroller
+from kiosk.ui.sheets import Size
 from kiosk.ui.text import label
 from kiosk.ui.typeset import Font
 
 
-class BagSheet(Sheet):
+class BagSheet(Album):
     def __init__(
         self,
         kit: Kit,
@@ -23,59 +25,37 @@ class BagSheet(Sheet):
         *,
         resting: bool,
     ) -> None:
-        super().__init__(kit, size)
-        self._kit = kit
         theme, metrics = kit.theme, kit.metrics
-        width = min(self.width - 2 * metrics.gap, metrics.px(1200))
-        inner = width - 2 * metrics.margin
-        parts = [self._head(wallet, inner)]
-        if not cards:
-            font = Font(metrics.body, italic=True)
-            empty = label(
-                kit,
-                kit.say("Nothing here yet. Cards that you collect will wait for you in your Bag."),
-                font,
-                theme.quiet,
-                inner,
-                align="center",
-            )
-            parts.append(column([empty], 0, pad=metrics.touch / 2))
-        else:
+
+        def body(room: Size) -> Box:
+            inner = room[0] + metrics.gap - 2 * metrics.margin
+            coins = [_note(kit, "coin", f"{each.count} {each.name}", inner) for each in wallet]
+            notes = flow(coins, inner, metrics.gap * 1.5)
+            if not cards:
+                return _empty(kit, notes, inner, room)
             if resting:
-                parts.append(
-                    self._note(
-                        "lock",
-                        kit.say("You can look, but this is not the moment to play a card."),
-                        inner,
-                    )
-                )
-            height = self.height - sum(part.height + metrics.gap for part in parts)
-            room = width - metrics.gap, height - 4 * metrics.gap
-            grid = CardGrid(kit, cards, room, theme.page, on_tap)
+                words = kit.say("You can look, but this is not the moment to play a card.")
+                notes.append(_note(kit, "lock", words, inner))
+            head = (
+                [column(notes, metrics.gap / 2, centred=True, pad=metrics.gap / 2)] if notes else []
+            )
+            grid = CardGrid(kit, cards, room, theme.page, on_tap, head=head)
             grid.mark({card.id: f"×{card.held}" for card in cards if card.held > 1})
-            grid.rank = FIRST
-            parts.append(grid)
-        content = column(parts, metrics.gap / 2, centred=True, pad=metrics.gap * 1.25)
-        panel = Panel(kit, width, content.height)
-        panel.put(content)
-        self.put(panel)
+            return grid
 
-    def _head(self, wallet: Sequence[Coins], width: float) -> Box:
-        kit, metrics = self._kit, self._kit.metrics
-        close = PushButton(kit, kit.say("Close"), self.close, icon="close")
-        title = label(kit, kit.say("Bag"), Font(metrics.title, bold=True), kit.theme.accent, width)
-        room = width - title.width - close.width - 2 * metrics.margin
-        coins = [self._note("coin", f"{coins.count} {coins.name}", room) for coins in wallet]
-        purse = column(flow(coins, room, metrics.gap * 1.5), metrics.gap / 4)
-        head = Box(width, max(close.height, purse.height))
-        head.put(title, 0)
-        head.put(purse, title.width + metrics.margin)
-        head.put(close, width - close.width)
-        return head
+        super().__init__(kit, size, kit.say("Bag"), body)
 
-    def _note(self, icon: str, text: str, width: float) -> Box:
-        theme, metrics = self._kit.theme, self._kit.metrics
-        mark = Icon(icon, theme.accent, metrics.px(32))
-        font = Font(metrics.label, "sans")
-        said = label(self._kit, text, font, theme.ink, width - mark.width * 1.5, most_lines=2)
-        return row([mark, said], metrics.gap / 2)
+
+def _empty(kit: Kit, notes: Sequence[Box], width: float, room: Size) -> Box:
+    theme, metrics = kit.theme, kit.metrics
+    words = kit.say("Nothing here yet. Cards that you collect will wait for you in your Bag.")
+    said = label(kit, words, Font(metrics.body, italic=True), theme.quiet, width, align="center")
+    content = column([*notes, said], metrics.gap, centred=True, pad=metrics.margin)
+    return Scroller(kit, content, room[0], min(room[1], content.height), theme.page)
+
+
+def _note(kit: Kit, icon: str, text: str, width: float) -> Box:
+    theme, metrics = kit.theme, kit.metrics
+    mark = Icon(icon, theme.accent, metrics.label * 1.2)
+    said = label(kit, text, Font(metrics.label, "sans"), theme.ink, width - mark.width * 1.5)
+    return row([mark, said], metrics.gap / 2)

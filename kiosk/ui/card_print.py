@@ -64,13 +64,14 @@ class CardPrint(Box):
 
     def lay_plates(self, backdrop: Backdrop) -> None:
         """Art that is dark already needs no plate, and would be blotched by one."""
+        theme = self._kit.theme
         self._plates.canvas.clear()
         for box, is_band in self._printed:
             # The top and bottom of a line are mostly empty.
             spare = PADDING * self._scale
             top, bottom = (1 - y / self.height for y in (box.top - spare, box.y + spare))
             area = box.x / self.width, top, box.right / self.width, bottom
-            if not backdrop.shows(self._kit.theme.accent, area):
+            if not backdrop.shows(theme.accent, area, theme.least_contrast):
                 self._plate(box, is_band=is_band)
 
     def _print_default_band(self, faces: list[Face]) -> None:
@@ -153,3 +154,8 @@ def draw_emblem(kit: Kit, x: float, y: float, size: float) -> None:
     ring = x - size / 2, y - size / 2, size, size
     shapes.panel(faded(kit.theme.accent, 0.6), ring, size / 2, outline=max(1, round(size / 60)))
     draw_icon("spark", kit.theme.accent, x, y, size * 0.62)
+
+
+def type_size(width: float) -> float:
+    """The size of the words on a card this wide, at their largest."""
+    return TYPE_SIZES[0] * width / WIDTH

@@ -17,6 +17,7 @@ from kiosk.ui.kit import Kit
 from kiosk.ui.metrics import CARD_ASPECT
 from kiosk.ui.prose import Prose, Rule
 from kiosk.ui.scroller import Scroller
+from kiosk.ui.sheets import Size
 from kiosk.ui.theme import Colour, faded, mix
 
 
@@ -86,12 +87,12 @@ class Front(Box):
 class Back(Box):
     """A deck's back art, or a plain pattern where it has none."""
 
-    def __init__(self, kit: Kit, image: str | None, width: float) -> None:
-        super().__init__(width, width * CARD_ASPECT)
+    def __init__(self, kit: Kit, image: str | None, size: Size) -> None:
+        super().__init__(*size)
         self._kit = kit
         self._show(None)
         if image:
-            kit.pictures.fetch(image, self.height, self._show)
+            kit.pictures.fetch(image, max(size), self._show)
 
     def _show(self, texture: Any) -> None:
         self.canvas.clear()
@@ -106,15 +107,16 @@ class Back(Box):
 class Detail(Box):
     """The author's prose about a card, on a sheet of paper laid over its back."""
 
-    def __init__(self, kit: Kit, card: CardView, width: float, taps: Taps) -> None:
-        super().__init__(width, width * CARD_ASPECT)
-        self.put(Back(kit, card.back, width))
+    def __init__(self, kit: Kit, card: CardView, size: Size, taps: Taps) -> None:
+        super().__init__(*size)
+        self.put(Back(kit, card.back, size))
+        width = min(size)
         kit = replace(kit, theme=kit.theme.on_paper())
         border, padding = round(width * 0.035), round(width * 0.06)
         sheet = Box(self.width - 2 * border, self.height - 2 * border)
         with sheet.canvas:
             shapes.panel(kit.theme.page, sheet.rect, width * 0.03)
-        prose = Prose(kit, kit.metrics.body - kit.metrics.px(2), taps)
+        prose = Prose(kit, kit.metrics.choice, taps)
         measure = sheet.width - 2 * padding
         blocks = [prose.block(block, measure) for block in card.detail]
         parts = [Rule(kit, measure, 2), *blocks, Rule(kit, measure, 2)]

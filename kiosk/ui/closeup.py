@@ -2,16 +2,22 @@
 
 from dataclasses import dataclass
 
-from kiosk.engine.view import CardView
-from kiosk.ui.box import FIRST, Action, Box, column, row
+from kiosk.engine.view import Block, CardView
+from kiosk.ui.box import FIRST, Action, Box, Tappable, column, row
 from kiosk.ui.buttons import PushButton
-from kiosk.ui.card import Card
-from kiosk.ui.inline import Taps
+from kiosk.ui.card import Card, Trimmed
+from kiosk.ui.card_print import type_size
+from kiosk.ui.card_sides import Detail
+from kiosk.ui.inline import Taps, pieces
 from kiosk.ui.kit import Kit
 from kiosk.ui.metrics import CARD_ASPECT
+from kiosk.ui.scroller import Scroller
 from kiosk.ui.sheets import Sheet, Size
-from kiosk.ui.text import label
+from kiosk.ui.text import Text, label
 from kiosk.ui.typeset import Font
+
+NARROWEST_DETAIL = 11
+"""In ems. Where the card is narrower than this, its detail is spread across the screen."""
 
 
 @dataclass(frozen=True)
@@ -23,46 +29,140 @@ class Offer:
 
 
 class CloseUp(Sheet):
+    """The card and its buttons are always in sight. The words about it scroll if they must."""
+
     def __init__(
         self, kit: Kit, size: Size, card: CardView, taps: Taps, offer: Offer | None = None
     ) -> None:
         super().__init__(kit, size, veil=0.97)
-        self._kit, self._offer = kit, offer
+        self._kit, self._view, self._taps, self._offer = kit, card, taps, offer
         margin = kit.metrics.margin
-        width, height = self.width - 2 * margin, self.height - 2 * margin
-        wide = kit.metrics.wide
-        beside = self._beside(card, min(width * (0.5 if wide else 1), kit.metrics.px(560)))
-        if wide:
-            card_width = min(width - beside.width - margin, height / CARD_ASPECT)
-        else:
-            card_width = min(width * 0.92, (height - beside.height - margin) / CARD_ASPECT)
-        self._card = Card(kit, card, max(card_width, kit.metrics.touch), self._turn_over, taps)
-        parts = [self._card, beside]
-        self.put(row(parts, margin) if wide else column(parts, margin, centred=True))
+        self._room = self.width - 2 * margin, self.height - 2 * margin
+        self._upright = self._side_by_side() if kit.metrics.wide else self._stacked()
+        self.put(self._upright)
+
+    def _side_by_side(self) -> Box:
+        metrics, (width, height) = self._kit.metrics, self._room
+        # Large words take width from the card.
+        share = 0.47 if width > 24 * metrics.body else 0.3
+        card_width = min(width * share, height / CARD_ASPECT)
+        beside = min(width - card_width - metrics.margin, 18 * metrics.body)
+        buttons = self._buttons(beside, height * 0.45)
+        about = self._about(card_width, (beside, height - buttons.height - metrics.gap))
+        side = column([about, buttons], metrics.gap, centred=True)
+        return row([self._hold_up(card_width), side], metrics.margin)
+
+    def _stacked(self) -> Box:
+        metrics, (width, height) = self._kit.metrics, self._room
+        buttons = self._buttons(min(width, 16 * metrics.body), height * 0.25)
+        height -= buttons.height + 2 * metrics.gap
+        widest = min(width * 0.92, height * 0.8 / CARD_ASPECT)
+        about = self._about(widest, (width, height * 0.5))
+        card = self._hold_up(min(width * 0.92, (height - about.height) / CARD_ASPECT))
+        return column([card, about, buttons], metrics.gap, centred=True)
+
+    def _hold_up(self, width: float) -> Card:
+        width = max(width, self._kit.metrics.touch)
+        self._card = Card(self._kit, self._view, width, self._turn_over, self._taps)
+        return self._card
 
     def _turn_over(self) -> None:
-        self._card.turn_over()
+        if self._upright.parent is None:
+            self._show(self._upright)
+        elif self._view.detail and self._card.width < NARROWEST_DETAIL * self._kit.metrics.body:
+            self._show(self._spread())
+        else:
+            self._card.turn_over()
 
-    def _beside(self, card: CardView, width: float) -> Box:
-        kit, theme, metrics = self._kit, self._kit.theme, self._kit.metrics
-        font = Font(metrics.px(40), bold=True)
-        about = [label(kit, card.name, font, theme.accent, width, align="center", most_lines=2)]
-        if description := card.description:
-            font = Font(metrics.px(28), italic=True)
-            about.append(
-                label(kit, description, font, theme.ink, width, align="center", most_lines=4)
-            )
-        half = (width - metrics.gap) / 2
-        turn = PushButton(kit, kit.say("Turn over"), self._turn_over, icon="turn", width=half)
-        close = PushButton(kit, kit.say("Close"), self.close, icon="close", width=half)
-        parts = [column(about, 0, centred=True, pad=metrics.gap / 2)]
-        if offer := self._offer:
-            action, icon = (self._accept, None) if offer.action else (None, "lock")
-            parts.append(PushButton(kit, offer.text, action, icon=icon, weight="main", width=width))
-            parts[-1].rank = FIRST
-        return column([*parts, row([turn, close], metrics.gap)], metrics.gap, centred=True)
+    def _show(self, layout: Box) -> None:
+        self.clear_widgets()
+        self.put(layout)
+
+    def _spread(self) -> Box:
+        kit, gap = self._kit, self._kit.metrics.gap
+        width, height = self.width - 2 * gap, self.height - 2 * gap
+        if kit.metrics.wide:
+            buttons = column(self._icons(), gap)
+            size = width - buttons.width - gap, height
+        else:
+            buttons = self._turn_and_close(width)
+            size = width, height - buttons.height - gap
+        paper = Tappable(*size, self._turn_over)
+        paper.put(Trimmed(kit, Detail(kit, self._view, size, self._taps)))
+        parts = [paper, buttons]
+        return row(parts, gap) if kit.metrics.wide else column(parts, gap, centred=True)
+
+    def _about(self, card_width: float, room: Size) -> Box:
+        kit, theme, metrics, card = self._kit, self._kit.theme, self._kit.metrics, self._view
+        width = room[0] - 2 * metrics.gap
+        font = Font(metrics.text(40), bold=True)
+        parts = [label(kit, card.name, font, theme.accent, width, align="center")]
+        if card.description:
+            font = Font(metrics.text(28), italic=True)
+            parts.append(label(kit, card.description, font, theme.ink, width, align="center"))
+        if type_size(card_width) < metrics.label:
+            # Faces are part of the picture, so they cannot grow with the visitor's text size.
+            for block in _worth_repeating(card):
+                made = pieces(theme, block.spans, Font(metrics.text(28)), theme.ink, self._taps)
+                parts.append(Text(kit, made, width, align="center"))
+        content = column(parts, 0, centred=True, pad=metrics.gap / 2)
+        return Scroller(kit, content, room[0], min(room[1], content.height), theme.shade)
+
+    def _buttons(self, width: float, tallest: float) -> Box:
+        """The offer has a line of its own, unless that would take too much of the height."""
+        gap = self._kit.metrics.gap
+        others = self._turn_and_close(width)
+        if self._offer is None:
+            return others
+        whole = column([self._offered(self._offer, width), others], gap, centred=True)
+        if whole.height <= tallest:
+            return whole
+        icons = row(self._icons(), gap)
+        line = row([self._offered(self._offer, width - icons.width - gap), icons], gap)
+        return min(line, whole, key=lambda buttons: float(buttons.height))
+
+    def _offered(self, offer: Offer, width: float) -> Box:
+        action, icon = (self._accept, None) if offer.action else (None, "lock")
+        button = PushButton(self._kit, offer.text, action, icon=icon, weight="main", width=width)
+        button.rank = FIRST
+        return button
+
+    def _turn_and_close(self, width: float) -> Box:
+        kit, gap = self._kit, self._kit.metrics.gap
+        buttons = [PushButton(kit, words, act, icon=icon) for icon, words, act in self._controls()]
+        half = (width - gap) / 2
+        if any(button.width > half for button in buttons):
+            return row(self._icons(), gap)
+        return row(
+            [
+                PushButton(kit, words, act, icon=icon, width=half)
+                for icon, words, act in self._controls()
+            ],
+            gap,
+        )
+
+    def _icons(self) -> list[Box]:
+        return [
+            PushButton(self._kit, "", act, icon=icon, spoken=words)
+            for icon, words, act in self._controls()
+        ]
+
+    def _controls(self) -> list[tuple[str, str, Action]]:
+        say = self._kit.say
+        return [("turn", say("Turn over"), self._turn_over), ("close", say("Close"), self.close)]
 
     def _accept(self) -> None:
         self.close()
         if self._offer and self._offer.action:
             self._offer.action()
+
+
+def _worth_repeating(card: CardView) -> list[Block]:
+    """Not the name again, nor a number that means nothing away from its symbol."""
+    blocks = (block for face in card.faces for block in face.blocks)
+    return [
+        block
+        for block in blocks
+        if any(map(str.isalpha, block.text))
+        and block.text.strip().casefold() != card.name.casefold()
+    ]

@@ -23,12 +23,19 @@ class Pixels:
         return image
 
 
+def _scales_as_it_is(image: Image.Image) -> bool:
+    """A palette, or one colour that stands for transparent, does not survive blending."""
+    return image.mode in ("RGB", "RGBA", "L") and "transparency" not in image.info
+
+
 def decode(data: bytes, longest: int) -> Pixels:
     """The picture, upright and no more than `longest` on a side. Raises if it is no picture."""
     with Image.open(io.BytesIO(data), formats=FORMATS) as source:
         if source.width * source.height > MOST_PIXELS:
             raise ValueError(f"it has more than {MOST_PIXELS // 1_000_000} megapixels")
         source.draft("RGB", (longest, longest))
-        image = ImageOps.exif_transpose(source).convert("RGBA")
-    image.thumbnail((longest, longest), Image.Resampling.LANCZOS)
+        # It is made small first, because every other step copies it.
+        image = source if _scales_as_it_is(source) else source.convert("RGBA")
+        image.thumbnail((longest, longest), Image.Resampling.LANCZOS)
+        image = ImageOps.exif_transpose(image).convert("RGBA")
     return Pixels(image.size, image.transpose(Image.Transpose.FLIP_TOP_BOTTOM).tobytes())

@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from kiosk.engine.view import CardView, DeckView, Hand
-from kiosk.ui.box import Box, column, row
+from kiosk.ui.box import Box, column, flow, row
 from kiosk.ui.buttons import PushButton
-from kiosk.ui.card import Trimmed
+from kiosk.ui.card import face_down
 from kiosk.ui.card_grid import CardGrid
-from kiosk.ui.card_sides import Back
 from kiosk.ui.closeup import Offer
 from kiosk.ui.kit import Kit
+from kiosk.ui.metrics import CARD_ASPECT
 from kiosk.ui.text import label
 from kiosk.ui.typeset import Font
 
@@ -34,45 +34,47 @@ class HandTable(Box):
     ) -> None:
         self._kit, self._hand, self._look, self._pick = kit, hand, look, pick
         self._chosen: list[str] = []
-        metrics = kit.metrics
-        width, height = room
-        head = self._head(deck, width - 2 * metrics.margin)
-        has_footer = hand.most > 1 or hand.least == 0
-        self._footer = Box(head.width, metrics.touch if has_footer else 0)
-        height -= head.height + self._footer.height + 2 * metrics.gap
-        self._grid = CardGrid(kit, cards, (width, height), kit.theme.table, self._tapped)
-        content = column([head, self._grid, self._footer], 0, centred=True, pad=metrics.gap)
-        super().__init__(*content.size)
-        self.put(content)
+        metrics, (width, height) = kit.metrics, room
+        self._inner = width - 2 * metrics.margin
+        pile, self._top_card = _pile(kit, deck)
+        self._seen = False
+        self._footer = Box(self._inner, self._buttons(()).height)
+        self._grid = CardGrid(
+            kit,
+            cards,
+            (width, height - 2 * metrics.gap),
+            kit.theme.table,
+            self._tapped,
+            head=[self._head(deck, pile)],
+            foot=[self._footer] if self._footer.height else [],
+            fanned=True,
+        )
+        super().__init__(width, self._grid.height + 2 * metrics.gap)
+        self.put(self._grid)
         self._show_chosen()
-        self._grid.deal()
+        self._grid.deal(self._top_card)
 
-    def _head(self, deck: DeckView | None, width: float) -> Box:
+    def reveal(self) -> None:
+        """At the foot of a long page, the deal is kept for when the visitor gets there."""
+        self._grid.reveal()
+        if self._grid.in_sight and not self._seen:
+            self._seen = True
+            self._grid.deal(self._top_card)
+
+    def _head(self, deck: DeckView | None, pile: Box) -> Box:
         kit, theme, metrics = self._kit, self._kit.theme, self._kit.metrics
-        head = Box(width, metrics.px(80))
+        room = self._inner - pile.width - metrics.gap
         small = Font(metrics.caption, "sans")
-        left = right = 0
+        notes = [label(kit, _how_many(kit, self._hand), small, theme.accent, room)]
+        lines: list[Box] = []
         if deck:
-            for depth in (2, 1, 0):
-                back = Trimmed(kit, Back(kit, deck.back, metrics.px(52)))
-                head.put(back, depth * metrics.px(4), metrics.px(6) - depth * metrics.px(3))
-            left = metrics.px(80)
-            count = label(
-                kit,
-                kit.say("{left} of {all} left").format(left=deck.remaining, all=deck.size),
-                small,
-                theme.quiet,
-                width,
-            )
-            head.put(count, width - count.width)
-            right = count.width + metrics.gap
-        room = width - left - right
-        how = _how_many(kit, self._hand)
-        lines = [label(kit, how, small, theme.accent, room, most_lines=1)]
-        if deck:
-            font = Font(metrics.px(30), bold=True)
-            lines.insert(0, label(kit, deck.name, font, theme.ink, room, most_lines=1))
-        head.put(column(lines, 0), left)
+            left = kit.say("{left} of {all} left").format(left=deck.remaining, all=deck.size)
+            notes.append(label(kit, left, small, theme.quiet, room))
+            font = Font(metrics.text(30), bold=True)
+            lines.append(label(kit, deck.name, font, theme.ink, room))
+        words = column([*lines, *flow(notes, room, metrics.gap * 1.5)], 0)
+        head = Box(self._inner, max(pile.height, words.height))
+        head.put(row([pile, words], metrics.gap), 0)
         return head
 
     def _tapped(self, card: CardView) -> None:
@@ -97,22 +99,36 @@ class HandTable(Box):
         self._show_chosen()
 
     def _show_chosen(self) -> None:
-        kit, hand, chosen = self._kit, self._hand, tuple(self._chosen)
-        self._grid.mark({card: str(n) for n, card in enumerate(chosen, 1)}, outlined=True)
+        self._grid.mark({card: str(n) for n, card in enumerate(self._chosen, 1)}, outlined=True)
+        self._footer.clear_widgets()
+        self._footer.put(self._buttons(tuple(self._chosen)))
+
+    def _buttons(self, chosen: tuple[str, ...]) -> Box:
+        kit, hand = self._kit, self._hand
         buttons = []
         if hand.least == 0:
-            buttons.append(PushButton(kit, kit.say("Take none"), partial(self._pick, ())))
+            buttons.append(
+                PushButton(kit, kit.say("Take none"), partial(self._pick, ()), widest=self._inner)
+            )
         if hand.most > 1:
             action = partial(self._pick, chosen) if len(chosen) >= max(1, hand.least) else None
-            one, several = (
-                (kit.say("Take"), kit.say("Take these"))
-                if hand.to_bag
-                else (kit.say("Play"), kit.say("Play these"))
-            )
-            text = one if len(chosen) == 1 else several
-            buttons.append(PushButton(kit, text, action, weight="main"))
-        self._footer.clear_widgets()
-        self._footer.put(row(buttons, kit.metrics.gap))
+            if len(chosen) == 1:
+                text = kit.say("Take") if hand.to_bag else kit.say("Play")
+            else:
+                text = kit.say("Take these") if hand.to_bag else kit.say("Play these")
+            buttons.append(PushButton(kit, text, action, widest=self._inner, weight="main"))
+        gap = kit.metrics.gap
+        return column(flow(buttons, self._inner, gap), gap / 2, centred=True)
+
+
+def _pile(kit: Kit, deck: DeckView | None) -> tuple[Box, Box]:
+    """The deck, face down, and the card on top of it."""
+    step, width = kit.metrics.px(4), kit.metrics.px(56)
+    pile = Box(width + 2 * step, width * CARD_ASPECT + 2 * step)
+    for depth in (2, 1, 0):
+        back = face_down(kit, deck.back if deck else None, width)
+        pile.put(back, depth * step, (2 - depth) * step)
+    return pile, back
 
 
 def _how_many(kit: Kit, hand: Hand) -> str:

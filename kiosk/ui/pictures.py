@@ -40,19 +40,31 @@ class Pictures:
         # One at a time: a large photograph takes hundreds of megabytes to decode.
         self._turn = asyncio.Lock()
 
-    def aspect(self, name: str) -> float | None:
-        """Height over width, once the picture has been decoded."""
-        return self._aspects.get(name)
+    def aspect(self, name: str, fallback: str | None = None) -> float | None:
+        """Height over width, once the picture, or what stands in for it, has been decoded."""
+        return self._aspects.get(fallback if fallback and name in self._broken else name)
 
     def sketch(self, name: str | None) -> Image.Image | None:
         """A small copy to measure, once the picture has been decoded."""
         return self._sketches.get(name or "")
 
-    def fetch(self, name: str, longest: float, receive: Receiver) -> None:
-        """Give `receive` a texture about this large, or None if the picture cannot be shown.
+    def fetch(
+        self, name: str, longest: float, receive: Receiver, fallback: str | None = None
+    ) -> None:
+        """Give `receive` a texture about this large, or None if neither picture can be shown.
 
         If only another size is at hand, it gets that at once and the right one later.
         """
+
+        def receive_or_fall_back(texture: Any) -> None:
+            if texture is None and fallback:
+                self._fetch(fallback, longest, receive)
+            else:
+                receive(texture)
+
+        self._fetch(name, longest, receive_or_fall_back)
+
+    def _fetch(self, name: str, longest: float, receive: Receiver) -> None:
         key = name, next((side for side in SIDES if side >= longest), SIDES[-1])
         if name in self._broken:
             receive(None)
