@@ -30,7 +30,7 @@ class Backdrop:
         else:
             self._image.paste("white", (left, top, right, bottom))
 
-    def shows(self, ink: Colour, area: Area) -> bool:
+    def shows(self, ink: Colour, area: Area, least: float = READABLE) -> bool:
         """Whether this light ink can be read here as it is."""
         behind = np.asarray(self._image.crop(_in_pixels(area))).reshape(-1, 3)
         if not behind.size:
@@ -38,7 +38,7 @@ class Backdrop:
         red, green, blue = np.percentile(behind, 100 - SPECKS, axis=0) / 255
         brightest = red, green, blue, 1.0
         darker = contrast(brightest, (0, 0, 0, 1)) < contrast(ink, (0, 0, 0, 1))
-        return darker and contrast(ink, brightest) >= READABLE
+        return darker and contrast(ink, brightest) >= least
 
 
 def _in_pixels(area: Area) -> tuple[int, int, int, int]:

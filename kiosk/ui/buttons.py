@@ -53,9 +53,9 @@ class PushButton(Tappable):
         if action is None:
             ground, ink = faded(theme.raised, 0.6), theme.quiet
         height = max(height or 0, metrics.touch)
-        width = width and max(width, metrics.touch)
+        width = width and max(width, metrics.narrowest)
         font = Font(metrics.label, "sans", bold=weight == "main")
-        room = (width or widest or 14 * font.size) - 2 * metrics.px(12)
+        room = (width or widest or 14 * font.size) - metrics.gap
         content = _legend(kit, text, icon, font, ink, room)
         padding = metrics.px(20 if weight == "bare" else 30) if text else 0
         snug = max(metrics.touch, min(content.width + 2 * padding, widest or math.inf))
@@ -101,9 +101,11 @@ class Option(Tappable):
             shapes.panel(theme.table if typed else theme.raised, self.rect, metrics.radius)
             edge = mix(theme.line, theme.accent, 0 if typed else 0.3)
             shapes.panel(edge, self.rect, metrics.radius, outline=metrics.hairline)
-            icon = "write" if typed else "next"
-            draw_icon(icon, theme.accent, width - padding - mark / 4, self.height / 2, mark)
-        self.put(words, padding)
+            icon = "write" if typed else "back" if words.rtl else "next"
+            inset = padding + mark / 4
+            x = inset if words.rtl else width - inset
+            draw_icon(icon, theme.accent, x, self.height / 2, mark)
+        self.put(words, width - padding - words.width if words.rtl else padding)
 
 
 class Badge(Box):

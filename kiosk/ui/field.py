@@ -43,7 +43,7 @@ class Field(Tappable):
 
     def _draw(self) -> None:
         kit, theme, metrics = self._kit, self._kit.theme, self._kit.metrics
-        font = Font(round(self.height * 0.4), "sans")
+        font = Font(round(min(max(self.height * 0.4, metrics.label), self.height * 0.7)), "sans")
         room = self.width - 2 * metrics.gap
         shown = printable(self.value[-150:])
         while shown and kit.fonts.width(shown, font) > room:
@@ -57,6 +57,9 @@ class Field(Tappable):
             if self._active:
                 x = metrics.gap + (kit.fonts.width(shown, font) if shown else -metrics.px(4))
                 shapes.fill(theme.accent, (x, self.height * 0.25, metrics.px(2), self.height * 0.5))
+        # A placeholder is set smaller until it fits.
+        while not shown and font.size > 8 and kit.fonts.width(self._placeholder, font) > room:
+            font = Font(font.size - 2, "sans")
         ink = theme.ink if shown else theme.quiet
         room += metrics.gap / 2
         self.put(label(kit, shown or self._placeholder, font, ink, room, most_lines=1), metrics.gap)

@@ -1,93 +1,142 @@
 """The on-screen keyboard, for a story that asks for an answer."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from kiosk.engine.view import Question
 from kiosk.ui.box import LAST, Action, Box, column, row
 from kiosk.ui.buttons import PushButton
 from kiosk.ui.field import Field
+from kiosk.ui.key_layout import letter_pages, number_pages
 from kiosk.ui.kit import Kit
 from kiosk.ui.sheets import Panel, Sheet, Size
 from kiosk.ui.text import label
 from kiosk.ui.typeset import Font
 
-LETTERS = ("1234567890", "qwertyuiop", "asdfghjkl'", "zxcvbnm-")
-DIGITS = ("123", "456", "789", "-0.")
 LONGEST_ANSWER = 200
 
 
 class KeyboardSheet(Sheet):
-    """`prompt` repeats the question, which the keys may be hiding."""
+    """`prompt` repeats the question, which the keys may be hiding, if there is room for it.
+
+    No key is smaller than a finger. What does not fit goes on further pages.
+    """
 
     def __init__(
         self, kit: Kit, size: Size, question: Question, prompt: str, send: Callable[[str], object]
     ) -> None:
         super().__init__(kit, size, veil=0.5)
-        self._kit, self._send = kit, send
+        theme, metrics = kit.theme, kit.metrics
+        # The keys are as large as they can be already, so their legends grow only so far.
+        self._kit = replace(kit, metrics=replace(metrics, text_scale=min(metrics.text_scale, 1.25)))
+        self._send = send
         self._numeric = question.type == "number"
         self._capital = question.type == "text"
-        theme, metrics = kit.theme, kit.metrics
-        self._gap = metrics.px(8)
-        width = min(self.width - 3 * metrics.gap, metrics.px(560 if self._numeric else 1160))
-        self._key_height = min(metrics.touch, self.height / 9)
-        close = PushButton(
-            kit, "", self.close, icon="close", weight="bare", height=self._key_height
-        )
-        close.rank = LAST
-        self.field = Field(
-            kit,
-            (width - close.width - self._gap, self._key_height),
-            question.placeholder or self._kit.say("Type your answer…"),
-            self._done,
-            longest=LONGEST_ANSWER,
-        )
-        self.field.set_active(True)
-        self._keys = Box(width, 5 * self._key_height + 4 * self._gap)
+        self._page = 0
+        self._gap = gap = metrics.px(8)
+        narrowest = metrics.narrowest
+        widest = max(metrics.px(560 if self._numeric else 1160), 5 * (narrowest + gap))
+        width = min(self.width - 3 * metrics.gap, widest)
+        head = self._head(kit, question, width)
+        spare = self.height - head.height - 4 * metrics.gap
+        across = min(10, int((width + gap) // (narrowest + gap)))
+        down = max(1, int((spare + gap) // (metrics.touch + gap)) - 1)
+        self._pages = (number_pages if self._numeric else letter_pages)(across, down)
+        rows = max(map(len, self._pages)) + 1
+        self._keys = Box(width, rows * (metrics.touch + gap) - gap)
         self._lay_out_keys()
-        parts = [row([self.field, close], self._gap), self._keys]
-        if prompt:
-            font = Font(metrics.px(28))
-            parts.insert(
-                0, label(kit, prompt, font, theme.ink, width, align="center", most_lines=2)
-            )
+        parts = [head, self._keys]
+        for font in (Font(metrics.text(28)), Font(metrics.caption)) if prompt else ():
+            asked = label(kit, prompt, font, theme.ink, width, align="center")
+            if asked.height <= spare - self._keys.height - metrics.gap:
+                parts.insert(0, asked)
+                break
         content = column(parts, metrics.gap, centred=True, pad=metrics.gap)
         panel = Panel(kit, width + 2 * metrics.gap, content.height)
         panel.put(content)
         self.put(panel, top=self.height - panel.height - metrics.gap / 2)
 
+    def _head(self, kit: Kit, question: Question, width: float) -> Box:
+        close = PushButton(
+            kit, "", self.close, icon="close", weight="bare", spoken=kit.say("Close")
+        )
+        close.rank = LAST
+        self.field = Field(
+            kit,
+            (width - close.width - self._gap, max(close.height, kit.metrics.label * 1.6)),
+            question.placeholder or kit.say("Type your answer…"),
+            self._done,
+            longest=LONGEST_ANSWER,
+        )
+        self.field.set_active(True)
+        return row([self.field, close], self._gap)
+
     def _lay_out_keys(self) -> None:
-        layout = DIGITS if self._numeric else LETTERS
-        across = len(layout[0])
-
-        def key(text: str, action: Action, span: float = 1, icon: str | None = None) -> Box:
-            lit = text == self._kit.say("Done") or (icon == "shift" and self._capital)
-            return PushButton(
-                self._kit,
-                text,
-                action,
-                icon=icon,
-                weight="main" if lit else "plain",
-                width=(self._keys.width + self._gap) * span / across - self._gap,
-                height=self._key_height,
-                radius=self._kit.metrics.radius * 0.7,
-            )
-
-        lines = (line.upper() if self._capital else line for line in layout)
-        rows = [[key(letter, partial(self._type, letter)) for letter in line] for line in lines]
-        erase = key("", self.field.erase, icon="erase")
-        if self._numeric:
-            rows.append([erase, key(self._kit.say("Done"), self._done, 2)])
-        else:
-            rows[-1] = [key("", self._shift, icon="shift"), *rows[-1], erase]
-            rows.append(
-                [
-                    key(self._kit.say("space"), partial(self._type, " "), 7),
-                    key(self._kit.say("Done"), self._done, 3),
-                ]
-            )
+        page = self._pages[self._page]
+        width = self._share(1 / max(map(len, page)))
+        lines = [[self._letter(letter, width) for letter in line] for line in page]
+        rows = [row(keys, self._gap) for keys in [*lines, self._controls()]]
         self._keys.clear_widgets()
-        self._keys.put(column([row(keys, self._gap) for keys in rows], self._gap, centred=True))
+        self._keys.add_widget(column(rows, self._gap, centred=True))
+
+    def _share(self, share: float) -> int:
+        return int((self._keys.width + self._gap) * share - self._gap)
+
+    def _letter(self, letter: str, width: int) -> Box:
+        if self._capital and len(letter.upper()) == 1:
+            letter = letter.upper()
+        return self._key(letter, partial(self._type, letter), width)
+
+    def _controls(self) -> list[Box]:
+        kit, key, small = self._kit, self._key, self._kit.metrics.touch
+        before = []
+        if len(self._pages) > 1:
+            following = self._pages[(self._page + 1) % len(self._pages)]
+            sample = "".join(following)[:2] + "…"
+            before.append(self._worded(sample, "turn", self._turn_page, small, False))
+            before[-1].spoken = kit.say("More letters")
+        if not self._numeric:
+            spoken = kit.say("Capital letter")
+            before.append(key("", self._shift, small, "shift", spoken, lit=self._capital))
+        erase = key("", self.field.erase, small, "erase", kit.say("Erase"))
+        rest = self._keys.width - sum(one.width + self._gap for one in [*before, erase])
+        if self._numeric:
+            return [*before, erase, self._worded(kit.say("Done"), "next", self._done, rest, True)]
+        done = self._worded(kit.say("Done"), "next", self._done, rest // 2.2, True)
+        rest -= done.width + self._gap
+        space = self._worded(kit.say("space"), None, partial(self._type, " "), rest, False)
+        return [*before, space, erase, done]
+
+    def _worded(
+        self, word: str, icon: str | None, action: Action, width: int, lit: bool
+    ) -> PushButton:
+        """A word that does not fit on its key gives way to the icon."""
+        metrics = self._kit.metrics
+        if self._kit.fonts.width(word, Font(metrics.label, "sans", lit)) <= width - metrics.gap - 1:
+            return self._key(word, action, width, lit=lit)
+        return self._key("", action, width, icon, word, lit=lit)
+
+    def _key(
+        self,
+        text: str,
+        action: Action,
+        width: int,
+        icon: str | None = None,
+        spoken: str = "",
+        *,
+        lit: bool = False,
+    ) -> PushButton:
+        return PushButton(
+            self._kit,
+            text,
+            action,
+            icon=icon,
+            weight="main" if lit else "plain",
+            width=width,
+            radius=self._kit.metrics.radius * 0.7,
+            spoken=spoken,
+        )
 
     def _type(self, letter: str) -> None:
         self.field.type(letter)
@@ -96,6 +145,10 @@ class KeyboardSheet(Sheet):
 
     def _shift(self) -> None:
         self._capital = not self._capital
+        self._lay_out_keys()
+
+    def _turn_page(self) -> None:
+        self._page = (self._page + 1) % len(self._pages)
         self._lay_out_keys()
 
     def _done(self) -> None:

@@ -91,8 +91,13 @@ class Metrics:
 
     @property
     def touch(self) -> int:
-        """The least height and width of anything to tap."""
+        """The least height of anything to tap."""
         return max(self.px(84), self.least_touch)
+
+    @property
+    def narrowest(self) -> int:
+        """The least width of a key. With no real width to go by, it is a telephone's."""
+        return self.least_touch or self.px(56)
 
     @property
     def slop(self) -> int:

@@ -11,7 +11,7 @@ from kivy.effects.scroll import ScrollEffect
 from kivy.uix.stencilview import StencilView
 
 from kiosk.ui import shapes
-from kiosk.ui.box import SCROLLED, Action, Box, Spot, Tappable
+from kiosk.ui.box import SCROLLED, Action, Box, Spot
 from kiosk.ui.buttons import PushButton
 from kiosk.ui.kit import Kit
 from kiosk.ui.theme import Colour, faded
@@ -19,13 +19,17 @@ from kiosk.ui.theme import Colour, faded
 _WHEEL = {"scrollup": 1, "scrolldown": -1}
 
 
+def _cue(kit: Kit, words: str, icon: str, action: Action) -> PushButton:
+    """Where there is little room it is only an arrow, to hide less."""
+    text = "" if kit.metrics.cramped else words
+    return PushButton(kit, text, action, icon=icon, weight="main", spoken=words)
+
+
 class _WayUp(Box):
     """Keys cannot drag, so they get a button back to the top. It shows only in their ring."""
 
     def __init__(self, kit: Kit, action: Action) -> None:
-        self._button = PushButton(
-            kit, kit.say("To the top"), action, icon="up", weight="main", height=kit.metrics.px(54)
-        )
+        self._button = _cue(kit, kit.say("To the top"), "up", action)
         super().__init__(*self._button.size)
 
     def spots(self) -> list[Spot]:
@@ -84,7 +88,7 @@ class Scroller(Box):
         if part.height <= self.height - self._above.height:
             bottom, height = 0, part.height
         end = self._content.height - part.y - bottom
-        least = end + self._below.height * 0.7 - self.height
+        least = end + self._below.height * 0.85 - self.height
         Animation.cancel_all(self._effect)
         self.jump_to(min(max(self.offset, least), end - height - self._above.height))
 
@@ -113,7 +117,7 @@ class Scroller(Box):
             touch.ungrab(self)
             if self._is_drag(touch):
                 self._effect.stop(touch.y)
-                fastest = self._kit.metrics.px(4000)
+                fastest = 0 if self._kit.calm else self._kit.metrics.px(4000)
                 self._effect.velocity = max(-fastest, min(self._effect.velocity, fastest))
             else:
                 self._effect.cancel()
@@ -130,23 +134,14 @@ class Scroller(Box):
             shapes.fade(ground, self._above.rect, "bottom")
         self.put(self._above, top=0)
 
-        self._below = Box(self.width, min(metrics.px(120), self.height / 2))
+        more = _cue(self._kit, self._kit.say("More"), "down", self._page_down)
+        self._below = Box(self.width, more.height + metrics.gap * (1 if metrics.cramped else 2))
         with self._below.canvas:
             solid = self._below.height * 0.2
             shapes.fill(ground, (0, 0, self.width, solid))
             shapes.fade(ground, (0, solid, self.width, self._below.height - solid), "top")
-        more = PushButton(
-            self._kit,
-            self._kit.say("More"),
-            self._page_down,
-            icon="down",
-            weight="main",
-            height=metrics.px(54),
-        )
-        # The pill is small, to hide little, but it answers to a whole finger.
-        around = Tappable(more.width + metrics.margin, metrics.px(74), self._page_down)
-        around.put(more)
-        self._below.put(around, top=self._below.height - around.height)
+        corner = self.width - more.width - metrics.gap if metrics.cramped else None
+        self._below.put(more, corner, self._below.height - more.height - metrics.gap / 2)
 
         self._way_up = _WayUp(self._kit, lambda: self.jump_to(0))
         self.put(self._way_up, top=metrics.gap)
@@ -158,11 +153,14 @@ class Scroller(Box):
         self.put(self._thumb, self.width - metrics.px(11))
 
     def _page_down(self) -> None:
-        step = max(self.height - self._below.height - self._kit.metrics.body, self.height / 2)
+        step = max(self.height - self._below.height - self._kit.metrics.body, self.height / 3)
         target = self.offset + step
-        if self.reach - target < self._below.height / 2:
+        if self.reach - target < self._kit.metrics.margin:
             target = self.reach
-        Animation(value=target, duration=0.3, transition="out_cubic").start(self._effect)
+        if self._kit.calm:
+            self.jump_to(target)
+        else:
+            Animation(value=target, duration=0.3, transition="out_cubic").start(self._effect)
 
     def _moved(self, *_: object) -> None:
         self._content.y = round(self.height - self._content.height + self.offset)

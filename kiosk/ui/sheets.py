@@ -8,7 +8,7 @@ from kiosk.ui.box import FIRST, Action, Box, Spot, Tappable, column, flow
 from kiosk.ui.buttons import PushButton
 from kiosk.ui.kit import Kit
 from kiosk.ui.scroller import Scroller
-from kiosk.ui.text import eyebrow, label
+from kiosk.ui.text import Text, eyebrow, label
 from kiosk.ui.theme import faded
 from kiosk.ui.typeset import Font
 
@@ -78,6 +78,9 @@ class Dialog(Sheet):
         footer = column([Box(0, gap / 2), *rows], gap, centred=True) if rows else Box(0, 0)
         content = column(parts, gap, pad=gap / 2)
         content.width = self.inner
+        for part in parts:
+            if isinstance(part, Text) and part.rtl:
+                part.x = self.inner - part.width
         height = min(content.height, room - footer.height)
         panel = Panel(kit, width, height + footer.height + 2 * edge)
         panel.put(Scroller(kit, content, width - gap, height, kit.theme.page), top=edge)

@@ -36,7 +36,7 @@ class Staging:
     def _aside(self, scene: Scene, room: Size) -> Stage:
         view, metrics = scene.view, self.page.kit.metrics
         card = self.page.card(scene.card) if scene.card else None
-        wide, asking = metrics.wide, view.interrupted
+        wide, asking = metrics.wide and not metrics.cramped, view.interrupted
         poster = None
         cards = asking and bool(view.hand)
         if card and wide and not cards:
@@ -54,7 +54,8 @@ class Staging:
             )
             head = self.page.announcement(kicker, card, width, centred=not wide)
             if not wide:
-                size = room[1] * (0.3 if asking else 0.44) / CARD_ASPECT
+                size = room[1] * (0.3 if asking and not metrics.wide else 0.44) / CARD_ASPECT
+                size = max(size, metrics.touch)
                 picture = self.page.spotlight(card, size, arriving=scene.arriving)
                 head = column([picture, head], metrics.margin * 0.8, centred=True)
             return [head, *made]
