@@ -30,24 +30,20 @@ class Picture(Box):
     misfit = BooleanProperty(False)
     """It had to guess its shape before it was decoded, and should be made again."""
 
-    def __init__(self, kit: Kit, name: str, alt: str, width: float) -> None:
+    def __init__(
+        self, kit: Kit, name: str, alt: str, width: float, fallback: str | None = None
+    ) -> None:
         self._kit, self._alt = kit, alt
-        self._aspect = kit.pictures.aspect(name)
+        self._aspect = kit.pictures.aspect(name, fallback)
         tallest = kit.metrics.px(400 if kit.metrics.wide else 640)
         super().__init__(width, min(width * (self._aspect or 0.42), tallest))
-        kit.pictures.fetch(name, max(self.size), self._show)
+        kit.pictures.fetch(name, max(self.size), self._show, fallback)
 
     def _show(self, texture: Any) -> None:
-        kit, theme, metrics = self._kit, self._kit.theme, self._kit.metrics
         self.clear_widgets()
         self.canvas.clear()
         if texture is None:
-            with self.canvas:
-                shapes.panel(theme.raised, self.rect, metrics.radius)
-            font, room = Font(metrics.label, italic=True), self.width - 2 * metrics.gap
-            alt = label(kit, self._alt, font, theme.quiet, room, align="center", most_lines=2)
-            icon = Icon("picture", theme.quiet, metrics.px(56))
-            self.put(column([icon, alt], metrics.gap / 2, centred=True))
+            self._show_alt()
             return
         zoom = min(self.width / texture.width, self.height / texture.height)
         width, height = texture.width * zoom, texture.height * zoom
@@ -56,6 +52,18 @@ class Picture(Box):
             corner = (self.width - width) / 2, (self.height - height) / 2
             Rectangle(texture=texture, pos=corner, size=(width, height))
         self.misfit = self._aspect is None
+
+    def _show_alt(self) -> None:
+        """As many of its words as there is room for, under an icon if that fits too."""
+        kit, theme, metrics = self._kit, self._kit.theme, self._kit.metrics
+        with self.canvas:
+            shapes.panel(theme.raised, self.rect, metrics.radius)
+        font, room = Font(metrics.label, italic=True), self.width - 2 * metrics.gap
+        lines = max(1, int(self.height / (font.size * 1.3)))
+        alt = label(kit, self._alt, font, theme.quiet, room, align="center", most_lines=lines)
+        icon = Icon("picture", theme.quiet, metrics.px(56))
+        roomy = icon.height + alt.height + 2 * metrics.gap <= self.height
+        self.put(column([icon, alt] if roomy else [alt], metrics.gap / 2, centred=True))
 
 
 class Rule(Box):
@@ -139,7 +147,8 @@ class Prose:
         return Rule(self.kit, width, block.level)
 
     def _image(self, block: Block, width: float) -> Box:
-        return Picture(self.kit, block.source or "", block.text, width)
+        fallback = block.media.fallback if block.media else None
+        return Picture(self.kit, block.source or "", block.text, width, fallback)
 
     def _caption(self, block: Block, width: float) -> Box:
         """Words in place of a sound or a film."""

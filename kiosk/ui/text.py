@@ -10,6 +10,7 @@ from kiosk.engine.view import Align
 from kiosk.ui import shapes
 from kiosk.ui.box import Action, Spot, Tappable
 from kiosk.ui.kit import Kit
+from kiosk.ui.metrics import Metrics
 from kiosk.ui.paragraph import Paragraph
 from kiosk.ui.shapes import Rect
 from kiosk.ui.theme import Colour, faded
@@ -43,6 +44,12 @@ class Target:
         left, bottom, width, height = self.rect
         return max(left - x, x - left - width, bottom - y, y - bottom - height, 0)
 
+    def takes(self, x: float, y: float, metrics: Metrics) -> bool:
+        """However small the words are, they answer to a finger as a whole control would."""
+        left, bottom, width, height = self.rect
+        off_centre = max(abs(x - left - width / 2), abs(y - bottom - height / 2))
+        return off_centre <= metrics.touch / 2 or self.distance(x, y) <= metrics.slop
+
 
 class Text(Tappable):
     """A paragraph, `width` wide, or with `snug` only as wide as its longest line.
@@ -64,7 +71,7 @@ class Text(Tappable):
         most_lines: int | None = None,
         scale: float = 1,
     ) -> None:
-        self._kit, self._scale = kit, scale
+        self._kit, self._pieces, self._scale = kit, pieces, scale
         paragraph = Paragraph(
             kit.fonts,
             [(piece.text, piece.font) for piece in pieces],
@@ -101,15 +108,23 @@ class Text(Tappable):
         for target in self.targets:
             rects.setdefault(target.action, []).append(target.rect)
         radius = self._kit.metrics.px(4)
-        return [Spot(action, _joined(found), radius) for action, found in rects.items()]
+        return [
+            Spot(action, _joined(found), radius, self._words_of(action))
+            for action, found in rects.items()
+        ]
 
     def on_touch_down(self, touch: Any) -> bool:
         if not self.targets:
             return False
         point = self.to_local(*touch.pos)
         nearest = min(self.targets, key=lambda target: target.distance(*point))
-        self.action = nearest.action if nearest.distance(*point) <= self._kit.metrics.slop else None
+        self.action = nearest.action if nearest.takes(*point, self._kit.metrics) else None
         return super().on_touch_down(touch)
+
+    def _words_of(self, action: Action) -> str:
+        return "".join(
+            each.text for each in self._pieces if each.action == action and not each.raised
+        )
 
     def _draw(self, run: Run, piece: Piece, x: float, baseline: float) -> None:
         size = piece.font.size
@@ -166,4 +181,4 @@ def label(
 def eyebrow(kit: Kit, text: str, width: float) -> Text:
     """A small heading in capitals."""
     font = Font(kit.metrics.caption, "sans", bold=True)
-    return label(kit, text.upper(), font, kit.theme.accent, width, most_lines=1)
+    return label(kit, text.upper(), font, kit.theme.accent, width)

@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -48,3 +49,20 @@ def test_no_line_is_too_wide_and_no_letter_is_lost(pieces, width):
 
     assert all(line.width <= width for line in typeset(pieces, width, measure))
     assert letters(lines(pieces, width)) == letters(printable(text) for text, _ in pieces)
+
+
+def test_chinese_and_japanese_break_between_letters_but_not_inside_other_words():
+    assert lines([("猫の名前はTama", PLAIN)], 4) == ["猫の名前", "は", "Tama"]
+    assert lines([("박물관은 문을 열었다", PLAIN)], 6) == ["박물관은", "문을 열었다"]
+
+
+@pytest.mark.parametrize("width", range(4, 12))
+def test_japanese_punctuation_never_strays_to_the_wrong_end_of_a_line(width):
+    pieces = [
+        ("猫である。「", PLAIN),
+        ("名前はまだ無い", PLAIN),
+        ("」と、ちょっとコーヒー！", PLAIN),
+    ]
+    for line in lines(pieces, width):
+        assert line[0] not in "。、」！ょっー"
+        assert line[-1] != "「"
