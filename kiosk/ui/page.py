@@ -95,8 +95,7 @@ class Page:
                 picture.misfit = True
 
         self.kit.pictures.fetch(block.source, max(picture.size), check)
-        known_broken = picture.misfit and self.kit.pictures.aspect(block.source) is None
-        if known_broken:
+        if picture.misfit:  # It was already known to be broken.
             return self._prose(replace(block, source=block.media.fallback), width)
         return made
 

@@ -1,0 +1,147 @@
+"""Recordings and films made to order, a sound card that keeps what it is given, and an ear."""
+
+import asyncio
+import contextlib
+import io
+import subprocess
+import time
+from fractions import Fraction
+
+import av
+import numpy as np
+import soundfile
+
+from kiosk.engine.view import Block, Media, Span, View
+from kiosk.station.sound import Sound
+from tests.rigs.microphone import Microphone
+
+RATE = 48_000
+
+
+def _sine(hertz, seconds, rate):
+    return (0.5 * np.sin(2 * np.pi * hertz * np.arange(seconds * rate) / rate)).astype("float32")
+
+
+def tone(hertz, seconds=0.5, kind="WAV", rate=22050):
+    file = io.BytesIO()
+    soundfile.write(file, _sine(hertz, seconds, rate), rate, format=kind)
+    return file.getvalue()
+
+
+def movie(colours, hertz=None, size=(160, 90), each=2):
+    """An MP4 of ten frames a second, `each` of them in each colour."""
+    file = io.BytesIO()
+    with av.open(file, "w", format="mp4") as container:
+        video = container.add_stream("mpeg4", rate=10)
+        video.width, video.height = size
+        audio = container.add_stream("aac", rate=RATE, layout="mono") if hertz else None
+        for colour in np.repeat(colours, each, axis=0):
+            pixels = np.full((size[1], size[0], 3), colour, np.uint8)
+            container.mux(video.encode(av.VideoFrame.from_ndarray(pixels, "rgb24")))
+        container.mux(video.encode())
+        if audio:
+            samples = _sine(hertz, len(colours) * each / 10, RATE)[None]
+            frame = av.AudioFrame.from_ndarray(samples, "flt", "mono")
+            frame.sample_rate, frame.pts, frame.time_base = RATE, 0, Fraction(1, RATE)
+            container.mux([*audio.encode(frame), *audio.encode()])
+    return file.getvalue()
+
+
+def pitch(samples, rate=RATE):
+    """The strongest frequency, to the nearest ten hertz."""
+    return round(np.abs(np.fft.rfft(samples)).argmax() * rate / len(samples), -1)
+
+
+def loudness(samples):
+    return float(np.sqrt(np.mean(np.square(samples))))
+
+
+def clip(source, caption="", kind="audio", autoplay=True, **media):
+    return Block(kind, (Span(caption),), source=source, media=Media(autoplay, **media))
+
+
+def prose(text, **more):
+    return Block(spans=(Span(text),), **more)
+
+
+def view(*blocks, **more):
+    return View(**{"step": 1, "waiting": "choice", "blocks": blocks, "page": blocks} | more)
+
+
+class Card:
+    """Stands in for the sounddevice module. It plays fast, and not at all while it is `hung`."""
+
+    def __init__(self):
+        self.beats, self.hung, self.missing, self.is_open = [], False, False, False
+
+    def OutputStream(self, rate, **_):  # noqa: N802
+        if self.missing:
+            raise OSError("Error querying device -1")
+        self.is_open = True
+        return self
+
+    def start(self):
+        pass
+
+    def close(self):
+        self.is_open = False
+
+    def write(self, beat):
+        while self.hung:
+            time.sleep(0.005)
+        if self.missing:
+            raise OSError("Stream is stopped")
+        if beat.any():
+            self.beats.append(beat[:, 0])
+        time.sleep(0.002)
+
+    def take(self):
+        """All that has been heard since the last time, without its silences."""
+        beats, self.beats = self.beats, []
+        return np.concatenate([np.zeros(0), *beats])
+
+
+class Speaker(Microphone):
+    """The same PulseAudio server, as the default sound card of whoever has `environment`."""
+
+    def __init__(self, folder):
+        super().__init__(folder)
+        self._tape = folder / "tape.raw"
+        (folder / "alsa.conf").write_text("pcm.default { type pulse }\n")
+        self.environment["ALSA_CONFIG_PATH"] = str(folder / "alsa.conf")
+
+    @contextlib.contextmanager
+    def recording(self):
+        """Gives a function that returns all that has been played."""
+        form = "--format=float32le", f"--rate={RATE}", "--channels=1", "--latency-msec=50"
+        with (
+            self._tape.open("wb") as tape,
+            subprocess.Popen(["parec", *form], stdout=tape, env=self._env) as recorder,
+        ):
+            try:
+                asyncio.run(self.until_open())
+                yield lambda: np.fromfile(self._tape, "float32")
+            finally:
+                recorder.terminate()
+
+
+async def until(condition):
+    async with asyncio.timeout(60):
+        while not condition():
+            await asyncio.sleep(0.01)
+
+
+async def finished(sound):
+    await until(lambda: not sound.holds_visit)
+
+
+@contextlib.asynccontextmanager
+async def running(files=None, language="en", *more, **options):
+    sound = Sound((files or {}).get, language, *more, **options)
+    task = asyncio.create_task(sound.run())
+    await asyncio.sleep(0)
+    try:
+        yield sound
+    finally:
+        task.cancel()
+        await asyncio.wait([task])
