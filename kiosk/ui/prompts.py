@@ -14,13 +14,18 @@ from kiosk.ui.kit import Kit
 from kiosk.ui.live import Live
 from kiosk.ui.sheets import Size
 from kiosk.ui.text import label
-from kiosk.ui.trail import guide
+from kiosk.ui.trail import TYPE_SIZE, guide
 from kiosk.ui.typeset import Font
 from kiosk.ui.viewfinder import ASPECT, Viewfinder
 
 Where = Literal["above", "below", "left", "right", "behind"]
 """Where a device is, for someone who faces the screen."""
 
+Parts = Callable[[float], Sequence[Box]]
+"""Makes them to a width."""
+
+LEAST_EMS = 13
+"""The narrowest that words beside a picture may be."""
 _BEARINGS = {"above": 0, "right": 90, "below": 180, "left": 270}
 
 
@@ -36,49 +41,50 @@ class Prompts:
     def works(self, kind: str) -> bool:
         return self.devices is not None and kind in self.devices.available
 
-    def scan(self, room: Size, buttons: Sequence[Box]) -> Box:
+    def scan(self, room: Size, buttons: Parts) -> Box:
         kit = self.kit
         asked, instead = (
             kit.say("Show a code to the scanner"),
             kit.say("Type the code on the label"),
         )
-        words = self._words("scan", room[0], asked, instead)
-        has_camera = self.devices and self.devices.camera
-        most = room[0] / ASPECT if has_camera else kit.metrics.px(200)
-        return self._stack(room, self._viewfinder, most, [words, *buttons])
+        words = partial(self._words, "scan", asked, instead)
+        heights = 0.0, float(kit.metrics.px(200))
+        if self.devices and self.devices.camera:
+            heights = room[0] / ASPECT / 2.5, room[0] / ASPECT
+        return self._arrange(room, self._viewfinder, heights, words, buttons)
 
-    def nfc(self, room: Size, buttons: Sequence[Box]) -> Box:
+    def nfc(self, room: Size, buttons: Parts) -> Box:
         kit = self.kit
         asked, instead = kit.say("Tap a tag on the reader"), kit.say("Type the code on the tag")
-        words = self._words("nfc", room[0], asked, instead)
-        return self._stack(room, partial(TagDrawing, kit), kit.metrics.px(200), [words, *buttons])
+        words = partial(self._words, "nfc", asked, instead)
+        heights = 0, kit.metrics.px(200)
+        return self._arrange(room, lambda size: TagDrawing(kit, size[1]), heights, words, buttons)
 
-    def listen(self, room: Size, buttons: Sequence[Box]) -> Box:
+    def listen(self, room: Size, buttons: Parts) -> Box:
         kit, microphone = self.kit, self.devices and self.devices.microphone
         asked = kit.say("Say it out loud")
         if microphone and microphone.push_to_talk:
             asked = kit.say("Press Speak, then say it")
-        words = self._words("listen", room[0], asked, kit.say("Type what you would say"))
-        return self._under("microphone", room, [words, *buttons])
+        words = partial(self._words, "listen", asked, kit.say("Type what you would say"))
+        return self._with_icon("microphone", room, words, buttons)
 
-    def plain(self, icon: str, text: str, room: Size, buttons: Sequence[Box]) -> Box:
-        return self._under(icon, room, [self._line(text, room[0]), *buttons])
+    def plain(self, icon: str, text: str, room: Size, buttons: Parts) -> Box:
+        return self._with_icon(icon, room, partial(self._line, text), buttons)
 
     def walk(
-        self, trail: Callable[[], Trail], enlarge: Action | None, room: Size, buttons: Sequence[Box]
+        self, trail: Callable[[], Trail], enlarge: Action | None, room: Size, buttons: Parts
     ) -> Box:
-        """A small map that can be tapped, or with no `enlarge` one that fills the room."""
-        kit, chart, (width, height) = self.kit, trail().chart, room
-        gap = kit.metrics.gap
-        parts = [guide(kit, width, trail, partial(self.works, "location")), *buttons]
-        spare = height - sum(part.height + gap for part in parts)
-        if chart and (not enlarge or spare >= max(kit.metrics.touch, kit.metrics.px(200))):
-            size = width, min(max(spare, height * 0.6) if not enlarge else spare, width)
-            parts.insert(0, Map(kit, size, chart, trail, enlarge))
-        return column(parts, gap, centred=True)
+        """A small map that can be tapped, or with no `enlarge` one that is never left out."""
+        kit, chart = self.kit, trail().chart
+        words = partial(guide, kit, trail=trail, has_receiver=partial(self.works, "location"))
+        if chart is None:
+            return column([words(room[0]), *buttons(room[0])], kit.metrics.gap, centred=True)
+        picture = partial(Map, kit, chart=chart, trail=trail, action=enlarge)
+        heights = 0 if enlarge else min(room) * 0.7, room[0]
+        return self._arrange(room, picture, heights, words, buttons)
 
-    def _viewfinder(self, height: float) -> Box:
-        kit, devices = self.kit, self.devices
+    def _viewfinder(self, size: Size) -> Box:
+        kit, devices, height = self.kit, self.devices, size[1]
         standby = CodeDrawing(kit, min(height, kit.metrics.px(280)))
         if devices is None:
             return standby
@@ -86,19 +92,37 @@ class Prompts:
         mirrored = self.places.get("scan") in _BEARINGS
         return Viewfinder(kit, height, lambda: devices.camera, standby, mirrored=mirrored)
 
-    def _under(self, icon: str, room: Size, parts: Sequence[Box]) -> Box:
-        medallion = partial(Medallion, self.kit, icon=icon)
-        return self._stack(room, medallion, self.kit.metrics.px(130), parts)
-
-    def _stack(
-        self, room: Size, picture: Callable[[float], Box], most: float, parts: Sequence[Box]
+    def _with_icon(
+        self, icon: str, room: Size, words: Callable[[float], Box], buttons: Parts
     ) -> Box:
-        metrics = self.kit.metrics
-        height = min(most, room[1] - sum(part.height + metrics.gap for part in parts))
-        above = [picture(height)] if height >= metrics.px(80) else []
-        return column([*above, *parts], metrics.gap, centred=True)
+        kit, heights = self.kit, (0, self.kit.metrics.px(130))
+        return self._arrange(
+            room, lambda size: Medallion(kit, size[1], icon), heights, words, buttons
+        )
 
-    def _words(self, kind: str, width: float, asked: str, instead: str) -> Box:
+    def _arrange(
+        self,
+        room: Size,
+        picture: Callable[[Size], Box],
+        heights: tuple[float, float],
+        words: Callable[[float], Box],
+        buttons: Parts,
+    ) -> Box:
+        """The picture is between these heights, and beside the rest where the room is low."""
+        metrics, gap = self.kit.metrics, self.kit.metrics.gap
+        (width, height), (least, most) = room, heights
+        tall = min(most, height, (width - 2 * gap - LEAST_EMS * metrics.text(TYPE_SIZE)) / ASPECT)
+        if width > 1.6 * height and tall >= 0.6 * min(most, height):
+            drawn = picture((tall * ASPECT, tall))
+            width -= drawn.width + 2 * gap
+            return row([drawn, column([words(width), *buttons(width)], gap, centred=True)], 2 * gap)
+        parts = [words(width), *buttons(width)]
+        tall = min(most, max(least, height - sum(part.height + gap for part in parts)))
+        if least or tall >= min(most, max(metrics.touch, most / 3)):
+            parts.insert(0, picture((width, tall)))
+        return column(parts, gap, centred=True)
+
+    def _words(self, kind: str, asked: str, instead: str, width: float) -> Box:
         """They change by themselves if the device goes down, or comes back."""
         asking: list[Box] = [self._line(asked, width)]
         if where := self.places.get(kind):
@@ -111,7 +135,7 @@ class Prompts:
         return Live(width, height, partial(self.works, kind), either.__getitem__)
 
     def _line(self, text: str, width: float) -> Box:
-        font = Font(self.kit.metrics.body, italic=True)
+        font = Font(self.kit.metrics.text(TYPE_SIZE), italic=True)
         return label(self.kit, text, font, self.kit.theme.ink, width, align="center")
 
     def _pointer(self, where: Where, width: float) -> Box:
@@ -123,7 +147,7 @@ class Prompts:
             "right": kit.say("Right of the screen"),
             "behind": kit.say("On the back"),
         }[where]
-        side = metrics.px(48)
+        side = metrics.text(44)
         font = Font(metrics.label, "sans", bold=True)
         parts: list[Box] = [label(kit, text, font, kit.theme.accent, width - side - metrics.gap)]
         if where in _BEARINGS:

@@ -14,6 +14,8 @@ from kiosk.ui.live import Live
 from kiosk.ui.text import label
 from kiosk.ui.typeset import Font
 
+TYPE_SIZE = 31
+"""Of a prompt's words: a little under the story's own."""
 NOWHERE = Trail(None, None, has_fix=False, accuracy=None, heading=None, places=())
 
 
@@ -80,6 +82,6 @@ def _draw(kit: Kit, width: float, guidance: Guidance) -> Box:
     room = width - side - metrics.gap
     lines: list[Box] = [label(kit, guidance.fix, Font(metrics.caption, "sans"), theme.quiet, room)]
     if guidance.way:
-        font = Font(metrics.body, italic=bearing is None, bold=bearing is not None)
+        font = Font(metrics.text(TYPE_SIZE), italic=bearing is None, bold=bearing is not None)
         lines.insert(0, label(kit, guidance.way, font, theme.ink, room))
     return row([dial, column(lines, metrics.gap / 4)], metrics.gap)

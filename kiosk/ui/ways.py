@@ -9,6 +9,7 @@ from hardware.events import TriggerEvent
 from kiosk.engine.atlas import Goal, Trail
 from kiosk.engine.commands import Arrive, TypeCode
 from kiosk.engine.view import Question, View, paragraphs
+from kiosk.rea.program import spoken_name
 from kiosk.station.devices import Devices
 from kiosk.station.presses import presses
 from kiosk.station.station import Station
@@ -17,7 +18,7 @@ from kiosk.ui.box import Box, column
 from kiosk.ui.buttons import PushButton
 from kiosk.ui.keyboard import KeyboardSheet
 from kiosk.ui.kit import Kit
-from kiosk.ui.prompts import Prompts, Where
+from kiosk.ui.prompts import Parts, Prompts, Where
 from kiosk.ui.sheets import Size
 from kiosk.ui.trail import NOWHERE
 from kiosk.ui.world_sheet import WorldSheet
@@ -60,10 +61,11 @@ class Ways:
             return None
         kit, prompts, ways = self.kit, self._prompts, self._prompted(view)
         main = len(ways) == 1 and not prompts.works(view.awaiting or "")
-        buttons = self._buttons(ways, width, main=main)
-        share = (0.74 if kit.metrics.wide else 0.5) - 0.12 * min(len(view.choices), 2)
-        room = width, self.size[1] * share
-        by_kind: dict[str | None, Callable[[Size, Sequence[Box]], Box]] = {
+        buttons = partial(self._buttons, ways, main=main)
+        is_beside_page = kit.metrics.wide and not kit.metrics.cramped
+        height = self.size[1] * (0.74 if is_beside_page else 0.46)
+        room = width, height - min(len(view.choices) * kit.metrics.touch, height / 2)
+        by_kind: dict[str | None, Callable[[Size, Parts], Box]] = {
             "scan": prompts.scan,
             "nfc": prompts.nfc,
             "listen": prompts.listen,
@@ -109,7 +111,7 @@ class Ways:
     def _stand_ins(self, kind: str) -> list[Extra]:
         """A button's name is no secret. Another device's value may be, so it has to be typed."""
         kit, ways = self.kit, []
-        name = kit.say("Press the button") if kind == "button" else _readable(kind)
+        name = kit.say("Press the button") if kind == "button" else spoken_name(kind).capitalize()
         for value in presses(self.station.story.program, kind):
             if value == "":
                 ways.append(Extra("spark", name, partial(self._publish, kind, "")))
@@ -117,7 +119,7 @@ class Ways:
                 words = kit.say("Press “{name}”").format(name=value.replace("_", " "))
                 ways.append(Extra("spark", words, partial(self._publish, kind, value)))
             else:
-                words = kit.say("Type for “{name}”").format(name=_readable(kind))
+                words = kit.say("Type for “{name}”").format(name=spoken_name(kind))
                 ways.append(self._typing("keyboard", words, partial(self._publish, kind)))
         return ways
 
@@ -176,19 +178,18 @@ class Ways:
     def _open_viewfinder(self) -> None:
         self._open(
             self.kit.say("Scan"),
-            lambda room: self._prompts.scan(room, self._buttons([self._code()], room[0])),
+            lambda room: self._prompts.scan(room, partial(self._buttons, [self._code()])),
         )
 
     def _open_map(self) -> None:
-        chart = self._trail().chart
         self._open(
-            (chart and chart.caption) or self.kit.say("Map"),
-            lambda room: self._prompts.walk(self._trail, None, room, []),
+            self.kit.say("Map"),
+            lambda room: self._prompts.walk(self._trail, None, room, lambda _: []),
         )
 
     def _open_places(self) -> None:
         ways = [
-            Extra("pin", _readable(place), partial(self.station.send, Arrive(place)))
+            Extra("pin", spoken_name(place), partial(self.station.send, Arrive(place)))
             for place in self._trail().places
         ]
         self._open(
@@ -198,15 +199,10 @@ class Ways:
 
 
 def _is_stopped(view: View) -> bool:
-    has_only_hidden_choices = view.waiting == "choice" and not view.choices and not view.question
-    return bool(view.awaiting) or view.waiting == "world" or has_only_hidden_choices
+    return bool(view.awaiting) or view.waiting == "world"
 
 
 def _last_words(view: View) -> str:
     """What the story has just asked, which the keys may hide."""
     said = paragraphs(tuple(block for block in view.page if block.aside == view.interrupted))
     return said[-1] if said else ""
-
-
-def _readable(name: str) -> str:
-    return (name[:1].upper() + name[1:]).replace("_", " ")

@@ -19,17 +19,16 @@ class WorldSheet(Sheet):
         theme, metrics, gap = kit.theme, kit.metrics, kit.metrics.gap
         width = min(self.width - 2 * gap, metrics.px(1200))
         inner = width - 3 * gap
-        close = PushButton(kit, "", self.close, icon="close")
-        close.spoken = kit.say("Close")
-        font = Font(metrics.body, bold=True)
+        close = PushButton(kit, "", self.close, icon="close", spoken=kit.say("Close"))
+        font = Font(metrics.text(34), bold=True)
         said = label(kit, title, font, theme.accent, inner - close.width - gap)
         head = Box(inner, max(said.height, close.height))
         head.put(said, 0)
         head.put(close, inner - close.width)
-        room = self.height - head.height - 4 * gap
+        room = self.height - head.height - 4.5 * gap
         content = fill((inner, room))
         body = Scroller(kit, content, width - gap, min(content.height, room), theme.page)
-        whole = column([head, body], gap / 2, centred=True, pad=gap)
+        whole = column([head, body], gap, centred=True, pad=gap)
         panel = Panel(kit, width, whole.height)
         panel.put(whole)
         self.put(panel)

@@ -137,6 +137,17 @@ async def test_it_comes_back_from_absence_and_a_stall_without_firing_twice():
             assert not rig.is_open
 
 
+@on_loop
+async def test_a_viewer_gets_one_frame_for_each_asking():
+    camera, frames = quick_camera(), []
+    with CameraRig(noise=0) as rig:
+        async with supervised(Bus(), camera):
+            camera.show_next(frames.append)
+            await next_frames(rig)
+            await next_frames(rig)
+    assert [(frame.size, frame.getextrema()) for frame in frames] == [((480, 240), (WALL, WALL))]
+
+
 @pytest.mark.parametrize("crashes", [1, 3])
 @on_loop
 async def test_a_crashing_decoder_is_restarted_and_reported_if_it_persists(
