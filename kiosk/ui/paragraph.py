@@ -43,7 +43,8 @@ class Paragraph:
         self.rtl = bidi.is_rtl("".join(texts))
         self.stretches = list(self._split(texts, [font for _, font in pieces], language))
         lines = typeset([(each.text, each.font) for each in self.stretches], width, fonts.measure)
-        if most_lines and len(lines) > most_lines:
+        self.shortened = bool(most_lines and len(lines) > most_lines)
+        if most_lines and self.shortened:
             lines = [*lines[: most_lines - 1], self._cut_short(lines[most_lines - 1], width)]
         self.lines = [self._ordered(line) for line in lines]
 

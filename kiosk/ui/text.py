@@ -88,7 +88,7 @@ class Text(Tappable):
         pitch = round(size * leading)
         super().__init__(width * scale, len(lines) * pitch * scale, None)
         self.text = "".join(piece.text for piece in pieces)
-        self.rtl = paragraph.rtl
+        self.rtl, self.shortened = paragraph.rtl, paragraph.shortened
         self.unscaled_height = len(lines) * pitch
         self.targets: list[Target] = []
         with self.canvas:

@@ -74,6 +74,7 @@ def test_a_shortened_line_fits_and_ends_in_dots_on_its_own_side(fonts):
     [line] = seen(paragraph)
     assert (line[0], line[-3:]) == ("…", "CBA")
     assert paragraph.lines[0].width <= 150
+    assert paragraph.shortened
 
 
 @pytest.mark.parametrize("family", ["serif", "sans", "mono"])
