@@ -138,11 +138,11 @@ class Bar(Box):
         """Draw the eye to the Bag, which has gained something."""
         if self._kit.calm:
             return
-        halo = Box(*self._bag.size)
+        halo = Box(*self.bag.size)
         with halo.canvas:
             shapes.shadow(faded(self._kit.theme.accent, 0.9), halo.rect, self._kit.metrics.px(22))
-        halo.pos = self._bag.pos
-        self._bag.parent.add_widget(halo, index=len(self._bag.parent.children))
+        halo.pos = self.bag.pos
+        self.bag.parent.add_widget(halo, index=len(self.bag.parent.children))
         Animation(opacity=0, duration=1.2, transition="in_quad").start(halo)
 
     def _arrangements(self) -> Iterator[tuple[list[_Slot], list[_Slot]]]:
@@ -183,10 +183,10 @@ class Bar(Box):
         self._controls.clear_widgets()
         self._controls.put(left, edge)
         self._controls.put(right, self.width - right.width - edge)
-        self._bag = on_right[-1]
+        self.bag = on_right[-1]
         if self._held:
-            badge = Badge(self._kit, str(self._held), min(metrics.text(28), self.height // 2))
-            self._bag.put(badge, self._bag.width - badge.width + metrics.px(8), -metrics.px(4))
+            badge = Badge(self._kit, str(self._held), min(metrics.text(28), self.height * 0.36))
+            self.bag.put(badge, self.bag.width - badge.width + metrics.px(8), -metrics.px(4))
         return max(
             0.0, 2 * float(min(self.width / 2 - left.right, right.x - self.width / 2)) - edge
         )
