@@ -137,8 +137,7 @@ class Card(Tappable):
         """To its detail, or to its plain back if it has none. And back again."""
         self._face_down = not self._face_down
         if self._face_down and self.card.detail:
-            size = self.width, self.height
-            self._back = Trimmed(self._kit, Detail(self._kit, self.card, size, self._taps))
+            self._back = Trimmed(self._kit, Detail(self._kit, self.card, self.width, self._taps))
         Animation.cancel_all(self, "turn")
         if self._kit.calm:
             self.turn = int(self._face_down)
@@ -189,4 +188,4 @@ class Card(Tappable):
 
 def face_down(kit: Kit, back: str | None, width: float) -> Box:
     """A card of which only its deck is known."""
-    return Trimmed(kit, Back(kit, back, (width, width * CARD_ASPECT)))
+    return Trimmed(kit, Back(kit, back, width))

@@ -11,6 +11,7 @@ from kiosk.ui.buttons import Badge
 from kiosk.ui.card import Card, Pose, soften
 from kiosk.ui.card_layout import Names, lay_out
 from kiosk.ui.kit import Kit
+from kiosk.ui.metrics import CARD_ASPECT
 from kiosk.ui.scroller import Scroller
 from kiosk.ui.strip import Strip
 from kiosk.ui.text import label
@@ -35,7 +36,8 @@ class _Cell(Tappable):
 class CardGrid(Box):
     """As large as lets them all be seen, and no taller than it needs. Too many scroll.
 
-    `head` and `foot` stay in sight, unless that would leave the cards too little room.
+    `head` and `foot` stay in sight, unless that would leave the cards too little room. Cards
+    that are `dealt` lie in a fan, if there are few enough.
     """
 
     def __init__(
@@ -48,7 +50,7 @@ class CardGrid(Box):
         *,
         head: Sequence[Box] = (),
         foot: Sequence[Box] = (),
-        fanned: bool = False,
+        dealt: bool = False,
     ) -> None:
         self._kit, self._on_tap = kit, on_tap
         self._cards: list[Card] = []
@@ -63,7 +65,10 @@ class CardGrid(Box):
         inner = width - 2 * kit.metrics.margin, min(height, screen * 0.8) - 2 * gap
         self._layout = layout = lay_out(kit.metrics, len(cards), inner, self._names(cards))
         rows = [cards[i : i + layout.across] for i in range(0, len(cards), layout.across)]
-        self._fanned = fanned and len(rows) * layout.row <= inner[1]
+        self._fanned = dealt and len(rows) * layout.row <= inner[1]
+        if dealt and cards and cards[0].back:
+            # The back is seen first, so it is decoded first.
+            kit.pictures.fetch(cards[0].back, layout.card * CARD_ASPECT, lambda _: None)
         self._rows = [Later(width, layout.row, partial(self._row, each)) for each in rows]
         parts = [*(() if pinned_head else head), *self._rows, *(() if pinned_foot else foot)]
         content = column(parts, gap, centred=True, pad=gap)
@@ -138,6 +143,7 @@ class CardGrid(Box):
         self._cards.append(widget)
         self._draw_mark(widget)
         name = self._name(card.name, layout.name, centred=not layout.listed)
+        widget.bind(landed=lambda _, landed: setattr(name, "opacity", max(0, landed) ** 3))
         if layout.listed:
             cell = _Cell(layout.card + gap + layout.name, layout.row, tap)
             cell.put(name, layout.card + gap)
@@ -156,7 +162,7 @@ def _fan(count: int, width: float) -> list[Pose]:
         return [Pose()]
     places = [(number - reach) / reach for number in range(count)]
     lean = min(FAN * reach, FAN * 1.3)
-    return [Pose(y=width * (0.06 - 0.04 * place**2), tilt=-lean * place) for place in places]
+    return [Pose(y=width * (0.045 - 0.04 * place**2), tilt=-lean * place) for place in places]
 
 
 def _height(parts: Sequence[Box]) -> float:

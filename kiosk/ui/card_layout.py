@@ -32,7 +32,7 @@ class Layout:
 def lay_out(metrics: Metrics, count: int, room: tuple[float, float], names: Names) -> Layout:
     """Names go under their cards, unless that would break a word or crowd out the card."""
     width, height = room
-    least = max(metrics.px(140), metrics.touch, names.widest_word + 2)
+    least = max(metrics.px(128), metrics.touch, names.widest_word + 2)
     caption = names.height(metrics.px(260))
     # Smaller cards can wrap their names, which leaves less height for the cards.
     for _ in range(2):
@@ -42,7 +42,7 @@ def lay_out(metrics: Metrics, count: int, room: tuple[float, float], names: Name
     row = tall + metrics.gap / 2 + caption
     if card >= names.widest_word and caption <= tall * 0.6 and row <= height + metrics.gap:
         return Layout(across, card, round(row), card)
-    card = max(metrics.touch, metrics.px(100))
+    card = max(metrics.touch, metrics.px(130))
     name = int(width - card - metrics.gap)
     return Layout(1, card, round(max(card * CARD_ASPECT, names.height(name))), name, listed=True)
 
@@ -64,7 +64,7 @@ def _fit(
     # Even rows, and as few as cost the cards little of their size.
     even = sorted({math.ceil(count / rows) for rows in range(1, count + 1)})
     best = max(map(whole, even), default=0)
-    across = max((n for n in even if whole(n) >= 0.85 * best), default=1)
+    across = max((n for n in even if whole(n) >= max(least, 0.72 * best)), default=1)
     if whole(across) >= least:
         return across, int(whole(across))
     # They scroll. Part of the next row shows, to say so.

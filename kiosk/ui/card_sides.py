@@ -87,12 +87,12 @@ class Front(Box):
 class Back(Box):
     """A deck's back art, or a plain pattern where it has none."""
 
-    def __init__(self, kit: Kit, image: str | None, size: Size) -> None:
-        super().__init__(*size)
+    def __init__(self, kit: Kit, image: str | None, width: float) -> None:
+        super().__init__(width, width * CARD_ASPECT)
         self._kit = kit
         self._show(None)
         if image:
-            kit.pictures.fetch(image, max(size), self._show)
+            kit.pictures.fetch(image, self.height, self._show)
 
     def _show(self, texture: Any) -> None:
         self.canvas.clear()
@@ -105,25 +105,31 @@ class Back(Box):
 
 
 class Detail(Box):
-    """The author's prose about a card, on a sheet of paper laid over its back."""
+    """A card's paper, laid over its back."""
 
-    def __init__(self, kit: Kit, card: CardView, size: Size, taps: Taps) -> None:
+    def __init__(self, kit: Kit, card: CardView, width: float, taps: Taps) -> None:
+        super().__init__(width, width * CARD_ASPECT)
+        self.put(Back(kit, card.back, width))
+        border = round(width * 0.035)
+        size = self.width - 2 * border, self.height - 2 * border
+        self.put(Paper(kit, card, size, width * 0.06, taps))
+
+
+class Paper(Box):
+    """The author's prose about a card."""
+
+    def __init__(self, kit: Kit, card: CardView, size: Size, padding: float, taps: Taps) -> None:
         super().__init__(*size)
-        self.put(Back(kit, card.back, size))
-        width = min(size)
         kit = replace(kit, theme=kit.theme.on_paper())
-        border, padding = round(width * 0.035), round(width * 0.06)
-        sheet = Box(self.width - 2 * border, self.height - 2 * border)
-        with sheet.canvas:
-            shapes.panel(kit.theme.page, sheet.rect, width * 0.03)
+        with self.canvas:
+            shapes.panel(kit.theme.page, self.rect, min(size) * 0.03)
         prose = Prose(kit, kit.metrics.choice, taps)
-        measure = sheet.width - 2 * padding
+        measure = round(self.width - 2 * padding)
         blocks = [prose.block(block, measure) for block in card.detail]
         parts = [Rule(kit, measure, 2), *blocks, Rule(kit, measure, 2)]
-        content = column(parts, kit.metrics.gap, pad=border)
-        height = min(content.height, sheet.height - border)
-        sheet.put(Scroller(kit, content, sheet.width, height, kit.theme.page))
-        self.put(sheet)
+        content = column(parts, kit.metrics.gap, pad=padding / 2)
+        height = min(content.height, self.height - min(size) * 0.06)
+        self.put(Scroller(kit, content, self.width, height, kit.theme.page))
 
 
 def _area(layer: Layer, aspect: float) -> Area:

@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 
+from kivy.animation import Animation
+from kivy.graphics import Scale
+
 from kiosk.engine.view import Block, CardView
 from kiosk.ui.box import FIRST, Action, Box, Tappable, column, row
 from kiosk.ui.buttons import PushButton
-from kiosk.ui.card import Card, Trimmed
+from kiosk.ui.card import TURN_SECONDS, Card, Pose
 from kiosk.ui.card_print import type_size
-from kiosk.ui.card_sides import Detail
+from kiosk.ui.card_sides import Paper
 from kiosk.ui.inline import Taps, pieces
 from kiosk.ui.kit import Kit
 from kiosk.ui.metrics import CARD_ASPECT
@@ -44,7 +47,7 @@ class CloseUp(Sheet):
     def _side_by_side(self) -> Box:
         metrics, (width, height) = self._kit.metrics, self._room
         # Large words take width from the card.
-        share = 0.47 if width > 24 * metrics.body else 0.3
+        share = 0.42 if width > 15 * metrics.body else 0.3
         card_width = min(width * share, height / CARD_ASPECT)
         beside = min(width - card_width - metrics.margin, 18 * metrics.body)
         buttons = self._buttons(beside, height * 0.45)
@@ -69,6 +72,7 @@ class CloseUp(Sheet):
     def _turn_over(self) -> None:
         if self._upright.parent is None:
             self._show(self._upright)
+            self._card.arrive(Pose())
         elif self._view.detail and self._card.width < NARROWEST_DETAIL * self._kit.metrics.body:
             self._show(self._spread())
         else:
@@ -87,8 +91,10 @@ class CloseUp(Sheet):
         else:
             buttons = self._turn_and_close(width)
             size = width, height - buttons.height - gap
+        padding = kit.metrics.margin if size[0] > 9 * kit.metrics.body else 1.5 * gap
         paper = Tappable(*size, self._turn_over)
-        paper.put(Trimmed(kit, Detail(kit, self._view, size, self._taps)))
+        paper.put(Paper(kit, self._view, size, padding, self._taps))
+        _unfold(kit, paper)
         parts = [paper, buttons]
         return row(parts, gap) if kit.metrics.wide else column(parts, gap, centred=True)
 
@@ -155,6 +161,14 @@ class CloseUp(Sheet):
         self.close()
         if self._offer and self._offer.action:
             self._offer.action()
+
+
+def _unfold(kit: Kit, paper: Box) -> None:
+    """From edge on, like the second half of a card's turn."""
+    if not kit.calm:
+        with paper.canvas.before:
+            stretch = Scale(0.05, 1, 1, origin=(paper.width / 2, 0))
+        Animation(x=1, d=TURN_SECONDS / 2, t="out_sine").start(stretch)
 
 
 def _worth_repeating(card: CardView) -> list[Block]:

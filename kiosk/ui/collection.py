@@ -63,7 +63,7 @@ class Collection(Album):
         kit, theme, metrics = self._kit, self._kit.theme, self._kit.metrics
         met, total = len(shelf.met.intersection(shelf.cards)), len(shelf.cards)
         title = shelf.name or (kit.say("Other cards") if self._shelves[1:] else kit.say("Cards"))
-        name = label(kit, title, Font(metrics.text(30), bold=True), theme.ink, width)
+        name = label(kit, title, Font(metrics.text(28), bold=True), theme.ink, width)
         tally = kit.say("{met} of {all}").format(met=met, all=total)
         ink = theme.accent if met == total else theme.quiet
         count = label(kit, tally, Font(metrics.label, "sans", bold=met == total), ink, width)

@@ -11,6 +11,7 @@ from kiosk.ui.card_grid import CardGrid
 from kiosk.ui.closeup import Offer
 from kiosk.ui.kit import Kit
 from kiosk.ui.metrics import CARD_ASPECT
+from kiosk.ui.strip import scroller_around
 from kiosk.ui.text import label
 from kiosk.ui.typeset import Font
 
@@ -47,7 +48,7 @@ class HandTable(Box):
             self._tapped,
             head=[self._head(deck, pile)],
             foot=[self._footer] if self._footer.height else [],
-            fanned=True,
+            dealt=True,
         )
         super().__init__(width, self._grid.height + 2 * metrics.gap)
         self.put(self._grid)
@@ -70,11 +71,11 @@ class HandTable(Box):
         if deck:
             left = kit.say("{left} of {all} left").format(left=deck.remaining, all=deck.size)
             notes.append(label(kit, left, small, theme.quiet, room))
-            font = Font(metrics.text(30), bold=True)
+            font = Font(metrics.text(28), bold=True)
             lines.append(label(kit, deck.name, font, theme.ink, room))
         words = column([*lines, *flow(notes, room, metrics.gap * 1.5)], 0)
-        head = Box(self._inner, max(pile.height, words.height))
-        head.put(row([pile, words], metrics.gap), 0)
+        head = Box(self._inner, max(pile.height, words.height) + metrics.gap / 2)
+        head.put(row([pile, words], metrics.gap), 0, 0)
         return head
 
     def _tapped(self, card: CardView) -> None:
@@ -97,6 +98,9 @@ class HandTable(Box):
         else:
             self._chosen.append(card)
         self._show_chosen()
+        if len(self._chosen) == self._hand.most and (page := scroller_around(self)):
+            # The button that takes them may be many rows below.
+            page.jump_to(page.reach)
 
     def _show_chosen(self) -> None:
         self._grid.mark({card: str(n) for n, card in enumerate(self._chosen, 1)}, outlined=True)

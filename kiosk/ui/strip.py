@@ -1,8 +1,17 @@
 """Rows that do not scroll themselves, but may be a long part of a page that does."""
 
+from kivy.uix.widget import Widget
 
 from kiosk.ui.box import Box
 from kiosk.ui.scroller import Scroller
+
+
+def scroller_around(box: Box) -> Scroller | None:
+    parent = box.parent
+    # The window is its own parent.
+    while isinstance(parent, Widget) and not isinstance(parent, Scroller):
+        parent = parent.parent
+    return parent if isinstance(parent, Scroller) else None
 
 
 class Strip(Box):
@@ -21,10 +30,7 @@ class Strip(Box):
         return self._parts
 
     def reveal(self) -> None:
-        window = self.parent
-        while window and not isinstance(window, Scroller):
-            window = window.parent
-        if window:
+        if window := scroller_around(self):
             _, bottom = self.to_widget(*window.to_window(*window.pos))
             self._keep(bottom, bottom + window.height)
 

@@ -1,14 +1,21 @@
 """What a card looks like, judged by the pixels of the real window."""
 
+import os
+import subprocess
+import sys
+
 import pytest
 from PIL import Image, ImageChops, ImageStat
 
-from tests.rigs.window import Kiosk
+from tests.rigs.window import ROOT, Kiosk
 
 RED, GREEN, BLUE, PURPLE = (200, 0, 0), (0, 200, 0), (0, 0, 200), (120, 0, 120)
 
 STORY = """\
 {define deck d back="back.png"}
+{define card torn deck="d", name="Torn", image="corrupt.png" begin}
+  {face begin}worth 2{end face}
+{end card}
 {define card knight deck="d", name="Knight", image="art.png" begin}
   {layer image="green.png", vertical="20%", horizontal="80%", width="30%"}
   {layer image="blue.png", vertical="20%", horizontal="80%", width="10%"}
@@ -16,9 +23,6 @@ STORY = """\
   {layer image="veil.png"}
   {face vertical="20%", horizontal="20%" begin}**5**{end face}
   {face vertical="100%" begin}Sworn to [the road > #road]{end face}
-{end card}
-{define card torn deck="d", name="Torn", image="corrupt.png" begin}
-  {face begin}worth 2{end face}
 {end card}
 {define card lost deck="d", name="Lost", image="missing.png" begin}
 {end card}
@@ -57,6 +61,7 @@ def test_art_layers_and_faces_are_one_picture_at_every_size(tmp_path, story):
     with Kiosk(tmp_path, story) as kiosk:
         assert {"Torn", "worth 2", "Lost"} <= set(kiosk.texts(within="Card"))
         assert "Knight" not in kiosk.texts(within="Card")
+        kiosk.key("next", "next")  # The ring takes a card out of its fan.
         small = picture_of(kiosk, kiosk.see("knight", kind="Card"))
         kiosk.tap("knight", kind="Card")
         card = kiosk.see("knight", kind="Card", within="CloseUp")
@@ -85,3 +90,76 @@ def test_art_layers_and_faces_are_one_picture_at_every_size(tmp_path, story):
         kiosk.tap("Turn over")
         kiosk.tap("the road", kind="Target")
         kiosk.see("The road is long.")
+
+
+NOTES = """\
+{define deck d}
+{define card map deck="d", name="Map" begin}
+  {face begin}[north > ^Where the star is.] or [south > *Follow the swallows.]{end face}
+  {detail begin}
+    Drawn in [ink > ^Of oak galls.] by [someone > *Ask the miller.] on [the quay > #quay].
+  {end detail}
+{end card}
+{play deck="d", optional=true}
+
+[#quay]
+Gulls wheel.
+"""
+
+
+def test_footnotes_hints_and_links_work_on_both_sides_of_a_card(tmp_path):
+    (story := tmp_path / "notes.rea").write_text(NOTES)
+    with Kiosk(tmp_path, story, size=(800, 480)) as kiosk:
+
+        def read(words, note):
+            kiosk.tap(words, kind="Target")
+            kiosk.see(note)
+            kiosk.tap("Close")
+
+        kiosk.tap("map", kind="Card")
+        read("north", "Where the star is.")
+        read("south", "Follow the swallows.")
+        kiosk.tap("Turn over")
+        read("ink", "Of oak galls.")
+        read("someone", "Ask the miller.")
+        kiosk.tap("quay", kind="Target")
+        kiosk.see("Gulls wheel.")
+
+
+def test_a_hand_of_forty_is_browsed_by_touch(tmp_path):
+    cards = "".join(
+        f'{{define card c{n} deck="d" begin}}\nCard {n}.\n{{end card}}\n' for n in range(40)
+    )
+    (story := tmp_path / "many.rea").write_text(f'{{define deck d}}\n{cards}{{play deck="d"}}\n')
+    with Kiosk(tmp_path, story, size=(480, 800)) as kiosk:
+        seen = set(kiosk.texts(kind="Card"))
+        assert len(seen) < 20
+        while kiosk.things("More"):
+            kiosk.tap("More")
+            seen |= set(kiosk.texts(kind="Card"))
+        assert len(seen) == 40
+        kiosk.tap("c39", kind="Card")
+        kiosk.tap("Play")
+        kiosk.see("Card 39.")
+
+
+def test_the_card_widgets():
+    """A window cannot be closed and opened again, so they get a process of their own."""
+    display = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x1280x24", "-nolisten", "tcp"]
+    with subprocess.Popen(display, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            number = server.stdout.readline().strip()
+            tests = [sys.executable, "-m", "pytest", "-q", "tests/ui/card_widgets.py"]
+            environment = os.environ | {"DISPLAY": f":{number}", "SDL_VIDEODRIVER": "x11"}
+            run = subprocess.run(
+                tests,
+                cwd=ROOT,
+                env=environment,
+                capture_output=True,
+                text=True,
+                timeout=300,
+                check=False,
+            )
+        finally:
+            server.terminate()
+    assert run.returncode == 0, run.stdout + run.stderr

@@ -14,12 +14,17 @@ def saved(image, kind="PNG", **options):
     return file.getvalue()
 
 
-def test_a_large_photograph_is_made_small_and_upright():
+@pytest.mark.parametrize(("kind", "mode"), [("JPEG", "RGB"), ("PNG", "L"), ("PNG", "P")])
+def test_a_large_photograph_is_made_small_and_upright(kind, mode):
+    photograph = Image.new("L", (6000, 1500))
+    photograph.paste(255, (0, 0, 3000, 750))
     exif = Image.Exif()
-    exif[0x0112] = 6  # Turned a quarter.
-    pixels = decode(saved(Image.new("L", (6000, 3000)), "JPEG", exif=exif), 640)
-    assert pixels.size == (320, 640)
-    assert len(pixels.rgba) == 320 * 640 * 4
+    exif[0x0112] = 6  # To be turned a quarter clockwise, which takes top left to top right.
+    pixels = decode(saved(photograph.convert(mode), kind, exif=exif), 640)
+    assert pixels.size == (160, 640)
+    assert len(pixels.rgba) == 160 * 640 * 4
+    corners = pixels.sketch().convert("L").resize((2, 2), Image.Resampling.BOX).tobytes()
+    assert [corner > 128 for corner in corners] == [False, True, False, False]
 
 
 def test_rows_run_from_the_bottom_and_keep_their_transparency():
@@ -33,7 +38,7 @@ def test_too_many_pixels_are_refused():
         decode(saved(Image.new("1", (8000, 7000))), 128)
 
 
-def reads_to_fetch(names, files, budget):
+def reads_to_fetch(names, files, budget, fallback=None):
     """Fetch each in turn. Gives what was received, and what had to be read."""
     reads = []
 
@@ -47,7 +52,7 @@ def reads_to_fetch(names, files, budget):
         received = asyncio.Queue()
         sizes = []
         for name in names:
-            pictures.fetch(name, 100, received.put_nowait)
+            pictures.fetch(name, 100, received.put_nowait, fallback)
             sizes.append(getattr(await received.get(), "size", None))
         return sizes
 
@@ -65,3 +70,10 @@ def test_a_missing_or_corrupt_picture_is_tried_once_and_logged(caplog):
     sizes, reads = reads_to_fetch("mcmc", {"c": b"\x89PNG"}, budget=1000)
     assert (sizes, reads) == ([None] * 4, "mc")
     assert len(caplog.records) == 2
+
+
+def test_a_fallback_stands_in_only_for_a_picture_that_cannot_be_shown():
+    files = {"a": saved(Image.new("L", (10, 10))), "f": saved(Image.new("L", (20, 10))), "c": b"?"}
+    sizes, reads = reads_to_fetch("amcm", files, budget=10_000, fallback="f")
+    assert (sizes, reads) == ([(10, 10), (20, 10), (20, 10), (20, 10)], "amfc")
+    assert reads_to_fetch("m", files, budget=10_000, fallback="c") == ([None], "mc")

@@ -1,0 +1,240 @@
+"""Cards on a real window whose clock stands still. test_card.py runs these in a child process."""
+
+# ruff: noqa: E402
+
+import time
+from dataclasses import replace
+from functools import partial
+
+import pytest
+
+from kiosk.station.settings import ScreenSettings
+from kiosk.ui.window import open_window
+
+WINDOW = open_window(ScreenSettings(size="1280x1280"))
+
+from kivy.clock import Clock
+from kivy.tests.common import UnitTestTouch
+
+from kiosk.engine.atlas import Shelf
+from kiosk.engine.view import Block, CardView, Coins, DeckView, Face, Hand, Span
+from kiosk.ui import shapes
+from kiosk.ui.bag import BagSheet
+from kiosk.ui.box import Box, Tappable
+from kiosk.ui.card import Card
+from kiosk.ui.card_sides import Back, Front, Paper
+from kiosk.ui.closeup import CloseUp, Offer
+from kiosk.ui.collection import Collection
+from kiosk.ui.flight import fly_to_bag
+from kiosk.ui.focus import Focus
+from kiosk.ui.fonts import Fonts
+from kiosk.ui.hand import HandTable
+from kiosk.ui.inline import no_taps
+from kiosk.ui.kit import Kit
+from kiosk.ui.metrics import Metrics
+from kiosk.ui.pictures import Pictures
+from kiosk.ui.scroller import Scroller
+from kiosk.ui.stage import Stage
+from kiosk.ui.text import Text
+from kiosk.ui.theme import LAMPLIGHT
+
+TALL, WIDE = (720, 1280), (800, 480)
+SEVEN_INCHES = {TALL: 87, WIDE: 154}
+FONTS = Fonts()
+
+
+def prose(text):
+    return (Block(spans=(Span(text),)),)
+
+
+CARDS = [
+    CardView(
+        f"c{n}",
+        f"The rhinoceros beetle {n}",
+        "It was left behind on a wet Tuesday.",
+        faces=(Face(prose("Worth five")),),
+        detail=prose("The duty came first. " * 8),
+    )
+    for n in range(600)
+]
+BY_ID = {card.id: card for card in CARDS}
+
+
+def kit_for(size, *, calm=False, **options):
+    pictures = Pictures(lambda _: None, shapes.upload)
+    return Kit(LAMPLIGHT, Metrics.for_window(*size, **options), FONTS, pictures, calm=calm)
+
+
+def shown(box):
+    for child in list(WINDOW.children):
+        WINDOW.remove_widget(child)
+    WINDOW.add_widget(box)
+    return box
+
+
+def found(box, kind):
+    return [widget for widget in box.walk(restrict=True) if isinstance(widget, kind)]
+
+
+def tap(widget):
+    touch = UnitTestTouch(*widget.to_window(*widget.center))
+    touch.touch_down()
+    touch.touch_up()
+
+
+def until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        Clock.tick()
+
+
+def table(kit, size, count, looked, most=1):
+    def dock(room):
+        hand, deck = Hand("d", (), 0, most), DeckView("Lost property", 5, 9)
+        look = lambda card, _: looked.append(card.id)  # noqa: E731
+        return HandTable(kit, hand, deck, CARDS[:count], room, look=look, pick=print)
+
+    return shown(Stage(kit, size, lambda width: [Box(width, 40)], dock, cards=True))
+
+
+def test_a_card_takes_a_tap_in_its_place_while_it_is_still_on_the_deck():
+    stage = table(kit_for(TALL), TALL, 3, looked := [])
+    last = found(stage, Card)[-1]
+    assert found(last, Back)
+    tap(last)
+    assert looked == ["c2"]
+    until(lambda: found(last, Front))
+
+
+def test_cards_that_the_bag_gains_fly_over_a_screen_that_still_takes_taps():
+    screen, layer, pressed = shown(Box(*TALL)), Box(*TALL), []
+    screen.put(button := Tappable(100, 100, lambda: pressed.append(True)))
+    screen.put(layer)
+    fly_to_bag(kit_for(TALL), layer, button, ("c0", "c1"), ("c0", "c1", "c0"), BY_ID.get)
+    assert [card.card.id for card in found(layer, Card)] == ["c0"]
+    tap(button)
+    assert pressed
+    until(lambda: not layer.children)
+
+
+def test_nothing_moves_when_calm():
+    kit = kit_for(TALL, calm=True)
+    stage = table(kit, TALL, 3, [])
+    assert len(found(stage, Front)) == 3
+    card = found(stage, Card)[0]
+    card.turn_over()
+    assert found(card, Paper)
+    fly_to_bag(kit, layer := Box(*TALL), card, (), ("c0",), BY_ID.get)
+    assert not layer.children
+
+
+@pytest.mark.parametrize(
+    ("size", "options"),
+    [
+        (TALL, {}),
+        (TALL, {"millimetres_wide": 87}),
+        (WIDE, {"millimetres_wide": 154, "text_scale": 2}),
+    ],
+)
+def test_a_hand_of_forty_is_made_as_it_is_seen_and_two_keys_reach_all_of_it(size, options):
+    kit = kit_for(size, calm=True, **options)
+    stage = table(kit, size, 40, looked := [])
+    focus, heard = Focus(kit, lambda: stage), []
+    focus.on_move = heard.append
+    while len(looked) < 40:
+        assert len(found(stage, Card)) <= 18
+        assert len(heard) < 100
+        focus.next()
+        if heard[-1].startswith("The rhinoceros"):
+            focus.select()
+    focus.hide()
+    assert looked == [card.id for card in CARDS[:40]]
+
+
+def test_the_last_choice_from_a_long_hand_brings_its_button_into_sight():
+    kit, hand = kit_for(TALL, calm=True, millimetres_wide=87), Hand("d", (), 2, 2)
+    picked = []
+
+    def choose(_, offer):
+        offer.action()
+
+    dock = partial(HandTable, kit, hand, None, CARDS[:40], look=choose, pick=picked.append)
+    stage = shown(Stage(kit, TALL, lambda width: [Box(width, 40)], dock, cards=True))
+    for card in found(stage, Card)[:2]:
+        tap(card)
+    tap(next(text for text in found(stage, Text) if text.text == "Play these"))
+    assert picked == [("c0", "c1")]
+
+
+def test_the_collection_counts_and_looks_up_only_met_cards_that_are_in_sight():
+    ids, asked, looked = tuple(BY_ID), [], []
+    shelves = [
+        Shelf("Relics", ids[:7], frozenset({"c0", "c2", "c3"})),
+        Shelf("", ids[7:], frozenset({"c599"})),
+    ]
+
+    def card(name):
+        asked.append(name)
+        return BY_ID[name]
+
+    sheet = shown(Collection(kit := kit_for(TALL), TALL, shelves, card, looked.append))
+    assert {"Relics", "3 of 7", "Other cards", "1 of 593"} <= {t.text for t in found(sheet, Text)}
+    assert asked == ["c0", "c2", "c3"]
+    assert 4 < len(found(sheet, Back)) < 24
+    tap(found(sheet, Back)[0])
+    tap(found(sheet, Card)[1])
+
+    focus, heard = Focus(kit, lambda: sheet), []
+    focus.on_move = heard.append
+    while CARDS[599].name not in heard:
+        assert len(heard) < 8, "the keys pass over the backs"
+        focus.next()
+    focus.select()
+    focus.hide()
+    assert looked == [CARDS[2], CARDS[599]]
+
+
+def spilt(box, frame):
+    """What pokes out of the screen, or out of the side of a scroller. A card is one picture."""
+    left, bottom, right, top = frame
+    x, y = box.to_window(*box.pos)
+    if isinstance(box, Text | Tappable) and not (
+        left <= x <= right - box.width and bottom <= y <= top - box.height
+    ):
+        yield getattr(box, "text", box)
+    if isinstance(box, Scroller):
+        frame = x, -1e9, x + box.width, 1e9
+    if not isinstance(box, Front):
+        for child in box.children:
+            yield from spilt(child, frame)
+
+
+@pytest.mark.parametrize("size", [TALL, WIDE])
+@pytest.mark.parametrize("text_scale", [1, 2])
+def test_on_seven_inches_every_sheet_fits_and_every_target_is_twelve_millimetres(size, text_scale):
+    kit = kit_for(size, calm=True, millimetres_wide=SEVEN_INCHES[size], text_scale=text_scale)
+    turned = shown(CloseUp(kit, size, CARDS[0], no_taps))
+    tap(found(turned, Card)[0])
+    assert found(turned, Paper)[0].width > 0.8 * size[0]
+    shelves = [Shelf("Lost property", tuple(BY_ID), frozenset(BY_ID))]
+    for sheet in (
+        turned,
+        CloseUp(kit, size, CARDS[0], no_taps, Offer("Put one back first", print)),
+        BagSheet(kit, size, CARDS[:5], [Coins("gold", 30)], print, resting=True),
+        BagSheet(kit, size, [], [], print, resting=False),
+        Collection(kit, size, shelves, BY_ID.get, print),
+        table(kit, size, 2, [], most=2),
+    ):
+        assert not list(spilt(sheet, (0, 0, *size)))
+        assert not any("…" in text.text for text in found(sheet, Text))
+        targets = [min(each.size) for each in found(sheet, Tappable) if each.action]
+        assert min(targets) >= 12 * size[0] / SEVEN_INCHES[size]
+
+
+def test_a_face_too_small_for_the_visitor_is_repeated_at_their_size():
+    kit = kit_for(WIDE, millimetres_wide=154, text_scale=1.25)
+    faces = Face(prose("Worth five")), Face(prose("7"), 20, 20)
+    sheet = CloseUp(kit, WIDE, replace(CARDS[0], description=None, faces=faces), no_taps)
+    texts = [text.text for text in found(found(sheet, Scroller)[0], Text)]
+    assert texts == [CARDS[0].name, "Worth five"]
