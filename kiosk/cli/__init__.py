@@ -3,6 +3,7 @@
 import typer
 
 from kiosk.cli.check import check
+from kiosk.cli.codes import codes
 from kiosk.cli.decode import decode
 from kiosk.cli.doctor import doctor
 from kiosk.cli.play import play
@@ -15,7 +16,7 @@ app = typer.Typer(
     # A traceback's local variables could hold what a visitor scanned.
     pretty_exceptions_enable=False,
 )
-for command in (run, play, check, decode, doctor):
+for command in (run, play, check, codes, decode, doctor):
     app.command()(command)
 
 

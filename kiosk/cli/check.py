@@ -46,7 +46,7 @@ def _errors_on_opening(story: Story) -> list[Record]:
 
 
 def _print(records: list[Record], story: Story) -> None:
-    files = (*story.package.parts, *story.package.deck_files)
+    files = (*story.package.parts, *story.package.deck_files, *story.package.modules)
     lines = {file.path: file.text.split("\n") for file in files}
     for record in records:
         severity = typer.style(record.severity, _COLOURS[record.severity], bold=True)

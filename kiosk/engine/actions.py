@@ -8,9 +8,11 @@ from unicodedata import normalize
 from kiosk.engine import commands, moves, triggers
 from kiosk.engine.presenter import links_in, open_links, present_card
 from kiosk.engine.progress import DeclinedError, Progress
-from kiosk.engine.state import Choosing
+from kiosk.engine.state import Choosing, Frame
 from kiosk.engine.steps import choices, jumps
-from kiosk.engine.view import Hand, Question
+from kiosk.engine.steps.live_text import turn_cycle
+from kiosk.engine.steps.prose import is_action
+from kiosk.engine.view import Hand, Link, Question
 from kiosk.rea import limits
 from kiosk.rea.syntax.lexical import identifier
 
@@ -61,6 +63,9 @@ def follow(progress: Progress, command: commands.Follow) -> None:
     card = present_card(machine, identifier(command.on)) if command.on else None
     links = open_links(machine) if command.on is None else card.links if card else ()
     link = _select(links, command.link, lambda link: link.label, "link")
+    if is_action(machine, link):
+        _act(progress, link)
+        return
     if not (destination := jumps.destination(machine, link)):
         raise DeclinedError("that link leads nowhere")
     on_story_page = link in links_in(block for block in machine.state.page if not block.aside)
@@ -78,6 +83,26 @@ def follow(progress: Progress, command: commands.Follow) -> None:
             story_depth = sum(not frame.aside for frame in machine.state.frames)
             machine.unwind_to(max(link.depth, story_depth if machine.frame.aside else 0))
             jumps.go_to(machine, anchor)
+
+
+def _act(progress: Progress, link: Link) -> None:
+    machine, program = progress.machine, progress.machine.program
+    scheme, _, name = link.target.partition(":")
+    if scheme == "cycle" and name in program.cycles:
+        turn_cycle(machine, program.cycles[name], by=1)
+        progress.step += 1
+        return
+    routines = [handler.body for handler in program.handlers.get((name, None), ())]
+    if scheme == "target":
+        routines = list(filter(None, [program.routines.get(machine.state.verbs)]))
+    if not routines:
+        raise DeclinedError(result="no_match")
+    if machine.frame.aside:
+        raise DeclinedError(result="busy")
+    with progress.move(undo_to=progress.remember(), interrupts=True):
+        machine.push(
+            [Frame("handler", each, aside=True, event={scheme: name}) for each in routines]
+        )
 
 
 def answer(progress: Progress, command: commands.Answer) -> None:

@@ -50,6 +50,7 @@ class Machine:
         self.question: Question | None = None
         """An `{input type="action"}`, on its way to the choices that follow it."""
         self.vibration: tuple[int, ...] = ()
+        self.stopped: tuple[str, ...] = ()
         self._steps = steps
         self._closures: dict[Expression, Closure] = {}
         self._inner_runs = 0
@@ -171,13 +172,13 @@ class Machine:
     @contextmanager
     def trial(self) -> Iterator[None]:
         """Whatever happens inside happens to a copy, and is not printed."""
-        state, typesetter, vibration = self.state, self.typesetter, self.vibration
-        self.state, self.typesetter = state.copy(), Typesetter()
+        outside = self.state, self.typesetter, self.vibration, self.stopped
+        self.state, self.typesetter = self.state.copy(), Typesetter()
         self.budget.spend(_TRIAL_COST)
         try:
             yield
         finally:
-            self.state, self.typesetter, self.vibration = state, typesetter, vibration
+            self.state, self.typesetter, self.vibration, self.stopped = outside
 
     @contextmanager
     def sensing(self, event: Mapping[str, Value]) -> Iterator[None]:

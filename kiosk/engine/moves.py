@@ -40,6 +40,7 @@ def announce(machine: Machine, event: CardEvent, card_id: str) -> list[Frame]:
 def mark_drawn(machine: Machine, card: Card) -> None:
     state = machine.state
     state.drawn.add(card.id)
+    state.met.add(card.id)
     if not card.repeatable:
         state.spent.add(card.id)
     if card.cooldown:
@@ -90,6 +91,7 @@ def give(machine: Machine, card_id: str, count: int) -> list[Frame]:
         return []
     if state.away.get(card_id) != "in play":
         state.away.pop(card_id, None)
+    state.met.add(card_id)
     state.bag[card_id] = 1 if is_unique else state.bag.get(card_id, 0) + count
     return announce(machine, "acquire", card_id)
 

@@ -9,6 +9,7 @@ from kiosk.engine.machine import Machine
 from kiosk.engine.saves import Past
 from kiosk.engine.state import Frame, State
 from kiosk.engine.steps.dealing import drop_unavailable
+from kiosk.engine.steps.live_text import relabelled
 from kiosk.engine.steps.world import drop_left_blocks
 from kiosk.engine.typesetter import Typesetter
 from kiosk.engine.view import Block, Result
@@ -57,7 +58,7 @@ class Progress:
         self.step += 1
         yield
         self.run()
-        if not (could_undo and state.undo_allowed):
+        if not (could_undo and self.machine.state.undo_allowed):
             self.history.clear()
 
     def run(self) -> None:
@@ -83,8 +84,9 @@ class Progress:
 
     def finish(self) -> tuple[Block, ...]:
         """Ends a command, and gives what it added to the page."""
-        added, self._added = self._added, ()
-        self.machine.state.page += added
+        state = self.machine.state
+        added, self._added = relabelled(self._added, state.labels), ()
+        state.page = relabelled(state.page, state.labels) + added
         return added
 
     def check_may_interrupt(self) -> None:

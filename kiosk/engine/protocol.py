@@ -53,6 +53,8 @@ def write_view(view: View) -> dict[str, Any]:
         data["countdown"] = view.countdown.left
     if view.vibration:
         data["vibration"] = list(view.vibration)
+    if view.stopped:
+        data["stopped"] = list(view.stopped)
     if view.reason:
         data["reason"] = view.reason
     return data
@@ -144,6 +146,8 @@ _READERS: dict[str, Callable[[object, dict[str, Any]], commands.Command]] = {
         str(_expect(value, "answer", "text", str, int, float))
     ),
     "advance": lambda value, _: commands.Advance(_number(value, "advance")),
+    "code": lambda value, _: commands.TypeCode(_text(value, "code")),
+    "arrive": lambda value, _: commands.Arrive(_text(value, "arrive")),
     "undo": _undo,
     "card": lambda value, _: commands.Look(_text(value, "card")),
     "save": lambda value, _: Save(_text(value, "save")),

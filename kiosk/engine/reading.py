@@ -5,9 +5,11 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from kiosk.engine import actions, clock, commands, saves, world
+from kiosk.engine import actions, clock, commands, saves, surveyor, world
+from kiosk.engine.atlas import Shelf, Trail
 from kiosk.engine.budget import Budget
 from kiosk.engine.chance import Chance
+from kiosk.engine.language.values import from_json
 from kiosk.engine.machine import Machine
 from kiosk.engine.presenter import present, present_card, wakeable_kinds
 from kiosk.engine.progress import DeclinedError, Progress
@@ -41,6 +43,8 @@ _HANDLERS: Mapping[type, Callable[[Progress, Any], CardView | None]] = {
     commands.Undo: lambda progress, _: progress.undo(),
     commands.Look: _look,
     commands.Input: world.hear,
+    commands.TypeCode: world.type_code,
+    commands.Arrive: world.arrive,
     commands.Locate: world.locate,
     commands.Measure: lambda progress, command: progress.machine.world.measure(command.values),
     commands.Equip: _equip,
@@ -81,6 +85,8 @@ class Reading:
         openers = reversed(program.handlers.get(("story_start", None), []))
         frames = [Frame("story", program.entry), *(Frame("handler", on.body) for on in openers)]
         state, surroundings = State(frames, Chance(seed)), Surroundings(now, kinds=kinds)
+        for path, value in program.presets.items():
+            state.variables.set(path, from_json(value))
         return cls(program, saves.Snapshot(state, surroundings, step), now)
 
     @classmethod
@@ -95,6 +101,9 @@ class Reading:
         """Raises `SaveError` if the save is damaged, or is of another story."""
         snapshot = saves.load(program, save)
         snapshot.world.kinds = kinds
+        if not (snapshot.state.fenced or snapshot.state.frames[-1].aside):
+            greeters = reversed(program.handlers.get(("story_resume", None), []))
+            snapshot.state.frames += [Frame("handler", on.body, aside=True) for on in greeters]
         return cls(program, snapshot, now or snapshot.world.now)
 
     def save(self) -> dict[str, Any]:
@@ -122,6 +131,15 @@ class Reading:
         self._machine.budget = Budget()
         return present_card(self._machine, identifier(card_id))
 
+    def collection(self) -> tuple[Shelf, ...]:
+        self._machine.budget = Budget()
+        return surveyor.collection(self._machine)
+
+    def trail(self) -> Trail | None:
+        """None if the story has no places and no map."""
+        self._machine.budget = Budget()
+        return surveyor.trail(self._machine)
+
     def apply(self, command: commands.Command) -> View:
         progress = self._progress
         self._machine.budget = Budget()
@@ -139,6 +157,7 @@ class Reading:
     def _present(self, **news: Any) -> View:
         machine, progress = self._machine, self._progress
         machine.budget = Budget()
-        vibration, machine.vibration = machine.vibration, ()
+        news |= {"vibration": machine.vibration, "stopped": machine.stopped}
+        machine.vibration, machine.stopped = (), ()
         view = present(machine, progress.step, can_undo=bool(progress.history))
-        return replace(view, vibration=vibration, **news)
+        return replace(view, **news)

@@ -146,6 +146,13 @@ class State:
     zones: dict[str, Zone] = field(default_factory=dict)
     reached: frozenset[str] = frozenset()
     """Waypoints."""
+    met: set[str] = field(default_factory=set)
+    labels: dict[str, str] = field(default_factory=dict)
+    """The present words of each label that has been replaced, and of each cycle."""
+    verbs: str = ""
+    map: str = ""
+    checkpoints: dict[str, tuple[int, "State"]] = field(default_factory=dict)
+    """Each with the time when it was passed. Their states are never changed."""
 
     def copy(self) -> "State":
         return replace(
@@ -162,6 +169,9 @@ class State:
             spent=self.spent.copy(),
             cooling=self.cooling.copy(),
             zones=self.zones.copy(),
+            met=self.met.copy(),
+            labels=self.labels.copy(),
+            checkpoints=self.checkpoints.copy(),
         )
 
     def foreground(self) -> list[Frame]:

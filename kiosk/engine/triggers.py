@@ -17,6 +17,17 @@ _LEAST_OVERLAP = 0.5
 _SMALL_WORDS = frozenset("a an the to at of in on into for and i my it is".split())
 
 
+def is_expected(machine: Machine, signal: Input) -> bool:
+    """Whether anything is on the lookout for such an input, conditions aside."""
+    cards = machine.program.triggered.get(signal.kind, ())
+    return bool(
+        block_for(machine, signal)
+        or option_for(machine, signal)
+        or any(_fits(card, signal) and machine.state.is_drawable(card.id) for card in cards)
+        or handlers_for(machine, signal)
+    )
+
+
 def block_for(machine: Machine, signal: Input) -> tuple[Frame, AwaitInput] | None:
     """The block that the story is stopped at, if it wants just this."""
     for frame in machine.state.foreground():

@@ -34,7 +34,9 @@ class Typesetter:
         if not text or self._characters > MOST_CHARACTERS:
             return
         if starts_line:
-            self._start_line(replace(self._next_form or _PLAIN, aside=aside))
+            self._start_line(replace(self._next_form or _PLAIN, aside=aside, voice=style.voice))
+        elif style.voice and not self._form.voice:
+            self._form = replace(self._form, voice=style.voice)
         self._pieces.append((text, style))
         self._characters += len(text)
 
@@ -52,6 +54,16 @@ class Typesetter:
         self._characters += len(block.text) + 1
         if self._characters <= MOST_CHARACTERS:
             self._blocks.append(block)
+
+    def caption(self, words: Span, aside: bool) -> None:
+        """A sound or a film takes it as its own. Under anything else it is a line of text."""
+        self.end_block()
+        if self._blocks and self._blocks[-1].kind in ("audio", "video"):
+            self._blocks[-1] = replace(self._blocks[-1], spans=(words,))
+        else:
+            self.add(
+                Block(spans=(replace(words, styles=("italic",)),), align="center", aside=aside)
+            )
 
     def allow_link(self, target: LinkTarget, link: Link) -> None:
         self._links[target] = link
@@ -108,6 +120,15 @@ class Typesetter:
             for style, alike in groupby(pieces, key=lambda piece: piece[1]):
                 text = "".join(text for text, _ in alike)
                 spans.append(
-                    Span(text, style.marks, style.color, link, style.note, style.hints, style.card)
+                    Span(
+                        text,
+                        style.marks,
+                        style.color,
+                        link,
+                        style.note,
+                        style.hints,
+                        style.card,
+                        style.label,
+                    )
                 )
         return tuple(spans)

@@ -4,6 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from kiosk.rea.media import Media as Media
+from kiosk.rea.media import Voice as Voice
+
 Result = Literal["ok", "no_match", "fenced", "busy", "refused"]
 Waiting = Literal["choice", "hand", "answer", "world", "end"]
 BlockKind = Literal["paragraph", "heading", "code", "rule", "image", "audio", "video", "card"]
@@ -40,30 +43,6 @@ class Span:
     """The id of the card that these words name."""
     label: str | None = None
     """The name by which a `{replace}` or a `{cycle}` finds these words again."""
-
-
-@dataclass(frozen=True)
-class Media:
-    """How a picture, a sound or a film is to be played."""
-
-    autoplay: bool = False
-    loop: bool = False
-    volume: float = 1
-    name: str | None = None
-    """What a `{stop}` calls it."""
-    fallback: str | None = None
-    """Another asset, if this one cannot be used."""
-    poster: str | None = None
-
-
-@dataclass(frozen=True)
-class Voice:
-    """Words to be spoken. The numbers run from 1 to 9."""
-
-    speaker: str = "narrator"
-    speed: int = 5
-    pitch: int = 5
-    volume: int = 5
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,15 @@ from dataclasses import replace
 
 from kiosk.engine import commands, triggers, zones
 from kiosk.engine.actions import checked_text
-from kiosk.engine.language.geography import Point, on_globe
+from kiosk.engine.language.geography import Point, on_globe, point_inside
 from kiosk.engine.machine import Machine
 from kiosk.engine.progress import DeclinedError, Progress
 from kiosk.engine.state import Frame, Vigil
 from kiosk.engine.steps import choices, jumps
 from kiosk.engine.surroundings import Fix
+from kiosk.engine.surveyor import places_ahead
 from kiosk.rea.instructions import AwaitInput, Wait
+from kiosk.rea.labels import KINDS, labels_of
 
 MOST_MOVES = 200
 """For one command, so that timers which start each other cannot run for ever."""
@@ -65,6 +67,27 @@ def locate(progress: Progress, command: commands.Locate) -> None:
         raise DeclinedError("an accuracy is a number of metres")
     world = progress.machine.world
     world.fix = Fix(Point(command.latitude, command.longitude), command.accuracy, world.elapsed)
+
+
+def type_code(progress: Progress, command: commands.TypeCode) -> None:
+    machine, typed = progress.machine, checked_text(command.code).strip()
+    meant = [
+        commands.Input(label.kind, label.value)
+        for label in labels_of(machine.program)
+        if label.code == "".join(typed.split())
+    ]
+    signals = meant or [commands.Input(kind, typed) for kind in KINDS]
+    hear(
+        progress,
+        next((each for each in signals if triggers.is_expected(machine, each)), signals[0]),
+    )
+
+
+def arrive(progress: Progress, command: commands.Arrive) -> None:
+    area = places_ahead(progress.machine).get(command.place)
+    if not (area and (spot := point_inside(area))):
+        raise DeclinedError("there is no such place to arrive at now")
+    locate(progress, commands.Locate(spot.latitude, spot.longitude))
 
 
 def catch_up(progress: Progress) -> None:

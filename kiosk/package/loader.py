@@ -5,10 +5,11 @@ The archive and manifest modules are imported on demand, so that a lone story st
 
 import re
 import stat
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from kiosk.package import layout, names
+from kiosk.package import layout, names, presets
 from kiosk.package.errors import PackageError, unreadable
 from kiosk.package.files import File, Listing
 from kiosk.package.folder import disk_file, find_beside, list_folder, real, text_name
@@ -82,7 +83,10 @@ def _open_listing(listing: Listing, path: Path) -> Package:
     package = _open_described(listing, path, manifest) if manifest else _open_flat(listing, path)
     for file in listing:
         check_image(file)
-    return package
+    records = list(package.records)
+    modules = [read_text(file, records) for file in listing if file.name.lower().endswith(".rext")]
+    values = presets.read_presets(found, records) if (found := listing.find(presets.NAME)) else {}
+    return replace(package, modules=tuple(modules), presets=values, records=tuple(records))
 
 
 def _open_flat(listing: Listing, path: Path) -> Package:

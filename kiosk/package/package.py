@@ -31,6 +31,8 @@ class Package:
     domains: Mapping[str, str] = field(default_factory=dict)
     parts: tuple[SourceFile, ...]
     deck_files: tuple[SourceFile, ...] = ()
+    modules: tuple[SourceFile, ...] = ()
+    presets: Mapping[str, object] = field(default_factory=dict)
     records: tuple[Record, ...] = ()
     _find: Callable[[str], File | None] = field(repr=False, compare=False)
 

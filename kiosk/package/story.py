@@ -25,7 +25,9 @@ def load_story(path: Path) -> Story:
     """Raises `PackageError`, in one line, if the story cannot be played at all."""
     package = open_package(path)
     about = About(package.declared_id, package.title, package.version, package.language)
-    program = compile_story(package.parts, package.deck_files, about, package.domains)
+    program = compile_story(
+        package.parts, package.deck_files, about, package.domains, package.modules, package.presets
+    )
     for record in program.records:
         if record.severity == "fatal":
             raise PackageError(record.code, f"{record.file}:{record.line}", record.message)

@@ -13,7 +13,43 @@ CODES: dict[str, tuple[Severity, str, str]] = {
         "Blocks or choices are nested more than 100 deep, which is the limit.",
         "Look for blocks that are never closed.",
     ),
+    # Modules
+    "ext/prose-node": (
+        "fatal",
+        "A module may hold only functions that print nothing, constants and {{use}}.",
+        "Move its prose into the story.",
+    ),
+    "ext/use-cycle": (
+        "fatal",
+        "Modules use each other in a ring: {}.",
+        "Move what they share into another.",
+    ),
+    "ext/duplicate-export": (
+        "fatal",
+        "This module has a second {} called `{}`.",
+        "Rename one of them.",
+    ),
+    "ext/unresolved-use": (
+        "fatal",
+        "There is no module `{}` in the package.",
+        "Give its path from the package's top, without .rext.",
+    ),
+    "ext/unbound-alias": (
+        "error",
+        "A lone file cannot use `{}`, so its calls give nothing.",
+        "Put the story and the module in one folder, and open that.",
+    ),
+    "ext/reserved-namespace": (
+        "fatal",
+        "std/ is kept for the language's own modules.",
+        "Move this one to extensions/.",
+    ),
     # Reading one file
+    "parse/malformed-pin": (
+        "warning",
+        "This pin has no place, and is skipped.",
+        'Add at="@(latitude, longitude)".',
+    ),
     "parse/unterminated-block": (
         "warning",
         "This {{{} … begin}} is never closed.",
@@ -270,6 +306,36 @@ CODES: dict[str, tuple[Severity, str, str]] = {
         "These choices are all hidden and triggers are off, so none can be taken.",
         "Add a visible choice, or put {triggers on} before them.",
     ),
+    "link/undefined-replace-target": (
+        "error",
+        "There is no label called `{}`, so nothing is replaced.",
+        "Check the spelling, or add {label name begin}.",
+    ),
+    "link/unknown-checkpoint": (
+        "error",
+        "There is no checkpoint called `{}`, so nothing is restored.",
+        'Check the spelling, or add {checkpoint name="…"}.',
+    ),
+    "link/unknown-machine-event": (
+        "error",
+        "No state answers `{}`.",
+        "Write {trigger machine.event}, with an {on event} in one of its states.",
+    ),
+    "link/undefined-initial-state": (
+        "error",
+        "This machine has no state called `{}` to start in.",
+        'Name one of its states with initial="…".',
+    ),
+    "link/undefined-state-target": (
+        "error",
+        "This machine has no state called `{}`.",
+        "Check the spelling, or add the {state}.",
+    ),
+    "link/unhandled-action": (
+        "error",
+        "Nothing answers `{}`, so this button does nothing.",
+        "Add {on name begin}.",
+    ),
     # Expressions
     "eval/invalid-expression": (
         "error",
@@ -393,7 +459,17 @@ CODES: dict[str, tuple[Severity, str, str]] = {
         "A save stood at a place that is gone, so it resumes from here.",
         "Renaming an anchor or a card does this.",
     ),
+    "flow/empty-cycle": (
+        "warning",
+        "This cycle has no words, and is not shown.",
+        "Write them between bars, as in red|blue.",
+    ),
     # Notes
+    "env/solo-degradation": (
+        "degraded",
+        "{{{}}} is for several readers, and plays as it does for one.",
+        "",
+    ),
     "style/todo": ("info", "To do: {}", ""),
     "style/reusable-not-repeatable": (
         "info",

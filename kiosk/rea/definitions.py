@@ -118,3 +118,25 @@ class Function:
 class Route:
     waypoints: tuple[str, ...]
     position: Position
+
+
+@dataclass(slots=True)
+class StateMachine:
+    initial: str
+    states: dict[str, Routine] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class MapPin:
+    label: Template
+    at: Expression
+    visible: Expression | None
+
+
+@dataclass(slots=True)
+class Map:
+    image: str | None
+    caption: str
+    bounds: Expression
+    """An array of its north-west and south-east corners."""
+    pins: tuple[MapPin, ...]

@@ -54,6 +54,17 @@ class Call:
 Term = Constant | Variable | Parameter | Returned | Index | Operation | Call
 
 
+def parts_of(term: Term) -> tuple[Term, ...]:
+    match term:
+        case Index(target, key):
+            return target, key
+        case Operation(_, operands):
+            return operands
+        case Call(_, arguments, named):
+            return (*arguments, *(argument for _, argument in named))
+    return ()
+
+
 @dataclass(slots=True, eq=False)
 class Expression:
     term: Term

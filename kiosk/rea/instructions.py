@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from kiosk.rea.expressions import Expression, Template, Variable
+from kiosk.rea.media import Media, Voice
 from kiosk.rea.patterns import Pattern
 from kiosk.rea.source import Position
 
@@ -57,6 +58,8 @@ class Style:
     note: str | None = None
     hints: tuple[tuple[int, str], ...] = ()
     card: str | None = None
+    label: str | None = None
+    voice: Voice | None = None
 
 
 @dataclass(slots=True)
@@ -98,6 +101,42 @@ class Show(Instruction):
     text: Template = ()
     level: int = 0
     source: str | None = None
+    media: Media | None = None
+
+
+@dataclass(slots=True)
+class Caption(Instruction):
+    text: Template
+
+
+@dataclass(slots=True)
+class StopSound(Instruction):
+    name: str
+
+
+@dataclass(slots=True)
+class Relabel(Instruction):
+    label: str
+    value: Expression
+
+
+@dataclass(slots=True)
+class Cycle(Instruction):
+    key: str
+    variable: Variable
+    options: tuple[str, ...]
+    style: Style
+    position: Position
+
+
+@dataclass(slots=True)
+class UseVerbs(Instruction):
+    menu: Routine
+
+
+@dataclass(slots=True)
+class Verb(Instruction):
+    verb: str
 
 
 @dataclass(slots=True)
@@ -189,7 +228,6 @@ class Anchor(Instruction):
     """The heading's depth, or 0 for `[#anchor]`."""
     content_before: int
     """Equal for anchors with nothing between them."""
-    title: str = ""
     own_depth: int = 0
     """The depth of the heading that opens this anchor's section, or 0 if none does."""
 
@@ -216,6 +254,41 @@ class Gate(Instruction):
     position: Position
 
 
+@dataclass(slots=True)
+class Chapter(Instruction):
+    """The start of a chapter or, with no title, the end of the one before."""
+
+    title: str = ""
+
+
+@dataclass(slots=True)
+class EnterState(Instruction):
+    """Plays a state's own words: the new state's, or with none given the present one's."""
+
+    machine: str
+    state: str | None
+    position: Position
+
+
+@dataclass(slots=True)
+class Trigger(Instruction):
+    machine: str
+    event: str
+    position: Position
+
+
+@dataclass(slots=True)
+class Checkpoint(Instruction):
+    name: str
+
+
+@dataclass(slots=True)
+class Restore(Instruction):
+    name: str
+    when: Expression | None
+    position: Position
+
+
 # Choices and answers
 
 
@@ -234,6 +307,8 @@ class Offer(Instruction):
     action: str | None = None
     spends: tuple[str, ...] = ()
     """The `{once}` blocks around it."""
+    ballot: bool = False
+    """Whether taking it decides a `{vote}` or a `{race}`."""
 
 
 @dataclass(slots=True)
@@ -379,6 +454,8 @@ class Wait(Watch):
     until: Expression
     needs: frozenset[str]
     """The sensors that it reads."""
+    place: tuple[str, Expression] | None = None
+    """A waypoint's name and area."""
 
 
 @dataclass(slots=True, eq=False)
@@ -422,3 +499,8 @@ class StartTimer(Instruction):
 @dataclass(slots=True)
 class Vibrate(Instruction):
     pattern: Expression
+
+
+@dataclass(slots=True)
+class UseMap(Instruction):
+    name: str

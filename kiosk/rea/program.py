@@ -1,12 +1,13 @@
 """A compiled and linked story."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from zlib import crc32
 
-from kiosk.rea.definitions import Card, Deck, Function, Handler, Route
-from kiosk.rea.expressions import Expression
-from kiosk.rea.instructions import Anchor, Routine
+from kiosk.rea.definitions import Card, Deck, Function, Handler, Map, Route, StateMachine
+from kiosk.rea.expressions import Expression, Template
+from kiosk.rea.instructions import Anchor, Cycle, Routine
 from kiosk.rea.records import Record
 from kiosk.rea.syntax.lexical import heading_anchors, identifier
 
@@ -34,12 +35,21 @@ class Program:
     """Those of no deck, by falling priority and then as declared."""
     triggered: dict[str, list[Card]] = field(default_factory=dict)
     """By kind of input, in the same order."""
-    sets: set[str] = field(default_factory=set)
+    sets: dict[str, Template] = field(default_factory=dict)
+    """The author's own, with their names."""
     roles: list[str] = field(default_factory=list)
     handlers: dict[tuple[str, tuple[str, str] | None], list[Handler]] = field(default_factory=dict)
     """By event and subject."""
     functions: dict[str, dict[str, Function]] = field(default_factory=dict)
     """By name, then by the file that defines it."""
+    modules: set[str] = field(default_factory=set)
+    aliases: dict[str, dict[str, str]] = field(default_factory=dict)
+    """The module that each `{use}` binds: by its alias, then by the file that uses it."""
+    machines: dict[str, StateMachine] = field(default_factory=dict)
+    cycles: dict[str, Cycle] = field(default_factory=dict)
+    maps: dict[str, Map] = field(default_factory=dict)
+    presets: Mapping[str, object] = field(default_factory=dict)
+    """From `reast.json`: JSON values, by the paths of their variables."""
     places: dict[str, Expression] = field(default_factory=dict)
     """The area of each zone and waypoint."""
     routes: dict[str, Route] = field(default_factory=dict)
@@ -89,8 +99,12 @@ class Program:
 
     def find_function(self, name: str, file: str) -> Function | None:
         """A file's own function comes first, but cards in `deck/` folders may use a part's."""
+        alias, _, name = name.rpartition(".")
         by_file = self.functions.get(name, {})
-        return by_file.get(file) or next(iter(by_file.values()), None)
+        if alias:
+            return by_file.get(self.aliases.get(alias, {}).get(file, ""))
+        others = (each for path, each in by_file.items() if not {path, file} & self.modules)
+        return by_file.get(file) or next(others, None)
 
     @cached_property
     def _anchors(self) -> dict[str, Anchor]:

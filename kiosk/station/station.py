@@ -12,7 +12,8 @@ from typing import Any
 from hardware.bus import Bus
 from hardware.events import Arrival, Control, ControlName, Delivery, Fenced, Measurement
 from kiosk.engine import Reading, SaveError
-from kiosk.engine.commands import Advance, Command, Equip, Input, Locate, Measure
+from kiosk.engine.atlas import Shelf, Trail
+from kiosk.engine.commands import Advance, Command, Equip, Input, Locate, Measure, TypeCode
 from kiosk.engine.view import CardView, Result, View
 from kiosk.package.story import Story
 from kiosk.rea.sensors import SUPPLIED
@@ -86,6 +87,17 @@ class Station:
     def card(self, card_id: str) -> CardView | None:
         return self._reading.card(card_id)
 
+    def collection(self) -> tuple[Shelf, ...]:
+        return self._reading.collection()
+
+    def trail(self) -> Trail | None:
+        return self._reading.trail()
+
+    async def erase(self) -> None:
+        """Erases the visit from the disk, for a station that is being put away."""
+        async with self._turn:
+            await asyncio.to_thread(self._store.erase_visit, self.story.package.id)
+
     async def run(self) -> None:
         async with asyncio.TaskGroup() as group:
             group.create_task(self._serve_screen())
@@ -154,7 +166,7 @@ class Station:
                 self._answer("refused")
             return
         if is_news:
-            is_stray = isinstance(command, Input) and view.result == "refused"
+            is_stray = isinstance(command, Input | TypeCode) and view.result == "refused"
             self._show(replace(view, result="no_match") if is_stray else view)
         if save:
             await self._keep(save)
@@ -188,7 +200,7 @@ class Station:
         return None
 
     def _answer(self, result: Result) -> None:
-        view = replace(self._reading.view, blocks=(), vibration=(), card=None)
+        view = replace(self._reading.view, blocks=(), vibration=(), stopped=(), card=None)
         self._show(replace(view, result=result, reason=None))
 
     def _show(self, view: View) -> None:

@@ -129,7 +129,7 @@ DECK = "{define deck d}{define card c deck=d"
             "",
         ),
         ("{capture type=photo begin}x{end capture}", "meta/above-conformance-level", ""),
-        ("{voice speed=3 begin}x{end voice}", "meta/above-conformance-level", "x"),
+        ("{whisper to=a begin}x{end whisper}", "env/solo-degradation", "x"),
     ],
     ids=lambda value: (value or "")[:40],
 )
@@ -193,5 +193,5 @@ def test_every_code_is_used_and_every_used_code_exists():
     files = [*root.glob("rea/**/*.py"), *root.glob("engine/**/*.py")]
     source = "".join(file.read_text() for file in files if file.name != "codes.py")
     assert set(
-        re.findall(r'"((?:pkg|parse|link|eval|env|flow|style|meta)/[\w-]+)"', source)
+        re.findall(r'"((?:pkg|ext|parse|link|eval|env|flow|style|meta)/[\w-]+)"', source)
     ) == set(CODES)

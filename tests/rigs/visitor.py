@@ -58,7 +58,7 @@ class Visitor:
         """Gives the result, whatever it is."""
         twin = restored(self.program, self._twin)
         before = replace(self.reading.view, result="ok", reason=None, card=None, blocks=self.page)
-        assert twin.view == replace(before, vibration=())
+        assert twin.view == replace(before, vibration=(), stopped=())
         # What sensors read is never saved, so the twin's supply it again.
         twin._machine.world = self._twin._machine.world
         self._twin = twin

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from kiosk.engine.language.functions import FUNCTIONS
-from kiosk.engine.language.lookups import of_a_place, provider_of
+from kiosk.engine.language.lookups import of_a_named_thing, provider_of
 from kiosk.engine.language.operators import OPERATORS
 from kiosk.engine.language.values import (
     UNKNOWN,
@@ -60,7 +60,7 @@ def _variable(path: tuple[str, ...], position: Position) -> Closure:
         if value is not None and not provide:
             return value
         try:
-            value = (provide or of_a_place)(machine, path)
+            value = (provide or of_a_named_thing)(machine, path)
             return machine.state.variables.get(key) if value is None else value
         except FaultError as fault:
             return machine.recover(fault, position)

@@ -76,3 +76,39 @@ def _crosses_eastward_ray(start: complex, end: complex) -> bool:
     if (start.imag > 0) == (end.imag > 0):
         return False
     return start.real - start.imag * (end.real - start.real) / (end.imag - start.imag) > 0
+
+
+def bearing(start: Point, end: Point) -> float:
+    """Degrees clockwise from north."""
+    (offset,) = _around(start, [end])
+    return math.degrees(math.atan2(offset.real, offset.imag)) % 360
+
+
+def point_inside(area: Shape) -> Point | None:
+    """A point well inside, found among its own points and a grid laid over it."""
+    corners, reach = _points_and_reach(area)
+    origin = corners[0]
+    flat = _around(origin, corners)
+    low = complex(min(p.real for p in flat) - reach, min(p.imag for p in flat) - reach)
+    span = complex(max(p.real for p in flat) + reach, max(p.imag for p in flat) + reach) - low
+    grid = (
+        low + complex(span.real * x / 12, span.imag * y / 12) for x in range(13) for y in range(13)
+    )
+    squeeze = max(1e-6, math.cos(math.radians(origin.latitude)))
+    spots = [
+        Point(
+            max(-90, min(90, origin.latitude + spot.imag / _METRES_PER_DEGREE)),
+            math.remainder(origin.longitude + spot.real / _METRES_PER_DEGREE / squeeze, 360),
+        )
+        for spot in grid
+    ]
+    deepest = min([*corners[:20], *spots], key=area.outside_by)
+    return deepest if area.outside_by(deepest) <= 0 else None
+
+
+def _points_and_reach(part: Point | Shape) -> tuple[list[Point], float]:
+    if isinstance(part, Point):
+        return [part], 0
+    inner = list(map(_points_and_reach, part.parts))
+    reach = min(EARTH_RADIUS, part.radius + max(reach for _, reach in inner))
+    return [point for points, _ in inner for point in points], reach

@@ -91,13 +91,15 @@ def _measured(machine: Machine, path: Path) -> Value:
     return UNKNOWN if value is None else tidy(value)
 
 
-def of_a_place(machine: Machine, path: Path) -> Value:
-    """`story.<zone>.inside`, and `done`, `total` and `complete` under `story.<route>`."""
+def of_a_named_thing(machine: Machine, path: Path) -> Value:
+    """What stands under `story.<name>`, until it is set, for a zone, a machine or a route."""
     if len(path) != 3 or path[0] != "story":
         return None
     _, name, fact = path
     if fact == "inside" and name in machine.program.places:
         return name in machine.state.zones and machine.state.zones[name].inside
+    if fact == "state" and name in machine.program.machines:
+        return machine.program.machines[name].initial
     if not (route := machine.program.routes.get(name)):
         return None
     done, total = len(machine.state.reached.intersection(route.waypoints)), len(route.waypoints)

@@ -205,3 +205,14 @@ def show(value: Value) -> str:
 
 def _show_inside(value: Value) -> str:
     return f"[{show(value)}]" if isinstance(value, Array) else show(value)
+
+
+def from_json(data: object) -> Value:
+    match data:
+        case list():
+            return array(map(from_json, data))
+        case dict():
+            return array((), {key: from_json(value) for key, value in data.items()})
+        case bool() | str():
+            return data
+    return tidy(data) if isinstance(data, int | float) else None

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any, get_args
 
-from kiosk.engine.view import Align, Block, BlockKind, Link, Span
+from kiosk.engine.view import Align, Block, BlockKind, Link, Media, Span, Voice
 
 
 def dump_block(block: Block) -> dict[str, Any]:
@@ -16,6 +16,8 @@ def dump_block(block: Block) -> dict[str, Any]:
         speaker=block.speaker,
         source=block.source,
         aside=block.aside,
+        media=block.media and asdict(block.media),
+        voice=block.voice and asdict(block.voice),
     )
 
 
@@ -29,6 +31,8 @@ def load_block(data: Mapping[str, Any]) -> Block:
         text_or_none(data.get("speaker")),
         text_or_none(data.get("source")),
         bool(data.get("aside")),
+        Media(**data["media"]) if "media" in data else None,
+        Voice(**data["voice"]) if "voice" in data else None,
     )
 
 
@@ -50,6 +54,7 @@ def _dump_span(span: Span) -> dict[str, Any]:
         note=span.note,
         hints=list(map(list, span.hints)),
         card=span.card,
+        label=span.label,
     )
 
 
@@ -65,6 +70,7 @@ def _load_span(data: Mapping[str, Any]) -> Span:
         text_or_none(data.get("note")),
         tuple((int(level), str(text)) for level, text in data.get("hints", ())),
         text_or_none(data.get("card")),
+        text_or_none(data.get("label")),
     )
 
 

@@ -43,6 +43,13 @@ def dump_state(state: State) -> dict[str, Any]:
             for name, zone in state.zones.items()
         },
         "reached": sorted(state.reached),
+        "met": sorted(state.met),
+        "labels": state.labels.copy(),
+        "verbs": state.verbs,
+        "map": state.map,
+        "checkpoints": {
+            name: [at, dump_state(kept)] for name, (at, kept) in state.checkpoints.items()
+        },
     }
 
 
@@ -86,6 +93,14 @@ def load_state(program: Program, data: Mapping[str, Any], lost: list[Position]) 
             if isinstance(area := load_value(shape), Shape)
         },
         frozenset(map(str, data["reached"])),
+        set(map(str, data["met"])),
+        {label: str(text) for label, text in data["labels"].items()},
+        str(data["verbs"]),
+        str(data["map"]),
+        {
+            name: (int(at), load_state(program, kept, []))
+            for name, (at, kept) in data["checkpoints"].items()
+        },
     )
 
 

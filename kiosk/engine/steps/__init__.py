@@ -1,7 +1,17 @@
 """What each instruction does."""
 
 from kiosk.engine.machine import Step
-from kiosk.engine.steps import choices, control, dealing, jumps, prose, things, world
+from kiosk.engine.steps import (
+    choices,
+    control,
+    dealing,
+    jumps,
+    live_text,
+    machines,
+    prose,
+    things,
+    world,
+)
 
 STEPS: dict[type, Step] = {
     **prose.STEPS,
@@ -11,4 +21,6 @@ STEPS: dict[type, Step] = {
     **dealing.STEPS,
     **things.STEPS,
     **world.STEPS,
+    **live_text.STEPS,
+    **machines.STEPS,
 }

@@ -11,6 +11,11 @@ from kiosk.rea import instructions as op
 
 def choose(machine: Machine, offer: op.Offer) -> None:
     state, frame = machine.state, machine.frame
+    if offer.ballot and isinstance(frame.pause, Choosing):
+        label = next(option.label for option in frame.pause.options if option.offer is offer)
+        outcome: dict[str, Value] = {"vote.result": label, "vote.tied": False, "race.winner": "you"}
+        for path, value in outcome.items():
+            state.variables.set(path, value)
     frame.pause, frame.index = None, offer.branch.index
     if offer.label and not offer.sticky:
         routine = frame.routine.name

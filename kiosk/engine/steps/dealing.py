@@ -104,6 +104,7 @@ def _lay_out(machine: Machine, frame: Frame, step: op.LayOut) -> None:
     hand = Hand(
         terms.deck or LOOSE_CARDS, cards, 0 if terms.optional else most, most, dealing.to_bag
     )
+    state.met.update(cards)
     machine.pause(hand, dealing.position)
 
 

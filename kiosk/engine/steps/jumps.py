@@ -62,8 +62,6 @@ def _anchor(machine: Machine, frame: Frame, step: op.Anchor) -> None:
         return
     for name in step.names:
         machine.state.visits[name] = machine.state.visits.get(name, 0) + 1
-    if step.heading == 1 and frame.kind == "story":
-        machine.state.chapter = step.title
 
 
 def _divert(machine: Machine, frame: Frame, step: op.Divert) -> None:

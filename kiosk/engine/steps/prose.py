@@ -10,20 +10,30 @@ from kiosk.engine.view import Block, Link, Span
 from kiosk.rea import instructions as op
 
 
-def _put(machine: Machine, frame: Frame, text: str, style: op.Style) -> None:
+def put(machine: Machine, frame: Frame, text: str, style: op.Style) -> None:
     if style.link:
         frames = machine.state.frames
         depth = max(index for index, each in enumerate(frames) if each.kind != "function")
         link = Link("", style.link.target, frame.routine.name.partition("#")[0], depth)
-        if destination(machine, link):
+        if destination(machine, link) or is_action(machine, link):
             machine.typesetter.allow_link(style.link, link)
+    if style.card:
+        machine.state.met.add(style.card)
     machine.typesetter.write(text, style, frame.aside)
+
+
+def is_action(machine: Machine, link: Link) -> bool:
+    """Whether it turns a cycle, presses a button or offers verbs, and does not lead anywhere."""
+    scheme, _, name = link.target.partition(":")
+    return scheme in ("cycle", "target") or (
+        scheme == "event" and (name, None) in machine.program.handlers
+    )
 
 
 def _print(machine: Machine, frame: Frame, step: op.Print) -> None:
     value = machine.evaluate(step.value)
     machine.budget.spend(size_of(value))
-    _put(machine, frame, show(value), step.style)
+    put(machine, frame, show(value), step.style)
 
 
 def _begin_line(machine: Machine, _: Frame, step: op.BeginLine) -> None:
@@ -35,14 +45,22 @@ def _begin_line(machine: Machine, _: Frame, step: op.BeginLine) -> None:
         speaker=step.speaker and name_of(machine, step.speaker),
     )
     machine.typesetter.begin_line(form)
+    if step.speaker:
+        machine.state.met.add(step.speaker)
 
 
 def _show(machine: Machine, frame: Frame, step: op.Show) -> None:
     text = machine.fill(step.text)
     spans = (Span(text, ("mono",) if step.kind == "code" else ()),) if text else ()
     if spans or step.kind != "code":
-        block = Block(step.kind, spans, step.level, source=step.source, aside=frame.aside)
+        block = Block(
+            step.kind, spans, step.level, source=step.source, aside=frame.aside, media=step.media
+        )
         machine.typesetter.add(block)
+
+
+def _stop_sound(machine: Machine, _: Frame, step: op.StopSound) -> None:
+    machine.stopped = tuple(dict.fromkeys((*machine.stopped, step.name)))
 
 
 def _vary(machine: Machine, frame: Frame, step: op.Vary) -> None:
@@ -61,13 +79,17 @@ def _vary(machine: Machine, frame: Frame, step: op.Vary) -> None:
 
 
 STEPS: dict[type, Step] = {
-    op.Write: lambda machine, frame, step: _put(machine, frame, step.text, step.style),
+    op.Write: lambda machine, frame, step: put(machine, frame, step.text, step.style),
     op.Print: _print,
-    op.Mention: lambda machine, frame, step: _put(
+    op.Mention: lambda machine, frame, step: put(
         machine, frame, name_of(machine, step.card), step.style
     ),
     op.BeginLine: _begin_line,
     op.Break: lambda machine, _, step: machine.typesetter.end_line(paragraph=step.paragraph),
     op.Show: _show,
+    op.Caption: lambda machine, frame, step: machine.typesetter.caption(
+        Span(machine.fill(step.text)), frame.aside
+    ),
+    op.StopSound: _stop_sound,
     op.Vary: _vary,
 }

@@ -81,6 +81,10 @@ def _start_timer(machine: Machine, frame: Frame, step: op.StartTimer) -> None:
     holder.timer = Timer(step, seconds, seconds)
 
 
+def _use_map(machine: Machine, _: Frame, step: op.UseMap) -> None:
+    machine.state.map = step.name
+
+
 def _vibrate(machine: Machine, _: Frame, step: op.Vibrate) -> None:
     value = machine.evaluate(step.pattern)
     lengths = value.items[:MOST_BUZZES] if isinstance(value, Array) else (value,)
@@ -94,5 +98,6 @@ STEPS: dict[type, Step] = {
     op.Reach: _reach,
     op.OpenZone: _open_zone,
     op.StartTimer: _start_timer,
+    op.UseMap: _use_map,
     op.Vibrate: _vibrate,
 }

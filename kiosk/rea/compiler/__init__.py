@@ -2,22 +2,23 @@
 
 from collections.abc import Mapping, Sequence
 
-from kiosk.rea.compiler import choices, control, prose
+from kiosk.rea.compiler import choices, control, extensions, media, prose
 from kiosk.rea.compiler.commands import compile_command
 from kiosk.rea.compiler.emitter import Compile, Context, Emitter, Findings
 from kiosk.rea.compiler.linker import index_sensors, link
 from kiosk.rea.compiler.lint import lint
 from kiosk.rea.compiler.references import check_references
-from kiosk.rea.instructions import Leave, Routine
+from kiosk.rea.instructions import Chapter, Leave, Routine
 from kiosk.rea.program import About, Program
 from kiosk.rea.records import Reporter
 from kiosk.rea.source import Position, SourceFile
-from kiosk.rea.syntax.expression_parser import DOMAINS, Scope
+from kiosk.rea.syntax.expression_parser import DOMAINS, LEXICAL, Scope
 from kiosk.rea.syntax.nodes import Command
 from kiosk.rea.syntax.parser import parse
 
 _COMPILERS: dict[type, Compile] = {
     **prose.NODES,
+    **media.NODES,
     **control.NODES,
     **choices.NODES,
     Command: compile_command,
@@ -29,10 +30,13 @@ def compile_story(
     deck_files: Sequence[SourceFile] = (),
     about: About | None = None,
     domains: Mapping[str, str] | None = None,
+    modules: Sequence[SourceFile] = (),
+    presets: Mapping[str, object] | None = None,
 ) -> Program:
     """`parts` starts with the entry. `domains` gives other names for `story` and its like."""
     program, reporter, findings = Program(about or About()), Reporter(), Findings()
-    spellings = {name: name for name in (*DOMAINS, "event")}
+    spellings = {name: name for name in (*DOMAINS, *LEXICAL)}
+    program.presets = presets or {}
     scope = Scope(spellings | {renamed: name for name, renamed in (domains or {}).items()})
 
     def compile_file(file: SourceFile) -> Context:
@@ -41,21 +45,36 @@ def compile_story(
         name = "story" if is_whole_story else file.path
         root = Context(Routine(name, "part", Position(file, 0)), scope)
         emitter = Emitter(file, root, program, reporter, findings, _COMPILERS)
-        emitter.body(parse(file, reporter))
+        if file.path in program.modules:
+            extensions.compile_module(emitter, parse(file, reporter))
+        else:
+            emitter.body(parse(file, reporter))
+        if file.path not in deck_paths:
+            emitter.emit_stop(Chapter(), "last")
         emitter.emit(Leave(), is_content=False)
         root.routine.stops[len(root.routine.code)] = "end"
         return root
 
+    for file in modules:
+        if file.path.lower().startswith("std/"):
+            reporter.add("ext/reserved-namespace", Position(file, 0))
+    deck_paths = {file.path for file in deck_files}
     for file in parts:
         part = compile_file(file).routine
         program.parts[file.path] = program.routines[part.name] = part
     for file in deck_files:
         if compile_file(file).content:
             reporter.add("link/outside-definition", Position(file, 0))
-    link(program, reporter, {file.path for file in deck_files})
+    is_packaged = bool(modules) or "/" in parts[0].path
+    modules = (*modules, *extensions.STANDARD) if findings.uses or modules else ()
+    program.modules = {file.path for file in modules}
+    for file in modules:
+        compile_file(file)
+    extensions.bind_modules(program, reporter, findings, packaged=is_packaged)
+    link(program, reporter, deck_paths)
     index_sensors(program, reporter, findings)
     check_references(program, reporter, findings)
     lint(program, reporter)
-    order = {file.path: index for index, file in enumerate((*parts, *deck_files))}
+    order = {file.path: index for index, file in enumerate((*parts, *deck_files, *modules))}
     program.records = sorted(reporter.records, key=lambda r: (order[r.file], r.line, r.column))
     return program

@@ -27,7 +27,7 @@ def _define(emitter: Emitter, command: Command) -> None:
         case "deck":
             _deck(emitter, command, name, attributes)
         case "cardset":
-            emitter.program.sets.add(name)
+            emitter.program.sets[name] = attributes.template("name")
             _hooks_only(emitter, command, ("set", name))
         case "role":
             emitter.program.roles.append(name)
@@ -79,6 +79,8 @@ def _card(emitter: Emitter, command: Command, kind: str, name: str, attributes: 
     with emitter.inside(card.body) as body:
         body.card, body.hook_subject = card, ("card", name)
         _read_selection(card, attributes)
+        if mark := attributes.head.get("mark"):
+            emitter.reporter.add("meta/above-conformance-level", mark.position, "A drawn mark")
         for key, attribute in attributes.head.attributes.items():
             if key not in _NOT_PROPERTIES:
                 card.properties[key] = _property(emitter, key, attribute)

@@ -61,6 +61,7 @@ def _branch(emitter: Emitter, branch: Branch, chosen: op.Label, spends: tuple[st
         tuple(emitter.expression(c.source, emitter.at(c.offset)) for c in choice.conditions),
         next((node.card for node in choice.label if isinstance(node, nodes.Mention)), None),
         spends,
+        emitter.here.together in ("vote", "race"),
     )
     emitter.here.routine.options[offer.key] = offer
     after = op.Label()

@@ -2,7 +2,21 @@
 
 import re
 
-from kiosk.rea.compiler import cards, choices, control, dealing, prose, routines, world
+from kiosk.rea.compiler import (
+    cards,
+    choices,
+    control,
+    dealing,
+    extensions,
+    live_text,
+    machines,
+    maps,
+    media,
+    prose,
+    routines,
+    solo,
+    world,
+)
 from kiosk.rea.compiler.emitter import Compile, Emitter
 from kiosk.rea.syntax.expression_parser import CONSTANTS, RESERVED
 from kiosk.rea.syntax.inline import SEPARATORS
@@ -16,20 +30,17 @@ _COMMANDS: dict[str, Compile] = {
     **dealing.COMMANDS,
     **routines.COMMANDS,
     **world.COMMANDS,
+    **maps.COMMANDS,
+    **media.COMMANDS,
+    **live_text.COMMANDS,
+    **machines.COMMANDS,
+    **extensions.COMMANDS,
+    **solo.COMMANDS,
 }
 _NEED_A_BLOCK = frozenset("if switch once for while menu function on face detail".split())
 _STARTS_WITH_BRACKET = re.compile(r"\s*(\w+)\(")
 
-# The rest of the specification. The words of the first kind are still worth reading.
-_PLAIN_WORDS = frozenset(
-    "voice label target whisper broadcast exclusive vote race parallel thread".split()
-)
-_SKIPPED = frozenset(
-    """
-    audio video image stop caption cycle replace verbs checkpoint restore save use lock map
-    state_machine trigger synchronize presence react capture challenge mediasession reign world
-    """.split()
-)
+_UNSUPPORTED = frozenset({"capture", "challenge", "mediasession", "reign", "world"})
 
 
 def compile_command(emitter: Emitter, command: Command) -> None:
@@ -39,18 +50,18 @@ def compile_command(emitter: Emitter, command: Command) -> None:
         "return",
     ):
         command.name = call[1]
-    name = command.name
-    is_value = not name or name in (*CONSTANTS, "not", *emitter.here.scope.parameters)
-    if is_value and command.body is None and not (name in _COMMANDS and _has_subject(command)):
+    name, scope = command.name, emitter.here.scope
+    is_value = not name or name in (*CONSTANTS, "not", *scope.parameters, *scope.constants)
+    if command.source.lstrip().startswith("->"):
+        machines.transition(emitter, command)
+    elif is_value and command.body is None and not (name in _COMMANDS and _has_subject(command)):
         control.print_expression(emitter, command)
     elif name in _NEED_A_BLOCK and command.body is None:
         emitter.report("parse/missing-block", command.offset, name)
     elif name in _COMMANDS:
         _COMMANDS[name](emitter, command)
-    elif name in _PLAIN_WORDS | _SKIPPED:
+    elif name in _UNSUPPORTED:
         emitter.report("meta/above-conformance-level", command.offset, f"{{{name}}}")
-        if name in _PLAIN_WORDS:
-            emitter.body(command.body)
     elif name in RESERVED | SEPARATORS:
         emitter.report("parse/reserved-word-misuse", command.offset, name)
     else:

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 
 from kiosk.rea import instructions as op
 from kiosk.rea.builtins import ARITY, MUTATORS
 from kiosk.rea.compiler.emitter import Compile, Emitter, write_refusal
 from kiosk.rea.compiler.prose import emit_prose
-from kiosk.rea.expressions import Call, Expression, Operation, Returned, Term, Variable
+from kiosk.rea.expressions import Call, Constant, Expression, Operation, Returned, Term, Variable
+from kiosk.rea.source import Position
 from kiosk.rea.syntax import nodes
 from kiosk.rea.syntax.weave import arms, opens_with_choice
 
@@ -16,6 +16,7 @@ CompileArm = Callable[[list[nodes.Node], str | None], None]
 """Compiles one arm of a block, given the `{once}` key that a choice in it spends, if any."""
 
 _COMMON_ATTRIBUTE = re.compile(r",\s*(name\s*=\s*[^\s,()\[\]]+|once|repeat\s*=\s*\w+)\s*$")
+_NAMED = re.compile(r',\s*name\s*=\s*"?(\w+)"?\s*(?:,[^()]*)?$')
 _COUNTER = re.compile(r",\s*([^\s,()\[\]\"=]+)\s*$")
 _SET = re.compile(r"([^=]+)=(.*)", re.DOTALL)
 _FOR = re.compile(r"\s*(\S+)\s+in\b(.*)", re.DOTALL)
@@ -56,6 +57,10 @@ def _set(emitter: Emitter, command: nodes.Command) -> None:
     elif (target := emitter.writable(match[1], position)) and (
         value := emitter.try_expression(match[2], position)
     ):
+        path, met = ".".join(target.path), emitter.findings.overridden
+        if emitter.is_top_level and path in emitter.program.presets and path not in met:
+            met.add(path)  # It was the default, which `reast.json` has overridden.
+            return
         _count_from_zero(target, value.term)
         emitter.emit(op.Set(target, _invoked(emitter, value)))
 
@@ -89,10 +94,18 @@ def _if(emitter: Emitter, command: nodes.Command, compile_arm: CompileArm) -> No
             emitter.emit(
                 op.JumpUnless(emitter.expression(source, emitter.at(head.offset)), next_arm)
             )
+        if head is command and (named := _NAMED.search(command.rest)):
+            _count_execution(emitter, named[1], emitter.at(command.offset))
         compile_arm(body, None)
         emitter.emit(op.Jump(done))
         emitter.place(next_arm)
     emitter.place(done)
+
+
+def _count_execution(emitter: Emitter, name: str, position: Position) -> None:
+    count, last_time = (Variable(("executed", name, fact)) for fact in ("count", "last_time"))
+    emitter.emit(op.Set(count, Expression(Operation("+=", (count, Constant(1))), position)))
+    emitter.emit(op.Set(last_time, Expression(Call("now", ()), position)))
 
 
 def _switch(emitter: Emitter, command: nodes.Command, compile_arm: CompileArm) -> None:
@@ -206,16 +219,6 @@ def _divert(emitter: Emitter, node: nodes.Divert) -> None:
         emitter.emit(op.Divert(node.target, position))
 
 
-def _button(emitter: Emitter, command: nodes.Command) -> None:
-    head = emitter.head(command)
-    label, target = head.text("label", "title"), head.text("target")
-    if not (label and target):
-        emitter.report("meta/above-conformance-level", command.offset, "{button action=…}")
-        return
-    link = op.LinkTarget("#" + target.removeprefix("#"), emitter.at(command.offset))
-    emit_prose(emitter, op.Write(label, replace(emitter.here.style, link=link)))
-
-
 NODES: dict[type, Compile] = {
     nodes.Divert: _divert,
     nodes.Gate: lambda emitter, node: emitter.emit(op.Gate(node.target, emitter.at(node.offset))),
@@ -228,5 +231,4 @@ COMMANDS: dict[str, Compile] = {
     "while": _loop,
     "break": _leave_turn,
     "continue": _leave_turn,
-    "button": _button,
 }

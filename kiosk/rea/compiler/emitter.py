@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from kiosk.rea import limits
@@ -14,7 +14,7 @@ from kiosk.rea.instructions import Break, Instruction, Label, Leave, Routine, St
 from kiosk.rea.program import Program
 from kiosk.rea.records import Reporter
 from kiosk.rea.source import Position, SourceFile
-from kiosk.rea.syntax.expression_parser import ExpressionError, Scope, parse_expression
+from kiosk.rea.syntax.expression_parser import LEXICAL, ExpressionError, Scope, parse_expression
 from kiosk.rea.syntax.heads import Head, parse_head
 from kiosk.rea.syntax.nodes import Command, Node
 from kiosk.rea.syntax.weave import Group, weave
@@ -44,6 +44,10 @@ class Context:
     card: Card | None = None
     hook_subject: tuple[str, str] | None = None
     zone: str | None = None
+    state: tuple[str, str] | None = None
+    """The state machine, and its state."""
+    together: str | None = None
+    """The command for several readers that this stands in."""
 
 
 @dataclass
@@ -54,6 +58,13 @@ class Findings:
     whens: list[Expression] = field(default_factory=list)
     fragments: list[tuple[Routine, Routine]] = field(default_factory=list)
     """Each with the routine that it stands in."""
+    uses: list[tuple[str, str, Position]] = field(default_factory=list)
+    labels: set[str] = field(default_factory=set)
+    targets: set[str] = field(default_factory=set)
+    screen_events: set[str] = field(default_factory=set)
+    """Those of buttons and verbs, which no device supplies."""
+    overridden: set[str] = field(default_factory=set)
+    """The presets whose default `{set}` has been met."""
 
 
 class Emitter:
@@ -96,6 +107,10 @@ class Emitter:
         self.emit(instruction)
         self.here.routine.stops[len(self.here.routine.code)] = self.local_key(kind)
 
+    @property
+    def is_top_level(self) -> bool:
+        return self._depth == 1 and self.here.routine.kind == "part"
+
     def mergeable(self) -> Instruction | None:
         return self.here.routine.code[-1] if self.here.may_merge else None
 
@@ -123,7 +138,8 @@ class Emitter:
     def inside(self, routine: Routine, scope: Scope | None = None) -> Iterator[Context]:
         """Compiles a definition's routine, away from the flow that it stands in."""
         outer = self.here
-        self.here = Context(routine, scope or Scope(outer.scope.domains))
+        self.here = Context(routine, scope or replace(outer.scope, parameters=frozenset()))
+        self.here.state = outer.state
         self.program.routines.setdefault(routine.name, routine)
         yield self.here
         self.emit(Leave())
@@ -192,6 +208,6 @@ class Emitter:
 
 
 def write_refusal(target: Variable) -> str | None:
-    if target.path[0] in ("context", "event"):
+    if target.path[0] in ("context", "executed", *LEXICAL):
         return "eval/context-write-refused"
     return "eval/story-meta-write-refused" if target.path[:2] == ("story", "meta") else None

@@ -36,7 +36,9 @@ def link(program: Program, reporter: Reporter, deck_files: set[str]) -> None:
 
 def index_sensors(program: Program, reporter: Reporter, findings: Findings) -> None:
     """A `when` starts no sensor. Any other reading of one does."""
-    program.handled_kinds = frozenset(event for event, _ in program.handlers) - set(STORY_EVENTS)
+    program.handled_kinds = frozenset(
+        event for event, subject in program.handlers if not subject
+    ) - {*STORY_EVENTS, *findings.screen_events}
     program.sensors |= program.handled_kinds
     program.sensors |= {kind for card in program.cards.values() for kind in card.activations}
     whens = set(findings.whens)

@@ -15,7 +15,6 @@ _ALIGNMENTS: dict[str, Literal["left", "center", "right"]] = {
     "=": "center",
     ">": "right",
 }
-_MEDIA: dict[str, Literal["image", "audio", "video"]] = {"!": "image", "?": "audio", ">": "video"}
 _DEEPEST_HINT = 9
 
 
@@ -50,7 +49,7 @@ def _marked(style: op.Style, *marks: str) -> op.Style:
     return replace(style, marks=tuple(sorted({*style.marks, *marks})))
 
 
-def _styled(emitter: Emitter, style: op.Style, body: list[nodes.Node] | None) -> None:
+def styled(emitter: Emitter, style: op.Style, body: list[nodes.Node] | None) -> None:
     outer, emitter.here.style = emitter.here.style, style
     emitter.body(body)
     emitter.here.style = outer
@@ -62,18 +61,20 @@ def _line_start(emitter: Emitter, node: nodes.LineStart) -> None:
 
 
 def _heading(emitter: Emitter, node: nodes.Heading) -> None:
-    _define_anchor(emitter, heading_anchors(node.words), node.offset, node.level).title = node.words
+    _define_anchor(emitter, heading_anchors(node.words), node.offset, node.level)
     content = emitter.here.content
     emitter.line_break(paragraph=True)
+    if node.level == 1:
+        emitter.emit_stop(op.Chapter(), "chapter")
     emitter.emit(op.BeginLine(heading=node.level))
     emitter.body(node.title)
     emitter.line_break(paragraph=True)
+    if node.level == 1:
+        emitter.emit_stop(op.Chapter(node.words or " "), "chapter")
     emitter.here.content = content
 
 
-def _define_anchor(
-    emitter: Emitter, names: tuple[str, ...], offset: int, heading: int
-) -> op.Anchor:
+def _define_anchor(emitter: Emitter, names: tuple[str, ...], offset: int, heading: int) -> None:
     here = emitter.here
     known = here.routine.anchors
     fresh = tuple(name for name in names if name not in known)
@@ -91,7 +92,6 @@ def _define_anchor(
     # A timer leaves its frame here while the handlers for its expiry run.
     here.routine.stops.setdefault(anchor.index, emitter.local_key("top"))
     emitter.emit(anchor, is_content=False)
-    return anchor
 
 
 def _link(emitter: Emitter, node: nodes.Link) -> None:
@@ -104,20 +104,12 @@ def _link(emitter: Emitter, node: nodes.Link) -> None:
         style = replace(style, hints=tuple(hints))
     else:
         style = replace(style, link=op.LinkTarget(node.target, emitter.at(node.offset)))
-    _styled(emitter, style, node.label)
+    styled(emitter, style, node.label)
 
 
 def _mention(emitter: Emitter, node: nodes.Mention) -> None:
     style = replace(emitter.here.style, card=node.card)
     emit_prose(emitter, op.Mention(node.card, style, emitter.at(node.offset)))
-
-
-def _media(emitter: Emitter, node: nodes.Media) -> None:
-    if not node.source:
-        emitter.report("parse/malformed-media", node.offset)
-        return
-    caption = emitter.template(node.caption, emitter.at(node.offset))
-    emit_prose(emitter, op.Show(_MEDIA[node.sign], caption, source=node.source))
 
 
 def _variation(emitter: Emitter, node: nodes.Variation) -> None:
@@ -138,7 +130,7 @@ def _formatting(emitter: Emitter, command: nodes.Command) -> None:
         style = replace(style, color=head.text("color") or style.color)
     else:
         style = _marked(style, command.name)
-    _styled(emitter, style, command.body or [nodes.Text(head.text("content") or "")])
+    styled(emitter, style, command.body or [nodes.Text(head.text("content") or "")])
 
 
 NODES: dict[type, Compile] = {
@@ -153,7 +145,6 @@ NODES: dict[type, Compile] = {
     nodes.CodeBlock: lambda emitter, node: emit_prose(emitter, op.Show("code", (node.text,))),
     nodes.Link: _link,
     nodes.Mention: _mention,
-    nodes.Media: _media,
     nodes.Variation: _variation,
 }
 

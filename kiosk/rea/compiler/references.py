@@ -27,7 +27,7 @@ def check_references(program: Program, reporter: Reporter, findings: Findings) -
     for condition in findings.whens:
         if _has_side_effects(program, condition):
             reporter.add("link/when-has-side-effect", condition.position)
-    for problem in _in_handlers(program):
+    for problem in (*_in_handlers(program, findings), *_in_named_things(program, findings)):
         reporter.add(*problem)
 
 
@@ -61,22 +61,45 @@ def _in_instruction(
             yield "link/undefined-item", position, name
 
 
-def _in_handlers(program: Program) -> Iterator[Problem]:
+def _in_named_things(program: Program, findings: Findings) -> Iterator[Problem]:
+    steps = [step for routine in program.routines.values() for step in routine.code]
+    checkpoints = {step.name for step in steps if isinstance(step, op.Checkpoint)}
+    events = {
+        (event, subject[1].partition(".")[0]) for event, subject in program.handlers if subject
+    }
+    for step in steps:
+        match step:
+            case op.Relabel(label, value) if label not in findings.labels:
+                yield "link/undefined-replace-target", value.position, label
+            case op.Restore(name, _, position) if name not in checkpoints:
+                yield "link/unknown-checkpoint", position, name
+            case op.Trigger(machine, event, position) if (event, machine) not in events:
+                yield "link/unknown-machine-event", position, f"{machine}.{event}"
+            case op.EnterState(name, state, position) if state:
+                if state not in program.machines[name].states:
+                    yield "link/undefined-state-target", position, state
+
+
+def _in_handlers(program: Program, findings: Findings) -> Iterator[Problem]:
     steps = (step for routine in program.routines.values() for step in routine.code)
     given = {fixed_name(step.item) for step in steps if isinstance(step, op.Transfer)}
     known: dict[str, tuple[str, Container[str | None]]] = {
-        "card": ("link/unknown-card", given | program.cards.keys()),
+        "card": ("link/unknown-card", given | findings.targets | program.cards.keys()),
         "deck": ("link/unknown-deck", program.decks),
         "set": ("link/unknown-set", {"card", *BUILT_IN_SETS, *program.sets}),
         "zone": ("link/unknown-place", program.places),
     }
     for (_, subject), handlers in program.handlers.items():
-        if subject and subject[1] not in known[subject[0]][1]:
+        if subject and subject[0] in known and subject[1] not in known[subject[0]][1]:
             yield known[subject[0]][0], handlers[0].body.position, subject[1]
 
 
 def _in_link(program: Program, link: op.LinkTarget, owner: op.Routine) -> Iterator[Problem]:
-    if link.target.startswith("reast://"):
+    scheme, _, name = link.target.partition(":")
+    if scheme in ("cycle", "target", "event"):
+        if scheme == "event" and (name, None) not in program.handlers:
+            yield "link/unhandled-action", link.position, name
+    elif scheme == "reast":
         yield "meta/above-conformance-level", link.position, "A link to another story"
     elif not link.target.startswith("#"):
         yield from _in_part(program, link.target, link.position, "link/missing-part")
@@ -97,7 +120,7 @@ def _in_calls(program: Program, expression: Expression) -> Iterator[Problem]:
     for call in expression.calls:
         name = fixed_name(call.arguments[0]) if call.arguments else None
         if call.name not in ARITY:
-            if call.name not in program.functions:
+            if not program.find_function(call.name, position.file.path):
                 yield "link/undefined-function", position, call.name
         elif not ARITY[call.name][0] <= len(call.arguments) <= ARITY[call.name][1]:
             yield "link/builtin-arity", position, call.name

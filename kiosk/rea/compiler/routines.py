@@ -1,6 +1,7 @@
 """Compiles functions and `{on}` handlers."""
 
 import re
+from dataclasses import replace
 
 from kiosk.rea import instructions as op
 from kiosk.rea.builtins import ARITY
@@ -8,13 +9,17 @@ from kiosk.rea.compiler.attributes import Attributes
 from kiosk.rea.compiler.emitter import Compile, Emitter
 from kiosk.rea.definitions import Function, Handler
 from kiosk.rea.expressions import Expression
-from kiosk.rea.syntax.expression_parser import RESERVED, Scope
+from kiosk.rea.syntax.expression_parser import LEXICAL, RESERVED
 from kiosk.rea.syntax.heads import parse_head
 from kiosk.rea.syntax.lexical import NAME, identifier
 from kiosk.rea.syntax.nodes import Command
 
 CARD_EVENTS = ("acquire", "lose", "use", "missed")
-STORY_EVENTS = (*CARD_EVENTS, "story_start", "timer", "enter", "exit")
+STORY_EVENTS = (
+    *CARD_EVENTS,
+    "story_start",
+    *"story_resume chapter_start chapter_end timer enter exit default".split(),
+)
 """Any other event is a kind of input."""
 
 _SIGNATURE = re.compile(rf"\s*({NAME})\s*(?:\((.*)\))?\s*", re.DOTALL)
@@ -32,8 +37,7 @@ _ZONE_EVENTS = {
 }
 _UNSUPPORTED_EVENTS = frozenset(
     """
-    story_resume chapter_start chapter_end screenshot idle proximity tilt time_match
-    weather_match reader_join reader_leave reader_idle default
+    screenshot idle proximity tilt time_match weather_match reader_join reader_leave reader_idle
     """.split()
 )
 _ONLY_COMPUTE = (op.Jump, op.JumpUnless, op.Switch, op.Leave, op.Break, op.BeginLoop, op.NextTurn)
@@ -47,18 +51,23 @@ def _function(emitter: Emitter, command: Command) -> None:
     name, path = identifier(signature[1]), emitter.file.path
     parameters = _parameters(emitter, signature[2] or "", command.offset)
     domains = emitter.here.scope.domains
-    if misused := (RESERVED & {name}) or (domains.keys() & parameters.keys()) - {"event"}:
+    if misused := (RESERVED & {name}) or (domains.keys() & parameters.keys()) - set(LEXICAL):
         emitter.report("parse/reserved-word-misuse", command.offset, min(misused))
     elif name in ARITY:
         emitter.report("link/redefines-builtin", command.offset, name)
     elif path in emitter.program.functions.get(name, {}):
-        emitter.report("link/duplicate-definition", command.offset, "function", name)
+        code = (
+            "ext/duplicate-export"
+            if path in emitter.program.modules
+            else "link/duplicate-definition"
+        )
+        emitter.report(code, command.offset, "function", name)
     else:
         namesakes = len(emitter.program.functions.get(name, ()))
         body = op.Routine(
             f"function:{name}:{namesakes + 1}", "function", emitter.at(command.offset)
         )
-        with emitter.inside(body, Scope(domains, frozenset(parameters))):
+        with emitter.inside(body, replace(emitter.here.scope, parameters=frozenset(parameters))):
             emitter.body(command.body)
         function = Function(body, tuple(parameters.items()), any(map(_acts, body.code)))
         emitter.program.functions.setdefault(name, {})[path] = function
@@ -84,13 +93,15 @@ def _on(emitter: Emitter, command: Command) -> None:
     if not event:
         emitter.report("parse/missing-attribute", command.offset, "on", "an event")
         return
-    if event in _UNSUPPORTED_EVENTS:
+    if event in _UNSUPPORTED_EVENTS and not emitter.here.state:
         emitter.report("meta/above-conformance-level", command.offset, f"{{on {event}}}")
         return
     attributes = Attributes(emitter, head)
     value = head.take_name()
-    subject = None
-    if event in CARD_EVENTS:
+    subject: tuple[str, str] | None = None
+    if emitter.here.state:
+        subject = "state", ".".join(emitter.here.state)
+    elif event in CARD_EVENTS:
         named = ((kind, name) for key, kind in _SUBJECTS.items() if (name := attributes.name(key)))
         subject = next(named, ("card", value) if value else emitter.here.hook_subject)
     elif event in _ZONE_EVENTS:

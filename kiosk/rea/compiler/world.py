@@ -29,7 +29,7 @@ def _wait(emitter: Emitter, command: Command) -> None:
     if leading := leading.strip().rstrip(","):
         attributes.head.attributes["when"] = Attribute(leading, position)
     until = attributes.when()
-    if attributes.head.get("readers") and not until:
+    if emitter.here.together == "thread" or (attributes.head.get("readers") and not until):
         return  # A lone reader is everyone.
     if not (until or attributes.head.get("escape")):
         emitter.body(command.body)
@@ -56,6 +56,7 @@ def _waypoint(emitter: Emitter, command: Command) -> None:
     _check_escape(emitter, "link/waypoint-no-escape", attributes, until)
     until.variables += (_LOCATION,)
     wait = _wait_until(emitter, attributes, until)
+    wait.place = name, area
     with _extent(emitter, wait):
         _paragraph(emitter, attributes.template("hint"))
     emitter.emit(op.Reach(name))

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from kiosk.rea import limits
 from kiosk.rea.expressions import (
@@ -21,6 +21,8 @@ from kiosk.rea.source import Position
 from kiosk.rea.syntax.lexical import LETTER, NAME, STRING, identifier, unquote
 
 DOMAINS = ("part", "story", "shared", "context")
+LEXICAL = ("event", "vote", "race")
+"""Read like domains, though a parameter may take their names."""
 CONSTANTS = {"true": True, "false": False, "undefined": None}
 RESERVED = frozenset({"begin", "end", "else", "elseif", *CONSTANTS})
 
@@ -58,6 +60,8 @@ class Scope:
 
     domains: Mapping[str, str]
     parameters: frozenset[str] = frozenset()
+    constants: Mapping[str, Term] = field(default_factory=dict)
+    """A module's own."""
 
 
 class ExpressionParser:
@@ -144,6 +148,10 @@ class ExpressionParser:
                 self._lengthen_chain()
                 term = Index(term, Constant(key))
             return term
+        if name in self._scope.constants:
+            return self._scope.constants[name]
+        if rest[:1] == ["executed"] and first not in self._scope.domains:
+            return Variable(("executed", first, *rest[1:]))
         if first in self._scope.domains and rest:
             self._variables.append(Variable((self._scope.domains[first], *rest)))
             return self._variables[-1]

@@ -173,8 +173,8 @@ class InlineParser:
         if match := self.take(_MENTION):
             return nodes.Mention(identifier(match[1]), start)
         if match := self.take(_MEDIA):
-            source = match[3].split(",")[0].strip().strip('"“”')
-            return nodes.Media(match[1], match[2].strip(), source, start)
+            source, _, options = match[3].partition(",")
+            return nodes.Media(match[1], match[2].strip(), source.strip(' \t\n"“”'), options, start)
         if match := self.take(_LINK):
             label = self.fragment(*trimmed(self.text, *match.span(1)))
             return nodes.Link(label, " ".join(match[2].split()), start)

@@ -75,6 +75,7 @@ class Media:
     sign: str
     caption: str
     source: str
+    options: str
     offset: int
 
 

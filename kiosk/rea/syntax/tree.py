@@ -8,7 +8,7 @@ from kiosk.rea.source import Position, SourceFile
 from kiosk.rea.syntax.lexical import identifier
 from kiosk.rea.syntax.nodes import BlankLine, Command, LineEnd, Node, Property, Text
 
-_TAKES_PROPERTIES = frozenset({"define", "storylet", "route", "map", "pin"})
+_TAKES_PROPERTIES = frozenset({"define", "storylet", "route", "map", "pin", "verbs"})
 _NEVER_NESTED = frozenset({"define", "storylet", "function", "on", "face", "detail"})
 _KNOWN_KEYS = frozenset(
     """
@@ -69,9 +69,11 @@ class TreeBuilder:
 
         Where the head has attributes too, such a line is prose unless it is clearly not.
         """
-        if not self._open or self._open[-1].has_prose or key[0].isupper():
+        if not self._open or key[0].isupper():
             return False
         command = self._open[-1].command
+        if self._open[-1].has_prose and command.name not in ("map", "pin"):
+            return False
         is_clear = key in _KNOWN_KEYS or value.strip().lstrip("+-").isdigit()
         return command.name in _TAKES_PROPERTIES and (is_clear or "=" not in command.rest)
 

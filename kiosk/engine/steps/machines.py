@@ -1,0 +1,67 @@
+"""Instructions for state machines, checkpoints and chapters."""
+
+from dataclasses import replace
+
+from kiosk.engine.language.values import show
+from kiosk.engine.machine import Machine, Step
+from kiosk.engine.state import Frame
+from kiosk.rea import instructions as op
+
+
+def _state_of(machine: Machine, name: str) -> str:
+    written = machine.state.variables.get(f"story.{name}.state")
+    return show(written) or machine.program.machines[name].initial
+
+
+def _enter_state(machine: Machine, _: Frame, step: op.EnterState) -> None:
+    state = step.state or _state_of(machine, step.machine)
+    if routine := machine.program.machines[step.machine].states.get(state):
+        machine.state.variables.set(f"story.{step.machine}.state", state)
+        machine.push([Frame("handler", routine)])
+
+
+def _trigger(machine: Machine, _: Frame, step: op.Trigger) -> None:
+    if step.machine in machine.program.machines:
+        subject = "state", f"{step.machine}.{_state_of(machine, step.machine)}"
+        for handler in machine.program.handlers.get((step.event, subject), ()):
+            if handler.when is None or machine.holds(handler.when):
+                machine.push([Frame("handler", handler.body)])
+                return
+
+
+def _checkpoint(machine: Machine, _: Frame, step: op.Checkpoint) -> None:
+    if machine.may_leave(machine.frame.routine.position):
+        machine.budget.spend(50)
+        kept = replace(machine.state.copy(), checkpoints={}, page=())
+        machine.state.checkpoints[step.name] = machine.world.steady_milliseconds, kept
+
+
+def _restore(machine: Machine, _: Frame, step: op.Restore) -> None:
+    checkpoints = machine.state.checkpoints
+    if step.name not in checkpoints or not machine.may_leave(step.position):
+        return
+    saved_at, kept = checkpoints[step.name]
+    with machine.sensing({"saved_at": saved_at}):
+        if step.when and not machine.holds(step.when):
+            return
+    if machine.may_repeat(step, step.position):
+        machine.budget.spend(50)
+        machine.typesetter.end_block()
+        machine.state = replace(kept.copy(), checkpoints=checkpoints)
+
+
+def _chapter(machine: Machine, frame: Frame, step: op.Chapter) -> None:
+    if frame.kind == "story" and (step.title or machine.state.chapter):
+        event = "chapter_start" if step.title else "chapter_end"
+        machine.state.chapter = step.title or machine.state.chapter
+        handlers = machine.program.handlers.get((event, None), ())
+        machine.push([Frame("handler", handler.body) for handler in handlers])
+
+
+STEPS: dict[type, Step] = {
+    op.EnterState: _enter_state,
+    op.Trigger: _trigger,
+    op.Checkpoint: _checkpoint,
+    op.Restore: _restore,
+    op.Chapter: _chapter,
+}

@@ -1,0 +1,121 @@
+"""Works out a reading's Collection and its trail. Looking changes nothing."""
+
+import math
+from itertools import groupby
+
+from kiosk.engine.atlas import Chart, Goal, Pin, Shelf, Trail
+from kiosk.engine.language.geography import Point, Shape, bearing, point_inside
+from kiosk.engine.language.values import Array
+from kiosk.engine.machine import Machine
+from kiosk.rea.definitions import Card, Map
+from kiosk.rea.expressions import Variable
+from kiosk.rea.instructions import Wait
+from kiosk.rea.program import spoken_name
+
+Bounds = tuple[Point, Point]
+
+
+def collection(machine: Machine) -> tuple[Shelf, ...]:
+    """Actions are left out, as many are secrets."""
+    program = machine.program
+
+    def shelf(name: str, cards: list[Card], back: str | None = None) -> Shelf:
+        ids = tuple(card.id for card in sorted(cards, key=lambda card: card.order))
+        return Shelf(name, ids, frozenset(machine.state.met.intersection(ids)), back)
+
+    def set_name(card: Card) -> str:
+        is_own_set = card.set in program.sets
+        return machine.fill(program.sets[card.set]) or spoken_name(card.set) if is_own_set else ""
+
+    decks = [
+        shelf(
+            machine.fill(deck.name) or spoken_name(deck.id),
+            deck.cards,
+            machine.fill(deck.back) or None,
+        )
+        for deck in program.decks.values()
+        if deck.cards
+    ]
+    loose = [card for card in program.loose_cards if card.set != "action"]
+    loose.sort(key=lambda card: (not set_name(card), set_name(card)))
+    return (*decks, *(shelf(name, list(cards)) for name, cards in groupby(loose, set_name)))
+
+
+def trail(machine: Machine) -> Trail | None:
+    program, fix = machine.program, machine.world.current_fix()
+    if not (program.places or program.maps):
+        return None
+    drawn = program.maps.get(machine.state.map) or next(iter(program.maps.values()), None)
+    with machine.trial():
+        bounds = _bounds(machine, drawn) if drawn else None
+        return Trail(
+            _chart(machine, drawn, bounds) if drawn and bounds else None,
+            _goal(machine, bounds),
+            bool(fix),
+            fix.accuracy if fix else None,
+            machine.world.measured("heading"),
+            tuple(places_ahead(machine)),
+        )
+
+
+def places_ahead(machine: Machine) -> dict[str, Shape]:
+    zones = {name: zone.area for name, zone in machine.state.zones.items() if not zone.inside}
+    return _awaited_places(machine) | zones
+
+
+def _awaited_places(machine: Machine) -> dict[str, Shape]:
+    watches = [frame.vigil.watch for frame in machine.state.foreground() if frame.vigil]
+    with machine.trial():
+        return {
+            watch.place[0]: area
+            for watch in watches
+            if isinstance(watch, Wait) and watch.place
+            if isinstance(area := machine.evaluate(watch.place[1]), Shape)
+        }
+
+
+def _goal(machine: Machine, bounds: Bounds | None) -> Goal | None:
+    fix = machine.world.current_fix()
+    for name, area in _awaited_places(machine).items():
+        spot, words = point_inside(area), spoken_name(name)
+        return Goal(
+            words,
+            max(0, area.outside_by(fix.point)) if fix else None,
+            bearing(fix.point, spot) if fix and spot else None,
+            _pin(words, spot, bounds) if spot and bounds else None,
+        )
+    return None
+
+
+def _bounds(machine: Machine, drawn: Map) -> Bounds | None:
+    corners = machine.evaluate(drawn.bounds)
+    match corners.items if isinstance(corners, Array) else ():
+        case [Point() as one, Point() as other]:
+            if one.latitude != other.latitude and _east_of(one, other):
+                return one, other
+    return None
+
+
+def _chart(machine: Machine, drawn: Map, bounds: Bounds) -> Chart:
+    pins = [
+        _pin(machine.fill(pin.label), point, bounds)
+        for pin in drawn.pins
+        if pin.at.term != Variable(("context", "location"))
+        and (pin.visible is None or machine.holds(pin.visible))
+        and isinstance(point := machine.evaluate(pin.at), Point)
+    ]
+    (top_left, bottom_right), fix = bounds, machine.world.current_fix()
+    corner = Point(top_left.latitude, bottom_right.longitude)
+    size = top_left.outside_by(corner), corner.outside_by(bottom_right)
+    reader = _pin("", fix.point, bounds) if fix else None
+    return Chart(drawn.image, drawn.caption, tuple(pins), reader, *size)
+
+
+def _pin(label: str, point: Point, bounds: Bounds) -> Pin:
+    top_left, bottom_right = bounds
+    down = (top_left.latitude - point.latitude) / (top_left.latitude - bottom_right.latitude)
+    return Pin(label, _east_of(top_left, point) / _east_of(top_left, bottom_right), down)
+
+
+def _east_of(origin: Point, point: Point) -> float:
+    return math.remainder(point.longitude - origin.longitude, 360)

@@ -1,0 +1,51 @@
+"""`reast.json`: values for a story's variables, set for one site or one occasion."""
+
+import json
+from collections.abc import Iterator
+
+from kiosk.package.files import File
+from kiosk.package.names import composed
+from kiosk.package.text import read_text
+from kiosk.rea.records import Record
+
+NAME = "reast.json"
+
+_LARGEST = 50_000
+_DEEPEST = 20
+
+
+def read_presets(file: File, records: list[Record]) -> dict[str, object]:
+    """By the paths of their variables. A file that cannot be used is left out, with a record."""
+    text = read_text(file, records).text
+    line = column = 1
+    try:
+        if len(text) > _LARGEST:
+            raise ValueError(f"it is longer than {_LARGEST:,} characters")
+        data = json.loads(text, parse_int=float)
+        if not isinstance(data, dict) or _depth(data) > _DEEPEST:
+            raise ValueError(f"it must be one object, at most {_DEEPEST} deep")
+    except (ValueError, RecursionError) as error:
+        if isinstance(error, json.JSONDecodeError):
+            line, column = error.lineno, error.colno
+        message = f"{NAME} is ignored: {getattr(error, 'msg', error)}."
+        records.append(
+            Record("pkg/session-config-invalid", "error", file.path, line, column, message)
+        )
+        return {}
+    return {
+        path if path.startswith(("story.", "shared.", "part.")) else f"story.{path}": value
+        for path, value in _leaves(data, "")
+    }
+
+
+def _leaves(data: dict[str, object], prefix: str) -> Iterator[tuple[str, object]]:
+    for key, value in data.items():
+        if isinstance(value, dict):
+            yield from _leaves(value, f"{prefix}{composed(key)}.")
+        else:
+            yield prefix + composed(key), value
+
+
+def _depth(data: object) -> int:
+    inner = data.values() if isinstance(data, dict) else data if isinstance(data, list) else ()
+    return 1 + max(map(_depth, inner), default=0)

@@ -1,0 +1,37 @@
+"""Compiles the commands for several readers as they play for one, and `{lock}`."""
+
+from kiosk.rea import instructions as op
+from kiosk.rea.compiler.attributes import Attributes
+from kiosk.rea.compiler.emitter import Compile, Emitter
+from kiosk.rea.syntax.nodes import Command
+from kiosk.rea.syntax.weave import arms
+
+
+def _alone(emitter: Emitter, command: Command) -> None:
+    """A lone reader hears every whisper, wins every vote and race, and reads threads in turn."""
+    emitter.report("env/solo-degradation", command.offset, command.name)
+    outer, emitter.here.together = emitter.here.together, command.name
+    emitter.body(arms(command)[0][1])
+    emitter.here.together = outer
+
+
+def _unseen(emitter: Emitter, command: Command) -> None:
+    emitter.report("env/solo-degradation", command.offset, command.name)
+
+
+def _lock(emitter: Emitter, command: Command) -> None:
+    attributes = Attributes(emitter, emitter.head(command))
+    if attributes.head.get("key", "type") or not (condition := attributes.expression("condition")):
+        emitter.report("meta/above-conformance-level", command.offset, "An encrypted {lock}")
+        return
+    locked = op.Label()
+    emitter.emit(op.JumpUnless(condition, locked))
+    emitter.body(command.body)
+    emitter.place(locked)
+
+
+COMMANDS: dict[str, Compile] = {
+    **dict.fromkeys("whisper broadcast exclusive vote race parallel thread".split(), _alone),
+    **dict.fromkeys(("presence", "react", "synchronize"), _unseen),
+    "lock": _lock,
+}
