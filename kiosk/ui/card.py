@@ -111,7 +111,7 @@ class Card(Tappable):
     ) -> None:
         width = round(width)
         super().__init__(width, width * CARD_ASPECT, action)
-        self.card, self.radius, self.spoken = card, width * CORNER, card.name
+        self.card, self.radius, self.spoken = card, width * CORNER, _spoken(card)
         self._kit, self._taps = kit, taps
         self._origin = self._rest = rest or Pose()
         self._face_down = self._pressed = self._focused = False
@@ -184,6 +184,12 @@ class Card(Tappable):
         if self._back is None:
             self._back = face_down(self._kit, self.card.back, self.width)
         return self._back
+
+
+def _spoken(card: CardView) -> str:
+    """Its faces too, because cards can differ in nothing else."""
+    faces = (block.text.strip() for face in card.faces for block in face.blocks)
+    return "\n".join(filter(None, dict.fromkeys([card.name, *faces, card.description])))
 
 
 def face_down(kit: Kit, back: str | None, width: float) -> Box:

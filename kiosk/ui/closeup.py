@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from kivy.animation import Animation
 from kivy.graphics import Scale
 
-from kiosk.engine.view import Block, CardView
+from kiosk.engine.view import Block, CardView, paragraphs
 from kiosk.ui.box import FIRST, Action, Box, Tappable, column, row
 from kiosk.ui.buttons import PushButton
 from kiosk.ui.card import TURN_SECONDS, Card, Pose
@@ -86,7 +86,7 @@ class CloseUp(Sheet):
         kit, gap = self._kit, self._kit.metrics.gap
         width, height = self.width - 2 * gap, self.height - 2 * gap
         if kit.metrics.wide:
-            buttons = column(self._icons(), gap)
+            buttons = column(self._controls(worded=False), gap)
             size = width - buttons.width - gap, height
         else:
             buttons = self._turn_and_close(width)
@@ -123,7 +123,7 @@ class CloseUp(Sheet):
         whole = column([self._offered(self._offer, width), others], gap, centred=True)
         if whole.height <= tallest:
             return whole
-        icons = row(self._icons(), gap)
+        icons = row(self._controls(worded=False), gap)
         line = row([self._offered(self._offer, width - icons.width - gap), icons], gap)
         return min(line, whole, key=lambda buttons: float(buttons.height))
 
@@ -134,28 +134,26 @@ class CloseUp(Sheet):
         return button
 
     def _turn_and_close(self, width: float) -> Box:
-        kit, gap = self._kit, self._kit.metrics.gap
-        buttons = [PushButton(kit, words, act, icon=icon) for icon, words, act in self._controls()]
+        """With their words if there is room for them."""
+        gap = self._kit.metrics.gap
         half = (width - gap) / 2
-        if any(button.width > half for button in buttons):
-            return row(self._icons(), gap)
-        return row(
-            [
-                PushButton(kit, words, act, icon=icon, width=half)
-                for icon, words, act in self._controls()
-            ],
-            gap,
-        )
+        if all(button.width <= half for button in self._controls(worded=True)):
+            return row(self._controls(worded=True, width=half), gap)
+        return row(self._controls(worded=False), gap)
 
-    def _icons(self) -> list[Box]:
+    def _controls(self, *, worded: bool, width: float | None = None) -> list[Box]:
+        kit = self._kit
+
+        def button(icon: str, words: str, action: Action, *more: str) -> Box:
+            text, spoken = words if worded else "", "\n".join([words, *more])
+            return PushButton(kit, text, action, icon=icon, width=width, spoken=spoken)
+
+        # A visitor who listens is told what is on the other side.
+        detail = paragraphs(self._view.detail)
         return [
-            PushButton(self._kit, "", act, icon=icon, spoken=words)
-            for icon, words, act in self._controls()
+            button("turn", kit.say("Turn over"), self._turn_over, *detail),
+            button("close", kit.say("Close"), self.close),
         ]
-
-    def _controls(self) -> list[tuple[str, str, Action]]:
-        say = self._kit.say
-        return [("turn", say("Turn over"), self._turn_over), ("close", say("Close"), self.close)]
 
     def _accept(self) -> None:
         self.close()

@@ -31,7 +31,7 @@ class Flight(Box):
         self._cards: dict[Card, Pose] = {}
         for number, card in enumerate(cards):
             aside = number - (len(cards) - 1) / 2
-            start = Pose(x=aside * width * 0.4, tilt=-aside * SPREAD)
+            start = Pose(x=aside * width * 0.4, tilt=2 - aside * SPREAD)
             self.put(widget := Card(kit, card, width, rest=start))
             self._cards[widget] = start
         layer.add_widget(self)

@@ -187,7 +187,9 @@ def test_the_collection_counts_and_looks_up_only_met_cards_that_are_in_sight():
 
     focus, heard = Focus(kit, lambda: sheet), []
     focus.on_move = heard.append
-    while CARDS[599].name not in heard:
+    while (
+        "The rhinoceros beetle 599\nWorth five\nIt was left behind on a wet Tuesday." not in heard
+    ):
         assert len(heard) < 8, "the keys pass over the backs"
         focus.next()
     focus.select()

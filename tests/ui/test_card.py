@@ -26,6 +26,8 @@ STORY = """\
 {end card}
 {define card lost deck="d", name="Lost", image="missing.png" begin}
 {end card}
+[!A map < corrupt.png, fallback="green.png"]
+
 {play deck="d"}
 
 [#road]
@@ -61,6 +63,7 @@ def test_art_layers_and_faces_are_one_picture_at_every_size(tmp_path, story):
     with Kiosk(tmp_path, story) as kiosk:
         assert {"Torn", "worth 2", "Lost"} <= set(kiosk.texts(within="Card"))
         assert "Knight" not in kiosk.texts(within="Card")
+        assert colour_at(picture_of(kiosk, kiosk.see(kind="Picture")), 0.5, 0.3) == GREEN
         kiosk.key("next", "next")  # The ring takes a card out of its fan.
         small = picture_of(kiosk, kiosk.see("knight", kind="Card"))
         kiosk.tap("knight", kind="Card")
