@@ -17,15 +17,13 @@ if TYPE_CHECKING:
     from kiosk.package.story import Story
     from kiosk.station.settings import Settings
 
-LABEL_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
-
 
 def run(
     story: Annotated[
-        Path | None,
+        list[Path] | None,
         typer.Argument(
-            help="A .rea file, a folder or a .reast archive. "
-            "Default: the one in the settings, or else the examples."
+            help="A .rea file, a folder or a .reast archive. Several, or a folder of them, make "
+            "a shelf. Default: the one in the settings, or else the examples."
         ),
     ] = None,
     settings_path: SettingsPath = None,
@@ -51,6 +49,7 @@ def run(
     import logging
 
     from kiosk.station.disk import marked_running
+    from kiosk.station.library import Edition, Library
     from kiosk.station.store import Store, default_data_folder
     from kiosk.ui.window import NoDisplayError, open_window
 
@@ -61,19 +60,20 @@ def run(
     settings = replace(settings, screen=settings.screen.model_copy(update=given))
     # Absolute, because a device's library may change the working directory.
     data = (data or settings.data or default_data_folder()).absolute()
-    stories, on_opened = _stories(story or settings.story, data if unattended else None)
+    named = story or ([settings.story] if settings.story else [])
+    stories, on_opened = _stories(named, data if unattended else None)
     try:
         window = open_window(settings.screen)
     except NoDisplayError as error:
         typer.echo(error, err=True)
         raise typer.Exit(1) from None
 
-    from kiosk.ui.app import Kiosk, Offering
+    from kiosk.ui.app import Kiosk
 
-    offerings = [Offering(loaded, _labels(path)) for path, loaded in stories.items()]
+    library = Library([Edition(loaded, path.absolute()) for path, loaded in stories.items()])
     with closing(Store(data / "wayside.db")) as store, marked_running(data):
-        kiosk = Kiosk(window, store, settings, simulate=simulate, seed=seed)
-        asyncio.run(kiosk.run(offerings, on_opened))
+        kiosk = Kiosk(window, library, store, settings, simulate=simulate, seed=seed)
+        asyncio.run(kiosk.run(on_opened))
 
 
 def _settings(path: Path | None, last_good_in: Path | None) -> Settings:
@@ -86,23 +86,43 @@ def _settings(path: Path | None, last_good_in: Path | None) -> Settings:
 
 
 def _stories(
-    path: Path | None, last_good_in: Path | None
+    named: list[Path], last_good_in: Path | None
 ) -> tuple[dict[Path, Story], Callable[[], None]]:
     """The stories to offer, and what to do once one is on the screen."""
-    from threading import Thread
+    import logging
 
     from kiosk.examples import examples
+    from kiosk.station.library import stories_at
+
+    paths = [path for each in named for path in stories_at(each)]
+    if paths and last_good_in:
+        stories, keep_copies = _or_last_good(paths, last_good_in)
+        if stories:
+            return stories, keep_copies
+        logging.getLogger(__name__).warning("No story can be started, so the example is in use")
+        paths = []
+    return {each: load_or_exit(each) for each in paths or examples()}, lambda: None
+
+
+def _or_last_good(paths: list[Path], data: Path) -> tuple[dict[Path, Story], Callable[[], None]]:
+    from threading import Thread
+
     from kiosk.station.last_good import LastGoodStory
 
-    paths = [path] if path else examples()
-    if path and last_good_in:
-        last_good = LastGoodStory(last_good_in)
-        if opened := last_good.open(path := path.absolute()):
-            # A daemon, so that a long copy cannot hold up a shutdown.
-            keeping = Thread(target=last_good.keep, args=[path], daemon=True)
-            return dict([opened]), keeping.start if opened[0] == path else lambda: None
-        paths = examples()
-    return {each: load_or_exit(each) for each in paths}, lambda: None
+    stories, sound = {}, []
+    for path in map(Path.absolute, paths):
+        last_good = LastGoodStory(data, f"shelf-{path.name}" if len(paths) > 1 else "story")
+        if opened := last_good.open(path):
+            stories[opened[0]] = opened[1]
+        if path in stories:
+            sound.append((last_good, path))
+
+    def keep_copies() -> None:
+        for last_good, path in sound:
+            last_good.keep(path)
+
+    # A daemon, so that a long copy cannot hold up a shutdown.
+    return stories, Thread(target=keep_copies, daemon=True).start
 
 
 def _parse_size(text: str | None) -> tuple[int, int] | None:
@@ -112,8 +132,3 @@ def _parse_size(text: str | None) -> tuple[int, int] | None:
         return None if text is None else parse_size(text)
     except ValueError as error:
         raise typer.BadParameter(f"write {error}", param_hint="--size") from None
-
-
-def _labels(story: Path) -> list[Path]:
-    pictures = (story.absolute() / "labels").glob("[!.]*")
-    return sorted(path for path in pictures if path.suffix.lower() in LABEL_SUFFIXES)

@@ -52,10 +52,13 @@ def _keep_settings(content: bytes, copy: Path) -> None:
 
 
 class LastGoodStory:
-    """A copy is `NUMBER-FINGERPRINT/NAME`. It keeps its name, which may be the story's title."""
+    """A copy is `NUMBER-FINGERPRINT/NAME`. It keeps its name, which may be the story's title.
 
-    def __init__(self, data: Path) -> None:
-        self._folder = data / "last-good/story"
+    Each story of a shelf has a `place` of its own.
+    """
+
+    def __init__(self, data: Path, place: str = "story") -> None:
+        self._folder = data / "last-good" / place
 
     def open(self, path: Path) -> tuple[Path, Story] | None:
         """The story at `path`, or else the copy, with where it was found."""
@@ -70,7 +73,7 @@ class LastGoodStory:
                 if candidate != path:
                     log.warning("The last good story is in use")
                 return candidate, story
-        log.warning("There is no last good story, so the example is in use")
+        log.warning("There is no last good story in place of %s", path)
         return None
 
     def keep(self, path: Path) -> None:

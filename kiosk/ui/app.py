@@ -1,120 +1,226 @@
-"""The kiosk: the window, the station and its devices, on one event loop."""
+"""The kiosk: the window, its devices, and one visit after another, on one event loop."""
 
 import asyncio
 import gc
 import logging
 import os
 import signal
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from kivy.base import ExceptionHandler, ExceptionManager, async_runTouchApp, stopTouchApp
 
-from hardware.bus import Bus
-from kiosk.package.story import Story
+from hardware.events import Delivery, TriggerEvent
 from kiosk.rea.sensors import SUPPLIED
 from kiosk.station.devices import Devices
+from kiosk.station.library import Edition, Library, base_language
 from kiosk.station.settings import Settings
+from kiosk.station.sound import Sound
 from kiosk.station.station import Station
 from kiosk.station.store import Store
+from kiosk.station.visitor import Preferences, Visitor
 from kiosk.station.watchdog import feed_watchdog
-from kiosk.ui.box import Box
-from kiosk.ui.fonts import Fonts
+from kiosk.station.watched_bus import WatchedBus
+from kiosk.ui.comfort import Comfort, offered_languages
+from kiosk.ui.front import Front
 from kiosk.ui.kit import Kit
-from kiosk.ui.metrics import Metrics
-from kiosk.ui.pictures import Pictures
-from kiosk.ui.screen import Screen
-from kiosk.ui.shapes import upload
-from kiosk.ui.shelf import Shelf
-from kiosk.ui.theme import LAMPLIGHT
+from kiosk.ui.lobby import Lobby
+from kiosk.ui.outfitter import Outfitter
+from kiosk.ui.reader import Reader
+from kiosk.ui.screen import Host, Screen
+from kiosk.ui.visit import Visit
+
+BEGINNERS = frozenset({"scan", "nfc"})
+"""The kinds of input that begin a visit."""
 
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class Offering:
-    """A story that can be read, and the pictures of its labels."""
-
-    story: Story
-    labels: Sequence[Path] = ()
-
-
 class Kiosk:
-    def __init__(
-        self, window: Any, store: Store, settings: Settings, *, simulate: bool, seed: int | None
-    ) -> None:
-        self._window, self._store, self._settings = window, store, settings
-        self._simulate, self._seed = simulate, seed
-        self._theme, self._fonts = LAMPLIGHT, Fonts()
-        self._redraw: Callable[[], object] = lambda: None
-        self._drawn_for = tuple(window.size)
-        window.clearcolor = self._theme.page
-        window.bind(on_resize=self._resized)
+    """Between visits there is no station, so nothing of a story runs under the attract screen."""
 
-    async def run(self, offerings: Sequence[Offering], on_opened: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        window: Any,
+        library: Library,
+        store: Store,
+        settings: Settings,
+        *,
+        simulate: bool,
+        seed: int | None,
+    ) -> None:
+        self._window, self._library, self._store = window, library, store
+        self._settings, self._simulate, self._seed = settings, simulate, seed
+        self._bus = WatchedBus()
+        simulated = SUPPLIED | library.input_kinds if simulate else frozenset()
+        self._devices = Devices(settings, self._bus, simulated)
+        language = base_language(settings.visit.language or library.languages[0])
+        self._visitor = visitor = Visitor(store, library, Preferences(language))
+        languages = offered_languages([language, *library.languages])
+        self._comfort = Comfort(lambda: visitor.preferences, self._prefer, languages)
+        self._outfitter = Outfitter(settings)
+        self._next: asyncio.Queue[Edition | None] = asyncio.Queue()
+        """What is to follow the present screen: a story from its beginning, or the lobby."""
+        self._opening_input: TriggerEvent | None = None
+        self._lobby = Lobby(library, self._comfort, self._next.put_nowait)
+        self._sound = Sound(lambda _: None, language)
+
+    async def run(self, on_opened: Callable[[], None]) -> None:
         """Until the window is closed, or the process is told to stop."""
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, stopTouchApp)
         ExceptionManager.add_handler(_LogAndCarryOn())
-        async with asyncio.TaskGroup() as group:
-            serving = group.create_task(self._serve(offerings, on_opened))
-            feeding = group.create_task(feed_watchdog(os.environ))
-            await async_runTouchApp(async_lib="asyncio")
-            serving.cancel()
-            feeding.cancel()
-
-    async def _serve(self, offerings: Sequence[Offering], on_opened: Callable[[], None]) -> None:
-        offering = offerings[0] if len(offerings) == 1 else await self._choose(offerings)
-        bus = Bus()
-        simulated = SUPPLIED | offering.story.program.input_kinds if self._simulate else frozenset()
-        devices = Devices(self._settings, bus, simulated)
-        station = Station(offering.story, self._store, bus, seed=self._seed, kinds=devices.kinds)
         # What is loaded by now stays, and the collector would drop frames to look it over.
         gc.freeze()
-        pictures = Pictures(offering.story.package.asset, upload)
-        labels = offering.labels if self._simulate else None
-        screen = Screen(
-            self._kit(pictures),
-            self._window,
-            station,
-            bus,
-            labels,
-            devices=devices,
-            settings=self._settings.screen,
-        )
-        self._redraw = lambda: screen.rebuild(self._kit(pictures))
-        self._show(screen)
+        self._open_screen()
         on_opened()
+        jobs = self._serve(), self._devices.run(), self._visitor.run(), feed_watchdog(os.environ)
         async with asyncio.TaskGroup() as group:
-            group.create_task(station.run())
-            group.create_task(devices.run(station))
+            tasks = [group.create_task(job) for job in jobs]
+            await async_runTouchApp(async_lib="asyncio")
+            for task in tasks:
+                task.cancel()
 
-    async def _choose(self, offerings: Sequence[Offering]) -> Offering:
-        chosen: asyncio.Queue[int] = asyncio.Queue()
-        stories = [offering.story for offering in offerings]
+    def _open_screen(self) -> None:
+        labels = [label for edition in self._library.editions for label in edition.labels()]
+        self._screen = Screen(
+            self._kit(),
+            self._window,
+            self._lobby,
+            self._bus,
+            Host(self._say, self._holds_reset, self._finish),
+            settings=self._settings,
+            labels=labels if self._simulate else None,
+            microphone=self._devices.microphone,
+        )
+        self._window.add_widget(self._screen)
+        self._window.bind(on_resize=self._resized)
 
-        def draw() -> None:
-            kit = self._kit(Pictures(lambda _: None, upload))
-            self._show(Shelf(kit, self._window.size, stories, chosen.put_nowait))
+    async def _serve(self) -> None:
+        visitor = self._visitor
+        if visitor.edition and (station := self._station(visitor.edition)).resumed:
+            following = await self._read(station)
+        else:
+            visitor.edition = None
+            following = await self._wait_in_lobby()
+        while True:
+            if following:
+                await visitor.begin(following)
+                following = await self._read(self._station(following))
+            else:
+                self._screen.forget_visitor()
+                await visitor.leave()
+                following = await self._wait_in_lobby()
 
-        self._redraw = draw
-        draw()
-        return offerings[await chosen.get()]
+    async def _wait_in_lobby(self) -> Edition | None:
+        self._bus.set_fence(False)
+        self._devices.rest(BEGINNERS & self._library.input_kinds)
+        self._lobby.overlay.clear_widgets()
+        language, voices = self._visitor.preferences.language, self._settings.visit.voices
+        self._sound = Sound(lambda _: None, language, voices)
+        self._show(self._lobby)
+        async with asyncio.TaskGroup() as group:
+            tasks = [group.create_task(job) for job in (self._watch_lobby(), self._sound.run())]
+            following = await self._next.get()
+            for task in tasks:
+                task.cancel()
+        return following
 
-    def _kit(self, pictures: Pictures) -> Kit:
-        return Kit(self._theme, Metrics.for_window(*self._window.size), self._fonts, pictures)
+    async def _watch_lobby(self) -> None:
+        """A code begins the story, and is passed on to it. On a shelf it could mean any."""
+        async for arrival in self._bus:
+            is_code = isinstance(arrival, Delivery) and arrival.event.kind in BEGINNERS
+            if isinstance(arrival, Delivery) and is_code and len(self._lobby.editions) == 1:
+                self._opening_input = arrival.event
+                self._next.put_nowait(self._lobby.editions[0])
+                return
+            await asyncio.sleep(0)
 
-    def _show(self, content: Box) -> None:
-        for child in list(self._window.children):
-            self._window.remove_widget(child)
-        self._window.add_widget(content)
+    async def _read(self, station: Station) -> Edition | None:
+        package, voices = station.story.package, self._settings.visit.voices
+        self._sound = sound = Sound(package.asset, package.language, voices, card=station.card)
+        self._devices.follow(station)
+        visit = Visit(
+            station,
+            self._bus,
+            self._devices,
+            sound,
+            self._comfort,
+            again=self._begin_again,
+            finish=self._finish,
+            settings=self._settings,
+        )
+        self._show(Reader(visit))
+        for listener in (self._screen.follow, sound.hear):
+            station.subscribe(listener)
+            listener(station.view)
+        event, self._opening_input = self._opening_input, None
+        if event and event.kind in station.view.listening_for:
+            self._bus.publish(replace(event, captured_at=self._bus.clock()))
+        async with asyncio.TaskGroup() as group:
+            tasks = [group.create_task(job) for job in (station.run(), sound.run())]
+            following = await self._next.get()
+            await station.erase()
+            for task in tasks:
+                task.cancel()
+        return following
+
+    def _station(self, edition: Edition) -> Station:
+        kinds = self._devices.kinds
+        return Station(edition.story, self._store, self._bus, seed=self._seed, kinds=kinds)
+
+    def _show(self, front: Front) -> None:
+        # A second tap on the screen that has just gone must not be taken for one on this.
+        while not self._next.empty():
+            self._next.get_nowait()
+        self._tune()
+        self._screen.show(self._kit(), front)
+
+    def _begin_again(self) -> None:
+        edition, language = self._visitor.edition, self._visitor.preferences.language
+        self._next.put_nowait(edition and self._library.translation(edition, language))
+
+    def _finish(self) -> None:
+        self._next.put_nowait(None)
+
+    def _holds_reset(self) -> bool:
+        visitor = self._visitor
+        untouched = visitor.preferences == visitor.usual and not self._lobby.overlay.children
+        return self._sound.holds_visit or (visitor.edition is None and untouched)
+
+    def _prefer(self, preferences: Preferences) -> None:
+        before = self._visitor.preferences
+        self._visitor.prefer(preferences)
+        self._tune()
+        kit = self._kit()
+        self._screen.rebuild(kit)
+        if preferences.read_aloud and not before.read_aloud and not self._visitor.edition:
+            self._say(kit.say("Read aloud"))
+        elif preferences.volume != before.volume:
+            self._say(kit.say("Volume"))
+
+    def _tune(self) -> None:
+        preferences = self._visitor.preferences
+        self._sound.read_aloud, self._sound.volume = preferences.read_aloud, preferences.volume
+        self._sound.calm = preferences.calm
+        if self._visitor.edition is None:
+            self._sound.language = preferences.language
+
+    def _say(self, words: str) -> None:
+        self._sound.say(words)
+
+    def _kit(self) -> Kit:
+        [first, *others] = self._lobby.editions
+        edition = self._visitor.edition or (None if others else first)
+        package = edition.story.package if edition else None
+        kit = self._outfitter.kit(self._window.size, package, self._visitor.preferences)
+        self._window.clearcolor = kit.theme.page
+        return kit
 
     def _resized(self, *_: object) -> None:
-        if tuple(self._window.size) != self._drawn_for:
-            self._drawn_for = tuple(self._window.size)
-            self._redraw()
+        if tuple(self._window.size) != tuple(self._screen.size):
+            self._screen.rebuild(self._kit())
 
 
 class _LogAndCarryOn(ExceptionHandler):

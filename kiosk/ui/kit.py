@@ -23,6 +23,6 @@ class Kit:
         """The interface's own words, in the visitor's language. Give it a literal."""
         return self.translations.gettext(words)
 
-    def count(self, one: str, many: str, number: int) -> str:
+    def count(self, one: str, many: str, number: int, **others: object) -> str:
         """The same for words that depend on a number, which stands in them as `{n}`."""
-        return self.translations.ngettext(one, many, number).format(n=number)
+        return self.translations.ngettext(one, many, number).format(n=number, **others)

@@ -5,28 +5,27 @@ from functools import partial
 
 from kiosk.engine.commands import Answer, Command, Follow, PlayFromBag
 from kiosk.engine.view import CardView, Span, paragraphs
-from kiosk.station.station import Station
 from kiosk.ui.bag import BagSheet
-from kiosk.ui.bar import bag_is_resting
-from kiosk.ui.box import Action, Entering
+from kiosk.ui.bar import Extra, Menu, bag_is_resting
+from kiosk.ui.box import FIRST, Action
+from kiosk.ui.buttons import PushButton
 from kiosk.ui.closeup import CloseUp, Offer
-from kiosk.ui.field import Field
+from kiosk.ui.collection import Collection
+from kiosk.ui.front import Sheets
 from kiosk.ui.keyboard import KeyboardSheet
 from kiosk.ui.kit import Kit
-from kiosk.ui.sheets import Footnote, Hints, Sheet, Size, StartOver
+from kiosk.ui.sheets import Dialog, Footnote, Hints, Size, StartOver
+from kiosk.ui.visit import Visit
 
 
-class Overlay(Entering):
-    def __init__(
-        self, kit: Kit, size: Size, station: Station, send: Callable[[Command], object]
-    ) -> None:
-        super().__init__(*size)
-        self._kit, self._station, self._send = kit, station, send
+class Overlay(Sheets):
+    def __init__(self, visit: Visit, send: Callable[[Command], object]) -> None:
+        super().__init__()
+        self._visit, self._station, self._send = visit, visit.station, send
 
-    @property
-    def field(self) -> Field | None:
-        """Where an answer is being typed, if one is."""
-        return next((top.field for top in self.children if isinstance(top, KeyboardSheet)), None)
+    def rebuild(self, kit: Kit, size: Size) -> None:
+        self._kit = kit
+        super().rebuild(kit, size)
 
     def cards(self, ids: Sequence[str]) -> list[CardView]:
         return [card for name in dict.fromkeys(ids) if (card := self._station.card(name))]
@@ -37,15 +36,15 @@ class Overlay(Entering):
         if span.link in links:
             return partial(self._send, Follow(links.index(span.link), on.id if on else None))
         if note := span.note:
-            return lambda: self._open(Footnote(self._kit, self.size, span.text, note))
+            return lambda: self.open(Footnote(self._kit, self.size, span.text, note))
         if hints := [text for _, text in span.hints]:
-            return lambda: self._open(Hints(self._kit, self.size, span.text, hints))
+            return lambda: self.open(Hints(self._kit, self.size, span.text, hints))
         if span.card and (card := self._station.card(span.card)) and card != on:
             return partial(self.look, card)
         return None
 
     def look(self, card: CardView, offer: Offer | None = None) -> None:
-        self._open(CloseUp(self._kit, self.size, card, partial(self.taps, on=card), offer))
+        self.open(CloseUp(self._kit, self.size, card, partial(self.taps, on=card), offer))
 
     def open_bag(self) -> None:
         view = self._station.view
@@ -56,21 +55,33 @@ class Overlay(Entering):
             offer = Offer(self._kit.say("Not now"), None) if resting else play
             self.look(card, offer if card.playable else None)
 
-        self._open(BagSheet(self._kit, self.size, cards, view.wallet, look, resting=resting))
+        self.open(BagSheet(self._kit, self.size, cards, view.wallet, look, resting=resting))
 
     def open_keyboard(self) -> None:
         view = self._station.view
         if view.question:
             asked = paragraphs(tuple(b for b in view.page if b.aside == view.interrupted))
             prompt = asked[-1] if asked else ""
-            self._open(KeyboardSheet(self._kit, self.size, view.question, prompt, self._answer))
+            self.open(KeyboardSheet(self._kit, self.size, view.question, prompt, self._answer))
+
+    def open_collection(self) -> None:
+        shelves = self._station.collection()
+        self.open(Collection(self._kit, self.size, shelves, self._station.card, self.look))
+
+    def open_menu(self, extras: Sequence[Extra]) -> None:
+        self.open(Menu(self._kit, self.size, extras))
 
     def ask_start_over(self) -> None:
-        self._open(StartOver(self._kit, self.size, self._station.restart))
+        self.open(StartOver(self._kit, self.size, self._visit.again))
 
-    def _open(self, sheet: Sheet) -> None:
-        self.put(sheet)
-        self.fade_in(sheet)
+    def ask_finish(self) -> None:
+        kit, dialog = self._kit, Dialog(self._kit, self.size)
+        keep = PushButton(kit, kit.say("Keep reading"), dialog.close, weight="main")
+        keep.rank = FIRST
+        buttons = [PushButton(kit, kit.say("Finish"), self._visit.finish), keep]
+        warning = kit.say("Your place in the story is not kept.")
+        dialog.say(kit.say("Finish now?"), [warning], buttons)
+        self.open(dialog)
 
     def _answer(self, text: str) -> None:
         self._send(Answer(text))

@@ -5,17 +5,23 @@ from functools import partial
 
 from kiosk.engine.commands import Command, Undo
 from kiosk.engine.view import Result, View
-from kiosk.station.station import Station
-from kiosk.ui.bar import Bar, TitleStrip
+from kiosk.ui import shapes
+from kiosk.ui.bar import Bar, Extra, TitleStrip
 from kiosk.ui.box import Action, Box
 from kiosk.ui.dock import Dock
+from kiosk.ui.ending import ending
+from kiosk.ui.flight import fly_to_bag
+from kiosk.ui.front import Front
 from kiosk.ui.kit import Kit
+from kiosk.ui.media import NowPlaying
 from kiosk.ui.notice import Notice
 from kiosk.ui.overlay import Overlay
 from kiosk.ui.page import Page
 from kiosk.ui.scene import Scene, looks_the_same
 from kiosk.ui.sheets import Size
 from kiosk.ui.staging import Staging
+from kiosk.ui.visit import Visit
+from kiosk.ui.ways import Ways
 
 
 def _notices(kit: Kit) -> dict[Result, tuple[str, str, bool]]:
@@ -27,50 +33,62 @@ def _notices(kit: Kit) -> dict[Result, tuple[str, str, bool]]:
     }
 
 
-class Reader(Box):
-    """`talk` opens the microphone, where there is one that waits to be asked."""
+class Reader(Front):
+    overlay: Overlay
 
-    def __init__(self, kit: Kit, station: Station, size: Size, talk: Action | None) -> None:
-        super().__init__(*size)
-        self._station, self._talk = station, talk
+    def __init__(self, visit: Visit) -> None:
+        super().__init__()
+        self._visit, self._station = visit, visit.station
         self._under_signs = False
-        self._scene = Scene.opening(station.view)
+        self._to_greet = visit.station.resumed
+        self._scene = Scene.opening(visit.station.view)
         self._last_sent: Command | None = None
         self._place_in_story = 0.0
-        self.rebuild(kit, size)
-        if station.resumed:
-            self._notify(kit.say("Carrying on where you left off"), "again", quiet=True)
-        station.subscribe(self._show)
+        self.overlay = Overlay(visit, self._send)
+        visit.station.subscribe(self._show)
+        visit.sound.on_change = self._make_room_for_sound
 
     def rebuild(self, kit: Kit, size: Size) -> None:
-        """Draw the same view again, in another size or style."""
         self._kit, self.size = kit, size
         self._scene = replace(self._scene, arriving=False)
-        self.overlay = overlay = Overlay(kit, size, self._station, self._send)
+        visit, overlay, settings = self._visit, self.overlay, self._visit.settings
+        overlay.rebuild(kit, size)
         self._notices = Box(*size)
-        page = Page(kit, overlay.taps, self._station.card, overlay.look)
+        self._now_playing = NowPlaying(kit, visit.sound, self.width)
+        self._ways = Ways(
+            kit,
+            size,
+            self._station,
+            visit.bus,
+            visit.devices,
+            overlay.open,
+            may_claim_place=settings.visit.i_am_here,
+            camera_at=settings.screen.camera_at,
+            nfc_at=settings.screen.nfc_at,
+        )
+        page = Page(kit, overlay.taps, self._station.card, overlay.look, visit.sound)
         dock = Dock(
             kit,
             self._send,
             overlay.cards,
             overlay.look,
             overlay.open_keyboard,
-            self._station.restart,
-            push_to_talk=self._talk is not None,
+            visit.again,
+            push_to_talk=visit.talk is not None,
+            world=self._ways.prompt,
+            ending=self._ending,
         )
         self._staging = Staging(page, dock, self._turn)
         self._draw()
+        if self._to_greet:
+            self._to_greet = False
+            self._notify(kit.say("Carrying on where you left off"), "again", quiet=True)
 
     @property
     def talk(self) -> Action | None:
-        """What the Speak button does, while there is one."""
-        return self._talk if "listen" in self._scene.view.listening_for else None
-
-    def top_layer(self) -> Box:
-        return next(iter(self.overlay.children), self._story)
+        return self._visit.talk if "listen" in self._scene.view.listening_for else None
 
     def make_way(self, wanted: bool) -> None:
-        """Leave the title's place to the signs, or take it back."""
         self._under_signs = wanted
         self._title.make_way(wanted)
         self._notices.y = -self._kit.metrics.px(76) if wanted else 0
@@ -88,12 +106,17 @@ class Reader(Box):
             self._enter(self._scene.after(view, sent))
             if len(view.bag) > len(before.bag):
                 self._bar.glow()
+            card = self._station.card
+            fly_to_bag(self._kit, self._notices, self._bar.bag, before.bag, view.bag, card)
         else:
             self._scene = replace(self._scene, view=replace(view, blocks=before.blocks))
+            if _names(self._extras()) != self._offered:
+                self._redraw()
             self._offer_speech()
         if notice := _notices(self._kit).get(view.result):
             text, icon, quiet = notice
             self._notify(text, icon, quiet=quiet)
+            self._visit.sound.say(text)
 
     def _turn(self) -> None:
         self._enter(self._scene.turned())
@@ -110,11 +133,18 @@ class Reader(Box):
                 self._stage.page.jump_to(self._place_in_story)
         elif 0 < scene.fresh < len(scene.blocks):
             self._stage.skip(len(scene.blocks) - scene.fresh + bool(scene.card))
-        self._stage.fade_in(self._stage)
+        self._stage.fade_in(self._stage, calm=self._kit.calm)
+
+    def _redraw(self) -> None:
+        offset = self._stage.page.offset
+        self._scene = replace(self._scene, arriving=False)
+        self._draw()
+        self._stage.page.jump_to(offset)
 
     def _draw(self) -> None:
         kit, title = self._kit, self._station.story.package.title
-        wide = kit.metrics.wide
+        wide, extras = kit.metrics.wide, self._extras()
+        self._offered = _names(extras)
         self._bar = Bar(
             kit,
             self._scene.view,
@@ -122,6 +152,8 @@ class Reader(Box):
             undo=partial(self._send, Undo()),
             start_over=self.overlay.ask_start_over,
             open_bag=self.overlay.open_bag,
+            extras=extras,
+            open_menu=self.overlay.open_menu,
         )
         if wide:
             self._title = TitleStrip(kit, title, self._bar.spare, self._bar.height)
@@ -129,18 +161,55 @@ class Reader(Box):
         else:
             self._title = TitleStrip(kit, title, self.width, kit.metrics.px(80))
         head = self._bar if wide else self._title
-        room = self.width, self.height - head.height - (0 if wide else self._bar.height)
+        self._band = self._sound_band()
+        top = head.height + self._band.height
+        room = self.width, self.height - top - (0 if wide else self._bar.height)
         self._stage = self._staging.stage(self._scene, room)
         self.clear_widgets()
-        self._story = Box(*self.size)
-        self._story.put(self._stage, top=head.height)
-        self._story.put(head, top=0)
+        self._ground = Box(*self.size)
+        self._ground.put(self._stage, top=top)
+        self._ground.put(self._band, top=head.height)
+        self._ground.put(head, top=0)
         if not wide:
-            self._story.add_widget(self._bar)
-        for layer in (self._story, self.overlay, self._notices):
+            self._ground.add_widget(self._bar)
+        for layer in (self._ground, self.overlay, self._notices):
             self.add_widget(layer)
         self.make_way(self._under_signs)
         self._offer_speech()
+
+    def _sound_band(self) -> Box:
+        """It keeps its room when a sound ends, so that nothing moves under a finger."""
+        playing, metrics = self._now_playing, self._kit.metrics
+        expected = metrics.touch + metrics.gap if self._visit.sound.read_aloud else 0
+        band = Box(self.width, max(playing.height, expected))
+        with band.canvas:
+            shapes.fill(self._kit.theme.table, band.rect)
+        if playing.parent:
+            playing.parent.remove_widget(playing)
+        band.add_widget(playing)
+        return band
+
+    def _make_room_for_sound(self) -> None:
+        if self.parent and self._now_playing.height > self._band.height:
+            self._redraw()
+
+    def _extras(self) -> list[Extra]:
+        kit, overlay = self._kit, self.overlay
+        extras = self._ways.extras(self._scene.view)
+        if self._station.collection():
+            extras.append(Extra("cards", kit.say("Collection"), overlay.open_collection))
+        extras += self._visit.comfort.extras(kit, self.size, overlay.open)
+        return [*extras, Extra("close", kit.say("Finish"), overlay.ask_finish)]
+
+    def _ending(self, width: float) -> Box:
+        return ending(
+            self._kit,
+            width,
+            self._station.collection(),
+            open_collection=self.overlay.open_collection,
+            again=self._visit.again,
+            finish=self._visit.finish,
+        )
 
     def _offer_speech(self) -> None:
         awaited = self._scene.view.awaiting == "listen"
@@ -150,3 +219,7 @@ class Reader(Box):
         self._notices.clear_widgets()
         notice = Notice(self._kit, text, icon, self.width, quiet=quiet)
         self._notices.put(notice, top=self._kit.metrics.px(10))
+
+
+def _names(extras: list[Extra]) -> list[str]:
+    return [extra.words for extra in extras]

@@ -1,104 +1,158 @@
-"""All that is in the window while a story is read, and where its keys go."""
+"""All that is in the window, and where its touches and keys go."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from hardware.bus import Bus
-from hardware.events import ControlName
+from hardware.events import Arrival, Control, Delivery, Fenced
 from hardware.scanner import KeyboardScanner
 from kiosk.engine.view import View
-from kiosk.station.station import Station
-from kiosk.ui.box import Box
+from kiosk.station.devices import Microphone
+from kiosk.station.settings import Settings
+from kiosk.station.watched_bus import WatchedBus
+from kiosk.ui.box import Action, Box
 from kiosk.ui.field import Field
 from kiosk.ui.focus import Focus
+from kiosk.ui.front import Front
+from kiosk.ui.idle import Idle
+from kiosk.ui.keys import Keys, Move
 from kiosk.ui.kit import Kit
-from kiosk.ui.reader import Reader
 from kiosk.ui.signs import Signs
 from kiosk.ui.simulator import Simulator
-from kiosk.ui.site import Devices, ScreenSettings
 from kiosk.ui.sleep import Sleep
 
-BACKSPACE = 8
-END_OF_SCAN = (9, 13, 271)
-"""Tab, Enter and the keypad's Enter."""
+
+@dataclass(frozen=True)
+class Host:
+    """What the screen asks of the kiosk."""
+
+    say: Callable[[str], None]
+    """Speaks, if the visitor has asked to be read to."""
+    holds_reset: Callable[[], bool]
+    reset: Action
 
 
 class Screen(Box):
-    """`labels` are the simulator's pictures. With None there is no simulator."""
+    """It lasts from visit to visit. `labels` are the simulator's pictures: None is no simulator."""
 
     def __init__(
         self,
         kit: Kit,
         window: Any,
-        station: Station,
-        bus: Bus,
-        labels: Sequence[Path] | None,
+        front: Front,
+        bus: WatchedBus,
+        host: Host,
         *,
-        devices: Devices | None = None,
-        settings: ScreenSettings | None = None,
+        settings: Settings,
+        labels: Sequence[Path] | None,
+        microphone: Microphone | None,
     ) -> None:
         super().__init__(*window.size)
-        self._kit, self._window = kit, window
-        self._scanner = KeyboardScanner(bus)
+        self._kit, self._window, self._front, self._host = kit, window, front, host
+        self._counting = False
+        self._keys = Keys(KeyboardScanner(bus), self._field, self._move)
         self._simulator = None if labels is None else Simulator(bus, labels, self._lay_out)
-        microphone = devices.microphone if devices else None
-        talk = microphone.talk if microphone and microphone.push_to_talk else None
-        self._reader = Reader(kit, station, self._make_room(), talk)
-        self._focus = Focus(kit, self._reader.top_layer)
-        self._signs = Signs(kit, bus.clock, self._reader.make_way)
-        self._sleep = Sleep(
-            settings.sleep_after if settings else 0, bus.clock, lambda: bool(station.view.countdown)
+        self._focus = Focus(kit, lambda: self._front.top_layer())
+        self._focus.on_move = host.say
+        self._signs = Signs(kit, bus.clock, lambda wanted: self._front.make_way(wanted))
+        self._idle = Idle(
+            kit,
+            0 if settings.visit.handheld else settings.visit.idle_after,
+            bus.clock,
+            held=host.holds_reset,
+            warn=lambda: host.say(self._kit.say("Are you still there?")),
+            reset=host.reset,
         )
-        # The signs are over the dark, which must never hide a live microphone.
-        for layer in (self._reader, self._sleep, self._signs, self._simulator):
-            if layer:
-                self.add_widget(layer)
-        self._cover_reader()
-        self._signs.count(station.view.countdown)
+        self._sleep = Sleep(
+            settings.screen.sleep_after, bus.clock, lambda: self._counting or self._idle.warning
+        )
+        self.show(kit, front)
         if microphone:
             microphone.on_listening = self._signs.set_listening
-            self._signs.set_listening(microphone.listening)
-        station.subscribe(self._show)
-        station.subscribe_controls(self._control)
-        window.bind(on_textinput=self._typed, on_key_down=self._pressed, on_drop_file=self._dropped)
+        bus.on_arrival = self._overhear
+        window.bind(
+            on_textinput=lambda _, text: self._keys.typed(text),
+            on_key_down=lambda _, key, *__: self._keys.pressed(key),
+            on_key_up=lambda _, key, *__: self._keys.released(key),
+            on_drop_file=self._dropped,
+        )
+
+    def show(self, kit: Kit, front: Front) -> None:
+        self._front, self._counting = front, False
+        self.clear_widgets()
+        # The signs are over the dark, which must never hide a live microphone.
+        for layer in (front, self._idle, self._sleep, self._signs, self._simulator):
+            if layer:
+                self.add_widget(layer)
+        self._idle.stir()
+        self.rebuild(kit)
+        self._signs.count(None)
+
+    def forget_visitor(self) -> None:
+        self._focus.hide()
+        self._keys.forget_person()
 
     def rebuild(self, kit: Kit) -> None:
         self._kit, self.size = kit, self._window.size
         self._lay_out()
 
-    def on_touch_down(self, touch: Any) -> bool:
-        if self._reader.collide_point(*touch.pos):
-            self._focus.hide()
-            if self._sleep.stir():
-                return True
-        return super().on_touch_down(touch)
-
-    def _show(self, view: View) -> None:
+    def follow(self, view: View) -> None:
         self._sleep.stir()
+        self._counting = view.countdown is not None
         # Any other answer may repeat an old countdown, which would make the seconds go back.
         if view.result == "ok" or view.countdown is None:
             self._signs.count(view.countdown)
         if view.vibration:
             self._signs.pulse()
 
-    def _control(self, name: ControlName) -> None:
-        keys = {"next": self._focus.next, "select": self._focus.select, "talk": self._reader.talk}
-        if not self._sleep.stir() and (action := keys.get(name)):
-            action()
+    def on_touch_down(self, touch: Any) -> bool:
+        woke = self._stir()
+        if self._front.collide_point(*touch.pos):
+            self._focus.hide()
+            if woke:
+                return True
+        return super().on_touch_down(touch)
+
+    def _stir(self) -> bool:
+        """Say whether that only woke the screen or answered the warning, and is to do no more."""
+        return any([self._sleep.stir(), self._idle.stir()])
+
+    def _overhear(self, arrival: Arrival) -> None:
+        match arrival:
+            case Control("presence"):
+                # Whoever walks up may be the next visitor, so it keeps no visit alive.
+                self._sleep.stir()
+            case Control("talk"):
+                if not self._stir() and (talk := self._front.talk):
+                    talk()
+            case Control(name):
+                self._move("next" if name == "next" else "select")
+            case Delivery() | Fenced():
+                self._stir()
+
+    def _move(self, move: Move) -> None:
+        shortcut = None if self._focus.shown else self._front.shortcut
+        actions: dict[Move, Action] = {
+            "next": self._focus.next,
+            "previous": self._focus.previous,
+            "select": shortcut or self._focus.select,
+            "close": self._front.overlay.close_top,
+        }
+        if not self._stir():
+            actions[move]()
 
     def _lay_out(self) -> None:
-        self._reader.rebuild(self._kit, self._make_room())
-        self._focus.kit = self._kit
+        kit, front = self._kit, self._front
+        front.rebuild(kit, self._make_room())
+        front.top = self.height
+        self._focus.kit = kit
         self._sleep.stir()
-        self._cover_reader()
-
-    def _cover_reader(self) -> None:
-        self._reader.top = self.height
-        self._sleep.pos = self._signs.pos = self._reader.pos
-        self._sleep.size = self._reader.size
-        self._signs.rebuild(self._kit, self._reader.size)
+        self._idle.pos = self._sleep.pos = self._signs.pos = front.pos
+        self._sleep.size = front.size
+        self._idle.rebuild(kit, front.size)
+        self._signs.rebuild(kit, front.size)
 
     def _make_room(self) -> tuple[float, float]:
         """Draw the simulator, and say how much of the window is left for the story."""
@@ -107,20 +161,15 @@ class Screen(Box):
         self._simulator.rebuild(self._kit, self.width, self.height * 0.42)
         return self.width, self.height - self._simulator.height
 
-    def _field(self) -> Field | None:
-        """On a kiosk the only keyboard is a scanner. Beside the simulator sits a person."""
-        return self._simulator and (self._simulator.field or self._reader.overlay.field)
-
-    def _typed(self, _: object, text: str) -> None:
-        (self._field() or self._scanner).type(text)
-
-    def _pressed(self, _: object, key: int, *__: object) -> None:
-        self._sleep.stir()
-        field = self._field()
-        if key in END_OF_SCAN:
-            (field.submit if field else self._scanner.finish)()
-        elif key == BACKSPACE and field:
-            field.erase()
+    def _field(self, by_person: bool) -> Field | None:
+        """On a kiosk the keyboard may be a scanner. Beside the simulator sits a person."""
+        if self._simulator:
+            field = self._simulator.field or self._front.overlay.field
+        else:
+            field = self._front.overlay.field if by_person else None
+        if field:
+            self._stir()
+        return field
 
     def _dropped(self, _: object, path: bytes, *__: object) -> None:
         if self._simulator:

@@ -5,45 +5,66 @@ from dataclasses import replace
 from functools import partial
 
 from kiosk.engine.view import CardView
-from kiosk.package.story import Story
+from kiosk.package.package import Package
+from kiosk.station.library import Edition
 from kiosk.ui import shapes
 from kiosk.ui.box import Action, Box, Tappable, column, row
+from kiosk.ui.buttons import Icon
 from kiosk.ui.card import Card
 from kiosk.ui.kit import Kit
 from kiosk.ui.pictures import Pictures
 from kiosk.ui.scroller import Scroller
 from kiosk.ui.sheets import Size
 from kiosk.ui.text import label
+from kiosk.ui.theme import mix
 from kiosk.ui.typeset import Font
 
 
+class Book(Tappable):
+    def __init__(self, kit: Kit, package: Package, width: float, choose: Action) -> None:
+        theme, metrics = kit.theme, kit.metrics
+        kit = replace(kit, pictures=Pictures(package.asset, shapes.upload))
+        face = CardView(package.id, "", image=package.cover)
+        cover = Card(kit, face, metrics.px(120 if metrics.wide else 170))
+        arrow = Icon("next", theme.accent, metrics.px(32))
+        room = width - cover.width - arrow.width - 5 * metrics.gap
+        lines = [label(kit, package.title, Font(metrics.body, bold=True), theme.accent, room)]
+        if package.intro:
+            lines.append(label(kit, package.intro, Font(metrics.label), theme.ink, room))
+        content = row([cover, column(lines, metrics.gap / 2)], 1.5 * metrics.gap)
+        super().__init__(width, max(metrics.touch, content.height + 2 * metrics.gap), choose)
+        self.text, self.spoken = package.title, f"{package.title}. {package.intro}"
+        with self.canvas:
+            shapes.panel(theme.raised, self.rect, metrics.radius)
+            edge = mix(theme.line, theme.accent, 0.3)
+            shapes.panel(edge, self.rect, metrics.radius, outline=metrics.hairline)
+        self.put(content, metrics.gap)
+        self.put(arrow, width - arrow.width - metrics.gap)
+
+
 class Shelf(Box):
-    """`choose` is given the index of the story that is tapped."""
+    """The `tools` stay in sight under the books."""
 
     def __init__(
-        self, kit: Kit, size: Size, stories: Sequence[Story], choose: Callable[[int], object]
+        self,
+        kit: Kit,
+        size: Size,
+        editions: Sequence[Edition],
+        choose: Callable[[Edition], object],
+        tools: Sequence[Box],
     ) -> None:
         super().__init__(*size)
         theme, metrics = kit.theme, kit.metrics
-        width = min(self.width - 2 * metrics.margin, metrics.measure)
-        title = label(
-            kit, kit.say("Choose a story"), Font(metrics.title, bold=True), theme.accent, width
-        )
-        books = [_book(kit, story, width, partial(choose, n)) for n, story in enumerate(stories)]
-        content = column([title, *books], metrics.gap * 1.5, centred=True, pad=metrics.margin)
-        self.put(Scroller(kit, content, self.width, min(self.height, content.height), theme.page))
-
-
-def _book(kit: Kit, story: Story, width: float, choose: Action) -> Box:
-    theme, metrics, package = kit.theme, kit.metrics, story.package
-    kit = replace(kit, pictures=Pictures(package.asset, shapes.upload))
-    cover = Card(kit, CardView(package.id, "", image=package.cover), metrics.px(170))
-    room = width - cover.width - 4 * metrics.gap
-    title = label(kit, package.title, Font(metrics.px(36), bold=True), theme.ink, room)
-    intro = label(kit, package.intro, Font(metrics.label), theme.quiet, room, most_lines=5)
-    content = row([cover, column([title, intro], metrics.gap / 2)], 1.5 * metrics.gap)
-    book = Tappable(width, content.height + 2 * metrics.gap, choose)
-    with book.canvas:
-        shapes.panel(theme.raised, book.rect, metrics.radius)
-    book.put(content, metrics.gap)
-    return book
+        width = min(self.width - 2 * metrics.margin, metrics.measure * 1.2)
+        font = Font(metrics.title, bold=True)
+        title = label(kit, kit.say("Choose a story"), font, theme.ink, width, align="center")
+        books = [Book(kit, each.story.package, width, partial(choose, each)) for each in editions]
+        content = column([title, *books], metrics.gap, centred=True, pad=metrics.gap * 1.5)
+        foot = column(tools, metrics.gap, centred=True, pad=metrics.gap)
+        room = self.height - foot.height
+        with self.canvas:
+            shapes.fill(theme.page, self.rect)
+            shapes.fill(theme.table, (0, 0, self.width, foot.height))
+        scroller = Scroller(kit, content, self.width, min(room, content.height), theme.page)
+        self.put(scroller, top=(room - scroller.height) / 2)
+        self.put(foot, top=room)

@@ -17,8 +17,8 @@ import time
 from functools import partial
 from pathlib import Path
 
-from hardware.bus import Bus
 from hardware.events import Control
+from kiosk.station.watched_bus import WatchedBus
 from tests.rigs.camera import CameraRig
 
 STILL_FRAMES = 3
@@ -48,7 +48,7 @@ class Probe:
         threading.Thread(target=answer, daemon=True).start()
 
     def make_bus(self):
-        self._bus = Bus(clock=lambda: time.monotonic() + self._skipped)
+        self._bus = WatchedBus(clock=lambda: time.monotonic() + self._skipped)
         return self._bus
 
     def _obey(self, words, _):
@@ -64,8 +64,10 @@ class Probe:
         self._report()
 
     def _ticked(self, _):
-        decoding = any("Pictures" in task.get_coro().__qualname__ for task in asyncio.all_tasks())
-        busy = decoding or (self._bus and self._bus.pending)
+        tasks = [" ".join(_awaited(task)) for task in asyncio.all_tasks()]
+        decoding = any(task.startswith("Pictures") for task in tasks)
+        changing = any("Kiosk._serve" in task and "Queue.get" not in task for task in tasks)
+        busy = decoding or changing or (self._bus and self._bus.pending)
         self._still = 0 if busy else self._still + 1
 
     def _touched(self, *_):
@@ -111,7 +113,7 @@ class Probe:
             if seen := _overlap((x + left, y + bottom, width, height), clip):
                 yield self._thing("Target", target.text, seen, inside, None)
         children = widget.children
-        if kind == "Reader" and widget.overlay.children:
+        if kind in ("Reader", "Lobby") and widget.overlay.children:
             children = widget.overlay.children[:1]
         for child in reversed(children):
             yield from self._things(child, box if kind == "Scroller" else clip, (*inside, kind))
@@ -123,10 +125,19 @@ class Probe:
             "kind": kind,
             "text": text,
             "box": [x, self._window.height - y - height, width, height],
+            "size": list(widget.size) if widget else [width, height],
+            "spoken": getattr(widget, "spoken", ""),
             "inside": inside,
             "tappable": kind == "Target" or bool(getattr(widget, "action", None)),
             "longest_texture": max((max(t.size) for t in textures if t), default=0),
         }
+
+
+def _awaited(task):
+    coroutine = task.get_coro()
+    while hasattr(coroutine, "cr_await"):
+        yield coroutine.__qualname__
+        coroutine = coroutine.cr_await
 
 
 def _text_of(widget):
@@ -166,7 +177,7 @@ def main():
     def open_and_probe(*args, **options):
         window = open_window(*args, **options)
         probes.append(probe := Probe(window, pins))
-        importlib.import_module("kiosk.ui.app").Bus = probe.make_bus
+        importlib.import_module("kiosk.ui.app").WatchedBus = probe.make_bus
         return window
 
     module.open_window = open_and_probe

@@ -17,6 +17,8 @@ from pathlib import Path
 
 from PIL import ImageGrab
 
+from kiosk.station.store import Store
+
 ROOT = Path(__file__).parents[2]
 PATIENCE = 60
 """Seconds. Nothing waits this long unless it is about to fail."""
@@ -24,14 +26,23 @@ PATIENCE = 60
 
 @dataclass(frozen=True)
 class Thing:
-    """A widget, or some tappable words. `box` is left, top, width and height."""
+    """A widget, or some tappable words.
+
+    `box` is the left, top, width and height of what can be seen of it, and `size` is all of it.
+    """
 
     kind: str
     text: str
     box: list
+    size: list
+    spoken: str
     inside: list
     tappable: bool
     longest_texture: int
+
+    @property
+    def clipped(self):
+        return any(seen < whole - 1 for seen, whole in zip(self.box[2:], self.size, strict=True))
 
     def point(self, across=0.5, down=0.5):
         left, top, width, height = self.box
@@ -39,14 +50,31 @@ class Thing:
 
 
 class Kiosk(contextlib.ExitStack):
-    """`folder` holds its data, its settings, its log and what its camera sees."""
+    """`folder` holds its data, its settings, its log and what its camera sees.
+
+    It gets past the attract screen unless `begin` is false, and never resets unless the settings
+    speak of `idle_after`. `preferences` are those of a visitor who has already set them.
+    """
 
     launcher = ("-m", "tests.rigs.probe")
 
-    def __init__(self, folder, *arguments, size=(720, 1280), settings="", environment=None):
+    def __init__(
+        self,
+        folder,
+        *arguments,
+        size=(720, 1280),
+        settings="",
+        environment=None,
+        begin=True,
+        preferences=None,
+    ):
         super().__init__()
-        self.size, self._extra_environment = size, environment or {}
-        (folder / "settings.toml").write_text(settings)
+        self.size, self._extra_environment, self._begin = size, environment or {}, begin
+        (folder / "settings.toml").write_text(_never_idle(settings))
+        if preferences:
+            with contextlib.closing(Store(folder / "data" / "wayside.db")) as store:
+                record = {"edition": None, "preferences": {"language": "en"} | preferences}
+                store.save_visit("", record)
         self._scene, self._log = folder / "scene.png", folder / "kiosk.log"
         self._command = [sys.executable, *self.launcher, self._scene, "run", *arguments]
         self._command += ["--size", "{}x{}".format(*size), "--data", folder / "data"]
@@ -71,6 +99,9 @@ class Kiosk(contextlib.ExitStack):
                 self._command, stdin=subprocess.PIPE, stderr=log, env=self._environment, cwd=ROOT
             )
         self.settle()
+        if self._begin and self.things(kind="Attract"):
+            self.key("select")
+            self.see(kind="Reader")
 
     @property
     def log(self):
@@ -133,6 +164,13 @@ class Kiosk(contextlib.ExitStack):
         if not anywhere:
             wanted["tappable"] = True
         self.tap_at(*self.see(text, **wanted).point())
+
+    def menu(self, text):
+        """Tap one of the bar's controls, whether or not it is folded into the menu."""
+        if not self.things(spoken=text, within="Bar"):
+            self.tap("", spoken="Menu")
+            return self.tap(text, within="Menu")
+        return self.tap("", spoken=text, within="Bar")
 
     def tap_at(self, x, y):
         self._touch("mousemove", x, y, "click", 1, events=2)
@@ -208,6 +246,14 @@ class Kiosk(contextlib.ExitStack):
         )
         self.callback(_stop, process)
         return process
+
+
+def _never_idle(settings):
+    if "idle_after" in settings:
+        return settings
+    if "[visit]" in settings:
+        return settings.replace("[visit]", "[visit]\nidle_after = 0")
+    return f"visit.idle_after = 0\n{settings}"
 
 
 def _matching(report, text, *, within=None, **wanted):

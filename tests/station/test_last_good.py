@@ -72,7 +72,7 @@ def test_a_copy_that_fails_leaves_the_last_one(keeper, mill, monkeypatch, caplog
 def test_a_story_that_crashes_the_engine_counts_as_bad(keeper, mill, monkeypatch, caplog):
     monkeypatch.setattr(Reading, "start", lambda *_, **__: 1 / 0)
     assert keeper.open(mill) is None
-    assert "the example is in use" in caplog.text
+    assert "no last good story" in caplog.text
 
 
 def test_bad_settings_give_way_to_the_last_good_ones_or_the_defaults(tmp_path, caplog):

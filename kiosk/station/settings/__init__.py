@@ -1,7 +1,7 @@
 """The site's one TOML file: its story, its screen and its devices."""
 
 from kiosk.station.settings.mistakes import SettingsError
-from kiosk.station.settings.model import ScreenSettings, Settings, parse_size
+from kiosk.station.settings.model import ScreenSettings, Settings, VisitSettings, parse_size
 from kiosk.station.settings.reading import (
     find_settings,
     load_settings,
@@ -13,6 +13,7 @@ __all__ = [
     "ScreenSettings",
     "Settings",
     "SettingsError",
+    "VisitSettings",
     "find_settings",
     "load_settings",
     "parse_settings",

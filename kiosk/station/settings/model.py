@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -13,6 +13,9 @@ from hardware.options import DeviceOptions
 
 SIDES = range(320, 4097)
 SIZE_RULE = f'a size like "720x1280", with each side from {SIDES[0]} to {SIDES[-1]}'
+
+Where = Literal["above", "below", "left", "right", "behind"]
+WHERE_RULE = '"above", "below", "left", "right" or "behind"'
 
 
 def parse_size(text: object) -> tuple[int, int]:
@@ -44,6 +47,31 @@ class ScreenSettings(DeviceOptions):
     sleep_after: float = Field(
         default=0, ge=0, strict=True, description="a number of seconds, or 0 for never"
     )
+    width_mm: float | None = Field(
+        default=None,
+        ge=40,
+        le=3000,
+        strict=True,
+        description="the picture's width in millimetres, from 40 to 3000",
+    )
+    camera_at: Where | None = Field(default=None, description=WHERE_RULE)
+    nfc_at: Where | None = Field(default=None, description=WHERE_RULE)
+
+
+class VisitSettings(DeviceOptions):
+    handheld: bool = Field(default=False, description="true or false")
+    idle_after: float = Field(
+        default=120, ge=0, strict=True, description="a number of seconds, or 0 for never"
+    )
+    i_am_here: bool = Field(default=False, description="true or false")
+    language: str | None = Field(
+        default=None,
+        pattern=r"^[a-z]{2,3}([-_][A-Za-z0-9]{2,8})*$",
+        description='a language\'s code, like "en" or "de"',
+    )
+    voices: Annotated[Path | None, BeforeValidator(_not_blank)] = Field(
+        default=None, description="the path of a folder of Piper voices, in quotes"
+    )
 
 
 class Site(DeviceOptions):
@@ -57,6 +85,7 @@ class Site(DeviceOptions):
     )
     scanner: bool = Field(default=False, description="true or false")
     screen: ScreenSettings = Field(default=ScreenSettings(), description="a table, headed [screen]")
+    visit: VisitSettings = Field(default=VisitSettings(), description="a table, headed [visit]")
 
 
 class Switch(DeviceOptions):
@@ -75,3 +104,4 @@ class Settings:
     """By name, how to build each device that is on. Building may raise `PluginError`."""
     broken: Mapping[str, str]
     """By name, the advice for each device that is on but whose adapter cannot be loaded."""
+    visit: VisitSettings = field(default_factory=VisitSettings)

@@ -104,7 +104,8 @@ def _settings(document: dict[str, Any], folder: Path) -> Settings:
                 devices[name] = build
         except PluginError as error:
             broken[name] = str(error)
-    return Settings(site.story, site.data, site.scanner, site.screen, devices, broken)
+    visit = _anchored(site.visit, folder)
+    return Settings(site.story, site.data, site.scanner, site.screen, devices, broken, visit)
 
 
 def _device(name: str, table: object, folder: Path) -> Callable[[], Adapter] | None:

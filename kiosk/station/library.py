@@ -1,0 +1,89 @@
+"""The stories that are installed, and their translations."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from kiosk.package.story import Story
+
+LABEL_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
+_OF_A_STORY = ("manifest.json", "reast.json", "story", "deck")
+
+
+def stories_at(path: Path) -> list[Path]:
+    """The stories in a folder of them, by name. Any other path is taken for one story."""
+    with suppress(OSError, ValueError):
+        if not _is_story_folder(path):
+            entries = sorted(path.glob("[!.]*"))
+            if found := [e for e in entries if e.suffix.lower() == ".reast" or _is_story_folder(e)]:
+                return found
+    return [path]
+
+
+def _is_story_folder(path: Path) -> bool:
+    names = (entry.name.lower() for entry in path.glob("[!.]*"))
+    return any(name in _OF_A_STORY or name.endswith(".rea") for name in names)
+
+
+def base_language(code: str) -> str:
+    """`pt-BR` is `pt`."""
+    return code.replace("_", "-").partition("-")[0].lower()
+
+
+@dataclass(frozen=True, eq=False)
+class Edition:
+    """A story in one language."""
+
+    story: Story
+    path: Path
+
+    @property
+    def language(self) -> str:
+        return base_language(self.story.package.language)
+
+    @property
+    def key(self) -> str:
+        """What it is known by after a restart."""
+        return f"{self.story.package.id}/{self.language}/{self.path.name}"
+
+    def labels(self) -> list[Path]:
+        """The pictures of its labels."""
+        pictures = (self.path / "labels").glob("[!.]*")
+        return sorted(path for path in pictures if path.suffix.lower() in LABEL_SUFFIXES)
+
+
+class Library:
+    """Editions whose manifests have the same `id` and different languages are one story."""
+
+    def __init__(self, editions: Sequence[Edition]) -> None:
+        self.editions = editions
+        self._books: list[dict[str, Edition]] = []
+        for edition in editions:
+            book = next((book for book in self._books if _translates(edition, book)), None)
+            if book is None:
+                self._books.append(book := {})
+            book[edition.language] = edition
+
+    @property
+    def languages(self) -> list[str]:
+        return list(dict.fromkeys(edition.language for edition in self.editions))
+
+    @property
+    def input_kinds(self) -> frozenset[str]:
+        return frozenset().union(*(each.story.program.input_kinds for each in self.editions))
+
+    def shelf(self, language: str) -> list[Edition]:
+        """Each story once: in this language if it can be, or else as it was first named."""
+        return [book.get(language) or next(iter(book.values())) for book in self._books]
+
+    def translation(self, edition: Edition, language: str) -> Edition:
+        """The edition of this story that `shelf` would give."""
+        pairs = zip(self._books, self.shelf(language), strict=True)
+        return next(shown for book, shown in pairs if edition in book.values())
+
+
+def _translates(edition: Edition, book: dict[str, Edition]) -> bool:
+    name = edition.story.package.declared_id
+    same_story = any(other.story.package.declared_id == name for other in book.values())
+    return bool(name) and same_story and edition.language not in book

@@ -1,0 +1,103 @@
+"""The screen that invites a passer-by into one story."""
+
+from collections.abc import Sequence
+
+from kiosk.engine.view import CardView
+from kiosk.package.package import Package
+from kiosk.ui import shapes
+from kiosk.ui.box import FIRST, Action, Box, Spot, Tappable, column
+from kiosk.ui.buttons import PushButton
+from kiosk.ui.card import Card
+from kiosk.ui.kit import Kit
+from kiosk.ui.metrics import CARD_ASPECT
+from kiosk.ui.prose import Rule
+from kiosk.ui.scroller import Scroller
+from kiosk.ui.sheets import Size
+from kiosk.ui.spread import Spread
+from kiosk.ui.text import label
+from kiosk.ui.theme import faded
+from kiosk.ui.typeset import Font
+
+
+class Attract(Tappable):
+    """A touch anywhere begins, except on the `tools`."""
+
+    def __init__(
+        self, kit: Kit, size: Size, package: Package, begin: Action, tools: Sequence[Box]
+    ) -> None:
+        super().__init__(*size, begin)
+        self._kit, self._package = kit, package
+        theme, metrics = kit.theme, kit.metrics
+        with self.canvas:
+            shapes.fill(theme.page, self.rect)
+            shapes.fade(theme.table, self.rect, "top")
+        if metrics.wide:
+            self._side_by_side(begin, tools)
+        else:
+            self._stacked(begin, tools)
+
+    def spots(self) -> list[Spot]:
+        return []
+
+    def show_pressed(self, pressed: bool) -> None:
+        pass
+
+    def _stacked(self, begin: Action, tools: Sequence[Box]) -> None:
+        metrics = self._kit.metrics
+        width = min(self.width - 2 * metrics.margin, metrics.measure)
+        controls = self._controls(width, begin, tools)
+        room = self.height - controls.height - metrics.margin
+        words = self._words(width, room - metrics.margin)
+        spare = room - words.height - metrics.margin
+        parts = [words]
+        if spare > 2.5 * metrics.touch:
+            parts.insert(0, self._cover(self.width - metrics.gap, spare))
+        story = column(parts, 0, centred=True)
+        self.put(story, top=(room - story.height) / 2)
+        self.put(controls, top=room)
+
+    def _side_by_side(self, begin: Action, tools: Sequence[Box]) -> None:
+        metrics = self._kit.metrics
+        # Large text needs the cover's room.
+        share = 0.44 if self.width > 30 * metrics.body else 0.25
+        left, margin = self.width * share, metrics.margin
+        width = min(self.width - left - 1.5 * margin, metrics.measure)
+        controls = self._controls(width, begin, tools)
+        words = self._words(width, self.height - controls.height - margin)
+        self.put(self._cover(left, self.height - margin), metrics.gap)
+        side = column([words, controls], 0, centred=True)
+        self.put(side, (self.width + left - side.width) / 2)
+
+    def _cover(self, width: float, height: float) -> Box:
+        kit, package = self._kit, self._package
+        size = min(width * 0.62, height * 0.86 / CARD_ASPECT)
+        cover = Card(kit, CardView(package.id, "", image=package.cover), size)
+        box = Box(width, min(height, cover.height * 1.2))
+        glow = (width - size) / 2, (box.height - cover.height) / 2, size, cover.height
+        with box.canvas:
+            shapes.shadow(faded(kit.theme.accent, 0.3), glow, size * 0.4)
+        box.put(Spread(kit, cover))
+        return box
+
+    def _words(self, width: float, room: float) -> Box:
+        kit, theme, metrics = self._kit, self._kit.theme, self._kit.metrics
+        title, intro = self._package.title, self._package.intro
+        font = Font(max(metrics.title, metrics.px(66)), bold=True)
+        parts = [label(kit, title, font, theme.accent, width, align="center")]
+        if intro:
+            font = Font(metrics.body)
+            parts += [
+                Rule(kit, width, 2),
+                label(kit, intro, font, theme.ink, width, align="center"),
+            ]
+        content = column(parts, metrics.gap / 2, centred=True, pad=metrics.gap * 1.5)
+        if content.height <= room:
+            return content
+        return Scroller(kit, content, width + metrics.gap, room, theme.page)
+
+    def _controls(self, width: float, begin: Action, tools: Sequence[Box]) -> Box:
+        kit, metrics = self._kit, self._kit.metrics
+        text = kit.say("Touch to begin")
+        button = PushButton(kit, text, begin, icon="play", weight="main", width=width)
+        button.rank = FIRST
+        return column([button, *tools], metrics.gap, centred=True)

@@ -1,0 +1,112 @@
+"""Notices that a visitor has gone, and asks before their visit is cleared."""
+
+import math
+from collections.abc import Callable
+
+from kivy.clock import Clock
+
+from kiosk.ui import shapes
+from kiosk.ui.box import Action, Box, column
+from kiosk.ui.buttons import PushButton
+from kiosk.ui.kit import Kit
+from kiosk.ui.scroller import Scroller
+from kiosk.ui.sheets import Panel, Sheet, Size
+from kiosk.ui.text import label
+from kiosk.ui.typeset import Font
+
+WARNING_SECONDS = 30
+
+
+class StillThere(Sheet):
+    def __init__(self, kit: Kit, size: Size, seconds: int) -> None:
+        super().__init__(kit, size, veil=0.9)
+        theme, metrics = kit.theme, kit.metrics
+        width = min(self.width - 2 * metrics.gap, metrics.measure)
+        inner = width - 2 * metrics.margin
+        warning = kit.count(
+            "The story starts afresh in {n} second.",
+            "The story starts afresh in {n} seconds.",
+            seconds,
+        )
+        font = Font(metrics.title, bold=True)
+        parts = [
+            label(kit, kit.say("Are you still there?"), font, theme.accent, inner, align="center"),
+            label(kit, warning, Font(metrics.body), theme.ink, inner, align="center"),
+            _fuse(kit, inner, seconds / WARNING_SECONDS),
+            PushButton(kit, kit.say("Keep reading"), self.close, weight="main", width=inner),
+        ]
+        content = column(parts, metrics.gap * 1.25, centred=True, pad=metrics.margin)
+        panel = Panel(kit, width, min(content.height, self.height - metrics.gap))
+        height = panel.height - metrics.gap
+        panel.put(Scroller(kit, content, width - metrics.gap, height, theme.page))
+        self.put(panel)
+
+
+def _fuse(kit: Kit, width: float, share: float) -> Box:
+    fuse = Box(width, kit.metrics.px(12))
+    left = max(fuse.height, width * share)
+    with fuse.canvas:
+        shapes.panel(kit.theme.raised, fuse.rect, fuse.height)
+        shapes.panel(kit.theme.accent, ((width - left) / 2, 0, left, fuse.height), fuse.height)
+    return fuse
+
+
+class Idle(Box):
+    """It warns `after` so many seconds without a `stir`, unless `held`. 0 is never.
+
+    The warning is timed from when it appears, so a stalled screen cannot cut it short.
+    """
+
+    def __init__(
+        self,
+        kit: Kit,
+        after: float,
+        clock: Callable[[], float],
+        *,
+        held: Callable[[], bool],
+        warn: Action,
+        reset: Action,
+    ) -> None:
+        super().__init__(0, 0)
+        self._kit, self._after, self._clock = kit, after, clock
+        self._held, self._warn, self._reset = held, warn, reset
+        self._stirred_at = clock()
+        self._warned_at: float | None = None
+        self._seconds: int | None = None
+        if after:
+            Clock.schedule_interval(self._tick, 0)
+
+    @property
+    def warning(self) -> bool:
+        return self._warned_at is not None
+
+    def rebuild(self, kit: Kit, size: Size) -> None:
+        self._kit, self.size, self._seconds = kit, size, None
+
+    def stir(self) -> bool:
+        """Say whether this put the warning away."""
+        was_warning = self.warning
+        self._stirred_at, self._warned_at, self._seconds = self._clock(), None, None
+        self.clear_widgets()
+        return was_warning
+
+    def _tick(self, _: float) -> None:
+        now = self._clock()
+        if self._warned_at is not None:
+            self._count(math.ceil(WARNING_SECONDS - (now - self._warned_at)))
+        elif self._held():
+            self.stir()
+        elif now - self._stirred_at >= self._after:
+            self._warned_at = now
+            self._count(WARNING_SECONDS)
+            self._warn()
+
+    def _count(self, seconds: int) -> None:
+        # Sound only delays the end of a warning: it may be the warning, read aloud.
+        if seconds <= 0 and not self._held():
+            self.stir()
+            self._reset()
+        elif (seconds := max(seconds, 1)) != self._seconds:
+            self._seconds = seconds
+            self.clear_widgets()
+            self.put(StillThere(self._kit, self.size, seconds))

@@ -1,0 +1,51 @@
+"""What is on the screen between visits: one story's attract screen, or a shelf of several."""
+
+from collections.abc import Callable
+from functools import partial
+
+from kiosk.station.library import Edition, Library
+from kiosk.ui.attract import Attract
+from kiosk.ui.box import Action, Box, flow
+from kiosk.ui.buttons import PushButton
+from kiosk.ui.comfort import Comfort
+from kiosk.ui.front import Front, Sheets
+from kiosk.ui.kit import Kit
+from kiosk.ui.sheets import Size
+from kiosk.ui.shelf import Shelf
+
+
+class Lobby(Front):
+    def __init__(
+        self, library: Library, comfort: Comfort, begin: Callable[[Edition], object]
+    ) -> None:
+        super().__init__()
+        self._library, self._comfort, self._begin = library, comfort, begin
+        self.overlay = Sheets()
+
+    @property
+    def editions(self) -> list[Edition]:
+        return self._library.shelf(self._comfort.current().language)
+
+    @property
+    def shortcut(self) -> Action | None:
+        [first, *others] = self.editions
+        return None if others or self.overlay.children else partial(self._begin, first)
+
+    def rebuild(self, kit: Kit, size: Size) -> None:
+        self.size = size
+        self.overlay.rebuild(kit, size)
+        [first, *others] = editions = self.editions
+        tools = self._tools(kit, size)
+        if others:
+            self._ground = Shelf(kit, size, editions, self._begin, tools)
+        else:
+            begin = partial(self._begin, first)
+            self._ground = Attract(kit, size, first.story.package, begin, tools)
+        self.clear_widgets()
+        self.add_widget(self._ground)
+        self.add_widget(self.overlay)
+
+    def _tools(self, kit: Kit, size: Size) -> list[Box]:
+        extras = self._comfort.extras(kit, size, self.overlay.open)
+        buttons = [PushButton(kit, each.words, each.action, icon=each.icon) for each in extras]
+        return flow(buttons, size[0] - 2 * kit.metrics.margin, kit.metrics.gap)

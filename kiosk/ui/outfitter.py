@@ -1,0 +1,39 @@
+"""Makes the kit for a window, a story and a visitor."""
+
+from kiosk.package.package import Package
+from kiosk.station.settings import Settings
+from kiosk.station.visitor import Preferences
+from kiosk.ui.fonts import Fonts
+from kiosk.ui.kit import Kit
+from kiosk.ui.languages import translations
+from kiosk.ui.metrics import Metrics
+from kiosk.ui.pictures import Pictures
+from kiosk.ui.shapes import upload
+from kiosk.ui.sheets import Size
+from kiosk.ui.theme import HIGH_CONTRAST, LAMPLIGHT, for_story
+
+
+class Outfitter:
+    """It keeps the pictures and the theme of the last story that it dressed."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings, self._fonts = settings, Fonts()
+        self._wear(None)
+
+    def kit(self, size: Size, package: Package | None, preferences: Preferences) -> Kit:
+        if package is not self._package:
+            self._wear(package)
+        metrics = Metrics.for_window(
+            *size,
+            millimetres_wide=self._settings.screen.width_mm,
+            handheld=self._settings.visit.handheld,
+            text_scale=preferences.text_scale,
+        )
+        theme = HIGH_CONTRAST if preferences.high_contrast else self._theme
+        words = translations(preferences.language)
+        return Kit(theme, metrics, self._fonts, self._pictures, words, preferences.calm)
+
+    def _wear(self, package: Package | None) -> None:
+        self._package = package
+        self._theme = for_story(package.asset) if package else LAMPLIGHT
+        self._pictures = Pictures(package.asset if package else lambda _: None, upload)

@@ -1,0 +1,31 @@
+"""What the reader is given for one visit."""
+
+from dataclasses import dataclass
+
+from hardware.bus import Bus
+from kiosk.station.devices import Devices
+from kiosk.station.settings import Settings
+from kiosk.station.sound import Sound
+from kiosk.station.station import Station
+from kiosk.ui.box import Action
+from kiosk.ui.comfort import Comfort
+
+
+@dataclass(frozen=True)
+class Visit:
+    station: Station
+    bus: Bus
+    devices: Devices
+    sound: Sound
+    comfort: Comfort
+    again: Action
+    """Begins the story afresh for the same visitor, in their language if it can be."""
+    finish: Action
+    """Clears everything for the next visitor."""
+    settings: Settings
+
+    @property
+    def talk(self) -> Action | None:
+        """Opens the microphone, where there is one that waits to be asked."""
+        microphone = self.devices.microphone
+        return microphone.talk if microphone and microphone.push_to_talk else None
