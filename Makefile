@@ -3,11 +3,11 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 
 RUN_PACKAGES := libegl1 libgl1 libgl1-mesa-dri libgles2 libmtdev1 libzbar0
-RUN_PACKAGES += espeak-ng fonts-noto-cjk fonts-noto-core fonts-sil-charis libfribidi0
+RUN_PACKAGES += espeak-ng fonts-noto-cjk fonts-noto-core fonts-sil-charis libfribidi0 libportaudio2
 TEST_PACKAGES := gcc libcap-dev libusb-1.0-0 shellcheck systemd swig xdotool xvfb
-TEST_PACKAGES += gpsd libasound2-plugins libportaudio2 pulseaudio pulseaudio-utils
+TEST_PACKAGES += gpsd libasound2-plugins pulseaudio pulseaudio-utils
 
-.PHONY: run test lint
+.PHONY: run test lint words
 
 run: $(VENV)/.run
 	@.ci/system-packages $(RUN_PACKAGES)
@@ -22,6 +22,9 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+words: $(VENV)/.dev
+	$(BIN)/python -m kiosk.ui.catalogues
 
 # On a Pi, the camera library comes from the system, so the environment must see it.
 $(BIN)/pip:

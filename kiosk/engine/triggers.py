@@ -17,14 +17,14 @@ _LEAST_OVERLAP = 0.5
 _SMALL_WORDS = frozenset("a an the to at of in on into for and i my it is".split())
 
 
-def is_expected(machine: Machine, signal: Input) -> bool:
-    """Whether anything is on the lookout for such an input, conditions aside."""
+def interest_in(machine: Machine, signal: Input) -> tuple[bool, ...]:
+    """Whether a block, an option, a card and a handler could take it, in their order of rank."""
     cards = machine.program.triggered.get(signal.kind, ())
-    return bool(
-        block_for(machine, signal)
-        or option_for(machine, signal)
-        or any(_fits(card, signal) and machine.state.is_drawable(card.id) for card in cards)
-        or handlers_for(machine, signal)
+    return (
+        bool(block_for(machine, signal)),
+        bool(option_for(machine, signal)),
+        any(_fits(card, signal) and machine.state.is_drawable(card.id) for card in cards),
+        bool(handlers_for(machine, signal)),
     )
 
 

@@ -65,6 +65,12 @@ class Typesetter:
                 Block(spans=(replace(words, styles=("italic",)),), align="center", aside=aside)
             )
 
+    def silence(self, name: str) -> None:
+        """A sound that is stopped in the step that started it never starts."""
+        for index, block in enumerate(self._blocks):
+            if block.media and name in ("", block.media.name):
+                self._blocks[index] = replace(block, media=replace(block.media, autoplay=False))
+
     def allow_link(self, target: LinkTarget, link: Link) -> None:
         self._links[target] = link
 

@@ -67,6 +67,8 @@ class Block:
     """Printed by an interruption, not by the story that it interrupted."""
     media: Media | None = None
     voice: Voice | None = None
+    forced_left: bool = False
+    """On the left even in a script that runs from the right."""
 
     @property
     def text(self) -> str:

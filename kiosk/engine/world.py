@@ -77,10 +77,7 @@ def type_code(progress: Progress, command: commands.TypeCode) -> None:
         if label.code == "".join(typed.split())
     ]
     signals = meant or [commands.Input(kind, typed) for kind in KINDS]
-    hear(
-        progress,
-        next((each for each in signals if triggers.is_expected(machine, each)), signals[0]),
-    )
+    hear(progress, max(signals, key=lambda signal: triggers.interest_in(machine, signal)))
 
 
 def arrive(progress: Progress, command: commands.Arrive) -> None:

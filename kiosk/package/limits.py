@@ -22,3 +22,7 @@ def check_totals(where: str, files: int, size: int) -> None:
 
 def describe_size(size: int) -> str:
     return f"{size / GIGABYTE:g} GB" if size >= GIGABYTE else f"{size / MEGABYTE:g} MB"
+
+
+MAX_ASSET_BYTES = 200_000_000
+"""An asset is read whole, into a Pi's memory. A larger one counts as missing."""

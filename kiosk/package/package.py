@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from kiosk.package.errors import PackageError
 from kiosk.package.files import File
-from kiosk.package.limits import MAX_PACKAGE_BYTES
+from kiosk.package.limits import MAX_ASSET_BYTES
 from kiosk.rea.records import Record
 from kiosk.rea.source import SourceFile
 
@@ -46,6 +46,6 @@ class Package:
         """The content, or None if there is no such file in the package or it cannot be read."""
         try:
             file = self._find(name)
-            return file.read(MAX_PACKAGE_BYTES) if file else None
+            return file.read(MAX_ASSET_BYTES) if file else None
         except _UNAVAILABLE:
             return None

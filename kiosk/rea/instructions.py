@@ -83,7 +83,7 @@ class Mention(Instruction):
 
 @dataclass(slots=True)
 class BeginLine(Instruction):
-    align: Literal["left", "center", "right"] = "left"
+    align: Literal["left", "center", "right"] | None = None
     indent: int = 0
     quote: int = 0
     speaker: str | None = None

@@ -22,7 +22,9 @@ def compiled(story, **options):
     texts = story if isinstance(story, dict) else {"story.rea": story}
     files = [SourceFile(path, dedent(text).lstrip("\n")) for path, text in texts.items()]
     deck_files = [file for file in files if file.path.startswith("deck/")]
-    return compile_story([file for file in files if file not in deck_files], deck_files, **options)
+    modules = [file for file in files if file.path.endswith(".rext")]
+    parts = [file for file in files if file not in deck_files + modules]
+    return compile_story(parts, deck_files, modules=modules, **options)
 
 
 def restored(program, reading):

@@ -18,6 +18,7 @@ def dump_block(block: Block) -> dict[str, Any]:
         aside=block.aside,
         media=block.media and asdict(block.media),
         voice=block.voice and asdict(block.voice),
+        forced_left=block.forced_left,
     )
 
 
@@ -33,6 +34,7 @@ def load_block(data: Mapping[str, Any]) -> Block:
         bool(data.get("aside")),
         Media(**data["media"]) if "media" in data else None,
         Voice(**data["voice"]) if "voice" in data else None,
+        bool(data.get("forced_left")),
     )
 
 

@@ -40,7 +40,8 @@ def _begin_line(machine: Machine, _: Frame, step: op.BeginLine) -> None:
     form = Block(
         "heading" if step.heading else "paragraph",
         level=step.heading or step.indent,
-        align=step.align,
+        align=step.align or "left",
+        forced_left=step.align == "left",
         quote=step.quote,
         speaker=step.speaker and name_of(machine, step.speaker),
     )
@@ -61,6 +62,7 @@ def _show(machine: Machine, frame: Frame, step: op.Show) -> None:
 
 def _stop_sound(machine: Machine, _: Frame, step: op.StopSound) -> None:
     machine.stopped = tuple(dict.fromkeys((*machine.stopped, step.name)))
+    machine.typesetter.silence(step.name)
 
 
 def _vary(machine: Machine, frame: Frame, step: op.Vary) -> None:

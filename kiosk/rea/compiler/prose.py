@@ -56,7 +56,7 @@ def styled(emitter: Emitter, style: op.Style, body: list[nodes.Node] | None) -> 
 
 
 def _line_start(emitter: Emitter, node: nodes.LineStart) -> None:
-    line = op.BeginLine(_ALIGNMENTS[node.align], node.indent, node.quote, node.speaker)
+    line = op.BeginLine(_ALIGNMENTS.get(node.align), node.indent, node.quote, node.speaker)
     emitter.emit(line)
 
 

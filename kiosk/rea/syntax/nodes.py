@@ -31,7 +31,7 @@ class BlankLine:
 class LineStart:
     """An alignment, quote or speaker prefix."""
 
-    align: str = "<"
+    align: str = ""
     indent: int = 0
     quote: int = 0
     speaker: str | None = None
