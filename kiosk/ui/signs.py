@@ -21,8 +21,10 @@ from kiosk.ui.typeset import Font
 HEIGHT = 58
 WIDTH = 440
 """Of all the signs together."""
-BUTTONS = 2 * 396
-"""What the buttons take of a wide screen's bar, on both sides of the signs."""
+WIDE_WIDTH = 360
+"""The same on a wide screen, where they stand between the bar's buttons."""
+TIME_WIDTH = 200
+"""The least that is left for a countdown."""
 
 
 def _time_left(kit: Kit, seconds: int) -> str:
@@ -31,12 +33,21 @@ def _time_left(kit: Kit, seconds: int) -> str:
     return f"{seconds // 60}:{seconds % 60:02}"
 
 
+def _font(kit: Kit) -> Font:
+    """As large as the visitor has asked for, or as a sign can hold."""
+    return Font(min(kit.metrics.label, kit.metrics.px(40)), "sans", bold=True)
+
+
 class Listening(Box):
-    def __init__(self, kit: Kit) -> None:
+    """Where its word does not fit the room, the microphone says it alone."""
+
+    def __init__(self, kit: Kit, room: float) -> None:
         theme, metrics = kit.theme, kit.metrics
-        font = Font(metrics.label, "sans", bold=True)
-        said = label(kit, kit.say("Listening"), font, theme.ink, metrics.px(WIDTH), most_lines=1)
-        content = row([Icon("microphone", theme.ink, metrics.px(32)), said], metrics.px(8))
+        word, font = kit.say("Listening"), _font(kit)
+        parts: list[Box] = [Icon("microphone", theme.ink, metrics.px(32))]
+        if kit.fonts.width(word, font) <= room - metrics.px(80):
+            parts.append(label(kit, word, font, theme.ink, room))
+        content = row(parts, metrics.px(8))
         super().__init__(content.width + metrics.px(40), metrics.px(HEIGHT))
         with self.canvas:
             shapes.panel(theme.live, self.rect, self.height / 2)
@@ -47,12 +58,12 @@ class TimeLeft(Box):
     def __init__(self, kit: Kit, seconds: int, total: float, width: float) -> None:
         theme, metrics = kit.theme, kit.metrics
         super().__init__(width, metrics.px(HEIGHT))
-        font = Font(metrics.label, "sans", bold=True)
-        said = label(kit, _time_left(kit, seconds), font, theme.ink, width, most_lines=1)
+        font = _font(kit)
+        said = label(kit, _time_left(kit, seconds), font, theme.ink, width)
         # The bar keeps its length as the digits change.
         digits = kit.fonts.width(_time_left(kit, math.ceil(total)), font)
         padding, thick = metrics.px(22), metrics.px(12)
-        length = width - max(digits, said.width) - 2 * padding - metrics.gap
+        length = max(thick, width - max(digits, said.width) - 2 * padding - metrics.gap)
         y = (self.height - thick) / 2
         with self.canvas:
             shapes.panel(theme.raised, self.rect, self.height / 2)
@@ -109,7 +120,8 @@ class Signs(Box):
         self._tick()
 
     def pulse(self) -> None:
-        self.put(Pulse(self._kit, *self.size))
+        if not self._kit.calm:
+            self.put(Pulse(self._kit, *self.size))
 
     def _tick(self, *_: object) -> None:
         """It moves once a second, which is calm, and leaves a Pi idle in between."""
@@ -125,13 +137,12 @@ class Signs(Box):
         self.remove_widget(self._board)
         self._board = board = Box(*self.size)
         signs: list[Box] = []
+        room = metrics.px(WIDE_WIDTH if metrics.wide else WIDTH)
         if self._listening:
-            signs.append(Listening(kit))
+            signs.append(Listening(kit, room - (metrics.px(TIME_WIDTH) if self._countdown else 0)))
             with board.canvas:
                 shapes.panel(kit.theme.live, board.rect, 0, outline=metrics.px(7))
         if self._countdown and self._seconds is not None:
-            room = self.width - metrics.px(BUTTONS) if metrics.wide else self.width
-            room = min(max(room, metrics.px(WIDTH * 0.8)), metrics.px(WIDTH))
             width = room - sum(sign.width + metrics.gap / 2 for sign in signs)
             signs.append(TimeLeft(kit, self._seconds, self._countdown.total, width))
         board.put(row(signs, metrics.gap / 2), top=metrics.px(21 if metrics.wide else 13))

@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from kiosk.ui.box import Action, Box, Tappable, column, flow, row
 from kiosk.ui.buttons import Icon, PushButton
 from kiosk.ui.field import Field
 from kiosk.ui.kit import Kit
+from kiosk.ui.metrics import Metrics
 from kiosk.ui.scroller import Scroller
 from kiosk.ui.text import eyebrow, label
 from kiosk.ui.typeset import Font
@@ -47,7 +49,8 @@ class Simulator(Box):
         """The one that has the keyboard."""
 
     def rebuild(self, kit: Kit, width: float, most_height: float) -> None:
-        self._kit = kit
+        # It is for an author with a mouse, and leaves the window to the story.
+        self._kit = kit = replace(kit, metrics=Metrics(kit.metrics.scale, kit.metrics.wide))
         self._values |= {name: field.value for name, field in self._fields.items()}
         self._fields, self.field = {}, None
         self._head = Tappable(width, kit.metrics.px(48), self._toggle)
@@ -81,7 +84,8 @@ class Simulator(Box):
     def _form(self, width: float) -> Box:
         kit, metrics = self._kit, self._kit.metrics
         gap, height = metrics.gap / 2, metrics.px(50)
-        button = partial(PushButton, kit, height=height, radius=metrics.radius * 0.7)
+        small = Metrics(metrics.scale * height / metrics.touch, metrics.wide, text_scale=1.4)
+        button = partial(PushButton, replace(kit, metrics=small), radius=metrics.radius * 0.7)
 
         def field(name: str, width: float, placeholder: str, submit: Action) -> Field:
             focus = partial(self._focus, name)
