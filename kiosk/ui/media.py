@@ -35,7 +35,7 @@ class Recording(Tappable):
         strip = Box(width, max(metrics.touch + metrics.gap / 2, words.height + 2 * metrics.gap))
         strip.put(self._mark, metrics.gap)
         strip.put(words, left)
-        self._screen = _Screen(kit, block, width - 2 * metrics.gap) if is_film else None
+        self._screen = Projection(kit, block, width - 2 * metrics.gap) if is_film else None
         above = self._screen.height + metrics.gap if self._screen else 0
         super().__init__(width, above + strip.height, None)
         with self.canvas:
@@ -73,7 +73,7 @@ class Recording(Tappable):
             draw_icon(self.icon, ink, middle, middle, mark.width * 0.56)
 
 
-class _Screen(Box):
+class Projection(Box):
     """A film's frame while it plays, and otherwise its poster, if it has one."""
 
     def __init__(self, kit: Kit, block: Block, width: float) -> None:
@@ -125,31 +125,34 @@ class NowPlaying(Box):
     def __init__(self, kit: Kit, sound: Sound, width: float) -> None:
         super().__init__(width, 0)
         self._kit, self._sound = kit, sound
-        self._words = ""
+        self._words: tuple[str, ...] = ()
         self._update()
         sound.watch(self._update)
 
     def _update(self) -> None:
         kit, sound = self._kit, self._sound
         plain = kit.say("Reading aloud") if sound.speaking else kit.say("Sound")
-        words = (sound.caption or plain) if sound.playing else ""
+        words = (sound.caption or plain, plain) if sound.playing else ()
         if words != self._words:
             self._words = words
             self.clear_widgets()
-            strip = self._strip(words) if words else Box(self.width, 0)
+            strip = self._strip(*words) if words else Box(self.width, 0)
             self.height = strip.height
             self.add_widget(strip)
 
-    def _strip(self, words: str) -> Box:
+    def _strip(self, words: str, plain: str) -> Box:
         kit, theme, metrics = self._kit, self._kit.theme, self._kit.metrics
-        stop = PushButton(
-            kit, kit.say("Stop"), self._sound.stop, icon="stop", widest=self.width * 0.45
-        )
+        verb = kit.say("Stop")
+        text = "" if metrics.cramped and not metrics.wide else verb
+        stop = PushButton(kit, text, self._sound.stop, icon="stop", weight="main", spoken=verb)
         icon = Icon("sound", theme.accent, metrics.px(36))
         left = metrics.margin + icon.width + metrics.gap
         room = self.width - left - stop.width - 2 * metrics.gap
-        # A recording's whole caption is on its page.
-        caption = label(kit, words, Font(metrics.label, italic=True), theme.ink, room, most_lines=2)
+        font = Font(metrics.label, italic=True)
+        caption = label(kit, words, font, theme.ink, room)
+        if caption.height > 3 * font.size:
+            # It would crowd out the page, where it stands in full.
+            caption = label(kit, plain, font, theme.ink, room)
         strip = Box(self.width, max(stop.height, caption.height) + metrics.gap)
         with strip.canvas:
             shapes.fill(theme.table, strip.rect)

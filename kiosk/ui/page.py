@@ -1,7 +1,7 @@
 """The text of a view, with the cards that were played in it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 from kiosk.engine.view import Block, CardView
@@ -13,7 +13,8 @@ from kiosk.ui.icons import draw_icon
 from kiosk.ui.inline import Taps
 from kiosk.ui.kit import Kit
 from kiosk.ui.media import Recording
-from kiosk.ui.prose import Picture, Prose
+from kiosk.ui.passage import LONG_PAGE, Passage
+from kiosk.ui.prose import Prose
 from kiosk.ui.text import eyebrow, label
 from kiosk.ui.theme import faded
 from kiosk.ui.typeset import Font
@@ -33,10 +34,11 @@ class Page:
         """One widget for each block."""
         makers = {
             "card": self._played,
-            "image": self._picture,
             "audio": self._recording,
             "video": self._recording,
         }
+        if sum(len(block.text) for block in blocks) > LONG_PAGE:
+            makers["paragraph"] = self._passage
         return [makers.get(block.kind, self._prose)(block, width) for block in blocks]
 
     def spotlight(self, card: CardView, width: float, *, arriving: bool) -> Box:
@@ -83,21 +85,8 @@ class Page:
     def _prose(self, block: Block, width: float) -> Box:
         return Prose(self.kit, self.kit.metrics.body, self.taps).block(block, width)
 
-    def _picture(self, block: Block, width: float) -> Box:
-        """One that turns out to be broken has the page set again, with its fallback."""
-        made = self._prose(block, width)
-        if not (block.media and block.media.fallback and block.source):
-            return made
-        picture = next(part for part in made.walk(restrict=True) if isinstance(part, Picture))
-
-        def check(texture: object) -> None:
-            if texture is None:
-                picture.misfit = True
-
-        self.kit.pictures.fetch(block.source, max(picture.size), check)
-        if picture.misfit:  # It was already known to be broken.
-            return self._prose(replace(block, source=block.media.fallback), width)
-        return made
+    def _passage(self, block: Block, width: float) -> Box:
+        return Passage(block, partial(self._prose, width=width))
 
     def _recording(self, block: Block, width: float) -> Box:
         if block.kind == "audio" and block.media and block.media.autoplay and not block.text:
