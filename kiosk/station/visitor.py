@@ -42,9 +42,9 @@ class Visitor:
         except ValidationError:
             record = _Record(None, usual)
         self.preferences = record.preferences
-        begun = [each for each in library.editions if store.load_visit(each.story.package.id)]
-        begun.sort(key=lambda each: each.key != record.edition)
-        self.edition = next(iter(begun), None)
+        named = (each for each in library.editions if each.key == record.edition)
+        begun = (each for each in library.editions if store.load_visit(each.story.package.id))
+        self.edition = next(named, None) or next(begun, None)
 
     def prefer(self, preferences: Preferences) -> None:
         self.preferences = preferences

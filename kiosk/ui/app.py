@@ -64,6 +64,7 @@ class Kiosk:
         """What is to follow the present screen: a story from its beginning, or the lobby."""
         self._opening_input: TriggerEvent | None = None
         self._lobby = Lobby(library, self._comfort, self._next.put_nowait)
+        self._reader: Reader | None = None
         self._sound = Sound(lambda _: None, language)
 
     async def run(self, on_opened: Callable[[], None]) -> None:
@@ -99,7 +100,8 @@ class Kiosk:
 
     async def _serve(self) -> None:
         visitor = self._visitor
-        if visitor.edition and (station := self._station(visitor.edition)).resumed:
+        station = visitor.edition and self._station(visitor.edition)
+        if station and (station.resumed or self._settings.visit.handheld):
             following = await self._read(station)
         else:
             visitor.edition = None
@@ -114,6 +116,7 @@ class Kiosk:
                 following = await self._wait_in_lobby()
 
     async def _wait_in_lobby(self) -> Edition | None:
+        self._reader = None
         self._bus.set_fence(False)
         self._devices.rest(BEGINNERS & self._library.input_kinds)
         self._lobby.overlay.clear_widgets()
@@ -130,10 +133,10 @@ class Kiosk:
     async def _watch_lobby(self) -> None:
         """A code begins the story, and is passed on to it. On a shelf it could mean any."""
         async for arrival in self._bus:
-            is_code = isinstance(arrival, Delivery) and arrival.event.kind in BEGINNERS
-            if isinstance(arrival, Delivery) and is_code and len(self._lobby.editions) == 1:
+            [first, *others] = self._lobby.editions
+            if isinstance(arrival, Delivery) and arrival.event.kind in BEGINNERS and not others:
                 self._opening_input = arrival.event
-                self._next.put_nowait(self._lobby.editions[0])
+                self._next.put_nowait(first)
                 return
             await asyncio.sleep(0)
 
@@ -151,7 +154,8 @@ class Kiosk:
             finish=self._finish,
             settings=self._settings,
         )
-        self._show(Reader(visit))
+        self._reader = Reader(visit)
+        self._show(self._reader)
         for listener in (self._screen.follow, sound.hear):
             station.subscribe(listener)
             listener(station.view)
@@ -178,8 +182,11 @@ class Kiosk:
         self._screen.show(self._kit(), front)
 
     def _begin_again(self) -> None:
+        self._next.put_nowait(self._translation())
+
+    def _translation(self) -> Edition | None:
         edition, language = self._visitor.edition, self._visitor.preferences.language
-        self._next.put_nowait(edition and self._library.translation(edition, language))
+        return edition and self._library.translation(edition, language)
 
     def _finish(self) -> None:
         self._next.put_nowait(None)
@@ -199,6 +206,14 @@ class Kiosk:
             self._say(kit.say("Read aloud"))
         elif preferences.volume != before.volume:
             self._say(kit.say("Volume"))
+        elif preferences.language != before.language and self._reader:
+            other = self._translation()
+            if (
+                other
+                and other is not self._visitor.edition
+                and other.language == preferences.language
+            ):
+                self._reader.overlay.offer_translation()
 
     def _tune(self) -> None:
         preferences = self._visitor.preferences

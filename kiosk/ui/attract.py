@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from kiosk.engine.view import CardView
 from kiosk.package.package import Package
 from kiosk.ui import shapes
-from kiosk.ui.box import FIRST, Action, Box, Spot, Tappable, column
+from kiosk.ui.box import FIRST, Action, Box, Spot, Tappable, column, row
 from kiosk.ui.buttons import PushButton
 from kiosk.ui.card import Card
 from kiosk.ui.kit import Kit
@@ -30,7 +30,7 @@ class Attract(Tappable):
         theme, metrics = kit.theme, kit.metrics
         with self.canvas:
             shapes.fill(theme.page, self.rect)
-            shapes.fade(theme.table, self.rect, "top")
+            shapes.fade(theme.table, (0, 0, self.width, metrics.touch), "top")
         if metrics.wide:
             self._side_by_side(begin, tools)
         else:
@@ -58,15 +58,22 @@ class Attract(Tappable):
 
     def _side_by_side(self, begin: Action, tools: Sequence[Box]) -> None:
         metrics = self._kit.metrics
-        # Large text needs the cover's room.
-        share = 0.44 if self.width > 30 * metrics.body else 0.25
-        left, margin = self.width * share, metrics.margin
+        margin, gap = metrics.margin, metrics.gap
+        # Large text needs the cover's room, and the controls go under both.
+        left = self.width * (0.28 if metrics.cramped else 0.44)
         width = min(self.width - left - 1.5 * margin, metrics.measure)
-        controls = self._controls(width, begin, tools)
-        words = self._words(width, self.height - controls.height - margin)
-        self.put(self._cover(left, self.height - margin), metrics.gap)
-        side = column([words, controls], 0, centred=True)
-        self.put(side, (self.width + left - side.width) / 2)
+        if metrics.cramped:
+            controls = self._controls(self.width - 2 * margin, begin, tools)
+            room = self.height - controls.height - gap
+            self.put(controls, top=room)
+            side = self._words(width, room - gap / 2)
+        else:
+            controls, room = self._controls(width, begin, tools), self.height
+            words = self._words(width, room - controls.height - margin)
+            side = column([words, controls], 0, centred=True)
+        cover = self._cover(left, room - margin)
+        self.put(cover, gap, (room - cover.height) / 2)
+        self.put(side, (self.width + left - side.width) / 2, (room - side.height) / 2)
 
     def _cover(self, width: float, height: float) -> Box:
         kit, package = self._kit, self._package
@@ -93,11 +100,23 @@ class Attract(Tappable):
         content = column(parts, metrics.gap / 2, centred=True, pad=metrics.gap * 1.5)
         if content.height <= room:
             return content
-        return Scroller(kit, content, width + metrics.gap, room, theme.page)
+        return Scroller(kit, content, width + 2 * metrics.gap, room, theme.page)
 
     def _controls(self, width: float, begin: Action, tools: Sequence[Box]) -> Box:
         kit, metrics = self._kit, self._kit.metrics
-        text = kit.say("Touch to begin")
-        button = PushButton(kit, text, begin, icon="play", weight="main", width=width)
+        text, package = kit.say("Touch to begin"), self._package
+        beside = width - tools[0].width - metrics.gap
+        in_a_row = metrics.wide and len(tools) == 1 and beside > 12 * metrics.label
+        button = PushButton(
+            kit,
+            text,
+            begin,
+            icon="play",
+            weight="main",
+            width=beside if in_a_row else width,
+            spoken=f"{text}. {package.title}. {package.intro}",
+        )
         button.rank = FIRST
+        if in_a_row:
+            return row([button, *tools], metrics.gap)
         return column([button, *tools], metrics.gap, centred=True)

@@ -134,7 +134,7 @@ class AccessSheet(ComfortSheet):
             text = f"{scale:.0%}"
             buttons.append(PushButton(kit, text, choose, weight=weight, spoken=f"{name}: {text}"))
         gap = kit.metrics.gap / 2
-        return _named(kit, name, column(flow(buttons, width, gap), gap), width)
+        return _named(kit, name, column(flow(buttons, width, gap), gap, centred=True), width)
 
     def _volume(self, kit: Kit, width: float, now: Preferences) -> Box:
         level = round(now.volume * VOLUME_STEPS)

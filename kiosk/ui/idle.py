@@ -9,7 +9,6 @@ from kiosk.ui import shapes
 from kiosk.ui.box import Action, Box, column
 from kiosk.ui.buttons import PushButton
 from kiosk.ui.kit import Kit
-from kiosk.ui.scroller import Scroller
 from kiosk.ui.sheets import Panel, Sheet, Size
 from kiosk.ui.text import label
 from kiosk.ui.typeset import Font
@@ -28,17 +27,21 @@ class StillThere(Sheet):
             "The story starts afresh in {n} seconds.",
             seconds,
         )
-        font = Font(metrics.title, bold=True)
-        parts = [
-            label(kit, kit.say("Are you still there?"), font, theme.accent, inner, align="center"),
-            label(kit, warning, Font(metrics.body), theme.ink, inner, align="center"),
-            _fuse(kit, inner, seconds / WARNING_SECONDS),
-            PushButton(kit, kit.say("Keep reading"), self.close, weight="main", width=inner),
-        ]
-        content = column(parts, metrics.gap * 1.25, centred=True, pad=metrics.margin)
-        panel = Panel(kit, width, min(content.height, self.height - metrics.gap))
-        height = panel.height - metrics.gap
-        panel.put(Scroller(kit, content, width - metrics.gap, height, theme.page))
+        question = kit.say("Are you still there?")
+        stay = PushButton(kit, kit.say("Keep reading"), self.close, weight="main", width=inner)
+        # It cannot scroll, since any touch puts it away. Very large words give way instead.
+        for share in (1, 0.8, 0.65, 0.5, 0.35):
+            title, body = round(metrics.title * share), round(metrics.body * share)
+            lines = [
+                label(kit, question, Font(title, bold=True), theme.accent, inner, align="center"),
+                label(kit, warning, Font(body), theme.ink, inner, align="center"),
+            ]
+            if sum(part.height for part in (*lines, stay)) + 7 * metrics.gap < self.height:
+                break
+        parts = [*lines, _fuse(kit, inner, seconds / WARNING_SECONDS), stay]
+        content = column(parts, metrics.gap, centred=True, pad=metrics.gap * 1.5)
+        panel = Panel(kit, width, content.height)
+        panel.put(content)
         self.put(panel)
 
 

@@ -7,7 +7,7 @@ from kiosk.engine.commands import Answer, Command, Follow, PlayFromBag
 from kiosk.engine.view import CardView, Span, paragraphs
 from kiosk.ui.bag import BagSheet
 from kiosk.ui.bar import Extra, Menu, bag_is_resting
-from kiosk.ui.box import FIRST, Action
+from kiosk.ui.box import FIRST, Action, Box
 from kiosk.ui.buttons import PushButton
 from kiosk.ui.closeup import CloseUp, Offer
 from kiosk.ui.collection import Collection
@@ -36,15 +36,17 @@ class Overlay(Sheets):
         if span.link in links:
             return partial(self._send, Follow(links.index(span.link), on.id if on else None))
         if note := span.note:
-            return lambda: self.open(Footnote(self._kit, self.size, span.text, note))
+            return lambda: self._read_out(Footnote(self._kit, self.size, span.text, note), note)
         if hints := [text for _, text in span.hints]:
-            return lambda: self.open(Hints(self._kit, self.size, span.text, hints))
+            return lambda: self._read_out(Hints(self._kit, self.size, span.text, hints), hints[0])
         if span.card and (card := self._station.card(span.card)) and card != on:
             return partial(self.look, card)
         return None
 
     def look(self, card: CardView, offer: Offer | None = None) -> None:
-        self.open(CloseUp(self._kit, self.size, card, partial(self.taps, on=card), offer))
+        sheet = CloseUp(self._kit, self.size, card, partial(self.taps, on=card), offer)
+        printed = [text for face in card.faces for text in paragraphs(face.blocks)]
+        self._read_out(sheet, f"{card.name}.", card.description or "", *printed)
 
     def open_bag(self) -> None:
         view = self._station.view
@@ -75,13 +77,25 @@ class Overlay(Sheets):
         self.open(StartOver(self._kit, self.size, self._visit.again))
 
     def ask_finish(self) -> None:
+        say = self._kit.say
+        warning = say("Your place in the story is not kept.")
+        self._ask(say("Finish now?"), warning, say("Finish"), self._visit.finish)
+
+    def offer_translation(self) -> None:
+        say = self._kit.say
+        offer = say("This story can be read in your language, from its beginning.")
+        self._ask(say("Start over?"), offer, say("Start over"), self._visit.again)
+
+    def _ask(self, question: str, words: str, yes: str, action: Action) -> None:
         kit, dialog = self._kit, Dialog(self._kit, self.size)
         keep = PushButton(kit, kit.say("Keep reading"), dialog.close, weight="main")
         keep.rank = FIRST
-        buttons = [PushButton(kit, kit.say("Finish"), self._visit.finish), keep]
-        warning = kit.say("Your place in the story is not kept.")
-        dialog.say(kit.say("Finish now?"), [warning], buttons)
-        self.open(dialog)
+        dialog.say(question, [words], [PushButton(kit, yes, action), keep])
+        self._read_out(dialog, question, words)
+
+    def _read_out(self, sheet: Box, *words: str) -> None:
+        self.open(sheet)
+        self._visit.sound.say(" ".join(words))
 
     def _answer(self, text: str) -> None:
         self._send(Answer(text))

@@ -73,7 +73,7 @@ class Screen(Box):
             microphone.on_listening = self._signs.set_listening
         bus.on_arrival = self._overhear
         window.bind(
-            on_textinput=lambda _, text: self._keys.typed(text),
+            on_textinput=self._typed,
             on_key_down=lambda _, key, *__: self._keys.pressed(key),
             on_key_up=lambda _, key, *__: self._keys.released(key),
             on_drop_file=self._dropped,
@@ -164,12 +164,12 @@ class Screen(Box):
     def _field(self, by_person: bool) -> Field | None:
         """On a kiosk the keyboard may be a scanner. Beside the simulator sits a person."""
         if self._simulator:
-            field = self._simulator.field or self._front.overlay.field
-        else:
-            field = self._front.overlay.field if by_person else None
-        if field:
-            self._stir()
-        return field
+            return self._simulator.field or self._front.overlay.field
+        return self._front.overlay.field if by_person else None
+
+    def _typed(self, _: object, text: str) -> None:
+        self._stir()
+        self._keys.typed(text)
 
     def _dropped(self, _: object, path: bytes, *__: object) -> None:
         if self._simulator:

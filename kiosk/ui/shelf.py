@@ -29,9 +29,13 @@ class Book(Tappable):
         arrow = Icon("next", theme.accent, metrics.px(32))
         room = width - cover.width - arrow.width - 5 * metrics.gap
         lines = [label(kit, package.title, Font(metrics.body, bold=True), theme.accent, room)]
-        if package.intro:
+        under, whole = [], width - 2 * metrics.gap
+        if package.intro and room > 14 * metrics.label:
             lines.append(label(kit, package.intro, Font(metrics.label), theme.ink, room))
-        content = row([cover, column(lines, metrics.gap / 2)], 1.5 * metrics.gap)
+        elif package.intro:
+            under.append(label(kit, package.intro, Font(metrics.label), theme.ink, whole))
+        head = row([cover, column(lines, metrics.gap / 2)], 1.5 * metrics.gap)
+        content = column([head, *under], metrics.gap)
         super().__init__(width, max(metrics.touch, content.height + 2 * metrics.gap), choose)
         self.text, self.spoken = package.title, f"{package.title}. {package.intro}"
         with self.canvas:
@@ -39,7 +43,8 @@ class Book(Tappable):
             edge = mix(theme.line, theme.accent, 0.3)
             shapes.panel(edge, self.rect, metrics.radius, outline=metrics.hairline)
         self.put(content, metrics.gap)
-        self.put(arrow, width - arrow.width - metrics.gap)
+        top = metrics.gap + (head.height - arrow.height) / 2
+        self.put(arrow, width - arrow.width - metrics.gap, top)
 
 
 class Shelf(Box):
