@@ -96,7 +96,7 @@ class Prose:
         step = round(self.size * 0.8)
         quote = min(block.quote, DEEPEST)
         indent = min(block.level, DEEPEST) * step if block.kind == "paragraph" else 0
-        rtl = is_rtl(block.text)
+        rtl = _hangs_right(block)
         # Measured from the side where lines begin.
         before = quote * step + (0 if block.align == "right" and not rtl else indent)
         after = indent if block.align == "center" or (block.align == "right" and not rtl) else 0
@@ -113,7 +113,9 @@ class Prose:
     def _text(self, block: Block, font: Font, ink: Colour, width: float, align: Align) -> Text:
         made = pieces(self.kit.theme, block.spans, font, ink, self.taps)
         leading = 1.42 if font.size <= self.size else 1.2
-        return Text(self.kit, made, width, align=align, leading=leading)
+        return Text(
+            self.kit, made, width, align=align, leading=leading, forced_left=block.forced_left
+        )
 
     def _paragraph(self, block: Block, width: float) -> Box:
         theme = self.kit.theme
@@ -123,7 +125,7 @@ class Prose:
             return text
         speaker = eyebrow(self.kit, block.speaker, width)
         box = Box(width, speaker.height + text.height)
-        box.put(speaker, width - speaker.width if text.rtl else 0, 0)
+        box.put(speaker, width - speaker.width if _hangs_right(block) else 0, 0)
         box.put(text, 0, speaker.height)
         return box
 
@@ -162,3 +164,7 @@ class Prose:
         "rule": _rule,
         "image": _image,
     }
+
+
+def _hangs_right(block: Block) -> bool:
+    return is_rtl(block.text) and not block.forced_left

@@ -56,7 +56,7 @@ class Text(Tappable):
 
     With a `scale`, lines are broken as usual and then drawn that much larger or smaller, so
     the same text makes the same picture at every size. One that runs from right to left is aligned
-    right instead of left.
+    right instead of left, unless it is `forced_left`.
     """
 
     def __init__(
@@ -70,6 +70,7 @@ class Text(Tappable):
         snug: bool = False,
         most_lines: int | None = None,
         scale: float = 1,
+        forced_left: bool = False,
     ) -> None:
         self._kit, self._pieces, self._scale = kit, pieces, scale
         paragraph = Paragraph(
@@ -80,7 +81,7 @@ class Text(Tappable):
             language=kit.translations.info().get("language", ""),
         )
         lines = paragraph.lines
-        if paragraph.rtl and align == "left":
+        if paragraph.rtl and align == "left" and not forced_left:
             align = "right"
         if snug:
             width = max(line.width for line in lines)

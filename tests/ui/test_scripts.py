@@ -155,6 +155,8 @@ def test_on_the_window_words_are_tapped_where_they_are_drawn(tmp_path):
 {end card}
 [المصباح > ^من عام 1984] هنا.
 
+< [يسار > ^ملاحظة]
+
 これは[鍵 > *下を見て]です。
 
 {play card="map"}
@@ -166,6 +168,7 @@ def test_on_the_window_words_are_tapped_where_they_are_drawn(tmp_path):
     with Kiosk(tmp_path, story) as kiosk:
         paragraph, lamp = kiosk.see("هنا", kind="Text"), kiosk.see("المصباح", kind="Target")
         assert lamp.point(1)[0] == pytest.approx(paragraph.point(1)[0], abs=1)
+        assert kiosk.see("يسار", kind="Target").point()[0] < paragraph.point(0.25)[0]
 
         pixels = np.asarray(kiosk.screenshot().convert("RGB")) / 255
         is_link = np.abs(pixels - LAMPLIGHT.link[:3]).max(axis=2) < 0.05
