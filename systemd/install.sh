@@ -22,7 +22,7 @@ PACKAGES=(
     libusb-1.0-0 libzbar0 python3-numpy python3-picamera2 python3-rpi-lgpio python3-venv
 )
 # The camera's and the pins' libraries come from apt instead.
-EXTRAS=gps,microphone,motion,nfc
+EXTRAS=gps,microphone,motion,nfc,video
 DEVICE_GROUPS=(audio dialout gpio i2c input plugdev render video)
 MASKED_UNITS=(ctrl-alt-del.target getty@tty1.service pcscd.service pcscd.socket)
 KERNEL_WORDS=(quiet logo.nologo systemd.show_status=0 vt.global_cursor_default=0)

@@ -88,3 +88,11 @@ def test_the_users_own_file_is_found(tmp_path, monkeypatch):
     (tmp_path / "wayside").mkdir()
     (tmp_path / "wayside/settings.toml").touch()
     assert find_settings() == tmp_path / "wayside/settings.toml"
+
+
+def test_a_visits_settings_are_checked_and_its_voices_found_beside_the_file(tmp_path):
+    visit = parse_settings('[visit]\nvoices = "piper"', tmp_path / "site.toml").visit
+    assert visit.voices == tmp_path / "piper"
+    for mistake in ("visit.idle_after = -1", 'visit.language = "German"', "screen.width_mm = 7"):
+        with pytest.raises(SettingsError, match=f"{mistake.split()[0]} cannot be .* Allowed: "):
+            parse_settings(mistake)

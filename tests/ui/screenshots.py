@@ -1,7 +1,7 @@
 """Photographs the example story on the real window.
 
 python -m tests.ui.screenshots           the pictures in docs/images
-python -m tests.ui.screenshots FOLDER    every screen at both sizes, to look over
+python -m tests.ui.screenshots FOLDER    every screen at every size, to look over
 """
 
 import sys
@@ -13,9 +13,15 @@ from PIL import Image
 from kiosk.examples import examples
 from tests.rigs.window import ROOT, Kiosk
 
-TALL, WIDE = (720, 1280), (800, 480)
-FOR_DOCS = {(TALL, "hand"), (TALL, "found"), (WIDE, "card"), (WIDE, "keys"), (WIDE, "waiting")}
+TALL, WIDE, LARGE = (720, 1280), (800, 480), (1920, 1080)
+FOR_DOCS = {
+    TALL: {"attract", "hand", "found", "access"},
+    WIDE: {"card", "keys", "waiting", "still-there"},
+    LARGE: {"collection"},
+}
 STORY = next(path for path in examples() if path.name == "the-other-mitten")
+IDLE_SECONDS = 1000
+NO_CAMERA = "scanner = true\ncamera.enabled = false"
 TRAIL = """\
 {timer duration=90 begin}
   {scan target="GATE" begin}
@@ -24,6 +30,8 @@ TRAIL = """\
     There is a label on the garden gate. Find it before he does.
   {end scan}
 {end timer}
+
+The gate swings open, and you are away down the lane.
 """
 
 
@@ -36,6 +44,12 @@ def tour(kiosk):
     def first_card():
         kiosk.tap_at(*kiosk.see(kind="Card", within="CardGrid").point())
 
+    yield "attract"
+    kiosk.tap("Access")
+    yield "access"
+    kiosk.tap("", spoken="Close")
+    kiosk.tap("Touch to begin")
+    kiosk.see("Ring the bell")
     yield "opening"
     choose("Ring the bell")
     kiosk.see(kind="CardGrid")
@@ -84,29 +98,43 @@ def tour(kiosk):
     kiosk.tap("Play")
     kiosk.see(kind="Option")
     yield "played"
-    kiosk.tap("Start over")
+    kiosk.menu("Collection")
+    yield "collection"
+    kiosk.xdotool("key", "Escape")
+    kiosk.see(kind="Bar")
+    kiosk.menu("Start over")
     yield "start-over"
+    kiosk.tap("Keep reading")
+    kiosk.skip(IDLE_SECONDS)
+    yield "still-there"
 
 
 def screens(scratch, size):
-    with Kiosk(scratch, STORY, "--seed", "1", size=size) as kiosk:
+    settings = f"visit.idle_after = {IDLE_SECONDS}"
+    with Kiosk(scratch, STORY, "--seed", "1", size=size, settings=settings, begin=False) as kiosk:
         for name in tour(kiosk):
             yield name, kiosk
     (folder := scratch / "trail").mkdir()
     (trail := folder / "the-mill-trail.rea").write_text(TRAIL)
-    with Kiosk(folder, trail, size=size) as kiosk:
+    with Kiosk(folder, STORY, trail, size=size, settings=NO_CAMERA) as kiosk:
+        yield "shelf", kiosk
+        kiosk.tap("The mill trail")
+        kiosk.see(kind="Reader")
         kiosk.skip(40)
         yield "waiting", kiosk
+        kiosk.type("GATE")
+        kiosk.see("The End")
+        yield "ending", kiosk
 
 
 def main(folder=None):
-    for size in (TALL, WIDE):
+    for size in FOR_DOCS:
         with tempfile.TemporaryDirectory() as scratch:
             for number, (name, kiosk) in enumerate(screens(Path(scratch), size)):
                 if folder:
                     Path(folder).mkdir(parents=True, exist_ok=True)
                     kiosk.screenshot().save(Path(folder) / f"{size[0]}-{number:02}-{name}.png")
-                elif (size, name) in FOR_DOCS:
+                elif name in FOR_DOCS[size]:
                     kiosk.screenshot().save(ROOT / "docs" / "images" / f"{name}.webp", quality=85)
 
 

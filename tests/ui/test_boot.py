@@ -32,6 +32,15 @@ def test_it_reports_ready_and_outlives_a_spoilt_story_and_settings(tmp_path):
         assert [systemd.recv(99) for _ in range(4)] == [b"READY=1", b"WATCHDOG=1"] * 2
 
 
+def test_a_spoilt_story_on_a_shelf_leaves_the_others_standing(tmp_path, story):
+    (tmp_path / "torn.reast").write_text("not an archive")
+    (mill := tmp_path / "mill.rea").write_text("The mill.")
+    with Kiosk(tmp_path, story, tmp_path / "torn.reast", mill, "--kiosk", size=(800, 480)) as kiosk:
+        assert kiosk.texts(kind="Book") == ["Story", "Mill"]
+        assert "torn.reast" in kiosk.log
+        kiosk.wait(lambda _: list(tmp_path.glob("data/last-good/shelf-mill.rea/0*")), "the copy")
+
+
 def test_the_card_with_the_panel_is_chosen(tmp_path):
     def plug(connector, status):
         (tmp_path / connector).mkdir()

@@ -3,6 +3,7 @@
 import json
 import signal
 
+from tests.rigs.sound import Speaker, tone
 from tests.rigs.window import PATIENCE, Kiosk
 
 SMALL = (800, 480)
@@ -66,6 +67,24 @@ def test_an_abandoned_visit_is_warned_and_then_cleared_for_the_next(tmp_path):
         assert b"text_scale" not in kept
 
 
+def test_no_reset_comes_during_a_recording(tmp_path):
+    install(tmp_path, "talk", '{audio src="talk.wav"}\n{caption "A talk"}\n\n* [On]', id="talk")
+    (tmp_path / "talk/talk.wav").write_bytes(tone(300, 200, rate=8000))
+    (sockets := tmp_path / "p").mkdir()
+    speaker = Speaker(sockets)
+    options = {"settings": "visit.idle_after = 100", "environment": speaker.environment}
+    with Kiosk(tmp_path, tmp_path / "talk", size=SMALL, begin=False, **options) as kiosk:
+        speaker.plug()
+        kiosk.callback(speaker.unplug)
+        kiosk.tap("Talk", anywhere=True)
+        kiosk.see("A talk", within="NowPlaying")
+        kiosk.skip(1000)
+        assert not kiosk.things(kind="StillThere")
+        kiosk.tap("Stop", within="NowPlaying")
+        kiosk.skip(100)
+        kiosk.see(kind="StillThere")
+
+
 def test_two_keys_choose_a_translation_which_a_handheld_resumes_and_finishes(tmp_path):
     shelf = tmp_path / "stories"
     install(shelf, "bridge", "A bridge.", id="bridge", title="The Bridge")
@@ -80,8 +99,16 @@ def test_two_keys_choose_a_translation_which_a_handheld_resumes_and_finishes(tmp
         # The button does nothing until its adapter has started.
         kiosk.wait(lambda _: kiosk.report("pin 5") and kiosk.things(kind="Ring"), "the ring")
         kiosk.select("English")
+        kiosk.select("Español")
+        kiosk.select("The Mill")
+        kiosk.see("A mill.")
+        if not kiosk.things("Español"):
+            kiosk.select("Menú")
+        kiosk.select("Español")
         kiosk.select("Deutsch")
-        kiosk.select("Die Mühle")
+        kiosk.see(kind="Dialog")
+        kiosk.key("next", "select")
+        kiosk.see("Eine Mühle.")
         kiosk.select("Hinein")
         kiosk.see("Mehl.")
         kiosk.skip(10_000)
