@@ -17,7 +17,7 @@ HUNT = """\
 {define card whistle trigger=button, match=red begin}The whistle blows.{end card}
 
 {triggers off}
-{scan target="A1" begin}
+{scan target="GATE-401" begin}
   Find the gate.
 {end scan}
 {nfc target="B2" begin}
@@ -65,7 +65,7 @@ def test_a_story_of_every_sensor_is_finished_with_none(tmp_path):
         kiosk.see("Type the code on the label")
         with kiosk.answered_with("Now is not the moment"):
             type_by_touch(kiosk, "Type a code", "x")
-        type_by_touch(kiosk, "Type a code", "a1")
+        type_by_touch(kiosk, "Type a code", "401")
         kiosk.see("Type the code on the tag")
         type_by_touch(kiosk, "Type a code", "b2")
         type_by_touch(kiosk, "Type the words", "hi")
