@@ -1,12 +1,16 @@
 """Tells a person at a keyboard from a barcode scanner, which is a keyboard too."""
 
+from __future__ import annotations
+
 import math
 import time
 from collections.abc import Callable
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from hardware.scanner import PAUSE_SECONDS, KeyboardScanner
-from kiosk.ui.field import Field
+
+if TYPE_CHECKING:
+    from kiosk.ui.field import Field
 
 Move = Literal["next", "previous", "select", "close"]
 
