@@ -14,12 +14,16 @@ from kiosk.engine.surroundings import Fix
 from kiosk.engine.surveyor import places_ahead
 from kiosk.rea.instructions import AwaitInput, Wait
 from kiosk.rea.labels import KINDS, labels_of
+from kiosk.rea.sensors import SUPPLIED
 
 MOST_MOVES = 200
 """For one command, so that timers which start each other cannot run for ever."""
 
 PATIENCE = 300
-"""Seconds of silence from its sensor after which a wait with only an `escape_to` takes it."""
+"""Seconds of silence after which a wait with no `escape` gives up on its sensor.
+
+It does so if it has an `escape_to`, or if the device is missing or broken.
+"""
 
 
 def hear(progress: Progress, signal: commands.Input) -> None:
@@ -112,12 +116,15 @@ def escapes_in(machine: Machine, vigil: Vigil) -> float:
     watch = vigil.watch
     if vigil.escape is not None:
         return vigil.escape - vigil.waited
-    if not watch.has_way_out:
-        return math.inf
-    needs = watch.needs if isinstance(watch, Wait) else ()
-    silences = [machine.world.silence(kind) for kind in needs]
-    if isinstance(watch, AwaitInput) and watch.kind not in machine.world.kinds:
-        silences.append(math.inf)
+    world = machine.world
+    if isinstance(watch, AwaitInput):
+        # The screen offers it by touch, so only an author's own way out is taken.
+        is_hopeless = watch.has_way_out and watch.kind not in world.kinds
+        silences = [math.inf] * is_hopeless
+    else:
+        needs = watch.needs if isinstance(watch, Wait) else frozenset()
+        dead = (needs & SUPPLIED) - world.kinds
+        silences = list(map(world.silence, needs if watch.has_way_out else dead))
     return round(PATIENCE - min(vigil.waited, max(silences)), 6) if silences else math.inf
 
 

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from kiosk.engine import Reading
-from kiosk.engine.commands import Advance, Input, Measure
+from kiosk.engine.commands import Advance, Equip, Input, Measure
 from kiosk.engine.view import Countdown, paragraphs
 from tests.rigs.visitor import NOON, Visitor, compiled
 
@@ -106,6 +106,11 @@ class TestWaits:
         visitor = Visitor('{set story.s = now()}{wait elapsed(story.s) >= duration("PT1M")}On.')
         assert visitor.do(Advance(10, NOON + timedelta(days=days))).wait(49).text == []
         assert visitor.wait(1).text == ["On."]
+
+    @pytest.mark.parametrize("wait", ["wait context.tilt.x > 9", "waypoint w, circle(@(1, 1), 9)"])
+    def test_a_dead_device_strands_nobody(self, wait):
+        assert Visitor(f"{{{wait}}}On.").wait(9999).waiting == "world"
+        assert Visitor(f"{{{wait}}}On.").do(Equip(frozenset())).wait(300).words == "On."
 
     def test_a_measurement_ends_a_wait_and_then_goes_stale(self):
         visitor = Visitor("{wait context.tilt.x > 30}{context.tilt.x}\n+ [On] <{context.tilt.x}>")
