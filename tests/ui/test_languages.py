@@ -7,7 +7,7 @@ from kiosk.ui.catalogues import template, untranslated, update
 from kiosk.ui.languages import CATALOGUES, LANGUAGES, SOURCE, translations
 
 TRANSLATED = sorted(LANGUAGES.keys() - {SOURCE})
-ADVICE = "Run `python -m kiosk.ui.catalogues`, and translate what it adds."
+ADVICE = "Run `make words`, and translate what it adds."
 
 
 @pytest.fixture(scope="module")
