@@ -150,7 +150,9 @@ class Bar(Box):
         back = [_Slot(extra) for extra in self._back]
         urgent = [_Slot(extra, "main") for extra in self._urgent]
         always = [*self._speak, self._bag_slot]
-        yield [*map(_Slot, reversed(self._others)), *back], [*urgent, *always]
+        # More than a few would come and go from page to page, and push out the title.
+        if len(self._others) <= 2:
+            yield [*map(_Slot, reversed(self._others)), *back], [*urgent, *always]
         menu = self._menu(self._others)
         yield [menu, *back], [*urgent, *always]
         yield [menu, *_wordless(back)], [*urgent, *always]

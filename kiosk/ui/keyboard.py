@@ -24,7 +24,14 @@ class KeyboardSheet(Sheet):
     """
 
     def __init__(
-        self, kit: Kit, size: Size, question: Question, prompt: str, send: Callable[[str], object]
+        self,
+        kit: Kit,
+        size: Size,
+        question: Question,
+        prompt: str,
+        send: Callable[[str], object],
+        *,
+        digits_first: bool = False,
     ) -> None:
         super().__init__(kit, size, veil=0.5)
         theme, metrics = kit.theme, kit.metrics
@@ -33,7 +40,6 @@ class KeyboardSheet(Sheet):
         self._send = send
         self._numeric = question.type == "number"
         self._capital = question.type == "text"
-        self._page = 0
         self._gap = gap = metrics.px(8)
         narrowest = metrics.narrowest
         widest = max(metrics.px(560 if self._numeric else 1160), 5 * (narrowest + gap))
@@ -43,6 +49,8 @@ class KeyboardSheet(Sheet):
         across = min(10, int((width + gap) // (narrowest + gap)))
         down = max(1, int((spare + gap) // (metrics.touch + gap)) - 1)
         self._pages = (number_pages if self._numeric else letter_pages)(across, down)
+        with_digits = next(n for n, page in enumerate(self._pages) if "1" in "".join(page))
+        self._page = with_digits if digits_first else 0
         rows = max(map(len, self._pages)) + 1
         self._keys = Box(width, rows * (metrics.touch + gap) - gap)
         self._lay_out_keys()
