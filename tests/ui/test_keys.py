@@ -19,12 +19,13 @@ def test_two_keys_play_choices_hands_the_bag_and_sheets(tmp_path, story):
         for _ in range(4):
             visited.append(kiosk.ring())
             kiosk.key("next")
-        assert visited == ["Open the case", "Bag", "Start over", "Open the case"]
+        assert visited == ["Open the case", "Bag", "Menu", "Open the case"]
 
+        kiosk.select("Menu")
         kiosk.select("Start over")
         assert kiosk.ring() == "Keep reading", "a double press erases nothing"
         kiosk.key("select")
-        assert kiosk.ring() == "Start over", "the ring goes back to what opened the sheet"
+        assert kiosk.ring() == "Menu", "the ring goes back to what opened the sheet"
         kiosk.select("Open the case")
         kiosk.select("lamp")
         assert kiosk.ring() == "Take"
