@@ -102,8 +102,7 @@ def test_two_keys_choose_a_translation_which_a_handheld_resumes_and_finishes(tmp
         kiosk.select("Español")
         kiosk.select("The Mill")
         kiosk.see("A mill.")
-        if not kiosk.things("Español"):
-            kiosk.select("Menú")
+        kiosk.select("Menú")
         kiosk.select("Español")
         kiosk.select("Deutsch")
         kiosk.see(kind="Dialog")
