@@ -42,10 +42,12 @@ def doctor(
     from kiosk.station.checkup import gaps, try_devices
     from kiosk.station.devices import Devices
     from kiosk.station.disk import is_running
+    from kiosk.station.library import stories_at
     from kiosk.station.store import default_data_folder
 
     settings = settings_or_exit(settings_path)
-    story = load_or_exit(path) if (path := story_path or settings.story) else None
+    path = story_path or settings.story
+    stories = list(map(load_or_exit, stories_at(path))) if path else []
     kiosk_running = is_running(data or settings.data or default_data_folder())
     # The advice is printed below, so the log adds only the details of a crash.
     details = logging.StreamHandler()
@@ -53,8 +55,8 @@ def doctor(
     logging.basicConfig(format="%(message)s", handlers=[details])
 
     devices = Devices(settings, Bus())
-    health = asyncio.run(try_devices(devices, story))
-    lacking = gaps(story, devices.kinds) if story else []
+    health = asyncio.run(try_devices(devices, next(iter(stories), None)))
+    lacking = list(dict.fromkeys(gap for story in stories for gap in gaps(story, devices.kinds)))
     working = all(each.state is State.WORKING for each in health.values())
     ok = working and not any(gap.required for gap in lacking)
     if as_json:

@@ -52,7 +52,7 @@ class Station:
         self._wall_clock = wall_clock
         self._listeners: list[Callable[[View], None]] = []
         self._control_listeners: list[Callable[[ControlName], None]] = []
-        self._taps: asyncio.Queue[Command | None] = asyncio.Queue(WAITING_TAPS)
+        self._taps: asyncio.Queue[Command] = asyncio.Queue(WAITING_TAPS)
         self._turn = asyncio.Lock()
         self._clock_read_at = self._saved_at = bus.clock()
         resumed = self._resume(store.load_visit(story.package.id))
@@ -78,11 +78,8 @@ class Station:
 
     def send(self, command: Command) -> None:
         """Never blocks. The answer comes to the listeners."""
-        self._queue(command)
-
-    def restart(self) -> None:
-        """Erases the visit, and begins a new one."""
-        self._queue(None)
+        with suppress(asyncio.QueueFull):
+            self._taps.put_nowait(command)
 
     def card(self, card_id: str) -> CardView | None:
         return self._reading.card(card_id)
@@ -104,15 +101,11 @@ class Station:
             group.create_task(self._serve_bus())
             group.create_task(self._serve_clock())
 
-    def _queue(self, tap: Command | None) -> None:
-        with suppress(asyncio.QueueFull):
-            self._taps.put_nowait(tap)
-
     async def _serve_screen(self) -> None:
         while True:
             tap = await self._taps.get()
             async with self._turn:
-                await (self._step(tap) if tap else self._start_over())
+                await self._step(tap)
 
     async def _serve_bus(self) -> None:
         async for arrival in self._bus:
@@ -175,13 +168,6 @@ class Station:
         last, self._last_save, self._saved_at = self._last_save, save, self._bus.clock()
         if save["state"] != last["state"]:
             await asyncio.to_thread(self._store.save_visit, self.story.package.id, save)
-
-    async def _start_over(self) -> None:
-        self._reading = self._begin(self.view.step + 1)
-        self._last_save = self._reading.save()
-        self._clock_read_at = self._bus.clock()
-        self._show(self._reading.view)
-        await asyncio.to_thread(self._store.erase_visit, self.story.package.id)
 
     def _begin(self, step: int) -> Reading:
         seed = secrets.randbits(64) if self._seed is None else self._seed

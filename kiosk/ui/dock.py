@@ -11,7 +11,6 @@ from kiosk.ui.buttons import Icon, Option, PushButton
 from kiosk.ui.closeup import Offer
 from kiosk.ui.hand import HandTable
 from kiosk.ui.kit import Kit
-from kiosk.ui.prose import Rule
 from kiosk.ui.scroller import Scroller
 from kiosk.ui.sheets import Size
 from kiosk.ui.text import label
@@ -27,11 +26,10 @@ class Dock:
     cards: Callable[[Sequence[str]], list[CardView]]
     look: Callable[[CardView, Offer], object]
     open_keyboard: Action
-    restart: Action
     push_to_talk: bool
+    ending: Callable[[float], Box]
     world: Callable[[View, float], Box | None] | None = None
     """Given the width, what to show while the story waits for the world."""
-    ending: Callable[[float], Box] | None = None
 
     def answering(self, view: View, room: Size) -> Box:
         if view.hand:
@@ -53,7 +51,7 @@ class Dock:
             text = view.question.placeholder or invite
             parts.append(Option(self.kit, text, self.open_keyboard, width, typed=True))
         if view.waiting == "end":
-            parts += [self.ending(width)] if self.ending else self._ending(width)
+            parts.append(self.ending(width))
         awaits = view.awaiting or view.waiting == "world"
         if awaits and self.world and (prompt := self.world(view, width)):
             parts.append(prompt)
@@ -74,15 +72,6 @@ class Dock:
 
     def _pick(self, cards: tuple[str, ...]) -> None:
         self.send(Pick(cards))
-
-    def _ending(self, width: float) -> list[Box]:
-        kit = self.kit
-        font = Font(kit.metrics.title, italic=True)
-        the_end = label(kit, self.kit.say("The End"), font, kit.theme.accent, width, align="center")
-        again = PushButton(
-            kit, self.kit.say("Begin again"), self.restart, icon="again", weight="main", width=width
-        )
-        return [column([the_end, Rule(kit, width, 2)], 0, centred=True), again]
 
     def _waiting(self, awaiting: str | None, width: float) -> Box:
         theme, metrics = self.kit.theme, self.kit.metrics

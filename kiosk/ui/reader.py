@@ -73,7 +73,6 @@ class Reader(Front):
             overlay.cards,
             overlay.look,
             overlay.open_keyboard,
-            visit.again,
             push_to_talk=visit.talk is not None,
             world=self._ways.prompt,
             ending=self._ending,

@@ -127,18 +127,29 @@ class Ways:
         asked = self.kit.say("Type the code printed on the label or tag")
         words = self.kit.say("Type a code")
         return self._typing(
-            "keyboard", words, lambda code: self.station.send(TypeCode(code)), asked
+            "keyboard", words, lambda code: self.station.send(TypeCode(code)), asked, digits=True
         )
 
     def _typing(
-        self, icon: str, words: str, send: Callable[[str], object], asked: str = ""
+        self,
+        icon: str,
+        words: str,
+        send: Callable[[str], object],
+        asked: str = "",
+        *,
+        digits: bool = False,
     ) -> Extra:
         def open_keyboard() -> None:
             question = Question("action", placeholder=words)
             prompt = asked or _last_words(self.station.view)
             self.open_sheet(
                 KeyboardSheet(
-                    self.kit, self.size, question, prompt, lambda text: text and send(text)
+                    self.kit,
+                    self.size,
+                    question,
+                    prompt,
+                    lambda text: text and send(text),
+                    digits_first=digits,
                 )
             )
 

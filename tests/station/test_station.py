@@ -100,16 +100,14 @@ def test_a_step_is_on_disk_before_the_next_and_resumes_with_its_fence(site):
     asyncio.run(visit())
 
 
-def test_starting_over_erases_the_visit_and_outdates_old_taps(site):
+def test_an_erased_visit_is_not_resumed(site):
     async def visit():
         async with site.running() as station:
-            before = await site.choose("Sleep")
-            station.restart()
-            fresh = await site.next_view()
-            assert (fresh.choices, fresh.fenced, fresh.can_undo) == (("Sleep",), False, False)
-            station.send(Choose(0, at=before.step))
-            assert (await site.next_view()).result == "refused"
+            await site.choose("Sleep")
+            await station.erase()
             assert site.store.load_visit("hall") is None
+        async with site.running() as station:
+            assert (station.resumed, station.view.choices) == (False, ("Sleep",))
 
     asyncio.run(visit())
 

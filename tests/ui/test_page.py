@@ -47,10 +47,10 @@ Hello, {story.name}.
             kiosk.tap(key, kind="PushButton")
         kiosk.see("Hello, Bo.")
 
-        kiosk.tap("Start over")
+        kiosk.menu("Start over")
         kiosk.tap("Keep reading")
         kiosk.see("Hello, Bo.")
-        kiosk.tap("Start over")
+        kiosk.menu("Start over")
         kiosk.tap("Start over", within="StartOver")
         kiosk.see("An orrery")
 
