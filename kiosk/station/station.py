@@ -10,7 +10,7 @@ from datetime import datetime
 from typing import Any
 
 from hardware.bus import Bus
-from hardware.events import Arrival, Control, ControlName, Delivery, Fenced, Measurement
+from hardware.events import Arrival, Delivery, Fenced, Measurement
 from kiosk.engine import Reading, SaveError
 from kiosk.engine.atlas import Shelf, Trail
 from kiosk.engine.commands import Advance, Command, Equip, Input, Locate, Measure, TypeCode
@@ -51,7 +51,6 @@ class Station:
         self._kinds = kinds
         self._wall_clock = wall_clock
         self._listeners: list[Callable[[View], None]] = []
-        self._control_listeners: list[Callable[[ControlName], None]] = []
         self._taps: asyncio.Queue[Command] = asyncio.Queue(WAITING_TAPS)
         self._turn = asyncio.Lock()
         self._clock_read_at = self._saved_at = bus.clock()
@@ -72,9 +71,6 @@ class Station:
 
     def subscribe(self, listener: Callable[[View], None]) -> None:
         self._listeners.append(listener)
-
-    def subscribe_controls(self, listener: Callable[[ControlName], None]) -> None:
-        self._control_listeners.append(listener)
 
     def send(self, command: Command) -> None:
         """Never blocks. The answer comes to the listeners."""
@@ -130,9 +126,6 @@ class Station:
                 await self._pass_time()
                 for command in _commands_for(arrival):
                     await self._apply(command, quietly=True)
-            case Control(name):
-                for listener in self._control_listeners:
-                    listener(name)
 
     async def _step(self, command: Command) -> None:
         await self._pass_time()

@@ -10,12 +10,13 @@ import asyncio
 import contextlib
 import time
 
-from hardware.bus import Bus
+from hardware.events import Control
 from kiosk.engine.commands import Choose
 from kiosk.engine.view import paragraphs
 from kiosk.package.story import load_story
 from kiosk.station.station import Station
 from kiosk.station.store import Store
+from kiosk.station.watched_bus import WatchedBus
 from tests.rigs.devices import supervised, until
 
 DEADLINE_SECONDS = 30
@@ -40,7 +41,11 @@ class Site:
         self._unseen = asyncio.Queue()
         station.subscribe(self.views.append)
         station.subscribe(self._unseen.put_nowait)
-        station.subscribe_controls(self.controls.append)
+        bus.on_arrival = self._note_control
+
+    def _note_control(self, arrival):
+        if isinstance(arrival, Control):
+            self.controls.append(arrival.name)
 
     @property
     def said(self):
@@ -87,7 +92,7 @@ class Site:
 async def running_site(folder, story, *adapters, clock=time.monotonic):
     """Every adapter runs, whatever the story wants, and is retried at once."""
     (folder / "site.rea").write_text(story)
-    bus = Bus(clock=clock)
+    bus = WatchedBus(clock=clock)
     station = Station(load_story(folder / "site.rea"), Store(folder / "site.db"), bus)
     async with supervised(bus, *adapters) as supervisor:
         site = Site(bus, station, supervisor)
