@@ -33,7 +33,7 @@ def movie(colours, hertz=None, size=(160, 90), each=2):
     file = io.BytesIO()
     with av.open(file, "w", format="mp4") as container:
         video = container.add_stream("mpeg4", rate=10)
-        video.width, video.height = size
+        video.codec_context.width, video.codec_context.height = size
         audio = container.add_stream("aac", rate=RATE, layout="mono") if hertz else None
         for colour in np.repeat(colours, each, axis=0):
             pixels = np.full((size[1], size[0], 3), colour, np.uint8)

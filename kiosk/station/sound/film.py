@@ -33,9 +33,9 @@ def frames(data: bytes) -> Iterator[tuple[float, Callable[[], Frame]]]:
         if not container.streams.video:
             raise ValueError("it has no pictures")
         stream = container.streams.video[0]
-        if stream.width * stream.height > MOST_PIXELS:
+        if stream.codec_context.width * stream.codec_context.height > MOST_PIXELS:
             raise ValueError("it is larger than 4K")
-        stream.thread_type = "AUTO"
+        stream.codec_context.thread_type = "AUTO"
         first = None
         for number, picture in enumerate(container.decode(stream)):
             due = number / 25 if picture.time is None else picture.time
