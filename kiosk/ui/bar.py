@@ -12,6 +12,7 @@ from kiosk.ui.box import FIRST, LAST, Action, Box, row
 from kiosk.ui.buttons import Badge, PushButton, Weight
 from kiosk.ui.kit import Kit
 from kiosk.ui.sheets import Dialog, Size
+from kiosk.ui.signs import WIDE_WIDTH
 from kiosk.ui.text import label
 from kiosk.ui.theme import faded
 from kiosk.ui.typeset import Font
@@ -118,6 +119,9 @@ class Bar(Box):
         bag = Extra("lock" if resting else "bag", kit.say("Bag"), open_bag)
         self._bag_slot = _Slot(bag, "bare" if resting else "plain")
         self._speak: list[_Slot] = []
+        counting = metrics.wide and view.countdown is not None
+        self._left_room = (width - metrics.px(WIDE_WIDTH)) / 2 if counting else width
+        """A countdown stands in the middle, and must not cover Back."""
         self._controls = Box(*self.size)
         self.put(self._controls)
         self.spare = self._lay_out()
@@ -178,7 +182,8 @@ class Bar(Box):
             on_left, on_right = ([made[slot] for slot in side] for side in slots)
             needed = sum(button.width for button in on_left + on_right) + gap * len(on_right)
             one_line = all(button.height <= self.height - edge for button in on_left + on_right)
-            if one_line and needed <= self.width - 2 * edge:
+            clear = edge + sum(button.width for button in on_left) <= self._left_room
+            if one_line and clear and needed <= self.width - 2 * edge:
                 break
         left, right = row(on_left, 0), row(on_right, gap)
         left.rank = LAST

@@ -121,11 +121,11 @@ class Reader(Front):
         self._enter(self._scene.turned())
 
     def _enter(self, scene: Scene) -> None:
-        if not self._scene.in_aside:
+        if not self._scene.shows_aside:
             self._place_in_story = self._stage.page.offset
         self._scene = scene
         self._draw()
-        if not scene.in_aside:
+        if not scene.shows_aside:
             if scene.fresh:
                 self._stage.skip(len(scene.blocks) - scene.fresh)
             else:

@@ -50,8 +50,13 @@ class Scene:
         return blocks[1:] if _card_of(self.view) else blocks
 
     @property
+    def shows_aside(self) -> bool:
+        """One with no words or card, like a list of verbs, leaves the story's page in sight."""
+        return self.in_aside and bool(self.aside or self.card)
+
+    @property
     def blocks(self) -> tuple[Block, ...]:
-        if self.in_aside:
+        if self.shows_aside:
             return self.aside
         return tuple(block for block in self.view.page if not block.aside)
 

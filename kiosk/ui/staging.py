@@ -20,7 +20,7 @@ class Staging:
     """Goes between the story and an interruption that has ended."""
 
     def stage(self, scene: Scene, room: Size) -> Stage:
-        return self._aside(scene, room) if scene.in_aside else self._story(scene, room)
+        return self._aside(scene, room) if scene.shows_aside else self._story(scene, room)
 
     def _story(self, scene: Scene, room: Size) -> Stage:
         def parts(width: float) -> list[Box]:

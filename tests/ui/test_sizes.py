@@ -124,3 +124,20 @@ def test_every_target_takes_a_finger_and_no_words_are_cut_off(
             small = [name for name, side in found["targets"] if side * millimetres / width < 12]
             wrong += [(screen, fault) for fault in small + found["faults"]]
     assert wrong == []
+
+
+def test_a_countdown_leaves_back_clear_and_verbs_leave_the_page_in_sight(tmp_path):
+    (story := tmp_path / "chest.rea").write_text(
+        '{verbs begin}\n  open: "Open"\n  use: "Use"\n{end verbs}\n'
+        "{on default begin}Creak.{end on}\n"
+        "{timer duration=500 begin}\n  A {target chest begin}chest{end target} stands here.\n"
+        "  * [Leave]\n{end timer}\n"
+    )
+    panel = {"size": (800, 480), "settings": "[screen]\nwidth_mm = 154"}
+    with Kiosk(tmp_path, story, preferences={"text_scale": 2}, **panel) as kiosk:
+        kiosk.tap("chest", kind="Target")
+        back = kiosk.see(spoken="Back")
+        assert back.point(1)[0] <= kiosk.see(kind="TimeLeft").point(0)[0]
+        assert kiosk.things("A chest stands here.")
+        kiosk.select("Open")
+        kiosk.see("Creak.")
