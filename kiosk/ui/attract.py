@@ -14,7 +14,7 @@ from kiosk.ui.prose import Rule
 from kiosk.ui.scroller import Scroller
 from kiosk.ui.sheets import Size
 from kiosk.ui.spread import Spread
-from kiosk.ui.text import label
+from kiosk.ui.text import headline, label
 from kiosk.ui.theme import faded
 from kiosk.ui.typeset import Font
 
@@ -90,7 +90,7 @@ class Attract(Tappable):
         kit, theme, metrics = self._kit, self._kit.theme, self._kit.metrics
         title, intro = self._package.title, self._package.intro
         font = Font(max(metrics.title, metrics.px(66)), bold=True)
-        parts = [label(kit, title, font, theme.accent, width, align="center")]
+        parts = [headline(kit, title, font, theme.accent, width, align="center")]
         if intro:
             font = Font(metrics.body)
             parts += [

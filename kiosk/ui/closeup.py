@@ -16,7 +16,7 @@ from kiosk.ui.kit import Kit
 from kiosk.ui.metrics import CARD_ASPECT
 from kiosk.ui.scroller import Scroller
 from kiosk.ui.sheets import Sheet, Size
-from kiosk.ui.text import Text, label
+from kiosk.ui.text import Text, headline, label
 from kiosk.ui.typeset import Font
 
 NARROWEST_DETAIL = 11
@@ -102,7 +102,7 @@ class CloseUp(Sheet):
         kit, theme, metrics, card = self._kit, self._kit.theme, self._kit.metrics, self._view
         width = room[0] - 2 * metrics.gap
         font = Font(metrics.text(40), bold=True)
-        parts = [label(kit, card.name, font, theme.accent, width, align="center")]
+        parts = [headline(kit, card.name, font, theme.accent, width, align="center")]
         if card.description:
             font = Font(metrics.text(28), italic=True)
             parts.append(label(kit, card.description, font, theme.ink, width, align="center"))

@@ -15,7 +15,7 @@ from kiosk.ui.kit import Kit
 from kiosk.ui.languages import LANGUAGES
 from kiosk.ui.scroller import Scroller
 from kiosk.ui.sheets import Panel, Sheet, Size
-from kiosk.ui.text import label
+from kiosk.ui.text import headline, label
 from kiosk.ui.typeset import Font
 
 VOLUME_STEPS = 5
@@ -86,7 +86,7 @@ class ComfortSheet(Sheet):
         title, parts = self._content(kit, inner)
         close = PushButton(kit, "", self.close, icon="close", spoken=kit.say("Close"))
         room = inner - close.width - 2 * metrics.gap
-        heading = label(kit, title, Font(metrics.text(38), bold=True), theme.accent, room)
+        heading = headline(kit, title, Font(metrics.text(38), bold=True), theme.accent, room)
         head = Box(inner, max(heading.height, close.height) + metrics.gap)
         head.put(heading, metrics.gap)
         head.put(close, inner - close.width)

@@ -15,7 +15,7 @@ from kiosk.ui.kit import Kit
 from kiosk.ui.media import Recording
 from kiosk.ui.passage import LONG_PAGE, Passage
 from kiosk.ui.prose import Prose
-from kiosk.ui.text import eyebrow, label
+from kiosk.ui.text import eyebrow, headline, label
 from kiosk.ui.theme import faded
 from kiosk.ui.typeset import Font
 
@@ -55,7 +55,7 @@ class Page:
     def announcement(self, kicker: str, card: CardView, width: float, *, centred: bool) -> Box:
         kit = self.kit
         font = Font(kit.metrics.title, bold=True)
-        name = label(
+        name = headline(
             kit, card.name, font, kit.theme.ink, width, align="center" if centred else "left"
         )
         lines = column([eyebrow(kit, kicker, width), name], 0, centred=centred)

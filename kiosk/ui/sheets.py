@@ -8,7 +8,7 @@ from kiosk.ui.box import FIRST, Action, Box, Spot, Tappable, column, flow
 from kiosk.ui.buttons import PushButton
 from kiosk.ui.kit import Kit
 from kiosk.ui.scroller import Scroller
-from kiosk.ui.text import Text, eyebrow, label
+from kiosk.ui.text import Text, eyebrow, headline, label
 from kiosk.ui.theme import faded
 from kiosk.ui.typeset import Font
 
@@ -64,7 +64,7 @@ class Dialog(Sheet):
     ) -> None:
         kit, theme, metrics, inner = self._kit, self._kit.theme, self._kit.metrics, self.inner
         parts: list[Box] = [eyebrow(kit, kicker, inner)] if kicker else []
-        parts.append(label(kit, title, Font(metrics.text(38), bold=True), theme.accent, inner))
+        parts.append(headline(kit, title, Font(metrics.text(38), bold=True), theme.accent, inner))
         parts += [label(kit, text, Font(metrics.body), theme.ink, inner) for text in paragraphs]
         self.hold(parts, buttons)
 

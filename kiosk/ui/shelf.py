@@ -15,7 +15,7 @@ from kiosk.ui.kit import Kit
 from kiosk.ui.pictures import Pictures
 from kiosk.ui.scroller import Scroller
 from kiosk.ui.sheets import Size
-from kiosk.ui.text import label
+from kiosk.ui.text import headline, label
 from kiosk.ui.theme import mix
 from kiosk.ui.typeset import Font
 
@@ -28,7 +28,7 @@ class Book(Tappable):
         cover = Card(kit, face, metrics.px(120 if metrics.wide else 170))
         arrow = Icon("next", theme.accent, metrics.px(32))
         room = width - cover.width - arrow.width - 5 * metrics.gap
-        lines = [label(kit, package.title, Font(metrics.body, bold=True), theme.accent, room)]
+        lines = [headline(kit, package.title, Font(metrics.body, bold=True), theme.accent, room)]
         under, whole = [], width - 2 * metrics.gap
         if package.intro and room > 14 * metrics.label:
             lines.append(label(kit, package.intro, Font(metrics.label), theme.ink, room))
@@ -62,7 +62,7 @@ class Shelf(Box):
         theme, metrics = kit.theme, kit.metrics
         width = min(self.width - 2 * metrics.margin, metrics.measure * 1.2)
         font = Font(metrics.title, bold=True)
-        title = label(kit, kit.say("Choose a story"), font, theme.ink, width, align="center")
+        title = headline(kit, kit.say("Choose a story"), font, theme.ink, width, align="center")
         books = [Book(kit, each.story.package, width, partial(choose, each)) for each in editions]
         content = column([title, *books], metrics.gap, centred=True, pad=metrics.gap * 1.5)
         foot = column(tools, metrics.gap, centred=True, pad=metrics.gap)

@@ -1,5 +1,6 @@
 """The one widget that draws text."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -177,6 +178,18 @@ def label(
     """Text in one style, no wider than it needs to be."""
     pieces = [Piece(text, font, colour)]
     return Text(kit, pieces, width, align=align, leading=1.25, snug=True, most_lines=most_lines)
+
+
+def headline(
+    kit: Kit, text: str, font: Font, colour: Colour, width: float, *, align: Align = "left"
+) -> Text:
+    """A label that is set smaller sooner than break a word, though no smaller than a button's."""
+    # Chinese and Japanese have no spaces, and break well between any two characters.
+    words = "".join(" " if unicodedata.east_asian_width(c) in "WF" else c for c in text).split()
+    longest = max(words, key=lambda word: kit.fonts.width(word, font), default="")
+    while font.size > kit.metrics.label and kit.fonts.width(longest, font) > width:
+        font = replace(font, size=max(kit.metrics.label, int(font.size * 0.9)))
+    return label(kit, text, font, colour, width, align=align)
 
 
 def eyebrow(kit: Kit, text: str, width: float) -> Text:

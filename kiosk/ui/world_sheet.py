@@ -7,7 +7,7 @@ from kiosk.ui.buttons import PushButton
 from kiosk.ui.kit import Kit
 from kiosk.ui.scroller import Scroller
 from kiosk.ui.sheets import Panel, Sheet, Size
-from kiosk.ui.text import label
+from kiosk.ui.text import headline
 from kiosk.ui.typeset import Font
 
 
@@ -21,7 +21,7 @@ class WorldSheet(Sheet):
         inner = width - 3 * gap
         close = PushButton(kit, "", self.close, icon="close", spoken=kit.say("Close"))
         font = Font(metrics.text(34), bold=True)
-        said = label(kit, title, font, theme.accent, inner - close.width - gap)
+        said = headline(kit, title, font, theme.accent, inner - close.width - gap)
         head = Box(inner, max(said.height, close.height))
         head.put(said, 0)
         head.put(close, inner - close.width)
