@@ -113,12 +113,10 @@ class KeyboardSheet(Sheet):
             return [*before, erase, self._worded(kit.say("Done"), "next", self._done, rest, True)]
         done = self._worded(kit.say("Done"), "next", self._done, rest // 2.2, True)
         rest -= done.width + self._gap
-        space = self._worded(kit.say("space"), None, partial(self._type, " "), rest, False)
+        space = self._worded(kit.say("space"), "space", partial(self._type, " "), rest, False)
         return [*before, space, erase, done]
 
-    def _worded(
-        self, word: str, icon: str | None, action: Action, width: int, lit: bool
-    ) -> PushButton:
+    def _worded(self, word: str, icon: str, action: Action, width: int, lit: bool) -> PushButton:
         """A word that does not fit on its key gives way to the icon."""
         metrics = self._kit.metrics
         if self._kit.fonts.width(word, Font(metrics.label, "sans", lit)) <= width - metrics.gap - 1:
