@@ -118,8 +118,10 @@ def escapes_in(machine: Machine, vigil: Vigil) -> float:
         return vigil.escape - vigil.waited
     world = machine.world
     if isinstance(watch, AwaitInput):
-        # The screen offers it by touch, so only an author's own way out is taken.
-        is_hopeless = watch.has_way_out and watch.kind not in world.kinds
+        # A code can always be typed, but the keyboard lacks the letters of many a phrase.
+        is_hopeless = (
+            watch.has_way_out or watch.kind == "listen"
+        ) and watch.kind not in world.kinds
         silences = [math.inf] * is_hopeless
     else:
         needs = watch.needs if isinstance(watch, Wait) else frozenset()

@@ -107,7 +107,9 @@ class TestWaits:
         assert visitor.do(Advance(10, NOON + timedelta(days=days))).wait(49).text == []
         assert visitor.wait(1).text == ["On."]
 
-    @pytest.mark.parametrize("wait", ["wait context.tilt.x > 9", "waypoint w, circle(@(1, 1), 9)"])
+    @pytest.mark.parametrize(
+        "wait", ["wait context.tilt.x > 9", "waypoint w, circle(@(1, 1), 9)", "listen"]
+    )
     def test_a_dead_device_strands_nobody(self, wait):
         assert Visitor(f"{{{wait}}}On.").wait(9999).waiting == "world"
         assert Visitor(f"{{{wait}}}On.").do(Equip(frozenset())).wait(300).words == "On."

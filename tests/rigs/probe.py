@@ -149,7 +149,7 @@ def _text_of(widget):
         return widget.card.id
     if type(widget).__name__ == "Field":
         return widget.value
-    return getattr(widget, "text", "") or getattr(widget, "icon", "")
+    return getattr(widget, "text", "") or getattr(widget, "icon", "") or ""
 
 
 def _overlap(one, other):
