@@ -13,7 +13,7 @@ from kiosk.engine.language.values import from_json
 from kiosk.engine.machine import Machine
 from kiosk.engine.presenter import present, present_card, wakeable_kinds
 from kiosk.engine.progress import DeclinedError, Progress
-from kiosk.engine.state import Frame, State
+from kiosk.engine.state import Frame, State, frames_on
 from kiosk.engine.steps import STEPS
 from kiosk.engine.surroundings import Surroundings
 from kiosk.engine.view import CardView, View
@@ -82,8 +82,7 @@ class Reading:
         step: int = 0,
         kinds: frozenset[str] = SUPPLIED,
     ) -> "Reading":
-        openers = reversed(program.handlers.get(("story_start", None), []))
-        frames = [Frame("story", program.entry), *(Frame("handler", on.body) for on in openers)]
+        frames = [Frame("story", program.entry), *reversed(frames_on(program, "story_start"))]
         state, surroundings = State(frames, Chance(seed)), Surroundings(now, kinds=kinds)
         for path, value in program.presets.items():
             state.variables.set(path, from_json(value))
@@ -102,8 +101,7 @@ class Reading:
         snapshot = saves.load(program, save)
         snapshot.world.kinds = kinds
         if not (snapshot.state.fenced or snapshot.state.frames[-1].aside):
-            greeters = reversed(program.handlers.get(("story_resume", None), []))
-            snapshot.state.frames += [Frame("handler", on.body, aside=True) for on in greeters]
+            snapshot.state.frames += reversed(frames_on(program, "story_resume", aside=True))
         return cls(program, snapshot, now or snapshot.world.now)
 
     def save(self) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from kiosk.engine.language.variables import Variables
 from kiosk.engine.view import Block, Hand, Question
 from kiosk.engine.wallet import Wallet
 from kiosk.rea.instructions import Anchor, Extent, Instruction, Offer, Routine, StartTimer, Watch
+from kiosk.rea.program import Program
 
 FrameKind = Literal["story", "tunnel", "card", "handler", "function"]
 Away = Literal["in play", "set aside", "gone"]
@@ -182,3 +183,9 @@ class State:
         return not (
             card in self.away or card in self.bag or card in self.spent or card in self.cooling
         )
+
+
+def frames_on(program: Program, event: str, *, aside: bool = False) -> list[Frame]:
+    """The handlers of an event of the whole story, such as its start, in the order they run."""
+    handlers = program.handlers.get((event, None), ())
+    return [Frame("handler", handler.body, aside=aside) for handler in handlers]

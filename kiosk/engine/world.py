@@ -8,11 +8,11 @@ from kiosk.engine.actions import checked_text
 from kiosk.engine.language.geography import Point, on_globe, point_inside
 from kiosk.engine.machine import Machine
 from kiosk.engine.progress import DeclinedError, Progress
-from kiosk.engine.state import Frame, Vigil
+from kiosk.engine.state import Vigil, frames_on
 from kiosk.engine.steps import choices, jumps
-from kiosk.engine.surroundings import Fix
+from kiosk.engine.surroundings import Fix, Surroundings
 from kiosk.engine.surveyor import places_ahead
-from kiosk.rea.instructions import AwaitInput, Wait
+from kiosk.rea.instructions import AwaitInput, Wait, Watch
 from kiosk.rea.labels import KINDS, labels_of
 from kiosk.rea.sensors import SUPPLIED
 
@@ -113,21 +113,21 @@ def _stop_clocks(machine: Machine) -> None:
 
 def escapes_in(machine: Machine, vigil: Vigil) -> float:
     """Seconds until a wait is given up, as things stand."""
-    watch = vigil.watch
     if vigil.escape is not None:
         return vigil.escape - vigil.waited
-    world = machine.world
-    if isinstance(watch, AwaitInput):
+    silence = _silence_that_counts(vigil.watch, machine.world)
+    return math.inf if silence is None else round(PATIENCE - min(vigil.waited, silence), 6)
+
+
+def _silence_that_counts(watch: Watch, world: Surroundings) -> float | None:
+    """The longest of the sensors that a wait would give up on, or None if there are none."""
+    if isinstance(watch, Wait):
+        dead = (watch.needs & SUPPLIED) - world.kinds
+        return max(map(world.silence, watch.needs if watch.has_way_out else dead), default=None)
+    if isinstance(watch, AwaitInput) and watch.kind not in world.kinds:
         # A code can always be typed, but the keyboard lacks the letters of many a phrase.
-        is_hopeless = (
-            watch.has_way_out or watch.kind == "listen"
-        ) and watch.kind not in world.kinds
-        silences = [math.inf] * is_hopeless
-    else:
-        needs = watch.needs if isinstance(watch, Wait) else frozenset()
-        dead = (needs & SUPPLIED) - world.kinds
-        silences = list(map(world.silence, needs if watch.has_way_out else dead))
-    return round(PATIENCE - min(vigil.waited, max(silences)), 6) if silences else math.inf
+        return math.inf if watch.has_way_out or watch.kind == "listen" else None
+    return None
 
 
 def _end_wait(progress: Progress) -> bool:
@@ -161,8 +161,7 @@ def _expire_timer(progress: Progress) -> bool:
                 progress.return_to(frame, start.extent.end.index if start.is_block else frame.index)
             if anchor:
                 jumps.go_to(machine, anchor)
-            listeners = machine.program.handlers.get(("timer", None), [])
-            machine.push([Frame("handler", on.body, aside=only_rings) for on in listeners])
+            machine.push(frames_on(machine.program, "timer", aside=only_rings))
         return True
     return False
 

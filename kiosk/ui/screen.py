@@ -50,7 +50,7 @@ class Screen(Box):
         microphone: Microphone | None,
     ) -> None:
         super().__init__(*window.size)
-        self._kit, self._window, self._front, self._host = kit, window, front, host
+        self._kit, self._window, self._front = kit, window, front
         self._counting = False
         self._keys = Keys(KeyboardScanner(bus), self._field, self._move)
         self._simulator = None if labels is None else Simulator(bus, labels, self._lay_out)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from kiosk.engine.language.values import show
 from kiosk.engine.machine import Machine, Step
-from kiosk.engine.state import Frame
+from kiosk.engine.state import Frame, frames_on
 from kiosk.rea import instructions as op
 
 
@@ -54,8 +54,7 @@ def _chapter(machine: Machine, frame: Frame, step: op.Chapter) -> None:
     if frame.kind == "story" and (step.title or machine.state.chapter):
         event = "chapter_start" if step.title else "chapter_end"
         machine.state.chapter = step.title or machine.state.chapter
-        handlers = machine.program.handlers.get((event, None), ())
-        machine.push([Frame("handler", handler.body) for handler in handlers])
+        machine.push(frames_on(machine.program, event))
 
 
 STEPS: dict[type, Step] = {
