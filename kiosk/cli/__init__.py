@@ -1,23 +1,47 @@
-"""The `wayside` command. Each subcommand imports what it needs only when it runs."""
+"""The `wayside` command. A subcommand is imported only when it runs, so that each starts fast."""
+
+from importlib import import_module
+from typing import Any
 
 import typer
+from typer.core import TyperGroup
 
-from kiosk.cli.check import check
-from kiosk.cli.codes import codes
-from kiosk.cli.decode import decode
-from kiosk.cli.doctor import doctor
-from kiosk.cli.play import play
-from kiosk.cli.run import run
+_PANELS = {
+    "Play": "run play",
+    "Write a story": "new check explore pack labels codes",
+    "Look after a kiosk": "install rollback bindings backup restore report pin doctor decode",
+}
+_COMMANDS = {name: panel for panel, names in _PANELS.items() for name in names.split()}
+"""Each is the function, or the group of commands, that has the name of its module."""
+
+
+class _OnDemand(TyperGroup):
+    def list_commands(self, _: Any) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, _: Any, name: str) -> Any:
+        if name not in _COMMANDS:
+            return None
+        command, holder = getattr(import_module(f"kiosk.cli.{name}"), name), typer.Typer()
+        if isinstance(command, typer.Typer):
+            holder.add_typer(command, name=name, rich_help_panel=_COMMANDS[name])
+        else:
+            holder.command(name, rich_help_panel=_COMMANDS[name])(command)
+        return typer.main.get_group(holder).commands[name]
+
 
 app = typer.Typer(
-    help="A story kiosk for museums and walking trails.",
+    cls=_OnDemand,
     no_args_is_help=True,
     add_completion=False,
     # A traceback's local variables could hold what a visitor scanned.
     pretty_exceptions_enable=False,
 )
-for command in (run, play, check, codes, decode, doctor):
-    app.command()(command)
+
+
+@app.callback()
+def wayside() -> None:
+    """A story kiosk for museums and walking trails."""
 
 
 def main() -> None:

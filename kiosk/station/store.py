@@ -9,16 +9,36 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 from kiosk.station.disk import write_atomically
 
-MIGRATIONS = ("CREATE TABLE visits (story TEXT PRIMARY KEY, save TEXT NOT NULL)",)
+MIGRATIONS = (
+    "CREATE TABLE visits (story TEXT PRIMARY KEY, save TEXT NOT NULL)",
+    """
+    CREATE TABLE site (name TEXT PRIMARY KEY, json TEXT NOT NULL);
+    CREATE TABLE bindings (
+        story TEXT NOT NULL, kind TEXT NOT NULL, value TEXT NOT NULL, card TEXT NOT NULL,
+        latitude REAL, longitude REAL, radius REAL,
+        PRIMARY KEY (story, kind, value)
+    );
+    CREATE TABLE journal (
+        day TEXT NOT NULL, story TEXT NOT NULL, measure TEXT NOT NULL, subject TEXT NOT NULL,
+        count INTEGER NOT NULL,
+        PRIMARY KEY (day, story, measure, subject)
+    ) WITHOUT ROWID
+    """,
+)
 """One for each format version, which is SQLite's `user_version`. They are only ever added to."""
 
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _SUFFIXES = ("", "-wal", "-shm")
 
 log = logging.getLogger(__name__)
+
+
+class StoreError(Exception):
+    """Something that staff asked for was not kept. Its text says why."""
 
 
 class _NewerFormatError(Exception):
@@ -57,6 +77,36 @@ class Store:
         with self._attempt("The last visit cannot be erased"):
             self._database.execute("DELETE FROM visits WHERE story = ?", (story,))
             self._database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def rows(self, query: str, *values: object) -> list[Any]:
+        """Empty if the database cannot be read."""
+        with self._attempt("The database cannot be read"):
+            return self._database.execute(query, values).fetchall()
+        return []
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        """All of it is on disk afterwards, or none. Raises `StoreError`."""
+        with self._lock:
+            try:
+                self._database.execute("BEGIN IMMEDIATE")
+                with self._database:
+                    yield self._database
+            except sqlite3.Error as error:
+                self._report(trouble := f"The change cannot be saved: {error}")
+                raise StoreError(trouble) from error
+
+    def setting(self, name: str) -> Any:
+        """What staff have set under this name, or None."""
+        with self._attempt("A setting cannot be read"):
+            row = self._database.execute("SELECT json FROM site WHERE name = ?", (name,))
+            return next((json.loads(text) for (text,) in row), None)
+        return None
+
+    def set_setting(self, name: str, value: object) -> None:
+        """Raises `StoreError`."""
+        with self.transaction() as database:
+            database.execute("REPLACE INTO site VALUES (?, ?)", (name, json.dumps(value)))
 
     def close(self) -> None:
         with self._lock:

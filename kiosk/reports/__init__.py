@@ -1,0 +1,1 @@
+"""Pages and tables that leave the kiosk as one file each."""

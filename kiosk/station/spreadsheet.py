@@ -1,0 +1,27 @@
+"""CSV that a spreadsheet opens rightly, and in which text stays text."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+
+Cell = str | int | float
+
+_WOULD_BE_CHANGED = re.compile(r"'|\s*[=+\-@＝＋－＠]|[\t\r\n]")
+"""A formula's start, or the mark itself, so that it can be told from one that we added."""
+
+
+def to_csv(rows: Iterable[Sequence[Cell]]) -> bytes:
+    """With a byte order mark, without which Excel guesses at the encoding."""
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_marked, row) for row in rows)
+    return text.getvalue().encode("utf-8-sig", errors="replace")
+
+
+def unmarked(cell: str) -> str:
+    """A cell's text as it was before `to_csv`."""
+    return cell[1:] if cell.startswith("'") and _WOULD_BE_CHANGED.match(cell, 1) else cell
+
+
+def _marked(cell: Cell) -> Cell:
+    return f"'{cell}" if isinstance(cell, str) and _WOULD_BE_CHANGED.match(cell) else cell
