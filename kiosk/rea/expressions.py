@@ -1,6 +1,7 @@
 """The trees that expressions are parsed into."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 
 from kiosk.rea.patterns import Pattern
 from kiosk.rea.source import Position
@@ -40,6 +41,8 @@ class Operation:
 
     operator: str
     operands: tuple["Term", ...]
+    spans: tuple[slice, ...] = field(default=(), compare=False)
+    """For `and`, where each operand stands in its expression's source."""
 
 
 @dataclass(slots=True)
@@ -71,6 +74,20 @@ class Expression:
     position: Position
     calls: tuple[Call, ...] = ()
     variables: tuple[Variable, ...] = ()
+    source: str = ""
+    """As the author wrote it. Empty for one that the compiler made up."""
+
+
+def clauses_of(condition: Expression) -> Iterator[Expression]:
+    """The tests that `and` joins, in order, each with its own source. All must be true."""
+    pending = [(condition.term, condition.source)]
+    while pending:
+        term, source = pending.pop()
+        if isinstance(term, Operation) and term.spans:
+            sources = (condition.source[span] for span in term.spans)
+            pending += reversed([*zip(term.operands, sources, strict=True)])
+        else:
+            yield replace(condition, term=term, source=" ".join(source.split()))
 
 
 Template = tuple[str | Expression, ...]

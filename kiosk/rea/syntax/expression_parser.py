@@ -69,7 +69,7 @@ class ExpressionParser:
 
     def __init__(self, text: str, offset: int, scope: Scope) -> None:
         self.text = text
-        self.offset = offset
+        self.offset = self._start = offset
         self._scope = scope
         self._depth = 0
         self._operators = 0
@@ -78,13 +78,14 @@ class ExpressionParser:
 
     def parse(self, position: Position) -> Expression:
         term = self._term()
-        return Expression(term, position, tuple(self._calls), tuple(self._variables))
+        source = self.text[self._start : self.offset]
+        return Expression(term, position, tuple(self._calls), tuple(self._variables), source)
 
     def _term(self, weakest: int = 0) -> Term:
         self._depth += 1
         if self._depth > limits.NESTING:
             raise ExpressionError("eval/depth-exceeded", "")
-        chain_before = self._operators
+        chain_before, start = self._operators, self.offset
         term = self._suffixes(self._operand())
         while (infix := _INFIX.match(self.text, self.offset)) and (
             _POWER[operator := infix["sign"] or infix["word"]] > weakest
@@ -92,18 +93,23 @@ class ExpressionParser:
             self.offset = infix.end()
             self._lengthen_chain()
             term = self._infix(operator, term)
+            if operator == "and":
+                term.spans = self._span(start, infix.start()), self._span(infix.end(), self.offset)
             if infix["negated"]:
                 term = Operation("!", (term,))
         self._operators = chain_before
         self._depth -= 1
         return term
 
+    def _span(self, start: int, end: int) -> slice:
+        return slice(start - self._start, end - self._start)
+
     def _lengthen_chain(self) -> None:
         self._operators += 1
         if self._operators > _LONGEST_CHAIN:
             raise ExpressionError("eval/expression-too-long", "")
 
-    def _infix(self, operator: str, left: Term) -> Term:
+    def _infix(self, operator: str, left: Term) -> Operation:
         if operator != "?":
             return Operation(operator, (left, self._term(_POWER[operator])))
         if_true = self._term()
