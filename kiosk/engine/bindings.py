@@ -1,0 +1,142 @@
+"""What staff have tied to cards: a code, a tag, a phrase or a place. No save holds any of it."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+from unicodedata import normalize
+from urllib.parse import unquote
+from zlib import crc32
+
+from kiosk.engine.language.geography import Point, Shape
+from kiosk.rea.definitions import Card
+from kiosk.rea.labels import KINDS
+from kiosk.rea.program import Program
+
+_IN_WORDS = ("listen", "text", "location")
+_UID = re.compile(r"[0-9a-f]{2}(?:[: -]?[0-9a-f]{2}){3,9}", re.IGNORECASE)
+
+
+class Place(NamedTuple):
+    latitude: float
+    longitude: float
+    radius: float
+    """In metres."""
+
+
+@dataclass(frozen=True)
+class Binding:
+    kind: str
+    value: str
+    """A code, a tag's UID or text, a phrase, the name of a place, or what another device says."""
+    card: str
+    place: Place | None = None
+    """A `location` with none is one of the story's own zones."""
+
+    @property
+    def code(self) -> str | None:
+        """The digits that can be typed in place of a scan or a tap."""
+        checksum = crc32(self.value.casefold().encode(errors="replace"))
+        return f"{checksum % 1_000_000:06}" if self.kind in KINDS else None
+
+
+class Bindings:
+    """Of two with the same value, the first holds."""
+
+    def __init__(self, bindings: Iterable[Binding] = (), url_prefix: str = "") -> None:
+        self.url_prefix = url_prefix
+        self._by_key: dict[tuple[str, str], Binding] = {}
+        for binding in bindings:
+            self._by_key.setdefault(self.key(binding.kind, binding.value), binding)
+
+    def __iter__(self) -> Iterator[Binding]:
+        return iter(self._by_key.values())
+
+    def __len__(self) -> int:
+        return len(self._by_key)
+
+    def bare(self, kind: str, value: str) -> str:
+        """A code or a tag's text without the site's URL prefix."""
+        prefix, text = self.url_prefix, value.strip()
+        head, rest = text[: len(prefix)], text[len(prefix) :]
+        has_prefix = kind in KINDS and prefix and rest and head.lower() == prefix.lower()
+        return unquote(rest) if has_prefix else value
+
+    def key(self, kind: str, value: str) -> tuple[str, str]:
+        """Equal for two values that count as the same one."""
+        text = normalize("NFC", self.bare(kind, value).strip())
+        if kind in _IN_WORDS:
+            return kind, " ".join(words_in(text)) or text
+        if kind == "nfc" and _UID.fullmatch(text):
+            return kind, re.sub("[: -]", "", text).upper()
+        return kind, text
+
+    def find(
+        self, kind: str, value: str, details: Mapping[str, str | float] | None = None
+    ) -> Binding | None:
+        """A tag is known by its UID first, and then by its text."""
+        if not self._by_key:
+            return None
+        uid = (details or {}).get("uid")
+        by_uid = self._by_key.get(self.key(kind, str(uid))) if uid else None
+        return by_uid or self._by_key.get(self.key(kind, value))
+
+    def card_for(
+        self, kind: str, value: str, details: Mapping[str, str | float] | None = None
+    ) -> str | None:
+        binding = self.find(kind, value, details)
+        return binding.card if binding else None
+
+    def within(self, program: Program) -> "Bindings":
+        """Without those whose card this story lacks."""
+        cards = {card.id for card in bindable(program)} if self else ()
+        return Bindings((each for each in self if each.card in cards), self.url_prefix)
+
+    @cached_property
+    def cards(self) -> Mapping[str, frozenset[str]]:
+        """The ids of the bound cards, by kind of input."""
+        kinds = {binding.kind for binding in self}
+        return {kind: frozenset(b.card for b in self if b.kind == kind) for kind in kinds}
+
+    @cached_property
+    def places(self) -> Mapping[str, Shape]:
+        named = ((each.value, each.place) for each in self if each.kind == "location")
+        return {name: Shape("circle", (Point(*at[:2]),), at[2]) for name, at in named if at}
+
+    @property
+    def phrases(self) -> tuple[str, ...]:
+        """As patterns, for a recogniser to listen for."""
+        return tuple(" ".join(words_in(each.value)) for each in self if each.kind == "listen")
+
+
+NO_BINDINGS = Bindings()
+
+
+def bindable(program: Program) -> list[Card]:
+    """The actions, and the cards outside decks that do something when played, as declared."""
+
+    def is_used(card: Card) -> bool:
+        subjects = ("card", card.id), ("set", card.set)
+        return any(("use", subject) in program.handlers for subject in subjects)
+
+    return [
+        card
+        for card in program.cards.values()
+        if not card.deck
+        and (card.set == "action" or card.has_body or card.trigger or is_used(card))
+    ]
+
+
+def is_only_chosen(card: Card) -> bool:
+    """An action is not woken. It takes the choice that names it."""
+    return card.set == "action" and not card.trigger
+
+
+def words_in(phrase: str) -> list[str]:
+    """Without case or punctuation, as a recogniser gives them."""
+    return re.findall(r"[^\s!-&(-/:-@\[-`{-~¡¿«»‘“”„…–—。、]+", folded(phrase).replace("’", "'"))
+
+
+def folded(text: str) -> str:
+    return normalize("NFKC", text).casefold()

@@ -1,0 +1,46 @@
+"""Where a command took the story, for those who count visits or look for what is never reached."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from kiosk.engine.state import State
+from kiosk.rea.instructions import Anchor
+
+
+class Triggered(NamedTuple):
+    """An input of this kind woke this card, or took the choice of this action."""
+
+    kind: str
+    card: str
+
+
+@dataclass(slots=True)
+class Journey:
+    """What one command passed through, in order."""
+
+    cards: list[str] = field(default_factory=list)
+    """Those that began to play."""
+    anchors: list[Anchor] = field(default_factory=list)
+    parts: list[str] = field(default_factory=list)
+    """The paths of those that the story entered."""
+    triggered: list[Triggered] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Standing:
+    part: str
+    anchor: str | None
+    """The last anchor or heading above where the story itself has got to."""
+    card: str | None
+    """The card that is playing on top of it."""
+
+
+def standing_of(state: State) -> Standing:
+    story = state.frames[0]
+    above = (anchor for anchor in story.routine.anchors.values() if anchor.index < story.index)
+    anchor = max(above, key=lambda anchor: anchor.index, default=None)
+    return Standing(
+        story.routine.position.file.path,
+        anchor.names[0] if anchor else None,
+        next((frame.card for frame in reversed(state.frames) if frame.card and frame.index), None),
+    )
