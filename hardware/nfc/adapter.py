@@ -2,19 +2,24 @@
 
 import asyncio
 import math
+from collections.abc import Callable
 from dataclasses import replace
 
 from pydantic import Field
 
 from hardware.adapter import Link
 from hardware.bus import ABSENCE_SECONDS
+from hardware.health import DeviceError
 from hardware.nfc.reader import DEVICE_PATTERN, Reader
-from hardware.nfc.tags import Tag
+from hardware.nfc.tags import PHONE, Tag
+from hardware.nfc.writing import WriteError
 from hardware.options import DeviceOptions
 
 OPEN_SECONDS = 20.0
 LOOK_SECONDS = 10.0
 PAUSE_SECONDS = 0.1
+
+_NO_READER = "The NFC reader is not answering. Check its cable, and try again."
 
 
 class NfcOptions(DeviceOptions):
@@ -32,7 +37,10 @@ class NfcAdapter:
     Options = NfcOptions
 
     def __init__(self, options: NfcOptions) -> None:
+        self.on_phone: Callable[[], None] = lambda: None
+        """Called while a phone is held there. It makes no event, but staff are told why."""
         self._options = options
+        self._running: tuple[Link, Reader] | None = None
         # These outlast a run, so that a tag left lying there does not fire at each restart.
         self._last_tag: Tag | None = None
         self._last_seen_at = -math.inf
@@ -46,12 +54,33 @@ class NfcAdapter:
         def look() -> tuple[float, Tag | None]:
             return link.bus.clock(), reader.look(self._last_tag)
 
-        while True:
-            self._report(link, *await link.call(look, LOOK_SECONDS))
-            link.working()
-            await asyncio.sleep(PAUSE_SECONDS)
+        self._running = link, reader
+        try:
+            while True:
+                self._report(link, *await link.call(look, LOOK_SECONDS))
+                link.working()
+                await asyncio.sleep(PAUSE_SECONDS)
+        finally:
+            self._running = None
+
+    async def write(
+        self, uid: str, text: str, *, as_uri: bool = False, overwrite: bool = False
+    ) -> None:
+        """Write to the tag that is on the reader, between two looks. Raises `WriteError`."""
+        if not self._running:
+            raise WriteError(_NO_READER)
+        link, reader = self._running
+        try:
+            await link.call(
+                lambda: reader.write(uid, text, as_uri=as_uri, overwrite=overwrite), LOOK_SECONDS
+            )
+        except (DeviceError, TimeoutError) as error:
+            raise WriteError(_NO_READER) from error
 
     def _report(self, link: Link, at: float, tag: Tag | None) -> None:
+        if tag is PHONE:
+            self.on_phone()
+            tag = None
         if tag:
             event = replace(link.event("nfc", tag.value, at), details={"uid": tag.uid})
             link.bus.sight(event, unbroken=self._still_there and tag == self._last_tag)

@@ -8,6 +8,7 @@ from typing import Any
 
 from hardware.health import DeviceError, DeviceMissingError
 from hardware.nfc.tags import Tag, read_tag
+from hardware.nfc.writing import write_tag
 
 USB_READERS = ("usb:054c:06c1", "usb:054c:06c3", "usb:072f:2200")
 """Two models of the RC-S380, and the ACR122U."""
@@ -67,6 +68,12 @@ class Reader:
     def look(self, known: Tag | None) -> Tag | None:
         try:
             return read_tag(self._frontend, known)
+        except OSError as error:
+            raise DeviceMissingError(_LOST) from error
+
+    def write(self, uid: str, text: str, *, as_uri: bool, overwrite: bool) -> None:
+        try:
+            write_tag(self._frontend, uid, text, as_uri=as_uri, overwrite=overwrite)
         except OSError as error:
             raise DeviceMissingError(_LOST) from error
 

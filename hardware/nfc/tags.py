@@ -26,33 +26,40 @@ class Tag:
     value: str = field(repr=False)
 
 
+PHONE = Tag("", "")
+"""Something is there, but it has no UID of its own and says nothing."""
+
+
 def read_tag(frontend: Any, known: Tag | None) -> Tag | None:
     """The tag that is there, if it can be read in full. `known` is not read again."""
-    target = _sense(frontend)
+    target = sense(frontend)
     if target is None:
         return None
-    uid = _uid(target)
+    uid = uid_of(target)
     if known and uid and uid == known.uid:
         return known
-    text = "" if _is_classic(target) else _text(frontend, target)
-    if text is None or not (text or uid):
-        return None
-    return Tag(uid, text or uid)
+    text = "" if is_classic(target) else _text(frontend, target)
+    if not (text or uid):
+        return PHONE
+    return None if text is None else Tag(uid, text or uid)
 
 
-def _sense(frontend: Any) -> Any:
+def sense(frontend: Any) -> Any:
     from nfc.clf import RemoteTarget
 
     return frontend.sense(RemoteTarget("106A"), iterations=1)
 
 
-def _uid(target: Any) -> str:
+def uid_of(target: Any) -> str:
     uid = bytes(target.sdd_res or target.rid_res[2:6])
-    is_random = len(uid) == 4 and uid[0] == 0x08
-    return "" if is_random else uid.hex().upper()
+    return "" if is_random_uid(uid) else uid.hex().upper()
 
 
-def _is_classic(target: Any) -> bool:
+def is_random_uid(uid: bytes) -> bool:
+    return len(uid) == 4 and uid[0] == 0x08
+
+
+def is_classic(target: Any) -> bool:
     """MIFARE Classic meets a read with silence, as if it had left."""
     sak = target.sel_res[0] if target.sel_res else 0
     return bool(sak & _SAK_CLASSIC) and not sak & _SAK_ISO_DEP
@@ -62,9 +69,9 @@ def _text(frontend: Any, target: Any) -> str | None:
     """What the tag says: "" for certainly nothing, and None if the read was cut short."""
     import nfc.tag
 
-    uid = _uid(target)
+    uid = uid_of(target)
     for _ in range(READS_TO_BE_SURE):
-        radio = _WatchedRadio(frontend)
+        radio = WatchedRadio(frontend)
         try:
             tag = nfc.tag.activate(radio, target)
             if tag is None:
@@ -76,7 +83,7 @@ def _text(frontend: Any, target: Any) -> str | None:
             raise
         except Exception as error:  # Bad NDEF, and whatever else an odd tag sets off in nfcpy.
             log.debug("A tag could not be understood: %s", type(error).__name__)
-        if radio.disturbed or (target := _sense(frontend)) is None or _uid(target) != uid:
+        if radio.disturbed or (target := sense(frontend)) is None or uid_of(target) != uid:
             return None
     return ""
 
@@ -93,7 +100,7 @@ def _first_text(records: list[Any]) -> str:
     return ""
 
 
-class _WatchedRadio:
+class WatchedRadio:
     """nfcpy's frontend, noting whether any command went unanswered."""
 
     def __init__(self, frontend: Any) -> None:

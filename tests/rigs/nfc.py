@@ -27,6 +27,7 @@ LOOK_SECONDS = 0.1
 
 _SILENCE = b"106A 51510e"
 _NAK = b"\x00"
+_ACK = b"\x0a"
 
 
 def message(*records):
@@ -45,13 +46,26 @@ class Ntag:
     def __init__(self, octets=None, uid=UID):
         self.uid = bytes.fromhex(uid)
         content = b"" if octets is None else b"\xe1\x10\x12\x00\x03%c%b\xfe" % (len(octets), octets)
-        self.memory = (bytes(12) + content).ljust(180, b"\x00")
+        self.memory = bytearray((bytes(12) + content).ljust(180, b"\x00"))
         self.silent_from_page = 256
         self.refuses_from_page = 45
         self.refusals = float("inf")
+        self.has_password = False
+        self.keeps_writes = True
+        self.leaves_after_writes = float("inf")
+
+    @property
+    def records(self):
+        return list(ndef.message_decoder(bytes(self.memory[18 : 18 + self.memory[17]])))
+
+    def lock(self):
+        self.memory[15] = 0x0F
+        return self
 
     def answer(self, command):
         parts = [self.uid] if len(self.uid) == 4 else [b"\x88" + self.uid[:3], self.uid[3:]]
+        if self.leaves_after_writes <= 0:
+            return None
         match list(command):
             case [0x26]:
                 return b"\x44\x00"
@@ -67,6 +81,13 @@ class Ntag:
                     self.refusals -= 1
                     return _NAK
                 return (self.memory * 2)[page * 4 :][:16]
+            case [0xA2, page, *content]:
+                if self.has_password or self.memory[15] or not 4 <= page < 40:
+                    return _NAK
+                if self.keeps_writes:
+                    self.memory[page * 4 : page * 4 + 4] = content
+                self.leaves_after_writes -= 1
+                return _ACK
         return None
 
 
