@@ -23,6 +23,7 @@ from typing import Protocol, TypeVar
 
 from hardware.bus import Bus
 from hardware.events import TriggerEvent
+from hardware.readings import Gauge
 from hardware.worker import Worker
 
 T = TypeVar("T")
@@ -57,6 +58,7 @@ class Link:
         self, name: str, bus: Bus, worker: Worker, on_working: Callable[[str], None]
     ) -> None:
         self.bus = bus
+        self.readings: dict[str, str | Gauge] = {}
         self._name = name
         self._worker = worker
         self._on_working = on_working
@@ -73,6 +75,10 @@ class Link:
         `note` is for staff, such as "No fix yet". It stands until the next call.
         """
         self._on_working(note)
+
+    def show(self, name: str, reading: str | Gauge) -> None:
+        """Give staff a live reading, such as "Satellites". It stands until the run ends."""
+        self.readings[name] = reading
 
     async def call(self, function: Callable[[], T], timeout: float = CALL_SECONDS) -> T:
         """Make a blocking call on this run's own thread, or raise `TimeoutError`."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from hardware.health import Health, State
 from kiosk.package.story import Story
-from kiosk.station.devices import Devices
+from kiosk.station.devices import ANY_PHRASE, Devices
 
 PATIENCE_SECONDS = 90.0
 """A speech model loads slowly from an SD card."""
@@ -43,8 +43,6 @@ async def try_devices(
     devices: Devices, story: Story | None, patience: float = PATIENCE_SECONDS
 ) -> dict[str, Health]:
     """Runs them all, whether or not the story wants them, until each has answered or failed."""
-    if devices.microphone:
-        devices.microphone.expect((story and story.program.phrases) or (None,))
     answered = asyncio.Event()
     tried = [adapter.name for adapter in devices.adapters if adapter.kinds]
 
@@ -54,7 +52,7 @@ async def try_devices(
 
     look()
     devices.supervisor.subscribe(look)
-    devices.supervisor.want(devices.kinds)
+    devices.want_for_staff(devices.kinds, (story and story.program.phrases) or ANY_PHRASE)
     async with asyncio.TaskGroup() as group:
         running = group.create_task(devices.supervisor.run())
         waiting = group.create_task(answered.wait())

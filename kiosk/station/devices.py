@@ -1,7 +1,7 @@
 """The site's devices, kept in step with the story."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Protocol, runtime_checkable
 
 from PIL import Image
@@ -11,14 +11,25 @@ from hardware.bus import Bus
 from hardware.health import Health, State
 from hardware.registry import PluginError
 from hardware.supervisor import Supervisor
+from kiosk.engine.bindings import Bindings
 from kiosk.engine.view import View
+from kiosk.rea.program import Program
 from kiosk.station.settings import Settings
 from kiosk.station.station import Station
 
 CONTROLS = frozenset({"controls"})
 """Keys, presence and the LED serve the screen, whatever the story."""
 
+Phrases = tuple[str | None, ...]
+"""Patterns for speech."""
+ANY_PHRASE: Phrases = (None,)
+
 log = logging.getLogger(__name__)
+
+
+def phrases_for(program: Program, bindings: Bindings) -> Phrases:
+    """What the microphone listens for during a visit."""
+    return (*program.phrases, *bindings.within(program).phrases)
 
 
 @runtime_checkable
@@ -52,25 +63,57 @@ class Devices:
     """`assumed` are kinds that count as available with no device, as under the simulator."""
 
     def __init__(self, settings: Settings, bus: Bus, assumed: frozenset[str] = frozenset()) -> None:
-        # A barcode scanner is a keyboard to us, so only the settings can tell of it.
-        self._assumed = assumed | {"scan"} if settings.scanner else assumed
+        self.on_listening: Callable[[bool], None] = lambda _: None
+        """Hears of whichever microphone is fitted at the time."""
+        self.adapters: list[Adapter] = []
+        self.supervisor = Supervisor(bus, ())
+        self._simulated = assumed
+        self._settings = settings
         self._step = 0
         self._station: Station | None = None
+        self._for_visitors: frozenset[str] = frozenset()
+        self._for_staff: frozenset[str] = frozenset()
+        self._staff_phrases = ANY_PHRASE
+        self.fit(settings)
+        self.supervisor.subscribe(self._tell_available)
+
+    def fit(self, settings: Settings) -> None:
+        """Builds anew each device whose table has changed. The others run on."""
+        before, self._settings = self._settings.document, settings
+        kept = {
+            adapter.name: adapter
+            for adapter in self.adapters
+            if before.get(adapter.name) == settings.document.get(adapter.name)
+        }
         self._broken = dict(settings.broken)
-        self.adapters: list[Adapter] = []
+        self.adapters = []
         for name, build in settings.devices.items():
             try:
-                self.adapters.append(build())
+                self.adapters.append(kept.get(name) or build())
             except PluginError as error:
                 self._broken[name] = str(error)
+        # A barcode scanner is a keyboard to us, so only the settings can tell of it.
+        self._assumed = self._simulated | {"scan"} if settings.scanner else self._simulated
         self.kinds = self._assumed.union(*(adapter.kinds for adapter in self.adapters))
         self.microphone = next(
             (each for each in self.adapters if isinstance(each, Microphone)), None
         )
-        self.supervisor = Supervisor(bus, self.adapters)
-        self.supervisor.subscribe(self._tell_available)
+        if self.microphone:
+            self.microphone.on_listening = lambda listening: self.on_listening(listening)
         self._cameras = [each for each in self.adapters if isinstance(each, Camera)]
         self._feedback = [each for each in self.adapters if isinstance(each, Feedback)]
+        self._expect()
+        self.supervisor.fit(self.adapters)
+
+    def adapter_for(self, kind: str) -> Adapter | None:
+        """Ask each time, since a change of its settings replaces it. One that is up comes first."""
+        return next((each for each in (*self._up(), *self.adapters) if kind in each.kinds), None)
+
+    def want_for_staff(self, kinds: Iterable[str], phrases: Phrases = ANY_PHRASE) -> None:
+        """Runs these as well as the story's, until the next call. No kinds ends it."""
+        self._for_staff, self._staff_phrases = frozenset(kinds), phrases
+        self._expect()
+        self._want(self._for_visitors)
 
     @property
     def health(self) -> dict[str, Health]:
@@ -98,18 +141,27 @@ class Devices:
     def follow(self, station: Station) -> None:
         """Serve this visit from now on."""
         self._station = station
-        if self.microphone:
-            self.microphone.expect(station.story.program.phrases)
+        self._expect()
         self._step = station.view.step
-        self.supervisor.want(station.wanted_kinds | CONTROLS)
-        station.subscribe(lambda _: self.supervisor.want(station.wanted_kinds | CONTROLS))
+        self._want(station.wanted_kinds | CONTROLS)
+        station.subscribe(lambda _: self._want(station.wanted_kinds | CONTROLS))
         station.subscribe(self._give_feedback)
         self._tell_available()
 
     def rest(self, kinds: frozenset[str]) -> None:
         """Between visits: only the keys, and these kinds, which can begin one."""
         self._station = None
-        self.supervisor.want(kinds | CONTROLS)
+        self._want(kinds | CONTROLS)
+
+    def _want(self, for_visitors: frozenset[str]) -> None:
+        self._for_visitors = for_visitors
+        self.supervisor.want(for_visitors | self._for_staff)
+
+    def _expect(self) -> None:
+        if self.microphone and "listen" in self._for_staff:
+            self.microphone.expect(self._staff_phrases)
+        elif self.microphone and self._station:
+            self.microphone.expect(self._station.story.program.phrases)
 
     def _tell_available(self) -> None:
         if self._station:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
@@ -105,3 +105,17 @@ class Settings:
     broken: Mapping[str, str]
     """By name, the advice for each device that is on but whose adapter cannot be loaded."""
     visit: VisitSettings = field(default_factory=VisitSettings)
+    folder: Path = Path()
+    """Where relative paths start."""
+    written: Mapping[str, Any] = field(default_factory=dict)
+    """The file's keys and tables."""
+    changes: Mapping[str, Any] = field(default_factory=dict)
+    """By dotted key, what staff have changed on the screen."""
+    set_aside: Mapping[str, str] = field(default_factory=dict)
+    """By dotted key, why a change is not in use."""
+    document: Mapping[str, Any] = field(default_factory=dict)
+    """What is written, with the changes that are in use."""
+
+    @property
+    def switched_on(self) -> frozenset[str]:
+        return frozenset({*self.devices, *self.broken})

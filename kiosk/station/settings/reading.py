@@ -5,6 +5,7 @@ import os
 import re
 import tomllib
 from collections.abc import Callable, Iterable, Mapping
+from copy import deepcopy
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -20,6 +21,7 @@ Model = TypeVar("Model", bound=BaseModel)
 
 SYSTEM_SETTINGS = Path("/etc/wayside/settings.toml")
 MAX_BYTES = 1_000_000
+ON_UNLESS_SWITCHED_OFF = ("camera",)
 
 # The longer marks first: UTF-32's begins with UTF-16's.
 _MARKS = {
@@ -71,7 +73,7 @@ def read_settings_text(path: Path) -> str:
 def parse_settings(text: str, path: Path = Path("settings.toml")) -> Settings:
     """`path` names the file in a `SettingsError`, and relative paths start from its folder."""
     try:
-        return _settings(_document(text), path.absolute().parent)
+        return settings_from(_document(text), path.absolute().parent)
     except SettingsError as error:
         raise SettingsError(f"{path}: {error}") from None
 
@@ -92,9 +94,11 @@ def _document(text: str) -> dict[str, Any]:
     return document
 
 
-def _settings(document: dict[str, Any], folder: Path) -> Settings:
+def settings_from(written: Mapping[str, Any], folder: Path) -> Settings:
+    """Raises `SettingsError`."""
+    document = deepcopy(dict(written))
     names = [name for name in plugin_names() if name not in Site.model_fields]
-    tables: dict[str, object] = {"camera": {}}
+    tables: dict[str, object] = {name: {} for name in ON_UNLESS_SWITCHED_OFF}
     tables |= {name: document.pop(name) for name in names if name in document}
     site = _anchored(_validated(Site, document, (), names), folder)
     devices, broken = {}, {}
@@ -105,7 +109,29 @@ def _settings(document: dict[str, Any], folder: Path) -> Settings:
         except PluginError as error:
             broken[name] = str(error)
     visit = _anchored(site.visit, folder)
-    return Settings(site.story, site.data, site.scanner, site.screen, devices, broken, visit)
+    return Settings(
+        *(site.story, site.data, site.scanner, site.screen, devices, broken, visit),
+        folder=folder,
+        written=written,
+        document=written,
+    )
+
+
+def check_one(name: str, table: Mapping[str, Any], key: str) -> None:
+    """For a device that is off, whose table may not be whole yet. Raises as `_device` does."""
+    options = load_plugin(name).options
+    table = {each: table[each] for each in table if each not in Switch.model_fields}
+    try:
+        options.model_validate(table)
+    except ValidationError as error:
+        if any(mistake["loc"][:1] in ((), (key,)) for mistake in error.errors()):
+            raise SettingsError(explain(error, options, table, (name,))) from None
+    except Exception as error:
+        raise _cannot_check(name, error) from error
+
+
+def _cannot_check(name: str, error: Exception) -> PluginError:
+    return PluginError(f"The {name} adapter cannot check its settings ({error!r}).")
 
 
 def _device(name: str, table: object, folder: Path) -> Callable[[], Adapter] | None:
@@ -119,7 +145,7 @@ def _device(name: str, table: object, folder: Path) -> Callable[[], Adapter] | N
     except SettingsError:
         raise
     except Exception as error:
-        raise PluginError(f"The {name} adapter cannot check its settings ({error!r}).") from error
+        raise _cannot_check(name, error) from error
     return partial(plugin.build, _anchored(options, folder))
 
 
