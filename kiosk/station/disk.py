@@ -1,5 +1,6 @@
 """Files that must survive a power cut, and the mark of a running kiosk."""
 
+import errno
 import fcntl
 import os
 from collections.abc import Iterator
@@ -7,14 +8,34 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 _RUNNING = "running.lock"
+_MEANINGS: dict[int | None, str] = {
+    errno.ENOSPC: "the disk is full",
+    errno.EROFS: "the disk cannot be written to",
+    errno.EFBIG: "the file is too large for this disk",
+    errno.EIO: "a disk has failed, or a stick was pulled out",
+    errno.ENODEV: "the stick was pulled out",
+    errno.ENOENT: "it is not there, or a stick was pulled out",
+}
 
 
 def write_atomically(path: Path, content: bytes) -> None:
     """After a power cut, the file is wholly old or wholly new."""
+    with replacing(path) as draft:
+        draft.write_bytes(content)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Gives a draft to write, which then takes the place of `path`, whole or not at all."""
     draft = path.with_name(f"{path.name}.draft")
-    draft.write_bytes(content)
-    flush(draft)
-    draft.replace(path)
+    try:
+        yield draft
+        flush(draft)
+        draft.replace(path)
+    except Exception:
+        with suppress(OSError):
+            draft.unlink()
+        raise
     flush(path.parent)
 
 
@@ -23,6 +44,22 @@ def flush(path: Path) -> None:
     descriptor = os.open(path, os.O_RDONLY)
     try:
         os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def in_words(error: OSError) -> str:
+    """What staff should make of it."""
+    return _MEANINGS.get(error.errno) or (error.strerror or str(error)).lower()
+
+
+@contextmanager
+def locked(folder: Path, *, wait: bool = True) -> Iterator[None]:
+    """One thread or process at a time. Unless it may wait, it raises `BlockingIOError`."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+        yield
     finally:
         os.close(descriptor)
 

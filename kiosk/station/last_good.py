@@ -1,22 +1,15 @@
 """What an unattended kiosk falls back on. Every call here blocks, and trouble is only logged."""
 
-import hashlib
 import logging
 import shutil
 from contextlib import suppress
-from datetime import datetime
 from pathlib import Path
 
-from kiosk.engine import Reading
 from kiosk.package import PackageError
-from kiosk.package.folder import list_folder, real
-from kiosk.package.layout import MANIFEST
-from kiosk.package.story import Story, load_story
+from kiosk.package.story import Story
+from kiosk.station.copying import copy_story, fingerprint, start_story
 from kiosk.station.disk import flush, write_atomically
 from kiosk.station.settings import Settings, SettingsError, parse_settings, read_settings_text
-
-SPARE_BYTES = 100_000_000
-"""A copy must leave this much of the disk for visits and logs."""
 
 log = logging.getLogger(__name__)
 
@@ -64,7 +57,7 @@ class LastGoodStory:
         """The story at `path`, or else the copy, with where it was found."""
         for candidate in (path, *self._copies()):
             try:
-                story = _start(candidate)
+                story = start_story(candidate)
             except PackageError as error:
                 log.error("%s", error)
             except Exception:
@@ -81,35 +74,20 @@ class LastGoodStory:
         draft = self._folder / "draft"
         shutil.rmtree(draft, ignore_errors=True)
         try:
-            self._keep(path.parent if path.name.lower() == MANIFEST else path, draft)
+            self._keep(path, draft)
         except (OSError, PackageError) as error:
             log.warning("No copy of the story can be kept: %s", error)
             shutil.rmtree(draft, ignore_errors=True)
 
     def _keep(self, story: Path, draft: Path) -> None:
-        if real(self._folder).is_relative_to(real(story)):
-            raise OSError("the data folder is inside it")
-        files = (
-            sorted(Path(file.where) for file in list_folder(story)) if story.is_dir() else [story]
-        )
-        fingerprint, older = _fingerprint(files), self._copies()
-        if older and older[0].parent.name.endswith(fingerprint):
+        mark, older = fingerprint(story), self._copies()
+        if older and older[0].parent.name.endswith(mark):
             return
         _make_private_folder(self._folder.parent)
-        needed = sum(file.stat().st_size for file in files) + SPARE_BYTES
-        if shutil.disk_usage(self._folder.parent).free < needed:
-            raise OSError("the disk is too full")
-        copy = draft / (real(story).name if story.name in ("", "..") else story.name)
-        for file in files:
-            target = copy / file.relative_to(story)
-            target.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(file, target)
-        for written in (*draft.rglob("*"), draft):
-            flush(written)
         # The story may have been changed since it was opened.
-        _start(copy)
+        start_story(copy_story(story, draft))
         number = int(older[0].parent.name.partition("-")[0]) + 1 if older else 1
-        draft.rename(self._folder / f"{number:06}-{fingerprint}")
+        draft.rename(self._folder / f"{number:06}-{mark}")
         flush(self._folder)
         for old in older:
             shutil.rmtree(old.parent)
@@ -119,17 +97,6 @@ class LastGoodStory:
         with suppress(OSError):
             return sorted(self._folder.glob(f"{'[0-9]' * 6}-*/*"), reverse=True)
         return []
-
-
-def _start(path: Path) -> Story:
-    story = load_story(path)
-    Reading.start(story.program, seed=0, now=datetime.now().astimezone())
-    return story
-
-
-def _fingerprint(files: list[Path]) -> str:
-    facts = [(str(file), (stat := file.stat()).st_size, stat.st_mtime_ns) for file in files]
-    return hashlib.sha256(ascii(facts).encode()).hexdigest()[:16]
 
 
 def _make_private_folder(last_good: Path) -> None:

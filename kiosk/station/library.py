@@ -47,6 +47,11 @@ class Edition:
         """What it is known by after a restart."""
         return f"{self.story.package.id}/{self.language}/{self.path.name}"
 
+    @property
+    def name(self) -> str:
+        """For staff, as in "The mill 1.2"."""
+        return f"{self.story.package.title} {self.story.package.version}".strip()
+
     def labels(self) -> list[Path]:
         """The pictures of its labels."""
         pictures = (self.path / "labels").glob("[!.]*")

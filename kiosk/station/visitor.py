@@ -1,7 +1,9 @@
 """What is kept of the present visitor beside their reading: which story, and how they like it."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Annotated
 
 from pydantic import Field, TypeAdapter, ValidationError
@@ -28,23 +30,47 @@ class Preferences:
 class _Record:
     edition: str | None
     preferences: Preferences
+    path: str | None = None
+    """Tells one version of a story from another."""
+
+
+def story_being_read(store: Store) -> Path | None:
+    record = _record_in(store)
+    return Path(record.path) if record and record.path else None
+
+
+def _record_in(store: Store) -> _Record | None:
+    try:
+        return TypeAdapter(_Record).validate_python(store.load_visit(_KEY))
+    except ValidationError:
+        return None
 
 
 class Visitor:
-    """`edition` is the story that they are in the middle of, if any."""
+    """`edition` is the story that they are in the middle of, if any.
 
-    def __init__(self, store: Store, library: Library, usual: Preferences) -> None:
-        self._store, self._library, self.usual = store, library, usual
+    `recall` finds the version that they began on, which an update may have taken off the library.
+    """
+
+    def __init__(
+        self,
+        store: Store,
+        library: Library,
+        usual: Preferences,
+        recall: Callable[[Path], Edition | None] = lambda _: None,
+    ) -> None:
+        self._store, self.usual = store, usual
         self._changed = asyncio.Event()
         self._writing = asyncio.Lock()
-        try:
-            record = TypeAdapter(_Record).validate_python(store.load_visit(_KEY))
-        except ValidationError:
-            record = _Record(None, usual)
+        record = _record_in(store) or _Record(None, usual)
         self.preferences = record.preferences
         named = (each for each in library.editions if each.key == record.edition)
         begun = (each for each in library.editions if store.load_visit(each.story.package.id))
-        self.edition = next(named, None) or next(begun, None)
+        own_version = recall(Path(record.path)) if record.path else None
+        self.edition = own_version or next(named, None) or next(begun, None)
+        self._stories = {
+            each.story.package.id for each in (*library.editions, self.edition) if each
+        }
 
     def prefer(self, preferences: Preferences) -> None:
         self.preferences = preferences
@@ -52,6 +78,7 @@ class Visitor:
 
     async def begin(self, edition: Edition) -> None:
         self.edition = edition
+        self._stories |= {edition.story.package.id}
         async with self._writing:
             await asyncio.to_thread(self._erase_readings)
         await self._save()
@@ -73,12 +100,14 @@ class Visitor:
     async def _save(self) -> None:
         async with self._writing:
             if self.edition or self.preferences != self.usual:
-                record = _Record(self.edition.key if self.edition else None, self.preferences)
+                record = _Record(None, self.preferences)
+                if self.edition:
+                    record = _Record(self.edition.key, self.preferences, str(self.edition.path))
                 await asyncio.to_thread(self._store.save_visit, _KEY, asdict(record))
             else:
                 await asyncio.to_thread(self._store.erase_visit, _KEY)
 
     def _erase_readings(self) -> None:
-        for story in {edition.story.package.id for edition in self._library.editions}:
+        for story in list(self._stories):
             if self._store.load_visit(story):
                 self._store.erase_visit(story)

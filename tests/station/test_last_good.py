@@ -4,7 +4,7 @@ import zipfile
 import pytest
 
 from kiosk.engine import Reading
-from kiosk.station import last_good
+from kiosk.station import copying
 from kiosk.station.last_good import LastGoodStory, settings_or_last_good
 
 
@@ -61,7 +61,7 @@ def test_a_copy_that_fails_leaves_the_last_one(keeper, mill, monkeypatch, caplog
     keeper.keep(mill)
     if trouble == "full disk":
         (mill / "story.rea").write_text("The second.")
-        monkeypatch.setattr(last_good, "SPARE_BYTES", 10**18)
+        monkeypatch.setattr(copying, "SPARE_BYTES", 10**18)
     else:
         (mill / "manifest.json").write_text("{")
     keeper.keep(mill)

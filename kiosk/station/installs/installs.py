@@ -1,0 +1,173 @@
+"""Installing and rolling back."""
+
+import shutil
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from kiosk.examples import examples
+from kiosk.package import PackageError, open_package
+from kiosk.station.copying import copy_story
+from kiosk.station.disk import in_words
+from kiosk.station.installs.checks import Update, check
+from kiosk.station.installs.copies import Copies
+from kiosk.station.installs.ledger import (
+    LEDGER,
+    InstallError,
+    Ledger,
+    Lineup,
+    parse_ledger,
+    read_ledger,
+    write_ledger,
+)
+from kiosk.station.installs.orphans import carry_over, orphans
+from kiosk.station.installs.own import OwnStories
+from kiosk.station.library import Edition, stories_at
+from kiosk.station.store import Store, StoreError
+from kiosk.station.visitor import story_being_read
+
+
+class Installs:
+    """Its methods block, raise `InstallError`, and are safe beside another process's.
+
+    `named_at` is for a kiosk whose command line names its story: the ledger's turn at its start.
+    Until the next switch it shows that story, whatever is installed.
+    """
+
+    def __init__(
+        self, store: Store, data: Path, own: OwnStories, named_at: int | None = None
+    ) -> None:
+        self.store, self.own, self.named_at = store, own, named_at
+        self.copies = Copies(data)
+
+    def ledger(self) -> Ledger:
+        rows = self.store.rows("SELECT json FROM site WHERE name = ?", LEDGER)
+        return self._in_force(parse_ledger(rows))
+
+    def editions(self, lineup: Lineup) -> list[Edition]:
+        """A copy stands where the story that it replaces stood."""
+        with _in_plain_words("The story cannot be opened"):
+            copies = {_slot(each): each for each in map(self.copies.open, lineup.copies)}
+            own = self.own.editions if lineup.with_own else []
+        return [*(copies.pop(_slot(each), each) for each in own), *copies.values()]
+
+    def shown(self) -> list[Edition]:
+        """None, if they cannot be opened: an update may be the cure."""
+        with suppress(InstallError):
+            return self.editions(self.ledger().current)
+        return []
+
+    def prepare(self, source: Path, *, beside: bool | None = None) -> Update:
+        """Copies a story, or a folder of them, and checks the copy. Nothing is switched."""
+        sources = stories_at(source)
+        with self.changing(f"{source.name or source} cannot be installed"):
+            editions, warnings = [], []
+            for each in sources:
+                edition, its_warnings = self._copy_and_check(each)
+                editions.append(edition)
+                warnings += its_warnings
+        if len(set(map(_slot, editions))) < len(editions):
+            raise InstallError(f"{source.name} holds two versions of one story. Choose one.")
+        if beside is None and len({each.story.package.id for each in editions}) > 1:
+            beside = False
+        shown = self.shown()
+        kept = _kept(shown, editions, beside)
+        replaced = [each for each in shown if each not in kept]
+        return Update(editions, beside, replaced, warnings, orphans(self.store, replaced, editions))
+
+    def switch(self, update: Update) -> None:
+        with self.changing("The story cannot be switched"):
+            shown = self.shown()
+            kept = _kept(shown, update.editions, update.beside)
+            new = {_slot(each): each for each in update.editions}
+            placed = [each if each in kept else new.pop(_slot(each), None) for each in shown]
+            lineup = self.lineup_of([*filter(None, placed), *new.values()])
+            with self.switching(lineup) as database:
+                carry_over(database, [each for each in shown if each not in kept], update.editions)
+
+    def roll_back(self, *, to_own: bool = False) -> list[Edition]:
+        """Doing it again goes forward. Returns what is shown now."""
+        with self.changing("The story cannot be switched"):
+            ledger = self.ledger()
+            lineup = Lineup() if to_own else ledger.other
+            if lineup is None or lineup == ledger.current:
+                raise InstallError("There is no other story to go back to.")
+            editions = self.editions(lineup)
+            with self.switching(lineup, back=to_own or not ledger.rolled_back):
+                return editions
+
+    def lineup_of(self, editions: Sequence[Edition]) -> Lineup:
+        names = [self.copies.name_of(each.path) for each in editions]
+        return Lineup(tuple(filter(None, names)), with_own=None in names)
+
+    @contextmanager
+    def changing(self, failure: str) -> Iterator[None]:
+        """One change at a time. Copies that nobody needs go first, to make room."""
+        with _in_plain_words(failure), self.copies.turn():
+            self._prune()
+            yield
+            with suppress(StoreError):
+                self._prune()
+
+    @contextmanager
+    def switching(
+        self, lineup: Lineup, *, back: bool = False, restore: bool = False
+    ) -> Iterator[sqlite3.Connection]:
+        """The switch, and whatever else is written with it, is one commit."""
+        with self.store.transaction() as database:
+            ledger = self._in_force(read_ledger(database))
+            yield database
+            write_ledger(database, ledger.switched(lineup, back=back, restore=restore))
+
+    def _in_force(self, ledger: Ledger) -> Ledger:
+        if ledger.turn != self.named_at or ledger.current == Lineup():
+            return ledger
+        return replace(ledger, current=Lineup(), other=ledger.current, rolled_back=True)
+
+    def _copy_and_check(self, source: Path) -> tuple[Edition, list[str]]:
+        # What is no story at all, such as a whole disk, is refused before it is copied.
+        open_package(source)
+        folder = self.copies.new_folder()
+        try:
+            edition = self.copies.open(f"{folder.name}/{copy_story(source, folder).name}")
+            return edition, check(edition)
+        except Exception as error:
+            shutil.rmtree(folder, ignore_errors=True)
+            if isinstance(error, PackageError):
+                raise InstallError(str(error).replace(f"{folder}/", "")) from error
+            raise
+
+    def _prune(self) -> None:
+        # In a transaction, so that a store which cannot be read is not taken for an empty one.
+        with self.store.transaction() as database:
+            ledger = read_ledger(database)
+        kept = [*ledger.current.copies, *(ledger.other or Lineup()).copies]
+        if (path := story_being_read(self.store)) and (name := self.copies.name_of(path)):
+            kept.append(name)
+        self.copies.prune(kept)
+
+
+def _slot(edition: Edition) -> tuple[str, str]:
+    return edition.story.package.id, edition.language
+
+
+def _kept(shown: list[Edition], new: Sequence[Edition], beside: bool | None) -> list[Edition]:
+    """A story's other languages always stay, and the examples only if asked to."""
+    slots, stories = set(map(_slot, new)), {each.story.package.id for each in new}
+    if beside is None:
+        shown = [each for each in shown if each.path not in examples()]
+        beside = len({each.story.package.id for each in shown}) > 1
+    others = [each for each in shown if _slot(each) not in slots]
+    return [each for each in others if beside or each.story.package.id in stories]
+
+
+@contextmanager
+def _in_plain_words(failure: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InstallError(f"{failure}: {in_words(error)}.") from error
+    except (PackageError, StoreError) as error:
+        raise InstallError(str(error)) from error

@@ -1,0 +1,55 @@
+"""Which copies are in use. It is one row of the store, so one commit switches the story."""
+
+import json
+import sqlite3
+from dataclasses import asdict, dataclass
+from typing import Literal
+
+from pydantic import TypeAdapter, ValidationError
+
+LEDGER = "installs"
+
+
+class InstallError(Exception):
+    """Nothing has changed. Its text says why, for staff."""
+
+
+@dataclass(frozen=True)
+class Lineup:
+    """What a kiosk offers."""
+
+    copies: tuple[str, ...] = ()
+    with_own: bool = True
+    """Whether the kiosk's own stories stay on the shelf, where no copy takes their place."""
+
+
+@dataclass(frozen=True)
+class Ledger:
+    current: Lineup = Lineup()
+    other: Lineup | None = None
+    """What a rollback switches to."""
+    rolled_back: bool = False
+    turn: int = 0
+    """Counts the switches."""
+    restores: int = 0
+    format: Literal[1] = 1
+
+    def switched(self, lineup: Lineup, *, back: bool = False, restore: bool = False) -> "Ledger":
+        return Ledger(lineup, self.current, back, self.turn + 1, self.restores + restore)
+
+
+def read_ledger(database: sqlite3.Connection) -> Ledger:
+    return parse_ledger(
+        database.execute("SELECT json FROM site WHERE name = ?", (LEDGER,)).fetchall()
+    )
+
+
+def parse_ledger(rows: list[tuple[str]]) -> Ledger:
+    try:
+        return TypeAdapter(Ledger).validate_json(rows[0][0]) if rows else Ledger()
+    except ValidationError:
+        raise InstallError("The list of installed stories is from a newer Wayside.") from None
+
+
+def write_ledger(database: sqlite3.Connection, ledger: Ledger) -> None:
+    database.execute("REPLACE INTO site VALUES (?, ?)", (LEDGER, json.dumps(asdict(ledger))))

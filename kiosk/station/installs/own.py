@@ -1,0 +1,55 @@
+"""The stories that a kiosk shows when nothing is installed."""
+
+import logging
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+from kiosk.examples import examples
+from kiosk.package.story import load_story
+from kiosk.station.last_good import LastGoodStory
+from kiosk.station.library import Edition, stories_at
+
+log = logging.getLogger(__name__)
+
+
+class OwnStories:
+    """Those that its command line or its settings name, or else the examples.
+
+    With `last_good_in`, a data folder, one that cannot be opened gives way to its last good copy.
+    """
+
+    def __init__(self, named: Sequence[Path], last_good_in: Path | None = None) -> None:
+        self.named = named
+        self._last_good_in = last_good_in
+        self._sound: list[tuple[LastGoodStory, Path]] = []
+
+    @property
+    def paths(self) -> list[Path]:
+        return [path for each in self.named for path in stories_at(each)] or examples()
+
+    @cached_property
+    def editions(self) -> list[Edition]:
+        """They are opened on first use. Raises `PackageError`."""
+        paths = self.paths
+        if self.named and self._last_good_in:
+            if editions := self._or_last_good(paths, self._last_good_in):
+                return editions
+            log.warning("No story can be started, so the example is in use")
+            paths = examples()
+        return [Edition(load_story(path), path.absolute()) for path in dict.fromkeys(paths)]
+
+    def keep_copies(self) -> None:
+        """Makes last good copies of those that have opened. It may take long."""
+        for last_good, path in self._sound:
+            last_good.keep(path)
+
+    def _or_last_good(self, paths: list[Path], data: Path) -> list[Edition]:
+        editions = []
+        for path in dict.fromkeys(map(Path.absolute, paths)):
+            last_good = LastGoodStory(data, f"shelf-{path.name}" if len(paths) > 1 else "story")
+            if opened := last_good.open(path):
+                editions.append(Edition(opened[1], opened[0]))
+                if opened[0] == path:
+                    self._sound.append((last_good, path))
+        return editions

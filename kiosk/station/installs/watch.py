@@ -1,0 +1,44 @@
+"""`wayside run --watch`."""
+
+from collections.abc import Callable
+
+from kiosk.package import PackageError
+from kiosk.station.copying import fingerprint, start_story
+from kiosk.station.installs.checks import describe, is_error
+from kiosk.station.installs.own import OwnStories
+from kiosk.station.library import Edition
+
+
+class Watch:
+    """Opens a story again when it has been saved. `tell` takes lines for the author."""
+
+    def __init__(self, own: OwnStories, tell: Callable[[str], None]) -> None:
+        self._own, self._tell = own, tell
+        self._loaded = {each.path: fingerprint(each.path) for each in own.editions}
+        self._seen = self._loaded.copy()
+
+    def reload(self) -> bool:
+        """Whether any has changed. It must look the same twice: an editor saves in steps."""
+        before, self._seen = self._seen, {path: fingerprint(path) for path in self._seen}
+        editions = self._own.editions
+        saved = [p for p, mark in self._seen.items() if before[p] == mark != self._loaded[p]]
+        self._loaded |= {path: self._seen[path] for path in saved}
+        self._own.editions = [self._fresh(e) if e.path in saved else e for e in editions]
+        return self._own.editions != editions
+
+    def _fresh(self, old: Edition) -> Edition:
+        try:
+            story = start_story(old.path)
+        except PackageError as error:
+            self._tell(str(error))
+        except Exception as error:
+            self._tell(f"{old.path.name} cannot be started ({error!r})")
+        else:
+            for record in story.records:
+                self._tell(f"{record.severity}: {describe(record)} {record.hint}".strip())
+            # A story that was opened with an error must still be able to get better.
+            if sum(map(is_error, story.records)) <= sum(map(is_error, old.story.records)):
+                self._tell(f"Reloaded {old.path.name}.")
+                return Edition(story, old.path)
+        self._tell("The last good version stays on the screen.")
+        return old

@@ -1,0 +1,105 @@
+"""The stories that a running kiosk offers, as they are installed, rolled back or saved."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from kiosk.package import PackageError
+from kiosk.station.installs import InstallError, Installs
+from kiosk.station.installs.ledger import Ledger
+from kiosk.station.installs.watch import Watch
+from kiosk.station.library import Edition, Library
+
+LOOK_SECONDS = 0.5
+
+log = logging.getLogger(__name__)
+
+
+class Stock:
+    """`library` is for the next visitor. A visit keeps the edition that it began with."""
+
+    def __init__(
+        self, library: Library, installs: Installs | None = None, watch: Watch | None = None
+    ) -> None:
+        self.library, self.installs = library, installs
+        self.wants_restart = False
+        """A backup was restored, and its settings need the kiosk to start again."""
+        self._watch = watch
+        self._ledger = Ledger()
+        self._resumes_copies = True
+        self._listeners: list[Callable[[], None]] = []
+        self._looking = asyncio.Lock()
+
+    @classmethod
+    def fixed(cls, library: Library) -> "Stock":
+        return cls(library)
+
+    @classmethod
+    def open(
+        cls, installs: Installs, watch: Watch | None = None, *, resumes_copies: bool = True
+    ) -> "Stock":
+        """A damaged copy gives way to the story before it. Raises `PackageError`."""
+        ledger, editions = Ledger(), None
+        try:
+            ledger = installs.ledger()
+            if ledger.current.copies:
+                editions = installs.editions(ledger.current)
+        except InstallError as error:
+            log.error("%s. An earlier story is in use", str(error).rstrip("."))
+            with suppress(InstallError):
+                editions = installs.editions(ledger.other) if ledger.other else None
+        stock = cls(Library(editions or installs.own.editions), installs, watch)
+        stock._ledger, stock._resumes_copies = ledger, resumes_copies
+        return stock
+
+    def subscribe(self, listener: Callable[[], None]) -> None:
+        """It is called on the loop, after `library` has changed."""
+        self._listeners.append(listener)
+
+    def recall(self, path: Path) -> Edition | None:
+        """The version that a visit began on, before a restart. It blocks."""
+        if offered := self._offered_at(path):
+            return offered
+        with suppress(PackageError):
+            if self.installs and (name := self.installs.copies.name_of(path)):
+                return self.installs.copies.open(name) if self._resumes_copies else None
+            if self.installs and self._ledger.current.copies:
+                return next((own for own in self.installs.own.editions if own.path == path), None)
+        return None
+
+    def reloaded(self, edition: Edition) -> Edition | None:
+        """Under `--watch`, the same story as it has been saved since."""
+        fresh = self._offered_at(edition.path) if self._watch else None
+        return None if fresh is edition else fresh
+
+    async def run(self) -> None:
+        while self.installs:
+            await asyncio.sleep(LOOK_SECONDS)
+            await self.refresh()
+
+    async def refresh(self) -> None:
+        async with self._looking:
+            if library := await asyncio.to_thread(self._look):
+                self.library = library
+                for listener in self._listeners:
+                    listener()
+
+    def _look(self) -> Library | None:
+        if not self.installs:
+            return None
+        is_saved = bool(self._watch and self._watch.reload())
+        with suppress(InstallError):
+            ledger = self.installs.ledger()
+            if ledger.turn > self._ledger.turn or is_saved:
+                self.wants_restart |= ledger.restores > self._ledger.restores
+                self._ledger = ledger
+                try:
+                    return Library(self.installs.editions(ledger.current))
+                except InstallError as error:
+                    log.error("The story is not switched: %s", error)
+        return None
+
+    def _offered_at(self, path: Path) -> Edition | None:
+        return next((each for each in self.library.editions if each.path == path), None)
