@@ -1,0 +1,52 @@
+"""Which story a binding belongs to, when the story may have been updated, renamed or translated."""
+
+from collections.abc import Mapping
+from typing import TypedDict
+
+from kiosk.engine.bindings import bindable
+from kiosk.package.story import Story
+
+
+class Known(TypedDict):
+    """A story as it was when its bindings were last changed."""
+
+    id: str
+    """Empty if no version of it has had a manifest's id."""
+    title: str
+    cards: list[str]
+
+
+def key_of(story: Story, known: Mapping[str, Known]) -> str:
+    """By its manifest's id, or else by its name, or else by having most of the same cards.
+
+    Cards are compared, not lines, because a translation keeps the cards' ids.
+    Stories with two different manifest ids are never the same.
+    """
+    declared, name = story.package.declared_id, story.package.id
+    possible = {key: each for key, each in known.items() if not (declared and each["id"])}
+    for key, each in known.items():
+        if declared and each["id"] == declared:
+            return key
+    if name in possible:
+        return name
+    cards = {card.id for card in bindable(story.program)}
+    kept = {key: _share_kept(each["cards"], cards) for key, each in possible.items()}
+    if alike := [key for key, share in kept.items() if share > 0.5]:
+        return max(alike, key=kept.__getitem__)
+    while name in known:
+        name += "+"
+    return name
+
+
+def remembered(story: Story, before: Known | None) -> Known:
+    return Known(
+        id=story.package.declared_id or (before["id"] if before else ""),
+        title=story.package.title,
+        cards=[card.id for card in bindable(story.program)],
+    )
+
+
+def _share_kept(before: list[str], now: set[str]) -> float:
+    """One card in common, such as `door`, is no likeness."""
+    common = len(now.intersection(before))
+    return common / len(before) if common > 1 else 0
