@@ -7,8 +7,13 @@ from collections.abc import Iterable, Sequence
 
 Cell = str | int | float
 
-_WOULD_BE_CHANGED = re.compile(r"'|\s*[=+\-@＝＋－＠]|[\t\r\n]")
-"""A formula's start, or the mark itself, so that it can be told from one that we added."""
+_WOULD_BE_CHANGED = re.compile(
+    r"'|\s*[=+\-@＝＋－＠]|[\t\r\n]|#[A-Z/]+0?[!?]?$"
+    r"|(?:0\d+|\d{12,}|[\d.,]+[eE][+-]?\d+|\d\d?[-/]\d\d?)$"
+)
+"""A formula or its error, digits that would be rounded or taken for a date, or the mark itself,
+so that it can be told from one that we added.
+"""
 
 
 def to_csv(rows: Iterable[Sequence[Cell]]) -> bytes:

@@ -4,15 +4,15 @@ import json
 import sqlite3
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from typing import Any
 
 from kiosk.engine.bindings import Binding, Bindings, Place
 from kiosk.package.story import Story
 from kiosk.station.bindings import rules, sheet
+from kiosk.station.bindings.draft import Draft, Imported
 from kiosk.station.bindings.identity import Known, key_of, remembered
-from kiosk.station.bindings.rules import AlreadyBoundError, BindingError
-from kiosk.station.bindings.words import counted, described
+from kiosk.station.bindings.rules import BindingError
+from kiosk.station.bindings.words import described
 from kiosk.station.store import Store, StoreError
 
 _PREFIX, _STORIES = "url_prefix", "bound_stories"
@@ -23,46 +23,8 @@ _OF_STORY = """
 """
 
 
-@dataclass
-class Imported:
-    added: int = 0
-    unchanged: int = 0
-    removed: int = 0
-    warnings: list[str] = field(default_factory=list)
-
-    def __str__(self) -> str:
-        same = f", {self.unchanged:,} already there" if self.unchanged else ""
-        removed = f", {self.removed:,} removed" if self.removed else ""
-        return f"{counted(self.added)} added{same}{removed}."
-
-
-class Draft:
-    """One story's bindings, while they are being changed."""
-
-    def __init__(self, story: Story, stored: Sequence[Binding], url_prefix: str) -> None:
-        self.story, self.cards = story, rules.cards_of(story)
-        self.site = Bindings(url_prefix=url_prefix)
-        self.by_key = {self.key(binding): binding for binding in stored}
-
-    def key(self, binding: Binding) -> tuple[str, str]:
-        return self.site.key(binding.kind, binding.value)
-
-    def add(self, binding: Binding, *, may_lack_card: bool = False) -> Binding:
-        binding = rules.checked(self.story, binding)
-        if not may_lack_card:
-            rules.check_target(self.story, self.cards, binding)
-        if taken := self.by_key.get(self.key(binding)):
-            raise AlreadyBoundError(self.story, taken)
-        self.by_key[self.key(binding)] = binding
-        return binding
-
-    def remove(self, binding: Binding) -> None:
-        if self.by_key.get(self.key(binding)) == binding:
-            del self.by_key[self.key(binding)]
-
-
 class BindingBook:
-    """Its methods block. Those that change anything raise `BindingError`, and then change nothing."""
+    """Its methods block. A change that cannot be made in full raises `BindingError`."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -82,6 +44,12 @@ class BindingBook:
     def orphans(self, story: Story) -> list[Binding]:
         cards = rules.cards_of(story)
         return [binding for binding in self.listed(story) if binding.card not in cards]
+
+    def orphaned_by(self, old: Story, new: Story) -> list[Binding]:
+        """Those that would have no card if `new` were installed in place of `old`."""
+        bound = self.listed(old)
+        cards = rules.cards_of(new) if _inherits(old, new, self._known(), bound) else {}
+        return [binding for binding in bound if binding.card not in cards]
 
     def left_behind(self, stories: Collection[Story]) -> dict[str, tuple[str, int]]:
         """The title and count of bindings of each story that is not among these, by its key."""
@@ -153,33 +121,9 @@ class BindingBook:
 
         `kinds` are those of the site's devices, which a row may name though the story does not.
         """
-        rows, result, problems = sheet.read(story, content, kinds), Imported(), []
+        rows = sheet.read(story, content, kinds)
         with self._changing(story) as (draft, _):
-            before, first_rows = set(draft.by_key.values()), dict[Binding, int]()
-            if replacing:
-                draft.by_key.clear()
-            for row in rows:
-                try:
-                    new = rules.checked(story, row.binding())
-                    if draft.by_key.get(draft.key(new)) != new:
-                        draft.add(new, may_lack_card=row.lacks_card or new in before)
-                    first_rows.setdefault(new, row.number)
-                except AlreadyBoundError as error:
-                    other = first_rows.get(error.taken)
-                    problems.append(
-                        f"Row {row.number}: {error}" + f" See row {other}." * bool(other)
-                    )
-                except BindingError as error:
-                    problems.append(f"Row {row.number}: {error}")
-            if problems:
-                raise BindingError(*problems)
-            result.removed = len(before - set(draft.by_key.values()))
-        for binding, number in first_rows.items():
-            result.unchanged += binding in before
-            result.added += binding not in before
-            if binding not in before and (warning := rules.overruled(story, draft.site, binding)):
-                result.warnings.append(f"Row {number}: {warning}")
-        return result
+            return draft.take_in(rows, replacing=replacing)
 
     def _known(self) -> dict[str, Known]:
         return _known(self._store.setting(_STORIES))
@@ -201,8 +145,7 @@ class BindingBook:
                     for each in draft.by_key.values()
                 ),
             )
-            known[key] = remembered(story, known.get(key))
-            _write(database, _STORIES, {"format": _FORMAT, "stories": known})
+            _remember(database, known, key, story)
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
@@ -213,8 +156,35 @@ class BindingBook:
             raise BindingError(str(error)) from error
 
 
+def carry_over(database: sqlite3.Connection, old: Story, new: Story) -> None:
+    """For the transaction that puts `new` in place of `old`. Afterwards both have the bindings."""
+    known = _known(_read(database, _STORIES))
+    key = key_of(old, known)
+    if _inherits(old, new, known, _bindings(database.execute(_OF_STORY, (key,)).fetchall())):
+        _remember(database, known, key, new)
+
+
+def _inherits(old: Story, new: Story, known: dict[str, Known], bound: list[Binding]) -> bool:
+    """A story with no id goes by its file's name, and `mill-2.rea` is likely still `mill.rea`."""
+    key, its_own = key_of(old, known), key_of(new, known)
+    if key not in known or its_own in known:
+        return key == its_own and key in known
+    shares_a_card = not rules.cards_of(new).keys().isdisjoint(each.card for each in bound)
+    return shares_a_card and not known[key]["id"]
+
+
+def _remember(
+    database: sqlite3.Connection, known: dict[str, Known], key: str, story: Story
+) -> None:
+    stories = known | {key: remembered(story, known.get(key))}
+    _write(database, _STORIES, {"format": _FORMAT, "stories": stories})
+
+
 def _bindings(rows: Sequence[Any]) -> list[Binding]:
-    return [Binding(*row[:3], None if row[3] is None else Place(*row[3:])) for row in rows]
+    return [
+        Binding(kind, value, card, None if None in place else Place(*place))
+        for kind, value, card, *place in rows
+    ]
 
 
 def _known(stored: Any) -> dict[str, Known]:

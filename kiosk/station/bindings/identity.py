@@ -12,6 +12,8 @@ class Known(TypedDict):
 
     id: str
     """Empty if no version of it has had a manifest's id."""
+    names: list[str]
+    """The `id` of each package that it has been: with no manifest, that is the file's name."""
     title: str
     cards: list[str]
 
@@ -27,8 +29,9 @@ def key_of(story: Story, known: Mapping[str, Known]) -> str:
     for key, each in known.items():
         if declared and each["id"] == declared:
             return key
-    if name in possible:
-        return name
+    for key, each in possible.items():
+        if name in each["names"]:
+            return key
     cards = {card.id for card in bindable(story.program)}
     kept = {key: _share_kept(each["cards"], cards) for key, each in possible.items()}
     if alike := [key for key, share in kept.items() if share > 0.5]:
@@ -41,6 +44,7 @@ def key_of(story: Story, known: Mapping[str, Known]) -> str:
 def remembered(story: Story, before: Known | None) -> Known:
     return Known(
         id=story.package.declared_id or (before["id"] if before else ""),
+        names=sorted({story.package.id, *(before["names"] if before else ())}),
         title=story.package.title,
         cards=[card.id for card in bindable(story.program)],
     )

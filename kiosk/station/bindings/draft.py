@@ -1,0 +1,74 @@
+"""Changes to one story's bindings, made in memory, where a refusal costs nothing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from kiosk.engine.bindings import Binding, Bindings
+from kiosk.package.story import Story
+from kiosk.station.bindings import rules
+from kiosk.station.bindings.rules import AlreadyBoundError, BindingError
+from kiosk.station.bindings.sheet import Row
+from kiosk.station.bindings.words import counted
+
+
+@dataclass(frozen=True)
+class Imported:
+    added: int
+    unchanged: int
+    removed: int
+    warnings: list[str]
+
+    def __str__(self) -> str:
+        same = f", {self.unchanged:,} already there" if self.unchanged else ""
+        removed = f", {self.removed:,} removed" if self.removed else ""
+        return f"{counted(self.added)} added{same}{removed}."
+
+
+class Draft:
+    def __init__(self, story: Story, stored: Sequence[Binding], url_prefix: str) -> None:
+        self.story, self.cards = story, rules.cards_of(story)
+        self.site = Bindings(url_prefix=url_prefix)
+        self.by_key = {self.key(binding): binding for binding in stored}
+
+    def key(self, binding: Binding) -> tuple[str, str]:
+        return self.site.key(binding.kind, binding.value)
+
+    def add(self, binding: Binding, *, may_lack_card: bool = False) -> Binding:
+        binding = rules.checked(self.story, binding)
+        if not may_lack_card:
+            rules.check_target(self.story, self.cards, binding)
+        if taken := self.by_key.get(self.key(binding)):
+            raise AlreadyBoundError(self.story, taken)
+        self.by_key[self.key(binding)] = binding
+        return binding
+
+    def remove(self, binding: Binding) -> None:
+        if self.by_key.get(self.key(binding)) == binding:
+            del self.by_key[self.key(binding)]
+
+    def take_in(self, rows: Sequence[Row], *, replacing: bool) -> Imported:
+        """Raises `BindingError`, with a problem for each bad row."""
+        before = set(self.by_key.values())
+        if replacing:
+            self.by_key.clear()
+        numbers: dict[Binding, int] = {}
+        problems = []
+        for row in rows:
+            try:
+                new = rules.checked(self.story, row.binding())
+                if self.by_key.get(self.key(new)) != new:
+                    self.add(new, may_lack_card=row.lacks_card or new in before)
+                numbers.setdefault(new, row.number)
+            except BindingError as error:
+                other = isinstance(error, AlreadyBoundError) and numbers.get(error.taken)
+                problems.append(f"Row {row.number}: {error}{f' See row {other}.' if other else ''}")
+        if problems:
+            raise BindingError(*problems)
+        added = [binding for binding in numbers if binding not in before]
+        warned = ((numbers[new], rules.overruled(self.story, self.site, new)) for new in added)
+        return Imported(
+            added=len(added),
+            unchanged=len(numbers) - len(added),
+            removed=len(before.difference(self.by_key.values())),
+            warnings=[f"Row {number}: {warning}" for number, warning in warned if warning],
+        )
