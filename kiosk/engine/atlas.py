@@ -55,4 +55,4 @@ class Trail:
     accuracy: float | None
     heading: float | None
     places: tuple[str, ...]
-    """What `Arrive` takes now: the goal, then the open zones that the reader is not in."""
+    """What `Arrive` takes now: the goal, then the other places that the reader is not in."""

@@ -46,6 +46,7 @@ class Bindings:
 
     def __init__(self, bindings: Iterable[Binding] = (), url_prefix: str = "") -> None:
         self.url_prefix = url_prefix
+        self._orphans: list[Binding] = []
         self._by_key: dict[tuple[str, str], Binding] = {}
         for binding in bindings:
             self._by_key.setdefault(self.key(binding.kind, binding.value), binding)
@@ -89,9 +90,15 @@ class Bindings:
         return binding.card if binding else None
 
     def within(self, program: Program) -> "Bindings":
-        """Without those whose card this story lacks."""
+        """Those whose card this story lacks are its `orphans`, and count as not bound."""
         cards = {card.id for card in bindable(program)} if self else ()
-        return Bindings((each for each in self if each.card in cards), self.url_prefix)
+        live = Bindings((each for each in self if each.card in cards), self.url_prefix)
+        live._orphans = [each for each in self if each.card not in cards]
+        return live
+
+    @property
+    def orphans(self) -> "Bindings":
+        return Bindings(self._orphans, self.url_prefix)
 
     @cached_property
     def cards(self) -> Mapping[str, frozenset[str]]:
@@ -106,8 +113,10 @@ class Bindings:
 
     @property
     def phrases(self) -> tuple[str, ...]:
-        """As patterns, for a recogniser to listen for."""
-        return tuple(" ".join(words_in(each.value)) for each in self if each.kind == "listen")
+        """For a recogniser to listen for. Having no punctuation, each is its own pattern."""
+        return tuple(
+            phrase for kind, phrase in self._by_key if kind == "listen" and words_in(phrase)
+        )
 
 
 NO_BINDINGS = Bindings()

@@ -25,6 +25,14 @@ class Journey:
     """The paths of those that the story entered."""
     triggered: list[Triggered] = field(default_factory=list)
 
+    def __add__(self, later: "Journey") -> "Journey":
+        return Journey(
+            self.cards + later.cards,
+            self.anchors + later.anchors,
+            self.parts + later.parts,
+            self.triggered + later.triggered,
+        )
+
 
 @dataclass(frozen=True)
 class Standing:

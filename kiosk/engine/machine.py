@@ -7,9 +7,12 @@ stack, which is plain data at every pause.
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
+from kiosk.engine.bindings import NO_BINDINGS
 from kiosk.engine.budget import Budget
+from kiosk.engine.journey import Journey
 from kiosk.engine.language.evaluator import Closure, compile_term
 from kiosk.engine.language.values import UNKNOWN, FaultError, Value, show
 from kiosk.engine.selector import Selector
@@ -42,6 +45,8 @@ class Machine:
         self.program: Program = program
         self.state: State = state
         self.world: Surroundings = world
+        self.bindings = NO_BINDINGS
+        self.journey = Journey()
         self.reporter = Reporter()
         self.selector = Selector(self)
         self.budget = Budget()
@@ -60,6 +65,13 @@ class Machine:
     @property
     def frame(self) -> Frame:
         return self.state.frames[-1]
+
+    def twin(self) -> "Machine":
+        """A copy to ask questions of, which nothing that happens here can change."""
+        world = replace(self.world, measurements=self.world.measurements.copy())
+        twin = Machine(self.program, self.state.copy(), world, self._steps)
+        twin.bindings = self.bindings
+        return twin
 
     def run(self) -> None:
         while (frame := self.state.frames[-1]).pause is None:
@@ -138,7 +150,10 @@ class Machine:
         return closure(self)
 
     def holds(self, when: Expression) -> bool:
-        """Asks a `when`, which changes nothing however often it is asked."""
+        return bool(self.ask(when))
+
+    def ask(self, when: Expression) -> bool | None:
+        """None if it rests on a silent sensor. Asking changes nothing, however often."""
         guesses = self._guesses
         if not when.calls or all(call.name in _WITHOUT_EFFECT for call in when.calls):
             value = self.evaluate(when)
@@ -146,7 +161,7 @@ class Machine:
             with self.trial():
                 value = self.evaluate(when)
         is_certain, self._guesses = self._guesses == guesses, guesses
-        return is_certain and bool(value)
+        return bool(value) if is_certain and value is not UNKNOWN else None
 
     def assume(self, value: Value) -> Value:
         """For whatever must act on a value even if it is unknown. No `when` may rest on that."""
@@ -172,13 +187,13 @@ class Machine:
     @contextmanager
     def trial(self) -> Iterator[None]:
         """Whatever happens inside happens to a copy, and is not printed."""
-        outside = self.state, self.typesetter, self.vibration, self.stopped
-        self.state, self.typesetter = self.state.copy(), Typesetter()
+        outside = self.state, self.typesetter, self.journey, self.vibration, self.stopped
+        self.state, self.typesetter, self.journey = self.state.copy(), Typesetter(), Journey()
         self.budget.spend(_TRIAL_COST)
         try:
             yield
         finally:
-            self.state, self.typesetter, self.vibration, self.stopped = outside
+            self.state, self.typesetter, self.journey, self.vibration, self.stopped = outside
 
     @contextmanager
     def sensing(self, event: Mapping[str, Value]) -> Iterator[None]:

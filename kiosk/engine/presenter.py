@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from kiosk.engine.bindings import is_only_chosen
 from kiosk.engine.language.values import show
 from kiosk.engine.machine import Machine
 from kiosk.engine.moves import handlers_for
@@ -70,9 +71,20 @@ def present(machine: Machine, step: int, *, can_undo: bool) -> View:
 
 def wakeable_kinds(machine: Machine) -> set[str]:
     """The kinds of input that still have a card to wake, now or later."""
-    spent = machine.state.spent
-    triggered = machine.program.triggered.items()
-    return {kind for kind, cards in triggered if any(card.id not in spent for card in cards)}
+    spent, program = machine.state.spent, machine.program
+    triggered = program.triggered.items()
+    kinds = {kind for kind, cards in triggered if any(card.id not in spent for card in cards)}
+    return kinds | {
+        kind
+        for kind, ids in machine.bindings.cards.items()
+        if any(id not in spent and not is_only_chosen(program.cards[id]) for id in ids)
+    }
+
+
+def usable_kinds(machine: Machine) -> frozenset[str]:
+    cards, bound = machine.program.cards, machine.bindings.cards.items()
+    of_actions = (kind for kind, ids in bound if any(is_only_chosen(cards[id]) for id in ids))
+    return machine.program.sensors.union(wakeable_kinds(machine), of_actions)
 
 
 def _awaited(machine: Machine) -> str | None:
@@ -105,6 +117,7 @@ def _listening_for(machine: Machine) -> frozenset[str]:
     for option in frame.pause.options if isinstance(frame.pause, Choosing) else ():
         if card := program.cards.get(option.offer.action or ""):
             kinds.update(card.activations)
+            kinds.update(kind for kind, ids in machine.bindings.cards.items() if card.id in ids)
     return frozenset(
         kinds if frame.aside else kinds | wakeable_kinds(machine) | program.handled_kinds
     )

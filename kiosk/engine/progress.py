@@ -1,10 +1,11 @@
 """A reading's steps: their count, their page, and the way back through them."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
+from kiosk.engine.commands import Input
 from kiosk.engine.machine import Machine
 from kiosk.engine.saves import Past
 from kiosk.engine.state import Frame, State
@@ -32,6 +33,8 @@ class Progress:
         self.machine = machine
         self.step = step
         self.history = deque(history, UNDO_STEPS)
+        self.witness: Callable[[Input], None] = lambda _: None
+        """Is shown each input before anything is done about it."""
         self._added: tuple[Block, ...] = ()
 
     def remember(self) -> State:
@@ -77,7 +80,8 @@ class Progress:
         zones, past = self.machine.state.zones, self.history.pop().state
         # The story forgets what it was told, but the reader is still where they are.
         zones = {n: replace(z, inside=zones.get(n, z).inside) for n, z in past.zones.items()}
-        self.machine.state = replace(past, page=(), zones=zones)
+        at_places = self.machine.state.at_places
+        self.machine.state = replace(past, page=(), zones=zones, at_places=at_places)
         self._added = past.page
         self.step += 1
         self.run()

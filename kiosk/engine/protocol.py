@@ -1,5 +1,6 @@
 """Commands and views as JSON, for `wayside play --json`. Keys are only ever added."""
 
+import math
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from typing import Any
@@ -106,6 +107,14 @@ def _pick(cards: object, _: dict[str, Any]) -> commands.Command:
     return commands.Pick(tuple(_expect(card, "pick", "a list of ids", str) for card in ids))
 
 
+def _measure(values: object, _: dict[str, Any]) -> commands.Command:
+    named = _expect(values, "measure", "numbers by their paths", dict)
+    numbers = {path: _number(value, "measure") for path, value in named.items()}
+    if not all(map(math.isfinite, numbers.values())):
+        raise ProtocolError("`measure` takes finite numbers")
+    return commands.Measure(numbers)
+
+
 def _input(kind: object, data: dict[str, Any]) -> commands.Command:
     value = _expect(data.get("value"), "value", "a string", str, int, float, type(None))
     details: dict[str, str | float] = {}
@@ -140,6 +149,7 @@ _READERS: dict[str, Callable[[object, dict[str, Any]], commands.Command]] = {
     "pick": _pick,
     "bag": lambda value, _: commands.PlayFromBag(_text(value, "bag")),
     "input": _input,
+    "measure": _measure,
     "location": _location,
     "follow": _follow,
     "answer": lambda value, _: commands.Answer(

@@ -7,11 +7,15 @@ from typing import Any
 
 from kiosk.engine import actions, clock, commands, saves, surveyor, world
 from kiosk.engine.atlas import Shelf, Trail
+from kiosk.engine.bindings import NO_BINDINGS, Bindings
 from kiosk.engine.budget import Budget
 from kiosk.engine.chance import Chance
+from kiosk.engine.explanation import Explanation
+from kiosk.engine.hearing import Hearing
+from kiosk.engine.journey import Journey, Standing, standing_of
 from kiosk.engine.language.values import from_json
 from kiosk.engine.machine import Machine
-from kiosk.engine.presenter import present, present_card, wakeable_kinds
+from kiosk.engine.presenter import present, present_card, usable_kinds
 from kiosk.engine.progress import DeclinedError, Progress
 from kiosk.engine.state import Frame, State, frames_on
 from kiosk.engine.steps import STEPS
@@ -55,8 +59,15 @@ _HANDLERS: Mapping[type, Callable[[Progress, Any], CardView | None]] = {
 class Reading:
     """Commands go in and views come out. The same story, seed and commands give the same views."""
 
-    def __init__(self, program: Program, snapshot: saves.Snapshot, now: datetime) -> None:
+    def __init__(
+        self,
+        program: Program,
+        snapshot: saves.Snapshot,
+        now: datetime,
+        bindings: Bindings = NO_BINDINGS,
+    ) -> None:
         self._machine = Machine(program, snapshot.state, snapshot.world, STEPS)
+        self._machine.bindings = bindings.within(program)
         self._progress = Progress(self._machine, snapshot.step, snapshot.history)
         for position in snapshot.lost:
             self._machine.reporter.add("flow/save-position-lost", position)
@@ -81,12 +92,15 @@ class Reading:
         *,
         step: int = 0,
         kinds: frozenset[str] = SUPPLIED,
+        bindings: Bindings = NO_BINDINGS,
     ) -> "Reading":
         frames = [Frame("story", program.entry), *reversed(frames_on(program, "story_start"))]
         state, surroundings = State(frames, Chance(seed)), Surroundings(now, kinds=kinds)
         for path, value in program.presets.items():
             state.variables.set(path, from_json(value))
-        return cls(program, saves.Snapshot(state, surroundings, step), now)
+        reading = cls(program, saves.Snapshot(state, surroundings, step), now, bindings)
+        reading.journey.parts.insert(0, program.entry.position.file.path)
+        return reading
 
     @classmethod
     def restore(
@@ -96,13 +110,14 @@ class Reading:
         now: datetime | None = None,
         *,
         kinds: frozenset[str] = SUPPLIED,
+        bindings: Bindings = NO_BINDINGS,
     ) -> "Reading":
         """Raises `SaveError` if the save is damaged, or is of another story."""
         snapshot = saves.load(program, save)
         snapshot.world.kinds = kinds
         if not (snapshot.state.fenced or snapshot.state.frames[-1].aside):
             snapshot.state.frames += reversed(frames_on(program, "story_resume", aside=True))
-        return cls(program, snapshot, now or snapshot.world.now)
+        return cls(program, snapshot, now or snapshot.world.now, bindings)
 
     def save(self) -> dict[str, Any]:
         """Plain JSON data, to be written or restored but not changed."""
@@ -123,7 +138,38 @@ class Reading:
     @property
     def usable_kinds(self) -> frozenset[str]:
         """The devices that are still of use to it."""
-        return self._machine.program.sensors | wakeable_kinds(self._machine)
+        return usable_kinds(self._machine)
+
+    @property
+    def journey(self) -> Journey:
+        """What the latest command passed through, or before any, the opening."""
+        return self._machine.journey
+
+    @property
+    def standing(self) -> Standing:
+        return standing_of(self._machine.state)
+
+    @property
+    def bindings(self) -> Bindings:
+        """Those that are in force: the ones whose cards this story has."""
+        return self._machine.bindings
+
+    def bind(self, bindings: Bindings) -> None:
+        """Replaces the bindings. The story does not move until the next command."""
+        self._machine.bindings = bindings.within(self._machine.program)
+        self.view = self._present()
+
+    def explain(self, signal: commands.Input) -> Explanation:
+        """What this input would do now, and why. It changes nothing."""
+        return Hearing(self._machine, signal).explanation
+
+    def dropped(self, kind: str) -> Hearing:
+        """For an input that the fence stopped before its value could get here."""
+        return Hearing(self._machine, commands.Input(kind), is_dropped=True)
+
+    def report_inputs(self, listener: Callable[[Hearing], None]) -> None:
+        """From now on. That includes a code that is typed, and a place that is entered."""
+        self._progress.witness = lambda signal: listener(Hearing(self._machine, signal))
 
     def card(self, card_id: str) -> CardView | None:
         self._machine.budget = Budget()
@@ -140,7 +186,7 @@ class Reading:
 
     def apply(self, command: commands.Command) -> View:
         progress = self._progress
-        self._machine.budget = Budget()
+        self._machine.budget, self._machine.journey = Budget(), Journey()
         try:
             if command.at is not None and command.at != progress.step:
                 raise DeclinedError("the story has moved on")

@@ -9,6 +9,7 @@ from itertools import accumulate, groupby, islice
 from typing import TYPE_CHECKING
 
 from kiosk.engine.chance import Chance
+from kiosk.engine.explanation import Ineligible
 from kiosk.rea.definitions import Card
 
 if TYPE_CHECKING:
@@ -66,11 +67,15 @@ class Selector:
         self._pools: dict[str, _Pool] = {}
 
     def is_eligible(self, card: Card) -> bool:
+        return not self.obstacle(card)
+
+    def obstacle(self, card: Card) -> Ineligible | None:
+        """The one rule of eligibility: deals and triggers obey it, and staff are shown it."""
         machine = self._machine
         machine.budget.left -= 1
-        return machine.state.is_drawable(card.id) and (
-            card.when is None or machine.holds(card.when)
-        )
+        if unavailable := machine.state.obstacle(card.id):
+            return unavailable
+        return None if card.when is None or machine.ask(card.when) else "when"
 
     def eligible(self, deck: str, tags: frozenset[str]) -> list[Card]:
         return list(filter(self._accepts(tags), self._pool(deck).whole.cards))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from kiosk.engine.chance import Chance
+from kiosk.engine.explanation import Unavailable
 from kiosk.engine.language.geography import Shape
 from kiosk.engine.language.values import Value
 from kiosk.engine.language.variables import Variables
@@ -154,6 +155,8 @@ class State:
     map: str = ""
     checkpoints: dict[str, tuple[int, "State"]] = field(default_factory=dict)
     """Each with the time when it was passed. Their states are never changed."""
+    at_places: Mapping[str, bool] = field(default_factory=dict)
+    """The places named by staff that the reader is in, and whether the story has been told."""
 
     def copy(self) -> "State":
         return replace(
@@ -180,9 +183,17 @@ class State:
         return [frame for frame in reversed(self.frames) if frame.aside == self.frames[-1].aside]
 
     def is_drawable(self, card: str) -> bool:
-        return not (
-            card in self.away or card in self.bag or card in self.spent or card in self.cooling
-        )
+        return not self.obstacle(card)
+
+    def obstacle(self, card: str) -> Unavailable | None:
+        """What keeps a card from being drawn, its `when` aside."""
+        if card in self.away:
+            return self.away[card]
+        if card in self.bag:
+            return "in the Bag"
+        if card in self.spent:
+            return "drawn"
+        return "cooldown" if card in self.cooling else None
 
 
 def frames_on(program: Program, event: str, *, aside: bool = False) -> list[Frame]:

@@ -4,9 +4,11 @@ import math
 from itertools import groupby
 
 from kiosk.engine.atlas import Chart, Goal, Pin, Shelf, Trail
+from kiosk.engine.bindings import is_only_chosen
 from kiosk.engine.language.geography import Point, Shape, bearing, point_inside
 from kiosk.engine.language.values import Array
 from kiosk.engine.machine import Machine
+from kiosk.engine.triggers import option_naming
 from kiosk.rea.definitions import Card, Map
 from kiosk.rea.expressions import Variable
 from kiosk.rea.instructions import Wait
@@ -43,7 +45,7 @@ def collection(machine: Machine) -> tuple[Shelf, ...]:
 
 def trail(machine: Machine) -> Trail | None:
     program, fix = machine.program, machine.world.current_fix()
-    if not (program.places or program.maps):
+    if not (program.places or program.maps or machine.bindings.places):
         return None
     drawn = program.maps.get(machine.state.map) or next(iter(program.maps.values()), None)
     with machine.trial():
@@ -60,7 +62,27 @@ def trail(machine: Machine) -> Trail | None:
 
 def places_ahead(machine: Machine) -> dict[str, Shape]:
     zones = {name: zone.area for name, zone in machine.state.zones.items() if not zone.inside}
-    return _awaited_places(machine) | zones
+    return (
+        _awaited_places(machine)
+        | zones
+        | {
+            name: area
+            for name, area in _live_places(machine).items()
+            if name not in machine.state.at_places
+        }
+    )
+
+
+def _live_places(machine: Machine) -> dict[str, Shape]:
+    """Those named by staff that have an action on offer, or a card that is not used up."""
+
+    def is_live(name: str) -> bool:
+        card = machine.program.cards[machine.bindings.card_for("location", name) or ""]
+        if is_only_chosen(card):
+            return bool(option_naming(machine, card))
+        return machine.state.obstacle(card.id) in (None, "cooldown")
+
+    return {name: area for name, area in machine.bindings.places.items() if is_live(name)}
 
 
 def _awaited_places(machine: Machine) -> dict[str, Shape]:
@@ -103,6 +125,11 @@ def _chart(machine: Machine, drawn: Map, bounds: Bounds) -> Chart:
         if pin.at.term != Variable(("context", "location"))
         and (pin.visible is None or machine.holds(pin.visible))
         and isinstance(point := machine.evaluate(pin.at), Point)
+    ]
+    pins += [
+        _pin(name, spot, bounds)
+        for name, area in _live_places(machine).items()
+        if isinstance(spot := area.parts[0], Point)
     ]
     (top_left, bottom_right), fix = bounds, machine.world.current_fix()
     corner = Point(top_left.latitude, bottom_right.longitude)

@@ -1,10 +1,14 @@
 """Decides what one input from the world does. It has one effect, or none."""
 
 import re
-from unicodedata import normalize
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Literal, NamedTuple
 
 from kiosk.engine import moves
+from kiosk.engine.bindings import folded, is_only_chosen
 from kiosk.engine.commands import Input
+from kiosk.engine.explanation import Misfit
 from kiosk.engine.language.values import Value, tidy, to_number
 from kiosk.engine.machine import Machine
 from kiosk.engine.presenter import name_of, property_of
@@ -12,28 +16,113 @@ from kiosk.engine.state import Choosing, Frame, Option
 from kiosk.engine.steps.control import assign
 from kiosk.rea.definitions import Card
 from kiosk.rea.instructions import AwaitInput
+from kiosk.rea.patterns import Pattern
 
 _LEAST_OVERLAP = 0.5
 _SMALL_WORDS = frozenset("a an the to at of in on into for and i my it is".split())
 
 
+class Stop(NamedTuple):
+    """A `{scan}`, `{nfc}` or `{listen}` block that the story is stopped at."""
+
+    frame: Frame
+    block: AwaitInput
+
+
+Taker = Stop | Option | Card | list[Frame] | Literal["fenced", "busy", "no_match"]
+
+
+def taker_of(machine: Machine, signal: Input) -> Taker:
+    """The first that takes it, or why none does. Asking changes nothing but the random stream."""
+    if stop := block_for(machine, signal):
+        return stop
+    if signal.behind_fence or machine.state.fenced:
+        return "fenced"
+    if option := option_for(machine, signal):
+        return option
+    if machine.frame.aside:
+        return "busy"
+    with machine.sensing(event_of(signal)):
+        card = machine.selector.one_of(_cards_for(machine, signal))
+    return card or handlers_for(machine, signal) or "no_match"
+
+
 def interest_in(machine: Machine, signal: Input) -> tuple[bool, ...]:
     """Whether a block, an option, a card and a handler could take it, in their order of rank."""
-    cards = machine.program.triggered.get(signal.kind, ())
     return (
         bool(block_for(machine, signal)),
         bool(option_for(machine, signal)),
-        any(_fits(card, signal) and machine.state.is_drawable(card.id) for card in cards),
+        any(machine.state.is_drawable(card.id) for card in _cards_for(machine, signal)),
         bool(handlers_for(machine, signal)),
     )
 
 
-def block_for(machine: Machine, signal: Input) -> tuple[Frame, AwaitInput] | None:
+def as_meant(machine: Machine, signal: Input) -> Input:
+    """Without the site's URL prefix, unless it is only the whole URL that the story knows."""
+    bare = replace(signal, value=machine.bindings.bare(signal.kind, signal.value))
+    if bare == signal or _is_known(machine, bare) or not _is_known(machine, signal):
+        return bare
+    return bare if bound_card(machine, signal) else signal
+
+
+def _is_known(machine: Machine, signal: Input) -> bool:
+    """A word that happens to be in the site's address does not count."""
+    prefix, stop = machine.bindings.url_prefix, block_for(machine, signal)
+    handlers = machine.program.handlers.get((signal.kind, None), ())
+    return (
+        bool(stop and stop.block.target)
+        or any(each.value and folded(each.value) == folded(signal.value) for each in handlers)
+        or any(
+            pattern
+            and pattern.search(signal.value)
+            and ("/" in pattern.source or not pattern.search(prefix))
+            for pattern in (stop and stop.block.pattern, *_patterns(machine, signal.kind))
+        )
+    )
+
+
+def _patterns(machine: Machine, kind: str) -> Iterator[Pattern | None]:
+    program = machine.program
+    yield from (card.match for card in program.triggered.get(kind, ()))
+    yield from (card.activations.get(kind) for card in program.loose_cards)
+    yield from (handler.match for handler in program.handlers.get((kind, None), ()))
+
+
+def bound_card(machine: Machine, signal: Input) -> Card | None:
+    card = machine.bindings.card_for(signal.kind, signal.value, signal.details)
+    return machine.program.cards[card] if card else None
+
+
+def misfit(card: Card, signal: Input, bound: Card | None) -> Misfit | None:
+    """Why an input is not meant for a card. One that is `bound` is for that card alone."""
+    if card is bound:
+        return None
+    if wakes(card, signal) or _activates(card, signal):
+        return "bound elsewhere" if bound else None
+    has_pattern = card.trigger == signal.kind or signal.kind in card.activations
+    return "pattern" if has_pattern else "not bound"
+
+
+def wakes(card: Card, signal: Input) -> bool:
+    return card.trigger == signal.kind and (card.match is None or card.match.search(signal.value))
+
+
+def _activates(card: Card, signal: Input) -> bool:
+    return signal.kind in card.activations and card.activations[signal.kind].search(signal.value)
+
+
+def _cards_for(machine: Machine, signal: Input) -> list[Card]:
+    if bound := bound_card(machine, signal):
+        return [] if is_only_chosen(bound) else [bound]
+    return [card for card in machine.program.triggered.get(signal.kind, ()) if wakes(card, signal)]
+
+
+def block_for(machine: Machine, signal: Input) -> Stop | None:
     """The block that the story is stopped at, if it wants just this."""
     for frame in machine.state.foreground():
         block = frame.vigil and frame.vigil.watch
         if isinstance(block, AwaitInput) and _is_wanted(machine, block, signal):
-            return frame, block
+            return Stop(frame, block)
     return None
 
 
@@ -41,12 +130,12 @@ def _is_wanted(machine: Machine, block: AwaitInput, signal: Input) -> bool:
     if block.kind != signal.kind or (block.pattern and not block.pattern.search(signal.value)):
         return False
     names = signal.value, str(signal.details.get("uid", signal.value))
-    return not block.target or _folded(machine.fill((block.target,))) in map(_folded, names)
+    return not block.target or folded(machine.fill((block.target,))) in map(folded, names)
 
 
 def answer_block(machine: Machine, block: AwaitInput, signal: Input) -> None:
     frame = machine.frame
-    frame.vigil, frame.event = None, _event(signal) if block.shows_event else frame.event
+    frame.vigil, frame.event = None, event_of(signal) if block.shows_event else frame.event
     if block.into:
         assign(machine, block.into, signal.value, block.extent.position)
 
@@ -56,11 +145,21 @@ def option_for(machine: Machine, signal: Input) -> Option | None:
     pause = machine.frame.pause
     if not isinstance(pause, Choosing):
         return None
+    if bound := bound_card(machine, signal):
+        with machine.sensing(event_of(signal)):
+            is_allowed = bound.when is None or machine.holds(bound.when)
+        return option_naming(machine, bound) if is_allowed else None
     for option in pause.options:
         card = machine.program.cards.get(option.offer.action or "")
-        if card and (pattern := card.activations.get(signal.kind)) and pattern.search(signal.value):
+        if card and _activates(card, signal):
             return option
     return described_option(machine, pause, signal.value) if signal.kind == "text" else None
+
+
+def option_naming(machine: Machine, card: Card) -> Option | None:
+    pause = machine.frame.pause
+    options = pause.options if isinstance(pause, Choosing) else ()
+    return next((option for option in options if option.offer.action == card.id), None)
 
 
 def described_option(machine: Machine, pause: Choosing, text: str) -> Option | None:
@@ -82,21 +181,15 @@ def described_option(machine: Machine, pause: Choosing, text: str) -> Option | N
     return best
 
 
-def card_for(machine: Machine, signal: Input) -> Card | None:
-    cards = [card for card in machine.program.triggered.get(signal.kind, ()) if _fits(card, signal)]
-    with machine.sensing(_event(signal)):
-        return machine.selector.one_of(cards)
-
-
 def handlers_for(machine: Machine, signal: Input) -> list[Frame]:
-    if signal.kind not in machine.program.handled_kinds:
+    if signal.kind not in machine.program.handled_kinds or bound_card(machine, signal):
         return []
     intensity = to_number(signal.details.get("intensity", signal.value))
-    with machine.sensing(event := _event(signal)):
+    with machine.sensing(event := event_of(signal)):
         return [
             Frame("handler", handler.body, aside=True, event=event)
             for handler in machine.program.handlers.get((signal.kind, None), ())
-            if (handler.value is None or _folded(handler.value) == _folded(signal.value))
+            if (handler.value is None or folded(handler.value) == folded(signal.value))
             and (handler.match is None or handler.match.search(signal.value))
             and (intensity is None or intensity >= handler.intensity)
             and (handler.when is None or machine.holds(handler.when))
@@ -105,32 +198,31 @@ def handlers_for(machine: Machine, signal: Input) -> list[Frame]:
 
 def count_towards_cooldowns(machine: Machine, signal: Input) -> None:
     """For an input that woke no card: it counts only for those that it would have fitted."""
-    moves.cool(machine, [card.id for card in _cooling(machine) if _fits(card, signal)])
+    bound = bound_card(machine, signal)
+    fitting = [c for c in _cooling(machine) if (c is bound if bound else wakes(c, signal))]
+    moves.cool(machine, [card.id for card in fitting])
 
 
 def wake(machine: Machine, card: Card, signal: Input) -> None:
     moves.cool(machine, [cooling.id for cooling in _cooling(machine)])
     moves.mark_drawn(machine, card)
-    moves.play(machine, [card], aside=True, event=_event(signal))
+    moves.play(machine, [card], aside=True, event=event_of(signal))
 
 
-def _event(signal: Input) -> dict[str, Value]:
+def event_of(signal: Input) -> dict[str, Value]:
     details = {key: v if isinstance(v, str) else tidy(v) for key, v in signal.details.items()}
     return {**details, "kind": signal.kind, "value": signal.value}
 
 
 def _cooling(machine: Machine) -> list[Card]:
     cards = map(machine.program.cards.get, machine.state.cooling)
-    return [card for card in cards if card and card.trigger and not card.deck]
-
-
-def _fits(card: Card, signal: Input) -> bool:
-    return card.trigger == signal.kind and (card.match is None or card.match.search(signal.value))
-
-
-def _folded(text: str) -> str:
-    return normalize("NFKC", text).casefold()
+    bound = machine.bindings.cards.values()
+    return [
+        card
+        for card in cards
+        if card and not card.deck and (card.trigger or any(card.id in ids for ids in bound))
+    ]
 
 
 def _words(text: str) -> set[str]:
-    return set(re.findall(r"\w+", _folded(text))) - _SMALL_WORDS
+    return set(re.findall(r"\w+", folded(text))) - _SMALL_WORDS

@@ -1,17 +1,21 @@
 """What the world does to a reading: inputs, positions, and whatever they bring due."""
 
 import math
+from contextlib import suppress
 from dataclasses import replace
 
 from kiosk.engine import commands, triggers, zones
 from kiosk.engine.actions import checked_text
+from kiosk.engine.bindings import folded
+from kiosk.engine.journey import Triggered
 from kiosk.engine.language.geography import Point, on_globe, point_inside
 from kiosk.engine.machine import Machine
 from kiosk.engine.progress import DeclinedError, Progress
-from kiosk.engine.state import Vigil, frames_on
+from kiosk.engine.state import Option, Vigil, frames_on
 from kiosk.engine.steps import choices, jumps
 from kiosk.engine.surroundings import Fix, Surroundings
 from kiosk.engine.surveyor import places_ahead
+from kiosk.rea.definitions import Card
 from kiosk.rea.instructions import AwaitInput, Wait, Watch
 from kiosk.rea.labels import KINDS, labels_of
 from kiosk.rea.sensors import SUPPLIED
@@ -27,41 +31,35 @@ It does so if it has an `escape_to`, or if the device is missing or broken.
 
 
 def hear(progress: Progress, signal: commands.Input) -> None:
-    """One input has one effect: the first of these that takes it."""
     machine = progress.machine
+    progress.witness(signal)
     signal = replace(signal, kind=signal.kind.lower(), value=checked_text(signal.value))
-    if waiting := triggers.block_for(machine, signal):
-        frame, block = waiting
-        with progress.move():
-            triggers.count_towards_cooldowns(machine, signal)
-            progress.return_to(frame, block.extent.end.index)
-            triggers.answer_block(machine, block, signal)
-    elif signal.behind_fence or machine.state.fenced:
-        raise DeclinedError(result="fenced")
-    elif option := triggers.option_for(machine, signal):
-        with progress.move(undo_to=progress.remember()):
-            triggers.count_towards_cooldowns(machine, signal)
-            choices.choose(machine, option.offer)
-    else:
-        progress.check_may_interrupt()
-        if not _interrupt(progress, signal):
-            raise DeclinedError(result="no_match")
-
-
-def _interrupt(progress: Progress, signal: commands.Input) -> bool:
-    machine = progress.machine
-    chance = replace(machine.state.chance)
-    if card := triggers.card_for(machine, signal):
-        with progress.move(undo_to=replace(progress.remember(), chance=chance), interrupts=True):
-            triggers.wake(machine, card, signal)
-        return True
-    if handlers := triggers.handlers_for(machine, signal):
-        with progress.move(undo_to=progress.remember(), interrupts=True):
-            triggers.count_towards_cooldowns(machine, signal)
-            machine.push(handlers)
-        return True
-    triggers.count_towards_cooldowns(machine, signal)
-    return False
+    signal, chance = triggers.as_meant(machine, signal), replace(machine.state.chance)
+    match taker := triggers.taker_of(machine, signal):
+        case triggers.Stop(frame, block):
+            with progress.move():
+                triggers.count_towards_cooldowns(machine, signal)
+                progress.return_to(frame, block.extent.end.index)
+                triggers.answer_block(machine, block, signal)
+        case Option(offer):
+            if offer.action:
+                machine.journey.triggered.append(Triggered(signal.kind, offer.action))
+            with progress.move(undo_to=progress.remember()):
+                triggers.count_towards_cooldowns(machine, signal)
+                choices.choose(machine, offer)
+        case Card():
+            machine.journey.triggered.append(Triggered(signal.kind, taker.id))
+            before = replace(progress.remember(), chance=chance)
+            with progress.move(undo_to=before, interrupts=True):
+                triggers.wake(machine, taker, signal)
+        case list():
+            with progress.move(undo_to=progress.remember(), interrupts=True):
+                triggers.count_towards_cooldowns(machine, signal)
+                machine.push(taker)
+        case _:
+            if taker == "no_match":
+                triggers.count_towards_cooldowns(machine, signal)
+            raise DeclinedError(result=taker)
 
 
 def locate(progress: Progress, command: commands.Locate) -> None:
@@ -75,13 +73,24 @@ def locate(progress: Progress, command: commands.Locate) -> None:
 
 def type_code(progress: Progress, command: commands.TypeCode) -> None:
     machine, typed = progress.machine, checked_text(command.code).strip()
+    digits = "".join(typed.split())
     meant = [
+        commands.Input(binding.kind, binding.value)
+        for binding in machine.bindings
+        if binding.code == digits or (binding.code and folded(binding.value) == folded(typed))
+    ]
+    meant.sort(key=lambda signal: signal.value != typed)
+    meant += [
         commands.Input(label.kind, label.value)
         for label in labels_of(machine.program)
-        if label.code == "".join(typed.split())
+        if label.code == digits
     ]
     signals = meant or [commands.Input(kind, typed) for kind in KINDS]
-    hear(progress, max(signals, key=lambda signal: triggers.interest_in(machine, signal)))
+
+    def interest(signal: commands.Input) -> tuple[bool, ...]:
+        return triggers.interest_in(machine, triggers.as_meant(machine, signal))
+
+    hear(progress, max(signals, key=interest))
 
 
 def arrive(progress: Progress, command: commands.Arrive) -> None:
@@ -94,7 +103,9 @@ def arrive(progress: Progress, command: commands.Arrive) -> None:
 def catch_up(progress: Progress) -> None:
     """After every command: whatever has fallen due, and is free to happen, happens."""
     for _ in range(MOST_MOVES):
-        zones.track(progress.machine)
+        for name in zones.track(progress.machine):
+            if _must_wait(progress.machine):
+                progress.witness(commands.Input("location", name))
         if not (_cross_zone(progress) or _end_wait(progress) or _expire_timer(progress)):
             return
     _stop_clocks(progress.machine)
@@ -166,19 +177,20 @@ def _expire_timer(progress: Progress) -> bool:
     return False
 
 
+def _must_wait(machine: Machine) -> bool:
+    return machine.state.fenced or machine.frame.aside
+
+
 def _cross_zone(progress: Progress) -> bool:
     machine = progress.machine
-    if machine.state.fenced or machine.frame.aside:
+    if _must_wait(machine):
         return False
     match zones.next_news(machine):
         case None:
             return False
         case str(name):
-            signal = commands.Input("location", name)
-            if triggers.option_for(machine, signal):
-                hear(progress, signal)
-            else:
-                _interrupt(progress, signal)
+            with suppress(DeclinedError):
+                hear(progress, commands.Input("location", name))
         case [*handlers] if handlers:
             with progress.move(interrupts=True):
                 machine.push(handlers)

@@ -1,7 +1,8 @@
-"""Whether the reader is in each zone, and what the story has still to be told of it."""
+"""Whether the reader is in each zone and each of staff's places, and what is still to be told."""
 
 from dataclasses import replace
 
+from kiosk.engine.language.geography import Shape
 from kiosk.engine.language.values import Value
 from kiosk.engine.machine import Machine
 from kiosk.engine.state import Frame, Zone
@@ -15,36 +16,54 @@ VAGUEST_FIX = 150
 """Working receivers claim errors of up to 140 m. A vaguer fix must be deep inside to enter."""
 
 
-def track(machine: Machine) -> None:
-    """No fix is no news: it leaves every zone as it was."""
-    zones = machine.state.zones
-    if fix := machine.world.current_fix():
-        for name, zone in zones.items():
-            if (inside := _is_inside(zone, fix)) != zone.inside:
-                zones[name] = replace(zone, inside=inside)
+def track(machine: Machine) -> list[str]:
+    """Gives the zones and places just entered. No fix is no news: it leaves all as they were."""
+    state, entered = machine.state, list[str]()
+    if not (fix := machine.world.current_fix()):
+        return entered
+    for name, zone in state.zones.items():
+        if (inside := _is_inside(zone.area, fix, was_inside=zone.inside)) != zone.inside:
+            state.zones[name] = replace(zone, inside=inside)
+            entered += [name] * inside
+    were_at = state.at_places
+    state.at_places = {
+        name: were_at.get(name, False)
+        for name, area in machine.bindings.places.items()
+        if _is_inside(area, fix, was_inside=name in were_at)
+    }
+    return entered + [name for name in state.at_places if name not in were_at]
 
 
-def _is_inside(zone: Zone, fix: Fix) -> bool:
-    outside_by, error = zone.area.outside_by(fix.point), fix.accuracy or 0
-    if zone.inside:
+def _is_inside(area: Shape, fix: Fix, *, was_inside: bool) -> bool:
+    outside_by, error = area.outside_by(fix.point), fix.accuracy or 0
+    if was_inside:
         return outside_by <= max(LEAST_MARGIN, error + MARGIN_BEYOND_ERROR)
     return outside_by <= (0 if error <= VAGUEST_FIX else -error / 2)
 
 
 def next_news(machine: Machine) -> list[Frame] | str | None:
-    """The handlers of an edge that was crossed, or the name of a zone whose input is due.
+    """The handlers of an edge that was crossed, or the name of a place whose input is due.
 
     Exits come first, as they did on the ground. Either counts as told once it is given.
     """
     zones = machine.state.zones
     due = [name for name, z in zones.items() if z.owes_input or z.inside != z.told_inside]
     if not due:
-        return None
+        return _next_place(machine)
     name = min(due, key=lambda name: zones[name].inside)
     zone = zones[name]
     has_crossed = zone.inside != zone.told_inside
     zones[name] = Zone(zone.area, zone.inside, zone.inside, has_crossed and zone.inside)
     return _handlers(machine, "enter" if zone.inside else "exit", name) if has_crossed else name
+
+
+def _next_place(machine: Machine) -> str | None:
+    state = machine.state
+    for name, is_told in state.at_places.items():
+        if not is_told:
+            state.at_places = {**state.at_places, name: True}
+            return name
+    return None
 
 
 def _handlers(machine: Machine, edge: str, zone: str) -> list[Frame]:

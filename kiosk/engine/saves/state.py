@@ -50,6 +50,7 @@ def dump_state(state: State) -> dict[str, Any]:
         "checkpoints": {
             name: [at, dump_state(kept)] for name, (at, kept) in state.checkpoints.items()
         },
+        "at_places": dict(state.at_places),
     }
 
 
@@ -101,6 +102,7 @@ def load_state(program: Program, data: Mapping[str, Any], lost: list[Position]) 
             name: (int(at), load_state(program, kept, []))
             for name, (at, kept) in data["checkpoints"].items()
         },
+        {str(name): bool(told) for name, told in data.get("at_places", {}).items()},
     )
 
 

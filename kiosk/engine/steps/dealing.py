@@ -119,6 +119,7 @@ def _deal_again(machine: Machine, frame: Frame, step: op.DealAgain) -> None:
 
 def _begin_card(machine: Machine, frame: Frame, step: op.BeginCard) -> None:
     machine.state.taken.pop(frame.routine.name, None)
+    machine.journey.cards.append(step.card)
     machine.typesetter.add(Block("card", source=step.card, aside=frame.aside))
     machine.push(moves.announce(machine, "use", step.card))
 

@@ -26,7 +26,7 @@ def go_to(machine: Machine, anchor: op.Anchor) -> None:
         open_section(machine, anchor)
         return
     if frame.kind == "story" and anchor.routine is not frame.routine:
-        machine.state.variables.clear("part")
+        _begin_part(machine, anchor.routine)
     is_section = frame.kind == "tunnel" or (frame.kind != "story" and anchor.routine.kind == "part")
     frame.routine, frame.index = anchor.routine, anchor.index
     frame.section = anchor if is_section else None
@@ -45,8 +45,13 @@ def enter_part(machine: Machine, part: op.Routine, scene: op.Anchor | None) -> N
     machine.state.page = ()
     machine.unwind_to(0)
     machine.typesetter.end_block()
-    machine.state.variables.clear("part")
+    _begin_part(machine, part)
     machine.state.frames[0] = Frame("story", part, scene.index if scene else 0)
+
+
+def _begin_part(machine: Machine, part: op.Routine) -> None:
+    machine.state.variables.clear("part")
+    machine.journey.parts.append(part.position.file.path)
 
 
 def find_anchor(machine: Machine, name: str, origin: op.Routine | None) -> op.Anchor | None:
@@ -60,6 +65,7 @@ def _anchor(machine: Machine, frame: Frame, step: op.Anchor) -> None:
     if frame.section and step.ends_section_of(frame.section):
         machine.pop()
         return
+    machine.journey.anchors.append(step)
     for name in step.names:
         machine.state.visits[name] = machine.state.visits.get(name, 0) + 1
 

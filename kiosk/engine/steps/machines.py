@@ -47,7 +47,8 @@ def _restore(machine: Machine, _: Frame, step: op.Restore) -> None:
     if machine.may_repeat(step, step.position):
         machine.budget.spend(50)
         machine.typesetter.end_block()
-        machine.state = replace(kept.copy(), checkpoints=checkpoints)
+        at_places = machine.state.at_places
+        machine.state = replace(kept.copy(), checkpoints=checkpoints, at_places=at_places)
 
 
 def _chapter(machine: Machine, frame: Frame, step: op.Chapter) -> None:
