@@ -83,9 +83,15 @@ class Library:
         return [book.get(language) or next(iter(book.values())) for book in self._books]
 
     def translation(self, edition: Edition, language: str) -> Edition:
-        """The edition of this story that `shelf` would give."""
-        pairs = zip(self._books, self.shelf(language), strict=True)
-        return next(shown for book, shown in pairs if edition in book.values())
+        """The edition of this story that `shelf` would give.
+
+        For one that an update has taken away, it is the new version, or else the first story.
+        """
+        shelf, story = self.shelf(language), edition.story.package.id
+        pairs = zip(self._books, shelf, strict=True)
+        same = (shown for book, shown in pairs if edition in book.values())
+        newer = (shown for shown in shelf if shown.story.package.id == story)
+        return next(same, None) or next(newer, shelf[0])
 
 
 def _translates(edition: Edition, book: dict[str, Edition]) -> bool:

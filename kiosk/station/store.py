@@ -11,7 +11,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from kiosk.station.disk import write_atomically
+from kiosk.station.disk import locked, write_atomically
 
 MIGRATIONS = (
     "CREATE TABLE visits (story TEXT PRIMARY KEY, save TEXT NOT NULL)",
@@ -33,6 +33,10 @@ MIGRATIONS = (
 
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _SUFFIXES = ("", "-wal", "-shm")
+_WILL_NOT_LAST = (
+    "The change would not last, so it is not made: the kiosk cannot use its database. "
+    "Its disk may be full or worn out."
+)
 
 log = logging.getLogger(__name__)
 
@@ -55,7 +59,10 @@ class Store:
     def __init__(self, path: Path) -> None:
         self.trouble: str | None = None
         """What went wrong last, in words for staff."""
+        self.lasts = True
+        """False if it is only in memory."""
         self._path = path
+        self._copied: list[Any] = []
         self._last_good = path.with_suffix(".last-good")
         self._lock = threading.Lock()
         self._database = self._open_or_do_without()
@@ -87,6 +94,8 @@ class Store:
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
         """All of it is on disk afterwards, or none. Raises `StoreError`."""
+        if not self.lasts:
+            raise StoreError(_WILL_NOT_LAST)
         with self._lock:
             try:
                 self._database.execute("BEGIN IMMEDIATE")
@@ -95,6 +104,17 @@ class Store:
             except sqlite3.Error as error:
                 self._report(trouble := f"The change cannot be saved: {error}")
                 raise StoreError(trouble) from error
+            self._keep_as_last_good(self._database)
+
+    def snapshot(self) -> bytes:
+        """A database file with everything but the visits. Raises `StoreError`."""
+        if not self.lasts:
+            raise StoreError(self.trouble)
+        with self._lock:
+            try:
+                return _without_visits(self._database)
+            except sqlite3.Error as error:
+                raise StoreError(f"The database cannot be read: {error}") from error
 
     def setting(self, name: str) -> Any:
         """What staff have set under this name, or None."""
@@ -128,11 +148,13 @@ class Store:
     def _open_or_do_without(self) -> sqlite3.Connection:
         try:
             self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            database = self._open_or_replace()
+            with locked(self._path.parent):
+                database = self._open_or_replace()
         except (OSError, sqlite3.Error, _NewerFormatError) as error:
             self._report(
                 f"{self._path} cannot be used, so visits will not survive a restart: {error}"
             )
+            self.lasts = False
             return _connect(":memory:")
         self._keep_as_last_good(database)
         return database
@@ -167,17 +189,33 @@ class Store:
             Path(f"{self._path}{suffix}").unlink(missing_ok=True)
 
     def _keep_as_last_good(self, database: sqlite3.Connection) -> None:
-        """The visits are taken out in memory, so that none ever reaches the copy."""
+        """Whenever staff change something. The journal changes too often, and flash wears out."""
         try:
-            with closing(sqlite3.connect(":memory:")) as copy:
-                database.backup(copy)
-                copy.executescript("PRAGMA temp_store = MEMORY; DELETE FROM visits; VACUUM")
-                content = copy.serialize()
-            kept = self._last_good.read_bytes() if self._last_good.exists() else b""
-            if kept != content:
-                write_atomically(self._last_good, content)
+            tables = [table for table in site_tables(database) if table != "journal"]
+            rows = [database.execute(f'SELECT * FROM "{table}"').fetchall() for table in tables]
+            if rows == self._copied:
+                return
+            with locked(self._path.parent):
+                content = _without_visits(database)
+                if not self._last_good.exists() or self._last_good.read_bytes() != content:
+                    write_atomically(self._last_good, content)
+            self._copied = rows
         except (OSError, sqlite3.Error) as error:
             self._report(f"No copy of the database can be kept: {error}")
+
+
+def site_tables(database: sqlite3.Connection) -> list[str]:
+    """Every table but that of the visits."""
+    rows = database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
+    return [name for (name,) in rows if name != "visits" and not name.startswith("sqlite_")]
+
+
+def _without_visits(database: sqlite3.Connection) -> bytes:
+    """They are taken out in memory, so that none ever reaches a copy."""
+    with closing(sqlite3.connect(":memory:")) as copy:
+        database.backup(copy)
+        copy.executescript("PRAGMA temp_store = MEMORY; DELETE FROM visits; VACUUM")
+        return copy.serialize()
 
 
 def _connect_unless_damaged(path: Path) -> sqlite3.Connection | None:

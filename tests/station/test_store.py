@@ -1,9 +1,10 @@
+import os
 import sqlite3
 from contextlib import closing
 
 import pytest
 
-from kiosk.station.store import MIGRATIONS, Store
+from kiosk.station.store import MIGRATIONS, Store, StoreError
 
 
 def test_a_visit_is_there_after_reopening(tmp_path):
@@ -57,6 +58,8 @@ def test_with_nowhere_to_write_it_works_in_memory(tmp_path):
     store.save_visit("mill", 1)
     assert store.load_visit("mill") == 1
     assert "will not survive a restart" in store.trouble
+    with pytest.raises(StoreError, match="would not last"):
+        store.set_setting("prefix", "x")
 
 
 def test_a_full_disk_keeps_the_last_save_and_is_logged_once(tmp_path, caplog):
@@ -73,10 +76,9 @@ def with_a_binding(path):
     """A database that holds a visit, and something worth keeping."""
     store = Store(path)
     store.save_visit("mill", "SECRET-CODE" * 999)
+    with store.transaction() as database:
+        database.execute("INSERT INTO bindings VALUES ('mill', 'nfc', '04A1', 'wheel', 0, 0, 0)")
     store.close()
-    with closing(sqlite3.connect(path)) as database:
-        database.executescript("CREATE TABLE bindings (tag); INSERT INTO bindings VALUES ('04A1')")
-    Store(path).close()
 
 
 @pytest.mark.parametrize("damage", [b"rubbish" * 999, b""])
@@ -86,15 +88,17 @@ def test_a_damaged_database_gives_way_to_the_last_good_one_which_holds_no_visit(
     (tmp_path / "w.db").write_bytes(damage)
     assert Store(tmp_path / "w.db").load_visit("mill") is None
     with closing(sqlite3.connect(tmp_path / "w.db")) as database:
-        assert database.execute("SELECT tag FROM bindings").fetchall() == [("04A1",)]
+        assert database.execute("SELECT value FROM bindings").fetchall() == [("04A1",)]
 
 
-def test_visits_alone_do_not_rewrite_the_copy(tmp_path):
+def test_visits_and_the_journal_do_not_rewrite_the_copy(tmp_path):
     with_a_binding(tmp_path / "w.db")
+    os.link(tmp_path / "w.last-good", tmp_path / "so that its number is not used again")
     before = (tmp_path / "w.last-good").stat().st_ino
     with closing(Store(tmp_path / "w.db")) as store:
         store.save_visit("mill", "more" * 9999)
-    Store(tmp_path / "w.db").close()
+    with closing(Store(tmp_path / "w.db")) as store, store.transaction() as database:
+        database.execute("INSERT INTO journal VALUES ('2026-01-01', 'mill', 'visits', '', 1)")
     assert (tmp_path / "w.last-good").stat().st_ino == before
 
 

@@ -10,7 +10,6 @@ from pathlib import Path
 from kiosk.examples import examples
 from kiosk.package import PackageError, open_package
 from kiosk.station.copying import copy_story
-from kiosk.station.disk import in_words
 from kiosk.station.installs.checks import Update, check
 from kiosk.station.installs.copies import Copies
 from kiosk.station.installs.ledger import (
@@ -18,6 +17,7 @@ from kiosk.station.installs.ledger import (
     InstallError,
     Ledger,
     Lineup,
+    in_plain_words,
     parse_ledger,
     read_ledger,
     write_ledger,
@@ -48,7 +48,7 @@ class Installs:
 
     def editions(self, lineup: Lineup) -> list[Edition]:
         """A copy stands where the story that it replaces stood."""
-        with _in_plain_words("The story cannot be opened"):
+        with in_plain_words("The story cannot be opened"):
             copies = {_slot(each): each for each in map(self.copies.open, lineup.copies)}
             own = self.own.editions if lineup.with_own else []
         return [*(copies.pop(_slot(each), each) for each in own), *copies.values()]
@@ -105,7 +105,7 @@ class Installs:
     @contextmanager
     def changing(self, failure: str) -> Iterator[None]:
         """One change at a time. Copies that nobody needs go first, to make room."""
-        with _in_plain_words(failure), self.copies.turn():
+        with in_plain_words(failure), self.copies.turn():
             self._prune()
             yield
             with suppress(StoreError):
@@ -161,13 +161,3 @@ def _kept(shown: list[Edition], new: Sequence[Edition], beside: bool | None) -> 
         beside = len({each.story.package.id for each in shown}) > 1
     others = [each for each in shown if _slot(each) not in slots]
     return [each for each in others if beside or each.story.package.id in stories]
-
-
-@contextmanager
-def _in_plain_words(failure: str) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise InstallError(f"{failure}: {in_words(error)}.") from error
-    except (PackageError, StoreError) as error:
-        raise InstallError(str(error)) from error

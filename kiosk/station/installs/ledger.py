@@ -2,16 +2,32 @@
 
 import json
 import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from typing import Literal
 
 from pydantic import TypeAdapter, ValidationError
+
+from kiosk.package import PackageError
+from kiosk.station.disk import in_words
+from kiosk.station.store import StoreError
 
 LEDGER = "installs"
 
 
 class InstallError(Exception):
     """Nothing has changed. Its text says why, for staff."""
+
+
+@contextmanager
+def in_plain_words(failure: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InstallError(f"{failure}: {in_words(error)}.") from error
+    except (PackageError, StoreError) as error:
+        raise InstallError(str(error)) from error
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,207 @@
+"""One file that turns a spare unit into this one. Every call blocks, and raises `InstallError`.
+
+It is a ZIP archive of `backup.json`, the database without its visits, and `stories/NUMBER/NAME`.
+"""
+
+import errno
+import json
+import shutil
+import zipfile
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from kiosk.package import names
+from kiosk.package.folder import text_name
+from kiosk.package.limits import MEGABYTE
+from kiosk.station.copying import flush_tree, need_room, story_files
+from kiosk.station.disk import replacing
+from kiosk.station.installs import InstallError, Installs
+from kiosk.station.installs.ledger import Lineup, in_plain_words
+from kiosk.station.library import Edition
+from kiosk.station.settings import Settings
+from kiosk.station.settings.changes import adopt, in_force
+from kiosk.station.store import MIGRATIONS, Store, site_tables
+
+FORMAT = 1
+SUFFIX = ".wayside"
+KEPT_REPLACED = 3
+
+_KIND = "wayside-backup"
+_CONTENTS = "backup.json"
+_DATABASE = "wayside.db"
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, OSError, RuntimeError, ValueError)
+
+
+class _Contents(BaseModel):
+    kind: str = _KIND
+    format: int = FORMAT
+    database: int = len(MIGRATIONS)
+    made: date
+    stories: list[str]
+    files: list[str]
+    """A damaged ZIP archive can lose a file without a sign."""
+    settings: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Backup:
+    """One that is unpacked and checked, but not yet restored."""
+
+    made: date
+    editions: Sequence[Edition]
+    tables: dict[str, list[Any]]
+    """Its rows, in today's format, and with its settings laid over this unit's."""
+    set_aside: Sequence[str]
+    """Why each setting that does not fit this unit is left out."""
+
+
+def back_up(installs: Installs, settings: Settings, path: Path) -> Sequence[Edition]:
+    """Returns the stories that are in it."""
+    editions = installs.editions(installs.ledger().current)
+    with in_plain_words("The backup cannot be saved"):
+        _write(installs.store, settings, editions, path)
+    return editions
+
+
+def open_backup(installs: Installs, settings: Settings, path: Path) -> Backup:
+    with installs.changing(f"{path.name} cannot be restored"), _archive(path) as archive:
+        contents = _contents(archive, path)
+        need_room(installs.copies.folder, sum(entry.file_size for entry in archive.infolist()))
+        editions = []
+        for number, name in enumerate(contents.stories):
+            folder = installs.copies.new_folder()
+            _unpack(archive, contents, f"stories/{number}/", folder)
+            editions.append(installs.copies.open(f"{folder.name}/{name}"))
+        scratch = installs.copies.new_folder()
+        _unpack(archive, contents, "database/", scratch)
+        # Opening it brings an older format up to date.
+        with closing(Store(scratch / _DATABASE)) as store:
+            if store.trouble:
+                raise _damaged(path)
+            set_aside = list(adopt(settings, store, contents.settings).set_aside.values())
+            with store.transaction() as database:
+                tables = {
+                    table: database.execute(f'SELECT * FROM "{table}"').fetchall()
+                    for table in site_tables(database)
+                }
+    return Backup(contents.made, editions, tables, set_aside)
+
+
+def restore(installs: Installs, settings: Settings, backup: Backup) -> Path:
+    """One commit changes it all. Returns a backup of what was here before."""
+    with installs.changing("The backup cannot be restored"):
+        earlier = replaced(installs)
+        number = int(earlier[0].stem) + 1 if earlier else 1
+        kept = _replaced_folder(installs) / f"{number:06}{SUFFIX}"
+        kept.parent.mkdir(exist_ok=True)
+        flush_tree(kept.parent)
+        _write(installs.store, settings, installs.shown(), kept)
+        lineup = installs.lineup_of(backup.editions) if backup.editions else Lineup()
+        with installs.switching(lineup, restore=True) as database:
+            for table in site_tables(database):
+                database.execute(f'DELETE FROM "{table}"')
+                if rows := backup.tables.get(table):
+                    marks = ", ".join("?" * len(rows[0]))
+                    database.executemany(f'INSERT INTO "{table}" VALUES ({marks})', rows)
+        for old in earlier[KEPT_REPLACED - 1 :]:
+            with suppress(OSError):
+                old.unlink()
+    return kept
+
+
+def replaced(installs: Installs) -> list[Path]:
+    """What the last few restores replaced, newest first."""
+    return sorted(_replaced_folder(installs).glob(f"{'[0-9]' * 6}{SUFFIX}"), reverse=True)
+
+
+def _replaced_folder(installs: Installs) -> Path:
+    return installs.copies.folder.with_name("replaced")
+
+
+def _write(store: Store, settings: Settings, editions: Sequence[Edition], path: Path) -> None:
+    stories = [story_files(edition.path) for edition in editions]
+    files = {
+        f"stories/{number}/{text_name(str(place))}": file
+        for number, (_, its_files) in enumerate(stories)
+        for place, file in its_files.items()
+    }
+    contents = _Contents(
+        made=date.today(),
+        stories=[text_name(name) for name, _ in stories],
+        files=[f"database/{_DATABASE}", *files],
+        settings=in_force(settings),
+    )
+    with (
+        replacing(path) as draft,
+        zipfile.ZipFile(
+            draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
+        ) as archive,
+    ):
+        archive.writestr(_CONTENTS, contents.model_dump_json(indent=1))
+        archive.writestr(contents.files[0], store.snapshot())
+        for name, file in files.items():
+            archive.write(file, name)
+
+
+@contextmanager
+def _archive(path: Path) -> Iterator[zipfile.ZipFile]:
+    with path.open("rb") as file:
+        is_ours = _CONTENTS.encode() in file.read(64)
+        try:
+            archive = zipfile.ZipFile(file)
+        except _DAMAGE:
+            raise _damaged(path) if is_ours else _foreign(path) from None
+        try:
+            yield archive
+        except _DAMAGE as error:
+            if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+                raise
+            raise _damaged(path) from error
+
+
+def _contents(archive: zipfile.ZipFile, path: Path) -> _Contents:
+    if _CONTENTS not in archive.namelist():
+        raise _foreign(path)
+    with archive.open(_CONTENTS) as file:
+        written = json.loads(file.read(20 * MEGABYTE))
+    if not isinstance(written, dict) or written.get("kind") != _KIND:
+        raise _foreign(path)
+    for key, newest in (("format", FORMAT), ("database", len(MIGRATIONS))):
+        if isinstance(written.get(key), int) and written[key] > newest:
+            raise InstallError(f"{path.name} is from a newer Wayside. Update this unit first.")
+    contents = _Contents.model_validate(written)
+    is_whole = f"database/{_DATABASE}" in contents.files
+    is_astray = any(names.escapes(name) or "//" in name for name in contents.files)
+    if (
+        not is_whole
+        or is_astray
+        or any(Path(name).name != name or name == ".." for name in contents.stories)
+    ):
+        raise _damaged(path)
+    return contents
+
+
+def _unpack(archive: zipfile.ZipFile, contents: _Contents, under: str, folder: Path) -> None:
+    folder.mkdir()
+    for name in contents.files:
+        if name.startswith(under):
+            target = folder / name.removeprefix(under)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            with archive.open(name) as packed, target.open("wb") as file:
+                shutil.copyfileobj(packed, file)
+    flush_tree(folder)
+
+
+def _damaged(path: Path) -> InstallError:
+    return InstallError(f"{path.name} is damaged or cut short. Copy it again, or use another.")
+
+
+def _foreign(path: Path) -> InstallError:
+    return InstallError(f"{path.name} is not a Wayside backup.")
