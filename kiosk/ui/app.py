@@ -5,9 +5,9 @@ import gc
 import logging
 import os
 import signal
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 from kivy.base import ExceptionHandler, ExceptionManager, async_runTouchApp, stopTouchApp
 
@@ -15,10 +15,13 @@ from hardware.events import Delivery, TriggerEvent
 from kiosk.rea.sensors import SUPPLIED
 from kiosk.station.devices import Devices
 from kiosk.station.library import Edition, Library, base_language
+from kiosk.station.pin import Pin
+from kiosk.station.recent import Recent
 from kiosk.station.settings import Settings
 from kiosk.station.sound import Sound
 from kiosk.station.station import Station
 from kiosk.station.store import Store
+from kiosk.station.unit import Unit
 from kiosk.station.visitor import Preferences, Visitor
 from kiosk.station.watchdog import feed_watchdog
 from kiosk.station.watched_bus import WatchedBus
@@ -29,6 +32,10 @@ from kiosk.ui.lobby import Lobby
 from kiosk.ui.outfitter import Outfitter
 from kiosk.ui.reader import Reader
 from kiosk.ui.screen import Host, Screen
+from kiosk.ui.staff.home import Home
+from kiosk.ui.staff.look import staff_kit
+from kiosk.ui.staff.mode import StaffMode
+from kiosk.ui.staff.pin import Gate
 from kiosk.ui.visit import Visit
 
 BEGINNERS = frozenset({"scan", "nfc"})
@@ -54,13 +61,17 @@ class Kiosk:
         self._settings, self._simulate, self._seed = settings, simulate, seed
         self._bus = WatchedBus()
         simulated = SUPPLIED | library.input_kinds if simulate else frozenset()
+        self._unit = Unit(
+            store, store._path.parent, settings, Recent(), Pin(store, self._bus.clock)
+        )
+        self._staff: StaffMode | None = None
         self._devices = Devices(settings, self._bus, simulated)
         language = base_language(settings.visit.language or library.languages[0])
         self._visitor = visitor = Visitor(store, library, Preferences(language))
         languages = offered_languages([language, *library.languages])
         self._comfort = Comfort(lambda: visitor.preferences, self._prefer, languages)
         self._outfitter = Outfitter(settings)
-        self._next: asyncio.Queue[Edition | None] = asyncio.Queue()
+        self._next: asyncio.Queue[Edition | Literal["staff"] | None] = asyncio.Queue()
         """What is to follow the present screen: a story from its beginning, or the lobby."""
         self._opening_input: TriggerEvent | None = None
         self._lobby = Lobby(library, self._comfort, self._next.put_nowait)
@@ -90,10 +101,10 @@ class Kiosk:
             self._window,
             self._lobby,
             self._bus,
-            Host(self._say, self._holds_reset, self._finish),
+            Host(self._say, self._holds_reset, self._finish, self._call_staff, self._attended),
             settings=self._settings,
             labels=labels if self._simulate else None,
-            microphone=self._devices.microphone,
+            devices=self._devices,
         )
         self._window.add_widget(self._screen)
         self._window.bind(on_resize=self._resized)
@@ -124,8 +135,8 @@ class Kiosk:
         self._sound = Sound(lambda _: None, language, voices)
         self._show(self._lobby)
         async with asyncio.TaskGroup() as group:
-            tasks = [group.create_task(job) for job in (self._watch_lobby(), self._sound.run())]
-            following = await self._next.get()
+            tasks = [group.create_task(job) for job in (self._sound.run(),)]
+            following = await self._until_next(self._lobby, self._watch_lobby)
             for task in tasks:
                 task.cancel()
         return following
@@ -163,12 +174,45 @@ class Kiosk:
         if event and event.kind in station.view.listening_for:
             self._bus.publish(replace(event, captured_at=self._bus.clock()))
         async with asyncio.TaskGroup() as group:
-            tasks = [group.create_task(job) for job in (station.run(), sound.run())]
-            following = await self._next.get()
+            tasks = [group.create_task(job) for job in (sound.run(),)]
+            following = await self._until_next(self._reader, station.run)
             await station.erase()
             for task in tasks:
                 task.cancel()
         return following
+
+    async def _until_next(
+        self, front: Front, job: Callable[[], Coroutine[None, None, None]]
+    ) -> Edition | None:
+        while (following := await self._during(job())) == "staff":
+            self._staff = staff = StaffMode(
+                self._unit,
+                self._bus,
+                self._devices,
+                self._visitor.edition or self._lobby.editions[0],
+                self._finish,
+            )
+            self._show(staff.frame)
+            staff.open(Gate(staff, lambda: staff.replace(Home(staff))))
+            await self._during(staff.serve())
+            self._staff = None
+            self._show(front)
+        return following
+
+    async def _during(self, job: Coroutine[None, None, None]) -> Edition | Literal["staff"] | None:
+        async with asyncio.TaskGroup() as group:
+            task = group.create_task(job)
+            following = await self._next.get()
+            task.cancel()
+        return following
+
+    def _call_staff(self) -> None:
+        if not self._staff:
+            self._next.put_nowait("staff")
+
+    def _attended(self) -> None:
+        if self._staff:
+            self._staff.stir()
 
     def _station(self, edition: Edition) -> Station:
         kinds = self._devices.kinds
@@ -194,7 +238,9 @@ class Kiosk:
     def _holds_reset(self) -> bool:
         visitor = self._visitor
         untouched = visitor.preferences == visitor.usual and not self._lobby.overlay.children
-        return self._sound.holds_visit or (visitor.edition is None and untouched)
+        return (
+            bool(self._staff) or self._sound.holds_visit or (visitor.edition is None and untouched)
+        )
 
     def _prefer(self, preferences: Preferences) -> None:
         before = self._visitor.preferences
@@ -230,6 +276,8 @@ class Kiosk:
         edition = self._visitor.edition or (None if others else first)
         package = edition.story.package if edition else None
         kit = self._outfitter.kit(self._window.size, package, self._visitor.preferences)
+        if self._staff:
+            kit = staff_kit(kit, self._window.size, self._settings.screen.width_mm)
         self._window.clearcolor = kit.theme.page
         return kit
 

@@ -41,11 +41,14 @@ class Field(Tappable):
     def erase(self) -> None:
         self.set_value(self.value[:-1])
 
+    def shown(self) -> str:
+        return printable(self.value[-150:])
+
     def _draw(self) -> None:
         kit, theme, metrics = self._kit, self._kit.theme, self._kit.metrics
         font = Font(round(min(max(self.height * 0.4, metrics.label), self.height * 0.7)), "sans")
         room = self.width - 2 * metrics.gap
-        shown = printable(self.value[-150:])
+        shown = self.shown()
         while shown and kit.fonts.width(shown, font) > room:
             shown = shown[1:]
         self.clear_widgets()

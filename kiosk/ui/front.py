@@ -57,6 +57,13 @@ class Front(Box):
         """What `select` does before any ring is shown."""
         return None
 
+    @property
+    def field(self) -> Field | None:
+        return self.overlay.field
+
+    def escape(self) -> None:
+        self.overlay.close_top()
+
     def rebuild(self, kit: Kit, size: Size) -> None:
         """Draw the same things again, in another size or style."""
         raise NotImplementedError

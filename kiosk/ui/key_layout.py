@@ -11,17 +11,17 @@ MARKS = "'-.,?!"
 ACCENTED = "áàâäãåæçčďéèêëěíìîïľĺłñňóòôöõøœŕřšßťúùûüůýž"
 
 
-def letter_pages(across: int, down: int) -> list[Page]:
+def letter_pages(across: int, down: int, symbols: str = "") -> list[Page]:
     """QWERTY where ten keys fit across, and otherwise the alphabet in its order."""
     if across >= len(DIGITS) and down > len(QWERTY):
-        return [(DIGITS, *QWERTY), *_pages(ACCENTED + "?!", across, len(QWERTY) + 1)]
+        return [(DIGITS, *QWERTY), *_pages(symbols + ACCENTED + "?!", across, len(QWERTY) + 1)]
     if across >= len(DIGITS) and down == len(QWERTY):
-        return [QWERTY, *_pages(DIGITS + "?!" + ACCENTED, across, down)]
+        return [QWERTY, *_pages(DIGITS + "?!" + symbols + ACCENTED, across, down)]
     # No taller than the alphabet needs, to leave the question in sight.
     down = min(down, -(-len(ascii_lowercase) // across))
     filling = -len(ascii_lowercase) % (across * down)
     letters = _pages(ascii_lowercase + MARKS[:filling], across, down)
-    return letters + _pages(DIGITS + MARKS[filling:] + ACCENTED, across, down)
+    return letters + _pages(DIGITS + MARKS[filling:] + symbols + ACCENTED, across, down)
 
 
 def number_pages(across: int, down: int) -> list[Page]:

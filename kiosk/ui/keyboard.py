@@ -20,7 +20,8 @@ LONGEST_ANSWER = 200
 class KeyboardSheet(Sheet):
     """`prompt` repeats the question, which the keys may be hiding, if there is room for it.
 
-    No key is smaller than a finger. What does not fit goes on further pages.
+    No key is smaller than a finger. What does not fit goes on further pages. With `symbols` it is
+    for more than prose, and does not begin with a capital.
     """
 
     def __init__(
@@ -32,6 +33,7 @@ class KeyboardSheet(Sheet):
         send: Callable[[str], object],
         *,
         digits_first: bool = False,
+        symbols: str = "",
     ) -> None:
         super().__init__(kit, size, veil=0.5)
         theme, metrics = kit.theme, kit.metrics
@@ -39,7 +41,7 @@ class KeyboardSheet(Sheet):
         self._kit = replace(kit, metrics=replace(metrics, text_scale=min(metrics.text_scale, 1.25)))
         self._send = send
         self._numeric = question.type == "number"
-        self._capital = question.type == "text"
+        self._capital = question.type == "text" and not symbols
         self._gap = gap = metrics.px(8)
         narrowest = metrics.narrowest
         widest = max(metrics.px(560 if self._numeric else 1160), 5 * (narrowest + gap))
@@ -48,7 +50,9 @@ class KeyboardSheet(Sheet):
         spare = self.height - head.height - 4 * metrics.gap
         across = min(10, int((width + gap) // (narrowest + gap)))
         down = max(1, int((spare + gap) // (metrics.touch + gap)) - 1)
-        self._pages = (number_pages if self._numeric else letter_pages)(across, down)
+        self._pages = (
+            number_pages(across, down) if self._numeric else letter_pages(across, down, symbols)
+        )
         with_digits = next(n for n, page in enumerate(self._pages) if "1" in "".join(page))
         self._page = with_digits if digits_first else 0
         rows = max(map(len, self._pages)) + 1

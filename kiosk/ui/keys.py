@@ -12,10 +12,10 @@ from hardware.scanner import PAUSE_SECONDS, KeyboardScanner
 if TYPE_CHECKING:
     from kiosk.ui.field import Field
 
-Move = Literal["next", "previous", "select", "close"]
+Move = Literal["next", "previous", "select", "close", "staff"]
 
 BACKSPACE, TAB, ENTER, ESCAPE, SPACE, KEYPAD_ENTER = 8, 9, 13, 27, 32, 271
-UP, DOWN, RIGHT, LEFT = 273, 274, 275, 276
+UP, DOWN, RIGHT, LEFT, F2 = 273, 274, 275, 276, 283
 MOVES: dict[int, Move] = {
     DOWN: "next",
     RIGHT: "next",
@@ -26,6 +26,7 @@ MOVES: dict[int, Move] = {
     KEYPAD_ENTER: "select",
     SPACE: "select",
     ESCAPE: "close",
+    F2: "staff",
 }
 SUFFIX_SECONDS = 0.3
 """Some scanners follow their Enter with a second one, a Tab or a Down."""

@@ -9,7 +9,7 @@ from typing import Any
 from hardware.events import Arrival, Control, Delivery, Fenced
 from hardware.scanner import KeyboardScanner
 from kiosk.engine.view import View
-from kiosk.station.devices import Microphone
+from kiosk.station.devices import Devices
 from kiosk.station.settings import Settings
 from kiosk.station.watched_bus import WatchedBus
 from kiosk.ui.box import Action, Box
@@ -22,6 +22,8 @@ from kiosk.ui.kit import Kit
 from kiosk.ui.signs import Signs
 from kiosk.ui.simulator import Simulator
 from kiosk.ui.sleep import Sleep
+from kiosk.ui.staff.frame import StaffFrame
+from kiosk.ui.staff.gesture import Gesture
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,10 @@ class Host:
     """Speaks, if the visitor has asked to be read to."""
     holds_reset: Callable[[], bool]
     reset: Action
+    staff: Action
+    """Asks for staff mode."""
+    attended: Action
+    """Told of each touch and key, which a stuck sensor cannot give."""
 
 
 class Screen(Box):
@@ -47,10 +53,10 @@ class Screen(Box):
         *,
         settings: Settings,
         labels: Sequence[Path] | None,
-        microphone: Microphone | None,
+        devices: Devices,
     ) -> None:
         super().__init__(*window.size)
-        self._kit, self._window, self._front = kit, window, front
+        self._kit, self._window, self._front, self._host = kit, window, front, host
         self._counting = False
         self._keys = Keys(KeyboardScanner(bus), self._field, self._move)
         self._simulator = None if labels is None else Simulator(bus, labels, self._lay_out)
@@ -65,12 +71,10 @@ class Screen(Box):
             warn=lambda: host.say(self._kit.say("Are you still there?")),
             reset=host.reset,
         )
-        self._sleep = Sleep(
-            settings.screen.sleep_after, bus.clock, lambda: self._counting or self._idle.warning
-        )
+        self._sleep = Sleep(settings.screen.sleep_after, bus.clock, self._is_busy)
         self.show(kit, front)
-        if microphone:
-            microphone.on_listening = self._signs.set_listening
+        devices.on_listening = self._signs.set_listening
+        self._gesture = Gesture(window, bus.clock, host.staff)
         bus.on_arrival = self._overhear
         window.bind(
             on_textinput=self._typed,
@@ -108,12 +112,16 @@ class Screen(Box):
             self._signs.pulse()
 
     def on_touch_down(self, touch: Any) -> bool:
+        self._host.attended()
         woke = self._stir()
         if self._front.collide_point(*touch.pos):
             self._focus.hide()
             if woke:
                 return True
         return super().on_touch_down(touch)
+
+    def _is_busy(self) -> bool:
+        return self._counting or self._idle.warning or isinstance(self._front, StaffFrame)
 
     def _stir(self) -> bool:
         """Say whether that only woke the screen or answered the warning, and is to do no more."""
@@ -138,9 +146,11 @@ class Screen(Box):
             "next": self._focus.next,
             "previous": self._focus.previous,
             "select": shortcut or self._focus.select,
-            "close": self._front.overlay.close_top,
+            "close": self._front.escape,
+            "staff": self._host.staff,
         }
-        if not self._stir():
+        self._host.attended()
+        if not self._stir() or move == "staff":
             actions[move]()
 
     def _lay_out(self) -> None:
@@ -164,11 +174,13 @@ class Screen(Box):
     def _field(self, by_person: bool) -> Field | None:
         """On a kiosk the keyboard may be a scanner. Beside the simulator sits a person."""
         if self._simulator:
-            return self._simulator.field or self._front.overlay.field
-        return self._front.overlay.field if by_person else None
+            return self._simulator.field or self._front.field
+        return self._front.field if by_person else None
 
     def _typed(self, _: object, text: str) -> None:
         self._stir()
+        if self._front.field:
+            self._host.attended()
         self._keys.typed(text)
 
     def _dropped(self, _: object, path: bytes, *__: object) -> None:

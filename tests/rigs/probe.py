@@ -41,7 +41,7 @@ class Probe:
 
         def answer():
             # Not sys.stdin, whose lock a daemon thread must not hold at exit.
-            while line := os.read(0, 100):
+            while line := os.read(0, 65536):
                 Clock.schedule_once(partial(self._obey, line.decode().split()))
             os._exit(1)  # The test has gone.
 
@@ -113,7 +113,7 @@ class Probe:
             if seen := _overlap((x + left, y + bottom, width, height), clip):
                 yield self._thing("Target", target.text, seen, inside, None)
         children = widget.children
-        if kind in ("Reader", "Lobby") and widget.overlay.children:
+        if kind in ("Reader", "Lobby", "StaffFrame") and widget.overlay.children:
             children = widget.overlay.children[:1]
         for child in reversed(children):
             yield from self._things(child, box if kind == "Scroller" else clip, (*inside, kind))

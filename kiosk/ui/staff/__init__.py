@@ -1,0 +1,1 @@
+"""Staff mode: pages behind a PIN, in plain English whatever the visitor's language."""

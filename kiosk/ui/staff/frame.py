@@ -1,0 +1,147 @@
+"""Draws a staff page: a band with its title, its parts, and its buttons."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from weakref import WeakKeyDictionary
+
+from kivy.base import EventLoop
+from kivy.clock import Clock
+
+from kiosk.ui import shapes
+from kiosk.ui.box import LAST, Action, Box, Entering, column
+from kiosk.ui.field import Field
+from kiosk.ui.front import Front, Sheets
+from kiosk.ui.kit import Kit
+from kiosk.ui.scroller import Scroller
+from kiosk.ui.sheets import Size
+from kiosk.ui.staff.dialogs import Busy
+from kiosk.ui.staff.look import BAND
+from kiosk.ui.staff.page import Page
+from kiosk.ui.staff.widgets import Widgets
+from kiosk.ui.typeset import Font
+
+MakeSheet = Callable[[Kit, Size], Box]
+
+
+class StaffFrame(Front):
+    """It draws nothing until it has both a page and a size."""
+
+    def __init__(self, leave: Action) -> None:
+        super().__init__()
+        self.overlay = Sheets()
+        self._ground: Entering = Entering(0, 0)
+        self.add_widget(self._ground)
+        self.add_widget(self.overlay)
+        self._leave = leave
+        self._kit: Kit | None = None
+        self._page: Page | None = None
+        self._back: Action | None = None
+        self._scroller: Scroller | None = None
+        self._title = Box(0, 0)
+        self._making_way = False
+        self._places: WeakKeyDictionary[Page, float] = WeakKeyDictionary()
+        self._makers: WeakKeyDictionary[Box, MakeSheet] = WeakKeyDictionary()
+        self.refresh = Clock.create_trigger(self._refresh)
+
+    @property
+    def field(self) -> Field | None:
+        return self.overlay.field if self.overlay.children or not self._page else self._page.field
+
+    def escape(self) -> None:
+        (self.overlay.close_top if self.overlay.children else self._back or self._leave)()
+
+    def make_way(self, wanted: bool) -> None:
+        self._making_way, self._title.opacity = wanted, int(not wanted)
+
+    def show(self, page: Page, back: Action | None) -> None:
+        self._keep_place()
+        self._page, self._back = page, back
+        self._draw()
+        if self._ground.children:
+            self._ground.fade_in(self._ground.children[0], calm=True)
+
+    def open(self, make: MakeSheet) -> None:
+        """A sheet is made again when the window changes size."""
+        if self._kit:
+            self._makers[sheet := make(self._kit, self.size)] = make
+            # A sign may be gone again at once, and must not leave the page deaf.
+            (self.overlay.put if isinstance(sheet, Busy) else self.overlay.open)(sheet)
+
+    def end_busy(self) -> None:
+        for sheet in [each for each in self.overlay.children if isinstance(each, Busy)][-1:]:
+            self.overlay.remove_widget(sheet)
+
+    def rebuild(self, kit: Kit, size: Size) -> None:
+        self._keep_place()
+        self._kit, self.size, self._ground.size = kit, size, size
+        sheets = [(self._makers[s], getattr(s, "field", None)) for s in self.overlay.children]
+        self.overlay.rebuild(kit, size)
+        self._draw()
+        for make, typed in reversed(sheets):
+            self.open(make)
+            if typed and self.overlay.field:
+                self.overlay.field.set_value(typed.value)
+
+    def _refresh(self, _: float) -> None:
+        """Not under a finger, whose tap or drag would be lost."""
+        if EventLoop.touches:
+            self.refresh()
+        else:
+            self._keep_place()
+            self._draw()
+
+    def _keep_place(self) -> None:
+        if self._page and self._scroller:
+            self._places[self._page] = self._scroller.offset
+
+    def _draw(self) -> None:
+        if not (kit := self._kit) or not (page := self._page):
+            return
+        self.refresh.cancel()
+        metrics = kit.metrics
+        edge = metrics.px(24)
+        w = Widgets(kit, min(self.width - 2 * edge, metrics.px(1300)), 0)
+        whole = Box(*self.size)
+        with whole.canvas:
+            shapes.fill(kit.theme.page, whole.rect)
+        band, foot = self._band(kit, page.title), self._foot(w, list(page.actions(w)))
+        room = self.height - band.height - foot.height
+        parts = list(page.build(replace(w, height=room - 2 * metrics.gap)))
+        content = column(parts, w.gap, pad=metrics.gap)
+        content.width = w.width
+        self._scroller = Scroller(kit, content, self.width, room, kit.theme.page)
+        self._scroller.jump_to(self._places.get(page, 0))
+        whole.put(self._scroller, top=band.height)
+        whole.put(foot, top=band.height + room)
+        whole.put(band, top=0)
+        self._ground.clear_widgets()
+        self._ground.put(whole)
+
+    def _band(self, kit: Kit, title: str) -> Box:
+        metrics = kit.metrics
+        w, pad = Widgets(replace(kit, theme=BAND), self.width, 0), metrics.px(10)
+        band = Box(self.width, metrics.touch + 2 * pad)
+        band.rank = LAST
+        with band.canvas:
+            shapes.fill(BAND.page, band.rect)
+        start = metrics.px(24)
+        if self._back:
+            band.put(back := w.button("Back", self._back, icon="back"), pad)
+            start += back.width + pad
+        leave = w.button("Leave", self._leave)
+        font = Font(metrics.text(30), "sans", bold=True)
+        self._title = w.words(title, font, BAND.ink, self.width - start - leave.width - 2 * pad, 2)
+        self.make_way(self._making_way)
+        band.put(self._title, start)
+        band.put(leave, self.width - leave.width - pad)
+        return band
+
+    def _foot(self, w: Widgets, actions: list[Box]) -> Box:
+        if not actions:
+            return Box(0, 0)
+        buttons = w.buttons(*actions)
+        foot = Box(self.width, buttons.height + 2 * w.gap)
+        with foot.canvas:
+            shapes.fill(w.kit.theme.table, foot.rect)
+        foot.put(buttons, (self.width + w.width) / 2 - buttons.width)
+        return foot

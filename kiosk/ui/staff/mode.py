@@ -1,0 +1,172 @@
+"""One stay in staff mode: its pages, its jobs, and its end."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+from hardware.bus import Bus
+from kiosk.package.story import Story
+from kiosk.station.devices import Devices
+from kiosk.station.library import Edition
+from kiosk.station.store import StoreError
+from kiosk.station.unit import Unit
+from kiosk.ui.box import Action
+from kiosk.ui.staff.dialogs import Busy, Message, keyboard
+from kiosk.ui.staff.frame import StaffFrame
+from kiosk.ui.staff.look import Status
+from kiosk.ui.staff.page import Page
+
+T = TypeVar("T")
+
+WATCH_SECONDS = 0.5
+
+log = logging.getLogger(__name__)
+
+
+class StaffMode:
+    """The `Staff` that pages are given. It calls `leave` when it is to be closed."""
+
+    def __init__(
+        self, unit: Unit, bus: Bus, devices: Devices, edition: Edition, leave: Action
+    ) -> None:
+        self.unit, self.bus, self.devices, self.edition = unit, bus, devices, edition
+        self._leave = leave
+        self._pages: list[Page] = []
+        self._jobs: set[object] = set()
+        self._stirred_at = bus.clock()
+        self._watched: object = None
+        self.frame = StaffFrame(self.leave)
+
+    @property
+    def story(self) -> Story:
+        return self.edition.story
+
+    async def serve(self) -> None:
+        """Until cancelled. Meanwhile all that comes from the bus is the top page's."""
+        self.bus.set_fence(False)
+        try:
+            async with asyncio.TaskGroup() as group:
+                group.create_task(self._listen())
+                group.create_task(self._keep_watch())
+        finally:
+            self.frame.refresh.cancel()
+            self._guarded(self._pages[-1].hidden)
+            self.devices.want_for_staff(())
+
+    def open(self, page: Page) -> None:
+        self._turn_to([*self._pages, page])
+
+    def replace(self, page: Page) -> None:
+        self._turn_to([*self._pages[:-1], page])
+
+    def back(self) -> None:
+        if len(self._pages) > 1:
+            self._turn_to(self._pages[:-1])
+
+    def leave(self) -> None:
+        """Not in the middle of a job, whose end somebody must see."""
+        if not self._jobs:
+            self._leave()
+
+    def refresh(self) -> None:
+        self.frame.refresh()
+
+    def stir(self) -> None:
+        self._stirred_at = self.bus.clock()
+
+    def run(
+        self,
+        doing: str,
+        job: Callable[[], T] | Awaitable[T],
+        done: Callable[[T], object] | None = None,
+        *,
+        errors: tuple[type[Exception], ...] = (),
+    ) -> None:
+        self.frame.open(lambda kit, size: Busy(kit, size, doing))
+        work = asyncio.to_thread(job) if callable(job) else job
+        self._jobs.add(asyncio.create_task(self._work(work, done, errors)))
+
+    def tell(self, title: str, *paragraphs: str, status: Status = "good") -> None:
+        self.frame.open(lambda kit, size: Message(kit, size, title, paragraphs, status))
+
+    def confirm(self, question: str, words: str, yes: str, action: Action) -> None:
+        self.frame.open(
+            lambda kit, size: Message(kit, size, question, [words], None, (yes, action))
+        )
+
+    def ask(
+        self,
+        prompt: str,
+        answered: Callable[[str], object],
+        *,
+        value: str = "",
+        numeric: bool = False,
+    ) -> None:
+        def take(text: str) -> None:
+            answered(text)
+            self.refresh()
+
+        self.frame.open(lambda kit, size: keyboard(kit, size, prompt, take, value, numeric))
+
+    def _turn_to(self, pages: list[Page]) -> None:
+        if self._pages:
+            self._pages[-1].hidden()
+        self._pages, page = pages, pages[-1]
+        self.stir()
+        self.devices.want_for_staff(page.wants)
+        page.shown()
+        # It may have gone straight on to another.
+        if page is self._pages[-1]:
+            self._watched = page.watch()
+            self.frame.show(page, self.back if len(pages) > 1 else None)
+
+    async def _work(
+        self,
+        work: Awaitable[T],
+        done: Callable[[T], object] | None,
+        errors: tuple[type[Exception], ...],
+    ) -> None:
+        try:
+            try:
+                result = await work
+            finally:
+                self._jobs.discard(asyncio.current_task())
+                self.stir()
+                self.frame.end_busy()
+            if done:
+                done(result)
+            elif isinstance(result, str):
+                self.tell("Done", result)
+        except (StoreError, *errors) as error:
+            self.tell("That did not work", str(error), status="bad")
+        except OSError as error:
+            self.tell("That did not work", error.strerror or str(error), status="bad")
+        except Exception:
+            log.exception("A job in staff mode failed")
+            self.tell("That did not work", "It is a fault in Wayside, and is logged.", status="bad")
+        self.refresh()
+
+    async def _listen(self) -> None:
+        async for arrival in self.bus:
+            self._guarded(self._pages[-1].hear, arrival)
+            await asyncio.sleep(0)
+
+    async def _keep_watch(self) -> None:
+        while True:
+            await asyncio.sleep(WATCH_SECONDS)
+            self._guarded(self._look)
+            if self.bus.clock() - self._stirred_at > self._pages[-1].idle_seconds:
+                self.leave()
+
+    def _look(self) -> None:
+        before, self._watched = self._watched, self._pages[-1].watch()
+        if before != self._watched:
+            self.refresh()
+
+    def _guarded(self, call: Callable[..., object], *arguments: object) -> None:
+        """A fault in a page must not take the kiosk down."""
+        try:
+            call(*arguments)
+        except Exception:
+            log.exception("A staff page hit a fault and carried on")

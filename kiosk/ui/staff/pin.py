@@ -1,0 +1,109 @@
+"""Entering the PIN, and choosing one."""
+
+import math
+from collections.abc import Iterable
+
+from kiosk.station.pin import CHOOSING_SECONDS, LONGEST, SHORTEST, PinError, check_new
+from kiosk.ui.box import Action, Box
+from kiosk.ui.staff.page import Page, Staff
+from kiosk.ui.staff.pin_pad import PinPad
+from kiosk.ui.staff.widgets import Widgets
+
+_WHEN = f"in the first {CHOOSING_SECONDS // 60} minutes after the kiosk starts"
+
+
+class Gate(Page):
+    """The first page. It finds out which way in there is, and goes on to that."""
+
+    title = "Staff only"
+    idle_seconds = PinPad.idle_seconds
+
+    def __init__(self, staff: Staff, admit: Action) -> None:
+        super().__init__(staff)
+        self._admit = admit
+        self._is_shut = False
+
+    def shown(self) -> None:
+        pin = self.staff.unit.pin
+        self.staff.run("", lambda: (pin.is_set(), pin.may_be_chosen(), pin.next_try_at()), self._go)
+
+    def build(self, w: Widgets) -> Iterable[Box]:
+        if self._is_shut:
+            yield w.banner("This kiosk has no staff PIN yet.", "warning")
+            yield w.text(f"So that a visitor cannot claim it, a PIN can be chosen only {_WHEN}.")
+            yield w.text("Switch it off and on again, and come back here.")
+            yield w.note("From a shell, “wayside pin” sets one at any time.")
+
+    def _go(self, found: tuple[bool, bool, float]) -> None:
+        is_set, may_be_chosen, next_try_at = found
+        if is_set:
+            self.staff.replace(EnterPin(self.staff, self._admit, next_try_at))
+        elif may_be_chosen:
+            why = f"This kiosk has no PIN yet. One can be chosen here only {_WHEN}."
+            self.staff.replace(ChoosePin(self.staff, self._admit, why))
+        else:
+            self._is_shut = True
+
+
+class EnterPin(PinPad):
+    title = Gate.title
+    prompt = "Enter the PIN"
+    advice = "Not staff? Leave takes you back to the story."
+
+    def __init__(self, staff: Staff, admit: Action, next_try_at: float) -> None:
+        super().__init__(staff)
+        self._admit, self._next_try_at = admit, next_try_at
+
+    def watch(self) -> int:
+        """The seconds until another try."""
+        return max(0, math.ceil(self._next_try_at - self.staff.bus.clock()))
+
+    def build(self, w: Widgets) -> Iterable[Box]:
+        if seconds := self.watch():
+            wait = f"{seconds // 60}:{seconds % 60:02}"
+            self.complaint = f"Too many wrong tries. Try again in {wait}.", "waiting"
+        elif self.complaint and self.complaint[1] == "waiting":
+            self.complaint = None
+        return super().build(w)
+
+    def enter(self, digits: str) -> None:
+        pin = self.staff.unit.pin
+        self.staff.run("", lambda: (pin.attempt(digits), pin.next_try_at()), self._answer)
+
+    def _answer(self, answer: tuple[bool, float]) -> None:
+        right, self._next_try_at = answer
+        self.complaint = None if right else ("That is not the PIN.", "bad")
+        if right:
+            self._admit()
+
+
+class ChoosePin(PinPad):
+    title = "Staff PIN"
+
+    def __init__(self, staff: Staff, chosen: Action | None = None, why: str = "") -> None:
+        super().__init__(staff)
+        self._chosen = chosen or self._changed
+        self.advice = f"Use {SHORTEST} to {LONGEST} digits. {why}".strip()
+        self._first = ""
+
+    def build(self, w: Widgets) -> Iterable[Box]:
+        self.prompt = "Enter it again" if self._first else "Choose a PIN"
+        return super().build(w)
+
+    def enter(self, digits: str) -> None:
+        first, self._first, self.complaint = self._first, "", None
+        if not first:
+            try:
+                check_new(digits)
+                self._first = digits
+            except PinError as error:
+                self.complaint = str(error), "bad"
+        elif digits != first:
+            self.complaint = "Those two were not the same.", "bad"
+        else:
+            pin = self.staff.unit.pin
+            self.staff.run("Saving the PIN…", lambda: pin.set(digits), lambda _: self._chosen())
+
+    def _changed(self) -> None:
+        self.staff.back()
+        self.staff.tell("The PIN is changed")
