@@ -7,7 +7,10 @@ from kiosk.cli.loading import StoryPath, load_or_exit, printable
 
 def codes(path: StoryPath) -> None:
     """List the short code of each label and tag."""
-    from kiosk.rea.labels import labels_of
+    from kiosk.rea.labels import survey
 
-    for label in labels_of(load_or_exit(path).program):
+    found = survey(load_or_exit(path).program)
+    for label in found.labels:
         typer.echo(printable(f"{label.code:<6}  {label.kind:<4}  {label.value}  ({label.name})"))
+    for gap in found.gaps:
+        typer.echo(printable(str(gap)), err=True)

@@ -2,26 +2,22 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain, count, islice
 from zlib import crc32
 
-from kiosk.rea.expressions import Constant
-from kiosk.rea.instructions import AwaitInput
-from kiosk.rea.patterns import Pattern
 from kiosk.rea.program import Program
+from kiosk.rea.takers import KINDS, Role, Taker, Threat, takers_of
 
-KINDS = ("scan", "nfc")
+__all__ = ["KINDS", "Gap", "Label", "Survey", "labels_of", "meanings_of", "survey"]
 
-_SIMPLEST = (
-    (r"\((?:\?:)?([^()|]*)(?:\|[^()]*)?\)", r"\1"),
-    (r"\|.*|^\^|(?<!\\)\$$|\\b|(?:\.|\\[dws]|\[[^]]*\])[*?]", ""),
-    (r"(\\[dw]|(?<!\\)\.|\[[^]]*\])\{(\d{1,2})[^}]*\}", lambda m: m[1] * int(m[2])),
-    (r"(?:\\[dw]|(?<!\\)\.)\+?", "1"),
-    (r"(?<!\\)\[\\?([^]])[^]]*\]\+?", r"\1"),
-    (r"\\(.)", r"\1"),
-)
-"""Steps from a pattern towards the simplest value that fits it."""
+_MOST_VALUES = 120
+"""To try for one label."""
+
+Sharers = tuple[Taker, ...]
+"""Those that take the same values, and so have one label."""
 
 
 @dataclass(frozen=True)
@@ -31,46 +27,137 @@ class Label:
     value: str
     name: str
     """The first card, action or block that wants it."""
+    takers: Sharers = ()
+    caveat: str = ""
+
+
+@dataclass(frozen=True)
+class Gap:
+    """Something that can have no label of its own."""
+
+    taker: Taker
+    why: str
+
+    def __str__(self) -> str:
+        return f"No label for {self.taker}: {self.why}."
+
+
+@dataclass(frozen=True)
+class Survey:
+    labels: tuple[Label, ...]
+    gaps: tuple[Gap, ...]
+    codes: dict[tuple[str, str], str]
+    """By kind and value. The simplest value of a pattern has one even if it is no label's."""
 
 
 def labels_of(program: Program) -> list[Label]:
-    """A value that ends in a number of its own has that as its code. Others get six digits."""
-    wanted: dict[tuple[str, str], str] = {}
-    for kind, value, name in _wanted(program):
-        if value and kind in KINDS:
-            wanted.setdefault((kind, value), name)
-    numbers = {value: re.findall(r"(?<!\d)\d{3,6}$", value) for _, value in wanted}
-    uses = Counter(number for found in numbers.values() for number in found)
-    labels = []
-    for (kind, value), name in wanted.items():
-        own = [number for number in numbers[value] if uses[number] == 1]
-        digits = f"{crc32(value.casefold().encode(errors='replace')) % 1_000_000:06}"
-        labels.append(Label(own[0] if own else digits, kind, value, name))
-    return labels
+    return list(survey(program).labels)
 
 
-def _wanted(program: Program) -> Iterator[tuple[str, str | None, str]]:
-    for card in program.cards.values():
-        if card.trigger and not card.deck:
-            yield card.trigger, _sample(card.match), card.id
-        for kind, pattern in card.activations.items():
-            yield kind, _sample(pattern), card.id
-    for kind in KINDS:
-        for handler in program.handlers.get((kind, None), ()):
-            yield kind, handler.value or _sample(handler.match), f"{{on {kind}}}"
-    for routine in program.routines.values():
-        for block in routine.extents.values():
-            if isinstance(block, AwaitInput):
-                target = block.target.term if block.target else None
-                value = (
-                    str(target.value) if isinstance(target, Constant) else _sample(block.pattern)
-                )
-                yield block.kind, value, f"{{{block.kind}}}"
+def meanings_of(program: Program, code: str) -> list[tuple[str, str]]:
+    """The kind and value that a short code stands for. One card may take it as scan and as tag."""
+    return [meaning for meaning, its_code in survey(program).codes.items() if its_code == code]
 
 
-def _sample(pattern: Pattern | None) -> str | None:
-    if not pattern or len(value := pattern.source) > 200:
-        return None
-    for part, simpler in _SIMPLEST:
-        value = re.sub(part, simpler, value)
-    return value if pattern.search(value) else None
+@lru_cache(maxsize=4)
+def survey(program: Program) -> Survey:
+    """Finds for each taker a value that goes to it alone, or else the reason why there is none."""
+    takers = list(takers_of(program))
+    gaps = [Gap(t, "its target is known only as the story runs") for t in takers if t.target == ""]
+    groups = _grouped([taker for taker in takers if taker.target != ""])
+    chosen: list[tuple[Sharers, str, str]] = []
+    for group in groups:
+        match _best_value(group, groups):
+            case None:
+                gaps += [Gap(t, "no printable value was found that fits it") for t in group]
+            case Threat.ALWAYS, _, rival:
+                gaps += [Gap(taker, _clash(taker, rival)) for taker in group]
+            case threat, value, rival:
+                chosen.append((group, value, _caveat(threat, rival)))
+    simplest = [(group, value) for group in groups for value in islice(group[0].values(), 1)]
+    codes = _codes(simplest, [(group, value) for group, value, _ in chosen])
+    labels: dict[tuple[str, str], Label] = {}
+    for group, value, caveat in chosen:
+        key = group[0].kind, value
+        sharers = (*labels[key].takers, *group) if key in labels else group
+        labels[key] = Label(codes[key], *key, sharers[0].name, sharers, caveat)
+    return Survey(tuple(labels.values()), tuple(gaps), codes)
+
+
+def _grouped(takers: Sequence[Taker]) -> list[Sharers]:
+    """A block or a handler that takes anything needs a label only if there is no other."""
+    served = {taker.kind for taker in takers if taker.card or not taker.takes_anything}
+    groups: dict[object, list[Taker]] = {}
+    for taker in takers:
+        if taker.card or not taker.takes_anything or taker.kind not in served:
+            groups.setdefault((taker.kind, taker.taste), []).append(taker)
+    return list(map(tuple, groups.values()))
+
+
+def _best_value(group: Sharers, groups: Sequence[Sharers]) -> tuple[Threat, str, Taker] | None:
+    """The first of the least threatened, and the rival that threatens it."""
+    first, best = group[0], None
+    for value in islice(first.values(), _MOST_VALUES):
+        if not value.isprintable() or (value != value.strip() and not first.target):
+            continue
+        threats = (
+            (min(taker.threat_from(rival) for taker in group), rival)
+            for other in _fitting(groups, first.kind, value)
+            if other is not group
+            for rival in other
+        )
+        threat, rival = max(threats, key=lambda each: each[0], default=(Threat.NONE, first))
+        if best is None or threat < best[0]:
+            best = threat, value, rival
+        if threat == Threat.NONE:
+            break
+    return best
+
+
+def _fitting(groups: Sequence[Sharers], kind: str, value: str) -> Iterator[Sharers]:
+    lower = value.lower()
+    near = [group for group in groups if group[0].landmark in lower] if value.isascii() else groups
+    return (group for group in near if group[0].kind == kind and group[0].fits(value))
+
+
+def _clash(taker: Taker, rival: Taker) -> str:
+    if rival.threat_from(taker) <= Threat.LEFTOVERS:
+        return f"it gets only what others leave, since each value goes first to one such as {rival}"
+    cure = "Narrow that pattern, as with ^ and $" if rival.pattern else "Give that one a match="
+    if taker.role == rival.role == Role.CARD:
+        cure += f', or give "{taker.name}" the higher priority'
+    return f"each value that fits it could go to another, such as {rival}. {cure}"
+
+
+def _caveat(threat: Threat, rival: Taker) -> str:
+    if threat == Threat.LEFTOVERS:
+        return f"goes to {rival} whenever its own cannot take it"
+    if threat == Threat.NONE:
+        return ""
+    passing = {Role.BLOCK: "the story waits there", Role.OPTION: "that is on offer"}
+    return f"can go to {rival} while {passing.get(rival.role, 'the `when` of that holds')}"
+
+
+def _codes(
+    simplest: Sequence[tuple[Sharers, str]], chosen: Iterable[tuple[Sharers, str]]
+) -> dict[tuple[str, str], str]:
+    """A value that ends in a number of its own has that as its code. Others get six digits.
+
+    The simplest values choose first, so their codes hold however the search for others turns out.
+    """
+    uses = Counter(map(_number, {value for _, value in simplest}))
+    codes: dict[tuple[str, str], str] = {}
+    holders: dict[str, tuple[str, set[str]]] = {}
+    for group, value in chain(simplest, chosen):
+        holder = value.casefold(), {taker.name.replace("nfc}", "scan}") for taker in group}
+        own = [number] if (number := _number(value)) and uses[number] <= 1 else []
+        checksum = crc32(value.casefold().encode(errors="replace"))
+        wishes = chain(own, (f"{digits % 1_000_000:06}" for digits in count(checksum, 7919)))
+        if (group[0].kind, value) not in codes:
+            free = (code for code in wishes if holders.setdefault(code, holder) == holder)
+            codes[group[0].kind, value] = next(free)
+    return codes
+
+
+def _number(value: str) -> str:
+    return "".join(re.findall(r"(?<!\d)[0-9]{3,6}$", value))
