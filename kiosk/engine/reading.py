@@ -13,6 +13,7 @@ from kiosk.engine.chance import Chance
 from kiosk.engine.explanation import Explanation
 from kiosk.engine.hearing import Hearing
 from kiosk.engine.journey import Journey, Standing, standing_of
+from kiosk.engine.language.geography import Shape
 from kiosk.engine.language.values import from_json
 from kiosk.engine.machine import Machine
 from kiosk.engine.presenter import present, present_card, usable_kinds
@@ -183,6 +184,11 @@ class Reading:
         """None if the story has no places and no map."""
         self._machine.budget = Budget()
         return surveyor.trail(self._machine)
+
+    def areas(self) -> dict[str, Shape | None]:
+        """Of each of the story's zones and waypoints. None for one that is not known yet."""
+        self._machine.budget = Budget()
+        return surveyor.areas(self._machine)
 
     def apply(self, command: commands.Command) -> View:
         progress = self._progress

@@ -60,6 +60,12 @@ def trail(machine: Machine) -> Trail | None:
         )
 
 
+def areas(machine: Machine) -> dict[str, Shape | None]:
+    with machine.trial():
+        values = {name: machine.evaluate(area) for name, area in machine.program.places.items()}
+    return {name: area if isinstance(area, Shape) else None for name, area in values.items()}
+
+
 def places_ahead(machine: Machine) -> dict[str, Shape]:
     zones = {name: zone.area for name, zone in machine.state.zones.items() if not zone.inside}
     return (

@@ -17,7 +17,7 @@ from kiosk.engine.surroundings import Fix, Surroundings
 from kiosk.engine.surveyor import places_ahead
 from kiosk.rea.definitions import Card
 from kiosk.rea.instructions import AwaitInput, Wait, Watch
-from kiosk.rea.labels import KINDS, labels_of
+from kiosk.rea.labels import KINDS, meanings_of
 from kiosk.rea.sensors import SUPPLIED
 
 MOST_MOVES = 200
@@ -80,11 +80,7 @@ def type_code(progress: Progress, command: commands.TypeCode) -> None:
         if binding.code == digits or (binding.code and folded(binding.value) == folded(typed))
     ]
     meant.sort(key=lambda signal: signal.value != typed)
-    meant += [
-        commands.Input(label.kind, label.value)
-        for label in labels_of(machine.program)
-        if label.code == digits
-    ]
+    meant += [commands.Input(*meaning) for meaning in meanings_of(machine.program, digits)]
     signals = meant or [commands.Input(kind, typed) for kind in KINDS]
 
     def interest(signal: commands.Input) -> tuple[bool, ...]:

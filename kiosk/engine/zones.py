@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from kiosk.engine.language.geography import Shape
 from kiosk.engine.language.values import Value
 from kiosk.engine.machine import Machine
 from kiosk.engine.state import Frame, Zone
@@ -22,21 +21,21 @@ def track(machine: Machine) -> list[str]:
     if not (fix := machine.world.current_fix()):
         return entered
     for name, zone in state.zones.items():
-        if (inside := _is_inside(zone.area, fix, was_inside=zone.inside)) != zone.inside:
+        if (inside := is_inside(zone, fix)) != zone.inside:
             state.zones[name] = replace(zone, inside=inside)
             entered += [name] * inside
     were_at = state.at_places
     state.at_places = {
         name: were_at.get(name, False)
         for name, area in machine.bindings.places.items()
-        if _is_inside(area, fix, was_inside=name in were_at)
+        if is_inside(Zone(area, name in were_at), fix)
     }
     return entered + [name for name in state.at_places if name not in were_at]
 
 
-def _is_inside(area: Shape, fix: Fix, *, was_inside: bool) -> bool:
-    outside_by, error = area.outside_by(fix.point), fix.accuracy or 0
-    if was_inside:
+def is_inside(zone: Zone, fix: Fix) -> bool:
+    outside_by, error = zone.area.outside_by(fix.point), fix.accuracy or 0
+    if zone.inside:
         return outside_by <= max(LEAST_MARGIN, error + MARGIN_BEYOND_ERROR)
     return outside_by <= (0 if error <= VAGUEST_FIX else -error / 2)
 

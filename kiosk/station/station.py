@@ -83,6 +83,7 @@ class Station:
         self._taps: asyncio.Queue[Command] = asyncio.Queue(WAITING_TAPS)
         self._turn = asyncio.Lock()
         self._clock_read_at = self._saved_at = bus.clock()
+        self._paused_at: float | None = None
         resumed = self._resume(store.load_visit(story.package.id))
         self._take_up(resumed or self._begin(step=0))
         self._untold = self._reading.journey
@@ -133,11 +134,13 @@ class Station:
 
     async def run(self) -> None:
         """It may be cancelled and run again. The time between is no part of the story."""
-        self._clock_read_at = self._bus.clock()
-        self._bus.set_fence(self.view.fenced, self.view.listening_for)
+        if self._paused_at is not None:
+            self._clock_read_at += self._bus.clock() - self._paused_at
+            self._bus.set_fence(self.view.fenced, self.view.listening_for)
         try:
             await self._serve()
         finally:
+            self._paused_at = self._bus.clock()
             self._taps = asyncio.Queue(WAITING_TAPS)
 
     async def _serve(self) -> None:

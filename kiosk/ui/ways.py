@@ -112,7 +112,7 @@ class Ways:
         """A button's name is no secret. Another device's value may be, so it has to be typed."""
         kit, ways = self.kit, []
         name = kit.say("Press the button") if kind == "button" else spoken_name(kind).capitalize()
-        for value in presses(self.station.story.program, kind):
+        for value in presses(self.station.story.program, kind, self.station.bindings):
             if value == "":
                 ways.append(Extra("spark", name, partial(self._publish, kind, "")))
             elif value and kind == "button":
