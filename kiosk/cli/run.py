@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import sys
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
@@ -10,12 +12,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kiosk.cli.loading import load_or_exit
+from kiosk.cli.loading import give_up, printable
 from kiosk.cli.site import DataPath, SettingsPath, settings_or_exit
 
 if TYPE_CHECKING:
-    from kiosk.package.story import Story
+    from kiosk.station.installs import OwnStories
     from kiosk.station.settings import Settings
+    from kiosk.station.stock import Stock
+    from kiosk.station.store import Store
 
 
 def run(
@@ -23,7 +27,7 @@ def run(
         list[Path] | None,
         typer.Argument(
             help="A .rea file, a folder or a .reast archive. Several, or a folder of them, make "
-            "a shelf. Default: the one in the settings, or else the examples."
+            "a shelf. Default: what is installed, or the one in the settings, or the examples."
         ),
     ] = None,
     settings_path: SettingsPath = None,
@@ -43,37 +47,48 @@ def run(
         bool,
         typer.Option("--kiosk", help="Fall back on the last good story and settings, not give up."),
     ] = False,
+    watch: Annotated[
+        bool, typer.Option("--watch", help="Reload the story whenever it is saved.")
+    ] = False,
 ) -> None:
     """Open a story on the touchscreen."""
     import asyncio
     import logging
+    from threading import Thread
 
     from kiosk.station.disk import marked_running
-    from kiosk.station.library import Edition, Library
+    from kiosk.station.installs import OwnStories
+    from kiosk.station.settings.changes import with_changes
     from kiosk.station.store import Store, default_data_folder
     from kiosk.ui.window import NoDisplayError, open_window
 
     logging.basicConfig(format="%(levelname)s: %(message)s")
     flags = {"size": _parse_size(size), "fullscreen": fullscreen}
     settings = _settings(settings_path, (data or default_data_folder()) if unattended else None)
-    given = {name: value for name, value in flags.items() if value is not None}
-    settings = replace(settings, screen=settings.screen.model_copy(update=given))
     # Absolute, because a device's library may change the working directory.
     data = (data or settings.data or default_data_folder()).absolute()
+    start_again = _starter()
     named = story or ([settings.story] if settings.story else [])
-    stories, on_opened = _stories(named, data if unattended else None)
-    try:
-        window = open_window(settings.screen)
-    except NoDisplayError as error:
-        typer.echo(error, err=True)
-        raise typer.Exit(1) from None
+    own = OwnStories(named, data if unattended else None)
+    with closing(Store(data / "wayside.db")) as store:
+        stock = _stock(store, data, own, is_named=bool(story) or watch, watch=watch)
+        settings = with_changes(settings, store)
+        given = {name: value for name, value in flags.items() if value is not None}
+        settings = replace(settings, screen=settings.screen.model_copy(update=given))
+        try:
+            window = open_window(settings.screen)
+        except NoDisplayError as error:
+            typer.echo(error, err=True)
+            raise typer.Exit(1) from None
 
-    from kiosk.ui.app import Kiosk
+        from kiosk.ui.app import Kiosk
 
-    library = Library([Edition(loaded, path.absolute()) for path, loaded in stories.items()])
-    with closing(Store(data / "wayside.db")) as store, marked_running(data):
-        kiosk = Kiosk(window, library, store, settings, simulate=simulate, seed=seed)
-        asyncio.run(kiosk.run(on_opened))
+        with marked_running(data):
+            kiosk = Kiosk(window, stock.library, store, settings, simulate=simulate, seed=seed)
+            # A daemon, so that a long copy cannot hold up a shutdown.
+            asyncio.run(kiosk.run(Thread(target=own.keep_copies, daemon=True).start))
+    if stock.wants_restart:
+        start_again()
 
 
 def _settings(path: Path | None, last_good_in: Path | None) -> Settings:
@@ -85,44 +100,30 @@ def _settings(path: Path | None, last_good_in: Path | None) -> Settings:
     return settings_or_exit(path)
 
 
-def _stories(
-    named: list[Path], last_good_in: Path | None
-) -> tuple[dict[Path, Story], Callable[[], None]]:
-    """The stories to offer, and what to do once one is on the screen."""
-    import logging
+def _stock(store: Store, data: Path, own: OwnStories, *, is_named: bool, watch: bool) -> Stock:
+    from kiosk.package import PackageError
+    from kiosk.station.installs.watch import Watch
+    from kiosk.station.stock import Stock
 
-    from kiosk.examples import examples
-    from kiosk.station.library import stories_at
+    def tell(line: str) -> None:
+        typer.echo(printable(line), err=True)
 
-    paths = [path for each in named for path in stories_at(each)]
-    if paths and last_good_in:
-        stories, keep_copies = _or_last_good(paths, last_good_in)
-        if stories:
-            return stories, keep_copies
-        logging.getLogger(__name__).warning("No story can be started, so the example is in use")
-        paths = []
-    return {each: load_or_exit(each) for each in paths or examples()}, lambda: None
+    try:
+        watcher = Watch(own, tell) if watch else None
+        return Stock.open(store, data, own, is_named=is_named, watch=watcher)
+    except PackageError as error:
+        give_up(str(error))
 
 
-def _or_last_good(paths: list[Path], data: Path) -> tuple[dict[Path, Story], Callable[[], None]]:
-    from threading import Thread
+def _starter() -> Callable[[], None]:
+    """Runs the same command again, as the same process, so it needs no service to do that."""
+    folder, environment = Path.cwd(), dict(os.environ)
 
-    from kiosk.station.last_good import LastGoodStory
+    def start() -> None:
+        os.chdir(folder)
+        os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], environment)
 
-    stories, sound = {}, []
-    for path in map(Path.absolute, paths):
-        last_good = LastGoodStory(data, f"shelf-{path.name}" if len(paths) > 1 else "story")
-        if opened := last_good.open(path):
-            stories[opened[0]] = opened[1]
-        if path in stories:
-            sound.append((last_good, path))
-
-    def keep_copies() -> None:
-        for last_good, path in sound:
-            last_good.keep(path)
-
-    # A daemon, so that a long copy cannot hold up a shutdown.
-    return stories, Thread(target=keep_copies, daemon=True).start
+    return start
 
 
 def _parse_size(text: str | None) -> tuple[int, int] | None:

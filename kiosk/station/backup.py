@@ -6,6 +6,7 @@ It is a ZIP archive of `backup.json`, the database without its visits, and `stor
 import errno
 import json
 import shutil
+import socket
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
@@ -22,7 +23,7 @@ from kiosk.package.folder import text_name
 from kiosk.package.limits import MEGABYTE
 from kiosk.station.copying import flush_tree, need_room, story_files
 from kiosk.station.disk import replacing
-from kiosk.station.installs import InstallError, Installs
+from kiosk.station.installs import InstallError, Installs, names_of
 from kiosk.station.installs.ledger import Lineup, in_plain_words
 from kiosk.station.library import Edition
 from kiosk.station.settings import Settings
@@ -60,6 +61,24 @@ class Backup:
     """Its rows, in today's format, and with its settings laid over this unit's."""
     set_aside: Sequence[str]
     """Why each setting that does not fit this unit is left out."""
+
+    @property
+    def description(self) -> str:
+        stories = names_of(self.editions) or "no story"
+        return f"the backup of {self.made.day} {self.made:%B %Y}, with {stories}"
+
+
+def todays_name() -> str:
+    return f"{socket.gethostname().partition('.')[0]}-{date.today()}{SUFFIX}"
+
+
+def is_backup(path: Path) -> bool:
+    """By its first bytes, so a damaged one counts."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return _CONTENTS.encode() in file.read(64)
+    return False
 
 
 def back_up(installs: Installs, settings: Settings, path: Path) -> Sequence[Edition]:
@@ -103,7 +122,7 @@ def restore(installs: Installs, settings: Settings, backup: Backup) -> Path:
         kept.parent.mkdir(exist_ok=True)
         flush_tree(kept.parent)
         _write(installs.store, settings, installs.shown(), kept)
-        lineup = installs.lineup_of(backup.editions) if backup.editions else Lineup()
+        lineup = installs.lineup_of(backup.editions, "Restored") if backup.editions else Lineup()
         with installs.switching(lineup, restore=True) as database:
             for table in site_tables(database):
                 database.execute(f'DELETE FROM "{table}"')
@@ -122,7 +141,7 @@ def replaced(installs: Installs) -> list[Path]:
 
 
 def _replaced_folder(installs: Installs) -> Path:
-    return installs.copies.folder.with_name("replaced")
+    return installs.data / "replaced"
 
 
 def _write(store: Store, settings: Settings, editions: Sequence[Edition], path: Path) -> None:
@@ -153,11 +172,10 @@ def _write(store: Store, settings: Settings, editions: Sequence[Edition], path: 
 @contextmanager
 def _archive(path: Path) -> Iterator[zipfile.ZipFile]:
     with path.open("rb") as file:
-        is_ours = _CONTENTS.encode() in file.read(64)
         try:
             archive = zipfile.ZipFile(file)
         except _DAMAGE:
-            raise _damaged(path) if is_ours else _foreign(path) from None
+            raise _damaged(path) if is_backup(path) else _foreign(path) from None
         try:
             yield archive
         except _DAMAGE as error:

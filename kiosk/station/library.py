@@ -14,14 +14,14 @@ _OF_A_STORY = ("manifest.json", "reast.json", "story", "deck")
 def stories_at(path: Path) -> list[Path]:
     """The stories in a folder of them, by name. Any other path is taken for one story."""
     with suppress(OSError, ValueError):
-        if not _is_story_folder(path):
+        if not is_story_folder(path):
             entries = sorted(path.glob("[!.]*"))
-            if found := [e for e in entries if e.suffix.lower() == ".reast" or _is_story_folder(e)]:
+            if found := [e for e in entries if e.suffix.lower() == ".reast" or is_story_folder(e)]:
                 return found
     return [path]
 
 
-def _is_story_folder(path: Path) -> bool:
+def is_story_folder(path: Path) -> bool:
     names = (entry.name.lower() for entry in path.glob("[!.]*"))
     return any(name in _OF_A_STORY or name.endswith(".rea") for name in names)
 

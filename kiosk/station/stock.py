@@ -7,10 +7,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from kiosk.package import PackageError
-from kiosk.station.installs import InstallError, Installs
+from kiosk.station.installs import InstallError, Installs, OwnStories
 from kiosk.station.installs.ledger import Ledger
+from kiosk.station.installs.named import Named, read_named, write_named
 from kiosk.station.installs.watch import Watch
 from kiosk.station.library import Edition, Library
+from kiosk.station.store import Store
 
 LOOK_SECONDS = 0.5
 
@@ -26,8 +28,8 @@ class Stock:
         self.library, self.installs = library, installs
         self.wants_restart = False
         """A backup was restored, and its settings need the kiosk to start again."""
+        self.ledger = Ledger()
         self._watch = watch
-        self._ledger = Ledger()
         self._resumes_copies = True
         self._listeners: list[Callable[[], None]] = []
         self._looking = asyncio.Lock()
@@ -38,20 +40,30 @@ class Stock:
 
     @classmethod
     def open(
-        cls, installs: Installs, watch: Watch | None = None, *, resumes_copies: bool = True
+        cls,
+        store: Store,
+        data: Path,
+        own: OwnStories,
+        *,
+        is_named: bool = False,
+        watch: Watch | None = None,
     ) -> "Stock":
-        """A damaged copy gives way to the story before it. Raises `PackageError`."""
-        ledger, editions = Ledger(), None
+        """What is installed wins, unless the command line names `own`. Raises `PackageError`."""
+        ledger = Ledger()
         try:
-            ledger = installs.ledger()
-            if ledger.current.copies:
-                editions = installs.editions(ledger.current)
+            ledger = Installs(store, data, own).ledger()
         except InstallError as error:
-            log.error("%s. An earlier story is in use", str(error).rstrip("."))
-            with suppress(InstallError):
-                editions = installs.editions(ledger.other) if ledger.other else None
-        stock = cls(Library(editions or installs.own.editions), installs, watch)
-        stock._ledger, stock._resumes_copies = ledger, resumes_copies
+            log.error("%s", error)
+        named = Named([path.absolute() for path in own.named], ledger.turn) if is_named else None
+        installs = Installs(store, data, own, named and named.turn)
+        if named and ledger.current.copies:
+            log.warning("%s is installed, but another story is named", ledger.current.title)
+            ledger = installs.ledger()
+        stock = cls(Library(_first_that_opens(installs, ledger)), installs, watch)
+        before = read_named(data)
+        stock.ledger = ledger
+        stock._resumes_copies = not named or bool(before and before.paths == named.paths)
+        write_named(data, named)
         return stock
 
     def subscribe(self, listener: Callable[[], None]) -> None:
@@ -65,7 +77,7 @@ class Stock:
         with suppress(PackageError):
             if self.installs and (name := self.installs.copies.name_of(path)):
                 return self.installs.copies.open(name) if self._resumes_copies else None
-            if self.installs and self._ledger.current.copies:
+            if self.installs and self.ledger.current.copies:
                 return next((own for own in self.installs.own.editions if own.path == path), None)
         return None
 
@@ -92,9 +104,9 @@ class Stock:
         is_saved = bool(self._watch and self._watch.reload())
         with suppress(InstallError):
             ledger = self.installs.ledger()
-            if ledger.turn > self._ledger.turn or is_saved:
-                self.wants_restart |= ledger.restores > self._ledger.restores
-                self._ledger = ledger
+            if ledger.turn > self.ledger.turn or is_saved:
+                self.wants_restart |= ledger.restores > self.ledger.restores
+                self.ledger = ledger
                 try:
                     return Library(self.installs.editions(ledger.current))
                 except InstallError as error:
@@ -103,3 +115,15 @@ class Stock:
 
     def _offered_at(self, path: Path) -> Edition | None:
         return next((each for each in self.library.editions if each.path == path), None)
+
+
+def _first_that_opens(installs: Installs, ledger: Ledger) -> list[Edition]:
+    """A damaged copy gives way to the story before it."""
+    for lineup in (ledger.current, ledger.other):
+        if not lineup or not lineup.copies:
+            break
+        try:
+            return installs.editions(lineup)
+        except InstallError as error:
+            log.error("An installed story is passed over: %s", error)
+    return installs.own.editions

@@ -5,12 +5,14 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 
 from kiosk.examples import examples
 from kiosk.package import PackageError, open_package
+from kiosk.station.bindings import carry_over
 from kiosk.station.copying import copy_story
-from kiosk.station.installs.checks import Update, check
+from kiosk.station.installs.checks import Update, check, names_of
 from kiosk.station.installs.copies import Copies
 from kiosk.station.installs.ledger import (
     LEDGER,
@@ -22,7 +24,7 @@ from kiosk.station.installs.ledger import (
     read_ledger,
     write_ledger,
 )
-from kiosk.station.installs.orphans import carry_over, orphans
+from kiosk.station.installs.orphans import orphans, successions
 from kiosk.station.installs.own import OwnStories
 from kiosk.station.library import Edition, stories_at
 from kiosk.station.store import Store, StoreError
@@ -39,8 +41,20 @@ class Installs:
     def __init__(
         self, store: Store, data: Path, own: OwnStories, named_at: int | None = None
     ) -> None:
-        self.store, self.own, self.named_at = store, own, named_at
+        self.store, self.data, self.own = store, data, own
         self.copies = Copies(data)
+        self._named_at = named_at
+
+    @property
+    def caveat(self) -> str | None:
+        """What staff must know before they count on a switch."""
+        if self._named_at is None:
+            return None
+        named = ", ".join(path.name for path in self.own.paths)
+        return (
+            f"This kiosk's command line names {named}, so a restart goes back to that. "
+            "For an update to last, start it with no story named."
+        )
 
     def ledger(self) -> Ledger:
         rows = self.store.rows("SELECT json FROM site WHERE name = ?", LEDGER)
@@ -83,9 +97,10 @@ class Installs:
             kept = _kept(shown, update.editions, update.beside)
             new = {_slot(each): each for each in update.editions}
             placed = [each if each in kept else new.pop(_slot(each), None) for each in shown]
-            lineup = self.lineup_of([*filter(None, placed), *new.values()])
+            lineup = self.lineup_of([*filter(None, placed), *new.values()], "Installed")
             with self.switching(lineup) as database:
-                carry_over(database, [each for each in shown if each not in kept], update.editions)
+                for pair in successions([e for e in shown if e not in kept], update.editions):
+                    carry_over(database, *pair)
 
     def roll_back(self, *, to_own: bool = False) -> list[Edition]:
         """Doing it again goes forward. Returns what is shown now."""
@@ -95,12 +110,15 @@ class Installs:
             if lineup is None or lineup == ledger.current:
                 raise InstallError("There is no other story to go back to.")
             editions = self.editions(lineup)
+            lineup = replace(lineup, title=names_of(editions))
             with self.switching(lineup, back=to_own or not ledger.rolled_back):
                 return editions
 
-    def lineup_of(self, editions: Sequence[Edition]) -> Lineup:
+    def lineup_of(self, editions: Sequence[Edition], how: str) -> Lineup:
         names = [self.copies.name_of(each.path) for each in editions]
-        return Lineup(tuple(filter(None, names)), with_own=None in names)
+        now = datetime.now()
+        origin = f"{how} on {now.day} {now:%B %Y at %H:%M}"
+        return Lineup(tuple(filter(None, names)), None in names, names_of(editions), origin)
 
     @contextmanager
     def changing(self, failure: str) -> Iterator[None]:
@@ -116,13 +134,17 @@ class Installs:
         self, lineup: Lineup, *, back: bool = False, restore: bool = False
     ) -> Iterator[sqlite3.Connection]:
         """The switch, and whatever else is written with it, is one commit."""
+        title = names_of(self.shown()) or "the story before"
         with self.store.transaction() as database:
-            ledger = self._in_force(read_ledger(database))
+            old = self._in_force(read_ledger(database))
             yield database
-            write_ledger(database, ledger.switched(lineup, back=back, restore=restore))
+            other = replace(old.current, title=title)
+            write_ledger(
+                database, Ledger(lineup, other, back, old.turn + 1, old.restores + restore)
+            )
 
     def _in_force(self, ledger: Ledger) -> Ledger:
-        if ledger.turn != self.named_at or ledger.current == Lineup():
+        if ledger.turn != self._named_at or ledger.current == Lineup():
             return ledger
         return replace(ledger, current=Lineup(), other=ledger.current, rolled_back=True)
 

@@ -4,7 +4,7 @@ import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Literal
 
 from pydantic import TypeAdapter, ValidationError
@@ -37,6 +37,9 @@ class Lineup:
     copies: tuple[str, ...] = ()
     with_own: bool = True
     """Whether the kiosk's own stories stay on the shelf, where no copy takes their place."""
+    title: str = field(default="", compare=False)
+    origin: str = field(default="It came with the kiosk", compare=False)
+    """Tells staff one version from another."""
 
 
 @dataclass(frozen=True)
@@ -49,9 +52,6 @@ class Ledger:
     """Counts the switches."""
     restores: int = 0
     format: Literal[1] = 1
-
-    def switched(self, lineup: Lineup, *, back: bool = False, restore: bool = False) -> "Ledger":
-        return Ledger(lineup, self.current, back, self.turn + 1, self.restores + restore)
 
 
 def read_ledger(database: sqlite3.Connection) -> Ledger:

@@ -1,0 +1,32 @@
+"""`wayside backup`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kiosk.cli.installing import installs_or_exit, say
+from kiosk.cli.loading import give_up
+from kiosk.cli.site import DataPath, SettingsPath
+
+
+def backup(
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="Such as hall.wayside, or a folder to put it in.")
+    ],
+    settings_path: SettingsPath = None,
+    data: DataPath = None,
+) -> None:
+    """Save the stories, bindings, journal, PIN and settings in one file."""
+    import os
+
+    from kiosk.station.backup import back_up, is_backup, todays_name
+    from kiosk.station.installs import names_of
+
+    if os.path.isdir(file):  # noqa: PTH112 (Path.is_dir raises in a closed folder)
+        file /= todays_name()
+    if os.path.lexists(file) and not is_backup(file):
+        give_up(f"{file} is not a backup, so it is not overwritten. Choose another name.")
+    with installs_or_exit(settings_path, data) as (installs, settings):
+        editions = back_up(installs, settings, file)
+    say(f"Saved {file}, with {names_of(editions)}.")

@@ -1,0 +1,36 @@
+"""`wayside install`."""
+
+from typing import Annotated
+
+import typer
+
+from kiosk.cli.installing import installs_or_exit, say, say_when
+from kiosk.cli.loading import StoryPath
+from kiosk.cli.site import DataPath, SettingsPath
+
+
+def install(
+    story: StoryPath,
+    beside: Annotated[
+        bool | None,
+        typer.Option(
+            "--add/--only",
+            help="Keep the kiosk's other stories, or take them off. Default: a shelf keeps them.",
+        ),
+    ] = None,
+    settings_path: SettingsPath = None,
+    data: DataPath = None,
+) -> None:
+    """Check a story, and switch the kiosk to it between visitors."""
+    from kiosk.station.installs import names_of
+
+    with installs_or_exit(settings_path, data) as (installs, _):
+        update = installs.prepare(story, beside=beside)
+        installs.switch(update)
+        for warning in update.warnings:
+            say(f"Warning: {warning}")
+        for orphan in update.orphans:
+            say(f"Left without a card: the {orphan}")
+        instead = f" in place of {names_of(update.replaces)}" if update.replaces else ""
+        say(f"Installed {names_of(update.editions)}{instead}. To go back: wayside rollback")
+        say_when(installs)

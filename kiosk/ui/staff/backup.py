@@ -1,0 +1,77 @@
+"""Backing up to a stick, and restoring from one."""
+
+import asyncio
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+
+from kiosk.station import backup, usb
+from kiosk.station.installs import InstallError, Installs
+from kiosk.station.settings.changes import with_changes
+from kiosk.ui.box import Box
+from kiosk.ui.staff.page import Page
+from kiosk.ui.staff.stick import choose_file, tell_saved
+from kiosk.ui.staff.update import FIXED
+from kiosk.ui.staff.widgets import Widgets
+
+_ERRORS = (InstallError, usb.StickError)
+
+
+class BackupPage(Page):
+    title = "Back up and restore"
+
+    def build(self, w: Widgets) -> Iterable[Box]:
+        stock = self.staff.unit.stock
+        if not (installs := stock.installs):
+            yield w.note(FIXED)
+            return
+        if stock.wants_restart:
+            yield w.banner("Restored. Tap Leave, and the kiosk starts again as that unit.", "good")
+        save, open_it = partial(self._back_up, installs), partial(self._open, installs)
+        choose = partial(choose_file, self.staff, "backup", (backup.SUFFIX,), open_it)
+        holds = "The story, bindings, visit counts, PIN and settings, in one file."
+        yield w.row("Back up to a USB stick", holds, save, icon="stick")
+        yield w.row(
+            "Restore from a USB stick", "Turns this unit into that one.", choose, icon="load"
+        )
+        if stock.ledger.restores:
+            undo = partial(open_it, None)
+            yield w.row(
+                "Undo the last restore", "Brings back what it replaced.", undo, icon="again"
+            )
+
+    def _back_up(self, installs: Installs) -> None:
+        def save() -> Path:
+            path = usb.free_path(backup.todays_name())
+            backup.back_up(installs, self.staff.unit.settings, path)
+            return path
+
+        self.staff.run("Backing up…", save, partial(tell_saved, self.staff), errors=_ERRORS)
+
+    def _open(self, installs: Installs, path: Path | None) -> None:
+        def check() -> backup.Backup:
+            if not (found := [path] if path else backup.replaced(installs)):
+                raise InstallError("What the last restore replaced is no longer on this unit.")
+            return backup.open_backup(installs, self.staff.unit.settings, found[0])
+
+        self.staff.run("Checking the backup…", check, partial(self._ask, installs), errors=_ERRORS)
+
+    def _ask(self, installs: Installs, opened: backup.Backup) -> None:
+        words = [
+            f"This is {opened.description}.",
+            "It replaces this unit's story, bindings, visit counts, PIN and settings.",
+            *(f"Left out: {why}" for why in opened.set_aside),
+        ]
+        restore = partial(self._restore, installs, opened)
+        self.staff.confirm("Restore this backup?", " ".join(words), "Restore", restore)
+
+    def _restore(self, installs: Installs, opened: backup.Backup) -> None:
+        unit = self.staff.unit
+
+        async def work() -> None:
+            await asyncio.to_thread(backup.restore, installs, unit.settings, opened)
+            # A second backup before the restart must not mix the two units.
+            unit.settings = await asyncio.to_thread(with_changes, unit.settings, unit.store)
+            await unit.stock.refresh()
+
+        self.staff.run("Restoring…", work(), errors=_ERRORS)

@@ -1,0 +1,109 @@
+"""Installing a story from a stick, and going back."""
+
+import asyncio
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from pathlib import Path
+
+from kiosk.package.layout import MANIFEST
+from kiosk.station.installs import InstallError, Installs, Update, names_of
+from kiosk.station.library import is_story_folder
+from kiosk.ui.box import Box
+from kiosk.ui.staff.page import Page, Staff
+from kiosk.ui.staff.stick import choose_file
+from kiosk.ui.staff.widgets import Widgets
+
+MOST_LISTED = 20
+FIXED = "This kiosk's story is fixed."
+_SUFFIXES = (".reast", ".rea", ".zip")
+
+
+class UpdatePage(Page):
+    title = "Update the story"
+    _news = ""
+
+    def build(self, w: Widgets) -> Iterable[Box]:
+        stock = self.staff.unit.stock
+        installs, ledger = stock.installs, stock.ledger
+        if self._news:
+            yield w.banner(self._news, "good")
+        yield w.row(names_of(stock.library.editions), f"In use. {ledger.current.origin}.")
+        if not installs:
+            yield w.note(FIXED)
+            return
+        if other := ledger.other:
+            way = "Go forward" if ledger.rolled_back else "Go back"
+            go = partial(self.switch, installs.roll_back)
+            yield w.row(f"{way} to {other.title}", f"{other.origin}.", go, icon="again")
+        choose = partial(self._choose, installs)
+        yield w.row("Install from a USB stick", "The story is checked first.", choose, icon="stick")
+        if installs.caveat:
+            yield w.banner(installs.caveat, "warning")
+
+    def hidden(self) -> None:
+        self._news = ""
+
+    def watch(self) -> object:
+        return self.staff.unit.stock.library
+
+    def switch(self, job: Callable[[], object]) -> None:
+        async def work() -> None:
+            await asyncio.to_thread(job)
+            await self.staff.unit.stock.refresh()
+            shown = names_of(self.staff.unit.stock.library.editions)
+            self._news = f"The next visitor gets {shown}."
+
+        self.staff.run("Switching…", work(), errors=(InstallError,))
+
+    def _choose(self, installs: Installs) -> None:
+        check = partial(self._check, installs)
+        choose_file(self.staff, "story", _SUFFIXES, check, folders=_is_one_story)
+
+    def _check(self, installs: Installs, path: Path) -> None:
+        def checked(update: Update) -> None:
+            install = partial(self.switch, partial(installs.switch, update))
+            self.staff.open(_Checked(self.staff, update, install))
+
+        job = partial(installs.prepare, path)
+        self.staff.run("Copying and checking…", job, checked, errors=(InstallError,))
+
+
+class _Checked(Page):
+    title = "Install this story?"
+
+    def __init__(self, staff: Staff, update: Update, install: Callable[[], None]) -> None:
+        super().__init__(staff)
+        self._update, self._install = update, install
+
+    def build(self, w: Widgets) -> Iterable[Box]:
+        update = self._update
+        place = f"replaces {names_of(update.replaces)}" if update.replaces else "joins the shelf"
+        yield w.banner(f"{names_of(update.editions)} passed the check, and {place}.", "good")
+        yield w.note("You can pull the stick out now. A visit in progress finishes as it began.")
+        if update.orphans:
+            yield w.heading("Bindings that will have no card")
+            yield from _listed(w, [f"The {orphan}" for orphan in update.orphans])
+            yield w.note("They are kept, and work again if you go back.")
+        if update.warnings:
+            yield w.heading("Warnings for its author")
+            yield from _listed(w, update.warnings)
+
+    def actions(self, w: Widgets) -> Iterable[Box]:
+        yield w.button("Cancel", self.staff.back)
+        yield w.button("Install", self._go, main=True)
+
+    def _go(self) -> None:
+        self.staff.back()
+        self._install()
+
+
+def _listed(w: Widgets, lines: Sequence[str]) -> Iterable[Box]:
+    yield from (w.banner(line, "warning") for line in lines[:MOST_LISTED])
+    if more := lines[MOST_LISTED:]:
+        yield w.note(f"And {len(more)} more.")
+
+
+def _is_one_story(folder: Path) -> bool:
+    """Loose `.rea` files with no manifest are several stories, or versions, to choose from."""
+    loose = list(folder.glob("[!.]*.[rR][eE][aA]"))
+    return is_story_folder(folder) and (len(loose) < 2 or (folder / MANIFEST).exists())
