@@ -84,7 +84,7 @@ class StaffFrame(Front):
 
     def _refresh(self, _: float) -> None:
         """Not under a finger, whose tap or drag would be lost."""
-        if EventLoop.touches:
+        if any(event.is_touch for event in EventLoop.touches):
             self.refresh()
         else:
             self._keep_place()
