@@ -61,7 +61,7 @@ def find_beside(root: Path, name: str) -> File | None:
         return None
     for path in _matches(root, root, names.segments(name)):
         if path.is_file():
-            return disk_file(path, root, names.tidy(name))
+            return disk_file(path, root, names.tidy(text_name(str(path.relative_to(root)))))
     return None
 
 

@@ -21,24 +21,27 @@ from kiosk.rea.records import Record
 _ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08")
 
 
-def open_package(path: Path) -> Package:
-    """Opens a `.rea` file, a folder or a `.reast` archive. Raises only `PackageError`."""
+def open_package(path: Path, *, verify: bool = True) -> Package:
+    """Opens a `.rea` file, a folder or a `.reast` archive. Raises only `PackageError`.
+
+    Without `verify`, a folder's integrity hashes are ignored: it is about to get new ones.
+    """
     try:
         if "\0" in str(path):
             raise PackageError("pkg/loader-fetch-failed", str(path), "is not a possible file name")
         mode = path.stat().st_mode
         if stat.S_ISDIR(mode):
-            return _open_listing(list_folder(path), path)
+            return _open_listing(list_folder(path), path, verify)
         if not stat.S_ISREG(mode):
             raise PackageError("pkg/loader-fetch-failed", str(path), "is not a file or a folder")
         if path.name.lower() == layout.MANIFEST:
-            return _open_listing(list_folder(path.parent), path.parent)
-        return _open_archive(path) if _is_archive(path) else _open_lone_file(path)
+            return _open_listing(list_folder(path.parent), path.parent, verify)
+        return _open_archive(path) if is_archive(path) else _open_lone_file(path)
     except OSError as error:
         raise unreadable(str(error.filename or path), error) from error
 
 
-def _is_archive(path: Path) -> bool:
+def is_archive(path: Path) -> bool:
     with path.open("rb") as stream:
         # By suffix too, or a failed download's error page would be played as prose.
         return stream.read(4) in _ZIP_SIGNATURES or path.suffix.lower() in (".reast", ".zip")
@@ -48,7 +51,7 @@ def _open_archive(path: Path) -> Package:
     from kiosk.package.archive import list_archive, verify_checksums
 
     listing = list_archive(path)
-    package = _open_listing(listing, path)
+    package = _open_listing(listing, path, verify=True)
     verify_checksums(listing)
     return package
 
@@ -59,7 +62,7 @@ def _open_lone_file(path: Path) -> Package:
     root = real(path).parent
     records: list[Record] = []
     story = read_text(disk_file(path, root, text_name(path.name)), records)
-    title = _title_from(path)
+    title = title_from(path)
     return Package(
         id=_id_from(title),
         title=title,
@@ -77,16 +80,24 @@ def _find_within_limits(root: Path, name: str) -> File | None:
     return file
 
 
-def _open_listing(listing: Listing, path: Path) -> Package:
+def _open_listing(listing: Listing, path: Path, verify: bool) -> Package:
     listing = layout.unwrap(listing)
     manifest = listing.find(layout.MANIFEST)
-    package = _open_described(listing, path, manifest) if manifest else _open_flat(listing, path)
+    package = (
+        _open_described(listing, path, manifest, verify) if manifest else _open_flat(listing, path)
+    )
     for file in listing:
         check_image(file)
     records = list(package.records)
     modules = [read_text(file, records) for file in listing if file.name.lower().endswith(".rext")]
     values = presets.read_presets(found, records) if (found := listing.find(presets.NAME)) else {}
-    return replace(package, modules=tuple(modules), presets=values, records=tuple(records))
+    return replace(
+        package,
+        modules=tuple(modules),
+        presets=values,
+        records=tuple(records),
+        file_names=tuple(file.path for file in listing),
+    )
 
 
 def _open_flat(listing: Listing, path: Path) -> Package:
@@ -94,7 +105,7 @@ def _open_flat(listing: Listing, path: Path) -> Package:
     parts = layout.unlisted_parts(listing, str(path), flat=True)
     cards = layout.cards(listing, layout.every_deck(listing), parts, records)
     records += layout.left_out(listing, {*parts, *cards}, flat=True)
-    title = _title_from(path)
+    title = title_from(path)
     return Package(
         id=_id_from(title),
         title=title,
@@ -105,7 +116,7 @@ def _open_flat(listing: Listing, path: Path) -> Package:
     )
 
 
-def _open_described(listing: Listing, path: Path, manifest_file: File) -> Package:
+def _open_described(listing: Listing, path: Path, manifest_file: File, verify: bool) -> Package:
     from kiosk.package.integrity import check_integrity
     from kiosk.package.manifest import read_manifest
 
@@ -115,14 +126,15 @@ def _open_described(listing: Listing, path: Path, manifest_file: File) -> Packag
     parts = parts or layout.unlisted_parts(listing, str(path), flat=False)
     cards = layout.cards(listing, manifest.decks, parts, records)
     records += layout.left_out(listing, {*parts, *cards}, flat=False)
-    check_integrity(listing, manifest.integrity, manifest_file.where)
+    if verify:
+        check_integrity(listing, manifest.integrity, manifest_file.where)
 
     cover = listing.find(manifest.cover)
     if manifest.cover and not cover:
         message = f'The cover "{manifest.cover}" is not in the package.'
         records.append(Record("env/missing-image", "degraded", manifest_file.path, 1, 1, message))
 
-    title = manifest.title or _title_from(path)
+    title = manifest.title or title_from(path)
     return Package(
         id=manifest.id or _id_from(title),
         declared_id=manifest.id or "",
@@ -139,7 +151,7 @@ def _open_described(listing: Listing, path: Path, manifest_file: File) -> Packag
     )
 
 
-def _title_from(path: Path) -> str:
+def title_from(path: Path) -> str:
     """`old-mill.rea` is "Old mill"."""
     name = names.composed(text_name(real(path).name if path.name in ("", "..") else path.name))
     stem = re.sub(r"(?i)(\.(rea|reast|zip|txt))+$", "", name)

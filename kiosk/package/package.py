@@ -34,13 +34,18 @@ class Package:
     modules: tuple[SourceFile, ...] = ()
     presets: Mapping[str, object] = field(default_factory=dict)
     records: tuple[Record, ...] = ()
+    file_names: tuple[str, ...] = ()
+    """Empty for a lone story, whose folder is never listed."""
     _find: Callable[[str], File | None] = field(repr=False, compare=False)
 
-    def has_asset(self, name: str) -> bool:
+    def file(self, name: str) -> File | None:
         try:
-            return self._find(name) is not None
+            return self._find(name)
         except _UNAVAILABLE:
-            return False
+            return None
+
+    def has_asset(self, name: str) -> bool:
+        return self.file(name) is not None
 
     def asset(self, name: str) -> bytes | None:
         """The content, or None if there is no such file in the package or it cannot be read."""
