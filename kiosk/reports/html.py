@@ -1,0 +1,36 @@
+"""One self-contained page from a template. See `templates/base.html` for what pages share."""
+
+from base64 import b64encode
+from hashlib import sha256
+from importlib.resources import files
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from kiosk.reports import words
+
+
+def render(template: str, *styles: str, **values: object) -> bytes:
+    """`styles` are the page's own sheets. The policy lets in these, pictures as data, and no more.
+
+    So a template has no `style` attributes: what varies is drawn as SVG.
+    """
+    folder = files(__package__) / "templates"
+    style = "".join((folder / name).read_text("utf-8") for name in ("base.css", *styles))
+    digest = b64encode(sha256(style.encode()).digest()).decode()
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
+        "number": "{:,}".format,
+        "counted": words.counted,
+        "percent": words.percent,
+        "short_date": words.short_date,
+        "long_date": words.long_date,
+    }
+    page = environment.get_template(template).render(values, style=Markup(style), digest=digest)
+    return page.encode(errors="replace")

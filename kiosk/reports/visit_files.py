@@ -1,0 +1,59 @@
+"""The journal as a page to read, and as a table for a spreadsheet."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from datetime import date
+from itertools import count
+
+from kiosk.reports.html import render
+from kiosk.reports.visits import entries_within, summarise
+from kiosk.reports.words import describe
+from kiosk.station.journal.ledger import Book
+from kiosk.station.journal.tally import Measure
+from kiosk.station.spreadsheet import Cell, to_csv
+
+_HEADER = "Day", "Story", "Measure", "Name", "Detail", "Count", "Story id", "Id"
+_MEASURES: Mapping[str, str] = {
+    Measure.VISITS: "Visits",
+    Measure.FINISHED: "Finished",
+    Measure.SECONDS: "Total seconds",
+    Measure.LENGTH: "Length",
+    Measure.STOPPED: "Stopped at",
+    Measure.CARD: "Card played",
+    Measure.TRIGGER: "Trigger used",
+    Measure.MISSED: "Input did nothing",
+}
+
+
+def as_html(book: Book, today: date, days: int | None = None) -> bytes:
+    summary = summarise(book, today, days)
+    top = chart_top(max(bar.visits for bar in summary.bars))
+    return render("visits.html", "visits.css", summary=summary, top=top, today=today)
+
+
+def as_csv(book: Book, today: date, days: int | None = None) -> bytes:
+    """A row for each count of each day, which suits a filter or a pivot table."""
+    order = {measure: place for place, measure in enumerate(_MEASURES)}
+    sums: Counter[tuple[str, str, int, str, str]] = Counter()
+    for day, story, measure, subject, number in entries_within(book, today, days):
+        if measure in order:
+            sums[day, story, order[measure], measure, subject] += number
+    rows: list[tuple[Cell, ...]] = [_HEADER]
+    for (day, story, _, measure, subject), number in sorted(sums.items()):
+        roster = book.rosters[story]
+        named = describe(measure, subject, roster)
+        rows.append((day, roster.title, _MEASURES[measure], *named, number, story, subject))
+    return to_csv(rows)
+
+
+def chart_top(highest: int) -> int:
+    """A round number that is no lower, and whose half is whole."""
+    tops = (step * 10**power for power in count() for step in (2, 4, 6, 8, 10, 12, 16))
+    return next(top for top in tops if top >= highest)
+
+
+FORMATS: Mapping[str, Callable[[Book, date, int | None], bytes]] = {
+    ".html": as_html,
+    ".htm": as_html,
+    ".csv": as_csv,
+}

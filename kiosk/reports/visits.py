@@ -1,0 +1,193 @@
+"""The journal, added up over a period. The staff page and the HTML report both show this."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from kiosk.reports.words import counted, describe, duration, long_date, percent
+from kiosk.station.journal.ledger import KEPT_DAYS, WITNESS_DAYS, Book, Entry
+from kiosk.station.journal.roster import Roster, Usage
+from kiosk.station.journal.tally import LENGTH_BANDS, UNDATED, Measure, day_of
+
+SHORTEST_CHART = 7
+LONGEST_CHART = KEPT_DAYS + 2 * WITNESS_DAYS
+MOST_DAILY_BARS = 62
+"""A longer period is charted by the week."""
+
+_TOTALS = Measure.VISITS, Measure.FINISHED, Measure.SECONDS, Measure.MISSED
+
+
+class Totals(NamedTuple):
+    visits: int = 0
+    finished: int = 0
+    seconds: int = 0
+    missed: int = 0
+
+    @property
+    def length(self) -> str:
+        return duration(self.seconds / self.visits) if self.visits else "–"
+
+    @property
+    def headlines(self) -> list[tuple[str, str]]:
+        return [
+            ("Visits", f"{self.visits:,}"),
+            ("Reached an ending", percent(self.finished, self.visits)),
+            ("Average length", self.length),
+            ("Inputs that did nothing", f"{self.missed:,}"),
+        ]
+
+
+class Line(NamedTuple):
+    name: str
+    detail: str
+    number: int
+
+
+class Silence(NamedTuple):
+    """A trigger that is not being used."""
+
+    name: str
+    kind: str
+    evidence: str
+
+
+class Bar(NamedTuple):
+    first: date
+    visits: int
+    finished: int
+
+
+@dataclass(frozen=True)
+class StoryFigures:
+    title: str
+    totals: Totals
+    lengths: list[Line]
+    stops: list[Line]
+    cards: list[Line]
+    triggers: list[Line]
+    misses: list[Line]
+    quiet: list[Silence]
+    unused: list[Silence]
+    """These two say how things stand now, whatever the period."""
+
+
+@dataclass(frozen=True)
+class Summary:
+    first: date
+    last: date
+    totals: Totals
+    days: dict[str, Totals]
+    """Those with visits, in order."""
+    stories: list[StoryFigures]
+    """The most visited first."""
+
+    @property
+    def period(self) -> str:
+        return f"{long_date(self.first)} to {long_date(self.last)}"
+
+    @property
+    def bar_days(self) -> int:
+        return 1 if (self.last - self.first).days < MOST_DAILY_BARS else 7
+
+    @property
+    def bars(self) -> list[Bar]:
+        """Weeks are counted back from the last day, so that the newest is a whole one."""
+        span = (self.last - self.first).days + 1
+        bars = []
+        for end in reversed(range(span, 0, -self.bar_days)):
+            dates = [self.first + timedelta(n) for n in range(max(0, end - self.bar_days), end)]
+            days = [self.days.get(each.isoformat(), Totals()) for each in dates]
+            bars.append(Bar(dates[0], sum(d.visits for d in days), sum(d.finished for d in days)))
+        return bars
+
+    @property
+    def clock_note(self) -> str:
+        astray = self.totals.visits - sum(bar.visits for bar in self.bars)
+        if not astray:
+            return ""
+        return (
+            f"The chart leaves out {counted(astray, 'visit')} with no date, or one far from the "
+            "rest. The kiosk's clock may have been wrong. The other figures count every visit."
+        )
+
+
+def entries_within(book: Book, today: date, days: int | None) -> list[Entry]:
+    """The last so many days. While the clock is plainly wrong, "today" has no date either."""
+    if days is None:
+        return book.entries
+    first, last = _period(book.entries, today, days)
+    since, until = first.isoformat(), last.isoformat()
+    return [
+        each for each in book.entries if since <= each.day <= until or each.day == day_of(today)
+    ]
+
+
+def summarise(book: Book, today: date, days: int | None = None) -> Summary:
+    by_day, by_story = defaultdict(list), defaultdict(list)
+    for entry in (entries := entries_within(book, today, days)):
+        by_day[entry.day].append(entry)
+        by_story[entry.story].append(entry)
+    stories = [_figures(each, book.rosters[story]) for story, each in by_story.items()]
+    return Summary(
+        *_period(book.entries, today, days and min(days, LONGEST_CHART)),
+        _totals(entries),
+        {day: _totals(by_day[day]) for day in sorted(by_day)},
+        sorted(stories, key=lambda story: (-story.totals.visits, story.title)),
+    )
+
+
+def _period(entries: list[Entry], today: date, days: int | None) -> tuple[date, date]:
+    dated = sorted(map(date.fromisoformat, {entry.day for entry in entries} - {UNDATED}))
+    last = dated[-1] if dated and day_of(today) == UNDATED else today
+    if days is None:
+        if dated and not any(0 <= (last - day).days < LONGEST_CHART for day in dated):
+            last = dated[-1]
+        spans = ((last - day).days + 1 for day in dated)
+        days = max([SHORTEST_CHART, *(span for span in spans if span <= LONGEST_CHART)])
+    return date.fromordinal(max(1, last.toordinal() - days + 1)), last
+
+
+def _totals(entries: Iterable[Entry]) -> Totals:
+    sums: Counter[str] = Counter()
+    for entry in entries:
+        sums[entry.measure] += entry.number
+    return Totals(*(sums[measure] for measure in _TOTALS))
+
+
+def _figures(entries: list[Entry], roster: Roster) -> StoryFigures:
+    sums: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for entry in entries:
+        sums[entry.measure][entry.subject] += entry.number
+
+    def lines(measure: Measure, subjects: Iterable[str]) -> list[Line]:
+        return [Line(*describe(measure, each, roster), sums[measure][each]) for each in subjects]
+
+    def ranked(measure: Measure) -> list[Line]:
+        return sorted(lines(measure, sums[measure]), key=lambda line: (-line.number, line))
+
+    def silence(subject: str, usage: Usage) -> Silence:
+        return Silence(*describe(Measure.TRIGGER, subject, roster), _evidence(usage))
+
+    offered = [each for each in sorted(roster.triggers.items()) if each[1].offered]
+    return StoryFigures(
+        roster.title,
+        _totals(entries),
+        lengths=lines(Measure.LENGTH, map(str, LENGTH_BANDS)),
+        stops=ranked(Measure.STOPPED),
+        cards=ranked(Measure.CARD),
+        triggers=ranked(Measure.TRIGGER),
+        misses=ranked(Measure.MISSED),
+        quiet=[silence(subject, usage) for subject, usage in offered if usage.is_quiet],
+        unused=[silence(subject, usage) for subject, usage in offered if not usage.uses],
+    )
+
+
+def _evidence(usage: Usage) -> str:
+    if not usage.uses:
+        return f"Not used in {counted(usage.visits, 'visit')}."
+    return (
+        f"Used in {percent(usage.uses, usage.visits - usage.silence)} of visits until "
+        f"{long_date(usage.last_day)}, and in none of the {usage.silence:,} since."
+    )

@@ -1,0 +1,99 @@
+"""Figures, dates and the journal's subjects, in words for staff."""
+
+from datetime import date
+
+from kiosk.rea.program import spoken_name
+from kiosk.station.journal.roster import Roster
+from kiosk.station.journal.tally import LENGTH_BANDS, OTHERS, UNDATED, Measure
+
+_MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
+_KINDS = {
+    "scan": "Scanned code",
+    "nfc": "Tag",
+    "listen": "Spoken phrase",
+    "location": "Place",
+    "touch": "On screen",
+}
+_RESULTS = {
+    "no_match": "Nothing answered to it",
+    "fenced": "The fence was closed",
+    "busy": "Another card was running",
+}
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def percent(part: float, whole: float) -> str:
+    """Never 0% for some, or 100% for less than all."""
+    if not whole:
+        return "–"
+    share = round(100 * part / whole)
+    return "<1%" if part and not share else f"{min(share, 99) if part < whole else share}%"
+
+
+def duration(seconds: float) -> str:
+    minutes, rest = divmod(round(seconds), 60)
+    if minutes >= 10:
+        return f"{round(seconds / 60):,} min"
+    parts = (minutes, "min"), (rest, "s")
+    return " ".join(f"{number} {unit}" for number, unit in parts if number) or "0 s"
+
+
+def short_date(day: date) -> str:
+    return f"{day.day} {_MONTHS[day.month - 1]}"
+
+
+def long_date(day: date | str) -> str:
+    if day == UNDATED:
+        return "an unknown date"
+    day = date.fromisoformat(day) if isinstance(day, str) else day
+    return f"{short_date(day)} {day.year}"
+
+
+def describe(measure: str, subject: str, roster: Roster) -> tuple[str, str]:
+    """Its name, and a few words on what sort of thing it is."""
+    head, _, tail = subject.partition(":")
+    if subject == OTHERS:
+        return "All others", ""
+    match measure:
+        case Measure.LENGTH:
+            return _band(int(subject)), ""
+        case Measure.CARD:
+            return _card(subject, roster), ""
+        case Measure.TRIGGER:
+            return _card(tail, roster) if tail else "The story itself", _kind(head)
+        case Measure.MISSED:
+            return _kind(tail), _RESULTS.get(head, head)
+        case Measure.STOPPED:
+            return _stop(head, tail, roster)
+    return subject, ""
+
+
+def _stop(sort: str, name: str, roster: Roster) -> tuple[str, str]:
+    if sort == "start":
+        return "The first page", ""
+    if sort == "card":
+        return _card(name, roster), "Card"
+    return name.rpartition("/")[2] if sort == "part" else _sentence(name), sort.capitalize()
+
+
+def _band(start: int) -> str:
+    end = next((minutes for minutes in LENGTH_BANDS if minutes > start), None)
+    if end is None:
+        return f"{start} min or more"
+    return f"{start} to {end} min" if start else f"Under {end} min"
+
+
+def _card(card: str, roster: Roster) -> str:
+    return roster.names.get(card) or spoken_name(card)
+
+
+def _kind(kind: str) -> str:
+    return _KINDS.get(kind) or _sentence(kind)
+
+
+def _sentence(name: str) -> str:
+    words = spoken_name(name)
+    return words[:1].upper() + words[1:]

@@ -1,0 +1,177 @@
+"""Follows one visit after another, and writes seldom."""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from copy import deepcopy
+from datetime import date
+
+from kiosk.engine.bindings import Bindings
+from kiosk.engine.commands import Advance, Arrive, Equip, Input, Locate, Measure, TypeCode
+from kiosk.engine.journey import Standing
+from kiosk.package.story import Story
+from kiosk.rea.definitions import Card
+from kiosk.rea.program import spoken_name
+from kiosk.station.journal import ledger
+from kiosk.station.journal.roster import MOST_ENTRIES
+from kiosk.station.journal.tally import LONGEST_SUBJECT, START, Outline, Tally, day_of, subject
+from kiosk.station.station import Happening, Station
+from kiosk.station.store import Store, StoreError
+
+WRITE_SECONDS = 60
+"""How often a visit in progress is written, if it has changed. Flash wears out."""
+LONGEST_GAP = 30 * 60
+"""A longer wait between two steps is no part of a visit's length: the kiosk was put down."""
+MOST_UNWRITTEN = 200
+BY_HAND = "touch"
+"""The kind of a typed code or an "I am here", which must not hide a label that has fallen off."""
+
+
+class Journal:
+    """Only `run` and `flush` touch the disk, once it is made."""
+
+    def __init__(
+        self,
+        store: Store,
+        clock: Callable[[], float] = time.monotonic,
+        today: Callable[[], date] = date.today,
+    ) -> None:
+        self._store, self._clock, self._today = store, clock, today
+        self._tally = ledger.in_progress(store)
+        self._written = deepcopy(self._tally)
+        self._over: deque[Tally] = deque(maxlen=MOST_UNWRITTEN)
+        self._stepped_at = clock()
+        self._paused_at: float | None = None
+        self._ended = asyncio.Event()
+        self._writing = asyncio.Lock()
+
+    def begin(self, station: Station) -> None:
+        """The last visit goes on if the station has resumed it, or if it had not yet moved."""
+        outline, last = _outline(station.story, station.bindings), self._tally
+        if not (last and last.story.id == outline.id and (station.resumed or last.stop == START)):
+            self.end()
+        self._tally = tally = self._tally or Tally(outline, day_of(self._today()))
+        tally.finished |= station.view.waiting == "end"
+        for block in station.view.blocks:
+            if block.kind == "card" and block.source:
+                tally.play(block.source)
+        self._stepped_at, self._paused_at = self._clock(), None
+
+    def observe(self, happening: Happening) -> None:
+        tally, command, view = self._tally, happening.command, happening.view
+        if tally is None or self._paused_at is not None:
+            return
+        if view.result != "ok":
+            if isinstance(command, Input | TypeCode):
+                kind = command.kind if isinstance(command, Input) else BY_HAND
+                tally.miss("no_match" if view.result == "refused" else view.result, kind)
+            return
+        if view.step == happening.before.step:
+            return
+        if not isinstance(command, Advance | Measure | Equip):
+            since, self._stepped_at = self._stepped_at, self._clock()
+            if 0 < (gap := self._stepped_at - since) <= LONGEST_GAP:
+                tally.seconds += gap
+        for card in happening.journey.cards:
+            tally.play(card)
+        for kind, card in _triggers(happening):
+            tally.trigger(kind, card)
+        tally.stop = _stop(happening.standing)
+        tally.finished |= view.waiting == "end"
+
+    def pause(self) -> None:
+        """Until `resume`, time does not count, nor does anything that staff try."""
+        if self._paused_at is None:
+            self._paused_at = self._clock()
+
+    def resume(self) -> None:
+        if self._paused_at is not None:
+            self._stepped_at += self._clock() - self._paused_at
+            self._paused_at = None
+
+    def end(self) -> None:
+        """The visit, if there is one, joins the day on which it began."""
+        if self._tally:
+            self._over.append(self._tally)
+            self._tally = None
+            self._ended.set()
+
+    async def run(self) -> None:
+        """Until cancelled, and then it writes what is left."""
+        try:
+            while True:
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(WRITE_SECONDS):
+                        await self._ended.wait()
+                self._ended.clear()
+                await self.flush()
+        finally:
+            await self.flush()
+
+    async def flush(self) -> None:
+        """What cannot be written now waits for the next time."""
+        # A write goes on in its thread when cancelled, so its bookkeeping must go on too.
+        await asyncio.shield(self._write())
+
+    async def _write(self) -> None:
+        async with self._writing:
+            if not self._over and self._tally == self._written:
+                return
+            over, tally = list(self._over), deepcopy(self._tally)
+            self._over.clear()
+            try:
+                await asyncio.to_thread(ledger.write, self._store, over, tally)
+            except StoreError:
+                self._over.extendleft(reversed(over))
+            else:
+                self._written = tally
+
+
+def _triggers(happening: Happening) -> list[tuple[str, str]]:
+    named = happening.journey.triggered
+    match happening.command:
+        case TypeCode() | Arrive():
+            return [(BY_HAND, card) for _, card in named] or [(BY_HAND, "")]
+        case Input(kind=kind) if not named:
+            return [(kind, "")]
+        case Locate() if not named:
+            return [("location", "")]
+    return [*named]
+
+
+def _stop(standing: Standing) -> str:
+    if standing.card:
+        return subject("card", standing.card)
+    if standing.anchor:
+        return subject("passage", standing.anchor)
+    return subject("part", standing.part)
+
+
+def _outline(story: Story, bindings: Bindings) -> Outline:
+    cards = story.program.cards
+    triggers = {
+        *((kind, card.id) for kind, woken in story.program.triggered.items() for card in woken),
+        *((kind, card.id) for card in cards.values() for kind in card.activations),
+        *((each.kind, each.card) for each in bindings if each.card in cards),
+    }
+    loose_first = sorted(cards.values(), key=lambda card: bool(card.deck))[:MOST_ENTRIES]
+    return Outline(
+        story.package.id,
+        _plain(story.package.title),
+        {card.id[:LONGEST_SUBJECT]: _plain(_name(card)) for card in loose_first},
+        sorted(subject(*trigger) for trigger in triggers)[:MOST_ENTRIES],
+    )
+
+
+def _name(card: Card) -> str:
+    """As written. A name that is worked out could hold what a visitor typed or scanned."""
+    written = card.properties.get("name")
+    pieces = written if isinstance(written, tuple) else ()
+    name = "".join(piece if isinstance(piece, str) else "…" for piece in pieces)
+    return name if name.strip("… ") else spoken_name(card.id)
+
+
+def _plain(text: str) -> str:
+    return " ".join(text[:LONGEST_SUBJECT].encode(errors="replace").decode().split())

@@ -1,0 +1,131 @@
+"""The journal on disk: the days' counts, the stories' rosters, and the visit in progress."""
+
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from datetime import date, timedelta
+from sqlite3 import Connection
+from typing import NamedTuple, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+
+from kiosk.station.journal.roster import Roster
+from kiosk.station.journal.tally import FORMAT, MOST_SUBJECTS, OTHERS, UNDATED, Tally
+from kiosk.station.store import Store
+
+KEPT_DAYS = 400
+WITNESS_DAYS = 30
+"""Age is measured from this many days of visits ago, so that a clock set wrong erases nothing."""
+MOST_ROWS = 100_000
+MOST_STORIES = 50
+
+_IN_PROGRESS = "\tjournal"
+"""Its place among the store's visits, which no backup holds."""
+_ROSTER = "journal/"
+"""Before a story's id, its roster's name among the site's settings."""
+
+_Kept = TypeVar("_Kept", Tally, Roster)
+_TALLIES, _ROSTERS = TypeAdapter(Tally), TypeAdapter(Roster)
+
+
+class Entry(NamedTuple):
+    day: str
+    story: str
+    measure: str
+    subject: str
+    number: int
+
+
+@dataclass(frozen=True)
+class Book:
+    """All that a journal holds."""
+
+    entries: list[Entry] = field(default_factory=list)
+    rosters: dict[str, Roster] = field(default_factory=dict)
+    """By the id of every story in the entries."""
+
+
+def read(store: Store) -> Book:
+    """The visit in progress is in it, as far as it has got."""
+    rows = store.rows("SELECT day, story, measure, subject, count FROM journal")
+    entries, tally = [Entry(*row) for row in rows], in_progress(store)
+    if tally:
+        entries += [
+            Entry(tally.day, tally.story.id, measure, subject, count)
+            for measure, counts in tally.counts().items()
+            for subject, count in counts.items()
+        ]
+    rosters = {
+        story: _read(_ROSTERS, store.setting(_ROSTER + story)) or Roster(story)
+        for story in {entry.story for entry in entries}
+    }
+    if tally:
+        rosters[tally.story.id].add(tally)
+    return Book(entries, rosters)
+
+
+def in_progress(store: Store) -> Tally | None:
+    return _read(_TALLIES, store.load_visit(_IN_PROGRESS))
+
+
+def write(store: Store, over: Sequence[Tally], unfinished: Tally | None = None) -> None:
+    """In one step, so that a power cut cannot count a visit twice. Raises `StoreError`."""
+    with store.transaction() as database:
+        for tally in over:
+            _count(database, tally)
+            _enrol(database, tally)
+        if over:
+            _prune(database)
+        database.execute("DELETE FROM visits WHERE story = ?", (_IN_PROGRESS,))
+        if unfinished:
+            text = json.dumps(asdict(unfinished))
+            database.execute("INSERT INTO visits VALUES (?, ?)", (_IN_PROGRESS, text))
+
+
+def _read(adapter: TypeAdapter[_Kept], data: object) -> _Kept | None:
+    try:
+        kept = adapter.validate_python(data)
+    except ValidationError:
+        return None
+    return kept if kept.format <= FORMAT else None
+
+
+def _count(database: Connection, tally: Tally) -> None:
+    query = "SELECT subject FROM journal WHERE day = ? AND story = ? AND measure = ?"
+    add = """INSERT INTO journal VALUES (?, ?, ?, ?, ?)
+        ON CONFLICT DO UPDATE SET count = count + excluded.count"""
+    for measure, counts in tally.counts().items():
+        key = tally.day, tally.story.id, measure
+        known = {subject for (subject,) in database.execute(query, key)}
+        for subject, count in counts.items():
+            kept = subject if subject in known or len(known) < MOST_SUBJECTS else OTHERS
+            known.add(kept)
+            database.execute(add, (*key, kept, count))
+
+
+def _enrol(database: Connection, tally: Tally) -> None:
+    name, roster = _ROSTER + tally.story.id, Roster()
+    for (text,) in database.execute("SELECT json FROM site WHERE name = ?", (name,)).fetchall():
+        with suppress(ValueError):
+            roster = _read(_ROSTERS, json.loads(text)) or roster
+    roster.add(tally)
+    database.execute("REPLACE INTO site VALUES (?, ?)", (name, json.dumps(asdict(roster))))
+
+
+def _prune(database: Connection) -> None:
+    """Days go whole, the oldest first, so that the figures of those left still add up."""
+    days = database.execute("SELECT day, count(*) FROM journal GROUP BY 1 ORDER BY 1").fetchall()
+    rows, oldest = sum(count for _, count in days), UNDATED
+    with suppress(IndexError, ValueError):
+        oldest = (date.fromisoformat(days[-WITNESS_DAYS][0]) - timedelta(KEPT_DAYS)).isoformat()
+    for day, count in days:
+        if rows > MOST_ROWS or UNDATED < day < oldest:
+            database.execute("DELETE FROM journal WHERE day = ?", (day,))
+            rows -= count
+    # A roster that is written again becomes the newest row.
+    database.execute(
+        """DELETE FROM site WHERE rowid IN (
+            SELECT rowid FROM site WHERE name GLOB ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)""",
+        (f"{_ROSTER}*", MOST_STORIES),
+    )

@@ -1,0 +1,101 @@
+"""What is counted of one visit, until it is over and joins its day."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from enum import StrEnum
+
+FORMAT = 1
+UNDATED = ""
+"""The day of a visit on which the clock cannot have been right."""
+OTHERS = "*"
+"""The subject that stands for all those there was no room for."""
+START = "start:"
+"""Where a visit stands until its first step."""
+MOST_SUBJECTS = 500
+"""Of one measure, in a visit or in a day."""
+MOST_MISSES = 50
+"""Of one kind in one visit, so that a stuck sensor does not drown the rest."""
+LONGEST_SUBJECT = 200
+LENGTH_BANDS = (0, 1, 2, 5, 10, 20, 40)
+"""The minutes at which each begins."""
+
+_EARLIEST = date(2025, 1, 1)
+
+
+class Measure(StrEnum):
+    """Each counts visits, except `SECONDS` and `MISSED`. Stored, so only ever added to."""
+
+    VISITS = "visits"
+    FINISHED = "finished"
+    SECONDS = "seconds"
+    LENGTH = "length"
+    """By the minute at which its band begins."""
+    STOPPED = "stopped"
+    """By `kind:name`, of a `card`, a `passage` or a `part`. Only unfinished visits."""
+    CARD = "card"
+    TRIGGER = "trigger"
+    """By `kind:card`. With no card, the story itself took the input."""
+    MISSED = "missed"
+    """Inputs that did nothing, by `result:kind`."""
+
+
+def day_of(today: date) -> str:
+    return today.isoformat() if today >= _EARLIEST else UNDATED
+
+
+def subject(kind: str, name: str) -> str:
+    return f"{kind.replace(':', ' ')}:{name}"[:LONGEST_SUBJECT]
+
+
+@dataclass(frozen=True)
+class Outline:
+    """What a story offered to a visit."""
+
+    id: str
+    title: str
+    names: dict[str, str]
+    """Of cards, by id."""
+    triggers: list[str]
+
+
+@dataclass
+class Tally:
+    story: Outline
+    day: str
+    """The day on which it began."""
+    stop: str = START
+    seconds: float = 0
+    finished: bool = False
+    cards: list[str] = field(default_factory=list)
+    triggers: list[str] = field(default_factory=list)
+    misses: dict[str, int] = field(default_factory=dict)
+    format: int = FORMAT
+
+    def play(self, card: str) -> None:
+        _add_once(self.cards, card[:LONGEST_SUBJECT])
+
+    def trigger(self, kind: str, card: str) -> None:
+        _add_once(self.triggers, subject(kind, card))
+
+    def miss(self, result: str, kind: str) -> None:
+        key = subject(result, kind)
+        if key in self.misses or len(self.misses) < MOST_SUBJECTS:
+            self.misses[key] = min(self.misses.get(key, 0) + 1, MOST_MISSES)
+
+    def counts(self) -> dict[Measure, dict[str, int]]:
+        band = max(minutes for minutes in LENGTH_BANDS if minutes * 60 <= max(self.seconds, 0))
+        ending = {Measure.FINISHED: {"": 1}} if self.finished else {Measure.STOPPED: {self.stop: 1}}
+        return {
+            Measure.VISITS: {"": 1},
+            Measure.SECONDS: {"": round(self.seconds)},
+            Measure.LENGTH: {str(band): 1},
+            Measure.CARD: dict.fromkeys(self.cards, 1),
+            Measure.TRIGGER: dict.fromkeys(self.triggers, 1),
+            Measure.MISSED: self.misses,
+            **ending,
+        }
+
+
+def _add_once(subjects: list[str], new: str) -> None:
+    if new not in subjects and len(subjects) < MOST_SUBJECTS:
+        subjects.append(new)

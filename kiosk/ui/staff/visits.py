@@ -1,0 +1,128 @@
+"""The journal's headline figures, its quiet triggers, and its files for a stick."""
+
+import asyncio
+from collections.abc import Iterable
+from datetime import date
+from functools import partial
+
+from kiosk.reports.visit_files import FORMATS
+from kiosk.reports.visits import Silence, StoryFigures, Summary, summarise
+from kiosk.reports.words import counted, percent, short_date
+from kiosk.station.journal import ledger
+from kiosk.ui import shapes
+from kiosk.ui.box import Box, column
+from kiosk.ui.staff.page import Page, Staff
+from kiosk.ui.staff.stick import save_to_stick
+from kiosk.ui.staff.widgets import Entry, Widgets
+from kiosk.ui.theme import WHITE, mix
+from kiosk.ui.typeset import Font
+
+_PERIODS = {7: "7 days", 30: "30 days", None: "All"}
+_STOPS_SHOWN = 3
+
+
+class VisitsPage(Page):
+    title = "Visits"
+
+    def __init__(self, staff: Staff) -> None:
+        super().__init__(staff)
+        self._days: int | None = 30
+        self._summary: Summary | None = None
+
+    def shown(self) -> None:
+        self._choose(self._days)
+
+    def build(self, w: Widgets) -> Iterable[Box]:
+        if (summary := self._summary) is None:
+            return
+        if summary.stories:
+            tile = w.split(4 if w.width > w.height else 2)
+            yield w.buttons(*(_figure(tile, *each) for each in summary.totals.headlines))
+            yield _chart(w, summary)
+        else:
+            yield w.banner(f"There were no visits from {summary.period}.", "off")
+        yield w.buttons(
+            *(
+                w.button(name, partial(self._choose, days), main=days == self._days)
+                for days, name in _PERIODS.items()
+            )
+        )
+        if summary.clock_note:
+            yield w.note(summary.clock_note)
+        for story in summary.stories:
+            yield from _findings(w, story)
+
+    def actions(self, w: Widgets) -> Iterable[Box]:
+        yield w.button("Save CSV", partial(self._save, ".csv"))
+        yield w.button("Save report", partial(self._save, ".html"), main=True)
+
+    def _choose(self, days: int | None) -> None:
+        self.staff.run("", self._add_up(days))
+
+    async def _add_up(self, days: int | None) -> None:
+        unit = self.staff.unit
+        await unit.journal.flush()
+        book = await asyncio.to_thread(ledger.read, unit.store)
+        self._summary = await asyncio.to_thread(summarise, book, date.today(), days)
+        self._days = days
+
+    def _save(self, suffix: str) -> None:
+        store, today, days = self.staff.unit.store, date.today(), self._days
+        name = f"visits-{today}{suffix}"
+        save_to_stick(self.staff, name, lambda: FORMATS[suffix](ledger.read(store), today, days))
+
+
+def _findings(w: Widgets, story: StoryFigures) -> Iterable[Box]:
+    yield w.heading(story.title)
+    if not story.quiet:
+        yield w.banner("No trigger has gone quiet.", "good")
+    for name, kind, evidence in story.quiet:
+        yield w.row(f"Gone quiet: {name}", f"{kind}. {evidence}", status="warning")
+    for name, _, visits in story.stops[:_STOPS_SHOWN]:
+        share = percent(visits, story.totals.visits)
+        yield w.row(f"Stopped at: {name}", counted(visits, "visit"), value=share)
+    yield from w.rows(story.unused, _unused)
+
+
+def _unused(trigger: Silence) -> Entry:
+    return Entry(f"Never used: {trigger.name}", f"{trigger.kind}. {trigger.evidence}", status="off")
+
+
+def _card(w: Widgets, content: Box, height: float) -> Box:
+    box, theme = Box(w.width, height), w.kit.theme
+    with box.canvas:
+        shapes.panel(theme.raised, box.rect, w.radius)
+        shapes.panel(theme.table, box.rect, w.radius, outline=w.kit.metrics.hairline)
+    box.put(content)
+    return box
+
+
+def _figure(w: Widgets, name: str, figure: str) -> Box:
+    theme, room = w.kit.theme, w.width - w.gap
+    large = Font(w.kit.metrics.text(32), "sans", bold=True)
+    lines = (
+        w.words(figure, large, theme.accent, room, 1),
+        w.words(name, w.small, theme.quiet, room, 1),
+    )
+    content = column(lines, 0, centred=True)
+    return _card(w, content, content.height + 2 * w.gap)
+
+
+def _chart(w: Widgets, summary: Summary) -> Box:
+    theme, bars, width = w.kit.theme, summary.bars, w.width - 4 * w.gap
+    plot, highest = Box(width, w.kit.metrics.px(96)), max(bar.visits for bar in bars)
+    slot, pale = width / len(bars), mix(WHITE, theme.accent, 0.35)
+    with plot.canvas:
+        shapes.fill(theme.line, (0, 0, width, w.kit.metrics.hairline))
+        for place, bar in enumerate(bars):
+            for paint, number in ((pale, bar.visits), (theme.accent, bar.finished)):
+                tall = number and max(2, plot.height * number / highest)
+                shapes.fill(paint, (round(slot * (place + 0.15)), 0, round(slot * 0.7), tall))
+    unit = "day" if summary.bar_days == 1 else "week"
+    caption = w.note(f"Up to {highest:,} a {unit}. Dark: reached an ending.")
+    first, last = (w.note(short_date(day)) for day in (summary.first, summary.last))
+    axis = Box(width, first.height)
+    axis.put(first, 0)
+    axis.put(last, width - last.width)
+    content = column([caption, plot, axis], w.gap / 3, centred=True)
+    return _card(w, content, content.height + 2 * w.gap)
