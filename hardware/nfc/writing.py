@@ -43,7 +43,7 @@ def write_tag(frontend: Any, uid: str, text: str, *, as_uri: bool, overwrite: bo
     if len(octets) > area.capacity:
         raise WriteError(_TOO_SMALL.format(room=area.capacity, needed=len(octets)))
     if _has_content(area.octets) and not overwrite:
-        raise NotBlankError("This tag is not blank.")
+        raise NotBlankError("This tag is not blank")
     try:
         area.octets = octets
     except nfc.tag.TagCommandError as error:

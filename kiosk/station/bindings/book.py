@@ -72,13 +72,6 @@ class BindingBook:
                 draft.remove(old)
             return draft.add(new)
 
-    def check(self, story: Story, old: Binding | None, new: Binding) -> str | None:
-        """Raises what `replace` would, or else gives a warning if there is one."""
-        draft = Draft(story, self.listed(story), self.url_prefix)
-        if old:
-            draft.remove(old)
-        return rules.overruled(story, draft.site, draft.add(new))
-
     def remove(self, story: Story, binding: Binding) -> None:
         with self._changing(story) as (draft, _):
             draft.remove(binding)

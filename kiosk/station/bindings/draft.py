@@ -1,8 +1,9 @@
 """Changes to one story's bindings, made in memory, where a refusal costs nothing."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from hardware.events import TriggerEvent
 from kiosk.engine.bindings import Binding, Bindings
 from kiosk.package.story import Story
 from kiosk.station.bindings import rules
@@ -42,9 +43,23 @@ class Draft:
         self.by_key[self.key(binding)] = binding
         return binding
 
+    def add_shown(self, card: str, event: TriggerEvent) -> tuple[Binding, str | None]:
+        """With a warning, if any. A tag is bound by its UID, since many may have the same text."""
+        uid = event.details.get("uid")
+        if uid == "":
+            raise BindingError(rules.PHONE)
+        said = Binding(event.kind, event.value, card)
+        if taken := self.by_key.get(self.key(said)):
+            raise AlreadyBoundError(self.story, taken)
+        new = self.add(replace(said, value=str(uid)) if uid else said)
+        return new, self.warning(said)
+
     def remove(self, binding: Binding) -> None:
         if self.by_key.get(self.key(binding)) == binding:
             del self.by_key[self.key(binding)]
+
+    def warning(self, binding: Binding) -> str | None:
+        return rules.overruled(self.story, self.site, binding)
 
     def take_in(self, rows: Sequence[Row], *, replacing: bool) -> Imported:
         """Raises `BindingError`, with a problem for each bad row."""
@@ -65,7 +80,7 @@ class Draft:
         if problems:
             raise BindingError(*problems)
         added = [binding for binding in numbers if binding not in before]
-        warned = ((numbers[new], rules.overruled(self.story, self.site, new)) for new in added)
+        warned = ((numbers[new], self.warning(new)) for new in added)
         return Imported(
             added=len(added),
             unchanged=len(numbers) - len(added),

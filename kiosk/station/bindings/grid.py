@@ -5,6 +5,7 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterator
+from pathlib import Path
 
 from kiosk.station.bindings.rules import BindingError
 
@@ -14,8 +15,16 @@ _DELIMITERS = ",;\t|"
 _WORKBOOKS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _HINT = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 _ROWS_ABOVE_HEADER = 50
+_SAMPLE = 32
+"""Bytes in which UTF-16 shows by its zeros. The headings alone have more."""
 
 Numbered = tuple[int, list[str]]
+
+
+def read_file(path: Path) -> bytes:
+    """Of a file that is too large, only enough to show that. Raises `OSError`."""
+    with path.open("rb") as file:
+        return file.read(MAX_BYTES + 1)
 
 
 def table(content: bytes, is_header: Callable[[list[str]], bool]) -> list[Numbered]:
@@ -70,7 +79,7 @@ def _decoded(content: bytes) -> str:
         raise BindingError("This is a workbook. Save it as CSV, and import that.")
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         text = content.decode("utf-16", "replace")
-    elif content.count(0) * 4 > len(content):
+    elif content[:_SAMPLE].count(0) * 4 >= _SAMPLE:
         is_little = content[1::2].count(0) > content[::2].count(0)
         text = content.decode("utf-16-le" if is_little else "utf-16-be", "replace")
     else:

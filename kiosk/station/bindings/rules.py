@@ -1,5 +1,6 @@
 """What can be bound, and why not."""
 
+import math
 import re
 from dataclasses import replace
 from difflib import get_close_matches
@@ -84,6 +85,16 @@ def checked_prefix(text: str) -> str:
     return prefix
 
 
+def typed_radius(text: str) -> float:
+    """Raises `BindingError`."""
+    try:
+        radius = float(text.replace(",", "."))
+    except ValueError:
+        radius = math.nan
+    _check_radius(radius)
+    return radius
+
+
 def overruled(story: Story, bindings: Bindings, binding: Binding) -> str | None:
     """A warning, if the story's own patterns give this value to another card."""
     values = binding.value, bindings.bare(binding.kind, binding.value)
@@ -103,5 +114,9 @@ def _check_place(kind: str, place: Place) -> None:
         raise BindingError(f"A {noun(kind)} has no latitude and longitude. Only a place has.")
     if not on_globe(place.latitude, place.longitude):
         raise BindingError("A latitude is from -90 to 90, and a longitude from -180 to 180.")
-    if not LEAST_RADIUS <= place.radius <= GREATEST_RADIUS:
+    _check_radius(place.radius)
+
+
+def _check_radius(radius: float) -> None:
+    if not LEAST_RADIUS <= radius <= GREATEST_RADIUS:
         raise BindingError(f"A radius is from {LEAST_RADIUS} to {GREATEST_RADIUS} metres.")

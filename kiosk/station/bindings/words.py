@@ -48,5 +48,10 @@ def described(binding: Binding) -> str:
     return f"{noun(kind)} {written(kind, value) if is_uid(kind, value) else quoted(value)}"
 
 
+def titled(binding: Binding) -> str:
+    words = described(binding)
+    return words[0].upper() + words[1:]
+
+
 def counted(count: int, thing: str = "binding") -> str:
     return f"{count:,} {thing}{'' if count == 1 else 's'}"

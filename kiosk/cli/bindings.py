@@ -1,0 +1,167 @@
+"""`wayside bindings`: what staff have bound to cards."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from kiosk.cli.installing import installs_or_exit, say
+from kiosk.cli.loading import give_up, load_or_exit, printable
+from kiosk.cli.site import DataPath, SettingsPath
+
+if TYPE_CHECKING:
+    from kiosk.package.story import Story
+    from kiosk.station.bindings import BindingBook
+    from kiosk.station.installs import Installs
+    from kiosk.station.settings import Settings
+
+bindings = typer.Typer(no_args_is_help=True, help="List, export and import what is bound to cards.")
+
+StoryChoice = Annotated[
+    str | None,
+    typer.Option(
+        "--story",
+        metavar="STORY",
+        help="Its path, or on a shelf its id or title. Default: the kiosk's story.",
+    ),
+]
+CsvPath = Annotated[Path, typer.Argument(metavar="FILE.csv")]
+
+
+@bindings.command("list")
+def list_(
+    story_name: StoryChoice = None,
+    settings_path: SettingsPath = None,
+    data: DataPath = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one array.")] = False,
+) -> None:
+    """Print each binding, and mark those without a card."""
+    from kiosk.station.bindings.words import described
+
+    with _book(settings_path, data) as (book, installs, _):
+        story = _story(installs, story_name)
+        listed, orphans = book.listed(story), set(book.orphans(story))
+    if as_json:
+        records = [
+            vars(each) | {"place": each.place and each.place._asdict(), "orphan": each in orphans}
+            for each in listed
+        ]
+        typer.echo(json.dumps(records))
+        return
+    width = max((len(each.card) for each in listed), default=0)
+    for each in listed:
+        place = ", within {2:g} m of {0}, {1}".format(*each.place) if each.place else ""
+        lost = "  (the story has no such card)" if each in orphans else ""
+        say(f"{each.card:{width}}  {described(each)}{place}{lost}")
+    if not listed:
+        say(f"Nothing is bound in {story.package.title}.")
+
+
+@bindings.command()
+def export(
+    file: CsvPath,
+    story_name: StoryChoice = None,
+    settings_path: SettingsPath = None,
+    data: DataPath = None,
+) -> None:
+    """Write the bindings to a file for a spreadsheet. `-` is standard output."""
+    from kiosk.station.bindings.words import counted
+    from kiosk.station.disk import in_words, write_atomically
+
+    with _book(settings_path, data) as (book, installs, _):
+        story = _story(installs, story_name)
+        content, count = book.export_csv(story), len(book.listed(story))
+    if str(file) == "-":
+        typer.echo(content, nl=False)
+        return
+    if file.suffix.lower() != ".csv":
+        give_up(f"{file}: the file's name must end in .csv")
+    try:
+        write_atomically(file, content)
+    except OSError as error:
+        give_up(f"{file} cannot be written: {in_words(error)}")
+    say(f"{counted(count)} written to {file}.")
+
+
+@bindings.command("import")
+def import_(
+    file: CsvPath,
+    replacing: Annotated[
+        bool, typer.Option("--replace", help="Remove the bindings that are not in the file.")
+    ] = False,
+    story_name: StoryChoice = None,
+    settings_path: SettingsPath = None,
+    data: DataPath = None,
+) -> None:
+    """Add the rows of a CSV file: all of them or, if any is bad, none."""
+    from hardware.bus import Bus
+    from kiosk.station.bindings import BindingError
+    from kiosk.station.bindings.grid import read_file
+    from kiosk.station.devices import Devices
+    from kiosk.station.disk import in_words
+
+    try:
+        content = read_file(file)
+    except OSError as error:
+        give_up(f"{file} cannot be read: {in_words(error)}")
+    with _book(settings_path, data) as (book, installs, settings):
+        story, kinds = _story(installs, story_name), Devices(settings, Bus()).kinds
+        try:
+            result = book.import_csv(story, content, replacing=replacing, kinds=kinds)
+        except BindingError as error:
+            for problem in error.problems:
+                typer.echo(printable(f"{file.name}: {problem}"), err=True)
+            give_up("Nothing was imported.")
+    for warning in result.warnings:
+        say(f"Warning: {warning}")
+    say(str(result))
+
+
+@bindings.command()
+def prefix(
+    url: Annotated[
+        str | None,
+        typer.Argument(metavar="[URL]", help='Such as https://example.org/t/, or "" for none.'),
+    ] = None,
+    settings_path: SettingsPath = None,
+    data: DataPath = None,
+) -> None:
+    """Show or set what is taken off the start of a code or tag that phones can open."""
+    with _book(settings_path, data) as (book, _, _):
+        if url is not None:
+            book.set_url_prefix(url)
+        say(book.url_prefix or "There is no URL prefix.")
+
+
+@contextmanager
+def _book(path: Path | None, data: Path | None) -> Iterator[tuple[BindingBook, Installs, Settings]]:
+    from kiosk.station.bindings import BindingBook, BindingError
+
+    with installs_or_exit(path, data) as (installs, settings):
+        try:
+            yield BindingBook(installs.store), installs, settings
+        except BindingError as error:
+            give_up(str(error))
+
+
+def _story(installs: Installs, name: str | None) -> Story:
+    from kiosk.station.library import Library
+
+    if name and Path(name).exists():
+        return load_or_exit(Path(name))
+    shelf = [each.story for each in Library(installs.editions(installs.ledger().current)).shelf("")]
+    named = [
+        story
+        for story in shelf
+        if not name
+        or name.casefold() in (story.package.id.casefold(), story.package.title.casefold())
+    ]
+    if len(named) != 1:
+        cause = f"There is no story {name}" if not named else "The kiosk has several stories"
+        give_up(f"{cause}. Give --story one of: {', '.join(each.package.id for each in shelf)}")
+    return named[0]

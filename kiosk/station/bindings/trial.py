@@ -1,0 +1,48 @@
+"""What an input would do, tried on a visit that nobody sees."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from kiosk.engine import Reading
+from kiosk.engine.bindings import Binding, Bindings, is_only_chosen
+from kiosk.engine.commands import Input, Locate
+from kiosk.engine.explanation import Explanation
+from kiosk.engine.language.geography import Point
+from kiosk.package.story import Story
+from kiosk.rea.definitions import Card
+from kiosk.station.bindings.words import counted
+
+
+@dataclass(frozen=True)
+class Trial:
+    binding: Binding | None
+    explanation: Explanation
+    """At the start of a visit."""
+
+
+def try_out(story: Story, bindings: Bindings, signal: Input, at: Point | None = None) -> Trial:
+    """`at` is where the kiosk is, for a condition that asks."""
+    reading = Reading.start(story.program, seed=0, now=datetime.now().astimezone())
+    if at:
+        reading.apply(Locate(at.latitude, at.longitude))
+    reading.bind(bindings)
+    return Trial(bindings.find(signal.kind, signal.value, signal.details), reading.explain(signal))
+
+
+def places_by_nearness(bindings: Bindings, at: Point) -> list[tuple[float, str]]:
+    """Metres outside each bound place, or less than 0 inside it, with its name."""
+    return sorted((area.outside_by(at), name) for name, area in bindings.places.items())
+
+
+def hindrances(card: Card) -> list[str]:
+    """All that could stop it later in a visit."""
+    found = ["The story has turned triggers off, or another card is playing."]
+    if is_only_chosen(card):
+        return ["Its choice is not on offer.", *found]
+    if card.when:
+        found.append(f"This is not true: {card.when.source.strip()}")
+    if not card.repeatable or card.play != "reusable":
+        found.append("It has woken before in the same visit.")
+    elif card.cooldown:
+        found.append(f"It has just woken, and rests for {counted(card.cooldown, 'input')}.")
+    return found

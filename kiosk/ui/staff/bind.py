@@ -1,0 +1,41 @@
+"""Where binding begins: every card, and what it is bound to."""
+
+from collections.abc import Iterable, Iterator
+
+from kiosk.station.bindings.words import counted
+from kiosk.ui.box import Box
+from kiosk.ui.staff.bind_card import CardPage, OrphansPage
+from kiosk.ui.staff.bind_choose import CardChooser
+from kiosk.ui.staff.bind_more import MorePage
+from kiosk.ui.staff.bind_trial import TrialPage
+from kiosk.ui.staff.binder import Binder
+from kiosk.ui.staff.page import Staff
+from kiosk.ui.staff.widgets import Widgets
+
+
+class BindPage(CardChooser):
+    title = "Bind a card"
+
+    def __init__(self, staff: Staff) -> None:
+        super().__init__(Binder(staff), lambda card: staff.open(CardPage(self.binder, card)))
+        self._is_loaded = False
+
+    def shown(self) -> None:
+        if not self._is_loaded:
+            self._is_loaded = True
+            self.binder.load()
+
+    def build(self, w: Widgets) -> Iterable[Box]:
+        if orphans := self.binder.orphans:
+            yield w.row(
+                f"{counted(len(orphans))} without a card",
+                "Move them to another card, or remove them.",
+                lambda: self.staff.open(OrphansPage(self.binder)),
+                status="warning",
+            )
+        yield from super().build(w)
+
+    def actions(self, w: Widgets) -> Iterator[Box]:
+        yield from super().actions(w)
+        yield w.button("Test", lambda: self.staff.open(TrialPage(self.binder)), icon="play")
+        yield w.button("CSV and URL", lambda: self.staff.open(MorePage(self.binder)))

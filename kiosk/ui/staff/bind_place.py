@@ -1,0 +1,91 @@
+"""Takes the place where staff stand for a card."""
+
+from collections.abc import Iterable
+from functools import partial
+from itertools import count
+
+from hardware.events import Arrival, Measurement
+from kiosk.engine.bindings import Binding, Place
+from kiosk.station.bindings import BindingError
+from kiosk.station.bindings.rules import typed_radius
+from kiosk.station.bindings.spot import ENOUGH_FIXES, RADII, Spot
+from kiosk.station.bindings.words import quoted
+from kiosk.ui.box import Box
+from kiosk.ui.staff.bind_sensing import SensingPage
+from kiosk.ui.staff.binder import Binder
+from kiosk.ui.staff.widgets import Widgets
+
+
+class PlacePage(SensingPage):
+    idle_seconds = 900
+    """A receiver may take this long over its first fix."""
+
+    def __init__(self, binder: Binder, card: str, old: Binding | None) -> None:
+        super().__init__(binder, frozenset({"location"}))
+        self._card, self._old = card, old
+        self._spot = Spot()
+        self._name = old.value if old else self._free_name()
+        self._radius = old.place.radius if old and old.place else None
+
+    def hear(self, arrival: Arrival) -> None:
+        if isinstance(arrival, Measurement) and arrival.kind == "location":
+            self._spot.add(arrival.values, arrival.captured_at)
+
+    def watch(self) -> object:
+        spot = self._spot
+        spot.expire(self.staff.bus.clock())
+        return super().watch(), min(len(spot), ENOUGH_FIXES), spot and round(spot.accuracy)
+
+    def build(self, w: Widgets) -> Iterable[Box]:
+        spot = self._spot
+        if len(spot) < ENOUGH_FIXES:
+            yield w.text(f"Stand still where {quoted(self.binder.name_of(self._card))} belongs.")
+            yield w.meter(len(spot) / ENOUGH_FIXES)
+            yield w.note(f"{len(spot)} of {ENOUGH_FIXES} fixes")
+            if trouble := self.trouble("location"):
+                yield w.banner(trouble, "warning")
+            return
+        radius, accuracy = self._radius or spot.advised_radius, max(1, round(spot.accuracy))
+        if radius < accuracy:
+            advice = "so visitors may miss it. Wait, or choose a wider radius."
+            yield w.banner(f"Accurate only to about {accuracy} m, {advice}", "warning")
+        else:
+            yield w.banner(f"Accurate to about {accuracy} m.", "good")
+        yield w.text("How near must a visitor come?")
+        choices = (
+            w.button(f"{each:g} m", partial(self._choose, each), main=each == radius)
+            for each in sorted({*RADII, radius})
+        )
+        other = partial(self.staff.ask, "The radius, in metres", self._type_radius, numeric=True)
+        yield w.buttons(*choices, w.button("Other", other))
+        rename = partial(self.staff.ask, "The place's name", self._rename, value=self._name)
+        yield w.row(self._name, "The name of this place, which visitors see", rename, icon="write")
+
+    def actions(self, w: Widgets) -> Iterable[Box]:
+        is_ready = len(self._spot) >= ENOUGH_FIXES
+        yield w.button("Bind", self._bind if is_ready else None, icon="tick", main=True)
+
+    def _bind(self) -> None:
+        if spot := self._spot:
+            centre, radius = spot.centre, self._radius or spot.advised_radius
+            place = Place(centre.latitude, centre.longitude, radius)
+            new = Binding("location", self._name, self._card, place)
+            self.binder.bind(self._old, new, self.staff.back)
+
+    def _choose(self, radius: float) -> None:
+        self._radius = radius
+        self.staff.refresh()
+
+    def _type_radius(self, text: str) -> None:
+        try:
+            self._choose(typed_radius(text))
+        except BindingError as error:
+            self.staff.tell("That is not a radius", str(error), status="bad")
+
+    def _rename(self, text: str) -> None:
+        self._name = text.strip() or self._name
+
+    def _free_name(self) -> str:
+        name, bindings = self.binder.name_of(self._card), self.binder.bindings
+        names = (f"{name} {number}" if number > 1 else name for number in count(1))
+        return next(each for each in names if not bindings.find("location", each))

@@ -1,0 +1,80 @@
+"""A page that waits for staff to show something to a device."""
+
+from collections.abc import Iterator
+
+from hardware.events import Arrival, Delivery, TriggerEvent
+from hardware.health import State
+from hardware.nfc import NfcAdapter
+from kiosk.station.bindings.rules import PHONE
+from kiosk.ui.box import Box
+from kiosk.ui.buttons import Icon
+from kiosk.ui.staff.binder import ICONS, Binder, BinderPage
+from kiosk.ui.staff.widgets import Widgets
+from kiosk.ui.viewfinder import ASPECT, Viewfinder
+
+_DEVICES = {"nfc": "NFC reader", "scan": "camera", "listen": "microphone", "location": "GPS"}
+
+
+class SensingPage(BinderPage):
+    def __init__(self, binder: Binder, kinds: frozenset[str]) -> None:
+        super().__init__(binder)
+        self.wants = kinds
+        self.refusal = ""
+
+    def take(self, event: TriggerEvent) -> None:
+        """Something of a wanted kind was shown, or typed."""
+
+    def refuse(self, why: str) -> None:
+        if why != self.refusal:
+            self.refusal = why
+            self.staff.refresh()
+
+    @property
+    def reader(self) -> NfcAdapter | None:
+        adapter = self.staff.devices.adapter_for("nfc")
+        return adapter if isinstance(adapter, NfcAdapter) else None
+
+    def shown(self) -> None:
+        if "nfc" in self.wants and self.reader:
+            self.reader.on_phone = lambda: self.refuse(PHONE)
+
+    def hidden(self) -> None:
+        super().hidden()
+        if self.reader:
+            self.reader.on_phone = lambda: None
+
+    def hear(self, arrival: Arrival) -> None:
+        if isinstance(arrival, Delivery) and arrival.event.kind in self.wants:
+            self.staff.stir()
+            self.take(arrival.event)
+            self.staff.refresh()
+
+    def watch(self) -> object:
+        return [self.trouble(kind) for kind in sorted(self.wants)]
+
+    def trouble(self, kind: str) -> str:
+        """What keeps this kind's device from answering, if anything does."""
+        devices = self.staff.devices
+        if adapter := devices.adapter_for(kind):
+            health = devices.health[adapter.name]
+            return health.advice if health.state is not State.STARTING else ""
+        is_known = kind in devices.kinds or kind not in _DEVICES
+        return "" if is_known else f"This kiosk has no {_DEVICES[kind]}."
+
+    def picture(self, w: Widgets, kind: str, share: float = 0.6) -> Box:
+        """The camera's view, or else the kind's sign. `share` is of the page's height."""
+        devices = self.staff.devices
+        height = min(w.height * share, w.width / ASPECT)
+        sign: Box = Icon(
+            ICONS.get(kind, "spark"), w.kit.theme.accent, round(min(height, w.gap * 12))
+        )
+        if kind == "scan" and devices.camera:
+            sign = Viewfinder(w.kit, height, lambda: devices.camera, sign, mirrored=False)
+        box = Box(w.width, sign.height + w.gap)
+        box.put(sign)
+        return box
+
+    def talk_button(self, w: Widgets) -> Iterator[Box]:
+        microphone = self.staff.devices.microphone
+        if "listen" in self.wants and microphone and microphone.push_to_talk:
+            yield w.button("Talk", microphone.talk, icon="microphone")

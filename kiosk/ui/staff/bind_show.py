@@ -1,0 +1,71 @@
+"""Takes a tag, a code or a phrase for a card."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from hardware.events import TriggerEvent
+from kiosk.engine.bindings import Binding
+from kiosk.station.bindings import BindingError
+from kiosk.station.bindings.words import described, noun, quoted, titled
+from kiosk.ui.box import Box
+from kiosk.ui.staff.bind_sensing import SensingPage
+from kiosk.ui.staff.binder import ICONS, Binder
+from kiosk.ui.staff.widgets import Widgets
+
+_ASKING = {
+    "nfc": "Hold the tag for {card} to the reader. If it is there already, lift it first.",
+    "scan": "Show the code for {card} to the camera or the scanner.",
+    "listen": "Say the phrase for {card}, as a visitor would.",
+}
+_TYPING = {"nfc": "The tag's UID, or its text", "scan": "The code's text", "listen": "The phrase"}
+
+
+class ShowPage(SensingPage):
+    """What was shown last waits for a tap on Bind, since a camera may catch the wrong code."""
+
+    def __init__(self, binder: Binder, card: str, kind: str, old: Binding | None) -> None:
+        super().__init__(binder, frozenset({kind}))
+        self._card, self._kind, self._old = card, kind, old
+        self._new: Binding | None = None
+        self._warning: str | None = None
+
+    def take(self, event: TriggerEvent) -> None:
+        draft = self.binder.draft(without=self._old)
+        try:
+            self._new, self._warning = draft.add_shown(self._card, event)
+            self.refusal = ""
+        except BindingError as error:
+            self.refuse(str(error))
+
+    def refuse(self, why: str) -> None:
+        self._new = None
+        super().refuse(why)
+
+    def build(self, w: Widgets) -> Iterable[Box]:
+        name = quoted(self.binder.name_of(self._card))
+        if self._new:
+            yield w.row(titled(self._new), f"Will wake {name}", icon=ICONS[self._kind])
+            if self._warning:
+                yield w.banner(self._warning, "warning")
+            yield w.note(f"If this is the wrong {noun(self._kind)}, give another.")
+        else:
+            if self.refusal:
+                yield w.banner(self.refusal, "bad")
+            yield w.text(_ASKING[self._kind].format(card=name))
+            if trouble := self.trouble(self._kind):
+                yield w.banner(trouble, "warning")
+        if self._old:
+            yield w.note(f"It takes the place of the {described(self._old)}.")
+        if not self._new or self._kind == "scan":
+            yield self.picture(w, self._kind, 0.4 if self._new or self.refusal else 0.65)
+
+    def actions(self, w: Widgets) -> Iterable[Box]:
+        yield from self.talk_button(w)
+        ask = partial(self.staff.ask, _TYPING[self._kind], self._take_typed)
+        yield w.button("Type it", ask, icon="keyboard")
+        new = self._new
+        bind = partial(self.binder.bind, self._old, new, self.staff.back) if new else None
+        yield w.button("Bind", bind, icon="tick", main=True)
+
+    def _take_typed(self, text: str) -> None:
+        self.take(TriggerEvent(self._kind, text))

@@ -1,0 +1,77 @@
+"""What the binding pages share: the story's bindings as last read, and the way to change them."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from kiosk.engine.bindings import Binding, Bindings
+from kiosk.station.bindings import BindingBook, BindingError
+from kiosk.station.bindings.draft import Draft
+from kiosk.station.bindings.rules import cards_of
+from kiosk.station.bindings.words import card_name, described, quoted
+from kiosk.ui.box import Action
+from kiosk.ui.staff.page import Page, Staff
+
+T = TypeVar("T")
+
+ICONS = {"nfc": "tag", "scan": "code", "listen": "microphone", "location": "place"}
+
+
+class Binder:
+    def __init__(self, staff: Staff) -> None:
+        self.staff, self.book = staff, BindingBook(staff.unit.store)
+        self.listed: list[Binding] = []
+        self.url_prefix = ""
+        self.left_behind: dict[str, tuple[str, int]] = {}
+        self.news = ""
+        """What was done last, until the page that tells of it is left."""
+
+    @property
+    def bindings(self) -> Bindings:
+        return Bindings(self.listed, self.url_prefix)
+
+    @property
+    def orphans(self) -> list[Binding]:
+        cards = cards_of(self.staff.story)
+        return [binding for binding in self.listed if binding.card not in cards]
+
+    def name_of(self, card_id: str) -> str:
+        card = self.staff.story.program.cards.get(card_id)
+        return card_name(card) if card else card_id
+
+    def draft(self, without: Binding | None = None) -> Draft:
+        """To try a change on."""
+        kept = [binding for binding in self.listed if binding != without]
+        return Draft(self.staff.story, kept, self.url_prefix)
+
+    def load(self) -> None:
+        self.staff.run("Reading the bindings…", self._read)
+
+    def change(self, job: Callable[[], T], done: Callable[[T], object]) -> None:
+        def change_and_read() -> T:
+            try:
+                return job()
+            finally:
+                self._read()
+
+        self.staff.run("Saving…", change_and_read, done, errors=(BindingError,))
+
+    def bind(self, old: Binding | None, new: Binding, then: Action) -> None:
+        def done(bound: Binding) -> None:
+            then()
+            self.news = f"The {described(bound)} now wakes {quoted(self.name_of(bound.card))}."
+
+        self.change(lambda: self.book.replace(self.staff.story, old, new), done)
+
+    def _read(self) -> None:
+        stories = [edition.story for edition in self.staff.unit.stock.library.editions]
+        self.listed, self.url_prefix = self.book.listed(self.staff.story), self.book.url_prefix
+        self.left_behind = self.book.left_behind([self.staff.story, *stories])
+
+
+class BinderPage(Page):
+    def __init__(self, binder: Binder) -> None:
+        super().__init__(binder.staff)
+        self.binder = binder
+
+    def hidden(self) -> None:
+        self.binder.news = ""
