@@ -28,6 +28,7 @@ MASKED_UNITS=(ctrl-alt-del.target getty@tty1.service pcscd.service pcscd.socket)
 KERNEL_WORDS=(quiet logo.nologo systemd.show_status=0 vt.global_cursor_default=0)
 FILES=(
     wayside.service:/etc/systemd/system/wayside.service
+    wayside-stick@.service:/etc/systemd/system/wayside-stick@.service
     logind.conf:/etc/systemd/logind.conf.d/wayside.conf
     system.conf:/etc/systemd/system.conf.d/wayside.conf
     sysctl.conf:/etc/sysctl.d/99-wayside.conf
@@ -122,7 +123,7 @@ install_files() {
     done
     [[ -e $root/etc/wayside/settings.toml ]] ||
         write "$root/etc/wayside/settings.toml" "$(<"$here/settings.toml")"
-    run mkdir -p "$root/srv/wayside"
+    run mkdir -p "$root/srv/wayside" "$root/media/wayside"
 }
 
 config_without_ours() {
@@ -187,7 +188,9 @@ install_kiosk() {
     install_files
     edit_boot_files
     take_the_console
-    $dry_run || echo "Done. The settings are in /etc/wayside/settings.toml. Now: sudo reboot"
+    $dry_run && return
+    echo "Done. The settings are in /etc/wayside/settings.toml. Now: sudo reboot"
+    echo "Staff mode has no PIN until you set one. After the reboot: sudo -u wayside wayside pin"
 }
 
 uninstall_kiosk() {

@@ -100,6 +100,8 @@ def open_backup(installs: Installs, settings: Settings, path: Path) -> Backup:
             editions.append(installs.copies.open(f"{folder.name}/{name}"))
         scratch = installs.copies.new_folder()
         _unpack(archive, contents, "database/", scratch)
+        if not (scratch / _DATABASE).stat().st_size:
+            raise _damaged(path)
         # Opening it brings an older format up to date.
         with closing(Store(scratch / _DATABASE)) as store:
             if store.trouble:

@@ -55,7 +55,7 @@ class Stock:
         except InstallError as error:
             log.error("%s", error)
         named = Named([path.absolute() for path in own.named], ledger.turn) if is_named else None
-        installs = Installs(store, data, own, named and named.turn)
+        installs = Installs(store, data, own, named.turn if named else None)
         if named and ledger.current.copies:
             log.warning("%s is installed, but another story is named", ledger.current.title)
             ledger = installs.ledger()

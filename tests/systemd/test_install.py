@@ -38,8 +38,22 @@ def test_systemd_accepts_the_unit_and_would_notice_a_slip(tmp_path, key, is_vali
     assert (result.returncode == 0) == is_valid, result.stderr
 
 
-def test_it_makes_a_kiosk(pi):
+def test_a_stick_is_mounted_where_the_kiosk_may_write(pi, tmp_path):
     succeeds(pi.install())
+    files = pi.files()
+    (wanted,) = re.findall(r'WANTS}\+="(.*)"', files["etc/udev/rules.d/60-wayside.rules"])
+    (unit := tmp_path / wanted.replace("%k", "sda1")).write_text(
+        files[f"{UNITS}/{wanted.replace('%k', '')}"]
+    )
+    command = ["systemd-analyze", "verify", "--recursive-errors=no", unit]
+    succeeds(subprocess.run(command, capture_output=True, text=True))
+    (writable,) = re.findall(r"ReadWritePaths=-/(.*)", files[f"{UNITS}/wayside.service"])
+    assert f"/dev/%I /{writable}/%I\n" in unit.read_text()
+    assert (pi.root / writable).is_dir()
+
+
+def test_it_makes_a_kiosk(pi):
+    assert "wayside pin" in succeeds(pi.install())
     files = pi.files()
     assert files[f"{UNITS}/multi-user.target.wants/wayside.service"] == "-> ../wayside.service"
     assert files[f"{UNITS}/wayside.service"] == (SYSTEMD / "wayside.service").read_text()
