@@ -5,12 +5,13 @@ from __future__ import annotations
 import json
 from collections import Counter
 from dataclasses import asdict
-from datetime import datetime
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from kiosk.cli.loading import StoryPath, load_or_exit, printable
+from kiosk.cli.site import DataPath, SettingsPath, settings_in_force
 
 if TYPE_CHECKING:
     from kiosk.package.story import Story
@@ -24,10 +25,18 @@ def check(
     path: StoryPath,
     as_json: Annotated[bool, typer.Option("--json", help="Print an array of records.")] = False,
     strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
+    site: Annotated[
+        bool, typer.Option("--site", help="Also list the sensors that this unit lacks.")
+    ] = False,
+    settings_path: SettingsPath = None,
+    data: DataPath = None,
 ) -> None:
     """Find the mistakes in a story."""
+    from kiosk.desk.checks import check_story
+
     story = load_or_exit(path)
-    records = story.records + _errors_on_opening(story)
+    supplied = _supplied(settings_path, data) if site or settings_path or data else None
+    records = check_story(story, supplied)
     if as_json:
         typer.echo(json.dumps(list(map(asdict, records))))
     else:
@@ -37,17 +46,16 @@ def check(
         raise typer.Exit(1)
 
 
-def _errors_on_opening(story: Story) -> list[Record]:
-    """Some mistakes, such as an endless loop, show only when the story runs."""
-    from kiosk.engine import Reading
+def _supplied(settings_path: Path | None, data: Path | None) -> frozenset[str]:
+    """By the settings alone: no device is opened, so this is safe while the kiosk runs."""
+    from hardware.bus import Bus
+    from kiosk.station.devices import Devices
 
-    reading = Reading.start(story.program, seed=0, now=datetime.now().astimezone())
-    return [record for record in reading.records if record.severity == "error"]
+    return Devices(settings_in_force(settings_path, data), Bus()).kinds
 
 
 def _print(records: list[Record], story: Story) -> None:
-    files = (*story.package.parts, *story.package.deck_files, *story.package.modules)
-    lines = {file.path: file.text.split("\n") for file in files}
+    lines = {file.path: file.text.split("\n") for file in story.files}
     for record in records:
         severity = typer.style(record.severity, _COLOURS[record.severity], bold=True)
         place = printable(f"{record.file}:{record.line}:{record.column}")

@@ -9,12 +9,17 @@ from kiosk.package.package import Package
 from kiosk.rea.compiler import compile_story
 from kiosk.rea.program import About, Program
 from kiosk.rea.records import Record
+from kiosk.rea.source import SourceFile
 
 
 @dataclass(frozen=True)
 class Story:
     package: Package
     program: Program
+
+    @property
+    def files(self) -> tuple[SourceFile, ...]:
+        return *self.package.parts, *self.package.deck_files, *self.package.modules
 
     @property
     def records(self) -> list[Record]:

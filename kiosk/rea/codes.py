@@ -336,6 +336,67 @@ CODES: dict[str, tuple[Severity, str, str]] = {
         "Nothing answers `{}`, so this button does nothing.",
         "Add {on name begin}.",
     ),
+    # What only a review finds
+    "link/missing-media": (
+        "warning",
+        "There is no file `{}` in the story.",
+        "Give its path from the story's top folder, and check that it was copied with the story.",
+    ),
+    "link/media-case": (
+        "warning",
+        "`{}` is called `{}` in the story's files. Other readers may not find it.",
+        "Use the same capital and small letters in both.",
+    ),
+    "link/unreadable-media": (
+        "warning",
+        "`{}` is empty or damaged, or is not the kind of file that is wanted here.",
+        "Save it again. A picture can be a PNG, JPEG, WebP, GIF or BMP.",
+    ),
+    "link/unknown-anchor": (
+        "warning",
+        "There is no anchor called `{}`, so it is never visited.",
+        "Check the spelling, or add [#name] to the passage.",
+    ),
+    "link/variable-never-set": (
+        "warning",
+        "`{}` is read here, but nothing ever sets it.",
+        "Check the spelling, or give it a value with {set}.",
+    ),
+    "link/storylet-requires-unset-variable": (
+        "warning",
+        "Nothing ever sets `{}`, so this card never comes up.",
+        "Check the spelling, or give it a value with {set}.",
+    ),
+    "link/deck-no-empty": (
+        "warning",
+        "The deck `{}` can have no card left for this deal, which then shows nothing.",
+        "Give the deal a block with {empty begin} … {end empty}, or make a card repeatable.",
+    ),
+    "link/fence-never-reopens": (
+        "warning",
+        "Triggers are turned off here, and the story never comes to a {{triggers on}}.",
+        "Add {triggers on} where the scene ends. A triggered card cannot do it: none is woken.",
+    ),
+    "link/fence-stays-closed": (
+        "warning",
+        "Triggers are turned off here, and stay off for good after the choice at {}:{}.",
+        "Add {triggers on} to that branch, or after the choices.",
+    ),
+    "link/pattern-shadowed": (
+        "warning",
+        "What is meant for `{}` also fits the pattern of `{}` ({}), which can take it instead.",
+        'Write a pattern as in "^bench-1$" to fit only that, or give this card a higher priority.',
+    ),
+    "link/pattern-repeated": (
+        "warning",
+        "`{}` has the same pattern as `{}` ({}), which can be woken instead.",
+        "Give each its own pattern or `when`. If chance should decide, give them a weight=.",
+    ),
+    "env/missing-image": (
+        "degraded",
+        "This reader cannot draw a picture of the kind that `{}` is.",
+        "Save it as a PNG, JPEG or WebP.",
+    ),
     # Expressions
     "eval/invalid-expression": (
         "error",

@@ -342,6 +342,7 @@ class SetSwitch(Instruction):
 
     switch: Literal["triggers", "undo"]
     on: bool
+    position: Position | None = field(default=None, compare=False)
 
 
 # Cards and things
@@ -382,6 +383,7 @@ class Dealing:
 class Deal(Instruction):
     dealing: Dealing
     empty: Label
+    has_fallback: bool = False
 
 
 @dataclass(slots=True)

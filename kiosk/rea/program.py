@@ -1,6 +1,6 @@
 """A compiled and linked story."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from zlib import crc32
@@ -9,7 +9,9 @@ from kiosk.rea.definitions import Card, Deck, Function, Handler, Map, Route, Sta
 from kiosk.rea.expressions import Expression, Template
 from kiosk.rea.instructions import Anchor, Cycle, Routine
 from kiosk.rea.records import Record
+from kiosk.rea.source import Position
 from kiosk.rea.syntax.lexical import heading_anchors, identifier
+from kiosk.rea.usage import Usage
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,7 @@ class Program:
     phrases: tuple[str | None, ...] = ()
     """The patterns that speech is matched against. None stands for any words at all."""
     records: list[Record] = field(default_factory=list)
+    usage: Usage = field(default_factory=Usage)
 
     @property
     def entry(self) -> Routine:
@@ -80,13 +83,19 @@ class Program:
         """Every kind of device that anything in the story could use."""
         return self.sensors.union(self.triggered)
 
+    def note_sensors(self, kinds: Iterable[str], position: Position) -> None:
+        for kind in kinds:
+            if kind not in self.sensors:
+                self.sensors |= {kind}
+                self.usage.sensors.setdefault(kind, position)
+
     def find_anchor(self, name: str, *nearest: Routine) -> Anchor | None:
         """Looks in the given routines, and then in every part."""
         for routine in nearest:
             if name in routine.anchors:
                 return routine.anchors[name]
-        if name in self._anchors:
-            return self._anchors[name]
+        if name in self.anchors:
+            return self.anchors[name]
         slugs = heading_anchors(name)
         return self.find_anchor(slugs[0], *nearest) if slugs and slugs[0] != name else None
 
@@ -107,7 +116,8 @@ class Program:
         return by_file.get(file) or next(others, None)
 
     @cached_property
-    def _anchors(self) -> dict[str, Anchor]:
+    def anchors(self) -> dict[str, Anchor]:
+        """Those of the parts. Of two with one name, the first."""
         parts = reversed(self.parts.values())
         return {name: anchor for part in parts for name, anchor in part.anchors.items()}
 

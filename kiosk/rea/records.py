@@ -1,5 +1,6 @@
 """What the author is told. A visitor never sees any of it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from kiosk.rea.codes import CODES, Severity
@@ -29,10 +30,16 @@ class Reporter:
 
     def __init__(self) -> None:
         self.records: list[Record] = []
+        self.unknown_names: dict[Record, tuple[str, Iterable[str]]] = {}
         self._places: dict[str, set[tuple[str, int]]] = {}
 
-    def add(self, code: str, position: Position, *quotes: object) -> None:
-        """`quotes` fill the code's message, and must come from the story's source."""
+    def add(
+        self, code: str, position: Position, *quotes: object, among: Iterable[str] = ()
+    ) -> None:
+        """`quotes` fill the code's message, and must come from the story's source.
+
+        If the first is an unknown name, `among` has the known ones. They are only kept here.
+        """
         places = self._places.setdefault(code, set())
         place = (position.file.path, position.offset)
         if place in places or len(places) >= MOST_PER_CODE:
@@ -43,6 +50,8 @@ class Reporter:
         self.records.append(
             Record(code, severity, place[0], position.line, position.column, message, hint)
         )
+        if among:
+            self.unknown_names[self.records[-1]] = str(quotes[0]), among
 
 
 def _shorten(quote: object) -> str:

@@ -1,10 +1,13 @@
 """Story files, and places in them."""
 
+import re
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
+
+_LONGEST_COMMAND = 2000
 
 
 @dataclass(frozen=True)
@@ -30,3 +33,9 @@ class Position(NamedTuple):
     @property
     def column(self) -> int:
         return self.offset - self.file.line_starts[self.line - 1] + 1
+
+    def at_word(self, word: str) -> "Position":
+        """Where the command that starts here has this word, or else here."""
+        command = self.file.text[self.offset : self.offset + _LONGEST_COMMAND]
+        found = word in command and re.search(rf"(?<!\w){re.escape(word)}(?!\w)", command)
+        return Position(self.file, self.offset + found.start()) if found else self

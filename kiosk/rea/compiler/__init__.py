@@ -15,6 +15,7 @@ from kiosk.rea.source import Position, SourceFile
 from kiosk.rea.syntax.expression_parser import DOMAINS, LEXICAL, Scope
 from kiosk.rea.syntax.nodes import Command
 from kiosk.rea.syntax.parser import parse
+from kiosk.rea.usage import Usage
 
 _COMPILERS: dict[type, Compile] = {
     **prose.NODES,
@@ -37,6 +38,7 @@ def compile_story(
     program, reporter, findings = Program(about or About()), Reporter(), Findings()
     spellings = {name: name for name in (*DOMAINS, *LEXICAL)}
     program.presets = presets or {}
+    program.usage = Usage(domains or {}, findings.expressions, unknown_names=reporter.unknown_names)
     scope = Scope(spellings | {renamed: name for name, renamed in (domains or {}).items()})
 
     def compile_file(file: SourceFile) -> Context:

@@ -104,6 +104,17 @@ class Attributes:
             self._emitter.findings.whens.append(condition)
         return condition
 
+    def note_picture(self, key: str) -> None:
+        """One whose name is worked out as the story runs cannot be looked for."""
+        attribute = self.head.get(key)
+        if attribute and not re.search(r"(?<!\\)\{", attribute.text):
+            self._emitter.note_asset("image", attribute.text, attribute.position)
+
+    def note_icon(self) -> None:
+        """An icon may also be a symbol, or the name of one."""
+        if re.search(r"\w\.\w{3,4}$", self.head.text("icon") or ""):
+            self.note_picture("icon")
+
     def allow_only(self, keys: str) -> None:
         for key, attribute in self.head.attributes.items():
             if key not in keys.split():

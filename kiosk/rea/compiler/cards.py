@@ -23,6 +23,8 @@ def _define(emitter: Emitter, command: Command) -> None:
         emitter.report("parse/missing-attribute", command.offset, command.name, "a name")
         return
     attributes = Attributes.of(emitter, command, head)
+    attributes.note_picture("back" if kind == "deck" else "image")
+    attributes.note_icon()
     match kind:
         case "deck":
             _deck(emitter, command, name, attributes)
@@ -32,7 +34,7 @@ def _define(emitter: Emitter, command: Command) -> None:
         case "role":
             emitter.program.roles.append(name)
         case "meter" | "objective" | "card_type":
-            emitter.report("meta/above-conformance-level", command.offset, f"{{define {kind}}}")
+            emitter.skip(command, f"{{define {kind}}}")
         case _:
             _card(emitter, command, kind, name, attributes)
 
@@ -137,6 +139,7 @@ def _printed_on_card(emitter: Emitter, command: Command) -> None:
     if command.name == "face":
         card.faces.append(Face(emitter.fragment(command.body, command.offset), *point))
     elif attributes.head.text("image"):
+        attributes.note_picture("image")
         width = attributes.percentage("width", "size")
         card.layers.append(Layer(attributes.template("image"), *point, width, attributes.when()))
     else:

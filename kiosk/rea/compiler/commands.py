@@ -61,7 +61,7 @@ def compile_command(emitter: Emitter, command: Command) -> None:
     elif name in _COMMANDS:
         _COMMANDS[name](emitter, command)
     elif name in _UNSUPPORTED:
-        emitter.report("meta/above-conformance-level", command.offset, f"{{{name}}}")
+        emitter.skip(command, f"{{{name}}}")
     elif name in RESERVED | SEPARATORS:
         emitter.report("parse/reserved-word-misuse", command.offset, name)
     else:

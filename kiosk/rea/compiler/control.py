@@ -26,6 +26,7 @@ def print_expression(emitter: Emitter, command: nodes.Command) -> None:
     if not (value := emitter.try_expression(command.source, emitter.at(command.offset))):
         return
     if target := _mutated(value):
+        emitter.program.usage.written.add(target.path)
         emitter.emit(op.Set(target, value))
     else:
         emit_prose(emitter, op.Print(_invoked(emitter, value, command.alone), emitter.here.style))

@@ -53,7 +53,7 @@ def _older_deck(emitter: Emitter, command: Command) -> None:
 def _deal(emitter: Emitter, dealing: op.Dealing, body: list[Node]) -> None:
     fallbacks = [node for node in body if isinstance(node, Command) and node.name == "empty"]
     empty, done = op.Label(), op.Label()
-    emitter.emit(op.Deal(dealing, empty))
+    emitter.emit(op.Deal(dealing, empty, has_fallback=bool(fallbacks)))
     emitter.body([node for node in body if not any(node is other for other in fallbacks)])
     lay_out = emitter.place(op.Label())
     emitter.emit_stop(op.LayOut(dealing), "deal")
@@ -132,7 +132,7 @@ def _coins(emitter: Emitter, command: Command) -> None:
 def _triggers(emitter: Emitter, command: Command) -> None:
     word = command.rest.strip(' \t"“”\xa0').lower()
     if word in ("on", "off"):
-        emitter.emit(op.SetSwitch("triggers", word == "on"))
+        emitter.emit(op.SetSwitch("triggers", word == "on", emitter.at(command.offset)))
     else:
         emitter.report("parse/invalid-attribute", command.offset, "triggers", "on or off", word)
 

@@ -18,6 +18,7 @@ from kiosk.rea.syntax.expression_parser import LEXICAL, ExpressionError, Scope, 
 from kiosk.rea.syntax.heads import Head, parse_head
 from kiosk.rea.syntax.nodes import Command, Node
 from kiosk.rea.syntax.weave import Group, weave
+from kiosk.rea.usage import Asset, AssetKind
 
 Compile = Callable[["Emitter", Any], object]
 
@@ -162,6 +163,15 @@ class Emitter:
     def report(self, code: str, offset: int, *quotes: object) -> None:
         self.reporter.add(code, self.at(offset), *quotes)
 
+    def skip(self, command: Command, what: str) -> None:
+        """For what the language has, and this reader has not."""
+        self.report("meta/above-conformance-level", command.offset, what)
+        self.program.usage.skipped.append(command)
+
+    def note_asset(self, kind: AssetKind, name: str | None, position: Position) -> None:
+        if name:
+            self.program.usage.assets.append(Asset(kind, name, position))
+
     def head(self, command: Command, skip: int = 0) -> Head:
         head = parse_head(command.rest[skip:], self.at(command.rest_offset + skip), self.here.scope)
         for attribute in (*head.subjects, *head.attributes.values()):
@@ -203,6 +213,7 @@ class Emitter:
         elif code := write_refusal(target):
             self.reporter.add(code, position, source)
         else:
+            self.program.usage.written.add(target.path)
             return target
         return None
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from kiosk.rea.compiler.emitter import Findings
 from kiosk.rea.compiler.references import fixed_name
 from kiosk.rea.compiler.routines import STORY_EVENTS
-from kiosk.rea.definitions import BUILT_IN_SETS, Card, Deck
+from kiosk.rea.definitions import BUILT_IN_SETS, Deck
 from kiosk.rea.instructions import AwaitInput
 from kiosk.rea.patterns import Pattern
 from kiosk.rea.program import Program
@@ -16,10 +16,14 @@ from kiosk.rea.sensors import SPECIFIED, SUPPLIED, kind_of_feature, kinds_read_b
 
 def link(program: Program, reporter: Reporter, deck_files: set[str]) -> None:
     _join_folders(program, deck_files)
+    sets, declared = {"card", *BUILT_IN_SETS, *program.sets}, set(program.decks)
     for card in sorted(program.cards.values(), key=lambda card: (-card.priority, card.order)):
-        if card.set not in ("card", *BUILT_IN_SETS, *program.sets):
-            reporter.add("link/unknown-set", card.position, card.set)
-        deck = _deck_of(card, program, reporter)
+        if card.set not in sets:
+            reporter.add("link/unknown-set", card.position, card.set, among=sets)
+        if card.deck and card.deck not in declared:
+            reporter.add("link/undeclared-deck", card.position, card.deck, among=declared)
+            program.decks.setdefault(card.deck, Deck(card.deck, card.position))
+        deck = program.decks[card.deck] if card.deck else None
         card.play = card.play or (deck and deck.play) or "reusable"
         if card.repeatable is None:
             card.repeatable = bool(deck and deck.repeatable)
@@ -31,7 +35,8 @@ def link(program: Program, reporter: Reporter, deck_files: set[str]) -> None:
     for route in program.routes.values():
         for stage in route.waypoints:
             if stage not in program.places:
-                reporter.add("link/unknown-route-waypoint", route.position, stage)
+                code = "link/unknown-route-waypoint"
+                reporter.add(code, route.position, stage, among=program.places)
 
 
 def index_sensors(program: Program, reporter: Reporter, findings: Findings) -> None:
@@ -39,17 +44,22 @@ def index_sensors(program: Program, reporter: Reporter, findings: Findings) -> N
     program.handled_kinds = frozenset(
         event for event, subject in program.handlers if not subject
     ) - {*STORY_EVENTS, *findings.screen_events}
-    program.sensors |= program.handled_kinds
-    program.sensors |= {kind for card in program.cards.values() for kind in card.activations}
+    for kind in program.handled_kinds:
+        first = program.handlers[kind, None][0]
+        program.note_sensors([kind], first.body.position)
+    for card in program.cards.values():
+        program.note_sensors(card.activations, card.position)
+    for kind, cards in program.triggered.items():
+        program.usage.sensors.setdefault(kind, cards[0].position)
     whens = set(findings.whens)
     for expression in findings.expressions:
         kinds = kinds_read_by(expression.variables)
         if expression not in whens:
-            program.sensors |= kinds & SUPPLIED
+            program.note_sensors(kinds & SUPPLIED, expression.position)
         asked_about = (
             fixed_name(c.arguments[0]) for c in expression.calls if c.name == "has" and c.arguments
         )
-        program.sensors |= {kind_of_feature(feature) for feature in asked_about if feature}
+        program.note_sensors(map(kind_of_feature, filter(None, asked_about)), expression.position)
         for kind in kinds - SUPPLIED:
             code = "env/sensor-unavailable" if kind in SPECIFIED else "link/unknown-context-source"
             reporter.add(code, expression.position, kind)
@@ -87,10 +97,3 @@ def _join_folders(program: Program, deck_files: set[str]) -> None:
             folder = path.rpartition("/")[0].rpartition("/")[2]
             card.deck = folder if folder in program.decks else any_case.get(folder.lower(), folder)
             program.decks.setdefault(card.deck, Deck(card.deck, card.position))
-
-
-def _deck_of(card: Card, program: Program, reporter: Reporter) -> Deck | None:
-    if card.deck and card.deck not in program.decks:
-        reporter.add("link/undeclared-deck", card.position, card.deck)
-        program.decks[card.deck] = Deck(card.deck, card.position)
-    return program.decks[card.deck] if card.deck else None

@@ -6,12 +6,11 @@ from kiosk.rea import instructions as op
 from kiosk.rea.compiler.references import fixed_name
 from kiosk.rea.definitions import Card, Deck
 from kiosk.rea.expressions import Constant
+from kiosk.rea.paths import CLOSES_FENCE, OPENS_FENCE, following, offers_of
 from kiosk.rea.program import Program
 from kiosk.rea.records import Reporter
 
 Place = tuple[op.Routine, int]
-
-_OPENS_FENCE = op.SetSwitch("triggers", on=True)
 
 
 def lint(program: Program, reporter: Reporter) -> None:
@@ -23,7 +22,7 @@ def lint(program: Program, reporter: Reporter) -> None:
         if _priorities_are_idle(deck, dealings):
             reporter.add("style/priority-without-effect", deck.position, deck.id)
     _check_returns_to_dealer(program, reporter)
-    fences = [(r, i + 1) for r, i, step in code if step == op.SetSwitch("triggers", on=False)]
+    fences = [(r, i + 1) for r, i, step in code if step == CLOSES_FENCE]
     _check_hidden_behind_fence(program, reporter, fences)
     for routine in program.routines.values():
         _check_content_after_gate(routine, reporter)
@@ -93,63 +92,29 @@ def _check_hidden_behind_fence(program: Program, reporter: Reporter, fences: lis
         seen.add(place)
         step = routine.code[index]
         if isinstance(step, op.AwaitChoice):
-            offers = [
-                offer for offer in _offers_of(routine, step.start.index, index) if offer.label
-            ]
+            offers = [offer for offer in offers_of(routine, step.start.index, index) if offer.label]
             if offers and all(offer.hidden for offer in offers):
                 reporter.add("link/hidden-choices-behind-fence", step.position)
-        if step != _OPENS_FENCE:
+        if step != OPENS_FENCE:
             pending += _successors(program, routine, index)
-
-
-def _offers_of(routine: op.Routine, start: int, end: int) -> Iterator[op.Offer]:
-    """The options of one group, without those of the groups inside its branches."""
-    index = start
-    while index < end:
-        if isinstance(step := routine.code[index], op.Offer):
-            yield step
-            skip_branch = routine.code[index + 1]
-            index = skip_branch.to.index if isinstance(skip_branch, op.Jump) else index + 1
-        else:
-            index += 1
 
 
 def _successors(program: Program, routine: op.Routine, index: int) -> list[Place]:
     onward = [(routine, index + 1)]
-    labels: tuple[op.Label, ...] = ()
     match routine.code[index]:
-        case op.Leave() | op.LeaveTunnel():
-            return []
         case op.Gate(target):
             part, scene = program.find_part(target)
             return (
                 [(part, part.anchors[scene].index if scene in part.anchors else 0)] if part else []
             )
         case op.Divert(name, _, tunnel) if anchor := program.find_anchor(name, routine):
-            returns_fenced = tunnel and _OPENS_FENCE not in _section(anchor)
+            returns_fenced = tunnel and OPENS_FENCE not in _section(anchor)
             return [(anchor.routine, anchor.index), *onward * returns_fenced]
         case op.LayOut(dealing) if not dealing.to_bag:
             bodies = [card.body for card in program.cards.values() if _deals([dealing], card)]
-            returns_fenced = not any(_OPENS_FENCE in body.code for body in bodies)
+            returns_fenced = not any(OPENS_FENCE in body.code for body in bodies)
             return [*((body, 0) for body in bodies), *onward * returns_fenced]
-        case op.Jump(to):
-            return [(routine, to.index)]
-        case op.AwaitChoice(start):
-            return [(routine, o.branch.index) for o in _offers_of(routine, start.index, index)]
-        case op.Switch(_, cases, default):
-            labels = (*(label for _, label in cases), default)
-        case op.Vary(_, _, alternatives):
-            labels = alternatives
-        case (
-            op.JumpUnless(_, to)
-            | op.Wait(op.Extent(end=to))
-            | op.AwaitInput(escaped=to)
-            | op.Once(_, to)
-            | op.NextTurn(_, to)
-            | op.Deal(op.Dealing(card=None), to)
-        ):
-            labels = (to,)
-    return onward + [(routine, label.index) for label in labels]
+    return [(routine, each) for each in following(routine, index)]
 
 
 def _check_content_after_gate(routine: op.Routine, reporter: Reporter) -> None:

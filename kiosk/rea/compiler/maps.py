@@ -20,13 +20,15 @@ def _map(emitter: Emitter, command: nodes.Command) -> None:
         emitter.report("parse/missing-attribute", command.offset, "map", "bounds")
         return
     pins = (_pin(emitter, n) for n in body if isinstance(n, nodes.Command) and n.name == "pin")
+    image = picture.source if picture else head.text("image", "src")
+    emitter.note_asset("image", image, emitter.at((picture or command).offset))
     emitter.program.maps[name] = Map(
-        picture.source if picture else head.text("image", "src"),
+        image,
         picture.caption if picture else head.text("alt", "name") or "",
         emitter.expression(f"[{bounds.text.strip('[]')}]", bounds.position),
         tuple(filter(None, pins)),
     )
-    emitter.program.sensors |= {"location"}
+    emitter.program.note_sensors(["location"], emitter.at(command.offset))
     emitter.emit(op.UseMap(name))
 
 
@@ -34,6 +36,7 @@ def _pin(emitter: Emitter, command: nodes.Command) -> MapPin | None:
     head = emitter.head(command)
     name = head.take_name() or ""
     attributes = Attributes.of(emitter, command, head)
+    attributes.note_icon()
     if not (point := attributes.expression("at")):
         emitter.report("parse/malformed-pin", command.offset)
         return None

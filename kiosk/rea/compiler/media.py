@@ -1,7 +1,6 @@
 """Compiles pictures, sounds, films, captions and spoken words."""
 
 from dataclasses import replace
-from typing import Literal
 
 from kiosk.rea import instructions as op
 from kiosk.rea.compiler.attributes import Attributes
@@ -11,10 +10,9 @@ from kiosk.rea.expressions import Template
 from kiosk.rea.media import Media, Voice
 from kiosk.rea.syntax import nodes
 from kiosk.rea.syntax.heads import parse_head
+from kiosk.rea.usage import AssetKind
 
-Kind = Literal["image", "audio", "video"]
-
-_KINDS: dict[str, Kind] = {
+_KINDS: dict[str, AssetKind] = {
     **dict.fromkeys(("!", "image"), "image"),
     **dict.fromkeys(("?", "audio"), "audio"),
     **dict.fromkeys((">", "video"), "video"),
@@ -41,7 +39,7 @@ def _command(emitter: Emitter, command: nodes.Command) -> None:
 
 def _show(
     emitter: Emitter,
-    kind: Kind,
+    kind: AssetKind,
     source: str,
     caption: Template,
     attributes: Attributes,
@@ -61,6 +59,9 @@ def _show(
         head.text("fallback"),
         head.text("poster"),
     )
+    emitter.note_asset(kind, source, emitter.at(offset))
+    emitter.note_asset(kind, media.fallback, emitter.at(offset))
+    emitter.note_asset("image", media.poster, emitter.at(offset))
     emit_prose(emitter, op.Show(kind, caption, source=source, media=media))
 
 

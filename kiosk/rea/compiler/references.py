@@ -1,6 +1,7 @@
 """Checks that every name in a story names something."""
 
-from collections.abc import Container, Iterator
+from collections import ChainMap
+from collections.abc import Collection, Iterable, Iterator
 
 from kiosk.rea import instructions as op
 from kiosk.rea.builtins import ARITY, MUTATORS, RANDOM
@@ -11,24 +12,29 @@ from kiosk.rea.expressions import Constant, Expression, Term
 from kiosk.rea.program import Program
 from kiosk.rea.records import Reporter
 from kiosk.rea.source import Position
+from kiosk.rea.syntax.lexical import identifier
 
-Problem = tuple[str, Position, str]
+Problem = tuple[str, Position, str, Iterable[str]]
+"""A code, its place, the name that is wrong, and the names that would be right."""
 
 
 def check_references(program: Program, reporter: Reporter, findings: Findings) -> None:
-    owners = [(routine, routine) for routine in program.routines.values()]
-    for routine, owner in owners + findings.fragments:
-        for instruction in routine.code:
-            for problem in _in_instruction(program, instruction, owner):
-                reporter.add(*problem)
-    for expression in findings.expressions:
-        for problem in _in_calls(program, expression):
-            reporter.add(*problem)
+    for code, position, name, among in _problems(program, findings):
+        reporter.add(code, position, name, among=among)
     for condition in findings.whens:
         if _has_side_effects(program, condition):
             reporter.add("link/when-has-side-effect", condition.position)
-    for problem in (*_in_handlers(program, findings), *_in_named_things(program, findings)):
-        reporter.add(*problem)
+
+
+def _problems(program: Program, findings: Findings) -> Iterator[Problem]:
+    owners = [(routine, routine) for routine in program.routines.values()]
+    for routine, owner in owners + findings.fragments:
+        for instruction in routine.code:
+            yield from _in_instruction(program, instruction, owner)
+    for expression in findings.expressions:
+        yield from _in_calls(program, expression)
+    yield from _in_handlers(program, findings)
+    yield from _in_named_things(program, findings)
 
 
 def fixed_name(value: Expression | Term | None) -> str | None:
@@ -45,20 +51,20 @@ def _in_instruction(
             yield from _in_link(program, style.link, owner)
         case op.Divert(anchor, position, tunnel) if not program.find_anchor(anchor, owner):
             code = "link/undefined-tunnel-target" if tunnel else "link/undefined-anchor"
-            yield code, position, anchor
+            yield code, position, anchor, ChainMap(owner.anchors, program.anchors)
         case op.StartTimer(on_expire=op.Divert() as divert):
             yield from _in_instruction(program, divert, owner)
         case op.Gate(target, position):
             yield from _in_part(program, target, position, "link/missing-gate-target")
         case op.Deal(op.Dealing(card=card, deck=deck)) | op.PutBack(card, deck):
             if card and (name := fixed_name(card)) and name not in program.cards:
-                yield "link/unknown-card", card.position, name
+                yield "link/unknown-card", card.position, name, program.cards
             if deck and (name := fixed_name(deck)) and name not in program.decks:
-                yield "link/unknown-deck", deck.position, name
+                yield "link/unknown-deck", deck.position, name, program.decks
         case op.Transfer(_, item) if (name := fixed_name(item)) and name not in program.cards:
-            yield "link/undefined-item", item.position, name
+            yield "link/undefined-item", item.position, name, program.cards
         case op.Mention(name, _, position) if name not in program.cards:
-            yield "link/undefined-item", position, name
+            yield "link/undefined-item", position, name, program.cards
 
 
 def _in_named_things(program: Program, findings: Findings) -> Iterator[Problem]:
@@ -70,20 +76,20 @@ def _in_named_things(program: Program, findings: Findings) -> Iterator[Problem]:
     for step in steps:
         match step:
             case op.Relabel(label, value) if label not in findings.labels:
-                yield "link/undefined-replace-target", value.position, label
+                yield "link/undefined-replace-target", value.position, label, findings.labels
             case op.Restore(name, _, position) if name not in checkpoints:
-                yield "link/unknown-checkpoint", position, name
+                yield "link/unknown-checkpoint", position, name, checkpoints
             case op.Trigger(machine, event, position) if (event, machine) not in events:
-                yield "link/unknown-machine-event", position, f"{machine}.{event}"
+                yield "link/unknown-machine-event", position, f"{machine}.{event}", ()
             case op.EnterState(name, state, position) if state:
-                if state not in program.machines[name].states:
-                    yield "link/undefined-state-target", position, state
+                if state not in (states := program.machines[name].states):
+                    yield "link/undefined-state-target", position, state, states
 
 
 def _in_handlers(program: Program, findings: Findings) -> Iterator[Problem]:
     steps = (step for routine in program.routines.values() for step in routine.code)
-    given = {fixed_name(step.item) for step in steps if isinstance(step, op.Transfer)}
-    known: dict[str, tuple[str, Container[str | None]]] = {
+    given = {fixed_name(step.item) or "" for step in steps if isinstance(step, op.Transfer)}
+    known: dict[str, tuple[str, Collection[str]]] = {
         "card": ("link/unknown-card", given | findings.targets | program.cards.keys()),
         "deck": ("link/unknown-deck", program.decks),
         "set": ("link/unknown-set", {"card", *BUILT_IN_SETS, *program.sets}),
@@ -91,48 +97,50 @@ def _in_handlers(program: Program, findings: Findings) -> Iterator[Problem]:
     }
     for (_, subject), handlers in program.handlers.items():
         if subject and subject[0] in known and subject[1] not in known[subject[0]][1]:
-            yield known[subject[0]][0], handlers[0].body.position, subject[1]
+            code, names = known[subject[0]]
+            yield from ((code, handler.body.position, subject[1], names) for handler in handlers)
 
 
 def _in_link(program: Program, link: op.LinkTarget, owner: op.Routine) -> Iterator[Problem]:
     scheme, _, name = link.target.partition(":")
     if scheme in ("cycle", "target", "event"):
         if scheme == "event" and (name, None) not in program.handlers:
-            yield "link/unhandled-action", link.position, name
+            yield "link/unhandled-action", link.position, name, ()
     elif scheme == "reast":
-        yield "meta/above-conformance-level", link.position, "A link to another story"
+        yield "meta/above-conformance-level", link.position, "A link to another story", ()
     elif not link.target.startswith("#"):
         yield from _in_part(program, link.target, link.position, "link/missing-part")
     elif not program.find_anchor(link.target[1:], owner):
-        yield "link/undefined-anchor", link.position, link.target[1:]
+        anchors = ChainMap(owner.anchors, program.anchors)
+        yield "link/undefined-anchor", link.position, link.target[1:], anchors
 
 
 def _in_part(program: Program, target: str, position: Position, code: str) -> Iterator[Problem]:
     part, scene = program.find_part(target)
     if not part:
-        yield code, position, target
+        yield code, position, target.partition(":")[0].strip(), program.parts
     elif scene and scene not in part.anchors:
-        yield "link/missing-part-anchor", position, scene
+        yield "link/missing-part-anchor", position, scene, part.anchors
 
 
 def _in_calls(program: Program, expression: Expression) -> Iterator[Problem]:
     position = expression.position
     for call in expression.calls:
-        name = fixed_name(call.arguments[0]) if call.arguments else None
+        name = identifier(fixed_name(call.arguments[0]) or "") if call.arguments else ""
         if call.name not in ARITY:
             if not program.find_function(call.name, position.file.path):
-                yield "link/undefined-function", position, call.name
+                yield "link/undefined-function", position, call.name, {*ARITY, *program.functions}
         elif not ARITY[call.name][0] <= len(call.arguments) <= ARITY[call.name][1]:
-            yield "link/builtin-arity", position, call.name
+            yield "link/builtin-arity", position, call.name, ()
         elif name and call.name == "drawn" and name not in program.cards:
-            yield "link/unknown-card", position, name
+            yield "link/unknown-card", position.at_word(name), name, program.cards
         elif name and call.name == "duration" and seconds_in(name) is None:
-            yield "eval/invalid-duration", position, name
+            yield "eval/invalid-duration", position, name, ()
         elif call.name == "within" and (place := fixed_name(call.arguments[1])):
             if place not in program.places:
-                yield "link/unknown-place", position, place
+                yield "link/unknown-place", position.at_word(place), place, program.places
         elif name and call.name == "eligible" and name not in program.decks:
-            yield "link/unknown-deck", position, name
+            yield "link/unknown-deck", position.at_word(name), name, program.decks
 
 
 def _has_side_effects(program: Program, expression: Expression) -> bool:

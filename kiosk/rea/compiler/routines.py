@@ -77,6 +77,7 @@ def _parameters(emitter: Emitter, source: str, offset: int) -> dict[str, Express
     head = parse_head(source, emitter.at(offset), emitter.here.scope)
     written = [(subject.position, identifier(subject.text), None) for subject in head.subjects]
     defaults = [(value.position, name, value.value) for name, value in head.attributes.items()]
+    emitter.findings.expressions += [default for *_, default in defaults]
     in_order = sorted([*written, *defaults], key=lambda parameter: parameter[0].offset)
     return {name: default for _, name, default in in_order}
 
@@ -94,7 +95,7 @@ def _on(emitter: Emitter, command: Command) -> None:
         emitter.report("parse/missing-attribute", command.offset, "on", "an event")
         return
     if event in _UNSUPPORTED_EVENTS and not emitter.here.state:
-        emitter.report("meta/above-conformance-level", command.offset, f"{{on {event}}}")
+        emitter.skip(command, f"{{on {event}}}")
         return
     attributes = Attributes(emitter, head)
     value = head.take_name()

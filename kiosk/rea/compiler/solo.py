@@ -10,6 +10,7 @@ from kiosk.rea.syntax.weave import arms
 def _alone(emitter: Emitter, command: Command) -> None:
     """A lone reader hears every whisper, wins every vote and race, and reads threads in turn."""
     emitter.report("env/solo-degradation", command.offset, command.name)
+    emitter.program.usage.skipped += [node for _, arm in arms(command)[1:] for node in arm]
     outer, emitter.here.together = emitter.here.together, command.name
     emitter.body(arms(command)[0][1])
     emitter.here.together = outer
@@ -17,12 +18,13 @@ def _alone(emitter: Emitter, command: Command) -> None:
 
 def _unseen(emitter: Emitter, command: Command) -> None:
     emitter.report("env/solo-degradation", command.offset, command.name)
+    emitter.program.usage.skipped.append(command)
 
 
 def _lock(emitter: Emitter, command: Command) -> None:
     attributes = Attributes(emitter, emitter.head(command))
     if attributes.head.get("key", "type") or not (condition := attributes.expression("condition")):
-        emitter.report("meta/above-conformance-level", command.offset, "An encrypted {lock}")
+        emitter.skip(command, "An encrypted {lock}")
         return
     locked = op.Label()
     emitter.emit(op.JumpUnless(condition, locked))

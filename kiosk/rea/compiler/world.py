@@ -85,7 +85,8 @@ def _place(emitter: Emitter, command: Command) -> tuple[str, Expression, Attribu
     attributes = Attributes(emitter, head.with_flags())
     expression = attributes.expression("area") or _never(area.position)
     emitter.program.places.setdefault(name, expression)
-    emitter.program.sensors |= {"location"}
+    emitter.program.note_sensors(["location"], emitter.at(command.offset))
+    attributes.note_icon()
     return name, expression, attributes
 
 
@@ -112,7 +113,7 @@ def _wait_until(emitter: Emitter, attributes: Attributes, until: Expression) -> 
     needs = kinds_read_by(until.variables)
     if any(variable.path[2:] == ("inside",) for variable in until.variables):
         needs |= {"location"}
-    emitter.program.sensors |= needs
+    emitter.program.note_sensors(needs, until.position)
     return op.Wait(*_watch(emitter, attributes, "wait", until.position), until, needs)
 
 
@@ -195,7 +196,7 @@ def _input_block(emitter: Emitter, command: Command) -> None:
     if name := head.get("name"):
         block.into = emitter.writable(name.text, name.position)
     block.shows_event = bool(head.get("pattern") or attributes.flag("read"))
-    emitter.program.sensors |= {command.name}
+    emitter.program.note_sensors([command.name], position)
     with _extent(emitter, block):
         emitter.body(None if block.shows_event else command.body)
     emitter.body(command.body if block.shows_event else None)
@@ -220,16 +221,17 @@ def _require(emitter: Emitter, command: Command) -> None:
     kinds = {kind_of_feature(word) for word in words if word != "optional"}
     if not kinds:
         emitter.report("parse/missing-attribute", command.offset, "require", "a sensor")
-    emitter.program.sensors |= kinds
+    emitter.program.note_sensors(kinds, position := emitter.at(command.offset))
     if not re.search(r"\boptional\b(?!\s*=\s*false)", command.rest):
         emitter.program.required |= kinds
+        emitter.program.usage.sensors |= dict.fromkeys(kinds, position)
 
 
 def _vibrate(emitter: Emitter, command: Command) -> None:
     head = emitter.head(command)
     pattern = head.get("pattern", "duration") or head.take_subject()
     if pattern and pattern.expression and not pattern.quoted:
-        emitter.program.sensors |= {"vibration"}
+        emitter.program.note_sensors(["vibration"], emitter.at(command.offset))
         emitter.emit(op.Vibrate(pattern.expression))
     else:
         emitter.report("parse/invalid-vibrate", command.offset)

@@ -1,0 +1,19 @@
+"""The slower checks of a compiled story. They run when an author asks, never before a reading."""
+
+from kiosk.rea.program import Program
+from kiosk.rea.records import Reporter
+from kiosk.rea.review.decks import check_decks
+from kiosk.rea.review.fence import check_fence
+from kiosk.rea.review.flow import Flow
+from kiosk.rea.review.names import check_names
+from kiosk.rea.review.shadows import check_shadows
+from kiosk.rea.review.variables import check_variables
+
+
+def review(program: Program, reporter: Reporter) -> None:
+    check_names(program, reporter)
+    check_variables(program, reporter)
+    check_shadows(program, reporter)
+    flow = Flow(program)
+    check_fence(flow, reporter)
+    check_decks(flow, reporter)

@@ -1,0 +1,27 @@
+"""The names that a story only asks about. A wrong one costs nothing but a wrong answer."""
+
+from kiosk.rea.compiler.references import fixed_name
+from kiosk.rea.instructions import Transfer
+from kiosk.rea.program import Program
+from kiosk.rea.records import Reporter
+from kiosk.rea.syntax.lexical import identifier
+
+
+def check_names(program: Program, reporter: Reporter) -> None:
+    routines = program.routines.values()
+    anchors = {name for routine in routines for name in routine.anchors}
+    known = dict.fromkeys(("visited", "visit_count"), ("link/unknown-anchor", anchors))
+    gifts = [
+        fixed_name(step.item)
+        for routine in routines
+        for step in routine.code
+        if isinstance(step, Transfer) and step.gives
+    ]
+    if None not in gifts:  # An item whose name is worked out could be called anything.
+        known["held"] = "link/unknown-card", {*program.cards, *filter(None, gifts)}
+    for expression in program.usage.expressions:
+        for call in expression.calls:
+            if call.name in known and call.arguments and (text := fixed_name(call.arguments[0])):
+                code, names = known[call.name]
+                if (name := identifier(text).removeprefix("#")) not in names:
+                    reporter.add(code, expression.position.at_word(text), name, among=names)

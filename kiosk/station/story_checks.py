@@ -1,0 +1,34 @@
+"""All that can be found wrong with a story, whatever the unit. Playing it never waits for this."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from kiosk.engine import Reading
+from kiosk.package.art import check_art
+from kiosk.package.story import Story
+from kiosk.rea.records import Record, Reporter
+from kiosk.rea.review import review
+from kiosk.rea.review.spelling import with_guesses
+
+
+def check_story(story: Story) -> list[Record]:
+    reporter = Reporter()
+    review(story.program, reporter)
+    check_art(story, reporter)
+    # The loader's note of a missing cover is left out: `check_art` has said it better.
+    known = [record for record in story.records if record.code != "env/missing-image"]
+    records = [*known, *reporter.records, *_errors_on_opening(story)]
+    unknown = {**story.program.usage.unknown_names, **reporter.unknown_names}
+    return in_order(story, with_guesses(dict.fromkeys(records), unknown))
+
+
+def in_order(story: Story, records: Iterable[Record]) -> list[Record]:
+    """The package's own first, and then as the story is read."""
+    order = {file.path: index for index, file in enumerate(story.files)}
+    return sorted(records, key=lambda r: (order.get(r.file, -1), r.file, r.line, r.column))
+
+
+def _errors_on_opening(story: Story) -> list[Record]:
+    """Some mistakes, such as an endless loop, show only when the story runs."""
+    reading = Reading.start(story.program, seed=0, now=datetime.now().astimezone())
+    return [record for record in reading.records if record.severity == "error"]
