@@ -84,7 +84,7 @@ def run(
         from kiosk.ui.app import Kiosk
 
         with marked_running(data):
-            kiosk = Kiosk(window, stock.library, store, settings, simulate=simulate, seed=seed)
+            kiosk = Kiosk(window, stock, store, settings, simulate=simulate, seed=seed, data=data)
             # A daemon, so that a long copy cannot hold up a shutdown.
             asyncio.run(kiosk.run(Thread(target=own.keep_copies, daemon=True).start))
     if stock.wants_restart:

@@ -1,19 +1,31 @@
 """All that lasts from visit to visit."""
 
-from dataclasses import dataclass
+import time
+from collections.abc import Callable
 from pathlib import Path
 
+from kiosk.station.bindings import BindingBook
+from kiosk.station.journal import Journal
 from kiosk.station.pin import Pin
 from kiosk.station.recent import Recent
 from kiosk.station.settings import Settings
+from kiosk.station.stock import Stock
 from kiosk.station.store import Store
 
 
-@dataclass
 class Unit:
-    store: Store
-    data: Path
-    settings: Settings
-    """Those in force. Whoever changes them puts the new ones here."""
-    recent: Recent
-    pin: Pin
+    def __init__(
+        self,
+        store: Store,
+        data: Path,
+        settings: Settings,
+        stock: Stock,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self.store, self.data, self.stock = store, data, stock
+        self.settings = settings
+        """Those in force. Whoever changes them puts the new ones here."""
+        self.bindings = BindingBook(store)
+        self.journal = Journal(store, clock)
+        self.recent = Recent()
+        self.pin = Pin(store, clock)

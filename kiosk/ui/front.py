@@ -61,6 +61,9 @@ class Front(Box):
     def field(self) -> Field | None:
         return self.overlay.field
 
+    def attended(self) -> None:
+        """Told of each touch and key, which a stuck sensor cannot give."""
+
     def escape(self) -> None:
         self.overlay.close_top()
 

@@ -63,7 +63,7 @@ class Idle(Box):
     def __init__(
         self,
         kit: Kit,
-        after: float,
+        after: Callable[[], float],
         clock: Callable[[], float],
         *,
         held: Callable[[], bool],
@@ -76,8 +76,7 @@ class Idle(Box):
         self._stirred_at = clock()
         self._warned_at: float | None = None
         self._seconds: int | None = None
-        if after:
-            Clock.schedule_interval(self._tick, 0)
+        Clock.schedule_interval(self._tick, 0)
 
     @property
     def warning(self) -> bool:
@@ -97,9 +96,9 @@ class Idle(Box):
         now = self._clock()
         if self._warned_at is not None:
             self._count(math.ceil(WARNING_SECONDS - (now - self._warned_at)))
-        elif self._held():
+        elif not self._after() or self._held():
             self.stir()
-        elif now - self._stirred_at >= self._after:
+        elif now - self._stirred_at >= self._after():
             self._warned_at = now
             self._count(WARNING_SECONDS)
             self._warn()

@@ -19,12 +19,12 @@ class Lobby(Front):
         self, library: Library, comfort: Comfort, begin: Callable[[Edition], object]
     ) -> None:
         super().__init__()
-        self._library, self._comfort, self._begin = library, comfort, begin
+        self.library, self._comfort, self._begin = library, comfort, begin
         self.overlay = Sheets()
 
     @property
     def editions(self) -> list[Edition]:
-        return self._library.shelf(self._comfort.current().language)
+        return self.library.shelf(self._comfort.current().language)
 
     @property
     def shortcut(self) -> Action | None:

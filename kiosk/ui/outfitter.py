@@ -1,5 +1,7 @@
 """Makes the kit for a window, a story and a visitor."""
 
+from collections.abc import Callable
+
 from kiosk.package.package import Package
 from kiosk.station.settings import Settings
 from kiosk.station.visitor import Preferences
@@ -16,7 +18,7 @@ from kiosk.ui.theme import HIGH_CONTRAST, LAMPLIGHT, for_story
 class Outfitter:
     """It keeps the pictures and the theme of the last story that it dressed."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Callable[[], Settings]) -> None:
         self._settings, self._fonts = settings, Fonts()
         self._wear(None)
 
@@ -25,8 +27,8 @@ class Outfitter:
             self._wear(package)
         metrics = Metrics.for_window(
             *size,
-            millimetres_wide=self._settings.screen.width_mm,
-            handheld=self._settings.visit.handheld,
+            millimetres_wide=self._settings().screen.width_mm,
+            handheld=self._settings().visit.handheld,
             text_scale=preferences.text_scale,
         )
         theme = HIGH_CONTRAST if preferences.high_contrast else self._theme

@@ -36,8 +36,6 @@ class Host:
     reset: Action
     staff: Action
     """Asks for staff mode."""
-    attended: Action
-    """Told of each touch and key, which a stuck sensor cannot give."""
 
 
 class Screen(Box):
@@ -51,7 +49,7 @@ class Screen(Box):
         bus: WatchedBus,
         host: Host,
         *,
-        settings: Settings,
+        settings: Callable[[], Settings],
         labels: Sequence[Path] | None,
         devices: Devices,
     ) -> None:
@@ -65,13 +63,13 @@ class Screen(Box):
         self._signs = Signs(kit, bus.clock, lambda wanted: self._front.make_way(wanted))
         self._idle = Idle(
             kit,
-            0 if settings.visit.handheld else settings.visit.idle_after,
+            lambda: 0 if settings().visit.handheld else settings().visit.idle_after,
             bus.clock,
             held=host.holds_reset,
             warn=lambda: host.say(self._kit.say("Are you still there?")),
             reset=host.reset,
         )
-        self._sleep = Sleep(settings.screen.sleep_after, bus.clock, self._is_busy)
+        self._sleep = Sleep(lambda: settings().screen.sleep_after, bus.clock, self._is_busy)
         self.show(kit, front)
         devices.on_listening = self._signs.set_listening
         self._gesture = Gesture(window, bus.clock, host.staff)
@@ -112,7 +110,7 @@ class Screen(Box):
             self._signs.pulse()
 
     def on_touch_down(self, touch: Any) -> bool:
-        self._host.attended()
+        self._front.attended()
         woke = self._stir()
         if self._front.collide_point(*touch.pos):
             self._focus.hide()
@@ -149,7 +147,7 @@ class Screen(Box):
             "close": self._front.escape,
             "staff": self._host.staff,
         }
-        self._host.attended()
+        self._front.attended()
         if not self._stir() or move == "staff":
             actions[move]()
 
@@ -180,7 +178,7 @@ class Screen(Box):
     def _typed(self, _: object, text: str) -> None:
         self._stir()
         if self._front.field:
-            self._host.attended()
+            self._front.attended()
         self._keys.typed(text)
 
     def _dropped(self, _: object, path: bytes, *__: object) -> None:

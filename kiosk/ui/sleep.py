@@ -20,12 +20,13 @@ class Dark(Box):
 class Sleep(Box):
     """It goes dark `after` so many seconds without a `stir`, unless `busy`. 0 is never."""
 
-    def __init__(self, after: float, clock: Callable[[], float], busy: Callable[[], bool]) -> None:
+    def __init__(
+        self, after: Callable[[], float], clock: Callable[[], float], busy: Callable[[], bool]
+    ) -> None:
         super().__init__(0, 0)
         self._after, self._clock, self._busy = after, clock, busy
         self._stirred_at = clock()
-        if after:
-            Clock.schedule_interval(self._doze, 0)
+        Clock.schedule_interval(self._doze, 0)
 
     def stir(self) -> bool:
         """Say whether this woke it."""
@@ -35,7 +36,7 @@ class Sleep(Box):
         return was_dark
 
     def _doze(self, _: float) -> None:
-        if self._busy():
+        if not self._after() or self._busy():
             self.stir()
-        elif not self.children and self._clock() - self._stirred_at >= self._after:
+        elif not self.children and self._clock() - self._stirred_at >= self._after():
             self.put(Dark(*self.size))

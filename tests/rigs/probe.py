@@ -67,7 +67,8 @@ class Probe:
         tasks = [" ".join(_awaited(task)) for task in asyncio.all_tasks()]
         decoding = any(task.startswith("Pictures") for task in tasks)
         changing = any("Kiosk._serve" in task and "Queue.get" not in task for task in tasks)
-        busy = decoding or changing or (self._bus and self._bus.pending)
+        hearing = any("Doorway._listen Doorway._bindings" in task for task in tasks)
+        busy = hearing or decoding or changing or (self._bus and self._bus.pending)
         self._still = 0 if busy else self._still + 1
 
     def _touched(self, *_):

@@ -26,13 +26,13 @@ MakeSheet = Callable[[Kit, Size], Box]
 class StaffFrame(Front):
     """It draws nothing until it has both a page and a size."""
 
-    def __init__(self, leave: Action) -> None:
+    def __init__(self, leave: Action, stir: Action) -> None:
         super().__init__()
         self.overlay = Sheets()
         self._ground: Entering = Entering(0, 0)
         self.add_widget(self._ground)
         self.add_widget(self.overlay)
-        self._leave = leave
+        self._leave, self._stir = leave, stir
         self._kit: Kit | None = None
         self._page: Page | None = None
         self._back: Action | None = None
@@ -46,6 +46,9 @@ class StaffFrame(Front):
     @property
     def field(self) -> Field | None:
         return self.overlay.field if self.overlay.children or not self._page else self._page.field
+
+    def attended(self) -> None:
+        self._stir()
 
     def escape(self) -> None:
         (self.overlay.close_top if self.overlay.children else self._back or self._leave)()

@@ -8,7 +8,7 @@ from typing import TypeVar
 from hardware.bus import Bus
 from kiosk.package.story import Story
 from kiosk.station.devices import Devices
-from kiosk.station.library import Edition
+from kiosk.station.library import Edition, Library
 from kiosk.station.store import StoreError
 from kiosk.station.unit import Unit
 from kiosk.ui.box import Action
@@ -36,7 +36,7 @@ class StaffMode:
         self._jobs: set[object] = set()
         self._stirred_at = bus.clock()
         self._watched: object = None
-        self.frame = StaffFrame(self.leave)
+        self.frame = StaffFrame(self.leave, self.stir)
 
     @property
     def story(self) -> Story:
@@ -53,6 +53,11 @@ class StaffMode:
             self.frame.refresh.cancel()
             self._guarded(self._pages[-1].hidden)
             self.devices.want_for_staff(())
+
+    def follow(self, library: Library) -> None:
+        """Takes in hand the version of the story that is now offered."""
+        self.edition = library.translation(self.edition, self.edition.language)
+        self.refresh()
 
     def open(self, page: Page) -> None:
         self._turn_to([*self._pages, page])
@@ -127,6 +132,7 @@ class StaffMode:
         done: Callable[[T], object] | None,
         errors: tuple[type[Exception], ...],
     ) -> None:
+        expected: tuple[type[Exception], ...] = StoreError, *errors
         try:
             try:
                 result = await work
@@ -138,7 +144,7 @@ class StaffMode:
                 done(result)
             elif isinstance(result, str):
                 self.tell("Done", result)
-        except (StoreError, *errors) as error:
+        except expected as error:
             self.tell("That did not work", str(error), status="bad")
         except OSError as error:
             self.tell("That did not work", error.strerror or str(error), status="bad")

@@ -98,6 +98,13 @@ class Widgets:
     def radius(self) -> int:
         return self.kit.metrics.px(12)
 
+    @property
+    def _row_height(self) -> int:
+        metrics = self.kit.metrics
+        return max(
+            metrics.touch, round(1.25 * (self.body.size + self.small.size)) + 2 * metrics.gap
+        )
+
     def words(
         self, text: str, font: Font, ink: Colour, room: float, lines: int | None = None
     ) -> Box:
@@ -162,8 +169,7 @@ class Widgets:
 
     def rows(self, items: Sequence[T], describe: Callable[[T], Entry]) -> Iterator[Box]:
         """A list of any length. Its rows are of one height, and are made as they come in sight."""
-        metrics = self.kit.metrics
-        height = max(metrics.touch, round(1.25 * (self.body.size + self.small.size)) + metrics.gap)
+        height = self._row_height
 
         def make(some: Sequence[T]) -> Box:
             return column([Row(self, describe(item), height) for item in some], self.gap)
@@ -171,6 +177,13 @@ class Widgets:
         for start in range(0, len(items), _ROWS_AT_A_TIME):
             some = items[start : start + _ROWS_AT_A_TIME]
             yield Later(self.width, len(some) * (height + self.gap) - self.gap, partial(make, some))
+
+    def tiles(self, entries: Sequence[Entry]) -> Iterator[Box]:
+        """A few short rows, two abreast on a wide screen."""
+        across = 2 if self.kit.metrics.wide else 1
+        tiles = [Row(self.split(across), entry, self._row_height) for entry in entries]
+        for start in range(0, len(tiles), across):
+            yield row(tiles[start : start + across], self.gap)
 
     def button(
         self, text: str, action: Action | None, *, icon: str | None = None, main: bool = False

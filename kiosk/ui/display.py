@@ -1,0 +1,119 @@
+"""What is seen and heard, in the way that the visitor likes it."""
+
+from typing import Any
+
+from kiosk.station.devices import Devices
+from kiosk.station.library import Edition
+from kiosk.station.sound import Sound
+from kiosk.station.unit import Unit
+from kiosk.station.visitor import Preferences, Visitor
+from kiosk.station.watched_bus import WatchedBus
+from kiosk.ui.box import Action
+from kiosk.ui.comfort import Comfort, offered_languages
+from kiosk.ui.front import Front
+from kiosk.ui.kit import Kit
+from kiosk.ui.outfitter import Outfitter
+from kiosk.ui.reader import Reader
+from kiosk.ui.screen import Host, Screen
+from kiosk.ui.staff.frame import StaffFrame
+from kiosk.ui.staff.look import staff_kit
+
+
+class Display:
+    """It has no `screen` until it is opened."""
+
+    screen: Screen
+    _front: Front
+
+    def __init__(self, window: Any, unit: Unit, visitor: Visitor) -> None:
+        self._window, self._unit, self._visitor = window, unit, visitor
+        self._outfitter = Outfitter(lambda: unit.settings)
+        self.sound = Sound(lambda _: None, visitor.preferences.language)
+
+    @property
+    def comfort(self) -> Comfort:
+        visitor, library = self._visitor, self._unit.stock.library
+        languages = offered_languages([visitor.usual.language, *library.languages])
+        return Comfort(lambda: visitor.preferences, self._prefer, languages)
+
+    @property
+    def translation(self) -> Edition | None:
+        """The visitor's story as it is now offered, in their language if it can be."""
+        edition, language = self._visitor.edition, self._visitor.preferences.language
+        return edition and self._unit.stock.library.translation(edition, language)
+
+    def open(
+        self,
+        front: Front,
+        bus: WatchedBus,
+        devices: Devices,
+        *,
+        simulate: bool,
+        reset: Action,
+        staff: Action,
+    ) -> None:
+        self._front = front
+        labels = [label for each in self._unit.stock.library.editions for label in each.labels()]
+        self.screen = Screen(
+            self._kit(),
+            self._window,
+            front,
+            bus,
+            Host(self._say, self._holds_reset, reset, staff),
+            settings=lambda: self._unit.settings,
+            labels=labels if simulate else None,
+            devices=devices,
+        )
+        self._window.add_widget(self.screen)
+        self._window.bind(on_resize=self._resized)
+
+    def show(self, front: Front) -> None:
+        self._front = front
+        self._tune()
+        self.screen.show(self._kit(), front)
+
+    def _holds_reset(self) -> bool:
+        visitor = self._visitor
+        untouched = visitor.preferences == visitor.usual and not self._front.overlay.children
+        nobody = visitor.edition is None and untouched
+        return nobody or self.sound.holds_visit or isinstance(self._front, StaffFrame)
+
+    def _prefer(self, preferences: Preferences) -> None:
+        before = self._visitor.preferences
+        self._visitor.prefer(preferences)
+        self._tune()
+        kit = self._kit()
+        self.screen.rebuild(kit)
+        if preferences.read_aloud and not before.read_aloud and not self._visitor.edition:
+            self._say(kit.say("Read aloud"))
+        elif preferences.volume != before.volume:
+            self._say(kit.say("Volume"))
+        elif preferences.language != before.language and isinstance(self._front, Reader):
+            other, own = self.translation, self._visitor.edition
+            if other and own and own.language != other.language == preferences.language:
+                self._front.overlay.offer_translation()
+
+    def _tune(self) -> None:
+        preferences, sound = self._visitor.preferences, self.sound
+        sound.read_aloud, sound.calm = preferences.read_aloud, preferences.calm
+        sound.volume = 0 if isinstance(self._front, StaffFrame) else preferences.volume
+        if self._visitor.edition is None:
+            sound.language = preferences.language
+
+    def _say(self, words: str) -> None:
+        if not isinstance(self._front, StaffFrame):
+            self.sound.say(words)
+
+    def _kit(self) -> Kit:
+        size, preferences = self._window.size, self._visitor.preferences
+        [first, *others] = self._unit.stock.library.shelf(preferences.language)
+        edition = self._visitor.edition or (None if others else first)
+        kit = self._outfitter.kit(size, edition.story.package if edition else None, preferences)
+        if isinstance(self._front, StaffFrame):
+            kit = staff_kit(kit, size, self._unit.settings.screen.width_mm)
+        self._window.clearcolor = kit.theme.page
+        return kit
+
+    def _resized(self, *_: object) -> None:
+        if tuple(self._window.size) != tuple(self.screen.size):
+            self.screen.rebuild(self._kit())
