@@ -13,8 +13,8 @@ from kiosk.rea.takers import KINDS, Role, Taker, Threat, takers_of
 
 __all__ = ["KINDS", "Gap", "Label", "Survey", "labels_of", "meanings_of", "survey"]
 
-_MOST_VALUES = 120
-"""To try for one label."""
+_FEWEST_VALUES, _MOST_VALUES, _VALUES_IN_ALL = 10, 120, 6000
+"""To try for one label, and for a story: a visitor who types a code may be waiting."""
 
 Sharers = tuple[Taker, ...]
 """Those that take the same values, and so have one label."""
@@ -97,7 +97,8 @@ def _grouped(takers: Sequence[Taker]) -> list[Sharers]:
 def _best_value(group: Sharers, groups: Sequence[Sharers]) -> tuple[Threat, str, Taker] | None:
     """The first of the least threatened, and the rival that threatens it."""
     first, best = group[0], None
-    for value in islice(first.values(), _MOST_VALUES):
+    tries = min(_MOST_VALUES, max(_FEWEST_VALUES, _VALUES_IN_ALL // len(groups)))
+    for value in islice(first.values(), tries):
         if not value.isprintable() or (value != value.strip() and not first.target):
             continue
         threats = (
@@ -131,7 +132,7 @@ def _clash(taker: Taker, rival: Taker) -> str:
 
 def _caveat(threat: Threat, rival: Taker) -> str:
     if threat == Threat.LEFTOVERS:
-        return f"goes to {rival} whenever its own cannot take it"
+        return f"can go to {rival}, but only when nothing ahead of that takes it"
     if threat == Threat.NONE:
         return ""
     passing = {Role.BLOCK: "the story waits there", Role.OPTION: "that is on offer"}

@@ -146,7 +146,7 @@ def _members(source: str, *, marks: bool) -> Sequence[str]:
     except PatternError:
         return [""]
     spelled = _CODE_POINT.sub(lambda code: chr(int(code[code.lastindex or 0], 16)), source)
-    first = spelled.removeprefix("[").removeprefix("\\")[:1] if source not in (".", r"\w") else "1"
+    first = re.sub(r"^\[?(\\[dw]|\.)", "1", spelled).removeprefix("[").removeprefix("\\")[:1]
     ranges = re.findall(r"([^\0-\x7f])-(.)", spelled)
     within = (chr(code) for low, high in ranges for code in range(ord(low), ord(high) + 1)[:30])
     named = [letter for letter in chain(spelled, within) if not letter.isascii()]

@@ -10,6 +10,7 @@ from kiosk.rea.samples import landmark, samples
     ("source", "simplest"),
     [
         ("^CASE-401$", "CASE-401"),
+        (r"^K[\w-]+[^/]$", "K1^"),
         ("^BENCH-.*", "BENCH-"),
         (r"^T\d{3}-[A-F]+$", "T111-A"),
         (r"\b(?:cat|dog)\s*(a|b)$|x", "cata"),

@@ -1,0 +1,93 @@
+"""`wayside labels`: sheets of QR labels to print."""
+
+from __future__ import annotations
+
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from kiosk.cli.loading import StoryPath, give_up, load_or_exit, printable
+from kiosk.cli.site import DataPath, SettingsPath, settings_or_exit
+
+if TYPE_CHECKING:
+    from kiosk.engine.bindings import Bindings
+    from kiosk.package.story import Story
+
+
+def labels(
+    path: StoryPath,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE.pdf", help="The file to write.")
+    ] = Path("labels.pdf"),
+    paper: Annotated[str, typer.Option(metavar="a4|letter", help="The size of a sheet.")] = "a4",
+    prefix: Annotated[
+        str | None, typer.Option(metavar="URL", help="Put this address before each value.")
+    ] = None,
+    site: Annotated[
+        bool, typer.Option("--site", help="Add this unit's bound codes, and use its URL prefix.")
+    ] = False,
+    data: DataPath = None,
+    settings: SettingsPath = None,
+) -> None:
+    """Make a PDF of QR labels, ready to print."""
+    from kiosk.desk.labels import plan_labels
+    from kiosk.desk.labels_pdf import draw_labels
+    from kiosk.engine.bindings import NO_BINDINGS, Bindings
+    from kiosk.station.disk import in_words, write_atomically
+
+    if paper.lower() not in ("a4", "letter"):
+        give_up(f'There is no paper "{paper}". Try a4 or letter.')
+    if output.suffix.lower() != ".pdf":
+        give_up(f"{output}: the name of the file must end in .pdf")
+    story = load_or_exit(path)
+    own = _bindings_here(story, data, settings) if site or data or settings else NO_BINDINGS
+    bindings = own if prefix is None else Bindings(own, _checked(prefix))
+    plan = plan_labels(story.program, bindings)
+    for note in plan.notes:
+        typer.echo(printable(note))
+    if not plan.stickers:
+        hint = "" if plan.notes else " Give a card trigger=scan, or bind a code and add --site."
+        give_up(f"Nothing to print: “{story.package.title}” has no code to scan.{hint}")
+    printout = draw_labels(plan.stickers, story.package.title, paper.lower())
+    try:
+        write_atomically(output, printout.pdf)
+    except OSError as error:
+        give_up(f"{output} cannot be written: {in_words(error)}")
+    if printout.lacking:
+        typer.echo(printable(f"Left out, as no installed font has them: {printout.lacking[:40]}"))
+    if bindings.url_prefix not in ("", own.url_prefix):
+        typer.echo(printable(f"These work once the kiosk's URL prefix is {bindings.url_prefix}"))
+    counts = f"{_counted(len(plan.stickers), 'label')} on {_counted(printout.pages, 'page')}"
+    typer.echo(printable(f"Wrote {counts} to {output}."))
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def _checked(prefix: str) -> str:
+    from kiosk.station.bindings.rules import BindingError, checked_prefix
+
+    try:
+        return checked_prefix(prefix)
+    except BindingError as error:
+        give_up(str(error))
+
+
+def _bindings_here(story: Story, data: Path | None, settings: Path | None) -> Bindings:
+    from kiosk.station.bindings import BindingBook
+    from kiosk.station.store import Store, StoreError, default_data_folder
+
+    database = (data or settings_or_exit(settings).data or default_data_folder()) / "wayside.db"
+    try:
+        database.stat()
+        with closing(Store(database)) as store:
+            if store.trouble:
+                give_up(store.trouble)
+            return BindingBook(store).of(story)
+    except OSError:
+        give_up(f"There is no kiosk's data to be read in {database.parent}. Name it with --data.")
+    except StoreError as error:
+        give_up(str(error))
