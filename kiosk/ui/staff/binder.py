@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from kiosk.engine.bindings import Binding, Bindings
-from kiosk.station.bindings import BindingBook, BindingError
+from kiosk.station.bindings import BindingError
 from kiosk.station.bindings.draft import Draft
 from kiosk.station.bindings.rules import cards_of
 from kiosk.station.bindings.words import card_name, described, quoted
@@ -18,7 +18,7 @@ ICONS = {"nfc": "tag", "scan": "code", "listen": "microphone", "location": "plac
 
 class Binder:
     def __init__(self, staff: Staff) -> None:
-        self.staff, self.book = staff, BindingBook(staff.unit.store)
+        self.staff, self.book = staff, staff.unit.bindings
         self.listed: list[Binding] = []
         self.url_prefix = ""
         self.left_behind: dict[str, tuple[str, int]] = {}
