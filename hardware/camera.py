@@ -30,13 +30,16 @@ _DECODER_FAILS = (
 class CameraOptions(DeviceOptions):
     lens_position: float | None = Field(
         default=None,
+        title="Fixed focus",
         strict=True,
         ge=0,
         le=32,
         description="0 to 32 dioptres (5 is 20 cm), or leave it out to autofocus",
     )
     size: tuple[_Side, _Side] = Field(
-        default=(640, 480), description="[width, height], each from 160 to 2048 pixels"
+        default=(640, 480),
+        title="Picture size",
+        description="[width, height], each from 160 to 2048 pixels",
     )
     frames_per_second: float = Field(
         default=10, strict=True, ge=1, le=200, description="a number from 1 to 200"

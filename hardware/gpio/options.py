@@ -26,17 +26,20 @@ class GpioOptions(DeviceOptions):
     buttons: tuple[Button, ...] = Field(
         default=(), description="[[gpio.buttons]] tables, each with a `pin` and a `value`"
     )
-    next: Pin | None = Field(default=None, description=_PIN)
-    select: Pin | None = Field(default=None, description=_PIN)
-    talk: Pin | None = Field(default=None, description=_PIN)
-    presence: Pin | None = Field(default=None, description=_PIN)
-    led: Pin | None = Field(default=None, description=_PIN)
-    buzzer: Pin | None = Field(default=None, description=_PIN)
+    next: Pin | None = Field(default=None, title="Pin of the Next key", description=_PIN)
+    select: Pin | None = Field(default=None, title="Pin of the Select key", description=_PIN)
+    talk: Pin | None = Field(default=None, title="Pin of the Talk key", description=_PIN)
+    presence: Pin | None = Field(default=None, title="Pin of the presence sensor", description=_PIN)
+    led: Pin | None = Field(default=None, title="Pin of the LED", description=_PIN)
+    buzzer: Pin | None = Field(default=None, title="Pin of the buzzer", description=_PIN)
     buzzer_active_low: bool = Field(
-        default=False, description="true if the buzzer sounds while its pin is low, or false"
+        default=False,
+        title="Buzzer sounds when low",
+        description="true if the buzzer sounds while its pin is low, or false",
     )
     bounce_ms: int = Field(
         default=20,
+        title="Bounce time",
         ge=1,
         le=100,
         description="how long a contact must be steady, in milliseconds, from 1 to 100",

@@ -33,10 +33,19 @@ class GpsAdapter:
                 if fix and (believed := fix_filter.admit(fix)):
                     believed_at = now
                     link.bus.measure(Measurement("location", believed.values, self.name, now))
-                link.working(_NO_FIX if now - believed_at > LOST_SECONDS else "")
+                    link.show("Fix", f"{believed.lat:.5f}, {believed.lng:.5f}")
+                    link.show("Accuracy", _accuracy(believed))
+                if is_lost := now - believed_at > LOST_SECONDS:
+                    link.show("Fix", "None")
+                    link.show("Accuracy", _accuracy(None))
+                link.working(_NO_FIX if is_lost else "")
 
     def _source(self, link: Link) -> AsyncGenerator[Fix | None, None]:
         options = self._options
         if options.serial:
             return serial_fixes(link, options.serial, options.baud)
-        return gpsd_fixes(options.host, options.port, link.bus.clock)
+        return gpsd_fixes(link, options.host, options.port)
+
+
+def _accuracy(fix: Fix | None) -> str:
+    return f"Within {fix.acc:.0f} m" if fix and fix.acc else "Not known"

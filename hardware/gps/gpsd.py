@@ -2,10 +2,11 @@
 
 import asyncio
 import json
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator
 from datetime import datetime
 from typing import Any
 
+from hardware.adapter import Link
 from hardware.gps.filter import Fix
 from hardware.health import DeviceError, DeviceHungError, DeviceMissingError
 
@@ -17,9 +18,7 @@ _NO_RECEIVER = "gpsd has no GPS receiver. Check its cable, and DEVICES in /etc/d
 _SILENT = "gpsd hears nothing from the GPS receiver. Check its cable and its power."
 
 
-async def gpsd_fixes(
-    host: str, port: int, clock: Callable[[], float]
-) -> AsyncGenerator[Fix | None, None]:
+async def gpsd_fixes(link: Link, host: str, port: int) -> AsyncGenerator[Fix | None, None]:
     """Each fix, and None for any other sign of life from the receiver."""
     no_gpsd = DeviceMissingError(
         f"gpsd does not answer at {host}, port {port}. Start it with "
@@ -35,7 +34,9 @@ async def gpsd_fixes(
         while True:
             async with asyncio.timeout(SILENCE_SECONDS):
                 report = await _next_report(reader)
-            yield fix_in(report, clock())
+            if (satellites := _satellites_in(report)) is not None:
+                link.show("Satellites", f"{satellites} in use")
+            yield fix_in(report, link.bus.clock())
     except TimeoutError as error:
         raise DeviceHungError(_SILENT) from error
     except (OSError, EOFError) as error:
@@ -64,6 +65,16 @@ def fix_in(report: dict[str, Any], now: float) -> Fix | None:
         speed=report.get("speed"),
         heading=report.get("track"),
     )
+
+
+def _satellites_in(report: dict[str, Any]) -> int | None:
+    """Older releases of gpsd list them, but do not count them."""
+    match report:
+        case {"uSat": int(used)}:
+            return used
+        case {"satellites": list(seen)}:
+            return sum(isinstance(each, dict) and each.get("used") is True for each in seen)
+    return None
 
 
 async def _next_report(reader: asyncio.StreamReader) -> dict[str, Any]:

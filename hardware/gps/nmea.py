@@ -22,6 +22,8 @@ class NmeaReader:
 
         self.sentences = 0
         """How many were sound, of any type."""
+        self.satellites: int | None = None
+        """How many the receiver last said it was using."""
         self._parse = pynmea2.parse
         self._unfinished = b""
         self._at: float | None = None
@@ -39,6 +41,8 @@ class NmeaReader:
             sentence = self._parse(line.decode("ascii"), check=True)
             self.sentences += 1
             kind = sentence.sentence_type
+            if kind == "GGA" and sentence.num_sats.isdecimal():
+                self.satellites = int(sentence.num_sats)
             said, time = _READERS[kind](sentence), sentence.timestamp
             seconds = time.hour * 3600 + time.minute * 60 + time.second + time.microsecond / 1e6
         except (ValueError, LookupError, AttributeError, TypeError):

@@ -34,6 +34,8 @@ async def serial_fixes(link: Link, path: str, baud: int) -> AsyncGenerator[Fix |
             garbled = garbled or bool(data.strip())
             continue
         understood_at, garbled = link.bus.clock(), False
+        if reader.satellites is not None:
+            link.show("Satellites", f"{reader.satellites} in use")
         yield None
         for fix in fixes:
             yield fix

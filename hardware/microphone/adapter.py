@@ -8,12 +8,17 @@ from hardware.health import DeviceError, DeviceHungError, DeviceMissingError
 from hardware.microphone.grammar import takes_silence
 from hardware.microphone.options import MicrophoneOptions
 from hardware.microphone.process import ListenerProcess, listener_process
+from hardware.readings import Gauge
 
 LOAD_SECONDS = 300.0
 """For a large model on a cold SD card."""
 REPLY_SECONDS = 45.0
 MOST_WORDS_NAMED = 12
+GAUGE_DECIBELS = 70
 
+_LEVEL = "Sound level"
+_CLOSED = Gauge(0, GAUGE_DECIBELS, "Not listening")
+_LOUDNESS = {-6: "Too loud", -35: "Good for speech", -65: "Quiet"}
 _FAULTS = {fault.state: fault for fault in (DeviceError, DeviceMissingError, DeviceHungError)}
 _CRASHED = (
     "Speech recognition stopped unexpectedly. If it keeps happening, unpack the speech model "
@@ -71,9 +76,13 @@ class MicrophoneAdapter:
                 case ["ready", missing]:
                     self._ready = True
                     link.working(_note_on(missing))
+                    link.show(_LEVEL, _CLOSED)
                     if not self.push_to_talk:
                         self._start(child)
+                case ["level", decibels]:
+                    link.show(_LEVEL, _gauge(decibels))
                 case ["closed"]:
+                    link.show(_LEVEL, _CLOSED)
                     self._show(listening=False)
                 case ["heard", text, began_at] if text or self._reports_silence():
                     captured_at = link.bus.clock() - (time.monotonic() - began_at)
@@ -94,6 +103,11 @@ class MicrophoneAdapter:
         if listening != self.listening:
             self.listening = listening
             self.on_listening(listening)
+
+
+def _gauge(decibels: float) -> Gauge:
+    words = next((words for least, words in _LOUDNESS.items() if decibels >= least), "Silent")
+    return Gauge(max(0, GAUGE_DECIBELS + decibels), GAUGE_DECIBELS, words)
 
 
 def _note_on(missing: Sequence[str]) -> str:

@@ -3,7 +3,8 @@
 Its argument is the options, as JSON. Each line in or out is a JSON list: a name, then arguments.
 
     in:  expect PATTERNS · start · stop
-    out: ready MISSING_WORDS · alive · closed · heard TEXT BEGAN_AT · fault STATE ADVICE
+    out: ready MISSING_WORDS · alive · level DECIBELS · closed · heard TEXT BEGAN_AT ·
+         fault STATE ADVICE
 """
 
 import json
@@ -17,10 +18,12 @@ from typing import Any, TextIO
 
 from hardware.health import DeviceError
 from hardware.microphone.capture import CHUNK_SECONDS, Capture, Chunk
+from hardware.microphone.noise import loudness
 from hardware.microphone.options import MicrophoneOptions
 from hardware.microphone.recognition import Heard, Recogniser
 
 CHECK_SECONDS = 2.0
+_LEVEL_CHUNKS = 2
 _OVERLAP_CHUNKS = 5
 """The end of a silence is heard again, since a word may have just begun in it."""
 
@@ -101,8 +104,9 @@ class Listener:
             if (latest := self._capture.read()) is None:
                 break
             chunks.append(latest)
-            if len(chunks) % 10 == 0:
-                _say(self._replies, "alive")
+            if len(chunks) % _LEVEL_CHUNKS == 0:
+                lately = b"".join(chunk.sound for chunk in chunks[-_LEVEL_CHUNKS:])
+                _say(self._replies, "level", round(loudness(lately)))
             if self._recogniser.feed(latest.sound) and self._capture.recording:
                 break
         return chunks

@@ -31,6 +31,12 @@ def has_pitch(sound: bytes, rate: int) -> bool:
     return bool(np.sum(best > LEAST_PERIODICITY * correlation[:, 0]) >= LEAST_VOICED_FRAMES)
 
 
+def loudness(sound: bytes) -> float:
+    """In decibels below the loudest that can be recorded."""
+    spread = np.frombuffer(sound, np.int16).std() if sound else 0
+    return float(20 * np.log10(max(spread, 1) / np.iinfo(np.int16).max))
+
+
 def _frames(sound: bytes, rate: int) -> NDArray[np.float64]:
     samples = np.frombuffer(sound, np.int16).astype(np.float64)
     size = round(rate * _FRAME_SECONDS)

@@ -10,6 +10,7 @@ from hardware.options import DeviceOptions
 class MicrophoneOptions(DeviceOptions):
     model: Path = Field(
         Path("/var/lib/wayside/speech-model"),
+        title="Speech model",
         description="the folder of an unpacked Vosk model for the story's language",
     )
     device: str | None = Field(
@@ -19,5 +20,9 @@ class MicrophoneOptions(DeviceOptions):
     )
     push_to_talk: bool = Field(True, description="true, or false to listen all the time")
     longest_seconds: float = Field(
-        8, ge=1, le=60, description="seconds after which an utterance ends, from 1 to 60"
+        8,
+        title="Longest utterance",
+        ge=1,
+        le=60,
+        description="seconds after which an utterance ends, from 1 to 60",
     )

@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -16,6 +17,7 @@ from hardware.health import DeviceHungError
 from hardware.motion.chips import Accelerometer
 from hardware.motion.shake import DEFAULT_THRESHOLD, ShakeDetector, Vector
 from hardware.options import DeviceOptions
+from hardware.readings import Gauge
 
 SAMPLE_SECONDS = 0.01
 BATCH_SAMPLES = 25
@@ -26,21 +28,28 @@ NOTICEABLE_G = 0.03
 """About two degrees of tilt."""
 REPEAT_SECONDS = 10.0
 STANDARD_GRAVITY = 9.80665
+PEAK_SAMPLES = 150
+"""The hardest push stays on the gauge long enough to be read."""
 
 _FROZEN = "The motion sensor's readings do not change. Check its power wires, or replace it."
 
 
 class MotionOptions(DeviceOptions):
     device: str = Field(
-        default="/dev/i2c-1", pattern="^/", description='an I2C bus, such as "/dev/i2c-1"'
+        default="/dev/i2c-1",
+        title="I2C bus",
+        pattern="^/",
+        description='an I2C bus, such as "/dev/i2c-1"',
     )
     address: Literal[0x68, 0x69, 0x53, 0x1D, 0x18, 0x19] | None = Field(
         default=None,
+        title="Chip's address",
         description="0x68 or 0x69 (MPU-6050), 0x53 or 0x1D (ADXL345), or 0x18 or 0x19 (LIS3DH); "
         "leave it out to try them all",
     )
     threshold: float = Field(
         default=DEFAULT_THRESHOLD,
+        title="Shake threshold",
         ge=0.5,
         le=6,
         description="how hard a shake must be, in g, from 0.5 to 6",
@@ -65,6 +74,7 @@ class MotionAdapter:
         link.on_exit(sensor.close)
         await link.call(sensor.open)
         pose = _Pose(link, self.name)
+        forces: deque[float] = deque(maxlen=PEAK_SAMPLES)
         while True:
             batch = await self._live_batch(link, sensor)
             link.working()
@@ -72,8 +82,14 @@ class MotionAdapter:
                 if intensity := self._shakes.feed(at, sample):
                     event = link.event("shake", captured_at=at)
                     link.bus.publish(replace(event, details={"intensity": intensity}))
+                forces.append(self._shakes.force)
+            link.show("Shake strength", self._gauge(max(forces)))
             x, y, z = map(fmean, zip(*(sample for _, sample in batch), strict=True))
             pose.report(batch[-1][0], (x, y, z))
+
+    def _gauge(self, force: float) -> Gauge:
+        needed = self._options.threshold
+        return Gauge(force, 2.5 * needed, f"{force:.1f} g. A shake needs {needed:g} g", needed)
 
     async def _live_batch(self, link: Link, sensor: Accelerometer) -> list[tuple[float, Vector]]:
         """A dip in its power puts a chip back to sleep. The next run wakes it again."""

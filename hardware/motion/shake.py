@@ -53,6 +53,8 @@ class ShakeDetector:
         self._last_at = -math.inf
         self._strokes: deque[_Stroke] = deque(maxlen=STROKES)
         self._shaking = False
+        self.force = 0.0
+        """Of the last sample, as the threshold is measured."""
 
     def feed(self, at: float, sample: Vector) -> int | None:
         """Take a sample in g. Once for each shake, the answer is its intensity, from 1 to 5."""
@@ -60,7 +62,7 @@ class ShakeDetector:
         if self._strokes and at - self._strokes[-1].began_at > REST_SECONDS:
             self._strokes.clear()
             self._shaking = False
-        force = math.hypot(*push)
+        self.force = force = math.hypot(*push)
         needed = self._threshold * (EASING if self._shaking else 1)
         if force < needed or self._samples < SETTLING_SAMPLES:
             return None

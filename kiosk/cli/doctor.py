@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kiosk.cli.loading import load_or_exit, printable
-from kiosk.cli.site import DataPath, SettingsPath, settings_or_exit
+from kiosk.cli.site import DataPath, SettingsPath, settings_in_force
 
 if TYPE_CHECKING:
     from hardware.health import Health
     from kiosk.station.checkup import Gap
+    from kiosk.station.settings import Settings
 
 _KIOSK_RUNNING = (
     "The kiosk is running, and probably holds these devices. "
@@ -45,14 +46,15 @@ def doctor(
     from kiosk.station.library import stories_at
     from kiosk.station.store import default_data_folder
 
-    settings = settings_or_exit(settings_path)
-    path = story_path or settings.story
-    stories = list(map(load_or_exit, stories_at(path))) if path else []
-    kiosk_running = is_running(data or settings.data or default_data_folder())
     # The advice is printed below, so the log adds only the details of a crash.
     details = logging.StreamHandler()
     details.addFilter(lambda record: bool(record.exc_info))
     logging.basicConfig(format="%(message)s", handlers=[details])
+
+    settings = settings_in_force(settings_path, data)
+    path = story_path or settings.story
+    stories = list(map(load_or_exit, stories_at(path))) if path else []
+    kiosk_running = is_running(data or settings.data or default_data_folder())
 
     devices = Devices(settings, Bus())
     health = asyncio.run(try_devices(devices, next(iter(stories), None)))
@@ -66,9 +68,15 @@ def doctor(
             "unsupplied": list(map(asdict, lacking)),
             "kiosk_running": kiosk_running,
         }
+        if settings.changes:
+            report["changes"] = [
+                {"key": key, "value": value, "set_aside": settings.set_aside.get(key)}
+                for key, value in settings.changes.items()
+            ]
         typer.echo(json.dumps(report))
     else:
         _print(health, lacking)
+        _print_changes(settings)
         if kiosk_running and not working:
             typer.echo(_KIOSK_RUNNING)
     raise typer.Exit(0 if ok else 1)
@@ -83,3 +91,15 @@ def _print(health: dict[str, Health], lacking: list[Gap]) -> None:
         typer.echo("The settings turn no device on.")
     for gap in lacking:
         typer.echo(printable(gap.advice))
+
+
+def _print_changes(settings: Settings) -> None:
+    from kiosk.station.settings.changes import in_words
+
+    if settings.changes:
+        typer.echo("Changed on the screen, over the settings file:")
+    for key, value in settings.changes.items():
+        why = settings.set_aside.get(key)
+        typer.echo(
+            printable(f"  {in_words(key, value)}" + (f"  (not in use: {why})" if why else ""))
+        )

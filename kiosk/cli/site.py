@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -30,3 +32,16 @@ def settings_or_exit(path: Path | None) -> Settings:
         return load_settings(path or find_settings())
     except SettingsError as error:
         give_up(str(error))
+
+
+def settings_in_force(path: Path | None, data: Path | None) -> Settings:
+    """With what staff have changed on the screen. It makes no database where there is none."""
+    from kiosk.station.settings.changes import with_changes
+    from kiosk.station.store import Store, default_data_folder
+
+    settings = settings_or_exit(path)
+    database = (data or settings.data or default_data_folder()) / "wayside.db"
+    if not os.path.exists(database):  # noqa: PTH110 (Path.exists raises in a closed folder)
+        return settings
+    with closing(Store(database)) as store:
+        return with_changes(settings, store)

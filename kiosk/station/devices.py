@@ -28,8 +28,8 @@ log = logging.getLogger(__name__)
 
 
 def phrases_for(program: Program, bindings: Bindings) -> Phrases:
-    """What the microphone listens for during a visit."""
-    return (*program.phrases, *bindings.within(program).phrases)
+    """What the microphone listens for during a visit, given the bindings in force."""
+    return (*program.phrases, *bindings.phrases)
 
 
 @runtime_checkable
@@ -68,7 +68,7 @@ class Devices:
         self.adapters: list[Adapter] = []
         self.supervisor = Supervisor(bus, ())
         self._simulated = assumed
-        self._settings = settings
+        self.settings = settings
         self._step = 0
         self._station: Station | None = None
         self._for_visitors: frozenset[str] = frozenset()
@@ -79,7 +79,7 @@ class Devices:
 
     def fit(self, settings: Settings) -> None:
         """Builds anew each device whose table has changed. The others run on."""
-        before, self._settings = self._settings.document, settings
+        before, self.settings = self.settings.document, settings
         kept = {
             adapter.name: adapter
             for adapter in self.adapters
@@ -108,6 +108,9 @@ class Devices:
     def adapter_for(self, kind: str) -> Adapter | None:
         """Ask each time, since a change of its settings replaces it. One that is up comes first."""
         return next((each for each in (*self._up(), *self.adapters) if kind in each.kinds), None)
+
+    def kinds_of(self, name: str) -> frozenset[str]:
+        return next((each.kinds for each in self.adapters if each.name == name), frozenset())
 
     def want_for_staff(self, kinds: Iterable[str], phrases: Phrases = ANY_PHRASE) -> None:
         """Runs these as well as the story's, until the next call. No kinds ends it."""
@@ -145,12 +148,14 @@ class Devices:
         self._step = station.view.step
         self._want(station.wanted_kinds | CONTROLS)
         station.subscribe(lambda _: self._want(station.wanted_kinds | CONTROLS))
+        station.subscribe(lambda _: self._expect())
         station.subscribe(self._give_feedback)
         self._tell_available()
 
     def rest(self, kinds: frozenset[str]) -> None:
         """Between visits: only the keys, and these kinds, which can begin one."""
         self._station = None
+        self._expect()
         self._want(kinds | CONTROLS)
 
     def _want(self, for_visitors: frozenset[str]) -> None:
@@ -158,10 +163,11 @@ class Devices:
         self.supervisor.want(for_visitors | self._for_staff)
 
     def _expect(self) -> None:
-        if self.microphone and "listen" in self._for_staff:
-            self.microphone.expect(self._staff_phrases)
-        elif self.microphone and self._station:
-            self.microphone.expect(self._station.story.program.phrases)
+        phrases = self._staff_phrases
+        if self._station and "listen" not in self._for_staff:
+            phrases = phrases_for(self._station.story.program, self._station.bindings)
+        if self.microphone:
+            self.microphone.expect(phrases)
 
     def _tell_available(self) -> None:
         if self._station:

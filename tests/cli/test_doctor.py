@@ -1,4 +1,5 @@
 import json
+from contextlib import closing
 
 import pytest
 from typer.testing import CliRunner
@@ -6,6 +7,7 @@ from typer.testing import CliRunner
 from kiosk.cli import app
 from kiosk.station import checkup
 from kiosk.station.disk import marked_running
+from kiosk.station.store import Store
 from tests.rigs.camera import CameraRig
 from tests.rigs.microphone import MODEL, Microphone
 
@@ -77,3 +79,18 @@ def test_words_that_the_speech_model_lacks_are_named(doctor, tmp_path, monkeypat
 def test_bad_settings_are_one_line(doctor):
     status, output = doctor("[camra]")
     assert (status, len(output.splitlines())) == (2, 1)
+
+
+def test_what_staff_changed_is_used_and_listed(doctor, tmp_path):
+    with closing(Store(tmp_path / "wayside.db")) as store:
+        changes = {"camera.enabled": False, "visit.handheld": 7}
+        store.set_setting("settings", {"format": 1, "changes": changes})
+    status, output = doctor("")
+    assert status == 0
+    assert output.splitlines()[1:] == [
+        "Changed on the screen, over the settings file:",
+        "  camera.enabled = false",
+        "  visit.handheld = 7  (not in use: visit.handheld cannot be 7. Allowed: true or false.)",
+    ]
+    listed = json.loads(doctor("", "--json")[1])["changes"]
+    assert listed[0] == {"key": "camera.enabled", "value": False, "set_aside": None}

@@ -184,3 +184,15 @@ async def test_a_bus_that_will_not_open_is_explained(tmp_path, i2c, monkeypatch)
         await site.health(State.FAILED, "group i2c")
         monkeypatch.setitem(sys.modules, "smbus2", None)
         await site.health(State.MISSING, "`motion` extra")
+
+
+@on_loop
+async def test_staff_see_the_strength_against_the_threshold(i2c):
+    i2c.chips[0x68] = Mpu6050()
+    async with supervised(Bus(clock=i2c.clock), adapter(i2c, threshold=1.5)) as supervisor:
+        await until(lambda: supervisor.readings("motion"))
+        assert supervisor.readings("motion")["Shake strength"].level < 0.2
+        shaking = asyncio.create_task(i2c.moves(shake()))
+        await until(lambda: supervisor.readings("motion")["Shake strength"].level > 1.5)
+        assert supervisor.readings("motion")["Shake strength"].mark == 1.5
+        await shaking

@@ -1,12 +1,14 @@
 import asyncio
 import contextlib
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
 from hardware.bus import Bus
 from hardware.events import TriggerEvent
 from hardware.health import DeviceMissingError, State
+from kiosk.engine.bindings import Binding, Bindings
 from kiosk.package.story import load_story
 from kiosk.station.checkup import try_devices
 from kiosk.station.devices import Devices
@@ -144,3 +146,50 @@ async def test_a_checkup_gives_up_on_a_device_that_never_answers():
     gadget.run = lambda _: until(lambda: False)
     health = await try_devices(Devices(only(gadget), Bus()), None, patience=0.01)
     assert health["gadget"].state is State.HUNG
+
+
+@on_loop
+async def test_the_microphone_expects_bound_phrases_but_is_free_for_staff(tmp_path):
+    gadget = Gadget("listen")
+    async with running(
+        tmp_path, "{define card owl begin}Hoo.{end card}\n* [Go]", only(gadget)
+    ) as site:
+        await site.health(State.IDLE)
+        site.supervisor.want_for_staff({"listen"})
+        await site.health(State.WORKING)
+        assert (gadget.phrases, site.supervisor.adapter_for("listen")) == ((None,), gadget)
+        site.supervisor.want_for_staff(())
+        await site.health(State.IDLE)
+        site.station.rebind(Bindings([Binding("listen", "Wise owl!", "owl")]))
+        await site.health(State.WORKING)
+        assert gadget.phrases == ("wise owl",)
+
+
+@on_loop
+async def test_a_device_whose_table_changes_is_closed_before_it_is_opened_again():
+    log = []
+
+    class Logged(Gadget):
+        def __init__(self, name, table):
+            super().__init__("controls")
+            self.name, self._called = name, f"{name}{table}"
+
+        async def run(self, link):
+            log.append(f"+{self._called}")
+            link.on_exit(lambda: log.append(f"-{self._called}"))
+            await super().run(link)
+
+    def site(**tables):
+        builds = {name: partial(Logged, name, table) for name, table in tables.items()}
+        return replace(parse_settings(""), devices=builds, document=tables)
+
+    devices = Devices(site(a=1, b=1), Bus())
+    devices.rest(frozenset())
+    supervising = asyncio.create_task(devices.run())
+    for settings, steps in [(site(a=2, b=1), 2), (site(a=2, c=1), 4), (site(a=2, b=1, c=1), 6)]:
+        await until(lambda steps=steps: len(log) == steps)
+        devices.fit(settings)
+        assert set(devices.health) == set(settings.devices)
+    await until(lambda: len(log) == 7)
+    assert (log[2:4], sorted(log[4:6]), log[6:]) == (["-a1", "+a2"], ["+c1", "-b1"], ["+b1"])
+    supervising.cancel()

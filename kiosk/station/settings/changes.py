@@ -4,6 +4,7 @@ A key is dotted, as `motion.threshold` is, and a value of None leaves that setti
 is given a store blocks.
 """
 
+import json
 import logging
 from collections.abc import Mapping
 from contextlib import suppress
@@ -11,9 +12,13 @@ from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
-from hardware.registry import PluginError, plugin_names
+from pydantic import BaseModel
+from pydantic_core import to_jsonable_python
+
+from hardware.registry import PluginError, load_plugin, plugin_names
+from kiosk.station.settings.form import form_of
 from kiosk.station.settings.mistakes import SettingsError
-from kiosk.station.settings.model import Settings
+from kiosk.station.settings.model import Settings, Site, VisitSettings
 from kiosk.station.settings.reading import ON_UNLESS_SWITCHED_OFF, check_one, settings_from
 from kiosk.station.store import Store
 
@@ -36,8 +41,8 @@ def with_changes(settings: Settings, store: Store) -> Settings:
 
 def change(settings: Settings, store: Store, key: str, value: object) -> Settings:
     """Raises `SettingsError` or `StoreError`, and then nothing has changed."""
-    others = _without(_stored(store), key)
-    if value == _flat(settings.written).get(key):
+    others, written = _without(_stored(store), key), _flat(settings.written)
+    if value in ((written[key],) if key in written else (None, _default(key))):
         return _keep(settings, store, others)
     in_use = _without(others, *_fitted(settings, others).set_aside)
     changed = _under(settings, in_use | {key: value})
@@ -55,7 +60,8 @@ def undo(settings: Settings, store: Store, key: str) -> Settings:
 
 def in_force(settings: Settings) -> dict[str, Any]:
     """By key, as JSON, all that another unit needs to be set up like this one."""
-    return _without(_flat(settings.document), *_OF_THIS_UNIT)
+    values = _without(_flat(settings.document), *_OF_THIS_UNIT)
+    return {key: to_jsonable_python(value) for key, value in values.items()}
 
 
 def adopt(settings: Settings, store: Store, wanted: Changes) -> Settings:
@@ -64,6 +70,13 @@ def adopt(settings: Settings, store: Store, wanted: Changes) -> Settings:
     keys = sorted({*written, *wanted}.difference(_OF_THIS_UNIT))
     changes = {key: wanted.get(key) for key in keys if wanted.get(key) != written.get(key)}
     return _keep(settings, store, changes)
+
+
+def in_words(key: str, value: object) -> str:
+    """As the file would have it."""
+    if value is None:
+        return f"{key} is left out"
+    return f"{key} = {json.dumps(value, ensure_ascii=False)}"
 
 
 def _stored(store: Store) -> dict[str, Any]:
@@ -104,15 +117,14 @@ def _fitted(settings: Settings, changes: Changes) -> Settings:
 
 def _under(settings: Settings, changes: Changes) -> Settings:
     document = deepcopy(dict(settings.written))
+    usually_off = set(plugin_names()).difference(ON_UNLESS_SWITCHED_OFF)
     for key, value in changes.items():
         table, _, name = key.rpartition(".")
         if key in _OF_THIS_UNIT:
             raise SettingsError(f"{key} can be set only in the settings file.")
         # A table of its own would switch the device on.
-        is_off = table in plugin_names() and table not in ON_UNLESS_SWITCHED_OFF
-        within = (
-            document.setdefault(table, {"enabled": False} if is_off else {}) if table else document
-        )
+        empty = {"enabled": False} if table in usually_off else {}
+        within = document.setdefault(table, empty) if table else document
         if not isinstance(within, dict):
             raise SettingsError(f"{key} is not a setting.")
         if value is None:
@@ -121,6 +133,15 @@ def _under(settings: Settings, changes: Changes) -> Settings:
             within[name] = value
     changed = settings_from(document, settings.folder)
     return replace(changed, written=settings.written, changes=changes)
+
+
+def _default(key: str) -> object:
+    table, _, name = key.rpartition(".")
+    model: type[BaseModel] = VisitSettings if table == "visit" else Site
+    if table in plugin_names():
+        with suppress(PluginError):
+            model = load_plugin(table).options
+    return next((each.value for each in form_of(model, {}) if each.name == name), None)
 
 
 def _flat(document: Mapping[str, Any]) -> dict[str, Any]:

@@ -28,11 +28,12 @@ def explain(
 ) -> str:
     """The first mistake in `table`, which lies `under` a key. `also_allowed` are more keys."""
     # A misspelt key is also a missing one, and the spelling is the better clue.
-    mistake = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+    order = {"extra_forbidden": -1, "missing": 1}
+    mistake = min(error.errors(), key=lambda each: order.get(each["type"], 0))
     place = _written_part(mistake["loc"], table)
     if mistake["type"] == "extra_forbidden":
         owner, _ = _follow(model, place[:-1])
-        allowed = [*_fields(owner), *(also_allowed if len(place) == 1 else ())]
+        allowed = [*fields_of(owner), *(also_allowed if len(place) == 1 else ())]
         return _unknown([*under, *place], allowed)
     if mistake["type"] == "missing" and isinstance(name := mistake["loc"][-1], str):
         _, field = _follow(model, [*place, name])
@@ -92,28 +93,28 @@ def _follow(model: type[BaseModel], key: Key) -> tuple[type[BaseModel], FieldInf
     """The innermost model and the innermost field on the way to a key."""
     field = None
     for step in key:
-        if isinstance(step, str) and step in _fields(model):
-            field = _fields(model)[step]
-            model = next(filter(_is_model, _parts(field.annotation)), model)
+        if isinstance(step, str) and step in fields_of(model):
+            field = fields_of(model)[step]
+            model = next(filter(is_model, parts_of(field.annotation)), model)
     return model, field
 
 
-def _fields(model: type[BaseModel]) -> dict[str, FieldInfo]:
+def fields_of(model: type[BaseModel]) -> dict[str, FieldInfo]:
     return {field.alias or name: field for name, field in model.model_fields.items()}
 
 
-def _is_model(annotation: object) -> bool:
+def is_model(annotation: object) -> bool:
     return isinstance(annotation, type) and BaseModel in getattr(annotation, "__mro__", ())
 
 
 def _choices(annotation: object) -> list[str]:
-    return [part for part in _parts(annotation) if isinstance(part, str)]
+    return [part for part in parts_of(annotation) if isinstance(part, str)]
 
 
-def _parts(annotation: object) -> Iterator[Any]:
+def parts_of(annotation: object) -> Iterator[Any]:
     yield annotation
     for argument in get_args(annotation):
-        yield from _parts(argument)
+        yield from parts_of(argument)
 
 
 def _dotted(key: Key) -> str:

@@ -59,11 +59,15 @@ class ScreenSettings(DeviceOptions):
 
 
 class VisitSettings(DeviceOptions):
-    handheld: bool = Field(default=False, description="true or false")
+    handheld: bool = Field(default=False, title="Handheld", description="true or false")
     idle_after: float = Field(
-        default=120, ge=0, strict=True, description="a number of seconds, or 0 for never"
+        default=120,
+        title="Idle time",
+        ge=0,
+        strict=True,
+        description="a number of seconds, or 0 for never",
     )
-    i_am_here: bool = Field(default=False, description="true or false")
+    i_am_here: bool = Field(default=False, title="Offer “I am here”", description="true or false")
     language: str | None = Field(
         default=None,
         pattern=r"^[a-z]{2,3}([-_][A-Za-z0-9]{2,8})*$",

@@ -89,6 +89,10 @@ async def test_a_walk_wakes_a_card_and_a_wild_fix_does_not(tmp_path, source, mon
         await stay(receiver, AWAY, places)
         assert (len(set(places)), site.said) == (1, [])
         assert site.supervisor.health["gps"].advice == ""
+        readings = site.supervisor.readings("gps")
+        assert readings["Fix"] == "{:.5f}, {:.5f}".format(*places[-1])
+        assert readings["Accuracy"].startswith("Within")
+        await until(lambda: site.supervisor.readings("gps").get("Satellites") == "8 in use")
 
         await stay(receiver, MILL, places)
         await site.says("The wheel turns.")

@@ -1,5 +1,7 @@
+import asyncio
 import os
 import shutil
+from functools import partial
 
 import pytest
 
@@ -51,8 +53,11 @@ async def test_push_to_talk_wakes_a_card_and_records_at_no_other_time(tmp_path, 
         assert (signs, site.said) == ([True, False], [])
 
         adapter.talk()
+        level = partial(site.supervisor.readings, "microphone")
+        loud = asyncio.create_task(until(lambda: level()["Sound level"].level > 30))
         await microphone.say(CHEST)
         await site.says("Gold.")
+        await loud
         await microphone.until_open(False)
         assert signs == [True, False] * 2
 

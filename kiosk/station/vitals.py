@@ -1,0 +1,121 @@
+"""How each part of a unit is doing, and what to do about it, in words for staff."""
+
+import os
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from hardware.health import Health, State
+from kiosk.station.copying import SPARE_BYTES
+from kiosk.station.devices import Devices
+from kiosk.station.store import Store
+
+Verdict = Literal["good", "warning", "bad", "waiting", "off"]
+
+SCANNER = "scanner"
+"""It is a keyboard to us, so it has no adapter, and no table in the settings."""
+LOW_BYTES = 5 * SPARE_BYTES
+
+_OWN = {
+    "camera": ("Camera", "scan"),
+    "nfc": ("Tag reader", "nfc"),
+    "motion": ("Motion sensor", "shake"),
+    "gps": ("GPS", "location"),
+    "microphone": ("Microphone", "listen"),
+    "gpio": ("Buttons and lights", "button"),
+    SCANNER: ("Barcode scanner", None),
+}
+"""The title of each of Wayside's own devices, and the kind for which a story would miss it."""
+_STATES: dict[State, tuple[Verdict, str]] = {
+    State.IDLE: ("waiting", "Starting"),
+    State.STARTING: ("waiting", "Starting"),
+    State.WORKING: ("good", "Working"),
+    State.MISSING: ("bad", "Not found"),
+    State.HUNG: ("bad", "Not answering"),
+    State.FAILED: ("bad", "Not working"),
+}
+
+
+@dataclass(frozen=True)
+class Vital:
+    title: str
+    verdict: Verdict
+    state: str
+    advice: str = ""
+
+
+def in_order(plugins: list[str]) -> list[str]:
+    """Every device that could be switched on, Wayside's own first."""
+    own = [name for name in _OWN if name in plugins or name == SCANNER]
+    return [*own, *(name for name in plugins if name not in _OWN)]
+
+
+def device_vital(name: str, devices: Devices, used: frozenset[str]) -> Vital:
+    """`used` are the kinds that the story uses. The device is taken to be wanted."""
+    title, kind = _OWN.get(name, (name.replace("_", " ").capitalize(), None))
+    health: Health | None = devices.health.get(name)
+    if name == SCANNER and devices.settings.scanner:
+        return Vital(title, "good", "Switched on", "Only a scan can show that it works.")
+    if health is None and kind in used - devices.kinds:
+        return Vital(title, "warning", "Switched off", "The story uses it. Switch it on if fitted.")
+    if health is None:
+        return Vital(title, "off", "Switched off")
+    if health.state is State.IDLE and not devices.kinds_of(name):
+        return Vital(title, "warning", "Unused", "Its settings give it nothing to do.")
+    verdict, state = _STATES[health.state]
+    has_note = verdict == "good" and health.advice
+    return Vital(title, "warning" if has_note else verdict, state, health.advice)
+
+
+def lacking(kinds: set[str], devices: Devices) -> list[str]:
+    """What keeps each of these kinds from being sensed."""
+    names = {kind: name for name, (_, kind) in _OWN.items()}
+    lines = []
+    for kind in sorted(kinds - devices.available):
+        adapter = devices.adapter_for(kind)
+        if name := adapter.name if adapter else names.get(kind):
+            vital = device_vital(name, devices, frozenset())
+            lines.append(f"{vital.title}: {vital.state.lower()}. See Health.")
+    return lines
+
+
+def disk_vital(data: Path) -> Vital:
+    """Blocks."""
+    try:
+        free = shutil.disk_usage(data).free
+    except OSError as error:
+        return Vital("Disk", "bad", "Not found", f"{data} cannot be read: {error.strerror}.")
+    if not os.access(data, os.W_OK):
+        advice = f"Nothing can be saved in {data}. Restart. If that fails, replace the SD card."
+        return Vital("Disk", "bad", "Read-only", advice)
+    room = f"{free / 1e9:.1f} GB free" if free >= 1e9 else f"{free / 1e6:.0f} MB free"
+    if free < LOW_BYTES:
+        advice = "An update may not fit. Make a backup, and restore it on a larger SD card."
+        return Vital("Disk", "bad" if free < SPARE_BYTES else "warning", room, advice)
+    return Vital("Disk", "good", room)
+
+
+def database_vital(store: Store) -> Vital:
+    """Blocks."""
+    if store.rows("PRAGMA quick_check") != [("ok",)]:
+        advice = (
+            "Restart the kiosk, which goes back to the last good copy. Then check the bindings."
+        )
+        return Vital("Database", "bad", "Damaged", advice)
+    if store.trouble:
+        advice = f"{store.trouble.rstrip('.')}. Check the disk, and make a backup."
+        return Vital("Database", "warning", "Had trouble", advice)
+    return Vital("Database", "good", "Working")
+
+
+def sound_vital() -> Vital:
+    """Blocks."""
+    try:
+        import sounddevice
+
+        card = sounddevice.query_devices(kind="output")["name"]
+    except Exception:  # No library, or no card.
+        advice = "Stories play in silence. Plug in a speaker, and restart the kiosk."
+        return Vital("Sound", "warning", "Not found", advice)
+    return Vital("Sound", "good", "Found", f"It plays through “{card}”. Tap to try it.")
