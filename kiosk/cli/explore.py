@@ -1,0 +1,109 @@
+"""`wayside explore`: thousands of made-up visits."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from kiosk.cli.loading import StoryPath, load_or_exit, printable
+
+if TYPE_CHECKING:
+    from kiosk.desk.explore.findings import Findings, Route, Spot, Touch
+
+_MOST_LISTED = 25
+
+
+def explore(
+    path: StoryPath,
+    visits: Annotated[int, typer.Option(min=5, help="How many to play.")] = 2000,
+    seed: Annotated[int, typer.Option(min=0, help="The first visit's. Others count on.")] = 0,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the findings as JSON.")] = False,
+) -> None:
+    """Play many visits, to find dead ends and what is never reached."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from kiosk.desk.explore import Expedition
+
+    expedition, console = Expedition(load_or_exit(path).program, seed), Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+        for _ in progress.track(range(visits), description="Visiting"):
+            expedition.visit()
+        progress.add_task("Looking for ways out", total=None)
+        findings = expedition.findings()
+    typer.echo(json.dumps(asdict(findings)) if as_json else "\n".join(_lines(findings)))
+    if findings.dead_ends or any(fault.record.severity == "error" for fault in findings.faults):
+        raise typer.Exit(1)
+
+
+def _lines(findings: Findings) -> Iterator[str]:
+    yield f"{findings.finished:,} of {findings.visits:,} visits reached the end."
+    if findings.can_finish:
+        yield printable(_touch(findings.touch))
+    else:
+        yield "No way to the end was found. That is right only if the story is meant to go round."
+    yield from _listed("Cards never reached", findings.unreached_cards)
+    yield from _listed("Passages never reached", findings.unreached_passages)
+    yield from _listed("Choices never offered", findings.unoffered_choices)
+    if not findings.dead_ends:
+        yield "No dead ends were found."
+    for dead_end in findings.dead_ends:
+        how = "the story only goes round" if dead_end.is_loop else "nothing moves the story on"
+        yield typer.style(f"\nDead end: {how}", "red", bold=True)
+        yield from (_spot(dead_end.at), *_route(dead_end.route))
+    for fault in findings.faults:
+        record = fault.record
+        yield typer.style(f"\nWhile playing: {record.severity} {record.code}", "yellow", bold=True)
+        yield printable(f"  {record.file}:{record.line}  {record.message}")
+        yield from _route(fault.route)
+
+
+def _touch(touch: Touch) -> str:
+    if not touch.can_finish:
+        at = touch.stopped_at
+        where = f" Most stop at {at.file}:{at.line}." if at else ""
+        return f"No visit finished by touch alone.{where}"
+    if touch.stand_ins:
+        kinds = ", ".join(touch.stand_ins)
+        return f"It can be finished by touch alone, with the screen standing in for: {kinds}."
+    return "It can be finished by touch alone."
+
+
+def _listed(heading: str, spots: Sequence[Spot]) -> Iterator[str]:
+    if not spots:
+        yield f"{heading}: none."
+        return
+    yield typer.style(f"{heading}: {len(spots)}", "yellow", bold=True)
+    yield from map(_spot, spots[:_MOST_LISTED])
+    if len(spots) > _MOST_LISTED:
+        yield f"  and {len(spots) - _MOST_LISTED} more, which --json lists"
+
+
+def _spot(spot: Spot) -> str:
+    return printable(f"  {spot.file}:{spot.line}  {spot.name[:80]}")
+
+
+def _route(route: Route) -> Iterator[str]:
+    yield f"  With --seed {route.seed} --now {route.now}{':' if route.steps else ', at once.'}"
+    for number, step in enumerate(route.steps, 1):
+        yield printable(f"  {number:>3}. {_in_words(step)}")
+
+
+def _in_words(step: dict[str, Any]) -> str:
+    match step:
+        case {"input": kind}:
+            return f"{kind} {step.get('value', '')}".strip()
+        case {"pick": cards}:
+            return f"pick {', '.join(cards) or 'nothing'}"
+        case {"bag": card}:
+            return f"play {card} from the Bag"
+        case {"advance": seconds}:
+            return f"wait {seconds:,} seconds"
+        case {"location": [latitude, longitude]}:
+            return f"stand at {latitude}, {longitude}"
+    verb, what = next(iter(step.items()))
+    return f"{verb} {json.dumps(what, ensure_ascii=False)}"

@@ -1,0 +1,84 @@
+"""Tells a visit that could not finish from one that only gave up, and cuts its steps short."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from random import Random
+from typing import NamedTuple
+
+from kiosk.desk.explore.findings import DeadEnd, Route, Spot
+from kiosk.desk.explore.props import Props
+from kiosk.desk.explore.scout import Coverage, Scout, Step, Stop
+from kiosk.desk.explore.wanderer import Means, Wanderer
+
+
+class _Search(NamedTuple):
+    tries: int
+    patience: int
+
+
+_THOROUGH = _Search(tries=8, patience=250)
+_QUICK = _Search(tries=2, patience=30)
+_LONGEST_TO_THIN = 60
+
+
+@dataclass(frozen=True)
+class Trap:
+    route: Route
+    stops: frozenset[Stop]
+    """All that can still be reached from it."""
+    is_loop: bool
+
+
+class Rescuer:
+    """Searches for a way to the end from where a visit stopped."""
+
+    def __init__(self, props: Props, coverage: Coverage) -> None:
+        self._props, self._coverage = props, coverage
+        self.has_finished = False
+
+    def examine(self, route: Route, search: _Search = _THOROUGH) -> Trap | None:
+        """None if it finds one."""
+        stops: set[Stop] = set()
+        is_loop = False
+        for attempt in range(search.tries):
+            scout = self._replay(route)
+            wanderer = Wanderer(scout, self._props, Means.SENSORS, Random(attempt))
+            wanderer.wander(search.patience)
+            if scout.has_finished:
+                self.has_finished = True
+                return None
+            stops |= wanderer.stops
+            is_loop |= len(wanderer.story_stops) > 1 or _offers_a_touch(scout)
+        return Trap(route, frozenset(stops), is_loop)
+
+    def describe(self, trap: Trap) -> DeadEnd:
+        """With as few steps as still lead there."""
+        steps = trap.route.steps
+        length = bisect_left(range(len(steps)), True, key=lambda n: self._leads_in(trap, steps[:n]))
+        steps = steps[:length]
+        for index in reversed(range(length if length <= _LONGEST_TO_THIN else 0)):
+            if self._leads_in(trap, fewer := [*steps[:index], *steps[index + 1 :]]):
+                steps = fewer
+        if not self._leads_in(trap, steps, _THOROUGH):
+            steps = trap.route.steps
+        scout = self._replay(replace(trap.route, steps=steps))
+        return DeadEnd(
+            Spot.at(scout.position), trap.is_loop, replace(trap.route, steps=scout.steps)
+        )
+
+    def _leads_in(self, trap: Trap, steps: Sequence[Step], search: _Search = _QUICK) -> bool:
+        route = replace(trap.route, steps=steps)
+        found = self._replay(route).stop in trap.stops and self.examine(route, search)
+        return isinstance(found, Trap) and found.stops <= trap.stops
+
+    def _replay(self, route: Route) -> Scout:
+        scout = Scout.set_out(self._props.program, route.seed, self._coverage)
+        for step in route.steps:
+            scout.take(step)
+        return scout
+
+
+def _offers_a_touch(scout: Scout) -> bool:
+    view = scout.view
+    return not view.interrupted and bool(view.choices or view.hand or view.question)

@@ -1,0 +1,96 @@
+"""Many visits to one story, and what they add up to."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from random import Random
+
+from kiosk.desk.explore import findings
+from kiosk.desk.explore.dead_ends import Rescuer, Trap
+from kiosk.desk.explore.findings import Fault, Findings, Route, Spot, Touch
+from kiosk.desk.explore.props import Props
+from kiosk.desk.explore.scout import Coverage, Scout, Stop
+from kiosk.desk.explore.wanderer import Means, Wanderer
+from kiosk.rea.program import Program
+
+PATIENCE = 40
+_ROTA = (Means.SENSORS, Means.SCREEN, Means.SENSORS, Means.STAND_INS, Means.SENSORS)
+_EXAMINED_AT_A_STOP = 4
+_MOST_EXAMINED = 40
+
+
+class Expedition:
+    """The same story and seed give the same findings."""
+
+    def __init__(self, program: Program, seed: int = 0) -> None:
+        self._props, self._coverage, self._seed = Props(program), Coverage(), seed
+        self._visits: Counter[Means] = Counter()
+        self._finished: Counter[Means] = Counter()
+        self._unfinished: dict[Stop, list[Route]] = defaultdict(list)
+        self._faults: dict[tuple[str, str, int], Fault] = {}
+        self._fewest_stand_ins: set[str] | None = None
+        self._touch_stopped_at: Counter[Spot] = Counter()
+
+    def visit(self) -> None:
+        number = self._visits.total()
+        seed, means = self._seed + number, _ROTA[number % len(_ROTA)]
+        scout = Scout.set_out(self._props.program, seed, self._coverage)
+        Wanderer(scout, self._props, means, Random(seed)).wander(PATIENCE)
+        self._visits[means] += 1
+        self._finished[means] += scout.has_finished
+        route = Route.of(seed, scout.steps)
+        self._note_faults(scout, route)
+        if means is not Means.SENSORS:
+            self._note_touch(scout)
+        elif not scout.has_finished:
+            self._unfinished[scout.story_stop].append(route)
+
+    def findings(self) -> Findings:
+        program, coverage = self._props.program, self._coverage
+        rescuer = Rescuer(self._props, coverage)
+        traps = list(self._traps(rescuer))
+        can_finish = rescuer.has_finished or self._finished.total() > 0
+        # A story that never ends goes round on purpose.
+        dead_ends = [rescuer.describe(trap) for trap in traps if can_finish or not trap.is_loop]
+        return Findings(
+            self._visits.total(),
+            self._finished.total(),
+            can_finish,
+            self._touch(),
+            findings.unreached_cards(program, coverage),
+            list(findings.unreached_passages(program, coverage)),
+            list(findings.unoffered_choices(program, coverage)),
+            dead_ends,
+            list(self._faults.values()),
+        )
+
+    def _traps(self, rescuer: Rescuer) -> Iterator[Trap]:
+        known: set[Stop] = set()
+        left = _MOST_EXAMINED
+        for stop, routes in sorted(self._unfinished.items(), key=lambda each: -len(each[1])):
+            for route in routes[:_EXAMINED_AT_A_STOP]:
+                if stop in known or left == 0:
+                    break
+                left -= 1
+                if trap := rescuer.examine(route):
+                    known |= trap.stops
+                    yield trap
+
+    def _note_faults(self, scout: Scout, route: Route) -> None:
+        for record in scout.records:
+            known = self._faults.get(place := (record.code, record.file, record.line))
+            if not known or len(route.steps) < len(known.route.steps):
+                self._faults[place] = Fault(record, route)
+
+    def _note_touch(self, scout: Scout) -> None:
+        if not scout.has_finished:
+            self._touch_stopped_at[Spot.at(scout.position)] += 1
+            return
+        used = {step["input"] for step in scout.steps if "input" in step}
+        if self._fewest_stand_ins is None or len(used) < len(self._fewest_stand_ins):
+            self._fewest_stand_ins = used
+
+    def _touch(self) -> Touch:
+        if self._fewest_stand_ins is not None:
+            return Touch(True, sorted(self._fewest_stand_ins))
+        stops = self._touch_stopped_at
+        return Touch(False, stopped_at=max(stops, key=stops.__getitem__, default=None))

@@ -1,0 +1,107 @@
+"""What exploring has found, as plain data."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from kiosk.desk.explore.scout import Coverage, Step, start_of
+from kiosk.rea.instructions import Anchor, Offer
+from kiosk.rea.program import Program
+from kiosk.rea.records import Record
+from kiosk.rea.source import Position
+
+
+@dataclass(frozen=True)
+class Spot:
+    """Something in the story's source."""
+
+    name: str
+    file: str
+    line: int
+
+    @classmethod
+    def at(cls, position: Position, name: str = "") -> "Spot":
+        """With no name, it is known by its line."""
+        file, line = position.file, position.line
+        text = file.text[file.line_starts[line - 1] : file.line_starts[line]]
+        return cls(name or text.strip(), file.path, line)
+
+
+@dataclass(frozen=True)
+class Route:
+    """What `wayside play --seed --now --json` needs to do the same."""
+
+    seed: int
+    now: str
+    steps: Sequence[Step]
+
+    @classmethod
+    def of(cls, seed: int, steps: Sequence[Step]) -> "Route":
+        return cls(seed, start_of(seed).isoformat(timespec="minutes"), steps)
+
+
+@dataclass(frozen=True)
+class DeadEnd:
+    at: Spot
+    is_loop: bool
+    """Whether the visitor can go round and round, as against do nothing at all."""
+    route: Route
+
+
+@dataclass(frozen=True)
+class Fault:
+    record: Record
+    route: Route
+
+
+@dataclass(frozen=True)
+class Touch:
+    can_finish: bool
+    stand_ins: Sequence[str] = ()
+    """The kinds of input that must be given through the screen, as by typing a label's code."""
+    stopped_at: Spot | None = None
+
+
+@dataclass(frozen=True)
+class Findings:
+    visits: int
+    finished: int
+    can_finish: bool
+    touch: Touch
+    unreached_cards: Sequence[Spot]
+    unreached_passages: Sequence[Spot]
+    unoffered_choices: Sequence[Spot]
+    dead_ends: Sequence[DeadEnd]
+    faults: Sequence[Fault]
+
+
+def unreached_cards(program: Program, coverage: Coverage) -> list[Spot]:
+    cards = (card for card in program.cards.values() if card.id not in coverage.cards)
+    return [Spot.at(card.position, card.id) for card in cards]
+
+
+def unreached_passages(program: Program, coverage: Coverage) -> Iterator[Spot]:
+    """What lies in a part or a card that is never reached is not named again."""
+    for path, part in program.parts.items():
+        if path not in coverage.parts:
+            yield Spot.at(part.position, path)
+    for step in _reachable_code(program, coverage):
+        if isinstance(step, Anchor) and step not in coverage.anchors:
+            yield Spot.at(step.position, next(iter(step.names), ""))
+
+
+def unoffered_choices(program: Program, coverage: Coverage) -> Iterator[Spot]:
+    in_sight = True
+    for step in _reachable_code(program, coverage):
+        if step is None or isinstance(step, Anchor):
+            in_sight = step is None or step in coverage.anchors
+        elif in_sight and isinstance(step, Offer) and step.label and step not in coverage.offers:
+            yield Spot.at(step.position)
+
+
+def _reachable_code(program: Program, coverage: Coverage) -> Iterator[object]:
+    """None marks the start of a routine."""
+    unplayed = {card.body for card in program.cards.values() if card.id not in coverage.cards}
+    unentered = {part for path, part in program.parts.items() if path not in coverage.parts}
+    for routine in program.routines.values():
+        if routine not in unplayed and routine not in unentered:
+            yield from (None, *routine.code)

@@ -1,0 +1,115 @@
+"""A reading that lets an explorer see what a visitor cannot: hidden options, and what waits."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from kiosk.engine import Reading
+from kiosk.engine.budget import Budget
+from kiosk.engine.chance import Chance
+from kiosk.engine.language.values import Value
+from kiosk.engine.protocol import read_command
+from kiosk.engine.state import Choosing, Frame, Option
+from kiosk.rea.expressions import Expression
+from kiosk.rea.instructions import Anchor, Ask, AwaitChoice, Hold, LayOut, Offer, Routine, Watch
+from kiosk.rea.program import Program
+from kiosk.rea.records import Reporter
+from kiosk.rea.source import Position
+
+Step = dict[str, Any]
+"""A command as `wayside play --json` reads it, so that an author can take the same steps."""
+
+Stop = tuple[Routine, int]
+"""A place where a story pauses."""
+
+_FIRST_DAY = datetime(2026, 1, 1, tzinfo=UTC)
+_MINUTES_IN_A_YEAR = 365 * 24 * 60
+
+
+def start_of(seed: int) -> datetime:
+    """Visits come at every hour and season, since a story may ask."""
+    return _FIRST_DAY + timedelta(minutes=Chance(seed).between(0, _MINUTES_IN_A_YEAR))
+
+
+@dataclass
+class Coverage:
+    cards: set[str] = field(default_factory=set)
+    parts: set[str] = field(default_factory=set)
+    anchors: set[Anchor] = field(default_factory=set)
+    offers: set[Offer] = field(default_factory=set)
+
+
+class Scout(Reading):
+    """Adds all that it passes to `coverage`."""
+
+    coverage: Coverage
+    steps: list[Step]
+    has_finished: bool
+
+    @classmethod
+    def set_out(cls, program: Program, seed: int, coverage: Coverage) -> "Scout":
+        scout = cls.start(program, seed, start_of(seed))
+        scout.coverage, scout.steps, scout.has_finished = coverage, [], False
+        scout._look_around()
+        return scout
+
+    def take(self, step: Step) -> None:
+        if self.apply(read_command(step)).result != "refused":
+            self.steps.append(step)
+            self._look_around()
+
+    @property
+    def options(self) -> tuple[Option, ...]:
+        pause = self._machine.frame.pause
+        return pause.options if isinstance(pause, Choosing) else ()
+
+    @property
+    def watches(self) -> list[Watch]:
+        return [frame.vigil.watch for frame in self._machine.state.foreground() if frame.vigil]
+
+    @property
+    def stop(self) -> Stop:
+        return _stop(self._machine.frame)
+
+    @property
+    def story_stop(self) -> Stop:
+        """Where the story waits, under any interruption."""
+        return _stop(next(each for each in reversed(self._machine.state.frames) if not each.aside))
+
+    @property
+    def position(self) -> Position:
+        """The line that the story is waiting at."""
+        frame = self._machine.frame
+        match frame.waiting_at:
+            case AwaitChoice(position=position) | Ask(position=position):
+                return position
+            case Hold(extent):
+                return extent.position
+            case LayOut(dealing):
+                return dealing.position
+        return frame.routine.position
+
+    def has_met(self, card: str) -> bool:
+        return card in self._machine.state.met
+
+    def value_of(self, expression: Expression) -> Value:
+        """What goes wrong in asking out of turn is no fault of the story's."""
+        self._machine.budget = Budget()
+        reporter, self._machine.reporter = self._machine.reporter, Reporter()
+        with self._machine.trial():
+            value = self._machine.evaluate(expression)
+        self._machine.reporter = reporter
+        return value
+
+    def _look_around(self) -> None:
+        coverage, journey, state = self.coverage, self.journey, self._machine.state
+        coverage.cards.update(journey.cards, state.met)
+        coverage.parts.update(journey.parts, [state.frames[0].routine.position.file.path])
+        coverage.anchors.update(journey.anchors)
+        coverage.offers.update(option.offer for option in self.options)
+        coverage.cards.update(option.offer.action or "" for option in self.options)
+        self.has_finished |= self.view.waiting == "end"
+
+
+def _stop(frame: Frame) -> Stop:
+    return frame.routine, frame.index
