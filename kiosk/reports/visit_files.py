@@ -48,7 +48,7 @@ def as_csv(book: Book, today: date, days: int | None = None) -> bytes:
 
 def chart_top(highest: int) -> int:
     """A round number that is no lower, and whose half is whole."""
-    tops = (step * 10**power for power in count() for step in (2, 4, 6, 8, 10, 12, 16))
+    tops = (step * int(10**power) for power in count() for step in (2, 4, 6, 8, 10, 12, 16))
     return next(top for top in tops if top >= highest)
 
 

@@ -1,6 +1,7 @@
 """Follows one visit after another, and writes seldom."""
 
 import asyncio
+import logging
 import time
 from collections import deque
 from collections.abc import Callable
@@ -16,7 +17,7 @@ from kiosk.rea.definitions import Card
 from kiosk.rea.program import spoken_name
 from kiosk.station.journal import ledger
 from kiosk.station.journal.roster import MOST_ENTRIES
-from kiosk.station.journal.tally import LONGEST_SUBJECT, START, Outline, Tally, day_of, subject
+from kiosk.station.journal.tally import START, Outline, Tally, day_of, plain, subject
 from kiosk.station.station import Happening, Station
 from kiosk.station.store import Store, StoreError
 
@@ -27,6 +28,8 @@ LONGEST_GAP = 30 * 60
 MOST_UNWRITTEN = 200
 BY_HAND = "touch"
 """The kind of a typed code or an "I am here", which must not hide a label that has fallen off."""
+
+log = logging.getLogger(__name__)
 
 
 class Journal:
@@ -63,6 +66,8 @@ class Journal:
         tally, command, view = self._tally, happening.command, happening.view
         if tally is None or self._paused_at is not None:
             return
+        for card in happening.journey.cards:
+            tally.play(card)
         if view.result != "ok":
             if isinstance(command, Input | TypeCode):
                 kind = command.kind if isinstance(command, Input) else BY_HAND
@@ -74,8 +79,6 @@ class Journal:
             since, self._stepped_at = self._stepped_at, self._clock()
             if 0 < (gap := self._stepped_at - since) <= LONGEST_GAP:
                 tally.seconds += gap
-        for card in happening.journey.cards:
-            tally.play(card)
         for kind, card in _triggers(happening):
             tally.trigger(kind, card)
         tally.stop = _stop(happening.standing)
@@ -125,6 +128,8 @@ class Journal:
                 await asyncio.to_thread(ledger.write, self._store, over, tally)
             except StoreError:
                 self._over.extendleft(reversed(over))
+            except Exception:
+                log.exception("The journal failed, and the story goes on without these counts")
             else:
                 self._written = tally
 
@@ -159,8 +164,8 @@ def _outline(story: Story, bindings: Bindings) -> Outline:
     loose_first = sorted(cards.values(), key=lambda card: bool(card.deck))[:MOST_ENTRIES]
     return Outline(
         story.package.id,
-        _plain(story.package.title),
-        {card.id[:LONGEST_SUBJECT]: _plain(_name(card)) for card in loose_first},
+        plain(story.package.title),
+        {plain(card.id): plain(_name(card)) for card in loose_first},
         sorted(subject(*trigger) for trigger in triggers)[:MOST_ENTRIES],
     )
 
@@ -171,7 +176,3 @@ def _name(card: Card) -> str:
     pieces = written if isinstance(written, tuple) else ()
     name = "".join(piece if isinstance(piece, str) else "…" for piece in pieces)
     return name if name.strip("… ") else spoken_name(card.id)
-
-
-def _plain(text: str) -> str:
-    return " ".join(text[:LONGEST_SUBJECT].encode(errors="replace").decode().split())

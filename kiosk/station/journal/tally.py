@@ -15,7 +15,7 @@ MOST_SUBJECTS = 500
 """Of one measure, in a visit or in a day."""
 MOST_MISSES = 50
 """Of one kind in one visit, so that a stuck sensor does not drown the rest."""
-LONGEST_SUBJECT = 200
+LONGEST_NAME = 200
 LENGTH_BANDS = (0, 1, 2, 5, 10, 20, 40)
 """The minutes at which each begins."""
 
@@ -44,7 +44,12 @@ def day_of(today: date) -> str:
 
 
 def subject(kind: str, name: str) -> str:
-    return f"{kind.replace(':', ' ')}:{name}"[:LONGEST_SUBJECT]
+    return f"{plain(kind).replace(':', ' ')}:{plain(name)}"
+
+
+def plain(text: str) -> str:
+    """One short line that the database will take, whatever a story calls its files."""
+    return " ".join(text[:LONGEST_NAME].encode(errors="replace").decode().split())
 
 
 @dataclass(frozen=True)
@@ -72,7 +77,7 @@ class Tally:
     format: int = FORMAT
 
     def play(self, card: str) -> None:
-        _add_once(self.cards, card[:LONGEST_SUBJECT])
+        _add_once(self.cards, plain(card))
 
     def trigger(self, kind: str, card: str) -> None:
         _add_once(self.triggers, subject(kind, card))

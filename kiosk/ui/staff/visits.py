@@ -35,6 +35,14 @@ class VisitsPage(Page):
     def build(self, w: Widgets) -> Iterable[Box]:
         if (summary := self._summary) is None:
             return
+        if not self.staff.unit.store.lasts:
+            yield w.banner(
+                "Visits are not being counted: nothing can be saved on this unit.", "bad"
+            )
+        if quiet := sum(len(story.quiet) for story in summary.stories):
+            yield w.banner(
+                f"{counted(quiet, 'trigger')} to check: see “Gone quiet” below.", "warning"
+            )
         if summary.stories:
             tile = w.split(4 if w.width > w.height else 2)
             yield w.buttons(*(_figure(tile, *each) for each in summary.totals.headlines))

@@ -1,0 +1,239 @@
+import asyncio
+from contextlib import contextmanager
+from datetime import date, timedelta
+
+import pytest
+
+from hardware.bus import Bus
+from hardware.events import TriggerEvent
+from kiosk.engine.bindings import Binding, Bindings
+from kiosk.engine.commands import Choose, Input, TypeCode
+from kiosk.package.story import load_story
+from kiosk.station.journal import Journal, ledger
+from kiosk.station.journal.roster import Roster, Usage
+from kiosk.station.journal.tally import MOST_MISSES, MOST_SUBJECTS, Outline, Tally
+from kiosk.station.station import Station
+from kiosk.station.store import Store, StoreError
+
+STORY = """
+{define card bell trigger=scan, match="^bell", repeatable, name="Bell of {story.said}" begin}
+{set story.said = event.value}Ding.
+{end card}
+{define card owl name="Owl" begin}Hoot.{end card}
+[#hall]
+The hall.
++ [Down]
+- -> cellar
+[#cellar]
+{triggers off}
+The cellar.
++ [Out] The end.
+"""
+DAY = date(2026, 6, 15)
+TALE = Outline("tale", "Tale", {}, [])
+
+
+class Site:
+    def __init__(self, folder):
+        (folder / "hall.rea").write_text(STORY)
+        self.story, self.store = load_story(folder / "hall.rea"), Store(folder / "w.db")
+        self.time, self.day = 0, DAY
+        self.boot()
+
+    def boot(self):
+        self.journal = Journal(self.store, lambda: self.time, lambda: self.day)
+
+    async def visit(self, *steps):
+        """A number is a wait in seconds, an event goes by the bus, and a function is called."""
+        bus, views = Bus(clock=lambda: self.time), asyncio.Queue()
+        bindings = Bindings([Binding("nfc", "04A1B2C3", "owl")])
+        observers = [self.journal.observe]
+        station = Station(self.story, self.store, bus, bindings=bindings, observers=observers)
+        station.subscribe(views.put_nowait)
+        self.journal.begin(station)
+        task = asyncio.create_task(station.run())
+        for step in steps:
+            if isinstance(step, int):
+                self.time += step
+            elif callable(step):
+                step()
+            else:
+                if isinstance(step, tuple):
+                    bus.publish(TriggerEvent(*step, "test", self.time))
+                else:
+                    station.send(step)
+                await asyncio.wait_for(views.get(), 20)
+        async with station._turn:
+            task.cancel()
+
+    async def leave(self):
+        self.store.erase_visit(self.story.package.id)
+        self.journal.end()
+        await self.journal.flush()
+
+    def counts(self):
+        entries = ledger.read(self.store).entries
+        return {f"{e.measure} {e.subject}".strip(): e.number for e in entries}
+
+
+@pytest.fixture
+def site(tmp_path):
+    return Site(tmp_path)
+
+
+def test_a_visit_is_counted_without_its_values_or_its_idle_wait(site, tmp_path):
+    async def visit():
+        await site.visit(
+            *(20, ("scan", "bell-SECRET"), 20, ("scan", "bell-SECRET2"), ("nfc", "04A1B2C3")),
+            *(("scan", "SECRET3"), 30, Choose("Down"), 500, ("scan", "bell-SECRET4")),
+        )
+        await site.leave()
+
+    asyncio.run(visit())
+    assert site.counts() == {
+        "visits": 1,
+        "seconds": 70,
+        "length 1": 1,
+        "stopped passage:cellar": 1,
+        "card bell": 1,
+        "card owl": 1,
+        "trigger scan:bell": 1,
+        "trigger nfc:owl": 1,
+        "missed no_match:scan": 1,
+        "missed fenced:scan": 1,
+    }
+    [roster] = ledger.read(site.store).rosters.values()
+    assert roster.names == {"bell": "Bell of …", "owl": "Owl"}
+    disk = b"".join(file.read_bytes() for file in tmp_path.glob("w.*"))
+    assert b"SECRET" not in disk
+    assert b"04A1B2C3" not in disk
+
+
+def test_a_visit_counts_once_across_staff_mode_a_power_cut_and_midnight(site):
+    async def visit():
+        journal = site.journal
+        await site.visit(10, journal.pause, 600, ("scan", "bell"), journal.resume, 5, Choose(0))
+        await journal.flush()
+        assert site.counts()["visits"] == 1
+        site.time, site.day = 0, DAY + timedelta(1)
+        site.boot()
+        await site.visit(7, Choose("Out"))
+        await site.leave()
+
+    asyncio.run(visit())
+    assert site.counts() == {"visits": 1, "finished": 1, "seconds": 22, "length 0": 1}
+    assert {entry.day for entry in ledger.read(site.store).entries} == {"2026-06-15"}
+
+
+def test_a_visit_that_cannot_be_resumed_is_closed_by_the_next(site):
+    async def visits():
+        await site.visit(Choose("Down"))
+        await site.journal.flush()
+        site.store.erase_visit(site.story.package.id)
+        site.boot()
+        await site.visit()
+        await site.leave()
+
+    asyncio.run(visits())
+    stops = {"stopped passage:cellar": 1, "stopped start:": 1}
+    assert site.counts() == {"visits": 2, "seconds": 0, "length 0": 2, **stops}
+
+
+def test_a_typed_code_does_not_stand_in_for_its_label(site):
+    async def visit():
+        await site.visit(TypeCode("bell"), 5000, TypeCode("bell"))
+        await site.leave()
+
+    asyncio.run(visit())
+    [roster] = ledger.read(site.store).rosters.values()
+    uses = {key: usage.uses for key, usage in roster.triggers.items()}
+    assert uses == {"nfc:owl": 0, "scan:bell": 0, "touch:bell": 1}
+    assert site.counts()["seconds"] == 0
+
+
+def test_writes_are_few_and_wait_for_a_disk_that_fails(site, monkeypatch):
+    writes, is_full, transaction = [], True, site.store.transaction
+
+    @contextmanager
+    def counted():
+        writes.append(is_full)
+        if is_full:
+            raise StoreError("The disk is full")
+        with transaction() as database:
+            yield database
+
+    async def visit():
+        nonlocal is_full
+        running = asyncio.create_task(site.journal.run())
+        await site.visit(*[Input("shake")] * (MOST_MISSES + 5))
+        assert writes == []
+        site.journal.end()
+        await site.journal.flush()
+        is_full = False
+        running.cancel()
+        await asyncio.wait([running])
+        await site.journal.flush()
+
+    monkeypatch.setattr(site.store, "transaction", counted)
+    asyncio.run(visit())
+    assert writes.count(False) == 1
+    assert (site.counts()["visits"], site.counts()["missed no_match:shake"]) == (1, MOST_MISSES)
+
+
+def test_a_visit_with_an_impossible_date_has_none(site):
+    site.day = date(1970, 1, 1)
+    asyncio.run(site.visit())
+    asyncio.run(site.leave())
+    assert {entry.day for entry in ledger.read(site.store).entries} == {""}
+
+
+def days_in(store):
+    return sorted({entry.day for entry in ledger.read(store).entries})
+
+
+def test_old_days_go_but_not_for_a_clock_that_leaps(site):
+    days = [(DAY + timedelta(n)).isoformat() for n in range(500)]
+    ledger.write(site.store, [Tally(TALE, day) for day in days[:100]])
+    ledger.write(site.store, [Tally(TALE, "2099-01-01")])
+    assert len(days_in(site.store)) == 101
+    ledger.write(site.store, [Tally(TALE, day) for day in days[100:]])
+    assert days_in(site.store) == [*days[-429:], "2099-01-01"]
+
+
+def test_rows_subjects_and_stories_are_bounded(site, monkeypatch):
+    monkeypatch.setattr(ledger, "MOST_ROWS", 1200)
+    tallies = [Tally(TALE, f"2026-06-0{day}") for day in (1, 2, 3, 3)]
+    for number, tally in enumerate(tallies):
+        for card in range(MOST_SUBJECTS + 9):
+            tally.play(f"{number}-{card}")
+    ledger.write(site.store, tallies)
+    assert days_in(site.store) == ["2026-06-02", "2026-06-03"]
+    assert site.counts()["card *"] == MOST_SUBJECTS
+
+    site.store.set_setting("pin", "kept")
+    others = [Tally(Outline(str(n), "", {}, []), "2026-06-03") for n in range(60)]
+    ledger.write(site.store, others)
+    names = {name for (name,) in site.store.rows("SELECT name FROM site")}
+    assert names == {"pin", *(f"journal/{n}" for n in range(10, 60))}
+
+
+@pytest.mark.parametrize(
+    ("uses", "among", "silence", "is_quiet"),
+    [
+        (100, 200, 5, False),
+        (100, 200, 12, True),
+        (10, 200, 60, False),
+        (10, 200, 220, True),
+        (1, 1, 200, False),
+        (0, 0, 5000, False),
+    ],
+)
+def test_a_silence_is_judged_by_how_often_the_trigger_was_used(uses, among, silence, is_quiet):
+    assert Usage(among + silence, uses, silence).is_quiet == is_quiet
+
+
+def test_a_trigger_is_not_silent_while_the_story_lacks_it():
+    roster, with_bell = Roster(), Outline("tale", "Tale", {}, ["scan:bell"])
+    roster.add(Tally(with_bell, "2026-06-15", triggers=["scan:bell"]))
+    roster.add(Tally(TALE, "2026-06-16"))
+    assert roster.triggers == {"scan:bell": Usage(1, 1, 0, "2026-06-15", offered=False)}
