@@ -89,6 +89,12 @@ class Bindings:
         binding = self.find(kind, value, details)
         return binding.card if binding else None
 
+    def meanings_of(self, typed: str) -> list[tuple[str, str]]:
+        """The kind and value of each that was meant by its code, or by its value in any case."""
+        digits, value = "".join(typed.split()), folded(typed)
+        meant = [b for b in self if b.code and (b.code == digits or folded(b.value) == value)]
+        return [(b.kind, b.value) for b in sorted(meant, key=lambda b: b.value != typed)]
+
     def within(self, program: Program) -> "Bindings":
         """Those whose card this story lacks are its `orphans`, and count as not bound."""
         cards = {card.id for card in bindable(program)} if self else ()

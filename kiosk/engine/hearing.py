@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from kiosk.engine import triggers
 from kiosk.engine.actions import checked_text
+from kiosk.engine.addresses import as_meant
 from kiosk.engine.bindings import folded, is_only_chosen
 from kiosk.engine.commands import Input
 from kiosk.engine.explanation import Explanation, Obstacle, Outcome, Verdict
@@ -42,7 +43,7 @@ class Hearing:
             signal = replace(self._signal, kind=self.kind, value=checked_text(self.value))
         except DeclinedError:
             return Explanation(self.kind, self.value, "too long")
-        return _explain(machine, triggers.as_meant(machine, signal))
+        return _explain(machine, as_meant(machine, signal))
 
 
 def _explain(machine: Machine, signal: Input) -> Explanation:

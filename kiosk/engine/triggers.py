@@ -1,8 +1,6 @@
 """Decides what one input from the world does. It has one effect, or none."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from kiosk.engine import moves
@@ -16,7 +14,6 @@ from kiosk.engine.state import Choosing, Frame, Option
 from kiosk.engine.steps.control import assign
 from kiosk.rea.definitions import Card
 from kiosk.rea.instructions import AwaitInput
-from kiosk.rea.patterns import Pattern
 
 _LEAST_OVERLAP = 0.5
 _SMALL_WORDS = frozenset("a an the to at of in on into for and i my it is".split())
@@ -55,37 +52,6 @@ def interest_in(machine: Machine, signal: Input) -> tuple[bool, ...]:
         any(machine.state.is_drawable(card.id) for card in _cards_for(machine, signal)),
         bool(handlers_for(machine, signal)),
     )
-
-
-def as_meant(machine: Machine, signal: Input) -> Input:
-    """Without the site's URL prefix, unless it is only the whole URL that the story knows."""
-    bare = replace(signal, value=machine.bindings.bare(signal.kind, signal.value))
-    if bare == signal or _is_known(machine, bare) or not _is_known(machine, signal):
-        return bare
-    return bare if bound_card(machine, signal) else signal
-
-
-def _is_known(machine: Machine, signal: Input) -> bool:
-    """A word that happens to be in the site's address does not count."""
-    prefix, stop = machine.bindings.url_prefix, block_for(machine, signal)
-    handlers = machine.program.handlers.get((signal.kind, None), ())
-    return (
-        bool(stop and stop.block.target)
-        or any(each.value and folded(each.value) == folded(signal.value) for each in handlers)
-        or any(
-            pattern
-            and pattern.search(signal.value)
-            and ("/" in pattern.source or not pattern.search(prefix))
-            for pattern in (stop and stop.block.pattern, *_patterns(machine, signal.kind))
-        )
-    )
-
-
-def _patterns(machine: Machine, kind: str) -> Iterator[Pattern | None]:
-    program = machine.program
-    yield from (card.match for card in program.triggered.get(kind, ()))
-    yield from (card.activations.get(kind) for card in program.loose_cards)
-    yield from (handler.match for handler in program.handlers.get((kind, None), ()))
 
 
 def bound_card(machine: Machine, signal: Input) -> Card | None:

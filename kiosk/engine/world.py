@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from kiosk.engine import commands, triggers, zones
 from kiosk.engine.actions import checked_text
-from kiosk.engine.bindings import folded
+from kiosk.engine.addresses import as_meant
 from kiosk.engine.journey import Triggered
 from kiosk.engine.language.geography import Point, on_globe, point_inside
 from kiosk.engine.machine import Machine
@@ -34,7 +34,7 @@ def hear(progress: Progress, signal: commands.Input) -> None:
     machine = progress.machine
     progress.witness(signal)
     signal = replace(signal, kind=signal.kind.lower(), value=checked_text(signal.value))
-    signal, chance = triggers.as_meant(machine, signal), replace(machine.state.chance)
+    signal, chance = as_meant(machine, signal), replace(machine.state.chance)
     match taker := triggers.taker_of(machine, signal):
         case triggers.Stop(frame, block):
             with progress.move():
@@ -74,17 +74,11 @@ def locate(progress: Progress, command: commands.Locate) -> None:
 def type_code(progress: Progress, command: commands.TypeCode) -> None:
     machine, typed = progress.machine, checked_text(command.code).strip()
     digits = "".join(typed.split())
-    meant = [
-        commands.Input(binding.kind, binding.value)
-        for binding in machine.bindings
-        if binding.code == digits or (binding.code and folded(binding.value) == folded(typed))
-    ]
-    meant.sort(key=lambda signal: signal.value != typed)
-    meant += [commands.Input(*meaning) for meaning in meanings_of(machine.program, digits)]
-    signals = meant or [commands.Input(kind, typed) for kind in KINDS]
+    meanings = [*meanings_of(machine.program, digits), *machine.bindings.meanings_of(typed)]
+    signals = [commands.Input(*each) for each in meanings or [(kind, typed) for kind in KINDS]]
 
     def interest(signal: commands.Input) -> tuple[bool, ...]:
-        return triggers.interest_in(machine, triggers.as_meant(machine, signal))
+        return triggers.interest_in(machine, as_meant(machine, signal))
 
     hear(progress, max(signals, key=interest))
 

@@ -173,7 +173,9 @@ class Station:
             case Fenced(kind):
                 self._hearings.append(self._reading.dropped(kind))
                 self._note_inputs(self.view.step)
+                before = self.view
                 self._answer("fenced")
+                self._tell_observers(Input(kind, behind_fence=True), before, Journey())
             case Delivery(event, behind_fence):
                 await self._step(Input(event.kind, event.value, behind_fence, event.details))
             case Measurement():
@@ -210,7 +212,7 @@ class Station:
         if is_news:
             is_stray = isinstance(command, Input | TypeCode) and view.result == "refused"
             self._show(replace(view, result="no_match") if is_stray else view)
-            self._tell_observers(command, before)
+            self._tell_observers(command, before, self._reading.journey)
         if save:
             await self._keep(save)
 
@@ -219,8 +221,8 @@ class Station:
             self._recent.add(hearing, self._wall_clock(), (self._visit, self.view.step, step))
         self._hearings.clear()
 
-    def _tell_observers(self, command: Command, before: View) -> None:
-        journey, self._untold = self._untold + self._reading.journey, Journey()
+    def _tell_observers(self, command: Command, before: View, journey: Journey) -> None:
+        journey, self._untold = self._untold + journey, Journey()
         standing, now = self._reading.standing, self._bus.clock()
         for observer in self._observers:
             try:

@@ -43,9 +43,11 @@ def wander(story, data, steps):
     try:
         visitor = Visitor(story, data.draw(st.integers(0, 99)))
         for _ in range(steps):
-            step = visitor.step
-            if visitor.send(some_command(visitor, data.draw)) != "ok":
+            step, command = visitor.step, some_command(visitor, data.draw)
+            said = isinstance(command, commands.Input) and visitor.reading.explain(command)
+            if visitor.send(command) != "ok":
                 assert (visitor.step, visitor.blocks) == (step, ())
+            assert not said or visitor.result == ("ok" if said.took_effect else said.outcome)
             yield visitor
     finally:
         limits.INSTRUCTIONS_PER_STEP = budget

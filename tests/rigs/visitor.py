@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 from textwrap import dedent
 
 from kiosk.engine import Reading, commands
+from kiosk.engine.bindings import NO_BINDINGS
 from kiosk.engine.view import paragraphs
 from kiosk.rea.compiler import compile_story
 from kiosk.rea.source import SourceFile
@@ -28,14 +29,15 @@ def compiled(story, **options):
 
 
 def restored(program, reading):
-    return Reading.restore(program, json.loads(json.dumps(reading.save(), allow_nan=False)))
+    save = json.loads(json.dumps(reading.save(), allow_nan=False))
+    return Reading.restore(program, save, bindings=reading.bindings)
 
 
 class Visitor:
-    def __init__(self, story, seed=1, **options):
+    def __init__(self, story, seed=1, bindings=NO_BINDINGS, **options):
         self.program = compiled(story, **options)
-        self.reading = Reading.start(self.program, seed, NOON)
-        self._twin = Reading.start(self.program, seed, NOON)
+        self.reading = Reading.start(self.program, seed, NOON, bindings=bindings)
+        self._twin = Reading.start(self.program, seed, NOON, bindings=bindings)
 
     def __getattr__(self, name):
         return getattr(self.reading.view, name)

@@ -1,0 +1,105 @@
+"""Why did nothing happen? The latest inputs, and what each card made of them."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from kiosk.engine.explanation import Explanation, Verdict
+from kiosk.station.recent import Heard
+from kiosk.ui.box import Box
+from kiosk.ui.staff.look import Status
+from kiosk.ui.staff.page import Page, Staff
+from kiosk.ui.staff.why_words import is_near, noun_for, reason, summary, title_of
+from kiosk.ui.staff.widgets import Widgets
+
+_LONGEST_TITLE = 60
+
+Answer = Explanation | str
+
+
+class Why(Page):
+    title = "Why did nothing happen?"
+
+    def __init__(self, staff: Staff) -> None:
+        super().__init__(staff)
+        self._answers: list[tuple[Heard, Answer]] | None = None
+
+    def shown(self) -> None:
+        if self._answers is None:
+            recent = self.staff.unit.recent.newest_first()
+            self.staff.run("", lambda: [(each, _answer_to(each)) for each in recent], self._list)
+
+    def build(self, w: Widgets) -> Iterable[Box]:
+        if self._answers is None:
+            return
+        if not self._answers:
+            yield w.text("Nothing has come in yet.")
+            yield w.note(
+                "Leave staff mode, try the code, tag, phrase or place, and come back. "
+                "If it is still not listed, the device did not pick it up: see Health."
+            )
+            return
+        yield w.note("The newest is first. This list is never saved.")
+        for heard, answer in self._answers:
+            yield self._row(w, heard, answer)
+
+    def actions(self, w: Widgets) -> Iterable[Box]:
+        if self._answers:
+            yield w.button("Clear", self._clear, icon="erase")
+
+    def _row(self, w: Widgets, heard: Heard, answer: Answer) -> Box:
+        value = heard.value if isinstance(answer, str) else answer.value
+        title = title_of(heard.kind, value and _shortened(value))
+        title += f", {heard.times:,} times" if heard.times > 1 else ""
+        time = f"{heard.at:%H:%M}"
+        if isinstance(answer, str):
+            return w.row(title, answer, status="off", value=time)
+        open_it = partial(self.staff.open, Reasons(self.staff, answer))
+        return w.row(title, summary(answer), open_it, status=_status_of(answer), value=time)
+
+    def _list(self, answers: list[tuple[Heard, Answer]]) -> None:
+        self._answers = answers
+
+    def _clear(self) -> None:
+        self.staff.unit.recent.clear()
+        self._answers = []
+        self.staff.refresh()
+
+
+class Reasons(Page):
+    def __init__(self, staff: Staff, explanation: Explanation) -> None:
+        super().__init__(staff)
+        self._explanation = explanation
+        self.title = f"This {noun_for(explanation.kind)}"
+
+    def build(self, w: Widgets) -> Iterable[Box]:
+        explanation = self._explanation
+        yield w.banner(summary(explanation), _status_of(explanation))
+        if explanation.value:
+            yield w.code(explanation.value)
+        elif explanation.value is None:
+            yield w.note("It was dropped unread, so these are all the cards of its kind.")
+        if explanation.kind == "location" and explanation.outcome in ("fenced", "busy"):
+            yield w.note("A place counts afterwards, if the visitor is still there.")
+        for verdict in explanation.verdicts:
+            yield w.row(verdict.name, reason(verdict, explanation), status=_mark_of(verdict))
+        if explanation.more:
+            yield w.note(f"And {explanation.more:,} more.")
+
+
+def _answer_to(heard: Heard) -> Answer:
+    return heard.answer if isinstance(heard.answer, str) else heard.answer.explanation
+
+
+def _shortened(value: str) -> str:
+    line = " ".join(value.split())
+    return line if len(line) <= _LONGEST_TITLE else f"{line[:_LONGEST_TITLE]}…"
+
+
+def _status_of(explanation: Explanation) -> Status:
+    return "good" if explanation.took_effect else "warning"
+
+
+def _mark_of(verdict: Verdict) -> Status:
+    if verdict.obstacle is None:
+        return "good"
+    return "warning" if is_near(verdict) else "off"
