@@ -115,8 +115,12 @@ class BindingBook:
         `kinds` are those of the site's devices, which a row may name though the story does not.
         """
         rows = sheet.read(story, content, kinds)
+        # Finding the words for bad rows and warnings is slow, and must not hold up a visit's saves.
+        trial = Draft(story, self.listed(story), self.url_prefix)
+        result = trial.report(trial.take_in(rows, replacing=replacing))
         with self._changing(story) as (draft, _):
-            return draft.take_in(rows, replacing=replacing)
+            draft.take_in(rows, replacing=replacing)
+        return result
 
     def _known(self) -> dict[str, Known]:
         return _known(self._store.setting(_STORIES))

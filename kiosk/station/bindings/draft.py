@@ -2,14 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from hardware.events import TriggerEvent
 from kiosk.engine.bindings import Binding, Bindings
 from kiosk.package.story import Story
+from kiosk.rea.definitions import Card
+from kiosk.rea.patterns import Pattern
+from kiosk.rea.samples import landmark
 from kiosk.station.bindings import rules
 from kiosk.station.bindings.rules import AlreadyBoundError, BindingError
 from kiosk.station.bindings.sheet import Row
-from kiosk.station.bindings.words import counted
+from kiosk.station.bindings.words import card_name, counted, described, quoted
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,7 @@ class Draft:
         self.story, self.cards = story, rules.cards_of(story)
         self.site = Bindings(url_prefix=url_prefix)
         self.by_key = {self.key(binding): binding for binding in stored}
+        self._before = frozenset(stored)
 
     def key(self, binding: Binding) -> tuple[str, str]:
         return self.site.key(binding.kind, binding.value)
@@ -59,11 +64,25 @@ class Draft:
             del self.by_key[self.key(binding)]
 
     def warning(self, binding: Binding) -> str | None:
-        return rules.overruled(self.story, self.site, binding)
+        """If the story's own patterns give this value to another card."""
+        for value in dict.fromkeys((self.site.bare(binding.kind, binding.value), binding.value)):
+            lower, is_ascii = value.lower(), value.isascii()
+            for mark, kind, card, pattern in self._patterns:
+                may_fit = (mark in lower or not is_ascii) and kind == binding.kind
+                if may_fit and card.id != binding.card and pattern.search(value):
+                    return (
+                        f"In the story itself, the {described(binding)} wakes "
+                        f"{quoted(card_name(card))}. While it is bound, it does not."
+                    )
+        return None
 
-    def take_in(self, rows: Sequence[Row], *, replacing: bool) -> Imported:
-        """Raises `BindingError`, with a problem for each bad row."""
-        before = set(self.by_key.values())
+    @cached_property
+    def _patterns(self) -> list[tuple[str, str, Card, Pattern]]:
+        """With their landmarks, since an import may try thousands of values on each."""
+        return [(landmark(each[2]), *each) for each in rules.patterns_of(self.story)]
+
+    def take_in(self, rows: Sequence[Row], *, replacing: bool) -> dict[Binding, int]:
+        """Each binding's row. Raises `BindingError`, with a problem for each bad one."""
         if replacing:
             self.by_key.clear()
         numbers: dict[Binding, int] = {}
@@ -72,18 +91,21 @@ class Draft:
             try:
                 new = rules.checked(self.story, row.binding())
                 if self.by_key.get(self.key(new)) != new:
-                    self.add(new, may_lack_card=row.lacks_card or new in before)
+                    self.add(new, may_lack_card=row.lacks_card or new in self._before)
                 numbers.setdefault(new, row.number)
             except BindingError as error:
                 other = isinstance(error, AlreadyBoundError) and numbers.get(error.taken)
                 problems.append(f"Row {row.number}: {error}{f' See row {other}.' if other else ''}")
         if problems:
             raise BindingError(*problems)
-        added = [binding for binding in numbers if binding not in before]
+        return numbers
+
+    def report(self, numbers: dict[Binding, int]) -> Imported:
+        added = [binding for binding in numbers if binding not in self._before]
         warned = ((numbers[new], self.warning(new)) for new in added)
         return Imported(
             added=len(added),
             unchanged=len(numbers) - len(added),
-            removed=len(before.difference(self.by_key.values())),
+            removed=len(self._before.difference(self.by_key.values())),
             warnings=[f"Row {number}: {warning}" for number, warning in warned if warning],
         )

@@ -2,15 +2,17 @@
 
 import math
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from difflib import get_close_matches
 
 from hardware.nfc.tags import is_random_uid
-from kiosk.engine.bindings import NO_BINDINGS, Binding, Bindings, Place, bindable, words_in
+from kiosk.engine.bindings import NO_BINDINGS, Binding, Place, bindable, words_in
 from kiosk.engine.language.geography import on_globe
 from kiosk.package.story import Story
 from kiosk.rea.definitions import Card
 from kiosk.rea.limits import INPUT_BYTES
+from kiosk.rea.patterns import Pattern
 from kiosk.station.bindings.words import card_name, described, is_uid, noun, quoted
 
 LEAST_RADIUS, GREATEST_RADIUS = 5, 5000
@@ -95,18 +97,13 @@ def typed_radius(text: str) -> float:
     return radius
 
 
-def overruled(story: Story, bindings: Bindings, binding: Binding) -> str | None:
-    """A warning, if the story's own patterns give this value to another card."""
-    values = binding.value, bindings.bare(binding.kind, binding.value)
+def patterns_of(story: Story) -> Iterator[tuple[str, Card, Pattern]]:
+    """The story's own ways to its cards, each with its kind of input."""
     for card in story.program.cards.values():
-        own = card.match if card.trigger == binding.kind and not card.deck else None
-        patterns = filter(None, (own, card.activations.get(binding.kind)))
-        if card.id != binding.card and any(p.search(value) for p in patterns for value in values):
-            return (
-                f"In the story itself, the {described(binding)} wakes {quoted(card_name(card))}. "
-                "While it is bound, it does not."
-            )
-    return None
+        if card.trigger and card.match and not card.deck:
+            yield card.trigger, card, card.match
+        for kind, pattern in card.activations.items():
+            yield kind, card, pattern
 
 
 def _check_place(kind: str, place: Place) -> None:

@@ -39,6 +39,7 @@ _NO_CARD = "not in this story"
 """The note on a binding without a card. It lets that row be imported again."""
 
 _NUMBER = re.compile(r"([+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?)\s*[°m]?", re.IGNORECASE)
+_THOUSANDS = re.compile(r"[1-4][.,]\d{3}|5[.,]000")
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
 _UID_WITHOUT_ZERO = re.compile(r"4\d{12}")
 _FAILED_FORMULA = re.compile(r"#(?:NAME\?|VALUE!|REF!|N/A|DIV/0!|ERROR!)")
@@ -121,6 +122,8 @@ class Row:
     def _number(self, heading: str) -> float | None:
         if not (cell := self.cells.get(heading)):
             return None
+        if heading == "radius" and _THOUSANDS.match(cell):
+            raise BindingError(f"Write the radius {quoted(cell)} with no mark for thousands.")
         if number := _NUMBER.fullmatch(cell.removeprefix("'").replace("−", "-")):
             return float(number[1].replace(",", "."))
         example = "25" if heading == "radius" else "48.1486"

@@ -36,13 +36,13 @@ def places_by_nearness(bindings: Bindings, at: Point) -> list[tuple[float, str]]
 
 def hindrances(card: Card) -> list[str]:
     """All that could stop it later in a visit."""
-    found = ["The story has turned triggers off, or another card is playing."]
+    found = ["Triggers being switched off (the fence), or another card playing"]
     if is_only_chosen(card):
-        return ["Its choice is not on offer.", *found]
+        return ["Its choice not being on offer", *found]
     if card.when:
-        found.append(f"This is not true: {card.when.source.strip()}")
+        found.append(f"This not being true: {card.when.source.strip()}")
     if not card.repeatable or card.play != "reusable":
-        found.append("It has woken before in the same visit.")
+        found.append("Having woken before in the same visit")
     elif card.cooldown:
-        found.append(f"It has just woken, and rests for {counted(card.cooldown, 'input')}.")
+        found.append(f"Cooling down, for {counted(card.cooldown, 'input')} after it wakes")
     return found

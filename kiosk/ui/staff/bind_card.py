@@ -6,6 +6,7 @@ from functools import partial
 
 from kiosk.engine.bindings import Binding, is_only_chosen
 from kiosk.rea.definitions import Card
+from kiosk.rea.takers import KINDS
 from kiosk.station.bindings.rules import cards_of
 from kiosk.station.bindings.words import card_name, described, noun, quoted, titled, written
 from kiosk.ui.box import Box
@@ -38,14 +39,14 @@ class CardPage(BinderPage):
             yield w.banner(binder.news, "good")
         yield from _rows(w, binder, bound)
         yield w.heading("Bind another" if bound else "What should wake it?")
-        half = w.split(2)
+        cell = w.split(2 if w.width > w.height else 1)
         ways = [
-            half.row(way, action=partial(self._begin, kind), icon=ICONS[kind])
+            cell.row(way, action=partial(self._begin, kind), icon=ICONS[kind])
             for kind, way in _WAYS.items()
         ]
         if self.staff.devices.adapter_for("nfc"):
             write = partial(self.staff.open, WritePage(binder, card.id))
-            ways.append(half.row("Write a blank tag", action=write, icon="write"))
+            ways.append(cell.row("Write a blank tag", action=write, icon="write"))
         yield w.buttons(*ways)
         if is_only_chosen(card):
             yield w.note("This is an action. It answers only while its choice is on offer.")
@@ -82,7 +83,8 @@ class BindingPage(BinderPage):
             yield w.banner(f"This {noun(binding.kind)} wakes {name}.", "good")
         else:
             yield w.banner(f"Its card, {name}, is no longer in the story.", "warning")
-        yield w.code(written(binding.kind, binding.value))
+        if binding.kind in KINDS:
+            yield w.code(written(binding.kind, binding.value))
         if place := binding.place:
             yield w.text(f"Within {place.radius:g} m of {place.latitude}, {place.longitude}")
         if self._has_card and binding.code:

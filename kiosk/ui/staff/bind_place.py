@@ -17,9 +17,6 @@ from kiosk.ui.staff.widgets import Widgets
 
 
 class PlacePage(SensingPage):
-    idle_seconds = 900
-    """A receiver may take this long over its first fix."""
-
     def __init__(self, binder: Binder, card: str, old: Binding | None) -> None:
         super().__init__(binder, frozenset({"location"}))
         self._card, self._old = card, old

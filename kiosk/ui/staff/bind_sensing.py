@@ -1,6 +1,7 @@
 """A page that waits for staff to show something to a device."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from hardware.events import Arrival, Delivery, TriggerEvent
 from hardware.health import State
@@ -10,9 +11,20 @@ from kiosk.ui.box import Box
 from kiosk.ui.buttons import Icon
 from kiosk.ui.staff.binder import ICONS, Binder, BinderPage
 from kiosk.ui.staff.widgets import Widgets
+from kiosk.ui.text import label
 from kiosk.ui.viewfinder import ASPECT, Viewfinder
 
+_WALK_SECONDS = 900
+"""A walk to a place may take this long, and so may a receiver's first fix."""
 _DEVICES = {"nfc": "NFC reader", "scan": "camera", "listen": "microphone", "location": "GPS"}
+
+
+def asking(w: Widgets, text: str) -> Box:
+    """What staff are to do now, over the picture of it."""
+    words = label(w.kit, text, replace(w.body, bold=True), w.kit.theme.ink, w.width, align="center")
+    box = Box(w.width, words.height + w.gap)
+    box.put(words)
+    return box
 
 
 class SensingPage(BinderPage):
@@ -20,6 +32,8 @@ class SensingPage(BinderPage):
         super().__init__(binder)
         self.wants = kinds
         self.refusal = ""
+        if "location" in kinds:
+            self.idle_seconds = _WALK_SECONDS
 
     def take(self, event: TriggerEvent) -> None:
         """Something of a wanted kind was shown, or typed."""
@@ -45,7 +59,6 @@ class SensingPage(BinderPage):
 
     def hear(self, arrival: Arrival) -> None:
         if isinstance(arrival, Delivery) and arrival.event.kind in self.wants:
-            self.staff.stir()
             self.take(arrival.event)
             self.staff.refresh()
 
@@ -66,7 +79,7 @@ class SensingPage(BinderPage):
         devices = self.staff.devices
         height = min(w.height * share, w.width / ASPECT)
         sign: Box = Icon(
-            ICONS.get(kind, "spark"), w.kit.theme.accent, round(min(height, w.gap * 12))
+            ICONS.get(kind, "spark"), w.kit.theme.accent, round(min(height, w.gap * 16))
         )
         if kind == "scan" and devices.camera:
             sign = Viewfinder(w.kit, height, lambda: devices.camera, sign, mirrored=False)

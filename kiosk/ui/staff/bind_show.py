@@ -3,17 +3,17 @@
 from collections.abc import Iterable
 from functools import partial
 
-from hardware.events import TriggerEvent
+from hardware.events import Arrival, TriggerEvent
 from kiosk.engine.bindings import Binding
 from kiosk.station.bindings import BindingError
 from kiosk.station.bindings.words import described, noun, quoted, titled
 from kiosk.ui.box import Box
-from kiosk.ui.staff.bind_sensing import SensingPage
+from kiosk.ui.staff.bind_sensing import SensingPage, asking
 from kiosk.ui.staff.binder import ICONS, Binder
 from kiosk.ui.staff.widgets import Widgets
 
 _ASKING = {
-    "nfc": "Hold the tag for {card} to the reader. If it is there already, lift it first.",
+    "nfc": "Hold the tag for {card} to the reader.",
     "scan": "Show the code for {card} to the camera or the scanner.",
     "listen": "Say the phrase for {card}, as a visitor would.",
 }
@@ -28,6 +28,15 @@ class ShowPage(SensingPage):
         self._card, self._kind, self._old = card, kind, old
         self._new: Binding | None = None
         self._warning: str | None = None
+
+    def hear(self, arrival: Arrival) -> None:
+        if not self._holds_phrase:
+            super().hear(arrival)
+
+    @property
+    def _holds_phrase(self) -> bool:
+        """Talk in the room must not take its place just before the tap on Bind."""
+        return self._kind == "listen" and self._new is not None
 
     def take(self, event: TriggerEvent) -> None:
         draft = self.binder.draft(without=self._old)
@@ -47,25 +56,34 @@ class ShowPage(SensingPage):
             yield w.row(titled(self._new), f"Will wake {name}", icon=ICONS[self._kind])
             if self._warning:
                 yield w.banner(self._warning, "warning")
-            yield w.note(f"If this is the wrong {noun(self._kind)}, give another.")
+            yield w.note(f"Tap Bind to keep it, or try another {noun(self._kind)}.")
         else:
             if self.refusal:
                 yield w.banner(self.refusal, "bad")
-            yield w.text(_ASKING[self._kind].format(card=name))
+            yield asking(w, _ASKING[self._kind].format(card=name))
             if trouble := self.trouble(self._kind):
                 yield w.banner(trouble, "warning")
         if self._old:
             yield w.note(f"It takes the place of the {described(self._old)}.")
         if not self._new or self._kind == "scan":
-            yield self.picture(w, self._kind, 0.4 if self._new or self.refusal else 0.65)
+            yield self.picture(w, self._kind, 0.3 if self._new or self.refusal else 0.55)
+        if not self._new and self._kind == "nfc":
+            yield w.note("If it is lying there already, lift it for two seconds.")
 
     def actions(self, w: Widgets) -> Iterable[Box]:
-        yield from self.talk_button(w)
+        if self._holds_phrase:
+            yield w.button("Say it again", self._forget, icon="again")
+        else:
+            yield from self.talk_button(w)
         ask = partial(self.staff.ask, _TYPING[self._kind], self._take_typed)
         yield w.button("Type it", ask, icon="keyboard")
         new = self._new
         bind = partial(self.binder.bind, self._old, new, self.staff.back) if new else None
         yield w.button("Bind", bind, icon="tick", main=True)
+
+    def _forget(self) -> None:
+        self._new = None
+        self.staff.refresh()
 
     def _take_typed(self, text: str) -> None:
         self.take(TriggerEvent(self._kind, text))

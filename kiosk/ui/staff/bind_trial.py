@@ -12,7 +12,7 @@ from kiosk.station.bindings.trial import Trial, hindrances, places_by_nearness, 
 from kiosk.station.bindings.words import NOUNS, described, noun, quoted, titled
 from kiosk.station.devices import phrases_for
 from kiosk.ui.box import Box
-from kiosk.ui.staff.bind_sensing import SensingPage
+from kiosk.ui.staff.bind_sensing import SensingPage, asking
 from kiosk.ui.staff.binder import Binder
 from kiosk.ui.staff.why_words import summary
 from kiosk.ui.staff.widgets import Widgets
@@ -73,7 +73,7 @@ class TrialPage(SensingPage):
             if self.refusal:
                 yield w.banner(self.refusal, "bad")
             anything = "Tap a tag, show a code, say a phrase or walk to a place."
-            yield w.text(_ASKING.get(kind, anything) if self._expected else anything)
+            yield asking(w, _ASKING.get(kind, anything) if self._expected else anything)
         if self._expected and (trouble := self.trouble(kind)):
             yield w.banner(trouble, "warning")
         if way := self._way():
@@ -111,7 +111,7 @@ class TrialPage(SensingPage):
         yield w.text(summary(explanation))
         if card:
             yield w.heading("What would stop it")
-            yield from map(w.text, hindrances(card))
+            yield from (w.text(f"• {each}") for each in hindrances(card))
 
     def _places(self) -> list[tuple[float, str]]:
         places = places_by_nearness(self.binder.bindings, self._here) if self._here else []

@@ -11,7 +11,7 @@ from kiosk.station.bindings import BindingError
 from kiosk.station.bindings.rules import PHONE, AlreadyBoundError
 from kiosk.station.bindings.words import is_uid, quoted
 from kiosk.ui.box import Box
-from kiosk.ui.staff.bind_sensing import SensingPage
+from kiosk.ui.staff.bind_sensing import SensingPage, asking
 from kiosk.ui.staff.binder import Binder
 from kiosk.ui.staff.widgets import Widgets
 
@@ -38,7 +38,7 @@ class WritePage(SensingPage):
     def build(self, w: Widgets) -> Iterable[Box]:
         if self.refusal:
             yield w.banner(self.refusal, "bad")
-        yield w.text("Hold a blank tag to the reader, and keep it there until it is written.")
+        yield asking(w, "Hold a blank tag to the reader, and keep it there until it is written.")
         if trouble := self.trouble("nfc"):
             yield w.banner(trouble, "warning")
         what = "The address" if self.binder.url_prefix else "The text"

@@ -131,8 +131,8 @@ def test_a_trial_names_the_card_and_what_stops_it(book, mill):
     (verdict,) = trial.explanation.verdicts
     assert (trial.binding, verdict.card, verdict.detail) == (binding, "wheel", "story.wet")
     assert hindrances(mill.program.cards["wheel"])[1:] == [
-        "This is not true: story.wet",
-        "It has just woken, and rests for 2 inputs.",
+        "This not being true: story.wet",
+        "Cooling down, for 2 inputs after it wakes",
     ]
 
 

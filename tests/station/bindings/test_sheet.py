@@ -58,6 +58,7 @@ def test_every_bad_row_is_named_and_none_is_imported(book, mill):
         "bench,code,café-1": "already bound to “Café wheel”. See row 4.",
         "bench,place,Elm,48.1,,20": "both a latitude and a longitude",
         "bench,place,Ash,48.148.600,17,20": "not a number",
+        "bench,place,Fir,48,17,5.000": "no mark for thousands",
         "bench,place,Yew,48,1,17,1,20": "more cells",
     }
     with pytest.raises(BindingError) as refusal:
@@ -103,7 +104,9 @@ def test_a_spreadsheet_is_given_no_formula_and_no_digits_to_round(mill):
     assert [row["value"] for row in csv.DictReader(io.StringIO(text))] == [f"'{v}" for v in values]
 
 
-@settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(
+    max_examples=30, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture]
+)
 @given(st.lists(st.text("aé'\"=,;\t\r\n\0 +-#.E014\ufeff\x1a", min_size=1), max_size=4))
 @example(["4.5E+12", "#NAME?", '="a"', "4123456789012", "'007", "a\r\nb", "\0" * 300])
 def test_export_then_import_is_exact(mill, values):

@@ -1,6 +1,7 @@
 """Binding by showing, on the real window, with real nfcpy and the camera's decoder."""
 
 import ndef
+from PIL import Image
 from typer.testing import CliRunner
 
 from kiosk.cli import app
@@ -12,15 +13,15 @@ STORY = """\
 {define card bench name="The old bench" begin}You sit down.{end card}
 {define card wheel name="The mill wheel" when story.wet begin}It turns.{end card}
 {define card owl name="The owl", trigger=scan, match="^OWL" begin}Who?{end card}
-%s
 You are in the yard.
 * [Go home]
-""" % "".join(f"{{define card stone_{number} begin}}A stone.{{end card}}" for number in range(9))
+"""
+STONES = "".join(f"{{define card stone_{each} begin}}A stone.{{end card}}\n" for each in range(4))
 HEADINGS = "card;kind;value;note\n"
 
 
 def test_staff_bind_test_move_and_import(tmp_path, monkeypatch):
-    (story := tmp_path / "mill.rea").write_text(STORY)
+    (story := tmp_path / "mill.rea").write_text(STORY + STONES)
     (stick := tmp_path / "sticks" / "one").mkdir(parents=True)
     (stick / "bad.csv").write_text(HEADINGS + "bench;code;4,5E+12\nbnch;code;x\nowl;code;y")
     (stick / "good.csv").write_text(HEADINGS + "pond;phrase;quack;not in this story")
@@ -30,6 +31,7 @@ def test_staff_bind_test_move_and_import(tmp_path, monkeypatch):
             tmp_path,
             story,
             page="kiosk.ui.staff.bind:BindPage",
+            size=(800, 480),
             settings=f'[camera]\n[nfc]\ndevice = "{field.device}"',
             environment={"RIG_NFC": "1", "WAYSIDE_STICKS": str(stick.parent)},
         ) as kiosk,
@@ -85,6 +87,7 @@ def _code_and_place(kiosk, _):
     kiosk.see(kind="CameraPicture")
     kiosk.show_camera(qr("OWL-1"))
     kiosk.see("In the story itself, the code “OWL-1” wakes “The owl”")
+    kiosk.show_camera(Image.new("L", (64, 48), "grey"))
     kiosk.tap("Bind")
     kiosk.tap("Code “OWL-1”")
     kiosk.tap("Test")
@@ -99,6 +102,12 @@ def _code_and_place(kiosk, _):
     kiosk.tap("Remove")
     kiosk.tap("Remove it")
     kiosk.see("What should wake it?")
+
+    kiosk.tap("Say a phrase")
+    kiosk.publish("listen", "turn round")
+    kiosk.publish("listen", "what time is lunch")
+    kiosk.see("Phrase “turn round”")
+    kiosk.tap("Back")
 
     kiosk.tap("Stand at a place")
     for step in range(5):
