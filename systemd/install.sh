@@ -190,7 +190,7 @@ install_kiosk() {
     take_the_console
     $dry_run && return
     echo "Done. The settings are in /etc/wayside/settings.toml. Now: sudo reboot"
-    echo "Staff mode has no PIN until you set one. After the reboot: sudo -u wayside wayside pin"
+    echo "If staff mode has no PIN yet, set one after the reboot: sudo -u wayside wayside pin"
 }
 
 uninstall_kiosk() {

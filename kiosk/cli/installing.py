@@ -38,7 +38,10 @@ def installs_or_exit(path: Path | None, data: Path | None) -> Iterator[tuple[Ins
         if not store.lasts:
             give_up(str(store.trouble))
         try:
-            yield Installs(store, data, own, named.turn if named else None), with_changes(settings, store)
+            yield (
+                Installs(store, data, own, named.turn if named else None),
+                with_changes(settings, store),
+            )
         except InstallError as error:
             give_up(str(error))
 

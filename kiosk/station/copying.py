@@ -26,9 +26,15 @@ _LONGEST_NAME = 200
 
 
 def start_story(path: Path) -> Story:
-    """Loads it and plays its opening. Raises `PackageError`, or whatever the engine does."""
-    story = load_story(path)
-    Reading.start(story.program, seed=0, now=datetime.now().astimezone())
+    """Loads it and plays its opening. Raises `PackageError`, even for a fault in the engine."""
+    try:
+        story = load_story(path)
+        Reading.start(story.program, seed=0, now=datetime.now().astimezone())
+    except PackageError:
+        raise
+    except Exception as error:
+        cause = f"cannot be started ({error!r})"
+        raise PackageError("pkg/loader-fetch-failed", str(path), cause) from error
     return story
 
 

@@ -60,8 +60,6 @@ class LastGoodStory:
                 story = start_story(candidate)
             except PackageError as error:
                 log.error("%s", error)
-            except Exception:
-                log.exception("%s cannot be started", candidate)
             else:
                 if candidate != path:
                     log.warning("The last good story is in use")

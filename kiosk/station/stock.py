@@ -89,7 +89,10 @@ class Stock:
     async def run(self) -> None:
         while self.installs:
             await asyncio.sleep(LOOK_SECONDS)
-            await self.refresh()
+            try:
+                await self.refresh()
+            except Exception:
+                log.exception("The story could not be switched, so the present one stays")
 
     async def refresh(self) -> None:
         async with self._looking:

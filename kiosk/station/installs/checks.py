@@ -1,6 +1,5 @@
 """What a story must pass before it is installed, and what staff are told of it."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -11,8 +10,7 @@ from kiosk.package.limits import MAX_PACKAGE_BYTES
 from kiosk.rea.records import Record
 from kiosk.station.installs.ledger import InstallError
 from kiosk.station.library import Edition
-
-log = logging.getLogger(__name__)
+from kiosk.station.story_checks import check_story
 
 
 @dataclass(frozen=True)
@@ -30,22 +28,18 @@ class Update:
 
 def check(edition: Edition) -> list[str]:
     """Returns the warnings. Raises `InstallError` or `PackageError`."""
-    read_through(edition)
-    try:
-        reading = Reading.start(edition.story.program, seed=0, now=datetime.now().astimezone())
-    except Exception as error:
-        log.debug("%s cannot be started", edition.path, exc_info=True)
-        raise InstallError(f"{edition.path.name} cannot be started ({error!r}).") from error
-    records = list(dict.fromkeys([*edition.story.records, *reading.records]))
+    _read_through(edition)
+    records = check_story(edition.story)
     if errors := [record for record in records if is_error(record)]:
         count = f"{len(errors)} errors. The first is" if errors[1:] else "an error"
         raise InstallError(f"{edition.path.name} has {count} in {describe(errors[0])}")
+    reading = Reading.start(edition.story.program, seed=0, now=datetime.now().astimezone())
     if reading.view.waiting == "end" and not reading.view.page and not reading.usable_kinds:
         raise InstallError(f"{edition.path.name} is empty: a visitor would see nothing.")
     return [describe(record) for record in records if record.severity != "info"]
 
 
-def read_through(edition: Edition) -> None:
+def _read_through(edition: Edition) -> None:
     """Opening an archive checks only its smaller files, and damage is likelier in a film."""
     if edition.path.suffix.lower() in (".reast", ".zip") and edition.path.is_file():
         for file in list_archive(edition.path):

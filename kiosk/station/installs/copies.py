@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from kiosk.package.story import load_story
+from kiosk.station.copying import start_story
 from kiosk.station.disk import flush, locked
 from kiosk.station.library import Edition
 
@@ -41,7 +41,7 @@ class Copies:
         if edition := self._open.get(name):
             return edition
         path = self.folder / name
-        self._open[name] = edition = Edition(load_story(path), path)
+        self._open[name] = edition = Edition(start_story(path), path)
         with suppress(OSError):
             descriptor = os.open(path.parent, os.O_RDONLY)
             weakref.finalize(edition, os.close, descriptor)

@@ -149,16 +149,17 @@ class Installs:
         return replace(ledger, current=Lineup(), other=ledger.current, rolled_back=True)
 
     def _copy_and_check(self, source: Path) -> tuple[Edition, list[str]]:
-        # What is no story at all, such as a whole disk, is refused before it is copied.
-        open_package(source)
         folder = self.copies.new_folder()
         try:
+            # What is no story at all, such as a whole disk, is refused before it is copied.
+            open_package(source)
             edition = self.copies.open(f"{folder.name}/{copy_story(source, folder).name}")
             return edition, check(edition)
         except Exception as error:
             shutil.rmtree(folder, ignore_errors=True)
             if isinstance(error, PackageError):
-                raise InstallError(str(error).replace(f"{folder}/", "")) from error
+                words = str(error).removeprefix(f"{folder}/").removeprefix(f"{source.parent}/")
+                raise InstallError(words) from error
             raise
 
     def _prune(self) -> None:

@@ -38,7 +38,7 @@ class Lineup:
     with_own: bool = True
     """Whether the kiosk's own stories stay on the shelf, where no copy takes their place."""
     title: str = field(default="", compare=False)
-    origin: str = field(default="It came with the kiosk", compare=False)
+    origin: str = field(default="From before any update", compare=False)
     """Tells staff one version from another."""
 
 

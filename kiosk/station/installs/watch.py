@@ -7,6 +7,7 @@ from kiosk.station.copying import fingerprint, start_story
 from kiosk.station.installs.checks import describe, is_error
 from kiosk.station.installs.own import OwnStories
 from kiosk.station.library import Edition
+from kiosk.station.story_checks import check_story
 
 
 class Watch:
@@ -29,15 +30,14 @@ class Watch:
     def _fresh(self, old: Edition) -> Edition:
         try:
             story = start_story(old.path)
+            records = check_story(story)
         except PackageError as error:
             self._tell(str(error))
-        except Exception as error:
-            self._tell(f"{old.path.name} cannot be started ({error!r})")
         else:
-            for record in story.records:
+            for record in records:
                 self._tell(f"{record.severity}: {describe(record)} {record.hint}".strip())
             # A story that was opened with an error must still be able to get better.
-            if sum(map(is_error, story.records)) <= sum(map(is_error, old.story.records)):
+            if sum(map(is_error, records)) <= sum(map(is_error, check_story(old.story))):
                 self._tell(f"Reloaded {old.path.name}.")
                 return Edition(story, old.path)
         self._tell("The last good version stays on the screen.")

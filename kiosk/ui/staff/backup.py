@@ -26,7 +26,7 @@ class BackupPage(Page):
             yield w.note(FIXED)
             return
         if stock.wants_restart:
-            yield w.banner("Restored. Tap Leave, and the kiosk starts again as that unit.", "good")
+            yield w.banner("Restored. Tap Leave. The kiosk restarts between visitors.", "good")
         save, open_it = partial(self._back_up, installs), partial(self._open, installs)
         choose = partial(choose_file, self.staff, "backup", (backup.SUFFIX,), open_it)
         holds = "The story, bindings, visit counts, PIN and settings, in one file."

@@ -79,7 +79,9 @@ class _Checked(Page):
         update = self._update
         place = f"replaces {names_of(update.replaces)}" if update.replaces else "joins the shelf"
         yield w.banner(f"{names_of(update.editions)} passed the check, and {place}.", "good")
-        yield w.note("You can pull the stick out now. A visit in progress finishes as it began.")
+        yield w.note(
+            "You can pull the stick out now. A visit in progress finishes on the old story."
+        )
         if update.orphans:
             yield w.heading("Bindings that will have no card")
             yield from _listed(w, [f"The {orphan}" for orphan in update.orphans])

@@ -1,0 +1,83 @@
+"""Versions of a small story, and a unit to install them on."""
+
+import json
+from contextlib import closing, contextmanager
+
+from typer.testing import CliRunner
+
+from kiosk.cli import app
+from kiosk.engine.bindings import Binding
+from kiosk.package.story import load_story
+from kiosk.station.bindings import BindingBook
+from kiosk.station.installs import OwnStories
+from kiosk.station.settings import load_settings
+from kiosk.station.stock import Stock
+from kiosk.station.store import Store
+
+WHEEL = "{define card wheel begin}\nIt turns.\n{end card}\n"
+TAG = Binding("nfc", "04A1B2C3D4E5F6", "wheel")
+
+
+def story(folder, version, *, name="Mill", language="en", cards=WHEEL):
+    path = folder / f"{name}-{version}-{language}"
+    (path / "story").mkdir(parents=True)
+    manifest = {"id": name.lower(), "title": name, "version": str(version), "language": language}
+    (path / "manifest.json").write_text(json.dumps(manifest))
+    text = f"{cards}Outside {version}.\n* [Go in]\n- Inside {version}.\n* [Leave]\n- Gone.\n"
+    (path / "story/main.rea").write_text(text)
+    return path
+
+
+class Unit:
+    """`own` is the story that its settings name."""
+
+    def __init__(self, folder, own=None, settings="", data=None):
+        folder.mkdir(exist_ok=True)
+        self.data, self.file = data or folder / "data", folder / "settings.toml"
+        self.file.write_text(f'story = "{own}"\n{settings}' if own else settings)
+
+    def run(self, *arguments):
+        site = "--data", self.data, "--settings", self.file
+        return CliRunner().invoke(app, list(map(str, (*arguments, *site))), catch_exceptions=False)
+
+    def does(self, *arguments):
+        result = self.run(*arguments)
+        assert result.exit_code == 0, result.output
+        return result.stdout
+
+    def refuses(self, *arguments):
+        result = self.run(*arguments)
+        assert (result.exit_code, result.stdout, result.stderr.count("\n")) == (2, "", 1)
+        return result.stderr
+
+    def store(self):
+        return closing(Store(self.data / "wayside.db"))
+
+    @contextmanager
+    def started(self, *named):
+        own = load_settings(self.file).story
+        with self.store() as store:
+            stories = OwnStories(named or ([own] if own else []))
+            yield Stock.open(store, self.data, stories, is_named=bool(named))
+
+    @property
+    def shows(self):
+        with self.started() as stock:
+            return names(stock)
+
+    @property
+    def copies(self):
+        return sorted(path.name for path in self.data.glob("stories/*/*"))
+
+    def bind(self, path):
+        with self.store() as store:
+            BindingBook(store).add(load_story(path), TAG)
+
+    @property
+    def bound(self):
+        with self.started() as stock:
+            return list(BindingBook(stock.installs.store).of(stock.library.editions[0].story))
+
+
+def names(stock):
+    return [edition.name for edition in stock.library.editions]

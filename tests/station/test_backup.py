@@ -1,0 +1,135 @@
+import asyncio
+import json
+import zipfile
+
+import pytest
+
+from kiosk.station import store as store_module
+from kiosk.station.settings import load_settings
+from kiosk.station.settings.changes import with_changes
+from tests.rigs.power import cuts
+from tests.rigs.stock import TAG, Unit, names, story
+
+COUNT = ("2026-05-01", "mill", "visits", "", 7)
+
+
+@pytest.fixture
+def hall(tmp_path):
+    unit = Unit(tmp_path / "hall", story(tmp_path, 1), "[visit]\nidle_after = 45")
+    unit.bind(tmp_path / "Mill-1-en")
+    with unit.store() as store:
+        store.save_visit("mill", "SECRET")
+        store.set_setting("url_prefix", "https://example.org/")
+        with store.transaction() as database:
+            database.execute("INSERT INTO journal VALUES (?, ?, ?, ?, ?)", COUNT)
+    return unit
+
+
+@pytest.fixture
+def file(hall, tmp_path):
+    hall.does("backup", tmp_path / "hall.wayside")
+    return tmp_path / "hall.wayside"
+
+
+@pytest.fixture
+def spare(tmp_path):
+    return Unit(tmp_path / "spare", story(tmp_path, 1, name="Weir"), "[visit]\nhandheld = true")
+
+
+def nature(unit):
+    with unit.store() as store:
+        visit = with_changes(load_settings(unit.file), store).visit
+        site = store.setting("url_prefix"), store.rows("SELECT * FROM journal")
+    return unit.shows, unit.bound, visit.idle_after, visit.handheld, *site
+
+
+HALL = (["Mill 1"], [TAG], 45, False, "https://example.org/", [COUNT])
+SPARE = (["Weir 1"], [], 120, True, None, [])
+
+
+def test_a_fresh_unit_becomes_this_one_and_can_undo_that(file, spare):
+    with zipfile.ZipFile(file) as archive:
+        assert not any(b"SECRET" in archive.read(name) for name in archive.namelist())
+    undo = spare.does("restore", file).split()[-1]
+    assert nature(spare) == HALL
+    spare.does("restore", undo)
+    assert nature(spare) == SPARE
+
+
+def test_a_running_kiosk_notices_and_starts_again_once(file, spare):
+    with spare.started() as stock:
+        spare.does("restore", file)
+        asyncio.run(stock.refresh())
+        assert (names(stock), stock.wants_restart) == (["Mill 1"], True)
+    with spare.started() as stock:
+        asyncio.run(stock.refresh())
+        assert not stock.wants_restart
+
+
+def test_a_later_table_comes_along_and_an_older_backup_still_opens(hall, file, spare, monkeypatch):
+    later = (*store_module.MIGRATIONS, "CREATE TABLE walks (name)")
+    monkeypatch.setattr(store_module, "MIGRATIONS", later)
+    with hall.store() as store, store.transaction() as database:
+        database.execute("INSERT INTO walks VALUES ('ridge')")
+    hall.does("backup", newer := file.with_stem("newer"))
+    for backup, walks in ((newer, [("ridge",)]), (file, [])):
+        spare.does("restore", backup)
+        with spare.store() as store:
+            assert store.rows("SELECT * FROM walks") == walks
+
+
+def rewrite(file, change):
+    with zipfile.ZipFile(file) as archive:
+        entries = {name: archive.read(name) for name in archive.namelist()}
+    entries["backup.json"] = json.dumps(json.loads(entries["backup.json"]) | change.pop("json", {}))
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, content in (entries | change).items():
+            if content is not None:
+                archive.writestr(name, content)
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({"json": {"format": 2}}, "newer Wayside"),
+        ({"json": {"database": 99}}, "newer Wayside"),
+        ({"json": {"kind": "recipes"}}, "not a Wayside backup"),
+        ({"backup.json": None}, "not a Wayside backup"),
+        ({"json": {"stories": ["../.."]}}, "damaged"),
+        ({"json": {"files": ["database/wayside.db", "stories/0/../../x"]}}, "damaged"),
+        ({"database/wayside.db": "rubbish" * 99}, "damaged"),
+        ({"database/wayside.db": ""}, "damaged"),
+        ({"stories/0/Mill-1-en/manifest.json": None}, "damaged"),
+    ],
+)
+def test_a_wrong_file_is_refused_and_nothing_changes(file, spare, change, words):
+    rewrite(file, change)
+    assert words in spare.refuses("restore", file)
+    assert nature(spare) == SPARE
+
+
+def test_a_file_that_is_cut_or_spoilt_anywhere_is_refused_or_still_whole(file, spare):
+    whole = file.read_bytes()
+    file.write_bytes(whole[: len(whole) // 2])
+    assert "cut short" in spare.refuses("restore", file)
+    for at in range(0, len(whole), len(whole) // 8):
+        file.write_bytes(whole[:at] + bytes([whole[at] ^ 0xFF]) + whole[at + 1 :])
+        if spare.run("restore", file).exit_code == 0:
+            assert nature(spare) == HALL
+
+
+def test_a_backup_overwrites_only_a_backup(hall, file, tmp_path):
+    hall.does("backup", file)
+    assert "not overwritten" in hall.refuses("backup", hall.file)
+    assert "cannot be saved" in hall.refuses("backup", tmp_path / "no/such/folder.wayside")
+
+
+def test_a_power_cut_at_any_step_leaves_one_unit_or_the_other(file, spare, tmp_path):
+    assert nature(spare) == SPARE
+    seen = [
+        nature(Unit(spare.file.parent, tmp_path / "Weir-1-en", "[visit]\nhandheld = true", data))
+        for data in cuts(spare.data, lambda: spare.does("restore", file))
+    ]
+    before = seen.index(HALL)
+    assert before > 5
+    assert seen == [SPARE] * before + [HALL] * (len(seen) - before)
