@@ -71,6 +71,10 @@ class StaffKiosk(Kiosk):
         self.settle()
         return [f for f in self.report("measure")["faults"] if not f.startswith("shortened")]
 
+    def resize(self, width, height):
+        self._order("resize", width, height)
+        self.wait(lambda report: report["things"][0]["size"] == [width, height], "the new size")
+
     def gesture(self):
         self.settle()
         self.press(20, 20)
@@ -113,7 +117,7 @@ class StaffProbe(inspector.Inspector):
                 self._page = page
                 self._window.dispatch("on_key_down", 283, 0, None, [])
                 self._window.dispatch("on_key_up", 283, 0)
-            case ["publish" | "sense" | "answer" as name, arguments]:
+            case ["publish" | "sense" | "answer" | "resize" as name, arguments]:
                 getattr(self, f"_{name}")(*json.loads(bytes.fromhex(arguments)))
         super()._obey(words, elapsed)
 
@@ -122,6 +126,9 @@ class StaffProbe(inspector.Inspector):
 
     def _sense(self, kind, values):
         self._bus.measure(Measurement(kind, values, "probe", self._bus.clock()))
+
+    def _resize(self, *size):
+        self._window.size = size
 
     def _answer(self, text):
         field = self._mode.frame.field

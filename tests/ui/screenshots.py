@@ -11,12 +11,14 @@ from pathlib import Path
 from PIL import Image
 
 from kiosk.examples import examples
+from tests.rigs.staff import StaffKiosk
 from tests.rigs.window import ROOT, Kiosk
 
 TALL, WIDE, LARGE = (720, 1280), (800, 480), (1920, 1080)
+STAFF = {"staff-pin", "staff-home", "staff-bind", "staff-why", "staff-round", "staff-health"}
 FOR_DOCS = {
     TALL: {"attract", "hand", "found", "access"},
-    WIDE: {"card", "keys", "waiting", "still-there"},
+    WIDE: {"card", "keys", "waiting", "still-there"} | STAFF,
     LARGE: {"collection"},
 }
 STORY = next(path for path in examples() if path.name == "the-other-mitten")
@@ -109,6 +111,47 @@ def tour(kiosk):
     yield "still-there"
 
 
+def staff_tour(kiosk):
+    def home():
+        while not kiosk.things("Change the PIN"):
+            kiosk.tap("Back")
+
+    kiosk.gesture()
+    for prompt in ("Choose a PIN", "Enter it again"):
+        kiosk.see(prompt)
+        kiosk.enter_pin("2580")
+    kiosk.see("Bind a card")
+    kiosk.leave()
+    kiosk.publish("scan", "5012345678900")
+    kiosk.see(kind="Reader")
+    kiosk.publish("scan", "5012345678900")
+    kiosk.gesture()
+    kiosk.see("Enter the PIN")
+    yield "staff-pin"
+    kiosk.enter_pin("2580")
+    kiosk.see("Bind a card")
+    yield "staff-home"
+    kiosk.tap("Bind a card")
+    kiosk.tap("", kind="Row")
+    kiosk.tap("Show a code")
+    kiosk.publish("scan", "CASE-14")
+    kiosk.tap("Bind", kind="PushButton")
+    kiosk.see("Bind another")
+    yield "staff-bind"
+    home()
+    kiosk.tap("Why did nothing happen?")
+    kiosk.tap("5012345678900")
+    yield "staff-why"
+    home()
+    kiosk.tap("Opening round")
+    kiosk.publish("scan", "CASE-14")
+    yield "staff-round"
+    for door, name in (("Health", "health"), ("Visits", "visits"), ("Update the", "update")):
+        home()
+        kiosk.tap(door)
+        yield f"staff-{name}"
+
+
 def screens(scratch, size):
     settings = f"visit.idle_after = {IDLE_SECONDS}"
     with Kiosk(scratch, STORY, "--seed", "1", size=size, settings=settings, begin=False) as kiosk:
@@ -125,6 +168,10 @@ def screens(scratch, size):
         kiosk.type("GATE")
         kiosk.see("The End")
         yield "ending", kiosk
+    (folder := scratch / "staff").mkdir()
+    with StaffKiosk(folder, size=size, settings=NO_CAMERA, page=None) as kiosk:
+        for name in staff_tour(kiosk):
+            yield name, kiosk
 
 
 def main(folder=None):

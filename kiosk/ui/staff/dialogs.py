@@ -1,13 +1,14 @@
 """What opens over a staff page."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from kiosk.engine.view import Question
 from kiosk.ui.box import FIRST, Action, Box, row
 from kiosk.ui.keyboard import KeyboardSheet
 from kiosk.ui.kit import Kit
 from kiosk.ui.sheets import Dialog, Size
-from kiosk.ui.staff.look import Status
+from kiosk.ui.staff.look import BAND, Status
 from kiosk.ui.staff.widgets import Widgets
 from kiosk.ui.typeset import Font
 
@@ -27,7 +28,7 @@ class Message(Dialog):
         status: Status | None,
         yes: tuple[str, Action] | None = None,
     ) -> None:
-        super().__init__(kit, size)
+        super().__init__(_dusk(kit), size)
         w = Widgets(kit, self.inner, self.height)
         buttons = [w.button("Cancel" if yes else "OK", self.close, main=not yes)]
         buttons[0].rank = FIRST
@@ -44,7 +45,7 @@ class Busy(Dialog):
     """It cannot be put away. With nothing to say it is not seen, and only takes touches."""
 
     def __init__(self, kit: Kit, size: Size, doing: str) -> None:
-        super().__init__(kit, size)
+        super().__init__(_dusk(kit), size)
         if doing:
             self.hold([_title(Widgets(kit, self.inner, self.height), doing, "waiting")], [])
         else:
@@ -61,6 +62,11 @@ def keyboard(
     sheet = KeyboardSheet(kit, size, question, prompt, answered, symbols=SYMBOLS)
     sheet.field.set_value(value)
     return sheet
+
+
+def _dusk(kit: Kit) -> Kit:
+    """For a dark veil."""
+    return replace(kit, theme=replace(kit.theme, shade=BAND.page))
 
 
 def _title(w: Widgets, title: str, status: Status | None) -> Box:

@@ -107,27 +107,27 @@ class StaffFrame(Front):
         whole = Box(*self.size)
         with whole.canvas:
             shapes.fill(kit.theme.page, whole.rect)
-        band, foot = self._band(kit, page.title), self._foot(w, list(page.actions(w)))
-        room = self.height - band.height - foot.height
+        top, foot = metrics.touch + 2 * metrics.px(10), self._foot(w, list(page.actions(w)))
+        room = self.height - top - foot.height
         parts = list(page.build(replace(w, height=room - 2 * metrics.gap)))
         content = column(parts, w.gap, pad=metrics.gap)
         content.width = w.width
         self._scroller = Scroller(kit, content, self.width, room, kit.theme.page)
         self._scroller.jump_to(self._places.get(page, 0))
-        whole.put(self._scroller, top=band.height)
-        whole.put(foot, top=band.height + room)
-        whole.put(band, top=0)
+        whole.put(self._scroller, top=top)
+        whole.put(foot, top=top + room)
+        whole.put(self._band(kit, page.title, top), top=0)
         self._ground.clear_widgets()
         self._ground.put(whole)
 
-    def _band(self, kit: Kit, title: str) -> Box:
+    def _band(self, kit: Kit, title: str, height: int) -> Box:
         metrics = kit.metrics
-        w, pad = Widgets(replace(kit, theme=BAND), self.width, 0), metrics.px(10)
-        band = Box(self.width, metrics.touch + 2 * pad)
+        w, pad = Widgets(replace(kit, theme=BAND), self.width, 0), (height - metrics.touch) / 2
+        band = Box(self.width, height)
         band.rank = LAST
         with band.canvas:
             shapes.fill(BAND.page, band.rect)
-        start = metrics.px(24)
+        start: float = metrics.px(24)
         if self._back:
             band.put(back := w.button("Back", self._back, icon="back"), pad)
             start += back.width + pad

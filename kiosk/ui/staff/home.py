@@ -26,7 +26,7 @@ class Door(NamedTuple):
 
 
 DOORS = (
-    Door("Bind by showing", "Tags, codes, phrases and places", "tag", BindPage),
+    Door("Bind a card", "To a tag, a code, a phrase or a place", "tag", BindPage),
     Door("Why did nothing happen?", "What became of recent inputs", "search", Why),
     Door("Health", "Devices and their settings", "pulse", HealthPage),
     Door("Opening round", "Tick off every label", "tick", RoundPage),
@@ -38,15 +38,12 @@ DOORS = (
 
 
 class Home(Page):
-    @property
-    def title(self) -> str:  # type: ignore[override]
-        return f"Staff · {self.staff.edition.name}"
-
     def watch(self) -> object:
         return self.staff.unit.store.trouble, self._down()
 
     def build(self, w: Widgets) -> Iterable[Box]:
         staff = self.staff
+        self.title = f"Staff · {staff.edition.name}"
         if trouble := staff.unit.store.trouble:
             yield w.banner(trouble, "bad")
         if down := self._down():
@@ -69,7 +66,7 @@ class StoryInHand(Page):
     title = "Story in hand"
 
     def build(self, w: Widgets) -> Iterable[Box]:
-        yield w.note("Bindings, the opening round and visits are those of the story in hand.")
+        yield w.note("Bindings and the opening round are those of the story in hand.")
         yield from w.rows(self.staff.unit.stock.library.editions, self._describe)
 
     def _describe(self, edition: Edition) -> Entry:

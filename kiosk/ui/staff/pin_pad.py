@@ -37,9 +37,10 @@ class PinPad(Page):
         metrics = w.kit.metrics
         half = w.split(2) if metrics.wide else replace(w, width=min(w.width, metrics.px(600)))
         words = replace(half, width=half.width - metrics.margin) if metrics.wide else half
+        white = replace(w.kit, theme=replace(w.kit.theme, shade=w.kit.theme.raised))
         typed = self.field.value if self.field else ""
         self.field = PinField(
-            w.kit, (words.width, metrics.touch), "", self._submit, longest=LONGEST
+            white, (words.width, metrics.touch), "", self._submit, longest=LONGEST
         )
         self.field.set_value(typed)
         self.field.set_active(True)

@@ -3,7 +3,7 @@
 import json
 from contextlib import closing
 
-from kiosk.station.pin import Pin
+from kiosk.station.pin import CHOOSING_SECONDS, Pin
 from kiosk.station.store import Store
 from tests.rigs.nfc import Ntag, radio_field
 from tests.rigs.staff import StaffKiosk
@@ -34,6 +34,15 @@ FINGER = 62
 """Twelve millimetres of a panel that is 155 wide."""
 
 
+class Nothing:
+    """On the reader, it counts how often it is called for."""
+
+    calls = 0
+
+    def answer(self, _):
+        self.calls += 1
+
+
 def write_story(folder, version, moth, name="hall"):
     (folder / "story").mkdir(parents=True)
     manifest = {"id": name, "title": name.title(), "version": version, "parts": ["story/hall.rea"]}
@@ -50,8 +59,6 @@ def is_sound(kiosk):
 def test_staff_bind_a_tag_and_it_outlives_an_update_and_a_rollback(tmp_path, monkeypatch):
     story = write_story(tmp_path / "hall", "1.0.0", "A grey moth wakes.")
     write_story(tmp_path / "sticks" / "stick" / "new-hall", "1.1.0", "A golden moth wakes.")
-    with closing(Store(tmp_path / "data" / "wayside.db")) as store:
-        Pin(store).set("2580")
     environment = {"RIG_NFC": "1", "WAYSIDE_STICKS": str(tmp_path / "sticks")}
 
     def come_in(door):
@@ -61,6 +68,9 @@ def test_staff_bind_a_tag_and_it_outlives_an_update_and_a_rollback(tmp_path, mon
         kiosk.tap(door)
 
     def tag_wakes(words):
+        field.tag = nothing = Nothing()
+        kiosk.wait(lambda _: nothing.calls > 3, "the reader to find nothing")
+        kiosk.skip(2)
         field.tag = Ntag()
         kiosk.see(words)
         field.tag = None
@@ -82,7 +92,14 @@ def test_staff_bind_a_tag_and_it_outlives_an_update_and_a_rollback(tmp_path, mon
         with StaffKiosk(
             tmp_path, page=None, size=WIDE, settings=settings, environment=environment
         ) as kiosk:
-            come_in("Bind by showing")
+            kiosk.skip(CHOOSING_SECONDS)
+            kiosk.gesture()
+            kiosk.see("Switch it off and on again")
+            kiosk.leave()
+            with closing(Store(tmp_path / "data" / "wayside.db")) as store:
+                Pin(store).set("2580")
+
+            come_in("Bind a card")
             kiosk.tap("The moth")
             kiosk.tap("Tap a tag")
             field.tag = Ntag()
@@ -132,6 +149,12 @@ def test_the_way_in_the_pause_and_the_way_out(tmp_path):
             kiosk.type(digits)
             kiosk.see(answer)
         assert is_sound(kiosk)
+        kiosk.tap("Change the PIN")
+        for digits in ("9713", "9731", "9713", "9713"):
+            kiosk.see(kind="PinField")
+            kiosk.type(digits)
+        kiosk.see("The PIN is changed")
+        kiosk.tap("OK")
         kiosk.tap("Story in hand")
         kiosk.tap("Mill")
         kiosk.see("Staff · Mill")
@@ -156,9 +179,8 @@ def test_the_way_in_the_pause_and_the_way_out(tmp_path):
 
         kiosk.staff()
         kiosk.publish("scan", "GATE")
-        kiosk.xdotool("search", "--name", "Wayside", "windowsize", 480, 470)
-        kiosk.wait(lambda report: report["things"][0]["size"] == [480, 470], "a narrow window")
-        kiosk.see("Bind by showing")
+        kiosk.resize(480, 470)
+        kiosk.see("Bind a card")
         assert not kiosk.faults()
         kiosk.leave()
         kiosk.see("The cellar is dark.")
