@@ -375,7 +375,7 @@ CODES: dict[str, tuple[Severity, str, str]] = {
     "link/fence-never-reopens": (
         "warning",
         "Triggers are turned off here, and the story never comes to a {{triggers on}}.",
-        "Add {triggers on} where the scene ends. A triggered card cannot do it: none is woken.",
+        "Add {triggers on} where the scene ends, or as the last line. No woken card can do it.",
     ),
     "link/fence-stays-closed": (
         "warning",
@@ -530,6 +530,11 @@ CODES: dict[str, tuple[Severity, str, str]] = {
         "degraded",
         "{{{}}} is for several readers, and plays as it does for one.",
         "",
+    ),
+    "style/fenced-ending": (
+        "info",
+        "Triggers are turned off here for the rest of the last part, and after its end.",
+        "If they should come back, add {triggers on}.",
     ),
     "style/todo": ("info", "To do: {}", ""),
     "style/reusable-not-repeatable": (

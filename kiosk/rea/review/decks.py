@@ -12,24 +12,28 @@ from kiosk.rea.expressions import Expression
 from kiosk.rea.records import Reporter
 from kiosk.rea.review.flow import Flow, Spot
 from kiosk.rea.review.graphs import leading_to, rings
-from kiosk.rea.review.rounds import Rounds, number_in
+from kiosk.rea.review.rounds import Changes, Rounds, number_in
 
 
 def check_decks(flow: Flow, reporter: Reporter) -> None:
-    deals: dict[Deck, list[op.Deal]] = defaultdict(list)
+    deals: dict[str | None, list[op.Deal]] = defaultdict(list)
     for step in flow.steps():
         if isinstance(step, op.Deal) and not step.dealing.card:
-            if deck := flow.program.decks.get(fixed_name(step.dealing.deck) or ""):
-                deals[deck].append(step)
+            deals[fixed_name(step.dealing.deck)].append(step)
     demand = _Demand(flow)
-    for deck, own in deals.items():
+    for deck in flow.program.decks.values():
+        own = deals[deck.id]
         pools = (flow.pool(deal.dealing) for deal in own if not deal.has_fallback)
         for pool in {id(pool): pool for pool in pools}.values():
             cards = set(pool)
-            takers = [deal for deal in own if cards.issuperset(flow.pool(deal.dealing))]
+            takers = [
+                deal
+                for deal in own
+                if (other := flow.pool(deal.dealing)) is pool or cards.issuperset(other)
+            ]
             if _lasts(pool, takers):
                 continue
-            for deal, taken in demand.before(deck, takers):
+            for deal, taken in demand.before(deck, takers, len(pool)):
                 if taken >= len(pool) and flow.pool(deal.dealing) is pool and not deal.has_fallback:
                     reporter.add("link/deck-no-empty", deal.dealing.position, deck.id)
 
@@ -50,11 +54,20 @@ class _Demand:
         self._flow = flow
         self._rounds: dict[Spot, Rounds] = {}
 
-    def before(self, deck: Deck, takers: Sequence[op.Deal]) -> Iterator[tuple[op.Deal, float]]:
+    def before(
+        self, deck: Deck, takers: Sequence[op.Deal], size: int
+    ) -> Iterator[tuple[op.Deal, float]]:
+        """Gives nothing where it is plain that `size` cards are enough."""
         takes = {spot: _takes(deck, deal) for deal in takers for spot in self._deals[id(deal)]}
         minded = {*self._minding[deck.id], *self._minding[None]}
         if any(spot.aside for spot in minded):
             return  # A side path may mind the deck at any time.
+        if not any(spot.aside for spot in takes):
+            most = sum(
+                n * self._passes(spot, self._ring_of[spot]) for spot, n in takes.items() if n
+            )
+            if most - min(takes.values(), default=0) < size:
+                return
         relevant = leading_to(takes, self._ways)
         groups = [ring for ring in self._rings if ring[0] in relevant]
         costs, ahead = self._costs(groups, takes)
@@ -91,7 +104,7 @@ class _Demand:
         if len(ring) == 1:
             return 1
         if ring[0] not in self._rounds:
-            self._rounds[ring[0]] = Rounds(ring, self._ways, self._counter_starts)
+            self._rounds[ring[0]] = Rounds(ring, self._ways, self._changes)
         return self._rounds[ring[0]].at(spot)
 
     @cached_property
@@ -123,6 +136,10 @@ class _Demand:
     @cached_property
     def _rings(self) -> list[list[Spot]]:
         return rings(self._ways)
+
+    @cached_property
+    def _ring_of(self) -> dict[Spot, list[Spot]]:
+        return {spot: ring for ring in self._rings for spot in ring}
 
     @cached_property
     def _deals(self) -> dict[int, list[Spot]]:
@@ -165,10 +182,8 @@ class _Demand:
             yield from (fixed_name(call.arguments[0]) for call in calls)
 
     @cached_property
-    def _counter_starts(self) -> dict[tuple[str, ...], float]:
-        sets = (step for step in self._flow.steps() if isinstance(step, op.Set))
-        numbers = [(step.target.path, number_in(step.value.term)) for step in sets]
-        return {path: number for path, number in reversed(numbers) if number is not None}
+    def _changes(self) -> Changes:
+        return Changes(self._flow.program)
 
 
 def _takes(deck: Deck, deal: op.Deal) -> float:

@@ -24,9 +24,13 @@ def check_fence(flow: Flow, reporter: Reporter) -> None:
     traps = dict(_traps(flow, reopening)) if flow.interruptions else {}
     fenced = {spot: after for spot, after in flow.graph.onward.items() if not _opens(spot.step)}
     before_a_trap = leading_to(traps, fenced) if traps else set()
+    ending = _late_in_last_part(flow)
     for position, spots in closings.items():
         if reopening.isdisjoint(spots):
-            reporter.add("link/fence-never-reopens", position)
+            is_ending = not ending.isdisjoint(spots)
+            reporter.add(
+                "style/fenced-ending" if is_ending else "link/fence-never-reopens", position
+            )
         elif not before_a_trap.isdisjoint(spots):
             ahead = reach(spots, lambda spot: fenced.get(spot, ()))
             choice = next(offer.position for spot, offer in traps.items() if spot in ahead)
@@ -53,6 +57,15 @@ def _leading_out(flow: Flow) -> set[Spot]:
         return graph.onward[spot] + (graph.calls.get(spot, []) if spot in returning else [])
 
     return opening | (returning & reach(entries, deeper))
+
+
+def _late_in_last_part(flow: Flow) -> set[Spot]:
+    """What follows a choice in the last of several parts, on the way to the story's end."""
+    *earlier, last = flow.program.parts.values()
+    ways = {s: to for s, to in flow.graph.onward.items() if earlier and s.routine is last}
+    choices = (spot for spot in ways if isinstance(spot.step, op.AwaitChoice))
+    ends = (spot for spot in ways if isinstance(spot.step, op.Leave) and not spot.aside)
+    return reach(choices, lambda spot: ways.get(spot, ())) & leading_to(ends, ways)
 
 
 def _traps(flow: Flow, reopening: set[Spot]) -> Iterator[tuple[Spot, op.Offer]]:

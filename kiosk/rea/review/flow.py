@@ -20,6 +20,10 @@ _CAUSED_BY = {
     op.Chapter: ("chapter_start", "chapter_end"),
     op.Offer: ("use",),
 }
+_PLAIN = (
+    *(op.BeginCard, op.BeginLine, op.Break, op.Show, op.Mention, op.Vary),
+    *(op.Jump, op.JumpUnless, op.AwaitChoice, op.Leave),
+)
 
 
 class Spot(NamedTuple):
@@ -54,6 +58,7 @@ class Flow:
         for (event, _), handlers in program.handlers.items():
             self._events.setdefault(event, []).extend(Spot(each.body) for each in handlers)
         self._pools: dict[tuple[str | None, frozenset[str]], list[Card]] = {}
+        self._bodies: dict[int, tuple[list[Card], list[op.Routine]]] = {}
 
     def steps(self) -> Iterator[op.Instruction]:
         return (step for routine in self.program.routines.values() for step in routine.code)
@@ -142,7 +147,7 @@ class Flow:
                 anchor = self._find_anchor(name, spot)
                 return [Spot(anchor.routine, anchor.index, section=anchor)] if anchor else []
             case op.LayOut(dealing) if not dealing.to_bag:
-                routines = (card.body for card in self.pool(dealing))
+                routines = self._eventful(self.pool(dealing))
             case op.Offer(action=None):
                 return []
             case op.Invoke(name, position=position):
@@ -167,6 +172,13 @@ class Flow:
                 events = (way.removeprefix("event:"),)
         return [*map(Spot, routines), *self.handlers(*events)]
 
+    def _eventful(self, pool: list[Card]) -> list[op.Routine]:
+        """Most cards only talk and ask, and so have no bearing on where the story goes."""
+        if id(pool) not in self._bodies:
+            bodies = [card.body for card in pool if not all(map(_is_plain, card.body.code))]
+            self._bodies[id(pool)] = pool, bodies
+        return self._bodies[id(pool)][1]
+
     def _find_anchor(self, name: str, spot: Spot) -> op.Anchor | None:
         part = self.program.parts.get(spot.routine.position.file.path, spot.routine)
         return self.program.find_anchor(name, spot.routine, part)
@@ -180,6 +192,19 @@ class Flow:
         part, scene = self.program.find_part(target)
         if part:
             yield Spot(part, part.anchors[scene].index if scene in part.anchors else 0, aside=False)
+
+
+def _is_plain(step: op.Instruction) -> bool:
+    match step:
+        case op.Write(_, style):
+            return not style.link
+        case op.Print(value, style):
+            return not (style.link or value.calls)
+        case op.Set(_, value):
+            return not value.calls
+        case op.Offer(action=action):
+            return not action
+    return isinstance(step, _PLAIN)
 
 
 def _returns(spot: Spot) -> bool:

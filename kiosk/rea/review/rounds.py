@@ -1,114 +1,173 @@
 """How many times the story can pass each spot of a loop."""
 
 import math
+from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping, Sequence
 
 from kiosk.rea import instructions as op
 from kiosk.rea.expressions import Call, Constant, Expression, Operation, Term, Variable, parts_of
 from kiosk.rea.paths import offers_of
+from kiosk.rea.program import Program
 from kiosk.rea.review.flow import Spot
-from kiosk.rea.review.graphs import reach, rings
+from kiosk.rea.review.graphs import reach
 
+Path = tuple[str, ...]
 Ways = Mapping[Spot, Sequence[Spot]]
 
+_MOST_WALKS = 100
 _COMPARISONS = frozenset({"<", "<=", ">", ">=", "=", "!="})
+_HISTORY = frozenset({"visited", "visit_count", "drawn", "turns"})
 _STEPS = frozenset({"+=", "-="})
 
 
+class Changes:
+    """What the story's `{set}`s say of its variables."""
+
+    def __init__(self, program: Program) -> None:
+        self.starts: dict[Path, float] = {}
+        self.counted: set[Path] = set()
+        self.set_aside: set[Path] = set()
+        """Those that a card, a handler or a function sets."""
+        for routine in program.routines.values():
+            for step in routine.code:
+                if isinstance(step, op.Set):
+                    self._note(step.target.path, step.value.term, routine)
+                elif isinstance(step, op.NextTurn) and step.counter:
+                    self.counted.add(step.counter.path)
+
+    def _note(self, path: Path, value: Term, routine: op.Routine) -> None:
+        if (number := number_in(value)) is not None:
+            self.starts.setdefault(path, number)
+        if isinstance(value, Operation) and value.operator in _STEPS:
+            self.counted.add(path)
+        if routine.kind != "part":
+            self.set_aside.add(path)
+
+
 class Rounds:
-    """For spots that all lead to each other. A `*` choice, a `{once}`, a `{for}` and a counter
-    each let the story by only so often. A cycle that passes none of them has no end.
+    """For spots that all lead to each other.
+
+    A `*` choice, a `{once}`, a `{for}`, and a test of a counter or a flag each let the story by
+    only so often. A cycle that passes none of them has no end.
     """
 
-    def __init__(self, ring: Sequence[Spot], ways: Ways, starts: Mapping[tuple[str, ...], float]):
+    def __init__(self, ring: Sequence[Spot], ways: Ways, changes: Changes) -> None:
         inside = set(ring)
-        self._starts = starts
-        self._counters = {step.target.path for spot in ring if (step := _as_count(spot.step))}
+        self._entrance, self._changes = ring[0], changes
+        self._ways = {spot: [to for to in ways[spot] if to in inside] for spot in ring}
+        self._setters: dict[Path, set[Spot]] = defaultdict(set)
+        for spot in ring:
+            if isinstance(step := spot.step, op.Set):
+                self._setters[step.target.path].add(spot)
+            elif isinstance(step, op.NextTurn) and step.counter:
+                self._setters[step.counter.path].add(spot)
         self._turnstiles: dict[Spot, float] = {}
         self._loops: list[tuple[Spot, op.NextTurn, int]] = []
-        self._free = {spot: [to for to in ways[spot] if to in inside] for spot in ring}
         for spot in ring:
             self._limit(spot)
-        for spot, onward in self._free.items():
-            self._free[spot] = [self._past_loop(spot, to) for to in onward]
-            self._free[spot] = [
-                to for to in self._free[spot] if to in inside and to not in self._turnstiles
-            ]
-        cycles = (each for each in rings(self._free) if each[1:] or each[0] in self._free[each[0]])
-        self._endless = {spot for cycle in cycles for spot in cycle}
-        self._behind = {
-            spot: reach([spot], self._free.__getitem__)
-            for spot in self._turnstiles
-            if spot in inside
+        self._round = {
+            spot: [to for each in onward if (to := _past_loop(spot, each)) in inside]
+            for spot, onward in self._ways.items()
         }
-        entrances = [ring[0]] if ring[0] not in self._turnstiles else []
-        self._first_round = reach(entrances, self._free.__getitem__)
 
     def at(self, spot: Spot) -> float:
-        if spot in self._endless:
-            return math.inf
-        passes = sum(self._turnstiles[each] for each, to in self._behind.items() if spot in to)
+        """Walks to the spot, and then round and round, until the turnstiles are used up."""
+        left, passes = dict(self._turnstiles), 1.0
+        for each in self._turnstiles_passed([self._entrance], spot, left) or ():
+            left[each] -= 1
+        for _ in range(_MOST_WALKS):
+            if (passed := self._turnstiles_passed(self._round[spot], spot, left)) is None:
+                break
+            if not passed:
+                return math.inf
+            passes += (times := min(left[each] for each in passed))
+            left.update({each: left[each] - times for each in passed})
         turns = (
             length
             for top, turn, length in self._loops
             if top.routine is spot.routine and top.at < spot.at < turn.done.index
         )
-        return max(1, passes + (spot in self._first_round)) * math.prod(turns)
+        return passes * math.prod(turns)
+
+    def _turnstiles_passed(
+        self, starts: Sequence[Spot], end: Spot, left: Mapping[Spot, float]
+    ) -> list[Spot] | None:
+        """Those on a shortest way that is still open, or None if there is no such way."""
+        pending: deque[tuple[Spot, list[Spot]]] = deque((start, []) for start in starts)
+        seen: set[Spot] = set()
+        while pending:
+            spot, passed = pending.popleft()
+            if spot in seen or left.get(spot, 1) <= 0:
+                continue
+            seen.add(spot)
+            passed = [*passed, spot] if spot in left else passed
+            if spot == end:
+                return passed
+            pending += ((to, passed) for to in self._round[spot])
+        return None
 
     def _limit(self, spot: Spot) -> None:
+        after = spot.moved_to(spot.at + 1)
         match spot.step:
             case op.AwaitChoice(start):
                 for offer in offers_of(spot.routine, start.index, spot.at):
-                    limit = self._counted(*offer.conditions) if offer.sticky else 1
-                    self._add(spot.moved_to(offer.branch.index), 1 if offer.spends else limit)
+                    branch = spot.moved_to(offer.branch.index)
+                    if offer.spends or not offer.sticky:
+                        self._turnstiles[branch] = 1
+                    else:
+                        self._guard(branch, offer.conditions)
             case op.Once():
-                self._add(spot.moved_to(spot.at + 1), 1)
+                self._turnstiles[after] = 1
             case op.NextTurn(condition=None) as turn:
                 self._loops.append((spot, turn, _length(spot.routine.code[spot.at - 1])))
-            case op.NextTurn(condition=Expression() as condition) as turn:
-                self._counters |= {turn.counter.path} if turn.counter else set()
-                self._add(spot.moved_to(spot.at + 1), self._counted(condition))
-            case op.JumpUnless(condition, to) if (limit := self._counted(condition)) < math.inf:
-                ways_round = self._free[spot]
-                if len(ways_round) == 1:  # The other way leaves the loop.
-                    self._add(ways_round[0], limit - 1)
-                elif spot.moved_to(to.index) in ways_round:
-                    self._add(spot.moved_to(spot.at + 1), limit)
+            case op.NextTurn(condition=Expression() as condition):
+                self._guard(after, [condition])
+            case op.JumpUnless(condition) if len(self._ways[spot]) == 1:
+                # The other way leaves the loop, whose first round may have come before this test.
+                self._guard(self._ways[spot][0], [condition], less=1)
+            case op.JumpUnless(condition, to):
+                is_flag = isinstance(condition.term, Variable)
+                self._guard(spot.moved_to(to.index) if is_flag else after, [condition])
 
-    def _add(self, spot: Spot, limit: float) -> None:
-        if limit < math.inf:
-            self._turnstiles[spot] = limit
+    def _guard(self, spot: Spot, conditions: Sequence[Expression], less: int = 0) -> None:
+        limits = [limit for each in conditions for limit in self._limits_of(each, spot)]
+        if limits and spot in self._ways:
+            self._turnstiles[spot] = max(0, min(limits) - less)
 
-    def _past_loop(self, spot: Spot, to: Spot) -> Spot:
-        """A `{for}` is taken as running once, and its turns are counted apart."""
-        turn = to.step
-        if isinstance(turn, op.NextTurn) and not turn.condition and to.at < spot.at:
-            return to.moved_to(turn.done.index)
-        return to
+    def _limits_of(self, condition: Expression, spot: Spot) -> Iterator[float]:
+        """What changes with every round can end the loop. How soon is known only of a counter."""
+        if any(call.name in _HISTORY for call in condition.calls):
+            yield 1
+        for variable in condition.variables:
+            path = variable.path
+            if path in self._changes.set_aside or self._is_set_every_round(path, spot):
+                bound = _bound_of(variable, condition.term)
+                if bound is not None and path in self._changes.counted:
+                    yield abs(bound - self._changes.starts.get(path, 0))
+                else:
+                    yield 1
 
-    def _counted(self, *conditions: Expression) -> float:
-        """How often a counter can change before a test of it does."""
-        limits = [math.inf]
-        for condition in conditions:
-            for test in _comparisons(condition.term):
-                paths = [each.path for each in test.operands if isinstance(each, Variable)]
-                if counter := next((path for path in paths if path in self._counters), None):
-                    bounds = (number_in(each) for each in test.operands)
-                    start = self._starts.get(counter, 0)
-                    limits.append(next((abs(b - start) for b in bounds if b is not None), 1))
-        return min(limits)
+    def _is_set_every_round(self, path: Path, spot: Spot) -> bool:
+        if not (setters := self._setters.get(path)) or spot not in self._ways:
+            return False
+
+        def unchanged(each: Spot) -> Sequence[Spot]:
+            return () if each in setters else self._ways[each]
+
+        return spot not in reach(unchanged(spot), unchanged)
+
+
+def _past_loop(spot: Spot, to: Spot) -> Spot:
+    """A `{for}` is taken as running once, and its turns are counted apart."""
+    turn = to.step
+    if isinstance(turn, op.NextTurn) and not turn.condition and to.at < spot.at:
+        return to.moved_to(turn.done.index)
+    return to
 
 
 def number_in(term: Term) -> float | None:
     value = term.value if isinstance(term, Constant) else None
     return value if isinstance(value, int | float) and not isinstance(value, bool) else None
-
-
-def _as_count(step: op.Instruction) -> op.Set | None:
-    match step:
-        case op.Set(_, Expression(Operation(operator))) if operator in _STEPS:
-            return step
-    return None
 
 
 def _length(begin: op.Instruction) -> int:
@@ -119,9 +178,12 @@ def _length(begin: op.Instruction) -> int:
     return 1
 
 
-def _comparisons(term: Term) -> Iterator[Operation]:
-    pending = [term]
+def _bound_of(variable: Variable, condition: Term) -> float | None:
+    """The number that a condition compares it with."""
+    pending = [condition]
     while pending:
-        if isinstance(term := pending.pop(), Operation) and term.operator in _COMPARISONS:
-            yield term
-        pending += parts_of(term)
+        parts = parts_of(term := pending.pop())
+        if isinstance(term, Operation) and term.operator in _COMPARISONS and variable in parts:
+            return next((n for n in map(number_in, parts) if n is not None), None)
+        pending += parts
+    return None

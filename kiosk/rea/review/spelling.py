@@ -48,7 +48,6 @@ def _likeness(one: str, other: str) -> float:
             return 0.9
         if "/" in one + other and ones[-2] == others[-2]:
             return 0.8
-    rest = [
-        ".".join(part for part in a if part not in b) for a, b in ((ones, others), (others, ones))
-    ]
-    return SequenceMatcher(None, *rest).ratio()
+    own = ".".join(part for part in ones if part not in others)
+    theirs = ".".join(part for part in others if part not in ones)
+    return SequenceMatcher(None, own, theirs).ratio()

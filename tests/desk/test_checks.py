@@ -1,0 +1,94 @@
+import json
+from pathlib import Path
+
+import pytest
+from PIL import Image
+from typer.testing import CliRunner
+
+import kiosk
+from kiosk.cli import app
+from kiosk.desk.checks import check_story
+from kiosk.package.story import load_story
+
+BOUNDS = 'bounds="@(2, 1), @(1, 2)"'
+
+
+@pytest.fixture
+def records(tmp_path):
+    (tmp_path / "assets").mkdir()
+    for name in ("owl.png", "fox.jpg"):
+        Image.effect_noise((64, 64), 50).save(path := tmp_path / "assets" / name)
+        path.with_stem("cut").write_bytes(path.read_bytes()[:1000])
+    (tmp_path / "assets/mute.mp3").touch()
+    (tmp_path / "assets/drawing.svg").write_text('<?xml version="1.0"?>\n<svg/>')
+
+    def check(text, opened="."):
+        (tmp_path / "story.rea").write_text(text)
+        return check_story(load_story(tmp_path / opened))
+
+    return check
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "[!x < %s]",
+        "[?x < %s]",
+        '{video src="%s"}',
+        '[!x < assets/fox.jpg, fallback="%s"]',
+        '[>x < assets/fox.jpg, poster="%s"]',
+        '{define deck d back="%s"}',
+        '{define card c name="C",\n  image="%s"}',
+        "{define item c begin}\n  image: %s\n{end define}",
+        '{define card c begin}{layer image="%s"}{end card}',
+        '{waypoint w, circle(@(1, 1), 9), icon="%s" begin}{end waypoint}',
+        "{map m " + BOUNDS + ' image="%s" begin}{end map}',
+        "{map m " + BOUNDS + " begin}\n[!x < %s]\n{end map}",
+    ],
+)
+def test_missing_art_is_found_where_it_is_named(records, use):
+    assert records(use % "assets/owl.png") == []
+    (record,) = records(text := use % "assets/olw.png")
+    assert (record.code, record.hint) == ("link/missing-media", "Did you mean `assets/owl.png`?")
+    assert text.split("\n")[record.line - 1][record.column - 1 :].startswith("assets/olw.png")
+
+
+@pytest.mark.parametrize("opened", [".", "story.rea"])
+def test_art_that_is_there_and_is_wrong(records, opened):
+    story = """[!x < Assets/Owl.png]
+        [!x < assets/cut.png]
+        [!x < assets/cut.jpg]
+        [?x < assets/mute.mp3]
+        [!x < assets/drawing.svg]
+        [!x < ./assets/fox.jpg] {define card c image="assets/{turns()}.png", icon="star"}"""
+    assert [record.code for record in records(story, opened)] == [
+        "link/media-case",
+        *["link/unreadable-media"] * 3,
+        "env/missing-image",
+    ]
+
+
+def test_a_missing_cover_is_found_in_the_manifest(records, tmp_path):
+    (tmp_path / "manifest.json").write_text('{"parts": ["story.rea"],\n"cover": "assets/owl.jpg"}')
+    (record,) = records("Fine.")
+    assert (record.file, record.line, record.severity) == ("manifest.json", 2, "warning")
+    assert record.hint == "Did you mean `assets/owl.png`?"
+
+
+def test_the_example_has_no_warning():
+    story = load_story(Path(kiosk.__file__).parent / "examples/the-other-mitten")
+    assert [record for record in check_story(story) if record.severity != "info"] == []
+
+
+def test_site_lists_the_sensors_that_the_settings_lack(tmp_path):
+    story, settings = tmp_path / "a.rea", tmp_path / "settings.toml"
+    story.write_text("{define card a trigger=scan}\n{define card b trigger=nfc}\n{require gps}")
+    settings.write_text("scanner = true")
+    site = ["--site", "--settings", str(settings), "--data", str(tmp_path / "data")]
+    done = CliRunner().invoke(app, ["check", str(story), "--json", *site])
+    assert [(record["code"], record["line"]) for record in json.loads(done.stdout)] == [
+        ("env/sensor-unavailable", 2),
+        ("env/requirement-unsatisfiable", 3),
+    ]
+    assert done.exit_code == 1
+    assert CliRunner().invoke(app, ["check", str(story), "--strict"]).exit_code == 0
