@@ -34,7 +34,7 @@ async def gpsd_fixes(link: Link, host: str, port: int) -> AsyncGenerator[Fix | N
         while True:
             async with asyncio.timeout(SILENCE_SECONDS):
                 report = await _next_report(reader)
-            if (satellites := _satellites_in(report)) is not None:
+            if (satellites := satellites_in(report)) is not None:
                 link.show("Satellites", f"{satellites} in use")
             yield fix_in(report, link.bus.clock())
     except TimeoutError as error:
@@ -67,7 +67,7 @@ def fix_in(report: dict[str, Any], now: float) -> Fix | None:
     )
 
 
-def _satellites_in(report: dict[str, Any]) -> int | None:
+def satellites_in(report: dict[str, Any]) -> int | None:
     """Older releases of gpsd list them, but do not count them."""
     match report:
         case {"uSat": int(used)}:

@@ -76,7 +76,7 @@ def lacking(kinds: set[str], devices: Devices) -> list[str]:
         adapter = devices.adapter_for(kind)
         if name := adapter.name if adapter else names.get(kind):
             vital = device_vital(name, devices, frozenset())
-            lines.append(f"{vital.title}: {vital.state.lower()}. See Health.")
+            lines.append(f"{vital.title}: {vital.state.lower()}.")
     return lines
 
 

@@ -55,6 +55,7 @@ def test_a_change_lies_over_the_file_until_it_is_undone(store):
         ("gpio.talk", 5, "GPIO 5 is named twice"),
         ("gps.port", "x", 'gps.port cannot be "x"'),
         ("visit.idle_after", -1, "or 0 for never"),
+        ("visit.voices", "~\ud800", "cannot be"),
         ("data", "/elsewhere", "only in the settings file"),
     ],
 )

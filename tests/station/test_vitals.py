@@ -17,7 +17,7 @@ def test_a_device_that_is_off_is_a_worry_only_if_the_story_uses_it():
     used = frozenset({"nfc", "scan"})
     verdicts = {"nfc": "warning", "gps": "off", "camera": "off", "gpio": "warning"}
     assert {name: device_vital(name, devices, used).verdict for name in verdicts} == verdicts
-    assert lacking({"nfc", "scan"}, devices) == ["Tag reader: switched off. See Health."]
+    assert lacking({"nfc", "scan"}, devices) == ["Tag reader: switched off."]
 
 
 @pytest.mark.parametrize(

@@ -131,7 +131,10 @@ def _under(settings: Settings, changes: Changes) -> Settings:
             within.pop(name, None)
         else:
             within[name] = value
-    changed = settings_from(document, settings.folder)
+    try:
+        changed = settings_from(document, settings.folder)
+    except (ValueError, RecursionError) as error:  # Such as a path that no system could have.
+        raise SettingsError(f"The settings cannot be used: {error}.") from None
     return replace(changed, written=settings.written, changes=changes)
 
 

@@ -52,12 +52,12 @@ class HealthPage(Page):
         if off := [part for part in parts if part[0].verdict == "off"]:
             yield w.heading("Switched off")
             yield from (w.row(vital.title, "", action, status="off") for vital, action in off)
-
-    def actions(self, w: Widgets) -> Iterable[Box]:
-        if changes := self.staff.unit.settings.changes:
-            words = f"Changed here: {len(changes)}"
-            yield w.button(words, lambda: self.staff.open(ChangesPage(self.staff)))
-        yield w.button("Visit settings", lambda: self.staff.open(VisitSettingsPage(self.staff)))
+        yield w.heading("Settings")
+        visit = partial(staff.open, VisitSettingsPage(staff))
+        yield w.row("Visit settings", "Idle time, handheld, and “I am here”", visit)
+        if changes := staff.unit.settings.changes:
+            changed = partial(staff.open, ChangesPage(staff))
+            yield w.row(f"Changed here: {len(changes)}", "Over the settings file", changed)
 
     def _check(self) -> None:
         unit = self.staff.unit

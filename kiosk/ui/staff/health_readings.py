@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from functools import partial
 
 from hardware.events import Arrival, Control, Delivery, Measurement, TriggerEvent
-from hardware.health import State
 from hardware.readings import Gauge, Readings
 from kiosk.station.bindings.words import written
 from kiosk.station.devices import Devices
@@ -75,7 +74,7 @@ class LiveReadings:
     def _all(self) -> Readings:
         devices = self._staff.devices
         health = devices.health.get(self._device)
-        if self._device != SCANNER and not (health and health.state is State.WORKING):
+        if self._device != SCANNER and (not health or health.state.is_down):
             return {}
         kinds = {"scan"} if self._device == SCANNER else devices.kinds_of(self._device)
         invitations = dict(_LAST[kind] for kind in sorted(kinds) if kind in _LAST)

@@ -61,7 +61,7 @@ class RoundPage(Page):
         missing = walk.missing
         found = [stop for stop in walk.stops if stop.key in walk.progress.ticked]
         if missing and self.staff.devices.camera and any(s.kind == "scan" for s in walk.stops):
-            height = min(w.height * 0.5, w.width * 0.27)
+            height = min(w.height * 0.36, w.width * 0.27)
             picture = camera_picture(w, self.staff.devices, height)
             narrow = Widgets(w.kit, w.width - picture.width - w.gap - 1, w.height)
             yield w.buttons(column(list(self._score(narrow, walk)), w.gap), picture)
@@ -78,17 +78,14 @@ class RoundPage(Page):
         if found:
             yield w.heading(f"Found: {len(found)}")
             yield from w.rows(found, partial(_found, walk))
-
-    def actions(self, w: Widgets) -> Iterable[Box]:
-        if not (walk := self._round):
-            return
-        if any(stop.kind == "listen" for stop in walk.missing):
-            yield from listen_button(w, self.staff.devices)
-        if walk.progress.ticked:
             words = "Every tick of this round is taken away."
             again = partial(self._start_again, walk)
             ask = partial(self.staff.confirm, "Start again?", words, "Start again", again)
-            yield w.button("Start again", ask if walk.missing else again, icon="again")
+            yield w.buttons(w.button("Start again", ask if missing else again, icon="again"))
+
+    def actions(self, w: Widgets) -> Iterable[Box]:
+        if self._round and any(stop.kind == "listen" for stop in self._round.missing):
+            yield from listen_button(w, self.staff.devices)
 
     def _score(self, w: Widgets, walk: Round) -> Iterable[Box]:
         total, last_full = len(walk.stops), walk.progress.last_full
@@ -109,8 +106,8 @@ class RoundPage(Page):
             yield w.banner(f"This round was begun {_when(began)}.", "warning")
         elif not began:
             yield w.text("Scan each label, tap each tag, and walk to each place.")
-        for trouble in filter(None, [self._trouble, *self._lacking(walk)]):
-            yield w.banner(trouble, "bad")
+        if troubles := " ".join([*self._lacking(walk), self._trouble]).strip():
+            yield w.banner(troubles, "bad")
 
     def _lacking(self, walk: Round) -> list[str]:
         return lacking({stop.kind for stop in walk.missing}, self.staff.devices)

@@ -92,7 +92,8 @@ async def test_a_walk_wakes_a_card_and_a_wild_fix_does_not(tmp_path, source, mon
         readings = site.supervisor.readings("gps")
         assert readings["Fix"] == "{:.5f}, {:.5f}".format(*places[-1])
         assert readings["Accuracy"].startswith("Within")
-        await until(lambda: site.supervisor.readings("gps").get("Satellites") == "8 in use")
+        if isinstance(source, Serial):  # gpsd tells of them only if it is sent the sky too.
+            assert readings["Satellites"] == "8 in use"
 
         await stay(receiver, MILL, places)
         await site.says("The wheel turns.")
@@ -184,3 +185,9 @@ async def test_bad_news_on_a_socket_that_stays_open(line, state, advice):
     assert advice in await advice_for(options, state)
     for closable in (*writers, server):
         closable.close()
+
+
+def test_the_satellites_in_use_are_counted_in_old_and_new_reports():
+    listed = [{"used": True}, {"used": False}, {"used": True}]
+    reports = [{"uSat": 7, "satellites": listed}, {"satellites": listed}, {"class": "TPV"}]
+    assert list(map(gpsd.satellites_in, reports)) == [7, 2, None]
