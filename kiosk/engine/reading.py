@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from datetime import datetime
-from typing import Any
+from typing import Any, Self
 
 from kiosk.engine import actions, clock, commands, saves, surveyor, world
 from kiosk.engine.atlas import Shelf, Trail
@@ -94,7 +94,7 @@ class Reading:
         step: int = 0,
         kinds: frozenset[str] = SUPPLIED,
         bindings: Bindings = NO_BINDINGS,
-    ) -> "Reading":
+    ) -> Self:
         frames = [Frame("story", program.entry), *reversed(frames_on(program, "story_start"))]
         state, surroundings = State(frames, Chance(seed)), Surroundings(now, kinds=kinds)
         for path, value in program.presets.items():
@@ -112,7 +112,7 @@ class Reading:
         *,
         kinds: frozenset[str] = SUPPLIED,
         bindings: Bindings = NO_BINDINGS,
-    ) -> "Reading":
+    ) -> Self:
         """Raises `SaveError` if the save is damaged, or is of another story."""
         snapshot = saves.load(program, save)
         snapshot.world.kinds = kinds

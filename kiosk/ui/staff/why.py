@@ -33,14 +33,15 @@ class Why(Page):
             return
         if not self._answers:
             yield w.text("Nothing has come in yet.")
-            yield w.note(
-                "Leave staff mode, try the code, tag, phrase or place, and come back. "
-                "If it is still not listed, the device did not pick it up: see Health."
-            )
-            return
-        yield w.note("The newest is first. This list is never saved.")
+            yield w.note("Leave staff mode, try the code, tag, phrase or place, and come back.")
+        else:
+            yield w.note("The newest is first. This list is never saved.")
         for heard, answer in self._answers:
             yield self._row(w, heard, answer)
+        yield w.note(
+            "If something is not listed, no device picked it up. A device is off while the story "
+            "has no card left for it. Health shows whether it works."
+        )
 
     def actions(self, w: Widgets) -> Iterable[Box]:
         if self._answers:
@@ -73,10 +74,10 @@ class Reasons(Page):
 
     def build(self, w: Widgets) -> Iterable[Box]:
         explanation = self._explanation
-        yield w.banner(summary(explanation), _status_of(explanation))
         if explanation.value:
-            yield w.code(explanation.value)
-        elif explanation.value is None:
+            yield w.code(f"“{explanation.value}”")
+        yield w.banner(summary(explanation), _status_of(explanation))
+        if explanation.value is None and explanation.verdicts:
             yield w.note("It was dropped unread, so these are all the cards of its kind.")
         if explanation.kind == "location" and explanation.outcome in ("fenced", "busy"):
             yield w.note("A place counts afterwards, if the visitor is still there.")

@@ -9,13 +9,13 @@ _OUTCOMES: dict[Outcome, str] = {
     "option": "It took the choice “{subject}”.",
     "block": "The story was waiting for it, and went on.",
     "handler": "The story answered it without a card.",
-    "fenced": "The story had switched triggers off at that point.",
+    "fenced": "The story had switched triggers off (the fence).",
     "busy": "“{subject}” was still playing, and cards wake one at a time.",
     "too long": "It is longer than 8 KB, which is more than a story takes.",
 }
 
 _OBSTACLES: dict[Obstacle, str] = {
-    "fenced": "Triggers were switched off (the fence).",
+    "fenced": "Triggers were switched off.",
     "busy": "Another card was still playing.",
     "pattern": "The {noun} does not fit its pattern: {detail}",
     "not bound": "It is bound to another {noun}: {detail}",
@@ -54,7 +54,7 @@ def summary(explanation: Explanation) -> str:
     if explanation.orphan:
         return f"It is bound to “{explanation.orphan}”, a card that the story no longer has."
     if not explanation.verdicts:
-        return f"No card in this story answers to any {noun}."
+        return f"This story has no card for any {noun}."
     nearest = explanation.verdicts[0]
     if nearest.obstacle in _MISFITS:
         return f"No card answers to this {noun}."
