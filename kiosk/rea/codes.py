@@ -367,6 +367,11 @@ CODES: dict[str, tuple[Severity, str, str]] = {
         "Nothing ever sets `{}`, so this card never comes up.",
         "Check the spelling, or give it a value with {set}.",
     ),
+    "link/set-in-another-part": (
+        "warning",
+        "`{}` is set only in another part, and is cleared when the story leaves that part.",
+        "Make it a story. variable.",
+    ),
     "link/deck-no-empty": (
         "warning",
         "The deck `{}` can have no card left for this deal, which then shows nothing.",

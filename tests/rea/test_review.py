@@ -94,6 +94,19 @@ def test_presets_and_renamed_domains_count():
     )
 
 
+@pytest.mark.parametrize(
+    ("second_part", "codes"),
+    [
+        ("{part.a}", ["link/set-in-another-part"]),
+        ("{input name=part.a}{part.a}", []),
+        ("->-> setting\n{part.a}", []),
+    ],
+)
+def test_a_part_variable_does_not_outlive_its_part(second_part, codes):
+    first_part = "[#setting]\n{set part.a = 1}\n[#on]\n[[ b.rea ]]"
+    assert [r.code for r in reviewed({"a.rea": first_part, "b.rea": second_part})] == codes
+
+
 TWO = "{define deck d}{define card a deck=d}{define card b deck=d} / "
 LASTING = "{define deck d repeatable=true}{define card a deck=d%s} / [#top] / "
 PLAY = "{play deck=d}"

@@ -6,6 +6,7 @@ from kiosk.rea.review.decks import check_decks
 from kiosk.rea.review.fence import check_fence
 from kiosk.rea.review.flow import Flow
 from kiosk.rea.review.names import check_names
+from kiosk.rea.review.parts import check_part_variables
 from kiosk.rea.review.shadows import check_shadows
 from kiosk.rea.review.variables import check_variables
 
@@ -15,5 +16,6 @@ def review(program: Program, reporter: Reporter) -> None:
     check_variables(program, reporter)
     check_shadows(program, reporter)
     flow = Flow(program)
+    check_part_variables(flow, reporter)
     check_fence(flow, reporter)
     check_decks(flow, reporter)
