@@ -15,7 +15,8 @@ def tap(kiosk, text):
 
 def test_staff_watch_a_device_change_it_and_walk_the_round(tmp_path):
     (story := tmp_path / "mill.rea").write_text(STORY)
-    with StaffKiosk(tmp_path, story, page="kiosk.ui.staff.health:HealthPage") as kiosk:
+    page = "kiosk.ui.staff.health:HealthPage"
+    with StaffKiosk(tmp_path, story, page=page, size=(480, 854)) as kiosk:
         kiosk.see("Needs a look: Tag reader, GPS")
         tap(kiosk, "Camera")
         kiosk.show_camera(qr("BUS TICKET"))
@@ -27,7 +28,8 @@ def test_staff_watch_a_device_change_it_and_walk_the_round(tmp_path):
         kiosk.tap("OK")
         tap(kiosk, "Frames per second")
         kiosk.answer("4")
-        kiosk.see("Working.")
+        kiosk.show_camera(qr("TRAM TICKET"))
+        kiosk.see("TRAM TICKET")
         kiosk.scroll_to("Changed here. It was: 10")
         assert kiosk.faults() == []
         kiosk.tap("Switch off")
