@@ -36,7 +36,7 @@ def installs_or_exit(path: Path | None, data: Path | None) -> Iterator[tuple[Ins
     own = OwnStories(named.paths if named else [settings.story] if settings.story else [], data)
     with closing(Store(data / "wayside.db")) as store:
         if not store.lasts:
-            give_up(str(store.trouble))
+            raise typer.Exit(2)  # The store has said why.
         try:
             yield (
                 Installs(store, data, own, named.turn if named else None),

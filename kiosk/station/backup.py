@@ -90,7 +90,7 @@ def back_up(installs: Installs, settings: Settings, path: Path) -> Sequence[Edit
 
 
 def open_backup(installs: Installs, settings: Settings, path: Path) -> Backup:
-    with installs.changing(f"{path.name} cannot be restored"), _archive(path) as archive:
+    with installs.changing(f"{path.name or path} cannot be restored"), _archive(path) as archive:
         contents = _contents(archive, path)
         need_room(installs.copies.folder, sum(entry.file_size for entry in archive.infolist()))
         editions = []

@@ -4,6 +4,7 @@ import errno
 import hashlib
 import re
 import shutil
+import zipfile
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -45,6 +46,8 @@ def story_files(story: Path) -> tuple[str, dict[Path, Path]]:
     if story.is_dir():
         files = sorted(Path(file.where) for file in list_folder(story))
         return name, {name / file.relative_to(story): file for file in files}
+    if not story.is_file():
+        raise FileNotFoundError(errno.ENOENT, "It is not there", str(story))
     beside = {file.relative_to(real(story).parent): file for file in _mentioned_beside(story)}
     return name, {Path(name): story} | beside
 
@@ -53,7 +56,7 @@ def _mentioned_beside(story: Path) -> list[Path]:
     """A lone story's folder may hold anything, so only the files that its text names count."""
     root = real(story).parent
     file = find_beside(root, real(story).name)
-    if not file or not file.is_rea or file.size > MAX_TEXT_BYTES:
+    if not file or file.size > MAX_TEXT_BYTES or zipfile.is_zipfile(story):
         return []
     names = set()
     for line in read_text(file, []).text.splitlines():
@@ -63,8 +66,9 @@ def _mentioned_beside(story: Path) -> list[Path]:
     found = set()
     for name in names:
         with suppress(OSError, ValueError):
-            found.add(Path(beside.where) if (beside := find_beside(root, name)) else story)
-    return sorted(found - {story, real(story)})
+            if beside := find_beside(root, name):
+                found.add(Path(beside.where))
+    return sorted(found - {real(story)})
 
 
 def fingerprint(story: Path) -> str:

@@ -191,8 +191,7 @@ class Store:
     def _keep_as_last_good(self, database: sqlite3.Connection) -> None:
         """Whenever staff change something. The journal changes too often, and flash wears out."""
         try:
-            tables = [table for table in site_tables(database) if table != "journal"]
-            rows = [database.execute(f'SELECT * FROM "{table}"').fetchall() for table in tables]
+            rows = _all_but_the_journal(database)
             if rows == self._copied:
                 return
             with locked(self._path.parent):
@@ -208,6 +207,12 @@ def site_tables(database: sqlite3.Connection) -> list[str]:
     """Every table but that of the visits."""
     rows = database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
     return [name for (name,) in rows if name != "visits" and not name.startswith("sqlite_")]
+
+
+def _all_but_the_journal(database: sqlite3.Connection) -> list[Any]:
+    filters = {"journal": "WHERE 0", "site": "WHERE name NOT GLOB 'journal/*'"}
+    queries = (f'SELECT * FROM "{name}" {filters.get(name, "")}' for name in site_tables(database))
+    return [database.execute(query).fetchall() for query in queries]
 
 
 def _without_visits(database: sqlite3.Connection) -> bytes:

@@ -34,9 +34,8 @@ def sticks() -> list[Path]:
 def find(is_wanted: Callable[[Path], bool]) -> list[Path]:
     """Such files and folders on every stick. It does not look inside a folder that is wanted."""
     found: list[Path] = []
-    folders = sticks()
-    for _ in range(_DEPTH):
-        entries = [entry for folder in folders for entry in _entries(folder)]
+    entries = sticks()
+    for _ in range(_DEPTH + 1):
         folders = []
         for entry in entries:
             with suppress(OSError):
@@ -44,6 +43,7 @@ def find(is_wanted: Callable[[Path], bool]) -> list[Path]:
                     found.append(entry)
                 elif entry.is_dir():
                     folders.append(entry)
+        entries = list(chain.from_iterable(map(_entries, folders)))
     return found
 
 

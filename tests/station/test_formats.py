@@ -11,6 +11,7 @@ from kiosk.engine.commands import Choose, Input, Undo
 from kiosk.engine.view import paragraphs
 from kiosk.package.story import load_story
 from kiosk.station.bindings import BindingBook
+from kiosk.station.journal import ledger
 from kiosk.station.pin import Pin
 from kiosk.station.settings import load_settings
 from kiosk.station.settings.changes import with_changes
@@ -49,12 +50,13 @@ def holds_what_staff_set(unit, mill):
         assert (book.listed(load_story(mill)), book.url_prefix) == ([TAG], "https://example.org/")
         assert Pin(store).attempt("271828")
         assert with_changes(load_settings(None), store).visit.i_am_here
-        assert store.rows("SELECT day, count FROM journal") == [("2026-05-01", 7)]
+        journal = ledger.read(store)
+        assert [each.number for each in journal.entries if each.measure == "visits"] == [4, 3]
 
 
 def test_a_format_2_database_keeps_what_staff_set_and_installed(tmp_path):
     unit = Unit(tmp_path)
-    mill = story(unit.data / "stories/f07be9b6bd80", 1)
+    mill = story(unit.data / "stories/f0a121472fe6", 1)
     shutil.copy(FORMAT_2 / "wayside.db", unit.data)
     assert unit.shows == ["Mill 1"]
     holds_what_staff_set(unit, mill)

@@ -26,6 +26,7 @@ def test_files_are_found_in_folders_but_not_among_a_computers_leavings(stick):
         (stick / name).parent.mkdir(exist_ok=True)
         (stick / name).touch()
     assert usb.find(lambda path: path.suffix == ".csv") == [stick / "a.csv", stick / "May/b.csv"]
+    assert usb.find(lambda path: (path / "a.csv").exists()) == [stick]
 
 
 def test_saving_overwrites_nothing_and_uses_a_name_that_a_stick_takes(stick):

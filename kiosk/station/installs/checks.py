@@ -1,5 +1,6 @@
 """What a story must pass before it is installed, and what staff are told of it."""
 
+import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -41,7 +42,7 @@ def check(edition: Edition) -> list[str]:
 
 def _read_through(edition: Edition) -> None:
     """Opening an archive checks only its smaller files, and damage is likelier in a film."""
-    if edition.path.suffix.lower() in (".reast", ".zip") and edition.path.is_file():
+    if zipfile.is_zipfile(edition.path):
         for file in list_archive(edition.path):
             for _ in file.chunks(MAX_PACKAGE_BYTES):
                 pass

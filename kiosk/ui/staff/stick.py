@@ -80,6 +80,8 @@ class _Chooser(Page):
         self._entries, self._has_stick = entries or [], entries is not None
 
     def _entry(self, path: Path, sticks: list[Path]) -> Entry:
+        if path in sticks:
+            return Entry("The whole stick", f"It is one {self._what}", partial(self._choose, path))
         stick = next(filter(path.is_relative_to, sticks), path.parent)
         inside = text_name(" / ".join(path.parent.relative_to(stick).parts))
         changed = datetime.fromtimestamp(path.stat().st_mtime)

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from kiosk.package.layout import MANIFEST
+from kiosk.station import usb
 from kiosk.station.installs import InstallError, Installs, Update, names_of
 from kiosk.station.library import is_story_folder
 from kiosk.ui.box import Box
@@ -107,5 +108,7 @@ def _listed(w: Widgets, lines: Sequence[str]) -> Iterable[Box]:
 
 def _is_one_story(folder: Path) -> bool:
     """Loose `.rea` files with no manifest are several stories, or versions, to choose from."""
+    if (folder / MANIFEST).exists():
+        return True
     loose = list(folder.glob("[!.]*.[rR][eE][aA]"))
-    return is_story_folder(folder) and (len(loose) < 2 or (folder / MANIFEST).exists())
+    return is_story_folder(folder) and len(loose) < 2 and folder not in usb.sticks()
