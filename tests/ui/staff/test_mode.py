@@ -28,6 +28,8 @@ You are in the hall.
 {end timer}
 
 You are out again.
+
+* [Go home]
 """
 WIDE = 800, 480
 FINGER = 62
@@ -177,12 +179,20 @@ def test_the_way_in_the_pause_and_the_way_out(tmp_path):
         kiosk.see("The cellar is dark.")
         assert not kiosk.things("You are out again.")
 
-        kiosk.staff()
+        # What is bound meanwhile holds in the same visit.
+        kiosk.staff("kiosk.ui.staff.bind:BindPage")
+        kiosk.tap("The moth")
+        kiosk.tap("Show a code")
+        kiosk.publish("scan", "WING")
+        kiosk.tap("Bind", kind="PushButton")
+        kiosk.see("Bind another")
         kiosk.publish("scan", "GATE")
         kiosk.resize(480, 470)
-        kiosk.see("Bind a card")
+        kiosk.see("Bind another")
         assert not kiosk.faults()
         kiosk.leave()
         kiosk.see("The cellar is dark.")
         kiosk.publish("scan", "GATE")
         kiosk.see("You are out again.")
+        kiosk.publish("scan", "WING")
+        kiosk.see("A moth.")
