@@ -5,8 +5,10 @@ It is a ZIP archive of `backup.json`, the database without its visits, and `stor
 
 import errno
 import json
+import lzma
 import shutil
 import socket
+import sqlite3
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
@@ -22,13 +24,14 @@ from kiosk.package import names
 from kiosk.package.folder import text_name
 from kiosk.package.limits import MEGABYTE
 from kiosk.station.copying import flush_tree, need_room, story_files
+from kiosk.station.database import DatabaseFile, NewerFormatError, site_tables
 from kiosk.station.disk import replacing
 from kiosk.station.installs import InstallError, Installs, names_of
 from kiosk.station.installs.ledger import Lineup, in_plain_words
 from kiosk.station.library import Edition
 from kiosk.station.settings import Settings
 from kiosk.station.settings.changes import adopt, in_force
-from kiosk.station.store import MIGRATIONS, Store, site_tables
+from kiosk.station.store import MIGRATIONS, Store
 
 FORMAT = 1
 SUFFIX = ".wayside"
@@ -37,7 +40,10 @@ KEPT_REPLACED = 3
 _KIND = "wayside-backup"
 _CONTENTS = "backup.json"
 _DATABASE = "wayside.db"
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, OSError, RuntimeError, ValueError)
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, sqlite3.Error, NewerFormatError),
+    *(EOFError, KeyError, OSError, RuntimeError, ValueError),
+)
 
 
 class _Contents(BaseModel):
@@ -83,7 +89,7 @@ def is_backup(path: Path) -> bool:
 
 def back_up(installs: Installs, settings: Settings, path: Path) -> Sequence[Edition]:
     """Returns the stories that are in it."""
-    editions = installs.editions(installs.ledger().current)
+    _, editions = installs.first_that_opens(installs.ledger())
     with in_plain_words("The backup cannot be saved"):
         _write(installs.store, settings, editions, path)
     return editions
@@ -100,12 +106,11 @@ def open_backup(installs: Installs, settings: Settings, path: Path) -> Backup:
             editions.append(installs.copies.open(f"{folder.name}/{name}"))
         scratch = installs.copies.new_folder()
         _unpack(archive, contents, "database/", scratch)
-        if not (scratch / _DATABASE).stat().st_size:
+        file = DatabaseFile(scratch / _DATABASE, MIGRATIONS)
+        if not file.path.stat().st_size or not file.is_sound():
             raise _damaged(path)
         # Opening it brings an older format up to date.
-        with closing(Store(scratch / _DATABASE)) as store:
-            if store.trouble:
-                raise _damaged(path)
+        with closing(Store(file.path)) as store:
             set_aside = list(adopt(settings, store, contents.settings).set_aside.values())
             with store.transaction() as database:
                 tables = {
@@ -119,8 +124,7 @@ def restore(installs: Installs, settings: Settings, backup: Backup) -> Path:
     """One commit changes it all. Returns a backup of what was here before."""
     with installs.changing("The backup cannot be restored"):
         earlier = replaced(installs)
-        number = int(earlier[0].stem) + 1 if earlier else 1
-        kept = _replaced_folder(installs) / f"{number:06}{SUFFIX}"
+        kept = _replaced_folder(installs) / f"{installs.ledger().restores + 1:06}{SUFFIX}"
         kept.parent.mkdir(exist_ok=True)
         flush_tree(kept.parent)
         _write(installs.store, settings, installs.shown(), kept)
@@ -138,8 +142,10 @@ def restore(installs: Installs, settings: Settings, backup: Backup) -> Path:
 
 
 def replaced(installs: Installs) -> list[Path]:
-    """What the last few restores replaced, newest first."""
-    return sorted(_replaced_folder(installs).glob(f"{'[0-9]' * 6}{SUFFIX}"), reverse=True)
+    """What the last few restores replaced, newest first. One that was cut short does not count."""
+    files = _replaced_folder(installs).glob(f"{'[0-9]' * 6}{SUFFIX}")
+    restores = installs.ledger().restores
+    return sorted((file for file in files if int(file.stem) <= restores), reverse=True)
 
 
 def _replaced_folder(installs: Installs) -> Path:
@@ -199,11 +205,9 @@ def _contents(archive: zipfile.ZipFile, path: Path) -> _Contents:
     contents = _Contents.model_validate(written)
     is_whole = f"database/{_DATABASE}" in contents.files
     is_astray = any(names.escapes(name) or "//" in name for name in contents.files)
-    if (
-        not is_whole
-        or is_astray
-        or any(Path(name).name != name or name == ".." for name in contents.stories)
-    ):
+    is_misnamed = any(Path(name).name != name or name in ("", "..") for name in contents.stories)
+    # A file that is listed twice would be unpacked twice, beyond the room that was checked.
+    if not is_whole or is_astray or is_misnamed or len(set(contents.files)) < len(contents.files):
         raise _damaged(path)
     return contents
 

@@ -22,6 +22,10 @@ def write_atomically(path: Path, content: bytes) -> None:
     """After a power cut, the file is wholly old or wholly new."""
     with replacing(path) as draft:
         draft.write_bytes(content)
+        if os.geteuid() == 0:
+            # A command run with sudo must not take a file away from the kiosk's account.
+            with suppress(OSError):
+                os.chown(draft, (folder := path.parent.stat()).st_uid, folder.st_gid)
 
 
 @contextmanager

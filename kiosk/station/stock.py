@@ -59,7 +59,11 @@ class Stock:
         if named and ledger.current.copies:
             log.warning("%s is installed, but another story is named", ledger.current.title)
             ledger = installs.ledger()
-        stock = cls(Library(_first_that_opens(installs, ledger)), installs, watch)
+        try:
+            _, editions = installs.first_that_opens(ledger)
+        except InstallError:
+            editions = own.editions  # To raise the package's own error.
+        stock = cls(Library(editions), installs, watch)
         before = read_named(data)
         stock.ledger = ledger
         stock._resumes_copies = not named or bool(before and before.paths == named.paths)
@@ -118,15 +122,3 @@ class Stock:
 
     def _offered_at(self, path: Path) -> Edition | None:
         return next((each for each in self.library.editions if each.path == path), None)
-
-
-def _first_that_opens(installs: Installs, ledger: Ledger) -> list[Edition]:
-    """A damaged copy gives way to the story before it."""
-    for lineup in (ledger.current, ledger.other):
-        if not lineup or not lineup.copies:
-            break
-        try:
-            return installs.editions(lineup)
-        except InstallError as error:
-            log.error("An installed story is passed over: %s", error)
-    return installs.own.editions

@@ -1,10 +1,14 @@
 import asyncio
 import json
+import sqlite3
 import zipfile
+from contextlib import closing
 
 import pytest
 
+from kiosk.station import backup as backups
 from kiosk.station import store as store_module
+from kiosk.station.installs import Installs
 from kiosk.station.settings import load_settings
 from kiosk.station.settings.changes import with_changes
 from tests.rigs.power import cuts
@@ -68,7 +72,8 @@ def test_a_running_kiosk_notices_and_starts_again_once(file, spare):
 
 def test_a_later_table_comes_along_and_an_older_backup_still_opens(hall, file, spare, monkeypatch):
     later = (*store_module.MIGRATIONS, "CREATE TABLE walks (name)")
-    monkeypatch.setattr(store_module, "MIGRATIONS", later)
+    for module in (store_module, backups):
+        monkeypatch.setattr(module, "MIGRATIONS", later)
     with hall.store() as store, store.transaction() as database:
         database.execute("INSERT INTO walks VALUES ('ridge')")
     hall.does("backup", newer := file.with_stem("newer"))
@@ -98,14 +103,41 @@ def rewrite(file, change):
         ({"json": {"stories": ["../.."]}}, "damaged"),
         ({"json": {"files": ["database/wayside.db", "stories/0/../../x"]}}, "damaged"),
         ({"database/wayside.db": "rubbish" * 99}, "damaged"),
+        ({"json": {"stories": [""]}}, "damaged"),
+        ({"json": {"files": ["database/wayside.db"] * 2, "stories": []}}, "damaged"),
         ({"database/wayside.db": ""}, "damaged"),
         ({"stories/0/Mill-1-en/manifest.json": None}, "damaged"),
     ],
 )
-def test_a_wrong_file_is_refused_and_nothing_changes(file, spare, change, words):
+def test_a_wrong_file_is_refused_and_nothing_changes(file, spare, change, words, caplog):
     rewrite(file, change)
     assert words in spare.refuses("restore", file)
-    assert nature(spare) == SPARE
+    assert (nature(spare), caplog.messages) == (SPARE, [])
+
+
+@pytest.mark.parametrize(
+    "change",
+    ["DROP TABLE bindings", "UPDATE journal SET count = 'many'", "PRAGMA user_version = 99"],
+)
+def test_a_backup_with_a_wrong_database_is_refused(file, spare, tmp_path, change):
+    with zipfile.ZipFile(file) as archive:
+        path = tmp_path / archive.extract("database/wayside.db", tmp_path)
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript(change)
+    rewrite(file, {"database/wayside.db": path.read_bytes()})
+    assert "damaged" in spare.refuses("restore", file)
+
+
+def test_a_restore_that_fails_does_not_spoil_the_undoing_of_the_last(file, spare, monkeypatch):
+    undo = spare.does("restore", file).split()[-1]
+
+    def fail(*_, **__):
+        raise OSError("no power")
+
+    monkeypatch.setattr(Installs, "switching", fail)
+    spare.refuses("restore", file)
+    with spare.started() as stock:
+        assert list(map(str, backups.replaced(stock.installs))) == [undo]
 
 
 def test_a_file_that_is_cut_or_spoilt_anywhere_is_refused_or_still_whole(file, spare):

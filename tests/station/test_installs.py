@@ -229,3 +229,14 @@ def test_watching_reloads_a_good_save_and_keeps_the_story_through_a_broken_one(u
     with unit.store() as store:
         watch = Watch(own, told.append)
         asyncio.run(write(Stock.open(store, unit.data, own, is_named=True, watch=watch)))
+
+
+def test_the_story_that_stands_in_for_a_damaged_copy_is_backed_up_and_gone_back_to(tmp_path):
+    unit = Unit(tmp_path)
+    for version in (1, 2):
+        unit.does("install", story(tmp_path, version))
+    next(unit.data.glob("stories/*/Mill-2-en/story/main.rea")).unlink()
+    assert "with Mill 1" in unit.does("backup", tmp_path / "hall.wayside")
+    unit.does("install", story(tmp_path, 3))
+    unit.does("rollback")
+    assert unit.shows == ["Mill 1"]

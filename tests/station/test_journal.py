@@ -180,7 +180,8 @@ def test_writes_are_few_and_wait_for_a_disk_that_fails(site, monkeypatch):
     assert (site.counts()["visits"], site.counts()["missed no_match:shake"]) == (1, MOST_MISSES)
 
 
-def test_a_visit_does_not_rewrite_the_spare_database(site, tmp_path):
+def test_only_a_days_first_visit_rewrites_the_spare_database(site, tmp_path):
+    ledger.write(site.store, [Tally(TALE, "2026-06-15")])
     spare = (tmp_path / "w.last-good").read_bytes()
     ledger.write(site.store, [Tally(TALE, "2026-06-15")])
     assert (tmp_path / "w.last-good").read_bytes() == spare

@@ -1,4 +1,5 @@
 import os
+import resource
 import sqlite3
 from contextlib import closing
 
@@ -91,15 +92,76 @@ def test_a_damaged_database_gives_way_to_the_last_good_one_which_holds_no_visit(
         assert database.execute("SELECT value FROM bindings").fetchall() == [("04A1",)]
 
 
-def test_visits_and_the_journal_do_not_rewrite_the_copy(tmp_path):
+def test_visits_do_not_rewrite_the_copy_and_the_journal_does_once_a_day(tmp_path):
     with_a_binding(tmp_path / "w.db")
     os.link(tmp_path / "w.last-good", tmp_path / "so that its number is not used again")
     before = (tmp_path / "w.last-good").stat().st_ino
     with closing(Store(tmp_path / "w.db")) as store:
         store.save_visit("mill", "more" * 9999)
-    with closing(Store(tmp_path / "w.db")) as store, store.transaction() as database:
-        database.execute("INSERT INTO journal VALUES ('2026-01-01', 'mill', 'visits', '', 1)")
-    assert (tmp_path / "w.last-good").stat().st_ino == before
+    with closing(Store(tmp_path / "w.db")) as store:
+        assert (tmp_path / "w.last-good").stat().st_ino == before
+        for day, measure in (("1", "visits"), ("1", "seconds"), ("2", "visits"), ("2", "seconds")):
+            with store.transaction() as database:
+                database.execute("INSERT INTO journal VALUES (?, 'mill', ?, '', 1)", (day, measure))
+    (tmp_path / "w.db").unlink()
+    assert Store(tmp_path / "w.db").rows("SELECT count(*) FROM journal") == [(3,)]
+
+
+def test_a_start_on_a_full_disk_keeps_what_staff_set_and_can_be_backed_up(tmp_path):
+    with_a_binding(tmp_path / "w.db")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
+    try:
+        store = Store(tmp_path / "w.db")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    store.save_visit("mill", "more" * 9999)
+    assert (store.lasts, store.rows("SELECT value FROM bindings")) == (False, [("04A1",)])
+    assert store.load_visit("mill")
+    assert b"04A1" in store.snapshot()
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (b"CREATE TABLE site", b"CREATE TA\xffLE site"),
+        (b"latitude", b"latitudf"),
+        (b"wheel", b"wh\xffel"),
+        (b'{"hash"', b'z"hash"'),
+    ],
+)
+def test_one_wrong_byte_that_sqlite_overlooks_is_damage_too(tmp_path, old, new):
+    with_a_binding(path := tmp_path / "w.db")
+    with closing(Store(path)) as store:
+        store.set_setting("pin", {"hash": "ab"})
+    path.write_bytes(path.read_bytes().replace(old, new))
+    store = Store(path)
+    assert store.rows("SELECT card, latitude FROM bindings") == [("wheel", 0)]
+    assert (store.setting("pin"), "last good" in store.trouble) == ({"hash": "ab"}, True)
+
+
+@pytest.mark.parametrize("found_by_a_command", [True, False])
+def test_damage_under_a_running_kiosk_is_mended(tmp_path, found_by_a_command):
+    with_a_binding(path := tmp_path / "w.db")
+    kiosk = Store(path)
+    path.write_bytes(b"rubbish" * 9999)
+    if found_by_a_command:
+        Store(path).close()
+    else:
+        kiosk.rows("PRAGMA shrink_memory")
+        assert kiosk.rows("SELECT value FROM bindings") == []
+    kiosk.set_setting("prefix", "x")
+    assert kiosk.rows("SELECT value FROM bindings") == [("04A1",)]
+    assert Store(path).setting("prefix") == "x"
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="Only root can give a file away")
+def test_a_database_that_root_mends_stays_the_kiosks(tmp_path):
+    with_a_binding(path := tmp_path / "w.db")
+    os.chown(tmp_path, 1234, 1234)
+    path.write_bytes(b"rubbish" * 999)
+    Store(path).close()
+    assert path.stat().st_uid == 1234
 
 
 def test_with_the_copy_damaged_too_it_starts_afresh(tmp_path):

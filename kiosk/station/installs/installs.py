@@ -1,5 +1,6 @@
 """Installing and rolling back."""
 
+import logging
 import shutil
 import sqlite3
 from collections.abc import Iterator, Sequence
@@ -30,6 +31,8 @@ from kiosk.station.library import Edition, stories_at
 from kiosk.station.store import Store, StoreError
 from kiosk.station.visitor import story_being_read
 
+log = logging.getLogger(__name__)
+
 
 class Installs:
     """Its methods block, raise `InstallError`, and are safe beside another process's.
@@ -44,6 +47,7 @@ class Installs:
         self.store, self.data, self.own = store, data, own
         self.copies = Copies(data)
         self._named_at = named_at
+        self._passed_over: set[str] = set()
 
     @property
     def caveat(self) -> str | None:
@@ -67,10 +71,23 @@ class Installs:
             own = self.own.editions if lineup.with_own else []
         return [*(copies.pop(_slot(each), each) for each in own), *copies.values()]
 
+    def first_that_opens(self, ledger: Ledger) -> tuple[Lineup, list[Edition]]:
+        """A damaged copy gives way to the story before it, and that to the kiosk's own."""
+        for lineup in (ledger.current, ledger.other):
+            if not lineup or not lineup.copies:
+                break
+            try:
+                return lineup, self.editions(lineup)
+            except InstallError as error:
+                if str(error) not in self._passed_over:
+                    log.error("An installed story is passed over: %s", error)
+                self._passed_over.add(str(error))
+        return Lineup(), self.editions(Lineup())
+
     def shown(self) -> list[Edition]:
-        """None, if they cannot be opened: an update may be the cure."""
+        """None, if nothing can be opened: an update may be the cure."""
         with suppress(InstallError):
-            return self.editions(self.ledger().current)
+            return self.first_that_opens(self.ledger())[1]
         return []
 
     def prepare(self, source: Path, *, beside: bool | None = None) -> Update:
@@ -134,11 +151,15 @@ class Installs:
         self, lineup: Lineup, *, back: bool = False, restore: bool = False
     ) -> Iterator[sqlite3.Connection]:
         """The switch, and whatever else is written with it, is one commit."""
-        title = names_of(self.shown()) or "the story before"
+        old = self.ledger()
+        other = replace(old.current, title="the story before")
+        with suppress(InstallError):
+            shown, editions = self.first_that_opens(old)
+            if shown != lineup:
+                other = replace(shown, title=names_of(editions))
         with self.store.transaction() as database:
-            old = self._in_force(read_ledger(database))
+            old = read_ledger(database)
             yield database
-            other = replace(old.current, title=title)
             write_ledger(
                 database, Ledger(lineup, other, back, old.turn + 1, old.restores + restore)
             )
