@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kiosk.cli.installing import installs_or_exit, say
-from kiosk.cli.loading import give_up, load_or_exit, printable
+from kiosk.cli.loading import cannot_write, give_up, load_or_exit, printable
 from kiosk.cli.site import DataPath, SettingsPath
 
 if TYPE_CHECKING:
@@ -71,7 +72,7 @@ def export(
 ) -> None:
     """Write the bindings to a file for a spreadsheet. `-` is standard output."""
     from kiosk.station.bindings.words import counted
-    from kiosk.station.disk import in_words, write_atomically
+    from kiosk.station.disk import write_atomically
 
     with _book(settings_path, data) as (book, installs, _):
         story = _story(installs, story_name)
@@ -84,7 +85,7 @@ def export(
     try:
         write_atomically(file, content)
     except OSError as error:
-        give_up(f"{file} cannot be written: {in_words(error)}")
+        cannot_write(file, error)
     say(f"{counted(count)} written to {file}.")
 
 
@@ -152,7 +153,7 @@ def _book(path: Path | None, data: Path | None) -> Iterator[tuple[BindingBook, I
 def _story(installs: Installs, name: str | None) -> Story:
     from kiosk.station.library import Library
 
-    if name and Path(name).exists():
+    if name and os.path.exists(name):  # noqa: PTH110 (Path.exists raises in a closed folder)
         return load_or_exit(Path(name))
     shelf = [each.story for each in Library(installs.editions(installs.ledger().current)).shelf("")]
     named = [

@@ -29,10 +29,16 @@ def explore(
 
     from kiosk.desk.explore import Expedition
 
-    expedition, console = Expedition(load_or_exit(path).program, seed), Console(stderr=True)
+    story = load_or_exit(path)
+    if any(record.severity == "error" for record in story.records):
+        typer.echo("The story has errors in its text. wayside check shows them.", err=True)
+    expedition, console = Expedition(story.program, seed), Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
         for _ in progress.track(range(visits), description="Visiting"):
             expedition.visit()
+            if expedition.is_bogged_down:
+                console.print("Stopped early. Mend the loop with no pause, and explore again.")
+                break
         progress.add_task("Looking for ways out", total=None)
         findings = expedition.findings()
     typer.echo(json.dumps(asdict(findings)) if as_json else "\n".join(_lines(findings)))

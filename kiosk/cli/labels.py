@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kiosk.cli.loading import StoryPath, give_up, load_or_exit, printable
-from kiosk.cli.site import DataPath, SettingsPath, settings_or_exit
+from kiosk.cli.loading import StoryPath, cannot_write, give_up, load_or_exit, printable
+from kiosk.cli.site import DataPath, SettingsPath, database_of
 
 if TYPE_CHECKING:
     from kiosk.engine.bindings import Bindings
@@ -35,7 +35,8 @@ def labels(
     from kiosk.desk.labels import plan_labels
     from kiosk.desk.labels_pdf import draw_labels
     from kiosk.engine.bindings import NO_BINDINGS, Bindings
-    from kiosk.station.disk import in_words, write_atomically
+    from kiosk.station.bindings.words import counted
+    from kiosk.station.disk import write_atomically
 
     if paper.lower() not in ("a4", "letter"):
         give_up(f'There is no paper "{paper}". Try a4 or letter.')
@@ -54,17 +55,13 @@ def labels(
     try:
         write_atomically(output, printout.pdf)
     except OSError as error:
-        give_up(f"{output} cannot be written: {in_words(error)}")
+        cannot_write(output, error)
     if printout.lacking:
         typer.echo(printable(f"Left out, as no installed font has them: {printout.lacking[:40]}"))
     if bindings.url_prefix not in ("", own.url_prefix):
         typer.echo(printable(f"These work once the kiosk's URL prefix is {bindings.url_prefix}"))
-    counts = f"{_counted(len(plan.stickers), 'label')} on {_counted(printout.pages, 'page')}"
+    counts = f"{counted(len(plan.stickers), 'label')} on {counted(printout.pages, 'page')}"
     typer.echo(printable(f"Wrote {counts} to {output}."))
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def _checked(prefix: str) -> str:
@@ -78,9 +75,9 @@ def _checked(prefix: str) -> str:
 
 def _bindings_here(story: Story, data: Path | None, settings: Path | None) -> Bindings:
     from kiosk.station.bindings import BindingBook
-    from kiosk.station.store import Store, StoreError, default_data_folder
+    from kiosk.station.store import Store, StoreError
 
-    database = (data or settings_or_exit(settings).data or default_data_folder()) / "wayside.db"
+    database = database_of(settings, data)
     try:
         database.stat()
         with closing(Store(database)) as store:

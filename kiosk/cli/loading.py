@@ -33,6 +33,14 @@ def give_up(cause: str) -> NoReturn:
     raise typer.Exit(2)
 
 
+def cannot_write(path: Path, error: OSError) -> NoReturn:
+    from kiosk.station.disk import in_words
+
+    lacks_folder = isinstance(error, FileNotFoundError) and not path.parent.exists()
+    cause = f"there is no folder {path.parent}" if lacks_folder else in_words(error)
+    give_up(f"{path} cannot be written: {cause}")
+
+
 def printable(text: str) -> str:
     """Spells out control characters: a story or a sticker must not drive the terminal."""
     return _CONTROLS.sub(lambda control: ascii(control[0])[1:-1], text)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from kiosk.cli.loading import give_up, printable
+from kiosk.cli.loading import cannot_write, give_up, printable
 
 
 def pack(
@@ -21,7 +21,10 @@ def pack(
     from kiosk.station.disk import in_words
 
     root = story_root(path)
-    target = output or root.parent / f"{root.name if root.is_dir() else root.stem}.reast"
+    try:
+        target = output or root.parent / f"{root.name if root.is_dir() else root.stem}.reast"
+    except OSError as error:
+        give_up(f"{path} cannot be read: {in_words(error)}")
     if target.suffix.lower() not in (".reast", ".zip"):
         give_up(f"{target}: the name of an archive must end in .reast")
     try:
@@ -29,7 +32,7 @@ def pack(
     except PackageError as error:
         give_up(str(error))
     except OSError as error:
-        give_up(f"{target} cannot be written: {in_words(error)}")
+        cannot_write(target, error)
     except FaultyStoryError as faulty:
         for each in faulty.errors:
             typer.echo(printable(f"{each.file}:{each.line} {each.code} {each.message}"), err=True)

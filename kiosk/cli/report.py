@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from kiosk.cli.loading import give_up, printable
-from kiosk.cli.site import DataPath, SettingsPath, settings_or_exit
+from kiosk.cli.loading import cannot_write, give_up, printable
+from kiosk.cli.site import DataPath, SettingsPath, database_of
 
 
 def report(
@@ -28,27 +28,27 @@ def report(
     from kiosk.reports.words import counted
     from kiosk.station.disk import in_words, replacing
     from kiosk.station.journal import ledger
-    from kiosk.station.store import Store, default_data_folder
+    from kiosk.station.store import Store
 
     if not (make := FORMATS.get(output.suffix.lower())):
         give_up(f"{output}: the name must end in .html or .csv")
-    folder = data or settings_or_exit(settings_path).data or default_data_folder()
+    database = database_of(settings_path, data)
     book, today = ledger.Book(), date.today()
     try:
-        has_database = (folder / "wayside.db").exists()
+        has_database = database.exists()
     except OSError as error:
-        give_up(f"{folder} cannot be read: {in_words(error)}")
+        give_up(f"{database.parent} cannot be read: {in_words(error)}")
     if has_database:
-        with closing(Store(folder / "wayside.db")) as store:
+        with closing(Store(database)) as store:
             book = ledger.read(store)
         if store.trouble and not book.entries:
             give_up(store.trouble)
     else:
-        typer.echo(printable(f"No kiosk has kept its data in {folder} yet."), err=True)
+        typer.echo(printable(f"No kiosk has kept its data in {database.parent} yet."), err=True)
     try:
         with replacing(output) as draft:
             draft.write_bytes(make(book, today, days))
     except OSError as error:
-        give_up(f"{output} cannot be written: {in_words(error)}")
+        cannot_write(output, error)
     summary = summarise(book, today, days)
     typer.echo(printable(f"{output}: {counted(summary.totals.visits, 'visit')}, {summary.period}"))

@@ -1,4 +1,4 @@
-"""What `run` and `doctor` share: the settings, and where visits are saved."""
+"""What the commands that work on a unit share: the settings, and where visits are saved."""
 
 from __future__ import annotations
 
@@ -34,13 +34,20 @@ def settings_or_exit(path: Path | None) -> Settings:
         give_up(str(error))
 
 
+def database_of(path: Path | None, data: Path | None) -> Path:
+    """It may not be there yet."""
+    from kiosk.station.store import default_data_folder
+
+    return (data or settings_or_exit(path).data or default_data_folder()) / "wayside.db"
+
+
 def settings_in_force(path: Path | None, data: Path | None) -> Settings:
     """With what staff have changed on the screen. It makes no database where there is none."""
     from kiosk.station.settings.changes import with_changes
-    from kiosk.station.store import Store, default_data_folder
+    from kiosk.station.store import Store
 
     settings = settings_or_exit(path)
-    database = (data or settings.data or default_data_folder()) / "wayside.db"
+    database = database_of(path, data)
     if not os.path.exists(database):  # noqa: PTH110 (Path.exists raises in a closed folder)
         return settings
     with closing(Store(database)) as store:

@@ -20,7 +20,7 @@ from kiosk.package.text import read_text
 from kiosk.rea.records import Record
 from kiosk.station.disk import replacing
 
-_JUNK = re.compile(r"(?i)(~|#|\.(bak|backup|old|orig|rej|sw[op]|tmp|draft|reast|pyc))$")
+_JUNK = re.compile(r"(?i)(~|#|\.(bak|backup|old|orig|rej|sw[op]|tmp|draft|reast|zip|pyc))$")
 _MEDIA = r"\.(?:png|jpe?g|webp|gif|mp3|m4a|aac|og[gav]|opus|flac|mp4|m4v|mov|mkv|webm)"
 """These are compressed already."""
 _NAMED_FILE = re.compile(

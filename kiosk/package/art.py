@@ -8,6 +8,7 @@ from functools import cache
 from PIL import Image
 
 from kiosk.package import layout, names
+from kiosk.package.limits import IMAGE_FORMATS
 from kiosk.package.manifest import read_manifest
 from kiosk.package.package import Package
 from kiosk.package.story import Story
@@ -16,7 +17,6 @@ from kiosk.rea.records import Reporter
 from kiosk.rea.source import Position
 from kiosk.rea.usage import Asset
 
-_FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP")
 _OF_OTHER_READERS = re.compile(rb"(?s)(\xef\xbb\xbf)?\s*(<svg|<[?!].*<svg)|....ftypavi[fs]")
 
 
@@ -47,7 +47,7 @@ def _cover(package: Package) -> Iterator[Asset]:
 def _fault_in_picture(package: Package, name: str) -> str | None:
     data = package.asset(name) or b""
     try:
-        with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
+        with Image.open(io.BytesIO(data), formats=IMAGE_FORMATS) as image:
             if image.format == "PNG":
                 image.verify()  # Its checksums tell as much as decoding would, and far sooner.
             else:

@@ -1,14 +1,16 @@
 """The labels and tags that a story answers, each with a short code that can be typed instead."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, count, islice
 from zlib import crc32
 
+from kiosk.rea.patterns import Pattern
 from kiosk.rea.program import Program
+from kiosk.rea.sieve import Sieve
 from kiosk.rea.takers import KINDS, Role, Taker, Threat, takers_of
 
 __all__ = ["KINDS", "Gap", "Label", "Survey", "labels_of", "meanings_of", "survey"]
@@ -65,9 +67,10 @@ def survey(program: Program) -> Survey:
     takers = list(takers_of(program))
     gaps = [Gap(t, "its target is known only as the story runs") for t in takers if t.target == ""]
     groups = _grouped([taker for taker in takers if taker.target != ""])
+    field = _Field(groups)
     chosen: list[tuple[Sharers, str, str]] = []
     for group in groups:
-        match _best_value(group, groups):
+        match _best_value(group, field):
             case None:
                 gaps += [Gap(t, "no printable value was found that fits it") for t in group]
             case Threat.ALWAYS, _, rival:
@@ -94,16 +97,32 @@ def _grouped(takers: Sequence[Taker]) -> list[Sharers]:
     return list(map(tuple, groups.values()))
 
 
-def _best_value(group: Sharers, groups: Sequence[Sharers]) -> tuple[Threat, str, Taker] | None:
+class _Field:
+    """All who compete for values. Trying each value on each of hundreds would take seconds."""
+
+    def __init__(self, groups: Sequence[Sharers]) -> None:
+        self.groups = groups
+        self._by_pattern: dict[Pattern | None, list[int]] = defaultdict(list)
+        for number, group in enumerate(groups):
+            self._by_pattern[group[0].pattern].append(number)
+        self._sieve = Sieve(list(filter(None, self._by_pattern)))
+
+    def fitting(self, kind: str, value: str) -> Iterator[Sharers]:
+        patterns = (*self._sieve.fitting(value), None)
+        near = (self.groups[n] for n in sorted(n for p in patterns for n in self._by_pattern[p]))
+        return (group for group in near if group[0].kind == kind and group[0].fits(value))
+
+
+def _best_value(group: Sharers, field: _Field) -> tuple[Threat, str, Taker] | None:
     """The first of the least threatened, and the rival that threatens it."""
     first, best = group[0], None
-    tries = min(_MOST_VALUES, max(_FEWEST_VALUES, _VALUES_IN_ALL // len(groups)))
+    tries = min(_MOST_VALUES, max(_FEWEST_VALUES, _VALUES_IN_ALL // len(field.groups)))
     for value in islice(first.values(), tries):
         if not value.isprintable() or (value != value.strip() and not first.target):
             continue
         threats = (
             (min(taker.threat_from(rival) for taker in group), rival)
-            for other in _fitting(groups, first.kind, value)
+            for other in field.fitting(first.kind, value)
             if other is not group
             for rival in other
         )
@@ -113,12 +132,6 @@ def _best_value(group: Sharers, groups: Sequence[Sharers]) -> tuple[Threat, str,
         if threat == Threat.NONE:
             break
     return best
-
-
-def _fitting(groups: Sequence[Sharers], kind: str, value: str) -> Iterator[Sharers]:
-    lower = value.lower()
-    near = [group for group in groups if group[0].landmark in lower] if value.isascii() else groups
-    return (group for group in near if group[0].kind == kind and group[0].fits(value))
 
 
 def _clash(taker: Taker, rival: Taker) -> str:

@@ -4,7 +4,7 @@ import re
 import string
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, groupby, islice
+from itertools import chain, islice
 from typing import TypeVar
 from zlib import crc32
 
@@ -44,17 +44,6 @@ def samples(pattern: Pattern) -> Iterator[str]:
             tried.add(value)
     except RecursionError:
         return
-
-
-def landmark(pattern: Pattern) -> str:
-    """Lower-case text that every fitting ASCII value holds, to rule most out at little cost."""
-    if "(" in pattern.source or "|" in pattern.source:
-        return ""
-    [nodes] = parse(pattern.source).branches
-    runs = groupby(nodes, lambda node: isinstance(node, str) and node.isascii())
-    return max(
-        ("".join(map(str, run)) for plain, run in runs if plain), key=len, default=""
-    ).lower()
 
 
 def _drafts(tree: Group) -> Iterator[str]:

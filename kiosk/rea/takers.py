@@ -13,7 +13,7 @@ from kiosk.rea.expressions import Constant
 from kiosk.rea.instructions import AwaitInput
 from kiosk.rea.patterns import Pattern
 from kiosk.rea.program import Program
-from kiosk.rea.samples import landmark, samples
+from kiosk.rea.samples import samples
 from kiosk.rea.source import Position
 
 KINDS = ("scan", "nfc")
@@ -74,12 +74,6 @@ class Taker:
                 r"(?<!\\)\w", lambda letter: letter[0].lower(), self.pattern.source
             )
         return "only", _folded(self.target or next(self.values()))
-
-    @cached_property
-    def landmark(self) -> str:
-        return (
-            _folded(self.target) if self.target else landmark(self.pattern) if self.pattern else ""
-        )
 
     def fits(self, value: str) -> bool:
         if self.target is not None and _folded(self.target) != _folded(value):

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from PIL import Image, ImageOps
 
+from kiosk.package.limits import IMAGE_FORMATS
+
 MOST_PIXELS = 50_000_000
 SKETCH = 96
-FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP")
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ def _scales_as_it_is(image: Image.Image) -> bool:
 
 def decode(data: bytes, longest: int) -> Pixels:
     """The picture, upright and no more than `longest` on a side. Raises if it is no picture."""
-    with Image.open(io.BytesIO(data), formats=FORMATS) as source:
+    with Image.open(io.BytesIO(data), formats=IMAGE_FORMATS) as source:
         if source.width * source.height > MOST_PIXELS:
             raise ValueError(f"it has more than {MOST_PIXELS // 1_000_000} megapixels")
         source.draft("RGB", (longest, longest))

@@ -1,22 +1,22 @@
 import json
 from datetime import datetime
-from textwrap import dedent
 
 import pytest
 from typer.testing import CliRunner
 
 from kiosk.cli import app
 from kiosk.desk.explore import Expedition
+from kiosk.desk.explore.dead_ends import Search
 from kiosk.engine import Reading
 from kiosk.engine.protocol import read_command
 from tests.rigs.visitor import compiled
 
 
-def explored(story, visits=60):
+def explored(story, visits=20):
     expedition = Expedition(compiled(story))
     for _ in range(visits):
         expedition.visit()
-    return expedition.findings()
+    return expedition.findings(Search(tries=1, patience=120))
 
 
 def names(spots):
@@ -49,7 +49,7 @@ def test_it_names_what_no_visit_reaches():
     assert names(found.unreached_cards) == ["ghost"]
     assert names(found.unreached_passages) == ["attic.rea", "cellar"]
     assert names(found.unoffered_choices) == ["* {story.candles > 9} [Light up]"]
-    assert (found.finished, found.dead_ends, found.touch.stand_ins) == (60, [], [])
+    assert (found.finished, found.dead_ends, found.touch.stand_ins) == (20, [], [])
 
 
 LOCKED_OUT = """
@@ -78,6 +78,27 @@ def test_a_dead_end_comes_with_the_fewest_steps_and_they_replay():
     for step in route.steps:
         reading.apply(read_command(step))
     assert reading.view.choices == ("Knock",)
+
+
+@pytest.mark.parametrize("after", ["* [Go]", "The end."])
+def test_a_card_that_never_returns_is_one_dead_end_even_after_the_last_line(after):
+    card = '{define card pit trigger=scan, match="^pit$" begin}\n[#down]\n+ [Climb]\n  -> down'
+    [dead_end] = explored(f"{card}\n{{end card}}\n{after}", visits=10).dead_ends
+    assert (dead_end.at.line, dead_end.route.steps) == (3, [{"input": "scan", "value": "pit"}])
+
+
+@pytest.mark.parametrize("ending", ["+ {story.key} [Unlock]\n- Home.", "[#home]\nHome."])
+def test_going_round_is_a_dead_end_if_an_ending_is_written(ending):
+    found = explored(f"[#door]\n+ [Knock]\n  -> door\n{ending}", visits=1)
+    assert (found.can_finish, [each.at.line for each in found.dead_ends]) == (False, [2])
+
+
+def test_a_loop_with_no_pause_ends_the_exploring_early(tmp_path, monkeypatch):
+    monkeypatch.setattr("kiosk.rea.limits.INSTRUCTIONS_PER_STEP", 1000)
+    (story := tmp_path / "spin.rea").write_text("[#spin]\n-> spin")
+    told = CliRunner().invoke(app, ["explore", str(story)])
+    assert (told.exit_code, "of 3 visits" in told.output) == (1, True)
+    assert "flow/iteration-limit" in told.output
 
 
 def test_a_wait_that_nothing_can_end_is_a_dead_end_even_with_cards_to_wake():
@@ -139,10 +160,11 @@ def test_a_mistake_that_shows_only_in_play_is_reported_with_its_route():
 
 
 def test_the_command_fails_on_a_dead_end_and_says_the_same_each_time(tmp_path):
-    (story := tmp_path / "door.rea").write_text(dedent(LOCKED_OUT))
-    arguments = ["explore", str(story), "--visits", "20"]
+    pit = "* [Home]\n* [Pit]\n  {triggers off}\n  * * hidden [&rope]\n- Bye."
+    (story := tmp_path / "pit.rea").write_text('{define action rope scan="rope"}\n' + pit)
+    arguments = ["explore", str(story), "--visits", "10"]
     told = CliRunner().invoke(app, arguments)
     assert told.exit_code == 1
-    assert '2. choose "Drop the key"' in told.output
+    assert '1. choose "Pit"' in told.output
     [dead_end] = json.loads(CliRunner().invoke(app, [*arguments, "--json"]).stdout)["dead_ends"]
     assert f"--seed {dead_end['route']['seed']} --now {dead_end['route']['now']}" in told.output

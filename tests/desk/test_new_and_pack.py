@@ -125,3 +125,24 @@ def test_a_refusal_leaves_the_last_archive_as_it_was():
     assert (result.exit_code, result.output[:11]) == (1, "mill.rea:1 ")
     assert Path("mill.reast").read_bytes() == before
     assert sorted(map(str, Path().iterdir())) == ["mill.rea", "mill.reast"]
+
+
+def test_an_archive_kept_in_the_story_is_not_packed_into_the_next():
+    write({"mill/mill.rea": "Flour."})
+    for _ in range(2):
+        assert wayside("pack", "mill", "-o", "mill/mill.zip").exit_code == 0
+    assert packed("mill/mill.zip")[0] == {"mill.rea", "manifest.json"}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["pack", "x" * 300], "file name too long"),
+        (["pack", "mill.rea", "-o", "out/mill.reast"], "there is no folder out"),
+        (["bindings", "list", "--data", "data", "--story", "x" * 300], "There is no story"),
+    ],
+)
+def test_a_path_that_cannot_be_used_is_refused_in_one_line(arguments, cause):
+    write({"mill.rea": "Flour."})
+    result = wayside(*arguments)
+    assert (result.exit_code, result.output.count("\n"), cause in result.output) == (2, 1, True)

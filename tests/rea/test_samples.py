@@ -3,7 +3,8 @@ from itertools import islice
 import pytest
 
 from kiosk.rea.patterns import compile_pattern
-from kiosk.rea.samples import landmark, samples
+from kiosk.rea.samples import samples
+from kiosk.rea.sieve import Sieve
 
 
 @pytest.mark.parametrize(
@@ -43,7 +44,7 @@ def test_values_are_many_and_all_fit(source):
     pattern = compile_pattern(source)
     values = list(islice(samples(pattern), 8))
     assert len(set(values)) == 8
-    assert all(pattern.search(value) and landmark(pattern) in value.lower() for value in values)
+    assert all(Sieve([pattern]).fitting(value) == [pattern] for value in values)
 
 
 def test_every_branch_is_tried_and_loose_ends_are_used():
@@ -56,3 +57,11 @@ def test_every_branch_is_tried_and_loose_ends_are_used():
 @pytest.mark.parametrize("source", ["^$", "a^b", "(?=a)b", "^(a{999}b{999}c{999})$"])
 def test_a_hopeless_pattern_gives_nothing(source):
     assert list(samples(compile_pattern(source))) == []
+
+
+@pytest.mark.parametrize(
+    ("source", "value"), [("^café$", "CAFE\u0301"), ("^ab$", "\uff41b"), (r"^(?!x)\w+$", "kůň")]
+)
+def test_the_sieve_lets_through_all_that_a_pattern_takes(source, value):
+    pattern = compile_pattern(source)
+    assert Sieve([compile_pattern("other"), pattern]).fitting(value) == [pattern]

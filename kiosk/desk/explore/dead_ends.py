@@ -12,13 +12,13 @@ from kiosk.desk.explore.scout import Coverage, Scout, Step, Stop
 from kiosk.desk.explore.wanderer import Means, Wanderer
 
 
-class _Search(NamedTuple):
+class Search(NamedTuple):
     tries: int
     patience: int
 
 
-_THOROUGH = _Search(tries=8, patience=250)
-_QUICK = _Search(tries=2, patience=30)
+THOROUGH = Search(tries=8, patience=250)
+_QUICK = Search(tries=2, patience=30)
 _LONGEST_TO_THIN = 60
 
 
@@ -37,7 +37,7 @@ class Rescuer:
         self._props, self._coverage = props, coverage
         self.has_finished = False
 
-    def examine(self, route: Route, search: _Search = _THOROUGH) -> Trap | None:
+    def examine(self, route: Route, search: Search) -> Trap | None:
         """None if it finds one."""
         stops: set[Stop] = set()
         is_loop = False
@@ -52,7 +52,7 @@ class Rescuer:
             is_loop |= len(wanderer.story_stops) > 1 or _offers_a_touch(scout)
         return Trap(route, frozenset(stops), is_loop)
 
-    def describe(self, trap: Trap) -> DeadEnd:
+    def describe(self, trap: Trap, search: Search) -> DeadEnd:
         """With as few steps as still lead there."""
         steps = trap.route.steps
         length = bisect_left(range(len(steps)), True, key=lambda n: self._leads_in(trap, steps[:n]))
@@ -60,14 +60,14 @@ class Rescuer:
         for index in reversed(range(length if length <= _LONGEST_TO_THIN else 0)):
             if self._leads_in(trap, fewer := [*steps[:index], *steps[index + 1 :]]):
                 steps = fewer
-        if not self._leads_in(trap, steps, _THOROUGH):
+        if not self._leads_in(trap, steps, search):
             steps = trap.route.steps
         scout = self._replay(replace(trap.route, steps=steps))
         return DeadEnd(
             Spot.at(scout.position), trap.is_loop, replace(trap.route, steps=scout.steps)
         )
 
-    def _leads_in(self, trap: Trap, steps: Sequence[Step], search: _Search = _QUICK) -> bool:
+    def _leads_in(self, trap: Trap, steps: Sequence[Step], search: Search = _QUICK) -> bool:
         route = replace(trap.route, steps=steps)
         found = self._replay(route).stop in trap.stops and self.examine(route, search)
         return isinstance(found, Trap) and found.stops <= trap.stops
@@ -76,6 +76,7 @@ class Rescuer:
         scout = Scout.set_out(self._props.program, route.seed, self._coverage)
         for step in route.steps:
             scout.take(step)
+        scout.has_finished = scout.is_at_the_end
         return scout
 
 

@@ -2,10 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import islice
 from random import Random
 
 from kiosk.desk.explore import findings
-from kiosk.desk.explore.dead_ends import Rescuer, Trap
+from kiosk.desk.explore.dead_ends import THOROUGH, Rescuer, Search, Trap
 from kiosk.desk.explore.findings import Fault, Findings, Route, Spot, Touch
 from kiosk.desk.explore.props import Props
 from kiosk.desk.explore.scout import Coverage, Scout, Stop
@@ -16,6 +17,7 @@ PATIENCE = 40
 _ROTA = (Means.SENSORS, Means.SCREEN, Means.SENSORS, Means.STAND_INS, Means.SENSORS)
 _EXAMINED_AT_A_STOP = 4
 _MOST_EXAMINED = 40
+_MOST_RUNAWAYS = 3
 
 
 class Expedition:
@@ -25,10 +27,11 @@ class Expedition:
         self._props, self._coverage, self._seed = Props(program), Coverage(), seed
         self._visits: Counter[Means] = Counter()
         self._finished: Counter[Means] = Counter()
-        self._unfinished: dict[Stop, list[Route]] = defaultdict(list)
+        self._unfinished: dict[Stop, list[tuple[Route, Stop]]] = defaultdict(list)
         self._faults: dict[tuple[str, str, int], Fault] = {}
         self._fewest_stand_ins: set[str] | None = None
         self._touch_stopped_at: Counter[Spot] = Counter()
+        self._runaways = 0
 
     def visit(self) -> None:
         number = self._visits.total()
@@ -39,18 +42,25 @@ class Expedition:
         self._finished[means] += scout.has_finished
         route = Route.of(seed, scout.steps)
         self._note_faults(scout, route)
+        self._runaways += any(record.code == "flow/iteration-limit" for record in scout.records)
         if means is not Means.SENSORS:
             self._note_touch(scout)
-        elif not scout.has_finished:
-            self._unfinished[scout.story_stop].append(route)
+        elif not scout.is_at_the_end:
+            self._unfinished[scout.story_stop].append((route, scout.stop))
 
-    def findings(self) -> Findings:
+    @property
+    def is_bogged_down(self) -> bool:
+        """A loop with no pause takes long to cut short, and thousands would take an hour."""
+        return self._runaways >= _MOST_RUNAWAYS
+
+    def findings(self, search: Search = THOROUGH) -> Findings:
         program, coverage = self._props.program, self._coverage
         rescuer = Rescuer(self._props, coverage)
-        traps = list(self._traps(rescuer))
+        traps = [] if self.is_bogged_down else list(self._traps(rescuer, search))
         can_finish = rescuer.has_finished or self._finished.total() > 0
-        # A story that never ends goes round on purpose.
-        dead_ends = [rescuer.describe(trap) for trap in traps if can_finish or not trap.is_loop]
+        # A story with no ending goes round on purpose.
+        should_end = can_finish or findings.has_ending(program, coverage)
+        dead_ends = [rescuer.describe(t, search) for t in traps if should_end or not t.is_loop]
         return Findings(
             self._visits.total(),
             self._finished.total(),
@@ -63,15 +73,16 @@ class Expedition:
             list(self._faults.values()),
         )
 
-    def _traps(self, rescuer: Rescuer) -> Iterator[Trap]:
+    def _traps(self, rescuer: Rescuer, search: Search) -> Iterator[Trap]:
         known: set[Stop] = set()
         left = _MOST_EXAMINED
         for stop, routes in sorted(self._unfinished.items(), key=lambda each: -len(each[1])):
-            for route in routes[:_EXAMINED_AT_A_STOP]:
+            fresh = (route for route, last_stop in routes if last_stop not in known)
+            for route in islice(fresh, _EXAMINED_AT_A_STOP):
                 if stop in known or left == 0:
                     break
                 left -= 1
-                if trap := rescuer.examine(route):
+                if trap := rescuer.examine(route, search):
                     known |= trap.stops
                     yield trap
 

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from kiosk.desk.explore.scout import Coverage, Step, start_of
-from kiosk.rea.instructions import Anchor, Offer
+from kiosk.rea.instructions import Anchor, Leave, Offer
 from kiosk.rea.program import Program
 from kiosk.rea.records import Record
+from kiosk.rea.review.flow import Flow
 from kiosk.rea.source import Position
 
 
@@ -72,6 +73,15 @@ class Findings:
     unoffered_choices: Sequence[Spot]
     dead_ends: Sequence[DeadEnd]
     faults: Sequence[Fault]
+
+
+def has_ending(program: Program, coverage: Coverage) -> bool:
+    """Whether only a condition bars the last line, or nothing leads to the last passage."""
+    *_, last = program.parts.values()
+    anchors = [step for step in last.code if isinstance(step, Anchor)]
+    return not coverage.anchors.issuperset(anchors[-1:]) or any(
+        isinstance(spot.step, Leave) and not spot.aside for spot in Flow(program).graph.onward
+    )
 
 
 def unreached_cards(program: Program, coverage: Coverage) -> list[Spot]:

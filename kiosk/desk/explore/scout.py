@@ -59,6 +59,11 @@ class Scout(Reading):
             self._look_around()
 
     @property
+    def is_at_the_end(self) -> bool:
+        """A card can be woken after the last line, and lead away from it again."""
+        return self.view.waiting == "end"
+
+    @property
     def options(self) -> tuple[Option, ...]:
         pause = self._machine.frame.pause
         return pause.options if isinstance(pause, Choosing) else ()
@@ -108,7 +113,7 @@ class Scout(Reading):
         coverage.anchors.update(journey.anchors)
         coverage.offers.update(option.offer for option in self.options)
         coverage.cards.update(option.offer.action or "" for option in self.options)
-        self.has_finished |= self.view.waiting == "end"
+        self.has_finished |= self.is_at_the_end
 
 
 def _stop(frame: Frame) -> Stop:

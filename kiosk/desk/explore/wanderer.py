@@ -57,7 +57,9 @@ class Wanderer:
         for _ in range(LONGEST_VISIT):
             if scout.has_finished:
                 left = min(left, _STEPS_AFTER_THE_END)
-            if left <= 0 or not (urges := list(self._urges())):
+            # A card that is woken after the end gets time to return.
+            grace = patience if scout.has_finished and not scout.is_at_the_end else 0
+            if left + grace <= 0 or not (urges := list(self._urges())):
                 return
             weights = [urge.weight / (1 + self._done[scout.stop, urge.name]) for urge in urges]
             [urge] = self._random.choices(urges, weights)

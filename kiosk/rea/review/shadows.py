@@ -13,8 +13,8 @@ from kiosk.rea.paths import offers_of
 from kiosk.rea.patterns import Pattern
 from kiosk.rea.program import Program
 from kiosk.rea.records import Reporter
-from kiosk.rea.review.sieve import Sieve
 from kiosk.rea.samples import samples
+from kiosk.rea.sieve import Sieve
 from kiosk.rea.source import Position
 
 _VALUES_TRIED = 8

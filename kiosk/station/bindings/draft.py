@@ -9,7 +9,7 @@ from kiosk.engine.bindings import Binding, Bindings
 from kiosk.package.story import Story
 from kiosk.rea.definitions import Card
 from kiosk.rea.patterns import Pattern
-from kiosk.rea.samples import landmark
+from kiosk.rea.sieve import Sieve
 from kiosk.station.bindings import rules
 from kiosk.station.bindings.rules import AlreadyBoundError, BindingError
 from kiosk.station.bindings.sheet import Row
@@ -66,10 +66,9 @@ class Draft:
     def warning(self, binding: Binding) -> str | None:
         """If the story's own patterns give this value to another card."""
         for value in dict.fromkeys((self.site.bare(binding.kind, binding.value), binding.value)):
-            lower, is_ascii = value.lower(), value.isascii()
-            for mark, kind, card, pattern in self._patterns:
-                may_fit = (mark in lower or not is_ascii) and kind == binding.kind
-                if may_fit and card.id != binding.card and pattern.search(value):
+            fitting = self._sieve.fitting(value)
+            for kind, card, pattern in self._patterns if fitting else ():
+                if kind == binding.kind and card.id != binding.card and pattern in fitting:
                     return (
                         f"In the story itself, the {described(binding)} wakes "
                         f"{quoted(card_name(card))}. While it is bound, it does not."
@@ -77,9 +76,13 @@ class Draft:
         return None
 
     @cached_property
-    def _patterns(self) -> list[tuple[str, str, Card, Pattern]]:
-        """With their landmarks, since an import may try thousands of values on each."""
-        return [(landmark(each[2]), *each) for each in rules.patterns_of(self.story)]
+    def _patterns(self) -> list[tuple[str, Card, Pattern]]:
+        return list(rules.patterns_of(self.story))
+
+    @cached_property
+    def _sieve(self) -> Sieve:
+        """An import may try thousands of values on each pattern."""
+        return Sieve([pattern for _, _, pattern in self._patterns])
 
     def take_in(self, rows: Sequence[Row], *, replacing: bool) -> dict[Binding, int]:
         """Each binding's row. Raises `BindingError`, with a problem for each bad one."""

@@ -7,7 +7,7 @@ from unicodedata import normalize
 
 import re2
 
-from kiosk.rea.patterns import Pattern
+from kiosk.rea.patterns import Pattern, may_backtrack
 
 _PATTERNS_TO_A_SET = 200
 _LOOK_AROUND = re.compile(r"(?<!\\)\(\?<?[=!][^()]*\)")
@@ -17,16 +17,20 @@ class Sieve:
     def __init__(self, patterns: Sequence[Pattern]) -> None:
         self._sets: list[tuple[Any, list[Pattern]]] = []
         self._one_by_one: list[Pattern] = []
+        # Their engine's \w takes accents, and RE2's does not.
+        self._backtracking = [each for each in patterns if may_backtrack(each.source)]
         for start in range(0, len(patterns), _PATTERNS_TO_A_SET):
             self._add_set(patterns[start : start + _PATTERNS_TO_A_SET])
 
     def fitting(self, value: str) -> list[Pattern]:
+        forms = {normalize(form, value).encode(errors="replace") for form in ("NFC", "NFKC")}
         likely = [
             members[index]
             for together, members in self._sets
-            for index in sorted(together.Match(value.encode(errors="replace")) or ())
+            for index in sorted({i for form in forms for i in together.Match(form) or ()})
         ]
-        return [pattern for pattern in likely + self._one_by_one if pattern.search(value)]
+        unsure = self._one_by_one if value.isascii() else self._one_by_one + self._backtracking
+        return [pattern for pattern in dict.fromkeys(likely + unsure) if pattern.search(value)]
 
     def _add_set(self, patterns: Sequence[Pattern]) -> None:
         """RE2 has no look-around. Without it a pattern only fits more, which does for a sieve."""
