@@ -51,6 +51,8 @@ def plan_labels(program: Program, bindings: Bindings = NO_BINDINGS) -> Plan:
         for card in program.cards.values()
         if card.deck and card.trigger == "scan" and not card.activations.get("scan")
     ]
+    if tags := [label.name for label in found.labels if label.kind == "nfc"]:
+        plan.notes.append(f"Tags are not printed: {', '.join(tags)}. wayside codes lists them.")
     return plan
 
 

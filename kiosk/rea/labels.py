@@ -65,8 +65,8 @@ def meanings_of(program: Program, code: str) -> list[tuple[str, str]]:
 def survey(program: Program) -> Survey:
     """Finds for each taker a value that goes to it alone, or else the reason why there is none."""
     takers = list(takers_of(program))
-    gaps = [Gap(t, "its target is known only as the story runs") for t in takers if t.target == ""]
-    groups = _grouped([taker for taker in takers if taker.target != ""])
+    gaps = [Gap(taker, why) for taker in takers if (why := _hindrance(taker))]
+    groups = _grouped([taker for taker in takers if not _hindrance(taker)])
     field = _Field(groups)
     chosen: list[tuple[Sharers, str, str]] = []
     for group in groups:
@@ -85,6 +85,12 @@ def survey(program: Program) -> Survey:
         sharers = (*labels[key].takers, *group) if key in labels else group
         labels[key] = Label(codes[key], *key, sharers[0].name, sharers, caveat)
     return Survey(tuple(labels.values()), tuple(gaps), codes)
+
+
+def _hindrance(taker: Taker) -> str:
+    if taker.is_broken:
+        return "its match or its `when` has a mistake, which wayside check shows"
+    return "its target is known only as the story runs" if taker.target == "" else ""
 
 
 def _grouped(takers: Sequence[Taker]) -> list[Sharers]:

@@ -60,6 +60,12 @@ class Taker:
             return f'{self.role.name.lower()} "{self.card.id}"'
         return f"{self.name} at {self.position.file.path}:{self.position.line}"
 
+    @property
+    def is_broken(self) -> bool:
+        """A card whose `match` or `when` cannot be read never wakes."""
+        when = self.card.when if self.card and self.role == Role.CARD else None
+        return bool(when and not when.source)
+
     @cached_property
     def takes_anything(self) -> bool:
         return self.target is None and all(map(self.fits, ("0", "z", "~é ~")))

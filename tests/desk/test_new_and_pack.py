@@ -146,3 +146,8 @@ def test_a_path_that_cannot_be_used_is_refused_in_one_line(arguments, cause):
     write({"mill.rea": "Flour."})
     result = wayside(*arguments)
     assert (result.exit_code, result.output.count("\n"), cause in result.output) == (2, 1, True)
+
+
+def test_labels_names_the_tags_that_it_does_not_print():
+    write({"mill.rea": '{define card sack trigger=nfc, match="^sack$" begin} Flour. {end card}'})
+    assert "Tags are not printed: sack." in wayside("labels", "mill.rea").output

@@ -83,3 +83,10 @@ def test_the_code_of_a_simplest_value_holds_when_a_rival_comes():
     story = cards('match="^K-(401|402)$", priority=1', 'match="K-401$"')
     assert values(story)["c0"] == "K-402"
     assert Visitor(story).do(TypeCode("401")).words == "Card 0."
+
+
+@pytest.mark.parametrize("head", ['match="[oak"', 'match="oak" when 1 +'])
+def test_a_card_that_can_never_wake_has_no_label_and_threatens_none(head):
+    found = survey(compiled(cards('match="^oak$"', head)))
+    assert [(label.name, label.caveat) for label in found.labels] == [("c0", "")]
+    assert [(gap.taker.name, "mistake" in gap.why) for gap in found.gaps] == [("c1", True)]
