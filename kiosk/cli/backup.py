@@ -27,6 +27,7 @@ def backup(
         file /= todays_name()
     if os.path.lexists(file) and not is_backup(file):
         give_up(f"{file} is not a backup, so it is not overwritten. Choose another name.")
-    with installs_or_exit(settings_path, data) as (installs, settings):
+    if_unused = f"{file.name} is not overwritten" if is_backup(file) else None
+    with installs_or_exit(settings_path, data, if_unused=if_unused) as (installs, settings):
         editions = back_up(installs, settings, file)
     say(f"Saved {file}, with {names_of(editions)}.")

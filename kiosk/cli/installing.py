@@ -19,8 +19,13 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def installs_or_exit(path: Path | None, data: Path | None) -> Iterator[tuple[Installs, Settings]]:
-    """As the kiosk that is running sees them, or else as the next `wayside run` will."""
+def installs_or_exit(
+    path: Path | None, data: Path | None, *, if_unused: str | None = None
+) -> Iterator[tuple[Installs, Settings]]:
+    """As the kiosk that is running sees them, or else as the next `wayside run` will.
+
+    With `if_unused`, it gives up in those words where no kiosk has kept its data.
+    """
     from kiosk.station.disk import is_running
     from kiosk.station.installs import InstallError, Installs, OwnStories
     from kiosk.station.installs.named import read_named
@@ -29,6 +34,8 @@ def installs_or_exit(path: Path | None, data: Path | None) -> Iterator[tuple[Ins
 
     settings = settings_or_exit(path)
     data = (data or settings.data or default_data_folder()).absolute()
+    if if_unused and not os.path.exists(data):  # noqa: PTH110 (Path.exists raises in a closed folder)
+        give_up(f"No kiosk has kept its data in {data}, so {if_unused}. Check --data.")
     with suppress(OSError):
         if data.stat().st_uid != os.geteuid():
             give_up(f"{data} is another user's. Run this with: sudo -u {_owner(data)} wayside")

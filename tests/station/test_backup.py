@@ -153,6 +153,7 @@ def test_a_file_that_is_cut_or_spoilt_anywhere_is_refused_or_still_whole(file, s
 def test_a_backup_overwrites_only_a_backup(hall, file, tmp_path):
     hall.does("backup", file)
     assert "not overwritten" in hall.refuses("backup", hall.file)
+    assert "not overwritten" in Unit(tmp_path / "mistyped").refuses("backup", file)
     assert "cannot be saved" in hall.refuses("backup", tmp_path / "no/such/folder.wayside")
 
 

@@ -9,6 +9,7 @@ import pytest
 from kiosk.station import copying
 from kiosk.station.disk import marked_running
 from kiosk.station.installs import OwnStories
+from kiosk.station.installs.named import read_named
 from kiosk.station.installs.watch import Watch
 from kiosk.station.stock import Stock
 from kiosk.station.visitor import Preferences, Visitor
@@ -240,3 +241,15 @@ def test_the_story_that_stands_in_for_a_damaged_copy_is_backed_up_and_gone_back_
     unit.does("install", story(tmp_path, 3))
     unit.does("rollback")
     assert unit.shows == ["Mill 1"]
+
+
+def test_a_name_that_is_not_utf_8_is_installed_backed_up_and_named(unit, tmp_path):
+    (odd := tmp_path / os.fsdecode(b"caf\xe9.rea")).write_text("Hello.\n* [Go]\n- Gone.\n")
+    unit.does("install", odd)
+    unit.does("backup", tmp_path / "hall.wayside")
+    (spare := Unit(tmp_path / "spare")).does("restore", tmp_path / "hall.wayside")
+    assert spare.shows == unit.shows != ["Mill 1"]
+    unit.does("rollback")
+    assert unit.shows == ["Mill 1"]
+    with unit.started(odd):
+        assert read_named(unit.data).paths == [odd]

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from typing import Literal
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
 from kiosk.package import PackageError
 from kiosk.station.disk import in_words
@@ -62,8 +62,9 @@ def read_ledger(database: sqlite3.Connection) -> Ledger:
 
 def parse_ledger(rows: list[tuple[str]]) -> Ledger:
     try:
-        return TypeAdapter(Ledger).validate_json(rows[0][0]) if rows else Ledger()
-    except ValidationError:
+        # Pydantic's own JSON reader refuses a file name that is not UTF-8.
+        return TypeAdapter(Ledger).validate_python(json.loads(rows[0][0])) if rows else Ledger()
+    except ValueError:
         raise InstallError("The list of installed stories is from a newer Wayside.") from None
 
 

@@ -1,12 +1,13 @@
 """A kiosk whose command line names its story leaves a note, for the commands that run beside it."""
 
+import json
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Literal
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
 from kiosk.station.disk import write_atomically
 
@@ -22,8 +23,8 @@ class Named:
 
 
 def read_named(data: Path) -> Named | None:
-    with suppress(OSError, ValidationError):
-        return TypeAdapter(Named).validate_json((data / _NOTE).read_bytes())
+    with suppress(OSError, ValueError):
+        return TypeAdapter(Named).validate_python(json.loads((data / _NOTE).read_bytes()))
     return None
 
 
@@ -33,4 +34,4 @@ def write_named(data: Path, named: Named | None) -> None:
         if named is None:
             (data / _NOTE).unlink(missing_ok=True)
         elif named != read_named(data):
-            write_atomically(data / _NOTE, TypeAdapter(Named).dump_json(named))
+            write_atomically(data / _NOTE, json.dumps(asdict(named), default=str).encode())
