@@ -20,6 +20,8 @@ from kiosk.ui.staff.page import Page
 T = TypeVar("T")
 
 WATCH_SECONDS = 0.5
+STUCK_SECONDS = 600
+"""A job that takes longer is taken to hang, as on a dead stick, and the mode closes without it."""
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +35,8 @@ class StaffMode:
         self.unit, self.bus, self.devices, self.edition = unit, bus, devices, edition
         self._leave = leave
         self._pages: list[Page] = []
-        self._jobs: set[object] = set()
+        self._jobs: dict[asyncio.Task[None], float] = {}
+        """With the time at which each began."""
         self._stirred_at = bus.clock()
         self._watched: object = None
         self.frame = StaffFrame(self.leave, self.stir)
@@ -50,6 +53,8 @@ class StaffMode:
                 group.create_task(self._listen())
                 group.create_task(self._keep_watch())
         finally:
+            for job in self._jobs:
+                job.cancel()
             self.frame.refresh.cancel()
             self._guarded(self._pages[-1].hidden)
             self.devices.want_for_staff(())
@@ -90,7 +95,7 @@ class StaffMode:
     ) -> None:
         self.frame.open(lambda kit, size: Busy(kit, size, doing))
         work = asyncio.to_thread(job) if callable(job) else job
-        self._jobs.add(asyncio.create_task(self._work(work, done, errors)))
+        self._jobs[asyncio.create_task(self._work(work, done, errors))] = self.bus.clock()
 
     def tell(self, title: str, *paragraphs: str, status: Status = "good") -> None:
         self.frame.open(lambda kit, size: Message(kit, size, title, paragraphs, status))
@@ -137,7 +142,8 @@ class StaffMode:
             try:
                 result = await work
             finally:
-                self._jobs.discard(asyncio.current_task())
+                if task := asyncio.current_task():
+                    del self._jobs[task]
                 self.stir()
                 self.frame.end_busy()
             if done:
@@ -162,7 +168,11 @@ class StaffMode:
         while True:
             await asyncio.sleep(WATCH_SECONDS)
             self._guarded(self._look)
-            if self.bus.clock() - self._stirred_at > self._pages[-1].idle_seconds:
+            now = self.bus.clock()
+            if any(now - began > STUCK_SECONDS for began in self._jobs.values()):
+                log.warning("A job in staff mode never ended, so the mode was closed")
+                self._leave()
+            elif now - self._stirred_at > self._pages[-1].idle_seconds:
                 self.leave()
 
     def _look(self) -> None:

@@ -196,3 +196,11 @@ def test_the_way_in_the_pause_and_the_way_out(tmp_path):
         kiosk.see("You are out again.")
         kiosk.publish("scan", "WING")
         kiosk.see("A moth.")
+
+        # A job that hangs outlasts the idle time, but not for ever, however often it is touched.
+        kiosk.report("staff tests.rigs.stuck_page:StuckPage")
+        kiosk.see("Reading the stick")
+        kiosk.skip(200)
+        kiosk.tap("Reading the stick", anywhere=True)
+        kiosk.skip(500)
+        kiosk.see("A moth.")
