@@ -11,7 +11,7 @@ from zlib import crc32
 
 from kiosk.engine.language.geography import Point, Shape
 from kiosk.rea.definitions import Card
-from kiosk.rea.labels import KINDS
+from kiosk.rea.labels import KINDS, meanings_of
 from kiosk.rea.program import Program
 
 _IN_WORDS = ("listen", "text", "location")
@@ -94,6 +94,14 @@ class Bindings:
         digits, value = "".join(typed.split()), folded(typed)
         meant = [b for b in self if b.code and (b.code == digits or folded(b.value) == value)]
         return [(b.kind, b.value) for b in sorted(meant, key=lambda b: b.value != typed)]
+
+    def shares_code(self, binding: Binding, program: Program) -> bool:
+        """Whether its digits are by chance those of another binding or label, so not to be told."""
+        if not (code := binding.code):
+            return False
+        sharers = {(each.value, each.card) for each in (binding, *self) if each.code == code}
+        labelled = {value for _, value in meanings_of(program, code)}
+        return len(sharers) > 1 or bool(labelled - {binding.value})
 
     def within(self, program: Program) -> "Bindings":
         """Those whose card this story lacks are its `orphans`, and count as not bound."""

@@ -100,6 +100,16 @@ def test_a_binding_whose_card_is_gone_is_not_in_force():
     assert visitor.do(Input("scan", "x")).words == "Any x."
 
 
+def test_a_code_that_is_also_anothers_is_known_to_be_shared():
+    one, other = Binding("scan", "plumless", "bench"), Binding("scan", "buckeroo", "well")
+    plain = compiled(STORY)
+    labelled = compiled('{define card a trigger=scan, match="^plumless$" begin}A.{end card}')
+    assert one.code == other.code
+    assert Bindings([one, other]).shares_code(one, plain)
+    assert Bindings([other]).shares_code(other, labelled)
+    assert not Bindings([one]).shares_code(one, labelled)
+
+
 def test_a_code_or_the_value_can_be_typed():
     tag = "nfc", "04A23B9C", "well"
     visitor = visit(tag, ("scan", "Bench-1", "bench")).choose("Thirst")

@@ -87,7 +87,9 @@ class BindingPage(BinderPage):
             yield w.code(written(binding.kind, binding.value))
         if place := binding.place:
             yield w.text(f"Within {place.radius:g} m of {place.latitude}, {place.longitude}")
-        if self._has_card and binding.code:
+        if self._has_card and self.binder.bindings.shares_code(binding, self.staff.story.program):
+            yield w.text("It has no short code, because another has the same digits.")
+        elif self._has_card and binding.code:
             yield w.text(f"A visitor can type {binding.code} in its place.")
         if self._has_card and (warning := self.binder.draft().warning(binding)):
             yield w.banner(warning, "warning")
