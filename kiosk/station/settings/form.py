@@ -31,7 +31,8 @@ class Setting:
 
     @property
     def rule(self) -> str:
-        return f"Allowed: {self.field.description.rstrip('.')}." if self.field.description else ""
+        words = (self.field.description or "").rstrip(".").replace("`", "")
+        return words and f"{words[0].upper()}{words[1:]}."
 
     @property
     def value(self) -> Any:

@@ -51,7 +51,7 @@ class LiveReadings:
                 self._count(_LAST[kind][0] if kind in _LAST else f"Last {kind}", _in_words(event))
             case Measurement(kind, values, self._device) if kind not in _SHOWN_OTHERWISE:
                 unit = "°" if kind == "tilt" else ""
-                parts = (f"{name} {value:g}{unit}" for name, value in values.items())
+                parts = (f"{name} {value:zg}{unit}" for name, value in values.items())
                 self._heard[kind.capitalize()] = ", ".join(parts)
 
     def names(self) -> list[str]:

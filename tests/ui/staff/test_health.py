@@ -22,6 +22,7 @@ def test_staff_watch_a_device_change_it_and_walk_the_round(tmp_path):
         kiosk.show_camera(qr("BUS TICKET"))
         kiosk.see("BUS TICKET")
         kiosk.see(kind="CameraPicture")
+        kiosk.scroll_to("A number from 1 to 200.")
         tap(kiosk, "Frames per second")
         kiosk.answer("900")
         kiosk.see("camera.frames_per_second cannot be 900. Allowed: a number from 1 to 200.")
