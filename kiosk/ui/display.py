@@ -1,5 +1,6 @@
 """What is seen and heard, in the way that the visitor likes it."""
 
+from pathlib import Path
 from typing import Any
 
 from kiosk.station.devices import Devices
@@ -53,7 +54,6 @@ class Display:
         staff: Action,
     ) -> None:
         self._front = front
-        labels = [label for each in self._unit.stock.library.editions for label in each.labels()]
         self.screen = Screen(
             self._kit(),
             self._window,
@@ -61,7 +61,7 @@ class Display:
             bus,
             Host(self._say, self._holds_reset, reset, staff),
             settings=lambda: self._unit.settings,
-            labels=labels if simulate else None,
+            labels=self._labels if simulate else None,
             devices=devices,
         )
         self._window.add_widget(self.screen)
@@ -71,6 +71,9 @@ class Display:
         self._front = front
         self._tune()
         self.screen.show(self._kit(), front)
+
+    def _labels(self) -> list[Path]:
+        return [label for each in self._unit.stock.library.editions for label in each.labels()]
 
     def _holds_reset(self) -> bool:
         visitor = self._visitor

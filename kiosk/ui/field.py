@@ -10,6 +10,9 @@ from kiosk.ui.typeset import Font, printable
 class Field(Tappable):
     """It shows the end of what was typed. Its caret does not blink, so a still screen is idle."""
 
+    takes_scans = False
+    """Then it has the keyboard even if that may be a barcode scanner."""
+
     def __init__(
         self,
         kit: Kit,

@@ -21,7 +21,7 @@ class KeyboardSheet(Sheet):
     """`prompt` repeats the question, which the keys may be hiding, if there is room for it.
 
     No key is smaller than a finger. What does not fit goes on further pages. With `symbols` it is
-    for more than prose, and does not begin with a capital.
+    for more than prose, and does not begin with a capital. One `for_code` opens on its digits.
     """
 
     def __init__(
@@ -32,7 +32,7 @@ class KeyboardSheet(Sheet):
         prompt: str,
         send: Callable[[str], object],
         *,
-        digits_first: bool = False,
+        for_code: bool = False,
         symbols: str = "",
     ) -> None:
         super().__init__(kit, size, veil=0.5)
@@ -53,8 +53,9 @@ class KeyboardSheet(Sheet):
         self._pages = (
             number_pages(across, down) if self._numeric else letter_pages(across, down, symbols)
         )
+        self.field.takes_scans = for_code
         with_digits = next(n for n, page in enumerate(self._pages) if "1" in "".join(page))
-        self._page = with_digits if digits_first else 0
+        self._page = with_digits if for_code else 0
         rows = max(map(len, self._pages)) + 1
         self._keys = Box(width, rows * (metrics.touch + gap) - gap)
         self._lay_out_keys()

@@ -81,6 +81,8 @@ class Keys:
     def _end_line(self, field: Field | None, move: Move, *, repeated: bool) -> None:
         if field and (self._writing or not self._by_person):
             self._writing = False
+            if field.takes_scans:
+                self._scanned_at = self._clock()
             field.submit()
         elif self._scanner.finish():
             self._typed_at, self._scanned_at = -math.inf, self._clock()

@@ -39,7 +39,7 @@ class Host:
 
 
 class Screen(Box):
-    """It lasts from visit to visit. `labels` are the simulator's pictures: None is no simulator."""
+    """It lasts from visit to visit. `labels` gives the simulator's pictures, if there is one."""
 
     def __init__(
         self,
@@ -50,7 +50,7 @@ class Screen(Box):
         host: Host,
         *,
         settings: Callable[[], Settings],
-        labels: Sequence[Path] | None,
+        labels: Callable[[], Sequence[Path]] | None,
         devices: Devices,
     ) -> None:
         super().__init__(*window.size)
@@ -173,7 +173,8 @@ class Screen(Box):
         """On a kiosk the keyboard may be a scanner. Beside the simulator sits a person."""
         if self._simulator:
             return self._simulator.field or self._front.field
-        return self._front.field if by_person else None
+        field = self._front.field
+        return field if field and (by_person or field.takes_scans) else None
 
     def _typed(self, _: object, text: str) -> None:
         self._stir()

@@ -35,7 +35,7 @@ _POSITION = re.compile(r"\s*([-+]?\d+(?:\.\d+)?)\s*,\s*([-+]?\d+(?:\.\d+)?)\s*")
 class Simulator(Box):
     """It has a strip of the window to itself, and calls `resized` when it opens or shuts."""
 
-    def __init__(self, bus: Bus, labels: Sequence[Path], resized: Action) -> None:
+    def __init__(self, bus: Bus, labels: Callable[[], Sequence[Path]], resized: Action) -> None:
         super().__init__(0, 0)
         self._bus, self._labels, self._resized = bus, labels, resized
         self._open = False
@@ -124,7 +124,7 @@ class Simulator(Box):
 
         kinds = [button(kind, partial(self._choose_kind, kind)) for kind in COMMON_KINDS]
         kinds += [button(key, partial(self._press, key)) for key in KEYS]
-        labels = [button(path.stem, partial(self.feed, path)) for path in self._labels]
+        labels = [button(path.stem, partial(self.feed, path)) for path in self._labels()]
         return column([*section([*kinds], send), *section([*labels], decode)], gap, pad=gap)
 
     def _toggle(self) -> None:

@@ -149,7 +149,7 @@ class Ways:
                     question,
                     prompt,
                     lambda text: text and send(text),
-                    digits_first=digits,
+                    for_code=digits,
                 )
             )
 

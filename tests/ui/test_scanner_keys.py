@@ -1,6 +1,7 @@
 """A scanner and a person share one keyboard."""
 
 import asyncio
+from types import SimpleNamespace
 
 import pytest
 
@@ -10,10 +11,10 @@ from kiosk.ui.keys import DOWN, ENTER, TAB, Keys
 
 
 class Desk:
-    def __init__(self):
+    def __init__(self, field=None):
         self.now, self.moves, self.bus = 100.0, [], Bus()
         scanner = KeyboardScanner(self.bus, lambda: self.now)
-        self.keys = Keys(scanner, lambda _: None, self.moves.append, lambda: self.now)
+        self.keys = Keys(scanner, lambda _: field, self.moves.append, lambda: self.now)
 
     def press(self, *keys):
         for key in keys:
@@ -37,6 +38,15 @@ def test_a_scan_moves_and_presses_nothing(suffix):
     desk.now += 1
     desk.press(DOWN, ENTER)
     assert desk.moves == ["select", "next", "select"]
+
+
+def test_a_scanners_suffix_presses_nothing_after_a_code_field():
+    typed = []
+    field = SimpleNamespace(takes_scans=True, type=typed.append, submit=lambda: typed.append("!"))
+    desk = Desk(field)
+    desk.type("401")
+    desk.press(ENTER, DOWN)
+    assert ("".join(typed), desk.moves) == ("401!", [])
 
 
 def test_a_held_enter_presses_once():
