@@ -84,14 +84,18 @@ def test_a_trail_says_what_it_awaits_and_moves_with_no_touch(tmp_path):
         assert kiosk.report()["pulses"] == 1
 
 
-def test_a_simulated_position_is_repeated(tmp_path):
+def test_the_simulator_repeats_a_position_and_finds_new_labels(tmp_path):
     story = write(
         tmp_path,
         "{waypoint a, circle(@(1, 2), 30) begin}\n  Here.\n{end waypoint}\n\n* [On]\n\n"
         "- {waypoint b, circle(@(1, 2), 30) begin}\n  Still here.\n{end waypoint}\n",
     )
-    with Kiosk(tmp_path, story, "--simulate", size=SMALL) as kiosk:
+    (labels := tmp_path / "trail" / "labels").mkdir(parents=True)
+    story.rename(labels.parent / story.name)
+    with Kiosk(tmp_path, labels.parent, "--simulate", size=SMALL) as kiosk:
+        (labels / "stile.png").touch()
         kiosk.tap("SIMULATOR", anywhere=True)
+        kiosk.see("stile")
         kiosk.tap("location")
         kiosk.type("1, 2")
         kiosk.see("On", kind="Option")
