@@ -9,6 +9,7 @@ from typer.core import TyperGroup
 _PANELS = {
     "Play": "run play",
     "Write a story": "new check explore pack labels codes",
+    "Test a trail": "walk places",
     "Look after a kiosk": "install rollback bindings backup restore report pin doctor decode",
 }
 _COMMANDS = {name: panel for panel, names in _PANELS.items() for name in names.split()}

@@ -1,0 +1,1 @@
+"""Field tests: tracks, recorded walks, replays and their reports."""
