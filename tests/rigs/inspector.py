@@ -16,6 +16,8 @@ class Inspector(probe.Probe):
     def _ticked(self, elapsed):
         """With reduced motion a new screen is still at once, but takes no tap for a moment."""
         super()._ticked(elapsed)
+        if self._still > probe.STILL_FRAMES:
+            return
         widgets = (widget for root in self._window.children for widget in root.walk())
         if any(getattr(widget, "entering", False) for widget in widgets):
             self._still = 0

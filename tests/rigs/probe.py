@@ -5,16 +5,18 @@
 Each line on standard input gets one line of JSON. Touches and typing come from X. What X cannot
 give is asked for on the line: `key NAME` goes on the real bus, `skip SECONDS` moves its clock, and
 `pin NUMBER` presses a button on the GPIO rig, which is there if RIG_GPIO names a folder for it.
+The answer to `still` is held back until the screen has settled, or has had its chance to.
 """
 
 import asyncio
+import gc
 import importlib
 import json
 import os
 import sys
 import threading
 import time
-from functools import partial
+from functools import partial, wraps
 from pathlib import Path
 
 from hardware.events import Control
@@ -22,6 +24,7 @@ from kiosk.station.watched_bus import WatchedBus
 from tests.rigs.camera import CameraRig
 
 STILL_FRAMES = 3
+FRAMES_TO_SETTLE = 30
 
 
 class Probe:
@@ -36,8 +39,10 @@ class Probe:
         self._pulses = set()
         self._bus = None
         self._skipped = 0
+        _hurry_animations()
         window.bind(on_flip=self._drew, on_touch_down=self._touched, on_touch_up=self._touched)
         Clock.schedule_interval(self._ticked, 0)
+        Clock.schedule_once(lambda _: gc.enable())
 
         def answer():
             # Not sys.stdin, whose lock a daemon thread must not hold at exit.
@@ -53,6 +58,9 @@ class Probe:
 
     def _obey(self, words, _):
         match words:
+            case ["still"]:
+                self._report_when_settled(FRAMES_TO_SETTLE)
+                return
             case ["key", name]:
                 self._bus.control(Control(name, "probe"))
             case ["pin", number]:
@@ -86,13 +94,24 @@ class Probe:
                     self._last_notice = widget
                     self._notices += [w.text for w in widget.walk(True) if hasattr(w, "text")]
 
+    @property
+    def _settled(self):
+        return self._still >= STILL_FRAMES and not self._window.canvas.needs_redraw
+
+    def _report_when_settled(self, frames):
+        from kivy.clock import Clock
+
+        if self._settled or not frames:
+            self._report()
+        else:
+            Clock.schedule_once(lambda _: self._report_when_settled(frames - 1))
+
     def _report(self):
         whole = 0, 0, *self._window.size
         things = [thing for root in self._window.children for thing in self._things(root, whole)]
-        settled = self._still >= STILL_FRAMES and not self._window.canvas.needs_redraw
         report = {
             "things": things,
-            "settled": settled and bool(things),
+            "settled": self._settled and bool(things),
             "touches": self._touches,
             "notices": self._notices,
             "pulses": len(self._pulses),
@@ -134,6 +153,22 @@ class Probe:
         }
 
 
+def _hurry_animations():
+    """Each is drawn at its start, middle and end, as on a very slow screen, but with no wait.
+
+    Without a graphics card, the frames between would be most of the cost of a test.
+    """
+    from kivy.animation import Animation
+
+    update = Animation._update
+
+    @wraps(update)
+    def in_halves(animation, elapsed):
+        return update(animation, max(elapsed, animation.duration / 2))
+
+    Animation._update = in_halves
+
+
 def _awaited(task):
     coroutine = task.get_coro()
     while hasattr(coroutine, "cr_await"):
@@ -171,6 +206,7 @@ def _gpio_rig():
 
 
 def main():
+    gc.disable()  # Until the first frame: imports leave nothing to collect.
     pins = _gpio_rig()
     module = importlib.import_module("kiosk.ui.window")
     open_window, probes = module.open_window, []

@@ -116,21 +116,21 @@ class Kiosk(contextlib.ExitStack):
         assert line, f"The kiosk has gone, or hangs:\n{self.log}"
         return json.loads(line)
 
-    def wait(self, condition, what):
+    def wait(self, condition, what, order=""):
         """Poll until the condition makes something of a report."""
         deadline = time.monotonic() + PATIENCE
-        while not (found := condition(report := self.report())):
+        while not (found := condition(report := self.report(order))):
             shown = [thing["text"][:60] for thing in report["things"] if thing["text"]]
             assert time.monotonic() < deadline, f"Waited for {what}, saw {shown}\n{self.log}"
             time.sleep(0.02)
         return found
 
     def settle(self):
-        self.wait(lambda report: report["settled"], "a still screen")
+        self._when_still(lambda _: True, "a still screen")
 
     def things(self, text="", **wanted):
         """What is on the screen once it is still."""
-        report = self.wait(lambda report: report["settled"] and report, "a still screen")
+        report = self._when_still(lambda report: report, "a still screen")
         return _matching(report, text, **wanted)
 
     def texts(self, **wanted):
@@ -138,10 +138,7 @@ class Kiosk(contextlib.ExitStack):
 
     def see(self, text="", **wanted):
         """Wait for something that has this text in it. An exact match comes first."""
-        found = self.wait(
-            lambda report: report["settled"] and _matching(report, text, **wanted),
-            f"{text!r} {wanted}",
-        )
+        found = self._when_still(lambda r: _matching(r, text, **wanted), f"{text!r} {wanted}")
         return min(found, key=lambda thing: thing.text != text)
 
     def notices(self):
@@ -214,6 +211,9 @@ class Kiosk(contextlib.ExitStack):
     def xdotool(self, *arguments):
         command = ["xdotool", *map(str, arguments)]
         subprocess.run(command, env=self._environment, check=True, timeout=PATIENCE)
+
+    def _when_still(self, condition, what):
+        return self.wait(lambda report: report["settled"] and condition(report), what, "still")
 
     def _touch(self, *arguments, events=1):
         before = self.report()["touches"]
