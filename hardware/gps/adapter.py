@@ -1,7 +1,7 @@
 """Publishes the fixes that pass the filter. Without one it is silent."""
 
 import math
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 
 from hardware.adapter import Link
@@ -23,13 +23,20 @@ class GpsAdapter:
 
     def __init__(self, options: GpsOptions) -> None:
         self._options = options
+        self.on_fix: Callable[[Fix], None] = lambda _: None
+        """Hears each fix as the receiver gave it, before the filter does."""
+        self.on_start: Callable[[], None] = lambda: None
+        """Hears that the filter starts afresh, as it does whenever the receiver is opened."""
 
     async def run(self, link: Link) -> None:
         fix_filter = FixFilter()
+        self.on_start()
         believed_at = -math.inf
         async with aclosing(self._source(link)) as fixes:
             async for fix in fixes:
                 now = link.bus.clock()
+                if fix:
+                    self.on_fix(fix)
                 if fix and (believed := fix_filter.admit(fix)):
                     believed_at = now
                     link.bus.measure(Measurement("location", believed.values, self.name, now))

@@ -8,6 +8,7 @@ from PIL import Image
 
 from hardware.adapter import Adapter
 from hardware.bus import Bus
+from hardware.gps import Fix, GpsAdapter
 from hardware.health import Health, State
 from hardware.registry import PluginError
 from hardware.supervisor import Supervisor
@@ -65,6 +66,10 @@ class Devices:
     def __init__(self, settings: Settings, bus: Bus, assumed: frozenset[str] = frozenset()) -> None:
         self.on_listening: Callable[[bool], None] = lambda _: None
         """Hears of whichever microphone is fitted at the time."""
+        self.on_fix: Callable[[Fix], None] = lambda _: None
+        """Hears each raw fix of whichever receiver is fitted, before the filter does."""
+        self.on_gps_start: Callable[[], None] = lambda: None
+        """Hears that the receiver's filter starts afresh."""
         self.adapters: list[Adapter] = []
         self.supervisor = Supervisor(bus, ())
         self._simulated = assumed
@@ -100,6 +105,10 @@ class Devices:
         )
         if self.microphone:
             self.microphone.on_listening = lambda listening: self.on_listening(listening)
+        for adapter in self.adapters:
+            if isinstance(adapter, GpsAdapter):
+                adapter.on_fix = lambda fix: self.on_fix(fix)
+                adapter.on_start = lambda: self.on_gps_start()
         self._cameras = [each for each in self.adapters if isinstance(each, Camera)]
         self._feedback = [each for each in self.adapters if isinstance(each, Feedback)]
         self._expect()
