@@ -1,0 +1,108 @@
+"""What a recorded walk is made of. These names and fields are a stored format."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from hardware.gps import Fix
+from kiosk.engine.bindings import Binding, Bindings
+from kiosk.engine.commands import Command
+
+
+@dataclass(frozen=True)
+class Entry:
+    at: float
+    """Seconds since the walk began, on the kiosk's steady clock."""
+
+
+@dataclass(frozen=True)
+class Site:
+    """What staff have laid over a story."""
+
+    bound: tuple[Binding, ...] = ()
+    url_prefix: str = ""
+    overrides: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def bindings(self) -> Bindings:
+        return Bindings(self.bound, self.url_prefix)
+
+
+@dataclass(frozen=True)
+class Visit(Entry):
+    """A reading begins, and the last is over. It resumes `save` if it can, or else starts anew."""
+
+    story: str
+    """Its id."""
+    language: str
+    seed: int
+    now: datetime
+    kinds: frozenset[str]
+    site: Site = Site()
+    save: dict[str, Any] | None = None
+
+
+@dataclass(frozen=True)
+class Located(Entry):
+    """A raw fix, as the filter got it. Its own `at` is by the receiver's clock."""
+
+    fix: Fix
+
+
+@dataclass(frozen=True)
+class ReceiverStarted(Entry):
+    """The filter starts afresh."""
+
+
+@dataclass(frozen=True)
+class Given(Entry):
+    """A command that reached the reading. Left out are those that time and raw fixes make."""
+
+    command: Command
+
+
+@dataclass(frozen=True)
+class Fired(Entry):
+    """What happened on the day. A replay works it out again."""
+
+    cards: tuple[str, ...] = ()
+    """Those that began to play."""
+    triggered: tuple[tuple[str, str], ...] = ()
+    """The kind of input, and the card that it woke."""
+
+
+@dataclass(frozen=True)
+class Paused(Entry):
+    """Until `Resumed` or a `Visit`, the story's timers stand still and no fix reaches it."""
+
+
+@dataclass(frozen=True)
+class Resumed(Entry):
+    site: Site = Site()
+    """As it now is: staff may have changed it."""
+
+
+@dataclass(frozen=True)
+class Restarted(Entry):
+    """The kiosk was off. The reading is over, as is the filter, and a `Visit` resumes the save."""
+
+
+@dataclass(frozen=True)
+class Note(Entry):
+    """Written again with the same `number`, it gives words to the first."""
+
+    number: int
+    words: str = ""
+    place: tuple[float, float] | None = None
+    """Latitude and longitude, if there was a fix."""
+
+    @property
+    def title(self) -> str:
+        return f"Note {self.number}: {self.words}" if self.words else f"Note {self.number}"
+
+
+@dataclass(frozen=True)
+class Stopped(Entry):
+    why: str = ""
+    """A sentence, unless the tester stopped it."""
