@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
+_SHELF = ("the-other-mitten", "the-echo-who-went-first")
+
 
 def examples() -> list[Path]:
-    """The folder of each bundled story, by name."""
-    return sorted(manifest.parent for manifest in Path(__file__).parent.glob("*/manifest.json"))
+    """The folder of each bundled story, with the museum's first."""
+    return [Path(__file__).parent / name for name in _SHELF]

@@ -1,0 +1,40 @@
+"""Render the examples' drawings, each from its story's art/svg/ into its assets/.
+
+    python -m kiosk.examples.render [DRAWING…]
+
+Needs `rsvg-convert` (Debian's librsvg2-bin), and the font Charis SIL for lettering.
+"""
+
+import io
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+from PIL import Image, ImageChops
+
+
+def with_grain(picture: Image.Image) -> Image.Image:
+    """Print it on rough paper. The seed is fixed, so an unchanged drawing keeps its bytes."""
+    width, height = picture.width * 2 // 3, picture.height * 2 // 3
+    noise = Image.frombytes("L", (width, height), random.Random(0).randbytes(width * height))
+    grain = noise.resize(picture.size, Image.Resampling.BICUBIC).point(
+        lambda v: 116 + v * 24 // 255
+    )
+    return ImageChops.overlay(picture.convert("RGB"), grain.convert("RGB"))
+
+
+def render_picture(drawing: Path) -> None:
+    png = subprocess.run(["rsvg-convert", drawing], capture_output=True, check=True).stdout
+    picture = Image.open(io.BytesIO(png)).convert("RGBA")
+    target = drawing.resolve().parents[2] / "assets" / f"{drawing.stem}.webp"
+    is_layer = picture.getchannel("A").getextrema()[0] == 0
+    if is_layer:
+        picture.save(target, lossless=True)
+    else:
+        with_grain(picture).save(target, quality=72, method=6)
+
+
+if __name__ == "__main__":
+    for drawing in sys.argv[1:] or sorted(Path(__file__).parent.glob("*/art/svg/*.svg")):
+        render_picture(Path(drawing))
