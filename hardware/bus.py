@@ -119,11 +119,15 @@ class Bus:
         """Wait for the next event. Cancelling the wait loses nothing."""
         self._loop = asyncio.get_running_loop()
         while True:
-            with self._lock:
-                if self._queue:
-                    return self._queue.pop(0)[1]
+            if arrival := self.take():
+                return arrival
             self._arrived.clear()
             await self._arrived.wait()
+
+    def take(self) -> Arrival | None:
+        """The next event, if one is waiting."""
+        with self._lock:
+            return self._queue.pop(0)[1] if self._queue else None
 
     def __aiter__(self) -> Self:
         return self

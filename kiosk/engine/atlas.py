@@ -1,6 +1,12 @@
 """What a reading shows beside its page, on request: its Collection, and its trail."""
 
 from dataclasses import dataclass
+from typing import Literal
+
+from kiosk.engine.language.geography import Shape
+
+PlaceKind = Literal["zone", "waypoint", "bound"]
+PlaceState = Literal["not open yet", "waiting", "inside", "done"]
 
 
 @dataclass(frozen=True)
@@ -56,3 +62,15 @@ class Trail:
     heading: float | None
     places: tuple[str, ...]
     """What `Arrive` takes now: the goal, then the other places that the reader is not in."""
+
+
+@dataclass(frozen=True)
+class PlaceView:
+    name: str
+    kind: PlaceKind
+    area: Shape | None
+    """With its override. None if it cannot be worked out yet."""
+    state: PlaceState
+    """A zone can always fire again, so it is never done."""
+    written: Shape | None
+    """As the story or the binding has it."""

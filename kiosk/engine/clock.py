@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from kiosk.engine import commands, world
+from kiosk.engine import commands, places, world
 from kiosk.engine.machine import Machine
 from kiosk.engine.presenter import reads_clock
 from kiosk.engine.progress import DeclinedError, Progress
@@ -42,9 +42,9 @@ def _until_something_is_due(machine: Machine, most: float, timers_run: bool) -> 
     vigils = [frame.vigil for frame in frames if frame.vigil]
     most = min([most, *(frame.timer.left for frame in frames if frame.timer and timers_run)])
     most = max(0, min([most, *(world.escapes_in(machine, vigil) for vigil in vigils)]))
-    untils = [vigil.watch.until for vigil in vigils if isinstance(vigil.watch, Wait)]
-    untils = [each for each in untils if reads_clock(each) and not isinstance(each.term, Constant)]
-    if not untils:
+    waits = [vigil.watch for vigil in vigils if isinstance(vigil.watch, Wait)]
+    waits = [w for w in waits if reads_clock(w.until) and not isinstance(w.until.term, Constant)]
+    if not waits:
         return most
     # An hour that came and went in the meantime still counts.
     surroundings = machine.world
@@ -55,7 +55,7 @@ def _until_something_is_due(machine: Machine, most: float, timers_run: bool) -> 
                 now + timedelta(seconds=offset),
                 elapsed + offset,
             )
-            if machine.budget.left > 0 and any(map(machine.holds, untils)):
+            if machine.budget.left > 0 and any(places.is_over(machine, wait) for wait in waits):
                 return offset
         return most
     finally:

@@ -24,6 +24,8 @@ class Journey:
     parts: list[str] = field(default_factory=list)
     """The paths of those that the story entered."""
     triggered: list[Triggered] = field(default_factory=list)
+    places: list[str] = field(default_factory=list)
+    """The waypoints reached, and the zones and bound places whose entry the story was told of."""
 
     def __add__(self, later: "Journey") -> "Journey":
         return Journey(
@@ -31,6 +33,7 @@ class Journey:
             self.anchors + later.anchors,
             self.parts + later.parts,
             self.triggered + later.triggered,
+            self.places + later.places,
         )
 
 

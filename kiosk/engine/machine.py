@@ -10,11 +10,13 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
+from kiosk.engine.beat import Beat
 from kiosk.engine.bindings import NO_BINDINGS
 from kiosk.engine.budget import Budget
 from kiosk.engine.journey import Journey
 from kiosk.engine.language.evaluator import Closure, compile_term
 from kiosk.engine.language.values import UNKNOWN, FaultError, Value, show
+from kiosk.engine.overrides import NO_OVERRIDES
 from kiosk.engine.selector import Selector
 from kiosk.engine.state import Frame, Pause, State
 from kiosk.engine.surroundings import Surroundings
@@ -46,6 +48,8 @@ class Machine:
         self.state: State = state
         self.world: Surroundings = world
         self.bindings = NO_BINDINGS
+        self.overrides = NO_OVERRIDES
+        self.beat = Beat()
         self.journey = Journey()
         self.reporter = Reporter()
         self.selector = Selector(self)
@@ -70,7 +74,7 @@ class Machine:
         """A copy to ask questions of, which nothing that happens here can change."""
         world = replace(self.world, measurements=self.world.measurements.copy())
         twin = Machine(self.program, self.state.copy(), world, self._steps)
-        twin.bindings = self.bindings
+        twin.bindings, twin.overrides = self.bindings, self.overrides
         return twin
 
     def run(self) -> None:
@@ -149,17 +153,20 @@ class Machine:
             )
         return closure(self)
 
+    def peek(self, expression: Expression) -> Value:
+        """Its value, with none of its effects."""
+        if not expression.calls or all(call.name in _WITHOUT_EFFECT for call in expression.calls):
+            return self.evaluate(expression)
+        with self.trial():
+            return self.evaluate(expression)
+
     def holds(self, when: Expression) -> bool:
         return bool(self.ask(when))
 
     def ask(self, when: Expression) -> bool | None:
         """None if it rests on a silent sensor. Asking changes nothing, however often."""
         guesses = self._guesses
-        if not when.calls or all(call.name in _WITHOUT_EFFECT for call in when.calls):
-            value = self.evaluate(when)
-        else:
-            with self.trial():
-                value = self.evaluate(when)
+        value = self.peek(when)
         is_certain, self._guesses = self._guesses == guesses, guesses
         return bool(value) if is_certain and value is not UNKNOWN else None
 

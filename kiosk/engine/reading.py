@@ -6,7 +6,8 @@ from datetime import datetime
 from typing import Any, Self
 
 from kiosk.engine import actions, clock, commands, saves, surveyor, world
-from kiosk.engine.atlas import Shelf, Trail
+from kiosk.engine.atlas import PlaceView, Shelf, Trail
+from kiosk.engine.beat import Beat
 from kiosk.engine.bindings import NO_BINDINGS, Bindings
 from kiosk.engine.budget import Budget
 from kiosk.engine.chance import Chance
@@ -16,6 +17,7 @@ from kiosk.engine.journey import Journey, Standing, standing_of
 from kiosk.engine.language.geography import Shape
 from kiosk.engine.language.values import from_json
 from kiosk.engine.machine import Machine
+from kiosk.engine.overrides import NO_OVERRIDES, Overrides
 from kiosk.engine.presenter import present, present_card, usable_kinds
 from kiosk.engine.progress import DeclinedError, Progress
 from kiosk.engine.state import Frame, State, frames_on
@@ -66,9 +68,11 @@ class Reading:
         snapshot: saves.Snapshot,
         now: datetime,
         bindings: Bindings = NO_BINDINGS,
+        overrides: Overrides = NO_OVERRIDES,
     ) -> None:
         self._machine = Machine(program, snapshot.state, snapshot.world, STEPS)
         self._machine.bindings = bindings.within(program)
+        self._machine.overrides = overrides
         self._progress = Progress(self._machine, snapshot.step, snapshot.history)
         for position in snapshot.lost:
             self._machine.reporter.add("flow/save-position-lost", position)
@@ -81,8 +85,7 @@ class Reading:
         snapshot.world.set_clock(now)
         world.catch_up(self._progress)
         self._progress.finish()
-        self.view = self._present(blocks=self._machine.state.page)
-        """The latest view."""
+        self._announce(blocks=self._machine.state.page)
 
     @classmethod
     def start(
@@ -94,12 +97,13 @@ class Reading:
         step: int = 0,
         kinds: frozenset[str] = SUPPLIED,
         bindings: Bindings = NO_BINDINGS,
+        overrides: Overrides = NO_OVERRIDES,
     ) -> Self:
         frames = [Frame("story", program.entry), *reversed(frames_on(program, "story_start"))]
         state, surroundings = State(frames, Chance(seed)), Surroundings(now, kinds=kinds)
         for path, value in program.presets.items():
             state.variables.set(path, from_json(value))
-        reading = cls(program, saves.Snapshot(state, surroundings, step), now, bindings)
+        reading = cls(program, saves.Snapshot(state, surroundings, step), now, bindings, overrides)
         reading.journey.parts.insert(0, program.entry.position.file.path)
         return reading
 
@@ -112,19 +116,33 @@ class Reading:
         *,
         kinds: frozenset[str] = SUPPLIED,
         bindings: Bindings = NO_BINDINGS,
+        overrides: Overrides = NO_OVERRIDES,
     ) -> Self:
         """Raises `SaveError` if the save is damaged, or is of another story."""
         snapshot = saves.load(program, save)
         snapshot.world.kinds = kinds
         if not (snapshot.state.fenced or snapshot.state.frames[-1].aside):
             snapshot.state.frames += reversed(frames_on(program, "story_resume", aside=True))
-        return cls(program, snapshot, now or snapshot.world.now, bindings)
+        return cls(program, snapshot, now or snapshot.world.now, bindings, overrides)
 
     def save(self) -> dict[str, Any]:
         """Plain JSON data, to be written or restored but not changed."""
         machine, progress = self._machine, self._progress
         snapshot = saves.Snapshot(machine.state, machine.world, progress.step, [*progress.history])
         return saves.dump(machine.program, snapshot)
+
+    @property
+    def view(self) -> View:
+        """The latest. It is made when it is first asked for."""
+        if self._view is None:
+            self._machine.budget = Budget()
+            view = present(self._machine, self.step, can_undo=bool(self._progress.history))
+            self._view = replace(view, **self._news)
+        return self._view
+
+    @property
+    def step(self) -> int:
+        return self._progress.step
 
     @property
     def records(self) -> list[Record]:
@@ -158,7 +176,16 @@ class Reading:
     def bind(self, bindings: Bindings) -> None:
         """Replaces the bindings. The story does not move until the next command."""
         self._machine.bindings = bindings.within(self._machine.program)
-        self.view = self._present()
+        self._machine.beat = Beat()
+        self._announce()
+
+    @property
+    def overrides(self) -> Overrides:
+        return self._machine.overrides
+
+    def override(self, overrides: Overrides) -> None:
+        """Replaces the overrides. The story does not move until the next command."""
+        self._machine.overrides, self._machine.beat = overrides, Beat()
 
     def explain(self, signal: commands.Input) -> Explanation:
         """What this input would do now, and why. It changes nothing."""
@@ -190,7 +217,17 @@ class Reading:
         self._machine.budget = Budget()
         return surveyor.areas(self._machine)
 
+    def places(self) -> tuple[PlaceView, ...]:
+        """The story's zones and waypoints as written, then the places that staff have bound."""
+        self._machine.budget = Budget()
+        return surveyor.places(self._machine)
+
     def apply(self, command: commands.Command) -> View:
+        self.take(command)
+        return self.view
+
+    def take(self, command: commands.Command) -> None:
+        """As `apply`, for a caller that may not look at the view."""
         progress = self._progress
         self._machine.budget, self._machine.journey = Budget(), Journey()
         try:
@@ -198,16 +235,14 @@ class Reading:
                 raise DeclinedError("the story has moved on")
             card = _HANDLERS[type(command)](progress, command)
         except DeclinedError as declined:
-            self.view = self._present(result=declined.result, reason=declined.reason)
+            self._announce(result=declined.result, reason=declined.reason)
         else:
             world.catch_up(progress)
-            self.view = self._present(blocks=progress.finish(), card=card)
+            self._announce(blocks=progress.finish(), card=card)
         return self.view
 
-    def _present(self, **news: Any) -> View:
-        machine, progress = self._machine, self._progress
-        machine.budget = Budget()
-        news |= {"vibration": machine.vibration, "stopped": machine.stopped}
+    def _announce(self, **news: Any) -> None:
+        machine = self._machine
+        self._news = news | {"vibration": machine.vibration, "stopped": machine.stopped}
+        self._view: View | None = None
         machine.vibration, machine.stopped = (), ()
-        view = present(machine, progress.step, can_undo=bool(progress.history))
-        return replace(view, **news)

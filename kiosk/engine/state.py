@@ -145,7 +145,8 @@ class State:
     role: str | None = None
     fenced: bool = False
     undo_allowed: bool = True
-    zones: dict[str, Zone] = field(default_factory=dict)
+    zones: Mapping[str, Zone] = field(default_factory=dict)
+    """Replaced and never changed, so that copies share it and tracking can tell what is new."""
     reached: frozenset[str] = frozenset()
     """Waypoints."""
     met: set[str] = field(default_factory=set)
@@ -172,7 +173,6 @@ class State:
             drawn=self.drawn.copy(),
             spent=self.spent.copy(),
             cooling=self.cooling.copy(),
-            zones=self.zones.copy(),
             met=self.met.copy(),
             labels=self.labels.copy(),
             checkpoints=self.checkpoints.copy(),

@@ -1,13 +1,14 @@
 """Works out a reading's Collection and its trail. Looking changes nothing."""
 
 import math
-from itertools import groupby
+from itertools import groupby, starmap
 
-from kiosk.engine.atlas import Chart, Goal, Pin, Shelf, Trail
+from kiosk.engine.atlas import Chart, Goal, Pin, PlaceKind, PlaceState, PlaceView, Shelf, Trail
 from kiosk.engine.bindings import is_only_chosen
 from kiosk.engine.language.geography import Point, Shape, bearing, point_inside
 from kiosk.engine.language.values import Array
 from kiosk.engine.machine import Machine
+from kiosk.engine.places import area_of, bound_areas, on_site, zone_areas
 from kiosk.engine.triggers import option_naming
 from kiosk.rea.definitions import Card, Map
 from kiosk.rea.expressions import Variable
@@ -66,11 +67,43 @@ def areas(machine: Machine) -> dict[str, Shape | None]:
     return {name: area if isinstance(area, Shape) else None for name, area in values.items()}
 
 
+def places(machine: Machine) -> tuple[PlaceView, ...]:
+    state, awaited, live = machine.state, _awaited_places(machine), _live_places(machine)
+    routines = machine.program.routines.values()
+    openers = (opener for routine in routines for opener in routine.extents.values())
+    waypoints = {each.place[0] for each in openers if isinstance(each, Wait) and each.place}
+
+    def of_story(name: str, written: Shape | None) -> PlaceView:
+        if zone := state.zones.get(name):
+            area = on_site(machine, name, zone.area)
+            return PlaceView(name, "zone", area, "inside" if zone.inside else "waiting", zone.area)
+        if name in awaited:
+            return PlaceView(name, "waypoint", awaited[name], "waiting", written)
+        kind: PlaceKind = "waypoint" if name in waypoints else "zone"
+        ahead = area_of(machine, name, machine.program.places[name])
+        return PlaceView(
+            name, kind, ahead, "done" if name in state.reached else "not open yet", written
+        )
+
+    def bound(name: str, written: Shape) -> PlaceView:
+        card = machine.program.cards[machine.bindings.card_for("location", name) or ""]
+        idle: PlaceState = "not open yet" if is_only_chosen(card) else "done"
+        now: PlaceState = (
+            "inside" if name in state.at_places else "waiting" if name in live else idle
+        )
+        return PlaceView(name, "bound", on_site(machine, name, written), now, written)
+
+    return (
+        *starmap(of_story, areas(machine).items()),
+        *starmap(bound, machine.bindings.places.items()),
+    )
+
+
 def places_ahead(machine: Machine) -> dict[str, Shape]:
-    zones = {name: zone.area for name, zone in machine.state.zones.items() if not zone.inside}
+    zones = machine.state.zones
     return (
         _awaited_places(machine)
-        | zones
+        | {name: area for name, area in zone_areas(machine).items() if not zones[name].inside}
         | {
             name: area
             for name, area in _live_places(machine).items()
@@ -88,7 +121,7 @@ def _live_places(machine: Machine) -> dict[str, Shape]:
             return bool(option_naming(machine, card))
         return machine.state.obstacle(card.id) in (None, "cooldown")
 
-    return {name: area for name, area in machine.bindings.places.items() if is_live(name)}
+    return {name: area for name, area in bound_areas(machine).items() if is_live(name)}
 
 
 def _awaited_places(machine: Machine) -> dict[str, Shape]:
@@ -98,7 +131,7 @@ def _awaited_places(machine: Machine) -> dict[str, Shape]:
             watch.place[0]: area
             for watch in watches
             if isinstance(watch, Wait) and watch.place
-            if isinstance(area := machine.evaluate(watch.place[1]), Shape)
+            if (area := area_of(machine, *watch.place))
         }
 
 

@@ -4,7 +4,7 @@ import math
 from contextlib import suppress
 from dataclasses import replace
 
-from kiosk.engine import commands, triggers, zones
+from kiosk.engine import commands, places, triggers, zones
 from kiosk.engine.actions import checked_text
 from kiosk.engine.addresses import as_meant
 from kiosk.engine.journey import Triggered
@@ -137,7 +137,7 @@ def _end_wait(progress: Progress) -> bool:
         if not (vigil := frame.vigil):
             continue
         watch = vigil.watch
-        is_over = isinstance(watch, Wait) and machine.holds(watch.until)
+        is_over = isinstance(watch, Wait) and places.is_over(machine, watch)
         if is_over or escapes_in(machine, vigil) <= 0:
             with progress.move():
                 frame.vigil = None

@@ -2,7 +2,10 @@
 
 from dataclasses import replace
 
+from kiosk.engine import places
+from kiosk.engine.beat import Beat
 from kiosk.engine.language.values import Value
+from kiosk.engine.lookout import Lookout
 from kiosk.engine.machine import Machine
 from kiosk.engine.state import Frame, Zone
 from kiosk.engine.surroundings import Fix
@@ -17,20 +20,53 @@ VAGUEST_FIX = 150
 
 def track(machine: Machine) -> list[str]:
     """Gives the zones and places just entered. No fix is no news: it leaves all as they were."""
-    state, entered = machine.state, list[str]()
     if not (fix := machine.world.current_fix()):
-        return entered
-    for name, zone in state.zones.items():
-        if (inside := is_inside(zone, fix)) != zone.inside:
-            state.zones[name] = replace(zone, inside=inside)
-            entered += [name] * inside
-    were_at = state.at_places
-    state.at_places = {
-        name: were_at.get(name, False)
-        for name, area in machine.bindings.places.items()
-        if is_inside(Zone(area, name in were_at), fix)
+        return []
+    state, beat = machine.state, _beat(machine)
+    if beat.tracked and beat.tracked[0] is fix and beat.tracked[1] is state.at_places:
+        return []
+    entered = _track_zones(machine, beat, fix) + _track_bound(machine, beat, fix)
+    _beat(machine).tracked = fix, state.at_places
+    return entered
+
+
+def _beat(machine: Machine) -> Beat:
+    beat, zones = machine.beat, machine.state.zones
+    if beat.zones is not zones:
+        beat.zones, beat.tracked = zones, None
+        beat.inside = [name for name, zone in zones.items() if zone.inside]
+        beat.due = [name for name, z in zones.items() if z.owes_input or z.inside != z.told_inside]
+        if (areas := places.zone_areas(machine)) != beat.lookout.areas:
+            beat.lookout = Lookout(areas)
+    return beat
+
+
+def _track_zones(machine: Machine, beat: Beat, fix: Fix) -> list[str]:
+    zones, areas = machine.state.zones, beat.lookout.areas
+    crossed = {
+        name: replace(zones[name], inside=not zones[name].inside)
+        for name in {*beat.inside, *beat.lookout.around(fix.point)}
+        if is_inside(Zone(areas[name], zones[name].inside), fix) != zones[name].inside
     }
-    return entered + [name for name in state.at_places if name not in were_at]
+    if not crossed:
+        return []
+    machine.state.zones = {**zones, **crossed}
+    return [name for name in zones if name in crossed and crossed[name].inside]
+
+
+def _track_bound(machine: Machine, beat: Beat, fix: Fix) -> list[str]:
+    state, were_at = machine.state, machine.state.at_places
+    lookout = beat.bound = beat.bound or Lookout(places.bound_areas(machine))
+    if not (lookout.areas or were_at):
+        return []
+    are_at = {
+        name
+        for name in {*were_at, *lookout.around(fix.point)}
+        if name in lookout.areas and is_inside(Zone(lookout.areas[name], name in were_at), fix)
+    }
+    if are_at != were_at.keys():
+        state.at_places = {n: were_at.get(n, False) for n in lookout.areas if n in are_at}
+    return [name for name in state.at_places if name not in were_at]
 
 
 def is_inside(zone: Zone, fix: Fix) -> bool:
@@ -45,14 +81,15 @@ def next_news(machine: Machine) -> list[Frame] | str | None:
 
     Exits come first, as they did on the ground. Either counts as told once it is given.
     """
-    zones = machine.state.zones
-    due = [name for name, z in zones.items() if z.owes_input or z.inside != z.told_inside]
+    zones, due = machine.state.zones, _beat(machine).due
     if not due:
         return _next_place(machine)
     name = min(due, key=lambda name: zones[name].inside)
     zone = zones[name]
     has_crossed = zone.inside != zone.told_inside
-    zones[name] = Zone(zone.area, zone.inside, zone.inside, has_crossed and zone.inside)
+    told = Zone(zone.area, zone.inside, zone.inside, has_crossed and zone.inside)
+    machine.state.zones = {**zones, name: told}
+    machine.journey.places += [name] * told.owes_input
     return _handlers(machine, "enter" if zone.inside else "exit", name) if has_crossed else name
 
 
@@ -61,6 +98,7 @@ def _next_place(machine: Machine) -> str | None:
     for name, is_told in state.at_places.items():
         if not is_told:
             state.at_places = {**state.at_places, name: True}
+            machine.journey.places.append(name)
             return name
     return None
 

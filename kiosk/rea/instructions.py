@@ -458,6 +458,8 @@ class Wait(Watch):
     """The sensors that it reads."""
     place: tuple[str, Expression] | None = None
     """A waypoint's name and area."""
+    proviso: Expression | None = None
+    """A waypoint's own `when`, which `until` includes."""
 
 
 @dataclass(slots=True, eq=False)

@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 EARTH_RADIUS = 6_371_008.8
 _METRES_PER_DEGREE = EARTH_RADIUS * math.pi / 180
+_POLAR_LATITUDE = 80
+_LONGEST_STRIDE = 5_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +86,44 @@ def bearing(start: Point, end: Point) -> float:
     return math.degrees(math.atan2(offset.real, offset.imag)) % 360
 
 
+def safe_stride(start: Point, metres: float) -> float:
+    """How far one can go with no `outside_by` falling by so many metres.
+
+    It is half, as the flat map that polygons are measured on stretches. By a pole, it tears.
+    """
+    is_safe = metres > 0 and abs(start.latitude) < _POLAR_LATITUDE
+    return min(metres / 2, _LONGEST_STRIDE) if is_safe else 0
+
+
+def centre_of(area: Shape) -> Point:
+    """The middle of the box round its points."""
+    corners, _ = _points_and_reach(area)
+    flat = _around(corners[0], corners)
+    easts, norths = [p.real for p in flat], [p.imag for p in flat]
+    return _offset(corners[0], complex(min(easts) + max(easts), min(norths) + max(norths)) / 2)
+
+
+def moved(area: Shape, centre: Point) -> Shape:
+    old = centre_of(area)
+
+    def carry(shape: Shape) -> Shape:
+        parts = (
+            carry(part) if isinstance(part, Shape) else _offset(centre, *_around(old, [part]))
+            for part in shape.parts
+        )
+        return replace(shape, parts=tuple(parts))
+
+    return carry(area)
+
+
+def _offset(origin: Point, by: complex) -> Point:
+    squeeze = max(1e-6, math.cos(math.radians(origin.latitude)))
+    return Point(
+        max(-90, min(90, origin.latitude + by.imag / _METRES_PER_DEGREE)),
+        math.remainder(origin.longitude + by.real / _METRES_PER_DEGREE / squeeze, 360),
+    )
+
+
 def point_inside(area: Shape) -> Point | None:
     """A point well inside, found among its own points and a grid laid over it."""
     corners, reach = _points_and_reach(area)
@@ -94,14 +134,7 @@ def point_inside(area: Shape) -> Point | None:
     grid = (
         low + complex(span.real * x / 12, span.imag * y / 12) for x in range(13) for y in range(13)
     )
-    squeeze = max(1e-6, math.cos(math.radians(origin.latitude)))
-    spots = [
-        Point(
-            max(-90, min(90, origin.latitude + spot.imag / _METRES_PER_DEGREE)),
-            math.remainder(origin.longitude + spot.real / _METRES_PER_DEGREE / squeeze, 360),
-        )
-        for spot in grid
-    ]
+    spots = [_offset(origin, spot) for spot in grid]
     deepest = min([*corners[:20], *spots], key=area.outside_by)
     return deepest if area.outside_by(deepest) <= 0 else None
 

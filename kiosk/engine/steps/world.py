@@ -6,6 +6,7 @@ from kiosk.engine.language.dates import NO_DURATION
 from kiosk.engine.language.geography import Shape
 from kiosk.engine.language.values import Array, Duration, show, to_number
 from kiosk.engine.machine import Machine, Step
+from kiosk.engine.places import is_over
 from kiosk.engine.state import Awaiting, Frame, Timer, Vigil, Zone
 from kiosk.rea import instructions as op
 from kiosk.rea.durations import seconds_in
@@ -40,7 +41,7 @@ def _seconds(machine: Machine, length: Expression) -> float | None:
 
 
 def _watch(machine: Machine, frame: Frame, step: op.Watch) -> None:
-    if isinstance(step, op.Wait) and machine.holds(step.until):
+    if isinstance(step, op.Wait) and is_over(machine, step):
         frame.index = step.extent.end.index
     else:
         frame.vigil = Vigil(step, _seconds(machine, step.escape) if step.escape else None)
@@ -58,6 +59,7 @@ def _hold(machine: Machine, frame: Frame, step: op.Hold) -> None:
 
 def _reach(machine: Machine, _: Frame, step: op.Reach) -> None:
     machine.state.reached |= {step.waypoint}
+    machine.journey.places.append(step.waypoint)
 
 
 def _open_zone(machine: Machine, _: Frame, step: op.OpenZone) -> None:
@@ -65,7 +67,7 @@ def _open_zone(machine: Machine, _: Frame, step: op.OpenZone) -> None:
     if not isinstance(area, Shape):
         machine.reporter.add("eval/invalid-area", step.area.position)
     elif step.zone not in zones or zones[step.zone].area != area:
-        zones[step.zone] = Zone(area)
+        machine.state.zones = {**zones, step.zone: Zone(area)}
 
 
 def _start_timer(machine: Machine, frame: Frame, step: op.StartTimer) -> None:

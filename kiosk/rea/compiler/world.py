@@ -46,7 +46,8 @@ def _waypoint(emitter: Emitter, command: Command) -> None:
     if not (place := _place(emitter, command)):
         return
     name, area, attributes = place
-    conditions = [area, *filter(None, [attributes.when()])]
+    proviso = attributes.when()
+    conditions = [area, *filter(None, [proviso])]
     term: Term = Operation("matches", (_LOCATION, area.term))
     for required in conditions[1:]:
         term = Operation("and", (term, required.term))
@@ -56,7 +57,7 @@ def _waypoint(emitter: Emitter, command: Command) -> None:
     _check_escape(emitter, "link/waypoint-no-escape", attributes, until)
     until.variables += (_LOCATION,)
     wait = _wait_until(emitter, attributes, until)
-    wait.place = name, area
+    wait.place, wait.proviso = (name, area), proviso
     with _extent(emitter, wait):
         _paragraph(emitter, attributes.template("hint"))
     emitter.emit(op.Reach(name))

@@ -1,0 +1,34 @@
+"""Where each place is, once staff's overrides are counted, and whether a wait for one is over."""
+
+from kiosk.engine.language.geography import Shape
+from kiosk.engine.machine import Machine
+from kiosk.rea.expressions import Expression
+from kiosk.rea.instructions import Wait
+
+
+def on_site(machine: Machine, name: str, area: Shape) -> Shape:
+    override = machine.overrides.get(name)
+    return (override and override.applied_to(area)) or area
+
+
+def area_of(machine: Machine, name: str, written: Expression) -> Shape | None:
+    value = machine.peek(written)
+    area, override = value if isinstance(value, Shape) else None, machine.overrides.get(name)
+    return override.applied_to(area) if override else area
+
+
+def zone_areas(machine: Machine) -> dict[str, Shape]:
+    """Of those that the story has opened."""
+    return {name: on_site(machine, name, zone.area) for name, zone in machine.state.zones.items()}
+
+
+def bound_areas(machine: Machine) -> dict[str, Shape]:
+    return {name: on_site(machine, name, area) for name, area in machine.bindings.places.items()}
+
+
+def is_over(machine: Machine, wait: Wait) -> bool:
+    if not (wait.place and wait.place[0] in machine.overrides):
+        return machine.holds(wait.until)
+    area, fix = area_of(machine, *wait.place), machine.world.current_fix()
+    is_there = bool(area and fix and area.outside_by(fix.point) <= 0)
+    return is_there and (wait.proviso is None or machine.holds(wait.proviso))

@@ -1,0 +1,92 @@
+"""What came of replaying a walk. Every `at` is in seconds since the walk began."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from hardware.gps import Fix
+from kiosk.engine.atlas import PlaceKind
+from kiosk.engine.language.geography import Shape
+
+Miss = Literal[
+    "no area",
+    "no fix",
+    "never near",
+    "near miss",
+    "fix refused",
+    "too vague",
+    "not open",
+    "fenced",
+    "busy",
+    "condition",
+]
+
+
+class Entry(NamedTuple):
+    """A place fired. If the fence or a card held it up, `fix` is still the one that came in."""
+
+    at: float
+    fix: Fix | None
+    """None if the walker's word was taken for it before any fix."""
+    position: int
+    """Of that fix among the outcome's `fixes`."""
+
+
+@dataclass(frozen=True)
+class PlaceOutcome:
+    name: str
+    kind: PlaceKind
+    area: Shape | None
+    """With its override. None if it cannot be worked out."""
+    entries: tuple[Entry, ...] = ()
+    closest_m: float | None = None
+    """From a believed fix to the area, and 0 inside. None with no fix or no area."""
+    closest: Fix | None = None
+    miss: Miss | None = None
+    """None if it fired."""
+    why: str = ""
+    """The miss, as a sentence."""
+
+
+class Played(NamedTuple):
+    at: float
+    card: str
+
+
+class Remark(NamedTuple):
+    at: float
+    text: str
+    fix: Fix | None = None
+    """The last one believed by then."""
+
+
+class Gap(NamedTuple):
+    """A stretch with no believed fix. At an end of the walk, it lacks a fix on that side."""
+
+    at: float
+    seconds: float
+    before: Fix | None
+    after: Fix | None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    places: tuple[PlaceOutcome, ...]
+    """The story's zones and waypoints as written, then the places that staff have bound."""
+    fixes: tuple[Fix, ...] = ()
+    """All of the track's, as it has them."""
+    believed: tuple[Fix, ...] = ()
+    refused: tuple[Fix, ...] = ()
+    """Those that the filter doubted. A repeat of the same moment is in neither."""
+    gaps: tuple[Gap, ...] = ()
+    cards: tuple[Played, ...] = ()
+    choices: tuple[Remark, ...] = ()
+    """What was done for the walker, in words."""
+    notes: tuple[Remark, ...] = ()
+    """Those that the tester dropped."""
+    departures: tuple[Remark, ...] = ()
+    """Where the replay of a recording went otherwise than the walk."""
+    remarks: tuple[str, ...] = ()
+    """About the track itself."""
+    seconds: float = 0
+    began: datetime | None = None

@@ -1,0 +1,259 @@
+"""Joins a reading to the bus. It never waits, so the kiosk and a replay can both drive it."""
+
+import logging
+import secrets
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+
+from hardware.bus import Bus
+from hardware.events import Arrival, Delivery, Fenced, Measurement
+from kiosk.engine import Reading, SaveError
+from kiosk.engine.atlas import PlaceView, Shelf, Trail
+from kiosk.engine.bindings import NO_BINDINGS, Bindings
+from kiosk.engine.commands import Advance, Command, Equip, Input, Locate, Measure, TypeCode
+from kiosk.engine.hearing import Hearing
+from kiosk.engine.journey import Journey, Standing
+from kiosk.engine.overrides import NO_OVERRIDES, Overrides
+from kiosk.engine.view import CardView, Result, View
+from kiosk.package.story import Story
+from kiosk.rea.sensors import SUPPLIED
+from kiosk.station.recent import Recent
+
+log = logging.getLogger(__name__)
+
+
+def local_time() -> datetime:
+    return datetime.now().astimezone()
+
+
+@dataclass(frozen=True)
+class Happening:
+    """A command that somebody gave, or that moved the story."""
+
+    command: Command
+    view: View
+    before: View
+    journey: Journey
+    """That of a station's first happening begins with the story's opening."""
+    standing: Standing
+    at: float
+    """On the bus's clock."""
+
+
+Observer = Callable[[Happening], None]
+Steps = Iterator[Journey]
+"""Each is taken only when it is asked for, so that the one before can be put on disk first."""
+
+
+class Visit:
+    def __init__(
+        self,
+        story: Story,
+        save: object | None,
+        bus: Bus,
+        *,
+        seed: int | None = None,
+        kinds: frozenset[str] = SUPPLIED,
+        wall_clock: Callable[[], datetime] = local_time,
+        bindings: Bindings = NO_BINDINGS,
+        overrides: Overrides = NO_OVERRIDES,
+        observers: Sequence[Observer] = (),
+        recent: Recent | None = None,
+    ) -> None:
+        self.story = story
+        self.seed = secrets.randbits(64) if seed is None else seed
+        self._bus = bus
+        self._kinds = kinds
+        self._wall_clock = wall_clock
+        self._bindings = bindings
+        self._overrides = overrides
+        self._observers = observers
+        self._recent = recent or Recent()
+        self._hearings: list[Hearing] = []
+        self._visit = object()
+        self._listeners: list[Callable[[View], None]] = []
+        self._clock_read_at = bus.clock()
+        self._paused_at: float | None = None
+        resumed = self._resume(save)
+        self._take_up(resumed or self._begin(step=0))
+        self.opening = self._untold = self._reading.journey
+        self._last_save = self._reading.save()
+        self.resumed = bool(resumed and resumed.view.step)
+        self._show(self._reading.view)
+
+    @property
+    def wanted_kinds(self) -> frozenset[str]:
+        """Devices keep watch behind the fence too, to know what was first shown there."""
+        return self._reading.usable_kinds
+
+    @property
+    def bindings(self) -> Bindings:
+        return self._reading.bindings
+
+    def rebind(self, bindings: Bindings) -> None:
+        """They hold at once, in the visit that is under way."""
+        self._bindings = bindings
+        self._reading.bind(bindings)
+        self._answer("ok")
+
+    @property
+    def overrides(self) -> Overrides:
+        return self._overrides
+
+    def override(self, overrides: Overrides) -> None:
+        """They hold from the next tick, in the visit that is under way."""
+        self._overrides = overrides
+        self._reading.override(overrides)
+
+    def set_available(self, kinds: frozenset[str]) -> None:
+        """Names the kinds of device that are working. The story learns of it with the next tick."""
+        self._kinds = kinds
+
+    def subscribe(self, listener: Callable[[View], None]) -> None:
+        self._listeners.append(listener)
+
+    def card(self, card_id: str) -> CardView | None:
+        return self._reading.card(card_id)
+
+    def collection(self) -> tuple[Shelf, ...]:
+        return self._reading.collection()
+
+    def trail(self) -> Trail | None:
+        return self._reading.trail()
+
+    def places(self) -> tuple[PlaceView, ...]:
+        return self._reading.places()
+
+    def save(self) -> dict[str, Any]:
+        return self._reading.save()
+
+    def pause(self) -> None:
+        """The time until `carry_on` is no part of the story."""
+        self._paused_at = self._bus.clock()
+
+    def carry_on(self) -> None:
+        if self._paused_at is not None:
+            self._clock_read_at += self._bus.clock() - self._paused_at
+            self._paused_at = None
+            self._bus.set_fence(self.view.fenced, self.view.listening_for)
+
+    def hear(self, arrival: Arrival) -> Steps:
+        match arrival:
+            case Fenced(kind):
+                self._hearings.append(self._reading.dropped(kind))
+                self._note_inputs(self.view.step)
+                before = self.view
+                self._answer("fenced")
+                self._tell_observers(Input(kind, behind_fence=True), before, Journey())
+            case Delivery(event, behind_fence):
+                yield from self.take(Input(event.kind, event.value, behind_fence, event.details))
+            case Measurement():
+                yield from self.pass_time()
+                for command in _commands_for(arrival):
+                    yield self._apply(command, quietly=True)
+
+    def take(self, command: Command) -> Steps:
+        yield from self.pass_time()
+        yield self._apply(command)
+
+    def pass_time(self) -> Steps:
+        """Durations come from the bus's clock, which never jumps. The wall's is only shown."""
+        since, self._clock_read_at = self._clock_read_at, self._bus.clock()
+        if self._kinds != self._reading.kinds:
+            yield self._apply(Equip(self._kinds), quietly=True)
+        yield self._apply(Advance(self._clock_read_at - since, self._wall_clock()), quietly=True)
+
+    def _apply(self, command: Command, *, quietly: bool = False) -> Journey:
+        """What nobody asked for is shown only if it moves the story."""
+        before, reading = self.view, self._reading
+        try:
+            reading.take(command)
+            view = reading.view if not quietly or reading.step != before.step else None
+            if view or self._is_save_due():
+                self._last_save = reading.save()
+        except Exception:
+            log.exception("The engine failed, so the story goes back to its last step")
+            self._take_up(self._resume(self._last_save) or self._begin(self.view.step + 1))
+            if not quietly:
+                self._answer("refused")
+            return Journey()
+        self._note_inputs(reading.step)
+        if view:
+            is_stray = isinstance(command, Input | TypeCode) and view.result == "refused"
+            self._show(replace(view, result="no_match") if is_stray else view)
+            self._tell_observers(command, before, reading.journey)
+        return reading.journey
+
+    def _is_save_due(self) -> bool:
+        """Whether to make one though the story has not moved."""
+        return False
+
+    def _note_inputs(self, step: int) -> None:
+        for hearing in self._hearings:
+            self._recent.add(hearing, self._wall_clock(), (self._visit, self.view.step, step))
+        self._hearings.clear()
+
+    def _tell_observers(self, command: Command, before: View, journey: Journey) -> None:
+        journey, self._untold = self._untold + journey, Journey()
+        standing, now = self._reading.standing, self._bus.clock()
+        for observer in self._observers:
+            try:
+                observer(Happening(command, self.view, before, journey, standing, now))
+            except Exception:
+                log.exception("An observer of the visit failed")
+
+    def _take_up(self, reading: Reading) -> None:
+        self._reading = reading
+        self._hearings.clear()
+        reading.report_inputs(self._hearings.append)
+
+    def _begin(self, step: int) -> Reading:
+        return Reading.start(
+            self.story.program,
+            self.seed,
+            self._wall_clock(),
+            step=step,
+            kinds=self._kinds,
+            bindings=self._bindings,
+            overrides=self._overrides,
+        )
+
+    def _resume(self, save: object | None) -> Reading | None:
+        if save is not None:
+            try:
+                return Reading.restore(
+                    self.story.program,
+                    save,
+                    self._wall_clock(),
+                    kinds=self._kinds,
+                    bindings=self._bindings,
+                    overrides=self._overrides,
+                )
+            except SaveError as error:
+                log.warning("The last visit cannot be resumed: %s", error)
+        return None
+
+    def _answer(self, result: Result) -> None:
+        view = replace(self._reading.view, blocks=(), vibration=(), stopped=(), card=None)
+        self._show(replace(view, result=result, reason=None))
+
+    def _show(self, view: View) -> None:
+        self.view = view
+        self._bus.set_fence(view.fenced, view.listening_for)
+        for listener in self._listeners:
+            listener(view)
+
+
+def _commands_for(measurement: Measurement) -> list[Command]:
+    kind, values = measurement.kind, measurement.values
+    if kind != "location":
+        return [Measure({f"{kind}.{name}": value for name, value in values.items()})]
+    paths = {"alt": "location.alt", "speed": "speed", "heading": "heading"}
+    extras = Measure({path: values[name] for name, path in paths.items() if name in values})
+    has_position = "lat" in values and "lng" in values
+    if not has_position:
+        return []
+    position = Locate(values["lat"], values["lng"], values.get("acc"))
+    return [extras, position] if extras.values else [position]
