@@ -223,10 +223,10 @@ class Reading:
         return surveyor.places(self._machine)
 
     def apply(self, command: commands.Command) -> View:
-        self.take(command)
+        self.absorb(command)
         return self.view
 
-    def take(self, command: commands.Command) -> None:
+    def absorb(self, command: commands.Command) -> None:
         """As `apply`, for a caller that may not look at the view."""
         progress = self._progress
         self._machine.budget, self._machine.journey = Budget(), Journey()

@@ -40,6 +40,7 @@ class Station(Visit):
         overrides: Overrides = NO_OVERRIDES,
         observers: Sequence[Observer] = (),
         recent: Recent | None = None,
+        on_command: Callable[[Command], None] = lambda _: None,
     ) -> None:
         super().__init__(
             story,
@@ -52,6 +53,7 @@ class Station(Visit):
             overrides=overrides,
             observers=observers,
             recent=recent,
+            on_command=on_command,
         )
         self._store = store
         self._taps: asyncio.Queue[Command] = asyncio.Queue(WAITING_TAPS)

@@ -61,6 +61,7 @@ class Visit:
         overrides: Overrides = NO_OVERRIDES,
         observers: Sequence[Observer] = (),
         recent: Recent | None = None,
+        on_command: Callable[[Command], None] = lambda _: None,
     ) -> None:
         self.story = story
         self.seed = secrets.randbits(64) if seed is None else seed
@@ -70,6 +71,7 @@ class Visit:
         self._bindings = bindings
         self._overrides = overrides
         self._observers = observers
+        self._on_command = on_command
         self._recent = recent or Recent()
         self._hearings: list[Hearing] = []
         self._visit = object()
@@ -167,9 +169,10 @@ class Visit:
 
     def _apply(self, command: Command, *, quietly: bool = False) -> Journey:
         """What nobody asked for is shown only if it moves the story."""
+        self._on_command(command)
         before, reading = self.view, self._reading
         try:
-            reading.take(command)
+            reading.absorb(command)
             view = reading.view if not quietly or reading.step != before.step else None
             if view or self._is_save_due():
                 self._last_save = reading.save()

@@ -127,7 +127,7 @@ def test_a_fault_in_the_engine_costs_only_that_step(site, monkeypatch):
         async with site.running():
             await site.choose("Sleep")
             with monkeypatch.context() as patch:
-                patch.setattr(Reading, "apply", lambda *_: 1 / 0)
+                patch.setattr(Reading, "absorb", lambda *_: 1 / 0)
                 assert (await site.choose("Wake")).choices == ("Wake",)
             assert (await site.choose("Wake")).choices == ("Sleep",)
 
