@@ -32,7 +32,7 @@ class GpsAdapter:
         fix_filter = FixFilter()
         self.on_start()
         believed_at = -math.inf
-        async with aclosing(self._source(link)) as fixes:
+        async with aclosing(self.fixes(link)) as fixes:
             async for fix in fixes:
                 now = link.bus.clock()
                 if fix:
@@ -47,7 +47,8 @@ class GpsAdapter:
                     link.show("Accuracy", _accuracy(None))
                 link.working(_NO_FIX if is_lost else "")
 
-    def _source(self, link: Link) -> AsyncGenerator[Fix | None, None]:
+    def fixes(self, link: Link) -> AsyncGenerator[Fix | None, None]:
+        """Each raw fix, and None for any other sign of life."""
         options = self._options
         if options.serial:
             return serial_fixes(link, options.serial, options.baud)

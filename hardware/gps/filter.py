@@ -55,7 +55,7 @@ class FixFilter:
 
     def admit(self, fix: Fix) -> Fix | None:
         """Take each fix in order, and give it back if it is believed."""
-        if not _is_a_place(fix):
+        if not (is_a_place(fix.lat, fix.lng) and math.isfinite(fix.at)):
             return None
         if fix.acc is not None and fix.acc > 0:
             self._accuracy = fix.acc
@@ -87,10 +87,9 @@ class FixFilter:
         return [witness for witness in witnesses if witness]
 
 
-def _is_a_place(fix: Fix) -> bool:
+def is_a_place(lat: float, lng: float) -> bool:
     """Receivers with no fix report 0,0."""
-    on_earth = abs(fix.lat) <= 90 and abs(fix.lng) <= 180
-    return on_earth and math.isfinite(fix.at) and (fix.lat, fix.lng) != (0, 0)
+    return abs(lat) <= 90 and abs(lng) <= 180 and (lat, lng) != (0, 0)
 
 
 def _agree(witness: Fix, fix: Fix) -> bool:

@@ -1,6 +1,7 @@
 """NMEA 0183 to fixes. It does no I/O, so it reads a log as it reads a port."""
 
 import re
+from datetime import UTC, date, datetime
 from typing import Any
 
 from hardware.gps.filter import Fix
@@ -15,7 +16,10 @@ _SENTENCE = re.compile(rb"\$[^$*\r\n]+\*[0-9A-Fa-f]{2}")
 
 
 class NmeaReader:
-    """Joins the RMC and GGA of an epoch into one fix, unless either of them is void."""
+    """Joins the RMC and GGA of an epoch into one fix, unless either of them is void.
+
+    GLL counts only from a receiver that has sent neither.
+    """
 
     def __init__(self) -> None:
         import pynmea2
@@ -24,6 +28,11 @@ class NmeaReader:
         """How many were sound, of any type."""
         self.satellites: int | None = None
         """How many the receiver last said it was using."""
+        self.epochs = 0
+        """How many have begun, with a fix or without."""
+        self.midnight: float | None = None
+        """The Unix time at which `at` is 0, by the latest date that the receiver has told."""
+        self._needs_gll = True
         self._parse = pynmea2.parse
         self._unfinished = b""
         self._at: float | None = None
@@ -36,6 +45,12 @@ class NmeaReader:
         self._unfinished = unfinished[-_LONGEST_LINE:]
         return [fix for line in _SENTENCE.findall(lines) for fix in self._read(line)]
 
+    def finish(self) -> list[Fix]:
+        """End the epoch, as at the end of a log."""
+        fixes = self._joined() if self._epoch and not self._is_whole() else []
+        self._epoch = {}
+        return fixes
+
     def _read(self, line: bytes) -> list[Fix]:
         try:
             sentence = self._parse(line.decode("ascii"), check=True)
@@ -43,25 +58,49 @@ class NmeaReader:
             kind = sentence.sentence_type
             if kind == "GGA" and sentence.num_sats.isdecimal():
                 self.satellites = int(sentence.num_sats)
-            said, time = _READERS[kind](sentence), sentence.timestamp
+            if kind == "GLL" and not self._needs_gll:
+                return []
+            said = None if kind == "ZDA" else _READERS[kind](sentence)
+            time = sentence.timestamp
             seconds = time.hour * 3600 + time.minute * 60 + time.second + time.microsecond / 1e6
         except (ValueError, LookupError, AttributeError, TypeError):
             return []  # Damaged, of another type, or from a receiver that lacks even the time.
-        fixes = self._move_to(seconds)
+        at = self._counted_on(seconds)
+        if kind == "ZDA" or (kind == "RMC" and said):
+            self._note_date(sentence, at - seconds)
+        if kind == "ZDA":
+            return []
+        self._needs_gll &= kind == "GLL"
+        fixes = self._move_to(at)
         if kind not in self._epoch:
             self._epoch[kind] = said
-            if len(self._epoch) == len(_READERS):
+            if self._is_whole():
                 fixes += self._joined()
         return fixes
 
-    def _move_to(self, time_of_day: float) -> list[Fix]:
-        """Count on through midnight, and end the epoch if this is another."""
+    def _counted_on(self, time_of_day: float) -> float:
+        """Through midnight."""
         days = 0 if self._at is None else round((self._at - time_of_day) / _DAY_SECONDS)
-        at = time_of_day + days * _DAY_SECONDS
+        return time_of_day + days * _DAY_SECONDS
+
+    def _note_date(self, sentence: Any, day_began_at: float) -> None:
+        try:
+            day: date = sentence.datestamp
+            began = datetime(day.year, day.month, day.day, tzinfo=UTC)
+        except (ValueError, AttributeError, TypeError):
+            return
+        self.midnight = began.timestamp() - round(day_began_at)
+
+    def _is_whole(self) -> bool:
+        return "RMC" in self._epoch and "GGA" in self._epoch
+
+    def _move_to(self, at: float) -> list[Fix]:
+        """End the epoch if this is another."""
         if at == self._at:
             return []
-        fixes = self._joined() if len(self._epoch) == 1 else []
-        self._at, self._epoch = at, {}
+        fixes = self.finish()
+        self._at = at
+        self.epochs += 1
         return fixes
 
     def _joined(self) -> list[Fix]:
@@ -87,6 +126,10 @@ def _gga(sentence: Any) -> dict[str, float | None] | None:
     return {**place, "acc": accuracy, "alt": _number(sentence.altitude)}
 
 
+def _gll(sentence: Any) -> dict[str, float | None] | None:
+    return {**place} if sentence.status == "A" and (place := _place(sentence)) else None
+
+
 def _place(sentence: Any) -> dict[str, float]:
     """pynmea2 reads a missing coordinate as 0."""
     has_sides = sentence.lat_dir in ("N", "S") and sentence.lon_dir in ("E", "W")
@@ -99,4 +142,4 @@ def _number(text: Any, scale: float = 1) -> float | None:
     return None if text in (None, "") else float(text) * scale
 
 
-_READERS = {"RMC": _rmc, "GGA": _gga}
+_READERS = {"RMC": _rmc, "GGA": _gga, "GLL": _gll}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import sys
 from collections.abc import Callable
@@ -16,6 +17,7 @@ from kiosk.cli.loading import give_up, printable
 from kiosk.cli.site import DataPath, SettingsPath, settings_or_exit
 
 if TYPE_CHECKING:
+    from kiosk.field.playback import Playback
     from kiosk.station.installs import OwnStories
     from kiosk.station.settings import Settings
     from kiosk.station.stock import Stock
@@ -50,6 +52,16 @@ def run(
     watch: Annotated[
         bool, typer.Option("--watch", help="Reload the story whenever it is saved.")
     ] = False,
+    track: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="Play a GPX file, an NMEA log or a recorded walk in place of the GPS receiver.",
+        ),
+    ] = None,
+    speed: Annotated[
+        float | None, typer.Option(metavar="N", help="Play the track N times as fast.")
+    ] = None,
 ) -> None:
     """Open a story on the touchscreen."""
     import asyncio
@@ -64,6 +76,7 @@ def run(
 
     logging.basicConfig(format="%(levelname)s: %(message)s")
     flags = {"size": _parse_size(size), "fullscreen": fullscreen}
+    playback = _playback(track, speed)
     settings = _settings(settings_path, (data or default_data_folder()) if unattended else None)
     # Absolute, because a device's library may change the working directory.
     data = (data or settings.data or default_data_folder()).absolute()
@@ -75,6 +88,8 @@ def run(
         settings = with_changes(settings, store)
         given = {name: value for name, value in flags.items() if value is not None}
         settings = replace(settings, screen=settings.screen.model_copy(update=given))
+        if playback:
+            settings = playback.in_place_of_receiver(settings)
         try:
             window = open_window(settings.screen)
         except NoDisplayError as error:
@@ -98,6 +113,25 @@ def _settings(path: Path | None, last_good_in: Path | None) -> Settings:
     if last_good_in and (path := path or find_settings()):
         return settings_or_last_good(path, last_good_in)
     return settings_or_exit(path)
+
+
+def _playback(path: Path | None, speed: float | None) -> Playback | None:
+    if speed is not None and not (path and 0 < speed < math.inf):
+        advice = "write a number above 0, such as 10" if path else "it needs --track"
+        raise typer.BadParameter(advice, param_hint="--speed")
+    if path is None:
+        return None
+
+    from kiosk.field.playback import Playback
+    from kiosk.field.tracks import TrackError, read_track
+
+    try:
+        track = read_track(path)
+    except TrackError as error:
+        give_up(str(error))
+    for remark in track.remarks:
+        typer.echo(printable(f"{path}: {remark}"), err=True)
+    return Playback(track, speed or 1)
 
 
 def _stock(store: Store, data: Path, own: OwnStories, *, is_named: bool, watch: bool) -> Stock:

@@ -60,6 +60,13 @@ class Feedback(Protocol):
     def blink(self) -> None: ...
 
 
+@runtime_checkable
+class StandIn(Protocol):
+    """Plays a device's part from each visit's beginning, whatever the settings come to say."""
+
+    def begin_visit(self, *, resumed: bool) -> None: ...
+
+
 class Devices:
     """`assumed` are kinds that count as available with no device, as under the simulator."""
 
@@ -90,9 +97,12 @@ class Devices:
             for adapter in self.adapters
             if before.get(adapter.name) == settings.document.get(adapter.name)
         }
-        self._broken = dict(settings.broken)
-        self.adapters = []
+        self.adapters = [each for each in self.adapters if isinstance(each, StandIn)]
+        played = {each.name for each in self.adapters}
+        self._broken = {name: why for name, why in settings.broken.items() if name not in played}
         for name, build in settings.devices.items():
+            if name in played:
+                continue
             try:
                 self.adapters.append(kept.get(name) or build())
             except PluginError as error:
@@ -155,6 +165,9 @@ class Devices:
         self._station = station
         self._expect()
         self._step = station.view.step
+        for adapter in self.adapters:
+            if isinstance(adapter, StandIn):
+                adapter.begin_visit(resumed=station.resumed)
         self._want(station.wanted_kinds | CONTROLS)
         station.subscribe(lambda _: self._want(station.wanted_kinds | CONTROLS))
         station.subscribe(lambda _: self._expect())

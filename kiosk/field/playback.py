@@ -1,0 +1,70 @@
+"""A track in place of the receiver, for trying a trail on the real screen."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Iterator
+from dataclasses import replace
+from itertools import count, pairwise
+
+from hardware.adapter import Link
+from hardware.gps import Fix, FixFilter, GpsAdapter, GpsOptions
+from hardware.supervisor import Sleep
+from kiosk.field.tracks import Track
+from kiosk.station.settings import Settings
+
+LONGEST_WAIT = 60.0
+"""Seconds of the track. Nobody at a desk wants to sit through its lunch."""
+_CATCH_UP_SECONDS = 0.005
+
+_Step = tuple[float, Fix | None]
+"""Seconds to wait, and what the receiver then says."""
+
+
+class Playback(GpsAdapter):
+    """Each visit walks the track from its start, and then stands at its end."""
+
+    def __init__(self, track: Track, speed: float = 1, sleep: Sleep = asyncio.sleep) -> None:
+        super().__init__(GpsOptions())
+        self._fixes, self._speed, self._sleep = track.fixes, speed, sleep
+        believed = list(filter(None, map(FixFilter().admit, track.fixes)))
+        self._first, self._last = (believed[0], believed[-1]) if believed else (None, None)
+        self._steps = _standing(self._first)
+        self._has_begun = False
+
+    def in_place_of_receiver(self, settings: Settings) -> Settings:
+        broken = {name: why for name, why in settings.broken.items() if name != self.name}
+        return replace(
+            settings, devices={**settings.devices, self.name: lambda: self}, broken=broken
+        )
+
+    def begin_visit(self, *, resumed: bool) -> None:
+        if not (resumed and self._has_begun):
+            self._steps, self._has_begun = self._walk(), True
+
+    async def fixes(self, link: Link) -> AsyncGenerator[Fix | None, None]:
+        clock = link.bus.clock
+        due = clock()
+        while True:
+            steps = self._steps
+            seconds, fix = next(steps)
+            # It makes up for a slow frame, but does not race to make up for a long stall.
+            due = max(due + seconds, clock() - 1)
+            await self._sleep(max(0, due - clock()))
+            # The bus keeps only the newest fix, so at speed a small zone could be passed unseen.
+            while link.bus.pending:
+                await self._sleep(_CATCH_UP_SECONDS)
+            if steps is self._steps:
+                yield fix
+
+    def _walk(self) -> Iterator[_Step]:
+        for before, fix in pairwise(self._fixes[:1] + self._fixes):
+            seconds = min(max(0, fix.at - before.at), LONGEST_WAIT) / self._speed
+            while seconds > 1:
+                yield 1, None
+                seconds -= 1
+            yield seconds, fix
+        yield from _standing(self._last and replace(self._last, at=self._fixes[-1].at))
+
+
+def _standing(fix: Fix | None) -> Iterator[_Step]:
+    for second in count(1):
+        yield 1, fix and replace(fix, at=fix.at + second, speed=0)

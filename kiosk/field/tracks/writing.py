@@ -1,0 +1,54 @@
+"""A track as GPX 1.1, for any map program."""
+
+import math
+import re
+from collections.abc import Iterable
+from datetime import UTC, timedelta
+
+from gpxpy.gpx import GPX, GPXTrack, GPXTrackPoint, GPXTrackSegment, GPXWaypoint
+
+from hardware.gps import Fix
+from hardware.gps.adapter import LOST_SECONDS
+from hardware.gps.filter import is_a_place
+from hardware.gps.nmea import METRES_PER_HDOP
+from kiosk.field.tracks.track import Track, Waypoint
+
+_NOT_XML = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def to_gpx(track: Track, name: str, waypoints: Iterable[Waypoint] = ()) -> str:
+    """A loss of fix begins a new segment. Accuracy is written as hdop, which reads back."""
+    gpx, line = GPX(), GPXTrack(_NOT_XML.sub(" ", name))
+    gpx.creator, gpx.name, gpx.tracks = "Wayside", line.name, [line]
+    gpx.waypoints = [
+        GPXWaypoint(
+            *_position(each),
+            time=each.time and each.time.astimezone(UTC),
+            name=_NOT_XML.sub(" ", each.name),
+        )
+        for each in waypoints
+    ]
+    last_at = -math.inf
+    for fix in track.fixes:
+        if is_a_place(fix.lat, fix.lng):
+            if not 0 <= fix.at - last_at <= LOST_SECONDS:
+                line.segments.append(GPXTrackSegment())
+            line.segments[-1].points.append(_point(fix, track))
+            last_at = fix.at
+    return gpx.to_xml("1.1") + "\n"
+
+
+def _point(fix: Fix, track: Track) -> GPXTrackPoint:
+    known, since = fix.values, timedelta(seconds=round(fix.at - track.fixes[0].at, 3))
+    return GPXTrackPoint(
+        *_position(fix),
+        elevation=round(known["alt"], 2) if "alt" in known else None,
+        time=track.began and track.began.astimezone(UTC) + since,
+        horizontal_dilution=round(known["acc"] / METRES_PER_HDOP, 3) if "acc" in known else None,
+    )
+
+
+def _position(place: Fix | Waypoint) -> tuple[float, float]:
+    """GPX has -180, but not 180."""
+    lng = round(place.lng, 8)
+    return round(place.lat, 8), -180 if lng == 180 else lng
