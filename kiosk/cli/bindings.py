@@ -45,7 +45,7 @@ def list_(
     from kiosk.station.bindings.words import described
 
     with _book(settings_path, data) as (book, installs, _):
-        story = _story(installs, story_name)
+        story = chosen_story(installs, story_name)
         listed, orphans = book.listed(story), set(book.orphans(story))
     if as_json:
         records = [
@@ -75,7 +75,7 @@ def export(
     from kiosk.station.disk import write_atomically
 
     with _book(settings_path, data) as (book, installs, _):
-        story = _story(installs, story_name)
+        story = chosen_story(installs, story_name)
         content, count = book.export_csv(story), len(book.listed(story))
     if str(file) == "-":
         typer.echo(content, nl=False)
@@ -111,7 +111,7 @@ def import_(
     except OSError as error:
         give_up(f"{file} cannot be read: {in_words(error)}")
     with _book(settings_path, data) as (book, installs, settings):
-        story, kinds = _story(installs, story_name), Devices(settings, Bus()).kinds
+        story, kinds = chosen_story(installs, story_name), Devices(settings, Bus()).kinds
         try:
             result = book.import_csv(story, content, replacing=replacing, kinds=kinds)
         except BindingError as error:
@@ -150,7 +150,7 @@ def _book(path: Path | None, data: Path | None) -> Iterator[tuple[BindingBook, I
             give_up(str(error))
 
 
-def _story(installs: Installs, name: str | None) -> Story:
+def chosen_story(installs: Installs, name: str | None) -> Story:
     from kiosk.station.library import Library
 
     if name and os.path.exists(name):  # noqa: PTH110 (Path.exists raises in a closed folder)

@@ -1,6 +1,5 @@
 """The stored bindings. Nothing is cached, so a change from a shell is seen at the next read."""
 
-import json
 import sqlite3
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
@@ -10,13 +9,13 @@ from kiosk.engine.bindings import Binding, Bindings, Place
 from kiosk.package.story import Story
 from kiosk.station.bindings import rules, sheet
 from kiosk.station.bindings.draft import Draft, Imported
-from kiosk.station.bindings.identity import Known, key_of, remembered
+from kiosk.station.bindings.identity import Known, enrol, key_of, known_in, known_to, succeed
 from kiosk.station.bindings.rules import BindingError
 from kiosk.station.bindings.words import described
+from kiosk.station.site_table import read_setting, write_setting
 from kiosk.station.store import Store, StoreError
 
-_PREFIX, _STORIES = "url_prefix", "bound_stories"
-_FORMAT = 1
+_PREFIX = "url_prefix"
 _OF_STORY = """
     SELECT kind, value, card, latitude, longitude, radius FROM bindings
     WHERE story = ? ORDER BY rowid
@@ -39,7 +38,7 @@ class BindingBook:
 
     def listed(self, story: Story) -> list[Binding]:
         """With or without a card, oldest first."""
-        return _bindings(self._store.rows(_OF_STORY, key_of(story, self._known())))
+        return _bindings(self._store.rows(_OF_STORY, key_of(story, known_to(self._store))))
 
     def orphans(self, story: Story) -> list[Binding]:
         cards = rules.cards_of(story)
@@ -48,12 +47,12 @@ class BindingBook:
     def orphaned_by(self, old: Story, new: Story) -> list[Binding]:
         """Those that would have no card if `new` were installed in place of `old`."""
         bound = self.listed(old)
-        cards = rules.cards_of(new) if _inherits(old, new, self._known(), bound) else {}
+        cards = rules.cards_of(new) if _inherits(old, new, known_to(self._store), bound) else {}
         return [binding for binding in bound if binding.card not in cards]
 
     def left_behind(self, stories: Collection[Story]) -> dict[str, tuple[str, int]]:
         """The title and count of bindings of each story that is not among these, by its key."""
-        known = self._known()
+        known = known_to(self._store)
         here = {key_of(story, known) for story in stories}
         counts = self._store.rows("SELECT story, count(*) FROM bindings GROUP BY story")
         return {
@@ -97,7 +96,7 @@ class BindingBook:
                         f"With that prefix, the {described(old)} and the {described(new)} "
                         "would be the same. Remove one of them first."
                     )
-            _write(database, _PREFIX, site.url_prefix)
+            write_setting(database, _PREFIX, site.url_prefix)
 
     def export_csv(self, story: Story) -> bytes:
         return sheet.write(story, self.listed(story))
@@ -122,17 +121,13 @@ class BindingBook:
             draft.take_in(rows, replacing=replacing)
         return result
 
-    def _known(self) -> dict[str, Known]:
-        return _known(self._store.setting(_STORIES))
-
     @contextmanager
     def _changing(self, story: Story) -> Iterator[tuple[Draft, sqlite3.Connection]]:
         """Reads and writes in one transaction, since a shell and the screen may both be at it."""
         with self._transaction() as database:
-            known = _known(_read(database, _STORIES))
-            key = key_of(story, known)
+            key = enrol(database, story)
             stored = _bindings(database.execute(_OF_STORY, (key,)).fetchall())
-            draft = Draft(story, stored, _read(database, _PREFIX) or "")
+            draft = Draft(story, stored, read_setting(database, _PREFIX) or "")
             yield draft, database
             database.execute("DELETE FROM bindings WHERE story = ?", (key,))
             database.executemany(
@@ -142,7 +137,6 @@ class BindingBook:
                     for each in draft.by_key.values()
                 ),
             )
-            _remember(database, known, key, story)
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
@@ -155,10 +149,10 @@ class BindingBook:
 
 def carry_over(database: sqlite3.Connection, old: Story, new: Story) -> None:
     """For the transaction that puts `new` in place of `old`. Afterwards both have the bindings."""
-    known = _known(_read(database, _STORIES))
+    known = known_in(database)
     key = key_of(old, known)
     if _inherits(old, new, known, _bindings(database.execute(_OF_STORY, (key,)).fetchall())):
-        _remember(database, known, key, new)
+        succeed(database, key, new)
 
 
 def _inherits(old: Story, new: Story, known: dict[str, Known], bound: list[Binding]) -> bool:
@@ -170,28 +164,8 @@ def _inherits(old: Story, new: Story, known: dict[str, Known], bound: list[Bindi
     return shares_a_card and not known[key]["id"]
 
 
-def _remember(
-    database: sqlite3.Connection, known: dict[str, Known], key: str, story: Story
-) -> None:
-    stories = known | {key: remembered(story, known.get(key))}
-    _write(database, _STORIES, {"format": _FORMAT, "stories": stories})
-
-
 def _bindings(rows: Sequence[Any]) -> list[Binding]:
     return [
         Binding(kind, value, card, None if None in place else Place(*place))
         for kind, value, card, *place in rows
     ]
-
-
-def _known(stored: Any) -> dict[str, Known]:
-    return dict(stored["stories"]) if stored else {}
-
-
-def _read(database: sqlite3.Connection, name: str) -> Any:
-    row = database.execute("SELECT json FROM site WHERE name = ?", (name,)).fetchone()
-    return row and json.loads(row[0])
-
-
-def _write(database: sqlite3.Connection, name: str, value: object) -> None:
-    database.execute("REPLACE INTO site VALUES (?, ?)", (name, json.dumps(value)))

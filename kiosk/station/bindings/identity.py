@@ -1,14 +1,20 @@
-"""Which story a binding belongs to, when the story may have been updated, renamed or translated."""
+"""Which story a binding or an override is of, though it was updated, renamed or translated."""
 
+import sqlite3
 from collections.abc import Mapping
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from kiosk.engine.bindings import bindable
 from kiosk.package.story import Story
+from kiosk.station.site_table import read_setting, write_setting
+from kiosk.station.store import Store
+
+_STORIES = "bound_stories"
+_FORMAT = 1
 
 
 class Known(TypedDict):
-    """A story as it was when its bindings were last changed."""
+    """A story as it was when its bindings or overrides were last changed."""
 
     id: str
     """Empty if no version of it has had a manifest's id."""
@@ -41,7 +47,32 @@ def key_of(story: Story, known: Mapping[str, Known]) -> str:
     return name
 
 
-def remembered(story: Story, before: Known | None) -> Known:
+def known_to(store: Store) -> dict[str, Known]:
+    return _known(store.setting(_STORIES))
+
+
+def known_in(database: sqlite3.Connection) -> dict[str, Known]:
+    return _known(read_setting(database, _STORIES))
+
+
+def enrol(database: sqlite3.Connection, story: Story) -> str:
+    """Remembers the story as it now is, and gives its key."""
+    succeed(database, key := key_of(story, known_in(database)), story)
+    return key
+
+
+def succeed(database: sqlite3.Connection, key: str, story: Story) -> None:
+    """From now on the story is known by this key."""
+    known = known_in(database)
+    stories = known | {key: _remembered(story, known.get(key))}
+    write_setting(database, _STORIES, {"format": _FORMAT, "stories": stories})
+
+
+def _known(stored: Any) -> dict[str, Known]:
+    return dict(stored["stories"]) if stored else {}
+
+
+def _remembered(story: Story, before: Known | None) -> Known:
     return Known(
         id=story.package.declared_id or (before["id"] if before else ""),
         names=sorted({story.package.id, *(before["names"] if before else ())}),

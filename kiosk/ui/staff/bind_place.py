@@ -1,6 +1,6 @@
 """Takes the place where staff stand for a card."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import count
 
@@ -13,7 +13,31 @@ from kiosk.station.bindings.words import quoted
 from kiosk.ui.box import Box
 from kiosk.ui.staff.bind_sensing import SensingPage
 from kiosk.ui.staff.binder import Binder
+from kiosk.ui.staff.page import Staff
 from kiosk.ui.staff.widgets import Widgets
+
+
+def gathering(w: Widgets, spot: Spot, name: str) -> Iterable[Box]:
+    yield w.text(f"Stand still where {quoted(name)} belongs.")
+    yield w.meter(len(spot) / ENOUGH_FIXES)
+    yield w.note(f"{len(spot)} of {ENOUGH_FIXES} fixes")
+
+
+def radius_buttons(
+    w: Widgets, staff: Staff, radius: float | None, choose: Callable[[float], None]
+) -> Box:
+    def take(text: str) -> None:
+        try:
+            choose(typed_radius(text))
+        except BindingError as error:
+            staff.tell("That is not a radius", str(error), status="bad")
+
+    choices = (
+        w.button(f"{each:g} m", partial(choose, each), main=each == radius)
+        for each in sorted({*RADII, radius or RADII[0]})
+    )
+    other = partial(staff.ask, "The radius, in metres", take, numeric=True)
+    return w.buttons(*choices, w.button("Other", other))
 
 
 class PlacePage(SensingPage):
@@ -36,9 +60,7 @@ class PlacePage(SensingPage):
     def build(self, w: Widgets) -> Iterable[Box]:
         spot = self._spot
         if len(spot) < ENOUGH_FIXES:
-            yield w.text(f"Stand still where {quoted(self.binder.name_of(self._card))} belongs.")
-            yield w.meter(len(spot) / ENOUGH_FIXES)
-            yield w.note(f"{len(spot)} of {ENOUGH_FIXES} fixes")
+            yield from gathering(w, spot, self.binder.name_of(self._card))
             if trouble := self.trouble("location"):
                 yield w.banner(trouble, "warning")
             return
@@ -49,12 +71,7 @@ class PlacePage(SensingPage):
         else:
             yield w.banner(f"Accurate to about {accuracy} m.", "good")
         yield w.text("How near must a visitor come?")
-        choices = (
-            w.button(f"{each:g} m", partial(self._choose, each), main=each == radius)
-            for each in sorted({*RADII, radius})
-        )
-        other = partial(self.staff.ask, "The radius, in metres", self._type_radius, numeric=True)
-        yield w.buttons(*choices, w.button("Other", other))
+        yield radius_buttons(w, self.staff, radius, self._choose)
         rename = partial(self.staff.ask, "The place's name", self._rename, value=self._name)
         yield w.row(self._name, "The name of this place, which visitors see", rename, icon="write")
 
@@ -72,12 +89,6 @@ class PlacePage(SensingPage):
     def _choose(self, radius: float) -> None:
         self._radius = radius
         self.staff.refresh()
-
-    def _type_radius(self, text: str) -> None:
-        try:
-            self._choose(typed_radius(text))
-        except BindingError as error:
-            self.staff.tell("That is not a radius", str(error), status="bad")
 
     def _rename(self, text: str) -> None:
         self._name = text.strip() or self._name

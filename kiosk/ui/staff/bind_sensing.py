@@ -10,11 +10,12 @@ from kiosk.station.bindings.rules import PHONE
 from kiosk.ui.box import Box
 from kiosk.ui.buttons import Icon
 from kiosk.ui.staff.binder import ICONS, Binder, BinderPage
+from kiosk.ui.staff.page import Staff
 from kiosk.ui.staff.widgets import Widgets
 from kiosk.ui.text import label
 from kiosk.ui.viewfinder import ASPECT, Viewfinder
 
-_WALK_SECONDS = 900
+WALK_SECONDS = 900
 """A walk to a place may take this long, and so may a receiver's first fix."""
 _DEVICES = {"nfc": "NFC reader", "scan": "camera", "listen": "microphone", "location": "GPS"}
 
@@ -27,13 +28,23 @@ def asking(w: Widgets, text: str) -> Box:
     return box
 
 
+def trouble_with(staff: Staff, kind: str) -> str:
+    """What keeps this kind's device from answering, if anything does."""
+    devices = staff.devices
+    if adapter := devices.adapter_for(kind):
+        health = devices.health[adapter.name]
+        return health.advice if health.state is not State.STARTING else ""
+    is_known = kind in devices.kinds or kind not in _DEVICES
+    return "" if is_known else f"This kiosk has no {_DEVICES[kind]}."
+
+
 class SensingPage(BinderPage):
     def __init__(self, binder: Binder, kinds: frozenset[str]) -> None:
         super().__init__(binder)
         self.wants = kinds
         self.refusal = ""
         if "location" in kinds:
-            self.idle_seconds = _WALK_SECONDS
+            self.idle_seconds = WALK_SECONDS
 
     def take(self, event: TriggerEvent) -> None:
         """Something of a wanted kind was shown, or typed."""
@@ -66,13 +77,7 @@ class SensingPage(BinderPage):
         return [self.trouble(kind) for kind in sorted(self.wants)]
 
     def trouble(self, kind: str) -> str:
-        """What keeps this kind's device from answering, if anything does."""
-        devices = self.staff.devices
-        if adapter := devices.adapter_for(kind):
-            health = devices.health[adapter.name]
-            return health.advice if health.state is not State.STARTING else ""
-        is_known = kind in devices.kinds or kind not in _DEVICES
-        return "" if is_known else f"This kiosk has no {_DEVICES[kind]}."
+        return trouble_with(self.staff, kind)
 
     def picture(self, w: Widgets, kind: str, share: float = 0.6) -> Box:
         """The camera's view, or else the kind's sign. `share` is of the page's height."""

@@ -49,6 +49,8 @@ class StaffFrame(Front):
 
     def attended(self) -> None:
         self._stir()
+        if self._page:
+            self._page.touched()
 
     def escape(self) -> None:
         (self.overlay.close_top if self.overlay.children else self._back or self._leave)()
@@ -101,7 +103,7 @@ class StaffFrame(Front):
         if not (kit := self._kit) or not (page := self._page):
             return
         self.refresh.cancel()
-        metrics = kit.metrics
+        kit, metrics = replace(kit, theme=page.theme), kit.metrics
         edge = metrics.px(24)
         w = Widgets(kit, min(self.width - 2 * edge, metrics.px(1300)), 0)
         whole = Box(*self.size)

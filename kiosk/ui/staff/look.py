@@ -36,6 +36,9 @@ DAYLIGHT = replace(
     live=colour("#ff9d94"),
     shade=colour("#cfd8e1"),
 )
+_BLACK = colour("#000000")
+SUNLIGHT = replace(DAYLIGHT, page=WHITE, line=_BLACK, ink=_BLACK, quiet=_BLACK, accent=_BLACK)
+"""For pages that are read out of doors, where tints and greys wash out."""
 BAND = replace(
     DAYLIGHT,
     page=colour("#1d3550"),

@@ -11,7 +11,7 @@ from kiosk.station.library import Edition
 from kiosk.station.unit import Unit
 from kiosk.ui.box import Action, Box
 from kiosk.ui.field import Field
-from kiosk.ui.staff.look import Status
+from kiosk.ui.staff.look import DAYLIGHT, Status
 from kiosk.ui.staff.widgets import Widgets
 
 T = TypeVar("T")
@@ -77,6 +77,7 @@ class Page:
     """It keeps its own state, and is built afresh from that whenever anything changes."""
 
     title = ""
+    theme = DAYLIGHT
     wants: frozenset[str] = frozenset()
     """The kinds of device that run while it is on top."""
     idle_seconds: float = 180
@@ -100,6 +101,9 @@ class Page:
 
     def hidden(self) -> None:
         """It is covered, or closed, or the mode is."""
+
+    def touched(self) -> None:
+        """Somebody has touched the screen, or pressed a key."""
 
     def hear(self, arrival: Arrival) -> None:
         """All that comes from the bus while it is on top. The fence is open."""

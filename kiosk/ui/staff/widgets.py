@@ -170,9 +170,13 @@ class Widgets:
     def rows(self, items: Sequence[T], describe: Callable[[T], Entry]) -> Iterator[Box]:
         """A list of any length. Its rows are of one height, and are made as they come in sight."""
         height = self._row_height
+        return self.lazily(items, height, lambda item: Row(self, describe(item), height))
+
+    def lazily(self, items: Sequence[T], height: int, draw: Callable[[T], Box]) -> Iterator[Box]:
+        """The same for rows of another kind, which `draw` makes of this height."""
 
         def make(some: Sequence[T]) -> Box:
-            return column([Row(self, describe(item), height) for item in some], self.gap)
+            return column([draw(item) for item in some], self.gap)
 
         for start in range(0, len(items), _ROWS_AT_A_TIME):
             some = items[start : start + _ROWS_AT_A_TIME]

@@ -1,0 +1,152 @@
+"""`wayside places`: what staff have moved or resized on the site."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from kiosk.cli.bindings import StoryChoice, chosen_story
+from kiosk.cli.installing import installs_or_exit, say
+from kiosk.cli.loading import cannot_write, give_up
+from kiosk.cli.site import DataPath, SettingsPath
+
+if TYPE_CHECKING:
+    from kiosk.package.story import Story
+    from kiosk.station.overrides import OverrideBook, SitePlace
+
+places = typer.Typer(
+    no_args_is_help=True, help="List, export, import and clear the places changed on the site."
+)
+
+FilePath = Annotated[Path, typer.Argument(metavar="FILE.toml")]
+
+
+@places.command("list")
+def list_(
+    story_name: StoryChoice = None,
+    settings_path: SettingsPath = None,
+    data: DataPath = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one array.")] = False,
+) -> None:
+    """Print each change, with the line of Rea that would make it the story's own."""
+    from kiosk.station.overrides.words import advice, rea_line, summary, where_written
+
+    with _book(settings_path, data, story_name) as (book, story):
+        changed = _changed(book, story)
+    if as_json:
+        typer.echo(json.dumps([_record(story, place) for place in changed]))
+        return
+    for place in changed:
+        say(f"{place.name}: {summary(place)} {advice(place)}".strip())
+        if line := rea_line(story, place):
+            say(f"  {where_written(story, place)}:")
+            say(f"  {line}")
+    if not changed:
+        say(f"No place is changed in {story.package.title}.")
+
+
+@places.command()
+def export(
+    file: FilePath,
+    story_name: StoryChoice = None,
+    settings_path: SettingsPath = None,
+    data: DataPath = None,
+) -> None:
+    """Write the changes to a file, for the author and `wayside walk`. `-` is standard output."""
+    from kiosk.station.bindings.words import counted
+    from kiosk.station.disk import write_atomically
+    from kiosk.station.overrides import sheet
+
+    with _book(settings_path, data, story_name) as (book, story):
+        changed = _changed(book, story)
+    if str(file) == "-":
+        typer.echo(sheet.write(story, changed), nl=False)
+        return
+    if file.suffix.lower() != sheet.SUFFIX:
+        give_up(f"{file}: the file's name must end in {sheet.SUFFIX}")
+    try:
+        write_atomically(file, sheet.write(story, changed))
+    except OSError as error:
+        cannot_write(file, error)
+    say(f"{counted(len(changed), 'change')} written to {file}.")
+
+
+@places.command("import")
+def import_(
+    file: FilePath,
+    replacing: Annotated[
+        bool, typer.Option("--replace", help="Remove the changes that are not in the file.")
+    ] = False,
+    story_name: StoryChoice = None,
+    settings_path: SettingsPath = None,
+    data: DataPath = None,
+) -> None:
+    """Take in an exported file: all of its changes or, if any is bad, none."""
+    from kiosk.station.bindings.words import counted
+    from kiosk.station.overrides import sheet
+    from kiosk.station.overrides.words import advice
+
+    with _book(settings_path, data, story_name) as (book, story):
+        book.put(story, changes := sheet.read(file, story), replacing=replacing)
+        for place in _changed(book, story):
+            if place.name in changes and place.fate:
+                say(f"Warning: {place.name}: {advice(place)}")
+    say(f"{counted(len(changes), 'change')} imported.")
+
+
+@places.command()
+def clear(
+    names: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...")] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Clear every change.")] = False,
+    story_name: StoryChoice = None,
+    settings_path: SettingsPath = None,
+    data: DataPath = None,
+) -> None:
+    """Put places back to the story's own."""
+    from kiosk.station.bindings.words import counted
+
+    if bool(names) == everything:
+        give_up("Name the places to clear, or else give --all.")
+    with _book(settings_path, data, story_name) as (book, story):
+        changes = book.changes(story)
+        if strays := [name for name in names or () if name not in changes]:
+            give_up(f"No change is called {strays[0]}. `wayside places list` shows them.")
+        book.remove(story, *(cleared := set(names or changes)))
+    say(f"{counted(len(cleared), 'change')} cleared.")
+
+
+@contextmanager
+def _book(
+    path: Path | None, data: Path | None, story_name: str | None
+) -> Iterator[tuple[OverrideBook, Story]]:
+    from kiosk.station.overrides import OverrideBook, OverrideError
+    from kiosk.station.store import StoreError
+
+    with installs_or_exit(path, data) as (installs, _):
+        try:
+            yield OverrideBook(installs.store), chosen_story(installs, story_name)
+        except (OverrideError, StoreError) as error:
+            give_up(str(error))
+
+
+def _changed(book: OverrideBook, story: Story) -> list[SitePlace]:
+    return [place for place in book.places(story) if place.change]
+
+
+def _record(story: Story, place: SitePlace) -> dict[str, object]:
+    from kiosk.station.overrides.words import rea_line
+
+    centre = place.override.centre
+    return {
+        "name": place.name,
+        "latitude": centre and centre.latitude,
+        "longitude": centre and centre.longitude,
+        "radius": place.override.radius,
+        "since": place.fate,
+        "rea": rea_line(story, place) or None,
+    }

@@ -1,0 +1,118 @@
+"""The field screen's large figures. Each state is a word, so that none rests on a colour."""
+
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from kiosk.engine.language.geography import Point, bearing
+from kiosk.station.overrides import SitePlace
+from kiosk.station.overrides.words import length
+from kiosk.ui import shapes
+from kiosk.ui.box import Action, Box, Tappable, column, row
+from kiosk.ui.buttons import Icon
+from kiosk.ui.directions import FAIR_METRES, GOOD_METRES
+from kiosk.ui.drawings import Arrow
+from kiosk.ui.live import Live
+from kiosk.ui.staff.field_rover import Rover
+from kiosk.ui.staff.widgets import Widgets
+from kiosk.ui.theme import Colour
+from kiosk.ui.typeset import Font
+
+_POINTS = "N", "NE", "E", "SE", "S", "SW", "W", "NW"
+_STATES = {"inside": "Entered"}
+"""A visit stands still in staff mode, so it may be inside a place that the walker has left."""
+_FIGURE = 2.3
+"""Times the size of ordinary words."""
+
+
+class Way(NamedTuple):
+    figure: str
+    point: int | None = None
+    """Of the compass, in eighths from north."""
+    is_inside: bool = False
+
+
+def way_to(place: SitePlace, here: Point | None) -> Way:
+    if not (here and place.area and place.centre):
+        return Way("–")
+    if (metres := place.area.outside_by(here)) <= 0:
+        return Way("Inside", is_inside=True)
+    return Way(length(max(1, metres)), round(bearing(here, place.centre) / 45) % 8)
+
+
+def row_height(w: Widgets) -> int:
+    return max(w.kit.metrics.touch, round(1.25 * _FIGURE * w.body.size) + w.gap)
+
+
+def fix_panel(w: Widgets, rover: Rover) -> Box:
+    def draw(lines: tuple[str, str, str]) -> Box:
+        figure = _figure(w, lines[0], w.kit.theme.ink)
+        room = w.width - figure.width - 2 * w.gap
+        box = Box(w.width, row_height(w))
+        box.put(row([figure, _two_lines(w, *lines[1:], w.kit.theme.ink, room)], 2 * w.gap), 0)
+        return box
+
+    return Live(w.width, row_height(w), partial(_fix_in_words, rover), draw)
+
+
+class PlaceRow(Tappable):
+    """Its figures follow the walker, and it stays where it is. Inside, it is white on black."""
+
+    def __init__(self, w: Widgets, place: SitePlace, rover: Rover, action: Action | None) -> None:
+        super().__init__(w.width, row_height(w), action)
+        self.text, self.radius = place.title, w.radius
+        draw = partial(_draw_row, w, place)
+        self.put(Live(*self.size, lambda: way_to(place, rover.position), draw))
+
+
+def _draw_row(w: Widgets, place: SitePlace, way: Way) -> Box:
+    theme, metrics = w.kit.theme, w.kit.metrics
+    ink, ground = (theme.page, theme.ink) if way.is_inside else (theme.ink, theme.page)
+    box, pad = Box(w.width, row_height(w)), metrics.px(18)
+    with box.canvas:
+        shapes.panel(ground, box.rect, w.radius)
+        shapes.panel(theme.ink, box.rect, w.radius, outline=2 * metrics.hairline)
+    right = row([_figure(w, way.figure, ink), _dial(w, way, ink)], w.gap)
+    notes = (
+        _STATES.get(place.state, place.state.capitalize()),
+        "changed" if place.change else "",
+        "" if place.area else "no area",
+    )
+    room = w.width - right.width - 2.5 * pad
+    box.put(_two_lines(w, place.title, " · ".join(filter(None, notes)), ink, room), pad)
+    box.put(right, w.width - right.width - pad / 2)
+    return box
+
+
+def _dial(w: Widgets, way: Way, ink: Colour) -> Box:
+    """North is up: a receiver cannot tell which way someone stands."""
+    dial = Box(2.2 * w.body.size, row_height(w))
+    if way.is_inside:
+        dial.put(Icon("tick", ink, dial.width * 0.8))
+    elif way.point is not None:
+        letters = w.words(_POINTS[way.point], replace(w.small, bold=True), ink, w.width)
+        dial.put(column([Arrow(ink, 1.6 * w.body.size, 45 * way.point), letters], 0, centred=True))
+    return dial
+
+
+def _figure(w: Widgets, text: str, ink: Colour) -> Box:
+    return w.words(text, Font(round(_FIGURE * w.body.size), "sans", bold=True), ink, w.width, 1)
+
+
+def _two_lines(w: Widgets, first: str, second: str, ink: Colour, room: float) -> Box:
+    bold = replace(w.body, bold=True)
+    return column([w.words(first, bold, ink, room, 1), w.words(second, w.body, ink, room, 1)], 0)
+
+
+def _fix_in_words(rover: Rover) -> tuple[str, str, str]:
+    age, accuracy = rover.age, rover.accuracy
+    satellites = f"Satellites: {rover.satellites or 'not known'}"
+    if age is None:
+        return "No fix", "It needs open sky", satellites
+    since = f"{age:.0f} s" if age < 100 else f"{age / 60:.0f} min"
+    if not rover.position:
+        return "No fix", f"Lost {since} ago", satellites
+    if accuracy is None:
+        return "Fix", f"No accuracy, {since} old", satellites
+    grade = "Good" if accuracy <= GOOD_METRES else "Fair" if accuracy <= FAIR_METRES else "Poor"
+    return f"±{length(max(1, accuracy))}", f"{grade} fix, {since} old", satellites

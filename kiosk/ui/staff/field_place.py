@@ -1,0 +1,156 @@
+"""One place on the field screen, and the ways to change it."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+
+from hardware.events import Arrival, Measurement
+from kiosk.station.bindings.spot import ENOUGH_FIXES, Spot
+from kiosk.station.bindings.words import quoted
+from kiosk.station.overrides import SitePlace
+from kiosk.station.overrides.words import advice, length, radius_meaning, shape_of, summary
+from kiosk.ui.box import Box
+from kiosk.ui.directions import GOOD_METRES
+from kiosk.ui.staff.bind_place import gathering, radius_buttons
+from kiosk.ui.staff.bind_sensing import trouble_with
+from kiosk.ui.staff.field_figures import PlaceRow, fix_panel
+from kiosk.ui.staff.field_site import Site, SitePage
+from kiosk.ui.staff.widgets import Widgets
+
+FAR_METRES = 500
+"""A longer move is more likely a tap on the wrong row."""
+
+
+class _OnePlacePage(SitePage):
+    def __init__(self, site: Site, name: str) -> None:
+        super().__init__(site)
+        self._name = name
+
+    @property
+    def place(self) -> SitePlace:
+        return self.site.places[self._name]
+
+
+class SitePlacePage(_OnePlacePage):
+    def build(self, w: Widgets) -> Iterable[Box]:
+        place, site = self.place, self.site
+        self.title = place.title
+        yield PlaceRow(w, place, site.rover, None)
+        if words := advice(place):
+            yield w.banner(words, "warning")
+        yield w.text(f"{shape_of(place)} {summary(place)}".strip())
+        if place.change:
+            own = (
+                "Back to where it was bound" if place.kind == "bound" else "Back to the story’s own"
+            )
+            buttons = [w.button(own, partial(self._ask_to_restore, own), icon="again")]
+            if place.fate == "moved":
+                keep = partial(site.override, place, place.override, self.staff.refresh)
+                buttons.append(w.button("Keep the change", keep, icon="tick"))
+            yield w.buttons(*buttons)
+        yield fix_panel(w, site.rover)
+
+    def actions(self, w: Widgets) -> Iterable[Box]:
+        site, name, turn_to = self.site, self._name, self.staff.open
+        yield w.button("Change its radius", lambda: turn_to(RadiusPage(site, name)))
+        yield w.button("Move this place here", lambda: turn_to(MovePage(site, name)), main=True)
+
+    def _ask_to_restore(self, title: str) -> None:
+        restore = partial(self.site.restore, self.place, self.staff.refresh)
+        self.staff.confirm(
+            f"{title}?", f"This is undone: {summary(self.place)}", "Undo it", restore
+        )
+
+
+class MovePage(_OnePlacePage):
+    title = "Move this place here"
+
+    def __init__(self, site: Site, name: str) -> None:
+        super().__init__(site, name)
+        self._spot = Spot()
+
+    def hear(self, arrival: Arrival) -> None:
+        super().hear(arrival)
+        if isinstance(arrival, Measurement) and arrival.kind == "location":
+            self._spot.add(arrival.values, arrival.captured_at)
+
+    def watch(self) -> object:
+        self._spot.expire(self.staff.bus.clock())
+        fixes = min(len(self._spot), ENOUGH_FIXES)
+        return fixes, self._is_ready and self._figures(), trouble_with(self.staff, "location")
+
+    def build(self, w: Widgets) -> Iterable[Box]:
+        place = self.place
+        if not self._is_ready:
+            yield from gathering(w, self._spot, place.title)
+            yield fix_panel(w, self.site.rover)
+            if trouble := trouble_with(self.staff, "location"):
+                yield w.banner(trouble, "warning")
+            return
+        accuracy, metres = self._figures()
+        yield w.heading(f"{quoted(place.title)} moves {length(metres) if place.centre else 'here'}")
+        if self._is_poor:
+            wait = "Stand still under open sky, and wait for a better one."
+            yield w.banner(f"A poor fix, accurate only to about {accuracy} m. {wait}", "warning")
+        else:
+            yield w.banner(f"Accurate to about {accuracy} m.", "good")
+        if metres > FAR_METRES:
+            yield w.banner("That is a long way. Is it the right place?", "warning")
+        if not place.is_circle:
+            yield w.text("It moves as a whole and keeps its shape. Its middle comes to you.")
+
+    def actions(self, w: Widgets) -> Iterable[Box]:
+        words = "Move it anyway" if self._is_ready and self._is_poor else "Move it"
+        yield w.button(words, self._move if self._is_ready else None, icon="tick", main=True)
+
+    @property
+    def _is_ready(self) -> bool:
+        return len(self._spot) >= ENOUGH_FIXES
+
+    @property
+    def _is_poor(self) -> bool:
+        radius = self.place.radius if self.place.is_circle else None
+        return self._spot.accuracy > min(GOOD_METRES, radius or GOOD_METRES)
+
+    def _figures(self) -> tuple[int, int]:
+        """The accuracy, and the length of the move, in metres."""
+        spot, centre = self._spot, self.place.centre
+        return max(1, round(spot.accuracy)), round(centre.outside_by(spot.centre)) if centre else 0
+
+    def _move(self) -> None:
+        if self._is_ready:
+            moved = replace(self.place.override, centre=self._spot.centre)
+            self.site.override(self.place, moved, self.staff.back)
+
+
+class RadiusPage(_OnePlacePage):
+    title = "Change its radius"
+
+    def __init__(self, site: Site, name: str) -> None:
+        super().__init__(site, name)
+        self._radius = self.place.radius
+
+    def build(self, w: Widgets) -> Iterable[Box]:
+        rover = self.site.rover
+        yield PlaceRow(w, self._trial(), rover, None)
+        yield radius_buttons(w, self.staff, self._radius, self._choose)
+        accuracy = rover.accuracy if rover.position and self.place.is_circle else None
+        if self._radius and accuracy and self._radius < accuracy:
+            words = f"The fix here is accurate only to {length(accuracy)}, so visitors may miss it."
+            yield w.banner(words, "warning")
+        yield w.text(radius_meaning(self.place))
+
+    def actions(self, w: Widgets) -> Iterable[Box]:
+        save = partial(self.site.override, self.place, self._trial().override, self.staff.back)
+        is_new = self._radius != self.place.radius
+        yield w.button("Save", save if is_new else None, icon="tick", main=True)
+
+    def _trial(self) -> SitePlace:
+        place = self.place
+        if self._radius == place.radius:
+            return place
+        return place.under(replace(place.override, radius=self._radius))
+
+    def _choose(self, radius: float) -> None:
+        self._radius = radius
+        self.staff.refresh()
