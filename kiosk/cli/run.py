@@ -123,10 +123,11 @@ def _playback(path: Path | None, speed: float | None) -> Playback | None:
         return None
 
     from kiosk.field.playback import Playback
+    from kiosk.field.recording import is_recording, read_recording
     from kiosk.field.tracks import TrackError, read_track
 
     try:
-        track = read_track(path)
+        track = read_recording(path).track if is_recording(path) else read_track(path)
     except TrackError as error:
         give_up(str(error))
     for remark in track.remarks:

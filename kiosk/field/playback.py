@@ -23,11 +23,11 @@ class Playback(GpsAdapter):
     """Each visit walks the track from its start, and then stands at its end."""
 
     def __init__(self, track: Track, speed: float = 1, sleep: Sleep = asyncio.sleep) -> None:
-        super().__init__(GpsOptions())
+        super().__init__(GpsOptions.model_validate({}))
         self._fixes, self._speed, self._sleep = track.fixes, speed, sleep
-        believed = list(filter(None, map(FixFilter().admit, track.fixes)))
-        self._first, self._last = (believed[0], believed[-1]) if believed else (None, None)
-        self._steps = _standing(self._first)
+        believed = [fix for fix in map(FixFilter().admit, track.fixes) if fix]
+        self._last = believed[-1] if believed else None
+        self._steps = _standing(believed[0] if believed else None)
         self._has_begun = False
 
     def in_place_of_receiver(self, settings: Settings) -> Settings:

@@ -85,6 +85,7 @@ class Devices:
         self._station: Station | None = None
         self._for_visitors: frozenset[str] = frozenset()
         self._for_staff: frozenset[str] = frozenset()
+        self._kept: frozenset[str] = frozenset()
         self._staff_phrases = ANY_PHRASE
         self.fit(settings)
         self.supervisor.subscribe(self._tell_available)
@@ -137,6 +138,11 @@ class Devices:
         self._expect()
         self._want(self._for_visitors)
 
+    def keep_running(self, kinds: Iterable[str]) -> None:
+        """These run whatever the story or staff want, until the next call."""
+        self._kept = frozenset(kinds)
+        self._want(self._for_visitors)
+
     @property
     def health(self) -> dict[str, Health]:
         broken = {name: Health(State.FAILED, advice) for name, advice in self._broken.items()}
@@ -182,7 +188,7 @@ class Devices:
 
     def _want(self, for_visitors: frozenset[str]) -> None:
         self._for_visitors = for_visitors
-        self.supervisor.want(for_visitors | self._for_staff)
+        self.supervisor.want(for_visitors | self._for_staff | self._kept)
 
     def _expect(self) -> None:
         phrases = self._staff_phrases

@@ -1,4 +1,4 @@
-"""Gives each point a time that is later than the last. The order in the file is the order walked."""
+"""Gives each point a time that is later than the last. They are walked in the file's order."""
 
 import math
 from collections.abc import Sequence
