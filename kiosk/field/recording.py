@@ -3,11 +3,12 @@
 import codecs
 import json
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import cached_property
 from pathlib import Path
+from typing import BinaryIO
 
 from hardware.gps import Fix
 from kiosk.field.recording_entries import (
@@ -89,13 +90,26 @@ def is_recording(path: Path) -> bool:
 
 def read_recording(path: Path) -> Recording:
     """Raises `TrackError`."""
+    with _opened(path) as file:
+        heading = _heading(file.readline(), path)
+        found = [entry_from(line) for line in file if line.strip()]
+    entries = tuple(_in_order(filter(None, found)))
+    return Recording(heading, entries, len(found) - len(entries))
+
+
+def read_heading(path: Path) -> Heading:
+    """Raises `TrackError`."""
+    with _opened(path) as file:
+        return _heading(file.readline(), path)
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[BinaryIO]:
     try:
         with path.open("rb") as file:
-            heading = _heading(file.readline(), path)
-            found = [entry_from(line) for line in file if line.strip()]
+            yield file
     except OSError as error:
         raise TrackError(f"{path.name} cannot be read: {in_words(error)}.") from error
-    return Recording(heading, tuple(_in_order(filter(None, found))), found.count(None))
 
 
 def _begins_as_one(start: bytes) -> bool:

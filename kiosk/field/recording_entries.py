@@ -1,6 +1,5 @@
 """What a recorded walk is made of. These names and fields are a stored format."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 from hardware.gps import Fix
 from kiosk.engine.bindings import Binding, Bindings
 from kiosk.engine.commands import Command
+from kiosk.engine.overrides import Override
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Site:
 
     bound: tuple[Binding, ...] = ()
     url_prefix: str = ""
-    overrides: Mapping[str, Any] = field(default_factory=dict)
+    overrides: dict[str, Override] = field(default_factory=dict)
 
     @property
     def bindings(self) -> Bindings:

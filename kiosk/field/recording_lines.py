@@ -3,7 +3,6 @@
 import json
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -53,6 +52,9 @@ class Heading:
     title: str
 
 
+_ADAPTERS: dict[type, TypeAdapter[Any]] = {kind: TypeAdapter(kind) for kind in (Heading, *_NAMES)}
+
+
 def heading_line(heading: Heading) -> bytes:
     return _line({"kind": KIND, "format": FORMAT} | _plain(heading))
 
@@ -67,7 +69,7 @@ def entry_line(entry: Entry) -> bytes:
 
 def heading_from(fields: object) -> Heading:
     """Raises `ValueError`."""
-    heading: Heading = _adapter(Heading).validate_python(fields)
+    heading: Heading = _ADAPTERS[Heading].validate_python(fields)
     return heading
 
 
@@ -79,20 +81,15 @@ def entry_from(line: bytes) -> Entry | None:
         if not 0 <= at < _LONGEST:
             return None
         if issubclass(kind, commands.Command):
-            return Given(at, _adapter(kind).validate_python(fields))
-        entry: Entry = _adapter(kind).validate_python(fields | {"at": at})
+            return Given(at, _ADAPTERS[kind].validate_python(fields))
+        entry: Entry = _ADAPTERS[kind].validate_python(fields | {"at": at})
     except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
         return None
     return entry
 
 
-@cache
-def _adapter(kind: type) -> TypeAdapter[Any]:
-    return TypeAdapter(kind)
-
-
 def _plain(subject: object) -> dict[str, Any]:
-    fields: dict[str, Any] = _adapter(type(subject)).dump_python(subject, exclude_defaults=True)
+    fields: dict[str, Any] = _ADAPTERS[type(subject)].dump_python(subject, exclude_defaults=True)
     return fields
 
 
