@@ -11,7 +11,7 @@ from pathlib import Path
 
 from kiosk.examples import examples
 from kiosk.package import PackageError, open_package
-from kiosk.station.bindings import carry_over
+from kiosk.station import bindings, overrides
 from kiosk.station.copying import copy_story
 from kiosk.station.installs.checks import Update, check, names_of
 from kiosk.station.installs.copies import Copies
@@ -117,7 +117,8 @@ class Installs:
             lineup = self.lineup_of([*filter(None, placed), *new.values()], "Installed")
             with self.switching(lineup) as database:
                 for pair in successions([e for e in shown if e not in kept], update.editions):
-                    carry_over(database, *pair)
+                    bindings.carry_over(database, *pair)
+                    overrides.carry_over(database, *pair)
 
     def roll_back(self, *, to_own: bool = False) -> list[Edition]:
         """Doing it again goes forward. Returns what is shown now."""

@@ -8,6 +8,7 @@ from kiosk.station.overrides.words import FATES, advice, summary
 from kiosk.ui.box import Box
 from kiosk.ui.staff.field_place import SitePlacePage
 from kiosk.ui.staff.field_site import SitePage
+from kiosk.ui.staff.look import Status
 from kiosk.ui.staff.stick import save_to_stick
 from kiosk.ui.staff.widgets import Entry, Widgets
 
@@ -28,7 +29,7 @@ class ChangedPlacesPage(SitePage):
 
     def _describe(self, place: SitePlace) -> Entry:
         detail = FATES[place.fate] if place.fate else summary(place)
-        status = "warning" if place.fate else None
+        status: Status | None = "warning" if place.fate else None
         return Entry(place.title, detail, partial(self._open, place), status, "place")
 
     def _open(self, place: SitePlace) -> None:

@@ -62,7 +62,7 @@ class PlaceRow(Tappable):
         super().__init__(w.width, row_height(w), action)
         self.text, self.radius = place.title, w.radius
         draw = partial(_draw_row, w, place)
-        self.put(Live(*self.size, lambda: way_to(place, rover.position), draw))
+        self.put(Live(self.width, self.height, lambda: way_to(place, rover.position), draw))
 
 
 def _draw_row(w: Widgets, place: SitePlace, way: Way) -> Box:

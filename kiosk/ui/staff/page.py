@@ -5,6 +5,7 @@ from typing import Protocol, TypeVar
 
 from hardware.bus import Bus
 from hardware.events import Arrival
+from kiosk.field.recorder import Recorder
 from kiosk.package.story import Story
 from kiosk.station.devices import Devices
 from kiosk.station.library import Edition
@@ -21,6 +22,7 @@ class Staff(Protocol):
     unit: Unit
     bus: Bus
     devices: Devices
+    recorder: Recorder
     edition: Edition
     """The story in hand. It follows an update."""
 
