@@ -1,4 +1,4 @@
-"""The bundled story, played as visitors would play it."""
+"""The museum story, played as visitors would play it."""
 
 import random
 from datetime import UTC, datetime

@@ -35,7 +35,7 @@ class OwnStories:
         if self.named and self._last_good_in:
             if editions := self._or_last_good(paths, self._last_good_in):
                 return editions
-            log.warning("No story can be started, so the example is in use")
+            log.warning("No story can be started, so the examples are in use")
             paths = examples()
         return [Edition(load_story(path), path.absolute()) for path in dict.fromkeys(paths)]
 
