@@ -36,5 +36,6 @@ def render_picture(drawing: Path) -> None:
 
 
 if __name__ == "__main__":
-    for drawing in sys.argv[1:] or sorted(Path(__file__).parent.glob("*/art/svg/*.svg")):
-        render_picture(Path(drawing))
+    named = [Path(name) for name in sys.argv[1:]]
+    for drawing in named or Path(__file__).parent.glob("*/art/svg/*.svg"):
+        render_picture(drawing)

@@ -169,7 +169,7 @@ def screens(scratch, size):
         kiosk.see("The End")
         yield "ending", kiosk
     (folder := scratch / "staff").mkdir()
-    with StaffKiosk(folder, size=size, settings=NO_CAMERA, page=None) as kiosk:
+    with StaffKiosk(folder, STORY, size=size, settings=NO_CAMERA, page=None) as kiosk:
         for name in staff_tour(kiosk):
             yield name, kiosk
 
