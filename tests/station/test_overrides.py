@@ -14,7 +14,7 @@ from kiosk.engine.overrides import Override
 from kiosk.package.story import load_story
 from kiosk.station.bindings import BindingBook
 from kiosk.station.overrides import Change, OverrideBook, OverrideError, read_overrides, sheet
-from kiosk.station.overrides.words import rea_line
+from kiosk.station.overrides.words import rea_line, where_written
 from kiosk.station.store import Store
 
 TRAIL = """\
@@ -98,6 +98,16 @@ def test_pasting_its_line_makes_the_story_catch_up(book, story, name, fields):
     assert places(book, updated)[name].fate == "caught up"
 
 
+def test_a_command_on_several_lines_is_given_whole(book, story):
+    trail = story(
+        'Hi.\n{zone mill\n  area="circle(@(1, 2), 30)"}\n{zone pond, circle(@(1, 2),\n 9)}'
+    )
+    mill, pond = (change(book, trail, name, radius=40) for name in ("mill", "pond"))
+    assert rea_line(trail, mill) == '{zone mill area="circle(@(1, 2), 40)"}'
+    assert rea_line(trail, pond) == "{zone pond, circle(@(1, 2), 40)}"
+    assert where_written(trail, pond) == "For trail.rea, lines 4 to 5"
+
+
 def test_changes_outlive_an_update_which_says_what_became_of_them(book, story):
     for name in ("mill", "wood", "bridge"):
         change(book, story(), name, centre=HERE)
@@ -143,7 +153,7 @@ def test_export_import_and_clear(store, book, story, wayside, tmp_path):
         assert wayside("places", "clear", *refused).exit_code == 2
     assert wayside("places", "clear", "bridge").stdout == "1 change cleared.\n"
     assert list(book.of(trail)) == [oak]
-    (tmp_path / "mill.toml").write_text(f"{MILL}radius = 9", encoding="utf-16")
+    (tmp_path / "mill.toml").write_text(f"{MILL}radius =\xa09", encoding="utf-16")
     wayside("places", "import", "mill.toml", "--replace")
     assert book.of(trail) == {"mill": Override(radius=9)}
     wayside("places", "clear", "--all")

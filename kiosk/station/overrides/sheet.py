@@ -1,6 +1,7 @@
 """The file that carries overrides to the author. It is TOML, so its Rea lines need no escapes."""
 
 import json
+import re
 import tomllib
 from collections.abc import Sequence
 from pathlib import Path
@@ -22,8 +23,10 @@ SUFFIX = ".toml"
 
 _KIND = "wayside-places"
 _KEYS = "name", "latitude", "longitude", "radius", "was"
+_PASTED_SPACES = re.compile(r"^[ \xa0]*(\w+)[ \xa0]*=[ \xa0]*", re.MULTILINE)
+"""Text that has been through an email has no-break spaces."""
 _HEAD = """\
-# Places that were changed on the site. Paste each Rea line over the story's own.
+# Places that were changed on the site. Paste each Rea line, less its #, over the story's own.
 # To try them first: wayside walk STORY TRACK --overrides THIS_FILE
 """
 
@@ -73,7 +76,7 @@ def _printable(remark: str) -> str:
 
 def _document(text: str) -> dict[str, Any]:
     try:
-        document = tomllib.loads(text)
+        document = tomllib.loads(_PASTED_SPACES.sub(r"\1 = ", text))
     except (ValueError, RecursionError) as error:
         if _KIND in text:
             raise OverrideError(f"It is not valid TOML: {error}") from None

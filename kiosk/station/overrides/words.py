@@ -4,6 +4,8 @@ import re
 
 from kiosk.engine.language.geography import Shape, centre_of
 from kiosk.package.story import Story
+from kiosk.rea.expressions import Expression
+from kiosk.rea.source import Position
 from kiosk.station.overrides.changes import Fate, SitePlace, in_rea
 
 FATES: dict[Fate, str] = {
@@ -70,20 +72,25 @@ def rea_line(story: Story, place: SitePlace) -> str:
         name = "_".join(re.findall(r"\w+", place.name.lower()))
         return f"{{zone {name if name[:1].isalpha() else f'place_{name}'}, {area}}}"
     written = story.program.places[place.name]
-    file, line = written.position.file, written.position.line
-    start = file.text.find(written.source, file.line_starts[line - 1])
-    if not written.source or start < 0:
-        return f"{{{place.kind} {place.name}, {area}{' begin' * (place.kind == 'waypoint')}}}"
-    before = file.text[file.text.rfind("\n", 0, start) + 1 : start]
-    after = file.text[start + len(written.source) :].partition("\n")[0]
-    return f"{before}{area}{after}".strip()
+    lines = written.position.file.text[_lines_of(written)]
+    return " ".join(line.strip() for line in lines.replace(written.source, area, 1).split("\n"))
 
 
 def where_written(story: Story, place: SitePlace) -> str:
     if place.kind == "bound":
         return "It is bound on the kiosk. As a zone of the story it would be"
-    position = story.program.places[place.name].position
-    return f"For {position.file.path}, line {position.line}"
+    written = story.program.places[place.name]
+    file, lines = written.position.file, _lines_of(written)
+    first, last = (Position(file, offset).line for offset in (lines.start, lines.stop))
+    return f"For {file.path}, " + (f"line {first}" if first == last else f"lines {first} to {last}")
+
+
+def _lines_of(area: Expression) -> slice:
+    """From the start of the line where its command opens, to the end of the line where it ends."""
+    text, offset = area.position.file.text, area.position.offset
+    opening = max(0, text.rfind("{", 0, offset + 1))
+    end = max(opening, text.find(area.source, opening)) + len(area.source)
+    return slice(text.rfind("\n", 0, opening) + 1, f"{text}\n".find("\n", end))
 
 
 def _core(area: Shape) -> str:
