@@ -1,0 +1,43 @@
+"""A story's map image, made small enough to embed."""
+
+import io
+from base64 import b64encode
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from PIL import Image, ImageOps
+
+from kiosk.engine.atlas import MapSheet
+from kiosk.engine.language.geography import Point
+from kiosk.package.limits import IMAGE_FORMATS
+from kiosk.package.package import Package
+
+_LONGEST_SIDE = 1600
+
+
+class Backdrop(NamedTuple):
+    address: str
+    """The picture itself, as data."""
+    corners: tuple[Point, Point]
+
+
+def backdrops_of(package: Package, maps: Iterable[MapSheet]) -> list[Backdrop]:
+    """The widest first, so that a detailed one lies over it. A broken picture is left out."""
+    widest = sorted(maps, key=lambda each: -each.north_west.outside_by(each.south_east))
+    return [
+        Backdrop(address, (each.north_west, each.south_east))
+        for each in widest
+        if each.image and (address := _embedded(package, each.image))
+    ]
+
+
+def _embedded(package: Package, name: str) -> str | None:
+    try:
+        with Image.open(io.BytesIO(package.asset(name) or b""), formats=IMAGE_FORMATS) as source:
+            source.draft("RGB", (_LONGEST_SIDE, _LONGEST_SIDE))
+            image = ImageOps.exif_transpose(source).convert("RGBA")
+        image.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE), Image.Resampling.LANCZOS)
+        image.save(packed := io.BytesIO(), "WEBP", quality=72, method=2)
+    except Exception:  # Pillow's decoders raise all sorts.
+        return None
+    return "data:image/webp;base64," + b64encode(packed.getvalue()).decode()

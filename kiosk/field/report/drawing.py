@@ -1,0 +1,168 @@
+"""Draws a scene on a sheet: the paths, marks and labels that `walk_map.html` sets down."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from kiosk.field.report.backdrop import Backdrop
+from kiosk.field.report.labels import Box, Labeller, shortened
+from kiosk.field.report.outlines import line, pieces, point_of
+from kiosk.field.report.scene import Scene, Site
+from kiosk.field.report.sheet import Sheet, Spot, path_data
+from kiosk.field.report.wording import distance, elapsed
+from kiosk.reports.words import duration
+
+_CROWD = 40
+"""With more places than this in sight, marks are small and only misses have names."""
+_ARROW_EVERY = 170
+
+
+class Mark(NamedTuple):
+    kind: str
+    spot: Spot
+    title: str = ""
+    turn: int = 0
+    size: float = 1
+
+
+class Drawing:
+    """With a `subject` it is a close-up, where other places are only faint outlines."""
+
+    def __init__(
+        self, scene: Scene, sheet: Sheet, backdrops: Sequence[Backdrop], subject: Site | None = None
+    ) -> None:
+        self.sheet = sheet
+        self.grid = sheet.grid
+        self.backdrops = [(n, sheet.fitting(*each.corners)) for n, each in enumerate(backdrops)]
+        self.paths: list[tuple[str, str]] = []
+        self.marks: list[Mark] = []
+        self._scene, self._subject = scene, subject
+        self._spots: list[Spot] = []
+        self._wishes: list[tuple[Spot, str, *tuple[str, ...]]] = []
+        self._track = self._drawn(scene.stretches)
+        self._labeller = Labeller(sheet, self._track)
+        self.labels = self._labeller.labels
+        seen = [(site, sheet.drawn(site.ground)) for site in scene.sites]
+        seen = [(site, drawn) for site, drawn in seen if not drawn.is_empty]
+        self.sites = [site for site, _ in seen]
+        self._draw_areas(seen)
+        self._draw_track()
+        self._draw_shortfalls([subject] if subject else self.sites)
+        self._draw_events()
+        self._mark_sites([pair for pair in seen if subject is None or pair[0] is subject])
+        self._write_labels()
+
+    def _drawn(self, things: Iterable[BaseGeometry]) -> BaseGeometry:
+        parts = [piece for thing in things for piece in pieces(self.sheet.drawn(thing))]
+        return shapely.GeometryCollection(parts)
+
+    def _mark(self, mark: Mark, room: float = 11) -> None:
+        if self.sheet.shows(mark.spot):
+            self.marks.append(mark)
+            self._labeller.reserve_round(mark.spot, room * mark.size)
+            if room > 5:
+                self._spots.append(mark.spot)
+
+    def _draw_areas(self, seen: list[tuple[Site, BaseGeometry]]) -> None:
+        others = [drawn for site, drawn in seen if self._subject and site is not self._subject]
+        self.paths.append(("other", "".join(path_data(drawn, 12) for drawn in others[:8])))
+        for site, drawn in sorted(seen, key=lambda pair: -pair[1].area):
+            if self._subject in (None, site):
+                self.paths.append(
+                    (f"area {site.state}{'' if drawn.area else ' thin'}", path_data(drawn))
+                )
+
+    def _draw_track(self) -> None:
+        track = path_data(self._track, 150 if self._subject else 5000)
+        dark = path_data(self._drawn(straight for _, straight in self._scene.silences))
+        self.paths += [("casing", track), ("dark", dark), ("track", track)]
+        refused = shapely.get_coordinates(self.sheet.drawn(self._scene.refused)).round(1).tolist()
+        crosses = _thinned(refused)
+        for spot in crosses[:: len(crosses) // (30 if self._subject else 500) + 1]:
+            self.marks.append(Mark("refused", spot))
+        for stretch in pieces(self._track.simplify(5, preserve_topology=False)):
+            for along in range(_ARROW_EVERY // 2, min(int(stretch.length), 8000), _ARROW_EVERY):
+                behind, here, ahead = (stretch.interpolate(along + step) for step in (-18, 0, 18))
+                # Only where the way is plain, and so never in a standing receiver's scribble.
+                if behind.distance(ahead) > 35 and not self._subject and self.sheet.scale < 3:
+                    turn = math.degrees(math.atan2(ahead.y - behind.y, ahead.x - behind.x))
+                    x, y = shapely.shortest_line(here, self._track).coords[1]
+                    self.marks.append(Mark("onward", (round(x, 1), round(y, 1)), turn=round(turn)))
+
+    def _draw_shortfalls(self, sites: list[Site]) -> None:
+        for site in sites:
+            if site.shortfall and (self._subject or site.place.miss == "near miss"):
+                self.paths.append(("gap", path_data(self.sheet.drawn(line(site.shortfall)))))
+                (x, y), (to_x, to_y) = map(self.sheet.spot, site.shortfall)
+                self._mark(Mark("nearest", (x, y), f"Closest to {site.name}"), 4)
+                if self._subject:
+                    middle = (x + to_x) / 2, (y + to_y) / 2
+                    self._wishes.append((middle, "measure", distance(site.place.closest_m or 0)))
+
+    def _draw_events(self) -> None:
+        outcome, spot = self._scene.outcome, self.sheet.spot
+        if not self._subject:
+            entries = (entry.fix for site in self.sites for entry in site.place.entries)
+            for entered in _thinned(spot(point_of(fix)) for fix in entries if fix):
+                self._mark(Mark("entry", entered, size=0.6 if len(self.sites) > _CROWD else 1), 4)
+        if outcome.believed and not self._subject:
+            start, end = (spot(point_of(outcome.believed[index])) for index in (0, -1))
+            is_loop = math.dist(start, end) < 20
+            self._mark(Mark("start", start))
+            self._wishes.append((start, "end", "Start and end" if is_loop else "Start"))
+            if not is_loop:
+                self._mark(Mark("end", end))
+                self._wishes.append((end, "end", "End"))
+        for note in outcome.notes:
+            if note.fix:
+                self._mark(Mark("note", at := spot(point_of(note.fix)), note.text))
+                self._wishes.append((at, "note", shortened(note.text) or "Note", elapsed(note.at)))
+        longest = sorted(self._scene.silences, key=lambda pair: -pair[0].seconds)[:6]
+        for gap, straight in longest:
+            if not (drawn := self.sheet.drawn(straight)).is_empty:
+                middle = drawn.centroid.x, drawn.centroid.y
+                self._wishes.append((middle, "silence", f"No fix for {duration(gap.seconds)}"))
+
+    def _mark_sites(self, seen: list[tuple[Site, BaseGeometry]]) -> None:
+        is_crowded = len(seen) > _CROWD
+        for site, drawn in sorted(seen, key=lambda pair: pair[1].area):
+            spot, name = self._free_spot(drawn), f"{site.number}. {shortened(site.name)}"
+            self._mark(Mark(site.state, spot, name, size=0.6 if is_crowded else 1))
+            wordings = [name, str(site.number)]
+            if site.place.miss == "near miss":
+                wordings.insert(0, f"{name}, {distance(site.place.closest_m or 0)} off")
+            if is_crowded and site.state == "fired":
+                wordings = wordings[-1:]
+            if not self._subject:
+                self._wishes.append((spot, site.state, *wordings))
+
+    def _free_spot(self, drawn: BaseGeometry) -> Spot:
+        """Its middle, or somewhere on its edge if another mark is there."""
+        is_hollow = not drawn.contains(drawn.centroid)
+        corners = shapely.get_coordinates(drawn)
+        middle = drawn.point_on_surface() if is_hollow else drawn.centroid
+        spots = [(middle.x, middle.y), *corners[:: len(corners) // 8 + 1].tolist()]
+        free = (
+            spot
+            for spot in spots
+            if self.sheet.shows(spot) and all(math.dist(spot, other) > 18 for other in self._spots)
+        )
+        x, y = next(free, spots[0])
+        return round(x, 1), round(y, 1)
+
+    def _write_labels(self) -> None:
+        sheet = self.sheet
+        self._labeller.reserve(Box(0, sheet.height - 40, sheet.ruler[1] + 30, sheet.height))
+        self._labeller.reserve(Box(sheet.width - 36, 0, sheet.width, 50))
+        order = "measure", "missed", "end", "fired", "note", "silence"
+        for wish in sorted(self._wishes, key=lambda wish: order.index(wish[1])):
+            if sheet.shows(wish[0]):
+                self._labeller.add(*wish)
+
+
+def _thinned(spots: Iterable[Spot]) -> list[Spot]:
+    """One of those that would lie on top of each other."""
+    return list({(x // 8, y // 8): (x, y) for x, y in spots}.values())

@@ -1,0 +1,97 @@
+"""Finds room on a sheet for each label, so that none covers another, or a mark."""
+
+import unicodedata
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from kiosk.field.report.sheet import Sheet, Spot
+
+_HEIGHT = 20
+_LONGEST = 26
+_SIDES = (1, 0), (-1, 0), (0, -1), (0, 1), (0.7, -0.7), (0.7, 0.7), (-0.7, -0.7), (-0.7, 0.7)
+_REACHES = 13, 26, 44
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    def meets(self, other: "Box") -> bool:
+        across = self.left < other.right and other.left < self.right
+        return across and self.top < other.bottom and other.top < self.bottom
+
+
+@dataclass(frozen=True)
+class Label:
+    text: str
+    kind: str
+    box: Box
+    leader: tuple[Spot, Spot] | None
+    """A line from its mark, if it had to stand off."""
+
+
+class Labeller:
+    """First come, first served."""
+
+    def __init__(self, sheet: Sheet, track: BaseGeometry) -> None:
+        self.labels: list[Label] = []
+        self._sheet, self._track = sheet, track
+        self._taken: list[Box] = []
+        shapely.prepare(track)
+
+    def reserve(self, box: Box) -> None:
+        self._taken.append(box)
+
+    def reserve_round(self, spot: Spot, radius: float) -> None:
+        self.reserve(Box(spot[0] - radius, spot[1] - radius, spot[0] + radius, spot[1] + radius))
+
+    def add(self, spot: Spot, kind: str, *wordings: str) -> None:
+        """Use the first wording that has room, clear of the track if that can be."""
+        x, y = spot
+        around = Box(x - 450, y - 70, x + 450, y + 70)
+        taken = [box for box in self._taken if box.meets(around)]
+        for text in wordings:
+            free = [
+                label
+                for label in _candidates(spot, text, kind)
+                if self._sheet.shows(label.box[:2]) and self._sheet.shows(label.box[2:])
+                if not any(map(label.box.meets, taken))
+            ]
+            if free:
+                clear = (one for one in free if not self._track.intersects(shapely.box(*one.box)))
+                self.labels.append(label := next(clear, free[0]))
+                left, top, right, bottom = label.box
+                self.reserve(Box(left - 2, top - 2, right + 2, bottom + 2))
+                return
+
+
+def _candidates(spot: Spot, text: str, kind: str) -> list[Label]:
+    (x, y), width = spot, round(12 + sum(map(_width, text)))
+    labels = []
+    for reach in _REACHES:
+        for across, down in _SIDES:
+            end = round(x + across * reach), round(y + down * reach)
+            left = end[0] + (round(across) - 1) * width / 2
+            top = end[1] + (round(down) - 1) * _HEIGHT / 2
+            box = Box(left, top, left + width, top + _HEIGHT)
+            labels.append(Label(text, kind, box, (spot, end) if reach > _REACHES[0] else None))
+    return labels
+
+
+def shortened(text: str) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= _LONGEST else text[: _LONGEST - 1].rstrip() + "…"
+
+
+def _width(letter: str) -> float:
+    """A guess, as the font is the reader's. The page then fits the text to it."""
+    if unicodedata.combining(letter):
+        return 0
+    if unicodedata.east_asian_width(letter) in "WF" or letter in "mwMW…":
+        return 11.5
+    return 3.9 if letter in " .,:'ijlftrI" else 8.4 if letter.isupper() else 7.1
