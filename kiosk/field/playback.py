@@ -6,6 +6,8 @@ from dataclasses import replace
 from itertools import count, pairwise
 
 from hardware.adapter import Link
+from hardware.bus import Bus
+from hardware.events import Measurement
 from hardware.gps import Fix, FixFilter, GpsAdapter, GpsOptions
 from hardware.supervisor import Sleep
 from kiosk.field.tracks import Track
@@ -26,8 +28,9 @@ class Playback(GpsAdapter):
         super().__init__(GpsOptions.model_validate({}))
         self._fixes, self._speed, self._sleep = track.fixes, speed, sleep
         believed = [fix for fix in map(FixFilter().admit, track.fixes) if fix]
+        self._first = believed[0] if believed else None
         self._last = believed[-1] if believed else None
-        self._steps = _standing(believed[0] if believed else None)
+        self._steps = _standing(self._first)
         self._has_begun = False
 
     def in_place_of_receiver(self, settings: Settings) -> Settings:
@@ -36,9 +39,13 @@ class Playback(GpsAdapter):
             settings, devices={**settings.devices, self.name: lambda: self}, broken=broken
         )
 
-    def begin_visit(self, *, resumed: bool) -> None:
-        if not (resumed and self._has_begun):
-            self._steps, self._has_begun = self._walk(), True
+    def begin_visit(self, bus: Bus, *, resumed: bool) -> None:
+        if resumed and self._has_begun:
+            return
+        if self._has_begun and self._first:
+            # In place of any fix from the last visit that still waits there.
+            bus.measure(Measurement("location", self._first.values, self.name, bus.clock()))
+        self._steps, self._has_begun = self._walk(), True
 
     async def fixes(self, link: Link) -> AsyncGenerator[Fix | None, None]:
         clock = link.bus.clock

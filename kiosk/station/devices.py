@@ -64,7 +64,7 @@ class Feedback(Protocol):
 class StandIn(Protocol):
     """Plays a device's part from each visit's beginning, whatever the settings come to say."""
 
-    def begin_visit(self, *, resumed: bool) -> None: ...
+    def begin_visit(self, bus: Bus, *, resumed: bool) -> None: ...
 
 
 class Devices:
@@ -79,7 +79,7 @@ class Devices:
         """Hears that the receiver's filter starts afresh."""
         self.adapters: list[Adapter] = []
         self.supervisor = Supervisor(bus, ())
-        self._simulated = assumed
+        self._bus, self._simulated = bus, assumed
         self.settings = settings
         self._step = 0
         self._station: Station | None = None
@@ -173,7 +173,7 @@ class Devices:
         self._step = station.view.step
         for adapter in self.adapters:
             if isinstance(adapter, StandIn):
-                adapter.begin_visit(resumed=station.resumed)
+                adapter.begin_visit(self._bus, resumed=station.resumed)
         self._want(station.wanted_kinds | CONTROLS)
         station.subscribe(lambda _: self._want(station.wanted_kinds | CONTROLS))
         station.subscribe(lambda _: self._expect())

@@ -76,9 +76,8 @@ def _break_at(segment: Segment, leg: int) -> Remark | None:
         return Remark.JUMPS
     usual = sorted(_seconds(segment, other) for other in nearby)[len(nearby) * 3 // 4]
     may_have_stood = usual >= 2 and metres <= STANDING_METRES
-    if seconds > max(GAP_SECONDS, UNUSUALLY_LONG * usual) and not may_have_stood:
-        return Remark.LOSSES
-    return None
+    is_long = len(nearby) > 2 and seconds > max(GAP_SECONDS, UNUSUALLY_LONG * usual)
+    return Remark.LOSSES if is_long and not may_have_stood else None
 
 
 def _is_meant(segment: Segment, point: int, broken: dict[int, Remark]) -> bool:

@@ -11,7 +11,9 @@ from kiosk.field.tracks.timing import timed
 from kiosk.field.tracks.track import Track, TrackError
 
 _ANY_SENTENCE = re.compile(r"\$[A-Z]{4,6},")
-_OF_USE = re.compile(r"\$(?!P)[A-Z]{2}(?:RMC|GGA|GLL|ZDA),[\w,.+-]{0,200}(?:\*\w\w)?", re.ASCII)
+_OF_USE = re.compile(
+    r"\$(?!P)[A-Z]{2}(?:RMC|GGA|GLL|ZDA),(?:[\w ,.+-]{0,200}\*\w\w|[\w,.+-]{0,200})", re.ASCII
+)
 _COMMENT = re.compile(r"(?:\A|[\r\n])[ \t]*(?:#|//)[ -~]*")
 
 

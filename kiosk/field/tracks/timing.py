@@ -113,12 +113,16 @@ def _trusted_times(part: list[Fix]) -> list[int]:
     if len(given) < 3:
         return given
     times = [part[index].at for index in given]
-    trusted = [] if abs(times[1] - times[0]) > _DAY else [given[0]]
+    trusted = [] if _is_far_off(times[0], times[1:3]) else [given[0]]
     for index, time, after in zip(given[1:], times[1:], times[2:], strict=False):
         before = part[trusted[-1]].at if trusted else -math.inf
         if before >= after or before < time < after:
             trusted.append(index)
-    return trusted if abs(times[-1] - times[-2]) > _DAY else [*trusted, given[-1]]
+    return trusted if _is_far_off(times[-1], times[-3:-1]) else [*trusted, given[-1]]
+
+
+def _is_far_off(time: float, others: list[float]) -> bool:
+    return all(abs(time - other) > _DAY for other in others)
 
 
 def _shared(seconds: float, metres: list[float]) -> list[float]:
