@@ -6,9 +6,11 @@ from pathlib import Path
 
 from kiosk.station.bindings import BindingBook
 from kiosk.station.journal import Journal
+from kiosk.station.overrides import OverrideBook
 from kiosk.station.pin import Pin
 from kiosk.station.recent import Recent
 from kiosk.station.settings import Settings
+from kiosk.station.station import Station
 from kiosk.station.stock import Stock
 from kiosk.station.store import Store
 
@@ -26,6 +28,9 @@ class Unit:
         self.settings = settings
         """Those in force. Whoever changes them puts the new ones here."""
         self.bindings = BindingBook(store)
+        self.overrides = OverrideBook(store)
+        self.station: Station | None = None
+        """That of the visit under way."""
         self.journal = Journal(store, clock)
         self.recent = Recent()
         self.pin = Pin(store, clock)

@@ -7,13 +7,14 @@ import os
 import signal
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
 from kivy.base import ExceptionHandler, ExceptionManager, async_runTouchApp, stopTouchApp
 
 from hardware.events import TriggerEvent
+from kiosk.field.recorder import Recorder
 from kiosk.rea.sensors import SUPPLIED
 from kiosk.station.devices import Devices
 from kiosk.station.doorway import Doorway
@@ -27,16 +28,27 @@ from kiosk.station.unit import Unit
 from kiosk.station.visitor import Preferences, Visitor
 from kiosk.station.watchdog import feed_watchdog
 from kiosk.station.watched_bus import WatchedBus
+from kiosk.ui.box import Action
 from kiosk.ui.display import Display
 from kiosk.ui.front import Front
 from kiosk.ui.lobby import Lobby
 from kiosk.ui.reader import Reader
+from kiosk.ui.recording_strip import Doors, RecordingStrip
+from kiosk.ui.staff.field import FieldPage
 from kiosk.ui.staff.home import Home
 from kiosk.ui.staff.mode import StaffMode
+from kiosk.ui.staff.page import Page, Staff
 from kiosk.ui.staff.pin import Gate
+from kiosk.ui.staff.walks_notes import WalkUnderWay
 from kiosk.ui.visit import Visit
 
-Next = Edition | Literal["staff", "restock"] | None
+
+@dataclass(frozen=True)
+class StaffCall:
+    first_page: Callable[[Staff], Page]
+
+
+Next = Edition | StaffCall | Literal["restock"] | None
 """What follows the present screen: a story from its beginning, staff mode, the same screen with
 the stories as they now are, or the lobby."""
 
@@ -64,6 +76,9 @@ class Kiosk:
         self._unit = Unit(store, data, settings, stock, self._bus.clock)
         simulated = SUPPLIED | stock.library.input_kinds if simulate else frozenset()
         self._devices = Devices(settings, self._bus, simulated)
+        self._recorder = Recorder(data, self._devices, self._bus.clock)
+        self._strip = RecordingStrip(self._recorder, self._walk_doors(), self._bus.clock)
+        self._recorder.on_stop = self._end_walk
         self._visitor = Visitor(store, stock.library, self._usual(), stock.recall)
         self._display = Display(window, self._unit, self._visitor)
         self._next: asyncio.Queue[Next] = asyncio.Queue()
@@ -84,24 +99,19 @@ class Kiosk:
             self._lobby,
             self._bus,
             self._devices,
+            self._strip,
             simulate=self._simulate,
             reset=self._finish,
-            staff=self._call_staff,
+            staff=lambda: self._call_staff(self._gate),
         )
         on_opened()
-        parts = self._devices, self._visitor, self._stock, self._unit.journal
+        parts = self._devices, self._visitor, self._stock, self._unit.journal, self._recorder
         async with _running(self._serve(), feed_watchdog(os.environ), *(p.run() for p in parts)):
             await async_runTouchApp(async_lib="asyncio")
         self._stock.wants_restart &= self._restarting
 
     async def _serve(self) -> None:
-        visitor = self._visitor
-        station = visitor.edition and await self._station(visitor.edition)
-        if station and (station.resumed or self._unit.settings.visit.handheld):
-            following = await self._read(station)
-        else:
-            visitor.edition = None
-            following = await self._wait_in_lobby()
+        visitor, following = self._visitor, await self._take_up_last_visit()
         while True:
             if isinstance(following, Edition):
                 await visitor.begin(following)
@@ -110,12 +120,25 @@ class Kiosk:
                 visitor.edition = self._stock.reloaded(visitor.edition) or visitor.edition
                 following = await self._read(await self._station(visitor.edition))
             else:
+                self._recorder.stop("It stopped because the visit was over.")
                 self._display.screen.forget_visitor()
                 visitor.usual = self._usual()
                 await visitor.leave()
                 following = await self._wait_in_lobby()
 
+    async def _take_up_last_visit(self) -> Next:
+        visitor, recorder = self._visitor, self._recorder
+        if await recorder.carry_on() and not (recorder.walk and visitor.edition):
+            # A tester's visit is never left to a visitor.
+            return None
+        station = visitor.edition and await self._station(visitor.edition)
+        if station and (station.resumed or recorder.walk or self._unit.settings.visit.handheld):
+            return await self._read(station)
+        visitor.edition = None
+        return await self._wait_in_lobby()
+
     async def _wait_in_lobby(self) -> Next:
+        self._unit.station = None
         self._unit.journal.end()
         language, voices = self._visitor.preferences.language, self._unit.settings.visit.voices
         self._display.sound = sound = Sound(lambda _: None, language, voices)
@@ -124,14 +147,18 @@ class Kiosk:
         self._show(lobby)
         async with _running(sound.run()):
             following = await self._until_next(doorway.run())
-        if following == "staff":
-            await self._serve_staff(lobby.editions[0])
-            return None
+        if isinstance(following, StaffCall):
+            in_hand = await self._serve_staff(lobby.editions[0], following)
+            return in_hand if self._recorder.walk else None
         return following
 
     async def _read(self, station: Station) -> Next:
         unit, display, package = self._unit, self._display, station.story.package
-        unit.journal.begin(station)
+        unit.station, walk = station, self._recorder.walk
+        if walk:
+            unit.journal.end()
+        else:
+            unit.journal.begin(station)
         voices = unit.settings.visit.voices
         display.sound = sound = Sound(package.asset, package.language, voices, card=station.card)
         self._devices.follow(station)
@@ -155,48 +182,68 @@ class Kiosk:
         elif event:
             unit.recent.add_unheard(event, "It began a visit, whose opening was not listening.")
         async with _running(sound.run()):
-            while (following := await self._play(station)) == "staff":
-                await self._serve_staff(display.translation or self._lobby.editions[0])
+            while isinstance(following := await self._play(station), StaffCall):
+                if walk:
+                    walk.pause()
+                in_hand = display.translation or self._lobby.editions[0]
+                in_hand = await self._serve_staff(in_hand, following)
                 bindings = await asyncio.to_thread(unit.bindings.of, station.story)
+                overrides = await asyncio.to_thread(unit.overrides.of, station.story)
+                if self._recorder.walk is not walk:
+                    return in_hand if self._recorder.walk else None
                 self._show(reader)
+                station.override(overrides)
                 station.rebind(bindings)
+                if walk:
+                    walk.resume(station)
         return following
 
     async def _play(self, station: Station) -> Next:
         async with _running(station.run()):
             following = await self._next.get()
-            if not isinstance(following, str):
+            if not isinstance(following, str | StaffCall):
                 await station.erase()
         return following
 
-    async def _serve_staff(self, in_hand: Edition) -> None:
-        """Nothing that is captured meanwhile ever reaches a story."""
-        self._staff = staff = StaffMode(self._unit, self._bus, self._devices, in_hand, self._finish)
+    async def _serve_staff(self, in_hand: Edition, call: StaffCall) -> Edition:
+        """Nothing that is captured meanwhile ever reaches a story. Gives the story then in hand."""
+        self._staff = staff = StaffMode(
+            self._unit, self._bus, self._devices, in_hand, self._finish, self._recorder
+        )
         self._unit.journal.pause()
         self._show(staff.frame)
-        staff.open(Gate(staff, lambda: staff.replace(Home(staff))))
+        staff.open(call.first_page(staff))
         await self._until_next(staff.serve())
         self._staff = None
         self._unit.journal.resume()
         self._bus.begin_afresh()
         self._display.screen.forget_visitor()
+        return staff.edition
 
     async def _until_next(self, job: Coroutine[None, None, None]) -> Next:
         async with _running(job):
             return await self._next.get()
 
     async def _station(self, edition: Edition) -> Station:
-        unit = self._unit
-        return Station(
-            edition.story,
+        unit, story = self._unit, edition.story
+        bindings = await asyncio.to_thread(unit.bindings.of, story)
+        overrides = await asyncio.to_thread(unit.overrides.of, story)
+        walk = self._recorder.walk
+        station = Station(
+            story,
             unit.store,
             self._bus,
             seed=self._seed,
             kinds=self._devices.kinds,
-            bindings=await asyncio.to_thread(unit.bindings.of, edition.story),
-            observers=[unit.journal.observe],
+            bindings=bindings,
+            overrides=overrides,
+            observers=[walk.observe if walk else unit.journal.observe],
             recent=unit.recent,
+            on_command=walk.hear_command if walk else lambda _: None,
         )
+        if walk:
+            walk.begin_visit(station, self._devices.kinds, unit.store.load_visit(story.package.id))
+        return station
 
     def _show(self, front: Front) -> None:
         # A second tap on the screen that has just gone must not be taken for one on this.
@@ -226,9 +273,30 @@ class Kiosk:
         self._opening_input = event
         self._next.put_nowait(edition)
 
-    def _call_staff(self) -> None:
+    def _call_staff(self, first_page: Callable[[Staff], Page]) -> None:
         if not self._staff:
-            self._next.put_nowait("staff")
+            self._next.put_nowait(StaffCall(first_page))
+
+    def _gate(self, staff: Staff, then: Action | None = None) -> Page:
+        def admit() -> None:
+            if walk := self._recorder.walk:
+                walk.confirm()
+            (then or (lambda: staff.replace(Home(staff))))()
+
+        return Gate(staff, admit)
+
+    def _walk_doors(self) -> Doors:
+        """Whoever started the walk knew the PIN, and holds the device."""
+        return Doors(
+            walk=lambda note: self._call_staff(lambda staff: WalkUnderWay(staff, note)),
+            places=lambda: self._call_staff(FieldPage),
+            carry_on=lambda: self._call_staff(lambda staff: self._gate(staff, staff.leave)),
+        )
+
+    def _end_walk(self, why: str) -> None:
+        self._strip.say_farewell(why)
+        if why:
+            (self._staff.leave if self._staff else self._finish)()
 
     def _finish(self) -> None:
         self._next.put_nowait(None)

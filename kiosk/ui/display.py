@@ -15,6 +15,7 @@ from kiosk.ui.front import Front
 from kiosk.ui.kit import Kit
 from kiosk.ui.outfitter import Outfitter
 from kiosk.ui.reader import Reader
+from kiosk.ui.recording_strip import RecordingStrip
 from kiosk.ui.screen import Host, Screen
 from kiosk.ui.staff.frame import StaffFrame
 from kiosk.ui.staff.look import staff_kit
@@ -48,6 +49,7 @@ class Display:
         front: Front,
         bus: WatchedBus,
         devices: Devices,
+        strip: RecordingStrip,
         *,
         simulate: bool,
         reset: Action,
@@ -63,6 +65,7 @@ class Display:
             settings=lambda: self._unit.settings,
             labels=self._labels if simulate else None,
             devices=devices,
+            strip=strip,
         )
         self._window.add_widget(self.screen)
         self._window.bind(on_resize=self._resized)

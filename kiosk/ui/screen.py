@@ -19,6 +19,7 @@ from kiosk.ui.front import Front
 from kiosk.ui.idle import Idle
 from kiosk.ui.keys import Keys, Move
 from kiosk.ui.kit import Kit
+from kiosk.ui.recording_strip import RecordingStrip
 from kiosk.ui.signs import Signs
 from kiosk.ui.simulator import Simulator
 from kiosk.ui.sleep import Sleep
@@ -52,10 +53,12 @@ class Screen(Box):
         settings: Callable[[], Settings],
         labels: Callable[[], Sequence[Path]] | None,
         devices: Devices,
+        strip: RecordingStrip,
     ) -> None:
         super().__init__(*window.size)
         self._kit, self._window, self._front, self._host = kit, window, front, host
         self._counting = False
+        self._strip, strip.resized = strip, self._lay_out
         self._keys = Keys(KeyboardScanner(bus), self._field, self._move)
         self._simulator = None if labels is None else Simulator(bus, labels, self._lay_out)
         self._focus = Focus(kit, lambda: self._front.top_layer())
@@ -65,7 +68,7 @@ class Screen(Box):
             kit,
             lambda: 0 if settings().visit.handheld else settings().visit.idle_after,
             bus.clock,
-            held=host.holds_reset,
+            held=lambda: strip.is_recording or host.holds_reset(),
             warn=lambda: host.say(self._kit.say("Are you still there?")),
             reset=host.reset,
         )
@@ -85,7 +88,7 @@ class Screen(Box):
         self._front, self._counting = front, False
         self.clear_widgets()
         # The signs are over the dark, which must never hide a live microphone.
-        for layer in (front, self._idle, self._sleep, self._signs, self._simulator):
+        for layer in (front, self._idle, self._sleep, self._signs, self._strip, self._simulator):
             if layer:
                 self.add_widget(layer)
         self._idle.stir()
@@ -119,7 +122,8 @@ class Screen(Box):
         return super().on_touch_down(touch)
 
     def _is_busy(self) -> bool:
-        return self._counting or self._idle.warning or isinstance(self._front, StaffFrame)
+        is_staff = self._strip.is_recording or isinstance(self._front, StaffFrame)
+        return self._counting or self._idle.warning or is_staff
 
     def _stir(self) -> bool:
         """Say whether that only woke the screen or answered the warning, and is to do no more."""
@@ -163,11 +167,13 @@ class Screen(Box):
         self._signs.rebuild(kit, front.size)
 
     def _make_room(self) -> tuple[float, float]:
-        """Draw the simulator, and say how much of the window is left for the story."""
-        if self._simulator is None:
-            return self.width, self.height
-        self._simulator.rebuild(self._kit, self.width, self.height * 0.42)
-        return self.width, self.height - self._simulator.height
+        """Draw the simulator and the strip, and say how much is left for the story."""
+        strip = self._strip
+        if self._simulator:
+            self._simulator.rebuild(self._kit, self.width, self.height * 0.42)
+            strip.y = self._simulator.height
+        strip.rebuild(self._kit, self.width, in_staff_mode=isinstance(self._front, StaffFrame))
+        return self.width, self.height - strip.top
 
     def _field(self, by_person: bool) -> Field | None:
         """On a kiosk the keyboard may be a scanner. Beside the simulator sits a person."""

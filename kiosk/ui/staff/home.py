@@ -8,12 +8,14 @@ from kiosk.station.library import Edition
 from kiosk.ui.box import Box
 from kiosk.ui.staff.backup import BackupPage
 from kiosk.ui.staff.bind import BindPage
+from kiosk.ui.staff.field import FieldPage
 from kiosk.ui.staff.health import HealthPage
 from kiosk.ui.staff.page import Page, Staff
 from kiosk.ui.staff.pin import ChoosePin
 from kiosk.ui.staff.round import RoundPage
 from kiosk.ui.staff.update import UpdatePage
 from kiosk.ui.staff.visits import VisitsPage
+from kiosk.ui.staff.walks import WalksPage
 from kiosk.ui.staff.why import Why
 from kiosk.ui.staff.widgets import Entry, Widgets
 
@@ -34,6 +36,8 @@ DOORS = (
     Door("Update the story", "From a USB stick, or go back", "stick", UpdatePage),
     Door("Back up and restore", "One file for the whole kiosk", "load", BackupPage),
     Door("Change the PIN", "It opens these pages", "lock", ChoosePin),
+    Door("Field screen", "Places near you, and moving them", "place", FieldPage),
+    Door("Walks", "Record one, or save it to a stick", "map", WalksPage),
 )
 
 

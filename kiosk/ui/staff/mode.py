@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
 from hardware.bus import Bus
+from kiosk.field.recorder import Recorder
 from kiosk.package.story import Story
 from kiosk.station.devices import Devices
 from kiosk.station.library import Edition, Library
@@ -30,10 +31,16 @@ class StaffMode:
     """The `Staff` that pages are given. It calls `leave` when it is to be closed."""
 
     def __init__(
-        self, unit: Unit, bus: Bus, devices: Devices, edition: Edition, leave: Action
+        self,
+        unit: Unit,
+        bus: Bus,
+        devices: Devices,
+        edition: Edition,
+        leave: Action,
+        recorder: Recorder,
     ) -> None:
         self.unit, self.bus, self.devices, self.edition = unit, bus, devices, edition
-        self._leave = leave
+        self.recorder, self._leave = recorder, leave
         self._pages: list[Page] = []
         self._jobs: dict[asyncio.Task[None], float] = {}
         """With the time at which each began."""

@@ -1,0 +1,125 @@
+"""Recording a walk, and the walks that are kept."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from kiosk.field.recording import SUFFIX, Recording, read_recording
+from kiosk.field.recording_entries import Note
+from kiosk.field.recording_export import as_gpx, file_name
+from kiosk.field.recording_folder import Kept
+from kiosk.field.tracks import TrackError
+from kiosk.reports.words import counted, duration, long_date
+from kiosk.ui.box import Box
+from kiosk.ui.staff.page import Page, Staff
+from kiosk.ui.staff.stick import save_to_stick
+from kiosk.ui.staff.walks_notes import WalkUnderWay, ask_words, note_rows
+from kiosk.ui.staff.widgets import Entry, Widgets
+
+
+def _when(kept: Kept) -> str:
+    if not kept.heading:
+        return "It cannot be read"
+    return f"{long_date(kept.heading.began.date())}, {kept.heading.began:%H:%M}"
+
+
+class WalksPage(Page):
+    title = "Walks"
+
+    def __init__(self, staff: Staff) -> None:
+        super().__init__(staff)
+        self._kept: list[Kept] = []
+
+    def shown(self) -> None:
+        self.staff.run("", self.staff.recorder.folder.finished, self._loaded)
+
+    def build(self, w: Widgets) -> Iterable[Box]:
+        staff = self.staff
+        if staff.recorder.walk:
+            opens = partial(staff.open, WalkUnderWay(staff))
+            yield w.row("A walk is being recorded", "Add notes, or stop it.", opens, icon="stop")
+        else:
+            detail = f"Walk {staff.story.package.title} once, and tune it at a desk."
+            yield w.row("Record a walk", detail, self._offer, icon="play")
+        if not staff.devices.adapter_for("location"):
+            yield w.banner("This kiosk has no GPS receiver, so a walk has no track.", "warning")
+        yield from w.rows(self._kept, self._describe)
+        yield w.note("A walk stays on this device until you delete it. No backup holds it.")
+
+    def _loaded(self, kept: list[Kept]) -> None:
+        self._kept = kept
+
+    def _describe(self, kept: Kept) -> Entry:
+        detail = f"{_when(kept)} · {kept.heading.title}" if kept.heading else _when(kept)
+        opens = partial(self.staff.open, WalkPage(self.staff, kept))
+        return Entry(f"Walk {kept.number}", detail, opens, None if kept.heading else "bad", "map")
+
+    def _offer(self) -> None:
+        words = (
+            "The story starts afresh, and any visit under way ends. Where you go and all that you "
+            "tap, scan or say to the story is stored. Keep the device with you until you stop."
+        )
+        self.staff.confirm("Record a walk?", words, "Start", self._start)
+
+    def _start(self) -> None:
+        staff = self.staff
+        staff.run("Starting…", staff.recorder.start(staff.story), lambda _: staff.leave())
+
+
+class WalkPage(Page):
+    def __init__(self, staff: Staff, kept: Kept) -> None:
+        super().__init__(staff)
+        self.title, self._kept = f"Walk {kept.number}", kept
+        self._recording: Recording | None = None
+
+    def shown(self) -> None:
+        self._read_after(lambda: None)
+
+    def build(self, w: Widgets) -> Iterable[Box]:
+        yield w.text(_when(self._kept))
+        if not (recording := self._recording):
+            return
+        fixes = len(recording.track.fixes)
+        figures = (
+            duration(recording.seconds),
+            "1 fix" if fixes == 1 else f"{fixes:,} fixes",
+            counted(len(recording.cards), "card"),
+            counted(len(recording.notes), "note"),
+        )
+        yield w.note(" · ".join(figures))
+        if recording.track.remarks:
+            yield w.banner(" ".join(recording.track.remarks), "warning")
+
+        def saving(title: str, detail: str, suffix: str, make: Callable[[], bytes]) -> Entry:
+            save = partial(save_to_stick, self.staff, file_name(recording, suffix), make)
+            return Entry(title, detail, save, icon="stick")
+
+        ways = [saving("Save the recording", "To replay it", SUFFIX, self._kept.path.read_bytes)]
+        if fixes:
+            ways.append(saving("Save as GPX", "For any map", ".gpx", partial(as_gpx, recording)))
+        yield from w.tiles(ways)
+        yield from note_rows(w, recording.notes, partial(self._edit, recording))
+
+    def actions(self, w: Widgets) -> Iterable[Box]:
+        ask = partial(self.staff.confirm, "Delete this walk?", "This cannot be undone.", "Delete")
+        yield w.button("Delete the walk", partial(ask, self._delete), icon="close")
+
+    def _read_after(self, change: Callable[[], object]) -> None:
+        def read() -> Recording:
+            change()
+            return read_recording(self._kept.path)
+
+        self.staff.run("Reading the walk…", read, self._loaded, errors=(TrackError,))
+
+    def _loaded(self, recording: Recording) -> None:
+        self._recording = recording
+
+    def _edit(self, recording: Recording, note: Note) -> None:
+        def keep(words: str) -> None:
+            again = Note(recording.seconds, note.number, words)
+            self._read_after(partial(self.staff.recorder.folder.append, self._kept.path, [again]))
+
+        ask_words(self.staff, note, keep)
+
+    def _delete(self) -> None:
+        delete = partial(self.staff.recorder.folder.delete, self._kept.path)
+        self.staff.run("Deleting…", delete, lambda _: self.staff.back())
