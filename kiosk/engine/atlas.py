@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from kiosk.engine.language.geography import Shape
+from kiosk.engine.language.geography import Point, Shape
 
 PlaceKind = Literal["zone", "waypoint", "bound"]
 PlaceState = Literal["not open yet", "waiting", "inside", "done"]
@@ -39,6 +39,15 @@ class Chart:
     reader: Pin | None
     metres_wide: float
     metres_high: float
+
+
+@dataclass(frozen=True)
+class MapSheet:
+    """Where a `{map}` lies on the globe."""
+
+    image: str | None
+    north_west: Point
+    south_east: Point
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from types import MappingProxyType
 
-from kiosk.engine.language.geography import Point, Shape, centre_of, moved
+from kiosk.engine.language.geography import Point, Shape, moved
 
 
 @dataclass(frozen=True)
@@ -12,7 +12,7 @@ class Override:
     centre: Point | None = None
     """The area keeps its shape, and is moved so that its `centre_of` is here."""
     radius: float | None = None
-    """In metres. An area that is neither a circle nor a buffer becomes a circle."""
+    """In metres. For an area that has none, it is a margin all round."""
 
     def applied_to(self, area: Shape | None) -> Shape | None:
         if area is None:
@@ -23,7 +23,7 @@ class Override:
             )
         if self.radius is not None:
             has_radius = area.kind in ("circle", "buffer")
-            area = area if has_radius else Shape("circle", (centre_of(area),))
+            area = area if has_radius else Shape("buffer", (area,))
             area = replace(area, radius=self.radius)
         return moved(area, self.centre) if self.centre else area
 

@@ -1,9 +1,14 @@
 """Where each place is, once staff's overrides are counted, and whether a wait for one is over."""
 
+from collections import defaultdict
+from dataclasses import replace
+
 from kiosk.engine.language.geography import Shape
 from kiosk.engine.machine import Machine
 from kiosk.rea.expressions import Expression
-from kiosk.rea.instructions import Wait
+from kiosk.rea.instructions import OpenZone, Wait
+
+_GEOMETRY = frozenset({"@", "circle", "area", "path", "buffer"})
 
 
 def on_site(machine: Machine, name: str, area: Shape) -> Shape:
@@ -20,6 +25,20 @@ def area_of(machine: Machine, name: str, written: Expression) -> Shape | None:
 def zone_areas(machine: Machine) -> dict[str, Shape]:
     """Of those that the story has opened."""
     return {name: on_site(machine, name, zone.area) for name, zone in machine.state.zones.items()}
+
+
+def redraw_zones(machine: Machine) -> None:
+    """A save has each zone as it was opened. If its author has since moved it, that holds."""
+    zones, written = dict(machine.state.zones), defaultdict[str, list[Expression]](list)
+    for routine in machine.program.routines.values() if zones else ():
+        for step in routine.code:
+            if isinstance(step, OpenZone) and step.zone in zones:
+                written[step.zone].append(step.area)
+    for name, (area, *others) in written.items():
+        is_fixed = not area.variables and all(call.name in _GEOMETRY for call in area.calls)
+        if is_fixed and not others and isinstance(shape := machine.evaluate(area), Shape):
+            zones[name] = replace(zones[name], area=shape)
+    machine.state.zones = zones
 
 
 def bound_areas(machine: Machine) -> dict[str, Shape]:

@@ -5,8 +5,8 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any, Self
 
-from kiosk.engine import actions, clock, commands, saves, surveyor, world
-from kiosk.engine.atlas import PlaceView, Shelf, Trail
+from kiosk.engine import actions, clock, commands, places, prospect, saves, surveyor, world
+from kiosk.engine.atlas import MapSheet, PlaceView, Shelf, Trail
 from kiosk.engine.beat import Beat
 from kiosk.engine.bindings import NO_BINDINGS, Bindings
 from kiosk.engine.budget import Budget
@@ -20,6 +20,7 @@ from kiosk.engine.machine import Machine
 from kiosk.engine.overrides import NO_OVERRIDES, Overrides
 from kiosk.engine.presenter import present, present_card, usable_kinds
 from kiosk.engine.progress import DeclinedError, Progress
+from kiosk.engine.prospect import Prospect, Way
 from kiosk.engine.state import Frame, State, frames_on
 from kiosk.engine.steps import STEPS
 from kiosk.engine.surroundings import Surroundings
@@ -73,9 +74,12 @@ class Reading:
         self._machine = Machine(program, snapshot.state, snapshot.world, STEPS)
         self._machine.bindings = bindings.within(program)
         self._machine.overrides = overrides
+        self._view: View | None = None
+        self._news: dict[str, Any] = {}
         self._progress = Progress(self._machine, snapshot.step, snapshot.history)
         for position in snapshot.lost:
             self._machine.reporter.add("flow/save-position-lost", position)
+        places.redraw_zones(self._machine)
         self._progress.run()
         # While the story was shut its timers stood still, but its waits went on.
         away = now.timestamp() - snapshot.world.now.timestamp()
@@ -222,6 +226,18 @@ class Reading:
         self._machine.budget = Budget()
         return surveyor.places(self._machine)
 
+    def maps(self) -> tuple[MapSheet, ...]:
+        self._machine.budget = Budget()
+        return surveyor.maps(self._machine)
+
+    def prospect(self) -> Prospect:
+        return prospect.prospect(self._machine)
+
+    def ways_on(self) -> list[Way]:
+        """Commands that the story is stopped for, made up where they need a value."""
+        self._machine.budget = Budget()
+        return list(prospect.ways_on(self._machine))
+
     def apply(self, command: commands.Command) -> View:
         self.absorb(command)
         return self.view
@@ -239,10 +255,9 @@ class Reading:
         else:
             world.catch_up(progress)
             self._announce(blocks=progress.finish(), card=card)
-        return self.view
 
     def _announce(self, **news: Any) -> None:
         machine = self._machine
         self._news = news | {"vibration": machine.vibration, "stopped": machine.stopped}
-        self._view: View | None = None
+        self._view = None
         machine.vibration, machine.stopped = (), ()

@@ -3,7 +3,17 @@
 import math
 from itertools import groupby, starmap
 
-from kiosk.engine.atlas import Chart, Goal, Pin, PlaceKind, PlaceState, PlaceView, Shelf, Trail
+from kiosk.engine.atlas import (
+    Chart,
+    Goal,
+    MapSheet,
+    Pin,
+    PlaceKind,
+    PlaceState,
+    PlaceView,
+    Shelf,
+    Trail,
+)
 from kiosk.engine.bindings import is_only_chosen
 from kiosk.engine.language.geography import Point, Shape, bearing, point_inside
 from kiosk.engine.language.values import Array
@@ -59,6 +69,12 @@ def trail(machine: Machine) -> Trail | None:
             machine.world.measured("heading"),
             tuple(places_ahead(machine)),
         )
+
+
+def maps(machine: Machine) -> tuple[MapSheet, ...]:
+    with machine.trial():
+        drawn = [(each.image, _bounds(machine, each)) for each in machine.program.maps.values()]
+    return tuple(MapSheet(image, *bounds) for image, bounds in drawn if bounds)
 
 
 def areas(machine: Machine) -> dict[str, Shape | None]:

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Literal, NamedTuple
 
 from hardware.gps import Fix
-from kiosk.engine.atlas import PlaceKind
+from kiosk.engine.atlas import MapSheet, PlaceKind
 from kiosk.engine.language.geography import Shape
 
 Miss = Literal[
@@ -23,7 +23,7 @@ Miss = Literal[
 
 
 class Entry(NamedTuple):
-    """A place fired. If the fence or a card held it up, `fix` is still the one that came in."""
+    """A place fired, and `fix` was the last one believed."""
 
     at: float
     fix: Fix | None
@@ -90,3 +90,12 @@ class Outcome:
     """About the track itself."""
     seconds: float = 0
     began: datetime | None = None
+    maps: tuple[MapSheet, ...] = ()
+
+
+def clock_time(seconds: float) -> str:
+    """Such as 4:05 or 1:04:05."""
+    minutes, rest = divmod(round(seconds), 60)
+    return (
+        f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes >= 60 else f"{minutes}:{rest:02}"
+    )

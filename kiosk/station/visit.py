@@ -12,7 +12,17 @@ from hardware.events import Arrival, Delivery, Fenced, Measurement
 from kiosk.engine import Reading, SaveError
 from kiosk.engine.atlas import PlaceView, Shelf, Trail
 from kiosk.engine.bindings import NO_BINDINGS, Bindings
-from kiosk.engine.commands import Advance, Command, Equip, Input, Locate, Measure, TypeCode
+from kiosk.engine.commands import (
+    Advance,
+    Choose,
+    Command,
+    Equip,
+    Follow,
+    Input,
+    Locate,
+    Measure,
+    TypeCode,
+)
 from kiosk.engine.hearing import Hearing
 from kiosk.engine.journey import Journey, Standing
 from kiosk.engine.overrides import NO_OVERRIDES, Overrides
@@ -84,6 +94,11 @@ class Visit:
         self._last_save = self._reading.save()
         self.resumed = bool(resumed and resumed.view.step)
         self._show(self._reading.view)
+
+    @property
+    def reading(self) -> Reading:
+        """To ask questions of. Commands go through `take`."""
+        return self._reading
 
     @property
     def wanted_kinds(self) -> frozenset[str]:
@@ -169,7 +184,8 @@ class Visit:
 
     def _apply(self, command: Command, *, quietly: bool = False) -> Journey:
         """What nobody asked for is shown only if it moves the story."""
-        self._on_command(command)
+        if command.at in (None, self.view.step):
+            self._on_command(_by_label(command, self.view))
         before, reading = self.view, self._reading
         try:
             reading.absorb(command)
@@ -247,6 +263,22 @@ class Visit:
         self._bus.set_fence(view.fenced, view.listening_for)
         for listener in self._listeners:
             listener(view)
+
+
+def _by_label(command: Command, view: View) -> Command:
+    """So that a recorded tap means the same in a story that has changed."""
+
+    def label(key: str | int, labels: Sequence[str]) -> str | int:
+        is_plain = (
+            isinstance(key, int) and 0 <= key < len(labels) and labels.count(labels[key]) == 1
+        )
+        return labels[int(key)] if is_plain else key
+
+    if isinstance(command, Choose):
+        return replace(command, choice=label(command.choice, view.choices))
+    if isinstance(command, Follow) and command.on is None:
+        return replace(command, link=label(command.link, [link.label for link in view.links]))
+    return command
 
 
 def _commands_for(measurement: Measurement) -> list[Command]:

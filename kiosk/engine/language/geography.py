@@ -100,7 +100,7 @@ def centre_of(area: Shape) -> Point:
     corners, _ = _points_and_reach(area)
     flat = _around(corners[0], corners)
     easts, norths = [p.real for p in flat], [p.imag for p in flat]
-    return _offset(corners[0], complex(min(easts) + max(easts), min(norths) + max(norths)) / 2)
+    return offset(corners[0], complex(min(easts) + max(easts), min(norths) + max(norths)) / 2)
 
 
 def moved(area: Shape, centre: Point) -> Shape:
@@ -108,7 +108,7 @@ def moved(area: Shape, centre: Point) -> Shape:
 
     def carry(shape: Shape) -> Shape:
         parts = (
-            carry(part) if isinstance(part, Shape) else _offset(centre, *_around(old, [part]))
+            carry(part) if isinstance(part, Shape) else offset(centre, *_around(old, [part]))
             for part in shape.parts
         )
         return replace(shape, parts=tuple(parts))
@@ -116,7 +116,7 @@ def moved(area: Shape, centre: Point) -> Shape:
     return carry(area)
 
 
-def _offset(origin: Point, by: complex) -> Point:
+def offset(origin: Point, by: complex) -> Point:
     squeeze = max(1e-6, math.cos(math.radians(origin.latitude)))
     return Point(
         max(-90, min(90, origin.latitude + by.imag / _METRES_PER_DEGREE)),
@@ -134,7 +134,7 @@ def point_inside(area: Shape) -> Point | None:
     grid = (
         low + complex(span.real * x / 12, span.imag * y / 12) for x in range(13) for y in range(13)
     )
-    spots = [_offset(origin, spot) for spot in grid]
+    spots = [offset(origin, spot) for spot in grid]
     deepest = min([*corners[:20], *spots], key=area.outside_by)
     return deepest if area.outside_by(deepest) <= 0 else None
 

@@ -1,0 +1,224 @@
+"""`wayside walk`: a story along a track, at a desk."""
+
+from __future__ import annotations
+
+import json
+import math
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from kiosk.cli.loading import StoryPath, cannot_write, give_up, load_or_exit, printable
+from kiosk.cli.site import DataPath, SettingsPath
+
+if TYPE_CHECKING:
+    from kiosk.field.hit_rates import HitRates
+    from kiosk.field.outcome import Outcome
+    from kiosk.field.recording import Recording
+    from kiosk.field.tracks import Track
+    from kiosk.package.story import Story
+
+_NOISE = "Hit rates"
+
+
+def walk(
+    story_path: StoryPath,
+    track_path: Annotated[
+        Path, typer.Argument(metavar="TRACK", help="A recorded walk, a GPX file or an NMEA log.")
+    ],
+    as_json: Annotated[bool, typer.Option("--json", help="Print one object.")] = False,
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", help="Default: a recording's own, or else 1.")
+    ] = None,
+    site: Annotated[
+        bool, typer.Option("--site", help="Use this kiosk's bindings and overrides.")
+    ] = False,
+    overrides_path: Annotated[
+        Path | None,
+        typer.Option("--overrides", metavar="FILE", help="As `wayside places export` writes it."),
+    ] = None,
+    report: Annotated[
+        Path | None, typer.Option(metavar="FILE.html", help="Write a page with a map.")
+    ] = None,
+    geojson: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the track and the places.")
+    ] = None,
+    noise: Annotated[
+        bool,
+        typer.Option("--noise", help="Replay many times with GPS error.", rich_help_panel=_NOISE),
+    ] = False,
+    runs: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Default: 200.", rich_help_panel=_NOISE)
+    ] = None,
+    error: Annotated[
+        float | None,
+        typer.Option(metavar="METRES", help="The size of the error.", rich_help_panel=_NOISE),
+    ] = None,
+    min_rate: Annotated[
+        str | None,
+        typer.Option(
+            metavar="P",
+            help="Exit with 1 if a place fires rightly less often, such as 0.95 or 95%.",
+            rich_help_panel=_NOISE,
+        ),
+    ] = None,
+    settings_path: SettingsPath = None,
+    data: DataPath = None,
+) -> None:
+    """Replay a walk, and say which places fired and why the others did not."""
+    from kiosk.cli.walk_tables import print_outcome, print_rates
+    from kiosk.field.replay import replay
+
+    if not noise and (runs, error, min_rate) != (None, None, None):
+        give_up("--runs, --error and --min-rate need --noise")
+    if not site and (settings_path or data):
+        give_up("--data and --settings need --site")
+    if error is not None and not 0 <= error <= 1000:
+        give_up("--error is a number of metres from 0 to 1000")
+    least = _share(min_rate or "0")
+    _check_outputs(report, geojson, story_path, track_path, overrides_path)
+    story, track = load_or_exit(story_path), _read(track_path)
+    setting = {"seed": seed} | (_of_site(story, settings_path, data) if site else {})
+    if overrides_path:
+        setting |= _of_file(story, overrides_path, setting.get("overrides") or {})
+    outcome = replay(story, track, **setting)
+    rates = _rates(story, track, runs, error, setting) if noise else None
+    _write_files(story, outcome, rates, report, geojson)
+    if as_json:
+        typer.echo(json.dumps(_as_data(outcome, rates)))
+    else:
+        print_outcome(story, outcome)
+        if rates:
+            print_rates(rates)
+    if rates and (weak := rates.under(least)):
+        names = ", ".join(place.name for place in weak)
+        typer.echo(printable(f"Under {least * 100:g}%: {names}"), err=True)
+        raise typer.Exit(1)
+
+
+def _share(text: str) -> float:
+    try:
+        number = float(text.removesuffix("%"))
+    except ValueError:
+        number = math.nan
+    if not 0 <= number <= 100:
+        give_up(f"--min-rate is a share such as 0.95 or 95%, not {text}")
+    return number / 100 if number > 1 or text.endswith("%") else number
+
+
+def _check_outputs(report: Path | None, geojson: Path | None, *inputs: Path | None) -> None:
+    if report and report.suffix.lower() not in (".html", ".htm"):
+        give_up(f"{report}: the report's name must end in .html")
+    if geojson and geojson.resolve() in [path.resolve() for path in (*inputs, report) if path]:
+        give_up(f"{geojson} would be overwritten. Give --geojson a name of its own")
+
+
+def _read(path: Path) -> Track | Recording:
+    from kiosk.field.recording import is_recording, read_recording
+    from kiosk.field.tracks import TrackError, read_track
+
+    try:
+        return read_recording(path) if is_recording(path) else read_track(path)
+    except TrackError as error:
+        give_up(str(error))
+
+
+def _of_site(story: Story, settings_path: Path | None, data: Path | None) -> dict[str, Any]:
+    from kiosk.cli.installing import installs_or_exit
+    from kiosk.station.bindings import BindingBook
+    from kiosk.station.overrides import OverrideBook
+
+    with installs_or_exit(settings_path, data, if_unused="--site has nothing to use") as (unit, _):
+        bindings, overrides = BindingBook(unit.store), OverrideBook(unit.store)
+        return {"bindings": bindings.of(story), "overrides": overrides.of(story)}
+
+
+def _of_file(story: Story, path: Path, others: Any) -> dict[str, Any]:
+    from kiosk.station.overrides import OverrideError, read_overrides
+
+    try:
+        return {"overrides": {**others, **read_overrides(path, story)}}
+    except OverrideError as error:
+        give_up(str(error))
+
+
+def _rates(
+    story: Story,
+    track: Track | Recording,
+    runs: int | None,
+    error: float | None,
+    setting: dict[str, Any],
+) -> HitRates:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from kiosk.field.hit_rates import RUNS, hit_rates
+    from kiosk.field.noise import USUAL_ERROR
+
+    console, runs, error = (
+        Console(stderr=True),
+        runs or RUNS,
+        USUAL_ERROR if error is None else error,
+    )
+    # It has no thread to refresh it, as the runs are shared out by forking.
+    bar = Progress(
+        console=console, transient=True, auto_refresh=False, disable=not console.is_terminal
+    )
+    with bar:
+        task = bar.add_task("Replaying", total=runs)
+        return hit_rates(
+            story,
+            track,
+            runs,
+            error=error,
+            progress=lambda: bar.update(task, advance=1, refresh=True),
+            **setting,
+        )
+
+
+def _write_files(
+    story: Story, outcome: Outcome, rates: HitRates | None, page: Path | None, geojson: Path | None
+) -> None:
+    if not (page or geojson):
+        return
+    from kiosk.field.report import to_geojson, to_html
+
+    if page:
+        _write(page, to_html(story, outcome, rates))
+    if geojson:
+        _write(geojson, to_geojson(outcome, rates))
+
+
+def _write(path: Path, content: bytes) -> None:
+    from kiosk.station.disk import write_atomically
+
+    try:
+        write_atomically(path, content)
+    except OSError as error:
+        cannot_write(path, error)
+    typer.echo(printable(f"Wrote {path}"), err=True)
+
+
+def _as_data(outcome: Outcome, rates: HitRates | None) -> dict[str, Any]:
+    places: list[dict[str, Any]] = [
+        {
+            "name": place.name,
+            "entered": len(place.entries),
+            # Rounding must not put a fix inside that was not.
+            "closest_m": place.closest_m and max(0.1, round(place.closest_m, 1)),
+            "kind": place.kind,
+            "miss": place.miss,
+            "why": place.why or None,
+        }
+        for place in outcome.places
+    ]
+    for place, rate in zip(places, rates.places if rates else (), strict=False):
+        place |= vars(rate)
+    told = {"choices": outcome.choices, "notes": outcome.notes, "departures": outcome.departures}
+    return {
+        "places": places,
+        "cards": [{"at": round(at, 1), "card": card} for at, card in outcome.cards],
+        **{key: [{"at": round(r.at, 1), "text": r.text} for r in told[key]] for key in told},
+        "remarks": outcome.remarks,
+    }

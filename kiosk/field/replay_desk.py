@@ -1,0 +1,173 @@
+"""The kiosk's own filter, bus and visit, on a clock that moves only when it is told to."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+from hardware.bus import Bus
+from hardware.events import Measurement
+from hardware.gps import Fix, FixFilter
+from hardware.gps.filter import LEAST_INTERVAL
+from kiosk.engine.atlas import MapSheet, PlaceView
+from kiosk.engine.commands import Command
+from kiosk.engine.journey import Journey
+from kiosk.engine.prospect import Prospect
+from kiosk.field.outcome import Entry, Played, Remark
+from kiosk.field.replay_walker import Walker, in_words
+from kiosk.package.story import Story
+from kiosk.station.visit import Steps, Visit
+
+TICK_SECONDS = 5.0
+MOST_TICKS = 200
+"""In one stretch with no fix. The engine times things exactly anyway: ticks only date them."""
+MOST_MOVES = 500
+"""By the walker at one moment."""
+
+
+@dataclass(frozen=True)
+class Phase:
+    """How the story stood, from the believed fix with this number on."""
+
+    first: int
+    prospect: Prospect | None
+    """None while no story was being read."""
+    fenced: bool = False
+    interrupted: bool = False
+
+
+class Desk:
+    def __init__(self, story: Story, *, now: float = 0) -> None:
+        self.story = story
+        self.now = self.start = now
+        self.visit: Visit | None = None
+        self.is_paused = False
+        self.believed: list[Fix] = []
+        self.refused: list[Fix] = []
+        self.entries: defaultdict[str, list[Entry]] = defaultdict(list)
+        self.cards: list[Played] = []
+        self.choices: list[Remark] = []
+        self.maps: tuple[MapSheet, ...] = ()
+        self.phases = [Phase(0, None)]
+        self.on_moved: Callable[[], None] = self.stand_in
+        """Is called when the story has moved, and has come to rest."""
+        self._places: dict[tuple[str, str], PlaceView] = {}
+        self._bus = Bus(clock=lambda: self.now)
+        self._filter = FixFilter()
+        self._walker = Walker()
+        self._fixes = 0
+        self._position = 0
+        self._last_epoch = -float("inf")
+        self._noted_step = self._settled_step = -1
+
+    def begin(self, wall: datetime, save: object | None = None, **setting: Any) -> None:
+        """`setting` is as for a `Visit`."""
+        self.end()
+        since = self.now
+        self.visit = Visit(
+            self.story,
+            save,
+            self._bus,
+            wall_clock=lambda: wall + timedelta(seconds=self.now - since),
+            **setting,
+        )
+        self.is_paused, self._walker = False, Walker()
+        self._noted_step = self._settled_step = -1
+        self._note(self.visit, self.visit.opening)
+        self._settle()
+
+    def end(self) -> None:
+        for place in self.visit.places() if self.visit else ():
+            if place.area or (place.kind, place.name) not in self._places:
+                self._places[place.kind, place.name] = place
+        self.maps = self.visit.reading.maps() if self.visit else self.maps
+        self.visit = None
+        self.phases.append(Phase(len(self.believed), None))
+
+    @property
+    def places(self) -> list[PlaceView]:
+        """As the visits that have ended left them."""
+        return list(self._places.values())
+
+    def pause(self) -> None:
+        if self.visit and not self.is_paused:
+            self.visit.pause()
+            self.is_paused = True
+            self.phases.append(Phase(len(self.believed), None))
+
+    def carry_on(self) -> None:
+        if self.visit:
+            self.visit.carry_on()
+            self.is_paused, self._noted_step = False, -1
+            self._note(self.visit, Journey())
+
+    def restart_receiver(self) -> None:
+        self._filter = FixFilter()
+
+    def wait_until(self, moment: float) -> None:
+        """The story catches up with the last few seconds when it is next told anything."""
+        stride = max(TICK_SECONDS, (moment - self.now) / MOST_TICKS)
+        while self.now + stride < moment:
+            self.now += stride
+            self.tick()
+        self.now = max(self.now, moment)
+
+    def tick(self) -> None:
+        if self.visit and not self.is_paused:
+            self._follow(self.visit, self.visit.pass_time())
+            self._settle()
+
+    def locate(self, raw: Fix, fix: Fix) -> None:
+        """`fix` is the same one, as the track has it."""
+        self._fixes += 1
+        is_repeat = abs(raw.at - self._last_epoch) < LEAST_INTERVAL
+        self._last_epoch = self._last_epoch if is_repeat else raw.at
+        if not (believed := self._filter.admit(raw)):
+            self.refused += [] if is_repeat else [fix]
+            self.tick()
+            return
+        visit = None if self.is_paused else self.visit
+        self.believed.append(fix)
+        self._position = self._fixes - 1
+        if visit:
+            self._bus.measure(Measurement("location", believed.values, "gps", self.now))
+            while arrival := self._bus.take():
+                self._follow(visit, visit.hear(arrival))
+            self._settle()
+
+    def give(self, command: Command) -> None:
+        if self.visit:
+            self._follow(self.visit, self.visit.take(command))
+
+    def stand_in(self, is_wanted: Callable[[], bool] = lambda: True) -> None:
+        for _ in range(MOST_MOVES):
+            visit = self.visit
+            if not (visit and is_wanted() and (move := self._walker.next_move(visit.reading))):
+                return
+            self.choices.append(self.remark(f"The walker {in_words(move, visit.view)}."))
+            self.give(move)
+
+    def remark(self, text: str) -> Remark:
+        return Remark(self.now - self.start, text, self.believed[-1] if self.believed else None)
+
+    def _settle(self) -> None:
+        if self.visit and self.visit.view.step != self._settled_step:
+            self.on_moved()
+            self._settled_step = self.visit.view.step
+
+    def _follow(self, visit: Visit, steps: Steps) -> None:
+        for journey in steps:
+            if journey.places or visit.view.step != self._noted_step:
+                self._note(visit, journey)
+
+    def _note(self, visit: Visit, journey: Journey) -> None:
+        at, view = self.now - self.start, visit.view
+        self.cards += [Played(at, card) for card in journey.cards]
+        for name in journey.places:
+            fix = self.believed[-1] if self.believed else None
+            self.entries[name].append(Entry(at, fix, self._position))
+            self._walker.arrived()
+        self._noted_step = view.step
+        prospect = visit.reading.prospect()
+        self.phases.append(Phase(len(self.believed), prospect, view.fenced, view.interrupted))

@@ -1,0 +1,224 @@
+"""Does again what a recording says was done. The story or its places may have changed since.
+
+A tap that does not fit is held for a while, as its card may only be late. Once the replay has left
+the day's course, the walker answers whatever no recorded tap does.
+"""
+
+from bisect import bisect_left
+from collections import Counter, deque
+from collections.abc import Iterator
+from dataclasses import replace
+from difflib import SequenceMatcher
+
+from kiosk.engine.bindings import Bindings
+from kiosk.engine.commands import Answer, Choose, Command, Equip, Follow, Input, Pick, TypeCode
+from kiosk.engine.overrides import Overrides
+from kiosk.engine.view import View
+from kiosk.field import recording_entries as logged
+from kiosk.field.outcome import Played, Remark
+from kiosk.field.recording import Recording
+from kiosk.field.replay_desk import Desk
+from kiosk.field.replay_walker import in_words
+from kiosk.package.story import Story
+
+HOLD_SECONDS = 180
+SLACK_SECONDS = 2
+"""By which a card may be later than on the day, with nothing changed."""
+TAPS_AHEAD = 3
+
+_TAPS = Choose, Pick, Answer, Follow
+
+
+def visits_of(story: Story, recording: Recording) -> list[logged.Visit]:
+    visits = (each for each in recording.entries if isinstance(each, logged.Visit))
+    return [visit for visit in visits if visit.story == story.package.id]
+
+
+class Reenactment:
+    def __init__(
+        self,
+        desk: Desk,
+        recording: Recording,
+        seed: int | None,
+        bindings: Bindings | None,
+        overrides: Overrides | None,
+    ) -> None:
+        self._desk, self._recording = desk, recording
+        self._seed, self._bindings, self._overrides = seed, bindings, overrides
+        self.notes: list[Remark] = []
+        ours = list(self._of_this_story())
+        self._on_the_day = [
+            Played(each.at, card)
+            for each in ours
+            if isinstance(each, logged.Fired)
+            for card in each.cards
+        ]
+        self._plays = Counter(card for _, card in self._on_the_day)
+        self._ahead = deque(each for each in ours if _is_the_walkers(each))
+        self._held: list[logged.Given] = []
+        self._lost: list[Remark] = []
+        self._has_strayed = False
+        self._overridden: set[str] = set()
+        desk.on_moved = self._catch_up
+
+    def run(self) -> None:
+        desk, fixes = self._desk, iter(self._recording.track.fixes)
+        notes = {note.number: note for note in self._recording.notes}
+        for entry in self._recording.entries:
+            if isinstance(entry, logged.Restarted):
+                desk.end()
+            desk.wait_until(entry.at)
+            if isinstance(entry, logged.Located):
+                desk.locate(entry.fix, next(fixes))
+            elif isinstance(entry, logged.Note) and entry.number in notes:
+                self.notes.append(desk.remark(notes.pop(entry.number).title))
+            else:
+                desk.tick()
+                self._enact(entry)
+            self._let_go(before=desk.now - HOLD_SECONDS)
+            if not self._has_strayed and self._is_behind():
+                self._has_strayed = True
+                self._catch_up()
+        self._let_go()
+
+    def departures(self) -> tuple[Remark, ...]:
+        then, now, found = self._on_the_day, self._desk.cards, list(self._lost)
+        were, are = ([card for _, card in plays] for plays in (then, now))
+        for change, a, b, c, d in SequenceMatcher(None, were, are, autojunk=False).get_opcodes():
+            if change != "equal":
+                found += [
+                    Remark(at, f"{card} played here on the day, but not now.")
+                    for at, card in then[a:b]
+                ]
+                found += [
+                    Remark(at, f"{card} plays here now, but did not on the day.")
+                    for at, card in now[c:d]
+                ]
+        return tuple(sorted(found, key=lambda remark: remark.at))
+
+    def remarks(self) -> Iterator[str]:
+        if names := ", ".join(sorted(self._overridden)):
+            yield f"These places are as staff had overridden them on the day: {names}."
+
+    def _of_this_story(self) -> Iterator[logged.Entry]:
+        is_ours = False
+        for entry in self._recording.entries:
+            if isinstance(entry, logged.Visit):
+                is_ours = entry.story == self._desk.story.package.id
+            if is_ours:
+                yield entry
+
+    def _enact(self, entry: logged.Entry) -> None:
+        desk = self._desk
+        match entry:
+            case logged.Visit():
+                self._begin(entry)
+            case logged.ReceiverStarted() | logged.Restarted():
+                desk.restart_receiver()
+            case logged.Paused():
+                desk.pause()
+            case logged.Resumed(site=site) if desk.visit:
+                bindings, overrides = self._in_force(site)
+                desk.visit.override(overrides)
+                desk.visit.rebind(bindings)
+                desk.carry_on()
+            case logged.Given(command=Equip(kinds)) if desk.visit:
+                desk.visit.set_available(kinds)
+                desk.tick()
+            case logged.Given() if desk.visit:
+                self._give(entry, desk.visit.view)
+
+    def _begin(self, visit: logged.Visit) -> None:
+        self._let_go()
+        self._desk.end()
+        if visit.story == self._desk.story.package.id:
+            bindings, overrides = self._in_force(visit.site)
+            self._desk.begin(
+                visit.now,
+                visit.save,
+                seed=visit.seed if self._seed is None else self._seed,
+                kinds=visit.kinds,
+                bindings=bindings,
+                overrides=overrides,
+            )
+
+    def _in_force(self, site: logged.Site) -> tuple[Bindings, Overrides]:
+        if self._overrides is None:
+            self._overridden.update(site.overrides)
+        return (
+            site.bindings if self._bindings is None else self._bindings,
+            site.overrides if self._overrides is None else self._overrides,
+        )
+
+    def _give(self, given: logged.Given, view: View) -> None:
+        command = given.command
+        if self._ahead and self._ahead[0] is given:
+            self._ahead.popleft()
+        self._has_strayed |= command.at not in (None, view.step)
+        if isinstance(command, _TAPS) and not _fits(command, view):
+            self._held.append(given)
+            self._has_strayed = True
+        else:
+            self._desk.give(replace(command, at=None))
+        if _is_the_walkers(given):
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        self._give_held()
+        self._desk.stand_in(self._needs_the_walker)
+        self._give_held()
+
+    def _give_held(self) -> None:
+        while (visit := self._desk.visit) and not self._is_in_a_new_card(visit.view):
+            if not (tap := next((t for t in self._held if _fits(t.command, visit.view)), None)):
+                return
+            self._held.remove(tap)
+            self._desk.give(replace(tap.command, at=None))
+
+    def _needs_the_walker(self) -> bool:
+        if not (visit := self._desk.visit) or self._desk.is_paused:
+            return False
+        if self._is_in_a_new_card(view := visit.view):
+            return True
+        ahead = [self._ahead[n] for n in range(min(TAPS_AHEAD, len(self._ahead)))]
+        taps = [each.command for each in (*self._held, *ahead) if isinstance(each, logged.Given)]
+        is_stuck = bool(taps or view.interrupted) and not any(_fits(tap, view) for tap in taps)
+        return self._has_strayed and is_stuck
+
+    def _is_in_a_new_card(self, view: View) -> bool:
+        """One that has woken more often than on the day, so that no tap was meant for it."""
+        if not (view.interrupted and self._desk.visit):
+            return False
+        card = self._desk.visit.reading.standing.card
+        return sum(each.card == card for each in self._desk.cards) > self._plays[card or ""]
+
+    def _is_behind(self) -> bool:
+        due = bisect_left(self._on_the_day, (self._desk.now - SLACK_SECONDS,))
+        return len(self._desk.cards) < due
+
+    def _let_go(self, before: float = float("inf")) -> None:
+        while self._held and self._held[0].at < before:
+            tap = self._held.pop(0)
+            words = in_words(tap.command, View(0, "end"))
+            self._lost.append(Remark(tap.at, f"The tester {words}, which is not on offer now."))
+
+
+def _is_the_walkers(entry: logged.Entry) -> bool:
+    return isinstance(entry, logged.Given) and isinstance(entry.command, (*_TAPS, Input, TypeCode))
+
+
+def _fits(command: Command, view: View) -> bool:
+    match command:
+        case Choose(int(index)):
+            return index < len(view.choices)
+        case Choose(label):
+            return label in view.choices
+        case Pick(cards):
+            return view.hand is not None and set(cards) <= set(view.hand.cards)
+        case Answer():
+            return view.question is not None
+        case Follow(link, on):
+            return bool(on) or link in (*range(len(view.links)), *(n.label for n in view.links))
+        case Input(kind):
+            return kind in view.listening_for
+    return isinstance(command, TypeCode) and bool(view.listening_for)

@@ -1,0 +1,76 @@
+"""Stands in for the visitor, so that a story which wants a tap does not stop the trail."""
+
+from collections import Counter
+from collections.abc import Hashable
+
+from kiosk.engine import Reading
+from kiosk.engine.commands import Answer, Choose, Command, Follow, Input, Pick
+from kiosk.engine.prospect import Way
+from kiosk.engine.view import View
+
+MOST_REPEATS = 60
+"""Of ways already tried, with nothing gained."""
+REPEATS_FOR_A_PLACE = 6
+"""A place that fires may have unlocked something, so a hub gets a few more."""
+
+
+class _Memory:
+    def __init__(self) -> None:
+        self.tried: Counter[Hashable] = Counter()
+        self.stops: set[Hashable] = set()
+        self.repeats = MOST_REPEATS
+
+
+class Walker:
+    """Takes the first way on. Back at the same stop, it takes the one that it has tried least."""
+
+    def __init__(self) -> None:
+        self._story, self._aside = _Memory(), _Memory()
+
+    def arrived(self) -> None:
+        self._story.repeats = max(self._story.repeats, REPEATS_FOR_A_PLACE)
+
+    def next_move(self, reading: Reading) -> Command | None:
+        view, prospect = reading.view, reading.prospect()
+        if not view.interrupted:
+            self._aside = _Memory()
+        memory = self._aside if view.interrupted else self._story
+        if prospect.awaits_place:
+            memory.stops.clear()
+            return None
+        links: list[Way] = [(link, Follow(link.label)) for link in view.links]
+        if not (ways := reading.ways_on() or links):
+            return None
+        name, command = min(ways, key=lambda way: memory.tried[prospect.stop, way[0]])
+        is_repeat = memory.tried[prospect.stop, name] > 0
+        if is_repeat and not memory.repeats:
+            return None
+        is_optional = prospect.stop in memory.stops or isinstance(command, Follow)
+        if is_optional and not (view.interrupted or view.fenced or _has_more_to_open(reading)):
+            return None
+        memory.repeats -= is_repeat and prospect.stop in memory.stops
+        memory.tried[prospect.stop, name] += 1
+        memory.stops.add(prospect.stop)
+        return command
+
+
+def _has_more_to_open(reading: Reading) -> bool:
+    return any(place.state == "not open yet" for place in reading.places())
+
+
+def in_words(command: Command, view: View) -> str:
+    """Of a command for this view, to follow "it" or "the walker"."""
+    match command:
+        case Choose(choice):
+            is_index = isinstance(choice, int) and 0 <= choice < len(view.choices)
+            return f"chose “{view.choices[int(choice)] if is_index else choice}”"
+        case Pick(cards):
+            return f"picked {', '.join(cards) or 'no card'}"
+        case Answer(text):
+            return f"answered “{text}”"
+        case Follow(link):
+            return f"followed “{link}”"
+        case Input(kind, value):
+            verb = {"scan": "scanned", "nfc": "tapped the tag", "listen": "said"}.get(kind)
+            return f"{verb or f'gave the {kind}'} “{value}”"
+    return "touched the screen"
