@@ -13,13 +13,12 @@ from hardware.gps.serial_port import serial_fixes
 
 LOST_SECONDS = 10.0
 
-_NO_FIX = "No fix yet. The receiver needs open sky, and after a long rest up to 15 minutes."
-
 
 class GpsAdapter:
     name = "gps"
     kinds = frozenset({"location"})
     Options = GpsOptions
+    no_fix = "No fix yet. The receiver needs open sky, and after a long rest up to 15 minutes."
 
     def __init__(self, options: GpsOptions) -> None:
         self._options = options
@@ -45,7 +44,7 @@ class GpsAdapter:
                 if is_lost := now - believed_at > LOST_SECONDS:
                     link.show("Fix", "None")
                     link.show("Accuracy", _accuracy(None))
-                link.working(_NO_FIX if is_lost else "")
+                link.working(self.no_fix if is_lost else "")
 
     def fixes(self, link: Link) -> AsyncGenerator[Fix | None, None]:
         """Each raw fix, and None for any other sign of life."""

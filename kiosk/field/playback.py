@@ -24,6 +24,8 @@ _Step = tuple[float, Fix | None]
 class Playback(GpsAdapter):
     """Each visit walks the track from its start, and then stands at its end."""
 
+    no_fix = "A track is playing in place of the receiver. It has no fix just now."
+
     def __init__(self, track: Track, speed: float = 1, sleep: Sleep = asyncio.sleep) -> None:
         super().__init__(GpsOptions.model_validate({}))
         self._fixes, self._speed, self._sleep = track.fixes, speed, sleep
