@@ -1,5 +1,6 @@
 """The trail story: from a chair, on foot with no fix, and along its simulated walk."""
 
+import json
 import runpy
 from datetime import UTC, datetime
 
@@ -90,3 +91,11 @@ def test_a_sound_played_from_the_bag_stays_there_and_counts_once(story):
 def test_the_walk_is_what_its_script_makes():
     script = runpy.run_path(FOLDER / "art" / "simulate_walk.py")
     assert WALK.read_text(encoding="utf-8").splitlines() == script["gpx"]().splitlines()
+
+
+def test_the_walk_fires_every_place_once():
+    outcome = json.loads(wayside("walk", FOLDER, WALK, "--json"))
+    places = ["bridge", "wood", "fold", "well", "tower", "shingle", "cave", "jetty"]
+    assert {each["name"]: each["entered"] for each in outcome["places"]} == dict.fromkeys(places, 1)
+    cards = [each["card"] for each in outcome["cards"]]
+    assert cards == ["stomp", "hush", "baa", "gap", "bong", "wave"]
