@@ -63,6 +63,13 @@ class Given(Entry):
 
 
 @dataclass(frozen=True)
+class Dropped(Entry):
+    """An input that the fence stopped before its value was known."""
+
+    kind: str
+
+
+@dataclass(frozen=True)
 class Fired(Entry):
     """What happened on the day. A replay works it out again."""
 

@@ -2,6 +2,7 @@
 
 from kiosk.field.recording import Recording
 from kiosk.field.tracks import Waypoint, to_gpx
+from kiosk.package.story import Story
 
 
 def file_name(recording: Recording, suffix: str) -> str:
@@ -16,3 +17,11 @@ def as_gpx(recording: Recording) -> bytes:
         if note.place
     ]
     return to_gpx(recording.track, recording.heading.title, waypoints).encode(errors="replace")
+
+
+def as_report(recording: Recording, story: Story) -> bytes:
+    # Few kiosks ever draw a map, so the others need not load what it takes.
+    from kiosk.field.replay import replay
+    from kiosk.field.report import to_html
+
+    return to_html(story, replay(story, recording))

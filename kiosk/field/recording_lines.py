@@ -18,6 +18,7 @@ _TYPES: dict[str, type] = {
     "visit": entries.Visit,
     "fix": entries.Located,
     "receiver": entries.ReceiverStarted,
+    "dropped": entries.Dropped,
     "fired": entries.Fired,
     "paused": entries.Paused,
     "resumed": entries.Resumed,

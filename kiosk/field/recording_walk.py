@@ -7,9 +7,11 @@ from pathlib import Path
 
 from hardware.gps import Fix, FixFilter
 from hardware.gps.adapter import LOST_SECONDS
-from kiosk.engine.commands import Advance, Command, Equip, Locate, Measure
+from kiosk.engine.commands import Advance, Command, Equip, Input, Locate, Measure
+from kiosk.engine.journey import Journey, Triggered
 from kiosk.engine.language.geography import Point
 from kiosk.field.recording_entries import (
+    Dropped,
     Entry,
     Fired,
     Given,
@@ -49,6 +51,8 @@ class Walk:
         self._believed: Located | None = None
         self._on_its_way: Fix | None = None
         self._lately: deque[tuple[float, float]] = deque(maxlen=8)
+        self._last_command: Command | None = None
+        self._opening = Journey()
         self._is_paused = True
         self._stirred_at = seconds
         self._milestone: Point | None = None
@@ -96,6 +100,8 @@ class Walk:
             save if isinstance(save, dict) else None,
         )
         self.add(visit)
+        self._opening = station.opening
+        self._add_fired(station.opening.cards, station.opening.triggered)
 
     def pause(self) -> None:
         self._is_paused = True
@@ -130,6 +136,7 @@ class Walk:
             self._on_its_way = None
 
     def hear_command(self, command: Command) -> None:
+        self._last_command = command
         match command:
             case Locate(latitude, longitude) if (latitude, longitude) in self._lately:
                 if (latitude, longitude) == self._lately[-1]:
@@ -145,10 +152,12 @@ class Walk:
                 self.add(Given(self.seconds, command))
 
     def observe(self, happening: Happening) -> None:
-        journey = happening.journey
-        if journey.cards or journey.triggered:
-            triggered = tuple((kind, card) for kind, card in journey.triggered)
-            self.add(Fired(self.seconds, tuple(journey.cards), triggered))
+        command, journey = happening.command, happening.journey
+        if isinstance(command, Input) and command is not self._last_command:
+            self.add(Dropped(self.seconds, command.kind))
+        # The first happening tells of the opening again.
+        told, self._opening = self._opening, Journey()
+        self._add_fired(journey.cards[len(told.cards) :], journey.triggered[len(told.triggered) :])
 
     def drop_note(self) -> Note:
         place = (fix.lat, fix.lng) if (fix := self.fix) else None
@@ -165,6 +174,11 @@ class Walk:
     def add(self, entry: Entry) -> None:
         self.unwritten.append(entry)
         self._hurry()
+
+    def _add_fired(self, cards: list[str], triggered: list[Triggered]) -> None:
+        if cards or triggered:
+            pairs = tuple((kind, card) for kind, card in triggered)
+            self.add(Fired(self.seconds, tuple(cards), pairs))
 
 
 def _site_of(station: Station) -> Site:

@@ -8,6 +8,7 @@ import signal
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -28,24 +29,21 @@ from kiosk.station.unit import Unit
 from kiosk.station.visitor import Preferences, Visitor
 from kiosk.station.watchdog import feed_watchdog
 from kiosk.station.watched_bus import WatchedBus
-from kiosk.ui.box import Action
 from kiosk.ui.display import Display
 from kiosk.ui.front import Front
 from kiosk.ui.lobby import Lobby
 from kiosk.ui.reader import Reader
-from kiosk.ui.recording_strip import Doors, RecordingStrip
-from kiosk.ui.staff.field import FieldPage
+from kiosk.ui.recording_strip import FirstPage, RecordingStrip
 from kiosk.ui.staff.home import Home
 from kiosk.ui.staff.mode import StaffMode
 from kiosk.ui.staff.page import Page, Staff
 from kiosk.ui.staff.pin import Gate
-from kiosk.ui.staff.walks_notes import WalkUnderWay
 from kiosk.ui.visit import Visit
 
 
 @dataclass(frozen=True)
 class StaffCall:
-    first_page: Callable[[Staff], Page]
+    first_page: FirstPage
 
 
 Next = Edition | StaffCall | Literal["restock"] | None
@@ -77,7 +75,9 @@ class Kiosk:
         simulated = SUPPLIED | stock.library.input_kinds if simulate else frozenset()
         self._devices = Devices(settings, self._bus, simulated)
         self._recorder = Recorder(data, self._devices, self._bus.clock)
-        self._strip = RecordingStrip(self._recorder, self._walk_doors(), self._bus.clock)
+        self._strip = RecordingStrip(
+            self._recorder, self._bus.clock, self._call_staff, partial(self._gate, to_walk_on=True)
+        )
         self._recorder.on_stop = self._end_walk
         self._visitor = Visitor(store, stock.library, self._usual(), stock.recall)
         self._display = Display(window, self._unit, self._visitor)
@@ -273,25 +273,20 @@ class Kiosk:
         self._opening_input = event
         self._next.put_nowait(edition)
 
-    def _call_staff(self, first_page: Callable[[Staff], Page]) -> None:
+    def _call_staff(self, first_page: FirstPage) -> None:
         if not self._staff:
             self._next.put_nowait(StaffCall(first_page))
 
-    def _gate(self, staff: Staff, then: Action | None = None) -> Page:
+    def _gate(self, staff: Staff, *, to_walk_on: bool = False) -> Page:
         def admit() -> None:
             if walk := self._recorder.walk:
                 walk.confirm()
-            (then or (lambda: staff.replace(Home(staff))))()
+            if to_walk_on:
+                staff.leave()
+            else:
+                staff.replace(Home(staff))
 
         return Gate(staff, admit)
-
-    def _walk_doors(self) -> Doors:
-        """Whoever started the walk knew the PIN, and holds the device."""
-        return Doors(
-            walk=lambda note: self._call_staff(lambda staff: WalkUnderWay(staff, note)),
-            places=lambda: self._call_staff(FieldPage),
-            carry_on=lambda: self._call_staff(lambda staff: self._gate(staff, staff.leave)),
-        )
 
     def _end_walk(self, why: str) -> None:
         self._strip.say_farewell(why)

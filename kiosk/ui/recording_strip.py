@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
 
 from kivy.base import EventLoop
 from kivy.clock import Clock
@@ -14,7 +15,10 @@ from kiosk.reports.words import counted
 from kiosk.ui import shapes
 from kiosk.ui.box import Action, Box, Tappable, column, row
 from kiosk.ui.kit import Kit
+from kiosk.ui.staff.field import FieldPage
 from kiosk.ui.staff.look import DAYLIGHT, MARKS
+from kiosk.ui.staff.page import Page, Staff
+from kiosk.ui.staff.walks_notes import WalkUnderWay
 from kiosk.ui.staff.widgets import Widgets
 from kiosk.ui.theme import WHITE
 
@@ -24,23 +28,26 @@ FAREWELL_SECONDS = 60
 """How long it says why a recording stopped by itself."""
 
 
-@dataclass(frozen=True)
-class Doors:
-    """Where the strip leads. Only `carry_on` asks for the PIN."""
-
-    walk: Callable[[Note | None], None]
-    """With a note, it asks for its words."""
-    places: Action
-    carry_on: Action
+FirstPage = Callable[[Staff], Page]
 
 
 class RecordingStrip(Box):
-    """It has no height while it has nothing to say, and calls `resized` when that changes."""
+    """It has no height while it has nothing to say, and calls `resized` when that changes.
 
-    def __init__(self, recorder: Recorder, doors: Doors, clock: Callable[[], float]) -> None:
+    Whoever started the walk knew the PIN, so only a restart sends them through the `gate` again.
+    """
+
+    def __init__(
+        self,
+        recorder: Recorder,
+        clock: Callable[[], float],
+        call_staff: Callable[[FirstPage], None],
+        gate: FirstPage,
+    ) -> None:
         super().__init__(0, 0)
         self.resized: Action = lambda: None
-        self._recorder, self._doors, self._clock = recorder, doors, clock
+        self._recorder, self._clock = recorder, clock
+        self._call_staff, self._gate = call_staff, gate
         self._kit: Kit | None = None
         self._in_staff_mode = False
         self._farewell, self._farewell_until = "", -math.inf
@@ -125,10 +132,10 @@ class RecordingStrip(Box):
         if self._in_staff_mode:
             return [note]
         if walk.confirm_by is None:
-            middle = w.button("Places", self._doors.places)
+            middle = w.button("Places", lambda: self._call_staff(FieldPage))
         else:
-            middle = w.button("Carry on", self._doors.carry_on)
-        return [w.button("Stop", lambda: self._doors.walk(None)), middle, note]
+            middle = w.button("Carry on", lambda: self._call_staff(self._gate))
+        return [w.button("Stop", lambda: self._call_staff(WalkUnderWay)), middle, note]
 
     def _drop_note(self) -> None:
         if walk := self._recorder.walk:
@@ -136,4 +143,4 @@ class RecordingStrip(Box):
 
     def _open_walk(self) -> None:
         if walk := self._recorder.walk:
-            self._doors.walk(self._fresh_note(walk))
+            self._call_staff(partial(WalkUnderWay, note=self._fresh_note(walk)))

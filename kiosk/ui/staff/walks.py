@@ -5,9 +5,10 @@ from functools import partial
 
 from kiosk.field.recording import SUFFIX, Recording, read_recording
 from kiosk.field.recording_entries import Note
-from kiosk.field.recording_export import as_gpx, file_name
+from kiosk.field.recording_export import as_gpx, as_report, file_name
 from kiosk.field.recording_folder import Kept
 from kiosk.field.tracks import TrackError
+from kiosk.package.story import Story
 from kiosk.reports.words import counted, duration, long_date
 from kiosk.ui.box import Box
 from kiosk.ui.staff.page import Page, Staff
@@ -38,7 +39,7 @@ class WalksPage(Page):
             opens = partial(staff.open, WalkUnderWay(staff))
             yield w.row("A walk is being recorded", "Add notes, or stop it.", opens, icon="stop")
         else:
-            detail = f"Walk {staff.story.package.title} once, and tune it at a desk."
+            detail = f"Through “{staff.story.package.title}”, to replay at a desk."
             yield w.row("Record a walk", detail, self._offer, icon="play")
         if not staff.devices.adapter_for("location"):
             yield w.banner("This kiosk has no GPS receiver, so a walk has no track.", "warning")
@@ -96,12 +97,21 @@ class WalkPage(Page):
         ways = [saving("Save the recording", "To replay it", SUFFIX, self._kept.path.read_bytes)]
         if fixes:
             ways.append(saving("Save as GPX", "For any map", ".gpx", partial(as_gpx, recording)))
+        if fixes and (story := self._story_of(recording)):
+            report = partial(as_report, recording, story)
+            ways.append(saving("Save the report", "A web page with a map", ".html", report))
         yield from w.tiles(ways)
         yield from note_rows(w, recording.notes, partial(self._edit, recording))
 
     def actions(self, w: Widgets) -> Iterable[Box]:
         ask = partial(self.staff.confirm, "Delete this walk?", "This cannot be undone.", "Delete")
         yield w.button("Delete the walk", partial(ask, self._delete), icon="close")
+
+    def _story_of(self, recording: Recording) -> Story | None:
+        """As it now is, if the kiosk still has it."""
+        editions = self.staff.edition, *self.staff.unit.stock.library.editions
+        stories = (edition.story for edition in editions)
+        return next((each for each in stories if each.package.id == recording.heading.story), None)
 
     def _read_after(self, change: Callable[[], object]) -> None:
         def read() -> Recording:
