@@ -79,7 +79,8 @@ def walk(
     least = _share(min_rate or "0")
     _check_outputs(report, geojson, story_path, track_path, overrides_path)
     story, track = load_or_exit(story_path), _read(track_path)
-    setting = {"seed": seed} | (_of_site(story, settings_path, data) if site else {})
+    setting = _of_site(story, settings_path, data) if site else {}
+    setting["seed"] = seed
     if overrides_path:
         setting |= _of_file(story, overrides_path, setting.get("overrides") or {})
     outcome = replay(story, track, **setting)

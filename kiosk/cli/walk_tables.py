@@ -59,7 +59,7 @@ def print_rates(rates: HitRates) -> None:
 
 def _table(first: str, figures: Sequence[str], last: str) -> Table:
     middle = (Column(title, justify="right", no_wrap=True) for title in figures)
-    columns = Column(first, overflow="fold"), *middle, last
+    columns = Column(first, overflow="fold"), *middle, Column(last)
     return Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
 
 

@@ -55,7 +55,7 @@ class Desk:
         self._places: dict[tuple[str, str], PlaceView] = {}
         self._bus = Bus(clock=lambda: self.now)
         self._filter = FixFilter()
-        self._walker = Walker()
+        self._walker = Walker(self.story.program)
         self._fixes = 0
         self._position = 0
         self._last_epoch = -float("inf")
@@ -72,7 +72,7 @@ class Desk:
             wall_clock=lambda: wall + timedelta(seconds=self.now - since),
             **setting,
         )
-        self.is_paused, self._walker = False, Walker()
+        self.is_paused, self._walker = False, Walker(self.story.program)
         self._noted_step = self._settled_step = -1
         self._note(self.visit, self.visit.opening)
         self._settle()
@@ -167,7 +167,7 @@ class Desk:
         for name in journey.places:
             fix = self.believed[-1] if self.believed else None
             self.entries[name].append(Entry(at, fix, self._position))
-            self._walker.arrived()
+            self._walker.arrived(name)
         self._noted_step = view.step
         prospect = visit.reading.prospect()
         self.phases.append(Phase(len(self.believed), prospect, view.fenced, view.interrupted))

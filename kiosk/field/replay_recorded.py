@@ -9,6 +9,8 @@ from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import replace
 from difflib import SequenceMatcher
+from itertools import islice
+from typing import NamedTuple
 
 from kiosk.engine.bindings import Bindings
 from kiosk.engine.commands import Answer, Choose, Command, Equip, Follow, Input, Pick, TypeCode
@@ -27,6 +29,16 @@ SLACK_SECONDS = 2
 TAPS_AHEAD = 3
 
 _TAPS = Choose, Pick, Answer, Follow
+_BY_THE_TESTER = *_TAPS, Input, TypeCode
+
+
+class _Tap(NamedTuple):
+    at: float
+    command: Command
+    after: str
+    """The last card that had played on the day, if any."""
+    plays: int
+    """How often it had."""
 
 
 def visits_of(story: Story, recording: Recording) -> list[logged.Visit]:
@@ -46,16 +58,17 @@ class Reenactment:
         self._desk, self._recording = desk, recording
         self._seed, self._bindings, self._overrides = seed, bindings, overrides
         self.notes: list[Remark] = []
-        ours = list(self._of_this_story())
-        self._on_the_day = [
-            Played(each.at, card)
-            for each in ours
-            if isinstance(each, logged.Fired)
-            for card in each.cards
-        ]
-        self._plays = Counter(card for _, card in self._on_the_day)
-        self._ahead = deque(each for each in ours if _is_the_walkers(each))
-        self._held: list[logged.Given] = []
+        self._on_the_day: list[Played] = []
+        self._plays: Counter[str] = Counter()
+        self._ahead: deque[_Tap] = deque()
+        for entry in self._of_this_story():
+            if isinstance(entry, logged.Fired):
+                self._on_the_day += [Played(entry.at, card) for card in entry.cards]
+                self._plays.update(entry.cards)
+            elif isinstance(entry, logged.Given) and isinstance(entry.command, _BY_THE_TESTER):
+                last = self._on_the_day[-1].card if self._on_the_day else ""
+                self._ahead.append(_Tap(entry.at, entry.command, last, self._plays[last]))
+        self._held: list[_Tap] = []
         self._lost: list[Remark] = []
         self._has_strayed = False
         self._overridden: set[str] = set()
@@ -105,6 +118,7 @@ class Reenactment:
         for entry in self._recording.entries:
             if isinstance(entry, logged.Visit):
                 is_ours = entry.story == self._desk.story.package.id
+            is_ours &= not isinstance(entry, logged.Restarted)
             if is_ours:
                 yield entry
 
@@ -125,8 +139,8 @@ class Reenactment:
             case logged.Given(command=Equip(kinds)) if desk.visit:
                 desk.visit.set_available(kinds)
                 desk.tick()
-            case logged.Given() if desk.visit:
-                self._give(entry, desk.visit.view)
+            case logged.Given(command=command) if desk.visit:
+                self._give(command, desk.visit.view)
 
     def _begin(self, visit: logged.Visit) -> None:
         self._let_go()
@@ -150,18 +164,30 @@ class Reenactment:
             site.overrides if self._overrides is None else self._overrides,
         )
 
-    def _give(self, given: logged.Given, view: View) -> None:
-        command = given.command
-        if self._ahead and self._ahead[0] is given:
-            self._ahead.popleft()
+    def _give(self, command: Command, view: View) -> None:
         self._has_strayed |= command.at not in (None, view.step)
-        if isinstance(command, _TAPS) and not _fits(command, view):
-            self._held.append(given)
+        is_elsewhere = self._has_strayed and view.interrupted
+        tap = self._ahead.popleft() if isinstance(command, _BY_THE_TESTER) else None
+        if (
+            tap
+            and isinstance(command, _TAPS)
+            and not (self._lands(tap, view) if is_elsewhere else _fits(command, view))
+        ):
+            self._held.append(tap)
             self._has_strayed = True
         else:
             self._desk.give(replace(command, at=None))
-        if _is_the_walkers(given):
+        if tap:
             self._catch_up()
+
+    def _lands(self, tap: _Tap, view: View) -> bool:
+        """Many a card offers the same words, so it must also be the card that was meant."""
+        if not _fits(tap.command, view):
+            return False
+        played = [card for _, card in self._desk.cards]
+        if view.interrupted and tap.after:
+            return played[-1:] == [tap.after]
+        return played.count(tap.after) >= tap.plays
 
     def _catch_up(self) -> None:
         self._give_held()
@@ -170,7 +196,7 @@ class Reenactment:
 
     def _give_held(self) -> None:
         while (visit := self._desk.visit) and not self._is_in_a_new_card(visit.view):
-            if not (tap := next((t for t in self._held if _fits(t.command, visit.view)), None)):
+            if not (tap := next((t for t in self._held if self._lands(t, visit.view)), None)):
                 return
             self._held.remove(tap)
             self._desk.give(replace(tap.command, at=None))
@@ -180,9 +206,9 @@ class Reenactment:
             return False
         if self._is_in_a_new_card(view := visit.view):
             return True
-        ahead = [self._ahead[n] for n in range(min(TAPS_AHEAD, len(self._ahead)))]
-        taps = [each.command for each in (*self._held, *ahead) if isinstance(each, logged.Given)]
-        is_stuck = bool(taps or view.interrupted) and not any(_fits(tap, view) for tap in taps)
+        held = any(self._lands(tap, view) for tap in self._held)
+        coming = any(_fits(tap.command, view) for tap in islice(self._ahead, TAPS_AHEAD))
+        is_stuck = bool(self._held or self._ahead or view.interrupted) and not (held or coming)
         return self._has_strayed and is_stuck
 
     def _is_in_a_new_card(self, view: View) -> bool:
@@ -201,10 +227,6 @@ class Reenactment:
             tap = self._held.pop(0)
             words = in_words(tap.command, View(0, "end"))
             self._lost.append(Remark(tap.at, f"The tester {words}, which is not on offer now."))
-
-
-def _is_the_walkers(entry: logged.Entry) -> bool:
-    return isinstance(entry, logged.Given) and isinstance(entry.command, (*_TAPS, Input, TypeCode))
 
 
 def _fits(command: Command, view: View) -> bool:

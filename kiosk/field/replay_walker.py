@@ -7,6 +7,7 @@ from kiosk.engine import Reading
 from kiosk.engine.commands import Answer, Choose, Command, Follow, Input, Pick
 from kiosk.engine.prospect import Way
 from kiosk.engine.view import View
+from kiosk.rea.program import Program
 
 MOST_REPEATS = 60
 """Of ways already tried, with nothing gained."""
@@ -24,10 +25,14 @@ class _Memory:
 class Walker:
     """Takes the first way on. Back at the same stop, it takes the one that it has tried least."""
 
-    def __init__(self) -> None:
+    def __init__(self, program: Program) -> None:
+        self._program = program
         self._story, self._aside = _Memory(), _Memory()
+        self._fired: set[str] = set()
 
-    def arrived(self) -> None:
+    def arrived(self, place: str) -> None:
+        self._fired.add(place)
+        self._aside = _Memory()
         self._story.repeats = max(self._story.repeats, REPEATS_FOR_A_PLACE)
 
     def next_move(self, reading: Reading) -> Command | None:
@@ -46,12 +51,24 @@ class Walker:
         if is_repeat and not memory.repeats:
             return None
         is_optional = prospect.stop in memory.stops or isinstance(command, Follow)
-        if is_optional and not (view.interrupted or view.fenced or _has_more_to_open(reading)):
+        has_zones_left = not self._fired.issuperset(prospect.zones)
+        is_free = (is_optional or has_zones_left) and not (view.interrupted or view.fenced)
+        if (
+            is_free
+            and not _has_more_to_open(reading)
+            and (is_optional or self._ends_trail(reading, command))
+        ):
             return None
         memory.repeats -= is_repeat and prospect.stop in memory.stops
         memory.tried[prospect.stop, name] += 1
         memory.stops.add(prospect.stop)
         return command
+
+    def _ends_trail(self, reading: Reading, command: Command) -> bool:
+        then = Reading.restore(self._program, reading.save(), bindings=reading.bindings).apply(
+            command
+        )
+        return then.fenced or then.waiting == "end"
 
 
 def _has_more_to_open(reading: Reading) -> bool:
@@ -59,18 +76,22 @@ def _has_more_to_open(reading: Reading) -> bool:
 
 
 def in_words(command: Command, view: View) -> str:
-    """Of a command for this view, to follow "it" or "the walker"."""
+    """Of a command for this view, to follow "the walker"."""
     match command:
         case Choose(choice):
             is_index = isinstance(choice, int) and 0 <= choice < len(view.choices)
-            return f"chose “{view.choices[int(choice)] if is_index else choice}”"
+            return f"chose {_quoted(view.choices[int(choice)] if is_index else choice)}"
         case Pick(cards):
             return f"picked {', '.join(cards) or 'no card'}"
         case Answer(text):
-            return f"answered “{text}”"
+            return f"answered {_quoted(text)}"
         case Follow(link):
-            return f"followed “{link}”"
+            return f"followed {_quoted(link)}"
         case Input(kind, value):
             verb = {"scan": "scanned", "nfc": "tapped the tag", "listen": "said"}.get(kind)
-            return f"{verb or f'gave the {kind}'} “{value}”"
+            return f"{verb or f'gave the {kind}'} {_quoted(value)}"
     return "touched the screen"
+
+
+def _quoted(words: object) -> str:
+    return "“{}”".format(str(words).strip('"“”„'))
