@@ -2,9 +2,8 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
-
-from kivy.base import EventLoop
 
 from kiosk.engine.language.geography import Point
 from kiosk.station.bindings.words import counted
@@ -45,17 +44,17 @@ class FieldPage(SitePage):
     def watch(self) -> object:
         has_walked = self.site.rover.milestone != self._sorted_at
         is_left_alone = self.staff.bus.clock() - self._touched_at > HANDS_OFF_SECONDS
-        if has_walked and (is_left_alone or not self._sorted_at) and not EventLoop.touches:
+        if has_walked and (is_left_alone or not self._sorted_at):
             self._sort()
         return self._order, self._trouble()
 
     def build(self, w: Widgets) -> Iterable[Box]:
         site = self.site
-        yield from self._head(w)
+        yield self._head(w)
         if trouble := self._trouble():
             yield w.banner(trouble, "warning")
         if any(place.fate for place in site.changed):
-            yield w.banner("The story has changed under some changes. See Changes.", "warning")
+            yield w.banner("The story has changed since. Some changes need a look.", "warning")
         yield from w.lazily(self._order, row_height(w), partial(self._row, w))
         if self._order:
             visit = "the visit under way" if site.has_visit else "a visit that has just begun"
@@ -63,12 +62,21 @@ class FieldPage(SitePage):
         elif site.is_loaded:
             yield w.text("This story has no zone or waypoint, and no place is bound to a card.")
 
-    def _head(self, w: Widgets) -> Iterable[Box]:
+    def actions(self, w: Widgets) -> Iterable[Box]:
+        return () if w.kit.metrics.wide else [self._changes_button(w)]
+
+    def _head(self, w: Widgets) -> Box:
+        """A wide screen has no height to spare for a row of buttons."""
+        if not w.kit.metrics.wide:
+            return fix_panel(w, self.site.rover)
+        button = self._changes_button(w)
+        rest = replace(w, width=w.width - button.width - w.gap - 1)
+        return w.buttons(fix_panel(rest, self.site.rover), button)
+
+    def _changes_button(self, w: Widgets) -> Box:
         site = self.site
         words = counted(len(site.changed), "change") if site.changed else "Changes"
-        button = w.button(words, lambda: self.staff.open(ChangedPlacesPage(site)))
-        room = w.width - button.width - w.gap - 1 if w.kit.metrics.wide else w.width
-        yield w.buttons(fix_panel(Widgets(w.kit, room, w.height), site.rover), button)
+        return w.button(words, lambda: self.staff.open(ChangedPlacesPage(site)))
 
     def _row(self, w: Widgets, name: str) -> Box:
         site = self.site

@@ -105,14 +105,13 @@ def _two_lines(w: Widgets, first: str, second: str, ink: Colour, room: float) ->
 
 
 def _fix_in_words(rover: Rover) -> tuple[str, str, str]:
-    age, accuracy = rover.age, rover.accuracy
-    satellites = f"Satellites: {rover.satellites or 'not known'}"
+    age, accuracy, receiver = rover.age, rover.accuracy, rover.receiver
     if age is None:
-        return "No fix", "It needs open sky", satellites
+        return "No fix", "It needs open sky", receiver
     since = f"{age:.0f} s" if age < 100 else f"{age / 60:.0f} min"
     if not rover.position:
-        return "No fix", f"Lost {since} ago", satellites
+        return "No fix", f"Lost {since} ago", receiver
     if accuracy is None:
-        return "Fix", f"No accuracy, {since} old", satellites
+        return "Fix", f"No accuracy, {since} old", receiver
     grade = "Good" if accuracy <= GOOD_METRES else "Fair" if accuracy <= FAIR_METRES else "Poor"
-    return f"±{length(max(1, accuracy))}", f"{grade} fix, {since} old", satellites
+    return f"±{length(max(1, accuracy))}", f"{grade} fix, {since} old", receiver

@@ -84,14 +84,14 @@ class MovePage(_OnePlacePage):
         if not self._is_ready:
             yield from gathering(w, self._spot, place.title)
             yield fix_panel(w, self.site.rover)
-            if trouble := trouble_with(self.staff, "location"):
+            if not self._spot and (trouble := trouble_with(self.staff, "location")):
                 yield w.banner(trouble, "warning")
             return
         accuracy, metres = self._figures()
         yield w.heading(f"{quoted(place.title)} moves {length(metres) if place.centre else 'here'}")
         if self._is_poor:
-            wait = "Stand still under open sky, and wait for a better one."
-            yield w.banner(f"A poor fix, accurate only to about {accuracy} m. {wait}", "warning")
+            wait = "Stand still under open sky, and wait for a better fix."
+            yield w.banner(f"Accurate only to about {accuracy} m. {wait}", "warning")
         else:
             yield w.banner(f"Accurate to about {accuracy} m.", "good")
         if metres > FAR_METRES:
@@ -100,8 +100,9 @@ class MovePage(_OnePlacePage):
             yield w.text("It moves as a whole and keeps its shape. Its middle comes to you.")
 
     def actions(self, w: Widgets) -> Iterable[Box]:
-        words = "Move it anyway" if self._is_ready and self._is_poor else "Move it"
-        yield w.button(words, self._move if self._is_ready else None, icon="tick", main=True)
+        if self._is_ready:
+            words = "Move it anyway" if self._is_poor else "Move it"
+            yield w.button(words, self._move, icon="tick", main=True)
 
     @property
     def _is_ready(self) -> bool:

@@ -38,9 +38,11 @@ class Rover:
         return self._latest if (self.age or 0) <= STALE_SECONDS else None
 
     @property
-    def satellites(self) -> str:
-        """Such as "9 in use". Empty if the receiver does not say."""
+    def receiver(self) -> str:
+        """Such as "Satellites: 9 in use"."""
         devices = self._staff.devices
         adapter = devices.adapter_for("location")
+        if adapter and devices.health[adapter.name].state.is_down:
+            return "The GPS is not working"
         readings = devices.supervisor.readings(adapter.name) if adapter else {}
-        return str(readings.get("Satellites", ""))
+        return f"Satellites: {readings.get('Satellites', 'not known')}"
