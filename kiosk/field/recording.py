@@ -25,6 +25,7 @@ from kiosk.field.tracks import Track, TrackError
 from kiosk.station.disk import in_words
 
 SUFFIX = ".walk"
+_HEADING_BYTES = 4096
 
 
 @dataclass(frozen=True)
@@ -80,11 +81,11 @@ class Recording:
 
 
 def is_recording(path: Path) -> bool:
-    """By its first bytes, whatever its name."""
+    """By its first line, whatever its name."""
     with suppress(OSError):
         if path.is_file():
             with path.open("rb") as file:
-                return _begins_as_one(file.read(64))
+                return _begins_as_one(file.readline(_HEADING_BYTES))
     return False
 
 
@@ -113,7 +114,7 @@ def _opened(path: Path) -> Iterator[BinaryIO]:
 
 
 def _begins_as_one(start: bytes) -> bool:
-    return start.removeprefix(codecs.BOM_UTF8).startswith(b"{") and KIND.encode() in start[:64]
+    return start.removeprefix(codecs.BOM_UTF8).startswith(b"{") and f'"{KIND}"'.encode() in start
 
 
 def _heading(line: bytes, path: Path) -> Heading:
