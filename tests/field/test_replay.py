@@ -278,7 +278,7 @@ def test_what_cannot_be_used_gets_one_line(story, tmp_path):
         walk(tmp_path, "--json", track="none.gpx"),
         walk(tmp_path, "--runs", 3),
         walk(tmp_path, "--noise", "--min-rate", "most"),
-        walk(tmp_path, "--overrides", tmp_path / "none.csv"),
+        walk(tmp_path, "--overrides", tmp_path / "none.toml"),
         walk(tmp_path, "--site", "--data", tmp_path / "none"),
         walk(tmp_path, "--geojson", tmp_path / "walk.log"),
     ):
@@ -286,7 +286,7 @@ def test_what_cannot_be_used_gets_one_line(story, tmp_path):
 
 
 def test_the_command_takes_a_kiosks_overrides_or_their_export(story, tmp_path):
-    trail, data, file = story(zone("pond", 100, 30)), tmp_path / "data", tmp_path / "places.csv"
+    trail, data, file = story(zone("pond", 100, 30)), tmp_path / "data", tmp_path / "places.toml"
     write_log(tmp_path)
     data.mkdir()
     with closing(Store(data / "wayside.db")) as store:
