@@ -7,16 +7,17 @@ from typing import NamedTuple
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from kiosk.field.outcome import clock_time
 from kiosk.field.report.backdrop import Backdrop
 from kiosk.field.report.labels import Box, Labeller, shortened
 from kiosk.field.report.outlines import line, pieces, point_of
 from kiosk.field.report.scene import Scene, Site
 from kiosk.field.report.sheet import Sheet, Spot, path_data
-from kiosk.field.report.wording import distance, elapsed
+from kiosk.field.report.wording import distance
 from kiosk.reports.words import duration
 
 _CROWD = 40
-"""With more places than this in sight, marks are small and only misses have names."""
+"""With more places than this in sight, marks are small and only misses have labels."""
 _ARROW_EVERY = 170
 
 
@@ -68,7 +69,7 @@ class Drawing:
 
     def _draw_areas(self, seen: list[tuple[Site, BaseGeometry]]) -> None:
         others = [drawn for site, drawn in seen if self._subject and site is not self._subject]
-        self.paths.append(("other", "".join(path_data(drawn, 12) for drawn in others[:8])))
+        self.paths.append(("other", "".join(path_data(drawn, 40) for drawn in others[:6])))
         for site, drawn in sorted(seen, key=lambda pair: -pair[1].area):
             if self._subject in (None, site):
                 self.paths.append(
@@ -98,6 +99,9 @@ class Drawing:
                 self.paths.append(("gap", path_data(self.sheet.drawn(line(site.shortfall)))))
                 (x, y), (to_x, to_y) = map(self.sheet.spot, site.shortfall)
                 self._mark(Mark("nearest", (x, y), f"Closest to {site.name}"), 4)
+                for eighths in range(9):
+                    along = x + (to_x - x) * eighths / 8, y + (to_y - y) * eighths / 8
+                    self._labeller.reserve_round(along, 2)
                 if self._subject:
                     middle = (x + to_x) / 2, (y + to_y) / 2
                     self._wishes.append((middle, "measure", distance(site.place.closest_m or 0)))
@@ -119,10 +123,13 @@ class Drawing:
         for note in outcome.notes:
             if note.fix:
                 self._mark(Mark("note", at := spot(point_of(note.fix)), note.text))
-                self._wishes.append((at, "note", shortened(note.text) or "Note", elapsed(note.at)))
+                self._wishes.append(
+                    (at, "note", shortened(note.text) or "Note", clock_time(note.at))
+                )
         longest = sorted(self._scene.silences, key=lambda pair: -pair[0].seconds)[:6]
         for gap, straight in longest:
-            if not (drawn := self.sheet.drawn(straight)).is_empty:
+            drawn = self.sheet.drawn(straight)
+            if not drawn.is_empty and (drawn.length > 100 or not self._subject):
                 middle = drawn.centroid.x, drawn.centroid.y
                 self._wishes.append((middle, "silence", f"No fix for {duration(gap.seconds)}"))
 
@@ -134,9 +141,7 @@ class Drawing:
             wordings = [name, str(site.number)]
             if site.place.miss == "near miss":
                 wordings.insert(0, f"{name}, {distance(site.place.closest_m or 0)} off")
-            if is_crowded and site.state == "fired":
-                wordings = wordings[-1:]
-            if not self._subject:
+            if not self._subject and not (is_crowded and site.state == "fired"):
                 self._wishes.append((spot, site.state, *wordings))
 
     def _free_spot(self, drawn: BaseGeometry) -> Spot:

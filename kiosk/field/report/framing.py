@@ -6,6 +6,8 @@ from kiosk.field.report.outlines import METRES_PER_DEGREE, envelope, line, point
 from kiosk.field.report.scene import Scene, Site
 from kiosk.field.report.sheet import Sheet
 
+_PAGE = 960, (420, 760), 60
+"""The main map's width, its least and most height, and the fewest metres that it shows."""
 _SHORT_WALK = 600
 """Metres. A shorter one still gets the places that would be on a map of this."""
 
@@ -18,8 +20,11 @@ def whole_walk(scene: Scene, maps: list[BaseGeometry]) -> Sheet | None:
     walk = envelope(core)
     widest = 2.5 * max(_span([walk]), _SHORT_WALK)
     things = [walk, *(ground for ground in grounds if _span([walk, ground]) <= widest)]
-    things += [drawn for drawn in maps if _span([*things, drawn]) <= 2 * _span(things)]
-    return Sheet.around(things, 960, (420, 760), least=60)
+    maps = [drawn for drawn in maps if _span([*things, drawn]) <= 2 * _span(things)]
+    for drawn in maps:
+        if envelope([drawn, *things]).equals(envelope([drawn])):
+            return Sheet.around([drawn], *_PAGE, margins=0)
+    return Sheet.around(things + maps, *_PAGE, margins=120)
 
 
 def close_up(site: Site) -> Sheet | None:
@@ -30,7 +35,7 @@ def close_up(site: Site) -> Sheet | None:
     things = [line(site.shortfall or [point_of(site.place.closest)])]
     if _span([site.ground]) <= (8 * gap or 400):
         things.append(site.ground)
-    return Sheet.around(things, 320, (260, 260), least=max(15, min(4 * gap or 60, 100)))
+    return Sheet.around(things, 320, (260, 260), max(15, min(3 * gap or 60, 60)), margins=80)
 
 
 def _span(things: list[BaseGeometry]) -> float:

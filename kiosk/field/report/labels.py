@@ -12,7 +12,7 @@ from kiosk.field.report.sheet import Sheet, Spot
 _HEIGHT = 20
 _LONGEST = 26
 _SIDES = (1, 0), (-1, 0), (0, -1), (0, 1), (0.7, -0.7), (0.7, 0.7), (-0.7, -0.7), (-0.7, 0.7)
-_REACHES = 13, 26, 44
+_REACHES = 13, 26, 44, 68
 
 
 class Box(NamedTuple):
@@ -34,6 +34,12 @@ class Label:
     leader: tuple[Spot, Spot] | None
     """A line from its mark, if it had to stand off."""
 
+    def crosses(self, other: "Label") -> bool:
+        if not self.leader:
+            return False
+        across, down = zip(*self.leader, strict=True)
+        return other.box.meets(Box(min(across), min(down), max(across), max(down)))
+
 
 class Labeller:
     """First come, first served."""
@@ -53,7 +59,7 @@ class Labeller:
     def add(self, spot: Spot, kind: str, *wordings: str) -> None:
         """Use the first wording that has room, clear of the track if that can be."""
         x, y = spot
-        around = Box(x - 450, y - 70, x + 450, y + 70)
+        around = Box(x - 450, y - 100, x + 450, y + 100)
         taken = [box for box in self._taken if box.meets(around)]
         for text in wordings:
             free = [
@@ -61,6 +67,7 @@ class Labeller:
                 for label in _candidates(spot, text, kind)
                 if self._sheet.shows(label.box[:2]) and self._sheet.shows(label.box[2:])
                 if not any(map(label.box.meets, taken))
+                if not any(label.crosses(other) or other.crosses(label) for other in self.labels)
             ]
             if free:
                 clear = (one for one in free if not self._track.intersects(shapely.box(*one.box)))

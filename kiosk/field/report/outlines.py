@@ -107,7 +107,11 @@ def _widened(core: BaseGeometry, metres: float) -> BaseGeometry:
     squeeze = squeeze_at(core.centroid.y)
     degrees = max(-180, min(180, metres / METRES_PER_DEGREE))
     wide = scale(core, squeeze, origin=(0, 0)).buffer(degrees)
-    return scale(wide, 1 / squeeze, origin=(0, 0))
+    return scale(wide, 1 / squeeze, origin=(0, 0)).intersection(_globe(core.centroid.x))
+
+
+def _globe(meridian: float) -> BaseGeometry:
+    return shapely.box(meridian - 180, -90, meridian + 180, 90)
 
 
 def _circle(centre: shapely.Point, angle: float) -> BaseGeometry:
@@ -115,8 +119,7 @@ def _circle(centre: shapely.Point, angle: float) -> BaseGeometry:
     poles = [pole for pole in (90, -90) if math.radians(abs(pole - centre.y)) < angle]
     if len(poles) == 2:
         far_side = _circle(shapely.Point(centre.x + 180, -centre.y), math.pi - angle).buffer(0)
-        globe = shapely.box(centre.x - 180, -90, centre.x + 180, 90)
-        return globe.difference(far_side).difference(translate(far_side, -360))
+        return _globe(centre.x).difference(far_side).difference(translate(far_side, -360))
     sine, cosine = math.sin(math.radians(centre.y)), math.cos(math.radians(centre.y))
     ahead = math.sin(angle) * np.cos(_BEARINGS)
     north = np.degrees(np.arcsin(np.clip(sine * math.cos(angle) + cosine * ahead, -1, 1)))

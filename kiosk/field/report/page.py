@@ -3,13 +3,13 @@
 from typing import NamedTuple
 
 from kiosk.field.hit_rates import HitRates
-from kiosk.field.outcome import Outcome
+from kiosk.field.outcome import Outcome, clock_time
 from kiosk.field.report.backdrop import backdrops_of
 from kiosk.field.report.drawing import Drawing
 from kiosk.field.report.framing import close_up, whole_walk
 from kiosk.field.report.outlines import line, metres_along
 from kiosk.field.report.scene import Scene, scene_of
-from kiosk.field.report.wording import distance, elapsed
+from kiosk.field.report.wording import distance, hours
 from kiosk.package.story import Story
 from kiosk.reports.html import render
 from kiosk.reports.words import counted, duration
@@ -46,7 +46,7 @@ def to_html(story: Story, outcome: Outcome, rates: HitRates | None = None) -> by
         rated={rate.name: rate for rate in rates.places} if rates else {},
         timeline=_timeline(story, scene),
         distance=distance,
-        elapsed=elapsed,
+        clock_time=clock_time,
     )
 
 
@@ -60,9 +60,9 @@ def _verdict(outcome: Outcome) -> str:
 def _headlines(scene: Scene) -> list[tuple[str, str]]:
     outcome = scene.outcome
     return [
-        ("Distance", distance(sum(map(metres_along, scene.stretches)))),
-        ("Time", duration(outcome.seconds)),
-        ("With no fix", duration(sum(gap.seconds for gap in outcome.gaps))),
+        ("Length of the track", distance(sum(map(metres_along, scene.stretches)))),
+        ("Time", hours(outcome.seconds)),
+        ("With no fix", hours(sum(gap.seconds for gap in outcome.gaps))),
         (f"Fixes refused, of {len(outcome.fixes):,}", f"{len(outcome.refused):,}"),
     ]
 
@@ -81,5 +81,5 @@ def _timeline(story: Story, scene: Scene) -> list[Moment]:
         Moment(gap.at, "No fix", f"For {duration(gap.seconds)}", "dark") for gap in outcome.gaps
     ]
     moments += [Moment(note.at, "Note", note.text, "note") for note in outcome.notes]
-    moments += [Moment(choice.at, "Done for you", choice.text) for choice in outcome.choices]
+    moments += [Moment(choice.at, "Assumed", choice.text) for choice in outcome.choices]
     return sorted(moments, key=lambda moment: moment.at)

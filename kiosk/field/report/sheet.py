@@ -36,14 +36,18 @@ class Sheet:
 
     @classmethod
     def around(
-        cls, things: Sequence[BaseGeometry], width: int, heights: tuple[int, int], least: float
+        cls,
+        things: Sequence[BaseGeometry],
+        width: int,
+        heights: tuple[int, int],
+        least: float,
+        margins: int,
     ) -> "Sheet":
         """The closest view of `things` that shows at least `least` metres each way."""
         west, south, east, north = envelope(things).bounds
         centre = Point((south + north) / 2, (west + east) / 2)
         wide = max(least, (east - west) * METRES_PER_DEGREE * squeeze_at(centre.latitude))
         high = max(least, (north - south) * METRES_PER_DEGREE)
-        margins = 70 + width / 20
         scale = float(min((width - margins) / wide, (heights[1] - margins) / high))
         return cls(centre, scale, width, max(heights[0], round(high * scale + margins)))
 
@@ -106,7 +110,16 @@ def path_data(drawn: BaseGeometry, most_corners: int = 400) -> str:
     while shapely.get_num_coordinates(plain) > most_corners and tolerance < 8:
         tolerance *= 2
         plain = plain.simplify(tolerance, preserve_topology=False)
-    return "".join(map(_piece_data, pieces(plain)))
+    parts, stride = pieces(plain), int(shapely.get_num_coordinates(plain)) // (2 * most_corners) + 1
+    if stride > 1 and not plain.area:
+        parts = _sampled(parts, stride)
+    return "".join(map(_piece_data, parts))
+
+
+def _sampled(lines: list[BaseGeometry], stride: int) -> list[BaseGeometry]:
+    """Of a scribble, such as hours of standing still, some of the strokes look like all."""
+    strokes = [stroke for each in lines for stroke in pairwise(shapely.get_coordinates(each))]
+    return [shapely.LineString(stroke) for stroke in strokes[:: 2 * stride]]
 
 
 def _piece_data(piece: BaseGeometry) -> str:

@@ -1,5 +1,7 @@
 """Distances and times as the report gives them."""
 
+from kiosk.reports.words import duration
+
 
 def distance(metres: float) -> str:
     if metres >= 999.5:
@@ -7,6 +9,6 @@ def distance(metres: float) -> str:
     return "under 1 m" if 0 < metres < 1 else f"{metres:.0f} m"
 
 
-def elapsed(seconds: float) -> str:
-    minutes, rest = divmod(max(0, round(seconds)), 60)
-    return f"{minutes // 60}:{minutes % 60:02}:{rest:02}"
+def hours(seconds: float) -> str:
+    whole, minutes = divmod(round(seconds / 60), 60)
+    return f"{whole:,} h {minutes} min".removesuffix(" 0 min") if whole else duration(seconds)
