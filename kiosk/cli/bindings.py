@@ -72,21 +72,11 @@ def export(
 ) -> None:
     """Write the bindings to a file for a spreadsheet. `-` is standard output."""
     from kiosk.station.bindings.words import counted
-    from kiosk.station.disk import write_atomically
 
     with _book(settings_path, data) as (book, installs, _):
         story = chosen_story(installs, story_name)
         content, count = book.export_csv(story), len(book.listed(story))
-    if str(file) == "-":
-        typer.echo(content, nl=False)
-        return
-    if file.suffix.lower() != ".csv":
-        give_up(f"{file}: the file's name must end in .csv")
-    try:
-        write_atomically(file, content)
-    except OSError as error:
-        cannot_write(file, error)
-    say(f"{counted(count)} written to {file}.")
+    write_export(file, ".csv", content, counted(count))
 
 
 @bindings.command("import")
@@ -148,6 +138,22 @@ def _book(path: Path | None, data: Path | None) -> Iterator[tuple[BindingBook, I
             yield BindingBook(installs.store), installs, settings
         except BindingError as error:
             give_up(str(error))
+
+
+def write_export(file: Path, suffix: str, content: bytes, what: str) -> None:
+    """`-` is standard output."""
+    from kiosk.station.disk import write_atomically
+
+    if str(file) == "-":
+        typer.echo(content, nl=False)
+        return
+    if file.suffix.lower() != suffix:
+        give_up(f"{file}: the file's name must end in {suffix}")
+    try:
+        write_atomically(file, content)
+    except OSError as error:
+        cannot_write(file, error)
+    say(f"{what} written to {file}.")
 
 
 def chosen_story(installs: Installs, name: str | None) -> Story:

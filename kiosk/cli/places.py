@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kiosk.cli.bindings import StoryChoice, chosen_story
+from kiosk.cli.bindings import StoryChoice, chosen_story, write_export
 from kiosk.cli.installing import installs_or_exit, say
-from kiosk.cli.loading import cannot_write, give_up
+from kiosk.cli.loading import give_up
 from kiosk.cli.site import DataPath, SettingsPath
 
 if TYPE_CHECKING:
@@ -59,21 +59,11 @@ def export(
 ) -> None:
     """Write the changes to a file, for the author and `wayside walk`. `-` is standard output."""
     from kiosk.station.bindings.words import counted
-    from kiosk.station.disk import write_atomically
     from kiosk.station.overrides import sheet
 
     with _book(settings_path, data, story_name) as (book, story):
         changed = _changed(book, story)
-    if str(file) == "-":
-        typer.echo(sheet.write(story, changed), nl=False)
-        return
-    if file.suffix.lower() != sheet.SUFFIX:
-        give_up(f"{file}: the file's name must end in {sheet.SUFFIX}")
-    try:
-        write_atomically(file, sheet.write(story, changed))
-    except OSError as error:
-        cannot_write(file, error)
-    say(f"{counted(len(changed), 'change')} written to {file}.")
+    write_export(file, sheet.SUFFIX, sheet.write(story, changed), counted(len(changed), "change"))
 
 
 @places.command("import")

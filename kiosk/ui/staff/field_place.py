@@ -10,13 +10,14 @@ from kiosk.station.bindings.words import quoted
 from kiosk.station.overrides import SitePlace
 from kiosk.station.overrides.words import advice, length, radius_meaning, shape_of, summary
 from kiosk.ui.box import Box
-from kiosk.ui.directions import GOOD_METRES
 from kiosk.ui.staff.bind_place import gathering, radius_buttons
 from kiosk.ui.staff.bind_sensing import trouble_with
 from kiosk.ui.staff.field_figures import PlaceRow, fix_panel
 from kiosk.ui.staff.field_site import Site, SitePage
 from kiosk.ui.staff.widgets import Widgets
 
+POOR_METRES = 30
+"""A receiver under open sky may still claim an error of 20 m."""
 FAR_METRES = 500
 """A longer move is more likely a tap on the wrong row."""
 
@@ -111,7 +112,7 @@ class MovePage(_OnePlacePage):
     @property
     def _is_poor(self) -> bool:
         radius = self.place.radius if self.place.is_circle else None
-        return self._spot.accuracy > min(GOOD_METRES, radius or GOOD_METRES)
+        return self._spot.accuracy > min(POOR_METRES, radius or POOR_METRES)
 
     def _figures(self) -> tuple[int, int]:
         """The accuracy, and the length of the move, in metres."""
