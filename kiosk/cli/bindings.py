@@ -71,12 +71,12 @@ def export(
     data: DataPath = None,
 ) -> None:
     """Write the bindings to a file for a spreadsheet. `-` is standard output."""
-    from kiosk.station.bindings.words import counted
+    from kiosk.station.words import counted
 
     with _book(settings_path, data) as (book, installs, _):
         story = chosen_story(installs, story_name)
         content, count = book.export_csv(story), len(book.listed(story))
-    write_export(file, ".csv", content, counted(count))
+    write_export(file, ".csv", content, counted(count, "binding"))
 
 
 @bindings.command("import")

@@ -35,8 +35,8 @@ def labels(
     from kiosk.desk.labels import plan_labels
     from kiosk.desk.labels_pdf import draw_labels
     from kiosk.engine.bindings import NO_BINDINGS, Bindings
-    from kiosk.station.bindings.words import counted
     from kiosk.station.disk import write_atomically
+    from kiosk.station.words import counted
 
     if paper.lower() not in ("a4", "letter"):
         give_up(f'There is no paper "{paper}". Try a4 or letter.')

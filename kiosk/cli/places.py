@@ -58,8 +58,8 @@ def export(
     data: DataPath = None,
 ) -> None:
     """Write the changes to a file, for the author and `wayside walk`. `-` is standard output."""
-    from kiosk.station.bindings.words import counted
     from kiosk.station.overrides import sheet
+    from kiosk.station.words import counted
 
     with _book(settings_path, data, story_name) as (book, story):
         changed = _changed(book, story)
@@ -77,9 +77,9 @@ def import_(
     data: DataPath = None,
 ) -> None:
     """Take in an exported file: all of its changes or, if any is bad, none."""
-    from kiosk.station.bindings.words import counted
     from kiosk.station.overrides import sheet
     from kiosk.station.overrides.words import advice
+    from kiosk.station.words import counted
 
     with _book(settings_path, data, story_name) as (book, story):
         book.put(story, changes := sheet.read(file, story), replacing=replacing)
@@ -98,7 +98,7 @@ def clear(
     data: DataPath = None,
 ) -> None:
     """Put places back to the story's own."""
-    from kiosk.station.bindings.words import counted
+    from kiosk.station.words import counted
 
     if bool(names) == everything:
         give_up("Name the places to clear, or else give --all.")

@@ -25,10 +25,10 @@ def report(
 
     from kiosk.reports.visit_files import FORMATS
     from kiosk.reports.visits import summarise
-    from kiosk.reports.words import counted
     from kiosk.station.disk import in_words, replacing
     from kiosk.station.journal import ledger
     from kiosk.station.store import Store
+    from kiosk.station.words import counted
 
     if not (make := FORMATS.get(output.suffix.lower())):
         give_up(f"{output}: the name must end in .html or .csv")

@@ -11,7 +11,7 @@ from kiosk.cli.loading import printable
 from kiosk.field.hit_rates import HitRates
 from kiosk.field.outcome import Outcome, PlaceOutcome, Remark, clock_time
 from kiosk.package.story import Story
-from kiosk.reports.words import counted
+from kiosk.station.words import counted
 
 MOST_LINES = 40
 MOST_TIMES = 4

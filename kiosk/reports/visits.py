@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from kiosk.reports.words import counted, describe, duration, long_date, percent
+from kiosk.reports.words import describe, duration, long_date, percent
 from kiosk.station.journal.ledger import KEPT_DAYS, WITNESS_DAYS, Book, Entry
 from kiosk.station.journal.roster import Roster, Usage
 from kiosk.station.journal.tally import LENGTH_BANDS, UNDATED, Measure, day_of
+from kiosk.station.words import counted
 
 SHORTEST_CHART = 7
 LONGEST_CHART = KEPT_DAYS + 2 * WITNESS_DAYS

@@ -21,10 +21,6 @@ _RESULTS = {
 }
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def percent(part: float, whole: float) -> str:
     """Never 0% for some, or 100% for less than all."""
     if not whole:

@@ -11,7 +11,7 @@ from kivy.clock import Clock
 from kiosk.field.recorder import Recorder
 from kiosk.field.recording_entries import Note
 from kiosk.field.recording_walk import Walk
-from kiosk.reports.words import counted
+from kiosk.station.words import counted
 from kiosk.ui import shapes
 from kiosk.ui.box import Action, Box, Tappable, column, row
 from kiosk.ui.kit import Kit

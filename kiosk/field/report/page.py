@@ -12,8 +12,9 @@ from kiosk.field.report.scene import Scene, scene_of
 from kiosk.field.report.wording import distance, hours
 from kiosk.package.story import Story
 from kiosk.reports.html import render
-from kiosk.reports.words import counted, duration
+from kiosk.reports.words import duration
 from kiosk.station.bindings.words import card_name
+from kiosk.station.words import counted
 
 
 class Moment(NamedTuple):

@@ -13,7 +13,8 @@ from kiosk.rea.sieve import Sieve
 from kiosk.station.bindings import rules
 from kiosk.station.bindings.rules import AlreadyBoundError, BindingError
 from kiosk.station.bindings.sheet import Row
-from kiosk.station.bindings.words import card_name, counted, described, quoted
+from kiosk.station.bindings.words import card_name, described, quoted
+from kiosk.station.words import counted
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Imported:
     def __str__(self) -> str:
         same = f", {self.unchanged:,} already there" if self.unchanged else ""
         removed = f", {self.removed:,} removed" if self.removed else ""
-        return f"{counted(self.added)} added{same}{removed}."
+        return f"{counted(self.added, 'binding')} added{same}{removed}."
 
 
 class Draft:

@@ -10,7 +10,7 @@ from kiosk.engine.explanation import Explanation
 from kiosk.engine.language.geography import Point
 from kiosk.package.story import Story
 from kiosk.rea.definitions import Card
-from kiosk.station.bindings.words import counted
+from kiosk.station.words import counted
 
 
 @dataclass(frozen=True)

@@ -51,7 +51,3 @@ def described(binding: Binding) -> str:
 def titled(binding: Binding) -> str:
     words = described(binding)
     return words[0].upper() + words[1:]
-
-
-def counted(count: int, thing: str = "binding") -> str:
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"

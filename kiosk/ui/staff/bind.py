@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from kiosk.station.bindings.words import counted
+from kiosk.station.words import counted
 from kiosk.ui.box import Box
 from kiosk.ui.staff.bind_card import CardPage, OrphansPage
 from kiosk.ui.staff.bind_choose import CardChooser
@@ -28,7 +28,7 @@ class BindPage(CardChooser):
     def build(self, w: Widgets) -> Iterable[Box]:
         if orphans := self.binder.orphans:
             yield w.row(
-                f"{counted(len(orphans))} without a card",
+                f"{counted(len(orphans), 'binding')} without a card",
                 "Move them to another card, or remove them.",
                 lambda: self.staff.open(OrphansPage(self.binder)),
                 status="warning",

@@ -6,7 +6,8 @@ from functools import partial
 
 from kiosk.engine.bindings import Binding, bindable, folded
 from kiosk.rea.definitions import Card
-from kiosk.station.bindings.words import card_name, counted, described, noun, quoted
+from kiosk.station.bindings.words import card_name, described, noun, quoted
+from kiosk.station.words import counted
 from kiosk.ui.box import Box
 from kiosk.ui.staff.binder import Binder, BinderPage
 from kiosk.ui.staff.widgets import Entry, Widgets

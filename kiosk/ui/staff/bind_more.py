@@ -6,7 +6,8 @@ from pathlib import Path
 
 from kiosk.station.bindings import BindingError, Imported
 from kiosk.station.bindings.grid import read_file
-from kiosk.station.bindings.words import counted, quoted
+from kiosk.station.bindings.words import quoted
+from kiosk.station.words import counted
 from kiosk.ui.box import Box
 from kiosk.ui.staff.binder import BinderPage
 from kiosk.ui.staff.look import Status
@@ -28,7 +29,7 @@ class MorePage(BinderPage):
         name = f"{staff.story.package.id}-bindings.csv"
         yield w.row(
             "Export to a USB stick",
-            f"{counted(len(binder.listed))}, as a CSV file for a spreadsheet",
+            f"{counted(len(binder.listed), 'binding')}, as a CSV file for a spreadsheet",
             partial(save_to_stick, staff, name, export),
             icon="stick",
         )
@@ -47,7 +48,7 @@ class MorePage(BinderPage):
         for key, (title, count) in binder.left_behind.items():
             yield w.row(
                 f"Copy from {quoted(title)}",
-                f"That story is no longer here, but it left {counted(count)}.",
+                f"That story is no longer here, but it left {counted(count, 'binding')}.",
                 partial(self._ask_to_adopt, key, title),
                 icon="cards",
             )
@@ -63,7 +64,7 @@ class MorePage(BinderPage):
 
     def _ask_to_adopt(self, key: str, title: str) -> None:
         def done(count: int) -> None:
-            self.binder.news = f"{counted(count)} copied."
+            self.binder.news = f"{counted(count, 'binding')} copied."
 
         adopt = partial(self.binder.book.adopt, self.staff.story, key)
         self.staff.confirm(

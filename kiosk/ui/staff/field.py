@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import partial
 
 from kiosk.engine.language.geography import Point
-from kiosk.station.bindings.words import counted
 from kiosk.station.overrides import SitePlace
+from kiosk.station.words import counted
 from kiosk.ui.box import Box
 from kiosk.ui.staff.bind_sensing import trouble_with
 from kiosk.ui.staff.field_changes import ChangedPlacesPage

@@ -7,8 +7,9 @@ from functools import partial
 
 from kiosk.reports.visit_files import FORMATS
 from kiosk.reports.visits import Silence, StoryFigures, Summary, summarise
-from kiosk.reports.words import counted, percent, short_date
+from kiosk.reports.words import percent, short_date
 from kiosk.station.journal import ledger
+from kiosk.station.words import counted
 from kiosk.ui import shapes
 from kiosk.ui.box import Box, column
 from kiosk.ui.staff.page import Page, Staff

@@ -9,7 +9,8 @@ from kiosk.field.recording_export import as_gpx, as_report, file_name
 from kiosk.field.recording_folder import Kept
 from kiosk.field.tracks import TrackError
 from kiosk.package.story import Story
-from kiosk.reports.words import counted, duration, long_date
+from kiosk.reports.words import duration, long_date
+from kiosk.station.words import counted
 from kiosk.ui.box import Box
 from kiosk.ui.staff.page import Page, Staff
 from kiosk.ui.staff.stick import save_to_stick
