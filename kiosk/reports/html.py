@@ -8,6 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from kiosk.reports import words
+from kiosk.station.words import counted
 
 
 def render(template: str, *styles: str, **values: object) -> bytes:
@@ -27,7 +28,7 @@ def render(template: str, *styles: str, **values: object) -> bytes:
     )
     environment.filters |= {
         "number": "{:,}".format,
-        "counted": words.counted,
+        "counted": counted,
         "percent": words.percent,
         "short_date": words.short_date,
         "long_date": words.long_date,
