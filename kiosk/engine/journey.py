@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from kiosk.engine.court import Ending
 from kiosk.engine.state import State
 from kiosk.rea.instructions import Anchor
 
@@ -26,6 +27,10 @@ class Journey:
     triggered: list[Triggered] = field(default_factory=list)
     places: list[str] = field(default_factory=list)
     """The waypoints reached, and the zones and bound places whose entry the story was told of."""
+    achieved: list[str] = field(default_factory=list)
+    """The ids of objectives."""
+    reigns: list[Ending] = field(default_factory=list)
+    """Those that ended."""
 
     def __add__(self, later: "Journey") -> "Journey":
         return Journey(
@@ -34,6 +39,8 @@ class Journey:
             self.parts + later.parts,
             self.triggered + later.triggered,
             self.places + later.places,
+            self.achieved + later.achieved,
+            self.reigns + later.reigns,
         )
 
 

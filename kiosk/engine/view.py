@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from kiosk.engine.court import Ending, MeterView, ObjectiveView, Preview, Speaker
 from kiosk.rea.media import Media as Media
 from kiosk.rea.media import Voice as Voice
 
@@ -172,6 +173,32 @@ class Countdown:
 
 
 @dataclass(frozen=True)
+class ReignView:
+    """A reign in progress. Under an interruption, the card that is up is the interrupting one."""
+
+    number: int
+    """1 for the reading's first."""
+    length: int
+    """The deck's cards that it has played, with the one that is up."""
+    unit: str
+    """What one card counts for, such as `year`."""
+    card: str | None
+    speaker: Speaker | None
+    blocks: tuple[Block, ...]
+    """What the card that is up has printed on this page."""
+    before: tuple[Block, ...]
+    """The rest of the page: what the last answer printed, or the words before the reign."""
+    is_first: bool
+    """Nothing has been answered in this reign yet."""
+    is_last: bool
+    """The card is a meter's ending."""
+    objectives: tuple[ObjectiveView, ...]
+    """The first three that are still open."""
+    back: str | None
+    """The deck's."""
+
+
+@dataclass(frozen=True)
 class View:
     step: int
     waiting: Waiting
@@ -206,3 +233,12 @@ class View:
     """The sounds that the story has just stopped, by name. An empty name means all of them."""
     card: CardView | None = None
     """The answer to `Look`."""
+    meters: tuple[MeterView, ...] = ()
+    previews: tuple[Preview, ...] = ()
+    """One for each of `choices`, in a story with meters."""
+    achieved: tuple[str, ...] = ()
+    """The ids of the objectives achieved, the earliest first."""
+    reign: ReignView | None = None
+    just_achieved: tuple[ObjectiveView, ...] = ()
+    just_ended: Ending | None = None
+    """A reign that ended since the last view. The next may have begun already."""

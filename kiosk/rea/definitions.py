@@ -58,6 +58,8 @@ class Card:
     mandatory: bool = False
     alone: bool = False
     role: str | None = None
+    speaker: str | None = None
+    """The id of the character who presents it."""
     trigger: str | None = None
     match: Pattern | None = None
     activations: dict[str, Pattern] = field(default_factory=dict)
@@ -87,6 +89,29 @@ class Deck:
     optional: bool = False
     cards: list[Card] = field(default_factory=list)
     """In the order of a face-up hand: by falling priority, then as declared."""
+
+
+@dataclass(slots=True, eq=False)
+class Meter:
+    id: str
+    position: Position
+    name: Template = ()
+    icon: Template = ()
+    start: float = 50
+    min: float = 0
+    max: float = 100
+    low: str | None = None
+    high: str | None = None
+    """`low` and `high` are the cards that end a reign at each bound."""
+
+
+@dataclass(slots=True, eq=False)
+class Objective:
+    id: str
+    position: Position
+    name: Template = ()
+    description: Template = ()
+    when: Expression | None = None
 
 
 @dataclass(slots=True, eq=False)

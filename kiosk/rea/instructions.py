@@ -426,6 +426,23 @@ class SetCoinage(Instruction):
     settings: dict[str, Expression]
 
 
+# Swipe play
+
+
+@dataclass(slots=True, eq=False)
+class BeginReign(Instruction):
+    deck: Expression
+    unit: Template
+    position: Position
+
+
+@dataclass(slots=True)
+class Rule(Instruction):
+    """Plays a reign's next card or its ending, and is come back to until the reign is over."""
+
+    reign: BeginReign
+
+
 # The world
 
 

@@ -5,7 +5,17 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from zlib import crc32
 
-from kiosk.rea.definitions import Card, Deck, Function, Handler, Map, Route, StateMachine
+from kiosk.rea.definitions import (
+    Card,
+    Deck,
+    Function,
+    Handler,
+    Map,
+    Meter,
+    Objective,
+    Route,
+    StateMachine,
+)
 from kiosk.rea.expressions import Expression, Template
 from kiosk.rea.instructions import Anchor, Cycle, Routine
 from kiosk.rea.records import Record
@@ -33,6 +43,8 @@ class Program:
     """By name, all that a save can stand in."""
     cards: dict[str, Card] = field(default_factory=dict)
     decks: dict[str, Deck] = field(default_factory=dict)
+    meters: dict[str, Meter] = field(default_factory=dict)
+    objectives: dict[str, Objective] = field(default_factory=dict)
     loose_cards: list[Card] = field(default_factory=list)
     """Those of no deck, by falling priority and then as declared."""
     triggered: dict[str, list[Card]] = field(default_factory=dict)
