@@ -3,12 +3,11 @@
 from collections import defaultdict
 from dataclasses import replace
 
+from kiosk.engine.language.evaluator import GEOMETRY
 from kiosk.engine.language.geography import Shape
 from kiosk.engine.machine import Machine
 from kiosk.rea.expressions import Expression
 from kiosk.rea.instructions import OpenZone, Wait
-
-_GEOMETRY = frozenset({"@", "circle", "area", "path", "buffer"})
 
 
 def on_site(machine: Machine, name: str, area: Shape) -> Shape:
@@ -35,7 +34,7 @@ def redraw_zones(machine: Machine) -> None:
             if isinstance(step, OpenZone) and step.zone in zones:
                 written[step.zone].append(step.area)
     for name, (area, *others) in written.items():
-        is_fixed = not area.variables and all(call.name in _GEOMETRY for call in area.calls)
+        is_fixed = not area.variables and all(call.name in GEOMETRY for call in area.calls)
         if is_fixed and not others and isinstance(shape := machine.evaluate(area), Shape):
             zones[name] = replace(zones[name], area=shape)
     machine.state.zones = zones

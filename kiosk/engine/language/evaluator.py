@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 
 Closure = Callable[["Machine"], Value]
 
+GEOMETRY = frozenset({"@", "circle", "area", "path", "buffer"})
+
 _BACKTRACKING_COST = 20_000
 """About as many instructions as fit into such a pattern's deadline."""
 
@@ -48,7 +50,30 @@ def compile_term(term: tree.Term, position: Position) -> Closure:
             closures = [compile_term(operand, position) for operand in operands]
             return _operation(operator, closures, position)
         case tree.Call():
-            return _call(term, position)
+            call = _call(term, position)
+            return _drawn_once(call) if _is_fixed_geometry(term) else call
+
+
+def _is_fixed_geometry(term: tree.Term) -> bool:
+    match term:
+        case tree.Call() if term.name in GEOMETRY and not term.named:
+            return all(map(_is_fixed_geometry, term.arguments))
+        case tree.Operation("-", operands):
+            return all(map(_is_fixed_geometry, operands))
+    return isinstance(term, tree.Constant)
+
+
+def _drawn_once(draw: Closure) -> Closure:
+    """A wait asks for its area at every fix. One that is at fault is tried, and reported, anew."""
+    drawn: Value = None
+
+    def apply(machine: Machine) -> Value:
+        nonlocal drawn
+        if drawn is None:
+            drawn = draw(machine)
+        return drawn
+
+    return apply
 
 
 def _variable(path: tuple[str, ...], position: Position) -> Closure:
