@@ -9,7 +9,7 @@ from hardware.gps import Fix, FixFilter
 from hardware.gps.adapter import LOST_SECONDS
 from kiosk.engine.commands import Advance, Command, Equip, Input, Locate, Measure
 from kiosk.engine.journey import Journey, Triggered
-from kiosk.engine.language.geography import Point
+from kiosk.field.milestone import Milestone
 from kiosk.field.recording_entries import (
     Dropped,
     Entry,
@@ -55,7 +55,7 @@ class Walk:
         self._opening = Journey()
         self._is_paused = True
         self._stirred_at = seconds
-        self._milestone: Point | None = None
+        self._milestone = Milestone(STILL_METRES)
 
     @property
     def seconds(self) -> float:
@@ -123,9 +123,8 @@ class Walk:
         self._on_its_way = fix
         self._lately.append((fix.lat, fix.lng))
         if believed := self._filter.admit(fix):
-            self._believed, here = Located(self.seconds, believed), Point(fix.lat, fix.lng)
-            if not self._milestone or self._milestone.outside_by(here) > STILL_METRES:
-                self._milestone = here
+            self._believed = Located(self.seconds, believed)
+            if self._milestone.is_passed_at(fix.lat, fix.lng):
                 self.stir()
         if self._is_paused or not believed:
             self.release_fix()

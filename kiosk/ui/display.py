@@ -49,7 +49,7 @@ class Display:
         front: Front,
         bus: WatchedBus,
         devices: Devices,
-        strip: RecordingStrip,
+        strip: RecordingStrip | None = None,
         *,
         simulate: bool,
         reset: Action,
@@ -61,7 +61,7 @@ class Display:
             self._window,
             front,
             bus,
-            Host(self._say, self._holds_reset, reset, staff),
+            Host(self._say, self._holds_reset, reset, staff, self._awaits_place),
             settings=lambda: self._unit.settings,
             labels=self._labels if simulate else None,
             devices=devices,
@@ -83,6 +83,12 @@ class Display:
         untouched = visitor.preferences == visitor.usual and not self._front.overlay.children
         nobody = visitor.edition is None and untouched
         return nobody or self.sound.holds_visit or isinstance(self._front, StaffFrame)
+
+    def _awaits_place(self) -> bool:
+        if not (station := self._unit.station):
+            return False
+        trail = station.trail()
+        return bool(trail and trail.places) or station.reading.prospect().awaits_place
 
     def _prefer(self, preferences: Preferences) -> None:
         before = self._visitor.preferences

@@ -14,6 +14,8 @@ from kiosk.ui.text import label
 from kiosk.ui.typeset import Font
 
 WARNING_SECONDS = 30
+WALKED_METRES = 25
+"""Beyond the error of the fixes. A visitor who gets so far is on the way, and not idle."""
 
 
 class StillThere(Sheet):

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from hardware.events import Arrival, Control, Delivery, Fenced
+from hardware.events import Arrival, Control, Delivery, Fenced, Measurement
 from hardware.scanner import KeyboardScanner
 from kiosk.engine.view import View
+from kiosk.field.milestone import Milestone
 from kiosk.station.devices import Devices
 from kiosk.station.settings import Settings
 from kiosk.station.watched_bus import WatchedBus
@@ -16,7 +17,7 @@ from kiosk.ui.box import Action, Box
 from kiosk.ui.field import Field
 from kiosk.ui.focus import Focus
 from kiosk.ui.front import Front
-from kiosk.ui.idle import Idle
+from kiosk.ui.idle import WALKED_METRES, Idle
 from kiosk.ui.keys import Keys, Move
 from kiosk.ui.kit import Kit
 from kiosk.ui.recording_strip import RecordingStrip
@@ -37,6 +38,7 @@ class Host:
     reset: Action
     staff: Action
     """Asks for staff mode."""
+    awaits_place: Callable[[], bool] = lambda: False
 
 
 class Screen(Box):
@@ -53,12 +55,15 @@ class Screen(Box):
         settings: Callable[[], Settings],
         labels: Callable[[], Sequence[Path]] | None,
         devices: Devices,
-        strip: RecordingStrip,
+        strip: RecordingStrip | None = None,
     ) -> None:
         super().__init__(*window.size)
         self._kit, self._window, self._front, self._host = kit, window, front, host
         self._counting = False
-        self._strip, strip.resized = strip, self._lay_out
+        self._strip = strip
+        if strip:
+            strip.resized = self._lay_out
+        self._milestone = Milestone(WALKED_METRES)
         self._keys = Keys(KeyboardScanner(bus), self._field, self._move)
         self._simulator = None if labels is None else Simulator(bus, labels, self._lay_out)
         self._focus = Focus(kit, lambda: self._front.top_layer())
@@ -68,7 +73,7 @@ class Screen(Box):
             kit,
             lambda: 0 if settings().visit.handheld else settings().visit.idle_after,
             bus.clock,
-            held=lambda: strip.is_recording or host.holds_reset(),
+            held=lambda: self._is_recording() or host.holds_reset(),
             warn=lambda: host.say(self._kit.say("Are you still there?")),
             reset=host.reset,
         )
@@ -121,8 +126,11 @@ class Screen(Box):
                 return True
         return super().on_touch_down(touch)
 
+    def _is_recording(self) -> bool:
+        return bool(self._strip and self._strip.is_recording)
+
     def _is_busy(self) -> bool:
-        is_staff = self._strip.is_recording or isinstance(self._front, StaffFrame)
+        is_staff = self._is_recording() or isinstance(self._front, StaffFrame)
         return self._counting or self._idle.warning or is_staff
 
     def _stir(self) -> bool:
@@ -141,6 +149,10 @@ class Screen(Box):
                 self._move("next" if name == "next" else "select")
             case Delivery() | Fenced():
                 self._stir()
+            case Measurement("location", {"lat": lat, "lng": lng} as fix):
+                has_moved = self._milestone.is_passed_at(lat, lng, fix.get("acc"))
+                if has_moved and self._host.awaits_place():
+                    self._idle.stir()
 
     def _move(self, move: Move) -> None:
         shortcut = None if self._focus.shown else self._front.shortcut
@@ -168,12 +180,15 @@ class Screen(Box):
 
     def _make_room(self) -> tuple[float, float]:
         """Draw the simulator and the strip, and say how much is left for the story."""
-        strip = self._strip
+        taken = 0.0
         if self._simulator:
             self._simulator.rebuild(self._kit, self.width, self.height * 0.42)
-            strip.y = self._simulator.height
-        strip.rebuild(self._kit, self.width, in_staff_mode=isinstance(self._front, StaffFrame))
-        return self.width, self.height - strip.top
+            taken = self._simulator.height
+        if strip := self._strip:
+            strip.y = taken
+            strip.rebuild(self._kit, self.width, in_staff_mode=isinstance(self._front, StaffFrame))
+            taken = strip.top
+        return self.width, self.height - taken
 
     def _field(self, by_person: bool) -> Field | None:
         """On a kiosk the keyboard may be a scanner. Beside the simulator sits a person."""

@@ -3,8 +3,9 @@
     python -m tests.rigs.probe SCENE.png ARGS
 
 Each line on standard input gets one line of JSON. Touches and typing come from X. What X cannot
-give is asked for on the line: `key NAME` goes on the real bus, `skip SECONDS` moves its clock, and
-`pin NUMBER` presses a button on the GPIO rig, which is there if RIG_GPIO names a folder for it.
+give is asked for on the line: `key NAME` and `locate LAT LNG` go on the real bus, `skip SECONDS`
+moves its clock, and `pin NUMBER` presses a button on the GPIO rig, which is there if RIG_GPIO names
+a folder for it.
 The answer to `still` is held back until the screen has settled, or has had its chance to.
 """
 
@@ -19,7 +20,7 @@ import time
 from functools import partial, wraps
 from pathlib import Path
 
-from hardware.events import Control
+from hardware.events import Control, Measurement
 from kiosk.station.watched_bus import WatchedBus
 from tests.rigs.camera import CameraRig
 
@@ -63,6 +64,9 @@ class Probe:
                 return
             case ["key", name]:
                 self._bus.control(Control(name, "probe"))
+            case ["locate", lat, lng]:
+                fix = {"lat": float(lat), "lng": float(lng)}
+                self._bus.measure(Measurement("location", fix, "probe", self._bus.clock()))
             case ["pin", number]:
                 self._pins.press(int(number))
             case ["skip", seconds]:
