@@ -1,11 +1,15 @@
-"""An NMEA log to a track. It is what the receiver said, so nothing is filled in."""
+"""An NMEA log to a track. It is what the receiver said, and is filled in only if it was thinned."""
 
 import re
 from dataclasses import replace
 from functools import reduce
+from itertools import pairwise
 from operator import xor
+from statistics import median_low
 
 from hardware.gps import Fix, NmeaReader
+from hardware.gps.filter import GAP_SECONDS
+from kiosk.field.tracks.filling import filled
 from kiosk.field.tracks.remarks import Remark, Remarks
 from kiosk.field.tracks.timing import timed
 from kiosk.field.tracks.track import Track, TrackError
@@ -29,7 +33,8 @@ def read_nmea(text: str) -> Track:
     if len(sentences) > 1 and not any("*" in sentence for sentence in sentences):
         remarks[Remark.UNCHECKED] = 1
         sentences = [f"{each}*{reduce(xor, each[1:].encode()):02X}" for each in sentences]
-    fixes = _dated_fixes(reader, sentences)
+    spells = _spells_with_a_fix(reader, sentences)
+    fixes = [fix for spell in spells for fix in spell]
     if not reader.sentences:
         raise TrackError("has no positions: every one is cut off or fails its checksum.")
     remarks[Remark.DAMAGED] = len(sentences) - reader.sentences
@@ -37,18 +42,31 @@ def read_nmea(text: str) -> Track:
         remarks[Remark.NEVER_FIXED] = 1
         return Track((), None, remarks.in_words())
     remarks[Remark.VOID] = reader.epochs - len(fixes)
+    if _is_thinned(spells):
+        walk = timed(spells, remarks, may_be_drawn=False)
+        return walk.as_track(filled(walk.segments, remarks), remarks)
     walk = timed([fixes], remarks, may_be_drawn=False)
     return walk.as_track(walk.segments[0].fixes, remarks)
 
 
-def _dated_fixes(reader: NmeaReader, sentences: list[str]) -> list[Fix]:
-    """A log may pause for longer than the time of day can tell."""
-    found: list[tuple[Fix, float | None]] = []
+def _is_thinned(spells: list[list[Fix]]) -> bool:
+    """A logger may keep a fix every so often, of the many that its receiver gives."""
+    intervals = [b.at - a.at for spell in spells for a, b in pairwise(spell)]
+    return median_low(intervals or [0]) >= GAP_SECONDS
+
+
+def _spells_with_a_fix(reader: NmeaReader, sentences: list[str]) -> list[list[Fix]]:
+    """Dated, as a log may pause for longer than the time of day can tell."""
+    found: list[tuple[Fix, int, float | None]] = []
     for sentence in sentences:
-        midnight, epochs = reader.midnight, reader.epochs
+        midnight, epoch = reader.midnight, reader.epochs
         for fix in reader.feed(f"{sentence}\n".encode()):
             # A fix that is let out by the next epoch has the date of its own.
-            found.append((fix, reader.midnight if reader.epochs == epochs else midnight))
-    found += [(fix, reader.midnight) for fix in reader.finish()]
-    first = next((midnight for _, midnight in found if midnight), 0)
-    return [replace(fix, at=fix.at + (midnight or first)) for fix, midnight in found]
+            found.append((fix, epoch, reader.midnight if reader.epochs == epoch else midnight))
+    found += [(fix, reader.epochs, reader.midnight) for fix in reader.finish()]
+    first = next((midnight for *_, midnight in found if midnight), 0)
+    by_voids_before: dict[int, list[Fix]] = {}
+    for number, (fix, epoch, midnight) in enumerate(found):
+        dated = replace(fix, at=fix.at + (midnight or first))
+        by_voids_before.setdefault(epoch - number, []).append(dated)
+    return list(by_voids_before.values())

@@ -70,3 +70,10 @@ def test_void_fixes_are_no_fixes(tmp_path):
     for log in (b"".join(epoch(1, MILL, void=True)), sentence("GPRMC,,V,,,,,,,,,")):
         track = read(tmp_path, log)
         assert (track.fixes, track.remarks) == ((), ("The receiver never had a fix.",))
+
+
+@pytest.mark.parametrize("sentences", [1, 2])
+def test_a_thinned_log_is_filled_in_but_not_where_it_was_void(tmp_path, sentences):
+    epochs = (epoch(at, north_of(MILL, at), void=at == 30) for at in range(0, 60, 10))
+    track = read(tmp_path, b"".join(line for each in epochs for line in each[:sentences]))
+    assert [fix.at for fix in believed(track)] == [*range(1, 23), *range(41, 53)]
