@@ -1,11 +1,13 @@
 """What a reading is stopped for, and what would move it on. Looking changes nothing."""
 
 import re
-from collections.abc import Collection, Hashable, Iterator
+from collections.abc import Collection, Hashable, Iterator, Mapping
 from dataclasses import dataclass
 
 from kiosk.engine.commands import Answer, Choose, Command, Input, Pick
+from kiosk.engine.language.geography import Shape
 from kiosk.engine.machine import Machine
+from kiosk.engine.places import area_of
 from kiosk.engine.state import Choosing, Option
 from kiosk.engine.view import Hand, Question
 from kiosk.rea.instructions import AwaitInput, JumpUnless, Wait, Watch
@@ -24,7 +26,7 @@ class Prospect:
     stop: Hashable
     zones: Collection[str]
     """Those that are open."""
-    waypoints: Collection[str]
+    waypoints: Mapping[str, Shape | None]
     """Those that it waits at, also under an interruption."""
     awaits_place: bool
 
@@ -32,10 +34,11 @@ class Prospect:
 def prospect(machine: Machine) -> Prospect:
     state, frame = machine.state, machine.frame
     waits = (each.vigil.watch for each in state.frames if each.vigil)
+    awaited = (wait.place for wait in waits if isinstance(wait, Wait) and wait.place)
     return Prospect(
         (frame.routine.name, frame.index),
         state.zones.keys(),
-        [wait.place[0] for wait in waits if isinstance(wait, Wait) and wait.place],
+        {name: area_of(machine, name, written) for name, written in awaited},
         _awaits_place(machine),
     )
 

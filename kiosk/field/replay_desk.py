@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -13,6 +13,7 @@ from hardware.gps.filter import LEAST_INTERVAL
 from kiosk.engine.atlas import MapSheet, PlaceView
 from kiosk.engine.commands import Command
 from kiosk.engine.journey import Journey
+from kiosk.engine.language.geography import Shape
 from kiosk.engine.prospect import Prospect
 from kiosk.field.outcome import Entry, Played, Remark
 from kiosk.field.replay_walker import Walker, in_words
@@ -53,6 +54,7 @@ class Desk:
         self.on_moved: Callable[[], None] = self.stand_in
         """Is called when the story has moved, and has come to rest."""
         self._places: dict[tuple[str, str], PlaceView] = {}
+        self._awaited: dict[str, Shape | None] = {}
         self._bus = Bus(clock=lambda: self.now)
         self._filter = FixFilter()
         self._walker = Walker(self.story.program)
@@ -87,8 +89,13 @@ class Desk:
 
     @property
     def places(self) -> list[PlaceView]:
-        """As the visits that have ended left them."""
-        return list(self._places.values())
+        """As the visits that have ended left them, but a waypoint is where it was last awaited."""
+        return [
+            replace(place, area=self._awaited.get(place.name) or place.area)
+            if place.kind == "waypoint"
+            else place
+            for place in self._places.values()
+        ]
 
     def pause(self) -> None:
         if self.visit and not self.is_paused:
@@ -168,6 +175,8 @@ class Desk:
             fix = self.believed[-1] if self.believed else None
             self.entries[name].append(Entry(at, fix, self._position))
             self._walker.arrived(name)
+            self._settled_step = -1
         self._noted_step = view.step
         prospect = visit.reading.prospect()
+        self._awaited.update(prospect.waypoints)
         self.phases.append(Phase(len(self.believed), prospect, view.fenced, view.interrupted))

@@ -36,7 +36,7 @@ class Inquest:
 
     def _miss(self, place: PlaceView, near: Approach | None) -> tuple[Miss, str]:
         if not place.area:
-            return "no area", "Its area could not be worked out."
+            return "no area", "Its area could not be worked out. Try wayside check."
         if near and near.inside:
             return self._though_inside(place, near.inside)
         if (doubted := self._refused.approach(place.area)) and doubted.inside:

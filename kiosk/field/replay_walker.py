@@ -56,7 +56,7 @@ class Walker:
         if (
             is_free
             and not _has_more_to_open(reading)
-            and (is_optional or self._ends_trail(reading, command))
+            and (is_optional or self._closes_fence(reading, command))
         ):
             return None
         memory.repeats -= is_repeat and prospect.stop in memory.stops
@@ -64,11 +64,10 @@ class Walker:
         memory.stops.add(prospect.stop)
         return command
 
-    def _ends_trail(self, reading: Reading, command: Command) -> bool:
-        then = Reading.restore(self._program, reading.save(), bindings=reading.bindings).apply(
-            command
-        )
-        return then.fenced or then.waiting == "end"
+    def _closes_fence(self, reading: Reading, command: Command) -> bool:
+        """Nothing else shuts a zone: they fire after the story's end too."""
+        trial = Reading.restore(self._program, reading.save(), bindings=reading.bindings)
+        return trial.apply(command).fenced
 
 
 def _has_more_to_open(reading: Reading) -> bool:
@@ -94,4 +93,5 @@ def in_words(command: Command, view: View) -> str:
 
 
 def _quoted(words: object) -> str:
-    return "“{}”".format(str(words).strip('"“”„'))
+    """A line of speech has marks of its own."""
+    return str(words) if str(words).startswith(tuple('"“„«»「')) else f"“{words}”"

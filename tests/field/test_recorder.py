@@ -11,6 +11,7 @@ from hardware.events import Fenced
 from hardware.gps import Fix
 from kiosk.engine import commands
 from kiosk.engine.commands import Advance, Choose, Locate
+from kiosk.engine.protocol import Save
 from kiosk.field import recorder as recorder_module
 from kiosk.field.recorder import Recorder
 from kiosk.field.recording import is_recording, read_recording
@@ -92,7 +93,7 @@ class TestTheFile:
         samples = {"str": "é", "float": 1.5}
         unusual = {"choice": 0, "link": "on", "cards": ("a",), "kinds": frozenset("a")}
         unusual["values"] = {"tilt.x": 1.0}
-        for kind in {*commands.Command.__subclasses__()} - {Advance}:
+        for kind in {*commands.Command.__subclasses__()} - {Advance, Save}:
             given = {
                 each.name: unusual.get(each.name, samples.get(getattr(each.type, "__name__", "")))
                 for each in fields(kind)

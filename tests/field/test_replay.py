@@ -113,6 +113,7 @@ def test_a_wild_fix_enters_nothing_and_a_silence_is_a_gap(story):
     ("obstacle", "done"),
     [
         ("* [Go]\n* [Stay]\n-\n", ["chose “Go”"]),
+        ("* [“Hello,” you say]\n-\n", ["chose “Hello,” you say"]),
         ("[#hub]\n+ [Look]\n  -> hub\n+ [Go]\n-\n", ["chose “Look”", "chose “Go”"]),
         ('{scan target="GATE-1" begin}\nScan it.\n{end scan}\n', ["scanned “GATE-1”"]),
         ('{listen pattern="^open$" begin}\nIt opens.\n{end listen}\n', ["said “open”"]),
@@ -154,6 +155,24 @@ def test_the_walker_does_not_finish_while_a_zone_is_still_to_come(story):
     assert [remark.at for remark in outcome.choices] == [0, outcome.places[0].entries[0].at]
 
 
+def test_the_walker_takes_a_last_choice_since_zones_outlive_the_story(story):
+    source = zone("a", 300)
+    source += '{on enter zone="a" when story.ready begin}\n{play card="c"}\n{end on}\n'
+    source += "{define card c begin}\nC.\n{end card}\n* [Set off]\n  {set story.ready = true}\n"
+    assert cards(replay(story(source), NORTH)) == ["c"]
+
+
+def test_the_walker_goes_on_after_a_zone_that_the_story_says_nothing_of(story):
+    outcome = replay(story(zone("a", 300) + "* [Finish]\n-\n{triggers off}\n"), NORTH)
+    assert [remark.at for remark in outcome.choices] == [outcome.places[0].entries[0].at]
+
+
+def test_a_waypoint_is_measured_where_it_was_awaited(story):
+    unused = "{if story.wet begin}\n" + waypoint("it", 100, 500) + "{end if}\n"
+    [place] = replay(story(unused + waypoint("it", 100)), NORTH).places
+    assert (len(place.entries), place.closest_m) == (1, 0)
+
+
 def test_overrides_move_and_widen_every_kind_of_place(story):
     trail = story(
         zone("z", 100, 40) + "{define card c begin}\nC.\n{end card}\n" + waypoint("w", 0, 900)
@@ -180,7 +199,7 @@ def test_the_least_distance_is_that_of_trying_every_fix():
 
 
 def record(story, script, save=None):
-    """Walks `NORTH`, and at each second in the script gives its command."""
+    """Walks `NORTH`, and at each second in the script gives its command or its overrides."""
     now, fix_filter = 0, FixFilter()
     bus, walk = Bus(clock=lambda: now), Walk(Path(), lambda: now, lambda: None)
     visit = Visit(story, save, bus, observers=[walk.observe], on_command=walk.hear_command)
@@ -190,7 +209,11 @@ def record(story, script, save=None):
         walk.hear_fix(fix)
         if fix_filter.admit(fix):
             list(visit.hear(Measurement("location", fix.values)))
-        if now in script:
+        if isinstance(script.get(now), dict):
+            walk.pause()
+            visit.override(script[now])
+            walk.resume(visit)
+        elif now in script:
             list(visit.take(replace(script[now], at=visit.view.step)))
     walk.drop_note()
     heading = Heading(datetime(2026, 6, 1, tzinfo=UTC), story.package.id, "")
@@ -233,6 +256,17 @@ def test_the_tap_for_a_card_that_is_gone_lands_on_no_other(story):
     assert cards(outcome) == ON_THE_DAY[2:]
     assert "at_a played here on the day, but not now." in texts(outcome.departures)
     assert "The tester chose “Left”, which is not on offer now." in texts(outcome.departures)
+
+
+@pytest.mark.parametrize("kind", [zone, waypoint])
+def test_a_place_that_was_moved_in_mid_walk_is_moved_at_the_same_moment(story, kind):
+    trail = story(kind("it", 100, 500))
+    here = {"it": Override(Point(*north_of(MILL, 200)))}
+    recording = record(trail, {100: here})
+    [place] = replay(trail, recording).places
+    assert [entry.at for entry in place.entries] == [pytest.approx(100, abs=1)]
+    assert place.closest_m == 0
+    assert misses(replay(trail, recording, overrides={})) == {"it": "never near"}
 
 
 def test_a_tuned_radius_counts_in_a_recording_that_began_in_mid_visit(story):
