@@ -3,6 +3,7 @@
     python -m kiosk.examples.render [DRAWING…]
 
 Needs `rsvg-convert` (Debian's librsvg2-bin), and the font Charis SIL for lettering.
+A portrait with parts of the classes `open` and `shut` also gives NAME-blink.webp.
 """
 
 import io
@@ -12,6 +13,8 @@ import sys
 from pathlib import Path
 
 from PIL import Image, ImageChops
+
+BLINK_STYLE = Path(__file__).with_name("blink.css")
 
 
 def with_grain(picture: Image.Image) -> Image.Image:
@@ -24,12 +27,21 @@ def with_grain(picture: Image.Image) -> Image.Image:
     return ImageChops.overlay(picture.convert("RGB"), grain.convert("RGB"))
 
 
+def rasterise(drawing: Path, *options: str | Path) -> Image.Image:
+    png = subprocess.run(["rsvg-convert", *options, drawing], capture_output=True, check=True)
+    return Image.open(io.BytesIO(png.stdout)).convert("RGBA")
+
+
 def render_picture(drawing: Path) -> None:
-    png = subprocess.run(["rsvg-convert", drawing], capture_output=True, check=True).stdout
-    picture = Image.open(io.BytesIO(png)).convert("RGBA")
+    picture = rasterise(drawing)
     target = drawing.resolve().parents[2] / "assets" / f"{drawing.stem}.webp"
     is_layer = picture.getchannel("A").getextrema()[0] == 0
-    if is_layer:
+    if 'class="shut"' in drawing.read_text(encoding="utf-8"):
+        # Lossy pictures would differ all over, and the whole face would shimmer at each blink.
+        picture.save(target, lossless=True)
+        blink = rasterise(drawing, "--stylesheet", BLINK_STYLE)
+        blink.save(target.with_stem(f"{drawing.stem}-blink"), lossless=True)
+    elif is_layer:
         picture.save(target, lossless=True)
     else:
         with_grain(picture).save(target, quality=72, method=6)
