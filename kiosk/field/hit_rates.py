@@ -121,14 +121,16 @@ def _passes(truth: Outcome) -> list[list[Pass]]:
     """A waypoint cannot fire before the one that it follows, nor after it has fired."""
     every, opens = [], -math.inf
     for place in truth.places:
-        passes = passes_by(place.area, truth.believed) if place.area else []
+        fired = [entry.fix.at for entry in place.entries[:1] if entry.fix]
+        since = min([opens, *fired]) if place.kind == "waypoint" else -math.inf
+        passes = passes_by(place.area, truth.believed, since) if place.area else []
         if place.kind == "waypoint":
-            meant = next((p.at for p in passes if p.is_meant and p.until > opens), math.inf)
+            meant = next((each.at for each in passes if each.is_meant), math.inf)
             passes = [
-                each if each.is_meant or opens < each.at < meant else replace(each, samples=())
+                each if each.is_meant or since < each.at < meant else replace(each, samples=())
                 for each in passes
             ]
-            opens = meant if place.entries else opens
+            opens = max([since, *fired])
         every.append(passes)
     return every
 

@@ -27,8 +27,8 @@ class Pass:
     is_meant: bool = False
 
 
-def passes_by(area: Shape, fixes: Sequence[Fix]) -> list[Pass]:
-    """In order. Between them they cover the whole walk."""
+def passes_by(area: Shape, fixes: Sequence[Fix], opens: float = -math.inf) -> list[Pass]:
+    """In order, covering the whole walk. One that is over before it `opens` is not meant."""
     if not fixes:
         return []
     distances = [area.outside_by(Point(fix.lat, fix.lng)) for fix in fixes]
@@ -40,10 +40,11 @@ def passes_by(area: Shape, fixes: Sequence[Fix]) -> list[Pass]:
         samples = tuple(fixes[i].at for i in near[:: 1 + len(near) // _MOST_SAMPLES])
         until = fixes[end].at if end < len(fixes) else math.inf
         passes.append(Pass(until, fixes[best].at, distances[best], samples))
-    meant = min(each.nearest for each in passes) + _AS_NEAR
+    in_time = [each for each in passes if each.samples[-1] >= opens] or passes
+    meant = min(each.nearest for each in in_time) + _AS_NEAR
     # A circle marks a spot, but any part of a drawn area is as good as another.
     meant = meant if area.kind == "circle" else max(meant, 0)
-    return [replace(each, is_meant=each.nearest <= meant) for each in passes]
+    return [replace(each, is_meant=each.nearest <= meant and each in in_time) for each in passes]
 
 
 def _furthest_between_passes(distances: Sequence[float]) -> list[int]:

@@ -46,8 +46,23 @@ class Inquest:
         unopened = "" if self._openings(place) else " The story never opened it, either."
         if near.metres > NEAR_METRES:
             return "never near", f"The walk never came near it.{unopened}"
-        passed = f"The walk passed {max(1, round(near.metres))} m outside it"
-        return "near miss", f"{passed} at {self._time(near.closest)}.{unopened}"
+        passed = f"The walk {self._passed(near.metres, near.closest)}"
+        if unopened or _is_open(place, self._phase(near.closest)):
+            return "near miss", f"{passed}.{unopened}"
+        return "near miss", self._while_open(place) or f"{passed}, while it was not open."
+
+    def _while_open(self, place: PlaceView) -> str:
+        """The pass that mattered, if it was near. A loop comes by its last place at the start."""
+        phases, fixes = self._desk.phases, self._desk.believed
+        spans = zip(phases, [*self._firsts[1:], len(fixes)], strict=True)
+        numbers = [n for p, end in spans if _is_open(place, p) for n in range(p.first, end)]
+        near = Course([fixes[n] for n in numbers]).approach(place.area) if place.area else None
+        if not near or near.inside or near.metres > NEAR_METRES:
+            return ""
+        return f"While it was open, the walk {self._passed(near.metres, numbers[near.closest])}."
+
+    def _passed(self, metres: float, number: int) -> str:
+        return f"passed {max(1, round(metres))} m outside it at {self._time(number)}"
 
     def _though_inside(self, place: PlaceView, inside: list[int]) -> tuple[Miss, str]:
         causes = {self._hindrance(place, number): number for number in reversed(inside)}
@@ -59,6 +74,8 @@ class Inquest:
             return "not open", f"{was_inside}, while no story was being read."
         if not (openings := self._openings(place)):
             return "not open", f"{was_inside}, but the story never opened it.{self._blocker()}"
+        if passed := self._while_open(place):
+            return "near miss", f"{passed} It went inside only at other times."
         if openings[-1] > inside[0]:
             return "not open", f"{was_inside}, before the story opened it."
         return "not open", f"{was_inside}, after the story had stopped waiting for it."

@@ -17,6 +17,7 @@ from kiosk.engine.bindings import Binding, Bindings, Place
 from kiosk.engine.commands import Choose, Input
 from kiosk.engine.language.geography import Point, Shape
 from kiosk.engine.overrides import Override
+from kiosk.field.hit_rates import hit_rates
 from kiosk.field.recording import Recording
 from kiosk.field.recording_lines import Heading
 from kiosk.field.recording_walk import Walk
@@ -171,6 +172,27 @@ def test_a_waypoint_is_measured_where_it_was_awaited(story):
     unused = "{if story.wet begin}\n" + waypoint("it", 100, 500) + "{end if}\n"
     [place] = replay(story(unused + waypoint("it", 100)), NORTH).places
     assert (len(place.entries), place.closest_m) == (1, 0)
+
+
+LOOP = Track(
+    NORTH.fixes
+    + tuple(Fix(200 + s, *north_of(MILL, 400 - s * 2, s / 10), acc=5) for s in range(200))
+)
+"""Back to 20 m east of where it began."""
+
+
+@pytest.mark.parametrize("east", [-10, -25])
+def test_a_miss_cites_the_pass_when_the_place_was_open(story, east):
+    _, last = replay(story(waypoint("top", 400) + waypoint("last", 20, east)), LOOP).places
+    assert last.miss == "near miss"
+    assert f"passed {-east - 1} m outside it at 6:2" in last.why
+
+
+def test_a_pass_before_a_waypoint_opens_is_not_the_one_that_is_meant(story):
+    trail = story(waypoint("top", 400) + waypoint("last", 20))
+    _, last = hit_rates(trail, LOOP, 10).places
+    assert (last.wrong, last.right) == (0, last.fires)
+    assert last.suggested_radius > 20
 
 
 def test_overrides_move_and_widen_every_kind_of_place(story):
