@@ -28,8 +28,6 @@ class Entry(NamedTuple):
     at: float
     fix: Fix | None
     """None if the walker's word was taken for it before any fix."""
-    position: int
-    """Of that fix among the outcome's `fixes`."""
 
 
 @dataclass(frozen=True)

@@ -58,8 +58,6 @@ class Desk:
         self._bus = Bus(clock=lambda: self.now)
         self._filter = FixFilter()
         self._walker = Walker(self.story.program)
-        self._fixes = 0
-        self._position = 0
         self._last_epoch = -float("inf")
         self._noted_step = self._settled_step = -1
 
@@ -127,7 +125,6 @@ class Desk:
 
     def locate(self, raw: Fix, fix: Fix) -> None:
         """`fix` is the same one, as the track has it."""
-        self._fixes += 1
         is_repeat = abs(raw.at - self._last_epoch) < LEAST_INTERVAL
         self._last_epoch = self._last_epoch if is_repeat else raw.at
         if not (believed := self._filter.admit(raw)):
@@ -136,7 +133,6 @@ class Desk:
             return
         visit = None if self.is_paused else self.visit
         self.believed.append(fix)
-        self._position = self._fixes - 1
         if visit:
             self._bus.measure(Measurement("location", believed.values, "gps", self.now))
             while arrival := self._bus.take():
@@ -173,7 +169,7 @@ class Desk:
         self.cards += [Played(at, card) for card in journey.cards]
         for name in journey.places:
             fix = self.believed[-1] if self.believed else None
-            self.entries[name].append(Entry(at, fix, self._position))
+            self.entries[name].append(Entry(at, fix))
             self._walker.arrived(name)
             self._settled_step = -1
         self._noted_step = view.step

@@ -40,7 +40,7 @@ def circle(spot, radius, home=HOME):
 def eastward(home=HOME):
     """300 m, through one place and 20 m short of another."""
     fixes = tuple(fix_at(at, 3 * at, home) for at in range(101))
-    hit = PlaceOutcome("gate", "zone", circle(90, 30, home), (Entry(20, fixes[20], 20),), 0)
+    hit = PlaceOutcome("gate", "zone", circle(90, 30, home), (Entry(20, fixes[20]),), 0)
     miss = PlaceOutcome(
         "old_mill",
         "zone",
@@ -134,7 +134,7 @@ def test_a_long_walk_with_many_places_stays_small_and_no_labels_collide(story):
             f"stop_{at}", "zone", circle(spot(at) + 40, 20), (), 20, fixes[at], "near miss"
         )
         if at % 720 == 0
-        else PlaceOutcome(f"stop_{at}", "zone", circle(spot(at), 20), (Entry(at, fixes[at], at),))
+        else PlaceOutcome(f"stop_{at}", "zone", circle(spot(at), 20), (Entry(at, fixes[at]),))
         for at in range(0, 14_400, 72)
     ]
     page = to_html(story, Outcome(tuple(places), fixes, fixes))
