@@ -32,15 +32,23 @@ def rasterise(drawing: Path, *options: str | Path) -> Image.Image:
     return Image.open(io.BytesIO(png.stdout)).convert("RGBA")
 
 
+def save_portrait(awake: Image.Image, blinking: Image.Image, target: Path) -> None:
+    """Use one palette and no loss, or the whole face would shimmer at each blink."""
+    width, height = awake.size
+    pair = Image.new("RGB", (width, height * 2))
+    pair.paste(awake)
+    pair.paste(blinking, (0, height))
+    pair = pair.quantize(64, Image.Quantize.FASTOCTREE)
+    for top, path in (0, target), (height, target.with_stem(f"{target.stem}-blink")):
+        pair.crop((0, top, width, top + height)).save(path, lossless=True, quality=100)
+
+
 def render_picture(drawing: Path) -> None:
     picture = rasterise(drawing)
     target = drawing.resolve().parents[2] / "assets" / f"{drawing.stem}.webp"
     is_layer = picture.getchannel("A").getextrema()[0] == 0
     if 'class="shut"' in drawing.read_text(encoding="utf-8"):
-        # Lossy pictures would differ all over, and the whole face would shimmer at each blink.
-        picture.save(target, lossless=True)
-        blink = rasterise(drawing, "--stylesheet", BLINK_STYLE)
-        blink.save(target.with_stem(f"{drawing.stem}-blink"), lossless=True)
+        save_portrait(picture, rasterise(drawing, "--stylesheet", BLINK_STYLE), target)
     elif is_layer:
         picture.save(target, lossless=True)
     else:
