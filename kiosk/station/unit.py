@@ -8,6 +8,7 @@ from kiosk.station.bindings import BindingBook
 from kiosk.station.journal import Journal
 from kiosk.station.overrides import OverrideBook
 from kiosk.station.pin import Pin
+from kiosk.station.podium import Podium
 from kiosk.station.recent import Recent
 from kiosk.station.settings import Settings
 from kiosk.station.station import Station
@@ -32,5 +33,6 @@ class Unit:
         self.station: Station | None = None
         """That of the visit under way."""
         self.journal = Journal(store, clock)
+        self.podium = Podium(store)
         self.recent = Recent()
         self.pin = Pin(store, clock)

@@ -23,6 +23,7 @@ from kiosk.engine.commands import (
     Measure,
     TypeCode,
 )
+from kiosk.engine.court import Chronicle
 from kiosk.engine.hearing import Hearing
 from kiosk.engine.journey import Journey, Standing
 from kiosk.engine.overrides import NO_OVERRIDES, Overrides
@@ -136,6 +137,9 @@ class Visit:
 
     def collection(self) -> tuple[Shelf, ...]:
         return self._reading.collection()
+
+    def chronicle(self) -> Chronicle:
+        return self._reading.chronicle()
 
     def trail(self) -> Trail | None:
         return self._reading.trail()

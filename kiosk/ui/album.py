@@ -1,7 +1,8 @@
-"""What the Bag and the Collection share: a panel with a title and a way out, over its cards."""
+"""What the Bag, the Collection and the Chronicle share: a panel with a title and a way out."""
 
 from collections.abc import Callable
 
+from kiosk.ui import shapes
 from kiosk.ui.box import FIRST, Action, Box, column
 from kiosk.ui.buttons import PushButton
 from kiosk.ui.kit import Kit
@@ -24,6 +25,28 @@ class Album(Sheet):
         panel = Panel(kit, width, whole.height)
         panel.put(whole)
         self.put(panel)
+
+
+def gauge_heading(kit: Kit, title: str, met: int, total: int, width: float) -> Box:
+    """A name and a count, over a line that fills as things are met."""
+    theme, metrics = kit.theme, kit.metrics
+    name = label(kit, title, Font(metrics.text(28), bold=True), theme.ink, width)
+    ink = theme.accent if met == total else theme.quiet
+    font = Font(metrics.label, "sans", bold=met == total)
+    count = label(kit, tally_words(kit, met, total), font, ink, width)
+    beside = name.width + metrics.gap + count.width <= width
+    words = Box(width, name.height + (0 if beside else count.height))
+    words.put(name, 0, 0)
+    words.put(count, width - count.width if beside else 0, words.height - count.height)
+    gauge = Box(width, metrics.px(6))
+    with gauge.canvas:
+        shapes.fill(theme.line, gauge.rect)
+        shapes.fill(theme.accent, (0, 0, round(width * met / total), gauge.height))
+    return column([Box(width, 0), words, gauge], metrics.gap / 2)
+
+
+def tally_words(kit: Kit, met: int, total: int) -> str:
+    return kit.say("{met} of {all}").format(met=met, all=total)
 
 
 def _head(kit: Kit, title: str, width: float, close: Action) -> Box:

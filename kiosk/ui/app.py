@@ -105,7 +105,8 @@ class Kiosk:
             staff=lambda: self._call_staff(self._gate),
         )
         on_opened()
-        parts = self._devices, self._visitor, self._stock, self._unit.journal, self._recorder
+        unit = self._unit
+        parts = self._devices, self._visitor, self._stock, unit.journal, unit.podium, self._recorder
         async with _running(self._serve(), feed_watchdog(os.environ), *(p.run() for p in parts)):
             await async_runTouchApp(async_lib="asyncio")
         self._stock.wants_restart &= self._restarting
@@ -159,6 +160,7 @@ class Kiosk:
             unit.journal.end()
         else:
             unit.journal.begin(station)
+        await unit.podium.begin(station, counts=not walk)
         voices = unit.settings.visit.voices
         display.sound = sound = Sound(package.asset, package.language, voices, card=station.card)
         self._devices.follow(station)
@@ -171,6 +173,7 @@ class Kiosk:
             again=lambda: self._next.put_nowait(display.translation),
             finish=self._finish,
             settings=unit.settings,
+            podium=unit.podium,
         )
         self._show(reader := Reader(visit))
         for listener in (display.screen.follow, sound.hear):
@@ -237,7 +240,7 @@ class Kiosk:
             kinds=self._devices.kinds,
             bindings=bindings,
             overrides=overrides,
-            observers=[walk.observe if walk else unit.journal.observe],
+            observers=[walk.observe] if walk else [unit.journal.observe, unit.podium.observe],
             recent=unit.recent,
             on_command=walk.hear_command if walk else lambda _: None,
         )

@@ -6,16 +6,14 @@ from functools import partial
 from kiosk.engine.atlas import Shelf
 from kiosk.engine.view import CardView
 from kiosk.ui import shapes
-from kiosk.ui.album import Album
+from kiosk.ui.album import Album, gauge_heading
 from kiosk.ui.box import Box, Later, Spot, column, row
 from kiosk.ui.card import CORNER, Card, face_down
 from kiosk.ui.kit import Kit
 from kiosk.ui.metrics import CARD_ASPECT
 from kiosk.ui.scroller import Scroller
 from kiosk.ui.sheets import Size
-from kiosk.ui.text import label
 from kiosk.ui.theme import faded
-from kiosk.ui.typeset import Font
 
 
 class _Backs(Later):
@@ -59,23 +57,10 @@ class Collection(Album):
         )
 
     def _heading(self, shelf: Shelf, width: float) -> Box:
-        """Its name and its count, over a line that fills as its cards are met."""
-        kit, theme, metrics = self._kit, self._kit.theme, self._kit.metrics
+        kit = self._kit
         met, total = len(shelf.met.intersection(shelf.cards)), len(shelf.cards)
         title = shelf.name or (kit.say("Other cards") if self._shelves[1:] else kit.say("Cards"))
-        name = label(kit, title, Font(metrics.text(28), bold=True), theme.ink, width)
-        tally = kit.say("{met} of {all}").format(met=met, all=total)
-        ink = theme.accent if met == total else theme.quiet
-        count = label(kit, tally, Font(metrics.label, "sans", bold=met == total), ink, width)
-        beside = name.width + metrics.gap + count.width <= width
-        words = Box(width, name.height + (0 if beside else count.height))
-        words.put(name, 0, 0)
-        words.put(count, width - count.width if beside else 0, words.height - count.height)
-        gauge = Box(width, metrics.px(6))
-        with gauge.canvas:
-            shapes.fill(theme.line, gauge.rect)
-            shapes.fill(theme.accent, (0, 0, round(width * met / total), gauge.height))
-        return column([Box(width, 0), words, gauge], metrics.gap / 2)
+        return gauge_heading(kit, title, met, total, width)
 
     def _row(self, shelf: Shelf, names: Sequence[str], card_width: int, width: float) -> Box:
         cards = row([self._slot(shelf, name, card_width) for name in names], self._kit.metrics.gap)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from hardware.bus import Bus
 from kiosk.station.devices import Devices
+from kiosk.station.podium import Podium
 from kiosk.station.settings import Settings
 from kiosk.station.sound import Sound
 from kiosk.station.station import Station
@@ -23,6 +24,7 @@ class Visit:
     finish: Action
     """Clears everything for the next visitor."""
     settings: Settings
+    podium: Podium
 
     @property
     def talk(self) -> Action | None:
