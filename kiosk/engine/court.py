@@ -63,7 +63,7 @@ class Ending:
     length: int
     unit: str
     death: Death | None
-    """None if the deck ran out, or the story left the reign."""
+    """None if the deck ran out."""
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ must play in turn are pushed together, last first. So the whole position of a st
 stack, which is plain data at every pause.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
@@ -70,6 +70,11 @@ class Machine:
     def frame(self) -> Frame:
         return self.state.frames[-1]
 
+    @property
+    def evaluated(self) -> Iterable[Expression]:
+        """Every expression that it has worked out so far."""
+        return self._closures.keys()
+
     def twin(self) -> "Machine":
         """A copy to ask questions of, which nothing that happens here can change."""
         world = replace(self.world, measurements=self.world.measurements.copy())
@@ -79,9 +84,9 @@ class Machine:
 
     def run(self) -> None:
         while (frame := self.state.frames[-1]).pause is None:
-            self._execute(frame)
+            self.execute(frame)
 
-    def _execute(self, frame: Frame) -> None:
+    def execute(self, frame: Frame) -> None:
         instruction = frame.routine.code[frame.index]
         frame.index += 1
         self.budget.left -= 1
@@ -113,6 +118,10 @@ class Machine:
         elif frame.card:
             self.typesetter.end_block()
             self._settle(frame.card, played=frame.index > 0)
+            # A reign checks for itself, once it has clamped its meters.
+            reign = self.state.reign
+            if not (self._inner_runs or (reign and reign.depth == len(self.state.frames) - 1)):
+                self.check_objectives()
 
     def unwind_to(self, depth: int) -> Frame:
         while len(self.state.frames) > depth + 1:
@@ -125,6 +134,16 @@ class Machine:
         state.away.pop(card_id, None)
         if played and card and card.play != "reusable" and card_id not in state.bag:
             state.away[card_id] = "gone" if card.play == "consumed" else "set aside"
+
+    def check_objectives(self) -> None:
+        """One that is achieved may be what another was waiting for."""
+        while news := [
+            each.id
+            for each in self.program.objectives.values()
+            if each.id not in self.state.achieved and each.when and self.holds(each.when)
+        ]:
+            self.state.achieved += tuple(news)
+            self.journey.achieved += news
 
     def pause(self, pause: Pause, position: Position) -> bool:
         if allowed := self.may_leave(position):
@@ -287,6 +306,6 @@ class Machine:
         self._inner_runs += 1
         try:
             while len(self.state.frames) > depth:
-                self._execute(self.state.frames[-1])
+                self.execute(self.state.frames[-1])
         finally:
             self._inner_runs -= 1

@@ -48,11 +48,11 @@ def mark_drawn(machine: Machine, card: Card) -> None:
     state.role = card.role or state.role
 
 
-def cool(machine: Machine, cards: Sequence[str]) -> None:
-    """Counts one deal, or one input, that these cards sat out."""
+def cool(machine: Machine, cards: Sequence[str], by: int = 1) -> None:
+    """Counts the deals, or the inputs, that these cards sat out."""
     cooling = machine.state.cooling
     for card in cards:
-        cooling[card] -= 1
+        cooling[card] -= by
         if cooling[card] <= 0:
             del cooling[card]
 

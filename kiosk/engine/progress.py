@@ -9,6 +9,7 @@ from kiosk.engine.commands import Input
 from kiosk.engine.machine import Machine
 from kiosk.engine.saves import Past
 from kiosk.engine.state import Frame, State
+from kiosk.engine.steps import reigns
 from kiosk.engine.steps.dealing import drop_unavailable
 from kiosk.engine.steps.live_text import relabelled
 from kiosk.engine.steps.world import drop_left_blocks
@@ -67,9 +68,13 @@ class Progress:
     def run(self) -> None:
         machine = self.machine
         drop_unavailable(machine)
-        while machine.frame.pause is None:
+        while True:
+            was_interrupted = machine.frame.aside
             machine.run()
+            reigns.review(machine, was_interrupted=was_interrupted)
             drop_unavailable(machine)
+            if machine.frame.pause:
+                break
         drop_left_blocks(machine)
         self._added += machine.typesetter.finish()
         machine.typesetter, machine.question = Typesetter(), None

@@ -50,6 +50,10 @@ def write_view(view: View) -> dict[str, Any]:
         "fenced": view.fenced,
         "card": _write_card(view.card) if view.card else None,
     }
+    if view.meters or view.reign or view.achieved:
+        data["meters"] = {meter.id: meter.value for meter in view.meters}
+        data["previews"] = list(map(dict, view.previews))
+        data["achieved"] = list(view.achieved)
     if view.countdown:
         data["countdown"] = view.countdown.left
     if view.vibration:

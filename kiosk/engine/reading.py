@@ -5,12 +5,13 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any, Self
 
-from kiosk.engine import actions, clock, commands, places, prospect, saves, surveyor, world
+from kiosk.engine import actions, clock, commands, herald, places, prospect, saves, surveyor, world
 from kiosk.engine.atlas import MapSheet, PlaceView, Shelf, Trail
 from kiosk.engine.beat import Beat
 from kiosk.engine.bindings import NO_BINDINGS, Bindings
 from kiosk.engine.budget import Budget
 from kiosk.engine.chance import Chance
+from kiosk.engine.court import Chronicle
 from kiosk.engine.explanation import Explanation
 from kiosk.engine.hearing import Hearing
 from kiosk.engine.journey import Journey, Standing, standing_of
@@ -19,6 +20,7 @@ from kiosk.engine.language.values import from_json
 from kiosk.engine.machine import Machine
 from kiosk.engine.overrides import NO_OVERRIDES, Overrides
 from kiosk.engine.presenter import present, present_card, usable_kinds
+from kiosk.engine.previews import Previews
 from kiosk.engine.progress import DeclinedError, Progress
 from kiosk.engine.prospect import Prospect, Way
 from kiosk.engine.state import Frame, State, frames_on
@@ -76,6 +78,7 @@ class Reading:
         self._machine.overrides = overrides
         self._view: View | None = None
         self._news: dict[str, Any] = {}
+        self._previews = Previews(self._machine)
         self._progress = Progress(self._machine, snapshot.step, snapshot.history)
         for position in snapshot.lost:
             self._machine.reporter.add("flow/save-position-lost", position)
@@ -89,7 +92,7 @@ class Reading:
         snapshot.world.set_clock(now)
         world.catch_up(self._progress)
         self._progress.finish()
-        self._announce(blocks=self._machine.state.page)
+        self._announce(blocks=self._machine.state.page, **self._tidings())
 
     @classmethod
     def start(
@@ -141,7 +144,14 @@ class Reading:
         if self._view is None:
             self._machine.budget = Budget()
             view = present(self._machine, self.step, can_undo=bool(self._progress.history))
-            self._view = replace(view, **self._news)
+            self._view = replace(
+                view,
+                meters=herald.present_meters(self._machine),
+                previews=self._previews.at(self.step),
+                achieved=self._machine.state.achieved,
+                reign=herald.present_reign(self._machine),
+                **self._news,
+            )
         return self._view
 
     @property
@@ -211,6 +221,10 @@ class Reading:
         self._machine.budget = Budget()
         return surveyor.collection(self._machine)
 
+    def chronicle(self) -> Chronicle:
+        self._machine.budget = Budget()
+        return herald.chronicle(self._machine)
+
     def trail(self) -> Trail | None:
         """None if the story has no places and no map."""
         self._machine.budget = Budget()
@@ -254,7 +268,12 @@ class Reading:
             self._announce(result=declined.result, reason=declined.reason)
         else:
             world.catch_up(progress)
-            self._announce(blocks=progress.finish(), card=card)
+            self._announce(blocks=progress.finish(), card=card, **self._tidings())
+
+    def _tidings(self) -> dict[str, Any]:
+        machine, journey = self._machine, self._machine.journey
+        achieved = tuple(herald.present_objective(machine, id) for id in journey.achieved)
+        return {"just_achieved": achieved, "just_ended": next(reversed(journey.reigns), None)}
 
     def _announce(self, **news: Any) -> None:
         machine = self._machine

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from kiosk.engine.chance import Chance
+from kiosk.engine.court import Side
 from kiosk.engine.explanation import Unavailable
 from kiosk.engine.language.geography import Shape
 from kiosk.engine.language.values import Value
@@ -16,6 +17,8 @@ from kiosk.rea.program import Program
 
 FrameKind = Literal["story", "tunnel", "card", "handler", "function"]
 Away = Literal["in play", "set aside", "gone"]
+Bound = tuple[str, Side]
+"""One end of a meter."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +87,22 @@ class Tally:
     items: tuple[Value, ...] = ()
 
 
+@dataclass(frozen=True, slots=True)
+class Reign:
+    number: int
+    deck: str
+    unit: str
+    depth: int
+    """Of the frame that rules it."""
+    answered: bool = False
+    strained: frozenset[str] = frozenset()
+    """The meters that its own card has taken to a bound, for which no interruption is to blame."""
+    cause: Bound | None = None
+    """Known from when its last card begins."""
+    length: int = 0
+    """Known once it is over."""
+
+
 @dataclass(slots=True)
 class Frame:
     """A place in the story. Those below the top one wait for it to return."""
@@ -105,6 +124,8 @@ class Frame:
     """Those offered so far, while a group is being gathered."""
     timer: Timer | None = None
     vigil: Vigil | None = None
+    answered: bool = False
+    """Only a card's first answer counts towards its speaker's stress."""
 
     def is_inside(self, extent: Extent) -> bool:
         is_between = extent.start.index < self.index <= extent.end.index
@@ -158,6 +179,10 @@ class State:
     """Each with the time when it was passed. Their states are never changed."""
     at_places: Mapping[str, bool] = field(default_factory=dict)
     """The places named by staff that the reader is in, and whether the story has been told."""
+    reign: Reign | None = None
+    achieved: tuple[str, ...] = ()
+    deaths: frozenset[Bound] = frozenset()
+    longest: tuple[Reign, ...] = ()
 
     def copy(self) -> "State":
         return replace(

@@ -187,7 +187,7 @@ class ReignView:
     blocks: tuple[Block, ...]
     """What the card that is up has printed on this page."""
     before: tuple[Block, ...]
-    """The rest of the page: what the last answer printed, or the words before the reign."""
+    """The words before the reign, or what the last answer or interruption printed."""
     is_first: bool
     """Nothing has been answered in this reign yet."""
     is_last: bool

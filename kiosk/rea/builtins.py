@@ -10,7 +10,7 @@ ARITY: dict[str, tuple[int, int]] = {
         (0, ANY): "[]",
         (1, 1): """
             length upper lower trim abs floor ceil shuffle sort number string boolean integer
-            visited visit_count drawn held eligible dice seed select has readers_in_role
+            visited visit_count drawn held achieved eligible dice seed select has readers_in_role
             datetime duration parseDate dayOfWeek plural ordinal calendar
         """,
         (1, 2): "round split join formatNumber formatDate formatTime formatDateTime",

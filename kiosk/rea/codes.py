@@ -236,6 +236,32 @@ CODES: dict[str, tuple[Severity, str, str]] = {
         "There is no deck called `{}`, so it is always empty.",
         "Check the spelling, or add {define deck name}.",
     ),
+    "link/reign-card-choices": (
+        "warning",
+        "The card `{}` comes up in a reign, and {}.",
+        "Give it exactly two choices: the first is left, the second right.",
+    ),
+    "link/meter-no-ending": (
+        "warning",
+        "The meter `{}` has no `{}` card, so a reign ends there without a word.",
+        'Name a card for each end: low="…", high="…".',
+    ),
+    "link/meter-start": (
+        "warning",
+        "The meter `{}` does not start between its min and its max.",
+        "A reign ends when a meter reaches either, so start it between them.",
+    ),
+    "link/unknown-speaker": (
+        "warning",
+        "There is no character `{}` to speak this card.",
+        "Add a {define character}.",
+    ),
+    "link/unknown-meter": ("warning", "There is no meter `{}`.", "Add a {define meter}."),
+    "link/unknown-objective": (
+        "warning",
+        "There is no objective called `{}`, so it is never achieved.",
+        "Check the spelling, or add {define objective name when condition}.",
+    ),
     "link/undeclared-deck": (
         "warning",
         "The deck `{}` is never defined, so it has the defaults.",

@@ -104,6 +104,9 @@ class Meter:
     high: str | None = None
     """`low` and `high` are the cards that end a reign at each bound."""
 
+    def ending(self, side: str) -> str | None:
+        return self.low if side == "low" else self.high
+
 
 @dataclass(slots=True, eq=False)
 class Objective:

@@ -309,6 +309,8 @@ class Offer(Instruction):
     """The `{once}` blocks around it."""
     ballot: bool = False
     """Whether taking it decides a `{vote}` or a `{race}`."""
+    end: Label = field(default_factory=Label)
+    """Of its branch."""
 
 
 @dataclass(slots=True)

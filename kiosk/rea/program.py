@@ -134,6 +134,13 @@ class Program:
         return {name: anchor for part in parts for name, anchor in part.anchors.items()}
 
     @cached_property
+    def characters(self) -> tuple[str, ...]:
+        """Those that are defined, then the speakers that are only named."""
+        defined = (card.id for card in self.cards.values() if card.set == "character")
+        speakers = (card.speaker for card in self.cards.values() if card.speaker)
+        return tuple(dict.fromkeys((*defined, *speakers)))
+
+    @cached_property
     def _parts_by_loose_name(self) -> dict[str, Routine]:
         return {
             spelling.lower(): part

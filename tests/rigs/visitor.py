@@ -62,7 +62,9 @@ class Visitor:
         """Gives the result, whatever it is."""
         twin = restored(self.program, self._twin)
         before = replace(self.reading.view, result="ok", reason=None, card=None, blocks=self.page)
-        assert twin.view == replace(before, vibration=(), stopped=())
+        assert twin.view == replace(
+            before, vibration=(), stopped=(), just_achieved=(), just_ended=None
+        )
         # What sensors read is never saved, so the twin's supply it again.
         twin._machine.world = self._twin._machine.world
         self._twin = twin

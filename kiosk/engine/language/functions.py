@@ -263,6 +263,7 @@ FUNCTIONS: dict[str, Function] = {
     "elapsed": _elapsed,
     "choice_count": lambda machine, _: sum(bool(option.label) for option in machine.frame.options),
     "drawn": lambda machine, _, card: _id(card) in machine.state.drawn,
+    "achieved": lambda machine, _, objective: _id(objective) in machine.state.achieved,
     "held": lambda machine, _, card: _id(card) in machine.state.bag,
     "eligible": _eligible,
     "within": _within,

@@ -92,10 +92,16 @@ def _measured(machine: Machine, path: Path) -> Value:
 
 
 def of_a_named_thing(machine: Machine, path: Path) -> Value:
-    """What stands under `story.<name>`, until it is set, for a zone, a machine or a route."""
+    """What stands under `story.<name>`, until it is set, for a zone, a meter and their like."""
     if len(path) != 3 or path[0] != "story":
         return None
     _, name, fact = path
+    if name == "meter" and fact in machine.program.meters:
+        return tidy(machine.program.meters[fact].start)
+    if (name == "reign" and fact in ("length", "count")) or (
+        name == "stress" and fact in machine.program.characters
+    ):
+        return 0
     if fact == "inside" and name in machine.program.places:
         return name in machine.state.zones and machine.state.zones[name].inside
     if fact == "state" and name in machine.program.machines:

@@ -43,6 +43,7 @@ def dump_frame(frame: Frame) -> dict[str, Any]:
         "options": _dump_options(frame.options),
         "timer": frame.timer and _dump_timer(frame.timer),
         "vigil": frame.vigil and _dump_vigil(frame.vigil),
+        "answered": frame.answered,
     }
 
 
@@ -85,6 +86,7 @@ def _load_frame(program: Program, data: Mapping[str, Any]) -> Frame | None:
         _load_options(routine, data["options"]),
         _load_timer(program, *data["timer"]) if data["timer"] else None,
         _load_vigil(program, *data["vigil"]) if data["vigil"] else None,
+        bool(data.get("answered")),
     )
     if index == len(routine.code):
         frame.pause = Ended()

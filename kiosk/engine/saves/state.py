@@ -9,6 +9,7 @@ from kiosk.engine.language.geography import Shape
 from kiosk.engine.language.variables import Variables
 from kiosk.engine.saves.blocks import dump_block, load_block, one_of, text_or_none
 from kiosk.engine.saves.frames import dump_frame, load_frames
+from kiosk.engine.saves.reigns import dump_reign, load_bound, load_reign
 from kiosk.engine.saves.values import dump_named, dump_value, load_named, load_value
 from kiosk.engine.state import Away, State, Zone
 from kiosk.engine.wallet import Wallet
@@ -51,6 +52,10 @@ def dump_state(state: State) -> dict[str, Any]:
             name: [at, dump_state(kept)] for name, (at, kept) in state.checkpoints.items()
         },
         "at_places": dict(state.at_places),
+        "reign": state.reign and dump_reign(state.reign),
+        "achieved": list(state.achieved),
+        "deaths": sorted(map(list, state.deaths)),
+        "longest": list(map(dump_reign, state.longest)),
     }
 
 
@@ -103,6 +108,10 @@ def load_state(program: Program, data: Mapping[str, Any], lost: list[Position]) 
             for name, (at, kept) in data["checkpoints"].items()
         },
         {str(name): bool(told) for name, told in data.get("at_places", {}).items()},
+        load_reign(data["reign"]) if data.get("reign") else None,
+        tuple(id for id in data.get("achieved", ()) if id in program.objectives),
+        frozenset(map(load_bound, data.get("deaths", ()))),
+        tuple(map(load_reign, data.get("longest", ()))),
     )
 
 

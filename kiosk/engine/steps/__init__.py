@@ -9,6 +9,7 @@ from kiosk.engine.steps import (
     live_text,
     machines,
     prose,
+    reigns,
     things,
     world,
 )
@@ -19,6 +20,7 @@ STEPS: dict[type, Step] = {
     **jumps.STEPS,
     **choices.STEPS,
     **dealing.STEPS,
+    **reigns.STEPS,
     **things.STEPS,
     **world.STEPS,
     **live_text.STEPS,

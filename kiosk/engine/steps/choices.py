@@ -1,6 +1,8 @@
 """Instructions that ask the reader something, and what follows from the answer."""
 
-from kiosk.engine import moves
+from dataclasses import replace
+
+from kiosk.engine import meters, moves
 from kiosk.engine.language.values import Value, show, to_number
 from kiosk.engine.machine import Machine, Step
 from kiosk.engine.state import Choosing, Frame, Option, Tally
@@ -16,6 +18,8 @@ def choose(machine: Machine, offer: op.Offer) -> None:
         outcome: dict[str, Value] = {"vote.result": label, "vote.tied": False, "race.winner": "you"}
         for path, value in outcome.items():
             state.variables.set(path, value)
+    if isinstance(frame.pause, Choosing):
+        _note_answer(machine, [option.offer for option in frame.pause.visible], offer)
     frame.pause, frame.index = None, offer.branch.index
     if offer.label and not offer.sticky:
         routine = frame.routine.name
@@ -24,6 +28,20 @@ def choose(machine: Machine, offer: op.Offer) -> None:
     card = machine.program.cards.get(offer.action or "")
     if card and card.set == "action":
         machine.push(moves.announce(machine, "use", card.id))
+
+
+def _note_answer(machine: Machine, visible: list[op.Offer], taken: op.Offer) -> None:
+    """The first choice refuses a card's speaker, and the second agrees."""
+    state = machine.state
+    if state.reign:
+        state.reign = replace(state.reign, answered=True)
+    asker = next((f for f in state.foreground() if f.kind in ("card", "handler")), None)
+    card = machine.program.cards.get(asker.card or "") if asker else None
+    if asker and card and card.speaker and not asker.answered:
+        asker.answered = True
+        for offer, change in zip(visible, (1, -1), strict=False):
+            if offer is taken:
+                meters.add(machine, meters.stress_of(card.speaker), change)
 
 
 def answer(machine: Machine, text: str) -> None:

@@ -6,7 +6,7 @@ in the frame's tally, with the number of deals that are still to come.
 
 from dataclasses import dataclass, replace
 
-from kiosk.engine import moves
+from kiosk.engine import meters, moves
 from kiosk.engine.language.values import show, to_number
 from kiosk.engine.machine import Machine, Step
 from kiosk.engine.selector import LOOSE_CARDS
@@ -120,6 +120,11 @@ def _deal_again(machine: Machine, frame: Frame, step: op.DealAgain) -> None:
 def _begin_card(machine: Machine, frame: Frame, step: op.BeginCard) -> None:
     machine.state.taken.pop(frame.routine.name, None)
     machine.journey.cards.append(step.card)
+    card, reign = machine.program.cards[step.card], machine.state.reign
+    if card.speaker:
+        machine.state.met.add(card.speaker)
+    if reign and not reign.cause and card.deck == reign.deck:
+        meters.add(machine, meters.LENGTH, 1)
     machine.typesetter.add(Block("card", source=step.card, aside=frame.aside))
     machine.push(moves.announce(machine, "use", step.card))
 

@@ -2,6 +2,7 @@
 
 from kiosk.rea.compiler.attributes import Attributes
 from kiosk.rea.compiler.emitter import Compile, Emitter
+from kiosk.rea.compiler.reigns import define_meter, define_objective
 from kiosk.rea.definitions import Card, Deck, Face, Layer, Policy
 from kiosk.rea.expressions import Constant, Expression, Template
 from kiosk.rea.instructions import BeginCard, Routine
@@ -12,7 +13,7 @@ from kiosk.rea.syntax.nodes import Command
 _POLICIES: tuple[Policy, ...] = ("reusable", "exhausted", "consumed")
 _ACTIVATIONS = ("scan", "listen", "nfc", "text", "vision", "shake", "location", "button")
 _NOT_PROPERTIES = frozenset({"when", "require", "match", "mark", *_ACTIVATIONS})
-_ALWAYS_TEXT = frozenset({"name", "title", "description", "image"})
+_ALWAYS_TEXT = frozenset({"name", "title", "description", "image", "blink"})
 
 
 def _define(emitter: Emitter, command: Command) -> None:
@@ -25,6 +26,8 @@ def _define(emitter: Emitter, command: Command) -> None:
     attributes = Attributes.of(emitter, command, head)
     attributes.note_picture("back" if kind == "deck" else "image")
     attributes.note_icon()
+    if kind == "character":
+        attributes.note_picture("blink")
     match kind:
         case "deck":
             _deck(emitter, command, name, attributes)
@@ -33,7 +36,11 @@ def _define(emitter: Emitter, command: Command) -> None:
             _hooks_only(emitter, command, ("set", name))
         case "role":
             emitter.program.roles.append(name)
-        case "meter" | "objective" | "card_type":
+        case "meter":
+            define_meter(emitter, command, name, attributes)
+        case "objective":
+            define_objective(emitter, command, name, attributes)
+        case "card_type":
             emitter.skip(command, f"{{define {kind}}}")
         case _:
             _card(emitter, command, kind, name, attributes)
@@ -106,6 +113,7 @@ def _read_selection(card: Card, attributes: Attributes) -> None:
     card.mandatory = bool(attributes.flag("mandatory"))
     card.alone = bool(attributes.flag("alone"))
     card.role = attributes.name("role")
+    card.speaker = attributes.name("speaker")
     card.trigger = (attributes.name("trigger") or "").lower() or None
     card.match = attributes.pattern("match")
     if attributes.head.get("match") and not card.match:

@@ -71,6 +71,7 @@ def _branch(emitter: Emitter, branch: Branch, chosen: op.Label, spends: tuple[st
     # An action's handlers run before its branch does, and a save may be taken inside them.
     emitter.here.routine.stops[offer.branch.index] = offer.key
     emitter.body(choice.before + branch.body, in_branch=True)
+    emitter.place(offer.end)
     emitter.emit(op.Jump(chosen))
     emitter.place(after)
 

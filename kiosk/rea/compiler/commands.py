@@ -13,6 +13,7 @@ from kiosk.rea.compiler import (
     maps,
     media,
     prose,
+    reigns,
     routines,
     solo,
     world,
@@ -28,6 +29,7 @@ _COMMANDS: dict[str, Compile] = {
     **choices.COMMANDS,
     **cards.COMMANDS,
     **dealing.COMMANDS,
+    **reigns.COMMANDS,
     **routines.COMMANDS,
     **world.COMMANDS,
     **maps.COMMANDS,
@@ -40,7 +42,7 @@ _COMMANDS: dict[str, Compile] = {
 _NEED_A_BLOCK = frozenset("if switch once for while menu function on face detail".split())
 _STARTS_WITH_BRACKET = re.compile(r"\s*(\w+)\(")
 
-_UNSUPPORTED = frozenset({"capture", "challenge", "mediasession", "reign", "world"})
+_UNSUPPORTED = frozenset({"capture", "challenge", "mediasession", "world"})
 
 
 def compile_command(emitter: Emitter, command: Command) -> None:

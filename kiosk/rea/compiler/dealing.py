@@ -28,8 +28,8 @@ def _draw_or_play(emitter: Emitter, command: Command) -> None:
         emitter.local_key("hand"),
         emitter.at(command.offset),
         to_bag=command.name == "draw",
-        deck=_named(head.get("deck")),
-        card=_named(card),
+        deck=named(head.get("deck")),
+        card=named(card),
         count=_quantity(attributes, "count"),
         deal=_quantity(attributes, "deal"),
         pick=_quantity(attributes, "pick"),
@@ -65,7 +65,7 @@ def _deal(emitter: Emitter, dealing: op.Dealing, body: list[Node]) -> None:
     emitter.place(done)
 
 
-def _named(attribute: Attribute | None) -> Expression | None:
+def named(attribute: Attribute | None) -> Expression | None:
     """An id, which is fixed unless it is worked out from variables."""
     if not attribute:
         return None
@@ -87,14 +87,14 @@ def _return(emitter: Emitter, command: Command) -> None:
     compares_parameter = match and match[2] and match[1] in emitter.here.scope.parameters
     if match and not compares_parameter:
         head = emitter.head(command)
-        emitter.emit_stop(op.PutBack(_named(head.get("card")), _named(head.get("deck"))), "return")
+        emitter.emit_stop(op.PutBack(named(head.get("card")), named(head.get("deck"))), "return")
     else:
         return_value(emitter, command)
 
 
 def _transfer(emitter: Emitter, command: Command) -> None:
     head = emitter.head(command)
-    item = _named(head.get("item", "card") or head.take_subject())
+    item = named(head.get("item", "card") or head.take_subject())
     attributes = Attributes(emitter, head)
     if not item:
         emitter.report("parse/missing-attribute", command.offset, command.name, "an item")

@@ -16,10 +16,11 @@ Place = tuple[op.Routine, int]
 def lint(program: Program, reporter: Reporter) -> None:
     code = [(r, i, step) for r in program.routines.values() for i, step in enumerate(r.code)]
     dealings = [step.dealing for *_, step in code if isinstance(step, op.Deal)]
+    ruled = {fixed_name(step.deck) for *_, step in code if isinstance(step, op.BeginReign)}
     for deck in program.decks.values():
         if deck.play == "reusable" and deck.cards and not any(c.repeatable for c in deck.cards):
             reporter.add("style/reusable-not-repeatable", deck.position, deck.id)
-        if _priorities_are_idle(deck, dealings):
+        if deck.id not in ruled and _priorities_are_idle(deck, dealings):
             reporter.add("style/priority-without-effect", deck.position, deck.id)
     _check_returns_to_dealer(program, reporter)
     fences = [(r, i + 1) for r, i, step in code if step == CLOSES_FENCE]

@@ -61,6 +61,8 @@ def _in_instruction(
                 yield "link/unknown-card", card.position, name, program.cards
             if deck and (name := fixed_name(deck)) and name not in program.decks:
                 yield "link/unknown-deck", deck.position, name, program.decks
+        case op.BeginReign(deck) if (name := fixed_name(deck)) and name not in program.decks:
+            yield "link/unknown-deck", deck.position, name, program.decks
         case op.Transfer(_, item) if (name := fixed_name(item)) and name not in program.cards:
             yield "link/undefined-item", item.position, name, program.cards
         case op.Mention(name, _, position) if name not in program.cards:
@@ -134,6 +136,8 @@ def _in_calls(program: Program, expression: Expression) -> Iterator[Problem]:
             yield "link/builtin-arity", position, call.name, ()
         elif name and call.name == "drawn" and name not in program.cards:
             yield "link/unknown-card", position.at_word(name), name, program.cards
+        elif name and call.name == "achieved" and name not in program.objectives:
+            yield "link/unknown-objective", position.at_word(name), name, program.objectives
         elif name and call.name == "duration" and seconds_in(name) is None:
             yield "eval/invalid-duration", position, name, ()
         elif call.name == "within" and (place := fixed_name(call.arguments[1])):

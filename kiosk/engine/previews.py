@@ -1,0 +1,71 @@
+"""What each choice would do to the meters, found by trying its branch on a twin of the reading."""
+
+from kiosk.engine import meters
+from kiosk.engine.court import Preview, Size
+from kiosk.engine.machine import Machine
+from kiosk.engine.state import Choosing
+from kiosk.engine.steps.choices import choose
+from kiosk.rea import instructions as op
+from kiosk.rea.builtins import CLOCKS
+from kiosk.rea.expressions import Expression
+
+LARGE_FROM = 0.15
+"""Of a meter's range."""
+
+_DIGITS = 9
+"""Beyond these, a difference is only the rounding of sums such as 0.1 + 0.2."""
+_INSTRUCTIONS = 100_000
+_ASK_THE_WORLD = CLOCKS | {"within", "has"}
+
+
+class Previews:
+    """They hold until the story moves, unless a branch has asked the clock or a sensor."""
+
+    def __init__(self, machine: Machine) -> None:
+        self._machine = machine
+        self._step: int | None = None
+        self._previews: tuple[Preview, ...] = ()
+
+    def at(self, step: int) -> tuple[Preview, ...]:
+        machine, pause = self._machine, self._machine.frame.pause
+        if not (machine.program.meters and isinstance(pause, Choosing)):
+            return ()
+        if step != self._step:
+            twins = [_after_branch(machine, option.offer) for option in pause.visible]
+            self._previews = tuple(_changes(machine, twin) for twin in twins)
+            will_age = any(_asks_the_world(each) for twin in twins for each in twin.evaluated)
+            self._step = None if will_age else step
+        return self._previews
+
+
+def _after_branch(machine: Machine, offer: op.Offer) -> Machine:
+    """Stops where the branch or its side path ends, at a pause, or short of a reign's next move."""
+    twin = machine.twin()
+    twin.budget.left = _INSTRUCTIONS
+    frames, routine = twin.state.frames, twin.frame.routine
+    depth = len(frames)
+    floor = max(n for n, frame in enumerate(frames) if frame.kind != "function")
+    choose(twin, offer)
+    while len(frames := twin.state.frames) > floor and (frame := frames[-1]).pause is None:
+        is_over = (len(frames), frame.routine, frame.index) == (depth, routine, offer.end.index)
+        if is_over or isinstance(frame.routine.code[frame.index], op.BeginReign | op.Rule):
+            break
+        twin.execute(frame)
+    return twin
+
+
+def _changes(before: Machine, after: Machine) -> Preview:
+    sizes: dict[str, Size] = {}
+    for meter in before.program.meters.values():
+        change = abs(meters.level(after, meter) - meters.level(before, meter))
+        if round(change, _DIGITS):
+            share = round(change / (meter.max - meter.min), _DIGITS)
+            sizes[meter.id] = "small" if share < LARGE_FROM else "large"
+    return sizes
+
+
+def _asks_the_world(expression: Expression) -> bool:
+    paths = (variable.path for variable in expression.variables)
+    return any(path[0] == "context" or path[-1] == "inside" for path in paths) or any(
+        call.name in _ASK_THE_WORLD for call in expression.calls
+    )
