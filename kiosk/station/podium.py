@@ -117,7 +117,9 @@ class Podium:
 
     def _take_back_undone(self) -> None:
         if self._visit and self._day.own:
-            self._keep(self._day.up_to(self._visit.chronicle().reigns))
+            reign = self._visit.view.reign
+            finished = reign.number - 1 if reign else self._visit.chronicle().reigns
+            self._keep(self._day.up_to(finished))
 
     def _keep(self, day: _Day) -> None:
         if day != self._day:

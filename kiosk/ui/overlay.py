@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from kiosk.engine.commands import Answer, Command, Follow, PlayFromBag
+from kiosk.engine.court import Death
 from kiosk.engine.view import CardView, Span, paragraphs
 from kiosk.ui.bag import BagSheet
 from kiosk.ui.bar import Extra, Menu, bag_is_resting
@@ -15,6 +16,7 @@ from kiosk.ui.front import Sheets
 from kiosk.ui.keyboard import KeyboardSheet
 from kiosk.ui.kit import Kit
 from kiosk.ui.sheets import Dialog, Footnote, Hints, Size, StartOver
+from kiosk.ui.swipe.chronicle import ChronicleSheet, Memorial
 from kiosk.ui.visit import Visit
 
 
@@ -70,6 +72,11 @@ class Overlay(Sheets):
         shelves = self._station.collection()
         self.open(Collection(self._kit, self.size, shelves, self._station.card, self.look))
 
+    def open_chronicle(self) -> None:
+        chronicle, today = self._station.chronicle(), self._visit.podium.places()
+        sheet = ChronicleSheet(self._kit, self.size, chronicle, today, self._remember)
+        self._read_out(sheet, sheet.words)
+
     def open_menu(self, extras: Sequence[Extra]) -> None:
         self.open(Menu(self._kit, self.size, extras))
 
@@ -85,6 +92,10 @@ class Overlay(Sheets):
         say = self._kit.say
         offer = say("This story can be read in your language, from its beginning.")
         self._ask(say("Start over?"), offer, say("Start over"), self._visit.again)
+
+    def _remember(self, death: Death) -> None:
+        sheet = Memorial(self._kit, self.size, death)
+        self._read_out(sheet, sheet.words)
 
     def _ask(self, question: str, words: str, yes: str, action: Action) -> None:
         kit, dialog = self._kit, Dialog(self._kit, self.size)

@@ -1,0 +1,205 @@
+"""The Chronicle: all that a visitor's reigns have come to, beside the day's longest."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from kiosk.engine.court import Chronicle, Death, Speaker
+from kiosk.station.podium import PLACES, Place
+from kiosk.ui import shapes
+from kiosk.ui.album import Album, gauge_heading, tally_words
+from kiosk.ui.box import Action, Box, Tappable, column, flow, row
+from kiosk.ui.buttons import PushButton
+from kiosk.ui.kit import Kit
+from kiosk.ui.scroller import Scroller
+from kiosk.ui.sheets import Dialog, Size
+from kiosk.ui.swipe.death import cause_words, death_title
+from kiosk.ui.swipe.lengths import length_words
+from kiosk.ui.swipe.objectives import objective_line
+from kiosk.ui.swipe.plate import character_plate, death_plate
+from kiosk.ui.text import Piece, Text, headline, label
+from kiosk.ui.typeset import Font
+
+
+@dataclass(frozen=True)
+class _Section:
+    title: str
+    found: Sequence[str]
+    total: int
+    parts: Callable[[float], list[Box]]
+
+
+class ChronicleSheet(Album):
+    """`words` is all of it, for reading aloud. A death that has been seen can be looked at."""
+
+    def __init__(
+        self,
+        kit: Kit,
+        size: Size,
+        chronicle: Chronicle,
+        today: Sequence[Place],
+        look: Callable[[Death], object],
+    ) -> None:
+        self._kit, self._chronicle, self._look = kit, chronicle, look
+        own = [(length_words(kit, each.length, each.unit), False) for each in chronicle.longest]
+        days = [(length_words(kit, each.length, each.unit), each.is_own) for each in today]
+        self._tables = {kit.say("Your longest"): own, kit.say("Longest today"): days}
+        super().__init__(kit, size, kit.say("Chronicle"), self._body)
+
+    @property
+    def words(self) -> str:
+        kit, chronicle = self._kit, self._chronicle
+        said = [kit.say("Chronicle")]
+        for title, lengths in self._tables.items():
+            said += [title, *(length for length, _ in lengths)] if lengths else []
+        said += [
+            kit.say("Cards found"),
+            tally_words(kit, chronicle.cards_found, chronicle.cards_total),
+        ]
+        for each in self._sections():
+            said += [each.title, tally_words(kit, len(each.found), each.total), *each.found]
+        return "\n".join(said)
+
+    def _sections(self) -> list[_Section]:
+        kit, chronicle = self._kit, self._chronicle
+        objectives, deaths, characters = (
+            chronicle.objectives,
+            chronicle.deaths,
+            chronicle.characters,
+        )
+        achieved = [each.name for each in objectives if each.achieved]
+        seen = [_name_of(kit, each) for each in deaths if each.seen]
+        met = [each.name for each in characters if each.met]
+        sections = [
+            _Section(kit.say("Objectives"), achieved, len(objectives), self._objectives),
+            _Section(kit.say("Endings"), seen, len(deaths), self._deaths),
+            _Section(kit.say("Characters"), met, len(characters), self._characters),
+        ]
+        return [each for each in sections if each.total]
+
+    def _body(self, room: Size) -> Box:
+        kit, metrics, chronicle = self._kit, self._kit.metrics, self._chronicle
+        width = room[0] + metrics.gap - 2 * metrics.margin
+        half = self._share(width, 9 * metrics.label, most=2)
+        tables = [_table(kit, title, lengths, half) for title, lengths in self._tables.items()]
+        parts = flow(tables, width, metrics.gap)
+        if total := chronicle.cards_total:
+            found = chronicle.cards_found
+            parts.append(gauge_heading(kit, kit.say("Cards found"), found, total, width))
+        for each in self._sections():
+            parts.append(gauge_heading(kit, each.title, len(each.found), each.total, width))
+            parts += each.parts(width)
+        content = column(parts, metrics.gap, pad=metrics.gap)
+        return Scroller(kit, content, room[0], min(room[1], content.height), kit.theme.page)
+
+    def _objectives(self, width: float) -> list[Box]:
+        kit, size = self._kit, self._kit.metrics.label
+        share = self._share(width, 18 * size, most=2)
+        achieved_first = sorted(self._chronicle.objectives, key=lambda each: not each.achieved)
+        return self._rows(
+            [objective_line(kit, each, share, size) for each in achieved_first], width
+        )
+
+    def _deaths(self, width: float) -> list[Box]:
+        share = self._tile_width(width)
+        return self._rows([self._death(each, share) for each in self._chronicle.deaths], width)
+
+    def _characters(self, width: float) -> list[Box]:
+        share = self._tile_width(width)
+        tiles = [self._character(each, share) for each in self._chronicle.characters]
+        return self._rows(tiles, width)
+
+    def _death(self, death: Death, width: float) -> Box:
+        kit = self._kit
+        name = _name_of(kit, death) if death.seen else cause_words(kit, death)
+        look = partial(self._look, death) if death.seen else None
+        return Tile(kit, partial(death_plate, kit, death), name, width, look, found=death.seen)
+
+    def _character(self, character: Speaker, width: float) -> Box:
+        kit, met = self._kit, character.met
+        plate = partial(character_plate, kit, character)
+        return Tile(kit, plate, character.name if met else "?", width, None, found=met)
+
+    def _tile_width(self, width: float) -> int:
+        metrics = self._kit.metrics
+        return self._share(width, max(metrics.touch, 6 * metrics.caption), most=8)
+
+    def _share(self, width: float, least: float, *, most: int) -> int:
+        gap = self._kit.metrics.gap
+        across = min(most, max(1, (width + gap) // (least + gap)))
+        return int((width + gap) / across - gap)
+
+    def _rows(self, cells: Sequence[Box], width: float) -> list[Box]:
+        rows = flow(cells, width, self._kit.metrics.gap)
+        for line in rows:
+            for cell in line.children:
+                cell.top = line.height
+        return rows
+
+
+class Tile(Tappable):
+    """A picture over its name."""
+
+    def __init__(
+        self,
+        kit: Kit,
+        plate: Callable[[float], Box],
+        name: str,
+        width: float,
+        action: Action | None,
+        *,
+        found: bool,
+    ) -> None:
+        theme, metrics = kit.theme, kit.metrics
+        font, ink = Font(metrics.caption, "sans"), theme.ink if found else theme.quiet
+        caption = label(kit, name, font, ink, width, align="center")
+        content = column(
+            [plate(min(width, metrics.px(220))), caption], metrics.gap / 2, centred=True
+        )
+        super().__init__(width, content.height, action)
+        self.text = name
+        self.put(content)
+
+
+class Memorial(Dialog):
+    """A death, seen again."""
+
+    def __init__(self, kit: Kit, size: Size, death: Death) -> None:
+        super().__init__(kit, size)
+        theme, metrics, inner = kit.theme, kit.metrics, self.inner
+        title, cause, epitaph = death_title(kit, death), cause_words(kit, death), death.description
+        self.words = "\n".join([title, cause, epitaph or ""])
+        font = Font(metrics.text(38), bold=True)
+        parts: list[Box] = [
+            death_plate(kit, death, min(inner, self.height * 0.36)),
+            headline(kit, title, font, theme.accent, inner, align="center"),
+            label(kit, cause, Font(metrics.label, "sans"), theme.quiet, inner, align="center"),
+        ]
+        if epitaph:
+            font = Font(metrics.text(30), italic=True)
+            parts.append(label(kit, epitaph, font, theme.ink, inner, align="center"))
+        content = column([Box(inner, 0), *parts], metrics.gap / 2, centred=True)
+        self.hold([content], [PushButton(kit, kit.say("Close"), self.close)])
+
+
+def _name_of(kit: Kit, death: Death) -> str:
+    return death.name or cause_words(kit, death)
+
+
+def _table(kit: Kit, title: str, lengths: Sequence[tuple[str, bool]], width: float) -> Box:
+    """Four places, of which the visitor's own among the day's are marked."""
+    theme, metrics, gap = kit.theme, kit.metrics, kit.metrics.gap
+    inner, size = width - 2 * gap, metrics.label
+    lines: list[Box] = [label(kit, title, Font(size, bold=True), theme.accent, inner)]
+    vacant = [("–", False)] * (PLACES - len(lengths))
+    for rank, (length, is_own) in enumerate([*lengths, *vacant], 1):
+        number = Text(kit, [Piece(str(rank), Font(size, "sans"), theme.quiet)], size, leading=1.25)
+        words = kit.say("{length} (you)").format(length=length) if is_own else length
+        font, ink = Font(size, "sans", bold=is_own), theme.accent if is_own else theme.ink
+        lines.append(row([number, label(kit, words, font, ink, inner - size)], 0))
+    content = column(lines, gap / 3)
+    table = Box(width, content.height + 2 * gap)
+    with table.canvas:
+        shapes.panel(theme.raised, table.rect, metrics.radius)
+    table.put(content, gap)
+    return table

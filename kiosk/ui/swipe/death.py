@@ -1,0 +1,90 @@
+"""The end of a reign: how it came, and how long the reign was."""
+
+from functools import partial
+
+from kiosk.engine.court import Death, Ending
+from kiosk.station.podium import Podium
+from kiosk.ui import shapes
+from kiosk.ui.box import FIRST, Action, Box, column, row
+from kiosk.ui.buttons import Icon, PushButton
+from kiosk.ui.kit import Kit
+from kiosk.ui.sheets import Size
+from kiosk.ui.swipe.leaf import Leaf
+from kiosk.ui.swipe.lengths import length_words
+from kiosk.ui.swipe.plate import death_plate
+from kiosk.ui.text import headline, label
+from kiosk.ui.theme import Colour
+from kiosk.ui.typeset import Font
+
+
+def death_page(
+    kit: Kit, room: Size, ended: Ending, carry_on: Action, *, podium: Podium, open_chronicle: Action
+) -> Box:
+    def buttons(width: float) -> list[Box]:
+        onwards = PushButton(kit, kit.say("Carry on"), carry_on, weight="main", width=width)
+        onwards.rank = FIRST
+        chronicle = PushButton(kit, kit.say("Chronicle"), open_chronicle, icon="crown", width=width)
+        return [onwards, chronicle]
+
+    words = partial(_words, kit, ended, _record(kit, ended, podium))
+    return Leaf(kit, room, partial(death_plate, kit, ended.death), words, buttons)
+
+
+def death_words(kit: Kit, ended: Ending, podium: Podium) -> str:
+    said = (
+        death_title(kit, ended.death),
+        ended.death.description if ended.death else None,
+        _cause(kit, ended),
+        _lasted(kit, ended),
+        _record(kit, ended, podium),
+    )
+    return "\n".join(filter(None, said))
+
+
+def death_title(kit: Kit, death: Death | None) -> str:
+    return (death and death.name) or kit.say("Your time is over")
+
+
+def cause_words(kit: Kit, death: Death) -> str:
+    cause = kit.say("{meter}: too high") if death.side == "high" else kit.say("{meter}: too low")
+    return cause.format(meter=death.meter_name)
+
+
+def _words(kit: Kit, ended: Ending, record: str, width: float) -> list[Box]:
+    theme, metrics, death = kit.theme, kit.metrics, ended.death
+    title, font = death_title(kit, death), Font(metrics.title, bold=True)
+    parts: list[Box] = [headline(kit, title, font, theme.accent, width, align="center")]
+    if death and death.description:
+        font = Font(metrics.text(30), italic=True)
+        parts.append(label(kit, death.description, font, theme.ink, width, align="center"))
+    icon = "cards" if death is None else "up" if death.side == "high" else "down"
+    parts.append(_ribbon(kit, icon, _cause(kit, ended), width, theme.raised, theme.ink))
+    font = Font(metrics.text(36), bold=True)
+    length: list[Box] = [headline(kit, _lasted(kit, ended), font, theme.ink, width, align="center")]
+    if record:
+        length.append(_ribbon(kit, "crown", record, width, theme.paper, theme.paper_ink))
+    return [*parts, column(length, metrics.gap / 2, centred=True)]
+
+
+def _cause(kit: Kit, ended: Ending) -> str:
+    return cause_words(kit, ended.death) if ended.death else kit.say("The cards ran out")
+
+
+def _lasted(kit: Kit, ended: Ending) -> str:
+    return kit.say("You lasted {length}").format(length=length_words(kit, ended.length, ended.unit))
+
+
+def _record(kit: Kit, ended: Ending, podium: Podium) -> str:
+    words = {"today": kit.say("The longest here today!"), "own": kit.say("Your longest yet!")}
+    return words.get(podium.record_set_by(ended) or "", "")
+
+
+def _ribbon(kit: Kit, icon: str, text: str, width: float, ground: Colour, ink: Colour) -> Box:
+    metrics, gap = kit.metrics, kit.metrics.gap
+    mark, font = Icon(icon, ink, metrics.label), Font(metrics.label, "sans")
+    content = row([mark, label(kit, text, font, ink, width - mark.width - 3 * gap)], gap / 2)
+    ribbon = Box(content.width + 2 * gap, content.height + gap)
+    with ribbon.canvas:
+        shapes.panel(ground, ribbon.rect, metrics.radius / 2)
+    ribbon.put(content)
+    return ribbon

@@ -1,0 +1,68 @@
+"""A page between reigns: a picture, a few words in the middle, and the way on."""
+
+from collections.abc import Callable, Sequence
+
+from kiosk.ui.box import FIRST, Box, column, row
+from kiosk.ui.ground import Ground
+from kiosk.ui.kit import Kit
+from kiosk.ui.scroller import Scroller
+from kiosk.ui.sheets import Size
+
+Parts = Callable[[float], Sequence[Box]]
+"""Given a width."""
+
+
+class Leaf(Box):
+    """The picture takes the room that the words leave, or on a wide screen stands beside them.
+
+    One that `is_ornament` is left out sooner than make the words scroll.
+    The buttons stay in sight under the words, unless that would leave the words no room.
+    """
+
+    def __init__(
+        self,
+        kit: Kit,
+        room: Size,
+        picture: Callable[[float], Box],
+        words: Parts,
+        buttons: Parts,
+        *,
+        is_ornament: bool = False,
+    ) -> None:
+        super().__init__(*room)
+        self._kit = kit
+        metrics, gap = kit.metrics, kit.metrics.gap
+        self.put(Ground(kit, *room))
+        left = 0
+        if beside := metrics.wide and not metrics.cramped and not is_ornament:
+            poster = picture(min(self.height - 2 * metrics.margin, self.width * 0.4))
+            self.put(poster, metrics.margin)
+            left = poster.right
+        width = self.width - left
+        measure = min(width - 2 * metrics.margin, metrics.measure)
+        parts, footer = list(words(measure)), self._footer(buttons, measure)
+        pinned = footer.height <= self.height * 0.35
+        height = self.height - (footer.height + gap if pinned else 0)
+        if not pinned:
+            parts.append(footer)
+        if not beside:
+            spare = height - sum(part.height + gap for part in parts) - 4 * gap
+            least = min(metrics.px(220), height / 2)
+            if spare >= least or not is_ornament:
+                parts[:0] = picture(min(measure, max(least, spare))), Box(0, 0)
+        content = column(parts, gap, centred=True, pad=gap)
+        page = Scroller(kit, content, width, min(height, content.height), kit.theme.page)
+        self.put(page, left, (height - page.height) / 2)
+        if pinned:
+            self.put(footer, left + (width - measure) / 2, height)
+        # The keys come to More before the way on, so that no words are passed by.
+        page.rank = FIRST
+
+    def _footer(self, buttons: Parts, width: float) -> Box:
+        """Side by side, with the first on the right, where that makes none of them taller."""
+        gap = self._kit.metrics.gap
+        stacked = buttons(width)
+        narrow = buttons((width + gap) // len(stacked) - gap)
+        if all(one.height <= other.height for one, other in zip(narrow, stacked, strict=True)):
+            return row(narrow[::-1], gap)
+        return column(stacked, gap / 2)
