@@ -9,21 +9,31 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from kiosk.cli.explore_reigns import balance_lines
 from kiosk.cli.loading import StoryPath, load_or_exit, printable
 
 if TYPE_CHECKING:
-    from kiosk.desk.explore.findings import Findings, Route, Spot, Touch
+    from kiosk.desk.explore.findings import Findings, Route, Touch
+    from kiosk.desk.explore.spot import Spot
 
 _MOST_LISTED = 25
+_VISITS = 2000
+_VISITS_WITH_REIGNS = 400
 
 
 def explore(
     path: StoryPath,
-    visits: Annotated[int, typer.Option(min=5, help="How many to play.")] = 2000,
+    visits: Annotated[
+        int | None,
+        typer.Option(
+            min=5,
+            help=f"How many to play: {_VISITS}, or {_VISITS_WITH_REIGNS} of a story with a reign.",
+        ),
+    ] = None,
     seed: Annotated[int, typer.Option(min=0, help="The first visit's. Others count on.")] = 0,
     as_json: Annotated[bool, typer.Option("--json", help="Print the findings as JSON.")] = False,
 ) -> None:
-    """Play many visits, to find dead ends and what is never reached."""
+    """Play many visits, to find dead ends and what is never reached, and to balance reigns."""
     from rich.console import Console
     from rich.progress import Progress
 
@@ -33,6 +43,7 @@ def explore(
     if any(record.severity == "error" for record in story.records):
         typer.echo("The story has errors in its text. wayside check shows them.", err=True)
     expedition, console = Expedition(story.program, seed), Console(stderr=True)
+    visits = visits or (_VISITS_WITH_REIGNS if expedition.has_reigns else _VISITS)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
         for _ in progress.track(range(visits), description="Visiting"):
             expedition.visit()
@@ -50,6 +61,8 @@ def _lines(findings: Findings) -> Iterator[str]:
     yield f"{findings.finished:,} of {findings.visits:,} visits reached the end."
     if findings.can_finish:
         yield printable(_touch(findings.touch))
+    elif findings.goes_round:
+        yield "The game goes round, from one reign to the next."
     else:
         yield "No way to the end was found. That is right only if the story is meant to go round."
     yield from _listed("Cards never reached", findings.unreached_cards)
@@ -57,6 +70,11 @@ def _lines(findings: Findings) -> Iterator[str]:
     yield from _listed("Choices never offered", findings.unoffered_choices)
     if not findings.dead_ends:
         yield "No dead ends were found."
+    if balance := findings.balance:
+        yield from balance_lines(balance)
+        yield from _listed("Cards never dealt in a random reign", balance.never_dealt)
+        if balance.lopsided:
+            yield from _listed("Cards that came up without two choices", balance.lopsided)
     for dead_end in findings.dead_ends:
         how = "the story only goes round" if dead_end.is_loop else "nothing moves the story on"
         yield typer.style(f"\nDead end: {how}", "red", bold=True)

@@ -19,7 +19,10 @@ _NEXT_STEPS = {
 def new(
     name: Annotated[Path, typer.Argument(metavar="NAME", help="The folder to make.")],
     template: Annotated[
-        str, typer.Option("--template", "-t", help="gallery (indoors) or trail (a walk).")
+        str,
+        typer.Option(
+            "--template", "-t", help="gallery (indoors), trail (a walk) or swipe (a game)."
+        ),
     ] = "gallery",
 ) -> None:
     """Start a story from a template."""

@@ -22,7 +22,9 @@ def templates() -> list[str]:
 def start_story(folder: Path, template: str) -> str:
     """Gives the title, which comes from the folder's name. May also raise `OSError`."""
     if template not in templates():
-        raise TemplateError(f'There is no template "{template}". Try {" or ".join(templates())}.')
+        raise TemplateError(
+            f'There is no template "{template}". Try one of: {", ".join(templates())}.'
+        )
     if folder.is_symlink() or (folder.exists() and (folder.is_file() or any(folder.iterdir()))):
         raise TemplateError(f"{folder} is there already, and was left alone. Choose another name.")
     source, title, is_new = _TEMPLATES / template, title_from(folder), not folder.exists()

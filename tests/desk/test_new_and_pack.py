@@ -46,7 +46,7 @@ def test_a_new_story_is_faultless_and_can_be_packed_and_finished(template):
     reading = Reading.start(story.program, 1, NOON)
     [label] = labels_of(story.program)
     assert reading.apply(TypeCode(label.code)).result == "ok"
-    for _ in range(6):
+    for _ in range(60):
         if (view := reading.view).waiting != "end":
             reading.apply(Pick(view.hand.cards[:1]) if view.hand else Choose(len(view.choices) - 1))
     assert (reading.view.waiting, reading.records) == ("end", [])

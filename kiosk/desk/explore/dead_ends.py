@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import NamedTuple
 
-from kiosk.desk.explore.findings import DeadEnd, Route, Spot
+from kiosk.desk.explore.findings import DeadEnd, Route
 from kiosk.desk.explore.props import Props
 from kiosk.desk.explore.scout import Coverage, Scout, Step, Stop
+from kiosk.desk.explore.spot import Spot
 from kiosk.desk.explore.wanderer import Means, Wanderer
 
 
@@ -38,15 +39,15 @@ class Rescuer:
         self.has_finished = False
 
     def examine(self, route: Route, search: Search) -> Trap | None:
-        """None if it finds one."""
+        """None if it finds one, or if one reign follows another, as they are meant to."""
         stops: set[Stop] = set()
         is_loop = False
         for attempt in range(search.tries):
             scout = self._replay(route)
             wanderer = Wanderer(scout, self._props, Means.SENSORS, Random(attempt))
-            wanderer.wander(search.patience)
-            if scout.has_finished:
-                self.has_finished = True
+            wanderer.wander(search.patience, until=scout.has_gone_round)
+            if scout.has_finished or scout.has_gone_round():
+                self.has_finished |= scout.has_finished
                 return None
             stops |= wanderer.stops
             is_loop |= len(wanderer.story_stops) > 1 or _offers_a_touch(scout)
@@ -77,6 +78,7 @@ class Rescuer:
         for step in route.steps:
             scout.take(step)
         scout.has_finished = scout.is_at_the_end
+        scout.trodden.reigns.clear()
         return scout
 
 

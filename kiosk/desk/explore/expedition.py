@@ -6,18 +6,26 @@ from itertools import islice
 from random import Random
 
 from kiosk.desk.explore import findings
+from kiosk.desk.explore.balance import balance_of
 from kiosk.desk.explore.dead_ends import THOROUGH, Rescuer, Search, Trap
-from kiosk.desk.explore.findings import Fault, Findings, Route, Spot, Touch
+from kiosk.desk.explore.findings import Fault, Findings, Route, Touch
+from kiosk.desk.explore.pretender import Dynasty, Pretender
 from kiosk.desk.explore.props import Props
 from kiosk.desk.explore.scout import Coverage, Scout, Stop
+from kiosk.desk.explore.spot import Spot
 from kiosk.desk.explore.wanderer import Means, Wanderer
 from kiosk.rea.program import Program
+from kiosk.rea.review.flow import Flow
 
 PATIENCE = 40
 _ROTA = (Means.SENSORS, Means.SCREEN, Means.SENSORS, Means.STAND_INS, Means.SENSORS)
+_LONG_VISIT_EVERY = 41
+"""Most visits stop after two reigns. These go on, for what comes only after many."""
+_LONG_PATIENCE = 250
 _EXAMINED_AT_A_STOP = 4
 _MOST_EXAMINED = 40
 _MOST_RUNAWAYS = 3
+_MOST_ENDLESS = 3
 
 
 class Expedition:
@@ -32,12 +40,19 @@ class Expedition:
         self._fewest_stand_ins: set[str] | None = None
         self._touch_stopped_at: Counter[Spot] = Counter()
         self._runaways = 0
+        self.has_reigns = bool(Flow(program).reigns)
+        self._dynasties: list[Dynasty] = []
+        self._goes_round = False
 
     def visit(self) -> None:
         number = self._visits.total()
         seed, means = self._seed + number, _ROTA[number % len(_ROTA)]
         scout = Scout.set_out(self._props.program, seed, self._coverage)
-        Wanderer(scout, self._props, means, Random(seed)).wander(PATIENCE)
+        wanderer = Wanderer(scout, self._props, means, Random(seed))
+        if self.has_reigns and number % _LONG_VISIT_EVERY == 0:
+            wanderer.wander(_LONG_PATIENCE)
+        else:
+            wanderer.wander(PATIENCE, until=scout.has_gone_round)
         self._visits[means] += 1
         self._finished[means] += scout.has_finished
         route = Route.of(seed, scout.steps)
@@ -47,6 +62,8 @@ class Expedition:
             self._note_touch(scout)
         elif not scout.is_at_the_end:
             self._unfinished[scout.story_stop].append((route, scout.stop))
+        if self.has_reigns and not self._are_reigns_endless():
+            self._rule(seed)
 
     @property
     def is_bogged_down(self) -> bool:
@@ -71,7 +88,21 @@ class Expedition:
             list(findings.unoffered_choices(program, coverage)),
             dead_ends,
             list(self._faults.values()),
+            self._goes_round,
+            balance_of(program, self._dynasties) if self.has_reigns else None,
         )
+
+    def _rule(self, seed: int) -> None:
+        """A wanderer prefers what it has not tried, and scans, so its reigns are no fair sample."""
+        scout = Scout.set_out(self._props.program, seed, self._coverage)
+        self._dynasties.append(Pretender(scout, self._props, Random(f"coin {seed}")).rule())
+        self._goes_round |= scout.has_gone_round()
+        self._note_faults(scout, Route.of(seed, scout.steps))
+
+    def _are_reigns_endless(self) -> bool:
+        """Each one takes long to give up, so there is no use in more if most visits meet one."""
+        endless = sum(dynasty.is_endless for dynasty in self._dynasties)
+        return endless >= max(_MOST_ENDLESS, len(self._dynasties) / 2)
 
     def _traps(self, rescuer: Rescuer, search: Search) -> Iterator[Trap]:
         known: set[Stop] = set()

@@ -3,28 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from kiosk.desk.explore.balance import Balance
 from kiosk.desk.explore.scout import Coverage, Step, start_of
+from kiosk.desk.explore.spot import Spot
 from kiosk.rea.instructions import Anchor, Leave, Offer
 from kiosk.rea.program import Program
 from kiosk.rea.records import Record
 from kiosk.rea.review.flow import Flow
-from kiosk.rea.source import Position
-
-
-@dataclass(frozen=True)
-class Spot:
-    """Something in the story's source."""
-
-    name: str
-    file: str
-    line: int
-
-    @classmethod
-    def at(cls, position: Position, name: str = "") -> "Spot":
-        """With no name, it is known by its line."""
-        file, line = position.file, position.line
-        text = file.text[file.line_starts[line - 1] : file.line_starts[line]]
-        return cls(name or text.strip(), file.path, line)
 
 
 @dataclass(frozen=True)
@@ -73,6 +58,10 @@ class Findings:
     unoffered_choices: Sequence[Spot]
     dead_ends: Sequence[DeadEnd]
     faults: Sequence[Fault]
+    goes_round: bool = False
+    """Whether one reign was seen to follow another."""
+    balance: Balance | None = None
+    """None for a story with no reign."""
 
 
 def has_ending(program: Program, coverage: Coverage) -> bool:

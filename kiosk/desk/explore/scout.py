@@ -1,15 +1,19 @@
 """A reading that lets an explorer see what a visitor cannot: hidden options, and what waits."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from kiosk.engine import Reading
 from kiosk.engine.budget import Budget
 from kiosk.engine.chance import Chance
+from kiosk.engine.commands import Choose
+from kiosk.engine.journey import Journey
 from kiosk.engine.language.values import Value
+from kiosk.engine.presenter import present
 from kiosk.engine.protocol import read_command
-from kiosk.engine.state import Choosing, Frame, Option
+from kiosk.engine.state import Choosing, Ended, Frame, Option, State
+from kiosk.engine.view import View
 from kiosk.rea.expressions import Expression
 from kiosk.rea.instructions import Anchor, Ask, AwaitChoice, Hold, LayOut, Offer, Routine, Watch
 from kiosk.rea.program import Program
@@ -39,17 +43,26 @@ class Coverage:
     offers: set[Offer] = field(default_factory=set)
 
 
+class Bookmark(NamedTuple):
+    state: State
+    steps: list[Step]
+    trodden: Journey
+
+
 class Scout(Reading):
     """Adds all that it passes to `coverage`."""
 
     coverage: Coverage
     steps: list[Step]
     has_finished: bool
+    trodden: Journey
+    """The cards, objectives and reigns of all its steps."""
 
     @classmethod
     def set_out(cls, program: Program, seed: int, coverage: Coverage) -> "Scout":
         scout = cls.start(program, seed, start_of(seed))
         scout.coverage, scout.steps, scout.has_finished = coverage, [], False
+        scout.trodden = Journey()
         scout._look_around()
         return scout
 
@@ -58,10 +71,44 @@ class Scout(Reading):
             self.steps.append(step)
             self._look_around()
 
+    def choose(self, index: int) -> None:
+        """Quicker than `take`, since no view is made."""
+        self.absorb(Choose(index))
+        self.steps.append({"choose": index})
+        self._look_around()
+
+    @property
+    def view(self) -> View:
+        """Without what swipe play adds, since previews cost more than all the rest."""
+        if self._view is None:
+            self._machine.budget = Budget()
+            self._view = replace(present(self._machine, self.step, can_undo=False), **self._news)
+        return self._view
+
+    def bookmark(self) -> Bookmark:
+        return Bookmark(self._machine.state.copy(), [*self.steps], self.trodden + Journey())
+
+    def return_to(self, bookmark: Bookmark) -> None:
+        self._machine.state, self.steps = bookmark.state.copy(), [*bookmark.steps]
+        self.trodden, self.has_finished = bookmark.trodden + Journey(), False
+        self._announce()
+
+    @property
+    def is_reigning(self) -> bool:
+        return self._machine.state.reign is not None
+
+    def has_gone_round(self) -> bool:
+        return len(self.trodden.reigns) > 1
+
+    @property
+    def answers(self) -> int:
+        """How many choices a visitor sees."""
+        return sum(not option.offer.hidden for option in self.options)
+
     @property
     def is_at_the_end(self) -> bool:
         """A card can be woken after the last line, and lead away from it again."""
-        return self.view.waiting == "end"
+        return isinstance(self._machine.frame.pause, Ended)
 
     @property
     def options(self) -> tuple[Option, ...]:
@@ -113,6 +160,9 @@ class Scout(Reading):
         coverage.anchors.update(journey.anchors)
         coverage.offers.update(option.offer for option in self.options)
         coverage.cards.update(option.offer.action or "" for option in self.options)
+        self.trodden.cards += journey.cards
+        self.trodden.achieved += journey.achieved
+        self.trodden.reigns += journey.reigns
         self.has_finished |= self.is_at_the_end
 
 

@@ -51,7 +51,7 @@ class Wanderer:
         self.stops = {scout.stop}
         self.story_stops = {scout.story_stop}
 
-    def wander(self, patience: int) -> None:
+    def wander(self, patience: int, until: Callable[[], bool] = lambda: False) -> None:
         """Until the end, or until so many steps in a row have found no new place to stop."""
         scout, left = self._scout, patience
         for _ in range(LONGEST_VISIT):
@@ -59,7 +59,7 @@ class Wanderer:
                 left = min(left, _STEPS_AFTER_THE_END)
             # A card that is woken after the end gets time to return.
             grace = patience if scout.has_finished and not scout.is_at_the_end else 0
-            if left + grace <= 0 or not (urges := list(self._urges())):
+            if left + grace <= 0 or until() or not (urges := list(self._urges())):
                 return
             weights = [urge.weight / (1 + self._done[scout.stop, urge.name]) for urge in urges]
             [urge] = self._random.choices(urges, weights)

@@ -7,6 +7,7 @@ from kiosk.rea.review.fence import check_fence
 from kiosk.rea.review.flow import Flow
 from kiosk.rea.review.names import check_names
 from kiosk.rea.review.parts import check_part_variables
+from kiosk.rea.review.reigns import check_reigns
 from kiosk.rea.review.shadows import check_shadows
 from kiosk.rea.review.variables import check_variables
 
@@ -19,3 +20,4 @@ def review(program: Program, reporter: Reporter) -> None:
     check_part_variables(flow, reporter)
     check_fence(flow, reporter)
     check_decks(flow, reporter)
+    check_reigns(flow, reporter)

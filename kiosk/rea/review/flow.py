@@ -15,6 +15,7 @@ from kiosk.rea.syntax.lexical import split_tags
 
 _CAUSED_BY = {
     op.LayOut: ("acquire", "lose", "use", "missed"),
+    op.Rule: ("acquire", "lose", "use"),
     op.Transfer: ("acquire", "lose"),
     op.PutBack: ("lose",),
     op.Chapter: ("chapter_start", "chapter_end"),
@@ -81,6 +82,22 @@ class Flow:
         return self._pools[deck, tags]
 
     @cached_property
+    def reigns(self) -> list[op.BeginReign]:
+        return [step for step in self.steps() if isinstance(step, op.BeginReign)]
+
+    @cached_property
+    def reign_cards(self) -> list[Card]:
+        """Those of the decks that reigns name. A deck that is worked out is not guessed at."""
+        decks = {fixed_name(reign.deck) for reign in self.reigns} - {None}
+        return [card for card in self.program.cards.values() if card.deck in decks]
+
+    @cached_property
+    def ending_cards(self) -> list[Card]:
+        meters = self.program.meters.values() if self.reigns else ()
+        names = {name for meter in meters for name in (meter.low, meter.high)}
+        return [card for card in self.program.cards.values() if card.id in names]
+
+    @cached_property
     def interruptions(self) -> list[Spot]:
         """What may begin at any pause: a woken card, a card from the Bag, or a handler."""
         program = self.program
@@ -127,6 +144,8 @@ class Flow:
                 offers = offers_of(routine, start.index, spot.at)
                 if not any(offer.sticky and not offer.conditions for offer in offers):
                     indexes.append(nothing.index)
+            case op.Rule():
+                indexes.append(spot.at)
             case op.RepeatMenu(again=again):
                 indexes.append(again.index)
             case op.Wait(escaped=escaped) if step.escape or step.has_way_out:
@@ -148,6 +167,9 @@ class Flow:
                 return [Spot(anchor.routine, anchor.index, section=anchor)] if anchor else []
             case op.LayOut(dealing) if not dealing.to_bag:
                 routines = self._eventful(self.pool(dealing))
+            case op.Rule(reign):
+                deal = op.Dealing("", reign.position, to_bag=False, deck=reign.deck)
+                routines = self._eventful(self.pool(deal)) + self._eventful(self.ending_cards)
             case op.Offer(action=None):
                 return []
             case op.Invoke(name, position=position):

@@ -14,7 +14,7 @@ _WRITABLE = ("story", "part", "shared")
 _BUILT_IN = """
     reader.inventory reader.pocket meta
     reader.coins.gold reader.coins.silver reader.coins.bronze reader.coins.total reader.coinNames
-    meter reign stress
+    meter stress reign.length reign.count reign.cause
 """
 _WRITTEN_IN_SOURCE = re.compile(r'(?:^\s*(?:set|for|cycle)\s|\bname\s*=)\s*"?(\w+(?:\.\w+)+)')
 
