@@ -40,7 +40,7 @@ class Measurement:
     captured_at: float = field(default_factory=time.monotonic)
 
 
-ControlName = Literal["next", "select", "presence", "talk"]
+ControlName = Literal["next", "select", "presence", "talk", "left", "right"]
 
 
 @dataclass(frozen=True)

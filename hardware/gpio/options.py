@@ -10,6 +10,7 @@ from hardware.options import DeviceOptions
 Pin = Annotated[int, Field(strict=True, ge=2, le=27)]
 
 _PIN = "a GPIO (BCM) number from 2 to 27"
+_KEYS: tuple[ControlName, ...] = "next", "select", "left", "right", "talk"
 
 
 class Button(DeviceOptions):
@@ -28,6 +29,8 @@ class GpioOptions(DeviceOptions):
     )
     next: Pin | None = Field(default=None, title="Pin of the Next key", description=_PIN)
     select: Pin | None = Field(default=None, title="Pin of the Select key", description=_PIN)
+    left: Pin | None = Field(default=None, title="Pin of the Left key", description=_PIN)
+    right: Pin | None = Field(default=None, title="Pin of the Right key", description=_PIN)
     talk: Pin | None = Field(default=None, title="Pin of the Talk key", description=_PIN)
     presence: Pin | None = Field(default=None, title="Pin of the presence sensor", description=_PIN)
     led: Pin | None = Field(default=None, title="Pin of the LED", description=_PIN)
@@ -47,17 +50,12 @@ class GpioOptions(DeviceOptions):
 
     @property
     def keys(self) -> dict[int, ControlName]:
-        pins: dict[ControlName, int | None]
-        pins = {"next": self.next, "select": self.select, "talk": self.talk}
-        return {pin: name for name, pin in pins.items() if pin}
+        return {pin: name for name in _KEYS if (pin := getattr(self, name))}
 
     @model_validator(mode="after")
     def _each_pin_has_one_use(self) -> Self:
         uses = [
-            *(
-                (getattr(self, name), f"`{name}`")
-                for name in ("next", "select", "talk", "presence", "led", "buzzer")
-            ),
+            *((getattr(self, name), f"`{name}`") for name in (*_KEYS, "presence", "led", "buzzer")),
             *((button.pin, f"button {number}") for number, button in enumerate(self.buttons, 1)),
         ]
         first_use: dict[int, str] = {}

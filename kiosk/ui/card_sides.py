@@ -49,10 +49,10 @@ class Front(Box):
         self._art.canvas.clear()
         with self._art.canvas:
             if texture is None:
-                _pattern(self._kit, self, self._ground)
+                pattern(self._kit, self, self._ground)
             else:
                 shapes.fill(self._ground, self.rect)
-                _cover(self, texture)
+                cover(self, texture)
         has_art = texture is not None
         if has_art != self._has_art:
             self._has_art = has_art
@@ -97,11 +97,11 @@ class Back(Box):
     def _show(self, texture: Any) -> None:
         self.canvas.clear()
         with self.canvas:
-            _pattern(self._kit, self, self._kit.theme.raised)
+            pattern(self._kit, self, self._kit.theme.raised)
             if texture is None:
                 draw_emblem(self._kit, self.width / 2, self.height / 2, self.width * 0.4)
             else:
-                _cover(self, texture)
+                cover(self, texture)
 
 
 class Detail(Box):
@@ -142,7 +142,7 @@ def _area(layer: Layer, aspect: float) -> Area:
     return x - width / 2, y - height / 2, x + width / 2, y + height / 2
 
 
-def _cover(side: Box, texture: Any) -> None:
+def cover(side: Box, texture: Any) -> None:
     """Fill the side. The card cuts off whatever a picture of another shape has too much of."""
     zoom = max(side.width / texture.width, side.height / texture.height)
     width, height = texture.width * zoom, texture.height * zoom
@@ -151,7 +151,7 @@ def _cover(side: Box, texture: Any) -> None:
     Rectangle(texture=texture, pos=corner, size=(width, height))
 
 
-def _pattern(kit: Kit, side: Box, ground: Colour) -> None:
+def pattern(kit: Kit, side: Box, ground: Colour) -> None:
     theme, width = kit.theme, side.width
     shapes.fill(ground, side.rect)
     shapes.fade(mix(ground, theme.shade, 0.5), side.rect, "top")

@@ -61,13 +61,10 @@ class Dock:
 
     def returning(self, room: Size, back: Action) -> Box:
         """The way from an interruption that has ended to the story that it interrupted."""
-        button = PushButton(
-            self.kit,
-            self.kit.say("Back to the story"),
-            back,
-            weight="main",
-            width=self._inner(room),
-        )
+        return self.leading_on(room, self.kit.say("Back to the story"), back)
+
+    def leading_on(self, room: Size, words: str, on: Action) -> Box:
+        button = PushButton(self.kit, words, on, weight="main", width=self._inner(room))
         return self._hold([button], room)
 
     def _pick(self, cards: tuple[str, ...]) -> None:

@@ -1,5 +1,7 @@
 """What fills the screen, the lobby or a story, and the sheets that lie over it."""
 
+from collections.abc import Callable
+
 from kiosk.ui.box import Action, Box, Entering
 from kiosk.ui.comfort import ComfortSheet
 from kiosk.ui.field import Field
@@ -55,6 +57,11 @@ class Front(Box):
     @property
     def shortcut(self) -> Action | None:
         """What `select` does before any ring is shown."""
+        return None
+
+    @property
+    def swipe(self) -> Callable[[int], None] | None:
+        """What the left key (0) and the right key (1) do, while there is a card to swipe."""
         return None
 
     @property

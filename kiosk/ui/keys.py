@@ -12,7 +12,7 @@ from hardware.scanner import PAUSE_SECONDS, KeyboardScanner
 if TYPE_CHECKING:
     from kiosk.ui.field import Field
 
-Move = Literal["next", "previous", "select", "close", "staff"]
+Move = Literal["next", "previous", "select", "close", "staff", "left", "right"]
 
 BACKSPACE, TAB, ENTER, ESCAPE, SPACE, KEYPAD_ENTER = 8, 9, 13, 27, 32, 271
 UP, DOWN, RIGHT, LEFT, F2 = 273, 274, 275, 276, 283
@@ -28,6 +28,8 @@ MOVES: dict[int, Move] = {
     ESCAPE: "close",
     F2: "staff",
 }
+SIDES: dict[int, Move] = {LEFT: "left", RIGHT: "right"}
+"""In place of those, while there is a card to swipe."""
 SUFFIX_SECONDS = 0.3
 """Some scanners follow their Enter with a second one, a Tab or a Down."""
 
@@ -44,7 +46,9 @@ class Keys:
         field: Callable[[bool], Field | None],
         move: Callable[[Move], object],
         clock: Callable[[], float] = time.monotonic,
+        swiping: Callable[[], bool] = lambda: False,
     ) -> None:
+        self._swiping = swiping
         self._scanner, self._field, self._move, self._clock = scanner, field, move, clock
         self._typed_at = self._scanned_at = -math.inf
         self._held: set[int] = set()
@@ -72,6 +76,9 @@ class Keys:
             return
         elif move == "select" or key == TAB:
             self._end_line(field, move, repeated=repeated)
+        elif key in SIDES and self._swiping():
+            if not repeated:
+                self._steer(SIDES[key])
         else:
             self._steer(move)
 

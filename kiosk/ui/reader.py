@@ -1,7 +1,10 @@
 """The reader: draws each view of the station, and turns taps into commands."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+
+from kivy.clock import Clock
 
 from kiosk.engine.commands import Command, Undo
 from kiosk.engine.view import Result, View
@@ -19,7 +22,10 @@ from kiosk.ui.overlay import Overlay
 from kiosk.ui.page import Page
 from kiosk.ui.scene import Scene, looks_the_same
 from kiosk.ui.sheets import Size
+from kiosk.ui.stage import Stage
 from kiosk.ui.staging import Staging
+from kiosk.ui.swipe.objectives import Achieved, achieved_words
+from kiosk.ui.swipe.play import SwipePlay
 from kiosk.ui.visit import Visit
 from kiosk.ui.ways import Ways
 
@@ -45,6 +51,8 @@ class Reader(Front):
         self._last_sent: Command | None = None
         self._place_in_story = 0.0
         self.overlay = Overlay(visit, self._send)
+        self._reign = SwipePlay(visit, self.overlay, self._send, self._move_on)
+        self._reign.follow(self._scene, None)
         visit.station.subscribe(self._show)
         visit.sound.on_change = self._make_room_for_sound
 
@@ -78,6 +86,7 @@ class Reader(Front):
             ending=self._ending,
         )
         self._staging = Staging(page, dock, self._turn)
+        self._reign.rebuild(page, dock)
         self._draw()
         if self._to_greet:
             self._to_greet = False
@@ -86,6 +95,16 @@ class Reader(Front):
     @property
     def talk(self) -> Action | None:
         return self._visit.talk if "listen" in self._scene.view.listening_for else None
+
+    @property
+    def swipe(self) -> Callable[[int], None] | None:
+        table = self._reign.table
+        return table.press if table and not self.overlay.children else None
+
+    @property
+    def shortcut(self) -> Action | None:
+        side = self._reign.table.armed if self._reign.table else None
+        return partial(self.swipe, side) if self.swipe and side is not None else None
 
     def make_way(self, wanted: bool) -> None:
         self._under_signs = wanted
@@ -102,14 +121,16 @@ class Reader(Front):
         if (view.result == "ok" and view.blocks) or not looks_the_same(view, before):
             self.overlay.clear_widgets()
             self._notices.clear_widgets()
-            self._enter(self._scene.after(view, sent))
+            self._enter(self._reign.follow(self._scene.after(view, sent), sent))
+            self._tick_off([objective.name for objective in view.just_achieved])
             if len(view.bag) > len(before.bag):
                 self._bar.glow()
             card = self._station.card
             fly_to_bag(self._kit, self._notices, self._bar.bag, before.bag, view.bag, card)
         else:
             self._scene = replace(self._scene, view=replace(view, blocks=before.blocks))
-            if _names(self._extras()) != self._offered:
+            was_refused = view.result == "refused" and self._reign.table
+            if was_refused or _names(self._extras()) != self._offered:
                 self._redraw()
             self._offer_speech()
         if notice := _notices(self._kit).get(view.result):
@@ -120,25 +141,49 @@ class Reader(Front):
     def _turn(self) -> None:
         self._enter(self._scene.turned())
 
+    def _move_on(self) -> None:
+        self._enter(self._scene)
+        if isinstance(self._stage, Stage):
+            self._visit.sound.say(self._reign.spoken(self._scene))
+
     def _enter(self, scene: Scene) -> None:
-        if not self._scene.shows_aside:
+        if isinstance(self._stage, Stage) and not self._scene.shows_aside:
             self._place_in_story = self._stage.page.offset
         self._scene = scene
         self._draw()
+        if isinstance(self._stage, Stage):
+            self._find_place(self._stage, scene)
+        else:
+            self._say_next(self._reign.spoken(scene))
+        # A card of a reign has an entrance of its own.
+        self._stage.fade_in(self._stage, calm=self._kit.calm or bool(self._reign.table))
+
+    def _find_place(self, stage: Stage, scene: Scene) -> None:
         if not scene.shows_aside:
             if scene.fresh:
-                self._stage.skip(len(scene.blocks) - scene.fresh)
+                stage.skip(len(scene.blocks) - scene.fresh)
             else:
-                self._stage.page.jump_to(self._place_in_story)
+                stage.page.jump_to(self._place_in_story)
         elif 0 < scene.fresh < len(scene.blocks):
-            self._stage.skip(len(scene.blocks) - scene.fresh + bool(scene.card))
-        self._stage.fade_in(self._stage, calm=self._kit.calm)
+            stage.skip(len(scene.blocks) - scene.fresh + bool(scene.card))
+
+    def _say_next(self, words: str) -> None:
+        """In place of the view's own words, which the speaker may have yet to hear of."""
+        Clock.schedule_once(lambda _: self._visit.sound.say(words))
+
+    def _tick_off(self, names: list[str]) -> None:
+        if names:
+            kit = self._kit
+            self._notices.put(Achieved(kit, names, self.width), top=kit.metrics.px(6))
+            words = achieved_words(kit, names), self._reign.spoken(self._scene)
+            self._say_next("\n".join(words))
 
     def _redraw(self) -> None:
-        offset = self._stage.page.offset
+        offset = self._stage.page.offset if isinstance(self._stage, Stage) else 0
         self._scene = replace(self._scene, arriving=False)
         self._draw()
-        self._stage.page.jump_to(offset)
+        if isinstance(self._stage, Stage):
+            self._stage.page.jump_to(offset)
 
     def _draw(self) -> None:
         kit, title = self._kit, self._station.story.package.title
@@ -161,12 +206,14 @@ class Reader(Front):
             self._title = TitleStrip(kit, title, self.width, kit.metrics.px(80))
         head = self._bar if wide else self._title
         self._band = self._sound_band()
-        top = head.height + self._band.height
+        meters = self._reign.meters(self._scene, self.width)
+        top = head.height + self._band.height + meters.height
         room = self.width, self.height - top - (0 if wide else self._bar.height)
-        self._stage = self._staging.stage(self._scene, room)
+        self._stage = self._reign.stage(self._scene, room) or self._staging.stage(self._scene, room)
         self.clear_widgets()
         self._ground = Box(*self.size)
         self._ground.put(self._stage, top=top)
+        self._ground.put(meters, top=top - meters.height)
         self._ground.put(self._band, top=head.height)
         self._ground.put(head, top=0)
         if not wide:
@@ -195,6 +242,8 @@ class Reader(Front):
     def _extras(self) -> list[Extra]:
         kit, overlay = self._kit, self.overlay
         extras = self._ways.extras(self._scene.view)
+        if self._scene.view.meters:
+            extras.append(Extra("crown", kit.say("Chronicle"), overlay.open_chronicle))
         if self._station.collection():
             extras.append(Extra("cards", kit.say("Collection"), overlay.open_collection))
         extras += self._visit.comfort.extras(kit, self.size, overlay.open)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -64,7 +65,9 @@ class Screen(Box):
         if strip:
             strip.resized = self._lay_out
         self._milestone = Milestone(WALKED_METRES)
-        self._keys = Keys(KeyboardScanner(bus), self._field, self._move)
+        self._keys = Keys(
+            KeyboardScanner(bus), self._field, self._move, swiping=lambda: bool(self._front.swipe)
+        )
         self._simulator = None if labels is None else Simulator(bus, labels, self._lay_out)
         self._focus = Focus(kit, lambda: self._front.top_layer())
         self._focus.on_move = host.say
@@ -145,8 +148,11 @@ class Screen(Box):
             case Control("talk"):
                 if not self._stir() and (talk := self._front.talk):
                     talk()
+            case Control("left" | "right" as side) if self._front.swipe:
+                self._move(side)
             case Control(name):
-                self._move("next" if name == "next" else "select")
+                # Away from a card, left and right are enough to reach everything.
+                self._move("next" if name in ("next", "left") else "select")
             case Delivery() | Fenced():
                 self._stir()
             case Measurement("location", {"lat": lat, "lng": lng} as fix):
@@ -162,10 +168,17 @@ class Screen(Box):
             "select": shortcut or self._focus.select,
             "close": self._front.escape,
             "staff": self._host.staff,
+            "left": partial(self._swipe, 0),
+            "right": partial(self._swipe, 1),
         }
         self._front.attended()
         if not self._stir() or move == "staff":
             actions[move]()
+
+    def _swipe(self, side: int) -> None:
+        self._focus.hide()
+        if swipe := self._front.swipe:
+            swipe(side)
 
     def _lay_out(self) -> None:
         kit, front = self._kit, self._front

@@ -42,6 +42,7 @@ class Probe:
         self._skipped = 0
         _hurry_animations()
         window.bind(on_flip=self._drew, on_touch_down=self._touched, on_touch_up=self._touched)
+        window.bind(on_touch_move=self._touched)
         Clock.schedule_interval(self._ticked, 0)
         Clock.schedule_once(lambda _: gc.enable())
 

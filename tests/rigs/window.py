@@ -178,6 +178,15 @@ class Kiosk(contextlib.ExitStack):
     def release(self, x, y):
         self._touch("mousemove", x, y, "mouseup", 1)
 
+    def move(self, x, y):
+        """Move a finger that is down."""
+        self._touch("mousemove", x, y)
+
+    def drag(self, start, end):
+        self.press(*start)
+        self.move(*end)
+        self.release(*end)
+
     def type(self, text):
         """Type on a USB keyboard, or as a scanner does, and end with Enter."""
         self.xdotool("type", "--delay", 4, "--args", 1, text, "key", "Return")

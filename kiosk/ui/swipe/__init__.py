@@ -1,0 +1,1 @@
+"""Swipe play: a reign's cards and meters, and the pages around it."""

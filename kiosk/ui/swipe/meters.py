@@ -1,0 +1,200 @@
+"""The meters along the top, and the dots that say which of them an answer would move."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from kivy.animation import Animation
+from kivy.graphics import Color, Rectangle
+from kivy.properties import NumericProperty
+
+from kiosk.engine.court import MeterView, Preview
+from kiosk.ui import shapes
+from kiosk.ui.box import Box
+from kiosk.ui.icons import draw_icon
+from kiosk.ui.kit import Kit
+from kiosk.ui.text import label
+from kiosk.ui.theme import faded, mix
+from kiosk.ui.typeset import Font
+
+NEAR_A_BOUND = 0.15
+FILL_SECONDS = 0.7
+DOTS = {"small": 13, "large": 28}
+WARNING = "#ff8a66"
+
+
+def share_of(meter: MeterView) -> float:
+    span = meter.max - meter.min
+    return min(max((meter.value - meter.min) / span, 0), 1) if span > 0 else 0
+
+
+class Dot(Box):
+    def __init__(self, kit: Kit, size: str) -> None:
+        across = kit.metrics.px(DOTS[size])
+        super().__init__(across, across)
+        self.spoken = size
+        with self.canvas:
+            shapes.panel(kit.theme.ink, self.rect, across)
+
+
+class Alarm(Box):
+    """It stands at the end of a gauge that is nearly reached."""
+
+    def __init__(self, kit: Kit) -> None:
+        size = kit.metrics.px(30)
+        super().__init__(size, size)
+        with self.canvas:
+            shapes.panel(kit.theme.table, shapes.inset(self.rect, -kit.metrics.px(3)), size)
+            shapes.panel(kit.theme.authored(WARNING), self.rect, size)
+            draw_icon("alert", kit.theme.shade, size / 2, size / 2, size * 0.95)
+
+
+class Gauge(Box):
+    """What was just lost or gained shows pale, until the fill has caught up."""
+
+    filled = NumericProperty(0)
+
+    def __init__(self, kit: Kit, width: float, share: float) -> None:
+        super().__init__(width, kit.metrics.px(16))
+        self._kit, self._share = kit, share
+        self._bar, self._warning = Box(*self.size), Alarm(kit)
+        self.put(self._bar)
+        self.put(self._warning)
+        self.filled = share
+        self.bind(filled=self._draw)
+        self._draw()
+
+    def fill_to(self, share: float) -> None:
+        if share == self._share:
+            return
+        self._share = share
+        Animation.cancel_all(self)
+        if self._kit.calm:
+            self.filled = share
+        else:
+            Animation(filled=share, d=FILL_SECONDS, t="in_out_cubic").start(self)
+
+    def _draw(self, *_: object) -> None:
+        theme, warning = self._kit.theme, self._warning
+        is_near = round(min(self._share, 1 - self._share), 6) <= NEAR_A_BOUND
+        warning.opacity = int(is_near)
+        end = self.width if self._share > 0.5 else 0
+        warning.x = round(end - warning.width * (0.8 if end else 0.2))
+        least, most = sorted((self.filled, self._share))
+        fill = theme.authored(WARNING) if is_near else theme.accent
+        self._bar.canvas.clear()
+        with self._bar.canvas:
+            shapes.panel(mix(theme.raised, theme.line, 0.25), self.rect, self.height)
+            shapes.panel(theme.line, self.rect, self.height, outline=1)
+            for colour, share in ((theme.ink, most if most > least else 0), (fill, least)):
+                if share > 0:
+                    length = max(self.height, self.width * share)
+                    shapes.panel(colour, (0, 0, length, self.height), self.height)
+
+
+class Emblem(Box):
+    """A meter's icon, or else its initial in a ring."""
+
+    def __init__(self, kit: Kit, meter: MeterView, size: float) -> None:
+        super().__init__(size, size)
+        self._kit, self._initial = kit, meter.name.strip()[:1].upper()
+        if meter.icon:
+            kit.pictures.fetch(meter.icon, size, self._show)
+        else:
+            self._show(None)
+
+    def _show(self, texture: Any) -> None:
+        kit, size = self._kit, self.width
+        self.clear_widgets()
+        self.canvas.clear()
+        if texture is None:
+            with self.canvas:
+                ring = faded(kit.theme.ink, 0.7)
+                shapes.panel(ring, self.rect, size, outline=kit.metrics.px(2.5))
+            font = Font(round(size * 0.56), bold=True)
+            self.put(label(kit, self._initial, font, kit.theme.ink, size))
+            return
+        width, height = (side * size / max(texture.size) for side in texture.size)
+        with self.canvas:
+            Color(*kit.theme.ink)
+            corner = (size - width) / 2, (size - height) / 2
+            Rectangle(texture=texture, pos=corner, size=(width, height))
+
+
+class Meter(Box):
+    """On a wide screen with room for it, the icon goes beside the rest, to leave the card more."""
+
+    def __init__(self, kit: Kit, meter: MeterView, width: float, font: Font) -> None:
+        px = kit.metrics.px
+        self.spoken = meter.name
+        beside = _icon_goes_beside(kit, width)
+        emblem = Emblem(kit, meter, px(56 if beside or not kit.metrics.wide else 36))
+        room = _room_for_name(kit, width)
+        name = label(kit, meter.name, font, kit.theme.quiet, room, most_lines=1)
+        self.gauge = Gauge(kit, min(room, width * 0.8, px(200)), share_of(meter))
+        slot = Box(px(DOTS["large"] + 4), px(DOTS["large"] + 4))
+        self._dots = {size: Dot(kit, size) for size in DOTS}
+        for dot in self._dots.values():
+            slot.put(dot)
+        under = name.height + px(7) + self.gauge.height
+        if beside:
+            top, left = slot.height, emblem.width + px(14)
+            super().__init__(left + max(self.gauge.width, name.width), top + under)
+            self.put(emblem, 0, self.height - emblem.height)
+            self.put(slot, left + (self.gauge.width - slot.width) / 2, 0)
+            self.put(name, left + max(0, self.gauge.width - name.width) / 2, top)
+            self.put(self.gauge, left, self.height - self.gauge.height)
+        else:
+            top = slot.height + emblem.height + px(4)
+            super().__init__(width, top + under)
+            self.put(slot, top=0)
+            self.put(emblem, top=slot.height + px(2))
+            self.put(name, top=top)
+            self.put(self.gauge, top=self.height - self.gauge.height)
+        self.mark(None)
+
+    def mark(self, size: str | None) -> None:
+        for name, dot in self._dots.items():
+            dot.opacity = int(name == size)
+
+
+class Meters(Box):
+    """It lasts from card to card, so that each fill moves on from where it was."""
+
+    def __init__(self, kit: Kit, meters: Sequence[MeterView], width: float) -> None:
+        metrics = kit.metrics
+        cell = min((width - 2 * metrics.gap) / len(meters), metrics.px(330))
+        font = _font_for(kit, [meter.name for meter in meters], _room_for_name(kit, cell))
+        self._meters = {meter.id: Meter(kit, meter, cell, font) for meter in meters}
+        tallest = max(meter.height for meter in self._meters.values())
+        super().__init__(width, tallest + metrics.px(18))
+        with self.canvas:
+            shapes.fill(kit.theme.table, self.rect)
+        left = (width - cell * len(meters)) / 2
+        for place, meter in enumerate(self._meters.values()):
+            self.put(meter, left + cell * place + (cell - meter.width) / 2, 0)
+
+    def show(self, meters: Sequence[MeterView]) -> None:
+        self.preview({})
+        for meter in meters:
+            self._meters[meter.id].gauge.fill_to(share_of(meter))
+
+    def preview(self, sizes: Preview) -> None:
+        for name, meter in self._meters.items():
+            meter.mark(sizes.get(name))
+
+
+def _icon_goes_beside(kit: Kit, cell: float) -> bool:
+    return kit.metrics.wide and cell >= kit.metrics.px(230)
+
+
+def _room_for_name(kit: Kit, cell: float) -> float:
+    return cell - kit.metrics.px(100 if _icon_goes_beside(kit, cell) else 8)
+
+
+def _font_for(kit: Kit, names: Sequence[str], room: float) -> Font:
+    """One size for all, made smaller sooner than cut a name short."""
+    for size in range(kit.metrics.caption, kit.metrics.px(16), -1):
+        font = Font(size, "sans", bold=True)
+        if all(kit.fonts.width(name, font) <= room for name in names):
+            return font
+    return Font(kit.metrics.px(16), "sans")

@@ -1,0 +1,53 @@
+"""Shows a visitor who has never swiped that the card moves."""
+
+import math
+
+from kivy.animation import Animation
+from kivy.clock import Clock
+from kivy.properties import NumericProperty
+
+from kiosk.ui import shapes
+from kiosk.ui.box import Box
+from kiosk.ui.icons import draw_icon
+from kiosk.ui.kit import Kit
+from kiosk.ui.swipe.petition import Petition
+
+FIRST_SECONDS, AGAIN_SECONDS, SWAY_SECONDS = 1.5, 4.0, 2.6
+SWAY = 0.6
+"""How far it leans the card: enough to show each answer and its dots."""
+
+
+class Nudge(Box):
+    """A fingertip between two arrows, which now and then takes the card each way and back.
+
+    Under reduced motion it only lies there.
+    """
+
+    swayed = NumericProperty(0)
+
+    def __init__(self, kit: Kit, card: Petition) -> None:
+        size, theme = min(kit.metrics.px(76), card.width / 5), kit.theme
+        super().__init__(size * 3, size)
+        self._card = card
+        with self.canvas:
+            shapes.panel(theme.plate, self.rect, size)
+            shapes.panel(theme.ink, shapes.inset((size, 0, size, size), size * 0.16), size)
+            draw_icon("back", theme.ink, size * 0.55, size / 2, size * 0.6)
+            draw_icon("next", theme.ink, size * 2.45, size / 2, size * 0.6)
+        if not kit.calm:
+            Clock.schedule_once(self._sway, FIRST_SECONDS)
+
+    def dismiss(self) -> None:
+        Animation.cancel_all(self)
+        if self.parent:
+            self.parent.remove_widget(self)
+
+    def on_swayed(self, *_: object) -> None:
+        self._card.hold(-SWAY * round(math.sin(2 * math.pi * self.swayed), 3))
+
+    def _sway(self, _: float) -> None:
+        if self.get_root_window():
+            self.swayed = 0
+            sway = Animation(swayed=1, d=SWAY_SECONDS)
+            sway.bind(on_complete=lambda *_: Clock.schedule_once(self._sway, AGAIN_SECONDS))
+            sway.start(self)

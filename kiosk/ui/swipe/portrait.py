@@ -1,0 +1,91 @@
+"""The pictures on a reign's cards: a speaker who blinks, and the deck's back."""
+
+import random
+from typing import Any
+
+from kivy.clock import Clock
+
+from kiosk.engine.court import Speaker
+from kiosk.ui import shapes
+from kiosk.ui.box import Box
+from kiosk.ui.card_print import draw_emblem
+from kiosk.ui.card_sides import cover, pattern
+from kiosk.ui.kit import Kit
+from kiosk.ui.sheets import Size
+from kiosk.ui.theme import Colour, faded
+
+SHUT_SECONDS = 0.13
+AT_EASE_SECONDS = 6.0
+FRANTIC_SECONDS = 0.6
+
+
+def seconds_between_blinks(stress: int) -> float:
+    return max(FRANTIC_SECONDS, AT_EASE_SECONDS / (1 + max(stress, 0)))
+
+
+class Art(Box):
+    """A picture that fills its size, or an emblem on `ground` where there is none."""
+
+    def __init__(self, kit: Kit, image: str | None, size: Size, ground: Colour) -> None:
+        super().__init__(*size)
+        self._kit, self._ground = kit, ground
+        self.is_shown = False
+        with self.canvas:
+            shapes.fill(ground, self.rect)
+        if image:
+            kit.pictures.fetch(image, max(size), self._show)
+        else:
+            self._show(None)
+
+    def _show(self, texture: Any) -> None:
+        self.is_shown = texture is not None
+        self.canvas.clear()
+        with self.canvas:
+            if texture is None:
+                pattern(self._kit, self, self._ground)
+                draw_emblem(self._kit, self.width / 2, self.height / 2, self.width * 0.4)
+            else:
+                shapes.fill(self._ground, self.rect)
+                cover(self, texture)
+
+
+class Flinch(Box):
+    """Nobody knows where the eyes of a picture are, so a shadow passes over its brow instead."""
+
+    def __init__(self, kit: Kit, size: Size) -> None:
+        super().__init__(*size)
+        with self.canvas:
+            brow = 0, self.height * 0.25, self.width, self.height * 0.75
+            shapes.fade(faded(kit.theme.shade, 0.3), brow, "bottom")
+
+
+class Portrait(Box):
+    """A blink is two frames. Nothing is drawn between blinks, and they end with the card."""
+
+    def __init__(self, kit: Kit, speaker: Speaker, size: Size, ground: Colour) -> None:
+        super().__init__(*size)
+        self._stress = speaker.stress
+        self.put(Art(kit, speaker.image, size, ground))
+        if kit.calm or not speaker.image:
+            return
+        self._shut = Art(kit, speaker.blink, size, ground) if speaker.blink else None
+        self._flinch = Flinch(kit, size)
+        self._wait()
+
+    def _wait(self) -> None:
+        seconds = seconds_between_blinks(self._stress) * random.uniform(0.6, 1.3)
+        Clock.schedule_once(self._blink, seconds)
+
+    def _blink(self, _: float) -> None:
+        if self.get_root_window() is None:
+            return
+        if self._shut and self._shut.is_shown:
+            self.put(self._shut)
+        elif self._stress > 0:
+            self.put(self._flinch)
+        Clock.schedule_once(self._open, SHUT_SECONDS)
+
+    def _open(self, _: float) -> None:
+        for lid in self.children[:-1]:
+            self.remove_widget(lid)
+        self._wait()
