@@ -38,7 +38,7 @@ def save_portrait(awake: Image.Image, blinking: Image.Image, target: Path) -> No
     pair = Image.new("RGB", (width, height * 2))
     pair.paste(awake)
     pair.paste(blinking, (0, height))
-    pair = pair.quantize(64, Image.Quantize.FASTOCTREE)
+    pair = pair.quantize(96, Image.Quantize.FASTOCTREE)
     for top, path in (0, target), (height, target.with_stem(f"{target.stem}-blink")):
         pair.crop((0, top, width, top + height)).save(path, lossless=True, quality=100)
 
