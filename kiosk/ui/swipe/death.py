@@ -21,7 +21,7 @@ def death_page(
     kit: Kit, room: Size, ended: Ending, carry_on: Action, *, podium: Podium, open_chronicle: Action
 ) -> Box:
     def buttons(width: float) -> list[Box]:
-        onwards = PushButton(kit, kit.say("Carry on"), carry_on, weight="main", width=width)
+        onwards = PushButton(kit, kit.say("Continue"), carry_on, weight="main", width=width)
         onwards.rank = FIRST
         chronicle = PushButton(kit, kit.say("Chronicle"), open_chronicle, icon="crown", width=width)
         return [onwards, chronicle]
