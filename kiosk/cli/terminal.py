@@ -8,6 +8,7 @@ from rich.padding import Padding
 from rich.panel import Panel
 from rich.text import Text
 
+from kiosk.cli import terminal_reigns
 from kiosk.cli.loading import printable
 from kiosk.cli.player import Player
 from kiosk.engine.view import Block, CardView, View
@@ -66,6 +67,8 @@ class Terminal:
         else:
             for block in view.blocks:
                 self._block(block)
+            for line in (*terminal_reigns.tidings(view), *map(terminal_reigns.gauge, view.meters)):
+                self._console.print(printable(line), style="yellow")
             self._ways_on(view)
 
     def _block(self, block: Block) -> None:
@@ -73,7 +76,7 @@ class Terminal:
         if block.kind == "rule":
             self._console.rule(style="dim")
         elif block.kind == "card":
-            self._console.rule(Text(self._name(block.source or "")), style="yellow")
+            self._console.rule(Text(self._title(block.source or "")), style="yellow")
         elif block.kind in ("image", "audio", "video"):
             self._note(f"({block.kind}: {printable(block.text)})\n")
         else:
@@ -93,7 +96,7 @@ class Terminal:
         ways = (
             [f"{self._name(card)} ({card})" for card in view.hand.cards]
             if view.hand
-            else view.choices
+            else terminal_reigns.choices(view)
         )
         for number, way in enumerate(ways, 1):
             self._console.print(f"{number:>3}. {printable(way)}")
@@ -109,6 +112,11 @@ class Terminal:
         lines = [Text(printable(card.description), "italic")] if card.description else []
         lines += map(_text, (*faces, *card.detail))
         self._console.print(Panel(Text("\n").join(lines), title=Text(printable(card.name))))
+
+    def _title(self, card_id: str) -> str:
+        reign = self._player.reading.view.reign
+        speaker = reign.speaker if reign and reign.card == card_id else None
+        return printable(speaker.name) if speaker else self._name(card_id)
 
     def _name(self, card_id: str) -> str:
         card = self._player.reading.card(card_id)

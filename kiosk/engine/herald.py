@@ -34,7 +34,7 @@ def present_reign(machine: Machine) -> ReignView | None:
         return None
     playing = (frame.card for frame in state.foreground() if frame.card and frame.index)
     card = program.cards.get(next(playing, ""))
-    before, blocks = _split(state.page, card and card.id, aside=machine.frame.aside)
+    before, blocks = _split(state.page, card.id if card else None, aside=machine.frame.aside)
     still_open = (id for id in program.objectives if id not in state.achieved)
     deck = program.decks.get(reign.deck)
     return ReignView(

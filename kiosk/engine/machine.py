@@ -119,7 +119,7 @@ class Machine:
             self.typesetter.end_block()
             self._settle(frame.card, played=frame.index > 0)
             # A reign checks for itself, once it has clamped its meters.
-            reign = self.state.reign
+            reign = self.state.ruling()
             if not (self._inner_runs or (reign and reign.depth == len(self.state.frames) - 1)):
                 self.check_objectives()
 

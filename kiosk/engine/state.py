@@ -12,7 +12,16 @@ from kiosk.engine.language.values import Value
 from kiosk.engine.language.variables import Variables
 from kiosk.engine.view import Block, Hand, Question
 from kiosk.engine.wallet import Wallet
-from kiosk.rea.instructions import Anchor, Extent, Instruction, Offer, Routine, StartTimer, Watch
+from kiosk.rea.instructions import (
+    Anchor,
+    Extent,
+    Instruction,
+    Offer,
+    Routine,
+    Rule,
+    StartTimer,
+    Watch,
+)
 from kiosk.rea.program import Program
 
 FrameKind = Literal["story", "tunnel", "card", "handler", "function"]
@@ -206,6 +215,14 @@ class State:
     def foreground(self) -> list[Frame]:
         """Innermost first, those whose waits and timers can fire: none under an interruption."""
         return [frame for frame in reversed(self.frames) if frame.aside == self.frames[-1].aside]
+
+    def ruling(self) -> Reign | None:
+        """The reign, unless a gate, a link or a timer has just taken the story out of it."""
+        if not self.reign or self.reign.depth >= len(self.frames):
+            return None
+        frame = self.frames[self.reign.depth]
+        is_ruling = not frame.pause and isinstance(frame.routine.code[frame.index], Rule)
+        return self.reign if is_ruling else None
 
     def is_drawable(self, card: str) -> bool:
         return not self.obstacle(card)

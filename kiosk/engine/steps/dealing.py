@@ -120,7 +120,7 @@ def _deal_again(machine: Machine, frame: Frame, step: op.DealAgain) -> None:
 def _begin_card(machine: Machine, frame: Frame, step: op.BeginCard) -> None:
     machine.state.taken.pop(frame.routine.name, None)
     machine.journey.cards.append(step.card)
-    card, reign = machine.program.cards[step.card], machine.state.reign
+    card, reign = machine.program.cards[step.card], machine.state.ruling()
     if card.speaker:
         machine.state.met.add(card.speaker)
     if reign and not reign.cause and card.deck == reign.deck:

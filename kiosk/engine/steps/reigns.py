@@ -23,9 +23,7 @@ _DEAL_COST = 100
 def review(machine: Machine, *, was_interrupted: bool) -> None:
     """At a pause: closes a reign that the story has left, and ends one that a side path broke."""
     state = machine.state
-    if not (reign := state.reign):
-        return
-    if not _is_ruling(state.frames, reign):
+    if not (reign := state.ruling()):
         _close(machine)
     elif not (reign.cause or machine.frame.aside):
         reached = frozenset(meters.at_bounds(machine))
@@ -34,13 +32,6 @@ def review(machine: Machine, *, was_interrupted: bool) -> None:
             machine.unwind_to(reign.depth)
         else:
             state.reign = replace(reign, strained=reached)
-
-
-def _is_ruling(frames: list[Frame], reign: Reign) -> bool:
-    if reign.depth >= len(frames) - 1:
-        return False
-    frame = frames[reign.depth]
-    return not frame.pause and isinstance(frame.routine.code[frame.index], op.Rule)
 
 
 def _begin(machine: Machine, _: Frame, step: op.BeginReign) -> None:
