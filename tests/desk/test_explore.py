@@ -44,6 +44,7 @@ def test_it_names_what_no_visit_reaches():
                 Bye.
                 """,
             "attic.rea": "# Rafters\nDust.",
+            "rules.rea": "{comment Only definitions.}\n\n{define deck loft}\n",
         }
     )
     assert names(found.unreached_cards) == ["ghost"]

@@ -89,6 +89,9 @@ def test_a_trap_between_reigns_is_still_found():
 
 def test_an_empty_deck_and_a_lopsided_card_are_told():
     story = COURT.replace(" repeatable=true", "") + card("tax", 1, 1).replace("[No]", "hidden [No]")
+    story = '{set story.deck_name = "court"}' + story.replace(
+        'n deck="court"}', "n deck=story.deck_name}"
+    )
     balance = explored(story, visits=5).balance
     assert (causes(balance)[None, None].share, balance.lengths.longest) == (1, 1)
     assert names(balance.lopsided) == ["tax"]

@@ -151,3 +151,13 @@ def test_a_path_that_cannot_be_used_is_refused_in_one_line(arguments, cause):
 def test_labels_names_the_tags_that_it_does_not_print():
     write({"mill.rea": '{define card sack trigger=nfc, match="^sack$" begin} Flour. {end card}'})
     assert "Tags are not printed: sack." in wayside("labels", "mill.rea").output
+
+
+def test_check_misses_a_meters_icon_and_a_characters_blink():
+    wayside("new", "pond", "--template", "swipe")
+    for name in ("water.png", "duck-blink.png"):
+        Path("pond/assets", name).unlink()
+    output = wayside("check", "pond").output
+    assert output.count("link/missing-media") == 2
+    assert "`assets/water.png`" in output
+    assert "`assets/duck-blink.png`" in output

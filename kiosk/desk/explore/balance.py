@@ -72,7 +72,8 @@ def balance_of(program: Program, dynasties: Sequence[Dynasty]) -> Balance:
         played.update(dynasty.played)
     achieved = Counter(name for dynasty in dynasties for name in dynasty.achieved)
     lopsided = {card for dynasty in dynasties for card in dynasty.lopsided}
-    cards = Flow(program).reign_cards
+    decks = Flow(program).reign_decks.union(*(dynasty.decks for dynasty in dynasties))
+    cards = [card for card in program.cards.values() if card.deck in decks]
     return Balance(
         len(dynasties),
         len(lengths),
@@ -106,7 +107,9 @@ def _lengths(ordered: Sequence[int]) -> Lengths:
 
 def _causes(program: Program, dynasties: Sequence[Dynasty]) -> Iterator[Cause]:
     deaths = (ending.death for dynasty in dynasties for ending in dynasty.endings)
-    counts = Counter((death.meter, death.side) if death else (None, None) for death in deaths)
+    counts: Counter[tuple[str | None, Side | None]] = Counter(
+        (death.meter, death.side) if death else (None, None) for death in deaths
+    )
     total = counts.total()
 
     def cause(meter: str | None, side: Side | None, card: str | None) -> Cause:

@@ -49,7 +49,8 @@ class Expedition:
         seed, means = self._seed + number, _ROTA[number % len(_ROTA)]
         scout = Scout.set_out(self._props.program, seed, self._coverage)
         wanderer = Wanderer(scout, self._props, means, Random(seed))
-        if self.has_reigns and number % _LONG_VISIT_EVERY == 0:
+        is_long = self.has_reigns and number % _LONG_VISIT_EVERY == 0
+        if is_long:
             wanderer.wander(_LONG_PATIENCE)
         else:
             wanderer.wander(PATIENCE, until=scout.has_gone_round)
@@ -60,7 +61,7 @@ class Expedition:
         self._runaways += any(record.code == "flow/iteration-limit" for record in scout.records)
         if means is not Means.SENSORS:
             self._note_touch(scout)
-        elif not scout.is_at_the_end:
+        elif not scout.is_at_the_end and (is_long or not scout.has_gone_round()):
             self._unfinished[scout.story_stop].append((route, scout.stop))
         if self.has_reigns and not self._are_reigns_endless():
             self._rule(seed)

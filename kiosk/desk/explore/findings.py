@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from kiosk.desk.explore.balance import Balance
 from kiosk.desk.explore.scout import Coverage, Step, start_of
 from kiosk.desk.explore.spot import Spot
-from kiosk.rea.instructions import Anchor, Leave, Offer
+from kiosk.rea.instructions import Anchor, Break, Chapter, Leave, Offer
 from kiosk.rea.program import Program
 from kiosk.rea.records import Record
 from kiosk.rea.review.flow import Flow
+
+_SILENT = (Break, Chapter, Leave)
 
 
 @dataclass(frozen=True)
@@ -79,9 +81,12 @@ def unreached_cards(program: Program, coverage: Coverage) -> list[Spot]:
 
 
 def unreached_passages(program: Program, coverage: Coverage) -> Iterator[Spot]:
-    """What lies in a part or a card that is never reached is not named again."""
+    """What lies in a part or a card that is never reached is not named again.
+
+    A part that holds only definitions has nothing to reach.
+    """
     for path, part in program.parts.items():
-        if path not in coverage.parts:
+        if path not in coverage.parts and not all(isinstance(step, _SILENT) for step in part.code):
             yield Spot.at(part.position, path)
     for step in _reachable_code(program, coverage):
         if isinstance(step, Anchor) and step not in coverage.anchors:

@@ -23,6 +23,7 @@ class Dynasty:
     endings: list[Ending] = field(default_factory=list)
     is_endless: bool = False
     """Whether one more was given up."""
+    decks: set[str] = field(default_factory=set)
     played: Counter[str] = field(default_factory=Counter)
     achieved: set[str] = field(default_factory=set)
     lopsided: set[str] = field(default_factory=set)
@@ -38,7 +39,9 @@ class Pretender:
         for _ in range(REIGNS_IN_A_VISIT):
             if not self._take_the_throne():
                 break
-            if scout.is_reigning and not self._reign(dynasty):
+            if scout.reign:
+                dynasty.decks.add(scout.reign.deck)
+            if scout.reign and not self._reign(dynasty):
                 dynasty.is_endless = True
                 break
         dynasty.endings = scout.trodden.reigns
@@ -49,13 +52,13 @@ class Pretender:
     def _take_the_throne(self) -> bool:
         """A way that leads out of the story is taken back, so that later reigns count as often."""
         scout = self._scout
-        if scout.is_reigning or scout.is_at_the_end:
-            return scout.is_reigning
+        if scout.reign or scout.is_at_the_end:
+            return bool(scout.reign)
         bookmark = scout.bookmark()
 
         def has_ruled() -> bool:
             """A reign with nothing to deal is over as soon as it begins."""
-            return scout.is_reigning or len(scout.trodden.reigns) > len(bookmark.trodden.reigns)
+            return bool(scout.reign) or len(scout.trodden.reigns) > len(bookmark.trodden.reigns)
 
         for means in _WAYS_BACK:
             scout.return_to(bookmark)
@@ -71,7 +74,7 @@ class Pretender:
         ended = len(scout.trodden.reigns)
 
         def is_over() -> bool:
-            return len(scout.trodden.reigns) > ended or not scout.is_reigning
+            return len(scout.trodden.reigns) > ended or not scout.reign
 
         for _ in range(LONGEST_REIGN):
             if not scout.answers:

@@ -12,7 +12,7 @@ from kiosk.engine.journey import Journey
 from kiosk.engine.language.values import Value
 from kiosk.engine.presenter import present
 from kiosk.engine.protocol import read_command
-from kiosk.engine.state import Choosing, Ended, Frame, Option, State
+from kiosk.engine.state import Choosing, Ended, Frame, Option, Reign, State
 from kiosk.engine.view import View
 from kiosk.rea.expressions import Expression
 from kiosk.rea.instructions import Anchor, Ask, AwaitChoice, Hold, LayOut, Offer, Routine, Watch
@@ -94,8 +94,8 @@ class Scout(Reading):
         self._announce()
 
     @property
-    def is_reigning(self) -> bool:
-        return self._machine.state.reign is not None
+    def reign(self) -> Reign | None:
+        return self._machine.state.reign
 
     def has_gone_round(self) -> bool:
         return len(self.trodden.reigns) > 1

@@ -86,10 +86,9 @@ class Flow:
         return [step for step in self.steps() if isinstance(step, op.BeginReign)]
 
     @cached_property
-    def reign_cards(self) -> list[Card]:
-        """Those of the decks that reigns name. A deck that is worked out is not guessed at."""
-        decks = {fixed_name(reign.deck) for reign in self.reigns} - {None}
-        return [card for card in self.program.cards.values() if card.deck in decks]
+    def reign_decks(self) -> set[str]:
+        """One whose name is worked out is not guessed at."""
+        return {deck for reign in self.reigns if (deck := fixed_name(reign.deck))}
 
     @cached_property
     def ending_cards(self) -> list[Card]:

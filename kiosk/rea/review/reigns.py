@@ -30,9 +30,10 @@ def check_reigns(flow: Flow, reporter: Reporter) -> None:
     for meter in program.meters.values():
         _check_meter(meter, program, reporter, can_end=bool(flow.reigns))
     if program.meters or flow.reigns:
-        _check_variables(program, characters, reporter)
-    for card in flow.reign_cards:
-        _check_choices(card, _choice_counts(card), reporter)
+        _check_variables(flow, characters, reporter)
+    for card in program.cards.values():
+        if card.deck in flow.reign_decks:
+            _check_choices(card, _choice_counts(card), reporter)
     for card in flow.ending_cards:
         _check_choices(card, _choice_counts(card) - {0}, reporter)
 
@@ -49,14 +50,14 @@ def _check_meter(meter: Meter, program: Program, reporter: Reporter, *, can_end:
             reporter.add("link/unknown-card", position, name, among=program.cards)
 
 
-def _check_variables(program: Program, characters: list[str], reporter: Reporter) -> None:
+def _check_variables(flow: Flow, characters: list[str], reporter: Reporter) -> None:
     """Setting a misspelt meter makes a variable of it, which nothing else would find odd."""
     known: dict[str, tuple[str, Collection[str]]] = {
-        "meter": ("link/unknown-meter", program.meters),
+        "meter": ("link/unknown-meter", flow.program.meters),
         "stress": ("link/unknown-card", characters),
     }
     said = set()
-    for variable, near in _variables(program):
+    for variable, near in _variables(flow):
         match variable.path:
             case ("story", kind, name, *_) if kind in known and name not in known[kind][1]:
                 code, names = known[kind]
@@ -66,10 +67,10 @@ def _check_variables(program: Program, characters: list[str], reporter: Reporter
                     reporter.add(code, start.at_word(name), name, among=names)
 
 
-def _variables(program: Program) -> Iterator[tuple[Variable, Position]]:
-    for expression in program.usage.expressions:
+def _variables(flow: Flow) -> Iterator[tuple[Variable, Position]]:
+    for expression in flow.program.usage.expressions:
         yield from ((variable, expression.position) for variable in expression.variables)
-    for step in Flow(program).steps():
+    for step in flow.steps():
         if isinstance(step, op.Set):
             yield step.target, step.value.position
 
