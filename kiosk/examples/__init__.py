@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-_SHELF = ("the-other-mitten", "the-echo-who-went-first")
+_SHELF = ("the-other-mitten", "the-echo-who-went-first", "do-not-disturb-the-whale")
 
 
 def examples() -> list[Path]:

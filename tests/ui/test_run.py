@@ -40,7 +40,11 @@ def test_a_size_must_be_a_size(tmp_path, story):
 def test_with_no_story_the_examples_make_a_shelf(tmp_path):
     with Kiosk(tmp_path, size=(800, 480), begin=False) as kiosk:
         kiosk.see(kind="Book")
-        assert kiosk.texts(kind="Book") == ["The Other Mitten", "The Echo Who Went First"]
+        assert kiosk.texts(kind="Book") == [
+            "The Other Mitten",
+            "The Echo Who Went First",
+            "Do Not Disturb the Whale",
+        ]
         kiosk.tap("The Other Mitten", kind="Book")
         kiosk.see("Ring the bell", kind="Option")
         assert "Cannot show" not in kiosk.log
