@@ -137,7 +137,11 @@ NO_BINDINGS = Bindings()
 
 
 def bindable(program: Program) -> list[Card]:
-    """The actions, and the cards outside decks that do something when played, as declared."""
+    """The actions, and the cards outside decks that do something when played, as declared.
+
+    A meter's ending is left out, unless its author has given it a trigger too.
+    """
+    endings = {card for meter in program.meters.values() for card in (meter.low, meter.high)}
 
     def is_used(card: Card) -> bool:
         subjects = ("card", card.id), ("set", card.set)
@@ -147,6 +151,7 @@ def bindable(program: Program) -> list[Card]:
         card
         for card in program.cards.values()
         if not card.deck
+        and (card.trigger or card.id not in endings)
         and (card.set == "action" or card.has_body or card.trigger or is_used(card))
     ]
 

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kiosk.engine import Reading, commands, previews
+from kiosk.engine.bindings import bindable
 from kiosk.engine.protocol import write_view
 from kiosk.rea import limits
 from tests.engine.test_properties import wander
@@ -226,6 +227,11 @@ def test_an_interruption_that_breaks_a_meter_drops_the_waiting_card(command, ask
     assert (visitor.choices, levels(visitor)["army"]) == (("What", "What"), 100)
     assert "Card ask." not in [block.text for block in visitor.page]
     assert visitor.choose(0).choose("Again").words == "Card ask."
+
+
+def test_staff_cannot_bind_a_tag_to_an_ending():
+    program = ruler(card(), "{define card petition begin}Sire!{end card}").program
+    assert [each.id for each in bindable(program)] == ["petition"]
 
 
 def test_the_fence_holds_in_a_reign():
