@@ -1,5 +1,6 @@
 """Every colour on the screen."""
 
+import zlib
 from dataclasses import dataclass, replace
 
 from PIL import ImageColor
@@ -76,6 +77,10 @@ class Theme:
     def lightest_page(self) -> Colour:
         """The page where its backdrop, if it has one, is white."""
         return mix(self.page, WHITE, BACKDROP_SHOWS) if self.backdrop else self.page
+
+    def suit(self, name: str) -> Colour:
+        """The same one for the same name."""
+        return self.suits[zlib.crc32(name.encode(errors="replace")) % len(self.suits)]
 
     def on_paper(self) -> "Theme":
         """This theme for text on the back of a card."""

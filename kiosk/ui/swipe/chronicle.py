@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from math import ceil
 
 from kiosk.engine.court import Chronicle, Death, Speaker
 from kiosk.station.podium import PLACES, Place
@@ -17,7 +18,7 @@ from kiosk.ui.swipe.death import cause_words, death_title
 from kiosk.ui.swipe.lengths import length_words
 from kiosk.ui.swipe.objectives import objective_line
 from kiosk.ui.swipe.plate import character_plate, death_plate
-from kiosk.ui.text import Piece, Text, headline, label
+from kiosk.ui.text import headline, label
 from kiosk.ui.typeset import Font
 
 
@@ -71,9 +72,9 @@ class ChronicleSheet(Album):
         seen = [_name_of(kit, each) for each in deaths if each.seen]
         met = [each.name for each in characters if each.met]
         sections = [
-            _Section(kit.say("Objectives"), achieved, len(objectives), self._objectives),
             _Section(kit.say("Endings"), seen, len(deaths), self._deaths),
             _Section(kit.say("Characters"), met, len(characters), self._characters),
+            _Section(kit.say("Objectives"), achieved, len(objectives), self._objectives),
         ]
         return [each for each in sections if each.total]
 
@@ -101,17 +102,18 @@ class ChronicleSheet(Album):
         )
 
     def _deaths(self, width: float) -> list[Box]:
-        share = self._tile_width(width)
-        return self._rows([self._death(each, share) for each in self._chronicle.deaths], width)
+        deaths = self._chronicle.deaths
+        share = self._tile_width(width, len(deaths))
+        return self._rows([self._death(each, share) for each in deaths], width)
 
     def _characters(self, width: float) -> list[Box]:
-        share = self._tile_width(width)
-        tiles = [self._character(each, share) for each in self._chronicle.characters]
-        return self._rows(tiles, width)
+        characters = self._chronicle.characters
+        share = self._tile_width(width, len(characters))
+        return self._rows([self._character(each, share) for each in characters], width)
 
     def _death(self, death: Death, width: float) -> Box:
         kit = self._kit
-        name = _name_of(kit, death) if death.seen else cause_words(kit, death)
+        name = _name_of(kit, death) if death.seen else death.meter_name
         look = partial(self._look, death) if death.seen else None
         return Tile(kit, partial(death_plate, kit, death), name, width, look, found=death.seen)
 
@@ -120,9 +122,12 @@ class ChronicleSheet(Album):
         plate = partial(character_plate, kit, character)
         return Tile(kit, plate, character.name if met else "?", width, None, found=met)
 
-    def _tile_width(self, width: float) -> int:
+    def _tile_width(self, width: float, count: int) -> int:
+        """So that the rows are about as long as each other."""
         metrics = self._kit.metrics
-        return self._share(width, max(metrics.touch, 6 * metrics.caption), most=8)
+        least = max(metrics.touch, min(5.5 * metrics.caption, width / 2 - metrics.gap))
+        rows = ceil(count / max(1, (width + metrics.gap) // (least + metrics.gap)))
+        return self._share(width, least, most=max(4, ceil(count / rows)))
 
     def _share(self, width: float, least: float, *, most: int) -> int:
         gap = self._kit.metrics.gap
@@ -193,13 +198,23 @@ def _table(kit: Kit, title: str, lengths: Sequence[tuple[str, bool]], width: flo
     lines: list[Box] = [label(kit, title, Font(size, bold=True), theme.accent, inner)]
     vacant = [("–", False)] * (PLACES - len(lengths))
     for rank, (length, is_own) in enumerate([*lengths, *vacant], 1):
-        number = Text(kit, [Piece(str(rank), Font(size, "sans"), theme.quiet)], size, leading=1.25)
+        number = _rank(kit, rank)
         words = kit.say("{length} (you)").format(length=length) if is_own else length
         font, ink = Font(size, "sans", bold=is_own), theme.accent if is_own else theme.ink
-        lines.append(row([number, label(kit, words, font, ink, inner - size)], 0))
+        lines.append(row([number, label(kit, words, font, ink, inner - number.width - gap)], gap))
     content = column(lines, gap / 3)
     table = Box(width, content.height + 2 * gap)
     with table.canvas:
         shapes.panel(theme.raised, table.rect, metrics.radius)
     table.put(content, gap)
     return table
+
+
+def _rank(kit: Kit, rank: int) -> Box:
+    """In a disc, so that it is not read as a digit of the length beside it."""
+    size = kit.metrics.label
+    disc = Box(size * 1.2, size * 1.2)
+    with disc.canvas:
+        shapes.panel(kit.theme.page, disc.rect, size)
+    disc.put(label(kit, str(rank), Font(round(size * 0.75), "sans"), kit.theme.quiet, size))
+    return disc

@@ -5,11 +5,11 @@ from functools import partial
 from kiosk.engine.court import Death, Ending
 from kiosk.station.podium import Podium
 from kiosk.ui import shapes
-from kiosk.ui.box import FIRST, Action, Box, column, row
+from kiosk.ui.box import FIRST, Action, Box, row
 from kiosk.ui.buttons import Icon, PushButton
 from kiosk.ui.kit import Kit
 from kiosk.ui.sheets import Size
-from kiosk.ui.swipe.leaf import Leaf
+from kiosk.ui.swipe.leaf import Leaf, title_font
 from kiosk.ui.swipe.lengths import length_words
 from kiosk.ui.swipe.plate import death_plate
 from kiosk.ui.text import headline, label
@@ -52,18 +52,23 @@ def cause_words(kit: Kit, death: Death) -> str:
 
 def _words(kit: Kit, ended: Ending, record: str, width: float) -> list[Box]:
     theme, metrics, death = kit.theme, kit.metrics, ended.death
-    title, font = death_title(kit, death), Font(metrics.title, bold=True)
-    parts: list[Box] = [headline(kit, title, font, theme.accent, width, align="center")]
+    title = headline(
+        kit, death_title(kit, death), title_font(kit), theme.accent, width, align="center"
+    )
+    epitaph: list[Box] = []
     if death and death.description:
-        font = Font(metrics.text(30), italic=True)
-        parts.append(label(kit, death.description, font, theme.ink, width, align="center"))
+        font = Font(metrics.label if metrics.cramped else metrics.text(30), italic=True)
+        epitaph.append(label(kit, death.description, font, theme.ink, width, align="center"))
     icon = "cards" if death is None else "up" if death.side == "high" else "down"
-    parts.append(_ribbon(kit, icon, _cause(kit, ended), width, theme.raised, theme.ink))
-    font = Font(metrics.text(36), bold=True)
-    length: list[Box] = [headline(kit, _lasted(kit, ended), font, theme.ink, width, align="center")]
+    font = Font(metrics.text(28 if metrics.cramped else 36), bold=True)
+    facts = [
+        _ribbon(kit, icon, _cause(kit, ended), width, theme.raised, theme.ink),
+        headline(kit, _lasted(kit, ended), font, theme.ink, width, align="center"),
+    ]
     if record:
-        length.append(_ribbon(kit, "crown", record, width, theme.paper, theme.paper_ink))
-    return [*parts, column(length, metrics.gap / 2, centred=True)]
+        facts.append(_ribbon(kit, "crown", record, width, theme.paper, theme.paper_ink))
+    # Where the page may scroll, the epitaph must not push the facts out of sight.
+    return [title, *facts, *epitaph] if metrics.cramped else [title, *epitaph, *facts]
 
 
 def _cause(kit: Kit, ended: Ending) -> str:

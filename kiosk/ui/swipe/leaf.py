@@ -7,9 +7,14 @@ from kiosk.ui.ground import Ground
 from kiosk.ui.kit import Kit
 from kiosk.ui.scroller import Scroller
 from kiosk.ui.sheets import Size
+from kiosk.ui.typeset import Font
 
 Parts = Callable[[float], Sequence[Box]]
 """Given a width."""
+
+
+def title_font(kit: Kit) -> Font:
+    return Font(kit.metrics.text(34) if kit.metrics.cramped else kit.metrics.title, bold=True)
 
 
 class Leaf(Box):
@@ -33,9 +38,10 @@ class Leaf(Box):
         self._kit = kit
         metrics, gap = kit.metrics, kit.metrics.gap
         self.put(Ground(kit, *room))
-        left = 0
-        if beside := metrics.wide and not metrics.cramped and not is_ornament:
-            poster = picture(min(self.height - 2 * metrics.margin, self.width * 0.4))
+        left, apart = 0, gap if metrics.cramped else gap * 1.5
+        if beside := metrics.wide and self.width > 16 * metrics.body and not is_ornament:
+            share = 0.3 if metrics.cramped else 0.4
+            poster = picture(min(self.height - 2 * metrics.margin, self.width * share))
             self.put(poster, metrics.margin)
             left = poster.right
         width = self.width - left
@@ -46,11 +52,11 @@ class Leaf(Box):
         if not pinned:
             parts.append(footer)
         if not beside:
-            spare = height - sum(part.height + gap for part in parts) - 4 * gap
+            spare = height - sum(part.height + apart for part in parts) - 3 * apart
             least = min(metrics.px(220), height / 2)
             if spare >= least or not is_ornament:
-                parts[:0] = picture(min(measure, max(least, spare))), Box(0, 0)
-        content = column(parts, gap, centred=True, pad=gap)
+                parts[:0] = [picture(min(measure, max(least, spare)))]
+        content = column(parts, apart, centred=True, pad=gap)
         page = Scroller(kit, content, width, min(height, content.height), kit.theme.page)
         self.put(page, left, (height - page.height) / 2)
         if pinned:

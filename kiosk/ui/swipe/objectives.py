@@ -8,13 +8,13 @@ from kivy.clock import Clock
 
 from kiosk.engine.court import ObjectiveView
 from kiosk.ui import shapes
-from kiosk.ui.box import FIRST, Action, Box, column, row
+from kiosk.ui.box import FIRST, Action, Box, column
 from kiosk.ui.buttons import PushButton
 from kiosk.ui.drawings import Medallion
 from kiosk.ui.icons import draw_icon
 from kiosk.ui.kit import Kit
 from kiosk.ui.sheets import Size
-from kiosk.ui.swipe.leaf import Leaf
+from kiosk.ui.swipe.leaf import Leaf, title_font
 from kiosk.ui.text import Piece, Text, eyebrow, headline
 from kiosk.ui.theme import faded
 from kiosk.ui.typeset import Font
@@ -31,7 +31,7 @@ def objectives_page(
         return Medallion(kit, min(most, metrics.px(220)), "crown")
 
     def words(width: float) -> list[Box]:
-        font = Font(metrics.title, bold=True)
+        font = title_font(kit)
         title = headline(kit, kit.say("Objectives"), font, theme.accent, width, align="center")
         return [title, *map(partial(_slip, kit, width), objectives)]
 
@@ -61,8 +61,11 @@ def objective_line(kit: Kit, objective: ObjectiveView, width: float, size: int) 
     if objective.description:
         small = Piece(objective.description, Font(metrics.caption, "sans"), theme.quiet)
         texts.append(Text(kit, [small], room))
-    parts = [box, column(texts, 0)]
-    return row(parts[::-1] if texts[0].rtl else parts, metrics.gap)
+    words, rtl = column(texts, 0), texts[0].rtl
+    line = Box(width, words.height)
+    line.put(box, width - box.width if rtl else 0, (size * 1.3 - box.height) / 2)
+    line.put(words, 0 if rtl else width - room)
+    return line
 
 
 class Achieved(Box):
@@ -106,4 +109,5 @@ def _slip(kit: Kit, width: float, objective: ObjectiveView) -> Box:
     rule = Box(width, metrics.hairline)
     with rule.canvas:
         shapes.fill(kit.theme.line, rule.rect)
-    return column([rule, objective_line(kit, objective, width, metrics.choice)], metrics.gap)
+    size, apart = (metrics.label, 1) if metrics.cramped else (metrics.choice, 1.5)
+    return column([rule, objective_line(kit, objective, width, size)], metrics.gap * apart)
