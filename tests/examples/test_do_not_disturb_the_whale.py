@@ -42,7 +42,7 @@ def toss_coins(reading, seed):
         if view.reign:
             reading.apply(Choose(chance.randrange(2)))
         else:
-            reading.apply(Choose(0 if "Row home" in view.choices else "Stay on as manager"))
+            reading.apply(Choose("Stay on as manager" if "Tiptoe away" in view.choices else 0))
 
 
 @pytest.fixture(scope="module")
@@ -110,9 +110,10 @@ def test_ten_minutes_bring_few_repeats(games):
 def test_the_holiday_leads_to_the_finale(program):
     reading = at_the_desk(program)
     views = islice(toss_coins(reading, 0), 280)
-    finale = next(view for view in views if "Tiptoe away" in view.choices)
+    finale = next(view for view in views if "“Enjoy your stay”" in view.choices)
     assert "holiday" in finale.achieved
     assert "managers, all of them you" in " ".join(paragraphs(finale.blocks))
+    assert "assets/finale.webp" in [block.source for block in reading.apply(Choose(0)).blocks]
     assert reading.apply(Choose("Tiptoe away")).waiting == "end"
 
 
