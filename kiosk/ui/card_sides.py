@@ -1,6 +1,5 @@
 """The two sides of a card."""
 
-import zlib
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -27,8 +26,7 @@ class Front(Box):
     def __init__(self, kit: Kit, card: CardView, width: float, taps: Taps) -> None:
         super().__init__(width, width * CARD_ASPECT)
         self._kit, self._card, self._taps = kit, card, taps
-        suits = kit.theme.suits
-        self._ground = suits[zlib.crc32(card.id.encode(errors="replace")) % len(suits)]
+        self._ground = kit.theme.suit(card.id)
         self._words: CardPrint | None = None
         self._art = Box(*self.size)
         self.add_widget(self._art)

@@ -74,7 +74,7 @@ class Reader(Front):
             camera_at=settings.screen.camera_at,
             nfc_at=settings.screen.nfc_at,
         )
-        page = Page(kit, overlay.taps, self._station.card, overlay.look, visit.sound)
+        page = Page(kit, overlay.taps, self._reign.card, overlay.look, visit.sound)
         dock = Dock(
             kit,
             self._send,
@@ -99,7 +99,7 @@ class Reader(Front):
     @property
     def swipe(self) -> Callable[[int], None] | None:
         table = self._reign.table
-        return table.press if table and not self.overlay.children else None
+        return table.press_key if table and not self.overlay.children else None
 
     @property
     def shortcut(self) -> Action | None:
@@ -142,6 +142,7 @@ class Reader(Front):
         self._enter(self._scene.turned())
 
     def _move_on(self) -> None:
+        """From an interlude. An ordinary page was not read aloud when its view came."""
         self._enter(self._scene)
         if isinstance(self._stage, Stage):
             self._visit.sound.say(self._reign.spoken(self._scene))
@@ -172,11 +173,16 @@ class Reader(Front):
         Clock.schedule_once(lambda _: self._visit.sound.say(words))
 
     def _tick_off(self, names: list[str]) -> None:
-        if names:
-            kit = self._kit
-            self._notices.put(Achieved(kit, names, self.width), top=kit.metrics.px(6))
-            words = achieved_words(kit, names), self._reign.spoken(self._scene)
-            self._say_next("\n".join(words))
+        """At the foot of the card, if there is one, where it hides neither words nor dots."""
+        if not names:
+            return
+        kit, table = self._kit, self._reign.table
+        tick = Achieved(kit, names, 2 * table.card.center_x if table else self.width)
+        self._notices.put(tick, top=kit.metrics.px(6))
+        if table:
+            tick.center_x = round(table.card.center_x)
+            tick.y = round(table.y + table.card.y + table.card.height * 0.16)
+        self._say_next(f"{achieved_words(kit, names)}\n{self._reign.spoken(self._scene)}")
 
     def _redraw(self) -> None:
         offset = self._stage.page.offset if isinstance(self._stage, Stage) else 0

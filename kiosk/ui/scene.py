@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from kiosk.engine.commands import Command, PlayFromBag, Undo
 from kiosk.engine.view import Block, View
 
-_ANSWER = "step", "result", "reason", "blocks", "card"
+_ANSWER = "step", "result", "reason", "blocks", "card", "just_achieved", "just_ended"
 _OFF_THE_PAGE = *_ANSWER, "countdown", "vibration", "listening_for"
 
 

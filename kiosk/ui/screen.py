@@ -151,7 +151,7 @@ class Screen(Box):
             case Control("left" | "right" as side) if self._front.swipe:
                 self._move(side)
             case Control(name):
-                # Away from a card, left and right are enough to reach everything.
+                # Away from a card, left and right do for next and select.
                 self._move("next" if name in ("next", "left") else "select")
             case Delivery() | Fenced():
                 self._stir()

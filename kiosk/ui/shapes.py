@@ -42,6 +42,13 @@ def panel(colour: Colour, rect: Rect, radius: float, *, outline: float = 0) -> A
     return _stretch(colour, rect, _corners(corner, outline), corner + 1)
 
 
+def disc(colour: Colour, square: Rect) -> None:
+    """Truly round, which a small panel is not."""
+    x, y, width, _ = square
+    Color(*colour)
+    stroke(middle := (x + width / 2, y + width / 2), middle, width)
+
+
 def shadow(colour: Colour, rect: Rect, blur: float) -> None:
     """A soft shadow, or glow, that reaches `blur` beyond the rectangle."""
     reach = max(1, int(min(blur, rect[2] / 2, rect[3] / 2)))

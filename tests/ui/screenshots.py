@@ -17,11 +17,12 @@ from tests.rigs.window import ROOT, Kiosk
 TALL, WIDE, LARGE = (720, 1280), (800, 480), (1920, 1080)
 STAFF = {"staff-pin", "staff-home", "staff-bind", "staff-why", "staff-round", "staff-health"}
 FOR_DOCS = {
-    TALL: {"attract", "hand", "found", "access"},
+    TALL: {"attract", "hand", "found", "access", "swipe"},
     WIDE: {"card", "keys", "waiting", "still-there"} | STAFF,
     LARGE: {"collection"},
 }
 STORY = next(path for path in examples() if path.name == "the-other-mitten")
+GAME = next(path for path in examples() if path.name == "do-not-disturb-the-whale")
 IDLE_SECONDS = 1000
 NO_CAMERA = "scanner = true\ncamera.enabled = false"
 TRAIL = """\
@@ -111,6 +112,17 @@ def tour(kiosk):
     yield "still-there"
 
 
+def swipe_tour(kiosk):
+    kiosk.tap("Take the job")
+    while not kiosk.things(kind="Petition"):
+        kiosk.key("select")
+    kiosk.key("right", "right")
+    card = kiosk.see(kind="Petition")
+    kiosk.press(*card.point())
+    kiosk.move(*card.point(0.68))
+    yield "swipe"
+
+
 def staff_tour(kiosk):
     def home():
         while not kiosk.things("Change the PIN"):
@@ -168,6 +180,10 @@ def screens(scratch, size):
         kiosk.type("GATE")
         kiosk.see("The End")
         yield "ending", kiosk
+    (folder := scratch / "swipe").mkdir()
+    with Kiosk(folder, GAME, "--seed", "1", size=size, settings=NO_CAMERA) as kiosk:
+        for name in swipe_tour(kiosk):
+            yield name, kiosk
     (folder := scratch / "staff").mkdir()
     with StaffKiosk(folder, STORY, size=size, settings=NO_CAMERA, page=None) as kiosk:
         for name in staff_tour(kiosk):

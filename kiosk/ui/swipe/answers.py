@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from kiosk.ui import shapes
-from kiosk.ui.box import FIRST, Action, Box, Tappable
+from kiosk.ui.box import Action, Box, Tappable
 from kiosk.ui.buttons import Icon
 from kiosk.ui.kit import Kit
 from kiosk.ui.text import headline
@@ -13,8 +13,6 @@ from kiosk.ui.typeset import Font
 
 class SideButton(Tappable):
     """It is lit, and its arrow is a tick, while one more press would play the card."""
-
-    rank = FIRST
 
     def __init__(
         self,

@@ -6,10 +6,12 @@ from typing import Any
 from kivy.animation import Animation
 from kivy.graphics import Color, Rectangle
 from kivy.properties import NumericProperty
+from PIL import ImageOps
 
 from kiosk.engine.court import MeterView, Preview
 from kiosk.ui import shapes
 from kiosk.ui.box import Box
+from kiosk.ui.decode import Pixels
 from kiosk.ui.icons import draw_icon
 from kiosk.ui.kit import Kit
 from kiosk.ui.text import label
@@ -18,7 +20,7 @@ from kiosk.ui.typeset import Font
 
 NEAR_A_BOUND = 0.15
 FILL_SECONDS = 0.7
-DOTS = {"small": 13, "large": 28}
+DOTS = {"small": 15, "large": 30}
 WARNING = "#ff8a66"
 
 
@@ -33,7 +35,7 @@ class Dot(Box):
         super().__init__(across, across)
         self.spoken = size
         with self.canvas:
-            shapes.panel(kit.theme.ink, self.rect, across)
+            shapes.disc(kit.theme.ink, self.rect)
 
 
 class Alarm(Box):
@@ -43,8 +45,8 @@ class Alarm(Box):
         size = kit.metrics.px(30)
         super().__init__(size, size)
         with self.canvas:
-            shapes.panel(kit.theme.table, shapes.inset(self.rect, -kit.metrics.px(3)), size)
-            shapes.panel(kit.theme.authored(WARNING), self.rect, size)
+            shapes.disc(kit.theme.table, shapes.inset(self.rect, -kit.metrics.px(3)))
+            shapes.disc(kit.theme.authored(WARNING), self.rect)
             draw_icon("alert", kit.theme.shade, size / 2, size / 2, size * 0.95)
 
 
@@ -96,7 +98,8 @@ class Emblem(Box):
 
     def __init__(self, kit: Kit, meter: MeterView, size: float) -> None:
         super().__init__(size, size)
-        self._kit, self._initial = kit, meter.name.strip()[:1].upper()
+        self._kit, self._icon = kit, meter.icon
+        self._initial = meter.name.strip()[:1].upper()
         if meter.icon:
             kit.pictures.fetch(meter.icon, size, self._show)
         else:
@@ -113,6 +116,11 @@ class Emblem(Box):
             font = Font(round(size * 0.56), bold=True)
             self.put(label(kit, self._initial, font, kit.theme.ink, size))
             return
+        if (sketch := kit.pictures.sketch(self._icon)) and size < max(sketch.size):
+            # The smallest texture is so much larger that it would be drawn jagged.
+            small = ImageOps.flip(sketch)
+            small.thumbnail((size, size))
+            texture = shapes.upload(Pixels(small.size, small.tobytes()))
         width, height = (side * size / max(texture.size) for side in texture.size)
         with self.canvas:
             Color(*kit.theme.ink)
@@ -123,13 +131,12 @@ class Emblem(Box):
 class Meter(Box):
     """On a wide screen with room for it, the icon goes beside the rest, to leave the card more."""
 
-    def __init__(self, kit: Kit, meter: MeterView, width: float, font: Font) -> None:
+    def __init__(self, kit: Kit, meter: MeterView, width: float, name: Box) -> None:
         px = kit.metrics.px
         self.spoken = meter.name
         beside = _icon_goes_beside(kit, width)
         emblem = Emblem(kit, meter, px(56 if beside or not kit.metrics.wide else 36))
         room = _room_for_name(kit, width)
-        name = label(kit, meter.name, font, kit.theme.quiet, room, most_lines=1)
         self.gauge = Gauge(kit, min(room, width * 0.8, px(200)), share_of(meter))
         slot = Box(px(DOTS["large"] + 4), px(DOTS["large"] + 4))
         self._dots = {size: Dot(kit, size) for size in DOTS}
@@ -163,8 +170,8 @@ class Meters(Box):
     def __init__(self, kit: Kit, meters: Sequence[MeterView], width: float) -> None:
         metrics = kit.metrics
         cell = min((width - 2 * metrics.gap) / len(meters), metrics.px(330))
-        font = _font_for(kit, [meter.name for meter in meters], _room_for_name(kit, cell))
-        self._meters = {meter.id: Meter(kit, meter, cell, font) for meter in meters}
+        names = _names(kit, meters, _room_for_name(kit, cell))
+        self._meters = {meter.id: Meter(kit, meter, cell, names[meter.id]) for meter in meters}
         tallest = max(meter.height for meter in self._meters.values())
         super().__init__(width, tallest + metrics.px(18))
         with self.canvas:
@@ -191,10 +198,19 @@ def _room_for_name(kit: Kit, cell: float) -> float:
     return cell - kit.metrics.px(100 if _icon_goes_beside(kit, cell) else 8)
 
 
-def _font_for(kit: Kit, names: Sequence[str], room: float) -> Font:
-    """One size for all, made smaller sooner than cut a name short."""
-    for size in range(kit.metrics.caption, kit.metrics.px(16), -1):
+def _names(kit: Kit, meters: Sequence[MeterView], room: float) -> dict[str, Box]:
+    """All in one size, which breaks no word if it can be helped, and all of one height."""
+    words = [word for meter in meters for word in meter.name.split()]
+    for size in range(max(kit.metrics.caption, least := kit.metrics.px(16)), least - 1, -1):
         font = Font(size, "sans", bold=True)
-        if all(kit.fonts.width(name, font) <= room for name in names):
-            return font
-    return Font(kit.metrics.px(16), "sans")
+        if all(kit.fonts.width(word, font) <= room for word in words):
+            break
+    labels = {
+        meter.id: label(kit, meter.name, font, kit.theme.quiet, room, align="center", most_lines=2)
+        for meter in meters
+    }
+    tallest = max(one.height for one in labels.values())
+    names = {meter: Box(one.width, tallest) for meter, one in labels.items()}
+    for meter, name in names.items():
+        name.put(labels[meter])
+    return names

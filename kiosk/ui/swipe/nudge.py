@@ -13,29 +13,30 @@ from kiosk.ui.kit import Kit
 from kiosk.ui.swipe.petition import Petition
 
 FIRST_SECONDS, AGAIN_SECONDS, SWAY_SECONDS = 1.5, 4.0, 2.6
+SWAYS = 4
 SWAY = 0.6
 """How far it leans the card: enough to show each answer and its dots."""
 
 
 class Nudge(Box):
-    """A fingertip between two arrows, which now and then takes the card each way and back.
+    """A fingertip between two arrows, which a few times takes the card each way and back.
 
     Under reduced motion it only lies there.
     """
 
     swayed = NumericProperty(0)
 
-    def __init__(self, kit: Kit, card: Petition) -> None:
+    def __init__(self, kit: Kit, card: Petition, *, at_once: bool) -> None:
         size, theme = min(kit.metrics.px(76), card.width / 5), kit.theme
         super().__init__(size * 3, size)
-        self._card = card
+        self._card, self._left = card, SWAYS
         with self.canvas:
             shapes.panel(theme.plate, self.rect, size)
-            shapes.panel(theme.ink, shapes.inset((size, 0, size, size), size * 0.16), size)
+            shapes.disc(theme.ink, shapes.inset((size, 0, size, size), size * 0.2))
             draw_icon("back", theme.ink, size * 0.55, size / 2, size * 0.6)
             draw_icon("next", theme.ink, size * 2.45, size / 2, size * 0.6)
         if not kit.calm:
-            Clock.schedule_once(self._sway, FIRST_SECONDS)
+            Clock.schedule_once(self._sway, 0 if at_once else FIRST_SECONDS)
 
     def dismiss(self) -> None:
         Animation.cancel_all(self)
@@ -46,7 +47,8 @@ class Nudge(Box):
         self._card.hold(-SWAY * round(math.sin(2 * math.pi * self.swayed), 3))
 
     def _sway(self, _: float) -> None:
-        if self.get_root_window():
+        if self._left and self.get_root_window():
+            self._left -= 1
             self.swayed = 0
             sway = Animation(swayed=1, d=SWAY_SECONDS)
             sway.bind(on_complete=lambda *_: Clock.schedule_once(self._sway, AGAIN_SECONDS))

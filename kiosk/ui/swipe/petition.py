@@ -1,24 +1,24 @@
 """The card that is up: it leans, shows the answer that it leans to, and leaves."""
 
 import math
-import zlib
 from collections.abc import Sequence
 from typing import Any
 
 from kivy.animation import Animation
-from kivy.graphics import PopMatrix, PushMatrix, Rotate, Scale, Translate
+from kivy.graphics import Color, PopMatrix, PushMatrix, Rotate, Scale, Translate
 from kivy.properties import NumericProperty
 
 from kiosk.engine.court import Speaker
+from kiosk.engine.view import Align
 from kiosk.ui import shapes
 from kiosk.ui.box import Action, Box
-from kiosk.ui.card import CORNER, Trimmed
+from kiosk.ui.card import CORNER, Trimmed, soften
 from kiosk.ui.kit import Kit
 from kiosk.ui.sheets import Size
 from kiosk.ui.swipe.meters import WARNING
 from kiosk.ui.swipe.portrait import Art, Portrait
 from kiosk.ui.text import Text, label
-from kiosk.ui.theme import Colour, faded
+from kiosk.ui.theme import Colour, faded, mix
 from kiosk.ui.typeset import Font
 
 ASPECT = 1.15
@@ -38,7 +38,14 @@ class Answer(Box):
     def __init__(self, kit: Kit, text: str, width: float, *, on_left: bool) -> None:
         pad = round(width * 0.06)
         size = min(kit.metrics.text(38), round(width * 0.11))
-        words = _fitted(kit, text, Font(size, bold=True), width - 2 * pad, lines=3)
+        words = _fitted(
+            kit,
+            text,
+            Font(size, bold=True),
+            width - 2 * pad,
+            lines=3,
+            align="left" if on_left else "right",
+        )
         solid, soft = words.height + 1.5 * pad, pad * 1.5
         super().__init__(width, solid + soft)
         with self.canvas:
@@ -68,7 +75,7 @@ class Petition(Box):
     ) -> None:
         width = round(width)
         super().__init__(width, width * ASPECT)
-        self._kit, self.reach = kit, width * FAR_ENOUGH
+        self._kit, self.far = kit, width * FAR_ENOUGH
         face = _face(kit, speaker, self.size, is_last=is_last)
         self._answers = [
             Answer(kit, text, width, on_left=bool(side)) for side, text in enumerate(answers)
@@ -123,14 +130,14 @@ class Petition(Box):
         if self._kit.calm:
             gone()
             return
-        flight = Animation(lean=distance / self.reach, d=FLY_SECONDS, t="in_sine")
+        flight = Animation(lean=distance / self.far, d=FLY_SECONDS, t="in_sine")
         flight.bind(on_complete=lambda *_: gone())
         flight.start(self)
 
     def _draw(self, *_: Any) -> None:
         lean, angle = self.lean, math.pi * self.dealt
         turned = 0 if self._kit.calm else 3 * math.tanh(lean / 3)
-        self._shift.xy = round(lean * self.reach), -abs(turned * lean) * self.reach * 0.05
+        self._shift.xy = round(lean * self.far), -abs(turned * lean) * self.far * 0.05
         self._tilt.angle = -TILT * turned
         lift = 1 + 0.05 * math.sin(angle)
         self._stretch.xyz = max(0.01, abs(math.cos(angle))) * lift, lift, 1
@@ -148,18 +155,21 @@ def _face(kit: Kit, speaker: Speaker, size: Size, *, is_last: bool) -> Box:
     """The last card is in shadow, and its name is on black."""
     theme, face = kit.theme, Box(*size)
     width = face.width
-    ground = theme.suits[zlib.crc32(speaker.id.encode(errors="replace")) % len(theme.suits)]
+    ground = theme.suit(speaker.id)
     face.put(Portrait(kit, speaker, (width, width if speaker.name else face.height), ground), top=0)
     if is_last:
         face.put(gloom := Box(*size))
         with gloom.canvas:
-            shapes.fill(faded(theme.live, 0.22), gloom.rect)
+            shapes.fill(faded(theme.shade, 0.3), gloom.rect)
             shapes.fade(faded(theme.shade, 0.85), (0, 0, width, face.height * 0.6), "top")
     if speaker.name:
         band = Box(width, face.height - width)
         paper, ink = (theme.shade, theme.ink) if is_last else (theme.paper, theme.paper_ink)
         with band.canvas:
             shapes.fill(paper, band.rect)
+            # A stroke has a soft edge, which stays smooth when the card tilts.
+            Color(*mix(theme.line, theme.accent, 0.5))
+            shapes.stroke((0, band.height), (width, band.height), kit.metrics.px(4))
         font = Font(round(min(kit.metrics.text(32), band.height * 0.62)), bold=True)
         band.put(_fitted(kit, speaker.name, font, width * 0.9, lines=1, ink=ink))
         face.add_widget(band)
@@ -170,17 +180,28 @@ def _rim(kit: Kit, size: Size, colour: Colour) -> Box:
     rim = Box(*size)
     with rim.canvas:
         weight = kit.metrics.px(5)
-        shapes.panel(colour, shapes.inset(rim.rect, -1), rim.width * CORNER, outline=weight)
+        outline, radius = shapes.inset(rim.rect, -1), rim.width * CORNER
+        shapes.panel(colour, outline, radius, outline=weight)
+        soften(colour, outline, radius, weight)
     return rim
 
 
 def _fitted(
-    kit: Kit, text: str, font: Font, width: float, *, lines: int, ink: Colour | None = None
+    kit: Kit,
+    text: str,
+    font: Font,
+    width: float,
+    *,
+    lines: int,
+    ink: Colour | None = None,
+    align: Align = "left",
 ) -> Text:
     """Words that are set smaller before they are cut short."""
     for share in (1, 0.85, 0.7, 0.55):
         smaller = Font(round(font.size * share), bold=font.bold)
-        words = label(kit, text, smaller, ink or kit.theme.ink, width, most_lines=lines)
+        words = label(
+            kit, text, smaller, ink or kit.theme.ink, width, align=align, most_lines=lines
+        )
         if not words.shortened:
             break
     return words

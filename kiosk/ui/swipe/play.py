@@ -6,7 +6,7 @@ from functools import partial
 
 from kiosk.engine.commands import Choose, Command, Undo
 from kiosk.engine.court import Ending, ObjectiveView, Preview, Speaker
-from kiosk.engine.view import Block, ReignView, View, paragraphs
+from kiosk.engine.view import Block, CardView, ReignView, View, paragraphs
 from kiosk.ui.box import Action, Box, Entering
 from kiosk.ui.dock import Dock
 from kiosk.ui.overlay import Overlay
@@ -55,10 +55,10 @@ class SwipePlay:
         A petitioner who has been swiped away leads straight back to the card that was up.
         """
         view = scene.view
-        if view.just_ended:
-            self._interludes = [self._death(view.just_ended)]
-        elif isinstance(sent, Undo):
+        if isinstance(sent, Undo):
             self._interludes = []
+        elif view.just_ended:
+            self._interludes.append(self._death(view.just_ended))
         if view.interrupted:
             return scene
         was, self._reign = self._reign, view.reign
@@ -102,7 +102,7 @@ class SwipePlay:
             self._kit,
             room,
             self._audience(view, view.reign),
-            preview=lambda side: table is self.table and self._preview(view, side),
+            preview=lambda side: self._preview(view, side) if table is self.table else None,
             choose=self._choose,
         )
         if (turn := _turn(view.reign)) != self._dealt:
@@ -111,6 +111,14 @@ class SwipePlay:
         if not self._has_played:
             table.nudge()
         return table
+
+    def card(self, card_id: str) -> CardView | None:
+        """On an ordinary page, the card that is up borrows what it lacks from its speaker."""
+        card, reign = self._visit.station.card(card_id), self._visit.station.view.reign
+        if not (card and reign and reign.card == card_id and reign.speaker):
+            return card
+        name = reign.speaker.name if card.name == card.id else card.name
+        return replace(card, name=name, image=card.image or reign.speaker.image)
 
     def spoken(self, scene: Scene) -> str:
         """What is on the stage, for read-aloud."""

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from kiosk.engine.court import Speaker
-from kiosk.ui.box import SCROLLED, Box, Entering, column, row
+from kiosk.ui.box import FIRST, SCROLLED, Box, Entering, column, row
 from kiosk.ui.ground import Ground
 from kiosk.ui.kit import Kit
 from kiosk.ui.scroller import Scroller
@@ -36,7 +36,7 @@ class Audience:
 class Table(Entering):
     """A drag may begin anywhere on it. It plays its own card, once, and only while it is in sight.
 
-    A button or a key leans the card, and a second press plays it.
+    A button or a key leans the card, and a second press plays it. A tap on it brings the nudge.
     """
 
     def __init__(
@@ -62,8 +62,9 @@ class Table(Entering):
             self._lay_one_above_another()
         self.card.bind(lean=lambda *_: self.is_played or preview(self.card.side))
 
-    def nudge(self) -> None:
-        self._nudge = Nudge(self._kit, self.card)
+    def nudge(self, *, at_once: bool = False) -> None:
+        self.arm(None)
+        self._nudge = Nudge(self._kit, self.card, at_once=at_once)
         self.card.carry(self._nudge)
 
     def press(self, side: int) -> None:
@@ -74,6 +75,16 @@ class Table(Entering):
             self._play(side)
         else:
             self.arm(side)
+
+    def press_key(self, side: int) -> None:
+        """Two keys cannot scroll, so they show the rest of long words before they play the card."""
+        page = self._page
+        if side == self.armed and page.reach - page.offset > self._kit.metrics.gap:
+            page.jump_to(page.offset + page.height * 0.6)
+        elif page.reach and side != self.armed:
+            self.arm(side)
+        else:
+            self.press(side)
 
     def arm(self, side: int | None) -> None:
         if not self._is_taken:
@@ -99,7 +110,7 @@ class Table(Entering):
             self._finger, self._drag = touch, Drag(0, touch.time_start)
             self._light(None)
         if touch is self._finger:
-            self.card.hold(across / self.card.reach)
+            self.card.hold(across / self.card.far)
             self._drag.move(self.card.lean, touch.time_update)
 
     def on_touch_up(self, touch: Any) -> None:
@@ -113,6 +124,8 @@ class Table(Entering):
                 self.card.spring_to(0)
             else:
                 self._play(side)
+        elif self.card.collide_point(*self.to_local(*touch.pos)) and not self._is_taken:
+            self.nudge(at_once=True)
 
     @property
     def _is_taken(self) -> bool:
@@ -141,11 +154,12 @@ class Table(Entering):
         metrics = self._kit.metrics
         gap, measure = metrics.gap * 1.5, min(self.width - 2 * metrics.margin, metrics.measure)
         words, buttons = self._words_and_buttons(measure)
-        room = self.height - buttons.height - 2 * gap
-        usual = min(self.width * 0.72 * ASPECT, room * 0.68)
-        height = max(min(usual, room - words.height), min(usual, room * 0.42))
+        foot = buttons.height and max(buttons.height, metrics.px(108))
+        room = self.height - foot - 2 * gap
+        usual = min(self.width * 0.72 * ASPECT, room * 0.61)
+        height = max(min(usual, room - words.height), min(usual, room * 0.36))
         self._hang(words, 0, (self.width, room - height))
-        self.put(buttons, top=self.height - buttons.height - gap * 0.6)
+        self.put(buttons, top=self.height - (foot + buttons.height) / 2 - gap * 0.6)
         self._lay_card(height / ASPECT, self.width / 2, room - height)
 
     def _lay_side_by_side(self) -> None:
@@ -165,7 +179,8 @@ class Table(Entering):
         gap = self._kit.metrics.gap
         parts = list(self._audience.words(width))
         buttons = row(self._make_buttons((width - gap) // 2), gap)
-        if buttons.height > self.height * (0.4 if self._kit.metrics.wide else 0.25):
+        buttons.rank = FIRST
+        if buttons.height > self.height * (0.35 if self._kit.metrics.wide else 0.25):
             parts, buttons = [*parts, *self._make_buttons(width)], Box(0, 0)
         return column(parts, gap * 0.6, centred=True, pad=gap), buttons
 
@@ -189,8 +204,8 @@ class Table(Entering):
 
     def _hang(self, words: Box, left: float, room: Size) -> None:
         height = min(words.height, room[1])
-        page = Scroller(self._kit, words, room[0], height, self._kit.theme.page)
-        self.put(page, left, (room[1] - height) / 2)
+        self._page = Scroller(self._kit, words, room[0], height, self._kit.theme.page)
+        self.put(self._page, left, (room[1] - height) / 2)
 
     def _lay_card(self, width: float, middle: float, top: float) -> None:
         """Nothing lies under the last card."""
