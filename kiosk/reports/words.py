@@ -70,6 +70,8 @@ def describe(measure: str, subject: str, roster: Roster) -> tuple[str, str]:
 def _stop(sort: str, name: str, roster: Roster) -> tuple[str, str]:
     if sort == "start":
         return "The first page", ""
+    if sort in ("reign", "death"):
+        return f"{'The middle' if sort == 'reign' else 'The end'} of reign {name}", "Swipe play"
     if sort == "card":
         return _card(name, roster), "Card"
     return name.rpartition("/")[2] if sort == "part" else _sentence(name), sort.capitalize()

@@ -62,8 +62,7 @@ def check_target(story: Story, cards: dict[str, Card], binding: Binding) -> None
     name = quoted(binding.card)
     if binding.card not in cards:
         if card := story.program.cards.get(binding.card):
-            why = "is dealt from a deck" if card.deck else "does nothing when it is played"
-            raise BindingError(f"The card {name} {why}, so it cannot be bound.")
+            raise BindingError(f"The card {name} {_why_not(story, card)}, so it cannot be bound.")
         near = get_close_matches(binding.card.lower(), cards, n=1)
         hint = f" Did you mean {quoted(near[0])}?" if near else ""
         raise BindingError(f"The story has no card {name}.{hint}")
@@ -104,6 +103,13 @@ def patterns_of(story: Story) -> Iterator[tuple[str, Card, Pattern]]:
             yield card.trigger, card, card.match
         for kind, pattern in card.activations.items():
             yield kind, card, pattern
+
+
+def _why_not(story: Story, card: Card) -> str:
+    if card.deck:
+        return "is dealt from a deck"
+    is_ending = any(card.id in (meter.low, meter.high) for meter in story.program.meters.values())
+    return "ends a reign" if is_ending else "does nothing when it is played"
 
 
 def _check_place(kind: str, place: Place) -> None:

@@ -12,6 +12,7 @@ from datetime import date
 from kiosk.engine.bindings import Bindings
 from kiosk.engine.commands import Advance, Arrive, Equip, Input, Locate, Measure, TypeCode
 from kiosk.engine.journey import Standing
+from kiosk.engine.view import View
 from kiosk.package.story import Story
 from kiosk.rea.definitions import Card
 from kiosk.rea.program import spoken_name
@@ -81,7 +82,7 @@ class Journal:
                 tally.seconds += gap
         for kind, card in _triggers(happening):
             tally.trigger(kind, card)
-        tally.stop = _stop(happening.standing)
+        tally.stop = _stop_in_reign(view) or _stop(happening.standing)
         tally.finished |= view.waiting == "end"
 
     def pause(self) -> None:
@@ -144,6 +145,16 @@ def _triggers(happening: Happening) -> list[tuple[str, str]]:
         case Locate() if not named:
             return [("location", "")]
     return [*named]
+
+
+def _stop_in_reign(view: View) -> str | None:
+    """Which card is up is chance, and one that waits behind a death has not even been seen."""
+    reign, ended = view.reign, view.just_ended
+    if view.interrupted:
+        return None
+    if ended:
+        return subject("death", str(ended.number))
+    return subject("reign", str(reign.number)) if reign else None
 
 
 def _stop(standing: Standing) -> str:

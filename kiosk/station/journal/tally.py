@@ -31,7 +31,8 @@ class Measure(StrEnum):
     LENGTH = "length"
     """By the minute at which its band begins."""
     STOPPED = "stopped"
-    """By `kind:name`, of a `card`, a `passage` or a `part`. Only unfinished visits."""
+    """By `kind:name`, of a `card`, a `passage` or a `part`, or by the number of a `reign` or of
+    the one that a `death` ended. Only unfinished visits."""
     CARD = "card"
     TRIGGER = "trigger"
     """By `kind:card`. With no card, the story itself took the input."""

@@ -42,7 +42,8 @@ class ChronicleSheet(Album):
         look: Callable[[Death], object],
     ) -> None:
         self._kit, self._chronicle, self._look = kit, chronicle, look
-        own = [(length_words(kit, each.length, each.unit), False) for each in chronicle.longest]
+        played = (each for each in chronicle.longest if each.length)
+        own = [(length_words(kit, each.length, each.unit), False) for each in played]
         days = [(length_words(kit, each.length, each.unit), each.is_own) for each in today]
         self._tables = {kit.say("Your longest"): own, kit.say("Longest today"): days}
         super().__init__(kit, size, kit.say("Chronicle"), self._body)

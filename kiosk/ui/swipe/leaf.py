@@ -39,7 +39,7 @@ class Leaf(Box):
         metrics, gap = kit.metrics, kit.metrics.gap
         self.put(Ground(kit, *room))
         left, apart = 0, gap if metrics.cramped else gap * 1.5
-        if beside := metrics.wide and self.width > 16 * metrics.body and not is_ornament:
+        if beside := metrics.wide and self.width > 16 * metrics.body:
             share = 0.3 if metrics.cramped else 0.4
             poster = picture(min(self.height - 2 * metrics.margin, self.width * share))
             self.put(poster, metrics.margin)
