@@ -117,7 +117,7 @@ class Machine:
             self.typesetter.leave_call()
         elif frame.card:
             self.typesetter.end_block()
-            self._settle(frame.card, played=frame.index > 0)
+            self.settle(frame.card, played=frame.index > 0)
             # A reign checks for itself, once it has clamped its meters.
             reign = self.state.ruling()
             if not (self._inner_runs or (reign and reign.depth == len(self.state.frames) - 1)):
@@ -128,7 +128,7 @@ class Machine:
             self.pop()
         return self.frame
 
-    def _settle(self, card_id: str, *, played: bool) -> None:
+    def settle(self, card_id: str, *, played: bool) -> None:
         """Sends a card that has played to where its `play=` says."""
         card, state = self.program.cards.get(card_id), self.state
         state.away.pop(card_id, None)

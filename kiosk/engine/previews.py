@@ -31,23 +31,27 @@ class Previews:
         if not (machine.program.meters and isinstance(pause, Choosing)):
             return ()
         if step != self._step:
-            twins = [_after_branch(machine, option.offer) for option in pause.visible]
+            twins = [_after_answer(machine, option.offer) for option in pause.visible]
             self._previews = tuple(_changes(machine, twin) for twin in twins)
             will_age = any(_asks_the_world(each) for twin in twins for each in twin.evaluated)
             self._step = None if will_age else step
         return self._previews
 
 
-def _after_branch(machine: Machine, offer: op.Offer) -> Machine:
-    """Stops where the branch or its side path ends, at a pause, or short of a reign's next move."""
+def _after_answer(machine: Machine, offer: op.Offer) -> Machine:
+    """Stops where the card ends, at a pause, or short of a reign's next move.
+
+    With no card playing, it stops where the branch or its side path ends.
+    """
     twin = machine.twin()
     twin.budget.left = _INSTRUCTIONS
-    frames, routine = twin.state.frames, twin.frame.routine
-    depth = len(frames)
-    floor = max(n for n, frame in enumerate(frames) if frame.kind != "function")
+    frames, asker = twin.state.frames, twin.frame
+    cards = [n for n, f in enumerate(frames) if f.card and f.index and f.aside == asker.aside]
+    floor = min(cards, default=max(n for n, f in enumerate(frames) if f.kind != "function"))
+    end = None if cards else (len(frames), asker.routine, offer.end.index)
     choose(twin, offer)
     while len(frames := twin.state.frames) > floor and (frame := frames[-1]).pause is None:
-        is_over = (len(frames), frame.routine, frame.index) == (depth, routine, offer.end.index)
+        is_over = (len(frames), frame.routine, frame.index) == end
         if is_over or isinstance(frame.routine.code[frame.index], op.BeginReign | op.Rule):
             break
         twin.execute(frame)

@@ -70,7 +70,6 @@ def levels(visitor):
         ("{give sword}", {"gold": "small"}),
         ("-> parade", {"gold": "large"}),
         (f"{army(1)}\n* * [Sure?]\n{army(40)}", {"army": "small"}),
-        (f"{army(1)}\n- {army(40)}", {"army": "small"}),
         ("{while true begin}{end while}", {}),
     ],
 )
@@ -84,6 +83,19 @@ def test_a_preview_is_the_size_of_what_the_branch_does(branch, preview, monkeypa
     )
     assert visitor.previews == ({}, preview)
     assert visitor.reading.records == []
+
+
+@pytest.mark.parametrize(
+    "body", ["* [No]\n* [Yes]\n{army}\n- {gold}", "->-> plea\n{gold}", "{{play plea}}\n{gold}"]
+)
+def test_a_preview_runs_to_the_end_of_the_card(body):
+    plea = f"* [No]\n* [Yes]\n{army(20)}\n"
+    visitor = ruler(
+        f"{{define card ask deck=court begin}}\n{body.format(army=army(20), gold=gold(1))}",
+        f"{{end card}}\n{{define card plea begin}}\n{plea}{{end card}}",
+        rule=f"{RULE}[#plea]\n{plea}",
+    )
+    assert visitor.previews == ({"gold": "small"}, {"army": "large", "gold": "small"})
 
 
 def test_a_preview_ignores_the_clamp_the_ending_and_the_next_card():
@@ -254,6 +266,26 @@ def test_a_last_card_may_divert_into_the_next_reign():
     for number in (1, 2, 3):
         assert visitor.choose("No").text == ["The walls fall.", "Card ask."]
         assert (visitor.just_ended.number, visitor.reign.number) == (number, number + 1)
+
+
+def test_a_card_that_diverts_back_to_its_reign_is_dealt_again(monkeypatch):
+    monkeypatch.setattr(limits, "FRAMES", 4)
+    visitor = ruler(card(no="-> top", yes=gold(10)))
+    for _ in range(5):
+        assert visitor.choose("No").words == "Card ask."
+    assert (visitor.choose("Yes").words, visitor.codes) == ("Over 1 1 gold.", [])
+
+
+def test_a_card_that_diverts_to_another_reign_is_dealt_in_it():
+    visitor = ruler(card(no="-> heir"), rule=f"{RULE}[#heir]\n{{reign deck=court}}")
+    assert visitor.choose("No").words == "Card ask."
+    assert visitor.choose("Yes").reign.length == 2
+
+
+def test_a_reign_that_a_woken_card_begins_again_is_no_interruption():
+    bell = "{define card bell trigger=scan, repeatable begin}\n-> top\n{end card}"
+    visitor = ruler(card(), bell)
+    assert [visitor.scan("x"), visitor.scan("x"), visitor.reign.card] == ["ok", "ok", "ask"]
 
 
 def test_the_chronicle_lasts_across_reigns():

@@ -37,6 +37,7 @@ def review(machine: Machine, *, was_interrupted: bool) -> None:
 def _begin(machine: Machine, _: Frame, step: op.BeginReign) -> None:
     if not machine.may_leave(step.position):
         return
+    _leave_cards(machine, step)
     _close(machine)
     state, deck = machine.state, id_from(machine, step.deck)
     for meter in machine.program.meters.values():
@@ -47,6 +48,22 @@ def _begin(machine: Machine, _: Frame, step: op.BeginReign) -> None:
     machine.state.reign = reign = Reign(number, deck, unit, len(state.frames) - 1)
     machine.typesetter.end_block()
     _go_on(machine, reign, step)
+
+
+def _leave_cards(machine: Machine, step: op.BeginReign) -> None:
+    """A card that has diverted to a reign is over, and may come up in it."""
+    state = machine.state
+    if reign := state.ruling():
+        ruler = state.frames[reign.depth]
+        rule = ruler.routine.code[ruler.index]
+        # Begun again, it takes its own place, or side paths would pile up with every reign.
+        if isinstance(rule, op.Rule) and rule.reign is step:
+            machine.unwind_to(reign.depth)
+        machine.check_objectives()
+    for frame in state.frames:
+        if frame.card and frame.section:
+            machine.settle(frame.card, played=True)
+            frame.card = None
 
 
 def _rule(machine: Machine, frame: Frame, step: op.Rule) -> None:
@@ -100,8 +117,7 @@ def _fall(machine: Machine, reign: Reign, meter: str, side: Side) -> None:
     state.variables.set(meters.CAUSE, meter)
     meters.add(machine, meters.COUNT, 1)
     card = machine.program.cards.get(machine.program.meters[meter].ending(side) or "")
-    # One that is still in play has diverted to the start of this very reign.
-    if card and state.away.get(card.id) in (None, "in play"):
+    if card and card.id not in state.away:
         moves.take(machine, [card.id], (), to_bag=False)
 
 
