@@ -327,6 +327,11 @@ CODES: dict[str, tuple[Severity, str, str]] = {
         "`{}` diverts to `{}`, which deals it, so each deal opens inside the last.",
         "A card comes back by itself. Put the divert after the {play}.",
     ),
+    "link/card-diverts-to-its-reign": (
+        "warning",
+        "`{}` diverts to `{}`, which begins its reign again and resets every meter.",
+        "The next card comes by itself. Take the divert out.",
+    ),
     "link/hidden-choices-behind-fence": (
         "warning",
         "These choices are all hidden and triggers are off, so none can be taken.",

@@ -273,7 +273,8 @@ def test_a_card_that_diverts_back_to_its_reign_is_dealt_again(monkeypatch):
     visitor = ruler(card(no="-> top", yes=gold(10)))
     for _ in range(5):
         assert visitor.choose("No").words == "Card ask."
-    assert (visitor.choose("Yes").words, visitor.codes) == ("Over 1 1 gold.", [])
+    assert visitor.choose("Yes").words == "Over 1 1 gold."
+    assert visitor.codes == ["link/card-diverts-to-its-reign"]
 
 
 def test_a_card_that_diverts_to_another_reign_is_dealt_in_it():

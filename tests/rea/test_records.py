@@ -88,6 +88,11 @@ DECK = "{define deck d}{define card c deck=d"
             "link/card-diverts-to-its-deal",
             "",
         ),
+        (
+            DECK + " begin} -> top {end card}\n[#top]\n{reign deck=d}",
+            "link/card-diverts-to-its-reign",
+            "",
+        ),
         ("{if true begin} * hidden [a]\n{end if}", None, ""),
         ("{1 +}", "eval/invalid-expression", ""),
         ("{if story.a == 1 begin}x{else}y{end if}", "eval/invalid-expression", "y"),

@@ -11,6 +11,7 @@ from kiosk.rea.program import Program
 from kiosk.rea.records import Reporter
 
 Place = tuple[op.Routine, int]
+Dealer = op.Dealing | op.BeginReign
 
 
 def lint(program: Program, reporter: Reporter) -> None:
@@ -50,23 +51,30 @@ def _deals_all_face_down(deck: Deck, dealing: op.Dealing) -> bool:
 
 
 def _check_returns_to_dealer(program: Program, reporter: Reporter) -> None:
-    played_in: dict[op.Anchor, list[op.Dealing]] = {}
+    dealers_in: dict[op.Anchor, list[Dealer]] = {}
     for card in program.cards.values():
         for step in card.body.code:
             if isinstance(step, op.Divert) and (
                 anchor := program.find_anchor(step.anchor, card.body)
             ):
-                if anchor not in played_in:
-                    played_in[anchor] = list(_plays_in_section(anchor))
-                if anchor.routine is not card.body and _deals(played_in[anchor], card):
-                    reporter.add(
-                        "link/card-diverts-to-its-deal", step.position, card.id, step.anchor
+                if anchor not in dealers_in:
+                    dealers_in[anchor] = list(_dealers_in_section(anchor))
+                dealer = next((each for each in dealers_in[anchor] if _deals(each, card)), None)
+                if dealer and anchor.routine is not card.body:
+                    code = (
+                        "link/card-diverts-to-its-reign"
+                        if isinstance(dealer, op.BeginReign)
+                        else "link/card-diverts-to-its-deal"
                     )
+                    reporter.add(code, step.position, card.id, step.anchor)
 
 
-def _plays_in_section(start: op.Anchor) -> Iterator[op.Dealing]:
-    deals = (step.dealing for step in _section(start) if isinstance(step, op.Deal))
-    return (dealing for dealing in deals if not dealing.to_bag)
+def _dealers_in_section(start: op.Anchor) -> Iterator[Dealer]:
+    for step in _section(start):
+        if isinstance(step, op.BeginReign):
+            yield step
+        elif isinstance(step, op.Deal) and not step.dealing.to_bag:
+            yield step.dealing
 
 
 def _section(start: op.Anchor) -> Iterator[op.Instruction]:
@@ -77,11 +85,9 @@ def _section(start: op.Anchor) -> Iterator[op.Instruction]:
         yield step
 
 
-def _deals(dealings: list[op.Dealing], card: Card) -> bool:
-    return any(
-        fixed_name(dealing.card) == card.id or (card.deck and fixed_name(dealing.deck) == card.deck)
-        for dealing in dealings
-    )
+def _deals(dealer: Dealer, card: Card) -> bool:
+    is_forced = isinstance(dealer, op.Dealing) and fixed_name(dealer.card) == card.id
+    return is_forced or bool(card.deck and fixed_name(dealer.deck) == card.deck)
 
 
 def _check_hidden_behind_fence(program: Program, reporter: Reporter, fences: list[Place]) -> None:
@@ -112,7 +118,7 @@ def _successors(program: Program, routine: op.Routine, index: int) -> list[Place
             returns_fenced = tunnel and OPENS_FENCE not in _section(anchor)
             return [(anchor.routine, anchor.index), *onward * returns_fenced]
         case op.LayOut(dealing) if not dealing.to_bag:
-            bodies = [card.body for card in program.cards.values() if _deals([dealing], card)]
+            bodies = [card.body for card in program.cards.values() if _deals(dealing, card)]
             returns_fenced = not any(OPENS_FENCE in body.code for body in bodies)
             return [*((body, 0) for body in bodies), *onward * returns_fenced]
     return [(routine, each) for each in following(routine, index)]
