@@ -45,7 +45,7 @@ class Reader(Front):
     def __init__(self, visit: Visit) -> None:
         super().__init__()
         self._visit, self._station = visit, visit.station
-        self._under_signs = False
+        self._under_signs = self._reads_aloud = False
         self._to_greet = visit.station.resumed
         self._scene = Scene.opening(visit.station.view)
         self._last_sent: Command | None = None
@@ -88,6 +88,9 @@ class Reader(Front):
         self._staging = Staging(page, dock, self._turn)
         self._reign.rebuild(page, dock)
         self._draw()
+        was_aloud, self._reads_aloud = self._reads_aloud, visit.sound.read_aloud
+        if not (was_aloud or isinstance(self._stage, Stage)):
+            self._say_next(self._reign.spoken(self._scene))
         if self._to_greet:
             self._to_greet = False
             self._notify(kit.say("Carrying on where you left off"), "again", quiet=True)

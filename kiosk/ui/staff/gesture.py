@@ -8,6 +8,8 @@ from kiosk.ui.box import SCROLLED, Action
 HOLD_SECONDS = 1.5
 CORNER = 0.2
 """Of the window's shorter side."""
+FROM_THE_CORNER = "from the corner"
+"""True in the `ud` of a touch that may become the gesture, and so should drag nothing."""
 
 
 class Gesture:
@@ -25,6 +27,7 @@ class Gesture:
 
     def _down(self, _: object, touch: Any) -> None:
         in_corner = max(touch.x, self._window.height - touch.y) <= self._corner
+        touch.ud[FROM_THE_CORNER] = in_corner
         self._touch = touch if in_corner and self._touch is None else None
         self._began_at = self._clock()
 

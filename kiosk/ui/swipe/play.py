@@ -104,6 +104,7 @@ class SwipePlay:
             self._audience(view, view.reign),
             preview=lambda side: self._preview(view, side) if table is self.table else None,
             choose=self._choose,
+            say=self._visit.sound.say,
         )
         if (turn := _turn(view.reign)) != self._dealt:
             self._dealt = turn

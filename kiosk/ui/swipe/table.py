@@ -11,6 +11,7 @@ from kiosk.ui.ground import Ground
 from kiosk.ui.kit import Kit
 from kiosk.ui.scroller import Scroller
 from kiosk.ui.sheets import Size
+from kiosk.ui.staff.gesture import FROM_THE_CORNER
 from kiosk.ui.swipe.answers import SideButton
 from kiosk.ui.swipe.drag import Drag
 from kiosk.ui.swipe.nudge import Nudge
@@ -47,9 +48,11 @@ class Table(Entering):
         *,
         preview: Callable[[int | None], object],
         choose: Callable[[int], object],
+        say: Callable[[str], object],
     ) -> None:
         super().__init__(*size)
         self._kit, self._audience, self._preview, self._choose = kit, audience, preview, choose
+        self._say = say
         self.armed: int | None = None
         """The choice that a button or a key has leant the card to."""
         self.is_played = False
@@ -74,7 +77,7 @@ class Table(Entering):
         if side == self.armed or self._audience.is_last:
             self._play(side)
         else:
-            self.arm(side)
+            self._propose(side)
 
     def press_key(self, side: int) -> None:
         """Two keys cannot scroll, so they show the rest of long words before they play the card."""
@@ -82,7 +85,7 @@ class Table(Entering):
         if side == self.armed and page.reach - page.offset > self._kit.metrics.gap:
             page.jump_to(page.offset + page.height * 0.6)
         elif page.reach and side != self.armed:
-            self.arm(side)
+            self._propose(side)
         else:
             self.press(side)
 
@@ -96,7 +99,7 @@ class Table(Entering):
             return False
         if not (self.entering or self._is_taken):
             super().on_touch_down(touch)
-            if not touch.is_mouse_scrolling:
+            if not (touch.is_mouse_scrolling or touch.ud.get(FROM_THE_CORNER)):
                 touch.grab(self)
         return True
 
@@ -130,6 +133,10 @@ class Table(Entering):
     @property
     def _is_taken(self) -> bool:
         return self.is_played or self._finger is not None
+
+    def _propose(self, side: int) -> None:
+        self.arm(side)
+        self._say(self._audience.spoken[side])
 
     def _light(self, side: int | None) -> None:
         self.armed = side
