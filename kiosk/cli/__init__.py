@@ -8,7 +8,7 @@ from typer.core import TyperGroup
 
 _PANELS = {
     "Play": "run play",
-    "Write a story": "new check explore pack labels codes",
+    "Write a story": "new check explore pack labels codes world",
     "Test a trail": "walk places",
     "Look after a kiosk": "install rollback bindings backup restore report pin doctor decode",
 }

@@ -1,0 +1,1 @@
+"""The deck-building game: its catalogue, rules and checks. It does no I/O."""
