@@ -17,6 +17,15 @@ def _arc(x: float, y: float, radius: float, start: int, end: int) -> Stroke:
     return [(x + radius * math.cos(angle), y + radius * math.sin(angle)) for angle in angles]
 
 
+def _on(radius: float, degrees: float) -> tuple[float, float]:
+    angle = math.radians(degrees)
+    return 12 + radius * math.cos(angle), 12 + radius * math.sin(angle)
+
+
+def _rays(count: int, start: float, end: float) -> list[Stroke]:
+    return [[_on(start, angle), _on(end, angle)] for angle in range(90, 450, 360 // count)]
+
+
 def _frame(left: float, bottom: float, right: float, top: float) -> Stroke:
     return [(left, bottom), (left, top), (right, top), (right, bottom), (left, bottom)]
 
@@ -103,6 +112,32 @@ ICONS: dict[str, list[Stroke]] = {
         [(4.5, 8), (2.5, 18), (8, 13.5), (12, 20.5), (16, 13.5), (21.5, 18), (19.5, 8), (4.5, 8)],
         [(4.5, 4), (19.5, 4)],
     ],
+    "heart": [[(12, 3), *_arc(16.6, 15, 5, -45, 155), *_arc(7.4, 15, 5, 25, 225), (12, 3)]],
+    "bolt": [[(14, 22), (5, 10), (11.5, 10), (10, 2), (19, 14), (12.5, 14), (14, 22)]],
+    "sun": [_arc(12, 12, 4.2, 0, 360), *_rays(8, 7.8, 10.5)],
+    "flame": [[(13, 22), *_arc(12, 9, 7, 25, -205), (7.5, 16), (10, 13), (10.4, 18), (13, 22)]],
+    "snow": [
+        *_rays(6, 0, 10.5),
+        *([_on(9, a - 24), _on(5.5, a), _on(9, a + 24)] for a in range(90, 450, 60)),
+    ],
+    "shield": [
+        [(12, 22), (20, 19), (20, 11), (17, 5.5), (12, 2), (7, 5.5), (4, 11), (4, 19), (12, 22)]
+    ],
+    "door": [
+        [(18, 3), *_arc(12, 15.5, 6, 0, 180), (6, 3)],
+        [(3, 3), (21, 3)],
+        [(14.5, 11), (14.5, 10)],
+    ],
+    "walker": [
+        _arc(13, 20.2, 1.6, 0, 360),
+        [(7, 11), (8.5, 14.5), (12.5, 16), (15, 12.5), (18, 11.5)],
+        [(12.5, 16), (11.5, 9.5), (15, 6), (15.5, 2)],
+        [(11.5, 9.5), (10, 5.5), (7, 2)],
+    ],
+    "eye": [_arc(12, 5, 13, 35, 145), _arc(12, 19.9, 13, 215, 325), _arc(12, 12.4, 2.6, 0, 360)],
+    "discard": [[(12, 21), (12, 8)], [(7.5, 12.5), (12, 8), (16.5, 12.5)], [(4, 3), (20, 3)]],
+    "flag": [[(5, 2), (5, 21), (20, 21), (16.5, 16), (20, 11), (5, 11)]],
+    "help": [[*_arc(12, 16, 5, 175, -55), (12, 10), (12, 8)], [(12, 3.3), (12, 3)]],
     "tick": [[(5, 12), (10, 7), (19, 17)]],
     "alert": [[(12, 19), (12, 10.5)], [(12, 5.3), (12, 5)]],
     "dash": [[(6, 12), (18, 12)]],
