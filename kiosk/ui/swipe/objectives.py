@@ -13,8 +13,8 @@ from kiosk.ui.buttons import PushButton
 from kiosk.ui.drawings import Medallion
 from kiosk.ui.icons import draw_icon
 from kiosk.ui.kit import Kit
+from kiosk.ui.leaf import Leaf, title_font
 from kiosk.ui.sheets import Size
-from kiosk.ui.swipe.leaf import Leaf, title_font
 from kiosk.ui.text import Piece, Text, eyebrow, headline
 from kiosk.ui.theme import faded
 from kiosk.ui.typeset import Font

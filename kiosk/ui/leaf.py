@@ -1,4 +1,4 @@
-"""A page between reigns: a picture, a few words in the middle, and the way on."""
+"""A page before or after a game: a picture, a few words in the middle, and the way on."""
 
 from collections.abc import Callable, Sequence
 
