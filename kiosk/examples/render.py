@@ -1,9 +1,10 @@
-"""Render the examples' drawings, each from its story's art/svg/ into its assets/.
+"""Render the drawings that we ship, each from an art/svg/ into the assets/ beside it.
 
     python -m kiosk.examples.render [DRAWING…]
 
 Needs `rsvg-convert` (Debian's librsvg2-bin), and the font Charis SIL for lettering.
 A portrait with parts of the classes `open` and `shut` also gives NAME-blink.webp.
+A drawing of the class `inset` goes to assets/insets/; one of the class `overlay` may lose detail.
 """
 
 import io
@@ -43,11 +44,23 @@ def save_portrait(awake: Image.Image, blinking: Image.Image, target: Path) -> No
         pair.crop((0, top, width, top + height)).save(path, lossless=True, quality=100)
 
 
+def save_inset(picture: Image.Image, target: Path) -> None:
+    """Leave out the grain, which is lost at the size of a card."""
+    target.parent.mkdir(exist_ok=True)
+    picture.convert("RGB").save(target, quality=72, method=6)
+
+
 def render_picture(drawing: Path) -> None:
     picture = rasterise(drawing)
     target = drawing.resolve().parents[2] / "assets" / f"{drawing.stem}.webp"
     is_layer = picture.getchannel("A").getextrema()[0] == 0
-    if 'class="shut"' in drawing.read_text(encoding="utf-8"):
+    source = drawing.read_text(encoding="utf-8")
+    target.parent.mkdir(exist_ok=True)
+    if 'class="inset"' in source:
+        save_inset(picture, target.parent / "insets" / target.name)
+    elif 'class="overlay"' in source:
+        picture.save(target, quality=60, alpha_quality=70)
+    elif 'class="shut"' in source:
         save_portrait(picture, rasterise(drawing, "--stylesheet", BLINK_STYLE), target)
     elif is_layer:
         picture.save(target, lossless=True)
@@ -57,5 +70,5 @@ def render_picture(drawing: Path) -> None:
 
 if __name__ == "__main__":
     named = [Path(name) for name in sys.argv[1:]]
-    for drawing in named or Path(__file__).parent.glob("*/art/svg/*.svg"):
+    for drawing in named or Path(__file__).parents[1].glob("**/art/svg/*.svg"):
         render_picture(drawing)
