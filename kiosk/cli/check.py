@@ -56,6 +56,8 @@ def _supplied(settings_path: Path | None, data: Path | None) -> frozenset[str]:
 
 def _print(records: list[Record], story: Story) -> None:
     lines = {file.path: file.text.split("\n") for file in story.files}
+    if worlds := story.package.worlds:
+        lines |= {path: text.split("\n") for path, text in worlds.texts.items()}
     for record in records:
         severity = typer.style(record.severity, _COLOURS[record.severity], bold=True)
         place = printable(f"{record.file}:{record.line}:{record.column}")

@@ -62,7 +62,7 @@ def _lines(findings: Findings) -> Iterator[str]:
     if findings.can_finish:
         yield printable(_touch(findings.touch))
     elif findings.goes_round:
-        yield "The game goes round, from one reign to the next."
+        yield f"The game goes round, from one {'reign' if findings.balance else 'world'} to the next."
     else:
         yield "No way to the end was found. That is right only if the story is meant to go round."
     yield from _listed("Cards never reached", findings.unreached_cards)
@@ -125,6 +125,10 @@ def _in_words(step: dict[str, Any]) -> str:
             return f"pick {', '.join(cards) or 'nothing'}"
         case {"bag": card}:
             return f"play {card} from the Bag"
+        case {"skip": result}:
+            return f"skip the game, as if {result}"
+        case {"give_up": _} | {"go_on": _}:
+            return next(iter(step)).replace("_", " ")
         case {"advance": seconds}:
             return f"wait {seconds:,} seconds"
         case {"location": [latitude, longitude]}:

@@ -14,7 +14,10 @@ if TYPE_CHECKING:
 _CONTROLS = re.compile(r"[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 StoryPath = Annotated[
-    Path, typer.Argument(metavar="STORY", help="A .rea file, a folder or a .reast archive.")
+    Path,
+    typer.Argument(
+        metavar="STORY", help="A .rea file, a folder of a story or of worlds, or a .reast archive."
+    ),
 ]
 
 

@@ -28,8 +28,9 @@ def run(
     story: Annotated[
         list[Path] | None,
         typer.Argument(
-            help="A .rea file, a folder or a .reast archive. Several, or a folder of them, make "
-            "a shelf. Default: what is installed, or the one in the settings, or the examples."
+            help="A .rea file, a folder of a story or of worlds, or a .reast archive. Several, or "
+            "a folder of them, make a shelf. Default: what is installed, or the one in the "
+            "settings, or the examples."
         ),
     ] = None,
     settings_path: SettingsPath = None,

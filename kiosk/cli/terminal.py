@@ -8,7 +8,7 @@ from rich.padding import Padding
 from rich.panel import Panel
 from rich.text import Text
 
-from kiosk.cli import terminal_reigns
+from kiosk.cli import terminal_games, terminal_reigns
 from kiosk.cli.loading import printable
 from kiosk.cli.player import Player
 from kiosk.engine.view import Block, CardView, View
@@ -56,7 +56,7 @@ class Terminal:
                     view = self._player.send(command)
                     self._show(view)
                 else:
-                    self._note(HELP)
+                    self._note(f"{terminal_games.HELP}\n{HELP}" if view.game else HELP)
 
     def _show(self, view: View) -> None:
         self._player.tell_author()
@@ -100,6 +100,8 @@ class Terminal:
         )
         for number, way in enumerate(ways, 1):
             self._console.print(f"{number:>3}. {printable(way)}")
+        for line in terminal_games.lines(view.game) if view.game else ():
+            self._console.print(printable(line.replace("\n", " ")))
         if view.bag:
             self._note(printable(f"Bag: {', '.join(view.bag)}"))
         if view.question:
@@ -143,6 +145,8 @@ def _text(block: Block) -> Text:
 def _understand(line: str, view: View) -> dict[str, object] | None:
     if view.waiting == "answer" and not line.startswith("/"):
         return {"answer": line}
+    if view.game and (action := terminal_games.understand(line, view.game)):
+        return action
     verb, _, rest = line.removeprefix("/").partition(" ")
     try:
         if verb in _VERBS:

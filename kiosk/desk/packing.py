@@ -12,12 +12,13 @@ from pathlib import Path
 from kiosk.desk.checks import check_story
 from kiosk.package import Package, PackageError, layout, names, open_package
 from kiosk.package.files import File, Listing
-from kiosk.package.folder import disk_file, list_folder, real
+from kiosk.package.folder import disk_file, real
 from kiosk.package.limits import MAX_PACKAGE_BYTES
-from kiosk.package.loader import is_archive
+from kiosk.package.loader import is_archive, list_story
 from kiosk.package.story import load_story
 from kiosk.package.text import read_text
 from kiosk.rea.records import Record
+from kiosk.rea.worlds import GENERATED
 from kiosk.station.disk import replacing
 
 _JUNK = re.compile(r"(?i)(~|#|\.(bak|backup|old|orig|rej|sw[op]|tmp|draft|reast|zip|pyc))$")
@@ -65,13 +66,13 @@ def pack_story(source: Path, target: Path) -> Packed:
 
 def story_root(source: Path) -> Path:
     """The folder or the lone file that a path to a story means."""
-    return real(source.parent if source.name.lower() == layout.MANIFEST else source)
+    return real(source.parent if source.name.lower() in (layout.MANIFEST, layout.WORLD) else source)
 
 
 def _files_of(source: Path, package: Package) -> Listing:
     root = story_root(source)
     if root.is_dir():
-        return layout.unwrap(list_folder(root))
+        return layout.unwrap(list_story(root))
     if is_archive(root):
         raise PackageError("pkg/invalid-archive", str(source), "is packed already")
     [story] = package.parts
@@ -100,7 +101,7 @@ def _manifest_for(package: Package, own: File | None) -> dict[str, object]:
     # As the loader read them. No id is made up: the archive must be the same story as its source.
     known = {"id": package.declared_id, "title": package.title, "version": package.version}
     manifest |= {key: value for key, value in known.items() if value}
-    if not written.get("parts"):
+    if not written.get("parts") and package.parts[0].path != GENERATED:
         manifest["parts"] = [{"file": part.path} for part in package.parts]
     if not own and package.deck_files:
         folders = (file.path.rpartition("/")[0] for file in package.deck_files)

@@ -3,6 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from datetime import datetime
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from kiosk.worlds.actions import Action
 
 
 @dataclass(frozen=True)
@@ -113,3 +117,27 @@ class Arrive(Command):
     """The reader's word that they are at a waypoint or in a zone."""
 
     place: str
+
+
+@dataclass(frozen=True)
+class Act(Command):
+    """Take an action in the game that is being played."""
+
+    action: "Action"
+
+
+@dataclass(frozen=True)
+class GiveUp(Command):
+    """Leave a game that has no result yet. It counts as not won."""
+
+
+@dataclass(frozen=True)
+class GoOn(Command):
+    """Leave the result of a game."""
+
+
+@dataclass(frozen=True)
+class SkipGame(Command):
+    """For authors and their tools: go on as if the game had been won, or lost."""
+
+    won: bool

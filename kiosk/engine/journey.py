@@ -1,7 +1,7 @@
 """Where a command took the story, for those who count visits or look for what is never reached."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from kiosk.engine.court import Ending
 from kiosk.engine.state import State
@@ -13,6 +13,16 @@ class Triggered(NamedTuple):
 
     kind: str
     card: str
+
+
+Stage = Literal["begun", "won", "lost", "gave up"]
+
+
+class Bout(NamedTuple):
+    """A game of the world with this key has begun, or is over."""
+
+    world: str
+    stage: Stage
 
 
 @dataclass(slots=True)
@@ -31,6 +41,7 @@ class Journey:
     """The ids of objectives."""
     reigns: list[Ending] = field(default_factory=list)
     """Those that ended."""
+    games: list[Bout] = field(default_factory=list)
 
     def __add__(self, later: "Journey") -> "Journey":
         return Journey(
@@ -41,6 +52,7 @@ class Journey:
             self.places + later.places,
             self.achieved + later.achieved,
             self.reigns + later.reigns,
+            self.games + later.games,
         )
 
 

@@ -6,7 +6,7 @@ from kiosk.engine.bindings import is_only_chosen
 from kiosk.engine.language.values import show
 from kiosk.engine.machine import Machine
 from kiosk.engine.moves import handlers_for
-from kiosk.engine.state import Awaiting, Choosing, Ended
+from kiosk.engine.state import Awaiting, Choosing, Ended, Playing
 from kiosk.engine.view import (
     Block,
     CardView,
@@ -31,6 +31,7 @@ _WAITING: dict[type, Waiting] = {
     Hand: "hand",
     Question: "answer",
     Awaiting: "world",
+    Playing: "game",
     Ended: "end",
 }
 

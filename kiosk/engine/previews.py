@@ -15,6 +15,7 @@ LARGE_FROM = 0.15
 _DIGITS = 9
 """Beyond these, a difference is only the rounding of sums such as 0.1 + 0.2."""
 _INSTRUCTIONS = 100_000
+_NOT_TRIED = op.BeginReign | op.Rule | op.PlayWorld
 _ASK_THE_WORLD = CLOCKS | {"within", "has"}
 
 
@@ -52,7 +53,7 @@ def _after_answer(machine: Machine, offer: op.Offer) -> Machine:
     choose(twin, offer)
     while len(frames := twin.state.frames) > floor and (frame := frames[-1]).pause is None:
         is_over = (len(frames), frame.routine, frame.index) == end
-        if is_over or isinstance(frame.routine.code[frame.index], op.BeginReign | op.Rule):
+        if is_over or isinstance(frame.routine.code[frame.index], _NOT_TRIED):
             break
         twin.execute(frame)
     return twin

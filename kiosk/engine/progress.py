@@ -53,7 +53,7 @@ class Progress:
     def move(self, *, undo_to: State | None = None, interrupts: bool = False) -> Iterator[None]:
         """Runs the story on from what is done inside. An interruption keeps the page under it."""
         state = self.machine.state
-        could_undo = state.undo_allowed
+        could_undo = _may_undo(state)
         if undo_to:
             self.history.append(Past(undo_to))
             state.turns += 1
@@ -62,7 +62,7 @@ class Progress:
         self.step += 1
         yield
         self.run()
-        if not (could_undo and self.machine.state.undo_allowed):
+        if not (could_undo and _may_undo(self.machine.state)):
             self.history.clear()
 
     def run(self) -> None:
@@ -103,3 +103,8 @@ class Progress:
             raise DeclinedError(result="fenced")
         if self.machine.frame.aside:
             raise DeclinedError(result="busy")
+
+
+def _may_undo(state: State) -> bool:
+    """Never into a game or out of it, which would be a look at the cards to come."""
+    return state.undo_allowed and not state.is_in_game

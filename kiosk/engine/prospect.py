@@ -4,11 +4,11 @@ import re
 from collections.abc import Collection, Hashable, Iterator, Mapping
 from dataclasses import dataclass
 
-from kiosk.engine.commands import Answer, Choose, Command, Input, Pick
+from kiosk.engine.commands import Answer, Choose, Command, GoOn, Input, Pick, SkipGame
 from kiosk.engine.language.geography import Shape
 from kiosk.engine.machine import Machine
 from kiosk.engine.places import area_of
-from kiosk.engine.state import Choosing, Option
+from kiosk.engine.state import Choosing, Option, Playing
 from kiosk.engine.view import Hand, Question
 from kiosk.rea.instructions import AwaitInput, JumpUnless, Wait, Watch
 from kiosk.rea.patterns import Pattern
@@ -64,6 +64,10 @@ def ways_on(machine: Machine) -> Iterator[Way]:
         case Question(type=kind):
             guesses = ["1" if kind == "number" else _MADE_UP, *_compared_with(machine)]
             yield from ((guess, Answer(guess)) for guess in guesses[:_MOST_GUESSES])
+        case Playing(game=game) if game.over:
+            yield None, GoOn()
+        case Playing():
+            yield from ((won, SkipGame(won)) for won in (True, False))
 
 
 def _watches(machine: Machine) -> list[Watch]:

@@ -54,6 +54,15 @@ def write_view(view: View) -> dict[str, Any]:
         data["meters"] = {meter.id: meter.value for meter in view.meters}
         data["previews"] = list(map(dict, view.previews))
         data["achieved"] = list(view.achieved)
+    if view.game:
+        from kiosk.engine.game_protocol import write_game
+
+        data["game"] = write_game(view.game)
+    if view.worlds:
+        data["worlds"] = [
+            {"id": each.world.id, "name": each.world.name, "games": each.games, "wins": each.wins}
+            for each in view.worlds
+        ]
     if view.countdown:
         data["countdown"] = view.countdown.left
     if view.vibration:
@@ -142,10 +151,25 @@ def _follow(link: object, data: dict[str, Any]) -> commands.Command:
     return commands.Follow(_label_or_index(link, "follow"), on)
 
 
-def _undo(value: object, _: dict[str, Any]) -> commands.Command:
+def _plain(value: object, key: str, command: commands.Command) -> commands.Command:
     if value is not True:
-        raise ProtocolError("`undo` takes true")
-    return commands.Undo()
+        raise ProtocolError(f"`{key}` takes true")
+    return command
+
+
+def _act(action: object, _: dict[str, Any]) -> commands.Command:
+    from kiosk.engine.game_protocol import read_action
+
+    try:
+        return commands.Act(read_action(action))
+    except ValueError as error:
+        raise ProtocolError(str(error)) from None
+
+
+def _skip(result: object, _: dict[str, Any]) -> commands.Command:
+    if result not in ("won", "lost"):
+        raise ProtocolError('`skip` takes "won" or "lost"')
+    return commands.SkipGame(result == "won")
 
 
 _READERS: dict[str, Callable[[object, dict[str, Any]], commands.Command]] = {
@@ -162,7 +186,11 @@ _READERS: dict[str, Callable[[object, dict[str, Any]], commands.Command]] = {
     "advance": lambda value, _: commands.Advance(_number(value, "advance")),
     "code": lambda value, _: commands.TypeCode(_text(value, "code")),
     "arrive": lambda value, _: commands.Arrive(_text(value, "arrive")),
-    "undo": _undo,
+    "undo": lambda value, _: _plain(value, "undo", commands.Undo()),
+    "act": _act,
+    "give_up": lambda value, _: _plain(value, "give_up", commands.GiveUp()),
+    "go_on": lambda value, _: _plain(value, "go_on", commands.GoOn()),
+    "skip": _skip,
     "card": lambda value, _: commands.Look(_text(value, "card")),
     "save": lambda value, _: Save(_text(value, "save")),
 }

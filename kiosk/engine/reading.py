@@ -5,7 +5,18 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any, Self
 
-from kiosk.engine import actions, clock, commands, herald, places, prospect, saves, surveyor, world
+from kiosk.engine import (
+    actions,
+    clock,
+    commands,
+    games,
+    herald,
+    places,
+    prospect,
+    saves,
+    surveyor,
+    world,
+)
 from kiosk.engine.atlas import MapSheet, PlaceView, Shelf, Trail
 from kiosk.engine.beat import Beat
 from kiosk.engine.bindings import NO_BINDINGS, Bindings
@@ -50,6 +61,10 @@ _HANDLERS: Mapping[type, Callable[[Progress, Any], CardView | None]] = {
     commands.PlayFromBag: actions.play_from_bag,
     commands.Follow: actions.follow,
     commands.Answer: actions.answer,
+    commands.Act: games.act,
+    commands.GiveUp: games.give_up,
+    commands.GoOn: games.go_on,
+    commands.SkipGame: games.skip,
     commands.Undo: lambda progress, _: progress.undo(),
     commands.Look: _look,
     commands.Input: world.hear,
@@ -150,6 +165,8 @@ class Reading:
                 previews=self._previews.at(self.step),
                 achieved=self._machine.state.achieved,
                 reign=herald.present_reign(self._machine),
+                game=games.present_game(self._machine),
+                worlds=games.present_select(self._machine),
                 **self._news,
             )
         return self._view
@@ -273,7 +290,9 @@ class Reading:
     def _tidings(self) -> dict[str, Any]:
         machine, journey = self._machine, self._machine.journey
         achieved = tuple(herald.present_objective(machine, id) for id in journey.achieved)
-        return {"just_achieved": achieved, "just_ended": next(reversed(journey.reigns), None)}
+        # A reign with nothing to deal may follow a death at once, and must not hide it.
+        ended = [each for each in journey.reigns if each.length] or journey.reigns
+        return {"just_achieved": achieved, "just_ended": next(reversed(ended), None)}
 
     def _announce(self, **news: Any) -> None:
         machine = self._machine

@@ -1,8 +1,10 @@
 """All that a reading has done so far. A save is this and the clock, and nothing else."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from kiosk.engine.chance import Chance
 from kiosk.engine.court import Side
@@ -23,6 +25,9 @@ from kiosk.rea.instructions import (
     Watch,
 )
 from kiosk.rea.program import Program
+
+if TYPE_CHECKING:
+    from kiosk.worlds.game import Game
 
 FrameKind = Literal["story", "tunnel", "card", "handler", "function"]
 Away = Literal["in play", "set aside", "gone"]
@@ -56,7 +61,17 @@ class Awaiting:
     """Stopped for the world, with nothing to choose."""
 
 
-Pause = Choosing | Hand | Question | Awaiting | Ended
+@dataclass(frozen=True, slots=True)
+class Playing:
+    """Stopped at a game, or at its result. An action replaces the game, so copies share it."""
+
+    world: str
+    """Its key."""
+    game: Game
+    moves: int = 0
+
+
+Pause = Choosing | Hand | Question | Awaiting | Playing | Ended
 
 
 @dataclass(frozen=True, slots=True)
@@ -184,7 +199,7 @@ class State:
     """The present words of each label that has been replaced, and of each cycle."""
     verbs: str = ""
     map: str = ""
-    checkpoints: dict[str, tuple[int, "State"]] = field(default_factory=dict)
+    checkpoints: dict[str, tuple[int, State]] = field(default_factory=dict)
     """Each with the time when it was passed. Their states are never changed."""
     at_places: Mapping[str, bool] = field(default_factory=dict)
     """The places named by staff that the reader is in, and whether the story has been told."""
@@ -193,7 +208,7 @@ class State:
     deaths: frozenset[Bound] = frozenset()
     longest: tuple[Reign, ...] = ()
 
-    def copy(self) -> "State":
+    def copy(self) -> State:
         return replace(
             self,
             frames=[replace(frame) for frame in self.frames],
@@ -223,6 +238,19 @@ class State:
         frame = self.frames[self.reign.depth]
         is_ruling = not frame.pause and isinstance(frame.routine.code[frame.index], Rule)
         return self.reign if is_ruling else None
+
+    @property
+    def is_in_game(self) -> bool:
+        """Under an interruption too."""
+        return any(isinstance(frame.pause, Playing) for frame in self.frames)
+
+    def running_game(self, world: str) -> tuple[Frame, Playing] | None:
+        """The innermost of this world that has no result yet."""
+        for frame in reversed(self.frames):
+            pause = frame.pause
+            if isinstance(pause, Playing) and pause.world == world and not pause.game.over:
+                return frame, pause
+        return None
 
     def is_drawable(self, card: str) -> bool:
         return not self.obstacle(card)

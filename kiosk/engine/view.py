@@ -1,15 +1,21 @@
 """What a reading shows. Views are immutable, and every string in them is plain text."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from kiosk.engine.court import Ending, MeterView, ObjectiveView, Preview, Speaker
 from kiosk.rea.media import Media as Media
 from kiosk.rea.media import Voice as Voice
 
+if TYPE_CHECKING:
+    from kiosk.worlds.model import World
+    from kiosk.worlds.view import TableView
+
 Result = Literal["ok", "no_match", "fenced", "busy", "refused"]
-Waiting = Literal["choice", "hand", "answer", "world", "end"]
+Waiting = Literal["choice", "hand", "answer", "world", "game", "end"]
 BlockKind = Literal["paragraph", "heading", "code", "rule", "image", "audio", "video", "card"]
 QuestionType = Literal["text", "number", "action"]
 Align = Literal["left", "center", "right"]
@@ -199,6 +205,29 @@ class ReignView:
 
 
 @dataclass(frozen=True)
+class GameView:
+    """A game in progress, or one whose result is on show."""
+
+    world: World
+    table: TableView
+    moves: int
+    """The actions and boons so far. The table's events are those of the last."""
+    games: int
+    """How many this reading has begun, in any world, with this one."""
+    then: Literal["story", "select", "again"]
+    """Where going on, or giving up, leads."""
+
+
+@dataclass(frozen=True)
+class WorldOffer:
+    """A world to select, with how this reading has fared in it."""
+
+    world: World
+    games: int
+    wins: int
+
+
+@dataclass(frozen=True)
 class View:
     step: int
     waiting: Waiting
@@ -242,3 +271,7 @@ class View:
     just_achieved: tuple[ObjectiveView, ...] = ()
     just_ended: Ending | None = None
     """A reign that ended since the last view. The next may have begun already."""
+    game: GameView | None = None
+    """None while a card that interrupts the game is running."""
+    worlds: tuple[WorldOffer, ...] = ()
+    """At world select, one for each of `choices`."""

@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from kiosk.engine import commands
+from kiosk.engine.game_protocol import read_action, write_action
 from kiosk.field import recording_entries as entries
 from kiosk.field.recording_entries import Entry, Given
 
@@ -39,8 +40,12 @@ _TYPES: dict[str, type] = {
     "look": commands.Look,
     "code": commands.TypeCode,
     "arrive": commands.Arrive,
+    "give_up": commands.GiveUp,
+    "go_on": commands.GoOn,
+    "skip": commands.SkipGame,
 }
 _NAMES = {kind: name for name, kind in _TYPES.items()}
+_ACT = "act"
 _LONGEST = 1e9
 """Seconds. No walk is longer, and a date can still be worked out from it."""
 
@@ -62,6 +67,8 @@ def heading_line(heading: Heading) -> bytes:
 
 def entry_line(entry: Entry) -> bytes:
     subject = entry.command if isinstance(entry, Given) else entry
+    if isinstance(subject, commands.Act):
+        return _line({"t": round(entry.at, 3), "is": _ACT, "action": write_action(subject.action)})
     fields = _plain(subject)
     if subject is entry:
         del fields["at"]
@@ -78,9 +85,12 @@ def entry_from(line: bytes) -> Entry | None:
     """None if it is cut short or damaged."""
     try:
         fields = json.loads(line)
-        at, kind = float(fields["t"]), _TYPES[fields["is"]]
+        at, name = float(fields["t"]), fields["is"]
         if not 0 <= at < _LONGEST:
             return None
+        if name == _ACT:
+            return Given(at, commands.Act(read_action(fields["action"])))
+        kind = _TYPES[name]
         if issubclass(kind, commands.Command):
             return Given(at, _ADAPTERS[kind].validate_python(fields))
         entry: Entry = _ADAPTERS[kind].validate_python(fields | {"at": at})

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable
 
 from kiosk.engine import Reading
-from kiosk.engine.commands import Answer, Choose, Command, Follow, Input, Pick
+from kiosk.engine.commands import Answer, Choose, Command, Follow, Input, Pick, SkipGame
 from kiosk.engine.prospect import Way
 from kiosk.engine.view import View
 from kiosk.rea.program import Program
@@ -86,6 +86,8 @@ def in_words(command: Command, view: View) -> str:
             return f"answered {_quoted(text)}"
         case Follow(link):
             return f"followed {_quoted(link)}"
+        case SkipGame(won):
+            return f"skipped the game, as if {'won' if won else 'lost'}"
         case Input(kind, value):
             verb = {"scan": "scanned", "nfc": "tapped the tag", "listen": "said"}.get(kind)
             return f"{verb or f'gave the {kind}'} {_quoted(value)}"

@@ -1,5 +1,6 @@
 """Which files of a package are its parts, and which its cards."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from kiosk.package import names
@@ -8,12 +9,13 @@ from kiosk.package.files import File, Listing
 from kiosk.rea.records import Record
 
 MANIFEST = "manifest.json"
+WORLD = "cards.json"
 
 
 def unwrap(listing: Listing) -> Listing:
     """Steps into the one folder that zipping or unzipping has put around a package."""
     folders = {file.path.partition("/")[0] for file in listing if file.folder}
-    if len(folders) != 1 or listing.find(MANIFEST) or listing.rea_files(""):
+    if len(folders) != 1 or listing.find(MANIFEST) or listing.find(WORLD) or listing.rea_files(""):
         return listing
     [folder] = folders
     inner = listing.inside(folder)
@@ -21,16 +23,29 @@ def unwrap(listing: Listing) -> Listing:
 
 
 def _is_own_folder(folder: str, inner: Listing) -> bool:
-    """Whether this is a package's own `story/` or `deck/`, and not a wrapper of that name."""
+    """Whether this is a package's own `story/`, `deck/` or `worlds/`, and not a wrapper."""
+    if folder.lower() == "worlds":
+        return any(_is_world(f"worlds/{file.path}") for file in inner)
     if folder.lower() == "story":
         return all(file.is_rea and not file.folder for file in inner)
     return folder.lower() == "deck" and inner.find("deck.rea") is not None
 
 
+def has_worlds(listing: Listing) -> bool:
+    """Beside a story, a file that is only called `cards.json` is no world."""
+    is_lone_world = listing.find(WORLD) and not any(file.is_rea for file in listing)
+    return bool(is_lone_world) or any(_is_world(file.path) for file in listing)
+
+
+def _is_world(path: str) -> bool:
+    return bool(re.fullmatch(rf"(?i)worlds/[^/]+/{re.escape(WORLD)}", path))
+
+
 def unlisted_parts(listing: Listing, where: str, *, flat: bool) -> list[File]:
-    """The parts of a package that does not list them."""
+    """The parts of a package that does not list them. Worlds need none."""
     root, story = listing.rea_files(""), listing.rea_files("story")
-    if parts := (root[:1] or story) if flat else (story or root):
+    parts = (root[:1] or story) if flat else (story or root)
+    if parts or has_worlds(listing):
         return parts
     cause = "holds no story: there is no .rea file at its top or in story/"
     raise PackageError(

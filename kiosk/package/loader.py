@@ -1,6 +1,6 @@
 """From a path to a package.
 
-The archive and manifest modules are imported on demand, so that a lone story starts quickly.
+The modules for archives, manifests and worlds are imported on demand, for a quick start.
 """
 
 import re
@@ -17,6 +17,7 @@ from kiosk.package.images import check_image
 from kiosk.package.package import Package
 from kiosk.package.text import read_text
 from kiosk.rea.records import Record
+from kiosk.rea.worlds import keys_for, story_for
 
 _ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08")
 
@@ -31,14 +32,29 @@ def open_package(path: Path, *, verify: bool = True) -> Package:
             raise PackageError("pkg/loader-fetch-failed", str(path), "is not a possible file name")
         mode = path.stat().st_mode
         if stat.S_ISDIR(mode):
-            return _open_listing(list_folder(path), path, verify)
+            return _open_listing(list_story(path), path, verify)
         if not stat.S_ISREG(mode):
             raise PackageError("pkg/loader-fetch-failed", str(path), "is not a file or a folder")
-        if path.name.lower() == layout.MANIFEST:
-            return _open_listing(list_folder(path.parent), path.parent, verify)
+        if path.name.lower() in (layout.MANIFEST, layout.WORLD):
+            return _open_listing(list_story(path.parent), path.parent, verify)
         return _open_archive(path) if is_archive(path) else _open_lone_file(path)
     except OSError as error:
         raise unreadable(str(error.filename or path), error) from error
+
+
+def list_story(folder: Path) -> Listing:
+    """One world's folder, or `worlds` itself, comes with the shared files that lie around it."""
+    listing = list_folder(folder)
+    if real(folder).name.lower() == "worlds":
+        is_inside_data = any(file.name.lower() == layout.WORLD for file in listing)
+    else:
+        is_inside_data = bool(listing.find(layout.WORLD))
+    if not is_inside_data or any(file.is_rea for file in listing):
+        return listing
+
+    from kiosk.package.worlds import list_worlds
+
+    return list_worlds(folder)
 
 
 def is_archive(path: Path) -> bool:
@@ -88,6 +104,8 @@ def _open_listing(listing: Listing, path: Path, verify: bool) -> Package:
     )
     for file in listing:
         check_image(file)
+    if layout.has_worlds(listing):
+        package = _with_worlds(package, listing, path, is_named=bool(manifest))
     records = list(package.records)
     modules = [read_text(file, records) for file in listing if file.name.lower().endswith(".rext")]
     values = presets.read_presets(found, records) if (found := listing.find(presets.NAME)) else {}
@@ -98,6 +116,24 @@ def _open_listing(listing: Listing, path: Path, verify: bool) -> Package:
         records=tuple(records),
         file_names=tuple(file.path for file in listing),
     )
+
+
+def _with_worlds(package: Package, listing: Listing, path: Path, *, is_named: bool) -> Package:
+    from kiosk.package.worlds import worlds_in
+
+    worlds = worlds_in(listing)
+    records = *package.records, *worlds.records
+    package = replace(package, worlds=worlds, records=records, _find=worlds.find)
+    if package.parts:
+        return package
+    if not worlds.playable:
+        error = next(record for record in worlds.records if record.severity in ("error", "fatal"))
+        cause = f"no world can be played: {error.file}, line {error.line}: {error.message}"
+        raise PackageError(error.code, str(path), cause)
+    if not is_named and len(worlds.playable) + len(worlds.broken) == 1:
+        [world] = worlds.playable.values()
+        package = replace(package, id=_id_from(world.name), title=world.name)
+    return replace(package, parts=(story_for([*keys_for(worlds.playable).values()]),))
 
 
 def _open_flat(listing: Listing, path: Path) -> Package:

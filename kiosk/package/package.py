@@ -1,13 +1,19 @@
 """An opened package."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from kiosk.package.errors import PackageError
 from kiosk.package.files import File
 from kiosk.package.limits import MAX_ASSET_BYTES
 from kiosk.rea.records import Record
 from kiosk.rea.source import SourceFile
+
+if TYPE_CHECKING:
+    from kiosk.package.worlds import Worlds
 
 # An asset can vanish or be damaged after opening, and its name can be one that no disk accepts.
 _UNAVAILABLE = (PackageError, OSError, ValueError, MemoryError)
@@ -36,6 +42,7 @@ class Package:
     records: tuple[Record, ...] = ()
     file_names: tuple[str, ...] = ()
     """Empty for a lone story, whose folder is never listed."""
+    worlds: Worlds | None = field(default=None, repr=False, compare=False)
     _find: Callable[[str], File | None] = field(repr=False, compare=False)
 
     def file(self, name: str) -> File | None:
@@ -43,6 +50,10 @@ class Package:
             return self._find(name)
         except _UNAVAILABLE:
             return None
+
+    def world_asset(self, world_id: str, key: str) -> str | None:
+        """The name to ask for, of the picture or sound that a world knows by this key."""
+        return self.worlds.asset_path(world_id, key) if self.worlds else None
 
     def has_asset(self, name: str) -> bool:
         return self.file(name) is not None

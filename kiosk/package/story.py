@@ -10,6 +10,7 @@ from kiosk.rea.compiler import compile_story
 from kiosk.rea.program import About, Program
 from kiosk.rea.records import Record
 from kiosk.rea.source import SourceFile
+from kiosk.rea.worlds import keys_for
 
 
 @dataclass(frozen=True)
@@ -30,8 +31,16 @@ def load_story(path: Path) -> Story:
     """Raises `PackageError`, in one line, if the story cannot be played at all."""
     package = open_package(path)
     about = About(package.declared_id, package.title, package.version, package.language)
+    worlds = package.worlds.playable if package.worlds else {}
     program = compile_story(
-        package.parts, package.deck_files, about, package.domains, package.modules, package.presets
+        package.parts,
+        package.deck_files,
+        about,
+        package.domains,
+        package.modules,
+        package.presets,
+        {key: worlds[id] for id, key in keys_for(worlds).items()},
+        package.worlds.broken if package.worlds else (),
     )
     for record in program.records:
         if record.severity == "fatal":

@@ -236,6 +236,16 @@ CODES: dict[str, tuple[Severity, str, str]] = {
         "There is no deck called `{}`, so it is always empty.",
         "Check the spelling, or add {define deck name}.",
     ),
+    "link/unknown-world": (
+        "error",
+        "There is no world called `{}`, so the story goes on with no game.",
+        "Check the spelling, or add worlds/<id>/cards.json to the story's folder.",
+    ),
+    "link/broken-world": (
+        "error",
+        "The world `{}` has errors, so the story goes on with no game.",
+        "wayside world check lists them.",
+    ),
     "link/reign-card-choices": (
         "warning",
         "The card `{}` comes up in a reign, and {}.",

@@ -445,6 +445,24 @@ class Rule(Instruction):
     reign: BeginReign
 
 
+# Games
+
+
+@dataclass(slots=True, eq=False)
+class PlayWorld(Instruction):
+    world: Expression
+    position: Position
+
+
+@dataclass(slots=True)
+class OfferBoon(Instruction):
+    """The whole body of the card that stands for a world's trigger."""
+
+    world: str
+    """Its key."""
+    boon: str
+
+
 # The world
 
 

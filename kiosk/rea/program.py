@@ -1,8 +1,11 @@
 """A compiled and linked story."""
 
-from collections.abc import Iterable, Mapping
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 from zlib import crc32
 
 from kiosk.rea.definitions import (
@@ -22,6 +25,10 @@ from kiosk.rea.records import Record
 from kiosk.rea.source import Position
 from kiosk.rea.syntax.lexical import heading_anchors, identifier
 from kiosk.rea.usage import Usage
+from kiosk.rea.worlds import GENERATED
+
+if TYPE_CHECKING:
+    from kiosk.worlds.model import World
 
 
 @dataclass(frozen=True)
@@ -75,6 +82,12 @@ class Program:
     """The kinds of input that have an `{on}` handler."""
     phrases: tuple[str | None, ...] = ()
     """The patterns that speech is matched against. None stands for any words at all."""
+    worlds: dict[str, World] = field(default_factory=dict)
+    """Those that can be played, by their keys."""
+    broken_worlds: Collection[str] = ()
+    """The ids of those that cannot."""
+    boons: dict[str, list[str]] = field(default_factory=dict)
+    """By a world's key, the cards that stand for its triggers."""
     records: list[Record] = field(default_factory=list)
     usage: Usage = field(default_factory=Usage)
 
@@ -94,6 +107,19 @@ class Program:
     def input_kinds(self) -> frozenset[str]:
         """Every kind of device that anything in the story could use."""
         return self.sensors.union(self.triggered)
+
+    @property
+    def is_only_worlds(self) -> bool:
+        return GENERATED in self.parts
+
+    def find_world(self, name: str) -> str | None:
+        """The key of the world that has this id, or this key."""
+        by_id = (key for key, world in self.worlds.items() if identifier(world.id) == name)
+        return next(by_id, name if name in self.worlds else None)
+
+    def fault_of_world(self, name: str) -> str:
+        """The code that says why `find_world` does not find it."""
+        return "link/broken-world" if name in self.broken_worlds else "link/unknown-world"
 
     def note_sensors(self, kinds: Iterable[str], position: Position) -> None:
         for kind in kinds:

@@ -22,6 +22,7 @@ _MEASURES: Mapping[str, str] = {
     Measure.CARD: "Card played",
     Measure.TRIGGER: "Trigger used",
     Measure.MISSED: "Input did nothing",
+    Measure.GAME: "Game",
 }
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, timedelta
 from typing import NamedTuple
 
@@ -72,6 +72,7 @@ class StoryFigures:
     quiet: list[Silence]
     unused: list[Silence]
     """These two say how things stand now, whatever the period."""
+    games: list[Line] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -182,6 +183,7 @@ def _figures(entries: list[Entry], roster: Roster) -> StoryFigures:
         misses=ranked(Measure.MISSED),
         quiet=[silence(subject, usage) for subject, usage in offered if usage.is_quiet],
         unused=[silence(subject, usage) for subject, usage in offered if not usage.uses],
+        games=sorted(lines(Measure.GAME, sums[Measure.GAME])),
     )
 
 

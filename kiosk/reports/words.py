@@ -62,6 +62,8 @@ def describe(measure: str, subject: str, roster: Roster) -> tuple[str, str]:
             return _card(tail, roster) if tail else "The story itself", _kind(head)
         case Measure.MISSED:
             return _kind(tail), _RESULTS.get(head, head)
+        case Measure.GAME:
+            return tail, _sentence(head)
         case Measure.STOPPED:
             return _stop(head, tail, roster)
     return subject, ""
@@ -72,6 +74,8 @@ def _stop(sort: str, name: str, roster: Roster) -> tuple[str, str]:
         return "The first page", ""
     if sort in ("reign", "death"):
         return f"{'The middle' if sort == 'reign' else 'The end'} of reign {name}", "Swipe play"
+    if sort == "game":
+        return name, "Game"
     if sort == "card":
         return _card(name, roster), "Card"
     return name.rpartition("/")[2] if sort == "part" else _sentence(name), sort.capitalize()

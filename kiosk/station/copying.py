@@ -11,9 +11,11 @@ from pathlib import Path
 
 from kiosk.engine import Reading
 from kiosk.package import PackageError
-from kiosk.package.folder import find_beside, list_folder, real
-from kiosk.package.layout import MANIFEST
+from kiosk.package.files import File
+from kiosk.package.folder import find_beside, real
+from kiosk.package.layout import MANIFEST, WORLD
 from kiosk.package.limits import MAX_TEXT_BYTES
+from kiosk.package.loader import list_story
 from kiosk.package.story import Story, load_story
 from kiosk.package.text import read_text
 from kiosk.station.disk import flush
@@ -41,15 +43,23 @@ def start_story(path: Path) -> Story:
 
 def story_files(story: Path) -> tuple[str, dict[Path, Path]]:
     """The name that a copy must have, and each file by its place beside that name."""
-    story = story.parent if story.name.lower() == MANIFEST else story
+    story = story.parent if story.name.lower() in (MANIFEST, WORLD) else story
     name = real(story).name if story.name in ("", "..") else story.name
     if story.is_dir():
-        files = sorted(Path(file.where) for file in list_folder(story))
-        return name, {name / file.relative_to(story): file for file in files}
+        return name, {name / _place(file, story): Path(file.where) for file in list_story(story)}
     if not story.is_file():
         raise FileNotFoundError(errno.ENOENT, "It is not there", str(story))
     beside = {file.relative_to(real(story).parent): file for file in _mentioned_beside(story)}
     return name, {Path(name): story} | beside
+
+
+def _place(file: File, story: Path) -> Path:
+    """As the disk spells it, unless it is a world's, which is laid out with what worlds share."""
+    where = Path(file.where)
+    is_own = where.is_relative_to(story) and len(where.parts) - len(story.parts) > file.path.count(
+        "/"
+    )
+    return where.relative_to(story) if is_own else Path(file.path)
 
 
 def _mentioned_beside(story: Path) -> list[Path]:
@@ -88,7 +98,7 @@ def copy_story(story: Path, folder: Path) -> Path:
     name, files = story_files(story)
     folder.mkdir(parents=True, exist_ok=True)
     need_room(folder, sum(file.stat().st_size for file in files.values()))
-    if story.is_dir():
+    if not files.get(Path(name)):
         (folder / name).mkdir()
     for place, file in files.items():
         (folder / place).parent.mkdir(parents=True, exist_ok=True)

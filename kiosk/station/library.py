@@ -8,7 +8,7 @@ from pathlib import Path
 from kiosk.package.story import Story
 
 LABEL_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
-_OF_A_STORY = ("manifest.json", "reast.json", "story", "deck")
+_OF_A_STORY = ("manifest.json", "reast.json", "story", "deck", "cards.json")
 
 
 def stories_at(path: Path) -> list[Path]:
@@ -23,7 +23,10 @@ def stories_at(path: Path) -> list[Path]:
 
 def is_story_folder(path: Path) -> bool:
     names = (entry.name.lower() for entry in path.glob("[!.]*"))
-    return any(name in _OF_A_STORY or name.endswith(".rea") for name in names)
+    if any(name in _OF_A_STORY or name.endswith(".rea") for name in names):
+        return True
+    worlds = path if path.name.lower() == "worlds" else path / "worlds"
+    return any(worlds.glob("*/cards.json"))
 
 
 def base_language(code: str) -> str:

@@ -79,9 +79,12 @@ class Rescuer:
             scout.take(step)
         scout.has_finished = scout.is_at_the_end
         scout.trodden.reigns.clear()
+        scout.trodden.games.clear()
         return scout
 
 
 def _offers_a_touch(scout: Scout) -> bool:
     view = scout.view
-    return not view.interrupted and bool(view.choices or view.hand or view.question)
+    return not view.interrupted and bool(
+        view.choices or view.hand or view.question or view.waiting == "game"
+    )

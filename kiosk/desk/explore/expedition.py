@@ -55,6 +55,7 @@ class Expedition:
         else:
             wanderer.wander(PATIENCE, until=scout.has_gone_round)
         self._visits[means] += 1
+        self._goes_round |= self._props.program.is_only_worlds and scout.has_gone_round()
         self._finished[means] += scout.has_finished
         route = Route.of(seed, scout.steps)
         self._note_faults(scout, route)

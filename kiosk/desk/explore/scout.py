@@ -12,10 +12,20 @@ from kiosk.engine.journey import Journey
 from kiosk.engine.language.values import Value
 from kiosk.engine.presenter import present
 from kiosk.engine.protocol import read_command
-from kiosk.engine.state import Choosing, Ended, Frame, Option, Reign, State
+from kiosk.engine.state import Choosing, Ended, Frame, Option, Playing, Reign, State
 from kiosk.engine.view import View
 from kiosk.rea.expressions import Expression
-from kiosk.rea.instructions import Anchor, Ask, AwaitChoice, Hold, LayOut, Offer, Routine, Watch
+from kiosk.rea.instructions import (
+    Anchor,
+    Ask,
+    AwaitChoice,
+    Hold,
+    LayOut,
+    Offer,
+    PlayWorld,
+    Routine,
+    Watch,
+)
 from kiosk.rea.program import Program
 from kiosk.rea.records import Reporter
 from kiosk.rea.source import Position
@@ -56,7 +66,7 @@ class Scout(Reading):
     steps: list[Step]
     has_finished: bool
     trodden: Journey
-    """The cards, objectives and reigns of all its steps."""
+    """The cards, objectives, reigns and games of all its steps."""
 
     @classmethod
     def set_out(cls, program: Program, seed: int, coverage: Coverage) -> "Scout":
@@ -98,7 +108,9 @@ class Scout(Reading):
         return self._machine.state.reign
 
     def has_gone_round(self) -> bool:
-        return len(self.trodden.reigns) > 1
+        return len(self.trodden.reigns) > 1 or (
+            self._machine.program.is_only_worlds and len(self.trodden.games) > 2
+        )
 
     @property
     def answers(self) -> int:
@@ -109,6 +121,11 @@ class Scout(Reading):
     def is_at_the_end(self) -> bool:
         """A card can be woken after the last line, and lead away from it again."""
         return isinstance(self._machine.frame.pause, Ended)
+
+    @property
+    def is_at_a_result(self) -> bool:
+        pause = self._machine.frame.pause
+        return isinstance(pause, Playing) and pause.game.over
 
     @property
     def options(self) -> tuple[Option, ...]:
@@ -133,7 +150,11 @@ class Scout(Reading):
         """The line that the story is waiting at."""
         frame = self._machine.frame
         match frame.waiting_at:
-            case AwaitChoice(position=position) | Ask(position=position):
+            case (
+                AwaitChoice(position=position)
+                | Ask(position=position)
+                | PlayWorld(position=position)
+            ):
                 return position
             case Hold(extent):
                 return extent.position
@@ -163,6 +184,7 @@ class Scout(Reading):
         self.trodden.cards += journey.cards
         self.trodden.achieved += journey.achieved
         self.trodden.reigns += journey.reigns
+        self.trodden.games += journey.games
         self.has_finished |= self.is_at_the_end
 
 

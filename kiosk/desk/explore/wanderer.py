@@ -87,6 +87,11 @@ class Wanderer:
             yield _Urge("pick", 2, lambda: self._pick(hand))
         if view.question:
             yield _Urge("answer", 1, lambda: {"answer": self._answer()})
+        if self._scout.is_at_a_result:
+            yield _fixed(1, go_on=True)
+        elif view.waiting == "game":
+            # What matters here is the story after each result. `world sim` plays the game itself.
+            yield from (_fixed(1, skip="won"), _fixed(1, skip="lost"), _fixed(0.5, give_up=True))
         for link in view.links:
             yield _fixed(0.5, follow=link.label)
         if view.fenced or view.interrupted:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import TYPE_CHECKING
 
+from kiosk.engine import scores
 from kiosk.engine.language.dates import moment_of
 from kiosk.engine.language.values import UNKNOWN, EveryRole, Value, array, item_of, tidy
 from kiosk.rea.expressions import Expression
@@ -93,6 +94,8 @@ def _measured(machine: Machine, path: Path) -> Value:
 
 def of_a_named_thing(machine: Machine, path: Path) -> Value:
     """What stands under `story.<name>`, until it is set, for a zone, a meter and their like."""
+    if len(path) == 4 and path[:2] == ("story", "world") and path[2] in machine.program.worlds:
+        return scores.unwritten(machine, path[2], path[3])
     if len(path) != 3 or path[0] != "story":
         return None
     _, name, fact = path

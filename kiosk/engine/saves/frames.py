@@ -14,12 +14,13 @@ from kiosk.engine.state import (
     FrameKind,
     Option,
     Pause,
+    Playing,
     Tally,
     Timer,
     Vigil,
 )
 from kiosk.engine.view import Hand, Question, QuestionType
-from kiosk.rea.instructions import AwaitChoice, Routine, StartTimer, Watch
+from kiosk.rea.instructions import AwaitChoice, PlayWorld, Routine, StartTimer, Watch
 from kiosk.rea.program import Program
 from kiosk.rea.source import Position
 
@@ -57,6 +58,10 @@ def load_frames(program: Program, saved: list[Any], lost: list[Position]) -> lis
             lost.append(frames[-1].routine.position)
             break
         frames.append(frame)
+        if _has_lost_its_game(frame, data):
+            frame.index -= 1
+            lost.append(frame.routine.position)
+            break
     if not frames:
         raise ValueError("no frames")
     return frames
@@ -100,6 +105,11 @@ def _load_frame(program: Program, data: Mapping[str, Any]) -> Frame | None:
     return frame
 
 
+def _has_lost_its_game(frame: Frame, data: Mapping[str, Any]) -> bool:
+    was_playing = not frame.pause and "game" in (data["pause"] or ())
+    return was_playing and isinstance(frame.routine.code[frame.index - 1], PlayWorld)
+
+
 def _nearest(program: Program, data: Mapping[str, Any]) -> Frame:
     """The start of the section that a lost place was in, or else of its part, or of the story."""
     part = program.parts.get(data["routine"], program.entry)
@@ -117,6 +127,8 @@ def _dump_pause(pause: Pause | None) -> dict[str, Any] | None:
             return {"question": asdict(pause)}
         case Awaiting():
             return {"world": True}
+        case Playing(world, game, moves):
+            return {"game": game.save(), "of": world, "moves": moves}
     return None
 
 
@@ -132,7 +144,20 @@ def _load_pause(program: Program, routine: Routine, data: Any) -> Pause | None:
             return _load_question(question)
         case {"world": True}:
             return Awaiting()
+        case {"game": game, "of": world, "moves": moves} if world in program.worlds:
+            return _load_game(program, world, game, int(moves))
     return None
+
+
+def _load_game(program: Program, world: str, data: Any, moves: int) -> Playing | None:
+    """None if the world has been edited, and the game no longer fits it."""
+    from kiosk.worlds.game import Game
+    from kiosk.worlds.saves import GameSaveError
+
+    try:
+        return Playing(world, Game.restore(program.worlds[world], data), moves)
+    except GameSaveError:
+        return None
 
 
 def _dump_timer(timer: Timer) -> list[Any]:

@@ -1,6 +1,9 @@
 """Source files to a linked program. It never fails: what it cannot use becomes a record."""
 
-from collections.abc import Mapping, Sequence
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from kiosk.rea.compiler import choices, control, extensions, media, prose
 from kiosk.rea.compiler.commands import compile_command
@@ -8,6 +11,7 @@ from kiosk.rea.compiler.emitter import Compile, Context, Emitter, Findings
 from kiosk.rea.compiler.linker import index_sensors, link
 from kiosk.rea.compiler.lint import lint
 from kiosk.rea.compiler.references import check_references
+from kiosk.rea.compiler.worlds import add_boons
 from kiosk.rea.instructions import Chapter, Leave, Routine
 from kiosk.rea.program import About, Program
 from kiosk.rea.records import Reporter
@@ -16,6 +20,9 @@ from kiosk.rea.syntax.expression_parser import DOMAINS, LEXICAL, Scope
 from kiosk.rea.syntax.nodes import Command
 from kiosk.rea.syntax.parser import parse
 from kiosk.rea.usage import Usage
+
+if TYPE_CHECKING:
+    from kiosk.worlds.model import World
 
 _COMPILERS: dict[type, Compile] = {
     **prose.NODES,
@@ -33,11 +40,14 @@ def compile_story(
     domains: Mapping[str, str] | None = None,
     modules: Sequence[SourceFile] = (),
     presets: Mapping[str, object] | None = None,
+    worlds: Mapping[str, World] | None = None,
+    broken_worlds: Collection[str] = (),
 ) -> Program:
     """`parts` starts with the entry. `domains` gives other names for `story` and its like."""
     program, reporter, findings = Program(about or About()), Reporter(), Findings()
     spellings = {name: name for name in (*DOMAINS, *LEXICAL)}
     program.presets = presets or {}
+    program.worlds, program.broken_worlds = dict(worlds or {}), broken_worlds
     program.usage = Usage(domains or {}, findings.expressions, unknown_names=reporter.unknown_names)
     scope = Scope(spellings | {renamed: name for name, renamed in (domains or {}).items()})
 
@@ -74,9 +84,12 @@ def compile_story(
         compile_file(file)
     extensions.bind_modules(program, reporter, findings, packaged=is_packaged)
     link(program, reporter, deck_paths)
+    add_boons(program, reporter)
     index_sensors(program, reporter, findings)
     check_references(program, reporter, findings)
     lint(program, reporter)
     order = {file.path: index for index, file in enumerate((*parts, *deck_files, *modules))}
-    program.records = sorted(reporter.records, key=lambda r: (order[r.file], r.line, r.column))
+    program.records = sorted(
+        reporter.records, key=lambda r: (order.get(r.file, -1), r.line, r.column)
+    )
     return program

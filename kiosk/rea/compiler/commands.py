@@ -17,6 +17,7 @@ from kiosk.rea.compiler import (
     routines,
     solo,
     world,
+    worlds,
 )
 from kiosk.rea.compiler.emitter import Compile, Emitter
 from kiosk.rea.syntax.expression_parser import CONSTANTS, RESERVED
@@ -32,6 +33,7 @@ _COMMANDS: dict[str, Compile] = {
     **reigns.COMMANDS,
     **routines.COMMANDS,
     **world.COMMANDS,
+    **worlds.COMMANDS,
     **maps.COMMANDS,
     **media.COMMANDS,
     **live_text.COMMANDS,
@@ -42,7 +44,7 @@ _COMMANDS: dict[str, Compile] = {
 _NEED_A_BLOCK = frozenset("if switch once for while menu function on face detail".split())
 _STARTS_WITH_BRACKET = re.compile(r"\s*(\w+)\(")
 
-_UNSUPPORTED = frozenset({"capture", "challenge", "mediasession", "world"})
+_UNSUPPORTED = frozenset({"capture", "challenge", "mediasession"})
 
 
 def compile_command(emitter: Emitter, command: Command) -> None:

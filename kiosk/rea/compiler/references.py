@@ -63,6 +63,10 @@ def _in_instruction(
                 yield "link/unknown-deck", deck.position, name, program.decks
         case op.BeginReign(deck) if (name := fixed_name(deck)) and name not in program.decks:
             yield "link/unknown-deck", deck.position, name, program.decks
+        case op.PlayWorld(world) if (name := fixed_name(world)) and not program.find_world(name):
+            is_broken = name in program.broken_worlds
+            ids = [] if is_broken else [each.id for each in program.worlds.values()]
+            yield program.fault_of_world(name), world.position, name, ids
         case op.Transfer(_, item) if (name := fixed_name(item)) and name not in program.cards:
             yield "link/undefined-item", item.position, name, program.cards
         case op.Mention(name, _, position) if name not in program.cards:

@@ -9,7 +9,7 @@ from kiosk.rea.review.flow import Flow, Spot
 from kiosk.rea.review.graphs import leading_to, reach
 from kiosk.rea.source import Position
 
-_PAUSES = (op.AwaitChoice, op.LayOut, op.Rule, op.Ask, op.Hold)
+_PAUSES = (op.AwaitChoice, op.LayOut, op.Rule, op.Ask, op.Hold, op.PlayWorld)
 
 
 def check_fence(flow: Flow, reporter: Reporter) -> None:

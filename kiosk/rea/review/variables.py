@@ -7,6 +7,7 @@ from kiosk.rea.expressions import Variable, clauses_of
 from kiosk.rea.program import Program
 from kiosk.rea.records import Reporter
 from kiosk.rea.syntax.nodes import Command
+from kiosk.rea.worlds import FACTS
 
 Path = tuple[str, ...]
 
@@ -59,6 +60,7 @@ def _provided(program: Program) -> Iterator[Path]:
         yield from (("story", "deck", deck, fact) for fact in ("remaining", "size"))
     yield from (("story", place, "inside") for place in program.places)
     yield from (("story", machine, "state") for machine in program.machines)
+    yield from (("story", "world", key, fact) for key in program.worlds for fact in FACTS)
     for route in program.routes:
         yield from (("story", route, fact) for fact in ("done", "total", "complete"))
 

@@ -19,6 +19,7 @@ from kiosk.rea.expressions import (
 from kiosk.rea.patterns import PatternError, compile_pattern
 from kiosk.rea.source import Position
 from kiosk.rea.syntax.lexical import LETTER, NAME, STRING, identifier, unquote
+from kiosk.rea.worlds import FACTS, key_of
 
 DOMAINS = ("part", "story", "shared", "context")
 LEXICAL = ("event", "vote", "race")
@@ -44,6 +45,7 @@ _OPERAND = re.compile(
     r"|(?P<regex>/(?:\\.|\[(?:\\.|[^]\\\n])*\]|[^/\\\n\[])+/[a-z]*)|(?P<opener>@\s*\(|[(\[]))"
 )
 _PROPERTY = re.compile(rf"\.({LETTER}+)")
+_REST_OF_A_WORLD = re.compile(rf"((?:-{LETTER}+)+)\.({'|'.join(FACTS)})(?!{LETTER})")
 _KEY = re.compile(rf"\s*({LETTER}+|{STRING})\s*=(?!=)")
 _SPACE = re.compile(r"\s*")
 
@@ -132,7 +134,7 @@ class ExpressionParser:
             case "prefix":
                 return Operation(text, (self._term(_POWER["!"]),))
             case "path":
-                return self._named(identifier(text))
+                return self._named(identifier(self._whole_path(text)))
             case "regex":
                 return _regex(text)
         if text == "(":
@@ -140,6 +142,16 @@ class ExpressionParser:
             self._expect(")")
             return term
         return self._call("[]", "]") if text == "[" else self._call("@", ")")
+
+    def _whole_path(self, start: str) -> str:
+        """In `story.world.salt-marsh.won`, the hyphen is no minus."""
+        domain, _, name = start.partition(".world.")
+        if self._scope.domains.get(domain) != "story" or not name or "." in name:
+            return start
+        if not (rest := _REST_OF_A_WORLD.match(self.text, self.offset)):
+            return start
+        self.offset = rest.end()
+        return f"{domain}.world.{key_of(name + rest[1])}.{rest[2]}"
 
     def _named(self, name: str) -> Term:
         if name in CONSTANTS:

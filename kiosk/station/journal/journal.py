@@ -15,7 +15,7 @@ from kiosk.engine.journey import Standing
 from kiosk.engine.view import View
 from kiosk.package.story import Story
 from kiosk.rea.definitions import Card
-from kiosk.rea.program import spoken_name
+from kiosk.rea.program import About, Program, spoken_name
 from kiosk.station.journal import ledger
 from kiosk.station.journal.roster import MOST_ENTRIES
 from kiosk.station.journal.tally import START, Outline, Tally, day_of, plain, subject
@@ -48,11 +48,13 @@ class Journal:
         self._over: deque[Tally] = deque(maxlen=MOST_UNWRITTEN)
         self._stepped_at = clock()
         self._paused_at: float | None = None
+        self._program = Program(About())
         self._ended = asyncio.Event()
         self._writing = asyncio.Lock()
 
     def begin(self, station: Station) -> None:
         """The last visit goes on if the station has resumed it, or if it had not yet moved."""
+        self._program = station.story.program
         outline, last = _outline(station.story, station.bindings), self._tally
         if not (last and last.story.id == outline.id and (station.resumed or last.stop == START)):
             self.end()
@@ -82,7 +84,12 @@ class Journal:
                 tally.seconds += gap
         for kind, card in _triggers(happening):
             tally.trigger(kind, card)
-        tally.stop = _stop_in_reign(view) or _stop(happening.standing)
+        for world, stage in happening.journey.games:
+            if stage != "begun":
+                tally.end_game(stage, self._program.worlds[world].name)
+                # Worlds with no story have no last line, so a game played out is their ending.
+                tally.finished |= self._program.is_only_worlds and stage != "gave up"
+        tally.stop = _stop_in_game(view) or _stop_in_reign(view) or _stop(happening.standing)
         tally.finished |= view.waiting == "end"
 
     def pause(self) -> None:
@@ -145,6 +152,12 @@ def _triggers(happening: Happening) -> list[tuple[str, str]]:
         case Locate() if not named:
             return [("location", "")]
     return [*named]
+
+
+def _stop_in_game(view: View) -> str | None:
+    if view.worlds:
+        return subject("passage", "world_select")
+    return subject("game", view.game.world.name) if view.game else None
 
 
 def _stop_in_reign(view: View) -> str | None:

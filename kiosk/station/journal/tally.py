@@ -23,7 +23,7 @@ _EARLIEST = date(2025, 1, 1)
 
 
 class Measure(StrEnum):
-    """Each counts visits, except `SECONDS` and `MISSED`. Stored, so only ever added to."""
+    """Each counts visits, except `SECONDS`, `MISSED` and `GAME`. Stored, so only added to."""
 
     VISITS = "visits"
     FINISHED = "finished"
@@ -32,12 +32,14 @@ class Measure(StrEnum):
     """By the minute at which its band begins."""
     STOPPED = "stopped"
     """By `kind:name`, of a `card`, a `passage` or a `part`, or by the number of a `reign` or of
-    the one that a `death` ended. Only unfinished visits."""
+    the one that a `death` ended, or of the world of a `game`. Only unfinished visits."""
     CARD = "card"
     TRIGGER = "trigger"
     """By `kind:card`. With no card, the story itself took the input."""
     MISSED = "missed"
     """Inputs that did nothing, by `result:kind`."""
+    GAME = "game"
+    """Games that were `won`, `lost` or that the visitor `gave up`, by `result:world`."""
 
 
 def day_of(today: date) -> str:
@@ -76,6 +78,7 @@ class Tally:
     triggers: list[str] = field(default_factory=list)
     misses: dict[str, int] = field(default_factory=dict)
     format: int = FORMAT
+    games: dict[str, int] = field(default_factory=dict)
 
     def play(self, card: str) -> None:
         _add_once(self.cards, plain(card))
@@ -88,6 +91,10 @@ class Tally:
         if key in self.misses or len(self.misses) < MOST_SUBJECTS:
             self.misses[key] = min(self.misses.get(key, 0) + 1, MOST_MISSES)
 
+    def end_game(self, result: str, world: str) -> None:
+        key = subject(result, world)
+        self.games[key] = self.games.get(key, 0) + 1
+
     def counts(self) -> dict[Measure, dict[str, int]]:
         band = max(minutes for minutes in LENGTH_BANDS if minutes * 60 <= max(self.seconds, 0))
         ending = {Measure.FINISHED: {"": 1}} if self.finished else {Measure.STOPPED: {self.stop: 1}}
@@ -98,6 +105,7 @@ class Tally:
             Measure.CARD: dict.fromkeys(self.cards, 1),
             Measure.TRIGGER: dict.fromkeys(self.triggers, 1),
             Measure.MISSED: self.misses,
+            Measure.GAME: self.games,
             **ending,
         }
 

@@ -1,0 +1,56 @@
+"""Compiles `{world}`, and makes a triggered card of each trigger that a world has."""
+
+from kiosk.rea import instructions as op
+from kiosk.rea.compiler.attributes import Attributes
+from kiosk.rea.compiler.dealing import named
+from kiosk.rea.compiler.emitter import Compile, Emitter
+from kiosk.rea.definitions import Card
+from kiosk.rea.expressions import Expression, Variable
+from kiosk.rea.patterns import PatternError, compile_pattern
+from kiosk.rea.program import Program
+from kiosk.rea.records import Reporter
+from kiosk.rea.source import Position, SourceFile
+from kiosk.rea.syntax.nodes import Command
+from kiosk.rea.worlds import key_of
+
+
+def add_boons(program: Program, reporter: Reporter) -> None:
+    """They outrank the story's cards, which get the same input at any other time."""
+    priority = 1 + max((card.priority for card in program.loose_cards), default=0)
+    for key, world in program.worlds.items():
+        position = Position(SourceFile(f"worlds/{world.id}/cards.json", ""), 0)
+        playing = Variable(("story", "world", key, "playing"))
+        when = Expression(playing, position, (), (playing,), ".".join(playing.path))
+        for boon in world.boons:
+            name = f"{key}_{key_of(boon.id)}"
+            if name in program.cards:
+                reporter.add("link/duplicate-definition", position, "card", name)
+                continue
+            try:
+                match = compile_pattern(boon.match) if boon.match else None
+            except PatternError:
+                reporter.add("parse/invalid-attribute", position, "match", "a pattern", boon.match)
+                continue
+            body = op.Routine(f"card:{name}", "card", position)
+            body.code += op.OfferBoon(key, boon.id), op.Leave()
+            card = Card(name, "card", position, body, len(program.cards), has_body=True)
+            card.properties["name"] = (boon.name,)
+            card.trigger, card.match, card.when = boon.trigger.lower(), match, when
+            card.play, card.repeatable, card.priority = "reusable", not boon.once, priority
+            program.cards[name], program.routines[body.name] = card, body
+            program.triggered.setdefault(card.trigger, []).append(card)
+            program.boons.setdefault(key, []).append(name)
+    for cards in program.triggered.values():
+        cards.sort(key=lambda card: -card.priority)
+
+
+def _world(emitter: Emitter, command: Command) -> None:
+    head = emitter.head(command)
+    if not (world := named(head.get("id") or head.take_subject())):
+        emitter.report("parse/missing-attribute", command.offset, "world", "id")
+        return
+    Attributes(emitter, head).allow_only("id")
+    emitter.emit_stop(op.PlayWorld(world, emitter.at(command.offset)), "world")
+
+
+COMMANDS: dict[str, Compile] = {"world": _world}
