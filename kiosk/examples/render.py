@@ -4,7 +4,7 @@
 
 Needs `rsvg-convert` (Debian's librsvg2-bin), and the font Charis SIL for lettering.
 A portrait with parts of the classes `open` and `shut` also gives NAME-blink.webp.
-A drawing of the class `inset` goes to assets/insets/; one of the class `overlay` may lose detail.
+A drawing of the class `inset` goes to assets/insets/; an `overlay` is a layer saved with loss.
 """
 
 import io
@@ -14,6 +14,8 @@ import sys
 from pathlib import Path
 
 from PIL import Image, ImageChops
+
+from kiosk.desk.world_insets import finish
 
 BLINK_STYLE = Path(__file__).with_name("blink.css")
 
@@ -45,9 +47,9 @@ def save_portrait(awake: Image.Image, blinking: Image.Image, target: Path) -> No
 
 
 def save_inset(picture: Image.Image, target: Path) -> None:
-    """Leave out the grain, which is lost at the size of a card."""
+    """Finish it as `wayside world insets` does. Grain would be lost at the size of a card."""
     target.parent.mkdir(exist_ok=True)
-    picture.convert("RGB").save(target, quality=72, method=6)
+    finish(picture.convert("RGB")).save(target, quality=76, method=6)
 
 
 def render_picture(drawing: Path) -> None:
@@ -59,7 +61,7 @@ def render_picture(drawing: Path) -> None:
     if 'class="inset"' in source:
         save_inset(picture, target.parent / "insets" / target.name)
     elif 'class="overlay"' in source:
-        picture.save(target, quality=60, alpha_quality=70)
+        picture.save(target, quality=60)
     elif 'class="shut"' in source:
         save_portrait(picture, rasterise(drawing, "--stylesheet", BLINK_STYLE), target)
     elif is_layer:
