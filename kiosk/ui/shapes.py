@@ -88,18 +88,18 @@ def _stretch(colour: Colour, rect: Rect, texture: Any, border: int) -> Any:
 def _corners(radius: int, outline: float) -> Any:
     depth = radius - _from_middle(radius)
     alpha = np.clip(depth + 0.5, 0, 1)
-    return _white(alpha - np.clip(depth - outline + 0.5, 0, 1) if outline else alpha)
+    return mask(alpha - np.clip(depth - outline + 0.5, 0, 1) if outline else alpha)
 
 
 @lru_cache(maxsize=32)
 def _blur(radius: int) -> Any:
-    return _white(_ease(np.clip(1 - _from_middle(radius) / radius, 0, 1)))
+    return mask(_ease(np.clip(1 - _from_middle(radius) / radius, 0, 1)))
 
 
 @lru_cache(maxsize=16)
 def _dot(width: float) -> Any:
     """A disc whose edge is one pixel soft when it is drawn this wide."""
-    return _white(np.clip((1 - _from_middle(14, flat=0.5) / 15) * (width / 2 + 0.5), 0, 1))
+    return mask(np.clip((1 - _from_middle(14, flat=0.5) / 15) * (width / 2 + 0.5), 0, 1))
 
 
 @lru_cache(maxsize=4)
@@ -107,7 +107,7 @@ def _ramp(towards: Side) -> Any:
     alpha = _ease(np.linspace(0, 1, 64))
     if towards in ("top", "right"):
         alpha = alpha[::-1]
-    return _white(alpha.reshape((64, 1) if towards in ("top", "bottom") else (1, 64)))
+    return mask(alpha.reshape((64, 1) if towards in ("top", "bottom") else (1, 64)))
 
 
 def _from_middle(radius: int, flat: float = 2) -> NDArray[Any]:
@@ -120,7 +120,8 @@ def _ease(ramp: NDArray[Any]) -> NDArray[Any]:
     return np.asarray(ramp * ramp * (3 - 2 * ramp))
 
 
-def _white(alpha: NDArray[Any]) -> Any:
+def mask(alpha: NDArray[Any]) -> Any:
+    """A white texture to tint. Its first row is the bottom one."""
     pixels = np.full((*alpha.shape, 4), 255, np.uint8)
     pixels[..., 3] = alpha * 255
     return upload(Pixels((alpha.shape[1], alpha.shape[0]), pixels.tobytes()))

@@ -161,10 +161,10 @@ HIGH_CONTRAST = Theme(
 def for_story(asset: Asset) -> Theme:
     """The story's own theme, made readable, or the standard one."""
     visual = read_theme(asset)
-    return _from_visual(visual) if visual else LAMPLIGHT
+    return from_visual(visual) if visual else LAMPLIGHT
 
 
-def _from_visual(visual: VisualTheme) -> Theme:
+def from_visual(visual: VisualTheme) -> Theme:
     """Grounds are darkened first, and then each ink is lightened until it shows on them all."""
 
     def given(name: str, otherwise: Colour) -> Colour:

@@ -3,7 +3,7 @@
 import json
 import logging
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 log = logging.getLogger(__name__)
@@ -47,21 +47,25 @@ def read_theme(asset: Asset) -> VisualTheme | None:
     except (OSError, ValueError, RecursionError) as error:
         log.warning("Cannot read %s, so the story gets the standard theme: %s", FILE, error)
         return None
-    colours = {name: found for name in COLOURS if (found := _colour(document, name))}
+    colours = colours_in(document, COLOURS)
     if "intrusionHue" not in colours:
         log.warning("%s has no intrusionHue, so the story gets the standard theme", FILE)
         return None
-    return VisualTheme(colours, _picture(asset, _field(document, "backdrop.realityKey")))
+    return VisualTheme(colours, _picture(asset, field_at(document, "backdrop.realityKey")))
 
 
-def _field(document: object, name: str) -> object:
+def colours_in(document: object, names: Iterable[str]) -> dict[str, str]:
+    return {name: found for name in names if (found := _colour(document, name))}
+
+
+def field_at(document: object, name: str) -> object:
     for key in name.split("."):
         document = document.get(key) if isinstance(document, dict) else None
     return document
 
 
 def _colour(document: object, name: str) -> str | None:
-    value = _field(document, name)
+    value = field_at(document, name)
     spelt = f"#{value:06x}" if type(value) is int else value
     if isinstance(spelt, str) and re.fullmatch("#[0-9a-fA-F]{6}", spelt):
         return spelt

@@ -2,7 +2,7 @@
 
 import asyncio
 import weakref
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Collection, Coroutine
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -18,6 +18,7 @@ from kiosk.station.sound.speech import Speech
 
 MOST_RECORDINGS = 6
 """At once. One more stops the oldest."""
+_BACKGROUND = Media(loop=True, volume=0.5)
 
 
 @dataclass(eq=False)
@@ -26,7 +27,7 @@ class _Playing:
     """The recording, or None for speech."""
     stays_with_page: bool = False
     remark: bool = False
-    """The name of a control. It has no caption, which would move the controls about."""
+    """A control's name or a game's sound. It has no caption, which would move things about."""
     started: bool = False
     frame: Frame | None = None
     task: asyncio.Task[None] = field(init=False)
@@ -134,6 +135,17 @@ class Sound:
         if self._read_aloud and words:
             self._speak([Line(words)], remark=True)
 
+    def cue(self, source: str) -> None:
+        """Play one of a game's sounds."""
+        self._start(Block("audio", source=source), stays_with_page=False, remark=True)
+
+    def accompany(self, sources: Collection[str]) -> None:
+        """Loop these under a game, and no others. Those that are playing carry on."""
+        loops = [Block("audio", source=source, media=_BACKGROUND) for source in sources]
+        self._end(lambda one: one.remark and one.media.loop and one.block not in loops)
+        for loop in loops:
+            self._start(loop, stays_with_page=False, remark=True)
+
     def stop(self, block: Block | None = None) -> None:
         """Stop one recording, or everything."""
         self._end(lambda one: block is None or one.block == block)
@@ -167,16 +179,17 @@ class Sound:
             samples = self._speech.samples(lines, self.language or "en", lambda: track.over)
             self._begin(new, partial(self._mixer.play, track, samples, partial(self._started, new)))
 
-    def _start(self, block: Block, *, stays_with_page: bool) -> None:
+    def _start(self, block: Block, *, stays_with_page: bool, remark: bool = False) -> None:
         if not self.can_play(block):
             return
         same = [one for one in self._now if one.block and one.block.source == block.source]
         if any(one.block == block and one.media.loop for one in same):
             return
         others = [one for one in self._now if one.block and one not in same]
+        others = [one for one in others if not (one.remark and one.media.loop)]
         films = [one for one in others if one.block and one.block.kind == block.kind == "video"]
         self._end(lambda one: one in (*same, *films, *others[: 1 - MOST_RECORDINGS]))
-        new = _Playing(block, stays_with_page)
+        new = _Playing(block, stays_with_page, remark)
         if block.kind == "video":
             self._begin(new, partial(self._recordings.play_film, block, partial(self._show, new)))
         else:

@@ -1,7 +1,7 @@
 """What a reign puts on the stage: its meters, its table, and the pages that come between cards."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from kiosk.engine.commands import Choose, Command, Undo
@@ -9,25 +9,17 @@ from kiosk.engine.court import Ending, ObjectiveView, Preview, Speaker
 from kiosk.engine.view import Block, CardView, ReignView, View, paragraphs
 from kiosk.ui.box import Action, Box, Entering
 from kiosk.ui.dock import Dock
+from kiosk.ui.interlude import Interlude, framed, prose_page
 from kiosk.ui.overlay import Overlay
 from kiosk.ui.page import Page
 from kiosk.ui.scene import Scene
 from kiosk.ui.sheets import Size
-from kiosk.ui.stage import Stage
 from kiosk.ui.swipe.death import death_page, death_words
 from kiosk.ui.swipe.meters import Meters
 from kiosk.ui.swipe.objectives import objectives_page, objectives_words
 from kiosk.ui.swipe.table import Audience, Table
 from kiosk.ui.swipe.wording import answer_words, card_words, fits_beside_a_card
 from kiosk.ui.visit import Visit
-
-
-@dataclass(frozen=True)
-class Interlude:
-    """A page that the engine does not pause for. Both are asked afresh, as the look may change."""
-
-    page: Callable[[Size], Box]
-    words: Callable[[], str]
 
 
 class SwipePlay:
@@ -92,9 +84,7 @@ class SwipePlay:
         """None where the ordinary page will do."""
         view, self.table = scene.view, None
         if interlude := self._interlude(scene):
-            frame = Entering(*room)
-            frame.put(interlude.page(room))
-            return frame
+            return framed(interlude.page(room))
         is_up = bool(scene.card) if view.interrupted else not scene.in_aside
         if not (view.reign and is_up and _has_two_choices(view)):
             return None
@@ -186,13 +176,10 @@ class SwipePlay:
         )
 
     def _prose(self, blocks: tuple[Block, ...]) -> Interlude:
-        def page(room: Size) -> Box:
-            dock = partial(
-                self._dock.leading_on, words=self._kit.say("Continue"), on=self._carry_on
-            )
-            return Stage(self._kit, room, partial(self._page.blocks, blocks), dock, cards=False)
-
-        return Interlude(page, lambda: "\n".join(paragraphs(blocks)))
+        return Interlude(
+            lambda room: prose_page(self._page, self._dock, room, blocks, self._carry_on),
+            lambda: "\n".join(paragraphs(blocks)),
+        )
 
 
 def _turn(reign: ReignView) -> object:

@@ -1,0 +1,202 @@
+"""The face of a player card or a hazard, in whatever shape the table has room for."""
+
+from collections.abc import Callable
+from typing import Any
+
+from kivy.graphics import Color, RoundedRectangle
+
+from kiosk.ui import shapes
+from kiosk.ui.box import Box, column
+from kiosk.ui.kit import Kit
+from kiosk.ui.sheets import Size
+from kiosk.ui.table import masks
+from kiosk.ui.table.inset import Inset
+from kiosk.ui.table.look import ICE, Look
+from kiosk.ui.table.tokens import Chip, Dial
+from kiosk.ui.text import Piece, Text, label
+from kiosk.ui.theme import WHITE, Theme, faded, mix
+from kiosk.ui.typeset import Font
+from kiosk.worlds.model import DOOR, WALKER
+from kiosk.worlds.view import CardView
+
+LYING = 1.55
+SQUAT = 0.95
+"""Width over height. A lying card has its picture at the side, a squat one beside its name."""
+
+
+def rules_pieces(look: Look, theme: Theme, card: CardView, size: int) -> list[Piece]:
+    """The keywords and then the rules, a line to each."""
+    plain, bold = Font(size, "sans"), Font(size, "sans", bold=True)
+    applied = look.cancel if card.kind == "world" else theme.link
+    pieces = []
+    for number, keyword in enumerate(card.keywords):
+        text = keyword.label.replace(" ", "\N{NO-BREAK SPACE}")
+        text += "\n" if number == len(card.keywords) - 1 else " · "
+        pieces.append(Piece(text, bold, applied if keyword.applied else theme.accent))
+    for number, rule in enumerate(card.rules):
+        if rule.when:
+            pieces.append(Piece(f"{rule.when}: ", bold, theme.ink))
+        pieces.append(Piece(rule.text + "\n" * (number < len(card.rules) - 1), plain, theme.ink))
+    return pieces
+
+
+def fitted(
+    kit: Kit, pieces: Callable[[int], list[Piece]], room: Size, largest: int, *, snug: bool = False
+) -> Text:
+    """Set smaller until it fits, and cut short once smaller would be too small to read."""
+    metrics = kit.metrics
+    least = min(largest, max(metrics.px(18), round(metrics.caption * 0.72)))
+    for size in sorted({largest, (2 * largest + least) // 3, (largest + 2 * least) // 3, least})[
+        ::-1
+    ]:
+        lines = max(1, int(room[1] // round(size * 1.18)))
+        text = Text(kit, pieces(size), room[0], leading=1.18, most_lines=lines, snug=snug)
+        if not text.shortened:
+            break
+    return text
+
+
+class Face(Box):
+    """Player cards are paper and hazards are dark. `kit` is dressed in the `look`."""
+
+    def __init__(self, kit: Kit, look: Look, card: CardView, size: Size) -> None:
+        super().__init__(*size)
+        self._kit, self._look, self.card = kit, look, card
+        self.text = card.name
+        self._is_hazard = card.kind == "world"
+        self._theme = kit.theme if self._is_hazard else kit.theme.on_paper()
+        self._pad = max(4, round(min(size) * 0.04))
+        self.radius = self._pad * 1.6
+        self.token = round(min(max(min(size) * 0.27, kit.metrics.label * 1.9), min(size) * 0.36))
+        """The side of the ring, which is in the top left corner."""
+        self._lay_ground()
+        if card.concealed:
+            self._veil()
+            return
+        if self.width >= LYING * self.height:
+            self._lay_lying()
+        elif self.width >= SQUAT * self.height and self.width > 4 * self.token - 4 * self._pad:
+            self._lay_squat()
+        else:
+            self._lay_upright()
+        self._add_tokens()
+
+    def pin(self, parent: Box, token: Box) -> None:
+        """In the top left corner, a little over the edge."""
+        parent.put(token, -self._pad * 0.6, -self._pad * 0.6)
+
+    def _lay_ground(self) -> None:
+        kit, look, theme = self._kit, self._look, self._theme
+        is_mythic = self.card.template in (WALKER, DOOR)
+        ground = mix(theme.page, look.door, 0.25) if is_mythic and not look.plain else theme.page
+        with self.canvas:
+            shapes.panel(ground, self.rect, self.radius)
+        front = look.picture("worldCardfrontKey") or look.asset("cardfront")
+        if front and self._is_hazard and not (look.plain or is_mythic):
+            self.put(layer := Box(*self.size))
+            kit.pictures.fetch(front, max(self.size), lambda found: self._show_front(layer, found))
+        self.put(edge := Box(*self.size))
+        line = mix(theme.line, theme.accent, 0.45) if self._is_hazard else theme.line
+        with edge.canvas:
+            weight = kit.metrics.px(2.5)
+            shapes.panel(
+                look.door_glow if is_mythic else line, self.rect, self.radius, outline=weight
+            )
+
+    def _show_front(self, layer: Box, texture: Any) -> None:
+        """Veiled, so that the words can be read whatever it shows."""
+        layer.canvas.clear()
+        if texture:
+            x, y, *size = shapes.inset(self.rect, 1)
+            with layer.canvas:
+                Color(*WHITE)
+                RoundedRectangle(texture=texture, pos=(x, y), size=size, radius=[self.radius])
+                plate = faded(self._theme.page, 0.72)
+                shapes.panel(plate, shapes.inset(self.rect, self._pad), self.radius)
+
+    def _veil(self) -> None:
+        kit, theme, side = self._kit, self._theme, min(self.size)
+        mist = Box(*self.size)
+        with mist.canvas:
+            for x, y in ((0, 0.05), (0.3, 0.4), (0.05, 0.3), (0.28, 0)):
+                puff = x * self.width, y * self.height, self.width * 0.7, self.height * 0.6
+                masks.tint(masks.glow(), faded(theme.quiet, 0 if self._look.plain else 0.3), puff)
+        self.put(mist)
+        depth = Chip(kit, str(self.card.depth), "sun", side * 0.3, theme.raised, self._look.title)
+        self.text = kit.say("Concealed")
+        name = self._name(self.width - 2 * self._pad, self.height * 0.4)
+        self.put(column([depth, name], self._pad, centred=True))
+
+    def _lay_lying(self) -> None:
+        pad = self._pad
+        side = min(self.height - 2 * pad, self.width * 0.34)
+        self._hang((side, self.height - 2 * pad))
+        left = side + 2.5 * pad
+        name = self._name(self.width - left - pad, self.height * 0.4)
+        self.put(name, left, pad)
+        self._print_rules(left, pad + name.height)
+
+    def _lay_squat(self) -> None:
+        pad = self._pad
+        side = min(self.height * 0.42, self.width * 0.38)
+        self._hang((side, side))
+        name = self._name(self.width - side - 3 * pad, side)
+        self.put(name, side + 2 * pad, pad + (side - name.height) / 2)
+        self._print_rules(1.5 * pad, side + 1.6 * pad)
+
+    def _lay_upright(self) -> None:
+        """The picture gives up some of its height to long rules."""
+        pad, width = self._pad, self.width - 3 * self._pad
+        name = self._name(width, self.height * 0.3)
+        left_over = self.height - name.height - 3 * pad
+        least = max(self.token, self.height * 0.27)
+        rules = self._rules((width, left_over - least))
+        height = max(least, min(left_over - rules.height, self.width * 0.86, self.height * 0.5))
+        self._hang((self.width - 2 * pad, height))
+        self.put(name, 1.5 * pad, height + 1.4 * pad)
+        self.put(rules, 1.5 * pad, height + 1.4 * pad + name.height)
+
+    def _hang(self, size: Size) -> None:
+        self.picture = Inset(self._kit, self._look, self.card, size)
+        self.put(self.picture, self._pad, self._pad)
+
+    def _name(self, width: float, height: float) -> Text:
+        kit, metrics = self._kit, self._kit.metrics
+        ink = self._look.title if self._is_hazard else self._theme.ink
+        size = min(max(metrics.label, round(min(self.size) * 0.085)), int(height / 1.25))
+        longest = max(kit.fonts.width(w, Font(size, bold=True)) for w in ["", *self.text.split()])
+        size = max(6, min(size, int(size * width * 0.96 / max(longest, 1))))
+        if kit.fonts.width(self.text, Font(size, bold=True)) > width:
+            size = max(6, min(size, metrics.caption, int(height / 2.5)))
+        lines = max(1, int(height // (size * 1.22)))
+        return label(kit, self.text, Font(size, bold=True), ink, width, most_lines=lines)
+
+    def _print_rules(self, left: float, top: float) -> None:
+        room = self.width - left - self._pad, self.height - top - self._pad * 0.7
+        self.put(self._rules(room), left, top)
+
+    def _rules(self, room: Size) -> Box:
+        largest = self._kit.metrics.caption
+        if room[1] < largest * 0.85 or not (self.card.rules or self.card.keywords):
+            return Box(0, 0)
+        look, theme, card = self._look, self._theme, self.card
+        return fitted(self._kit, lambda size: rules_pieces(look, theme, card, size), room, largest)
+
+    def _add_tokens(self) -> None:
+        kit, card, theme = self._kit, self.card, self._kit.theme
+        if self._is_hazard:
+            self.pin(self, Dial(kit, self._look, card, self.token))
+            return
+        if card.frozen:
+            self.put(frost := Box(*self.size))
+            with frost.canvas:
+                shapes.panel(
+                    faded(mix(ICE, self._look.to_return, 0.6), 0.45), self.rect, self.radius
+                )
+                shapes.panel(ICE, self.rect, self.radius, outline=self._pad)
+            self.pin(self, Chip(kit, str(card.frozen), "snow", self.token * 0.8, ICE, theme.shade))
+        elif card.cost:
+            cost = Chip(
+                kit, str(card.cost), "bolt", self.token * 0.7, theme.accent, theme.on_accent
+            )
+            self.pin(self, cost)

@@ -1,0 +1,80 @@
+"""A card's picture, or an emblem of what the card does."""
+
+from typing import Any
+
+from kiosk.ui import shapes
+from kiosk.ui.box import Box
+from kiosk.ui.icons import draw_icon
+from kiosk.ui.kit import Kit
+from kiosk.ui.sheets import Size
+from kiosk.ui.table import masks
+from kiosk.ui.table.look import Look
+from kiosk.ui.theme import WHITE, faded, mix
+from kiosk.worlds.model import DOOR, SUMMON_DOOR, WALKER
+from kiosk.worlds.view import CardView
+
+_EMBLEMS = {
+    WALKER: "walker",
+    DOOR: "door",
+    SUMMON_DOOR: "door",
+    "Creature": "eye",
+    "Obstructed": "lock",
+    "Slow": "wait",
+    "Spore": "spark",
+    "Heal": "heart",
+    "GainEnergy": "bolt",
+    "GainLight": "sun",
+    "GainHeat": "flame",
+    "ThawCards": "flame",
+    "Brace": "shield",
+    "GainKeywordGuard": "shield",
+    "Draw": "cards",
+    "ReturnWorldCards": "again",
+    "ReturnPlayerDiscardToTop": "turn",
+    "DealProgress": "search",
+    "DealProgressAll": "pulse",
+}
+"""By a card's id, a hazard's keywords or a player card's effects."""
+
+
+class Inset(Box):
+    def __init__(self, kit: Kit, look: Look, card: CardView, size: Size) -> None:
+        super().__init__(*size)
+        self._look, self._card = look, card
+        if name := look.asset(card.inset_key):
+            with self.canvas:
+                shapes.fill(look.theme.shade, self.rect)
+            kit.pictures.fetch(name, max(size), self._show)
+        else:
+            self._show(None)
+
+    def _show(self, texture: Any) -> None:
+        self.canvas.clear()
+        with self.canvas:
+            if texture is None:
+                self._emblem()
+            else:
+                shapes.fill(self._look.theme.shade, self.rect)
+                masks.tint(masks.cropped(texture, *self.size), WHITE, self.rect)
+
+    def _emblem(self) -> None:
+        look, card = self._look, self._card
+        ground, light = look.theme.suit(card.name), look.title
+        if card.template in (WALKER, DOOR, SUMMON_DOOR):
+            ground, light = mix(look.door, look.theme.shade, 0.4), look.door_glow
+        elif card.kind == "world":
+            ground, light = mix(ground, look.theme.shade, 0.55), look.theme.accent
+        shapes.fill(ground, self.rect)
+        masks.tint(masks.cropped(masks.rays(), *self.size), faded(light, 0.4), self.rect)
+        side = min(self.size) * 0.62
+        draw_icon(self._icon(), mix(light, WHITE, 0.5), self.width / 2, self.height / 2, side)
+
+    def _icon(self) -> str:
+        card = self._card
+        template = self._look.world.catalogue.get(card.template or "")
+        if template and template.effect:
+            names = [effect.kind for _, effect in template.effect.walk()]
+        else:
+            names = list(template.keywords) if template else []
+        otherwise = "alert" if card.kind == "world" else "spark"
+        return next(filter(None, map(_EMBLEMS.get, [card.template or "", *names])), otherwise)

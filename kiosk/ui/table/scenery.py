@@ -1,0 +1,74 @@
+"""A world's backdrop, and the intrusion that closes in on it act by act."""
+
+import random
+from functools import partial
+from typing import Any
+
+from kiosk.ui import shapes
+from kiosk.ui.box import Box
+from kiosk.ui.kit import Kit
+from kiosk.ui.sheets import Size
+from kiosk.ui.table import masks
+from kiosk.ui.table.look import Look
+from kiosk.ui.theme import WHITE, faded, mix
+
+INTRUSION = (0.3, 1.35), (0.62, 1.15), (1.0, 1.0)
+"""For each act: how solid it is, and how far it is pushed out beyond the edges."""
+
+
+class Scenery(Box):
+    """`picture` stands in for the theme's backdrop."""
+
+    def __init__(
+        self, kit: Kit, look: Look, size: Size, act: int = 1, *, picture: str | None = None
+    ) -> None:
+        super().__init__(*size)
+        self._look = look
+        self._strength, self._zoom = INTRUSION[min(max(act, 1), len(INTRUSION)) - 1]
+        with self.canvas:
+            shapes.fill(look.theme.page, self.rect)
+        if look.plain:
+            return
+        for name, draw in (
+            (picture or look.picture("backdrop.realityKey"), self._reality),
+            (look.picture("backdrop.intrusionKey"), self._intrusion),
+        ):
+            self.put(layer := Box(*size))
+            if name:
+                kit.pictures.fetch(name, max(size), partial(draw, layer))
+            else:
+                draw(layer, None)
+
+    def _reality(self, layer: Box, texture: Any) -> None:
+        layer.canvas.clear()
+        with layer.canvas:
+            if texture is None:
+                self._night()
+            else:
+                masks.tint(masks.cropped(texture, *self.size), WHITE, self.rect)
+
+    def _intrusion(self, layer: Box, texture: Any) -> None:
+        hue = WHITE if texture else self._look.theme.accent
+        part = masks.cropped(texture or masks.tendrils(), self.width, self.height, self._zoom)
+        layer.canvas.clear()
+        with layer.canvas:
+            masks.tint(part, faded(hue, self._strength), self.rect)
+
+    def _night(self) -> None:
+        """Hills under a moon."""
+        theme, (width, height) = self._look.theme, self.size
+        dusk, unit = mix(self._look.committed, theme.accent, 0.3), min(width, height)
+        shapes.fade(dusk, (0, height * 0.3, width, height * 0.7), "top")
+        stars = random.Random(self._look.world.id)
+        for _ in range(36):
+            x, y = stars.random() * width, (0.58 + 0.42 * stars.random()) * height
+            side = stars.uniform(1.5, max(2, unit / 170))
+            shapes.fill(faded(theme.ink, stars.uniform(0.2, 0.8)), (x, y, side, side))
+        x, y = width * stars.choice((0.14, 0.86)), height * 0.84
+        halo = x - unit * 0.4, y - unit * 0.4, unit * 0.8, unit * 0.8
+        masks.tint(masks.glow(), faded(theme.accent, 0.45), halo)
+        shapes.disc(mix(theme.accent, WHITE, 0.6), shapes.inset(halo, unit * 0.35))
+        for number, foot in enumerate((0.46, 0.3, 0.1)):
+            shade = mix(dusk, theme.shade, 0.45 + 0.2 * number)
+            masks.tint(masks.ridge(number), shade, (0, int(height * foot), width, height * 0.22))
+            shapes.fill(shade, (0, 0, width, int(height * foot) + 1))

@@ -1,0 +1,64 @@
+"""The numbers that sit on a card: a hazard's ring, and small chips."""
+
+from kiosk.ui import shapes
+from kiosk.ui.box import Box, row
+from kiosk.ui.buttons import Icon
+from kiosk.ui.kit import Kit
+from kiosk.ui.table import masks
+from kiosk.ui.table.look import Look
+from kiosk.ui.text import Text, label
+from kiosk.ui.theme import Colour, mix
+from kiosk.ui.typeset import Font
+from kiosk.worlds.view import CardView
+
+
+def figure(kit: Kit, text: str, ink: Colour, size: float, widest: float = 10_000) -> Text:
+    """One bold line, set smaller if it must be."""
+    font = Font(max(6, round(size)), "sans", bold=True)
+    shrink = min(1, widest / max(1, kit.fonts.width(text, font)))
+    return label(kit, text, Font(max(6, int(font.size * shrink)), "sans", bold=True), ink, 10_000)
+
+
+def signed(amount: int) -> str:
+    return f"{amount:+}".replace("-", "\N{MINUS SIGN}")
+
+
+class Chip(Box):
+    def __init__(
+        self, kit: Kit, text: str, icon: str | None, height: float, ground: Colour, ink: Colour
+    ) -> None:
+        parts: list[Box] = [Icon(icon, ink, height * 0.66)] if icon else []
+        if text:
+            parts.append(figure(kit, text, ink, height * 0.66))
+        content = row(parts, height * 0.04)
+        super().__init__(max(height, content.width + height * 0.4) if text else height, height)
+        self.text, self.icon = text, icon
+        with self.canvas:
+            shapes.panel(kit.theme.shade, shapes.inset(self.rect, -kit.metrics.hairline), height)
+            shapes.panel(ground, self.rect, height)
+        self.put(content)
+
+
+class Dial(Box):
+    """A hazard's live cost in a ring that fills with progress. `coming` is a preview of more."""
+
+    def __init__(self, kit: Kit, look: Look, card: CardView, side: float, coming: int = 0) -> None:
+        super().__init__(side, side)
+        theme, cost = kit.theme, max(card.cost, 0)
+        with self.canvas:
+            shapes.panel(theme.shade, shapes.inset(self.rect, -kit.metrics.hairline), side)
+            for amount, colour in (
+                (max(cost, 1), mix(theme.shade, look.ring, 0.32)),
+                (card.progress + coming, look.title),
+                (card.progress, look.ring),
+            ):
+                if amount > 0:
+                    share = round(min(1, amount / max(cost, 1)), 2)
+                    masks.tint(masks.arc(round(side), share), colour, self.rect)
+        change = card.cost - card.base_cost
+        ink = look.cancel if change > 0 else look.confirm if change < 0 else look.title
+        self.text = f"{card.progress}/{cost}" if card.progress else str(cost)
+        self.put(figure(kit, self.text, ink, side * 0.52, side * 0.62))
+        if change:
+            chip = Chip(kit, signed(change), None, side * 0.46, ink, theme.shade)
+            self.put(chip, top=side * 0.88)
