@@ -1,0 +1,26 @@
+"""Every kind of effect. Each is one class, which registers itself when its module is imported."""
+
+from kiosk.worlds.effects import adding, flow, marks, piles, progress, resources
+from kiosk.worlds.effects.base import (
+    EFFECTS,
+    Effect,
+    EffectError,
+    Problem,
+    Reference,
+    read_effect,
+)
+
+__all__ = [
+    "EFFECTS",
+    "Effect",
+    "EffectError",
+    "Problem",
+    "Reference",
+    "adding",
+    "flow",
+    "marks",
+    "piles",
+    "progress",
+    "read_effect",
+    "resources",
+]

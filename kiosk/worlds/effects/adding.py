@@ -1,0 +1,101 @@
+"""Effects that make new cards."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from pydantic import StrictBool, StrictStr
+
+from kiosk.worlds import pools
+from kiosk.worlds.effects.base import Count, Effect, Reference
+from kiosk.worlds.effects.wording import several
+from kiosk.worlds.model import World
+from kiosk.worlds.table import Cue, Moment, Place, Table
+
+_WORDS: dict[Place, str] = {
+    "playerDiscard": "Gain {}.",
+    "playerDrawTop": "Put {} on top of your deck.",
+    "worldDraw": "Shuffle {} into the hazard deck.",
+    "worldDrawTop": "Put {} on top of the hazard deck.",
+}
+
+
+class _Adding(Effect):
+    template: StrictStr
+
+    def place(self) -> Place:
+        raise NotImplementedError
+
+    def references(self) -> Iterator[Reference]:
+        hazard = self.place().startswith("world")
+        yield Reference("template", "template", self.template, "world" if hazard else "player")
+
+    def run(self, table: Table, cue: Cue) -> None:
+        table.add(self.template, self.place(), cue.hazard)
+
+    def say(self, world: World, moment: Moment) -> str:
+        return _WORDS[self.place()].format(world.name_of(self.template))
+
+
+class AddCard(_Adding):
+    dest: Literal["playerDiscard", "playerDrawTop", "worldDraw", "worldDrawTop"]
+
+    def place(self) -> Place:
+        return self.dest
+
+
+class GainCard(_Adding):
+    def place(self) -> Place:
+        return "playerDiscard"
+
+
+class AddPlayerCardToTop(_Adding):
+    def place(self) -> Place:
+        return "playerDrawTop"
+
+
+class AddWorldCardToDeck(_Adding):
+    b_top: StrictBool = False
+
+    def place(self) -> Place:
+        return "worldDrawTop" if self.b_top else "worldDraw"
+
+
+class AddThreatToWorldDeck(Effect):
+    def run(self, table: Table, cue: Cue) -> None:
+        table.add(table.world.threat, "worldDrawTop", cue.hazard)
+
+    def say(self, world: World, moment: Moment) -> str:
+        return _WORDS["worldDrawTop"].format(world.name_of(world.threat)) if world.threat else ""
+
+
+class _FromPool(Effect):
+    set_id: StrictStr
+    set_name: StrictStr
+    b_to_discard: StrictBool = False
+
+    def references(self) -> Iterator[Reference]:
+        yield Reference("setId", "pool", self.set_id)
+
+
+class GainRandomCard(_FromPool):
+    def run(self, table: Table, cue: Cue) -> None:
+        for template in pools.roll(table, table.world.pools.get(self.set_id, ()), 1):
+            table.add(template, "playerDiscard")
+
+    def say(self, world: World, moment: Moment) -> str:
+        return f"Gain a random card from {self.set_name}."
+
+
+class OfferBoon(_FromPool):
+    leads = False
+    offered_count: Count
+    choose_count: Count
+
+    def run(self, table: Table, cue: Cue) -> None:
+        pool = table.world.pools.get(self.set_id, ())
+        pools.offer(
+            table, self.set_name, pool, self.offered_count, self.choose_count, self.b_to_discard
+        )
+
+    def say(self, world: World, moment: Moment) -> str:
+        return f"Pick {several(self.choose_count, 'new card')} from {self.set_name}."

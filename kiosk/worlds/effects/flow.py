@@ -1,0 +1,194 @@
+"""Effects that hold others, and those that end the game or do nothing."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator
+
+from kiosk.worlds.effects.base import Effect, Inner, Keyword, Number, Path, Step
+from kiosk.worlds.effects.resources import LABELS
+from kiosk.worlds.effects.wording import clause, sentences
+from kiosk.worlds.keywords import GUARDED
+from kiosk.worlds.model import HOOKS, World
+from kiosk.worlds.state import Resource, State
+from kiosk.worlds.table import Cue, Moment, Table
+
+_RESOURCES: dict[str, Resource] = {
+    "HP": "hp",
+    "Light": "light",
+    "Heat": "heat",
+    "Brace": "brace",
+    "KeywordGuard": "guard",
+}
+
+
+def _not_empty(effects: tuple[Effect, ...]) -> tuple[Effect, ...]:
+    if not effects:
+        raise ValueError("This list needs at least one effect")
+    return effects
+
+
+Effects = Annotated[tuple[Inner, ...], AfterValidator(_not_empty)]
+
+
+def _behind_gate(moment: Moment) -> Moment:
+    return "auto" if moment == "play" else moment
+
+
+class _Group(Effect):
+    def parts(self) -> Iterator[Effect]:
+        yield self
+        for _, effect in self.inner():
+            yield from effect.parts()
+
+
+class Sequence(_Group):
+    steps: Effects
+
+    def inner(self) -> Iterator[tuple[Path, Effect]]:
+        return ((("steps", index), step) for index, step in enumerate(self.steps))
+
+    def branch_count(self) -> int:
+        return max(step.branch_count() for step in self.steps)
+
+    def plan(self, branch: int, leading: bool = True) -> list[Step] | None:
+        whole: list[Step] = []
+        for step in self.steps:
+            if (part := step.plan(branch, leading and not whole)) is None:
+                return None
+            whole += part
+        return whole
+
+    def run(self, table: Table, cue: Cue) -> None:
+        for step in self.steps:
+            table.perform(step, cue)
+
+    def say(self, world: World, moment: Moment) -> str:
+        return sentences([step.words(world, moment) for step in self.steps])
+
+
+class Modal(_Group):
+    branches: Effects
+
+    def inner(self) -> Iterator[tuple[Path, Effect]]:
+        return ((("branches", index), branch) for index, branch in enumerate(self.branches))
+
+    def branch_count(self) -> int:
+        return len(self.branches)
+
+    def plan(self, branch: int, leading: bool = True) -> list[Step] | None:
+        return self.branches[branch].plan(branch) if branch < len(self.branches) else None
+
+    def run(self, table: Table, cue: Cue) -> None:
+        table.perform(self.branches[(cue.play and cue.play.branch) or 0], cue)
+
+    def say(self, world: World, moment: Moment) -> str:
+        if moment != "play" or len(self.branches) == 1:
+            return self.branches[0].words(world, moment)
+        options = [clause(branch.words(world)) or "do nothing" for branch in self.branches]
+        return f"Choose: {'; or '.join(options)}."
+
+
+class _Gate(Effect):
+    then: Inner
+
+    def passes(self, state: State, cue: Cue) -> bool:
+        raise NotImplementedError
+
+    def condition(self) -> str:
+        raise NotImplementedError
+
+    def inner(self) -> Iterator[tuple[Path, Effect]]:
+        yield ("then",), self.then
+
+    def run(self, table: Table, cue: Cue) -> None:
+        if self.passes(table.state, cue):
+            table.perform(self.then, Cue(_behind_gate(cue.moment), cue.hazard))
+
+    def say(self, world: World, moment: Moment) -> str:
+        then = clause(self.then.words(world, _behind_gate(moment)))
+        if isinstance(self.then, _Gate):
+            return then and f"If {self.condition()} and {then.removeprefix('if ')}."
+        return then and f"If {self.condition()}, {then}."
+
+
+class KeywordGate(_Gate):
+    keyword: Keyword
+    min: Number
+    zone: Literal["hand", "self"]
+
+    def acts_at(self, moment: Moment) -> bool:
+        return self.zone == "hand" or moment in HOOKS
+
+    def passes(self, state: State, cue: Cue) -> bool:
+        if self.zone == "hand":
+            return sum(state.carries(card, self.keyword) for card in state.hand) >= self.min
+        held = [card for card in state.hand if card is cue.hazard]
+        return any(state.value(card, self.keyword) >= self.min for card in held)
+
+    def run(self, table: Table, cue: Cue) -> None:
+        if self.keyword == GUARDED and table.state.guard and self.passes(table.state, cue):
+            table.change("guard", -1)
+        else:
+            super().run(table, cue)
+
+    def condition(self) -> str:
+        if self.zone == "self":
+            return f"this has {self.keyword}{f' {self.min} or more' if self.min != 1 else ''}"
+        if self.min == 1:
+            return f"a card in hand has {self.keyword}"
+        return f"{self.min} or more cards in hand have {self.keyword}"
+
+
+class ProgressGate(_Gate):
+    min: Number
+
+    def passes(self, state: State, cue: Cue) -> bool:
+        return state.progress_this_turn >= self.min
+
+    def condition(self) -> str:
+        return f"you made {self.min} or more progress this turn"
+
+
+class ResourceGate(_Gate):
+    resource: Literal["HP", "Light", "Heat", "Brace", "KeywordGuard"]
+    op: Literal["lte", "gte"]
+    value: Number
+
+    def passes(self, state: State, cue: Cue) -> bool:
+        now: int = getattr(state, _RESOURCES[self.resource])
+        return now <= self.value if self.op == "lte" else now >= self.value
+
+    def condition(self) -> str:
+        label = LABELS[_RESOURCES[self.resource]]
+        if self.op == "lte" and self.value == 0:
+            return f"you have no {label}"
+        return f"you have {self.value} {label} or {'less' if self.op == 'lte' else 'more'}"
+
+    def say(self, world: World, moment: Moment) -> str:
+        inner = self.then
+        if isinstance(inner, ResourceGate) and inner.resource == self.resource:
+            bounds = {self.op: self.value, inner.op: inner.value}
+            if len(bounds) == 2:
+                then = clause(inner.then.words(world, _behind_gate(moment)))
+                span = f"{bounds['gte']} to {bounds['lte']} {LABELS[_RESOURCES[self.resource]]}"
+                return then and f"If you have {span}, {then}."
+        return super().say(world, moment)
+
+
+class SurviveWorld(Effect):
+    leads = False
+
+    def run(self, table: Table, cue: Cue) -> None:
+        table.finish("survived")
+
+    def say(self, world: World, moment: Moment) -> str:
+        return "You escape and win!"
+
+
+class Nothing(Effect, kind="None"):
+    def run(self, table: Table, cue: Cue) -> None:
+        pass
+
+    def say(self, world: World, moment: Moment) -> str:
+        return ""

@@ -1,0 +1,154 @@
+"""Effects that move cards between the hand and the piles, or out of the game."""
+
+from typing import Literal
+
+from kiosk.worlds.actions import Need, Sort
+from kiosk.worlds.effects.base import Count, Effect, Selection
+from kiosk.worlds.effects.wording import between, several
+from kiosk.worlds.model import PANIC, World
+from kiosk.worlds.state import Card, State
+from kiosk.worlds.table import Cue, Moment, Table
+
+
+def _need(effect: Selection, sort: Sort, cards: list[Card], what: str, why: str) -> Need:
+    most = min(effect.max, len(cards))
+    prompt = f"Choose {between(effect.min, most, what)} to {why}."
+    return Need(sort, effect.min, most, tuple(card.serial for card in cards), prompt)
+
+
+def _recall(table: Table, cards: list[Card]) -> None:
+    for card in reversed(cards):
+        table.state.discard.remove(card)
+        table.state.player_deck.append(card)
+        table.note("recalled", card)
+
+
+class Draw(Effect):
+    player: Count = 0
+    world: Count = 0
+
+    def run(self, table: Table, cue: Cue) -> None:
+        table.draw_player_cards(self.player)
+        table.draw_hazards(self.world)
+
+    def say(self, world: World, moment: Moment) -> str:
+        counts = (self.player, "card"), (self.world, "hazard")
+        drawn = " and ".join(several(count, noun) for count, noun in counts if count)
+        return drawn and f"Draw {drawn}."
+
+
+class DiscardThenDraw(Effect):
+    chooses = True
+    player: Count
+
+    def need(self, state: State, card: Card) -> Need:
+        others = [other.serial for other in state.player_cards() if other is not card]
+        unfrozen = tuple(serial for serial in others if serial not in state.frozen)
+        return Need("discard", 1, 1, unfrozen, "Choose a card to discard.")
+
+    def run(self, table: Table, cue: Cue) -> None:
+        for card in cue.chosen("discard", table.state.hand):
+            table.discard(card)
+        table.draw_player_cards(self.player)
+
+    def say(self, world: World, moment: Moment) -> str:
+        return f"Discard 1 card{f' and draw {self.player}' if self.player else ''}."
+
+
+class ReturnWorldCards(Selection):
+    def need(self, state: State, card: Card) -> Need:
+        return _need(self, "returned", state.hazards(), "hazard", "send back")
+
+    def run(self, table: Table, cue: Cue) -> None:
+        hazards = cue.chosen("returned", table.state.hand)[: self.max]
+        for hazard in hazards:
+            table.state.hand.remove(hazard)
+            table.state.world_deck.append(hazard)
+            table.note("returned", hazard)
+        if hazards:
+            table.shuffle_world_deck()
+
+    def say(self, world: World, moment: Moment) -> str:
+        return f"Send {between(self.min, self.max, 'hazard')} back to the hazard deck."
+
+
+class ReturnPlayerDiscardToTop(Selection):
+    def need(self, state: State, card: Card) -> Need:
+        return _need(self, "recalled", state.discard[::-1], "card", "put on top of your deck")
+
+    def run(self, table: Table, cue: Cue) -> None:
+        _recall(table, cue.chosen("recalled", table.state.discard)[: self.max])
+
+    def say(self, world: World, moment: Moment) -> str:
+        return f"Pick {between(self.min, self.max, 'discard')} to put on top of your deck."
+
+
+class RecallPlayerDiscard(Effect):
+    count: Count = 1
+    policy: Literal["latest", "lowestCost", "highestCost", "random", "panicFirst"] = "latest"
+
+    def run(self, table: Table, cue: Cue) -> None:
+        cards = table.state.discard[::-1]
+        if self.policy == "random":
+            cards = table.sample(cards, self.count)
+        elif self.policy == "panicFirst":
+            panic = next((card for card in cards if card.template.id == PANIC), None)
+            cards.sort(key=lambda card: card is not panic)
+        elif self.policy != "latest":
+            sign = 1 if self.policy == "lowestCost" else -1
+            cards.sort(key=lambda card: sign * card.template.energy_cost)
+        _recall(table, cards[: self.count])
+
+    def say(self, world: World, moment: Moment) -> str:
+        if self.policy == "random":
+            return f"Put {several(self.count, 'random discard')} on top of your deck."
+        which = {"lowestCost": "cheapest", "highestCost": "costliest"}.get(self.policy, "latest")
+        cards = f"{which} discard" if self.count == 1 else f"{self.count} {which} discards"
+        first = f" ({world.name_of(PANIC)} comes first)" if self.policy == "panicFirst" else ""
+        return f"Put your {cards} on top of your deck{first}."
+
+
+class DestroyCardInHand(Selection):
+    def need(self, state: State, card: Card) -> Need:
+        others = [other for other in state.player_cards() if other is not card]
+        cards = [other for other in others if other.template.can_destroy]
+        return _need(self, "destroyed", cards, "card", "destroy")
+
+    def run(self, table: Table, cue: Cue) -> None:
+        for card in cue.chosen("destroyed", table.state.hand)[: self.max]:
+            table.remove(card, "destroyed")
+
+    def say(self, world: World, moment: Moment) -> str:
+        return f"Destroy {between(self.min, self.max, 'other card')} in your hand."
+
+
+class ExileTopWorldCards(Effect):
+    amount: Count
+
+    def obstacle(self, state: State) -> str | None:
+        if any(card.template.can_exile for card in state.world_deck):
+            return None
+        return "The hazard deck has nothing to remove."
+
+    def run(self, table: Table, cue: Cue) -> None:
+        deck = table.state.world_deck
+        for card in [card for card in reversed(deck) if card.template.can_exile][: self.amount]:
+            table.remove(card, "exiled", deck)
+
+    def say(self, world: World, moment: Moment) -> str:
+        cards = "card" if self.amount == 1 else f"{self.amount} cards"
+        return f"Remove the top {cards} of the hazard deck."
+
+
+class DestroySelf(Effect):
+    leads = False
+
+    def acts_at(self, moment: Moment) -> bool:
+        return moment == "onEndOfTurn"
+
+    def run(self, table: Table, cue: Cue) -> None:
+        if cue.hazard and cue.hazard in table.state.hand:
+            table.remove(cue.hazard, "destroyed")
+
+    def say(self, world: World, moment: Moment) -> str:
+        return "This card goes away."

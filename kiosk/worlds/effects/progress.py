@@ -1,0 +1,134 @@
+"""Progress and damage."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from pydantic import model_validator
+
+from kiosk.worlds.actions import Need
+from kiosk.worlds.effects.base import Effect, Fields, Keyword, Number
+from kiosk.worlds.effects.wording import gain
+from kiosk.worlds.model import World
+from kiosk.worlds.state import Card, State
+from kiosk.worlds.table import Cue, Moment, Table
+
+
+class Bonus(Fields):
+    tag: Keyword
+    amount: Number
+
+
+class Per(Fields):
+    kind: Literal["KeywordInHand", "FrozenPlayerCards"]
+    keyword: Keyword = ""
+
+    @model_validator(mode="after")
+    def _named(self) -> "Per":
+        if self.kind == "KeywordInHand" and not self.keyword:
+            raise ValueError('"keyword" is missing')
+        return self
+
+    def count(self, state: State, hand: Sequence[Card]) -> int:
+        if self.kind == "FrozenPlayerCards":
+            return sum(card.serial in state.frozen for card in hand)
+        return sum(state.carries(card, self.keyword) for card in hand)
+
+    def __str__(self) -> str:
+        return f"for each {self.keyword if self.kind == 'KeywordInHand' else 'frozen'} card in hand"
+
+
+class _WithBonus(Effect):
+    base: Number
+    bonus: Bonus | None = None
+
+    def strength(self, state: State, hazard: Card, hand: Sequence[Card]) -> int:
+        extra = self.bonus.amount if self.bonus and state.carries(hazard, self.bonus.tag) else 0
+        return max(0, self.base + extra)
+
+    def progress_to(self, which: str) -> str:
+        if not self.bonus:
+            return f"Add {self.base} progress to {which} hazard."
+        tag, total = self.bonus.tag, max(0, self.base + self.bonus.amount)
+        if self.base == 0:
+            return f"Add {total} progress to {which} {tag} hazard."
+        return f"Add {self.base} progress to {which} hazard ({total} if {tag})."
+
+
+class _Scaled(Effect):
+    base: Number
+    per: Per
+    amount: Number
+
+    def total(self, state: State, hand: Sequence[Card]) -> int:
+        return max(0, self.base + self.amount * self.per.count(state, hand))
+
+    def scaling(self) -> str:
+        return f"{'plus' if self.amount >= 0 else 'minus'} {abs(self.amount)} {self.per}"
+
+
+class _Aimed(Effect):
+    chooses = True
+
+    def reaches(self, state: State, hazard: Card) -> bool:
+        return True
+
+    def need(self, state: State, card: Card) -> Need:
+        seen = [hazard for hazard in state.hazards() if not state.concealed(hazard)]
+        targets = tuple(hazard.serial for hazard in seen if self.reaches(state, hazard))
+        return Need("target", 1, 1, targets, "Choose a hazard.")
+
+    def run(self, table: Table, cue: Cue) -> None:
+        for hazard in cue.chosen("target", table.state.hand):
+            table.advance(hazard, self.strength(table.state, hazard, table.state.hand))
+
+
+class DealProgress(_Aimed, _WithBonus):
+    def reaches(self, state: State, hazard: Card) -> bool:
+        return self.base != 0 or not self.bonus or state.carries(hazard, self.bonus.tag)
+
+    def say(self, world: World, moment: Moment) -> str:
+        return self.progress_to("one")
+
+
+class DealProgressScaled(_Aimed, _Scaled):
+    def strength(self, state: State, hazard: Card, hand: Sequence[Card]) -> int:
+        return self.total(state, hand)
+
+    def say(self, world: World, moment: Moment) -> str:
+        if self.base == 0:
+            return f"Add {self.amount} progress to one hazard {self.per}."
+        return f"Add {self.base} progress to one hazard, {self.scaling()}."
+
+
+class DealProgressAll(_WithBonus):
+    def obstacle(self, state: State) -> str | None:
+        return None if state.hazards() else "There is no hazard to use it on."
+
+    def run(self, table: Table, cue: Cue) -> None:
+        state = table.state
+        for hazard in state.hazards():
+            if not table.spent and hazard in state.hand:
+                table.advance(hazard, self.strength(state, hazard, state.hand))
+
+    def say(self, world: World, moment: Moment) -> str:
+        return self.progress_to("every")
+
+
+class Damage(Effect):
+    amount: Number
+
+    def run(self, table: Table, cue: Cue) -> None:
+        table.change("hp", -self.amount)
+
+    def say(self, world: World, moment: Moment) -> str:
+        return gain(-self.amount, "health")
+
+
+class DamageScaled(_Scaled):
+    def run(self, table: Table, cue: Cue) -> None:
+        table.change("hp", -self.total(table.state, table.state.hand))
+
+    def say(self, world: World, moment: Moment) -> str:
+        if self.base == 0:
+            return f"Lose {self.amount} health {self.per}."
+        return f"Lose {self.base} health, {self.scaling()}."

@@ -1,0 +1,153 @@
+"""One game of one world: actions in, views out."""
+
+from contextlib import suppress
+from typing import Any
+
+from kiosk.worlds import choices, pools, presenter, saves, turns
+from kiosk.worlds.actions import (
+    Action,
+    ChooseBoon,
+    Discard,
+    EndTurn,
+    GrantBoon,
+    IllegalActionError,
+    Play,
+)
+from kiosk.worlds.chance import Chance
+from kiosk.worlds.model import Boon, World
+from kiosk.worlds.state import Card, State
+from kiosk.worlds.table import Cue, GameOver, Table
+from kiosk.worlds.view import TableView, Way
+
+
+class Game:
+    """The same world, seed and actions give the same game."""
+
+    def __init__(self, world: World, state: State) -> None:
+        self.world = world
+        self.state = state
+
+    @classmethod
+    def start(cls, world: World, seed: int) -> "Game":
+        state = State(Chance(seed % 2**64))
+        with suppress(GameOver):
+            turns.set_up(Table(world, state))
+        return cls(world, state)
+
+    @classmethod
+    def restore(cls, world: World, save: object) -> "Game":
+        """Raises GameSaveError if the save is damaged or no longer fits the world."""
+        return cls(world, saves.load(world, save))
+
+    def save(self) -> dict[str, Any]:
+        return saves.dump(self.world, self.state)
+
+    def copy(self) -> "Game":
+        return Game(self.world, self.state.copy())
+
+    def view(self) -> TableView:
+        return presenter.present(self.world, self.state)
+
+    @property
+    def over(self) -> bool:
+        return self.state.result is not None
+
+    @property
+    def won(self) -> bool:
+        return self.state.result == "survived"
+
+    def ways(self, card: Card) -> tuple[Way, ...]:
+        """How a held card could be played, without the cost of a view: no text, no previews."""
+        return choices.ways(self.state, card)
+
+    def refusal(self, action: Action) -> str | None:
+        """Why the action is illegal, or None."""
+        state = self.state
+        if self.over:
+            return choices.pause(state)
+        match action:
+            case GrantBoon():
+                return self._grant_refusal(action.boon)
+            case ChooseBoon() if not state.offers:
+                return "Nothing is on offer."
+            case ChooseBoon():
+                offered = 0 <= action.index < len(state.offers[0].cards)
+                return None if offered else "That card is not on offer."
+            case _ if state.offers:
+                return choices.pause(state)
+            case Play():
+                return choices.play_refusal(state, action)
+            case Discard():
+                card = state.held(action.card)
+                if card is None or not card.hazard:
+                    return "That is not a hazard in your hand."
+                return None if card.template.discardable else "This hazard cannot be discarded."
+        return None
+
+    def apply(self, action: Action) -> None:
+        """Raises IllegalActionError, with nothing changed, if the action is refused."""
+        if reason := self.refusal(action):
+            raise IllegalActionError(reason)
+        self.state.notes = []
+        table = Table(self.world, self.state)
+        with suppress(GameOver):
+            match action:
+                case Play():
+                    _play(table, action)
+                case Discard():
+                    _discard(table, action)
+                case EndTurn():
+                    turns.end_turn(table)
+                case ChooseBoon():
+                    _choose(table, action)
+                case GrantBoon():
+                    _grant(table, self._boons()[action.boon])
+
+    def _boons(self) -> dict[str, Boon]:
+        return {boon.id: boon for boon in self.world.boons}
+
+    def _grant_refusal(self, name: str) -> str | None:
+        boon = self._boons().get(name)
+        if boon is None:
+            return "This world has no such gift."
+        if boon.once and name in self.state.granted:
+            return "You have already found this one."
+        return "Pick your new cards first." if len(self.state.offers) >= pools.MAX_OFFERS else None
+
+
+def _play(table: Table, play: Play) -> None:
+    card = table.state.held(play.card)
+    assert card
+    table.note("played", card)
+    if card.template.exhaust:
+        table.remove(card, "exhausted")
+    else:
+        table.state.hand.remove(card)
+        table.state.discard.append(card)
+    table.change("energy", -card.template.energy_cost)
+    table.perform(card.template.effect, Cue("play", play=play))
+    table.follow_up()
+
+
+def _discard(table: Table, discard: Discard) -> None:
+    hazard = table.state.held(discard.card)
+    assert hazard
+    table.remove(hazard, "discarded")
+    table.fire(hazard, "onDiscarded")
+    table.follow_up()
+
+
+def _choose(table: Table, choice: ChooseBoon) -> None:
+    offers = table.state.offers
+    offer = offers.pop(0)
+    if offer.picks > 1:
+        offers.insert(0, offer._replace(picks=offer.picks - 1))
+    table.add(offer.cards[choice.index], "playerDiscard" if offer.to_discard else "hand")
+
+
+def _grant(table: Table, boon: Boon) -> None:
+    if boon.id not in table.state.granted:
+        table.state.granted += (boon.id,)
+    pools.offer(
+        table, boon.name, boon.cards, boon.offered_count, boon.choose_count, boon.to_discard
+    )

@@ -1,0 +1,38 @@
+"""Rolling cards from a pool."""
+
+from collections.abc import Sequence
+
+from kiosk.worlds.model import RARITY_WEIGHTS
+from kiosk.worlds.state import Offer
+from kiosk.worlds.table import Table
+
+# An offer is all that a player may answer, so they must come to an end.
+MAX_OFFERS = 100
+MAX_PICKS = 100
+
+
+def roll(table: Table, pool: Sequence[str], count: int) -> list[str]:
+    """Up to `count` different player cards: first a rarity by its weight, then a card evenly."""
+    chance = table.state.chance
+    by_rarity: dict[str, list[str]] = {}
+    for name in dict.fromkeys(pool):
+        template = table.world.catalogue.get(name)
+        if template and template.kind == "player":
+            by_rarity.setdefault(template.rarity, []).append(name)
+    rolled: list[str] = []
+    while by_rarity and len(rolled) < count:
+        rarity = min(by_rarity, key=lambda each: chance.waiting_time(RARITY_WEIGHTS[each]))
+        names = by_rarity[rarity]
+        rolled.append(names.pop(chance.between(0, len(names) - 1)))
+        if not names:
+            del by_rarity[rarity]
+    return rolled
+
+
+def offer(
+    table: Table, name: str, pool: Sequence[str], count: int, picks: int, to_discard: bool
+) -> None:
+    offers = table.state.offers
+    if picks > 0 and len(offers) < MAX_OFFERS and (cards := roll(table, pool, count)):
+        offers.append(Offer(name, tuple(cards), min(picks, MAX_PICKS), to_discard))
+        table.note("offer", detail=name)

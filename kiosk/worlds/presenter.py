@@ -1,0 +1,206 @@
+"""Builds the view, and so decides what the player may know."""
+
+from dataclasses import replace
+
+from kiosk.worlds import choices
+from kiosk.worlds.effects.base import Step
+from kiosk.worlds.effects.wording import sentences
+from kiosk.worlds.keywords import CONCEALED, PERSISTENT, meaning
+from kiosk.worlds.model import Hook, Template, World
+from kiosk.worlds.state import Card, Note, State
+from kiosk.worlds.view import (
+    CardView,
+    Cause,
+    Event,
+    KeywordView,
+    OfferView,
+    Preview,
+    Result,
+    Rule,
+    TableView,
+    Way,
+)
+
+_WHEN: dict[Hook, str] = {
+    "onDraw": "When drawn",
+    "onEndOfTurn": "End of turn",
+    "onPartialClear": "If hit but not cleared",
+    "onCleared": "If cleared",
+    "onDiscarded": "If discarded",
+}
+_ENDINGS: dict[Cause, str] = {
+    "survived": "You escaped.",
+    "health": "Your health ran out.",
+    "no_player_cards": "You could not draw any of your own cards.",
+    "exhausted": "There was nothing left to play.",
+    "no_way_out": "There was no way left to reach the Door.",
+}
+_SOUNDS = {
+    "played": "Play",
+    "discarded": "Discard",
+    "cleared": "Clear",
+    "progress": "PartialClear",
+}
+# Stands in for a concealed hazard in a preview, which may count only what is seen.
+_UNSEEN = Card(0, Template(id="", kind="world", name="", keywords={CONCEALED: 1}))
+
+
+def present(world: World, state: State) -> TableView:
+    costs = state.costs()
+    cause = state.result
+    return TableView(
+        world=world.id,
+        turn=state.turn,
+        act=state.act,
+        acts=state.act + len(state.waiting_acts),
+        hp=max(0, state.hp),
+        energy=state.energy,
+        light=state.light,
+        heat=state.heat,
+        brace=state.brace,
+        guard=state.guard,
+        pending_destroys=state.pending_destroys,
+        progress_this_turn=state.progress_this_turn,
+        uses_light=bool(world.meta.get("usesLight", world.start_light or state.light)),
+        uses_heat=bool(world.meta.get("usesHeat", world.start_heat or state.heat)),
+        player_deck=len(state.player_deck),
+        world_deck=len(state.world_deck),
+        waiting_hazards=sum(map(len, state.waiting_acts)),
+        discards=tuple(_card(world, state, card) for card in reversed(state.discard)),
+        hand=tuple(
+            _hazard(world, state, card, costs) if card.hazard else _held(world, state, card, costs)
+            for card in state.hand
+        ),
+        passive=world.passive.words(world, "auto") if world.passive else "",
+        granted=state.granted,
+        offer=_offer(world, state),
+        result=Result(cause == "survived", cause, _ENDINGS[cause]) if cause else None,
+        events=_events(world, state.notes),
+    )
+
+
+def face_of(world: World, template: Template) -> CardView:
+    """A card as it is printed."""
+    cost = template.cost if template.kind == "world" else template.energy_cost
+    return CardView(
+        serial=0,
+        kind=template.kind,
+        depth=template.keywords.get(CONCEALED, 0) if template.kind == "world" else 0,
+        template=template.id,
+        name=template.name,
+        inset_key=template.inset_key,
+        rarity=template.rarity,
+        rules=_rules(world, template),
+        keywords=_keywords(template, {}),
+        cost=max(0, cost),
+        base_cost=max(0, cost),
+        exhaust=template.exhaust,
+        discardable=template.discardable,
+        loop=template.fx.get("WhileVisible"),
+    )
+
+
+def _rules(world: World, template: Template) -> tuple[Rule, ...]:
+    if template.kind == "player":
+        texts = [template.effect.words(world) if template.effect else ""]
+        texts.append("One use only." if template.exhaust else "")
+        return (Rule(None, "", sentences([texts[0] or "Does nothing.", texts[1]])),)
+    return tuple(
+        Rule(hook, when, text)
+        for hook, when in _WHEN.items()
+        if hook in template.hooks and (hook != "onDiscarded" or template.discardable)
+        if (text := template.hooks[hook].words(world, hook))
+    )
+
+
+def _keywords(template: Template, applied: dict[str, int]) -> tuple[KeywordView, ...]:
+    views = []
+    for name in {**template.keywords, **applied}:
+        value = printed = template.keywords.get(name, 0)
+        if name in applied:
+            value = applied[name] + (max(1, printed) if name in template.keywords else 0)
+        text = meaning(name, printed if name == CONCEALED else max(1, value))
+        if name in applied:
+            text += " It stays until removed." if name in PERSISTENT else " It fades each turn."
+        label = f"{name} {value}" if value else name
+        views.append(KeywordView(name, value, name in applied, label, text))
+    return tuple(views)
+
+
+def _card(world: World, state: State, card: Card) -> CardView:
+    return replace(
+        face_of(world, card.template),
+        serial=card.serial,
+        keywords=_keywords(card.template, state.applied.get(card.serial, {})),
+        frozen=state.frozen.get(card.serial, 0),
+    )
+
+
+def _hazard(world: World, state: State, card: Card, costs: dict[int, int]) -> CardView:
+    if state.concealed(card):
+        return CardView(
+            serial=card.serial,
+            kind="world",
+            concealed=True,
+            depth=card.template.keywords[CONCEALED],
+            discardable=card.template.discardable,
+        )
+    return replace(
+        _card(world, state, card),
+        cost=max(0, costs[card.serial]),
+        progress=state.progress.get(card.serial, 0),
+    )
+
+
+def _held(world: World, state: State, card: Card, costs: dict[int, int]) -> CardView:
+    ways, paused = [], choices.pause(state)
+    for way in choices.ways(state, card):
+        plan = choices.plans_of(card)[way.branch] or []
+        text = sentences(step.effect.words(world) for step in plan) or "Do nothing."
+        if why_not := paused or way.why_not:
+            ways.append(Way(way.branch, text, why_not))
+        else:
+            ways.append(replace(way, text=text, previews=_previews(state, card, way, plan, costs)))
+    playable = any(way.why_not is None for way in ways)
+    why_not = None if playable else ways[0].why_not if ways else choices.UNPLAYABLE
+    return replace(_card(world, state, card), playable=playable, why_not=why_not, ways=tuple(ways))
+
+
+def _previews(
+    state: State, card: Card, way: Way, plan: list[Step], costs: dict[int, int]
+) -> tuple[Preview, ...]:
+    """The card's own progress, as things stand. Nothing is run, so nothing is rolled."""
+    seen = [_UNSEEN if state.concealed(held) else held for held in state.hand if held is not card]
+    targets = {serial for need in way.needs if need.sort == "target" for serial in need.candidates}
+    previews = []
+    for hazard in seen:
+        if not hazard.hazard or hazard is _UNSEEN:
+            continue
+        aimed = hazard.serial in targets
+        effects = [step.effect for step in plan if aimed or not step.effect.chooses]
+        amount = sum(effect.strength(state, hazard, seen) for effect in effects)
+        if aimed or amount:
+            total = state.progress.get(hazard.serial, 0) + amount
+            previews.append(Preview(hazard.serial, amount, total >= costs[hazard.serial]))
+    return tuple(previews)
+
+
+def _offer(world: World, state: State) -> OfferView | None:
+    if not state.offers:
+        return None
+    name, cards, picks, to_discard = state.offers[0]
+    faces = tuple(face_of(world, world.catalogue[card]) for card in cards)
+    return OfferView(name, faces, picks, to_discard)
+
+
+def _events(world: World, notes: list[Note]) -> tuple[Event, ...]:
+    events = []
+    for index, (kind, serial, name, amount, detail) in enumerate(notes):
+        cue = "EndTurn" if (kind, detail) == ("hook", "onEndOfTurn") else _SOUNDS.get(kind)
+        following = [note[:2] for note in notes[index + 1 : index + 2]]
+        if kind == "progress" and following == [("cleared", serial)]:
+            cue = None
+        template = world.catalogue.get(name or "")
+        sound = template.fx.get(cue) if template and cue else None
+        events.append(Event(kind, serial, name, amount, detail, sound))
+    return tuple(events)

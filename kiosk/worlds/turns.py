@@ -1,0 +1,115 @@
+"""Setting up, the change of turn, and the loss checks."""
+
+from kiosk.worlds.choices import ways
+from kiosk.worlds.effects.adding import AddWorldCardToDeck
+from kiosk.worlds.keywords import PERSISTENT
+from kiosk.worlds.model import MAX_CARDS, Entry
+from kiosk.worlds.state import Card, State
+from kiosk.worlds.table import Cue, Table
+
+HAND_SIZE = 6
+
+
+def set_up(table: Table) -> None:
+    world, state = table.world, table.state
+    state.light, state.heat = max(0, world.start_light), max(0, world.start_heat)
+    room = MAX_CARDS // (len(world.acts) + 2)
+    state.player_deck = state.chance.shuffled(_mint(table, world.starter, room))
+    state.waiting_acts = [tuple(_mint(table, act, room)) for act in world.acts]
+    if state.waiting_acts:
+        table.next_act()
+    _start_turn(table)
+
+
+def _mint(table: Table, entries: tuple[Entry, ...], room: int) -> list[Card]:
+    """An oversized deck is thinned evenly, so that it keeps every sort of card."""
+    total = max(room, sum(entry.count for entry in entries))
+    return [
+        table.mint(entry.template)
+        for entry in entries
+        for _ in range(min(entry.count, max(1, entry.count * room // total)))
+    ]
+
+
+def end_turn(table: Table) -> None:
+    state = table.state
+    for hazard in state.hazards():
+        if hazard in state.hand:
+            table.fire(hazard, "onEndOfTurn")
+    for card in reversed(state.player_cards()):
+        if card.serial not in state.frozen:
+            table.discard(card)
+    state.hand = state.hazards() + state.player_cards()
+    state.progress.clear()
+    state.progress_this_turn = 0
+    table.perform(table.world.passive, Cue("auto"))
+    if not state.any_hazard():
+        table.add(table.world.threat, "worldDrawTop")
+    drawn = _start_turn(table)
+    if not state.offers:
+        _check_losses(table, drawn)
+
+
+def _start_turn(table: Table) -> int:
+    """Returns how many player cards the refill drew."""
+    state = table.state
+    state.turn += 1
+    table.note("turn", amount=state.turn)
+    table.change("light", -1)
+    if state.frozen or state.applied:
+        _wear_off(table)
+    table.change("energy", 1)
+    held = len(state.hazards())
+    table.draw_hazards(2 if held == 0 else 1 if held < HAND_SIZE else 0)
+    drawn = table.draw_player_cards(HAND_SIZE - len(state.hand))
+    if state.pending_destroys:
+        _settle_destroys(table)
+    table.follow_up()
+    return drawn
+
+
+def _wear_off(table: Table) -> None:
+    state = table.state
+    for card in state.hand:
+        if card.serial in state.frozen:
+            state.frozen[card.serial] -= 1
+            if state.frozen[card.serial] <= 0:
+                del state.frozen[card.serial]
+                table.note("thawed", card)
+    for card in state.hand:
+        marks = state.applied.get(card.serial, {})
+        for keyword in [keyword for keyword in marks if keyword not in PERSISTENT]:
+            marks[keyword] -= 1
+            if marks[keyword] <= 0:
+                table.unmark(card, keyword)
+
+
+def _settle_destroys(table: Table) -> None:
+    state = table.state
+    unbraced = state.pending_destroys - state.brace
+    table.change("brace", -state.pending_destroys)
+    state.pending_destroys = 0
+    exposed = [card for card in state.player_cards() if card.template.can_destroy]
+    for card in table.sample(exposed, unbraced):
+        table.remove(card, "destroyed")
+
+
+def _check_losses(table: Table, drawn: int) -> None:
+    state = table.state
+    if not drawn:
+        table.finish("no_player_cards")
+    if not state.world_deck and not state.piles() and not _can_act(state):
+        table.finish("exhausted")
+    if not state.any_hazard() and not any(map(_adds_hazard, state.hand + state.piles())):
+        table.finish("no_way_out")
+
+
+def _can_act(state: State) -> bool:
+    return any(hazard.template.discardable for hazard in state.hazards()) or any(
+        way.why_not is None for card in state.hand for way in ways(state, card, free=True)
+    )
+
+
+def _adds_hazard(card: Card) -> bool:
+    effect = card.template.effect
+    return bool(effect and any(isinstance(part, AddWorldCardToDeck) for part in effect.parts()))
