@@ -62,7 +62,8 @@ def _lines(findings: Findings) -> Iterator[str]:
     if findings.can_finish:
         yield printable(_touch(findings.touch))
     elif findings.goes_round:
-        yield f"The game goes round, from one {'reign' if findings.balance else 'world'} to the next."
+        turn = "reign" if findings.balance else "play of a world"
+        yield f"The game goes round, from one {turn} to the next."
     else:
         yield "No way to the end was found. That is right only if the story is meant to go round."
     yield from _listed("Cards never reached", findings.unreached_cards)

@@ -168,6 +168,13 @@ def test_a_bound_that_is_passed_and_left_within_a_card_ends_nothing():
     assert visitor.choose(0).words == "Card ask."
 
 
+def test_an_empty_reign_does_not_hide_the_death_before_it():
+    last_card = card(yes=gold(-100), after=", repeatable=false")
+    visitor = Visitor(COURT + last_card + "{reign deck=court}\n{reign deck=court}\nOver.")
+    ending = visitor.choose("Yes").just_ended
+    assert (visitor.words, ending.number, ending.length) == ("Over.", 1, 1)
+
+
 def test_a_deck_with_nothing_left_ends_the_reign_with_no_cause():
     visitor = ruler(card(yes=gold(10)), card(head="once", after=", repeatable=false, priority=1"))
     assert visitor.choose(0).words == "Card ask."
