@@ -23,6 +23,11 @@ def bag_is_resting(view: View) -> bool:
     return view.fenced or view.interrupted
 
 
+def is_at_play(view: View) -> bool:
+    """Whether worlds have the screen, and not a story."""
+    return bool(view.game or view.worlds)
+
+
 @dataclass(frozen=True)
 class Extra:
     """One more control. An `urgent` one is lit, and is the last to be folded away."""
@@ -117,7 +122,8 @@ class Bar(Box):
         self._back = [Extra("back", kit.say("Back"), undo)] if view.can_undo else []
         resting = bag_is_resting(view)
         bag = Extra("lock" if resting else "bag", kit.say("Bag"), open_bag)
-        self._bag_slot = _Slot(bag, "bare" if resting else "plain")
+        has_bag = view.bag or view.wallet or not is_at_play(view)
+        self._bag_slots = [_Slot(bag, "bare" if resting else "plain")] if has_bag else []
         self._speak: list[_Slot] = []
         counting = metrics.wide and view.countdown is not None
         self._left_room = (width - metrics.px(WIDE_WIDTH)) / 2 if counting else width
@@ -153,7 +159,7 @@ class Bar(Box):
         """What stands on the left and on the right, from the fullest to the most folded."""
         back = [_Slot(extra) for extra in self._back]
         urgent = [_Slot(extra, "main") for extra in self._urgent]
-        always = [*self._speak, self._bag_slot]
+        always = [*self._speak, *self._bag_slots]
         # More than a few would come and go from page to page, and push out the title.
         if len(self._others) <= 2:
             yield [*map(_Slot, reversed(self._others)), *back], [*urgent, *always]
@@ -190,7 +196,7 @@ class Bar(Box):
         self._controls.clear_widgets()
         self._controls.put(left, edge)
         self._controls.put(right, self.width - right.width - edge)
-        self.bag = on_right[-1]
+        self.bag = on_right[-1] if self._bag_slots else right
         if self._held:
             badge = Badge(self._kit, str(self._held), min(metrics.text(28), self.height * 0.36))
             self.bag.put(badge, self.bag.width - badge.width + metrics.px(8), -metrics.px(4))

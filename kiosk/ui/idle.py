@@ -25,12 +25,12 @@ class StillThere(Sheet):
         width = min(self.width - 2 * metrics.gap, metrics.measure)
         inner = width - 2 * metrics.margin
         warning = kit.count(
-            "The story starts afresh in {n} second.",
-            "The story starts afresh in {n} seconds.",
+            "Everything starts afresh in {n} second.",
+            "Everything starts afresh in {n} seconds.",
             seconds,
         )
         question = kit.say("Are you still there?")
-        stay = PushButton(kit, kit.say("Keep reading"), self.close, weight="main", width=inner)
+        stay = PushButton(kit, kit.say("Carry on"), self.close, weight="main", width=inner)
         # It cannot scroll, since any touch puts it away. Very large words give way instead.
         for share in (1, 0.8, 0.65, 0.5, 0.35):
             title, body = round(metrics.title * share), round(metrics.body * share)

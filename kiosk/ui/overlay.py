@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from kiosk.engine.commands import Answer, Command, Follow, PlayFromBag
+from kiosk.engine.commands import Answer, Command, Follow, GiveUp, PlayFromBag
 from kiosk.engine.court import Death
 from kiosk.engine.view import CardView, Span, paragraphs
 from kiosk.ui.bag import BagSheet
-from kiosk.ui.bar import Extra, Menu, bag_is_resting
+from kiosk.ui.bar import Extra, Menu, bag_is_resting, is_at_play
 from kiosk.ui.box import FIRST, Action, Box
 from kiosk.ui.buttons import PushButton
 from kiosk.ui.closeup import CloseUp, Offer
@@ -17,7 +17,9 @@ from kiosk.ui.keyboard import KeyboardSheet
 from kiosk.ui.kit import Kit
 from kiosk.ui.sheets import Dialog, Footnote, Hints, Size, StartOver
 from kiosk.ui.swipe.chronicle import ChronicleSheet, Memorial
+from kiosk.ui.table.help import HelpSheet
 from kiosk.ui.visit import Visit
+from kiosk.worlds.model import World
 
 
 class Overlay(Sheets):
@@ -77,31 +79,50 @@ class Overlay(Sheets):
         sheet = ChronicleSheet(self._kit, self.size, chronicle, today, self._remember)
         self._read_out(sheet, sheet.words)
 
+    def open_help(self, kit: Kit, world: World) -> None:
+        """`kit` is in the world's look."""
+        sheet = HelpSheet(kit, self.size, world)
+        self._read_out(sheet, sheet.words)
+
+    def ask_give_up(self, kit: Kit) -> None:
+        warning, give_up = kit.say("It ends here, and is not won."), partial(self._send, GiveUp())
+        self._ask(kit, kit.say("Give up this game?"), warning, kit.say("Give up"), give_up)
+
     def open_menu(self, extras: Sequence[Extra]) -> None:
         self.open(Menu(self._kit, self.size, extras))
 
     def ask_start_over(self) -> None:
-        self.open(StartOver(self._kit, self.size, self._visit.again))
+        kit, again = self._kit, self._visit.again
+        if self._has_only_worlds():
+            self._ask(kit, kit.say("Start over?"), _games_lost(kit), kit.say("Start over"), again)
+        else:
+            self.open(StartOver(kit, self.size, again))
 
     def ask_finish(self) -> None:
-        say = self._kit.say
-        warning = say("Your place in the story is not kept.")
-        self._ask(say("Finish now?"), warning, say("Finish"), self._visit.finish)
+        kit = self._kit
+        place_lost = kit.say("Your place in the story is not kept.")
+        warning = _games_lost(kit) if self._has_only_worlds() else place_lost
+        self._ask(kit, kit.say("Finish now?"), warning, kit.say("Finish"), self._visit.finish)
 
     def offer_translation(self) -> None:
-        say = self._kit.say
-        offer = say("This story can be read in your language, from its beginning.")
-        self._ask(say("Start over?"), offer, say("Start over"), self._visit.again)
+        kit = self._kit
+        offer = kit.say("This story can be read in your language, from its beginning.")
+        self._ask(kit, kit.say("Start over?"), offer, kit.say("Start over"), self._visit.again)
+
+    def _has_only_worlds(self) -> bool:
+        view = self._station.view
+        return bool(view.worlds or (view.game and view.game.then != "story"))
 
     def _remember(self, death: Death) -> None:
         sheet = Memorial(self._kit, self.size, death)
         self._read_out(sheet, sheet.words)
 
-    def _ask(self, question: str, words: str, yes: str, action: Action) -> None:
-        kit, dialog = self._kit, Dialog(self._kit, self.size)
-        keep = PushButton(kit, kit.say("Keep reading"), dialog.close, weight="main")
+    def _ask(self, kit: Kit, question: str, words: str, yes: str, action: Action) -> None:
+        dialog = Dialog(kit, self.size)
+        no = kit.say("Keep playing") if is_at_play(self._station.view) else kit.say("Keep reading")
+        keep = PushButton(kit, no, dialog.close, weight="main", widest=dialog.inner)
         keep.rank = FIRST
-        dialog.say(question, [words], [PushButton(kit, yes, action), keep])
+        dialog.say(question, [words], [PushButton(kit, yes, action, widest=dialog.inner), keep])
         self._read_out(dialog, question, words)
 
     def _read_out(self, sheet: Box, *words: str) -> None:
@@ -110,3 +131,7 @@ class Overlay(Sheets):
 
     def _answer(self, text: str) -> None:
         self._send(Answer(text))
+
+
+def _games_lost(kit: Kit) -> str:
+    return kit.say("Your game and your wins are not kept.")
