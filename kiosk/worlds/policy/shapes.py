@@ -8,6 +8,7 @@ from kiosk.worlds.effects import Effect
 from kiosk.worlds.model import PANIC
 
 PROGRESS = frozenset({"DealProgress", "DealProgressScaled", "DealProgressAll"})
+_REFRESHING = frozenset({"DiscardThenDraw", "Draw", "GainEnergy", "Heal"})
 
 
 class Part(NamedTuple):
@@ -65,5 +66,3 @@ DRAW = Role("Sprint", "Draw", lambda kinds: kinds <= _REFRESHING - {"DiscardThen
 FLEE = Role(PANIC, "ReturnWorldCards", lambda kinds: kinds <= _REFRESHING | {"ReturnWorldCards"})
 FEND = Role("Barricade", "ReturnWorldCards", lambda kinds: bool(kinds & PROGRESS))
 ROLES = SWAP, DRAW, FLEE, FEND
-
-_REFRESHING = {"DiscardThenDraw", "Draw", "GainEnergy", "Heal"}
