@@ -1,0 +1,114 @@
+"""The finishing pass that gives a world's card pictures one size and one look."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from math import ceil, sqrt
+from pathlib import Path
+
+from PIL import Image, ImageEnhance, ImageFilter, ImageOps
+
+from kiosk.package import PackageError, names
+from kiosk.package.folder import disk_file, real
+from kiosk.package.images import check_image
+from kiosk.package.limits import IMAGE_FORMATS
+from kiosk.package.worlds import PICTURES
+from kiosk.worlds.checks.art import INSET_SIZE
+
+THUMBNAIL = 100
+SHEET = "contact-sheet.png"
+
+_CONTRAST = 1.12
+_BRIGHTNESS = 0.99
+_SHARPEN = ImageFilter.UnsharpMask(radius=1.1, percent=80, threshold=4)
+_GROUND = "#202020"
+
+
+class InsetError(Exception):
+    """Its text is one line for the author. Nothing has been written."""
+
+
+@dataclass
+class Batch:
+    finished: list[Path] = field(default_factory=list)
+    """In the order of the contact sheet."""
+    skipped: list[str] = field(default_factory=list)
+
+
+def finish(picture: Image.Image) -> Image.Image:
+    upright = ImageOps.exif_transpose(picture)
+    if upright.mode.startswith("I"):
+        upright = upright.point(lambda level: level / 256)  # Or 16 bits would clip to white.
+    inset = upright.convert("RGBA" if upright.has_transparency_data else "RGB")
+    inset = ImageOps.fit(inset, INSET_SIZE, Image.Resampling.LANCZOS)
+    inset = ImageEnhance.Contrast(inset).enhance(_CONTRAST)
+    return ImageEnhance.Brightness(inset).enhance(_BRIGHTNESS).filter(_SHARPEN)
+
+
+def contact_sheet(thumbnails: Sequence[Image.Image]) -> Image.Image:
+    columns = ceil(sqrt(len(thumbnails)))
+    rows = ceil(len(thumbnails) / columns)
+    sheet = Image.new("RGB", (columns * THUMBNAIL, rows * THUMBNAIL), _GROUND)
+    for index, thumbnail in enumerate(thumbnails):
+        row, column = divmod(index, columns)
+        sheet.paste(thumbnail, (column * THUMBNAIL, row * THUMBNAIL), thumbnail.convert("RGBA"))
+    return sheet
+
+
+def finish_folder(source: Path, out: Path, suffix: str = ".png") -> Batch:
+    """`source` is a folder of pictures, or one. May also raise `OSError`."""
+    targets = _targets(_pictures_in(source), out, suffix)
+    batch, thumbnails = Batch(), []
+    for picture, target in targets.items():
+        try:
+            inset = _open_finished(picture)
+        except PackageError as error:
+            batch.skipped.append(str(error))
+            continue
+        _save(inset, target)
+        batch.finished.append(target)
+        thumbnails.append(inset.resize((THUMBNAIL, THUMBNAIL), Image.Resampling.LANCZOS))
+    if thumbnails:
+        _save(contact_sheet(thumbnails), out / SHEET)
+    return batch
+
+
+def _pictures_in(source: Path) -> list[Path]:
+    if not source.exists():
+        raise InsetError(f"There is no folder {source}.")
+    pictures = [
+        path
+        for path in (sorted(source.iterdir()) if source.is_dir() else [source])
+        if path.suffix[1:].lower() in PICTURES and path.is_file()
+        if not names.is_hidden(path.name) and path.name != SHEET
+    ]
+    if not pictures:
+        raise InsetError(f"{source} holds no picture ({', '.join(PICTURES)}).")
+    return pictures
+
+
+def _targets(pictures: list[Path], out: Path, suffix: str) -> dict[Path, Path]:
+    homes = {home for picture in pictures for home in (picture.parent, real(picture).parent)}
+    if out.exists() and any(map(out.samefile, homes)):
+        raise InsetError(f"{out} holds the sources, which are never overwritten. Choose another.")
+    taken = {names.folded(Path(SHEET).stem): SHEET}
+    for picture in pictures:
+        other = taken.setdefault(names.folded(picture.stem), picture.name)
+        if other != picture.name:
+            raise InsetError(f"{other} and {picture.name} would make one inset. Rename one.")
+    return {picture: out / f"{picture.stem}{suffix}" for picture in pictures}
+
+
+def _open_finished(path: Path) -> Image.Image:
+    check_image(disk_file(path, real(path).parent, path.name))
+    try:
+        with Image.open(path, formats=IMAGE_FORMATS) as picture:
+            return finish(picture)
+    except Exception as error:  # On a broken image, a plugin may raise nearly anything.
+        cause = "is damaged, or is not a picture"
+        raise PackageError("link/unreadable-media", str(path), cause) from error
+
+
+def _save(picture: Image.Image, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    target.unlink(missing_ok=True)  # It could be a link to a source.
+    picture.save(target, quality=90)

@@ -1,0 +1,162 @@
+"""A folder of worlds, or one world's folder, with the files that its asset keys stand for."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from pathlib import Path
+
+from kiosk.package import names
+from kiosk.package.errors import PackageError, unreadable
+from kiosk.package.files import File, Listing
+from kiosk.package.folder import disk_file, list_folder, real
+from kiosk.package.text import read_text
+from kiosk.rea.records import Record
+from kiosk.worlds.catalogue import Catalogue, Finding, read
+from kiosk.worlds.catalogue.layout import BASICS, Role, holds_a_world, place_of
+from kiosk.worlds.model import World
+
+PICTURES = ("webp", "png", "jpg", "jpeg", "gif", "bmp")
+SOUNDS = ("ogg", "wav", "mp3", "flac")
+
+_SHARED = ("allcards.json", "boonpools.json", "starterdecks", "assets")
+
+
+@dataclass(frozen=True)
+class WorldRecord(Record):
+    path: str = "$"
+    """Where in the file's JSON."""
+
+
+@dataclass(frozen=True)
+class Worlds:
+    listing: Listing
+    catalogue: Catalogue
+    records: tuple[Record, ...]
+    """From loading. `kiosk.desk.world_checks` adds the heuristics."""
+    texts: Mapping[str, str]
+
+    @property
+    def playable(self) -> Mapping[str, World]:
+        return self.catalogue.worlds
+
+    @property
+    def broken(self) -> tuple[str, ...]:
+        return self.catalogue.broken
+
+    def asset_path(self, world_id: str, key: str) -> str | None:
+        """What to ask `find` for."""
+        files = self.asset_files(world_id, key)
+        return files[0].path if files else None
+
+    def asset_files(self, world_id: str, key: str) -> list[File]:
+        """Those with the key's name, from the nearest `assets` folder that has any."""
+        source = self.catalogue.sources.get(world_id)
+        homes = (source.folder if source else "", "", BASICS)
+        return next(filter(None, (self._assets.get((h, names.folded(key))) for h in homes)), [])
+
+    def find(self, path: str) -> File | None:
+        return self.listing.find(path) or _basics().find(path)
+
+    @cached_property
+    def _assets(self) -> dict[tuple[str, str], list[File]]:
+        assets: dict[tuple[str, str], list[File]] = {}
+        for file in (*self.listing, *_basics()):
+            key, _, suffix = names.folded(file.name).rpartition(".")
+            folders = file.folder.lower().split("/")
+            if suffix in (*PICTURES, *SOUNDS) and "assets" in folders:
+                home = "/".join(file.folder.split("/")[: folders.index("assets")])
+                assets.setdefault((names.composed(home), key), []).append(file)
+        return assets
+
+
+def open_worlds(path: Path) -> Worlds:
+    """Raises `PackageError` only if there is no world at all. A broken one gets records."""
+    return worlds_in(list_worlds(path))
+
+
+def holds_worlds(listing: Listing) -> bool:
+    return any(holds_a_world(file.path) for file in listing)
+
+
+def list_worlds(path: Path) -> Listing:
+    """A world that lies in a `worlds` folder comes with the shared files, but with no other."""
+    try:
+        if "\0" in str(path):
+            raise PackageError("pkg/loader-fetch-failed", str(path), "is not a possible file name")
+        listing = _list(path.parent if path.is_file() and holds_a_world(path.name) else path)
+    except OSError as error:
+        raise unreadable(str(error.filename or path), error) from error
+    if not holds_worlds(listing):
+        cause = "holds no world: there is no cards.json at its top or in worlds/<id>/"
+        raise PackageError("pkg/manifest-missing", str(path), cause)
+    return listing
+
+
+def worlds_in(listing: Listing) -> Worlds:
+    records: list[Record] = []
+    texts, refusals = {}, {}
+    for file in listing:
+        if place_of(file.path):
+            name = names.composed(file.path)
+            try:
+                texts[name] = read_text(file, records).text
+            except PackageError as error:
+                texts[name], refusals[name] = "", f"This file {error.cause}."
+    catalogue = read(texts, _basic_texts())
+    notes = (
+        Finding("W3", "warning", r.file, r.line, r.column, "$", r.message, r.hint) for r in records
+    )
+    findings = (
+        replace(finding, message=refusals[finding.file], hint="")
+        if finding.file in refusals
+        else finding
+        for finding in (*notes, *catalogue.findings)
+    )
+    return Worlds(listing, catalogue, tuple(map(as_record, findings)), texts)
+
+
+def as_record(finding: Finding) -> WorldRecord:
+    place = finding.file, finding.line, finding.column
+    code = f"world/{finding.label}"
+    return WorldRecord(code, finding.severity, *place, finding.message, finding.hint, finding.path)
+
+
+def _list(folder: Path) -> Listing:
+    home = real(folder)
+    if _is_worlds(home) and not (home / "worlds").is_dir():
+        return Listing(_within(home.parent, [home]))
+    listing = list_folder(folder)
+    places = [place for file in listing if (place := place_of(file.path))]
+    if _is_worlds(home.parent) and (Role.CARDS, "") in places:
+        return Listing(_within(home.parent.parent, [home, home.parent / "starters"]))
+    return listing
+
+
+def _is_worlds(folder: Path) -> bool:
+    return folder.name.lower() == "worlds"
+
+
+def _within(data: Path, parts: list[Path]) -> Iterator[File]:
+    """These and the shared files. Nothing else is listed, since `data` may be a home directory."""
+    for part in (*parts, *(path for path in data.iterdir() if path.name.lower() in _SHARED)):
+        name = part.relative_to(data).as_posix()
+        if part.is_file():
+            yield disk_file(part, data, name)
+        elif part.is_dir() and real(part).is_relative_to(data):
+            yield from _under(name, list_folder(part))
+
+
+def _under(folder: str, listing: Listing) -> Iterator[File]:
+    return (replace(file, path=f"{folder}/{file.path}") for file in listing)
+
+
+@cache
+def _basics() -> Listing:
+    return Listing(_under(BASICS, list_folder(Path(__file__).parent / BASICS)))
+
+
+@cache
+def _basic_texts() -> dict[str, str]:
+    return {
+        file.path: read_text(file, []).text for file in _basics() if file.name.endswith(".json")
+    }

@@ -1,0 +1,65 @@
+"""From the text of a folder's JSON files to its worlds, and all that is wrong with them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from kiosk.worlds.catalogue.assembly import Source, assemble
+from kiosk.worlds.catalogue.findings import Finding, Findings, quoted
+from kiosk.worlds.catalogue.layout import BASICS, Role
+from kiosk.worlds.catalogue.library import Library, read_library
+from kiosk.worlds.catalogue.links import Linker
+from kiosk.worlds.model import World
+
+__all__ = ["Catalogue", "Finding", "Source", "read"]
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    worlds: Mapping[str, World]
+    """Those that can be played, by cycle, difficulty and id."""
+    broken: tuple[str, ...]
+    findings: tuple[Finding, ...]
+    sources: Mapping[str, Source]
+
+
+def read(files: Mapping[str, str], basics: Mapping[str, str] | None = None) -> Catalogue:
+    """`basics` has the built-in files, which fill in whatever shared thing `files` lacks."""
+    findings = Findings()
+    built_in = read_library(basics or {}, findings, prefix=f"{BASICS}/")
+    library = read_library(files, findings)
+    sources: dict[str, Source] = {}
+    for folder, own in library.folders.items():
+        if Role.CARDS not in own:
+            findings.error("W3", next(iter(own.values())), f"{folder} has no cards.json.")
+        elif library.whole and own[Role.CARDS].value is not None:
+            source = assemble(folder, library, built_in, findings)
+            if sources.setdefault(source.world.id, source) is not source:
+                message = f"Two worlds are called {quoted(source.world.id)}."
+                findings.error("RULE0", own[Role.CARDS].at("worldId"), message)
+    if library.whole:
+        _link_the_unused(library, built_in, list(sources.values()), findings)
+    sound = sorted((source.world for source in sources.values() if source.sound), key=_rank)
+    worlds = {world.id: world for world in sound}
+    ids = {*sources, *(folder.rpartition("/")[2] for folder in library.folders)}
+    return Catalogue(worlds, tuple(sorted(ids - {"", *worlds})), findings.all, sources)
+
+
+def _link_the_unused(
+    library: Library, basics: Library, sources: list[Source], findings: Findings
+) -> None:
+    """A fault in a shared thing that no world uses is reported, and stops none."""
+    cards, pools = dict(basics.cards), dict(library.pools)
+    for source in sources:
+        cards |= source.own
+        pools |= source.pools
+    linker = Linker(cards | library.cards, pools, findings)
+    for deck in library.decks.values():
+        linker.deck(deck, "D2", "player")
+    for pool in library.pools.values():
+        linker.deck(pool, "D2")
+    linker.follow(written for card in library.cards.values() for written in card.effects)
+
+
+def _rank(world: World) -> tuple[int, int, str]:
+    display = world.meta.get("display", {})
+    return display.get("cycle", 1), display.get("difficulty", 3), world.id

@@ -1,0 +1,81 @@
+"""Reads the lists of cards: acts, starter decks and pools."""
+
+from dataclasses import dataclass
+
+from kiosk.worlds.catalogue.document import Node
+from kiosk.worlds.catalogue.fields import Fields, is_a
+from kiosk.worlds.catalogue.findings import Findings
+from kiosk.worlds.model import WALKER, Entry
+
+ACTS = 3
+LARGEST_DECK = 500
+
+_CLOSER = f'{{"templateId": "{WALKER}", "count": 1}}'
+
+
+@dataclass(frozen=True)
+class Deck:
+    """Each entry comes with the place of its template's id."""
+
+    entries: tuple[tuple[Node, Entry], ...] = ()
+    sound: bool = False
+
+    @property
+    def cards(self) -> tuple[Entry, ...]:
+        return tuple(entry for _, entry in self.entries if entry.count)
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        return tuple(entry.template for entry in self.cards)
+
+
+def read_starter(file: Node, findings: Findings) -> Deck:
+    return _read_deck(file, "starterDeck", "D2", findings)
+
+
+def read_acts(file: Fields, findings: Findings) -> list[Deck]:
+    file = file.under("D1")
+    file.require("deckComposition")
+    if not (node := file.member("deckComposition", dict)):
+        return []
+    composition = Fields(node, "D1", findings)
+    composition.require("acts")
+    if not (listed := composition.member("acts", list)):
+        return []
+    acts = [_read_deck(act, "cards", "D1", findings) for act in listed.items]
+    if len(acts) != ACTS:
+        findings.error("D1", listed, f"A world has {ACTS} acts, and this one has {len(acts)}.")
+    elif acts[-1].sound and acts[-1].entries[-1][1] != Entry(WALKER, 1):
+        last = listed.items[-1].at("cards").items[-1]
+        findings.error("D1", last, f"Act 3 must end with one {WALKER}.", f"End it with {_CLOSER}.")
+    return acts
+
+
+def read_pools(file: Node | None, findings: Findings) -> dict[str, Deck]:
+    if not file or not is_a(dict, file, "D2", findings):
+        return {}
+    return {id: _read_pool(node, findings) for id, node in file.members.items() if id != "$schema"}
+
+
+def _read_pool(pool: Node, findings: Findings) -> Deck:
+    is_a(list, pool, "D2", findings)
+    named = [node for node in pool.items if is_a(str, node, "D2", findings)]
+    return Deck(tuple((node, Entry(str(node.value))) for node in named), findings.is_sound(pool))
+
+
+def _read_deck(holder: Node, key: str, label: str, findings: Findings) -> Deck:
+    fields, entries = Fields(holder, label, findings), []
+    fields.require(key)
+    for node in fields.items(key):
+        line = Fields(node, label, findings)
+        line.require("templateId", "count")
+        count = line.number("count", most=LARGEST_DECK)
+        if named := line.member("templateId", str):
+            entries.append((named, Entry(str(named.value), count)))
+    size = sum(entry.count for _, entry in entries)
+    if size > LARGEST_DECK:
+        message = f"This holds {size:,} cards, more than the limit of {LARGEST_DECK}."
+        findings.error(label, holder.at(key), message)
+    elif not size and findings.is_sound(holder):
+        findings.error(label, holder.at(key), "This holds no card.")
+    return Deck(tuple(entries), findings.is_sound(holder))

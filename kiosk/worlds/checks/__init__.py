@@ -1,0 +1,27 @@
+"""The authoring rules that a world can break and still load. Nearly all are heuristics."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import combinations
+
+from kiosk.worlds.catalogue import Catalogue, Finding
+from kiosk.worlds.catalogue.findings import Findings
+from kiosk.worlds.checks import art, colours, identity, play
+from kiosk.worlds.checks.art import Asset
+
+__all__ = ["Asset", "review"]
+
+
+def review(
+    catalogue: Catalogue, assets_of: Callable[[str, str], list[Asset]]
+) -> tuple[Finding, ...]:
+    """`assets_of` gives the files that a key stands for, in the world with an id."""
+    findings, sources = Findings(), list(catalogue.sources.values())
+    for source in sources:
+        play.check(source, findings)
+        colours.check(source, findings)
+        art.check(source, partial(assets_of, source.world.id), findings)
+    for earlier, later in combinations(map(identity.Identity, sources), 2):
+        identity.compare(earlier, later, findings)
+        colours.compare(earlier.source, later.source, findings)
+    return findings.all

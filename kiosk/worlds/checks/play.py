@@ -1,0 +1,114 @@
+"""What would go wrong, or go to waste, in a game."""
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from kiosk.worlds.catalogue import Source
+from kiosk.worlds.catalogue.document import Node
+from kiosk.worlds.catalogue.findings import Findings, quoted
+from kiosk.worlds.catalogue.layout import Role
+from kiosk.worlds.catalogue.templates import PASSIVE, Written
+from kiosk.worlds.catalogue.words import NEVER_THEMED
+from kiosk.worlds.effects import Effect
+from kiosk.worlds.keywords import CONCEALED
+from kiosk.worlds.model import DOOR, WALKER
+
+_HELD = ("onDraw", "onEndOfTurn", "onPartialClear")
+"""The hooks that run while their hazard is in hand."""
+_RESEED = 'To bring a hazard back, use AddWorldCardToDeck with "bTop": true.'
+
+
+def check(source: Source, findings: Findings) -> None:
+    unused = (written for card in source.own.values() for written in card.effects)
+    for written in (*source.effects, *unused):
+        for node, effect in written.parts():
+            _check_inert(written, node, effect, findings)
+    if source.sound:
+        _check_way_out(source, findings)
+        _check_walker(source, findings)
+        _check_threat(source, findings)
+        _check_light_and_heat(source, findings)
+
+
+def _check_inert(written: Written, node: Node, effect: Effect, findings: Findings) -> None:
+    hook, kind = written.node.key, effect.kind
+    label = "C3a" if hook == PASSIVE else "C1"
+    keys = list(_keys(node, written.node))
+    is_automatic = hook != "effect" or "then" in keys
+    place = f"in {hook}" if hook != "effect" else "behind a gate"
+    if kind == "DestroySelf" and hook != "onEndOfTurn":
+        findings.warn("C1a", node, "DestroySelf does nothing outside a hazard's onEndOfTurn.")
+    elif effect.chooses and is_automatic and kind != "Modal":
+        message = f"{kind} is inert {place}: it does nothing where the player makes no choice."
+        findings.warn(label, node, message, _RESEED if kind == "ReturnWorldCards" else "")
+    elif kind == "Modal" and is_automatic and len(node.at("branches").items) > 1:
+        findings.warn(label, node, f"Modal always takes its first branch {place}.")
+    elif not effect.leads and not is_automatic and not _is_later_step(node, written.node):
+        message = f"A card cannot be played for {kind} alone, or with it first."
+        findings.warn(label, node, message, "Make it a later step of a Sequence.")
+    elif "self" in (node.at("target").value, node.at("zone").value) and hook not in _HELD:
+        findings.warn(label, node, f'{kind} is inert here: no hazard in hand is its "self".')
+
+
+def _keys(node: Node, top: Node) -> Iterator[str | int]:
+    """From `node` up to `top`."""
+    while node is not top and node.parent:
+        yield node.key
+        node = node.parent
+
+
+def _is_later_step(node: Node, top: Node) -> bool:
+    return any(key == "steps" and index for index, key in pairwise(_keys(node, top)))
+
+
+def _check_way_out(source: Source, findings: Findings) -> None:
+    walker, door = source.reached[WALKER], source.reached.get(DOOR)
+    if "SurviveWorld" not in _kinds(source.effects):
+        message = f"{quoted(source.world.id)} cannot be won: nothing leads to SurviveWorld."
+        findings.error("D1", (door or walker).node, message, "Clearing the Door must win.")
+        return
+    leaving = walker.template.hooks.get("onDiscarded")
+    parts = leaving.walk() if leaving and walker.template.discardable else ()
+    if not any(name.id == DOOR for _, part in parts for name in part.references()):
+        findings.warn("D1", walker.node.at("onDiscarded"), f"Discarding {WALKER} adds no Door.")
+    for card in (walker, door):
+        if card and card.template.can_exile:
+            message = f"{quoted(card.template.id)} can be exiled, which leaves no way out."
+            findings.warn("C4a", card.node.at("canExile"), message, 'Write "canExile": false.')
+
+
+def _check_walker(source: Source, findings: Findings) -> None:
+    *before, _ = (line for act in source.acts for line in act.entries)
+    for node, entry in before:
+        if entry.template == WALKER:
+            findings.warn("D1", node, f"{WALKER} belongs only at the end of act 3.")
+    for card in source.own.values():
+        if card.template.name in NEVER_THEMED:
+            message = f"{quoted(card.template.name)} is the name of a card that is never themed."
+            findings.warn("N1", card.node.at("name"), message)
+
+
+def _check_threat(source: Source, findings: Findings) -> None:
+    if source.world.threat is None:
+        message = "This world has no threat, so a Door can be held at no cost."
+        hint = 'Name its signature hazard in "threatTemplateId".'
+        findings.warn("N2", source.files[Role.CARDS], message, hint)
+
+
+def _check_light_and_heat(source: Source, findings: Findings) -> None:
+    kinds, world = _kinds(source.effects), source.world
+    concealed = [card for card in source.reached.values() if card.template.keywords.get(CONCEALED)]
+    if concealed and "GainLight" not in kinds:
+        message = f"{quoted(world.id)} has {CONCEALED} hazards, and no source of Light."
+        hint = "Let the player get a card with GainLight. startLight alone runs out."
+        findings.warn("C1", concealed[0].node.at("keywords"), message, hint)
+    if "GainHeat" not in kinds and not world.start_heat:
+        for written in source.effects:
+            for node, effect in written.parts():
+                if effect.kind == "ThawCards" and node.at("heatCost").value:
+                    message = f"ThawCards costs Heat, and {quoted(world.id)} gives none."
+                    findings.warn("C1", node, message, "Add startHeat, or a card with GainHeat.")
+
+
+def _kinds(effects: Iterable[Written]) -> set[str]:
+    return {part.kind for written in effects for _, part in written.effect.walk()}
