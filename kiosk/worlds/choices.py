@@ -3,13 +3,12 @@
 from dataclasses import replace
 
 from kiosk.worlds.actions import SORTS, Need, Play, Sort
-from kiosk.worlds.effects.base import Step
+from kiosk.worlds.effects.base import NO_HAZARD, UNPLAYABLE, Step
 from kiosk.worlds.state import Card, State
 from kiosk.worlds.view import Way
 
-UNPLAYABLE = "This card cannot be played."
 _LACKING: dict[Sort, str] = {
-    "target": "There is no hazard to use it on.",
+    "target": NO_HAZARD,
     "discard": "You have no other card to discard.",
     "returned": "There are not enough hazards to send back.",
     "destroyed": "You have too few cards to destroy.",

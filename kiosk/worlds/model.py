@@ -15,7 +15,7 @@ Kind = Literal["player", "world"]
 Hook = Literal["onDraw", "onEndOfTurn", "onPartialClear", "onCleared", "onDiscarded"]
 HOOKS: tuple[Hook, ...] = ("onDraw", "onEndOfTurn", "onPartialClear", "onCleared", "onDiscarded")
 RARITY_WEIGHTS = {"common": 80, "uncommon": 40, "rare": 20, "legendary": 10, "signature": 160}
-MAX_CARDS = 3000  # In one game at one time. No more are made.
+MAX_CARDS = 6000  # In one game at one time. No more are made.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -14,6 +14,7 @@ MAX_PICKS = 100
 def roll(table: Table, pool: Sequence[str], count: int) -> list[str]:
     """Up to `count` different player cards: first a rarity by its weight, then a card evenly."""
     chance = table.state.chance
+    table.work += len(pool) // 20
     by_rarity: dict[str, list[str]] = {}
     for name in dict.fromkeys(pool):
         template = table.world.catalogue.get(name)

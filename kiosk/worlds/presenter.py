@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from kiosk.worlds import choices
-from kiosk.worlds.effects.base import Step
+from kiosk.worlds.effects.base import UNPLAYABLE, Step
 from kiosk.worlds.effects.wording import sentences
 from kiosk.worlds.keywords import CONCEALED, PERSISTENT, meaning
 from kiosk.worlds.model import Hook, Template, World
@@ -41,6 +41,7 @@ _SOUNDS = {
     "cleared": "Clear",
     "progress": "PartialClear",
 }
+_LARGEST_PREVIEWED_HAND = 100
 # Stands in for a concealed hazard in a preview, which may count only what is seen.
 _UNSEEN = Card(0, Template(id="", kind="world", name="", keywords={CONCEALED: 1}))
 
@@ -61,14 +62,14 @@ def present(world: World, state: State) -> TableView:
         guard=state.guard,
         pending_destroys=state.pending_destroys,
         progress_this_turn=state.progress_this_turn,
-        uses_light=bool(world.meta.get("usesLight", world.start_light or state.light)),
-        uses_heat=bool(world.meta.get("usesHeat", world.start_heat or state.heat)),
+        uses_light=_shows(world, "usesLight", world.start_light or state.light),
+        uses_heat=_shows(world, "usesHeat", world.start_heat or state.heat),
         player_deck=len(state.player_deck),
         world_deck=len(state.world_deck),
         waiting_hazards=sum(map(len, state.waiting_acts)),
         discards=tuple(_card(world, state, card) for card in reversed(state.discard)),
         hand=tuple(
-            _hazard(world, state, card, costs) if card.hazard else _held(world, state, card, costs)
+            _hazard(world, state, card, costs) if card.hazard else _held(world, state, card)
             for card in state.hand
         ),
         passive=world.passive.words(world, "auto") if world.passive else "",
@@ -77,6 +78,11 @@ def present(world: World, state: State) -> TableView:
         result=Result(cause == "survived", cause, _ENDINGS[cause]) if cause else None,
         events=_events(world, state.notes),
     )
+
+
+def _shows(world: World, flag: str, in_use: int) -> bool:
+    """A world with no meta has no way to ask for a readout, so it gets those that it uses."""
+    return bool(world.meta.get(flag) if world.meta else in_use)
 
 
 def face_of(world: World, template: Template) -> CardView:
@@ -102,9 +108,8 @@ def face_of(world: World, template: Template) -> CardView:
 
 def _rules(world: World, template: Template) -> tuple[Rule, ...]:
     if template.kind == "player":
-        texts = [template.effect.words(world) if template.effect else ""]
-        texts.append("One use only." if template.exhaust else "")
-        return (Rule(None, "", sentences([texts[0] or "Does nothing.", texts[1]])),)
+        text = (template.effect and template.effect.words(world)) or "Does nothing."
+        return (Rule(None, "", f"{text} One use only." if template.exhaust else text),)
     return tuple(
         Rule(hook, when, text)
         for hook, when in _WHEN.items()
@@ -152,7 +157,7 @@ def _hazard(world: World, state: State, card: Card, costs: dict[int, int]) -> Ca
     )
 
 
-def _held(world: World, state: State, card: Card, costs: dict[int, int]) -> CardView:
+def _held(world: World, state: State, card: Card) -> CardView:
     ways, paused = [], choices.pause(state)
     for way in choices.ways(state, card):
         plan = choices.plans_of(card)[way.branch] or []
@@ -160,17 +165,19 @@ def _held(world: World, state: State, card: Card, costs: dict[int, int]) -> Card
         if why_not := paused or way.why_not:
             ways.append(Way(way.branch, text, why_not))
         else:
-            ways.append(replace(way, text=text, previews=_previews(state, card, way, plan, costs)))
+            ways.append(replace(way, text=text, previews=_previews(state, card, way, plan)))
     playable = any(way.why_not is None for way in ways)
-    why_not = None if playable else ways[0].why_not if ways else choices.UNPLAYABLE
+    why_not = None if playable else ways[0].why_not if ways else UNPLAYABLE
     return replace(_card(world, state, card), playable=playable, why_not=why_not, ways=tuple(ways))
 
 
-def _previews(
-    state: State, card: Card, way: Way, plan: list[Step], costs: dict[int, int]
-) -> tuple[Preview, ...]:
+def _previews(state: State, card: Card, way: Way, plan: list[Step]) -> tuple[Preview, ...]:
     """The card's own progress, as things stand. Nothing is run, so nothing is rolled."""
-    seen = [_UNSEEN if state.concealed(held) else held for held in state.hand if held is not card]
+    if len(state.hand) > _LARGEST_PREVIEWED_HAND:
+        return ()
+    rest = [held for held in state.hand if held is not card]
+    costs = state.costs(rest)
+    seen = [_UNSEEN if state.concealed(held) else held for held in rest]
     targets = {serial for need in way.needs if need.sort == "target" for serial in need.candidates}
     previews = []
     for hazard in seen:

@@ -119,10 +119,10 @@ class State:
         sources = card.template.keywords, self.applied.get(card.serial, {})
         return sum(max(1, source[keyword]) for source in sources if keyword in source)
 
-    def costs(self) -> dict[int, int]:
-        """The effective cost of each held hazard, by serial. It has no floor."""
+    def costs(self, hand: list[Card] | None = None) -> dict[int, int]:
+        """The effective cost of each hazard in the hand, by serial. It has no floor."""
         levied, own = 0, {}
-        for card in self.hand:
+        for card in self.hand if hand is None else hand:
             cost, names = card.template.cost, card.template.keywords
             if card.serial in self.applied:
                 names = {**names, **self.applied[card.serial]}

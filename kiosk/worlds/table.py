@@ -47,12 +47,12 @@ class Table:
         self.state = state
         self._follow_ups: list[tuple[Literal["drawn", "marked"], Card]] = []
         self._depth = 0
-        self._work = 0
+        self.work = 0  # Roughly, in effects run. Going through many cards counts for more.
 
     def perform(self, effect: Effect | None, cue: Cue) -> None:
-        if effect is None or self._depth >= MAX_DEPTH or self._work >= MAX_WORK:
+        if effect is None or self._depth >= MAX_DEPTH or self.spent:
             return
-        self._work += 1 + len(self.state.hand) // 40
+        self.work += 1 + self.state.card_count() // 100
         if effect.acts_at(cue.moment):
             self._depth += 1
             effect.run(self, cue)
@@ -111,7 +111,7 @@ class Table:
     def advance(self, hazard: Card, amount: int) -> None:
         """One application of progress to a held hazard."""
         state = self.state
-        self._work += 1 + len(state.hand) // 10
+        self.work += 1 + len(state.hand) // 10
         state.progress[hazard.serial] = state.progress.get(hazard.serial, 0) + amount
         state.progress_this_turn += amount
         self.note("progress", hazard, amount)
@@ -122,7 +122,7 @@ class Table:
 
     @property
     def spent(self) -> bool:
-        return self._work >= MAX_WORK
+        return self.work >= MAX_WORK
 
     def _clear(self, hazard: Card) -> None:
         self.remove(hazard, "cleared")
@@ -161,7 +161,7 @@ class Table:
             self.shuffle_world_deck()
 
     def shuffle_world_deck(self) -> None:
-        self._work += len(self.state.world_deck) // 4
+        self.work += len(self.state.world_deck) // 4
         self.state.world_deck = self.state.chance.shuffled(self.state.world_deck)
 
     def sample(self, cards: list[Card], count: int) -> list[Card]:
@@ -205,7 +205,7 @@ class Table:
 
     def mark(self, card: Card, keyword: str, value: int) -> None:
         """Apply a keyword to a held card. The larger value is kept."""
-        self._work += 1
+        self.work += 1
         marks = self.state.applied.setdefault(card.serial, {})
         marks[keyword] = max(1, value, marks.get(keyword, 0))
         self._marked(card, keyword, marks[keyword])

@@ -23,6 +23,8 @@ from kiosk.worlds.model import Kind, World
 from kiosk.worlds.state import Card, State
 from kiosk.worlds.table import Cue, Moment, Table
 
+UNPLAYABLE = "This card cannot be played."
+NO_HAZARD = "There is no hazard to use it on."
 MAX_NESTING = 100
 MAX_NUMBER = 2**53  # JSON is exact up to here.
 OLD_KINDS = {"GainAlarmGuard": "GainKeywordGuard"}
@@ -78,7 +80,7 @@ class Effect(Fields):
 
     def obstacle(self, state: State) -> str | None:
         """Why it is not usable, apart from its choice."""
-        return None if self.leads else "This card cannot be played."
+        return None if self.leads else UNPLAYABLE
 
     def strength(self, state: State, hazard: Card, hand: Sequence[Card]) -> int:
         """The progress that it would give a hazard."""
@@ -96,6 +98,11 @@ class Effect(Fields):
     def words(self, world: World, moment: Moment = "play") -> str:
         """The rules text, which is empty if it would do nothing."""
         return self.say(world, moment) if self.acts_at(moment) else ""
+
+    def clause(self, world: World, moment: Moment) -> str:
+        """The same as part of one sentence, so that an "if" or an "or" plainly covers it all."""
+        text = self.words(world, moment).rstrip(".!")
+        return text[:1].lower() + text[1:]
 
     def walk(self, path: Path = ()) -> Iterator[tuple[Path, "Effect"]]:
         yield path, self

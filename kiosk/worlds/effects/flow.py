@@ -7,7 +7,7 @@ from pydantic import AfterValidator
 
 from kiosk.worlds.effects.base import Effect, Inner, Keyword, Number, Path, Step
 from kiosk.worlds.effects.resources import LABELS
-from kiosk.worlds.effects.wording import clause, sentences
+from kiosk.worlds.effects.wording import sentences
 from kiosk.worlds.keywords import GUARDED
 from kiosk.worlds.model import HOOKS, World
 from kiosk.worlds.state import Resource, State
@@ -66,6 +66,9 @@ class Sequence(_Group):
     def say(self, world: World, moment: Moment) -> str:
         return sentences([step.words(world, moment) for step in self.steps])
 
+    def clause(self, world: World, moment: Moment) -> str:
+        return ", then ".join(filter(None, [step.clause(world, moment) for step in self.steps]))
+
 
 class Modal(_Group):
     branches: Effects
@@ -85,7 +88,7 @@ class Modal(_Group):
     def say(self, world: World, moment: Moment) -> str:
         if moment != "play" or len(self.branches) == 1:
             return self.branches[0].words(world, moment)
-        options = [clause(branch.words(world)) or "do nothing" for branch in self.branches]
+        options = [branch.clause(world, moment) or "do nothing" for branch in self.branches]
         return f"Choose: {'; or '.join(options)}."
 
 
@@ -106,7 +109,7 @@ class _Gate(Effect):
             table.perform(self.then, Cue(_behind_gate(cue.moment), cue.hazard))
 
     def say(self, world: World, moment: Moment) -> str:
-        then = clause(self.then.words(world, _behind_gate(moment)))
+        then = self.then.clause(world, _behind_gate(moment))
         if isinstance(self.then, _Gate):
             return then and f"If {self.condition()} and {then.removeprefix('if ')}."
         return then and f"If {self.condition()}, {then}."
@@ -170,7 +173,7 @@ class ResourceGate(_Gate):
         if isinstance(inner, ResourceGate) and inner.resource == self.resource:
             bounds = {self.op: self.value, inner.op: inner.value}
             if len(bounds) == 2:
-                then = clause(inner.then.words(world, _behind_gate(moment)))
+                then = inner.then.clause(world, _behind_gate(moment))
                 span = f"{bounds['gte']} to {bounds['lte']} {LABELS[_RESOURCES[self.resource]]}"
                 return then and f"If you have {span}, {then}."
         return super().say(world, moment)

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import model_validator
 
 from kiosk.worlds.actions import Need
-from kiosk.worlds.effects.base import Effect, Fields, Keyword, Number
+from kiosk.worlds.effects.base import NO_HAZARD, Effect, Fields, Keyword, Number
 from kiosk.worlds.effects.wording import gain
 from kiosk.worlds.model import World
 from kiosk.worlds.state import Card, State
@@ -102,7 +102,7 @@ class DealProgressScaled(_Aimed, _Scaled):
 
 class DealProgressAll(_WithBonus):
     def obstacle(self, state: State) -> str | None:
-        return None if state.hazards() else "There is no hazard to use it on."
+        return None if state.hazards() else NO_HAZARD
 
     def run(self, table: Table, cue: Cue) -> None:
         state = table.state

@@ -19,9 +19,3 @@ def gain(amount: int, what: str) -> str:
 
 def sentences(texts: Iterable[str]) -> str:
     return " ".join(text for text in texts if text)
-
-
-def clause(text: str) -> str:
-    """Sentences as one, so that a condition or an "or" plainly covers them all."""
-    parts = text.removesuffix(".").split(". ")
-    return ", then ".join(part[:1].lower() + part[1:] for part in parts)
