@@ -2,29 +2,20 @@
 
 from __future__ import annotations
 
-import json
-from collections import Counter
-from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from kiosk.cli.loading import StoryPath, load_or_exit, printable
+from kiosk.cli.loading import StoryPath, load_or_exit
+from kiosk.cli.records import AsJson, Strict, show_records
 from kiosk.cli.site import DataPath, SettingsPath, settings_in_force
-
-if TYPE_CHECKING:
-    from kiosk.package.story import Story
-    from kiosk.rea.records import Record
-
-_COLOURS = {"fatal": "red", "error": "red", "warning": "yellow", "degraded": "cyan", "info": "blue"}
-_WIDEST_QUOTE = 100
 
 
 def check(
     path: StoryPath,
-    as_json: Annotated[bool, typer.Option("--json", help="Print an array of records.")] = False,
-    strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
+    as_json: AsJson = False,
+    strict: Strict = False,
     site: Annotated[
         bool, typer.Option("--site", help="Also list the sensors that this unit lacks.")
     ] = False,
@@ -37,13 +28,9 @@ def check(
     story = load_or_exit(path)
     supplied = _supplied(settings_path, data) if site or settings_path or data else None
     records = check_story(story, supplied)
-    if as_json:
-        typer.echo(json.dumps(list(map(asdict, records))))
-    else:
-        _print(records, story)
-    failing = {"fatal", "error", "warning"} if strict else {"fatal", "error"}
-    if any(record.severity in failing for record in records):
-        raise typer.Exit(1)
+    texts = {file.path: file.text for file in story.files}
+    texts |= story.package.worlds.texts if story.package.worlds else {}
+    show_records(records, texts, as_json=as_json, strict=strict)
 
 
 def _supplied(settings_path: Path | None, data: Path | None) -> frozenset[str]:
@@ -52,27 +39,3 @@ def _supplied(settings_path: Path | None, data: Path | None) -> frozenset[str]:
     from kiosk.station.devices import Devices
 
     return Devices(settings_in_force(settings_path, data), Bus()).kinds
-
-
-def _print(records: list[Record], story: Story) -> None:
-    lines = {file.path: file.text.split("\n") for file in story.files}
-    if worlds := story.package.worlds:
-        lines |= {path: text.split("\n") for path, text in worlds.texts.items()}
-    for record in records:
-        severity = typer.style(record.severity, _COLOURS[record.severity], bold=True)
-        place = printable(f"{record.file}:{record.line}:{record.column}")
-        typer.echo(f"{place} {severity} {record.code} {printable(record.message)}")
-        if record.line <= len(lines.get(record.file, ())):
-            typer.echo(_quote(lines[record.file][record.line - 1], record.column))
-        typer.echo(f"    {record.hint}\n" if record.hint else "")
-    counts = Counter[str](record.severity for record in records)
-    summary = ", ".join(
-        f"{severity}: {counts[severity]}" for severity in _COLOURS if counts[severity]
-    )
-    typer.echo(summary or "No problems found.")
-
-
-def _quote(line: str, column: int) -> str:
-    start = max(0, column - _WIDEST_QUOTE // 2) if len(line) > _WIDEST_QUOTE else 0
-    shown = printable(line[start : start + _WIDEST_QUOTE].replace("\t", " "))
-    return f"  | {shown}\n  | {' ' * (column - 1 - start)}^"

@@ -61,7 +61,9 @@ class Terminal:
     def _show(self, view: View) -> None:
         self._player.tell_author()
         if view.result != "ok":
-            self._note(_NOTICES.get(view.result) or f"Not possible: {view.reason}.")
+            self._note(
+                _NOTICES.get(view.result) or f"Not possible: {(view.reason or '').rstrip('.')}."
+            )
         elif view.card:
             self._card(view.card)
         else:
@@ -101,7 +103,8 @@ class Terminal:
         for number, way in enumerate(ways, 1):
             self._console.print(f"{number:>3}. {printable(way)}")
         for line in terminal_games.lines(view.game) if view.game else ():
-            self._console.print(printable(line.replace("\n", " ")))
+            words, indent = line.lstrip().replace("\n", " "), len(line) - len(line.lstrip())
+            self._console.print(Padding(printable(words), (0, 0, 0, indent), expand=False))
         if view.bag:
             self._note(printable(f"Bag: {', '.join(view.bag)}"))
         if view.question:

@@ -11,12 +11,11 @@ if TYPE_CHECKING:
     from kiosk.worlds.view import CardView, TableView, Way
 
 HELP = """\
-play 7              play card 7                   play 7 on 3    and aim it at hazard 3
-play 7 way 2 on 3   take its second way           discard 3      let a hazard go
-play 7 return 3 4   also discard, destroy, thaw and recall, as the card asks
-end                 end the turn                  boon 1         take a card that is offered
-give up             leave the game                go on          leave its result
-skip won, skip lost go on with the story as if the game had ended so"""
+play 7 on 3    play card 7 on hazard 3           discard 3     let a hazard go
+               add way 2, or return 3 4, as the card asks in brackets
+end            end the turn                      boon 1        take a boon
+give up        leave the game                    go on         leave its result
+skip won       or lost: go on as if the game had ended so"""
 
 _WORDS = {
     "target": "on",
@@ -27,11 +26,17 @@ _WORDS = {
     "recalled": "recall",
 }
 _FIELDS = {word: field for field, word in _WORDS.items()} | {"way": "branch"}
+_TOLD = ("cleared", "added", "destroyed", "exiled", "frozen")
 _SINGLE = ("target", "discard", "branch")
 
 
 def lines(game: GameView) -> Iterator[str]:
     table = game.table
+    for event in table.events:
+        if event.kind in _TOLD and event.template:
+            yield f"{game.world.name_of(event.template)}: {event.kind}."
+        elif event.kind == "hp":
+            yield f"HP {event.amount:+}."
     yield f"{game.world.name}: act {table.act} of {table.acts}, turn {table.turn}"
     yield ", ".join(_resources(table))
     if table.result:

@@ -8,9 +8,13 @@ from kiosk.station import story_checks
 def check_story(story: Story, supplied: frozenset[str] | None = None) -> list[Record]:
     """`supplied` has the kinds of input that a unit's devices give."""
     records = story_checks.check_story(story)
-    if supplied is None:
-        return records
-    return story_checks.in_order(story, records + _lacking(story, supplied))
+    if worlds := story.package.worlds:
+        from kiosk.desk.world_checks import check_worlds
+
+        records = list(dict.fromkeys(records + check_worlds(worlds)))
+    if supplied is not None:
+        records += _lacking(story, supplied)
+    return story_checks.in_order(story, records)
 
 
 def _lacking(story: Story, supplied: frozenset[str]) -> list[Record]:

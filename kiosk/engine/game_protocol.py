@@ -17,7 +17,9 @@ def read_action(data: object) -> Action:
             if not choices.keys() <= set(known):
                 raise ValueError(f"`play` goes with any of: {', '.join(known)}")
             picks = {
-                key: _choice(value, key) for key, value in choices.items() if value is not None
+                str(key): _choice(value, str(key))
+                for key, value in choices.items()
+                if value is not None
             }
             return Play(_number(card, "play"), **picks)
         case {"discard": card}:

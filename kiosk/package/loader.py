@@ -130,9 +130,14 @@ def _with_worlds(package: Package, listing: Listing, path: Path, *, is_named: bo
         error = next(record for record in worlds.records if record.severity in ("error", "fatal"))
         cause = f"no world can be played: {error.file}, line {error.line}: {error.message}"
         raise PackageError(error.code, str(path), cause)
-    if not is_named and len(worlds.playable) + len(worlds.broken) == 1:
-        [world] = worlds.playable.values()
-        package = replace(package, id=_id_from(world.name), title=world.name)
+    world, cover = next(iter(worlds.playable.values())), worlds.asset_path("", "cover")
+    if len(worlds.playable) + len(worlds.broken) == 1:
+        display = world.meta.get("display", {})
+        cover = worlds.asset_path(world.id, display.get("backgroundKey") or "cover") or cover
+        package = replace(package, intro=package.intro or display.get("tagline", ""))
+        if not is_named:
+            package = replace(package, id=_id_from(world.name), title=world.name)
+    package = replace(package, cover=package.cover or cover)
     return replace(package, parts=(story_for([*keys_for(worlds.playable).values()]),))
 
 

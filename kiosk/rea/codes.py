@@ -239,7 +239,12 @@ CODES: dict[str, tuple[Severity, str, str]] = {
     "link/unknown-world": (
         "error",
         "There is no world called `{}`, so the story goes on with no game.",
-        "Check the spelling, or add worlds/<id>/cards.json to the story's folder.",
+        "Add worlds/<id>/cards.json to the story's folder, and open the folder, not the file.",
+    ),
+    "link/unknown-boon-trigger": (
+        "warning",
+        "No device of Wayside's gives an input of the kind `{}`, which the boon `{}` waits for.",
+        "Use scan, nfc, listen, shake, button or location, unless a plug-in supplies it.",
     ),
     "link/broken-world": (
         "error",

@@ -151,4 +151,6 @@ def test_a_story_with_no_world_is_played_without_the_rules(tmp_path):
     command = [sys.executable, "-X", "importtime", "-m", "kiosk.cli", "play", tmp_path, "--json"]
     imported = subprocess.run(command, input="", capture_output=True, text=True, check=True).stderr
     assert "kiosk.engine.games" in imported
-    assert not [name for name in ("worlds.game", "worlds.model", "pydantic") if name in imported]
+    assert not [
+        name for name in ("worlds.game", "worlds.model", "package.worlds") if name in imported
+    ]

@@ -132,8 +132,14 @@ def test_an_unknown_or_broken_world_is_a_record_and_the_story_goes_on(tmp_path):
     assert Reading.start(story.program, 1, NOON).view.page[0].text == "Home."
 
 
+def test_a_boon_that_no_device_can_trigger_gets_a_warning(tmp_path):
+    story = load_story(write_world(tmp_path, "fen", boons=[LAMP | {"trigger": "scann"}]))
+    [record] = [each for each in check_story(story) if each.code.startswith("link/")]
+    assert (record.file, record.hint) == ("worlds/fen/cards.json", "Did you mean `scan`?")
+
+
 def test_a_saved_game_that_no_longer_fits_begins_again(visit, tmp_path):
-    save = win(visit().choose(0)).reading.save()
+    save = visit().choose(0).do(Input("scan", "LAMP-17")).reading.save()
     edited = open_worlds(write_world(tmp_path, "salt-marsh", hazard="Creek")).playable["salt-marsh"]
     reading = Reading.restore(compiled(STORY, worlds={"salt_marsh": edited}), save)
     assert (reading.view.game.moves, reading.records[0].code) == (0, "flow/save-position-lost")

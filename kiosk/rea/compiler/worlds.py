@@ -9,6 +9,7 @@ from kiosk.rea.expressions import Expression, Variable
 from kiosk.rea.patterns import PatternError, compile_pattern
 from kiosk.rea.program import Program
 from kiosk.rea.records import Reporter
+from kiosk.rea.sensors import SUPPLIED
 from kiosk.rea.source import Position, SourceFile
 from kiosk.rea.syntax.nodes import Command
 from kiosk.rea.worlds import key_of
@@ -37,6 +38,9 @@ def add_boons(program: Program, reporter: Reporter) -> None:
             card.properties["name"] = (boon.name,)
             card.trigger, card.match, card.when = boon.trigger.lower(), match, when
             card.play, card.repeatable, card.priority = "reusable", not boon.once, priority
+            if card.trigger not in SUPPLIED:
+                code = "link/unknown-boon-trigger"
+                reporter.add(code, position, card.trigger, boon.id, among=SUPPLIED)
             program.cards[name], program.routines[body.name] = card, body
             program.triggered.setdefault(card.trigger, []).append(card)
             program.boons.setdefault(key, []).append(name)

@@ -90,6 +90,8 @@ def _findings(w: Widgets, story: StoryFigures) -> Iterable[Box]:
     for name, _, visits in story.stops[:_STOPS_SHOWN]:
         share = percent(visits, story.totals.visits)
         yield w.row(f"Stopped at: {name}", counted(visits, "visit"), value=share)
+    for world, result, games in story.games:
+        yield w.row(f"{result}: {world}", counted(games, "game"))
     yield from w.rows(story.unused, _unused)
 
 
