@@ -149,7 +149,9 @@ class Table:
 
     def add(self, template: str | None, place: Place, by: Card | None = None) -> None:
         state = self.state
-        if template not in self.world.catalogue or state.card_count() >= MAX_CARDS:
+        if template is None or template not in self.world.catalogue:
+            return
+        if state.card_count() >= MAX_CARDS:
             return
         card = self.mint(template)
         piles = {"hand": state.hand, "playerDiscard": state.discard}
