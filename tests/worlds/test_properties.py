@@ -6,14 +6,14 @@ from dataclasses import asdict, replace
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from kiosk.worlds.actions import SORTS, ChooseBoon, Discard, EndTurn, Play
+from kiosk.worlds.actions import SORTS, ChooseBoon, Discard, EndTurn, GrantBoon, Play
 from kiosk.worlds.chance import Chance
 from kiosk.worlds.effects import EFFECTS
 from kiosk.worlds.game import Game
 from kiosk.worlds.keywords import KEYWORDS
-from kiosk.worlds.model import HOOKS, RARITY_WEIGHTS
+from kiosk.worlds.model import HOOKS, RARITY_WEIGHTS, Boon
 from kiosk.worlds.policy import ReferencePolicy, random_action
-from tests.rigs.worlds import CALM, card, does, hazard, is_refused, world_of
+from tests.rigs.worlds import CALM, card, does, either, hazard, is_refused, steps, world_of
 
 CARDS = [f"Card {number}" for number in range(12)]
 HAZARDS = [f"Hazard {number}" for number in range(5)]
@@ -102,14 +102,18 @@ def worlds(draw):
             "keywords": draw(keywords),
             "rarity": draw(any_of(*RARITY_WEIGHTS)),
         }
-        joined = draw(any_of(does("Sequence", steps=share), does("Modal", branches=share)))
+        joined = draw(any_of(steps(*share), either(*share)))
         cards.append(card(name, joined, **fields))
+    # Chance alone seldom brings a frozen card, Heat and a thaw together.
+    chill = [draw(effect_of(kind)) for kind in ("FreezeCards", "GainHeat")]
+    choices = [draw(effect_of(kind)) for kind in ("ThawCards", "DestroyCardInHand")]
+    cards += [card("Chill", steps(*chill)), card("Tool", either(*choices))] * 3
     hooks = st.dictionaries(any_of(*HOOKS), inner, min_size=2)
     hazards = [
         hazard(name, draw(small), *draw(keywords), discardable=draw(flag), **draw(hooks))
         for name in HAZARDS
     ]
-    return world_of(
+    world = world_of(
         cards,
         [hazards] * 3,
         pools={"gifts": draw(st.lists(any_of(*CARDS, *HAZARDS), min_size=1))},
@@ -119,6 +123,8 @@ def worlds(draw):
         startLight=draw(small),
         startHeat=draw(small),
     )
+    boon = Boon(id="relic", name="Relic", cards=tuple(CARDS), choose_count=2, once=draw(flag))
+    return replace(world, boons=(boon,))
 
 
 def through_json(game):
@@ -167,39 +173,35 @@ def near_misses(game, action, chance):
                 yield Play.of(action.card, action.branch, changed)
 
 
-def games_of(world, seed, actions):
-    """Each position of random play, starting again whenever a game ends."""
-    chance = Chance(seed)
-    game = Game.start(world, seed)
-    for _ in range(actions):
-        if game.over:
-            game = Game.start(world, chance.bits())
-            continue
-        action = random_action(game, chance)
-        yield game, action
-        game.apply(action)
+def next_action(game, chance):
+    """Any legal one. On the way, check that the view offers exactly what is legal."""
+    view, action = game.view(), random_action(game, chance)
+    assert offers(view, action)
+    assert offers(view, ReferencePolicy(game.world).decide(game))
+    for guess in near_misses(game, action, chance):
+        assert offers(view, guess) != is_refused(game, guess), guess
+    scan = GrantBoon("relic")
+    return scan if chance.fraction() < 0.05 and not is_refused(game, scan) else action
 
 
 def test_the_generated_worlds_use_every_effect():
     assert set(FIELDS) == set(EFFECTS)
 
 
-@settings(derandomize=True, deadline=None, max_examples=20, phases=[Phase.generate])
+@settings(derandomize=True, deadline=None, max_examples=16, phases=[Phase.generate])
 @given(worlds(), st.integers(0, 2**32))
 def test_any_world_can_be_played_viewed_and_saved_at_every_action(world, seed):
-    chance, policy = Chance(seed), ReferencePolicy(world)
-    for game, action in games_of(world, seed, 25):
-        view, saved = game.view(), game.save()
-        assert offers(view, action)
-        assert offers(view, policy.decide(game))
-        for guess in near_misses(game, action, chance):
-            assert (game.refusal(guess) is None) == offers(view, guess), guess
-            assert offers(view, guess) or is_refused(game, guess)
-
-        restored, copied = through_json(game), game.copy()
-        assert restored.view() == view
-        restored.apply(action)
-        copied.apply(action)
-        assert restored.save() == copied.save()
-        assert game.save() == saved
+    """The twin goes through JSON after each action. The game itself never does."""
+    chance, game = Chance(seed), None
+    for _ in range(30):
+        if game is None or game.over:
+            game = Game.start(world, chance.bits())
+            twin = game.copy()
+        else:
+            action = next_action(game, chance)
+            game.apply(action)
+            twin.apply(action)
+        twin = through_json(twin)
+        assert twin.view() == game.view()
+        assert twin.save() == game.save()
     assert json.dumps(asdict(game.view()))

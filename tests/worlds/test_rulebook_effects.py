@@ -377,3 +377,18 @@ def test_offers_are_answered_oldest_first():
     t = holding(both, known=[A, B], pools={"gifts": ["A"], "more": ["B"]}).play("It")
     assert t.offer == ["A"]
     assert (t.choose("A").choose("B").discards, t.hand) == (["A"], ["B"])
+
+
+def test_an_offer_holds_different_cards_from_a_pool_that_is_whole_each_time():
+    known = [A, B, card("C", rarity="signature")]
+    t = holding(steps(NOTHING, *[offer(2)] * 30), known=known, pools={"gifts": [*"ABC"]}).play("It")
+    assert {"".join(sorted(each.cards)) for each in t.state.offers} == {"AB", "AC", "BC"}
+
+
+def test_the_view_names_a_pool_and_neither_shows_nor_makes_a_roll():
+    roll = does("GainRandomCard", **GIFTS)
+    t = holding(roll, known=[card("Secret")], pools={"gifts": ["Secret"]})
+    before = t.game.save()
+    assert "Gifts" in t.face("It").text
+    assert "Secret" not in repr(t.view)
+    assert t.game.save() == before

@@ -6,6 +6,7 @@ from tests.rigs.worlds import (
     CALM,
     IDLE,
     NOTHING,
+    WALKER,
     Table,
     add,
     apply,
@@ -304,3 +305,30 @@ def test_losses_are_not_checked_while_an_offer_waits():
     gift = does("OfferBoon", setId="gifts", setName="Gifts", offeredCount=1, chooseCount=1)
     t = Table(*[CALM] * 6, pools={"gifts": ["Idle"]}, onEndOfTurnPassive=gift).end()
     assert (t.result, t.offer) == (None, ["Idle"])
+
+
+def test_destroys_fall_on_a_random_card():
+    deck = [*map(card, "ABCD")]
+    lost = {
+        (set("ABCD") - set(Table(doom(1), deck=deck, seed=n).end().hand)).pop() for n in range(30)
+    }
+    assert lost == set("ABCD")
+
+
+def test_a_reshuffled_discard_is_in_a_new_order():
+    draw = card("Draw", does("Draw", player=1), exhaust=True)
+    tables = [Table(draw, deck=[], discards=[*map(card, "ABC")], seed=n) for n in range(20)]
+    assert {t.play("Draw").hand[0] for t in tables} == set("ABC")
+
+
+def test_the_walker_is_shuffled_in_with_the_rest_of_the_last_act():
+    tables = [Table.dealt([CALL] * 4, [[CALM], [CALM], [CALM] * 2], seed=n) for n in range(20)]
+    assert {t.play("Call").hand[-1] for t in tables} == {"Calm", "The Walker"}
+
+
+def test_the_way_out_is_a_door_left_by_the_walker_or_summoned():
+    walker = {**WALKER, "cost": 1, "onCleared": does("AddPlayerCardToTop", template="Summon Door")}
+    t = Table(walker, PUSH, CALL, world=[]).discard("The Walker").play("Call")
+    assert t.play("Push", on="Door").result == "survived"
+    t = Table(walker, PUSH, world=[]).play("Push", on="The Walker").end()
+    assert (t.result, t.play("Summon Door").world) == (None, ["Door"])
