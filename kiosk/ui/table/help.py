@@ -12,7 +12,7 @@ from kiosk.ui.table.help_figures import Figure, draw_figure
 from kiosk.ui.table.select_blurb import blurb_of
 from kiosk.ui.text import Piece, Text, eyebrow
 from kiosk.ui.typeset import Font
-from kiosk.worlds.keywords import CONCEALED, meaning
+from kiosk.worlds.keywords import CONCEALED, COST_MODIFIERS, PERSISTENT, meaning
 from kiosk.worlds.model import World
 from kiosk.worlds.reach import keywords_in
 
@@ -32,7 +32,7 @@ class HelpSheet(Album):
         sections = {
             "": _basics(kit),
             kit.say("In this world"): list(_mechanics(kit, world)),
-            kit.say("Keywords"): [_keyword(kit, name) for name in keywords_in(world)],
+            kit.say("Keywords"): list(_keywords(kit, keywords_in(world))),
         }
         self._sections = {title: points for title, points in sections.items() if points}
         super().__init__(kit, size, kit.say("How to play"), self._body)
@@ -96,10 +96,15 @@ def _mechanics(kit: Kit, world: World) -> Iterator[_Point]:
         yield _Point(kit.say("At the end of each turn"), world.passive.words(world))
 
 
-def _keyword(kit: Kit, name: str) -> _Point:
-    if name == CONCEALED:
-        return _Point(name, kit.say("Hidden while its number is above your Light."))
-    return _Point(name, meaning(name))
+def _keywords(kit: Kit, names: Sequence[str]) -> Iterator[_Point]:
+    if CONCEALED in names:
+        yield _Point(CONCEALED, kit.say("Hidden while its number is above your Light."))
+    stays = kit.say("It stays until a card removes it.")
+    fades = kit.say("When it is put on a card, it fades by 1 each turn.")
+    for name in (name for name in names if name in COST_MODIFIERS):
+        yield _Point(name, f"{meaning(name)}\n{stays if name in PERSISTENT else fades}")
+    if tags := [name for name in names if name not in (CONCEALED, *COST_MODIFIERS)]:
+        yield _Point(", ".join(tags), kit.say("Some cards work better with these."))
 
 
 def _point(kit: Kit, point: _Point, width: float) -> Box:

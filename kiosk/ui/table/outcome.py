@@ -38,7 +38,7 @@ def outcome_page(
     ways = _ways(kit, game, carry_on, again, finish)
     picture = partial(outcome_plate, kit, look, won=_is_won(game))
     words = partial(_words, kit, _verdict(kit, game))
-    return Leaf(kit, room, picture, words, partial(_buttons, kit, ways))
+    return Leaf(kit, room, picture, words, partial(_buttons, kit, ways), is_ornament=True)
 
 
 def outcome_words(kit: Kit, game: GameView) -> str:
@@ -98,7 +98,7 @@ def _buttons(kit: Kit, ways: Sequence[tuple[str, Action]], width: float) -> list
 def _words(kit: Kit, verdict: _Verdict, width: float) -> list[Box]:
     theme, metrics = kit.theme, kit.metrics
     lines = (
-        (verdict.cause, Font(metrics.body), theme.ink),
+        (verdict.cause, Font(metrics.label if metrics.cramped else metrics.body), theme.ink),
         (verdict.tally, Font(metrics.label, "sans"), theme.quiet),
         (verdict.tip, Font(metrics.label, italic=True), theme.ink),
     )

@@ -1,14 +1,25 @@
 """The picture at the end of a game: the Door in the ruined world, open or shut."""
 
+from itertools import pairwise
+
 from kiosk.ui import shapes
 from kiosk.ui.box import Box
 from kiosk.ui.card import Trimmed
-from kiosk.ui.icons import draw_icon
 from kiosk.ui.kit import Kit
 from kiosk.ui.shapes import Rect
+from kiosk.ui.table import masks
 from kiosk.ui.table.look import Look
 from kiosk.ui.table.scenery import Scenery
 from kiosk.ui.theme import WHITE, Colour, faded, mix
+
+_LIMBS = (
+    (1.15, [(10.1, 8.3), (9.9, 6.9)]),
+    (0.42, [(10.2, 8.4), (10.9, 7.4), (11.6, 7.1)]),
+    (0.42, [(9.9, 8.5), (9.0, 7.8), (8.7, 6.9)]),
+    (0.56, [(10.1, 6.7), (10.8, 5.5), (10.9, 4.2)]),
+    (0.56, [(9.7, 6.7), (9.4, 5.3), (8.7, 4.3)]),
+)
+"""Each with its thickness, in twentieths of the picture."""
 
 
 def outcome_plate(kit: Kit, look: Look, side: float, *, won: bool) -> Box:
@@ -27,7 +38,7 @@ def _open(kit: Kit, unit: float) -> None:
     light = mix(theme.accent, WHITE, 0.85)
     shapes.shadow(faded(theme.accent, 0.9), shapes.inset(way, -unit), 4.5 * unit)
     shapes.shadow(faded(light, 0.7), way, 1.5 * unit)
-    shapes.shadow(faded(light, 0.5), (4.5 * unit, 2.4 * unit, 11 * unit, 2 * unit), unit)
+    masks.tint(masks.glow(), light, (0, unit, 20 * unit, 5.5 * unit))
     _arch(theme.accent, way)
     _arch(light, (6.9 * unit, 4 * unit, 6.2 * unit, 11.6 * unit))
     _figure(theme.shade, unit)
@@ -49,5 +60,8 @@ def _arch(colour: Colour, rect: Rect) -> None:
 
 
 def _figure(colour: Colour, unit: float) -> None:
-    for offset in (-0.08, 0, 0.08):
-        draw_icon("walker", colour, (10 + offset) * unit, 6.6 * unit, 6 * unit)
+    """Someone who steps through."""
+    shapes.disc(colour, (9.6 * unit, 9.05 * unit, 1.3 * unit, 1.3 * unit))
+    for thickness, joints in _LIMBS:
+        for start, end in pairwise([(x * unit, y * unit) for x, y in joints]):
+            shapes.stroke(start, end, thickness * unit)

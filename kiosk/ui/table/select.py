@@ -13,7 +13,6 @@ from kiosk.ui.buttons import Icon
 from kiosk.ui.card import Trimmed
 from kiosk.ui.ground import Ground
 from kiosk.ui.kit import Kit
-from kiosk.ui.leaf import title_font
 from kiosk.ui.scroller import Scroller
 from kiosk.ui.sheets import Size
 from kiosk.ui.table.look import look_of
@@ -32,7 +31,8 @@ def select_page(
     metrics, gap = kit.metrics, kit.metrics.gap
     width = room[0] - 2 * (gap if metrics.cramped else metrics.margin)
     words = kit.say("Choose a world")
-    title = headline(kit, words, title_font(kit), kit.theme.ink, width, align="center")
+    font = Font(metrics.label if metrics.cramped else metrics.title, bold=True)
+    title = headline(kit, words, font, kit.theme.ink, width, align="center")
     across = _across(kit, width, len(view.worlds))
     share = (width + gap) // across - gap
     posters = [
@@ -41,7 +41,7 @@ def select_page(
     ]
     down = ceil(len(posters) / across)
     height = min(share * 1.3, (room[1] - title.height - 2 * gap) // down - gap)
-    rows = [_Row(posters[n : n + across], height, gap) for n in range(0, len(posters), across)]
+    rows = [_Row(kit, posters[n : n + across], height) for n in range(0, len(posters), across)]
     content = column([title, *rows], gap, centred=True, pad=gap)
     page = Box(*room)
     page.put(Ground(kit, *room))
@@ -61,36 +61,38 @@ class Poster(Tappable):
     ) -> None:
         self._look = look_of(kit, offer.world, station.story.package)
         self._kit = kit = self._look.dress(kit)
-        self._offer, self._caption = offer, _caption(kit, offer, width - 2.5 * kit.metrics.gap)
-        picture = kit.metrics.px(70 if kit.metrics.cramped else 140)
-        super().__init__(width, self._caption.height + picture, choose)
+        edge = max(1.25 * kit.metrics.gap, width * 0.045)
+        self._offer, self._caption = offer, _caption(kit, offer, width - 2 * edge)
+        self.plate_height = self._caption.height
+        super().__init__(width, 0, choose)
         self.text, self.spoken = offer.world.name, _words(kit, offer)
 
     def reveal(self) -> None:
         if self._caption.parent:
             return
         kit, caption, face = self._kit, self._caption, Box(*self.size)
-        picture = self.width, self.height - caption.height
+        picture = self.width, self.height - self.plate_height
         background = self._look.asset(blurb_of(self._offer.world).background)
         face.put(Scenery(kit, self._look, picture, picture=background), top=0)
-        plate = Box(self.width, caption.height)
+        plate = Box(self.width, self.plate_height)
         with plate.canvas:
             shapes.fill(kit.theme.raised, plate.rect)
             shapes.fill(kit.theme.accent, (0, plate.height, self.width, kit.metrics.px(3)))
-        plate.put(caption)
+        plate.put(caption, top=0)
         face.put(plate, top=picture[1])
         # The keys' ring may be here already, and must stay on top.
         self.add_widget(Trimmed(kit, face), index=len(self.children))
 
 
 class _Row(Box):
-    """Its posters are as tall as each other."""
+    """It gives its posters one height, and their plates another."""
 
-    def __init__(self, posters: Sequence[Poster], least: float, gap: float) -> None:
-        height = max(least, *(poster.height for poster in posters))
+    def __init__(self, kit: Kit, posters: Sequence[Poster], least: float) -> None:
+        plate = max(poster.plate_height for poster in posters)
+        height = max(least, plate + kit.metrics.px(70 if kit.metrics.cramped else 140))
         for poster in posters:
-            poster.height = round(height)
-        line = row(posters, gap)
+            poster.height, poster.plate_height = round(height), plate
+        line = row(posters, kit.metrics.gap)
         super().__init__(*line.size)
         self._posters = posters
         self.put(line)
@@ -109,7 +111,7 @@ def _across(kit: Kit, width: float, count: int) -> int:
 
 def _caption(kit: Kit, offer: WorldOffer, width: float) -> Box:
     theme, metrics, blurb = kit.theme, kit.metrics, blurb_of(offer.world)
-    is_narrow = width < 16 * metrics.label
+    is_narrow = metrics.cramped or width < 16 * metrics.label
     font = Font(metrics.text(30 if is_narrow else 38), bold=True)
     parts: list[Box] = [headline(kit, offer.world.name, font, theme.accent, width)]
     if blurb.tagline:
