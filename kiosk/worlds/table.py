@@ -111,7 +111,7 @@ class Table:
     def advance(self, hazard: Card, amount: int) -> None:
         """One application of progress to a held hazard."""
         state = self.state
-        self.work += 1 + len(state.hand) // 10
+        self.work += 1 + len(state.hand) // 2
         state.progress[hazard.serial] = state.progress.get(hazard.serial, 0) + amount
         state.progress_this_turn += amount
         self.note("progress", hazard, amount)
