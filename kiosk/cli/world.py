@@ -127,10 +127,10 @@ def _choose(worlds: Worlds, world_id: str | None, path: Path) -> World:
     ids = sorted((*worlds.playable, *worlds.broken))
     if world_id is None and len(ids) == 1:
         [world_id] = ids
-    if world_id in worlds.playable:
-        return worlds.playable[world_id]
-    if world_id in ids or not ids:
+    if ids and world_id not in ids:
+        cause = f'There is no world "{world_id}"' if world_id else "Choose a world with --world"
+        give_up(f"{cause}. {path} has: {', '.join(ids)}.")
+    if world_id is None or world_id not in worlds.playable:
         check_it = f"wayside world check {shlex.quote(str(path))}"
         give_up(f"{world_id or path} has errors, and cannot be played. See them with: {check_it}")
-    cause = f'There is no world "{world_id}"' if world_id else "Choose a world with --world"
-    give_up(f"{cause}. {path} has: {', '.join(ids)}.")
+    return worlds.playable[world_id]
