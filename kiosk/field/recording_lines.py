@@ -8,7 +8,8 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from kiosk.engine import commands
-from kiosk.engine.game_protocol import read_action, write_action
+from kiosk.engine.game_protocol import write_action
+from kiosk.engine.protocol import ProtocolError, read_command
 from kiosk.field import recording_entries as entries
 from kiosk.field.recording_entries import Entry, Given
 
@@ -46,6 +47,7 @@ _TYPES: dict[str, type] = {
 }
 _NAMES = {kind: name for name, kind in _TYPES.items()}
 _ACT = "act"
+"""Written as `wayside play --json` reads it, since its kinds of action have like fields."""
 _LONGEST = 1e9
 """Seconds. No walk is longer, and a date can still be worked out from it."""
 
@@ -68,7 +70,8 @@ def heading_line(heading: Heading) -> bytes:
 def entry_line(entry: Entry) -> bytes:
     subject = entry.command if isinstance(entry, Given) else entry
     if isinstance(subject, commands.Act):
-        return _line({"t": round(entry.at, 3), "is": _ACT, "action": write_action(subject.action)})
+        act = {"act": write_action(subject.action), "at": subject.at}
+        return _line({"t": round(entry.at, 3), "is": _ACT} | act)
     fields = _plain(subject)
     if subject is entry:
         del fields["at"]
@@ -89,12 +92,12 @@ def entry_from(line: bytes) -> Entry | None:
         if not 0 <= at < _LONGEST:
             return None
         if name == _ACT:
-            return Given(at, commands.Act(read_action(fields["action"])))
+            return Given(at, read_command(fields))
         kind = _TYPES[name]
         if issubclass(kind, commands.Command):
             return Given(at, _ADAPTERS[kind].validate_python(fields))
         entry: Entry = _ADAPTERS[kind].validate_python(fields | {"at": at})
-    except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
+    except (ValueError, KeyError, TypeError, OverflowError, RecursionError, ProtocolError):
         return None
     return entry
 

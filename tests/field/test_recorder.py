@@ -23,6 +23,7 @@ from kiosk.package.story import load_story
 from kiosk.station.devices import Devices
 from kiosk.station.settings import parse_settings
 from kiosk.station.visit import Visit
+from kiosk.worlds.actions import Play
 from tests.rigs.gps import MILL, north_of
 
 FORMAT_1 = Path(__file__).with_name("format-1")
@@ -93,6 +94,7 @@ class TestTheFile:
         samples = {"str": "é", "float": 1.5}
         unusual = {"choice": 0, "link": "on", "cards": ("a",), "kinds": frozenset("a")}
         unusual["values"] = {"tilt.x": 1.0}
+        unusual |= {"action": Play(1, returned=(2, 3)), "won": True}
         for kind in {*commands.Command.__subclasses__()} - {Advance, Save}:
             given = {
                 each.name: unusual.get(each.name, samples.get(getattr(each.type, "__name__", "")))
