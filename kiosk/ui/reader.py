@@ -10,7 +10,7 @@ from kiosk.engine.commands import Command, Undo
 from kiosk.engine.view import Result, View
 from kiosk.ui import shapes
 from kiosk.ui.bar import Bar, Extra, TitleStrip
-from kiosk.ui.box import Action, Box
+from kiosk.ui.box import Action, Box, Entering
 from kiosk.ui.dock import Dock
 from kiosk.ui.ending import ending
 from kiosk.ui.flight import fly_to_bag
@@ -26,6 +26,7 @@ from kiosk.ui.stage import Stage
 from kiosk.ui.staging import Staging
 from kiosk.ui.swipe.objectives import Achieved, achieved_words
 from kiosk.ui.swipe.play import SwipePlay
+from kiosk.ui.table.play import WorldPlay
 from kiosk.ui.visit import Visit
 from kiosk.ui.ways import Ways
 
@@ -53,6 +54,7 @@ class Reader(Front):
         self.overlay = Overlay(visit, self._send)
         self._reign = SwipePlay(visit, self.overlay, self._send, self._move_on)
         self._reign.follow(self._scene, None)
+        self._worlds = WorldPlay(visit, self.overlay, self._send, self._move_on, self._redraw)
         visit.station.subscribe(self._show)
         visit.sound.on_change = self._make_room_for_sound
 
@@ -87,10 +89,11 @@ class Reader(Front):
         )
         self._staging = Staging(page, dock, self._turn)
         self._reign.rebuild(page, dock)
+        self._worlds.rebuild(page, dock, self._scene)
         self._draw()
         was_aloud, self._reads_aloud = self._reads_aloud, visit.sound.read_aloud
         if not (was_aloud or isinstance(self._stage, Stage)):
-            self._say_next(self._reign.spoken(self._scene))
+            self._say_next(self._spoken())
         if self._to_greet:
             self._to_greet = False
             self._notify(kit.say("Carrying on where you left off"), "again", quiet=True)
@@ -124,7 +127,9 @@ class Reader(Front):
         if (view.result == "ok" and view.blocks) or not looks_the_same(view, before):
             self.overlay.clear_widgets()
             self._notices.clear_widgets()
-            self._enter(self._reign.follow(self._scene.after(view, sent), sent))
+            scene = self._reign.follow(self._scene.after(view, sent), sent)
+            self._worlds.follow(scene)
+            self._enter(scene)
             self._tick_off([objective.name for objective in view.just_achieved])
             if len(view.bag) > len(before.bag):
                 self._bar.glow()
@@ -148,7 +153,7 @@ class Reader(Front):
         """From an interlude. An ordinary page was not read aloud when its view came."""
         self._enter(self._scene)
         if isinstance(self._stage, Stage):
-            self._visit.sound.say(self._reign.spoken(self._scene))
+            self._visit.sound.say(self._spoken())
 
     def _enter(self, scene: Scene) -> None:
         if isinstance(self._stage, Stage) and not self._scene.shows_aside:
@@ -158,9 +163,13 @@ class Reader(Front):
         if isinstance(self._stage, Stage):
             self._find_place(self._stage, scene)
         else:
-            self._say_next(self._reign.spoken(scene))
-        # A card of a reign has an entrance of its own.
-        self._stage.fade_in(self._stage, calm=self._kit.calm or bool(self._reign.table))
+            self._say_next(self._spoken())
+        # Cards on a table have entrances of their own.
+        is_table = bool(self._reign.table) or self._worlds.is_at_table(scene)
+        self._stage.fade_in(self._stage, calm=self._kit.calm or is_table)
+
+    def _spoken(self) -> str:
+        return self._worlds.spoken(self._scene) or self._reign.spoken(self._scene)
 
     def _find_place(self, stage: Stage, scene: Scene) -> None:
         if not scene.shows_aside:
@@ -185,7 +194,7 @@ class Reader(Front):
         if table:
             tick.center_x = round(table.card.center_x)
             tick.y = round(table.y + table.card.y + table.card.height * 0.16)
-        self._say_next(f"{achieved_words(kit, names)}\n{self._reign.spoken(self._scene)}")
+        self._say_next(f"{achieved_words(kit, names)}\n{self._spoken()}")
 
     def _redraw(self) -> None:
         offset = self._stage.page.offset if isinstance(self._stage, Stage) else 0
@@ -195,7 +204,7 @@ class Reader(Front):
             self._stage.page.jump_to(offset)
 
     def _draw(self) -> None:
-        kit, title = self._kit, self._station.story.package.title
+        kit, title = self._worlds.kit(self._scene), self._station.story.package.title
         wide, extras = kit.metrics.wide, self._extras()
         self._offered = _names(extras)
         self._bar = Bar(
@@ -208,17 +217,21 @@ class Reader(Front):
             extras=extras,
             open_menu=self.overlay.open_menu,
         )
+        size = (self._bar.spare, self._bar.height) if wide else (self.width, kit.metrics.px(80))
+        if not wide and self._worlds.is_at_table(self._scene):
+            size = self._bar.size
+        readouts = self._worlds.readouts(self._scene, size)
+        self._title = TitleStrip(kit, "" if readouts else title, *size)
+        if readouts:
+            self._title.put(readouts)
         if wide:
-            self._title = TitleStrip(kit, title, self._bar.spare, self._bar.height)
             self._bar.put(self._title)
-        else:
-            self._title = TitleStrip(kit, title, self.width, kit.metrics.px(80))
         head = self._bar if wide else self._title
         self._band = self._sound_band()
-        meters = self._reign.meters(self._scene, self.width)
+        meters = Box(0, 0) if readouts else self._reign.meters(self._scene, self.width)
         top = head.height + self._band.height + meters.height
         room = self.width, self.height - top - (0 if wide else self._bar.height)
-        self._stage = self._reign.stage(self._scene, room) or self._staging.stage(self._scene, room)
+        self._stage = self._staged(room)
         self.clear_widgets()
         self._ground = Box(*self.size)
         self._ground.put(self._stage, top=top)
@@ -231,6 +244,14 @@ class Reader(Front):
             self.add_widget(layer)
         self.make_way(self._under_signs)
         self._offer_speech()
+
+    def _staged(self, room: Size) -> Entering:
+        """A card of a reign may start a game, so worlds go first."""
+        scene = self._scene
+        if stage := self._worlds.stage(scene, room):
+            self._reign.table = None
+            return stage
+        return self._reign.stage(scene, room) or self._staging.stage(scene, room)
 
     def _sound_band(self) -> Box:
         """It keeps its room when a sound ends, so that nothing moves under a finger."""
@@ -250,7 +271,7 @@ class Reader(Front):
 
     def _extras(self) -> list[Extra]:
         kit, overlay = self._kit, self.overlay
-        extras = self._ways.extras(self._scene.view)
+        extras = [*self._worlds.extras(self._scene), *self._ways.extras(self._scene.view)]
         if self._scene.view.meters:
             extras.append(Extra("crown", kit.say("Chronicle"), overlay.open_chronicle))
         if self._station.collection():

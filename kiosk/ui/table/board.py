@@ -1,0 +1,144 @@
+"""The table itself: hazards above, the hand below, and the prompt at the foot."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from kiosk.ui import shapes
+from kiosk.ui.box import Box, Entering
+from kiosk.ui.kit import Kit
+from kiosk.ui.shapes import Rect
+from kiosk.ui.sheets import Size
+from kiosk.ui.table.connectors import connectors
+from kiosk.ui.table.face import Face
+from kiosk.ui.table.grid import Grid
+from kiosk.ui.table.grip import Grip
+from kiosk.ui.table.look import Look
+from kiosk.ui.table.prompt import Prompt
+from kiosk.ui.table.scenery import Scenery
+from kiosk.ui.table.slot import Branch, MoreCards, Slot
+from kiosk.ui.table.tokens import Chip, figure
+from kiosk.ui.theme import faded
+from kiosk.worlds.view import CardView, OfferView
+
+Maker = Callable[[Size], Box]
+
+
+class Board(Entering):
+    """It is drawn afresh at each tap. `face` may give a face that it has made before.
+
+    A choice borrows a row: the ways to play a card take the hand's, and discards the hazards'.
+    """
+
+    def __init__(
+        self,
+        kit: Kit,
+        look: Look,
+        size: Size,
+        grip: Grip,
+        prompt: Prompt,
+        face: Callable[[CardView, Size], Face],
+    ) -> None:
+        super().__init__(*size)
+        self._kit, self._look, self._grip, self._face = kit, look, grip, face
+        self.prompt = prompt
+        self.slots: dict[int, Slot] = {}
+        """Those in sight, by serial."""
+        self.put(Scenery(kit, look, size, grip.table.act))
+        gap = kit.metrics.gap
+        area = (
+            gap,
+            prompt.height + gap,
+            self.width - 2 * gap,
+            self.height - prompt.height - 2.2 * gap,
+        )
+        if grip.table.offer:
+            self._lay_offer(grip.table.offer, area)
+        else:
+            self._lay_rows(area)
+        for connector in connectors(kit, look, grip.plan, self.slots) if grip.plan else ():
+            self.add_widget(connector)
+        self.add_widget(prompt)
+
+    def point_at(self, what: int | str | None) -> None:
+        """At a card, by its serial, or at a button."""
+        target = (
+            self.slots.get(what) if isinstance(what, int) else self.prompt.buttons.get(what or "")
+        )
+        if target:
+            side = self._kit.metrics.px(46)
+            pointer = Chip(self._kit, "", "down", side, self._look.selected, self._kit.theme.shade)
+            is_card = isinstance(target, Slot)
+            left = target.width * (0.8 if is_card else 0.5) - side / 2
+            target.put(pointer, left, -side * (0.55 if is_card else 0.75))
+
+    def _lay_rows(self, area: Rect) -> None:
+        table, plan, metrics = self._grip.table, self._grip.plan, self._kit.metrics
+        left, bottom, width, height = area
+        between = metrics.px(38 if metrics.wide else 60)
+        lower = round((height - between) * (0.52 if metrics.wide else 0.59))
+        above = left, bottom + lower + between, width, height - lower - between
+        hazards = [self._slot(card) for card in table.hand if card.kind == "world"]
+        hand = [self._slot(card) for card in table.hand if card.kind == "player"]
+        upper_row, lower_row = ("hazards", hazards), ("hand", hand)
+        if plan and plan.need and plan.need.sort == "recalled":
+            discards = [card for card in table.discards if plan.is_candidate(card.serial)]
+            upper_row = "discards", [self._slot(card) for card in discards]
+        if plan and plan.is_branching:
+            ways = [
+                partial(Branch, self._kit, self._look, way, choose=partial(self._grip.branch, way))
+                for way in plan.card.ways
+            ]
+            lower_row = "ways", [self._slot(plan.card), *ways]
+        self._lay(*lower_row, (left, bottom, width, lower), 1.35 if metrics.wide else 0.92)
+        self._lay(*upper_row, above, 2.3 if metrics.wide or len(upper_row[1]) > 3 else 0.85)
+
+    def _lay_offer(self, offer: OfferView, area: Rect) -> None:
+        kit, (left, bottom, width, height) = self._kit, area
+        title = figure(kit, offer.name, self._look.title, min(kit.metrics.title, height / 8), width)
+        self.put(veil := Box(*self.size))
+        with veil.canvas:
+            shapes.fill(faded(kit.theme.shade, 0.6), self.rect)
+        self.put(title, top=kit.metrics.gap)
+        height -= title.height + kit.metrics.gap
+
+        def boon(index: int, size: Size) -> Box:
+            face = Face(kit, self._look, offer.cards[index], size)
+            slot = Slot(kit, self._look, face, partial(self._grip.tap_boon, index))
+            if index == self._grip.boon:
+                slot.lift(self._look.selected)
+            elif self._grip.boon is None:
+                slot.offer()
+            return slot
+
+        makers = [partial(boon, index) for index in range(len(offer.cards))]
+        tallest = min(height, kit.metrics.px(860 if len(makers) > 2 else 480))
+        self._lay("offer", makers, (left, bottom + (height - tallest) / 2, width, tallest), 0.74)
+
+    def _slot(self, card: CardView) -> Maker:
+        def make(size: Size) -> Box:
+            slot = Slot(
+                self._kit, self._look, self._face(card, size), partial(self._grip.tap, card)
+            )
+            slot.mark(self._grip.plan)
+            self.slots[card.serial] = slot
+            return slot
+
+        return make
+
+    def _lay(self, name: str, makers: Sequence[Maker], area: Rect, widest: float) -> None:
+        """A row with too many shows some at a time, and ends with a tile that turns it over."""
+        metrics = self._kit.metrics
+        least = max(metrics.touch, metrics.caption * 5.4, metrics.px(150))
+        grid = Grid(area, metrics.gap * 1.2, (least, max(least, metrics.px(160))), widest)
+        places = grid.places(min(len(makers), grid.capacity()))
+        if len(makers) > len(places):
+            each = len(places) - 1
+            first = self._grip.pages[name] % math.ceil(len(makers) / each) * each
+            shown, turn_over = makers[first : first + each], partial(self._grip.turn_over, name)
+            more = partial(MoreCards, self._kit, len(makers) - len(shown), turn_over=turn_over)
+            makers, places = [*shown, more], [*places[: len(shown)], places[-1]]
+        for make, (x, y, *size) in zip(makers, places, strict=True):
+            piece = make((size[0], size[1]))
+            piece.pos = x, y
+            self.add_widget(piece)

@@ -1,0 +1,101 @@
+"""The row of resources, the act and the piles, with how each has just changed."""
+
+from dataclasses import dataclass
+
+from kiosk.ui import shapes
+from kiosk.ui.box import LAST, Action, Box, Tappable, column, row
+from kiosk.ui.buttons import Icon
+from kiosk.ui.kit import Kit
+from kiosk.ui.sheets import Size
+from kiosk.ui.table.look import Look
+from kiosk.ui.table.tokens import Chip, figure, signed
+from kiosk.ui.theme import Colour
+from kiosk.worlds.view import TableView
+
+
+@dataclass(frozen=True)
+class Reading:
+    key: str
+    """For a resource, the kind of event that changes it."""
+    icon: str
+    colour: Colour
+    name: str
+    value: str
+
+
+def readings(kit: Kit, look: Look, table: TableView) -> list[Reading]:
+    """Only those that apply, the most needed first."""
+    say, theme = kit.say, kit.theme
+    resources = (
+        ("hp", "heart", look.cancel, say("Health"), True),
+        ("energy", "bolt", theme.accent, say("Energy"), True),
+        ("light", "sun", look.selected, say("Light"), table.uses_light),
+        ("heat", "flame", look.discard, say("Heat"), table.uses_heat),
+        ("brace", "shield", look.to_return, say("Brace"), False),
+        ("guard", "eye", look.confirm, say("Guard"), False),
+        ("pending_destroys", "close", look.to_destroy, say("To lose"), False),
+    )
+    return [
+        *(
+            Reading(key, icon, colour, name, str(getattr(table, key)))
+            for key, icon, colour, name, always in resources
+            if always or getattr(table, key)
+        ),
+        Reading("act", "door", look.door_glow, say("Act"), f"{table.act}/{table.acts}"),
+        Reading("hazards", "alert", theme.quiet, say("Hazards"), str(table.world_deck)),
+        Reading("deck", "cards", theme.quiet, say("Deck"), str(table.player_deck)),
+        Reading("discards", "discard", theme.quiet, say("Discards"), str(len(table.discards))),
+    ]
+
+
+def readings_words(shown: list[Reading]) -> str:
+    return ", ".join(f"{reading.name} {reading.value}" for reading in shown)
+
+
+class Readouts(Tappable):
+    """The piles give way where room is short. A tap tells all."""
+
+    rank = LAST
+
+    def __init__(
+        self, kit: Kit, look: Look, table: TableView, size: Size, explain: Action, pointed: object
+    ) -> None:
+        super().__init__(*size, explain)
+        every = readings(kit, look, table)
+        self.spoken = readings_words(every)
+        room = self.width - kit.metrics.gap
+        shown = every[: max(len(every) - 3, int(room // (kit.metrics.caption * 4)))]
+        width = min(room / len(shown), self.height * 1.7)
+        with self.canvas:
+            shapes.fill(kit.theme.table, self.rect)
+        cells = []
+        for reading in shown:
+            moves = [e.amount for e in table.events if e.kind == reading.key != "act"]
+            cells.append(cell := Readout(kit, look, reading, (width, self.height), sum(moves)))
+            if reading.key == pointed:
+                with cell.canvas:
+                    frame, weight = shapes.inset(cell.rect, 2), kit.metrics.px(4)
+                    shapes.panel(look.selected, frame, kit.metrics.radius, outline=weight)
+        self.put(row(cells, 0))
+
+
+class Readout(Box):
+    def __init__(self, kit: Kit, look: Look, reading: Reading, size: Size, change: int) -> None:
+        super().__init__(*size)
+        self.text, self.spoken = reading.value, reading.name
+        theme = kit.theme
+        side = min(self.height * 0.42, self.width * 0.34)
+        ink = theme.quiet if reading.colour == theme.quiet else look.title
+        number = figure(kit, reading.value, ink, side * 1.05, self.width * 0.9 - side)
+        top = row([Icon(reading.icon, reading.colour, side), number], side * 0.12)
+        small = min(kit.metrics.caption * 0.9, self.height * 0.27)
+        under: Box = figure(kit, reading.name, theme.quiet, small, self.width * 0.9)
+        if change:
+            is_bad = (change > 0) == (reading.key == "pending_destroys")
+            ground = look.cancel if is_bad else look.confirm
+            chip = Chip(kit, signed(change), None, under.height * 1.05, ground, theme.shade)
+            both = row([under, chip], kit.metrics.px(4))
+            if both.width > self.width:
+                both.remove_widget(chip)
+            under = chip if chip.parent is None else both
+        self.put(column([top, under], 0, centred=True))

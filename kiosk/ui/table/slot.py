@@ -1,0 +1,167 @@
+"""A card on the table, marked with what a tap would do, and the tiles that stand among cards."""
+
+from kiosk.ui import shapes
+from kiosk.ui.box import FIRST, Action, Box, Tappable, column
+from kiosk.ui.buttons import Icon
+from kiosk.ui.kit import Kit
+from kiosk.ui.sheets import Size
+from kiosk.ui.table.face import Face, fitted
+from kiosk.ui.table.look import Look
+from kiosk.ui.table.plan import Plan
+from kiosk.ui.table.tokens import Chip, Dial, figure, signed
+from kiosk.ui.table.wording import card_words, preview_words
+from kiosk.ui.text import Piece
+from kiosk.ui.theme import Colour, faded
+from kiosk.ui.typeset import Font
+from kiosk.worlds.model import DOOR, WALKER
+from kiosk.worlds.view import Preview, Way
+
+
+class Slot(Tappable):
+    """Shape says all that colour does: a border, a tick, a lock or a veil."""
+
+    def __init__(self, kit: Kit, look: Look, face: Face, action: Action) -> None:
+        super().__init__(*face.size, action)
+        self._kit, self._look, self._face = kit, look, face
+        self.card, self.text, self.radius = face.card, face.text, face.radius
+        self.spoken = card_words(kit, face.card)
+        if face.parent:
+            face.parent.remove_widget(face)
+        self._under = Box(*self.size)
+        with self._under.canvas:
+            shapes.shadow(faded(kit.theme.shade, 0.8), self.rect, kit.metrics.px(14))
+        self.put(self._under)
+        self.put(face)
+
+    def mark(self, plan: Plan | None) -> None:
+        look, card = self._look, self.card
+        if card.template in (WALKER, DOOR):
+            self._glow(look.door_glow, 30)
+        if plan is None or (plan.way is None and card != plan.card):
+            self._mark_at_rest()
+        elif card == plan.card:
+            self._mark_at_rest()
+            self.lift(look.discard if card.discardable else look.selected)
+        else:
+            self._mark_for(plan)
+
+    def offer(self) -> None:
+        self.rank = FIRST
+        self._glow(self._look.playable, 16)
+
+    def lift(self, border: Colour) -> None:
+        self.rank = 0
+        self._glow(border, 24)
+        self._border(border, 7)
+
+    def _mark_at_rest(self) -> None:
+        card, theme = self.card, self._kit.theme
+        if card.playable:
+            self._glow(self._look.playable, 16)
+        elif card.kind == "player" and not card.frozen:
+            self._veil()
+            self._corner(Chip(self._kit, "", "lock", self._chip, theme.raised, theme.ink))
+
+    def _mark_for(self, plan: Plan) -> None:
+        look, serial = self._look, self.card.serial
+        sorts = [sort for sort, serials in plan.chosen.items() if serial in serials]
+        preview = plan.preview(serial)
+        if plan.is_candidate(serial):
+            self.rank = FIRST
+            self._glow(look.target_glow, 22)
+            is_discard = plan.need and plan.need.sort == "discard"
+            self._border(look.discard if is_discard else look.target, 4)
+        elif not (sorts or preview):
+            self._veil()
+        if "target" in sorts:
+            with self._under.canvas:
+                around = shapes.inset(self.rect, -self._kit.metrics.px(8))
+                shapes.panel(look.committed, around, self._face.radius * 2)
+            self._border(look.to_progress, 4)
+        if preview:
+            self._show(preview)
+        if picks := [sort for sort in sorts if sort != "target"]:
+            self._border(look.picked, 7)
+            order = str(plan.chosen["recalled"].index(serial) + 1) if "recalled" in picks else ""
+            self._corner(Chip(self._kit, order, "tick", self._chip, look.picked, look.theme.shade))
+            self.spoken = f"{self._kit.say('Chosen')}: {self.spoken}"
+
+    def _show(self, preview: Preview) -> None:
+        kit, look, face = self._kit, self._look, self._face
+        self.spoken = f"{preview_words(kit, preview)} {self.spoken}"
+        if not self.card.concealed:
+            face.pin(self, Dial(kit, look, self.card, face.token, preview.amount))
+        ground = look.confirm if preview.clears else look.to_progress
+        words = signed(preview.amount) + (f" {kit.say('Clears')}" if preview.clears else "")
+        chip = Chip(kit, words, None, self._chip, ground, kit.theme.shade)
+        if chip.width > self.width - face.token:
+            chip = Chip(kit, signed(preview.amount), "tick", self._chip, ground, kit.theme.shade)
+        self.put(chip, face.token, -chip.height * 0.3)
+
+    @property
+    def _chip(self) -> float:
+        return self._face.token * 0.62
+
+    def _corner(self, chip: Chip) -> None:
+        over = chip.height * 0.2
+        self.put(chip, self.width - chip.width + over, -over)
+
+    def _glow(self, colour: Colour, reach: int) -> None:
+        with self._under.canvas:
+            around = shapes.inset(self.rect, -self._kit.metrics.px(2))
+            shapes.shadow(colour, around, self._kit.metrics.px(reach * 0.7))
+
+    def _border(self, colour: Colour, weight: int) -> None:
+        """A dark line parts it from a paper card."""
+        metrics, radius = self._kit.metrics, self._face.radius
+        reach = metrics.px(weight) + metrics.hairline
+        with self._under.canvas:
+            shapes.panel(colour, shapes.inset(self.rect, -reach), radius + reach)
+            shapes.panel(self._kit.theme.shade, shapes.inset(self.rect, -metrics.hairline), radius)
+
+    def _veil(self) -> None:
+        self.put(veil := Box(*self.size))
+        with veil.canvas:
+            shade = faded(self._kit.theme.shade, 0.3 if self._look.plain else 0.42)
+            shapes.panel(shade, self.rect, self._face.radius)
+
+
+class Tile(Tappable):
+    def __init__(self, kit: Kit, size: Size, edge: Colour, action: Action | None) -> None:
+        super().__init__(*size, action)
+        self.radius = kit.metrics.radius
+        with self.canvas:
+            shapes.panel(kit.theme.raised if action else kit.theme.table, self.rect, self.radius)
+            shapes.panel(edge, self.rect, self.radius, outline=kit.metrics.px(3))
+
+
+class Branch(Tile):
+    """One of the ways to play a card. One that is closed says why."""
+
+    def __init__(self, kit: Kit, look: Look, way: Way, size: Size, choose: Action) -> None:
+        theme, pad = kit.theme, kit.metrics.gap
+        is_open = way.why_not is None
+        super().__init__(
+            kit, size, look.target if is_open else theme.line, choose if is_open else None
+        )
+        self.text = self.spoken = way.text
+        self.rank = FIRST
+
+        def pieces(size: int) -> list[Piece]:
+            words = Piece(way.text, Font(size, "sans"), theme.ink if is_open else theme.quiet)
+            why = Piece(f"\n{way.why_not}", Font(size, "sans", italic=True), look.cancel)
+            return [words] if is_open else [words, why]
+
+        room = self.width - 2 * pad, self.height - pad
+        self.put(fitted(kit, pieces, room, kit.metrics.label, snug=True))
+
+
+class MoreCards(Tile):
+    """Leads to the cards for which a row has no room."""
+
+    def __init__(self, kit: Kit, hidden: int, size: Size, turn_over: Action) -> None:
+        super().__init__(kit, size, kit.theme.line, turn_over)
+        self.text = self.spoken = kit.count("{n} more card", "{n} more cards", hidden)
+        side = min(min(size) * 0.36, kit.metrics.touch * 0.7)
+        number = figure(kit, signed(hidden), kit.theme.ink, side * 0.8)
+        self.put(column([Icon("cards", kit.theme.accent, side), number], 0, centred=True))
