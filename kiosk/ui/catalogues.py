@@ -58,6 +58,9 @@ def _words(path: Path) -> Iterator[tuple[str, ...]]:
                 if len(words) < _LITERALS[method]:
                     raise ValueError(f"{path.name}:{node.lineno}: kit.{method} needs literals")
                 yield words
+            case ast.Call(ast.Name("say"), [ast.Constant(str(literal))]):
+                # After `say = kit.say`.
+                yield (literal,)
 
 
 def main() -> None:

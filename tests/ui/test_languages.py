@@ -68,7 +68,7 @@ def test_a_language_is_found_by_its_code_or_english_stands_in(code, expected):
 
 def test_an_update_keeps_translations_adds_new_words_and_drops_old_ones(tmp_path):
     code, french = tmp_path / "screen.py", tmp_path / "fr.po"
-    code.write_text('kit.say("Back"); kit.say("Old")')
+    code.write_text('kit.say("Back"); say = kit.say; say("Old")')
     assert len(untranslated(update(french, template(tmp_path)))) == 2
     french.write_text(french.read_text().replace('"Back"\nmsgstr ""', '"Back"\nmsgstr "Retour"'))
 

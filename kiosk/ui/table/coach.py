@@ -67,9 +67,10 @@ def _just_done(table: TableView) -> Iterator[str]:
 
 
 def _with_a_card(kit: Kit, card: CardView) -> _Lessons:
-    if card.discardable:
-        lesson = "walker" if card.template == WALKER else "discard"
-        yield lesson, Advice(kit.say("Tap Discard to let it go."), "discard")
+    if card.discardable and card.template == WALKER:
+        yield "walker", Advice(kit.say("Tap Discard to let it go."), "discard")
+    elif card.discardable:
+        yield "discard", Advice(kit.say("Clear it with your cards, or discard it."), "discard")
     if not card.playable or len(card.ways) != 1:
         return
     [way] = card.ways
