@@ -1,8 +1,8 @@
-"""The stories that ship with Wayside."""
+"""The stories and worlds that ship with Wayside."""
 
 from pathlib import Path
 
-_SHELF = ("the-other-mitten", "the-echo-who-went-first", "do-not-disturb-the-whale")
+_SHELF = ("the-other-mitten", "the-echo-who-went-first", "do-not-disturb-the-whale", "three-doors")
 
 
 def examples() -> list[Path]:
