@@ -48,10 +48,11 @@ def new(
 @world.command()
 def check(path: WorldsPath, as_json: AsJson = False, strict: Strict = False) -> None:
     """Find where worlds break the authoring rules."""
-    from kiosk.desk.world_checks import check_worlds
+    from kiosk.desk.world_checks import check_triggers, check_worlds
 
     worlds = _open(path)
-    show_records(check_worlds(worlds), worlds.texts, as_json=as_json, strict=strict)
+    records = check_worlds(worlds) + check_triggers(worlds)
+    show_records(records, worlds.texts, as_json=as_json, strict=strict)
 
 
 @world.command()

@@ -218,6 +218,8 @@ def test_other_spellings_load():
     files = folder(
         (*PROWLER, "keywords", ["Hidden", "Concealed:2"]),
         (*PROWLER, "cost", 3.0),
+        (*PROWLER, "name", "Grey\xa0old\nwolf\0"),
+        (*PROWLER, "fx", [{"kind": "Clear", "key": "howl"}, {"kind": "Nap", "key": "snore"}]),
         (*PROWLER, "flavour", {"any": ["thing"]}),
         (*PROWLER, "rarity", None),
         (*POLE, "effect", effect("GainAlarmGuard", amount=1)),
@@ -226,6 +228,7 @@ def test_other_spellings_load():
     moor = load(files).worlds["moor"]
     prowler = moor.catalogue["moor-prowler"]
     assert (prowler.keywords, prowler.cost) == ({"Obstructed": 0, "Concealed": 2}, 3)
+    assert (prowler.name, prowler.fx) == ("Grey old wolf", {"Clear": "howl"})
     assert moor.catalogue["moor-long-pole"].effect.kind == "GainKeywordGuard"
     assert moor.theme["intrusionHue"] == "#00bbaa"
 

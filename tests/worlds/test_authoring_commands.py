@@ -76,6 +76,14 @@ def test_assets_are_found_by_name_and_only_warn(moor, tmp_path):
     assert (run("check", moor).exit_code, run("check", moor, "--strict").exit_code) == (0, 1)
 
 
+def test_a_trigger_that_no_device_gives_is_noticed(moor):
+    cards = json.loads((moor / "cards.json").read_text())
+    cards["boonTriggers"] = [{"id": "pole", "trigger": "scann", "template": "moor-long-pole"}]
+    (moor / "cards.json").write_text(json.dumps(cards))
+    [record] = json.loads(run("check", moor, "--json").stdout)
+    assert (record["path"], record["hint"]) == ("$.boonTriggers[0].trigger", 'Did you mean "scan"?')
+
+
 def test_insets_are_finished_exactly_and_their_sources_kept(tmp_path):
     source = Image.merge("RGB", [Image.effect_mandelbrot((90, 60), (-2, -1, 1, 1), 30)] * 3)
     source.save(tmp_path / "a.png")

@@ -12,6 +12,7 @@ from unicodedata import normalize
 DEEPEST = 100
 
 _TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[{}\[\]]|[^\s{}\[\],:"]+', re.DOTALL)
+_UNSEEN = re.compile(r"\x1b\[[0-9;]*m|[\0-\x08\x0b-\x1f\x7f]")
 _DECODER = json.JSONDecoder(strict=False, parse_int=float)
 _COMMA = "Remove the comma after the last item."
 _ADVICE = (
@@ -138,7 +139,8 @@ def _scalar(token: str) -> str | float | None:
     value: str | float | None = _DECODER.decode(token)
     if isinstance(value, str):
         # Editors differ in how they store an accent, and JSON can spell half a character.
-        return normalize("NFC", value.encode(errors="replace").decode())
+        text = normalize("NFC", value.encode(errors="replace").decode())
+        return _UNSEEN.sub("", text).replace("\t", " ").replace("\xa0", " ")
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 

@@ -72,12 +72,12 @@ def _read_card(id: str, node: Node, findings: Findings) -> Card:
     template = Template(
         id=id,
         kind="world" if kind == "world" else "player",
-        name=fields.text("name") or id,
+        name=" ".join(fields.text("name").split()) or id,
         keywords=_keywords(fields, findings),
         inset_key=fields.under("W2").text("insetKey") or None,
         rarity=fields.one_of("rarity", RARITY_WEIGHTS, "common"),
         can_exile=fields.under("C4a").flag("canExile", True),
-        fx=dict(_cue(cue, findings) for cue in fields.items("fx")),
+        fx=dict(_cues(fields.items("fx"), findings)),
     )
     effects: list[Written] = []
     if kind:
@@ -146,10 +146,16 @@ def _keywords(fields: Fields, findings: Findings) -> dict[str, int]:
     return keywords
 
 
-def _cue(node: Node, findings: Findings) -> tuple[str, str]:
-    fields = Fields(node, "C3", findings)
-    fields.require("kind", "key")
-    return fields.one_of("kind", _CUES), fields.text("key")
+def _cues(nodes: list[Node], findings: Findings) -> Iterator[tuple[str, str]]:
+    for node in nodes:
+        fields = Fields(node, "C3", findings)
+        fields.require("kind", "key")
+        cue, key = fields.text("kind"), fields.text("key")
+        if cue in _CUES:
+            yield cue, key
+        elif findings.is_sound(node):
+            message = f"This sound never plays: there is no cue {quoted(cue)}."
+            findings.warn("C3", node.at("kind"), message, f"Use one of: {', '.join(_CUES)}.")
 
 
 def _sentence(text: str) -> str:
