@@ -207,10 +207,11 @@ class Reader(Front):
         kit, title = self._worlds.kit(self._scene), self._station.story.package.title
         wide, extras = kit.metrics.wide, self._extras()
         self._offered = _names(extras)
+        is_tucked = self._tucks_bar(extras)
         self._bar = Bar(
             kit,
             self._scene.view,
-            self.width,
+            kit.metrics.touch + 2 * kit.metrics.gap if is_tucked else self.width,
             undo=partial(self._send, Undo()),
             start_over=self.overlay.ask_start_over,
             open_bag=self.overlay.open_bag,
@@ -219,7 +220,7 @@ class Reader(Front):
         )
         size = (self._bar.spare, self._bar.height) if wide else (self.width, kit.metrics.px(80))
         if not wide and self._worlds.is_at_table(self._scene):
-            size = self._bar.size
+            size = self.width, self._bar.height
         readouts = self._worlds.readouts(self._scene, size)
         self._title = TitleStrip(kit, "" if readouts else title, *size)
         if readouts:
@@ -230,7 +231,7 @@ class Reader(Front):
         self._band = self._sound_band()
         meters = Box(0, 0) if readouts else self._reign.meters(self._scene, self.width)
         top = head.height + self._band.height + meters.height
-        room = self.width, self.height - top - (0 if wide else self._bar.height)
+        room = self.width, self.height - top - (0 if wide or is_tucked else self._bar.height)
         self._stage = self._staged(room)
         self.clear_widgets()
         self._ground = Box(*self.size)
@@ -244,6 +245,12 @@ class Reader(Front):
             self.add_widget(layer)
         self.make_way(self._under_signs)
         self._offer_speech()
+
+    def _tucks_bar(self, extras: list[Extra]) -> bool:
+        """Under a world's upright table, a bar that is only a menu shares the row of buttons."""
+        view, is_urgent = self._scene.view, any(extra.urgent for extra in extras)
+        has_more = bool(is_urgent or self.talk or view.bag or view.wallet)
+        return self._worlds.is_at_table(self._scene) and not (self._kit.metrics.wide or has_more)
 
     def _staged(self, room: Size) -> Entering:
         """A card of a reign may start a game, so worlds go first."""

@@ -44,6 +44,7 @@ class Board(Entering):
         self.prompt = prompt
         self.slots: dict[int, Slot] = {}
         """Those in sight, by serial."""
+        self._more: dict[str, Box] = {}
         self.put(Scenery(kit, look, size, grip.table.act))
         gap = kit.metrics.gap
         area = (
@@ -61,22 +62,24 @@ class Board(Entering):
         self.add_widget(prompt)
 
     def point_at(self, what: int | str | None) -> None:
-        """At a card, by its serial, or at a button."""
-        target = (
-            self.slots.get(what) if isinstance(what, int) else self.prompt.buttons.get(what or "")
-        )
+        """At a button, or at a card by its serial, or else at the tile that leads to that card."""
+        target: Box | None = self.prompt.buttons.get(str(what))
+        for card in self._grip.table.hand:
+            if card.serial == what:
+                row = "hand" if card.kind == "player" else "hazards"
+                target = self.slots.get(card.serial) or self._more.get(row)
         if target:
             side = self._kit.metrics.px(46)
             pointer = Chip(self._kit, "", "down", side, self._look.selected, self._kit.theme.shade)
-            is_card = isinstance(target, Slot)
+            is_card = isinstance(what, int)
             left = target.width * (0.8 if is_card else 0.5) - side / 2
-            target.put(pointer, left, -side * (0.55 if is_card else 0.75))
+            target.put(pointer, left, -side * (0.35 if is_card else 0.75))
 
     def _lay_rows(self, area: Rect) -> None:
         table, plan, metrics = self._grip.table, self._grip.plan, self._kit.metrics
         left, bottom, width, height = area
         between = metrics.px(38 if metrics.wide else 60)
-        lower = round((height - between) * (0.52 if metrics.wide else 0.59))
+        lower = round((height - between) * (0.52 if metrics.wide else 0.57))
         above = left, bottom + lower + between, width, height - lower - between
         hazards = [self._slot(card) for card in table.hand if card.kind == "world"]
         hand = [self._slot(card) for card in table.hand if card.kind == "player"]
@@ -90,7 +93,8 @@ class Board(Entering):
                 for way in plan.card.ways
             ]
             lower_row = "ways", [self._slot(plan.card), *ways]
-        self._lay(*lower_row, (left, bottom, width, lower), 1.35 if metrics.wide else 0.92)
+        is_squat = metrics.wide or len(lower_row[1]) > 3
+        self._lay(*lower_row, (left, bottom, width, lower), 1.35 if is_squat else 0.8)
         self._lay(*upper_row, above, 2.3 if metrics.wide or len(upper_row[1]) > 3 else 0.85)
 
     def _lay_offer(self, offer: OfferView, area: Rect) -> None:
@@ -135,10 +139,13 @@ class Board(Entering):
         if len(makers) > len(places):
             each = len(places) - 1
             first = self._grip.pages[name] % math.ceil(len(makers) / each) * each
+            first = min(first, len(makers) - each)
             shown, turn_over = makers[first : first + each], partial(self._grip.turn_over, name)
             more = partial(MoreCards, self._kit, len(makers) - len(shown), turn_over=turn_over)
-            makers, places = [*shown, more], [*places[: len(shown)], places[-1]]
+            makers = [*shown, more]
         for make, (x, y, *size) in zip(makers, places, strict=True):
             piece = make((size[0], size[1]))
             piece.pos = x, y
             self.add_widget(piece)
+            if isinstance(piece, MoreCards):
+                self._more[name] = piece

@@ -1,9 +1,8 @@
 """The face of a player card or a hazard, in whatever shape the table has room for."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
-
-from kivy.graphics import Color, RoundedRectangle
 
 from kiosk.ui import shapes
 from kiosk.ui.box import Box, column
@@ -64,10 +63,11 @@ class Face(Box):
         self._kit, self._look, self.card = kit, look, card
         self.text = card.name
         self._is_hazard = card.kind == "world"
-        self._theme = kit.theme if self._is_hazard else kit.theme.on_paper()
+        paper = replace(kit.theme, paper=ICE) if card.frozen else kit.theme
+        self._theme = kit.theme if self._is_hazard else paper.on_paper()
         self._pad = max(4, round(min(size) * 0.04))
         self.radius = self._pad * 1.6
-        self.token = round(min(max(min(size) * 0.27, kit.metrics.label * 1.9), min(size) * 0.36))
+        self.token = round(min(max(min(size) * 0.27, kit.metrics.label * 1.9), min(size) * 0.3))
         """The side of the ring, which is in the top left corner."""
         self._lay_ground()
         if card.concealed:
@@ -83,7 +83,7 @@ class Face(Box):
 
     def pin(self, parent: Box, token: Box) -> None:
         """In the top left corner, a little over the edge."""
-        parent.put(token, -self._pad * 0.6, -self._pad * 0.6)
+        parent.put(token, -self._kit.metrics.px(10), -self._kit.metrics.px(12))
 
     def _lay_ground(self) -> None:
         kit, look, theme = self._kit, self._look, self._theme
@@ -107,10 +107,8 @@ class Face(Box):
         """Veiled, so that the words can be read whatever it shows."""
         layer.canvas.clear()
         if texture:
-            x, y, *size = shapes.inset(self.rect, 1)
             with layer.canvas:
-                Color(*WHITE)
-                RoundedRectangle(texture=texture, pos=(x, y), size=size, radius=[self.radius])
+                masks.tint(texture, WHITE, shapes.inset(self.rect, self.radius * 0.3))
                 plate = faded(self._theme.page, 0.72)
                 shapes.panel(plate, shapes.inset(self.rect, self._pad), self.radius)
 
@@ -138,7 +136,7 @@ class Face(Box):
 
     def _lay_squat(self) -> None:
         pad = self._pad
-        side = min(self.height * 0.42, self.width * 0.38)
+        side = min(self.height * 0.44, self.width * 0.4)
         self._hang((side, side))
         name = self._name(self.width - side - 3 * pad, side)
         self.put(name, side + 2 * pad, pad + (side - name.height) / 2)
@@ -150,15 +148,15 @@ class Face(Box):
         name = self._name(width, self.height * 0.3)
         left_over = self.height - name.height - 3 * pad
         least = max(self.token, self.height * 0.27)
-        rules = self._rules((width, left_over - least))
-        height = max(least, min(left_over - rules.height, self.width * 0.86, self.height * 0.5))
+        rules = self._rules((width, left_over - least), self._kit.metrics.caption)
+        height = max(least, min(left_over - rules.height, self.width * 0.86, self.height * 0.55))
         self._hang((self.width - 2 * pad, height))
         self.put(name, 1.5 * pad, height + 1.4 * pad)
         self.put(rules, 1.5 * pad, height + 1.4 * pad + name.height)
 
     def _hang(self, size: Size) -> None:
-        self.picture = Inset(self._kit, self._look, self.card, size)
-        self.put(self.picture, self._pad, self._pad)
+        self._picture = Inset(self._kit, self._look, self.card, size)
+        self.put(self._picture, self._pad, self._pad)
 
     def _name(self, width: float, height: float) -> Text:
         kit, metrics = self._kit, self._kit.metrics
@@ -173,11 +171,13 @@ class Face(Box):
 
     def _print_rules(self, left: float, top: float) -> None:
         room = self.width - left - self._pad, self.height - top - self._pad * 0.7
-        self.put(self._rules(room), left, top)
+        largest = (self._kit.metrics.caption + self._kit.metrics.label) // 2
+        self.put(self._rules(room, largest), left, top)
 
-    def _rules(self, room: Size) -> Box:
-        largest = self._kit.metrics.caption
-        if room[1] < largest * 0.85 or not (self.card.rules or self.card.keywords):
+    def _rules(self, room: Size, largest: int) -> Box:
+        if room[1] < self._kit.metrics.caption * 0.85 or not (
+            self.card.rules or self.card.keywords
+        ):
             return Box(0, 0)
         look, theme, card = self._look, self._theme, self.card
         return fitted(self._kit, lambda size: rules_pieces(look, theme, card, size), room, largest)
@@ -188,12 +188,9 @@ class Face(Box):
             self.pin(self, Dial(kit, self._look, card, self.token))
             return
         if card.frozen:
-            self.put(frost := Box(*self.size))
+            self._picture.put(frost := Box(*self._picture.size))
             with frost.canvas:
-                shapes.panel(
-                    faded(mix(ICE, self._look.to_return, 0.6), 0.45), self.rect, self.radius
-                )
-                shapes.panel(ICE, self.rect, self.radius, outline=self._pad)
+                shapes.fill(faded(ICE, 0.55), frost.rect)
             self.pin(self, Chip(kit, str(card.frozen), "snow", self.token * 0.8, ICE, theme.shade))
         elif card.cost:
             cost = Chip(

@@ -18,7 +18,6 @@ _EMBLEMS = {
     DOOR: "door",
     SUMMON_DOOR: "door",
     "Creature": "eye",
-    "Obstructed": "lock",
     "Slow": "wait",
     "Spore": "spark",
     "Heal": "heart",
@@ -28,13 +27,16 @@ _EMBLEMS = {
     "ThawCards": "flame",
     "Brace": "shield",
     "GainKeywordGuard": "shield",
+    "Damage": "pulse",
+    "GainCard": "bag",
+    "AddWorldCardToDeck": "plus",
     "Draw": "cards",
     "ReturnWorldCards": "again",
     "ReturnPlayerDiscardToTop": "turn",
     "DealProgress": "search",
-    "DealProgressAll": "pulse",
+    "DealProgressAll": "tag",
 }
-"""By a card's id, a hazard's keywords or a player card's effects."""
+"""By a card's id, or else its keywords, or else its effects."""
 
 
 class Inset(Box):
@@ -71,10 +73,10 @@ class Inset(Box):
 
     def _icon(self) -> str:
         card = self._card
-        template = self._look.world.catalogue.get(card.template or "")
-        if template and template.effect:
-            names = [effect.kind for _, effect in template.effect.walk()]
-        else:
-            names = list(template.keywords) if template else []
+        names = []
+        if template := self._look.world.catalogue.get(card.template or ""):
+            effects = filter(None, (template.effect, *template.hooks.values()))
+            kinds = [part.kind for effect in effects for _, part in effect.walk()]
+            names = [template.id, *template.keywords, *kinds]
         otherwise = "alert" if card.kind == "world" else "spark"
-        return next(filter(None, map(_EMBLEMS.get, [card.template or "", *names])), otherwise)
+        return next(filter(None, map(_EMBLEMS.get, names)), otherwise)

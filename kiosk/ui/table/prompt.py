@@ -46,7 +46,7 @@ class Prompt(Entering):
         metrics, gap = kit.metrics, kit.metrics.gap
         tall = max(metrics.touch, round(metrics.label * 1.25) + gap)
         above = 0 if metrics.wide else round(min(metrics.label, metrics.px(44)) * 3.6) + gap / 2
-        super().__init__(width, max(tall, metrics.caption * 1.8) + above + gap * 1.2)
+        super().__init__(width, max(tall, metrics.caption * 1.8) + above + gap * 1.4)
         self._kit, self._look, self._grip = kit, look, grip
         self.buttons: dict[str, PushButton] = {}
         """Those that the coach can point at."""
@@ -54,7 +54,7 @@ class Prompt(Entering):
             shapes.fill(kit.theme.table, self.rect)
             shapes.fill(kit.theme.line, (0, self.height - 1, width, 1))
         buttons = self._buttons(look_closer, worded=True)
-        if buttons.width > (width * 0.42 if metrics.wide else width - 2 * gap):
+        if buttons.width > (width * 0.42 if metrics.wide else width - metrics.touch - 3 * gap):
             buttons = self._buttons(look_closer, worded=False)
         room = width - buttons.width - 4 * gap, self.height - gap / 2
         if not metrics.wide:
@@ -63,7 +63,9 @@ class Prompt(Entering):
         holder = Tappable(*room, None if is_whole else partial(read_on, None))
         holder.put(words, room[0] - words.width if words.rtl else 0)
         self.put(holder, gap * 1.5, None if metrics.wide else gap * 0.4)
-        self.put(buttons, width - buttons.width - gap, self.height - buttons.height - gap * 0.6)
+        self.put(
+            buttons, width - buttons.width - gap, self.height - (tall + buttons.height + gap) / 2
+        )
         if words.shortened and (discard := self.buttons.get("discard")):
             # Nothing is discarded before its whole consequence has been shown.
             discard.action = partial(read_on, (discard.text, grip.confirm))

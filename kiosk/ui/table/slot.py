@@ -21,7 +21,7 @@ class Slot(Tappable):
     """Shape says all that colour does: a border, a tick, a lock or a veil."""
 
     def __init__(self, kit: Kit, look: Look, face: Face, action: Action) -> None:
-        super().__init__(*face.size, action)
+        super().__init__(face.width, face.height, action)
         self._kit, self._look, self._face = kit, look, face
         self.card, self.text, self.radius = face.card, face.text, face.radius
         self.spoken = card_words(kit, face.card)
