@@ -68,12 +68,14 @@ class Board(Entering):
             if card.serial == what:
                 row = "hand" if card.kind == "player" else "hazards"
                 target = self.slots.get(card.serial) or self._more.get(row)
-        if target:
-            side = self._kit.metrics.px(46)
-            pointer = Chip(self._kit, "", "down", side, self._look.selected, self._kit.theme.shade)
-            is_card = isinstance(what, int)
-            left = target.width * (0.8 if is_card else 0.5) - side / 2
-            target.put(pointer, left, -side * (0.35 if is_card else 0.75))
+        if target is None:
+            return
+        kit, side = self._kit, self._kit.metrics.px(46)
+        is_above = target.y > self.height / 2
+        icon = "up" if is_above else "down"
+        pointer = Chip(kit, "", icon, side, self._look.selected, kit.theme.shade)
+        left = target.width * (0.8 if isinstance(what, int) else 0.5) - side / 2
+        target.put(pointer, left, target.height - side * 0.3 if is_above else -side * 0.7)
 
     def _lay_rows(self, area: Rect) -> None:
         table, plan, metrics = self._grip.table, self._grip.plan, self._kit.metrics
@@ -94,7 +96,7 @@ class Board(Entering):
             ]
             lower_row = "ways", [self._slot(plan.card), *ways]
         is_squat = metrics.wide or len(lower_row[1]) > 3
-        self._lay(*lower_row, (left, bottom, width, lower), 1.35 if is_squat else 0.8)
+        self._lay(*lower_row, (left, bottom, width, lower), 1.5 if is_squat else 0.6)
         self._lay(*upper_row, above, 2.3 if metrics.wide or len(upper_row[1]) > 3 else 0.85)
 
     def _lay_offer(self, offer: OfferView, area: Rect) -> None:
@@ -133,8 +135,10 @@ class Board(Entering):
     def _lay(self, name: str, makers: Sequence[Maker], area: Rect, widest: float) -> None:
         """A row with too many shows some at a time, and ends with a tile that turns it over."""
         metrics = self._kit.metrics
-        least = max(metrics.touch, metrics.caption * 5.4, metrics.px(150))
-        grid = Grid(area, metrics.gap * 1.2, (least, max(least, metrics.px(160))), widest)
+        # However large the text, a row holds a few cards. The prompt and Look are for reading.
+        legible = min(metrics.caption * 5.4, area[2] / (5.6 if metrics.wide else 3.3))
+        least = max(metrics.touch, legible, metrics.px(150)), max(metrics.touch, metrics.px(180))
+        grid = Grid(area, metrics.gap * 1.2, least, widest)
         places = grid.places(min(len(makers), grid.capacity()))
         if len(makers) > len(places):
             each = len(places) - 1

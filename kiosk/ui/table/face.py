@@ -44,7 +44,7 @@ def fitted(
 ) -> Text:
     """Set smaller until it fits, and cut short once smaller would be too small to read."""
     metrics = kit.metrics
-    least = min(largest, max(metrics.px(18), round(metrics.caption * 0.72)))
+    least = min(largest, max(metrics.px(18), round(min(metrics.caption * 0.72, room[0] / 9))))
     for size in sorted({largest, (2 * largest + least) // 3, (largest + 2 * least) // 3, least})[
         ::-1
     ]:
@@ -161,7 +161,8 @@ class Face(Box):
     def _name(self, width: float, height: float) -> Text:
         kit, metrics = self._kit, self._kit.metrics
         ink = self._look.title if self._is_hazard else self._theme.ink
-        size = min(max(metrics.label, round(min(self.size) * 0.085)), int(height / 1.25))
+        side = min(self.size)
+        size = int(min(max(metrics.label, side * 0.085), side * 0.17, height / 1.25))
         longest = max(kit.fonts.width(w, Font(size, bold=True)) for w in ["", *self.text.split()])
         size = max(6, min(size, int(size * width * 0.96 / max(longest, 1))))
         if kit.fonts.width(self.text, Font(size, bold=True)) > width:

@@ -13,6 +13,8 @@ from kiosk.ui.theme import WHITE, faded, mix
 from kiosk.worlds.model import DOOR, SUMMON_DOOR, WALKER
 from kiosk.worlds.view import CardView
 
+MOST_CROPPED = 1.2
+"""A picture's longer side over its shorter."""
 _EMBLEMS = {
     WALKER: "walker",
     DOOR: "door",
@@ -56,8 +58,16 @@ class Inset(Box):
             if texture is None:
                 self._emblem()
             else:
-                shapes.fill(self._look.theme.shade, self.rect)
-                masks.tint(masks.cropped(texture, *self.size), WHITE, self.rect)
+                self._picture(texture)
+
+    def _picture(self, texture: Any) -> None:
+        """A strip would crop the subject away, so there it stands whole on a dim copy."""
+        shapes.fill(self._look.theme.shade, self.rect)
+        width, height = (min(side, min(self.size) * MOST_CROPPED) for side in self.size)
+        if (width, height) != tuple(self.size):
+            masks.tint(masks.cropped(texture, *self.size), faded(WHITE, 0.22), self.rect)
+        middle = (self.width - width) // 2, (self.height - height) // 2, width, height
+        masks.tint(masks.cropped(texture, width, height), WHITE, middle)
 
     def _emblem(self) -> None:
         look, card = self._look, self._card

@@ -60,7 +60,7 @@ class WorldPlay:
             self._sitting, self._interludes = None, []
             offered = [offer.world.id for offer in view.worlds]
             if self._replaying in offered:
-                self._send(Choose(offered.index(self._replaying)))
+                self._visit.station.send(Choose(offered.index(self._replaying), at=view.step))
         self._visit.sound.accompany(self._sitting.loops() if self._sitting else [])
 
     def kit(self, scene: Scene) -> Kit:
@@ -82,7 +82,7 @@ class WorldPlay:
             return []
         kit = sitting.kit
         return [
-            Extra("help", kit.say("How to play"), sitting.open_help),
+            Extra("help", kit.say("How to play"), sitting.open_help, handy=True),
             Extra("flag", kit.say("Give up"), partial(self._overlay.ask_give_up, kit)),
         ]
 

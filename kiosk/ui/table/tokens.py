@@ -60,5 +60,7 @@ class Dial(Box):
         self.text = f"{card.progress}/{cost}" if card.progress else str(cost)
         self.put(figure(kit, self.text, ink, side * 0.52, side * 0.62))
         if change:
-            chip = Chip(kit, signed(change), None, side * 0.46, ink, theme.shade)
+            chip = Chip(
+                kit, str(abs(change)), "up" if change > 0 else "down", side * 0.48, ink, theme.shade
+            )
             self.put(chip, top=side * 0.88)
