@@ -30,12 +30,16 @@ def is_at_play(view: View) -> bool:
 
 @dataclass(frozen=True)
 class Extra:
-    """One more control. An `urgent` one is lit, and is the last to be folded away."""
+    """One more control. An `urgent` one is lit, and is the last to be folded away.
+
+    A `handy` one takes the Bag's place where there is no Bag.
+    """
 
     icon: str
     words: str
     action: Action
     urgent: bool = False
+    handy: bool = False
 
 
 class Menu(Dialog):
@@ -117,13 +121,16 @@ class Bar(Box):
         with self.canvas:
             shapes.fill(kit.theme.table, self.rect)
         self._urgent = [extra for extra in extras if extra.urgent]
-        self._others = [extra for extra in extras if not extra.urgent]
+        self._has_bag = bool(view.bag or view.wallet or not is_at_play(view))
+        handy = [extra for extra in extras if extra.handy and not self._has_bag]
+        self._others = [extra for extra in extras if not (extra.urgent or extra in handy)]
         self._others.append(Extra("again", kit.say("Start over"), start_over))
         self._back = [Extra("back", kit.say("Back"), undo)] if view.can_undo else []
         resting = bag_is_resting(view)
         bag = Extra("lock" if resting else "bag", kit.say("Bag"), open_bag)
-        has_bag = view.bag or view.wallet or not is_at_play(view)
-        self._bag_slots = [_Slot(bag, "bare" if resting else "plain")] if has_bag else []
+        self._corner = [_Slot(extra, "plain", worded=not metrics.wide) for extra in handy]
+        if self._has_bag:
+            self._corner.append(_Slot(bag, "bare" if resting else "plain"))
         self._speak: list[_Slot] = []
         counting = metrics.wide and view.countdown is not None
         self._left_room = (width - metrics.px(WIDE_WIDTH)) / 2 if counting else width
@@ -159,7 +166,7 @@ class Bar(Box):
         """What stands on the left and on the right, from the fullest to the most folded."""
         back = [_Slot(extra) for extra in self._back]
         urgent = [_Slot(extra, "main") for extra in self._urgent]
-        always = [*self._speak, *self._bag_slots]
+        always = [*self._speak, *self._corner]
         # More than a few would come and go from page to page, and push out the title.
         if len(self._others) <= 2:
             yield [*map(_Slot, reversed(self._others)), *back], [*urgent, *always]
@@ -196,7 +203,7 @@ class Bar(Box):
         self._controls.clear_widgets()
         self._controls.put(left, edge)
         self._controls.put(right, self.width - right.width - edge)
-        self.bag = on_right[-1] if self._bag_slots else right
+        self.bag = on_right[-1] if self._has_bag else right
         if self._held:
             badge = Badge(self._kit, str(self._held), min(metrics.text(28), self.height * 0.36))
             self.bag.put(badge, self.bag.width - badge.width + metrics.px(8), -metrics.px(4))

@@ -14,6 +14,7 @@ from kiosk.ui.table.look import Look
 from kiosk.ui.table.outcome_plate import outcome_plate
 from kiosk.ui.text import headline, label
 from kiosk.ui.typeset import Font
+from kiosk.worlds.view import TableView
 
 
 @dataclass(frozen=True)
@@ -61,16 +62,22 @@ def _verdict(kit: Kit, game: GameView) -> _Verdict:
             kit.say("Your health ran out."),
             kit.say("Next time, start with the hazards that hurt you every turn."),
         ),
-        "no_player_cards": (
-            kit.say("You could not draw a single card of your own."),
-            kit.say("Next time, clear or discard hazards before they fill your hand."),
-        ),
+        "no_player_cards": _no_draw(kit, table),
         "exhausted": (kit.say("Every pile was empty, and nothing was left to play."), ""),
         "no_way_out": (kit.say("No card was left that could lead to the Door."), ""),
     }[table.result.cause]
     tally = kit.say("You reached turn {turn}, in act {act} of {acts}")
     tally = tally.format(turn=table.turn, act=table.act, acts=table.acts)
     return _Verdict(kit.say("Not this time"), cause, tally, tip)
+
+
+def _no_draw(kit: Kit, table: TableView) -> tuple[str, str]:
+    if not (table.player_deck or table.discards):
+        return kit.say("You had no cards left to draw."), ""
+    return (
+        kit.say("Your hand was too full to draw a card."),
+        kit.say("Next time, clear or discard hazards before they fill your hand."),
+    )
 
 
 def _ways(
