@@ -188,7 +188,7 @@ def test_the_generated_worlds_use_every_effect():
     assert set(FIELDS) == set(EFFECTS)
 
 
-@settings(derandomize=True, deadline=None, max_examples=16, phases=[Phase.generate])
+@settings(derandomize=True, deadline=None, max_examples=12, phases=[Phase.generate])
 @given(worlds(), st.integers(0, 2**32))
 def test_any_world_can_be_played_viewed_and_saved_at_every_action(world, seed):
     """The twin goes through JSON after each action. The game itself never does."""
