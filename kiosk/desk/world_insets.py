@@ -21,6 +21,8 @@ _CONTRAST = 1.12
 _BRIGHTNESS = 0.99
 _SHARPEN = ImageFilter.UnsharpMask(radius=1.1, percent=80, threshold=4)
 _GROUND = "#202020"
+_UNREAD = ("tif", "tiff", "heic", "avif", "psd", "svg")
+"""Pictures too, so that to leave one out needs a word."""
 
 
 class InsetError(Exception):
@@ -56,8 +58,15 @@ def contact_sheet(thumbnails: Sequence[Image.Image]) -> Image.Image:
 
 def finish_folder(source: Path, out: Path, suffix: str = ".png") -> Batch:
     """`source` is a folder of pictures, or one. May also raise `OSError`."""
-    targets = _targets(_pictures_in(source), out, suffix)
+    pictures = _files_in(source, PICTURES)
+    if not pictures:
+        raise InsetError(f"{source} holds no picture ({', '.join(PICTURES)}).")
+    targets = _targets(pictures, out, suffix)
     batch, thumbnails = Batch(), []
+    stems = {picture.stem for picture in pictures}
+    for unread in _files_in(source, _UNREAD):
+        if unread.stem not in stems:
+            batch.skipped.append(f"{unread}: save it as a PNG first")
     for picture, target in targets.items():
         try:
             inset = _open_finished(picture)
@@ -72,18 +81,15 @@ def finish_folder(source: Path, out: Path, suffix: str = ".png") -> Batch:
     return batch
 
 
-def _pictures_in(source: Path) -> list[Path]:
+def _files_in(source: Path, suffixes: Sequence[str]) -> list[Path]:
     if not source.exists():
         raise InsetError(f"There is no folder {source}.")
-    pictures = [
+    return [
         path
         for path in (sorted(source.iterdir()) if source.is_dir() else [source])
-        if path.suffix[1:].lower() in PICTURES and path.is_file()
+        if path.suffix[1:].lower() in suffixes and path.is_file()
         if not names.is_hidden(path.name) and path.name != SHEET
     ]
-    if not pictures:
-        raise InsetError(f"{source} holds no picture ({', '.join(PICTURES)}).")
-    return pictures
 
 
 def _targets(pictures: list[Path], out: Path, suffix: str) -> dict[Path, Path]:

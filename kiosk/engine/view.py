@@ -215,7 +215,7 @@ class GameView:
     games: int
     """How many this reading has begun, in any world, with this one."""
     then: Literal["story", "select", "again"]
-    """Where going on, or giving up, leads."""
+    """Where going on leads. With no story, giving up always leads to world select."""
 
 
 @dataclass(frozen=True)

@@ -41,6 +41,7 @@ def load_story(path: Path) -> Story:
         package.presets,
         {key: worlds[id] for id, key in keys_for(worlds).items()},
         package.worlds.broken if package.worlds else (),
+        package.worlds.boon_positions() if package.worlds else {},
     )
     for record in program.records:
         if record.severity == "fatal":

@@ -11,6 +11,7 @@ from kiosk.package.files import File, Listing
 from kiosk.package.folder import disk_file, list_folder, real
 from kiosk.package.text import read_text
 from kiosk.rea.records import Record
+from kiosk.rea.source import Position, SourceFile
 from kiosk.worlds.catalogue import Catalogue, Finding, read
 from kiosk.worlds.catalogue.layout import BASICS, Role, holds_a_world, place_of
 from kiosk.worlds.model import World
@@ -42,6 +43,17 @@ class Worlds:
     @property
     def broken(self) -> tuple[str, ...]:
         return self.catalogue.broken
+
+    def boon_positions(self) -> dict[tuple[str, str], Position]:
+        """By the world's id and the trigger's."""
+        positions = {}
+        for id in self.playable:
+            cards = self.catalogue.sources[id].files[Role.CARDS]
+            file = SourceFile(cards.document.name, cards.document.text)
+            for trigger in cards.at("boonTriggers").items:
+                name = trigger.at("id")
+                positions[id, str(name.value)] = Position(file, name.offset)
+        return positions
 
     def asset_path(self, world_id: str, key: str) -> str | None:
         """What to ask `find` for."""

@@ -33,7 +33,10 @@ def story_for(keys: Sequence[str]) -> SourceFile:
     """Select, play, and again. Only keys go into its text, so no name can be taken for Rea."""
     lines = ["[#worlds]"]
     for key in keys:
+        offer, game = f"+ [{{story.world.{key}.name}}]", f'{{world id="{key}"}}'
         if len(keys) > 1:
-            lines.append(f"+ [{{story.world.{key}.name}}]")
-        lines += [f'{{world id="{key}"}}', "-> worlds"]
+            lines += [offer, game, "-> worlds"]
+        else:  # Whoever gives up has not asked for another game.
+            gave_up = f"{{if story.world.{key}.gave_up begin}}"
+            lines += [game, gave_up, offer, "{end if}", "-> worlds"]
     return SourceFile(GENERATED, "\n".join(lines) + "\n")

@@ -138,6 +138,28 @@ def test_a_boon_that_no_device_can_trigger_gets_a_warning(tmp_path):
     assert (record.file, record.hint) == ("worlds/fen/cards.json", "Did you mean `scan`?")
 
 
+def test_each_record_about_a_boon_points_at_that_boon(tmp_path):
+    boons = [LAMP | {"id": id, "match": id, "trigger": "scann"} for id in ("lamp", "horn")]
+    folder = write_world(tmp_path, "fen", boons=boons).rename(tmp_path / "fen")
+    text = (folder / "cards.json").read_text().replace('{"id"', '\n{"id"')
+    (folder / "cards.json").write_text(text)
+    records = [each for each in check_story(load_story(folder)) if each.code.startswith("link/")]
+    assert [(each.file, each.line) for each in records] == [("cards.json", 2), ("cards.json", 3)]
+
+
+def test_a_lone_world_is_dealt_again_after_a_result_but_not_after_giving_up(marsh):
+    program = compile_story([story_for(["marsh"])], worlds={"marsh": marsh})
+    reading = Reading.start(program, 1, NOON)
+    for games in (1, 3):
+        view = reading.apply(GiveUp())
+        assert (view.game, [offer.games for offer in view.worlds]) == (None, [games])
+        reading = Reading.restore(program, reading.save())
+        assert reading.apply(Choose(0)).game.games == games + 1
+        reading.apply(Act(EndTurn()))
+        assert reading.apply(GoOn()).game.games == games + 2
+    assert program.records + reading.records == []
+
+
 def test_a_saved_game_that_no_longer_fits_begins_again(visit, tmp_path):
     save = visit().choose(0).do(Input("scan", "LAMP-17")).reading.save()
     edited = open_worlds(write_world(tmp_path, "salt-marsh", hazard="Creek")).playable["salt-marsh"]

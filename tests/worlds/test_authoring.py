@@ -88,7 +88,8 @@ def test_the_recipe_breaks_no_rule():
         ("N2", (CARDS, "threatTemplateId", "Push")),
         ("D1", (CARDS, "deckComposition", GONE)),
         ("D1", (*ACTS, 0, GONE)),
-        ("D1", (*ACTS, 0, "cards", [])),
+        ("D1", (*ACTS, 2, "cards", [])),
+        ("D2", ("starterDecks/starter.json", "starterDeck", [])),
         ("D1", (*ACTS, 2, "cards", -1, GONE)),
         ("D1", (*ACTS, 2, "cards", -1, "count", 2)),
         ("D1", (*ACTS, 0, "cards", 0, "count", 10**9)),
@@ -149,6 +150,7 @@ def test_an_error_outside_the_game_leaves_it_playable(label, change):
     ("label", "change"),
     [
         ("N2", (CARDS, "threatTemplateId", GONE)),
+        ("D1", (*ACTS, 0, "cards", [])),
         ("D1", (*ACTS, 0, "cards", 0, "templateId", "The Walker")),
         ("C1", (*PROWLER, "onCleared", effect("ReturnWorldCards", min=0, max=1))),
         ("C1", (*PROWLER, "keywords", ["Concealed:2"])),
@@ -212,6 +214,19 @@ def test_a_shared_template_written_twice_stops_only_the_world_that_uses_it():
     )
     assert labels(files, "error") == {"N1"}
     assert (list(load(files).worlds), load(files).broken) == (["moor"], ("fen",))
+
+
+def test_what_is_built_in_does_not_hide_what_a_folder_has_lost():
+    basics = {f"basics/{k}": json.dumps(v) for k, v in folder().items() if "moor" not in k}
+
+    def told(*changes):
+        files = {name: json.dumps(file) for name, file in folder(*changes).items()}
+        return {(each.label, each.severity) for each in read(files, basics).findings}
+
+    assert told(("allCards.json", GONE), ("starterDecks/starter.json", GONE)) == set()
+    assert told((*SHARED, "Door", GONE)) == {("C1", "error")}
+    assert told((*SHARED, "The Walker", GONE)) == {("D1", "error")}
+    assert told(("starterDecks/starter.json", GONE)) == {("D2", "warning")}
 
 
 def test_other_spellings_load():

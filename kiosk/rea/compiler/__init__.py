@@ -11,7 +11,7 @@ from kiosk.rea.compiler.emitter import Compile, Context, Emitter, Findings
 from kiosk.rea.compiler.linker import index_sensors, link
 from kiosk.rea.compiler.lint import lint
 from kiosk.rea.compiler.references import check_references
-from kiosk.rea.compiler.worlds import add_boons
+from kiosk.rea.compiler.worlds import BoonPositions, add_boons
 from kiosk.rea.instructions import Chapter, Leave, Routine
 from kiosk.rea.program import About, Program
 from kiosk.rea.records import Reporter
@@ -42,6 +42,7 @@ def compile_story(
     presets: Mapping[str, object] | None = None,
     worlds: Mapping[str, World] | None = None,
     broken_worlds: Collection[str] = (),
+    boon_positions: BoonPositions | None = None,
 ) -> Program:
     """`parts` starts with the entry. `domains` gives other names for `story` and its like."""
     program, reporter, findings = Program(about or About()), Reporter(), Findings()
@@ -84,7 +85,7 @@ def compile_story(
         compile_file(file)
     extensions.bind_modules(program, reporter, findings, packaged=is_packaged)
     link(program, reporter, deck_paths)
-    add_boons(program, reporter)
+    add_boons(program, reporter, boon_positions or {})
     index_sensors(program, reporter, findings)
     check_references(program, reporter, findings)
     lint(program, reporter)

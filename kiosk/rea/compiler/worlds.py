@@ -1,5 +1,7 @@
 """Compiles `{world}`, and makes a triggered card of each trigger that a world has."""
 
+from collections.abc import Mapping
+
 from kiosk.rea import instructions as op
 from kiosk.rea.compiler.attributes import Attributes
 from kiosk.rea.compiler.dealing import named
@@ -14,16 +16,20 @@ from kiosk.rea.source import Position, SourceFile
 from kiosk.rea.syntax.nodes import Command
 from kiosk.rea.worlds import key_of
 
+BoonPositions = Mapping[tuple[str, str], Position]
+"""Where each trigger is written, by its world's id and its own."""
 
-def add_boons(program: Program, reporter: Reporter) -> None:
+
+def add_boons(program: Program, reporter: Reporter, positions: BoonPositions) -> None:
     """They outrank the story's cards, which get the same input at any other time."""
     priority = 1 + max((card.priority for card in program.loose_cards), default=0)
     for key, world in program.worlds.items():
-        position = Position(SourceFile(f"worlds/{world.id}/cards.json", ""), 0)
+        top = Position(SourceFile(f"worlds/{world.id}/cards.json", ""), 0)
         playing = Variable(("story", "world", key, "playing"))
-        when = Expression(playing, position, (), (playing,), ".".join(playing.path))
+        when = Expression(playing, top, (), (playing,), ".".join(playing.path))
         for boon in world.boons:
             name = f"{key}_{key_of(boon.id)}"
+            position = positions.get((world.id, boon.id), top)
             if name in program.cards:
                 reporter.add("link/duplicate-definition", position, "card", name)
                 continue

@@ -8,6 +8,7 @@ from kiosk.worlds.catalogue.findings import Finding, Findings, quoted
 from kiosk.worlds.catalogue.layout import BASICS, Role
 from kiosk.worlds.catalogue.library import Library, read_library
 from kiosk.worlds.catalogue.links import Linker
+from kiosk.worlds.catalogue.words import NEVER_THEMED
 from kiosk.worlds.model import World
 
 __all__ = ["Catalogue", "Finding", "Source", "read"]
@@ -27,6 +28,9 @@ def read(files: Mapping[str, str], basics: Mapping[str, str] | None = None) -> C
     findings = Findings()
     built_in = read_library(basics or {}, findings, prefix=f"{BASICS}/")
     library = read_library(files, findings)
+    if not library.cards.keys().isdisjoint(NEVER_THEMED):
+        # These come as a set. A built-in one would hide that the folder has lost its own.
+        built_in.cards = {id: it for id, it in built_in.cards.items() if id not in NEVER_THEMED}
     sources: dict[str, Source] = {}
     for folder, own in library.folders.items():
         if Role.CARDS not in own:

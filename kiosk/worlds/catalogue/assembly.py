@@ -14,7 +14,7 @@ from kiosk.worlds.catalogue.links import Linker
 from kiosk.worlds.catalogue.looks import Json, read_meta, read_theme
 from kiosk.worlds.catalogue.templates import PASSIVE, Card, Written, read_cards, read_written
 from kiosk.worlds.catalogue.words import NEVER_THEMED, THREATS, as_kebab, is_kebab
-from kiosk.worlds.model import World
+from kiosk.worlds.model import WALKER, World
 
 _OPTIONAL = (
     "startLight",
@@ -63,7 +63,7 @@ def assemble(folder: str, library: Library, basics: Library, findings: Findings)
     pools = library.pools | own_pools
     linker = Linker(cards, pools, findings)
     acts = read_acts(fields, findings)
-    starter = _choose_starter(files, meta, basics.decks | library.decks, findings)
+    starter = _choose_starter(files, meta, library, basics, findings)
     passive = read_written(fields.node.get(PASSIVE), "C3a", findings)
     for act in acts:
         linker.deck(act, "D1", "world")
@@ -146,14 +146,17 @@ def _read_own_cards(file: Fields, library: Library, findings: Findings) -> dict[
 
 
 def _choose_starter(
-    files: Mapping[Role, Node], meta: Json, shared: Mapping[str, Deck], findings: Findings
+    files: Mapping[Role, Node], meta: Json, library: Library, basics: Library, findings: Findings
 ) -> Deck:
     if own := files.get(Role.STARTER):
         return Deck() if own.value is None else read_starter(own, findings)
-    name = meta.get("starterDeck", DEFAULT_DECK)
+    name, shared = meta.get("starterDeck", DEFAULT_DECK), basics.decks | library.decks
+    where = files.get(Role.META, files[Role.CARDS]).at("starterDeck")
     if name not in shared:
-        where = files.get(Role.META, files[Role.CARDS]).at("starterDeck")
         findings.unknown("D2", where, "starter deck", name, shared)
+    elif name not in library.decks and (library.decks or WALKER in library.cards):
+        message = f"No starter deck here is called {quoted(name)}, so the built-in one is used."
+        findings.warn("D2", where, message, 'Add one, or name one as "starterDeck" in meta.json.')
     return shared.get(name, Deck())
 
 

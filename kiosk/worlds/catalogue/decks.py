@@ -30,7 +30,11 @@ class Deck:
 
 
 def read_starter(file: Node, findings: Findings) -> Deck:
-    return _read_deck(file, "starterDeck", "D2", findings)
+    deck = _read_deck(file, "starterDeck", "D2", findings)
+    if deck.sound and not deck.cards:
+        findings.error("D2", file.at("starterDeck"), "This deck holds no card.")
+        return Deck()
+    return deck
 
 
 def read_acts(file: Fields, findings: Findings) -> list[Deck]:
@@ -43,10 +47,14 @@ def read_acts(file: Fields, findings: Findings) -> list[Deck]:
     if not (listed := composition.member("acts", list)):
         return []
     acts = [_read_deck(act, "cards", "D1", findings) for act in listed.items]
+    for act, node in zip(acts[:-1], listed.items, strict=False):
+        if act.sound and not act.cards:
+            findings.warn("D1", node.at("cards"), "This act holds no card, and is skipped.")
     if len(acts) != ACTS:
         findings.error("D1", listed, f"A world has {ACTS} acts, and this one has {len(acts)}.")
-    elif acts[-1].sound and acts[-1].entries[-1][1] != Entry(WALKER, 1):
-        last = listed.items[-1].at("cards").items[-1]
+    elif acts[-1].sound and acts[-1].cards[-1:] != (Entry(WALKER, 1),):
+        cards = listed.items[-1].at("cards")
+        last = cards.items[-1] if cards.items else cards
         findings.error("D1", last, f"Act 3 must end with one {WALKER}.", f"End it with {_CLOSER}.")
     return acts
 
@@ -76,6 +84,4 @@ def _read_deck(holder: Node, key: str, label: str, findings: Findings) -> Deck:
     if size > LARGEST_DECK:
         message = f"This holds {size:,} cards, more than the limit of {LARGEST_DECK}."
         findings.error(label, holder.at(key), message)
-    elif not size and findings.is_sound(holder):
-        findings.error(label, holder.at(key), "This holds no card.")
     return Deck(tuple(entries), findings.is_sound(holder))

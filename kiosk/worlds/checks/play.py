@@ -78,7 +78,7 @@ def _check_way_out(source: Source, findings: Findings) -> None:
 
 
 def _check_walker(source: Source, findings: Findings) -> None:
-    *before, _ = (line for act in source.acts for line in act.entries)
+    *before, _ = (line for act in source.acts for line in act.entries if line[1].count)
     for node, entry in before:
         if entry.template == WALKER:
             findings.warn("D1", node, f"{WALKER} belongs only at the end of act 3.")
