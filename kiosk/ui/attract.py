@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from kiosk.engine.view import CardView
 from kiosk.package.package import Package
+from kiosk.rea.worlds import GENERATED
 from kiosk.ui import shapes
 from kiosk.ui.box import FIRST, Action, Box, Spot, Tappable, column, row
 from kiosk.ui.buttons import PushButton
@@ -19,6 +20,13 @@ from kiosk.ui.theme import faded
 from kiosk.ui.typeset import Font
 
 
+def _intro(kit: Kit, package: Package) -> str:
+    """A bare folder of worlds has none of its own."""
+    if package.intro or all(part.path != GENERATED for part in package.parts):
+        return package.intro
+    return kit.say("A card game. Clear the hazards, and find the Door.")
+
+
 class Attract(Tappable):
     """A touch anywhere begins, except on the `tools`."""
 
@@ -26,7 +34,7 @@ class Attract(Tappable):
         self, kit: Kit, size: Size, package: Package, begin: Action, tools: Sequence[Box]
     ) -> None:
         super().__init__(*size, begin)
-        self._kit, self._package = kit, package
+        self._kit, self._package, self._intro = kit, package, _intro(kit, package)
         theme, metrics = kit.theme, kit.metrics
         with self.canvas:
             shapes.fill(theme.page, self.rect)
@@ -88,7 +96,7 @@ class Attract(Tappable):
 
     def _words(self, width: float, room: float) -> Box:
         kit, theme, metrics = self._kit, self._kit.theme, self._kit.metrics
-        title, intro = self._package.title, self._package.intro
+        title, intro = self._package.title, self._intro
         font = Font(max(metrics.title, metrics.px(66)), bold=True)
         parts = [headline(kit, title, font, theme.accent, width, align="center")]
         if intro:
@@ -114,7 +122,7 @@ class Attract(Tappable):
             icon="play",
             weight="main",
             width=beside if in_a_row else width,
-            spoken=f"{text}. {package.title}. {package.intro}",
+            spoken=f"{text}. {package.title}. {self._intro}",
         )
         button.rank = FIRST
         if in_a_row:

@@ -17,12 +17,13 @@ from tests.rigs.window import ROOT, Kiosk
 TALL, WIDE, LARGE = (720, 1280), (800, 480), (1920, 1080)
 STAFF = {"staff-pin", "staff-home", "staff-bind", "staff-why", "staff-round", "staff-health"}
 FOR_DOCS = {
-    TALL: {"attract", "hand", "found", "access", "swipe"},
-    WIDE: {"card", "keys", "waiting", "still-there"} | STAFF,
+    TALL: {"attract", "hand", "found", "access", "swipe", "worlds", "world-opening", "world-table"},
+    WIDE: {"card", "keys", "waiting", "still-there", "world-help", "world-lost"} | STAFF,
     LARGE: {"collection"},
 }
 STORY = next(path for path in examples() if path.name == "the-other-mitten")
 GAME = next(path for path in examples() if path.name == "do-not-disturb-the-whale")
+WORLDS = STORY.with_name("three-doors")
 IDLE_SECONDS = 1000
 NO_CAMERA = "scanner = true\ncamera.enabled = false"
 TRAIL = """\
@@ -123,6 +124,26 @@ def swipe_tour(kiosk):
     yield "swipe"
 
 
+def world_tour(kiosk):
+    kiosk.see(kind="Poster")
+    yield "worlds"
+    kiosk.tap("The Paper Zoo")
+    kiosk.see("Begin")
+    yield "world-opening"
+    kiosk.tap("Begin")
+    kiosk.see(kind="Board")
+    yield "world-table"
+    kiosk.menu("How to play")
+    yield "world-help"
+    kiosk.tap("", spoken="Close")
+    kiosk.menu("Give up")
+    yield "world-give-up"
+    kiosk.tap("Keep playing")
+    while kiosk.things(kind="Board"):
+        kiosk.tap("End turn")
+    yield "world-lost"
+
+
 def staff_tour(kiosk):
     def home():
         while not kiosk.things("Change the PIN"):
@@ -180,10 +201,11 @@ def screens(scratch, size):
         kiosk.type("GATE")
         kiosk.see("The End")
         yield "ending", kiosk
-    (folder := scratch / "swipe").mkdir()
-    with Kiosk(folder, GAME, "--seed", "1", size=size, settings=NO_CAMERA) as kiosk:
-        for name in swipe_tour(kiosk):
-            yield name, kiosk
+    for game, its_tour in (GAME, swipe_tour), (WORLDS, world_tour):
+        (folder := scratch / game.name).mkdir()
+        with Kiosk(folder, game, "--seed", "1", size=size, settings=NO_CAMERA) as kiosk:
+            for name in its_tour(kiosk):
+                yield name, kiosk
     (folder := scratch / "staff").mkdir()
     with StaffKiosk(folder, STORY, size=size, settings=NO_CAMERA, page=None) as kiosk:
         for name in staff_tour(kiosk):

@@ -50,10 +50,13 @@ class HelpSheet(Album):
         across = 2 if width > 38 * metrics.label else 1
         share = (width + 2 * gap) // across - 2 * gap
         parts: list[Box] = []
+        rtl = eyebrow(kit, kit.say("How to play"), width).rtl
         for title, points in self._sections.items():
             if title:
-                parts.append(column([Box(0, gap / 2), eyebrow(kit, title, width)], 0))
-            parts += _rows([_point(kit, each, share) for each in points], width, 2 * gap)
+                parts += _rows(
+                    [column([Box(0, gap / 2), eyebrow(kit, title, width)], 0)], width, 0, rtl
+                )
+            parts += _rows([_point(kit, each, share) for each in points], width, 2 * gap, rtl)
         content = column(parts, gap * 1.25, pad=gap)
         return Scroller(kit, content, room[0], min(room[1], content.height), kit.theme.page)
 
@@ -130,9 +133,10 @@ def _point(kit: Kit, point: _Point, width: float) -> Box:
     return box
 
 
-def _rows(points: Sequence[Box], width: float, gap: float) -> list[Box]:
+def _rows(points: Sequence[Box], width: float, gap: float, rtl: bool) -> list[Box]:
     rows = flow(points, width, gap)
     for line in rows:
+        line.width = width
         for point in line.children:
-            point.top = line.height
+            point.pos = width - point.right if rtl else point.x, line.height - point.height
     return rows

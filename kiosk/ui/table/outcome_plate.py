@@ -9,7 +9,7 @@ from kiosk.ui.kit import Kit
 from kiosk.ui.shapes import Rect
 from kiosk.ui.table import masks
 from kiosk.ui.table.look import Look
-from kiosk.ui.table.scenery import Scenery
+from kiosk.ui.table.select_picture import world_picture
 from kiosk.ui.theme import WHITE, Colour, faded, mix
 
 _LIMBS = (
@@ -24,7 +24,7 @@ _LIMBS = (
 
 def outcome_plate(kit: Kit, look: Look, side: float, *, won: bool) -> Box:
     plate, drawing = Box(side, side), Box(side, side)
-    plate.put(Scenery(kit, look, (side, side), act=3))
+    plate.put(world_picture(kit, look, (side, side), act=3))
     with drawing.canvas:
         shapes.fill(faded(kit.theme.shade, 0.25 if won else 0.5), drawing.rect)
         shapes.fade(kit.theme.shade, (0, 0, side, side * 0.4), "top")

@@ -16,8 +16,8 @@ from kiosk.ui.kit import Kit
 from kiosk.ui.scroller import Scroller
 from kiosk.ui.sheets import Size
 from kiosk.ui.table.look import look_of
-from kiosk.ui.table.scenery import Scenery
 from kiosk.ui.table.select_blurb import HARDEST, blurb_of
+from kiosk.ui.table.select_picture import world_picture
 from kiosk.ui.text import headline, label
 from kiosk.ui.typeset import Font
 
@@ -62,7 +62,7 @@ class Poster(Tappable):
         self._look = look_of(kit, offer.world, station.story.package)
         self._kit = kit = self._look.dress(kit)
         edge = max(1.25 * kit.metrics.gap, width * 0.045)
-        self._offer, self._caption = offer, _caption(kit, offer, width - 2 * edge)
+        self._caption = _caption(kit, offer, width - 2 * edge)
         self.plate_height = self._caption.height
         super().__init__(width, 0, choose)
         self.text, self.spoken = offer.world.name, _words(kit, offer)
@@ -72,8 +72,7 @@ class Poster(Tappable):
             return
         kit, caption, face = self._kit, self._caption, Box(*self.size)
         picture = self.width, self.height - self.plate_height
-        background = self._look.asset(blurb_of(self._offer.world).background)
-        face.put(Scenery(kit, self._look, picture, picture=background), top=0)
+        face.put(world_picture(kit, self._look, picture), top=0)
         plate = Box(self.width, self.plate_height)
         with plate.canvas:
             shapes.fill(kit.theme.raised, plate.rect)

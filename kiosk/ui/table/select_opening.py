@@ -7,8 +7,8 @@ from kiosk.ui.kit import Kit
 from kiosk.ui.leaf import Leaf, title_font
 from kiosk.ui.sheets import Size
 from kiosk.ui.table.look import Look
-from kiosk.ui.table.scenery import Scenery
 from kiosk.ui.table.select_blurb import blurb_of
+from kiosk.ui.table.select_picture import world_picture
 from kiosk.ui.text import headline, label
 from kiosk.ui.typeset import Font
 from kiosk.worlds.model import World
@@ -20,7 +20,7 @@ def opening_page(
     theme, metrics, blurb = kit.theme, kit.metrics, blurb_of(world)
 
     def picture(side: float) -> Box:
-        return Trimmed(kit, Scenery(kit, look, (side, side), picture=look.asset(blurb.background)))
+        return Trimmed(kit, world_picture(kit, look, (side, side)))
 
     def words(width: float) -> list[Box]:
         parts: list[Box] = [
