@@ -215,7 +215,7 @@ class Reader(Front):
             undo=partial(self._send, Undo()),
             start_over=self.overlay.ask_start_over,
             open_bag=self.overlay.open_bag,
-            extras=extras,
+            extras=[replace(one, handy=False) for one in extras] if is_tucked else extras,
             open_menu=self.overlay.open_menu,
         )
         size = (self._bar.spare, self._bar.height) if wide else (self.width, kit.metrics.px(80))

@@ -54,7 +54,7 @@ def write_world(folder):
         "starter": {"starterDeck": listed(STARTER)},
         "boonPools": {"shed": [each["id"] for each in BOONS]},
     }
-    (world := folder / "yard").mkdir()
+    (world := folder / "yard").mkdir(parents=True)
     for name, content in files.items():
         (world / f"{name}.json").write_text(json.dumps(content))
     return world
@@ -154,3 +154,43 @@ def test_a_game_is_won_by_touch_with_every_kind_of_choice_and_a_power_cut(tmp_pa
         pick(kiosk, "Door")
         kiosk.see("Play again")
         assert not kiosk.things(kind="Board")
+
+
+STORY = """\
+{define card moth name="The moth", trigger=scan, match="^MOTH$" begin}
+  A moth settles on the table.
+{end card}
+
+The gate swings open.
+{world id="yard"}
+You leave the yard.
+"""
+
+
+class Measured(Kiosk):
+    launcher = ("-m", "tests.rigs.inspector")
+
+
+def test_a_story_s_game_fits_fingers_with_large_text_and_gives_way_to_a_scan(tmp_path):
+    write_world(tmp_path / "story" / "worlds")
+    (tmp_path / "story" / "main.rea").write_text(STORY)
+    access = {"text_scale": 2, "high_contrast": True, "calm": True}
+    with Measured(
+        tmp_path, tmp_path / "story", settings="screen.width_mm = 87", preferences=access
+    ) as kiosk:
+        kiosk.see("The gate swings open.")
+        kiosk.tap("Continue")
+        press(kiosk, "Begin")
+        pick(kiosk, "Gust")
+        targets = kiosk.report("measure")["targets"]
+        assert len(targets) > 8
+        assert [name for name, side in targets if side < 12 * 720 / 87] == []
+
+        kiosk.type("MOTH")
+        kiosk.see("A moth settles")
+        kiosk.key("next", "select")
+        kiosk.see("If you discard it")
+
+        kiosk.menu("Give up")
+        press(kiosk, "Give up")
+        kiosk.see("You leave the yard.")

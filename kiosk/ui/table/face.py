@@ -26,7 +26,7 @@ SQUAT = 0.95
 def rules_pieces(look: Look, theme: Theme, card: CardView, size: int) -> list[Piece]:
     """The keywords and then the rules, a line to each."""
     plain, bold = Font(size, "sans"), Font(size, "sans", bold=True)
-    applied = look.cancel if card.kind == "world" else theme.link
+    applied = look.selected if card.kind == "world" else theme.link
     pieces = []
     for number, keyword in enumerate(card.keywords):
         text = keyword.label.replace(" ", "\N{NO-BREAK SPACE}")
@@ -69,11 +69,12 @@ class Face(Box):
         self.radius = self._pad * 1.6
         self.token = round(min(max(min(size) * 0.27, kit.metrics.label * 1.9), min(size) * 0.3))
         """The side of the ring, which is in the top left corner."""
+        self.is_lying = self.width >= LYING * self.height
         self._lay_ground()
         if card.concealed:
             self._veil()
             return
-        if self.width >= LYING * self.height:
+        if self.is_lying:
             self._lay_lying()
         elif self.width >= SQUAT * self.height and self.width > 4 * self.token - 4 * self._pad:
             self._lay_squat()
@@ -147,8 +148,12 @@ class Face(Box):
         pad, width = self._pad, self.width - 3 * self._pad
         name = self._name(width, self.height * 0.3)
         left_over = self.height - name.height - 3 * pad
+        metrics = self._kit.metrics
+        largest = (
+            metrics.label if min(width, left_over / 1.4) > 10 * metrics.label else metrics.caption
+        )
         least = max(self.token, self.height * 0.27)
-        rules = self._rules((width, left_over - least), self._kit.metrics.caption)
+        rules = self._rules((width, left_over - least), largest)
         height = max(least, min(left_over - rules.height, self.width * 0.86, self.height * 0.55))
         self._hang((self.width - 2 * pad, height))
         self.put(name, 1.5 * pad, height + 1.4 * pad)

@@ -71,6 +71,8 @@ class Slot(Tappable):
             self._glow(look.target_glow, 22)
             is_discard = plan.need and plan.need.sort == "discard"
             self._border(look.discard if is_discard else look.target, 4)
+        elif plan.need is None:
+            self._mark_at_rest()
         elif not (sorts or preview):
             self._veil()
         if "target" in sorts:
@@ -96,7 +98,10 @@ class Slot(Tappable):
         chip = Chip(kit, words, None, self._chip, ground, kit.theme.shade)
         if chip.width > self.width - face.token:
             chip = Chip(kit, signed(preview.amount), "tick", self._chip, ground, kit.theme.shade)
-        self.put(chip, face.token, -chip.height * 0.3)
+        if face.is_lying:
+            self.put(chip, face.radius, self.height - chip.height - face.radius)
+        else:
+            self.put(chip, face.token, -chip.height * 0.3)
 
     @property
     def _chip(self) -> float:

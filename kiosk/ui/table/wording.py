@@ -74,7 +74,8 @@ def _playing_words(kit: Kit, plan: Plan) -> tuple[str, str]:
 def news_words(kit: Kit, world: World, table: TableView) -> str:
     """The last action's doings. Harm comes first, since the end may be cut off."""
     counted = Counter([*_harm(kit, world, table), *_doings(kit, world, table)])
-    return " ".join(words if n == 1 else f"{words} (×{n})" for words, n in counted.items())
+    news = " ".join(words if n == 1 else f"{words} (×{n})" for words, n in counted.items())
+    return news or kit.say("Play a card, or end the turn.")
 
 
 def _harm(kit: Kit, world: World, table: TableView) -> Iterator[str]:
