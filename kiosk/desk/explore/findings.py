@@ -94,6 +94,8 @@ def unreached_passages(program: Program, coverage: Coverage) -> Iterator[Spot]:
 
 
 def unoffered_choices(program: Program, coverage: Coverage) -> Iterator[Spot]:
+    if program.is_only_worlds:
+        return  # No author wrote their choices.
     in_sight = True
     for step in _reachable_code(program, coverage):
         if step is None or isinstance(step, Anchor):
