@@ -156,6 +156,7 @@ def test_an_error_outside_the_game_leaves_it_playable(label, change):
         ("C1", (*PROWLER, "keywords", ["Concealed:2"])),
         ("C1", (*POLE, "effect", effect("SurviveWorld"))),
         ("C1a", (*PROWLER, "onCleared", effect("DestroySelf"))),
+        ("C1a", (*SHARED, "In no deck", hazard(onDraw=effect("DestroySelf")))),
         ("C3", (*PROWLER, "onDraw", GONE)),
         ("C3", (*PROWLER, "persistent", True)),
         ("C3", (*POLE, "exhuast", True)),

@@ -8,6 +8,7 @@ from kiosk.worlds.catalogue.findings import Finding, Findings, quoted
 from kiosk.worlds.catalogue.layout import BASICS, Role
 from kiosk.worlds.catalogue.library import Library, read_library
 from kiosk.worlds.catalogue.links import Linker
+from kiosk.worlds.catalogue.templates import Card
 from kiosk.worlds.catalogue.words import NEVER_THEMED
 from kiosk.worlds.model import World
 
@@ -21,6 +22,8 @@ class Catalogue:
     broken: tuple[str, ...]
     findings: tuple[Finding, ...]
     sources: Mapping[str, Source]
+    shared: Mapping[str, Card]
+    """The templates of the shared files, whether or not a world uses them."""
 
 
 def read(files: Mapping[str, str], basics: Mapping[str, str] | None = None) -> Catalogue:
@@ -45,7 +48,8 @@ def read(files: Mapping[str, str], basics: Mapping[str, str] | None = None) -> C
     sound = sorted((source.world for source in sources.values() if source.sound), key=_rank)
     worlds = {world.id: world for world in sound}
     ids = {*sources, *(folder.rpartition("/")[2] for folder in library.folders)}
-    return Catalogue(worlds, tuple(sorted(ids - {"", *worlds})), findings.all, sources)
+    broken = tuple(sorted(ids - {"", *worlds}))
+    return Catalogue(worlds, broken, findings.all, sources, library.cards)
 
 
 def _link_the_unused(

@@ -17,6 +17,7 @@ def review(
 ) -> tuple[Finding, ...]:
     """`assets_of` gives the files that a key stands for, in the world with an id."""
     findings, sources = Findings(), list(catalogue.sources.values())
+    play.check_cards(catalogue.shared.values(), findings)
     for source in sources:
         play.check(source, findings)
         colours.check(source, findings)

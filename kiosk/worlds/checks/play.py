@@ -7,7 +7,7 @@ from kiosk.worlds.catalogue import Source
 from kiosk.worlds.catalogue.document import Node
 from kiosk.worlds.catalogue.findings import Findings, quoted
 from kiosk.worlds.catalogue.layout import Role
-from kiosk.worlds.catalogue.templates import PASSIVE, Written
+from kiosk.worlds.catalogue.templates import PASSIVE, Card, Written
 from kiosk.worlds.catalogue.words import NEVER_THEMED
 from kiosk.worlds.effects import Effect
 from kiosk.worlds.keywords import CONCEALED
@@ -19,15 +19,23 @@ _RESEED = 'To bring a hazard back, use AddWorldCardToDeck with "bTop": true.'
 
 
 def check(source: Source, findings: Findings) -> None:
-    unused = (written for card in source.own.values() for written in card.effects)
-    for written in (*source.effects, *unused):
-        for node, effect in written.parts():
-            _check_inert(written, node, effect, findings)
+    check_cards(source.own.values(), findings)
+    _check_effects([source.passive] if source.passive else [], findings)
     if source.sound:
         _check_way_out(source, findings)
         _check_walker(source, findings)
         _check_threat(source, findings)
         _check_light_and_heat(source, findings)
+
+
+def check_cards(cards: Iterable[Card], findings: Findings) -> None:
+    _check_effects((written for card in cards for written in card.effects), findings)
+
+
+def _check_effects(effects: Iterable[Written], findings: Findings) -> None:
+    for written in effects:
+        for node, effect in written.parts():
+            _check_inert(written, node, effect, findings)
 
 
 def _check_inert(written: Written, node: Node, effect: Effect, findings: Findings) -> None:
