@@ -18,6 +18,7 @@ from kiosk.ui.kit import Kit
 from kiosk.ui.sheets import Dialog, Footnote, Hints, Size, StartOver
 from kiosk.ui.swipe.chronicle import ChronicleSheet, Memorial
 from kiosk.ui.table.help import HelpSheet
+from kiosk.ui.table.look import look_of
 from kiosk.ui.visit import Visit
 from kiosk.worlds.model import World
 
@@ -89,17 +90,17 @@ class Overlay(Sheets):
         self._ask(kit, kit.say("Give up this game?"), warning, kit.say("Give up"), give_up)
 
     def open_menu(self, extras: Sequence[Extra]) -> None:
-        self.open(Menu(self._kit, self.size, extras))
+        self.open(Menu(self._dressed(), self.size, extras))
 
     def ask_start_over(self) -> None:
-        kit, again = self._kit, self._visit.again
+        kit, again = self._dressed(), self._visit.again
         if self._has_only_worlds():
             self._ask(kit, kit.say("Start over?"), _games_lost(kit), kit.say("Start over"), again)
         else:
             self.open(StartOver(kit, self.size, again))
 
     def ask_finish(self) -> None:
-        kit = self._kit
+        kit = self._dressed()
         place_lost = kit.say("Your place in the story is not kept.")
         warning = _games_lost(kit) if self._has_only_worlds() else place_lost
         self._ask(kit, kit.say("Finish now?"), warning, kit.say("Finish"), self._visit.finish)
@@ -108,6 +109,11 @@ class Overlay(Sheets):
         kit = self._kit
         offer = kit.say("This story can be read in your language, from its beginning.")
         self._ask(kit, kit.say("Start over?"), offer, kit.say("Start over"), self._visit.again)
+
+    def _dressed(self) -> Kit:
+        """In the look of the world that is being played, if one is."""
+        kit, game = self._kit, self._station.view.game
+        return look_of(kit, game.world, self._station.story.package).dress(kit) if game else kit
 
     def _has_only_worlds(self) -> bool:
         view = self._station.view
