@@ -113,7 +113,7 @@ def test_a_folder_in_which_no_world_can_be_played_is_refused_in_a_line(data):
 
 def test_explore_and_walk_get_through_a_game(data, tmp_path):
     assert "goes round" in wayside("explore", data, "--visits", 5)
-    assert "(worlds)" not in wayside("explore", data / "worlds/fen", "--visits", 1)
+    assert "(worlds)" not in wayside("explore", data / "worlds/fen", "--visits", 5)
     (data / "tale.rea").write_text(TALE)
     findings = json.loads(wayside("explore", data, "--visits", 20, "--json"))
     assert (findings["finished"], findings["unoffered_choices"]) == (20, [])
