@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from kiosk.ui import shapes
@@ -110,7 +111,7 @@ class Board(Entering):
 
         def boon(index: int, size: Size) -> Box:
             face = Face(kit, self._look, offer.cards[index], size)
-            slot = Slot(kit, self._look, face, partial(self._grip.tap_boon, index))
+            slot = Slot(kit, self._look, face.card, face, partial(self._grip.tap_boon, index))
             if index == self._grip.boon:
                 slot.lift(self._look.selected)
             elif self._grip.boon is None:
@@ -122,9 +123,15 @@ class Board(Entering):
         self._lay("offer", makers, (left, bottom + (height - tallest) / 2, width, tallest), 0.74)
 
     def _slot(self, card: CardView) -> Maker:
+        printed = replace(card, playable=False, why_not=None, ways=())
+
         def make(size: Size) -> Box:
             slot = Slot(
-                self._kit, self._look, self._face(card, size), partial(self._grip.tap, card)
+                self._kit,
+                self._look,
+                card,
+                self._face(printed, size),
+                partial(self._grip.tap, card),
             )
             slot.mark(self._grip.plan)
             self.slots[card.serial] = slot

@@ -176,7 +176,7 @@ class Face(Box):
         return label(kit, self.text, Font(size, bold=True), ink, width, most_lines=lines)
 
     def _print_rules(self, left: float, top: float) -> None:
-        room = self.width - left - self._pad, self.height - top - self._pad * 0.7
+        room = self.width - left - 1.5 * self._pad, self.height - top - self._pad * 0.7
         largest = (self._kit.metrics.caption + self._kit.metrics.label) // 2
         self.put(self._rules(room, largest), left, top)
 

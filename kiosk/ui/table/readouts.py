@@ -95,7 +95,7 @@ class Readout(Box):
             ground = look.cancel if is_bad else look.confirm
             chip = Chip(kit, signed(change), None, under.height * 1.05, ground, theme.shade)
             both = row([under, chip], kit.metrics.px(4))
-            if both.width > self.width:
+            if both.width > self.width * 0.94:
                 both.remove_widget(chip)
             under = chip if chip.parent is None else both
         self.put(column([top, under], 0, centred=True))

@@ -1,7 +1,7 @@
 """One game on the screen, from move to move: its board, its sheets and its sounds."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import lru_cache, partial
 
 from kiosk.engine.commands import Act, Command
 from kiosk.engine.view import GameView
@@ -21,6 +21,8 @@ from kiosk.ui.table.prompt import Lines, Prompt
 from kiosk.ui.table.readouts import Readouts, readings, readings_words
 from kiosk.ui.table.wording import card_words, news_words, prompt_words
 from kiosk.worlds.model import DOOR, WALKER
+
+KEPT_FACES = 40
 
 
 class Sitting:
@@ -44,14 +46,13 @@ class Sitting:
 
     def wear(self, kit: Kit, look: Look) -> None:
         self.kit, self.look = look.dress(kit), look
-        self._face = cache(partial(Face, self.kit, look))
+        self._face = lru_cache(maxsize=KEPT_FACES)(partial(Face, self.kit, look))
 
     def follow(self, game: GameView) -> None:
         """A card that is picked up stays so until the game moves."""
         if game.moves == self.game.moves:
             return
         self._take(game)
-        self._face.cache_clear()
         self._is_news = True
         for source in {self.look.asset(event.sound) for event in game.table.events}:
             if source:

@@ -14,17 +14,17 @@ from kiosk.ui.text import Piece
 from kiosk.ui.theme import Colour, faded
 from kiosk.ui.typeset import Font
 from kiosk.worlds.model import DOOR, WALKER
-from kiosk.worlds.view import Preview, Way
+from kiosk.worlds.view import CardView, Preview, Way
 
 
 class Slot(Tappable):
     """Shape says all that colour does: a border, a tick, a lock or a veil."""
 
-    def __init__(self, kit: Kit, look: Look, face: Face, action: Action) -> None:
+    def __init__(self, kit: Kit, look: Look, card: CardView, face: Face, action: Action) -> None:
         super().__init__(face.width, face.height, action)
         self._kit, self._look, self._face = kit, look, face
-        self.card, self.text, self.radius = face.card, face.text, face.radius
-        self.spoken = card_words(kit, face.card)
+        self.card, self.text, self.radius = card, face.text, face.radius
+        self.spoken = card_words(kit, card)
         if face.parent:
             face.parent.remove_widget(face)
         self._under = Box(*self.size)
