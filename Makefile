@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 RUN_PACKAGES := libegl1 libgl1 libgl1-mesa-dri libgles2 libmtdev1 libzbar0
 RUN_PACKAGES += espeak-ng fonts-noto-cjk fonts-noto-core fonts-sil-charis libfribidi0 libportaudio2
 TEST_PACKAGES := gcc libcap-dev libusb-1.0-0 shellcheck systemd swig xdotool xvfb
-TEST_PACKAGES += chromium gpsd libasound2-plugins pulseaudio pulseaudio-utils
+TEST_PACKAGES += chromium gpsd libasound2-plugins nats-server pulseaudio pulseaudio-utils
 
 .PHONY: run test lint words
 

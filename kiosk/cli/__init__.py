@@ -11,6 +11,7 @@ _PANELS = {
     "Write a story": "new check explore pack labels codes world",
     "Test a trail": "walk places",
     "Look after a kiosk": "install rollback bindings backup restore report pin doctor decode",
+    "Several kiosks": "fleet",
 }
 _COMMANDS = {name: panel for panel, names in _PANELS.items() for name in names.split()}
 """Each is the function, or the group of commands, that has the name of its module."""

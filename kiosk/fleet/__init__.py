@@ -1,0 +1,1 @@
+"""Several kiosks, which meet on a NATS server."""
