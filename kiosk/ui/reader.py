@@ -263,10 +263,11 @@ class Reader(Front):
     def _sound_band(self) -> Box:
         """It keeps its room when a sound ends, so that nothing moves under a finger."""
         playing, metrics = self._now_playing, self._kit.metrics
-        expected = metrics.touch + metrics.gap if self._visit.sound.read_aloud else 0
+        is_read = self._visit.sound.read_aloud and not self._worlds.is_at_table(self._scene)
+        expected = metrics.touch + metrics.gap if is_read else 0
         band = Box(self.width, max(playing.height, expected))
         with band.canvas:
-            shapes.fill(self._kit.theme.table, band.rect)
+            shapes.fill(self._worlds.kit(self._scene).theme.table, band.rect)
         if playing.parent:
             playing.parent.remove_widget(playing)
         band.add_widget(playing)
