@@ -1,7 +1,14 @@
 """The site's one TOML file: its story, its screen and its devices."""
 
 from kiosk.station.settings.mistakes import SettingsError
-from kiosk.station.settings.model import ScreenSettings, Settings, VisitSettings, parse_size
+from kiosk.station.settings.model import (
+    FleetSettings,
+    ScreenSettings,
+    Settings,
+    VisitSettings,
+    parse_server,
+    parse_size,
+)
 from kiosk.station.settings.reading import (
     find_settings,
     load_settings,
@@ -10,12 +17,14 @@ from kiosk.station.settings.reading import (
 )
 
 __all__ = [
+    "FleetSettings",
     "ScreenSettings",
     "Settings",
     "SettingsError",
     "VisitSettings",
     "find_settings",
     "load_settings",
+    "parse_server",
     "parse_settings",
     "parse_size",
     "read_settings_text",

@@ -18,13 +18,13 @@ from pydantic_core import to_jsonable_python
 from hardware.registry import PluginError, load_plugin, plugin_names
 from kiosk.station.settings.form import form_of
 from kiosk.station.settings.mistakes import SettingsError
-from kiosk.station.settings.model import Settings, Site, VisitSettings
+from kiosk.station.settings.model import FleetSettings, Settings, Site, VisitSettings
 from kiosk.station.settings.reading import ON_UNLESS_SWITCHED_OFF, check_one, settings_from
 from kiosk.station.store import Store
 
 FORMAT = 1
 _STORED_AS = "settings"
-_OF_THIS_UNIT = ("story", "data")
+_OF_THIS_UNIT = ("story", "data", *(f"fleet.{name}" for name in FleetSettings.model_fields))
 
 Changes = Mapping[str, Any]
 

@@ -1,18 +1,21 @@
 """What a site can set."""
 
 import re
+import socket
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, SecretStr
 
 from hardware.adapter import Adapter
 from hardware.options import DeviceOptions
 
 SIDES = range(320, 4097)
 SIZE_RULE = f'a size like "720x1280", with each side from {SIDES[0]} to {SIDES[-1]}'
+NATS_PORT = 4222
+SERVER_RULE = f'an address like "nats://gallery.local:{NATS_PORT}"'
 
 Where = Literal["above", "below", "left", "right", "behind"]
 WHERE_RULE = '"above", "below", "left", "right" or "behind"'
@@ -24,6 +27,21 @@ def parse_size(text: object) -> tuple[int, int]:
     if not found or not all(int(side) in SIDES for side in found.groups()):
         raise ValueError(SIZE_RULE)
     return int(found[1]), int(found[2])
+
+
+def parse_server(text: object) -> str | None:
+    """Raises `ValueError`. An address is shown and logged, so it may hold no password."""
+    if text is None:
+        return None
+    address = r"(?:nats://)?([\w-]{1,63}(?:\.[\w-]{1,63})*|\[[0-9a-f:]+\])(?::(\d{1,5}))?/?"
+    found = isinstance(text, str) and re.fullmatch(address, text.strip(), re.ASCII | re.IGNORECASE)
+    if not found or not 0 < (port := int(found[2] or NATS_PORT)) < 2**16:
+        raise ValueError(SERVER_RULE)
+    return f"nats://{found[1]}:{port}"
+
+
+def _host_name() -> str:
+    return re.sub(r"[^A-Za-z0-9_-]", "-", socket.gethostname().partition(".")[0])[:40] or "kiosk"
 
 
 def _not_blank(text: object) -> object:
@@ -78,6 +96,19 @@ class VisitSettings(DeviceOptions):
     )
 
 
+class FleetSettings(DeviceOptions):
+    server: Annotated[str | None, BeforeValidator(parse_server)] = Field(
+        default=None, description=SERVER_RULE
+    )
+    name: str = Field(
+        default_factory=_host_name,
+        pattern=r"^[A-Za-z0-9_-]{1,40}$",
+        description='up to 40 letters, digits, - and _, like "great-hall"',
+    )
+    user: str | None = Field(default=None, description='a name in quotes, like "kiosk"')
+    password: SecretStr | None = Field(default=None, description="text in quotes")
+
+
 class Site(DeviceOptions):
     """All of the file but the devices' tables."""
 
@@ -90,6 +121,7 @@ class Site(DeviceOptions):
     scanner: bool = Field(default=False, description="true or false")
     screen: ScreenSettings = Field(default=ScreenSettings(), description="a table, headed [screen]")
     visit: VisitSettings = Field(default=VisitSettings(), description="a table, headed [visit]")
+    fleet: FleetSettings = Field(default=FleetSettings(), description="a table, headed [fleet]")
 
 
 class Switch(DeviceOptions):
@@ -109,6 +141,7 @@ class Settings:
     broken: Mapping[str, str]
     """By name, the advice for each device that is on but whose adapter cannot be loaded."""
     visit: VisitSettings = field(default_factory=VisitSettings)
+    fleet: FleetSettings = field(default_factory=FleetSettings)
     folder: Path = Path()
     """Where relative paths start."""
     written: Mapping[str, Any] = field(default_factory=dict)

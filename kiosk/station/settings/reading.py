@@ -111,6 +111,7 @@ def settings_from(written: Mapping[str, Any], folder: Path) -> Settings:
     visit = _anchored(site.visit, folder)
     return Settings(
         *(site.story, site.data, site.scanner, site.screen, devices, broken, visit),
+        fleet=site.fleet,
         folder=folder,
         written=written,
         document=written,

@@ -1,0 +1,32 @@
+"""Who and what is on the server."""
+
+from dataclasses import dataclass
+
+KIOSK, PROP, STAFF = "kiosk", "prop", "staff"
+
+TRIGGERS = "wayside.trigger"
+"""From props. MQTT writes each dot as a slash."""
+CARDS = "wayside.card"
+"""To props."""
+SHELF_API = "wayside.shelf"
+"""Where a kiosk may ask for what staff have pushed."""
+
+
+@dataclass(frozen=True)
+class Bucket:
+    """Keys and values on the server. It is made when it is first used."""
+
+    name: str
+    keep_for: float | None = None
+    """Seconds from a key's last change. No watcher is told when it goes."""
+
+
+ROLLOUT = Bucket("wayside-rollout")
+"""On the shelf: which story the kiosks are to show."""
+STORIES = "wayside-stories"
+"""On the shelf: the stories' files."""
+
+
+def at_the_shelf(user: str) -> str:
+    """Pushed stories are in an account of their own, so each user has a second name there."""
+    return f"{user}-shelf"
