@@ -79,7 +79,7 @@ class Probe:
     def _ticked(self, _):
         tasks = [" ".join(_awaited(task)) for task in asyncio.all_tasks()]
         decoding = any(task.startswith("Pictures") for task in tasks)
-        changing = any("Kiosk._serve" in task and "Queue.get" not in task for task in tasks)
+        changing = any("Visits.run" in task and "Queue.get" not in task for task in tasks)
         hearing = any("Doorway._listen Doorway._bindings" in task for task in tasks)
         busy = hearing or decoding or changing or (self._bus and self._bus.pending)
         self._still = 0 if busy else self._still + 1

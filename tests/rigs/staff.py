@@ -96,8 +96,8 @@ class StaffProbe(inspector.Inspector):
     def __init__(self, window, pins):
         super().__init__(window, pins)
         self._page = self._mode = None
-        app = importlib.import_module("kiosk.ui.app")
-        gate = app.Gate
+        door = importlib.import_module("kiosk.ui.staff.door")
+        gate = door.Gate
 
         def past_the_gate(mode, admit):
             self._mode = mode
@@ -109,7 +109,7 @@ class StaffProbe(inspector.Inspector):
                 mode.open(home(mode))
             return pkgutil.resolve_name(page)(mode)
 
-        app.Gate = past_the_gate
+        door.Gate = past_the_gate
 
     def _obey(self, words, elapsed):
         match words:

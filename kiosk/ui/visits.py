@@ -1,0 +1,165 @@
+"""One visit after another, with the lobby between them."""
+
+import asyncio
+from dataclasses import replace
+
+from hardware.events import TriggerEvent
+from kiosk.station.doorway import Doorway
+from kiosk.station.library import Edition, base_language
+from kiosk.station.sound import Sound
+from kiosk.station.station import Station
+from kiosk.station.unit import Unit
+from kiosk.station.visitor import Preferences
+from kiosk.ui.fittings import Fittings
+from kiosk.ui.lobby import Lobby
+from kiosk.ui.reader import Reader
+from kiosk.ui.staff.door import StaffDoor
+from kiosk.ui.turns import Next, StaffCall, running
+from kiosk.ui.visit import Visit
+
+
+def usual_preferences(unit: Unit) -> Preferences:
+    language = unit.settings.visit.language or unit.stock.library.languages[0]
+    return Preferences(base_language(language))
+
+
+class Visits:
+    """Between visits there is no station, so nothing of a story runs under the attract screen."""
+
+    def __init__(self, fittings: Fittings, staff: StaffDoor, seed: int | None) -> None:
+        self._unit, self._bus, self._devices = fittings.unit, fittings.bus, fittings.devices
+        self._recorder, self._visitor = fittings.recorder, fittings.visitor
+        self._display, self._turns = fittings.display, fittings.turns
+        self._staff, self._seed = staff, seed
+        self._opening_input: TriggerEvent | None = None
+        self.lobby = self._new_lobby()
+
+    async def run(self) -> None:
+        visitor, following = self._visitor, await self._take_up_last_visit()
+        while True:
+            if isinstance(following, Edition):
+                await visitor.begin(following)
+                following = await self._read(await self._station(following))
+            elif following == "restock" and visitor.edition:
+                visitor.edition = self._unit.stock.reloaded(visitor.edition) or visitor.edition
+                following = await self._read(await self._station(visitor.edition))
+            else:
+                self._recorder.stop("It stopped because the visit was over.")
+                self._display.screen.forget_visitor()
+                visitor.usual = usual_preferences(self._unit)
+                await visitor.leave()
+                following = await self._wait_in_lobby()
+
+    async def _take_up_last_visit(self) -> Next:
+        visitor, recorder = self._visitor, self._recorder
+        if await recorder.carry_on() and not (recorder.walk and visitor.edition):
+            # A tester's visit is never left to a visitor.
+            return None
+        station = visitor.edition and await self._station(visitor.edition)
+        if station and (station.resumed or recorder.walk or self._unit.settings.visit.handheld):
+            return await self._read(station)
+        visitor.edition = None
+        return await self._wait_in_lobby()
+
+    async def _wait_in_lobby(self) -> Next:
+        self._unit.station = None
+        self._unit.journal.end()
+        language, voices = self._visitor.preferences.language, self._unit.settings.visit.voices
+        self._display.sound = sound = Sound(lambda _: None, language, voices)
+        self.lobby = lobby = self._new_lobby()
+        doorway = Doorway(self._unit, self._bus, self._devices, lambda: lobby.editions, self._enter)
+        self._turns.show(lobby)
+        following = await self._turns.next(sound.run(), doorway.run())
+        if isinstance(following, StaffCall):
+            in_hand = await self._staff.serve(lobby.editions[0], following)
+            return in_hand if self._recorder.walk else None
+        return following
+
+    async def _read(self, station: Station) -> Next:
+        unit, display, package = self._unit, self._display, station.story.package
+        unit.station, walk = station, self._recorder.walk
+        if walk:
+            unit.journal.end()
+        else:
+            unit.journal.begin(station)
+        await unit.podium.begin(station, counts=not walk)
+        voices = unit.settings.visit.voices
+        display.sound = sound = Sound(package.asset, package.language, voices, card=station.card)
+        self._devices.follow(station)
+        self._turns.show(reader := Reader(self._visit(station, sound)))
+        for listener in (display.screen.follow, sound.hear):
+            station.subscribe(listener)
+            listener(station.view)
+        self._pass_on_opening_input(station)
+        async with running(sound.run()):
+            while isinstance(following := await self._play(station), StaffCall):
+                if walk:
+                    walk.pause()
+                in_hand = display.translation or self.lobby.editions[0]
+                in_hand = await self._staff.serve(in_hand, following)
+                bindings = await asyncio.to_thread(unit.bindings.of, station.story)
+                overrides = await asyncio.to_thread(unit.overrides.of, station.story)
+                if self._recorder.walk is not walk:
+                    return in_hand if self._recorder.walk else None
+                self._turns.show(reader)
+                station.override(overrides)
+                station.rebind(bindings)
+                if walk:
+                    walk.resume(station)
+        return following
+
+    async def _play(self, station: Station) -> Next:
+        async with running(station.run()):
+            following = await self._turns.next()
+            if not isinstance(following, str | StaffCall):
+                await station.erase()
+        return following
+
+    async def _station(self, edition: Edition) -> Station:
+        unit, story = self._unit, edition.story
+        bindings = await asyncio.to_thread(unit.bindings.of, story)
+        overrides = await asyncio.to_thread(unit.overrides.of, story)
+        walk = self._recorder.walk
+        station = Station(
+            story,
+            unit.store,
+            self._bus,
+            seed=self._seed,
+            kinds=self._devices.kinds,
+            bindings=bindings,
+            overrides=overrides,
+            observers=[walk.observe] if walk else [unit.journal.observe, unit.podium.observe],
+            recent=unit.recent,
+            on_command=walk.hear_command if walk else lambda _: None,
+        )
+        if walk:
+            walk.begin_visit(station, self._devices.kinds, unit.store.load_visit(story.package.id))
+        return station
+
+    def _visit(self, station: Station, sound: Sound) -> Visit:
+        return Visit(
+            station,
+            self._bus,
+            self._devices,
+            sound,
+            self._display.comfort,
+            again=lambda: self._turns.go(self._display.translation),
+            finish=self._turns.finish,
+            settings=self._unit.settings,
+            podium=self._unit.podium,
+        )
+
+    def _new_lobby(self) -> Lobby:
+        return Lobby(self._unit.stock.library, self._display.comfort, self._turns.go)
+
+    def _enter(self, edition: Edition, event: TriggerEvent) -> None:
+        self._opening_input = event
+        self._turns.go(edition)
+
+    def _pass_on_opening_input(self, station: Station) -> None:
+        event, self._opening_input = self._opening_input, None
+        if event and event.kind in station.view.listening_for:
+            self._bus.publish(replace(event, captured_at=self._bus.clock()))
+        elif event:
+            why = "It began a visit, whose opening was not listening."
+            self._unit.recent.add_unheard(event, why)
