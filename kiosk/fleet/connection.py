@@ -25,7 +25,7 @@ Item = TypeVar("Item")
 ANSWER_SECONDS = 3
 PING_SECONDS = 2
 FIRST_RETRY_SECONDS = 0.05
-LAST_RETRY_SECONDS = 2.0
+LAST_RETRY_SECONDS = 0.5
 REFUSED_RETRY_SECONDS = 15.0
 MOST_UNREAD = 256
 
@@ -174,7 +174,9 @@ class Connection:
         try:
             return await self.jetstream.key_value(bucket.name)
         except BucketNotFoundError:
-            return await self.jetstream.create_key_value(bucket=bucket.name, ttl=bucket.keep_for)
+            return await self.jetstream.create_key_value(
+                bucket=bucket.name, ttl=bucket.keep_for, max_bytes=bucket.max_bytes
+            )
 
     @property
     def _user(self) -> str | None:

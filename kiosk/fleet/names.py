@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+DAY = 24 * 60 * 60
+MEGABYTE = 2**20
+
 KIOSK, PROP, STAFF = "kiosk", "prop", "staff"
 
 TRIGGERS = "wayside.trigger"
@@ -19,7 +22,13 @@ class Bucket:
     name: str
     keep_for: float | None = None
     """Seconds from a key's last change. No watcher is told when it goes."""
+    max_bytes: int | None = None
 
+
+GROUPS = Bucket("wayside-groups", DAY, 256 * MEGABYTE)
+TOKENS = Bucket("wayside-tokens", 8 * DAY, 128 * MEGABYTE)
+KIOSKS = Bucket("wayside-kiosks", max_bytes=16 * MEGABYTE)
+JOURNALS = Bucket("wayside-journals", 400 * DAY, 512 * MEGABYTE)
 
 ROLLOUT = Bucket("wayside-rollout")
 """On the shelf: which story the kiosks are to show."""

@@ -7,15 +7,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, SecretStr
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr
 
 from hardware.adapter import Adapter
 from hardware.options import DeviceOptions
+from kiosk.rea.patterns import PatternError, compile_pattern
 
 SIDES = range(320, 4097)
 SIZE_RULE = f'a size like "720x1280", with each side from {SIDES[0]} to {SIDES[-1]}'
 NATS_PORT = 4222
 SERVER_RULE = f'an address like "nats://gallery.local:{NATS_PORT}"'
+PATTERN_RULE = r"a pattern in single quotes, like 'T-\d{6}'"
 
 Where = Literal["above", "below", "left", "right", "behind"]
 WHERE_RULE = '"above", "below", "left", "right" or "behind"'
@@ -107,6 +109,26 @@ class FleetSettings(DeviceOptions):
     )
     user: str | None = Field(default=None, description='a name in quotes, like "kiosk"')
     password: SecretStr | None = Field(default=None, description="text in quotes")
+    secret: str = Field(default="", repr=False, description="text in quotes")
+
+
+def _is_a_pattern(text: str | None) -> str | None:
+    try:
+        compile_pattern(text or "")
+    except PatternError as error:
+        raise ValueError(str(error)) from None
+    return text
+
+
+Pattern = Annotated[str | None, BeforeValidator(_not_blank), AfterValidator(_is_a_pattern)]
+
+
+class TokenSettings(DeviceOptions):
+    tickets: Pattern = Field(default=None, description=PATTERN_RULE)
+    tags: Pattern = Field(default=None, description=PATTERN_RULE)
+    hours: float = Field(
+        default=12, gt=0, le=168, strict=True, description="a number of hours, up to 168"
+    )
 
 
 class Site(DeviceOptions):
@@ -122,6 +144,7 @@ class Site(DeviceOptions):
     screen: ScreenSettings = Field(default=ScreenSettings(), description="a table, headed [screen]")
     visit: VisitSettings = Field(default=VisitSettings(), description="a table, headed [visit]")
     fleet: FleetSettings = Field(default=FleetSettings(), description="a table, headed [fleet]")
+    tokens: TokenSettings = Field(default=TokenSettings(), description="a table, headed [tokens]")
 
 
 class Switch(DeviceOptions):
@@ -142,6 +165,7 @@ class Settings:
     """By name, the advice for each device that is on but whose adapter cannot be loaded."""
     visit: VisitSettings = field(default_factory=VisitSettings)
     fleet: FleetSettings = field(default_factory=FleetSettings)
+    tokens: TokenSettings = field(default_factory=TokenSettings)
     folder: Path = Path()
     """Where relative paths start."""
     written: Mapping[str, Any] = field(default_factory=dict)

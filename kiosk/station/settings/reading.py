@@ -112,6 +112,7 @@ def settings_from(written: Mapping[str, Any], folder: Path) -> Settings:
     return Settings(
         *(site.story, site.data, site.scanner, site.screen, devices, broken, visit),
         fleet=site.fleet,
+        tokens=site.tokens,
         folder=folder,
         written=written,
         document=written,
