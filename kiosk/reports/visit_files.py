@@ -1,20 +1,21 @@
 """The journal as a page to read, and as a table for a spreadsheet."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from datetime import date
 from itertools import count
 
 from kiosk.reports.html import render
-from kiosk.reports.visits import entries_within, summarise
+from kiosk.reports.visits import Summary, entries_within, summarise
 from kiosk.reports.words import describe
 from kiosk.station.journal.ledger import Book
 from kiosk.station.journal.tally import Measure
 from kiosk.station.spreadsheet import Cell, to_csv
 
-_HEADER = "Day", "Story", "Measure", "Name", "Detail", "Count", "Story id", "Id"
+HEADER = "Day", "Story", "Measure", "Name", "Detail", "Count", "Story id", "Id"
 _MEASURES: Mapping[str, str] = {
     Measure.VISITS: "Visits",
+    Measure.CONTINUED: "Continued",
     Measure.FINISHED: "Finished",
     Measure.SECONDS: "Total seconds",
     Measure.LENGTH: "Length",
@@ -27,24 +28,30 @@ _MEASURES: Mapping[str, str] = {
 
 
 def as_html(book: Book, today: date, days: int | None = None) -> bytes:
-    summary = summarise(book, today, days)
-    top = chart_top(max(bar.visits for bar in summary.bars))
-    return render("visits.html", "visits.css", summary=summary, top=top, today=today)
+    return page(summarise(book, today, days), today, {})
+
+
+def page(summary: Summary, today: date, kiosks: Mapping[str, Summary]) -> bytes:
+    """`kiosks` are the parts of a summary that covers several."""
+    top = chart_top(max(max(bar.visits, bar.finished) for bar in summary.bars))
+    return render("visits.html", "visits.css", summary=summary, top=top, today=today, kiosks=kiosks)
 
 
 def as_csv(book: Book, today: date, days: int | None = None) -> bytes:
+    return to_csv([HEADER, *rows(book, today, days)])
+
+
+def rows(book: Book, today: date, days: int | None) -> Iterator[tuple[Cell, ...]]:
     """A row for each count of each day, which suits a filter or a pivot table."""
     order = {measure: place for place, measure in enumerate(_MEASURES)}
     sums: Counter[tuple[str, str, int, str, str]] = Counter()
     for day, story, measure, subject, number in entries_within(book, today, days):
         if measure in order:
             sums[day, story, order[measure], measure, subject] += number
-    rows: list[tuple[Cell, ...]] = [_HEADER]
     for (day, story, _, measure, subject), number in sorted(sums.items()):
         roster = book.rosters[story]
         named = describe(measure, subject, roster)
-        rows.append((day, roster.title, _MEASURES[measure], *named, number, story, subject))
-    return to_csv(rows)
+        yield day, roster.title, _MEASURES[measure], *named, number, story, subject
 
 
 def chart_top(highest: int) -> int:

@@ -17,7 +17,7 @@ LONGEST_CHART = KEPT_DAYS + 2 * WITNESS_DAYS
 MOST_DAILY_BARS = 62
 """A longer period is charted by the week."""
 
-_TOTALS = Measure.VISITS, Measure.FINISHED, Measure.SECONDS, Measure.MISSED
+_TOTALS = Measure.VISITS, Measure.FINISHED, Measure.SECONDS, Measure.MISSED, Measure.CONTINUED
 
 
 class Totals(NamedTuple):
@@ -25,6 +25,7 @@ class Totals(NamedTuple):
     finished: int = 0
     seconds: int = 0
     missed: int = 0
+    continued: int = 0
 
     @property
     def length(self) -> str:

@@ -1,7 +1,7 @@
 """The stored bindings. Nothing is cached, so a change from a shell is seen at the next read."""
 
 import sqlite3
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -126,17 +126,9 @@ class BindingBook:
         """Reads and writes in one transaction, since a shell and the screen may both be at it."""
         with self._transaction() as database:
             key = enrol(database, story)
-            stored = _bindings(database.execute(_OF_STORY, (key,)).fetchall())
-            draft = Draft(story, stored, read_setting(database, _PREFIX) or "")
+            draft = Draft(story, *stored_in(database, key))
             yield draft, database
-            database.execute("DELETE FROM bindings WHERE story = ?", (key,))
-            database.executemany(
-                "INSERT INTO bindings VALUES (?, ?, ?, ?, ?, ?, ?)",
-                (
-                    (key, each.kind, each.value, each.card, *(each.place or (None,) * 3))
-                    for each in draft.by_key.values()
-                ),
-            )
+            write_all(database, key, draft.by_key.values())
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
@@ -145,6 +137,23 @@ class BindingBook:
                 yield database
         except StoreError as error:
             raise BindingError(str(error)) from error
+
+
+def stored_in(database: sqlite3.Connection, key: str) -> tuple[list[Binding], str]:
+    """A story's bindings, and the site's URL prefix."""
+    rows = database.execute(_OF_STORY, (key,)).fetchall()
+    return _bindings(rows), read_setting(database, _PREFIX) or ""
+
+
+def write_all(database: sqlite3.Connection, key: str, bindings: Iterable[Binding]) -> None:
+    database.execute("DELETE FROM bindings WHERE story = ?", (key,))
+    database.executemany(
+        "INSERT INTO bindings VALUES (?, ?, ?, ?, ?, ?, ?)",
+        (
+            (key, each.kind, each.value, each.card, *(each.place or (None,) * 3))
+            for each in bindings
+        ),
+    )
 
 
 def carry_over(database: sqlite3.Connection, old: Story, new: Story) -> None:

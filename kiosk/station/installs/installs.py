@@ -3,7 +3,8 @@
 import logging
 import shutil
 import sqlite3
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime
@@ -27,9 +28,13 @@ from kiosk.station.installs.ledger import (
 )
 from kiosk.station.installs.orphans import orphans, successions
 from kiosk.station.installs.own import OwnStories
+from kiosk.station.journal.origin import begin_anew
 from kiosk.station.library import Edition, stories_at
 from kiosk.station.store import Store, StoreError
 from kiosk.station.visitor import story_being_read
+
+Along = Callable[[sqlite3.Connection, Lineup], None]
+"""Writes what must be in the same commit as a switch to this lineup."""
 
 log = logging.getLogger(__name__)
 
@@ -108,19 +113,21 @@ class Installs:
         replaced = [each for each in shown if each not in kept]
         return Update(editions, beside, replaced, warnings, orphans(self.store, replaced, editions))
 
-    def switch(self, update: Update) -> None:
+    def switch(self, update: Update, *, how: str = "Installed", along: Along | None = None) -> None:
         with self.changing("The story cannot be switched"):
             shown = self.shown()
             kept = _kept(shown, update.editions, update.beside)
             new = {_slot(each): each for each in update.editions}
             placed = [each if each in kept else new.pop(_slot(each), None) for each in shown]
-            lineup = self.lineup_of([*filter(None, placed), *new.values()], "Installed")
+            lineup = self.lineup_of([*filter(None, placed), *new.values()], how)
             with self.switching(lineup) as database:
                 for pair in successions([e for e in shown if e not in kept], update.editions):
                     bindings.carry_over(database, *pair)
                     overrides.carry_over(database, *pair)
+                if along:
+                    along(database, lineup)
 
-    def roll_back(self, *, to_own: bool = False) -> list[Edition]:
+    def roll_back(self, *, to_own: bool = False, along: Along | None = None) -> list[Edition]:
         """Doing it again goes forward. Returns what is shown now."""
         with self.changing("The story cannot be switched"):
             ledger = self.ledger()
@@ -129,7 +136,9 @@ class Installs:
                 raise InstallError("There is no other story to go back to.")
             editions = self.editions(lineup)
             lineup = replace(lineup, title=names_of(editions))
-            with self.switching(lineup, back=to_own or not ledger.rolled_back):
+            with self.switching(lineup, back=to_own or not ledger.rolled_back) as database:
+                if along:
+                    along(database, lineup)
                 return editions
 
     def lineup_of(self, editions: Sequence[Edition], how: str) -> Lineup:
@@ -161,8 +170,11 @@ class Installs:
         with self.store.transaction() as database:
             old = read_ledger(database)
             yield database
+            if restore:
+                begin_anew(database)
+            turn, restores = old.turn + 1, old.restores + restore
             write_ledger(
-                database, Ledger(lineup, other, back, old.turn + 1, old.restores + restore)
+                database, Ledger(lineup, other, back, turn, restores, switched_at=time.time())
             )
 
     def _in_force(self, ledger: Ledger) -> Ledger:

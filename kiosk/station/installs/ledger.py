@@ -52,6 +52,8 @@ class Ledger:
     """Counts the switches."""
     restores: int = 0
     format: Literal[1] = 1
+    switched_at: float = field(default=0, compare=False)
+    """By this kiosk's clock, so it tells only how long ago that was."""
 
 
 def read_ledger(database: sqlite3.Connection) -> Ledger:

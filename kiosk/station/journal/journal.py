@@ -65,6 +65,11 @@ class Journal:
                 tally.play(block.source)
         self._stepped_at, self._paused_at = self._clock(), None
 
+    def carry_on(self) -> None:
+        """The visit that has just begun goes on with a reading that was counted before."""
+        if self._tally:
+            self._tally.continued = True
+
     def observe(self, happening: Happening) -> None:
         tally, command, view = self._tally, happening.command, happening.view
         if tally is None or self._paused_at is not None:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from datetime import date, timedelta
 from sqlite3 import Connection
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -24,6 +24,7 @@ _IN_PROGRESS = "\tjournal"
 """Its place among the store's visits, which no backup holds."""
 _ROSTER = "journal/"
 """Before a story's id, its roster's name among the site's settings."""
+_ROWS = "SELECT day, story, measure, subject, count FROM journal"
 
 _Kept = TypeVar("_Kept", Tally, Roster)
 _TALLIES, _ROSTERS = TypeAdapter(Tally), TypeAdapter(Roster)
@@ -48,14 +49,8 @@ class Book:
 
 def read(store: Store) -> Book:
     """The visit in progress is in it, as far as it has got."""
-    rows = store.rows("SELECT day, story, measure, subject, count FROM journal")
-    entries, tally = [Entry(*row) for row in rows], in_progress(store)
-    if tally:
-        entries += [
-            Entry(tally.day, tally.story.id, measure, subject, count)
-            for measure, counts in tally.counts().items()
-            for subject, count in counts.items()
-        ]
+    rows, tally = store.rows(_ROWS), in_progress(store)
+    entries = _entries(rows, tally)
     rosters = {
         story: _read(_ROSTERS, store.setting(_ROSTER + story)) or Roster(story)
         for story in {entry.story for entry in entries}
@@ -63,6 +58,18 @@ def read(store: Store) -> Book:
     if tally:
         rosters[tally.story.id].add(tally)
     return Book(entries, rosters)
+
+
+def entries_in(database: Connection) -> list[Entry]:
+    """As `read` gives them, from inside a transaction."""
+    save = database.execute("SELECT save FROM visits WHERE story = ?", (_IN_PROGRESS,)).fetchone()
+    tally = _read(_TALLIES, save and json.loads(save[0]))
+    return _entries(database.execute(_ROWS).fetchall(), tally)
+
+
+def mark(store: Store) -> object:
+    """Changes whenever the journal does, and is much cheaper than reading it."""
+    return store.rows("SELECT count(*), sum(count) FROM journal"), in_progress(store)
 
 
 def in_progress(store: Store) -> Tally | None:
@@ -81,6 +88,17 @@ def write(store: Store, over: Sequence[Tally], unfinished: Tally | None = None) 
         if unfinished:
             text = json.dumps(asdict(unfinished))
             database.execute("INSERT INTO visits VALUES (?, ?)", (_IN_PROGRESS, text))
+
+
+def _entries(rows: list[Any], tally: Tally | None) -> list[Entry]:
+    entries = [Entry(*row) for row in rows]
+    if tally:
+        entries += [
+            Entry(tally.day, tally.story.id, measure, subject, count)
+            for measure, counts in tally.counts().items()
+            for subject, count in counts.items()
+        ]
+    return entries
 
 
 def _read(adapter: TypeAdapter[_Kept], data: object) -> _Kept | None:

@@ -40,6 +40,8 @@ class Measure(StrEnum):
     """Inputs that did nothing, by `result:kind`."""
     GAME = "game"
     """Games that were `won`, `lost` or that the visitor `gave up`, by `result:world`."""
+    CONTINUED = "continued"
+    """Those of the visits that a token took up from an earlier one."""
 
 
 def day_of(today: date) -> str:
@@ -79,6 +81,7 @@ class Tally:
     misses: dict[str, int] = field(default_factory=dict)
     format: int = FORMAT
     games: dict[str, int] = field(default_factory=dict)
+    continued: bool = False
 
     def play(self, card: str) -> None:
         _add_once(self.cards, plain(card))
@@ -106,6 +109,7 @@ class Tally:
             Measure.TRIGGER: dict.fromkeys(self.triggers, 1),
             Measure.MISSED: self.misses,
             Measure.GAME: self.games,
+            Measure.CONTINUED: {"": 1} if self.continued else {},
             **ending,
         }
 
