@@ -128,7 +128,7 @@ class Bar(Box):
         self._back = [Extra("back", kit.say("Back"), undo)] if view.can_undo else []
         resting = bag_is_resting(view)
         bag = Extra("lock" if resting else "bag", kit.say("Bag"), open_bag)
-        self._corner = [_Slot(extra, "plain", worded=not metrics.wide) for extra in handy]
+        self._corner = [_Slot(extra, "plain", worded=False) for extra in handy]
         if self._has_bag:
             self._corner.append(_Slot(bag, "bare" if resting else "plain"))
         self._speak: list[_Slot] = []
