@@ -44,10 +44,8 @@ def test_with_no_story_the_examples_make_a_shelf(tmp_path):
             "The Other Mitten",
             "The Echo Who Went First",
             "Do Not Disturb the Whale",
+            "Three Doors",
         ]
-        kiosk.drag((400, 380), (400, 40))
-        kiosk.see("Three Doors", kind="Book")
-        kiosk.drag((400, 40), (400, 380))
         kiosk.tap("The Other Mitten", kind="Book")
         kiosk.see("Ring the bell", kind="Option")
         assert "Cannot show" not in kiosk.log
