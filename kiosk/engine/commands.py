@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from kiosk.engine.group.model import Group, Seat
     from kiosk.worlds.actions import Action
 
 
@@ -141,3 +142,27 @@ class SkipGame(Command):
     """For authors and their tools: go on as if the game had been won, or lost."""
 
     won: bool
+
+
+@dataclass(frozen=True)
+class Join(Command):
+    """Read on in a group. A reader who was in it before gets back what it has kept for them."""
+
+    seat: "Seat"
+
+
+@dataclass(frozen=True)
+class Sync(Command):
+    """The group as it is stored, which is also the answer to a request. Never an older one."""
+
+    group: "Group"
+
+
+@dataclass(frozen=True)
+class GoAlone(Command):
+    """Stop waiting for the group. What happens meanwhile is told to it after the next `Sync`."""
+
+
+@dataclass(frozen=True)
+class LeaveGroup(Command):
+    """Read on alone for good."""

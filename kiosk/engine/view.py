@@ -11,6 +11,7 @@ from kiosk.rea.media import Media as Media
 from kiosk.rea.media import Voice as Voice
 
 if TYPE_CHECKING:
+    from kiosk.engine.group.view import GroupView
     from kiosk.worlds.model import World
     from kiosk.worlds.view import TableView
 
@@ -275,3 +276,5 @@ class View:
     """None while a card that interrupts the game is running."""
     worlds: tuple[WorldOffer, ...] = ()
     """At world select, one for each of `choices`."""
+    group: GroupView | None = None
+    """None for a reader who is in no group."""

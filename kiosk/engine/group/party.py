@@ -1,0 +1,42 @@
+"""One reader's side of a group."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from kiosk.engine.group import rules
+from kiosk.engine.group.deeds import Deed, Request
+from kiosk.engine.group.model import Group, Message
+
+
+@dataclass(frozen=True)
+class Party:
+    """It is replaced and never changed, so whatever a trial or a preview does to it is lost."""
+
+    reader: str
+    name: str
+    group: Group = field(default_factory=Group)
+    """As the station last showed it."""
+    owed: Mapping[int, Deed] = field(default_factory=dict)
+    """By serial, the deeds that are not yet in `group`."""
+    serial: int = 0
+    """The last that was given out. None is used twice."""
+    apart: bool = False
+    """Going on alone, until the group is heard from again."""
+    heard: int = 0
+    """The number of the last message that was looked at."""
+    inbox: tuple[Message, ...] = ()
+
+    @cached_property
+    def expected(self) -> Group:
+        """The group as it will be once it has heard of what is owed."""
+        return rules.answer(self.group, Request(self.reader, self.owed, {}))[0]
+
+    def doing(self, *deeds: Deed) -> "Party":
+        if not deeds:
+            return self
+        added = dict(enumerate(deeds, self.serial + 1))
+        return replace(self, owed={**self.owed, **added}, serial=self.serial + len(deeds))
+
+    def since(self, serial: int) -> dict[int, Deed]:
+        return {number: deed for number, deed in self.owed.items() if number > serial}
