@@ -13,6 +13,7 @@ from pathlib import Path
 from kiosk.fleet import names
 
 FORMAT = 1
+STATE = Path("/var/lib/wayside-server")
 
 
 @dataclass(frozen=True)
@@ -100,3 +101,82 @@ accounts {{
   }}
 }}
 """
+
+
+def unit(program: str, settings: Path, place: Place) -> str:
+    """systemd hands the server a copy of its settings, so the folder stays closed to it."""
+    elsewhere = "" if place.data == STATE else f"ReadWritePaths={_quoted(place.data)}\n"
+    return f"""\
+[Unit]
+Description=Wayside's server for several kiosks
+Wants=network-online.target
+After=network-online.target nats-server.service
+Conflicts=nats-server.service
+StartLimitIntervalSec=0
+
+[Service]
+LoadCredential=server.conf:{str(settings).replace("%", "%%")}
+ExecStart={_quoted(program)} -c ${{CREDENTIALS_DIRECTORY}}/server.conf
+KillSignal=SIGINT
+Restart=always
+RestartSec=2
+
+DynamicUser=yes
+StateDirectory={STATE.name}
+StateDirectoryMode=0700
+{elsewhere}UMask=0077
+CapabilityBoundingSet=
+PrivateDevices=yes
+ProtectHome=yes
+RestrictAddressFamilies=AF_UNIX AF_INET AF_INET6 AF_NETLINK
+SystemCallFilter=@system-service
+
+[Install]
+WantedBy=multi-user.target
+"""
+
+
+def for_kiosks(server: str, password: str, secret: str) -> str:
+    return f"""\
+# For the end of each kiosk's settings. Give each kiosk a name of its own.
+[fleet]
+# name = "great-hall"
+server = "{server}"
+user = "{names.KIOSK}"
+password = "{password}"
+secret = "{secret}"
+"""
+
+
+def for_staff(server: str, password: str) -> str:
+    return f"""\
+# For `wayside fleet ... --settings`. It can push a story, so keep it off the kiosks.
+[fleet]
+server = "{server}"
+user = "{names.STAFF}"
+password = "{password}"
+"""
+
+
+def for_props(host: str, port: int, password: str) -> str:
+    triggers, cards = (subject.replace(".", "/") for subject in (names.TRIGGERS, names.CARDS))
+    return f"""\
+Protocol  MQTT 3.1.1
+Host      {host}
+Port      {port}
+User      {names.PROP}
+Password  {password}
+
+To trigger every kiosk, publish to  {triggers}/all/NAME
+To trigger one kiosk, publish to    {triggers}/KIOSK/NAME
+To hear of woken cards, follow      {cards}/#
+"""
+
+
+def bracketed(host: str) -> str:
+    """As an IPv6 address is written before a port."""
+    return f"[{host}]" if ":" in host else host
+
+
+def _quoted(path: Path | str) -> str:
+    return json.dumps(str(path).replace("%", "%%"), ensure_ascii=False)

@@ -22,6 +22,7 @@ _TABLES = {
     "location": "[gps]",
     "listen": "[microphone]",
     "button": "[gpio] with a button",
+    "prop": "[fleet], with the server that the props speak to",
     "vibration": "[gpio] with a buzzer",
 }
 _WITHOUT_AN_ANSWER = {

@@ -100,3 +100,4 @@ class LastGoodStory:
 def _make_private_folder(last_good: Path) -> None:
     last_good.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     last_good.mkdir(exist_ok=True)
+    last_good.chmod(0o700)  # The settings may have a password.

@@ -15,6 +15,8 @@ Verdict = Literal["good", "warning", "bad", "waiting", "off"]
 
 SCANNER = "scanner"
 """It is a keyboard to us, so it has no adapter, and no table in the settings."""
+SERVER, PROP = "server", "prop"
+"""The fleet's server is the device that props' triggers come from."""
 LOW_BYTES = 5 * SPARE_BYTES
 
 _OWN = {
@@ -24,6 +26,7 @@ _OWN = {
     "gps": ("GPS", "location"),
     "microphone": ("Microphone", "listen"),
     "gpio": ("Buttons and lights", "button"),
+    SERVER: ("Server", PROP),
     SCANNER: ("Barcode scanner", None),
 }
 """The title of each of Wayside's own devices, and the kind for which a story would miss it."""
@@ -66,6 +69,13 @@ def device_vital(name: str, devices: Devices, used: frozenset[str]) -> Vital:
     verdict, state = _STATES[health.state]
     has_note = verdict == "good" and health.advice
     return Vital(title, "warning" if has_note else verdict, state, health.advice)
+
+
+def server_vital(devices: Devices) -> Vital:
+    vital, fleet = device_vital(SERVER, devices, frozenset()), devices.settings.fleet
+    if vital.verdict != "good":
+        return vital
+    return Vital(vital.title, "good", "Connected", f"This is “{fleet.name}”, on {fleet.server}.")
 
 
 def lacking(kinds: set[str], devices: Devices) -> list[str]:

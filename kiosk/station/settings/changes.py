@@ -24,7 +24,13 @@ from kiosk.station.store import Store
 
 FORMAT = 1
 _STORED_AS = "settings"
-_OF_THIS_UNIT = ("story", "data", *(f"fleet.{name}" for name in FleetSettings.model_fields))
+_OF_THIS_UNIT = (
+    "story",
+    "data",
+    "fleet",
+    *(f"fleet.{name}" for name in FleetSettings.model_fields),
+)
+"""These stay in the file: no backup has them, so none has a password."""
 
 Changes = Mapping[str, Any]
 

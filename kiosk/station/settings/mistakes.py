@@ -1,6 +1,7 @@
 """Says in one line what is wrong with a setting, and what is allowed."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from typing import Any, get_args
@@ -11,6 +12,8 @@ from pydantic.fields import FieldInfo
 from kiosk.station.settings.model import Site
 
 LONGEST_QUOTE = 60
+MAY_BE_SECRET = re.compile(r"^fleet\b|passw|secret|://.*@", re.IGNORECASE)
+"""Such a value or line is never quoted: a mistake is logged and shown."""
 
 Key = Sequence[str | int]
 
@@ -45,8 +48,11 @@ def explain(
         return f"{key}: {reason}."
     if rule and (mistake["type"] != "value_error" or reason in rule):
         reason = ""
+    quote = _quote(mistake["input"])
+    if MAY_BE_SECRET.search(f"{key} {mistake['input']}") and key != "fleet.name":
+        quote = "as it is written"
     parts = (
-        f"{key} cannot be {_quote(mistake['input'])}{f': {reason}' if reason else ''}.",
+        f"{key} cannot be {quote}{f': {reason}' if reason else ''}.",
         _suggestion(mistake["input"], _choices(field.annotation if field else None), '"{}"'),
         rule,
     )

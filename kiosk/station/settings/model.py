@@ -168,13 +168,13 @@ class Settings:
     tokens: TokenSettings = field(default_factory=TokenSettings)
     folder: Path = Path()
     """Where relative paths start."""
-    written: Mapping[str, Any] = field(default_factory=dict)
+    written: Mapping[str, Any] = field(default_factory=dict, repr=False)
     """The file's keys and tables."""
     changes: Mapping[str, Any] = field(default_factory=dict)
     """By dotted key, what staff have changed on the screen."""
     set_aside: Mapping[str, str] = field(default_factory=dict)
     """By dotted key, why a change is not in use."""
-    document: Mapping[str, Any] = field(default_factory=dict)
+    document: Mapping[str, Any] = field(default_factory=dict, repr=False)
     """What is written, with the changes that are in use."""
 
     @property

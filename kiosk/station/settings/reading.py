@@ -14,7 +14,7 @@ from pydantic import BaseModel, ValidationError
 
 from hardware.adapter import Adapter
 from hardware.registry import PluginError, load_plugin, plugin_names
-from kiosk.station.settings.mistakes import SettingsError, explain, not_a_table
+from kiosk.station.settings.mistakes import MAY_BE_SECRET, SettingsError, explain, not_a_table
 from kiosk.station.settings.model import Settings, Site, Switch
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -87,7 +87,10 @@ def _document(text: str) -> dict[str, Any]:
         number = int(found[1]) if found else len(text.rstrip().split("\n"))
         line = lines[number - 1]
         hint = next(hint for sign, hint in _SYNTAX_HINTS.items() if re.search(sign, line))
-        raise SettingsError(f"line {number} cannot be read: {line.strip()[:60]} — {hint}") from None
+        headings = [each for each in lines[: number - 1] if each.lstrip().startswith("[")]
+        is_secret = MAY_BE_SECRET.search(line) or "fleet" in "".join(headings[-1:]).lower()
+        quote = "" if is_secret else f": {line.strip()[:60]}"
+        raise SettingsError(f"line {number} cannot be read{quote} — {hint}") from None
     # A letter of an old encoding is harmless in a comment, but would spoil a value.
     if "\ufffd" in str(document):
         raise SettingsError("is not UTF-8 text. Save it as UTF-8.")

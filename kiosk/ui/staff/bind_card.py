@@ -24,6 +24,7 @@ _WAYS = {
     "scan": "Show a code",
     "listen": "Say a phrase",
     "location": "Stand at a place",
+    "prop": "Work a prop",
 }
 
 
@@ -43,6 +44,7 @@ class CardPage(BinderPage):
         ways = [
             cell.row(way, action=partial(self._begin, kind), icon=ICONS[kind])
             for kind, way in _WAYS.items()
+            if kind != "prop" or self.staff.devices.adapter_for(kind)
         ]
         if self.staff.devices.adapter_for("nfc"):
             write = partial(self.staff.open, WritePage(binder, card.id))

@@ -16,8 +16,14 @@ _ASKING = {
     "nfc": "Hold the tag for {card} to the reader.",
     "scan": "Show the code for {card} to the camera or the scanner.",
     "listen": "Say the phrase for {card}, as a visitor would.",
+    "prop": "Work the prop for {card}, so that it sends its message.",
 }
-_TYPING = {"nfc": "The tag's UID, or its text", "scan": "The code's text", "listen": "The phrase"}
+_TYPING = {
+    "nfc": "The tag's UID, or its text",
+    "scan": "The code's text",
+    "listen": "The phrase",
+    "prop": "The name at the end of the prop's topic",
+}
 
 
 class ShowPage(SensingPage):

@@ -13,7 +13,7 @@ from kiosk.ui.staff.page import Page, Staff
 
 T = TypeVar("T")
 
-ICONS = {"nfc": "tag", "scan": "code", "listen": "microphone", "location": "place"}
+ICONS = {"nfc": "tag", "scan": "code", "listen": "microphone", "location": "place", "prop": "spark"}
 
 
 class Binder:

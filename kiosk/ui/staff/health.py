@@ -11,6 +11,7 @@ from kiosk.station.vitals import (
     device_vital,
     disk_vital,
     in_order,
+    server_vital,
     sound_vital,
 )
 from kiosk.ui.box import Action, Box
@@ -45,7 +46,8 @@ class HealthPage(Page):
             (device_vital(name, staff.devices, self._used), partial(DevicePage.open, staff, name))
             for name in self._names
         ]
-        on = [part for part in [*parts, *self._own] if part[0].verdict != "off"]
+        server = server_vital(staff.devices), None
+        on = [part for part in [*parts, server, *self._own] if part[0].verdict != "off"]
         on.sort(key=lambda part: (part[0].verdict != "bad", part[0].verdict != "warning"))
         yield _summary(w, [vital for vital, _ in on])
         yield from (_row(w, *part) for part in on)

@@ -1,0 +1,102 @@
+"""Props speak MQTT to the server. What they say is a trigger, and they hear of each woken card."""
+
+import asyncio
+import json
+import re
+from contextlib import suppress
+from dataclasses import replace
+
+from nats.aio.msg import Msg
+
+from hardware.adapter import Link
+from hardware.health import DeviceError, DeviceHungError
+from kiosk.fleet import names
+from kiosk.fleet.connection import MOST_UNREAD, OUTAGE, Connection
+from kiosk.station.visit import Happening
+from kiosk.station.vitals import PROP, SERVER
+
+FORMAT = 1
+EVERY_KIOSK = "all"
+LONGEST_PAYLOAD = 256
+LATE_SECONDS = 3.0
+PULSE_SECONDS = 0.5
+RETURN_SECONDS = 60.0
+
+_NOT_IN_A_TOPIC = re.compile(r"[^\w-]")
+
+
+class Props:
+    """A device to attach, whose health is the server's, and an observer of visits."""
+
+    name = SERVER
+    kinds = frozenset({PROP})
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._kiosk = connection.settings.name
+        self._is_known_down = False
+        self._heard_up_to = 0.0
+        """All that the server sent before this moment has been dealt with."""
+        self._sending: set[asyncio.Task[None]] = set()
+
+    async def run(self, link: Link) -> None:
+        connection = self._connection
+        if self._is_known_down:
+            # Waiting here, and not in the supervisor's back-off, misses nothing after an outage.
+            with suppress(TimeoutError):
+                await asyncio.wait_for(connection.up(), RETURN_SECONDS)
+        try:
+            await connection.reach()
+            self._is_known_down = False
+            await self._serve(link)
+        except OUTAGE:
+            self._is_known_down = True
+            raise self._fault() from None
+
+    def observe(self, happening: Happening) -> None:
+        """Only the card and the kind of input go out. While the server is away, nothing does."""
+        for kind, card in happening.journey.triggered:
+            if len(self._sending) < MOST_UNREAD:
+                sending = asyncio.create_task(self._announce(card, kind))
+                self._sending.add(sending)
+                sending.add_done_callback(self._sending.discard)
+
+    async def _announce(self, card: str, kind: str) -> None:
+        subject = f"{names.CARDS}.{self._kiosk}.{_NOT_IN_A_TOPIC.sub('_', card)}"
+        news = {"format": FORMAT, "kiosk": self._kiosk, "card": card, "by": kind}
+        with suppress(*OUTAGE):
+            await self._connection.client.publish(subject, json.dumps(news).encode())
+
+    async def _serve(self, link: Link) -> None:
+        """A message bears no time, so pings tell how long it can have been on its way."""
+        client, clock = self._connection.client, link.bus.clock
+
+        async def hear(message: Msg) -> None:
+            if clock() - self._heard_up_to <= LATE_SECONDS:
+                name = "/".join(message.subject.removeprefix(f"{names.TRIGGERS}.").split(".")[1:])
+                payload = message.data[:LONGEST_PAYLOAD].decode(errors="replace").strip()
+                link.bus.publish(replace(link.event(PROP, name), details={"payload": payload}))
+
+        self._heard_up_to = clock()
+        subjects = {f"{names.TRIGGERS}.{whom}.>" for whom in (EVERY_KIOSK, self._kiosk)}
+        subscriptions = [
+            await client.subscribe(subject, cb=hear, pending_msgs_limit=MOST_UNREAD)
+            for subject in subjects
+        ]
+        try:
+            while True:
+                asked_at = clock()
+                await client.flush()
+                link.working()
+                await asyncio.sleep(PULSE_SECONDS)
+                self._heard_up_to = asked_at
+        finally:
+            for subscription in subscriptions:
+                with suppress(*OUTAGE):
+                    await subscription.unsubscribe()
+
+    def _fault(self) -> DeviceError:
+        trouble = self._connection.trouble or "The server has stopped answering."
+        if self._connection.refused:
+            return DeviceError(f"{trouble} Copy [fleet] again from the server's kiosk.toml.")
+        return DeviceHungError(f"{trouble} This kiosk goes on alone. Check the network.")
