@@ -1,0 +1,108 @@
+"""A kiosk's part in the fleet: it says how it is, takes pushes, and sends its counts."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from importlib.metadata import version
+
+from kiosk.fleet.connection import OUTAGE, Connection
+from kiosk.fleet.presence import BEAT_SECONDS, Presence, Shown, announce
+from kiosk.fleet.reports import Sender
+from kiosk.fleet.rollout_take import Taker
+from kiosk.fleet.shelf import Shelf
+from kiosk.package.folder import text_name
+from kiosk.station.bindings import BindingBook
+from kiosk.station.bindings.words import described
+from kiosk.station.stock import Stock
+from kiosk.station.store import StoreError
+from kiosk.station.vitals import Vital
+
+LOOK_SECONDS = 2.0
+MOST_NOTES = 20
+
+log = logging.getLogger(__name__)
+
+
+class Member:
+    """No story ever waits for it. With the server gone, it only keeps trying."""
+
+    def __init__(
+        self,
+        gallery: Connection,
+        stock: Stock,
+        sensors: Callable[[], Sequence[Vital]],
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self.shelf = Shelf(gallery.settings)
+        self._gallery, self._stock, self._sensors, self._clock = gallery, stock, sensors, clock
+        installs = stock.installs
+        self._taker = installs and Taker(gallery, self.shelf, installs, clock)
+        self._sender = installs and Sender(gallery, installs.store)
+        self._wayside = version("wayside")
+        self._said: Presence | None = None
+        self._said_at = 0.0
+
+    async def run(self) -> None:
+        """Each duty has a loop of its own, so that a long download does not silence the kiosk."""
+        await asyncio.gather(
+            self.shelf.run(),
+            _keep_on(self.shelf, self.catch_up),
+            _keep_on(self._gallery, self.announce),
+            _keep_on(self._gallery, self.send_counts),
+        )
+
+    async def catch_up(self) -> None:
+        if self._taker:
+            await self._taker.catch_up()
+            await self._stock.refresh()
+
+    async def send_counts(self) -> None:
+        if self._sender:
+            await self._sender.send()
+
+    async def announce(self) -> None:
+        """When there is news, or a beat is due."""
+        presence = Presence(
+            wayside=self._wayside,
+            notes=await asyncio.to_thread(self._notes),
+            stories=tuple(
+                Shown(
+                    id=text_name(each.story.package.id),
+                    title=text_name(each.story.package.title),
+                    version=each.story.package.version,
+                    language=each.language,
+                )
+                for each in self._stock.library.editions
+            ),
+            sensors=tuple(self._sensors()),
+            progress=self._taker.progress if self._taker else Presence().progress,
+        )
+        if presence != self._said or self._clock() - self._said_at >= BEAT_SECONDS:
+            await announce(self._gallery, presence)
+            self._said, self._said_at = presence, self._clock()
+
+    def _notes(self) -> tuple[str, ...]:
+        if not (installs := self._stock.installs):
+            return ()
+        book = BindingBook(installs.store)
+        orphans = (
+            f"Left without a card: the {described(orphan)}, for the card {orphan.card}."
+            for edition in self._stock.library.shelf("")
+            for orphan in book.orphans(edition.story)
+        )
+        return tuple(filter(None, (installs.caveat, *orphans)))[:MOST_NOTES]
+
+
+async def _keep_on(connection: Connection, duty: Callable[[], Awaitable[None]]) -> None:
+    while True:
+        await connection.up()
+        pause = LOOK_SECONDS
+        try:
+            await duty()
+        except (*OUTAGE, StoreError) as error:
+            log.debug("The fleet will be tried again: %r", error)
+        except Exception:
+            log.exception("The kiosk goes on, though its part in the fleet failed")
+            pause = 40 * BEAT_SECONDS
+        await asyncio.sleep(pause)

@@ -1,0 +1,82 @@
+"""Each kiosk's counts, kept on the server so that a report covers a kiosk that is off.
+
+A day is sent whole and replaces what was there, so sending it again counts nothing twice.
+"""
+
+import asyncio
+import zlib
+from collections import defaultdict
+from typing import Literal
+
+from pydantic import BaseModel
+
+from kiosk.fleet import names
+from kiosk.fleet.connection import Connection
+from kiosk.fleet.presence import snapshot
+from kiosk.station.journal import ledger
+from kiosk.station.journal.ledger import Book, Entry
+from kiosk.station.journal.origin import origin_for
+from kiosk.station.journal.roster import Roster
+from kiosk.station.store import Store
+
+
+class _Page(BaseModel):
+    """One day's entries, or one story's roster."""
+
+    format: Literal[1] = 1
+    kiosk: str
+    entries: list[Entry] = []
+    rosters: dict[str, Roster] = {}
+
+
+class Sender:
+    def __init__(self, gallery: Connection, store: Store) -> None:
+        self._gallery, self._store = gallery, store
+        self._client: object = None
+        self._mark: object = None
+        self._sent: dict[str, bytes] = {}
+
+    async def send(self) -> None:
+        """What has changed. Raises `OUTAGE` or `StoreError`."""
+        if self._client is not self._gallery.client:  # The server may be a new one.
+            self._client, self._mark, self._sent = self._gallery.client, None, {}
+        mark = await asyncio.to_thread(ledger.mark, self._store)
+        if mark == self._mark:
+            return
+        bucket = await self._gallery.bucket(names.JOURNALS)
+        for key, page in (await asyncio.to_thread(self._pages)).items():
+            if page != self._sent.get(key):
+                await bucket.put(key, page)
+                self._sent[key] = page
+        self._mark = mark
+
+    def _pages(self) -> dict[str, bytes]:
+        kiosk = self._gallery.settings.name
+        origin, book = origin_for(self._store, kiosk), ledger.read(self._store)
+        pages: defaultdict[str, _Page] = defaultdict(lambda: _Page(kiosk=kiosk))
+        for entry in origin.own(book.entries):
+            pages[entry.day or "undated"].entries.append(entry)
+        for story, roster in book.rosters.items():
+            pages[f"{zlib.crc32(story.encode(errors='replace')):x}"].rosters[story] = roster
+        return {
+            f"{origin.id}.{name}": zlib.compress(page.model_dump_json().encode())
+            for name, page in pages.items()
+        }
+
+
+async def books(gallery: Connection) -> tuple[dict[str, Book], int]:
+    """By kiosk, and how many pages could not be read. Raises `OUTAGE`."""
+    found: defaultdict[str, Book] = defaultdict(Book)
+    unread = 0
+    for stored in await snapshot(gallery, names.JOURNALS):
+        try:
+            page = _Page.model_validate_json(zlib.decompress(stored.value or b""))
+        except (ValueError, zlib.error):
+            unread += 1
+            continue
+        book = found[page.kiosk]
+        book.entries.extend(page.entries)
+        book.rosters.update(page.rosters)
+        for entry in page.entries:
+            book.rosters.setdefault(entry.story, Roster(entry.story))
+    return dict(found), unread

@@ -1,0 +1,83 @@
+"""A story on its way to the kiosks. Every call blocks, and raises `InstallError`."""
+
+import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from kiosk.engine.bindings import Binding
+from kiosk.package.folder import text_name
+from kiosk.station.bindings import BindingBook
+from kiosk.station.copying import need_room, story_files
+from kiosk.station.installs import InstallError, Installs, OwnStories, names_of
+from kiosk.station.installs.ledger import in_plain_words
+from kiosk.station.library import Edition
+from kiosk.station.store import Store
+
+
+@dataclass(frozen=True)
+class Parcel:
+    archive: Path
+    name: str
+    """Of the story in the archive. Empty if that is a folder of stories."""
+    editions: Sequence[Edition]
+    bindings: list[Binding] | None
+    warnings: Sequence[str]
+
+    @property
+    def title(self) -> str:
+        return text_name(names_of(self.editions))
+
+    @property
+    def story_ids(self) -> tuple[str, ...]:
+        return tuple(sorted({text_name(each.story.package.id) for each in self.editions}))
+
+
+@contextmanager
+def packed(story: Path, sheet: bytes | None, kinds: frozenset[str]) -> Iterator[Parcel]:
+    """It is first installed on a scratch kiosk, so it passes the checks that a real one makes.
+
+    `sheet` is a CSV file of bindings, which can also raise `BindingError`.
+    """
+    with TemporaryDirectory() as name, closing(Store(Path(name, "wayside.db"))) as store:
+        update = Installs(store, Path(name), _NoStories([])).prepare(story)
+        editions, warnings, bindings = update.editions, [*update.warnings], None
+        if sheet is not None:
+            if len({each.story.package.id for each in editions}) > 1:
+                raise InstallError(f"Bindings belong to one story, and {story.name} has several.")
+            book, first = BindingBook(store), editions[0].story
+            warnings += book.import_csv(first, sheet, kinds=kinds).warnings
+            bindings = book.listed(first)
+        archive = Path(name, "parcel.zip")
+        with in_plain_words(f"{story.name or story} cannot be packed"):
+            _write(archive, editions)
+        lone = "" if editions[1:] else text_name(editions[0].path.name)
+        yield Parcel(archive, lone, editions, bindings, warnings)
+
+
+def unpack(archive: Path, folder: Path) -> None:
+    with in_plain_words("The push cannot be unpacked"):
+        try:
+            with zipfile.ZipFile(archive) as opened:
+                need_room(archive.parent, sum(entry.file_size for entry in opened.infolist()))
+                opened.extractall(folder)
+        except zipfile.BadZipFile:
+            raise InstallError("The push is damaged. Push it again.") from None
+        archive.unlink()
+
+
+def _write(archive: Path, editions: Sequence[Edition]) -> None:
+    with zipfile.ZipFile(archive, "w", strict_timestamps=False) as opened:
+        for edition in editions:
+            for place, file in story_files(edition.path)[1].items():
+                opened.write(file, text_name(str(place)))
+
+
+class _NoStories(OwnStories):
+    """Saves opening the examples."""
+
+    @property
+    def paths(self) -> list[Path]:
+        return []
