@@ -17,6 +17,7 @@ from kiosk.engine.view import View
 from kiosk.rea.program import Program
 from kiosk.station.settings import Settings
 from kiosk.station.station import Station
+from kiosk.station.tokens import token_patterns
 
 CONTROLS = frozenset({"controls"})
 """Keys, presence and the LED serve the screen, whatever the story."""
@@ -188,7 +189,8 @@ class Devices:
 
     def _want(self, for_visitors: frozenset[str]) -> None:
         self._for_visitors = for_visitors
-        self.supervisor.want(for_visitors | self._for_staff | self._kept)
+        wanted = for_visitors | self._for_staff | self._kept
+        self.supervisor.want(wanted.union(token_patterns(self.settings)))
 
     def _expect(self) -> None:
         phrases = self._staff_phrases

@@ -54,7 +54,7 @@ class Podium:
         self._unwritten: set[str] = set()
         self._story = ""
         self._visit: Visit | None = None
-        self._counts = False
+        self._counts = self._is_another = False
         self._changed = asyncio.Event()
         self._writing = asyncio.Lock()
 
@@ -64,9 +64,14 @@ class Podium:
         self._visit, self._counts = visit, counts
         if story not in self._days:
             self._days[story] = await asyncio.to_thread(self._read, story)
-        if not (counts and visit.resumed):
+        if self._is_another or not (counts and visit.resumed):
             self._keep(self._day.settle())
+        self._is_another = False
         self._take_back_undone()
+
+    def expect_another_visitor(self) -> None:
+        """The next visit may be resumed, but it is not the last one."""
+        self._is_another = True
 
     def observe(self, happening: Happening) -> None:
         if not self._counts:

@@ -27,11 +27,21 @@ class Preferences:
 
 
 @dataclass(frozen=True)
+class Hold:
+    """The token that their reading is kept under."""
+
+    key: str
+    mark: str
+    """Tells this showing of it from any other."""
+
+
+@dataclass(frozen=True)
 class _Record:
     edition: str | None
     preferences: Preferences
     path: str | None = None
     """Tells one version of a story from another."""
+    hold: Hold | None = None
 
 
 def story_being_read(store: Store) -> Path | None:
@@ -60,10 +70,13 @@ class Visitor:
         recall: Callable[[Path], Edition | None] = lambda _: None,
     ) -> None:
         self._store, self.usual = store, usual
+        self.on_prefer: Callable[[], None] = lambda: None
+        self.on_parting: Callable[[], None] = lambda: None
+        """Hears that a reading is about to be given up."""
         self._changed = asyncio.Event()
         self._writing = asyncio.Lock()
         record = _record_in(store) or _Record(None, usual)
-        self.preferences = record.preferences
+        self.preferences, self.hold = record.preferences, record.hold
         named = (each for each in library.editions if each.key == record.edition)
         begun = (each for each in library.editions if store.load_visit(each.story.package.id))
         own_version = recall(Path(record.path)) if record.path else None
@@ -75,17 +88,24 @@ class Visitor:
     def prefer(self, preferences: Preferences) -> None:
         self.preferences = preferences
         self._changed.set()
+        self.on_prefer()
+
+    def set_hold(self, hold: Hold | None) -> None:
+        self.hold = hold
+        self._changed.set()
 
     async def begin(self, edition: Edition) -> None:
-        self.edition = edition
+        self.on_parting()
+        self.edition, self.hold = edition, None
         self._stories |= {edition.story.package.id}
         async with self._writing:
             await asyncio.to_thread(self._erase_readings)
         await self._save()
 
     async def leave(self) -> None:
-        """Nothing of them is left, in memory or on disk."""
-        self.edition, self.preferences = None, self.usual
+        """Nothing of them is left, in memory or on disk, but what their token keeps."""
+        self.on_parting()
+        self.edition, self.preferences, self.hold = None, self.usual, None
         async with self._writing:
             await asyncio.to_thread(self._erase_readings)
         await self._save()
@@ -101,8 +121,8 @@ class Visitor:
         async with self._writing:
             if self.edition or self.preferences != self.usual:
                 record = _Record(None, self.preferences)
-                if self.edition:
-                    record = _Record(self.edition.key, self.preferences, str(self.edition.path))
+                if edition := self.edition:
+                    record = _Record(edition.key, self.preferences, str(edition.path), self.hold)
                 await asyncio.to_thread(self._store.save_visit, _KEY, asdict(record))
             else:
                 await asyncio.to_thread(self._store.erase_visit, _KEY)

@@ -1,0 +1,44 @@
+"""Where kiosks leave readings for each other: a key on the server for each token."""
+
+from collections.abc import Callable
+from contextlib import aclosing
+
+from nats.js.errors import KeyNotFoundError, KeyWrongLastSequenceError
+
+from kiosk.fleet.connection import OUTAGE, Connection
+from kiosk.fleet.names import TOKENS
+from kiosk.station.tokens import ExchangeError
+
+
+class TokenExchange:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+
+    @property
+    def is_up(self) -> bool:
+        return self._connection.is_up
+
+    async def read(self, key: str) -> tuple[bytes | None, int]:
+        try:
+            entry = await (await self._connection.bucket(TOKENS)).get(key)
+        except KeyNotFoundError as missing:
+            # An erased key leaves a mark, whose revision the next write must name.
+            return None, missing.entry.revision if missing.entry else 0
+        except OUTAGE as error:
+            raise ExchangeError(str(error)) from error
+        return entry.value, entry.revision or 0
+
+    async def swap(self, key: str, content: bytes | None, revision: int) -> bool:
+        try:
+            bucket = await self._connection.bucket(TOKENS)
+            await bucket.update(key, content or b"", last=revision)
+        except KeyWrongLastSequenceError:
+            return False
+        except OUTAGE as error:
+            raise ExchangeError(str(error)) from error
+        return True
+
+    async def watch(self, hear: Callable[[str, bytes], None]) -> None:
+        async with aclosing(self._connection.watch(TOKENS)) as entries:
+            async for entry in entries:
+                hear(entry.key, entry.value or b"")

@@ -1,0 +1,32 @@
+"""What a visitor is told when they show their ticket or wristband."""
+
+from typing import Any
+
+from kiosk.station.tokens import News
+from kiosk.ui.kit import Kit
+from kiosk.ui.notice import Notice
+
+_ICONS: dict[News, str] = {"kept": "tick", "back": "tick", "moved": "walker"}
+
+
+def words_for(kit: Kit, news: News) -> str:
+    return {
+        "kept": kit.say("Your place is kept. Show this again to carry on."),
+        "back": kit.say("Welcome back. Here is where you were."),
+        "moved": kit.say("The story has gone on at another kiosk."),
+        "choose": kit.say("Choose a story, and your place will be kept."),
+        "show again": kit.say("Show your ticket or wristband to keep this new start."),
+        "other story": kit.say("Your story is at another kiosk. Your place is safe."),
+        "other version": kit.say("Your story cannot go on here. Try the kiosk where you began."),
+    }[news]
+
+
+def show_news(kit: Kit, window: Any, news: News) -> str:
+    """On the window itself, since a token changes the screen under it. It gives the words."""
+    for earlier in [each for each in window.children if isinstance(each, Notice)]:
+        earlier.dismiss()
+    words = words_for(kit, news)
+    notice = Notice(kit, words, _ICONS.get(news, "tag"), window.width, quiet=False)
+    notice.center_x, notice.top = window.width / 2, window.height - kit.metrics.px(10)
+    window.add_widget(notice)
+    return words
