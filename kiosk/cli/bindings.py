@@ -90,10 +90,9 @@ def import_(
     data: DataPath = None,
 ) -> None:
     """Add the rows of a CSV file: all of them or, if any is bad, none."""
-    from hardware.bus import Bus
     from kiosk.station.bindings import BindingError
     from kiosk.station.bindings.grid import read_file
-    from kiosk.station.devices import Devices
+    from kiosk.station.checkup import supplied_by
     from kiosk.station.disk import in_words
 
     try:
@@ -101,7 +100,7 @@ def import_(
     except OSError as error:
         give_up(f"{file} cannot be read: {in_words(error)}")
     with _book(settings_path, data) as (book, installs, settings):
-        story, kinds = chosen_story(installs, story_name), Devices(settings, Bus()).kinds
+        story, kinds = chosen_story(installs, story_name), supplied_by(settings)
         try:
             result = book.import_csv(story, content, replacing=replacing, kinds=kinds)
         except BindingError as error:

@@ -34,8 +34,6 @@ def check(
 
 
 def _supplied(settings_path: Path | None, data: Path | None) -> frozenset[str]:
-    """By the settings alone: no device is opened, so this is safe while the kiosk runs."""
-    from hardware.bus import Bus
-    from kiosk.station.devices import Devices
+    from kiosk.station.checkup import supplied_by
 
-    return Devices(settings_in_force(settings_path, data), Bus()).kinds
+    return supplied_by(settings_in_force(settings_path, data))

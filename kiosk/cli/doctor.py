@@ -14,7 +14,9 @@ from kiosk.cli.site import DataPath, SettingsPath, settings_in_force
 
 if TYPE_CHECKING:
     from hardware.health import Health
+    from kiosk.package.story import Story
     from kiosk.station.checkup import Gap
+    from kiosk.station.devices import Devices
     from kiosk.station.settings import Settings
 
 _KIOSK_RUNNING = (
@@ -34,17 +36,18 @@ def doctor(
     data: DataPath = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one object.")] = False,
 ) -> None:
-    """Try each device in the settings."""
+    """Try each device in the settings, and the fleet's server."""
     import asyncio
     import logging
 
     from hardware.bus import Bus
     from hardware.health import State
-    from kiosk.station.checkup import gaps, try_devices
+    from kiosk.station.checkup import gaps
     from kiosk.station.devices import Devices
     from kiosk.station.disk import is_running
     from kiosk.station.library import stories_at
     from kiosk.station.store import default_data_folder
+    from kiosk.station.vitals import SERVER
 
     # The advice is printed below, so the log adds only the details of a crash.
     details = logging.StreamHandler()
@@ -57,10 +60,10 @@ def doctor(
     kiosk_running = is_running(data or settings.data or default_data_folder())
 
     devices = Devices(settings, Bus())
-    health = asyncio.run(try_devices(devices, next(iter(stories), None)))
+    health = asyncio.run(_try(devices, next(iter(stories), None)))
     lacking = list(dict.fromkeys(gap for story in stories for gap in gaps(story, devices.kinds)))
-    working = all(each.state is State.WORKING for each in health.values())
-    ok = working and not any(gap.required for gap in lacking)
+    down = {name for name, each in health.items() if each.state is not State.WORKING}
+    ok = not down and not any(gap.required for gap in lacking)
     if as_json:
         report = {
             "ok": ok,
@@ -77,9 +80,22 @@ def doctor(
     else:
         _print(health, lacking)
         _print_changes(settings)
-        if kiosk_running and not working:
+        if kiosk_running and down - {SERVER}:
             typer.echo(_KIOSK_RUNNING)
     raise typer.Exit(0 if ok else 1)
+
+
+async def _try(devices: Devices, story: Story | None) -> dict[str, Health]:
+    from kiosk.station.checkup import try_devices
+
+    if not devices.settings.fleet.server:
+        return await try_devices(devices, story)
+    from kiosk.fleet.connection import Connection
+    from kiosk.fleet.props import Props
+
+    async with Connection(devices.settings.fleet) as connection:
+        devices.attach(Props(connection))
+        return await try_devices(devices, story)
 
 
 def _print(health: dict[str, Health], lacking: list[Gap]) -> None:

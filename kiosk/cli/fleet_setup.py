@@ -26,10 +26,6 @@ def setup(
     mqtt_port: Annotated[
         int | None, typer.Option(min=1, max=65535, help="For props. At first: 1883.")
     ] = None,
-    data: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="What it stores. At first: /var/lib/wayside-server."),
-    ] = None,
     renew: Annotated[
         list[str] | None,
         typer.Option(metavar="USER", help="Make a new password for kiosk, prop or staff."),
@@ -39,14 +35,9 @@ def setup(
     from kiosk.fleet import setup as files
 
     place = {"listen": listen, "port": port, "mqtt_port": mqtt_port}
-    named = {**place, "data": data and data.absolute()}
+    named = {key: each for key, each in place.items() if each is not None}
     try:
-        written = files.set_up(
-            folder,
-            {key: each for key, each in named.items() if each is not None},
-            address,
-            renew or (),
-        )
+        written = files.set_up(folder, named, address, renew or ())
     except files.SetupError as error:
         give_up(str(error))
     except PermissionError:

@@ -6,9 +6,9 @@ import secrets
 import shutil
 import socket
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import bcrypt
 from pydantic import BaseModel, ValidationError
@@ -17,7 +17,6 @@ from kiosk.fleet import names, setup_files
 from kiosk.fleet.setup_files import Place
 from kiosk.station.disk import locked, replacing
 from kiosk.station.settings import parse_server
-from kiosk.station.settings.model import NATS_PORT
 
 USERS = names.KIOSK, names.PROP, names.STAFF
 RECORD = "setup.json"
@@ -26,7 +25,6 @@ UNIT = "wayside-server.service"
 FOR_KIOSKS, FOR_STAFF, FOR_PROPS = "kiosk.toml", "staff.toml", "props.txt"
 DEBIAN_PROGRAM = "/usr/sbin/nats-server"
 
-_USUAL = {"listen": "0.0.0.0", "port": NATS_PORT, "mqtt_port": 1883, "data": setup_files.STATE}
 _HASH_COST = 4
 """The least. No speed of guessing finds 128 random bits, and each connection pays the cost."""
 
@@ -57,19 +55,21 @@ class Written:
 
 def set_up(
     folder: Path,
-    place: Mapping[str, object],
+    place: Mapping[str, Any],
     address: str | None = None,
     renew: Collection[str] = (),
 ) -> Written:
     """`place` has those of a `Place`'s fields that are named. Raises `SetupError` or `OSError`."""
     if unknown := set(renew).difference(USERS):
         raise SetupError(f"There is no user {min(unknown)}. There are: {', '.join(USERS)}.")
+    if not str(folder).isprintable():
+        raise SetupError("The folder's name has a character that systemd cannot take.")
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     with locked(folder):
         old = _last_record(folder)
         kept = {user: old.logins[user] for user in old.logins if user not in renew} if old else {}
         record = _Record(
-            place=_checked(Place(**{**(vars(old.place) if old else _USUAL), **place})),  # type: ignore[arg-type]
+            place=_checked(replace(old.place if old else Place(), **place)),
             address=address or (old.address if old else None),
             secret=old.secret if old else secrets.token_hex(16),
             logins={user: kept.get(user) or _new_login() for user in USERS},
@@ -103,13 +103,11 @@ def _last_record(folder: Path) -> _Record | None:
 
 def _checked(place: Place) -> Place:
     try:
-        ipaddress.ip_address(place.listen.replace("%", " "))
+        ipaddress.ip_address(place.listen.replace("%", " "))  # The server takes no zone.
     except ValueError:
         raise SetupError(f"{place.listen} is not an IP address, like 192.168.1.10.") from None
     if place.port == place.mqtt_port:
         raise SetupError(f"Kiosks and props cannot both use port {place.port}.")
-    if not str(place.data).isprintable():
-        raise SetupError("The data folder's name has a character that cannot be written.")
     return place
 
 
@@ -133,7 +131,7 @@ def _files(folder: Path, record: _Record) -> dict[str, str]:
     return {
         RECORD: record.model_dump_json(indent=2) + "\n",
         SERVER_SETTINGS: setup_files.server_settings(place, hashes),
-        UNIT: setup_files.unit(find_program() or DEBIAN_PROGRAM, folder / SERVER_SETTINGS, place),
+        UNIT: setup_files.unit(find_program() or DEBIAN_PROGRAM, folder / SERVER_SETTINGS),
         FOR_KIOSKS: setup_files.for_kiosks(server, logins[names.KIOSK].password, record.secret),
         FOR_STAFF: setup_files.for_staff(server, logins[names.STAFF].password),
         FOR_PROPS: setup_files.for_props(host, place.mqtt_port, logins[names.PROP].password),
@@ -144,4 +142,4 @@ def _write_privately(path: Path, text: str) -> None:
     with replacing(path) as draft:
         draft.unlink(missing_ok=True)
         with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
-            file.write(text.encode(errors="surrogateescape"))
+            file.write(text.encode())

@@ -5,23 +5,21 @@ reply, a consumer's delivery or a stream's republishing. Only an account bounds 
 four, and nothing that is published in another can arrive in the one that holds the stories.
 """
 
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from kiosk.fleet import names
+from kiosk.station.settings.model import NATS_PORT
 
 FORMAT = 1
-STATE = Path("/var/lib/wayside-server")
 
 
 @dataclass(frozen=True)
 class Place:
-    listen: str
-    port: int
-    mqtt_port: int
-    data: Path
+    listen: str = "0.0.0.0"
+    port: int = NATS_PORT
+    mqtt_port: int = 1883
 
 
 def server_settings(place: Place, hashes: Mapping[str, str]) -> str:
@@ -51,7 +49,7 @@ def server_settings(place: Place, hashes: Mapping[str, str]) -> str:
 server_name: wayside
 host: "{place.listen}"
 port: {place.port}
-jetstream {{store_dir: {json.dumps(str(place.data), ensure_ascii=False)}}}
+jetstream {{store_dir: $STATE_DIRECTORY}}
 mqtt {{host: "{place.listen}", port: {place.mqtt_port}}}
 
 accounts {{
@@ -103,9 +101,8 @@ accounts {{
 """
 
 
-def unit(program: str, settings: Path, place: Place) -> str:
+def unit(program: str, settings: Path) -> str:
     """systemd hands the server a copy of its settings, so the folder stays closed to it."""
-    elsewhere = "" if place.data == STATE else f"ReadWritePaths={_quoted(place.data)}\n"
     return f"""\
 [Unit]
 Description=Wayside's server for several kiosks
@@ -116,15 +113,15 @@ StartLimitIntervalSec=0
 
 [Service]
 LoadCredential=server.conf:{str(settings).replace("%", "%%")}
-ExecStart={_quoted(program)} -c ${{CREDENTIALS_DIRECTORY}}/server.conf
+ExecStart="{program}" -c ${{CREDENTIALS_DIRECTORY}}/server.conf
 KillSignal=SIGINT
 Restart=always
 RestartSec=2
 
 DynamicUser=yes
-StateDirectory={STATE.name}
+StateDirectory=wayside-server
 StateDirectoryMode=0700
-{elsewhere}UMask=0077
+UMask=0077
 CapabilityBoundingSet=
 PrivateDevices=yes
 ProtectHome=yes
@@ -176,7 +173,3 @@ To hear of woken cards, follow      {cards}/#
 def bracketed(host: str) -> str:
     """As an IPv6 address is written before a port."""
     return f"[{host}]" if ":" in host else host
-
-
-def _quoted(path: Path | str) -> str:
-    return json.dumps(str(path).replace("%", "%%"), ensure_ascii=False)

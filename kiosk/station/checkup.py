@@ -3,9 +3,12 @@
 import asyncio
 from dataclasses import dataclass
 
+from hardware.bus import Bus
 from hardware.health import Health, State
 from kiosk.package.story import Story
 from kiosk.station.devices import ANY_PHRASE, Devices
+from kiosk.station.settings import Settings
+from kiosk.station.vitals import PROP
 
 PATIENCE_SECONDS = 90.0
 """A speech model loads slowly from an SD card."""
@@ -22,7 +25,7 @@ _TABLES = {
     "location": "[gps]",
     "listen": "[microphone]",
     "button": "[gpio] with a button",
-    "prop": "[fleet], with the server that the props speak to",
+    PROP: "[fleet], with the server that the props speak to",
     "vibration": "[gpio] with a buzzer",
 }
 _WITHOUT_AN_ANSWER = {
@@ -64,6 +67,11 @@ async def try_devices(
         waiting.cancel()
         running.cancel()
     return {name: _WITHOUT_AN_ANSWER.get(each.state, each) for name, each in sorted(found.items())}
+
+
+def supplied_by(settings: Settings) -> frozenset[str]:
+    """By the settings alone: no device is opened, so this is safe while the kiosk runs."""
+    return Devices(settings, Bus()).kinds | ({PROP} if settings.fleet.server else set())
 
 
 def gaps(story: Story, supplied: frozenset[str]) -> list[Gap]:

@@ -2,17 +2,14 @@
 
 import json
 import os
-import shutil
 import signal
 import socket
 import subprocess
 import threading
 from contextlib import ExitStack
 
-import bcrypt
-
 from kiosk.fleet import names
-from kiosk.fleet.setup_files import Place, server_settings
+from kiosk.fleet.setup import RECORD, SERVER_SETTINGS, find_program, set_up
 from kiosk.station.settings import FleetSettings
 
 HOST = "127.0.0.1"
@@ -30,19 +27,13 @@ class Server:
     def __init__(self, folder, secured=False):
         self.port, self.mqtt_port = free_ports(2)
         self.url = f"nats://{HOST}:{self.port}"
-        self.passwords = {}
+        self.folder, self._secured = folder, secured
         self._process = None
         folder.mkdir(parents=True, exist_ok=True)
         self._arguments = ["-js", "-a", HOST, "-p", str(self.port), "-sd", folder / "data"]
         if secured:
-            self.passwords = {u: f"{u}-secret" for u in (names.KIOSK, names.PROP, names.STAFF)}
-            hashes = {
-                u: bcrypt.hashpw(p.encode(), bcrypt.gensalt(4)).decode()
-                for u, p in self.passwords.items()
-            }
-            place = Place(HOST, self.port, self.mqtt_port, folder / "data")
-            (folder / "server.conf").write_text(server_settings(place, hashes))
-            self._arguments = ["-c", folder / "server.conf"]
+            set_up(folder, {"listen": HOST, "port": self.port, "mqtt_port": self.mqtt_port})
+            self._arguments = ["-c", folder / SERVER_SETTINGS]
 
     def __enter__(self):
         self.start()
@@ -50,6 +41,11 @@ class Server:
 
     def __exit__(self, *_):
         self.kill()
+
+    @property
+    def passwords(self):
+        record = json.loads((self.folder / RECORD).read_text()) if self._secured else {"logins": {}}
+        return {user: login["password"] for user, login in record["logins"].items()}
 
     def settings(self, name="hall", user=names.KIOSK):
         return FleetSettings(**self._table(name, user))
@@ -61,10 +57,13 @@ class Server:
 
     def start(self):
         """Also after `kill`, with the same ports and data."""
-        program = shutil.which("nats-server", path=f"{os.environ['PATH']}:/usr/sbin")
+        program = find_program()
         assert program, "These tests need nats-server: apt install nats-server"
         self._process = subprocess.Popen(
-            [program, *self._arguments], stderr=subprocess.PIPE, text=True
+            [program, *self._arguments],
+            env={**os.environ, "STATE_DIRECTORY": json.dumps(str(self.folder / "data"))},
+            stderr=subprocess.PIPE,
+            text=True,
         )
         said = []
         for line in self._process.stderr:

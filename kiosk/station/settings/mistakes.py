@@ -12,7 +12,7 @@ from pydantic.fields import FieldInfo
 from kiosk.station.settings.model import Site
 
 LONGEST_QUOTE = 60
-MAY_BE_SECRET = re.compile(r"^fleet\b|passw|secret|://.*@", re.IGNORECASE)
+MAY_BE_SECRET = re.compile(r"^fleet\b(?!\.name)|passw|secret|://.*@", re.IGNORECASE)
 """Such a value or line is never quoted: a mistake is logged and shown."""
 
 Key = Sequence[str | int]
@@ -48,11 +48,8 @@ def explain(
         return f"{key}: {reason}."
     if rule and (mistake["type"] != "value_error" or reason in rule):
         reason = ""
-    quote = _quote(mistake["input"])
-    if MAY_BE_SECRET.search(f"{key} {mistake['input']}") and key != "fleet.name":
-        quote = "as it is written"
     parts = (
-        f"{key} cannot be {quote}{f': {reason}' if reason else ''}.",
+        f"{key} cannot be {_quote(key, mistake['input'])}{f': {reason}' if reason else ''}.",
         _suggestion(mistake["input"], _choices(field.annotation if field else None), '"{}"'),
         rule,
     )
@@ -60,7 +57,7 @@ def explain(
 
 
 def not_a_table(name: str, value: object) -> str:
-    return f"{name} cannot be {_quote(value)}. Allowed: one table, headed [{name}]."
+    return f"{name} cannot be {_quote(name, value)}. Allowed: one table, headed [{name}]."
 
 
 def _unknown(key: Key, allowed: Sequence[str]) -> str:
@@ -129,6 +126,8 @@ def _dotted(key: Key) -> str:
     return "".join(steps).removeprefix(".")
 
 
-def _quote(value: object) -> str:
+def _quote(key: str, value: object) -> str:
     text = json.dumps(value, ensure_ascii=False, default=str)
+    if MAY_BE_SECRET.search(f"{key} {text}"):
+        return "as it is written"
     return text if len(text) <= LONGEST_QUOTE else f"{text[:LONGEST_QUOTE]}…"
