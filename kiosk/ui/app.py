@@ -1,5 +1,7 @@
 """The kiosk: the window, its devices and all that runs behind them, on one event loop."""
 
+from __future__ import annotations
+
 import asyncio
 import gc
 import logging
@@ -7,7 +9,7 @@ import os
 import signal
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from kivy.base import ExceptionHandler, ExceptionManager, async_runTouchApp, stopTouchApp
 
@@ -18,6 +20,7 @@ from kiosk.station.library import Library
 from kiosk.station.settings import Settings
 from kiosk.station.stock import Stock
 from kiosk.station.store import Store, default_data_folder
+from kiosk.station.tokens import Porter, Tokens
 from kiosk.station.unit import Unit
 from kiosk.station.visitor import Visitor
 from kiosk.station.watchdog import feed_watchdog
@@ -27,6 +30,9 @@ from kiosk.ui.fittings import Fittings
 from kiosk.ui.staff.door import StaffDoor
 from kiosk.ui.turns import Turns, running
 from kiosk.ui.visits import Visits, usual_preferences
+
+if TYPE_CHECKING:
+    from kiosk.ui.network import Network
 
 log = logging.getLogger(__name__)
 
@@ -50,13 +56,21 @@ class Kiosk:
         unit = Unit(store, data, settings, stock, bus.clock)
         simulated = SUPPLIED | stock.library.input_kinds if simulate else frozenset()
         devices = Devices(settings, bus, simulated)
+        self._network = network = _network(unit, devices)
         recorder = Recorder(data, devices, bus.clock)
         visitor = Visitor(store, stock.library, usual_preferences(unit), stock.recall)
         display = Display(window, unit, visitor)
         turns = Turns(display, on_shown=self._notice_stock)
         self._fittings = Fittings(unit, bus, devices, recorder, visitor, display, turns)
-        self._staff = StaffDoor(self._fittings)
-        self._visits = Visits(self._fittings, self._staff, seed)
+        self._staff = staff = StaffDoor(self._fittings)
+        porter = Porter(
+            turns.finish,
+            display.tell,
+            serves_staff=lambda: bool(staff.mode),
+            is_recording=lambda: bool(recorder.walk),
+        )
+        self._tokens = Tokens(unit, bus, visitor, porter, network.tokens if network else None)
+        self._visits = Visits(self._fittings, staff, self._tokens, network, seed)
         stock.subscribe(self._notice_stock)
 
     async def run(self, on_opened: Callable[[], None]) -> None:
@@ -79,6 +93,7 @@ class Kiosk:
         on_opened()
         parts = (
             self._visits,
+            self._tokens,
             fittings.devices,
             fittings.visitor,
             fittings.recorder,
@@ -86,7 +101,8 @@ class Kiosk:
             unit.journal,
             unit.podium,
         )
-        async with running(feed_watchdog(os.environ), *(part.run() for part in parts)):
+        jobs = [part.run() for part in parts] + (self._network.jobs() if self._network else [])
+        async with running(feed_watchdog(os.environ), *jobs):
             await async_runTouchApp(async_lib="asyncio")
         self._stock.wants_restart &= self._restarting
 
@@ -99,6 +115,15 @@ class Kiosk:
             stopTouchApp()
         elif stock.reloaded(edition) if edition else stock.library is not lobby.library:
             self._fittings.turns.go("restock")
+
+
+def _network(unit: Unit, devices: Devices) -> Network | None:
+    if not unit.settings.fleet.server:
+        return None
+
+    from kiosk.ui.network import Network
+
+    return Network(unit, devices)
 
 
 class _LogAndCarryOn(ExceptionHandler):

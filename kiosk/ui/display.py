@@ -3,9 +3,12 @@
 from pathlib import Path
 from typing import Any
 
+from kivy.clock import Clock
+
 from kiosk.station.devices import Devices
 from kiosk.station.library import Edition
 from kiosk.station.sound import Sound
+from kiosk.station.tokens import News
 from kiosk.station.unit import Unit
 from kiosk.station.visitor import Preferences, Visitor
 from kiosk.station.watched_bus import WatchedBus
@@ -19,6 +22,7 @@ from kiosk.ui.recording_strip import RecordingStrip
 from kiosk.ui.screen import Host, Screen
 from kiosk.ui.staff.frame import StaffFrame
 from kiosk.ui.staff.look import staff_kit
+from kiosk.ui.token_news import show_news
 
 
 class Display:
@@ -74,6 +78,11 @@ class Display:
         self._front = front
         self._tune()
         self.screen.show(self._kit(), front)
+
+    def tell(self, news: News) -> None:
+        """A frame later, since the screen and its sound may be changing."""
+        self.screen.stir()
+        Clock.schedule_once(lambda _: self._say(show_news(self._kit(), self._window, news)))
 
     def _labels(self) -> list[Path]:
         return [label for each in self._unit.stock.library.editions for label in each.labels()]

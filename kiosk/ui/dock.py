@@ -30,14 +30,17 @@ class Dock:
     ending: Callable[[float], Box]
     world: Callable[[View, float], Box | None] | None = None
     """Given the width, what to show while the story waits for the world."""
+    group: Callable[[View, float], Box | None] = lambda *_: None
+    """The same while it waits for the group, or the group is voting."""
 
     def answering(self, view: View, room: Size) -> Box:
-        if view.hand:
+        width = self._inner(room)
+        of_group = self.group(view, width)
+        if view.hand and not of_group:
             deck, cards = view.decks.get(view.hand.deck), self.cards(view.hand.cards)
             return HandTable(
                 self.kit, view.hand, deck, cards, room, look=self.look, pick=self._pick
             )
-        width = self._inner(room)
         parts: list[Box] = [
             Option(self.kit, text, partial(self.send, Choose(index)), width)
             for index, text in enumerate(view.choices)
@@ -53,7 +56,9 @@ class Dock:
         if view.waiting == "end":
             parts.append(self.ending(width))
         awaits = view.awaiting or view.waiting == "world"
-        if awaits and self.world and (prompt := self.world(view, width)):
+        if of_group:
+            parts.insert(0, of_group)
+        elif awaits and self.world and (prompt := self.world(view, width)):
             parts.append(prompt)
         elif view.waiting == "world" or not parts:
             parts.insert(0, self._waiting(view.awaiting, width))

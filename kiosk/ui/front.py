@@ -68,6 +68,11 @@ class Front(Box):
     def field(self) -> Field | None:
         return self.overlay.field
 
+    @property
+    def awaits_others(self) -> bool:
+        """Whether the visitor has nothing to do but wait for their group."""
+        return False
+
     def attended(self) -> None:
         """Told of each touch and key, which a stuck sensor cannot give."""
 

@@ -14,6 +14,8 @@ from kiosk.ui.text import label
 from kiosk.ui.typeset import Font
 
 WARNING_SECONDS = 30
+PATIENCE_SECONDS = 600
+"""How long after their last touch a visitor who waits for their group is taken to be there."""
 WALKED_METRES = 25
 """Beyond the error of the fixes. A visitor who gets so far is on the way, and not idle."""
 
@@ -71,11 +73,13 @@ class Idle(Box):
         held: Callable[[], bool],
         warn: Action,
         reset: Action,
+        awaits_others: Callable[[], bool] = lambda: False,
     ) -> None:
         super().__init__(0, 0)
         self._kit, self._after, self._clock = kit, after, clock
         self._held, self._warn, self._reset = held, warn, reset
-        self._stirred_at = clock()
+        self._awaits_others = awaits_others
+        self._stirred_at = self._waited_until = clock()
         self._warned_at: float | None = None
         self._seconds: int | None = None
         Clock.schedule_interval(self._tick, 0)
@@ -100,7 +104,9 @@ class Idle(Box):
             self._count(math.ceil(WARNING_SECONDS - (now - self._warned_at)))
         elif not self._after() or self._held():
             self.stir()
-        elif now - self._stirred_at >= self._after():
+        elif self._awaits_others() and now - self._stirred_at < PATIENCE_SECONDS:
+            self._waited_until = now
+        elif now - max(self._stirred_at, self._waited_until) >= self._after():
             self._warned_at = now
             self._count(WARNING_SECONDS)
             self._warn()

@@ -15,6 +15,7 @@ from kiosk.ui.dock import Dock
 from kiosk.ui.ending import ending
 from kiosk.ui.flight import fly_to_bag
 from kiosk.ui.front import Front
+from kiosk.ui.group.company import Company, pause_of
 from kiosk.ui.kit import Kit
 from kiosk.ui.media import NowPlaying
 from kiosk.ui.notice import Notice
@@ -52,6 +53,7 @@ class Reader(Front):
         self._last_sent: Command | None = None
         self._place_in_story = 0.0
         self.overlay = Overlay(visit, self._send)
+        self._company = Company(visit, self.overlay, self._send)
         self._reign = SwipePlay(visit, self.overlay, self._send, self._move_on)
         self._reign.follow(self._scene, None)
         self._worlds = WorldPlay(visit, self.overlay, self._send, self._move_on, self._redraw)
@@ -63,6 +65,7 @@ class Reader(Front):
         self._scene = replace(self._scene, arriving=False)
         visit, overlay, settings = self._visit, self.overlay, self._visit.settings
         overlay.rebuild(kit, size)
+        self._company.rebuild(kit)
         self._notices = Box(*size)
         self._now_playing = NowPlaying(kit, visit.sound, self.width)
         self._ways = Ways(
@@ -86,11 +89,13 @@ class Reader(Front):
             push_to_talk=visit.talk is not None,
             world=self._ways.prompt,
             ending=self._ending,
+            group=self._company.prompt,
         )
         self._staging = Staging(page, dock, self._turn)
         self._reign.rebuild(page, dock)
         self._worlds.rebuild(page, dock, self._scene)
         self._draw()
+        self._company.deliver()
         was_aloud, self._reads_aloud = self._reads_aloud, visit.sound.read_aloud
         if not (was_aloud or isinstance(self._stage, Stage)):
             self._say_next(self._spoken())
@@ -112,6 +117,10 @@ class Reader(Front):
         side = self._reign.table.armed if self._reign.table else None
         return partial(self.swipe, side) if self.swipe and side is not None else None
 
+    @property
+    def awaits_others(self) -> bool:
+        return pause_of(self._scene.view)[0] is not None
+
     def make_way(self, wanted: bool) -> None:
         self._under_signs = wanted
         self._title.make_way(wanted)
@@ -122,7 +131,7 @@ class Reader(Front):
         self._station.send(replace(command, at=self._scene.view.step))
 
     def _show(self, view: View) -> None:
-        before = self._scene.view
+        before, view = self._scene.view, self._company.own_part(view)
         sent, self._last_sent = self._last_sent, None
         if (view.result == "ok" and view.blocks) or not looks_the_same(view, before):
             self.overlay.clear_widgets()
@@ -138,13 +147,23 @@ class Reader(Front):
         else:
             self._scene = replace(self._scene, view=replace(view, blocks=before.blocks))
             was_refused = view.result == "refused" and self._reign.table
-            if was_refused or _names(self._extras()) != self._offered:
+            is_other_pause = pause_of(view) != pause_of(before)
+            if was_refused or is_other_pause or _names(self._extras()) != self._offered:
                 self._redraw()
             self._offer_speech()
         if notice := _notices(self._kit).get(view.result):
             text, icon, quiet = notice
             self._notify(text, icon, quiet=quiet)
             self._visit.sound.say(text)
+        self._tell_of_group(before, view)
+
+    def _tell_of_group(self, before: View, view: View) -> None:
+        company, news = self._company, self._company.news(before, view)
+        company.deliver()
+        if news:
+            self._notify(*news, quiet=False)
+        if words := company.spoken(before, view, self._spoken):
+            self._say_next(words)
 
     def _turn(self) -> None:
         self._enter(self._scene.turned())
@@ -280,6 +299,7 @@ class Reader(Front):
     def _extras(self) -> list[Extra]:
         kit, overlay = self._kit, self.overlay
         extras = [*self._worlds.extras(self._scene), *self._ways.extras(self._scene.view)]
+        extras += self._company.extras()
         if self._scene.view.meters:
             extras.append(Extra("crown", kit.say("Chronicle"), overlay.open_chronicle))
         if self._station.collection():

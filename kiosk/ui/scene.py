@@ -10,7 +10,7 @@ from kiosk.engine.commands import Command, PlayFromBag, Undo
 from kiosk.engine.view import Block, View
 
 _ANSWER = "step", "result", "reason", "blocks", "card", "just_achieved", "just_ended"
-_OFF_THE_PAGE = *_ANSWER, "countdown", "vibration", "listening_for"
+_OFF_THE_PAGE = *_ANSWER, "countdown", "vibration", "listening_for", "group"
 
 
 @dataclass(frozen=True)
@@ -69,6 +69,9 @@ class Scene:
 
 def looks_the_same(one: View, other: View) -> bool:
     """Whether they differ only in the answer to a command, or in what is drawn over the page."""
+    if one.group:
+        # Other readers draw from the decks too.
+        other = replace(other, decks=one.decks)
     return one == replace(other, **{name: getattr(one, name) for name in _OFF_THE_PAGE})
 
 

@@ -7,12 +7,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from hardware.events import Arrival, Control, Delivery, Fenced, Measurement
+from hardware.events import Arrival, Control, Delivery, Fenced, Measurement, TriggerEvent
 from hardware.scanner import KeyboardScanner
 from kiosk.engine.view import View
 from kiosk.field.milestone import Milestone
 from kiosk.station.devices import Devices
 from kiosk.station.settings import Settings
+from kiosk.station.vitals import PROP
 from kiosk.station.watched_bus import WatchedBus
 from kiosk.ui.box import Action, Box
 from kiosk.ui.field import Field
@@ -79,6 +80,7 @@ class Screen(Box):
             held=lambda: self._is_recording() or host.holds_reset(),
             warn=lambda: host.say(self._kit.say("Are you still there?")),
             reset=host.reset,
+            awaits_others=lambda: self._front.awaits_others,
         )
         self._sleep = Sleep(lambda: settings().screen.sleep_after, bus.clock, self._is_busy)
         self.show(kit, front)
@@ -122,7 +124,7 @@ class Screen(Box):
 
     def on_touch_down(self, touch: Any) -> bool:
         self._front.attended()
-        woke = self._stir()
+        woke = self.stir()
         if self._front.collide_point(*touch.pos):
             self._focus.hide()
             if woke:
@@ -136,7 +138,7 @@ class Screen(Box):
         is_staff = self._is_recording() or isinstance(self._front, StaffFrame)
         return self._counting or self._idle.warning or is_staff
 
-    def _stir(self) -> bool:
+    def stir(self) -> bool:
         """Say whether that only woke the screen or answered the warning, and is to do no more."""
         return any([self._sleep.stir(), self._idle.stir()])
 
@@ -146,15 +148,16 @@ class Screen(Box):
                 # Whoever walks up may be the next visitor, so it keeps no visit alive.
                 self._sleep.stir()
             case Control("talk"):
-                if not self._stir() and (talk := self._front.talk):
+                if not self.stir() and (talk := self._front.talk):
                     talk()
             case Control("left" | "right" as side) if self._front.swipe:
                 self._move(side)
             case Control(name):
                 # Away from a card, left and right do for next and select.
                 self._move("next" if name in ("next", "left") else "select")
-            case Delivery() | Fenced():
-                self._stir()
+            case Delivery(TriggerEvent(kind)) | Fenced(kind) if kind != PROP:
+                # A prop may speak to every kiosk, whoever is there.
+                self.stir()
             case Measurement("location", {"lat": lat, "lng": lng} as fix):
                 has_moved = self._milestone.is_passed_at(lat, lng, fix.get("acc"))
                 if has_moved and self._host.awaits_place():
@@ -172,7 +175,7 @@ class Screen(Box):
             "right": partial(self._swipe, 1),
         }
         self._front.attended()
-        if not self._stir() or move == "staff":
+        if not self.stir() or move == "staff":
             actions[move]()
 
     def _swipe(self, side: int) -> None:
@@ -211,7 +214,7 @@ class Screen(Box):
         return field if field and (by_person or field.takes_scans) else None
 
     def _typed(self, _: object, text: str) -> None:
-        self._stir()
+        self.stir()
         if self._front.field:
             self._front.attended()
         self._keys.typed(text)

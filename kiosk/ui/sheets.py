@@ -74,7 +74,7 @@ class Dialog(Sheet):
         width, room = self.inner + 2 * kit.metrics.margin, self.height - 4 * edge
         rows = flow(buttons, self.inner, gap)
         if sum(line.height + gap for line in rows) > room * 0.3:
-            parts, rows = [*parts, *(_centred(line, self.inner) for line in rows)], []
+            parts, rows = [*parts, *(centred(line, self.inner) for line in rows)], []
         footer = column([Box(0, gap / 2), *rows], gap, centred=True) if rows else Box(0, 0)
         content = column(parts, gap, pad=gap / 2)
         content.width = self.inner
@@ -89,7 +89,7 @@ class Dialog(Sheet):
         self.put(panel)
 
 
-def _centred(child: Box, width: float) -> Box:
+def centred(child: Box, width: float) -> Box:
     box = Box(width, child.height)
     box.put(child)
     return box

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from hardware.bus import Bus
 from kiosk.station.devices import Devices
 from kiosk.station.podium import Podium
 from kiosk.station.settings import Settings
 from kiosk.station.sound import Sound
 from kiosk.station.station import Station
+from kiosk.station.watched_bus import WatchedBus
 from kiosk.ui.box import Action
 from kiosk.ui.comfort import Comfort
 
@@ -15,7 +15,7 @@ from kiosk.ui.comfort import Comfort
 @dataclass(frozen=True)
 class Visit:
     station: Station
-    bus: Bus
+    bus: WatchedBus
     devices: Devices
     sound: Sound
     comfort: Comfort
@@ -25,6 +25,7 @@ class Visit:
     """Clears everything for the next visitor."""
     settings: Settings
     podium: Podium
+    group_code: str
 
     @property
     def talk(self) -> Action | None:

@@ -1,13 +1,17 @@
 """One visit after another, with the lobby between them."""
 
+from __future__ import annotations
+
 import asyncio
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from hardware.events import TriggerEvent
 from kiosk.station.doorway import Doorway
 from kiosk.station.library import Edition, base_language
 from kiosk.station.sound import Sound
-from kiosk.station.station import Station
+from kiosk.station.station import Observer, Station
+from kiosk.station.tokens import Tokens
 from kiosk.station.unit import Unit
 from kiosk.station.visitor import Preferences
 from kiosk.ui.fittings import Fittings
@@ -16,6 +20,9 @@ from kiosk.ui.reader import Reader
 from kiosk.ui.staff.door import StaffDoor
 from kiosk.ui.turns import Next, StaffCall, running
 from kiosk.ui.visit import Visit
+
+if TYPE_CHECKING:
+    from kiosk.ui.network import Network
 
 
 def usual_preferences(unit: Unit) -> Preferences:
@@ -26,11 +33,19 @@ def usual_preferences(unit: Unit) -> Preferences:
 class Visits:
     """Between visits there is no station, so nothing of a story runs under the attract screen."""
 
-    def __init__(self, fittings: Fittings, staff: StaffDoor, seed: int | None) -> None:
+    def __init__(
+        self,
+        fittings: Fittings,
+        staff: StaffDoor,
+        tokens: Tokens,
+        network: Network | None,
+        seed: int | None,
+    ) -> None:
         self._unit, self._bus, self._devices = fittings.unit, fittings.bus, fittings.devices
         self._recorder, self._visitor = fittings.recorder, fittings.visitor
         self._display, self._turns = fittings.display, fittings.turns
-        self._staff, self._seed = staff, seed
+        self._staff, self._tokens, self._seed = staff, tokens, seed
+        self._always_observing: list[Observer] = [network.props.observe] if network else []
         self._opening_input: TriggerEvent | None = None
         self.lobby = self._new_lobby()
 
@@ -48,7 +63,10 @@ class Visits:
                 self._display.screen.forget_visitor()
                 visitor.usual = usual_preferences(self._unit)
                 await visitor.leave()
-                following = await self._wait_in_lobby()
+                if edition := await self._tokens.admit():
+                    following = await self._read(await self._station(edition))
+                else:
+                    following = await self._wait_in_lobby()
 
     async def _take_up_last_visit(self) -> Next:
         visitor, recorder = self._visitor, self._recorder
@@ -87,6 +105,7 @@ class Visits:
         display.sound = sound = Sound(package.asset, package.language, voices, card=station.card)
         self._devices.follow(station)
         self._turns.show(reader := Reader(self._visit(station, sound)))
+        self._tokens.follow(station)
         for listener in (display.screen.follow, sound.hear):
             station.subscribe(listener)
             listener(station.view)
@@ -120,6 +139,7 @@ class Visits:
         bindings = await asyncio.to_thread(unit.bindings.of, story)
         overrides = await asyncio.to_thread(unit.overrides.of, story)
         walk = self._recorder.walk
+        of_visitors = unit.journal.observe, unit.podium.observe, self._tokens.observe
         station = Station(
             story,
             unit.store,
@@ -128,7 +148,7 @@ class Visits:
             kinds=self._devices.kinds,
             bindings=bindings,
             overrides=overrides,
-            observers=[walk.observe] if walk else [unit.journal.observe, unit.podium.observe],
+            observers=[*([walk.observe] if walk else of_visitors), *self._always_observing],
             recent=unit.recent,
             on_command=walk.hear_command if walk else lambda _: None,
         )
@@ -147,6 +167,7 @@ class Visits:
             finish=self._turns.finish,
             settings=self._unit.settings,
             podium=self._unit.podium,
+            group_code="",
         )
 
     def _new_lobby(self) -> Lobby:

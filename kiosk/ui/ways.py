@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import partial
 
-from hardware.bus import Bus
 from hardware.events import TriggerEvent
 from kiosk.engine.atlas import Goal, Trail
 from kiosk.engine.commands import Arrive, TypeCode
@@ -13,6 +12,7 @@ from kiosk.rea.program import spoken_name
 from kiosk.station.devices import Devices
 from kiosk.station.presses import presses
 from kiosk.station.station import Station
+from kiosk.station.watched_bus import WatchedBus
 from kiosk.ui.bar import Extra
 from kiosk.ui.box import Box, column
 from kiosk.ui.buttons import PushButton
@@ -32,7 +32,7 @@ class Ways:
     kit: Kit
     size: Size
     station: Station
-    bus: Bus
+    bus: WatchedBus
     devices: Devices | None
     open_sheet: Callable[[Box], None]
     _: KW_ONLY
@@ -126,9 +126,12 @@ class Ways:
     def _code(self) -> Extra:
         asked = self.kit.say("Type the code printed on the label or tag")
         words = self.kit.say("Type a code")
-        return self._typing(
-            "keyboard", words, lambda code: self.station.send(TypeCode(code)), asked, digits=True
-        )
+        return self._typing("keyboard", words, self._send_code, asked, digits=True)
+
+    def _send_code(self, code: str) -> None:
+        """A visitor's ticket never reaches the story."""
+        if not self.bus.divert(TriggerEvent("scan", code)):
+            self.station.send(TypeCode(code))
 
     def _typing(
         self,

@@ -1,0 +1,1 @@
+"""Reading together: forming a group, and what a reader sees of the others."""

@@ -1,0 +1,150 @@
+"""What a reader sees of the rest of their group: who is here, what they say, and waiting."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from kiosk.engine.commands import Command, GoAlone, LeaveGroup
+from kiosk.engine.group.view import GroupView, MessageView
+from kiosk.engine.view import View
+from kiosk.ui.bar import Extra
+from kiosk.ui.box import Box, column
+from kiosk.ui.buttons import PushButton
+from kiosk.ui.drawings import Medallion
+from kiosk.ui.group import wording
+from kiosk.ui.group.figures import tally
+from kiosk.ui.group.sheets import GroupSheet, MessageSheet
+from kiosk.ui.kit import Kit
+from kiosk.ui.live import Live
+from kiosk.ui.overlay import Overlay
+from kiosk.ui.text import label
+from kiosk.ui.typeset import Font
+from kiosk.ui.visit import Visit
+
+
+def pause_of(view: View) -> tuple[str | None, bool]:
+    """All of a group that changes the dock. The counts in it look after themselves."""
+    return (view.group.waiting_for, view.group.voting) if view.group else (None, False)
+
+
+class Company:
+    def __init__(self, visit: Visit, overlay: Overlay, send: Callable[[Command], object]) -> None:
+        self._visit, self._overlay, self._send = visit, overlay, send
+        group = self._group
+        self._read = max((each.number for each in group.messages), default=0) if group else 0
+        """The number of the last message that was put away."""
+
+    def rebuild(self, kit: Kit) -> None:
+        self._kit = kit
+
+    def own_part(self, view: View) -> View:
+        """Without the words that come from the group, which are shown apart from the page."""
+        if view.group and (view.group.too_late or view.group.messages):
+            return replace(view, blocks=tuple(each for each in view.blocks if each in view.page))
+        return view
+
+    def extras(self) -> list[Extra]:
+        return [Extra("people", self._kit.say("Group"), self._open_group)] if self._group else []
+
+    def news(self, before: View, view: View) -> tuple[str, str] | None:
+        """The words and the icon of a notice."""
+        kit, was, group = self._kit, before.group, view.group
+        if not (was and group) or view.result != "ok":
+            return None
+        if group.too_late:
+            return kit.say("Someone was a moment quicker, and took that card."), "cards"
+        if group.decided:
+            return kit.say("The group chose: {choice}").format(choice=group.decided), "tick"
+        if was.apart and not group.apart and was.waiting_for is None:
+            return kit.say("You are back with your group"), "people"
+        if len(group.readers) != len(was.readers):
+            return wording.head_count(kit, len(group.readers)), "people"
+        return None
+
+    def spoken(self, before: View, view: View, page: Callable[[], str]) -> str:
+        """In place of the view's own words. Who comes and goes never interrupts the story."""
+        if not (group := view.group):
+            return ""
+        news = self.news(before, view) if group.too_late or group.decided else None
+        asking = self._asking(group) if pause_of(view) != pause_of(before) else ""
+        if not (news or asking):
+            return ""
+        is_read = bool(view.blocks or group.voting)
+        unread = [words for each in self._unread for words in each.paragraphs]
+        hand = [card.name for card in self._overlay.cards(view.hand.cards if view.hand else ())]
+        words = [news[0] if news else "", *unread, page() if is_read else "", *hand, asking]
+        return "\n".join(filter(None, words))
+
+    def deliver(self) -> None:
+        """A message stays until it is put away, though the story moves on under it."""
+        group, overlay, unread = self._group, self._overlay, self._unread
+        if group and unread and not any(isinstance(s, MessageSheet) for s in overlay.children):
+            message, size = unread[0], (overlay.width, overlay.height)
+            sender = wording.name_of(self._kit, group, message.sender)
+            put_away = partial(self._put_away, message.number)
+            overlay.open(MessageSheet(self._kit, size, message, sender, put_away))
+
+    def prompt(self, view: View, width: float) -> Box | None:
+        """For the dock: how the group is getting on, and a way not to wait for it."""
+        kit, group = self._kit, view.group
+        if not (group and (group.waiting_for or group.voting)):
+            return None
+        metrics = kit.metrics
+        font = Font(metrics.label if metrics.cramped else metrics.body, italic=True)
+        parts: list[Box] = [
+            label(kit, self._asking(group), font, kit.theme.ink, width, align="center")
+        ]
+        if group.waiting_for == "server":
+            parts[:0] = [] if metrics.cramped else [Medallion(kit, metrics.px(110), "wait")]
+        else:
+            draw = partial(self._progress, width)
+            parts.append(Live(width, draw(self._counts()).height, self._counts, draw))
+        if group.waiting_for:
+            is_away = group.waiting_for == "server"
+            words = kit.say("Go on alone") if is_away else kit.say("Go on without them")
+            go = partial(self._send, GoAlone())
+            parts.append(
+                PushButton(kit, words, go, weight="main" if is_away else "plain", width=width)
+            )
+        return column(parts, metrics.gap, centred=True)
+
+    @property
+    def _group(self) -> GroupView | None:
+        return self._visit.station.view.group
+
+    @property
+    def _unread(self) -> list[MessageView]:
+        messages = self._group.messages if self._group else ()
+        return [each for each in messages if each.number > self._read]
+
+    def _asking(self, group: GroupView) -> str:
+        kit = self._kit
+        return {
+            "server": wording.away(kit),
+            "readers": kit.say("Waiting for the others…"),
+            "votes": kit.say("Your vote is in. Waiting for the others…"),
+            None: kit.say("The group decides together") if group.voting else "",
+        }[group.waiting_for]
+
+    def _counts(self) -> tuple[int, int]:
+        group = self._group
+        return (group.arrived, max(group.needed, group.arrived)) if group else (0, 0)
+
+    def _progress(self, width: float, counts: tuple[int, int]) -> Box:
+        kit, (done, total) = self._kit, counts
+        words = kit.say("{done} of {total}").format(done=done, total=total)
+        said = label(kit, words, Font(kit.metrics.label, "sans"), kit.theme.quiet, width)
+        return column([tally(kit, done, total, width), said], kit.metrics.px(6), centred=True)
+
+    def _put_away(self, number: int) -> None:
+        self._read = number
+        self.deliver()
+
+    def _open_group(self) -> None:
+        visit, overlay = self._visit, self._overlay
+        if group := self._group:
+            size = overlay.width, overlay.height
+            leave = partial(visit.station.send, LeaveGroup())
+            sheet = GroupSheet(self._kit, size, visit.group_code, group, leave)
+            overlay.open(sheet)
+            visit.sound.say(sheet.words)

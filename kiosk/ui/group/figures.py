@@ -1,0 +1,91 @@
+"""A group's code, its people and its votes, drawn."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from kiosk.ui import shapes
+from kiosk.ui.box import Box, column, flow, row
+from kiosk.ui.icons import draw_icon
+from kiosk.ui.kit import Kit
+from kiosk.ui.text import label
+from kiosk.ui.typeset import Font
+
+MOST_FACES = 8
+
+
+@dataclass(frozen=True)
+class Person:
+    name: str
+    is_me: bool = False
+    role: str = ""
+
+
+def code_tiles(kit: Kit, code: str, length: int, width: float) -> Box:
+    """A tile for each digit, to be read across a room. The next empty one is lit."""
+    theme, metrics = kit.theme, kit.metrics
+    side = min((width - (length - 1) * metrics.gap) / length, metrics.px(140))
+    font = Font(round(side * 0.9), "sans", bold=True)
+    tiles = [Box(side, side * 1.3) for _ in range(length)]
+    for place, tile in enumerate(tiles):
+        is_filled = place < len(code)
+        with tile.canvas:
+            shapes.panel(theme.paper if is_filled else theme.table, tile.rect, metrics.radius)
+            edge = theme.accent if place <= len(code) else theme.line
+            shapes.panel(edge, tile.rect, metrics.radius, outline=2 * metrics.hairline)
+        if is_filled:
+            tile.put(label(kit, code[place], font, theme.paper_ink, side, most_lines=1))
+    return row(tiles, metrics.gap)
+
+
+def faces(kit: Kit, people: Sequence[Person], width: float) -> Box:
+    """Each person over their name. In a crowd, the last face stands for all the rest."""
+    shown = people if len(people) <= MOST_FACES else people[: MOST_FACES - 1]
+    figures = [_named(kit, person, width) for person in shown]
+    if rest := len(people) - len(shown):
+        figures.append(_named(kit, Person(f"+{rest}"), width))
+    gap = kit.metrics.gap
+    return column(flow(figures, width, 1.5 * gap), gap, centred=True)
+
+
+def tally(kit: Kit, done: int, total: int, width: float) -> Box:
+    """A tick for each reader who is ready, and an empty seat for each who is not."""
+    gap = kit.metrics.gap / 2
+    if total > MOST_FACES:
+        return share_bar(kit, done / total, width)
+    side = min(kit.metrics.px(72), (width + gap) / max(total, 1) - gap)
+    icons = ["tick"] * done + ["person"] * (total - done)
+    return row([_disc(kit, icon, side, lit=icon == "tick") for icon in icons], gap)
+
+
+def share_bar(kit: Kit, share: float, width: float, *, lit: bool = True) -> Box:
+    theme, bar = kit.theme, Box(width, kit.metrics.px(14))
+    with bar.canvas:
+        shapes.panel(theme.raised, bar.rect, bar.height)
+        if share:
+            filled = 0, 0, max(bar.height, width * share), bar.height
+            shapes.panel(theme.accent if lit else theme.quiet, filled, bar.height)
+    return bar
+
+
+def _named(kit: Kit, person: Person, width: float) -> Box:
+    theme, metrics = kit.theme, kit.metrics
+    room = min(width, 9 * metrics.label)
+    font = Font(metrics.label, "sans", bold=person.is_me)
+    parts = [
+        _disc(kit, "person", metrics.px(88), lit=person.is_me),
+        label(kit, person.name, font, theme.ink, room, align="center", most_lines=2),
+    ]
+    if person.role:
+        font = Font(metrics.label, italic=True)
+        parts.append(label(kit, person.role, font, theme.accent, room, align="center"))
+    return column(parts, metrics.px(6), centred=True)
+
+
+def _disc(kit: Kit, icon: str, side: float, *, lit: bool) -> Box:
+    theme, disc = kit.theme, Box(side, side)
+    with disc.canvas:
+        shapes.panel(theme.accent if lit else theme.raised, disc.rect, side)
+        if not lit:
+            shapes.panel(theme.line, disc.rect, side, outline=kit.metrics.hairline)
+        draw_icon(icon, theme.on_accent if lit else theme.quiet, side / 2, side / 2, side * 0.56)
+    return disc

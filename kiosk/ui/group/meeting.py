@@ -1,0 +1,184 @@
+"""Before a story for groups: read alone, start a group, or join one by its code."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Literal
+
+from kiosk.fleet.group import GroupError, NoSuchGroupError, OtherStoryError
+from kiosk.package.story import Story
+from kiosk.ui.bar import Extra
+from kiosk.ui.box import Action, Box, Entering
+from kiosk.ui.front import Front, Sheets
+from kiosk.ui.group import wording
+from kiosk.ui.group.pages import Pages
+from kiosk.ui.group.seating import Seating
+from kiosk.ui.kit import Kit
+from kiosk.ui.sheets import Size
+
+CODE_LENGTH = 4
+
+
+@dataclass(frozen=True)
+class _State:
+    page: Literal["asking", "typing", "gathering"]
+    code: str = ""
+    is_trying: bool = False
+    trouble: GroupError | None = None
+    readers: tuple[str, ...] = ()
+    is_up: bool = True
+
+
+class Meeting(Front):
+    """Taps only leave an errand for `run`, so none of them waits for the server."""
+
+    _ground: Entering
+
+    def __init__(
+        self,
+        seating: Seating,
+        story: Story,
+        say: Callable[[str], None],
+        begin: Action,
+        back: Action,
+    ) -> None:
+        super().__init__()
+        self._seating, self._story, self._say = seating, story, say
+        self._begin, self._back = begin, back
+        self._state, self._said = _State("asking"), ""
+        self._errands: asyncio.Queue[Callable[[], Awaitable[None]]] = asyncio.Queue()
+        self.overlay = Sheets()
+
+    async def run(self) -> None:
+        """An errand that is still under way gives way to the next."""
+        errand = await self._errands.get()
+        async with asyncio.TaskGroup() as group:
+            while True:
+                task = group.create_task(errand())
+                errand = await self._errands.get()
+                task.cancel()
+
+    @property
+    def awaits_others(self) -> bool:
+        return self._state.page == "gathering"
+
+    def rebuild(self, kit: Kit, size: Size) -> None:
+        self._kit, self.size = kit, size
+        self._draw(is_new=True)
+
+    def _enter(self, state: _State) -> None:
+        before, self._state = self._state, state
+        if state != before:
+            self._draw(is_new=state.page != before.page)
+
+    def _draw(self, *, is_new: bool) -> None:
+        pages = Pages(self._kit, (self.width, self.height))
+        make = {"asking": self._asking, "typing": self._typing, "gathering": self._gathering}
+        page, words = make[self._state.page](pages)
+        if is_new:
+            # The keys' ring keeps its place on each ground, and begins afresh on a new one.
+            self.clear_widgets()
+            self._ground = Entering(*self.size)
+            self.add_widget(self._ground)
+            self._ground.fade_in(page, calm=self._kit.calm)
+        self._ground.clear_widgets()
+        self._ground.put(page)
+        if words != self._said:
+            self._said = words
+            self._say(words)
+
+    def _asking(self, pages: Pages) -> tuple[Box, str]:
+        kit = self._kit
+        title = kit.say("Read together?")
+        words = self._remark() or kit.say(
+            "This story can be shared, each at a screen of their own."
+        )
+        ways = [
+            Extra("people", kit.say("Start a group"), partial(self._try, None)),
+            Extra("keyboard", kit.say("Join a group"), partial(self._stand_up, "typing")),
+            self._alone(),
+        ]
+        page = pages.asking(title, words, ways, self._back)
+        return page, self._remark() or f"{title}\n{words}"
+
+    def _typing(self, pages: Pages) -> tuple[Box, str]:
+        code, back = self._state.code, partial(self._stand_up, "asking")
+        words = self._remark() or self._kit.say("Type the code on your friend's screen.")
+        page = pages.number_pad((code, CODE_LENGTH), words, self._press, self._erase, back)
+        return page, self._remark() or wording.spelt(code) or words
+
+    def _gathering(self, pages: Pages) -> tuple[Box, str]:
+        kit, state, seat = self._kit, self._state, self._seating.seat
+        words = kit.say("Friends join with it at another screen. Begin when all are here.")
+        way = Extra("play", kit.say("Begin"), self._begin_together, urgent=True)
+        if not state.is_up:
+            words, way = wording.away(kit), self._alone()
+        people = wording.people(kit, state.readers, seat.reader if seat else "")
+        page = pages.gathering(state.code, words, people, [way], partial(self._stand_up, "asking"))
+        if len(people) > 1 and state.is_up:
+            return page, wording.head_count(kit, len(people))
+        return page, f"{wording.code_title(kit)}\n{wording.spelt(state.code)}\n{words}"
+
+    def _alone(self) -> Extra:
+        go = partial(self._errands.put_nowait, self._read_alone)
+        return Extra("person", self._kit.say("Read alone"), go)
+
+    def _remark(self) -> str:
+        kit = self._kit
+        match self._state.trouble:
+            case NoSuchGroupError():
+                return kit.say("No group has that code. Have another look, and try again.")
+            case OtherStoryError():
+                return kit.say("That group is reading another story.")
+            case GroupError():
+                return kit.say("The other screens are out of reach. Try again, or read alone.")
+        return kit.say("One moment…") if self._state.is_trying else ""
+
+    def _press(self, digit: str) -> None:
+        state = self._state
+        if not state.is_trying:
+            self._enter(_State("typing", code := ("" if state.trouble else state.code) + digit))
+            if len(code) == CODE_LENGTH:
+                self._try(code)
+
+    def _erase(self) -> None:
+        if not self._state.is_trying:
+            self._enter(_State("typing", self._state.code[:-1]))
+
+    def _try(self, code: str | None) -> None:
+        if not self._state.is_trying:
+            self._enter(replace(self._state, is_trying=True, trouble=None))
+            self._errands.put_nowait(partial(self._sit, code))
+
+    def _stand_up(self, page: Literal["asking", "typing"]) -> None:
+        self._errands.put_nowait(self._seating.leave)
+        self._enter(_State(page))
+
+    async def _sit(self, code: str | None) -> None:
+        try:
+            await self._seating.sit(self._story, code)
+        except GroupError as error:
+            self._enter(replace(self._state, is_trying=False, trouble=error))
+        if seat := self._seating.seat:
+            seat.subscribe(self._follow_seat)
+            self._follow_seat()
+
+    def _follow_seat(self) -> None:
+        seat, state = self._seating.seat, self._state
+        if not (seat and self.parent and (state.is_trying or state.page == "gathering")):
+            return
+        if seat.begun:
+            self._begin()
+        else:
+            readers = tuple(seat.readers)
+            self._enter(_State("gathering", seat.code, readers=readers, is_up=seat.is_up))
+
+    def _begin_together(self) -> None:
+        if seat := self._seating.seat:
+            seat.begin()
+        self._begin()
+
+    async def _read_alone(self) -> None:
+        await self._seating.leave()
+        self._begin()

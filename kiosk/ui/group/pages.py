@@ -1,0 +1,134 @@
+"""The pages on which visitors form a group. Each has words at its head, and things to press."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from kiosk.ui import shapes
+from kiosk.ui.bar import Extra
+from kiosk.ui.box import Action, Box, column, row
+from kiosk.ui.buttons import PushButton
+from kiosk.ui.drawings import Medallion
+from kiosk.ui.group.figures import Person, code_tiles, faces
+from kiosk.ui.group.wording import code_title
+from kiosk.ui.kit import Kit
+from kiosk.ui.prompts import Parts
+from kiosk.ui.scroller import Scroller
+from kiosk.ui.sheets import Size
+from kiosk.ui.text import headline, label
+from kiosk.ui.typeset import Font
+
+
+@dataclass(frozen=True)
+class Pages:
+    kit: Kit
+    size: Size
+
+    def asking(self, title: str, words: str, ways: Sequence[Extra], back: Action) -> Box:
+        def head(width: float) -> list[Box]:
+            metrics = self.kit.metrics
+            emblem = [] if metrics.cramped else [Medallion(self.kit, metrics.px(170), "people")]
+            return [*emblem, self._title(title, width), self._words(words, width)]
+
+        return self._page(head, partial(self._buttons, ways, back))
+
+    def gathering(
+        self, code: str, words: str, people: Sequence[Person], ways: Sequence[Extra], back: Action
+    ) -> Box:
+        kit = self.kit
+
+        def head(width: float) -> list[Box]:
+            title = self._title(code_title(kit), width)
+            return [title, code_tiles(kit, code, len(code), width), self._words(words, width)]
+
+        def controls(width: float) -> list[Box]:
+            gap = Box(0, kit.metrics.gap / 2)
+            return [faces(kit, people, width), gap, *self._buttons(ways, back, width)]
+
+        return self._page(head, controls)
+
+    def number_pad(
+        self,
+        typed: tuple[str, int],
+        words: str,
+        press: Callable[[str], object],
+        erase: Action,
+        back: Action,
+    ) -> Box:
+        """`typed` is the digits so far, and how many there are to be."""
+        kit, metrics = self.kit, self.kit.metrics
+        # Digits are large already, and all twelve keys must stay in sight.
+        large = replace(kit, metrics=replace(metrics, text_scale=1.6))
+
+        def head(width: float) -> list[Box]:
+            said = self._words(words, width)
+            tiles = code_tiles(kit, *typed, min(width, metrics.px(480)))
+            if metrics.cramped:
+                return [tiles, said]
+            # The keys stay where they are, whatever is said above them.
+            room = Box(width, max(said.height, 4 * metrics.body))
+            room.put(said)
+            return [self._title(kit.say("Join a group"), width), tiles, room]
+
+        def keys(width: float) -> list[Box]:
+            key = partial(
+                PushButton,
+                large,
+                width=(width - 2 * metrics.gap) // 3,
+                height=metrics.px(112),
+                radius=metrics.radius,
+            )
+            made = [key(digit, partial(press, digit)) for digit in "1234567890"]
+            made.insert(9, key("", back, icon="back", weight="bare", spoken=kit.say("Back")))
+            made.append(key("", erase, icon="erase", weight="bare", spoken=kit.say("Erase")))
+            return [row(made[n : n + 3], metrics.gap) for n in range(0, len(made), 3)]
+
+        return self._page(head, keys)
+
+    def _title(self, text: str, width: float) -> Box:
+        kit = self.kit
+        size = kit.metrics.body if kit.metrics.cramped else kit.metrics.text(54)
+        return headline(kit, text, Font(size, bold=True), kit.theme.accent, width, align="center")
+
+    def _words(self, text: str, width: float) -> Box:
+        kit = self.kit
+        size = kit.metrics.label if kit.metrics.cramped else kit.metrics.body
+        return label(kit, text, Font(size), kit.theme.ink, width, align="center")
+
+    def _buttons(self, ways: Sequence[Extra], back: Action, width: float) -> list[Box]:
+        kit = self.kit
+        button = partial(PushButton, kit, width=width)
+        made: list[Box] = [
+            button(way.words, way.action, icon=way.icon, weight="main" if way.urgent else "plain")
+            for way in ways
+        ]
+        return [*made, button(kit.say("Back"), back, icon="back", weight="bare")]
+
+    def _page(self, head: Parts, controls: Parts) -> Box:
+        theme, metrics, page = self.kit.theme, self.kit.metrics, Box(*self.size)
+        width = page.width / 2 if metrics.wide else page.width
+        inner = min(width - 2 * metrics.margin, metrics.measure)
+        above, below = (
+            column(parts(inner), metrics.gap, centred=True, pad=metrics.margin * 0.8)
+            for parts in (head, controls)
+        )
+        if metrics.wide:
+            height, rest = page.height, (width, 0)
+        else:
+            least = page.height * 0.4
+            height = min(below.height + metrics.gap, page.height - min(above.height, least))
+            rest = 0, page.height - height
+        with page.canvas:
+            shapes.fill(theme.page, page.rect)
+            shapes.fill(theme.table, (rest[0], 0, width, height))
+        page.put(self._fitted(above, (width, rest[1] or height), is_head=True), 0, 0)
+        page.put(self._fitted(below, (width, height), is_head=False), *rest)
+        return page
+
+    def _fitted(self, content: Box, room: Size, *, is_head: bool) -> Box:
+        theme = self.kit.theme
+        if content.height > room[1]:
+            return Scroller(self.kit, content, *room, theme.page if is_head else theme.table)
+        frame = Box(*room)
+        frame.put(content)
+        return frame
