@@ -131,7 +131,8 @@ async def test_a_prop_has_only_its_own_topics(server):
             others = "#", "wayside/#", "wayside/trigger/#", "$KV/#", "_INBOX/#"
             assert [topic for topic in others if lamp.follow(topic)] == []
             assert lamp.follow("wayside/card/#")
-            prop.say("wayside/card/hall/forged")
+            for qos in (0, 1):
+                prop.say("wayside/card/hall/forged", qos=qos, retain=True)
             prop.say(f"$KV/{names.TOKENS.name}/forged")
             prop.say("wayside/trigger/all/lever")
             assert (await heard.next_msg(20)).subject == "wayside.trigger.all.lever"
@@ -139,3 +140,7 @@ async def test_a_prop_has_only_its_own_topics(server):
             await kiosk.client.publish("wayside.card.hall.bell")
             await kiosk.client.flush()
             assert lamp.next_heard().topic == "wayside/card/hall/bell"
+            assert prop.follow("wayside/card/#")
+            await kiosk.client.publish("wayside.card.hall.lamp")
+            await kiosk.client.flush()
+            assert prop.next_heard().topic == "wayside/card/hall/lamp"

@@ -22,7 +22,9 @@ from tests.rigs.nats import Server
 from tests.rigs.prop import Prop
 
 STORY = """
-{define card lever trigger=prop, match="^mill/lever$", repeatable begin}It is {event.payload}.{end card}
+{define card lever trigger=prop, match="^mill/lever$", repeatable begin}
+It is {event.payload}.
+{end card}
 {define card bell trigger=scan, repeatable begin}Ding.{end card}
 {define card lamp repeatable begin}Light.{end card}
 The hall.
