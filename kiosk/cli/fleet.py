@@ -1,5 +1,196 @@
 """`wayside fleet`: several kiosks, and the server that they meet on."""
 
+from __future__ import annotations
+
+import json
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
 import typer
 
+from kiosk.cli.fleet_setup import setup
+from kiosk.cli.install import Beside
+from kiosk.cli.installing import say
+from kiosk.cli.loading import StoryPath, give_up, printable
+from kiosk.cli.report import Days, Output, maker_or_exit, write_report
+from kiosk.cli.sheets import read_or_exit, refuse_rows
+from kiosk.cli.site import SettingsPath, settings_or_exit
+
+if TYPE_CHECKING:
+    from kiosk.fleet.connection import Connection
+    from kiosk.fleet.presence import Sighting
+    from kiosk.fleet.rollout import Rollout
+    from kiosk.fleet.shelf import Shelf
+    from kiosk.station.journal.ledger import Book
+    from kiosk.station.settings import Settings
+
+Result = TypeVar("Result")
+
+_WHEN = "Each kiosk switches between visitors, or when it is next on. See: wayside fleet status"
+
 fleet = typer.Typer(no_args_is_help=True, help="Set up, watch and update several kiosks.")
+fleet.command()(setup)
+
+
+@fleet.command()
+def status(
+    settings_path: SettingsPath = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one object.")] = False,
+) -> None:
+    """Show each kiosk's story and sensors, when it was last seen, and if it has the last push."""
+    from kiosk.cli.fleet_status import as_record, print_status
+    from kiosk.fleet.presence import sightings
+    from kiosk.fleet.rollout import read_rollout
+
+    async def look(gallery: Connection, shelf: Shelf) -> tuple[Rollout, list[Sighting]]:
+        return (await read_rollout(shelf))[0], await sightings(gallery)
+
+    rollout, kiosks = _at_the_server(settings_or_exit(settings_path), look)
+    if as_json:
+        typer.echo(json.dumps(as_record(rollout, kiosks)))
+    else:
+        print_status(rollout, kiosks)
+
+
+@fleet.command()
+def push(
+    story: StoryPath,
+    sheet: Annotated[
+        Path | None,
+        typer.Option(
+            "--bindings", metavar="FILE.csv", help="In place of the bindings pushed before."
+        ),
+    ] = None,
+    beside: Beside = None,
+    settings_path: SettingsPath = None,
+) -> None:
+    """Check a story, and send it to every kiosk."""
+    from functools import partial
+
+    from kiosk.fleet import rollout_send
+    from kiosk.fleet.rollout_parcel import packed
+    from kiosk.station.bindings import BindingError
+    from kiosk.station.checkup import supplied_by
+    from kiosk.station.installs import InstallError
+    from kiosk.station.words import counted
+
+    settings = _staff_settings(settings_path)
+    content, kinds = read_or_exit(sheet) if sheet else None, supplied_by(settings)
+    try:
+        with packed(story, content, kinds) as parcel:
+            rollout = _at_the_server(
+                settings, partial(rollout_send.push, parcel=parcel, beside=beside)
+            )
+    except InstallError as error:
+        give_up(str(error))
+    except BindingError as error:
+        refuse_rows(sheet or story, error, "Nothing was pushed.")
+    for warning in parcel.warnings:
+        say(f"Warning: {warning}")
+    if parcel.bindings is not None:
+        bound = counted(len(parcel.bindings), "binding")
+    else:
+        is_bound = rollout.current and rollout.current.bindings
+        bound = "the bindings pushed before" if is_bound else "no bindings"
+    say(f"Pushed {rollout.title} with {bound}. To go back: wayside fleet rollback")
+    say(_WHEN)
+
+
+@fleet.command()
+def rollback(settings_path: SettingsPath = None) -> None:
+    """Take the last push back, with its bindings. Run it again to go forward."""
+    from kiosk.fleet.rollout_send import roll_back
+
+    rollout = _at_the_server(_staff_settings(settings_path), roll_back)
+    say(f"Went {'back' if rollout.rolled_back else 'forward'} to {rollout.title}.")
+    say(_WHEN)
+
+
+@fleet.command()
+def forget(
+    name: Annotated[str, typer.Argument(metavar="KIOSK", help="Its name, as the status has it.")],
+    settings_path: SettingsPath = None,
+) -> None:
+    """Take a retired kiosk off the status. Its visits stay in the reports."""
+    from kiosk.fleet import presence
+
+    async def strike_off(gallery: Connection, _: Shelf) -> list[Sighting]:
+        kiosks = await presence.sightings(gallery)
+        if any(each.name == name for each in kiosks):
+            await presence.forget(gallery, name)
+        return kiosks
+
+    kiosks = {
+        each.name: each for each in _at_the_server(_staff_settings(settings_path), strike_off)
+    }
+    if name not in kiosks:
+        give_up(f"There is no kiosk {name}. The server knows: {', '.join(kiosks) or 'none'}")
+    again = " If it is still on, it will be listed again." if kiosks[name].is_online else ""
+    say(f"Forgot {name}. Its visits stay in the reports.{again}")
+
+
+@fleet.command()
+def report(output: Output, days: Days = None, settings_path: SettingsPath = None) -> None:
+    """Write the visits to all kiosks as a web page or a spreadsheet."""
+    from datetime import date
+
+    from kiosk.cli.fleet_status import ago
+    from kiosk.fleet.presence import sightings
+    from kiosk.fleet.reports import books
+    from kiosk.reports.fleet import FORMATS, joined
+    from kiosk.reports.visits import summarise
+    from kiosk.station.journal import ledger
+
+    async def gather(gallery: Connection, _: Shelf) -> tuple[list[Sighting], dict[str, Book], int]:
+        return await sightings(gallery), *await books(gallery)
+
+    make, today = maker_or_exit(FORMATS, output), date.today()
+    kiosks, found, unread = _at_the_server(settings_or_exit(settings_path), gather)
+    found = {each.name: ledger.Book() for each in kiosks} | found
+    write_report(output, make(found, today, days), summarise(joined(found), today, days))
+    for each in kiosks:
+        if not each.is_online:
+            late = f"{each.name} was last seen {ago(each.seconds_ago)}. It may have more visits."
+            typer.echo(printable(late), err=True)
+    if unread:
+        typer.echo("Some counts are left out. They may be from a newer Wayside.", err=True)
+
+
+def _staff_settings(path: Path | None) -> Settings:
+    """The server would refuse too, but only by never answering."""
+    from kiosk.fleet.names import STAFF
+    from kiosk.fleet.setup import FOR_STAFF
+
+    settings = settings_or_exit(path)
+    if settings.fleet.user not in (None, STAFF):
+        give_up(f"Only staff may do that. Give --settings the {FOR_STAFF} that set-up wrote.")
+    return settings
+
+
+def _at_the_server(
+    settings: Settings, work: Callable[[Connection, Shelf], Awaitable[Result]]
+) -> Result:
+    import asyncio
+
+    from nats.js.errors import APIError
+
+    from kiosk.fleet.connection import OUTAGE, Connection, UnreachableError
+    from kiosk.fleet.shelf import Shelf
+    from kiosk.station.installs import InstallError
+
+    async def connected() -> Result:
+        async with Connection(settings.fleet) as gallery, Shelf(settings.fleet) as shelf:
+            await gallery.reach()
+            await shelf.reach()
+            return await work(gallery, shelf)
+
+    server = f"The server at {settings.fleet.server}"
+    try:
+        return asyncio.run(connected())
+    except (UnreachableError, InstallError) as error:
+        give_up(str(error))
+    except APIError as error:
+        give_up(f"{server} could not do that: {error.description or 'it has no JetStream'}.")
+    except OUTAGE:
+        give_up(f"{server} stopped answering. To see how things stand: wayside fleet status")

@@ -8,16 +8,18 @@ from kiosk.cli.installing import installs_or_exit, say, say_when
 from kiosk.cli.loading import StoryPath
 from kiosk.cli.site import DataPath, SettingsPath
 
+Beside = Annotated[
+    bool | None,
+    typer.Option(
+        "--add/--only",
+        help="Keep the kiosk's other stories, or take them off. Default: a shelf keeps them.",
+    ),
+]
+
 
 def install(
     story: StoryPath,
-    beside: Annotated[
-        bool | None,
-        typer.Option(
-            "--add/--only",
-            help="Keep the kiosk's other stories, or take them off. Default: a shelf keeps them.",
-        ),
-    ] = None,
+    beside: Beside = None,
     settings_path: SettingsPath = None,
     data: DataPath = None,
 ) -> None:

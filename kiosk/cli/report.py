@@ -1,23 +1,30 @@
 """`wayside report`: the journal of visits, as a page or a table."""
 
+from __future__ import annotations
+
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
 from kiosk.cli.loading import cannot_write, give_up, printable
 from kiosk.cli.site import DataPath, SettingsPath, database_of
 
+if TYPE_CHECKING:
+    from kiosk.reports.visits import Summary
+
+Maker = TypeVar("Maker")
+Output = Annotated[
+    Path, typer.Option("--output", "-o", metavar="FILE", help="Ends in .html or .csv.")
+]
+Days = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="Only the last N days, today included.")
+]
+
 
 def report(
-    output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="FILE", help="Ends in .html or .csv.")
-    ],
-    days: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Only the last N days, today included.")
-    ] = None,
-    settings_path: SettingsPath = None,
-    data: DataPath = None,
+    output: Output, days: Days = None, settings_path: SettingsPath = None, data: DataPath = None
 ) -> None:
     """Write the counts of visits as a web page or a spreadsheet."""
     from contextlib import closing
@@ -25,13 +32,11 @@ def report(
 
     from kiosk.reports.visit_files import FORMATS
     from kiosk.reports.visits import summarise
-    from kiosk.station.disk import in_words, replacing
+    from kiosk.station.disk import in_words
     from kiosk.station.journal import ledger
     from kiosk.station.store import Store
-    from kiosk.station.words import counted
 
-    if not (make := FORMATS.get(output.suffix.lower())):
-        give_up(f"{output}: the name must end in .html or .csv")
+    make = maker_or_exit(FORMATS, output)
     database = database_of(settings_path, data)
     book, today = ledger.Book(), date.today()
     try:
@@ -45,10 +50,22 @@ def report(
             give_up(store.trouble)
     else:
         typer.echo(printable(f"No kiosk has kept its data in {database.parent} yet."), err=True)
+    write_report(output, make(book, today, days), summarise(book, today, days))
+
+
+def maker_or_exit(formats: Mapping[str, Maker], output: Path) -> Maker:
+    if not (make := formats.get(output.suffix.lower())):
+        give_up(f"{output}: the name must end in .html or .csv")
+    return make
+
+
+def write_report(output: Path, content: bytes, summary: Summary) -> None:
+    from kiosk.station.disk import replacing
+    from kiosk.station.words import counted
+
     try:
         with replacing(output) as draft:
-            draft.write_bytes(make(book, today, days))
+            draft.write_bytes(content)
     except OSError as error:
         cannot_write(output, error)
-    summary = summarise(book, today, days)
     typer.echo(printable(f"{output}: {counted(summary.totals.visits, 'visit')}, {summary.period}"))

@@ -7,13 +7,14 @@ from collections.abc import Awaitable, Callable, Sequence
 from importlib.metadata import version
 
 from kiosk.fleet.connection import OUTAGE, Connection
-from kiosk.fleet.presence import BEAT_SECONDS, Presence, Shown, announce
+from kiosk.fleet.presence import BEAT_SECONDS, Presence, Progress, Shown, announce
 from kiosk.fleet.reports import Sender
 from kiosk.fleet.rollout_take import Taker
 from kiosk.fleet.shelf import Shelf
 from kiosk.package.folder import text_name
 from kiosk.station.bindings import BindingBook
 from kiosk.station.bindings.words import described
+from kiosk.station.library import Library
 from kiosk.station.stock import Stock
 from kiosk.station.store import StoreError
 from kiosk.station.vitals import Vital
@@ -35,21 +36,22 @@ class Member:
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self.shelf = Shelf(gallery.settings)
-        self._gallery, self._stock, self._sensors, self._clock = gallery, stock, sensors, clock
+        self.gallery, self._stock, self._sensors, self._clock = gallery, stock, sensors, clock
         installs = stock.installs
         self._taker = installs and Taker(gallery, self.shelf, installs, clock)
         self._sender = installs and Sender(gallery, installs.store)
         self._wayside = version("wayside")
         self._said: Presence | None = None
         self._said_at = 0.0
+        self._noted: Library | None = None
 
     async def run(self) -> None:
         """Each duty has a loop of its own, so that a long download does not silence the kiosk."""
         await asyncio.gather(
             self.shelf.run(),
             _keep_on(self.shelf, self.catch_up),
-            _keep_on(self._gallery, self.announce),
-            _keep_on(self._gallery, self.send_counts),
+            _keep_on(self.gallery, self.announce),
+            _keep_on(self.gallery, self.send_counts),
         )
 
     async def catch_up(self) -> None:
@@ -63,9 +65,12 @@ class Member:
 
     async def announce(self) -> None:
         """When there is news, or a beat is due."""
+        said, library = self._said, self._stock.library
+        is_due = self._clock() - self._said_at >= BEAT_SECONDS
+        is_noted = said and not is_due and library is self._noted
         presence = Presence(
             wayside=self._wayside,
-            notes=await asyncio.to_thread(self._notes),
+            notes=said.notes if said and is_noted else await asyncio.to_thread(self._notes),
             stories=tuple(
                 Shown(
                     id=text_name(each.story.package.id),
@@ -73,14 +78,15 @@ class Member:
                     version=each.story.package.version,
                     language=each.language,
                 )
-                for each in self._stock.library.editions
+                for each in library.editions
             ),
             sensors=tuple(self._sensors()),
-            progress=self._taker.progress if self._taker else Presence().progress,
+            progress=self._taker.progress if self._taker else Progress(),
         )
-        if presence != self._said or self._clock() - self._said_at >= BEAT_SECONDS:
-            await announce(self._gallery, presence)
+        if presence != said or is_due:
+            await announce(self.gallery, presence)
             self._said, self._said_at = presence, self._clock()
+        self._noted = library
 
     def _notes(self) -> tuple[str, ...]:
         if not (installs := self._stock.installs):

@@ -102,10 +102,10 @@ async def snapshot(gallery: Connection, bucket: names.Bucket) -> list[KeyValue.E
     watcher = await (await gallery.bucket(bucket)).watchall(ignore_deletes=True)
     entries = {}
     try:
-        while entry := await watcher.updates(ANSWER_SECONDS):
+        while entry := await watcher.updates(ANSWER_SECONDS):  # type: ignore[no-untyped-call]
             entries[entry.key] = entry
     finally:
-        await watcher.stop()
+        await watcher.stop()  # type: ignore[no-untyped-call]
     return list(entries.values())
 
 

@@ -61,7 +61,7 @@ class Holder:
         story = update.editions[0].story
 
         def along(database: sqlite3.Connection, lineup: Lineup) -> None:
-            found, laid, notes = _still_at(database, turn), dict(held.laid), []
+            found, laid, notes = _still_at(database, turn), dict(held.laid), list[str]()
             if bindings is not None:
                 key = enrol(database, story)
                 laid[key], notes = lay(database, key, laid.get(key, ()), bindings)
