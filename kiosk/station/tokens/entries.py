@@ -1,8 +1,9 @@
 """What is kept under a token, on a kiosk's disk and on the server."""
 
 import base64
+import json
 import zlib
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, Self
 
 from pydantic import BaseModel, FiniteFloat, TypeAdapter, ValidationError
@@ -22,7 +23,8 @@ class Bookmark:
     save: dict[str, Any]
 
     def packed(self) -> str:
-        return base64.b64encode(zlib.compress(_BOOKMARK.dump_json(self))).decode()
+        text = json.dumps(vars(self) | {"preferences": asdict(self.preferences)})
+        return base64.b64encode(zlib.compress(text.encode())).decode()
 
 
 _BOOKMARK = TypeAdapter(Bookmark)
@@ -53,10 +55,9 @@ class Entry(BaseModel, frozen=True):
     def bookmark(self) -> Bookmark | None:
         try:
             content = base64.b64decode(self.packed or "")
-            return _BOOKMARK.validate_json(
-                zlib.decompressobj().decompress(content, LARGEST_UNPACKED)
-            )
-        except (ValueError, zlib.error):
+            text = zlib.decompressobj().decompress(content, LARGEST_UNPACKED)
+            return _BOOKMARK.validate_python(json.loads(text))
+        except (RecursionError, ValueError, zlib.error):
             return None
 
     @property

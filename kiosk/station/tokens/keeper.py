@@ -37,12 +37,14 @@ class Keeper:
         return (entry.claimed, entry.holder) > (self._claimed, hold.mark)
 
     def claim(self, key: str) -> None:
+        """Until it is confirmed, one that seems new yields to any reading that turns up."""
         known = self._book.get(key)
-        self._claimed = max(self._wall_clock(), known.claimed + _MOMENT if known else 0)
+        self._claimed = max(self._wall_clock(), known.claimed + _MOMENT) if known else 0
         self._visitor.set_hold(Hold(key, secrets.token_hex(8)))
 
-    def renew(self) -> None:
-        if not self.is_lost:
+    def confirm(self) -> None:
+        """For a visitor's own step. A kiosk that is cut off has no other sign that they are here."""
+        if not (self.is_lost or (self._claimed and self._book.is_shared)):
             self._claimed = max(self._wall_clock(), self._claimed)
 
     def note(self, bookmark: Bookmark | None) -> None:

@@ -131,10 +131,8 @@ class Tokens:
 
     def observe(self, happening: Happening) -> None:
         if happening.view.step != happening.before.step:
-            # Cut off from the others, a kiosk has only this sign that the visitor is still here.
-            by_visitor = not isinstance(happening.command, Advance | Equip | Locate | Measure)
-            if by_visitor and not self._book.is_shared:
-                self._keeper.renew()
+            if not isinstance(happening.command, Advance | Equip | Locate | Measure):
+                self._keeper.confirm()
             self._note()
 
     def _divert(self, event: TriggerEvent) -> bool:
@@ -189,6 +187,8 @@ class Tokens:
         if self._takes_present_visit(key, is_new=found is None):
             self._restarted = _Offer()
             self._keeper.claim(key)
+            if self._station and self._station.view.step:
+                self._keeper.confirm()
             self._note()
             self._porter.tell("kept")
         elif isinstance(found, str):

@@ -1,0 +1,149 @@
+import asyncio
+from contextlib import AsyncExitStack
+
+import pytest
+
+from kiosk.fleet.connection import Connection
+from kiosk.fleet.names import TOKENS
+from kiosk.fleet.tokens import TokenExchange
+from kiosk.station.tokens import ExchangeError, book
+from kiosk.station.tokens.entries import Entry
+from kiosk.station.visitor import Preferences
+from tests.rigs.nats import Server
+from tests.rigs.tokens import ANN, BEN, Booth, edition, until
+
+
+class Gallery(AsyncExitStack):
+    def __init__(self, folder, server):
+        super().__init__()
+        self._folder, self._server, self.connections = folder, server, []
+
+    async def booth(self, name, exchange=TokenExchange, **story):
+        fleet = self._server.settings(name).model_copy(update={"secret": "the site's"})
+        connection = await self.enter_async_context(Connection(fleet))
+        self.connections.append(connection)
+        await connection.reach()
+        folder = self._folder / name
+        booth = Booth(folder, edition(folder, **story), fleet=fleet, exchange=exchange(connection))
+        return await self.enter_async_context(booth)
+
+    async def _entries(self):
+        bucket = await self.connections[0].bucket(TOKENS)
+        keys = await bucket.keys() if (await bucket.status()).values else []
+        return [entry for key in keys if (entry := Entry.read((await bucket.get(key)).value or ""))]
+
+    async def has(self, *steps):
+        """Waits until the server's readings are at these steps."""
+        async with asyncio.timeout(20):
+            while await self._steps() != [*steps]:
+                await asyncio.sleep(0.01)
+
+    async def _steps(self):
+        bookmarks = [each.bookmark() for each in await self._entries()]
+        return [each and each.save["step"] for each in bookmarks]
+
+    async def is_up(self, wanted):
+        await until(lambda: all(each.is_up == wanted for each in self.connections))
+
+
+@pytest.fixture
+def server(tmp_path, monkeypatch):
+    monkeypatch.setattr(book, "RETRY_SECONDS", 0.02)
+    with Server(tmp_path / "server", secured=True) as server:
+        yield server
+
+
+def test_a_token_moves_between_two_stations_and_one_holds_it(tmp_path, server):
+    large = Preferences("de", text_scale=1.5, high_contrast=True)
+
+    async def day():
+        async with Gallery(tmp_path, server) as gallery:
+            hall, attic = await gallery.booth("hall"), await gallery.booth("attic")
+            await hall.show(ANN)
+            hall.visitor.prefer(large)
+            await hall.step()
+            await gallery.has(1)
+            attic.ahead = -3600
+            assert (await attic.show(ANN), attic.page) == ("back", "yard")
+            assert attic.visitor.preferences == large
+            await until(lambda: hall.told[-1] == "moved" and not hall.kept())
+            assert (hall.page, hall.visitor.preferences) == (None, hall.visitor.usual)
+            await attic.step()
+            await gallery.has(2)
+
+            shop = await gallery.booth("shop", id="tide")
+            assert await shop.show(ANN) == "other story"
+            assert attic.page == "stair"
+
+            await attic.go()
+            await asyncio.gather(hall.show(ANN), attic.show(ANN))
+            await until(lambda: {hall.page, attic.page} == {"stair", None})
+
+            last, other = (hall, attic) if hall.page else (attic, hall)
+            await last.step(2)
+            await gallery.has(None)
+            assert (await other.show(ANN), other.page) == ("kept", "gate")
+            await other.go()
+
+            await gallery.has(0)
+            shop.ahead = 13 * 3600
+            await shop.show(BEN)
+            await shop.step()
+            await gallery.has(1)
+
+    asyncio.run(day())
+    for file in (tmp_path / "server").rglob("*.blk"):
+        assert b"T-10000" not in file.read_bytes()
+
+
+def test_with_the_server_gone_each_goes_on_and_the_newer_reading_wins(tmp_path, server):
+    async def day():
+        async with Gallery(tmp_path, server) as gallery:
+            hall, attic = await gallery.booth("hall"), await gallery.booth("attic")
+            await hall.show(ANN)
+            await hall.step()
+            await gallery.has(1)
+            await attic.show(ANN)
+            await until(lambda: hall.page is None)
+            server.kill()
+            await gallery.is_up(False)
+            assert (await hall.show(ANN), hall.page) == ("back", "yard")
+            await attic.step(2)
+            server.start()
+            await until(lambda: hall.page is None)
+            await gallery.has(3)
+            assert (await hall.show(ANN), hall.page) == ("back", "roof")
+            await until(lambda: attic.page is None)
+
+            server.kill()
+            await gallery.is_up(False)
+            await hall.show(BEN)
+            await hall.step()
+            assert (await attic.show(BEN), attic.page) == ("kept", "gate")
+            server.start()
+            await until(lambda: attic.page is None)
+            assert hall.page == "yard", "A reading that was only opened replaces none"
+
+    asyncio.run(day())
+
+
+def test_a_write_whose_answer_is_lost_is_not_taken_for_another_kiosks(tmp_path, server):
+    written = []
+
+    class Deaf(TokenExchange):
+        async def swap(self, key, content, revision):
+            written.append(content)
+            await super().swap(key, content, revision)
+            raise ExchangeError
+
+    async def day():
+        async with Gallery(tmp_path, server) as gallery:
+            hall = await gallery.booth("hall", Deaf)
+            await hall.show(ANN)
+            for step in (1, 2, 3):
+                await hall.step()
+                await gallery.has(step)
+            assert (hall.page, hall.told) == ("roof", ["kept"])
+
+    asyncio.run(day())
+    assert len(set(written)) == len(written)

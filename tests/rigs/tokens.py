@@ -1,0 +1,151 @@
+"""A kiosk with no window: real tokens, station and store, in the order that the app calls them."""
+
+import asyncio
+import time
+from contextlib import AsyncExitStack, closing
+from dataclasses import replace
+
+from hardware.events import TriggerEvent
+from kiosk.engine.commands import Choose
+from kiosk.package.story import load_story
+from kiosk.station.library import Edition, Library
+from kiosk.station.settings import FleetSettings, TokenSettings, parse_settings
+from kiosk.station.station import Station
+from kiosk.station.stock import Stock
+from kiosk.station.store import Store
+from kiosk.station.tokens import Porter, Tokens
+from kiosk.station.tokens.entries import Entry
+from kiosk.station.unit import Unit
+from kiosk.station.visitor import Preferences, Visitor
+from kiosk.station.watched_bus import WatchedBus
+
+ANN, BEN = "T-100001", "T-100002"
+STORY = """\
+{define card moth trigger=scan, match="^T-777777$" begin}
+A moth.
+{end define}
+{on scan begin}
+Scanned {event.value}.
+{end on}
+The gate.
+* [On]
+- The yard.
+* [On]
+- {triggers off}The stair.
+* [On]
+- The roof.
+* [On]
+- The end.
+"""
+
+
+def edition(folder, id="mill", version="1.0", language="en"):
+    path = folder / f"{id}-{version}-{language}"
+    (path / "story").mkdir(parents=True, exist_ok=True)
+    (path / "story" / "0001-start.rea").write_text(STORY)
+    (path / "manifest.json").write_text(
+        f'{{"rea": "1.0", "id": "{id}", "title": "{id}", "version": "{version}", '
+        f'"language": "{language}", "parts": ["story/0001-start.rea"]}}'
+    )
+    return Edition(load_story(path), path)
+
+
+async def until(condition):
+    async with asyncio.timeout(20):
+        while not condition():
+            await asyncio.sleep(0.005)
+
+
+class Booth(AsyncExitStack):
+    def __init__(self, data, *editions, fleet=None, exchange=None):
+        super().__init__()
+        settings = replace(
+            parse_settings("", data / "settings.toml"),
+            tokens=TokenSettings(tickets=r"T-\d{6}", tags=".*"),
+            fleet=fleet or FleetSettings(),
+        )
+        self.told, self.shown, self.ahead, self.has_staff = [], 0, 0, False
+        self.store, library = Store(data / "wayside.db"), Library(editions)
+        self.enter_context(closing(self.store))
+        self.bus, self._next = WatchedBus(), asyncio.Queue()
+        self.unit = Unit(self.store, data, settings, Stock.fixed(library))
+        self.visitor = Visitor(self.store, library, Preferences("en"))
+        porter = Porter(lambda: self._next.put_nowait(None), self.told.append, self._has_staff)
+        self.tokens = Tokens(self.unit, self.bus, self.visitor, porter, exchange, self._now)
+
+    async def __aenter__(self):
+        jobs = self._serve(), self.tokens.run(), self.visitor.run()
+        self.push_async_callback(_stop, [asyncio.create_task(job) for job in jobs])
+        await until(lambda: self.shown)
+        return self
+
+    @property
+    def page(self):
+        """The last word on the screen, or None in the lobby."""
+        station = self.unit.station
+        return station and station.view.blocks[-1].text.split()[-1].strip(".")
+
+    async def show(self, value, kind="scan", **details):
+        """Gives what the visitor is told."""
+        before = len(self.told)
+        self.bus.publish(TriggerEvent(kind, value, details=details))
+        await until(lambda: self.told[before:])
+        return self.told[-1]
+
+    async def step(self, times=1):
+        station = self.unit.station
+        for _ in range(times):
+            station.send(Choose(0))
+            await until(lambda before=station.view.step: station.view.step != before)
+
+    async def go(self, edition=None):
+        """To a story's beginning, or to the lobby as an idle reset does."""
+        self._next.put_nowait(edition)
+        await until(lambda before=self.shown: self.shown > before)
+
+    def kept(self):
+        """By its name on the disk, the step of each reading that is kept there."""
+        rows = self.store.rows("SELECT * FROM visits WHERE story GLOB 'token/*'")
+        bookmarks = {name: Entry.read(text).bookmark() for name, text in rows}
+        return {name: each and each.save["step"] for name, each in bookmarks.items()}
+
+    def _now(self):
+        return time.time() + self.ahead
+
+    def _has_staff(self):
+        return self.has_staff
+
+    async def _serve(self):
+        following = await self._stay(self.visitor.edition)
+        while True:
+            if following:
+                await self.visitor.begin(following)
+            else:
+                await self.visitor.leave()
+            following = await self._stay(following or await self.tokens.admit())
+
+    async def _stay(self, edition):
+        unit = self.unit
+        while not self._next.empty():
+            self._next.get_nowait()
+        self.shown, unit.station = self.shown + 1, None
+        if not edition:
+            return await self._next.get()
+        unit.station = station = Station(
+            edition.story, self.store, self.bus, observers=[self.tokens.observe], recent=unit.recent
+        )
+        self.tokens.follow(station)
+        running = asyncio.create_task(station.run())
+        try:
+            following = await self._next.get()
+            await station.erase()
+        finally:
+            await _stop([running])
+        return following
+
+
+async def _stop(tasks):
+    for task in tasks:
+        task.cancel()
+    for outcome in await asyncio.gather(*tasks, return_exceptions=True):
+        assert isinstance(outcome, asyncio.CancelledError), outcome
