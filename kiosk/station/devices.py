@@ -88,6 +88,7 @@ class Devices:
         self._for_staff: frozenset[str] = frozenset()
         self._kept: frozenset[str] = frozenset()
         self._staff_phrases = ANY_PHRASE
+        self._attached: list[Adapter] = []
         self.fit(settings)
         self.supervisor.subscribe(self._tell_available)
 
@@ -99,7 +100,9 @@ class Devices:
             for adapter in self.adapters
             if before.get(adapter.name) == settings.document.get(adapter.name)
         }
-        self.adapters = [each for each in self.adapters if isinstance(each, StandIn)]
+        self.adapters = [
+            each for each in self.adapters if isinstance(each, StandIn) or each in self._attached
+        ]
         played = {each.name for each in self.adapters}
         self._broken = {name: why for name, why in settings.broken.items() if name not in played}
         for name, build in settings.devices.items():
@@ -125,6 +128,12 @@ class Devices:
         self._feedback = [each for each in self.adapters if isinstance(each, Feedback)]
         self._expect()
         self.supervisor.fit(self.adapters)
+
+    def attach(self, adapter: Adapter) -> None:
+        """For one that has no table of its own, and stays whatever the settings come to say."""
+        self._attached.append(adapter)
+        self.adapters.append(adapter)
+        self.fit(self.settings)
 
     def adapter_for(self, kind: str) -> Adapter | None:
         """Ask each time, since a change of its settings replaces it. One that is up comes first."""
