@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kiosk.cli.installing import installs_or_exit, say
-from kiosk.cli.loading import cannot_write, give_up, load_or_exit, printable
+from kiosk.cli.loading import cannot_write, give_up, load_or_exit
+from kiosk.cli.sheets import read_or_exit, refuse_rows
 from kiosk.cli.site import DataPath, SettingsPath
 
 if TYPE_CHECKING:
@@ -91,22 +92,15 @@ def import_(
 ) -> None:
     """Add the rows of a CSV file: all of them or, if any is bad, none."""
     from kiosk.station.bindings import BindingError
-    from kiosk.station.bindings.grid import read_file
     from kiosk.station.checkup import supplied_by
-    from kiosk.station.disk import in_words
 
-    try:
-        content = read_file(file)
-    except OSError as error:
-        give_up(f"{file} cannot be read: {in_words(error)}")
+    content = read_or_exit(file)
     with _book(settings_path, data) as (book, installs, settings):
         story, kinds = chosen_story(installs, story_name), supplied_by(settings)
         try:
             result = book.import_csv(story, content, replacing=replacing, kinds=kinds)
         except BindingError as error:
-            for problem in error.problems:
-                typer.echo(printable(f"{file.name}: {problem}"), err=True)
-            give_up("Nothing was imported.")
+            refuse_rows(file, error, "Nothing was imported.")
     for warning in result.warnings:
         say(f"Warning: {warning}")
     say(str(result))
