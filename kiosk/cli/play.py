@@ -11,9 +11,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kiosk.cli.loading import StoryPath, give_up, load_or_exit
+from kiosk.cli.site import SettingsPath
 
 if TYPE_CHECKING:
+    from kiosk.cli.player import Player
     from kiosk.engine import Reading
+    from kiosk.engine.group.model import Seat
     from kiosk.rea.program import Program
 
 
@@ -27,24 +30,48 @@ def play(
     as_json: Annotated[
         bool, typer.Option("--json", help="Read commands and print views, as lines of JSON.")
     ] = False,
+    group: Annotated[
+        str | None,
+        typer.Option(metavar="URL", help="Read in a group: nats://HOST:PORT/NAME."),
+    ] = None,
+    reader: Annotated[
+        str | None, typer.Option(metavar="ID", help="Who you are in the group.")
+    ] = None,
+    settings: SettingsPath = None,
 ) -> None:
     """Play a story in the terminal."""
     from kiosk.cli.player import Player
     from kiosk.engine import Reading
 
+    if (group is None) != (reader is None):
+        give_up("--group and --reader go together: give both, or neither")
     clock = _read_clock(now) if now else None
-    program = load_or_exit(path).program
-    if load:
-        reading = _resume(program, load, clock)
+    story = load_or_exit(path)
+
+    def begin(seat: Seat | None) -> Reading:
+        if load:
+            return _resume(story.program, load, clock, seat)
+        chance = secrets.randbits(64) if seed is None else seed
+        return Reading.start(story.program, chance, clock or datetime.now().astimezone(), seat=seat)
+
+    if group is None or reader is None:
+        _serve(Player(begin(None)), as_json)
     else:
-        seed = secrets.randbits(64) if seed is None else seed
-        reading = Reading.start(program, seed, clock or datetime.now().astimezone())
+        from kiosk.cli.group_player import GroupPlayer, attending
+
+        if load:
+            begin(None)  # A bad save is refused before the group hears of this reader.
+        with attending(group, reader, story, settings) as attendant:
+            _serve(GroupPlayer(begin(attendant.place), attendant), as_json)
+
+
+def _serve(player: Player, as_json: bool) -> None:
     if as_json:
-        Player(reading).serve_json()
+        player.serve_json()
     else:
         from kiosk.cli.terminal import Terminal
 
-        Terminal(Player(reading)).play()
+        Terminal(player).play()
 
 
 def _read_clock(text: str) -> datetime:
@@ -55,11 +82,11 @@ def _read_clock(text: str) -> datetime:
         give_up(f"--now {text}: write a date and time like 2026-06-15T10:30")
 
 
-def _resume(program: Program, path: Path, now: datetime | None) -> Reading:
+def _resume(program: Program, path: Path, now: datetime | None, seat: Seat | None) -> Reading:
     from kiosk.engine import Reading, SaveError
 
     try:
-        return Reading.restore(program, json.loads(path.read_bytes()), now)
+        return Reading.restore(program, json.loads(path.read_bytes()), now, seat=seat)
     except OSError as error:
         give_up(f"{path}: cannot be read ({error.strerror})")
     except (ValueError, RecursionError):

@@ -18,8 +18,14 @@ class Player:
         self.reading = reading
         self._records_told = 0
 
+    def open(self) -> View:
+        return self.reading.view
+
+    def apply(self, command: Command) -> View:
+        return self.reading.apply(command)
+
     def serve_json(self) -> None:
-        self._print(self.reading.view)
+        self._print(self.open())
         for line in sys.stdin.buffer:
             try:
                 data = json.loads(line)
@@ -33,7 +39,7 @@ class Player:
             command = read_command(data)
         except ProtocolError as error:
             return self._refuse(str(error))
-        return self._save(command) if isinstance(command, Save) else self.reading.apply(command)
+        return self._save(command) if isinstance(command, Save) else self.apply(command)
 
     def tell_author(self) -> None:
         """Records go to standard error, away from what the reader is shown."""
@@ -47,16 +53,18 @@ class Player:
         print(json.dumps(write_view(view)), flush=True)
 
     def _refuse(self, reason: str) -> View:
-        return replace(self.reading.apply(Command()), result="refused", reason=reason)
+        return replace(self.apply(Command()), result="refused", reason=reason)
 
     def _save(self, command: Save) -> View:
-        view = self.reading.apply(Command(at=command.at))
+        view = self.apply(Command(at=command.at))
         if view.result == "ok":
             try:
                 _write_whole(Path(command.path), json.dumps(self.reading.save()))
             except (OSError, ValueError) as error:
                 cause = getattr(error, "strerror", None) or error
-                return self._refuse(f"the save cannot be written: {cause}")
+                return replace(
+                    view, result="refused", reason=f"the save cannot be written: {cause}"
+                )
         return view
 
 

@@ -11,6 +11,7 @@ from rich.text import Text
 from kiosk.cli import terminal_games, terminal_reigns
 from kiosk.cli.loading import printable
 from kiosk.cli.player import Player
+from kiosk.engine.group.view import GroupView
 from kiosk.engine.view import Block, CardView, View
 
 HELP = """\
@@ -21,6 +22,13 @@ scan VALUE     also nfc, listen, text, shake     at LAT LNG    stand at a place
 wait SECONDS   let time pass                     save FILE     for --load
 help, quit     (start any of these with / while the story is asking for words)"""
 
+GROUP_HELP = "Enter          see what the others have done     alone         stop waiting for them"
+
+_WAITS = {
+    "server": "Waiting for the server.",
+    "readers": "Waiting for the others: {0.arrived} of {0.needed} are here.",
+    "votes": "Waiting for the others: {0.arrived} of {0.needed} have voted.",
+}
 _NOTICES = {
     "no_match": "That did nothing… yet.",
     "fenced": "Not now: triggers are off.",
@@ -32,6 +40,7 @@ _VERBS: dict[str, Callable[[str], dict[str, object]]] = {
     "card": lambda rest: {"card": rest},
     "follow": lambda rest: {"follow": rest},
     "undo": lambda _: {"undo": True},
+    "alone": lambda _: {"alone": True},
     "none": lambda _: {"pick": []},
     "save": lambda rest: {"save": rest},
     "wait": lambda rest: {"advance": float(rest)},
@@ -47,7 +56,7 @@ class Terminal:
         self._console.width = min(self._console.width, 88)
 
     def play(self) -> None:
-        view = self._player.reading.view
+        view = self._player.open()
         self._note("Type help to see what you can do.\n")
         self._show(view)
         with suppress(EOFError, KeyboardInterrupt):
@@ -56,10 +65,14 @@ class Terminal:
                     view = self._player.send(command)
                     self._show(view)
                 else:
-                    self._note(f"{terminal_games.HELP}\n{HELP}" if view.game else HELP)
+                    extras = [(terminal_games.HELP, view.game), (GROUP_HELP, view.group)]
+                    self._note("\n".join([*(text for text, applies in extras if applies), HELP]))
 
     def _show(self, view: View) -> None:
         self._player.tell_author()
+        if view.group and (view.result != "ok" or view.card):
+            for block in view.blocks:
+                self._block(block)
         if view.result != "ok":
             self._note(
                 _NOTICES.get(view.result) or f"Not possible: {(view.reason or '').rstrip('.')}."
@@ -109,8 +122,17 @@ class Terminal:
             self._note(printable(f"Bag: {', '.join(view.bag)}"))
         if view.question:
             self._note(printable(view.question.placeholder or "Type your answer."))
+        if view.group:
+            self._company(view.group)
         if view.waiting == "end":
             self._note("The end.")
+
+    def _company(self, group: GroupView) -> None:
+        names = (f"{each.name} ({each.role})" if each.role else each.name for each in group.readers)
+        self._note(printable(f"Here: {', '.join(names)}"))
+        if group.waiting_for:
+            wait = _WAITS[group.waiting_for].format(group)
+            self._note(f"{wait} Press Enter to look again, or type alone to go on.")
 
     def _card(self, card: CardView) -> None:
         faces = [block for face in card.faces for block in face.blocks]
@@ -148,6 +170,8 @@ def _text(block: Block) -> Text:
 def _understand(line: str, view: View) -> dict[str, object] | None:
     if view.waiting == "answer" and not line.startswith("/"):
         return {"answer": line}
+    if view.group and not line:
+        return {"advance": 0}
     if view.game and (action := terminal_games.understand(line, view.game)):
         return action
     verb, _, rest = line.removeprefix("/").partition(" ")

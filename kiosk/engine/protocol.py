@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from kiosk.engine import commands
+from kiosk.engine.group.view import GroupView
 from kiosk.engine.saves.blocks import dump_block
 from kiosk.engine.view import CardView, View, paragraphs
 
@@ -63,6 +64,8 @@ def write_view(view: View) -> dict[str, Any]:
             {"id": each.world.id, "name": each.world.name, "games": each.games, "wins": each.wins}
             for each in view.worlds
         ]
+    if view.group:
+        data["group"] = _write_group(view.group)
     if view.countdown:
         data["countdown"] = view.countdown.left
     if view.vibration:
@@ -72,6 +75,22 @@ def write_view(view: View) -> dict[str, Any]:
     if view.reason:
         data["reason"] = view.reason
     return data
+
+
+def _write_group(group: GroupView) -> dict[str, Any]:
+    return {
+        "readers": [
+            {"id": r.id, "name": r.name, "role": r.role, "me": r.is_me, "awaited": r.is_awaited}
+            for r in group.readers
+        ],
+        "waiting_for": group.waiting_for,
+        "arrived": group.arrived,
+        "needed": group.needed,
+        "voting": group.voting,
+        "apart": group.apart,
+        "too_late": group.too_late,
+        "decided": group.decided,
+    }
 
 
 def _write_card(card: CardView) -> dict[str, Any]:
@@ -190,6 +209,7 @@ _READERS: dict[str, Callable[[object, dict[str, Any]], commands.Command]] = {
     "act": _act,
     "give_up": lambda value, _: _plain(value, "give_up", commands.GiveUp()),
     "go_on": lambda value, _: _plain(value, "go_on", commands.GoOn()),
+    "alone": lambda value, _: _plain(value, "alone", commands.GoAlone()),
     "skip": _skip,
     "card": lambda value, _: commands.Look(_text(value, "card")),
     "save": lambda value, _: Save(_text(value, "save")),

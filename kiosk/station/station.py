@@ -7,10 +7,14 @@ from datetime import datetime
 
 from hardware.bus import Bus
 from kiosk.engine.bindings import NO_BINDINGS, Bindings
-from kiosk.engine.commands import Command
+from kiosk.engine.commands import Command, Join, LeaveGroup, Sync
+from kiosk.engine.group.deeds import Request
+from kiosk.engine.group.model import Group
 from kiosk.engine.overrides import NO_OVERRIDES, Overrides
+from kiosk.engine.view import View
 from kiosk.package.story import Story
 from kiosk.rea.sensors import SUPPLIED
+from kiosk.station.group import GroupSeat
 from kiosk.station.recent import Recent
 from kiosk.station.store import Store
 from kiosk.station.visit import Happening as Happening
@@ -20,6 +24,8 @@ from kiosk.station.visit import local_time as local_time
 
 WAITING_TAPS = 16
 TICK_SECONDS = 0.5
+LATE_SECONDS = 0.5
+"""A group that answers sooner is never shown to be waited for."""
 CLOCK_SAVE_SECONDS = 30
 """How often a visit is saved while only its timers change. Flash wears out."""
 
@@ -41,7 +47,9 @@ class Station(Visit):
         observers: Sequence[Observer] = (),
         recent: Recent | None = None,
         on_command: Callable[[Command], None] = lambda _: None,
+        seat: GroupSeat | None = None,
     ) -> None:
+        self._is_answer_late = False
         super().__init__(
             story,
             store.load_visit(story.package.id),
@@ -54,11 +62,16 @@ class Station(Visit):
             observers=observers,
             recent=recent,
             on_command=on_command,
+            seat=seat,
         )
         self._store = store
         self._taps: asyncio.Queue[Command] = asyncio.Queue(WAITING_TAPS)
         self._turn = asyncio.Lock()
         self._kept, self._saved_at = self._last_save, bus.clock()
+        self._group_news = asyncio.Event()
+        self._synced: Group | None = None
+        if seat:
+            seat.subscribe(self._group_news.set)
 
     def send(self, command: Command) -> None:
         """Never blocks. The answer comes to the listeners."""
@@ -84,6 +97,7 @@ class Station(Visit):
             group.create_task(self._serve_screen())
             group.create_task(self._serve_bus())
             group.create_task(self._serve_clock())
+            group.create_task(self._serve_group())
 
     async def _serve_screen(self) -> None:
         while True:
@@ -104,6 +118,58 @@ class Station(Visit):
             async with self._turn:
                 await self._keep(self.pass_time())
 
+    async def _serve_group(self) -> None:
+        seat = self._seat
+        while seat and not seat.is_over:
+            self._group_news.clear()
+            async with self._turn:
+                request = self._request()
+            if await self._ask(seat, request) if request else seat.is_up:
+                async with self._turn:
+                    await self._keep(self._follow(has_asked=bool(request)))
+            await self._group_news.wait()
+        async with self._turn:
+            if self.view.group:
+                await self._keep(self._hear_of_group(LeaveGroup()))
+
+    async def _ask(self, seat: GroupSeat, request: Request) -> bool:
+        """Taps, sensors and the clock are served meanwhile."""
+        late = asyncio.get_running_loop().call_later(LATE_SECONDS, self._show_waiting)
+        try:
+            if not (is_answered := await seat.ask(request)):
+                self._show_waiting()
+            return is_answered
+        finally:
+            late.cancel()
+
+    def _follow(self, *, has_asked: bool) -> Steps:
+        seat, shown = self._seat_as_read(), self._reading.view.group
+        if seat and not shown:
+            yield from self._hear_of_group(Join(seat))
+        elif seat and shown and (has_asked or shown.apart or seat.group != self._synced):
+            self._synced = seat.group
+            yield from self._hear_of_group(Sync(seat.group))
+
+    def _hear_of_group(self, command: Command) -> Steps:
+        yield self._apply(command, quietly=True)
+
+    def _request(self) -> Request | None:
+        group = self._reading.view.group
+        return group.request if group else None
+
+    def _show_waiting(self) -> None:
+        if _awaits_server(self._reading.view) and not self._is_answer_late:
+            self._is_answer_late = True
+            self._answer("ok")
+
+    def _show(self, view: View) -> None:
+        if not _awaits_server(view):
+            self._is_answer_late = False
+        elif not self._is_answer_late:
+            self.view = view
+            return
+        super()._show(view)
+
     def _is_save_due(self) -> bool:
         return self._bus.clock() - self._saved_at > CLOCK_SAVE_SECONDS
 
@@ -113,3 +179,9 @@ class Station(Visit):
                 last, self._kept, self._saved_at = self._kept, save, self._bus.clock()
                 if save["state"] != last["state"]:
                     await asyncio.to_thread(self._store.save_visit, self.story.package.id, save)
+        if self._seat and self._request():
+            self._group_news.set()
+
+
+def _awaits_server(view: View) -> bool:
+    return bool(view.group and view.group.waiting_for == "server")

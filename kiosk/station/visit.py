@@ -19,17 +19,22 @@ from kiosk.engine.commands import (
     Equip,
     Follow,
     Input,
+    Join,
+    LeaveGroup,
     Locate,
     Measure,
+    Sync,
     TypeCode,
 )
 from kiosk.engine.court import Chronicle
+from kiosk.engine.group.model import Group, Seat
 from kiosk.engine.hearing import Hearing
 from kiosk.engine.journey import Journey, Standing
 from kiosk.engine.overrides import NO_OVERRIDES, Overrides
 from kiosk.engine.view import CardView, Result, View
 from kiosk.package.story import Story
 from kiosk.rea.sensors import SUPPLIED
+from kiosk.station.group import GroupSeat
 from kiosk.station.recent import Recent
 
 log = logging.getLogger(__name__)
@@ -73,7 +78,9 @@ class Visit:
         observers: Sequence[Observer] = (),
         recent: Recent | None = None,
         on_command: Callable[[Command], None] = lambda _: None,
+        seat: GroupSeat | None = None,
     ) -> None:
+        self._seat = seat
         self.story = story
         self.seed = secrets.randbits(64) if seed is None else seed
         self._bus = bus
@@ -188,13 +195,17 @@ class Visit:
 
     def _apply(self, command: Command, *, quietly: bool = False) -> Journey:
         """What nobody asked for is shown only if it moves the story."""
-        if command.at in (None, self.view.step):
+        is_groups = isinstance(command, Join | Sync | LeaveGroup)
+        if command.at in (None, self.view.step) and not is_groups:
             self._on_command(_by_label(command, self.view))
         before, reading = self.view, self._reading
         try:
             reading.absorb(command)
-            view = reading.view if not quietly or reading.step != before.step else None
-            if view or self._is_save_due():
+            is_news = not quietly or reading.step != before.step
+            view = (
+                reading.view if is_news or (is_groups and _differs(reading.view, before)) else None
+            )
+            if view or is_groups or self._is_save_due():
                 self._last_save = reading.save()
         except Exception:
             log.exception("The engine failed, so the story goes back to its last step")
@@ -206,6 +217,7 @@ class Visit:
         if view:
             is_stray = isinstance(command, Input | TypeCode) and view.result == "refused"
             self._show(replace(view, result="no_match") if is_stray else view)
+        if is_news:
             self._tell_observers(command, before, reading.journey)
         return reading.journey
 
@@ -233,6 +245,7 @@ class Visit:
         reading.report_inputs(self._hearings.append)
 
     def _begin(self, step: int) -> Reading:
+        seat = self._seat
         return Reading.start(
             self.story.program,
             self.seed,
@@ -241,7 +254,12 @@ class Visit:
             kinds=self._kinds,
             bindings=self._bindings,
             overrides=self._overrides,
+            seat=Seat(seat.reader, seat.group or Group(), seat.name) if seat else None,
         )
+
+    def _seat_as_read(self) -> Seat | None:
+        seat = self._seat
+        return Seat(seat.reader, seat.group, seat.name) if seat and seat.group else None
 
     def _resume(self, save: object | None) -> Reading | None:
         if save is not None:
@@ -253,6 +271,7 @@ class Visit:
                     kinds=self._kinds,
                     bindings=self._bindings,
                     overrides=self._overrides,
+                    seat=self._seat_as_read(),
                 )
             except SaveError as error:
                 log.warning("The last visit cannot be resumed: %s", error)
@@ -267,6 +286,16 @@ class Visit:
         self._bus.set_fence(view.fenced, view.listening_for)
         for listener in self._listeners:
             listener(view)
+
+
+def _differs(view: View, shown: View) -> bool:
+    """In what a reader can see. A request is only for the station."""
+
+    def seen(each: View) -> View:
+        group = each.group and replace(each.group, request=None, too_late=False, decided=None)
+        return replace(each, blocks=(), card=None, result="ok", reason=None, group=group)
+
+    return bool(view.blocks or (view.group and view.group.decided)) or seen(view) != seen(shown)
 
 
 def _by_label(command: Command, view: View) -> Command:

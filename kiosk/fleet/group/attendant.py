@@ -7,8 +7,8 @@ from contextlib import suppress
 from threading import Thread
 from typing import Self, TypeVar
 
+from kiosk.engine.group import model
 from kiosk.engine.group.deeds import Request
-from kiosk.engine.group.model import Group
 from kiosk.fleet.connection import OUTAGE, Connection
 from kiosk.fleet.group.record import ServerAwayError
 from kiosk.fleet.group.seat import RETRY_SECONDS, Seat
@@ -49,7 +49,11 @@ class Attendant:
         finally:
             self._stop()
 
-    def ask(self, request: Request | None) -> Group | None:
+    @property
+    def place(self) -> model.Seat:
+        return model.Seat(self.seat.reader, self.seat.group or model.Group())
+
+    def ask(self, request: Request | None) -> model.Group | None:
         """The group once it has heard the request, or None with the server away."""
         return self._wait_for(self._ask(request))
 
@@ -68,7 +72,7 @@ class Attendant:
                 await asyncio.sleep(RETRY_SECONDS)
         self._tasks.append(asyncio.create_task(self.seat.run()))
 
-    async def _ask(self, request: Request | None) -> Group | None:
+    async def _ask(self, request: Request | None) -> model.Group | None:
         if self.seat.is_up:
             self._away_since = None
         started = self._away_since or time.monotonic()

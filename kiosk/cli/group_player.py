@@ -1,0 +1,82 @@
+"""`wayside play --group`: each command gets one view, once the group has answered."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from kiosk.cli.loading import give_up
+from kiosk.cli.player import Player
+from kiosk.cli.site import settings_or_exit
+from kiosk.engine import Reading
+from kiosk.engine.commands import Command, LeaveGroup, Sync
+from kiosk.engine.view import View
+from kiosk.fleet.group.address import LONGEST_NAME, read_address
+from kiosk.fleet.group.attendant import Attendant
+from kiosk.fleet.group.record import GroupError
+from kiosk.package.story import Story
+
+
+@contextmanager
+def attending(url: str, reader: str, story: Story, settings: Path | None) -> Iterator[Attendant]:
+    try:
+        server, name = read_address(url)
+    except ValueError as error:
+        give_up(f"--group: {error}")
+    if not reader.strip() or len(reader) > LONGEST_NAME or not reader.isprintable():
+        give_up(f"--reader: give a name of up to {LONGEST_NAME} characters")
+    # The site's password goes to the site's server, and to no other.
+    if not server.user and (site := settings_or_exit(settings).fleet).server == server.server:
+        server = site
+    try:
+        with Attendant(server, story, name, reader) as attendant:
+            yield attendant
+    except GroupError as error:
+        give_up(str(error))
+
+
+class GroupPlayer(Player):
+    def __init__(self, reading: Reading, attendant: Attendant) -> None:
+        super().__init__(reading)
+        self._attendant = attendant
+
+    def open(self) -> View:
+        opening = self.reading.view
+        return _as_one([opening, *self._settle()], opening)
+
+    def apply(self, command: Command) -> View:
+        before = self._settle(read_anyway=True)
+        answer = self.reading.apply(command)
+        return _as_one([*before, answer, *self._settle()], answer)
+
+    def _settle(self, *, read_anyway: bool = False) -> list[View]:
+        """Puts the reading's requests to the group until it has none, or the server is away."""
+        views: list[View] = []
+        while (group := self.reading.view.group) and (group.request or (read_anyway and not views)):
+            if stored := self._attendant.ask(group.request):
+                views.append(self.reading.apply(Sync(stored)))
+            elif self._attendant.seat.is_over:
+                views.append(self.reading.apply(LeaveGroup()))
+            else:
+                break
+        return views
+
+
+def _as_one(views: list[View], answer: View) -> View:
+    """Where the last leaves the reader, with the news of all and the command's own result."""
+    last = views[-1]
+    groups = [view.group for view in views if view.group]
+    too_late = any(group.too_late for group in groups)
+    decided = next((group.decided for group in reversed(groups) if group.decided), None)
+    return replace(
+        last,
+        result=answer.result,
+        reason=answer.reason,
+        card=answer.card,
+        blocks=tuple(block for view in views for block in view.blocks),
+        vibration=next((view.vibration for view in reversed(views) if view.vibration), ()),
+        stopped=tuple(name for view in views for name in view.stopped),
+        just_achieved=tuple(each for view in views for each in view.just_achieved),
+        just_ended=next((view.just_ended for view in reversed(views) if view.just_ended), None),
+        group=last.group and replace(last.group, too_late=too_late, decided=decided),
+    )
