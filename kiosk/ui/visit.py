@@ -10,6 +10,7 @@ from kiosk.station.station import Station
 from kiosk.station.watched_bus import WatchedBus
 from kiosk.ui.box import Action
 from kiosk.ui.comfort import Comfort
+from kiosk.ui.group.seating import Seating
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Visit:
     """Clears everything for the next visitor."""
     settings: Settings
     podium: Podium
-    group_code: str
+    seating: Seating
 
     @property
     def talk(self) -> Action | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from hardware.events import TriggerEvent
@@ -15,6 +16,7 @@ from kiosk.station.tokens import Tokens
 from kiosk.station.unit import Unit
 from kiosk.station.visitor import Preferences
 from kiosk.ui.fittings import Fittings
+from kiosk.ui.group.seating import Seating
 from kiosk.ui.lobby import Lobby
 from kiosk.ui.reader import Reader
 from kiosk.ui.staff.door import StaffDoor
@@ -45,6 +47,7 @@ class Visits:
         self._recorder, self._visitor = fittings.recorder, fittings.visitor
         self._display, self._turns = fittings.display, fittings.turns
         self._staff, self._tokens, self._seed = staff, tokens, seed
+        self._seating = Seating(network.groups if network else None)
         self._always_observing: list[Observer] = [network.props.observe] if network else []
         self._opening_input: TriggerEvent | None = None
         self.lobby = self._new_lobby()
@@ -53,8 +56,9 @@ class Visits:
         visitor, following = self._visitor, await self._take_up_last_visit()
         while True:
             if isinstance(following, Edition):
+                await self._seating.leave()
                 await visitor.begin(following)
-                following = await self._read(await self._station(following))
+                following = await self._open(following)
             elif following == "restock" and visitor.edition:
                 visitor.edition = self._unit.stock.reloaded(visitor.edition) or visitor.edition
                 following = await self._read(await self._station(visitor.edition))
@@ -62,28 +66,29 @@ class Visits:
                 self._recorder.stop("It stopped because the visit was over.")
                 self._display.screen.forget_visitor()
                 visitor.usual = usual_preferences(self._unit)
+                await self._seating.leave()
                 await visitor.leave()
-                if edition := await self._tokens.admit():
-                    following = await self._read(await self._station(edition))
-                else:
-                    following = await self._wait_in_lobby()
+                edition = await self._tokens.admit()
+                following = await (self._open(edition) if edition else self._wait_in_lobby())
 
     async def _take_up_last_visit(self) -> Next:
         visitor, recorder = self._visitor, self._recorder
         if await recorder.carry_on() and not (recorder.walk and visitor.edition):
             # A tester's visit is never left to a visitor.
             return None
+        if visitor.edition:
+            await self._seating.resume(visitor.edition.story)
         station = visitor.edition and await self._station(visitor.edition)
         if station and (station.resumed or recorder.walk or self._unit.settings.visit.handheld):
             return await self._read(station)
         visitor.edition = None
+        await self._seating.leave()
         return await self._wait_in_lobby()
 
     async def _wait_in_lobby(self) -> Next:
-        self._unit.station = None
+        self._opening_input = None
         self._unit.journal.end()
-        language, voices = self._visitor.preferences.language, self._unit.settings.visit.voices
-        self._display.sound = sound = Sound(lambda _: None, language, voices)
+        sound = self._put_story_away()
         self.lobby = lobby = self._new_lobby()
         doorway = Doorway(self._unit, self._bus, self._devices, lambda: lobby.editions, self._enter)
         self._turns.show(lobby)
@@ -92,6 +97,44 @@ class Visits:
             in_hand = await self._staff.serve(lobby.editions[0], following)
             return in_hand if self._recorder.walk else None
         return following
+
+    async def _open(self, edition: Edition) -> Next:
+        """A story for groups first asks who is reading, unless a token has brought a reading."""
+        story = edition.story
+        if self._seating.is_offered(story) and not self._recorder.walk:
+            is_begun = await asyncio.to_thread(self._unit.store.load_visit, story.package.id)
+            if not is_begun and (following := await self._meet(edition)) is not edition:
+                return following
+        return await self._read(await self._station(edition))
+
+    async def _meet(self, edition: Edition) -> Next:
+        """Gives the same edition when it is time to read."""
+        # It imports the server's client, which a single kiosk never loads.
+        from kiosk.ui.group.meeting import Meeting
+
+        turns, sound = self._turns, self._put_story_away()
+        self._devices.rest(frozenset())
+        begin = partial(turns.go, edition)
+        meeting = Meeting(self._seating, edition.story, sound.say, begin, turns.finish)
+        turns.show(meeting)
+        following = await turns.next(sound.run(), meeting.run(), self._ignore_inputs())
+        if isinstance(following, StaffCall):
+            await self._seating.leave()
+            in_hand = await self._staff.serve(edition, following)
+            return in_hand if self._recorder.walk else None
+        return self._unit.stock.reloaded(edition) if following == "restock" else following
+
+    async def _ignore_inputs(self) -> None:
+        """The screen hears its keys only while somebody receives from the bus."""
+        async for _ in self._bus:
+            await asyncio.sleep(0)
+
+    def _put_story_away(self) -> Sound:
+        """Gives the voice of the kiosk itself."""
+        self._unit.station = None
+        language, voices = self._visitor.preferences.language, self._unit.settings.visit.voices
+        self._display.sound = Sound(lambda _: None, language, voices)
+        return self._display.sound
 
     async def _read(self, station: Station) -> Next:
         unit, display, package = self._unit, self._display, station.story.package
@@ -151,6 +194,7 @@ class Visits:
             observers=[*([walk.observe] if walk else of_visitors), *self._always_observing],
             recent=unit.recent,
             on_command=walk.hear_command if walk else lambda _: None,
+            seat=self._seating.seat,
         )
         if walk:
             walk.begin_visit(station, self._devices.kinds, unit.store.load_visit(story.package.id))
@@ -167,7 +211,7 @@ class Visits:
             finish=self._turns.finish,
             settings=self._unit.settings,
             podium=self._unit.podium,
-            group_code="",
+            seating=self._seating,
         )
 
     def _new_lobby(self) -> Lobby:

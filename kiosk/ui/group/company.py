@@ -77,12 +77,11 @@ class Company:
 
     def deliver(self) -> None:
         """A message stays until it is put away, though the story moves on under it."""
-        group, overlay, unread = self._group, self._overlay, self._unread
-        if group and unread and not any(isinstance(s, MessageSheet) for s in overlay.children):
+        overlay, unread = self._overlay, self._unread
+        if unread and not any(isinstance(s, MessageSheet) for s in overlay.children):
             message, size = unread[0], (overlay.width, overlay.height)
-            sender = wording.name_of(self._kit, group, message.sender)
             put_away = partial(self._put_away, message.number)
-            overlay.open(MessageSheet(self._kit, size, message, sender, put_away))
+            overlay.open(MessageSheet(self._kit, size, message, put_away))
 
     def prompt(self, view: View, width: float) -> Box | None:
         """For the dock: how the group is getting on, and a way not to wait for it."""
@@ -142,9 +141,11 @@ class Company:
 
     def _open_group(self) -> None:
         visit, overlay = self._visit, self._overlay
-        if group := self._group:
+        if (group := self._group) and (seat := visit.seating.seat):
             size = overlay.width, overlay.height
-            leave = partial(visit.station.send, LeaveGroup())
-            sheet = GroupSheet(self._kit, size, visit.group_code, group, leave)
-            overlay.open(sheet)
+            overlay.open(sheet := GroupSheet(self._kit, size, seat.code, group, self._leave))
             visit.sound.say(sheet.words)
+
+    def _leave(self) -> None:
+        self._visit.seating.leave_soon()
+        self._visit.station.send(LeaveGroup())

@@ -1,12 +1,13 @@
 """Before a story for groups: read alone, start a group, or join one by its code."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 
 from kiosk.fleet.group import GroupError, NoSuchGroupError, OtherStoryError
+from kiosk.fleet.group.groups import CODE_DIGITS
 from kiosk.package.story import Story
 from kiosk.ui.bar import Extra
 from kiosk.ui.box import Action, Box, Entering
@@ -16,8 +17,7 @@ from kiosk.ui.group.pages import Pages
 from kiosk.ui.group.seating import Seating
 from kiosk.ui.kit import Kit
 from kiosk.ui.sheets import Size
-
-CODE_LENGTH = 4
+from kiosk.ui.turns import Job
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,8 @@ class _State:
     code: str = ""
     is_trying: bool = False
     trouble: GroupError | None = None
-    readers: tuple[str, ...] = ()
+    readers: tuple[tuple[str, bool], ...] = ()
+    """The name of each, and whether it is this visitor."""
     is_up: bool = True
 
 
@@ -47,7 +48,7 @@ class Meeting(Front):
         self._seating, self._story, self._say = seating, story, say
         self._begin, self._back = begin, back
         self._state, self._said = _State("asking"), ""
-        self._errands: asyncio.Queue[Callable[[], Awaitable[None]]] = asyncio.Queue()
+        self._errands: asyncio.Queue[Callable[[], Job]] = asyncio.Queue()
         self.overlay = Sheets()
 
     async def run(self) -> None:
@@ -105,16 +106,16 @@ class Meeting(Front):
     def _typing(self, pages: Pages) -> tuple[Box, str]:
         code, back = self._state.code, partial(self._stand_up, "asking")
         words = self._remark() or self._kit.say("Type the code on your friend's screen.")
-        page = pages.number_pad((code, CODE_LENGTH), words, self._press, self._erase, back)
+        page = pages.number_pad((code, CODE_DIGITS), words, self._press, self._erase, back)
         return page, self._remark() or wording.spelt(code) or words
 
     def _gathering(self, pages: Pages) -> tuple[Box, str]:
-        kit, state, seat = self._kit, self._state, self._seating.seat
+        kit, state = self._kit, self._state
         words = kit.say("Friends join with it at another screen. Begin when all are here.")
         way = Extra("play", kit.say("Begin"), self._begin_together, urgent=True)
         if not state.is_up:
             words, way = wording.away(kit), self._alone()
-        people = wording.people(kit, state.readers, seat.reader if seat else "")
+        people = [wording.person(kit, name, is_me=is_me) for name, is_me in state.readers]
         page = pages.gathering(state.code, words, people, [way], partial(self._stand_up, "asking"))
         if len(people) > 1 and state.is_up:
             return page, wording.head_count(kit, len(people))
@@ -139,7 +140,7 @@ class Meeting(Front):
         state = self._state
         if not state.is_trying:
             self._enter(_State("typing", code := ("" if state.trouble else state.code) + digit))
-            if len(code) == CODE_LENGTH:
+            if len(code) == CODE_DIGITS:
                 self._try(code)
 
     def _erase(self) -> None:
@@ -171,7 +172,8 @@ class Meeting(Front):
         if seat.begun:
             self._begin()
         else:
-            readers = tuple(seat.readers)
+            present = seat.group.present if seat.group else {}
+            readers = tuple((one.name or key, key == seat.reader) for key, one in present.items())
             self._enter(_State("gathering", seat.code, readers=readers, is_up=seat.is_up))
 
     def _begin_together(self) -> None:

@@ -18,12 +18,14 @@ class Seating:
         self._groups = groups
         self.seat: Seat | None = None
         self._keeping: asyncio.Task[None] | None = None
+        self._leaving: asyncio.Task[None] | None = None
 
     def is_offered(self, story: Story) -> bool:
         return self._groups is not None and story.program.uses_groups
 
     async def sit(self, story: Story, code: str | None) -> None:
         """In the group with this code, or with None in a new one. Raises `GroupError`."""
+        await self.leave()
         if groups := self._groups:
             self._keep(await (groups.join(story, code) if code else groups.start(story)))
 
@@ -37,6 +39,10 @@ class Seating:
             self._keeping.cancel()
         if seat and self._groups:
             await self._groups.leave(seat)
+
+    def leave_soon(self) -> None:
+        """For a tap, which cannot wait."""
+        self._leaving = asyncio.create_task(self.leave())
 
     def _keep(self, seat: Seat) -> None:
         self.seat, self._keeping = seat, asyncio.create_task(seat.run())

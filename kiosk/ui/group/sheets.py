@@ -20,7 +20,8 @@ class GroupSheet(Dialog):
             self.close()
             leave()
 
-        inner, people = self.inner, wording.company(kit, group)
+        inner = self.inner
+        people = [wording.person(kit, r.name, is_me=r.is_me, role=r.role) for r in group.readers]
         title, count = wording.code_title(kit), wording.head_count(kit, len(people))
         parts = [
             eyebrow(kit, title, inner),
@@ -38,14 +39,12 @@ class GroupSheet(Dialog):
 
 
 class MessageSheet(Dialog):
-    def __init__(
-        self, kit: Kit, size: Size, message: MessageView, sender: str, on_close: Action
-    ) -> None:
+    def __init__(self, kit: Kit, size: Size, message: MessageView, on_close: Action) -> None:
         self._on_close = on_close
         super().__init__(kit, size)
         title = kit.say("A whisper for you") if message.is_whisper else kit.say("To everyone")
         close = PushButton(kit, kit.say("Close"), self.close, weight="main")
-        self.say(title, message.paragraphs, [close], kicker=sender)
+        self.say(title, message.paragraphs, [close], kicker=message.sender)
 
     def close(self) -> None:
         super().close()
