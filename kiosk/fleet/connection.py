@@ -6,12 +6,11 @@ the last one raises one of `OUTAGE`.
 
 import asyncio
 import logging
-from collections.abc import AsyncGenerator, Awaitable, Callable
+from collections.abc import AsyncGenerator
 from contextlib import suppress
-from typing import Self, TypeVar
+from typing import Self
 
 from nats.aio.client import Client
-from nats.aio.msg import Msg
 from nats.errors import Error as NatsError
 from nats.js import JetStreamContext
 from nats.js.errors import BucketNotFoundError
@@ -20,14 +19,11 @@ from nats.js.kv import KeyValue
 from kiosk.fleet.names import Bucket
 from kiosk.station.settings import FleetSettings
 
-Item = TypeVar("Item")
-
 ANSWER_SECONDS = 3
 PING_SECONDS = 2
 FIRST_RETRY_SECONDS = 0.05
 LAST_RETRY_SECONDS = 0.5
 REFUSED_RETRY_SECONDS = 15.0
-MOST_UNREAD = 256
 
 log = logging.getLogger(__name__)
 
@@ -71,6 +67,7 @@ class Connection:
                 await self._connect()
                 pause = FIRST_RETRY_SECONDS
                 await self._lost.wait()
+                log.info("The connection to %s was lost", self.server)
             except Exception as error:  # Whatever is at that address can send anything.
                 self._failed(error)
             finally:
@@ -114,43 +111,20 @@ class Connection:
             buckets[bucket] = await self._open(bucket)
         return buckets[bucket]
 
-    def watch(self, bucket: Bucket, keys: str = ">") -> AsyncGenerator[KeyValue.Entry, None]:
+    async def watch(self, bucket: Bucket, keys: str = ">") -> AsyncGenerator[KeyValue.Entry, None]:
         """Each key as it stands, then each change. After an outage, each key comes again."""
-
-        async def start(put: Callable[[KeyValue.Entry], Awaitable[None]]) -> None:
-            watcher = await (await self.bucket(bucket)).watch(keys, inactive_threshold=30)  # type: ignore[no-untyped-call]
-            try:
-                async for entry in watcher:
-                    if entry:
-                        await put(entry)
-            finally:
-                with suppress(*OUTAGE):
-                    await watcher.stop()
-
-        return self._across_outages(start)
-
-    def listen(self, subject: str) -> AsyncGenerator[Msg, None]:
-        """What is published while the connection is up. Nothing is kept for later."""
-
-        async def start(put: Callable[[Msg], Awaitable[None]]) -> None:
-            subscription = await self.client.subscribe(subject, pending_msgs_limit=MOST_UNREAD)
-            try:
-                async for message in subscription.messages:
-                    await put(message)
-            finally:
-                with suppress(*OUTAGE):
-                    await subscription.unsubscribe()
-
-        return self._across_outages(start)
-
-    async def _across_outages(
-        self, start: Callable[[Callable[[Item], Awaitable[None]]], Awaitable[None]]
-    ) -> AsyncGenerator[Item, None]:
-        items: asyncio.Queue[Item] = asyncio.Queue(1)
+        entries: asyncio.Queue[KeyValue.Entry] = asyncio.Queue(1)
 
         async def until_it_fails() -> None:
             with suppress(*OUTAGE):
-                await start(items.put)
+                watcher = await (await self.bucket(bucket)).watch(keys, inactive_threshold=30)  # type: ignore[no-untyped-call]
+                try:
+                    async for entry in watcher:
+                        if entry:
+                            await entries.put(entry)
+                finally:
+                    with suppress(*OUTAGE):
+                        await watcher.stop()
             await asyncio.sleep(LAST_RETRY_SECONDS)
 
         async def again_and_again() -> None:
@@ -166,7 +140,7 @@ class Connection:
         feeding = asyncio.create_task(again_and_again())
         try:
             while True:
-                yield await items.get()
+                yield await entries.get()
         finally:
             feeding.cancel()
 
@@ -214,6 +188,7 @@ class Connection:
         log.info("Connected to the server at %s", self.server)
 
     def _failed(self, error: Exception) -> None:
+        before = self.trouble
         self.refused = "authorization violation" in str(error).lower()
         if not self.refused:
             self.trouble = self._silence
@@ -221,6 +196,8 @@ class Connection:
             self.trouble = f"The server at {self.server} refused the user or the password."
         else:
             self.trouble = f"The server at {self.server} needs a user and a password."
+        if self.trouble != before:
+            log.info("%s", self.trouble)
         self._tried.set()
 
     @property

@@ -11,7 +11,7 @@ from nats.aio.msg import Msg
 from hardware.adapter import Link
 from hardware.health import DeviceError, DeviceHungError
 from kiosk.fleet import names
-from kiosk.fleet.connection import MOST_UNREAD, OUTAGE, Connection
+from kiosk.fleet.connection import OUTAGE, Connection
 from kiosk.station.visit import Happening
 from kiosk.station.vitals import PROP, SERVER
 
@@ -20,7 +20,7 @@ EVERY_KIOSK = "all"
 LONGEST_PAYLOAD = 256
 LATE_SECONDS = 3.0
 PULSE_SECONDS = 0.5
-RETURN_SECONDS = 60.0
+MOST_WAITING = 256
 
 _NOT_IN_A_TOPIC = re.compile(r"[^\w-]")
 
@@ -34,29 +34,28 @@ class Props:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self._kiosk = connection.settings.name
-        self._is_known_down = False
+        self._failed_in: asyncio.Task[object] | None = None
         self._heard_up_to = 0.0
         """All that the server sent before this moment has been dealt with."""
         self._sending: set[asyncio.Task[None]] = set()
 
     async def run(self, link: Link) -> None:
-        connection = self._connection
-        if self._is_known_down:
-            # Waiting here, and not in the supervisor's back-off, misses nothing after an outage.
-            with suppress(TimeoutError):
-                await asyncio.wait_for(connection.up(), RETURN_SECONDS)
+        connection, refused = self._connection, self._connection.refused
+        # A retry waits here for the server, as the supervisor's back-off would outlast an outage.
+        is_retry = self._failed_in is asyncio.current_task()
+        while is_retry and not connection.is_up and connection.refused == refused:
+            await asyncio.sleep(PULSE_SECONDS)
         try:
             await connection.reach()
-            self._is_known_down = False
             await self._serve(link)
         except OUTAGE:
-            self._is_known_down = True
+            self._failed_in = asyncio.current_task()
             raise self._fault() from None
 
     def observe(self, happening: Happening) -> None:
         """Only the card and the kind of input go out. While the server is away, nothing does."""
         for kind, card in happening.journey.triggered:
-            if len(self._sending) < MOST_UNREAD:
+            if len(self._sending) < MOST_WAITING:
                 sending = asyncio.create_task(self._announce(card, kind))
                 self._sending.add(sending)
                 sending.add_done_callback(self._sending.discard)
@@ -80,7 +79,7 @@ class Props:
         self._heard_up_to = clock()
         subjects = {f"{names.TRIGGERS}.{whom}.>" for whom in (EVERY_KIOSK, self._kiosk)}
         subscriptions = [
-            await client.subscribe(subject, cb=hear, pending_msgs_limit=MOST_UNREAD)
+            await client.subscribe(subject, cb=hear, pending_msgs_limit=MOST_WAITING)
             for subject in subjects
         ]
         try:

@@ -91,6 +91,10 @@ async def test_props_wake_cards_and_hear_of_them(tmp_path):
             server.kill()
             await until(lambda: server_vital(devices).state == "Not answering")
             assert "prop" not in devices.available
+            devices.supervisor.want(frozenset())
+            await until(lambda: devices.health["server"].state == "idle")
+            devices.supervisor.want(devices.kinds)
+            await until(lambda: server_vital(devices).state == "Not answering")
             server.start()
             await until(lambda: server_vital(devices).state == "Connected")
             for task in running:
