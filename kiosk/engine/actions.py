@@ -10,6 +10,7 @@ from kiosk.engine.presenter import links_in, open_links, present_card
 from kiosk.engine.progress import DeclinedError, Progress
 from kiosk.engine.state import Choosing, Frame
 from kiosk.engine.steps import choices, jumps
+from kiosk.engine.steps.dealing import deal_afresh, lost_to_others
 from kiosk.engine.steps.live_text import turn_cycle
 from kiosk.engine.steps.prose import is_action
 from kiosk.engine.view import Hand, Link, Question
@@ -32,6 +33,11 @@ def pick(progress: Progress, command: commands.Pick) -> None:
     hand, picked = machine.frame.pause, list(map(identifier, command.cards))
     if not isinstance(hand, Hand):
         raise DeclinedError("no hand is laid out")
+    if machine.program.is_group_deck(hand.deck) and lost_to_others(machine, picked):
+        with progress.move(interrupts=True):
+            deal_afresh(machine)
+        progress.outcome.too_late = True
+        return
     if len(set(picked)) < len(picked) or not set(picked) <= set(hand.cards):
         raise DeclinedError("each card must be in the hand, and be named once")
     if not hand.least <= len(picked) <= hand.most:

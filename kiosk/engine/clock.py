@@ -8,6 +8,8 @@ from kiosk.engine import commands, places, world
 from kiosk.engine.machine import Machine
 from kiosk.engine.presenter import reads_clock
 from kiosk.engine.progress import DeclinedError, Progress
+from kiosk.engine.steps.dealing import drop_unavailable, lost_to_others
+from kiosk.engine.view import Hand
 from kiosk.rea.expressions import Constant
 from kiosk.rea.instructions import Wait
 
@@ -21,6 +23,10 @@ def advance(progress: Progress, command: commands.Advance) -> None:
     furthest = (_LAST_DAY - surroundings.now.replace(tzinfo=None)).total_seconds()
     if not 0 <= command.seconds < furthest:
         raise DeclinedError("time can only move forwards, and not past the year 9998")
+    hand = progress.machine.frame.pause
+    if isinstance(hand, Hand) and lost_to_others(progress.machine, hand.cards):
+        with progress.move(interrupts=True):
+            drop_unavailable(progress.machine)
     let_pass(progress, command.seconds)
     surroundings.set_clock(command.now or surroundings.now)
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 
 from kiosk.engine.language.values import Value
 from kiosk.engine.machine import Machine
-from kiosk.engine.state import Frame
+from kiosk.engine.state import Frame, State
 from kiosk.rea.definitions import Card, CardEvent, Handler
 from kiosk.rea.program import Program
 
@@ -87,7 +87,7 @@ def play(
 def give(machine: Machine, card_id: str, count: int) -> list[Frame]:
     state, card = machine.state, machine.program.cards.get(card_id)
     is_unique = bool(card and card.deck)
-    if count < 1 or (is_unique and (card_id in state.bag or state.away.get(card_id) == "gone")):
+    if count < 1 or (is_unique and (card_id in state.bag or _is_out_of_reach(state, card_id))):
         return []
     if state.away.get(card_id) != "in play":
         state.away.pop(card_id, None)
@@ -102,12 +102,16 @@ def lose(machine: Machine, card_id: str, count: int) -> list[Frame]:
 
 def put_back(machine: Machine, card_id: str) -> list[Frame]:
     state = machine.state
-    if state.away.get(card_id) == "gone":
+    if _is_out_of_reach(state, card_id):
         return []
     if state.away.get(card_id) == "set aside":
         del state.away[card_id]
     state.spent.discard(card_id)
     return lose(machine, card_id, state.bag.get(card_id, 0))
+
+
+def _is_out_of_reach(state: State, card_id: str) -> bool:
+    return state.away.get(card_id) in ("gone", "elsewhere")
 
 
 def _take_out(machine: Machine, card_id: str, count: int) -> bool:

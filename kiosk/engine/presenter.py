@@ -1,6 +1,7 @@
 """Makes views of a reading. Looking changes nothing."""
 
 from collections.abc import Iterable
+from types import NoneType
 
 from kiosk.engine.bindings import is_only_chosen
 from kiosk.engine.language.values import show
@@ -23,7 +24,7 @@ from kiosk.engine.view import (
 )
 from kiosk.rea.builtins import ARITY, CLOCKS
 from kiosk.rea.expressions import Constant, Expression
-from kiosk.rea.instructions import AwaitInput, Wait
+from kiosk.rea.instructions import AwaitInput, Meet, Wait
 from kiosk.rea.program import spoken_name
 
 _WAITING: dict[type, Waiting] = {
@@ -31,6 +32,7 @@ _WAITING: dict[type, Waiting] = {
     Hand: "hand",
     Question: "answer",
     Awaiting: "world",
+    NoneType: "world",  # The opening is held back for the group.
     Playing: "game",
     Ended: "end",
 }
@@ -40,7 +42,6 @@ def present(machine: Machine, step: int, *, can_undo: bool) -> View:
     state, frame = machine.state, machine.frame
     pause, wallet = frame.pause, state.wallet
     question = pause.question if isinstance(pause, Choosing) else pause
-    timers = [each.timer for each in state.frames if each.timer]
     return View(
         step,
         _WAITING[type(pause)],
@@ -66,8 +67,16 @@ def present(machine: Machine, step: int, *, can_undo: bool) -> View:
         can_undo=can_undo,
         awaiting=_awaited(machine),
         listening_for=_listening_for(machine),
-        countdown=Countdown(timers[-1].left, timers[-1].total) if timers else None,
+        countdown=_countdown(machine),
     )
+
+
+def _countdown(machine: Machine) -> Countdown | None:
+    vigil, party = machine.frame.vigil, machine.state.party
+    if vigil and vigil.escape and isinstance(vigil.watch, Meet) and party:
+        return Countdown(max(0, vigil.escape - vigil.waited), vigil.escape)
+    timers = [each.timer for each in machine.state.frames if each.timer]
+    return Countdown(timers[-1].left, timers[-1].total) if timers else None
 
 
 def wakeable_kinds(machine: Machine) -> set[str]:
@@ -93,6 +102,8 @@ def _awaited(machine: Machine) -> str | None:
     match frame.vigil and frame.vigil.watch:
         case AwaitInput(kind=kind):
             return kind
+        case Meet():
+            return None
         case Wait(needs=needs) if "location" in needs:
             return "location"
         case Wait(until=until, needs=needs):

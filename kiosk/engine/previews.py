@@ -50,6 +50,7 @@ def _after_answer(machine: Machine, offer: op.Offer) -> Machine:
     cards = [n for n, f in enumerate(frames) if f.card and f.index and f.aside == asker.aside]
     floor = min(cards, default=max(n for n, f in enumerate(frames) if f.kind != "function"))
     end = None if cards else (len(frames), asker.routine, offer.end.index)
+    asker.vigil = None  # In a vote, the option is tried as if it had won.
     choose(twin, offer)
     while len(frames := twin.state.frames) > floor and (frame := frames[-1]).pause is None:
         is_over = (len(frames), frame.routine, frame.index) == end

@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from kiosk.engine.commands import Input
+from kiosk.engine.group import mirror
+from kiosk.engine.group.view import Outcome
 from kiosk.engine.machine import Machine
 from kiosk.engine.saves import Past
 from kiosk.engine.state import Frame, State
@@ -36,6 +38,7 @@ class Progress:
         self.history = deque(history, UNDO_STEPS)
         self.witness: Callable[[Input], None] = lambda _: None
         """Is shown each input before anything is done about it."""
+        self.outcome = Outcome()
         self._added: tuple[Block, ...] = ()
 
     def remember(self) -> State:
@@ -55,7 +58,7 @@ class Progress:
         state = self.machine.state
         could_undo = _may_undo(state)
         if undo_to:
-            self.history.append(Past(undo_to))
+            self.history.append(Past(replace(undo_to, party=None)))
             state.turns += 1
         keeps_page = interrupts or self.machine.frame.aside
         state.page = tuple(block for block in state.page if keeps_page and not block.aside)
@@ -85,8 +88,9 @@ class Progress:
         zones, past = self.machine.state.zones, self.history.pop().state
         # The story forgets what it was told, but the reader is still where they are.
         zones = {n: replace(z, inside=zones.get(n, z).inside) for n, z in past.zones.items()}
-        at_places = self.machine.state.at_places
-        self.machine.state = replace(past, page=(), zones=zones, at_places=at_places)
+        at_places, party = self.machine.state.at_places, self.machine.state.party
+        self.machine.state = replace(past, page=(), zones=zones, at_places=at_places, party=party)
+        mirror.align(self.machine)
         self._added = past.page
         self.step += 1
         self.run()

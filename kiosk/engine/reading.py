@@ -24,6 +24,11 @@ from kiosk.engine.budget import Budget
 from kiosk.engine.chance import Chance
 from kiosk.engine.court import Chronicle
 from kiosk.engine.explanation import Explanation
+from kiosk.engine.group import mirror
+from kiosk.engine.group.exchange import Exchange, News, joined
+from kiosk.engine.group.model import Seat
+from kiosk.engine.group.presenter import deliver, notice, with_group
+from kiosk.engine.group.view import TOO_LATE, Outcome
 from kiosk.engine.hearing import Hearing
 from kiosk.engine.journey import Journey, Standing, standing_of
 from kiosk.engine.language.geography import Shape
@@ -37,7 +42,7 @@ from kiosk.engine.prospect import Prospect, Way
 from kiosk.engine.state import Frame, State, frames_on
 from kiosk.engine.steps import STEPS
 from kiosk.engine.surroundings import Surroundings
-from kiosk.engine.view import CardView, View
+from kiosk.engine.view import Block, CardView, View
 from kiosk.rea.program import Program
 from kiosk.rea.records import Record
 from kiosk.rea.sensors import SUPPLIED
@@ -75,6 +80,7 @@ _HANDLERS: Mapping[type, Callable[[Progress, Any], CardView | None]] = {
     commands.Equip: _equip,
     commands.Advance: clock.advance,
 }
+_LEAVE_THE_STORY_ALONE = (commands.Look, commands.Locate, commands.Measure, commands.Equip)
 
 
 class Reading:
@@ -87,6 +93,7 @@ class Reading:
         now: datetime,
         bindings: Bindings = NO_BINDINGS,
         overrides: Overrides = NO_OVERRIDES,
+        seat: Seat | None = None,
     ) -> None:
         self._machine = Machine(program, snapshot.state, snapshot.world, STEPS)
         self._machine.bindings = bindings.within(program)
@@ -98,16 +105,23 @@ class Reading:
         for position in snapshot.lost:
             self._machine.reporter.add("flow/save-position-lost", position)
         places.redraw_zones(self._machine)
+        self._exchange = Exchange(self._progress)
+        if seat:
+            mirror.join(self._machine, seat)
+        self._announce(**self._exchange.attempt(lambda: self._open(now)))
+
+    def _open(self, now: datetime) -> News:
+        surroundings = self._machine.world
         self._progress.run()
         # While the story was shut its timers stood still, but its waits went on.
-        away = now.timestamp() - snapshot.world.now.timestamp()
-        snapshot.world.listening_since = snapshot.world.elapsed + max(0, away)
+        away = now.timestamp() - surroundings.now.timestamp()
+        surroundings.listening_since = surroundings.elapsed + max(0, away)
         if away > 0:
             clock.let_pass(self._progress, away, timers_run=False)
-        snapshot.world.set_clock(now)
+        surroundings.set_clock(now)
         world.catch_up(self._progress)
         self._progress.finish()
-        self._announce(blocks=self._machine.state.page, **self._tidings())
+        return self._tidings(self._machine.state.page)
 
     @classmethod
     def start(
@@ -120,12 +134,14 @@ class Reading:
         kinds: frozenset[str] = SUPPLIED,
         bindings: Bindings = NO_BINDINGS,
         overrides: Overrides = NO_OVERRIDES,
+        seat: Seat | None = None,
     ) -> Self:
         frames = [Frame("story", program.entry), *reversed(frames_on(program, "story_start"))]
         state, surroundings = State(frames, Chance(seed)), Surroundings(now, kinds=kinds)
         for path, value in program.presets.items():
             state.variables.set(path, from_json(value))
-        reading = cls(program, saves.Snapshot(state, surroundings, step), now, bindings, overrides)
+        snapshot = saves.Snapshot(state, surroundings, step)
+        reading = cls(program, snapshot, now, bindings, overrides, seat)
         reading.journey.parts.insert(0, program.entry.position.file.path)
         return reading
 
@@ -139,13 +155,14 @@ class Reading:
         kinds: frozenset[str] = SUPPLIED,
         bindings: Bindings = NO_BINDINGS,
         overrides: Overrides = NO_OVERRIDES,
+        seat: Seat | None = None,
     ) -> Self:
         """Raises `SaveError` if the save is damaged, or is of another story."""
         snapshot = saves.load(program, save)
         snapshot.world.kinds = kinds
         if not (snapshot.state.fenced or snapshot.state.frames[-1].aside):
             snapshot.state.frames += reversed(frames_on(program, "story_resume", aside=True))
-        return cls(program, snapshot, now or snapshot.world.now, bindings, overrides)
+        return cls(program, snapshot, now or snapshot.world.now, bindings, overrides, seat)
 
     def save(self) -> dict[str, Any]:
         """Plain JSON data, to be written or restored but not changed."""
@@ -159,7 +176,7 @@ class Reading:
         if self._view is None:
             self._machine.budget = Budget()
             view = present(self._machine, self.step, can_undo=bool(self._progress.history))
-            self._view = replace(
+            view = replace(
                 view,
                 meters=herald.present_meters(self._machine),
                 previews=self._previews.at(self.step),
@@ -169,6 +186,7 @@ class Reading:
                 worlds=games.present_select(self._machine),
                 **self._news,
             )
+            self._view = with_group(view, self._machine, self._exchange, self._outcome)
         return self._view
 
     @property
@@ -280,22 +298,63 @@ class Reading:
         try:
             if command.at is not None and command.at != progress.step:
                 raise DeclinedError("the story has moved on")
-            card = _HANDLERS[type(command)](progress, command)
+            news = self._obey(command)
         except DeclinedError as declined:
-            self._announce(result=declined.result, reason=declined.reason)
-        else:
-            world.catch_up(progress)
-            self._announce(blocks=progress.finish(), card=card, **self._tidings())
+            news = {"result": declined.result, "reason": declined.reason}
+        self._announce(**news)
 
-    def _tidings(self) -> dict[str, Any]:
+    def _obey(self, command: commands.Command) -> News:
+        exchange, machine = self._exchange, self._machine
+        match command:
+            case commands.Sync() | commands.GoAlone() | commands.LeaveGroup() if (
+                not machine.state.party
+            ):
+                raise DeclinedError("this reader is in no group")
+            case commands.Sync(group):
+                return exchange.sync(group, self._go_on)
+            case commands.GoAlone():
+                return exchange.go_alone(self._go_on)
+            case commands.LeaveGroup():
+                news = exchange.go_alone(self._go_on)
+                machine.state.party = None
+                return joined(news, self._go_on())
+            case commands.Join(seat) if not exchange.is_holding:
+                mirror.join(machine, seat)
+                self._progress.history.clear()
+                return exchange.attempt(self._go_on)
+            case _ if not exchange.is_holding:
+                return exchange.attempt(lambda: self._perform(command))
+            case _ if isinstance(command, _LEAVE_THE_STORY_ALONE):
+                return {"card": _HANDLERS[type(command)](self._progress, command)}
+            case _ if type(command) in (commands.Command, commands.Advance):
+                return {}
+        raise DeclinedError(result="busy")
+
+    def _perform(self, command: commands.Command) -> News:
+        card = _HANDLERS[type(command)](self._progress, command)
+        return self._go_on() | {"card": card}
+
+    def _go_on(self) -> News:
+        world.catch_up(self._progress)
+        return self._tidings(self._progress.finish())
+
+    def _tidings(self, blocks: tuple[Block, ...]) -> News:
         machine, journey = self._machine, self._machine.journey
-        achieved = tuple(herald.present_objective(machine, id) for id in journey.achieved)
         # A reign with nothing to deal may follow a death at once, and must not hide it.
         ended = [each for each in journey.reigns if each.length] or journey.reigns
-        return {"just_achieved": achieved, "just_ended": next(reversed(ended), None)}
-
-    def _announce(self, **news: Any) -> None:
-        machine = self._machine
-        self._news = news | {"vibration": machine.vibration, "stopped": machine.stopped}
-        self._view = None
+        outcome, self._progress.outcome = self._progress.outcome, Outcome()
+        news = {
+            "blocks": ((notice(TOO_LATE),) if outcome.too_late else ()) + blocks + deliver(machine),
+            **vars(outcome),
+            "just_achieved": tuple(
+                herald.present_objective(machine, id) for id in journey.achieved
+            ),
+            "just_ended": next(reversed(ended), None),
+            "vibration": machine.vibration,
+            "stopped": machine.stopped,
+        }
         machine.vibration, machine.stopped = (), ()
+        return news
+
+    def _announce(self, *, too_late: bool = False, decided: str | None = None, **news: Any) -> None:
+        self._news, self._outcome, self._view = news, Outcome(too_late, decided), None

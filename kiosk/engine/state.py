@@ -27,10 +27,12 @@ from kiosk.rea.instructions import (
 from kiosk.rea.program import Program
 
 if TYPE_CHECKING:
+    from kiosk.engine.group.party import Party
     from kiosk.worlds.game import Game
 
 FrameKind = Literal["story", "tunnel", "card", "handler", "function"]
-Away = Literal["in play", "set aside", "gone"]
+Away = Literal["in play", "set aside", "gone", "elsewhere"]
+"""A card is elsewhere while another reader of the group holds it."""
 Bound = tuple[str, Side]
 """One end of a meter."""
 
@@ -207,6 +209,8 @@ class State:
     achieved: tuple[str, ...] = ()
     deaths: frozenset[Bound] = frozenset()
     longest: tuple[Reign, ...] = ()
+    party: Party | None = None
+    """Undo and checkpoints leave it as it is."""
 
     def copy(self) -> State:
         return replace(
@@ -257,8 +261,8 @@ class State:
 
     def obstacle(self, card: str) -> Unavailable | None:
         """What keeps a card from being drawn, its `when` aside."""
-        if card in self.away:
-            return self.away[card]
+        if away := self.away.get(card):
+            return "in play" if away == "elsewhere" else away
         if card in self.bag:
             return "in the Bag"
         if card in self.spent:

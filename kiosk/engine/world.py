@@ -7,6 +7,7 @@ from dataclasses import replace
 from kiosk.engine import commands, places, triggers, zones
 from kiosk.engine.actions import checked_text
 from kiosk.engine.addresses import as_meant
+from kiosk.engine.group.meetings import end_meeting
 from kiosk.engine.journey import Triggered
 from kiosk.engine.language.geography import Point, on_globe, point_inside
 from kiosk.engine.machine import Machine
@@ -96,7 +97,7 @@ def catch_up(progress: Progress) -> None:
         for name in zones.track(progress.machine):
             if _must_wait(progress.machine):
                 progress.witness(commands.Input("location", name))
-        if not (_cross_zone(progress) or _end_wait(progress) or _expire_timer(progress)):
+        if not any(due(progress) for due in (_cross_zone, end_meeting, _end_wait, _expire_timer)):
             return
     _stop_clocks(progress.machine)
 

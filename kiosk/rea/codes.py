@@ -579,7 +579,7 @@ CODES: dict[str, tuple[Severity, str, str]] = {
     # Notes
     "env/solo-degradation": (
         "degraded",
-        "{{{}}} is for several readers, and plays as it does for one.",
+        "{{{}}} is for several readers. With no group, it plays as it does for one.",
         "",
     ),
     "style/fenced-ending": (

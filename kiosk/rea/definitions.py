@@ -92,6 +92,13 @@ class Deck:
 
 
 @dataclass(slots=True, eq=False)
+class Role:
+    name: Template
+    most: int | None
+    """How many readers it has room for, or None for any number."""
+
+
+@dataclass(slots=True, eq=False)
 class Meter:
     id: str
     position: Position

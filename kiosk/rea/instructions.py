@@ -510,6 +510,34 @@ class AwaitInput(Watch):
     shows_event: bool = False
 
 
+@dataclass(slots=True, eq=False)
+class Meet(Watch):
+    """A wait for readers, a vote or a race. For the last two, `escape` is the timeout."""
+
+    kind: Literal["wait", "vote", "race"]
+    readers: Expression | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{self.extent.routine.name}#{self.extent.key}"
+
+
+@dataclass(slots=True, eq=False)
+class Exclusive(Instruction):
+    extent: Extent
+    action: Expression | None
+    taken: Label = field(default_factory=Label)
+    """Where a reader goes on if another has the action."""
+
+
+@dataclass(slots=True, eq=False)
+class Tell(Instruction):
+    """A `{whisper}`, or with no `to` a `{broadcast}`."""
+
+    extent: Extent
+    to: Expression | None
+
+
 @dataclass(slots=True)
 class Hold(Instruction):
     """The end of a wait's prompt, or of a timer's block in which nothing was asked."""

@@ -31,12 +31,16 @@ def following(routine: op.Routine, index: int) -> list[int]:
             return [offer.branch.index for offer in offers_of(routine, start.index, index)]
         case op.Switch(_, cases, default):
             return [*(label.index for _, label in cases), default.index]
+        case op.Meet(extent, _, escaped, kind="wait"):
+            labels = (extent.end, escaped)
         case op.Vary(_, _, alternatives, done):
             labels = (*alternatives, done)
         case (
             op.JumpUnless(_, to)
             | op.Wait(op.Extent(end=to))
             | op.AwaitInput(escaped=to)
+            | op.Meet(escaped=to)
+            | op.Exclusive(taken=to)
             | op.Once(_, to)
             | op.NextTurn(_, to)
             | op.Deal(op.Dealing(card=None), to)

@@ -16,11 +16,12 @@ from kiosk.rea.definitions import (
     Map,
     Meter,
     Objective,
+    Role,
     Route,
     StateMachine,
 )
 from kiosk.rea.expressions import Expression, Template
-from kiosk.rea.instructions import Anchor, Cycle, Routine
+from kiosk.rea.instructions import Anchor, Cycle, Extent, Routine
 from kiosk.rea.records import Record
 from kiosk.rea.source import Position
 from kiosk.rea.syntax.lexical import heading_anchors, identifier
@@ -58,7 +59,9 @@ class Program:
     """By kind of input, in the same order."""
     sets: dict[str, Template] = field(default_factory=dict)
     """The author's own, with their names."""
-    roles: list[str] = field(default_factory=list)
+    roles: dict[str, Role] = field(default_factory=dict)
+    exclusives: list[Extent] = field(default_factory=list)
+    has_group_commands: bool = False
     handlers: dict[tuple[str, tuple[str, str] | None], list[Handler]] = field(default_factory=dict)
     """By event and subject."""
     functions: dict[str, dict[str, Function]] = field(default_factory=dict)
@@ -143,6 +146,19 @@ class Program:
         path = path.strip().replace("\\", "/").removeprefix("./")
         part = self.parts.get(path) or self._parts_by_loose_name.get(path.lower())
         return part, scene.strip(": ")
+
+    @property
+    def uses_groups(self) -> bool:
+        """Whether several readers would have anything to do with each other."""
+        return (
+            self.has_group_commands
+            or any(map(self.is_group_deck, self.decks))
+            or any(path[0] == "shared" for path in self.usage.written)
+            or bool(self.roles)
+        )
+
+    def is_group_deck(self, deck: str | None) -> bool:
+        return deck in self.decks and self.decks[deck].scope == "group"
 
     def find_function(self, name: str, file: str) -> Function | None:
         """A file's own function comes first, but cards in `deck/` folders may use a part's."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 from kiosk.engine.group import rules
 from kiosk.engine.group.deeds import Deed, Request
@@ -26,17 +25,22 @@ class Party:
     heard: int = 0
     """The number of the last message that was looked at."""
     inbox: tuple[Message, ...] = ()
+    expected: Group = field(default_factory=Group)
+    """The group as it will be once it has heard of what is owed."""
 
-    @cached_property
-    def expected(self) -> Group:
-        """The group as it will be once it has heard of what is owed."""
-        return rules.answer(self.group, Request(self.reader, self.owed, {}))[0]
+    def seeing(self, group: Group) -> "Party":
+        done = group.member(self.reader).done
+        owed = self.since(done)
+        expected, _ = rules.answer(group, Request(self.reader, owed, {}))
+        serial = max(self.serial, done)
+        return replace(self, group=group, owed=owed, serial=serial, expected=expected)
 
     def doing(self, *deeds: Deed) -> "Party":
         if not deeds:
             return self
         added = dict(enumerate(deeds, self.serial + 1))
-        return replace(self, owed={**self.owed, **added}, serial=self.serial + len(deeds))
+        expected, _ = rules.answer(self.expected, Request(self.reader, added, {}))
+        return replace(self, owed={**self.owed, **added}, serial=max(added), expected=expected)
 
     def since(self, serial: int) -> dict[int, Deed]:
         return {number: deed for number, deed in self.owed.items() if number > serial}

@@ -74,6 +74,6 @@ def _ending_meetings(group: Group) -> Group:
     places = {member.at for member in group.present.values() if not member.finished}
     if not over and len(places) > 1 and places <= pending.keys():
         # Readers on different paths would wait for each other for ever.
-        over = places & pending.keys()
+        over = {name for name in pending if name in places}
     ended = {name: replace(pending[name], over=True) for name in over}
     return replace(group, meetings={**group.meetings, **ended}) if ended else group

@@ -10,6 +10,14 @@ TOO_LATE = "Someone else was a moment quicker and took that card."
 Awaited = Literal["server", "readers", "votes"]
 
 
+@dataclass
+class Outcome:
+    """How one command fared against the other readers."""
+
+    too_late: bool = False
+    decided: str | None = None
+
+
 @dataclass(frozen=True)
 class ReaderView:
     id: str
@@ -49,3 +57,5 @@ class GroupView:
     """The latest from other readers. Each is also in `blocks` once, and never on the page."""
     too_late: bool = False
     """A pick has just lost its race. `TOO_LATE` is in `blocks`, and not on the page."""
+    decided: str | None = None
+    """The label of the option that has just won a vote or a race."""

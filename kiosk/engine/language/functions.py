@@ -12,6 +12,7 @@ from kiosk.engine.chance import Chance
 from kiosk.engine.language import dates, localisation
 from kiosk.engine.language.geography import Point, Shape, on_globe
 from kiosk.engine.language.localisation import Named
+from kiosk.engine.language.lookups import readers_in_role
 from kiosk.engine.language.operators import contains, matches, shape
 from kiosk.engine.language.values import (
     Array,
@@ -268,7 +269,7 @@ FUNCTIONS: dict[str, Function] = {
     "eligible": _eligible,
     "within": _within,
     "has": lambda machine, _, feature: machine.world.has(show(feature)),
-    "readers_in_role": lambda machine, _, role: int(machine.state.role in (None, show(role))),
+    "readers_in_role": lambda machine, _, role: readers_in_role(machine, show(role)),
     "select": lambda _, forms, value: localisation.select(value, forms),
     "plural": lambda machine, forms, count: localisation.plural(_language(machine), count, forms),
     "ordinal": lambda machine, forms, place: localisation.ordinal(_language(machine), place, forms),

@@ -132,11 +132,34 @@ def _time(machine: Machine, path: Path) -> Value:
 
 
 def _group(machine: Machine, path: Path) -> Value:
-    roles = machine.program.roles
-    role = machine.state.role or (EveryRole(tuple(roles)) if roles else None)
+    roles, company = machine.program.roles, _company(machine)
+    role = machine.state.role or (EveryRole(tuple(roles)) if roles and not company else None)
     if path[2:] == ("role",):
         return role
-    return _into(array((), {"size": 1, "readers": array([array((), {"role": role})])}), path[2:])
+    readers = [array((), facts) for facts in company] or [array((), {"role": role})]
+    return _into(array((), {"size": len(readers), "readers": array(readers)}), path[2:])
+
+
+def readers_in_role(machine: Machine, role: str) -> int:
+    if company := _company(machine):
+        return sum(reader["role"] == role for reader in company)
+    return int(machine.state.role in (None, role))
+
+
+def _company(machine: Machine) -> list[dict[str, Value]]:
+    """Everyone in the group, or nobody for a reader who is alone."""
+    party, role = machine.state.party, machine.state.role
+    present = party.expected.present if party and not party.apart else {}
+    return [
+        {"id": id, "name": each.name, "role": role if party and id == party.reader else each.role}
+        for id, each in present.items()
+    ]
+
+
+def _person(machine: Machine, path: Path) -> Value:
+    party = machine.state.party
+    facts: dict[str, Value] = {"id": party.reader, "name": party.name} if party else {}
+    return (facts | {"language": machine.program.about.language}).get(".".join(path[2:]))
 
 
 _PROVIDERS: dict[Path, Provider] = {
@@ -150,8 +173,6 @@ _PROVIDERS: dict[Path, Provider] = {
     ("context", "time"): _time,
     ("context", "group"): _group,
     ("context", "device"): lambda machine, path: machine.world.has(path[-1]),
-    ("context", "reader"): lambda machine, path: (
-        machine.program.about.language if path[2:] == ("language",) else None
-    ),
+    ("context", "reader"): _person,
     ("context",): _measured,
 }

@@ -62,13 +62,13 @@ def load_party(data: Mapping[str, Any]) -> Party:
     return Party(
         str(data["reader"]),
         str(data["name"]),
-        load_group(data["group"]),
+        Group(),
         {int(serial): _load_deed(kind, details) for serial, kind, details in data["owed"]},
         int(data["serial"]),
         True,
         int(data["heard"]),
         tuple(map(_load_message, data["inbox"])),
-    )
+    ).seeing(load_group(data["group"]))
 
 
 def _row(record: Member | Spot | Ballot | Claim) -> list[Any]:

@@ -9,6 +9,7 @@ from kiosk.engine.language.geography import Shape
 from kiosk.engine.language.variables import Variables
 from kiosk.engine.saves.blocks import dump_block, load_block, one_of, text_or_none
 from kiosk.engine.saves.frames import dump_frame, load_frames
+from kiosk.engine.saves.groups import dump_party, load_party
 from kiosk.engine.saves.reigns import dump_reign, load_bound, load_reign
 from kiosk.engine.saves.values import dump_named, dump_value, load_named, load_value
 from kiosk.engine.state import Away, State, Zone
@@ -56,6 +57,7 @@ def dump_state(state: State) -> dict[str, Any]:
         "achieved": list(state.achieved),
         "deaths": sorted(map(list, state.deaths)),
         "longest": list(map(dump_reign, state.longest)),
+        "party": state.party and dump_party(state.party),
     }
 
 
@@ -112,6 +114,7 @@ def load_state(program: Program, data: Mapping[str, Any], lost: list[Position]) 
         tuple(id for id in data.get("achieved", ()) if id in program.objectives),
         frozenset(map(load_bound, data.get("deaths", ()))),
         tuple(map(load_reign, data.get("longest", ()))),
+        load_party(data["party"]) if data.get("party") else None,
     )
 
 

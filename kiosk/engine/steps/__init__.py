@@ -12,6 +12,7 @@ from kiosk.engine.steps import (
     prose,
     reigns,
     things,
+    together,
     world,
 )
 
@@ -27,4 +28,5 @@ STEPS: dict[type, Step] = {
     **world.STEPS,
     **live_text.STEPS,
     **machines.STEPS,
+    **together.STEPS,
 }

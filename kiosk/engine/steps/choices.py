@@ -3,9 +3,11 @@
 from dataclasses import replace
 
 from kiosk.engine import meters, moves
+from kiosk.engine.group import deeds, mirror
+from kiosk.engine.group.model import Ballot
 from kiosk.engine.language.values import Value, show, to_number
 from kiosk.engine.machine import Machine, Step
-from kiosk.engine.state import Choosing, Frame, Option, Tally
+from kiosk.engine.state import Awaiting, Choosing, Frame, Option, Tally
 from kiosk.engine.steps.control import assign
 from kiosk.engine.view import Question
 from kiosk.rea import instructions as op
@@ -15,6 +17,9 @@ def choose(machine: Machine, offer: op.Offer) -> None:
     state, frame = machine.state, machine.frame
     if offer.ballot and isinstance(frame.pause, Choosing):
         label = next(option.label for option in frame.pause.options if option.offer is offer)
+        if state.party and frame.vigil and isinstance(meet := frame.vigil.watch, op.Meet):
+            _cast(machine, meet, Ballot(offer.key, label, state.chance.fraction()))
+            return
         outcome: dict[str, Value] = {"vote.result": label, "vote.tied": False, "race.winner": "you"}
         for path, value in outcome.items():
             state.variables.set(path, value)
@@ -28,6 +33,12 @@ def choose(machine: Machine, offer: op.Offer) -> None:
     card = machine.program.cards.get(offer.action or "")
     if card and card.set == "action":
         machine.push(moves.announce(machine, "use", card.id))
+
+
+def _cast(machine: Machine, meet: op.Meet, ballot: Ballot) -> None:
+    need = 1 if meet.kind == "race" else None
+    mirror.do(machine, deeds.Meet(mirror.meeting_name(machine.state, meet), need, ballot))
+    machine.frame.pause = Awaiting()
 
 
 def _note_answer(machine: Machine, visible: list[op.Offer], taken: op.Offer) -> None:

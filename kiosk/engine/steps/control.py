@@ -1,22 +1,35 @@
 """Instructions that set, test, loop and call."""
 
+from kiosk.engine.group.sharing import share
 from kiosk.engine.language.values import Array, FaultError, Value, equal
 from kiosk.engine.machine import Machine, Step
 from kiosk.engine.state import Ended, Frame, Tally
 from kiosk.rea import instructions as op
-from kiosk.rea.expressions import Variable
+from kiosk.rea.expressions import Expression, Variable
 from kiosk.rea.source import Position
 
 
-def assign(machine: Machine, target: Variable, value: Value, position: Position) -> None:
+def assign(
+    machine: Machine,
+    target: Variable,
+    value: Value,
+    position: Position,
+    source: Expression | None = None,
+) -> None:
+    variables, path = machine.state.variables, ".".join(target.path)
+    is_shared = target.path[0] == "shared"
+    old = variables.get(path) if is_shared else None
     try:
-        machine.state.variables.set(".".join(target.path), machine.assume(value))
+        variables.set(path, machine.assume(value))
     except FaultError as fault:
         machine.recover(fault, position)
+    else:
+        if is_shared:
+            share(machine, target, old, source)
 
 
 def _set(machine: Machine, _: Frame, step: op.Set) -> None:
-    assign(machine, step.target, machine.evaluate(step.value), step.value.position)
+    assign(machine, step.target, machine.evaluate(step.value), step.value.position, step.value)
 
 
 def _jump(_: Machine, frame: Frame, step: op.Jump) -> None:

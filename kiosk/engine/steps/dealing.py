@@ -4,6 +4,7 @@ A deal is made before its prompt is printed and laid out after it. In between, t
 in the frame's tally, with the number of deals that are still to come.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from kiosk.engine import meters, moves
@@ -40,12 +41,45 @@ def quantity(machine: Machine, value: Expression | None, default: int) -> int:
 
 
 def drop_unavailable(machine: Machine) -> None:
-    """An interruption may have taken a card out of the hand that was waiting under it."""
+    """An interruption, or another reader, may have taken a card out of the waiting hand."""
     frame = machine.frame
     if isinstance(hand := frame.pause, Hand):
         cards = tuple(filter(machine.state.is_drawable, hand.cards))
+        if _is_contested(machine, hand.cards) and len(cards) < max(1, hand.most):
+            deal_afresh(machine)
+            return
         least, most = min(hand.least, len(cards)), min(hand.most, len(cards))
         frame.pause = replace(hand, cards=cards, least=least, most=most) if cards else None
+
+
+def lost_to_others(machine: Machine, cards: Sequence[str]) -> bool:
+    """Whether the group has taken any of these cards since this reader was shown them."""
+    state = machine.state
+    lost = [card for card in cards if not (state.is_drawable(card) or card in state.bag)]
+    return _is_contested(machine, [card for card in lost if card in state.met])
+
+
+def _is_contested(machine: Machine, cards: Sequence[str]) -> bool:
+    program = machine.program
+    decks = (program.cards[card].deck for card in cards if card in program.cards)
+    return bool(machine.state.party) and any(map(program.is_group_deck, decks))
+
+
+def deal_afresh(machine: Machine) -> None:
+    """Makes again the deal that the story has just laid out, with no second prompt."""
+    frame = machine.frame
+    frame.pause, step = None, frame.routine.code[frame.index - 1]
+    if not isinstance(step, op.LayOut):
+        return
+    dealing = step.dealing
+    left = frame.tallies.get(dealing.key, Tally()).count
+    hand = _make_hand(machine, dealing)
+    frame.keep(dealing.key, Tally(left, hand) if hand else None)
+    if hand:
+        frame.index -= 1
+    elif left + 1 >= quantity(machine, dealing.count, 1):
+        deals = (each for each in frame.routine.code if isinstance(each, op.Deal))
+        frame.index = next(deal for deal in deals if deal.dealing is dealing).empty.index
 
 
 def _terms(machine: Machine, dealing: op.Dealing) -> _Terms:
@@ -92,10 +126,12 @@ def _deal(machine: Machine, frame: Frame, step: op.Deal) -> None:
 
 def _lay_out(machine: Machine, frame: Frame, step: op.LayOut) -> None:
     dealing, state = step.dealing, machine.state
-    dealt = map(show, frame.tallies.get(dealing.key, Tally()).items)
+    dealt = list(map(show, frame.tallies.get(dealing.key, Tally()).items))
     is_available = (lambda card: card not in state.away) if dealing.card else state.is_drawable
     cards = tuple(card for card in dealt if card in machine.program.cards and is_available(card))
     if not cards:
+        if _is_contested(machine, dealt):
+            deal_afresh(machine)
         return
     if dealing.card or (terms := _terms(machine, dealing)).face_down:
         moves.take(machine, cards, (), to_bag=dealing.to_bag)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from kiosk.engine.group import mirror
 from kiosk.engine.language.values import show
 from kiosk.engine.machine import Machine, Step
 from kiosk.engine.state import Frame, frames_on
@@ -32,7 +33,7 @@ def _trigger(machine: Machine, _: Frame, step: op.Trigger) -> None:
 def _checkpoint(machine: Machine, _: Frame, step: op.Checkpoint) -> None:
     if machine.may_leave(machine.frame.routine.position):
         machine.budget.spend(50)
-        kept = replace(machine.state.copy(), checkpoints={}, page=())
+        kept = replace(machine.state.copy(), checkpoints={}, page=(), party=None)
         machine.state.checkpoints[step.name] = machine.world.steady_milliseconds, kept
 
 
@@ -47,8 +48,12 @@ def _restore(machine: Machine, _: Frame, step: op.Restore) -> None:
     if machine.may_repeat(step, step.position):
         machine.budget.spend(50)
         machine.typesetter.end_block()
-        at_places = machine.state.at_places
-        machine.state = replace(kept.copy(), checkpoints=checkpoints, at_places=at_places)
+        mirror.record(machine)
+        at_places, party = machine.state.at_places, machine.state.party
+        machine.state = replace(
+            kept.copy(), checkpoints=checkpoints, at_places=at_places, party=party
+        )
+        mirror.align(machine)
 
 
 def _chapter(machine: Machine, frame: Frame, step: op.Chapter) -> None:

@@ -28,7 +28,7 @@ def drop_left_blocks(machine: Machine, *, pausing: bool = True) -> None:
             )
 
 
-def _seconds(machine: Machine, length: Expression) -> float | None:
+def seconds_of(machine: Machine, length: Expression) -> float | None:
     value = machine.evaluate(length)
     if value == NO_DURATION:
         return None
@@ -44,7 +44,7 @@ def _watch(machine: Machine, frame: Frame, step: op.Watch) -> None:
     if isinstance(step, op.Wait) and is_over(machine, step):
         frame.index = step.extent.end.index
     else:
-        frame.vigil = Vigil(step, _seconds(machine, step.escape) if step.escape else None)
+        frame.vigil = Vigil(step, seconds_of(machine, step.escape) if step.escape else None)
 
 
 def _hold(machine: Machine, frame: Frame, step: op.Hold) -> None:
@@ -71,7 +71,7 @@ def _open_zone(machine: Machine, _: Frame, step: op.OpenZone) -> None:
 
 
 def _start_timer(machine: Machine, frame: Frame, step: op.StartTimer) -> None:
-    if (seconds := _seconds(machine, step.duration)) is None:
+    if (seconds := seconds_of(machine, step.duration)) is None:
         return
     drop_left_blocks(machine, pausing=False)
     holder = frame if step.is_block else machine.state.frames[0]

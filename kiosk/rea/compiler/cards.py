@@ -3,7 +3,7 @@
 from kiosk.rea.compiler.attributes import Attributes
 from kiosk.rea.compiler.emitter import Compile, Emitter
 from kiosk.rea.compiler.reigns import define_meter, define_objective
-from kiosk.rea.definitions import Card, Deck, Face, Layer, Policy
+from kiosk.rea.definitions import Card, Deck, Face, Layer, Policy, Role
 from kiosk.rea.expressions import Constant, Expression, Template
 from kiosk.rea.instructions import BeginCard, Routine
 from kiosk.rea.syntax.heads import Attribute
@@ -35,7 +35,8 @@ def _define(emitter: Emitter, command: Command) -> None:
             emitter.program.sets[name] = attributes.template("name")
             _hooks_only(emitter, command, ("set", name))
         case "role":
-            emitter.program.roles.append(name)
+            most = int(attributes.number("max", 0, least=0)) or None
+            emitter.program.roles.setdefault(name, Role(attributes.template("name"), most))
         case "meter":
             define_meter(emitter, command, name, attributes)
         case "objective":

@@ -16,6 +16,7 @@ from kiosk.rea.compiler import (
     reigns,
     routines,
     solo,
+    together,
     world,
     worlds,
 )
@@ -40,6 +41,7 @@ _COMMANDS: dict[str, Compile] = {
     **machines.COMMANDS,
     **extensions.COMMANDS,
     **solo.COMMANDS,
+    **together.COMMANDS,
 }
 _NEED_A_BLOCK = frozenset("if switch once for while menu function on face detail".split())
 _STARTS_WITH_BRACKET = re.compile(r"\s*(\w+)\(")

@@ -1,4 +1,4 @@
-"""Compiles the commands for several readers as they play for one, and `{lock}`."""
+"""Compiles the commands for several readers that always play as they do for one, and `{lock}`."""
 
 from kiosk.rea import instructions as op
 from kiosk.rea.compiler.attributes import Attributes
@@ -8,7 +8,7 @@ from kiosk.rea.syntax.weave import arms
 
 
 def _alone(emitter: Emitter, command: Command) -> None:
-    """A lone reader hears every whisper, wins every vote and race, and reads threads in turn."""
+    """Every reader reads every thread, in turn."""
     emitter.report("env/solo-degradation", command.offset, command.name)
     emitter.program.usage.skipped += [node for _, arm in arms(command)[1:] for node in arm]
     outer, emitter.here.together = emitter.here.together, command.name
@@ -33,7 +33,7 @@ def _lock(emitter: Emitter, command: Command) -> None:
 
 
 COMMANDS: dict[str, Compile] = {
-    **dict.fromkeys("whisper broadcast exclusive vote race parallel thread".split(), _alone),
+    **dict.fromkeys(("parallel", "thread"), _alone),
     **dict.fromkeys(("presence", "react", "synchronize"), _unseen),
     "lock": _lock,
 }

@@ -29,8 +29,11 @@ def _wait(emitter: Emitter, command: Command) -> None:
     if leading := leading.strip().rstrip(","):
         attributes.head.attributes["when"] = Attribute(leading, position)
     until = attributes.when()
-    if emitter.here.together == "thread" or (attributes.head.get("readers") and not until):
-        return  # A lone reader is everyone.
+    if emitter.here.together == "thread":
+        return  # Its reader reads the other threads too.
+    if attributes.head.get("readers") and not until:
+        _wait_for_readers(emitter, command, attributes)
+        return
     if not (until or attributes.head.get("escape")):
         emitter.body(command.body)
         return
@@ -40,6 +43,15 @@ def _wait(emitter: Emitter, command: Command) -> None:
     with _extent(emitter, wait):
         emitter.body(command.body)
     _emit_escape(emitter, attributes, wait)
+
+
+def _wait_for_readers(emitter: Emitter, command: Command, attributes: Attributes) -> None:
+    watch = _watch(emitter, attributes, "readers", emitter.at(command.offset))
+    meet = op.Meet(*watch, "wait", attributes.value("readers"))
+    emitter.program.has_group_commands = True
+    with _extent(emitter, meet, stop="meeting"):
+        emitter.body(command.body)
+    _emit_escape(emitter, attributes, meet)
 
 
 def _waypoint(emitter: Emitter, command: Command) -> None:
@@ -122,21 +134,23 @@ def _watch(
     emitter: Emitter, attributes: Attributes, kind: str, position: Position
 ) -> tuple[op.Extent, Expression | None, op.Label, bool]:
     extent = op.Extent(emitter.local_key(kind), emitter.here.routine, position)
-    return extent, _length(attributes, "escape"), op.Label(), bool(attributes.head.get("escape_to"))
+    return extent, length(attributes, "escape"), op.Label(), bool(attributes.head.get("escape_to"))
 
 
 @contextmanager
-def _extent(emitter: Emitter, opener: op.Watch | op.StartTimer) -> Iterator[None]:
+def _extent(
+    emitter: Emitter, opener: op.Watch | op.StartTimer, stop: str = "hold"
+) -> Iterator[None]:
     emitter.here.routine.extents[opener.extent.key] = opener
     emitter.emit(opener)
     emitter.place(opener.extent.start)
     yield
     if isinstance(opener, op.Watch) or opener.is_block:
-        emitter.emit_stop(op.Hold(opener.extent), "hold")
+        emitter.emit_stop(op.Hold(opener.extent), stop)
     emitter.place(opener.extent.end)
 
 
-def _length(attributes: Attributes, key: str) -> Expression | None:
+def length(attributes: Attributes, key: str) -> Expression | None:
     attribute = attributes.head.get(key)
     text = fixed_name(attribute.value) if attribute else None
     if attribute and text is not None and seconds_in(text) is None and not text.isdigit():
@@ -208,7 +222,7 @@ def _timer(emitter: Emitter, command: Command) -> None:
     attributes = Attributes(emitter, emitter.head(command))
     if not attributes.head.get("duration"):
         emitter.report("parse/missing-attribute", command.offset, "timer", "a duration")
-    if not (duration := _length(attributes, "duration")):
+    if not (duration := length(attributes, "duration")):
         emitter.body(command.body)
         return
     extent = op.Extent(emitter.local_key("timer"), emitter.here.routine, emitter.at(command.offset))

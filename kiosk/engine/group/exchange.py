@@ -1,0 +1,127 @@
+"""Makes each command one step of the group's, or none.
+
+A command runs to its end on the group as it was last seen. If it took something that another
+reader may have taken first, its outcome is held back until the group has agreed. If the group
+has not, the command runs again on the group as it now is. So the story itself never sees a race.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from kiosk.engine.beat import Beat
+from kiosk.engine.group import mirror, rules
+from kiosk.engine.group.deeds import Request, Stand
+from kiosk.engine.group.model import Group
+from kiosk.engine.journey import Journey
+from kiosk.engine.progress import Progress
+from kiosk.engine.state import State
+from kiosk.engine.surroundings import Surroundings
+
+News = dict[str, Any]
+"""What a command adds to the view."""
+Action = Callable[[], News]
+
+
+@dataclass(frozen=True)
+class _Held:
+    action: Action
+    request: Request
+    world_before: Surroundings
+    state: State
+    step: int
+    journey: Journey
+    news: News
+
+
+class Exchange:
+    def __init__(self, progress: Progress) -> None:
+        self._progress, self._machine = progress, progress.machine
+        self._held: _Held | None = None
+
+    @property
+    def is_holding(self) -> bool:
+        return self._held is not None
+
+    @property
+    def request(self) -> Request | None:
+        if self._held:
+            return self._held.request
+        party = self._machine.state.party
+        return Request(party.reader, party.owed, {}) if party and party.owed else None
+
+    def attempt(self, action: Action) -> News:
+        machine, progress = self._machine, self._progress
+        if not (party := machine.state.party):
+            return action()
+        before, world = machine.state.copy(), replace(machine.world)
+        step, history = progress.step, [*progress.history]
+        mirror.take_vacant_role(machine)
+        news = action()
+        mirror.record(machine)
+        after = machine.state.party or party
+        asked = after.since(party.serial)
+        if not all(isinstance(deed, Stand) for deed in asked.values()):
+            progress.history.clear()
+        if party.apart or not any(deed.is_contested for deed in asked.values()):
+            return news
+        request = Request(party.reader, party.owed, asked)
+        self._held = _Held(
+            action, request, world, machine.state, progress.step, machine.journey, news
+        )
+        before.party = replace(party, serial=after.serial)
+        machine.state, machine.journey, machine.beat = before, Journey(), Beat()
+        progress.step = step
+        progress.history.extend(history)
+        return {}
+
+    def sync(self, group: Group, go_on: Action) -> News:
+        held, news = self._held, {}
+        if held and group.member(held.request.reader).done >= max(held.request.asked):
+            news = self._release()
+        elif held and rules.answer(group, held.request)[1]:
+            return {}
+        elif held:
+            mirror.see(self._machine, group)
+            return self._repeat(held)
+        mirror.see(self._machine, group)
+        return self._following(news, go_on)
+
+    def go_alone(self, go_on: Action) -> News:
+        news, state = self._release(), self._machine.state
+        state.party = state.party and replace(state.party, apart=True)
+        return self._following(news, go_on)
+
+    def _following(self, news: News, go_on: Action) -> News:
+        machine = self._machine
+        journey, machine.journey = machine.journey, Journey()
+        later = self.attempt(go_on)
+        machine.journey = journey + machine.journey
+        return joined(news, later)
+
+    def _release(self) -> News:
+        held, self._held, machine = self._held, None, self._machine
+        if not held:
+            return {}
+        machine.state, machine.journey, machine.beat = held.state, held.journey, Beat()
+        self._progress.step = held.step
+        self._progress.history.clear()
+        return held.news
+
+    def _repeat(self, held: _Held) -> News:
+        self._held, world, was = None, self._machine.world, held.world_before
+        world.now, world.elapsed, world.jumped = was.now, was.elapsed, was.jumped
+        # Its input has been reported once already.
+        witness, self._progress.witness = self._progress.witness, lambda _: None
+        try:
+            return self.attempt(held.action)
+        finally:
+            self._progress.witness = witness
+
+
+def joined(first: News, second: News) -> News:
+    news = dict(first)
+    for key, value in second.items():
+        earlier = news.get(key)
+        news[key] = earlier + value if isinstance(earlier, tuple) else value or earlier or value
+    return news

@@ -1,0 +1,48 @@
+"""Tells the group of a write to a `shared.` variable, in a way that loses nobody else's."""
+
+from kiosk.engine.group.deeds import Add, Expect, Write
+from kiosk.engine.group.mirror import do
+from kiosk.engine.language.values import Array, Value, array, tidy
+from kiosk.engine.language.variables import Variables
+from kiosk.engine.machine import Machine
+from kiosk.rea.expressions import Call, Expression, Operation, Term, Variable
+
+_DIGITS = 12
+"""Beyond these, a difference is only the rounding of sums such as 0.1 + 0.2."""
+
+
+def share(machine: Machine, target: Variable, old: Value, source: Expression | None) -> None:
+    if not (party := machine.state.party):
+        return
+    path = ".".join(target.path)
+    new = machine.state.variables.get(path)
+    if not (source and target in source.variables):
+        do(machine, Write(path, new))
+        return
+    adds = source.variables.count(target) == 1 and _adds_to(source.term, target)
+    if adds and (more := _growth(old, new)) is not None:
+        do(machine, Add(path, more))
+    else:
+        do(machine, Expect(path, Variables(party.expected.shared).get(path)), Write(path, new))
+
+
+def _adds_to(term: Term, target: Variable) -> bool:
+    match term:
+        case Operation("+", (left, right)):
+            return _adds_to(left, target) or _adds_to(right, target)
+        case Operation("-", (left, _)) | Call("append", (left, _)):
+            return _adds_to(left, target)
+    return term == target
+
+
+def _growth(old: Value, new: Value) -> Value:
+    match old, new:
+        case (None, int() | float() | Array()):
+            return new
+        case (int() | float() as before, int() | float() as after):
+            return tidy(round(after - before, _DIGITS))
+        case (Array() as first, Array() as whole):
+            return array(whole.items[len(first.items) :])
+        case (str(start), str(text)) if start and text.startswith(start):
+            return text.removeprefix(start)
+    return None
