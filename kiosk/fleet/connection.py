@@ -117,14 +117,14 @@ class Connection:
 
         async def until_it_fails() -> None:
             with suppress(*OUTAGE):
-                watcher = await (await self.bucket(bucket)).watch(keys, inactive_threshold=30)  # type: ignore[no-untyped-call]
+                watcher = await (await self.bucket(bucket)).watch(keys, inactive_threshold=30)
                 try:
                     async for entry in watcher:
                         if entry:
                             await entries.put(entry)
                 finally:
                     with suppress(*OUTAGE):
-                        await watcher.stop()
+                        await watcher.stop()  # type: ignore[no-untyped-call]
             await asyncio.sleep(LAST_RETRY_SECONDS)
 
         async def again_and_again() -> None:
