@@ -1,13 +1,11 @@
 """One reading of one story."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
 from typing import Any, Self
 
 from kiosk.engine import (
-    actions,
-    clock,
     commands,
     games,
     herald,
@@ -15,7 +13,6 @@ from kiosk.engine import (
     prospect,
     saves,
     surveyor,
-    world,
 )
 from kiosk.engine.atlas import MapSheet, PlaceView, Shelf, Trail
 from kiosk.engine.beat import Beat
@@ -23,12 +20,11 @@ from kiosk.engine.bindings import NO_BINDINGS, Bindings
 from kiosk.engine.budget import Budget
 from kiosk.engine.chance import Chance
 from kiosk.engine.court import Chronicle
+from kiosk.engine.dispatcher import Dispatcher
 from kiosk.engine.explanation import Explanation
-from kiosk.engine.group import mirror
-from kiosk.engine.group.exchange import Exchange, News, joined
 from kiosk.engine.group.model import Seat
-from kiosk.engine.group.presenter import deliver, notice, with_group
-from kiosk.engine.group.view import TOO_LATE, Outcome
+from kiosk.engine.group.presenter import with_group
+from kiosk.engine.group.view import Outcome
 from kiosk.engine.hearing import Hearing
 from kiosk.engine.journey import Journey, Standing, standing_of
 from kiosk.engine.language.geography import Shape
@@ -42,45 +38,11 @@ from kiosk.engine.prospect import Prospect, Way
 from kiosk.engine.state import Frame, State, frames_on
 from kiosk.engine.steps import STEPS
 from kiosk.engine.surroundings import Surroundings
-from kiosk.engine.view import Block, CardView, View
+from kiosk.engine.view import CardView, View
 from kiosk.rea.program import Program
 from kiosk.rea.records import Record
 from kiosk.rea.sensors import SUPPLIED
 from kiosk.rea.syntax.lexical import identifier
-
-
-def _look(progress: Progress, command: commands.Look) -> CardView:
-    if not (card := present_card(progress.machine, identifier(command.card))):
-        raise DeclinedError("there is no such card")
-    return card
-
-
-def _equip(progress: Progress, command: commands.Equip) -> None:
-    progress.machine.world.kinds = command.kinds
-
-
-_HANDLERS: Mapping[type, Callable[[Progress, Any], CardView | None]] = {
-    commands.Command: lambda _, __: None,
-    commands.Choose: actions.choose,
-    commands.Pick: actions.pick,
-    commands.PlayFromBag: actions.play_from_bag,
-    commands.Follow: actions.follow,
-    commands.Answer: actions.answer,
-    commands.Act: games.act,
-    commands.GiveUp: games.give_up,
-    commands.GoOn: games.go_on,
-    commands.SkipGame: games.skip,
-    commands.Undo: lambda progress, _: progress.undo(),
-    commands.Look: _look,
-    commands.Input: world.hear,
-    commands.TypeCode: world.type_code,
-    commands.Arrive: world.arrive,
-    commands.Locate: world.locate,
-    commands.Measure: lambda progress, command: progress.machine.world.measure(command.values),
-    commands.Equip: _equip,
-    commands.Advance: clock.advance,
-}
-_LEAVE_THE_STORY_ALONE = (commands.Look, commands.Locate, commands.Measure, commands.Equip)
 
 
 class Reading:
@@ -105,23 +67,8 @@ class Reading:
         for position in snapshot.lost:
             self._machine.reporter.add("flow/save-position-lost", position)
         places.redraw_zones(self._machine)
-        self._exchange = Exchange(self._progress)
-        if seat:
-            mirror.join(self._machine, seat)
-        self._announce(**self._exchange.attempt(lambda: self._open(now)))
-
-    def _open(self, now: datetime) -> News:
-        surroundings = self._machine.world
-        self._progress.run()
-        # While the story was shut its timers stood still, but its waits went on.
-        away = now.timestamp() - surroundings.now.timestamp()
-        surroundings.listening_since = surroundings.elapsed + max(0, away)
-        if away > 0:
-            clock.let_pass(self._progress, away, timers_run=False)
-        surroundings.set_clock(now)
-        world.catch_up(self._progress)
-        self._progress.finish()
-        return self._tidings(self._machine.state.page)
+        self._dispatcher = Dispatcher(self._progress)
+        self._announce(**self._dispatcher.open(now, seat))
 
     @classmethod
     def start(
@@ -186,7 +133,7 @@ class Reading:
                 worlds=games.present_select(self._machine),
                 **self._news,
             )
-            self._view = with_group(view, self._machine, self._exchange, self._outcome)
+            self._view = with_group(view, self._machine, self._dispatcher.exchange, self._outcome)
         return self._view
 
     @property
@@ -298,63 +245,10 @@ class Reading:
         try:
             if command.at is not None and command.at != progress.step:
                 raise DeclinedError("the story has moved on")
-            news = self._obey(command)
+            news = self._dispatcher.obey(command)
         except DeclinedError as declined:
             news = {"result": declined.result, "reason": declined.reason}
         self._announce(**news)
-
-    def _obey(self, command: commands.Command) -> News:
-        exchange, machine = self._exchange, self._machine
-        match command:
-            case commands.Sync() | commands.GoAlone() | commands.LeaveGroup() if (
-                not machine.state.party
-            ):
-                raise DeclinedError("this reader is in no group")
-            case commands.Sync(group):
-                return exchange.sync(group, self._go_on)
-            case commands.GoAlone():
-                return exchange.go_alone(self._go_on)
-            case commands.LeaveGroup():
-                news = exchange.go_alone(self._go_on)
-                machine.state.party = None
-                return joined(news, self._go_on())
-            case commands.Join(seat) if not exchange.is_holding:
-                mirror.join(machine, seat)
-                self._progress.history.clear()
-                return exchange.attempt(self._go_on)
-            case _ if not exchange.is_holding:
-                return exchange.attempt(lambda: self._perform(command))
-            case _ if isinstance(command, _LEAVE_THE_STORY_ALONE):
-                return {"card": _HANDLERS[type(command)](self._progress, command)}
-            case _ if type(command) in (commands.Command, commands.Advance):
-                return {}
-        raise DeclinedError(result="busy")
-
-    def _perform(self, command: commands.Command) -> News:
-        card = _HANDLERS[type(command)](self._progress, command)
-        return self._go_on() | {"card": card}
-
-    def _go_on(self) -> News:
-        world.catch_up(self._progress)
-        return self._tidings(self._progress.finish())
-
-    def _tidings(self, blocks: tuple[Block, ...]) -> News:
-        machine, journey = self._machine, self._machine.journey
-        # A reign with nothing to deal may follow a death at once, and must not hide it.
-        ended = [each for each in journey.reigns if each.length] or journey.reigns
-        outcome, self._progress.outcome = self._progress.outcome, Outcome()
-        news = {
-            "blocks": ((notice(TOO_LATE),) if outcome.too_late else ()) + blocks + deliver(machine),
-            **vars(outcome),
-            "just_achieved": tuple(
-                herald.present_objective(machine, id) for id in journey.achieved
-            ),
-            "just_ended": next(reversed(ended), None),
-            "vibration": machine.vibration,
-            "stopped": machine.stopped,
-        }
-        machine.vibration, machine.stopped = (), ()
-        return news
 
     def _announce(self, *, too_late: bool = False, decided: str | None = None, **news: Any) -> None:
         self._news, self._outcome, self._view = news, Outcome(too_late, decided), None

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from kiosk.engine.group.model import IN_DECK, Ballot, Claim, Group, Meeting, Message, Spot
-from kiosk.engine.language.values import Array, FaultError, Value, array, equal, tidy
+from kiosk.engine.language.values import Array, FaultError, Value, array, tidy
 from kiosk.engine.language.variables import Variables
 
 MESSAGES_KEPT = 50
@@ -111,7 +111,7 @@ class Expect(Deed):
         return True
 
     def fits(self, group: Group, reader: str) -> bool:
-        return equal(Variables(group.shared).get(self.path), self.value)
+        return Variables(group.shared).get(self.path) == self.value
 
 
 @dataclass(frozen=True)

@@ -28,9 +28,9 @@ def share(machine: Machine, target: Variable, old: Value, source: Expression | N
 
 def _adds_to(term: Term, target: Variable) -> bool:
     match term:
-        case Operation("+", (left, right)):
+        case Operation("+" | "+=", (left, right)):
             return _adds_to(left, target) or _adds_to(right, target)
-        case Operation("-", (left, _)) | Call("append", (left, _)):
+        case Operation("-" | "-=", (left, _)) | Call("append", (left, _)):
             return _adds_to(left, target)
     return term == target
 

@@ -30,9 +30,11 @@ def dump_group(group: Group) -> dict[str, Any]:
 
 def load_group(data: Any) -> Group:
     """Raises `ValueError` if it is damaged, or from a newer Wayside."""
+    if not isinstance(data, Mapping) or not isinstance(data.get("format"), int):
+        raise ValueError("this is not a Wayside group")
+    if data["format"] > FORMAT:
+        raise ValueError(f"the group is in format {data['format']}, from a newer Wayside")
     try:
-        if data["format"] > FORMAT:
-            raise ValueError(f"the group is in format {data['format']}, from a newer Wayside")
         return Group(
             {reader: _load_member(*row) for reader, row in data["members"].items()},
             {card: _load_spot(row) for card, row in data["cards"].items()},
@@ -41,7 +43,7 @@ def load_group(data: Any) -> Group:
             {name: Claim(str(who), bool(done)) for name, (who, done) in data["claims"].items()},
             tuple(map(_load_message, data["messages"])),
         )
-    except (LookupError, TypeError, AttributeError) as error:
+    except Exception as error:  # Whatever is wrong with the data, the answer is the same.
         raise ValueError("the group is damaged") from error
 
 

@@ -1,0 +1,134 @@
+"""Carries out each command, and gathers what it adds to the view."""
+
+from collections.abc import Callable, Mapping
+from datetime import datetime
+from typing import Any
+
+from kiosk.engine import (
+    actions,
+    clock,
+    commands,
+    games,
+    herald,
+    world,
+)
+from kiosk.engine.group import mirror
+from kiosk.engine.group.exchange import Exchange, News, joined
+from kiosk.engine.group.model import Seat
+from kiosk.engine.group.presenter import deliver, notice
+from kiosk.engine.group.view import TOO_LATE, Outcome
+from kiosk.engine.presenter import present_card
+from kiosk.engine.progress import DeclinedError, Progress
+from kiosk.engine.view import Block, CardView
+from kiosk.rea.syntax.lexical import identifier
+
+
+def _look(progress: Progress, command: commands.Look) -> CardView:
+    if not (card := present_card(progress.machine, identifier(command.card))):
+        raise DeclinedError("there is no such card")
+    return card
+
+
+def _equip(progress: Progress, command: commands.Equip) -> None:
+    progress.machine.world.kinds = command.kinds
+
+
+_HANDLERS: Mapping[type, Callable[[Progress, Any], CardView | None]] = {
+    commands.Command: lambda _, __: None,
+    commands.Choose: actions.choose,
+    commands.Pick: actions.pick,
+    commands.PlayFromBag: actions.play_from_bag,
+    commands.Follow: actions.follow,
+    commands.Answer: actions.answer,
+    commands.Act: games.act,
+    commands.GiveUp: games.give_up,
+    commands.GoOn: games.go_on,
+    commands.SkipGame: games.skip,
+    commands.Undo: lambda progress, _: progress.undo(),
+    commands.Look: _look,
+    commands.Input: world.hear,
+    commands.TypeCode: world.type_code,
+    commands.Arrive: world.arrive,
+    commands.Locate: world.locate,
+    commands.Measure: lambda progress, command: progress.machine.world.measure(command.values),
+    commands.Equip: _equip,
+    commands.Advance: clock.advance,
+}
+_NEED_A_GROUP = (commands.Sync, commands.GoAlone, commands.LeaveGroup)
+_LEAVE_THE_STORY_ALONE = (commands.Look, commands.Locate, commands.Measure, commands.Equip)
+
+
+class Dispatcher:
+    def __init__(self, progress: Progress) -> None:
+        self._progress, self._machine = progress, progress.machine
+        self.exchange = Exchange(progress)
+
+    def open(self, now: datetime, seat: Seat | None) -> News:
+        """Runs a new reading to its first pause, or brings a saved one up to date."""
+        if seat:
+            mirror.join(self._machine, seat)
+        return self.exchange.attempt(lambda: self._open(now))
+
+    def obey(self, command: commands.Command) -> News:
+        exchange, machine = self.exchange, self._machine
+        if isinstance(command, _NEED_A_GROUP) and not machine.state.party:
+            raise DeclinedError("this reader is in no group")
+        match command:
+            case commands.Sync(group):
+                return exchange.sync(group, self._go_on)
+            case commands.GoAlone():
+                return exchange.go_alone(self._go_on)
+            case commands.LeaveGroup():
+                news = exchange.go_alone(self._go_on)
+                machine.state.party = None
+                return joined(news, self._go_on())
+            case commands.Join(seat) if not exchange.is_holding:
+                mirror.join(machine, seat)
+                self._progress.history.clear()
+                return exchange.attempt(self._go_on)
+            case _ if not exchange.is_holding:
+                return exchange.attempt(lambda: self._perform(command))
+            case _ if isinstance(command, _LEAVE_THE_STORY_ALONE):
+                return {"card": _HANDLERS[type(command)](self._progress, command)}
+            case _ if type(command) in (commands.Command, commands.Advance):
+                return {}
+        raise DeclinedError(result="busy")
+
+    def _open(self, now: datetime) -> News:
+        surroundings = self._machine.world
+        self._progress.run()
+        # While the story was shut its timers stood still, but its waits went on.
+        away = now.timestamp() - surroundings.now.timestamp()
+        surroundings.listening_since = surroundings.elapsed + max(0, away)
+        if away > 0:
+            clock.let_pass(self._progress, away, timers_run=False)
+        surroundings.set_clock(now)
+        world.catch_up(self._progress)
+        self._progress.finish()
+        return self._tidings(self._machine.state.page)
+
+    def _perform(self, command: commands.Command) -> News:
+        card = _HANDLERS[type(command)](self._progress, command)
+        return self._go_on() | {"card": card}
+
+    def _go_on(self) -> News:
+        world.catch_up(self._progress)
+        return self._tidings(self._progress.finish())
+
+    def _tidings(self, blocks: tuple[Block, ...]) -> News:
+        machine, journey = self._machine, self._machine.journey
+        # A reign with nothing to deal may follow a death at once, and must not hide it.
+        ended = [each for each in journey.reigns if each.length] or journey.reigns
+        outcome, self._progress.outcome = self._progress.outcome, Outcome()
+        news = {
+            "blocks": ((notice(TOO_LATE),) if outcome.too_late else ()) + blocks + deliver(machine),
+            **vars(outcome),
+            "just_achieved": tuple(
+                herald.present_objective(machine, id) for id in journey.achieved
+            ),
+            "just_ended": next(reversed(ended), None),
+            "vibration": machine.vibration,
+            "stopped": machine.stopped,
+        }
+        machine.vibration, machine.stopped = (), ()
+        return news
