@@ -23,10 +23,12 @@ def words_for(kit: Kit, news: News) -> str:
 
 def show_news(kit: Kit, window: Any, news: News) -> str:
     """On the window itself, since a token changes the screen under it. It gives the words."""
-    for earlier in [each for each in window.children if isinstance(each, Notice)]:
+    shown = [each for root in window.children for each in root.walk(restrict=True)]
+    for earlier in (each for each in shown if isinstance(each, Notice)):
         earlier.dismiss()
     words = words_for(kit, news)
     notice = Notice(kit, words, _ICONS.get(news, "tag"), window.width, quiet=False)
-    notice.center_x, notice.top = window.width / 2, window.height - kit.metrics.px(10)
+    # It is below the signs, since nothing may hide a live microphone.
+    notice.center_x, notice.top = window.width / 2, window.height - kit.metrics.px(86)
     window.add_widget(notice)
     return words

@@ -1,49 +1,12 @@
 import asyncio
-from contextlib import AsyncExitStack
 
 import pytest
 
-from kiosk.fleet.connection import Connection
-from kiosk.fleet.names import TOKENS
 from kiosk.fleet.tokens import TokenExchange
 from kiosk.station.tokens import ExchangeError, book
-from kiosk.station.tokens.entries import Entry
 from kiosk.station.visitor import Preferences
 from tests.rigs.nats import Server
-from tests.rigs.tokens import ANN, BEN, Booth, edition, until
-
-
-class Gallery(AsyncExitStack):
-    def __init__(self, folder, server):
-        super().__init__()
-        self._folder, self._server, self.connections = folder, server, []
-
-    async def booth(self, name, exchange=TokenExchange, **story):
-        fleet = self._server.settings(name).model_copy(update={"secret": "the site's"})
-        connection = await self.enter_async_context(Connection(fleet))
-        self.connections.append(connection)
-        await connection.reach()
-        folder = self._folder / name
-        booth = Booth(folder, edition(folder, **story), fleet=fleet, exchange=exchange(connection))
-        return await self.enter_async_context(booth)
-
-    async def _entries(self):
-        bucket = await self.connections[0].bucket(TOKENS)
-        keys = await bucket.keys() if (await bucket.status()).values else []
-        return [entry for key in keys if (entry := Entry.read((await bucket.get(key)).value or ""))]
-
-    async def has(self, *steps):
-        """Waits until the server's readings are at these steps."""
-        async with asyncio.timeout(20):
-            while await self._steps() != [*steps]:
-                await asyncio.sleep(0.01)
-
-    async def _steps(self):
-        bookmarks = [each.bookmark() for each in await self._entries()]
-        return [each and each.save["step"] for each in bookmarks]
-
-    async def is_up(self, wanted):
-        await until(lambda: all(each.is_up == wanted for each in self.connections))
+from tests.rigs.tokens import ANN, BEN, Gallery, until
 
 
 @pytest.fixture

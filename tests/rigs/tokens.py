@@ -7,6 +7,9 @@ from dataclasses import replace
 
 from hardware.events import TriggerEvent
 from kiosk.engine.commands import Choose
+from kiosk.fleet.connection import Connection
+from kiosk.fleet.names import TOKENS
+from kiosk.fleet.tokens import TokenExchange
 from kiosk.package.story import load_story
 from kiosk.station.library import Edition, Library
 from kiosk.station.settings import FleetSettings, TokenSettings, parse_settings
@@ -20,6 +23,7 @@ from kiosk.station.visitor import Preferences, Visitor
 from kiosk.station.watched_bus import WatchedBus
 
 ANN, BEN = "T-100001", "T-100002"
+SECRET = "of the site"
 STORY = """\
 {define card moth trigger=scan, match="^T-777777$" begin}
 A moth.
@@ -142,6 +146,44 @@ class Booth(AsyncExitStack):
         finally:
             await _stop([running])
         return following
+
+
+class Gallery(AsyncExitStack):
+    """Booths that meet on a real server."""
+
+    def __init__(self, folder, server):
+        super().__init__()
+        self._folder, self._server, self.connections = folder, server, []
+
+    async def booth(self, name, exchange=TokenExchange, **story):
+        fleet = self._server.settings(name).model_copy(update={"secret": SECRET})
+        connection = await self.enter_async_context(Connection(fleet))
+        self.connections.append(connection)
+        await connection.reach()
+        folder = self._folder / name
+        booth = Booth(folder, edition(folder, **story), fleet=fleet, exchange=exchange(connection))
+        return await self.enter_async_context(booth)
+
+    async def _entries(self):
+        connection = self.connections[0]
+        bucket = await connection.bucket(TOKENS)
+        # The client's `keys` can hang if one is rewritten meanwhile.
+        info = await connection.jetstream.stream_info(f"KV_{TOKENS.name}", subjects_filter=">")
+        keys = [subject.rpartition(".")[2] for subject in info.state.subjects or ()]
+        return [entry for key in keys if (entry := Entry.read((await bucket.get(key)).value or ""))]
+
+    async def has(self, *steps):
+        """Waits until the server's readings are at these steps."""
+        async with asyncio.timeout(20):
+            while await self._steps() != [*steps]:
+                await asyncio.sleep(0.01)
+
+    async def _steps(self):
+        bookmarks = [each.bookmark() for each in await self._entries()]
+        return [each and each.save["step"] for each in bookmarks]
+
+    async def is_up(self, wanted):
+        await until(lambda: all(each.is_up == wanted for each in self.connections))
 
 
 async def _stop(tasks):

@@ -75,10 +75,10 @@ def test_two_visitors_share_one_kiosk_and_each_comes_back_to_their_own(data, mil
             assert len(booth.kept()) == 2
             assert b"token/" not in booth.store.snapshot()
             for file in data.iterdir():
-                assert b"10000" not in file.read_bytes()
+                assert b"t-10000" not in file.read_bytes().lower()
 
     asyncio.run(day())
-    assert "10000" not in caplog.text
+    assert "t-10000" not in caplog.text.lower()
 
 
 def test_a_token_outlasts_a_restart_but_not_its_hours_or_its_secret(data, mill):

@@ -43,7 +43,7 @@ class Keeper:
         self._visitor.set_hold(Hold(key, secrets.token_hex(8)))
 
     def confirm(self) -> None:
-        """For a visitor's own step. A kiosk that is cut off has no other sign that they are here."""
+        """For a visitor's own step. Cut off, a kiosk has no other sign that they are here."""
         if not (self.is_lost or (self._claimed and self._book.is_shared)):
             self._claimed = max(self._wall_clock(), self._claimed)
 

@@ -99,12 +99,15 @@ class Tokens:
         """Call it when a visitor has left. It gives the story of one whose token is waiting."""
         guest, self._guest = self._guest, None
         self._choosing = self._restarted = _Offer()
-        if guest:
-            self._visitor.prefer(guest.preferences)
-        if not (guest and guest.edition):
-            if guest:
-                self._choosing, self._news = self._offer(guest.key), "choose"
-            self._tell_news()
+        news, self._news = self._news, None
+        if not guest:
+            if news == "moved":
+                self._porter.tell(news)
+            return None
+        self._visitor.prefer(guest.preferences)
+        if not guest.edition:
+            self._choosing = self._offer(guest.key)
+            self._porter.tell("choose")
             return None
         self._unit.journal.end()
         self._unit.podium.expect_another_visitor()
@@ -118,16 +121,18 @@ class Tokens:
     def follow(self, station: Station) -> None:
         """Call it when a visit is on the screen."""
         self._station, self._guest = station, None
+        news, self._news = self._news, None
         choosing, self._choosing = self._choosing, _Offer()
         if self._is_open(choosing) and not self._porter.is_recording():
             self._keeper.claim(choosing.key)
-            self._news = "kept"
-        elif self._is_open(self._restarted):
-            self._news = "show again"
-        elif self._news == "back":
+            news = "kept"
+        elif self._is_open(self._restarted) and not self._porter.is_recording():
+            news = "show again"
+        elif news == "back":
             self._unit.journal.carry_on()
         self._note()
-        self._tell_news()
+        if news and news != "moved":
+            self._porter.tell(news)
 
     def observe(self, happening: Happening) -> None:
         if happening.view.step != happening.before.step:
@@ -185,7 +190,7 @@ class Tokens:
         if self._porter.serves_staff() or self._porter.is_recording():
             return
         if self._takes_present_visit(key, is_new=found is None):
-            self._restarted = _Offer()
+            self._choosing = self._restarted = _Offer()
             self._keeper.claim(key)
             if self._station and self._station.view.step:
                 self._keeper.confirm()
@@ -197,7 +202,8 @@ class Tokens:
             self._guest = found or self._newcomer(key)
 
     def _takes_present_visit(self, key: str, *, is_new: bool) -> bool:
-        if self._guest or not self._station or self._station.view.waiting == "end":
+        is_over = self._station and self._station.view.waiting == "end"
+        if self._guest or is_over or not self._visitor.edition:
             return False
         if hold := self._visitor.hold:
             return hold.key == key and not self._keeper.is_lost
@@ -236,6 +242,9 @@ class Tokens:
         """A stranger may start a deserted screen over, so that alone replaces no kept reading."""
         hold = self._visitor.hold
         self._restarted = self._offer(hold.key) if hold and self._station else _Offer()
+        if self._is_open(self._choosing):
+            # They have chosen. Forming a group may take them any time.
+            self._choosing = self._choosing._replace(until=math.inf)
         self._station = None
 
     def _offer(self, key: str) -> _Offer:
@@ -243,8 +252,3 @@ class Tokens:
 
     def _is_open(self, offer: _Offer) -> bool:
         return self._clock() < offer.until
-
-    def _tell_news(self) -> None:
-        news, self._news = self._news, None
-        if news:
-            self._porter.tell(news)
