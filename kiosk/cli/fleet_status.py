@@ -82,7 +82,7 @@ def _cells(kiosk: Sighting, rollout: Rollout) -> list[Text]:
     ]
     return [
         Text.assemble((printable(kiosk.name), "bold")),
-        Text("Now", "green") if kiosk.is_online else Text(ago(kiosk.seconds_ago), "red"),
+        Text(ago(kiosk.seconds_ago), "green" if kiosk.is_online else "red"),
         Text("\n".join(map(printable, stories))),
         Text("\n").join(sensors or [Text("None")]),
         Text(*_OUTCOMES[kiosk.progress_with(rollout.wanted).outcome]),

@@ -2,12 +2,13 @@
 
 import asyncio
 import logging
+import secrets
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from importlib.metadata import version
 
 from kiosk.fleet.connection import OUTAGE, Connection
-from kiosk.fleet.presence import BEAT_SECONDS, Presence, Progress, Shown, announce
+from kiosk.fleet.presence import BEAT_SECONDS, Presence, Progress, Shown, announce, last_run
 from kiosk.fleet.reports import Sender
 from kiosk.fleet.rollout_take import Taker
 from kiosk.fleet.shelf import Shelf
@@ -21,6 +22,7 @@ from kiosk.station.vitals import Vital
 
 LOOK_SECONDS = 2.0
 MOST_NOTES = 20
+NAMESAKE = "Another kiosk has this name too. Give each its own, under [fleet] in its settings."
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +42,7 @@ class Member:
         installs = stock.installs
         self._taker = installs and Taker(gallery, self.shelf, installs, clock)
         self._sender = installs and Sender(gallery, installs.store)
-        self._wayside = version("wayside")
+        self._wayside, self._run = version("wayside"), secrets.token_hex(6)
         self._said: Presence | None = None
         self._said_at = 0.0
         self._noted: Library | None = None
@@ -69,8 +71,9 @@ class Member:
         is_due = self._clock() - self._said_at >= BEAT_SECONDS
         is_noted = said and not is_due and library is self._noted
         presence = Presence(
+            run=self._run,
             wayside=self._wayside,
-            notes=said.notes if said and is_noted else await asyncio.to_thread(self._notes),
+            notes=said.notes if said and is_noted else await self._notes(),
             stories=tuple(
                 Shown(
                     id=text_name(each.story.package.id),
@@ -88,7 +91,11 @@ class Member:
             self._said, self._said_at = presence, self._clock()
         self._noted = library
 
-    def _notes(self) -> tuple[str, ...]:
+    async def _notes(self) -> tuple[str, ...]:
+        has_namesake = self._said and await last_run(self.gallery) not in (self._run, None)
+        return *([NAMESAKE] if has_namesake else []), *await asyncio.to_thread(self._story_notes)
+
+    def _story_notes(self) -> tuple[str, ...]:
         if not (installs := self._stock.installs):
             return ()
         book = BindingBook(installs.store)

@@ -1,13 +1,15 @@
 """What each kiosk says of itself. When it said so is the server's to tell."""
 
-from dataclasses import dataclass
-from typing import Literal
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
 
-from nats.js.kv import KeyValue
+from nats.js.errors import KeyNotFoundError, NotFoundError
 from pydantic import BaseModel
 
+from hardware.health import State
 from kiosk.fleet import names
-from kiosk.fleet.connection import ANSWER_SECONDS, Connection
+from kiosk.fleet.connection import Connection
 from kiosk.station.devices import Devices
 from kiosk.station.stock import Stock
 from kiosk.station.vitals import SCANNER, Vital, device_vital, in_order
@@ -19,6 +21,13 @@ _CLOCK = "=clock"
 """A key that no kiosk can have for its name."""
 
 Outcome = Literal["waiting", "taking", "taken", "by hand", "failed"]
+
+
+class Stamped(NamedTuple):
+    key: str
+    value: bytes
+    at: float
+    """When it was written, by the server's clock."""
 
 
 class Progress(BaseModel, frozen=True):
@@ -39,6 +48,8 @@ class Shown(BaseModel, frozen=True):
 
 class Presence(BaseModel, frozen=True):
     format: Literal[1] = 1
+    run: str = ""
+    """Made up at each start, which shows when two kiosks have one name."""
     wayside: str = ""
     stories: tuple[Shown, ...] = ()
     sensors: tuple[Vital, ...] = ()
@@ -65,8 +76,15 @@ class Sighting:
 def sensors_of(devices: Devices, stock: Stock) -> list[Vital]:
     """Those that are switched on, or that a story would use."""
     known = in_order(["camera", "nfc", "motion", "gps", "microphone", *devices.health, SCANNER])
-    vitals = (device_vital(name, devices, stock.library.input_kinds) for name in known)
-    return [vital for vital in vitals if vital.verdict != "off"]
+    health, sensors = devices.health, []
+    for name in known:
+        vital = device_vital(name, devices, stock.library.input_kinds)
+        # A device runs only while something wants it.
+        if vital.verdict == "waiting" and health[name].state is State.IDLE:
+            vital = replace(vital, state="Not in use")
+        if vital.verdict != "off":
+            sensors.append(vital)
+    return sensors
 
 
 async def announce(gallery: Connection, presence: Presence) -> None:
@@ -74,14 +92,21 @@ async def announce(gallery: Connection, presence: Presence) -> None:
     await kiosks.put(gallery.settings.name, presence.model_dump_json().encode())
 
 
+async def last_run(gallery: Connection) -> str | None:
+    """Of whoever spoke last under this kiosk's name."""
+    try:
+        entry = await (await gallery.bucket(names.KIOSKS)).get(gallery.settings.name)
+    except KeyNotFoundError:
+        return None
+    return _presence(entry.value or b"").run
+
+
 async def sightings(gallery: Connection) -> list[Sighting]:
-    entries = await snapshot(gallery, names.KIOSKS)
-    now, found = await server_time(gallery), []
-    for entry in sorted(entries, key=lambda entry: entry.key):
-        if entry.key != _CLOCK:
-            at = entry.created.timestamp()  # type: ignore[union-attr]
-            found.append(Sighting(entry.key, _presence(entry.value or b""), at, max(0, now - at)))
-    return found
+    entries, now = await snapshot(gallery, names.KIOSKS), await server_time(gallery)
+    return [
+        Sighting(name, _presence(value), at, max(0, now - at))
+        for name, value, at in sorted(entries)
+    ]
 
 
 async def forget(gallery: Connection, name: str) -> None:
@@ -91,22 +116,23 @@ async def forget(gallery: Connection, name: str) -> None:
 async def server_time(gallery: Connection) -> float:
     """The server tells the time only by stamping a message."""
     await (await gallery.bucket(names.KIOSKS)).put(_CLOCK, b"")
-    bucket = names.KIOSKS.name
-    message = await gallery.jetstream.get_last_msg(f"KV_{bucket}", f"$KV.{bucket}.{_CLOCK}")
-    assert message.time
-    return message.time.timestamp()
+    return (await _stamped(gallery, names.KIOSKS, _CLOCK)).at
 
 
-async def snapshot(gallery: Connection, bucket: names.Bucket) -> list[KeyValue.Entry]:
-    """Every key as it stands. Raises `OUTAGE`."""
-    watcher = await (await gallery.bucket(bucket)).watchall(ignore_deletes=True)
-    entries = {}
-    try:
-        while entry := await watcher.updates(ANSWER_SECONDS):  # type: ignore[no-untyped-call]
-            entries[entry.key] = entry
-    finally:
-        await watcher.stop()  # type: ignore[no-untyped-call]
-    return list(entries.values())
+async def snapshot(gallery: Connection, bucket: names.Bucket) -> list[Stamped]:
+    """Every key with a value, oldest first. A watcher can miss its end while kiosks write."""
+    await gallery.bucket(bucket)
+    about = await gallery.jetstream.stream_info(f"KV_{bucket.name}", ">")
+    found = []
+    for subject in about.state.subjects or ():
+        with suppress(NotFoundError):  # It has just expired.
+            found.append(await _stamped(gallery, bucket, subject.split(".", 2)[2]))
+    return sorted((each for each in found if each.value), key=lambda each: each.at)
+
+
+async def _stamped(gallery: Connection, bucket: names.Bucket, key: str) -> Stamped:
+    message = await gallery.jetstream.get_last_msg(f"KV_{bucket.name}", f"$KV.{bucket.name}.{key}")
+    return Stamped(key, message.data or b"", message.time.timestamp() if message.time else 0)
 
 
 def _presence(value: bytes) -> Presence:

@@ -70,7 +70,7 @@ async def books(gallery: Connection) -> tuple[dict[str, Book], int]:
     unread = 0
     for stored in await snapshot(gallery, names.JOURNALS):
         try:
-            page = _Page.model_validate_json(zlib.decompress(stored.value or b""))
+            page = _Page.model_validate_json(zlib.decompress(stored.value))
         except (ValueError, zlib.error):
             unread += 1
             continue

@@ -30,6 +30,8 @@ class Push(BaseModel, frozen=True):
 
 class Rollout(BaseModel, frozen=True):
     format: Literal[1] = 1
+    series: str = ""
+    """Made up at the first push. A server that has lost its disk begins another."""
     current: Push | None = None
     """None, once the first push has been taken back."""
     other: Push | None = None

@@ -22,6 +22,7 @@ _HELD = "pushed"
 
 class Held(BaseModel, frozen=True):
     format: Literal[1] = 1
+    series: str = ""
     push: str = ""
     number: int = 0
     copies: tuple[str, ...] = ()
@@ -48,6 +49,14 @@ class Holder:
         except ValueError:
             raise InstallError("The note of the last push is from a newer Wayside.") from None
 
+    def join(self, series: str) -> Held:
+        """To a new series of pushes, what an old one left is just what the kiosk had."""
+        held = self.held()
+        if held.series != series:
+            held = Held(series=series, copies=held.copies, laid=held.laid)
+            self._installs.store.set_setting(_HELD, held.model_dump())
+        return held
+
     def decline(self, push: Push) -> None:
         held = self.held().model_copy(update={"declined_at": push.at})
         self._installs.store.set_setting(_HELD, held.model_dump())
@@ -66,6 +75,7 @@ class Holder:
                 key = enrol(database, story)
                 laid[key], notes = lay(database, key, laid.get(key, ()), bindings)
             new = Held(
+                series=held.series,
                 push=push.id,
                 number=push.number,
                 copies=lineup.copies,

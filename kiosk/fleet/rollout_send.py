@@ -41,7 +41,7 @@ async def push(gallery: Connection, shelf: Shelf, parcel: Parcel, beside: bool |
         beside=beside,
         bindings=bindings,
     )
-    rollout = Rollout(current=new, other=old.current, pushes=new.number)
+    rollout = Rollout(series=old.series or name, current=new, other=old.current, pushes=new.number)
     await _write(shelf, rollout, revision)
     with suppress(*OUTAGE):  # The next push clears up.
         await _prune(shelf, earlier, rollout)
@@ -56,8 +56,8 @@ async def roll_back(gallery: Connection, shelf: Shelf) -> Rollout:
     current = old.other
     if current and old.rolled_back:
         current = current.model_copy(update={"at": await server_time(gallery)})
-    rollout = Rollout(
-        current=current, other=old.current, rolled_back=not old.rolled_back, pushes=old.pushes
+    rollout = old.model_copy(
+        update={"current": current, "other": old.current, "rolled_back": not old.rolled_back}
     )
     await _write(shelf, rollout, revision)
     return rollout

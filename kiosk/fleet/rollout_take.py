@@ -61,7 +61,7 @@ class Taker:
             self.progress = Progress(push=rollout.wanted, outcome=outcome, notes=notes)
 
     async def _reach(self, rollout: Rollout) -> Outcome:
-        held = await asyncio.to_thread(self._holder.held)
+        held = await asyncio.to_thread(self._holder.join, rollout.series)
         ledger = await asyncio.to_thread(self._installs.ledger)
         push, by_hand = rollout.current, ledger.current.copies != held.copies
         if held.push == rollout.wanted:
@@ -81,7 +81,8 @@ class Taker:
         if push:
             await self._install(push, before, ledger.turn)
         else:
-            await asyncio.to_thread(self._holder.go_back, Held(), ledger.turn, to_own=True)
+            blank = Held(series=held.series)
+            await asyncio.to_thread(self._holder.go_back, blank, ledger.turn, to_own=True)
         return "taken"
 
     async def _is_newer(self, push: Push, held: Held, ledger: Ledger) -> bool:

@@ -1,6 +1,7 @@
 import asyncio
 import csv
 import io
+import re
 import shutil
 import time
 from datetime import date
@@ -68,8 +69,8 @@ def test_a_push_and_a_rollback_reach_two_kiosks_with_the_credentials_of_set_up(t
         server.restart()
         for kiosk in hall, yard:
             assert (kiosk.comes_on(), kiosk.codes) == (["Mill 1"], {"one": "wheel"})
-        table = [line.split() for line in gallery.does("status").splitlines()]
-        assert "yard Now Mill 1 Camera: not found Taken".split() in table
+        row = r"yard +\d+ seconds? ago +Mill 1 +Camera: not found +Taken"
+        assert re.search(row, gallery.does("status"))
 
         assert gallery.does("rollback").startswith("Went forward to Mill 2 (push 2).")
         assert (yard.comes_on(), yard.codes) == (["Mill 2"], {"one": "door", "two": "door"})
@@ -135,6 +136,20 @@ def test_a_rollback_takes_a_story_off_a_shelf_even_past_a_missed_push(gallery, m
     on_the_shelf(gallery, leave_a_piece)
     gallery.does("push", mill[3])
     assert on_the_shelf(gallery, count) == 4  # Two stories, each a piece and its description.
+
+
+def test_a_push_that_came_and_went_unseen_changes_nothing_even_on_a_new_server(
+    gallery, server, mill
+):
+    hall = gallery.kiosk("hall", mill[0])
+    gallery.does("push", mill[4])
+    hall.comes_on()
+    server.kill()
+    shutil.rmtree(server.folder / "data")
+    server.start()
+    gallery.does("push", mill[1])
+    gallery.does("rollback")
+    assert (hall.comes_on(), hall.copies) == (["Mill 4"], ["Mill-4-en"])
 
 
 def test_a_bad_story_or_sheet_is_never_sent(gallery, mill, tmp_path):
@@ -227,7 +242,21 @@ def test_sensors_are_those_that_are_fitted_or_missed(gallery, tmp_path):
         sensors = presence.sensors_of(Devices(load_settings(hall.file), Bus()), stock)
     states = {each.title: each.state for each in sensors}
     assert (states["Tag reader"], states["Barcode scanner"]) == ("Switched off", "Switched on")
+    assert states["Camera"] == "Not in use"
     assert "GPS" not in states
+
+
+def test_two_kiosks_with_one_name_are_pointed_out(gallery, mill):
+    hall = gallery.kiosk("hall", mill[0])
+
+    async def both():
+        async with hall.on() as one, hall.on() as other:
+            for member in one, other, one:
+                hall.now += presence.BEAT_SECONDS
+                await member.announce()
+
+    asyncio.run(both())
+    assert gallery.status["hall"]["remarks"] == [members.NAMESAKE]
 
 
 def visit(kiosk, times, day=None, **facts):
