@@ -36,6 +36,12 @@ OUTAGE = (NatsError, OSError)
 """All that a call to the server can raise. Catch a missing key or a lost race first."""
 
 
+def stop_if_cancelled() -> None:
+    """In Python 3.11, a call to the server that is answered as it is cancelled just returns."""
+    if (task := asyncio.current_task()) and task.cancelling():
+        raise asyncio.CancelledError
+
+
 class Connection:
     """Await `run()`, or use `async with`, which does so in the background."""
 
@@ -65,6 +71,7 @@ class Connection:
         while True:
             try:
                 await self._connect()
+                stop_if_cancelled()
                 pause = FIRST_RETRY_SECONDS
                 await self._lost.wait()
                 log.info("The connection to %s was lost", self.server)
@@ -76,6 +83,7 @@ class Connection:
                 self.trouble = self.trouble or self._silence
                 with suppress(Exception):
                     await asyncio.wait_for(self._client.close(), ANSWER_SECONDS)
+            stop_if_cancelled()
             await asyncio.sleep(REFUSED_RETRY_SECONDS if self.refused else pause)
             pause = min(pause * 1.5, LAST_RETRY_SECONDS)
 
@@ -119,6 +127,7 @@ class Connection:
             with suppress(*OUTAGE):
                 watcher = await (await self.bucket(bucket)).watch(keys, inactive_threshold=30)
                 try:
+                    stop_if_cancelled()
                     async for entry in watcher:
                         if entry:
                             await entries.put(entry)

@@ -11,7 +11,7 @@ from nats.aio.msg import Msg
 from hardware.adapter import Link
 from hardware.health import DeviceError, DeviceHungError
 from kiosk.fleet import names
-from kiosk.fleet.connection import OUTAGE, Connection
+from kiosk.fleet.connection import OUTAGE, Connection, stop_if_cancelled
 from kiosk.station.visit import Happening
 from kiosk.station.vitals import PROP, SERVER
 
@@ -86,6 +86,7 @@ class Props:
             while True:
                 asked_at = clock()
                 await client.flush()
+                stop_if_cancelled()
                 link.working()
                 await asyncio.sleep(PULSE_SECONDS)
                 self._heard_up_to = asked_at
