@@ -12,7 +12,7 @@ from kiosk.fleet import names
 from kiosk.fleet.connection import Connection
 from kiosk.station.devices import Devices
 from kiosk.station.stock import Stock
-from kiosk.station.vitals import SCANNER, Vital, device_vital, in_order
+from kiosk.station.vitals import SCANNER, SERVER, Vital, device_vital, in_order
 
 BEAT_SECONDS = 15.0
 MISSING_SECONDS = 3 * BEAT_SECONDS
@@ -82,7 +82,7 @@ def sensors_of(devices: Devices, stock: Stock) -> list[Vital]:
         # A device runs only while something wants it.
         if vital.verdict == "waiting" and health[name].state is State.IDLE:
             vital = replace(vital, state="Not in use")
-        if vital.verdict != "off":
+        if vital.verdict != "off" and name != SERVER:
             sensors.append(vital)
     return sensors
 
