@@ -68,13 +68,19 @@ class Booth(AsyncExitStack):
             tokens=TokenSettings(tickets=r"T-\d{6}", tags=".*"),
             fleet=fleet or FleetSettings(),
         )
-        self.told, self.shown, self.ahead, self.has_staff = [], 0, 0, False
+        self.told, self.shown, self.ahead = [], 0, 0
+        self.has_staff = self.is_recording = False
         self.store, library = Store(data / "wayside.db"), Library(editions)
         self.enter_context(closing(self.store))
         self.bus, self._next = WatchedBus(), asyncio.Queue()
         self.unit = Unit(self.store, data, settings, Stock.fixed(library))
         self.visitor = Visitor(self.store, library, Preferences("en"))
-        porter = Porter(lambda: self._next.put_nowait(None), self.told.append, self._has_staff)
+        porter = Porter(
+            lambda: self._next.put_nowait(None),
+            self.told.append,
+            lambda: self.has_staff,
+            lambda: self.is_recording,
+        )
         self.tokens = Tokens(self.unit, self.bus, self.visitor, porter, exchange, self._now)
 
     async def __aenter__(self):
@@ -115,9 +121,6 @@ class Booth(AsyncExitStack):
 
     def _now(self):
         return time.time() + self.ahead
-
-    def _has_staff(self):
-        return self.has_staff
 
     async def _serve(self):
         following = await self._stay(self.visitor.edition)

@@ -151,3 +151,14 @@ def test_what_is_unwritten_when_the_kiosk_stops_is_written_then(site):
     site.boot()
     site.begin()
     assert site.places == "2"
+
+
+def test_a_reading_that_a_token_brings_back_takes_no_reign_from_the_visitor_before(site):
+    site.begin()
+    site.take(Choose(1))
+    kept = site.visit.save()
+    site.begin()
+    site.rule(3)
+    site.podium.expect_another_visitor()
+    site.begin(kept)
+    assert site.places == "3"

@@ -4,9 +4,11 @@ from dataclasses import replace
 
 import pytest
 
+from hardware.bus import Bus
 from hardware.events import TriggerEvent
 from kiosk.engine.bindings import Binding
-from kiosk.station.settings import TokenSettings
+from kiosk.station.devices import Devices
+from kiosk.station.settings import TokenSettings, parse_settings
 from kiosk.station.tokens import book
 from kiosk.station.tokens.telling import Teller
 from kiosk.station.visitor import Preferences
@@ -181,3 +183,25 @@ def test_staff_are_given_a_token_as_a_plain_code(data, mill):
     booth.bus.publish_threadsafe(event)
     assert booth.bus.take() is None
     booth.store.close()
+
+
+def test_in_a_recorded_walk_a_token_does_nothing(data, mill):
+    async def day():
+        async with Booth(data, mill) as booth:
+            await booth.go(mill)
+            booth.is_recording = True
+            booth.bus.publish(TriggerEvent("scan", ANN))
+            booth.bus.publish(TriggerEvent("scan", "leaf"))
+            await until(lambda: booth.page == "leaf" and (data / "tokens.key").exists())
+            await booth.step()
+            assert [each.value for each in booth.unit.recent.newest_first()] == ["leaf"]
+            assert (booth.told, booth.visitor.hold) == ([], None)
+
+    asyncio.run(day())
+
+
+def test_the_devices_that_read_tokens_run_whatever_the_story_wants(monkeypatch):
+    devices, wanted = Devices(parse_settings("[tokens]\ntags = '.*'"), Bus()), []
+    monkeypatch.setattr(devices.supervisor, "want", wanted.append)
+    devices.rest(frozenset())
+    assert wanted == [{"controls", "nfc"}]
