@@ -80,9 +80,15 @@ class Display:
         self.screen.show(self._kit(), front)
 
     def tell(self, news: News) -> None:
-        """A frame later, since the screen and its sound may be changing."""
+        """A frame later, since the screen and its sound may be changing. It cuts off no page."""
+
+        def show(_: float) -> None:
+            words = show_news(self._kit(), self._window, news)
+            if not self.sound.holds_visit:
+                self._say(words)
+
         self.screen.stir()
-        Clock.schedule_once(lambda _: self._say(show_news(self._kit(), self._window, news)))
+        Clock.schedule_once(show)
 
     def _labels(self) -> list[Path]:
         return [label for each in self._unit.stock.library.editions for label in each.labels()]

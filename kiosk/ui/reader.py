@@ -155,14 +155,14 @@ class Reader(Front):
             text, icon, quiet = notice
             self._notify(text, icon, quiet=quiet)
             self._visit.sound.say(text)
-        self._tell_of_group(before, view)
+        self._tell_of_group(before, view, sent)
 
-    def _tell_of_group(self, before: View, view: View) -> None:
-        company, news = self._company, self._company.news(before, view)
+    def _tell_of_group(self, before: View, view: View, sent: Command | None) -> None:
+        company, news = self._company, self._company.news(before, view, sent)
         company.deliver()
         if news:
-            self._notify(*news, quiet=False)
-        if words := company.spoken(before, view, self._spoken):
+            self._notify(news.words, news.icon, quiet=False)
+        if words := company.spoken(before, view, news, self._spoken):
             self._say_next(words)
 
     def _turn(self) -> None:

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
-from kiosk.engine.commands import Command, GoAlone, LeaveGroup
+from kiosk.engine.commands import Command, GoAlone, LeaveGroup, Pick
 from kiosk.engine.group.view import GroupView, MessageView
 from kiosk.engine.view import View
 from kiosk.ui.bar import Extra
@@ -27,12 +28,20 @@ def pause_of(view: View) -> tuple[str | None, bool]:
     return (view.group.waiting_for, view.group.voting) if view.group else (None, False)
 
 
+class News(NamedTuple):
+    words: str
+    icon: str
+    is_spoken: bool = False
+    """Who comes and goes never cuts off a story that is being read aloud."""
+
+
 class Company:
     def __init__(self, visit: Visit, overlay: Overlay, send: Callable[[Command], object]) -> None:
         self._visit, self._overlay, self._send = visit, overlay, send
         group = self._group
         self._read = max((each.number for each in group.messages), default=0) if group else 0
         """The number of the last message that was put away."""
+        self._is_cut_off = False
 
     def rebuild(self, kit: Kit) -> None:
         self._kit = kit
@@ -46,34 +55,35 @@ class Company:
     def extras(self) -> list[Extra]:
         return [Extra("people", self._kit.say("Group"), self._open_group)] if self._group else []
 
-    def news(self, before: View, view: View) -> tuple[str, str] | None:
-        """The words and the icon of a notice."""
+    def news(self, before: View, view: View, sent: Command | None) -> News | None:
         kit, was, group = self._kit, before.group, view.group
         if not (was and group) or view.result != "ok":
             return None
-        if group.too_late:
-            return kit.say("Someone was a moment quicker, and took that card."), "cards"
+        was_cut_off = self._is_cut_off
+        self._is_cut_off = group.apart and (was_cut_off or was.waiting_for == "server")
+        if group.too_late or self._has_lost_a_card(before, view, sent):
+            words = kit.say("Someone was a moment quicker, and took a card.")
+            return News(words, "cards", is_spoken=True)
         if group.decided:
-            return kit.say("The group chose: {choice}").format(choice=group.decided), "tick"
-        if was.apart and not group.apart and was.waiting_for is None:
-            return kit.say("You are back with your group"), "people"
+            words = kit.say("The group chose: {choice}").format(choice=group.decided)
+            return News(words, "tick", is_spoken=True)
+        if was_cut_off and not group.apart:
+            return News(kit.say("You are back with your group"), "people")
         if len(group.readers) != len(was.readers):
-            return wording.head_count(kit, len(group.readers)), "people"
+            return News(wording.head_count(kit, len(group.readers)), "people")
         return None
 
-    def spoken(self, before: View, view: View, page: Callable[[], str]) -> str:
-        """In place of the view's own words. Who comes and goes never interrupts the story."""
-        if not (group := view.group):
+    def spoken(self, before: View, view: View, news: News | None, page: Callable[[], str]) -> str:
+        """In place of the view's own words, or nothing where those will do."""
+        is_new_pause = pause_of(view) != pause_of(before)
+        asking = self._asking(view.group) if view.group and is_new_pause else ""
+        told = news.words if news and news.is_spoken else ""
+        if not (told or asking):
             return ""
-        news = self.news(before, view) if group.too_late or group.decided else None
-        asking = self._asking(group) if pause_of(view) != pause_of(before) else ""
-        if not (news or asking):
-            return ""
-        is_read = bool(view.blocks or group.voting)
         unread = [words for each in self._unread for words in each.paragraphs]
         hand = [card.name for card in self._overlay.cards(view.hand.cards if view.hand else ())]
-        words = [news[0] if news else "", *unread, page() if is_read else "", *hand, asking]
-        return "\n".join(filter(None, words))
+        story = page() if view.blocks or view.choices else ""
+        return "\n".join(filter(None, [told, *unread, story, *hand, asking]))
 
     def deliver(self) -> None:
         """A message stays until it is put away, though the story moves on under it."""
@@ -115,6 +125,15 @@ class Company:
     def _unread(self) -> list[MessageView]:
         messages = self._group.messages if self._group else ()
         return [each for each in messages if each.number > self._read]
+
+    def _has_lost_a_card(self, before: View, view: View, sent: Command | None) -> bool:
+        """A hand is dealt afresh as soon as another reader takes from it."""
+        was, hand = before.hand, view.hand
+        if not (was and hand and self._visit.station.story.program.is_group_deck(was.deck)):
+            return False
+        is_by_others = sent is None or (isinstance(sent, Pick) and bool(sent.cards))
+        is_same_turn = was.deck == hand.deck and view.bag == before.bag and not view.blocks
+        return is_by_others and is_same_turn and not set(was.cards) <= set(hand.cards)
 
     def _asking(self, group: GroupView) -> str:
         kit = self._kit

@@ -44,7 +44,7 @@ def faces(kit: Kit, people: Sequence[Person], width: float) -> Box:
     if rest := len(people) - len(shown):
         figures.append(_named(kit, Person(f"+{rest}"), width))
     gap = kit.metrics.gap
-    return column(flow(figures, width, 1.5 * gap), gap, centred=True)
+    return column(flow(figures, width, kit.metrics.label), gap, centred=True)
 
 
 def tally(kit: Kit, done: int, total: int, width: float) -> Box:

@@ -57,8 +57,7 @@ class Pages:
     ) -> Box:
         """`typed` is the digits so far, and how many there are to be."""
         kit, metrics = self.kit, self.kit.metrics
-        # Digits are large already, and all twelve keys must stay in sight.
-        large = replace(kit, metrics=replace(metrics, text_scale=1.6))
+        large = replace(kit, metrics=replace(metrics, text_scale=max(1.6, metrics.text_scale)))
 
         def head(width: float) -> list[Box]:
             said = self._words(words, width)
