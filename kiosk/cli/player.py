@@ -8,7 +8,7 @@ from pathlib import Path
 
 from kiosk.cli.loading import printable
 from kiosk.engine import Reading
-from kiosk.engine.commands import Command
+from kiosk.engine.commands import Command, LeaveGroup
 from kiosk.engine.protocol import ProtocolError, Save, read_command, write_view
 from kiosk.engine.view import View
 
@@ -19,7 +19,12 @@ class Player:
         self._records_told = 0
 
     def open(self) -> View:
-        return self.reading.view
+        """A save that was made in a group reads on alone."""
+        view = self.reading.view
+        if not view.group:
+            return view
+        alone = self.reading.apply(LeaveGroup())
+        return replace(alone, blocks=view.blocks + alone.blocks)
 
     def apply(self, command: Command) -> View:
         return self.reading.apply(command)

@@ -37,6 +37,9 @@ from kiosk.rea.sensors import SUPPLIED
 from kiosk.station.group import GroupSeat
 from kiosk.station.recent import Recent
 
+PROP = "prop"
+"""The kind of input that comes from the gallery's machinery."""
+
 log = logging.getLogger(__name__)
 
 
@@ -173,10 +176,14 @@ class Visit:
                 self._hearings.append(self._reading.dropped(kind))
                 self._note_inputs(self.view.step)
                 before = self.view
-                self._answer("fenced")
+                if kind != PROP:
+                    self._answer("fenced")
                 self._tell_observers(Input(kind, behind_fence=True), before, Journey())
             case Delivery(event, behind_fence):
-                yield from self.take(Input(event.kind, event.value, behind_fence, event.details))
+                yield from self.pass_time()
+                # A prop is not the visitor's doing, so they are not told that it did nothing.
+                signal = Input(event.kind, event.value, behind_fence, event.details)
+                yield self._apply(signal, quietly=event.kind == PROP)
             case Measurement():
                 yield from self.pass_time()
                 for command in _commands_for(arrival):

@@ -40,6 +40,8 @@ class Record:
     mark: str = field(default_factory=lambda: secrets.token_hex(8))
     """Tells this group from a later one that is given the same code."""
     group: Group = field(default_factory=Group)
+    spread: float = field(default=0, compare=False)
+    """The longest pause, in seconds, between one reader's tries to change it."""
 
     def encode(self) -> bytes:
         data = {"format": FORMAT, **vars(self), "group": dump_group(self.group)}
@@ -58,6 +60,7 @@ class Record:
                 bool(data["begun"]),
                 str(data["mark"]),
                 load_group(data["group"]),
+                float(data["spread"]),
             )
         except (ValueError, LookupError, TypeError, RecursionError) as error:
             raise OtherStoryError("That group is damaged, or is from a newer Wayside.") from error

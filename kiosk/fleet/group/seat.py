@@ -2,6 +2,8 @@
 
 import asyncio
 import logging
+import math
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -22,6 +24,8 @@ from kiosk.fleet.group.slot import Edit, Slot
 from kiosk.package.story import Story
 
 LOOK_SECONDS = 0.3
+LOOKS_A_SECOND = 25
+"""By a whole group, so the readers of a large one look less often."""
 RETRY_SECONDS = 0.1
 ABANDONED_SECONDS = 600
 """A code is free again once none of its readers has been heard for this long."""
@@ -48,7 +52,8 @@ class Seat:
         self._record: Record | None = None
         self._one_at_a_time = asyncio.Lock()
         self._listeners: list[Callable[[], None]] = []
-        self._owed = Request(reader, {}, {})
+        self._owed = self._nothing = Request(reader, {}, {})
+        self._asked_at = -math.inf
         self._begins = False
         self._was_answered = False
 
@@ -110,7 +115,6 @@ class Seat:
 
         async def enter(old: Record | None) -> Record:
             record = old or replace(self._blank, begun=True)
-            self._must_be_our_story(record)
             await self._presence.beat()
             return self._entered(await self._swept(record))
 
@@ -125,23 +129,32 @@ class Seat:
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(self._keep_beating())
             while not self.is_over:
-                await self.ask(None)
-                await asyncio.sleep(LOOK_SECONDS)
+                pause = max(LOOK_SECONDS, len(self.readers) / LOOKS_A_SECOND)
+                if time.monotonic() - self._asked_at >= pause:
+                    await self.ask(None)
+                await asyncio.sleep(pause - (time.monotonic() - self._asked_at))
 
     async def ask(self, request: Request | None) -> bool:
         """Whether the server answered. If so, `group` is up to date, and has heard the request."""
 
         async def answer(old: Record | None) -> Record:
+            nonlocal is_granted
             record = await self._swept(self._ours(old))
-            group = rules.answer(record.group, request)[0] if request else record.group
+            group, is_granted = rules.answer(record.group, request or self._nothing)
             return replace(record, group=group, begun=record.begun or self._begins)
 
+        is_granted = True
         if request:
             self._owed = replace(request, asked={})
             await self._slot.wait_turn()
         async with self._one_at_a_time:
             before = self._record, self._was_answered, self.is_over
             self._was_answered = False if self.is_over else await self._try(answer)
+            if self._was_answered and not is_granted and not self._slot.has_given_way:
+                # So that the reading asks again with the latest, and not in step with its rivals.
+                await self._slot.give_way()
+                self._was_answered = await self._try(answer)
+            self._asked_at = time.monotonic()
             if (self._record, self._was_answered, self.is_over) != before:
                 self._tell_listeners()
             return self._was_answered

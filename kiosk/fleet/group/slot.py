@@ -1,9 +1,14 @@
-"""A group's key on the server. It changes only by compare-and-swap."""
+"""A group's key on the server. It changes only by compare-and-swap.
+
+Readers who race pause at random between tries. The record itself says how long for, and the
+winner pauses too, so each has the same chance however often they have won or lost.
+"""
 
 import asyncio
 import random
 import time
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 
 from nats.js.errors import BadRequestError, KeyNotFoundError, KeyWrongLastSequenceError
 
@@ -11,8 +16,8 @@ from kiosk.fleet import names
 from kiosk.fleet.connection import Connection
 from kiosk.fleet.group.record import Record, record_key
 
-LONGEST_PAUSE = 1.0
-EASING = 0.8
+LONGEST_PAUSE = 2.0
+WIDENING, EASING = 1.3, 0.85
 WRONG_REVISION = 10071
 
 Edit = Callable[[Record | None], Awaitable[Record | None]]
@@ -22,9 +27,13 @@ Edit = Callable[[Record | None], Awaitable[Record | None]]
 class Slot:
     def __init__(self, connection: Connection, group: str) -> None:
         self._connection, self._key = connection, record_key(group)
+        self.has_given_way = False
+        """Since the last change began."""
         self._stored = b""
         self._record: Record | None = None
-        self._spread = 0.0
+        self._last_written: int | None = None
+        self._has_lost = False
+        self._took = 0.0
         self._next_turn = 0.0
 
     async def wait_turn(self) -> None:
@@ -32,29 +41,36 @@ class Slot:
 
     async def change(self, edit: Edit) -> Record | None:
         """Edits afresh until it wins. After an `OUTAGE`, the last edit may yet take effect."""
+        self.has_given_way = False
         while True:
             started = time.monotonic()
             old, revision = await self._read()
             new = await edit(old)
+            self._took = time.monotonic() - started
             if new == old:
                 return old
-            has_won = await self._swap(new, revision)
-            self._stand_back(has_won, time.monotonic() - started, old)
-            if has_won:
+            new = new and replace(new, spread=self._spread_after(old, revision))
+            if await self._swap(new, revision):
+                self._has_lost = False
+                self._stand_back(new.spread if new else 0)
                 return new
-            await self.wait_turn()
+            await self.give_way()
 
-    def _stand_back(self, has_won: bool, took: float, record: Record | None) -> None:
-        """In a crowd, all pause at random, and about equally long.
+    async def give_way(self) -> None:
+        """After a lost race."""
+        self._has_lost = self.has_given_way = True
+        self._stand_back(self._took + (self._record.spread if self._record else 0))
+        await self.wait_turn()
 
-        A winner pauses too, or it would win again. A loser's pause grows no further than the time
-        for each reader to have one try, so that losing does not make losing likelier.
-        """
-        one_try_each = min(took * (len(record.group.present) if record else 1), LONGEST_PAUSE)
-        self._spread = (
-            self._spread * EASING if has_won else min(2 * self._spread + took, one_try_each)
-        )
-        self._next_turn = time.monotonic() + random.uniform(0, self._spread)
+    def _stand_back(self, spread: float) -> None:
+        self._next_turn = time.monotonic() + random.uniform(0, min(spread, LONGEST_PAUSE))
+
+    def _spread_after(self, old: Record | None, revision: int) -> float:
+        if not old or revision == self._last_written:
+            return 0
+        if not self._has_lost:
+            return round(old.spread * EASING, 4)
+        return round(min(old.spread * WIDENING + self._took, LONGEST_PAUSE), 4)
 
     async def _read(self) -> tuple[Record | None, int]:
         bucket = await self._connection.bucket(names.GROUPS)
@@ -71,7 +87,7 @@ class Slot:
         try:
             if record:
                 stored = record.encode()
-                await bucket.update(self._key, stored, revision)
+                self._last_written = await bucket.update(self._key, stored, revision)
                 self._record, self._stored = record, stored
             else:
                 await bucket.delete(self._key, revision)
