@@ -7,7 +7,7 @@ import time
 from collections.abc import Awaitable, Callable, Sequence
 from importlib.metadata import version
 
-from kiosk.fleet.connection import OUTAGE, Connection
+from kiosk.fleet.connection import OUTAGE, Connection, stop_if_cancelled
 from kiosk.fleet.presence import BEAT_SECONDS, Presence, Progress, Shown, announce, last_run
 from kiosk.fleet.reports import Sender
 from kiosk.fleet.rollout_take import Taker
@@ -118,4 +118,5 @@ async def _keep_on(connection: Connection, duty: Callable[[], Awaitable[None]]) 
         except Exception:
             log.exception("The kiosk goes on, though its part in the fleet failed")
             pause = 40 * BEAT_SECONDS
+        stop_if_cancelled()
         await asyncio.sleep(pause)
