@@ -5,7 +5,7 @@ from contextlib import aclosing
 
 from nats.js.errors import KeyNotFoundError, KeyWrongLastSequenceError
 
-from kiosk.fleet.connection import OUTAGE, Connection
+from kiosk.fleet.connection import OUTAGE, Connection, stop_if_cancelled
 from kiosk.fleet.names import TOKENS
 from kiosk.station.tokens import ExchangeError
 
@@ -26,6 +26,8 @@ class TokenExchange:
             return None, missing.entry.revision if missing.entry else 0
         except OUTAGE as error:
             raise ExchangeError(str(error)) from error
+        finally:
+            stop_if_cancelled()
         return entry.value, entry.revision or 0
 
     async def swap(self, key: str, content: bytes | None, revision: int) -> bool:
@@ -36,6 +38,8 @@ class TokenExchange:
             return False
         except OUTAGE as error:
             raise ExchangeError(str(error)) from error
+        finally:
+            stop_if_cancelled()
         return True
 
     async def watch(self, hear: Callable[[str, bytes], None]) -> None:
