@@ -17,6 +17,7 @@ from kiosk.engine.steps.live_text import relabelled
 from kiosk.engine.steps.world import drop_left_blocks
 from kiosk.engine.typesetter import Typesetter
 from kiosk.engine.view import Block, Result
+from kiosk.rea.instructions import Meet
 
 UNDO_STEPS = 10
 
@@ -61,10 +62,14 @@ class Progress:
             self.history.append(Past(replace(undo_to, party=None)))
             state.turns += 1
         keeps_page = interrupts or self.machine.frame.aside
+        page, vigil = state.page, self.machine.frame.vigil
         state.page = tuple(block for block in state.page if keeps_page and not block.aside)
         self.step += 1
         yield
         self.run()
+        if vigil and isinstance(vigil.watch, Meet) and self.machine.frame.vigil is vigil:
+            # The question stays in sight until everyone has voted.
+            self.machine.state.page = tuple(block for block in page if not block.aside)
         if not (could_undo and _may_undo(self.machine.state)):
             self.history.clear()
 

@@ -110,6 +110,14 @@ def test_nothing_reaches_a_card_that_another_reader_holds():
     assert b.choose("Give").bag == ("king",)
 
 
+def test_a_reign_deals_from_the_groups_deck():
+    cards = "".join(
+        f'{{define card c{n} deck="d" begin}}\n* [c{n}]\n{{end card}}\n' for n in (1, 2)
+    )
+    readers = Company('{define deck d scope="group"}\n' + cards + '{reign deck="d"}').join(*"abc")
+    assert sorted(each.choices for each in readers) == [(), ("c1",), ("c2",)]
+
+
 def test_a_cooldown_counts_the_deals_of_the_whole_group():
     story = deck("repeatable=true, deal=1", ["king"]).replace('role="king"', "cooldown=1")
     a, b = Company(story + menu(Play='{play deck="d", face="down"}')).join("a", "b")
@@ -318,6 +326,7 @@ def test_going_on_alone_ends_a_wait():
 
 VOTE = """
 {vote timeout=60 begin}
+  Which way?
   * [North]
     Cold.
   * [South]
@@ -333,8 +342,14 @@ def test_everyone_follows_the_majority():
     assert a.wait(10).group.voting
     assert a.countdown.left == 50
     assert (a.choose("North").text, a.waiting, a.group.waiting_for) == ([], "world", "votes")
+    assert [block.text for block in a.page] == ["Which way?"]
     b.choose("South")
     assert c.choose("South").text == a.wait().text == ["Warm.", "Chose South, tied false."]
+
+
+def test_with_the_server_gone_a_reader_may_follow_their_own_vote():
+    a, _ = Company(VOTE).join("a", "b")
+    assert a.begin(Choose("North")).begin(GoAlone()).text[0] == "Cold."
 
 
 def test_a_tie_is_decided_by_lot_and_alike_for_all():
