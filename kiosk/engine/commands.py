@@ -145,24 +145,29 @@ class SkipGame(Command):
 
 
 @dataclass(frozen=True)
-class Join(Command):
+class GroupCommand(Command):
+    """One that concerns the reader's group. A recorded walk is replayed alone, and has none."""
+
+
+@dataclass(frozen=True)
+class Join(GroupCommand):
     """Read on in a group. A reader who was in it before gets back what it has kept for them."""
 
     seat: "Seat"
 
 
 @dataclass(frozen=True)
-class Sync(Command):
+class Sync(GroupCommand):
     """The group as it is stored, which is also the answer to a request. Never an older one."""
 
     group: "Group"
 
 
 @dataclass(frozen=True)
-class GoAlone(Command):
+class GoAlone(GroupCommand):
     """Stop waiting for the group. What happens meanwhile is told to it after the next `Sync`."""
 
 
 @dataclass(frozen=True)
-class LeaveGroup(Command):
+class LeaveGroup(GroupCommand):
     """Read on alone for good."""

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from hardware.gps import Fix, FixFilter
 from hardware.gps.adapter import LOST_SECONDS
-from kiosk.engine.commands import Advance, Command, Equip, Input, Locate, Measure
+from kiosk.engine.commands import Advance, Command, Equip, GroupCommand, Input, Locate, Measure
 from kiosk.engine.journey import Journey, Triggered
 from kiosk.field.milestone import Milestone
 from kiosk.field.recording_entries import (
@@ -140,7 +140,7 @@ class Walk:
             case Locate(latitude, longitude) if (latitude, longitude) in self._lately:
                 if (latitude, longitude) == self._lately[-1]:
                     self.release_fix()
-            case Advance():
+            case Advance() | GroupCommand():
                 pass
             case Measure(values) if values.keys() <= _OF_A_FIX:
                 pass

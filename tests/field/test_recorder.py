@@ -90,12 +90,12 @@ class TestTheFile:
                 lines = content[: length + 1].count(b"\n") - 1
                 assert read_recording(path).entries == whole[:lines]
 
-    def test_every_command_but_time_can_be_written(self):
+    def test_every_command_but_time_and_the_groups_can_be_written(self):
         samples = {"str": "é", "float": 1.5}
         unusual = {"choice": 0, "link": "on", "cards": ("a",), "kinds": frozenset("a")}
         unusual["values"] = {"tilt.x": 1.0}
         unusual |= {"action": Play(1, returned=(2, 3)), "won": True}
-        for kind in {*commands.Command.__subclasses__()} - {Advance, Save}:
+        for kind in {*commands.Command.__subclasses__()} - {Advance, Save, commands.GroupCommand}:
             given = {
                 each.name: unusual.get(each.name, samples.get(getattr(each.type, "__name__", "")))
                 for each in fields(kind)
