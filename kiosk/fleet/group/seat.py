@@ -11,7 +11,7 @@ from dataclasses import replace
 from kiosk.engine.group import rules
 from kiosk.engine.group.deeds import Enter, Request
 from kiosk.engine.group.model import Group
-from kiosk.fleet.connection import OUTAGE, Connection
+from kiosk.fleet.connection import OUTAGE, Connection, stop_if_cancelled
 from kiosk.fleet.group.presence import Presence, beat_seconds
 from kiosk.fleet.group.record import (
     GroupError,
@@ -136,6 +136,7 @@ class Seat:
 
     async def ask(self, request: Request | None) -> bool:
         """Whether the server answered. If so, `group` is up to date, and has heard the request."""
+        is_granted = True
 
         async def answer(old: Record | None) -> Record:
             nonlocal is_granted
@@ -143,7 +144,6 @@ class Seat:
             group, is_granted = rules.answer(record.group, request or self._nothing)
             return replace(record, group=group, begun=record.begun or self._begins)
 
-        is_granted = True
         if request:
             self._owed = replace(request, asked={})
             await self._slot.wait_turn()
@@ -154,6 +154,7 @@ class Seat:
                 # So that the reading asks again with the latest, and not in step with its rivals.
                 await self._slot.give_way()
                 self._was_answered = await self._try(answer)
+            stop_if_cancelled()
             self._asked_at = time.monotonic()
             if (self._record, self._was_answered, self.is_over) != before:
                 self._tell_listeners()
@@ -175,6 +176,7 @@ class Seat:
                     with suppress(GroupError):
                         await self._slot.change(without_us)
                     return
+                stop_if_cancelled()
                 await asyncio.sleep(RETRY_SECONDS)
 
     async def _try(self, edit: Edit) -> bool:
@@ -195,6 +197,7 @@ class Seat:
             await self._connection.up()
             with suppress(*OUTAGE):
                 await self._presence.beat()
+            stop_if_cancelled()
             await asyncio.sleep(self._presence.period)
 
     def _ours(self, stored: Record | None) -> Record:

@@ -13,7 +13,7 @@ from dataclasses import replace
 from nats.js.errors import BadRequestError, KeyNotFoundError, KeyWrongLastSequenceError
 
 from kiosk.fleet import names
-from kiosk.fleet.connection import Connection
+from kiosk.fleet.connection import Connection, stop_if_cancelled
 from kiosk.fleet.group.record import Record, record_key
 
 LONGEST_PAUSE = 2.0
@@ -46,6 +46,7 @@ class Slot:
             started = time.monotonic()
             old, revision = await self._read()
             new = await edit(old)
+            stop_if_cancelled()
             self._took = time.monotonic() - started
             if new == old:
                 return old
