@@ -47,7 +47,8 @@ class GroupPlayer(Player):
     def apply(self, command: Command) -> View:
         before = self._settle(read_anyway=True)
         answer = self.reading.apply(command)
-        return _as_one([*before, answer, *self._settle()], answer)
+        after = self._settle() if before else []  # The server is not waited for twice.
+        return _as_one([*before, answer, *after], answer)
 
     def _settle(self, *, read_anyway: bool = False) -> list[View]:
         """Puts the reading's requests to the group until it has none, or the server is away."""

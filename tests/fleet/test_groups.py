@@ -10,6 +10,7 @@ from nats.js.kv import KeyValue
 
 from hardware.bus import Bus
 from kiosk.engine.commands import Choose, GoAlone, Pick
+from kiosk.engine.group.model import Group, Spot
 from kiosk.engine.view import paragraphs
 from kiosk.fleet import names
 from kiosk.fleet.connection import Connection
@@ -17,6 +18,7 @@ from kiosk.fleet.group import Groups, NoSuchGroupError, OtherStoryError, ServerA
 from kiosk.fleet.group import groups as groups_module
 from kiosk.fleet.group import presence as presence_module
 from kiosk.fleet.group import seat as seat_module
+from kiosk.fleet.group.presence import Presence
 from kiosk.fleet.group.record import Record, record_key
 from kiosk.package.story import load_story
 from kiosk.station.station import Station
@@ -169,6 +171,8 @@ def test_cards_go_back_after_their_seconds_and_not_before(gallery):
             await attic.send(Choose(deck))
         *_, slow, kept = attic.view.bag
         await until(lambda: hall.left("kept") == 2)
+        await asyncio.sleep(0.7)
+        assert hall.left("brief") == 2, "a holder who is still heard keeps a card past its seconds"
         reader = attic.seat.reader
         attic.cut_power()
         await until(lambda: hall.left("brief") == 3)
@@ -255,3 +259,23 @@ def test_a_record_that_cannot_be_read_is_refused(change):
     damaged = {key: value for key, value in (whole | change).items() if value is not ...}
     with pytest.raises(OtherStoryError):
         Record.decode(json.dumps(damaged).encode())
+
+
+def test_silence_is_not_counted_across_an_outage_or_a_jump_of_the_servers_clock(
+    gallery, monkeypatch
+):
+    monkeypatch.setattr(presence_module, "SHORTEST_SILENCE", 0.02)
+    group = Group(cards={"king": Spot("Bag", holder="gone", reclaim=0)})
+
+    @gallery.run
+    async def visit():
+        connection, now = (await gallery.kiosk("hall")).connection, [0.0]
+        await Presence(connection, "quiet", "gone", 100).beat()
+        await asyncio.sleep(0.05)
+        steady, cut_off = (Presence(connection, "quiet", r, 100, lambda: now[0]) for r in "ab")
+        assert list(await steady.overdue(group)) == ["gone"]
+        cut_off.note_outage()
+        assert await cut_off.overdue(group) == {}
+        now[0] += 60
+        assert list(await cut_off.overdue(group)) == ["gone"]
+        assert await steady.overdue(group) == {}, "the two clocks no longer agree"

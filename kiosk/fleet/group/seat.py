@@ -147,7 +147,10 @@ class Seat:
         if request:
             self._owed = replace(request, asked={})
             await self._slot.wait_turn()
+        queued_at = time.monotonic()
         async with self._one_at_a_time:
+            if self._asked_at > queued_at and not self._was_answered:
+                return False
             before = self._record, self._was_answered, self.is_over
             self._was_answered = False if self.is_over else await self._try(answer)
             if self._was_answered and not is_granted and not self._slot.has_given_way:
