@@ -7,7 +7,10 @@ RUN_PACKAGES += espeak-ng fonts-noto-cjk fonts-noto-core fonts-sil-charis libfri
 TEST_PACKAGES := gcc libcap-dev libusb-1.0-0 shellcheck systemd swig xdotool xvfb
 TEST_PACKAGES += chromium gpsd libasound2-plugins nats-server pulseaudio pulseaudio-utils
 
-.PHONY: run test lint words
+BENCHES ?= turns start screen camera walk groups
+SOAKS ?= limits fuzz kills visits
+
+.PHONY: run test lint words bench soak
 
 run: $(VENV)/.run
 	@.ci/system-packages $(RUN_PACKAGES)
@@ -22,6 +25,15 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: $(VENV)/.dev
+	@.ci/system-packages $(RUN_PACKAGES) $(TEST_PACKAGES)
+	@command -v npm >/dev/null || .ci/system-packages npm
+	@set -e; for each in $(BENCHES); do echo; $(BIN)/python -m tests.bench.$$each; done
+
+soak: $(VENV)/.dev
+	@.ci/system-packages $(RUN_PACKAGES) $(TEST_PACKAGES)
+	@set -e; for each in $(SOAKS); do echo; $(BIN)/python -m tests.soak.$$each; done
 
 words: $(VENV)/.dev
 	$(BIN)/python -m kiosk.ui.catalogues
