@@ -7,7 +7,7 @@ from datetime import datetime
 
 from hardware.bus import Bus
 from kiosk.engine.bindings import NO_BINDINGS, Bindings
-from kiosk.engine.commands import Command, Join, LeaveGroup, Sync
+from kiosk.engine.commands import Command, LeaveGroup, Sync
 from kiosk.engine.group.deeds import Request
 from kiosk.engine.group.model import Group
 from kiosk.engine.overrides import NO_OVERRIDES, Overrides
@@ -126,7 +126,7 @@ class Station(Visit):
                 request = self._request()
             if await self._ask(seat, request) if request else seat.is_up:
                 async with self._turn:
-                    await self._keep(self._follow(has_asked=bool(request)))
+                    await self._keep(self._follow(seat.group, has_asked=bool(request)))
             await self._group_news.wait()
         async with self._turn:
             if self.view.group:
@@ -142,13 +142,11 @@ class Station(Visit):
         finally:
             late.cancel()
 
-    def _follow(self, *, has_asked: bool) -> Steps:
-        seat, shown = self._seat_as_read(), self._reading.view.group
-        if seat and not shown:
-            yield from self._hear_of_group(Join(seat))
-        elif seat and shown and (has_asked or shown.apart or seat.group != self._synced):
-            self._synced = seat.group
-            yield from self._hear_of_group(Sync(seat.group))
+    def _follow(self, group: Group | None, *, has_asked: bool) -> Steps:
+        is_apart = self.view.group and self.view.group.apart
+        if group and (has_asked or is_apart or group != self._synced):
+            self._synced = group
+            yield from self._hear_of_group(Sync(group))
 
     def _hear_of_group(self, command: Command) -> Steps:
         yield self._apply(command, quietly=True)

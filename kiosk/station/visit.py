@@ -9,7 +9,7 @@ from typing import Any
 
 from hardware.bus import Bus
 from hardware.events import Arrival, Delivery, Fenced, Measurement
-from kiosk.engine import Reading, SaveError
+from kiosk.engine import Reading, SaveError, saves
 from kiosk.engine.atlas import PlaceView, Shelf, Trail
 from kiosk.engine.bindings import NO_BINDINGS, Bindings
 from kiosk.engine.commands import (
@@ -19,7 +19,6 @@ from kiosk.engine.commands import (
     Equip,
     Follow,
     Input,
-    Join,
     LeaveGroup,
     Locate,
     Measure,
@@ -202,7 +201,7 @@ class Visit:
 
     def _apply(self, command: Command, *, quietly: bool = False) -> Journey:
         """What nobody asked for is shown only if it moves the story."""
-        is_groups = isinstance(command, Join | Sync | LeaveGroup)
+        is_groups = isinstance(command, Sync | LeaveGroup)
         if command.at in (None, self.view.step) and not is_groups:
             self._on_command(_by_label(command, self.view))
         before, reading = self.view, self._reading
@@ -252,7 +251,6 @@ class Visit:
         reading.report_inputs(self._hearings.append)
 
     def _begin(self, step: int) -> Reading:
-        seat = self._seat
         return Reading.start(
             self.story.program,
             self.seed,
@@ -261,12 +259,18 @@ class Visit:
             kinds=self._kinds,
             bindings=self._bindings,
             overrides=self._overrides,
-            seat=Seat(seat.reader, seat.group or Group(), seat.name) if seat else None,
+            seat=self._seat_for(None),
         )
 
-    def _seat_as_read(self) -> Seat | None:
-        seat = self._seat
-        return Seat(seat.reader, seat.group, seat.name) if seat and seat.group else None
+    def _seat_for(self, save: object | None) -> Seat | None:
+        """Until the group has been read, it is taken to be as the save last saw it."""
+        if not (seat := self._seat):
+            return None
+        group = seat.group
+        if group is None and save is not None:
+            party = saves.load(self.story.program, save).state.party
+            group = party.group if party and party.reader == seat.reader else None
+        return Seat(seat.reader, group or Group(), seat.name)
 
     def _resume(self, save: object | None) -> Reading | None:
         if save is not None:
@@ -278,7 +282,7 @@ class Visit:
                     kinds=self._kinds,
                     bindings=self._bindings,
                     overrides=self._overrides,
-                    seat=self._seat_as_read(),
+                    seat=self._seat_for(save),
                 )
             except SaveError as error:
                 log.warning("The last visit cannot be resumed: %s", error)

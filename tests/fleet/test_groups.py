@@ -29,6 +29,7 @@ from tests.rigs.nats import Server
 STORY = (
     dealing_story(brief=(3, 0.5), slow=(3, 30), kept=(3, "never"))
     + '+ [hand] {draw deck="slow"} -> table\n'
+    + "+ [meet] {wait readers=all} -> table\n"
 )
 
 
@@ -64,7 +65,7 @@ class Kiosk:
     async def restart(self):
         self.groups = Groups(self.connection, self.store)
         self.read(await self.groups.resume(self.story))
-        await until(lambda: not self.view.group.apart)
+        await until(lambda: self.seat.group)
 
     @property
     def view(self):
@@ -178,7 +179,20 @@ def test_cards_go_back_after_their_seconds_and_not_before(gallery):
         await until(lambda: hall.left("brief") == 3)
         assert (hall.left("slow"), hall.left("kept")) == (2, 2)
         await attic.restart()
-        assert (attic.seat.reader, attic.view.bag) == (reader, (slow, kept))
+        await until(lambda: attic.view.bag == (slow, kept))
+        assert attic.seat.reader == reader
+
+
+def test_a_kiosk_that_restarts_while_waiting_for_the_others_goes_on_waiting(gallery):
+    @gallery.run
+    async def visit():
+        hall, attic = await gallery.pair()
+        await attic.send(Choose("meet"))
+        attic.cut_power()
+        await attic.restart()
+        assert (attic.view.group.waiting_for, attic.view.group.apart) == ("readers", False)
+        await hall.send(Choose("meet"))
+        await until(lambda: attic.view.choices)
 
 
 def test_the_later_of_two_picks_gets_a_fresh_hand_and_a_kind_word(gallery):
