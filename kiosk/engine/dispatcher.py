@@ -13,7 +13,7 @@ from kiosk.engine import (
     world,
 )
 from kiosk.engine.group import mirror
-from kiosk.engine.group.exchange import Exchange, News, joined
+from kiosk.engine.group.exchange import Exchange, News
 from kiosk.engine.group.model import Seat
 from kiosk.engine.group.presenter import deliver, notice
 from kiosk.engine.group.view import TOO_LATE, Outcome
@@ -79,9 +79,7 @@ class Dispatcher:
             case commands.GoAlone():
                 return exchange.go_alone(self._go_on)
             case commands.LeaveGroup():
-                news = exchange.go_alone(self._go_on)
-                machine.state.party = None
-                return joined(news, self._go_on())
+                return exchange.leave(self._go_on)
             case commands.Join(seat) if not exchange.is_holding:
                 mirror.join(machine, seat)
                 self._progress.history.clear()
@@ -96,7 +94,7 @@ class Dispatcher:
 
     def _open(self, now: datetime) -> News:
         surroundings = self._machine.world
-        self._progress.run()
+        self.exchange.opening(self._progress.run)
         # While the story was shut its timers stood still, but its waits went on.
         away = now.timestamp() - surroundings.now.timestamp()
         surroundings.listening_since = surroundings.elapsed + max(0, away)
@@ -120,6 +118,8 @@ class Dispatcher:
         # A reign with nothing to deal may follow a death at once, and must not hide it.
         ended = [each for each in journey.reigns if each.length] or journey.reigns
         outcome, self._progress.outcome = self._progress.outcome, Outcome()
+        if (party := machine.state.party) and party.apart:
+            outcome.too_late = False  # The card is only out of reach.
         news = {
             "blocks": ((notice(TOO_LATE),) if outcome.too_late else ()) + blocks + deliver(machine),
             **vars(outcome),

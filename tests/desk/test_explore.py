@@ -53,6 +53,13 @@ def test_it_names_what_no_visit_reaches():
     assert (found.finished, found.dead_ends, found.touch.stand_ins) == (20, [], [])
 
 
+@pytest.mark.parametrize("block", ["exclusive", "race", "vote"])
+def test_what_only_a_groups_loser_reaches_is_not_named(block):
+    story = f"{{{block} begin}}\n* [Grab]\n{{else}}\n* [Sulk]\n{{end {block}}}\n\nOn.\n"
+    found = explored(story + "* {story.rich} [Buy]\n* [Leave]", visits=2)
+    assert names(found.unoffered_choices) == ["* {story.rich} [Buy]"]
+
+
 LOCKED_OUT = """
     {set story.key = true}
     * [Left]

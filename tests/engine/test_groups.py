@@ -160,10 +160,43 @@ def test_going_on_alone_and_joining_up_again():
     assert a.begin(Choose("Fool")).result == "busy"
     assert a.begin(commands.Advance(1)).result == "ok"
     assert a.begin(GoAlone()).group.apart
-    assert a.begin(Choose("Fool")).bag == ("king", "fool")
+    assert (a.begin(Choose("Fool")).bag, a.waiting) == ((), "choice")
     b.choose("King")
-    assert (a.choose("Ask").text, a.bag, a.group.apart) == (["2"], ("fool",), False)
+    assert (a.sync().settle().choose("Ask").text, a.group.apart) == (["2"], False)
+    assert a.choose("Fool").bag == ("fool",)
     assert (b.wait().bag, b.decks["d"].remaining) == (("king",), 1)
+
+
+def test_a_pick_that_goes_on_alone_finds_no_card_and_blames_nobody():
+    (a,) = Company(deck() + DRAW + "* [On]").join("a")
+    assert (a.begin(Pick(("king",))).begin(GoAlone()).text, a.bag) == (["None left."], ())
+    assert a.begin(commands.LeaveGroup()).decks["d"].remaining == 3
+
+
+def test_a_draw_whose_answer_was_lost_counts_once_for_a_reader_who_went_on_alone():
+    count = "{set shared.n = shared.n + 1}"
+    company = Company(deck() + menu(King="{draw king}" + count, Add=count))
+    (a,) = company.join("a")
+    company.answer(a.begin(Choose("King")).group.request)
+    a.begin(GoAlone()).begin(Choose("Add"))
+    assert (a.sync().settle().bag, company.group.shared) == (("king",), {"shared.n": 2})
+
+
+def test_a_reader_who_stops_waiting_for_the_others_still_draws_from_the_group():
+    wait = "{wait readers=all begin}\n  {end wait}\n  {draw king}"
+    a, b = Company(deck() + menu(Wait=wait, King="{draw king}")).join("a", "b")
+    a.choose("Wait")
+    b.choose("King")
+    assert a.begin(GoAlone()).bag == a.settle().bag == ()
+
+
+def test_a_save_from_a_group_reads_on_alone_where_there_is_none():
+    company = Company(deck() + "{draw king}\n" + gathering("all"))
+    a, _ = company.join("a", "b")
+    carried = Reading.restore(company.program, through_json(a.choose("Go").reading.save()))
+    view = carried.apply(commands.LeaveGroup())
+    assert (view.group, view.bag, view.choices) == (None, ("king",), ("Go", "Stay"))
+    assert carried.apply(Choose("Go")).waiting == "choice"
 
 
 def test_a_request_that_is_answered_twice_is_done_once():
@@ -180,8 +213,9 @@ def test_a_save_taken_while_the_opening_waits_opens_with_or_without_the_group():
     company = Company(deck('face="down"') + "Hello.\n" + DRAW)
     reader = Reader(company, "a")
     assert (reader.text, reader.waiting) == ([], "world")
-    alone = Reading.restore(company.program, through_json(reader.reading.save())).view
-    assert (len(alone.bag), alone.waiting, alone.group.apart) == (1, "end", True)
+    alone = Reading.restore(company.program, through_json(reader.reading.save()))
+    view = alone.apply(commands.LeaveGroup())
+    assert (len(view.bag), view.waiting, view.group) == (1, "end", None)
     assert reader.reopen().settle().text == ["Hello."]
 
 
@@ -242,6 +276,23 @@ def test_updates_made_at_the_same_moment_all_count(start, update, outcome):
     for reader in readers:
         reader.settle()
     assert readers[0].choose("Ask").text == [outcome]
+
+
+def test_a_latecomers_opening_does_not_start_the_group_again():
+    opening = """{set shared.n = 5}{set shared.n = 0}{set shared.names = []}
+{set shared.last = context.reader.name}{append(shared.names, shared.last)}
+{shared.n} {shared.last} {shared.names}
+"""
+    company = Company(
+        opening + menu(Add="{set shared.n = shared.n + 1}", Zero="{set shared.n = 0}")
+    )
+    (a,) = company.join("a")
+    assert a.text == ["0 a a"]
+    a.choose("Add")
+    (b,) = company.join("b")
+    assert b.text == ["1 b a, b"]
+    assert company.join("a")[0].text == ["1 a a, b, a"]
+    assert b.choose("Zero").company.group.shared["shared.n"] == 0
 
 
 def test_an_addition_does_not_wait_for_the_server():

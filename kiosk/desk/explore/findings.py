@@ -6,7 +6,17 @@ from dataclasses import dataclass
 from kiosk.desk.explore.balance import Balance
 from kiosk.desk.explore.scout import Coverage, Step, start_of
 from kiosk.desk.explore.spot import Spot
-from kiosk.rea.instructions import Anchor, Break, Chapter, Leave, Offer
+from kiosk.rea.instructions import (
+    Anchor,
+    Break,
+    Chapter,
+    Exclusive,
+    Instruction,
+    Jump,
+    Leave,
+    Meet,
+    Offer,
+)
 from kiosk.rea.program import Program
 from kiosk.rea.records import Record
 from kiosk.rea.review.flow import Flow
@@ -110,4 +120,15 @@ def _reachable_code(program: Program, coverage: Coverage) -> Iterator[object]:
     unentered = {part for path, part in program.parts.items() if path not in coverage.parts}
     for routine in program.routines.values():
         if routine not in unplayed and routine not in unentered:
-            yield from (None, *routine.code)
+            yield from (None, *_for_a_lone_reader(routine.code))
+
+
+def _for_a_lone_reader(code: Sequence[Instruction]) -> list[Instruction]:
+    """Without each `{else}` that is for those who lose to another reader."""
+    others: set[int] = set()
+    for step in code:
+        match step:
+            case Exclusive(taken=start) | Meet(kind="vote" | "race", escaped=start):
+                if isinstance(past := code[start.index - 1], Jump):
+                    others.update(range(start.index, past.to.index))
+    return [step for index, step in enumerate(code) if index not in others]

@@ -88,6 +88,12 @@ class Move(Deed):
     def is_contested(self) -> bool:
         return self.was.holder is None
 
+    @property
+    def is_taking(self) -> bool:
+        """Whether it draws or plays a card that lay in the deck for anyone."""
+        is_used = self.to.place != "deck" or self.to.spent > self.was.spent
+        return self.was.place == "deck" and is_used
+
     def fits(self, group: Group, reader: str) -> bool:
         return group.spot(self.card) == self.was
 
@@ -137,6 +143,20 @@ class Preset(Write):
 
     def outcome(self, old: Value) -> Value:
         return self.value if old is None else old
+
+
+@dataclass(frozen=True)
+class Prepare(Write):
+    """A starting value, which only the first reader to pass its line gives."""
+
+    line: str
+
+    def fits(self, group: Group, reader: str) -> bool:
+        return self.line not in group.claims
+
+    def done(self, group: Group, reader: str) -> Group:
+        claims = {**group.claims, self.line: Claim(reader, finished=True)}
+        return replace(super().done(group, reader), claims=claims)
 
 
 @dataclass(frozen=True)

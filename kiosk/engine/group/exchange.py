@@ -5,13 +5,13 @@ reader may have taken first, its outcome is held back until the group has agreed
 has not, the command runs again on the group as it now is. So the story itself never sees a race.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 from kiosk.engine.beat import Beat
 from kiosk.engine.group import mirror, rules
-from kiosk.engine.group.deeds import Request, Stand
+from kiosk.engine.group.deeds import Deed, Move, Request, Stand
 from kiosk.engine.group.model import Group
 from kiosk.engine.journey import Journey
 from kiosk.engine.progress import Progress
@@ -63,7 +63,8 @@ class Exchange:
         asked = after.since(party.serial)
         if not all(isinstance(deed, Stand) for deed in asked.values()):
             progress.history.clear()
-        if party.apart or not any(deed.is_contested for deed in asked.values()):
+        is_contested = not party.apart and any(deed.is_contested for deed in asked.values())
+        if not (is_contested or _takes_a_card(asked)):
             return news
         request = Request(party.reader, party.owed, asked)
         self._held = _Held(
@@ -85,17 +86,48 @@ class Exchange:
             mirror.see(self._machine, group)
             return self._repeat(held)
         mirror.see(self._machine, group)
-        return self._following(news, go_on)
+        return self._following(news, lambda: self.attempt(go_on))
 
     def go_alone(self, go_on: Action) -> News:
-        news, state = self._release(), self._machine.state
-        state.party = state.party and replace(state.party, apart=True)
-        return self._following(news, go_on)
+        held = self._held
+        if held and _takes_a_card(held.request.asked):
+            news = self._repeat_with_no_cards(held)
+        else:
+            news = self._release()
+        self._change_party(apart=True)
+        return self._following(news, lambda: self.attempt(go_on))
+
+    def leave(self, go_on: Action) -> News:
+        """The reader keeps the decks as they last saw them."""
+        news = self._release()
+        self._change_party(apart=True)
+        mirror.align(self._machine)
+        news = self._following(news, go_on)
+        self._machine.state.party = None
+        return joined(news, go_on())
+
+    def opening(self, run: Callable[[], None]) -> None:
+        self._change_party(is_opening=True)
+        run()
+        self._change_party(is_opening=False)
+
+    def _change_party(self, **changes: Any) -> None:
+        state = self._machine.state
+        state.party = state.party and replace(state.party, **changes)
+
+    def _repeat_with_no_cards(self, held: _Held) -> News:
+        """Under the same serials, as the group may have done the step and its answer been lost."""
+        self._change_party(apart=True, serial=min(held.request.asked) - 1)
+        mirror.put_out_of_reach(self._machine)
+        news = self._repeat(held) or self._release()
+        if party := self._machine.state.party:
+            self._change_party(serial=max(party.serial, *held.request.asked))
+        return news
 
     def _following(self, news: News, go_on: Action) -> News:
         machine = self._machine
         journey, machine.journey = machine.journey, Journey()
-        later = self.attempt(go_on)
+        later = go_on()
         machine.journey = journey + machine.journey
         return joined(news, later)
 
@@ -117,6 +149,10 @@ class Exchange:
             return self.attempt(held.action)
         finally:
             self._progress.witness = witness
+
+
+def _takes_a_card(deeds: Mapping[int, Deed]) -> bool:
+    return any(isinstance(deed, Move) and deed.is_taking for deed in deeds.values())
 
 
 def joined(first: News, second: News) -> News:

@@ -58,10 +58,23 @@ def align(machine: Machine) -> None:
     group = party.expected
     for card in _moved_cards(machine, group):
         _put(state, card.id, group.spot(card.id), party.reader)
-    state.variables.clear("shared")
-    for path, value in group.shared.items():
-        state.variables.set(path, value)
+    show_shared(state)
     state.role = group.member(party.reader).role
+
+
+def show_shared(state: State) -> None:
+    if party := state.party:
+        state.variables.clear("shared")
+        for path, value in party.expected.shared.items():
+            state.variables.set(path, value)
+
+
+def put_out_of_reach(machine: Machine) -> None:
+    """Until the next `align`, since others may be taking these cards unseen."""
+    state, program = machine.state, machine.program
+    for card in program.cards.values():
+        if program.is_group_deck(card.deck) and card.id not in state.bag:
+            state.away.setdefault(card.id, "elsewhere")
 
 
 def _put(state: State, card: str, spot: Spot, reader: str) -> None:

@@ -27,6 +27,8 @@ class Party:
     inbox: tuple[Message, ...] = ()
     expected: Group = field(default_factory=Group)
     """The group as it will be once it has heard of what is owed."""
+    is_opening: bool = False
+    """The story has yet to come to its first pause."""
 
     def seeing(self, group: Group) -> "Party":
         done = group.member(self.reader).done

@@ -1,11 +1,11 @@
 """Tells the group of a write to a `shared.` variable, in a way that loses nobody else's."""
 
-from kiosk.engine.group.deeds import Add, Expect, Write
-from kiosk.engine.group.mirror import do
+from kiosk.engine.group.deeds import Add, Expect, Prepare, Write
+from kiosk.engine.group.mirror import do, show_shared
 from kiosk.engine.language.values import Array, Value, array, tidy
 from kiosk.engine.language.variables import Variables
 from kiosk.engine.machine import Machine
-from kiosk.rea.expressions import Call, Expression, Operation, Term, Variable
+from kiosk.rea.expressions import Call, Constant, Expression, Operation, Term, Variable, parts_of
 
 _DIGITS = 12
 """Beyond these, a difference is only the rounding of sums such as 0.1 + 0.2."""
@@ -16,6 +16,9 @@ def share(machine: Machine, target: Variable, old: Value, source: Expression | N
         return
     path = ".".join(target.path)
     new = machine.state.variables.get(path)
+    if party.is_opening and source and _is_fixed(source.term):
+        _prepare(machine, path, new, source)
+        return
     if not (source and target in source.variables):
         do(machine, Write(path, new))
         return
@@ -24,6 +27,22 @@ def share(machine: Machine, target: Variable, old: Value, source: Expression | N
         do(machine, Add(path, more))
     else:
         do(machine, Expect(path, Variables(party.expected.shared).get(path)), Write(path, new))
+
+
+def _prepare(machine: Machine, path: str, value: Value, source: Expression) -> None:
+    """Every reader runs the opening, and a latecomer must not undo what the group has done."""
+    state, line = machine.state, f"{path} = {source.source}"
+    state.counters[line] = state.counters.get(line, 0) + 1
+    do(machine, Prepare(path, value, f"{line}@{state.counters[line]}"))
+    show_shared(state)
+
+
+def _is_fixed(term: Term) -> bool:
+    """Whether it does not depend on the reader or on anything that has happened."""
+    match term:
+        case Operation() | Call("[]" | "@" | "random"):
+            return all(map(_is_fixed, parts_of(term)))
+    return isinstance(term, Constant)
 
 
 def _adds_to(term: Term, target: Variable) -> bool:

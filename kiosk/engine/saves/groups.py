@@ -125,6 +125,7 @@ _DEEDS: Mapping[str, type[deeds.Deed]] = {
     "expect": deeds.Expect,
     "write": deeds.Write,
     "preset": deeds.Preset,
+    "prepare": deeds.Prepare,
     "add": deeds.Add,
     "meet": deeds.Meet,
     "close": deeds.Close,
