@@ -120,6 +120,7 @@ class Probe:
             "touches": self._touches,
             "notices": self._notices,
             "pulses": len(self._pulses),
+            "has_nats": "nats" in sys.modules,
         }
         print(json.dumps(report), flush=True)
 

@@ -11,14 +11,17 @@ from pathlib import Path
 from PIL import Image
 
 from kiosk.examples import examples
+from tests.rigs.nats import Server
 from tests.rigs.staff import StaffKiosk
 from tests.rigs.window import ROOT, Kiosk
+from tests.ui.test_together import VOYAGE, code_on, terminal
 
 TALL, WIDE, LARGE = (720, 1280), (800, 480), (1920, 1080)
 STAFF = {"staff-pin", "staff-home", "staff-bind", "staff-why", "staff-round", "staff-health"}
+GROUP = {"group-code", "group-vote"}
 FOR_DOCS = {
     TALL: {"attract", "hand", "found", "access", "swipe", "worlds", "world-opening", "world-table"},
-    WIDE: {"card", "keys", "waiting", "still-there", "world-help", "world-lost"} | STAFF,
+    WIDE: {"card", "keys", "waiting", "still-there", "world-help", "world-lost"} | STAFF | GROUP,
     LARGE: {"collection"},
 }
 STORY = next(path for path in examples() if path.name == "the-other-mitten")
@@ -185,6 +188,31 @@ def staff_tour(kiosk):
         yield f"staff-{name}"
 
 
+def group_screens(folder, size):
+    (story := folder / "the-voyage.rea").write_text(VOYAGE)
+    with (
+        Server(folder / "server") as server,
+        Kiosk(folder, story, size=size, settings=server.toml(), begin=False) as kiosk,
+    ):
+        kiosk.key("select")
+        yield "group-asking", kiosk
+        kiosk.tap("Start a group")
+        with terminal(story, server, code_on(kiosk)) as send:
+            kiosk.see("Ada")
+            yield "group-code", kiosk
+            kiosk.tap("Begin")
+            kiosk.tap("mate", kind="Card")
+            kiosk.tap("Take")
+            kiosk.tap("Go on deck")
+            yield "group-waiting", kiosk
+            send(pick=["cook"])
+            send(choose="Go on deck")
+            send(choose="North")
+            kiosk.see("Where to?")
+            kiosk.see("1 of 2")
+            yield "group-vote", kiosk
+
+
 def screens(scratch, size):
     settings = f"visit.idle_after = {IDLE_SECONDS}"
     with Kiosk(scratch, STORY, "--seed", "1", size=size, settings=settings, begin=False) as kiosk:
@@ -206,6 +234,8 @@ def screens(scratch, size):
         with Kiosk(folder, game, "--seed", "1", size=size, settings=NO_CAMERA) as kiosk:
             for name in its_tour(kiosk):
                 yield name, kiosk
+    (folder := scratch / "group").mkdir()
+    yield from group_screens(folder, size)
     (folder := scratch / "staff").mkdir()
     with StaffKiosk(folder, STORY, size=size, settings=NO_CAMERA, page=None) as kiosk:
         for name in staff_tour(kiosk):

@@ -49,3 +49,4 @@ def test_with_no_story_the_examples_make_a_shelf(tmp_path):
         kiosk.tap("The Other Mitten", kind="Book")
         kiosk.see("Ring the bell", kind="Option")
         assert "Cannot show" not in kiosk.log
+        assert not kiosk.report()["has_nats"], "a single kiosk loads nothing of a fleet"

@@ -27,8 +27,8 @@ You go aboard.
   The others are still ashore.
 {end wait}
 
-{vote timeout=6000 begin}
-  Where to?
+{vote timeout=900 begin}
+  The anchor is up, and the tide has turned. Where to?
   * [North]
   * [South]
 {end vote}
@@ -68,6 +68,11 @@ def terminal(story, server, code):
             process.kill()
 
 
+def code_on(kiosk):
+    kiosk.see("Your group's code")
+    return "".join(filter(str.isdigit, kiosk.texts()))
+
+
 def test_a_visitor_starts_a_group_reads_with_a_terminal_and_outlasts_the_server(tmp_path):
     (story := tmp_path / "voyage.rea").write_text(VOYAGE)
     with (
@@ -83,8 +88,7 @@ def test_a_visitor_starts_a_group_reads_with_a_terminal_and_outlasts_the_server(
         kiosk.see("No group has that code")
         kiosk.tap("", spoken="Back")
         kiosk.select("Start a group")
-        kiosk.see("Your group's code")
-        with terminal(story, server, "".join(filter(str.isdigit, kiosk.texts()))) as send:
+        with terminal(story, server, code_on(kiosk)) as send:
             kiosk.see("Ada")
             kiosk.select("Begin")
             kiosk.see("cook", kind="Card")

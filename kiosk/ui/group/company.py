@@ -98,16 +98,15 @@ class Company:
         kit, group = self._kit, view.group
         if not (group and (group.waiting_for or group.voting)):
             return None
-        metrics = kit.metrics
-        font = Font(metrics.label if metrics.cramped else metrics.body, italic=True)
+        metrics, line = kit.metrics, partial(self._line, group, width)
         parts: list[Box] = [
-            label(kit, self._asking(group), font, kit.theme.ink, width, align="center")
+            Live(width, max(line(True).height, line(False).height), self._is_in_reach, line)
         ]
-        if group.waiting_for == "server":
-            parts[:0] = [] if metrics.cramped else [Medallion(kit, metrics.px(110), "wait")]
-        else:
-            draw = partial(self._progress, width)
-            parts.append(Live(width, draw(self._counts()).height, self._counts, draw))
+        if group.waiting_for != "server":
+            progress = partial(self._progress, width)
+            parts.append(Live(width, progress(self._counts()).height, self._counts, progress))
+        elif not metrics.cramped:
+            parts.insert(0, Medallion(kit, metrics.px(110), "wait"))
         if group.waiting_for:
             is_away = group.waiting_for == "server"
             words = kit.say("Go on alone") if is_away else kit.say("Go on without them")
@@ -143,6 +142,19 @@ class Company:
             "votes": kit.say("Your vote is in. Waiting for the others…"),
             None: kit.say("The group decides together") if group.voting else "",
         }[group.waiting_for]
+
+    def _line(self, group: GroupView, width: float, is_in_reach: bool) -> Box:
+        kit, metrics, words = self._kit, self._kit.metrics, self._asking(group)
+        if group.waiting_for and not is_in_reach:
+            words = wording.away(kit)
+        elif group.waiting_for == "server":
+            words = kit.say("One moment…")
+        font = Font(metrics.label if metrics.cramped else metrics.body, italic=True)
+        return label(kit, words, font, kit.theme.ink, width, align="center")
+
+    def _is_in_reach(self) -> bool:
+        seat = self._visit.seating.seat
+        return bool(seat and seat.is_up)
 
     def _counts(self) -> tuple[int, int]:
         group = self._group
