@@ -295,6 +295,12 @@ def test_a_latecomers_opening_does_not_start_the_group_again():
     assert b.choose("Zero").company.group.shared["shared.n"] == 0
 
 
+def test_readers_who_open_at_once_may_set_add_and_draw():
+    story = "{set shared.n = 0}{set shared.n = shared.n + 1}{shared.n}\n" + DRAW
+    readers = Company(deck('face="down"') + story).join(*"abc")
+    assert [(each.text, len(each.bag)) for each in readers] == [([n], 1) for n in "123"]
+
+
 def test_an_addition_does_not_wait_for_the_server():
     (a,) = Company(menu(Add="{set shared.n = shared.n + 1}{shared.n}")).join("a")
     assert [a.begin(Choose(0)).text for _ in range(2)] == [["1"], ["2"]]

@@ -33,7 +33,9 @@ def _prepare(machine: Machine, path: str, value: Value, source: Expression) -> N
     """Every reader runs the opening, and a latecomer must not undo what the group has done."""
     state, line = machine.state, f"{path} = {source.source}"
     state.counters[line] = state.counters.get(line, 0) + 1
-    do(machine, Prepare(path, value, f"{line}@{state.counters[line]}"))
+    deed = Prepare(path, value, f"{line}@{state.counters[line]}")
+    if state.party and deed.fits(state.party.expected, state.party.reader):
+        do(machine, deed)
     show_shared(state)
 
 
