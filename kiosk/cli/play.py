@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import json
 import secrets
 from datetime import datetime
@@ -40,13 +41,17 @@ def play(
     settings: SettingsPath = None,
 ) -> None:
     """Play a story in the terminal."""
-    from kiosk.cli.player import Player
-    from kiosk.engine import Reading
+    from kiosk.package.collector import collector_paused
 
     if (group is None) != (reader is None):
         give_up("--group and --reader go together: give both, or neither")
     clock = _read_clock(now) if now else None
-    story = load_or_exit(path)
+    with collector_paused():
+        from kiosk.cli.player import Player
+        from kiosk.engine import Reading
+
+        story = load_or_exit(path)
+        gc.freeze()  # All of this stays until the end, so the collector need never look at it.
 
     def begin(seat: Seat | None) -> Reading:
         if load:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from kiosk.package.collector import collector_paused
 from kiosk.package.errors import PackageError
 from kiosk.package.loader import open_package
 from kiosk.package.package import Package
@@ -27,6 +28,7 @@ class Story:
         return [*self.package.records, *self.program.records]
 
 
+@collector_paused()
 def load_story(path: Path) -> Story:
     """Raises `PackageError`, in one line, if the story cannot be played at all."""
     package = open_package(path)

@@ -1,7 +1,6 @@
 """The compiler's working state, which each construct's compiler writes through."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -23,17 +22,19 @@ from kiosk.rea.usage import Asset, AssetKind
 Compile = Callable[["Emitter", Any], object]
 
 _PLACEHOLDER = re.compile(r"\\([{}])|\{([^{}]+)\}")
+_DOTLESS = re.compile(r"\s*[^\s.]+\s*")
+_PLAIN = Style()
 
 
-@dataclass
+@dataclass(slots=True)
 class Context:
     """Where in a routine the compiler stands."""
 
     routine: Routine
     scope: Scope
-    style: Style = field(default_factory=Style)
+    style: Style = _PLAIN
     section: str = ""
-    ordinals: Counter[str] = field(default_factory=Counter)
+    ordinals: dict[str, int] = field(default_factory=dict)
     loops: list[tuple[Label, Label]] = field(default_factory=list)
     """For each open loop, where `{continue}` and `{break}` go."""
     content: int = 0
@@ -129,8 +130,8 @@ class Emitter:
     def local_key(self, kind: str) -> str:
         """Such as `hall/choice.2`: the second of its kind since the anchor `hall`."""
         stem = f"{self.here.section}/{kind}"
-        self.here.ordinals[stem] += 1
-        return f"{stem}.{self.here.ordinals[stem]}"
+        ordinal = self.here.ordinals[stem] = self.here.ordinals.get(stem, 0) + 1
+        return f"{stem}.{ordinal}"
 
     def key(self, kind: str) -> str:
         return f"{self.here.routine.name}#{self.local_key(kind)}"
@@ -202,7 +203,7 @@ class Emitter:
 
     def writable(self, source: str, position: Position) -> Variable | None:
         """The variable that `source` names, if a story may write to it."""
-        if re.fullmatch(r"\s*[^\s.]+\s*", source):
+        if _DOTLESS.fullmatch(source):
             self.reporter.add("parse/dotless-set", position, source)
             return None
         if not (expression := self.try_expression(source, position)):

@@ -54,6 +54,8 @@ def index_sensors(program: Program, reporter: Reporter, findings: Findings) -> N
     whens = set(findings.whens)
     for expression in findings.expressions:
         kinds = kinds_read_by(expression.variables)
+        if not (kinds or expression.calls):
+            continue
         if expression not in whens:
             program.note_sensors(kinds & SUPPLIED, expression.position)
         asked_about = (

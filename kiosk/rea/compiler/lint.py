@@ -129,5 +129,5 @@ def _check_content_after_gate(routine: op.Routine, reporter: Reporter) -> None:
     for step in routine.code:
         if gate and isinstance(step, op.Write) and step.text.strip():
             reporter.add("parse/content-after-gate", gate.position)
-        if not isinstance(step, op.Break | op.Write):
+        if not isinstance(step, (op.Break, op.Write)):
             gate = step if isinstance(step, op.Gate) else None

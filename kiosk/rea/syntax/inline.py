@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
 
 from kiosk.rea.records import Reporter
 from kiosk.rea.source import Position, SourceFile
@@ -54,16 +53,7 @@ class InlineParser:
         self.line_start = start
         """Where the line's first character is, after its indentation."""
         self.indent = 0
-        self._last_end_of = cache(lambda name: self.text.rfind(f"{{end {name}}}"))
-        self._readers: dict[str, Callable[[], None]] = {
-            "\\": self._escape,
-            "{": self.braces,
-            "[": self._bracket,
-            "`": self._code,
-            "*": self._mark,
-            "_": self._mark,
-            "->": self._divert,
-        }
+        self._last_ends: dict[str, int] = {}
 
     def read_to_line_end(self) -> None:
         """Stops on the line's newline, which may be further down if a command spans lines."""
@@ -72,10 +62,12 @@ class InlineParser:
             self._literal((special.start() if special else self.end) - self.offset)
             if not special or special[0] == "\n":
                 return
-            self._readers[special[0]]()
+            _READERS[special[0]](self)
 
     def fragment(self, start: int, end: int) -> list[nodes.Node]:
         """A label, a title or an alternative, in which a newline is only a space."""
+        if not _SPECIAL.search(self.text, start, end):
+            return [nodes.Text(self.text[start:end])] if start < end else []
         inner = InlineParser(self.file, self.reporter, start, end)
         inner.line_start = -1
         inner.read_to_line_end()
@@ -134,6 +126,11 @@ class InlineParser:
             self.tree.open(command)
         else:
             self.tree.add(command)
+
+    def _last_end_of(self, name: str) -> int:
+        if name not in self._last_ends:
+            self._last_ends[name] = self.text.rfind(f"{{end {name}}}")
+        return self._last_ends[name]
 
     def _verbatim(self, name: str, start: int) -> None:
         closer = re.compile(rf"\{{\s*end\s+{name}\s*\}}").search(self.text, self.offset, self.end)
@@ -219,6 +216,17 @@ class InlineParser:
         if length:
             self.tree.add(nodes.Text(self.text[self.offset : self.offset + length]))
             self.offset += length
+
+
+_READERS: dict[str, Callable[[InlineParser], None]] = {
+    "\\": InlineParser._escape,
+    "{": InlineParser.braces,
+    "[": InlineParser._bracket,
+    "`": InlineParser._code,
+    "*": InlineParser._mark,
+    "_": InlineParser._mark,
+    "->": InlineParser._divert,
+}
 
 
 def trimmed(text: str, start: int, end: int) -> tuple[int, int]:

@@ -93,9 +93,9 @@ class TreeBuilder:
 
 
 def is_blank(node: Node) -> bool:
-    return isinstance(node, LineEnd | BlankLine) or (
-        isinstance(node, Text) and not node.text.strip()
-    )
+    if isinstance(node, Text):
+        return not node.text.strip()
+    return isinstance(node, (LineEnd, BlankLine))
 
 
 def _closers(command: Command) -> set[str]:

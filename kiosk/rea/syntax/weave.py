@@ -39,11 +39,14 @@ def weave(nodes: list[Node], *, in_branch: bool = False) -> list[Node | Group]:
     group: Group | None = None
     group_level = 0
     for previous, node in pairwise([LineEnd(), *nodes]):
+        if group is None and not isinstance(node, (Choice, Command, Gather)):
+            woven.append(node)
+            continue
         branch = _open_branch(group)
         # A blank line at the end of a group parts each branch from what follows, not only the last.
         gap = [previous] if group and isinstance(previous, BlankLine) else []
         level = _choice_level(node, branch)
-        if level and isinstance(node, Choice | Command) and not (branch and level > group_level):
+        if level and isinstance(node, (Choice, Command)) and not (branch and level > group_level):
             if group is None:
                 woven.append(group := Group())
             group_level = level
@@ -53,7 +56,7 @@ def weave(nodes: list[Node], *, in_branch: bool = False) -> list[Node | Group]:
                 woven.append(node.otherwise)
             woven += gap
             group = None
-        elif branch and not isinstance(node, Anchor | Heading):
+        elif branch and not isinstance(node, (Anchor, Heading)):
             branch.body.append(node)
         elif group and is_silent(node):
             if isinstance(node, Command):
