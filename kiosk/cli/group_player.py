@@ -9,12 +9,16 @@ from kiosk.cli.loading import give_up
 from kiosk.cli.player import Player
 from kiosk.cli.site import settings_or_exit
 from kiosk.engine import Reading
-from kiosk.engine.commands import Command, LeaveGroup, Sync
-from kiosk.engine.view import View
+from kiosk.engine.commands import Command, Follow, GoAlone, LeaveGroup, Sync
+from kiosk.engine.group.presenter import notice
+from kiosk.engine.view import Block, Link, View
 from kiosk.fleet.group.address import LONGEST_NAME, read_address
 from kiosk.fleet.group.attendant import Attendant
 from kiosk.fleet.group.record import GroupError
 from kiosk.package.story import Story
+
+WAITING = "Waiting for the server."
+WAY_ON = "Go on alone"
 
 
 @contextmanager
@@ -46,9 +50,17 @@ class GroupPlayer(Player):
 
     def apply(self, command: Command) -> View:
         before = self._settle(read_anyway=True)
+        if _is_held(self.reading.view) and command in _ways_on(command.at):
+            command = GoAlone(at=command.at)
         answer = self.reading.apply(command)
         after = self._settle() if before else []  # The server is not waited for twice.
         return _as_one([*before, answer, *after], answer)
+
+    def _print(self, view: View) -> None:
+        """A program that knows nothing of groups is still told why it waits, and a way on."""
+        if _is_held(view):
+            view = replace(view, blocks=(*view.blocks, notice(WAITING)), links=(Link(WAY_ON, ""),))
+        super()._print(view)
 
     def _settle(self, *, read_anyway: bool = False) -> list[View]:
         """Puts the reading's requests to the group until it has none, or the server is away."""
@@ -63,6 +75,24 @@ class GroupPlayer(Player):
         return views
 
 
+def _is_held(view: View) -> bool:
+    return bool(view.group and view.group.waiting_for == "server")
+
+
+def _ways_on(at: int | None) -> tuple[Follow, ...]:
+    return Follow(0, at=at), Follow(WAY_ON, at=at)
+
+
+def _blocks_of(views: list[View]) -> Iterator[Block]:
+    """Without another reader's message that this one goes straight on to read in the story."""
+    for index, view in enumerate(views):
+        messages = view.group.messages if view.group else ()
+        later = "\n".join(block.text for each in views[index + 1 :] for block in each.blocks)
+        sent = (words for message in messages for words in message.paragraphs)
+        repeated = [notice(words) for words in sent if f"\n{words}\n" in f"\n{later}\n"]
+        yield from (block for block in view.blocks if block not in repeated)
+
+
 def _as_one(views: list[View], answer: View) -> View:
     """Where the last leaves the reader, with the news of all and the command's own result."""
     last = views[-1]
@@ -74,7 +104,7 @@ def _as_one(views: list[View], answer: View) -> View:
         result=answer.result,
         reason=answer.reason,
         card=answer.card,
-        blocks=tuple(block for view in views for block in view.blocks),
+        blocks=tuple(_blocks_of(views)),
         vibration=next((view.vibration for view in reversed(views) if view.vibration), ()),
         stopped=tuple(name for view in views for name in view.stopped),
         just_achieved=tuple(each for view in views for each in view.just_achieved),

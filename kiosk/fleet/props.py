@@ -83,6 +83,8 @@ class Props:
             for subject in subjects
         ]
         try:
+            await client.flush()  # This ping overtakes the subscriptions, and the next cannot.
+            stop_if_cancelled()
             while True:
                 asked_at = clock()
                 await client.flush()

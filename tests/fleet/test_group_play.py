@@ -1,19 +1,25 @@
 """`wayside play --group`, against a real server."""
 
+import io
 import json
 import threading
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
 import pytest
 from typer.testing import CliRunner
 
 from kiosk.cli import app
+from kiosk.cli.group_player import GroupPlayer, attending
+from kiosk.engine import Reading
+from kiosk.engine.view import paragraphs
 from kiosk.fleet.group import attendant
+from kiosk.package.story import load_story
 from tests.rigs.groups import Process, dealing_story
 from tests.rigs.nats import Server, free_ports
+from tests.rigs.visitor import NOON
 
 CARDS = 200
 HAND = """
@@ -128,6 +134,40 @@ def test_a_reader_who_starts_again_has_their_cards_and_the_next_has_the_rest(ser
     first, refused, last = map(json.loads, other)
     assert (first["hand"], refused["result"], last["bag"]) == (["fool"], "refused", ["fool"])
     assert [each["id"] for each in last["group"]["readers"]] == ["bo"]
+
+
+@contextmanager
+def players(server, folder, text, *readers):
+    (folder / "story.rea").write_text(text)
+    story, url = load_story(folder / "story.rea"), with_password(server, folder.name)
+
+    def player(attendant):
+        return GroupPlayer(Reading.start(story.program, 1, NOON, seat=attendant.place), attendant)
+
+    with ExitStack() as stack:
+        yield [player(stack.enter_context(attending(url, each, story, None))) for each in readers]
+
+
+def test_a_message_is_not_shown_beside_the_same_words_in_the_story(server, tmp_path):
+    story = "* [On]\n- Out.\n{broadcast begin}\nA storm!\n{end broadcast}\n* [End]"
+    with players(server, tmp_path, story, "ada", "bo") as pair:
+        texts = [paragraphs(each.send({"choose": 0}).blocks) for each in pair]
+    assert texts == [["Out.\nA storm!"]] * 2
+
+
+def test_a_draw_with_no_server_says_so_and_links_to_a_way_on(server, tmp_path, monkeypatch, capsys):
+    lines = b'{"choose": "d"}\n{"follow": "Go on alone"}\n'
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(lines)))
+    with players(server, tmp_path, dealing_story(d=(2,)), "ada") as (ada,):
+        monkeypatch.setattr(attendant, "PATIENCE_SECONDS", 0)
+        server.kill()
+        try:
+            ada.serve_json()
+        finally:
+            server.start()
+    _, held, alone = map(json.loads, capsys.readouterr().out.splitlines())
+    assert (held["text"], held["links"]) == (["Waiting for the server."], ["Go on alone"])
+    assert (alone["result"], alone["waiting"], alone["bag"]) == ("ok", "choice", [])
 
 
 def test_the_password_may_be_in_the_settings(server, play, tmp_path):

@@ -246,10 +246,12 @@ def test_with_the_server_gone_a_draw_waits_or_goes_on_alone_and_all_joins_up(gal
             with pytest.raises(ServerAwayError):
                 await hall.groups.start(gallery.story)
             attic.station.send(GoAlone())
-            await until(lambda: attic.view.bag and attic.view.choices)
+            await until(lambda: attic.view.choices)
+            assert not attic.view.bag
         finally:
             server.start()
-        await until(lambda: hall.view.bag and (hall.left("kept"), attic.left("slow")) == (2, 2))
+        await until(lambda: hall.view.bag and (attic.left("kept"), attic.left("slow")) == (3, 2))
+        await until(lambda: hall.seat.group.shared == {"shared.n": 2})
         await hall.send(Choose("count"))
         assert "2" in paragraphs([block for view in hall.shown for block in view.blocks])
 

@@ -5,7 +5,7 @@ import time
 from hardware.bus import Bus
 from hardware.events import TriggerEvent
 from kiosk.engine.bindings import Binding, Bindings
-from kiosk.engine.commands import Choose
+from kiosk.engine.commands import Choose, Input
 from kiosk.engine.view import paragraphs
 from kiosk.fleet import names, props
 from kiosk.fleet.connection import Connection
@@ -41,7 +41,7 @@ async def test_props_wake_cards_and_hear_of_them(tmp_path):
         prop.say("wayside/trigger/all/mill/lever", "retained", retain=True, qos=1)
         assert prop.follow("wayside/card/#")
         settings = parse_settings(f"[camera]\nenabled = false\n{server.toml()}")
-        bus, recent, views = Bus(), Recent(), asyncio.Queue()
+        bus, recent, views, happenings = Bus(), Recent(), asyncio.Queue(), []
         async with Connection(settings.fleet) as connection, asyncio.TaskGroup() as group:
             devices, device = Devices(settings, bus), Props(connection)
             devices.attach(device)
@@ -51,7 +51,7 @@ async def test_props_wake_cards_and_hear_of_them(tmp_path):
                 bus,
                 kinds=devices.kinds,
                 bindings=Bindings([Binding("prop", "switch", "lamp")]),
-                observers=[device.observe],
+                observers=[device.observe, happenings.append],
                 recent=recent,
             )
             station.subscribe(views.put_nowait)
@@ -86,7 +86,8 @@ async def test_props_wake_cards_and_hear_of_them(tmp_path):
             station.send(Choose(0))
             await shown()
             prop.say("wayside/trigger/all/mill/lever")
-            assert (await views.get()).result == "fenced"
+            await until(lambda: Input("prop", behind_fence=True) in [h.command for h in happenings])
+            assert views.empty()
 
             server.kill()
             await until(lambda: server_vital(devices).state == "Not answering")
