@@ -56,11 +56,14 @@ class Store:
         """False if it is only in memory, where it begins as the last good copy."""
         self._file = DatabaseFile(path, MIGRATIONS)
         self._is_open, self._is_blank, self._is_suspect = True, False, False
+        self._to_erase: set[str] = set()
         self._lock = threading.Lock()
         self._database = self._open_or_do_without()
 
     def load_visit(self, story: str) -> object | None:
         with self._attempt("The last visit cannot be read"):
+            if story in self._to_erase:
+                return None
             row = self._database.execute("SELECT save FROM visits WHERE story = ?", (story,))
             return next((json.loads(save) for (save,) in row), None)
         return None
@@ -68,14 +71,18 @@ class Store:
     def save_visit(self, story: str, save: object) -> None:
         """It is on disk when this returns."""
         with self._attempt("The visit cannot be saved"):
+            self._erase()
             text = json.dumps(save, separators=(",", ":"))
             self._database.execute("INSERT OR REPLACE INTO visits VALUES (?, ?)", (story, text))
 
     def erase_visit(self, story: str) -> None:
-        """Leaves nothing of it in the file, or in the log of earlier writes."""
+        """Leaves nothing of it in the file, or in the log of earlier writes.
+
+        If the disk refuses, it is kept from the next visitor, and goes once the disk takes a save.
+        """
         with self._attempt("The last visit cannot be erased"):
-            self._database.execute("DELETE FROM visits WHERE story = ?", (story,))
-            self._database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            self._to_erase.add(story)
+            self._erase()
 
     def rows(self, query: str, *values: object) -> list[Any]:
         """Empty if the database cannot be read."""
@@ -123,6 +130,13 @@ class Store:
         with self._lock:
             self._is_open = False
             self._database.close()
+
+    def _erase(self) -> None:
+        if self._to_erase:
+            stories = [(story,) for story in self._to_erase]
+            self._database.executemany("DELETE FROM visits WHERE story = ?", stories)
+            self._database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            self._to_erase.clear()
 
     @contextmanager
     def _attempt(self, failure: str) -> Iterator[None]:
