@@ -1,0 +1,214 @@
+"""Kills a kiosk at random moments. Run it with `python -m tests.soak.kills [KILLS]`.
+
+Each life is a child process on the same data folder. It opens what the last one left, and then
+plays a story while it installs and rolls back another. It tells of each write before and after,
+so the next life must find the last write that ended, or else one that had begun since.
+"""
+
+import asyncio
+import hashlib
+import itertools
+import json
+import random
+import signal
+import sys
+import tempfile
+import time
+from collections import Counter
+from contextlib import contextmanager
+from pathlib import Path
+
+from hardware.bus import Bus
+from kiosk.examples import examples
+from kiosk.package.story import load_story
+from kiosk.station.bindings import BindingBook
+from kiosk.station.installs import OwnStories
+from kiosk.station.station import Station
+from kiosk.station.stock import Stock
+from kiosk.station.store import Store
+from tests.rigs.forks import Fork
+from tests.rigs.stock import TAG, story
+from tests.rigs.whims import any_command
+
+KINDS = {"the-other-mitten": "cards", "do-not-disturb-the-whale": "reign", "three-doors": "game"}
+INSTALLED = "installed"
+VERSIONS = 4
+LONGEST_START, LONGEST_LIFE = 0.02, 0.15
+
+
+def digest(save):
+    return save and hashlib.sha1(json.dumps(save).encode()).hexdigest()
+
+
+def film(version):
+    """Large enough for a kill to land in the middle of its copy."""
+    return random.Random(version).randbytes(500_000)
+
+
+class Site:
+    """All that is made once, before the first fork."""
+
+    def __init__(self, folder):
+        self.data = folder / "data"
+        self.stories = {KINDS[p.name]: load_story(p) for p in examples() if p.name in KINDS}
+        self.versions = [story(folder, version) for version in range(VERSIONS)]
+        for version, path in enumerate(self.versions):
+            (path / "assets").mkdir()
+            (path / "assets/film.mp4").write_bytes(film(version))
+        store = Store(self.data / "wayside.db")
+        BindingBook(store).add(load_story(self.versions[0]), TAG)
+        # So that no life spends itself on imports.
+        self.stock(store).installs.prepare(self.versions[1])
+        store.close()
+
+    def stock(self, store):
+        return Stock.open(store, self.data, OwnStories(self.versions[:1]))
+
+
+class TellingStore(Store):
+    def __init__(self, path, tell):
+        super().__init__(path)
+        self._tell = tell
+
+    @contextmanager
+    def writing(self, name, value):
+        self._tell("begun", name, value)
+        yield
+        assert not self.trouble, self.trouble
+        self._tell("ended", name, value)
+
+    def save_visit(self, story, save):
+        with self.writing(story, digest(save)):
+            super().save_visit(story, save)
+
+    def erase_visit(self, story):
+        with self.writing(story, None):
+            super().erase_visit(story)
+
+
+class Life:
+    """In the child. To make one is to check all that the last one left."""
+
+    def __init__(self, site, seed, tell):
+        self.site, self.chance = site, random.Random(seed)
+        self.store = store = TellingStore(site.data / "wayside.db", tell)
+        stock = site.stock(store)
+        self.installs, (edition,) = stock.installs, stock.library.editions
+        assert store.lasts
+        assert not store.trouble, store.trouble
+        version = int(edition.story.package.version)
+        assert (edition.path / "assets/film.mp4").read_bytes() == film(version)
+        assert list(BindingBook(store).of(edition.story)) == [TAG]
+        found = {INSTALLED: edition.name}
+        for each in site.stories.values():
+            save = store.load_visit(each.package.id)
+            found[each.package.id] = digest(save)
+            if save and save["step"]:
+                assert Station(each, store, Bus()).resumed
+        tell("opened", found)
+
+    async def run(self, kind):
+        staff = random.Random(self.chance.random())
+        work = [asyncio.to_thread(self._install, staff)] if staff.random() < 0.4 else []
+        await asyncio.gather(self._play(self.site.stories[kind]), *work)
+
+    async def _play(self, story):
+        answered = asyncio.Event()
+        while True:
+            station = Station(story, self.store, Bus(), seed=self.chance.getrandbits(64))
+            station.subscribe(lambda _: answered.set())
+            async with asyncio.TaskGroup() as group:
+                running = group.create_task(station.run())
+                while command := any_command(station.reading, self.chance):
+                    answered.clear()
+                    station.send(command)
+                    await answered.wait()
+                await station.erase()
+                running.cancel()
+
+    def _install(self, chance):
+        while True:
+            other = self.installs.ledger().other
+            if other and chance.random() < 0.3:
+                with self.store.writing(INSTALLED, other.title):
+                    self.installs.roll_back()
+            else:
+                version = chance.randrange(VERSIONS)
+                with self.store.writing(INSTALLED, f"Mill {version}"):
+                    self.installs.switch(self.installs.prepare(self.site.versions[version]))
+
+
+class Witness:
+    """In the parent. Knows what the disk may hold."""
+
+    def __init__(self, site):
+        self.allowed = {each.package.id: {None} for each in site.stories.values()}
+        self.allowed[INSTALLED] = {"Mill 0"}
+        self.under_way = set()
+        self.counts = Counter()
+
+    def hear(self, news):
+        match news:
+            case ["opened", found]:
+                for name, value in found.items():
+                    assert value in self.allowed[name], f"A write to {name} was lost"
+                    self.allowed[name] = {value}
+                self.counts["restarts that opened"] += 1
+            case ["begun", name, value]:
+                self.allowed[name].add(value)
+                self.under_way.add(name)
+            case ["ended", name, value]:
+                self.allowed[name] = {value}
+                self.under_way.discard(name)
+                self.counts["installs" if name == INSTALLED else f"saves of {name}"] += 1
+            case _:
+                raise AssertionError(news[1] if news else "The kiosk died by itself")
+
+    def count_kill(self, *, has_opened):
+        self.counts["kills"] += 1
+        self.counts["kills during a start"] += not has_opened
+        self.counts["kills during an install"] += INSTALLED in self.under_way
+        self.counts["kills during a save"] += bool(self.under_way - {INSTALLED})
+        self.under_way.clear()
+
+
+def kill_once(site, witness, kind, chance):
+    seed, heard = chance.random(), []
+    with Fork(lambda tell: asyncio.run(Life(site, seed, tell).run(kind))) as child:
+        if chance.random() < 0.1:
+            time.sleep(chance.uniform(0, LONGEST_START))
+        else:
+            # Counted from its first write, so that a slow machine gets as far as a fast one.
+            heard += child.hear(), child.hear()
+            time.sleep(chance.uniform(0, LONGEST_LIFE))
+        child.kill()
+        heard += child
+    for news in heard:
+        witness.hear(news)
+    assert child.status == -signal.SIGKILL
+    witness.count_kill(has_opened=bool(heard))
+
+
+def soak(folder, kills, seed):
+    """Returns what happened how often. Raises `AssertionError` at the first fault."""
+    site, chance = Site(folder), random.Random(seed)
+    witness = Witness(site)
+    for kind in itertools.islice(itertools.cycle(site.stories), kills):
+        kill_once(site, witness, kind, chance)
+    with Fork(lambda tell: Life(site, seed, tell)) as last:
+        witness.hear(last.hear())
+    witness.counts["copies left on disk"] = len(list(site.data.glob("stories/*")))
+    return witness.counts
+
+
+def main(kills=500):
+    print(f"Seed {(seed := random.randrange(10**6))}")
+    with tempfile.TemporaryDirectory() as folder:
+        counts = soak(Path(folder), kills, seed)
+    for name, count in sorted(counts.items()):
+        print(f"{count:8,}  {name}")
+    print("Nothing was lost.")
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))
