@@ -230,31 +230,32 @@ class Kiosk(contextlib.ExitStack):
         self.wait(lambda report: report["touches"] >= before + events, "the touch to arrive")
 
     def _start_display(self):
-        screen = "{}x{}x24".format(*self.size)
-        command = [
-            "Xvfb",
-            "-displayfd",
-            "1",
-            "-screen",
-            "0",
-            screen,
-            "-nolisten",
-            "tcp",
-            "-noreset",
-        ]
-        number = _read_line(self._spawn(command, stderr=subprocess.DEVNULL)).strip()
-        assert number, "Xvfb did not start"
-        self._environment = os.environ | {"DISPLAY": f":{number}", "SDL_VIDEODRIVER": "x11"}
+        self._environment = os.environ | self.enter_context(virtual_display(self.size))
         self._environment |= self._extra_environment
-        # More drawing threads than this only take turns with the other tests.
-        self._environment["LP_NUM_THREADS"] = "0"
 
     def _spawn(self, command, **options):
-        process = self.enter_context(
-            subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options)
-        )
-        self.callback(_stop, process)
-        return process
+        return self.enter_context(_running(command, **options))
+
+
+@contextlib.contextmanager
+def virtual_display(size):
+    """Gives the variables that send a window to it."""
+    screen = "{}x{}x24".format(*size)
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", screen, "-nolisten", "tcp", "-noreset"]
+    with _running(command, stderr=subprocess.DEVNULL) as server:
+        number = _read_line(server).strip()
+        assert number, "Xvfb did not start"
+        # More drawing threads than this only take turns with the other tests.
+        yield {"DISPLAY": f":{number}", "SDL_VIDEODRIVER": "x11", "LP_NUM_THREADS": "0"}
+
+
+@contextlib.contextmanager
+def _running(command, **options):
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options) as process:
+        try:
+            yield process
+        finally:
+            _stop(process)
 
 
 def _never_idle(settings):

@@ -1,0 +1,107 @@
+"""Fingers and keys inside the kiosk's own process, on clocks that skip ahead.
+
+Import it once the window is open.
+"""
+
+import asyncio
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+from kivy.base import EventLoop
+from kivy.clock import Clock
+from kivy.input.motionevent import MotionEvent
+from kivy.input.provider import MotionEventProvider
+
+FRAME_SECONDS = 0.25
+"""What each frame adds to Kivy's clock. Animations and timers run as on a very slow screen."""
+STILL_FRAMES = 3
+
+
+class Finger(MotionEvent):
+    def __init__(self, number, point):
+        super().__init__("soak", number, point, is_touch=True, type_id="touch")
+        self.profile = ["pos"]
+
+    def depack(self, point):
+        width, height = EventLoop.window.size
+        self.sx, self.sy = point[0] / (width - 1), point[1] / (height - 1)
+        super().depack(point)
+
+
+class Workers(ThreadPoolExecutor):
+    """The event loop's threads, as many as a Pi gives it."""
+
+    def __init__(self):
+        super().__init__(max_workers=8)
+        self.jobs = set()
+
+    def submit(self, *job):
+        self.jobs.add(future := super().submit(*job))
+        future.add_done_callback(self.jobs.discard)
+        return future
+
+
+class Hands(MotionEventProvider):
+    """Kivy polls it each frame, as it does a touchscreen. Points are from the bottom left."""
+
+    def __init__(self, window):
+        super().__init__("soak", None)
+        self._window, self._touches, self._fingers = window, [], 0
+        self._workers = Workers()
+        self._frame = asyncio.Event()
+        self._hurried = 0.0
+        asyncio.get_running_loop().set_default_executor(self._workers)
+        real_time = Clock.time
+        Clock.time = lambda: real_time() + self._hurried
+        EventLoop.add_input_provider(self)
+
+    def update(self, dispatch_fn):
+        self._hurried += FRAME_SECONDS
+        while self._touches:
+            dispatch_fn(*self._touches.pop(0))
+        self._frame.set()
+
+    async def frame(self):
+        self._frame.clear()
+        await self._frame.wait()
+
+    async def settle(self):
+        """Until the disk and the pictures have caught up, and what they began has been drawn."""
+        still = 0
+        while still < STILL_FRAMES:
+            await self.frame()
+            still = 0 if self._workers.jobs else still + 1
+            while self._workers.jobs:
+                time.sleep(0.0005)
+
+    async def press(self, point):
+        self._fingers += 1
+        await self._report("begin", finger := Finger(self._fingers, point))
+        return finger
+
+    async def move(self, finger, point):
+        finger.move(point)
+        await self._report("update", finger)
+
+    async def lift(self, finger):
+        finger.update_time_end()
+        await self._report("end", finger)
+
+    async def stroke(self, start, *onwards):
+        """With one point, it is a tap."""
+        finger = await self.press(start)
+        for point in onwards:
+            await self.move(finger, point)
+        await self.lift(finger)
+
+    def key(self, code):
+        self._window.dispatch("on_key_down", code, 0, None, [])
+        self._window.dispatch("on_key_up", code, 0)
+
+    def type(self, text):
+        for letter in text:
+            self._window.dispatch("on_textinput", letter)
+
+    async def _report(self, phase, finger):
+        self._touches.append((phase, finger))
+        await self.frame()

@@ -1,0 +1,204 @@
+"""A visitor who does anything at all, and then leaves. Import it once the window is open."""
+
+import asyncio
+from collections import Counter, deque
+
+from hardware.events import Control, Measurement, TriggerEvent
+from kiosk.ui import keys
+from kiosk.ui.bar import Bar
+from kiosk.ui.idle import WARNING_SECONDS
+from kiosk.ui.lobby import Lobby
+from kiosk.ui.reader import Reader
+from kiosk.ui.scroller import Scroller
+
+KEYS = [keys.BACKSPACE, *(key for key, move in keys.MOVES.items() if move != "staff")]
+CONTROLS = ("next", "select", "presence", "talk", "left", "right")
+CODES = [*(f"LOST-40{n}" for n in range(1, 8)), *(f"WHALE-{n}" for n in range(1, 4))]
+STRAYS = ("", " ", "hello", "yes", "{x} [b]", "مرحبا", "こんにちは", "🐳\u200d\x00", "W" * 300)
+KINDS = ("scan", "scan", "scan", "nfc", "shake", "listen", "text", "prop")
+TRAIL = (54.7507, 54.7545), (1.9009, 1.9113)
+"""The latitudes and longitudes of the example that is walked."""
+USUAL_DEEDS, LONG_DEEDS, LONG_SHARE = 6, 150, 0.03
+"""Most visits are short. A few get to the endings."""
+TRIES = 60
+
+
+class StrandedError(Exception):
+    """A visit could not be begun, or ended."""
+
+
+class Wanderer:
+    def __init__(self, window, fittings, hands, random, skip):
+        self._window, self._hands, self._random, self._skip = window, hands, random, skip
+        self._unit, self._bus = fittings.unit, fittings.bus
+        self._display, self._screen = fittings.display, fittings.display.screen
+        self._deeds = {
+            self._tap_story: 40,
+            self._tap_control: 10,
+            self._tap_anywhere: 5,
+            self._drag: 14,
+            self._use_two_fingers: 4,
+            self._press_key: 8,
+            self._press_button: 5,
+            self._type: 3,
+            self._show_something: 6,
+            self._walk: 3,
+            self._dawdle: 2,
+        }
+        self.tally = Counter()
+        self.lately = deque(maxlen=12)
+
+    async def visit(self):
+        random = self._random
+        await self._begin()
+        self.tally[self._unit.station.story.package.title] += 1
+        is_long = random.random() < LONG_SHARE
+        for _ in range(random.randint(1, 2 * (LONG_DEEDS if is_long else USUAL_DEEDS))):
+            if not self._is_reading():
+                break
+            await self._do_something()
+            # An impatient visitor does not wait for the screen.
+            await (self._hands.frame() if random.random() < 0.2 else self._hands.settle())
+        await self._hands.settle()
+        if self._is_reading() and random.random() < 0.5:
+            await self._finish()
+        self.tally["left to the idle reset" if self._is_reading() else "finished"] += 1
+        await self._go_away()
+
+    async def _do_something(self):
+        [deed] = self._random.choices(list(self._deeds), self._deeds.values())
+        self.lately.append(deed.__name__.strip("_"))
+        self.tally["deeds"] += 1
+        if station := self._unit.station:
+            view = station.view
+            play = "at a table" if view.game else "in a reign" if view.meters else "on a page"
+            self.tally[f"deeds {play}"] += 1
+        await deed()
+
+    async def _begin(self):
+        title = self._random.choice(self._front.editions).story.package.title
+        while self._random.random() < 0.15:
+            await self._do_something()
+            await self._hands.settle()
+        if not await self._tap_until(self._is_reading, lambda words: words.startswith(title)):
+            raise StrandedError(f"{title} would not begin")
+
+    async def _finish(self):
+        way_out = [self._screen._kit.say(words) for words in ("Finish", "Menu")]
+        await self._tap_until(lambda: not self._is_reading(), way_out.__contains__)
+
+    async def _tap_until(self, is_done, is_wanted):
+        """Scrolls, and closes sheets, to find the control. Says whether it got there."""
+        for _ in range(TRIES):
+            if is_done():
+                return True
+            if points := [point for words, point, _ in self._spots() if is_wanted(words)]:
+                await self._hands.stroke(self._random.choice(points))
+            elif self._front.overlay.children and self._random.random() < 0.3:
+                self._hands.key(keys.ESCAPE)
+            else:
+                await self._scroll()
+            await self._hands.settle()
+        return is_done()
+
+    async def _go_away(self):
+        for _ in range(10 * TRIES):
+            if isinstance(self._front, Lobby):
+                return
+            self._skip(self._unit.settings.visit.idle_after + WARNING_SECONDS)
+            await self._hands.settle()
+            # A sound that is playing holds the reset, and it plays in real time.
+            await asyncio.sleep(0.05 if self._display.sound.holds_visit else 0)
+        raise StrandedError("The idle reset never came")
+
+    # Deeds
+
+    async def _tap_story(self):
+        points = [point for _, point, is_tool in self._spots() if not is_tool]
+        if points:
+            await self._hands.stroke(self._random.choice(points))
+        else:
+            await self._scroll()
+
+    async def _tap_control(self):
+        await self._hands.stroke(self._some_control())
+
+    async def _tap_anywhere(self):
+        await self._hands.stroke(self._anywhere())
+
+    async def _drag(self):
+        start, end = (self._random.choice([self._some_control, self._anywhere])() for _ in "ab")
+        await self._hands.stroke(start, ((start[0] + end[0]) / 2, (start[1] + end[1]) / 2), end)
+
+    async def _use_two_fingers(self):
+        """One stays down while the screen changes under it."""
+        finger = await self._hands.press(self._some_control())
+        await self._hands.move(finger, self._some_control())
+        await self._random.choice([self._tap_story, self._drag, self._press_key, self._dawdle])()
+        await self._hands.settle()
+        await self._hands.move(finger, self._some_control())
+        await self._hands.lift(finger)
+
+    async def _press_key(self):
+        self._hands.key(self._random.choice(KEYS))
+
+    async def _press_button(self):
+        self._bus.control(Control(self._random.choice(CONTROLS), "soak"))
+
+    async def _type(self):
+        self._hands.type(self._words())
+        self._hands.key(keys.ENTER)
+
+    async def _show_something(self):
+        kind = self._random.choice(KINDS)
+        self._bus.publish(TriggerEvent(kind, self._words(), "soak", self._bus.clock()))
+
+    async def _walk(self):
+        lat, lng = (self._random.uniform(*span) for span in TRAIL)
+        fix = {"lat": lat, "lng": lng, "acc": self._random.choice([3, 15, 200])}
+        self._bus.measure(Measurement("location", fix, "soak", self._bus.clock()))
+
+    async def _dawdle(self):
+        self._skip(self._random.choice([5, 40, 125, 1000]))
+
+    async def _scroll(self):
+        """Mostly onwards."""
+        width, height = self._window.size
+        points = [(width * 0.4, height * share) for share in (0.35, 0.5, 0.7)]
+        await self._hands.stroke(*(points if self._random.random() < 0.75 else reversed(points)))
+
+    # Looking
+
+    @property
+    def _front(self):
+        return self._screen._front
+
+    def _is_reading(self):
+        return isinstance(self._front, Reader)
+
+    def _spots(self):
+        """The words and the middle of each control in sight, and whether it is in the bar."""
+
+        def under(widget, is_tool, low, high):
+            if isinstance(widget, Scroller):
+                foot = widget.to_window(*widget.pos)[1]
+                low, high = max(low, foot), min(high, foot + widget.height)
+            is_tool = is_tool or isinstance(widget, Bar)
+            for spot in widget.spots() if hasattr(widget, "spots") else ():
+                left, bottom, width, height = spot.rects[0]
+                x, y = widget.to_window(widget.x + left + width / 2, widget.y + bottom + height / 2)
+                if 0 < x < self._window.width and low < y < high:
+                    yield spot.spoken, (x, y), is_tool
+            for child in widget.children:
+                yield from under(child, is_tool, low, high)
+
+        return list(under(self._front.top_layer(), False, 0, self._window.height))
+
+    def _some_control(self):
+        return self._random.choice([point for _, point, _ in self._spots()] or [self._anywhere()])
+
+    def _anywhere(self):
+        return tuple(self._random.uniform(0, side - 1) for side in self._window.size)
+
+    def _words(self):
+        return self._random.choice(self._random.choice([CODES, STRAYS]))

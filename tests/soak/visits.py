@@ -1,0 +1,154 @@
+"""Visit after visit to the examples, by visitors who do anything at all, on the real window.
+
+    python -m tests.soak.visits [VISITS] [--seed N] [--size 480x320] [--minutes N]
+
+It exits with 1 on any exception, even one that the kiosk logs and carries on from, and if anything
+that the kiosk uses is still growing in the last quarter of the run. The sound card is faked, and
+the clocks skip ahead. A seed gives the same visitors and deals, but threads may lead them astray.
+"""
+
+import argparse
+import asyncio
+import logging
+import math
+import os
+import sys
+import threading
+import time
+import traceback
+from collections import Counter
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+from unittest import mock
+
+from kiosk.cli.run import run
+from kiosk.station.settings import ScreenSettings, parse_size
+from kiosk.station.watched_bus import WatchedBus
+from kiosk.ui.window import open_window
+from tests.rigs import gauges
+from tests.rigs.window import virtual_display
+
+ENOUGH_TO_JUDGE = 200
+"""Visits. In fewer, the caches are still filling."""
+VISITS_TO_A_READING = 10
+
+
+class Faults(logging.Handler):
+    """Prints each kind of fault the first time that it is met."""
+
+    def __init__(self, whereabouts):
+        super().__init__()
+        self.met, self._whereabouts = Counter(), whereabouts
+        logging.getLogger().addHandler(self)
+        threading.excepthook = sys.unraisablehook = lambda failure: self.note(failure.exc_value)
+
+    def emit(self, record):
+        if record.exc_info or record.levelno >= logging.ERROR:
+            self.note(record.exc_info[1] if record.exc_info else RuntimeError(record.getMessage()))
+
+    def note(self, error):
+        lines = traceback.format_exception(error)
+        self.met[kind := "".join(lines[-2:])] += 1
+        if self.met[kind] == 1:
+            print(f"{self._whereabouts()}:\n{''.join(lines)}", flush=True)
+
+
+class SoundCard:
+    """It plays a hundred times too fast."""
+
+    def start(self):
+        pass
+
+    close = start
+
+    def write(self, _):
+        time.sleep(0.0005)
+
+
+class Soak:
+    def __init__(self, options, data):
+        self._options, self._data = options, data
+        self._random = Random(options.seed)
+        self._skipped = self._visits = 0
+        self._readings, self._wanderer = [], None
+        self._faults = Faults(self._whereabouts)
+
+    def run(self):
+        self._window = open_window(ScreenSettings(size=self._options.size))
+
+        from kiosk.ui import app
+
+        serve = app.Kiosk.run
+
+        async def serve_visitors(kiosk, on_opened):
+            await asyncio.gather(serve(kiosk, on_opened), self._visit(kiosk._fittings))
+
+        (settings := self._data / "settings.toml").touch()
+        with (
+            mock.patch.object(app.Kiosk, "run", serve_visitors),
+            mock.patch.object(app, "WatchedBus", return_value=WatchedBus(self._clock)),
+            mock.patch("kiosk.ui.window.open_window", return_value=self._window),
+            mock.patch("kiosk.station.sound.mixer._open_card", SoundCard),
+            mock.patch("secrets.randbits", Random(self._options.seed).getrandbits),
+        ):
+            run(settings_path=settings, data=self._data)
+
+    def report(self):
+        """Says whether all is well."""
+        for what, count in sorted(self._wanderer.tally.items()):
+            print(f"{count:9,} {what}")
+        faults, is_judged = self._faults.met.total(), self._visits >= ENOUGH_TO_JUDGE
+        print(gauges.table(self._readings) if is_judged else "Too few visits to judge growth.")
+        print(f"{self._visits:,} visits, {faults} faults, {time.process_time():.0f} s of CPU")
+        return not (faults or (is_judged and gauges.growing(self._readings)))
+
+    async def _visit(self, fittings):
+        from kivy.base import stopTouchApp
+
+        from tests.rigs.hands import Hands
+        from tests.rigs.wanderer import Wanderer
+
+        hands, deadline = Hands(self._window), time.monotonic() + 60 * self._options.minutes
+        self._wanderer = Wanderer(self._window, fittings, hands, self._random, self._skip)
+        try:
+            await hands.settle()
+            while self._visits < self._options.visits and time.monotonic() < deadline:
+                await self._wanderer.visit()
+                self._visits += 1
+                if self._visits % VISITS_TO_A_READING == 0:
+                    await hands.settle()
+                    self._readings.append(gauges.read_gauges(self._data))
+                    print(self._visits, *map(round, self._readings[-1].values()), file=sys.stderr)
+        except Exception as error:
+            self._faults.note(error)
+        finally:
+            stopTouchApp()
+
+    def _clock(self):
+        return time.monotonic() + self._skipped
+
+    def _skip(self, seconds):
+        self._skipped += seconds
+
+    def _whereabouts(self):
+        deeds = ", ".join(self._wanderer.lately) if self._wanderer else "nothing"
+        return f"In visit {self._visits + 1}, after {deeds}"
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("visits", nargs="?", type=int, default=10_000)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--size", default="480x320")
+    parser.add_argument("--minutes", type=float, default=math.inf, help="stop after so long")
+    options = parser.parse_args()
+    with TemporaryDirectory() as data, virtual_display(parse_size(options.size)) as display:
+        os.environ.update(display)
+        soak = Soak(options, Path(data))
+        soak.run()
+        return 0 if soak.report() else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
