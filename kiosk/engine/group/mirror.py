@@ -45,7 +45,8 @@ def _bring_along(machine: Machine, seat: Seat) -> None:
     """What the reader has so far is offered to the group, which keeps what it has already."""
     state, done = machine.state, seat.group.member(seat.reader).done
     state.party = Party(seat.reader, seat.name, serial=done, heard=seat.group.last_message)
-    state.away = {card: where for card, where in state.away.items() if where != "elsewhere"}
+    for card in [card for card, where in state.away.items() if where == "elsewhere"]:
+        del state.away[card]
     shared = (each for each in state.variables.values.items() if each[0].startswith("shared."))
     do(machine, Enter(seat.name), *(Preset(path, value) for path, value in shared))
     record(machine)
@@ -160,7 +161,7 @@ def _waiting_at(state: State) -> str | None:
 def _moved_cards(machine: Machine, group: Group) -> list[Card]:
     """The group's cards that either side has anywhere but simply in their deck."""
     state, program = machine.state, machine.program
-    ids = dict.fromkeys((*group.cards, *state.bag, *state.away, *state.cooling))
+    ids = dict.fromkeys((*group.cards, *state.bag, *sorted(state.away), *state.cooling))
     cards = filter(None, map(program.cards.get, (*ids, *sorted(state.spent - ids.keys()))))
     return [card for card in cards if program.is_group_deck(card.deck)]
 
