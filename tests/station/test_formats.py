@@ -6,24 +6,33 @@ from pathlib import Path
 
 import pytest
 
-from kiosk.engine import Reading
-from kiosk.engine.commands import Choose, Input, Undo
+from kiosk.engine import Reading, saves
+from kiosk.engine.commands import Act, Choose, GoOn, Input, Undo
+from kiosk.engine.group.model import Seat
+from kiosk.engine.saves.groups import load_group
 from kiosk.engine.view import paragraphs
 from kiosk.package.story import load_story
+from kiosk.station import backup
 from kiosk.station.bindings import BindingBook
 from kiosk.station.journal import ledger
 from kiosk.station.pin import Pin
 from kiosk.station.settings import load_settings
 from kiosk.station.settings.changes import with_changes
-from kiosk.station.store import Store
+from kiosk.station.store import MIGRATIONS, Store
+from kiosk.worlds.actions import ChooseBoon, Discard
+from tests.rigs.company import Company
 from tests.rigs.stock import TAG, Unit, story
 
 FORMAT_1 = Path(__file__).parent / "format-1"
 FORMAT_2 = Path(__file__).parent / "format-2"
 
 
+def saved(name):
+    return json.loads((FORMAT_1 / f"{name}.json").read_text())
+
+
 def from_file(_):
-    return json.loads((FORMAT_1 / "save.json").read_text())
+    return saved("save")
 
 
 def from_database(folder):
@@ -42,6 +51,45 @@ def test_format_1_resumes_inside_a_woken_card(read, tmp_path):
     assert paragraphs(reading.apply(Input("scan", "cork")).blocks) == ["It says hello."]
     assert paragraphs(reading.apply(Choose("Dig")).blocks)[0].startswith("shell 120 746")
     assert [reading.apply(Undo()).waiting for _ in range(3)] == ["choice", "choice", "hand"]
+
+
+def test_format_1_resumes_in_a_second_reign():
+    reading = Reading.restore(load_story(FORMAT_1 / "reign.rea").program, saved("reign"))
+    view, (first,) = reading.view, reading.chronicle().longest
+    assert (view.reign.number, view.reign.length, view.achieved) == (2, 2, ("lit",))
+    assert [meter.value for meter in view.meters] == [30, 50]
+    assert (first.length, first.death.card) == (3, "dark")
+    assert paragraphs(reading.apply(Choose("Go to bed")).blocks) == ["Night falls. Ships: 606."]
+
+
+def test_format_1_resumes_in_a_game_with_a_boon_on_offer():
+    reading = Reading.restore(load_story(FORMAT_1 / "game").program, saved("game"))
+    table = reading.view.game.table
+    assert [card.serial for card in table.hand] == [12, 14, 4, 6, 7]
+    assert (table.hand[0].progress, len(table.discards)) == (1, 1)
+    assert reading.apply(Act(ChooseBoon(0))).game.table.hand[-1].name == "Heave"
+    reading.apply(Act(Discard(12)))
+    assert paragraphs(reading.apply(GoOn()).blocks) == ["Won: true, with 10 HP."]
+
+
+def test_format_1_resumes_in_a_groups_vote_and_tells_what_it_owed():
+    save, company = saved("group"), Company((FORMAT_1 / "group.rea").read_text())
+    (ada,) = company.join("ada")
+    company.group = load_group(save["state"]["party"]["group"])
+    ada.reading = Reading.restore(company.program, save, seat=Seat("ada", company.group))
+    assert [reader.role for reader in ada.group.readers] == ["cook", "mate"]
+    assert ada.choose("North").text[-1] == "The cook sails North with 2 fish."
+
+
+def test_a_new_format_comes_with_its_fixture():
+    here = Path(__file__).parent
+    for newest, name in (
+        (saves.FORMAT, "format-{}/save.json"),
+        (len(MIGRATIONS), "format-{}/wayside.db"),
+        (backup.FORMAT, "format-*/format-{}.wayside"),
+    ):
+        for version in range(1, newest + 1):
+            assert any(here.glob(name.format(version)))
 
 
 def holds_what_staff_set(unit, mill):
