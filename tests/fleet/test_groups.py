@@ -252,6 +252,7 @@ def test_with_the_server_gone_a_draw_waits_or_goes_on_alone_and_all_joins_up(gal
             server.start()
         await until(lambda: hall.view.bag and (attic.left("kept"), attic.left("slow")) == (3, 2))
         await until(lambda: hall.seat.group.shared == {"shared.n": 2})
+        await until(lambda: hall.seat.group.shared == {"shared.n": 2})
         await hall.send(Choose("count"))
         assert "2" in paragraphs([block for view in hall.shown for block in view.blocks])
 
