@@ -38,18 +38,18 @@ def list_folder(folder: Path) -> Listing:
     files: list[File] = []
     size = folders = 0
     # Each folder comes with the real folders above it, to notice a link that leads back up.
-    pending = [(folder, {root})]
+    pending = [(folder, "", {root})]
     while pending:
-        current, above = pending.pop()
+        current, prefix, above = pending.pop()
         for path in _visible_children(current):
+            name = f"{prefix}/{path.name}"
             if path.is_symlink():
                 _check_inside(path, root)
             if path.is_file():
-                name = names.tidy(text_name(str(path.relative_to(folder))))
-                files.append(disk_file(path, root, name))
+                files.append(disk_file(path, root, names.tidy(text_name(name))))
                 size += files[-1].size
             elif path.is_dir() and (target := real(path)) not in above:
-                pending.append((path, above | {target}))
+                pending.append((path, name, above | {target}))
                 folders += 1
             check_totals(str(folder), max(len(files), folders), size)
     return Listing(files)
@@ -66,7 +66,7 @@ def find_beside(root: Path, name: str) -> File | None:
 
 
 def _matches(folder: Path, root: Path, segments: list[str]) -> Iterator[Path]:
-    if not real(folder).is_relative_to(root):
+    if not _is_inside(folder, root):
         return
     if not segments:
         yield folder
@@ -91,8 +91,13 @@ def _visible_children(folder: Path) -> Iterator[Path]:
         yield from (folder / entry.name for entry in entries if not names.is_hidden(entry.name))
 
 
+def _is_inside(path: Path, root: Path) -> bool:
+    # As text, which is several times faster than as paths: a deck may have thousands of files.
+    return f"{os.path.realpath(path)}{os.sep}".startswith(str(root).rstrip(os.sep) + os.sep)
+
+
 def _check_inside(path: Path, root: Path) -> None:
-    if not real(path).is_relative_to(root):
+    if not _is_inside(path, root):
         cause = "is a link that points outside the package"
         raise PackageError("pkg/path-traversal", str(path), cause)
 

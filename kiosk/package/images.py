@@ -26,6 +26,8 @@ def check_image(file: File) -> None:
 
 def _measure(stream: IO[bytes]) -> Size:
     header = stream.read(_HEADER_BYTES).ljust(_HEADER_BYTES, b"\0")
+    if not _ANY_SIGNATURE.match(header):
+        return 0, 0
     for signature, measure in _SIZE_IN_HEADER.items():
         if re.match(signature, header, re.DOTALL):
             return measure(header)
@@ -70,3 +72,4 @@ _SIZE_IN_HEADER: dict[bytes, Callable[[bytes], Size]] = {
     rb"RIFF....WEBPVP8X": _webp_extended,
 }
 _PILLOW_PLUGINS = {rb"\xff\xd8\xff": "Jpeg", rb"BM": "Bmp", rb"II\*\x00|MM\x00\*": "Tiff"}
+_ANY_SIGNATURE = re.compile(b"|".join((*_SIZE_IN_HEADER, *_PILLOW_PLUGINS)), re.DOTALL)

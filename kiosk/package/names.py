@@ -18,7 +18,7 @@ _SYSTEM_LITTER = frozenset(
 
 
 def segments(name: str) -> list[str]:
-    return [segment for segment in re.split(r"[/\\]", name) if segment not in ("", ".")]
+    return [segment for segment in name.replace("\\", "/").split("/") if segment not in ("", ".")]
 
 
 def tidy(name: str) -> str:

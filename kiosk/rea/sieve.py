@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from typing import Any
 from unicodedata import normalize
 
-import re2
-
 from kiosk.rea.patterns import Pattern, may_backtrack
 
 _PATTERNS_TO_A_SET = 200
@@ -34,6 +32,8 @@ class Sieve:
 
     def _add_set(self, patterns: Sequence[Pattern]) -> None:
         """RE2 has no look-around. Without it a pattern only fits more, which does for a sieve."""
+        import re2
+
         options = re2.Options()
         options.log_errors, options.case_sensitive = False, False
         together, members = re2.Set.SearchSet(options), []

@@ -1,7 +1,7 @@
 """From the start of the process to its first view, beside inkjs. Run `python -m tests.bench.start`.
 
 Both sides compile the story from source in every run. Python's own bytecode is in place, as in
-an installed copy. Each figure is the best of several runs, and the sides take turns.
+an installed copy. The sides take turns, and the best run counts. The largest pool runs once.
 """
 
 import os
@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from tests.bench import peers, pool
 
 CARDS = 750
-RUNS = 7
+RUNS = 5
 TARGET = 2
 
 
@@ -55,7 +55,7 @@ def measure(folder):
     runs = [[first_view(command) for command in commands.values()] for _ in range(RUNS)]
     figures = dict(zip(commands, zip(*runs, strict=True), strict=True))
     large = peers.wayside(written(folder / "large.rea", pool.in_rea(10 * CARDS)))
-    figures[f"Wayside, {10 * CARDS:,} cards"] = first_view(large), first_view(large)
+    figures[f"Wayside, {10 * CARDS:,} cards"] = (first_view(large),)
     return {name: [*map(min, zip(*each, strict=True))] for name, each in figures.items()}
 
 

@@ -129,11 +129,17 @@ def test_a_story_that_cannot_be_loaded_gets_one_line(story, command):
     )
 
 
-def test_it_imports_no_screen_and_no_device(story):
+def test_a_plain_story_imports_nothing_heavy(story):
     command = [sys.executable, "-X", "importtime", "-m", "kiosk.cli", "play", story, "--json"]
-    imported = subprocess.run(command, input="", capture_output=True, text=True, check=True).stderr
+    listed = subprocess.run(command, input="", capture_output=True, text=True, check=True).stderr
+    imported = set(listed.split())
     assert "kiosk.engine" in imported
-    assert not {"kivy", "hardware", "asyncio"} & set(imported.split())
+    # Not pydantic: newer versions of typer read the command line with it.
+    heavy = """
+        kivy asyncio rich babel PIL numpy re2 regex nats sqlite3 jinja2 hardware
+        kiosk.station kiosk.fleet kiosk.worlds.catalogue kiosk.rea.review kiosk.package.manifest
+    """
+    assert [name for name in heavy.split() if name in imported] == []
 
 
 def test_a_person_can_play(story):

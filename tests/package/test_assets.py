@@ -53,6 +53,14 @@ def test_an_asset_that_vanishes_or_becomes_a_link_out_is_none(folder, tmp_path, 
     assert package.asset("x.png") is None
 
 
+def test_a_neighbour_whose_name_starts_with_the_folders_is_outside(tmp_path):
+    for name in ("mill/a.rea", "mill-pond/x.png"):
+        (tmp_path / name).parent.mkdir()
+        (tmp_path / name).write_text("x")
+    (tmp_path / "mill/x.png").symlink_to(tmp_path / "mill-pond/x.png")
+    assert open_package(tmp_path / "mill/a.rea").asset("x.png") is None
+
+
 def test_the_folder_of_a_lone_story_is_not_listed(folder, monkeypatch):
     root = folder({"a.rea": "", "art/x.png": "x"})
     with monkeypatch.context() as patched:

@@ -15,7 +15,12 @@ Dealer = op.Dealing | op.BeginReign
 
 
 def lint(program: Program, reporter: Reporter) -> None:
-    code = [(r, i, step) for r in program.routines.values() for i, step in enumerate(r.code)]
+    code = [
+        (routine, index, step)
+        for routine in program.routines.values()
+        for index, step in enumerate(routine.code)
+        if isinstance(step, (op.Deal, op.BeginReign, op.SetSwitch, op.Gate))
+    ]
     dealings = [step.dealing for *_, step in code if isinstance(step, op.Deal)]
     ruled = {fixed_name(step.deck) for *_, step in code if isinstance(step, op.BeginReign)}
     for deck in program.decks.values():
@@ -26,7 +31,7 @@ def lint(program: Program, reporter: Reporter) -> None:
     _check_returns_to_dealer(program, reporter)
     fences = [(r, i + 1) for r, i, step in code if step == CLOSES_FENCE]
     _check_hidden_behind_fence(program, reporter, fences)
-    for routine in program.routines.values():
+    for routine in dict.fromkeys(r for r, _, step in code if isinstance(step, op.Gate)):
         _check_content_after_gate(routine, reporter)
 
 

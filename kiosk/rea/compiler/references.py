@@ -17,6 +17,9 @@ from kiosk.rea.syntax.lexical import identifier
 Problem = tuple[str, Position, str, Iterable[str]]
 """A code, its place, the name that is wrong, and the names that would be right."""
 
+_NAME_NOTHING = frozenset({op.Break, op.Jump, op.Leave, op.Offer, op.Set, op.AwaitChoice})
+"""Most of any story. Passing over them only saves time."""
+
 
 def check_references(program: Program, reporter: Reporter, findings: Findings) -> None:
     for code, position, name, among in _problems(program, findings):
@@ -30,11 +33,14 @@ def _problems(program: Program, findings: Findings) -> Iterator[Problem]:
     owners = [(routine, routine) for routine in program.routines.values()]
     for routine, owner in owners + findings.fragments:
         for instruction in routine.code:
-            yield from _in_instruction(program, instruction, owner)
+            if type(instruction) not in _NAME_NOTHING:
+                yield from _in_instruction(program, instruction, owner)
     for expression in findings.expressions:
         yield from _in_calls(program, expression)
-    yield from _in_handlers(program, findings)
-    yield from _in_named_things(program, findings)
+    steps = [step for routine in program.routines.values() for step in routine.code]
+    steps = [step for step in steps if type(step) not in _NAME_NOTHING]
+    yield from _in_handlers(program, findings, steps)
+    yield from _in_named_things(program, findings, steps)
 
 
 def fixed_name(value: Expression | Term | None) -> str | None:
@@ -73,8 +79,9 @@ def _in_instruction(
             yield "link/undefined-item", position, name, program.cards
 
 
-def _in_named_things(program: Program, findings: Findings) -> Iterator[Problem]:
-    steps = [step for routine in program.routines.values() for step in routine.code]
+def _in_named_things(
+    program: Program, findings: Findings, steps: list[op.Instruction]
+) -> Iterator[Problem]:
     checkpoints = {step.name for step in steps if isinstance(step, op.Checkpoint)}
     events = {
         (event, subject[1].partition(".")[0]) for event, subject in program.handlers if subject
@@ -92,8 +99,9 @@ def _in_named_things(program: Program, findings: Findings) -> Iterator[Problem]:
                     yield "link/undefined-state-target", position, state, states
 
 
-def _in_handlers(program: Program, findings: Findings) -> Iterator[Problem]:
-    steps = (step for routine in program.routines.values() for step in routine.code)
+def _in_handlers(
+    program: Program, findings: Findings, steps: list[op.Instruction]
+) -> Iterator[Problem]:
     given = {fixed_name(step.item) or "" for step in steps if isinstance(step, op.Transfer)}
     known: dict[str, tuple[str, Collection[str]]] = {
         "card": ("link/unknown-card", given | findings.targets | program.cards.keys()),

@@ -10,6 +10,7 @@ _DEEPEST = 20
 _LONGEST = 200_000
 
 _BLANK_LINE = r"\n[^\S\n]*\n"
+_PLAIN_COMMAND = re.compile(r'\{[^{}"“”„\\\n]*+\}')
 _IN_COMMAND = re.compile(rf"{STRING_ON_ONE_LINE}|\\.|[{{}}]|(?P<stop>{_BLANK_LINE})")
 _IGNORING_QUOTES = re.compile(rf"\\.|[{{}}]|(?P<stop>{_BLANK_LINE})")
 _IN_COMMENT = re.compile(r"[{}]")
@@ -22,6 +23,8 @@ _CODE_WITH_A_BAR = re.compile(
 
 def closing_brace(text: str, opening: int, end: int) -> int | None:
     """A command may span lines, but not a blank one. A stray quote in it is forgiven."""
+    if plain := _PLAIN_COMMAND.match(text, opening, min(end, opening + _LONGEST)):
+        return plain.end() - 1
     return _balance(_IN_COMMAND, text, opening, end) or _balance(
         _IGNORING_QUOTES, text, opening, end
     )

@@ -88,7 +88,9 @@ class ExpressionParser:
         if self._depth > limits.NESTING:
             raise ExpressionError("eval/depth-exceeded", "")
         chain_before, start = self._operators, self.offset
-        term = self._suffixes(self._operand())
+        term = self._operand()
+        if self.text.startswith((".", "["), self.offset):
+            term = self._suffixes(term)
         while (infix := _INFIX.match(self.text, self.offset)) and (
             _POWER[operator := infix["sign"] or infix["word"]] > weakest
         ):
@@ -134,7 +136,9 @@ class ExpressionParser:
             case "prefix":
                 return Operation(text, (self._term(_POWER["!"]),))
             case "path":
-                return self._named(identifier(self._whole_path(text)))
+                return self._named(
+                    identifier(self._whole_path(text) if ".world." in text else text)
+                )
             case "regex":
                 return _regex(text)
         if text == "(":
