@@ -290,7 +290,13 @@ class Machine:
         return self.returned
 
     def render(self, fragment: Routine) -> tuple[Block, ...]:
-        """What a label, a face or a detail prints, away from the page."""
+        """What a face or a detail prints, away from the page."""
+        return self._print_apart(fragment).finish()
+
+    def render_label(self, fragment: Routine) -> str:
+        return self._print_apart(fragment).finish_as_text()
+
+    def _print_apart(self, fragment: Routine) -> Typesetter:
         typesetter, self.typesetter = self.typesetter, Typesetter()
         depth, outer = len(self.state.frames), self.frame
         self.state.frames.append(
@@ -298,7 +304,7 @@ class Machine:
         )
         try:
             self._run_above(depth)
-            return self.typesetter.finish()
+            return self.typesetter
         finally:
             self.typesetter = typesetter
 

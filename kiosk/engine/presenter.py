@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from types import NoneType
+from typing import Any
 
 from kiosk.engine.bindings import is_only_chosen
 from kiosk.engine.language.values import show
@@ -38,7 +39,8 @@ _WAITING: dict[type, Waiting] = {
 }
 
 
-def present(machine: Machine, step: int, *, can_undo: bool) -> View:
+def present(machine: Machine, step: int, *, can_undo: bool, **more: Any) -> View:
+    """`more` has the fields of a view that others work out."""
     state, frame = machine.state, machine.frame
     pause, wallet = frame.pause, state.wallet
     question = pause.question if isinstance(pause, Choosing) else pause
@@ -68,6 +70,7 @@ def present(machine: Machine, step: int, *, can_undo: bool) -> View:
         awaiting=_awaited(machine),
         listening_for=_listening_for(machine),
         countdown=_countdown(machine),
+        **more,
     )
 
 

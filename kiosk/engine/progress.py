@@ -59,7 +59,8 @@ class Progress:
         state = self.machine.state
         could_undo = _may_undo(state)
         if undo_to:
-            self.history.append(Past(replace(undo_to, party=None)))
+            undo_to.party = None
+            self.history.append(Past(undo_to))
             state.turns += 1
         keeps_page = interrupts or self.machine.frame.aside
         page, vigil = state.page, self.machine.frame.vigil

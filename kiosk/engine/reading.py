@@ -1,7 +1,6 @@
 """One reading of one story."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from datetime import datetime
 from typing import Any, Self
 
@@ -122,9 +121,10 @@ class Reading:
         """The latest. It is made when it is first asked for."""
         if self._view is None:
             self._machine.budget = Budget()
-            view = present(self._machine, self.step, can_undo=bool(self._progress.history))
-            view = replace(
-                view,
+            view = present(
+                self._machine,
+                self.step,
+                can_undo=bool(self._progress.history),
                 meters=herald.present_meters(self._machine),
                 previews=self._previews.at(self.step),
                 achieved=self._machine.state.achieved,

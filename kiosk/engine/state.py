@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields
+from operator import attrgetter
 from typing import TYPE_CHECKING, Literal
 
 from kiosk.engine.chance import Chance
@@ -213,23 +214,22 @@ class State:
     """Undo and checkpoints leave it as it is."""
 
     def copy(self) -> State:
-        return replace(
-            self,
-            frames=[replace(frame) for frame in self.frames],
-            chance=replace(self.chance),
-            variables=self.variables.copy(),
-            visits=self.visits.copy(),
-            counters=self.counters.copy(),
-            taken=self.taken.copy(),
-            away=self.away.copy(),
-            bag=self.bag.copy(),
-            drawn=self.drawn.copy(),
-            spent=self.spent.copy(),
-            cooling=self.cooling.copy(),
-            met=self.met.copy(),
-            labels=self.labels.copy(),
-            checkpoints=self.checkpoints.copy(),
-        )
+        twin = State(*_STATE_FIELDS(self))
+        twin.frames = [Frame(*_FRAME_FIELDS(frame)) for frame in self.frames]
+        twin.chance = Chance(self.chance.state)
+        twin.variables = self.variables.copy()
+        twin.visits = self.visits.copy()
+        twin.counters = self.counters.copy()
+        twin.taken = self.taken.copy()
+        twin.away = self.away.copy()
+        twin.bag = self.bag.copy()
+        twin.drawn = self.drawn.copy()
+        twin.spent = self.spent.copy()
+        twin.cooling = self.cooling.copy()
+        twin.met = self.met.copy()
+        twin.labels = self.labels.copy()
+        twin.checkpoints = self.checkpoints.copy()
+        return twin
 
     def foreground(self) -> list[Frame]:
         """Innermost first, those whose waits and timers can fire: none under an interruption."""
@@ -268,6 +268,11 @@ class State:
         if card in self.spent:
             return "drawn"
         return "cooldown" if card in self.cooling else None
+
+
+# Every step makes a copy, and `dataclasses.replace` would take several times as long over it.
+_STATE_FIELDS = attrgetter(*(each.name for each in fields(State)))
+_FRAME_FIELDS = attrgetter(*(each.name for each in fields(Frame)))
 
 
 def frames_on(program: Program, event: str, *, aside: bool = False) -> list[Frame]:

@@ -9,6 +9,7 @@ from kiosk.engine.commands import Input
 from kiosk.engine.explanation import Misfit
 from kiosk.engine.language.values import Value, tidy, to_number
 from kiosk.engine.machine import Machine
+from kiosk.engine.matching import matcher_for
 from kiosk.engine.presenter import name_of, property_of
 from kiosk.engine.state import Choosing, Frame, Option
 from kiosk.engine.steps.control import assign
@@ -80,7 +81,9 @@ def _activates(card: Card, signal: Input) -> bool:
 def _cards_for(machine: Machine, signal: Input) -> list[Card]:
     if bound := bound_card(machine, signal):
         return [] if is_only_chosen(bound) else [bound]
-    return [card for card in machine.program.triggered.get(signal.kind, ()) if wakes(card, signal)]
+    if signal.kind not in machine.program.triggered:
+        return []
+    return matcher_for(machine.program, signal.kind).cards(signal.value)
 
 
 def block_for(machine: Machine, signal: Input) -> Stop | None:

@@ -34,7 +34,10 @@ class Typesetter:
         if not text or self._characters > MOST_CHARACTERS:
             return
         if starts_line:
-            self._start_line(replace(self._next_form or _PLAIN, aside=aside, voice=style.voice))
+            form = self._next_form or _PLAIN
+            if form.aside != aside or form.voice != style.voice:
+                form = replace(form, aside=aside, voice=style.voice)
+            self._start_line(form)
         elif style.voice and not self._form.voice:
             self._form = replace(self._form, voice=style.voice)
         self._pieces.append((text, style))
@@ -86,7 +89,10 @@ class Typesetter:
     def end_block(self) -> None:
         self._trim()
         if self._pieces:
-            self._blocks.append(replace(self._form, spans=self._spans()))
+            form, spans = self._form, self._spans()
+            self._blocks.append(
+                Block(spans=spans) if form is _PLAIN else replace(form, spans=spans)
+            )
         self._pieces = []
 
     def cut_runaway(self) -> None:
@@ -97,6 +103,14 @@ class Typesetter:
     def finish(self) -> tuple[Block, ...]:
         self.end_block()
         return tuple(self._blocks)
+
+    def finish_as_text(self) -> str:
+        """On one line, as for a label. It is spared the making of spans where it can be."""
+        self._trim()
+        texts = [block.text for block in self._blocks]
+        if self._pieces:
+            texts.append("".join([text for text, _ in self._pieces]))
+        return " ".join(texts)
 
     def _call_is_silent(self) -> bool:
         return bool(self._calls) and self._calls[-1] == self._characters

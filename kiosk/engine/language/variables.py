@@ -1,6 +1,5 @@
 """The variables of a reading."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import reduce
 
@@ -16,7 +15,7 @@ class Variables:
 
     def __init__(self, values: Mapping[str, Value] | None = None) -> None:
         self.values: dict[str, Value] = {}
-        self._leaves_under: Counter[str] = Counter()
+        self._leaves_under: dict[str, int] = {}
         for path, value in (values or {}).items():
             self._store(path, value)
 
@@ -52,12 +51,16 @@ class Variables:
         """Deletes a path and all that is under it."""
         for leaf in [path, *self._under(path)]:
             if self.values.pop(leaf, None) is not None:
-                self._leaves_under.subtract(_branches(leaf))
+                self._count(leaf, -1)
 
     def _store(self, path: str, value: Value) -> None:
         if path not in self.values:
-            self._leaves_under.update(_branches(path))
+            self._count(path, 1)
         self.values[path] = value
+
+    def _count(self, leaf: str, change: int) -> None:
+        for branch in _branches(leaf):
+            self._leaves_under[branch] = self._leaves_under.get(branch, 0) + change
 
     def _under(self, path: str) -> list[str]:
         if not self._leaves_under.get(path):

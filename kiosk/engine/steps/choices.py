@@ -75,8 +75,7 @@ def _offer(machine: Machine, frame: Frame, step: op.Offer) -> None:
     if step.key in machine.state.taken.get(frame.routine.name, ()):
         return
     if all(map(machine.evaluate, step.conditions)):
-        blocks = machine.render(step.label) if step.label else ()
-        frame.options += (Option(step, " ".join(block.text for block in blocks)),)
+        frame.options += (Option(step, machine.render_label(step.label) if step.label else ""),)
 
 
 def _await_choice(machine: Machine, frame: Frame, step: op.AwaitChoice) -> None:
