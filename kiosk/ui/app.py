@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import gc
 import logging
 import os
 import signal
@@ -11,7 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from kivy.base import ExceptionHandler, ExceptionManager, async_runTouchApp, stopTouchApp
+from kivy.base import ExceptionHandler, ExceptionManager, stopTouchApp
 
 from kiosk.field.recorder import Recorder
 from kiosk.rea.sensors import SUPPLIED
@@ -27,6 +26,7 @@ from kiosk.station.watchdog import feed_watchdog
 from kiosk.station.watched_bus import WatchedBus
 from kiosk.ui.display import Display
 from kiosk.ui.fittings import Fittings
+from kiosk.ui.memory import put_off_collecting
 from kiosk.ui.staff.door import StaffDoor
 from kiosk.ui.turns import Turns, running
 from kiosk.ui.visits import Visits, usual_preferences
@@ -78,8 +78,7 @@ class Kiosk:
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, stopTouchApp)
         ExceptionManager.add_handler(_LogAndCarryOn())
-        # What is loaded by now stays, and the collector would drop frames to look it over.
-        gc.freeze()
+        put_off_collecting()
         fittings, unit = self._fittings, self._fittings.unit
         fittings.display.open(
             self._visits.lobby,
@@ -103,7 +102,7 @@ class Kiosk:
         )
         jobs = [part.run() for part in parts] + (self._network.jobs() if self._network else [])
         async with running(feed_watchdog(os.environ), *jobs):
-            await async_runTouchApp(async_lib="asyncio")
+            await fittings.display.frames.run()
         self._stock.wants_restart &= self._restarting
 
     def _notice_stock(self) -> None:

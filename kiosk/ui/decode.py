@@ -4,6 +4,7 @@ import io
 from dataclasses import dataclass
 
 from PIL import Image, ImageOps
+from PIL import WebPImagePlugin as WebPImagePlugin  # Or Pillow loads all 50 to find it.
 
 from kiosk.package.limits import IMAGE_FORMATS
 

@@ -14,6 +14,7 @@ from kiosk.station.visitor import Preferences, Visitor
 from kiosk.station.watched_bus import WatchedBus
 from kiosk.ui.box import Action
 from kiosk.ui.comfort import Comfort, offered_languages
+from kiosk.ui.frames import Frames
 from kiosk.ui.front import Front
 from kiosk.ui.kit import Kit
 from kiosk.ui.outfitter import Outfitter
@@ -34,6 +35,7 @@ class Display:
     def __init__(self, window: Any, unit: Unit, visitor: Visitor) -> None:
         self._window, self._unit, self._visitor = window, unit, visitor
         self._outfitter = Outfitter(lambda: unit.settings)
+        self.frames = Frames(window)
         self.sound = Sound(lambda _: None, visitor.preferences.language)
 
     @property
@@ -65,7 +67,7 @@ class Display:
             self._window,
             front,
             bus,
-            Host(self._say, self._holds_reset, reset, staff, self._awaits_place),
+            Host(self._say, self._holds_reset, reset, staff, self._awaits_place, self.frames.wake),
             settings=lambda: self._unit.settings,
             labels=self._labels if simulate else None,
             devices=devices,

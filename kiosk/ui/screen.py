@@ -41,6 +41,8 @@ class Host:
     staff: Action
     """Asks for staff mode."""
     awaits_place: Callable[[], bool] = lambda: False
+    wake: Action = lambda: None
+    """Asks for a frame without delay."""
 
 
 class Screen(Box):
@@ -96,6 +98,7 @@ class Screen(Box):
 
     def show(self, kit: Kit, front: Front) -> None:
         self._front, self._counting = front, False
+        self._host.wake()
         self.clear_widgets()
         # The signs are over the dark, which must never hide a live microphone.
         for layer in (front, self._idle, self._sleep, self._signs, self._strip, self._simulator):
@@ -114,6 +117,7 @@ class Screen(Box):
         self._lay_out()
 
     def follow(self, view: View) -> None:
+        self._host.wake()
         self._sleep.stir()
         self._counting = view.countdown is not None
         # Any other answer may repeat an old countdown, which would make the seconds go back.
@@ -140,6 +144,7 @@ class Screen(Box):
 
     def stir(self) -> bool:
         """Say whether that only woke the screen or answered the warning, and is to do no more."""
+        self._host.wake()
         return any([self._sleep.stir(), self._idle.stir()])
 
     def _overhear(self, arrival: Arrival) -> None:

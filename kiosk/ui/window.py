@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from kiosk.station.settings import ScreenSettings
+from kiosk.ui.memory import share_one_heap
 
 # SDL reports a finger as the mouse, so with two providers each tap would count twice.
 _TOUCH = {
@@ -35,6 +36,7 @@ def connected_card(drm: Path = Path("/sys/class/drm")) -> str | None:
 
 
 def open_window(screen: ScreenSettings) -> Any:
+    share_one_heap()
     os.environ.update(
         KIVY_NO_ARGS="1",
         KIVY_NO_CONFIG="1",
@@ -42,6 +44,7 @@ def open_window(screen: ScreenSettings) -> Any:
         KIVY_LOG_MODE="PYTHON",
         KIVY_WINDOW="sdl2",
         KIVY_TEXT="sdl2",
+        KIVY_IMAGE="sdl2",
     )
     if sys.platform == "linux":
         # Left to itself, SDL falls back on a window that nobody can see or touch.
@@ -65,6 +68,7 @@ def open_window(screen: ScreenSettings) -> Any:
             "minimum_width": 320,
             "minimum_height": 320,
             "multisamples": 0,
+            "maxfps": 0,  # `Frames` sets the pace.
         },
     )
     for provider in Config.options("input"):

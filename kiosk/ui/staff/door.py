@@ -5,7 +5,6 @@ from functools import partial
 from kiosk.station.library import Edition
 from kiosk.ui.fittings import Fittings
 from kiosk.ui.recording_strip import FirstPage, RecordingStrip
-from kiosk.ui.staff.home import Home
 from kiosk.ui.staff.mode import StaffMode
 from kiosk.ui.staff.page import Page, Staff
 from kiosk.ui.staff.pin import Gate
@@ -46,6 +45,9 @@ class StaffDoor:
 
     def _gate(self, staff: Staff, *, to_walk_on: bool = False) -> Page:
         def admit() -> None:
+            # Staff's pages and their reports take memory that a day of visitors does not need.
+            from kiosk.ui.staff.home import Home
+
             if walk := self._recorder.walk:
                 walk.confirm()
             if to_walk_on:
