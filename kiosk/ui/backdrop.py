@@ -1,5 +1,7 @@
 """A rough copy of a card's art and layers, to tell where words need a plate behind them."""
 
+import math
+
 import numpy as np
 from PIL import Image, ImageOps
 
@@ -35,7 +37,8 @@ class Backdrop:
         behind = np.asarray(self._image.crop(_in_pixels(area))).reshape(-1, 3)
         if not behind.size:
             return False
-        red, green, blue = np.percentile(behind, 100 - SPECKS, axis=0) / 255
+        rank = math.ceil((len(behind) - 1) * (1 - SPECKS / 100))
+        red, green, blue = np.partition(behind, rank, axis=0)[rank] / 255
         brightest = red, green, blue, 1.0
         darker = contrast(brightest, (0, 0, 0, 1)) < contrast(ink, (0, 0, 0, 1))
         return darker and contrast(ink, brightest) >= least

@@ -49,6 +49,9 @@ class Box(Widget):
         with self.canvas.after:
             PopMatrix()
 
+    def apply_class_lang_rules(self, *_: object, **__: object) -> None:
+        """No kv rule is about a box, and looking for one is slow."""
+
     def on_pos(self, *_: object) -> None:
         self._translation.xy = self.pos
 

@@ -1,7 +1,7 @@
 """The card. The hand, the Bag, the page and the close-up all draw this one widget."""
 
 import math
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 
 from kivy.animation import Animation, AnimationTransition
 from kivy.graphics import (
@@ -47,7 +47,7 @@ class Pose:
         def between(start: float, end: float) -> float:
             return start + (end - start) * share
 
-        return Pose(*map(between, astuple(self), astuple(other)))
+        return Pose(*map(between, vars(self).values(), vars(other).values()))
 
 
 class Trimmed(Box):

@@ -88,11 +88,14 @@ class Back(Box):
     def __init__(self, kit: Kit, image: str | None, width: float) -> None:
         super().__init__(width, width * CARD_ASPECT)
         self._kit = kit
-        self._show(None)
+        self._is_drawn = False
         if image:
             kit.pictures.fetch(image, self.height, self._show)
+        if not self._is_drawn:
+            self._show(None)
 
     def _show(self, texture: Any) -> None:
+        self._is_drawn = True
         self.canvas.clear()
         with self.canvas:
             pattern(self._kit, self, self._kit.theme.raised)

@@ -21,6 +21,8 @@ from kiosk.ui.faces import Face, Shaper, has_letter
 from kiosk.ui.typeset import Font
 
 SYSTEM_FONTS = Path("/usr/share/fonts")
+SHORT = 24
+"""Lines of so few letters, as on buttons and cards, come back often and make small textures."""
 
 _OWN_SCRIPTS = regex.compile(r"(?![\u0600-\u06ff\u3000-\uffef])[\p{Latin}\p{Cyrillic}\p{Common}]")
 _CLINGS = r"[ \n\p{M}\p{Cf}]"
@@ -63,6 +65,7 @@ class Fonts:
         self._installed = cache(Path.is_file)
         self._ruler = lru_cache(maxsize=64)(self._label)
         self._font_for = lru_cache(maxsize=16384)(self._choose)
+        self._print_short = lru_cache(maxsize=96)(self._print)
         self.measure = lru_cache(maxsize=8192)(self._measure)
 
     def cover(self, text: str, font: Font, forms: int = noto.JAPANESE) -> list[tuple[str, Font]]:
@@ -84,6 +87,9 @@ class Fonts:
 
     def print(self, text: str, font: Font) -> Print:
         """Of one stretch."""
+        return (self._print_short if len(text) <= SHORT else self._print)(text, font)
+
+    def _print(self, text: str, font: Font) -> Print:
         if shaper := self._shaper(font):
             texture = Texture.create(
                 size=shaper.extent(text),
