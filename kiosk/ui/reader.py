@@ -6,7 +6,7 @@ from functools import partial
 
 from kivy.clock import Clock
 
-from kiosk.engine.commands import Command, Undo
+from kiosk.engine.commands import Command, Input, TypeCode, Undo
 from kiosk.engine.view import Result, View
 from kiosk.ui import shapes
 from kiosk.ui.bar import Bar, Extra, TitleStrip
@@ -18,7 +18,7 @@ from kiosk.ui.front import Front
 from kiosk.ui.group.company import Company, pause_of
 from kiosk.ui.kit import Kit
 from kiosk.ui.media import NowPlaying
-from kiosk.ui.notice import Notice
+from kiosk.ui.notice import Chatter, Notice
 from kiosk.ui.overlay import Overlay
 from kiosk.ui.page import Page
 from kiosk.ui.scene import Scene, looks_the_same
@@ -52,6 +52,7 @@ class Reader(Front):
         self._scene = Scene.opening(visit.station.view)
         self._last_sent: Command | None = None
         self._place_in_story = 0.0
+        self._chatter = Chatter()
         self.overlay = Overlay(visit, self._send)
         self._company = Company(visit, self.overlay, self._send)
         self._reign = SwipePlay(visit, self.overlay, self._send, self._move_on)
@@ -132,7 +133,9 @@ class Reader(Front):
 
     def _show(self, view: View) -> None:
         before, view = self._scene.view, self._company.own_part(view)
-        sent, self._last_sent = self._last_sent, None
+        # A sensor's stray input may be answered before the tap that was sent.
+        is_stray = view.result == "no_match" and not isinstance(self._last_sent, Input | TypeCode)
+        sent, self._last_sent = (None, self._last_sent) if is_stray else (self._last_sent, None)
         if (view.result == "ok" and view.blocks) or not looks_the_same(view, before):
             self.overlay.clear_widgets()
             self._notices.clear_widgets()
@@ -151,7 +154,8 @@ class Reader(Front):
             if was_refused or is_other_pause or _names(self._extras()) != self._offered:
                 self._redraw()
             self._offer_speech()
-        if notice := _notices(self._kit).get(view.result):
+        notice = _notices(self._kit).get(view.result)
+        if notice and not self._chatter.includes(self._visit.bus.clock()):
             text, icon, quiet = notice
             self._notify(text, icon, quiet=quiet)
             self._visit.sound.say(text)

@@ -1,0 +1,40 @@
+import signal
+
+from tests.rigs.window import Kiosk
+
+STORY = """\
+{define card bell trigger=scan, match="^BELL$" begin}
+  It rings.
+{end card}
+A hall.
+* [Go on]
+- A stair.
+* [Go on]
+- A roof.
+* [Go on]
+- The sky.
+* [Stay]
+"""
+
+
+class StuckKiosk(Kiosk):
+    launcher = ("-m", "tests.rigs.stuck_sensor")
+
+
+def test_taps_get_through_a_thousand_events_a_second_which_are_not_all_answered(tmp_path):
+    (story := tmp_path / "story.rea").write_text(STORY)
+    with StuckKiosk(tmp_path, story, size=(480, 320), settings="camera.enabled = false") as kiosk:
+
+        def shown(text):
+            return lambda report: any(text in thing["text"] for thing in report["things"])
+
+        button = kiosk.see("Go on", tappable=True).point()
+        kiosk.process.send_signal(signal.SIGUSR1)
+        kiosk.wait(shown("That did nothing"), "the sensor to stick")
+        for place in ("A stair.", "A roof.", "The sky."):
+            kiosk.tap_at(*button)
+            kiosk.wait(shown(place), place)
+            # A page takes no tap in its first frames, and each report is a frame.
+            for _ in range(5):
+                report = kiosk.report()
+        assert not shown("That did nothing")(report)
