@@ -1,0 +1,221 @@
+"""The real window, under Xvfb. Run it with `python -m tests.bench.screen [PART]...`.
+
+There is no graphics card, so the drawing is done in software, and is given apart from the loop's
+own work. The two sides of each ratio are measured in turns, or at once.
+"""
+
+import json
+import shutil
+import statistics
+import sys
+import tempfile
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+from tests.rigs.stopwatch import Frame
+from tests.rigs.window import ROOT, Kiosk
+
+EXAMPLES = ROOT / "kiosk/examples"
+SIZE = 800, 480
+NO_SENSORS = "camera.enabled = false"
+FRAME = 1 / 60
+PAGES, ROUNDS, SCANS, IDLE_SECONDS = 500, 5, 40, 6
+
+WORDS = "The lamp swings over the long table, and somebody has left the window open again. " * 3
+HANDS = """\
+{define deck things name="Things", back="assets/back.webp", play="reusable", deal=3}
+%s
+{define card found name="A find", image="assets/0.webp", trigger=scan, match="^FIND$",
+  repeatable=true begin}
+  WORDS
+  * [Keep it]
+    It is yours.
+  * [Leave it]
+    It stays.
+{end card}
+[#again]
+WORDS
+{play deck="things"}
+-> again
+"""
+HAND_CARD = """\
+{define card cN deck="things", name="Thing N", image="assets/N.webp", repeatable=true begin}
+  WORDS
+{end card}
+"""
+REIGN = """\
+{define meter army name="Army"}
+{define meter gold name="Gold"}
+{define deck court back="assets/back.webp"}
+%s
+{reign deck="court"}
+"""
+REIGN_CARD = """\
+{define card cN deck="court", name="Guest N", image="assets/N.webp", repeatable=true begin}
+  Riders are on the border, and they have brought a very large cake.
+  * [Hide]
+    {set story.meter.army = 100 - story.meter.army + 1}
+  * [March]
+    {set story.meter.gold = story.meter.gold - 1}
+{end card}
+"""
+EMPTY_WINDOW = """\
+import os
+os.environ.update(KIVY_NO_ARGS="1", KIVY_NO_CONFIG="1", KIVY_NO_FILELOG="1")
+from kivy.config import Config
+Config.setall("graphics", {"width": %d, "height": %d, "multisamples": 0})
+from kivy.app import App
+app = App()
+app.bind(on_start=lambda _: print("{}", flush=True))
+app.run()
+"""
+
+
+class Timed(Kiosk):
+    launcher = ("-m", "tests.rigs.stopwatch")
+
+    def settle(self):
+        self.do("rest")
+
+    def do(self, *order):
+        return self.report(json.dumps(order))["answer"]
+
+
+class Empty(Kiosk):
+    launcher = ("-c", EMPTY_WINDOW % SIZE)
+
+    def settle(self):
+        self.report()
+
+
+class Bench(ExitStack):
+    def open(self, *story, kind=Timed, presses=("Touch to begin",)):
+        kiosk = kind(self._folder(), *story, size=SIZE, settings=NO_SENSORS, begin=False)
+        self.enter_context(kiosk)
+        for words in presses:
+            kiosk.do("press", words)
+        return kiosk
+
+    def story(self, source, card):
+        """It borrows the pictures of an example."""
+        folder, art = self._folder(), EXAMPLES / "the-other-mitten/assets"
+        (assets := folder / "assets").mkdir()
+        shutil.copy(art / "back-cases.webp", assets / "back.webp")
+        pictures = [path for path in sorted(art.glob("*.webp")) if "back" not in path.name][:8]
+        for number, picture in enumerate(pictures):
+            shutil.copy(picture, assets / f"{number}.webp")
+        cards = "".join(
+            card.replace("cN", f"c{n}").replace(' N"', f' {n}"').replace("/N.", f"/{n}.")
+            for n in range(len(pictures))
+        )
+        (folder / "story.rea").write_text((source % cards).replace("WORDS", WORDS))
+        return folder / "story.rea"
+
+    def _folder(self):
+        return Path(self.enter_context(tempfile.TemporaryDirectory()))
+
+
+def p95(values):
+    return statistics.quantiles(values, n=20, method="inclusive")[-1]
+
+
+def verdict(is_met):
+    return "met" if is_met else "MISSED"
+
+
+def event(bench):
+    kiosk = bench.open(bench.story(HANDS, HAND_CARD))
+    laps = [kiosk.do("scan", "FIND") for _ in range(SCANS)]
+    frames, wall, work, drawing = (p95([lap[key] for lap in laps]) for key in laps[0])
+    print(f"Bus event to its card, autosave included, p95 of {SCANS}. Target: 3 frames, 50 ms")
+    print(f"  frames of the loop     {frames:6.1f}     {verdict(frames <= 3)}")
+    print(f"  by the clock           {wall * 1e3:6.1f} ms  {verdict(wall <= 3 * FRAME)}")
+    print(f"  CPU of loop and save   {work * 1e3:6.1f} ms")
+    print(f"  CPU of drawing         {drawing * 1e3:6.1f} ms")
+
+
+def frames(bench):
+    print(f"CPU ms a frame: a new kiosk, and one after {PAGES} pages. Target: a ratio of 1.10")
+    print("          loop: new  after  ratio   with drawing: new  after  ratio   longest loop")
+    stories = {("deal", "flip"): (HANDS, HAND_CARD), ("swipe",): (REIGN, REIGN_CARD)}
+    for motions, story in stories.items():
+        new, old = (bench.open(bench.story(*story), "--seed", "1") for _ in range(2))
+        for _ in range(PAGES // 100):
+            old.do("pages", 100)
+        for motion in motions:
+            laps = {new: [], old: []}
+            for kiosk in [new, old] * ROUNDS:
+                laps[kiosk] += [Frame(*frame) for frame in kiosk.do(motion)]
+            _print_frames(motion, laps[new], laps[old])
+
+
+def _print_frames(motion, *sides):
+    loop = [statistics.median(f.work for f in side) * 1e3 for side in sides]
+    whole = [statistics.median(f.work + f.drawing for f in side) * 1e3 for side in sides]
+    longest = " ".join(f"{max(f.work for f in side) * 1e3:5.1f}" for side in sides)
+    ratios = loop[1] / loop[0], whole[1] / whole[0]
+    print(
+        f"  {motion:10} {loop[0]:6.2f} {loop[1]:6.2f} {ratios[0]:6.2f} {whole[0]:19.2f} "
+        f"{whole[1]:6.2f} {ratios[1]:6.2f}   {longest}  {verdict(max(ratios) <= 1.1)}"
+    )
+
+
+def idle(bench):
+    mitten = EXAMPLES / "the-other-mitten"
+    kiosks = {
+        "empty Kivy window": bench.open(kind=Empty, presses=()),
+        "attract screen": bench.open(mitten, presses=()),
+        "mid-story": bench.open(mitten),
+        "in a game": bench.open(EXAMPLES / "three-doors"),
+    }
+    kiosks["mid-story"].do("pages", 6)
+    kiosks["in a game"].do("pages", 1)
+    kiosks["in a game"].do("press", "Begin")
+    time.sleep(2)
+    before = [_cpu_seconds(kiosk) for kiosk in kiosks.values()]
+    time.sleep(IDLE_SECONDS)
+    spent = [_cpu_seconds(kiosk) - was for kiosk, was in zip(kiosks.values(), before, strict=True)]
+    sizes = [_megabytes(kiosk) for kiosk in kiosks.values()]
+    print("Idle, with no sensor. Targets: 1.5 times the empty window's CPU, and 100 MB above it")
+    for name, cpu, size in zip(kiosks, spent, sizes, strict=True):
+        ratio, above = cpu / spent[0], size - sizes[0]
+        print(
+            f"  {name:18} {cpu / IDLE_SECONDS:6.2%} of a core {ratio:5.2f} "
+            f"{verdict(ratio <= 1.5):6} {size:5.0f} MB resident {above:+5.0f} {verdict(above <= 100)}"
+        )
+
+
+def _cpu_seconds(kiosk):
+    threads = Path(f"/proc/{kiosk.process.pid}/task").glob("*/schedstat")
+    return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
+
+
+def _megabytes(kiosk):
+    status = Path(f"/proc/{kiosk.process.pid}/status").read_text()
+    return int(status.split("VmRSS:")[1].split()[0]) * 1024 / 1e6
+
+
+def stuck(bench):
+    kiosk = bench.open(bench.story(HANDS, HAND_CARD))
+    print("A tap to its page, in ms by the clock, beside a stuck sensor")
+    for rate in (0, 1000):
+        before, began = _cpu_seconds(kiosk), time.monotonic()
+        waits = kiosk.do("flooded_taps", rate, 20)
+        load = (_cpu_seconds(kiosk) - before) / (time.monotonic() - began)
+        print(
+            f"  {rate:5} events a second: median {statistics.median(waits) * 1e3:4.0f}, "
+            f"p95 {p95(waits) * 1e3:4.0f}, with {load:.0%} of a core"
+        )
+
+
+def main():
+    parts = {part.__name__: part for part in (event, frames, idle, stuck)}
+    print("{}x{}, drawn in software under Xvfb".format(*SIZE))
+    for name in sys.argv[1:] or parts:
+        with Bench() as bench:
+            parts[name](bench)
+
+
+if __name__ == "__main__":
+    main()
