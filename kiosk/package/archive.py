@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import IO
 
 from kiosk.package import names
+from kiosk.package.crowding import check_crowding
 from kiosk.package.errors import PackageError, escaping
 from kiosk.package.files import File, Listing
 from kiosk.package.limits import MAX_PACKAGE_BYTES, MEGABYTE, check_totals
@@ -43,6 +44,8 @@ def list_archive(path: Path) -> Listing:
     """The archive stays open for as long as any of its files is referred to."""
     where = str(path)
     try:
+        with path.open("rb") as stream:
+            check_crowding(stream, where)
         archive = zipfile.ZipFile(path)
     except _DAMAGE as error:
         cause = "is not a complete ZIP archive (cut short or damaged); copy or export it again"

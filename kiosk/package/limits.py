@@ -16,11 +16,15 @@ MAX_ASSET_BYTES = 200_000_000
 
 def check_totals(where: str, files: int, size: int) -> None:
     if files > MAX_FILES:
-        cause = f"holds more than the limit of {MAX_FILES:,} files"
-        raise PackageError("pkg/too-many-entries", where, cause)
+        raise too_many_files(where)
     if size > MAX_PACKAGE_BYTES:
         cause = f"is larger than the limit of {describe_size(MAX_PACKAGE_BYTES)} unpacked"
         raise PackageError("pkg/size-exceeded", where, cause)
+
+
+def too_many_files(where: str) -> PackageError:
+    cause = f"holds more than the limit of {MAX_FILES:,} files"
+    return PackageError("pkg/too-many-entries", where, cause)
 
 
 def describe_size(size: int) -> str:

@@ -1,6 +1,7 @@
 import io
 import os
 import struct
+import zipfile
 
 import pytest
 from PIL import Image
@@ -17,6 +18,23 @@ def picture(kind, mode="RGB", **options):
 def test_too_many_files(archive, refused):
     files = {"a.rea": "", **dict.fromkeys(map(str, range(20_000)), "")}
     refused(archive(files), "too-many-entries", "20,000 files")
+
+
+@pytest.mark.parametrize("is_zip64", [False, True])
+@pytest.mark.parametrize("limit", ["_MOST_ENTRIES", "_LONGEST_LIST"])
+def test_a_crowded_archive_is_refused_before_its_list_is_read(
+    archive, refused, monkeypatch, limit, is_zip64
+):
+    if is_zip64:
+        monkeypatch.setattr("zipfile.ZIP_FILECOUNT_LIMIT", 1)
+    path = archive(dict.fromkeys(["a.rea", "b", "c"], ""))
+    with zipfile.ZipFile(path, "a") as written:
+        written.comment = b"x" * 0xFFFF
+    assert (b"PK\6\6" in path.read_bytes()) == is_zip64
+    assert open_package(path).has_asset("c")
+    monkeypatch.setattr(f"kiosk.package.crowding.{limit}", 2)
+    monkeypatch.delattr("zipfile.ZipFile")
+    refused(path, "too-many-entries", "20,000 files")
 
 
 def test_hidden_files_do_not_count(folder, refused, monkeypatch):
