@@ -14,7 +14,8 @@ SLACK = {
     "widgets": 30,
     "timers": 2,
     "threads": 1,
-    "open files": 1,
+    "open fonts": 8,
+    "other open files": 1,
     "disk, KB": 64,
 }
 """How far a gauge may end above its earlier peak. Caches fill, and no two visits are alike."""
@@ -30,6 +31,9 @@ def read_gauges(data):
     # By type, since a dead proxy raises when it is asked for its class.
     textures = [each for each in objects if type(each) is Texture]
     pages = int(Path("/proc/self/statm").read_text().split()[1])
+    files = [Path(os.path.realpath(each)) for each in Path("/proc/self/fd").iterdir()]
+    # Kivy keeps a file open for each of the last 64 sizes and styles, and is slow to meet so many.
+    fonts = sum(file.suffix == ".ttf" for file in files)
     return {
         "memory, MB": pages * os.sysconf("SC_PAGE_SIZE") / MB,
         "Python objects": len(objects),
@@ -38,7 +42,8 @@ def read_gauges(data):
         "widgets": sum(issubclass(type(each), Widget) for each in objects),
         "timers": len(Clock.get_events()),
         "threads": len(list(Path("/proc/self/task").iterdir())),
-        "open files": len(list(Path("/proc/self/fd").iterdir())),
+        "open fonts": fonts,
+        "other open files": len(files) - fonts,
         "disk, KB": sum(each.stat().st_size for each in data.rglob("*") if each.is_file()) / 1024,
     }
 

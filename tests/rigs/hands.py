@@ -54,6 +54,8 @@ class Hands(MotionEventProvider):
         real_time = Clock.time
         Clock.time = lambda: real_time() + self._hurried
         EventLoop.add_input_provider(self)
+        self._is_watched = False
+        window.bind(on_draw=self._withhold, on_flip=self._withhold)
 
     def update(self, dispatch_fn):
         self._hurried += FRAME_SECONDS
@@ -66,13 +68,16 @@ class Hands(MotionEventProvider):
         await self._frame.wait()
 
     async def settle(self):
-        """Until the disk and the pictures have caught up, and what they began has been drawn."""
+        """Until the disk and the pictures have caught up. Only the last frame is drawn."""
         still = 0
         while still < STILL_FRAMES:
             await self.frame()
             still = 0 if self._workers.jobs else still + 1
             while self._workers.jobs:
                 time.sleep(0.0005)
+        self._is_watched = True
+        await self.frame()
+        self._is_watched = False
 
     async def press(self, point):
         self._fingers += 1
@@ -101,6 +106,10 @@ class Hands(MotionEventProvider):
     def type(self, text):
         for letter in text:
             self._window.dispatch("on_textinput", letter)
+
+    def _withhold(self, _):
+        """Without a graphics card, the frames between would be a third of the cost."""
+        return not self._is_watched
 
     async def _report(self, phase, finger):
         self._touches.append((phase, finger))

@@ -18,8 +18,8 @@ STRAYS = ("", " ", "hello", "yes", "{x} [b]", "مرحبا", "こんにちは", "
 KINDS = ("scan", "scan", "scan", "nfc", "shake", "listen", "text", "prop")
 TRAIL = (54.7507, 54.7545), (1.9009, 1.9113)
 """The latitudes and longitudes of the example that is walked."""
-USUAL_DEEDS, LONG_DEEDS, LONG_SHARE = 6, 150, 0.03
-"""Most visits are short. A few get to the endings."""
+USUAL_DEEDS, LONG_DEEDS, LONG_SHARE = 5, 120, 0.02
+"""Most visits are short. A few are by keen players, who get far."""
 TRIES = 60
 
 
@@ -36,7 +36,8 @@ class Wanderer:
             self._tap_story: 40,
             self._tap_control: 10,
             self._tap_anywhere: 5,
-            self._drag: 14,
+            self._drag: 10,
+            self._swipe: 6,
             self._use_two_fingers: 4,
             self._press_key: 8,
             self._press_button: 5,
@@ -56,7 +57,7 @@ class Wanderer:
         for _ in range(random.randint(1, 2 * (LONG_DEEDS if is_long else USUAL_DEEDS))):
             if not self._is_reading():
                 break
-            await self._do_something()
+            await self._do_something(is_keen=is_long and random.random() < 0.7)
             # An impatient visitor does not wait for the screen.
             await (self._hands.frame() if random.random() < 0.2 else self._hands.settle())
         await self._hands.settle()
@@ -65,8 +66,10 @@ class Wanderer:
         self.tally["left to the idle reset" if self._is_reading() else "finished"] += 1
         await self._go_away()
 
-    async def _do_something(self):
+    async def _do_something(self, *, is_keen=False):
         [deed] = self._random.choices(list(self._deeds), self._deeds.values())
+        if is_keen:
+            deed = self._swipe if self._front.swipe else self._tap_story
         self.lately.append(deed.__name__.strip("_"))
         self.tally["deeds"] += 1
         if station := self._unit.station:
@@ -115,7 +118,7 @@ class Wanderer:
 
     async def _tap_story(self):
         points = [point for _, point, is_tool in self._spots() if not is_tool]
-        if points:
+        if points and self._random.random() < 0.9:
             await self._hands.stroke(self._random.choice(points))
         else:
             await self._scroll()
@@ -129,6 +132,12 @@ class Wanderer:
     async def _drag(self):
         start, end = (self._random.choice([self._some_control, self._anywhere])() for _ in "ab")
         await self._hands.stroke(start, ((start[0] + end[0]) / 2, (start[1] + end[1]) / 2), end)
+
+    async def _swipe(self):
+        width, height = self._window.size
+        x, y = width * self._random.uniform(0.2, 0.6), height * self._random.uniform(0.2, 0.6)
+        end = self._random.choice([0, width - 1])
+        await self._hands.stroke((x, y), ((x + end) / 2, y), (end, y))
 
     async def _use_two_fingers(self):
         """One stays down while the screen changes under it."""

@@ -15,8 +15,8 @@ def test_a_few_random_visits_meet_no_fault():
 def test_a_leak_is_told_from_a_cache_that_fills_and_from_a_passing_peak():
     readings = [
         dict.fromkeys(gauges.SLACK, 0)
-        | {"open files": n // 4, "textures": min(100 * n, 1200), "threads": 9 * (n == 38)}
+        | {"other open files": n // 4, "textures": min(100 * n, 1200), "threads": 9 * (n == 38)}
         for n in range(40)
     ]
-    assert gauges.growing(readings) == ["open files"]
+    assert gauges.growing(readings) == ["other open files"]
     assert gauges.table(readings).count("GROWS") == 1

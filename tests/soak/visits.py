@@ -25,6 +25,7 @@ from unittest import mock
 from kiosk.cli.run import run
 from kiosk.station.settings import ScreenSettings, parse_size
 from kiosk.station.watched_bus import WatchedBus
+from kiosk.ui.memory import give_back
 from kiosk.ui.window import open_window
 from tests.rigs import gauges
 from tests.rigs.window import virtual_display
@@ -77,7 +78,7 @@ class Soak:
     def run(self):
         self._window = open_window(ScreenSettings(size=self._options.size))
 
-        from kiosk.ui import app
+        from kiosk.ui import app, frames
 
         serve = app.Kiosk.run
 
@@ -88,6 +89,7 @@ class Soak:
         with (
             mock.patch.object(app.Kiosk, "run", serve_visitors),
             mock.patch.object(app, "WatchedBus", return_value=WatchedBus(self._clock)),
+            mock.patch.multiple(frames, FRAME_SECONDS=0, BREATH_SECONDS=0, DOZE_SECONDS=0),
             mock.patch("kiosk.ui.window.open_window", return_value=self._window),
             mock.patch("kiosk.station.sound.mixer._open_card", SoundCard),
             mock.patch("secrets.randbits", Random(self._options.seed).getrandbits),
@@ -118,12 +120,17 @@ class Soak:
                 self._visits += 1
                 if self._visits % VISITS_TO_A_READING == 0:
                     await hands.settle()
+                    give_back()  # As the kiosk does whenever it is left alone.
                     self._readings.append(gauges.read_gauges(self._data))
-                    print(self._visits, *map(round, self._readings[-1].values()), file=sys.stderr)
+                    self._show_progress()
         except Exception as error:
             self._faults.note(error)
         finally:
             stopTouchApp()
+
+    def _show_progress(self):
+        figures = "; ".join(f"{name} {value:.0f}" for name, value in self._readings[-1].items())
+        print(f"{self._visits:,} visits: {figures}", file=sys.stderr)
 
     def _clock(self):
         return time.monotonic() + self._skipped
