@@ -3,14 +3,18 @@
 import json
 import os
 import sys
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import BinaryIO
 
 from kiosk.cli.loading import printable
 from kiosk.engine import Reading
 from kiosk.engine.commands import Command, LeaveGroup
 from kiosk.engine.protocol import ProtocolError, Save, read_command, write_view
 from kiosk.engine.view import View
+
+_LONGEST_LINE = 2**20
 
 
 class Player:
@@ -31,13 +35,8 @@ class Player:
 
     def serve_json(self) -> None:
         self._print(self.open())
-        for line in sys.stdin.buffer:
-            try:
-                data = json.loads(line)
-            except (ValueError, RecursionError):
-                self._print(self._refuse("the line is not JSON"))
-            else:
-                self._print(self.send(data))
+        for line in _lines(sys.stdin.buffer):
+            self._print(self._answer(line))
 
     def send(self, data: object) -> View:
         try:
@@ -53,9 +52,19 @@ class Player:
             print(printable(line), file=sys.stderr)
         self._records_told = len(self.reading.records)
 
+    def _answer(self, line: bytes | None) -> View:
+        if line is None:
+            return self._refuse("the line is longer than 1 MB, and the limit of a value is 8 KB")
+        try:
+            data = json.loads(line)
+        except (ValueError, RecursionError):
+            return self._refuse("the line is not JSON")
+        return self.send(data)
+
     def _print(self, view: View) -> None:
         self.tell_author()
-        print(json.dumps(write_view(view)), flush=True)
+        sys.stdout.write(json.dumps(write_view(view)) + "\n")
+        sys.stdout.flush()
 
     def _refuse(self, reason: str) -> View:
         return replace(self.apply(Command()), result="refused", reason=reason)
@@ -71,6 +80,15 @@ class Player:
                     view, result="refused", reason=f"the save cannot be written: {cause}"
                 )
         return view
+
+
+def _lines(source: BinaryIO) -> Iterator[bytes | None]:
+    """None stands for one that is too long, which is never held whole."""
+    while line := source.readline(_LONGEST_LINE):
+        is_whole = True
+        while len(line) == _LONGEST_LINE and not line.endswith(b"\n"):
+            line, is_whole = source.readline(_LONGEST_LINE), False
+        yield line if is_whole else None
 
 
 def _write_whole(path: Path, text: str) -> None:

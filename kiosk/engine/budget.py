@@ -1,7 +1,5 @@
 """Keeps one step from running for ever."""
 
-from collections import Counter
-
 from kiosk.rea import limits
 
 TURNS_OF_GRACE = 100
@@ -15,7 +13,7 @@ class Budget:
 
     def __init__(self) -> None:
         self.left = limits.INSTRUCTIONS_PER_STEP
-        self._turns: Counter[int] = Counter()
+        self._turns: dict[int, int] = {}
 
     def spend(self, instructions: int) -> None:
         self.left -= instructions
@@ -23,5 +21,5 @@ class Budget:
     def allows(self, cause: object) -> bool:
         if self.left > 0:
             return True
-        self._turns[id(cause)] += 1
-        return self._turns[id(cause)] <= TURNS_OF_GRACE
+        turns = self._turns[id(cause)] = self._turns.get(id(cause), 0) + 1
+        return turns <= TURNS_OF_GRACE

@@ -76,7 +76,7 @@ def chronicle(machine: Machine) -> Chronicle:
         tuple(present_objective(machine, id) for id in program.objectives),
         tuple(_death(machine, *bound) for bound in product(program.meters, get_args(Side))),
         tuple(_speaker(machine, id) for id in program.characters),
-        len(cards & state.met),
+        sum(card in state.met for card in cards),
         len(cards),
         tuple(present_ending(machine, reign) for reign in state.longest),
         meters.tally(machine, meters.COUNT),

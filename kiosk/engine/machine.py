@@ -19,6 +19,7 @@ from kiosk.engine.language.values import UNKNOWN, FaultError, Value, show
 from kiosk.engine.overrides import NO_OVERRIDES
 from kiosk.engine.selector import Selector
 from kiosk.engine.state import Frame, Pause, State
+from kiosk.engine.stock import Stock
 from kiosk.engine.surroundings import Surroundings
 from kiosk.engine.typesetter import Typesetter
 from kiosk.engine.view import Block, Question
@@ -61,6 +62,7 @@ class Machine:
         self.vibration: tuple[int, ...] = ()
         self.stopped: tuple[str, ...] = ()
         self._steps = steps
+        self._stock = Stock(program.cards)
         self._closures: dict[Expression, Closure] = {}
         self._inner_runs = 0
         self._guesses = 0
@@ -131,7 +133,10 @@ class Machine:
     def settle(self, card_id: str, *, played: bool) -> None:
         """Sends a card that has played to where its `play=` says."""
         card, state = self.program.cards.get(card_id), self.state
-        state.away.pop(card_id, None)
+        state.away.discard(card_id)
+        if card and not card.body.anchors:
+            # Its next play starts afresh, and no link can lead back into this one.
+            state.taken.discard(card.body.name)
         if played and card and card.play != "reusable" and card_id not in state.bag:
             state.away[card_id] = "gone" if card.play == "consumed" else "set aside"
 
@@ -206,9 +211,7 @@ class Machine:
         return fault.fallback
 
     def remaining(self, deck: Deck) -> int:
-        state, cards = self.state, self.program.cards
-        missing = state.spent.union(state.away, state.bag)
-        return len(deck.cards) - sum(id in cards and cards[id].deck == deck.id for id in missing)
+        return self._stock.remaining(deck, self.state)
 
     @contextmanager
     def trial(self) -> Iterator[None]:

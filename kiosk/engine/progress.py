@@ -9,7 +9,7 @@ from kiosk.engine.commands import Input
 from kiosk.engine.group import mirror
 from kiosk.engine.group.view import Outcome
 from kiosk.engine.machine import Machine
-from kiosk.engine.saves import Past
+from kiosk.engine.saves.history import Past
 from kiosk.engine.state import Frame, State
 from kiosk.engine.steps import reigns
 from kiosk.engine.steps.dealing import drop_unavailable

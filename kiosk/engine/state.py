@@ -13,6 +13,7 @@ from kiosk.engine.explanation import Unavailable
 from kiosk.engine.language.geography import Shape
 from kiosk.engine.language.values import Value
 from kiosk.engine.language.variables import Variables
+from kiosk.engine.ledger import Ledger, Roll
 from kiosk.engine.view import Block, Hand, Question
 from kiosk.engine.wallet import Wallet
 from kiosk.rea.instructions import (
@@ -176,16 +177,16 @@ class State:
     page: tuple[Block, ...] = ()
     chapter: str = ""
     turns: int = 0
-    visits: dict[str, int] = field(default_factory=dict)
-    counters: dict[str, int] = field(default_factory=dict)
+    visits: Ledger[int] = field(default_factory=Ledger)
+    counters: Ledger[int] = field(default_factory=Ledger)
     """How often each `{once}` and each varying text has been reached."""
-    taken: dict[str, frozenset[str]] = field(default_factory=dict)
+    taken: Ledger[frozenset[str]] = field(default_factory=Ledger)
     """The once-only choices that are used up, by routine."""
-    away: dict[str, Away] = field(default_factory=dict)
+    away: Ledger[Away] = field(default_factory=Ledger)
     """A card that is neither here nor in the Bag is in its deck."""
     bag: dict[str, int] = field(default_factory=dict)
-    drawn: set[str] = field(default_factory=set)
-    spent: set[str] = field(default_factory=set)
+    drawn: Roll = field(default_factory=Roll)
+    spent: Roll = field(default_factory=Roll)
     """Cards that are not repeatable, and have been drawn since they were last returned."""
     cooling: dict[str, int] = field(default_factory=dict)
     """How many more deals, or inputs, each card sits out."""
@@ -197,7 +198,7 @@ class State:
     """Replaced and never changed, so that copies share it and tracking can tell what is new."""
     reached: frozenset[str] = frozenset()
     """Waypoints."""
-    met: set[str] = field(default_factory=set)
+    met: Roll = field(default_factory=Roll)
     labels: dict[str, str] = field(default_factory=dict)
     """The present words of each label that has been replaced, and of each cycle."""
     verbs: str = ""

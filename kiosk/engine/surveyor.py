@@ -34,7 +34,7 @@ def collection(machine: Machine) -> tuple[Shelf, ...]:
 
     def shelf(name: str, cards: list[Card], back: str | None = None) -> Shelf:
         ids = tuple(card.id for card in sorted(cards, key=lambda card: card.order))
-        return Shelf(name, ids, frozenset(machine.state.met.intersection(ids)), back)
+        return Shelf(name, ids, frozenset(id for id in ids if id in machine.state.met), back)
 
     def set_name(card: Card) -> str:
         is_own_set = card.set in program.sets

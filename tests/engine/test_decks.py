@@ -126,6 +126,22 @@ class TestOdds:
         shares = self.shares(story + f"{{play deck=d, deal={size}}}", 2000)
         assert shares == pytest.approx({"A": 0.25, "B": 0.75}, abs=0.03)
 
+    @pytest.mark.parametrize("one_in", [3, 75])
+    def test_each_card_of_a_large_pool_has_its_exact_odds(self, one_in):
+        """Where few are eligible, many a deal gives up drawing and asks them all."""
+        weights = {f"c{n}": 1 + n % 4 for n in range(600)}
+        odds = {name: weights[name] for name in list(weights)[::one_in]}
+        cards = {
+            name: f"weight={n} when {str(name in odds).lower()}" for name, n in weights.items()
+        }
+        selector = Reading.start(compiled(deck(**cards)), 1, NOON)._machine.selector
+        draws = 24_000 // one_in
+        dealt = Counter(selector.face_down("d", frozenset(), 1, 1)[0].id for _ in range(draws))
+        assert dealt.keys() == odds.keys()
+        due = {name: draws * weight / sum(odds.values()) for name, weight in odds.items()}
+        chi_squared = sum((dealt[name] - due[name]) ** 2 / due[name] for name in due)
+        assert chi_squared < len(due) + 3 * (2 * len(due)) ** 0.5
+
     def test_face_down_priority_counts_only_if_the_hand_is_smaller_than_the_pool(self):
         story = deck("face=down", a="priority=5", b="")
         assert self.shares(story + "{play deck=d, deal=1}", 50) == {"A": 1}

@@ -98,7 +98,7 @@ def places_in(data):
 @pytest.mark.parametrize("junk", [None, "x", -1, [], {}, [[]], 1e400])
 def test_damage_anywhere_is_refused_or_harmless(in_hall, junk):
     in_hall.scan("x")
-    save = in_hall.reading.save() | {"history": []}
+    save = in_hall.reading.save() | {"undo": []}
     refusals = 0
     for holder, key in list(places_in(save)):
         kept, holder[key] = holder[key], junk

@@ -121,6 +121,8 @@ def bounded(text: str) -> str:
 
 def tidy(number: float) -> int | float | None:
     """One form for each number: whole ones are ints, and those that are not finite fail."""
+    if type(number) is int and abs(number) < _LARGEST_EXACT:
+        return number
     if not math.isfinite(number):
         return None
     return int(number) if abs(number) < _LARGEST_EXACT and number == int(number) else float(number)

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cached_property
 from typing import Any
 
+from kiosk.engine.saves.history import Past, dump_history, load_history
 from kiosk.engine.saves.state import dump_state, load_state
 from kiosk.engine.saves.values import finite
 from kiosk.engine.state import State
@@ -20,17 +20,6 @@ _SAMPLED_LINES = 16
 
 class SaveError(Exception):
     """A save that cannot be resumed. The message is one line for whoever tried."""
-
-
-@dataclass
-class Past:
-    """A state that undo can return to. It never changes, so it is encoded only once."""
-
-    state: State
-
-    @cached_property
-    def data(self) -> dict[str, Any]:
-        return dump_state(self.state)
 
 
 @dataclass
@@ -56,7 +45,8 @@ def dump(program: Program, snapshot: Snapshot) -> dict[str, Any]:
         "elapsed": snapshot.world.elapsed,
         "jumped": snapshot.world.jumped,
         "state": dump_state(snapshot.state),
-        "history": [past.data for past in snapshot.history],
+        "history": [],
+        "undo": dump_history(snapshot.history, snapshot.state),
     }
 
 
@@ -74,7 +64,7 @@ def load(program: Program, save: object) -> Snapshot:
                 datetime.fromisoformat(save["now"]), finite(save["elapsed"]), finite(save["jumped"])
             ),
             int(save["step"]),
-            [Past(load_state(program, past, [])) for past in save["history"]],
+            load_history(program, save),
             lost,
         )
     except SaveError:

@@ -7,6 +7,7 @@ from typing import Any
 from kiosk.engine.chance import Chance
 from kiosk.engine.language.geography import Shape
 from kiosk.engine.language.variables import Variables
+from kiosk.engine.ledger import Ledger, Roll
 from kiosk.engine.saves.blocks import dump_block, load_block, one_of, text_or_none
 from kiosk.engine.saves.frames import dump_frame, load_frames
 from kiosk.engine.saves.groups import dump_party, load_party
@@ -18,8 +19,57 @@ from kiosk.rea.definitions import COINS
 from kiosk.rea.program import Program
 from kiosk.rea.source import Position
 
+_ROLLS = "drawn", "spent", "met"
+_LEDGERS = "visits", "counters", "taken", "away"
+
 
 def dump_state(state: State) -> dict[str, Any]:
+    return {
+        **_dump_moment(state),
+        **{name: sorted(getattr(state, name)) for name in _ROLLS},
+        "visits": state.visits.as_dict(),
+        "counters": state.counters.as_dict(),
+        "taken": {routine: sorted(keys) for routine, keys in state.taken.as_dict().items()},
+        "away": state.away.as_dict(),
+        "checkpoints": _dump_checkpoints(state),
+    }
+
+
+def dump_changes(state: State, base: State) -> dict[str, Any]:
+    """Of what grows with the reading, only the entries that differ. None is one that it lacks."""
+    data = _dump_moment(state)
+    for name in _ROLLS:
+        roll = getattr(state, name)
+        if ids := sorted(roll.differences(getattr(base, name))):
+            data[name] = {id: id in roll or None for id in ids}
+    for name in _LEDGERS:
+        ledger = getattr(state, name)
+        if keys := sorted(ledger.differences(getattr(base, name))):
+            data[name] = {key: _dump_entry(ledger.get(key)) for key in keys}
+    if [*map(id, state.checkpoints.values())] != [*map(id, base.checkpoints.values())]:
+        data["checkpoints"] = _dump_checkpoints(state)
+    return data
+
+
+def with_changes(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """From what `dump_changes` wrote, and the base's dump, the state's own."""
+    data = {**base, **changes}
+    for name in changes.keys() & {*_ROLLS, *_LEDGERS}:
+        entries = (dict.fromkeys(base[name], True) if name in _ROLLS else base[name]) | data[name]
+        data[name] = {key: entry for key, entry in entries.items() if entry is not None}
+    return data
+
+
+def _dump_entry(entry: object) -> object:
+    return sorted(entry) if isinstance(entry, frozenset) else entry
+
+
+def _dump_checkpoints(state: State) -> dict[str, Any]:
+    return {name: [at, dump_state(kept)] for name, (at, kept) in state.checkpoints.items()}
+
+
+def _dump_moment(state: State) -> dict[str, Any]:
+    """All that does not grow with the reading."""
     return {
         "frames": list(map(dump_frame, state.frames)),
         # As text, since JavaScript and its like would round a number of this size.
@@ -28,13 +78,7 @@ def dump_state(state: State) -> dict[str, Any]:
         "page": list(map(dump_block, state.page)),
         "chapter": state.chapter,
         "turns": state.turns,
-        "visits": state.visits.copy(),
-        "counters": state.counters.copy(),
-        "taken": {routine: sorted(keys) for routine, keys in state.taken.items()},
-        "away": state.away.copy(),
         "bag": [list(stack) for stack in state.bag.items()],
-        "drawn": sorted(state.drawn),
-        "spent": sorted(state.spent),
         "cooling": state.cooling.copy(),
         "wallet": asdict(state.wallet),
         "role": state.role,
@@ -45,13 +89,9 @@ def dump_state(state: State) -> dict[str, Any]:
             for name, zone in state.zones.items()
         },
         "reached": sorted(state.reached),
-        "met": sorted(state.met),
         "labels": state.labels.copy(),
         "verbs": state.verbs,
         "map": state.map,
-        "checkpoints": {
-            name: [at, dump_state(kept)] for name, (at, kept) in state.checkpoints.items()
-        },
         "at_places": dict(state.at_places),
         "reign": state.reign and dump_reign(state.reign),
         "achieved": list(state.achieved),
@@ -74,17 +114,19 @@ def load_state(program: Program, data: Mapping[str, Any], lost: list[Position]) 
         tuple(map(load_block, data["page"])) if frames[-1].pause or not lost else (),
         str(data["chapter"]),
         int(data["turns"]),
-        _counts(data["visits"]),
-        _counts(data["counters"]),
-        {routine: frozenset(map(str, keys)) for routine, keys in data["taken"].items()},
-        {
-            card: one_of(Away, where)
-            for card, where in data["away"].items()
-            if where != "in play" or card in playing
-        },
+        Ledger(_counts(data["visits"])),
+        Ledger(_counts(data["counters"])),
+        Ledger({routine: frozenset(map(str, keys)) for routine, keys in data["taken"].items()}),
+        Ledger(
+            {
+                card: one_of(Away, where)
+                for card, where in data["away"].items()
+                if where != "in play" or card in playing
+            }
+        ),
         {str(card): int(count) for card, count in data["bag"]},
-        set(map(str, data["drawn"])),
-        set(map(str, data["spent"])),
+        Roll(map(str, data["drawn"])),
+        Roll(map(str, data["spent"])),
         _counts(data["cooling"]),
         Wallet(
             int(wallet["total"]),
@@ -101,7 +143,7 @@ def load_state(program: Program, data: Mapping[str, Any], lost: list[Position]) 
             if isinstance(area := load_value(shape), Shape)
         },
         frozenset(map(str, data["reached"])),
-        set(map(str, data["met"])),
+        Roll(map(str, data["met"])),
         {label: str(text) for label, text in data["labels"].items()},
         str(data["verbs"]),
         str(data["map"]),

@@ -29,7 +29,8 @@ def choose(machine: Machine, offer: op.Offer) -> None:
     if offer.label and not offer.sticky:
         routine = frame.routine.name
         state.taken[routine] = state.taken.get(routine, frozenset()) | {offer.key}
-    state.counters.update(dict.fromkeys(offer.spends, 1))
+    for once in offer.spends:
+        state.counters[once] = 1
     card = machine.program.cards.get(offer.action or "")
     if card and card.set == "action":
         machine.push(moves.announce(machine, "use", card.id))

@@ -140,7 +140,7 @@ def _lay_out(machine: Machine, frame: Frame, step: op.LayOut) -> None:
     hand = Hand(
         terms.deck or LOOSE_CARDS, cards, 0 if terms.optional else most, most, dealing.to_bag
     )
-    state.met.update(cards)
+    state.met |= set(cards)
     machine.pause(hand, dealing.position)
 
 
@@ -154,7 +154,7 @@ def _deal_again(machine: Machine, frame: Frame, step: op.DealAgain) -> None:
 
 
 def _begin_card(machine: Machine, frame: Frame, step: op.BeginCard) -> None:
-    machine.state.taken.pop(frame.routine.name, None)
+    machine.state.taken.discard(frame.routine.name)
     machine.journey.cards.append(step.card)
     card, reign = machine.program.cards[step.card], machine.state.ruling()
     if card.speaker:
