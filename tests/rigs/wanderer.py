@@ -4,20 +4,20 @@ import asyncio
 from collections import Counter, deque
 
 from hardware.events import Control, Measurement, TriggerEvent
+from kiosk.engine.language.geography import point_inside
 from kiosk.ui import keys
 from kiosk.ui.bar import Bar
 from kiosk.ui.idle import WARNING_SECONDS
 from kiosk.ui.lobby import Lobby
 from kiosk.ui.reader import Reader
 from kiosk.ui.scroller import Scroller
+from tests.rigs.whims import any_command
 
 KEYS = [keys.BACKSPACE, *(key for key, move in keys.MOVES.items() if move != "staff")]
 CONTROLS = ("next", "select", "presence", "talk", "left", "right")
 CODES = [*(f"LOST-40{n}" for n in range(1, 8)), *(f"WHALE-{n}" for n in range(1, 4))]
 STRAYS = ("", " ", "hello", "yes", "{x} [b]", "مرحبا", "こんにちは", "🐳\u200d\x00", "W" * 300)
 KINDS = ("scan", "scan", "scan", "nfc", "shake", "listen", "text", "prop")
-TRAIL = (54.7507, 54.7545), (1.9009, 1.9113)
-"""The latitudes and longitudes of the example that is walked."""
 USUAL_DEEDS, LONG_DEEDS, LONG_SHARE = 5, 120, 0.02
 """Most visits are short. A few are by keen players, who get far."""
 TRIES = 60
@@ -68,8 +68,9 @@ class Wanderer:
 
     async def _do_something(self, *, is_keen=False):
         [deed] = self._random.choices(list(self._deeds), self._deeds.values())
-        if is_keen:
-            deed = self._swipe if self._front.swipe else self._tap_story
+        if is_keen and self._unit.station:
+            by_hand = self._swipe if self._front.swipe else self._tap_story
+            deed = self._random.choice([by_hand, self._take_short_cut, self._take_short_cut])
         self.lately.append(deed.__name__.strip("_"))
         self.tally["deeds"] += 1
         if station := self._unit.station:
@@ -163,9 +164,19 @@ class Wanderer:
         self._bus.publish(TriggerEvent(kind, self._words(), "soak", self._bus.clock()))
 
     async def _walk(self):
-        lat, lng = (self._random.uniform(*span) for span in TRAIL)
-        fix = {"lat": lat, "lng": lng, "acc": self._random.choice([3, 15, 200])}
+        places = self._unit.station.places() if self._unit.station else ()
+        points = [point_inside(place.area) for place in places if place.area]
+        lat, lng = self._random.choice([(0, 0), *((p.latitude, p.longitude) for p in points if p)])
+        fix = {"lat": lat, "lng": lng, "acc": self._random.choice([3, 3, 15, 200])}
         self._bus.measure(Measurement("location", fix, "soak", self._bus.clock()))
+
+    async def _take_short_cut(self):
+        """A move goes straight to the station. Blind taps seldom get to the end of a game."""
+        station = self._unit.station
+        if command := any_command(station.reading, self._random):
+            station.send(command)
+        else:
+            await self._walk()
 
     async def _dawdle(self):
         self._skip(self._random.choice([5, 40, 125, 1000]))
