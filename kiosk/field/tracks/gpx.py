@@ -9,9 +9,6 @@ import re
 from datetime import UTC, datetime
 from xml.parsers import expat
 
-from gpxpy.gpx import GPXException
-from gpxpy.gpxfield import parse_time
-
 from hardware.gps import Fix
 from hardware.gps.filter import is_a_place
 from hardware.gps.nmea import METRES_PER_HDOP
@@ -143,9 +140,9 @@ def _number(text: str | None) -> float | None:
 
 def _time(text: str | None) -> float:
     try:
-        moment = text and (_iso_time(text) or parse_time(text))
+        moment = text and (_iso_time(text) or _loose_time(text))
         return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() if moment else UNTIMED
-    except (GPXException, ValueError, OverflowError):
+    except (ValueError, OverflowError):
         return UNTIMED
 
 
@@ -153,4 +150,15 @@ def _iso_time(text: str) -> datetime | None:
     try:
         return datetime.fromisoformat(text.upper())
     except ValueError:
+        return None
+
+
+def _loose_time(text: str) -> datetime | None:
+    # It brings much of the standard library with it, and few tracks need it.
+    from gpxpy.gpx import GPXException
+    from gpxpy.gpxfield import parse_time
+
+    try:
+        return parse_time(text)
+    except GPXException:
         return None

@@ -4,8 +4,7 @@ import math
 import re
 from collections.abc import Iterable
 from datetime import UTC, timedelta
-
-from gpxpy.gpx import GPX, GPXTrack, GPXTrackPoint, GPXTrackSegment, GPXWaypoint
+from typing import Any
 
 from hardware.gps import Fix
 from hardware.gps.adapter import LOST_SECONDS
@@ -18,6 +17,9 @@ _NOT_XML = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 def to_gpx(track: Track, name: str, waypoints: Iterable[Waypoint] = ()) -> str:
     """A loss of fix begins a new segment. Accuracy is written as hdop, which reads back."""
+    # Few kiosks ever write a track, so the others need not hold this in memory.
+    from gpxpy.gpx import GPX, GPXTrack, GPXTrackPoint, GPXTrackSegment, GPXWaypoint
+
     gpx, line = GPX(), GPXTrack(_NOT_XML.sub(" ", name))
     gpx.creator, gpx.name, gpx.tracks = "Wayside", line.name, [line]
     gpx.waypoints = [
@@ -33,19 +35,18 @@ def to_gpx(track: Track, name: str, waypoints: Iterable[Waypoint] = ()) -> str:
         if is_a_place(fix.lat, fix.lng):
             if not 0 <= fix.at - last_at <= LOST_SECONDS:
                 line.segments.append(GPXTrackSegment())
-            line.segments[-1].points.append(_point(fix, track))
+            line.segments[-1].points.append(GPXTrackPoint(*_position(fix), **_details(fix, track)))
             last_at = fix.at
     return gpx.to_xml("1.1") + "\n"
 
 
-def _point(fix: Fix, track: Track) -> GPXTrackPoint:
+def _details(fix: Fix, track: Track) -> dict[str, Any]:
     known, since = fix.values, timedelta(seconds=round(fix.at - track.fixes[0].at, 3))
-    return GPXTrackPoint(
-        *_position(fix),
-        elevation=round(known["alt"], 2) if "alt" in known else None,
-        time=track.began and track.began.astimezone(UTC) + since,
-        horizontal_dilution=round(known["acc"] / METRES_PER_HDOP, 3) if "acc" in known else None,
-    )
+    return {
+        "elevation": round(known["alt"], 2) if "alt" in known else None,
+        "time": track.began and track.began.astimezone(UTC) + since,
+        "horizontal_dilution": round(known["acc"] / METRES_PER_HDOP, 3) if "acc" in known else None,
+    }
 
 
 def _position(place: Fix | Waypoint) -> tuple[float, float]:
