@@ -7,6 +7,7 @@ so is a hang. What is accepted is then used, since a parser may also let too muc
 import contextlib
 import io
 import json
+import logging
 import random
 import shutil
 import signal
@@ -185,6 +186,7 @@ def fuzz(target, seeds):
 
 
 def main(cases=1000, first=None):
+    logging.disable(logging.WARNING)
     first = random.randrange(10**6) if first is None else first
     print(f"Seeds from {first}\n{'':10}{'read':>8}{'refused':>8}{'faults':>8}")
     found = []

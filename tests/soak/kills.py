@@ -33,7 +33,8 @@ from tests.rigs.whims import any_command
 KINDS = {"the-other-mitten": "cards", "do-not-disturb-the-whale": "reign", "three-doors": "game"}
 INSTALLED = "installed"
 VERSIONS = 4
-LONGEST_START, LONGEST_LIFE = 0.02, 0.15
+MOST_SAVES, MOST_INSTALLS = 20, 2
+LONGEST_START = 0.03
 
 
 def digest(save):
@@ -107,9 +108,9 @@ class Life:
                 assert Station(each, store, Bus()).resumed
         tell("opened", found)
 
-    async def run(self, kind):
+    async def run(self, kind, *, installs):
         staff = random.Random(self.chance.random())
-        work = [asyncio.to_thread(self._install, staff)] if staff.random() < 0.4 else []
+        work = [asyncio.to_thread(self._install, staff)] if installs else []
         await asyncio.gather(self._play(self.site.stories[kind]), *work)
 
     async def _play(self, story):
@@ -144,7 +145,7 @@ class Witness:
     def __init__(self, site):
         self.allowed = {each.package.id: {None} for each in site.stories.values()}
         self.allowed[INSTALLED] = {"Mill 0"}
-        self.under_way = set()
+        self.under_way, self.has_opened = set(), False
         self.counts = Counter()
 
     def hear(self, news):
@@ -153,6 +154,7 @@ class Witness:
                 for name, value in found.items():
                     assert value in self.allowed[name], f"A write to {name} was lost"
                     self.allowed[name] = {value}
+                self.has_opened = True
                 self.counts["restarts that opened"] += 1
             case ["begun", name, value]:
                 self.allowed[name].add(value)
@@ -164,29 +166,45 @@ class Witness:
             case _:
                 raise AssertionError(news[1] if news else "The kiosk died by itself")
 
-    def count_kill(self, *, has_opened):
+    def count_kill(self):
         self.counts["kills"] += 1
-        self.counts["kills during a start"] += not has_opened
+        self.counts["kills during a start"] += not self.has_opened
         self.counts["kills during an install"] += INSTALLED in self.under_way
         self.counts["kills during a save"] += bool(self.under_way - {INSTALLED})
-        self.under_way.clear()
+        self.under_way, self.has_opened = set(), False
+
+
+def follow(child, witness, name, writes):
+    """Lets so many writes go by, and gives the mean time that one took, with its step."""
+    times = []
+    while len(times) <= writes:
+        witness.hear(news := child.hear())
+        if news[:2] == ["begun", name]:
+            times.append(time.monotonic())
+    return (times[-1] - times[0]) / writes
 
 
 def kill_once(site, witness, kind, chance):
-    seed, heard = chance.random(), []
-    with Fork(lambda tell: asyncio.run(Life(site, seed, tell).run(kind))) as child:
-        if chance.random() < 0.1:
-            time.sleep(chance.uniform(0, LONGEST_START))
+    """The moment goes by the child's own pace, so a slow machine gets as far as a fast one."""
+    seed, aim = chance.random(), chance.choices(("start", "install", "save"), (1, 3, 6))[0]
+
+    def live(tell):
+        asyncio.run(Life(site, seed, tell).run(kind, installs=aim == "install"))
+
+    with Fork(live) as child:
+        if aim == "start":
+            span = LONGEST_START
+        elif aim == "install":
+            span = follow(child, witness, INSTALLED, chance.randint(1, MOST_INSTALLS))
         else:
-            # Counted from its first write, so that a slow machine gets as far as a fast one.
-            heard += child.hear(), child.hear()
-            time.sleep(chance.uniform(0, LONGEST_LIFE))
+            name = site.stories[kind].package.id
+            span = follow(child, witness, name, chance.randint(1, MOST_SAVES))
+        time.sleep(chance.uniform(0, span))
         child.kill()
-        heard += child
-    for news in heard:
-        witness.hear(news)
+        for news in child:
+            witness.hear(news)
     assert child.status == -signal.SIGKILL
-    witness.count_kill(has_opened=bool(heard))
+    witness.count_kill()
 
 
 def soak(folder, kills, seed):

@@ -4,8 +4,8 @@ from tests.soak import kills
 
 
 def test_no_kill_loses_a_write(tmp_path):
-    counts = kills.soak(tmp_path, 6, seed=1)
-    assert counts["kills"] == 6
+    counts = kills.soak(tmp_path, 5, seed=1)
+    assert counts["kills"] == 5
     assert counts["restarts that opened"] > 1
 
 

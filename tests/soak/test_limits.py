@@ -2,7 +2,7 @@ import pytest
 
 from tests.soak import limits
 
-SLOW = (limits.crowded_folder, limits.crowded_archive, limits.long_step)
+SLOW = (limits.crowded_folder, limits.long_step)
 """They take a second or more each, so only the full run has them."""
 
 
