@@ -1,7 +1,5 @@
 """A few words that answer an input, and go away by themselves."""
 
-from collections import deque
-
 from kivy.clock import Clock
 
 from kiosk.ui import shapes
@@ -13,20 +11,6 @@ from kiosk.ui.theme import faded
 from kiosk.ui.typeset import Font
 
 SECONDS = 3.0
-CHATTER, CHATTER_SECONDS = 10, 2.0
-"""No visitor tries so many things in so short a time."""
-
-
-class Chatter:
-    """Tells a stuck sensor from a visitor, so that it is not answered without end."""
-
-    def __init__(self) -> None:
-        self._moments: deque[float] = deque(maxlen=CHATTER)
-
-    def includes(self, now: float) -> bool:
-        """Notes an input that did nothing."""
-        self._moments.append(now)
-        return len(self._moments) == CHATTER and now - self._moments[0] < CHATTER_SECONDS
 
 
 class Notice(Box):

@@ -11,6 +11,7 @@ from kiosk.engine.view import Result, View
 from kiosk.ui import shapes
 from kiosk.ui.bar import Bar, Extra, TitleStrip
 from kiosk.ui.box import Action, Box, Entering
+from kiosk.ui.chatter import Chatter
 from kiosk.ui.dock import Dock
 from kiosk.ui.ending import ending
 from kiosk.ui.flight import fly_to_bag
@@ -18,7 +19,7 @@ from kiosk.ui.front import Front
 from kiosk.ui.group.company import Company, pause_of
 from kiosk.ui.kit import Kit
 from kiosk.ui.media import NowPlaying
-from kiosk.ui.notice import Chatter, Notice
+from kiosk.ui.notice import Notice
 from kiosk.ui.overlay import Overlay
 from kiosk.ui.page import Page
 from kiosk.ui.scene import Scene, looks_the_same
@@ -52,7 +53,7 @@ class Reader(Front):
         self._scene = Scene.opening(visit.station.view)
         self._last_sent: Command | None = None
         self._place_in_story = 0.0
-        self._chatter = Chatter()
+        self._chatter = Chatter(visit.bus.clock)
         self.overlay = Overlay(visit, self._send)
         self._company = Company(visit, self.overlay, self._send)
         self._reign = SwipePlay(visit, self.overlay, self._send, self._move_on)
@@ -155,7 +156,7 @@ class Reader(Front):
                 self._redraw()
             self._offer_speech()
         notice = _notices(self._kit).get(view.result)
-        if notice and not self._chatter.includes(self._visit.bus.clock()):
+        if notice and self._chatter.is_visitor():
             text, icon, quiet = notice
             self._notify(text, icon, quiet=quiet)
             self._visit.sound.say(text)

@@ -16,6 +16,7 @@ from kiosk.station.settings import Settings
 from kiosk.station.vitals import PROP
 from kiosk.station.watched_bus import WatchedBus
 from kiosk.ui.box import Action, Box
+from kiosk.ui.chatter import Chatter
 from kiosk.ui.field import Field
 from kiosk.ui.focus import Focus
 from kiosk.ui.front import Front
@@ -67,6 +68,7 @@ class Screen(Box):
         self._strip = strip
         if strip:
             strip.resized = self._lay_out
+        self._chatter = Chatter(bus.clock)
         self._milestone = Milestone(WALKED_METRES)
         self._keys = Keys(
             KeyboardScanner(bus), self._field, self._move, swiping=lambda: bool(self._front.swipe)
@@ -161,8 +163,9 @@ class Screen(Box):
                 # Away from a card, left and right do for next and select.
                 self._move("next" if name in ("next", "left") else "select")
             case Delivery(TriggerEvent(kind)) | Fenced(kind) if kind != PROP:
-                # A prop may speak to every kiosk, whoever is there.
-                self.stir()
+                # A prop may speak to every kiosk, whoever is there, and so may a stuck sensor.
+                if self._chatter.is_visitor():
+                    self.stir()
             case Measurement("location", {"lat": lat, "lng": lng} as fix):
                 has_moved = self._milestone.is_passed_at(lat, lng, fix.get("acc"))
                 if has_moved and self._host.awaits_place():

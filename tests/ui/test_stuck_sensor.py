@@ -1,5 +1,6 @@
 import signal
 
+from kiosk.ui.chatter import Chatter
 from tests.rigs.window import Kiosk
 
 STORY = """\
@@ -38,3 +39,12 @@ def test_taps_get_through_a_thousand_events_a_second_which_are_not_all_answered(
             for _ in range(5):
                 report = kiosk.report()
         assert not shown("That did nothing")(report)
+
+
+def test_only_a_run_of_inputs_too_quick_for_a_person_is_chatter():
+    def verdicts(moments):
+        chatter = Chatter(iter(moments).__next__)
+        return [chatter.is_visitor() for _ in moments]
+
+    assert all(verdicts([n / 4 for n in range(40)]))
+    assert verdicts([n / 100 for n in range(12)] + [3]) == [True] * 9 + [False] * 3 + [True]
