@@ -20,6 +20,7 @@ def share_one_heap() -> None:
 
 def put_off_collecting() -> None:
     """What is loaded by now stays, and is never looked over again."""
+    gc.collect()
     gc.freeze()
     gc.set_threshold(*RARELY)
 

@@ -15,10 +15,8 @@ from kiosk.station.words import counted
 from kiosk.ui import shapes
 from kiosk.ui.box import Action, Box, Tappable, column, row
 from kiosk.ui.kit import Kit
-from kiosk.ui.staff.field import FieldPage
 from kiosk.ui.staff.look import DAYLIGHT, MARKS
 from kiosk.ui.staff.page import Page, Staff
-from kiosk.ui.staff.walks_notes import WalkUnderWay
 from kiosk.ui.staff.widgets import Widgets
 from kiosk.ui.theme import WHITE
 
@@ -132,10 +130,10 @@ class RecordingStrip(Box):
         if self._in_staff_mode:
             return [note]
         if walk.confirm_by is None:
-            middle = w.button("Places", lambda: self._call_staff(FieldPage))
+            middle = w.button("Places", lambda: self._call_staff(_places))
         else:
             middle = w.button("Carry on", lambda: self._call_staff(self._gate))
-        return [w.button("Stop", lambda: self._call_staff(WalkUnderWay)), middle, note]
+        return [w.button("Stop", lambda: self._call_staff(_walk_under_way)), middle, note]
 
     def _drop_note(self) -> None:
         if walk := self._recorder.walk:
@@ -143,4 +141,17 @@ class RecordingStrip(Box):
 
     def _open_walk(self) -> None:
         if walk := self._recorder.walk:
-            self._call_staff(partial(WalkUnderWay, note=self._fresh_note(walk)))
+            self._call_staff(partial(_walk_under_way, note=self._fresh_note(walk)))
+
+
+def _places(staff: Staff) -> Page:
+    """Staff's pages are imported only when they are wanted, to spare memory."""
+    from kiosk.ui.staff.field import FieldPage
+
+    return FieldPage(staff)
+
+
+def _walk_under_way(staff: Staff, note: Note | None = None) -> Page:
+    from kiosk.ui.staff.walks_notes import WalkUnderWay
+
+    return WalkUnderWay(staff, note=note)

@@ -75,6 +75,11 @@ def typeset(pieces: Sequence[tuple[str, Font]], width: float, measure: Measure) 
     def extent(word: _Word) -> float:
         return sum(measure(text, fonts[piece]) for piece, text in word)
 
+    def parts(word: _Word) -> list[tuple[_Word, float]]:
+        if sum(len(text) for _, text in word) <= width and (whole := extent(word)) <= width:
+            return [(word, whole)]
+        return [(letter, extent(letter)) for letter in _letters(word)]
+
     rows: list[_Word] = [[]]
     used = 0.0
     for word in _words(pieces):
@@ -82,9 +87,7 @@ def typeset(pieces: Sequence[tuple[str, Font]], width: float, measure: Measure) 
             rows.append([])
             used = 0.0
             continue
-        too_long = sum(len(text) for _, text in word) > width or extent(word) > width
-        for part in _letters(word) if too_long else [word]:
-            needed = extent(part)
+        for part, needed in parts(word):
             if used + needed > width and rows[-1]:
                 if part[0][1].startswith(" "):
                     used = width

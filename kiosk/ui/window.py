@@ -46,6 +46,8 @@ def open_window(screen: ScreenSettings) -> Any:
         KIVY_TEXT="sdl2",
         KIVY_IMAGE="sdl2",
     )
+    # Nothing here multiplies matrices, and NumPy would start a thread for each core to do it.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if sys.platform == "linux":
         # Left to itself, SDL falls back on a window that nobody can see or touch.
         os.environ.setdefault("SDL_VIDEODRIVER", "x11,kmsdrm")
