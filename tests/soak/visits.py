@@ -3,8 +3,9 @@
     python -m tests.soak.visits [VISITS] [--seed N] [--size 480x320] [--minutes N]
 
 It exits with 1 on any exception, even one that the kiosk logs and carries on from, and if anything
-that the kiosk uses is still growing in the last quarter of the run. The sound card is faked, and
-the clocks skip ahead. A seed gives the same visitors and deals, but threads may lead them astray.
+that the kiosk uses is still growing in the last quarter of the run. There is no camera, the sound
+card is faked, and the clocks skip ahead. A seed gives the same visitors and deals, but threads may
+lead them other ways.
 """
 
 import argparse
@@ -85,7 +86,7 @@ class Soak:
         async def serve_visitors(kiosk, on_opened):
             await asyncio.gather(serve(kiosk, on_opened), self._visit(kiosk._fittings))
 
-        (settings := self._data / "settings.toml").touch()
+        (settings := self._data / "settings.toml").write_text("camera.enabled = false")
         with (
             mock.patch.object(app.Kiosk, "run", serve_visitors),
             mock.patch.object(app, "WatchedBus", return_value=WatchedBus(self._clock)),
