@@ -20,7 +20,8 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from kiosk.package import names
+from kiosk.package import PackageError, names
+from kiosk.package.crowding import check_crowding
 from kiosk.package.folder import text_name
 from kiosk.package.limits import MEGABYTE
 from kiosk.station.copying import flush_tree, need_room, story_files
@@ -181,8 +182,11 @@ def _write(store: Store, settings: Settings, editions: Sequence[Edition], path: 
 def _archive(path: Path) -> Iterator[zipfile.ZipFile]:
     with path.open("rb") as file:
         try:
+            # A backup of many stories may rightly hold more files than any one package.
+            if not is_backup(path):
+                check_crowding(file, path.name)
             archive = zipfile.ZipFile(file)
-        except _DAMAGE:
+        except (*_DAMAGE, PackageError):
             raise _damaged(path) if is_backup(path) else _foreign(path) from None
         try:
             yield archive

@@ -15,6 +15,7 @@ import zlib
 from functools import partial
 from pathlib import Path
 
+from kiosk.cli.player import Player
 from kiosk.engine import Reading
 from kiosk.engine.commands import Answer, Choose, Input
 from kiosk.engine.view import paragraphs
@@ -77,6 +78,16 @@ def crowded_archive(folder, times):
     return partial(loading, archive_of(folder, files))
 
 
+def endless_list(folder, times):
+    """An archive whose list alone would not fit in memory. No such files are in it."""
+    whole = (path := archive_of(folder, [])).read_bytes()
+    start, end = whole.index(b"PK\1\2"), whole.index(b"PK\5\6")
+    entries = whole[start:end] * 100_000 * times
+    ending = struct.pack("<4s4H2LH", b"PK\5\6", 0, 0, 0xFFFF, 0xFFFF, len(entries), start, 0)
+    path.write_bytes(whole[:start] + entries + ending)
+    return partial(loading, path)
+
+
 def long_story(folder, times):
     (folder / "long.rea").write_text("Words.\n" * 9999)
     return partial(loading, sparse(folder / "long.rea", 20 * MB * times + 1))
@@ -134,6 +145,11 @@ def long_answer(folder, times):
     return partial(refusing, folder, Answer("é" * (4096 * times + 1)))
 
 
+def long_command(folder, times):
+    (commands := folder / "commands").write_text('{"input": "scan", "value": "')
+    return partial(serving, story_in(folder), sparse(commands, 20 * MB * times))
+
+
 def long_step(folder, times):
     loop = f"{{while story.n < {500_000 * times} begin}}{{set story.n = story.n + 1}}{{end while}}"
     text = f"{{set story.n = 0}}\n* [Go]\n-\n{loop}\nStill here.\n"
@@ -153,6 +169,14 @@ def refusing(path, command):
     return view.reason
 
 
+def serving(path, commands):
+    """As `wayside play --json` does."""
+    views = commands.with_name("views")
+    with commands.open() as sys.stdin, views.open("w") as sys.stdout:
+        Player(Reading.start(load_story(path).program, 1, NOON)).serve_json()
+    return json.loads(views.read_text().splitlines()[-1])["reason"]
+
+
 def surviving(path):
     """The reading recovers, and the author gets a record."""
     reading = Reading.start(load_story(path).program, 1, NOON)
@@ -165,6 +189,7 @@ CASES = {
     large_archive: "2 GB",
     crowded_folder: "20,000 files",
     crowded_archive: "20,000 files",
+    endless_list: "20,000 files",
     long_story: "20 MB",
     long_story_in_an_archive: "20 MB",
     large_picture: "50 megapixels",
@@ -175,6 +200,7 @@ CASES = {
     deep_effects: "limit of 100",
     long_scan: "8 KB",
     long_answer: "8 KB",
+    long_command: "8 KB",
     long_step: "a million instructions",
 }
 

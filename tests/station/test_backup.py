@@ -128,6 +128,15 @@ def test_a_backup_with_a_wrong_database_is_refused(file, spare, tmp_path, change
     assert "damaged" in spare.refuses("restore", file)
 
 
+def test_a_crowded_archive_is_refused_unread_unless_it_is_a_backup(file, spare, monkeypatch):
+    monkeypatch.setattr("kiosk.package.crowding._MOST_ENTRIES", 0)
+    with zipfile.ZipFile(photos := file.with_name("photos.zip"), "w") as archive:
+        archive.writestr("1.jpg", "")
+    spare.does("restore", file)
+    monkeypatch.delattr("zipfile.ZipFile")
+    assert "not a Wayside backup" in spare.refuses("restore", photos)
+
+
 def test_a_restore_that_fails_does_not_spoil_the_undoing_of_the_last(file, spare, monkeypatch):
     undo = spare.does("restore", file).split()[-1]
 
