@@ -1,10 +1,13 @@
 """The `wayside` command. A subcommand is imported only when it runs, so that each starts fast."""
 
+import sys
 from importlib import import_module
 from typing import Any
 
 import typer
 from typer.core import TyperGroup
+
+from kiosk.cli.shortcut import usual_play
 
 _PANELS = {
     "Play": "run play",
@@ -47,4 +50,12 @@ def wayside() -> None:
 
 
 def main() -> None:
-    app(prog_name="wayside")
+    if options := usual_play(sys.argv[1:]):
+        from kiosk.cli.play import play
+
+        # Still run by typer, which turns a refusal, Ctrl-C or a closed pipe into an exit code.
+        bare = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+        bare.command("play", add_help_option=False)(lambda: play(**options))
+        bare([], prog_name="wayside")
+    else:
+        app(prog_name="wayside")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import gc
 import json
-import secrets
+import os
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -56,7 +56,7 @@ def play(
     def begin(seat: Seat | None) -> Reading:
         if load:
             return _resume(story.program, load, clock, seat)
-        chance = secrets.randbits(64) if seed is None else seed
+        chance = int.from_bytes(os.urandom(8)) if seed is None else seed
         return Reading.start(story.program, chance, clock or datetime.now().astimezone(), seat=seat)
 
     if group is None or reader is None:

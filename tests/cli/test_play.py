@@ -134,9 +134,8 @@ def test_a_plain_story_imports_nothing_heavy(story):
     listed = subprocess.run(command, input="", capture_output=True, text=True, check=True).stderr
     imported = set(listed.split())
     assert "kiosk.engine" in imported
-    # Not pydantic: newer versions of typer read the command line with it.
     heavy = """
-        kivy asyncio rich babel PIL numpy re2 regex nats sqlite3 jinja2 hardware
+        kivy asyncio rich pydantic babel PIL numpy re2 regex nats sqlite3 jinja2 hardware
         kiosk.station kiosk.fleet kiosk.worlds.catalogue kiosk.rea.review kiosk.package.manifest
     """
     assert [name for name in heavy.split() if name in imported] == []
