@@ -35,7 +35,7 @@ class Ledger(MutableMapping[str, Entry]):
     def copy(self) -> "Ledger[Entry]":
         if len(self._recent) > _MOST_RECENT:
             self._settled, self._recent = self.as_dict(), {}
-        twin: Ledger[Entry] = Ledger()
+        twin: Ledger[Entry] = Ledger.__new__(Ledger)
         twin._settled, twin._recent = self._settled, self._recent.copy()
         return twin
 
@@ -57,8 +57,8 @@ class Ledger(MutableMapping[str, Entry]):
         suspects = self._recent.items() ^ other._recent.items()
         return {key for key, _ in suspects if self.get(key) != other.get(key)}
 
-    def __contains__(self, key: object) -> bool:
-        return isinstance(key, str) and self.get(key) is not None
+    def __contains__(self, key: Any) -> bool:
+        return self.get(key) is not None
 
     def __getitem__(self, key: str) -> Entry:
         entry: Entry | None = self.get(key)

@@ -201,6 +201,8 @@ class Machine:
 
     def fill(self, template: Template) -> str:
         """Fills in placeholders. Like a `when`, that changes nothing."""
+        if not template:
+            return ""
         if all(isinstance(piece, str) for piece in template):
             return "".join(map(str, template))
         with self.trial():
@@ -293,13 +295,7 @@ class Machine:
         return self.returned
 
     def render(self, fragment: Routine) -> tuple[Block, ...]:
-        """What a face or a detail prints, away from the page."""
-        return self._print_apart(fragment).finish()
-
-    def render_label(self, fragment: Routine) -> str:
-        return self._print_apart(fragment).finish_as_text()
-
-    def _print_apart(self, fragment: Routine) -> Typesetter:
+        """What a label, a face or a detail prints, away from the page."""
         typesetter, self.typesetter = self.typesetter, Typesetter()
         depth, outer = len(self.state.frames), self.frame
         self.state.frames.append(
@@ -307,7 +303,7 @@ class Machine:
         )
         try:
             self._run_above(depth)
-            return self.typesetter
+            return self.typesetter.finish()
         finally:
             self.typesetter = typesetter
 

@@ -91,7 +91,7 @@ class Progress:
     def undo(self) -> None:
         if not self.history:
             raise DeclinedError("there is nothing to undo")
-        zones, past = self.machine.state.zones, self.history.pop().state
+        zones, past = self.machine.state.zones, self.history.pop().state.copy()
         # The story forgets what it was told, but the reader is still where they are.
         zones = {n: replace(z, inside=zones.get(n, z).inside) for n, z in past.zones.items()}
         at_places, party = self.machine.state.at_places, self.machine.state.party

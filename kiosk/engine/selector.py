@@ -39,7 +39,8 @@ class Lottery:
         """
         asked: set[Card] = set()
         misses = 0
-        while misses < min(_MISSES_BEFORE_LOOKING_AT_ALL, len(self._weighted) // 4):
+        most_misses = min(_MISSES_BEFORE_LOOKING_AT_ALL, len(self._weighted) // 4)
+        while misses < most_misses:
             ticket = chance.fraction() * self._bounds[-1]
             card = self._weighted[bisect_right(self._bounds, ticket, hi=len(self._bounds) - 1)]
             is_new = card not in asked
@@ -102,6 +103,8 @@ class Selector:
         return None
 
     def _alone(self, pool: _Pool, accepts: Accepts) -> list[Card]:
+        if not pool.alone:
+            return []
         chance = self._machine.state.chance
         return list(islice((card for tier in pool.alone for card in tier.draw(chance, accepts)), 1))
 

@@ -104,14 +104,6 @@ class Typesetter:
         self.end_block()
         return tuple(self._blocks)
 
-    def finish_as_text(self) -> str:
-        """On one line, as for a label. It is spared the making of spans where it can be."""
-        self._trim()
-        texts = [block.text for block in self._blocks]
-        if self._pieces:
-            texts.append("".join([text for text, _ in self._pieces]))
-        return " ".join(texts)
-
     def _call_is_silent(self) -> bool:
         return bool(self._calls) and self._calls[-1] == self._characters
 

@@ -1,9 +1,11 @@
 """What a turn costs through `play --json`, beside inkjs. Run `python -m tests.bench.turns`.
 
 A turn answers a card and deals the next. Each figure is the CPU time of the playing process,
-as a mean. The players take rounds in turn, so that any other load falls on all alike.
+and the players take rounds in turn. The mean decides. On a busy machine every turn begins with
+cold caches, which costs a short turn the most, so the best round is shown too.
 """
 
+import operator
 import tempfile
 from contextlib import ExitStack
 from pathlib import Path
@@ -51,6 +53,10 @@ class Runner:
     def mean(self):
         return sum(self.rounds[1:]) / len(self.rounds[1:])
 
+    @property
+    def best(self):
+        return min(self.rounds[1:])
+
     def _time(self, numbers):
         """Milliseconds for each."""
         began = self._session.cpu_seconds()
@@ -81,18 +87,20 @@ def main():
             for each in runners.values():
                 each.run_round()
 
-    print(f"{'CPU ms':32}   mean  the first  first round  last round")
+    print(f"{'CPU ms':32}   mean  best round  first round  last round  very first")
     for name, each in runners.items():
-        early, late = each.rounds[0], each.rounds[-1]
-        print(f"{name:32} {each.mean:6.3f} {each.first:10.3f} {early:12.3f} {late:11.3f}")
-    print(f"\n{'Measure':32}  ratio  target")
-    lead, growth, scan = (each.mean / small.mean for each in (ink, large, stray))
-    for name, ratio, target, is_met in (
-        ("inkjs / Wayside, at 750", lead, "15 or more", lead >= 15),
-        ("A turn at 7,500 / at 750", growth, "3 or less", growth <= 3),
-        ("A stray scan / a turn", scan, "5 or less", scan <= 5),
+        rounds = f"{each.best:11.3f} {each.rounds[0]:12.3f} {each.rounds[-1]:11.3f}"
+        print(f"{name:32} {each.mean:6.3f} {rounds} {each.first:11.3f}")
+    print(f"\n{'Ratio':32}   mean  best round  target")
+    for name, other, holds, target in (
+        ("inkjs / Wayside, at 750", ink, operator.ge, 15),
+        ("A turn at 7,500 / at 750", large, operator.le, 3),
+        ("A stray scan / a turn", stray, operator.le, 5),
     ):
-        print(f"{name:32} {ratio:6.1f}  {target:11} {'met' if is_met else 'MISSED'}")
+        ratio, at_best = other.mean / small.mean, other.best / small.best
+        bound = f"{target} or {'more' if holds is operator.ge else 'less'}"
+        verdict = "met" if holds(ratio, target) else "MISSED"
+        print(f"{name:32} {ratio:6.1f} {at_best:11.1f}  {bound:11} {verdict}")
 
 
 if __name__ == "__main__":

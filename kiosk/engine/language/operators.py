@@ -39,6 +39,8 @@ def _shapes_in(part: Point | Shape) -> int:
 
 
 def _add(left: Value, right: Value) -> Value:
+    if type(left) is int and type(right) is int:
+        return tidy(number(left) + number(right))
     if isinstance(left, str | EveryRole) or isinstance(right, str | EveryRole):
         return bounded(show(left) + show(right))
     if isinstance(left, Shape) and isinstance(right, Shape):
@@ -61,11 +63,11 @@ def _like(result: float, *operands: Value) -> Value:
 
 def _dividing(divide: Callable[[float, float], float]) -> Operator:
     def apply(left: Value, right: Value) -> Value:
-        if number(right) == 0:
+        if (divisor := number(right)) == 0:
             raise FaultError("eval/division-by-zero")
-        quotient = divide(number(left), number(right))
+        quotient = divide(number(left), divisor)
         # Dividing by a thousand or more is a change of unit.
-        return _like(quotient, left) if abs(number(right)) < 1000 else tidy(quotient)
+        return _like(quotient, left) if abs(divisor) < 1000 else tidy(quotient)
 
     return apply
 

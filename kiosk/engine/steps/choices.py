@@ -76,7 +76,14 @@ def _offer(machine: Machine, frame: Frame, step: op.Offer) -> None:
     if step.key in machine.state.taken.get(frame.routine.name, ()):
         return
     if all(map(machine.evaluate, step.conditions)):
-        frame.options += (Option(step, machine.render_label(step.label) if step.label else ""),)
+        frame.options += (Option(step, _words_of(machine, step.label) if step.label else ""),)
+
+
+def _words_of(machine: Machine, label: op.Routine) -> str:
+    first = label.code[0]
+    if len(label.code) == 2 and isinstance(first, op.Write) and not first.style.card:
+        return first.text.strip()  # Most labels are plain words, which need no typesetting.
+    return " ".join(block.text for block in machine.render(label))
 
 
 def _await_choice(machine: Machine, frame: Frame, step: op.AwaitChoice) -> None:

@@ -5,7 +5,8 @@ in the frame's tally, with the number of deals that are still to come.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from kiosk.engine import meters, moves
 from kiosk.engine.language.values import show, to_number
@@ -19,8 +20,7 @@ from kiosk.rea.expressions import Expression
 from kiosk.rea.syntax.lexical import identifier, split_tags
 
 
-@dataclass(frozen=True)
-class _Terms:
+class _Terms(NamedTuple):
     """A deal's own attributes, laid over its deck's."""
 
     deck: str | None
@@ -35,7 +35,9 @@ def id_from(machine: Machine, value: Expression | None) -> str:
 
 
 def quantity(machine: Machine, value: Expression | None, default: int) -> int:
-    written = machine.evaluate(value) if value else None
+    if not value:
+        return default
+    written = machine.evaluate(value)
     amount = EVERY_CARD if written == "all" else to_number(written)
     return default if amount is None else min(EVERY_CARD, max(0, int(amount)))
 
