@@ -65,7 +65,7 @@ class Fonts:
         self._installed = cache(Path.is_file)
         self._ruler = lru_cache(maxsize=64)(self._label)
         self._font_for = lru_cache(maxsize=16384)(self._choose)
-        self._print_short = lru_cache(maxsize=96)(self._print)
+        self._print_short = lru_cache(maxsize=48)(self._print)
         self.measure = lru_cache(maxsize=8192)(self._measure)
 
     def cover(self, text: str, font: Font, forms: int = noto.JAPANESE) -> list[tuple[str, Font]]:

@@ -4,8 +4,8 @@ import ctypes
 import gc
 import platform
 
-RARELY = 60_000, 1, 1
-"""The collector's own thresholds, for a screen that never rests. A page is some 15,000 objects."""
+RARELY = 25_000, 0, 0
+"""The collector's own thresholds, for a screen that never rests. A hand is some 15,000 objects."""
 WORTH_COLLECTING = 3_000
 
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
@@ -29,6 +29,8 @@ def give_back() -> None:
     """Widgets refer to each other, so old pages and their textures wait for the collector."""
     young, *older = gc.get_count()
     if young > WORTH_COLLECTING or any(older):
+        # Some widgets are let go only when others have been.
         gc.collect()
-        if _GLIBC:
-            _GLIBC.malloc_trim(0)
+        gc.collect()
+    if _GLIBC:
+        _GLIBC.malloc_trim(0)
