@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import Counter, deque
+from itertools import count
 
 from hardware.events import Control, Measurement, TriggerEvent
 from kiosk.engine.language.geography import point_inside
@@ -46,6 +47,7 @@ class Wanderer:
             self._walk: 3,
             self._dawdle: 2,
         }
+        self._turns = count()
         self.tally = Counter()
         self.lately = deque(maxlen=12)
 
@@ -80,7 +82,9 @@ class Wanderer:
         await deed()
 
     async def _begin(self):
-        title = self._random.choice(self._front.editions).story.package.title
+        """Each story has its turn, so that even a short run meets them all."""
+        editions = self._front.editions
+        title = editions[next(self._turns) % len(editions)].story.package.title
         while self._random.random() < 0.15:
             await self._do_something()
             await self._hands.settle()
