@@ -20,7 +20,7 @@ EXAMPLES = ROOT / "kiosk/examples"
 SIZE = 800, 480
 NO_SENSORS = "camera.enabled = false"
 FRAME = 1 / 60
-PAGES, ROUNDS, SCANS, IDLE_SECONDS = 500, 5, 40, 6
+PAGES, ROUNDS, SCANS, IDLE_SECONDS = 500, 8, 30, 6
 
 WORDS = "The lamp swings over the long table, and somebody has left the window open again. " * 3
 HANDS = """\
@@ -126,28 +126,37 @@ def verdict(is_met):
 
 def event(bench):
     kiosk = bench.open(bench.story(HANDS, HAND_CARD))
-    laps = [kiosk.do("scan", "FIND") for _ in range(SCANS)]
-    frames, wall, work, drawing = (p95([lap[key] for lap in laps]) for key in laps[0])
     print(f"Bus event to its card, autosave included, p95 of {SCANS}. Target: 3 frames, 50 ms")
-    print(f"  frames of the loop     {frames:6.1f}     {verdict(frames <= 3)}")
-    print(f"  by the clock           {wall * 1e3:6.1f} ms  {verdict(wall <= 3 * FRAME)}")
-    print(f"  CPU of loop and save   {work * 1e3:6.1f} ms")
-    print(f"  CPU of drawing         {drawing * 1e3:6.1f} ms")
+    for pause, when in ((1.2, "on a screen at rest"), (0, "straight after two pages")):
+        laps = [kiosk.do("scan", "FIND", pause) for _ in range(SCANS)]
+        frames, wall, work, drawing = (p95([lap[key] for lap in laps]) for key in laps[0])
+        print(
+            f"  {when:25} {frames:.1f} frames, {wall * 1e3:4.0f} ms by the clock "
+            f"{verdict(frames <= 3 and wall <= 3 * FRAME):6} "
+            f"CPU: loop and save {work * 1e3:.0f} ms, drawing {drawing * 1e3:.0f} ms"
+        )
 
 
-def frames(bench):
-    print(f"CPU ms a frame: a new kiosk, and one after {PAGES} pages. Target: a ratio of 1.10")
+def hand(bench):
+    _compare(bench, (HANDS, HAND_CARD), "deal", "flip")
+
+
+def reign(bench):
+    _compare(bench, (REIGN, REIGN_CARD), "swipe")
+
+
+def _compare(bench, story, *motions):
+    new, old = (bench.open(bench.story(*story), "--seed", "1") for _ in range(2))
+    for _ in range(PAGES // 20):
+        old.do("pages", 20)
+    print(f"Median CPU ms a frame: a new kiosk, and one after {PAGES} pages. Target: 1.10 times")
     print("          loop: new  after  ratio   with drawing: new  after  ratio   longest loop")
-    stories = {("deal", "flip"): (HANDS, HAND_CARD), ("swipe",): (REIGN, REIGN_CARD)}
-    for motions, story in stories.items():
-        new, old = (bench.open(bench.story(*story), "--seed", "1") for _ in range(2))
-        for _ in range(PAGES // 100):
-            old.do("pages", 100)
-        for motion in motions:
-            laps = {new: [], old: []}
-            for kiosk in [new, old] * ROUNDS:
-                laps[kiosk] += [Frame(*frame) for frame in kiosk.do(motion)]
-            _print_frames(motion, laps[new], laps[old])
+    for motion in motions:
+        laps = {new: [], old: []}
+        for kiosk in [new, old] * ROUNDS:
+            laps[kiosk] += [Frame(*frame) for frame in kiosk.do(motion)]
+        _print_frames(motion, laps[new], laps[old])
+    print(f"  memory: {_megabytes(new):.0f} MB, and {_megabytes(old):.0f} MB")
 
 
 def _print_frames(motion, *sides):
@@ -172,7 +181,7 @@ def idle(bench):
     kiosks["mid-story"].do("pages", 6)
     kiosks["in a game"].do("pages", 1)
     kiosks["in a game"].do("press", "Begin")
-    time.sleep(2)
+    time.sleep(4)
     before = [_cpu_seconds(kiosk) for kiosk in kiosks.values()]
     time.sleep(IDLE_SECONDS)
     spent = [_cpu_seconds(kiosk) - was for kiosk, was in zip(kiosks.values(), before, strict=True)]
@@ -182,7 +191,7 @@ def idle(bench):
         ratio, above = cpu / spent[0], size - sizes[0]
         print(
             f"  {name:18} {cpu / IDLE_SECONDS:6.2%} of a core {ratio:5.2f} "
-            f"{verdict(ratio <= 1.5):6} {size:5.0f} MB resident {above:+5.0f} {verdict(above <= 100)}"
+            f"{verdict(ratio <= 1.5):6} {size:5.0f} MB {above:+5.0f} {verdict(above <= 100)}"
         )
 
 
@@ -198,19 +207,20 @@ def _megabytes(kiosk):
 
 def stuck(bench):
     kiosk = bench.open(bench.story(HANDS, HAND_CARD))
-    print("A tap to its page, in ms by the clock, beside a stuck sensor")
-    for rate in (0, 1000):
-        before, began = _cpu_seconds(kiosk), time.monotonic()
-        waits = kiosk.do("flooded_taps", rate, 20)
-        load = (_cpu_seconds(kiosk) - before) / (time.monotonic() - began)
-        print(
-            f"  {rate:5} events a second: median {statistics.median(waits) * 1e3:4.0f}, "
-            f"p95 {p95(waits) * 1e3:4.0f}, with {load:.0%} of a core"
+    print("A tap to its page beside a stuck sensor, median and p95 in ms")
+    laps = {0: [], 1000: []}
+    for rate in [*laps] * ROUNDS:
+        laps[rate] += kiosk.do("flooded_taps", rate, 4)
+    for rate, waits in laps.items():
+        wall, cpu = (
+            f"{statistics.median(each) * 1e3:4.0f} {p95(each) * 1e3:4.0f}"
+            for each in zip(*waits, strict=True)
         )
+        print(f"  {rate:5} events a second: {wall} by the clock, {cpu} of CPU with drawing")
 
 
 def main():
-    parts = {part.__name__: part for part in (event, frames, idle, stuck)}
+    parts = {part.__name__: part for part in (event, hand, reign, idle, stuck)}
     print("{}x{}, drawn in software under Xvfb".format(*SIZE))
     for name in sys.argv[1:] or parts:
         with Bench() as bench:

@@ -114,10 +114,11 @@ class Laps:
             await self._watch.still()
         return self._watch.frames
 
-    async def scan(self, code):
-        """Until the card has been shown and the step is on disk, whichever is later."""
+    async def scan(self, code, pause):
+        """After a pause, until the card is shown and the step is on disk, whichever is later."""
         from kivy.clock import Clock
 
+        await asyncio.sleep(pause)
         store, saves = self._unit.store, []
         save_visit = store.save_visit
 
@@ -147,14 +148,14 @@ class Laps:
         }
 
     async def flooded_taps(self, rate, count):
-        """Seconds from each tap to its page, while a sensor reports `rate` times a second."""
+        """From each tap to its page, by the clock and in CPU, at `rate` stray events a second."""
         waits = []
         with stuck_sensor(self._bus, int(rate)):
             for _ in range(int(count)):
                 await asyncio.sleep(0.3)
-                began = time.monotonic()
+                began, spent = time.monotonic(), time.thread_time()
                 await self._turn_page()
-                waits.append(time.monotonic() - began)
+                waits.append((time.monotonic() - began, time.thread_time() - spent))
         return waits
 
     async def _turn_page(self):
