@@ -9,7 +9,6 @@ lead them other ways.
 """
 
 import argparse
-import asyncio
 import logging
 import math
 import os
@@ -80,11 +79,13 @@ class Soak:
         self._window = open_window(ScreenSettings(size=self._options.size))
 
         from kiosk.ui import app, frames
+        from kiosk.ui.turns import running
 
         serve = app.Kiosk.run
 
         async def serve_visitors(kiosk, on_opened):
-            await asyncio.gather(serve(kiosk, on_opened), self._visit(kiosk._fittings))
+            async with running(self._visit(kiosk._fittings)):
+                await serve(kiosk, on_opened)
 
         (settings := self._data / "settings.toml").write_text("camera.enabled = false")
         with (
