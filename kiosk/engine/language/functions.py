@@ -221,7 +221,7 @@ def _elapsed(machine: Machine, _: Named, *since: Value) -> Value:
 
 
 def _visits(machine: Machine, _: Named, anchor: Value) -> int:
-    return machine.state.visits.get(_id(anchor).removeprefix("#"), 0)
+    return int(machine.state.visits.get(_id(anchor).removeprefix("#"), 0))
 
 
 def _formatting(*, date: bool, time: bool) -> Function:
