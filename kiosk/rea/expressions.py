@@ -68,6 +68,14 @@ def parts_of(term: Term) -> tuple[Term, ...]:
     return ()
 
 
+def terms_in(term: Term) -> Iterator[Term]:
+    """The term itself, and then all that is inside it."""
+    pending = [term]
+    while pending:
+        yield (term := pending.pop())
+        pending += parts_of(term)
+
+
 @dataclass(slots=True, eq=False)
 class Expression:
     term: Term

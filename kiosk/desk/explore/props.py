@@ -1,12 +1,11 @@
 """What the world could offer a story, worked out from the story's own text."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 
-from kiosk.rea.expressions import Call, Constant, Expression, Term, parts_of
+from kiosk.rea.expressions import Call, Constant, Expression, terms_in
 from kiosk.rea.instructions import Print, Switch, Write
 from kiosk.rea.patterns import Pattern
 from kiosk.rea.program import Program
@@ -78,7 +77,7 @@ class Props:
         others = [
             replace(expression, term=term)
             for expression in self.program.usage.expressions
-            for term in _terms(expression.term)
+            for term in terms_in(expression.term)
             if isinstance(term, Call) and term.name in _GEOGRAPHY
         ]
         return [*self.program.places.values(), *others]
@@ -104,12 +103,5 @@ class Props:
             for instruction in routine.code
             for case, _ in (instruction.cases if isinstance(instruction, Switch) else ())
         )
-        terms = (term for expression in (*tests, *cases) for term in _terms(expression.term))
+        terms = (term for expression in (*tests, *cases) for term in terms_in(expression.term))
         return [term.value for term in terms if isinstance(term, Constant)]
-
-
-def _terms(term: Term) -> Iterator[Term]:
-    pending = [term]
-    while pending:
-        yield (term := pending.pop())
-        pending += parts_of(term)

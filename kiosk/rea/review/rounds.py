@@ -5,7 +5,16 @@ from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping, Sequence
 
 from kiosk.rea import instructions as op
-from kiosk.rea.expressions import Call, Constant, Expression, Operation, Term, Variable, parts_of
+from kiosk.rea.expressions import (
+    Call,
+    Constant,
+    Expression,
+    Operation,
+    Term,
+    Variable,
+    parts_of,
+    terms_in,
+)
 from kiosk.rea.paths import offers_of
 from kiosk.rea.program import Program
 from kiosk.rea.review.flow import Spot
@@ -180,10 +189,8 @@ def _length(begin: op.Instruction) -> int:
 
 def _bound_of(variable: Variable, condition: Term) -> float | None:
     """The number that a condition compares it with."""
-    pending = [condition]
-    while pending:
-        parts = parts_of(term := pending.pop())
+    for term in terms_in(condition):
+        parts = parts_of(term)
         if isinstance(term, Operation) and term.operator in _COMPARISONS and variable in parts:
             return next((n for n in map(number_in, parts) if n is not None), None)
-        pending += parts
     return None
