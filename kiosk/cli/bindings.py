@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,27 +10,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kiosk.cli.installing import installs_or_exit, say
-from kiosk.cli.loading import cannot_write, give_up, load_or_exit
+from kiosk.cli.installed import StoryChoice, chosen_story, installs_or_exit
+from kiosk.cli.output import AsArray, give_up, say, write_export
 from kiosk.cli.sheets import read_or_exit, refuse_rows
 from kiosk.cli.site import DataPath, SettingsPath
 
 if TYPE_CHECKING:
-    from kiosk.package.story import Story
     from kiosk.station.bindings import BindingBook
     from kiosk.station.installs import Installs
     from kiosk.station.settings import Settings
 
 bindings = typer.Typer(no_args_is_help=True, help="List, export and import what is bound to cards.")
 
-StoryChoice = Annotated[
-    str | None,
-    typer.Option(
-        "--story",
-        metavar="STORY",
-        help="Its path, or on a shelf its id or title. Default: the kiosk's story.",
-    ),
-]
 CsvPath = Annotated[Path, typer.Argument(metavar="FILE.csv")]
 
 
@@ -40,7 +30,7 @@ def list_(
     story_name: StoryChoice = None,
     settings_path: SettingsPath = None,
     data: DataPath = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one array.")] = False,
+    as_json: AsArray = False,
 ) -> None:
     """Print each binding, and mark those without a card."""
     from kiosk.station.bindings.words import described
@@ -131,37 +121,3 @@ def _book(path: Path | None, data: Path | None) -> Iterator[tuple[BindingBook, I
             yield BindingBook(installs.store), installs, settings
         except BindingError as error:
             give_up(str(error))
-
-
-def write_export(file: Path, suffix: str, content: bytes, what: str) -> None:
-    """`-` is standard output."""
-    from kiosk.station.disk import write_atomically
-
-    if str(file) == "-":
-        typer.echo(content, nl=False)
-        return
-    if file.suffix.lower() != suffix:
-        give_up(f"{file}: the file's name must end in {suffix}")
-    try:
-        write_atomically(file, content)
-    except OSError as error:
-        cannot_write(file, error)
-    say(f"{what} written to {file}.")
-
-
-def chosen_story(installs: Installs, name: str | None) -> Story:
-    from kiosk.station.library import Library
-
-    if name and os.path.exists(name):  # noqa: PTH110 (Path.exists raises in a closed folder)
-        return load_or_exit(Path(name))
-    shelf = [each.story for each in Library(installs.editions(installs.ledger().current)).shelf("")]
-    named = [
-        story
-        for story in shelf
-        if not name
-        or name.casefold() in (story.package.id.casefold(), story.package.title.casefold())
-    ]
-    if len(named) != 1:
-        cause = f"There is no story {name}" if not named else "The kiosk has several stories"
-        give_up(f"{cause}. Give --story one of: {', '.join(each.package.id for each in shelf)}")
-    return named[0]

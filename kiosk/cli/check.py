@@ -8,13 +8,14 @@ from typing import Annotated
 import typer
 
 from kiosk.cli.loading import StoryPath, load_or_exit
-from kiosk.cli.records import AsJson, Strict, show_records
+from kiosk.cli.output import AsArray
+from kiosk.cli.records import Strict, show_records
 from kiosk.cli.site import DataPath, SettingsPath, settings_in_force
 
 
 def check(
     path: StoryPath,
-    as_json: AsJson = False,
+    as_json: AsArray = False,
     strict: Strict = False,
     site: Annotated[
         bool, typer.Option("--site", help="Also list the sensors that this unit lacks.")

@@ -1,8 +1,7 @@
 """`wayside codes`: what to print on each label, for visitors who type instead of scanning."""
 
-import typer
-
-from kiosk.cli.loading import StoryPath, load_or_exit, printable
+from kiosk.cli.loading import StoryPath, load_or_exit
+from kiosk.cli.output import say
 
 
 def codes(path: StoryPath) -> None:
@@ -11,6 +10,6 @@ def codes(path: StoryPath) -> None:
 
     found = survey(load_or_exit(path).program)
     for label in found.labels:
-        typer.echo(printable(f"{label.code:<6}  {label.kind:<4}  {label.value}  ({label.name})"))
+        say(f"{label.code:<6}  {label.kind:<4}  {label.value}  ({label.name})")
     for gap in found.gaps:
-        typer.echo(printable(str(gap)), err=True)
+        say(str(gap), err=True)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from kiosk.cli.loading import printable
+from kiosk.cli.output import say
 
 
 def decode(
@@ -32,12 +32,12 @@ async def _decode_all(images: list[str], as_json: bool) -> bool:
             try:
                 values = await decoder.read_file(image)
             except ImageError as error:
-                typer.echo(printable(f"Cannot read {image}: {error}"), err=True)
+                say(f"Cannot read {image}: {error}", err=True)
                 all_opened = False
                 continue
             if as_json:
                 typer.echo(json.dumps({"file": image, "values": values}))
             else:
                 for value in values or ["(no code found)"]:
-                    typer.echo(printable(f"{image}: {value}"))
+                    say(f"{image}: {value}")
     return all_opened

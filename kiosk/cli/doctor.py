@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kiosk.cli.loading import load_or_exit, printable
-from kiosk.cli.site import DataPath, SettingsPath, settings_in_force
+from kiosk.cli.loading import load_or_exit
+from kiosk.cli.output import AsObject, printable, say
+from kiosk.cli.site import DataPath, SettingsPath, data_folder, settings_in_force
 
 if TYPE_CHECKING:
     from hardware.health import Health
@@ -34,7 +35,7 @@ def doctor(
     ] = None,
     settings_path: SettingsPath = None,
     data: DataPath = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one object.")] = False,
+    as_json: AsObject = False,
 ) -> None:
     """Try each device in the settings, and the fleet's server."""
     import asyncio
@@ -46,7 +47,6 @@ def doctor(
     from kiosk.station.devices import Devices
     from kiosk.station.disk import is_running
     from kiosk.station.library import stories_at
-    from kiosk.station.store import default_data_folder
     from kiosk.station.vitals import SERVER
 
     # The advice is printed below, so the log adds only the details of a crash.
@@ -57,7 +57,7 @@ def doctor(
     settings = settings_in_force(settings_path, data)
     path = story_path or settings.story
     stories = list(map(load_or_exit, stories_at(path))) if path else []
-    kiosk_running = is_running(data or settings.data or default_data_folder())
+    kiosk_running = is_running(data_folder(settings, data))
 
     devices = Devices(settings, Bus())
     health = asyncio.run(_try(devices, next(iter(stories), None)))
@@ -106,7 +106,7 @@ def _print(health: dict[str, Health], lacking: list[Gap]) -> None:
     if not health:
         typer.echo("The settings turn no device on.")
     for gap in lacking:
-        typer.echo(printable(gap.advice))
+        say(gap.advice)
 
 
 def _print_changes(settings: Settings) -> None:
@@ -116,6 +116,4 @@ def _print_changes(settings: Settings) -> None:
         typer.echo("Changed on the screen, over the settings file:")
     for key, value in settings.changes.items():
         why = settings.set_aside.get(key)
-        typer.echo(
-            printable(f"  {in_words(key, value)}" + (f"  (not in use: {why})" if why else ""))
-        )
+        say(f"  {in_words(key, value)}" + (f"  (not in use: {why})" if why else ""))

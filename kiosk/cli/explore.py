@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from kiosk.cli.explore_reigns import balance_lines
-from kiosk.cli.loading import StoryPath, load_or_exit, printable
+from kiosk.cli.loading import StoryPath, load_or_exit
+from kiosk.cli.output import printable
 
 if TYPE_CHECKING:
     from kiosk.desk.explore.findings import Findings, Route, Touch

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from kiosk.cli.loading import printable
+from kiosk.cli.output import printable
 from kiosk.station.words import counted
 
 if TYPE_CHECKING:

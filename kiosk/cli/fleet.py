@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 import typer
 
 from kiosk.cli.fleet_setup import setup
-from kiosk.cli.install import Beside
-from kiosk.cli.installing import say
-from kiosk.cli.loading import StoryPath, give_up, printable
+from kiosk.cli.installed import Beside
+from kiosk.cli.loading import StoryPath
+from kiosk.cli.output import AsObject, give_up, say
 from kiosk.cli.report import Days, Output, maker_or_exit, write_report
 from kiosk.cli.sheets import read_or_exit, refuse_rows
 from kiosk.cli.site import SettingsPath, settings_or_exit
@@ -36,7 +36,7 @@ fleet.command()(setup)
 @fleet.command()
 def status(
     settings_path: SettingsPath = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one object.")] = False,
+    as_json: AsObject = False,
 ) -> None:
     """Show each kiosk's story and sensors, when it was last seen, and if it has the last push."""
     from kiosk.cli.fleet_status import as_record, print_status
@@ -152,7 +152,7 @@ def report(output: Output, days: Days = None, settings_path: SettingsPath = None
     for each in kiosks:
         if not each.is_online:
             late = f"{each.name} was last seen {ago(each.seconds_ago)}. It may have more visits."
-            typer.echo(printable(late), err=True)
+            say(late, err=True)
     if unread:
         typer.echo("Some counts are left out. They may be from a newer Wayside.", err=True)
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from kiosk.cli.loading import cannot_write, give_up, printable
+from kiosk.cli.output import cannot_write, give_up, printable
 
 
 def setup(

@@ -9,8 +9,7 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from kiosk.cli.installing import say
-from kiosk.cli.loading import printable
+from kiosk.cli.output import printable, say
 from kiosk.fleet.presence import Outcome, Sighting
 from kiosk.fleet.rollout import Rollout
 from kiosk.station.words import counted

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from kiosk.cli.loading import give_up
+from kiosk.cli.output import give_up
 from kiosk.cli.player import Player
 from kiosk.cli.site import settings_or_exit
 from kiosk.engine import Reading

@@ -1,20 +1,9 @@
 """`wayside install`."""
 
-from typing import Annotated
-
-import typer
-
-from kiosk.cli.installing import installs_or_exit, say, say_when
+from kiosk.cli.installed import Beside, installs_or_exit, say_when
 from kiosk.cli.loading import StoryPath
+from kiosk.cli.output import say
 from kiosk.cli.site import DataPath, SettingsPath
-
-Beside = Annotated[
-    bool | None,
-    typer.Option(
-        "--add/--only",
-        help="Keep the kiosk's other stories, or take them off. Default: a shelf keeps them.",
-    ),
-]
 
 
 def install(

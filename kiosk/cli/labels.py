@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kiosk.cli.loading import StoryPath, cannot_write, give_up, load_or_exit, printable
+from kiosk.cli.loading import StoryPath, load_or_exit
+from kiosk.cli.output import give_up, say, write_or_exit
 from kiosk.cli.site import DataPath, SettingsPath, database_of
 
 if TYPE_CHECKING:
@@ -35,7 +36,6 @@ def labels(
     from kiosk.desk.labels import plan_labels
     from kiosk.desk.labels_pdf import draw_labels
     from kiosk.engine.bindings import NO_BINDINGS, Bindings
-    from kiosk.station.disk import write_atomically
     from kiosk.station.words import counted
 
     if paper.lower() not in ("a4", "letter"):
@@ -47,21 +47,18 @@ def labels(
     bindings = own if prefix is None else Bindings(own, _checked(prefix))
     plan = plan_labels(story.program, bindings)
     for note in plan.notes:
-        typer.echo(printable(note))
+        say(note)
     if not plan.stickers:
         hint = "" if plan.notes else " Give a card trigger=scan, or bind a code and add --site."
         give_up(f"Nothing to print: “{story.package.title}” has no code to scan.{hint}")
     printout = draw_labels(plan.stickers, story.package.title, paper.lower())
-    try:
-        write_atomically(output, printout.pdf)
-    except OSError as error:
-        cannot_write(output, error)
+    write_or_exit(output, printout.pdf)
     if printout.lacking:
-        typer.echo(printable(f"Left out, as no installed font has them: {printout.lacking[:40]}"))
+        say(f"Left out, as no installed font has them: {printout.lacking[:40]}")
     if bindings.url_prefix not in ("", own.url_prefix):
-        typer.echo(printable(f"These work once the kiosk's URL prefix is {bindings.url_prefix}"))
+        say(f"These work once the kiosk's URL prefix is {bindings.url_prefix}")
     counts = f"{counted(len(plan.stickers), 'label')} on {counted(printout.pages, 'page')}"
-    typer.echo(printable(f"Wrote {counts} to {output}."))
+    say(f"Wrote {counts} to {output}.")
 
 
 def _checked(prefix: str) -> str:

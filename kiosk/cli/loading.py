@@ -1,17 +1,19 @@
-"""What the subcommands share: a story argument, and how to give up."""
+"""Opens the story or the track that a command is given."""
 
 from __future__ import annotations
 
-import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NoReturn
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from kiosk.cli.output import give_up
+
 if TYPE_CHECKING:
+    from kiosk.field.recording import Recording
+    from kiosk.field.tracks import Track
     from kiosk.package.story import Story
 
-_CONTROLS = re.compile(r"[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 StoryPath = Annotated[
     Path,
@@ -31,19 +33,11 @@ def load_or_exit(path: Path) -> Story:
         give_up(str(error))
 
 
-def give_up(cause: str) -> NoReturn:
-    typer.echo(printable(cause), err=True)
-    raise typer.Exit(2)
+def track_or_exit(path: Path) -> Track | Recording:
+    from kiosk.field.recording import is_recording, read_recording
+    from kiosk.field.tracks import TrackError, read_track
 
-
-def cannot_write(path: Path, error: OSError) -> NoReturn:
-    from kiosk.station.disk import in_words
-
-    lacks_folder = isinstance(error, FileNotFoundError) and not path.parent.exists()
-    cause = f"there is no folder {path.parent}" if lacks_folder else in_words(error)
-    give_up(f"{path} cannot be written: {cause}")
-
-
-def printable(text: str) -> str:
-    """Spells out control characters: a story or a sticker must not drive the terminal."""
-    return _CONTROLS.sub(lambda control: ascii(control[0])[1:-1], text)
+    try:
+        return read_recording(path) if is_recording(path) else read_track(path)
+    except TrackError as error:
+        give_up(str(error))

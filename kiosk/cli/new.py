@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from kiosk.cli.loading import give_up, printable
+from kiosk.cli.output import give_up, printable, say
 
 _NEXT_STEPS = {
     "wayside run {} --watch": "see it, and every change that you save",
@@ -38,4 +38,4 @@ def new(
     typer.echo(printable(f"Started “{title}”. Open the file in {name / 'story'}, and then:") + "\n")
     steps = {step.format(shlex.quote(str(name))): why for step, why in _NEXT_STEPS.items()}
     for step, why in steps.items():
-        typer.echo(printable(f"  {step:<{max(map(len, steps))}}  # {why}"))
+        say(f"  {step:<{max(map(len, steps))}}  # {why}")

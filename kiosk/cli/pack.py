@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from kiosk.cli.loading import cannot_write, give_up, printable
+from kiosk.cli.output import cannot_read, cannot_write, give_up, say
 
 
 def pack(
@@ -18,13 +18,12 @@ def pack(
     """Check a story, and build a .reast archive of it."""
     from kiosk.desk.packing import FaultyStoryError, pack_story, story_root
     from kiosk.package import PackageError
-    from kiosk.station.disk import in_words
 
     root = story_root(path)
     try:
         target = output or root.parent / f"{root.name if root.is_dir() else root.stem}.reast"
     except OSError as error:
-        give_up(f"{path} cannot be read: {in_words(error)}")
+        cannot_read(path, error)
     if target.suffix.lower() not in (".reast", ".zip"):
         give_up(f"{target}: the name of an archive must end in .reast")
     try:
@@ -35,9 +34,9 @@ def pack(
         cannot_write(target, error)
     except FaultyStoryError as faulty:
         for each in faulty.errors:
-            typer.echo(printable(f"{each.file}:{each.line} {each.code} {each.message}"), err=True)
+            say(f"{each.file}:{each.line} {each.code} {each.message}", err=True)
         typer.echo("Nothing was packed. Mend the errors first: wayside check shows how.", err=True)
         raise typer.Exit(1) from None
-    typer.echo(printable(f"Packed {packed.files} files into {target}."))
+    say(f"Packed {packed.files} files into {target}.")
     if packed.warnings:
         typer.echo(f"Warnings: {packed.warnings}. wayside check shows them.")

@@ -10,9 +10,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kiosk.cli.bindings import StoryChoice, chosen_story, write_export
-from kiosk.cli.installing import installs_or_exit, say
-from kiosk.cli.loading import give_up
+from kiosk.cli.installed import StoryChoice, chosen_story, installs_or_exit
+from kiosk.cli.output import AsArray, give_up, say, write_export
 from kiosk.cli.site import DataPath, SettingsPath
 
 if TYPE_CHECKING:
@@ -31,7 +30,7 @@ def list_(
     story_name: StoryChoice = None,
     settings_path: SettingsPath = None,
     data: DataPath = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one array.")] = False,
+    as_json: AsArray = False,
 ) -> None:
     """Print each change, with the line of Rea that would make it the story's own."""
     from kiosk.station.overrides.words import advice, rea_line, summary, where_written

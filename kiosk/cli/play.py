@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kiosk.cli.loading import StoryPath, give_up, load_or_exit
+from kiosk.cli.loading import StoryPath, load_or_exit
+from kiosk.cli.output import give_up
 from kiosk.cli.site import SettingsPath
 
 if TYPE_CHECKING:

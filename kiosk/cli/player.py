@@ -1,14 +1,13 @@
 """Carries out the JSON protocol's commands on a reading, for `wayside play`."""
 
 import json
-import os
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
-from kiosk.cli.loading import printable
+from kiosk.cli.output import printable
 from kiosk.engine import Reading
 from kiosk.engine.commands import Command, LeaveGroup
 from kiosk.engine.protocol import ProtocolError, Save, read_command, write_view
@@ -73,7 +72,7 @@ class Player:
         view = self.apply(Command(at=command.at))
         if view.result == "ok":
             try:
-                _write_whole(Path(command.path), json.dumps(self.reading.save()))
+                _write_save(Path(command.path), json.dumps(self.reading.save()))
             except (OSError, ValueError) as error:
                 cause = getattr(error, "strerror", None) or error
                 return replace(
@@ -91,16 +90,9 @@ def _lines(source: BinaryIO) -> Iterator[bytes | None]:
         yield line if is_whole else None
 
 
-def _write_whole(path: Path, text: str) -> None:
-    """An earlier save stays as it was unless the new one is complete."""
+def _write_save(path: Path, text: str) -> None:
+    from kiosk.station.disk import write_atomically
+
     if path.exists() and not path.is_file():
         raise ValueError("that path is not a file")
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        with draft.open("w", encoding="utf-8") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    write_atomically(path, text.encode())

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kiosk.cli.loading import printable
+from kiosk.cli.output import printable
 
 if TYPE_CHECKING:
     from kiosk.rea.records import Record
 
-AsJson = Annotated[bool, typer.Option("--json", help="Print an array of records.")]
+
 Strict = Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")]
 
 _COLOURS = {"fatal": "red", "error": "red", "warning": "yellow", "degraded": "cyan", "info": "blue"}

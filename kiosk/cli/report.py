@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from kiosk.cli.loading import cannot_write, give_up, printable
+from kiosk.cli.output import cannot_read, give_up, say, write_or_exit
 from kiosk.cli.site import DataPath, SettingsPath, database_of
 
 if TYPE_CHECKING:
@@ -32,7 +32,6 @@ def report(
 
     from kiosk.reports.visit_files import FORMATS
     from kiosk.reports.visits import summarise
-    from kiosk.station.disk import in_words
     from kiosk.station.journal import ledger
     from kiosk.station.store import Store
 
@@ -42,14 +41,14 @@ def report(
     try:
         has_database = database.exists()
     except OSError as error:
-        give_up(f"{database.parent} cannot be read: {in_words(error)}")
+        cannot_read(database.parent, error)
     if has_database:
         with closing(Store(database)) as store:
             book = ledger.read(store)
         if store.trouble and not book.entries:
             give_up(store.trouble)
     else:
-        typer.echo(printable(f"No kiosk has kept its data in {database.parent} yet."), err=True)
+        say(f"No kiosk has kept its data in {database.parent} yet.", err=True)
     write_report(output, make(book, today, days), summarise(book, today, days))
 
 
@@ -60,12 +59,7 @@ def maker_or_exit(formats: Mapping[str, Maker], output: Path) -> Maker:
 
 
 def write_report(output: Path, content: bytes, summary: Summary) -> None:
-    from kiosk.station.disk import replacing
     from kiosk.station.words import counted
 
-    try:
-        with replacing(output) as draft:
-            draft.write_bytes(content)
-    except OSError as error:
-        cannot_write(output, error)
-    typer.echo(printable(f"{output}: {counted(summary.totals.visits, 'visit')}, {summary.period}"))
+    write_or_exit(output, content)
+    say(f"{output}: {counted(summary.totals.visits, 'visit')}, {summary.period}")

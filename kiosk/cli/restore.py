@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from kiosk.cli.installing import installs_or_exit, say
+from kiosk.cli.installed import installs_or_exit
+from kiosk.cli.output import say
 from kiosk.cli.site import DataPath, SettingsPath
 
 

@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from kiosk.cli.installing import installs_or_exit, say, say_when
+from kiosk.cli.installed import installs_or_exit, say_when
+from kiosk.cli.output import say
 from kiosk.cli.site import DataPath, SettingsPath
 
 

@@ -8,13 +8,15 @@ import sys
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kiosk.cli.loading import give_up, printable
-from kiosk.cli.site import DataPath, SettingsPath, settings_or_exit
+from kiosk.cli.loading import track_or_exit
+from kiosk.cli.output import give_up, say
+from kiosk.cli.site import DATABASE, DataPath, SettingsPath, data_folder, settings_or_exit
 
 if TYPE_CHECKING:
     from kiosk.field.playback import Playback
@@ -80,11 +82,11 @@ def run(
     playback = _playback(track, speed)
     settings = _settings(settings_path, (data or default_data_folder()) if unattended else None)
     # Absolute, because a device's library may change the working directory.
-    data = (data or settings.data or default_data_folder()).absolute()
+    data = data_folder(settings, data).absolute()
     start_again = _starter()
     named = story or ([settings.story] if settings.story else [])
     own = OwnStories(named, data if unattended else None)
-    with closing(Store(data / "wayside.db")) as store:
+    with closing(Store(data / DATABASE)) as store:
         stock = _stock(store, data, own, is_named=bool(story) or watch, watch=watch)
         settings = with_changes(settings, store)
         given = {name: value for name, value in flags.items() if value is not None}
@@ -124,15 +126,12 @@ def _playback(path: Path | None, speed: float | None) -> Playback | None:
         return None
 
     from kiosk.field.playback import Playback
-    from kiosk.field.recording import is_recording, read_recording
-    from kiosk.field.tracks import TrackError, read_track
+    from kiosk.field.recording import Recording
 
-    try:
-        track = read_recording(path).track if is_recording(path) else read_track(path)
-    except TrackError as error:
-        give_up(str(error))
+    walk = track_or_exit(path)
+    track = walk.track if isinstance(walk, Recording) else walk
     for remark in track.remarks:
-        typer.echo(printable(f"{path}: {remark}"), err=True)
+        say(f"{path}: {remark}", err=True)
     return Playback(track, speed or 1)
 
 
@@ -141,11 +140,8 @@ def _stock(store: Store, data: Path, own: OwnStories, *, is_named: bool, watch: 
     from kiosk.station.installs.watch import Watch
     from kiosk.station.stock import Stock
 
-    def tell(line: str) -> None:
-        typer.echo(printable(line), err=True)
-
     try:
-        watcher = Watch(own, tell) if watch else None
+        watcher = Watch(own, partial(say, err=True)) if watch else None
         return Stock.open(store, data, own, is_named=is_named, watch=watcher)
     except PackageError as error:
         give_up(str(error))

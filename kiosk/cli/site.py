@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kiosk.cli.loading import give_up
+from kiosk.cli.output import give_up
 
 if TYPE_CHECKING:
     from kiosk.station.settings import Settings
+
+DATABASE = "wayside.db"
 
 SettingsPath = Annotated[
     Path | None,
@@ -34,11 +36,16 @@ def settings_or_exit(path: Path | None) -> Settings:
         give_up(str(error))
 
 
-def database_of(path: Path | None, data: Path | None) -> Path:
-    """It may not be there yet."""
+def data_folder(settings: Settings, data: Path | None) -> Path:
+    """`--data` comes first, and then the settings."""
     from kiosk.station.store import default_data_folder
 
-    return (data or settings_or_exit(path).data or default_data_folder()) / "wayside.db"
+    return data or settings.data or default_data_folder()
+
+
+def database_of(path: Path | None, data: Path | None) -> Path:
+    """It may not be there yet. With `--data`, the settings need not be readable."""
+    return (data or data_folder(settings_or_exit(path), None)) / DATABASE
 
 
 def settings_in_force(path: Path | None, data: Path | None) -> Settings:
@@ -47,7 +54,7 @@ def settings_in_force(path: Path | None, data: Path | None) -> Settings:
     from kiosk.station.store import Store
 
     settings = settings_or_exit(path)
-    database = database_of(path, data)
+    database = data_folder(settings, data) / DATABASE
     if not os.path.exists(database):  # noqa: PTH110 (Path.exists raises in a closed folder)
         return settings
     with closing(Store(database)) as store:

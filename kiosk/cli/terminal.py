@@ -9,7 +9,7 @@ from rich.panel import Panel
 from rich.text import Text
 
 from kiosk.cli import terminal_games, terminal_reigns
-from kiosk.cli.loading import printable
+from kiosk.cli.output import printable
 from kiosk.cli.player import Player
 from kiosk.engine.group.view import GroupView
 from kiosk.engine.view import Block, CardView, View
@@ -70,7 +70,8 @@ class Terminal:
 
     def _show(self, view: View) -> None:
         self._player.tell_author()
-        if view.group and (view.result != "ok" or view.card):
+        # In a group, any view may bring news of the others.
+        if view.group or (view.result == "ok" and not view.card):
             for block in view.blocks:
                 self._block(block)
         if view.result != "ok":
@@ -80,8 +81,6 @@ class Terminal:
         elif view.card:
             self._card(view.card)
         else:
-            for block in view.blocks:
-                self._block(block)
             for line in (*terminal_reigns.tidings(view), *map(terminal_reigns.gauge, view.meters)):
                 self._console.print(printable(line), style="yellow")
             self._ways_on(view)
@@ -158,9 +157,9 @@ def _text(block: Block) -> Text:
     if block.speaker:
         text.append(f"{printable(block.speaker)}: ", "bold")
     for span in block.spans:
-        styles = [_STYLES.get(style, style) for style in span.styles] + ["underline"] * bool(
-            span.link
-        )
+        styles = [_STYLES.get(style, style) for style in span.styles]
+        if span.link:
+            styles.append("underline")
         text.append("\n".join(map(printable, span.text.split("\n"))), " ".join(styles))
         if span.note:
             text.append(f" ({printable(span.note)})", "dim")

@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from kiosk.cli.loading import StoryPath, cannot_write, give_up, load_or_exit, printable
+from kiosk.cli.installed import installs_or_exit
+from kiosk.cli.loading import StoryPath, load_or_exit, track_or_exit
+from kiosk.cli.output import AsObject, give_up, say, write_or_exit
 from kiosk.cli.site import DataPath, SettingsPath
 
 if TYPE_CHECKING:
@@ -27,7 +29,7 @@ def walk(
     track_path: Annotated[
         Path, typer.Argument(metavar="TRACK", help="A recorded walk, a GPX file or an NMEA log.")
     ],
-    as_json: Annotated[bool, typer.Option("--json", help="Print one object.")] = False,
+    as_json: AsObject = False,
     seed: Annotated[
         int | None, typer.Option(metavar="N", help="Default: a recording's own, or else 1.")
     ] = None,
@@ -78,7 +80,7 @@ def walk(
         give_up("--error is a number of metres from 0 to 1000")
     least = _share(min_rate or "0")
     _check_outputs(report, geojson, story_path, track_path, overrides_path)
-    story, track = load_or_exit(story_path), _read(track_path)
+    story, track = load_or_exit(story_path), track_or_exit(track_path)
     setting = _of_site(story, settings_path, data) if site else {}
     setting["seed"] = seed
     if overrides_path:
@@ -94,7 +96,7 @@ def walk(
             print_rates(rates)
     if rates and (weak := rates.under(least)):
         names = ", ".join(place.name for place in weak)
-        typer.echo(printable(f"Under {least * 100:g}%: {names}"), err=True)
+        say(f"Under {least * 100:g}%: {names}", err=True)
         raise typer.Exit(1)
 
 
@@ -115,18 +117,7 @@ def _check_outputs(report: Path | None, geojson: Path | None, *inputs: Path | No
         give_up(f"{geojson} would be overwritten. Give --geojson a name of its own")
 
 
-def _read(path: Path) -> Track | Recording:
-    from kiosk.field.recording import is_recording, read_recording
-    from kiosk.field.tracks import TrackError, read_track
-
-    try:
-        return read_recording(path) if is_recording(path) else read_track(path)
-    except TrackError as error:
-        give_up(str(error))
-
-
 def _of_site(story: Story, settings_path: Path | None, data: Path | None) -> dict[str, Any]:
-    from kiosk.cli.installing import installs_or_exit
     from kiosk.station.bindings import BindingBook
     from kiosk.station.overrides import OverrideBook
 
@@ -157,11 +148,7 @@ def _rates(
     from kiosk.field.hit_rates import RUNS, hit_rates
     from kiosk.field.noise import USUAL_ERROR
 
-    console, runs, error = (
-        Console(stderr=True),
-        runs or RUNS,
-        USUAL_ERROR if error is None else error,
-    )
+    console, runs = Console(stderr=True), runs or RUNS
     # It has no thread to refresh it, as the runs are shared out by forking.
     bar = Progress(
         console=console, transient=True, auto_refresh=False, disable=not console.is_terminal
@@ -172,7 +159,7 @@ def _rates(
             story,
             track,
             runs,
-            error=error,
+            error=USUAL_ERROR if error is None else error,
             progress=lambda: bar.update(task, advance=1, refresh=True),
             **setting,
         )
@@ -192,13 +179,8 @@ def _write_files(
 
 
 def _write(path: Path, content: bytes) -> None:
-    from kiosk.station.disk import write_atomically
-
-    try:
-        write_atomically(path, content)
-    except OSError as error:
-        cannot_write(path, error)
-    typer.echo(printable(f"Wrote {path}"), err=True)
+    write_or_exit(path, content)
+    say(f"Wrote {path}", err=True)
 
 
 def _as_data(outcome: Outcome, rates: HitRates | None) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from kiosk.cli.loading import printable
+from kiosk.cli.output import printable
 from kiosk.field.hit_rates import HitRates
 from kiosk.field.outcome import Outcome, PlaceOutcome, Remark, clock_time
 from kiosk.package.story import Story

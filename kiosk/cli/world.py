@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kiosk.cli.loading import cannot_write, give_up, printable
-from kiosk.cli.records import AsJson, Strict, show_records
+from kiosk.cli.output import AsArray, AsObject, cannot_write, give_up, printable, say
+from kiosk.cli.records import Strict, show_records
 
 if TYPE_CHECKING:
     from kiosk.package.worlds import Worlds
@@ -42,11 +42,11 @@ def new(
         cannot_write(folder, error)
     typer.echo(printable(f"Started “{title}”. Open {folder / 'cards.json'}, and then:") + "\n")
     for command in ("run", "world check", "world sim"):
-        typer.echo(printable(f"  wayside {command} {shlex.quote(str(folder))}"))
+        say(f"  wayside {command} {shlex.quote(str(folder))}")
 
 
 @world.command()
-def check(path: WorldsPath, as_json: AsJson = False, strict: Strict = False) -> None:
+def check(path: WorldsPath, as_json: AsArray = False, strict: Strict = False) -> None:
     """Find where worlds break the authoring rules."""
     from kiosk.desk.world_checks import check_triggers, check_worlds
 
@@ -63,7 +63,7 @@ def sim(
     ] = None,
     games: Annotated[int, typer.Option(min=1, help="How many to play.")] = 500,
     seed: Annotated[int, typer.Option(help="The same seed gives the same games.")] = 0,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one object.")] = False,
+    as_json: AsObject = False,
 ) -> None:
     """Let the reference policy play a world, to judge its balance."""
     from kiosk.worlds.policy import simulate
@@ -76,9 +76,7 @@ def sim(
         figures = {"games": result.games, "wins": result.wins, "mean_turns": result.mean_turns}
         typer.echo(json.dumps(figures | {"seconds": seconds, "losses": dict(result.losses)}))
         return
-    typer.echo(
-        printable(f"{chosen.name}: won {result.wins:,} of {games:,} ({result.win_rate:.1%})")
-    )
+    say(f"{chosen.name}: won {result.wins:,} of {games:,} ({result.win_rate:.1%})")
     typer.echo(
         f"Turns: {result.mean_turns:.2f} on average, give or take {result.turns_deviation:.1f}"
     )
@@ -105,11 +103,11 @@ def insets(
     except OSError as error:
         cannot_write(out, error)
     for cause in batch.skipped:
-        typer.echo(printable(f"Left out {cause}"), err=True)
+        say(f"Left out {cause}", err=True)
     for path in batch.finished:
-        typer.echo(printable(str(path)))
+        say(str(path))
     if batch.finished:
-        typer.echo(printable(f"Open {out / SHEET}: each subject must still be clear at that size."))
+        say(f"Open {out / SHEET}: each subject must still be clear at that size.")
     if batch.skipped:
         raise typer.Exit(1)
 

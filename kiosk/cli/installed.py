@@ -1,4 +1,4 @@
-"""What `install`, `rollback`, `backup` and `restore` share."""
+"""A unit's installed stories, for the commands that change them or what is bound to them."""
 
 from __future__ import annotations
 
@@ -6,16 +6,34 @@ import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kiosk.cli.loading import give_up, printable
-from kiosk.cli.site import settings_or_exit
+from kiosk.cli.loading import load_or_exit
+from kiosk.cli.output import give_up, say
+from kiosk.cli.site import DATABASE, data_folder, settings_or_exit
 
 if TYPE_CHECKING:
+    from kiosk.package.story import Story
     from kiosk.station.installs import Installs
     from kiosk.station.settings import Settings
+
+Beside = Annotated[
+    bool | None,
+    typer.Option(
+        "--add/--only",
+        help="Keep the kiosk's other stories, or take them off. Default: a shelf keeps them.",
+    ),
+]
+StoryChoice = Annotated[
+    str | None,
+    typer.Option(
+        "--story",
+        metavar="STORY",
+        help="Its path, or on a shelf its id or title. Default: the kiosk's story.",
+    ),
+]
 
 
 @contextmanager
@@ -30,10 +48,10 @@ def installs_or_exit(
     from kiosk.station.installs import InstallError, Installs, OwnStories
     from kiosk.station.installs.named import read_named
     from kiosk.station.settings.changes import with_changes
-    from kiosk.station.store import Store, default_data_folder
+    from kiosk.station.store import Store
 
     settings = settings_or_exit(path)
-    data = (data or settings.data or default_data_folder()).absolute()
+    data = data_folder(settings, data).absolute()
     if if_unused and not os.path.exists(data):  # noqa: PTH110 (Path.exists raises in a closed folder)
         give_up(f"No kiosk has kept its data in {data}, so {if_unused}. Check --data.")
     with suppress(OSError):
@@ -41,7 +59,7 @@ def installs_or_exit(
             give_up(f"{data} is another user's. Run this with: sudo -u {_owner(data)} wayside")
     named = read_named(data) if is_running(data) else None
     own = OwnStories(named.paths if named else [settings.story] if settings.story else [], data)
-    with closing(Store(data / "wayside.db")) as store:
+    with closing(Store(data / DATABASE)) as store:
         if not store.lasts:
             raise typer.Exit(2)  # The store has said why.
         try:
@@ -53,8 +71,22 @@ def installs_or_exit(
             give_up(str(error))
 
 
-def say(line: str) -> None:
-    typer.echo(printable(line))
+def chosen_story(installs: Installs, name: str | None) -> Story:
+    from kiosk.station.library import Library
+
+    if name and os.path.exists(name):  # noqa: PTH110 (Path.exists raises in a closed folder)
+        return load_or_exit(Path(name))
+    shelf = [each.story for each in Library(installs.editions(installs.ledger().current)).shelf("")]
+    named = [
+        story
+        for story in shelf
+        if not name
+        or name.casefold() in (story.package.id.casefold(), story.package.title.casefold())
+    ]
+    if len(named) != 1:
+        cause = f"There is no story {name}" if not named else "The kiosk has several stories"
+        give_up(f"{cause}. Give --story one of: {', '.join(each.package.id for each in shelf)}")
+    return named[0]
 
 
 def say_when(installs: Installs) -> None:
