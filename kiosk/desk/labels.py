@@ -9,7 +9,7 @@ import segno
 
 from kiosk.engine.bindings import NO_BINDINGS, Bindings
 from kiosk.rea.definitions import Card
-from kiosk.rea.labels import Label, meanings_of, survey
+from kiosk.rea.labels import Label, survey
 from kiosk.rea.program import Program, spoken_name
 from kiosk.rea.takers import Role
 
@@ -45,7 +45,13 @@ def plan_labels(program: Program, bindings: Bindings = NO_BINDINGS) -> Plan:
     for caveat in dict.fromkeys(label.caveat for label, _ in named if label.caveat):
         values = ", ".join(label.value for label, _ in named if label.caveat == caveat)
         plan.notes.append(f"{values} {caveat}.")
-    _add_with_bound(plan, named, program, bound)
+    named += _bound_labels(program, bound)
+    codes = {label.code for label, _ in named}
+    doubtful = {b.code for b in bound if b.code in codes and bound.shares_code(b, program)}
+    for label, name in named:
+        if is_doubtful := label.code in doubtful:
+            plan.notes.append(f"{label.value} has no short code, because another has its digits.")
+        _add(plan, replace(label, code="") if is_doubtful else label, name, bound.url_prefix)
     plan.notes += [
         f'No label for card "{card.id}": a card of a deck is dealt, and its trigger does nothing.'
         for card in program.cards.values()
@@ -56,23 +62,11 @@ def plan_labels(program: Program, bindings: Bindings = NO_BINDINGS) -> Plan:
     return plan
 
 
-def _add_with_bound(
-    plan: Plan, named: list[tuple[Label, str]], program: Program, bound: Bindings
-) -> None:
-    """A binding's short code is its value's checksum, which may by chance be another's too."""
-    holders: dict[str | None, set[tuple[str, str]]] = {}
+def _bound_labels(program: Program, bound: Bindings) -> Iterator[tuple[Label, str]]:
     for each in bound:
-        holders.setdefault(each.code, set()).add((each.value, each.card))
         if each.kind == "scan":
             label = Label(each.code or "", "scan", bound.bare("scan", each.value), each.card)
-            named.append((label, _name_of(program.cards[each.card])))
-    for label, name in named:
-        sharers = holders.get(label.code, set())
-        meant = {value for _, value in meanings_of(program, label.code)} if sharers else set()
-        is_ambiguous = len(sharers) > 1 or meant - {value for value, _ in sharers}
-        if is_ambiguous:
-            plan.notes.append(f"{label.value} has no short code, because another has its digits.")
-        _add(plan, replace(label, code="") if is_ambiguous else label, name, bound.url_prefix)
+            yield label, _name_of(program.cards[each.card])
 
 
 def _add(plan: Plan, label: Label, name: str, prefix: str) -> None:
@@ -110,6 +104,7 @@ def _name_on(label: Label) -> str:
 def _name_of(card: Card) -> str:
     """Paper cannot show a live value, so the id stands in for a name that has one."""
     name = card.properties.get("name")
-    is_fixed = isinstance(name, tuple) and all(isinstance(piece, str) for piece in name)
-    written = "".join(map(str, name)).strip() if is_fixed and isinstance(name, tuple) else ""
+    pieces = name if isinstance(name, tuple) else ()
+    is_fixed = all(isinstance(piece, str) for piece in pieces)
+    written = "".join(map(str, pieces)).strip() if is_fixed else ""
     return written or spoken_name(card.id)
