@@ -1,13 +1,15 @@
 """Tells a visit that could not finish from one that only gave up, and cuts its steps short."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from random import Random
 from typing import NamedTuple
 
+from kiosk.desk.explore.clues import Clues
 from kiosk.desk.explore.findings import DeadEnd, Route
-from kiosk.desk.explore.props import Props
 from kiosk.desk.explore.scout import Coverage, Scout, Step, Stop
 from kiosk.desk.explore.spot import Spot
 from kiosk.desk.explore.wanderer import Means, Wanderer
@@ -21,6 +23,8 @@ class Search(NamedTuple):
 THOROUGH = Search(tries=8, patience=250)
 _QUICK = Search(tries=2, patience=30)
 _LONGEST_TO_THIN = 60
+_EXAMINED_AT_A_STOP = 4
+_MOST_EXAMINED = 40
 
 
 @dataclass(frozen=True)
@@ -34,17 +38,35 @@ class Trap:
 class Rescuer:
     """Searches for a way to the end from where a visit stopped."""
 
-    def __init__(self, props: Props, coverage: Coverage) -> None:
-        self._props, self._coverage = props, coverage
+    def __init__(self, clues: Clues, coverage: Coverage) -> None:
+        self._clues, self._coverage = clues, coverage
+        self._unfinished: dict[Stop, list[tuple[Route, Stop]]] = defaultdict(list)
         self.has_finished = False
 
-    def examine(self, route: Route, search: Search) -> Trap | None:
+    def note_unfinished(self, scout: Scout, route: Route) -> None:
+        self._unfinished[scout.story_stop].append((route, scout.stop))
+
+    def traps(self, search: Search) -> Iterator[Trap]:
+        """It looks first where most visits stopped."""
+        known: set[Stop] = set()
+        left = _MOST_EXAMINED
+        for stop, routes in sorted(self._unfinished.items(), key=lambda each: -len(each[1])):
+            fresh = (route for route, last_stop in routes if last_stop not in known)
+            for route in islice(fresh, _EXAMINED_AT_A_STOP):
+                if stop in known or left == 0:
+                    break
+                left -= 1
+                if trap := self._examine(route, search):
+                    known |= trap.stops
+                    yield trap
+
+    def _examine(self, route: Route, search: Search) -> Trap | None:
         """None if it finds one, or if one reign follows another, as they are meant to."""
         stops: set[Stop] = set()
         is_loop = False
         for attempt in range(search.tries):
             scout = self._replay(route)
-            wanderer = Wanderer(scout, self._props, Means.SENSORS, Random(attempt))
+            wanderer = Wanderer(scout, self._clues, Means.SENSORS, Random(attempt))
             wanderer.wander(search.patience, until=scout.has_gone_round)
             if scout.has_finished or scout.has_gone_round():
                 self.has_finished |= scout.has_finished
@@ -70,11 +92,11 @@ class Rescuer:
 
     def _leads_in(self, trap: Trap, steps: Sequence[Step], search: Search = _QUICK) -> bool:
         route = replace(trap.route, steps=steps)
-        found = self._replay(route).stop in trap.stops and self.examine(route, search)
+        found = self._replay(route).stop in trap.stops and self._examine(route, search)
         return isinstance(found, Trap) and found.stops <= trap.stops
 
     def _replay(self, route: Route) -> Scout:
-        scout = Scout.set_out(self._props.program, route.seed, self._coverage)
+        scout = Scout.set_out(self._clues.program, route.seed, self._coverage)
         for step in route.steps:
             scout.take(step)
         scout.has_finished = scout.is_at_the_end

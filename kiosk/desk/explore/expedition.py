@@ -1,41 +1,34 @@
 """Many visits to one story, and what they add up to."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
-from itertools import islice
+from collections import Counter
 from random import Random
 
 from kiosk.desk.explore import findings
 from kiosk.desk.explore.balance import balance_of
-from kiosk.desk.explore.dead_ends import THOROUGH, Rescuer, Search, Trap
+from kiosk.desk.explore.clues import Clues
+from kiosk.desk.explore.dead_ends import THOROUGH, Rescuer, Search
 from kiosk.desk.explore.findings import Fault, Findings, Route, Touch
-from kiosk.desk.explore.pretender import Dynasty, Pretender
-from kiosk.desk.explore.props import Props
-from kiosk.desk.explore.scout import Coverage, Scout, Stop
+from kiosk.desk.explore.pretender import Dynasty, Pretender, are_endless
+from kiosk.desk.explore.scout import Coverage, Scout
 from kiosk.desk.explore.spot import Spot
-from kiosk.desk.explore.wanderer import Means, Wanderer
+from kiosk.desk.explore.wanderer import PATIENCE, Means, Wanderer
 from kiosk.rea.program import Program
 from kiosk.rea.review.flow import Flow
 
-PATIENCE = 40
 _ROTA = (Means.SENSORS, Means.SCREEN, Means.SENSORS, Means.STAND_INS, Means.SENSORS)
 _LONG_VISIT_EVERY = 41
 """Most visits stop after two reigns. These go on, for what comes only after many."""
 _LONG_PATIENCE = 250
-_EXAMINED_AT_A_STOP = 4
-_MOST_EXAMINED = 40
 _MOST_RUNAWAYS = 3
-_MOST_ENDLESS = 3
 
 
 class Expedition:
     """The same story and seed give the same findings."""
 
     def __init__(self, program: Program, seed: int = 0) -> None:
-        self._props, self._coverage, self._seed = Props(program), Coverage(), seed
-        self._visits: Counter[Means] = Counter()
-        self._finished: Counter[Means] = Counter()
-        self._unfinished: dict[Stop, list[tuple[Route, Stop]]] = defaultdict(list)
+        self._clues, self._coverage, self._seed = Clues(program), Coverage(), seed
+        self._visits = self._finished = 0
+        self._rescuer = Rescuer(self._clues, self._coverage)
         self._faults: dict[tuple[str, str, int], Fault] = {}
         self._fewest_stand_ins: set[str] | None = None
         self._touch_stopped_at: Counter[Spot] = Counter()
@@ -45,26 +38,26 @@ class Expedition:
         self._goes_round = False
 
     def visit(self) -> None:
-        number = self._visits.total()
+        number = self._visits
         seed, means = self._seed + number, _ROTA[number % len(_ROTA)]
-        scout = Scout.set_out(self._props.program, seed, self._coverage)
-        wanderer = Wanderer(scout, self._props, means, Random(seed))
+        scout = Scout.set_out(self._clues.program, seed, self._coverage)
+        wanderer = Wanderer(scout, self._clues, means, Random(seed))
         is_long = self.has_reigns and number % _LONG_VISIT_EVERY == 0
         if is_long:
             wanderer.wander(_LONG_PATIENCE)
         else:
             wanderer.wander(PATIENCE, until=scout.has_gone_round)
-        self._visits[means] += 1
-        self._goes_round |= self._props.program.is_only_worlds and scout.has_gone_round()
-        self._finished[means] += scout.has_finished
+        self._visits += 1
+        self._goes_round |= self._clues.program.is_only_worlds and scout.has_gone_round()
+        self._finished += scout.has_finished
         route = Route.of(seed, scout.steps)
         self._note_faults(scout, route)
         self._runaways += any(record.code == "flow/iteration-limit" for record in scout.records)
         if means is not Means.SENSORS:
             self._note_touch(scout)
         elif not scout.is_at_the_end and (is_long or not scout.has_gone_round()):
-            self._unfinished[scout.story_stop].append((route, scout.stop))
-        if self.has_reigns and not self._are_reigns_endless():
+            self._rescuer.note_unfinished(scout, route)
+        if self.has_reigns and not are_endless(self._dynasties):
             self._rule(seed)
 
     @property
@@ -73,16 +66,15 @@ class Expedition:
         return self._runaways >= _MOST_RUNAWAYS
 
     def findings(self, search: Search = THOROUGH) -> Findings:
-        program, coverage = self._props.program, self._coverage
-        rescuer = Rescuer(self._props, coverage)
-        traps = [] if self.is_bogged_down else list(self._traps(rescuer, search))
-        can_finish = rescuer.has_finished or self._finished.total() > 0
+        program, coverage, rescuer = self._clues.program, self._coverage, self._rescuer
+        traps = [] if self.is_bogged_down else list(rescuer.traps(search))
+        can_finish = rescuer.has_finished or self._finished > 0
         # A story with no ending goes round on purpose.
         should_end = can_finish or findings.has_ending(program, coverage)
         dead_ends = [rescuer.describe(t, search) for t in traps if should_end or not t.is_loop]
         return Findings(
-            self._visits.total(),
-            self._finished.total(),
+            self._visits,
+            self._finished,
             can_finish,
             self._touch(),
             findings.unreached_cards(program, coverage),
@@ -96,28 +88,10 @@ class Expedition:
 
     def _rule(self, seed: int) -> None:
         """A wanderer prefers what it has not tried, and scans, so its reigns are no fair sample."""
-        scout = Scout.set_out(self._props.program, seed, self._coverage)
-        self._dynasties.append(Pretender(scout, self._props, Random(f"coin {seed}")).rule())
+        scout = Scout.set_out(self._clues.program, seed, self._coverage)
+        self._dynasties.append(Pretender(scout, self._clues, Random(f"coin {seed}")).rule())
         self._goes_round |= scout.has_gone_round()
         self._note_faults(scout, Route.of(seed, scout.steps))
-
-    def _are_reigns_endless(self) -> bool:
-        """Each one takes long to give up, so there is no use in more if most visits meet one."""
-        endless = sum(dynasty.is_endless for dynasty in self._dynasties)
-        return endless >= max(_MOST_ENDLESS, len(self._dynasties) / 2)
-
-    def _traps(self, rescuer: Rescuer, search: Search) -> Iterator[Trap]:
-        known: set[Stop] = set()
-        left = _MOST_EXAMINED
-        for stop, routes in sorted(self._unfinished.items(), key=lambda each: -len(each[1])):
-            fresh = (route for route, last_stop in routes if last_stop not in known)
-            for route in islice(fresh, _EXAMINED_AT_A_STOP):
-                if stop in known or left == 0:
-                    break
-                left -= 1
-                if trap := rescuer.examine(route, search):
-                    known |= trap.stops
-                    yield trap
 
     def _note_faults(self, scout: Scout, route: Route) -> None:
         for record in scout.records:

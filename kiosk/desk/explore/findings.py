@@ -71,7 +71,7 @@ class Findings:
     dead_ends: Sequence[DeadEnd]
     faults: Sequence[Fault]
     goes_round: bool = False
-    """Whether one reign was seen to follow another."""
+    """Whether one reign, or one game of worlds with no story, was seen to follow another."""
     balance: Balance | None = None
     """None for a story with no reign."""
 

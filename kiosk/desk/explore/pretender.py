@@ -1,19 +1,20 @@
 """A made-up ruler, who answers every card by the toss of a coin and scans nothing."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from random import Random
 
-from kiosk.desk.explore.props import Props
+from kiosk.desk.explore.clues import Clues
 from kiosk.desk.explore.scout import Scout
-from kiosk.desk.explore.wanderer import Means, Wanderer
+from kiosk.desk.explore.wanderer import PATIENCE, Means, Wanderer
 from kiosk.engine.court import Ending
 
 REIGNS_IN_A_VISIT = 5
 LONGEST_REIGN = 500
 _WAYS_BACK = (Means.SCREEN,) * 6 + (Means.SENSORS,) * 2
 """One for each try at the way to the next reign."""
-_PATIENCE = 40
+_MOST_ENDLESS = 3
 
 
 @dataclass
@@ -30,9 +31,15 @@ class Dynasty:
     """The cards that came up with one choice, or with more than two."""
 
 
+def are_endless(dynasties: Sequence[Dynasty]) -> bool:
+    """An endless reign takes long to give up, so there is no use in more if most meet one."""
+    endless = sum(dynasty.is_endless for dynasty in dynasties)
+    return endless >= max(_MOST_ENDLESS, len(dynasties) / 2)
+
+
 class Pretender:
-    def __init__(self, scout: Scout, props: Props, random: Random) -> None:
-        self._scout, self._props, self._random = scout, props, random
+    def __init__(self, scout: Scout, clues: Clues, random: Random) -> None:
+        self._scout, self._clues, self._random = scout, clues, random
 
     def rule(self) -> Dynasty:
         scout, dynasty = self._scout, Dynasty()
@@ -62,8 +69,8 @@ class Pretender:
 
         for means in _WAYS_BACK:
             scout.return_to(bookmark)
-            wanderer = Wanderer(scout, self._props, means, self._random)
-            wanderer.wander(_PATIENCE, until=lambda: has_ruled() or scout.is_at_the_end)
+            wanderer = Wanderer(scout, self._clues, means, self._random)
+            wanderer.wander(PATIENCE, until=lambda: has_ruled() or scout.is_at_the_end)
             if has_ruled():
                 return True
         return False
@@ -78,8 +85,8 @@ class Pretender:
 
         for _ in range(LONGEST_REIGN):
             if not scout.answers:
-                wanderer = Wanderer(scout, self._props, Means.SCREEN, self._random)
-                wanderer.wander(_PATIENCE, until=lambda: is_over() or scout.answers > 0)
+                wanderer = Wanderer(scout, self._clues, Means.SCREEN, self._random)
+                wanderer.wander(PATIENCE, until=lambda: is_over() or scout.answers > 0)
             if is_over() or not scout.answers:
                 break
             if scout.answers != 2 and (card := scout.standing.card):

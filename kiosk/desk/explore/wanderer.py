@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 from random import Random
 from typing import NamedTuple
 
-from kiosk.desk.explore.props import Props
+from kiosk.desk.explore.clues import Clues
 from kiosk.desk.explore.scout import Scout, Step, Stop
 from kiosk.engine.language.geography import Point, Shape, point_inside
 from kiosk.engine.language.values import show
@@ -15,6 +15,8 @@ from kiosk.engine.view import Hand
 from kiosk.rea.expressions import Expression
 from kiosk.rea.instructions import AwaitInput, Wait
 
+PATIENCE = 40
+"""How many steps in a row a usual visitor takes with nothing new."""
 LONGEST_VISIT = 5_000
 _STEPS_AFTER_THE_END = 8
 """Triggers still work after the last line."""
@@ -43,8 +45,8 @@ class _Urge(NamedTuple):
 
 
 class Wanderer:
-    def __init__(self, scout: Scout, props: Props, means: Means, random: Random) -> None:
-        self._scout, self._props, self._means, self._random = scout, props, means, random
+    def __init__(self, scout: Scout, clues: Clues, means: Means, random: Random) -> None:
+        self._scout, self._clues, self._means, self._random = scout, clues, means, random
         # Some scan everything in the room and others hardly look up, so that both are tried.
         self._curiosity = random.choice((0.2, 1, 4))
         self._done: Counter[tuple[Stop, object]] = Counter()
@@ -98,7 +100,7 @@ class Wanderer:
             return
         if view.bag:
             yield _Urge("bag", 0.3 * self._curiosity, lambda: {"bag": choose(view.bag)})
-        for card in filter(self._scout.has_met, self._props.cards_with_links):
+        for card in filter(self._scout.has_met, self._clues.cards_with_links):
             yield _Urge(("read", card), 0.1, partial(self._follow_on, card))
 
     def _pick(self, hand: Hand) -> Step:
@@ -110,7 +112,7 @@ class Wanderer:
         for option in self._scout.options:
             if card := self._scout.card(option.offer.action or ""):
                 described.append(card.name)
-        return self._random.choice(described or self._props.guesses)
+        return self._random.choice(described or self._clues.guesses)
 
     def _follow_on(self, card_id: str) -> Step:
         card = self._scout.card(card_id)
@@ -119,18 +121,18 @@ class Wanderer:
         return {"follow": self._random.choice(card.links).label, "on": card_id}
 
     def _inputs(self) -> Iterator[_Urge]:
-        scout, props = self._scout, self._props
+        scout, clues = self._scout, self._clues
         for watch in scout.watches:
             if isinstance(watch, AwaitInput):
                 target = watch.target and show(scout.value_of(watch.target))
-                values = [target] if target else props.fitting(watch.pattern)
+                values = [target] if target else clues.fitting(watch.pattern)
                 yield from self._input(watch, 1, watch.kind, [values])
         for option in scout.options:
-            card = props.program.cards.get(option.offer.action or "")
+            card = clues.program.cards.get(option.offer.action or "")
             for kind, pattern in card.activations.items() if card else ():
-                yield from self._input(option.offer, 1, kind, [props.fitting(pattern)])
+                yield from self._input(option.offer, 1, kind, [clues.fitting(pattern)])
         if not (scout.view.fenced or scout.view.interrupted):
-            for kind, wanted in props.inputs.items():
+            for kind, wanted in clues.inputs.items():
                 if wanted and kind in scout.view.listening_for:
                     yield from self._input(kind, self._curiosity, kind, wanted)
 
@@ -146,18 +148,18 @@ class Wanderer:
             yield _Urge(name, weight, step)
 
     def _sensors(self) -> Iterator[_Urge]:
-        props, choose = self._props, self._random.choice
+        clues, choose = self._clues, self._random.choice
         for watch in self._scout.watches:
             if isinstance(watch, Wait) and watch.place:
                 yield _fixed(1, **self._go_to(watch.place[1]))
-        if props.areas:
-            yield _Urge("walk", self._curiosity, lambda: self._go_to(choose(props.areas)))
+        if clues.areas:
+            yield _Urge("walk", self._curiosity, lambda: self._go_to(choose(clues.areas)))
             yield _fixed(0.2 * self._curiosity, location=_FAR_AWAY)
-        if props.measured:
+        if clues.measured:
             yield _Urge(
                 "measure",
                 self._curiosity,
-                lambda: {"measure": {path: choose(props.numbers) for path in props.measured}},
+                lambda: {"measure": {path: choose(clues.numbers) for path in clues.measured}},
             )
 
     def _go_to(self, place: Expression) -> Step:

@@ -16,7 +16,7 @@ _GEOGRAPHY = frozenset({"@", "circle", "area", "path", "buffer"})
 _SENSED = ("tilt", "acceleration", "speed", "heading")
 
 
-class Props:
+class Clues:
     def __init__(self, program: Program) -> None:
         self.program = program
         self._samples: dict[Pattern, list[str]] = {}
