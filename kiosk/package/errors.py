@@ -1,5 +1,9 @@
 """Why a package is refused."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
 
 class PackageError(Exception):
     """A refusal. Its text is one line, `where: cause`, and `code` is the specification's."""
@@ -19,6 +23,16 @@ class PackageError(Exception):
 def unreadable(where: str, error: OSError) -> PackageError:
     reason = (error.strerror or str(error)).lower()
     return PackageError("pkg/loader-fetch-failed", where, f"cannot be read ({reason})")
+
+
+@contextmanager
+def refused_if_unreadable(path: Path) -> Iterator[None]:
+    if "\0" in str(path):
+        raise PackageError("pkg/loader-fetch-failed", str(path), "is not a possible file name")
+    try:
+        yield
+    except OSError as error:
+        raise unreadable(str(error.filename or path), error) from error
 
 
 def escaping(where: str, name: str) -> PackageError:

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from kiosk.package import layout, names, presets
-from kiosk.package.errors import PackageError, unreadable
+from kiosk.package.errors import PackageError, refused_if_unreadable
 from kiosk.package.files import File, Listing
 from kiosk.package.folder import disk_file, find_beside, list_folder, real, text_name
 from kiosk.package.images import check_image
@@ -27,9 +27,7 @@ def open_package(path: Path, *, verify: bool = True) -> Package:
 
     Without `verify`, a folder's integrity hashes are ignored: it is about to get new ones.
     """
-    try:
-        if "\0" in str(path):
-            raise PackageError("pkg/loader-fetch-failed", str(path), "is not a possible file name")
+    with refused_if_unreadable(path):
         mode = path.stat().st_mode
         if stat.S_ISDIR(mode):
             return _open_listing(list_story(path), path, verify)
@@ -38,8 +36,6 @@ def open_package(path: Path, *, verify: bool = True) -> Package:
         if path.name.lower() in (layout.MANIFEST, layout.WORLD):
             return _open_listing(list_story(path.parent), path.parent, verify)
         return _open_archive(path) if is_archive(path) else _open_lone_file(path)
-    except OSError as error:
-        raise unreadable(str(error.filename or path), error) from error
 
 
 def list_story(folder: Path) -> Listing:

@@ -15,9 +15,8 @@ from kiosk.package.files import File
 from kiosk.package.text import read_text
 from kiosk.rea.records import Record, Severity
 from kiosk.rea.source import Position, SourceFile
+from kiosk.rea.syntax.expression_parser import DOMAINS, RESERVED
 
-_DOMAINS = ("part", "story", "shared", "context")
-_RESERVED_WORDS = frozenset({"begin", "end", "else", "elseif", "true", "false", "undefined"})
 # The specification defines these too, so they are no mistake, though a kiosk has no use for them.
 _UNUSED_KEYS = """
     $schema accessibility age allowed_urls assets author build content_warnings context date
@@ -87,9 +86,9 @@ def read_manifest(file: File, records: list[Record]) -> Manifest:
             raise escaping(file.where, name)
 
     records += _unknown_keys(source, data, [*Manifest.model_fields, *_UNUSED_KEYS.split()])
-    records += _unknown_keys(source, manifest.domains, list(_DOMAINS))
+    records += _unknown_keys(source, manifest.domains, list(DOMAINS))
     domains = {
-        key: names.composed(name) for key, name in manifest.domains.items() if key in _DOMAINS
+        key: names.composed(name) for key, name in manifest.domains.items() if key in DOMAINS
     }
     _check_domains(domains, file.where)
     return manifest.model_copy(update={"domains": domains})
@@ -148,7 +147,7 @@ def _validate(data: dict[str, Any], where: str) -> Manifest:
 
 def _check_domains(domains: dict[str, str], where: str) -> None:
     for domain, name in domains.items():
-        taken = {*_RESERVED_WORDS, *_DOMAINS, *(n for d, n in domains.items() if d != domain)}
+        taken = {*RESERVED, *DOMAINS, *(n for d, n in domains.items() if d != domain)}
         if not name.isidentifier():
             raise _schema_error(where, f'"domains" renames {domain} to "{name}": not a valid name')
         if name != domain and name in taken:

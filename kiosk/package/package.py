@@ -55,9 +55,6 @@ class Package:
         """The name to ask for, of the picture or sound that a world knows by this key."""
         return self.worlds.asset_path(world_id, key) if self.worlds else None
 
-    def has_asset(self, name: str) -> bool:
-        return self.file(name) is not None
-
     def asset(self, name: str) -> bytes | None:
         """The content, or None if there is no such file in the package or it cannot be read."""
         try:

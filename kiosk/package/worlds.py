@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from kiosk.package import names
-from kiosk.package.errors import PackageError, unreadable
+from kiosk.package.errors import PackageError, refused_if_unreadable
 from kiosk.package.files import File, Listing
 from kiosk.package.folder import disk_file, list_folder, real
 from kiosk.package.text import read_text
@@ -86,19 +86,11 @@ def open_worlds(path: Path) -> Worlds:
     return worlds_in(list_worlds(path))
 
 
-def holds_worlds(listing: Listing) -> bool:
-    return any(holds_a_world(file.path) for file in listing)
-
-
 def list_worlds(path: Path) -> Listing:
     """A world that lies in a `worlds` folder comes with the shared files, but with no other."""
-    try:
-        if "\0" in str(path):
-            raise PackageError("pkg/loader-fetch-failed", str(path), "is not a possible file name")
+    with refused_if_unreadable(path):
         listing = _list(path.parent if path.is_file() and holds_a_world(path.name) else path)
-    except OSError as error:
-        raise unreadable(str(error.filename or path), error) from error
-    if not holds_worlds(listing):
+    if not any(holds_a_world(file.path) for file in listing):
         cause = "holds no world: there is no cards.json at its top or in worlds/<id>/"
         raise PackageError("pkg/manifest-missing", str(path), cause)
     return listing

@@ -18,7 +18,7 @@ def with_assets(request, folder, archive):
 def test_an_asset_is_found_under_another_spelling(with_assets):
     package = with_assets({"Art/Cafe\u0301.png": "x"})
     for name in ("Art/Cafe\u0301.png", "art/CAF\u00c9.PNG", ".\\art\\caf\u00e9.png"):
-        assert (package.has_asset(name), package.asset(name)) == (True, b"x")
+        assert package.asset(name) == b"x"
 
 
 def test_an_exact_match_wins(with_assets):
@@ -33,7 +33,7 @@ def test_nothing_else_is_an_asset(with_assets, tmp_path):
     package = with_assets({"art/x.png": "x", ".notes/x": "x"})
     escapes = ["../outside.txt", "art\\..\\..\\outside.txt", str(tmp_path / "outside.txt")]
     for name in [*escapes, "", ".", "art", "gone", ".notes/x", "a\0", "\ud800", "x" * 5000]:
-        assert (package.has_asset(name), package.asset(name)) == (False, None)
+        assert (package.file(name), package.asset(name)) == (None, None)
 
 
 def test_assets_can_be_read_from_many_threads(with_assets):

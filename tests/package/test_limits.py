@@ -31,7 +31,7 @@ def test_a_crowded_archive_is_refused_before_its_list_is_read(
     with zipfile.ZipFile(path, "a") as written:
         written.comment = b"x" * 0xFFFF
     assert (b"PK\6\6" in path.read_bytes()) == is_zip64
-    assert open_package(path).has_asset("c")
+    assert open_package(path).file("c")
     monkeypatch.setattr(f"kiosk.package.crowding.{limit}", 2)
     monkeypatch.delattr("zipfile.ZipFile")
     refused(path, "too-many-entries", "20,000 files")
@@ -40,7 +40,7 @@ def test_a_crowded_archive_is_refused_before_its_list_is_read(
 def test_hidden_files_do_not_count(folder, refused, monkeypatch):
     monkeypatch.setattr("kiosk.package.limits.MAX_FILES", 2)
     root = folder(dict.fromkeys(["a.rea", "b", ".git/1", ".git/2", "Thumbs.db"], ""))
-    assert open_package(root).has_asset("b")
+    assert open_package(root).file("b")
     (root / "c").touch()
     refused(root, "too-many-entries", "2 files")
 
@@ -76,5 +76,5 @@ def test_a_huge_image_is_refused_or_withheld_from_a_lone_story(folder, refused):
     root = folder({"a.rea": "", "huge.jpg": huge, "broken.jpg": b"\xff\xd8\xff"})
     refused(root, "size-exceeded", "huge.jpg", "30000x20000", "50 megapixels")
     lone = open_package(root / "a.rea")
-    assert (lone.has_asset("huge.jpg"), lone.asset("huge.jpg")) == (False, None)
-    assert lone.has_asset("broken.jpg")
+    assert (lone.file("huge.jpg"), lone.asset("huge.jpg")) == (None, None)
+    assert lone.file("broken.jpg")
