@@ -86,6 +86,18 @@ class Expression:
     """As the author wrote it. Empty for one that the compiler made up."""
 
 
+def fixed_name(value: Expression | Term | None) -> str | None:
+    """An id that is written out, not worked out."""
+    term = value.term if isinstance(value, Expression) else value
+    return term.value if isinstance(term, Constant) and isinstance(term.value, str) else None
+
+
+def number_in(term: Term) -> float | None:
+    """A number that is written out."""
+    value = term.value if isinstance(term, Constant) else None
+    return value if isinstance(value, int | float) and not isinstance(value, bool) else None
+
+
 def clauses_of(condition: Expression) -> Iterator[Expression]:
     """The tests that `and` joins, in order, each with its own source. All must be true."""
     pending = [(condition.term, condition.source)]

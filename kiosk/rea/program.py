@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -21,7 +21,7 @@ from kiosk.rea.definitions import (
     StateMachine,
 )
 from kiosk.rea.expressions import Expression, Template
-from kiosk.rea.instructions import Anchor, Cycle, Extent, Routine
+from kiosk.rea.instructions import Anchor, Cycle, Extent, Instruction, Routine
 from kiosk.rea.records import Record
 from kiosk.rea.source import Position
 from kiosk.rea.syntax.lexical import heading_anchors, identifier
@@ -114,6 +114,10 @@ class Program:
     @property
     def is_only_worlds(self) -> bool:
         return GENERATED in self.parts
+
+    def steps(self) -> Iterator[Instruction]:
+        """The code of every routine, in no order that a reading takes."""
+        return (step for routine in self.routines.values() for step in routine.code)
 
     def find_world(self, name: str) -> str | None:
         """The key of the world that has this id, or this key."""

@@ -88,7 +88,7 @@ def compile_story(
     add_boons(program, reporter, boon_positions or {})
     index_sensors(program, reporter, findings)
     check_references(program, reporter, findings)
-    lint(program, reporter)
+    lint(program, reporter, findings)
     order = {file.path: index for index, file in enumerate((*parts, *deck_files, *modules))}
     program.records = sorted(
         reporter.records, key=lambda r: (order.get(r.file, -1), r.line, r.column)

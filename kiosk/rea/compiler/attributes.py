@@ -6,7 +6,8 @@ from typing import TypeVar
 
 from kiosk.rea.compiler.emitter import Emitter
 from kiosk.rea.definitions import EVERY_CARD
-from kiosk.rea.expressions import Constant, Expression, Template
+from kiosk.rea.durations import seconds_in
+from kiosk.rea.expressions import Constant, Expression, Template, fixed_name
 from kiosk.rea.patterns import Pattern, PatternError, compile_pattern
 from kiosk.rea.syntax.expression_parser import ExpressionError, parse_expression
 from kiosk.rea.syntax.heads import Attribute, Head
@@ -16,7 +17,6 @@ from kiosk.rea.syntax.nodes import Command
 Word = TypeVar("Word", bound=str)
 
 _NUMBER = re.compile(r"\s*([-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+))\s*(%?)\s*")
-_TRUTH = {"true": True, "false": False}
 
 
 class Attributes:
@@ -45,7 +45,7 @@ class Attributes:
 
     def flag(self, key: str) -> bool | None:
         word = self.word(key, ("true", "false"))
-        return _TRUTH[word] if word else None
+        return word == "true" if word else None
 
     def word(self, key: str, allowed: tuple[Word, ...]) -> Word | None:
         if not (attribute := self.head.get(key)):
@@ -66,6 +66,14 @@ class Attributes:
 
     def how_many(self, key: str, default: int) -> int:
         return EVERY_CARD if self.head.text(key) == "all" else int(self.number(key, default, 1))
+
+    def duration(self, key: str) -> Expression | None:
+        attribute = self.head.get(key)
+        text = fixed_name(attribute.value) if attribute else None
+        if attribute and text is not None and seconds_in(text) is None and not text.isdigit():
+            self.reject(key, attribute, "a length of time")
+            return None
+        return self.value(key)
 
     def percentage(self, *keys: str) -> float | None:
         if not (attribute := self.head.get(*keys)):
@@ -123,6 +131,16 @@ class Attributes:
     def reject(self, key: str, attribute: Attribute, expected: str) -> None:
         reporter = self._emitter.reporter
         reporter.add("parse/invalid-attribute", attribute.position, key, expected, attribute.text)
+
+
+def named(attribute: Attribute | None) -> Expression | None:
+    """An id, which is fixed unless it is worked out from variables."""
+    if not attribute:
+        return None
+    value = attribute.value
+    if isinstance(value.term, Constant):
+        return Expression(Constant(identifier(attribute.text)), attribute.position)
+    return value
 
 
 def _from_line(emitter: Emitter, value: str, offset: int) -> Attribute:

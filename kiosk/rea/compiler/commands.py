@@ -13,11 +13,11 @@ from kiosk.rea.compiler import (
     maps,
     media,
     prose,
+    real_world,
     reigns,
     routines,
     solo,
     together,
-    world,
     worlds,
 )
 from kiosk.rea.compiler.emitter import Compile, Emitter
@@ -33,7 +33,7 @@ _COMMANDS: dict[str, Compile] = {
     **dealing.COMMANDS,
     **reigns.COMMANDS,
     **routines.COMMANDS,
-    **world.COMMANDS,
+    **real_world.COMMANDS,
     **worlds.COMMANDS,
     **maps.COMMANDS,
     **media.COMMANDS,
@@ -44,17 +44,12 @@ _COMMANDS: dict[str, Compile] = {
     **together.COMMANDS,
 }
 _NEED_A_BLOCK = frozenset("if switch once for while menu function on face detail".split())
-_STARTS_WITH_BRACKET = re.compile(r"\s*(\w+)\(")
-
+_WRITTEN_AS_A_CALL = re.compile(r"\s*(if|while|return)\(")
 _UNSUPPORTED = frozenset({"capture", "challenge", "mediasession"})
 
 
 def compile_command(emitter: Emitter, command: Command) -> None:
-    if (call := _STARTS_WITH_BRACKET.match(command.source)) and call[1] in (
-        "if",
-        "while",
-        "return",
-    ):
+    if call := _WRITTEN_AS_A_CALL.match(command.source):
         command.name = call[1]
     name, scope = command.name, emitter.here.scope
     is_value = not name or name in (*CONSTANTS, "not", *scope.parameters, *scope.constants)

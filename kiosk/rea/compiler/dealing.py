@@ -3,13 +3,12 @@
 import re
 
 from kiosk.rea import instructions as op
-from kiosk.rea.compiler.attributes import Attributes
+from kiosk.rea.compiler.attributes import Attributes, named
 from kiosk.rea.compiler.control import return_value
 from kiosk.rea.compiler.emitter import Compile, Emitter
 from kiosk.rea.definitions import COINS
 from kiosk.rea.expressions import Constant, Expression
-from kiosk.rea.syntax.heads import Attribute, Head
-from kiosk.rea.syntax.lexical import identifier
+from kiosk.rea.syntax.heads import Head
 from kiosk.rea.syntax.nodes import Command, Node
 
 _RATIOS = ("silver_per_gold", "bronze_per_silver")
@@ -63,16 +62,6 @@ def _deal(emitter: Emitter, dealing: op.Dealing, body: list[Node]) -> None:
     for fallback in fallbacks:
         emitter.body(fallback.body)
     emitter.place(done)
-
-
-def named(attribute: Attribute | None) -> Expression | None:
-    """An id, which is fixed unless it is worked out from variables."""
-    if not attribute:
-        return None
-    value = attribute.value
-    if isinstance(value.term, Constant):
-        return Expression(Constant(identifier(attribute.text)), attribute.position)
-    return value
 
 
 def _quantity(attributes: Attributes, key: str) -> Expression | None:

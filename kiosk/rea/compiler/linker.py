@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from kiosk.rea.compiler.emitter import Findings
-from kiosk.rea.compiler.references import fixed_name
 from kiosk.rea.compiler.routines import STORY_EVENTS
 from kiosk.rea.definitions import BUILT_IN_SETS, Deck
+from kiosk.rea.expressions import fixed_name
 from kiosk.rea.instructions import AwaitInput
 from kiosk.rea.patterns import Pattern
 from kiosk.rea.program import Program
@@ -76,10 +76,9 @@ def _phrases(program: Program) -> Iterator[str | None]:
             yield card.activations["listen"].source
     for handler in program.handlers.get(("listen", None), ()):
         yield _phrase(handler.match, handler.value)
-    for routine in program.routines.values():
-        for step in routine.code:
-            if isinstance(step, AwaitInput) and step.kind == "listen":
-                yield _phrase(step.pattern, fixed_name(step.target))
+    for step in program.steps():
+        if isinstance(step, AwaitInput) and step.kind == "listen":
+            yield _phrase(step.pattern, fixed_name(step.target))
 
 
 def _phrase(pattern: Pattern | None, exactly: str | None) -> str | None:

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from kiosk.rea import instructions as op
-from kiosk.rea.compiler.references import fixed_name
+from kiosk.rea.builtins import MUTATORS, RANDOM
+from kiosk.rea.compiler.emitter import Findings
 from kiosk.rea.definitions import Card, Deck
-from kiosk.rea.expressions import Constant
+from kiosk.rea.expressions import Constant, Expression, fixed_name
 from kiosk.rea.paths import CLOSES_FENCE, OPENS_FENCE, following, offers_of
 from kiosk.rea.program import Program
 from kiosk.rea.records import Reporter
@@ -14,7 +15,10 @@ Place = tuple[op.Routine, int]
 Dealer = op.Dealing | op.BeginReign
 
 
-def lint(program: Program, reporter: Reporter) -> None:
+def lint(program: Program, reporter: Reporter, findings: Findings) -> None:
+    for condition in findings.whens:
+        if _has_side_effects(program, condition):
+            reporter.add("link/when-has-side-effect", condition.position)
     code = [
         (routine, index, step)
         for routine in program.routines.values()
@@ -33,6 +37,35 @@ def lint(program: Program, reporter: Reporter) -> None:
     _check_hidden_behind_fence(program, reporter, fences)
     for routine in dict.fromkeys(r for r, _, step in code if isinstance(step, op.Gate)):
         _check_content_after_gate(routine, reporter)
+
+
+def _has_side_effects(program: Program, expression: Expression) -> bool:
+    """Whether it moves the random stream or writes, itself or through the functions it calls."""
+    pending, seen = [expression], set[str]()
+    while pending:
+        for call in (caller := pending.pop()).calls:
+            if call.name in RANDOM | MUTATORS:
+                return True
+            function = program.find_function(call.name, caller.position.file.path)
+            if function and function.body.name not in seen:
+                seen.add(function.body.name)
+                if function.acts:
+                    return True
+                pending += _expressions_in(function.body)
+    return False
+
+
+def _expressions_in(routine: op.Routine) -> Iterator[Expression]:
+    for instruction in routine.code:
+        match instruction:
+            case (
+                op.Leave(Expression() as value)
+                | op.JumpUnless(value)
+                | op.Switch(value)
+                | op.BeginLoop(_, Expression() as value)
+                | op.NextTurn(condition=Expression() as value)
+            ):
+                yield value
 
 
 def _priorities_are_idle(deck: Deck, dealings: list[op.Dealing]) -> bool:

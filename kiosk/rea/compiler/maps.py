@@ -6,6 +6,7 @@ from kiosk.rea import instructions as op
 from kiosk.rea.compiler.attributes import Attributes
 from kiosk.rea.compiler.emitter import Compile, Emitter
 from kiosk.rea.definitions import Map, MapPin
+from kiosk.rea.program import spoken_name
 from kiosk.rea.syntax import nodes
 
 _OLDER_LABEL = re.compile(r'\s*label\s+["“](.*)["”]\s*')
@@ -43,7 +44,7 @@ def _pin(emitter: Emitter, command: nodes.Command) -> MapPin | None:
     lines = (
         _OLDER_LABEL.fullmatch(n.text) for n in command.body or () if isinstance(n, nodes.Text)
     )
-    label = head.text("label") or next((line[1] for line in lines if line), name.replace("_", " "))
+    label = head.text("label") or next((line[1] for line in lines if line), spoken_name(name))
     visible = attributes.expression("visible", "when")
     return MapPin(emitter.template(label, point.position), point, visible)
 

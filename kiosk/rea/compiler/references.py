@@ -4,11 +4,11 @@ from collections import ChainMap
 from collections.abc import Collection, Iterable, Iterator
 
 from kiosk.rea import instructions as op
-from kiosk.rea.builtins import ARITY, MUTATORS, RANDOM
+from kiosk.rea.builtins import ARITY
 from kiosk.rea.compiler.emitter import Findings
 from kiosk.rea.definitions import BUILT_IN_SETS
 from kiosk.rea.durations import seconds_in
-from kiosk.rea.expressions import Constant, Expression, Term
+from kiosk.rea.expressions import Expression, fixed_name
 from kiosk.rea.program import Program
 from kiosk.rea.records import Reporter
 from kiosk.rea.source import Position
@@ -24,9 +24,6 @@ _NAME_NOTHING = frozenset({op.Break, op.Jump, op.Leave, op.Offer, op.Set, op.Awa
 def check_references(program: Program, reporter: Reporter, findings: Findings) -> None:
     for code, position, name, among in _problems(program, findings):
         reporter.add(code, position, name, among=among)
-    for condition in findings.whens:
-        if _has_side_effects(program, condition):
-            reporter.add("link/when-has-side-effect", condition.position)
 
 
 def _problems(program: Program, findings: Findings) -> Iterator[Problem]:
@@ -37,16 +34,9 @@ def _problems(program: Program, findings: Findings) -> Iterator[Problem]:
                 yield from _in_instruction(program, instruction, owner)
     for expression in findings.expressions:
         yield from _in_calls(program, expression)
-    steps = [step for routine in program.routines.values() for step in routine.code]
-    steps = [step for step in steps if type(step) not in _NAME_NOTHING]
+    steps = [step for step in program.steps() if type(step) not in _NAME_NOTHING]
     yield from _in_handlers(program, findings, steps)
     yield from _in_named_things(program, findings, steps)
-
-
-def fixed_name(value: Expression | Term | None) -> str | None:
-    """An id that is written out, not worked out."""
-    term = value.term if isinstance(value, Expression) else value
-    return term.value if isinstance(term, Constant) and isinstance(term.value, str) else None
 
 
 def _in_instruction(
@@ -157,32 +147,3 @@ def _in_calls(program: Program, expression: Expression) -> Iterator[Problem]:
                 yield "link/unknown-place", position.at_word(place), place, program.places
         elif name and call.name == "eligible" and name not in program.decks:
             yield "link/unknown-deck", position.at_word(name), name, program.decks
-
-
-def _has_side_effects(program: Program, expression: Expression) -> bool:
-    """Whether it moves the random stream or writes, itself or through the functions it calls."""
-    pending, seen = [expression], set[str]()
-    while pending:
-        for call in (caller := pending.pop()).calls:
-            if call.name in RANDOM | MUTATORS:
-                return True
-            function = program.find_function(call.name, caller.position.file.path)
-            if function and function.body.name not in seen:
-                seen.add(function.body.name)
-                if function.acts:
-                    return True
-                pending += _expressions_in(function.body)
-    return False
-
-
-def _expressions_in(routine: op.Routine) -> Iterator[Expression]:
-    for instruction in routine.code:
-        match instruction:
-            case (
-                op.Leave(Expression() as value)
-                | op.JumpUnless(value)
-                | op.Switch(value)
-                | op.BeginLoop(_, Expression() as value)
-                | op.NextTurn(condition=Expression() as value)
-            ):
-                yield value

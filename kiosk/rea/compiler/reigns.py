@@ -1,8 +1,7 @@
 """Compiles swipe play: meters, objectives and `{reign}`."""
 
 from kiosk.rea import instructions as op
-from kiosk.rea.compiler.attributes import Attributes
-from kiosk.rea.compiler.dealing import named
+from kiosk.rea.compiler.attributes import Attributes, named
 from kiosk.rea.compiler.emitter import Compile, Emitter
 from kiosk.rea.definitions import Meter, Objective
 from kiosk.rea.syntax.nodes import Command

@@ -1,10 +1,8 @@
 """Compiles the commands for several readers. A lone reader takes the first arm of each."""
 
 from kiosk.rea import instructions as op
-from kiosk.rea.compiler.attributes import Attributes
-from kiosk.rea.compiler.dealing import named
+from kiosk.rea.compiler.attributes import Attributes, named
 from kiosk.rea.compiler.emitter import Compile, Emitter
-from kiosk.rea.compiler.world import length
 from kiosk.rea.syntax.nodes import Command
 from kiosk.rea.syntax.weave import arms
 
@@ -38,7 +36,7 @@ def _other_arms(emitter: Emitter, command: Command, start: op.Label) -> None:
 
 
 def _ballot(emitter: Emitter, command: Command) -> None:
-    timeout = length(Attributes(emitter, emitter.head(command)), "timeout")
+    timeout = Attributes(emitter, emitter.head(command)).duration("timeout")
     extent = _extent(emitter, command)
     meet = op.Meet(extent, timeout, op.Label(), False, "vote" if command.name == "vote" else "race")
     emitter.here.routine.extents[extent.key] = meet

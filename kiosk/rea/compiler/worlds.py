@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 
 from kiosk.rea import instructions as op
-from kiosk.rea.compiler.attributes import Attributes
-from kiosk.rea.compiler.dealing import named
+from kiosk.rea.compiler.attributes import Attributes, named
 from kiosk.rea.compiler.emitter import Compile, Emitter
 from kiosk.rea.definitions import Card
 from kiosk.rea.expressions import Expression, Variable

@@ -6,18 +6,17 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from kiosk.rea import instructions as op
-from kiosk.rea.compiler.references import fixed_name
 from kiosk.rea.definitions import EVERY_CARD, Card, Deck
-from kiosk.rea.expressions import Expression
+from kiosk.rea.expressions import Expression, fixed_name, number_in
 from kiosk.rea.records import Reporter
 from kiosk.rea.review.flow import Flow, Spot
 from kiosk.rea.review.graphs import leading_to, rings
-from kiosk.rea.review.rounds import Changes, Rounds, number_in
+from kiosk.rea.review.rounds import Changes, Rounds
 
 
 def check_decks(flow: Flow, reporter: Reporter) -> None:
     deals: dict[str | None, list[op.Deal]] = defaultdict(list)
-    for step in flow.steps():
+    for step in flow.program.steps():
         if isinstance(step, op.Deal) and not step.dealing.card:
             deals[fixed_name(step.dealing.deck)].append(step)
     demand = _Demand(flow)

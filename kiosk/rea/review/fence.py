@@ -14,7 +14,7 @@ _PAUSES = (op.AwaitChoice, op.LayOut, op.Rule, op.Ask, op.Hold, op.PlayWorld)
 
 def check_fence(flow: Flow, reporter: Reporter) -> None:
     """A condition may reopen it just when it was closed, but the reader can take any choice."""
-    if not any(map(_closed_at, flow.steps())):
+    if not any(map(_closed_at, flow.program.steps())):
         return
     reopening = _leading_out(flow)
     closings: dict[Position, list[Spot]] = {}

@@ -6,9 +6,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from kiosk.rea import instructions as op
-from kiosk.rea.compiler.references import fixed_name
 from kiosk.rea.definitions import Card
-from kiosk.rea.expressions import Expression
+from kiosk.rea.expressions import Expression, fixed_name
 from kiosk.rea.paths import following, offers_of
 from kiosk.rea.program import Program
 from kiosk.rea.syntax.lexical import split_tags
@@ -61,9 +60,6 @@ class Flow:
         self._pools: dict[tuple[str | None, frozenset[str]], list[Card]] = {}
         self._bodies: dict[int, tuple[list[Card], list[op.Routine]]] = {}
 
-    def steps(self) -> Iterator[op.Instruction]:
-        return (step for routine in self.program.routines.values() for step in routine.code)
-
     def handlers(self, *events: str) -> list[Spot]:
         return [spot for event in events for spot in self._events.get(event, ())]
 
@@ -83,7 +79,7 @@ class Flow:
 
     @cached_property
     def reigns(self) -> list[op.BeginReign]:
-        return [step for step in self.steps() if isinstance(step, op.BeginReign)]
+        return [step for step in self.program.steps() if isinstance(step, op.BeginReign)]
 
     @cached_property
     def reign_decks(self) -> set[str]:
@@ -101,7 +97,7 @@ class Flow:
         """What may begin at any pause: a woken card, a card from the Bag, or a handler."""
         program = self.program
         held = {card for cards in program.triggered.values() for card in cards}
-        for step in self.steps():
+        for step in program.steps():
             if isinstance(step, op.Deal) and step.dealing.to_bag:
                 held.update(self.pool(step.dealing))
             elif isinstance(step, op.Transfer) and step.gives:

@@ -1,6 +1,6 @@
 """The names that a story only asks about. A wrong one costs nothing but a wrong answer."""
 
-from kiosk.rea.compiler.references import fixed_name
+from kiosk.rea.expressions import fixed_name
 from kiosk.rea.instructions import Transfer
 from kiosk.rea.program import Program
 from kiosk.rea.records import Reporter
@@ -8,15 +8,9 @@ from kiosk.rea.syntax.lexical import identifier
 
 
 def check_names(program: Program, reporter: Reporter) -> None:
-    routines = program.routines.values()
-    anchors = {name for routine in routines for name in routine.anchors}
+    anchors = {name for routine in program.routines.values() for name in routine.anchors}
     known = dict.fromkeys(("visited", "visit_count"), ("link/unknown-anchor", anchors))
-    gifts = [
-        fixed_name(step.item)
-        for routine in routines
-        for step in routine.code
-        if isinstance(step, Transfer) and step.gives
-    ]
+    gifts = [fixed_name(s.item) for s in program.steps() if isinstance(s, Transfer) and s.gives]
     if None not in gifts:  # An item whose name is worked out could be called anything.
         known["held"] = "link/unknown-card", {*program.cards, *filter(None, gifts)}
     for expression in program.usage.expressions:

@@ -70,7 +70,7 @@ def _check_variables(flow: Flow, characters: list[str], reporter: Reporter) -> N
 def _variables(flow: Flow) -> Iterator[tuple[Variable, Position]]:
     for expression in flow.program.usage.expressions:
         yield from ((variable, expression.position) for variable in expression.variables)
-    for step in flow.steps():
+    for step in flow.program.steps():
         if isinstance(step, op.Set):
             yield step.target, step.value.position
 

@@ -7,11 +7,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from kiosk.rea import instructions as op
 from kiosk.rea.expressions import (
     Call,
-    Constant,
     Expression,
     Operation,
     Term,
     Variable,
+    number_in,
     parts_of,
     terms_in,
 )
@@ -172,11 +172,6 @@ def _past_loop(spot: Spot, to: Spot) -> Spot:
     if isinstance(turn, op.NextTurn) and not turn.condition and to.at < spot.at:
         return to.moved_to(turn.done.index)
     return to
-
-
-def number_in(term: Term) -> float | None:
-    value = term.value if isinstance(term, Constant) else None
-    return value if isinstance(value, int | float) and not isinstance(value, bool) else None
 
 
 def _length(begin: op.Instruction) -> int:

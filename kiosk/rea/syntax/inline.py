@@ -187,10 +187,8 @@ class InlineParser:
 
     def _code(self) -> None:
         fence = self._run()
-        line = self.text[self.offset : min(self.end, self.offset + _LONGEST_SPAN)].partition("\n")[
-            0
-        ]
-        code, closed, _ = line.partition(fence)
+        ahead = self.text[self.offset : min(self.end, self.offset + _LONGEST_SPAN)]
+        code, closed, _ = ahead.partition("\n")[0].partition(fence)
         if closed:
             self.offset += len(code) + len(fence)
         self.tree.add(nodes.Text(code, mono=True) if closed else nodes.Text(fence))

@@ -1,4 +1,4 @@
-"""Compiles what depends on the world: waits, places, blocks that want an input, and timers."""
+"""Compiles what depends on the real world: waits, places, blocks for an input, and timers."""
 
 import re
 from collections.abc import Iterator
@@ -8,9 +8,7 @@ from kiosk.rea import instructions as op
 from kiosk.rea.compiler.attributes import Attributes
 from kiosk.rea.compiler.emitter import Compile, Emitter
 from kiosk.rea.compiler.prose import emit_prose
-from kiosk.rea.compiler.references import fixed_name
 from kiosk.rea.definitions import Route
-from kiosk.rea.durations import seconds_in
 from kiosk.rea.expressions import Constant, Expression, Operation, Template, Term, Variable
 from kiosk.rea.sensors import kind_of_feature, kinds_read_by
 from kiosk.rea.source import Position
@@ -134,7 +132,7 @@ def _watch(
     emitter: Emitter, attributes: Attributes, kind: str, position: Position
 ) -> tuple[op.Extent, Expression | None, op.Label, bool]:
     extent = op.Extent(emitter.local_key(kind), emitter.here.routine, position)
-    return extent, length(attributes, "escape"), op.Label(), bool(attributes.head.get("escape_to"))
+    return extent, attributes.duration("escape"), op.Label(), bool(attributes.head.get("escape_to"))
 
 
 @contextmanager
@@ -148,15 +146,6 @@ def _extent(
     if isinstance(opener, op.Watch) or opener.is_block:
         emitter.emit_stop(op.Hold(opener.extent), stop)
     emitter.place(opener.extent.end)
-
-
-def length(attributes: Attributes, key: str) -> Expression | None:
-    attribute = attributes.head.get(key)
-    text = fixed_name(attribute.value) if attribute else None
-    if attribute and text is not None and seconds_in(text) is None and not text.isdigit():
-        attributes.reject(key, attribute, "a length of time")
-        return None
-    return attributes.value(key)
 
 
 def _emit_escape(emitter: Emitter, attributes: Attributes, watch: op.Watch) -> None:
@@ -222,7 +211,7 @@ def _timer(emitter: Emitter, command: Command) -> None:
     attributes = Attributes(emitter, emitter.head(command))
     if not attributes.head.get("duration"):
         emitter.report("parse/missing-attribute", command.offset, "timer", "a duration")
-    if not (duration := length(attributes, "duration")):
+    if not (duration := attributes.duration("duration")):
         emitter.body(command.body)
         return
     extent = op.Extent(emitter.local_key("timer"), emitter.here.routine, emitter.at(command.offset))
