@@ -12,17 +12,14 @@ from kiosk.station.station import local_time
 from kiosk.station.store import StoreError
 from kiosk.station.vitals import lacking
 from kiosk.ui.box import Box, column
-from kiosk.ui.staff.health_readings import camera_picture, listen_button
 from kiosk.ui.staff.page import Page, Staff
+from kiosk.ui.staff.sensors import WALK_SECONDS, camera_picture, icon_of, listen_button
 from kiosk.ui.staff.widgets import Entry, Widgets
-
-_ICONS = {"scan": "code", "nfc": "tag", "location": "place", "listen": "microphone"}
 
 
 class RoundPage(Page):
     title = "Opening round"
-    idle_seconds = 15 * 60
-    """Stops can be a long walk apart."""
+    idle_seconds = WALK_SECONDS
 
     def __init__(self, staff: Staff) -> None:
         super().__init__(staff)
@@ -116,7 +113,7 @@ class RoundPage(Page):
         words = "Do this if you have seen it, but the kiosk cannot. It is marked as not tested."
         tick = partial(self._tick_by_hand, walk, stop)
         ask = partial(self.staff.confirm, f"Tick off {stop.name}?", words, "Tick by hand", tick)
-        icon = _ICONS.get(stop.kind, "spark")
+        icon = icon_of(stop.kind)
         return Entry(stop.name, stop.detail, ask, icon=icon, value=_distance(walk, stop))
 
     def _begin(self, walk: Round) -> None:

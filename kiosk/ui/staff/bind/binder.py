@@ -13,8 +13,6 @@ from kiosk.ui.staff.page import Page, Staff
 
 T = TypeVar("T")
 
-ICONS = {"nfc": "tag", "scan": "code", "listen": "microphone", "location": "place", "prop": "spark"}
-
 
 class Binder:
     def __init__(self, staff: Staff) -> None:

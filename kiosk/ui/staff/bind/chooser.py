@@ -9,7 +9,7 @@ from kiosk.rea.definitions import Card
 from kiosk.station.bindings.words import card_name, described, noun, quoted
 from kiosk.station.words import counted
 from kiosk.ui.box import Box
-from kiosk.ui.staff.binder import Binder, BinderPage
+from kiosk.ui.staff.bind.binder import Binder, BinderPage
 from kiosk.ui.staff.widgets import Entry, Widgets
 
 _FEW = 6

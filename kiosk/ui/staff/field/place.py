@@ -10,10 +10,10 @@ from kiosk.station.bindings.words import quoted
 from kiosk.station.overrides import SitePlace
 from kiosk.station.overrides.words import advice, length, radius_meaning, shape_of, summary
 from kiosk.ui.box import Box
-from kiosk.ui.staff.bind_place import gathering, radius_buttons
-from kiosk.ui.staff.bind_sensing import trouble_with
-from kiosk.ui.staff.field_figures import PlaceRow, fix_panel
-from kiosk.ui.staff.field_site import Site, SitePage
+from kiosk.ui.staff.field.figures import PlaceRow, fix_panel
+from kiosk.ui.staff.field.site import Site, SitePage
+from kiosk.ui.staff.placing import gathering, radius_buttons
+from kiosk.ui.staff.sensors import trouble_with
 from kiosk.ui.staff.widgets import Widgets
 
 POOR_METRES = 30
@@ -78,14 +78,18 @@ class MovePage(_OnePlacePage):
     def watch(self) -> object:
         self._spot.expire(self.staff.bus.clock())
         fixes = min(len(self._spot), ENOUGH_FIXES)
-        return fixes, self._is_ready and self._figures(), trouble_with(self.staff, "location")
+        return (
+            fixes,
+            self._is_ready and self._figures(),
+            trouble_with(self.staff.devices, "location"),
+        )
 
     def build(self, w: Widgets) -> Iterable[Box]:
         place = self.place
         if not self._is_ready:
             yield from gathering(w, self._spot, place.title)
             yield fix_panel(w, self.site.rover)
-            if not self._spot and (trouble := trouble_with(self.staff, "location")):
+            if not self._spot and (trouble := trouble_with(self.staff.devices, "location")):
                 yield w.banner(trouble, "warning")
             return
         accuracy, metres = self._figures()

@@ -8,8 +8,9 @@ from kiosk.engine.bindings import Binding
 from kiosk.station.bindings import BindingError
 from kiosk.station.bindings.words import described, noun, quoted, titled
 from kiosk.ui.box import Box
-from kiosk.ui.staff.bind_sensing import SensingPage, asking
-from kiosk.ui.staff.binder import ICONS, Binder
+from kiosk.ui.staff.bind.binder import Binder
+from kiosk.ui.staff.bind.sensing import SensingPage, asking
+from kiosk.ui.staff.sensors import icon_of, listen_button
 from kiosk.ui.staff.widgets import Widgets
 
 _ASKING = {
@@ -59,7 +60,7 @@ class ShowPage(SensingPage):
     def build(self, w: Widgets) -> Iterable[Box]:
         name = quoted(self.binder.name_of(self._card))
         if self._new:
-            yield w.row(titled(self._new), f"Will wake {name}", icon=ICONS[self._kind])
+            yield w.row(titled(self._new), f"Will wake {name}", icon=icon_of(self._kind))
             if self._warning:
                 yield w.banner(self._warning, "warning")
             yield w.note(f"Tap Bind to keep it, or try another {noun(self._kind)}.")
@@ -79,8 +80,8 @@ class ShowPage(SensingPage):
     def actions(self, w: Widgets) -> Iterable[Box]:
         if self._holds_phrase:
             yield w.button("Say it again", self._forget, icon="again")
-        else:
-            yield from self.talk_button(w)
+        elif self._kind == "listen":
+            yield from listen_button(w, self.staff.devices, main=False)
         ask = partial(self.staff.ask, _TYPING[self._kind], self._take_typed)
         yield w.button("Type it", ask, icon="keyboard")
         new = self._new

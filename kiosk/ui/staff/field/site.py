@@ -7,10 +7,10 @@ from hardware.events import Arrival
 from kiosk.engine.overrides import Override
 from kiosk.station.overrides import Change, SitePlace
 from kiosk.ui.box import Action
-from kiosk.ui.staff.bind_sensing import WALK_SECONDS
-from kiosk.ui.staff.field_rover import Rover
+from kiosk.ui.staff.field.rover import Rover
 from kiosk.ui.staff.look import SUNLIGHT
 from kiosk.ui.staff.page import Page, Staff
+from kiosk.ui.staff.sensors import WALK_SECONDS
 
 
 class Site:

@@ -11,8 +11,8 @@ from kiosk.station.bindings import BindingError
 from kiosk.station.bindings.rules import PHONE, AlreadyBoundError
 from kiosk.station.bindings.words import is_uid, quoted
 from kiosk.ui.box import Box
-from kiosk.ui.staff.bind_sensing import SensingPage, asking
-from kiosk.ui.staff.binder import Binder
+from kiosk.ui.staff.bind.binder import Binder
+from kiosk.ui.staff.bind.sensing import SensingPage, asking
 from kiosk.ui.staff.widgets import Widgets
 
 

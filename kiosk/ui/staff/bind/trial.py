@@ -12,8 +12,9 @@ from kiosk.station.bindings.trial import Trial, hindrances, places_by_nearness, 
 from kiosk.station.bindings.words import NOUNS, described, noun, quoted, titled
 from kiosk.station.devices import phrases_for
 from kiosk.ui.box import Box
-from kiosk.ui.staff.bind_sensing import SensingPage, asking
-from kiosk.ui.staff.binder import Binder
+from kiosk.ui.staff.bind.binder import Binder
+from kiosk.ui.staff.bind.sensing import SensingPage, asking
+from kiosk.ui.staff.sensors import listen_button
 from kiosk.ui.staff.why_words import summary
 from kiosk.ui.staff.widgets import Widgets
 
@@ -82,7 +83,8 @@ class TrialPage(SensingPage):
             yield self.picture(w, kind)
 
     def actions(self, w: Widgets) -> Iterable[Box]:
-        yield from self.talk_button(w)
+        if "listen" in self.wants:
+            yield from listen_button(w, self.staff.devices, main=False)
         if self._trial:
             yield w.button("Clear", partial(self._show, None), icon="again")
         if expected := self._expected:

@@ -10,13 +10,14 @@ from kiosk.rea.takers import KINDS
 from kiosk.station.bindings.rules import cards_of
 from kiosk.station.bindings.words import card_name, described, noun, quoted, titled, written
 from kiosk.ui.box import Box
-from kiosk.ui.staff.bind_choose import CardChooser
-from kiosk.ui.staff.bind_place import PlacePage
-from kiosk.ui.staff.bind_show import ShowPage
-from kiosk.ui.staff.bind_trial import TrialPage
-from kiosk.ui.staff.bind_write import WritePage
-from kiosk.ui.staff.binder import ICONS, Binder, BinderPage
+from kiosk.ui.staff.bind.binder import Binder, BinderPage
+from kiosk.ui.staff.bind.chooser import CardChooser
+from kiosk.ui.staff.bind.place import PlacePage
+from kiosk.ui.staff.bind.show import ShowPage
+from kiosk.ui.staff.bind.trial import TrialPage
+from kiosk.ui.staff.bind.write import WritePage
 from kiosk.ui.staff.page import Page
+from kiosk.ui.staff.sensors import icon_of
 from kiosk.ui.staff.widgets import Entry, Widgets
 
 _WAYS = {
@@ -42,7 +43,7 @@ class CardPage(BinderPage):
         yield w.heading("Bind another" if bound else "What should wake it?")
         cell = w.split(2 if w.width > w.height else 1)
         ways = [
-            cell.row(way, action=partial(self._begin, kind), icon=ICONS[kind])
+            cell.row(way, action=partial(self._begin, kind), icon=icon_of(kind))
             for kind, way in _WAYS.items()
             if kind != "prop" or self.staff.devices.adapter_for(kind)
         ]
@@ -140,7 +141,7 @@ def _rows(w: Widgets, binder: Binder, bindings: Sequence[Binding]) -> Iterator[B
             titled(binding),
             f"Was for {quoted(binding.card)}" if is_lost else "Test, replace, move or remove",
             lambda: binder.staff.open(BindingPage(binder, binding)),
-            icon=ICONS.get(binding.kind, "spark"),
+            icon=icon_of(binding.kind),
         )
 
     return w.rows(bindings, entry)

@@ -9,7 +9,7 @@ from kiosk.station.bindings.grid import read_file
 from kiosk.station.bindings.words import quoted
 from kiosk.station.words import counted
 from kiosk.ui.box import Box
-from kiosk.ui.staff.binder import BinderPage
+from kiosk.ui.staff.bind.binder import BinderPage
 from kiosk.ui.staff.look import Status
 from kiosk.ui.staff.page import Page, Staff
 from kiosk.ui.staff.stick import choose_file, save_to_stick
@@ -18,7 +18,7 @@ from kiosk.ui.staff.widgets import Widgets
 _MOST_LINES = 100
 
 
-class MorePage(BinderPage):
+class TransferPage(BinderPage):
     title = "CSV and URL"
 
     def build(self, w: Widgets) -> Iterable[Box]:

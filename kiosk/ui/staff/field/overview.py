@@ -9,12 +9,12 @@ from kiosk.engine.language.geography import Point
 from kiosk.station.overrides import SitePlace
 from kiosk.station.words import counted
 from kiosk.ui.box import Box
-from kiosk.ui.staff.bind_sensing import trouble_with
-from kiosk.ui.staff.field_changes import ChangedPlacesPage
-from kiosk.ui.staff.field_figures import PlaceRow, fix_panel, row_height
-from kiosk.ui.staff.field_place import SitePlacePage
-from kiosk.ui.staff.field_site import Site, SitePage
+from kiosk.ui.staff.field.changes import ChangedPlacesPage
+from kiosk.ui.staff.field.figures import PlaceRow, fix_panel, row_height
+from kiosk.ui.staff.field.place import SitePlacePage
+from kiosk.ui.staff.field.site import Site, SitePage
 from kiosk.ui.staff.page import Staff
+from kiosk.ui.staff.sensors import trouble_with
 from kiosk.ui.staff.widgets import Widgets
 
 HANDS_OFF_SECONDS = 5
@@ -86,7 +86,9 @@ class FieldPage(SitePage):
 
     def _trouble(self) -> str:
         """Having no fix is said already, and a banner that came and went would move the rows."""
-        return "" if self.site.rover.age is not None else trouble_with(self.staff, "location")
+        return (
+            "" if self.site.rover.age is not None else trouble_with(self.staff.devices, "location")
+        )
 
     def _sort(self) -> None:
         rover = self.site.rover

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 
 from kiosk.station.words import counted
 from kiosk.ui.box import Box
-from kiosk.ui.staff.bind_card import CardPage, OrphansPage
-from kiosk.ui.staff.bind_choose import CardChooser
-from kiosk.ui.staff.bind_more import MorePage
-from kiosk.ui.staff.bind_trial import TrialPage
-from kiosk.ui.staff.binder import Binder
+from kiosk.ui.staff.bind.binder import Binder
+from kiosk.ui.staff.bind.card import CardPage, OrphansPage
+from kiosk.ui.staff.bind.chooser import CardChooser
+from kiosk.ui.staff.bind.transfer import TransferPage
+from kiosk.ui.staff.bind.trial import TrialPage
 from kiosk.ui.staff.page import Staff
 from kiosk.ui.staff.widgets import Widgets
 
@@ -38,4 +38,4 @@ class BindPage(CardChooser):
     def actions(self, w: Widgets) -> Iterator[Box]:
         yield from super().actions(w)
         yield w.button("Test", lambda: self.staff.open(TrialPage(self.binder)), icon="play")
-        yield w.button("CSV and URL", lambda: self.staff.open(MorePage(self.binder)))
+        yield w.button("CSV and URL", lambda: self.staff.open(TransferPage(self.binder)))

@@ -7,15 +7,14 @@ from functools import partial
 from hardware.events import Arrival, Control, Delivery, Measurement, TriggerEvent
 from hardware.readings import Gauge, Readings
 from kiosk.station.bindings.words import written
-from kiosk.station.devices import Devices
 from kiosk.station.vitals import SCANNER
 from kiosk.ui import shapes
 from kiosk.ui.box import Box, column
-from kiosk.ui.buttons import Icon
 from kiosk.ui.live import Live
 from kiosk.ui.staff.page import Staff
+from kiosk.ui.staff.sensors import camera_picture
 from kiosk.ui.staff.widgets import Widgets
-from kiosk.ui.viewfinder import ASPECT, Viewfinder
+from kiosk.ui.viewfinder import ASPECT
 
 KEYS_SHOWN = 5
 
@@ -94,17 +93,6 @@ class LiveReadings:
         last, times = self._times.get(name, ("", 0))
         self._times[name] = words, (times := times + 1 if words == last else 1)
         self._heard[name] = words if times == 1 else f"({times} times) {words}"
-
-
-def camera_picture(w: Widgets, devices: Devices, height: float) -> Box:
-    standby = Icon("camera", w.kit.theme.quiet, round(height / 3))
-    return Viewfinder(w.kit, round(height), lambda: devices.camera, standby, mirrored=False)
-
-
-def listen_button(w: Widgets, devices: Devices) -> Iterable[Box]:
-    """Where there is a microphone that waits to be asked."""
-    if (microphone := devices.microphone) and microphone.push_to_talk:
-        yield w.button("Listen", microphone.talk, icon="microphone", main=True)
 
 
 def _in_words(event: TriggerEvent) -> str:

@@ -13,7 +13,7 @@ from kiosk.ui.buttons import Icon
 from kiosk.ui.directions import FAIR_METRES, GOOD_METRES
 from kiosk.ui.drawings import Arrow
 from kiosk.ui.live import Live
-from kiosk.ui.staff.field_rover import Rover
+from kiosk.ui.staff.field.rover import Rover
 from kiosk.ui.staff.widgets import Widgets
 from kiosk.ui.theme import Colour
 from kiosk.ui.typeset import Font

@@ -1,23 +1,17 @@
 """A page that waits for staff to show something to a device."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from hardware.events import Arrival, Delivery, TriggerEvent
-from hardware.health import State
 from hardware.nfc import NfcAdapter
 from kiosk.station.bindings.rules import PHONE
 from kiosk.ui.box import Box
 from kiosk.ui.buttons import Icon
-from kiosk.ui.staff.binder import ICONS, Binder, BinderPage
-from kiosk.ui.staff.page import Staff
+from kiosk.ui.staff.bind.binder import Binder, BinderPage
+from kiosk.ui.staff.sensors import WALK_SECONDS, icon_of, trouble_with
 from kiosk.ui.staff.widgets import Widgets
 from kiosk.ui.text import label
 from kiosk.ui.viewfinder import ASPECT, Viewfinder
-
-WALK_SECONDS = 900
-"""A walk to a place may take this long, and so may a receiver's first fix."""
-_DEVICES = {"nfc": "NFC reader", "scan": "camera", "listen": "microphone", "location": "GPS"}
 
 
 def asking(w: Widgets, text: str) -> Box:
@@ -26,16 +20,6 @@ def asking(w: Widgets, text: str) -> Box:
     box = Box(w.width, words.height + w.gap)
     box.put(words)
     return box
-
-
-def trouble_with(staff: Staff, kind: str) -> str:
-    """What keeps this kind's device from answering, if anything does."""
-    devices = staff.devices
-    if adapter := devices.adapter_for(kind):
-        health = devices.health[adapter.name]
-        return health.advice if health.state is not State.STARTING else ""
-    is_known = kind in devices.kinds or kind not in _DEVICES
-    return "" if is_known else f"This kiosk has no {_DEVICES[kind]}."
 
 
 class SensingPage(BinderPage):
@@ -77,22 +61,15 @@ class SensingPage(BinderPage):
         return [self.trouble(kind) for kind in sorted(self.wants)]
 
     def trouble(self, kind: str) -> str:
-        return trouble_with(self.staff, kind)
+        return trouble_with(self.staff.devices, kind)
 
     def picture(self, w: Widgets, kind: str, share: float = 0.6) -> Box:
         """The camera's view, or else the kind's sign. `share` is of the page's height."""
         devices = self.staff.devices
         height = min(w.height * share, w.width / ASPECT)
-        sign: Box = Icon(
-            ICONS.get(kind, "spark"), w.kit.theme.accent, round(min(height, w.gap * 16))
-        )
+        sign: Box = Icon(icon_of(kind), w.kit.theme.accent, round(min(height, w.gap * 16)))
         if kind == "scan" and devices.camera:
             sign = Viewfinder(w.kit, height, lambda: devices.camera, sign, mirrored=False)
         box = Box(w.width, sign.height + w.gap)
         box.put(sign)
         return box
-
-    def talk_button(self, w: Widgets) -> Iterator[Box]:
-        microphone = self.staff.devices.microphone
-        if "listen" in self.wants and microphone and microphone.push_to_talk:
-            yield w.button("Talk", microphone.talk, icon="microphone")

@@ -15,8 +15,8 @@ from kiosk.station.vitals import (
     sound_vital,
 )
 from kiosk.ui.box import Action, Box
-from kiosk.ui.staff.health_device import DevicePage, kinds_used
-from kiosk.ui.staff.health_settings import ChangesPage, VisitSettingsPage
+from kiosk.ui.staff.health.device import DevicePage, kinds_used
+from kiosk.ui.staff.health.settings import ChangesPage, VisitSettingsPage
 from kiosk.ui.staff.page import Page, Staff
 from kiosk.ui.staff.widgets import Widgets
 
