@@ -73,7 +73,7 @@ class Connection:
                 await self._connect()
                 stop_if_cancelled()
                 pause = FIRST_RETRY_SECONDS
-                await self._lost.wait()
+                await self._until_lost()
                 log.info("The connection to %s was lost", self.server)
             except Exception as error:  # Whatever is at that address can send anything.
                 self._failed(error)
@@ -195,6 +195,13 @@ class Connection:
         self._up.set()
         self._tried.set()
         log.info("Connected to the server at %s", self.server)
+
+    async def _until_lost(self) -> None:
+        """A client that breaks off with something still to send never says that it has closed."""
+        while self._client.is_connected:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(PING_SECONDS):
+                    await self._lost.wait()
 
     def _failed(self, error: Exception) -> None:
         before = self.trouble
