@@ -102,7 +102,8 @@ class Machine:
             return True
         first = frames[0].routine
         self.budget.spend(_FRAME_COST * len(frames) + len(self.state.frames) // 4)
-        if len(self.state.frames) + len(frames) > limits.FRAMES:
+        side_paths = len(self.state.frames) - 1
+        if side_paths + len(frames) > limits.FRAMES:
             self.reporter.add("flow/tunnel-overflow", first.position)
             return False
         if not self.may_repeat(first, first.position):
@@ -263,7 +264,7 @@ class Machine:
         frames = self.state.frames
         if (
             len(frames) > limits.NESTING
-            and sum(f.kind == "function" for f in frames) > limits.NESTING
+            and sum(f.kind == "function" for f in frames) >= limits.NESTING
         ):
             self.reporter.add("flow/call-depth-exceeded", position)
             return None

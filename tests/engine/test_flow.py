@@ -306,6 +306,29 @@ class TestUndo:
         assert visitor.choose("C").can_undo
 
 
+class TestLimits:
+    """Each allows just what the manual says."""
+
+    COUNT = "{set story.n = story.n + 1}"
+
+    @pytest.mark.parametrize("call", ["{f()}", "{if f() begin}{end if}"])
+    def test_calls(self, call):
+        function = "{function f() begin}" + self.COUNT + call + "{end function}"
+        visitor = Visitor(function + "{set story.n = 0}{f()}{story.n}")
+        assert (visitor.words, visitor.codes) == ("100", ["flow/call-depth-exceeded"])
+
+    def test_tunnels(self, monkeypatch):
+        monkeypatch.setattr(limits, "FRAMES", 5)
+        tunnel = f"[#in]\n{self.COUNT}\n->-> in\n->->"
+        visitor = Visitor("{set story.n = 0}\n->-> in\n{story.n}\n+ [Stay]\n" + tunnel)
+        assert (visitor.words, visitor.codes) == ("5", ["flow/tunnel-overflow"])
+
+    def test_arrays(self, monkeypatch):
+        monkeypatch.setattr(limits, "ARRAY_ITEMS", 3)
+        visitor = Visitor('{split("a b c")}; {split("a b c d")}')
+        assert (visitor.words, visitor.codes) == ("a, b, c;", ["eval/variable-limit-reached"])
+
+
 class TestRunaways:
     @pytest.fixture(autouse=True)
     def _small_budget(self, monkeypatch):

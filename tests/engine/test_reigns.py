@@ -276,7 +276,7 @@ def test_a_last_card_may_divert_into_the_next_reign():
 
 
 def test_a_card_that_diverts_back_to_its_reign_is_dealt_again(monkeypatch):
-    monkeypatch.setattr(limits, "FRAMES", 4)
+    monkeypatch.setattr(limits, "FRAMES", 3)
     visitor = ruler(card(no="-> top", yes=gold(10)))
     for _ in range(5):
         assert visitor.choose("No").words == "Card ask."

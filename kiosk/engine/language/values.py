@@ -93,11 +93,11 @@ def array(items: Iterable[Value] = (), named: Mapping[str, Value] | None = None)
     kept = tuple(map(storable, items))
     by_name = {key: storable(value) for key, value in (named or {}).items()}
     everything = (*kept, *by_name.values())
-    size = 1 + sum(map(size_of, everything))
+    contents = sum(map(size_of, everything))
     depth = 1 + max((item.depth for item in everything if isinstance(item, Array)), default=0)
-    if size > limits.ARRAY_ITEMS or depth > limits.NESTING:
+    if contents > limits.ARRAY_ITEMS or depth > limits.NESTING:
         raise FaultError("eval/variable-limit-reached")
-    return Array(kept, by_name, size, depth)
+    return Array(kept, by_name, 1 + contents, depth)
 
 
 def size_of(value: Value) -> int:
