@@ -20,22 +20,24 @@ _ASK_THE_WORLD = CLOCKS | {"within", "has"}
 
 
 class Previews:
-    """They hold until the story moves, unless a branch has asked the clock or a sensor."""
+    """They hold until the story or its group moves, unless a branch asks the clock or a sensor."""
 
     def __init__(self, machine: Machine) -> None:
         self._machine = machine
-        self._step: int | None = None
+        self._made_for: object = None
         self._previews: tuple[Preview, ...] = ()
 
     def at(self, step: int) -> tuple[Preview, ...]:
         machine, pause = self._machine, self._machine.frame.pause
         if not (machine.program.meters and isinstance(pause, Choosing)):
             return ()
-        if step != self._step:
+        party = machine.state.party
+        moment = step, party and (party.expected, party.apart)
+        if moment != self._made_for:
             twins = [_after_answer(machine, option.offer) for option in pause.visible]
             self._previews = tuple(_changes(machine, twin) for twin in twins)
             will_age = any(_asks_the_world(each) for twin in twins for each in twin.evaluated)
-            self._step = None if will_age else step
+            self._made_for = None if will_age else moment
         return self._previews
 
 

@@ -250,6 +250,14 @@ def test_previews_and_conditions_ask_the_group_nothing():
     assert (company.group.cards, company.group.shared) == ({}, {})
 
 
+def test_a_preview_follows_what_other_readers_do():
+    choices = menu(Go="{set story.meter.m = shared.m}", Raise="{set shared.m = 90}")
+    a, b = Company("{define meter m}{set shared.m = 51}\n" + choices).join("a", "b")
+    assert a.previews[0] == {"m": "small"}
+    b.choose("Raise")
+    assert a.sync().previews[0] == {"m": "large"}
+
+
 # Shared variables
 
 
@@ -322,12 +330,12 @@ ROLES = '{define role captain name="The Captain", max=1}\n{define role crew}\n'
 
 def test_with_no_role_cards_readers_fill_the_defined_roles():
     facts = '{context.group.role} {context.group.size} {readers_in_role("captain")}'
-    company = Company(ROLES + menu(Ask=facts + " {context.group.readers.0.name}"))
+    company = Company(ROLES + menu(Ask=facts + " {context.group.readers.0.name} {reader_count()}"))
     a, b, c = company.join(*"abc")
-    assert [each.choose(0).text for each in (a, b)] == [["captain 3 1 a"], ["crew 3 1 a"]]
+    assert [each.choose(0).text for each in (a, b)] == [["captain 3 1 a 3"], ["crew 3 1 a 3"]]
     assert [each.role for each in c.group.readers] == ["The Captain", "crew", "crew"]
     company.fall_silent(a=31)
-    assert c.choose(0).text == ["crew 2 0 b"]
+    assert c.choose(0).text == ["crew 2 0 b 2"]
 
 
 # Waits

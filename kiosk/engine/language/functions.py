@@ -12,7 +12,7 @@ from kiosk.engine.chance import Chance
 from kiosk.engine.language import dates, localisation
 from kiosk.engine.language.geography import Point, Shape, on_globe
 from kiosk.engine.language.localisation import Named
-from kiosk.engine.language.lookups import readers_in_role
+from kiosk.engine.language.lookups import reader_count, readers_in_role
 from kiosk.engine.language.operators import contains, matches, shape
 from kiosk.engine.language.values import (
     Array,
@@ -157,7 +157,6 @@ _OF_VALUES: dict[str, Function] = {
     "area": _of_points("area"),
     "circle": _round_about("circle"),
     "buffer": _round_about("buffer"),
-    "reader_count": lambda: 1,
 }
 
 _OF_THE_CLOCK: dict[str, Function] = {
@@ -269,6 +268,7 @@ FUNCTIONS: dict[str, Function] = {
     "eligible": _eligible,
     "within": _within,
     "has": lambda machine, _, feature: machine.world.has(show(feature)),
+    "reader_count": lambda machine, _: reader_count(machine),
     "readers_in_role": lambda machine, _, role: readers_in_role(machine, show(role)),
     "select": lambda _, forms, value: localisation.select(value, forms),
     "plural": lambda machine, forms, count: localisation.plural(_language(machine), count, forms),

@@ -140,6 +140,10 @@ def _group(machine: Machine, path: Path) -> Value:
     return _into(array((), {"size": len(readers), "readers": array(readers)}), path[2:])
 
 
+def reader_count(machine: Machine) -> int:
+    return len(_company(machine)) or 1
+
+
 def readers_in_role(machine: Machine, role: str) -> int:
     if company := _company(machine):
         return sum(reader["role"] == role for reader in company)
