@@ -79,6 +79,8 @@ class Selector:
         return None if card.when is None or machine.ask(card.when) else "when"
 
     def eligible(self, deck: str, tags: frozenset[str]) -> list[Card]:
+        if deck != LOOSE_CARDS and deck not in self._machine.program.decks:
+            return []  # A story may ask after any name, and pools for those must not pile up.
         return list(filter(self._accepts(tags), self._pool(deck).whole.cards))
 
     def face_up(self, deck: str, tags: frozenset[str], size: int) -> list[Card]:

@@ -1,4 +1,4 @@
-"""What keeps a long reading, and a story of many cards, as quick as a short one."""
+"""What keeps a long reading, and a story of many cards, as quick and small as a short one."""
 
 import json
 import random
@@ -91,3 +91,9 @@ def test_all_patterns_at_once_find_what_each_would_alone():
         alone = [card for card in program.triggered["scan"] if wakes(card, signal)]
         assert len(alone) > 1
         assert matcher_for(program, "scan").cards(value) == alone
+
+
+def test_asking_after_decks_that_do_not_exist_leaves_nothing_behind():
+    visitor = Visitor("{on scan begin}{length(eligible(event.value))}{end on}")
+    assert [(visitor.scan(f"deck{n}"), visitor.words) for n in range(3)] == [("ok", "0")] * 3
+    assert not visitor.reading._machine.selector._pools
