@@ -8,7 +8,7 @@ import asyncio
 import contextlib
 import queue
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -27,6 +27,9 @@ PATIENCE = 45
 """Seconds that a track may stand still. A hung card must not hold a visit open."""
 DUCKED = 0.3
 """How much is left of other sounds under speech."""
+
+_STREAMS = threading.BoundedSemaphore(4)
+"""A hung card never gives a thread back, and each visit has a mixer of its own."""
 
 
 class Track:
@@ -83,8 +86,7 @@ class Mixer:
             if self._closed or not self._tracks:
                 continue
             try:
-                with contextlib.closing(_open_card()) as card:
-                    card.start()
+                with _started_card() as card:
                     self._pour(card)
             except Exception as error:  # No library, no card, or one that was pulled out.
                 self._complain("There is no sound", error)
@@ -113,6 +115,18 @@ class Mixer:
             mixed += beat * (track.gain * ducked * self.volume**2)
             track.played += 1
         return np.clip(mixed, -1, 1)
+
+
+@contextlib.contextmanager
+def _started_card() -> Iterator[Any]:
+    if not _STREAMS.acquire(blocking=False):
+        raise OSError("the card is stuck on earlier sounds")
+    try:
+        with contextlib.closing(_open_card()) as card:
+            card.start()
+            yield card
+    finally:
+        _STREAMS.release()
 
 
 def _open_card() -> Any:

@@ -3,7 +3,7 @@
 import asyncio
 import weakref
 from collections.abc import Callable, Collection, Coroutine
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -30,7 +30,6 @@ class _Playing:
     """A control's name or a game's sound. It has no caption, which would move things about."""
     started: bool = False
     frame: Frame | None = None
-    task: asyncio.Task[None] = field(init=False)
 
     @property
     def media(self) -> Media:
@@ -61,7 +60,8 @@ class Sound:
         self._card = card
         self._read_aloud = False
         self._view: View | None = None
-        self._now: list[_Playing] = []
+        self._now: dict[_Playing, asyncio.Task[None]] = {}
+        """A cancelled task keeps all that it had decoded, so nothing else may refer to one."""
         self._watchers: list[weakref.WeakMethod[Callable[[], None]]] = []
 
     async def run(self) -> None:
@@ -197,16 +197,14 @@ class Sound:
             self._begin(new, partial(self._recordings.play_audio, block, started))
 
     def _begin(self, new: _Playing, play: Callable[[], Coroutine[None, None, None]]) -> None:
-        new.task = asyncio.create_task(play())
-        new.task.add_done_callback(lambda _: self._end(lambda one: one is new))
-        self._now.append(new)
+        self._now[new] = task = asyncio.create_task(play())
+        task.add_done_callback(lambda _: self._end(lambda one: one is new))
         self._changed()
 
     def _end(self, chosen: Callable[[_Playing], bool]) -> None:
         if ended := list(filter(chosen, self._now)):
             for one in ended:
-                one.task.cancel()
-                self._now.remove(one)
+                self._now.pop(one).cancel()
             self._changed()
 
     def _started(self, one: _Playing) -> None:

@@ -1,6 +1,9 @@
 """Audio and video through the real decoders, into a sound card that keeps what it hears."""
 
+import gc
 import sys
+import threading
+import weakref
 
 import pytest
 
@@ -141,6 +144,38 @@ async def test_a_hung_card_does_not_hold_the_visit(card, monkeypatch, caplog):
         await finished(sound)
         card.hung = False
     assert "stood still" in caplog.text
+
+
+async def test_a_hung_card_is_not_opened_again_for_every_visit(card, monkeypatch, caplog):
+    monkeypatch.setattr(mixer, "_STREAMS", threading.BoundedSemaphore(1))
+    card.hung = True
+    async with running({"a": tone(440)}) as first, running({"a": tone(440)}) as second:
+        first.hear(view(clip("a")))
+        await until(lambda: card.is_open)
+        second.hear(view(clip("a")))
+        await finished(second)
+        card.hung = False
+    assert "stuck on earlier sounds" in caplog.text
+
+
+async def test_a_sound_that_is_cut_off_is_freed_without_the_collector(card, monkeypatch):
+    tracks = weakref.WeakSet()
+    monkeypatch.setattr(recordings, "Track", lambda gain: _noted(tracks, mixer.Track(gain)))
+    gc.disable()
+    try:
+        async with running({"a": tone(440)}) as sound:
+            sound.hear(view(clip("a", loop=True)))
+            await until(lambda: sound.playing)
+            assert tracks
+            sound.stop()
+            await until(lambda: not tracks)
+    finally:
+        gc.enable()
+
+
+def _noted(tracks, track):
+    tracks.add(track)
+    return track
 
 
 class Watcher:
