@@ -1,5 +1,6 @@
 """Figures, dates and the journal's subjects, in words for staff."""
 
+import re
 from datetime import date
 
 from kiosk.rea.program import spoken_name
@@ -78,7 +79,13 @@ def _stop(sort: str, name: str, roster: Roster) -> tuple[str, str]:
         return name, "Game"
     if sort == "card":
         return _card(name, roster), "Card"
-    return name.rpartition("/")[2] if sort == "part" else _sentence(name), sort.capitalize()
+    return _part(name) if sort == "part" else _sentence(name), sort.capitalize()
+
+
+def _part(path: str) -> str:
+    """`story/0001-the-hall.rea` is "The hall"."""
+    stem = re.sub(r"(?i)^\d+[-_ ]+(?=[^.])|\.rea$", "", path.rpartition("/")[2])
+    return _sentence(stem.replace("-", " "))
 
 
 def _band(start: int) -> str:

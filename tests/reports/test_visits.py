@@ -9,9 +9,10 @@ from typer.testing import CliRunner
 from kiosk.cli import app
 from kiosk.reports.visit_files import as_csv, as_html
 from kiosk.reports.visits import summarise
-from kiosk.reports.words import duration, percent
+from kiosk.reports.words import describe, duration, percent
 from kiosk.station.journal import ledger
-from kiosk.station.journal.tally import Outline, Tally
+from kiosk.station.journal.roster import Roster
+from kiosk.station.journal.tally import Measure, Outline, Tally
 from kiosk.station.store import Store
 from tests.rigs.browser import open_page
 from tests.rigs.journal import NAMES, make_up_visits
@@ -60,6 +61,12 @@ def test_wrong_dates_are_counted_and_do_not_stretch_the_chart(store, today):
 def test_figures_are_not_rounded_into_a_lie():
     assert [percent(n, 1000) for n in (0, 1, 999, 1000)] == ["0%", "<1%", "99%", "100%"]
     assert [duration(s) for s in (0, 59.7, 61, 4000)] == ["0 s", "1 min", "1 min 1 s", "67 min"]
+
+
+def test_a_part_is_named_by_a_title():
+    files = "story/0001-the-hall.rea", "old_mill.REA", "1984.rea"
+    names = [describe(Measure.STOPPED, f"part:{file}", Roster())[0] for file in files]
+    assert names == ["The hall", "Old mill", "1984"]
 
 
 def test_csv_keeps_text_as_text(store):
