@@ -6,17 +6,14 @@ import re
 import shutil
 import zipfile
 from contextlib import suppress
-from datetime import datetime
 from pathlib import Path
 
-from kiosk.engine import Reading
 from kiosk.package import PackageError
 from kiosk.package.files import File
 from kiosk.package.folder import find_beside, real
 from kiosk.package.layout import MANIFEST, WORLD
 from kiosk.package.limits import MAX_TEXT_BYTES
 from kiosk.package.loader import list_story
-from kiosk.package.story import Story, load_story
 from kiosk.package.text import read_text
 from kiosk.station.disk import flush
 
@@ -26,19 +23,6 @@ SPARE_BYTES = 100_000_000
 _SUFFIX = re.compile(r"(?<=\S)\.[A-Za-z][A-Za-z0-9]{1,4}\b")
 _BEFORE_A_NAME = re.compile(r"""^|(?<=[\s"'“‘<(\[=,:])(?=\S)""")
 _LONGEST_NAME = 200
-
-
-def start_story(path: Path) -> Story:
-    """Loads it and plays its opening. Raises `PackageError`, even for a fault in the engine."""
-    try:
-        story = load_story(path)
-        Reading.start(story.program, seed=0, now=datetime.now().astimezone())
-    except PackageError:
-        raise
-    except Exception as error:
-        cause = f"cannot be started ({error!r})"
-        raise PackageError("pkg/loader-fetch-failed", str(path), cause) from error
-    return story
 
 
 def story_files(story: Path) -> tuple[str, dict[Path, Path]]:
@@ -56,9 +40,8 @@ def story_files(story: Path) -> tuple[str, dict[Path, Path]]:
 def _place(file: File, story: Path) -> Path:
     """As the disk spells it, unless it is a world's, which is laid out with what worlds share."""
     where = Path(file.where)
-    is_own = where.is_relative_to(story) and len(where.parts) - len(story.parts) > file.path.count(
-        "/"
-    )
+    depth = len(where.parts) - len(story.parts)
+    is_own = where.is_relative_to(story) and depth > file.path.count("/")
     return where.relative_to(story) if is_own else Path(file.path)
 
 

@@ -1,7 +1,6 @@
-"""Files that must survive a power cut, and the mark of a running kiosk."""
+"""Files that must survive a power cut, and locks. Only the locks need Unix."""
 
 import errno
-import fcntl
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -22,7 +21,7 @@ def write_atomically(path: Path, content: bytes) -> None:
     """After a power cut, the file is wholly old or wholly new."""
     with replacing(path) as draft:
         draft.write_bytes(content)
-        if os.geteuid() == 0:
+        if os.name == "posix" and os.geteuid() == 0:
             # A command run with sudo must not take a file away from the kiosk's account.
             with suppress(OSError):
                 os.chown(draft, (folder := path.parent.stat()).st_uid, folder.st_gid)
@@ -45,6 +44,8 @@ def replacing(path: Path) -> Iterator[Path]:
 
 def flush(path: Path) -> None:
     """Puts a file, or a folder's list of names, on the disk."""
+    if os.name != "posix":
+        return
     descriptor = os.open(path, os.O_RDONLY)
     try:
         os.fsync(descriptor)
@@ -57,12 +58,20 @@ def in_words(error: OSError) -> str:
     return _MEANINGS.get(error.errno) or (error.strerror or str(error)).lower()
 
 
+def lock(descriptor: int, *, shared: bool = False, wait: bool = True) -> None:
+    """Until the descriptor is closed."""
+    import fcntl
+
+    kind = fcntl.LOCK_SH if shared else fcntl.LOCK_EX
+    fcntl.flock(descriptor, kind if wait else kind | fcntl.LOCK_NB)
+
+
 @contextmanager
 def locked(folder: Path, *, wait: bool = True) -> Iterator[None]:
     """One thread or process at a time. Unless it may wait, it raises `BlockingIOError`."""
     descriptor = os.open(folder, os.O_RDONLY)
     try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+        lock(descriptor, wait=wait)
         yield
     finally:
         os.close(descriptor)
@@ -73,14 +82,14 @@ def marked_running(data: Path) -> Iterator[None]:
     """The mark is a lock, so it goes with the process. A kiosk can do without it."""
     with ExitStack() as stack:
         with suppress(OSError):
-            fcntl.flock(stack.enter_context((data / _RUNNING).open("a")), fcntl.LOCK_SH)
+            lock(stack.enter_context((data / _RUNNING).open("a")).fileno(), shared=True)
         yield
 
 
 def is_running(data: Path) -> bool:
     try:
         with (data / _RUNNING).open() as mark:
-            fcntl.flock(mark, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            lock(mark.fileno(), wait=False)
     except OSError as error:
         return isinstance(error, BlockingIOError)
     return False

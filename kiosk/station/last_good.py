@@ -2,13 +2,15 @@
 
 import logging
 import shutil
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
 from kiosk.package import PackageError
 from kiosk.package.story import Story
-from kiosk.station.copying import copy_story, fingerprint, start_story
+from kiosk.station.copying import copy_story, fingerprint
 from kiosk.station.disk import flush, write_atomically
+from kiosk.station.opening import start_story
 from kiosk.station.settings import Settings, SettingsError, parse_settings, read_settings_text
 
 log = logging.getLogger(__name__)
@@ -51,7 +53,7 @@ class LastGoodStory:
     """
 
     def __init__(self, data: Path, place: str = "story") -> None:
-        self._folder = data / "last-good" / place
+        self.folder = data / "last-good" / place
 
     def open(self, path: Path) -> tuple[Path, Story] | None:
         """The story at `path`, or else the copy, with where it was found."""
@@ -69,7 +71,7 @@ class LastGoodStory:
 
     def keep(self, path: Path) -> None:
         """Replaces the copy whole or not at all. An unchanged story costs one look at each file."""
-        draft = self._folder / "draft"
+        draft = self.folder / "draft"
         shutil.rmtree(draft, ignore_errors=True)
         try:
             self._keep(path, draft)
@@ -81,20 +83,28 @@ class LastGoodStory:
         mark, older = fingerprint(story), self._copies()
         if older and older[0].parent.name.endswith(mark):
             return
-        _make_private_folder(self._folder.parent)
+        _make_private_folder(self.folder.parent)
         # The story may have been changed since it was opened.
         start_story(copy_story(story, draft))
         number = int(older[0].parent.name.partition("-")[0]) + 1 if older else 1
-        draft.rename(self._folder / f"{number:06}-{mark}")
-        flush(self._folder)
+        draft.rename(self.folder / f"{number:06}-{mark}")
+        flush(self.folder)
         for old in older:
             shutil.rmtree(old.parent)
 
     def _copies(self) -> list[Path]:
         """Newest first. There are two only after a power cut."""
         with suppress(OSError):
-            return sorted(self._folder.glob(f"{'[0-9]' * 6}-*/*"), reverse=True)
+            return sorted(self.folder.glob(f"{'[0-9]' * 6}-*/*"), reverse=True)
         return []
+
+
+def remove_stories_but(data: Path, kept: Collection[LastGoodStory]) -> None:
+    """Or else a shelf would keep a copy of every story that was ever on it."""
+    with suppress(OSError):
+        for folder in set((data / "last-good").iterdir()) - {each.folder for each in kept}:
+            if folder.is_dir():
+                shutil.rmtree(folder)
 
 
 def _make_private_folder(last_good: Path) -> None:

@@ -1,14 +1,13 @@
 """All that can be found wrong with a story, whatever the unit. Playing it never waits for this."""
 
 from collections.abc import Iterable
-from datetime import datetime
 
-from kiosk.engine import Reading
 from kiosk.package.art import check_art
 from kiosk.package.story import Story
 from kiosk.rea.records import Record, Reporter
 from kiosk.rea.review import review
 from kiosk.rea.review.spelling import with_guesses
+from kiosk.station.opening import opening_of
 
 
 def check_story(story: Story) -> list[Record]:
@@ -30,5 +29,4 @@ def in_order(story: Story, records: Iterable[Record]) -> list[Record]:
 
 def _errors_on_opening(story: Story) -> list[Record]:
     """Some mistakes, such as an endless loop, show only when the story runs."""
-    reading = Reading.start(story.program, seed=0, now=datetime.now().astimezone())
-    return [record for record in reading.records if record.severity == "error"]
+    return [record for record in opening_of(story).records if record.severity == "error"]

@@ -2,12 +2,12 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from itertools import chain, count
 from pathlib import Path
 
-from kiosk.station.disk import in_words, replacing
+from kiosk.station.disk import in_words, write_atomically
 
 STICKS_VARIABLE = "WAYSIDE_STICKS"
 """Names a folder in which each folder counts as a stick, in place of those that are mounted."""
@@ -50,8 +50,10 @@ def find(is_wanted: Callable[[Path], bool]) -> list[Path]:
 def save(name: str, content: bytes) -> Path:
     """Overwrites nothing, and the stick can be pulled out afterwards. Raises `StickError`."""
     path = free_path(name)
-    with _writing(), replacing(path) as draft:
-        draft.write_bytes(content)
+    try:
+        write_atomically(path, content)
+    except OSError as error:
+        raise StickError(f"It cannot be saved to the stick: {in_words(error)}.") from error
     return path
 
 
@@ -63,14 +65,6 @@ def free_path(name: str) -> Path:
     first = stick / _NOT_ON_FAT.sub("-", name)
     others = (first.with_stem(f"{first.stem}-{number}") for number in count(2))
     return next(path for path in chain([first], others) if not os.path.lexists(path))
-
-
-@contextmanager
-def _writing() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise StickError(f"It cannot be saved to the stick: {in_words(error)}.") from error
 
 
 def _folders(folder: Path) -> list[Path]:

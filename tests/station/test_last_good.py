@@ -5,6 +5,7 @@ import pytest
 
 from kiosk.engine import Reading
 from kiosk.station import copying
+from kiosk.station.installs import OwnStories
 from kiosk.station.last_good import LastGoodStory, settings_or_last_good
 
 
@@ -67,6 +68,21 @@ def test_a_copy_that_fails_leaves_the_last_one(keeper, mill, monkeypatch, caplog
     keeper.keep(mill)
     assert "No copy of the story can be kept" in caplog.text
     assert text_of(keeper.open(mill / "gone")) == "First."
+
+
+def test_a_story_that_has_left_the_shelf_leaves_no_copy(tmp_path):
+    def copies_after(**stories):
+        for name, text in stories.items():
+            if text:
+                (tmp_path / f"{name}.rea").write_text(text)
+        own = OwnStories([tmp_path / f"{name}.rea" for name in stories], tmp_path / "data")
+        assert own.editions
+        own.keep_copies()
+        return sorted(path.stem for path in (tmp_path / "data").rglob("*.rea") if path.is_file())
+
+    assert copies_after(mill="Creak.", pond="Splash.") == ["mill", "pond"]
+    assert copies_after(mill="Creak.", missing=None) == ["mill", "pond"]
+    assert copies_after(mill="Creak.", weir="Roar.") == ["mill", "weir"]
 
 
 def test_a_story_that_crashes_the_engine_counts_as_bad(keeper, mill, monkeypatch, caplog):

@@ -1,15 +1,14 @@
 """What an input would do, tried on a visit that nobody sees."""
 
 from dataclasses import dataclass
-from datetime import datetime
 
-from kiosk.engine import Reading
 from kiosk.engine.bindings import Binding, Bindings, is_only_chosen
 from kiosk.engine.commands import Input, Locate
 from kiosk.engine.explanation import Explanation
 from kiosk.engine.language.geography import Point
 from kiosk.package.story import Story
 from kiosk.rea.definitions import Card
+from kiosk.station.opening import opening_of
 from kiosk.station.words import counted
 
 
@@ -22,7 +21,7 @@ class Trial:
 
 def try_out(story: Story, bindings: Bindings, signal: Input, at: Point | None = None) -> Trial:
     """`at` is where the kiosk is, for a condition that asks."""
-    reading = Reading.start(story.program, seed=0, now=datetime.now().astimezone())
+    reading = opening_of(story)
     if at:
         reading.apply(Locate(at.latitude, at.longitude))
     reading.bind(bindings)

@@ -3,14 +3,13 @@
 import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
 
-from kiosk.engine import Reading
 from kiosk.package.archive import list_archive
 from kiosk.package.limits import MAX_PACKAGE_BYTES
 from kiosk.rea.records import Record
 from kiosk.station.installs.ledger import InstallError
 from kiosk.station.library import Edition
+from kiosk.station.opening import opening_of
 from kiosk.station.story_checks import check_story
 
 
@@ -34,7 +33,7 @@ def check(edition: Edition) -> list[str]:
     if errors := [record for record in records if is_error(record)]:
         count = f"{len(errors)} errors. The first is" if errors[1:] else "an error"
         raise InstallError(f"{edition.path.name} has {count} in {describe(errors[0])}")
-    reading = Reading.start(edition.story.program, seed=0, now=datetime.now().astimezone())
+    reading = opening_of(edition.story)
     if reading.view.waiting == "end" and not reading.view.page and not reading.usable_kinds:
         raise InstallError(f"{edition.path.name} is empty: a visitor would see nothing.")
     return [describe(record) for record in records if record.severity != "info"]

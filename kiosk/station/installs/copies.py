@@ -1,6 +1,5 @@
 """The folder of installed stories. A copy is `RANDOM/NAME`, since the name may be the title."""
 
-import fcntl
 import os
 import secrets
 import shutil
@@ -9,9 +8,9 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from kiosk.station.copying import start_story
-from kiosk.station.disk import flush, locked
+from kiosk.station.disk import flush, lock, locked
 from kiosk.station.library import Edition
+from kiosk.station.opening import start_story
 
 
 class Copies:
@@ -45,7 +44,7 @@ class Copies:
         with suppress(OSError):
             descriptor = os.open(path.parent, os.O_RDONLY)
             weakref.finalize(edition, os.close, descriptor)
-            fcntl.flock(descriptor, fcntl.LOCK_SH)
+            lock(descriptor, shared=True)
         return edition
 
     def prune(self, kept: Collection[str]) -> None:

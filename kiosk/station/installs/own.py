@@ -7,7 +7,7 @@ from pathlib import Path
 
 from kiosk.examples import examples
 from kiosk.package.story import load_story
-from kiosk.station.last_good import LastGoodStory
+from kiosk.station.last_good import LastGoodStory, remove_stories_but
 from kiosk.station.library import Edition, stories_at
 
 log = logging.getLogger(__name__)
@@ -40,7 +40,12 @@ class OwnStories:
         return [Edition(load_story(path), path.absolute()) for path in dict.fromkeys(paths)]
 
     def keep_copies(self) -> None:
-        """Makes last good copies of those that have opened. It may take long."""
+        """Makes last good copies of those that have opened. It may take long.
+
+        Once all of them have, no other story's copy is needed.
+        """
+        if self._last_good_in and len(self._sound) == len(set(self.paths)):
+            remove_stories_but(self._last_good_in, [last_good for last_good, _ in self._sound])
         for last_good, path in self._sound:
             last_good.keep(path)
 

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 
 from kiosk.package import PackageError
-from kiosk.station.copying import fingerprint, start_story
+from kiosk.station.copying import fingerprint
 from kiosk.station.installs.checks import describe, is_error
 from kiosk.station.installs.own import OwnStories
 from kiosk.station.library import Edition
+from kiosk.station.opening import start_story
 from kiosk.station.story_checks import check_story
 
 
