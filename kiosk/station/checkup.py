@@ -8,7 +8,7 @@ from hardware.health import Health, State
 from kiosk.package.story import Story
 from kiosk.station.devices import ANY_PHRASE, Devices
 from kiosk.station.settings import Settings
-from kiosk.station.vitals import PROP
+from kiosk.station.visit import PROP
 
 PATIENCE_SECONDS = 90.0
 """A speech model loads slowly from an SD card."""

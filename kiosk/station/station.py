@@ -1,25 +1,20 @@
 """Runs a visit in real time, for the screen, and keeps it in the store."""
 
 import asyncio
-from collections.abc import Callable, Sequence
 from contextlib import suppress
-from datetime import datetime
+from typing import Unpack
 
 from hardware.bus import Bus
-from kiosk.engine.bindings import NO_BINDINGS, Bindings
 from kiosk.engine.commands import Command, LeaveGroup, Sync
 from kiosk.engine.group.deeds import Request
 from kiosk.engine.group.model import Group
-from kiosk.engine.overrides import NO_OVERRIDES, Overrides
 from kiosk.engine.view import View
 from kiosk.package.story import Story
-from kiosk.rea.sensors import SUPPLIED
 from kiosk.station.group import GroupSeat
-from kiosk.station.recent import Recent
 from kiosk.station.store import Store
 from kiosk.station.visit import Happening as Happening
 from kiosk.station.visit import Observer as Observer
-from kiosk.station.visit import Steps, Visit
+from kiosk.station.visit import Steps, Visit, VisitOptions
 from kiosk.station.visit import local_time as local_time
 
 WAITING_TAPS = 16
@@ -34,44 +29,18 @@ class Station(Visit):
     """One visit at a time. A step is shown at once, and is on disk before the next is taken."""
 
     def __init__(
-        self,
-        story: Story,
-        store: Store,
-        bus: Bus,
-        *,
-        seed: int | None = None,
-        kinds: frozenset[str] = SUPPLIED,
-        wall_clock: Callable[[], datetime] = local_time,
-        bindings: Bindings = NO_BINDINGS,
-        overrides: Overrides = NO_OVERRIDES,
-        observers: Sequence[Observer] = (),
-        recent: Recent | None = None,
-        on_command: Callable[[Command], None] = lambda _: None,
-        seat: GroupSeat | None = None,
+        self, story: Story, store: Store, bus: Bus, **options: Unpack[VisitOptions]
     ) -> None:
         self._is_answer_late = False
-        super().__init__(
-            story,
-            store.load_visit(story.package.id),
-            bus,
-            seed=seed,
-            kinds=kinds,
-            wall_clock=wall_clock,
-            bindings=bindings,
-            overrides=overrides,
-            observers=observers,
-            recent=recent,
-            on_command=on_command,
-            seat=seat,
-        )
+        super().__init__(story, store.load_visit(story.package.id), bus, **options)
         self._store = store
         self._taps: asyncio.Queue[Command] = asyncio.Queue(WAITING_TAPS)
         self._turn = asyncio.Lock()
         self._kept, self._saved_at = self._last_save, bus.clock()
         self._group_news = asyncio.Event()
         self._synced: Group | None = None
-        if seat:
-            seat.subscribe(self._group_news.set)
+        if self._seat:
+            self._seat.subscribe(self._group_news.set)
 
     def send(self, command: Command) -> None:
         """Never blocks. The answer comes to the listeners."""

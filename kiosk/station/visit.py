@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Any
+from typing import Any, TypedDict, Unpack
 
 from hardware.bus import Bus
 from hardware.events import Arrival, Delivery, Fenced, Measurement
@@ -65,34 +65,34 @@ Steps = Iterator[Journey]
 """Each is taken only when it is asked for, so that the one before can be put on disk first."""
 
 
+class VisitOptions(TypedDict, total=False):
+    seed: int | None
+    kinds: frozenset[str]
+    """Those of the devices that are working."""
+    wall_clock: Callable[[], datetime]
+    bindings: Bindings
+    overrides: Overrides
+    observers: Sequence[Observer]
+    recent: Recent | None
+    on_command: Callable[[Command], None]
+    """Hears each command before it is applied, in a form that can be replayed."""
+    seat: GroupSeat | None
+
+
 class Visit:
     def __init__(
-        self,
-        story: Story,
-        save: object | None,
-        bus: Bus,
-        *,
-        seed: int | None = None,
-        kinds: frozenset[str] = SUPPLIED,
-        wall_clock: Callable[[], datetime] = local_time,
-        bindings: Bindings = NO_BINDINGS,
-        overrides: Overrides = NO_OVERRIDES,
-        observers: Sequence[Observer] = (),
-        recent: Recent | None = None,
-        on_command: Callable[[Command], None] = lambda _: None,
-        seat: GroupSeat | None = None,
+        self, story: Story, save: object | None, bus: Bus, **options: Unpack[VisitOptions]
     ) -> None:
-        self._seat = seat
-        self.story = story
-        self.seed = secrets.randbits(64) if seed is None else seed
-        self._bus = bus
-        self._kinds = kinds
-        self._wall_clock = wall_clock
-        self._bindings = bindings
-        self._overrides = overrides
-        self._observers = observers
-        self._on_command = on_command
-        self._recent = recent or Recent()
+        self.story, self._bus = story, bus
+        self.seed = secrets.randbits(64) if (seed := options.get("seed")) is None else seed
+        self._kinds = options.get("kinds", SUPPLIED)
+        self._wall_clock = options.get("wall_clock", local_time)
+        self._bindings = options.get("bindings", NO_BINDINGS)
+        self._overrides = options.get("overrides", NO_OVERRIDES)
+        self._observers = options.get("observers", ())
+        self._recent = options.get("recent") or Recent()
+        self._on_command = options.get("on_command", lambda _: None)
+        self._seat = options.get("seat")
         self._hearings: list[Hearing] = []
         self._visit = object()
         self._listeners: list[Callable[[View], None]] = []

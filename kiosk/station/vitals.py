@@ -10,12 +10,13 @@ from hardware.health import Health, State
 from kiosk.station.copying import SPARE_BYTES
 from kiosk.station.devices import Devices
 from kiosk.station.store import Store
+from kiosk.station.visit import PROP as PROP
 
 Verdict = Literal["good", "warning", "bad", "waiting", "off"]
 
 SCANNER = "scanner"
 """It is a keyboard to us, so it has no adapter, and no table in the settings."""
-SERVER, PROP = "server", "prop"
+SERVER = "server"
 """The fleet's server is the device that props' triggers come from."""
 LOW_BYTES = 5 * SPARE_BYTES
 

@@ -73,7 +73,7 @@ class Booth(AsyncExitStack):
         self.store, library = Store(data / "wayside.db"), Library(editions)
         self.enter_context(closing(self.store))
         self.bus, self._next = WatchedBus(), asyncio.Queue()
-        self.unit = Unit(self.store, data, settings, Stock.fixed(library))
+        self.unit = Unit(self.store, data, settings, Stock(library))
         self.visitor = Visitor(self.store, library, Preferences("en"))
         porter = Porter(
             lambda: self._next.put_nowait(None),

@@ -19,8 +19,9 @@ from kiosk.rea.program import About, Program, spoken_name
 from kiosk.station.journal import ledger
 from kiosk.station.journal.roster import MOST_ENTRIES
 from kiosk.station.journal.tally import START, Outline, Tally, day_of, plain, subject
-from kiosk.station.station import Happening, Station
+from kiosk.station.station import Station
 from kiosk.station.store import Store, StoreError
+from kiosk.station.visit import Happening
 
 WRITE_SECONDS = 60
 """How often a visit in progress is written, if it has changed. Flash wears out."""

@@ -14,12 +14,13 @@ from hardware.events import TriggerEvent
 from kiosk.engine import SaveError, saves
 from kiosk.engine.commands import Advance, Equip, Locate, Measure
 from kiosk.station.library import Edition
-from kiosk.station.station import Happening, Station
+from kiosk.station.station import Station
 from kiosk.station.tokens.book import Book, Exchange
 from kiosk.station.tokens.entries import FORMAT, Bookmark, Entry
 from kiosk.station.tokens.keeper import Keeper
 from kiosk.station.tokens.telling import Teller, token_patterns
 from kiosk.station.unit import Unit
+from kiosk.station.visit import Happening
 from kiosk.station.visitor import Preferences, Visitor
 from kiosk.station.watched_bus import WatchedBus
 
