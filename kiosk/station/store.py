@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from kiosk.station.database import DatabaseFile, NewerFormatError, connect, without_visits
+from kiosk.station.site_table import read_setting, write_setting
 
 MIGRATIONS = (
     "CREATE TABLE visits (story TEXT PRIMARY KEY, save TEXT NOT NULL)",
@@ -117,14 +118,13 @@ class Store:
     def setting(self, name: str) -> Any:
         """What staff have set under this name, or None."""
         with self._attempt("A setting cannot be read"):
-            row = self._database.execute("SELECT json FROM site WHERE name = ?", (name,))
-            return next((json.loads(text) for (text,) in row), None)
+            return read_setting(self._database, name)
         return None
 
     def set_setting(self, name: str, value: object) -> None:
         """Raises `StoreError`."""
         with self.transaction() as database:
-            database.execute("REPLACE INTO site VALUES (?, ?)", (name, json.dumps(value)))
+            write_setting(database, name, value)
 
     def close(self) -> None:
         with self._lock:

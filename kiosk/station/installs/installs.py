@@ -17,12 +17,11 @@ from kiosk.station.copying import copy_story
 from kiosk.station.installs.checks import Update, check, names_of
 from kiosk.station.installs.copies import Copies
 from kiosk.station.installs.ledger import (
-    LEDGER,
     InstallError,
     Ledger,
     Lineup,
     in_plain_words,
-    parse_ledger,
+    ledger_of,
     read_ledger,
     write_ledger,
 )
@@ -66,8 +65,7 @@ class Installs:
         )
 
     def ledger(self) -> Ledger:
-        rows = self.store.rows("SELECT json FROM site WHERE name = ?", LEDGER)
-        return self._in_force(parse_ledger(rows))
+        return self._in_force(ledger_of(self.store))
 
     def editions(self, lineup: Lineup) -> list[Edition]:
         """A copy stands where the story that it replaces stood."""
@@ -90,7 +88,7 @@ class Installs:
         return Lineup(), self.editions(Lineup())
 
     def shown(self) -> list[Edition]:
-        """None, if nothing can be opened: an update may be the cure."""
+        """Empty if nothing can be opened: an update may be the cure."""
         with suppress(InstallError):
             return self.first_that_opens(self.ledger())[1]
         return []

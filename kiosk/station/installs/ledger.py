@@ -11,9 +11,11 @@ from pydantic import TypeAdapter
 
 from kiosk.package import PackageError
 from kiosk.station.disk import in_words
-from kiosk.station.store import StoreError
+from kiosk.station.site_table import write_setting
+from kiosk.station.store import Store, StoreError
 
-LEDGER = "installs"
+_STORED_AS = "installs"
+_ROW = "SELECT json FROM site WHERE name = ?"
 
 
 class InstallError(Exception):
@@ -56,19 +58,25 @@ class Ledger:
     """By this kiosk's clock, so it tells only how long ago that was."""
 
 
+_LEDGERS = TypeAdapter(Ledger)
+
+
+def ledger_of(store: Store) -> Ledger:
+    """An empty one if the store cannot be read."""
+    return _parsed(store.rows(_ROW, _STORED_AS))
+
+
 def read_ledger(database: sqlite3.Connection) -> Ledger:
-    return parse_ledger(
-        database.execute("SELECT json FROM site WHERE name = ?", (LEDGER,)).fetchall()
-    )
-
-
-def parse_ledger(rows: list[tuple[str]]) -> Ledger:
-    try:
-        # Pydantic's own JSON reader refuses a file name that is not UTF-8.
-        return TypeAdapter(Ledger).validate_python(json.loads(rows[0][0])) if rows else Ledger()
-    except ValueError:
-        raise InstallError("The list of installed stories is from a newer Wayside.") from None
+    return _parsed(database.execute(_ROW, (_STORED_AS,)).fetchall())
 
 
 def write_ledger(database: sqlite3.Connection, ledger: Ledger) -> None:
-    database.execute("REPLACE INTO site VALUES (?, ?)", (LEDGER, json.dumps(asdict(ledger))))
+    write_setting(database, _STORED_AS, asdict(ledger))
+
+
+def _parsed(rows: list[tuple[str]]) -> Ledger:
+    try:
+        # Pydantic's own JSON reader refuses a file name that is not UTF-8.
+        return _LEDGERS.validate_python(json.loads(rows[0][0])) if rows else Ledger()
+    except ValueError:
+        raise InstallError("The list of installed stories is from a newer Wayside.") from None

@@ -12,6 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from kiosk.station.journal.roster import Roster
 from kiosk.station.journal.tally import FORMAT, MOST_SUBJECTS, OTHERS, UNDATED, Tally
+from kiosk.station.site_table import read_setting, write_setting
 from kiosk.station.store import Store
 
 KEPT_DAYS = 400
@@ -124,11 +125,10 @@ def _count(database: Connection, tally: Tally) -> None:
 
 def _enrol(database: Connection, tally: Tally) -> None:
     name, roster = _ROSTER + tally.story.id, Roster()
-    for (text,) in database.execute("SELECT json FROM site WHERE name = ?", (name,)).fetchall():
-        with suppress(ValueError):
-            roster = _read(_ROSTERS, json.loads(text)) or roster
+    with suppress(ValueError):
+        roster = _read(_ROSTERS, read_setting(database, name)) or roster
     roster.add(tally)
-    database.execute("REPLACE INTO site VALUES (?, ?)", (name, json.dumps(asdict(roster))))
+    write_setting(database, name, asdict(roster))
 
 
 def _prune(database: Connection) -> None:

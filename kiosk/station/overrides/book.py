@@ -75,8 +75,9 @@ def _record(change: Change) -> dict[str, object]:
 
 def _changes(stored: Any, key: str) -> dict[str, Change]:
     records = stored["stories"].get(key, {}) if stored else {}
-    return {
-        name: Change(Override(at and Point(*at), each["radius"]), each["was"])
-        for name, each in records.items()
-        for at in [each["centre"]]
-    }
+    return {name: _change(record) for name, record in records.items()}
+
+
+def _change(record: dict[str, Any]) -> Change:
+    at = record["centre"]
+    return Change(Override(at and Point(*at), record["radius"]), record["was"])

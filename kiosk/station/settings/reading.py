@@ -111,9 +111,14 @@ def settings_from(written: Mapping[str, Any], folder: Path) -> Settings:
                 devices[name] = build
         except PluginError as error:
             broken[name] = str(error)
-    visit = _anchored(site.visit, folder)
     return Settings(
-        *(site.story, site.data, site.scanner, site.screen, devices, broken, visit),
+        story=site.story,
+        data=site.data,
+        scanner=site.scanner,
+        screen=site.screen,
+        devices=devices,
+        broken=broken,
+        visit=_anchored(site.visit, folder),
         fleet=site.fleet,
         tokens=site.tokens,
         folder=folder,
