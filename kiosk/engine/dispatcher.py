@@ -4,14 +4,7 @@ from collections.abc import Callable, Mapping
 from datetime import datetime
 from typing import Any
 
-from kiosk.engine import (
-    actions,
-    clock,
-    commands,
-    games,
-    herald,
-    world,
-)
+from kiosk.engine import actions, clock, commands, games, herald, world
 from kiosk.engine.group import mirror
 from kiosk.engine.group.exchange import Exchange, News
 from kiosk.engine.group.model import Seat

@@ -38,7 +38,10 @@ _WITHOUT_EFFECT = ARITY.keys() - RANDOM
 
 # What dearer things count for against a step's budget, in instructions.
 _FRAME_COST = 10
-_TRIAL_COST = 50
+COPY_COST = 50
+
+_MOST_DERIVED = 20
+"""How many values may be waiting on others to be worked out."""
 
 
 class Machine:
@@ -221,7 +224,7 @@ class Machine:
         """Whatever happens inside happens to a copy, and is not printed."""
         outside = self.state, self.typesetter, self.journey, self.vibration, self.stopped
         self.state, self.typesetter, self.journey = self.state.copy(), Typesetter(), Journey()
-        self.budget.spend(_TRIAL_COST)
+        self.budget.spend(COPY_COST)
         try:
             yield
         finally:
@@ -240,17 +243,14 @@ class Machine:
     @contextmanager
     def working_out(self, name: str) -> Iterator[None]:
         """Guards a derived value against being defined in terms of itself."""
-        if (
-            name in self._being_worked_out
-            or len(self._being_worked_out) > 20
-            or self.budget.left < 0
-        ):
+        pending = self._being_worked_out
+        if name in pending or len(pending) > _MOST_DERIVED or self.budget.left < 0:
             raise FaultError("eval/depth-exceeded")
-        self._being_worked_out.add(name)
+        pending.add(name)
         try:
             yield
         finally:
-            self._being_worked_out.remove(name)
+            pending.remove(name)
 
     # Functions and fragments
 
@@ -268,9 +268,8 @@ class Machine:
         ):
             self.reporter.add("flow/call-depth-exceeded", position)
             return None
-        values = (
-            dict(zip((name for name, _ in function.parameters), arguments, strict=False)) | named
-        )
+        parameters = (parameter for parameter, _ in function.parameters)
+        values = dict(zip(parameters, arguments, strict=False)) | named
         frame = Frame("function", function.body, arguments=values)
         if not self.push([frame]):
             return None

@@ -1,9 +1,11 @@
 """Makes views of a reading. Looking changes nothing."""
 
 from collections.abc import Iterable
+from itertools import groupby
 from types import NoneType
 from typing import Any
 
+from kiosk.engine.atlas import Shelf
 from kiosk.engine.bindings import is_only_chosen
 from kiosk.engine.language.values import show
 from kiosk.engine.machine import Machine
@@ -24,6 +26,7 @@ from kiosk.engine.view import (
     Waiting,
 )
 from kiosk.rea.builtins import ARITY, CLOCKS
+from kiosk.rea.definitions import Card
 from kiosk.rea.expressions import Constant, Expression
 from kiosk.rea.instructions import AwaitInput, Meet, Wait
 from kiosk.rea.program import spoken_name
@@ -82,7 +85,7 @@ def _countdown(machine: Machine) -> Countdown | None:
     return Countdown(timers[-1].left, timers[-1].total) if timers else None
 
 
-def wakeable_kinds(machine: Machine) -> set[str]:
+def _wakeable_kinds(machine: Machine) -> set[str]:
     """The kinds of input that still have a card to wake, now or later."""
     spent, program = machine.state.spent, machine.program
     triggered = program.triggered.items()
@@ -97,7 +100,7 @@ def wakeable_kinds(machine: Machine) -> set[str]:
 def usable_kinds(machine: Machine) -> frozenset[str]:
     cards, bound = machine.program.cards, machine.bindings.cards.items()
     of_actions = (kind for kind, ids in bound if any(is_only_chosen(cards[id]) for id in ids))
-    return machine.program.sensors.union(wakeable_kinds(machine), of_actions)
+    return machine.program.sensors.union(_wakeable_kinds(machine), of_actions)
 
 
 def _awaited(machine: Machine) -> str | None:
@@ -125,8 +128,7 @@ def reads_clock(condition: Expression) -> bool:
 
 def _listening_for(machine: Machine) -> frozenset[str]:
     frame, program = machine.frame, machine.program
-    watches = (each.vigil.watch for each in machine.state.foreground() if each.vigil)
-    kinds = {watch.kind for watch in watches if isinstance(watch, AwaitInput)}
+    kinds = {watch.kind for watch in machine.state.watches() if isinstance(watch, AwaitInput)}
     if machine.state.fenced:
         return frozenset(kinds)
     for option in frame.pause.options if isinstance(frame.pause, Choosing) else ():
@@ -134,7 +136,7 @@ def _listening_for(machine: Machine) -> frozenset[str]:
             kinds.update(card.activations)
             kinds.update(kind for kind, ids in machine.bindings.cards.items() if card.id in ids)
     return frozenset(
-        kinds if frame.aside else kinds | wakeable_kinds(machine) | program.handled_kinds
+        kinds if frame.aside else kinds | _wakeable_kinds(machine) | program.handled_kinds
     )
 
 
@@ -166,6 +168,32 @@ def present_card(machine: Machine, card_id: str) -> CardView | None:
         held,
         card.has_body or has_use,
     )
+
+
+def present_collection(machine: Machine) -> tuple[Shelf, ...]:
+    """Actions are left out, as many are secrets."""
+    program = machine.program
+
+    def shelf(name: str, cards: list[Card], back: str | None = None) -> Shelf:
+        ids = tuple(card.id for card in sorted(cards, key=lambda card: card.order))
+        return Shelf(name, ids, frozenset(id for id in ids if id in machine.state.met), back)
+
+    def set_name(card: Card) -> str:
+        is_own_set = card.set in program.sets
+        return machine.fill(program.sets[card.set]) or spoken_name(card.set) if is_own_set else ""
+
+    decks = [
+        shelf(
+            machine.fill(deck.name) or spoken_name(deck.id),
+            deck.cards,
+            machine.fill(deck.back) or None,
+        )
+        for deck in program.decks.values()
+        if deck.cards
+    ]
+    loose = [card for card in program.loose_cards if card.set != "action"]
+    loose.sort(key=lambda card: (not set_name(card), set_name(card)))
+    return (*decks, *(shelf(name, list(cards)) for name, cards in groupby(loose, set_name)))
 
 
 def name_of(machine: Machine, card_id: str) -> str:

@@ -10,7 +10,7 @@ from kiosk.engine.machine import Machine
 from kiosk.engine.places import area_of
 from kiosk.engine.state import Choosing, Option, Playing
 from kiosk.engine.view import Hand, Question
-from kiosk.rea.instructions import AwaitInput, JumpUnless, Wait, Watch
+from kiosk.rea.instructions import AwaitInput, JumpUnless, Wait
 from kiosk.rea.patterns import Pattern
 from kiosk.rea.samples import samples
 
@@ -45,7 +45,7 @@ def prospect(machine: Machine) -> Prospect:
 
 def ways_on(machine: Machine) -> Iterator[Way]:
     """The likeliest first."""
-    for watch in _watches(machine):
+    for watch in machine.state.watches():
         if isinstance(watch, AwaitInput):
             value = machine.fill((watch.target,)) if watch.target else _fitting(watch.pattern)
             yield watch, Input(watch.kind, value)
@@ -70,15 +70,11 @@ def ways_on(machine: Machine) -> Iterator[Way]:
             yield from ((won, SkipGame(won)) for won in (True, False))
 
 
-def _watches(machine: Machine) -> list[Watch]:
-    return [frame.vigil.watch for frame in machine.state.foreground() if frame.vigil]
-
-
 def _awaits_place(machine: Machine) -> bool:
     frame, bindings = machine.frame, machine.bindings
     # What a wait reads may be set by a zone's handler, which cannot run under an interruption.
     has_places = bool(machine.state.zones or bindings.places) and not frame.aside
-    for watch in _watches(machine):
+    for watch in machine.state.watches():
         if isinstance(watch, Wait) and ("location" in watch.needs or has_places):
             return True
     options = frame.pause.options if isinstance(frame.pause, Choosing) and has_places else ()

@@ -4,20 +4,11 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Any, Self
 
-from kiosk.engine import (
-    commands,
-    games,
-    herald,
-    places,
-    prospect,
-    saves,
-    surveyor,
-)
+from kiosk.engine import commands, games, herald, places, prospect, saves, surveyor
 from kiosk.engine.atlas import MapSheet, PlaceView, Shelf, Trail
 from kiosk.engine.beat import Beat
 from kiosk.engine.bindings import NO_BINDINGS, Bindings
 from kiosk.engine.budget import Budget
-from kiosk.engine.chance import Chance
 from kiosk.engine.court import Chronicle
 from kiosk.engine.dispatcher import Dispatcher
 from kiosk.engine.explanation import Explanation
@@ -30,7 +21,7 @@ from kiosk.engine.language.geography import Shape
 from kiosk.engine.language.values import from_json
 from kiosk.engine.machine import Machine
 from kiosk.engine.overrides import NO_OVERRIDES, Overrides
-from kiosk.engine.presenter import present, present_card, usable_kinds
+from kiosk.engine.presenter import present, present_card, present_collection, usable_kinds
 from kiosk.engine.previews import Previews
 from kiosk.engine.progress import DeclinedError, Progress
 from kiosk.engine.prospect import Prospect, Way
@@ -42,6 +33,7 @@ from kiosk.rea.program import Program
 from kiosk.rea.records import Record
 from kiosk.rea.sensors import SUPPLIED
 from kiosk.rea.syntax.lexical import identifier
+from kiosk.worlds.chance import Chance
 
 
 class Reading:
@@ -120,20 +112,20 @@ class Reading:
     def view(self) -> View:
         """The latest. It is made when it is first asked for."""
         if self._view is None:
-            self._machine.budget = Budget()
+            machine = self._with_fresh_budget()
             view = present(
-                self._machine,
+                machine,
                 self.step,
                 can_undo=bool(self._progress.history),
-                meters=herald.present_meters(self._machine),
+                meters=herald.present_meters(machine),
                 previews=self._previews.at(self.step),
-                achieved=self._machine.state.achieved,
-                reign=herald.present_reign(self._machine),
-                game=games.present_game(self._machine),
-                worlds=games.present_select(self._machine),
+                achieved=machine.state.achieved,
+                reign=herald.present_reign(machine),
+                game=games.present_game(machine),
+                worlds=games.present_select(machine),
                 **self._news,
             )
-            self._view = with_group(view, self._machine, self._dispatcher.exchange, self._outcome)
+            self._view = with_group(view, machine, self._dispatcher.exchange, self._outcome)
         return self._view
 
     @property
@@ -175,10 +167,6 @@ class Reading:
         self._machine.beat = Beat()
         self._announce()
 
-    @property
-    def overrides(self) -> Overrides:
-        return self._machine.overrides
-
     def override(self, overrides: Overrides) -> None:
         """Replaces the overrides. The story does not move until the next command."""
         self._machine.overrides, self._machine.beat = overrides, Beat()
@@ -196,43 +184,35 @@ class Reading:
         self._progress.witness = lambda signal: listener(Hearing(self._machine, signal))
 
     def card(self, card_id: str) -> CardView | None:
-        self._machine.budget = Budget()
-        return present_card(self._machine, identifier(card_id))
+        return present_card(self._with_fresh_budget(), identifier(card_id))
 
     def collection(self) -> tuple[Shelf, ...]:
-        self._machine.budget = Budget()
-        return surveyor.collection(self._machine)
+        return present_collection(self._with_fresh_budget())
 
     def chronicle(self) -> Chronicle:
-        self._machine.budget = Budget()
-        return herald.chronicle(self._machine)
+        return herald.chronicle(self._with_fresh_budget())
 
     def trail(self) -> Trail | None:
         """None if the story has no places and no map."""
-        self._machine.budget = Budget()
-        return surveyor.trail(self._machine)
+        return surveyor.trail(self._with_fresh_budget())
 
     def areas(self) -> dict[str, Shape | None]:
         """Of each of the story's zones and waypoints. None for one that is not known yet."""
-        self._machine.budget = Budget()
-        return surveyor.areas(self._machine)
+        return surveyor.areas(self._with_fresh_budget())
 
     def places(self) -> tuple[PlaceView, ...]:
         """The story's zones and waypoints as written, then the places that staff have bound."""
-        self._machine.budget = Budget()
-        return surveyor.places(self._machine)
+        return surveyor.places(self._with_fresh_budget())
 
     def maps(self) -> tuple[MapSheet, ...]:
-        self._machine.budget = Budget()
-        return surveyor.maps(self._machine)
+        return surveyor.maps(self._with_fresh_budget())
 
     def prospect(self) -> Prospect:
         return prospect.prospect(self._machine)
 
     def ways_on(self) -> list[Way]:
         """Commands that the story is stopped for, made up where they need a value."""
-        self._machine.budget = Budget()
-        return list(prospect.ways_on(self._machine))
+        return list(prospect.ways_on(self._with_fresh_budget()))
 
     def apply(self, command: commands.Command) -> View:
         self.absorb(command)
@@ -249,6 +229,11 @@ class Reading:
         except DeclinedError as declined:
             news = {"result": declined.result, "reason": declined.reason}
         self._announce(**news)
+
+    def _with_fresh_budget(self) -> Machine:
+        """A question may run story code, and must not pay for what ran before it."""
+        self._machine.budget = Budget()
+        return self._machine
 
     def _announce(self, *, too_late: bool = False, decided: str | None = None, **news: Any) -> None:
         self._news, self._outcome, self._view = news, Outcome(too_late, decided), None

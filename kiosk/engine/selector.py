@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from itertools import accumulate, groupby, islice
 from typing import TYPE_CHECKING
 
-from kiosk.engine.chance import Chance
 from kiosk.engine.explanation import Ineligible
 from kiosk.rea.definitions import Card
+from kiosk.worlds.chance import Chance
 
 if TYPE_CHECKING:
     from kiosk.engine.machine import Machine

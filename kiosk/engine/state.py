@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, fields
 from operator import attrgetter
 from typing import TYPE_CHECKING, Literal
 
-from kiosk.engine.chance import Chance
 from kiosk.engine.court import Side
 from kiosk.engine.explanation import Unavailable
 from kiosk.engine.language.geography import Shape
@@ -27,6 +26,7 @@ from kiosk.rea.instructions import (
     Watch,
 )
 from kiosk.rea.program import Program
+from kiosk.worlds.chance import Chance
 
 if TYPE_CHECKING:
     from kiosk.engine.group.party import Party
@@ -235,6 +235,10 @@ class State:
     def foreground(self) -> list[Frame]:
         """Innermost first, those whose waits and timers can fire: none under an interruption."""
         return [frame for frame in reversed(self.frames) if frame.aside == self.frames[-1].aside]
+
+    def watches(self) -> list[Watch]:
+        """What the foreground is waiting for."""
+        return [frame.vigil.watch for frame in self.foreground() if frame.vigil]
 
     def ruling(self) -> Reign | None:
         """The reign, unless a gate, a link or a timer has just taken the story out of it."""

@@ -31,8 +31,8 @@ class Surroundings:
     fix: Fix | None = None
     measurements: dict[str, tuple[float, float]] = field(default_factory=dict)
     """Each value with when it came, by its path under `context.`. Like the fix, never saved."""
-
     listening_since: float = 0
+    """When the story was last opened. No sensor counts as silent from before then."""
 
     @property
     def steady_milliseconds(self) -> int:

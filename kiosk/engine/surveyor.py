@@ -1,19 +1,9 @@
-"""Works out a reading's Collection and its trail. Looking changes nothing."""
+"""Works out a reading's trail, its maps and how its places stand. Looking changes nothing."""
 
 import math
-from itertools import groupby, starmap
+from itertools import starmap
 
-from kiosk.engine.atlas import (
-    Chart,
-    Goal,
-    MapSheet,
-    Pin,
-    PlaceKind,
-    PlaceState,
-    PlaceView,
-    Shelf,
-    Trail,
-)
+from kiosk.engine.atlas import Chart, Goal, MapSheet, Pin, PlaceKind, PlaceState, PlaceView, Trail
 from kiosk.engine.bindings import is_only_chosen
 from kiosk.engine.language.geography import Point, Shape, bearing, point_inside
 from kiosk.engine.language.values import Array
@@ -26,32 +16,6 @@ from kiosk.rea.instructions import Wait
 from kiosk.rea.program import spoken_name
 
 Bounds = tuple[Point, Point]
-
-
-def collection(machine: Machine) -> tuple[Shelf, ...]:
-    """Actions are left out, as many are secrets."""
-    program = machine.program
-
-    def shelf(name: str, cards: list[Card], back: str | None = None) -> Shelf:
-        ids = tuple(card.id for card in sorted(cards, key=lambda card: card.order))
-        return Shelf(name, ids, frozenset(id for id in ids if id in machine.state.met), back)
-
-    def set_name(card: Card) -> str:
-        is_own_set = card.set in program.sets
-        return machine.fill(program.sets[card.set]) or spoken_name(card.set) if is_own_set else ""
-
-    decks = [
-        shelf(
-            machine.fill(deck.name) or spoken_name(deck.id),
-            deck.cards,
-            machine.fill(deck.back) or None,
-        )
-        for deck in program.decks.values()
-        if deck.cards
-    ]
-    loose = [card for card in program.loose_cards if card.set != "action"]
-    loose.sort(key=lambda card: (not set_name(card), set_name(card)))
-    return (*decks, *(shelf(name, list(cards)) for name, cards in groupby(loose, set_name)))
 
 
 def trail(machine: Machine) -> Trail | None:
@@ -102,7 +66,7 @@ def places(machine: Machine) -> tuple[PlaceView, ...]:
         )
 
     def bound(name: str, written: Shape) -> PlaceView:
-        card = machine.program.cards[machine.bindings.card_for("location", name) or ""]
+        card = _card_at(machine, name)
         idle: PlaceState = "not open yet" if is_only_chosen(card) else "done"
         now: PlaceState = (
             "inside" if name in state.at_places else "waiting" if name in live else idle
@@ -128,11 +92,15 @@ def places_ahead(machine: Machine) -> dict[str, Shape]:
     )
 
 
+def _card_at(machine: Machine, bound_place: str) -> Card:
+    return machine.program.cards[machine.bindings.card_for("location", bound_place) or ""]
+
+
 def _live_places(machine: Machine) -> dict[str, Shape]:
     """Those named by staff that have an action on offer, or a card that is not used up."""
 
     def is_live(name: str) -> bool:
-        card = machine.program.cards[machine.bindings.card_for("location", name) or ""]
+        card = _card_at(machine, name)
         if is_only_chosen(card):
             return bool(option_naming(machine, card))
         return machine.state.obstacle(card.id) in (None, "cooldown")
@@ -141,11 +109,10 @@ def _live_places(machine: Machine) -> dict[str, Shape]:
 
 
 def _awaited_places(machine: Machine) -> dict[str, Shape]:
-    watches = [frame.vigil.watch for frame in machine.state.foreground() if frame.vigil]
     with machine.trial():
         return {
             watch.place[0]: area
-            for watch in watches
+            for watch in machine.state.watches()
             if isinstance(watch, Wait) and watch.place
             if (area := area_of(machine, *watch.place))
         }

@@ -67,16 +67,16 @@ def with_group(view: View, machine: Machine, exchange: Exchange, outcome: Outcom
         for m in party.inbox
     )
     shown = GroupView(
-        readers,
-        exchange.request,
-        awaited,
-        len(meeting.arrived) if meeting else 0,
-        rules.needed(group, meeting) if meeting else 0,
-        voting,
-        party.apart,
-        messages,
-        outcome.too_late,
-        outcome.decided,
+        readers=readers,
+        request=exchange.request,
+        waiting_for=awaited,
+        arrived=len(meeting.arrived) if meeting else 0,
+        needed=rules.needed(group, meeting) if meeting else 0,
+        voting=voting,
+        apart=party.apart,
+        messages=messages,
+        too_late=outcome.too_late,
+        decided=outcome.decided,
     )
     return replace(_stilled(view) if exchange.is_holding else view, group=shown)
 

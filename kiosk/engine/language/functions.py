@@ -8,7 +8,6 @@ from collections.abc import Callable
 from decimal import ROUND_HALF_UP, Decimal
 from typing import TYPE_CHECKING
 
-from kiosk.engine.chance import Chance
 from kiosk.engine.language import dates, localisation
 from kiosk.engine.language.geography import Point, Shape, on_globe
 from kiosk.engine.language.localisation import Named
@@ -28,6 +27,7 @@ from kiosk.engine.language.values import (
 )
 from kiosk.rea import limits
 from kiosk.rea.syntax.lexical import identifier, split_tags
+from kiosk.worlds.chance import Chance
 
 if TYPE_CHECKING:
     from kiosk.engine.machine import Machine

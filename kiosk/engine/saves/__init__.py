@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
+from kiosk.engine.saves.checks import finite
 from kiosk.engine.saves.history import Past, dump_history, load_history
 from kiosk.engine.saves.state import dump_state, load_state
-from kiosk.engine.saves.values import finite
 from kiosk.engine.state import State
 from kiosk.engine.surroundings import Surroundings
 from kiosk.rea.program import Program

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict
-from typing import Any, get_args
+from typing import Any
 
+from kiosk.engine.saves.checks import one_of, text_or_none
 from kiosk.engine.view import Align, Block, BlockKind, Link, Media, Span, Voice
 
 
@@ -36,16 +37,6 @@ def load_block(data: Mapping[str, Any]) -> Block:
         Voice(**data["voice"]) if "voice" in data else None,
         bool(data.get("forced_left")),
     )
-
-
-def one_of(words: object, word: object) -> Any:
-    if word not in get_args(words):
-        raise ValueError("not one of the words allowed here")
-    return word
-
-
-def text_or_none(data: object) -> str | None:
-    return None if data is None else str(data)
 
 
 def _dump_span(span: Span) -> dict[str, Any]:

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
-from kiosk.engine.saves.blocks import one_of, text_or_none
-from kiosk.engine.saves.values import dump_named, dump_value, finite, load_named, load_value
+from kiosk.engine.saves.checks import finite, one_of, text_or_none
+from kiosk.engine.saves.values import dump_named, dump_value, load_named, load_value
 from kiosk.engine.state import (
     Awaiting,
     Choosing,
@@ -74,24 +74,24 @@ def _load_frame(program: Program, data: Mapping[str, Any]) -> Frame | None:
     if index is None:
         return None
     frame = Frame(
-        one_of(FrameKind, data["kind"]),
-        routine,
-        index,
-        _load_pause(program, routine, data["pause"]),
-        routine.anchors.get(data["section"]),
-        text_or_none(data["card"]),
-        bool(data["aside"]),
-        load_named(data["event"]),
-        load_named(data["arguments"]),
-        bool(data["discards_result"]),
-        {
+        kind=one_of(FrameKind, data["kind"]),
+        routine=routine,
+        index=index,
+        pause=_load_pause(program, routine, data["pause"]),
+        section=routine.anchors.get(data["section"]),
+        card=text_or_none(data["card"]),
+        aside=bool(data["aside"]),
+        event=load_named(data["event"]),
+        arguments=load_named(data["arguments"]),
+        discards_result=bool(data["discards_result"]),
+        tallies={
             key: Tally(int(count), tuple(map(load_value, items)))
             for key, (count, items) in data["tallies"].items()
         },
-        _load_options(routine, data["options"]),
-        _load_timer(program, *data["timer"]) if data["timer"] else None,
-        _load_vigil(program, *data["vigil"]) if data["vigil"] else None,
-        bool(data.get("answered")),
+        options=_load_options(routine, data["options"]),
+        timer=_load_timer(program, *data["timer"]) if data["timer"] else None,
+        vigil=_load_vigil(program, *data["vigil"]) if data["vigil"] else None,
+        answered=bool(data.get("answered")),
     )
     if index == len(routine.code):
         frame.pause = Ended()

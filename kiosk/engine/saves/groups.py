@@ -7,8 +7,8 @@ from typing import Any
 from kiosk.engine.group import deeds
 from kiosk.engine.group.model import Ballot, Claim, Group, Meeting, Member, Message, Place, Spot
 from kiosk.engine.group.party import Party
-from kiosk.engine.saves.blocks import one_of, text_or_none
-from kiosk.engine.saves.values import dump_named, dump_value, finite, load_named, load_value
+from kiosk.engine.saves.checks import finite, one_of, text_or_none
+from kiosk.engine.saves.values import dump_named, dump_value, load_named, load_value
 
 FORMAT = 1
 
@@ -62,14 +62,14 @@ def dump_party(party: Party) -> dict[str, Any]:
 def load_party(data: Mapping[str, Any]) -> Party:
     """A reading that is opened again is apart, until it is shown its group."""
     return Party(
-        str(data["reader"]),
-        str(data["name"]),
-        Group(),
-        {int(serial): _load_deed(kind, details) for serial, kind, details in data["owed"]},
-        int(data["serial"]),
-        True,
-        int(data["heard"]),
-        tuple(map(_load_message, data["inbox"])),
+        reader=str(data["reader"]),
+        name=str(data["name"]),
+        group=Group(),
+        owed={int(serial): _load_deed(kind, details) for serial, kind, details in data["owed"]},
+        serial=int(data["serial"]),
+        apart=True,
+        heard=int(data["heard"]),
+        inbox=tuple(map(_load_message, data["inbox"])),
     ).seeing(load_group(data["group"]))
 
 

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from kiosk.engine.court import Side
-from kiosk.engine.saves.blocks import one_of
+from kiosk.engine.saves.checks import one_of
 from kiosk.engine.state import Bound, Reign
 
 

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
-from kiosk.engine.chance import Chance
 from kiosk.engine.language.geography import Shape
 from kiosk.engine.language.variables import Variables
 from kiosk.engine.ledger import Ledger, Roll
-from kiosk.engine.saves.blocks import dump_block, load_block, one_of, text_or_none
+from kiosk.engine.saves.blocks import dump_block, load_block
+from kiosk.engine.saves.checks import one_of, text_or_none
 from kiosk.engine.saves.frames import dump_frame, load_frames
 from kiosk.engine.saves.groups import dump_party, load_party
 from kiosk.engine.saves.reigns import dump_reign, load_bound, load_reign
@@ -18,6 +18,7 @@ from kiosk.engine.wallet import Wallet
 from kiosk.rea.definitions import COINS
 from kiosk.rea.program import Program
 from kiosk.rea.source import Position
+from kiosk.worlds.chance import Chance
 
 _ROLLS = "drawn", "spent", "met"
 _LEDGERS = "visits", "counters", "taken", "away"
@@ -108,55 +109,57 @@ def load_state(program: Program, data: Mapping[str, Any], lost: list[Position]) 
     # A side path that is lost may be the one that would have opened the fence again.
     lost_side_path = len(frames) < len(data["frames"])
     return State(
-        frames,
-        Chance(int(data["chance"], 16)),
-        Variables(load_named(data["variables"])),
-        tuple(map(load_block, data["page"])) if frames[-1].pause or not lost else (),
-        str(data["chapter"]),
-        int(data["turns"]),
-        Ledger(_counts(data["visits"])),
-        Ledger(_counts(data["counters"])),
-        Ledger({routine: frozenset(map(str, keys)) for routine, keys in data["taken"].items()}),
-        Ledger(
+        frames=frames,
+        chance=Chance(int(data["chance"], 16)),
+        variables=Variables(load_named(data["variables"])),
+        page=tuple(map(load_block, data["page"])) if frames[-1].pause or not lost else (),
+        chapter=str(data["chapter"]),
+        turns=int(data["turns"]),
+        visits=Ledger(_counts(data["visits"])),
+        counters=Ledger(_counts(data["counters"])),
+        taken=Ledger(
+            {routine: frozenset(map(str, keys)) for routine, keys in data["taken"].items()}
+        ),
+        away=Ledger(
             {
                 card: one_of(Away, where)
                 for card, where in data["away"].items()
                 if where != "in play" or card in playing
             }
         ),
-        {str(card): int(count) for card, count in data["bag"]},
-        Roll(map(str, data["drawn"])),
-        Roll(map(str, data["spent"])),
-        _counts(data["cooling"]),
-        Wallet(
+        bag={str(card): int(count) for card, count in data["bag"]},
+        drawn=Roll(map(str, data["drawn"])),
+        spent=Roll(map(str, data["spent"])),
+        cooling=_counts(data["cooling"]),
+        wallet=Wallet(
             int(wallet["total"]),
             max(1, int(wallet["silver_per_gold"])),
             max(1, int(wallet["bronze_per_silver"])),
             {coin: str(wallet["names"][coin]) for coin in COINS},
         ),
-        text_or_none(data["role"]),
-        bool(data["fenced"]) and not lost_side_path,
-        bool(data["undo_allowed"]),
-        {
+        role=text_or_none(data["role"]),
+        fenced=bool(data["fenced"]) and not lost_side_path,
+        undo_allowed=bool(data["undo_allowed"]),
+        zones={
             name: Zone(area, *map(bool, flags))
             for name, (shape, *flags) in data["zones"].items()
             if isinstance(area := load_value(shape), Shape)
         },
-        frozenset(map(str, data["reached"])),
-        Roll(map(str, data["met"])),
-        {label: str(text) for label, text in data["labels"].items()},
-        str(data["verbs"]),
-        str(data["map"]),
-        {
+        reached=frozenset(map(str, data["reached"])),
+        met=Roll(map(str, data["met"])),
+        labels={label: str(text) for label, text in data["labels"].items()},
+        verbs=str(data["verbs"]),
+        map=str(data["map"]),
+        checkpoints={
             name: (int(at), load_state(program, kept, []))
             for name, (at, kept) in data["checkpoints"].items()
         },
-        {str(name): bool(told) for name, told in data.get("at_places", {}).items()},
-        load_reign(data["reign"]) if data.get("reign") else None,
-        tuple(id for id in data.get("achieved", ()) if id in program.objectives),
-        frozenset(map(load_bound, data.get("deaths", ()))),
-        tuple(map(load_reign, data.get("longest", ()))),
-        load_party(data["party"]) if data.get("party") else None,
+        at_places={str(name): bool(told) for name, told in data.get("at_places", {}).items()},
+        reign=load_reign(data["reign"]) if data.get("reign") else None,
+        achieved=tuple(id for id in data.get("achieved", ()) if id in program.objectives),
+        deaths=frozenset(map(load_bound, data.get("deaths", ()))),
+        longest=tuple(map(load_reign, data.get("longest", ()))),
+        party=load_party(data["party"]) if data.get("party") else None,
     )
 
 

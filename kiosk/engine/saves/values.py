@@ -1,6 +1,5 @@
 """Rea's values as JSON. Those that JSON lacks are objects with one telling key."""
 
-import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -65,12 +64,6 @@ def load_value(data: Any) -> Value:
         case {"unknown": True}:
             return UNKNOWN
     raise ValueError("not a value")
-
-
-def finite(data: Any) -> float:
-    if not math.isfinite(data):
-        raise ValueError("not a finite number")
-    return float(data)
 
 
 def dump_named(values: Mapping[str, Value]) -> dict[str, Any]:

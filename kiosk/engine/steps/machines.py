@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from kiosk.engine.group import mirror
 from kiosk.engine.language.values import show
-from kiosk.engine.machine import Machine, Step
+from kiosk.engine.machine import COPY_COST, Machine, Step
 from kiosk.engine.state import Frame, frames_on
 from kiosk.rea import instructions as op
 
@@ -32,7 +32,7 @@ def _trigger(machine: Machine, _: Frame, step: op.Trigger) -> None:
 
 def _checkpoint(machine: Machine, _: Frame, step: op.Checkpoint) -> None:
     if machine.may_leave(machine.frame.routine.position):
-        machine.budget.spend(50)
+        machine.budget.spend(COPY_COST)
         kept = replace(machine.state.copy(), checkpoints={}, page=(), party=None)
         machine.state.checkpoints[step.name] = machine.world.steady_milliseconds, kept
 
@@ -46,7 +46,7 @@ def _restore(machine: Machine, _: Frame, step: op.Restore) -> None:
         if step.when and not machine.holds(step.when):
             return
     if machine.may_repeat(step, step.position):
-        machine.budget.spend(50)
+        machine.budget.spend(COPY_COST)
         machine.typesetter.end_block()
         mirror.record(machine)
         at_places, party = machine.state.at_places, machine.state.party

@@ -1,6 +1,5 @@
 """Instructions that print."""
 
-from kiosk.engine.chance import Chance
 from kiosk.engine.language.values import show, size_of
 from kiosk.engine.machine import Machine, Step
 from kiosk.engine.presenter import name_of
@@ -8,6 +7,7 @@ from kiosk.engine.state import Frame
 from kiosk.engine.steps.jumps import destination
 from kiosk.engine.view import Block, Link, Span
 from kiosk.rea import instructions as op
+from kiosk.worlds.chance import Chance
 
 
 def put(machine: Machine, frame: Frame, text: str, style: op.Style) -> None:
