@@ -112,7 +112,7 @@ CODES: dict[str, tuple[Severity, str, str]] = {
     ),
     "parse/invalid-storylet-match": (
         "error",
-        "`{}` is not a pattern that can be run, so nothing will match it.",
+        "`{}` is not a pattern that can be run. A card or a handler with it never runs.",
         "Check its brackets, and put \\ before any of ( ) [ ] . * + ? that stands for itself.",
     ),
     "parse/duplicate-anchor": (
@@ -154,6 +154,11 @@ CODES: dict[str, tuple[Severity, str, str]] = {
         "warning",
         "`{}` means nothing here, and is ignored.",
         "Check the spelling.",
+    ),
+    "parse/single-quotes": (
+        "warning",
+        "Single quotes do not make text, so this value is read as `{}`.",
+        "Put it in double quotes.",
     ),
     "parse/conditional-card-part": (
         "warning",

@@ -46,6 +46,12 @@ DECK = "{define deck d}{define card c deck=d"
         ),
         ("{play}x", "parse/missing-attribute", "x"),
         (DECK + ", priority=high}", "parse/invalid-attribute", ""),
+        (DECK + ", weight=0,5}", "parse/invalid-attribute", ""),
+        ("{earn silver=1,gold=1,000}{story.reader.coins.gold}", "parse/invalid-attribute", "0"),
+        ("{input name=story.a, type=number, min=0,5}", "parse/invalid-attribute", ""),
+        ("[?Rain < rain.ogg, volume=0,5]", "parse/invalid-attribute", ""),
+        ("{define item key name='The key'}", "parse/single-quotes", ""),
+        ("{define card a trigger=scan, match=‘oak’}", "parse/single-quotes", ""),
         ("{define deck d play=burnt}", "parse/invalid-attribute", ""),
         ("{triggers maybe}", "parse/invalid-attribute", ""),
         (
@@ -149,6 +155,12 @@ def test_a_record_points_at_the_attribute_in_a_command_of_several_lines():
     (record,) = compiled("{define deck d\n   deal=many}").records
     assert (record.file, record.line, record.column) == ("story.rea", 2, 4)
     assert record.message == "deal must be a number from 1 up, not `many`."
+
+
+def test_a_handler_with_a_broken_pattern_takes_nothing():
+    visitor = Visitor('{on scan match="(" begin}Wrong.{end on}{on scan begin}Right.{end on}')
+    visitor.scan("oak")
+    assert visitor.words == "Right."
 
 
 def test_hidden_choices_are_followed_behind_the_fence():

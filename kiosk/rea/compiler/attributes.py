@@ -64,6 +64,12 @@ class Attributes:
         self.reject(key, attribute, "a number" + (f" from {least} up" if least >= 0 else ""))
         return default
 
+    def live_number(self, key: str, least: float = -math.inf) -> Expression | None:
+        """It may be worked out as the story runs. One that is written out must be a number."""
+        value = self.value(key)
+        is_fixed = value and isinstance(value.term, Constant)
+        return None if is_fixed and math.isnan(self.number(key, math.nan, least)) else value
+
     def how_many(self, key: str, default: int) -> int:
         return EVERY_CARD if self.head.text(key) == "all" else int(self.number(key, default, 1))
 

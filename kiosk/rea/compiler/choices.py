@@ -95,8 +95,8 @@ def _input(emitter: Emitter, command: nodes.Command) -> None:
         attributes.word("type", ("text", "number", "action")) or "text",
         emitter.at(command.offset),
         attributes.template("placeholder"),
-        least=attributes.value("min"),
-        most=attributes.value("max"),
+        least=attributes.live_number("min"),
+        most=attributes.live_number("max"),
     )
     if ask.type != "action":
         if not (name := attributes.head.get("name")):

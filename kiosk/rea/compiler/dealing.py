@@ -7,7 +7,7 @@ from kiosk.rea.compiler.attributes import Attributes, named
 from kiosk.rea.compiler.control import return_value
 from kiosk.rea.compiler.emitter import Compile, Emitter
 from kiosk.rea.definitions import COINS
-from kiosk.rea.expressions import Constant, Expression
+from kiosk.rea.expressions import Constant, Expression, fixed_name
 from kiosk.rea.syntax.heads import Head
 from kiosk.rea.syntax.nodes import Command, Node
 
@@ -66,9 +66,7 @@ def _deal(emitter: Emitter, dealing: op.Dealing, body: list[Node]) -> None:
 
 def _quantity(attributes: Attributes, key: str) -> Expression | None:
     value = attributes.value(key)
-    if value and isinstance(value.term, Constant) and value.term.value != "all":
-        return value if attributes.number(key, -1, least=0) >= 0 else None
-    return value
+    return value if fixed_name(value) == "all" else attributes.live_number(key, least=0)
 
 
 def _return(emitter: Emitter, command: Command) -> None:

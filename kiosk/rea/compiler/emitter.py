@@ -178,6 +178,8 @@ class Emitter:
         for attribute in (*head.subjects, *head.attributes.values()):
             if (value := attribute.expression) and (value.calls or value.variables):
                 self.findings.expressions.append(value)
+            elif not (value or attribute.quoted) and attribute.text.startswith(("'", "‘", "‚")):
+                self.reporter.add("parse/single-quotes", attribute.position, attribute.text)
         return head
 
     def try_expression(self, source: str, position: Position) -> Expression | None:

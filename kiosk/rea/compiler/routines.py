@@ -8,7 +8,7 @@ from kiosk.rea.builtins import ARITY
 from kiosk.rea.compiler.attributes import Attributes
 from kiosk.rea.compiler.emitter import Compile, Emitter
 from kiosk.rea.definitions import Function, Handler
-from kiosk.rea.expressions import Expression
+from kiosk.rea.expressions import Constant, Expression
 from kiosk.rea.syntax.expression_parser import LEXICAL, RESERVED
 from kiosk.rea.syntax.heads import parse_head
 from kiosk.rea.syntax.lexical import NAME, identifier
@@ -17,8 +17,7 @@ from kiosk.rea.syntax.nodes import Command
 CARD_EVENTS = ("acquire", "lose", "use", "missed")
 STORY_EVENTS = (
     *CARD_EVENTS,
-    "story_start",
-    *"story_resume chapter_start chapter_end timer enter exit default".split(),
+    *"story_start story_resume chapter_start chapter_end timer enter exit default".split(),
 )
 """Any other event is a kind of input."""
 
@@ -124,6 +123,8 @@ def _handler_body(
     """A handler that prints has paragraphs of its own. One that does not disturbs no line."""
     with emitter.inside(handler.body) as body:
         handler.when = attributes.when()
+        if attributes.head.get("match", "pattern") and not handler.match:
+            handler.when = Expression(Constant(False), handler.body.position)
         if handler.when:
             emitter.emit(op.Guard(handler.when))
         emitter.line_break(paragraph=True)

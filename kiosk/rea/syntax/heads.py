@@ -14,6 +14,8 @@ _KEY = re.compile(rf"({NAME}(?:-{LETTER}+)*)\s*=\s*")
 _QUOTED = re.compile(STRING)
 _WORD = re.compile(r"(?:\{[^{}\s]*\}|[^\s,])*")
 _PLAIN_WORD = re.compile(rf"(?!true|false|undefined|not){NAME}(?=[\s,]|$)")
+# `0,5` and `1,000` stay one word, which is no number. Parted, they would pass for 0 and 1.
+_NUMBER_WITH_COMMA = re.compile(r"[-+]?[0-9]+(?:,[0-9]+)+[^\s,]*")
 
 
 @dataclass(slots=True)
@@ -82,6 +84,8 @@ def _value(text: str, offset: int, position: Position, scope: Scope) -> tuple[At
     quoted = _QUOTED.match(text, offset)
     word = _PLAIN_WORD.match(text, offset)
     if not word or word[0] in scope.parameters:
+        if number := _NUMBER_WITH_COMMA.match(text, offset):
+            return Attribute(number[0], position), number.end()
         parser = ExpressionParser(text, offset, scope)
         try:
             expression = parser.parse(position)
