@@ -80,8 +80,12 @@ def cards(kiosk):
     return {each.text: each.spoken for each in kiosk.things(kind="Slot")}
 
 
+class Counted(Kiosk):
+    launcher = ("-m", "tests.ui.census")
+
+
 def test_a_game_is_won_by_touch_with_every_kind_of_choice_and_a_power_cut(tmp_path):
-    with Kiosk(tmp_path, write_world(tmp_path), size=(800, 480)) as kiosk:
+    with Counted(tmp_path, write_world(tmp_path), size=(800, 480)) as kiosk:
         press(kiosk, "Begin")
         assert cards(kiosk)["Concealed"] == "Concealed. It shows at 2 Light."
         assert not kiosk.things("Shade")
@@ -118,6 +122,7 @@ def test_a_game_is_won_by_touch_with_every_kind_of_choice_and_a_power_cut(tmp_pa
         pick(kiosk, "Swap", "Anvil")
         press(kiosk, "Play")
         assert cards(kiosk).keys() == {"Frost", "Key", "Straw", "Fork"}
+        assert kiosk.report("alive Board") == 1
 
         pick(kiosk, "Frost")
         press(kiosk, "Play")
@@ -154,6 +159,11 @@ def test_a_game_is_won_by_touch_with_every_kind_of_choice_and_a_power_cut(tmp_pa
         pick(kiosk, "Door")
         kiosk.see("Play again")
         assert not kiosk.things(kind="Board")
+
+        press(kiosk, "Play again")
+        kiosk.menu("Give up")
+        press(kiosk, "Give up")
+        kiosk.see("Tap to play again")
 
 
 STORY = """\

@@ -45,12 +45,9 @@ def _plate(kit: Kit, name: str, image: str | None, side: float, figure: Figure) 
     return Trimmed(kit, drawing)
 
 
-class Silhouette(Box):
-    """It gives nothing away: the story's picture is never looked at."""
-
-
 def _silhouette(kit: Kit, side: float, figure: Figure) -> Box:
-    box, ground = Silhouette(side, side), mix(kit.theme.raised, kit.theme.line, 0.5)
+    """It gives nothing away: the story's picture is never looked at."""
+    box, ground = Box(side, side), mix(kit.theme.raised, kit.theme.line, 0.5)
     with box.canvas:
         shapes.panel(ground, box.rect, side * 0.055)
         figure(mix(ground, kit.theme.shade, 0.75), kit.theme.quiet, side)

@@ -118,8 +118,7 @@ class SwipePlay:
         view = scene.view
         words = paragraphs(scene.blocks)
         if self.table and view.reign:
-            news = () if view.interrupted else self._news
-            words = [*paragraphs(news), self._speaker(view.reign).name]
+            words = [*paragraphs(self._news_for(view)), self._speaker(view.reign).name]
             words += paragraphs(view.reign.blocks)
         return "\n".join([*words, *view.choices])
 
@@ -127,11 +126,13 @@ class SwipePlay:
         """What the world wakes goes first."""
         return self._interludes[0] if self._interludes and not scene.in_aside else None
 
+    def _news_for(self, view: View) -> tuple[Block, ...]:
+        return () if view.interrupted else self._news
+
     def _audience(self, view: View, reign: ReignView) -> Audience:
-        news = () if view.interrupted else self._news
         return Audience(
             self._speaker(reign),
-            partial(card_words, self._page, reign, news),
+            partial(card_words, self._page, reign, self._news_for(view)),
             view.choices,
             [answer_words(self._kit, view, side) for side in (0, 1)],
             reign.back,

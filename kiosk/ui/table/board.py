@@ -14,11 +14,12 @@ from kiosk.ui.table.connectors import connectors
 from kiosk.ui.table.face import Face
 from kiosk.ui.table.grid import Grid
 from kiosk.ui.table.grip import Grip
+from kiosk.ui.table.lettering import figure
 from kiosk.ui.table.look import Look
 from kiosk.ui.table.prompt import Prompt
 from kiosk.ui.table.scenery import Scenery
 from kiosk.ui.table.slot import Branch, MoreCards, Slot
-from kiosk.ui.table.tokens import Chip, figure
+from kiosk.ui.table.tokens import Chip
 from kiosk.ui.theme import faded
 from kiosk.worlds.view import CardView, OfferView
 
@@ -76,16 +77,21 @@ class Board(Entering):
         icon = "up" if is_above else "down"
         pointer = Chip(kit, "", icon, side, self._look.selected, kit.theme.shade)
         left = target.width * (0.8 if isinstance(what, int) else 0.5) - side / 2
-        target.put(pointer, left, target.height - side * 0.3 if is_above else -side * 0.7)
+        x, y = target.to_window(*target.pos)
+        bottom = -side * 0.7 if is_above else target.height - side * 0.3
+        pointer.pos = round(x + left), round(y + bottom)
+        self.add_widget(pointer)
 
     def _lay_rows(self, area: Rect) -> None:
         table, plan, metrics = self._grip.table, self._grip.plan, self._kit.metrics
         left, bottom, width, height = area
         between = metrics.px(38 if metrics.wide else 60)
-        lower = round((height - between) * (0.52 if metrics.wide else 0.57))
-        above = left, bottom + lower + between, width, height - lower - between
         hazards = [self._slot(card) for card in table.hand if card.kind == "world"]
         hand = [self._slot(card) for card in table.hand if card.kind == "player"]
+        # Upright, there is room for three rows, and hazards get two when they outgrow the hand.
+        share = 0.52 if metrics.wide else 0.42 if len(hazards) > 3 >= len(hand) else 0.57
+        lower = round((height - between) * share)
+        above = left, bottom + lower + between, width, height - lower - between
         upper_row, lower_row = ("hazards", hazards), ("hand", hand)
         if plan and plan.need and plan.need.sort == "recalled":
             discards = [card for card in table.discards if plan.is_candidate(card.serial)]

@@ -1,6 +1,5 @@
 """The face of a player card or a hazard, in whatever shape the table has room for."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -10,6 +9,7 @@ from kiosk.ui.kit import Kit
 from kiosk.ui.sheets import Size
 from kiosk.ui.table import masks
 from kiosk.ui.table.inset import Inset
+from kiosk.ui.table.lettering import fitted
 from kiosk.ui.table.look import ICE, Look
 from kiosk.ui.table.tokens import Chip, Dial
 from kiosk.ui.text import Piece, Text, label
@@ -23,7 +23,7 @@ SQUAT = 0.95
 """Width over height. A lying card has its picture at the side, a squat one beside its name."""
 
 
-def rules_pieces(look: Look, theme: Theme, card: CardView, size: int) -> list[Piece]:
+def _rules_pieces(look: Look, theme: Theme, card: CardView, size: int) -> list[Piece]:
     """The keywords and then the rules, a line to each."""
     plain, bold = Font(size, "sans"), Font(size, "sans", bold=True)
     applied = look.selected if card.kind == "world" else theme.link
@@ -37,22 +37,6 @@ def rules_pieces(look: Look, theme: Theme, card: CardView, size: int) -> list[Pi
             pieces.append(Piece(f"{rule.when}: ", bold, theme.ink))
         pieces.append(Piece(rule.text + "\n" * (number < len(card.rules) - 1), plain, theme.ink))
     return pieces
-
-
-def fitted(
-    kit: Kit, pieces: Callable[[int], list[Piece]], room: Size, largest: int, *, snug: bool = False
-) -> Text:
-    """Set smaller until it fits, and cut short once smaller would be too small to read."""
-    metrics = kit.metrics
-    least = min(largest, max(metrics.px(18), round(min(metrics.caption * 0.72, room[0] / 9))))
-    for size in sorted({largest, (2 * largest + least) // 3, (largest + 2 * least) // 3, least})[
-        ::-1
-    ]:
-        lines = max(1, int(room[1] // round(size * 1.18)))
-        text = Text(kit, pieces(size), room[0], leading=1.18, most_lines=lines, snug=snug)
-        if not text.shortened:
-            break
-    return text
 
 
 class Face(Box):
@@ -72,15 +56,25 @@ class Face(Box):
         self.is_lying = self.width >= LYING * self.height
         self._lay_ground()
         if card.concealed:
-            self._veil()
-            return
-        if self.is_lying:
+            self._lay_concealed()
+        elif self.is_lying:
             self._lay_lying()
         elif self.width >= SQUAT * self.height and self.width > 4 * self.token - 4 * self._pad:
             self._lay_squat()
         else:
             self._lay_upright()
-        self._add_tokens()
+        self.put(veil := Box(*self.size))
+        with veil.canvas:
+            shade = faded(kit.theme.shade, 0.3 if look.plain else 0.42)
+            shapes.panel(shade, self.rect, self.radius)
+        self._veil = veil
+        self.dim(False)
+        if not card.concealed:
+            self._add_tokens()
+
+    def dim(self, dimmed: bool) -> None:
+        """All but its number, which stands over the edge."""
+        self._veil.opacity = int(dimmed)
 
     def pin(self, parent: Box, token: Box) -> None:
         """In the top left corner, a little over the edge."""
@@ -113,7 +107,7 @@ class Face(Box):
                 plate = faded(self._theme.page, 0.72)
                 shapes.panel(plate, shapes.inset(self.rect, self._pad), self.radius)
 
-    def _veil(self) -> None:
+    def _lay_concealed(self) -> None:
         kit, theme, side = self._kit, self._theme, min(self.size)
         mist = Box(*self.size)
         with mist.canvas:
@@ -181,12 +175,10 @@ class Face(Box):
         self.put(self._rules(room, largest), left, top)
 
     def _rules(self, room: Size, largest: int) -> Box:
-        if room[1] < self._kit.metrics.caption * 0.85 or not (
-            self.card.rules or self.card.keywords
-        ):
-            return Box(0, 0)
         look, theme, card = self._look, self._theme, self.card
-        return fitted(self._kit, lambda size: rules_pieces(look, theme, card, size), room, largest)
+        if room[1] < self._kit.metrics.caption * 0.85 or not (card.rules or card.keywords):
+            return Box(0, 0)
+        return fitted(self._kit, lambda size: _rules_pieces(look, theme, card, size), room, largest)
 
     def _add_tokens(self) -> None:
         kit, card, theme = self._kit, self.card, self._kit.theme

@@ -10,8 +10,9 @@ from kiosk.ui.box import Box
 from kiosk.ui.kit import Kit
 from kiosk.ui.table import masks
 from kiosk.ui.table.board import Board
+from kiosk.ui.table.lettering import figure
 from kiosk.ui.table.look import Look
-from kiosk.ui.table.tokens import Chip, figure
+from kiosk.ui.table.tokens import Chip
 from kiosk.ui.theme import Colour, faded
 from kiosk.worlds.view import TableView
 

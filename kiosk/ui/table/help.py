@@ -8,8 +8,8 @@ from kiosk.ui.box import Box, column, flow
 from kiosk.ui.kit import Kit
 from kiosk.ui.scroller import Scroller
 from kiosk.ui.sheets import Size
+from kiosk.ui.table.blurb import blurb_of
 from kiosk.ui.table.help_figures import Figure, draw_figure
-from kiosk.ui.table.select_blurb import blurb_of
 from kiosk.ui.text import Piece, Text, eyebrow
 from kiosk.ui.typeset import Font
 from kiosk.worlds.keywords import CONCEALED, COST_MODIFIERS, PERSISTENT, meaning

@@ -24,7 +24,7 @@ def cropped(texture: Any, width: float, height: float, zoom: float = 1) -> Any:
     return texture.get_region((texture.width - across) / 2, (texture.height - up) / 2, across, up)
 
 
-@lru_cache(maxsize=96)
+@lru_cache(maxsize=32)
 def arc(side: int, share: float) -> Any:
     """Clockwise from the top."""
     radius, turn = _polar(side)

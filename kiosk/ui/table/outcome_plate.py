@@ -9,7 +9,7 @@ from kiosk.ui.kit import Kit
 from kiosk.ui.shapes import Rect
 from kiosk.ui.table import masks
 from kiosk.ui.table.look import Look
-from kiosk.ui.table.select_picture import world_picture
+from kiosk.ui.table.scenery import world_picture
 from kiosk.ui.theme import WHITE, Colour, faded, mix
 
 _LIMBS = (

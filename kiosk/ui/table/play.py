@@ -16,9 +16,9 @@ from kiosk.ui.scene import Scene
 from kiosk.ui.sheets import Size
 from kiosk.ui.table.coach import Coach
 from kiosk.ui.table.look import look_of
+from kiosk.ui.table.opening import opening_page, opening_words
 from kiosk.ui.table.outcome import outcome_page, outcome_words
 from kiosk.ui.table.select import select_page, select_words
-from kiosk.ui.table.select_opening import opening_page, opening_words
 from kiosk.ui.table.sitting import Sitting
 from kiosk.ui.visit import Visit
 

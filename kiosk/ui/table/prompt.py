@@ -8,8 +8,8 @@ from kiosk.ui import shapes
 from kiosk.ui.box import FIRST, Action, Box, Entering, Tappable, row
 from kiosk.ui.buttons import PushButton
 from kiosk.ui.kit import Kit
-from kiosk.ui.table.face import fitted
 from kiosk.ui.table.grip import Grip
+from kiosk.ui.table.lettering import fitted
 from kiosk.ui.table.look import Look
 from kiosk.ui.text import Piece, Text
 from kiosk.ui.theme import Colour

@@ -7,14 +7,18 @@ from kiosk.ui.box import LAST, Action, Box, Tappable, column, row
 from kiosk.ui.buttons import Icon
 from kiosk.ui.kit import Kit
 from kiosk.ui.sheets import Size
+from kiosk.ui.table.lettering import figure, signed
 from kiosk.ui.table.look import Look
-from kiosk.ui.table.tokens import Chip, figure, signed
+from kiosk.ui.table.tokens import Chip
 from kiosk.ui.theme import Colour
 from kiosk.worlds.view import TableView
 
+PILES = 3
+"""The last few counts, which give way where room or time is short."""
+
 
 @dataclass(frozen=True)
-class Reading:
+class Count:
     key: str
     """For a resource, the kind of event that changes it."""
     icon: str
@@ -23,7 +27,7 @@ class Reading:
     value: str
 
 
-def readings(kit: Kit, look: Look, table: TableView) -> list[Reading]:
+def counts(kit: Kit, look: Look, table: TableView) -> list[Count]:
     """Only those that apply, the most needed first."""
     say, theme = kit.say, kit.theme
     resources = (
@@ -37,23 +41,28 @@ def readings(kit: Kit, look: Look, table: TableView) -> list[Reading]:
     )
     return [
         *(
-            Reading(key, icon, colour, name, str(getattr(table, key)))
+            Count(key, icon, colour, name, str(getattr(table, key)))
             for key, icon, colour, name, always in resources
             if always or getattr(table, key)
         ),
-        Reading("act", "door", look.door_glow, say("Act"), f"{table.act}/{table.acts}"),
-        Reading("hazards", "alert", theme.quiet, say("Hazards"), str(table.world_deck)),
-        Reading("deck", "cards", theme.quiet, say("Deck"), str(table.player_deck)),
-        Reading("discards", "discard", theme.quiet, say("Discards"), str(len(table.discards))),
+        Count("act", "door", look.door_glow, say("Act"), f"{table.act}/{table.acts}"),
+        Count("hazards", "alert", theme.quiet, say("To come"), str(table.world_deck)),
+        Count("deck", "cards", theme.quiet, say("Deck"), str(table.player_deck)),
+        Count("discards", "discard", theme.quiet, say("Discards"), str(len(table.discards))),
     ]
 
 
-def readings_words(shown: list[Reading]) -> str:
-    return ", ".join(f"{reading.name} {reading.value}" for reading in shown)
+def counts_words(shown: list[Count]) -> str:
+    return ", ".join(f"{count.name} {count.value}" for count in shown)
+
+
+def _change(table: TableView, key: str) -> int:
+    """A new act has a banner instead."""
+    return 0 if key == "act" else sum(event.amount for event in table.events if event.kind == key)
 
 
 class Readouts(Tappable):
-    """The piles give way where room is short. A tap tells all."""
+    """A tap tells all."""
 
     rank = LAST
 
@@ -61,18 +70,18 @@ class Readouts(Tappable):
         self, kit: Kit, look: Look, table: TableView, size: Size, explain: Action, pointed: object
     ) -> None:
         super().__init__(*size, explain)
-        every = readings(kit, look, table)
-        self.spoken = readings_words(every)
+        every = counts(kit, look, table)
+        self.spoken = counts_words(every)
         room = self.width - kit.metrics.gap
-        shown = every[: max(len(every) - 3, int(room // (kit.metrics.caption * 4)))]
+        shown = every[: max(len(every) - PILES, int(room // (kit.metrics.caption * 4)))]
         width = min(room / len(shown), self.height * 1.7)
         with self.canvas:
             shapes.fill(kit.theme.table, self.rect)
         cells = []
-        for reading in shown:
-            moves = [e.amount for e in table.events if e.kind == reading.key != "act"]
-            cells.append(cell := Readout(kit, look, reading, (width, self.height), sum(moves)))
-            if reading.key == pointed:
+        for count in shown:
+            cell = Readout(kit, look, count, (width, self.height), _change(table, count.key))
+            cells.append(cell)
+            if count.key == pointed:
                 with cell.canvas:
                     frame, weight = shapes.inset(cell.rect, 2), kit.metrics.px(4)
                     shapes.panel(look.selected, frame, kit.metrics.radius, outline=weight)
@@ -80,18 +89,18 @@ class Readouts(Tappable):
 
 
 class Readout(Box):
-    def __init__(self, kit: Kit, look: Look, reading: Reading, size: Size, change: int) -> None:
+    def __init__(self, kit: Kit, look: Look, count: Count, size: Size, change: int) -> None:
         super().__init__(*size)
-        self.text, self.spoken = reading.value, reading.name
+        self.text, self.spoken = count.value, count.name
         theme = kit.theme
         side = min(self.height * 0.42, self.width * 0.34)
-        ink = theme.quiet if reading.colour == theme.quiet else look.title
-        number = figure(kit, reading.value, ink, side * 1.05, self.width * 0.9 - side)
-        top = row([Icon(reading.icon, reading.colour, side), number], side * 0.12)
+        ink = theme.quiet if count.colour == theme.quiet else look.title
+        number = figure(kit, count.value, ink, side * 1.05, self.width * 0.9 - side)
+        top = row([Icon(count.icon, count.colour, side), number], side * 0.12)
         small = min(kit.metrics.caption * 0.9, self.height * 0.27)
-        under: Box = figure(kit, reading.name, theme.quiet, small, self.width * 0.9)
+        under: Box = figure(kit, count.name, theme.quiet, small, self.width * 0.9)
         if change:
-            is_bad = (change > 0) == (reading.key == "pending_destroys")
+            is_bad = (change > 0) == (count.key == "pending_destroys")
             ground = look.cancel if is_bad else look.confirm
             chip = Chip(kit, signed(change), None, under.height * 1.05, ground, theme.shade)
             both = row([under, chip], kit.metrics.px(4))

@@ -1,6 +1,7 @@
 """A world's backdrop, and the intrusion that closes in on it act by act."""
 
 import random
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -9,18 +10,21 @@ from kiosk.ui.box import Box
 from kiosk.ui.kit import Kit
 from kiosk.ui.sheets import Size
 from kiosk.ui.table import masks
+from kiosk.ui.table.blurb import blurb_of
 from kiosk.ui.table.look import Look
 from kiosk.ui.theme import WHITE, faded, mix
 
 INTRUSION = (0.3, 1.35), (0.62, 1.15), (1.0, 1.0)
 """For each act: how solid it is, and how far it is pushed out beyond the edges."""
+UNSEEN_STRETCH = 1.05
+"""A backdrop is stretched this much sooner than take the next size, which is twice the memory."""
 
 
 class Scenery(Box):
-    """`picture` stands in for the theme's backdrop."""
+    """`picture` stands in for the theme's backdrop. Act 0 is before the intrusion."""
 
     def __init__(
-        self, kit: Kit, look: Look, size: Size, act: int = 1, *, picture: str | None = None
+        self, kit: Kit, look: Look, size: Size, act: int, *, picture: str | None = None
     ) -> None:
         super().__init__(*size)
         self._look = look
@@ -29,13 +33,13 @@ class Scenery(Box):
             shapes.fill(look.theme.page, self.rect)
         if look.plain:
             return
-        for name, draw in (
-            (picture or look.picture("backdrop.realityKey"), self._reality),
-            (look.picture("backdrop.intrusionKey"), self._intrusion),
-        ):
+        layers = [(picture or look.picture("backdrop.realityKey"), self._reality)]
+        if act:
+            layers.append((look.picture("backdrop.intrusionKey"), self._intrusion))
+        for name, draw in layers:
             self.put(layer := Box(*size))
             if name:
-                kit.pictures.fetch(name, max(size), partial(draw, layer))
+                kit.pictures.fetch(name, max(size) / UNSEEN_STRETCH, partial(draw, layer))
             else:
                 draw(layer, None)
 
@@ -72,3 +76,9 @@ class Scenery(Box):
             shade = mix(dusk, theme.shade, 0.45 + 0.2 * number)
             masks.tint(masks.ridge(number), shade, (0, int(height * foot), width, height * 0.22))
             shapes.fill(shade, (0, 0, width, int(height * foot) + 1))
+
+
+def world_picture(kit: Kit, look: Look, size: Size, act: int = 1) -> Scenery:
+    """For the pages round a game. No words go over it, so it shows in high contrast too."""
+    background = look.asset(blurb_of(look.world).background)
+    return Scenery(kit, replace(look, plain=False), size, act, picture=background)

@@ -15,9 +15,9 @@ from kiosk.ui.ground import Ground
 from kiosk.ui.kit import Kit
 from kiosk.ui.scroller import Scroller
 from kiosk.ui.sheets import Size
+from kiosk.ui.table.blurb import HARDEST, blurb_of
 from kiosk.ui.table.look import look_of
-from kiosk.ui.table.select_blurb import HARDEST, blurb_of
-from kiosk.ui.table.select_picture import world_picture
+from kiosk.ui.table.scenery import world_picture
 from kiosk.ui.text import headline, label
 from kiosk.ui.typeset import Font
 
@@ -30,9 +30,8 @@ def select_page(
         return None
     metrics, gap = kit.metrics, kit.metrics.gap
     width = room[0] - 2 * (gap if metrics.cramped else metrics.margin)
-    words = kit.say("Choose a world")
     font = Font(metrics.label if metrics.cramped else metrics.title, bold=True)
-    title = headline(kit, words, font, kit.theme.ink, width, align="center")
+    title = headline(kit, _heading(kit, view), font, kit.theme.ink, width, align="center")
     across = _across(kit, width, len(view.worlds))
     share = (width + gap) // across - gap
     posters = [
@@ -50,7 +49,7 @@ def select_page(
 
 
 def select_words(kit: Kit, view: View) -> str:
-    return "\n".join([kit.say("Choose a world"), *(_words(kit, each) for each in view.worlds)])
+    return "\n".join([_heading(kit, view), *(_words(kit, each) for each in view.worlds)])
 
 
 class Poster(Tappable):
@@ -72,7 +71,7 @@ class Poster(Tappable):
             return
         kit, caption, face = self._kit, self._caption, Box(*self.size)
         picture = self.width, self.height - self.plate_height
-        face.put(world_picture(kit, self._look, picture), top=0)
+        face.put(world_picture(kit, self._look, picture, act=0), top=0)
         plate = Box(self.width, self.plate_height)
         with plate.canvas:
             shapes.fill(kit.theme.raised, plate.rect)
@@ -99,6 +98,11 @@ class _Row(Box):
     def reveal(self) -> None:
         for poster in self._posters:
             poster.reveal()
+
+
+def _heading(kit: Kit, view: View) -> str:
+    """A lone world is offered only to a visitor who has given it up."""
+    return kit.say("Choose a world") if len(view.worlds) > 1 else kit.say("Tap to play again")
 
 
 def _across(kit: Kit, width: float, count: int) -> int:

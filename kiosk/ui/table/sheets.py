@@ -8,7 +8,7 @@ from kiosk.ui.kit import Kit
 from kiosk.ui.sheets import Dialog, Size
 from kiosk.ui.table.inset import Inset
 from kiosk.ui.table.look import Look
-from kiosk.ui.table.readouts import readings
+from kiosk.ui.table.readouts import counts
 from kiosk.ui.table.wording import cost_words, discard_words
 from kiosk.ui.text import Piece, Text, headline
 from kiosk.ui.typeset import Font
@@ -113,12 +113,12 @@ class StateSheet(TableSheet):
             "guard": say("Each stops one Alarm from going off."),
             "pending_destroys": say("Cards that will be destroyed as the next turn starts."),
             "act": say("The Walker comes in the last act."),
-            "hazards": say("Still to be drawn in this act."),
+            "hazards": say("Hazards that are still to be drawn in this act."),
             "deck": say("Your cards that are still to be drawn."),
             "discards": say("Shuffled into a new deck when yours runs out."),
         }
         parts: list[Box] = []
-        for one in readings(kit, look, table):
+        for one in counts(kit, look, table):
             line = self._line(
                 (f"{one.name} {one.value}", meanings[one.key]), self.inner - side - gap
             )

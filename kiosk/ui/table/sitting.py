@@ -18,11 +18,11 @@ from kiosk.ui.table.flourish import act_words, flourish
 from kiosk.ui.table.grip import Grip
 from kiosk.ui.table.look import Look
 from kiosk.ui.table.prompt import Lines, Prompt
-from kiosk.ui.table.readouts import Readouts, readings, readings_words
+from kiosk.ui.table.readouts import PILES, Readouts, counts, counts_words
 from kiosk.ui.table.wording import card_words, news_words, prompt_words
 from kiosk.worlds.model import DOOR, WALKER
 
-KEPT_FACES = 40
+KEPT_FACES = 24
 
 
 class Sitting:
@@ -80,12 +80,15 @@ class Sitting:
             look_closer=self._look_closer,
             read_on=self._read_on,
         )
+        before = self._board.slots if self._board else {}
+        for slot in before.values():
+            slot.release_face()
         board = Board(kit, look, room, grip, prompt, self._face)
         if advice := self._advice():
             board.point_at(advice.at)
         if self._is_news:
             self._is_news = False
-            flourish(kit, look, board, grip.table, self._board.slots if self._board else {})
+            flourish(kit, look, board, grip.table, before)
             self._herald()
         self._board = board
         return board
@@ -93,15 +96,14 @@ class Sitting:
     def words(self) -> str:
         """For read-aloud: all of a new turn, and otherwise what has changed."""
         kit, table = self.kit, self.game.table
-        if self._overlay.children and isinstance(
-            top := self._overlay.children[0], sheets.TableSheet
-        ):
+        top = next(iter(self._overlay.children), None)
+        if isinstance(top, sheets.TableSheet):
             return top.words
         parts = [act_words(kit, table), str(self._lines())]
         if table.offer:
             parts += [table.offer.name, *(card.name for card in table.offer.cards)]
         elif any(event.kind == "turn" for event in table.events):
-            parts.append(readings_words(readings(kit, self.look, table)[:-3]))
+            parts.append(counts_words(counts(kit, self.look, table)[:-PILES]))
             parts += [card.name or card_words(kit, card) for card in table.hand]
         return "\n".join(filter(None, parts))
 

@@ -5,10 +5,11 @@ from kiosk.ui.box import FIRST, Action, Box, Tappable, column
 from kiosk.ui.buttons import Icon
 from kiosk.ui.kit import Kit
 from kiosk.ui.sheets import Size
-from kiosk.ui.table.face import Face, fitted
+from kiosk.ui.table.face import Face
+from kiosk.ui.table.lettering import figure, fitted, signed
 from kiosk.ui.table.look import Look
 from kiosk.ui.table.plan import Plan
-from kiosk.ui.table.tokens import Chip, Dial, figure, signed
+from kiosk.ui.table.tokens import Chip, Dial
 from kiosk.ui.table.wording import card_words, preview_words
 from kiosk.ui.text import Piece
 from kiosk.ui.theme import Colour, faded
@@ -27,11 +28,16 @@ class Slot(Tappable):
         self.spoken = card_words(kit, card)
         if face.parent:
             face.parent.remove_widget(face)
+        face.dim(False)
         self._under = Box(*self.size)
         with self._under.canvas:
             shapes.shadow(faded(kit.theme.shade, 0.8), self.rect, kit.metrics.px(14))
         self.put(self._under)
         self.put(face)
+
+    def release_face(self) -> None:
+        """For the next board. A face that is kept would otherwise keep all of this one alive."""
+        self.remove_widget(self._face)
 
     def mark(self, plan: Plan | None) -> None:
         look, card = self._look, self.card
@@ -59,7 +65,7 @@ class Slot(Tappable):
         if card.playable:
             self._glow(self._look.playable, 16)
         elif card.kind == "player" and not card.frozen:
-            self._veil()
+            self._face.dim(True)
             self._corner(Chip(self._kit, "", "lock", self._chip, theme.raised, theme.ink))
 
     def _mark_for(self, plan: Plan) -> None:
@@ -74,7 +80,7 @@ class Slot(Tappable):
         elif plan.need is None:
             self._mark_at_rest()
         elif not (sorts or preview):
-            self._veil()
+            self._face.dim(True)
         if "target" in sorts:
             with self._under.canvas:
                 around = shapes.inset(self.rect, -self._kit.metrics.px(8))
@@ -123,12 +129,6 @@ class Slot(Tappable):
         with self._under.canvas:
             shapes.panel(colour, shapes.inset(self.rect, -reach), radius + reach)
             shapes.panel(self._kit.theme.shade, shapes.inset(self.rect, -metrics.hairline), radius)
-
-    def _veil(self) -> None:
-        self.put(veil := Box(*self.size))
-        with veil.canvas:
-            shade = faded(self._kit.theme.shade, 0.3 if self._look.plain else 0.42)
-            shapes.panel(shade, self.rect, self._face.radius)
 
 
 class Tile(Tappable):

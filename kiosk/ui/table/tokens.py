@@ -5,22 +5,10 @@ from kiosk.ui.box import Box, row
 from kiosk.ui.buttons import Icon
 from kiosk.ui.kit import Kit
 from kiosk.ui.table import masks
+from kiosk.ui.table.lettering import figure
 from kiosk.ui.table.look import Look
-from kiosk.ui.text import Text, label
 from kiosk.ui.theme import Colour, mix
-from kiosk.ui.typeset import Font
 from kiosk.worlds.view import CardView
-
-
-def figure(kit: Kit, text: str, ink: Colour, size: float, widest: float = 10_000) -> Text:
-    """One bold line, set smaller if it must be."""
-    font = Font(max(6, round(size)), "sans", bold=True)
-    shrink = min(1, widest / max(1, kit.fonts.width(text, font)))
-    return label(kit, text, Font(max(6, int(font.size * shrink)), "sans", bold=True), ink, 10_000)
-
-
-def signed(amount: int) -> str:
-    return f"{amount:+}".replace("-", "\N{MINUS SIGN}")
 
 
 class Chip(Box):

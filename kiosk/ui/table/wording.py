@@ -37,7 +37,7 @@ def preview_words(kit: Kit, preview: Preview) -> str:
 
 def discard_words(kit: Kit, hazard: CardView) -> str:
     if not hazard.discardable:
-        return kit.say("It cannot be discarded.")
+        return kit.say("It cannot be discarded, only cleared.")
     if hazard.concealed:
         return kit.say("You cannot see what discarding it would do.")
     costs = [rule.text for rule in hazard.rules if rule.hook == "onDiscarded"]

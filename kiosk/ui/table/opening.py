@@ -6,9 +6,9 @@ from kiosk.ui.card import Trimmed
 from kiosk.ui.kit import Kit
 from kiosk.ui.leaf import Leaf, title_font
 from kiosk.ui.sheets import Size
+from kiosk.ui.table.blurb import blurb_of
 from kiosk.ui.table.look import Look
-from kiosk.ui.table.select_blurb import blurb_of
-from kiosk.ui.table.select_picture import world_picture
+from kiosk.ui.table.scenery import world_picture
 from kiosk.ui.text import headline, label
 from kiosk.ui.typeset import Font
 from kiosk.worlds.model import World
