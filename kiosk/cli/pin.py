@@ -15,15 +15,20 @@ def pin(settings_path: SettingsPath = None, data: DataPath = None) -> None:
     from kiosk.station.store import Store, StoreError
 
     database = database_of(settings_path, data)
-    # Never an argument, which would stay in the shell's history.
-    if sys.stdin.isatty():
-        digits = typer.prompt("New PIN", hide_input=True, confirmation_prompt=True)
-    else:
-        digits = sys.stdin.buffer.readline(100).decode("utf-8-sig", errors="replace")
     try:
-        check_new(digits := digits.strip())
+        check_new(digits := _ask().strip())
         with closing(Store(database)) as store:
             Pin(store).set(digits)
     except (PinError, StoreError) as error:
         give_up(str(error))
     typer.echo(f"The staff PIN is set for the kiosk whose data is in {database.parent}.")
+
+
+def _ask() -> str:
+    """Never an argument, which would stay in the shell's history."""
+    if not sys.stdin.isatty():
+        return sys.stdin.buffer.readline(100).decode("utf-8-sig", errors="replace")
+    try:
+        return str(typer.prompt("New PIN", hide_input=True, confirmation_prompt=True))
+    except UnicodeDecodeError:
+        return ""  # It is then refused like any other that is not all digits.

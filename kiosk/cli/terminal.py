@@ -1,5 +1,7 @@
 """A story in a terminal, for a person."""
 
+import io
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -56,6 +58,9 @@ class Terminal:
         self._console.width = min(self._console.width, 88)
 
     def play(self) -> None:
+        if isinstance(sys.stdin, io.TextIOWrapper):
+            # Some terminals leave half of a letter behind when it is rubbed out.
+            sys.stdin.reconfigure(errors="replace")
         view = self._player.open()
         self._note("Type help to see what you can do.\n")
         self._show(view)

@@ -141,9 +141,10 @@ def test_a_plain_story_imports_nothing_heavy(story):
     assert [name for name in heavy.split() if name in imported] == []
 
 
-def test_a_person_can_play(story):
+def test_a_person_can_play(story, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "utf-8:strict")  # As in most people's locales.
     done = wayside(
-        "play", story, stdin=b"what\n9\n1\ncard pin\n1\nscan \x1b[2J[b]\nscan x\nbag pin\nquit\n"
+        "play", story, stdin=b"wh\xc3\n9\n1\ncard pin\n1\nscan \x1b[2J[b]\nscan x\nbag pin\nquit\n"
     )
     seen = " ".join(done.stdout.split())
     expected = [
