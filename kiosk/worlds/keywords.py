@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from enum import Enum
+from enum import Enum, auto
 
 CONCEALED = "Concealed"
 GUARDED = "Alarm"  # The one keyword whose gates a Guard charge stops.
@@ -13,9 +13,9 @@ OLD_NAMES = {"Hidden": "Obstructed"}
 class Reach(Enum):
     """Who pays for a keyword on a card in hand."""
 
-    EVERY_HAZARD = "ClearCostPerKeywordCount"
-    OTHER_HAZARDS = "ClearCostPerOtherKeyword"
-    ITSELF = "ClearCostPerSelfKeyword"
+    EVERY_HAZARD = auto()
+    OTHER_HAZARDS = auto()
+    ITSELF = auto()
 
 
 @dataclass(frozen=True, slots=True)

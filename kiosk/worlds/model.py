@@ -76,9 +76,7 @@ class World:
     passive: Effect | None = None
     start_light: int = 0
     start_heat: int = 0
-    theme: Mapping[str, Any] = field(
-        default_factory=dict
-    )  # theme.json; empty for the starter look.
+    theme: Mapping[str, Any] = field(default_factory=dict)  # Empty for the starter look.
     meta: Mapping[str, Any] = field(default_factory=dict)  # meta.json.
     boons: tuple[Boon, ...] = ()
 

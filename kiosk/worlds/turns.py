@@ -3,7 +3,7 @@
 from kiosk.worlds.choices import ways
 from kiosk.worlds.effects.adding import AddWorldCardToDeck
 from kiosk.worlds.keywords import PERSISTENT
-from kiosk.worlds.model import MAX_CARDS, Entry
+from kiosk.worlds.model import Entry
 from kiosk.worlds.state import Card, State
 from kiosk.worlds.table import Cue, Table
 
@@ -13,22 +13,15 @@ HAND_SIZE = 6
 def set_up(table: Table) -> None:
     world, state = table.world, table.state
     state.light, state.heat = max(0, world.start_light), max(0, world.start_heat)
-    room = MAX_CARDS // (len(world.acts) + 2)
-    state.player_deck = state.chance.shuffled(_mint(table, world.starter, room))
-    state.waiting_acts = [tuple(_mint(table, act, room)) for act in world.acts]
+    state.player_deck = state.chance.shuffled(_mint(table, world.starter))
+    state.waiting_acts = [tuple(_mint(table, act)) for act in world.acts]
     if state.waiting_acts:
         table.next_act()
     _start_turn(table)
 
 
-def _mint(table: Table, entries: tuple[Entry, ...], room: int) -> list[Card]:
-    """An oversized deck is thinned evenly, so that it keeps every sort of card."""
-    total = max(room, sum(entry.count for entry in entries))
-    return [
-        table.mint(entry.template)
-        for entry in entries
-        for _ in range(min(entry.count, max(1, entry.count * room // total)))
-    ]
+def _mint(table: Table, entries: tuple[Entry, ...]) -> list[Card]:
+    return [table.mint(entry.template) for entry in entries for _ in range(entry.count)]
 
 
 def end_turn(table: Table) -> None:
@@ -112,4 +105,4 @@ def _can_act(state: State) -> bool:
 
 def _adds_hazard(card: Card) -> bool:
     effect = card.template.effect
-    return bool(effect and any(isinstance(part, AddWorldCardToDeck) for part in effect.parts()))
+    return bool(effect and any(isinstance(part, AddWorldCardToDeck) for part in effect.ungated()))

@@ -66,7 +66,7 @@ class Rule:
     """One line of a card's rules."""
 
     hook: Hook | None  # None on a player card.
-    when: str  # "Each turn", or empty.
+    when: str  # "End of turn", or empty.
     text: str
 
     def __str__(self) -> str:

@@ -93,6 +93,7 @@ def test_the_recipe_breaks_no_rule():
         ("D1", (*ACTS, 2, "cards", -1, GONE)),
         ("D1", (*ACTS, 2, "cards", -1, "count", 2)),
         ("D1", (*ACTS, 0, "cards", 0, "count", 10**9)),
+        ("D1", (*ACTS, 0, "cards", 0, "count", 500)),
         ("D1", (*ACTS, 0, "cards", 0, "templateId", "Nobody")),
         ("D1", (*ACTS, 0, "cards", 0, "templateId", "Push")),
         ("D2", ("starterDecks/starter.json", "starterDeck", 0, "templateId", "Door")),

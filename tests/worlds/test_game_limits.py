@@ -6,8 +6,6 @@ import pytest
 
 from kiosk.worlds.effects import EffectError, read_effect
 from kiosk.worlds.effects.base import MAX_NESTING
-from kiosk.worlds.game import Game
-from kiosk.worlds.model import MAX_CARDS, WALKER, Entry
 from tests.rigs.worlds import CALM, Table, card, does, hazard, heal, push, steps
 
 HUGE = 10**12
@@ -44,10 +42,3 @@ def test_huge_counts_take_only_what_there_is():
     )
     table = Table(card("Greed", greedy)).play("Greed")
     assert (len(table.hand), len(table.state.frozen)) == (30, 21)
-
-
-def test_an_oversized_act_is_thinned_and_keeps_the_walker():
-    acts = ((Entry("Calm", HUGE), Entry(WALKER)),) * 3
-    state = Game.start(replace(Table().game.world, acts=acts), 1).state
-    assert state.card_count() <= MAX_CARDS
-    assert state.waiting_acts[-1][-1].template.id == WALKER

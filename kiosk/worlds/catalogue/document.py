@@ -145,9 +145,8 @@ def _scalar(token: str) -> str | float | None:
 
 
 def _advice(error: json.JSONDecodeError) -> str:
-    if error.doc[: error.pos].rstrip().endswith(",") and error.doc.startswith(
-        ("]", "}"), error.pos
-    ):
+    follows_a_comma = error.doc[: error.pos].rstrip().endswith(",")
+    if follows_a_comma and error.doc.startswith(("]", "}"), error.pos):
         return _COMMA
     return next((advice for sign, advice in _ADVICE if sign.match(error.doc, error.pos)), "")
 

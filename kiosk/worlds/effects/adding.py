@@ -71,7 +71,6 @@ class AddThreatToWorldDeck(Effect):
 class _FromPool(Effect):
     set_id: StrictStr
     set_name: StrictStr
-    b_to_discard: StrictBool = False
 
     def references(self) -> Iterator[Reference]:
         yield Reference("setId", "pool", self.set_id)
@@ -90,6 +89,7 @@ class OfferBoon(_FromPool):
     leads = False
     offered_count: Count
     choose_count: Count
+    b_to_discard: StrictBool = False
 
     def run(self, table: Table, cue: Cue) -> None:
         pool = table.world.pools.get(self.set_id, ())

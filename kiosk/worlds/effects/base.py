@@ -109,7 +109,7 @@ class Effect(Fields):
         for step, effect in self.inner():
             yield from effect.walk(path + step)
 
-    def parts(self) -> Iterator["Effect"]:
+    def ungated(self) -> Iterator["Effect"]:
         """Itself, and its steps and branches at any depth, but nothing behind a gate."""
         yield self
 

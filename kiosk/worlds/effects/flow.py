@@ -36,10 +36,10 @@ def _behind_gate(moment: Moment) -> Moment:
 
 
 class _Group(Effect):
-    def parts(self) -> Iterator[Effect]:
+    def ungated(self) -> Iterator[Effect]:
         yield self
         for _, effect in self.inner():
-            yield from effect.parts()
+            yield from effect.ungated()
 
 
 class Sequence(_Group):
