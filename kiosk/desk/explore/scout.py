@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from kiosk.engine import Reading
 from kiosk.engine.budget import Budget
-from kiosk.engine.chance import Chance
 from kiosk.engine.commands import Choose
 from kiosk.engine.journey import Journey
 from kiosk.engine.language.values import Value
@@ -29,6 +28,7 @@ from kiosk.rea.instructions import (
 from kiosk.rea.program import Program
 from kiosk.rea.records import Reporter
 from kiosk.rea.source import Position
+from kiosk.worlds.chance import Chance
 
 Step = dict[str, Any]
 """A command as `wayside play --json` reads it, so that an author can take the same steps."""
@@ -134,7 +134,7 @@ class Scout(Reading):
 
     @property
     def watches(self) -> list[Watch]:
-        return [frame.vigil.watch for frame in self._machine.state.foreground() if frame.vigil]
+        return self._machine.state.watches()
 
     @property
     def stop(self) -> Stop:
