@@ -107,7 +107,7 @@ def insets(
     for path in batch.finished:
         say(str(path))
     if batch.finished:
-        say(f"Open {out / SHEET}: each subject must still be clear at that size.")
+        say(f"Open {out / SHEET}: each subject must still be clear at 100x100.")
     if batch.skipped:
         raise typer.Exit(1)
 
