@@ -1,21 +1,20 @@
 """The decoder in a process of its own, where a crash or a hang costs only one frame."""
 
 import asyncio
-import contextlib
 import json
-import os
-import sys
-from asyncio.subprocess import DEVNULL, PIPE, Process
+from asyncio.subprocess import Process
 from pathlib import Path
 from typing import Any, Self
 
 from PIL import Image
 
+from hardware.children import end_child, start_child
 from hardware.images import ImageError
 
 START_SECONDS = 30.0
 FRAME_SECONDS = 5.0
 FILE_SECONDS = 60.0
+_PROGRAM = "hardware.decoder_child"
 _MAX_REPLY_BYTES = 16 * 1024 * 1024
 
 
@@ -36,10 +35,6 @@ class DecoderProcess:
 
     async def __aexit__(self, *_: object) -> None:
         await self._stop()
-
-    @property
-    def pid(self) -> int | None:
-        return self._child.pid if self._child else None
 
     async def read_frame(self, grey: Image.Image, *, second_try: bool = True) -> list[str]:
         """The text of each code in an image of mode `L`."""
@@ -62,7 +57,7 @@ class DecoderProcess:
         async with self._turn:
             try:
                 if self._child is None or self._child.returncode is not None:
-                    self._child = await _spawn()
+                    self._child = await start_child(_PROGRAM, longest_reply=_MAX_REPLY_BYTES)
                     await _exchange(self._child, b"", START_SECONDS)
                 return await _exchange(self._child, message, seconds)
             except (OSError, ValueError) as error:
@@ -77,22 +72,7 @@ class DecoderProcess:
     async def _stop(self) -> None:
         child, self._child = self._child, None
         if child:
-            with contextlib.suppress(ProcessLookupError):
-                child.kill()
-            await child.wait()
-
-
-async def _spawn() -> Process:
-    """Start a fresh interpreter: a fork would inherit the screen's GL context and held locks."""
-    return await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-m", "hardware.decoder_child"),
-        stdin=PIPE,
-        stdout=PIPE,
-        stderr=DEVNULL,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(path or os.curdir for path in sys.path)},
-        limit=_MAX_REPLY_BYTES,
-        start_new_session=True,  # Ctrl-C is for the parent.
-    )
+            await end_child(child)
 
 
 async def _exchange(child: Process, message: bytes, seconds: float) -> dict[str, Any]:

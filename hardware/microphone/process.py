@@ -3,13 +3,15 @@
 import asyncio
 import contextlib
 import json
-import os
-import sys
-from asyncio.subprocess import DEVNULL, PIPE, Process
+from asyncio.subprocess import Process
 from collections.abc import AsyncIterator
 from typing import Any
 
+from hardware.children import end_child, start_child
 from hardware.microphone.options import MicrophoneOptions
+
+_PROGRAM = "hardware.microphone.child"
+_MAX_REPLY_BYTES = 1024 * 1024
 
 
 class ListenerProcess:
@@ -35,20 +37,10 @@ class ListenerProcess:
 @contextlib.asynccontextmanager
 async def listener_process(options: MicrophoneOptions) -> AsyncIterator[ListenerProcess]:
     """A fresh process also gets a fresh list of devices, which PortAudio reads only once."""
-    child = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-m", "hardware.microphone.child", options.model_dump_json()),
-        stdin=PIPE,
-        stdout=PIPE,
-        stderr=DEVNULL,  # ALSA chatters there, and Vosk may print words.
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(path or os.curdir for path in sys.path)},
-        limit=1024 * 1024,
-        start_new_session=True,  # Ctrl-C is for the parent.
-    )
+    child = await start_child(_PROGRAM, options.model_dump_json(), longest_reply=_MAX_REPLY_BYTES)
     process = ListenerProcess(child)
     try:
         yield process
     finally:
         process.close()
-        with contextlib.suppress(ProcessLookupError):
-            child.kill()
-        await child.wait()
+        await end_child(child)

@@ -153,15 +153,15 @@ async def test_a_viewer_gets_one_frame_for_each_asking():
 async def test_a_crashing_decoder_is_restarted_and_reported_if_it_persists(
     monkeypatch, caplog, crashes
 ):
-    spawn, children = decoder_process._spawn, []
+    spawn, children = decoder_process.start_child, []
 
-    async def spawn_doomed():
-        children.append(await spawn())
+    async def spawn_doomed(*program, **options):
+        children.append(await spawn(*program, **options))
         if len(children) <= crashes:
             children[-1].kill()
         return children[-1]
 
-    monkeypatch.setattr(decoder_process, "_spawn", spawn_doomed)
+    monkeypatch.setattr(decoder_process, "start_child", spawn_doomed)
     bus = Bus()
     with CameraRig(qr("a")):
         async with supervised(bus, quick_camera()):

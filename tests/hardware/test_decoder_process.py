@@ -22,7 +22,7 @@ from hardware.decoder_process import DecoderProcess
 async def main():
     async with DecoderProcess() as decoder:
         await decoder.read_frame(Image.new("L", (8, 8)))
-        print(decoder.pid, flush=True)
+        print(decoder._child.pid, flush=True)
         await asyncio.sleep(60)
 
 asyncio.run(main())
@@ -46,12 +46,12 @@ def state_of(pid):
 async def test_a_crash_or_a_hang_costs_one_frame(blow, fate):
     async with DecoderProcess(frame_seconds=2) as decoder:
         assert await decoder.read_frame(frame("café")) == ["café"]
-        first = decoder.pid
+        first = decoder._child.pid
         os.kill(first, blow)
         with pytest.raises(DecoderError, match=fate):
             await decoder.read_frame(frame("lost"))
         assert await decoder.read_frame(frame("next")) == ["next"]
-        second = decoder.pid
+        second = decoder._child.pid
     assert [state_of(first), state_of(second)] == ["Z", "Z"]
 
 

@@ -1,0 +1,26 @@
+"""Child processes, for the libraries that can crash or hang."""
+
+import asyncio
+import contextlib
+import os
+import sys
+from asyncio.subprocess import DEVNULL, PIPE, Process
+
+
+async def start_child(module: str, *arguments: str, longest_reply: int) -> Process:
+    """A fresh interpreter: a fork would inherit the screen's GL context and held locks."""
+    return await asyncio.create_subprocess_exec(
+        *(sys.executable, "-P", "-m", module, *arguments),
+        stdin=PIPE,
+        stdout=PIPE,
+        stderr=DEVNULL,  # Libraries chatter there, and may print what was scanned or said.
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(path or os.curdir for path in sys.path)},
+        limit=longest_reply,
+        start_new_session=True,  # Ctrl-C is for the parent.
+    )
+
+
+async def end_child(child: Process) -> None:
+    with contextlib.suppress(ProcessLookupError):
+        child.kill()
+    await child.wait()
