@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from kiosk.engine.bindings import Binding
+from kiosk.package.crowding import check_crowding
 from kiosk.package.folder import text_name
 from kiosk.station.bindings import BindingBook
 from kiosk.station.copying import need_room, story_files
@@ -60,6 +61,8 @@ def packed(story: Path, sheet: bytes | None, kinds: frozenset[str]) -> Iterator[
 def unpack(archive: Path, folder: Path) -> None:
     with in_plain_words("The push cannot be unpacked"):
         try:
+            with archive.open("rb") as stream:
+                check_crowding(stream, "The push")
             with zipfile.ZipFile(archive) as opened:
                 need_room(archive.parent, sum(entry.file_size for entry in opened.infolist()))
                 opened.extractall(folder)
