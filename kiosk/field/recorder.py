@@ -17,7 +17,7 @@ from kiosk.package.limits import MEGABYTE
 from kiosk.package.story import Story
 from kiosk.station.devices import Devices
 from kiosk.station.disk import in_words
-from kiosk.station.station import local_time
+from kiosk.station.visit import local_time
 
 WRITE_SECONDS = 3
 """For fixes. A tap, an input or a note is written at once."""

@@ -23,7 +23,8 @@ from kiosk.field.recording_entries import (
     Site,
     Visit,
 )
-from kiosk.station.station import Happening, Station, local_time
+from kiosk.station.station import Station
+from kiosk.station.visit import Happening, local_time
 
 LONGEST_HOURS = 8
 STILL_MINUTES = 30

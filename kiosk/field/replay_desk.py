@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Unpack
 
 from hardware.bus import Bus
 from hardware.events import Measurement
@@ -18,7 +18,7 @@ from kiosk.engine.prospect import Prospect
 from kiosk.field.outcome import Entry, Played, Remark
 from kiosk.field.replay_walker import Walker, in_words
 from kiosk.package.story import Story
-from kiosk.station.visit import Steps, Visit
+from kiosk.station.visit import Steps, Visit, VisitOptions
 
 TICK_SECONDS = 5.0
 MOST_TICKS = 200
@@ -61,8 +61,9 @@ class Desk:
         self._last_epoch = -float("inf")
         self._noted_step = self._settled_step = -1
 
-    def begin(self, wall: datetime, save: object | None = None, **setting: Any) -> None:
-        """`setting` is as for a `Visit`."""
+    def begin(
+        self, wall: datetime, save: object | None = None, **options: Unpack[VisitOptions]
+    ) -> None:
         self.end()
         since = self.now
         self.visit = Visit(
@@ -70,7 +71,7 @@ class Desk:
             save,
             self._bus,
             wall_clock=lambda: wall + timedelta(seconds=self.now - since),
-            **setting,
+            **options,
         )
         self.is_paused, self._walker = False, Walker(self.story.program)
         self._noted_step = self._settled_step = -1

@@ -12,8 +12,8 @@ from hardware.adapter import Link
 from hardware.health import DeviceError, DeviceHungError
 from kiosk.fleet import names
 from kiosk.fleet.connection import OUTAGE, Connection, stop_if_cancelled
-from kiosk.station.visit import Happening
-from kiosk.station.vitals import PROP, SERVER
+from kiosk.station.visit import PROP, Happening
+from kiosk.station.vitals import SERVER
 
 FORMAT = 1
 EVERY_KIOSK = "all"
