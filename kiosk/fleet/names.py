@@ -24,6 +24,10 @@ class Bucket:
     """Seconds from a key's last change. No watcher is told when it goes."""
     max_bytes: int | None = None
 
+    @property
+    def stream(self) -> str:
+        return f"KV_{self.name}"
+
 
 GROUPS = Bucket("wayside-groups", DAY, 256 * MEGABYTE)
 TOKENS = Bucket("wayside-tokens", 8 * DAY, 128 * MEGABYTE)
@@ -34,6 +38,7 @@ ROLLOUT = Bucket("wayside-rollout")
 """On the shelf: which story the kiosks are to show."""
 STORIES = "wayside-stories"
 """On the shelf: the stories' files."""
+STORIES_STREAM = f"OBJ_{STORIES}"
 
 
 def at_the_shelf(user: str) -> str:

@@ -1,15 +1,15 @@
 """What each kiosk says of itself. When it said so is the server's to tell."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from typing import Literal
 
-from nats.js.errors import KeyNotFoundError, NotFoundError
+from nats.js.errors import KeyNotFoundError
 from pydantic import BaseModel
 
 from hardware.health import State
 from kiosk.fleet import names
 from kiosk.fleet.connection import Connection
+from kiosk.fleet.stamps import server_time, snapshot
 from kiosk.station.devices import Devices
 from kiosk.station.stock import Stock
 from kiosk.station.vitals import SCANNER, SERVER, Vital, device_vital, in_order
@@ -17,17 +17,7 @@ from kiosk.station.vitals import SCANNER, SERVER, Vital, device_vital, in_order
 BEAT_SECONDS = 15.0
 MISSING_SECONDS = 3 * BEAT_SECONDS
 
-_CLOCK = "=clock"
-"""A key that no kiosk can have for its name."""
-
 Outcome = Literal["waiting", "taking", "taken", "by hand", "failed"]
-
-
-class Stamped(NamedTuple):
-    key: str
-    value: bytes
-    at: float
-    """When it was written, by the server's clock."""
 
 
 class Progress(BaseModel, frozen=True):
@@ -111,28 +101,6 @@ async def sightings(gallery: Connection) -> list[Sighting]:
 
 async def forget(gallery: Connection, name: str) -> None:
     await (await gallery.bucket(names.KIOSKS)).purge(name)
-
-
-async def server_time(gallery: Connection) -> float:
-    """The server tells the time only by stamping a message."""
-    await (await gallery.bucket(names.KIOSKS)).put(_CLOCK, b"")
-    return (await _stamped(gallery, names.KIOSKS, _CLOCK)).at
-
-
-async def snapshot(gallery: Connection, bucket: names.Bucket) -> list[Stamped]:
-    """Every key with a value, oldest first. A watcher can miss its end while kiosks write."""
-    await gallery.bucket(bucket)
-    about = await gallery.jetstream.stream_info(f"KV_{bucket.name}", ">")
-    found = []
-    for subject in about.state.subjects or ():
-        with suppress(NotFoundError):  # It has just expired.
-            found.append(await _stamped(gallery, bucket, subject.split(".", 2)[2]))
-    return sorted((each for each in found if each.value), key=lambda each: each.at)
-
-
-async def _stamped(gallery: Connection, bucket: names.Bucket, key: str) -> Stamped:
-    message = await gallery.jetstream.get_last_msg(f"KV_{bucket.name}", f"$KV.{bucket.name}.{key}")
-    return Stamped(key, message.data or b"", message.time.timestamp() if message.time else 0)
 
 
 def _presence(value: bytes) -> Presence:

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from kiosk.fleet import names
 from kiosk.fleet.connection import Connection
-from kiosk.fleet.presence import snapshot
+from kiosk.fleet.stamps import snapshot
 from kiosk.station.journal import ledger
 from kiosk.station.journal.ledger import Book, Entry
 from kiosk.station.journal.origin import origin_for

@@ -8,13 +8,11 @@ from nats.js.errors import KeyWrongLastSequenceError
 
 from kiosk.fleet import names
 from kiosk.fleet.connection import OUTAGE, Connection
-from kiosk.fleet.presence import server_time
 from kiosk.fleet.rollout import KEY, Push, PushedBindings, Rollout, read_rollout
 from kiosk.fleet.rollout_parcel import Parcel
 from kiosk.fleet.shelf import Shelf
+from kiosk.fleet.stamps import server_time
 from kiosk.station.installs import InstallError
-
-_STREAM = f"OBJ_{names.STORIES}"
 
 
 async def push(gallery: Connection, shelf: Shelf, parcel: Parcel, beside: bool | None) -> Rollout:
@@ -74,7 +72,7 @@ async def _write(shelf: Shelf, rollout: Rollout, revision: int) -> None:
 
 
 async def _subjects(shelf: Shelf) -> set[str]:
-    return set((await shelf.jetstream.stream_info(_STREAM, ">")).state.subjects or ())
+    return set((await shelf.jetstream.stream_info(names.STORIES_STREAM, ">")).state.subjects or ())
 
 
 async def _prune(shelf: Shelf, earlier: set[str], rollout: Rollout) -> None:
@@ -85,4 +83,4 @@ async def _prune(shelf: Shelf, earlier: set[str], rollout: Rollout) -> None:
             kept |= {urlsafe_b64encode(name.encode()).decode(), (await files.get_info(name)).nuid}
     for subject in earlier:
         if subject.rpartition(".")[2] not in kept:
-            await shelf.jetstream.purge_stream(_STREAM, subject=subject)
+            await shelf.jetstream.purge_stream(names.STORIES_STREAM, subject=subject)

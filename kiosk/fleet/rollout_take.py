@@ -14,11 +14,12 @@ from nats.js.errors import DigestMismatchError, NotFoundError
 from kiosk.engine.bindings import Binding
 from kiosk.fleet import names
 from kiosk.fleet.connection import Connection
-from kiosk.fleet.presence import Outcome, Progress, server_time
+from kiosk.fleet.presence import Outcome, Progress
 from kiosk.fleet.rollout import Push, PushedBindings, Rollout, read_rollout
 from kiosk.fleet.rollout_held import Held, Holder
 from kiosk.fleet.rollout_parcel import unpack
 from kiosk.fleet.shelf import Shelf
+from kiosk.fleet.stamps import server_time
 from kiosk.station.copying import need_room
 from kiosk.station.disk import in_words
 from kiosk.station.installs import InstallError, Installs

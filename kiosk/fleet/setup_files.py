@@ -31,7 +31,7 @@ def server_settings(place: Place, hashes: Mapping[str, str]) -> str:
     def shelf_login(user: str) -> str:
         return login(user, names.at_the_shelf(user))
 
-    rollout, stories = f"KV_{names.ROLLOUT.name}", f"OBJ_{names.STORIES}"
+    rollout, stories = names.ROLLOUT.stream, names.STORIES_STREAM
     questions = [
         *(f"STREAM.{ask}.{stream}" for stream in (rollout, stories) for ask in ("INFO", "MSG.GET")),
         f"DIRECT.GET.{stories}",

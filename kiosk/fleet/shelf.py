@@ -40,7 +40,7 @@ class Shelf(Connection):
     async def download(self, name: str, to: Path) -> None:
         """Piece by piece, as the store's own way needs a consumer, which a kiosk may not make."""
         about = await (await self.jetstream.object_store(names.STORIES)).get_info(name)
-        stream, pieces = f"OBJ_{names.STORIES}", f"$O.{names.STORIES}.C.{about.nuid}"
+        stream, pieces = names.STORIES_STREAM, f"$O.{names.STORIES}.C.{about.nuid}"
         digest, place = sha256(), 0
         with await asyncio.to_thread(to.open, "wb") as file:
             for _ in range(about.chunks or 0):

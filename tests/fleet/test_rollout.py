@@ -4,6 +4,7 @@ import io
 import re
 import shutil
 import time
+import zipfile
 from datetime import date
 
 import pytest
@@ -11,6 +12,7 @@ import pytest
 from hardware.bus import Bus
 from kiosk.fleet import member as members
 from kiosk.fleet import names, presence, rollout_take
+from kiosk.fleet.rollout_parcel import unpack
 from kiosk.fleet.shelf import Shelf
 from kiosk.station.devices import Devices
 from kiosk.station.installs import InstallError, Installs
@@ -131,7 +133,7 @@ def test_a_rollback_takes_a_story_off_a_shelf_even_past_a_missed_push(gallery, m
         await shelf.jetstream.publish(f"$O.{names.STORIES}.C.cut-short", b"piece")
 
     async def count(shelf):
-        return (await shelf.jetstream.stream_info(f"OBJ_{names.STORIES}")).state.messages
+        return (await shelf.jetstream.stream_info(names.STORIES_STREAM)).state.messages
 
     on_the_shelf(gallery, leave_a_piece)
     gallery.does("push", mill[3])
@@ -209,9 +211,21 @@ def test_a_failed_push_leaves_the_story_and_is_tried_ever_less_often(
 def test_a_push_that_has_lost_a_piece_is_reported(gallery, mill):
     hall = gallery.kiosk("hall", mill[0])
     gallery.does("push", mill[1])
-    on_the_shelf(gallery, lambda shelf: shelf.jetstream.delete_msg(f"OBJ_{names.STORIES}", 1))
+    on_the_shelf(gallery, lambda shelf: shelf.jetstream.delete_msg(names.STORIES_STREAM, 1))
     assert hall.comes_on() == ["Mill 0"]
     assert "damaged on the server" in gallery.status["hall"]["remarks"][0]
+
+
+def test_a_push_of_far_too_many_files_is_not_unpacked(tmp_path):
+    entry = zipfile.ZipInfo("a")
+    # The list of files is searched for the mark of an entry, so a comment can stand for many.
+    entry.comment = b"PK\1\2" * 16_000
+    with zipfile.ZipFile(archive := tmp_path / "download", "w") as opened:
+        opened.writestr(entry, "")
+        opened.filelist *= 4
+    with pytest.raises(InstallError, match="more than the limit"):
+        unpack(archive, tmp_path / "push")
+    assert not (tmp_path / "push").exists()
 
 
 def test_a_running_kiosk_joins_up_after_an_outage(gallery, server, mill, monkeypatch):

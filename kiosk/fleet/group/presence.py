@@ -15,6 +15,7 @@ from kiosk.engine.group.model import Group
 from kiosk.fleet import names
 from kiosk.fleet.connection import Connection
 from kiosk.fleet.group.record import heartbeat_key
+from kiosk.fleet.stamps import stamped
 from kiosk.rea.program import Program
 
 SHORTEST_SILENCE = 1.0
@@ -84,7 +85,7 @@ class Presence:
         """A moment on this clock, and how old each reader's last heartbeat was by then."""
         await self.beat()
         now = self._clock()
-        server_now = await self._stamp(self._reader) or 0
+        server_now = await self._stamp(self._reader)
         last, self._server_ahead = self._server_ahead, server_now - now
         if last is not None and abs(self._server_ahead - last) > CLOCK_JUMP:
             self.note_outage()
@@ -95,16 +96,13 @@ class Presence:
         heard = max(self._heard.get(reader, -math.inf), self._steady_since)
         return (self._clock() if now is None else now) - heard
 
-    async def _stamp(self, reader: str) -> float | None:
-        """A bucket's own `get` leaves out the time."""
-        bucket, key = names.GROUPS.name, heartbeat_key(self._group, reader)
+    async def _stamp(self, reader: str) -> float:
+        """Of the last heartbeat, or 0 if there is none."""
+        key = heartbeat_key(self._group, reader)
         try:
-            message = await self._connection.jetstream.get_msg(
-                f"KV_{bucket}", subject=f"$KV.{bucket}.{key}"
-            )
+            return (await stamped(self._connection, names.GROUPS, key)).at
         except NotFoundError:
-            return None
-        return message.time.timestamp() if message.time else None
+            return 0
 
 
 def _limits(group: Group) -> dict[str, float]:
