@@ -66,13 +66,8 @@ class Desk:
     ) -> None:
         self.end()
         since = self.now
-        self.visit = Visit(
-            self.story,
-            save,
-            self._bus,
-            wall_clock=lambda: wall + timedelta(seconds=self.now - since),
-            **options,
-        )
+        options["wall_clock"] = lambda: wall + timedelta(seconds=self.now - since)
+        self.visit = Visit(self.story, save, self._bus, **options)
         self.is_paused, self._walker = False, Walker(self.story.program)
         self._noted_step = self._settled_step = -1
         self._note(self.visit, self.visit.opening)
