@@ -47,8 +47,11 @@ def test_staff_bind_a_prop_and_see_how_the_server_is(tmp_path):
         kiosk.staff("kiosk.ui.staff.why:Why")
         kiosk.scroll_to("stray")
 
-        server.kill()
         kiosk.leave()
         kiosk.staff(HEALTH)
+        kiosk.see("Connected")
+        first = kiosk.texts(kind="Row")[:3]
+        server.kill()
         kiosk.see("This kiosk goes on alone.")
+        assert kiosk.texts(kind="Row")[:3] == first, "no row moves from under a finger"
         assert server.passwords["kiosk"] not in kiosk.log

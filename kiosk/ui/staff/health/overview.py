@@ -1,6 +1,8 @@
 """Every device and how it is doing, with the disk, the database and the sound."""
 
+import asyncio
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import partial
 
 from hardware.registry import plugin_names
@@ -20,38 +22,41 @@ from kiosk.ui.staff.health.settings import ChangesPage, VisitSettingsPage
 from kiosk.ui.staff.page import Page, Staff
 from kiosk.ui.staff.widgets import Widgets
 
+STARTING_SECONDS = 3
+"""How long the list waits for the devices, so that those with a fault can come first."""
+
+Part = tuple[Vital, Action | None]
+
 
 class HealthPage(Page):
+    """Its rows are put in order once, so that none moves from under a finger."""
+
     title = "Health"
 
     def __init__(self, staff: Staff) -> None:
         super().__init__(staff)
         self._names: list[str] = []
         self._used: frozenset[str] = frozenset()
-        self._own: list[tuple[Vital, Action | None]] = []
+        self._own: list[Part] = []
+        self._order: list[str] = []
 
     def shown(self) -> None:
         self.staff.devices.want_for_staff(self.staff.devices.kinds)
-        if not self._names:
-            self.staff.run("Checking…", self._check)
+        if not self._order:
+            self.staff.run("Checking…", self._check())
 
     def watch(self) -> object:
         return self.staff.devices.health
 
     def build(self, w: Widgets) -> Iterable[Box]:
-        if not self._names:
+        if not self._order:
             return
         staff = self.staff
-        parts = [
-            (device_vital(name, staff.devices, self._used), partial(DevicePage.open, staff, name))
-            for name in self._names
-        ]
-        server = server_vital(staff.devices), None
-        on = [part for part in [*parts, server, *self._own] if part[0].verdict != "off"]
-        on.sort(key=lambda part: (part[0].verdict != "bad", part[0].verdict != "warning"))
-        yield _summary(w, [vital for vital, _ in on])
-        yield from (_row(w, *part) for part in on)
-        if off := [part for part in parts if part[0].verdict == "off"]:
+        parts = sorted(self._parts(), key=lambda part: self._order.index(part[0].title))
+        yield _summary(w, self._worst_first())
+        yield from (_row(w, vital, action) for vital, action in parts if vital.verdict != "off")
+        # With no server there is nothing to switch on.
+        if off := [(vital, action) for vital, action in parts if vital.verdict == "off" and action]:
             yield w.heading("Switched off")
             yield from (w.row(vital.title, "", action, status="off") for vital, action in off)
         yield w.heading("Settings")
@@ -61,7 +66,27 @@ class HealthPage(Page):
             changed = partial(staff.open, ChangesPage(staff))
             yield w.row(f"Changed here: {len(changes)}", "Over the settings file", changed)
 
-    def _check(self) -> None:
+    def _parts(self) -> list[Part]:
+        staff = self.staff
+        devices: list[Part] = [
+            (device_vital(name, staff.devices, self._used), partial(DevicePage.open, staff, name))
+            for name in self._names
+        ]
+        return [*devices, (server_vital(staff.devices), None), *self._own]
+
+    def _worst_first(self) -> list[Vital]:
+        vitals = (vital for vital, _ in self._parts())
+        return sorted(vitals, key=lambda each: (each.verdict != "bad", each.verdict != "warning"))
+
+    async def _check(self) -> None:
+        await asyncio.to_thread(self._read)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(STARTING_SECONDS):
+                while any(vital.verdict == "waiting" for vital, _ in self._parts()):
+                    await asyncio.sleep(0.1)
+        self._order = [vital.title for vital in self._worst_first()]
+
+    def _read(self) -> None:
         unit = self.staff.unit
         self._used = kinds_used(self.staff)
         self._own = [
