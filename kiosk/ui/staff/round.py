@@ -8,8 +8,8 @@ from functools import partial
 from hardware.events import Arrival
 from kiosk.station.devices import phrases_for
 from kiosk.station.round import Round, Stop
-from kiosk.station.station import local_time
 from kiosk.station.store import StoreError
+from kiosk.station.visit import local_time
 from kiosk.station.vitals import lacking
 from kiosk.ui.box import Box, column
 from kiosk.ui.staff.page import Page, Staff
@@ -60,8 +60,7 @@ class RoundPage(Page):
         if missing and self.staff.devices.camera and any(s.kind == "scan" for s in walk.stops):
             height = min(w.height * 0.36, w.width * 0.27)
             picture = camera_picture(w, self.staff.devices, height)
-            narrow = Widgets(w.kit, w.width - picture.width - w.gap - 1, w.height)
-            yield w.buttons(column(list(self._score(narrow, walk)), w.gap), picture)
+            yield w.buttons(column(list(self._score(w.beside(picture), walk)), w.gap), picture)
         else:
             yield from self._score(w, walk)
         yield from self._news(w, walk)

@@ -13,7 +13,7 @@ WALK_SECONDS = 900
 """A walk to a place may take this long, and so may a receiver's first fix."""
 
 _ICONS = {"nfc": "tag", "scan": "code", "listen": "microphone", "location": "place"}
-_DEVICES = {"nfc": "NFC reader", "scan": "camera", "listen": "microphone", "location": "GPS"}
+_DEVICES = {"nfc": "tag reader", "scan": "camera", "listen": "microphone", "location": "GPS"}
 
 
 def icon_of(kind: str) -> str:

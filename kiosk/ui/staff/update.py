@@ -14,7 +14,7 @@ from kiosk.ui.staff.page import Page, Staff
 from kiosk.ui.staff.stick import choose_file
 from kiosk.ui.staff.widgets import Widgets
 
-MOST_LISTED = 20
+_MOST_LISTED = 20
 FIXED = "This kiosk's story is fixed."
 _SUFFIXES = (".reast", ".rea", ".zip")
 
@@ -101,9 +101,9 @@ class _Checked(Page):
 
 
 def _listed(w: Widgets, lines: Sequence[str]) -> Iterable[Box]:
-    yield from (w.banner(line, "warning") for line in lines[:MOST_LISTED])
-    if more := lines[MOST_LISTED:]:
-        yield w.note(f"And {len(more)} more.")
+    yield from (w.banner(line, "warning") for line in lines[:_MOST_LISTED])
+    if more := lines[_MOST_LISTED:]:
+        yield w.note(f"And {len(more):,} more.")
 
 
 def _is_one_story(folder: Path) -> bool:

@@ -11,8 +11,6 @@ from kiosk.ui.staff.page import Page, Staff
 from kiosk.ui.staff.why_words import is_near, noun_for, reason, summary, title_of
 from kiosk.ui.staff.widgets import Widgets
 
-_LONGEST_TITLE = 60
-
 Answer = Explanation | str
 
 
@@ -49,7 +47,7 @@ class Why(Page):
 
     def _row(self, w: Widgets, heard: Heard, answer: Answer) -> Box:
         value = heard.value if isinstance(answer, str) else answer.value
-        title = title_of(heard.kind, value and _shortened(value))
+        title = title_of(heard.kind, value)
         title += f", {heard.times:,} times" if heard.times > 1 else ""
         time = f"{heard.at:%H:%M}"
         if isinstance(answer, str):
@@ -89,11 +87,6 @@ class Reasons(Page):
 
 def _answer_to(heard: Heard) -> Answer:
     return heard.answer if isinstance(heard.answer, str) else heard.answer.explanation
-
-
-def _shortened(value: str) -> str:
-    line = " ".join(value.split())
-    return line if len(line) <= _LONGEST_TITLE else f"{line[:_LONGEST_TITLE]}…"
 
 
 def _status_of(explanation: Explanation) -> Status:

@@ -1,8 +1,9 @@
 """The selector's reasons, as staff would say them."""
 
 from kiosk.engine.explanation import Explanation, Obstacle, Outcome, Verdict
+from kiosk.station.bindings.words import NOUNS, quoted
 
-_NOUNS = {"scan": "code", "nfc": "tag", "listen": "phrase", "location": "place", "text": "message"}
+_NOUNS = NOUNS | {"text": "message"}
 
 _OUTCOMES: dict[Outcome, str] = {
     "card": "It woke “{subject}”.",
@@ -41,7 +42,7 @@ def noun_for(kind: str) -> str:
 
 def title_of(kind: str, value: str | None) -> str:
     noun = noun_for(kind).capitalize()
-    return f"{noun} “{value}”" if value else noun
+    return f"{noun} {quoted(value)}" if value else noun
 
 
 def summary(explanation: Explanation) -> str:

@@ -207,6 +207,10 @@ class Widgets:
         """Side by side, on as many lines as they need."""
         return column(flow(buttons, self.width, self.gap), self.gap)
 
+    def beside(self, other: Box) -> "Widgets":
+        """Makes parts that fit on a line with it, in `buttons`."""
+        return replace(self, width=self.width - other.width - self.gap - 1)
+
     def split(self, parts: int) -> "Widgets":
         """Makes parts that fit so many abreast, in `buttons`."""
         return replace(self, width=(self.width - (parts - 1) * self.gap) // parts)

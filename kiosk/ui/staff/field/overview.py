@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import partial
 
 from kiosk.engine.language.geography import Point
@@ -70,8 +69,7 @@ class FieldPage(SitePage):
         if not w.kit.metrics.wide:
             return fix_panel(w, self.site.rover)
         button = self._changes_button(w)
-        rest = replace(w, width=w.width - button.width - w.gap - 1)
-        return w.buttons(fix_panel(rest, self.site.rover), button)
+        return w.buttons(fix_panel(w.beside(button), self.site.rover), button)
 
     def _changes_button(self, w: Widgets) -> Box:
         site = self.site

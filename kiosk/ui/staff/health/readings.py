@@ -64,7 +64,7 @@ class LiveReadings:
             beside = w.width > w.height
             height = min(w.height * 0.62, (w.width * 0.45 if beside else w.width) / ASPECT)
             picture = camera_picture(w, devices, height)
-            rest = Widgets(w.kit, w.width - beside * (picture.width + w.gap + 1), w.height)
+            rest = w.beside(picture) if beside else w
             yield w.buttons(picture, column([self._tile(rest, name) for name in names], w.gap))
         else:
             half = w.split(2) if w.width > w.height and len(names) > 1 else w

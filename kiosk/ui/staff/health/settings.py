@@ -38,7 +38,7 @@ def with_undo(w: Widgets, staff: Staff, key: str, make: Callable[[Widgets], Box]
     unit = staff.unit
     undo = partial(_apply, staff, partial(changes.undo, unit.settings, unit.store, key))
     button = w.button("Undo", undo)
-    return row([make(Widgets(w.kit, w.width - button.width - w.gap, w.height)), button], w.gap)
+    return row([make(w.beside(button)), button], w.gap)
 
 
 def setting_row(w: Widgets, staff: Staff, table: str, setting: Setting, note: str = "") -> Box:
