@@ -39,6 +39,9 @@ You sail {vote.result}.
   {whisper to="mate" begin}
     The soup is a map.
   {end whisper}
+  {broadcast begin}
+    Supper is ready.
+  {end broadcast}
 {end if}
 
 * [Whistle for a wind]
@@ -86,7 +89,7 @@ def test_a_visitor_starts_a_group_reads_with_a_terminal_and_outlasts_the_server(
         for digit in "0123":
             kiosk.tap(digit)
         kiosk.see("No group has that code")
-        kiosk.tap("", spoken="Back")
+        kiosk.tap("Back")
         kiosk.select("Start a group")
         with terminal(story, server, code_on(kiosk)) as send:
             kiosk.see("Ada")
@@ -114,6 +117,9 @@ def test_a_visitor_starts_a_group_reads_with_a_terminal_and_outlasts_the_server(
             send(choose="North")
             kiosk.see("The soup is a map.", within="MessageSheet")
             assert "The group chose: North" in kiosk.notices()
+            kiosk.tap("Close")
+            kiosk.see("To everyone")
+            assert {"Ada", "Supper is ready."} <= set(kiosk.texts(within="MessageSheet"))
             kiosk.tap("Close")
 
         server.kill()

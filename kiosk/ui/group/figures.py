@@ -20,7 +20,7 @@ class Person:
     role: str = ""
 
 
-def code_tiles(kit: Kit, code: str, length: int, width: float) -> Box:
+def code_tiles(kit: Kit, code: str, length: int, width: float, *, refused: bool = False) -> Box:
     """A tile for each digit, to be read across a room. The next empty one is lit."""
     theme, metrics = kit.theme, kit.metrics
     side = min((width - (length - 1) * metrics.gap) / length, metrics.px(140))
@@ -28,12 +28,14 @@ def code_tiles(kit: Kit, code: str, length: int, width: float) -> Box:
     tiles = [Box(side, side * 1.3) for _ in range(length)]
     for place, tile in enumerate(tiles):
         is_filled = place < len(code)
+        is_lit = is_filled and not refused
         with tile.canvas:
-            shapes.panel(theme.paper if is_filled else theme.table, tile.rect, metrics.radius)
-            edge = theme.accent if place <= len(code) else theme.line
+            shapes.panel(theme.paper if is_lit else theme.table, tile.rect, metrics.radius)
+            edge = theme.accent if is_lit or place == len(code) else theme.line
             shapes.panel(edge, tile.rect, metrics.radius, outline=2 * metrics.hairline)
         if is_filled:
-            tile.put(label(kit, code[place], font, theme.paper_ink, side, most_lines=1))
+            ink = theme.paper_ink if is_lit else theme.quiet
+            tile.put(label(kit, code[place], font, ink, side, most_lines=1))
     return row(tiles, metrics.gap)
 
 
@@ -47,23 +49,41 @@ def faces(kit: Kit, people: Sequence[Person], width: float) -> Box:
     return column(flow(figures, width, kit.metrics.label), gap, centred=True)
 
 
+def signature(kit: Kit, name: str, width: float) -> Box:
+    """A face beside a name, so that the name is not taken for a heading."""
+    face, gap = _disc(kit, "person", kit.metrics.px(56), lit=False), kit.metrics.px(14)
+    font = Font(kit.metrics.label, "sans", bold=True)
+    return row([face, label(kit, name, font, kit.theme.ink, width - face.width - gap)], gap)
+
+
+def slip(kit: Kit, words: str, font: Font, width: float) -> Box:
+    """What went wrong, on paper, so that it is not taken for the words whose place it has."""
+    theme, pad = kit.theme, kit.metrics.gap
+    said = label(kit, words, font, theme.paper_ink, width - 2 * pad, align="center")
+    paper = Box(width, said.height + 2 * pad)
+    with paper.canvas:
+        shapes.panel(theme.paper, paper.rect, kit.metrics.radius)
+    paper.put(said)
+    return paper
+
+
 def tally(kit: Kit, done: int, total: int, width: float) -> Box:
     """A tick for each reader who is ready, and an empty seat for each who is not."""
     gap = kit.metrics.gap / 2
     if total > MOST_FACES:
-        return share_bar(kit, done / total, width)
+        return _share_bar(kit, done / total, width)
     side = min(kit.metrics.px(72), (width + gap) / max(total, 1) - gap)
     icons = ["tick"] * done + ["person"] * (total - done)
     return row([_disc(kit, icon, side, lit=icon == "tick") for icon in icons], gap)
 
 
-def share_bar(kit: Kit, share: float, width: float, *, lit: bool = True) -> Box:
+def _share_bar(kit: Kit, share: float, width: float) -> Box:
     theme, bar = kit.theme, Box(width, kit.metrics.px(14))
     with bar.canvas:
         shapes.panel(theme.raised, bar.rect, bar.height)
         if share:
             filled = 0, 0, max(bar.height, width * share), bar.height
-            shapes.panel(theme.accent if lit else theme.quiet, filled, bar.height)
+            shapes.panel(theme.accent, filled, bar.height)
     return bar
 
 

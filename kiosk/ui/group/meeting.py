@@ -74,7 +74,8 @@ class Meeting(Front):
             self._draw(is_new=state.page != before.page)
 
     def _draw(self, *, is_new: bool) -> None:
-        pages = Pages(self._kit, (self.width, self.height))
+        has_trouble = self._state.trouble is not None or not self._state.is_up
+        pages = Pages(self._kit, (self.width, self.height), has_trouble)
         make = {"asking": self._asking, "typing": self._typing, "gathering": self._gathering}
         page, words = make[self._state.page](pages)
         if is_new:

@@ -9,7 +9,7 @@ from kiosk.ui.bar import Extra
 from kiosk.ui.box import Action, Box, column, row
 from kiosk.ui.buttons import PushButton
 from kiosk.ui.drawings import Medallion
-from kiosk.ui.group.figures import Person, code_tiles, faces
+from kiosk.ui.group.figures import Person, code_tiles, faces, slip
 from kiosk.ui.group.wording import code_title
 from kiosk.ui.kit import Kit
 from kiosk.ui.prompts import Parts
@@ -23,6 +23,8 @@ from kiosk.ui.typeset import Font
 class Pages:
     kit: Kit
     size: Size
+    has_trouble: bool
+    """The words then say what went wrong."""
 
     def asking(self, title: str, words: str, ways: Sequence[Extra], back: Action) -> Box:
         def head(width: float) -> list[Box]:
@@ -39,7 +41,8 @@ class Pages:
 
         def head(width: float) -> list[Box]:
             title = self._title(code_title(kit), width)
-            return [title, code_tiles(kit, code, len(code), width), self._words(words, width)]
+            tiles = code_tiles(kit, code, len(code), width)
+            return [title, tiles, Box(0, 0), self._words(words, width)]
 
         def controls(width: float) -> list[Box]:
             gap = Box(0, kit.metrics.gap / 2)
@@ -61,25 +64,23 @@ class Pages:
 
         def head(width: float) -> list[Box]:
             said = self._words(words, width)
-            tiles = code_tiles(kit, *typed, min(width, metrics.px(480)))
+            tiles = code_tiles(kit, *typed, min(width, metrics.px(480)), refused=self.has_trouble)
             if metrics.cramped:
                 return [tiles, said]
             # The keys stay where they are, whatever is said above them.
-            room = Box(width, max(said.height, 4 * metrics.body))
+            room = Box(width, max(said.height, 5 * metrics.body))
             room.put(said)
             return [self._title(kit.say("Join a group"), width), tiles, room]
 
         def keys(width: float) -> list[Box]:
-            key = partial(
-                PushButton,
-                large,
-                width=(width - 2 * metrics.gap) // 3,
-                height=metrics.px(112),
-                radius=metrics.radius,
-            )
-            made = [key(digit, partial(press, digit)) for digit in "1234567890"]
-            made.insert(9, key("", back, icon="back", weight="bare", spoken=kit.say("Back")))
-            made.append(key("", erase, icon="erase", weight="bare", spoken=kit.say("Erase")))
+            side, word = (width - 2 * metrics.gap) // 3, kit.say("Back")
+            key = partial(PushButton, width=side, height=metrics.px(112), radius=metrics.radius)
+            made = [key(large, digit, partial(press, digit)) for digit in "1234567890"]
+            # An arrow alone may be taken for a second way to erase.
+            fits = kit.fonts.width(word, Font(metrics.label, "sans")) <= side - metrics.gap
+            legend = word if fits else ""
+            made.insert(9, key(kit, legend, back, icon="back", weight="bare", spoken=word))
+            made.append(key(large, "", erase, icon="erase", weight="bare", spoken=kit.say("Erase")))
             return [row(made[n : n + 3], metrics.gap) for n in range(0, len(made), 3)]
 
         return self._page(head, keys)
@@ -92,6 +93,8 @@ class Pages:
     def _words(self, text: str, width: float) -> Box:
         kit = self.kit
         size = kit.metrics.label if kit.metrics.cramped else kit.metrics.body
+        if self.has_trouble:
+            return slip(kit, text, Font(size), width)
         return label(kit, text, Font(size), kit.theme.ink, width, align="center")
 
     def _buttons(self, ways: Sequence[Extra], back: Action, width: float) -> list[Box]:

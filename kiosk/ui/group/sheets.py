@@ -4,10 +4,11 @@ from kiosk.engine.group.view import GroupView, MessageView
 from kiosk.ui.box import FIRST, Action, Box
 from kiosk.ui.buttons import PushButton
 from kiosk.ui.group import wording
-from kiosk.ui.group.figures import code_tiles, faces
+from kiosk.ui.group.figures import code_tiles, faces, signature
 from kiosk.ui.kit import Kit
 from kiosk.ui.sheets import Dialog, Size, centred
-from kiosk.ui.text import eyebrow
+from kiosk.ui.text import eyebrow, headline, label
+from kiosk.ui.typeset import Font
 
 
 class GroupSheet(Dialog):
@@ -44,7 +45,14 @@ class MessageSheet(Dialog):
         super().__init__(kit, size)
         title = kit.say("A whisper for you") if message.is_whisper else kit.say("To everyone")
         close = PushButton(kit, kit.say("Close"), self.close, weight="main")
-        self.say(title, message.paragraphs, [close], kicker=message.sender)
+        theme, metrics, inner = kit.theme, kit.metrics, self.inner
+        large, body = Font(metrics.text(38), bold=True), Font(metrics.body)
+        parts = [
+            signature(kit, message.sender, inner),
+            headline(kit, title, large, theme.accent, inner, align="center"),
+            *(label(kit, p, body, theme.ink, inner, align="center") for p in message.paragraphs),
+        ]
+        self.hold([centred(part, inner) for part in parts], [close])
 
     def close(self) -> None:
         super().close()
