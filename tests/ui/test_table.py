@@ -2,6 +2,7 @@ import json
 
 from tests.rigs.window import Kiosk
 from tests.rigs.worlds import apply, card, does, either, hazard, heal, hurt, push, steps
+from tests.ui.test_sizes import Measured
 
 STARTER = [
     card("Anvil", heal(9), energyCost=5),
@@ -175,10 +176,6 @@ The gate swings open.
 {world id="yard"}
 You leave the yard.
 """
-
-
-class Measured(Kiosk):
-    launcher = ("-m", "tests.rigs.inspector")
 
 
 def test_a_story_s_game_fits_fingers_with_large_text_and_gives_way_to_a_scan(tmp_path):

@@ -71,7 +71,7 @@ class Scenery(Box):
         x, y = width * stars.choice((0.14, 0.86)), height * 0.84
         halo = x - unit * 0.4, y - unit * 0.4, unit * 0.8, unit * 0.8
         masks.tint(masks.glow(), faded(theme.accent, 0.45), halo)
-        shapes.disc(mix(theme.accent, WHITE, 0.6), shapes.inset(halo, unit * 0.35))
+        shapes.panel(mix(theme.accent, WHITE, 0.6), shapes.inset(halo, unit * 0.35), unit)
         for number, foot in enumerate((0.46, 0.3, 0.1)):
             shade = mix(dusk, theme.shade, 0.45 + 0.2 * number)
             masks.tint(masks.ridge(number), shade, (0, int(height * foot), width, height * 0.22))
