@@ -12,10 +12,8 @@ from kiosk.engine.view import View
 from kiosk.package.story import Story
 from kiosk.station.group import GroupSeat
 from kiosk.station.store import Store
-from kiosk.station.visit import Happening as Happening
 from kiosk.station.visit import Observer as Observer
 from kiosk.station.visit import Steps, Visit, VisitOptions
-from kiosk.station.visit import local_time as local_time
 
 WAITING_TAPS = 16
 TICK_SECONDS = 0.5
