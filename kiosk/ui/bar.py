@@ -159,8 +159,8 @@ class Bar(Box):
         with halo.canvas:
             shapes.shadow(faded(self._kit.theme.accent, 0.9), halo.rect, self._kit.metrics.px(22))
         halo.pos = self.bag.pos
-        self.bag.parent.add_widget(halo, index=len(self.bag.parent.children))
-        Animation(opacity=0, duration=1.2, transition="in_quad").start(halo)
+        self.bag.parent.add_widget(halo, beneath=True)
+        halo.animate(Animation(opacity=0, duration=1.2, transition="in_quad"))
 
     def _arrangements(self) -> Iterator[tuple[list[_Slot], list[_Slot]]]:
         """What stands on the left and on the right, from the fullest to the most folded."""

@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from kivy.animation import Animation
-from kivy.graphics import PopMatrix, PushMatrix, Translate
-from kivy.uix.widget import Widget
+from kivy.graphics import Rectangle, StencilPop, StencilPush, StencilUnUse, StencilUse
+from kivy.weakproxy import WeakProxy
 
+from kiosk.ui.node import Node
 from kiosk.ui.shapes import Rect
 
 Action = Callable[[], object]
@@ -32,43 +33,18 @@ class Spot:
     spoken: str = ""
 
 
-class Box(Widget):
-    """A widget of a fixed size that draws, and takes touches, from its own bottom left corner.
-
-    Kivy's RelativeLayout does the same, but is slower to make, and a page has a hundred.
-    """
+class Box(Node):
+    """A widget, in whole pixels."""
 
     rank = 0
     """`FIRST` or `LAST` takes all that is in it out of its turn for the keys."""
 
     def __init__(self, width: float, height: float) -> None:
-        super().__init__(size_hint=(None, None), size=(round(width), round(height)))
-        with self.canvas.before:
-            PushMatrix()
-            self._translation = Translate()
-        with self.canvas.after:
-            PopMatrix()
+        super().__init__(round(width), round(height))
 
-    def apply_class_lang_rules(self, *_: object, **__: object) -> None:
-        """No kv rule is about a box, and looking for one is slow."""
-
-    def on_pos(self, *_: object) -> None:
-        self._translation.xy = self.pos
-
-    def to_local(self, x: float, y: float, **_: object) -> tuple[float, float]:
-        return x - self.x, y - self.y
-
-    def to_parent(self, x: float, y: float, **_: object) -> tuple[float, float]:
-        return x + self.x, y + self.y
-
-    def on_touch_down(self, touch: Any) -> bool:
-        """Whoever takes a touch grabs it, and so gets the rest of it straight from Kivy."""
-        touch.push()
-        touch.apply_transform_2d(self.to_local)
-        try:
-            return bool(super().on_touch_down(touch))
-        finally:
-            touch.pop()
+    def animate(self, animation: Any) -> None:
+        """Without keeping its page in memory. So the animation may never complete."""
+        animation.start(WeakProxy(self))
 
     def reveal(self) -> None:
         """Called by a scroller whenever this part of its content is in sight."""
@@ -79,7 +55,7 @@ class Box(Widget):
 
     def members(self) -> list["Box"]:
         """The boxes in it, in the order that the keys visit them."""
-        return [child for child in reversed(self.children) if isinstance(child, Box)]
+        return self.children[::-1]
 
     def show_focused(self, focused: bool) -> None:
         """Called as the keys' ring comes and goes."""
@@ -94,6 +70,22 @@ class Box(Widget):
         y = (self.height - child.height) / 2 if top is None else self.height - top - child.height
         child.pos = round(x), round(y)
         self.add_widget(child)
+
+
+class Cropped(Box):
+    """It draws nothing of its content that is beyond its own edges."""
+
+    def __init__(self, width: float, height: float, content: Box) -> None:
+        super().__init__(width, height)
+        with self.canvas:
+            StencilPush()
+            Rectangle(size=self.size)
+            StencilUse()
+        self.add_widget(content)
+        with self.canvas:
+            StencilUnUse()
+            Rectangle(size=self.size)
+            StencilPop()
 
 
 class Later(Box):
@@ -165,7 +157,7 @@ class Entering(Box):
 
     def on_touch_down(self, touch: Any) -> bool:
         if self.entering:
-            return bool(self.collide_point(*touch.pos))
+            return self.collide_point(*touch.pos)
         return super().on_touch_down(touch)
 
 
@@ -193,21 +185,17 @@ class Tappable(Box):
             return True
         if self.action is None:
             return False
-        touch.grab(self)
+        self.grab(touch)
         self.show_pressed(True)
         return True
 
     def on_touch_move(self, touch: Any) -> None:
-        if touch.grab_current is self:
-            self.show_pressed(self._would_tap(touch))
+        self.show_pressed(self._would_tap(touch))
 
     def on_touch_up(self, touch: Any) -> None:
-        if touch.grab_current is self:
-            touch.ungrab(self)
-            self.show_pressed(False)
-            if self.action and self._would_tap(touch):
-                self.action()
+        self.show_pressed(False)
+        if self.action and self._would_tap(touch):
+            self.action()
 
     def _would_tap(self, touch: Any) -> bool:
-        on_screen = self.get_root_window() is not None
-        return on_screen and self.collide_point(*touch.pos) and SCROLLED not in touch.ud
+        return self.on_screen and self.collide_point(*touch.pos) and SCROLLED not in touch.ud

@@ -150,7 +150,7 @@ class Card(Tappable):
             self._origin = origin or Pose(zoom=0.8)
             Animation.cancel_all(self, "landed")
             self.landed = -delay / DEAL_SECONDS
-            Animation(landed=1, d=delay + DEAL_SECONDS).start(self)
+            self.animate(Animation(landed=1, d=delay + DEAL_SECONDS))
 
     def hold(self, pose: Pose) -> None:
         self._rest = pose

@@ -4,11 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 from kivy.graphics import Color, Ellipse, Rectangle
-from kivy.uix.stencilview import StencilView
 
 from kiosk.engine.atlas import Chart, Pin, Trail
 from kiosk.ui import shapes
-from kiosk.ui.box import Action, Box, Tappable
+from kiosk.ui.box import Action, Box, Cropped, Tappable
 from kiosk.ui.drawings import Arrow, Medallion
 from kiosk.ui.icons import draw_icon
 from kiosk.ui.kit import Kit
@@ -44,10 +43,8 @@ class Map(Tappable):
                 Rectangle(texture=texture, size=sheet.size)
             edge = kit.metrics.px(3)
             shapes.panel(kit.theme.line, shapes.inset(sheet.rect, -edge), edge, outline=edge)
-        size = sheet.width, sheet.height
-        window = StencilView(size_hint=(None, None), size=size)
-        window.add_widget(Live(*size, self._trail, lambda trail: Marks(kit, size, trail)))
-        sheet.add_widget(window)
+        marks = Live(*sheet.size, self._trail, lambda trail: Marks(kit, sheet.size, trail))
+        sheet.add_widget(Cropped(*sheet.size, marks))
         self.clear_widgets()
         self.put(sheet)
 
@@ -131,7 +128,7 @@ class Marks(Box):
         with plate.canvas:
             shapes.panel(kit.theme.raised, plate.rect, 1.5 * gap)
         plate.put(said)
-        x, y = flag.center_x - plate.width / 2, flag.center_y - plate.height / 2
+        x, y = flag.center_x - plate.width / 2, flag.center[1] - plate.height / 2
         for left, bottom in (
             (x, flag.y - gap - plate.height),
             (x, flag.top + gap),

@@ -17,6 +17,7 @@ from kiosk.ui.comfort import Comfort, offered_languages
 from kiosk.ui.frames import Frames
 from kiosk.ui.front import Front
 from kiosk.ui.kit import Kit
+from kiosk.ui.node import Pane
 from kiosk.ui.outfitter import Outfitter
 from kiosk.ui.reader import Reader
 from kiosk.ui.recording_strip import RecordingStrip
@@ -34,7 +35,7 @@ class Display:
 
     def __init__(self, window: Any, unit: Unit, visitor: Visitor) -> None:
         self._window, self._unit, self._visitor = window, unit, visitor
-        self._outfitter = Outfitter(lambda: unit.settings)
+        self._outfitter = Outfitter(lambda: unit.settings, window.size)
         self.frames = Frames(window)
         self.sound = Sound(lambda _: None, visitor.preferences.language)
 
@@ -73,7 +74,7 @@ class Display:
             devices=devices,
             strip=strip,
         )
-        self._window.add_widget(self.screen)
+        self._window.add_widget(Pane(self.screen))
         self._window.bind(on_resize=self._resized)
 
     def show(self, front: Front) -> None:
@@ -85,7 +86,7 @@ class Display:
         """A frame later, since the screen and its sound may be changing. It cuts off no page."""
 
         def show(_: float) -> None:
-            words = show_news(self._kit(), self._window, news)
+            words = show_news(self._kit(), self.screen, news)
             if not self.sound.holds_visit:
                 self._say(words)
 

@@ -86,7 +86,7 @@ class Focus:
             self.on_move(stop.spot.spoken or _words_in(stop.widget))
 
     def _is_current(self, stop: _Stop) -> bool:
-        return stop.path[0] is self._layer() and stop.widget.get_root_window() is not None
+        return stop.path[0] is self._layer() and stop.widget.on_screen
 
     def _follow(self, _: float) -> None:
         if self._at is None or not self._is_current(self._at[0]):
@@ -145,9 +145,6 @@ def _words_in(box: Box) -> str:
     return getattr(box, "text", "") or " ".join(filter(None, map(_words_in, box.members())))
 
 
-def _is_entering(widget: object) -> bool:
-    while isinstance(widget, Box):
-        if isinstance(widget, Entering) and widget.entering:
-            return True
-        widget = widget.parent
-    return False
+def _is_entering(widget: Box) -> bool:
+    around = widget, *widget.ancestors()
+    return any(isinstance(each, Entering) and each.entering for each in around)

@@ -6,7 +6,7 @@ from typing import Any
 
 from kivy.base import EventLoop, ExceptionManager, runTouchApp, stopTouchApp
 
-from kiosk.ui.memory import give_back
+from kiosk.ui.memory import collect_if_due, give_back
 
 FRAME_SECONDS = 1 / 60
 BREATH_SECONDS = 0.001
@@ -36,7 +36,9 @@ class Frames:
         try:
             while not EventLoop.quit:
                 due = time.monotonic() + FRAME_SECONDS
+                self._woken.clear()
                 self._turn()
+                collect_if_due(is_moving=self._woken.is_set())
                 if due < self._awake_until:
                     await asyncio.sleep(max(BREATH_SECONDS, due - time.monotonic()))
                 else:
@@ -58,7 +60,6 @@ class Frames:
         if not self._is_dozing:
             self._is_dozing = True
             give_back()
-        self._woken.clear()
         alarm = asyncio.get_running_loop().call_later(DOZE_SECONDS, self._woken.set)
         await self._woken.wait()
         alarm.cancel()

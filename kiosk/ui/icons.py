@@ -1,9 +1,12 @@
 """Line icons, each a few strokes on a grid of 24 with its origin at the bottom left."""
 
 import math
+from functools import lru_cache
 from itertools import pairwise
+from typing import Any
 
-from kivy.graphics import Color
+import numpy as np
+from kivy.graphics import Color, Rectangle
 
 from kiosk.ui import shapes
 from kiosk.ui.theme import Colour
@@ -178,9 +181,23 @@ ICONS: dict[str, list[Stroke]] = {
 
 def draw_icon(name: str, colour: Colour, x: float, y: float, size: float) -> None:
     """Draw an icon, centred on a point, on the canvas that is open."""
-    unit = size / 24
+    texture = _printed(name, round(size))
+    corner = round(x - texture.width / 2), round(y - texture.height / 2)
     Color(*colour)
+    Rectangle(texture=texture, pos=corner, size=texture.size)
+
+
+@lru_cache(maxsize=96)
+def _printed(name: str, size: int) -> Any:
+    """Each pixel is inked by how near it is to a stroke. Points are complex numbers."""
+    unit, side = size / 24, size + 4
+    along = np.arange(side) + 0.5 - side / 2
+    pixels = along[None, :] + 1j * along[:, None]
+    nearest = np.full(pixels.shape, np.inf)
     for stroke in ICONS[name]:
-        points = [(x + (px - 12) * unit, y + (py - 12) * unit) for px, py in stroke]
-        for start, end in pairwise(points):
-            shapes.stroke(start, end, max(1.6, min(1.9 * unit, 4 + unit / 4)))
+        for start, end in pairwise(complex(x - 12, y - 12) * unit for x, y in stroke):
+            offset, span = pixels - start, end - start
+            share = np.clip((offset / span).real, 0, 1) if span else 0
+            nearest = np.minimum(nearest, np.abs(offset - share * span))
+    weight = max(1.6, min(1.9 * unit, 4 + unit / 4))
+    return shapes.mask(np.clip(weight / 2 + 0.5 - nearest, 0, 1))

@@ -28,7 +28,7 @@ class Live(Box, Generic[State]):
         Clock.schedule_interval(self._poll, POLL_SECONDS)
 
     def _poll(self, _: float) -> None:
-        if self.get_root_window() and (state := self._read()) != self._state:
+        if self.on_screen and (state := self._read()) != self._state:
             self._show(state)
 
     def _show(self, state: State) -> None:

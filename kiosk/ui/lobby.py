@@ -1,7 +1,7 @@
 """What is on the screen between visits: one story's attract screen, or a shelf of several."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 
 from kiosk.station.library import Edition, Library
 from kiosk.ui.attract import Attract
@@ -10,8 +10,16 @@ from kiosk.ui.buttons import PushButton
 from kiosk.ui.comfort import Comfort
 from kiosk.ui.front import Front, Sheets
 from kiosk.ui.kit import Kit
+from kiosk.ui.pictures import Pictures
+from kiosk.ui.shapes import upload
 from kiosk.ui.sheets import Size
 from kiosk.ui.shelf import Shelf
+
+
+@lru_cache(maxsize=1)
+def _covers(library: Library) -> dict[Edition, Pictures]:
+    """They outlast the lobby, so that the shelf comes back whole after each visit."""
+    return {each: Pictures(each.story.package.asset, upload) for each in library.editions}
 
 
 class Lobby(Front):
@@ -37,7 +45,7 @@ class Lobby(Front):
         [first, *others] = editions = self.editions
         tools = self._tools(kit, size)
         if others:
-            self._ground = Shelf(kit, size, editions, self._begin, tools)
+            self._ground = Shelf(kit, size, editions, _covers(self.library), self._begin, tools)
         else:
             begin = partial(self._begin, first)
             self._ground = Attract(kit, size, first.story.package, begin, tools)

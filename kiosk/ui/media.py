@@ -59,7 +59,7 @@ class Recording(Tappable):
         if icon != self.icon:
             self.icon, self.spoken = icon, f"{verb}: {self._caption}"
             self._draw_mark()
-        if sound and self._screen and self.get_root_window():
+        if sound and self._screen and self.on_screen:
             self._screen.show(sound.frame(block))
 
     def _draw_mark(self) -> None:

@@ -1,20 +1,26 @@
-"""Frees memory while the screen is still, when the pause costs no frame."""
+"""Frees memory between frames, so that the pause never comes while a page is being made."""
 
 import ctypes
 import gc
 import platform
 
-RARELY = 25_000, 0, 0
-"""The collector's own thresholds, for a screen that never rests. A hand is some 15,000 objects."""
 WORTH_COLLECTING = 3_000
+"""New objects, on a screen that is still. A page is some 6,000."""
+TOO_MANY = 15_000
+"""The same on a screen that is moving, where collecting may cost a frame."""
+LAST_RESORT = 100_000, 0, 0
+"""The collector's own thresholds, for work that no frame interrupts."""
+PICTURE_BYTES = 512 * 1024
+"""Anything so large is mapped by itself, and goes back to the system as soon as it is freed."""
 
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
-_M_ARENA_MAX = -8
+_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
 
 
-def share_one_heap() -> None:
+def keep_heap_small() -> None:
     """Or else each worker thread keeps a heap as large as the largest picture that it has met."""
     if _GLIBC:
+        _GLIBC.mallopt(_M_MMAP_THRESHOLD, PICTURE_BYTES)
         _GLIBC.mallopt(_M_ARENA_MAX, 1)
 
 
@@ -22,15 +28,17 @@ def put_off_collecting() -> None:
     """What is loaded by now stays, and is never looked over again."""
     gc.collect()
     gc.freeze()
-    gc.set_threshold(*RARELY)
+    gc.set_threshold(*LAST_RESORT)
+
+
+def collect_if_due(*, is_moving: bool) -> None:
+    """Widgets refer to each other, so old pages and their textures wait for the collector."""
+    young, *older = gc.get_count()
+    if young > (TOO_MANY if is_moving else WORTH_COLLECTING) or any(older):
+        gc.collect()
 
 
 def give_back() -> None:
-    """Widgets refer to each other, so old pages and their textures wait for the collector."""
-    young, *older = gc.get_count()
-    if young > WORTH_COLLECTING or any(older):
-        # Some widgets are let go only when others have been.
-        gc.collect()
-        gc.collect()
+    """To the system."""
     if _GLIBC:
         _GLIBC.malloc_trim(0)

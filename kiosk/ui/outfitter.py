@@ -9,7 +9,7 @@ from kiosk.ui.fonts import Fonts
 from kiosk.ui.kit import Kit
 from kiosk.ui.languages import translations
 from kiosk.ui.metrics import Metrics
-from kiosk.ui.pictures import Pictures
+from kiosk.ui.pictures import Pictures, budget_for
 from kiosk.ui.shapes import upload
 from kiosk.ui.sheets import Size
 from kiosk.ui.theme import HIGH_CONTRAST, LAMPLIGHT, for_story
@@ -18,13 +18,13 @@ from kiosk.ui.theme import HIGH_CONTRAST, LAMPLIGHT, for_story
 class Outfitter:
     """It keeps the pictures and the theme of the last story that it dressed."""
 
-    def __init__(self, settings: Callable[[], Settings]) -> None:
+    def __init__(self, settings: Callable[[], Settings], size: Size) -> None:
         self._settings, self._fonts = settings, Fonts()
-        self._wear(None)
+        self._wear(None, size)
 
     def kit(self, size: Size, package: Package | None, preferences: Preferences) -> Kit:
         if package is not self._package:
-            self._wear(package)
+            self._wear(package, size)
         metrics = Metrics.for_window(
             *size,
             millimetres_wide=self._settings().screen.width_mm,
@@ -35,7 +35,8 @@ class Outfitter:
         words = translations(preferences.language)
         return Kit(theme, metrics, self._fonts, self._pictures, words, preferences.calm)
 
-    def _wear(self, package: Package | None) -> None:
+    def _wear(self, package: Package | None, size: Size) -> None:
         self._package = package
         self._theme = for_story(package.asset) if package else LAMPLIGHT
-        self._pictures = Pictures(package.asset if package else lambda _: None, upload)
+        read = package.asset if package else lambda _: None
+        self._pictures = Pictures(read, upload, budget_for(*size))

@@ -6,7 +6,6 @@ Drawn whole, 5,000 words in large type are a gigabyte of textures.
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import Any
 
 from kivy.graphics import Rectangle
 
@@ -39,9 +38,8 @@ class Passage(Box):
         bottom = -content.y - self.y
         self._show(bottom, bottom + content.parent.height)
 
-    def on_parent(self, _: Any, parent: Any) -> None:
-        if parent is None:
-            self._show(0, 0)
+    def removed(self) -> None:
+        self._show(0, 0)
 
     def _show(self, bottom: float, top: float) -> None:
         for number, part in enumerate(self._parts):
@@ -57,7 +55,7 @@ class Passage(Box):
 
 def _free(part: Box) -> None:
     """Widgets are in cycles, and their textures cannot wait for the collector."""
-    for widget in part.walk(restrict=True):
+    for widget in part.walk():
         for drawn in widget.canvas.children:
             if isinstance(drawn, Rectangle):
                 drawn.texture = None

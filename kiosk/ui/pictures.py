@@ -5,6 +5,7 @@ import logging
 from collections import OrderedDict
 from collections.abc import Callable
 from typing import Any
+from weakref import WeakValueDictionary
 
 from PIL import Image
 
@@ -15,13 +16,19 @@ log = logging.getLogger(__name__)
 SIDES = (128, 192, 288, 432, 640, 960, 1408, 2048)
 """Pictures are decoded at these sizes, which are close enough to scale between without mipmaps."""
 BUDGET = 48 * 1024 * 1024
+SCREENS_KEPT = 4
+"""A window's budget is so many times its own pixels, up to `BUDGET`."""
 
 Receiver = Callable[[Any], None]
 _Key = tuple[str, int]
 
 
+def budget_for(width: float, height: float) -> int:
+    return min(BUDGET, round(SCREENS_KEPT * 4 * width * height))
+
+
 class Pictures:
-    """Keeps the textures that were used last, up to a budget in bytes."""
+    """Keeps the textures that were used last, up to a budget in bytes, and any still in use."""
 
     def __init__(
         self,
@@ -31,7 +38,8 @@ class Pictures:
     ) -> None:
         self._read, self._upload = read, upload
         self._budget = budget
-        self._textures: OrderedDict[_Key, Any] = OrderedDict()
+        self._textures: WeakValueDictionary[_Key, Any] = WeakValueDictionary()
+        self._latest: OrderedDict[_Key, Any] = OrderedDict()
         self._waiting: dict[_Key, list[Receiver]] = {}
         self._aspects: dict[str, float] = {}
         self._sketches: dict[str, Image.Image] = {}
@@ -68,12 +76,11 @@ class Pictures:
         key = name, next((side for side in SIDES if side >= longest), SIDES[-1])
         if name in self._broken:
             receive(None)
-        elif key in self._textures:
-            self._textures.move_to_end(key)
-            receive(self._textures[key])
+        elif texture := self._textures.get(key):
+            receive(self._keep(key, texture))
         else:
-            if others := [side for side in SIDES if (name, side) in self._textures]:
-                receive(self._textures[name, others[-1]])
+            if others := [other for side in SIDES if (other := self._textures.get((name, side)))]:
+                receive(others[-1])
             if key not in self._waiting:
                 task = asyncio.create_task(self._load(key))
                 self._tasks.add(task)
@@ -87,7 +94,7 @@ class Pictures:
         if pixels is None:
             self._broken.add(key[0])
         else:
-            texture = self._keep(key, pixels)
+            texture = self._keep(key, self._upload(pixels))
             self._aspects.setdefault(key[0], texture.height / texture.width)
         for receive in self._waiting.pop(key):
             receive(texture)
@@ -105,8 +112,9 @@ class Pictures:
             log.warning("Cannot show the picture %r: %s", name, error)
             return None
 
-    def _keep(self, key: _Key, pixels: Pixels) -> Any:
-        texture = self._textures[key] = self._upload(pixels)
-        while sum(4 * kept.width * kept.height for kept in self._textures.values()) > self._budget:
-            self._textures.popitem(last=False)
+    def _keep(self, key: _Key, texture: Any) -> Any:
+        self._textures[key] = self._latest[key] = texture
+        self._latest.move_to_end(key)
+        while sum(4 * kept.width * kept.height for kept in self._latest.values()) > self._budget:
+            self._latest.popitem(last=False)
         return texture

@@ -216,7 +216,7 @@ class Reader(Front):
         tick = Achieved(kit, names, 2 * table.card.center_x if table else self.width)
         self._notices.put(tick, top=kit.metrics.px(6))
         if table:
-            tick.center_x = round(table.card.center_x)
+            tick.x = round(table.card.center_x - tick.width / 2)
             tick.y = round(table.y + table.card.y + table.card.height * 0.16)
         self._say_next(f"{achieved_words(kit, names)}\n{self._spoken()}")
 

@@ -65,6 +65,8 @@ class Screen(Box):
         super().__init__(*window.size)
         self._kit, self._window, self._front, self._host = kit, window, front, host
         self._counting = False
+        self.news = Box(0, 0)
+        """Over all else, for words that outlast a change of what is under them."""
         self._strip = strip
         if strip:
             strip.resized = self._lay_out
@@ -103,7 +105,8 @@ class Screen(Box):
         self._host.wake()
         self.clear_widgets()
         # The signs are over the dark, which must never hide a live microphone.
-        for layer in (front, self._idle, self._sleep, self._signs, self._strip, self._simulator):
+        over = self._idle, self._sleep, self._signs, self._strip, self._simulator, self.news
+        for layer in (front, *over):
             if layer:
                 self.add_widget(layer)
         self._idle.stir()
@@ -115,7 +118,8 @@ class Screen(Box):
         self._keys.forget_person()
 
     def rebuild(self, kit: Kit) -> None:
-        self._kit, self.size = kit, self._window.size
+        self._kit = kit
+        self.size = self.news.size = self._window.size
         self._lay_out()
 
     def follow(self, view: View) -> None:
@@ -194,7 +198,7 @@ class Screen(Box):
     def _lay_out(self) -> None:
         kit, front = self._kit, self._front
         front.rebuild(kit, self._make_room())
-        front.top = self.height
+        front.y = self.height - front.height
         self._focus.kit = kit
         self._sleep.stir()
         self._idle.pos = self._sleep.pos = self._signs.pos = front.pos

@@ -8,10 +8,9 @@ from typing import Any
 
 from kivy.animation import Animation
 from kivy.effects.scroll import ScrollEffect
-from kivy.uix.stencilview import StencilView
 
 from kiosk.ui import shapes
-from kiosk.ui.box import SCROLLED, Action, Box, Spot
+from kiosk.ui.box import SCROLLED, Action, Box, Cropped, Spot
 from kiosk.ui.buttons import PushButton
 from kiosk.ui.kit import Kit
 from kiosk.ui.theme import Colour, faded
@@ -55,9 +54,7 @@ class Scroller(Box):
         self._effect = ScrollEffect(min=0, max=self.reach, min_velocity=20, friction=0.06)
         content.x = round((width - content.width) / 2)
         if self.reach:
-            window = StencilView(size_hint=(None, None), size=self.size)
-            window.add_widget(content)
-            self.add_widget(window)
+            self.add_widget(Cropped(*self.size, content))
             self._add_cues(ground)
             self._effect.bind(scroll=self._moved)
             self._moved()
@@ -103,24 +100,22 @@ class Scroller(Box):
             return True
         gliding = abs(self._effect.velocity) > self._kit.metrics.px(200)
         self._effect.start(touch.y)
-        touch.grab(self)
+        self.grab(touch)
         if not gliding:
             super().on_touch_down(touch)
         return True
 
     def on_touch_move(self, touch: Any) -> None:
-        if touch.grab_current is self and self._is_drag(touch):
+        if self._is_drag(touch):
             self._effect.update(touch.y)
 
     def on_touch_up(self, touch: Any) -> None:
-        if touch.grab_current is self:
-            touch.ungrab(self)
-            if self._is_drag(touch):
-                self._effect.stop(touch.y)
-                fastest = 0 if self._kit.calm else self._kit.metrics.px(4000)
-                self._effect.velocity = max(-fastest, min(self._effect.velocity, fastest))
-            else:
-                self._effect.cancel()
+        if self._is_drag(touch):
+            self._effect.stop(touch.y)
+            fastest = 0 if self._kit.calm else self._kit.metrics.px(4000)
+            self._effect.velocity = max(-fastest, min(self._effect.velocity, fastest))
+        else:
+            self._effect.cancel()
 
     def _is_drag(self, touch: Any) -> bool:
         if abs(touch.y - touch.oy) > self._kit.metrics.slop:

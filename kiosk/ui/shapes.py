@@ -45,8 +45,10 @@ def panel(colour: Colour, rect: Rect, radius: float, *, outline: float = 0) -> A
 def disc(colour: Colour, square: Rect) -> None:
     """Truly round, which a small panel is not."""
     x, y, width, _ = square
+    texture = _disc(round(width))
+    corner = x + (width - texture.width) / 2, y + (width - texture.width) / 2
     Color(*colour)
-    stroke(middle := (x + width / 2, y + width / 2), middle, width)
+    Rectangle(texture=texture, pos=corner, size=texture.size)
 
 
 def shadow(colour: Colour, rect: Rect, blur: float) -> None:
@@ -94,6 +96,11 @@ def _corners(radius: int, outline: float) -> Any:
 @lru_cache(maxsize=32)
 def _blur(radius: int) -> Any:
     return mask(_ease(np.clip(1 - _from_middle(radius) / radius, 0, 1)))
+
+
+@lru_cache(maxsize=32)
+def _disc(width: int) -> Any:
+    return mask(np.clip(width / 2 + 0.5 - _from_middle(width // 2, flat=0), 0, 1))
 
 
 @lru_cache(maxsize=16)

@@ -1,6 +1,6 @@
 """A choice of stories."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -25,7 +25,6 @@ class Book(Tappable):
         self, kit: Kit, package: Package, width: float, choose: Action, *, small: bool, least: float
     ) -> None:
         theme, metrics = kit.theme, kit.metrics
-        kit = replace(kit, pictures=Pictures(package.asset, shapes.upload))
         face = CardView(package.id, "", image=package.cover)
         cover = Card(kit, face, metrics.px(120 if metrics.wide or small else 170))
         arrow = Icon("next", theme.accent, metrics.px(32))
@@ -61,6 +60,7 @@ class Shelf(Box):
         kit: Kit,
         size: Size,
         editions: Sequence[Edition],
+        covers: Mapping[Edition, Pictures],
         choose: Callable[[Edition], object],
         tools: Sequence[Box],
     ) -> None:
@@ -76,7 +76,7 @@ class Shelf(Box):
         def books(each_width: float, *, small: bool, least: float = 0) -> list[Box]:
             return [
                 Book(
-                    kit,
+                    replace(kit, pictures=covers[each]),
                     each.story.package,
                     each_width,
                     partial(choose, each),

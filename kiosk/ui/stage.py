@@ -98,7 +98,7 @@ class Stage(Entering):
         content.width = self._measure
         for dock in self._tail:
             dock.x = (content.width - dock.width) // 2
-        for widget in content.walk(restrict=True):
+        for widget in content.walk():
             if isinstance(widget, Picture):
                 widget.bind(misfit=self._reflow)
         return content

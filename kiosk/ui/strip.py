@@ -1,17 +1,11 @@
 """Rows that do not scroll themselves, but may be a long part of a page that does."""
 
-from kivy.uix.widget import Widget
-
 from kiosk.ui.box import Box
 from kiosk.ui.scroller import Scroller
 
 
 def scroller_around(box: Box) -> Scroller | None:
-    parent = box.parent
-    # The window is its own parent.
-    while isinstance(parent, Widget) and not isinstance(parent, Scroller):
-        parent = parent.parent
-    return parent if isinstance(parent, Scroller) else None
+    return next((above for above in box.ancestors() if isinstance(above, Scroller)), None)
 
 
 class Strip(Box):

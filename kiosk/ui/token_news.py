@@ -1,10 +1,9 @@
 """What a visitor is told when they show their ticket or wristband."""
 
-from typing import Any
-
 from kiosk.station.tokens import News
 from kiosk.ui.kit import Kit
 from kiosk.ui.notice import Notice
+from kiosk.ui.screen import Screen
 
 _ICONS: dict[News, str] = {"kept": "tick", "back": "tick", "moved": "walker"}
 
@@ -21,14 +20,12 @@ def words_for(kit: Kit, news: News) -> str:
     }[news]
 
 
-def show_news(kit: Kit, window: Any, news: News) -> str:
-    """On the window itself, since a token changes the screen under it. It gives the words."""
-    shown = [each for root in window.children for each in root.walk(restrict=True)]
-    for earlier in (each for each in shown if isinstance(each, Notice)):
+def show_news(kit: Kit, screen: Screen, news: News) -> str:
+    """In place of any other notice. It gives the words."""
+    for earlier in [each for each in screen.walk() if isinstance(each, Notice)]:
         earlier.dismiss()
     words = words_for(kit, news)
-    notice = Notice(kit, words, _ICONS.get(news, "tag"), window.width, quiet=False)
+    notice = Notice(kit, words, _ICONS.get(news, "tag"), screen.width, quiet=False)
     # It is below the signs, since nothing may hide a live microphone.
-    notice.center_x, notice.top = window.width / 2, window.height - kit.metrics.px(86)
-    window.add_widget(notice)
+    screen.news.put(notice, top=kit.metrics.px(86))
     return words

@@ -61,7 +61,7 @@ class Viewfinder(Box):
         Clock.schedule_interval(self._ask, POLL_SECONDS)
 
     def _ask(self, *_: object) -> None:
-        if self.get_root_window() and (camera := self._camera()):
+        if self.on_screen and (camera := self._camera()):
             camera.show_next(self._show)
         elif self._picture:
             self._picture = None

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from kiosk.station.settings import ScreenSettings
-from kiosk.ui.memory import share_one_heap
+from kiosk.ui.memory import keep_heap_small
 
 # SDL reports a finger as the mouse, so with two providers each tap would count twice.
 _TOUCH = {
@@ -36,7 +36,7 @@ def connected_card(drm: Path = Path("/sys/class/drm")) -> str | None:
 
 
 def open_window(screen: ScreenSettings) -> Any:
-    share_one_heap()
+    keep_heap_small()
     os.environ.update(
         KIVY_NO_ARGS="1",
         KIVY_NO_CONFIG="1",

@@ -20,7 +20,7 @@ EXAMPLES = ROOT / "kiosk/examples"
 SIZE = 800, 480
 NO_SENSORS = "camera.enabled = false"
 FRAME = 1 / 60
-PAGES, ROUNDS, SCANS, IDLE_SECONDS = 500, 8, 30, 6
+PAGES, MOVES, ROUNDS, SCANS, IDLE_SECONDS = 500, 200, 8, 40, 6
 
 WORDS = "The lamp swings over the long table, and somebody has left the window open again. " * 3
 HANDS = """\
@@ -127,8 +127,8 @@ def verdict(is_met):
 def event(bench):
     kiosk = bench.open(bench.story(HANDS, HAND_CARD))
     print(f"Bus event to its card, autosave included, p95 of {SCANS}. Target: 3 frames, 50 ms")
-    for pause, when in ((1.2, "on a screen at rest"), (0, "straight after two pages")):
-        laps = [kiosk.do("scan", "FIND", pause) for _ in range(SCANS)]
+    for least, when in ((2, "on a screen at rest"), (0, "in a page's first second")):
+        laps = [kiosk.do("scan", "FIND", least + n / SCANS) for n in range(SCANS)]
         frames, wall, work, drawing = (p95([lap[key] for lap in laps]) for key in laps[0])
         print(
             f"  {when:25} {frames:.1f} frames, {wall * 1e3:4.0f} ms by the clock "
@@ -156,7 +156,6 @@ def _compare(bench, story, *motions):
         for kiosk in [new, old] * ROUNDS:
             laps[kiosk] += [Frame(*frame) for frame in kiosk.do(motion)]
         _print_frames(motion, laps[new], laps[old])
-    print(f"  memory: {_megabytes(new):.0f} MB, and {_megabytes(old):.0f} MB")
 
 
 def _print_frames(motion, *sides):
@@ -195,6 +194,26 @@ def idle(bench):
         )
 
 
+def memory(bench):
+    empty = bench.open(kind=Empty, presses=())
+    print("MB above an empty window in long play, at the most and then at rest. Target: 100")
+
+    def watch(name, kiosk, orders):
+        sizes = []
+        for order in orders:
+            kiosk.do(*order)
+            sizes.append(_megabytes(kiosk) - _megabytes(empty))
+        time.sleep(2)
+        at_rest = _megabytes(kiosk) - _megabytes(empty)
+        print(f"  {name:28} {max(sizes):+4.0f} {at_rest:+4.0f} {verdict(max(sizes) <= 100)}")
+
+    hands = bench.open(bench.story(HANDS, HAND_CARD))
+    watch(f"{PAGES} hands with no pause", hands, [("pages", 20)] * (PAGES // 20))
+    for name in ("the-other-mitten", "do-not-disturb-the-whale", "three-doors"):
+        kiosk = bench.open(EXAMPLES / name, "--seed", "1")
+        watch(name, kiosk, [("play", 10, seed) for seed in range(MOVES // 10)])
+
+
 def _cpu_seconds(kiosk):
     threads = Path(f"/proc/{kiosk.process.pid}/task").glob("*/schedstat")
     return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
@@ -220,7 +239,7 @@ def stuck(bench):
 
 
 def main():
-    parts = {part.__name__: part for part in (event, hand, reign, idle, stuck)}
+    parts = {part.__name__: part for part in (event, hand, reign, idle, memory, stuck)}
     print("{}x{}, drawn in software under Xvfb".format(*SIZE))
     for name in sys.argv[1:] or parts:
         with Bench() as bench:

@@ -5,9 +5,12 @@ import os
 from pathlib import Path
 from statistics import median
 
-MB = 1024 * 1024
+from kiosk.ui.memory import give_back
+
+MB, PAGE = 1024 * 1024, os.sysconf("SC_PAGE_SIZE")
 SLACK = {
     "memory, MB": 10,
+    "of it files, MB": 10,
     "Python objects": 5000,
     "textures": 30,
     "textures, MB": 4,
@@ -24,22 +27,25 @@ SLACK = {
 def read_gauges(data):
     from kivy.clock import Clock
     from kivy.graphics.texture import Texture
-    from kivy.uix.widget import Widget
+
+    from kiosk.ui.node import Node
 
     gc.collect()
+    give_back()  # As the kiosk does whenever it is left alone.
     objects = gc.get_objects()
     # By type, since a dead proxy raises when it is asked for its class.
     textures = [each for each in objects if type(each) is Texture]
-    pages = int(Path("/proc/self/statm").read_text().split()[1])
+    resident, shared = map(int, Path("/proc/self/statm").read_text().split()[1:3])
     files = [Path(os.path.realpath(each)) for each in Path("/proc/self/fd").iterdir()]
     # Kivy keeps a file open for each of the last 64 sizes and styles, and is slow to meet so many.
     fonts = sum(file.suffix == ".ttf" for file in files)
     return {
-        "memory, MB": pages * os.sysconf("SC_PAGE_SIZE") / MB,
+        "memory, MB": resident * PAGE / MB,
+        "of it files, MB": shared * PAGE / MB,
         "Python objects": len(objects),
         "textures": len(textures),
         "textures, MB": sum(4 * each.width * each.height for each in textures) / MB,
-        "widgets": sum(issubclass(type(each), Widget) for each in objects),
+        "widgets": sum(issubclass(type(each), Node) for each in objects),
         "timers": len(Clock.get_events()),
         "threads": len(list(Path("/proc/self/task").iterdir())),
         "open fonts": fonts,

@@ -18,7 +18,7 @@ class Inspector(probe.Probe):
         super()._ticked(elapsed)
         if self._still > probe.STILL_FRAMES:
             return
-        widgets = (widget for root in self._window.children for widget in root.walk())
+        widgets = (widget for root in self._roots() for widget in root.walk())
         if any(getattr(widget, "entering", False) for widget in widgets):
             self._still = 0
 
@@ -26,7 +26,7 @@ class Inspector(probe.Probe):
         if words != ["measure"]:
             return super()._obey(words, elapsed)
         found = {"targets": [], "faults": []}
-        for root in self._window.children:
+        for root in self._roots():
             for kind, finding in _measure(root, self._window.size):
                 found[kind].append(finding)
         return print(json.dumps(found), flush=True)
@@ -57,13 +57,13 @@ def _measure(root, window):
 
 
 def _walk(path, x, y):
-    from kiosk.ui.box import Box
+    from kiosk.ui.box import Cropped
 
     widget = path[-1]
     if widget.opacity == 0:
         return
     yield path, (x, y, *widget.size)
-    shown = [child for child in widget.children if isinstance(child, Box)]
+    shown = [child for child in widget.children if not isinstance(child, Cropped)]
     for child in dict.fromkeys([*widget.members(), *shown]):
         left, bottom = child.pos
         if type(widget).__name__ == "Scroller" and child in widget._parts:

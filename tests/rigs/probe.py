@@ -84,6 +84,9 @@ class Probe:
         busy = hearing or decoding or changing or (self._bus and self._bus.pending)
         self._still = 0 if busy else self._still + 1
 
+    def _roots(self):
+        return [pane.root for pane in self._window.children]
+
     def _touched(self, *_):
         self._touches += 1
         self._still = 0
@@ -91,13 +94,13 @@ class Probe:
     def _drew(self, _):
         """Notices and pulses are short-lived, so each is noted as it is drawn."""
         self._still = 0
-        for root in self._window.children:
+        for root in self._roots():
             for widget in root.walk():
                 if type(widget).__name__ == "Pulse":
                     self._pulses.add(widget.uid)
                 if type(widget).__name__ == "Notice" and widget is not self._last_notice:
                     self._last_notice = widget
-                    self._notices += [w.text for w in widget.walk(True) if hasattr(w, "text")]
+                    self._notices += [w.text for w in widget.walk() if hasattr(w, "text")]
 
     @property
     def _settled(self):
@@ -113,7 +116,7 @@ class Probe:
 
     def _report(self):
         whole = 0, 0, *self._window.size
-        things = [thing for root in self._window.children for thing in self._things(root, whole)]
+        things = [thing for root in self._roots() for thing in self._things(root, whole)]
         report = {
             "things": things,
             "settled": self._settled and bool(things),
@@ -185,7 +188,7 @@ def _awaited(task):
 def _text_of(widget):
     if type(widget).__name__ == "Ring":
         return next(
-            filter(None, (_text_of(w) for w in widget.parent.walk(True) if w is not widget)), ""
+            filter(None, (_text_of(w) for w in widget.parent.walk() if w is not widget)), ""
         )
     if type(widget).__name__ == "Card":
         return widget.card.id

@@ -9,11 +9,13 @@ import importlib
 import json
 import sys
 import time
+from random import Random
 from typing import NamedTuple
 
 from hardware.events import Control, TriggerEvent
 from kiosk.engine.commands import Choose, Pick
 from tests.rigs.stuck_sensor import stuck_sensor
+from tests.rigs.whims import any_command
 
 STILL_SECONDS = 0.15
 
@@ -93,6 +95,14 @@ class Laps:
             await self._turn_page()
         await self.rest()
 
+    async def play(self, count, seed):
+        """Moves of any kind, ten to a second."""
+        station, random = self._unit.station, Random(seed)
+        for _ in range(count):
+            if command := any_command(station.reading, random):
+                station.send(command)
+            await asyncio.sleep(0.1)
+
     async def deal(self):
         self._watch.restart()
         await self._turn_page()
@@ -115,9 +125,14 @@ class Laps:
         return self._watch.frames
 
     async def scan(self, code, pause):
-        """After a pause, until the card is shown and the step is on disk, whichever is later."""
+        """A page is turned, and the scan is due so long after its first frame.
+
+        It is timed from then, until the card is shown and the step is on disk.
+        """
         from kivy.clock import Clock
 
+        await self._turn_page()
+        began = time.monotonic() + pause
         await asyncio.sleep(pause)
         store, saves = self._unit.store, []
         save_visit = store.save_visit
@@ -129,7 +144,7 @@ class Laps:
 
         store.save_visit = save_and_note
         self._watch.restart()
-        began, first, step = time.monotonic(), Clock.frames, self._unit.station.view.step
+        first, step = Clock.frames, self._unit.station.view.step
         self._bus.publish(TriggerEvent("scan", code, "bench"))
         await self._frame_after(step)
         frames, ticks = list(self._watch.frames), Clock.frames - first
@@ -172,7 +187,7 @@ class Laps:
         return [each for each in self._widgets() if type(each).__name__ == kind]
 
     def _widgets(self):
-        return (each for root in self._window.children for each in root.walk())
+        return self._window.children[0].root.walk()
 
 
 async def _obey(laps):

@@ -25,7 +25,6 @@ from unittest import mock
 from kiosk.cli.run import run
 from kiosk.station.settings import ScreenSettings, parse_size
 from kiosk.station.watched_bus import WatchedBus
-from kiosk.ui.memory import give_back
 from kiosk.ui.window import open_window
 from tests.rigs import gauges
 from tests.rigs.window import virtual_display
@@ -122,7 +121,6 @@ class Soak:
                 self._visits += 1
                 if self._visits % VISITS_TO_A_READING == 0:
                     await hands.settle()
-                    give_back()  # As the kiosk does whenever it is left alone.
                     self._readings.append(gauges.read_gauges(self._data))
                     self._show_progress()
         except Exception as error:

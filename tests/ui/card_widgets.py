@@ -32,6 +32,7 @@ from kiosk.ui.hand import HandTable
 from kiosk.ui.inline import no_taps
 from kiosk.ui.kit import Kit
 from kiosk.ui.metrics import Metrics
+from kiosk.ui.node import Pane
 from kiosk.ui.pictures import Pictures
 from kiosk.ui.scroller import Scroller
 from kiosk.ui.stage import Stage
@@ -68,12 +69,12 @@ def kit_for(size, *, calm=False, **options):
 def shown(box):
     for child in list(WINDOW.children):
         WINDOW.remove_widget(child)
-    WINDOW.add_widget(box)
+    WINDOW.add_widget(Pane(box))
     return box
 
 
 def found(box, kind):
-    return [widget for widget in box.walk(restrict=True) if isinstance(widget, kind)]
+    return [widget for widget in box.walk() if isinstance(widget, kind)]
 
 
 def tap(widget):

@@ -38,7 +38,7 @@ def test_too_many_pixels_are_refused():
         decode(saved(Image.new("1", (8000, 7000))), 128)
 
 
-def reads_to_fetch(names, files, budget, fallback=None):
+def reads_to_fetch(names, files, budget, fallback=None, keep=lambda _: None):
     """Fetch each in turn. Gives what was received, and what had to be read."""
     reads = []
 
@@ -53,7 +53,9 @@ def reads_to_fetch(names, files, budget, fallback=None):
         sizes = []
         for name in names:
             pictures.fetch(name, 100, received.put_nowait, fallback)
-            sizes.append(getattr(await received.get(), "size", None))
+            sizes.append(getattr(texture := await received.get(), "size", None))
+            keep(texture)
+            del texture
         return sizes
 
     return asyncio.run(fetch_all()), "".join(reads)
@@ -64,6 +66,12 @@ def test_pictures_are_read_off_the_loop_and_the_least_used_makes_room():
     sizes, reads = reads_to_fetch("abacab", files, budget=2 * 10 * 10 * 4)
     assert sizes == [(10, 10)] * 6
     assert reads == "abcb"
+
+
+def test_a_picture_that_is_still_shown_is_not_read_again_whatever_the_budget():
+    files, shown = dict.fromkeys("ab", saved(Image.new("RGB", (10, 10)))), []
+    assert reads_to_fetch("abab", files, budget=0)[1] == "abab"
+    assert reads_to_fetch("abab", files, budget=0, keep=shown.append)[1] == "ab"
 
 
 def test_a_missing_or_corrupt_picture_is_tried_once_and_logged(caplog):

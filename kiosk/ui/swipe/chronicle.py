@@ -139,7 +139,7 @@ class ChronicleSheet(Album):
         rows = flow(cells, width, self._kit.metrics.gap)
         for line in rows:
             for cell in line.children:
-                cell.top = line.height
+                cell.y = line.height - cell.height
         return rows
 
 

@@ -47,7 +47,7 @@ class Nudge(Box):
         self._card.hold(-SWAY * round(math.sin(2 * math.pi * self.swayed), 3))
 
     def _sway(self, _: float) -> None:
-        if self._left and self.get_root_window():
+        if self._left and self.on_screen:
             self._left -= 1
             self.swayed = 0
             sway = Animation(swayed=1, d=SWAY_SECONDS)

@@ -77,7 +77,7 @@ class Portrait(Box):
         Clock.schedule_once(self._blink, seconds)
 
     def _blink(self, _: float) -> None:
-        if self.get_root_window() is None:
+        if not self.on_screen:
             return
         if self._shut and self._shut.is_shown:
             self.put(self._shut)

@@ -100,12 +100,10 @@ class Table(Entering):
         if not (self.entering or self._is_taken):
             super().on_touch_down(touch)
             if not (touch.is_mouse_scrolling or touch.ud.get(FROM_THE_CORNER)):
-                touch.grab(self)
+                self.grab(touch)
         return True
 
     def on_touch_move(self, touch: Any) -> None:
-        if touch.grab_current is not self:
-            return
         across, up = touch.x - touch.ox, touch.y - touch.oy
         is_free = not self._is_taken and SCROLLED not in touch.ud
         if is_free and abs(across) > max(self._kit.metrics.slop, abs(up)):
@@ -117,9 +115,6 @@ class Table(Entering):
             self._drag.move(self.card.lean, touch.time_update)
 
     def on_touch_up(self, touch: Any) -> None:
-        if touch.grab_current is not self:
-            return
-        touch.ungrab(self)
         if touch is self._finger:
             self._finger = None
             side = self._drag.choice(touch.time_end)
@@ -150,7 +145,7 @@ class Table(Entering):
         self._light(side)
         self._preview(side)
         beyond = self.width - self.card.x if side else -self.card.right
-        self.card.fly(beyond * 1.3, lambda: self.get_root_window() and self._choose(side))
+        self.card.fly(beyond * 1.3, lambda: self.on_screen and self._choose(side))
 
     def _focused(self, side: int, focused: bool) -> None:
         if focused or self.armed == side:

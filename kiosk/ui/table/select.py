@@ -79,7 +79,7 @@ class Poster(Tappable):
         plate.put(caption, top=0)
         face.put(plate, top=picture[1])
         # The keys' ring may be here already, and must stay on top.
-        self.add_widget(Trimmed(kit, face), index=len(self.children))
+        self.add_widget(Trimmed(kit, face), beneath=True)
 
 
 class _Row(Box):
