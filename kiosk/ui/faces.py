@@ -48,6 +48,7 @@ class Shaper:
         return Image.merge("RGBA", (white, white, white, ink))
 
 
-@lru_cache(maxsize=48)
+@lru_cache(maxsize=12)
 def _opened(face: Face, size: int, layout: ImageFont.Layout | None) -> ImageFont.FreeTypeFont:
+    """Few are kept: each size of a CJK font takes 2 MB, and is quick to open again."""
     return ImageFont.truetype(face.path, size, face.index, layout_engine=layout)
