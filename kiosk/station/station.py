@@ -12,7 +12,6 @@ from kiosk.engine.view import View
 from kiosk.package.story import Story
 from kiosk.station.group import GroupSeat
 from kiosk.station.store import Store
-from kiosk.station.visit import Observer as Observer
 from kiosk.station.visit import Steps, Visit, VisitOptions
 
 WAITING_TAPS = 16

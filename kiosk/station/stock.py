@@ -35,10 +35,6 @@ class Stock:
         self._looking = asyncio.Lock()
 
     @classmethod
-    def fixed(cls, library: Library) -> "Stock":
-        return cls(library)
-
-    @classmethod
     def open(
         cls,
         store: Store,

@@ -10,7 +10,7 @@ from hardware.health import Health, State
 from kiosk.station.copying import SPARE_BYTES
 from kiosk.station.devices import Devices
 from kiosk.station.store import Store
-from kiosk.station.visit import PROP as PROP
+from kiosk.station.visit import PROP
 
 Verdict = Literal["good", "warning", "bad", "waiting", "off"]
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from kiosk.ui import shapes
-from kiosk.ui.box import FIRST, Action, Box, column
+from kiosk.ui.box import FIRST, Action, Box, Size, column
 from kiosk.ui.buttons import PushButton
 from kiosk.ui.kit import Kit
-from kiosk.ui.sheets import Panel, Sheet, Size
+from kiosk.ui.sheets import Panel, Sheet
 from kiosk.ui.text import label
 from kiosk.ui.typeset import Font
 

@@ -15,7 +15,6 @@ from kivy.base import ExceptionHandler, ExceptionManager, stopTouchApp
 from kiosk.field.recorder import Recorder
 from kiosk.rea.sensors import SUPPLIED
 from kiosk.station.devices import Devices
-from kiosk.station.library import Library
 from kiosk.station.settings import Settings
 from kiosk.station.stock import Stock
 from kiosk.station.store import Store, default_data_folder
@@ -41,7 +40,7 @@ class Kiosk:
     def __init__(
         self,
         window: Any,
-        library: Library | Stock,
+        stock: Stock,
         store: Store,
         settings: Settings,
         *,
@@ -50,7 +49,7 @@ class Kiosk:
         data: Path | None = None,
     ) -> None:
         self._simulate, self._restarting = simulate, False
-        self._stock = stock = library if isinstance(library, Stock) else Stock.fixed(library)
+        self._stock = stock
         data = data or settings.data or default_data_folder()
         bus = WatchedBus()
         unit = Unit(store, data, settings, stock, bus.clock)

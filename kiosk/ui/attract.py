@@ -6,14 +6,13 @@ from kiosk.engine.view import CardView
 from kiosk.package.package import Package
 from kiosk.rea.worlds import GENERATED
 from kiosk.ui import shapes
-from kiosk.ui.box import FIRST, Action, Box, Spot, Tappable, column, row
+from kiosk.ui.box import FIRST, Action, Box, Size, Spot, Tappable, column, row
 from kiosk.ui.buttons import PushButton
 from kiosk.ui.card import Card
 from kiosk.ui.kit import Kit
 from kiosk.ui.metrics import CARD_ASPECT
 from kiosk.ui.prose import Rule
 from kiosk.ui.scroller import Scroller
-from kiosk.ui.sheets import Size
 from kiosk.ui.spread import Spread
 from kiosk.ui.text import headline, label
 from kiosk.ui.theme import faded

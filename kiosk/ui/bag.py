@@ -4,12 +4,11 @@ from collections.abc import Callable, Sequence
 
 from kiosk.engine.view import CardView, Coins
 from kiosk.ui.album import Album
-from kiosk.ui.box import Box, column, flow, row
+from kiosk.ui.box import Box, Size, column, flow, row
 from kiosk.ui.buttons import Icon
 from kiosk.ui.card_grid import CardGrid
 from kiosk.ui.kit import Kit
 from kiosk.ui.scroller import Scroller
-from kiosk.ui.sheets import Size
 from kiosk.ui.text import label
 from kiosk.ui.typeset import Font
 

@@ -8,10 +8,10 @@ from kivy.animation import Animation
 
 from kiosk.engine.view import View
 from kiosk.ui import shapes
-from kiosk.ui.box import FIRST, LAST, Action, Box, row
+from kiosk.ui.box import FIRST, LAST, Action, Box, Size, row
 from kiosk.ui.buttons import Badge, PushButton, Weight
 from kiosk.ui.kit import Kit
-from kiosk.ui.sheets import Dialog, Size
+from kiosk.ui.sheets import Dialog
 from kiosk.ui.signs import WIDE_WIDTH
 from kiosk.ui.text import label
 from kiosk.ui.theme import faded

@@ -16,6 +16,7 @@ from kiosk.ui.node import Node
 from kiosk.ui.shapes import Rect
 
 Action = Callable[[], object]
+Size = tuple[float, float]
 
 SCROLLED = "scrolled"
 """Set in a touch's `ud` once it has scrolled something, after which it taps nothing."""
@@ -70,6 +71,10 @@ class Box(Node):
         y = (self.height - child.height) / 2 if top is None else self.height - top - child.height
         child.pos = round(x), round(y)
         self.add_widget(child)
+
+
+Parts = Callable[[float], Sequence[Box]]
+"""Makes them to a width."""
 
 
 class Cropped(Box):

@@ -9,14 +9,13 @@ from kivy.graphics import Color, Rectangle
 from kiosk.engine.view import CardView, Layer
 from kiosk.ui import shapes
 from kiosk.ui.backdrop import Area, Backdrop
-from kiosk.ui.box import Box, column
+from kiosk.ui.box import Box, Size, column
 from kiosk.ui.card_print import CardPrint, draw_emblem
 from kiosk.ui.inline import Taps
 from kiosk.ui.kit import Kit
 from kiosk.ui.metrics import CARD_ASPECT
 from kiosk.ui.prose import Prose, Rule
 from kiosk.ui.scroller import Scroller
-from kiosk.ui.sheets import Size
 from kiosk.ui.theme import Colour, faded, mix
 
 

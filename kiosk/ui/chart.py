@@ -7,12 +7,11 @@ from kivy.graphics import Color, Ellipse, Rectangle
 
 from kiosk.engine.atlas import Chart, Pin, Trail
 from kiosk.ui import shapes
-from kiosk.ui.box import Action, Box, Cropped, Tappable
+from kiosk.ui.box import Action, Box, Cropped, Size, Tappable
 from kiosk.ui.drawings import Arrow, Medallion
 from kiosk.ui.icons import draw_icon
 from kiosk.ui.kit import Kit
 from kiosk.ui.live import Live
-from kiosk.ui.sheets import Size
 from kiosk.ui.text import label
 from kiosk.ui.theme import faded
 from kiosk.ui.typeset import Font

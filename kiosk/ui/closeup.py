@@ -6,7 +6,7 @@ from kivy.animation import Animation
 from kivy.graphics import Scale
 
 from kiosk.engine.view import Block, CardView, paragraphs
-from kiosk.ui.box import FIRST, Action, Box, Tappable, column, row
+from kiosk.ui.box import FIRST, Action, Box, Size, Tappable, column, row
 from kiosk.ui.buttons import PushButton
 from kiosk.ui.card import TURN_SECONDS, Card, Pose
 from kiosk.ui.card_print import type_size
@@ -15,7 +15,7 @@ from kiosk.ui.inline import Taps, pieces
 from kiosk.ui.kit import Kit
 from kiosk.ui.metrics import CARD_ASPECT
 from kiosk.ui.scroller import Scroller
-from kiosk.ui.sheets import Sheet, Size
+from kiosk.ui.sheets import Sheet
 from kiosk.ui.text import Text, headline, label
 from kiosk.ui.typeset import Font
 

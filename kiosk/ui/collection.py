@@ -7,12 +7,11 @@ from kiosk.engine.atlas import Shelf
 from kiosk.engine.view import CardView
 from kiosk.ui import shapes
 from kiosk.ui.album import Album, gauge_heading
-from kiosk.ui.box import Box, Later, Spot, column, row
+from kiosk.ui.box import Box, Later, Size, Spot, column, row
 from kiosk.ui.card import CORNER, Card, face_down
 from kiosk.ui.kit import Kit
 from kiosk.ui.metrics import CARD_ASPECT
 from kiosk.ui.scroller import Scroller
-from kiosk.ui.sheets import Size
 from kiosk.ui.theme import faded
 
 

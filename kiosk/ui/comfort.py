@@ -9,12 +9,12 @@ from babel import Locale, UnknownLocaleError
 from kiosk.station.visitor import TEXT_SCALES, Preferences
 from kiosk.ui import shapes
 from kiosk.ui.bar import Extra
-from kiosk.ui.box import FIRST, Action, Box, Tappable, column, flow, row
+from kiosk.ui.box import FIRST, Action, Box, Size, Tappable, column, flow, row
 from kiosk.ui.buttons import PushButton, Weight
 from kiosk.ui.kit import Kit
 from kiosk.ui.languages import LANGUAGES
 from kiosk.ui.scroller import Scroller
-from kiosk.ui.sheets import Panel, Sheet, Size
+from kiosk.ui.sheets import Panel, Sheet
 from kiosk.ui.text import headline, label
 from kiosk.ui.typeset import Font
 

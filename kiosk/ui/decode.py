@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from PIL import Image, ImageOps
 from PIL import WebPImagePlugin as WebPImagePlugin  # Or Pillow loads all 50 to find it.
 
-from kiosk.package.limits import IMAGE_FORMATS
+from kiosk.package.limits import IMAGE_FORMATS, MAX_IMAGE_PIXELS
 
-MOST_PIXELS = 50_000_000
 SKETCH = 96
 
 
@@ -33,8 +32,8 @@ def _scales_as_it_is(image: Image.Image) -> bool:
 def decode(data: bytes, longest: int) -> Pixels:
     """The picture, upright and no more than `longest` on a side. Raises if it is no picture."""
     with Image.open(io.BytesIO(data), formats=IMAGE_FORMATS) as source:
-        if source.width * source.height > MOST_PIXELS:
-            raise ValueError(f"it has more than {MOST_PIXELS // 1_000_000} megapixels")
+        if source.width * source.height > MAX_IMAGE_PIXELS:
+            raise ValueError(f"it has more than {MAX_IMAGE_PIXELS // 1_000_000} megapixels")
         source.draft("RGB", (longest, longest))
         # It is made small first, because every other step copies it.
         image = source if _scales_as_it_is(source) else source.convert("RGBA")

@@ -56,7 +56,7 @@ class Display:
         front: Front,
         bus: WatchedBus,
         devices: Devices,
-        strip: RecordingStrip | None = None,
+        strip: RecordingStrip,
         *,
         simulate: bool,
         reset: Action,

@@ -6,13 +6,12 @@ from functools import partial
 
 from kiosk.engine.commands import Choose, Command, Pick
 from kiosk.engine.view import CardView, View
-from kiosk.ui.box import Action, Box, column
+from kiosk.ui.box import Action, Box, Size, column
 from kiosk.ui.buttons import Icon, Option, PushButton
 from kiosk.ui.closeup import Offer
 from kiosk.ui.hand import HandTable
 from kiosk.ui.kit import Kit
 from kiosk.ui.scroller import Scroller
-from kiosk.ui.sheets import Size
 from kiosk.ui.text import label
 from kiosk.ui.typeset import Font
 
@@ -26,11 +25,10 @@ class Dock:
     cards: Callable[[Sequence[str]], list[CardView]]
     look: Callable[[CardView, Offer], object]
     open_keyboard: Action
-    push_to_talk: bool
     ending: Callable[[float], Box]
-    world: Callable[[View, float], Box | None] | None = None
+    world: Callable[[View, float], Box | None]
     """Given the width, what to show while the story waits for the world."""
-    group: Callable[[View, float], Box | None] = lambda *_: None
+    group: Callable[[View, float], Box | None]
     """The same while it waits for the group, or the group is voting."""
 
     def answering(self, view: View, room: Size) -> Box:
@@ -55,13 +53,12 @@ class Dock:
             parts.append(Option(self.kit, text, self.open_keyboard, width, typed=True))
         if view.waiting == "end":
             parts.append(self.ending(width))
-        awaits = view.awaiting or view.waiting == "world"
         if of_group:
             parts.insert(0, of_group)
-        elif awaits and self.world and (prompt := self.world(view, width)):
+        elif prompt := self.world(view, width):
             parts.append(prompt)
-        elif view.waiting == "world" or not parts:
-            parts.insert(0, self._waiting(view.awaiting, width))
+        elif not parts:
+            parts.append(self._waiting(width))
         return self._hold(parts, room)
 
     def returning(self, room: Size, back: Action) -> Box:
@@ -75,19 +72,12 @@ class Dock:
     def _pick(self, cards: tuple[str, ...]) -> None:
         self.send(Pick(cards))
 
-    def _waiting(self, awaiting: str | None, width: float) -> Box:
+    def _waiting(self, width: float) -> Box:
         theme, metrics = self.kit.theme, self.kit.metrics
-        awaited: dict[str | None, tuple[str, str]] = {
-            "scan": ("code", self.kit.say("Show a code to the scanner")),
-            "nfc": ("tag", self.kit.say("Tap a tag on the reader")),
-            "listen": ("microphone", self.kit.say("Say it out loud")),
-            "location": ("place", self.kit.say("Walk on to the next place")),
-            "time": ("wait", self.kit.say("Wait a little…")),
-        }
-        icon, text = awaited.get(awaiting, ("wait", self.kit.say("The story is waiting…")))
-        if awaiting == "listen" and self.push_to_talk:
-            text = self.kit.say("Press Speak, then say it")
-        mark = Icon(icon, theme.accent, metrics.px(84))
+        mark, text = (
+            Icon("wait", theme.accent, metrics.px(84)),
+            self.kit.say("The story is waiting…"),
+        )
         font = Font(metrics.body, italic=True)
         said = label(self.kit, text, font, theme.ink, width, align="center")
         return column([mark, said], metrics.gap, centred=True, pad=metrics.gap)

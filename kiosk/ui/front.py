@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from kiosk.ui.box import Action, Box, Entering
+from kiosk.ui.box import Action, Box, Entering, Size
 from kiosk.ui.comfort import ComfortSheet
 from kiosk.ui.field import Field
 from kiosk.ui.kit import Kit
-from kiosk.ui.sheets import Sheet, Size
+from kiosk.ui.sheets import Sheet
 
 
 class Sheets(Entering):

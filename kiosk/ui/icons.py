@@ -33,8 +33,6 @@ def _frame(left: float, bottom: float, right: float, top: float) -> Stroke:
     return [(left, bottom), (left, top), (right, top), (right, bottom), (left, bottom)]
 
 
-_PIN: list[Stroke] = [[(12, 2), *_arc(12, 14.5, 7, -35, 215), (12, 2)], _arc(12, 14.5, 2.4, 0, 360)]
-
 ICONS: dict[str, list[Stroke]] = {
     "back": [[(15, 19), (8, 12), (15, 5)]],
     "next": [[(9, 19), (16, 12), (9, 5)]],
@@ -80,8 +78,7 @@ ICONS: dict[str, list[Stroke]] = {
         *([(x, 8.0), (x, 16.0)] for x in (7.5, 10.5, 13.5, 16.5)),
     ],
     "tag": [_arc(2, 12, radius, -38, 38) for radius in (4, 8.5, 13, 17.5)],
-    "place": _PIN,
-    "pin": _PIN,
+    "place": [[(12, 2), *_arc(12, 14.5, 7, -35, 215), (12, 2)], _arc(12, 14.5, 2.4, 0, 360)],
     "picture": [
         [(3, 4), (3, 20), (21, 20), (21, 4), (3, 4)],
         [(3, 7), (9, 14), (14, 9), (16, 11), (21, 6)],

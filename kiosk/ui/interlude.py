@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from functools import partial
 
 from kiosk.engine.view import Block
-from kiosk.ui.box import Action, Box, Entering
+from kiosk.ui.box import Action, Box, Entering, Size
 from kiosk.ui.dock import Dock
 from kiosk.ui.page import Page
-from kiosk.ui.sheets import Size
 from kiosk.ui.stage import Stage
 
 

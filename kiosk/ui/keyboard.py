@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import partial
 
 from kiosk.engine.view import Question
-from kiosk.ui.box import LAST, Action, Box, column, row
+from kiosk.ui.box import LAST, Action, Box, Size, column, row
 from kiosk.ui.buttons import PushButton
 from kiosk.ui.field import Field
 from kiosk.ui.key_layout import letter_pages, number_pages
 from kiosk.ui.kit import Kit
-from kiosk.ui.sheets import Panel, Sheet, Size
+from kiosk.ui.sheets import Panel, Sheet
 from kiosk.ui.text import label
 from kiosk.ui.typeset import Font
 
@@ -96,7 +96,7 @@ class KeyboardSheet(Sheet):
     def _share(self, share: float) -> int:
         return int((self._keys.width + self._gap) * share - self._gap)
 
-    def _letter(self, letter: str, width: int) -> Box:
+    def _letter(self, letter: str, width: float) -> Box:
         if self._capital and len(letter.upper()) == 1:
             letter = letter.upper()
         return self._key(letter, partial(self._type, letter), width)
@@ -121,7 +121,7 @@ class KeyboardSheet(Sheet):
         space = self._worded(kit.say("space"), "space", partial(self._type, " "), rest, False)
         return [*before, space, erase, done]
 
-    def _worded(self, word: str, icon: str, action: Action, width: int, lit: bool) -> PushButton:
+    def _worded(self, word: str, icon: str, action: Action, width: float, lit: bool) -> PushButton:
         """A word that does not fit on its key gives way to the icon."""
         metrics = self._kit.metrics
         if self._kit.fonts.width(word, Font(metrics.label, "sans", lit)) <= width - metrics.gap - 1:
@@ -132,7 +132,7 @@ class KeyboardSheet(Sheet):
         self,
         text: str,
         action: Action,
-        width: int,
+        width: float,
         icon: str | None = None,
         spoken: str = "",
         *,

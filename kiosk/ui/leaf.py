@@ -1,16 +1,12 @@
 """A page before or after a game: a picture, a few words in the middle, and the way on."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
-from kiosk.ui.box import FIRST, Box, column, row
+from kiosk.ui.box import FIRST, Box, Parts, Size, column, row
 from kiosk.ui.ground import Ground
 from kiosk.ui.kit import Kit
 from kiosk.ui.scroller import Scroller
-from kiosk.ui.sheets import Size
 from kiosk.ui.typeset import Font
-
-Parts = Callable[[float], Sequence[Box]]
-"""Given a width."""
 
 
 def title_font(kit: Kit) -> Font:
@@ -38,7 +34,7 @@ class Leaf(Box):
         self._kit = kit
         metrics, gap = kit.metrics, kit.metrics.gap
         self.put(Ground(kit, *room))
-        left, apart = 0, gap if metrics.cramped else gap * 1.5
+        left, apart = 0.0, gap if metrics.cramped else gap * 1.5
         if beside := metrics.wide and self.width > 16 * metrics.body:
             share = 0.3 if metrics.cramped else 0.4
             poster = picture(min(self.height - 2 * metrics.margin, self.width * share))

@@ -5,14 +5,13 @@ from functools import lru_cache, partial
 
 from kiosk.station.library import Edition, Library
 from kiosk.ui.attract import Attract
-from kiosk.ui.box import Action, Box, flow
+from kiosk.ui.box import Action, Box, Size, flow
 from kiosk.ui.buttons import PushButton
 from kiosk.ui.comfort import Comfort
 from kiosk.ui.front import Front, Sheets
 from kiosk.ui.kit import Kit
 from kiosk.ui.pictures import Pictures
 from kiosk.ui.shapes import upload
-from kiosk.ui.sheets import Size
 from kiosk.ui.shelf import Shelf
 
 

@@ -8,14 +8,15 @@ from kiosk.engine.court import Death
 from kiosk.engine.view import CardView, Span, paragraphs
 from kiosk.ui.bag import BagSheet
 from kiosk.ui.bar import Extra, Menu, bag_is_resting, is_at_play
-from kiosk.ui.box import FIRST, Action, Box
+from kiosk.ui.box import FIRST, Action, Box, Size
 from kiosk.ui.buttons import PushButton
 from kiosk.ui.closeup import CloseUp, Offer
 from kiosk.ui.collection import Collection
 from kiosk.ui.front import Sheets
 from kiosk.ui.keyboard import KeyboardSheet
 from kiosk.ui.kit import Kit
-from kiosk.ui.sheets import Dialog, Footnote, Hints, Size, StartOver
+from kiosk.ui.scene import last_words
+from kiosk.ui.sheets import Dialog, Footnote, Hints
 from kiosk.ui.swipe.chronicle import ChronicleSheet, Memorial
 from kiosk.ui.table.help import HelpSheet
 from kiosk.ui.table.look import look_of
@@ -67,8 +68,7 @@ class Overlay(Sheets):
     def open_keyboard(self) -> None:
         view = self._station.view
         if view.question:
-            asked = paragraphs(tuple(b for b in view.page if b.aside == view.interrupted))
-            prompt = asked[-1] if asked else ""
+            prompt = last_words(view)
             self.open(KeyboardSheet(self._kit, self.size, view.question, prompt, self._answer))
 
     def open_collection(self) -> None:
@@ -93,11 +93,10 @@ class Overlay(Sheets):
         self.open(Menu(self._dressed(), self.size, extras))
 
     def ask_start_over(self) -> None:
-        kit, again = self._dressed(), self._visit.again
-        if self._has_only_worlds():
-            self._ask(kit, kit.say("Start over?"), _games_lost(kit), kit.say("Start over"), again)
-        else:
-            self.open(StartOver(kit, self.size, again))
+        kit = self._dressed()
+        story_lost = kit.say("The story goes back to its beginning, and your Bag is emptied.")
+        warning = _games_lost(kit) if self._has_only_worlds() else story_lost
+        self._ask(kit, kit.say("Start over?"), warning, kit.say("Start over"), self._visit.again)
 
     def ask_finish(self) -> None:
         kit = self._dressed()

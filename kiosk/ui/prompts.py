@@ -1,18 +1,17 @@
 """What a visitor is asked to do with the world: a picture, a few words, and where to do it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
 from kiosk.engine.atlas import Trail
 from kiosk.station.devices import Devices
-from kiosk.ui.box import Action, Box, column, row
+from kiosk.ui.box import Action, Box, Parts, Size, column, row
 from kiosk.ui.chart import Map
 from kiosk.ui.drawings import Arrow, CodeDrawing, Medallion, TagDrawing
 from kiosk.ui.kit import Kit
 from kiosk.ui.live import Live
-from kiosk.ui.sheets import Size
 from kiosk.ui.text import label
 from kiosk.ui.trail import TYPE_SIZE, guide
 from kiosk.ui.typeset import Font
@@ -20,9 +19,6 @@ from kiosk.ui.viewfinder import ASPECT, Viewfinder
 
 Where = Literal["above", "below", "left", "right", "behind"]
 """Where a device is, for someone who faces the screen."""
-
-Parts = Callable[[float], Sequence[Box]]
-"""Makes them to a width."""
 
 LEAST_EMS = 13
 """The narrowest that words beside a picture may be."""

@@ -10,7 +10,7 @@ from kiosk.engine.commands import Command, Input, TypeCode, Undo
 from kiosk.engine.view import Result, View
 from kiosk.ui import shapes
 from kiosk.ui.bar import Bar, Extra, TitleStrip
-from kiosk.ui.box import Action, Box, Entering
+from kiosk.ui.box import Action, Box, Entering, Size
 from kiosk.ui.chatter import Chatter
 from kiosk.ui.dock import Dock
 from kiosk.ui.ending import ending
@@ -23,7 +23,6 @@ from kiosk.ui.notice import Notice
 from kiosk.ui.overlay import Overlay
 from kiosk.ui.page import Page
 from kiosk.ui.scene import Scene, looks_the_same
-from kiosk.ui.sheets import Size
 from kiosk.ui.stage import Stage
 from kiosk.ui.staging import Staging
 from kiosk.ui.swipe.objectives import Achieved, achieved_words
@@ -88,7 +87,6 @@ class Reader(Front):
             overlay.cards,
             overlay.look,
             overlay.open_keyboard,
-            push_to_talk=visit.talk is not None,
             world=self._ways.prompt,
             ending=self._ending,
             group=self._company.prompt,

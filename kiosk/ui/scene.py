@@ -7,7 +7,7 @@ card until the visitor has read it.
 from dataclasses import dataclass, replace
 
 from kiosk.engine.commands import Command, PlayFromBag, Undo
-from kiosk.engine.view import Block, View
+from kiosk.engine.view import Block, View, paragraphs
 
 _ANSWER = "step", "result", "reason", "blocks", "card", "just_achieved", "just_ended"
 _OFF_THE_PAGE = *_ANSWER, "countdown", "vibration", "listening_for", "group"
@@ -73,6 +73,12 @@ def looks_the_same(one: View, other: View) -> bool:
         # Other readers draw from the decks too.
         other = replace(other, decks=one.decks)
     return one == replace(other, **{name: getattr(one, name) for name in _OFF_THE_PAGE})
+
+
+def last_words(view: View) -> str:
+    """What the story has just asked, which a keyboard may hide."""
+    said = paragraphs(tuple(block for block in view.page if block.aside == view.interrupted))
+    return said[-1] if said else ""
 
 
 def _card_of(view: View) -> str | None:

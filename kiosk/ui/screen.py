@@ -13,7 +13,7 @@ from kiosk.engine.view import View
 from kiosk.field.milestone import Milestone
 from kiosk.station.devices import Devices
 from kiosk.station.settings import Settings
-from kiosk.station.vitals import PROP
+from kiosk.station.visit import PROP
 from kiosk.station.watched_bus import WatchedBus
 from kiosk.ui.box import Action, Box
 from kiosk.ui.chatter import Chatter
@@ -41,8 +41,8 @@ class Host:
     reset: Action
     staff: Action
     """Asks for staff mode."""
-    awaits_place: Callable[[], bool] = lambda: False
-    wake: Action = lambda: None
+    awaits_place: Callable[[], bool]
+    wake: Action
     """Asks for a frame without delay."""
 
 
@@ -60,7 +60,7 @@ class Screen(Box):
         settings: Callable[[], Settings],
         labels: Callable[[], Sequence[Path]] | None,
         devices: Devices,
-        strip: RecordingStrip | None = None,
+        strip: RecordingStrip,
     ) -> None:
         super().__init__(*window.size)
         self._kit, self._window, self._front, self._host = kit, window, front, host
@@ -68,8 +68,7 @@ class Screen(Box):
         self.news = Box(0, 0)
         """Over all else, for words that outlast a change of what is under them."""
         self._strip = strip
-        if strip:
-            strip.resized = self._lay_out
+        strip.resized = self._lay_out
         self._chatter = Chatter(bus.clock)
         self._milestone = Milestone(WALKED_METRES)
         self._keys = Keys(
@@ -142,7 +141,7 @@ class Screen(Box):
         return super().on_touch_down(touch)
 
     def _is_recording(self) -> bool:
-        return bool(self._strip and self._strip.is_recording)
+        return self._strip.is_recording
 
     def _is_busy(self) -> bool:
         is_staff = self._is_recording() or isinstance(self._front, StaffFrame)
@@ -208,15 +207,13 @@ class Screen(Box):
 
     def _make_room(self) -> tuple[float, float]:
         """Draw the simulator and the strip, and say how much is left for the story."""
-        taken = 0.0
+        strip, taken = self._strip, 0.0
         if self._simulator:
             self._simulator.rebuild(self._kit, self.width, self.height * 0.42)
             taken = self._simulator.height
-        if strip := self._strip:
-            strip.y = taken
-            strip.rebuild(self._kit, self.width, in_staff_mode=isinstance(self._front, StaffFrame))
-            taken = strip.top
-        return self.width, self.height - taken
+        strip.y = taken
+        strip.rebuild(self._kit, self.width, in_staff_mode=isinstance(self._front, StaffFrame))
+        return self.width, self.height - strip.top
 
     def _field(self, by_person: bool) -> Field | None:
         """On a kiosk the keyboard may be a scanner. Beside the simulator sits a person."""

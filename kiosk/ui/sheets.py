@@ -4,15 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from kiosk.ui import shapes
-from kiosk.ui.box import FIRST, Action, Box, Spot, Tappable, column, flow
+from kiosk.ui.box import Box, Size, Spot, Tappable, column, flow
 from kiosk.ui.buttons import PushButton
 from kiosk.ui.kit import Kit
 from kiosk.ui.scroller import Scroller
 from kiosk.ui.text import Text, eyebrow, headline, label
 from kiosk.ui.theme import faded
 from kiosk.ui.typeset import Font
-
-Size = tuple[float, float]
 
 
 class Sheet(Tappable):
@@ -121,26 +119,3 @@ class Hints(Dialog):
             )
             buttons.append(more)
         self.say(self._about, self._hints[:count], buttons, kicker=self._kit.say("Hint"))
-
-
-class StartOver(Dialog):
-    def __init__(self, kit: Kit, size: Size, restart: Action) -> None:
-        super().__init__(kit, size)
-
-        def confirm() -> None:
-            self.close()
-            restart()
-
-        keep = PushButton(
-            kit, kit.say("Keep reading"), self.close, weight="main", widest=self.inner
-        )
-        keep.rank = FIRST
-        buttons = [
-            PushButton(kit, kit.say("Start over"), confirm, icon="again", widest=self.inner),
-            keep,
-        ]
-        self.say(
-            self._kit.say("Start over?"),
-            [self._kit.say("The story goes back to its beginning, and your Bag is emptied.")],
-            buttons,
-        )

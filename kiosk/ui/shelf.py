@@ -8,13 +8,12 @@ from kiosk.engine.view import CardView
 from kiosk.package.package import Package
 from kiosk.station.library import Edition
 from kiosk.ui import shapes
-from kiosk.ui.box import Action, Box, Tappable, column, flow, row
+from kiosk.ui.box import Action, Box, Size, Tappable, column, flow, row
 from kiosk.ui.buttons import Icon
 from kiosk.ui.card import Card
 from kiosk.ui.kit import Kit
 from kiosk.ui.pictures import Pictures
 from kiosk.ui.scroller import Scroller
-from kiosk.ui.sheets import Size
 from kiosk.ui.text import headline, label
 from kiosk.ui.theme import mix
 from kiosk.ui.typeset import Font

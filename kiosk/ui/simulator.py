@@ -115,7 +115,7 @@ class Simulator(Box):
                 button("Decode", self._feed_typed, weight="main", width=side),
             ]
 
-        def section(shortcuts: list[Box], typed: Callable[[float], list[Box]]) -> list[Box]:
+        def section(shortcuts: Sequence[Box], typed: Callable[[float], list[Box]]) -> list[Box]:
             """Shortcuts, then fields: on the same row, if there is room."""
             rows = flow(shortcuts, width, gap)
             if rows and (rest := width - rows[-1].width - gap) >= metrics.px(440):
@@ -125,7 +125,7 @@ class Simulator(Box):
         kinds = [button(kind, partial(self._choose_kind, kind)) for kind in COMMON_KINDS]
         kinds += [button(key, partial(self._press, key)) for key in KEYS]
         labels = [button(path.stem, partial(self.feed, path)) for path in self._labels()]
-        return column([*section([*kinds], send), *section([*labels], decode)], gap, pad=gap)
+        return column([*section(kinds, send), *section(labels, decode)], gap, pad=gap)
 
     def _toggle(self) -> None:
         self._open = not self._open

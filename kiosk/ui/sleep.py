@@ -6,8 +6,7 @@ from kivy.clock import Clock
 
 from kiosk.ui import shapes
 from kiosk.ui.box import Box
-
-BLACK = (0.0, 0.0, 0.0, 1.0)
+from kiosk.ui.theme import BLACK
 
 
 class Dark(Box):

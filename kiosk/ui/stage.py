@@ -3,12 +3,11 @@
 from collections.abc import Callable, Sequence
 
 from kiosk.ui import shapes
-from kiosk.ui.box import FIRST, Box, Entering, column
+from kiosk.ui.box import FIRST, Box, Entering, Size, column
 from kiosk.ui.ground import Ground
 from kiosk.ui.kit import Kit
 from kiosk.ui.prose import Picture
 from kiosk.ui.scroller import Scroller
-from kiosk.ui.sheets import Size
 
 ROOMY = 22, 30
 SPACINGS = ROOMY, (18, 22), (14, 16), (12, 8)

@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 from functools import partial
 
-from kiosk.ui.box import Action, Box, column
+from kiosk.ui.box import Action, Box, Size, column
 from kiosk.ui.dock import Dock
 from kiosk.ui.metrics import CARD_ASPECT
 from kiosk.ui.page import Page
 from kiosk.ui.scene import Scene
-from kiosk.ui.sheets import Size
 from kiosk.ui.stage import Stage
 
 

@@ -11,9 +11,10 @@ from hardware.events import TriggerEvent
 from kiosk.station.doorway import Doorway
 from kiosk.station.library import Edition, base_language
 from kiosk.station.sound import Sound
-from kiosk.station.station import Observer, Station
+from kiosk.station.station import Station
 from kiosk.station.tokens import Tokens
 from kiosk.station.unit import Unit
+from kiosk.station.visit import Observer
 from kiosk.station.visitor import Preferences
 from kiosk.ui.fittings import Fittings
 from kiosk.ui.group.seating import Seating

@@ -7,19 +7,19 @@ from functools import partial
 from hardware.events import TriggerEvent
 from kiosk.engine.atlas import Goal, Trail
 from kiosk.engine.commands import Arrive, TypeCode
-from kiosk.engine.view import Question, View, paragraphs
+from kiosk.engine.view import Question, View
 from kiosk.rea.program import spoken_name
 from kiosk.station.devices import Devices
 from kiosk.station.presses import presses
 from kiosk.station.station import Station
 from kiosk.station.watched_bus import WatchedBus
 from kiosk.ui.bar import Extra
-from kiosk.ui.box import Box, column
+from kiosk.ui.box import Box, Parts, Size, column
 from kiosk.ui.buttons import PushButton
 from kiosk.ui.keyboard import KeyboardSheet
 from kiosk.ui.kit import Kit
-from kiosk.ui.prompts import Parts, Prompts, Where
-from kiosk.ui.sheets import Size
+from kiosk.ui.prompts import Prompts, Where
+from kiosk.ui.scene import last_words
 from kiosk.ui.trail import NOWHERE
 from kiosk.ui.world_sheet import WorldSheet
 
@@ -50,7 +50,7 @@ class Ways:
             ways.insert(0, Extra("camera", self.kit.say("Scan"), self._open_viewfinder))
         trail = self._trail()
         if self._claimable(trail) and not (trail.goal and len(trail.places) == 1):
-            ways.append(Extra("pin", self.kit.say("I am at…"), self._open_places))
+            ways.append(Extra("place", self.kit.say("I am at…"), self._open_places))
         if trail.chart:
             ways.insert(0, Extra("map", self.kit.say("Map"), self._open_map))
         return ways
@@ -144,7 +144,7 @@ class Ways:
     ) -> Extra:
         def open_keyboard() -> None:
             question = Question("action", placeholder=words)
-            prompt = asked or _last_words(self.station.view)
+            prompt = asked or last_words(self.station.view)
             self.open_sheet(
                 KeyboardSheet(
                     self.kit,
@@ -178,9 +178,9 @@ class Ways:
         if not (places := self._claimable(trail)):
             return []
         if not trail.goal:
-            return [Extra("pin", self.kit.say("I am at…"), self._open_places)]
+            return [Extra("place", self.kit.say("I am at…"), self._open_places)]
         arrive = partial(self.station.send, Arrive(places[0], at=self.station.view.step))
-        return [Extra("pin", self.kit.say("I am here"), arrive)]
+        return [Extra("place", self.kit.say("I am here"), arrive)]
 
     def _buttons(self, ways: Sequence[Extra], width: float, *, main: bool = False) -> list[Box]:
         button = partial(PushButton, self.kit, weight="main" if main else "plain", width=width)
@@ -203,7 +203,7 @@ class Ways:
 
     def _open_places(self) -> None:
         ways = [
-            Extra("pin", spoken_name(place), partial(self.station.send, Arrive(place)))
+            Extra("place", spoken_name(place), partial(self.station.send, Arrive(place)))
             for place in self._trail().places
         ]
         self._open(
@@ -214,9 +214,3 @@ class Ways:
 
 def _is_stopped(view: View) -> bool:
     return bool(view.awaiting) or view.waiting == "world"
-
-
-def _last_words(view: View) -> str:
-    """What the story has just asked, which the keys may hide."""
-    said = paragraphs(tuple(block for block in view.page if block.aside == view.interrupted))
-    return said[-1] if said else ""

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from kiosk.ui.box import Box, column
+from kiosk.ui.box import Box, Size, column
 from kiosk.ui.buttons import PushButton
 from kiosk.ui.kit import Kit
 from kiosk.ui.scroller import Scroller
-from kiosk.ui.sheets import Panel, Sheet, Size
+from kiosk.ui.sheets import Panel, Sheet
 from kiosk.ui.text import headline
 from kiosk.ui.typeset import Font
 

@@ -51,7 +51,7 @@ Hello, {story.name}.
         kiosk.tap("Keep reading")
         kiosk.see("Hello, Bo.")
         kiosk.menu("Start over")
-        kiosk.tap("Start over", within="StartOver")
+        kiosk.tap("Start over", within="Dialog")
         kiosk.see("An orrery")
 
 

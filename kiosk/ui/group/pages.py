@@ -6,15 +6,13 @@ from functools import partial
 
 from kiosk.ui import shapes
 from kiosk.ui.bar import Extra
-from kiosk.ui.box import Action, Box, column, row
+from kiosk.ui.box import Action, Box, Parts, Size, column, row
 from kiosk.ui.buttons import PushButton
 from kiosk.ui.drawings import Medallion
 from kiosk.ui.group.figures import Person, code_tiles, faces, slip
 from kiosk.ui.group.wording import code_title
 from kiosk.ui.kit import Kit
-from kiosk.ui.prompts import Parts
 from kiosk.ui.scroller import Scroller
-from kiosk.ui.sheets import Size
 from kiosk.ui.text import headline, label
 from kiosk.ui.typeset import Font
 
@@ -115,7 +113,7 @@ class Pages:
             for parts in (head, controls)
         )
         if metrics.wide:
-            height, rest = page.height, (width, 0)
+            height, rest = page.height, (float(width), 0.0)
         else:
             least = page.height * 0.4
             height = min(below.height + metrics.gap, page.height - min(above.height, least))

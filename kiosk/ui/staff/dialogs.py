@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from kiosk.engine.view import Question
-from kiosk.ui.box import FIRST, Action, Box, row
+from kiosk.ui.box import FIRST, Action, Box, Size, row
 from kiosk.ui.keyboard import KeyboardSheet
 from kiosk.ui.kit import Kit
-from kiosk.ui.sheets import Dialog, Size
+from kiosk.ui.sheets import Dialog
 from kiosk.ui.staff.look import BAND, Status
 from kiosk.ui.staff.widgets import Widgets
 from kiosk.ui.typeset import Font

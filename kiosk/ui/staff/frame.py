@@ -8,12 +8,11 @@ from kivy.base import EventLoop
 from kivy.clock import Clock
 
 from kiosk.ui import shapes
-from kiosk.ui.box import LAST, Action, Box, Entering, column
+from kiosk.ui.box import LAST, Action, Box, Entering, Size, column
 from kiosk.ui.field import Field
 from kiosk.ui.front import Front, Sheets
 from kiosk.ui.kit import Kit
 from kiosk.ui.scroller import Scroller
-from kiosk.ui.sheets import Size
 from kiosk.ui.staff.dialogs import Busy
 from kiosk.ui.staff.look import BAND
 from kiosk.ui.staff.page import Page

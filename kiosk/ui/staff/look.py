@@ -5,9 +5,9 @@ from dataclasses import replace
 from gettext import NullTranslations
 from typing import Literal
 
+from kiosk.ui.box import Size
 from kiosk.ui.kit import Kit
 from kiosk.ui.metrics import Metrics
-from kiosk.ui.sheets import Size
 from kiosk.ui.theme import LAMPLIGHT, WHITE, Colour, colour
 
 Status = Literal["good", "warning", "bad", "waiting", "off"]

@@ -9,11 +9,11 @@ from kiosk.engine.court import Chronicle, Death, Speaker
 from kiosk.station.podium import PLACES, Place
 from kiosk.ui import shapes
 from kiosk.ui.album import Album, gauge_heading, tally_words
-from kiosk.ui.box import Action, Box, Tappable, column, flow, row
+from kiosk.ui.box import Action, Box, Size, Tappable, column, flow, row
 from kiosk.ui.buttons import PushButton
 from kiosk.ui.kit import Kit
 from kiosk.ui.scroller import Scroller
-from kiosk.ui.sheets import Dialog, Size
+from kiosk.ui.sheets import Dialog
 from kiosk.ui.swipe.death import cause_words, death_title
 from kiosk.ui.swipe.lengths import length_words
 from kiosk.ui.swipe.objectives import objective_line

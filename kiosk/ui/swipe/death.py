@@ -5,11 +5,10 @@ from functools import partial
 from kiosk.engine.court import Death, Ending
 from kiosk.station.podium import Podium
 from kiosk.ui import shapes
-from kiosk.ui.box import FIRST, Action, Box, row
+from kiosk.ui.box import FIRST, Action, Box, Size, row
 from kiosk.ui.buttons import Icon, PushButton
 from kiosk.ui.kit import Kit
 from kiosk.ui.leaf import Leaf, title_font
-from kiosk.ui.sheets import Size
 from kiosk.ui.swipe.lengths import length_words
 from kiosk.ui.swipe.plate import death_plate
 from kiosk.ui.text import headline, label

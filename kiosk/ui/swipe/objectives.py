@@ -8,13 +8,12 @@ from kivy.clock import Clock
 
 from kiosk.engine.court import ObjectiveView
 from kiosk.ui import shapes
-from kiosk.ui.box import FIRST, Action, Box, column
+from kiosk.ui.box import FIRST, Action, Box, Size, column
 from kiosk.ui.buttons import PushButton
 from kiosk.ui.drawings import Medallion
 from kiosk.ui.icons import draw_icon
 from kiosk.ui.kit import Kit
 from kiosk.ui.leaf import Leaf, title_font
-from kiosk.ui.sheets import Size
 from kiosk.ui.text import Piece, Text, eyebrow, headline
 from kiosk.ui.theme import faded
 from kiosk.ui.typeset import Font

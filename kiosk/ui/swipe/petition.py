@@ -11,10 +11,9 @@ from kivy.properties import NumericProperty
 from kiosk.engine.court import Speaker
 from kiosk.engine.view import Align
 from kiosk.ui import shapes
-from kiosk.ui.box import Action, Box
+from kiosk.ui.box import Action, Box, Size
 from kiosk.ui.card import CORNER, Trimmed, soften
 from kiosk.ui.kit import Kit
-from kiosk.ui.sheets import Size
 from kiosk.ui.swipe.meters import WARNING
 from kiosk.ui.swipe.portrait import Art, Portrait
 from kiosk.ui.text import Text, label

@@ -7,11 +7,10 @@ from kivy.clock import Clock
 
 from kiosk.engine.court import Speaker
 from kiosk.ui import shapes
-from kiosk.ui.box import Box
+from kiosk.ui.box import Box, Size
 from kiosk.ui.card_print import draw_emblem
 from kiosk.ui.card_sides import cover, pattern
 from kiosk.ui.kit import Kit
-from kiosk.ui.sheets import Size
 from kiosk.ui.theme import Colour, faded
 
 SHUT_SECONDS = 0.13

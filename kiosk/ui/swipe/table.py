@@ -6,11 +6,10 @@ from functools import partial
 from typing import Any
 
 from kiosk.engine.court import Speaker
-from kiosk.ui.box import FIRST, SCROLLED, Box, Entering, column, row
+from kiosk.ui.box import FIRST, SCROLLED, Box, Entering, Size, column, row
 from kiosk.ui.ground import Ground
 from kiosk.ui.kit import Kit
 from kiosk.ui.scroller import Scroller
-from kiosk.ui.sheets import Size
 from kiosk.ui.staff.gesture import FROM_THE_CORNER
 from kiosk.ui.swipe.answers import SideButton
 from kiosk.ui.swipe.drag import Drag

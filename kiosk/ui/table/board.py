@@ -6,10 +6,9 @@ from dataclasses import replace
 from functools import partial
 
 from kiosk.ui import shapes
-from kiosk.ui.box import Box, Entering
+from kiosk.ui.box import Box, Entering, Size
 from kiosk.ui.kit import Kit
 from kiosk.ui.shapes import Rect
-from kiosk.ui.sheets import Size
 from kiosk.ui.table.connectors import connectors
 from kiosk.ui.table.face import Face
 from kiosk.ui.table.grid import Grid

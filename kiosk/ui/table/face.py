@@ -4,9 +4,8 @@ from dataclasses import replace
 from typing import Any
 
 from kiosk.ui import shapes
-from kiosk.ui.box import Box, column
+from kiosk.ui.box import Box, Size, column
 from kiosk.ui.kit import Kit
-from kiosk.ui.sheets import Size
 from kiosk.ui.table import masks
 from kiosk.ui.table.inset import Inset
 from kiosk.ui.table.lettering import fitted

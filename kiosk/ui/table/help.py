@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from kiosk.ui.album import Album
-from kiosk.ui.box import Box, column, flow
+from kiosk.ui.box import Box, Size, column, flow
 from kiosk.ui.kit import Kit
 from kiosk.ui.scroller import Scroller
-from kiosk.ui.sheets import Size
 from kiosk.ui.table.blurb import blurb_of
 from kiosk.ui.table.help_figures import Figure, draw_figure
 from kiosk.ui.text import Piece, Text, eyebrow

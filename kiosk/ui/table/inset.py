@@ -3,10 +3,9 @@
 from typing import Any
 
 from kiosk.ui import shapes
-from kiosk.ui.box import Box
+from kiosk.ui.box import Box, Size
 from kiosk.ui.icons import draw_icon
 from kiosk.ui.kit import Kit
-from kiosk.ui.sheets import Size
 from kiosk.ui.table import masks
 from kiosk.ui.table.look import Look
 from kiosk.ui.theme import WHITE, faded, mix

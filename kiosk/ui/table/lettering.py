@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+from kiosk.ui.box import Size
 from kiosk.ui.kit import Kit
-from kiosk.ui.sheets import Size
 from kiosk.ui.text import Piece, Text, label
 from kiosk.ui.theme import Colour
 from kiosk.ui.typeset import Font

@@ -1,11 +1,10 @@
 """The page before a game: the world, and what has come upon it."""
 
-from kiosk.ui.box import FIRST, Action, Box
+from kiosk.ui.box import FIRST, Action, Box, Size
 from kiosk.ui.buttons import PushButton
 from kiosk.ui.card import Trimmed
 from kiosk.ui.kit import Kit
 from kiosk.ui.leaf import Leaf, title_font
-from kiosk.ui.sheets import Size
 from kiosk.ui.table.blurb import blurb_of
 from kiosk.ui.table.look import Look
 from kiosk.ui.table.scenery import world_picture

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from functools import partial
 
 from kiosk.engine.view import GameView
-from kiosk.ui.box import FIRST, Action, Box
+from kiosk.ui.box import FIRST, Action, Box, Size
 from kiosk.ui.buttons import PushButton
 from kiosk.ui.kit import Kit
 from kiosk.ui.leaf import Leaf, title_font
-from kiosk.ui.sheets import Size
 from kiosk.ui.table.look import Look
 from kiosk.ui.table.outcome_plate import outcome_plate
 from kiosk.ui.text import headline, label

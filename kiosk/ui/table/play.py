@@ -6,14 +6,13 @@ from functools import partial
 from kiosk.engine.commands import Choose, Command, GoOn
 from kiosk.engine.view import Block, GameView, paragraphs
 from kiosk.ui.bar import Extra
-from kiosk.ui.box import Action, Box, Entering
+from kiosk.ui.box import Action, Box, Entering, Size
 from kiosk.ui.dock import Dock
 from kiosk.ui.interlude import Interlude, framed, prose_page
 from kiosk.ui.kit import Kit
 from kiosk.ui.overlay import Overlay
 from kiosk.ui.page import Page
 from kiosk.ui.scene import Scene
-from kiosk.ui.sheets import Size
 from kiosk.ui.table.coach import Coach
 from kiosk.ui.table.look import look_of
 from kiosk.ui.table.opening import opening_page, opening_words

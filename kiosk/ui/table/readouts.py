@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 
 from kiosk.ui import shapes
-from kiosk.ui.box import LAST, Action, Box, Tappable, column, row
+from kiosk.ui.box import LAST, Action, Box, Size, Tappable, column, row
 from kiosk.ui.buttons import Icon
 from kiosk.ui.kit import Kit
-from kiosk.ui.sheets import Size
 from kiosk.ui.table.lettering import figure, signed
 from kiosk.ui.table.look import Look
 from kiosk.ui.table.tokens import Chip

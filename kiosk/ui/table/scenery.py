@@ -6,9 +6,8 @@ from functools import partial
 from typing import Any
 
 from kiosk.ui import shapes
-from kiosk.ui.box import Box
+from kiosk.ui.box import Box, Size
 from kiosk.ui.kit import Kit
-from kiosk.ui.sheets import Size
 from kiosk.ui.table import masks
 from kiosk.ui.table.blurb import blurb_of
 from kiosk.ui.table.look import Look

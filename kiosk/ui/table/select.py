@@ -8,13 +8,12 @@ from kiosk.engine.commands import Choose, Command
 from kiosk.engine.view import View, WorldOffer
 from kiosk.station.station import Station
 from kiosk.ui import shapes
-from kiosk.ui.box import Action, Box, Tappable, column, flow, row
+from kiosk.ui.box import Action, Box, Size, Tappable, column, flow, row
 from kiosk.ui.buttons import Icon
 from kiosk.ui.card import Trimmed
 from kiosk.ui.ground import Ground
 from kiosk.ui.kit import Kit
 from kiosk.ui.scroller import Scroller
-from kiosk.ui.sheets import Size
 from kiosk.ui.table.blurb import HARDEST, blurb_of
 from kiosk.ui.table.look import look_of
 from kiosk.ui.table.scenery import world_picture

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from kiosk.ui.box import FIRST, Action, Box, column, row
+from kiosk.ui.box import FIRST, Action, Box, Size, column, row
 from kiosk.ui.buttons import Icon, PushButton
 from kiosk.ui.kit import Kit
-from kiosk.ui.sheets import Dialog, Size
+from kiosk.ui.sheets import Dialog
 from kiosk.ui.table.inset import Inset
 from kiosk.ui.table.look import Look
 from kiosk.ui.table.readouts import counts

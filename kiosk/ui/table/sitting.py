@@ -6,10 +6,9 @@ from functools import lru_cache, partial
 from kiosk.engine.commands import Act, Command
 from kiosk.engine.view import GameView
 from kiosk.station.sound import Sound
-from kiosk.ui.box import Action, Box
+from kiosk.ui.box import Action, Box, Size
 from kiosk.ui.kit import Kit
 from kiosk.ui.overlay import Overlay
-from kiosk.ui.sheets import Size
 from kiosk.ui.table import sheets
 from kiosk.ui.table.board import Board
 from kiosk.ui.table.coach import Advice, Coach

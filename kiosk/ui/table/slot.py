@@ -1,10 +1,9 @@
 """A card on the table, marked with what a tap would do, and the tiles that stand among cards."""
 
 from kiosk.ui import shapes
-from kiosk.ui.box import FIRST, Action, Box, Tappable, column
+from kiosk.ui.box import FIRST, Action, Box, Size, Tappable, column
 from kiosk.ui.buttons import Icon
 from kiosk.ui.kit import Kit
-from kiosk.ui.sheets import Size
 from kiosk.ui.table.face import Face
 from kiosk.ui.table.lettering import figure, fitted, signed
 from kiosk.ui.table.look import Look
