@@ -12,19 +12,19 @@ from kiosk.station.tokens import News
 from kiosk.station.unit import Unit
 from kiosk.station.visitor import Preferences, Visitor
 from kiosk.station.watched_bus import WatchedBus
-from kiosk.ui.box import Action
-from kiosk.ui.comfort import Comfort, offered_languages
 from kiosk.ui.frames import Frames
-from kiosk.ui.front import Front
-from kiosk.ui.kit import Kit
-from kiosk.ui.node import Pane
 from kiosk.ui.outfitter import Outfitter
-from kiosk.ui.reader import Reader
-from kiosk.ui.recording_strip import RecordingStrip
-from kiosk.ui.screen import Host, Screen
+from kiosk.ui.reading.reader import Reader
+from kiosk.ui.shell.comfort import Comfort, offered_languages
+from kiosk.ui.shell.front import Front
+from kiosk.ui.shell.recording_strip import RecordingStrip
+from kiosk.ui.shell.screen import Host, Screen
+from kiosk.ui.shell.token_news import show_news
 from kiosk.ui.staff.frame import StaffFrame
 from kiosk.ui.staff.look import staff_kit
-from kiosk.ui.token_news import show_news
+from kiosk.ui.style.kit import Kit
+from kiosk.ui.widgets.box import Action
+from kiosk.ui.widgets.node import Pane
 
 
 class Display:

@@ -5,14 +5,14 @@ from collections.abc import Callable
 from kiosk.package.package import Package
 from kiosk.station.settings import Settings
 from kiosk.station.visitor import Preferences
-from kiosk.ui.box import Size
-from kiosk.ui.fonts import Fonts
-from kiosk.ui.kit import Kit
 from kiosk.ui.languages import translations
-from kiosk.ui.metrics import Metrics
-from kiosk.ui.pictures import Pictures, budget_for
-from kiosk.ui.shapes import upload
-from kiosk.ui.theme import HIGH_CONTRAST, LAMPLIGHT, for_story
+from kiosk.ui.style.kit import Kit
+from kiosk.ui.style.metrics import Metrics
+from kiosk.ui.style.pictures import Pictures, budget_for
+from kiosk.ui.style.shapes import upload
+from kiosk.ui.style.theme import HIGH_CONTRAST, LAMPLIGHT, for_story
+from kiosk.ui.typography.fonts import Fonts
+from kiosk.ui.widgets.box import Size
 
 
 class Outfitter:

@@ -8,8 +8,8 @@ from typing import Literal
 
 from kiosk.station.library import Edition
 from kiosk.ui.display import Display
-from kiosk.ui.front import Front
-from kiosk.ui.recording_strip import FirstPage
+from kiosk.ui.shell.front import Front
+from kiosk.ui.shell.recording_strip import FirstPage
 
 Job = Coroutine[None, None, None]
 

@@ -16,13 +16,13 @@ from kiosk.station.tokens import Tokens
 from kiosk.station.unit import Unit
 from kiosk.station.visit import Observer
 from kiosk.station.visitor import Preferences
+from kiosk.ui.entrance.lobby import Lobby
 from kiosk.ui.fittings import Fittings
 from kiosk.ui.group.seating import Seating
-from kiosk.ui.lobby import Lobby
-from kiosk.ui.reader import Reader
+from kiosk.ui.reading.reader import Reader
+from kiosk.ui.reading.visit import Visit
 from kiosk.ui.staff.door import StaffDoor
 from kiosk.ui.turns import Next, StaffCall, running
-from kiosk.ui.visit import Visit
 
 if TYPE_CHECKING:
     from kiosk.ui.network import Network

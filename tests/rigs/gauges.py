@@ -28,7 +28,7 @@ def read_gauges(data):
     from kivy.clock import Clock
     from kivy.graphics.texture import Texture
 
-    from kiosk.ui.node import Node
+    from kiosk.ui.widgets.node import Node
 
     gc.collect()
     give_back()  # As the kiosk does whenever it is left alone.

@@ -33,7 +33,7 @@ class Inspector(probe.Probe):
 
 
 def _measure(root, window):
-    from kiosk.ui.text import Text
+    from kiosk.ui.widgets.text import Text
 
     placed = list(_walk((root,), root.x, root.y))
     boxes = {path[-1]: box for path, box in placed}
@@ -57,7 +57,7 @@ def _measure(root, window):
 
 
 def _walk(path, x, y):
-    from kiosk.ui.box import Cropped
+    from kiosk.ui.widgets.box import Cropped
 
     widget = path[-1]
     if widget.opacity == 0:
@@ -104,7 +104,7 @@ def _scroller(path):
 
 
 def _layer(path):
-    from kiosk.ui.sheets import Sheet
+    from kiosk.ui.widgets.sheets import Sheet
 
     floating = ("Notice", "Badge")
     return [one for one in path if isinstance(one, Sheet) or type(one).__name__ in floating]

@@ -6,12 +6,12 @@ from itertools import count
 
 from hardware.events import Control, Measurement, TriggerEvent
 from kiosk.engine.language.geography import point_inside
-from kiosk.ui import keys
-from kiosk.ui.bar import Bar
-from kiosk.ui.idle import WARNING_SECONDS
-from kiosk.ui.lobby import Lobby
-from kiosk.ui.reader import Reader
-from kiosk.ui.scroller import Scroller
+from kiosk.ui.entrance.lobby import Lobby
+from kiosk.ui.reading.bar import Bar
+from kiosk.ui.reading.reader import Reader
+from kiosk.ui.shell import keys
+from kiosk.ui.shell.idle import WARNING_SECONDS
+from kiosk.ui.widgets.scroller import Scroller
 from tests.rigs.whims import any_command
 
 KEYS = [keys.BACKSPACE, *(key for key, move in keys.MOVES.items() if move != "staff")]

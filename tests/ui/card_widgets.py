@@ -18,26 +18,26 @@ from kivy.tests.common import UnitTestTouch
 
 from kiosk.engine.atlas import Shelf
 from kiosk.engine.view import Block, CardView, Coins, DeckView, Face, Hand, Span
-from kiosk.ui import shapes
-from kiosk.ui.bag import BagSheet
-from kiosk.ui.box import Box, Tappable
-from kiosk.ui.card import Card
-from kiosk.ui.card_sides import Back, Front, Paper
-from kiosk.ui.closeup import CloseUp, Offer
-from kiosk.ui.collection import Collection
-from kiosk.ui.flight import fly_to_bag
-from kiosk.ui.focus import Focus
-from kiosk.ui.fonts import Fonts
-from kiosk.ui.hand import HandTable
-from kiosk.ui.inline import no_taps
-from kiosk.ui.kit import Kit
-from kiosk.ui.metrics import Metrics
-from kiosk.ui.node import Pane
-from kiosk.ui.pictures import Pictures
-from kiosk.ui.scroller import Scroller
-from kiosk.ui.stage import Stage
-from kiosk.ui.text import Text
-from kiosk.ui.theme import LAMPLIGHT
+from kiosk.ui.cards.bag import BagSheet
+from kiosk.ui.cards.card import Card
+from kiosk.ui.cards.closeup import CloseUp, Offer
+from kiosk.ui.cards.collection import Collection
+from kiosk.ui.cards.flight import fly_to_bag
+from kiosk.ui.cards.hand import HandTable
+from kiosk.ui.cards.sides import Back, Front, Paper
+from kiosk.ui.reading.stage import Stage
+from kiosk.ui.shell.focus import Focus
+from kiosk.ui.style import shapes
+from kiosk.ui.style.kit import Kit
+from kiosk.ui.style.metrics import Metrics
+from kiosk.ui.style.pictures import Pictures
+from kiosk.ui.style.theme import LAMPLIGHT
+from kiosk.ui.typography.fonts import Fonts
+from kiosk.ui.widgets.box import Box, Tappable
+from kiosk.ui.widgets.inline import no_taps
+from kiosk.ui.widgets.node import Pane
+from kiosk.ui.widgets.scroller import Scroller
+from kiosk.ui.widgets.text import Text
 
 TALL, WIDE = (720, 1280), (800, 480)
 SEVEN_INCHES = {TALL: 87, WIDE: 154}

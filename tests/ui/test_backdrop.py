@@ -1,7 +1,7 @@
 from PIL import Image
 
-from kiosk.ui.backdrop import Backdrop
-from kiosk.ui.theme import LAMPLIGHT
+from kiosk.ui.cards.backdrop import Backdrop
+from kiosk.ui.style.theme import LAMPLIGHT
 
 INK, FOOT, HEAD = LAMPLIGHT.accent, (0.2, 0.8, 0.8, 0.9), (0.2, 0.1, 0.8, 0.2)
 

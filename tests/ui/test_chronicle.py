@@ -2,8 +2,8 @@
 
 import pytest
 
-from kiosk.ui.kit import Kit
 from kiosk.ui.languages import translations
+from kiosk.ui.style.kit import Kit
 from kiosk.ui.swipe.lengths import length_words
 from tests.ui.test_sizes import Measured
 

@@ -1,7 +1,7 @@
 import pytest
 
 from kiosk.package.worlds import open_worlds
-from kiosk.ui.kit import Kit
+from kiosk.ui.style.kit import Kit
 from kiosk.ui.table.coach import Coach
 from kiosk.worlds.actions import Discard, EndTurn, Play
 from kiosk.worlds.chance import Chance

@@ -1,8 +1,8 @@
 import pytest
 
 from kiosk.engine.atlas import Goal, Trail
-from kiosk.ui.directions import fix_quality, way_to
-from kiosk.ui.kit import Kit
+from kiosk.ui.outside.directions import fix_quality, way_to
+from kiosk.ui.style.kit import Kit
 
 KIT = Kit(theme=None, metrics=None, fonts=None, pictures=None)
 

@@ -8,8 +8,8 @@ from hardware.bus import Bus
 from kiosk.package.story import load_story
 from kiosk.station.station import Station
 from kiosk.station.store import Store
-from kiosk.ui.kit import Kit
-from kiosk.ui.ways import Ways
+from kiosk.ui.outside.ways import Ways
+from kiosk.ui.style.kit import Kit
 
 KIT = Kit(theme=None, metrics=None, fonts=None, pictures=None)
 ZONE = "{zone wood, circle(@(1, 2), 30)}"

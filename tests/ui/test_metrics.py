@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 from PIL import ImageFont
 
-from kiosk.ui.key_layout import ACCENTED, letter_pages, number_pages
-from kiosk.ui.metrics import Metrics
+from kiosk.ui.style.metrics import Metrics
+from kiosk.ui.widgets.key_layout import ACCENTED, letter_pages, number_pages
 
 PANELS = [(720, 1280, 87), (800, 480, 154), (1920, 1080, 476)]
 

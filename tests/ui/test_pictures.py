@@ -5,8 +5,8 @@ import threading
 import pytest
 from PIL import Image
 
-from kiosk.ui.decode import decode
-from kiosk.ui.pictures import Pictures
+from kiosk.ui.style.decode import decode
+from kiosk.ui.style.pictures import Pictures
 
 
 def saved(image, kind="PNG", **options):

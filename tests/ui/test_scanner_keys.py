@@ -7,7 +7,7 @@ import pytest
 
 from hardware.bus import Bus
 from hardware.scanner import KeyboardScanner
-from kiosk.ui.keys import DOWN, ENTER, TAB, Keys
+from kiosk.ui.shell.keys import DOWN, ENTER, TAB, Keys
 
 
 class Desk:

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from kiosk.engine.commands import Choose, PlayFromBag, Undo
 from kiosk.engine.view import Block, Countdown, Span, View
-from kiosk.ui.scene import Scene, looks_the_same
+from kiosk.ui.reading.scene import Scene, looks_the_same
 
 HALL = Block(spans=(Span("A hall."),))
 MARK = Block("card", source="moth", aside=True)

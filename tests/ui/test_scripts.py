@@ -5,10 +5,10 @@ import importlib
 import numpy as np
 import pytest
 
-from kiosk.ui import bidi, noto
-from kiosk.ui.faces import Shaper, has_letter
-from kiosk.ui.theme import LAMPLIGHT
-from kiosk.ui.typeset import Font
+from kiosk.ui.style.theme import LAMPLIGHT
+from kiosk.ui.typography import bidi, noto
+from kiosk.ui.typography.faces import Shaper, has_letter
+from kiosk.ui.typography.typeset import Font
 from tests.rigs.window import Kiosk
 
 SERIF, BOLD = Font(30), Font(30, bold=True)
@@ -21,12 +21,12 @@ def fonts():
         for name in ("KIVY_NO_ARGS", "KIVY_NO_CONFIG", "KIVY_NO_FILELOG"):
             patch.setenv(name, "1")
         patch.setenv("KIVY_LOG_MODE", "PYTHON")
-        return importlib.import_module("kiosk.ui.fonts").Fonts()
+        return importlib.import_module("kiosk.ui.typography.fonts").Fonts()
 
 
 def set_in(fonts, *pieces, width=2000, **options):
     pieces = [(piece, SERIF) if isinstance(piece, str) else piece for piece in pieces]
-    paragraph = importlib.import_module("kiosk.ui.paragraph").Paragraph
+    paragraph = importlib.import_module("kiosk.ui.typography.paragraph").Paragraph
     return paragraph(fonts, pieces, width, **options)
 
 

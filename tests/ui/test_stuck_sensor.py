@@ -1,6 +1,6 @@
 import signal
 
-from kiosk.ui.chatter import Chatter
+from kiosk.ui.shell.chatter import Chatter
 from tests.rigs.window import Kiosk
 
 STORY = """\

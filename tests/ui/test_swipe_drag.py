@@ -1,6 +1,6 @@
 import pytest
 
-from kiosk.ui.keys import LEFT, RIGHT, Keys
+from kiosk.ui.shell.keys import LEFT, RIGHT, Keys
 from kiosk.ui.swipe.drag import Drag
 
 

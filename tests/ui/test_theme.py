@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from kiosk.ui.theme import (
+from kiosk.ui.style.theme import (
     HIGH_CONTRAST,
     LAMPLIGHT,
     READABLE,
@@ -13,7 +13,7 @@ from kiosk.ui.theme import (
     for_story,
     mix,
 )
-from kiosk.ui.visual_theme import COLOURS
+from kiosk.ui.style.visual_theme import COLOURS
 
 THEMES = [LAMPLIGHT, LAMPLIGHT.on_paper()]
 

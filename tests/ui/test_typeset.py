@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kiosk.ui.typeset import Font, printable, typeset
+from kiosk.ui.typography.typeset import Font, printable, typeset
 
 PLAIN, BOLD = Font(10), Font(10, bold=True)
 

@@ -8,19 +8,19 @@ from typing import NamedTuple
 from kiosk.engine.commands import Command, GoAlone, LeaveGroup, Pick
 from kiosk.engine.group.view import GroupView, MessageView
 from kiosk.engine.view import View
-from kiosk.ui.bar import Extra
-from kiosk.ui.box import Box, column
-from kiosk.ui.buttons import PushButton
-from kiosk.ui.drawings import Medallion
 from kiosk.ui.group import wording
 from kiosk.ui.group.figures import tally
 from kiosk.ui.group.sheets import GroupSheet, MessageSheet
-from kiosk.ui.kit import Kit
-from kiosk.ui.live import Live
-from kiosk.ui.overlay import Overlay
-from kiosk.ui.text import label
-from kiosk.ui.typeset import Font
-from kiosk.ui.visit import Visit
+from kiosk.ui.reading.bar import Extra
+from kiosk.ui.reading.overlay import Overlay
+from kiosk.ui.reading.visit import Visit
+from kiosk.ui.style.kit import Kit
+from kiosk.ui.typography.typeset import Font
+from kiosk.ui.widgets.box import Box, column
+from kiosk.ui.widgets.buttons import PushButton
+from kiosk.ui.widgets.drawings import Medallion
+from kiosk.ui.widgets.live import Live
+from kiosk.ui.widgets.text import label
 
 
 def pause_of(view: View) -> tuple[str | None, bool]:

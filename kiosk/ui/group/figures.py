@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from kiosk.ui import shapes
-from kiosk.ui.box import Box, column, flow, row
-from kiosk.ui.icons import draw_icon
-from kiosk.ui.kit import Kit
-from kiosk.ui.text import label
-from kiosk.ui.typeset import Font
+from kiosk.ui.style import shapes
+from kiosk.ui.style.icons import draw_icon
+from kiosk.ui.style.kit import Kit
+from kiosk.ui.typography.typeset import Font
+from kiosk.ui.widgets.box import Box, column, flow, row
+from kiosk.ui.widgets.text import label
 
 MOST_FACES = 8
 

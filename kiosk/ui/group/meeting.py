@@ -9,14 +9,14 @@ from typing import Literal
 from kiosk.fleet.group import GroupError, NoSuchGroupError, OtherStoryError
 from kiosk.fleet.group.groups import CODE_DIGITS
 from kiosk.package.story import Story
-from kiosk.ui.bar import Extra
-from kiosk.ui.box import Action, Box, Entering, Size
-from kiosk.ui.front import Front, Sheets
 from kiosk.ui.group import wording
 from kiosk.ui.group.pages import Pages
 from kiosk.ui.group.seating import Seating
-from kiosk.ui.kit import Kit
+from kiosk.ui.reading.bar import Extra
+from kiosk.ui.shell.front import Front, Sheets
+from kiosk.ui.style.kit import Kit
 from kiosk.ui.turns import Job
+from kiosk.ui.widgets.box import Action, Box, Entering, Size
 
 
 @dataclass(frozen=True)

@@ -4,17 +4,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from kiosk.ui import shapes
-from kiosk.ui.bar import Extra
-from kiosk.ui.box import Action, Box, Parts, Size, column, row
-from kiosk.ui.buttons import PushButton
-from kiosk.ui.drawings import Medallion
 from kiosk.ui.group.figures import Person, code_tiles, faces, slip
 from kiosk.ui.group.wording import code_title
-from kiosk.ui.kit import Kit
-from kiosk.ui.scroller import Scroller
-from kiosk.ui.text import headline, label
-from kiosk.ui.typeset import Font
+from kiosk.ui.reading.bar import Extra
+from kiosk.ui.style import shapes
+from kiosk.ui.style.kit import Kit
+from kiosk.ui.typography.typeset import Font
+from kiosk.ui.widgets.box import Action, Box, Parts, Size, column, row
+from kiosk.ui.widgets.buttons import PushButton
+from kiosk.ui.widgets.drawings import Medallion
+from kiosk.ui.widgets.scroller import Scroller
+from kiosk.ui.widgets.text import headline, label
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,14 @@
 """Over the story: who is in the group, and a message from one of them."""
 
 from kiosk.engine.group.view import GroupView, MessageView
-from kiosk.ui.box import FIRST, Action, Box, Size
-from kiosk.ui.buttons import PushButton
 from kiosk.ui.group import wording
 from kiosk.ui.group.figures import code_tiles, faces, signature
-from kiosk.ui.kit import Kit
-from kiosk.ui.sheets import Dialog, centred
-from kiosk.ui.text import eyebrow, headline, label
-from kiosk.ui.typeset import Font
+from kiosk.ui.style.kit import Kit
+from kiosk.ui.typography.typeset import Font
+from kiosk.ui.widgets.box import FIRST, Action, Box, Size
+from kiosk.ui.widgets.buttons import PushButton
+from kiosk.ui.widgets.sheets import Dialog, centred
+from kiosk.ui.widgets.text import eyebrow, headline, label
 
 
 class GroupSheet(Dialog):

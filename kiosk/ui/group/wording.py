@@ -1,7 +1,7 @@
 """What is said of a group, on the screen and aloud."""
 
 from kiosk.ui.group.figures import Person
-from kiosk.ui.kit import Kit
+from kiosk.ui.style.kit import Kit
 
 
 def person(kit: Kit, name: str, *, is_me: bool, role: str | None = None) -> Person:

@@ -8,11 +8,11 @@ from pathlib import Path
 from kiosk.station import backup, usb
 from kiosk.station.installs import InstallError, Installs
 from kiosk.station.settings.changes import with_changes
-from kiosk.ui.box import Box
 from kiosk.ui.staff.page import Page
 from kiosk.ui.staff.stick import choose_file, tell_saved
 from kiosk.ui.staff.update import FIXED
 from kiosk.ui.staff.widgets import Widgets
+from kiosk.ui.widgets.box import Box
 
 _ERRORS = (InstallError, usb.StickError)
 

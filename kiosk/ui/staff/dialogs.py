@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from kiosk.engine.view import Question
-from kiosk.ui.box import FIRST, Action, Box, Size, row
-from kiosk.ui.keyboard import KeyboardSheet
-from kiosk.ui.kit import Kit
-from kiosk.ui.sheets import Dialog
 from kiosk.ui.staff.look import BAND, Status
 from kiosk.ui.staff.widgets import Widgets
-from kiosk.ui.typeset import Font
+from kiosk.ui.style.kit import Kit
+from kiosk.ui.typography.typeset import Font
+from kiosk.ui.widgets.box import FIRST, Action, Box, Size, row
+from kiosk.ui.widgets.keyboard import KeyboardSheet
+from kiosk.ui.widgets.sheets import Dialog
 
 SYMBOLS = ":/_=&#%+@~*()"
 """Web addresses and device names need them."""

@@ -4,7 +4,7 @@ from functools import partial
 
 from kiosk.station.library import Edition
 from kiosk.ui.fittings import Fittings
-from kiosk.ui.recording_strip import FirstPage, RecordingStrip
+from kiosk.ui.shell.recording_strip import FirstPage, RecordingStrip
 from kiosk.ui.staff.mode import StaffMode
 from kiosk.ui.staff.page import Page, Staff
 from kiosk.ui.staff.pin import Gate

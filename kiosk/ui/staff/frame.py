@@ -7,17 +7,17 @@ from weakref import WeakKeyDictionary
 from kivy.base import EventLoop
 from kivy.clock import Clock
 
-from kiosk.ui import shapes
-from kiosk.ui.box import LAST, Action, Box, Entering, Size, column
-from kiosk.ui.field import Field
-from kiosk.ui.front import Front, Sheets
-from kiosk.ui.kit import Kit
-from kiosk.ui.scroller import Scroller
+from kiosk.ui.shell.front import Front, Sheets
 from kiosk.ui.staff.dialogs import Busy
 from kiosk.ui.staff.look import BAND
 from kiosk.ui.staff.page import Page
 from kiosk.ui.staff.widgets import Widgets
-from kiosk.ui.typeset import Font
+from kiosk.ui.style import shapes
+from kiosk.ui.style.kit import Kit
+from kiosk.ui.typography.typeset import Font
+from kiosk.ui.widgets.box import LAST, Action, Box, Entering, Size, column
+from kiosk.ui.widgets.field import Field
+from kiosk.ui.widgets.scroller import Scroller
 
 MakeSheet = Callable[[Kit, Size], Box]
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from kiosk.ui.box import SCROLLED, Action
+from kiosk.ui.widgets.box import SCROLLED, Action
 
 HOLD_SECONDS = 1.5
 CORNER = 0.2

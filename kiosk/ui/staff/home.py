@@ -5,7 +5,6 @@ from functools import partial
 from typing import NamedTuple
 
 from kiosk.station.library import Edition
-from kiosk.ui.box import Box
 from kiosk.ui.staff.backup import BackupPage
 from kiosk.ui.staff.bind import BindPage
 from kiosk.ui.staff.field import FieldPage
@@ -18,6 +17,7 @@ from kiosk.ui.staff.visits import VisitsPage
 from kiosk.ui.staff.walks import WalksPage
 from kiosk.ui.staff.why import Why
 from kiosk.ui.staff.widgets import Entry, Widgets
+from kiosk.ui.widgets.box import Box
 
 
 class Door(NamedTuple):

@@ -5,10 +5,10 @@ from dataclasses import replace
 from gettext import NullTranslations
 from typing import Literal
 
-from kiosk.ui.box import Size
-from kiosk.ui.kit import Kit
-from kiosk.ui.metrics import Metrics
-from kiosk.ui.theme import LAMPLIGHT, WHITE, Colour, colour
+from kiosk.ui.style.kit import Kit
+from kiosk.ui.style.metrics import Metrics
+from kiosk.ui.style.theme import LAMPLIGHT, WHITE, Colour, colour
+from kiosk.ui.widgets.box import Size
 
 Status = Literal["good", "warning", "bad", "waiting", "off"]
 

@@ -12,11 +12,11 @@ from kiosk.station.devices import Devices
 from kiosk.station.library import Edition, Library
 from kiosk.station.store import StoreError
 from kiosk.station.unit import Unit
-from kiosk.ui.box import Action
 from kiosk.ui.staff.dialogs import Busy, Message, keyboard
 from kiosk.ui.staff.frame import StaffFrame
 from kiosk.ui.staff.look import Status
 from kiosk.ui.staff.page import Page
+from kiosk.ui.widgets.box import Action
 
 T = TypeVar("T")
 

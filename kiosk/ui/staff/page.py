@@ -10,10 +10,10 @@ from kiosk.package.story import Story
 from kiosk.station.devices import Devices
 from kiosk.station.library import Edition
 from kiosk.station.unit import Unit
-from kiosk.ui.box import Action, Box
-from kiosk.ui.field import Field
 from kiosk.ui.staff.look import DAYLIGHT, Status
 from kiosk.ui.staff.widgets import Widgets
+from kiosk.ui.widgets.box import Action, Box
+from kiosk.ui.widgets.field import Field
 
 T = TypeVar("T")
 

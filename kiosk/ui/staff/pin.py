@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterable
 
 from kiosk.station.pin import CHOOSING_SECONDS, LONGEST, SHORTEST, PinError, check_new
-from kiosk.ui.box import Action, Box
 from kiosk.ui.staff.page import Page, Staff
 from kiosk.ui.staff.pin_pad import PinPad
 from kiosk.ui.staff.widgets import Widgets
+from kiosk.ui.widgets.box import Action, Box
 
 _WHEN = f"in the first {CHOOSING_SECONDS // 60} minutes after the kiosk starts"
 

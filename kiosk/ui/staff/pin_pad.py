@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import partial
 
 from kiosk.station.pin import LONGEST
-from kiosk.ui.box import Box, column, row
-from kiosk.ui.buttons import PushButton
-from kiosk.ui.field import Field
 from kiosk.ui.staff.look import Status
 from kiosk.ui.staff.page import Page
 from kiosk.ui.staff.widgets import Widgets
+from kiosk.ui.widgets.box import Box, column, row
+from kiosk.ui.widgets.buttons import PushButton
+from kiosk.ui.widgets.field import Field
 
 
 class PinField(Field):

@@ -7,9 +7,9 @@ from kiosk.station.bindings import BindingError
 from kiosk.station.bindings.rules import typed_radius
 from kiosk.station.bindings.spot import ENOUGH_FIXES, RADII, Spot
 from kiosk.station.bindings.words import quoted
-from kiosk.ui.box import Box
 from kiosk.ui.staff.page import Staff
 from kiosk.ui.staff.widgets import Widgets
+from kiosk.ui.widgets.box import Box
 
 
 def gathering(w: Widgets, spot: Spot, name: str) -> Iterable[Box]:

@@ -11,10 +11,10 @@ from kiosk.station.round import Round, Stop
 from kiosk.station.store import StoreError
 from kiosk.station.visit import local_time
 from kiosk.station.vitals import lacking
-from kiosk.ui.box import Box, column
 from kiosk.ui.staff.page import Page, Staff
 from kiosk.ui.staff.sensors import WALK_SECONDS, camera_picture, icon_of, listen_button
 from kiosk.ui.staff.widgets import Entry, Widgets
+from kiosk.ui.widgets.box import Box, column
 
 
 class RoundPage(Page):

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from hardware.health import State
 from kiosk.station.devices import Devices
-from kiosk.ui.box import Box
-from kiosk.ui.buttons import Icon
+from kiosk.ui.outside.viewfinder import Viewfinder
 from kiosk.ui.staff.widgets import Widgets
-from kiosk.ui.viewfinder import Viewfinder
+from kiosk.ui.widgets.box import Box
+from kiosk.ui.widgets.buttons import Icon
 
 WALK_SECONDS = 900
 """A walk to a place may take this long, and so may a receiver's first fix."""

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from kiosk.package.folder import text_name
 from kiosk.station import usb
-from kiosk.ui.box import Box
 from kiosk.ui.staff.page import Page, Staff
 from kiosk.ui.staff.widgets import Entry, Widgets
+from kiosk.ui.widgets.box import Box
 
 
 def save_to_stick(staff: Staff, name: str, make: Callable[[], bytes]) -> None:

@@ -9,10 +9,10 @@ from kiosk.package.layout import MANIFEST
 from kiosk.station import usb
 from kiosk.station.installs import InstallError, Installs, Update, names_of
 from kiosk.station.library import is_story_folder
-from kiosk.ui.box import Box
 from kiosk.ui.staff.page import Page, Staff
 from kiosk.ui.staff.stick import choose_file
 from kiosk.ui.staff.widgets import Widgets
+from kiosk.ui.widgets.box import Box
 
 _MOST_LISTED = 20
 FIXED = "This kiosk's story is fixed."

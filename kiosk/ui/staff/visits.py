@@ -10,13 +10,13 @@ from kiosk.reports.visits import Silence, StoryFigures, Summary, summarise
 from kiosk.reports.words import percent, short_date
 from kiosk.station.journal import ledger
 from kiosk.station.words import counted
-from kiosk.ui import shapes
-from kiosk.ui.box import Box, column
 from kiosk.ui.staff.page import Page, Staff
 from kiosk.ui.staff.stick import save_to_stick
 from kiosk.ui.staff.widgets import Entry, Widgets
-from kiosk.ui.theme import WHITE, mix
-from kiosk.ui.typeset import Font
+from kiosk.ui.style import shapes
+from kiosk.ui.style.theme import WHITE, mix
+from kiosk.ui.typography.typeset import Font
+from kiosk.ui.widgets.box import Box, column
 
 _PERIODS = {7: "7 days", 30: "30 days", None: "All"}
 _STOPS_SHOWN = 3

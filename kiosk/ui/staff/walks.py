@@ -11,11 +11,11 @@ from kiosk.field.tracks import TrackError
 from kiosk.package.story import Story
 from kiosk.reports.words import duration, long_date
 from kiosk.station.words import counted
-from kiosk.ui.box import Box
 from kiosk.ui.staff.page import Page, Staff
 from kiosk.ui.staff.stick import save_to_stick
 from kiosk.ui.staff.walks_notes import WalkUnderWay, ask_words, note_rows
 from kiosk.ui.staff.widgets import Entry, Widgets
+from kiosk.ui.widgets.box import Box
 
 
 def _when(kept: Kept) -> str:

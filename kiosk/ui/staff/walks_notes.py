@@ -5,9 +5,9 @@ from functools import partial
 
 from kiosk.field.recording_entries import Note
 from kiosk.reports.words import duration
-from kiosk.ui.box import Box
 from kiosk.ui.staff.page import Page, Staff
 from kiosk.ui.staff.widgets import Entry, Widgets
+from kiosk.ui.widgets.box import Box
 
 
 def note_rows(w: Widgets, notes: Iterable[Note], edit: Callable[[Note], None]) -> Iterator[Box]:

@@ -5,11 +5,11 @@ from functools import partial
 
 from kiosk.engine.explanation import Explanation, Verdict
 from kiosk.station.recent import Heard
-from kiosk.ui.box import Box
 from kiosk.ui.staff.look import Status
 from kiosk.ui.staff.page import Page, Staff
 from kiosk.ui.staff.why_words import is_near, noun_for, reason, summary, title_of
 from kiosk.ui.staff.widgets import Widgets
+from kiosk.ui.widgets.box import Box
 
 Answer = Explanation | str
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeVar
 
-from kiosk.ui import shapes
-from kiosk.ui.box import Action, Box, Later, Tappable, column, flow, row
-from kiosk.ui.buttons import Icon, PushButton
-from kiosk.ui.kit import Kit
 from kiosk.ui.staff.look import MARKS, Status
-from kiosk.ui.text import label
-from kiosk.ui.theme import WHITE, Colour, mix
-from kiosk.ui.typeset import Font
+from kiosk.ui.style import shapes
+from kiosk.ui.style.kit import Kit
+from kiosk.ui.style.theme import WHITE, Colour, mix
+from kiosk.ui.typography.typeset import Font
+from kiosk.ui.widgets.box import Action, Box, Later, Tappable, column, flow, row
+from kiosk.ui.widgets.buttons import Icon, PushButton
+from kiosk.ui.widgets.text import label
 
 T = TypeVar("T")
 

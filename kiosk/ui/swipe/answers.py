@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
-from kiosk.ui import shapes
-from kiosk.ui.box import Action, Box, Tappable
-from kiosk.ui.buttons import Icon
-from kiosk.ui.kit import Kit
-from kiosk.ui.text import headline
-from kiosk.ui.theme import mix
-from kiosk.ui.typeset import Font
+from kiosk.ui.style import shapes
+from kiosk.ui.style.kit import Kit
+from kiosk.ui.style.theme import mix
+from kiosk.ui.typography.typeset import Font
+from kiosk.ui.widgets.box import Action, Box, Tappable
+from kiosk.ui.widgets.buttons import Icon
+from kiosk.ui.widgets.text import headline
 
 
 class SideButton(Tappable):

@@ -7,19 +7,19 @@ from math import ceil
 
 from kiosk.engine.court import Chronicle, Death, Speaker
 from kiosk.station.podium import PLACES, Place
-from kiosk.ui import shapes
-from kiosk.ui.album import Album, gauge_heading, tally_words
-from kiosk.ui.box import Action, Box, Size, Tappable, column, flow, row
-from kiosk.ui.buttons import PushButton
-from kiosk.ui.kit import Kit
-from kiosk.ui.scroller import Scroller
-from kiosk.ui.sheets import Dialog
+from kiosk.ui.style import shapes
+from kiosk.ui.style.kit import Kit
 from kiosk.ui.swipe.death import cause_words, death_title
 from kiosk.ui.swipe.lengths import length_words
 from kiosk.ui.swipe.objectives import objective_line
 from kiosk.ui.swipe.plate import character_plate, death_plate
-from kiosk.ui.text import headline, label
-from kiosk.ui.typeset import Font
+from kiosk.ui.typography.typeset import Font
+from kiosk.ui.widgets.album import Album, gauge_heading, tally_words
+from kiosk.ui.widgets.box import Action, Box, Size, Tappable, column, flow, row
+from kiosk.ui.widgets.buttons import PushButton
+from kiosk.ui.widgets.scroller import Scroller
+from kiosk.ui.widgets.sheets import Dialog
+from kiosk.ui.widgets.text import headline, label
 
 
 @dataclass(frozen=True)

@@ -4,16 +4,16 @@ from functools import partial
 
 from kiosk.engine.court import Death, Ending
 from kiosk.station.podium import Podium
-from kiosk.ui import shapes
-from kiosk.ui.box import FIRST, Action, Box, Size, row
-from kiosk.ui.buttons import Icon, PushButton
-from kiosk.ui.kit import Kit
-from kiosk.ui.leaf import Leaf, title_font
+from kiosk.ui.style import shapes
+from kiosk.ui.style.kit import Kit
+from kiosk.ui.style.theme import Colour
 from kiosk.ui.swipe.lengths import length_words
 from kiosk.ui.swipe.plate import death_plate
-from kiosk.ui.text import headline, label
-from kiosk.ui.theme import Colour
-from kiosk.ui.typeset import Font
+from kiosk.ui.typography.typeset import Font
+from kiosk.ui.widgets.box import FIRST, Action, Box, Size, row
+from kiosk.ui.widgets.buttons import Icon, PushButton
+from kiosk.ui.widgets.leaf import Leaf, title_font
+from kiosk.ui.widgets.text import headline, label
 
 
 def death_page(

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import regex
 
-from kiosk.ui.kit import Kit
 from kiosk.ui.languages import SOURCE
+from kiosk.ui.style.kit import Kit
 
 _UNITS: dict[str, Callable[[Kit, int], str]] = {
     "year": lambda kit, n: kit.count("{n} year", "{n} years", n),

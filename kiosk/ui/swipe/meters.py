@@ -9,14 +9,14 @@ from kivy.properties import NumericProperty
 from PIL import ImageOps
 
 from kiosk.engine.court import MeterView, Preview
-from kiosk.ui import shapes
-from kiosk.ui.box import Box
-from kiosk.ui.decode import Pixels
-from kiosk.ui.icons import draw_icon
-from kiosk.ui.kit import Kit
-from kiosk.ui.text import label
-from kiosk.ui.theme import faded, mix
-from kiosk.ui.typeset import Font
+from kiosk.ui.style import shapes
+from kiosk.ui.style.decode import Pixels
+from kiosk.ui.style.icons import draw_icon
+from kiosk.ui.style.kit import Kit
+from kiosk.ui.style.theme import faded, mix
+from kiosk.ui.typography.typeset import Font
+from kiosk.ui.widgets.box import Box
+from kiosk.ui.widgets.text import label
 
 NEAR_A_BOUND = 0.15
 FILL_SECONDS = 0.7

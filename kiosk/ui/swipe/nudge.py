@@ -6,11 +6,11 @@ from kivy.animation import Animation
 from kivy.clock import Clock
 from kivy.properties import NumericProperty
 
-from kiosk.ui import shapes
-from kiosk.ui.box import Box
-from kiosk.ui.icons import draw_icon
-from kiosk.ui.kit import Kit
+from kiosk.ui.style import shapes
+from kiosk.ui.style.icons import draw_icon
+from kiosk.ui.style.kit import Kit
 from kiosk.ui.swipe.petition import Petition
+from kiosk.ui.widgets.box import Box
 
 FIRST_SECONDS, AGAIN_SECONDS, SWAY_SECONDS = 1.5, 4.0, 2.6
 SWAYS = 4

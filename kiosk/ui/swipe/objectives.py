@@ -7,16 +7,16 @@ from functools import partial
 from kivy.clock import Clock
 
 from kiosk.engine.court import ObjectiveView
-from kiosk.ui import shapes
-from kiosk.ui.box import FIRST, Action, Box, Size, column
-from kiosk.ui.buttons import PushButton
-from kiosk.ui.drawings import Medallion
-from kiosk.ui.icons import draw_icon
-from kiosk.ui.kit import Kit
-from kiosk.ui.leaf import Leaf, title_font
-from kiosk.ui.text import Piece, Text, eyebrow, headline
-from kiosk.ui.theme import faded
-from kiosk.ui.typeset import Font
+from kiosk.ui.style import shapes
+from kiosk.ui.style.icons import draw_icon
+from kiosk.ui.style.kit import Kit
+from kiosk.ui.style.theme import faded
+from kiosk.ui.typography.typeset import Font
+from kiosk.ui.widgets.box import FIRST, Action, Box, Size, column
+from kiosk.ui.widgets.buttons import PushButton
+from kiosk.ui.widgets.drawings import Medallion
+from kiosk.ui.widgets.leaf import Leaf, title_font
+from kiosk.ui.widgets.text import Piece, Text, eyebrow, headline
 
 ACHIEVED_SECONDS = 4.0
 

@@ -10,15 +10,15 @@ from kivy.properties import NumericProperty
 
 from kiosk.engine.court import Speaker
 from kiosk.engine.view import Align
-from kiosk.ui import shapes
-from kiosk.ui.box import Action, Box, Size
-from kiosk.ui.card import CORNER, Trimmed, soften
-from kiosk.ui.kit import Kit
+from kiosk.ui.cards.card import CORNER, Trimmed, soften
+from kiosk.ui.style import shapes
+from kiosk.ui.style.kit import Kit
+from kiosk.ui.style.theme import Colour, faded, mix
 from kiosk.ui.swipe.meters import WARNING
 from kiosk.ui.swipe.portrait import Art, Portrait
-from kiosk.ui.text import Text, label
-from kiosk.ui.theme import Colour, faded, mix
-from kiosk.ui.typeset import Font
+from kiosk.ui.typography.typeset import Font
+from kiosk.ui.widgets.box import Action, Box, Size
+from kiosk.ui.widgets.text import Text, label
 
 ASPECT = 1.15
 """Its height over its width: a square portrait, and a name."""

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from functools import partial
 
 from kiosk.engine.court import Death, Speaker
-from kiosk.ui import shapes
-from kiosk.ui.box import Box
-from kiosk.ui.card import Trimmed
-from kiosk.ui.card_sides import pattern
-from kiosk.ui.icons import draw_icon
-from kiosk.ui.kit import Kit
+from kiosk.ui.cards.card import Trimmed
+from kiosk.ui.cards.sides import pattern
+from kiosk.ui.style import shapes
+from kiosk.ui.style.icons import draw_icon
+from kiosk.ui.style.kit import Kit
+from kiosk.ui.style.theme import Colour, mix
 from kiosk.ui.swipe.portrait import Art
-from kiosk.ui.theme import Colour, mix
+from kiosk.ui.widgets.box import Box
 
 Figure = Callable[[Colour, Colour, float], None]
 """Draws on a square this wide, in the first colour, with its marks in the second."""

@@ -7,18 +7,18 @@ from functools import partial
 from kiosk.engine.commands import Choose, Command, Undo
 from kiosk.engine.court import Ending, ObjectiveView, Preview, Speaker
 from kiosk.engine.view import Block, CardView, ReignView, View, paragraphs
-from kiosk.ui.box import Action, Box, Entering, Size
-from kiosk.ui.dock import Dock
-from kiosk.ui.interlude import Interlude, framed, prose_page
-from kiosk.ui.overlay import Overlay
-from kiosk.ui.page import Page
-from kiosk.ui.scene import Scene
+from kiosk.ui.reading.dock import Dock
+from kiosk.ui.reading.interlude import Interlude, framed, prose_page
+from kiosk.ui.reading.overlay import Overlay
+from kiosk.ui.reading.page import Page
+from kiosk.ui.reading.scene import Scene
+from kiosk.ui.reading.visit import Visit
 from kiosk.ui.swipe.death import death_page, death_words
 from kiosk.ui.swipe.meters import Meters
 from kiosk.ui.swipe.objectives import objectives_page, objectives_words
 from kiosk.ui.swipe.table import Audience, Table
 from kiosk.ui.swipe.wording import answer_words, card_words, fits_beside_a_card
-from kiosk.ui.visit import Visit
+from kiosk.ui.widgets.box import Action, Box, Entering, Size
 
 
 class SwipePlay:

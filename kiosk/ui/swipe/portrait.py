@@ -6,12 +6,12 @@ from typing import Any
 from kivy.clock import Clock
 
 from kiosk.engine.court import Speaker
-from kiosk.ui import shapes
-from kiosk.ui.box import Box, Size
-from kiosk.ui.card_print import draw_emblem
-from kiosk.ui.card_sides import cover, pattern
-from kiosk.ui.kit import Kit
-from kiosk.ui.theme import Colour, faded
+from kiosk.ui.cards.printing import draw_emblem
+from kiosk.ui.cards.sides import cover, pattern
+from kiosk.ui.style import shapes
+from kiosk.ui.style.kit import Kit
+from kiosk.ui.style.theme import Colour, faded
+from kiosk.ui.widgets.box import Box, Size
 
 SHUT_SECONDS = 0.13
 AT_EASE_SECONDS = 6.0

@@ -6,15 +6,15 @@ from functools import partial
 from typing import Any
 
 from kiosk.engine.court import Speaker
-from kiosk.ui.box import FIRST, SCROLLED, Box, Entering, Size, column, row
-from kiosk.ui.ground import Ground
-from kiosk.ui.kit import Kit
-from kiosk.ui.scroller import Scroller
 from kiosk.ui.staff.gesture import FROM_THE_CORNER
+from kiosk.ui.style.kit import Kit
 from kiosk.ui.swipe.answers import SideButton
 from kiosk.ui.swipe.drag import Drag
 from kiosk.ui.swipe.nudge import Nudge
 from kiosk.ui.swipe.petition import ASPECT, Petition, face_down
+from kiosk.ui.widgets.box import FIRST, SCROLLED, Box, Entering, Size, column, row
+from kiosk.ui.widgets.ground import Ground
+from kiosk.ui.widgets.scroller import Scroller
 
 PRESSED_LEAN = 0.7
 

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from kiosk.engine.view import Block, ReignView, View
-from kiosk.ui.box import Box
-from kiosk.ui.kit import Kit
-from kiosk.ui.page import Page
-from kiosk.ui.prose import Prose
+from kiosk.ui.reading.page import Page
+from kiosk.ui.style.kit import Kit
 from kiosk.ui.swipe.lengths import length_words
-from kiosk.ui.text import eyebrow
+from kiosk.ui.widgets.box import Box
+from kiosk.ui.widgets.prose import Prose
+from kiosk.ui.widgets.text import eyebrow
 
 SHORT = 160
 """Characters. An answer that prints more has a page of its own."""

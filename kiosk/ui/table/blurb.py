@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from kiosk.ui.visual_theme import field_at
+from kiosk.ui.style.visual_theme import field_at
 from kiosk.worlds.model import World
 
 HARDEST = 5

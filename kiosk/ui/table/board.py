@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from kiosk.ui import shapes
-from kiosk.ui.box import Box, Entering, Size
-from kiosk.ui.kit import Kit
-from kiosk.ui.shapes import Rect
+from kiosk.ui.style import shapes
+from kiosk.ui.style.kit import Kit
+from kiosk.ui.style.shapes import Rect
+from kiosk.ui.style.theme import faded
 from kiosk.ui.table.connectors import connectors
 from kiosk.ui.table.face import Face
 from kiosk.ui.table.grid import Grid
@@ -19,7 +19,7 @@ from kiosk.ui.table.prompt import Prompt
 from kiosk.ui.table.scenery import Scenery
 from kiosk.ui.table.slot import Branch, MoreCards, Slot
 from kiosk.ui.table.tokens import Chip
-from kiosk.ui.theme import faded
+from kiosk.ui.widgets.box import Box, Entering, Size
 from kiosk.worlds.view import CardView, OfferView
 
 Maker = Callable[[Size], Box]

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from kiosk.ui.kit import Kit
+from kiosk.ui.style.kit import Kit
 from kiosk.worlds.model import DOOR, SUMMON_DOOR, WALKER
 from kiosk.worlds.view import CardView, TableView
 

@@ -6,12 +6,12 @@ from itertools import pairwise
 
 from kivy.graphics import Color
 
-from kiosk.ui import shapes
-from kiosk.ui.box import Box
-from kiosk.ui.kit import Kit
+from kiosk.ui.style import shapes
+from kiosk.ui.style.kit import Kit
+from kiosk.ui.style.theme import Colour
 from kiosk.ui.table.look import Look
 from kiosk.ui.table.plan import Plan
-from kiosk.ui.theme import Colour
+from kiosk.ui.widgets.box import Box
 
 STEPS = 14
 Point = tuple[float, float]

@@ -3,17 +3,17 @@
 from dataclasses import replace
 from typing import Any
 
-from kiosk.ui import shapes
-from kiosk.ui.box import Box, Size, column
-from kiosk.ui.kit import Kit
+from kiosk.ui.style import shapes
+from kiosk.ui.style.kit import Kit
+from kiosk.ui.style.theme import WHITE, Theme, faded, mix
 from kiosk.ui.table import masks
 from kiosk.ui.table.inset import Inset
 from kiosk.ui.table.lettering import fitted
 from kiosk.ui.table.look import ICE, Look
 from kiosk.ui.table.tokens import Chip, Dial
-from kiosk.ui.text import Piece, Text, label
-from kiosk.ui.theme import WHITE, Theme, faded, mix
-from kiosk.ui.typeset import Font
+from kiosk.ui.typography.typeset import Font
+from kiosk.ui.widgets.box import Box, Size, column
+from kiosk.ui.widgets.text import Piece, Text, label
 from kiosk.worlds.model import DOOR, WALKER
 from kiosk.worlds.view import CardView
 

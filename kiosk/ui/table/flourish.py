@@ -5,15 +5,15 @@ from collections.abc import Mapping
 from kivy.animation import Animation
 from kivy.clock import Clock
 
-from kiosk.ui import shapes
-from kiosk.ui.box import Box
-from kiosk.ui.kit import Kit
+from kiosk.ui.style import shapes
+from kiosk.ui.style.kit import Kit
+from kiosk.ui.style.theme import Colour, faded
 from kiosk.ui.table import masks
 from kiosk.ui.table.board import Board
 from kiosk.ui.table.lettering import figure
 from kiosk.ui.table.look import Look
 from kiosk.ui.table.tokens import Chip
-from kiosk.ui.theme import Colour, faded
+from kiosk.ui.widgets.box import Box
 from kiosk.worlds.view import TableView
 
 BANNER_SECONDS = 1.8

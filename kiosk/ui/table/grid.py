@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from kiosk.ui.shapes import Rect
+from kiosk.ui.style.shapes import Rect
 
 TALLEST = 1.5
 """A card's height over its width."""

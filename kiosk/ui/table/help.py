@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from kiosk.ui.album import Album
-from kiosk.ui.box import Box, Size, column, flow
-from kiosk.ui.kit import Kit
-from kiosk.ui.scroller import Scroller
+from kiosk.ui.style.kit import Kit
 from kiosk.ui.table.blurb import blurb_of
 from kiosk.ui.table.help_figures import Figure, draw_figure
-from kiosk.ui.text import Piece, Text, eyebrow
-from kiosk.ui.typeset import Font
+from kiosk.ui.typography.typeset import Font
+from kiosk.ui.widgets.album import Album
+from kiosk.ui.widgets.box import Box, Size, column, flow
+from kiosk.ui.widgets.scroller import Scroller
+from kiosk.ui.widgets.text import Piece, Text, eyebrow
 from kiosk.worlds.keywords import CONCEALED, COST_MODIFIERS, PERSISTENT, meaning
 from kiosk.worlds.model import World
 from kiosk.worlds.reach import keywords_in

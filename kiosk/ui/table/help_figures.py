@@ -6,11 +6,11 @@ from typing import Literal
 
 from kivy.graphics import Color
 
-from kiosk.ui import shapes
-from kiosk.ui.box import Box
-from kiosk.ui.drawings import around
-from kiosk.ui.icons import draw_icon
-from kiosk.ui.kit import Kit
+from kiosk.ui.style import shapes
+from kiosk.ui.style.icons import draw_icon
+from kiosk.ui.style.kit import Kit
+from kiosk.ui.widgets.box import Box
+from kiosk.ui.widgets.drawings import around
 
 Figure = Literal["play", "clear", "hurt", "turn", "door"]
 _Part = Callable[[Kit, float, float], None]

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from kiosk.ui import shapes
-from kiosk.ui.box import Box, Size
-from kiosk.ui.icons import draw_icon
-from kiosk.ui.kit import Kit
+from kiosk.ui.style import shapes
+from kiosk.ui.style.icons import draw_icon
+from kiosk.ui.style.kit import Kit
+from kiosk.ui.style.theme import WHITE, faded, mix
 from kiosk.ui.table import masks
 from kiosk.ui.table.look import Look
-from kiosk.ui.theme import WHITE, faded, mix
+from kiosk.ui.widgets.box import Box, Size
 from kiosk.worlds.model import DOOR, SUMMON_DOOR, WALKER
 from kiosk.worlds.view import CardView
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from kiosk.ui.box import Size
-from kiosk.ui.kit import Kit
-from kiosk.ui.text import Piece, Text, label
-from kiosk.ui.theme import Colour
-from kiosk.ui.typeset import Font
+from kiosk.ui.style.kit import Kit
+from kiosk.ui.style.theme import Colour
+from kiosk.ui.typography.typeset import Font
+from kiosk.ui.widgets.box import Size
+from kiosk.ui.widgets.text import Piece, Text, label
 
 
 def fitted(

@@ -4,9 +4,9 @@ import zlib
 from dataclasses import dataclass, replace
 
 from kiosk.package.package import Package
-from kiosk.ui.kit import Kit
-from kiosk.ui.theme import HIGH_CONTRAST, Colour, Theme, colour, from_visual
-from kiosk.ui.visual_theme import COLOURS, VisualTheme, colours_in, field_at
+from kiosk.ui.style.kit import Kit
+from kiosk.ui.style.theme import HIGH_CONTRAST, Colour, Theme, colour, from_visual
+from kiosk.ui.style.visual_theme import COLOURS, VisualTheme, colours_in, field_at
 from kiosk.worlds.model import World
 
 _ROLES = {

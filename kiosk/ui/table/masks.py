@@ -7,9 +7,9 @@ import numpy as np
 from kivy.graphics import Color, Rectangle
 from numpy.typing import NDArray
 
-from kiosk.ui import shapes
-from kiosk.ui.shapes import Rect
-from kiosk.ui.theme import Colour
+from kiosk.ui.style import shapes
+from kiosk.ui.style.shapes import Rect
+from kiosk.ui.style.theme import Colour
 
 
 def tint(texture: Any, colour: Colour, rect: Rect) -> None:

@@ -1,15 +1,15 @@
 """The page before a game: the world, and what has come upon it."""
 
-from kiosk.ui.box import FIRST, Action, Box, Size
-from kiosk.ui.buttons import PushButton
-from kiosk.ui.card import Trimmed
-from kiosk.ui.kit import Kit
-from kiosk.ui.leaf import Leaf, title_font
+from kiosk.ui.cards.card import Trimmed
+from kiosk.ui.style.kit import Kit
 from kiosk.ui.table.blurb import blurb_of
 from kiosk.ui.table.look import Look
 from kiosk.ui.table.scenery import world_picture
-from kiosk.ui.text import headline, label
-from kiosk.ui.typeset import Font
+from kiosk.ui.typography.typeset import Font
+from kiosk.ui.widgets.box import FIRST, Action, Box, Size
+from kiosk.ui.widgets.buttons import PushButton
+from kiosk.ui.widgets.leaf import Leaf, title_font
+from kiosk.ui.widgets.text import headline, label
 from kiosk.worlds.model import World
 
 

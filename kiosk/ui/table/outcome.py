@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from functools import partial
 
 from kiosk.engine.view import GameView
-from kiosk.ui.box import FIRST, Action, Box, Size
-from kiosk.ui.buttons import PushButton
-from kiosk.ui.kit import Kit
-from kiosk.ui.leaf import Leaf, title_font
+from kiosk.ui.style.kit import Kit
 from kiosk.ui.table.look import Look
 from kiosk.ui.table.outcome_plate import outcome_plate
-from kiosk.ui.text import headline, label
-from kiosk.ui.typeset import Font
+from kiosk.ui.typography.typeset import Font
+from kiosk.ui.widgets.box import FIRST, Action, Box, Size
+from kiosk.ui.widgets.buttons import PushButton
+from kiosk.ui.widgets.leaf import Leaf, title_font
+from kiosk.ui.widgets.text import headline, label
 from kiosk.worlds.view import TableView
 
 

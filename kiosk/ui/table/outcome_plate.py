@@ -2,15 +2,15 @@
 
 from itertools import pairwise
 
-from kiosk.ui import shapes
-from kiosk.ui.box import Box
-from kiosk.ui.card import Trimmed
-from kiosk.ui.kit import Kit
-from kiosk.ui.shapes import Rect
+from kiosk.ui.cards.card import Trimmed
+from kiosk.ui.style import shapes
+from kiosk.ui.style.kit import Kit
+from kiosk.ui.style.shapes import Rect
+from kiosk.ui.style.theme import WHITE, Colour, faded, mix
 from kiosk.ui.table import masks
 from kiosk.ui.table.look import Look
 from kiosk.ui.table.scenery import world_picture
-from kiosk.ui.theme import WHITE, Colour, faded, mix
+from kiosk.ui.widgets.box import Box
 
 _LIMBS = (
     (1.15, [(10.1, 8.3), (9.9, 6.9)]),

@@ -5,21 +5,21 @@ from functools import partial
 
 from kiosk.engine.commands import Choose, Command, GoOn
 from kiosk.engine.view import Block, GameView, paragraphs
-from kiosk.ui.bar import Extra
-from kiosk.ui.box import Action, Box, Entering, Size
-from kiosk.ui.dock import Dock
-from kiosk.ui.interlude import Interlude, framed, prose_page
-from kiosk.ui.kit import Kit
-from kiosk.ui.overlay import Overlay
-from kiosk.ui.page import Page
-from kiosk.ui.scene import Scene
+from kiosk.ui.reading.bar import Extra
+from kiosk.ui.reading.dock import Dock
+from kiosk.ui.reading.interlude import Interlude, framed, prose_page
+from kiosk.ui.reading.overlay import Overlay
+from kiosk.ui.reading.page import Page
+from kiosk.ui.reading.scene import Scene
+from kiosk.ui.reading.visit import Visit
+from kiosk.ui.style.kit import Kit
 from kiosk.ui.table.coach import Coach
 from kiosk.ui.table.look import look_of
 from kiosk.ui.table.opening import opening_page, opening_words
 from kiosk.ui.table.outcome import outcome_page, outcome_words
 from kiosk.ui.table.select import select_page, select_words
 from kiosk.ui.table.sitting import Sitting
-from kiosk.ui.visit import Visit
+from kiosk.ui.widgets.box import Action, Box, Entering, Size
 
 
 class WorldPlay:

@@ -4,16 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
-from kiosk.ui import shapes
-from kiosk.ui.box import FIRST, Action, Box, Entering, Tappable, row
-from kiosk.ui.buttons import PushButton
-from kiosk.ui.kit import Kit
+from kiosk.ui.style import shapes
+from kiosk.ui.style.kit import Kit
+from kiosk.ui.style.theme import Colour
 from kiosk.ui.table.grip import Grip
 from kiosk.ui.table.lettering import fitted
 from kiosk.ui.table.look import Look
-from kiosk.ui.text import Piece, Text
-from kiosk.ui.theme import Colour
-from kiosk.ui.typeset import Font
+from kiosk.ui.typography.typeset import Font
+from kiosk.ui.widgets.box import FIRST, Action, Box, Entering, Tappable, row
+from kiosk.ui.widgets.buttons import PushButton
+from kiosk.ui.widgets.text import Piece, Text
 
 
 @dataclass(frozen=True)

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from kiosk.ui import shapes
-from kiosk.ui.box import LAST, Action, Box, Size, Tappable, column, row
-from kiosk.ui.buttons import Icon
-from kiosk.ui.kit import Kit
+from kiosk.ui.style import shapes
+from kiosk.ui.style.kit import Kit
+from kiosk.ui.style.theme import Colour
 from kiosk.ui.table.lettering import figure, signed
 from kiosk.ui.table.look import Look
 from kiosk.ui.table.tokens import Chip
-from kiosk.ui.theme import Colour
+from kiosk.ui.widgets.box import LAST, Action, Box, Size, Tappable, column, row
+from kiosk.ui.widgets.buttons import Icon
 from kiosk.worlds.view import TableView
 
 PILES = 3

@@ -5,13 +5,13 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from kiosk.ui import shapes
-from kiosk.ui.box import Box, Size
-from kiosk.ui.kit import Kit
+from kiosk.ui.style import shapes
+from kiosk.ui.style.kit import Kit
+from kiosk.ui.style.theme import WHITE, faded, mix
 from kiosk.ui.table import masks
 from kiosk.ui.table.blurb import blurb_of
 from kiosk.ui.table.look import Look
-from kiosk.ui.theme import WHITE, faded, mix
+from kiosk.ui.widgets.box import Box, Size
 
 INTRUSION = (0.3, 1.35), (0.62, 1.15), (1.0, 1.0)
 """For each act: how solid it is, and how far it is pushed out beyond the edges."""

@@ -7,18 +7,18 @@ from math import ceil
 from kiosk.engine.commands import Choose, Command
 from kiosk.engine.view import View, WorldOffer
 from kiosk.station.station import Station
-from kiosk.ui import shapes
-from kiosk.ui.box import Action, Box, Size, Tappable, column, flow, row
-from kiosk.ui.buttons import Icon
-from kiosk.ui.card import Trimmed
-from kiosk.ui.ground import Ground
-from kiosk.ui.kit import Kit
-from kiosk.ui.scroller import Scroller
+from kiosk.ui.cards.card import Trimmed
+from kiosk.ui.style import shapes
+from kiosk.ui.style.kit import Kit
 from kiosk.ui.table.blurb import HARDEST, blurb_of
 from kiosk.ui.table.look import look_of
 from kiosk.ui.table.scenery import world_picture
-from kiosk.ui.text import headline, label
-from kiosk.ui.typeset import Font
+from kiosk.ui.typography.typeset import Font
+from kiosk.ui.widgets.box import Action, Box, Size, Tappable, column, flow, row
+from kiosk.ui.widgets.buttons import Icon
+from kiosk.ui.widgets.ground import Ground
+from kiosk.ui.widgets.scroller import Scroller
+from kiosk.ui.widgets.text import headline, label
 
 
 def select_page(

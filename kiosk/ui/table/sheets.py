@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from kiosk.ui.box import FIRST, Action, Box, Size, column, row
-from kiosk.ui.buttons import Icon, PushButton
-from kiosk.ui.kit import Kit
-from kiosk.ui.sheets import Dialog
+from kiosk.ui.style.kit import Kit
 from kiosk.ui.table.inset import Inset
 from kiosk.ui.table.look import Look
 from kiosk.ui.table.readouts import counts
 from kiosk.ui.table.wording import cost_words, discard_words
-from kiosk.ui.text import Piece, Text, headline
-from kiosk.ui.typeset import Font
+from kiosk.ui.typography.typeset import Font
+from kiosk.ui.widgets.box import FIRST, Action, Box, Size, column, row
+from kiosk.ui.widgets.buttons import Icon, PushButton
+from kiosk.ui.widgets.sheets import Dialog
+from kiosk.ui.widgets.text import Piece, Text, headline
 from kiosk.worlds.model import DOOR
 from kiosk.worlds.view import CardView, TableView
 

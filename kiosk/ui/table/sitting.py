@@ -6,9 +6,8 @@ from functools import lru_cache, partial
 from kiosk.engine.commands import Act, Command
 from kiosk.engine.view import GameView
 from kiosk.station.sound import Sound
-from kiosk.ui.box import Action, Box, Size
-from kiosk.ui.kit import Kit
-from kiosk.ui.overlay import Overlay
+from kiosk.ui.reading.overlay import Overlay
+from kiosk.ui.style.kit import Kit
 from kiosk.ui.table import sheets
 from kiosk.ui.table.board import Board
 from kiosk.ui.table.coach import Advice, Coach
@@ -19,6 +18,7 @@ from kiosk.ui.table.look import Look
 from kiosk.ui.table.prompt import Lines, Prompt
 from kiosk.ui.table.readouts import PILES, Readouts, counts, counts_words
 from kiosk.ui.table.wording import card_words, news_words, prompt_words
+from kiosk.ui.widgets.box import Action, Box, Size
 from kiosk.worlds.model import DOOR, WALKER
 
 KEPT_FACES = 24

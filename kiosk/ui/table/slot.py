@@ -1,18 +1,18 @@
 """A card on the table, marked with what a tap would do, and the tiles that stand among cards."""
 
-from kiosk.ui import shapes
-from kiosk.ui.box import FIRST, Action, Box, Size, Tappable, column
-from kiosk.ui.buttons import Icon
-from kiosk.ui.kit import Kit
+from kiosk.ui.style import shapes
+from kiosk.ui.style.kit import Kit
+from kiosk.ui.style.theme import Colour, faded
 from kiosk.ui.table.face import Face
 from kiosk.ui.table.lettering import figure, fitted, signed
 from kiosk.ui.table.look import Look
 from kiosk.ui.table.plan import Plan
 from kiosk.ui.table.tokens import Chip, Dial
 from kiosk.ui.table.wording import card_words, preview_words
-from kiosk.ui.text import Piece
-from kiosk.ui.theme import Colour, faded
-from kiosk.ui.typeset import Font
+from kiosk.ui.typography.typeset import Font
+from kiosk.ui.widgets.box import FIRST, Action, Box, Size, Tappable, column
+from kiosk.ui.widgets.buttons import Icon
+from kiosk.ui.widgets.text import Piece
 from kiosk.worlds.model import DOOR, WALKER
 from kiosk.worlds.view import CardView, Preview, Way
 

@@ -1,13 +1,13 @@
 """The numbers that sit on a card: a hazard's ring, and small chips."""
 
-from kiosk.ui import shapes
-from kiosk.ui.box import Box, row
-from kiosk.ui.buttons import Icon
-from kiosk.ui.kit import Kit
+from kiosk.ui.style import shapes
+from kiosk.ui.style.kit import Kit
+from kiosk.ui.style.theme import Colour, mix
 from kiosk.ui.table import masks
 from kiosk.ui.table.lettering import figure
 from kiosk.ui.table.look import Look
-from kiosk.ui.theme import Colour, mix
+from kiosk.ui.widgets.box import Box, row
+from kiosk.ui.widgets.buttons import Icon
 from kiosk.worlds.view import CardView
 
 

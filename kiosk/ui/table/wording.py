@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from kiosk.ui.kit import Kit
+from kiosk.ui.style.kit import Kit
 from kiosk.ui.table.grip import Grip
 from kiosk.ui.table.plan import Plan
 from kiosk.worlds.model import World

@@ -8,8 +8,8 @@ from kiosk.station.bindings import BindingError
 from kiosk.station.bindings.draft import Draft
 from kiosk.station.bindings.rules import cards_of
 from kiosk.station.bindings.words import card_name, described, quoted
-from kiosk.ui.box import Action
 from kiosk.ui.staff.page import Page, Staff
+from kiosk.ui.widgets.box import Action
 
 T = TypeVar("T")
 

@@ -9,7 +9,6 @@ from kiosk.rea.definitions import Card
 from kiosk.rea.takers import KINDS
 from kiosk.station.bindings.rules import cards_of
 from kiosk.station.bindings.words import card_name, described, noun, quoted, titled, written
-from kiosk.ui.box import Box
 from kiosk.ui.staff.bind.binder import Binder, BinderPage
 from kiosk.ui.staff.bind.chooser import CardChooser
 from kiosk.ui.staff.bind.place import PlacePage
@@ -19,6 +18,7 @@ from kiosk.ui.staff.bind.write import WritePage
 from kiosk.ui.staff.page import Page
 from kiosk.ui.staff.sensors import icon_of
 from kiosk.ui.staff.widgets import Entry, Widgets
+from kiosk.ui.widgets.box import Box
 
 _WAYS = {
     "nfc": "Tap a tag",

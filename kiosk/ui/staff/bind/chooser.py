@@ -8,9 +8,9 @@ from kiosk.engine.bindings import Binding, bindable, folded
 from kiosk.rea.definitions import Card
 from kiosk.station.bindings.words import card_name, described, noun, quoted
 from kiosk.station.words import counted
-from kiosk.ui.box import Box
 from kiosk.ui.staff.bind.binder import Binder, BinderPage
 from kiosk.ui.staff.widgets import Entry, Widgets
+from kiosk.ui.widgets.box import Box
 
 _FEW = 6
 """So many cards need no search."""

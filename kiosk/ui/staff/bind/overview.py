@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 
 from kiosk.station.words import counted
-from kiosk.ui.box import Box
 from kiosk.ui.staff.bind.binder import Binder
 from kiosk.ui.staff.bind.card import CardPage, OrphansPage
 from kiosk.ui.staff.bind.chooser import CardChooser
@@ -11,6 +10,7 @@ from kiosk.ui.staff.bind.transfer import TransferPage
 from kiosk.ui.staff.bind.trial import TrialPage
 from kiosk.ui.staff.page import Staff
 from kiosk.ui.staff.widgets import Widgets
+from kiosk.ui.widgets.box import Box
 
 
 class BindPage(CardChooser):

@@ -7,11 +7,11 @@ from itertools import count
 from hardware.events import Arrival, Measurement
 from kiosk.engine.bindings import Binding, Place
 from kiosk.station.bindings.spot import ENOUGH_FIXES, Spot
-from kiosk.ui.box import Box
 from kiosk.ui.staff.bind.binder import Binder
 from kiosk.ui.staff.bind.sensing import SensingPage
 from kiosk.ui.staff.placing import gathering, radius_buttons
 from kiosk.ui.staff.widgets import Widgets
+from kiosk.ui.widgets.box import Box
 
 
 class PlacePage(SensingPage):

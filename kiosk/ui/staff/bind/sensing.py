@@ -5,13 +5,13 @@ from dataclasses import replace
 from hardware.events import Arrival, Delivery, TriggerEvent
 from hardware.nfc import NfcAdapter
 from kiosk.station.bindings.rules import PHONE
-from kiosk.ui.box import Box
-from kiosk.ui.buttons import Icon
+from kiosk.ui.outside.viewfinder import ASPECT, Viewfinder
 from kiosk.ui.staff.bind.binder import Binder, BinderPage
 from kiosk.ui.staff.sensors import WALK_SECONDS, icon_of, trouble_with
 from kiosk.ui.staff.widgets import Widgets
-from kiosk.ui.text import label
-from kiosk.ui.viewfinder import ASPECT, Viewfinder
+from kiosk.ui.widgets.box import Box
+from kiosk.ui.widgets.buttons import Icon
+from kiosk.ui.widgets.text import label
 
 
 def asking(w: Widgets, text: str) -> Box:

@@ -7,11 +7,11 @@ from hardware.events import Arrival, TriggerEvent
 from kiosk.engine.bindings import Binding
 from kiosk.station.bindings import BindingError
 from kiosk.station.bindings.words import described, noun, quoted, titled
-from kiosk.ui.box import Box
 from kiosk.ui.staff.bind.binder import Binder
 from kiosk.ui.staff.bind.sensing import SensingPage, asking
 from kiosk.ui.staff.sensors import icon_of, listen_button
 from kiosk.ui.staff.widgets import Widgets
+from kiosk.ui.widgets.box import Box
 
 _ASKING = {
     "nfc": "Hold the tag for {card} to the reader.",

@@ -8,12 +8,12 @@ from kiosk.station.bindings import BindingError, Imported
 from kiosk.station.bindings.grid import read_file
 from kiosk.station.bindings.words import quoted
 from kiosk.station.words import counted
-from kiosk.ui.box import Box
 from kiosk.ui.staff.bind.binder import BinderPage
 from kiosk.ui.staff.look import Status
 from kiosk.ui.staff.page import Page, Staff
 from kiosk.ui.staff.stick import choose_file, save_to_stick
 from kiosk.ui.staff.widgets import Widgets
+from kiosk.ui.widgets.box import Box
 
 _MOST_LINES = 100
 

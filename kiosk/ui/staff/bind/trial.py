@@ -11,12 +11,12 @@ from kiosk.station.bindings.rules import cards_of
 from kiosk.station.bindings.trial import Trial, hindrances, places_by_nearness, try_out
 from kiosk.station.bindings.words import NOUNS, described, noun, quoted, titled
 from kiosk.station.devices import phrases_for
-from kiosk.ui.box import Box
 from kiosk.ui.staff.bind.binder import Binder
 from kiosk.ui.staff.bind.sensing import SensingPage, asking
 from kiosk.ui.staff.sensors import listen_button
 from kiosk.ui.staff.why_words import summary
 from kiosk.ui.staff.widgets import Widgets
+from kiosk.ui.widgets.box import Box
 
 _ASKING = {
     "nfc": "Tap the tag.",

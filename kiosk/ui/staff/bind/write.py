@@ -10,10 +10,10 @@ from kiosk.engine.bindings import Binding
 from kiosk.station.bindings import BindingError
 from kiosk.station.bindings.rules import PHONE, AlreadyBoundError
 from kiosk.station.bindings.words import is_uid, quoted
-from kiosk.ui.box import Box
 from kiosk.ui.staff.bind.binder import Binder
 from kiosk.ui.staff.bind.sensing import SensingPage, asking
 from kiosk.ui.staff.widgets import Widgets
+from kiosk.ui.widgets.box import Box
 
 
 class WritePage(SensingPage):

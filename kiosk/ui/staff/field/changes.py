@@ -5,12 +5,12 @@ from functools import partial
 
 from kiosk.station.overrides import SitePlace, sheet
 from kiosk.station.overrides.words import FATES, advice, summary
-from kiosk.ui.box import Box
 from kiosk.ui.staff.field.place import SitePlacePage
 from kiosk.ui.staff.field.site import SitePage
 from kiosk.ui.staff.look import Status
 from kiosk.ui.staff.stick import save_to_stick
 from kiosk.ui.staff.widgets import Entry, Widgets
+from kiosk.ui.widgets.box import Box
 
 
 class ChangedPlacesPage(SitePage):

@@ -7,16 +7,16 @@ from typing import NamedTuple
 from kiosk.engine.language.geography import Point, bearing
 from kiosk.station.overrides import SitePlace
 from kiosk.station.overrides.words import length
-from kiosk.ui import shapes
-from kiosk.ui.box import Action, Box, Tappable, column, row
-from kiosk.ui.buttons import Icon
-from kiosk.ui.directions import FAIR_METRES, GOOD_METRES
-from kiosk.ui.drawings import Arrow
-from kiosk.ui.live import Live
+from kiosk.ui.outside.directions import FAIR_METRES, GOOD_METRES
 from kiosk.ui.staff.field.rover import Rover
 from kiosk.ui.staff.widgets import Widgets
-from kiosk.ui.theme import Colour
-from kiosk.ui.typeset import Font
+from kiosk.ui.style import shapes
+from kiosk.ui.style.theme import Colour
+from kiosk.ui.typography.typeset import Font
+from kiosk.ui.widgets.box import Action, Box, Tappable, column, row
+from kiosk.ui.widgets.buttons import Icon
+from kiosk.ui.widgets.drawings import Arrow
+from kiosk.ui.widgets.live import Live
 
 _POINTS = "N", "NE", "E", "SE", "S", "SW", "W", "NW"
 _STATES = {"inside": "Entered"}

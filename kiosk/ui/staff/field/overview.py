@@ -7,7 +7,6 @@ from functools import partial
 from kiosk.engine.language.geography import Point
 from kiosk.station.overrides import SitePlace
 from kiosk.station.words import counted
-from kiosk.ui.box import Box
 from kiosk.ui.staff.field.changes import ChangedPlacesPage
 from kiosk.ui.staff.field.figures import PlaceRow, fix_panel, row_height
 from kiosk.ui.staff.field.place import SitePlacePage
@@ -15,6 +14,7 @@ from kiosk.ui.staff.field.site import Site, SitePage
 from kiosk.ui.staff.page import Staff
 from kiosk.ui.staff.sensors import trouble_with
 from kiosk.ui.staff.widgets import Widgets
+from kiosk.ui.widgets.box import Box
 
 HANDS_OFF_SECONDS = 5
 

@@ -9,12 +9,12 @@ from kiosk.station.bindings.spot import ENOUGH_FIXES, Spot
 from kiosk.station.bindings.words import quoted
 from kiosk.station.overrides import SitePlace
 from kiosk.station.overrides.words import advice, length, radius_meaning, shape_of, summary
-from kiosk.ui.box import Box
 from kiosk.ui.staff.field.figures import PlaceRow, fix_panel
 from kiosk.ui.staff.field.site import Site, SitePage
 from kiosk.ui.staff.placing import gathering, radius_buttons
 from kiosk.ui.staff.sensors import trouble_with
 from kiosk.ui.staff.widgets import Widgets
+from kiosk.ui.widgets.box import Box
 
 POOR_METRES = 30
 """A receiver under open sky may still claim an error of 20 m."""

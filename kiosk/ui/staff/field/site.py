@@ -6,11 +6,11 @@ from dataclasses import replace
 from hardware.events import Arrival
 from kiosk.engine.overrides import Override
 from kiosk.station.overrides import Change, SitePlace
-from kiosk.ui.box import Action
 from kiosk.ui.staff.field.rover import Rover
 from kiosk.ui.staff.look import SUNLIGHT
 from kiosk.ui.staff.page import Page, Staff
 from kiosk.ui.staff.sensors import WALK_SECONDS
+from kiosk.ui.widgets.box import Action
 
 
 class Site:

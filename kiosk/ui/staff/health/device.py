@@ -9,12 +9,12 @@ from hardware.options import DeviceOptions
 from hardware.registry import PluginError, load_plugin
 from kiosk.station.settings.form import form_of
 from kiosk.station.vitals import SCANNER, device_vital
-from kiosk.ui.box import Box
 from kiosk.ui.staff.health.readings import LiveReadings
 from kiosk.ui.staff.health.settings import save, setting_row, with_undo
 from kiosk.ui.staff.page import Page, Staff
 from kiosk.ui.staff.sensors import listen_button
 from kiosk.ui.staff.widgets import Widgets
+from kiosk.ui.widgets.box import Box
 
 
 def kinds_used(staff: Staff) -> frozenset[str]:

@@ -16,11 +16,11 @@ from kiosk.station.vitals import (
     server_vital,
     sound_vital,
 )
-from kiosk.ui.box import Action, Box
 from kiosk.ui.staff.health.device import DevicePage, kinds_used
 from kiosk.ui.staff.health.settings import ChangesPage, VisitSettingsPage
 from kiosk.ui.staff.page import Page, Staff
 from kiosk.ui.staff.widgets import Widgets
+from kiosk.ui.widgets.box import Action, Box
 
 STARTING_SECONDS = 3
 """How long the list waits for the devices, so that those with a fault can come first."""

@@ -8,13 +8,13 @@ from hardware.events import Arrival, Control, Delivery, Measurement, TriggerEven
 from hardware.readings import Gauge, Readings
 from kiosk.station.bindings.words import written
 from kiosk.station.vitals import SCANNER
-from kiosk.ui import shapes
-from kiosk.ui.box import Box, column
-from kiosk.ui.live import Live
+from kiosk.ui.outside.viewfinder import ASPECT
 from kiosk.ui.staff.page import Staff
 from kiosk.ui.staff.sensors import camera_picture
 from kiosk.ui.staff.widgets import Widgets
-from kiosk.ui.viewfinder import ASPECT
+from kiosk.ui.style import shapes
+from kiosk.ui.widgets.box import Box, column
+from kiosk.ui.widgets.live import Live
 
 KEYS_SHOWN = 5
 

@@ -8,9 +8,9 @@ from pydantic import BaseModel
 
 from kiosk.station.settings import Settings, SettingsError, VisitSettings, changes
 from kiosk.station.settings.form import Setting, form_of
-from kiosk.ui.box import Action, Box, row
 from kiosk.ui.staff.page import Page, Staff
 from kiosk.ui.staff.widgets import Widgets
+from kiosk.ui.widgets.box import Action, Box, row
 
 Keep = Callable[[object], object]
 

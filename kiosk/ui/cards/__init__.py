@@ -1,0 +1,1 @@
+"""A card, and cards in a hand, the Bag and the Collection."""

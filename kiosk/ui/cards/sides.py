@@ -1,0 +1,160 @@
+"""The two sides of a card."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from kivy.graphics import Color, Rectangle
+
+from kiosk.engine.view import CardView, Layer
+from kiosk.ui.cards.backdrop import Area, Backdrop
+from kiosk.ui.cards.printing import CardPrint, draw_emblem
+from kiosk.ui.style import shapes
+from kiosk.ui.style.kit import Kit
+from kiosk.ui.style.metrics import CARD_ASPECT
+from kiosk.ui.style.theme import Colour, faded, mix
+from kiosk.ui.widgets.box import Box, Size, column
+from kiosk.ui.widgets.inline import Taps
+from kiosk.ui.widgets.prose import Prose, Rule
+from kiosk.ui.widgets.scroller import Scroller
+
+
+class Front(Box):
+    """Art, then each layer in order, then the faces."""
+
+    def __init__(self, kit: Kit, card: CardView, width: float, taps: Taps) -> None:
+        super().__init__(width, width * CARD_ASPECT)
+        self._kit, self._card, self._taps = kit, card, taps
+        self._ground = kit.theme.suit(card.id)
+        self._words: CardPrint | None = None
+        self._art = Box(*self.size)
+        self.add_widget(self._art)
+        for layer in card.layers:
+            sheet = Box(*self.size)
+            self.add_widget(sheet)
+            longest = self.height * (layer.width or 100) / 100
+            kit.pictures.fetch(layer.image, longest, partial(self._show_layer, sheet, layer))
+        self._print = Box(*self.size)
+        self.add_widget(self._print)
+        self._has_art: bool | None = None
+        if card.image:
+            kit.pictures.fetch(card.image, self.height, self._show_art)
+        if self._has_art is None:
+            self._show_art(None)
+
+    def _show_art(self, texture: Any) -> None:
+        self._art.canvas.clear()
+        with self._art.canvas:
+            if texture is None:
+                pattern(self._kit, self, self._ground)
+            else:
+                shapes.fill(self._ground, self.rect)
+                cover(self, texture)
+        has_art = texture is not None
+        if has_art != self._has_art:
+            self._has_art = has_art
+            self._print.clear_widgets()
+            self._words = CardPrint(self._kit, self._card, self.width, self._taps, art=has_art)
+            self._print.put(self._words)
+        self._lay_plates()
+
+    def _show_layer(self, sheet: Box, layer: Layer, texture: Any) -> None:
+        if texture is None:
+            return
+        left, top, right, bottom = _area(layer, texture.height / texture.width)
+        corner = left * self.width, (1 - bottom) * self.height
+        size = (right - left) * self.width, (bottom - top) * self.height
+        sheet.canvas.clear()
+        with sheet.canvas:
+            Color(1, 1, 1, 1)
+            Rectangle(texture=texture, pos=corner, size=size)
+        self._lay_plates()
+
+    def _lay_plates(self) -> None:
+        if self._words is None:
+            return
+        pictures = self._kit.pictures
+        backdrop = Backdrop(pictures.sketch(self._card.image))
+        for layer in self._card.layers:
+            if sketch := pictures.sketch(layer.image):
+                backdrop.add(sketch, _area(layer, sketch.height / sketch.width))
+        self._words.lay_plates(backdrop)
+
+
+class Back(Box):
+    """A deck's back art, or a plain pattern where it has none."""
+
+    def __init__(self, kit: Kit, image: str | None, width: float) -> None:
+        super().__init__(width, width * CARD_ASPECT)
+        self._kit = kit
+        self._is_drawn = False
+        if image:
+            kit.pictures.fetch(image, self.height, self._show)
+        if not self._is_drawn:
+            self._show(None)
+
+    def _show(self, texture: Any) -> None:
+        self._is_drawn = True
+        self.canvas.clear()
+        with self.canvas:
+            pattern(self._kit, self, self._kit.theme.raised)
+            if texture is None:
+                draw_emblem(self._kit, self.width / 2, self.height / 2, self.width * 0.4)
+            else:
+                cover(self, texture)
+
+
+class Detail(Box):
+    """A card's paper, laid over its back."""
+
+    def __init__(self, kit: Kit, card: CardView, width: float, taps: Taps) -> None:
+        super().__init__(width, width * CARD_ASPECT)
+        self.put(Back(kit, card.back, width))
+        border = round(width * 0.035)
+        size = self.width - 2 * border, self.height - 2 * border
+        self.put(Paper(kit, card, size, width * 0.06, taps))
+
+
+class Paper(Box):
+    """The author's prose about a card."""
+
+    def __init__(self, kit: Kit, card: CardView, size: Size, padding: float, taps: Taps) -> None:
+        super().__init__(*size)
+        kit = replace(kit, theme=kit.theme.on_paper())
+        with self.canvas:
+            shapes.panel(kit.theme.page, self.rect, min(size) * 0.03)
+        prose = Prose(kit, kit.metrics.choice, taps)
+        measure = round(self.width - 2 * padding)
+        blocks = [prose.block(block, measure) for block in card.detail]
+        parts = [Rule(kit, measure, 2), *blocks, Rule(kit, measure, 2)]
+        content = column(parts, kit.metrics.gap, pad=padding / 2)
+        height = min(content.height, self.height - min(size) * 0.06)
+        self.put(Scroller(kit, content, self.width, height, kit.theme.page))
+
+
+def _area(layer: Layer, aspect: float) -> Area:
+    width = height = 1.0
+    if layer.width is not None:
+        width = layer.width / 100
+        height = width * aspect / CARD_ASPECT
+    x = (50 if layer.horizontal is None else layer.horizontal) / 100
+    y = (50 if layer.vertical is None else layer.vertical) / 100
+    return x - width / 2, y - height / 2, x + width / 2, y + height / 2
+
+
+def cover(side: Box, texture: Any) -> None:
+    """Fill the side. The card cuts off whatever a picture of another shape has too much of."""
+    zoom = max(side.width / texture.width, side.height / texture.height)
+    width, height = texture.width * zoom, texture.height * zoom
+    Color(1, 1, 1, 1)
+    corner = (side.width - width) / 2, (side.height - height) / 2
+    Rectangle(texture=texture, pos=corner, size=(width, height))
+
+
+def pattern(kit: Kit, side: Box, ground: Colour) -> None:
+    theme, width = kit.theme, side.width
+    shapes.fill(ground, side.rect)
+    shapes.fade(mix(ground, theme.shade, 0.5), side.rect, "top")
+    gilt = faded(theme.accent, 0.6)
+    weight = max(1, round(width / 200))
+    shapes.panel(gilt, shapes.inset(side.rect, width * 0.05), width * 0.03, outline=weight)

@@ -1,0 +1,1 @@
+"""A story on the screen: its page, its dock and its bar."""

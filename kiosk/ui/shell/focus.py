@@ -1,0 +1,150 @@
+"""Two keys in place of a finger: one moves a ring, and the other presses what is in it."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+from kivy.clock import Clock
+
+from kiosk.ui.style import shapes
+from kiosk.ui.style.kit import Kit
+from kiosk.ui.widgets.box import Box, Entering, Spot
+from kiosk.ui.widgets.scroller import Scroller
+
+
+@dataclass(frozen=True)
+class _Stop:
+    path: tuple[Box, ...]
+    """From the layer down to the widget. What has scrolled out of sight has no parent to ask."""
+    spot: Spot
+
+    @property
+    def widget(self) -> Box:
+        return self.path[-1]
+
+    @property
+    def rank(self) -> int:
+        return next((box.rank for box in self.path if box.rank), 0)
+
+
+class Ring(Box):
+    """A child of what it surrounds, so it moves and scrolls with it."""
+
+    def __init__(self, kit: Kit, around: Box, spot: Spot) -> None:
+        super().__init__(*around.size)
+        theme, metrics = kit.theme, kit.metrics
+        weight, clear = metrics.px(6), metrics.px(2)
+        radius = spot.radius or metrics.radius
+        with self.canvas:
+            for rect in spot.rects:
+                outer = shapes.inset(rect, -weight - clear)
+                corner = radius + weight + clear
+                shapes.panel(theme.shade, outer, corner, outline=weight + clear)
+                shapes.panel(theme.focus, outer, corner, outline=weight)
+
+
+class Focus:
+    """It knows no screen: it visits the `spots` of whatever `layer` gives, the topmost.
+
+    Each layer keeps its place, so closing a sheet puts the ring back on what opened it.
+    """
+
+    def __init__(self, kit: Kit, layer: Callable[[], Box]) -> None:
+        self.kit, self._layer = kit, layer
+        self.on_move: Callable[[str], None] = lambda _: None
+        """Told the words of whatever a key brings the ring to."""
+        self._places: WeakKeyDictionary[Box, int] = WeakKeyDictionary()
+        self._at: tuple[_Stop, Ring] | None = None
+        self._following = Clock.create_trigger(self._follow, 0, interval=True)
+
+    @property
+    def shown(self) -> bool:
+        return self._at is not None
+
+    def next(self) -> None:
+        self._step(1)
+
+    def previous(self) -> None:
+        self._step(-1)
+
+    def select(self) -> None:
+        """Nothing is pressed that the visitor has not seen in the ring."""
+        if self._at is None or not self._is_current(stop := self._at[0]):
+            self._step(0)
+        elif not _is_entering(stop.widget):
+            stop.spot.action()
+
+    def hide(self) -> None:
+        """Until the next key."""
+        self._following.cancel()
+        self._lift()
+
+    def _step(self, by: int) -> None:
+        self._go(by if self._at and self._is_current(self._at[0]) else 0)
+        if self._at:
+            stop = self._at[0]
+            self.on_move(stop.spot.spoken or _words_in(stop.widget))
+
+    def _is_current(self, stop: _Stop) -> bool:
+        return stop.path[0] is self._layer() and stop.widget.on_screen
+
+    def _follow(self, _: float) -> None:
+        if self._at is None or not self._is_current(self._at[0]):
+            self._go(0)
+
+    def _go(self, by: int) -> None:
+        layer = self._layer()
+        stops = _stops(layer)
+        if self._at and self._at[0] in stops:
+            self._places[layer] = stops.index(self._at[0])
+        self._lift()
+        self._following()
+        if not stops:
+            return
+        place = (min(self._places.get(layer, 0), len(stops) - 1) + by) % len(stops)
+        self._places[layer] = place
+        _bring_into_sight(stop := stops[place])
+        ring = Ring(self.kit, stop.widget, stop.spot)
+        stop.widget.add_widget(ring)
+        stop.widget.show_focused(True)
+        self._at = stop, ring
+        if stop not in _stops(layer):
+            # It stood in for a part that was made only as it came into sight.
+            self._go(0)
+
+    def _lift(self) -> None:
+        if self._at:
+            (stop, ring), self._at = self._at, None
+            stop.widget.remove_widget(ring)
+            stop.widget.show_focused(False)
+
+
+def _stops(layer: Box) -> list[_Stop]:
+    """Where two things do the same, as a card and its Turn over do, the later is enough."""
+    distinct = {stop.spot.action: stop for stop in _walk((layer,))}
+    return sorted(distinct.values(), key=lambda stop: stop.rank)
+
+
+def _walk(path: tuple[Box, ...]) -> Iterator[_Stop]:
+    for spot in path[-1].spots():
+        yield _Stop(path, spot)
+    for member in path[-1].members():
+        yield from _walk((*path, member))
+
+
+def _bring_into_sight(stop: _Stop) -> None:
+    _, bottom, _, height = stop.spot.rects[0]
+    for parent, child in reversed(list(zip(stop.path, stop.path[1:], strict=False))):
+        if isinstance(parent, Scroller) and parent.reach:
+            parent.show(child, bottom, height)
+            return
+        bottom += child.y
+
+
+def _words_in(box: Box) -> str:
+    return getattr(box, "text", "") or " ".join(filter(None, map(_words_in, box.members())))
+
+
+def _is_entering(widget: Box) -> bool:
+    around = widget, *widget.ancestors()
+    return any(isinstance(each, Entering) and each.entering for each in around)

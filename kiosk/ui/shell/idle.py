@@ -1,0 +1,122 @@
+"""Notices that a visitor has gone, and asks before their visit is cleared."""
+
+import math
+from collections.abc import Callable
+
+from kivy.clock import Clock
+
+from kiosk.ui.style import shapes
+from kiosk.ui.style.kit import Kit
+from kiosk.ui.typography.typeset import Font
+from kiosk.ui.widgets.box import Action, Box, Size, column
+from kiosk.ui.widgets.buttons import PushButton
+from kiosk.ui.widgets.sheets import Panel, Sheet
+from kiosk.ui.widgets.text import label
+
+WARNING_SECONDS = 30
+PATIENCE_SECONDS = 600
+"""How long after their last touch a visitor who waits for their group is taken to be there."""
+WALKED_METRES = 25
+"""Beyond the error of the fixes. A visitor who gets so far is on the way, and not idle."""
+
+
+class StillThere(Sheet):
+    def __init__(self, kit: Kit, size: Size, seconds: int) -> None:
+        super().__init__(kit, size, veil=0.9)
+        theme, metrics = kit.theme, kit.metrics
+        width = min(self.width - 2 * metrics.gap, metrics.measure)
+        inner = width - 2 * metrics.margin
+        warning = kit.count(
+            "Everything starts afresh in {n} second.",
+            "Everything starts afresh in {n} seconds.",
+            seconds,
+        )
+        question = kit.say("Are you still there?")
+        stay = PushButton(kit, kit.say("Carry on"), self.close, weight="main", width=inner)
+        # It cannot scroll, since any touch puts it away. Very large words give way instead.
+        for share in (1, 0.8, 0.65, 0.5, 0.35):
+            title, body = round(metrics.title * share), round(metrics.body * share)
+            lines = [
+                label(kit, question, Font(title, bold=True), theme.accent, inner, align="center"),
+                label(kit, warning, Font(body), theme.ink, inner, align="center"),
+            ]
+            if sum(part.height for part in (*lines, stay)) + 7 * metrics.gap < self.height:
+                break
+        parts = [*lines, _fuse(kit, inner, seconds / WARNING_SECONDS), stay]
+        content = column(parts, metrics.gap, centred=True, pad=metrics.gap * 1.5)
+        panel = Panel(kit, width, content.height)
+        panel.put(content)
+        self.put(panel)
+
+
+def _fuse(kit: Kit, width: float, share: float) -> Box:
+    fuse = Box(width, kit.metrics.px(12))
+    left = max(fuse.height, width * share)
+    with fuse.canvas:
+        shapes.panel(kit.theme.raised, fuse.rect, fuse.height)
+        shapes.panel(kit.theme.accent, ((width - left) / 2, 0, left, fuse.height), fuse.height)
+    return fuse
+
+
+class Idle(Box):
+    """It warns `after` so many seconds without a `stir`, unless `held`. 0 is never.
+
+    The warning is timed from when it appears, so a stalled screen cannot cut it short.
+    """
+
+    def __init__(
+        self,
+        kit: Kit,
+        after: Callable[[], float],
+        clock: Callable[[], float],
+        *,
+        held: Callable[[], bool],
+        warn: Action,
+        reset: Action,
+        awaits_others: Callable[[], bool] = lambda: False,
+    ) -> None:
+        super().__init__(0, 0)
+        self._kit, self._after, self._clock = kit, after, clock
+        self._held, self._warn, self._reset = held, warn, reset
+        self._awaits_others = awaits_others
+        self._stirred_at = self._waited_until = clock()
+        self._warned_at: float | None = None
+        self._seconds: int | None = None
+        Clock.schedule_interval(self._tick, 0)
+
+    @property
+    def warning(self) -> bool:
+        return self._warned_at is not None
+
+    def rebuild(self, kit: Kit, size: Size) -> None:
+        self._kit, self.size, self._seconds = kit, size, None
+
+    def stir(self) -> bool:
+        """Say whether this put the warning away."""
+        was_warning = self.warning
+        self._stirred_at, self._warned_at, self._seconds = self._clock(), None, None
+        self.clear_widgets()
+        return was_warning
+
+    def _tick(self, _: float) -> None:
+        now = self._clock()
+        if self._warned_at is not None:
+            self._count(math.ceil(WARNING_SECONDS - (now - self._warned_at)))
+        elif not self._after() or self._held():
+            self.stir()
+        elif self._awaits_others() and now - self._stirred_at < PATIENCE_SECONDS:
+            self._waited_until = now
+        elif now - max(self._stirred_at, self._waited_until) >= self._after():
+            self._warned_at = now
+            self._count(WARNING_SECONDS)
+            self._warn()
+
+    def _count(self, seconds: int) -> None:
+        # Sound only delays the end of a warning: it may be the warning, read aloud.
+        if seconds <= 0 and not self._held():
+            self.stir()
+            self._reset()
+        elif (seconds := max(seconds, 1)) != self._seconds:
+            self._seconds = seconds
+            self.clear_widgets()
+            self.put(StillThere(self._kit, self.size, seconds))

@@ -1,0 +1,233 @@
+"""All that is in the window, and where its touches and keys go."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from hardware.events import Arrival, Control, Delivery, Fenced, Measurement, TriggerEvent
+from hardware.scanner import KeyboardScanner
+from kiosk.engine.view import View
+from kiosk.field.milestone import Milestone
+from kiosk.station.devices import Devices
+from kiosk.station.settings import Settings
+from kiosk.station.visit import PROP
+from kiosk.station.watched_bus import WatchedBus
+from kiosk.ui.shell.chatter import Chatter
+from kiosk.ui.shell.focus import Focus
+from kiosk.ui.shell.front import Front
+from kiosk.ui.shell.idle import WALKED_METRES, Idle
+from kiosk.ui.shell.keys import Keys, Move
+from kiosk.ui.shell.recording_strip import RecordingStrip
+from kiosk.ui.shell.signs import Signs
+from kiosk.ui.shell.simulator import Simulator
+from kiosk.ui.shell.sleep import Sleep
+from kiosk.ui.staff.frame import StaffFrame
+from kiosk.ui.staff.gesture import Gesture
+from kiosk.ui.style.kit import Kit
+from kiosk.ui.widgets.box import Action, Box
+from kiosk.ui.widgets.field import Field
+
+
+@dataclass(frozen=True)
+class Host:
+    """What the screen asks of the kiosk."""
+
+    say: Callable[[str], None]
+    """Speaks, if the visitor has asked to be read to."""
+    holds_reset: Callable[[], bool]
+    reset: Action
+    staff: Action
+    """Asks for staff mode."""
+    awaits_place: Callable[[], bool]
+    wake: Action
+    """Asks for a frame without delay."""
+
+
+class Screen(Box):
+    """It lasts from visit to visit. `labels` gives the simulator's pictures, if there is one."""
+
+    def __init__(
+        self,
+        kit: Kit,
+        window: Any,
+        front: Front,
+        bus: WatchedBus,
+        host: Host,
+        *,
+        settings: Callable[[], Settings],
+        labels: Callable[[], Sequence[Path]] | None,
+        devices: Devices,
+        strip: RecordingStrip,
+    ) -> None:
+        super().__init__(*window.size)
+        self._kit, self._window, self._front, self._host = kit, window, front, host
+        self._counting = False
+        self.news = Box(0, 0)
+        """Over all else, for words that outlast a change of what is under them."""
+        self._strip = strip
+        strip.resized = self._lay_out
+        self._chatter = Chatter(bus.clock)
+        self._milestone = Milestone(WALKED_METRES)
+        self._keys = Keys(
+            KeyboardScanner(bus), self._field, self._move, swiping=lambda: bool(self._front.swipe)
+        )
+        self._simulator = None if labels is None else Simulator(bus, labels, self._lay_out)
+        self._focus = Focus(kit, lambda: self._front.top_layer())
+        self._focus.on_move = host.say
+        self._signs = Signs(kit, bus.clock, lambda wanted: self._front.make_way(wanted))
+        self._idle = Idle(
+            kit,
+            lambda: 0 if settings().visit.handheld else settings().visit.idle_after,
+            bus.clock,
+            held=lambda: self._is_recording() or host.holds_reset(),
+            warn=lambda: host.say(self._kit.say("Are you still there?")),
+            reset=host.reset,
+            awaits_others=lambda: self._front.awaits_others,
+        )
+        self._sleep = Sleep(lambda: settings().screen.sleep_after, bus.clock, self._is_busy)
+        self.show(kit, front)
+        devices.on_listening = self._signs.set_listening
+        self._gesture = Gesture(window, bus.clock, host.staff)
+        bus.on_arrival = self._overhear
+        window.bind(
+            on_textinput=self._typed,
+            on_key_down=lambda _, key, *__: self._keys.pressed(key),
+            on_key_up=lambda _, key, *__: self._keys.released(key),
+            on_drop_file=self._dropped,
+        )
+
+    def show(self, kit: Kit, front: Front) -> None:
+        self._front, self._counting = front, False
+        self._host.wake()
+        self.clear_widgets()
+        # The signs are over the dark, which must never hide a live microphone.
+        over = self._idle, self._sleep, self._signs, self._strip, self._simulator, self.news
+        for layer in (front, *over):
+            if layer:
+                self.add_widget(layer)
+        self._idle.stir()
+        self.rebuild(kit)
+        self._signs.count(None)
+
+    def forget_visitor(self) -> None:
+        self._focus.hide()
+        self._keys.forget_person()
+
+    def rebuild(self, kit: Kit) -> None:
+        self._kit = kit
+        self.size = self.news.size = self._window.size
+        self._lay_out()
+
+    def follow(self, view: View) -> None:
+        self._host.wake()
+        self._sleep.stir()
+        self._counting = view.countdown is not None
+        # Any other answer may repeat an old countdown, which would make the seconds go back.
+        if view.result == "ok" or view.countdown is None:
+            self._signs.count(view.countdown)
+        if view.vibration:
+            self._signs.pulse()
+
+    def on_touch_down(self, touch: Any) -> bool:
+        self._front.attended()
+        woke = self.stir()
+        if self._front.collide_point(*touch.pos):
+            self._focus.hide()
+            if woke:
+                return True
+        return super().on_touch_down(touch)
+
+    def _is_recording(self) -> bool:
+        return self._strip.is_recording
+
+    def _is_busy(self) -> bool:
+        is_staff = self._is_recording() or isinstance(self._front, StaffFrame)
+        return self._counting or self._idle.warning or is_staff
+
+    def stir(self) -> bool:
+        """Say whether that only woke the screen or answered the warning, and is to do no more."""
+        self._host.wake()
+        return any([self._sleep.stir(), self._idle.stir()])
+
+    def _overhear(self, arrival: Arrival) -> None:
+        match arrival:
+            case Control("presence"):
+                # Whoever walks up may be the next visitor, so it keeps no visit alive.
+                self._sleep.stir()
+            case Control("talk"):
+                if not self.stir() and (talk := self._front.talk):
+                    talk()
+            case Control("left" | "right" as side) if self._front.swipe:
+                self._move(side)
+            case Control(name):
+                # Away from a card, left and right do for next and select.
+                self._move("next" if name in ("next", "left") else "select")
+            case Delivery(TriggerEvent(kind)) | Fenced(kind) if kind != PROP:
+                # A prop may speak to every kiosk, whoever is there, and so may a stuck sensor.
+                if self._chatter.is_visitor():
+                    self.stir()
+            case Measurement("location", {"lat": lat, "lng": lng} as fix):
+                has_moved = self._milestone.is_passed_at(lat, lng, fix.get("acc"))
+                if has_moved and self._host.awaits_place():
+                    self._idle.stir()
+
+    def _move(self, move: Move) -> None:
+        shortcut = None if self._focus.shown else self._front.shortcut
+        actions: dict[Move, Action] = {
+            "next": self._focus.next,
+            "previous": self._focus.previous,
+            "select": shortcut or self._focus.select,
+            "close": self._front.escape,
+            "staff": self._host.staff,
+            "left": partial(self._swipe, 0),
+            "right": partial(self._swipe, 1),
+        }
+        self._front.attended()
+        if not self.stir() or move == "staff":
+            actions[move]()
+
+    def _swipe(self, side: int) -> None:
+        self._focus.hide()
+        if swipe := self._front.swipe:
+            swipe(side)
+
+    def _lay_out(self) -> None:
+        kit, front = self._kit, self._front
+        front.rebuild(kit, self._make_room())
+        front.y = self.height - front.height
+        self._focus.kit = kit
+        self._sleep.stir()
+        self._idle.pos = self._sleep.pos = self._signs.pos = front.pos
+        self._sleep.size = front.size
+        self._idle.rebuild(kit, front.size)
+        self._signs.rebuild(kit, front.size)
+
+    def _make_room(self) -> tuple[float, float]:
+        """Draw the simulator and the strip, and say how much is left for the story."""
+        strip, taken = self._strip, 0.0
+        if self._simulator:
+            self._simulator.rebuild(self._kit, self.width, self.height * 0.42)
+            taken = self._simulator.height
+        strip.y = taken
+        strip.rebuild(self._kit, self.width, in_staff_mode=isinstance(self._front, StaffFrame))
+        return self.width, self.height - strip.top
+
+    def _field(self, by_person: bool) -> Field | None:
+        """On a kiosk the keyboard may be a scanner. Beside the simulator sits a person."""
+        if self._simulator:
+            return self._simulator.field or self._front.field
+        field = self._front.field
+        return field if field and (by_person or field.takes_scans) else None
+
+    def _typed(self, _: object, text: str) -> None:
+        self.stir()
+        if self._front.field:
+            self._front.attended()
+        self._keys.typed(text)
+
+    def _dropped(self, _: object, path: bytes, *__: object) -> None:
+        if self._simulator:
+            self._simulator.feed(Path(os.fsdecode(path)))

@@ -1,0 +1,41 @@
+"""A black screen, for when nobody is there."""
+
+from collections.abc import Callable
+
+from kivy.clock import Clock
+
+from kiosk.ui.style import shapes
+from kiosk.ui.style.theme import BLACK
+from kiosk.ui.widgets.box import Box
+
+
+class Dark(Box):
+    def __init__(self, width: float, height: float) -> None:
+        super().__init__(width, height)
+        with self.canvas:
+            shapes.fill(BLACK, self.rect)
+
+
+class Sleep(Box):
+    """It goes dark `after` so many seconds without a `stir`, unless `busy`. 0 is never."""
+
+    def __init__(
+        self, after: Callable[[], float], clock: Callable[[], float], busy: Callable[[], bool]
+    ) -> None:
+        super().__init__(0, 0)
+        self._after, self._clock, self._busy = after, clock, busy
+        self._stirred_at = clock()
+        Clock.schedule_interval(self._doze, 0)
+
+    def stir(self) -> bool:
+        """Say whether this woke it."""
+        was_dark = bool(self.children)
+        self._stirred_at = self._clock()
+        self.clear_widgets()
+        return was_dark
+
+    def _doze(self, _: float) -> None:
+        if not self._after() or self._busy():
+            self.stir()
+        elif not self.children and self._clock() - self._stirred_at >= self._after():
+            self.put(Dark(*self.size))

@@ -1,0 +1,71 @@
+"""A line of typed text."""
+
+from kiosk.ui.style import shapes
+from kiosk.ui.style.kit import Kit
+from kiosk.ui.typography.typeset import Font, printable
+from kiosk.ui.widgets.box import Action, Tappable
+from kiosk.ui.widgets.text import label
+
+
+class Field(Tappable):
+    """It shows the end of what was typed. Its caret does not blink, so a still screen is idle."""
+
+    takes_scans = False
+    """Then it has the keyboard even if that may be a barcode scanner."""
+
+    def __init__(
+        self,
+        kit: Kit,
+        size: tuple[float, float],
+        placeholder: str,
+        submit: Action,
+        *,
+        longest: int,
+        on_tap: Action | None = None,
+    ) -> None:
+        super().__init__(*size, on_tap)
+        self._kit, self._placeholder, self._longest = kit, placeholder, longest
+        self.submit = submit
+        self.value = ""
+        self._active = False
+        self._draw()
+
+    def set_active(self, active: bool) -> None:
+        self._active = active
+        self._draw()
+
+    def set_value(self, value: str) -> None:
+        self.value = value[: self._longest]
+        self._draw()
+
+    def type(self, text: str) -> None:
+        self.set_value(self.value + text)
+
+    def erase(self) -> None:
+        self.set_value(self.value[:-1])
+
+    def shown(self) -> str:
+        return printable(self.value[-150:])
+
+    def _draw(self) -> None:
+        kit, theme, metrics = self._kit, self._kit.theme, self._kit.metrics
+        font = Font(round(min(max(self.height * 0.4, metrics.label), self.height * 0.7)), "sans")
+        room = self.width - 2 * metrics.gap
+        shown = self.shown()
+        while shown and kit.fonts.width(shown, font) > room:
+            shown = shown[1:]
+        self.clear_widgets()
+        self.canvas.clear()
+        with self.canvas:
+            shapes.panel(theme.shade, self.rect, metrics.radius * 0.7)
+            edge = theme.accent if self._active else theme.line
+            shapes.panel(edge, self.rect, metrics.radius * 0.7, outline=metrics.hairline)
+            if self._active:
+                x = metrics.gap + (kit.fonts.width(shown, font) if shown else -metrics.px(4))
+                shapes.fill(theme.accent, (x, self.height * 0.25, metrics.px(2), self.height * 0.5))
+        # A placeholder is set smaller until it fits.
+        while not shown and font.size > 8 and kit.fonts.width(self._placeholder, font) > room:
+            font = Font(font.size - 2, "sans")
+        ink = theme.ink if shown else theme.quiet
+        room += metrics.gap / 2
+        self.put(label(kit, shown or self._placeholder, font, ink, room, most_lines=1), metrics.gap)
