@@ -2,7 +2,9 @@
 
 # ruff: noqa: E402
 
+import gc
 import time
+import weakref
 from dataclasses import replace
 from functools import partial
 
@@ -241,3 +243,34 @@ def test_a_face_too_small_for_the_visitor_is_repeated_at_their_size():
     sheet = CloseUp(kit, WIDE, replace(CARDS[0], description=None, faces=faces), no_taps)
     texts = [text.text for text in found(found(sheet, Scroller)[0], Text)]
     assert texts == [CARDS[0].name, "Worth five"]
+
+
+def test_a_finger_stays_with_what_it_pressed_and_taps_nothing_that_has_gone():
+    taps, outer, inner = [], Box(600, 600), Box(300, 300)
+    outer.put(inner, 200, 100)
+    inner.put(button := Tappable(100, 100, lambda: taps.append("tap")), 50, 50)
+    shown(outer)
+    assert button.to_window(*button.center) == (300, 400)
+
+    def stroke(*points, meanwhile=lambda: None):
+        (touch := UnitTestTouch(300, 400)).touch_down()
+        for point in points:
+            touch.touch_move(*point)
+        was_pressed = button.opacity < 1
+        meanwhile()
+        touch.touch_up()
+        return was_pressed, len(taps), button.opacity
+
+    assert stroke((300, 700)) == (False, 0, 1)
+    assert stroke((300, 700), (340, 440)) == (True, 1, 1)
+    assert stroke(meanwhile=outer.clear_widgets) == (True, 1, 1)
+
+
+def test_a_page_that_has_gone_is_not_kept_by_the_cards_that_it_was_dealing():
+    page = weakref.ref(table(kit_for(WIDE), WIDE, 3, []))
+    assert any(card.landed < 1 for card in found(page(), Card))
+    shown(Box(1, 1))
+    gc.collect()
+    gc.collect()
+    assert page() is None
+    Clock.tick()

@@ -207,8 +207,8 @@ def group_screens(folder, size):
             yield "group-waiting", kiosk
             send(pick=["cook"])
             send(choose="Go on deck")
-            send(choose="North")
             kiosk.see("Where to?")
+            kiosk.wait(lambda _: send(choose="North")["result"] == "ok", "the vote to reach Ada")
             kiosk.see("1 of 2")
             yield "group-vote", kiosk
 

@@ -22,9 +22,10 @@ class StuckKiosk(Kiosk):
     launcher = ("-m", "tests.rigs.stuck_sensor")
 
 
-def test_taps_get_through_a_thousand_events_a_second_which_are_not_all_answered(tmp_path):
+def test_a_thousand_events_a_second_stop_neither_taps_nor_the_idle_reset(tmp_path):
     (story := tmp_path / "story.rea").write_text(STORY)
-    with StuckKiosk(tmp_path, story, size=(480, 320), settings="camera.enabled = false") as kiosk:
+    settings = "camera.enabled = false\nvisit.idle_after = 30"
+    with StuckKiosk(tmp_path, story, size=(480, 320), settings=settings) as kiosk:
 
         def shown(text):
             return lambda report: any(text in thing["text"] for thing in report["things"])
@@ -39,6 +40,10 @@ def test_taps_get_through_a_thousand_events_a_second_which_are_not_all_answered(
             for _ in range(5):
                 report = kiosk.report()
         assert not shown("That did nothing")(report)
+
+        # In small steps, since a long skip would be a pause in the sensor's chatter too.
+        kiosk.wait(shown("Are you still there?"), "the warning", "skip 1")
+        kiosk.wait(shown("A hall."), "the reset, after which a scan begins a visit", "skip 1")
 
 
 def test_only_a_run_of_inputs_too_quick_for_a_person_is_chatter():

@@ -82,7 +82,7 @@ def cards(kiosk):
 
 
 class Counted(Kiosk):
-    launcher = ("-m", "tests.ui.census")
+    launcher = ("-m", "tests.rigs.census")
 
 
 def test_a_game_is_won_by_touch_with_every_kind_of_choice_and_a_power_cut(tmp_path):

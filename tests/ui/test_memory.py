@@ -1,0 +1,31 @@
+import gc
+import weakref
+
+import pytest
+
+from kiosk.ui.memory import TOO_MANY, WORTH_COLLECTING, collect_if_due
+
+
+class Page:
+    def __init__(self, objects):
+        self.parts = [[self] for _ in range(objects)]
+
+
+@pytest.mark.parametrize(
+    ("objects", "is_moving", "is_freed"),
+    [
+        (WORTH_COLLECTING // 2, False, False),
+        (WORTH_COLLECTING * 2, False, True),
+        (WORTH_COLLECTING * 2, True, False),
+        (TOO_MANY * 2, True, True),
+    ],
+)
+def test_old_pages_wait_for_a_still_screen_unless_they_pile_up(objects, is_moving, is_freed):
+    gc.disable()
+    try:
+        gc.collect()
+        page = weakref.ref(Page(objects))
+        collect_if_due(is_moving=is_moving)
+    finally:
+        gc.enable()
+    assert (page() is None) == is_freed
