@@ -35,7 +35,7 @@ class Display:
 
     def __init__(self, window: Any, unit: Unit, visitor: Visitor) -> None:
         self._window, self._unit, self._visitor = window, unit, visitor
-        self._outfitter = Outfitter(lambda: unit.settings, window.size)
+        self._outfitter = Outfitter(lambda: unit.settings)
         self.frames = Frames(window)
         self.sound = Sound(lambda _: None, visitor.preferences.language)
 

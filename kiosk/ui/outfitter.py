@@ -18,13 +18,14 @@ from kiosk.ui.widgets.box import Size
 class Outfitter:
     """It keeps the pictures and the theme of the last story that it dressed."""
 
-    def __init__(self, settings: Callable[[], Settings], size: Size) -> None:
+    def __init__(self, settings: Callable[[], Settings]) -> None:
         self._settings, self._fonts = settings, Fonts()
-        self._wear(None, size)
+        self._wear(None)
 
     def kit(self, size: Size, package: Package | None, preferences: Preferences) -> Kit:
         if package is not self._package:
-            self._wear(package, size)
+            self._wear(package)
+        self._pictures.budget = budget_for(*size)
         metrics = Metrics.for_window(
             *size,
             millimetres_wide=self._settings().screen.width_mm,
@@ -35,8 +36,7 @@ class Outfitter:
         words = translations(preferences.language)
         return Kit(theme, metrics, self._fonts, self._pictures, words, preferences.calm)
 
-    def _wear(self, package: Package | None, size: Size) -> None:
+    def _wear(self, package: Package | None) -> None:
         self._package = package
         self._theme = for_story(package.asset) if package else LAMPLIGHT
-        read = package.asset if package else lambda _: None
-        self._pictures = Pictures(read, upload, budget_for(*size))
+        self._pictures = Pictures(package.asset if package else lambda _: None, upload)

@@ -66,7 +66,7 @@ class Screen(Box):
         self._kit, self._window, self._front, self._host = kit, window, front, host
         self._counting = False
         self.news = Box(0, 0)
-        """Over all else, for words that outlast a change of what is under them."""
+        """For words that outlast a change of what is under them."""
         self._strip = strip
         strip.resized = self._lay_out
         self._chatter = Chatter(bus.clock)
@@ -104,7 +104,7 @@ class Screen(Box):
         self._host.wake()
         self.clear_widgets()
         # The signs are over the dark, which must never hide a live microphone.
-        over = self._idle, self._sleep, self._signs, self._strip, self._simulator, self.news
+        over = self._idle, self._sleep, self.news, self._signs, self._strip, self._simulator
         for layer in (front, *over):
             if layer:
                 self.add_widget(layer)

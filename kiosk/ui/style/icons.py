@@ -188,13 +188,17 @@ def draw_icon(name: str, colour: Colour, x: float, y: float, size: float) -> Non
 def _printed(name: str, size: int) -> Any:
     """Each pixel is inked by how near it is to a stroke. Points are complex numbers."""
     unit, side = size / 24, size + 4
-    along = np.arange(side) + 0.5 - side / 2
-    pixels = along[None, :] + 1j * along[:, None]
-    nearest = np.full(pixels.shape, np.inf)
+    reach = max(1.6, min(1.9 * unit, 4 + unit / 4)) / 2 + 0.5
+    along = np.arange(side) + 0.5
+    pixels, ink = along[None, :] + 1j * along[:, None], np.zeros((side, side))
+
+    def around(*ends: float) -> slice:
+        return slice(max(0, int(min(ends) - reach)), math.ceil(max(ends) + reach))
+
     for stroke in ICONS[name]:
-        for start, end in pairwise(complex(x - 12, y - 12) * unit for x, y in stroke):
-            offset, span = pixels - start, end - start
+        for start, end in pairwise(complex(x, y) * unit + (2 + 2j) for x, y in stroke):
+            near = around(start.imag, end.imag), around(start.real, end.real)
+            offset, span = pixels[near] - start, end - start
             share = np.clip((offset / span).real, 0, 1) if span else 0
-            nearest = np.minimum(nearest, np.abs(offset - share * span))
-    weight = max(1.6, min(1.9 * unit, 4 + unit / 4))
-    return shapes.mask(np.clip(weight / 2 + 0.5 - nearest, 0, 1))
+            ink[near] = np.maximum(ink[near], reach - np.abs(offset - share * span))
+    return shapes.mask(np.minimum(ink, 1))

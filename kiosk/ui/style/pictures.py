@@ -37,7 +37,7 @@ class Pictures:
         budget: int = BUDGET,
     ) -> None:
         self._read, self._upload = read, upload
-        self._budget = budget
+        self.budget = budget
         self._textures: WeakValueDictionary[_Key, Any] = WeakValueDictionary()
         self._latest: OrderedDict[_Key, Any] = OrderedDict()
         self._waiting: dict[_Key, list[Receiver]] = {}
@@ -115,6 +115,6 @@ class Pictures:
     def _keep(self, key: _Key, texture: Any) -> Any:
         self._textures[key] = self._latest[key] = texture
         self._latest.move_to_end(key)
-        while sum(4 * kept.width * kept.height for kept in self._latest.values()) > self._budget:
+        while sum(4 * kept.width * kept.height for kept in self._latest.values()) > self.budget:
             self._latest.popitem(last=False)
         return texture
