@@ -11,6 +11,7 @@ from kiosk.ui.reading.bar import Bar
 from kiosk.ui.reading.reader import Reader
 from kiosk.ui.shell import keys
 from kiosk.ui.shell.idle import WARNING_SECONDS
+from kiosk.ui.staff.frame import StaffFrame
 from kiosk.ui.widgets.scroller import Scroller
 from tests.rigs.whims import any_command
 
@@ -21,11 +22,15 @@ STRAYS = ("", " ", "hello", "yes", "{x} [b]", "مرحبا", "こんにちは", "
 KINDS = ("scan", "scan", "scan", "nfc", "shake", "listen", "text", "prop")
 USUAL_DEEDS, LONG_DEEDS, LONG_SHARE = 5, 120, 0.02
 """Most visits are short. A few are by keen players, who get far."""
-TRIES = 60
+TRIES, SWEEP = 600, 30
+"""A visitor who cannot find something scrolls one way so many times, and then the other."""
 
 
 class StrandedError(Exception):
     """A visit could not be begun, or ended."""
+
+    def __init__(self, what, screen):
+        super().__init__(f"{what}, under {[w.text for w in screen.walk() if hasattr(w, 'text')]}")
 
 
 class Wanderer:
@@ -63,6 +68,7 @@ class Wanderer:
             # An impatient visitor does not wait for the screen.
             await (self._hands.frame() if random.random() < 0.2 else self._hands.settle())
         await self._hands.settle()
+        self.tally["strayed to the staff's door"] += isinstance(self._front, StaffFrame)
         if self._is_reading() and random.random() < 0.5:
             await self._finish()
         self.tally["left to the idle reset" if self._is_reading() else "finished"] += 1
@@ -88,36 +94,40 @@ class Wanderer:
         while self._random.random() < 0.15:
             await self._do_something()
             await self._hands.settle()
+        if isinstance(self._front, StaffFrame):
+            await self._go_away()
         if not await self._tap_until(self._is_reading, lambda words: words.startswith(title)):
-            raise StrandedError(f"{title} would not begin")
+            raise StrandedError(f"{title} would not begin", self._screen)
 
     async def _finish(self):
         way_out = [self._screen._kit.say(words) for words in ("Finish", "Menu")]
-        await self._tap_until(lambda: not self._is_reading(), way_out.__contains__)
+        await self._tap_until(lambda: not self._is_reading(), way_out.__contains__, 2 * SWEEP)
 
-    async def _tap_until(self, is_done, is_wanted):
+    async def _tap_until(self, is_done, is_wanted, tries=TRIES):
         """Scrolls, and closes sheets, to find the control. Says whether it got there."""
-        for _ in range(TRIES):
+        for tried in range(tries):
             if is_done():
+                self.tally["searches of more than 60 tries"] += tried > 2 * SWEEP
                 return True
             if points := [point for words, point, _ in self._spots() if is_wanted(words)]:
                 await self._hands.stroke(self._random.choice(points))
             elif self._front.overlay.children and self._random.random() < 0.3:
                 self._hands.key(keys.ESCAPE)
             else:
-                await self._scroll()
+                await self._scroll(is_back=tried // SWEEP % 2 == 1)
             await self._hands.settle()
         return is_done()
 
     async def _go_away(self):
-        for _ in range(10 * TRIES):
+        for _ in range(TRIES):
             if isinstance(self._front, Lobby):
                 return
             self._skip(self._unit.settings.visit.idle_after + WARNING_SECONDS)
             await self._hands.settle()
-            # A sound that is playing holds the reset, and it plays in real time.
-            await asyncio.sleep(0.05 if self._display.sound.holds_visit else 0)
-        raise StrandedError("The idle reset never came")
+            # A sound holds the reset, and staff mode looks at the clock, in real time.
+            is_slow = self._display.sound.holds_visit or isinstance(self._front, StaffFrame)
+            await asyncio.sleep(0.05 if is_slow else 0)
+        raise StrandedError("The idle reset never came", self._screen)
 
     # Deeds
 
@@ -185,11 +195,12 @@ class Wanderer:
     async def _dawdle(self):
         self._skip(self._random.choice([5, 40, 125, 1000]))
 
-    async def _scroll(self):
-        """Mostly onwards."""
+    async def _scroll(self, *, is_back=False):
+        """Mostly onwards, or mostly back."""
         width, height = self._window.size
         points = [(width * 0.4, height * share) for share in (0.35, 0.5, 0.7)]
-        await self._hands.stroke(*(points if self._random.random() < 0.75 else reversed(points)))
+        is_onwards = (self._random.random() < 0.75) != is_back
+        await self._hands.stroke(*(points if is_onwards else reversed(points)))
 
     # Looking
 
