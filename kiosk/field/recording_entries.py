@@ -2,12 +2,23 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import AfterValidator
 
 from hardware.gps import Fix
 from kiosk.engine.bindings import Binding, Bindings
 from kiosk.engine.commands import Command
 from kiosk.engine.overrides import Override
+
+
+def _within_calendar(moment: datetime) -> datetime:
+    if not 1000 <= moment.year <= 9000:
+        raise ValueError("too near the end of the calendar to add a walk's length to")
+    return moment
+
+
+Moment = Annotated[datetime, AfterValidator(_within_calendar)]
 
 
 @dataclass(frozen=True)
@@ -37,7 +48,7 @@ class Visit(Entry):
     """Its id."""
     language: str
     seed: int
-    now: datetime
+    now: Moment
     kinds: frozenset[str]
     site: Site = Site()
     save: dict[str, Any] | None = None

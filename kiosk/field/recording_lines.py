@@ -11,7 +11,7 @@ from kiosk.engine import commands
 from kiosk.engine.game_protocol import write_action
 from kiosk.engine.protocol import ProtocolError, read_command
 from kiosk.field import recording_entries as entries
-from kiosk.field.recording_entries import Entry, Given
+from kiosk.field.recording_entries import Entry, Given, Moment
 
 FORMAT = 1
 KIND = "wayside-walk"
@@ -54,7 +54,7 @@ _LONGEST = 1e9
 
 @dataclass(frozen=True)
 class Heading:
-    began: datetime
+    began: Moment
     story: str
     """The id of the story that it began with."""
     title: str

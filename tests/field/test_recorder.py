@@ -1,4 +1,5 @@
 import asyncio
+import re
 import shutil
 from dataclasses import fields
 from datetime import UTC, datetime, timedelta
@@ -103,6 +104,19 @@ class TestTheFile:
             }
             entry = Given(2.0, kind(**given, at=7))
             assert entry_from(entry_line(entry)) == entry
+
+    @pytest.mark.parametrize("moment", [b"9999-12-31T23:59:59-23:00", b"0001-01-01T00:00:00+14:00"])
+    def test_a_date_at_either_end_of_the_calendar_is_damage(self, tmp_path, moment):
+        def dated(key):
+            whole = (FORMAT_1 / "lane.walk").read_bytes()
+            (path := tmp_path / "lane.walk").write_bytes(
+                re.sub(rb'(?<="%s":")[^"]+' % key, moment, whole)
+            )
+            return read_recording(path)
+
+        with pytest.raises(TrackError, match="damaged"):
+            dated(b"began")
+        assert len(dated(b"now").entries) < len(dated(b"nothing").entries)
 
     def test_other_files_are_refused_by_name(self, tmp_path):
         newer = (FORMAT_1 / "lane.walk").read_bytes().replace(b'"format":1', b'"format":2', 1)
