@@ -1,6 +1,7 @@
 """A sensor that reports without end, from a thread of its own as a device's library does.
 
 Run as a module, it is `tests.rigs.probe` with a sensor that sticks when the process gets SIGUSR1.
+After SIGUSR2 the clock skips a little at each event, since one long skip would be a pause in them.
 """
 
 import signal
@@ -40,7 +41,17 @@ def main():
     def make_bus_with_sensor(self):
         bus = make_bus(self)
         signal.signal(signal.SIGUSR1, lambda *_: sensors.enter_context(stuck_sensor(bus, 1000)))
+        signal.signal(signal.SIGUSR2, lambda *_: hurry(self, bus))
         return bus
+
+    def hurry(self, bus):
+        hear = bus.on_arrival
+
+        def hear_and_skip(arrival):
+            hear(arrival)
+            self._skipped += 0.05
+
+        bus.on_arrival = hear_and_skip
 
     probe.Probe.make_bus = make_bus_with_sensor
     with ExitStack() as sensors:
