@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-# Tests that import Kivy must not let it take over pytest's logging and arguments.
-os.environ.update(KIVY_LOG_MODE="PYTHON", KIVY_NO_ARGS="1")
+# Kivy must not take over pytest's logging and arguments, nor make a folder in the user's home.
+os.environ.update(KIVY_LOG_MODE="PYTHON", KIVY_NO_ARGS="1", KIVY_NO_CONFIG="1", KIVY_NO_FILELOG="1")
 
 # Python's container images keep no bytecode, so every child process would compile Wayside anew.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)

@@ -1,13 +1,13 @@
 """Other scripts, with the real fonts, FriBiDi and HarfBuzz."""
 
-import importlib
-
 import numpy as np
 import pytest
 
 from kiosk.ui.style.theme import LAMPLIGHT
 from kiosk.ui.typography import bidi, noto
 from kiosk.ui.typography.faces import Shaper, has_letter
+from kiosk.ui.typography.fonts import Fonts
+from kiosk.ui.typography.paragraph import Paragraph
 from kiosk.ui.typography.typeset import Font
 from tests.rigs.window import Kiosk
 
@@ -16,18 +16,13 @@ SERIF, BOLD = Font(30), Font(30, bold=True)
 
 @pytest.fixture(scope="module")
 def fonts():
-    """Kivy measures text without a window, but must be kept from the log and the home folder."""
-    with pytest.MonkeyPatch.context() as patch:
-        for name in ("KIVY_NO_ARGS", "KIVY_NO_CONFIG", "KIVY_NO_FILELOG"):
-            patch.setenv(name, "1")
-        patch.setenv("KIVY_LOG_MODE", "PYTHON")
-        return importlib.import_module("kiosk.ui.typography.fonts").Fonts()
+    """Kivy measures text without a window."""
+    return Fonts()
 
 
 def set_in(fonts, *pieces, width=2000, **options):
     pieces = [(piece, SERIF) if isinstance(piece, str) else piece for piece in pieces]
-    paragraph = importlib.import_module("kiosk.ui.typography.paragraph").Paragraph
-    return paragraph(fonts, pieces, width, **options)
+    return Paragraph(fonts, pieces, width, **options)
 
 
 def seen(paragraph):
