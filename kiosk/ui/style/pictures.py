@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 SIDES = (128, 192, 288, 432, 640, 960, 1408, 2048)
 """Pictures are decoded at these sizes, which are close enough to scale between without mipmaps."""
 BUDGET = 48 * 1024 * 1024
-SCREENS_KEPT = 4
+SCREENS_KEPT = 2
 """A window's budget is so many times its own pixels, up to `BUDGET`."""
 
 Receiver = Callable[[Any], None]

@@ -19,6 +19,9 @@ Side = Literal["top", "bottom", "left", "right"]
 Rect = tuple[float, float, float, float]
 """Left, bottom, width and height."""
 
+FINEST_BLUR = 64
+"""Pixels. A wider one is stretched from it."""
+
 
 def upload(pixels: Pixels) -> Any:
     texture = Texture.create(size=pixels.size)
@@ -39,7 +42,7 @@ def fill(colour: Colour, rect: Rect) -> None:
 def panel(colour: Colour, rect: Rect, radius: float, *, outline: float = 0) -> Any:
     """A rounded rectangle, or only its outline. Returns the instruction that colours it."""
     corner = max(1, int(min(max(radius, outline + 1), rect[2] / 2 - 1, rect[3] / 2 - 1)))
-    return _stretch(colour, rect, _corners(corner, outline), corner + 1)
+    return _stretch(colour, rect, _corners(corner, outline), corner + 1, corner + 1)
 
 
 def disc(colour: Colour, square: Rect) -> None:
@@ -54,7 +57,8 @@ def disc(colour: Colour, square: Rect) -> None:
 def shadow(colour: Colour, rect: Rect, blur: float) -> None:
     """A soft shadow, or glow, that reaches `blur` beyond the rectangle."""
     reach = max(1, int(min(blur, rect[2] / 2, rect[3] / 2)))
-    _stretch(colour, inset(rect, -reach), _blur(2 * reach), 2 * reach)
+    texels = min(2 * reach, FINEST_BLUR)
+    _stretch(colour, inset(rect, -reach), _blur(texels), texels, 2 * reach)
 
 
 def fade(colour: Colour, rect: Rect, towards: Side) -> None:
@@ -79,10 +83,11 @@ def stroke(start: tuple[float, float], end: tuple[float, float], width: float) -
     PopMatrix()
 
 
-def _stretch(colour: Colour, rect: Rect, texture: Any, border: int) -> Any:
+def _stretch(colour: Colour, rect: Rect, texture: Any, border: int, shown: int) -> Any:
     tint = Color(*colour)
     x, y, width, height = map(round, rect)
-    BorderImage(texture=texture, pos=(x, y), size=(width, height), border=(border,) * 4)
+    borders = {"border": (border,) * 4, "display_border": (shown,) * 4}
+    BorderImage(texture=texture, pos=(x, y), size=(width, height), **borders)
     return tint
 
 

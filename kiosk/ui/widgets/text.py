@@ -18,6 +18,7 @@ from kiosk.ui.typography.typeset import Font, Run
 from kiosk.ui.widgets.box import Action, Spot, Tappable
 
 _SHARE_OF_SLACK = {"left": 0.0, "center": 0.5, "right": 1.0}
+_SCALED_SIZES = 4, 6, 8, 11, 16, 22, 28, 35, 42, 56, 80, 112
 
 
 @dataclass(frozen=True)
@@ -133,10 +134,9 @@ class Text(Tappable):
         if piece.raised:
             baseline += round(size * 0.45)
         if run.width and run.text.strip():
-            # Scaled text is drawn from twice the pixels that it needs, to stay smooth.
             font = piece.font
             if self._scale != 1:
-                font = replace(font, size=max(4, round(size * min(2 * self._scale, 2))))
+                font = replace(font, size=_size_to_shrink(size * self._scale))
             printed = self._kit.fonts.print(run.text, font)
             texture, ratio = printed.texture, size / font.size
             bottom = baseline + (printed.ascent - texture.height) * ratio
@@ -154,6 +154,14 @@ class Text(Tappable):
 
     def _scaled(self, x: float, y: float, width: float, height: float) -> Rect:
         return x * self._scale, y * self._scale, width * self._scale, height * self._scale
+
+
+def _size_to_shrink(shown: float) -> int:
+    """Scaled text is drawn from up to twice the pixels that it needs, to stay smooth.
+
+    Only a few sizes are used, since each keeps a font open.
+    """
+    return max((size for size in _SCALED_SIZES if size <= 2 * shown), default=_SCALED_SIZES[0])
 
 
 def _joined(rects: Sequence[Rect]) -> tuple[Rect, ...]:
