@@ -17,7 +17,7 @@ from tests.rigs.stopwatch import Frame
 from tests.rigs.window import ROOT, Kiosk
 
 EXAMPLES = ROOT / "kiosk/examples"
-SIZE = 800, 480
+SIZE, TALL = (800, 480), (720, 1280)
 NO_SENSORS = "camera.enabled = false"
 FRAME = 1 / 60
 PAGES, MOVES, ROUNDS, SCANS, IDLE_SECONDS = 500, 200, 8, 40, 6
@@ -83,15 +83,17 @@ class Timed(Kiosk):
 
 
 class Empty(Kiosk):
-    launcher = ("-c", EMPTY_WINDOW % SIZE)
+    def __init__(self, folder, size, **options):
+        self.launcher = "-c", EMPTY_WINDOW % size
+        super().__init__(folder, size=size, **options)
 
     def settle(self):
         self.report()
 
 
 class Bench(ExitStack):
-    def open(self, *story, kind=Timed, presses=("Touch to begin",)):
-        kiosk = kind(self._folder(), *story, size=SIZE, settings=NO_SENSORS, begin=False)
+    def open(self, *story, kind=Timed, size=SIZE, presses=("Touch to begin",)):
+        kiosk = kind(self._folder(), *story, size=size, settings=NO_SENSORS, begin=False)
         self.enter_context(kiosk)
         for words in presses:
             kiosk.do("press", words)
@@ -195,23 +197,26 @@ def idle(bench):
 
 
 def memory(bench):
-    empty = bench.open(kind=Empty, presses=())
     print("MB above an empty window in long play, at the most and then at rest. Target: 100")
+    hands = [("pages", 20)] * (PAGES // 20)
+    _watch_memory(f"{PAGES} hands", bench.story(HANDS, HAND_CARD), SIZE, hands)
+    moves = [("play", 10, seed) for seed in range(MOVES // 10)]
+    for size in (SIZE, TALL):
+        for name in ("the-other-mitten", "do-not-disturb-the-whale", "three-doors"):
+            _watch_memory(name, EXAMPLES / name, size, moves)
 
-    def watch(name, kiosk, orders):
-        sizes = []
+
+def _watch_memory(name, story, size, orders):
+    with Bench() as bench:
+        empty = bench.open(kind=Empty, size=size, presses=())
+        kiosk, above = bench.open(story, "--seed", "1", size=size), []
         for order in orders:
             kiosk.do(*order)
-            sizes.append(_megabytes(kiosk) - _megabytes(empty))
+            above.append(_megabytes(kiosk) - _megabytes(empty))
         time.sleep(2)
-        at_rest = _megabytes(kiosk) - _megabytes(empty)
-        print(f"  {name:28} {max(sizes):+4.0f} {at_rest:+4.0f} {verdict(max(sizes) <= 100)}")
-
-    hands = bench.open(bench.story(HANDS, HAND_CARD))
-    watch(f"{PAGES} hands with no pause", hands, [("pages", 20)] * (PAGES // 20))
-    for name in ("the-other-mitten", "do-not-disturb-the-whale", "three-doors"):
-        kiosk = bench.open(EXAMPLES / name, "--seed", "1")
-        watch(name, kiosk, [("play", 10, seed) for seed in range(MOVES // 10)])
+        most, at_rest = max(above), _megabytes(kiosk) - _megabytes(empty)
+    where = "{}x{}".format(*size)
+    print(f"  {name:26} {where:9} {most:+4.0f} {at_rest:+4.0f} {verdict(most <= 100)}")
 
 
 def _cpu_seconds(kiosk):
@@ -240,7 +245,7 @@ def stuck(bench):
 
 def main():
     parts = {part.__name__: part for part in (event, hand, reign, idle, memory, stuck)}
-    print("{}x{}, drawn in software under Xvfb".format(*SIZE))
+    print("Drawn in software under Xvfb, at {}x{} unless a row says otherwise".format(*SIZE))
     for name in sys.argv[1:] or parts:
         with Bench() as bench:
             parts[name](bench)
