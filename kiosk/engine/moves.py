@@ -26,6 +26,8 @@ def handlers_for(program: Program, event: CardEvent, card_id: str) -> list[Handl
 
 
 def announce(machine: Machine, event: CardEvent, card_id: str) -> list[Frame]:
+    if not (handlers := handlers_for(machine.program, event, card_id)):
+        return []
     card = machine.program.cards.get(card_id)
     facts: dict[str, Value] = {
         "kind": event,
@@ -33,7 +35,6 @@ def announce(machine: Machine, event: CardEvent, card_id: str) -> list[Frame]:
         "deck": card.deck if card else None,
         "set": card.set if card else "item",
     }
-    handlers = handlers_for(machine.program, event, card_id)
     return [Frame("handler", handler.body, event=facts) for handler in handlers]
 
 

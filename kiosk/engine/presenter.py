@@ -25,6 +25,7 @@ from kiosk.engine.view import (
     View,
     Waiting,
 )
+from kiosk.engine.wallet import Wallet
 from kiosk.rea.builtins import ARITY, CLOCKS
 from kiosk.rea.definitions import Card
 from kiosk.rea.expressions import Constant, Expression
@@ -45,7 +46,7 @@ _WAITING: dict[type, Waiting] = {
 def present(machine: Machine, step: int, *, can_undo: bool, **more: Any) -> View:
     """`more` has the fields of a view that others work out."""
     state, frame = machine.state, machine.frame
-    pause, wallet = frame.pause, state.wallet
+    pause = frame.pause
     question = pause.question if isinstance(pause, Choosing) else pause
     return View(
         step,
@@ -66,7 +67,7 @@ def present(machine: Machine, step: int, *, can_undo: bool, **more: Any) -> View
             for deck in machine.program.decks.values()
         },
         bag=tuple(state.bag),
-        wallet=tuple(Coins(wallet.names[coin], n) for coin, n in wallet.coins().items() if n),
+        wallet=_coins(state.wallet) if state.wallet.total else (),
         fenced=state.fenced,
         interrupted=frame.aside,
         can_undo=can_undo,
@@ -75,6 +76,10 @@ def present(machine: Machine, step: int, *, can_undo: bool, **more: Any) -> View
         countdown=_countdown(machine),
         **more,
     )
+
+
+def _coins(wallet: Wallet) -> tuple[Coins, ...]:
+    return tuple(Coins(wallet.names[coin], n) for coin, n in wallet.coins().items() if n)
 
 
 def _countdown(machine: Machine) -> Countdown | None:

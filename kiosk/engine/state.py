@@ -163,6 +163,9 @@ class Frame:
     def waiting_at(self) -> Instruction | None:
         return self.routine.code[self.index - 1] if self.pause else None
 
+    def tally(self, key: str) -> Tally:
+        return self.tallies.get(key) or Tally()
+
     def keep(self, key: str, tally: Tally | None) -> None:
         """Replaces the mapping, which copies of this frame share."""
         others = {name: kept for name, kept in self.tallies.items() if name != key}

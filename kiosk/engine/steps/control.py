@@ -62,7 +62,7 @@ def _begin_loop(machine: Machine, frame: Frame, step: op.BeginLoop) -> None:
 
 
 def _next_turn(machine: Machine, frame: Frame, step: op.NextTurn) -> None:
-    tally = frame.tallies.get(step.key, Tally())
+    tally = frame.tally(step.key)
     goes_on = machine.evaluate(step.condition) if step.condition else tally.count < len(tally.items)
     if not (goes_on and machine.may_repeat(step, step.position)):
         frame.keep(step.key, None)

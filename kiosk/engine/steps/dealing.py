@@ -74,7 +74,7 @@ def deal_afresh(machine: Machine) -> None:
     if not isinstance(step, op.LayOut):
         return
     dealing = step.dealing
-    left = frame.tallies.get(dealing.key, Tally()).count
+    left = frame.tally(dealing.key).count
     hand = _make_hand(machine, dealing)
     frame.keep(dealing.key, Tally(left, hand) if hand else None)
     if hand:
@@ -128,7 +128,7 @@ def _deal(machine: Machine, frame: Frame, step: op.Deal) -> None:
 
 def _lay_out(machine: Machine, frame: Frame, step: op.LayOut) -> None:
     dealing, state = step.dealing, machine.state
-    dealt = list(map(show, frame.tallies.get(dealing.key, Tally()).items))
+    dealt = list(map(show, frame.tally(dealing.key).items))
     is_available = (lambda card: card not in state.away) if dealing.card else state.is_drawable
     cards = tuple(card for card in dealt if card in machine.program.cards and is_available(card))
     if not cards:
@@ -148,7 +148,7 @@ def _lay_out(machine: Machine, frame: Frame, step: op.LayOut) -> None:
 
 def _deal_again(machine: Machine, frame: Frame, step: op.DealAgain) -> None:
     dealing = step.dealing
-    left = frame.tallies.get(dealing.key, Tally()).count
+    left = frame.tally(dealing.key).count
     hand = left > 0 and machine.may_repeat(step, dealing.position) and _make_hand(machine, dealing)
     frame.keep(dealing.key, Tally(left - 1, hand) if hand else None)
     if hand:
