@@ -2,12 +2,13 @@
 
 import sys
 from importlib import import_module
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
 from kiosk.cli.shortcut import usual_play
+from kiosk.version import version
 
 _PANELS = {
     "Play": "run play",
@@ -44,8 +45,18 @@ app = typer.Typer(
 )
 
 
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        typer.echo(f"Wayside {version()}")
+        raise typer.Exit
+
+
 @app.callback()
-def wayside() -> None:
+def wayside(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print Wayside's version.")
+    ] = False,
+) -> None:
     """A story kiosk for museums and walking trails."""
 
 

@@ -33,7 +33,14 @@ def print_status(rollout: Rollout, kiosks: Sequence[Sighting]) -> None:
     if not kiosks:
         say("No kiosk has joined. Each needs the [fleet] table that set-up wrote.")
         return
-    heads = "Kiosk", "Last seen", "Story", "Sensors", *(["Push"] if rollout.pushes else [])
+    heads = (
+        "Kiosk",
+        "Last seen",
+        "Wayside",
+        "Story",
+        "Sensors",
+        *(["Push"] if rollout.pushes else []),
+    )
     columns = (Column(head, overflow="fold") for head in heads)
     table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for kiosk in kiosks:
@@ -82,6 +89,7 @@ def _cells(kiosk: Sighting, rollout: Rollout) -> list[Text]:
     return [
         Text.assemble((printable(kiosk.name), "bold")),
         Text(ago(kiosk.seconds_ago), "green" if kiosk.is_online else "red"),
+        Text(printable(presence.wayside) or "Not known"),
         Text("\n".join(map(printable, stories))),
         Text("\n").join(sensors or [Text("None")]),
         Text(*_OUTCOMES[kiosk.progress_with(rollout.wanted).outcome]),

@@ -5,7 +5,6 @@ import logging
 import secrets
 import time
 from collections.abc import Awaitable, Callable, Sequence
-from importlib.metadata import version
 
 from kiosk.fleet.connection import OUTAGE, Connection, stop_if_cancelled
 from kiosk.fleet.presence import BEAT_SECONDS, Presence, Progress, Shown, announce, last_run
@@ -19,6 +18,7 @@ from kiosk.station.library import Library
 from kiosk.station.stock import Stock
 from kiosk.station.store import StoreError
 from kiosk.station.vitals import Vital
+from kiosk.version import version
 
 LOOK_SECONDS = 2.0
 MOST_NOTES = 20
@@ -42,7 +42,7 @@ class Member:
         installs = stock.installs
         self._taker = installs and Taker(gallery, self.shelf, installs, clock)
         self._sender = installs and Sender(gallery, installs.store)
-        self._wayside, self._run = version("wayside"), secrets.token_hex(6)
+        self._wayside, self._run = version(), secrets.token_hex(6)
         self._said: Presence | None = None
         self._said_at = 0.0
         self._noted: Library | None = None

@@ -19,6 +19,7 @@ from kiosk.station.installs import InstallError, Installs
 from kiosk.station.journal import ledger
 from kiosk.station.journal.tally import Outline, Tally
 from kiosk.station.settings import load_settings
+from kiosk.version import version
 from tests.rigs.fleet import Gallery, duties, fleet
 from tests.rigs.nats import Server
 from tests.rigs.stock import TAG, WHEEL, story
@@ -71,7 +72,7 @@ def test_a_push_and_a_rollback_reach_two_kiosks_with_the_credentials_of_set_up(t
         server.restart()
         for kiosk in hall, yard:
             assert (kiosk.comes_on(), kiosk.codes) == (["Mill 1"], {"one": "wheel"})
-        row = r"yard +\d+ seconds? ago +Mill 1 +Camera: not found +Taken"
+        row = rf"yard +\d+ seconds? ago +{version()} +Mill 1 +Camera: not found +Taken"
         assert re.search(row, gallery.does("status"))
 
         assert gallery.does("rollback").startswith("Went forward to Mill 2 (push 2).")
@@ -258,6 +259,19 @@ def test_sensors_are_those_that_are_fitted_or_missed(gallery, tmp_path):
     assert (states["Tag reader"], states["Barcode scanner"]) == ("Switched off", "Switched on")
     assert states["Camera"] == "Not in use"
     assert "GPS" not in states
+
+
+def test_the_status_has_each_kiosks_version_if_it_tells_one(gallery, mill):
+    hall, yard = (gallery.kiosk(name, mill[0]) for name in ("hall", "yard"))
+    hall.comes_on()
+
+    async def tell_none():
+        async with yard.on() as member:
+            await (await member.gallery.bucket(names.KIOSKS)).put("yard", b'{"format": 1}')
+
+    asyncio.run(tell_none())
+    assert [each["wayside"] for each in gallery.status.values()] == [version(), ""]
+    assert re.search("yard .* ago +Not known", gallery.does("status"))
 
 
 def test_two_kiosks_with_one_name_are_pointed_out(gallery, mill):
