@@ -11,6 +11,7 @@ from kiosk.station.pin import Pin
 from kiosk.station.podium import Podium
 from kiosk.station.recent import Recent
 from kiosk.station.settings import Settings
+from kiosk.station.sound import Loudspeaker
 from kiosk.station.station import Station
 from kiosk.station.stock import Stock
 from kiosk.station.store import Store
@@ -35,4 +36,5 @@ class Unit:
         self.journal = Journal(store, clock)
         self.podium = Podium(store)
         self.recent = Recent()
+        self.loudspeaker = Loudspeaker(lambda: self.settings.loudspeaker)
         self.pin = Pin(store, clock)

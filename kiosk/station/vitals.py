@@ -9,6 +9,7 @@ from typing import Literal
 from hardware.health import Health, State
 from kiosk.station.copying import SPARE_BYTES
 from kiosk.station.devices import Devices
+from kiosk.station.sound import Loudspeaker
 from kiosk.station.store import Store
 from kiosk.station.visit import PROP
 
@@ -120,13 +121,16 @@ def database_vital(store: Store) -> Vital:
     return Vital("Database", "good", "Working")
 
 
-def sound_vital() -> Vital:
-    """Blocks."""
-    try:
-        import sounddevice
-
-        card = sounddevice.query_devices(kind="output")["name"]
-    except Exception:  # No library, or no card.
-        advice = "Stories play in silence. Plug in a speaker, and restart the kiosk."
+def sound_vital(loudspeaker: Loudspeaker) -> Vital:
+    chosen, outputs = loudspeaker.chosen(), loudspeaker.outputs()
+    if not outputs:
+        advice = f"Stories play in silence. Plug in {f'“{chosen}”' if chosen else 'a loudspeaker'}."
         return Vital("Sound", "warning", "Not found", advice)
-    return Vital("Sound", "good", "Found", f"It plays through “{card}”. Tap to try it.")
+    name = outputs[0].name
+    if chosen and not loudspeaker.is_chosen(outputs[0]):
+        advice = f"“{chosen}” is missing. Until it is back, sound plays through “{name}”."
+        return Vital("Sound", "warning", "Missing", advice)
+    if name in loudspeaker.faults:
+        advice = f"“{name}” did not take the last sound. Check its cable and power, and try it."
+        return Vital("Sound", "warning", "Not working", advice)
+    return Vital("Sound", "good", "Found", f"It plays through “{name}”.")

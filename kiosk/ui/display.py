@@ -37,7 +37,7 @@ class Display:
         self._window, self._unit, self._visitor = window, unit, visitor
         self._outfitter = Outfitter(lambda: unit.settings)
         self.frames = Frames(window)
-        self.sound = Sound(lambda _: None, visitor.preferences.language)
+        self.sound = Sound(unit.loudspeaker, lambda _: None, visitor.preferences.language)
 
     @property
     def comfort(self) -> Comfort:

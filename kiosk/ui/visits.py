@@ -134,7 +134,7 @@ class Visits:
         """Gives the voice of the kiosk itself."""
         self._unit.station = None
         language, voices = self._visitor.preferences.language, self._unit.settings.visit.voices
-        self._display.sound = Sound(lambda _: None, language, voices)
+        self._display.sound = Sound(self._unit.loudspeaker, lambda _: None, language, voices)
         return self._display.sound
 
     async def _read(self, station: Station) -> Next:
@@ -146,7 +146,8 @@ class Visits:
             unit.journal.begin(station)
         await unit.podium.begin(station, counts=not walk)
         voices = unit.settings.visit.voices
-        display.sound = sound = Sound(package.asset, package.language, voices, card=station.card)
+        sound = Sound(unit.loudspeaker, package.asset, package.language, voices, card=station.card)
+        display.sound = sound
         self._devices.follow(station)
         self._turns.show(reader := Reader(self._visit(station, sound)))
         self._tokens.follow(station)

@@ -12,7 +12,7 @@ import numpy as np
 import soundfile
 
 from kiosk.engine.view import Block, Media, Span, View
-from kiosk.station.sound import Sound
+from kiosk.station.sound import Loudspeaker, Sound
 from tests.rigs.microphone import Microphone
 
 RATE = 48_000
@@ -137,7 +137,7 @@ async def finished(sound):
 
 @contextlib.asynccontextmanager
 async def running(files=None, language="en", *more, **options):
-    sound = Sound((files or {}).get, language, *more, **options)
+    sound = Sound(Loudspeaker(lambda: None), (files or {}).get, language, *more, **options)
     task = asyncio.create_task(sound.run())
     await asyncio.sleep(0)
     try:

@@ -1,5 +1,4 @@
 import shutil
-import sys
 from contextlib import closing
 from types import SimpleNamespace
 
@@ -9,7 +8,7 @@ from hardware.bus import Bus
 from kiosk.station.devices import Devices
 from kiosk.station.settings import parse_settings
 from kiosk.station.store import Store
-from kiosk.station.vitals import database_vital, device_vital, disk_vital, lacking, sound_vital
+from kiosk.station.vitals import database_vital, device_vital, disk_vital, lacking
 
 
 def test_a_device_that_is_off_is_a_worry_only_if_the_story_uses_it():
@@ -34,8 +33,3 @@ def test_a_database_that_was_damaged_says_so(tmp_path):
     (tmp_path / "wayside.db").write_bytes(b"not a database" * 100)
     with closing(Store(tmp_path / "wayside.db")) as store:
         assert "wayside.damaged-1" in database_vital(store).advice
-
-
-def test_no_sound_library_is_no_sound(monkeypatch):
-    monkeypatch.setitem(sys.modules, "sounddevice", None)
-    assert sound_vital().state == "Not found"

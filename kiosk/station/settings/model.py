@@ -141,6 +141,9 @@ class Site(DeviceOptions):
         default=None, description="the path of a folder, in quotes"
     )
     scanner: bool = Field(default=False, description="true or false")
+    loudspeaker: Annotated[str | None, BeforeValidator(_not_blank)] = Field(
+        default=None, description='a name from the Loudspeaker page, like "HDMI 1"'
+    )
     screen: ScreenSettings = Field(default=ScreenSettings(), description="a table, headed [screen]")
     visit: VisitSettings = Field(default=VisitSettings(), description="a table, headed [visit]")
     fleet: FleetSettings = Field(default=FleetSettings(), description="a table, headed [fleet]")
@@ -163,6 +166,7 @@ class Settings:
     """By name, how to build each device that is on. Building may raise `PluginError`."""
     broken: Mapping[str, str]
     """By name, the advice for each device that is on but whose adapter cannot be loaded."""
+    loudspeaker: str | None = None
     visit: VisitSettings = field(default_factory=VisitSettings)
     fleet: FleetSettings = field(default_factory=FleetSettings)
     tokens: TokenSettings = field(default_factory=TokenSettings)

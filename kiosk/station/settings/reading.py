@@ -118,6 +118,7 @@ def settings_from(written: Mapping[str, Any], folder: Path) -> Settings:
         screen=site.screen,
         devices=devices,
         broken=broken,
+        loudspeaker=site.loudspeaker,
         visit=_anchored(site.visit, folder),
         fleet=site.fleet,
         tokens=site.tokens,

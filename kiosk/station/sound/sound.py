@@ -11,6 +11,7 @@ from kiosk.engine.view import Block, Media, View
 from kiosk.station.sound import script
 from kiosk.station.sound.complaints import Complaints
 from kiosk.station.sound.film import Frame
+from kiosk.station.sound.loudspeaker import Loudspeaker
 from kiosk.station.sound.mixer import Mixer, Track
 from kiosk.station.sound.recordings import Recordings
 from kiosk.station.sound.script import Cards, Line
@@ -41,6 +42,7 @@ class Sound:
 
     def __init__(
         self,
+        loudspeaker: Loudspeaker,
         asset: Callable[[str], bytes | None],
         language: str | None,
         voices: Path | None = None,

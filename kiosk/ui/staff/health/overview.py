@@ -6,7 +6,6 @@ from contextlib import suppress
 from functools import partial
 
 from hardware.registry import plugin_names
-from kiosk.station.sound.trial import SENTENCE, try_sound
 from kiosk.station.vitals import (
     Vital,
     database_vital,
@@ -18,6 +17,7 @@ from kiosk.station.vitals import (
 )
 from kiosk.ui.staff.health.device import DevicePage, kinds_used
 from kiosk.ui.staff.health.settings import ChangesPage, VisitSettingsPage
+from kiosk.ui.staff.loudspeaker import LoudspeakerPage
 from kiosk.ui.staff.page import Page, Staff
 from kiosk.ui.staff.widgets import Widgets
 from kiosk.ui.widgets.box import Action, Box
@@ -46,7 +46,7 @@ class HealthPage(Page):
             self.staff.run("Checking…", self._check())
 
     def watch(self) -> object:
-        return self.staff.devices.health
+        return self.staff.devices.health, sound_vital(self.staff.unit.loudspeaker)
 
     def build(self, w: Widgets) -> Iterable[Box]:
         if not self._order:
@@ -72,7 +72,8 @@ class HealthPage(Page):
             (device_vital(name, staff.devices, self._used), partial(DevicePage.open, staff, name))
             for name in self._names
         ]
-        return [*devices, (server_vital(staff.devices), None), *self._own]
+        sound = sound_vital(staff.unit.loudspeaker), partial(staff.open, LoudspeakerPage(staff))
+        return [*devices, (server_vital(staff.devices), None), sound, *self._own]
 
     def _worst_first(self) -> list[Vital]:
         vitals = (vital for vital, _ in self._parts())
@@ -89,25 +90,8 @@ class HealthPage(Page):
     def _read(self) -> None:
         unit = self.staff.unit
         self._used = kinds_used(self.staff)
-        self._own = [
-            (sound_vital(), self._try_sound),
-            (disk_vital(unit.data), None),
-            (database_vital(unit.store), None),
-        ]
+        self._own = [(disk_vital(unit.data), None), (database_vital(unit.store), None)]
         self._names = in_order(plugin_names())
-
-    def _try_sound(self) -> None:
-        self.staff.run("Playing…", try_sound(self.staff.unit.settings.visit.voices), self._tried)
-
-    def _tried(self, complaints: list[str]) -> None:
-        if complaints:
-            self.staff.tell("The sound has a fault", *complaints, status="bad")
-        else:
-            self.staff.tell(
-                "The sound was played",
-                f"It was a chime, and then “{SENTENCE}”",
-                "If you heard nothing, check the speaker's cable, power and volume.",
-            )
 
 
 def _summary(w: Widgets, vitals: list[Vital]) -> Box:
