@@ -2,7 +2,7 @@
 
 import asyncio
 from contextlib import suppress
-from typing import Unpack
+from typing import Any, Unpack
 
 from hardware.bus import Bus
 from kiosk.engine.commands import Command, LeaveGroup, Sync
@@ -29,7 +29,16 @@ class Station(Visit):
         self, story: Story, store: Store, bus: Bus, **options: Unpack[VisitOptions]
     ) -> None:
         self._is_answer_late = False
-        super().__init__(story, store.load_visit(story.package.id), bus, **options)
+        save = store.load_visit(story.package.id)
+        super().__init__(story, save, bus, **options)
+        self.scene: object = None
+        """What the screen last gave to `keep_scene`, before a restart too."""
+        # A wait may have run out meanwhile, and moved the story to another page.
+        if self.resumed and isinstance(save, dict) and save["step"] == self.view.step:
+            self.scene = save.get("scene")
+        self._kept_scene = self.scene
+        self._scene_changed = asyncio.Event()
+        self._is_erased = False
         self._store = store
         self._taps: asyncio.Queue[Command] = asyncio.Queue(WAITING_TAPS)
         self._turn = asyncio.Lock()
@@ -44,9 +53,15 @@ class Station(Visit):
         with suppress(asyncio.QueueFull):
             self._taps.put_nowait(command)
 
+    def keep_scene(self, scene: dict[str, Any]) -> None:
+        """Saves which page is up. Called by a listener, it shares one write with the step."""
+        self.scene = scene
+        self._scene_changed.set()
+
     async def erase(self) -> None:
         """Erases the visit from the disk, for a station that is being put away."""
         async with self._turn:
+            self._is_erased = True
             await asyncio.to_thread(self._store.erase_visit, self.story.package.id)
 
     async def run(self) -> None:
@@ -61,6 +76,7 @@ class Station(Visit):
     async def _serve(self) -> None:
         async with asyncio.TaskGroup() as group:
             group.create_task(self._serve_screen())
+            group.create_task(self._serve_scene())
             group.create_task(self._serve_bus())
             group.create_task(self._serve_clock())
             group.create_task(self._serve_group())
@@ -70,6 +86,13 @@ class Station(Visit):
             tap = await self._taps.get()
             async with self._turn:
                 await self._keep(self.take(tap))
+
+    async def _serve_scene(self) -> None:
+        while True:
+            await self._scene_changed.wait()
+            async with self._turn:
+                self._scene_changed.clear()
+                await self._write()
 
     async def _serve_bus(self) -> None:
         async for arrival in self._bus:
@@ -139,12 +162,20 @@ class Station(Visit):
 
     async def _keep(self, steps: Steps) -> None:
         for _ in steps:
-            if (save := self._last_save) is not self._kept:
-                last, self._kept, self._saved_at = self._kept, save, self._bus.clock()
-                if save["state"] != last["state"]:
-                    await asyncio.to_thread(self._store.save_visit, self.story.package.id, save)
+            await self._write()
         if self._seat and self._request():
             self._group_news.set()
+
+    async def _write(self) -> None:
+        """Only what has changed is written, and a page turned before the first step is not."""
+        save, last = self._last_save, self._kept
+        is_turned = save["step"] and self.scene != self._kept_scene
+        if self._is_erased or (save is last and not is_turned):
+            return
+        self._kept, self._kept_scene, self._saved_at = save, self.scene, self._bus.clock()
+        if is_turned or save["state"] != last["state"]:
+            whole = save | {"scene": self.scene}
+            await asyncio.to_thread(self._store.save_visit, self.story.package.id, whole)
 
 
 def _awaits_server(view: View) -> bool:

@@ -189,3 +189,38 @@ def test_a_device_is_no_longer_wanted_once_its_last_card_is_spent(site):
             assert station.wanted_kinds == set()
 
     asyncio.run(visit())
+
+
+def test_the_scene_is_saved_with_its_step_and_dropped_if_the_story_moves_on_meanwhile(site):
+    (site.folder / "hall.rea").write_text("+ [Rest]\n- Resting.{wait false, escape=60}Late.")
+
+    async def visit():
+        async with site.running() as station:
+            station.subscribe(lambda view: station.keep_scene({"step": view.step}))
+            await site.choose("Rest")
+            await site.choose("no such choice")
+        async with site.running() as station:
+            assert station.scene == {"step": 1}
+        site.wall = site.wall.replace(hour=13)
+        async with site.running() as station:
+            assert (paragraphs(station.view.page), station.scene) == (["Late."], None)
+
+    asyncio.run(visit())
+
+
+def test_a_turned_page_saves_no_visit_that_is_erased_or_has_not_begun(site):
+    async def turn(station, page):
+        station.keep_scene({"page": page})
+        await site.choose("no such choice")
+        await site.choose("no such choice")
+        return site.store.load_visit("hall")
+
+    async def visit():
+        async with site.running() as station:
+            assert await turn(station, 1) is None
+            await site.choose("Sleep")
+            assert (await turn(station, 2))["scene"] == {"page": 2}
+            await station.erase()
+            assert await turn(station, 3) is None
+
+    asyncio.run(visit())

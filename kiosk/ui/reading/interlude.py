@@ -7,14 +7,16 @@ from functools import partial
 from kiosk.engine.view import Block
 from kiosk.ui.reading.dock import Dock
 from kiosk.ui.reading.page import Page
+from kiosk.ui.reading.saved_scene import InterludeContent
 from kiosk.ui.reading.stage import Stage
 from kiosk.ui.widgets.box import Action, Box, Entering, Size
 
 
 @dataclass(frozen=True)
 class Interlude:
-    """A page that the engine does not pause for. Both are asked afresh, as the look may change."""
+    """A page that the engine does not pause for. It is made afresh, as the look may change."""
 
+    content: InterludeContent
     page: Callable[[Size], Box]
     words: Callable[[], str]
 

@@ -17,6 +17,7 @@ from kiosk.ui.reading.ending import ending
 from kiosk.ui.reading.media import NowPlaying
 from kiosk.ui.reading.overlay import Overlay
 from kiosk.ui.reading.page import Page
+from kiosk.ui.reading.saved_scene import SavedScene
 from kiosk.ui.reading.scene import Scene, looks_the_same
 from kiosk.ui.reading.stage import Stage
 from kiosk.ui.reading.staging import Staging
@@ -49,7 +50,8 @@ class Reader(Front):
         self._visit, self._station = visit, visit.station
         self._under_signs = self._reads_aloud = False
         self._to_greet = visit.station.resumed
-        self._scene = Scene.opening(visit.station.view)
+        saved, view = SavedScene.load(visit.station.scene), visit.station.view
+        self._scene = saved.scene(view) if saved else Scene.opening(view)
         self._last_sent: Command | None = None
         self._place_in_story = 0.0
         self._chatter = Chatter(visit.bus.clock)
@@ -58,6 +60,9 @@ class Reader(Front):
         self._reign = SwipePlay(visit, self.overlay, self._send, self._move_on)
         self._reign.follow(self._scene, None)
         self._worlds = WorldPlay(visit, self.overlay, self._send, self._move_on, self._redraw)
+        if saved:
+            self._reign.resume(saved)
+            self._worlds.resume(saved)
         visit.station.subscribe(self._show)
         visit.sound.on_change = self._make_room_for_sound
 
@@ -181,6 +186,7 @@ class Reader(Front):
         if isinstance(self._stage, Stage) and not self._scene.shows_aside:
             self._place_in_story = self._stage.page.offset
         self._scene = scene
+        self._save_scene()
         self._draw()
         if isinstance(self._stage, Stage):
             self._find_place(self._stage, scene)
@@ -189,6 +195,17 @@ class Reader(Front):
         # Cards on a table have entrances of their own.
         is_table = bool(self._reign.table) or self._worlds.is_at_table(scene)
         self._stage.fade_in(self._stage, calm=self._kit.calm or is_table)
+
+    def _save_scene(self) -> None:
+        saved = SavedScene(
+            in_aside=self._scene.in_aside,
+            card=self._scene.card,
+            from_bag=self._scene.from_bag,
+            reign_interludes=self._reign.unread,
+            reign_news=self._reign.news,
+            world_interludes=self._worlds.unread,
+        )
+        self._station.keep_scene(saved.dump())
 
     def _spoken(self) -> str:
         return self._worlds.spoken(self._scene) or self._reign.spoken(self._scene)

@@ -11,6 +11,7 @@ from kiosk.ui.reading.dock import Dock
 from kiosk.ui.reading.interlude import Interlude, framed, prose_page
 from kiosk.ui.reading.overlay import Overlay
 from kiosk.ui.reading.page import Page
+from kiosk.ui.reading.saved_scene import InterludeContent, SavedScene
 from kiosk.ui.reading.scene import Scene
 from kiosk.ui.reading.visit import Visit
 from kiosk.ui.swipe.death import death_page, death_words
@@ -33,8 +34,22 @@ class SwipePlay:
         self._reign: ReignView | None = None
         self._dealt: object = None
         self._has_played = False
-        self._news: tuple[Block, ...] = ()
+        self.news: tuple[Block, ...] = ()
         """What the last answer printed, where it is to go with the card."""
+
+    @property
+    def unread(self) -> tuple[InterludeContent, ...]:
+        return tuple(each.content for each in self._interludes)
+
+    def resume(self, saved: SavedScene) -> None:
+        self.news, self._interludes = saved.reign_news, []
+        for each in saved.reign_interludes:
+            if each.ended:
+                self._interludes.append(self._death(each.ended))
+            elif each.objectives:
+                self._interludes.append(self._objectives(each.objectives))
+            else:
+                self._interludes.append(self._prose(each.prose))
 
     def rebuild(self, page: Page, dock: Dock) -> None:
         self._kit, self._page, self._dock = page.kit, page, dock
@@ -58,12 +73,12 @@ class SwipePlay:
         is_new = not (isinstance(sent, Undo) or (was and _turn(was) == _turn(reign)))
         is_swiped = _has_two_choices(view)
         is_back = is_swiped and scene.in_aside and bool(self.table) and isinstance(sent, Choose)
-        self._news = tuple(block for block in reign.before if is_back or not block.aside)
+        self.news = tuple(block for block in reign.before if is_back or not block.aside)
         is_opening = reign.is_first and not is_back
-        if is_swiped and (is_opening or not fits_beside_a_card(self._news)):
-            if self._news and (is_new or is_back):
-                self._interludes.append(self._prose(self._news))
-            self._news = ()
+        if is_swiped and (is_opening or not fits_beside_a_card(self.news)):
+            if self.news and (is_new or is_back):
+                self._interludes.append(self._prose(self.news))
+            self.news = ()
         if is_new and reign.is_first and reign.objectives:
             self._interludes.append(self._objectives(reign.objectives))
         return scene.turned() if is_back else scene
@@ -126,7 +141,7 @@ class SwipePlay:
         return self._interludes[0] if self._interludes and not scene.in_aside else None
 
     def _news_for(self, view: View) -> tuple[Block, ...]:
-        return () if view.interrupted else self._news
+        return () if view.interrupted else self.news
 
     def _audience(self, view: View, reign: ReignView) -> Audience:
         return Audience(
@@ -167,16 +182,20 @@ class SwipePlay:
                 self._kit, room, ended, self._carry_on, podium=podium, open_chronicle=chronicle
             )
 
-        return Interlude(page, lambda: death_words(self._kit, ended, podium))
+        return Interlude(
+            InterludeContent(ended=ended), page, lambda: death_words(self._kit, ended, podium)
+        )
 
     def _objectives(self, objectives: Sequence[ObjectiveView]) -> Interlude:
         return Interlude(
+            InterludeContent(objectives=tuple(objectives)),
             lambda room: objectives_page(self._kit, room, objectives, self._carry_on),
             lambda: objectives_words(self._kit, objectives),
         )
 
     def _prose(self, blocks: tuple[Block, ...]) -> Interlude:
         return Interlude(
+            InterludeContent(prose=blocks),
             lambda room: prose_page(self._page, self._dock, room, blocks, self._carry_on),
             lambda: "\n".join(paragraphs(blocks)),
         )

@@ -10,6 +10,7 @@ from kiosk.ui.reading.dock import Dock
 from kiosk.ui.reading.interlude import Interlude, framed, prose_page
 from kiosk.ui.reading.overlay import Overlay
 from kiosk.ui.reading.page import Page
+from kiosk.ui.reading.saved_scene import InterludeContent, SavedScene
 from kiosk.ui.reading.scene import Scene
 from kiosk.ui.reading.visit import Visit
 from kiosk.ui.style.kit import Kit
@@ -40,6 +41,15 @@ class WorldPlay:
         self._interludes: list[Interlude] = []
         self._replaying: str | None = None
         """The world to select again, as soon as the worlds are offered."""
+        self._saved: SavedScene | None = None
+
+    @property
+    def unread(self) -> tuple[InterludeContent, ...]:
+        return tuple(each.content for each in self._interludes)
+
+    def resume(self, saved: SavedScene) -> None:
+        """It takes effect at the first `rebuild`, since a sitting needs a kit."""
+        self._saved = saved
 
     def rebuild(self, page: Page, dock: Dock, scene: Scene) -> None:
         self._kit, self._page, self._dock = page.kit, page, dock
@@ -47,6 +57,12 @@ class WorldPlay:
             self._dress(self._sitting)
         else:
             self.follow(scene)
+        saved, self._saved = self._saved, None
+        if saved and self._sitting:
+            self._interludes = [
+                self._prose(each.prose) if each.prose else self._opening(self._sitting)
+                for each in saved.world_interludes
+            ]
 
     def follow(self, scene: Scene) -> None:
         view = scene.view
@@ -135,6 +151,7 @@ class WorldPlay:
 
     def _prose(self, blocks: tuple[Block, ...]) -> Interlude:
         return Interlude(
+            InterludeContent(prose=blocks),
             lambda room: prose_page(self._page, self._dock, room, blocks, self._carry_on),
             lambda: "\n".join(paragraphs(blocks)),
         )
@@ -142,6 +159,7 @@ class WorldPlay:
     def _opening(self, sitting: Sitting) -> Interlude:
         world, on = sitting.game.world, self._carry_on
         return Interlude(
+            InterludeContent(),
             lambda room: opening_page(
                 sitting.kit, room, sitting.look, world, on, sitting.open_help
             ),
