@@ -100,9 +100,14 @@ class Kiosk:
             unit.podium,
         )
         jobs = [part.run() for part in parts] + (self._network.jobs() if self._network else [])
-        async with running(feed_watchdog(os.environ), *jobs):
+        async with running(self._report_ready(), *jobs):
             await fittings.display.frames.run()
         self._stock.wants_restart &= self._restarting
+
+    async def _report_ready(self) -> None:
+        await self._fittings.turns.has_begun.wait()
+        await self._fittings.display.frames.next_drawn()
+        await feed_watchdog(os.environ)
 
     def _notice_stock(self) -> None:
         stock, edition, lobby = self._stock, self._fittings.visitor.edition, self._visits.lobby

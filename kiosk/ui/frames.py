@@ -22,13 +22,21 @@ class Frames:
         self._window = window
         self._woken = asyncio.Event()
         self._is_dozing = False
+        self._drawn = asyncio.Event()
         self.wake()
+        window.bind(on_flip=lambda _: self._drawn.set())
         window.bind(on_flip=self.wake, on_motion=self.wake, on_key_down=self.wake)
 
     def wake(self, *_: object) -> None:
         self._awake_until = time.monotonic() + AWAKE_SECONDS
         self._is_dozing = False
         self._woken.set()
+
+    async def next_drawn(self) -> None:
+        """Waits until all that is now in the window has been put on the display."""
+        self._drawn.clear()
+        self._window.canvas.ask_update()
+        await self._drawn.wait()
 
     async def run(self) -> None:
         """Until the window is closed, or Kivy is told to stop."""

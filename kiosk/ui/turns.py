@@ -28,12 +28,15 @@ class Turns:
     def __init__(self, display: Display, on_shown: Callable[[], None]) -> None:
         self._display, self._on_shown = display, on_shown
         self._next: asyncio.Queue[Next] = asyncio.Queue()
+        self.has_begun = asyncio.Event()
+        """Set once the first screen has been shown."""
 
     def show(self, front: Front) -> None:
         # A second tap on the screen that has just gone must not be taken for one on this.
         while not self._next.empty():
             self._next.get_nowait()
         self._display.show(front)
+        self.has_begun.set()
         self._on_shown()
 
     def go(self, following: Next) -> None:

@@ -4,18 +4,12 @@ import logging
 import os
 import sys
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 from kiosk.station.settings import ScreenSettings
 from kiosk.ui.memory import keep_heap_small
-
-# SDL reports a finger as the mouse, so with two providers each tap would count twice.
-_TOUCH = {
-    "mouse": "mouse,disable_multitouch",
-    "mtdev": "probesysfs,provider=mtdev,select_all=0",
-    "hidinput": "probesysfs,provider=hidinput,select_all=0",
-}
 
 
 class NoDisplayError(Exception):
@@ -51,6 +45,8 @@ def open_window(screen: ScreenSettings) -> Any:
     if sys.platform == "linux":
         # Left to itself, SDL falls back on a window that nobody can see or touch.
         os.environ.setdefault("SDL_VIDEODRIVER", "x11,kmsdrm")
+        # Under X11 a finger would otherwise arrive twice: as itself, and as the mouse.
+        os.environ.update(SDL_TOUCH_MOUSE_EVENTS="0", SDL_MOUSE_TOUCH_EVENTS="0")
         if card := connected_card():
             os.environ.setdefault("SDL_KMSDRM_DEVICE_INDEX", card)
     log = logging.getLogger("kivy")
@@ -70,12 +66,13 @@ def open_window(screen: ScreenSettings) -> Any:
             "minimum_width": 320,
             "minimum_height": 320,
             "multisamples": 0,
+            "vsync": 1,  # Without it a Pi flips in mid-frame, which can garble the picture.
             "maxfps": 0,  # `Frames` sets the pace.
         },
     )
     for provider in Config.options("input"):
         Config.remove_option("input", provider)
-    Config.set("input", screen.touch, _TOUCH[screen.touch])
+    Config.set("input", "mouse", "mouse,disable_multitouch")
 
     from kivy.core.window import Window
 
@@ -87,4 +84,32 @@ def open_window(screen: ScreenSettings) -> Any:
             "`wayside play` reads a story in the terminal."
         )
     Window.set_title("Wayside")
+    if sys.platform == "linux":
+        _take_fingers()
+    if screen.fullscreen:
+        _show_pointer_for_a_mouse(Window)
     return Window
+
+
+def _take_fingers() -> None:
+    """Has Kivy pass on SDL's finger events, which are all that a panel gives on the console.
+
+    Kivy drops them except on a phone. Once the window is open, that is its only test for iOS.
+    """
+    from kivy.core.window import window_sdl2
+
+    window_sdl2.platform = "ios"
+
+
+def _show_pointer_for_a_mouse(window: Any) -> None:
+    """The pointer appears when a mouse moves, and goes at the next finger."""
+    moves = count()
+
+    def moved(*_: object) -> None:
+        # The first is only where the pointer lay as the window opened.
+        window.show_cursor = next(moves) > 0
+
+    def touched(_: object, touch: Any) -> None:
+        window.show_cursor = touch.device == "mouse"
+
+    window.bind(mouse_pos=moved, on_touch_down=touched)

@@ -2,28 +2,32 @@
 
     python -m tests.rigs.probe SCENE.png ARGS
 
-Each line on standard input gets one line of JSON. Touches and typing come from X. What X cannot
-give is asked for on the line: `key NAME` and `locate LAT LNG` go on the real bus, `skip SECONDS`
+Each line on standard input gets one line of JSON. The mouse and typing come from X. What X cannot
+give is asked for on the line. `finger down|move|up ID X Y …` goes into SDL's own queue, as a
+panel's driver would put it. `key NAME` and `locate LAT LNG` go on the real bus, `skip SECONDS`
 moves its clock, and `pin NUMBER` presses a button on the GPIO rig, which is there if RIG_GPIO names
 a folder for it.
 The answer to `still` is held back until the screen has settled, or has had its chance to.
 """
 
 import asyncio
+import ctypes
 import gc
 import importlib
 import json
 import os
+import struct
 import sys
 import threading
 import time
-from functools import partial, wraps
+from functools import cache, partial, wraps
 from pathlib import Path
 
 from hardware.events import Control, Measurement
 from kiosk.station.watched_bus import WatchedBus
 from tests.rigs.camera import CameraRig
 
+FINGER = {"down": 0x700, "up": 0x701, "move": 0x702}
 STILL_FRAMES = 3
 FRAMES_TO_SETTLE = 30
 
@@ -63,6 +67,9 @@ class Probe:
             case ["still"]:
                 self._report_when_settled(FRAMES_TO_SETTLE)
                 return
+            case ["finger", *events]:
+                for start in range(0, len(events), 4):
+                    _push_finger(self._window, *events[start : start + 4])
             case ["key", name]:
                 self._bus.control(Control(name, "probe"))
             case ["locate", lat, lng]:
@@ -160,6 +167,22 @@ class Probe:
             "tappable": kind == "Target" or bool(getattr(widget, "action", None)),
             "longest_texture": max((max(t.size) for t in textures if t), default=0),
         }
+
+
+@cache
+def _sdl():
+    """The very library that Kivy has loaded."""
+    from kivy.core.window import _window_sdl2
+
+    return ctypes.CDLL(_window_sdl2.__file__)
+
+
+def _push_finger(window, phase, number, x, y):
+    """An `SDL_TouchFingerEvent` with no window, at a pixel of the panel."""
+    width, height = window.system_size
+    across, down = float(x) / (width - 1), float(y) / (height - 1)
+    event = struct.pack("IIqq5fI8x", FINGER[phase], 0, 1, int(number), across, down, 0, 0, 1, 0)
+    assert _sdl().SDL_PushEvent(event) == 1
 
 
 def _hurry_animations():

@@ -63,7 +63,7 @@ class StaffKiosk(Kiosk):
             for thing in self.things(text, **wanted):
                 if not more or (not thing.clipped and thing.point()[1] < floor - 10):
                     return thing
-            self._touch("mousemove", *self.see(kind="Scroller").point(), "click", 5)
+            self.click(*self.see(kind="Scroller").point(), button=5)
         raise AssertionError(f"Never came to {text!r}")
 
     def faults(self):
@@ -79,7 +79,7 @@ class StaffKiosk(Kiosk):
         self.settle()
         self.press(20, 20)
         self.skip(2)
-        self.xdotool("mousemove", self.size[0] // 2, 24)
+        self.move(self.size[0] // 2, 24)
         self.release(self.size[0] - 20, 20)
 
     def enter_pin(self, digits):

@@ -1,4 +1,4 @@
-"""The real `wayside run` in a child process, on a display of its own, worked with xdotool.
+"""The real `wayside run` in a child process, on a display of its own, worked by finger.
 
 with Kiosk(folder, story) as kiosk:
     kiosk.tap("Open the door")
@@ -170,17 +170,28 @@ class Kiosk(contextlib.ExitStack):
         return self.tap("", spoken=text, within="Bar")
 
     def tap_at(self, x, y):
-        self._touch("mousemove", x, y, "click", 1, events=2)
+        self.fingers("down", 0, x, y, "up", 0, x, y)
 
-    def press(self, x, y):
-        self._touch("mousemove", x, y, "mousedown", 1)
+    def press(self, x, y, finger=0):
+        self.fingers("down", finger, x, y)
 
-    def release(self, x, y):
-        self._touch("mousemove", x, y, "mouseup", 1)
+    def release(self, x, y, finger=0):
+        self.fingers("up", finger, x, y)
 
-    def move(self, x, y):
+    def move(self, x, y, finger=0):
         """Move a finger that is down."""
-        self._touch("mousemove", x, y)
+        self.fingers("move", finger, x, y)
+
+    def fingers(self, *events):
+        """Four words for each: down, move or up, the finger's number, x and y. All in one frame."""
+        before = self.report(f"finger {' '.join(map(str, events))}")["touches"]
+        self._await_touches(before + len(events) // 4)
+
+    def click(self, x, y, button=1):
+        """With the mouse. Buttons 4 and 5 are its wheel."""
+        before = self.report()["touches"]
+        self.xdotool("mousemove", x, y, "click", button)
+        self._await_touches(before + (2 if button == 1 else 1))
 
     def drag(self, start, end):
         self.press(*start)
@@ -224,10 +235,8 @@ class Kiosk(contextlib.ExitStack):
     def _when_still(self, condition, what):
         return self.wait(lambda report: report["settled"] and condition(report), what, "still")
 
-    def _touch(self, *arguments, events=1):
-        before = self.report()["touches"]
-        self.xdotool(*arguments)
-        self.wait(lambda report: report["touches"] >= before + events, "the touch to arrive")
+    def _await_touches(self, count):
+        self.wait(lambda report: report["touches"] >= count, "the touch to arrive")
 
     def _start_display(self):
         self._environment = os.environ | self.enter_context(virtual_display(self.size))

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from kivy.base import EventLoop
 from kivy.clock import Clock
 
 from kiosk.field.recorder import Recorder
@@ -18,6 +17,7 @@ from kiosk.ui.staff.widgets import Widgets
 from kiosk.ui.style import shapes
 from kiosk.ui.style.kit import Kit
 from kiosk.ui.style.theme import WHITE
+from kiosk.ui.widgets import fingers
 from kiosk.ui.widgets.box import Action, Box, Tappable, column, row
 
 WORDS_SECONDS = 10
@@ -65,7 +65,7 @@ class RecordingStrip(Box):
 
     def _tick(self, _: float) -> None:
         """Not under a finger, whose tap would be lost."""
-        if self._words() != self._said and not any(each.is_touch for each in EventLoop.touches):
+        if self._words() != self._said and not fingers.is_any_in_use():
             height = self.height
             self._draw()
             if self.height != height:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
-from kivy.base import EventLoop
 from kivy.clock import Clock
 
 from kiosk.ui.shell.front import Front, Sheets
@@ -15,6 +14,7 @@ from kiosk.ui.staff.widgets import Widgets
 from kiosk.ui.style import shapes
 from kiosk.ui.style.kit import Kit
 from kiosk.ui.typography.typeset import Font
+from kiosk.ui.widgets import fingers
 from kiosk.ui.widgets.box import LAST, Action, Box, Entering, Size, column
 from kiosk.ui.widgets.field import Field
 from kiosk.ui.widgets.scroller import Scroller
@@ -88,7 +88,7 @@ class StaffFrame(Front):
 
     def _refresh(self, _: float) -> None:
         """Not under a finger, whose tap or drag would be lost."""
-        if any(event.is_touch for event in EventLoop.touches):
+        if fingers.is_any_in_use():
             self.refresh()
         else:
             self._keep_place()

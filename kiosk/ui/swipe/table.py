@@ -12,7 +12,8 @@ from kiosk.ui.swipe.answers import SideButton
 from kiosk.ui.swipe.drag import Drag
 from kiosk.ui.swipe.nudge import Nudge
 from kiosk.ui.swipe.petition import ASPECT, Petition, face_down
-from kiosk.ui.widgets.box import FIRST, SCROLLED, Box, Entering, Size, column, row
+from kiosk.ui.widgets.box import FIRST, Box, Entering, Size, column, row
+from kiosk.ui.widgets.fingers import CALLED_OFF, SCROLLED, may_tap
 from kiosk.ui.widgets.ground import Ground
 from kiosk.ui.widgets.scroller import Scroller
 
@@ -96,6 +97,8 @@ class Table(Entering):
     def on_touch_down(self, touch: Any) -> bool:
         if not self.collide_point(*touch.pos):
             return False
+        if self._finger and CALLED_OFF in self._finger.ud:
+            self._let_go()
         if not (self.entering or self._is_taken):
             super().on_touch_down(touch)
             if not (touch.is_mouse_scrolling or touch.ud.get(FROM_THE_CORNER)):
@@ -104,7 +107,7 @@ class Table(Entering):
 
     def on_touch_move(self, touch: Any) -> None:
         across, up = touch.x - touch.ox, touch.y - touch.oy
-        is_free = not self._is_taken and SCROLLED not in touch.ud
+        is_free = not self._is_taken and may_tap(touch)
         if is_free and abs(across) > max(self._kit.metrics.slop, abs(up)):
             touch.ud[SCROLLED] = True
             self._finger, self._drag = touch, Drag(0, touch.time_start)
@@ -115,14 +118,20 @@ class Table(Entering):
 
     def on_touch_up(self, touch: Any) -> None:
         if touch is self._finger:
-            self._finger = None
-            side = self._drag.choice(touch.time_end)
+            side = None if CALLED_OFF in touch.ud else self._drag.choice(touch.time_end)
             if side is None:
-                self.card.spring_to(0)
+                self._let_go()
             else:
+                self._finger = None
                 self._play(side)
-        elif self.card.collide_point(*self.to_local(*touch.pos)) and not self._is_taken:
+        elif CALLED_OFF in touch.ud or self._is_taken:
+            return
+        elif self.card.collide_point(*self.to_local(*touch.pos)):
             self.nudge(at_once=True)
+
+    def _let_go(self) -> None:
+        self._finger = None
+        self.card.spring_to(0)
 
     @property
     def _is_taken(self) -> bool:

@@ -13,13 +13,11 @@ from kivy.graphics import Rectangle, StencilPop, StencilPush, StencilUnUse, Sten
 from kivy.weakproxy import WeakProxy
 
 from kiosk.ui.style.shapes import Rect
+from kiosk.ui.widgets.fingers import call_off_others, may_tap
 from kiosk.ui.widgets.node import Node
 
 Action = Callable[[], object]
 Size = tuple[float, float]
-
-SCROLLED = "scrolled"
-"""Set in a touch's `ud` once it has scrolled something, after which it taps nothing."""
 
 FIRST, LAST = -1, 1
 
@@ -200,7 +198,8 @@ class Tappable(Box):
     def on_touch_up(self, touch: Any) -> None:
         self.show_pressed(False)
         if self.action and self._would_tap(touch):
+            call_off_others(touch)
             self.action()
 
     def _would_tap(self, touch: Any) -> bool:
-        return self.on_screen and self.collide_point(*touch.pos) and SCROLLED not in touch.ud
+        return self.on_screen and self.collide_point(*touch.pos) and may_tap(touch)

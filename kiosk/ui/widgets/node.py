@@ -13,6 +13,8 @@ from kivy.event import EventDispatcher
 from kivy.graphics import Canvas, PopMatrix, PushMatrix, Translate
 from kivy.uix.widget import Widget
 
+from kiosk.ui.widgets.fingers import RESTING_SECONDS, call_off_others
+
 Point = tuple[float, float]
 _HOLDERS = "holders"
 
@@ -196,6 +198,7 @@ class Pane(Widget):
         self.canvas.add(root.canvas)
 
     def on_touch_down(self, touch: Any) -> bool:
+        call_off_others(touch, down_for=RESTING_SECONDS)
         return self.root.on_touch_down(touch)
 
     def on_touch_move(self, touch: Any) -> None:

@@ -12,8 +12,9 @@ from kivy.effects.scroll import ScrollEffect
 from kiosk.ui.style import shapes
 from kiosk.ui.style.kit import Kit
 from kiosk.ui.style.theme import Colour, faded
-from kiosk.ui.widgets.box import SCROLLED, Action, Box, Cropped, Spot
+from kiosk.ui.widgets.box import Action, Box, Cropped, Spot
 from kiosk.ui.widgets.buttons import PushButton
+from kiosk.ui.widgets.fingers import CALLED_OFF, SCROLLED
 
 _WHEEL = {"scrollup": 1, "scrolldown": -1}
 
@@ -48,6 +49,7 @@ class Scroller(Box):
         super().__init__(width, height)
         self._kit, self._content = kit, content
         self._parts = list(reversed(content.children))
+        self._finger: Any = None
         overflow = content.height - self.height
         # So little is only the padding under the last line.
         self.reach = overflow if overflow > kit.metrics.gap else 0
@@ -99,28 +101,33 @@ class Scroller(Box):
             self.jump_to(self.offset + _WHEEL.get(touch.button, 0) * self._kit.metrics.touch)
             return True
         gliding = abs(self._effect.velocity) > self._kit.metrics.px(200)
-        self._effect.start(touch.y)
+        self._effect.velocity = 0
         self.grab(touch)
         if not gliding:
             super().on_touch_down(touch)
         return True
 
     def on_touch_move(self, touch: Any) -> None:
-        if self._is_drag(touch):
+        if self._follows(touch):
             self._effect.update(touch.y)
 
     def on_touch_up(self, touch: Any) -> None:
-        if self._is_drag(touch):
+        if self._follows(touch):
+            self._finger = None
             self._effect.stop(touch.y)
             fastest = 0 if self._kit.calm else self._kit.metrics.px(4000)
             self._effect.velocity = max(-fastest, min(self._effect.velocity, fastest))
-        else:
-            self._effect.cancel()
 
-    def _is_drag(self, touch: Any) -> bool:
-        if abs(touch.y - touch.oy) > self._kit.metrics.slop:
-            touch.ud[SCROLLED] = True
-        return SCROLLED in touch.ud
+    def _follows(self, touch: Any) -> bool:
+        """The content follows one finger: the last that began to drag it."""
+        if CALLED_OFF in touch.ud:
+            return False
+        if touch is not self._finger and abs(touch.y - touch.oy) > self._kit.metrics.slop:
+            if self._finger:
+                self._finger.ud[CALLED_OFF] = True
+            self._finger, touch.ud[SCROLLED] = touch, True
+            self._effect.start(touch.oy, touch.time_start)
+        return touch is self._finger
 
     def _add_cues(self, ground: Colour) -> None:
         metrics = self._kit.metrics

@@ -136,7 +136,7 @@ def test_the_way_in_the_pause_and_the_way_out(tmp_path):
     settings = "screen.width_mm = 155\ncamera.enabled = false\nscanner = true"
     with StaffKiosk(tmp_path, *stories, page=None, size=WIDE, settings=settings) as kiosk:
         # A swipe with no hold, and a hold with no swipe, are not the gesture.
-        kiosk.xdotool("mousemove", 20, 20, "mousedown", 1, "mousemove", 780, 20, "mouseup", 1)
+        kiosk.drag((20, 20), (780, 20))
         kiosk.press(20, 20)
         kiosk.skip(2)
         kiosk.release(20, 20)
