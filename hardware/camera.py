@@ -62,7 +62,8 @@ class CameraAdapter:
         self._viewer = viewer
 
     async def run(self, link: Link) -> None:
-        camera = Picamera(self._options.size, self._options.lens_position)
+        options = self._options
+        camera = Picamera(options.size, options.lens_position, options.frames_per_second)
         link.on_exit(camera.close)
         await link.call(camera.open, OPEN_SECONDS)
         async with DecoderProcess() as decoder:

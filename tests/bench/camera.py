@@ -5,6 +5,7 @@ import logging
 import time
 from itertools import cycle
 from pathlib import Path
+from types import SimpleNamespace
 
 from PIL import Image
 from pyzbar import pyzbar
@@ -31,7 +32,10 @@ class Film(CameraRig):
     def play(self, frames):
         self._reel = cycle(frames)
 
-    def _capture_array(self, *_, **__):
+    def _capture_request(self, wait=None):
+        return SimpleNamespace(make_array=self._next_frame, release=lambda: None)
+
+    def _next_frame(self, _):
         self.frames += 1
         return next(self._reel)
 

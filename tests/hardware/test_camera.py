@@ -9,7 +9,16 @@ from hardware.camera import CameraAdapter
 from hardware.events import Delivery, Fenced, TriggerEvent
 from hardware.health import DeviceError, DeviceMissingError, State
 from hardware.picamera import Picamera
-from tests.rigs.camera import PI_CONTROLS, WALL, AfMode, CameraRig, qr, side_by_side
+from tests.rigs.camera import (
+    MODULE_2,
+    MODULE_3,
+    PI_CONTROLS,
+    WALL,
+    AfMode,
+    CameraRig,
+    qr,
+    side_by_side,
+)
 from tests.rigs.devices import Clock, on_loop, supervised, until, values
 
 
@@ -28,8 +37,8 @@ async def reaches(supervisor, state):
     return supervisor.health["camera"].advice
 
 
-def opened(lens_position=None):
-    camera = Picamera((640, 480), lens_position)
+def opened(lens_position=None, size=(640, 480), frames_per_second=10):
+    camera = Picamera(size, lens_position, frames_per_second)
     camera.open()
     return contextlib.closing(camera)
 
@@ -62,13 +71,34 @@ def test_a_frame_is_the_picture_without_padding_or_colour(model):
 )
 def test_focus(model, lens_position, controls):
     with CameraRig(**model) as rig, opened(lens_position):
-        assert rig.controls_set == controls
+        assert rig.controls_set == controls | {"FrameDurationLimits": (33333, 83333)}
 
 
-def test_a_torn_frame_is_skipped():
+@pytest.mark.parametrize(
+    ("sensor", "size", "mode"),
+    [
+        (MODULE_2, (640, 480), (1640, 1232)),
+        (MODULE_2, (1920, 1080), (3280, 2464)),
+        (MODULE_3, (640, 480), (2304, 1296)),
+        (MODULE_3, (1920, 1080), (2304, 1296)),
+        (MODULE_3, (2048, 2048), (4608, 2592)),
+    ],
+)
+def test_the_sensor_is_in_its_smallest_mode_with_the_whole_view(sensor, size, mode):
+    with CameraRig(sensor=sensor) as rig, opened(size=size):
+        assert rig.sensor_mode == (mode, 10)
+
+
+def test_the_sensor_runs_faster_only_if_more_frames_are_looked_at():
+    with CameraRig() as rig, opened(frames_per_second=50):
+        assert rig.controls_set["FrameDurationLimits"] == (20000, 83333)
+
+
+def test_a_torn_frame_is_skipped_and_its_buffer_is_given_back():
     with CameraRig(formats=["MJPEG"]) as rig, opened() as camera:
-        rig.torn_frames = 2
-        assert camera.capture().size == (640, 480)
+        for _ in range(5):
+            rig.torn_frames = 2
+            assert camera.capture().size == (640, 480)
 
 
 def test_a_missing_library_says_how_to_install_it(monkeypatch):

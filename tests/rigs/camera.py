@@ -27,6 +27,26 @@ WALL = 170
 PADDING = 64
 PI_CONTROLS = ("ExposureTime", "FrameDurationLimits")
 AUTOFOCUS_CONTROLS = (*PI_CONTROLS, "AfMode", "LensPosition")
+BUFFERS = 4
+
+# As `rpicam-hello --list-cameras` gives them: bit depths, and each size with what it sees.
+MODULE_2 = (
+    (10, 8),
+    {
+        (640, 480): (1000, 752, 1280, 960),
+        (1640, 1232): (0, 0, 3280, 2464),
+        (1920, 1080): (680, 692, 1920, 1080),
+        (3280, 2464): (0, 0, 3280, 2464),
+    },
+)
+MODULE_3 = (
+    (10,),
+    {
+        (1536, 864): (768, 432, 3072, 1728),
+        (2304, 1296): (0, 0, 4608, 2592),
+        (4608, 2592): (0, 0, 4608, 2592),
+    },
+)
 
 
 class AfMode(enum.IntEnum):
@@ -78,6 +98,7 @@ class CameraRig(contextlib.ExitStack):
 
     `scene` is a PIL image, the path of one, or None. A camera with `only_size` ignores the size
     asked for. One asked for a format outside `formats` gives its first, or fails if `strict`.
+    One that does not give YUV420 is a webcam, and has no `sensor`.
     """
 
     def __init__(
@@ -86,6 +107,7 @@ class CameraRig(contextlib.ExitStack):
         *,
         formats=("YUV420",),
         controls=AUTOFOCUS_CONTROLS,
+        sensor=MODULE_3,
         only_size=None,
         strict=False,
         noise=2,
@@ -101,6 +123,13 @@ class CameraRig(contextlib.ExitStack):
         self.is_open = False
         self.controls_set = {}
         self._formats, self._controls = formats, controls
+        depths, views = sensor if "YUV420" in formats else ((), {})
+        self._modes = [
+            {"format": f"SRGGB{depth}", "bit_depth": depth, "size": size, "crop_limits": view}
+            for depth in depths
+            for size, view in views.items()
+        ]
+        self._buffers = BUFFERS
         self._only_size, self._strict, self._noise = only_size, strict, noise
         self._random = np.random.default_rng(0)
         self._file_scene = None
@@ -111,16 +140,19 @@ class CameraRig(contextlib.ExitStack):
     def __enter__(self):
         modules = _real_picamera2()
         self._picamera2 = modules["picamera2"]
-        spec = mock.create_autospec(self._picamera2.Picamera2)
+        self._real = self._picamera2.Picamera2
+        spec = mock.create_autospec(self._real)
         spec.global_camera_info.side_effect = self._cameras
         spec.side_effect = self._open
         camera = spec.return_value
         camera.camera_controls = dict.fromkeys(self._controls, (0, 1, 0))
-        camera.create_preview_configuration.side_effect = lambda main, **_: {"main": main}
+        camera.create_preview_configuration.side_effect = dict
+        camera.sensor_modes = self._modes or [{"format": name} for name in self._formats]
         camera.configure.side_effect = self._configure
         camera.camera_configuration.side_effect = lambda: self._config
         camera.set_controls.side_effect = self._set_controls
         camera.start.side_effect = lambda: setattr(self, "_started", True)
+        camera.capture_request.side_effect = self._capture_request
         camera.capture_array.side_effect = self._capture_array
         camera.cancel_all_and_flush.side_effect = lambda: setattr(self, "_capture_pending", False)
         camera.close.side_effect = self._close
@@ -128,6 +160,21 @@ class CameraRig(contextlib.ExitStack):
         self.enter_context(mock.patch.object(self._picamera2, "Picamera2", spec))
         self.callback(self._removed.set)
         return self
+
+    @property
+    def sensor_mode(self):
+        """The size and bit depth that picamera2's own code picks for what it was asked."""
+        camera = mock.MagicMock(_raw_modes=self._modes, sensor_format="SRGGB10")
+        config = {"lores": None, "sensor": {}, "buffer_count": BUFFERS} | self._asked
+        config |= {"raw": {"format": "SRGGB10", "size": config["main"]["size"]}}
+        config |= dict.fromkeys(("transform", "colour_space"))
+        source = self._picamera2.picamera2
+        with (
+            mock.patch.object(source, "utils"),
+            mock.patch.object(source.libcamera, "Size") as size,
+        ):
+            chosen = self._real._make_libcamera_config(camera, config).sensor_config
+        return size.call_args.args, chosen.bit_depth
 
     def _cameras(self):
         return [{"Model": "rig", "Id": "/base/rig", "Num": 0}] if self.plugged else []
@@ -137,10 +184,11 @@ class CameraRig(contextlib.ExitStack):
             raise RuntimeError("Camera __init__ sequence did not complete.")
         self.is_open = True
         self.opens += 1
+        self._buffers = BUFFERS
         return mock.DEFAULT
 
     def _configure(self, config):
-        main = dict(config["main"])
+        self._asked, main = config, dict(config["main"])
         if main["format"] not in self._formats:
             if self._strict:
                 raise RuntimeError("Invalid camera configuration")
@@ -159,11 +207,27 @@ class CameraRig(contextlib.ExitStack):
         self.is_open = self._started = False
 
     def _capture_array(self, name="main", wait=None):
-        if self.stalled or not self.plugged or not self._started:
+        """As in picamera2, a frame that fails is never released."""
+        request = self._capture_request(wait)
+        array = request.make_array(name)
+        request.release()
+        return array
+
+    def _capture_request(self, wait=None):
+        if self.stalled or not (self.plugged and self._started and self._buffers):
             self._capture_pending = True
             if wait is None or wait is True:
                 self._removed.wait()
             raise self._picamera2.TimeoutError
+        self._buffers -= 1
+        request = mock.Mock(self._picamera2.CompletedRequest)
+        request.make_array, request.release = self._make_array, self._release
+        return request
+
+    def _release(self):
+        self._buffers += 1
+
+    def _make_array(self, name):
         if self.torn_frames:
             self.torn_frames -= 1
             raise OSError("image file is truncated")
