@@ -1,15 +1,19 @@
 """The header's pins, through RPi.GPIO's API. Every call blocks."""
 
 import contextlib
+import ctypes
 import importlib
-import sys
+import os
+import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 from hardware.health import DeviceError, DeviceMissingError
+from hardware.worker import Worker
 
 _PIPE = ".lgd-nfy"
+_CLONE_FS = 0x200
 
 _NO_LIBRARY = (
     "The GPIO library is not installed. Run `sudo apt install python3-rpi-lgpio`, "
@@ -19,10 +23,7 @@ _NOT_A_PI = (
     "No GPIO pins were found. They need a Raspberry Pi, with python3-rpi-lgpio "
     "in place of python3-rpi.gpio."
 )
-_NO_PIPE = (
-    "The GPIO library must write in the working directory, and cannot. "
-    "Start Wayside from a folder that it may write to."
-)
+_NO_PIPE = "The GPIO library needs a temporary folder to write in. Check that /tmp has room."
 _NO_CHIP = "The GPIO pins cannot be opened. Add the kiosk's user to the group gpio."
 _IN_USE = (
     "GPIO {pin} is in use. Stop any other Wayside or program that has it, "
@@ -89,18 +90,30 @@ def _claiming(pin: int) -> Iterator[None]:
 def _load_library() -> Any:
     """Importing lgpio makes a pipe in the working directory, and opens both its ends.
 
-    `LG_WD` would put it elsewhere, but by moving the whole process there.
+    `LG_WD` would put it elsewhere, but by moving the whole process there. So the import has a
+    thread with a working directory of its own.
     """
-    makes_pipe = "lgpio" not in sys.modules
+    worker = Worker("lgpio")
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            return worker.submit(lambda: _import_in(folder)).result()
+    except OSError as error:
+        raise DeviceError(_NO_PIPE) from error
+    finally:
+        worker.retire()
+
+
+def _import_in(folder: str) -> Any:
+    if ctypes.CDLL(None).unshare(_CLONE_FS) == 0:  # A container may forbid it.
+        os.chdir(folder)
     try:
         return importlib.import_module("RPi.GPIO")
     except ImportError as error:
         raise DeviceMissingError(_NO_LIBRARY) from error
     except Exception as error:
         if isinstance(error, OSError) and _PIPE in str(error.filename):
-            raise DeviceError(_NO_PIPE) from error
+            raise
         raise DeviceMissingError(_NOT_A_PI) from error
     finally:
-        if makes_pipe:
-            with contextlib.suppress(OSError):
-                Path(f"{_PIPE}0").unlink()
+        with contextlib.suppress(OSError):
+            Path(f"{_PIPE}0").unlink()

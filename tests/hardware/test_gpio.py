@@ -239,7 +239,7 @@ except DeviceError as error:
     ("case", "revision", "said"),
     [
         ("writable", PI_5, "Loaded in {folder} []"),
-        ("unwritable", PI_5, "a folder that it may write to"),
+        ("unwritable", PI_5, "Loaded in {folder} ['.lgd-nfy0']"),
         ("writable", "0", "They need a Raspberry Pi"),
     ],
 )
