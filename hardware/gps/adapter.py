@@ -9,9 +9,13 @@ from hardware.events import Measurement
 from hardware.gps.filter import Fix, FixFilter
 from hardware.gps.gpsd import gpsd_fixes
 from hardware.gps.options import GpsOptions
+from hardware.gps.search import find_receiver
 from hardware.gps.serial_port import serial_fixes
+from hardware.health import DeviceMissingError
 
 LOST_SECONDS = 10.0
+
+_THIS_MACHINE = "127.0.0.1", "localhost", "::1"
 
 
 class GpsAdapter:
@@ -51,7 +55,25 @@ class GpsAdapter:
         options = self._options
         if options.serial:
             return serial_fixes(link, options.serial, options.baud)
+        if options.host in _THIS_MACHINE:
+            return _local_fixes(link, options.host, options.port)
         return gpsd_fixes(link, options.host, options.port)
+
+
+async def _local_fixes(link: Link, host: str, port: int) -> AsyncGenerator[Fix | None, None]:
+    """From gpsd, or if that has no receiver, from one on a USB serial cable."""
+    has_answered = False
+    try:
+        async with aclosing(gpsd_fixes(link, host, port)) as fixes:
+            async for fix in fixes:
+                has_answered = True
+                yield fix
+    except DeviceMissingError:
+        if has_answered or not (found := await find_receiver(link)):
+            raise
+        async with aclosing(serial_fixes(link, *found)) as fixes:
+            async for fix in fixes:
+                yield fix
 
 
 def _accuracy(fix: Fix | None) -> str:

@@ -14,7 +14,10 @@ CONNECT_SECONDS = 5.0
 SILENCE_SECONDS = 10.0
 
 _WATCH = b'?WATCH={"enable":true,"json":true};\n'
-_NO_RECEIVER = "gpsd has no GPS receiver. Check its cable, and DEVICES in /etc/default/gpsd."
+_NO_RECEIVER = (
+    "gpsd has no GPS receiver. Check its cable. "
+    "For one on the header, set `serial` under [gps] to its port."
+)
 _SILENT = "gpsd hears nothing from the GPS receiver. Check its cable and its power."
 
 

@@ -1,6 +1,7 @@
 """A receiver on a serial port, with no gpsd in between."""
 
 import errno
+import termios
 from collections.abc import AsyncGenerator
 from typing import Any
 
@@ -22,7 +23,7 @@ _CANNOT_OPEN: dict[int | None, str] = {
 
 async def serial_fixes(link: Link, path: str, baud: int) -> AsyncGenerator[Fix | None, None]:
     """Each fix, and None for any other sign of life."""
-    port = _Port(path, baud)
+    port = ReceiverPort(path, baud)
     link.on_exit(port.close)
     reader = await link.call(port.open)
     understood_at, garbled = link.bus.clock(), False
@@ -49,7 +50,9 @@ async def serial_fixes(link: Link, path: str, baud: int) -> AsyncGenerator[Fix |
     )
 
 
-class _Port:
+class ReceiverPort:
+    """A serial port that is only read, and is locked meanwhile. Every call blocks."""
+
     def __init__(self, path: str, baud: int) -> None:
         self._path = path
         self._baud = baud
@@ -68,8 +71,9 @@ class _Port:
             self._serial = serial.Serial(
                 self._path, self._baud, timeout=READ_SECONDS, exclusive=True
             )
-        except OSError as error:
-            if advice := _CANNOT_OPEN.get(error.errno):
+            _keep_lines_up(self._serial.fileno())
+        except (OSError, termios.error) as error:
+            if advice := _CANNOT_OPEN.get(getattr(error, "errno", None)):
                 raise DeviceError(advice.format(path=self._path)) from error
             raise self._missing() from error
         return reader
@@ -89,3 +93,10 @@ class _Port:
         return DeviceMissingError(
             f"There is no GPS receiver at {self._path}. Check its cable, and `serial` under [gps]."
         )
+
+
+def _keep_lines_up(port: int) -> None:
+    """Closing would drop DTR, and each opening would then restart an Arduino that is there."""
+    modes = termios.tcgetattr(port)
+    modes[2] &= ~termios.HUPCL
+    termios.tcsetattr(port, termios.TCSANOW, modes)

@@ -41,13 +41,14 @@ class NfcAdapter:
         """Called while a phone is held there. It makes no event, but staff are told why."""
         self._options = options
         self._running: tuple[Link, Reader] | None = None
+        self._known_ports: set[object] = set()
         # These outlast a run, so that a tag left lying there does not fire at each restart.
         self._last_tag: Tag | None = None
         self._last_seen_at = -math.inf
         self._still_there = False
 
     async def run(self, link: Link) -> None:
-        reader = Reader(self._options.device)
+        reader = Reader(self._options.device, self._known_ports)
         link.on_exit(reader.close)
         await link.call(reader.open, OPEN_SECONDS)
 

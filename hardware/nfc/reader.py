@@ -2,8 +2,7 @@
 
 import errno
 import logging
-import os
-import re
+from pathlib import Path
 from typing import Any
 
 from hardware.health import DeviceError, DeviceMissingError
@@ -39,13 +38,20 @@ _BUSY = (
     "The NFC reader at {device} is busy. Stop pcscd and any other Wayside, "
     "blacklist the drivers pn533_usb, pn533 and port100, and plug it in again."
 )
+_PORT_BUSY = (
+    "Another program is using {device}. Stop any other Wayside, "
+    "and check that [nfc] and [gps] do not name the same port."
+)
 _LOST = "The NFC reader has stopped answering. Check its cable."
 
 
 class Reader:
-    def __init__(self, device: str | None) -> None:
-        self._device = device
+    """`known_ports` gathers those where a PN532 has answered, which then open without delay."""
+
+    def __init__(self, device: str | None, known_ports: set[object]) -> None:
+        self._device, self._known_ports = device, known_ports
         self._frontend: Any = None
+        self._port: Any = None
 
     def open(self) -> None:
         try:
@@ -58,7 +64,10 @@ class Reader:
         faults = []
         for device in [self._device] if self._device else USB_READERS:
             try:
-                if (path := _nfcpy_path(device)) and self._frontend.open(path):
+                if path := _serial_path(device):
+                    self._open_pn532(path)
+                    return
+                if self._frontend.open(device):
                     return
             except OSError as error:
                 faults.append(_explain(error, device))
@@ -78,21 +87,35 @@ class Reader:
             raise DeviceMissingError(_LOST) from error
 
     def close(self) -> None:
-        if self._frontend:
-            self._frontend.close()
+        try:
+            if self._frontend:
+                self._frontend.close()
+        finally:
+            if self._port:  # nfcpy leaves it open if the chip does not answer.
+                self._port.close()
+
+    def _open_pn532(self, path: str) -> None:
+        from hardware.nfc.pn532 import Pn532Port
+
+        self._port = Pn532Port(path)
+        # Each plugging-in makes a new file, and the same name may then be another device's.
+        file = Path(path).stat()
+        identity = file.st_ino, file.st_ctime_ns
+        if identity not in self._known_ports:
+            self._port.check_is_silent()
+        self._frontend.device = self._port.connect()
+        self._known_ports.add(identity)
 
 
-def _nfcpy_path(device: str) -> str | None:
-    """nfcpy takes no file names, so a link such as /dev/serial0 is followed to its port."""
-    if not device.startswith("/"):
-        return device
-    port = re.fullmatch(f"/dev/tty({_PORT})", os.path.realpath(device))
-    return f"tty:{port[1]}:pn532" if port else None
+def _serial_path(device: str) -> str | None:
+    if device.startswith("tty:"):
+        return f"/dev/tty{device.split(':')[1]}"
+    return device if device.startswith("/") else None
 
 
 def _explain(error: OSError, device: str) -> DeviceError:
     if error.errno in (errno.EACCES, errno.EPERM):
         return DeviceError(_DENIED.format(device=device))
-    if error.errno == errno.EBUSY:
-        return DeviceError(_BUSY.format(device=device))
+    if error.errno in (errno.EBUSY, errno.EAGAIN):
+        return DeviceError((_PORT_BUSY if _serial_path(device) else _BUSY).format(device=device))
     return DeviceMissingError(_NO_ANSWER.format(device=device))

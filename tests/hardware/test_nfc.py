@@ -1,13 +1,11 @@
 import contextlib
 import errno
 import logging
-import os
 import sys
-from types import SimpleNamespace
 
 import ndef
-import nfc.clf.transport
 import pytest
+import serial
 from pydantic import ValidationError
 
 from hardware.bus import Bus
@@ -176,20 +174,16 @@ async def test_a_usb_reader_that_will_not_open_is_explained(tmp_path, field, usb
         await site.health(State.WORKING)
 
 
-@pytest.mark.parametrize("by_link", [False, True])
+@pytest.mark.parametrize("device", ["/dev/ttyUSB7", "tty:USB7:pn532"])
 @on_loop
-async def test_only_the_named_serial_port_is_opened(tmp_path, field, monkeypatch, by_link):
+async def test_only_the_named_serial_port_is_opened(tmp_path, field, monkeypatch, device):
     opened = set()
 
-    def refuse(path):
-        opened.add(path)
-        raise OSError(errno.EACCES, "Permission denied")
+    def refuse(port):
+        opened.add(port.port)
+        raise serial.SerialException(errno.EACCES, "Permission denied")
 
-    files = SimpleNamespace(**vars(os) | {"listdir": lambda _: ["ttyUSB7", "ttyUSB70", "ttyS0"]})
-    monkeypatch.setattr(nfc.clf.transport, "os", files)
-    monkeypatch.setattr(nfc.clf.transport, "open", refuse, raising=False)
-    (tmp_path / "by-id").symlink_to("/dev/ttyUSB7")
-    device = str(tmp_path / "by-id") if by_link else "tty:USB7:pn532"
+    monkeypatch.setattr(serial.Serial, "open", refuse)
     async with site_with(tmp_path, field, device) as site:
         await site.health(State.FAILED, "dialout")
     assert opened == {"/dev/ttyUSB7"}

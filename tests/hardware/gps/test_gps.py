@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from hardware.bus import Bus
-from hardware.gps import GpsAdapter, GpsOptions, gpsd, serial_port
+from hardware.gps import GpsAdapter, GpsOptions, gpsd, search, serial_port
 from hardware.health import State
 from tests.rigs.devices import on_loop, supervised, until
 from tests.rigs.gps import MILL, Gpsd, Receiver, north_of
@@ -41,6 +41,11 @@ class ThroughGpsd:
     def unplug(self):
         self.gpsd.stop()
         self.receiver.unplug()
+
+
+@pytest.fixture(autouse=True)
+def no_cables(monkeypatch, tmp_path):
+    monkeypatch.setattr(search, "DEVICES", tmp_path)
 
 
 @pytest.fixture(params=[Serial, ThroughGpsd])
