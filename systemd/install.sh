@@ -14,21 +14,41 @@ venv=$home/venv
 changes=$home/changes
 config=$root/boot/firmware/config.txt
 cmdline=$root/boot/firmware/cmdline.txt
+settings=$root/etc/wayside/settings.toml
+data=$root/var/lib/wayside
+# Saves the time to the card every hour.
+clock_job=$root/etc/cron.hourly/fake-hwclock
 dry_run=false
 
 PACKAGES=(
     espeak-ng fonts-noto-cjk fonts-noto-core fonts-sil-charis gpsd i2c-tools libatomic1 libdrm2
     libegl1 libfribidi0 libgbm1 libgl1 libgl1-mesa-dri libgles2 libmtdev1 libportaudio2
-    libusb-1.0-0 libzbar0 python3-numpy python3-picamera2 python3-rpi-lgpio python3-venv
+    libusb-1.0-0 libzbar0 polkitd python3-numpy python3-picamera2 python3-rpi-lgpio python3-venv
+    tzdata util-linux-extra
 )
 # The camera's and the pins' libraries come from apt instead.
 EXTRAS=gps,microphone,motion,nfc,video
 DEVICE_GROUPS=(audio dialout gpio i2c input plugdev render video)
-MASKED_UNITS=(ctrl-alt-del.target getty@tty1.service pcscd.service pcscd.socket)
+MASKED_UNITS=(
+    ctrl-alt-del.target getty@tty1.service pcscd.service pcscd.socket
+    # These write to the card while nobody is there.
+    apt-daily.timer apt-daily-upgrade.timer dphys-swapfile.service dpkg-db-backup.timer
+    e2scrub_all.timer fake-hwclock-save.timer fstrim.timer logrotate.timer man-db.timer
+    # Trixie's would put a right clock back to the time last saved.
+    fake-hwclock-load.service
+)
 KERNEL_WORDS=(quiet logo.nologo systemd.show_status=0 vt.global_cursor_default=0)
 FILES=(
     wayside.service:/etc/systemd/system/wayside.service
     wayside-stick@.service:/etc/systemd/system/wayside-stick@.service
+    wayside-stick-writable@.service:/etc/systemd/system/wayside-stick-writable@.service
+    wayside-clock@.service:/etc/systemd/system/wayside-clock@.service
+    wayside-data.service:/etc/systemd/system/wayside-data.service
+    media-wayside.mount:/etc/systemd/system/media-wayside.mount
+    polkit.rules:/etc/polkit-1/rules.d/60-wayside.rules
+    journald.conf:/etc/systemd/journald.conf.d/wayside.conf
+    timesyncd.conf:/etc/systemd/system/systemd-timesyncd.service.d/wayside.conf
+    swap.conf:/etc/rpi/swap.conf.d/90-wayside.conf
     logind.conf:/etc/systemd/logind.conf.d/wayside.conf
     system.conf:/etc/systemd/system.conf.d/wayside.conf
     sysctl.conf:/etc/sysctl.d/99-wayside.conf
@@ -90,15 +110,21 @@ check_system() {
         refuse "A kiosk has no console, so first turn on SSH: sudo systemctl enable --now ssh"
 }
 
+# Under raspi-config's overlay every change would seem to work, and be gone at the next boot.
+check_root_is_writable() {
+    ! grep -qs 'overlayroot=tmpfs' "$root/proc/cmdline" ||
+        refuse "The root is read-only. Turn the overlay off in raspi-config, and reboot first."
+}
+
 install_software() {
     run apt-get update
     run env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "${PACKAGES[@]}"
     run python3 -m venv --system-site-packages "$venv"
-    # picamera2 is built against the system's numpy, and a newer one breaks it.
-    local numpy=
-    $dry_run || numpy=$(python3 -Ic 'import numpy; print(numpy.__version__)')
-    write "$home/constraints.txt" "numpy==$numpy"
-    run "$venv/bin/pip" install --constraint "$home/constraints.txt" "${here%/*}[$EXTRAS]"
+    local pip=("$venv/bin/pip" install --no-cache-dir --constraint "${here%/*}/requirements.lock")
+    # An isolated build would take the newest tools, and not the locked ones.
+    run "${pip[@]}" hatchling setuptools
+    # pip installs a folder anew each time, whatever its version.
+    run "${pip[@]}" --no-build-isolation --use-pep517 "${here%/*}[$EXTRAS]"
     run mkdir -p "$root/usr/local/bin"
     run ln -sfn "${venv#"$root"}/bin/wayside" "$root/usr/local/bin/wayside"
 }
@@ -121,9 +147,16 @@ install_files() {
     for pair in "${FILES[@]}"; do
         write "$root${pair#*:}" "$(<"$here/${pair%%:*}")"
     done
-    [[ -e $root/etc/wayside/settings.toml ]] ||
-        write "$root/etc/wayside/settings.toml" "$(<"$here/settings.toml")"
-    run mkdir -p "$root/srv/wayside" "$root/media/wayside"
+    [[ -e $settings ]] || write "$settings" "$(<"$here/settings.toml")"
+    run python3 -I "$here/remove_touch.py" "$settings" "$data/last-good/settings.toml"
+    run mkdir -p "$root/srv/wayside" "$root/media/wayside" "$data"
+    # What an uninstall kept may belong to another number.
+    run chown -R wayside:wayside "$data"
+    run chmod 700 "$data"
+    if [[ -x $clock_job ]]; then
+        record disabled fake-hwclock
+        run chmod a-x "$clock_job"
+    fi
 }
 
 config_without_ours() {
@@ -182,6 +215,7 @@ take_the_console() {
 
 install_kiosk() {
     check_system
+    check_root_is_writable
     # What needs the network comes first, so that a failure leaves the console as it was.
     install_software
     add_user
@@ -190,13 +224,18 @@ install_kiosk() {
     take_the_console
     $dry_run && return
     echo "Done. The settings are in /etc/wayside/settings.toml. Now: sudo reboot"
-    echo "If staff mode has no PIN yet, set one after the reboot: sudo -u wayside wayside pin"
+    echo "A new kiosk then asks on its screen which way is up, and for a PIN, the date and time"
+    echo "zone, the loudspeaker and the sensors. Be there, since whoever comes first sets the PIN."
 }
 
 uninstall_kiosk() {
     local unit pair
+    check_root_is_writable
     if [[ -f $root/etc/systemd/system/wayside.service ]]; then
         run systemctl disable --now wayside.service
+    fi
+    if [[ $(recorded disabled) && -f $clock_job ]]; then
+        run chmod a+x "$clock_job"
     fi
     for unit in $(recorded masked); do
         run systemctl unmask "$unit"
@@ -205,6 +244,10 @@ uninstall_kiosk() {
         run rm -f "$root${pair#*:}"
     done
     run systemctl daemon-reload
+    # The login resets tty1, which turns its keys on again.
+    if [[ $(recorded masked) == *getty@tty1.service* ]]; then
+        run systemctl --no-block restart getty@tty1.service
+    fi
     restore_boot_files
     if [[ $(recorded user) ]] && getent passwd wayside >/dev/null; then
         run userdel wayside

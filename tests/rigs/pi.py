@@ -5,6 +5,7 @@ PATH holds nothing else but a few tools for files, so the real system is out of 
 
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 SYSTEMD = Path(__file__).parents[2] / "systemd"
@@ -27,9 +28,10 @@ STAND_INS = {
     "useradd": "! grep -q ^wayside: etc/passwd && echo wayside: >>etc/passwd",
     "usermod": 'grep -q "^$3:" etc/group && sed -i "s/^$3:$/&wayside/" etc/group',
     "userdel": "sed -i /^wayside:/d etc/passwd && sed -i s/wayside// etc/group",
+    "chown": "grep -q ^wayside: etc/passwd",
     "pip": '[ -z "${OFFLINE:-}" ]',
-    "python3": """
-        [ "$1" = -m ] || { echo 1.24.2; exit; }
+    "python3": f"""
+        [ "$1" = -m ] || exec "{sys.executable}" "$@"
         mkdir -p "$4/bin" && ln -sf "$PATH/pip" "$4/bin/pip"
     """,
     "systemctl": """

@@ -1,3 +1,4 @@
+import os
 import re
 import subprocess
 import tomllib
@@ -8,6 +9,7 @@ from kiosk.station.settings import load_settings
 from tests.rigs.pi import SYSTEMD, Pi
 
 UNITS = "etc/systemd/system"
+LAST_GOOD = "var/lib/wayside/last-good"
 
 
 @pytest.fixture
@@ -28,32 +30,35 @@ def test_the_scripts_pass_shellcheck():
 
 
 @pytest.mark.parametrize(("key", "is_valid"), [("WatchdogSec", True), ("WatchdogSeconds", False)])
-def test_systemd_accepts_the_unit_and_would_notice_a_slip(tmp_path, key, is_valid):
-    # The program must exist, and nothing is installed here.
-    unit = (SYSTEMD / "wayside.service").read_text().replace("WatchdogSec", key)
-    unit = re.sub(r"/opt/wayside/venv/bin/wayside|/usr/bin/python3", "/bin/true", unit)
-    (tmp_path / "wayside.service").write_text(unit)
-    command = ["systemd-analyze", "verify", "--recursive-errors=no", tmp_path / "wayside.service"]
+def test_systemd_accepts_the_units_and_would_notice_a_slip(pi, tmp_path, key, is_valid):
+    succeeds(pi.install())
+    units = []
+    for file in (pi.root / UNITS).glob("*wayside*"):
+        # Each program must exist, and nothing is installed here.
+        text = re.sub(r"/opt/\S*|/usr/bin/python3|/sbin/\S*", "/bin/true", file.read_text())
+        units.append(tmp_path / file.name.replace("@", "@sda1"))
+        units[-1].write_text(text.replace("WatchdogSec", key))
+    assert len(units) == len([*SYSTEMD.glob("*.service"), *SYSTEMD.glob("*.mount")])
+    command = ["systemd-analyze", "verify", "--recursive-errors=no", *units]
     result = subprocess.run(command, capture_output=True, text=True)
     assert (result.returncode == 0) == is_valid, result.stderr
 
 
-def test_a_stick_is_mounted_where_the_kiosk_may_write(pi, tmp_path):
+def test_a_stick_is_mounted_where_the_kiosk_looks_and_alike_for_reading_and_writing(pi):
     succeeds(pi.install())
     files = pi.files()
-    (wanted,) = re.findall(r'WANTS}\+="(.*)"', files["etc/udev/rules.d/60-wayside.rules"])
-    (unit := tmp_path / wanted.replace("%k", "sda1")).write_text(
-        files[f"{UNITS}/{wanted.replace('%k', '')}"]
+    (wanted,) = re.findall(r'WANTS}\+="(.*)%k', files["etc/udev/rules.d/60-wayside.rules"])
+    reading, writing = (
+        re.search("ExecStart=/bin/mount -o (.*)", files[f"{UNITS}/{unit}.service"])[1]
+        for unit in (wanted, "wayside-stick-writable@")
     )
-    command = ["systemd-analyze", "verify", "--recursive-errors=no", unit]
-    succeeds(subprocess.run(command, capture_output=True, text=True))
-    (writable,) = re.findall(r"ReadWritePaths=-/(.*)", files[f"{UNITS}/wayside.service"])
-    assert f"/dev/%I /{writable}/%I\n" in unit.read_text()
-    assert (pi.root / writable).is_dir()
+    assert reading == f"ro,{writing}"
+    assert writing.endswith(" /dev/%I /media/wayside/%I")
+    assert (pi.root / "media/wayside").is_dir()
 
 
 def test_it_makes_a_kiosk(pi):
-    assert "wayside pin" in succeeds(pi.install())
+    assert "for a PIN" in succeeds(pi.install())
     files = pi.files()
     assert files[f"{UNITS}/multi-user.target.wants/wayside.service"] == "-> ../wayside.service"
     assert files[f"{UNITS}/wayside.service"] == (SYSTEMD / "wayside.service").read_text()
@@ -68,11 +73,13 @@ def test_it_makes_a_kiosk(pi):
     assert list(load_settings(pi.root / "etc/wayside/settings.toml").devices) == ["camera"]
 
 
-def test_pip_leaves_numpy_the_camera_and_the_pins_to_apt(pi):
+def test_pip_keeps_to_the_lock_and_leaves_the_camera_and_the_pins_to_apt(pi):
     succeeds(pi.install())
-    (pip,) = pi.commands("pip")
-    assert f"--constraint {pi.root}/opt/wayside/constraints.txt" in pip
-    assert pi.files()["opt/wayside/constraints.txt"] == "numpy==1.24.2\n"
+    tools, pip = pi.commands("pip")
+    for command in (tools, pip):
+        assert f"--constraint {SYSTEMD.parent}/requirements.lock" in command
+    assert "hatchling" in tools
+    assert "--no-build-isolation" in pip
     project = tomllib.loads((SYSTEMD.parent / "pyproject.toml").read_text())["project"]
     extras = set(re.search(r"\[(.*)\]$", pip)[1].split(","))
     assert extras == set(project["optional-dependencies"]) - {"camera", "gpio", "dev"}
@@ -140,6 +147,50 @@ def test_the_wrong_system_is_refused_before_any_change(pi, gone, environment, ad
     result = pi.install(**environment)
     assert (result.returncode, pi.files(), pi.commands("apt-get")) == (1, before, [])
     assert advice in result.stderr
+
+
+@pytest.mark.parametrize("arguments", [(), ("--uninstall",)])
+def test_nothing_is_done_under_an_overlay_that_would_forget_it(pi, arguments):
+    (pi.root / "proc").mkdir()
+    (pi.root / "proc/cmdline").write_text("overlayroot=tmpfs:recurse=0 quiet\n")
+    before = pi.files()
+    result = pi.install(*arguments)
+    assert (result.returncode, pi.files()) == (1, before)
+    assert "overlay" in result.stderr
+
+
+def test_the_card_is_spared_until_an_uninstall_which_also_brings_back_the_login(pi):
+    (job := pi.root / "etc/cron.hourly/fake-hwclock").parent.mkdir()
+    job.touch(0o755)
+    for _ in range(2):
+        succeeds(pi.install())
+    assert not os.access(job, os.X_OK)
+    assert pi.files()[f"{UNITS}/apt-daily.timer"] == "-> /dev/null"
+    succeeds(pi.install("--uninstall"))
+    assert os.access(job, os.X_OK)
+    assert pi.commands("systemctl")[-1].endswith("restart getty@tty1.service")
+
+
+def test_touch_goes_from_the_settings_and_their_copy_which_keep_their_mode(pi):
+    files = [pi.root / each / "settings.toml" for each in ("etc/wayside", LAST_GOOD)]
+    for file in files:
+        file.parent.mkdir(parents=True)
+        file.write_text('[screen]\ntouch = "mtdev"\nrotation = 90\n')
+        file.chmod(0o640)
+    succeeds(pi.install("--dry-run"))
+    assert "touch" in files[0].read_text()
+    succeeds(pi.install())
+    for file in files:
+        assert file.read_text() == "[screen]\nrotation = 90\n"
+        assert (file.stat().st_mode & 0o777, list(file.parent.iterdir())) == (0o640, [file])
+
+
+def test_settings_with_a_mistake_are_named_and_do_not_stop_an_update(pi):
+    (file := pi.root / "etc/wayside/settings.toml").parent.mkdir()
+    file.write_text("[screen]\ntouch = mtdev\n")
+    result = pi.install()
+    assert (result.returncode, file.read_text()) == (0, "[screen]\ntouch = mtdev\n")
+    assert f"{file} is left as it is" in result.stderr
 
 
 def test_a_misspelt_flag_does_not_install(pi):

@@ -42,8 +42,8 @@ class BackupPage(Page):
 
     def _back_up(self, installs: Installs) -> None:
         def save() -> Path:
-            path = usb.free_path(backup.todays_name())
-            backup.back_up(installs, self.staff.unit.settings, path)
+            with usb.saving(backup.todays_name()) as path:
+                backup.back_up(installs, self.staff.unit.settings, path)
             return path
 
         self.staff.run("Backing up…", save, partial(tell_saved, self.staff), errors=_ERRORS)
