@@ -74,9 +74,14 @@ class Card:
     def __init__(self):
         self.beats, self.hung, self.missing, self.is_open = [], False, False, False
 
+    @property
+    def write_available(self):
+        return 0 if self.hung else RATE
+
     def OutputStream(self, rate, **_):  # noqa: N802
         if self.missing:
             raise OSError("Error querying device -1")
+        assert not self.is_open, "HDMI takes one stream"
         self.is_open = True
         return self
 
@@ -87,8 +92,6 @@ class Card:
         self.is_open = False
 
     def write(self, beat):
-        while self.hung:
-            time.sleep(0.005)
         if self.missing:
             raise OSError("Stream is stopped")
         if beat.any():
@@ -107,7 +110,7 @@ class Speaker(Microphone):
     def __init__(self, folder):
         super().__init__(folder)
         self._tape = folder / "tape.raw"
-        (folder / "alsa.conf").write_text("pcm.default { type pulse }\n")
+        (folder / "alsa.conf").write_text("pcm.default.type pulse\npcm.null.type null\n")
         self.environment["ALSA_CONFIG_PATH"] = str(folder / "alsa.conf")
 
     @contextlib.contextmanager
@@ -136,8 +139,9 @@ async def finished(sound):
 
 
 @contextlib.asynccontextmanager
-async def running(files=None, language="en", *more, **options):
-    sound = Sound(Loudspeaker(lambda: None), (files or {}).get, language, *more, **options)
+async def running(files=None, language="en", *more, loudspeaker=None, **options):
+    loudspeaker = loudspeaker or Loudspeaker(lambda: None)
+    sound = Sound(loudspeaker, (files or {}).get, language, *more, **options)
     task = asyncio.create_task(sound.run())
     await asyncio.sleep(0)
     try:

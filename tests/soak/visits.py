@@ -57,6 +57,11 @@ class Faults(logging.Handler):
 class SoundCard:
     """It plays a hundred times too fast."""
 
+    write_available = 48_000
+
+    def __init__(self, _pcm):
+        pass
+
     def start(self):
         pass
 
@@ -92,7 +97,8 @@ class Soak:
             mock.patch.object(app, "WatchedBus", return_value=WatchedBus(self._clock)),
             mock.patch.multiple(frames, FRAME_SECONDS=0, BREATH_SECONDS=0, DOZE_SECONDS=0),
             mock.patch("kiosk.ui.window.open_window", return_value=self._window),
-            mock.patch("kiosk.station.sound.mixer._open_card", SoundCard),
+            mock.patch("kiosk.station.sound.loudspeaker.open_stream", SoundCard),
+            mock.patch.dict("os.environ", PULSE_SERVER=""),
             mock.patch("secrets.randbits", Random(self._options.seed).getrandbits),
         ):
             run(settings_path=settings, data=self._data)

@@ -70,7 +70,9 @@ def _of_cards() -> Iterator[Output]:
     # A card's long name says which socket it is in, so two of a kind keep their order.
     for number, card, driver, title, _ in sorted(cards, key=lambda each: each[-1]):
         for owner, device, label in devices:
-            if int(owner) != int(number):
+            # A card is listed a moment before udev lets us use it.
+            node = ROOT / f"dev/snd/pcmC{number}D{int(device)}p"
+            if int(owner) != int(number) or not os.access(node, os.W_OK):
                 continue
             if card in _PI_HDMI:
                 yield from _pi_hdmi(card)

@@ -8,8 +8,10 @@ from kiosk.engine.view import Block, Media
 from kiosk.station.sound import film
 from kiosk.station.sound.complaints import Complaints
 from kiosk.station.sound.film import Frame
-from kiosk.station.sound.mixer import LATENCY, Mixer, Track
+from kiosk.station.sound.mixer import Mixer
 from kiosk.station.sound.samples import RATE, Samples, decode
+from kiosk.station.sound.stream import LATENCY
+from kiosk.station.sound.track import Track
 
 MOST_BYTES = 200_000_000
 """A file is held in memory while it plays."""
@@ -33,7 +35,8 @@ class Recordings:
         return bool(self._sources(block)) and (block.kind == "audio" or self._has_decoder)
 
     async def play_audio(self, block: Block, on_start: Callable[[], None]) -> None:
-        await self._mixer.play(Track(_gain(block)), self._samples(block), on_start)
+        track = Track(_gain(block), loop=bool(block.media and block.media.loop))
+        await self._mixer.play(track, self._samples(block), on_start)
 
     async def play_film(self, block: Block, show: Callable[[Frame], None]) -> None:
         for name in self._sources(block):

@@ -12,10 +12,11 @@ from kiosk.station.sound import script
 from kiosk.station.sound.complaints import Complaints
 from kiosk.station.sound.film import Frame
 from kiosk.station.sound.loudspeaker import Loudspeaker
-from kiosk.station.sound.mixer import Mixer, Track
+from kiosk.station.sound.mixer import Mixer
 from kiosk.station.sound.recordings import Recordings
 from kiosk.station.sound.script import Cards, Line
 from kiosk.station.sound.speech import Speech
+from kiosk.station.sound.track import Track
 
 MOST_RECORDINGS = 6
 """At once. One more stops the oldest."""
@@ -56,7 +57,7 @@ class Sound:
         self.calm = False
         """Reduced motion: no film starts by itself."""
         complain = Complaints()
-        self._mixer = Mixer(complain)
+        self._mixer = Mixer(loudspeaker, complain)
         self._recordings = Recordings(asset, self._mixer, complain)
         self._speech = Speech(voices, complain)
         self._card = card
@@ -74,7 +75,7 @@ class Sound:
             self.stop()
             # A voice may be in the middle of a sentence, which the next visit need not wait for.
             asyncio.get_running_loop().run_in_executor(None, self._speech.close)
-            await asyncio.to_thread(self._mixer.close)
+            await self._mixer.close()
 
     @property
     def volume(self) -> float:
@@ -82,7 +83,7 @@ class Sound:
 
     @volume.setter
     def volume(self, volume: float) -> None:
-        self._mixer.volume = min(max(volume, 0), 1)
+        self._mixer.set_volume(min(max(volume, 0), 1))
 
     @property
     def read_aloud(self) -> bool:

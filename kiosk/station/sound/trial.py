@@ -7,10 +7,13 @@ from pathlib import Path
 import numpy as np
 
 from kiosk.station.sound.complaints import Complaints
-from kiosk.station.sound.mixer import Mixer, Track
-from kiosk.station.sound.samples import RATE, Samples
+from kiosk.station.sound.loudspeaker import Loudspeaker
+from kiosk.station.sound.mixer import Mixer
+from kiosk.station.sound.samples import RATE, Samples, silence
 from kiosk.station.sound.script import Line
 from kiosk.station.sound.speech import Speech
+from kiosk.station.sound.stream import LATENCY
+from kiosk.station.sound.track import Track
 
 SENTENCE = "The sound is working."
 
@@ -24,15 +27,19 @@ class _Collected(Complaints):
         self.lines.append(f"{what}: {why}")
 
 
-async def try_sound(voices: Path | None) -> list[str]:
-    """What went wrong, if anything did."""
+async def try_sound(loudspeaker: Loudspeaker, voices: Path | None) -> list[str]:
+    """What went wrong with the voice. The loudspeaker keeps its own `faults`."""
     complaints = _Collected()
-    mixer, speech = Mixer(complaints), Speech(voices, complaints)
+    mixer, speech = Mixer(loudspeaker, complaints), Speech(voices, complaints)
     spoken = speech.samples([Line(SENTENCE)], "en", lambda: False)
+    # Closing the stream drops what the card has not played yet.
+    samples = chain(map(_note, (660, 880)), spoken, [silence(2 * LATENCY)])
     try:
-        await mixer.play(Track(), chain(map(_note, (660, 880)), spoken))
+        # A visit's loop may be holding the stream on another output.
+        await loudspeaker.release()
+        await mixer.play(Track(), samples)
     finally:
-        await asyncio.to_thread(mixer.close)
+        await mixer.close()
         await asyncio.to_thread(speech.close)
     return complaints.lines
 

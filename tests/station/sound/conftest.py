@@ -4,11 +4,15 @@ import sys
 
 import pytest
 
+from kiosk.station.sound import outputs
 from tests.rigs.sound import Card
 
 
 @pytest.fixture
-def card(monkeypatch):
+def card(monkeypatch, tmp_path):
+    """The system's default, and the only output."""
+    monkeypatch.setattr(outputs, "ROOT", tmp_path)
+    monkeypatch.setenv("PULSE_SERVER", f"unix:{tmp_path}/socket")
     monkeypatch.setitem(sys.modules, "sounddevice", made := Card())
     yield made
     made.hung = False

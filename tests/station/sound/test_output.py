@@ -12,7 +12,9 @@ from tests.rigs.window import ROOT
 
 PLAYER = """\
 import asyncio
+from pathlib import Path
 from kiosk.engine.view import Voice
+from kiosk.station.sound import outputs
 from tests.rigs.sound import clip, finished, prose, running, tone, until, view
 
 async def main():
@@ -24,6 +26,7 @@ async def main():
         sound.hear(view(clip("a")))
         await finished(sound)
 
+outputs.ROOT = Path.home()  # Not the cards of this computer.
 asyncio.run(main())
 """
 

@@ -2,12 +2,12 @@
 
 import gc
 import sys
-import threading
 import weakref
 
 import pytest
 
-from kiosk.station.sound import mixer, recordings
+from kiosk.station.sound import loudspeaker, mixer, recordings
+from kiosk.station.sound.track import Track
 from tests.rigs.sound import (
     RATE,
     clip,
@@ -132,7 +132,9 @@ async def test_no_card_is_one_log_line_and_a_card_that_comes_back_is_used(card, 
         sound.hear(view(clip("a")))
         await finished(sound)
     assert pitch(card.take()) == 440
-    assert caplog.messages == ["There is no sound: Error querying device -1"]
+    assert caplog.messages == [
+        "There is no sound through “System default”: Error querying device -1"
+    ]
 
 
 async def test_a_hung_card_does_not_hold_the_visit(card, monkeypatch, caplog):
@@ -146,21 +148,20 @@ async def test_a_hung_card_does_not_hold_the_visit(card, monkeypatch, caplog):
     assert "stood still" in caplog.text
 
 
-async def test_a_hung_card_is_not_opened_again_for_every_visit(card, monkeypatch, caplog):
-    monkeypatch.setattr(mixer, "_STREAMS", threading.BoundedSemaphore(1))
-    card.hung = True
-    async with running({"a": tone(440)}) as first, running({"a": tone(440)}) as second:
-        first.hear(view(clip("a")))
-        await until(lambda: card.is_open)
-        second.hear(view(clip("a")))
-        await finished(second)
-        card.hung = False
-    assert "stuck on earlier sounds" in caplog.text
+async def test_a_card_that_stops_taking_sound_is_closed_and_tried_again(card, monkeypatch, caplog):
+    monkeypatch.setattr(loudspeaker, "STALL_SECONDS", 0.1)
+    async with running({"a": tone(440)}) as sound:
+        for card.hung in (True, False):
+            assert not card.is_open
+            sound.hear(view(clip("a")))
+            await finished(sound)
+    assert pitch(card.take()) == 440
+    assert "stopped taking sound" in caplog.text
 
 
 async def test_a_sound_that_is_cut_off_is_freed_without_the_collector(card, monkeypatch):
     tracks = weakref.WeakSet()
-    monkeypatch.setattr(recordings, "Track", lambda gain: _noted(tracks, mixer.Track(gain)))
+    monkeypatch.setattr(recordings, "Track", lambda *a, **k: _noted(tracks, Track(*a, **k)))
     gc.disable()
     try:
         async with running({"a": tone(440)}) as sound:
