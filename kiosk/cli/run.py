@@ -50,7 +50,11 @@ def run(
     seed: Annotated[int | None, typer.Option(help="Deal the same cards on every visit.")] = None,
     unattended: Annotated[
         bool,
-        typer.Option("--kiosk", help="Fall back on the last good story and settings, not give up."),
+        typer.Option(
+            "--kiosk",
+            help="Run unattended: ask for a set-up while there is no PIN, and fall back on the "
+            "last good story and settings.",
+        ),
     ] = False,
     watch: Annotated[
         bool, typer.Option("--watch", help="Reload the story whenever it is saved.")
@@ -102,7 +106,16 @@ def run(
         from kiosk.ui.app import Kiosk
 
         with marked_running(data):
-            kiosk = Kiosk(window, stock, store, settings, simulate=simulate, seed=seed, data=data)
+            kiosk = Kiosk(
+                window,
+                stock,
+                store,
+                settings,
+                simulate=simulate,
+                seed=seed,
+                data=data,
+                unattended=unattended,
+            )
             # A daemon, so that a long copy cannot hold up a shutdown.
             asyncio.run(kiosk.run(Thread(target=own.keep_copies, daemon=True).start))
     if stock.wants_restart:

@@ -196,10 +196,15 @@ class Devices:
         self._expect()
         self._want(kinds | CONTROLS)
 
+    def switch_off(self) -> None:
+        """Outside the opening hours, nothing runs for visitors. `rest` or `follow` ends that."""
+        self._station = None
+        self._want(frozenset())
+
     def _want(self, for_visitors: frozenset[str]) -> None:
         self._for_visitors = for_visitors
         wanted = for_visitors | self._for_staff | self._kept
-        self.supervisor.want(wanted.union(token_patterns(self.settings)))
+        self.supervisor.want(wanted.union(token_patterns(self.settings) if for_visitors else ()))
 
     def _expect(self) -> None:
         phrases = self._staff_phrases

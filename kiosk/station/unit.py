@@ -15,6 +15,7 @@ from kiosk.station.sound import Loudspeaker
 from kiosk.station.station import Station
 from kiosk.station.stock import Stock
 from kiosk.station.store import Store
+from kiosk.station.wall_clock import WallClock
 
 
 class Unit:
@@ -38,3 +39,4 @@ class Unit:
         self.recent = Recent()
         self.loudspeaker = Loudspeaker(lambda: self.settings.loudspeaker)
         self.pin = Pin(store, clock)
+        self.wall_clock = WallClock(data)

@@ -3,15 +3,18 @@
 import os
 import shutil
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
 from hardware.health import Health, State
 from kiosk.station.copying import SPARE_BYTES
 from kiosk.station.devices import Devices
+from kiosk.station.settings import Settings
 from kiosk.station.sound import Loudspeaker
 from kiosk.station.store import Store
 from kiosk.station.visit import PROP
+from kiosk.station.wall_clock import WallClock
 
 Verdict = Literal["good", "warning", "bad", "waiting", "off"]
 
@@ -106,6 +109,16 @@ def disk_vital(data: Path) -> Vital:
         advice = "An update may not fit. Make a backup, and restore it on a larger SD card."
         return Vital("Disk", "bad" if free < SPARE_BYTES else "warning", room, advice)
     return Vital("Disk", "good", room)
+
+
+def clock_vital(clock: WallClock, settings: Settings) -> Vital:
+    """Blocks."""
+    now = f"{datetime.now():%d %b %Y, %H:%M}".lstrip("0")
+    if not (doubt := clock.doubt(settings)):
+        return Vital("Date and time", "good", now)
+    if settings.hours.are_set:
+        return Vital("Date and time", "warning", now, f"{doubt} The opening hours are not in use.")
+    return Vital("Date and time", "good", now, "Visits are counted by this date. Tap to set it.")
 
 
 def database_vital(store: Store) -> Vital:

@@ -21,12 +21,14 @@ from kiosk.station.store import Store, default_data_folder
 from kiosk.station.tokens import Porter, Tokens
 from kiosk.station.unit import Unit
 from kiosk.station.visitor import Visitor
+from kiosk.station.wall_clock import use_time_zone
 from kiosk.station.watchdog import feed_watchdog
 from kiosk.station.watched_bus import WatchedBus
 from kiosk.ui.display import Display
 from kiosk.ui.fittings import Fittings
 from kiosk.ui.memory import put_off_collecting
 from kiosk.ui.staff.door import StaffDoor
+from kiosk.ui.staff.frame import StaffFrame
 from kiosk.ui.turns import Turns, running
 from kiosk.ui.visits import Visits, usual_preferences
 
@@ -47,12 +49,16 @@ class Kiosk:
         simulate: bool,
         seed: int | None,
         data: Path | None = None,
+        unattended: bool = False,
     ) -> None:
         self._simulate, self._restarting = simulate, False
         self._stock = stock
         data = data or settings.data or default_data_folder()
         bus = WatchedBus()
         unit = Unit(store, data, settings, stock, bus.clock)
+        # Where nothing can be saved no PIN can be chosen, by staff or by a visitor.
+        self._needs_set_up = unattended and store.lasts and not unit.pin.is_set()
+        use_time_zone(settings)
         simulated = SUPPLIED | stock.library.input_kinds if simulate else frozenset()
         devices = Devices(settings, bus, simulated)
         self._network = network = _network(unit, devices)
@@ -65,7 +71,7 @@ class Kiosk:
         porter = Porter(
             turns.finish,
             display.tell,
-            serves_staff=lambda: bool(staff.mode),
+            serves_staff=lambda: bool(staff.mode) or self._visits.is_closed,
             is_recording=lambda: bool(recorder.walk),
         )
         self._tokens = Tokens(unit, bus, visitor, porter, network.tokens if network else None)
@@ -80,7 +86,10 @@ class Kiosk:
         put_off_collecting()
         fittings, unit = self._fittings, self._fittings.unit
         fittings.display.open(
-            self._visits.lobby,
+            # With no page it is blank, so that no story shows before there is a PIN.
+            StaffFrame(fittings.turns.finish, lambda: None)
+            if self._needs_set_up
+            else self._visits.lobby,
             fittings.bus,
             fittings.devices,
             self._staff.strip,
@@ -90,7 +99,6 @@ class Kiosk:
         )
         on_opened()
         parts = (
-            self._visits,
             self._tokens,
             fittings.devices,
             fittings.visitor,
@@ -99,7 +107,12 @@ class Kiosk:
             unit.journal,
             unit.podium,
         )
-        jobs = [part.run() for part in parts] + (self._network.jobs() if self._network else [])
+        jobs = [
+            self._visits.run(needs_set_up=self._needs_set_up),
+            fittings.display.monitor.run(fittings.display.frames.next_drawn),
+            *(part.run() for part in parts),
+            *(self._network.jobs() if self._network else []),
+        ]
         async with running(self._report_ready(), *jobs):
             await fittings.display.frames.run()
         self._stock.wants_restart &= self._restarting
@@ -116,6 +129,8 @@ class Kiosk:
         elif stock.wants_restart and not edition:
             self._restarting = True
             stopTouchApp()
+        elif self._visits.is_closed:
+            return
         elif stock.reloaded(edition) if edition else stock.library is not lobby.library:
             self._fittings.turns.go("restock")
 

@@ -13,6 +13,7 @@ from kiosk.station.unit import Unit
 from kiosk.station.visitor import Preferences, Visitor
 from kiosk.station.watched_bus import WatchedBus
 from kiosk.ui.frames import Frames
+from kiosk.ui.monitor import Monitor
 from kiosk.ui.outfitter import Outfitter
 from kiosk.ui.reading.reader import Reader
 from kiosk.ui.shell.comfort import Comfort, offered_languages
@@ -37,6 +38,7 @@ class Display:
         self._window, self._unit, self._visitor = window, unit, visitor
         self._outfitter = Outfitter(lambda: unit.settings)
         self.frames = Frames(window)
+        self.monitor = Monitor(window, is_filled=unit.settings.screen.fullscreen)
         self.sound = Sound(unit.loudspeaker, lambda _: None, visitor.preferences.language)
 
     @property
@@ -68,7 +70,15 @@ class Display:
             self._window,
             front,
             bus,
-            Host(self._say, self._holds_reset, reset, staff, self._awaits_place, self.frames.wake),
+            Host(
+                self._say,
+                self._holds_reset,
+                reset,
+                staff,
+                self._awaits_place,
+                self.frames.wake,
+                self.monitor.light,
+            ),
             settings=lambda: self._unit.settings,
             labels=self._labels if simulate else None,
             devices=devices,
@@ -81,6 +91,12 @@ class Display:
         self._front = front
         self._tune()
         self.screen.show(self._kit(), front)
+
+    def fit(self) -> None:
+        """Takes up a change to the screen's settings."""
+        self._window.rotation = self._unit.settings.screen.rotation
+        self._window.update_viewport()
+        self.screen.rebuild(self._kit())
 
     def tell(self, news: News) -> None:
         """A frame later, since the screen and its sound may be changing. It cuts off no page."""
@@ -138,9 +154,11 @@ class Display:
         size, preferences = self._window.size, self._visitor.preferences
         [first, *others] = self._unit.stock.library.shelf(preferences.language)
         edition = self._visitor.edition or (None if others else first)
-        kit = self._outfitter.kit(size, edition.story.package if edition else None, preferences)
+        width_mm = self._unit.settings.screen.width_mm or self.monitor.width_mm
+        package = edition.story.package if edition else None
+        kit = self._outfitter.kit(size, width_mm, package, preferences)
         if isinstance(self._front, StaffFrame):
-            kit = staff_kit(kit, size, self._unit.settings.screen.width_mm)
+            kit = staff_kit(kit, size, width_mm)
         self._window.clearcolor = kit.theme.page
         return kit
 

@@ -22,13 +22,15 @@ class Outfitter:
         self._settings, self._fonts = settings, Fonts()
         self._wear(None)
 
-    def kit(self, size: Size, package: Package | None, preferences: Preferences) -> Kit:
+    def kit(
+        self, size: Size, width_mm: float | None, package: Package | None, preferences: Preferences
+    ) -> Kit:
         if package is not self._package:
             self._wear(package)
         self._pictures.budget = budget_for(*size)
         metrics = Metrics.for_window(
             *size,
-            millimetres_wide=self._settings().screen.width_mm,
+            millimetres_wide=width_mm,
             handheld=self._settings().visit.handheld,
             text_scale=preferences.text_scale,
         )

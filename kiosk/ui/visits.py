@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from dataclasses import replace
+from datetime import datetime
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,7 @@ from kiosk.station.tokens import Tokens
 from kiosk.station.unit import Unit
 from kiosk.station.visit import Observer
 from kiosk.station.visitor import Preferences
+from kiosk.ui.entrance.closed import ClosedNotice
 from kiosk.ui.entrance.lobby import Lobby
 from kiosk.ui.fittings import Fittings
 from kiosk.ui.group.seating import Seating
@@ -26,6 +28,11 @@ from kiosk.ui.turns import Next, StaffCall, running
 
 if TYPE_CHECKING:
     from kiosk.ui.network import Network
+
+HOURS_CHECK_SECONDS = 2
+LOBBY_CLOSES_AFTER = 60
+VISIT_CLOSES_AFTER = 900
+"""Seconds unused, outside the opening hours. A kiosk that resets waits for its reset instead."""
 
 
 def usual_preferences(unit: Unit) -> Preferences:
@@ -52,14 +59,19 @@ class Visits:
         self._always_observing: list[Observer] = [network.props.observe] if network else []
         self._opening_input: TriggerEvent | None = None
         self.lobby = self._new_lobby()
+        self.is_closed = False
 
-    async def run(self) -> None:
+    async def run(self, *, needs_set_up: bool) -> None:
+        if needs_set_up:
+            await self._staff.set_up(self.lobby.editions[0])
         visitor, following = self._visitor, await self._take_up_last_visit()
         while True:
             if isinstance(following, Edition):
                 await self._seating.leave()
                 await visitor.begin(following)
                 following = await self._open(following)
+            elif following == "closed":
+                following = await self._stay_closed()
             elif following == "restock" and visitor.edition:
                 visitor.edition = self._unit.stock.reloaded(visitor.edition) or visitor.edition
                 following = await self._read(await self._station(visitor.edition))
@@ -89,15 +101,58 @@ class Visits:
     async def _wait_in_lobby(self) -> Next:
         self._opening_input = None
         self._unit.journal.end()
+        if await self._is_closing_time(LOBBY_CLOSES_AFTER):
+            return "closed"
         sound = self._put_story_away()
         self.lobby = lobby = self._new_lobby()
         doorway = Doorway(self._unit, self._bus, self._devices, lambda: lobby.editions, self._enter)
         self._turns.show(lobby)
-        following = await self._turns.next(sound.run(), doorway.run())
+        closing = self._close_on_time(LOBBY_CLOSES_AFTER)
+        following = await self._turns.next(sound.run(), doorway.run(), closing)
         if isinstance(following, StaffCall):
             in_hand = await self._staff.serve(lobby.editions[0], following)
             return in_hand if self._recorder.walk else None
         return following
+
+    async def _stay_closed(self) -> Next:
+        """A visit that closing time has paused is saved, and "restock" takes it up again."""
+        unit, turns, visitor = self._unit, self._turns, self._visitor
+        self._put_story_away()
+        self._devices.switch_off()
+        unit.journal.pause()
+        self.is_closed = True
+        notice = ClosedNotice(
+            visitor.preferences.language,
+            lambda: unit.settings.hours.next_open(datetime.now()),
+            partial(turns.go, "restock") if visitor.edition else None,
+        )
+        turns.show(notice)
+        following = await turns.next(self._ignore_inputs(), self._open_on_time())
+        self.is_closed = False
+        unit.journal.resume()
+        self._bus.begin_afresh()
+        if isinstance(following, StaffCall):
+            in_hand = await self._staff.serve(self.lobby.editions[0], following)
+            return in_hand if self._recorder.walk else "restock"
+        return following
+
+    async def _is_closed(self) -> bool:
+        settings, clock = self._unit.settings, self._unit.wall_clock
+        return settings.hours.are_set and await asyncio.to_thread(clock.is_closed, settings)
+
+    async def _is_closing_time(self, unused_for: float) -> bool:
+        return await self._is_closed() and self._display.screen.unused_for >= unused_for
+
+    async def _close_on_time(self, unused_for: float) -> None:
+        while True:
+            await asyncio.sleep(HOURS_CHECK_SECONDS)
+            if await self._is_closing_time(unused_for):
+                self._turns.go("closed")
+
+    async def _open_on_time(self) -> None:
+        while await self._is_closed():
+            await asyncio.sleep(HOURS_CHECK_SECONDS)
+        self._turns.go("restock")
 
     async def _open(self, edition: Edition) -> Next:
         """A story for groups first asks who is reading, unless a token has brought a reading."""
@@ -173,7 +228,10 @@ class Visits:
         return following
 
     async def _play(self, station: Station) -> Next:
-        async with running(station.run()):
+        visit = self._unit.settings.visit
+        can_close = (visit.handheld or not visit.idle_after) and not self._recorder.walk
+        closing = [self._close_on_time(VISIT_CLOSES_AFTER)] if can_close else []
+        async with running(station.run(), *closing):
             following = await self._turns.next()
             if not isinstance(following, str | StaffCall):
                 await station.erase()

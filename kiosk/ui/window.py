@@ -3,30 +3,16 @@
 import logging
 import os
 import sys
-from contextlib import suppress
 from itertools import count
-from pathlib import Path
 from typing import Any
 
 from kiosk.station.settings import ScreenSettings
 from kiosk.ui.memory import keep_heap_small
+from kiosk.ui.monitor import connected_card
 
 
 class NoDisplayError(Exception):
     """There is nothing to draw on."""
-
-
-def connected_card(drm: Path = Path("/sys/class/drm")) -> str | None:
-    """The number of the graphics card with a display on it, a DSI panel first.
-
-    On a Pi 5 the panel is a card of its own, whose number varies from boot to boot.
-    """
-    for status in sorted(drm.glob("card*-*/status"), key=lambda s: ("DSI" not in s.parent.name, s)):
-        card, connector = status.parent.name.split("-", 1)
-        with suppress(OSError):
-            if "Writeback" not in connector and status.read_text().strip() == "connected":
-                return card.removeprefix("card")
-    return None
 
 
 def open_window(screen: ScreenSettings) -> Any:

@@ -26,6 +26,7 @@ from pathlib import Path
 from hardware.events import Control, Measurement
 from kiosk.station.watched_bus import WatchedBus
 from tests.rigs.camera import CameraRig
+from tests.rigs.system import SystemFolder
 
 FINGER = {"down": 0x700, "up": 0x701, "move": 0x702}
 STILL_FRAMES = 3
@@ -130,6 +131,7 @@ class Probe:
             "touches": self._touches,
             "notices": self._notices,
             "pulses": len(self._pulses),
+            "devices": sum("_Device._keep_running" in _awaited(t) for t in asyncio.all_tasks()),
             "has_nats": "nats" in sys.modules,
         }
         print(json.dumps(report), flush=True)
@@ -237,9 +239,17 @@ def _gpio_rig():
     return None
 
 
+def _system_rig():
+    if folder := os.environ.get("RIG_SYSTEM"):
+        import pytest
+
+        SystemFolder(folder).put_in_place(pytest.MonkeyPatch())
+
+
 def main():
     gc.disable()  # Until the first frame: imports leave nothing to collect.
     pins = _gpio_rig()
+    _system_rig()
     module = importlib.import_module("kiosk.ui.window")
     open_window, probes = module.open_window, []
 

@@ -95,12 +95,11 @@ class StaffKiosk(Kiosk):
 class StaffProbe(inspector.Inspector):
     def __init__(self, window, pins):
         super().__init__(window, pins)
-        self._page = self._mode = None
+        self._page = None
         door = importlib.import_module("kiosk.ui.staff.door")
         gate = door.Gate
 
         def past_the_gate(mode, admit):
-            self._mode = mode
             if self._page is None:
                 return gate(mode, admit)
             page, self._page = self._page, None
@@ -131,7 +130,8 @@ class StaffProbe(inspector.Inspector):
         self._window.size = size
 
     def _answer(self, text):
-        field = self._mode.frame.field
+        widgets = (widget for root in self._roots() for widget in root.walk())
+        field = next(widget for widget in widgets if type(widget).__name__ == "StaffFrame").field
         field.set_value(text)
         field.submit()
 

@@ -57,6 +57,8 @@ class Kiosk(contextlib.ExitStack):
     """
 
     launcher = ("-m", "tests.rigs.probe")
+    rotation = 0
+    """Set it to the screen's, and `tap_at` and `click` take points of the turned picture."""
 
     def __init__(
         self,
@@ -170,7 +172,8 @@ class Kiosk(contextlib.ExitStack):
         return self.tap("", spoken=text, within="Bar")
 
     def tap_at(self, x, y):
-        self.fingers("down", 0, x, y, "up", 0, x, y)
+        point = self._on_panel(x, y)
+        self.fingers("down", 0, *point, "up", 0, *point)
 
     def press(self, x, y, finger=0):
         self.fingers("down", finger, x, y)
@@ -190,7 +193,7 @@ class Kiosk(contextlib.ExitStack):
     def click(self, x, y, button=1):
         """With the mouse. Buttons 4 and 5 are its wheel."""
         before = self.report()["touches"]
-        self.xdotool("mousemove", x, y, "click", button)
+        self.xdotool("mousemove", *self._on_panel(x, y), "click", button)
         self._await_touches(before + (2 if button == 1 else 1))
 
     def drag(self, start, end):
@@ -234,6 +237,11 @@ class Kiosk(contextlib.ExitStack):
 
     def _when_still(self, condition, what):
         return self.wait(lambda report: report["settled"] and condition(report), what, "still")
+
+    def _on_panel(self, x, y):
+        width, height = self.size
+        turned = {0: (x, y), 90: (y, height - x), 180: (width - x, height - y), 270: (width - y, x)}
+        return turned[self.rotation]
 
     def _await_touches(self, count):
         self.wait(lambda report: report["touches"] >= count, "the touch to arrive")

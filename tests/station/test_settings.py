@@ -57,7 +57,7 @@ def test_it_is_read_as_people_save_it(tmp_path, raw):
         ("[nfc]\nenabled = 7", "nfc.enabled cannot be 7. Allowed: true or false."),
         ("nfc = true", "nfc cannot be true. Allowed: one table, headed [nfc]."),
         ("[screen]\nrotation = 45", "screen.rotation cannot be 45. Allowed: 0, 90, 180 or 270"),
-        ('[screen]\ntouch = "mtdv"', 'screen.touch cannot be "mtdv". Did you mean "mtdev"?'),
+        ('[screen]\nnfc_at = "abov"', 'screen.nfc_at cannot be "abov". Did you mean "above"?'),
         ('[screen]\nsize = "big"', 'screen.size cannot be "big". Allowed: a size like "720x1280"'),
         ("[screen]\nsleep_after = inf", "screen.sleep_after cannot be Infinity. Allowed: a number"),
         ("[screen]\nsleep_after = true", "screen.sleep_after cannot be true. Allowed: a number"),

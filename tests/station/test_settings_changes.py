@@ -33,7 +33,7 @@ def test_a_change_lies_over_the_file_until_it_is_undone(store):
     settings = parse_settings(FILE)
     changes = {"motion.threshold": 3.5, "camera.enabled": False, "visit.handheld": True}
     for key, value in (changes | {"scanner": True, "gpio.next": None}).items():
-        settings = change(settings, store, key, value)
+        settings = change(settings, store, {key: value})
     settings = restarted(store)
     assert settings.document["motion"] == {"threshold": 3.5}
     assert settings.devices["gpio"]().kinds == {"controls"}
@@ -42,8 +42,8 @@ def test_a_change_lies_over_the_file_until_it_is_undone(store):
     assert settings.visit.handheld
 
     settings = undo(settings, store, "camera.enabled")
-    settings = change(settings, store, "motion.threshold", 2)
-    settings = change(settings, store, "visit.handheld", False)
+    settings = change(settings, store, {"motion.threshold": 2})
+    settings = change(settings, store, {"visit.handheld": False})
     assert "camera" in settings.switched_on
     assert restarted(store).changes == {"scanner": True, "gpio.next": None}
 
@@ -61,7 +61,7 @@ def test_a_change_lies_over_the_file_until_it_is_undone(store):
 )
 def test_a_mistake_is_named_and_nothing_is_kept(store, key, value, words):
     with pytest.raises(SettingsError, match=words):
-        change(parse_settings(FILE), store, key, value)
+        change(parse_settings(FILE), store, {key: value})
     assert restarted(store).changes == {}
 
 
@@ -70,14 +70,14 @@ def test_a_device_is_set_up_while_it_is_off(store, tmp_path, monkeypatch):
     source += "    class Options(DeviceOptions):\n        port: int\n        speed: int"
     declare_adapter(tmp_path, "lamp", source)
     monkeypatch.syspath_prepend(tmp_path)
-    settings = change(parse_settings(""), store, "lamp.port", 1)
+    settings = change(parse_settings(""), store, {"lamp.port": 1})
     assert settings.switched_on == {"camera"}
     with pytest.raises(SettingsError, match=r"lamp\.speed is missing"):
-        change(settings, store, "lamp.enabled", True)
+        change(settings, store, {"lamp.enabled": True})
     with pytest.raises(SettingsError, match=r"lamp\.port cannot be"):
-        change(settings, store, "lamp.port", "x")
-    settings = change(settings, store, "lamp.speed", 2)
-    assert "lamp" in change(settings, store, "lamp.enabled", True).switched_on
+        change(settings, store, {"lamp.port": "x"})
+    settings = change(settings, store, {"lamp.speed": 2})
+    assert "lamp" in change(settings, store, {"lamp.enabled": True}).switched_on
 
 
 def test_changes_that_no_longer_fit_are_set_aside_and_the_rest_hold(store):
@@ -88,7 +88,7 @@ def test_changes_that_no_longer_fit_are_set_aside_and_the_rest_hold(store):
     assert settings.document == {"motion": {"threshold": 3}, "gpio": {"next": 6, "select": 5}}
     assert set(settings.set_aside) == set(bad)
     assert "motion.speed is not a setting" in settings.set_aside["motion.speed"]
-    assert change(settings, store, "motion.threshold", 4).document["motion"] == {"threshold": 4}
+    assert change(settings, store, {"motion.threshold": 4}).document["motion"] == {"threshold": 4}
 
 
 @pytest.mark.parametrize("stored", [[], "x", {"format": 2, "changes": {"scanner": True}}, {}])
@@ -157,3 +157,10 @@ def test_each_setting_gets_the_control_that_suits_it():
     assert setting(GpioOptions, "buzzer_active_low").is_switch
     assert setting(GpioOptions, "led").is_number
     assert not setting(CameraOptions, "size").is_number
+
+
+def test_the_touch_setting_of_an_older_database_or_backup_is_dropped(store):
+    old = {"screen.touch": "mtdev", "screen.rotation": 90}
+    store.set_setting("settings", {"format": 1, "changes": old})
+    for settings in (restarted(store), adopt(parse_settings(""), store, old)):
+        assert (settings.screen.rotation, settings.set_aside) == (90, {})

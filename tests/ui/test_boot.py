@@ -1,11 +1,23 @@
 """`wayside run --kiosk`, as systemd starts it."""
 
 import socket
+from contextlib import closing
 
-from kiosk.ui.window import connected_card
+import pytest
+
+from kiosk.station.pin import Pin
+from kiosk.station.store import Store
+from kiosk.ui.monitor import connected_card
 from tests.rigs.window import PATIENCE, Kiosk
 
 
+@pytest.fixture
+def _set_up(tmp_path):
+    with closing(Store(tmp_path / "data/wayside.db")) as store:
+        Pin(store).set("2580")
+
+
+@pytest.mark.usefixtures("_set_up")
 def test_it_reports_ready_and_outlives_a_spoilt_story_and_settings(tmp_path):
     (tmp_path / "mill.rea").write_text("The mill.\n* [Go in]\n- Flour everywhere.\n* [Leave]")
     options = {
@@ -23,15 +35,15 @@ def test_it_reports_ready_and_outlives_a_spoilt_story_and_settings(tmp_path):
             (tmp_path / "mill.rea").unlink()
             (tmp_path / "settings.toml").write_text("story = “mill.rea”")
             kiosk.start()
-            # The probe reports places on the turned picture, which is 800 wide.
-            x, y = kiosk.see("Go in", tappable=True).point()
-            kiosk.tap_at(y, 800 - x)
+            kiosk.rotation = 90
+            kiosk.tap("Go in")
             kiosk.see("Flour everywhere.")
             assert "last good settings are in use" in kiosk.log
             assert "last good story is in use" in kiosk.log
         assert [systemd.recv(99) for _ in range(4)] == [b"READY=1", b"WATCHDOG=1"] * 2
 
 
+@pytest.mark.usefixtures("_set_up")
 def test_a_spoilt_story_on_a_shelf_leaves_the_others_standing(tmp_path, story):
     (tmp_path / "torn.reast").write_text("not an archive")
     (mill := tmp_path / "mill.rea").write_text("The mill.")

@@ -37,21 +37,14 @@ def write(folder, text):
     return path
 
 
-def on_panel(point, rotation):
-    """Where a point of the turned picture is on the panel itself."""
-    (x, y), (width, height) = point, WIDE
-    return {0: (x, y), 90: (y, height - x), 180: (width - x, height - y), 270: (width - y, x)}[
-        rotation
-    ]
-
-
 @pytest.mark.parametrize("rotation", [0, 90, 180, 270])
 def test_a_finger_and_a_mouse_each_press_once(tmp_path, rotation):
     settings = f"screen.rotation = {rotation}"
     with Kiosk(tmp_path, write(tmp_path, COUNTER), size=WIDE, settings=settings) as kiosk:
-        kiosk.tap_at(*on_panel(kiosk.see("Once more", kind="Option").point(), rotation))
+        kiosk.rotation = rotation
+        kiosk.tap("Once more")
         kiosk.see("Pressed 1 times")
-        kiosk.click(*on_panel(kiosk.see("Ten more", kind="Option").point(), rotation))
+        kiosk.click(*kiosk.see("Ten more", kind="Option").point())
         kiosk.see("Pressed 11 times")
         assert kiosk.report()["touches"] == 4
 

@@ -31,6 +31,8 @@ _OF_THIS_UNIT = (
     *(f"fleet.{name}" for name in FleetSettings.model_fields),
 )
 """These stay in the file: no backup has them, so none has a password."""
+_REMOVED = ("screen.touch",)
+"""Older databases and backups may hold these, which are no longer settings."""
 
 Changes = Mapping[str, Any]
 
@@ -45,18 +47,30 @@ def with_changes(settings: Settings, store: Store) -> Settings:
     return changed
 
 
-def change(settings: Settings, store: Store, key: str, value: object) -> Settings:
-    """Raises `SettingsError` or `StoreError`, and then nothing has changed."""
-    others, written = _without(_stored(store), key), _flat(settings.written)
+def change(settings: Settings, store: Store, values: Changes) -> Settings:
+    """Makes all of these changes, or raises `SettingsError` or `StoreError` and makes none."""
+    changes = _stored(store)
+    for key, value in values.items():
+        changes = _with_change(settings, changes, key, value)
+    return _keep(settings, store, changes)
+
+
+def _with_change(settings: Settings, changes: Changes, key: str, value: object) -> dict[str, Any]:
+    others, written = _without(changes, key), _flat(settings.written)
     if value in ((written[key],) if key in written else (None, _default(key))):
-        return _keep(settings, store, others)
+        return others
     in_use = _without(others, *_fitted(settings, others).set_aside)
     changed = _under(settings, in_use | {key: value})
     table, _, name = key.rpartition(".")
     if table in plugin_names() and table not in changed.switched_on and name != "enabled":
         with suppress(PluginError):
             check_one(table, changed.document[table], name)
-    return _keep(settings, store, others | {key: value})
+    return others | {key: value}
+
+
+def unsaved(settings: Settings, values: Changes) -> Settings:
+    """The settings as they would be with these changes too. One that does not fit is set aside."""
+    return _fitted(settings, {**settings.changes, **values})
 
 
 def undo(settings: Settings, store: Store, key: str) -> Settings:
@@ -73,7 +87,7 @@ def in_force(settings: Settings) -> dict[str, Any]:
 def adopt(settings: Settings, store: Store, wanted: Changes) -> Settings:
     """Makes what another unit had `in_force` hold here. Raises `StoreError`."""
     written = _flat(settings.written)
-    keys = sorted({*written, *wanted}.difference(_OF_THIS_UNIT))
+    keys = sorted({*written, *wanted}.difference(_OF_THIS_UNIT, _REMOVED))
     changes = {key: wanted.get(key) for key in keys if wanted.get(key) != written.get(key)}
     return _keep(settings, store, changes)
 
@@ -88,7 +102,7 @@ def in_words(key: str, value: object) -> str:
 def _stored(store: Store) -> dict[str, Any]:
     match store.setting(_STORED_AS):
         case {"format": version, "changes": dict(changes)} if version == FORMAT:
-            return changes
+            return _without(changes, *_REMOVED)
         case None:
             return {}
     log.warning("The settings that staff changed cannot be read, so the file's are in use")

@@ -2,6 +2,7 @@
 
 import re
 import socket
+import zoneinfo
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,6 +13,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, SecretStr
 from hardware.adapter import Adapter
 from hardware.options import DeviceOptions
 from kiosk.rea.patterns import PatternError, compile_pattern
+from kiosk.station.settings.hours import OpeningHours
 
 SIDES = range(320, 4097)
 SIZE_RULE = f'a size like "720x1280", with each side from {SIDES[0]} to {SIDES[-1]}'
@@ -53,6 +55,14 @@ def _not_blank(text: object) -> object:
     return text
 
 
+def _is_a_time_zone(key: str | None) -> str | None:
+    try:
+        zoneinfo.ZoneInfo("UTC" if key is None else key)
+    except (KeyError, OSError):
+        raise ValueError from None
+    return key
+
+
 class ScreenSettings(DeviceOptions):
     size: Annotated[tuple[int, int], BeforeValidator(parse_size)] = Field(
         default=(1024, 640), description=SIZE_RULE
@@ -61,11 +71,12 @@ class ScreenSettings(DeviceOptions):
     rotation: Literal[0, 90, 180, 270] = Field(
         default=0, description="0, 90, 180 or 270 degrees anticlockwise"
     )
-    touch: Literal["mouse", "mtdev", "hidinput"] = Field(
-        default="mouse", description='"mouse", "mtdev" or "hidinput"'
-    )
     sleep_after: float = Field(
-        default=0, ge=0, strict=True, description="a number of seconds, or 0 for never"
+        default=0,
+        title="Sleep",
+        ge=0,
+        strict=True,
+        description="a number of seconds, or 0 for never",
     )
     width_mm: float | None = Field(
         default=None,
@@ -144,6 +155,10 @@ class Site(DeviceOptions):
     loudspeaker: Annotated[str | None, BeforeValidator(_not_blank)] = Field(
         default=None, description='a name from the Loudspeaker page, like "HDMI 1"'
     )
+    time_zone: Annotated[str | None, AfterValidator(_is_a_time_zone)] = Field(
+        default=None, description='a zone\'s name, like "Europe/London"'
+    )
+    hours: OpeningHours = Field(default=OpeningHours(), description="a table, headed [hours]")
     screen: ScreenSettings = Field(default=ScreenSettings(), description="a table, headed [screen]")
     visit: VisitSettings = Field(default=VisitSettings(), description="a table, headed [visit]")
     fleet: FleetSettings = Field(default=FleetSettings(), description="a table, headed [fleet]")
@@ -167,6 +182,8 @@ class Settings:
     broken: Mapping[str, str]
     """By name, the advice for each device that is on but whose adapter cannot be loaded."""
     loudspeaker: str | None = None
+    time_zone: str | None = None
+    hours: OpeningHours = field(default_factory=OpeningHours)
     visit: VisitSettings = field(default_factory=VisitSettings)
     fleet: FleetSettings = field(default_factory=FleetSettings)
     tokens: TokenSettings = field(default_factory=TokenSettings)

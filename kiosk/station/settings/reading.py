@@ -119,6 +119,8 @@ def settings_from(written: Mapping[str, Any], folder: Path) -> Settings:
         devices=devices,
         broken=broken,
         loudspeaker=site.loudspeaker,
+        time_zone=site.time_zone,
+        hours=site.hours,
         visit=_anchored(site.visit, folder),
         fleet=site.fleet,
         tokens=site.tokens,

@@ -44,6 +44,8 @@ class Front(Box):
     """It is empty until its first `rebuild`."""
 
     overlay: Sheets
+    dark_after: float = 0
+    """Seconds until the screen sleeps, whatever the settings say. 0 leaves it to them."""
 
     def __init__(self) -> None:
         super().__init__(0, 0)

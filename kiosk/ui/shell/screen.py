@@ -1,5 +1,6 @@
 """All that is in the window, and where its touches and keys go."""
 
+import math
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -44,6 +45,8 @@ class Host:
     awaits_place: Callable[[], bool]
     wake: Action
     """Asks for a frame without delay."""
+    light: Callable[[bool], None]
+    """Turns the backlight on or off."""
 
 
 class Screen(Box):
@@ -65,6 +68,7 @@ class Screen(Box):
         super().__init__(*window.size)
         self._kit, self._window, self._front, self._host = kit, window, front, host
         self._counting = False
+        self._clock, self._used_at = bus.clock, -math.inf
         self.news = Box(0, 0)
         """For words that outlast a change of what is under them."""
         self._strip = strip
@@ -87,7 +91,12 @@ class Screen(Box):
             reset=host.reset,
             awaits_others=lambda: self._front.awaits_others,
         )
-        self._sleep = Sleep(lambda: settings().screen.sleep_after, bus.clock, self._is_busy)
+        self._sleep = Sleep(
+            lambda: self._front.dark_after or settings().screen.sleep_after,
+            bus.clock,
+            self._is_busy,
+            host.light,
+        )
         self.show(kit, front)
         devices.on_listening = self._signs.set_listening
         self._gesture = Gesture(window, bus.clock, host.staff)
@@ -111,6 +120,11 @@ class Screen(Box):
         self._idle.stir()
         self.rebuild(kit)
         self._signs.count(None)
+
+    @property
+    def unused_for(self) -> float:
+        """Seconds since the last touch, key, input or stretch of a walk."""
+        return self._clock() - self._used_at
 
     def forget_visitor(self) -> None:
         self._focus.hide()
@@ -150,6 +164,7 @@ class Screen(Box):
     def stir(self) -> bool:
         """Say whether that only woke the screen or answered the warning, and is to do no more."""
         self._host.wake()
+        self._used_at = self._clock()
         return any([self._sleep.stir(), self._idle.stir()])
 
     def _overhear(self, arrival: Arrival) -> None:
@@ -172,6 +187,7 @@ class Screen(Box):
             case Measurement("location", {"lat": lat, "lng": lng} as fix):
                 has_moved = self._milestone.is_passed_at(lat, lng, fix.get("acc"))
                 if has_moved and self._host.awaits_place():
+                    self._used_at = self._clock()
                     self._idle.stir()
 
     def _move(self, move: Move) -> None:

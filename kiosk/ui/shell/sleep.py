@@ -1,4 +1,4 @@
-"""A black screen, for when nobody is there."""
+"""A black screen with its light off, for when nobody is there."""
 
 from collections.abc import Callable
 
@@ -20,10 +20,15 @@ class Sleep(Box):
     """It goes dark `after` so many seconds without a `stir`, unless `busy`. 0 is never."""
 
     def __init__(
-        self, after: Callable[[], float], clock: Callable[[], float], busy: Callable[[], bool]
+        self,
+        after: Callable[[], float],
+        clock: Callable[[], float],
+        busy: Callable[[], bool],
+        light: Callable[[bool], None],
     ) -> None:
         super().__init__(0, 0)
         self._after, self._clock, self._busy = after, clock, busy
+        self._light = light
         self._stirred_at = clock()
         Clock.schedule_interval(self._doze, 0)
 
@@ -32,6 +37,7 @@ class Sleep(Box):
         was_dark = bool(self.children)
         self._stirred_at = self._clock()
         self.clear_widgets()
+        self._light(True)
         return was_dark
 
     def _doze(self, _: float) -> None:
@@ -39,3 +45,4 @@ class Sleep(Box):
             self.stir()
         elif not self.children and self._clock() - self._stirred_at >= self._after():
             self.put(Dark(*self.size))
+            self._light(False)

@@ -1,5 +1,6 @@
 """The ways into staff mode, by the gesture or from a recorded walk, and the way back out."""
 
+import asyncio
 from functools import partial
 
 from kiosk.station.library import Edition
@@ -8,7 +9,9 @@ from kiosk.ui.shell.recording_strip import FirstPage, RecordingStrip
 from kiosk.ui.staff.mode import StaffMode
 from kiosk.ui.staff.page import Page, Staff
 from kiosk.ui.staff.pin import Gate
-from kiosk.ui.turns import StaffCall
+from kiosk.ui.turns import StaffCall, running
+
+PIN_CHECK_SECONDS = 2
 
 
 class StaffDoor:
@@ -23,11 +26,35 @@ class StaffDoor:
     def knock(self) -> None:
         self._call(self._gate)
 
+    async def set_up(self, in_hand: Edition) -> None:
+        """Walks staff through a first start. It does not return until the kiosk has a PIN."""
+        from kiosk.ui.staff.first_start import FirstStart
+
+        call, pin = StaffCall(lambda staff: FirstStart(staff).page()), self._fittings.unit.pin
+        async with running(self._leave_if_pin_is_set_elsewhere()):
+            await self.serve(in_hand, call)
+            while not await asyncio.to_thread(pin.is_set):
+                await self.serve(in_hand, call)
+
+    async def _leave_if_pin_is_set_elsewhere(self) -> None:
+        """`wayside pin` may set one, and the screen must then not be able to replace it."""
+        while True:
+            await asyncio.sleep(PIN_CHECK_SECONDS)
+            is_set = await asyncio.to_thread(self._fittings.unit.pin.is_set)
+            if is_set and self.mode and not (self.mode.may_leave or self.mode.is_busy):
+                self._turns.finish()
+
     async def serve(self, in_hand: Edition, call: StaffCall) -> Edition:
         """Nothing that is captured meanwhile ever reaches a story. Gives the story then in hand."""
         fittings, unit = self._fittings, self._fittings.unit
         self.mode = mode = StaffMode(
-            unit, fittings.bus, fittings.devices, in_hand, self._turns.finish, self._recorder
+            unit,
+            fittings.bus,
+            fittings.devices,
+            in_hand,
+            self._turns.finish,
+            self._recorder,
+            fittings.display,
         )
         unit.journal.pause()
         self._turns.show(mode.frame)

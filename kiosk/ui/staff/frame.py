@@ -35,6 +35,7 @@ class StaffFrame(Front):
         self._kit: Kit | None = None
         self._page: Page | None = None
         self._back: Action | None = None
+        self._may_leave = True
         self._scroller: Scroller | None = None
         self._title = Box(0, 0)
         self._making_way = False
@@ -57,9 +58,9 @@ class StaffFrame(Front):
     def make_way(self, wanted: bool) -> None:
         self._making_way, self._title.opacity = wanted, int(not wanted)
 
-    def show(self, page: Page, back: Action | None) -> None:
+    def show(self, page: Page, back: Action | None, may_leave: bool) -> None:
         self._keep_place()
-        self._page, self._back = page, back
+        self._page, self._back, self._may_leave = page, back, may_leave
         self._draw()
         if self._ground.children:
             self._ground.fade_in(self._ground.children[0], calm=True)
@@ -132,7 +133,7 @@ class StaffFrame(Front):
         if self._back:
             band.put(back := w.button("Back", self._back, icon="back"), pad)
             start += back.width + pad
-        leave = w.button("Leave", self._leave)
+        leave = w.button("Leave", self._leave) if self._may_leave else Box(0, 0)
         font = Font(metrics.text(30), "sans", bold=True)
         self._title = w.words(title, font, BAND.ink, self.width - start - leave.width - 2 * pad, 2)
         self.make_way(self._making_way)

@@ -8,7 +8,8 @@ from kiosk.station.library import Edition
 from kiosk.ui.staff.backup import BackupPage
 from kiosk.ui.staff.bind import BindPage
 from kiosk.ui.staff.field import FieldPage
-from kiosk.ui.staff.health import HealthPage
+from kiosk.ui.staff.health.overview import HealthPage
+from kiosk.ui.staff.hours import HoursPage
 from kiosk.ui.staff.page import Page, Staff
 from kiosk.ui.staff.pin import ChoosePin
 from kiosk.ui.staff.round import RoundPage
@@ -38,6 +39,7 @@ DOORS = (
     Door("Change the PIN", "It opens these pages", "lock", ChoosePin),
     Door("Field screen", "Places near you, and moving them", "place", FieldPage),
     Door("Walks", "Record one, or save it to a stick", "map", WalksPage),
+    Door("Opening hours", "When the kiosk is dark and silent", "sun", HoursPage),
 )
 
 

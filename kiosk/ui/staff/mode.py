@@ -10,8 +10,11 @@ from kiosk.field.recorder import Recorder
 from kiosk.package.story import Story
 from kiosk.station.devices import Devices
 from kiosk.station.library import Edition, Library
+from kiosk.station.settings import Settings
 from kiosk.station.store import StoreError
 from kiosk.station.unit import Unit
+from kiosk.station.wall_clock import use_time_zone
+from kiosk.ui.display import Display
 from kiosk.ui.staff.dialogs import Busy, Message, keyboard
 from kiosk.ui.staff.frame import StaffFrame
 from kiosk.ui.staff.look import Status
@@ -38,9 +41,12 @@ class StaffMode:
         edition: Edition,
         leave: Action,
         recorder: Recorder,
+        display: Display,
     ) -> None:
         self.unit, self.bus, self.devices, self.edition = unit, bus, devices, edition
         self.recorder, self._leave = recorder, leave
+        self._display, self.monitor = display, display.monitor
+        self.may_leave = True
         self._pages: list[Page] = []
         self._jobs: dict[asyncio.Task[None], float] = {}
         """With the time at which each began."""
@@ -51,6 +57,10 @@ class StaffMode:
     @property
     def story(self) -> Story:
         return self.edition.story
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._jobs)
 
     async def serve(self) -> None:
         """Until cancelled. Meanwhile all that comes from the bus is the top page's."""
@@ -77,14 +87,24 @@ class StaffMode:
     def replace(self, page: Page) -> None:
         self._turn_to([*self._pages[:-1], page])
 
+    def start_at(self, page: Page) -> None:
+        self._turn_to([page])
+
     def back(self) -> None:
         if len(self._pages) > 1:
             self._turn_to(self._pages[:-1])
 
     def leave(self) -> None:
         """Not in the middle of a job, whose end somebody must see."""
-        if not self._jobs:
+        if self.may_leave and not self.is_busy:
             self._leave()
+
+    def use(self, settings: Settings) -> None:
+        before, self.unit.settings = self.unit.settings, settings
+        self.devices.fit(settings)
+        use_time_zone(settings)
+        if settings.screen != before.screen:
+            self._display.fit()
 
     def refresh(self) -> None:
         self.frame.refresh()
@@ -136,7 +156,7 @@ class StaffMode:
         # It may have gone straight on to another.
         if page is self._pages[-1]:
             self._watched = page.watch()
-            self.frame.show(page, self.back if len(pages) > 1 else None)
+            self.frame.show(page, self.back if len(pages) > 1 else None, self.may_leave)
 
     async def _work(
         self,

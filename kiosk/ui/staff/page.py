@@ -9,7 +9,9 @@ from kiosk.field.recorder import Recorder
 from kiosk.package.story import Story
 from kiosk.station.devices import Devices
 from kiosk.station.library import Edition
+from kiosk.station.settings import Settings
 from kiosk.station.unit import Unit
+from kiosk.ui.monitor import Monitor
 from kiosk.ui.staff.look import DAYLIGHT, Status
 from kiosk.ui.staff.widgets import Widgets
 from kiosk.ui.widgets.box import Action, Box
@@ -25,6 +27,9 @@ class Staff(Protocol):
     recorder: Recorder
     edition: Edition
     """The story in hand. It follows an update."""
+    monitor: Monitor
+    may_leave: bool
+    """While it is false there is no Leave button, and the mode never closes by itself."""
 
     @property
     def story(self) -> Story: ...
@@ -34,7 +39,13 @@ class Staff(Protocol):
     def replace(self, page: "Page") -> None:
         """Opens a page in place of the top one, so that Back does not return to that."""
 
+    def start_at(self, page: "Page") -> None:
+        """Opens a page in place of all the others."""
+
     def back(self) -> None: ...
+
+    def use(self, settings: Settings) -> None:
+        """Puts these settings in force, for the devices, the screen and the clock."""
 
     def leave(self) -> None:
         """Closes staff mode."""
@@ -89,6 +100,8 @@ class Page:
 
     def __init__(self, staff: Staff) -> None:
         self.staff = staff
+        self.done: Action = staff.back
+        """What follows once a page that asks something has its answer."""
 
     def build(self, w: Widgets) -> Iterable[Box]:
         """Its parts, from the top down. They scroll."""

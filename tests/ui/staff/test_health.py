@@ -15,7 +15,7 @@ def tap(kiosk, text):
 
 def test_staff_watch_a_device_change_it_and_walk_the_round(tmp_path):
     (story := tmp_path / "mill.rea").write_text(STORY)
-    page = "kiosk.ui.staff.health:HealthPage"
+    page = "kiosk.ui.staff.health.overview:HealthPage"
     with StaffKiosk(tmp_path, story, page=page, size=(480, 854)) as kiosk:
         kiosk.see("Needs a look: Tag reader, GPS")
         tap(kiosk, "Camera")

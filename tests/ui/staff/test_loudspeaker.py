@@ -5,7 +5,7 @@ import pytest
 from tests.rigs.sound import tone
 from tests.rigs.sound_cards import HDMI_1, JACK, USB, SoundCards, SoundKiosk
 
-HEALTH = "kiosk.ui.staff.health:HealthPage"
+HEALTH = "kiosk.ui.staff.health.overview:HealthPage"
 
 
 @pytest.fixture

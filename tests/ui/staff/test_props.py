@@ -7,7 +7,7 @@ STORY = """
 The hall.
 * [Leave]
 """
-HEALTH = "kiosk.ui.staff.health:HealthPage"
+HEALTH = "kiosk.ui.staff.health.overview:HealthPage"
 
 
 def test_staff_bind_a_prop_and_see_how_the_server_is(tmp_path):

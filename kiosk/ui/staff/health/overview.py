@@ -8,6 +8,7 @@ from functools import partial
 from hardware.registry import plugin_names
 from kiosk.station.vitals import (
     Vital,
+    clock_vital,
     database_vital,
     device_vital,
     disk_vital,
@@ -15,12 +16,16 @@ from kiosk.station.vitals import (
     server_vital,
     sound_vital,
 )
+from kiosk.ui.staff.clock import ClockPage
 from kiosk.ui.staff.health.device import DevicePage, kinds_used
+from kiosk.ui.staff.health.search import SensorSearchPage
 from kiosk.ui.staff.health.settings import ChangesPage, VisitSettingsPage
 from kiosk.ui.staff.loudspeaker import LoudspeakerPage
 from kiosk.ui.staff.page import Page, Staff
+from kiosk.ui.staff.screen import ScreenPage
 from kiosk.ui.staff.widgets import Widgets
 from kiosk.ui.widgets.box import Action, Box
+from kiosk.version import version
 
 STARTING_SECONDS = 3
 """How long the list waits for the devices, so that those with a fault can come first."""
@@ -39,11 +44,14 @@ class HealthPage(Page):
         self._used: frozenset[str] = frozenset()
         self._own: list[Part] = []
         self._order: list[str] = []
+        self._version = ""
 
     def shown(self) -> None:
         self.staff.devices.want_for_staff(self.staff.devices.kinds)
         if not self._order:
             self.staff.run("Checking…", self._check())
+        else:
+            self.staff.run("", self._read)
 
     def watch(self) -> object:
         return self.staff.devices.health, sound_vital(self.staff.unit.loudspeaker)
@@ -59,12 +67,17 @@ class HealthPage(Page):
         if off := [(vital, action) for vital, action in parts if vital.verdict == "off" and action]:
             yield w.heading("Switched off")
             yield from (w.row(vital.title, "", action, status="off") for vital, action in off)
+        search = partial(staff.open, SensorSearchPage(staff))
+        yield w.row("Look for sensors", "Switch on any that have been plugged in", search)
         yield w.heading("Settings")
+        screen = partial(staff.open, ScreenPage(staff))
+        yield w.row("Screen", "Which way is up, its size, and sleep", screen)
         visit = partial(staff.open, VisitSettingsPage(staff))
         yield w.row("Visit settings", "Idle time, handheld, and “I am here”", visit)
         if changes := staff.unit.settings.changes:
             changed = partial(staff.open, ChangesPage(staff))
             yield w.row(f"Changed here: {len(changes)}", "Over the settings file", changed)
+        yield w.note(f"Wayside {self._version}")
 
     def _parts(self) -> list[Part]:
         staff = self.staff
@@ -90,8 +103,16 @@ class HealthPage(Page):
     def _read(self) -> None:
         unit = self.staff.unit
         self._used = kinds_used(self.staff)
-        self._own = [(disk_vital(unit.data), None), (database_vital(unit.store), None)]
+        self._own = [
+            (clock_vital(unit.wall_clock, unit.settings), self._open_clock),
+            (disk_vital(unit.data), None),
+            (database_vital(unit.store), None),
+        ]
+        self._version = version()
         self._names = in_order(plugin_names())
+
+    def _open_clock(self) -> None:
+        self.staff.open(ClockPage(self.staff))
 
 
 def _summary(w: Widgets, vitals: list[Vital]) -> Box:

@@ -22,14 +22,20 @@ _VISIT_NOTES = {
 
 
 def save(staff: Staff, key: str, value: object) -> None:
-    unit = staff.unit
-    _apply(staff, partial(changes.change, unit.settings, unit.store, key, value))
+    save_all(staff, {key: value})
 
 
-def _apply(staff: Staff, job: Callable[[], Settings]) -> None:
+def save_all(staff: Staff, values: changes.Changes, then: Action | None = None) -> None:
+    """Changes these settings, puts them in force, and calls `then` if all of that went well."""
+    settings, store = staff.unit.settings, staff.unit.store
+    _apply(staff, partial(changes.change, settings, store, values), then)
+
+
+def _apply(staff: Staff, job: Callable[[], Settings], then: Action | None = None) -> None:
     def take_up(settings: Settings) -> None:
-        staff.unit.settings = settings
-        staff.devices.fit(settings)
+        staff.use(settings)
+        if then:
+            then()
 
     staff.run("Saving…", job, take_up, errors=(SettingsError,))
 
@@ -161,7 +167,7 @@ class ChangesPage(Page):
         for key, value in settings.changes.items():
             why = settings.set_aside.get(key)
             detail = f"Not in use: {why}" if why else ""
-            if key.startswith("screen.") and not why:
+            if key in ("screen.size", "screen.fullscreen") and not why:
                 detail = "Undoing it takes effect at the next start."
             make = partial(Widgets.row, title=changes.in_words(key, value), detail=detail)
             yield with_undo(w, self.staff, key, make)
