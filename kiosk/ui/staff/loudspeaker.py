@@ -62,7 +62,7 @@ class LoudspeakerPage(Page):
     async def _keep_and_try(self, output: Output) -> None:
         unit = self.staff.unit
         unit.settings = await asyncio.to_thread(
-            changes.change, unit.settings, unit.store, "loudspeaker", output.name
+            changes.change, unit.settings, unit.store, {"loudspeaker": output.name}
         )
         self._complaints = await try_sound(unit.loudspeaker, unit.settings.visit.voices)
         self._tried = output

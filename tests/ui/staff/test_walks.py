@@ -90,6 +90,7 @@ def test_a_walk_outlives_a_power_cut_and_replays_to_the_same_cards(tmp_path):
         kiosk.see("Leave", within="StaffFrame")
         assert not kiosk.things("Back", within="StaffFrame")
         kiosk.leave()
+        kiosk.tap("Back to the story")
         kiosk.tap("Look about")
         walk_to(kiosk, receiver, WEIR, "The weir roars.")
         kiosk.tap("Stop")
