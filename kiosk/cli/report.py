@@ -63,3 +63,5 @@ def write_report(output: Path, content: bytes, summary: Summary) -> None:
 
     write_or_exit(output, content)
     say(f"{output}: {counted(summary.totals.visits, 'visit')}, {summary.period}")
+    for sentence in summary.coverage:
+        say(sentence)

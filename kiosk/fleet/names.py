@@ -32,7 +32,7 @@ class Bucket:
 GROUPS = Bucket("wayside-groups", DAY, 256 * MEGABYTE)
 TOKENS = Bucket("wayside-tokens", 8 * DAY, 128 * MEGABYTE)
 KIOSKS = Bucket("wayside-kiosks", max_bytes=16 * MEGABYTE)
-JOURNALS = Bucket("wayside-journals", 400 * DAY, 512 * MEGABYTE)
+JOURNALS = Bucket("wayside-journals", max_bytes=512 * MEGABYTE)
 
 ROLLOUT = Bucket("wayside-rollout")
 """On the shelf: which story the kiosks are to show."""

@@ -24,6 +24,7 @@ _MEASURES: Mapping[str, str] = {
     Measure.TRIGGER: "Trigger used",
     Measure.MISSED: "Input did nothing",
     Measure.GAME: "Game",
+    Measure.TOTALS_ONLY: "Totals only",
 }
 
 

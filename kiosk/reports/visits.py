@@ -1,23 +1,30 @@
 """The journal, added up over a period. The staff page and the HTML report both show this."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from typing import NamedTuple
 
 from kiosk.reports.words import describe, duration, long_date, percent
-from kiosk.station.journal.ledger import KEPT_DAYS, WITNESS_DAYS, Book, Entry
+from kiosk.station.journal.ledger import Book, Entry
 from kiosk.station.journal.roster import Roster, Usage
 from kiosk.station.journal.tally import LENGTH_BANDS, UNDATED, Measure, day_of
 from kiosk.station.words import counted
 
 SHORTEST_CHART = 7
-LONGEST_CHART = KEPT_DAYS + 2 * WITNESS_DAYS
+LONGEST_CHART = 460
 MOST_DAILY_BARS = 62
 """A longer period is charted by the week."""
 
-_TOTALS = Measure.VISITS, Measure.FINISHED, Measure.SECONDS, Measure.MISSED, Measure.CONTINUED
+_TOTALS = (
+    Measure.VISITS,
+    Measure.FINISHED,
+    Measure.SECONDS,
+    Measure.MISSED,
+    Measure.CONTINUED,
+    Measure.TOTALS_ONLY,
+)
 
 
 class Totals(NamedTuple):
@@ -26,6 +33,7 @@ class Totals(NamedTuple):
     seconds: int = 0
     missed: int = 0
     continued: int = 0
+    totals_only: int = 0
 
     @property
     def length(self) -> str:
@@ -80,15 +88,24 @@ class StoryFigures:
 class Summary:
     first: date
     last: date
+    """These two are the chart's."""
     totals: Totals
     days: dict[str, Totals]
     """Those with visits, in order."""
     stories: list[StoryFigures]
     """The most visited first."""
+    coverage: list[str]
+    """Sentences on what the figures hold and lack, where the period does not say it all."""
 
     @property
     def period(self) -> str:
-        return f"{long_date(self.first)} to {long_date(self.last)}"
+        """It takes in every dated visit that is counted."""
+        return _span([self.first.isoformat(), self.last.isoformat(), *self.days])
+
+    @property
+    def visited(self) -> str:
+        """From the first day that had visits to the last."""
+        return _span(self.days)
 
     @property
     def bar_days(self) -> int:
@@ -106,13 +123,13 @@ class Summary:
         return bars
 
     @property
-    def clock_note(self) -> str:
-        astray = self.totals.visits - sum(bar.visits for bar in self.bars)
-        if not astray:
+    def chart_note(self) -> str:
+        uncharted = self.totals.visits - sum(bar.visits for bar in self.bars)
+        if not uncharted:
             return ""
         return (
-            f"The chart leaves out {counted(astray, 'visit')} with no date, or one far from the "
-            "rest. The kiosk's clock may have been wrong. The other figures count every visit."
+            f"The chart shows {long_date(self.first)} to {long_date(self.last)}, and leaves out "
+            f"{counted(uncharted, 'visit')} that the other figures count."
         )
 
 
@@ -133,12 +150,42 @@ def summarise(book: Book, today: date, days: int | None = None) -> Summary:
         by_day[entry.day].append(entry)
         by_story[entry.story].append(entry)
     stories = [_figures(each, book.rosters[story]) for story, each in by_story.items()]
+    first, last = _period(book.entries, today, days and min(days, LONGEST_CHART))
     return Summary(
-        *_period(book.entries, today, days and min(days, LONGEST_CHART)),
+        first,
+        last,
         _totals(entries),
         {day: _totals(by_day[day]) for day in sorted(by_day)},
         sorted(stories, key=lambda story: (-story.totals.visits, story.title)),
+        list(_coverage(book.entries, entries, first, today)),
     )
+
+
+def _coverage(whole: list[Entry], entries: list[Entry], first: date, today: date) -> Iterator[str]:
+    def with_doubtful_date(some: list[Entry]) -> int:
+        latest = day_of(today) or date.max.isoformat()
+        return _totals(each for each in some if not UNDATED < each.day <= latest).visits
+
+    earliest = min({each.day for each in whole} - {UNDATED}, default=UNDATED)
+    if earliest > first.isoformat():
+        yield f"The counts begin on {long_date(earliest)}."
+    included = with_doubtful_date(entries)
+    for verb, visits in ("include", included), ("leave out", with_doubtful_date(whole) - included):
+        if visits:
+            yield (
+                f"The figures {verb} {counted(visits, 'visit')} with no date, or a date after "
+                "today. The kiosk's clock may have been wrong."
+            )
+    if reduced := [each for each in entries if each.measure == Measure.TOTALS_ONLY]:
+        yield (
+            f"Cards, triggers and stops leave out {counted(_totals(reduced).totals_only, 'visit')} "
+            f"({_span(each.day for each in reduced)}), of which only the totals are kept."
+        )
+
+
+def _span(days: Iterable[str]) -> str:
+    dated = set(days) - {UNDATED}
+    return f"{long_date(min(dated))} to {long_date(max(dated))}" if dated else "no date"
 
 
 def _period(entries: list[Entry], today: date, days: int | None) -> tuple[date, date]:

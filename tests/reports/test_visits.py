@@ -7,6 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from kiosk.cli import app
+from kiosk.reports.fleet import as_html as fleet_html
 from kiosk.reports.visit_files import as_csv, as_html
 from kiosk.reports.visits import summarise
 from kiosk.reports.words import describe, duration, percent
@@ -54,8 +55,43 @@ def test_wrong_dates_are_counted_and_do_not_stretch_the_chart(store, today):
     ledger.write(store, [Tally(story, day) for day in days])
     summary = summarise(ledger.read(store), today)
     assert (summary.totals.visits, len(summary.bars)) == (4, 7)
-    assert "clock may have been wrong" in summary.clock_note
+    assert summary.period.endswith(" to 1 Jan 2099")
+    assert "clock may have been wrong" in summary.coverage[-1]
+    assert "The chart shows" in summary.chart_note
     assert b"No date" in as_html(ledger.read(store), today)
+
+
+def test_a_period_says_what_it_lacks(store):
+    story = Outline("tale", "Tale", {}, [])
+    ledger.write(store, [Tally(story, day) for day in ("", "2026-06-14", "2027-01-01")])
+    summary = summarise(ledger.read(store), TODAY, 30)
+    begins, left_out = summary.coverage
+    assert (summary.totals.visits, begins) == (1, "The counts begin on 14 Jun 2026.")
+    assert left_out.startswith("The figures leave out 2 visits with no date, or a date after today")
+
+
+def test_a_year_of_200_labels_reports_every_visit(store):
+    """One day is counted and then copied, since counting them all is slow."""
+    story, cards = Outline("hall", "Hall", {}, []), [f"case{n}" for n in range(200)]
+    days = [(TODAY - timedelta(ago)).isoformat() for ago in reversed(range(365))]
+    day = [Tally(story, days[-1], cards=cards[n % 20 :: 20]) for n in range(40)]
+    for tally in day:
+        tally.triggers = [f"scan:{card}" for card in tally.cards]
+    ledger.write(store, day)
+    with store.transaction() as database:
+        copy = "INSERT INTO journal SELECT ?, story, measure, subject, count FROM journal"
+        database.executemany(f"{copy} WHERE day = ?", [(each, days[-1]) for each in days[:-1]])
+        database.execute("DELETE FROM journal WHERE day = ?", days[-1:])
+    ledger.write(store, day)
+
+    book = ledger.read(store)
+    summary = summarise(book, TODAY)
+    assert (summary.totals.visits, summary.period) == (14_600, "16 Jun 2025 to 15 Jun 2026")
+    assert sum(bar.visits for bar in summary.bars) == 14_600
+    note = "Cards, triggers and stops leave out 4,640 visits (16 Jun 2025 to 9 Oct 2025)"
+    assert [sentence[: len(note)] for sentence in summary.coverage] == [note]
+    fleet = fleet_html({"hall": book}, TODAY).decode()
+    assert all(words in fleet for words in ("<dd>14,600</dd>", note, ">5%<"))
 
 
 def test_figures_are_not_rounded_into_a_lie():

@@ -198,30 +198,35 @@ def days_in(store):
     return sorted({entry.day for entry in ledger.read(store).entries})
 
 
-def test_old_days_go_but_not_for_a_clock_that_leaps(site):
-    days = [(DAY + timedelta(n)).isoformat() for n in range(500)]
-    ledger.write(site.store, [Tally(TALE, day) for day in days[:100]])
-    ledger.write(site.store, [Tally(TALE, "2099-01-01")])
-    assert len(days_in(site.store)) == 101
-    ledger.write(site.store, [Tally(TALE, day) for day in days[100:]])
-    assert days_in(site.store) == [*days[-429:], "2099-01-01"]
+@pytest.mark.parametrize("wrong", ["", "2025-01-01", "2099-01-01"])
+def test_no_clock_erases_a_total_or_the_newest_details(site, monkeypatch, wrong):
+    monkeypatch.setattr(ledger, "MOST_DETAILS", 100)
+    days = [(DAY + timedelta(n)).isoformat() for n in range(1000)]
+    ledger.write(site.store, [Tally(TALE, day) for day in days])
+    ledger.write(site.store, [Tally(TALE, wrong)])
+    ledger.write(site.store, [Tally(TALE, "2040-01-01")])
+    assert days_in(site.store) == sorted([*days, wrong, "2040-01-01"])
+    detailed = {each.day for each in ledger.read(site.store).entries if each.measure == "stopped"}
+    assert detailed == {*days[-98:], wrong, "2040-01-01"}
 
 
-def test_rows_subjects_and_stories_are_bounded(site, monkeypatch):
-    monkeypatch.setattr(ledger, "MOST_ROWS", 1200)
+def test_details_subjects_and_stories_are_bounded(site, monkeypatch):
+    monkeypatch.setattr(ledger, "MOST_DETAILS", 1200)
     tallies = [Tally(TALE, f"2026-06-0{day}") for day in (1, 2, 3, 3)]
     for number, tally in enumerate(tallies):
         for card in range(MOST_SUBJECTS + 9):
             tally.play(f"{number}-{card}")
     ledger.write(site.store, tallies)
-    assert days_in(site.store) == ["2026-06-02", "2026-06-03"]
+    entries = ledger.read(site.store).entries
+    assert {each.day for each in entries if each.measure == "card"} == {"2026-06-02", "2026-06-03"}
+    assert ("2026-06-01", "tale", "totals only", "", 1) in entries
     assert site.counts()["card *"] == MOST_SUBJECTS
 
     site.store.set_setting("pin", "kept")
     others = [Tally(Outline(str(n), "", {}, []), "2026-06-03") for n in range(60)]
     ledger.write(site.store, others)
     names = {name for (name,) in site.store.rows("SELECT name FROM site")}
-    assert names == {"pin", *(f"journal/{n}" for n in range(10, 60))}
+    assert names == {"pin", "journal_detailed_days", *(f"journal/{n}" for n in range(10, 60))}
 
 
 @pytest.mark.parametrize(

@@ -4,27 +4,26 @@ import json
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
-from datetime import date, timedelta
 from sqlite3 import Connection
 from typing import Any, NamedTuple, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
 from kiosk.station.journal.roster import Roster
-from kiosk.station.journal.tally import FORMAT, MOST_SUBJECTS, OTHERS, UNDATED, Tally
+from kiosk.station.journal.tally import DETAILS, FORMAT, MOST_SUBJECTS, OTHERS, Measure, Tally
 from kiosk.station.site_table import read_setting, write_setting
 from kiosk.station.store import Store
 
-KEPT_DAYS = 400
-WITNESS_DAYS = 30
-"""Age is measured from this many days of visits ago, so that a clock set wrong erases nothing."""
-MOST_ROWS = 100_000
+MOST_DETAILS = 100_000
+"""Rows. The whole database is checked at each start."""
 MOST_STORIES = 50
 
 _IN_PROGRESS = "\tjournal"
 """Its place among the store's visits, which no backup holds."""
 _ROSTER = "journal/"
 """Before a story's id, its roster's name among the site's settings."""
+_DETAILED_DAYS = "journal_detailed_days"
+"""The setting that lists them as they were written, since their dates may be wrong."""
 _ROWS = "SELECT day, story, measure, subject, count FROM journal"
 
 _Kept = TypeVar("_Kept", Tally, Roster)
@@ -84,7 +83,8 @@ def write(store: Store, over: Sequence[Tally], unfinished: Tally | None = None) 
             _count(database, tally)
             _enrol(database, tally)
         if over:
-            _prune(database)
+            _prune_details(database, [tally.day for tally in over])
+            _prune_rosters(database)
         database.execute("DELETE FROM visits WHERE story = ?", (_IN_PROGRESS,))
         if unfinished:
             text = json.dumps(asdict(unfinished))
@@ -131,16 +131,28 @@ def _enrol(database: Connection, tally: Tally) -> None:
     write_setting(database, name, asdict(roster))
 
 
-def _prune(database: Connection) -> None:
-    """Days go whole, the oldest first, so that the figures of those left still add up."""
-    days = database.execute("SELECT day, count(*) FROM journal GROUP BY 1 ORDER BY 1").fetchall()
-    rows, oldest = sum(count for _, count in days), UNDATED
-    with suppress(IndexError, ValueError):
-        oldest = (date.fromisoformat(days[-WITNESS_DAYS][0]) - timedelta(KEPT_DAYS)).isoformat()
-    for day, count in days:
-        if rows > MOST_ROWS or UNDATED < day < oldest:
-            database.execute("DELETE FROM journal WHERE day = ?", (day,))
-            rows -= count
+def _prune_details(database: Connection, written: list[str]) -> None:
+    """A day's go together, from the day that was written longest ago."""
+    query = "SELECT day, count(*) FROM journal WHERE measure IN (?, ?, ?) GROUP BY 1"
+    rows: dict[str, int] = dict(database.execute(query, DETAILS))
+    listed = read_setting(database, _DETAILED_DAYS) or []
+    places = {day: place for place, day in enumerate([*listed, *written])}
+    days, total = sorted(rows, key=lambda day: (places.get(day, -1), day)), sum(rows.values())
+    while total > MOST_DETAILS:
+        total -= rows[day := days.pop(0)]
+        database.execute(
+            "DELETE FROM journal WHERE day = ? AND measure IN (?, ?, ?)", (day, *DETAILS)
+        )
+        database.execute(
+            """REPLACE INTO journal
+            SELECT day, story, ?, '', count FROM journal WHERE day = ? AND measure = ?""",
+            (Measure.TOTALS_ONLY, day, Measure.VISITS),
+        )
+    if days != listed:
+        write_setting(database, _DETAILED_DAYS, days)
+
+
+def _prune_rosters(database: Connection) -> None:
     # A roster that is written again becomes the newest row.
     database.execute(
         """DELETE FROM site WHERE rowid IN (

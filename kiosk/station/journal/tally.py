@@ -42,6 +42,12 @@ class Measure(StrEnum):
     """Games that were `won`, `lost` or that the visitor `gave up`, by `result:world`."""
     CONTINUED = "continued"
     """Those of the visits that a token took up from an earlier one."""
+    TOTALS_ONLY = "totals only"
+    """Those of the visits whose `DETAILS` have been dropped to make room."""
+
+
+DETAILS = Measure.CARD, Measure.TRIGGER, Measure.STOPPED
+"""These grow with the story. The other measures are a few rows a day, and are kept for ever."""
 
 
 def day_of(today: date) -> str:

@@ -56,8 +56,9 @@ class VisitsPage(Page):
                 for days, name in _PERIODS.items()
             )
         )
-        if summary.clock_note:
-            yield w.note(summary.clock_note)
+        covers = f"These figures cover {summary.period}." if summary.stories else ""
+        if notes := " ".join(filter(None, (covers, *summary.coverage, summary.chart_note))):
+            yield w.note(notes)
         for story in summary.stories:
             yield from _findings(w, story)
 
@@ -88,7 +89,7 @@ def _findings(w: Widgets, story: StoryFigures) -> Iterable[Box]:
     for name, kind, evidence in story.quiet:
         yield w.row(f"Gone quiet: {name}", f"{kind}. {evidence}", status="warning")
     for name, _, visits in story.stops[:_STOPS_SHOWN]:
-        share = percent(visits, story.totals.visits)
+        share = percent(visits, story.totals.visits - story.totals.totals_only)
         yield w.row(f"Stopped at: {name}", counted(visits, "visit"), value=share)
     for world, result, games in story.games:
         yield w.row(f"{result}: {world}", counted(games, "game"))
