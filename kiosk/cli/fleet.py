@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from kiosk.cli.fleet_setup import setup
+from kiosk.cli.fleet_setup import add, revoke, setup
 from kiosk.cli.installed import Beside
 from kiosk.cli.loading import StoryPath
 from kiosk.cli.output import AsObject, give_up, say
@@ -31,6 +31,8 @@ _WHEN = "Each kiosk switches between visitors, or when it is next on. See: waysi
 
 fleet = typer.Typer(no_args_is_help=True, help="Set up, watch and update several kiosks.")
 fleet.command()(setup)
+fleet.command()(add)
+fleet.command()(revoke)
 
 
 @fleet.command()
@@ -158,7 +160,7 @@ def report(output: Output, days: Days = None, settings_path: SettingsPath = None
 
 
 def _staff_settings(path: Path | None) -> Settings:
-    """The server would refuse too, but only by never answering."""
+    """The server would refuse too, but without saying why."""
     from kiosk.fleet.names import STAFF
     from kiosk.fleet.setup import FOR_STAFF
 
@@ -183,6 +185,7 @@ def _at_the_server(
         async with Connection(settings.fleet) as gallery, Shelf(settings.fleet) as shelf:
             await gallery.reach()
             await shelf.reach()
+            await gallery.secure_buckets()
             return await work(gallery, shelf)
 
     server = f"The server at {settings.fleet.server}"

@@ -31,7 +31,7 @@ def print_status(rollout: Rollout, kiosks: Sequence[Sighting]) -> None:
     else:
         say(f"{'Rolled back to' if rollout.rolled_back else 'Pushed'} {rollout.title}.")
     if not kiosks:
-        say("No kiosk has joined. Each needs the [fleet] table that set-up wrote.")
+        say("No kiosk has joined. Each needs the [fleet] table that `wayside fleet add` writes.")
         return
     heads = (
         "Kiosk",

@@ -30,8 +30,8 @@ def attending(url: str, reader: str, story: Story, settings: Path | None) -> Ite
     if not reader.strip() or len(reader) > LONGEST_NAME or not reader.isprintable():
         give_up(f"--reader: give a name of up to {LONGEST_NAME} characters")
     # The site's password goes to the site's server, and to no other.
-    if not server.user and (site := settings_or_exit(settings).fleet).server == server.server:
-        server = site
+    if (site := settings_or_exit(settings).fleet).server == server.server:
+        server = server.model_copy(update={"authority": site.authority}) if server.user else site
     try:
         with Attendant(server, story, name, reader) as attendant:
             yield attendant

@@ -6,26 +6,34 @@ the last one raises one of `OUTAGE`.
 
 import asyncio
 import logging
+import ssl
 from collections.abc import AsyncGenerator
 from contextlib import suppress
+from functools import cached_property
 from typing import Self
 
 from nats.aio.client import Client
 from nats.errors import Error as NatsError
+from nats.errors import SecureConnWantedError
 from nats.js import JetStreamContext
-from nats.js.errors import BucketNotFoundError
+from nats.js.api import DiscardPolicy
+from nats.js.errors import NotFoundError
 from nats.js.kv import KeyValue
 
+from kiosk.fleet import names
 from kiosk.fleet.names import Bucket
 from kiosk.station.settings import FleetSettings
 
 ANSWER_SECONDS = 3
 PING_SECONDS = 2
+WATCH_SECONDS = 0.25
 FIRST_RETRY_SECONDS = 0.05
 LAST_RETRY_SECONDS = 0.5
 REFUSED_RETRY_SECONDS = 15.0
 
 log = logging.getLogger(__name__)
+# The client's way of starting TLS draws this harmless warning as each connection ends.
+logging.getLogger("asyncio").addFilter(lambda record: "eof_received()" not in str(record.msg))
 
 
 class UnreachableError(NatsError):
@@ -53,7 +61,7 @@ class Connection:
         self.trouble: str | None = f"The server at {self.server} has not answered yet."
         """Why it is down, or None while it is up."""
         self.refused = False
-        """Whether the trouble is the user or the password."""
+        """Whether the trouble is the login or the certificate, which waiting will not mend."""
         self._client = Client()
         self._buckets: dict[Bucket, KeyValue] = {}
         self._up, self._lost, self._tried = asyncio.Event(), asyncio.Event(), asyncio.Event()
@@ -109,7 +117,13 @@ class Connection:
 
     @property
     def jetstream(self) -> JetStreamContext:
+        if self.is_kiosk:
+            return self.client.jetstream(prefix=names.KIOSK_API, timeout=ANSWER_SECONDS)
         return self.client.jetstream(timeout=ANSWER_SECONDS)
+
+    @property
+    def is_kiosk(self) -> bool:
+        return names.kiosk_of(self.settings.user) is not None
 
     async def bucket(self, bucket: Bucket) -> KeyValue:
         """Good until the next outage, so ask each time: that costs nothing. Raises `OUTAGE`."""
@@ -119,47 +133,63 @@ class Connection:
             buckets[bucket] = await self._open(bucket)
         return buckets[bucket]
 
-    async def watch(self, bucket: Bucket, keys: str = ">") -> AsyncGenerator[KeyValue.Entry, None]:
-        """Each key as it stands, then each change. After an outage, each key comes again."""
-        entries: asyncio.Queue[KeyValue.Entry] = asyncio.Queue(1)
+    async def secure_buckets(self) -> None:
+        """Makes them all, since whoever makes a bucket says how it works. Raises `OUTAGE`."""
+        for bucket in names.GALLERY_BUCKETS:
+            await self.bucket(bucket)
 
-        async def until_it_fails() -> None:
-            with suppress(*OUTAGE):
-                watcher = await (await self.bucket(bucket)).watch(keys, inactive_threshold=30)
-                try:
-                    stop_if_cancelled()
-                    async for entry in watcher:
-                        if entry:
-                            await entries.put(entry)
-                finally:
-                    with suppress(*OUTAGE):
-                        await watcher.stop()  # type: ignore[no-untyped-call]
-            await asyncio.sleep(LAST_RETRY_SECONDS)
+    async def watch(self, bucket: Bucket) -> AsyncGenerator[tuple[str, bytes], None]:
+        """Each key and value as it stands, then each change. After an outage, all come again.
 
-        async def again_and_again() -> None:
-            while True:
-                await self.up()
-                ends = [asyncio.create_task(end) for end in (until_it_fails(), self._lost.wait())]
-                try:
-                    await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
-                finally:
-                    for end in ends:
-                        end.cancel()
-
-        feeding = asyncio.create_task(again_and_again())
-        try:
-            while True:
-                yield await entries.get()
-        finally:
-            feeding.cancel()
+        It asks for one at a time, since a kiosk may not make a consumer.
+        """
+        client, place = None, 0
+        while True:
+            await self.up()
+            if client is not self._client:
+                client, place = self._client, 0
+            try:
+                await self.bucket(bucket)
+                message = await self.jetstream.get_msg(
+                    bucket.stream, place + 1, bucket.subject(">"), next=True
+                )
+            except OUTAGE:  # Or there is no next message yet.
+                message = None
+            stop_if_cancelled()
+            if message:
+                place = message.seq or 0
+                yield (message.subject or "").removeprefix(bucket.subject("")), message.data or b""
+            else:
+                await asyncio.sleep(WATCH_SECONDS)
 
     async def _open(self, bucket: Bucket) -> KeyValue:
+        """Without the roll-ups of a usual bucket, by which a write to one key can erase all."""
+        streams = self.jetstream
         try:
-            return await self.jetstream.key_value(bucket.name)
-        except BucketNotFoundError:
-            return await self.jetstream.create_key_value(
-                bucket=bucket.name, ttl=bucket.keep_for, max_bytes=bucket.max_bytes
+            config = (await streams.stream_info(bucket.stream)).config
+        except NotFoundError:
+            await streams.add_stream(
+                name=bucket.stream,
+                subjects=[bucket.subject(">")],
+                max_msgs_per_subject=1,
+                max_age=bucket.keep_for,
+                max_bytes=bucket.max_bytes,
+                discard=DiscardPolicy.NEW,
             )
+        else:
+            if config.allow_rollup_hdrs and not self.is_kiosk:  # Wayside 0.1 made it.
+                age = bucket.keep_for or 0
+                await streams.update_stream(config, allow_rollup_hdrs=False, max_age=age)
+        return await streams.key_value(bucket.name)
+
+    @cached_property
+    def _tls(self) -> ssl.SSLContext | None:
+        """With a context, the client sends nothing to a server that has not proved itself."""
+        if not (self.settings.authority or self.settings.password):
+            return None
+        context = ssl.create_default_context(cadata=self.settings.authority)
+        context.verify_flags |= ssl.VERIFY_X509_STRICT  # As Python 3.13 does by itself.
+        return context
 
     @property
     def _user(self) -> str | None:
@@ -175,12 +205,18 @@ class Connection:
         async def noted(error: Exception) -> None:
             log.debug("The server's client says: %r", error)
 
+        if (own := names.kiosk_of(self.settings.user)) not in (None, self.settings.name):
+            raise UnreachableError(
+                f"This kiosk is “{self.settings.name}”, with the login of “{own}”."
+            )
         password = self.settings.password
         await self._client.connect(
             self.server,
             name=self.settings.name,
             user=self._user,
             password=password.get_secret_value() if password else None,
+            tls=self._tls,
+            tls_hostname=names.SERVER_NAME if self.settings.authority else None,
             allow_reconnect=False,
             # With no limit, the client would itself try for ever, and never say why.
             max_reconnect_attempts=1,
@@ -204,17 +240,31 @@ class Connection:
                     await self._lost.wait()
 
     def _failed(self, error: Exception) -> None:
-        before = self.trouble
-        self.refused = "authorization violation" in str(error).lower()
-        if not self.refused:
-            self.trouble = self._silence
-        elif self.settings.user and self.settings.password:
-            self.trouble = f"The server at {self.server} refused the user or the password."
-        else:
-            self.trouble = f"The server at {self.server} needs a user and a password."
+        before, refusal = self.trouble, self._refusal(error)
+        self.trouble, self.refused = refusal or self._silence, refusal is not None
         if self.trouble != before:
             log.info("%s", self.trouble)
         self._tried.set()
+
+    def _refusal(self, error: Exception) -> str | None:
+        server, settings = f"The server at {self.server}", self.settings
+        match error:
+            case UnreachableError():
+                return str(error)
+            case SecureConnWantedError():
+                return (
+                    f"{server} offers no encryption, so nothing was sent to it."
+                    " Run wayside fleet setup there."
+                )
+            case ssl.SSLCertVerificationError() if settings.authority:
+                return f"{server} has another fleet's certificate, so nothing was sent to it."
+            case ssl.SSLCertVerificationError():
+                return f"{server} needs settings whose [fleet] has its authority and a login."
+        if "authorization violation" not in str(error).lower():
+            return None
+        if settings.user and settings.password:
+            return f"{server} refused the user or the password."
+        return f"{server} needs a user and a password."
 
     @property
     def _silence(self) -> str:

@@ -22,7 +22,7 @@ from kiosk.version import version
 
 LOOK_SECONDS = 2.0
 MOST_NOTES = 20
-NAMESAKE = "Another kiosk has this name too. Give each its own, under [fleet] in its settings."
+NAMESAKE = "Another kiosk has this name too. Give each its own, with: wayside fleet add"
 
 log = logging.getLogger(__name__)
 
@@ -87,6 +87,7 @@ class Member:
             progress=self._taker.progress if self._taker else Progress(),
         )
         if presence != said or is_due:
+            await self.gallery.secure_buckets()
             await announce(self.gallery, presence)
             self._said, self._said_at = presence, self._clock()
         self._noted = library

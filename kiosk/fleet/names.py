@@ -11,8 +11,12 @@ TRIGGERS = "wayside.trigger"
 """From props. MQTT writes each dot as a slash."""
 CARDS = "wayside.card"
 """To props."""
-SHELF_API = "wayside.shelf"
-"""Where a kiosk may ask for what staff have pushed."""
+KIOSK_API = "wayside.api"
+"""In a kiosk's account, the prefix of all that it may ask the server to read or write."""
+SERVER_NAME = "wayside-server"
+"""In the server's certificate, whatever its address."""
+CLOCK = "=clock"
+"""A key among the kiosks' that none of them can have for its name."""
 
 
 @dataclass(frozen=True)
@@ -28,11 +32,15 @@ class Bucket:
     def stream(self) -> str:
         return f"KV_{self.name}"
 
+    def subject(self, key: str) -> str:
+        return f"$KV.{self.name}.{key}"
+
 
 GROUPS = Bucket("wayside-groups", DAY, 256 * MEGABYTE)
 TOKENS = Bucket("wayside-tokens", 8 * DAY, 128 * MEGABYTE)
 KIOSKS = Bucket("wayside-kiosks", max_bytes=16 * MEGABYTE)
 JOURNALS = Bucket("wayside-journals", max_bytes=512 * MEGABYTE)
+GALLERY_BUCKETS = GROUPS, TOKENS, KIOSKS, JOURNALS
 
 ROLLOUT = Bucket("wayside-rollout")
 """On the shelf: which story the kiosks are to show."""
@@ -41,6 +49,16 @@ STORIES = "wayside-stories"
 STORIES_STREAM = f"OBJ_{STORIES}"
 
 
+def kiosk_user(name: str) -> str:
+    return f"{KIOSK}-{name}"
+
+
+def kiosk_of(user: str | None) -> str | None:
+    """The name of the kiosk whose login this is, if it is a kiosk's."""
+    kind, _, name = (user or "").partition("-")
+    return name if kind == KIOSK and name else None
+
+
 def at_the_shelf(user: str) -> str:
-    """Pushed stories are in an account of their own, so each user has a second name there."""
+    """Pushed stories are in an account of their own, so staff have a second name there."""
     return f"{user}-shelf"

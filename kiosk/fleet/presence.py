@@ -100,7 +100,7 @@ async def sightings(gallery: Connection) -> list[Sighting]:
 
 
 async def forget(gallery: Connection, name: str) -> None:
-    await (await gallery.bucket(names.KIOSKS)).purge(name)
+    await (await gallery.bucket(names.KIOSKS)).delete(name)
 
 
 def _presence(value: bytes) -> Presence:

@@ -100,5 +100,7 @@ class Props:
     def _fault(self) -> DeviceError:
         trouble = self._connection.trouble or "The server has stopped answering."
         if self._connection.refused:
-            return DeviceError(f"{trouble} Copy [fleet] again from the server's kiosk.toml.")
+            return DeviceError(
+                f"{trouble} For this kiosk's [fleet], run wayside fleet add on the server."
+            )
         return DeviceHungError(f"{trouble} This kiosk goes on alone. Check the network.")

@@ -1,6 +1,7 @@
 """Each kiosk's counts, kept on the server so that a report covers a kiosk that is off.
 
-A day is sent whole and replaces what was there, so sending it again counts nothing twice.
+A day is sent whole and replaces what was there, so sending it again counts nothing twice. Its key
+is KIOSK.ORIGIN.PAGE, and the server lets only that kiosk write it. Wayside 0.1 left out the kiosk.
 """
 
 import asyncio
@@ -12,7 +13,7 @@ from pydantic import BaseModel
 
 from kiosk.fleet import names
 from kiosk.fleet.connection import Connection
-from kiosk.fleet.stamps import snapshot
+from kiosk.fleet.stamps import Stamped, snapshot
 from kiosk.station.journal import ledger
 from kiosk.station.journal.ledger import Book, Entry
 from kiosk.station.journal.origin import origin_for
@@ -59,7 +60,7 @@ class Sender:
         for story, roster in book.rosters.items():
             pages[f"{zlib.crc32(story.encode(errors='replace')):x}"].rosters[story] = roster
         return {
-            f"{origin.id}.{name}": zlib.compress(page.model_dump_json().encode())
+            f"{kiosk}.{origin.id}.{name}": zlib.compress(page.model_dump_json().encode())
             for name, page in pages.items()
         }
 
@@ -67,16 +68,26 @@ class Sender:
 async def books(gallery: Connection) -> tuple[dict[str, Book], int]:
     """By kiosk, and how many pages could not be read. Raises `OUTAGE`."""
     found: defaultdict[str, Book] = defaultdict(Book)
+    pages: dict[tuple[str, str, str], _Page] = {}
     unread = 0
-    for stored in await snapshot(gallery, names.JOURNALS):
+    # A page that has been sent again takes the place of the one with no kiosk in its key.
+    for stored in sorted(await snapshot(gallery, names.JOURNALS), key=_has_kiosk):
         try:
             page = _Page.model_validate_json(zlib.decompress(stored.value))
+            key = stored.key if _has_kiosk(stored) else f"{page.kiosk}.{stored.key}"
+            kiosk, origin, name = key.split(".")
         except (ValueError, zlib.error):
             unread += 1
             continue
-        book = found[page.kiosk]
+        pages[kiosk, origin, name] = page
+    for (kiosk, _, _), page in pages.items():
+        book = found[kiosk]
         book.entries.extend(page.entries)
         book.rosters.update(page.rosters)
         for entry in page.entries:
             book.rosters.setdefault(entry.story, Roster(entry.story))
     return dict(found), unread
+
+
+def _has_kiosk(stored: Stamped) -> bool:
+    return stored.key.count(".") > 1

@@ -8,27 +8,16 @@ from base64 import urlsafe_b64encode
 from hashlib import sha256
 from pathlib import Path
 
-from nats.js import JetStreamContext
 from nats.js.errors import BucketNotFoundError, DigestMismatchError
 from nats.js.kv import KeyValue
 from nats.js.object_store import ObjectStore
 
 from kiosk.fleet import names
-from kiosk.fleet.connection import ANSWER_SECONDS, Connection
+from kiosk.fleet.connection import Connection
 
 
 class Shelf(Connection):
     """A second connection, with the same settings. Every call can raise `OUTAGE`."""
-
-    @property
-    def may_write(self) -> bool:
-        return self.settings.user in (None, names.STAFF)
-
-    @property
-    def jetstream(self) -> JetStreamContext:
-        if self.may_write:
-            return super().jetstream
-        return self.client.jetstream(prefix=names.SHELF_API, timeout=ANSWER_SECONDS)
 
     async def files(self) -> ObjectStore:
         """For staff, to put, list and delete."""
@@ -53,10 +42,11 @@ class Shelf(Connection):
 
     async def _open(self, bucket: names.Bucket) -> KeyValue:
         """Until the first push, a kiosk gets `BucketNotFoundError`."""
-        if self.may_write:
-            return await super()._open(bucket)
-        return await self.jetstream.key_value(bucket.name)
+        if self.is_kiosk:
+            return await self.jetstream.key_value(bucket.name)
+        return await super()._open(bucket)
 
     @property
     def _user(self) -> str | None:
-        return self.settings.user and names.at_the_shelf(self.settings.user)
+        user = self.settings.user
+        return names.at_the_shelf(user) if user and not self.is_kiosk else user

@@ -8,9 +8,6 @@ from nats.js.errors import NotFoundError
 from kiosk.fleet import names
 from kiosk.fleet.connection import Connection
 
-_CLOCK = "=clock"
-"""A key that no kiosk can have for its name."""
-
 
 class Stamped(NamedTuple):
     key: str
@@ -21,14 +18,14 @@ class Stamped(NamedTuple):
 
 async def stamped(gallery: Connection, bucket: names.Bucket, key: str) -> Stamped:
     """A bucket's own `get` leaves out the time. Raises `NotFoundError`."""
-    message = await gallery.jetstream.get_last_msg(bucket.stream, f"$KV.{bucket.name}.{key}")
+    message = await gallery.jetstream.get_last_msg(bucket.stream, bucket.subject(key))
     return Stamped(key, message.data or b"", message.time.timestamp() if message.time else 0)
 
 
 async def server_time(gallery: Connection) -> float:
     """The server tells the time only by stamping a message."""
-    await (await gallery.bucket(names.KIOSKS)).put(_CLOCK, b"")
-    return (await stamped(gallery, names.KIOSKS, _CLOCK)).at
+    await (await gallery.bucket(names.KIOSKS)).put(names.CLOCK, b"")
+    return (await stamped(gallery, names.KIOSKS, names.CLOCK)).at
 
 
 async def snapshot(gallery: Connection, bucket: names.Bucket) -> list[Stamped]:
@@ -39,4 +36,5 @@ async def snapshot(gallery: Connection, bucket: names.Bucket) -> list[Stamped]:
     for subject in about.state.subjects or ():
         with suppress(NotFoundError):  # It has just expired.
             found.append(await stamped(gallery, bucket, subject.split(".", 2)[2]))
-    return sorted((each for each in found if each.value), key=lambda each: each.at)
+    kept = (each for each in found if each.value and each.key != names.CLOCK)
+    return sorted(kept, key=lambda each: each.at)

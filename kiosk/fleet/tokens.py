@@ -44,5 +44,5 @@ class TokenExchange:
 
     async def watch(self, hear: Callable[[str, bytes], None]) -> None:
         async with aclosing(self._connection.watch(TOKENS)) as entries:
-            async for entry in entries:
-                hear(entry.key, entry.value or b"")
+            async for key, content in entries:
+                hear(key, content)

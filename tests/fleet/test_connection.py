@@ -21,7 +21,7 @@ async def test_it_waits_for_a_server_and_watches_on_after_each_outage(tmp_path, 
         async def put(value):
             await connection.up()
             await (await connection.bucket(names.KIOSKS)).put("hall", value)
-            while (await anext(changes)).value != value:
+            while await anext(changes) != ("hall", value):
                 pass
 
         with server:

@@ -108,11 +108,11 @@ def server(tmp_path_factory):
 
 
 @pytest.fixture
-def play(tmp_path):
+def play(tmp_path, server):
     (tmp_path / "hand.rea").write_text(HAND)
-    (tmp_path / "none.toml").write_text("")
+    trusting(server, tmp_path)
 
-    def run(url, reader="ada", *more, story="hand.rea", settings="none.toml", typed=""):
+    def run(url, reader="ada", *more, story="hand.rea", settings="trust.toml", typed=""):
         arguments = [tmp_path / story, "--group", url, "--settings", tmp_path / settings, *more]
         arguments += ["--reader", reader] if reader is not None else []
         return CliRunner().invoke(app, ["play", *map(str, arguments)], input=typed)
@@ -120,9 +120,17 @@ def play(tmp_path):
     return run
 
 
+def trusting(server, folder):
+    """Settings with the server's authority, and no login."""
+    lines = server.toml().splitlines()
+    file = folder / "trust.toml"
+    file.write_text("\n".join(each for each in lines if not each.startswith(("user", "password"))))
+    return file
+
+
 def with_password(server, name, password=None):
-    password = password or server.passwords["kiosk"]
-    return f"{server.url.replace('//', f'//kiosk:{password}@')}/{name}"
+    password = password or server.passwords["hall"]
+    return f"{server.url.replace('//', f'//kiosk-hall:{password}@')}/{name}"
 
 
 def test_a_reader_who_starts_again_has_their_cards_and_the_next_has_the_rest(server, play):
@@ -144,8 +152,9 @@ def players(server, folder, text, *readers):
     def player(attendant):
         return GroupPlayer(Reading.start(story.program, 1, NOON, seat=attendant.place), attendant)
 
+    file = trusting(server, folder)
     with ExitStack() as stack:
-        yield [player(stack.enter_context(attending(url, each, story, None))) for each in readers]
+        yield [player(stack.enter_context(attending(url, each, story, file))) for each in readers]
 
 
 def test_a_message_is_not_shown_beside_the_same_words_in_the_story(server, tmp_path):
@@ -181,11 +190,13 @@ def test_what_is_wrong_is_one_line(server, play, tmp_path, monkeypatch):
     monkeypatch.setattr(attendant, "PATIENCE_SECONDS", 0)
     (tmp_path / "other.rea").write_text("Another story.")
     assert play(with_password(server, "taken")).exit_code == 0
+    (tmp_path / "none.toml").write_text("")
     nobody = f"nats://127.0.0.1:{free_ports(1)[0]}/g"
     for done, cause in [
         (play(with_password(server, "taken"), story="other.rea"), "another story"),
         (play(with_password(server, "g", "hunter2")), "refused the user or the password"),
         (play(f"{server.url}/g"), "needs a user and a password"),
+        (play(with_password(server, "g"), settings="none.toml"), "has its authority"),
         (play(nobody), "does not answer"),
         (play(server.url), "nats://HOST:PORT/NAME"),
         (play(f"{server.url}/g".replace("nats", "http")), "nats://HOST:PORT/NAME"),

@@ -263,7 +263,9 @@ def test_a_group_that_the_server_has_lost_is_put_back(gallery):
         hall, attic = await gallery.pair()
         await hall.send(Choose("kept"))
         await until(lambda: attic.left("kept") == 2)
-        await hall.connection.jetstream.purge_stream(f"KV_{names.GROUPS.name}")
+        async with Connection(gallery.server.settings(user=names.STAFF)) as staff:
+            await staff.reach()
+            await staff.jetstream.purge_stream(names.GROUPS.stream)
         await attic.send(Choose("kept"))
         await until(lambda: hall.left("kept") == 1)
         assert len({*hall.view.bag, *attic.view.bag}) == 2

@@ -1,19 +1,19 @@
-"""The server as set-up leaves it: who gets in, and that only staff change what is pushed."""
+"""The server as set-up leaves it: who gets in, and what each may change."""
 
 import asyncio
 import json
 import os
-from contextlib import suppress
+from subprocess import CompletedProcess
 
 import pytest
-from nats.js.api import ConsumerConfig, ExternalStream, RePublish, StreamSource
 from nats.js.errors import BucketNotFoundError
 
-from kiosk.fleet import names
+from kiosk.fleet import names, setup
 from kiosk.fleet.connection import OUTAGE, Connection, UnreachableError
 from kiosk.fleet.shelf import Shelf
 from kiosk.station.settings import FleetSettings
-from tests.rigs.devices import on_loop
+from tests.rigs.devices import on_loop, until
+from tests.rigs.fleet import fleet
 from tests.rigs.nats import Server
 from tests.rigs.prop import Prop
 
@@ -33,55 +33,116 @@ async def test_wrong_credentials_are_refused_in_plain_words(server):
     passwords = server.passwords
     for user, password, words in [
         (None, None, f"The server at {server.url} needs a user and a password."),
-        ("kiosk", "a-guess", wrong),
-        ("staff", passwords["kiosk"], wrong),
-        ("staff-shelf", passwords["kiosk"], wrong),
+        ("kiosk-hall", "a-guess", wrong),
+        ("staff", passwords["hall"], wrong),
+        ("staff-shelf", passwords["hall"], wrong),
         ("staff-shelf", passwords["prop"], wrong),
         ("prop-shelf", passwords["prop"], wrong),
         ("prop", passwords["prop"], wrong),  # A prop may speak only MQTT.
     ]:
-        settings = FleetSettings(server=server.url, user=user, password=password)
+        login = {"user": user, "password": password}
+        settings = FleetSettings(**server.settings().model_dump() | login)
         async with Connection(settings) as connection:
             with pytest.raises(UnreachableError) as caught:
                 await connection.reach()
             assert (str(caught.value), connection.refused) == (words, True)
-    for user, password in [(None, None), ("prop", "a-guess"), ("kiosk", passwords["kiosk"])]:
+    for user, password in [(None, None), ("prop", "a-guess"), ("kiosk-hall", passwords["hall"])]:
         with Prop(server, user, password) as prop:
             assert prop.answer == "Not authorized"
 
 
-async def write_by_every_route(client):
+async def write_by_every_route(client, streams, targets):
     await client.subscribe("_INBOX.x")
-    for target in (KEY, PIECE):
+    targets = [f"{prefix}{each}" for each in targets for prefix in ("", f"{names.KIOSK_API}.")]
+    for target in targets:
         await client.publish(target, b"forged")
-    for api in ("$JS.API", names.SHELF_API):
-        for stream in (ROLLOUT, STORIES):
+    for api in ("$JS.API", names.KIOSK_API):
+        for stream in (*streams, names.TOKENS.stream):
             for order in ("STREAM.PURGE", "STREAM.DELETE"):
                 await client.publish(f"{api}.{order}.{stream}", reply="_INBOX.x")
-            for order, body in {
-                "STREAM.MSG.DELETE": {"seq": 1},
-                "STREAM.UPDATE": {"name": stream, "subjects": ["open.>"]},
-                "CONSUMER.CREATE": {"stream_name": stream, "config": {"deliver_subject": KEY}},
-            }.items():
-                await client.publish(
-                    f"{api}.{order}.{stream}", json.dumps(body).encode(), "_INBOX.x"
-                )
-            for reply in (KEY, PIECE, f"$JS.API.STREAM.PURGE.{stream}"):
+            for target in (*targets, f"$JS.API.STREAM.PURGE.{streams[0]}"):
+                relay = {"name": stream, "republish": {"src": ">", "dest": target}}
+                delivery = {"stream_name": stream, "config": {"deliver_subject": target}}
+                for order, body in {
+                    "STREAM.MSG.DELETE": {"seq": 1},
+                    "STREAM.CREATE": relay,
+                    "STREAM.UPDATE": relay,
+                    "CONSUMER.CREATE": delivery,
+                }.items():
+                    await client.publish(
+                        f"{api}.{order}.{stream}", json.dumps(body).encode(), "_INBOX.x"
+                    )
                 for question in ("STREAM.MSG.GET", "DIRECT.GET"):
-                    await client.publish(f"{api}.{question}.{stream}", b'{"seq": 1}', reply)
+                    await client.publish(f"{api}.{question}.{stream}", b'{"seq": 1}', target)
     await client.flush()
 
 
-async def write_through_streams(kiosk):
-    streams = kiosk.jetstream
-    await streams.add_stream(name="RELAY", subjects=["relay"], republish=RePublish("relay", KEY))
-    await streams.add_consumer("RELAY", ConsumerConfig(deliver_subject=KEY))
-    await streams.add_consumer("RELAY", ConsumerConfig(deliver_subject=PIECE))
-    source = StreamSource(ROLLOUT, external=ExternalStream(names.SHELF_API, "$KV"))
-    with suppress(*OUTAGE):
-        await streams.add_stream(name="COPY", sources=[source])
-    await streams.publish("relay", b"forged")
-    await (await kiosk.bucket(names.ROLLOUT)).put("now", b"forged")
+@on_loop
+async def test_a_kiosk_writes_only_its_own_status_and_counts(server):
+    keys = {names.KIOSKS: "{}", names.JOURNALS: "{}.origin.day"}
+    async with Connection(server.settings("yard")) as yard, Connection(server.settings()) as hall:
+        await asyncio.gather(yard.reach(), hall.reach())
+        await yard.secure_buckets()
+        for bucket, key in keys.items():
+            await (await yard.bucket(bucket)).put(key.format("yard"), b"the yard's")
+            await (await hall.bucket(bucket)).put(key.format("hall"), b"the hall's")
+            with pytest.raises(OUTAGE):
+                await (await hall.bucket(bucket)).put(key.format("yard"), b"forged")
+            own = f"{names.KIOSK_API}.{bucket.subject(key.format('hall'))}"
+            with pytest.raises(OUTAGE):
+                await hall.jetstream.publish(own, headers={"Nats-Rollup": "all"})
+        targets = [bucket.subject(key.format("yard")) for bucket, key in keys.items()]
+        await write_by_every_route(hall.client, [each.stream for each in keys], targets)
+        for bucket, key in keys.items():
+            entry = await (await hall.bucket(bucket)).get(key.format("yard"))
+            assert (entry.value, entry.revision) == (b"the yard's", 1)
+
+
+@on_loop
+async def test_one_kiosk_is_revoked_or_added_and_the_rest_stay_connected(tmp_path, monkeypatch):
+    def run(*arguments):
+        return fleet(*arguments, "--folder", server.folder).stdout
+
+    def systemctl(command, **_):
+        assert command == ["systemctl", "try-reload-or-restart", setup.UNIT]
+        server.reload()
+        return CompletedProcess(command, 0)
+
+    monkeypatch.setattr(setup, "ENABLED_UNITS", tmp_path)
+    with Server(tmp_path / "server", secured=True) as server, Prop(server) as prop:
+        assert "once the server has reloaded" in run("add", "yard")
+        server.reload()
+        (tmp_path / setup.UNIT).symlink_to(server.folder / setup.UNIT)
+        monkeypatch.setattr(setup.subprocess, "run", systemctl)
+        async with (
+            Connection(server.settings()) as hall,
+            Connection(server.settings("yard")) as yard,
+        ):
+            await asyncio.gather(hall.reach(), yard.reach())
+            await (await yard.bucket(names.KIOSKS)).put("yard", b"last words")
+            client, triggers = hall.client, await hall.client.subscribe(f"{names.TRIGGERS}.>")
+            await client.flush()
+            assert prop.follow("wayside/card/#")
+
+            assert "yard is shut out" in run("revoke", "yard")
+            await until(lambda: yard.refused)
+            assert not (server.folder / "kiosks/yard.toml").exists()
+            assert "reloaded" not in run("add", "yard", "shop")
+            assert server.settings("yard").password != yard.settings.password
+            async with Connection(server.settings("shop")) as shop:
+                await shop.reach()
+                await (await shop.bucket(names.KIOSKS)).put("shop", b"first words")
+
+            kiosks = await hall.bucket(names.KIOSKS)
+            assert (await kiosks.get("yard")).value == b"last words"
+            assert await kiosks.put("hall", b"once") == (await kiosks.get("hall")).revision == 3
+            for name in "lever", "door":
+                prop.say(f"wayside/trigger/all/{name}")
+                assert (await triggers.next_msg(5)).subject.endswith(name)
+                await client.publish(f"wayside.card.hall.{name}")
+                await client.flush()
+                assert prop.next_heard().topic.endswith(name)
+            assert hall.client is client
 
 
 @on_loop
@@ -89,11 +150,10 @@ async def test_only_staff_can_change_what_kiosks_take(server, tmp_path):
     story = os.urandom(300_000)
     async with (
         Shelf(server.settings(user=names.STAFF)) as staff,
-        Shelf(server.settings()) as shelf,
         Shelf(server.settings("other")) as other,
         Connection(server.settings()) as kiosk,
     ):
-        await asyncio.gather(*(each.reach() for each in (staff, shelf, other, kiosk)))
+        await asyncio.gather(*(each.reach() for each in (staff, other, kiosk)))
         with pytest.raises(BucketNotFoundError):
             await other.bucket(names.ROLLOUT)
         await (await staff.bucket(names.ROLLOUT)).put("now", b"mill")
@@ -104,29 +164,29 @@ async def test_only_staff_can_change_what_kiosks_take(server, tmp_path):
             return [(each.config, each.state) for each in found]
 
         before = await held()
-        overheard = [await each.client.subscribe(f"{names.SHELF_API}.>") for each in (shelf, kiosk)]
-        await write_by_every_route(kiosk.client)
-        await write_by_every_route(shelf.client)
-        await write_through_streams(kiosk)
+        await kiosk.secure_buckets()
+        await write_by_every_route(kiosk.client, (ROLLOUT, STORIES), (KEY, PIECE))
+        overheard = await kiosk.client.subscribe(f"{names.KIOSK_API}.*.*.{STORIES}")
+        await kiosk.client.flush()
         with Prop(server) as prop:
             for subject in (KEY, f"$JS.API.STREAM.DELETE.{ROLLOUT}"):
                 prop.say(subject.replace(".", "/"), "")
-        own = [each.pending_msgs for each in overheard]
 
         assert (await (await other.bucket(names.ROLLOUT)).get("now")).value == b"mill"
         await other.download("mill", tmp_path / "mill")
         assert (tmp_path / "mill").read_bytes() == story
         assert await held() == before
         # No kiosk hears another's question, so none can answer in the server's place.
-        assert [each.pending_msgs for each in overheard] == own
+        assert overheard.pending_msgs == 0
 
 
 @on_loop
 async def test_a_prop_has_only_its_own_topics(server):
     async with Connection(server.settings()) as kiosk:
         await kiosk.reach()
-        heard = await kiosk.client.subscribe("wayside.>")
         tokens = await kiosk.bucket(names.TOKENS)
+        heard = await kiosk.client.subscribe("wayside.>")
+        await kiosk.client.flush()
         with Prop(server) as prop, Prop(server) as lamp:
             others = "#", "wayside/#", "wayside/trigger/#", "$KV/#", "_INBOX/#"
             assert [topic for topic in others if lamp.follow(topic)] == []

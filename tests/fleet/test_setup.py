@@ -20,38 +20,51 @@ def set_up(folder, *more):
 
 
 def contents(folder):
-    return {path.name: path.read_text() for path in folder.iterdir() if path.is_file()}
+    return {path.name: path.read_text() for path in folder.rglob("*") if path.is_file()}
 
 
 def test_files_are_private_and_a_second_run_changes_nothing(tmp_path):
     done = set_up(folder := tmp_path / "server", "--port", 5001)
+    said = done.output + wayside("fleet", "add", "hall", "yard", "--folder", folder).output
     first = contents(folder)
-    assert {path.stat().st_mode & 0o777 for path in folder.iterdir()} == {0o600}
-    assert folder.stat().st_mode & 0o777 == 0o700
+    for path in folder, *folder.rglob("*"):
+        assert path.stat().st_mode & 0o777 == (0o700 if path.is_dir() else 0o600)
     record = json.loads(first["setup.json"])
-    passwords = {user: login["password"] for user, login in record["logins"].items()}
-    for secret, file in zip(
-        [record["secret"], *passwords.values()],
-        ["kiosk.toml", "kiosk.toml", "props.txt", "staff.toml"],
-        strict=True,
-    ):
-        assert {name for name, text in first.items() if secret in text} == {file, "setup.json"}
-        assert secret not in done.output
-        assert str(folder / file) in done.output
-    assert load_settings(folder / "kiosk.toml").fleet.server == f"nats://{HOST}:5001"
+    logins = record["logins"] | record["kiosks"]
+    for secret, files in [
+        (record["secret"], {"hall.toml", "yard.toml"}),
+        (logins["hall"]["password"], {"hall.toml"}),
+        (logins["prop"]["password"], {"props.txt"}),
+        (logins["staff"]["password"], {"staff.toml"}),
+        (record["authority"]["key"].split("\n")[2], set()),
+    ]:
+        assert {name for name, text in first.items() if secret in text} == {*files, "setup.json"}
+        assert secret not in said
+        assert all(file in said for file in files)
+    assert load_settings(folder / "kiosks/hall.toml").fleet.server == f"nats://{HOST}:5001"
 
+    wayside("fleet", "add", "hall", "--folder", folder)
     assert "as they were" in set_up(folder).output
     assert contents(folder) == first
     assert "New passwords: prop." in set_up(folder, "--renew", "prop").output
     changed = {name for name, text in contents(folder).items() if text != first[name]}
     assert changed == {"setup.json", "server.conf", "props.txt"}
+    assert "New passwords: kiosk-hall, kiosk-yard." in set_up(folder, "--renew", "kiosk").output
+
+
+def test_a_pasted_authority_may_be_indented_but_must_be_whole(tmp_path):
+    pasted = Server(tmp_path, secured=True).pasted("hall")
+    assert parse_settings(pasted.replace("\n", " \n\n    ")).fleet == parse_settings(pasted).fleet
+    lines = pasted.splitlines()
+    with pytest.raises(SettingsError, match="the whole certificate"):
+        parse_settings("\n".join([*lines[:-4], *lines[-3:]]))
 
 
 def test_a_mistake_gets_one_line_and_changes_nothing(tmp_path):
     set_up(tmp_path)
 
-    def refusal(*more):
-        before, done = contents(tmp_path), set_up(tmp_path, *more)
+    def refusal(*more, verb="setup"):
+        before, done = contents(tmp_path), wayside("fleet", verb, *more, "--folder", tmp_path)
         assert (done.exit_code, done.output.count("\n"), contents(tmp_path)) == (2, 1, before)
         return done.output
 
@@ -59,6 +72,9 @@ def test_a_mistake_gets_one_line_and_changes_nothing(tmp_path):
     assert "not a host's name" in refusal("--address", "nats://hall")
     assert "cannot both use" in refusal("--port", 5001, "--mqtt-port", 5001)
     assert "no user root" in refusal("--renew", "root")
+    for name in "../hall", "hall\n", "*", 'a"b':
+        assert "cannot be called" in refusal("yard", name, verb="add")
+    assert "No kiosk 'hall'" in refusal("hall", verb="revoke")
     (tmp_path / "setup.json").write_text("{")
     assert "damaged" in refusal()
     (tmp_path / "setup.json").unlink()
@@ -69,7 +85,7 @@ def test_doctor_tries_the_server_and_never_tells_a_password(tmp_path, caplog, mo
     monkeypatch.setattr(checkup, "SETTLE_SECONDS", 0)
     caplog.set_level(logging.DEBUG)
     with Server(tmp_path / "server", secured=True) as server:
-        password, pasted = server.passwords["kiosk"], (server.folder / "kiosk.toml").read_text()
+        password, pasted = server.passwords["hall"], server.pasted("hall")
 
         def doctor(table):
             (file := tmp_path / "s.toml").write_text(f"[camera]\nenabled = false\n{table}")
@@ -80,6 +96,7 @@ def test_doctor_tries_the_server_and_never_tells_a_password(tmp_path, caplog, mo
         assert doctor(pasted) == (0, "server  working\n")
         code, said = doctor(pasted.replace(password, f"{password}x"))
         assert (code, "refused the user or the password" in said) == (1, True)
+        assert "with the login of “hall”" in doctor(pasted.replace('"hall"', '"yard"'))[1]
     code, said = doctor(pasted)
     assert (code, "does not answer" in said) == (1, True)
 

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 from kiosk.cli import app
 from kiosk.fleet.connection import Connection
 from kiosk.fleet.member import Member
-from kiosk.fleet.setup import FOR_KIOSKS, FOR_STAFF
+from kiosk.fleet.setup import FOR_STAFF
 from kiosk.station.settings import load_settings
 from kiosk.station.vitals import Vital
 from tests.rigs.stock import Unit
@@ -26,11 +26,10 @@ class Gallery:
 
     def __init__(self, folder, server):
         self.folder, self.staff_file = folder, server.folder / FOR_STAFF
-        self._table = (server.folder / FOR_KIOSKS).read_text()
-        assert server.url in self._table
+        self._server = server
 
     def kiosk(self, name, own):
-        return Kiosk(self.folder / name, own, f'{self._table}name = "{name}"\n')
+        return Kiosk(self.folder / name, own, self._server.pasted(name))
 
     def run(self, *arguments):
         return fleet(*arguments, "--settings", self.staff_file)

@@ -6,13 +6,17 @@ import signal
 import socket
 import subprocess
 import threading
+import tomllib
 from contextlib import ExitStack
+from queue import Queue
 
 from kiosk.fleet import names
-from kiosk.fleet.setup import RECORD, SERVER_SETTINGS, find_program, set_up
+from kiosk.fleet.setup import FOR_STAFF, RECORD, add_kiosks, find_program, kiosk_file, set_up
+from kiosk.fleet.setup_files import SERVER_SETTINGS
 from kiosk.station.settings import FleetSettings
 
 HOST = "127.0.0.1"
+PROGRAM = os.environ.get("NATS_SERVER") or find_program()
 
 
 def free_ports(count):
@@ -22,7 +26,7 @@ def free_ports(count):
 
 
 class Server:
-    """`with Server(folder) as server:`. With `secured`, it has users and an MQTT port."""
+    """`with Server(folder) as server:`. With `secured`, it has TLS, users and MQTT."""
 
     def __init__(self, folder, secured=False):
         self.port, self.mqtt_port = free_ports(2)
@@ -33,6 +37,7 @@ class Server:
         self._arguments = ["-js", "-a", HOST, "-p", str(self.port), "-sd", folder / "data"]
         if secured:
             set_up(folder, {"listen": HOST, "port": self.port, "mqtt_port": self.mqtt_port})
+            add_kiosks(folder, ["hall"])
             self._arguments = ["-c", folder / SERVER_SETTINGS]
 
     def __enter__(self):
@@ -44,8 +49,10 @@ class Server:
 
     @property
     def passwords(self):
-        record = json.loads((self.folder / RECORD).read_text()) if self._secured else {"logins": {}}
-        return {user: login["password"] for user, login in record["logins"].items()}
+        """Of staff, of props, and of each kiosk by its name."""
+        record = json.loads((self.folder / RECORD).read_text())
+        logins = record["logins"] | record.get("kiosks", {})
+        return {user: login["password"] for user, login in logins.items()}
 
     def settings(self, name="hall", user=names.KIOSK):
         return FleetSettings(**self._table(name, user))
@@ -57,10 +64,10 @@ class Server:
 
     def start(self):
         """Also after `kill`, with the same ports and data."""
-        program = find_program()
-        assert program, "These tests need nats-server: apt install nats-server"
+        assert PROGRAM, "These tests need nats-server: apt install nats-server"
         self._process = subprocess.Popen(
-            [program, *self._arguments],
+            [PROGRAM, *self._arguments],
+            cwd=self.folder,
             env={**os.environ, "STATE_DIRECTORY": json.dumps(str(self.folder / "data"))},
             stderr=subprocess.PIPE,
             text=True,
@@ -69,7 +76,9 @@ class Server:
         for line in self._process.stderr:
             said.append(line)
             if "Server is ready" in line:
-                threading.Thread(target=_drain, args=[self._process.stderr], daemon=True).start()
+                self._reloads = Queue()
+                log = self._process.stderr, self._reloads
+                threading.Thread(target=_drain, args=log, daemon=True).start()
                 return
         raise AssertionError("".join(said))
 
@@ -81,6 +90,12 @@ class Server:
         self.kill()
         self.start()
 
+    def reload(self):
+        """Twice, as the unit does."""
+        for _ in range(2 if self._process and self._process.poll() is None else 0):
+            self._process.send_signal(signal.SIGHUP)
+            assert "Reloaded" in (said := self._reloads.get(timeout=20)), said
+
     def freeze(self):
         """As a pulled cable does: connections stay open, and nothing answers."""
         self._process.send_signal(signal.SIGSTOP)
@@ -88,11 +103,27 @@ class Server:
     def thaw(self):
         self._process.send_signal(signal.SIGCONT)
 
+    def pasted(self, name):
+        """All that staff paste into a kiosk's settings."""
+        return self._kiosk_file(name).read_text() if self._secured else self.toml(name)
+
+    def _kiosk_file(self, name):
+        """A kiosk that is new is added, as staff would while the server runs."""
+        if not (file := self.folder / kiosk_file(name)).exists():
+            add_kiosks(self.folder, [name])
+            self.reload()
+        return file
+
     def _table(self, name, user):
-        login = {"user": user, "password": self.passwords[user]} if self.passwords else {}
-        return {"server": self.url, "name": name, **login}
+        if not self._secured:
+            return {"server": self.url, "name": name}
+        file = self.folder / FOR_STAFF if user == names.STAFF else self._kiosk_file(name)
+        table = tomllib.loads(file.read_text())["fleet"]
+        return {key: value for key, value in table.items() if key != "secret"}
 
 
-def _drain(log):
+def _drain(log, reloads):
     with log:
-        log.read()
+        for line in log:
+            if "Reloaded server configuration" in line or "Failed to reload" in line:
+                reloads.put(line)

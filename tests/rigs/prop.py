@@ -4,16 +4,19 @@ from queue import Queue
 
 from paho.mqtt.client import CallbackAPIVersion, Client, MQTTv311
 
+from kiosk.fleet.setup_files import AUTHORITY
 from tests.rigs.nats import HOST
 
 PATIENCE = 20
 
 
 class Prop:
-    def __init__(self, server, user="prop", password=None):
+    def __init__(self, server, user="prop", password=None, tls=True):
         self._port = server.mqtt_port
         self._answers, self._heard = Queue(), Queue()
         client = self._client = Client(CallbackAPIVersion.VERSION2, protocol=MQTTv311)
+        if tls:
+            client.tls_set(str(server.folder / AUTHORITY))
         if user:
             client.username_pw_set(user, password or server.passwords[user])
         client.on_connect = client.on_subscribe = lambda *said: self._answers.put(said[3])

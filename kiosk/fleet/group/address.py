@@ -4,6 +4,7 @@ from urllib.parse import unquote, urlsplit
 
 from pydantic import SecretStr
 
+from kiosk.fleet.names import kiosk_of
 from kiosk.station.settings import FleetSettings, parse_server
 
 LONGEST_NAME = 64
@@ -24,4 +25,5 @@ def read_address(url: str) -> tuple[FleetSettings, str]:
         raise ValueError(f"a group's name has up to {LONGEST_NAME} characters")
     user = unquote(parts.username) if parts.username else None
     password = SecretStr(unquote(parts.password)) if parts.password else None
-    return FleetSettings(server=server, user=user, password=password), name
+    settings = FleetSettings(server=server, user=user, password=password)
+    return settings.model_copy(update={"name": kiosk_of(user) or settings.name}), name

@@ -19,6 +19,8 @@ SIDES = range(320, 4097)
 SIZE_RULE = f'a size like "720x1280", with each side from {SIDES[0]} to {SIDES[-1]}'
 NATS_PORT = 4222
 SERVER_RULE = f'an address like "nats://gallery.local:{NATS_PORT}"'
+KIOSK_NAME = r"^[A-Za-z0-9_-]{1,40}$"
+KIOSK_NAME_RULE = 'up to 40 letters, digits, - and _, like "great-hall"'
 PATTERN_RULE = r"a pattern in single quotes, like 'T-\d{6}'"
 
 Where = Literal["above", "below", "left", "right", "behind"]
@@ -61,6 +63,20 @@ def _is_a_time_zone(key: str | None) -> str | None:
     except (KeyError, OSError):
         raise ValueError from None
     return key
+
+
+def _is_a_certificate(text: str | None) -> str | None:
+    """In PEM. An editor may have indented it as it was pasted."""
+    if text is None:
+        return None
+    import ssl
+
+    pem = "\n".join(filter(None, map(str.strip, text.splitlines())))
+    try:
+        ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(cadata=pem)
+    except (ssl.SSLError, TypeError, ValueError):
+        raise ValueError from None
+    return pem
 
 
 class ScreenSettings(DeviceOptions):
@@ -113,14 +129,13 @@ class FleetSettings(DeviceOptions):
     server: Annotated[str | None, BeforeValidator(parse_server)] = Field(
         default=None, description=SERVER_RULE
     )
-    name: str = Field(
-        default_factory=_host_name,
-        pattern=r"^[A-Za-z0-9_-]{1,40}$",
-        description='up to 40 letters, digits, - and _, like "great-hall"',
-    )
-    user: str | None = Field(default=None, description='a name in quotes, like "kiosk"')
+    name: str = Field(default_factory=_host_name, pattern=KIOSK_NAME, description=KIOSK_NAME_RULE)
+    user: str | None = Field(default=None, description='a name in quotes, like "kiosk-hall"')
     password: SecretStr | None = Field(default=None, description="text in quotes")
     secret: str = Field(default="", repr=False, description="text in quotes")
+    authority: Annotated[str | None, AfterValidator(_is_a_certificate)] = Field(
+        default=None, repr=False, description="the whole certificate, as wayside fleet add wrote it"
+    )
 
 
 def _is_a_pattern(text: str | None) -> str | None:

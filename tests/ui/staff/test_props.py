@@ -54,4 +54,4 @@ def test_staff_bind_a_prop_and_see_how_the_server_is(tmp_path):
         server.kill()
         kiosk.see("This kiosk goes on alone.")
         assert kiosk.texts(kind="Row")[:3] == first, "no row moves from under a finger"
-        assert server.passwords["kiosk"] not in kiosk.log
+        assert server.passwords["hall"] not in kiosk.log
