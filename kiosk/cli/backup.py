@@ -29,5 +29,7 @@ def backup(
         give_up(f"{file} is not a backup, so it is not overwritten. Choose another name.")
     if_unused = f"{file.name} is not overwritten" if is_backup(file) else None
     with installs_or_exit(settings_path, data, if_unused=if_unused) as (installs, settings):
-        editions = back_up(installs, settings, file)
+        editions, left_out = back_up(installs, settings, file)
+    for note in left_out:
+        say(note)
     say(f"Saved {file}, with {names_of(editions)}.")

@@ -81,15 +81,15 @@ def push(
     content, kinds = read_or_exit(sheet) if sheet else None, supplied_by(settings)
     try:
         with packed(story, content, kinds) as parcel:
-            rollout = _at_the_server(
+            rollout, changes = _at_the_server(
                 settings, partial(rollout_send.push, parcel=parcel, beside=beside)
             )
     except InstallError as error:
         give_up(str(error))
     except BindingError as error:
         refuse_rows(sheet or story, error, "Nothing was pushed.")
-    for warning in parcel.warnings:
-        say(f"Warning: {warning}")
+    for line in (*parcel.left_out, *(f"Warning: {each}" for each in parcel.warnings), *changes):
+        say(line)
     if parcel.bindings is not None:
         bound = counted(len(parcel.bindings), "binding")
     else:

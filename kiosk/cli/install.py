@@ -18,10 +18,14 @@ def install(
     with installs_or_exit(settings_path, data) as (installs, _):
         update = installs.prepare(story, beside=beside)
         installs.switch(update)
+        for note in update.left_out:
+            say(note)
         for warning in update.warnings:
             say(f"Warning: {warning}")
         for orphan in update.orphans:
             say(f"Left without a card: the {orphan}")
+        for change in update.labels:
+            say(change)
         instead = f" in place of {names_of(update.replaces)}" if update.replaces else ""
         say(f"Installed {names_of(update.editions)}{instead}. To go back: wayside rollback")
         say_when(installs)

@@ -37,6 +37,8 @@ def pack(
             say(f"{each.file}:{each.line} {each.code} {each.message}", err=True)
         typer.echo("Nothing was packed. Mend the errors first: wayside check shows how.", err=True)
         raise typer.Exit(1) from None
+    for note in packed.notes:
+        say(note)
     say(f"Packed {packed.files} files into {target}.")
     if packed.warnings:
         typer.echo(f"Warnings: {packed.warnings}. wayside check shows them.")

@@ -1,17 +1,16 @@
 """What staff have tied to cards: a code, a tag, a phrase or a place. No save holds any of it."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 from unicodedata import normalize
 from urllib.parse import unquote
-from zlib import crc32
 
 from kiosk.engine.language.geography import Point, Shape
 from kiosk.rea.definitions import Card
-from kiosk.rea.labels import KINDS, meanings_of
+from kiosk.rea.labels import KINDS, ShortCode, long_code, meanings_of, survey
 from kiosk.rea.program import Program
 
 _IN_WORDS = ("listen", "text", "location")
@@ -37,15 +36,18 @@ class Binding:
     @property
     def code(self) -> str | None:
         """The digits that can be typed in place of a scan or a tap."""
-        checksum = crc32(self.value.casefold().encode(errors="replace"))
-        return f"{checksum % 1_000_000:06}" if self.kind in KINDS else None
+        return long_code(self.value) if self.kind in KINDS else None
 
 
 class Bindings:
     """Of two with the same value, the first holds."""
 
-    def __init__(self, bindings: Iterable[Binding] = (), url_prefix: str = "") -> None:
+    def __init__(
+        self, bindings: Iterable[Binding] = (), url_prefix: str = "", kept: Sequence[ShortCode] = ()
+    ) -> None:
         self.url_prefix = url_prefix
+        self.kept = kept
+        """The codes of earlier versions' labels, which may still be on the wall. Newest first."""
         self._orphans: list[Binding] = []
         self._by_key: dict[tuple[str, str], Binding] = {}
         for binding in bindings:
@@ -95,6 +97,16 @@ class Bindings:
         meant = [b for b in self if b.code and (b.code == digits or folded(b.value) == value)]
         return [(b.kind, b.value) for b in sorted(meant, key=lambda b: b.value != typed)]
 
+    def meant_by(self, typed: str, program: Program) -> list[tuple[str, str]]:
+        """The kinds and values that a typed code stands for, as it is printed now or was before."""
+        digits, found = "".join(typed.split()), survey(program)
+        if meanings := [*meanings_of(program, digits), *self.meanings_of(typed)]:
+            return meanings
+        earlier = [(kind, value) for code, kind, value in self.kept if code == digits]
+        if known := [each for each in earlier if found.knows(*each) or self.find(*each)]:
+            return [(kind, value) for kind, value in known if folded(value) == folded(known[0][1])]
+        return [(kind, value) for kind, value in found.codes if long_code(value) == digits]
+
     def shares_code(self, binding: Binding, program: Program) -> bool:
         """Whether its digits are by chance those of another binding or label, so not to be told."""
         if not (code := binding.code):
@@ -106,7 +118,7 @@ class Bindings:
     def within(self, program: Program) -> "Bindings":
         """Those whose card this story lacks are its `orphans`, and count as not bound."""
         cards = {card.id for card in bindable(program)} if self else ()
-        live = Bindings((each for each in self if each.card in cards), self.url_prefix)
+        live = Bindings((each for each in self if each.card in cards), self.url_prefix, self.kept)
         live._orphans = [each for each in self if each.card not in cards]
         return live
 

@@ -18,7 +18,7 @@ from kiosk.engine.surroundings import Fix, Surroundings
 from kiosk.engine.surveyor import places_ahead
 from kiosk.rea.definitions import Card
 from kiosk.rea.instructions import AwaitInput, Wait, Watch
-from kiosk.rea.labels import KINDS, meanings_of
+from kiosk.rea.labels import KINDS
 from kiosk.rea.sensors import SUPPLIED
 
 MOST_MOVES = 200
@@ -74,8 +74,7 @@ def locate(progress: Progress, command: commands.Locate) -> None:
 
 def type_code(progress: Progress, command: commands.TypeCode) -> None:
     machine, typed = progress.machine, checked_text(command.code).strip()
-    digits = "".join(typed.split())
-    meanings = [*meanings_of(machine.program, digits), *machine.bindings.meanings_of(typed)]
+    meanings = machine.bindings.meant_by(typed, machine.program)
     signals = [commands.Input(*each) for each in meanings or [(kind, typed) for kind in KINDS]]
 
     def interest(signal: commands.Input) -> tuple[bool, ...]:

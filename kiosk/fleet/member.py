@@ -11,6 +11,7 @@ from kiosk.fleet.presence import BEAT_SECONDS, Presence, Progress, Shown, announ
 from kiosk.fleet.reports import Sender
 from kiosk.fleet.rollout_take import Taker
 from kiosk.fleet.shelf import Shelf
+from kiosk.fleet.walls import WallReporter
 from kiosk.package.folder import text_name
 from kiosk.station.bindings import BindingBook
 from kiosk.station.bindings.words import described
@@ -42,6 +43,7 @@ class Member:
         installs = stock.installs
         self._taker = installs and Taker(gallery, self.shelf, installs, clock)
         self._sender = installs and Sender(gallery, installs.store)
+        self._walls = installs and WallReporter(gallery, installs.store)
         self._wayside, self._run = version(), secrets.token_hex(6)
         self._said: Presence | None = None
         self._said_at = 0.0
@@ -91,6 +93,8 @@ class Member:
             await announce(self.gallery, presence)
             self._said, self._said_at = presence, self._clock()
         self._noted = library
+        if self._walls and not is_noted:
+            await self._walls.send(library)
 
     async def _notes(self) -> tuple[str, ...]:
         has_namesake = self._said and await last_run(self.gallery) not in (self._run, None)

@@ -41,6 +41,8 @@ TOKENS = Bucket("wayside-tokens", 8 * DAY, 128 * MEGABYTE)
 KIOSKS = Bucket("wayside-kiosks", max_bytes=16 * MEGABYTE)
 JOURNALS = Bucket("wayside-journals", max_bytes=512 * MEGABYTE)
 GALLERY_BUCKETS = GROUPS, TOKENS, KIOSKS, JOURNALS
+WALL = ".wall"
+"""After a kiosk's name, the key in `JOURNALS` of its labels and bindings."""
 
 ROLLOUT = Bucket("wayside-rollout")
 """On the shelf: which story the kiosks are to show."""

@@ -72,6 +72,8 @@ async def books(gallery: Connection) -> tuple[dict[str, Book], int]:
     unread = 0
     # A page that has been sent again takes the place of the one with no kiosk in its key.
     for stored in sorted(await snapshot(gallery, names.JOURNALS), key=_has_kiosk):
+        if stored.key.endswith(names.WALL):
+            continue
         try:
             page = _Page.model_validate_json(zlib.decompress(stored.value))
             key = stored.key if _has_kiosk(stored) else f"{page.kiosk}.{stored.key}"

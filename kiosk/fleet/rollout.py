@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 from kiosk.engine.bindings import Binding
 from kiosk.fleet import names
 from kiosk.fleet.shelf import Shelf
+from kiosk.rea.labels import ShortCode
 from kiosk.station.installs import InstallError
 
 KEY = "rollout"
@@ -26,6 +27,8 @@ class Push(BaseModel, frozen=True):
     beside: bool | None = None
     bindings: str | None = None
     """The name of its `PushedBindings` on the shelf."""
+    kept_codes: tuple[ShortCode, ...] = ()
+    """Those of earlier labels, for a kiosk that never had the version that printed them."""
 
 
 class Rollout(BaseModel, frozen=True):

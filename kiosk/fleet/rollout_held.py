@@ -12,6 +12,7 @@ from pydantic import BaseModel
 from kiosk.engine.bindings import Binding
 from kiosk.fleet.rollout import Push
 from kiosk.station.bindings.identity import enrol
+from kiosk.station.bindings.kept_codes import keep_codes
 from kiosk.station.bindings.pushed import lay
 from kiosk.station.installs import InstallError, Installs
 from kiosk.station.installs.ledger import Lineup, read_ledger
@@ -71,6 +72,7 @@ class Holder:
 
         def along(database: sqlite3.Connection, lineup: Lineup) -> None:
             found, laid, notes = _still_at(database, turn), dict(held.laid), list[str]()
+            keep_codes(database, push.kept_codes)
             if bindings is not None:
                 key = enrol(database, story)
                 laid[key], notes = lay(database, key, laid.get(key, ()), bindings)

@@ -11,7 +11,7 @@ from kiosk.engine.bindings import Binding
 from kiosk.package.crowding import check_crowding
 from kiosk.package.folder import text_name
 from kiosk.station.bindings import BindingBook
-from kiosk.station.copying import need_room, story_files
+from kiosk.station.copying import StoryCopy, need_room
 from kiosk.station.installs import InstallError, Installs, OwnStories, names_of
 from kiosk.station.installs.ledger import in_plain_words
 from kiosk.station.library import Edition
@@ -26,6 +26,7 @@ class Parcel:
     editions: Sequence[Edition]
     bindings: list[Binding] | None
     warnings: Sequence[str]
+    left_out: Sequence[str]
 
     @property
     def title(self) -> str:
@@ -55,7 +56,7 @@ def packed(story: Path, sheet: bytes | None, kinds: frozenset[str]) -> Iterator[
         with in_plain_words(f"{story.name or story} cannot be packed"):
             _write(archive, editions)
         lone = "" if editions[1:] else text_name(editions[0].path.name)
-        yield Parcel(archive, lone, editions, bindings, warnings)
+        yield Parcel(archive, lone, editions, bindings, warnings, update.left_out)
 
 
 def unpack(archive: Path, folder: Path) -> None:
@@ -72,10 +73,9 @@ def unpack(archive: Path, folder: Path) -> None:
 
 
 def _write(archive: Path, editions: Sequence[Edition]) -> None:
-    with zipfile.ZipFile(archive, "w", strict_timestamps=False) as opened:
+    with zipfile.ZipFile(archive, "w") as opened:
         for edition in editions:
-            for place, file in story_files(edition.path)[1].items():
-                opened.write(file, text_name(str(place)))
+            StoryCopy(edition.path).add_to(opened)
 
 
 class _NoStories(OwnStories):

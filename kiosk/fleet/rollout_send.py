@@ -12,12 +12,16 @@ from kiosk.fleet.rollout import KEY, Push, PushedBindings, Rollout, read_rollout
 from kiosk.fleet.rollout_parcel import Parcel
 from kiosk.fleet.shelf import Shelf
 from kiosk.fleet.stamps import server_time
+from kiosk.fleet.walls import forecast
 from kiosk.station.installs import InstallError
 
 
-async def push(gallery: Connection, shelf: Shelf, parcel: Parcel, beside: bool | None) -> Rollout:
-    """No kiosk hears of it until the whole of it is on the shelf."""
+async def push(
+    gallery: Connection, shelf: Shelf, parcel: Parcel, beside: bool | None
+) -> tuple[Rollout, list[str]]:
+    """No kiosk hears of it until all of it is on the shelf. Also tells what it spoils."""
     old, revision = await read_rollout(shelf)
+    ahead = await forecast(gallery, shelf, old.current, parcel, beside)
     files, name = await shelf.files(), secrets.token_hex(8)
     earlier = await _subjects(shelf)
     with parcel.archive.open("rb") as archive:
@@ -38,12 +42,13 @@ async def push(gallery: Connection, shelf: Shelf, parcel: Parcel, beside: bool |
         name=parcel.name,
         beside=beside,
         bindings=bindings,
+        kept_codes=tuple(ahead.kept),
     )
     rollout = Rollout(series=old.series or name, current=new, other=old.current, pushes=new.number)
     await _write(shelf, rollout, revision)
     with suppress(*OUTAGE):  # The next push clears up.
         await _prune(shelf, earlier, rollout)
-    return rollout
+    return rollout, ahead.changes
 
 
 async def roll_back(gallery: Connection, shelf: Shelf) -> Rollout:

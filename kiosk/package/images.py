@@ -24,6 +24,14 @@ def check_image(file: File) -> None:
         raise PackageError("pkg/size-exceeded", file.where, cause)
 
 
+def is_picture(file: File) -> bool:
+    """By its name, or else by its header, as the screen goes by that alone."""
+    if re.search(r"(?i)\.(png|jpe?g|webp|gif|bmp|tiff?|hei[cf]|avif|svg)$", file.name):
+        return True
+    with file.open() as stream:
+        return _measure(stream) != (0, 0)
+
+
 def _measure(stream: IO[bytes]) -> Size:
     header = stream.read(_HEADER_BYTES).ljust(_HEADER_BYTES, b"\0")
     if not _ANY_SIGNATURE.match(header):

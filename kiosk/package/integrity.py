@@ -3,7 +3,7 @@
 import base64
 import hashlib
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from kiosk.package import names
 from kiosk.package.errors import PackageError
@@ -19,12 +19,20 @@ def check_integrity(listing: Listing, hashes: Mapping[str, str], manifest: str) 
         if file is None:
             cause = f'"integrity" lists "{name}", which is missing'
             raise PackageError("pkg/integrity-mismatch", manifest, cause)
-        digest = hashlib.sha256()
-        for chunk in file.chunks(MAX_PACKAGE_BYTES):
-            digest.update(chunk)
-        if not _spells(promised, digest.digest()):
+        if not _spells(promised, _digest(file.chunks(MAX_PACKAGE_BYTES))):
             cause = 'does not match its "integrity" hash in the manifest; it was changed or damaged'
             raise PackageError("pkg/integrity-mismatch", file.where, cause)
+
+
+def hash_of(content: bytes) -> str:
+    return f"sha256-{base64.b64encode(_digest([content])).decode()}"
+
+
+def _digest(chunks: Iterable[bytes]) -> bytes:
+    digest = hashlib.sha256()
+    for chunk in chunks:
+        digest.update(chunk)
+    return digest.digest()
 
 
 def _spells(promised: str, digest: bytes) -> bool:

@@ -1,7 +1,8 @@
 """Which files of a package are its parts, and which its cards."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 
 from kiosk.package import names
 from kiosk.package.errors import PackageError
@@ -10,6 +11,11 @@ from kiosk.rea.records import Record
 
 MANIFEST = "manifest.json"
 WORLD = "cards.json"
+
+
+def root_of(path: Path) -> Path:
+    """The path of a manifest, or of a world's cards, means its folder."""
+    return path.parent if path.name.lower() in (MANIFEST, WORLD) else path
 
 
 def unwrap(listing: Listing) -> Listing:
@@ -106,3 +112,8 @@ def left_out(listing: Listing, loaded: set[File], *, flat: bool) -> Iterator[Rec
             message = "This file is not one of the story's parts, so it is not loaded."
             hint = f'List it under "parts" in {MANIFEST}.'
             yield Record("pkg/part-unlisted", "info", path, 1, 1, message, hint)
+
+
+def of_unloaded_cards(records: Iterable[Record]) -> list[Record]:
+    """A copy of the story lacks those cards, so only the original can warn of them."""
+    return [record for record in records if record.code == "pkg/deck-unlisted"]

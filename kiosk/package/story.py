@@ -29,9 +29,9 @@ class Story:
 
 
 @collector_paused()
-def load_story(path: Path) -> Story:
+def load_story(path: Path, *, verify: bool = True) -> Story:
     """Raises `PackageError`, in one line, if the story cannot be played at all."""
-    package = open_package(path)
+    package = open_package(path, verify=verify)
     about = About(package.declared_id, package.title, package.version, package.language)
     worlds = package.worlds.playable if package.worlds else {}
     program = compile_story(

@@ -9,6 +9,7 @@ from kiosk.package import names
 from kiosk.package.errors import PackageError, refused_if_unreadable
 from kiosk.package.files import File, Listing
 from kiosk.package.folder import disk_file, list_folder, real
+from kiosk.package.references import strings_in
 from kiosk.package.text import read_text
 from kiosk.rea.records import Record
 from kiosk.rea.source import Position, SourceFile
@@ -20,6 +21,8 @@ PICTURES = ("webp", "png", "jpg", "jpeg", "gif", "bmp")
 SOUNDS = ("ogg", "wav", "mp3", "flac")
 
 _SHARED = ("allcards.json", "boonpools.json", "starterdecks", "assets")
+_FIXED_KEYS = ("cover", "cardfront")
+"""Asset keys that count though no file mentions them."""
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,14 @@ class Worlds:
         source = self.catalogue.sources.get(world_id)
         homes = (source.folder if source else "", "", BASICS)
         return next(filter(None, (self._assets.get((h, names.folded(key))) for h in homes)), [])
+
+    def used_paths(self) -> list[str]:
+        """Those of the worlds' data, and of each asset whose key stands anywhere in that."""
+        texts = *self.texts.values(), *_basic_texts().values()
+        keys = {*_FIXED_KEYS, *(string for text in texts for string in strings_in(text))}
+        ids = "", *self.catalogue.sources
+        assets = (file.path for id in ids for key in keys for file in self.asset_files(id, key))
+        return [*self.texts, *assets]
 
     def find(self, path: str) -> File | None:
         return self.listing.find(path) or _basics().find(path)

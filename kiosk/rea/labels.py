@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, count, islice
+from typing import NamedTuple
 from zlib import crc32
 
 from kiosk.rea.patterns import Pattern
@@ -13,7 +14,17 @@ from kiosk.rea.program import Program
 from kiosk.rea.sieve import Sieve
 from kiosk.rea.takers import KINDS, Role, Taker, Threat, takers_of
 
-__all__ = ["KINDS", "Gap", "Label", "Survey", "labels_of", "meanings_of", "survey"]
+__all__ = [
+    "KINDS",
+    "Gap",
+    "Label",
+    "ShortCode",
+    "Survey",
+    "labels_of",
+    "long_code",
+    "meanings_of",
+    "survey",
+]
 
 _FEWEST_VALUES, _MOST_VALUES, _VALUES_IN_ALL = 10, 120, 6000
 """To try for one label, and for a story: a visitor who types a code may be waiting."""
@@ -33,6 +44,12 @@ class Label:
     caveat: str = ""
 
 
+class ShortCode(NamedTuple):
+    code: str
+    kind: str
+    value: str
+
+
 @dataclass(frozen=True)
 class Gap:
     """Something that can have no label of its own."""
@@ -50,6 +67,22 @@ class Survey:
     gaps: tuple[Gap, ...]
     codes: dict[tuple[str, str], str]
     """By kind and value. The simplest value of a pattern has one even if it is no label's."""
+    _field: "_Field"
+
+    @property
+    def tied_numbers(self) -> list[str]:
+        """Those that are no code, because several values end in them."""
+        return sorted({_number(label.value) for label in self.labels} - {"", *self.codes.values()})
+
+    def takers_for(self, kind: str, value: str) -> list[Taker]:
+        """Those that the value fits, unless another always comes first."""
+        fitting = [taker for group in self._field.fitting(kind, value) for taker in group]
+        return [taker for taker in fitting if not any(_yields(taker, each) for each in fitting)]
+
+    def knows(self, kind: str, value: str) -> bool:
+        """Whether it fits more than what takes any value at all."""
+        is_particular = (not group[0].takes_anything for group in self._field.fitting(kind, value))
+        return (kind, value) in self.codes or any(is_particular)
 
 
 def labels_of(program: Program) -> list[Label]:
@@ -59,6 +92,11 @@ def labels_of(program: Program) -> list[Label]:
 def meanings_of(program: Program, code: str) -> list[tuple[str, str]]:
     """The kind and value that a short code stands for. One card may take it as scan and as tag."""
     return [meaning for meaning, its_code in survey(program).codes.items() if its_code == code]
+
+
+def long_code(value: str) -> str:
+    """Six digits that depend on the value alone, so that no other label can change them."""
+    return next(_long_codes(value))
 
 
 @lru_cache(maxsize=4)
@@ -84,7 +122,7 @@ def survey(program: Program) -> Survey:
         key = group[0].kind, value
         sharers = (*labels[key].takers, *group) if key in labels else group
         labels[key] = Label(codes[key], *key, sharers[0].name, sharers, caveat)
-    return Survey(tuple(labels.values()), tuple(gaps), codes)
+    return Survey(tuple(labels.values()), tuple(gaps), codes, field)
 
 
 def _hindrance(taker: Taker) -> str:
@@ -140,6 +178,10 @@ def _best_value(group: Sharers, field: _Field) -> tuple[Threat, str, Taker] | No
     return best
 
 
+def _yields(taker: Taker, rival: Taker) -> bool:
+    return taker.threat_from(rival) == Threat.ALWAYS and rival.threat_from(taker) < Threat.AT_TIMES
+
+
 def _clash(taker: Taker, rival: Taker) -> str:
     if rival.threat_from(taker) <= Threat.LEFTOVERS:
         return f"it gets only what others leave, since each value goes first to one such as {rival}"
@@ -171,12 +213,16 @@ def _codes(
     for group, value in chain(simplest, chosen):
         holder = value.casefold(), {taker.name.replace("nfc}", "scan}") for taker in group}
         own = [number] if (number := _number(value)) and uses[number] <= 1 else []
-        checksum = crc32(value.casefold().encode(errors="replace"))
-        wishes = chain(own, (f"{digits % 1_000_000:06}" for digits in count(checksum, 7919)))
+        wishes = chain(own, _long_codes(value))
         if (group[0].kind, value) not in codes:
             free = (code for code in wishes if holders.setdefault(code, holder) == holder)
             codes[group[0].kind, value] = next(free)
     return codes
+
+
+def _long_codes(value: str) -> Iterator[str]:
+    checksum = crc32(value.casefold().encode(errors="replace"))
+    return (f"{digits % 1_000_000:06}" for digits in count(checksum, 7919))
 
 
 def _number(value: str) -> str:

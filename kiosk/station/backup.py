@@ -24,7 +24,7 @@ from kiosk.package import PackageError, names
 from kiosk.package.crowding import check_crowding
 from kiosk.package.folder import text_name
 from kiosk.package.limits import MEGABYTE
-from kiosk.station.copying import flush_tree, need_room, story_files
+from kiosk.station.copying import StoryCopy, flush_tree, need_room
 from kiosk.station.database import DatabaseFile, NewerFormatError, site_tables
 from kiosk.station.disk import replacing
 from kiosk.station.installs import InstallError, Installs, names_of
@@ -88,12 +88,13 @@ def is_backup(path: Path) -> bool:
     return False
 
 
-def back_up(installs: Installs, settings: Settings, path: Path) -> Sequence[Edition]:
-    """Returns the stories that are in it."""
+def back_up(
+    installs: Installs, settings: Settings, path: Path
+) -> tuple[Sequence[Edition], list[str]]:
+    """Returns the stories that are in it, and notes of what was left out of them."""
     _, editions = installs.first_that_opens(installs.ledger())
     with in_plain_words("The backup cannot be saved"):
-        _write(installs.store, settings, editions, path)
-    return editions
+        return editions, _write(installs.store, settings, editions, path)
 
 
 def open_backup(installs: Installs, settings: Settings, path: Path) -> Backup:
@@ -153,16 +154,13 @@ def _replaced_folder(installs: Installs) -> Path:
     return installs.data / "replaced"
 
 
-def _write(store: Store, settings: Settings, editions: Sequence[Edition], path: Path) -> None:
-    stories = [story_files(edition.path) for edition in editions]
-    files = {
-        f"stories/{number}/{text_name(str(place))}": file
-        for number, (_, its_files) in enumerate(stories)
-        for place, file in its_files.items()
-    }
+def _write(store: Store, settings: Settings, editions: Sequence[Edition], path: Path) -> list[str]:
+    """Returns notes of what was left out of the stories."""
+    stories = {f"stories/{n}/": StoryCopy(edition.path) for n, edition in enumerate(editions)}
+    files = [under + text_name(place) for under, copy in stories.items() for place in copy.places]
     contents = _Contents(
         made=date.today(),
-        stories=[text_name(name) for name, _ in stories],
+        stories=[text_name(copy.name) for copy in stories.values()],
         files=[f"database/{_DATABASE}", *files],
         settings=in_force(settings),
     )
@@ -174,8 +172,10 @@ def _write(store: Store, settings: Settings, editions: Sequence[Edition], path: 
     ):
         archive.writestr(_CONTENTS, contents.model_dump_json(indent=1))
         archive.writestr(contents.files[0], store.snapshot())
-        for name, file in files.items():
-            archive.write(file, name)
+        for under, copy in stories.items():
+            copy.add_to(archive, under)
+    copies = zip(editions, stories.values(), strict=True)
+    return [note for each, copy in copies if not each.is_example for note in copy.contents.notes]
 
 
 @contextmanager

@@ -1,93 +1,111 @@
-"""A story's files, and copies of them that survive a power cut. Every call here blocks."""
+"""Copies of a story that survive a power cut. Every call here blocks."""
 
 import errno
 import hashlib
-import re
 import shutil
 import zipfile
-from contextlib import suppress
+from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
+from typing import IO
 
-from kiosk.package import PackageError
-from kiosk.package.files import File
-from kiosk.package.folder import find_beside, real
-from kiosk.package.layout import MANIFEST, WORLD
-from kiosk.package.limits import MAX_TEXT_BYTES
-from kiosk.package.loader import list_story
-from kiosk.package.text import read_text
+from kiosk.package import PackageError, layout
+from kiosk.package.contents import Contents, open_entry
+from kiosk.package.folder import real, text_name
+from kiosk.package.loader import is_archive, list_story
+from kiosk.package.references import References
+from kiosk.package.story import load_story
 from kiosk.station.disk import flush
 
 SPARE_BYTES = 100_000_000
 """A copy must leave this much of the disk for visits and logs."""
 
-_SUFFIX = re.compile(r"(?<=\S)\.[A-Za-z][A-Za-z0-9]{1,4}\b")
-_BEFORE_A_NAME = re.compile(r"""^|(?<=[\s"'“‘<(\[=,:])(?=\S)""")
-_LONGEST_NAME = 200
 
+class StoryCopy:
+    """What a story can use, in the form that it has: a folder, an archive or a lone file.
 
-def story_files(story: Path) -> tuple[str, dict[Path, Path]]:
-    """The name that a copy must have, and each file by its place beside that name."""
-    story = story.parent if story.name.lower() in (MANIFEST, WORLD) else story
-    name = real(story).name if story.name in ("", "..") else story.name
-    if story.is_dir():
-        return name, {name / _place(file, story): Path(file.where) for file in list_story(story)}
-    if not story.is_file():
-        raise FileNotFoundError(errno.ENOENT, "It is not there", str(story))
-    beside = {file.relative_to(real(story).parent): file for file in _mentioned_beside(story)}
-    return name, {Path(name): story} | beside
+    Its methods raise `OSError` or `PackageError`.
+    """
 
+    def __init__(self, story: Path) -> None:
+        self.contents = Contents(story)
+        path, files = self.contents.path, self.contents.files
+        self.name = real(path).name if path.name in ("", "..") else path.name
+        """It must be kept, since it may be the title."""
+        # With its neighbours left out, a story's only folder would be taken for a wrapper.
+        self._wrapper = "" if layout.unwrap(files) is files else "package/"
 
-def _place(file: File, story: Path) -> Path:
-    """As the disk spells it, unless it is a world's, which is laid out with what worlds share."""
-    where = Path(file.where)
-    depth = len(where.parts) - len(story.parts)
-    is_own = where.is_relative_to(story) and depth > file.path.count("/")
-    return where.relative_to(story) if is_own else Path(file.path)
+    @property
+    def places(self) -> list[str]:
+        """The path of each file that is written, from the folder that holds `name`."""
+        if self.contents.is_archive:
+            return [self.name]
+        return [self._place(file.path) for file in self.contents.files]
 
+    def save_in(self, folder: Path) -> Path:
+        """Returns the copy, which is on the disk."""
+        if real(folder).is_relative_to(real(self.contents.path)):
+            raise OSError("the data folder is inside it")
+        folder.mkdir(parents=True, exist_ok=True)
+        need_room(folder, sum(file.size for file in self.contents.files))
 
-def _mentioned_beside(story: Path) -> list[Path]:
-    """A lone story's folder may hold anything, so only the files that its text names count."""
-    root = real(story).parent
-    file = find_beside(root, real(story).name)
-    if not file or file.size > MAX_TEXT_BYTES or zipfile.is_zipfile(story):
-        return []
-    names = set()
-    for line in read_text(file, []).text.splitlines():
-        for suffix in _SUFFIX.finditer(line):
-            text = line[max(0, suffix.end() - _LONGEST_NAME) : suffix.end()]
-            names |= {text[start.start() :] for start in _BEFORE_A_NAME.finditer(text)}
-    found = set()
-    for name in names:
-        with suppress(OSError, ValueError):
-            if beside := find_beside(root, name):
-                found.add(Path(beside.where))
-    return sorted(found - {real(story)})
+        def create(place: str) -> IO[bytes]:
+            (folder / place).parent.mkdir(parents=True, exist_ok=True)
+            return (folder / place).open("wb")
+
+        self._write(create)
+        flush_tree(folder)
+        return folder / self.name
+
+    def add_to(self, archive: zipfile.ZipFile, under: str = "") -> None:
+        is_large = self.contents.is_archive
+        self._write(lambda place: open_entry(archive, under + text_name(place), is_large=is_large))
+
+    def _write(self, create: Callable[[str], IO[bytes]]) -> None:
+        if self.contents.is_archive:
+            with create(self.name) as file, zipfile.ZipFile(file, "w") as archive:
+                for path, content in self.contents.read():
+                    with open_entry(archive, self._wrapper + path) as entry:
+                        entry.write(content)
+        else:
+            for path, content in self.contents.read():
+                with create(self._place(path)) as file:
+                    file.write(content)
+
+    def _place(self, path: str) -> str:
+        if self.contents.is_folder:
+            return f"{self.name}/{self._wrapper}{path}"
+        return self.name if path == self.contents.story.package.parts[0].path else path
 
 
 def fingerprint(story: Path) -> str:
     """Changes whenever the story is saved, and costs one look at each file."""
     try:
-        files = story_files(story)[1].values()
-        facts = ascii([(str(f), (stat := f.stat()).st_size, stat.st_mtime_ns) for f in files])
+        facts = ascii([_facts_of(file) for file in _files_to_watch(layout.root_of(story))])
     except (OSError, PackageError) as error:
         facts = ascii(error)
-    return hashlib.sha256(facts.encode()).hexdigest()[:16]
+    return hashlib.blake2s(facts.encode(), digest_size=8).hexdigest()
 
 
-def copy_story(story: Path, folder: Path) -> Path:
-    """Returns the copy, which is on the disk. Raises `OSError` or `PackageError`."""
-    if real(folder).is_relative_to(real(story)):
-        raise OSError("the data folder is inside it")
-    name, files = story_files(story)
-    folder.mkdir(parents=True, exist_ok=True)
-    need_room(folder, sum(file.stat().st_size for file in files.values()))
-    if not files.get(Path(name)):
-        (folder / name).mkdir()
-    for place, file in files.items():
-        (folder / place).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(file, folder / place)
-    flush_tree(folder)
-    return folder / name
+def _files_to_watch(story: Path) -> list[Path]:
+    if story.is_dir():
+        return [Path(file.where) for file in list_story(story)]
+    references = None if is_archive(story) else _references_of(*_facts_of(story))
+    beside = references.beside(real(story).parent) if references else ()
+    return [story, *sorted(Path(file.where) for file in beside)]
+
+
+@lru_cache(maxsize=16)
+def _references_of(lone_story: str, _size: int, _saved_at: int) -> References | None:
+    try:
+        return References(load_story(Path(lone_story)))
+    except PackageError:
+        return None
+
+
+def _facts_of(file: Path) -> tuple[str, int, int]:
+    stat = file.stat()
+    return str(file), stat.st_size, stat.st_mtime_ns
 
 
 def need_room(folder: Path, size: int) -> None:

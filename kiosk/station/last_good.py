@@ -8,7 +8,7 @@ from pathlib import Path
 
 from kiosk.package import PackageError
 from kiosk.package.story import Story
-from kiosk.station.copying import copy_story, fingerprint
+from kiosk.station.copying import StoryCopy, fingerprint
 from kiosk.station.disk import flush, write_atomically
 from kiosk.station.opening import start_story
 from kiosk.station.settings import Settings, SettingsError, parse_settings, read_settings_text
@@ -85,7 +85,10 @@ class LastGoodStory:
             return
         _make_private_folder(self.folder.parent)
         # The story may have been changed since it was opened.
-        start_story(copy_story(story, draft))
+        copy = StoryCopy(story)
+        start_story(copy.save_in(draft))
+        for note in copy.contents.notes:
+            log.info("The last good copy of %s: %s", copy.name, note)
         number = int(older[0].parent.name.partition("-")[0]) + 1 if older else 1
         draft.rename(self.folder / f"{number:06}-{mark}")
         flush(self.folder)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from kiosk.examples import examples
 from kiosk.package.story import Story
 
 LABEL_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
@@ -54,6 +55,10 @@ class Edition:
     def name(self) -> str:
         """For staff, as in "The mill 1.2"."""
         return f"{self.story.package.title} {self.story.package.version}".strip()
+
+    @property
+    def is_example(self) -> bool:
+        return self.path in examples()
 
     def labels(self) -> list[Path]:
         """The pictures of its labels."""

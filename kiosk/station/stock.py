@@ -7,12 +7,14 @@ from contextlib import suppress
 from pathlib import Path
 
 from kiosk.package import PackageError
+from kiosk.station.bindings.kept_codes import keep_codes
 from kiosk.station.installs import InstallError, Installs, OwnStories
 from kiosk.station.installs.ledger import Ledger
 from kiosk.station.installs.named import Named, read_named, write_named
+from kiosk.station.installs.wall import codes_of
 from kiosk.station.installs.watch import Watch
 from kiosk.station.library import Edition, Library
-from kiosk.station.store import Store
+from kiosk.station.store import Store, StoreError
 
 LOOK_SECONDS = 0.5
 
@@ -87,12 +89,23 @@ class Stock:
         return None if fresh is edition else fresh
 
     async def run(self) -> None:
+        await asyncio.sleep(LOOK_SECONDS)  # The first page comes first.
+        await asyncio.to_thread(self.keep_codes)
         while self.installs:
             await asyncio.sleep(LOOK_SECONDS)
             try:
                 await self.refresh()
             except Exception:
                 log.exception("The story could not be switched, so the present one stays")
+
+    def keep_codes(self) -> None:
+        """A story that is edited where it lies passes through no install, which would do this."""
+        if not (installs := self.installs):
+            return
+        own = [each for each in self.library.editions if not installs.copies.name_of(each.path)]
+        if codes := codes_of(own):
+            with suppress(StoreError), installs.store.transaction() as database:
+                keep_codes(database, codes)
 
     async def refresh(self) -> None:
         async with self._looking:

@@ -22,7 +22,7 @@ from kiosk.station.settings import load_settings
 from kiosk.version import version
 from tests.rigs.fleet import Gallery, duties, fleet
 from tests.rigs.nats import Server
-from tests.rigs.stock import TAG, WHEEL, story
+from tests.rigs.stock import TAG, WHEEL, scanned, story
 
 CARDS = WHEEL + "{define card door begin}\nIt opens.\n{end card}\n"
 
@@ -98,6 +98,28 @@ def test_bindings_made_on_site_outlast_a_push_and_its_rollback(gallery, mill, tm
     assert "with the bindings pushed before" in gallery.does("push", story(tmp_path, 9))
     assert (hall.comes_on(), hall.codes["new"]) == (["Mill 9"], "wheel")
     assert "Left without a card: the code “same”" in gallery.does("status")
+
+
+def test_a_push_names_what_it_spoils_and_brings_the_codes_that_a_kiosk_missed(gallery, tmp_path):
+    lamp, bell = scanned("lamp", "^LAMP-101$"), scanned("bell", "^BELL-101$")
+    own = story(tmp_path, 0, cards=CARDS + scanned("oak", "^OAK-202$"))
+    hall, yard = gallery.kiosk("hall", own), gallery.kiosk("yard", own)
+    hall.bind(own)
+    hall.comes_on()
+    door = CARDS.removeprefix(WHEEL)
+    sheet = gallery.sheet("door,code,one", "door,code,two")
+    said = gallery.does("push", story(tmp_path, 1, cards=door + lamp), "--bindings", sheet)
+    assert "Left without a card: the tag 04:A1:B2:C3:D4:E5:F6, for the card wheel" in said
+    assert "“OAK-202” (short code 202) will do nothing" in said
+
+    sheet = gallery.sheet("door,code,one")
+    said = gallery.does("push", story(tmp_path, 2, cards=door + bell + lamp), "--bindings", sheet)
+    assert "No longer bound: the code “two”" in said
+    said = gallery.does("push", story(tmp_path, 3, cards=bell + lamp))
+    assert "Left without a card: the code “one”, for the card door" in said
+    assert "101" not in said
+    assert (yard.comes_on(), yard.woken_by("101")) == (["Mill 3"], "lamp")
+    assert "left out" not in gallery.run("report", "-o", tmp_path / "visits.csv").output
 
 
 def test_only_a_newer_push_replaces_an_update_by_hand(gallery, mill, monkeypatch):

@@ -6,16 +6,24 @@ from contextlib import closing, contextmanager
 from typer.testing import CliRunner
 
 from kiosk.cli import app
+from kiosk.engine import Reading
 from kiosk.engine.bindings import Binding
+from kiosk.engine.commands import TypeCode
+from kiosk.engine.view import paragraphs
 from kiosk.package.story import load_story
 from kiosk.station.bindings import BindingBook
 from kiosk.station.installs import OwnStories
 from kiosk.station.settings import load_settings
 from kiosk.station.stock import Stock
 from kiosk.station.store import Store
+from tests.rigs.visitor import NOON
 
 WHEEL = "{define card wheel begin}\nIt turns.\n{end card}\n"
 TAG = Binding("nfc", "04A1B2C3D4E5F6", "wheel")
+
+
+def scanned(card, match, more=""):
+    return f'{{define card {card} trigger=scan, match="{match}"{more} begin}}{card}{{end card}}\n'
 
 
 def story(folder, version, *, name="Mill", language="en", cards=WHEEL):
@@ -68,6 +76,15 @@ class Unit:
     @property
     def copies(self):
         return sorted(path.name for path in self.data.glob("stories/*/*"))
+
+    def woken_by(self, code):
+        """The words that typing it brings."""
+        with self.started() as stock:
+            shown = stock.library.editions[0].story
+            bindings = BindingBook(stock.installs.store).of(shown)
+        reading = Reading.start(shown.program, 1, NOON, bindings=bindings)
+        view = reading.apply(TypeCode(code))
+        return paragraphs(view.blocks)[0] if view.result == "ok" else None
 
     def bind(self, path):
         with self.store() as store:

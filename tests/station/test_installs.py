@@ -6,6 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from kiosk.package.contents import Contents
+from kiosk.package.errors import unreadable
 from kiosk.station import copying
 from kiosk.station.disk import marked_running
 from kiosk.station.installs import OwnStories
@@ -55,7 +57,7 @@ def test_a_lone_file_brings_its_pictures_and_inherits_under_a_new_name(tmp_path)
     for name in ("art/the wheel.txt", "diary.txt"):
         (tmp_path / name).write_text("creak")
     for name in ("mill.rea", "mill (2).rea"):
-        (tmp_path / name).write_text(f'{WHEEL}Hear "art/the wheel.txt".')
+        (tmp_path / name).write_text(f"{WHEEL}Hear [?It < art/the wheel.txt]")
     unit = Unit(tmp_path, tmp_path / "mill.rea")
     unit.bind(tmp_path / "mill.rea")
     unit.does("install", tmp_path / "mill (2).rea")
@@ -85,12 +87,13 @@ def test_a_bad_story_is_refused_and_leaves_nothing(unit, tmp_path, name, content
     [("full", "the disk is full"), ("pulled", "pulled out"), ("garbled", "manifest.json")],
 )
 def test_a_copy_that_goes_wrong_is_told_plainly(unit, tmp_path, monkeypatch, trouble, words):
-    def copy(_, target):
-        target.write_text("{")
+    def read(_):
+        yield "manifest.json", b"{"
         if trouble == "pulled":
-            raise OSError(errno.EIO, "Input/output error")
+            error = OSError(errno.EIO, "Input/output error")
+            raise unreadable("main.rea", error) from error
 
-    monkeypatch.setattr(shutil, "copyfile", copy)
+    monkeypatch.setattr(Contents, "read", read)
     monkeypatch.setattr(copying, "SPARE_BYTES", 10**18 if trouble == "full" else 0)
     assert words in unit.refuses("install", story(tmp_path, 2))
     assert (unit.shows, unit.copies) == (["Mill 1"], [])

@@ -22,6 +22,7 @@ def keeper(tmp_path):
 def mill(tmp_path):
     (tmp_path / "mill/assets").mkdir(parents=True)
     (tmp_path / "mill/story.rea").write_text("First.")
+    (tmp_path / "mill/manifest.json").write_text('{"license": "assets/wheel.txt"}')
     (tmp_path / "mill/assets/wheel.txt").write_text("creak")
     return tmp_path / "mill"
 

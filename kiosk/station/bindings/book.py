@@ -10,6 +10,7 @@ from kiosk.package.story import Story
 from kiosk.station.bindings import rules, sheet
 from kiosk.station.bindings.draft import Draft, Imported
 from kiosk.station.bindings.identity import Known, enrol, key_of, known_in, known_to, succeed
+from kiosk.station.bindings.kept_codes import kept_codes
 from kiosk.station.bindings.rules import BindingError
 from kiosk.station.bindings.words import described
 from kiosk.station.site_table import read_setting, write_setting
@@ -34,7 +35,8 @@ class BindingBook:
 
     def of(self, story: Story) -> Bindings:
         """Those that this story has a card for."""
-        return Bindings(self.listed(story), self.url_prefix).within(story.program)
+        kept = kept_codes(self._store)
+        return Bindings(self.listed(story), self.url_prefix, kept).within(story.program)
 
     def listed(self, story: Story) -> list[Binding]:
         """With or without a card, oldest first."""

@@ -1,11 +1,8 @@
 """What a story must pass before it is installed, and what staff are told of it."""
 
-import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from kiosk.package.archive import list_archive
-from kiosk.package.limits import MAX_PACKAGE_BYTES
 from kiosk.rea.records import Record
 from kiosk.station.installs.ledger import InstallError
 from kiosk.station.library import Edition
@@ -24,11 +21,14 @@ class Update:
     warnings: Sequence[str]
     orphans: Sequence[str]
     """The bindings that would be left without a card."""
+    labels: Sequence[str]
+    """What would become of each label on the wall that cannot go on as it is."""
+    left_out: Sequence[str]
+    """What the copies lack."""
 
 
 def check(edition: Edition) -> list[str]:
     """Returns the warnings. Raises `InstallError` or `PackageError`."""
-    _read_through(edition)
     records = check_story(edition.story)
     if errors := [record for record in records if is_error(record)]:
         count = f"{len(errors)} errors. The first is" if errors[1:] else "an error"
@@ -37,14 +37,6 @@ def check(edition: Edition) -> list[str]:
     if reading.view.waiting == "end" and not reading.view.page and not reading.usable_kinds:
         raise InstallError(f"{edition.path.name} is empty: a visitor would see nothing.")
     return [describe(record) for record in records if record.severity != "info"]
-
-
-def _read_through(edition: Edition) -> None:
-    """Opening an archive checks only its smaller files, and damage is likelier in a film."""
-    if zipfile.is_zipfile(edition.path):
-        for file in list_archive(edition.path):
-            for _ in file.chunks(MAX_PACKAGE_BYTES):
-                pass
 
 
 def is_error(record: Record) -> bool:

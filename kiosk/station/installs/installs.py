@@ -1,5 +1,6 @@
 """Installing and rolling back."""
 
+import errno
 import logging
 import shutil
 import sqlite3
@@ -10,11 +11,11 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from kiosk.examples import examples
-from kiosk.package import PackageError, open_package
+from kiosk.package import PackageError, layout
 from kiosk.station import bindings, overrides
-from kiosk.station.copying import copy_story
-from kiosk.station.installs.checks import Update, check, names_of
+from kiosk.station.bindings.kept_codes import keep_codes
+from kiosk.station.copying import StoryCopy
+from kiosk.station.installs.checks import Update, check, describe, names_of
 from kiosk.station.installs.copies import Copies
 from kiosk.station.installs.ledger import (
     InstallError,
@@ -25,8 +26,9 @@ from kiosk.station.installs.ledger import (
     read_ledger,
     write_ledger,
 )
-from kiosk.station.installs.orphans import orphans, successions
+from kiosk.station.installs.orphans import changed_labels, orphans, successions
 from kiosk.station.installs.own import OwnStories
+from kiosk.station.installs.wall import codes_of
 from kiosk.station.journal.origin import begin_anew
 from kiosk.station.library import Edition, stories_at
 from kiosk.station.store import Store, StoreError
@@ -34,6 +36,8 @@ from kiosk.station.visitor import story_being_read
 
 Along = Callable[[sqlite3.Connection, Lineup], None]
 """Writes what must be in the same commit as a switch to this lineup."""
+
+_STICK_FAILED = (errno.EIO, errno.ENODEV)
 
 log = logging.getLogger(__name__)
 
@@ -97,11 +101,12 @@ class Installs:
         """Copies a story, or a folder of them, and checks the copy. Nothing is switched."""
         sources = stories_at(source)
         with self.changing(f"{source.name or source} cannot be installed"):
-            editions, warnings = [], []
+            editions, warnings, left_out = [], [], []
             for each in sources:
-                edition, its_warnings = self._copy_and_check(each)
+                edition, its_warnings, notes = self._copy_and_check(each)
                 editions.append(edition)
                 warnings += its_warnings
+                left_out += [f"{each.name}: {note}" if sources[1:] else note for note in notes]
         if len(set(map(_slot, editions))) < len(editions):
             raise InstallError(f"{source.name} holds two versions of one story. Choose one.")
         if beside is None and len({each.story.package.id for each in editions}) > 1:
@@ -109,7 +114,9 @@ class Installs:
         shown = self.shown()
         kept = _kept(shown, editions, beside)
         replaced = [each for each in shown if each not in kept]
-        return Update(editions, beside, replaced, warnings, orphans(self.store, replaced, editions))
+        lost = orphans(self.store, replaced, editions)
+        labels = changed_labels(self.store, replaced, editions)
+        return Update(editions, beside, replaced, warnings, lost, labels, left_out)
 
     def switch(self, update: Update, *, how: str = "Installed", along: Along | None = None) -> None:
         with self.changing("The story cannot be switched"):
@@ -161,12 +168,15 @@ class Installs:
         """The switch, and whatever else is written with it, is one commit."""
         old = self.ledger()
         other = replace(old.current, title="the story before")
+        codes = []
         with suppress(InstallError):
             shown, editions = self.first_that_opens(old)
+            codes = codes_of(editions)
             if shown != lineup:
                 other = replace(shown, title=names_of(editions))
         with self.store.transaction() as database:
             old = read_ledger(database)
+            keep_codes(database, codes)
             yield database
             if restore:
                 begin_anew(database)
@@ -180,15 +190,18 @@ class Installs:
             return ledger
         return replace(ledger, current=Lineup(), other=ledger.current, rolled_back=True)
 
-    def _copy_and_check(self, source: Path) -> tuple[Edition, list[str]]:
+    def _copy_and_check(self, source: Path) -> tuple[Edition, list[str], list[str]]:
+        """With the warnings, and notes of what was left out."""
         folder = self.copies.new_folder()
         try:
-            # What is no story at all, such as a whole disk, is refused before it is copied.
-            open_package(source)
-            edition = self.copies.open(f"{folder.name}/{copy_story(source, folder).name}")
-            return edition, check(edition)
+            copy = StoryCopy(source)
+            edition = self.copies.open(f"{folder.name}/{copy.save_in(folder).name}")
+            unloaded = map(describe, layout.of_unloaded_cards(copy.contents.story.records))
+            return edition, [*unloaded, *check(edition)], copy.contents.notes
         except Exception as error:
             shutil.rmtree(folder, ignore_errors=True)
+            if isinstance(cause := error.__cause__, OSError) and cause.errno in _STICK_FAILED:
+                raise cause from None
             if isinstance(error, PackageError):
                 words = str(error).removeprefix(f"{folder}/").removeprefix(f"{source.parent}/")
                 raise InstallError(words) from error
@@ -212,7 +225,7 @@ def _kept(shown: list[Edition], new: Sequence[Edition], beside: bool | None) -> 
     """A story's other languages always stay, and the examples only if asked to."""
     slots, stories = set(map(_slot, new)), {each.story.package.id for each in new}
     if beside is None:
-        shown = [each for each in shown if each.path not in examples()]
+        shown = [each for each in shown if not each.is_example]
         beside = len({each.story.package.id for each in shown}) > 1
     others = [each for each in shown if _slot(each) not in slots]
     return [each for each in others if beside or each.story.package.id in stories]

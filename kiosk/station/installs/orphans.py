@@ -1,10 +1,11 @@
-"""What an update does to the bindings."""
+"""What an update does to the bindings, and to the labels on the wall."""
 
 from collections.abc import Iterator, Sequence
 
 from kiosk.package.story import Story
 from kiosk.station.bindings import BindingBook
-from kiosk.station.bindings.words import described
+from kiosk.station.bindings.kept_codes import kept_codes
+from kiosk.station.installs.wall import Wall, codes_of, label_changes, orphan_in_words, tied_codes
 from kiosk.station.library import Edition
 from kiosk.station.store import Store
 
@@ -13,7 +14,19 @@ def orphans(store: Store, replaced: Sequence[Edition], new: Sequence[Edition]) -
     """The bindings that would have no card. They are kept, so a rollback finds them whole."""
     book = BindingBook(store)
     lost = (each for pair in successions(replaced, new) for each in book.orphaned_by(*pair))
-    return list(dict.fromkeys(f"{described(each)}, for the card {each.card}" for each in lost))
+    return list(dict.fromkeys(map(orphan_in_words, lost)))
+
+
+def changed_labels(store: Store, replaced: Sequence[Edition], new: Sequence[Edition]) -> list[str]:
+    """Each code on the wall that would stop working, or do something else, in a sentence."""
+    book, kept = BindingBook(store), [*codes_of(replaced), *kept_codes(store)]
+    pairs = list(successions([each for each in replaced if not each.is_example], new))
+    changes = [
+        change for old, story in pairs for change in label_changes(Wall.of(old, book), story, kept)
+    ]
+    known = {old.package.id for old, _ in pairs}
+    strangers = (each.story for each in new if each.story.package.id not in known)
+    return list(dict.fromkeys([*changes, *tied_codes(strangers, kept)]))
 
 
 def successions(
@@ -21,5 +34,6 @@ def successions(
 ) -> Iterator[tuple[Story, Story]]:
     """Each story that goes, with its new version, or else with the first that comes."""
     for old in replaced:
-        versions = (each for each in new if each.story.package.id == old.story.package.id)
-        yield old.story, next(versions, new[0]).story
+        versions = [each for each in new if each.story.package.id == old.story.package.id]
+        in_its_language = [each for each in versions if each.language == old.language]
+        yield old.story, (in_its_language or versions or new)[0].story

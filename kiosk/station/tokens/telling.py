@@ -11,7 +11,7 @@ from functools import cached_property
 from hardware.events import TriggerEvent
 from hardware.nfc.tags import is_random_uid
 from kiosk.engine.bindings import NO_BINDINGS, Bindings, folded
-from kiosk.rea.labels import survey
+from kiosk.rea.labels import long_code, survey
 from kiosk.rea.patterns import compile_pattern
 from kiosk.station.disk import write_atomically
 from kiosk.station.library import Edition
@@ -62,6 +62,7 @@ class Teller:
             for each in editions
         }
         typed = {("scan", each.code) for bound in self._bindings for each in bound if each.code}
+        typed |= {("scan", each.code) for bound in self._bindings for each in bound.kept}
         self._own = typed.union(*self._labels.values())
 
     def key_of(self, token: str) -> str:
@@ -89,7 +90,8 @@ class Teller:
 
 def _on_labels(edition: Edition) -> set[Code]:
     codes = survey(edition.story.program).codes
-    return {_plain(*code) for code in codes} | {("scan", digits) for digits in codes.values()}
+    digits = {*codes.values(), *(long_code(value) for _, value in codes)}
+    return {_plain(*code) for code in codes} | {("scan", each) for each in digits}
 
 
 def _plain(kind: str, value: str) -> Code:

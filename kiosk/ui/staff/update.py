@@ -83,6 +83,9 @@ class _Checked(Page):
         yield w.note(
             "You can pull the stick out now. A visit in progress finishes on the old story."
         )
+        if update.labels:
+            yield w.heading("Labels to look at")
+            yield from _listed(w, update.labels)
         if update.orphans:
             yield w.heading("Bindings that will have no card")
             yield from _listed(w, [f"The {orphan}" for orphan in update.orphans])
@@ -90,6 +93,9 @@ class _Checked(Page):
         if update.warnings:
             yield w.heading("Warnings for its author")
             yield from _listed(w, update.warnings)
+        if update.left_out:
+            yield w.heading("Not copied")
+            yield from _listed(w, update.left_out, plain=True)
 
     def actions(self, w: Widgets) -> Iterable[Box]:
         yield w.button("Cancel", self.staff.back)
@@ -100,8 +106,9 @@ class _Checked(Page):
         self._install()
 
 
-def _listed(w: Widgets, lines: Sequence[str]) -> Iterable[Box]:
-    yield from (w.banner(line, "warning") for line in lines[:_MOST_LISTED])
+def _listed(w: Widgets, lines: Sequence[str], *, plain: bool = False) -> Iterable[Box]:
+    for line in lines[:_MOST_LISTED]:
+        yield w.note(line) if plain else w.banner(line, "warning")
     if more := lines[_MOST_LISTED:]:
         yield w.note(f"And {len(more):,} more.")
 

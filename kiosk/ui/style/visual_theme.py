@@ -6,9 +6,10 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+from kiosk.package.references import THEME, backdrop_paths
+
 log = logging.getLogger(__name__)
 
-FILE = "theme.json"
 COLOURS = (
     "intrusionHue",
     "doorTint",
@@ -39,17 +40,17 @@ class VisualTheme:
 def read_theme(asset: Asset) -> VisualTheme | None:
     """None if the story has no theme that can be used. Whatever is wrong is logged."""
     try:
-        data = asset(FILE)
+        data = asset(THEME)
         if data is None:
-            log.info("The story has no %s, so it gets the standard theme", FILE)
+            log.info("The story has no %s, so it gets the standard theme", THEME)
             return None
         document = json.loads(data)
     except (OSError, ValueError, RecursionError) as error:
-        log.warning("Cannot read %s, so the story gets the standard theme: %s", FILE, error)
+        log.warning("Cannot read %s, so the story gets the standard theme: %s", THEME, error)
         return None
     colours = colours_in(document, COLOURS)
     if "intrusionHue" not in colours:
-        log.warning("%s has no intrusionHue, so the story gets the standard theme", FILE)
+        log.warning("%s has no intrusionHue, so the story gets the standard theme", THEME)
         return None
     return VisualTheme(colours, _picture(asset, field_at(document, "backdrop.realityKey")))
 
@@ -70,17 +71,15 @@ def _colour(document: object, name: str) -> str | None:
     if isinstance(spelt, str) and re.fullmatch("#[0-9a-fA-F]{6}", spelt):
         return spelt
     if value is not None:
-        log.warning('%s: %s should be "#rrggbb" or an integer, not %.40r', FILE, name, value)
+        log.warning('%s: %s should be "#rrggbb" or an integer, not %.40r', THEME, name, value)
     return None
 
 
 def _picture(asset: Asset, key: object) -> str | None:
     if key is None:
         return None
-    endings = ("", ".webp", ".png", ".jpg", ".jpeg")
-    paths = (f"{folder}{key}{ending}" for folder in ("", "assets/") for ending in endings)
     try:
-        return next(path for path in paths if asset(path))
+        return next(path for path in backdrop_paths(key) if asset(path))
     except (StopIteration, OSError, ValueError):
-        log.warning("%s: the backdrop %.80r is not in the story", FILE, key)
+        log.warning("%s: the backdrop %.80r is not in the story", THEME, key)
         return None

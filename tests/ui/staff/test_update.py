@@ -2,21 +2,21 @@ import shutil
 
 from kiosk.station.usb import STICKS_VARIABLE
 from tests.rigs.staff import StaffKiosk
-from tests.rigs.stock import Unit, story
+from tests.rigs.stock import WHEEL, Unit, scanned, story
 
 SIZE = (800, 480)
 
 
 def test_an_update_waits_for_the_visitor_and_a_backup_brings_it_back(tmp_path):
     unit, stick = Unit(tmp_path), tmp_path / "sticks/STICK"
-    unit.bind(old := story(tmp_path, 1))
+    unit.bind(old := story(tmp_path, 1, cards=WHEEL + scanned("lamp", "^LAMP-101$")))
     stick.parent.mkdir()
     options = {"settings": f'story = "{old}"', "environment": {STICKS_VARIABLE: str(stick.parent)}}
     with StaffKiosk(tmp_path, page=None, begin=True, size=SIZE, **options) as kiosk:
         kiosk.staff("kiosk.ui.staff.update:UpdatePage")
         kiosk.tap("Install from a USB stick")
         kiosk.see("There is no USB stick")
-        story(stick, 2, cards="")
+        (story(stick, 2, cards="") / "staff.toml").touch()
         (stick / "half.reast").write_text("PK\3\4")
         kiosk.tap("Look again")
         kiosk.tap("half.reast")
@@ -24,7 +24,9 @@ def test_an_update_waits_for_the_visitor_and_a_backup_brings_it_back(tmp_path):
         kiosk.tap("OK")
         kiosk.tap("Install from a USB stick")
         kiosk.tap("Mill-2-en")
-        kiosk.see("for the card wheel")
+        kiosk.see("(short code 101) will do nothing")
+        kiosk.scroll_to("for the card wheel")
+        kiosk.scroll_to("staff.toml")
         assert kiosk.faults() == []
         shutil.rmtree(stick / "Mill-2-en")
         kiosk.tap("Install")
