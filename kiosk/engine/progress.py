@@ -9,6 +9,7 @@ from kiosk.engine.commands import Input
 from kiosk.engine.group import mirror
 from kiosk.engine.group.view import Outcome
 from kiosk.engine.machine import Machine
+from kiosk.engine.page_limit import is_too_long
 from kiosk.engine.saves.history import Past
 from kiosk.engine.state import Frame, State
 from kiosk.engine.steps import reigns
@@ -18,6 +19,7 @@ from kiosk.engine.steps.world import drop_left_blocks
 from kiosk.engine.typesetter import Typesetter
 from kiosk.engine.view import Block, Result
 from kiosk.rea.instructions import Meet
+from kiosk.rea.source import Position
 
 UNDO_STEPS = 10
 
@@ -86,6 +88,8 @@ class Progress:
                 break
         drop_left_blocks(machine)
         self._added += machine.typesetter.finish()
+        if is_too_long(self._added):
+            machine.reporter.add("flow/page-too-long", _position(machine.frame))
         machine.typesetter, machine.question = Typesetter(), None
 
     def undo(self) -> None:
@@ -113,6 +117,12 @@ class Progress:
             raise DeclinedError(result="fenced")
         if self.machine.frame.aside:
             raise DeclinedError(result="busy")
+
+
+def _position(frame: Frame) -> Position:
+    """The latest that it has passed. Not every instruction has one."""
+    passed = (getattr(each, "position", None) for each in frame.routine.code[: frame.index][::-1])
+    return next(filter(None, passed), frame.routine.position)
 
 
 def _may_undo(state: State) -> bool:

@@ -3,12 +3,14 @@
 from dataclasses import replace
 from itertools import groupby
 
+from kiosk.engine.page_limit import shortened
 from kiosk.engine.view import Block, Link, Span
 from kiosk.rea.instructions import LinkTarget, Style
 
 MOST_CHARACTERS = 25_000_000
 KEPT_OF_A_RUNAWAY = 200
 """Pieces of text, and blocks, that are kept of what an endless loop printed."""
+CHARACTERS_OF_A_RUNAWAY = 20_000
 
 _PLAIN = Block()
 
@@ -98,7 +100,7 @@ class Typesetter:
     def cut_runaway(self) -> None:
         del self._pieces[KEPT_OF_A_RUNAWAY:], self._blocks[KEPT_OF_A_RUNAWAY:]
         self.end_block()
-        self._characters = 0
+        self._blocks, self._characters = shortened(self._blocks, CHARACTERS_OF_A_RUNAWAY), 0
 
     def finish(self) -> tuple[Block, ...]:
         self.end_block()

@@ -526,6 +526,11 @@ CODES: dict[str, tuple[Severity, str, str]] = {
         "The story ran on too long without a pause, so this loop is cut short.",
         "The limit is a million instructions. Give the loop a way out, or a choice.",
     ),
+    "flow/page-too-long": (
+        "warning",
+        "The page that ends here has over 60,000 characters, so the screen cuts it short.",
+        "Break it up with a choice, such as `* [Read on]`.",
+    ),
     "flow/tunnel-overflow": (
         "error",
         "Too many tunnels and cards are open inside each other, so this one is skipped.",

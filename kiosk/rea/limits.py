@@ -10,3 +10,5 @@ FRAMES = 1_000
 INPUT_BYTES = 8 * 1024
 STRING_LENGTH = 100_000
 ARRAY_ITEMS = 100_000
+PAGE_LENGTH = 60_000
+"""Characters that the screen shows of one page."""

@@ -1,6 +1,7 @@
 """Runs a visit in real time, for the screen, and keeps it in the store."""
 
 import asyncio
+import logging
 from contextlib import suppress
 from typing import Any, Unpack
 
@@ -10,6 +11,7 @@ from kiosk.engine.group.deeds import Request
 from kiosk.engine.group.model import Group
 from kiosk.engine.view import View
 from kiosk.package.story import Story
+from kiosk.rea.records import Record
 from kiosk.station.group import GroupSeat
 from kiosk.station.store import Store
 from kiosk.station.visit import Steps, Visit, VisitOptions
@@ -21,6 +23,8 @@ LATE_SECONDS = 0.5
 CLOCK_SAVE_SECONDS = 30
 """How often a visit is saved while only its timers change. Flash wears out."""
 
+log = logging.getLogger(__name__)
+
 
 class Station(Visit):
     """One visit at a time. A step is shown at once, and is on disk before the next is taken."""
@@ -29,6 +33,7 @@ class Station(Visit):
         self, story: Story, store: Store, bus: Bus, **options: Unpack[VisitOptions]
     ) -> None:
         self._is_answer_late = False
+        self._logged: set[Record] = set()
         save = store.load_visit(story.package.id)
         super().__init__(story, save, bus, **options)
         self.scene: object = None
@@ -149,7 +154,15 @@ class Station(Visit):
             self._is_answer_late = True
             self._answer("ok")
 
+    def _log_records(self) -> None:
+        """For an author who is trying the story. None of them quotes a visitor."""
+        for record in self._reading.records:
+            if record.severity in ("error", "warning") and record not in self._logged:
+                self._logged.add(record)
+                log.warning("%s:%s: %s %s", record.file, record.line, record.message, record.hint)
+
     def _show(self, view: View) -> None:
+        self._log_records()
         if not _awaits_server(view):
             self._is_answer_late = False
         elif not self._is_answer_late:

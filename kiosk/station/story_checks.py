@@ -29,4 +29,7 @@ def in_order(story: Story, records: Iterable[Record]) -> list[Record]:
 
 def _errors_on_opening(story: Story) -> list[Record]:
     """Some mistakes, such as an endless loop, show only when the story runs."""
-    return [record for record in opening_of(story).records if record.severity == "error"]
+    records = opening_of(story).records
+    return [
+        each for each in records if each.severity == "error" or each.code == "flow/page-too-long"
+    ]

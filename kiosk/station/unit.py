@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from kiosk.station.bindings import BindingBook
+from kiosk.station.faults import Faults
 from kiosk.station.journal import Journal
 from kiosk.station.overrides import OverrideBook
 from kiosk.station.pin import Pin
@@ -35,6 +36,7 @@ class Unit:
         self.station: Station | None = None
         """That of the visit under way."""
         self.journal = Journal(store, clock)
+        self.faults = Faults(store)
         self.podium = Podium(store)
         self.recent = Recent()
         self.loudspeaker = Loudspeaker(lambda: self.settings.loudspeaker)

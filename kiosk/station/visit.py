@@ -296,7 +296,10 @@ class Visit:
         self.view = view
         self._bus.set_fence(view.fenced, view.listening_for)
         for listener in self._listeners:
-            listener(view)
+            try:
+                listener(view)
+            except Exception:
+                log.exception("A listener to the visit failed")
 
 
 def _differs(view: View, shown: View) -> bool:

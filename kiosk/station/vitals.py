@@ -10,11 +10,13 @@ from typing import Literal
 from hardware.health import Health, State
 from kiosk.station.copying import SPARE_BYTES
 from kiosk.station.devices import Devices
+from kiosk.station.faults import Fault
 from kiosk.station.settings import Settings
 from kiosk.station.sound import Loudspeaker
 from kiosk.station.store import Store
 from kiosk.station.visit import PROP
 from kiosk.station.wall_clock import WallClock
+from kiosk.station.words import counted
 
 Verdict = Literal["good", "warning", "bad", "waiting", "off"]
 
@@ -132,6 +134,16 @@ def database_vital(store: Store) -> Vital:
         advice = f"{store.trouble.rstrip('.')}. Check the disk, and make a backup."
         return Vital("Database", "warning", "Had trouble", advice)
     return Vital("Database", "good", "Working")
+
+
+def software_vital(fault: Fault | None) -> Vital:
+    if not fault:
+        return Vital("Software", "good", "No faults")
+    advice = (
+        f"{fault.what}, on {fault.day.day} {fault.day:%b %Y}. Tell whoever looks after the kiosk: "
+        f"“{fault.origin}”. Tap to clear it."
+    )
+    return Vital("Software", "warning", counted(fault.count, "fault"), advice)
 
 
 def sound_vital(loudspeaker: Loudspeaker) -> Vital:

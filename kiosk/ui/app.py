@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import asyncio
-import logging
 import os
 import signal
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from kivy.base import ExceptionHandler, ExceptionManager, stopTouchApp
+from kivy.base import ExceptionManager, stopTouchApp
 
 from kiosk.field.recorder import Recorder
 from kiosk.rea.sensors import SUPPLIED
@@ -26,7 +25,9 @@ from kiosk.station.watchdog import feed_watchdog
 from kiosk.station.watched_bus import WatchedBus
 from kiosk.ui.display import Display
 from kiosk.ui.fittings import Fittings
+from kiosk.ui.guard import ScreenGuard, guarded, run_to_end
 from kiosk.ui.memory import put_off_collecting
+from kiosk.ui.shell.detour import Detour
 from kiosk.ui.staff.door import StaffDoor
 from kiosk.ui.staff.frame import StaffFrame
 from kiosk.ui.turns import Turns, running
@@ -34,8 +35,6 @@ from kiosk.ui.visits import Visits, usual_preferences
 
 if TYPE_CHECKING:
     from kiosk.ui.network import Network
-
-log = logging.getLogger(__name__)
 
 
 class Kiosk:
@@ -76,20 +75,18 @@ class Kiosk:
         )
         self._tokens = Tokens(unit, bus, visitor, porter, network.tokens if network else None)
         self._visits = Visits(self._fittings, staff, self._tokens, network, seed)
-        stock.subscribe(self._notice_stock)
+        stock.subscribe(guarded(self._notice_stock))
 
     async def run(self, on_opened: Callable[[], None]) -> None:
         """Until the window is closed, the process is told to stop, or the stock wants a restart."""
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, stopTouchApp)
-        ExceptionManager.add_handler(_LogAndCarryOn())
+        ExceptionManager.add_handler(ScreenGuard(self._visits.recover))
         put_off_collecting()
         fittings, unit = self._fittings, self._fittings.unit
         fittings.display.open(
             # With no page it is blank, so that no story shows before there is a PIN.
-            StaffFrame(fittings.turns.finish, lambda: None)
-            if self._needs_set_up
-            else self._visits.lobby,
+            StaffFrame(fittings.turns.finish, lambda: None) if self._needs_set_up else Detour(),
             fittings.bus,
             fittings.devices,
             self._staff.strip,
@@ -108,9 +105,10 @@ class Kiosk:
             unit.podium,
         )
         jobs = [
+            unit.faults.run(),
             self._visits.run(needs_set_up=self._needs_set_up),
             fittings.display.monitor.run(fittings.display.frames.next_drawn),
-            *(part.run() for part in parts),
+            *(run_to_end(part.run) for part in parts),
             *(self._network.jobs() if self._network else []),
         ]
         async with running(self._report_ready(), *jobs):
@@ -142,13 +140,3 @@ def _network(unit: Unit, devices: Devices) -> Network | None:
     from kiosk.ui.network import Network
 
     return Network(unit, devices)
-
-
-class _LogAndCarryOn(ExceptionHandler):
-    """A fault in one tap or frame must not take the story from a visitor."""
-
-    def handle_exception(self, exception: BaseException) -> Any:
-        if not isinstance(exception, Exception):
-            return ExceptionManager.RAISE
-        log.error("The screen hit a fault and carried on", exc_info=exception)
-        return ExceptionManager.PASS

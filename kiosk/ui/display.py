@@ -92,6 +92,11 @@ class Display:
         self._tune()
         self.screen.show(self._kit(), front)
 
+    def swap(self, front: Front) -> None:
+        """Another page of the same visit, which is no sign that the visitor is there."""
+        self._front = front
+        self.screen.swap(self._kit(), front)
+
     def fit(self) -> None:
         """Takes up a change to the screen's settings."""
         self._window.rotation = self._unit.settings.screen.rotation
@@ -103,10 +108,10 @@ class Display:
 
         def show(_: float) -> None:
             words = show_news(self._kit(), self.screen, news)
-            if not self.sound.holds_visit:
-                self._say(words)
+            if not (self.sound.holds_visit or isinstance(self._front, StaffFrame)):
+                self.sound.say(words, holds_visit=False)
 
-        self.screen.stir()
+        self.screen.note_attempt()
         Clock.schedule_once(show)
 
     def _labels(self) -> list[Path]:

@@ -19,9 +19,10 @@ class StaffCall:
     first_page: FirstPage
 
 
-Next = Edition | StaffCall | Literal["restock", "closed"] | None
+Next = Edition | StaffCall | Literal["restock", "closed", "fault"] | None
 """What follows the present screen: a story from its beginning, staff mode, the same screen with
-the stories as they now are, the dark outside the opening hours, or the lobby."""
+the stories as they now are, the dark outside the opening hours, a way on from a screen that has
+failed, or the lobby."""
 
 
 class Turns:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import logging
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
@@ -21,8 +22,10 @@ from kiosk.ui.entrance.closed import ClosedNotice
 from kiosk.ui.entrance.lobby import Lobby
 from kiosk.ui.fittings import Fittings
 from kiosk.ui.group.seating import Seating
-from kiosk.ui.reading.reader import Reader
+from kiosk.ui.guard import run_to_end
+from kiosk.ui.reading.safety_net import SafetyNet
 from kiosk.ui.reading.visit import Visit
+from kiosk.ui.shell.detour import Detour
 from kiosk.ui.staff.door import StaffDoor
 from kiosk.ui.turns import Next, StaffCall, running
 
@@ -33,6 +36,10 @@ HOURS_CHECK_SECONDS = 2
 LOBBY_CLOSES_AFTER = 60
 VISIT_CLOSES_AFTER = 900
 """Seconds unused, outside the opening hours. A kiosk that resets waits for its reset instead."""
+FAULT_SECONDS = 1
+"""A pause after a fault, in case the next screen fails too."""
+
+log = logging.getLogger(__name__)
 
 
 def usual_preferences(unit: Unit) -> Preferences:
@@ -58,31 +65,73 @@ class Visits:
         self._seating = Seating(network.groups if network else None)
         self._always_observing: list[Observer] = [network.props.observe] if network else []
         self._opening_input: TriggerEvent | None = None
+        self._net: SafetyNet | None = None
+        """That of the story on the screen."""
         self.lobby = self._new_lobby()
         self.is_closed = False
 
     async def run(self, *, needs_set_up: bool) -> None:
         if needs_set_up:
-            await self._staff.set_up(self.lobby.editions[0])
-        visitor, following = self._visitor, await self._take_up_last_visit()
+            await run_to_end(partial(self._staff.set_up, self.lobby.editions[0]))
+        turn = self._take_up_last_visit()
         while True:
-            if isinstance(following, Edition):
-                await self._seating.leave()
-                await visitor.begin(following)
-                following = await self._open(following)
-            elif following == "closed":
-                following = await self._stay_closed()
-            elif following == "restock" and visitor.edition:
-                visitor.edition = self._unit.stock.reloaded(visitor.edition) or visitor.edition
-                following = await self._read(await self._station(visitor.edition))
-            else:
-                self._recorder.stop("It stopped because the visit was over.")
-                self._display.screen.forget_visitor()
-                visitor.usual = usual_preferences(self._unit)
-                await self._seating.leave()
-                await visitor.leave()
-                edition = await self._tokens.admit()
-                following = await (self._open(edition) if edition else self._wait_in_lobby())
+            try:
+                following = await turn
+            except Exception:
+                log.exception("A screen failed, and a plain one took its place")
+                following, self._net, self.is_closed = "fault", None, False
+                await asyncio.sleep(FAULT_SECONDS)
+            turn = self._go_to(following)
+
+    def recover(self) -> None:
+        """From a fault in a tap or a frame. A staff page can always be left, so it stays."""
+        if self._staff.mode:
+            return
+        if self._net:
+            self._net.recover()
+        else:
+            self._turns.go("fault")
+
+    async def _go_to(self, following: Next) -> Next:
+        visitor = self._visitor
+        if isinstance(following, Edition):
+            await self._seating.leave()
+            await visitor.begin(following)
+            return await self._open(following)
+        if following == "closed":
+            return await self._stay_closed()
+        if following == "fault":
+            return await self._offer_detour()
+        if following == "restock" and visitor.edition:
+            visitor.edition = self._unit.stock.reloaded(visitor.edition) or visitor.edition
+            return await self._read(await self._station(visitor.edition))
+        self._recorder.stop("It stopped because the visit was over.")
+        self._display.screen.forget_visitor()
+        visitor.usual = usual_preferences(self._unit)
+        await self._seating.leave()
+        await visitor.leave()
+        edition = await self._tokens.admit()
+        return await (self._open(edition) if edition else self._wait_in_lobby())
+
+    async def _offer_detour(self) -> Next:
+        """Into the visit that is under way, or else into any story."""
+        turns, editions = self._turns, self.lobby.editions
+        sound = self._put_story_away()
+        self._devices.rest(frozenset())
+        if self._visitor.edition:
+            detour = Detour(
+                lambda kit: [(kit.say("Carry on"), partial(turns.go, "restock"))],
+                lambda kit: [(kit.say("Finish"), turns.finish)],
+            )
+        else:
+            detour = Detour(lambda _: [(one.name, partial(turns.go, one)) for one in editions])
+        turns.show(detour)
+        closing = self._close_on_time(VISIT_CLOSES_AFTER)
+        following = await turns.next(sound.run(), self._ignore_inputs(), closing)
+        if isinstance(following, StaffCall):
+            await self._staff.serve(editions[0], following)
+            return "restock"
+        return following
 
     async def _take_up_last_visit(self) -> Next:
         visitor, recorder = self._visitor, self._recorder
@@ -198,13 +247,14 @@ class Visits:
         if walk:
             unit.journal.end()
         else:
-            unit.journal.begin(station)
+            unit.journal.begin(station, by_input=bool(self._opening_input))
         await unit.podium.begin(station, counts=not walk)
         voices = unit.settings.visit.voices
         sound = Sound(unit.loudspeaker, package.asset, package.language, voices, card=station.card)
         display.sound = sound
         self._devices.follow(station)
-        self._turns.show(reader := Reader(self._visit(station, sound)))
+        self._net = net = SafetyNet(self._visit(station, sound), display.swap)
+        net.show(self._turns.show)
         self._tokens.follow(station)
         for listener in (display.screen.follow, sound.hear):
             station.subscribe(listener)
@@ -219,12 +269,14 @@ class Visits:
                 bindings = await asyncio.to_thread(unit.bindings.of, station.story)
                 overrides = await asyncio.to_thread(unit.overrides.of, station.story)
                 if self._recorder.walk is not walk:
-                    return in_hand if self._recorder.walk else None
-                self._turns.show(reader)
+                    following = in_hand if self._recorder.walk else None
+                    break
+                net.show(self._turns.show)
                 station.override(overrides)
                 station.rebind(bindings)
                 if walk:
                     walk.resume(station)
+        self._net = None
         return following
 
     async def _play(self, station: Station) -> Next:
@@ -251,7 +303,11 @@ class Visits:
             kinds=self._devices.kinds,
             bindings=bindings,
             overrides=overrides,
-            observers=[*([walk.observe] if walk else of_visitors), *self._always_observing],
+            observers=[
+                *([walk.observe] if walk else of_visitors),
+                *self._always_observing,
+                self._display.screen.observe,
+            ],
             recent=unit.recent,
             on_command=walk.hear_command if walk else lambda _: None,
             seat=self._seating.seat,

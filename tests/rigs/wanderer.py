@@ -10,7 +10,7 @@ from kiosk.ui.entrance.lobby import Lobby
 from kiosk.ui.reading.bar import Bar
 from kiosk.ui.reading.reader import Reader
 from kiosk.ui.shell import keys
-from kiosk.ui.shell.idle import WARNING_SECONDS
+from kiosk.ui.shell.idle import FINDING_SECONDS, WARNING_SECONDS
 from kiosk.ui.staff.frame import StaffFrame
 from kiosk.ui.widgets.scroller import Scroller
 from tests.rigs.whims import any_command
@@ -122,7 +122,7 @@ class Wanderer:
         for _ in range(TRIES):
             if isinstance(self._front, Lobby):
                 return
-            self._skip(self._unit.settings.visit.idle_after + WARNING_SECONDS)
+            self._skip(self._unit.settings.visit.idle_after + FINDING_SECONDS + WARNING_SECONDS)
             await self._hands.settle()
             # A sound holds the reset, and staff mode looks at the clock, in real time.
             is_slow = self._display.sound.holds_visit or isinstance(self._front, StaffFrame)

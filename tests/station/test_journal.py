@@ -43,14 +43,14 @@ class Site:
     def boot(self):
         self.journal = Journal(self.store, lambda: self.time, lambda: self.day)
 
-    async def visit(self, *steps):
+    async def visit(self, *steps, by_input=False):
         """A number is a wait in seconds, an event goes by the bus, and a function is called."""
         bus, views = Bus(clock=lambda: self.time), asyncio.Queue()
         bindings = Bindings([Binding("nfc", "04A1B2C3", "owl")])
         observers = [self.journal.observe]
         station = Station(self.story, self.store, bus, bindings=bindings, observers=observers)
         station.subscribe(views.put_nowait)
-        self.journal.begin(station)
+        self.journal.begin(station, by_input=by_input)
         task = asyncio.create_task(station.run())
         for step in steps:
             if isinstance(step, int):
@@ -137,6 +137,18 @@ def test_a_visit_that_cannot_be_resumed_is_closed_by_the_next(site):
     asyncio.run(visits())
     stops = {"stopped passage:cellar": 1, "stopped start:": 1}
     assert site.counts() == {"visits": 2, "seconds": 0, "length 0": 2, **stops}
+
+
+@pytest.mark.parametrize(("step", "visits"), [(5, None), (("scan", "bell"), 1), (Choose(0), 1)])
+def test_a_visit_begun_by_a_stray_code_counts_only_if_it_goes_on(site, step, visits):
+    async def visit():
+        await site.visit(("scan", "BUS TICKET"), step, by_input=True)
+        await site.journal.flush()
+        assert site.counts().get("visits") == visits
+        await site.leave()
+
+    asyncio.run(visit())
+    assert site.counts().get("visits") == visits
 
 
 def test_a_typed_code_does_not_stand_in_for_its_label(site):

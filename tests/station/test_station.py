@@ -224,3 +224,18 @@ def test_a_turned_page_saves_no_visit_that_is_erased_or_has_not_begun(site):
             assert await turn(station, 3) is None
 
     asyncio.run(visit())
+
+
+def test_a_listener_that_fails_stops_neither_the_others_nor_the_save(site, caplog):
+    async def visit():
+        async with site.running() as station:
+            later = []
+            station.subscribe(lambda _: 1 / 0)
+            station.subscribe(later.append)
+            await site.choose("Sleep")
+            assert (await site.scan("bell")).result == "fenced"
+            assert [view.result for view in later] == ["ok", "fenced"]
+            assert site.store.load_visit(station.story.package.id)["step"] == 1
+
+    asyncio.run(visit())
+    assert "ZeroDivisionError" in caplog.text

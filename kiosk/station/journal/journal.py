@@ -21,7 +21,7 @@ from kiosk.station.journal.roster import MOST_ENTRIES
 from kiosk.station.journal.tally import START, Outline, Tally, day_of, plain, subject
 from kiosk.station.station import Station
 from kiosk.station.store import Store, StoreError
-from kiosk.station.visit import Happening
+from kiosk.station.visit import PROP, Happening
 
 WRITE_SECONDS = 60
 """How often a visit in progress is written, if it has changed. Flash wears out."""
@@ -46,6 +46,7 @@ class Journal:
         self._store, self._clock, self._today = store, clock, today
         self._tally = ledger.in_progress(store)
         self._written = deepcopy(self._tally)
+        self._is_tentative = False
         self._over: deque[Tally] = deque(maxlen=MOST_UNWRITTEN)
         self._stepped_at = clock()
         self._paused_at: float | None = None
@@ -53,12 +54,17 @@ class Journal:
         self._ended = asyncio.Event()
         self._writing = asyncio.Lock()
 
-    def begin(self, station: Station) -> None:
-        """The last visit goes on if the station has resumed it, or if it had not yet moved."""
+    def begin(self, station: Station, *, by_input: bool = False) -> None:
+        """The last visit goes on if the station has resumed it, or if it had not yet moved.
+
+        One begun `by_input` counts only from its first step, since the input may be a stray one.
+        """
         self._program = station.story.program
         outline, last = _outline(station.story, station.bindings), self._tally
         if not (last and last.story.id == outline.id and (station.resumed or last.stop == START)):
             self.end()
+        if not self._tally:
+            self._is_tentative = by_input
         self._tally = tally = self._tally or Tally(outline, day_of(self._today()))
         tally.finished |= station.view.waiting == "end"
         for block in station.view.blocks:
@@ -85,6 +91,7 @@ class Journal:
         if view.step == happening.before.step:
             return
         if not isinstance(command, Advance | Measure | Equip):
+            self._is_tentative &= isinstance(command, Input) and command.kind == PROP
             since, self._stepped_at = self._stepped_at, self._clock()
             if 0 < (gap := self._stepped_at - since) <= LONGEST_GAP:
                 tally.seconds += gap
@@ -110,10 +117,10 @@ class Journal:
 
     def end(self) -> None:
         """The visit, if there is one, joins the day on which it began."""
-        if self._tally:
-            self._over.append(self._tally)
-            self._tally = None
+        if self._counted:
+            self._over.append(self._counted)
             self._ended.set()
+        self._tally = None
 
     async def run(self) -> None:
         """Until cancelled, and then it writes what is left."""
@@ -132,11 +139,15 @@ class Journal:
         # A write goes on in its thread when cancelled, so its bookkeeping must go on too.
         await asyncio.shield(self._write())
 
+    @property
+    def _counted(self) -> Tally | None:
+        return None if self._is_tentative else self._tally
+
     async def _write(self) -> None:
         async with self._writing:
-            if not self._over and self._tally == self._written:
+            if not self._over and self._counted == self._written:
                 return
-            over, tally = list(self._over), deepcopy(self._tally)
+            over, tally = list(self._over), deepcopy(self._counted)
             self._over.clear()
             try:
                 await asyncio.to_thread(ledger.write, self._store, over, tally)

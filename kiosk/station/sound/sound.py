@@ -30,6 +30,7 @@ class _Playing:
     stays_with_page: bool = False
     remark: bool = False
     """A control's name or a game's sound. It has no caption, which would move things about."""
+    holds_visit: bool = True
     started: bool = False
     frame: Frame | None = None
 
@@ -105,7 +106,7 @@ class Sound:
     @property
     def holds_visit(self) -> bool:
         """Whether something is playing that will end by itself."""
-        return any(not one.media.loop for one in self._now)
+        return any(one.holds_visit and not one.media.loop for one in self._now)
 
     @property
     def caption(self) -> str:
@@ -133,10 +134,10 @@ class Sound:
             aloud = self._read_aloud
             self._speak(self._reading(view, view.blocks) if aloud else script.voiced(view.blocks))
 
-    def say(self, words: str) -> None:
+    def say(self, words: str, *, holds_visit: bool = True) -> None:
         """Name a control, in place of whatever was being said, if read-aloud is on."""
         if self._read_aloud and words:
-            self._speak([Line(words)], remark=True)
+            self._speak([Line(words)], remark=True, holds_visit=holds_visit)
 
     def cue(self, source: str) -> None:
         """Play one of a game's sounds."""
@@ -175,10 +176,10 @@ class Sound:
     def _reading(self, view: View, blocks: tuple[Block, ...]) -> list[Line]:
         return script.narration(blocks, self._card) + script.options(view, self._card)
 
-    def _speak(self, lines: list[Line], *, remark: bool = False) -> None:
+    def _speak(self, lines: list[Line], *, remark: bool = False, holds_visit: bool = True) -> None:
         self._end(lambda one: not one.block)
         if lines:
-            new, track = _Playing(remark=remark), Track(speech=True)
+            new, track = _Playing(remark=remark, holds_visit=holds_visit), Track(speech=True)
             samples = self._speech.samples(lines, self.language or "en", lambda: track.over)
             self._begin(new, partial(self._mixer.play, track, samples, partial(self._started, new)))
 

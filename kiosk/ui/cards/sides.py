@@ -6,6 +6,7 @@ from typing import Any
 
 from kivy.graphics import Color, Rectangle
 
+from kiosk.engine.page_limit import shortened
 from kiosk.engine.view import CardView, Layer
 from kiosk.ui.cards.backdrop import Area, Backdrop
 from kiosk.ui.cards.printing import CardPrint, draw_emblem
@@ -125,7 +126,7 @@ class Paper(Box):
             shapes.panel(kit.theme.page, self.rect, min(size) * 0.03)
         prose = Prose(kit, kit.metrics.choice, taps)
         measure = round(self.width - 2 * padding)
-        blocks = [prose.block(block, measure) for block in card.detail]
+        blocks = [prose.block(block, measure) for block in shortened(card.detail)]
         parts = [Rule(kit, measure, 2), *blocks, Rule(kit, measure, 2)]
         content = column(parts, kit.metrics.gap, pad=padding / 2)
         height = min(content.height, self.height - min(size) * 0.06)

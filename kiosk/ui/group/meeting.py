@@ -12,6 +12,7 @@ from kiosk.package.story import Story
 from kiosk.ui.group import wording
 from kiosk.ui.group.pages import Pages
 from kiosk.ui.group.seating import Seating
+from kiosk.ui.guard import guarded
 from kiosk.ui.reading.bar import Extra
 from kiosk.ui.shell.front import Front, Sheets
 from kiosk.ui.style.kit import Kit
@@ -162,7 +163,7 @@ class Meeting(Front):
         except GroupError as error:
             self._enter(replace(self._state, is_trying=False, trouble=error))
         if seat := self._seating.seat:
-            seat.subscribe(self._follow_seat)
+            seat.subscribe(guarded(self._follow_seat))
             self._follow_seat()
 
     def _follow_seat(self) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from kiosk.engine.page_limit import shortened
 from kiosk.engine.view import Block, CardView
 from kiosk.station.sound import Sound
 from kiosk.ui.cards.card import Card
@@ -31,7 +32,8 @@ class Page:
     sound: Sound | None = None
 
     def blocks(self, blocks: Sequence[Block], width: float) -> list[Box]:
-        """One widget for each block."""
+        """One widget for each block that is shown."""
+        blocks = shortened(blocks)
         makers = {
             "card": self._played,
             "audio": self._recording,

@@ -10,6 +10,7 @@ from kiosk.engine.commands import Command, Input, TypeCode, Undo
 from kiosk.engine.view import Result, View
 from kiosk.ui.cards.flight import fly_to_bag
 from kiosk.ui.group.company import Company, pause_of
+from kiosk.ui.guard import guarded
 from kiosk.ui.outside.ways import Ways
 from kiosk.ui.reading.bar import Bar, Extra, TitleStrip
 from kiosk.ui.reading.dock import Dock
@@ -63,8 +64,7 @@ class Reader(Front):
         if saved:
             self._reign.resume(saved)
             self._worlds.resume(saved)
-        visit.station.subscribe(self._show)
-        visit.sound.on_change = self._make_room_for_sound
+        visit.sound.on_change = guarded(self._make_room_for_sound)
 
     def rebuild(self, kit: Kit, size: Size) -> None:
         self._kit, self.size = kit, size
@@ -135,7 +135,7 @@ class Reader(Front):
         self._last_sent = command
         self._station.send(replace(command, at=self._scene.view.step))
 
-    def _show(self, view: View) -> None:
+    def follow(self, view: View) -> None:
         before, view = self._scene.view, self._company.own_part(view)
         # A sensor's stray input may be answered before the tap that was sent.
         is_stray = view.result == "no_match" and not isinstance(self._last_sent, Input | TypeCode)
@@ -162,7 +162,7 @@ class Reader(Front):
         if notice and self._chatter.is_visitor():
             text, icon, quiet = notice
             self._notify(text, icon, quiet=quiet)
-            self._visit.sound.say(text)
+            self._visit.sound.say(text, holds_visit=False)
         self._tell_of_group(before, view, sent)
 
     def _tell_of_group(self, before: View, view: View, sent: Command | None) -> None:

@@ -16,6 +16,10 @@ from kiosk.ui.widgets.text import label
 WARNING_SECONDS = 30
 PATIENCE_SECONDS = 600
 """How long after their last touch a visitor who waits for their group is taken to be there."""
+FINDING_SECONDS = 900
+"""The same for one who waits for the receiver. A first fix can take twelve minutes."""
+TRYING_SECONDS = 300
+"""How long after their last touch an input that does nothing is still taken for theirs."""
 WALKED_METRES = 25
 """Beyond the error of the fixes. A visitor who gets so far is on the way, and not idle."""
 
@@ -74,11 +78,12 @@ class Idle(Box):
         warn: Action,
         reset: Action,
         awaits_others: Callable[[], bool] = lambda: False,
+        awaits_fix: Callable[[], bool] = lambda: False,
     ) -> None:
         super().__init__(0, 0)
         self._kit, self._after, self._clock = kit, after, clock
         self._held, self._warn, self._reset = held, warn, reset
-        self._awaits_others = awaits_others
+        self._awaits_others, self._awaits_fix = awaits_others, awaits_fix
         self._stirred_at = self._waited_until = clock()
         self._warned_at: float | None = None
         self._seconds: int | None = None
@@ -106,7 +111,11 @@ class Idle(Box):
             self.stir()
         elif self._awaits_others() and now - self._stirred_at < PATIENCE_SECONDS:
             self._waited_until = now
-        elif now - max(self._stirred_at, self._waited_until) >= self._after():
+        elif now - max(self._stirred_at, self._waited_until) < self._after():
+            return
+        elif now - self._stirred_at < FINDING_SECONDS and self._awaits_fix():
+            self._waited_until = now
+        else:
             self._warned_at = now
             self._count(WARNING_SECONDS)
             self._warn()

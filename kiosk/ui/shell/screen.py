@@ -10,16 +10,19 @@ from typing import Any
 
 from hardware.events import Arrival, Control, Delivery, Fenced, Measurement, TriggerEvent
 from hardware.scanner import KeyboardScanner
+from kiosk.engine.commands import Input
+from kiosk.engine.surroundings import LIFETIME
 from kiosk.engine.view import View
 from kiosk.field.milestone import Milestone
 from kiosk.station.devices import Devices
 from kiosk.station.settings import Settings
-from kiosk.station.visit import PROP
+from kiosk.station.visit import PROP, Happening
 from kiosk.station.watched_bus import WatchedBus
+from kiosk.ui.guard import guarded
 from kiosk.ui.shell.chatter import Chatter
 from kiosk.ui.shell.focus import Focus
 from kiosk.ui.shell.front import Front
-from kiosk.ui.shell.idle import WALKED_METRES, Idle
+from kiosk.ui.shell.idle import TRYING_SECONDS, WALKED_METRES, Idle
 from kiosk.ui.shell.keys import Keys, Move
 from kiosk.ui.shell.recording_strip import RecordingStrip
 from kiosk.ui.shell.signs import Signs
@@ -68,7 +71,9 @@ class Screen(Box):
         super().__init__(*window.size)
         self._kit, self._window, self._front, self._host = kit, window, front, host
         self._counting = False
-        self._clock, self._used_at = bus.clock, -math.inf
+        self._clock, self._devices = bus.clock, devices
+        self._used_at = self._acted_at = self._fixed_at = -math.inf
+        self._is_visitors_input = False
         self.news = Box(0, 0)
         """For words that outlast a change of what is under them."""
         self._strip = strip
@@ -90,6 +95,7 @@ class Screen(Box):
             warn=lambda: host.say(self._kit.say("Are you still there?")),
             reset=host.reset,
             awaits_others=lambda: self._front.awaits_others,
+            awaits_fix=self._awaits_fix,
         )
         self._sleep = Sleep(
             lambda: self._front.dark_after or settings().screen.sleep_after,
@@ -98,9 +104,9 @@ class Screen(Box):
             host.light,
         )
         self.show(kit, front)
-        devices.on_listening = self._signs.set_listening
+        devices.on_listening = guarded(self._signs.set_listening)
         self._gesture = Gesture(window, bus.clock, host.staff)
-        bus.on_arrival = self._overhear
+        bus.on_arrival = guarded(self._overhear)
         window.bind(
             on_textinput=self._typed,
             on_key_down=lambda _, key, *__: self._keys.pressed(key),
@@ -109,7 +115,13 @@ class Screen(Box):
         )
 
     def show(self, kit: Kit, front: Front) -> None:
-        self._front, self._counting = front, False
+        self._counting, self._acted_at = False, self._clock()
+        self._idle.stir()
+        self.swap(kit, front)
+        self._signs.count(None)
+
+    def swap(self, kit: Kit, front: Front) -> None:
+        self._front = front
         self._host.wake()
         self.clear_widgets()
         # The signs are over the dark, which must never hide a live microphone.
@@ -117,9 +129,7 @@ class Screen(Box):
         for layer in (front, *over):
             if layer:
                 self.add_widget(layer)
-        self._idle.stir()
         self.rebuild(kit)
-        self._signs.count(None)
 
     @property
     def unused_for(self) -> float:
@@ -129,6 +139,7 @@ class Screen(Box):
     def forget_visitor(self) -> None:
         self._focus.hide()
         self._keys.forget_person()
+        self._milestone = Milestone(WALKED_METRES)
 
     def rebuild(self, kit: Kit) -> None:
         self._kit = kit
@@ -144,6 +155,15 @@ class Screen(Box):
             self._signs.count(view.countdown)
         if view.vibration:
             self._signs.pulse()
+
+    def observe(self, happening: Happening) -> None:
+        """An input that turns the page is as good as a touch."""
+        command, view, before = happening.command, happening.view, happening.before
+        is_visitors = (
+            isinstance(command, Input) and command.kind != PROP and self._is_visitors_input
+        )
+        if is_visitors and view.step != before.step and view.page != before.page:
+            self.stir()
 
     def on_touch_down(self, touch: Any) -> bool:
         self._front.attended()
@@ -164,8 +184,20 @@ class Screen(Box):
     def stir(self) -> bool:
         """Say whether that only woke the screen or answered the warning, and is to do no more."""
         self._host.wake()
-        self._used_at = self._clock()
+        self._used_at = self._acted_at = self._clock()
         return any([self._sleep.stir(), self._idle.stir()])
+
+    def note_attempt(self) -> None:
+        """Of an input that may do nothing. A label can lie in the camera's view all day."""
+        self._host.wake()
+        self._sleep.stir()
+        if self._clock() - self._acted_at < TRYING_SECONDS:
+            self._used_at = self._clock()
+            self._idle.stir()
+
+    def _awaits_fix(self) -> bool:
+        has_none = self._clock() - self._fixed_at > LIFETIME
+        return has_none and "location" in self._devices.available and self._host.awaits_place()
 
     def _overhear(self, arrival: Arrival) -> None:
         match arrival:
@@ -182,12 +214,14 @@ class Screen(Box):
                 self._move("next" if name in ("next", "left") else "select")
             case Delivery(TriggerEvent(kind)) | Fenced(kind) if kind != PROP:
                 # A prop may speak to every kiosk, whoever is there, and so may a stuck sensor.
-                if self._chatter.is_visitor():
-                    self.stir()
+                self._is_visitors_input = self._chatter.is_visitor()
+                if self._is_visitors_input:
+                    self.note_attempt()
             case Measurement("location", {"lat": lat, "lng": lng} as fix):
+                self._fixed_at = self._clock()
                 has_moved = self._milestone.is_passed_at(lat, lng, fix.get("acc"))
                 if has_moved and self._host.awaits_place():
-                    self._used_at = self._clock()
+                    self._used_at = self._acted_at = self._clock()
                     self._idle.stir()
 
     def _move(self, move: Move) -> None:
@@ -239,9 +273,11 @@ class Screen(Box):
         return field if field and (by_person or field.takes_scans) else None
 
     def _typed(self, _: object, text: str) -> None:
-        self.stir()
         if self._front.field:
+            self.stir()
             self._front.attended()
+        else:
+            self.note_attempt()
         self._keys.typed(text)
 
     def _dropped(self, _: object, path: bytes, *__: object) -> None:

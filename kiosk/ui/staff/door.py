@@ -5,6 +5,7 @@ from functools import partial
 
 from kiosk.station.library import Edition
 from kiosk.ui.fittings import Fittings
+from kiosk.ui.guard import guarded
 from kiosk.ui.shell.recording_strip import FirstPage, RecordingStrip
 from kiosk.ui.staff.mode import StaffMode
 from kiosk.ui.staff.page import Page, Staff
@@ -21,7 +22,7 @@ class StaffDoor:
         self.strip = RecordingStrip(
             self._recorder, fittings.bus.clock, self._call, partial(self._gate, to_walk_on=True)
         )
-        self._recorder.on_stop = self._end_walk
+        self._recorder.on_stop = guarded(self._end_walk)
 
     def knock(self) -> None:
         self._call(self._gate)
@@ -57,13 +58,15 @@ class StaffDoor:
             fittings.display,
         )
         unit.journal.pause()
-        self._turns.show(mode.frame)
-        mode.open(call.first_page(mode))
-        await self._turns.next(mode.serve())
-        self.mode = None
-        unit.journal.resume()
-        fittings.bus.begin_afresh()
-        fittings.display.screen.forget_visitor()
+        try:
+            self._turns.show(mode.frame)
+            mode.open(call.first_page(mode))
+            await self._turns.next(mode.serve())
+        finally:
+            self.mode = None
+            unit.journal.resume()
+            fittings.bus.begin_afresh()
+            fittings.display.screen.forget_visitor()
         return mode.edition
 
     def _call(self, first_page: FirstPage) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from kiosk.engine.page_limit import shortened
 from kiosk.engine.view import Block, ReignView, View
 from kiosk.ui.reading.page import Page
 from kiosk.ui.style.kit import Kit
@@ -24,7 +25,7 @@ def card_words(page: Page, reign: ReignView, before: Sequence[Block], width: flo
     """What the last answer printed, in a quieter voice, and then the card's own."""
     kit, parts = page.kit, []
     quiet = replace(kit, theme=replace(kit.theme, ink=kit.theme.quiet))
-    for block in before:
+    for block in shortened(before):
         if block.kind == "paragraph":
             prose = Prose(quiet, round(kit.metrics.body * 0.82), page.taps)
             parts.append(prose.block(_centred(block, "italic"), width))

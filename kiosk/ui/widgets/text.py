@@ -1,7 +1,7 @@
 """The one widget that draws text."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -17,6 +17,8 @@ from kiosk.ui.typography.paragraph import Paragraph
 from kiosk.ui.typography.typeset import Font, Run
 from kiosk.ui.widgets.box import Action, Spot, Tappable
 
+MOST_CHARACTERS = 20_000
+"""Of one text. A name or a choice can be worked out by a loop that ran away."""
 _SHARE_OF_SLACK = {"left": 0.0, "center": 0.5, "right": 1.0}
 _SCALED_SIZES = 4, 6, 8, 11, 16, 22, 28, 35, 42, 56, 80, 112
 
@@ -74,6 +76,7 @@ class Text(Tappable):
         scale: float = 1,
         forced_left: bool = False,
     ) -> None:
+        pieces = list(_within_bounds(pieces))
         self._kit, self._pieces, self._scale = kit, pieces, scale
         paragraph = Paragraph(
             kit.fonts,
@@ -154,6 +157,16 @@ class Text(Tappable):
 
     def _scaled(self, x: float, y: float, width: float, height: float) -> Rect:
         return x * self._scale, y * self._scale, width * self._scale, height * self._scale
+
+
+def _within_bounds(pieces: Sequence[Piece]) -> Iterator[Piece]:
+    room = MOST_CHARACTERS
+    for piece in pieces:
+        if len(piece.text) > room:
+            yield replace(piece, text=f"{piece.text[:room]}…")
+            return
+        room -= len(piece.text)
+        yield piece
 
 
 def _size_to_shrink(shown: float) -> int:

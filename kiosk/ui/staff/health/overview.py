@@ -14,6 +14,7 @@ from kiosk.station.vitals import (
     disk_vital,
     in_order,
     server_vital,
+    software_vital,
     sound_vital,
 )
 from kiosk.ui.staff.clock import ClockPage
@@ -86,7 +87,16 @@ class HealthPage(Page):
             for name in self._names
         ]
         sound = sound_vital(staff.unit.loudspeaker), partial(staff.open, LoudspeakerPage(staff))
-        return [*devices, (server_vital(staff.devices), None), sound, *self._own]
+        fault = staff.unit.faults.latest
+        software = software_vital(fault), self._ask_to_clear if fault else None
+        return [*devices, (server_vital(staff.devices), None), sound, *self._own, software]
+
+    def _ask_to_clear(self) -> None:
+        def clear() -> None:
+            self.staff.unit.faults.clear()
+            self.staff.refresh()
+
+        self.staff.confirm("Clear the faults?", "Note the words down first.", "Clear", clear)
 
     def _worst_first(self) -> list[Vital]:
         vitals = (vital for vital, _ in self._parts())

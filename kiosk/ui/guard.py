@@ -1,0 +1,64 @@
+"""What becomes of an exception in a tap, a key, a frame or a part that runs behind the screen."""
+
+import asyncio
+import logging
+import math
+import time
+from collections.abc import Awaitable, Callable
+from typing import Any, ParamSpec
+
+from kivy.base import ExceptionHandler, ExceptionManager
+
+from kiosk.station.faults import origin_of
+
+SAME_FAULT_SECONDS = 0.5
+"""One that comes again so soon is in every frame, and is acted on only once."""
+RESTART_SECONDS = 5
+
+P = ParamSpec("P")
+
+log = logging.getLogger(__name__)
+
+
+class ScreenGuard(ExceptionHandler):
+    """Logs each fault that reaches Kivy, and calls `recover`."""
+
+    def __init__(self, recover: Callable[[], None]) -> None:
+        self._recover = recover
+        self._seen_at: dict[str, float] = {}
+
+    def handle_exception(self, exception: BaseException) -> Any:
+        if not isinstance(exception, Exception):
+            return ExceptionManager.RAISE
+        origin = origin_of(exception)
+        if time.monotonic() - self._seen_at.get(origin, -math.inf) > SAME_FAULT_SECONDS:
+            log.error("The screen hit a fault and carried on", exc_info=exception)
+            try:
+                self._recover()
+            except Exception:
+                log.exception("The screen could not show a plainer page")
+        self._seen_at[origin] = time.monotonic()
+        return ExceptionManager.PASS
+
+
+def guarded(call: Callable[P, object]) -> Callable[P, None]:
+    """For code that draws and is called from outside Kivy's loop. Its faults go the same way."""
+
+    def guarded_call(*args: P.args, **kwargs: P.kwargs) -> None:
+        try:
+            call(*args, **kwargs)
+        except Exception as fault:
+            if ExceptionManager.handle_exception(fault) == ExceptionManager.RAISE:
+                raise
+
+    return guarded_call
+
+
+async def run_to_end(job: Callable[[], Awaitable[None]]) -> None:
+    """It is started again after each fault."""
+    while True:
+        try:
+            return await job()
+        except Exception:
+            log.exception("A part of the kiosk failed, and was started again")
+        await asyncio.sleep(RESTART_SECONDS)
