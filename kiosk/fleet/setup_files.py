@@ -101,7 +101,7 @@ def _kiosk_account(name: str, hashed: str) -> str:
         names.KIOSKS.subject(name),
         names.KIOSKS.subject(names.CLOCK),
         names.JOURNALS.subject(f"{name}.*.*"),
-        names.JOURNALS.subject(f"{name}.wall"),
+        names.JOURNALS.subject(name + names.WALL),
     ]
     cards = f"{names.CARDS}.{name}.>"
     services = [

@@ -16,7 +16,12 @@ _GPS_DIRECTORY = 0x8825
 _LAST_GPS_TAG = 0x1F
 _LONGEST_GPS_VALUE = 4096
 _TYPE_SIZES = {1: 1, 2: 1, 3: 2, 4: 4, 5: 8, 6: 1, 7: 1, 8: 2, 9: 4, 10: 8, 11: 4, 12: 8, 16: 8}
-_TIFF_HEADERS = {b"II*\0": "<HI", b"MM\0*": ">HI", b"II+\0": "<QQ", b"MM\0+": ">QQ"}
+_TIFF_HEADERS = {
+    b"II*\0": ("<", "H", "I"),
+    b"MM\0*": (">", "H", "I"),
+    b"II+\0": ("<", "Q", "Q"),
+    b"MM\0+": (">", "Q", "Q"),
+}
 """The byte order, and the `struct` formats of a directory's length and of an offset."""
 
 _PLACE_NAME = rb"[\w.-]{1,40}:(?i:GPS\w*|\w*(?:latitude|longt?itude)\w*)"
@@ -70,7 +75,7 @@ def _blanked(content: bytes) -> bytearray:
 class _Tiff:
     """A TIFF file, or an EXIF block, which has the same form. It is changed in place."""
 
-    def __init__(self, data: memoryview, formats: str) -> None:
+    def __init__(self, data: memoryview, formats: tuple[str, str, str]) -> None:
         order, count, offset = formats
         self._data = data
         self._count, self._offset = struct.Struct(order + count), struct.Struct(order + offset)

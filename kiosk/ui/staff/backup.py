@@ -15,6 +15,7 @@ from kiosk.ui.staff.widgets import Widgets
 from kiosk.ui.widgets.box import Box
 
 _ERRORS = (InstallError, usb.StickError)
+_MOST_NOTES = 3
 
 
 class BackupPage(Page):
@@ -41,12 +42,13 @@ class BackupPage(Page):
             )
 
     def _back_up(self, installs: Installs) -> None:
-        def save() -> Path:
+        def save() -> tuple[Path, str]:
             with usb.saving(backup.todays_name()) as path:
-                backup.back_up(installs, self.staff.unit.settings, path)
-            return path
+                _, notes = backup.back_up(installs, self.staff.unit.settings, path)
+            more = [f"And {len(notes) - _MOST_NOTES:,} more"] if notes[_MOST_NOTES:] else []
+            return path, " ".join(f"{note}." for note in (*notes[:_MOST_NOTES], *more))
 
-        self.staff.run("Backing up…", save, partial(tell_saved, self.staff), errors=_ERRORS)
+        self.staff.run("Backing up…", save, lambda it: tell_saved(self.staff, *it), errors=_ERRORS)
 
     def _open(self, installs: Installs, path: Path | None) -> None:
         def check() -> backup.Backup:

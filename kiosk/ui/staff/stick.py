@@ -18,8 +18,8 @@ def save_to_stick(staff: Staff, name: str, make: Callable[[], bytes]) -> None:
     staff.run("Saving…", lambda: usb.save(name, make()), saved, errors=(usb.StickError,))
 
 
-def tell_saved(staff: Staff, path: Path) -> None:
-    staff.tell("Saved", f"{path.name} is on the stick. You can pull it out now.")
+def tell_saved(staff: Staff, path: Path, more: str = "") -> None:
+    staff.tell("Saved", f"{path.name} is on the stick. You can pull it out now. {more}".strip())
 
 
 def choose_file(
