@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from kiosk.cli.file_kinds import BINDINGS
 from kiosk.cli.installed import StoryChoice, chosen_story, installs_or_exit
 from kiosk.cli.output import AsArray, give_up, say, write_export
 from kiosk.cli.sheets import read_or_exit, refuse_rows
-from kiosk.cli.site import DataPath, SettingsPath
+from kiosk.cli.site import Access, DataPath, SettingsPath
 
 if TYPE_CHECKING:
     from kiosk.station.bindings import BindingBook
@@ -35,7 +36,7 @@ def list_(
     """Print each binding, and mark those without a card."""
     from kiosk.station.bindings.words import described
 
-    with _book(settings_path, data) as (book, installs, _):
+    with _book(settings_path, data, "read") as (book, installs, _):
         story = chosen_story(installs, story_name)
         listed, orphans = book.listed(story), set(book.orphans(story))
     if as_json:
@@ -62,12 +63,10 @@ def export(
     data: DataPath = None,
 ) -> None:
     """Write the bindings to a file for a spreadsheet. `-` is standard output."""
-    from kiosk.station.words import counted
-
-    with _book(settings_path, data) as (book, installs, _):
+    with _book(settings_path, data, "read") as (book, installs, _):
         story = chosen_story(installs, story_name)
         content, count = book.export_csv(story), len(book.listed(story))
-    write_export(file, ".csv", content, counted(count, "binding"))
+    write_export(file, ".csv", BINDINGS, content, count, "binding")
 
 
 @bindings.command("import")
@@ -85,7 +84,7 @@ def import_(
     from kiosk.station.checkup import supplied_by
 
     content = read_or_exit(file)
-    with _book(settings_path, data) as (book, installs, settings):
+    with _book(settings_path, data, "create") as (book, installs, settings):
         story, kinds = chosen_story(installs, story_name), supplied_by(settings)
         try:
             result = book.import_csv(story, content, replacing=replacing, kinds=kinds)
@@ -106,17 +105,19 @@ def prefix(
     data: DataPath = None,
 ) -> None:
     """Show or set what is taken off the start of a code or tag that phones can open."""
-    with _book(settings_path, data) as (book, _, _):
+    with _book(settings_path, data, "read" if url is None else "create") as (book, _, _):
         if url is not None:
             book.set_url_prefix(url)
         say(book.url_prefix or "There is no URL prefix.")
 
 
 @contextmanager
-def _book(path: Path | None, data: Path | None) -> Iterator[tuple[BindingBook, Installs, Settings]]:
+def _book(
+    path: Path | None, data: Path | None, access: Access
+) -> Iterator[tuple[BindingBook, Installs, Settings]]:
     from kiosk.station.bindings import BindingBook, BindingError
 
-    with installs_or_exit(path, data) as (installs, settings):
+    with installs_or_exit(path, data, access) as (installs, settings):
         try:
             yield BindingBook(installs.store), installs, settings
         except BindingError as error:

@@ -12,7 +12,7 @@ import typer
 from kiosk.cli.fleet_setup import add, revoke, setup
 from kiosk.cli.installed import Beside
 from kiosk.cli.loading import StoryPath
-from kiosk.cli.output import AsObject, give_up, say
+from kiosk.cli.output import AsObject, give_up, refuse_to_empty, say
 from kiosk.cli.report import Days, Output, maker_or_exit, write_report
 from kiosk.cli.sheets import read_or_exit, refuse_rows
 from kiosk.cli.site import SettingsPath, settings_or_exit
@@ -150,6 +150,8 @@ def report(output: Output, days: Days = None, settings_path: SettingsPath = None
     make, today = maker_or_exit(FORMATS, output), date.today()
     kiosks, found, unread = _at_the_server(settings_or_exit(settings_path), gather)
     found = {each.name: ledger.Book() for each in kiosks} | found
+    if not any(book.entries for book in found.values()):
+        refuse_to_empty(output, "The server has no visits")
     write_report(output, make(found, today, days), summarise(joined(found), today, days))
     for each in kiosks:
         if not each.is_online:

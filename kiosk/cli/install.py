@@ -15,7 +15,7 @@ def install(
     """Check a story, and switch the kiosk to it between visitors."""
     from kiosk.station.installs import names_of
 
-    with installs_or_exit(settings_path, data) as (installs, _):
+    with installs_or_exit(settings_path, data, "create") as (installs, _):
         update = installs.prepare(story, beside=beside)
         installs.switch(update)
         for note in update.left_out:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,7 +12,7 @@ import typer
 
 from kiosk.cli.loading import load_or_exit
 from kiosk.cli.output import give_up, say
-from kiosk.cli.site import DATABASE, data_folder, settings_or_exit
+from kiosk.cli.site import Access, data_folder, settings_or_exit, store_or_exit
 
 if TYPE_CHECKING:
     from kiosk.package.story import Story
@@ -38,35 +38,25 @@ StoryChoice = Annotated[
 
 @contextmanager
 def installs_or_exit(
-    path: Path | None, data: Path | None, *, if_unused: str | None = None
+    path: Path | None, data: Path | None, access: Access
 ) -> Iterator[tuple[Installs, Settings]]:
-    """As the kiosk that is running sees them, or else as the next `wayside run` will.
-
-    With `if_unused`, it gives up in those words where no kiosk has kept its data.
-    """
+    """The kiosk's own stories, whatever draft is on its screen."""
     from kiosk.station.disk import is_running
     from kiosk.station.installs import InstallError, Installs, OwnStories
-    from kiosk.station.installs.named import read_named
+    from kiosk.station.installs.named import Named, read_named
     from kiosk.station.settings.changes import with_changes
-    from kiosk.station.store import Store
 
     settings = settings_or_exit(path)
-    data = data_folder(settings, data).absolute()
-    if if_unused and not os.path.exists(data):  # noqa: PTH110 (Path.exists raises in a closed folder)
-        give_up(f"No kiosk has kept its data in {data}, so {if_unused}. Check --data.")
+    folder = data_folder(settings, data).absolute()
     with suppress(OSError):
-        if data.stat().st_uid != os.geteuid():
-            give_up(f"{data} is another user's. Run this with: sudo -u {_owner(data)} wayside")
-    named = read_named(data) if is_running(data) else None
-    own = OwnStories(named.paths if named else [settings.story] if settings.story else [], data)
-    with closing(Store(data / DATABASE)) as store:
-        if not store.lasts:
-            raise typer.Exit(2)  # The store has said why.
+        if folder.stat().st_uid != os.geteuid():
+            give_up(f"{folder} is another user's. Run this with: sudo -u {_owner(folder)} wayside")
+    named = (read_named(folder) if is_running(folder) else None) or Named([])
+    usual = [settings.story] if settings.story else []
+    own = OwnStories(usual if named.is_draft else named.paths, folder)
+    with store_or_exit(folder, access, must_exist=bool(data)) as store:
         try:
-            yield (
-                Installs(store, data, own, named.turn if named else None),
-                with_changes(settings, store),
-            )
+            yield Installs(store, folder, own, named.paths), with_changes(settings, store)
         except InstallError as error:
             give_up(str(error))
 

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from kiosk.cli.file_kinds import LABELS
 from kiosk.cli.loading import StoryPath, load_or_exit
 from kiosk.cli.output import give_up, say, write_or_exit
-from kiosk.cli.site import DataPath, SettingsPath, database_of
+from kiosk.cli.site import DataPath, SettingsPath, folder_of, store_or_exit
 
 if TYPE_CHECKING:
     from kiosk.engine.bindings import Bindings
@@ -52,7 +52,7 @@ def labels(
         hint = "" if plan.notes else " Give a card trigger=scan, or bind a code and add --site."
         give_up(f"Nothing to print: “{story.package.title}” has no code to scan.{hint}")
     printout = draw_labels(plan.stickers, story.package.title, paper.lower())
-    write_or_exit(output, printout.pdf)
+    write_or_exit(output, printout.pdf, LABELS)
     if printout.lacking:
         say(f"Left out, as no installed font has them: {printout.lacking[:40]}")
     if bindings.url_prefix not in ("", own.url_prefix):
@@ -72,16 +72,6 @@ def _checked(prefix: str) -> str:
 
 def _bindings_here(story: Story, data: Path | None, settings: Path | None) -> Bindings:
     from kiosk.station.bindings import BindingBook
-    from kiosk.station.store import Store, StoreError
 
-    database = database_of(settings, data)
-    try:
-        database.stat()
-        with closing(Store(database)) as store:
-            if store.trouble:
-                give_up(store.trouble)
-            return BindingBook(store).of(story)
-    except OSError:
-        give_up(f"There is no kiosk's data to be read in {database.parent}. Name it with --data.")
-    except StoreError as error:
-        give_up(str(error))
+    with store_or_exit(folder_of(settings, data), "read") as store:
+        return BindingBook(store).of(story)

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from kiosk.cli.output import cannot_read, cannot_write, give_up, say
+from kiosk.cli.file_kinds import ARCHIVE
+from kiosk.cli.output import cannot_read, cannot_write, give_up, replaceable_or_exit, say
 
 
 def pack(
@@ -26,6 +27,7 @@ def pack(
         cannot_read(path, error)
     if target.suffix.lower() not in (".reast", ".zip"):
         give_up(f"{target}: the name of an archive must end in .reast")
+    replaceable_or_exit(target, ARCHIVE)
     try:
         packed = pack_story(path, target)
     except PackageError as error:

@@ -1,27 +1,26 @@
 """`wayside pin`: sets the staff PIN, or a new one in place of one that is forgotten."""
 
 import sys
-from contextlib import closing
 
 import typer
 
 from kiosk.cli.output import give_up
-from kiosk.cli.site import DataPath, SettingsPath, database_of
+from kiosk.cli.site import DataPath, SettingsPath, folder_of, refuse_misspelt, store_or_exit
 
 
 def pin(settings_path: SettingsPath = None, data: DataPath = None) -> None:
     """Set the staff PIN, or replace a forgotten one."""
     from kiosk.station.pin import Pin, PinError, check_new
-    from kiosk.station.store import Store, StoreError
+    from kiosk.station.store import StoreError
 
-    database = database_of(settings_path, data)
+    refuse_misspelt(folder := folder_of(settings_path, data))
     try:
         check_new(digits := _ask().strip())
-        with closing(Store(database)) as store:
+        with store_or_exit(folder, "create") as store:
             Pin(store).set(digits)
     except (PinError, StoreError) as error:
         give_up(str(error))
-    typer.echo(f"The staff PIN is set for the kiosk whose data is in {database.parent}.")
+    typer.echo(f"The staff PIN is set for the kiosk whose data is in {folder}.")
 
 
 def _ask() -> str:

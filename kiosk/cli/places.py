@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from kiosk.cli.file_kinds import PLACES
 from kiosk.cli.installed import StoryChoice, chosen_story, installs_or_exit
 from kiosk.cli.output import AsArray, give_up, say, write_export
-from kiosk.cli.site import DataPath, SettingsPath
+from kiosk.cli.site import Access, DataPath, SettingsPath
 
 if TYPE_CHECKING:
     from kiosk.package.story import Story
@@ -35,7 +36,7 @@ def list_(
     """Print each change, with the line of Rea that would make it the story's own."""
     from kiosk.station.overrides.words import advice, rea_line, summary, where_written
 
-    with _book(settings_path, data, story_name) as (book, story):
+    with _book(settings_path, data, story_name, "read") as (book, story):
         changed = _changed(book, story)
     if as_json:
         typer.echo(json.dumps([_record(story, place) for place in changed]))
@@ -58,11 +59,10 @@ def export(
 ) -> None:
     """Write the changes to a file, for the author and `wayside walk`. `-` is standard output."""
     from kiosk.station.overrides import sheet
-    from kiosk.station.words import counted
 
-    with _book(settings_path, data, story_name) as (book, story):
+    with _book(settings_path, data, story_name, "read") as (book, story):
         changed = _changed(book, story)
-    write_export(file, sheet.SUFFIX, sheet.write(story, changed), counted(len(changed), "change"))
+    write_export(file, sheet.SUFFIX, PLACES, sheet.write(story, changed), len(changed), "change")
 
 
 @places.command("import")
@@ -80,7 +80,7 @@ def import_(
     from kiosk.station.overrides.words import advice
     from kiosk.station.words import counted
 
-    with _book(settings_path, data, story_name) as (book, story):
+    with _book(settings_path, data, story_name, "create") as (book, story):
         book.put(story, changes := sheet.read(file, story), replacing=replacing)
         for place in _changed(book, story):
             if place.name in changes and place.fate:
@@ -101,7 +101,7 @@ def clear(
 
     if bool(names) == everything:
         give_up("Name the places to clear, or else give --all.")
-    with _book(settings_path, data, story_name) as (book, story):
+    with _book(settings_path, data, story_name, "change") as (book, story):
         changes = book.changes(story)
         if strays := [name for name in names or () if name not in changes]:
             give_up(f"No change is called {strays[0]}. `wayside places list` shows them.")
@@ -111,12 +111,12 @@ def clear(
 
 @contextmanager
 def _book(
-    path: Path | None, data: Path | None, story_name: str | None
+    path: Path | None, data: Path | None, story_name: str | None, access: Access
 ) -> Iterator[tuple[OverrideBook, Story]]:
     from kiosk.station.overrides import OverrideBook, OverrideError
     from kiosk.station.store import StoreError
 
-    with installs_or_exit(path, data) as (installs, _):
+    with installs_or_exit(path, data, access) as (installs, _):
         try:
             yield OverrideBook(installs.store), chosen_story(installs, story_name)
         except (OverrideError, StoreError) as error:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
+from kiosk.cli.file_kinds import SAVE
 from kiosk.cli.output import printable
 from kiosk.engine import Reading
 from kiosk.engine.commands import Command, LeaveGroup
@@ -93,6 +94,6 @@ def _lines(source: BinaryIO) -> Iterator[bytes | None]:
 def _write_save(path: Path, text: str) -> None:
     from kiosk.station.disk import write_atomically
 
-    if path.exists() and not path.is_file():
-        raise ValueError("that path is not a file")
+    if not SAVE.may_replace(path):
+        raise ValueError(f"{path} is not a save, so it is not overwritten")
     write_atomically(path, text.encode())

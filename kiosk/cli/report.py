@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from kiosk.cli.output import cannot_read, give_up, say, write_or_exit
-from kiosk.cli.site import DataPath, SettingsPath, database_of
+from kiosk.cli.file_kinds import VISITS
+from kiosk.cli.output import give_up, refuse_to_empty, say, write_or_exit
+from kiosk.cli.site import DataPath, SettingsPath, folder_of, store_or_exit
 
 if TYPE_CHECKING:
     from kiosk.reports.visits import Summary
@@ -27,28 +28,17 @@ def report(
     output: Output, days: Days = None, settings_path: SettingsPath = None, data: DataPath = None
 ) -> None:
     """Write the counts of visits as a web page or a spreadsheet."""
-    from contextlib import closing
     from datetime import date
 
     from kiosk.reports.visit_files import FORMATS
     from kiosk.reports.visits import summarise
     from kiosk.station.journal import ledger
-    from kiosk.station.store import Store
 
     make = maker_or_exit(FORMATS, output)
-    database = database_of(settings_path, data)
-    book, today = ledger.Book(), date.today()
-    try:
-        has_database = database.exists()
-    except OSError as error:
-        cannot_read(database.parent, error)
-    if has_database:
-        with closing(Store(database)) as store:
-            book = ledger.read(store)
-        if store.trouble and not book.entries:
-            give_up(store.trouble)
-    else:
-        say(f"No kiosk has kept its data in {database.parent} yet.", err=True)
+    with store_or_exit(folder_of(settings_path, data), "read", must_exist=bool(data)) as store:
+        book, today = ledger.read(store), date.today()
+    if not book.entries:
+        refuse_to_empty(output, "No visit has been counted")
     write_report(output, make(book, today, days), summarise(book, today, days))
 
 
@@ -61,7 +51,7 @@ def maker_or_exit(formats: Mapping[str, Maker], output: Path) -> Maker:
 def write_report(output: Path, content: bytes, summary: Summary) -> None:
     from kiosk.station.words import counted
 
-    write_or_exit(output, content)
+    write_or_exit(output, content, VISITS)
     say(f"{output}: {counted(summary.totals.visits, 'visit')}, {summary.period}")
     for sentence in summary.coverage:
         say(sentence)

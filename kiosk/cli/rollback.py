@@ -19,7 +19,7 @@ def rollback(
     """Go back to the story before the last install. Run it again to go forward."""
     from kiosk.station.installs import names_of
 
-    with installs_or_exit(settings_path, data) as (installs, _):
+    with installs_or_exit(settings_path, data, "change") as (installs, _):
         editions = installs.roll_back(to_own=original)
         way = "back" if installs.ledger().rolled_back else "forward"
         say(f"Went {way} to {names_of(editions)}.")

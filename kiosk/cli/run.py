@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 import os
 import sys
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -16,11 +16,10 @@ import typer
 
 from kiosk.cli.loading import track_or_exit
 from kiosk.cli.output import give_up, say
-from kiosk.cli.site import DATABASE, DataPath, SettingsPath, data_folder, settings_or_exit
+from kiosk.cli.site import DataPath, SettingsPath, data_folder, refuse_misspelt, settings_or_exit
 
 if TYPE_CHECKING:
     from kiosk.field.playback import Playback
-    from kiosk.station.installs import OwnStories
     from kiosk.station.settings import Settings
     from kiosk.station.stock import Stock
     from kiosk.station.store import Store
@@ -75,26 +74,30 @@ def run(
     import logging
     from threading import Thread
 
-    from kiosk.station.disk import marked_running
-    from kiosk.station.installs import OwnStories
+    from kiosk.station.last_good import keep_settings
+    from kiosk.station.settings import find_settings
     from kiosk.station.settings.changes import with_changes
-    from kiosk.station.store import Store, default_data_folder
+    from kiosk.station.store import DATABASE, Store, default_data_folder
     from kiosk.ui.window import NoDisplayError, open_window
 
     logging.basicConfig(format="%(levelname)s: %(message)s")
     flags = {"size": _parse_size(size), "fullscreen": fullscreen}
     playback = _playback(track, speed)
-    settings = _settings(settings_path, (data or default_data_folder()) if unattended else None)
-    # Absolute, because a device's library may change the working directory.
-    data = data_folder(settings, data).absolute()
+    settings_path, last_good_in = settings_path or find_settings(), data or default_data_folder()
+    settings = _settings(settings_path, last_good_in if unattended else None)
+    if data and not unattended:
+        refuse_misspelt(data)
     start_again = _starter()
-    named = story or ([settings.story] if settings.story else [])
-    own = OwnStories(named, data if unattended else None)
-    with closing(Store(data / DATABASE)) as store:
-        stock = _stock(store, data, own, is_named=bool(story) or watch, watch=watch)
+    with ExitStack() as stack:
+        may_move = bool(story or watch) and not (data or unattended)
+        data, settings = stack.enter_context(_held_folder(settings, data, may_move=may_move))
+        if unattended and settings_path:
+            keep_settings(settings_path, last_good_in)
+        store = stack.enter_context(closing(Store(data / DATABASE)))
         settings = with_changes(settings, store)
         given = {name: value for name, value in flags.items() if value is not None}
         settings = replace(settings, screen=settings.screen.model_copy(update=given))
+        stock = _stock(store, data, settings, story or [], unattended=unattended, watch=watch)
         if playback:
             settings = playback.in_place_of_receiver(settings)
         try:
@@ -105,28 +108,52 @@ def run(
 
         from kiosk.ui.app import Kiosk
 
-        with marked_running(data):
-            kiosk = Kiosk(
-                window,
-                stock,
-                store,
-                settings,
-                simulate=simulate,
-                seed=seed,
-                data=data,
-                unattended=unattended,
-            )
-            # A daemon, so that a long copy cannot hold up a shutdown.
-            asyncio.run(kiosk.run(Thread(target=own.keep_copies, daemon=True).start))
+        store.take_news()
+        kiosk = Kiosk(
+            window,
+            stock,
+            store,
+            settings,
+            simulate=simulate,
+            seed=seed,
+            data=data,
+            unattended=unattended,
+        )
+        # A daemon, so that a long copy cannot hold up a shutdown.
+        asyncio.run(kiosk.run(Thread(target=stock.keep_copies, daemon=True).start))
     if stock.wants_restart:
         start_again()
 
 
+@contextmanager
+def _held_folder(
+    settings: Settings, data: Path | None, *, may_move: bool
+) -> Iterator[tuple[Path, Settings]]:
+    """The data folder, held for this kiosk alone, and the settings to run with there."""
+    from tempfile import TemporaryDirectory
+
+    from kiosk.station.disk import AlreadyRunningError, marked_running
+    from kiosk.station.settings.changes import without_fleet
+
+    # Absolute, because a device's library may change the working directory.
+    folder = data_folder(settings, data).absolute()
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(marked_running(folder))
+        except AlreadyRunningError as error:
+            if not may_move:
+                give_up(f"{error}. Stop it, or give this one a --data of its own.")
+            say(f"{error}, so this story runs apart from it, and keeps nothing.", err=True)
+            folder = Path(stack.enter_context(TemporaryDirectory(prefix="wayside-")))
+            # The server would take it for the other kiosk.
+            settings = without_fleet(settings)
+        yield folder, settings
+
+
 def _settings(path: Path | None, last_good_in: Path | None) -> Settings:
     from kiosk.station.last_good import settings_or_last_good
-    from kiosk.station.settings import find_settings
 
-    if last_good_in and (path := path or find_settings()):
+    if last_good_in and path:
         return settings_or_last_good(path, last_good_in)
     return settings_or_exit(path)
 
@@ -148,14 +175,31 @@ def _playback(path: Path | None, speed: float | None) -> Playback | None:
     return Playback(track, speed or 1)
 
 
-def _stock(store: Store, data: Path, own: OwnStories, *, is_named: bool, watch: bool) -> Stock:
+def _stock(
+    store: Store,
+    data: Path,
+    settings: Settings,
+    paths: list[Path],
+    *,
+    unattended: bool,
+    watch: bool,
+) -> Stock:
+    """A named story is the kiosk's own only if it is run for visitors, in place of the examples."""
     from kiosk.package import PackageError
+    from kiosk.station.installs import OwnStories
     from kiosk.station.installs.watch import Watch
     from kiosk.station.stock import Stock
 
+    last_good_in = data if unattended else None
+    own = OwnStories([settings.story] if settings.story else paths, last_good_in)
+    named = own if paths or watch else None
+    if paths and settings.story:
+        named = OwnStories(paths, last_good_in)
+    is_for_visitors = (unattended or settings.screen.fullscreen) and not watch
     try:
-        watcher = Watch(own, partial(say, err=True)) if watch else None
-        return Stock.open(store, data, own, is_named=is_named, watch=watcher)
+        watcher = Watch(named, partial(say, err=True)) if named and watch else None
+        is_draft = named is not own or not is_for_visitors
+        return Stock.open(store, data, own, named=named, is_draft=is_draft, watch=watcher)
     except PackageError as error:
         give_up(str(error))
 

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from kiosk.cli.file_kinds import WALK_GEOJSON, WALK_PAGE, FileKind
 from kiosk.cli.installed import installs_or_exit
 from kiosk.cli.loading import StoryPath, load_or_exit, track_or_exit
-from kiosk.cli.output import AsObject, give_up, say, write_or_exit
+from kiosk.cli.output import AsObject, give_up, replaceable_or_exit, say, write_or_exit
 from kiosk.cli.site import DataPath, SettingsPath
 
 if TYPE_CHECKING:
@@ -115,13 +116,16 @@ def _check_outputs(report: Path | None, geojson: Path | None, *inputs: Path | No
         give_up(f"{report}: the report's name must end in .html")
     if geojson and geojson.resolve() in [path.resolve() for path in (*inputs, report) if path]:
         give_up(f"{geojson} would be overwritten. Give --geojson a name of its own")
+    for path, kind in (report, WALK_PAGE), (geojson, WALK_GEOJSON):
+        if path:
+            replaceable_or_exit(path, kind)
 
 
 def _of_site(story: Story, settings_path: Path | None, data: Path | None) -> dict[str, Any]:
     from kiosk.station.bindings import BindingBook
     from kiosk.station.overrides import OverrideBook
 
-    with installs_or_exit(settings_path, data, if_unused="--site has nothing to use") as (unit, _):
+    with installs_or_exit(settings_path, data, "read") as (unit, _):
         bindings, overrides = BindingBook(unit.store), OverrideBook(unit.store)
         return {"bindings": bindings.of(story), "overrides": overrides.of(story)}
 
@@ -173,13 +177,13 @@ def _write_files(
     from kiosk.field.report import to_geojson, to_html
 
     if page:
-        _write(page, to_html(story, outcome, rates))
+        _write(page, to_html(story, outcome, rates), WALK_PAGE)
     if geojson:
-        _write(geojson, to_geojson(outcome, rates))
+        _write(geojson, to_geojson(outcome, rates), WALK_GEOJSON)
 
 
-def _write(path: Path, content: bytes) -> None:
-    write_or_exit(path, content)
+def _write(path: Path, content: bytes, kind: FileKind) -> None:
+    write_or_exit(path, content, kind)
     say(f"Wrote {path}", err=True)
 
 

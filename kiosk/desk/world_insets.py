@@ -1,6 +1,7 @@
 """The finishing pass that gives a world's card pictures one size and one look."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from math import ceil, sqrt
 from pathlib import Path
@@ -101,7 +102,20 @@ def _targets(pictures: list[Path], out: Path, suffix: str) -> dict[Path, Path]:
         other = taken.setdefault(names.folded(picture.stem), picture.name)
         if other != picture.name:
             raise InsetError(f"{other} and {picture.name} would make one inset. Rename one.")
-    return {picture: out / f"{picture.stem}{suffix}" for picture in pictures}
+    targets = {picture: out / f"{picture.stem}{suffix}" for picture in pictures}
+    for target in targets.values():
+        if target.is_file() and not target.is_symlink() and not _is_inset(target):
+            raise InsetError(f"{target} is not an inset, so it is not overwritten. Move it first.")
+    return targets
+
+
+def _is_inset(path: Path) -> bool:
+    with (
+        suppress(OSError, Image.DecompressionBombError),
+        Image.open(path, formats=IMAGE_FORMATS) as picture,
+    ):
+        return picture.size == INSET_SIZE
+    return False
 
 
 def _open_finished(path: Path) -> Image.Image:

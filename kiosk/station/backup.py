@@ -12,7 +12,7 @@ import sqlite3
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -20,16 +20,20 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from kiosk.examples import examples
 from kiosk.package import PackageError, names
 from kiosk.package.crowding import check_crowding
 from kiosk.package.folder import text_name
 from kiosk.package.limits import MEGABYTE
+from kiosk.station.checksums import site_tables
 from kiosk.station.copying import StoryCopy, flush_tree, need_room
-from kiosk.station.database import DatabaseFile, NewerFormatError, site_tables
+from kiosk.station.database import DatabaseFile, NewerFormatError, site_rows
 from kiosk.station.disk import replacing
 from kiosk.station.installs import InstallError, Installs, names_of
 from kiosk.station.installs.ledger import Lineup, in_plain_words
 from kiosk.station.library import Edition
+from kiosk.station.losses import Tables, lost_by_restore, wholly_lacking
+from kiosk.station.pin import Pin, pin_kept
 from kiosk.station.settings import Settings
 from kiosk.station.settings.changes import adopt, in_force
 from kiosk.station.store import MIGRATIONS, Store
@@ -45,6 +49,10 @@ _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, sqlite3.Error, NewerFormatError),
     *(EOFError, KeyError, OSError, RuntimeError, ValueError),
 )
+
+
+class _DamagedError(InstallError):
+    pass
 
 
 class _Contents(BaseModel):
@@ -64,10 +72,14 @@ class Backup:
 
     made: date
     editions: Sequence[Edition]
-    tables: dict[str, list[Any]]
+    tables: Tables
     """Its rows, in today's format, and with its settings laid over this unit's."""
     set_aside: Sequence[str]
     """Why each setting that does not fit this unit is left out."""
+    has_pin: bool
+    """If it has none that can be read, this unit's stays."""
+    losses: Sequence[str]
+    """What this unit has that a restore would take away, in words for staff."""
 
     @property
     def description(self) -> str:
@@ -94,7 +106,20 @@ def back_up(
     """Returns the stories that are in it, and notes of what was left out of them."""
     _, editions = installs.first_that_opens(installs.ledger())
     with in_plain_words("The backup cannot be saved"):
+        _check_replaceable(installs, editions, path)
         return editions, _write(installs.store, settings, editions, path)
+
+
+def fallbacks(installs: Installs) -> list[str]:
+    """Sentences on what a backup would hold in place of something that cannot be read."""
+    store, ledger = installs.store, installs.ledger()
+    lineup, editions = installs.first_that_opens(ledger)
+    found = []
+    if store.trouble and not store.lasts:
+        found.append("The database cannot be used, and its last good copy stands in for it.")
+    if lineup != ledger.current or (lineup.with_own and installs.own.fell_back):
+        found.append(f"A story cannot be opened, so this unit has only {names_of(editions)}.")
+    return found
 
 
 def open_backup(installs: Installs, settings: Settings, path: Path) -> Backup:
@@ -113,13 +138,20 @@ def open_backup(installs: Installs, settings: Settings, path: Path) -> Backup:
             raise _damaged(path)
         # Opening it brings an older format up to date.
         with closing(Store(file.path)) as store:
-            set_aside = list(adopt(settings, store, contents.settings).set_aside.values())
-            with store.transaction() as database:
-                tables = {
-                    table: database.execute(f'SELECT * FROM "{table}"').fetchall()
-                    for table in site_tables(database)
-                }
-    return Backup(contents.made, editions, tables, set_aside)
+            adopted = adopt(settings, store, contents.settings)
+            tables, pin, own_pin = _tables(store), Pin(store), Pin(installs.store)
+            has_pin = pin.is_readable()
+            replaces_pin = has_pin and own_pin.is_set() and not own_pin.is_same_as(pin)
+    with in_plain_words("This unit cannot be read"):
+        losses = lost_by_restore(_tables(installs.store), tables)
+    if own := [each for each in installs.shown() if each.path not in examples()]:
+        losses.insert(0, f"its copy of {names_of(own)}")
+    if settings.changes and settings.changes != adopted.changes:
+        losses.append("the settings that staff have changed")
+    if replaces_pin:
+        losses.append("its PIN, in favour of the backup's")
+    set_aside = list(adopted.set_aside.values())
+    return Backup(contents.made, editions, tables, set_aside, has_pin, losses)
 
 
 def restore(installs: Installs, settings: Settings, backup: Backup) -> Path:
@@ -131,7 +163,10 @@ def restore(installs: Installs, settings: Settings, backup: Backup) -> Path:
         flush_tree(kept.parent)
         _write(installs.store, settings, installs.shown(), kept)
         lineup = installs.lineup_of(backup.editions, "Restored") if backup.editions else Lineup()
-        with installs.switching(lineup, restore=True) as database:
+        with (
+            installs.switching(lineup, restore=True) as database,
+            nullcontext() if backup.has_pin else pin_kept(database),
+        ):
             for table in site_tables(database):
                 database.execute(f'DELETE FROM "{table}"')
                 if rows := backup.tables.get(table):
@@ -148,6 +183,32 @@ def replaced(installs: Installs) -> list[Path]:
     files = _replaced_folder(installs).glob(f"{'[0-9]' * 6}{SUFFIX}")
     restores = installs.ledger().restores
     return sorted((file for file in files if int(file.stem) <= restores), reverse=True)
+
+
+def _tables(store: Store) -> Tables:
+    return site_rows(store.snapshot(), MIGRATIONS)
+
+
+def _check_replaceable(installs: Installs, editions: Sequence[Edition], path: Path) -> None:
+    if not path.exists() or (path.is_file() and not path.stat().st_size):
+        return
+    if not is_backup(path):
+        why = "It is not a backup."
+    elif not (why := " ".join(fallbacks(installs))):
+        old, stories = _held_in(path)
+        names = [text_name(each.path.name) for each in editions]
+        if not (old and (lack := wholly_lacking(old, stories, _tables(installs.store), names))):
+            return
+        why = f"It has what this unit lacks: {', '.join(lack)}."
+    raise InstallError(f"{path.name} is not overwritten. {why} Choose another name.")
+
+
+def _held_in(path: Path) -> tuple[Tables, list[str]]:
+    """A backup's rows and stories. A damaged one holds nothing."""
+    with suppress(_DamagedError), _archive(path) as archive:
+        stories = _contents(archive, path).stories
+        return site_rows(archive.read(f"database/{_DATABASE}"), MIGRATIONS), stories
+    return {}, []
 
 
 def _replaced_folder(installs: Installs) -> Path:
@@ -228,7 +289,7 @@ def _unpack(archive: zipfile.ZipFile, contents: _Contents, under: str, folder: P
 
 
 def _damaged(path: Path) -> InstallError:
-    return InstallError(f"{path.name} is damaged or cut short. Copy it again, or use another.")
+    return _DamagedError(f"{path.name} is damaged or cut short. Copy it again, or use another.")
 
 
 def _foreign(path: Path) -> InstallError:

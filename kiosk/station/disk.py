@@ -17,6 +17,10 @@ _MEANINGS: dict[int | None, str] = {
 }
 
 
+class AlreadyRunningError(Exception):
+    """Another kiosk holds the data folder."""
+
+
 def write_atomically(path: Path, content: bytes) -> None:
     """After a power cut, the file is wholly old or wholly new."""
     with replacing(path) as draft:
@@ -30,7 +34,7 @@ def write_atomically(path: Path, content: bytes) -> None:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Gives a draft to write, which then takes the place of `path`, whole or not at all."""
-    draft = path.with_name(f"{path.name}.draft")
+    draft = path.with_name(f"{path.name}.wayside-draft")
     try:
         yield draft
         flush(draft)
@@ -79,17 +83,32 @@ def locked(folder: Path, *, wait: bool = True) -> Iterator[None]:
 
 @contextmanager
 def marked_running(data: Path) -> Iterator[None]:
-    """The mark is a lock, so it goes with the process. A kiosk can do without it."""
+    """Holds the folder for one kiosk, or raises `AlreadyRunningError`.
+
+    The mark is a lock, so it goes with the process. On a failed disk a kiosk does without it.
+    """
     with ExitStack() as stack:
         with suppress(OSError):
-            lock(stack.enter_context((data / _RUNNING).open("a")).fileno(), shared=True)
+            data.mkdir(mode=0o700, parents=True, exist_ok=True)
+            mark = os.open(data / _RUNNING, os.O_RDONLY | os.O_CREAT, 0o644)
+            stack.callback(os.close, mark)
+            if not _takes(mark, data):
+                raise AlreadyRunningError(f"A kiosk is already running on {data}")
         yield
 
 
 def is_running(data: Path) -> bool:
     try:
-        with (data / _RUNNING).open() as mark:
+        # The folder's lock keeps this brief hold from being taken for a kiosk's.
+        with locked(data), (data / _RUNNING).open() as mark:
             lock(mark.fileno(), wait=False)
     except OSError as error:
         return isinstance(error, BlockingIOError)
+    return False
+
+
+def _takes(mark: int, data: Path) -> bool:
+    with locked(data), suppress(BlockingIOError):
+        lock(mark, wait=False)
+        return True
     return False

@@ -13,37 +13,43 @@ from kiosk.station.disk import flush, write_atomically
 from kiosk.station.opening import start_story
 from kiosk.station.settings import Settings, SettingsError, parse_settings, read_settings_text
 
+_SETTINGS = "last-good/settings.toml"
+
 log = logging.getLogger(__name__)
 
 
 def settings_or_last_good(path: Path, data: Path) -> Settings:
     """The file's settings, or else those that last worked, or else the defaults."""
-    copy = data / "last-good/settings.toml"
     try:
-        text = read_settings_text(path)
-        if not text:
-            raise SettingsError(f"{path}: is empty, as a power cut can leave a file")
-        settings = parse_settings(text, path)
+        return parse_settings(_text_of(path), path)
     except SettingsError as error:
         log.error("%s", error)
-    else:
-        _keep_settings(text.encode(), copy)
-        return settings
     with suppress(SettingsError):
-        settings = parse_settings(read_settings_text(copy), path)
+        settings = parse_settings(read_settings_text(data / _SETTINGS), path)
         log.warning("The last good settings are in use")
         return settings
     log.warning("The default settings are in use")
     return parse_settings("")
 
 
-def _keep_settings(content: bytes, copy: Path) -> None:
+def keep_settings(path: Path, data: Path) -> None:
+    """Makes them the last good ones, unless they have a mistake."""
+    copy = data / _SETTINGS
     try:
-        if not copy.exists() or copy.read_bytes() != content:
+        parse_settings(text := _text_of(path), path)
+        if not copy.exists() or copy.read_bytes() != text.encode():
             _make_private_folder(copy.parent)
-            write_atomically(copy, content)
+            write_atomically(copy, text.encode())
+    except SettingsError:
+        return
     except OSError as error:
         log.warning("No copy of the settings can be kept: %s", error)
+
+
+def _text_of(path: Path) -> str:
+    if not (text := read_settings_text(path)):
+        raise SettingsError(f"{path}: is empty, as a power cut can leave a file")
+    return text
 
 
 class LastGoodStory:

@@ -3,11 +3,13 @@
 import hashlib
 import hmac
 import secrets
+import sqlite3
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
+from kiosk.station.site_table import read_setting, write_setting
 from kiosk.station.store import Store, StoreError
 
 FORMAT = 1
@@ -32,6 +34,16 @@ def check_new(digits: str) -> None:
         raise PinError("That PIN is too easy to guess.")
 
 
+@contextmanager
+def pin_kept(database: sqlite3.Connection) -> Iterator[None]:
+    """Inside a transaction: the PIN is afterwards as it was before."""
+    record = read_setting(database, _STORED_AS)
+    yield
+    database.execute("DELETE FROM site WHERE name = ?", (_STORED_AS,))
+    if record is not None:
+        write_setting(database, _STORED_AS, record)
+
+
 class Pin:
     """Its methods block. The store is read each time, since `wayside pin` may have changed it.
 
@@ -47,6 +59,12 @@ class Pin:
 
     def is_set(self) -> bool:
         return self._store.setting(_STORED_AS) is not None
+
+    def is_readable(self) -> bool:
+        return bool(self._record())
+
+    def is_same_as(self, other: "Pin") -> bool:
+        return self._record().get("hash") == other._record().get("hash")
 
     def may_be_chosen(self) -> bool:
         """On the screen, where a visitor could otherwise claim a kiosk that has no PIN."""

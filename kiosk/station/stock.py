@@ -31,6 +31,8 @@ class Stock:
         self.wants_restart = False
         """A backup was restored, and its settings need the kiosk to start again."""
         self.ledger = Ledger()
+        self.named: OwnStories | None = None
+        """Those of the command line, which are offered until the next switch."""
         self._watch = watch
         self._resumes_copies = True
         self._listeners: list[Callable[[], None]] = []
@@ -43,30 +45,37 @@ class Stock:
         data: Path,
         own: OwnStories,
         *,
-        is_named: bool = False,
+        named: OwnStories | None = None,
+        is_draft: bool = True,
         watch: Watch | None = None,
     ) -> "Stock":
-        """What is installed wins, unless the command line names `own`. Raises `PackageError`."""
-        ledger = Ledger()
+        """What is installed wins, unless the command line has `named` some. Raises `PackageError`.
+
+        The commands that run beside it take no account of a draft.
+        """
+        note = Named([path.absolute() for path in named.paths], is_draft) if named else None
+        installs, ledger = Installs(store, data, own, note.paths if note else ()), Ledger()
         try:
-            ledger = Installs(store, data, own).ledger()
+            ledger = installs.ledger()
         except InstallError as error:
             log.error("%s", error)
-        named = Named([path.absolute() for path in own.named], ledger.turn) if is_named else None
-        installs = Installs(store, data, own, named.turn if named else None)
         if named and ledger.current.copies:
             log.warning("%s is installed, but another story is named", ledger.current.title)
-            ledger = installs.ledger()
         try:
-            _, editions = installs.first_that_opens(ledger)
+            editions = named.editions if named else installs.first_that_opens(ledger)[1]
         except InstallError:
             editions = own.editions  # To raise the package's own error.
         stock = cls(Library(editions), installs, watch)
         before = read_named(data)
-        stock.ledger = ledger
-        stock._resumes_copies = not named or bool(before and before.paths == named.paths)
-        write_named(data, named)
+        stock.ledger, stock.named = ledger, named
+        stock._resumes_copies = not note or bool(before and before.paths == note.paths)
+        write_named(data, note)
         return stock
+
+    def keep_copies(self) -> None:
+        """Makes last good copies of the kiosk's own stories, and of no draft. It may take long."""
+        if self.installs and self.named in (None, self.installs.own):
+            self.installs.own.keep_copies()
 
     def subscribe(self, listener: Callable[[], None]) -> None:
         """It is called on the loop, after `library` has changed."""
@@ -79,7 +88,7 @@ class Stock:
         with suppress(PackageError):
             if self.installs and (name := self.installs.copies.name_of(path)):
                 return self.installs.copies.open(name) if self._resumes_copies else None
-            if self.installs and self.ledger.current.copies:
+            if self.installs and self.ledger.current.copies and not self.named:
                 return next((own for own in self.installs.own.editions if own.path == path), None)
         return None
 
@@ -120,9 +129,11 @@ class Stock:
         is_saved = bool(self._watch and self._watch.reload())
         with suppress(InstallError):
             ledger = self.installs.ledger()
+            if self.named and ledger.turn <= self.ledger.turn:
+                return Library(self.named.editions) if is_saved else None
             if ledger.turn > self.ledger.turn or is_saved:
                 self.wants_restart |= ledger.restores > self.ledger.restores
-                self.ledger = ledger
+                self.ledger, self.named = ledger, None
                 try:
                     return Library(self.installs.editions(ledger.current))
                 except InstallError as error:

@@ -1,6 +1,5 @@
 """The device's SQLite database. Trouble with it is logged, and never stops a story."""
 
-import json
 import logging
 import os
 import sqlite3
@@ -10,9 +9,16 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from kiosk.station.database import DatabaseFile, NewerFormatError, connect, without_visits
-from kiosk.station.site_table import read_setting, write_setting
+from kiosk.station.database import (
+    DatabaseFile,
+    NewerFormatError,
+    connect,
+    is_damage,
+    without_visits,
+)
+from kiosk.station.site_table import read_setting, read_visit, write_setting, write_visit
 
+DATABASE = "wayside.db"
 MIGRATIONS = (
     "CREATE TABLE visits (story TEXT PRIMARY KEY, save TEXT NOT NULL)",
     """
@@ -27,6 +33,11 @@ MIGRATIONS = (
         count INTEGER NOT NULL,
         PRIMARY KEY (day, story, measure, subject)
     ) WITHOUT ROWID
+    """,
+    """
+    CREATE TABLE checksums (name TEXT PRIMARY KEY, total INTEGER NOT NULL) WITHOUT ROWID;
+    ALTER TABLE visits ADD COLUMN checksum INTEGER;
+    UPDATE visits SET checksum = checksum(story, save)
     """,
 )
 """One for each format version, which is SQLite's `user_version`. They are only ever added to."""
@@ -47,34 +58,45 @@ def default_data_folder() -> Path:
     return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "wayside"
 
 
-class Store:
-    """Its methods block, and may be called from any thread."""
+def holds_a_kiosk(data: Path) -> bool:
+    """Whether one has kept its data in this folder. Raises `OSError`."""
+    return DatabaseFile(data / DATABASE, MIGRATIONS).has_been_used()
 
-    def __init__(self, path: Path) -> None:
+
+class Store:
+    """Its methods block, and may be called from any thread.
+
+    One that `only_reads` is a copy in memory, and leaves the disk as it is.
+    """
+
+    def __init__(self, path: Path, *, only_reads: bool = False) -> None:
         self.trouble: str | None = None
         """What went wrong last, in words for staff."""
-        self.lasts = True
-        """False if it is only in memory, where it begins as the last good copy."""
+        self.lasts = not only_reads
+        """False if it is only in memory."""
         self._file = DatabaseFile(path, MIGRATIONS)
         self._is_open, self._is_blank, self._is_suspect = True, False, False
         self._to_erase: set[str] = set()
         self._lock = threading.Lock()
-        self._database = self._open_or_do_without()
+        self._database = self._read() if only_reads else self._open_or_do_without()
+
+    def take_news(self) -> None:
+        """Makes `trouble` of a loss that a command, or a start that then failed, has come upon."""
+        if news := self._file.take_news():
+            self._report(news)
 
     def load_visit(self, story: str) -> object | None:
         with self._attempt("The last visit cannot be read"):
             if story in self._to_erase:
                 return None
-            row = self._database.execute("SELECT save FROM visits WHERE story = ?", (story,))
-            return next((json.loads(save) for (save,) in row), None)
+            return read_visit(self._database, story)
         return None
 
     def save_visit(self, story: str, save: object) -> None:
         """It is on disk when this returns."""
         with self._attempt("The visit cannot be saved"):
             self._erase()
-            text = json.dumps(save, separators=(",", ":"))
-            self._database.execute("INSERT OR REPLACE INTO visits VALUES (?, ?)", (story, text))
+            write_visit(self._database, story, save)
 
     def erase_visit(self, story: str) -> None:
         """Leaves nothing of it in the file, or in the log of earlier writes.
@@ -104,6 +126,9 @@ class Store:
             except sqlite3.Error as error:
                 raise StoreError(self._fail("The change cannot be saved", error)) from error
             self._keep_as_last_good(self._database)
+            if self._is_suspect:
+                # The change is about to be set aside with the rest of the file.
+                raise StoreError("The database was damaged, so the change is not made. Try again.")
 
     def snapshot(self) -> bytes:
         """A database file with everything but the visits. Raises `StoreError`."""
@@ -152,8 +177,7 @@ class Store:
         self.trouble = trouble
 
     def _fail(self, failure: str, error: Exception) -> str:
-        # Every trouble but damage has a subclass.
-        self._is_suspect |= type(error) is sqlite3.DatabaseError
+        self._is_suspect |= is_damage(error)
         self._report(trouble := f"{failure}: {error}")
         return trouble
 
@@ -165,7 +189,22 @@ class Store:
                 self._database.close()
                 self._is_suspect = False
                 self._database = self._open_or_do_without()
+                self.take_news()
             yield
+
+    def _read(self) -> sqlite3.Connection:
+        try:
+            if self._file.has_been_used():
+                return self._file.copy_in_memory()
+        except (OSError, ValueError, sqlite3.Error, NewerFormatError) as error:
+            cure = ". It is damaged, and the kiosk mends it as it starts" * is_damage(error)
+            self.trouble = f"{self._file.path} cannot be read: {error}{cure}."
+        return self._last_good_or_blank()
+
+    def _last_good_or_blank(self) -> sqlite3.Connection:
+        last_good = self._file.last_good_in_memory()
+        self.lasts, self._is_blank = False, last_good is None
+        return last_good or connect(":memory:", MIGRATIONS)
 
     def _open_or_do_without(self) -> sqlite3.Connection:
         try:
@@ -174,9 +213,7 @@ class Store:
             self._report(
                 f"{self._file.path} cannot be used, so visits will not survive a restart: {error}"
             )
-            last_good = self._file.last_good_in_memory()
-            self.lasts, self._is_blank = False, last_good is None
-            return last_good or connect(":memory:", MIGRATIONS)
+            return self._last_good_or_blank()
         if news:
             self._report(news)
         self._keep_as_last_good(database)
@@ -185,5 +222,5 @@ class Store:
     def _keep_as_last_good(self, database: sqlite3.Connection) -> None:
         try:
             self._file.keep_as_last_good(database)
-        except (OSError, sqlite3.Error) as error:
+        except (OSError, ValueError, sqlite3.Error) as error:
             self._fail("No copy of the database can be kept", error)

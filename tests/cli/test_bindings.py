@@ -4,6 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 from kiosk.cli import app
+from kiosk.station.store import Store
 
 ROWS = "card;kind;value;lat;lng\nbench;code;a\x1bb\nbench;place;Oak;48,1;17,2\n"
 
@@ -18,6 +19,7 @@ def bindings(tmp_path, monkeypatch):
         )
     (tmp_path / "site.toml").write_text('story = "shelf/mill"')
     (tmp_path / "in.csv").write_text(ROWS)
+    Store(tmp_path / "data/wayside.db").close()
 
     def run(*arguments, data="data"):
         options = "--data", data, "--settings", "site.toml"

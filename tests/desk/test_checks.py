@@ -84,7 +84,7 @@ def test_site_lists_the_sensors_that_the_settings_lack(tmp_path):
     story, settings = tmp_path / "a.rea", tmp_path / "settings.toml"
     story.write_text("{define card a trigger=scan}\n{define card b trigger=nfc}\n{require gps}")
     settings.write_text("scanner = true")
-    site = ["--site", "--settings", str(settings), "--data", str(tmp_path / "data")]
+    site = ["--site", "--settings", str(settings), "--data", str(tmp_path)]
     done = CliRunner().invoke(app, ["check", str(story), "--json", *site])
     assert [(record["code"], record["line"]) for record in json.loads(done.stdout)] == [
         ("env/sensor-unavailable", 2),

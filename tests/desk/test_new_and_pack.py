@@ -139,7 +139,11 @@ def test_an_archive_kept_in_the_story_is_not_packed_into_the_next():
     [
         (["pack", "x" * 300], "file name too long"),
         (["pack", "mill.rea", "-o", "out/mill.reast"], "there is no folder out"),
-        (["bindings", "list", "--data", "data", "--story", "x" * 300], "There is no story"),
+        (["bindings", "prefix", "--data", "x" * 300], "file name too long"),
+        (
+            ["bindings", "import", "mill.rea", "--data", "data", "--story", "x" * 300],
+            "There is no story",
+        ),
     ],
 )
 def test_a_path_that_cannot_be_used_is_refused_in_one_line(arguments, cause):

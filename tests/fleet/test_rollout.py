@@ -321,7 +321,7 @@ def test_a_report_counts_no_visit_twice(gallery, mill, tmp_path, monkeypatch):
     visit(hall, 5, "2026-01-02"), visit(hall, 3), visit(yard, 1)
     hall.comes_on(), hall.comes_on()
     hall.does("backup", tmp_path / "hall.wayside")
-    spare.does("restore", tmp_path / "hall.wayside")
+    spare.does("restore", "--yes", tmp_path / "hall.wayside")
     shutil.copytree(hall.data, copy.data)
     visit(hall, 1), visit(spare, 2), visit(yard, 4, continued=True, finished=True)
     for kiosk in hall, yard, spare, copy:

@@ -146,11 +146,11 @@ def test_the_command_writes_either_file(store, tmp_path):
     )
 
 
+@pytest.mark.usefixtures("store")
 def test_the_command_with_no_visits_or_a_bad_name(tmp_path):
-    result = report("-o", tmp_path / "v.html", "--data", tmp_path / "new")
-    assert (result.exit_code, "No kiosk has kept its data" in result.stderr) == (0, True)
+    assert report("-o", tmp_path / "v.html", "--data", tmp_path).exit_code == 0
     assert "No visits in this period" in (tmp_path / "v.html").read_text()
     for name, cause in (("v.pdf", ".html or .csv"), ("gone/v.csv", "cannot be written")):
         result = report("-o", tmp_path / name, "--data", tmp_path)
         assert (result.exit_code, cause in result.stderr) == (2, True)
-    assert [file.name for file in tmp_path.iterdir()] == ["v.html"]
+    assert [file.name for file in tmp_path.glob("v*")] == ["v.html"]

@@ -44,9 +44,10 @@ class Unit:
         self.data, self.file = data or folder / "data", folder / "settings.toml"
         self.file.write_text(f'story = "{own}"\n{settings}' if own else settings)
 
-    def run(self, *arguments):
+    def run(self, *arguments, typed=None):
         site = "--data", self.data, "--settings", self.file
-        return CliRunner().invoke(app, list(map(str, (*arguments, *site))), catch_exceptions=False)
+        words = list(map(str, (*arguments, *site)))
+        return CliRunner().invoke(app, words, input=typed, catch_exceptions=False)
 
     def does(self, *arguments):
         result = self.run(*arguments)
@@ -65,8 +66,8 @@ class Unit:
     def started(self, *named):
         own = load_settings(self.file).story
         with self.store() as store:
-            stories = OwnStories(named or ([own] if own else []))
-            yield Stock.open(store, self.data, stories, is_named=bool(named))
+            stories = OwnStories([own] if own else named)
+            yield Stock.open(store, self.data, stories, named=OwnStories(named) if named else None)
 
     @property
     def shows(self):

@@ -115,7 +115,7 @@ class Booth(AsyncExitStack):
 
     def kept(self):
         """By its name on the disk, the step of each reading that is kept there."""
-        rows = self.store.rows("SELECT * FROM visits WHERE story GLOB 'token/*'")
+        rows = self.store.rows("SELECT story, save FROM visits WHERE story GLOB 'token/*'")
         bookmarks = {name: Entry.read(text).bookmark() for name, text in rows}
         return {name: each and each.save["step"] for name, each in bookmarks.items()}
 

@@ -9,6 +9,7 @@ import pytest
 from kiosk.station import backup as backups
 from kiosk.station import store as store_module
 from kiosk.station.installs import Installs
+from kiosk.station.pin import Pin
 from kiosk.station.settings import load_settings
 from kiosk.station.settings.changes import with_changes
 from tests.rigs.power import cuts
@@ -54,15 +55,15 @@ SPARE = (["Weir 1"], [], 120, True, None, [])
 def test_a_fresh_unit_becomes_this_one_and_can_undo_that(file, spare):
     with zipfile.ZipFile(file) as archive:
         assert not any(b"SECRET" in archive.read(name) for name in archive.namelist())
-    undo = spare.does("restore", file).split()[-1]
+    undo = spare.does("restore", "--yes", file).split()[-1]
     assert nature(spare) == HALL
-    spare.does("restore", undo)
+    spare.does("restore", "--yes", undo)
     assert nature(spare) == SPARE
 
 
 def test_a_running_kiosk_notices_and_starts_again_once(file, spare):
     with spare.started() as stock:
-        spare.does("restore", file)
+        spare.does("restore", "--yes", file)
         asyncio.run(stock.refresh())
         assert (names(stock), stock.wants_restart) == (["Mill 1"], True)
     with spare.started() as stock:
@@ -78,7 +79,7 @@ def test_a_later_table_comes_along_and_an_older_backup_still_opens(hall, file, s
         database.execute("INSERT INTO walks VALUES ('ridge')")
     hall.does("backup", newer := file.with_stem("newer"))
     for backup, walks in ((newer, [("ridge",)]), (file, [])):
-        spare.does("restore", backup)
+        spare.does("restore", "--yes", backup)
         with spare.store() as store:
             assert store.rows("SELECT * FROM walks") == walks
 
@@ -132,19 +133,19 @@ def test_a_crowded_archive_is_refused_unread_unless_it_is_a_backup(file, spare, 
     monkeypatch.setattr("kiosk.package.crowding._MOST_ENTRIES", 0)
     with zipfile.ZipFile(photos := file.with_name("photos.zip"), "w") as archive:
         archive.writestr("1.jpg", "")
-    spare.does("restore", file)
+    spare.does("restore", "--yes", file)
     monkeypatch.delattr("zipfile.ZipFile")
     assert "not a Wayside backup" in spare.refuses("restore", photos)
 
 
 def test_a_restore_that_fails_does_not_spoil_the_undoing_of_the_last(file, spare, monkeypatch):
-    undo = spare.does("restore", file).split()[-1]
+    undo = spare.does("restore", "--yes", file).split()[-1]
 
     def fail(*_, **__):
         raise OSError("no power")
 
     monkeypatch.setattr(Installs, "switching", fail)
-    spare.refuses("restore", file)
+    assert spare.run("restore", "--yes", file).exit_code == 2
     with spare.started() as stock:
         assert list(map(str, backups.replaced(stock.installs))) == [undo]
 
@@ -155,14 +156,14 @@ def test_a_file_that_is_cut_or_spoilt_anywhere_is_refused_or_still_whole(file, s
     assert "cut short" in spare.refuses("restore", file)
     for at in range(0, len(whole), len(whole) // 8):
         file.write_bytes(whole[:at] + bytes([whole[at] ^ 0xFF]) + whole[at + 1 :])
-        if spare.run("restore", file).exit_code == 0:
+        if spare.run("restore", "--yes", file).exit_code == 0:
             assert nature(spare) == HALL
 
 
 def test_a_backup_overwrites_only_a_backup(hall, file, tmp_path):
     hall.does("backup", file)
     assert "not overwritten" in hall.refuses("backup", hall.file)
-    assert "not overwritten" in Unit(tmp_path / "mistyped").refuses("backup", file)
+    assert "No kiosk has kept" in Unit(tmp_path / "mistyped").refuses("backup", file)
     assert "cannot be saved" in hall.refuses("backup", tmp_path / "no/such/folder.wayside")
 
 
@@ -170,8 +171,63 @@ def test_a_power_cut_at_any_step_leaves_one_unit_or_the_other(file, spare, tmp_p
     assert nature(spare) == SPARE
     seen = [
         nature(Unit(spare.file.parent, tmp_path / "Weir-1-en", "[visit]\nhandheld = true", data))
-        for data in cuts(spare.data, lambda: spare.does("restore", file))
+        for data in cuts(spare.data, lambda: spare.does("restore", "--yes", file))
     ]
     before = seen.index(HALL)
     assert before > 5
     assert seen == [SPARE] * before + [HALL] * (len(seen) - before)
+
+
+@pytest.mark.parametrize("typed", ["n\n", "\n", ""])
+def test_a_restore_says_what_will_go_and_waits_for_a_yes(hall, file, spare, typed):
+    with spare.store() as store:
+        Pin(store).set("9713")
+    spare.does("backup", file := file.with_stem("spare"))
+    with hall.store() as store:
+        Pin(store).set("2580")
+    asked = hall.run("restore", file, typed=typed)
+    for loss in ("Mill 1", "1 binding", "7 visits", "URL prefix", "its PIN"):
+        assert loss in asked.stdout
+    assert (asked.exit_code, nature(hall)) == (2, HALL)
+    assert hall.run("restore", file, typed="y\n").exit_code == 0
+    with hall.store() as store:
+        assert (hall.shows, Pin(store).attempt("9713")) == (["Weir 1"], True)
+
+
+@pytest.mark.parametrize("backups_pin", [None, {"format": 99}])
+def test_a_restore_never_takes_the_pin_away(hall, file, spare, backups_pin):
+    if backups_pin:
+        with hall.store() as store:
+            store.set_setting("pin", backups_pin)
+        hall.does("backup", file)
+    with spare.store() as store:
+        Pin(store).set("2580")
+    assert "keeps its own" in spare.does("restore", "--yes", file)
+    with spare.store() as store:
+        assert Pin(store).attempt("2580")
+
+
+@pytest.mark.parametrize(
+    "mishap", ["story", "copy", "settings", "database", "no database", "both", "both, mended"]
+)
+def test_a_fallback_never_replaces_a_good_backup(hall, file, tmp_path, mishap):
+    if mishap == "story":
+        (tmp_path / "Mill-1-en/manifest.json").write_text("{")
+    elif mishap == "copy":
+        hall.does("install", story(tmp_path, 2))
+        next(hall.data.glob("stories/*/*/manifest.json")).write_text("{")
+    elif mishap == "settings":
+        hall.file.write_text("")
+    elif mishap == "no database":
+        (hall.data / "wayside.db").unlink()
+    else:
+        for name in ["wayside.db"] + ["wayside.last-good"] * ("both" in mishap):
+            (hall.data / name).write_bytes(b"rubbish" * 999)
+    if "mended" in mishap:
+        assert hall.shows == ["Mill 1"]
+    good = file.read_bytes()
+    result = hall.run("backup", file)
+    assert (result.exit_code, file.read_bytes()) == (2, good)
+    if mishap in ("copy", "database"):
+        assert "Warning" in hall.run("backup", file.with_stem("other")).stderr
+        assert file.with_stem("other").exists()

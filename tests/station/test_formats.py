@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -25,6 +27,7 @@ from tests.rigs.stock import TAG, Unit, story
 
 FORMAT_1 = Path(__file__).parent / "format-1"
 FORMAT_2 = Path(__file__).parent / "format-2"
+FORMAT_3 = Path(__file__).parent / "format-3"
 
 
 def saved(name):
@@ -102,12 +105,27 @@ def holds_what_staff_set(unit, mill):
         assert [each.number for each in journal.entries if each.measure == "visits"] == [4, 3]
 
 
-def test_a_format_2_database_keeps_what_staff_set_and_installed(tmp_path):
+@pytest.mark.parametrize("folder", [FORMAT_2, FORMAT_3])
+def test_a_database_keeps_what_staff_set_and_installed(tmp_path, folder):
     unit = Unit(tmp_path)
     mill = story(unit.data / "stories/f0a121472fe6", 1)
-    shutil.copy(FORMAT_2 / "wayside.db", unit.data)
+    shutil.copy(folder / "wayside.db", unit.data)
     assert unit.shows == ["Mill 1"]
     holds_what_staff_set(unit, mill)
+
+
+def test_format_3_keeps_its_visit(tmp_path):
+    store = Store(Path(shutil.copy(FORMAT_3 / "wayside.db", tmp_path)))
+    assert (store.load_visit("tide"), store.trouble) == (saved("save"), None)
+
+
+def test_a_database_is_not_migrated_under_an_older_kiosk(tmp_path):
+    path = Path(shutil.copy(FORMAT_2 / "wayside.db", tmp_path))
+    with closing(sqlite3.connect(path)) as older:
+        older.executescript("PRAGMA journal_mode = WAL; DELETE FROM visits")
+        assert not Store(path).lasts
+        assert Store(path, only_reads=True).setting("pin")
+        assert older.execute("PRAGMA user_version").fetchone() == (2,)
 
 
 def test_a_format_1_backup_restores(tmp_path):

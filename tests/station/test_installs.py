@@ -25,8 +25,8 @@ def unit(tmp_path):
 
 
 def test_it_goes_back_to_the_settings_story_and_forward_with_the_binding_intact(unit, tmp_path):
-    assert "no other story" in unit.refuses("rollback")
     unit.bind(tmp_path / "Mill-1-en")
+    assert "no other story" in unit.refuses("rollback")
     archive = shutil.make_archive(tmp_path / "new", "zip", story(tmp_path, 2))
     assert "Installed Mill 2 in place of Mill 1." in unit.does("install", archive)
     os.remove(archive)  # noqa: PTH107
@@ -127,7 +127,7 @@ def test_a_named_story_wins_at_each_start_and_an_install_is_shown_until_then(uni
     with unit.started(named) as stock, marked_running(unit.data):
         assert names(stock) == ["Weir 1"]
         said = unit.does("install", story(tmp_path, 3))
-        assert "in place of Weir 1" in said
+        assert "in place of Mill 2" in said
         assert "a restart goes back" in said
         asyncio.run(stock.refresh())
         assert names(stock) == ["Mill 3"]
@@ -157,6 +157,21 @@ def test_a_visit_keeps_its_version_through_updates_and_a_restart(unit, tmp_path,
         assert stock.installs.store.rows("SELECT * FROM visits") == []
     unit.does("rollback")
     assert unit.copies == ["Mill-4-en", "Mill-5-en"]
+
+
+@pytest.mark.parametrize("is_installed", [True, False])
+def test_a_draft_is_never_taken_for_the_kiosks_stories(tmp_path, is_installed):
+    for name in ("Mill", "Weir"):
+        story(tmp_path / "shelf", 1, name=name)
+    unit = Unit(tmp_path, None if is_installed else tmp_path / "shelf")
+    if is_installed:
+        unit.does("install", tmp_path / "shelf")
+    with marked_running(unit.data), unit.started(story(tmp_path, 1, name="Draft")) as stock:
+        said = unit.does("backup", tmp_path / "all.wayside")
+        assert ("Mill 1" in said, "Weir 1" in said, "Draft" in said) == (True, True, False)
+        unit.does("install", story(tmp_path, 2))
+        stock.installs.switch(stock.installs.prepare(story(tmp_path, 1, name="Barn")))
+    assert unit.shows == ["Mill 2", "Weir 1", "Barn 1"]
 
 
 def test_a_copy_that_a_kiosk_has_open_is_not_pruned(unit, tmp_path):
@@ -232,7 +247,7 @@ def test_watching_reloads_a_good_save_and_keeps_the_story_through_a_broken_one(u
     own, told = OwnStories([path]), []
     with unit.store() as store:
         watch = Watch(own, told.append)
-        asyncio.run(write(Stock.open(store, unit.data, own, is_named=True, watch=watch)))
+        asyncio.run(write(Stock.open(store, unit.data, own, named=own, watch=watch)))
 
 
 def test_the_story_that_stands_in_for_a_damaged_copy_is_backed_up_and_gone_back_to(tmp_path):

@@ -6,7 +6,7 @@ import pytest
 from kiosk.engine import Reading
 from kiosk.station import copying
 from kiosk.station.installs import OwnStories
-from kiosk.station.last_good import LastGoodStory, settings_or_last_good
+from kiosk.station.last_good import LastGoodStory, keep_settings, settings_or_last_good
 
 
 def text_of(opened):
@@ -95,6 +95,7 @@ def test_a_story_that_crashes_the_engine_counts_as_bad(keeper, mill, monkeypatch
 def test_bad_settings_give_way_to_the_last_good_ones_or_the_defaults(tmp_path, caplog):
     def boot(text):
         (tmp_path / "site.toml").write_text(text)
+        keep_settings(tmp_path / "site.toml", tmp_path / "data")
         return settings_or_last_good(tmp_path / "site.toml", tmp_path / "data").story
 
     assert boot("stroy = 1") is None

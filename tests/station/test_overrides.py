@@ -123,7 +123,7 @@ def test_they_follow_a_renamed_story_and_go_into_a_backup(book, story, wayside):
     story(name="trail-2")
     assert wayside("install", "trail-2.rea").exit_code == 0
     assert wayside("backup", "all.wayside").exit_code == 0
-    assert wayside("restore", "all.wayside", data="spare").exit_code == 0
+    assert wayside("restore", "--yes", "all.wayside", data="spare").exit_code == 0
     assert "For trail-2.rea, line 2" in wayside("places", "list", data="spare").stdout
 
 

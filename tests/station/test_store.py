@@ -1,10 +1,12 @@
 import os
 import resource
+import shutil
 import sqlite3
 from contextlib import closing
 
 import pytest
 
+from kiosk.station.damaged import KEPT
 from kiosk.station.store import MIGRATIONS, Store, StoreError
 
 
@@ -29,18 +31,28 @@ def test_an_erased_visit_leaves_no_trace_on_disk(tmp_path):
     assert not any(b"SECRET" in file.read_bytes() for file in tmp_path.iterdir())
 
 
-def test_a_damaged_database_is_set_aside_and_never_overwritten(tmp_path):
-    for damage in (b"first" * 999, b"second" * 999):
-        (tmp_path / "w.db").write_bytes(damage)
-        store = Store(tmp_path / "w.db")
-        store.save_visit("mill", 1)
-        assert "damaged" in store.trouble
-        store.close()
-    assert Store(tmp_path / "w.db").load_visit("mill") == 1
-    assert [file.read_bytes()[:5] for file in sorted(tmp_path.glob("w.damaged-?"))] == [
-        b"first",
-        b"secon",
-    ]
+def test_only_the_last_few_damaged_databases_are_kept_and_none_with_a_visit(tmp_path):
+    path = tmp_path / "w.db"
+    for _ in range(KEPT + 2):
+        path.with_suffix(".last-good").unlink(missing_ok=True)
+        path.unlink(missing_ok=True)
+        with_a_binding(path)
+        path.write_bytes(path.read_bytes().replace(b"wheel", b"whelk"))
+        Store(path).close()
+        assert not any(b"SECRET" in file.read_bytes() for file in tmp_path.iterdir())
+    kept = sorted(tmp_path.glob("w.damaged-*"))
+    assert [file.name[-1] for file in kept] == ["3", "4", "5"]
+    assert '"04A1", "whelk"' in kept[-1].read_text()
+
+
+def test_what_an_older_wayside_set_aside_loses_its_visits_too(tmp_path):
+    with_a_binding(tmp_path / "w.db")
+    shutil.copy(tmp_path / "w.db", tmp_path / "w.damaged-1")
+    for name in ("w.damaged-2", "w.damaged-2-wal"):
+        (tmp_path / name).write_bytes(b"SECRET" * 999)
+    Store(tmp_path / "w.db").close()
+    assert not any(b"SECRET" in file.read_bytes() for file in tmp_path.glob("w.damaged-*"))
+    assert "04A1" in (tmp_path / "w.damaged-1").read_text()
 
 
 def test_a_newer_database_is_left_as_it_is(tmp_path):
@@ -66,7 +78,7 @@ def test_with_nowhere_to_write_it_works_in_memory(tmp_path):
 def test_a_full_disk_keeps_the_last_save_and_is_logged_once(tmp_path, caplog):
     store = Store(tmp_path / "w.db")
     store.save_visit("mill", "small")
-    store._database.execute("PRAGMA max_page_count = 4")
+    store._database.execute("PRAGMA max_page_count = 1")
     for _ in range(3):
         store.save_visit("mill", "large" * 99_999)
     assert store.load_visit("mill") == "small"
@@ -128,11 +140,16 @@ def test_a_start_on_a_full_disk_keeps_what_staff_set_and_can_be_backed_up(tmp_pa
         (b"latitude", b"latitudf"),
         (b"wheel", b"wh\xffel"),
         (b'{"hash"', b'z"hash"'),
+        (b'"ab"', b'"ac"'),
+        (b"wheel", b"whelk"),
+        (b"2026-06-15", b"2026-06-16"),
     ],
 )
 def test_one_wrong_byte_that_sqlite_overlooks_is_damage_too(tmp_path, old, new):
     with_a_binding(path := tmp_path / "w.db")
     with closing(Store(path)) as store:
+        with store.transaction() as database:
+            database.execute("INSERT INTO journal VALUES ('2026-06-15', 'mill', 'visits', '', 1)")
         store.set_setting("pin", {"hash": "ab"})
     path.write_bytes(path.read_bytes().replace(old, new))
     store = Store(path)
@@ -170,4 +187,61 @@ def test_with_the_copy_damaged_too_it_starts_afresh(tmp_path):
     store = Store(tmp_path / "w.db")
     store.save_visit("mill", 1)
     assert "a new one is in use" in store.trouble
+    assert (tmp_path / "w.last-good-damaged").read_bytes().startswith(b"rubbish")
     assert Store(tmp_path / "w.db").load_visit("mill") == 1
+
+
+def test_a_byte_that_changes_under_a_running_kiosk_never_reaches_the_last_good_copy(tmp_path):
+    with_a_binding(path := tmp_path / "w.db")
+    kiosk = Store(path)
+    path.write_bytes(path.read_bytes().replace(b"wheel", b"whelk"))
+    kiosk.rows("PRAGMA shrink_memory")
+    with pytest.raises(StoreError, match="damaged"):
+        kiosk.set_setting("prefix", "x")
+    assert b"whelk" not in (tmp_path / "w.last-good").read_bytes()
+    kiosk.set_setting("prefix", "x")
+    assert (kiosk.rows("SELECT card FROM bindings"), kiosk.setting("prefix")) == ([("wheel",)], "x")
+
+
+def test_every_kind_of_write_keeps_the_checksums_right(tmp_path):
+    with closing(Store(tmp_path / "w.db")) as store, store.transaction() as database:
+        for place in ((1, -0.0, "25"), (48.1, 1e-7, None), (2**60, 0.1 + 0.2, 25.0)):
+            values = ("m\0ühle", "nfc", 401, "🐋", *place)
+            database.execute("REPLACE INTO bindings VALUES (?, ?, ?, ?, ?, ?, ?)", values)
+            database.execute(
+                "INSERT INTO journal VALUES ('1', 'mill', 'visits', '', '2') "
+                "ON CONFLICT DO UPDATE SET count = count + 1.0"
+            )
+        database.execute("UPDATE bindings SET radius = 3, card = 7")
+        database.execute("INSERT INTO site VALUES ('a', '1')")
+        database.execute("DELETE FROM site")
+    store = Store(tmp_path / "w.db")
+    assert (store.trouble, store.rows("SELECT count FROM journal")) == (None, [(4,)])
+
+
+def test_a_damaged_visit_goes_alone(tmp_path):
+    with_a_binding(path := tmp_path / "w.db")
+    with closing(Store(path)) as store:
+        store.save_visit("barn", "hay")
+    path.write_bytes(path.read_bytes().replace(b"SECRET", b"SECRES", 1))
+    store = Store(path)
+    assert (store.load_visit("mill"), store.load_visit("barn")) == (None, "hay")
+    assert "visit was damaged" in store.trouble
+
+
+@pytest.mark.parametrize("how", ["removed", "cut to nothing", "no tables", "no rows"])
+def test_an_emptied_database_is_reported_until_a_kiosk_has_heard(tmp_path, how):
+    with_a_binding(path := tmp_path / "w.db")
+    if how != "no rows":
+        path.unlink()
+    if how == "cut to nothing":
+        path.touch()
+    elif how != "removed":
+        with closing(sqlite3.connect(path)) as database:
+            database.executescript("DELETE FROM bindings" if how == "no rows" else "VACUUM")
+    with closing(Store(path)) as command:
+        assert "the last good one is in use" in command.trouble
+    for told in (command.trouble, None):
+        with closing(Store(path)) as kiosk:
+            kiosk.take_news()
+            assert (kiosk.trouble, kiosk.rows("SELECT card FROM bindings")) == (told, [("wheel",)])

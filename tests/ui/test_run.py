@@ -4,14 +4,16 @@ import os
 import subprocess
 import sys
 
+from kiosk.station.disk import marked_running
 from tests.rigs.window import PATIENCE, Kiosk
 
 
-def run(folder, *arguments):
+def run(folder, *arguments, names_data=True):
     command = [sys.executable, "-c", "from kiosk.cli import main; main()", "run", *arguments]
     # X11 alone, so that a real console is not taken over.
     environment = os.environ | {"DISPLAY": "", "SDL_VIDEODRIVER": "x11"}
-    command += ["--data", folder / "data"]
+    environment["XDG_DATA_HOME"] = str(folder)
+    command += ["--data", folder / "wayside"] * names_data
     return subprocess.run(
         command, env=environment, capture_output=True, text=True, timeout=PATIENCE
     )
@@ -29,6 +31,16 @@ def test_a_story_that_is_not_there_is_one_clear_line(tmp_path):
     assert result.returncode == 2
     [line] = result.stderr.splitlines()
     assert "gone.rea" in line
+
+
+def test_a_second_kiosk_writes_nothing_and_a_draft_runs_apart(tmp_path, story):
+    (settings := tmp_path / "site.toml").write_text('[fleet]\nserver = "nats://127.0.0.1:4222"')
+    with marked_running(tmp_path / "wayside"):
+        second = run(tmp_path, story, "--kiosk", "--settings", settings)
+        draft = run(tmp_path, story, "--settings", settings, names_data=False)
+    assert (second.returncode, "already running" in second.stderr) == (2, True)
+    assert ("runs apart" in draft.stderr, "no display" in draft.stderr) == (True, True)
+    assert [file.name for file in (tmp_path / "wayside").iterdir()] == ["running.lock"]
 
 
 def test_a_size_must_be_a_size(tmp_path, story):

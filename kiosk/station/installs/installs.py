@@ -45,31 +45,31 @@ log = logging.getLogger(__name__)
 class Installs:
     """Its methods block, raise `InstallError`, and are safe beside another process's.
 
-    `named_at` is for a kiosk whose command line names its story: the ledger's turn at its start.
-    Until the next switch it shows that story, whatever is installed.
+    `named` is what the running kiosk's command line names. It shows that until the next switch,
+    but nothing here takes it for what is installed.
     """
 
     def __init__(
-        self, store: Store, data: Path, own: OwnStories, named_at: int | None = None
+        self, store: Store, data: Path, own: OwnStories, named: Sequence[Path] = ()
     ) -> None:
         self.store, self.data, self.own = store, data, own
         self.copies = Copies(data)
-        self._named_at = named_at
+        self.named = named
         self._passed_over: set[str] = set()
 
     @property
     def caveat(self) -> str | None:
         """What staff must know before they count on a switch."""
-        if self._named_at is None:
+        if not self.named:
             return None
-        named = ", ".join(path.name for path in self.own.paths)
+        named = ", ".join(path.name for path in self.named)
         return (
             f"This kiosk's command line names {named}, so a restart goes back to that. "
             "For an update to last, start it with no story named."
         )
 
     def ledger(self) -> Ledger:
-        return self._in_force(ledger_of(self.store))
+        return ledger_of(self.store)
 
     def editions(self, lineup: Lineup) -> list[Edition]:
         """A copy stands where the story that it replaces stood."""
@@ -184,11 +184,6 @@ class Installs:
             write_ledger(
                 database, Ledger(lineup, other, back, turn, restores, switched_at=time.time())
             )
-
-    def _in_force(self, ledger: Ledger) -> Ledger:
-        if ledger.turn != self._named_at or ledger.current == Lineup():
-            return ledger
-        return replace(ledger, current=Lineup(), other=ledger.current, rolled_back=True)
 
     def _copy_and_check(self, source: Path) -> tuple[Edition, list[str], list[str]]:
         """With the warnings, and notes of what was left out."""

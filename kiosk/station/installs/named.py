@@ -17,8 +17,8 @@ _NOTE = "named.json"
 @dataclass(frozen=True)
 class Named:
     paths: Sequence[Path]
-    turn: int
-    """The ledger's, when that kiosk started."""
+    is_draft: bool = True
+    """False if they stand in for the examples, as the kiosk's own stories."""
     format: Literal[1] = 1
 
 

@@ -39,6 +39,11 @@ class OwnStories:
             paths = examples()
         return [Edition(load_story(path), path.absolute()) for path in dict.fromkeys(paths)]
 
+    @property
+    def fell_back(self) -> bool:
+        """Whether `editions` lacks a story that is named, or has another in its place."""
+        return {each.path for each in self.editions} != set(map(Path.absolute, self.paths))
+
     def keep_copies(self) -> None:
         """Makes last good copies of those that have opened. It may take long.
 

@@ -1,6 +1,5 @@
 """The journal on disk: the days' counts, the stories' rosters, and the visit in progress."""
 
-import json
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
@@ -11,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from kiosk.station.journal.roster import Roster
 from kiosk.station.journal.tally import DETAILS, FORMAT, MOST_SUBJECTS, OTHERS, Measure, Tally
-from kiosk.station.site_table import read_setting, write_setting
+from kiosk.station.site_table import read_setting, read_visit, write_setting, write_visit
 from kiosk.station.store import Store
 
 MOST_DETAILS = 100_000
@@ -62,8 +61,7 @@ def read(store: Store) -> Book:
 
 def entries_in(database: Connection) -> list[Entry]:
     """As `read` gives them, from inside a transaction."""
-    save = database.execute("SELECT save FROM visits WHERE story = ?", (_IN_PROGRESS,)).fetchone()
-    tally = _read(_TALLIES, save and json.loads(save[0]))
+    tally = _read(_TALLIES, read_visit(database, _IN_PROGRESS))
     return _entries(database.execute(_ROWS).fetchall(), tally)
 
 
@@ -87,8 +85,7 @@ def write(store: Store, over: Sequence[Tally], unfinished: Tally | None = None) 
             _prune_rosters(database)
         database.execute("DELETE FROM visits WHERE story = ?", (_IN_PROGRESS,))
         if unfinished:
-            text = json.dumps(asdict(unfinished))
-            database.execute("INSERT INTO visits VALUES (?, ?)", (_IN_PROGRESS, text))
+            write_visit(database, _IN_PROGRESS, asdict(unfinished))
 
 
 def _entries(rows: list[Any], tally: Tally | None) -> list[Entry]:

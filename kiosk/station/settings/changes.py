@@ -78,6 +78,11 @@ def undo(settings: Settings, store: Store, key: str) -> Settings:
     return _keep(settings, store, _without(_stored(store), key))
 
 
+def without_fleet(settings: Settings) -> Settings:
+    """As if the file had no `[fleet]`."""
+    return _under(replace(settings, written=_without(settings.written, "fleet")), settings.changes)
+
+
 def in_force(settings: Settings) -> dict[str, Any]:
     """By key, as JSON, all that another unit needs to be set up like this one."""
     values = _without(_flat(settings.document), *_OF_THIS_UNIT)

@@ -46,7 +46,8 @@ class BackupPage(Page):
             with usb.saving(backup.todays_name()) as path:
                 _, notes = backup.back_up(installs, self.staff.unit.settings, path)
             more = [f"And {len(notes) - _MOST_NOTES:,} more"] if notes[_MOST_NOTES:] else []
-            return path, " ".join(f"{note}." for note in (*notes[:_MOST_NOTES], *more))
+            left_out = [f"{note}." for note in (*notes[:_MOST_NOTES], *more)]
+            return path, " ".join([*backup.fallbacks(installs), *left_out])
 
         self.staff.run("Backing up…", save, lambda it: tell_saved(self.staff, *it), errors=_ERRORS)
 
@@ -61,7 +62,8 @@ class BackupPage(Page):
     def _ask(self, installs: Installs, opened: backup.Backup) -> None:
         words = [
             f"This is {opened.description}.",
-            "It replaces this unit's story, bindings, visit counts, PIN and settings.",
+            *([f"This unit loses: {'; '.join(opened.losses)}."] if opened.losses else []),
+            *([] if opened.has_pin else ["The backup has no PIN, so this unit keeps its own."]),
             *(f"Left out: {why}" for why in opened.set_aside),
         ]
         restore = partial(self._restore, installs, opened)

@@ -28,7 +28,8 @@ class UpdatePage(Page):
         installs, ledger = stock.installs, stock.ledger
         if self._news:
             yield w.banner(self._news, "good")
-        yield w.row(names_of(stock.library.editions), f"In use. {ledger.current.origin}.")
+        origin = "Named on the command line" if stock.named else ledger.current.origin
+        yield w.row(names_of(stock.library.editions), f"In use. {origin}.")
         if not installs:
             yield w.note(FIXED)
             return
