@@ -86,7 +86,8 @@ def test_an_install_takes_what_the_story_uses_and_lists_the_rest(source, tmp_pat
 
 
 def test_so_does_a_backup(source, tmp_path):
-    assert (hall := Unit(tmp_path / "hall", source)).shows
+    hall = Unit(tmp_path / "hall", source)
+    assert hall.shows
     assert_lists(hall.does("backup", tmp_path / "a.wayside"), source)
     assert_clean(tmp_path / "a.wayside")
     (spare := Unit(tmp_path / "spare")).does("restore", tmp_path / "a.wayside")
