@@ -1,5 +1,6 @@
 """NMEA 0183 to fixes. It does no I/O, so it reads a log as it reads a port."""
 
+import math
 import re
 from datetime import UTC, date, datetime
 from typing import Any
@@ -18,7 +19,7 @@ _SENTENCE = re.compile(rb"\$[^$*\r\n]+\*[0-9A-Fa-f]{2}")
 class NmeaReader:
     """Joins the RMC and GGA of an epoch into one fix, unless either of them is void.
 
-    GLL counts only from a receiver that has sent neither.
+    GNS stands in for GGA. GLL counts only from a receiver that has sent none of these.
     """
 
     def __init__(self) -> None:
@@ -33,6 +34,7 @@ class NmeaReader:
         self.midnight: float | None = None
         """The Unix time at which `at` is 0, by the latest date that the receiver has told."""
         self._needs_gll = True
+        self._has_gga = False
         self._parse = pynmea2.parse
         self._unfinished = b""
         self._at: float | None = None
@@ -56,7 +58,10 @@ class NmeaReader:
             sentence = self._parse(line.decode("ascii"), check=True)
             self.sentences += 1
             kind = sentence.sentence_type
-            if kind == "GGA" and sentence.num_sats.isdecimal():
+            if kind == "GNS" and self._has_gga:
+                return []
+            self._has_gga |= kind == "GGA"
+            if kind in ("GGA", "GNS") and sentence.num_sats.isdecimal():
                 self.satellites = int(sentence.num_sats)
             if kind == "GLL" and not self._needs_gll:
                 return []
@@ -72,6 +77,7 @@ class NmeaReader:
             return []
         self._needs_gll &= kind == "GLL"
         fixes = self._move_to(at)
+        kind = "GGA" if kind == "GNS" else kind
         if kind not in self._epoch:
             self._epoch[kind] = said
             if self._is_whole():
@@ -120,10 +126,18 @@ def _rmc(sentence: Any) -> dict[str, float | None] | None:
 
 
 def _gga(sentence: Any) -> dict[str, float | None] | None:
-    if not _number(sentence.gps_qual) or not (place := _place(sentence)):
+    return _measured(sentence, sentence.horizontal_dil) if _number(sentence.gps_qual) else None
+
+
+def _gns(sentence: Any) -> dict[str, float | None] | None:
+    """Its mode has a letter for each system of satellites, which is N for no fix."""
+    return _measured(sentence, sentence.hdop) if sentence.mode_indicator.strip("N") else None
+
+
+def _measured(sentence: Any, hdop: Any) -> dict[str, float | None] | None:
+    if not (place := _place(sentence)):
         return None
-    accuracy = _number(sentence.horizontal_dil, METRES_PER_HDOP)
-    return {**place, "acc": accuracy, "alt": _number(sentence.altitude)}
+    return {**place, "acc": _number(hdop, METRES_PER_HDOP), "alt": _number(sentence.altitude)}
 
 
 def _gll(sentence: Any) -> dict[str, float | None] | None:
@@ -139,7 +153,12 @@ def _place(sentence: Any) -> dict[str, float]:
 
 
 def _number(text: Any, scale: float = 1) -> float | None:
-    return None if text in (None, "") else float(text) * scale
+    """A flaw in the speed or the height is no reason to lose the position."""
+    try:
+        number = float(text) * scale
+    except (TypeError, ValueError):
+        return None
+    return number if math.isfinite(number) else None
 
 
-_READERS = {"RMC": _rmc, "GGA": _gga, "GLL": _gll}
+_READERS = {"RMC": _rmc, "GGA": _gga, "GNS": _gns, "GLL": _gll}

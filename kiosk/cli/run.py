@@ -62,7 +62,7 @@ def run(
         Path | None,
         typer.Option(
             metavar="FILE",
-            help="Play a GPX file, an NMEA log or a recorded walk in place of the GPS receiver.",
+            help="Play a recorded walk, or GPX, KML, KMZ, TCX, FIT or NMEA, in place of the GPS.",
         ),
     ] = None,
     speed: Annotated[

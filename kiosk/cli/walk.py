@@ -28,7 +28,10 @@ _NOISE = "Hit rates"
 def walk(
     story_path: StoryPath,
     track_path: Annotated[
-        Path, typer.Argument(metavar="TRACK", help="A recorded walk, a GPX file or an NMEA log.")
+        Path,
+        typer.Argument(
+            metavar="TRACK", help="A recorded walk, or GPX, KML, KMZ, TCX, FIT or NMEA."
+        ),
     ],
     as_json: AsObject = False,
     seed: Annotated[

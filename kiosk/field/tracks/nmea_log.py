@@ -16,7 +16,7 @@ from kiosk.field.tracks.track import Track, TrackError
 
 _ANY_SENTENCE = re.compile(r"\$[A-Z]{4,6},")
 _OF_USE = re.compile(
-    r"\$(?!P)[A-Z]{2}(?:RMC|GGA|GLL|ZDA),(?:[\w ,.+-]{0,200}\*\w\w|[\w,.+-]{0,200})", re.ASCII
+    r"\$(?!P)[A-Z]{2}(?:RMC|GGA|GNS|GLL|ZDA),(?:[\w ,.+-]{0,200}\*\w\w|[\w,.+-]{0,200})", re.ASCII
 )
 _COMMENT = re.compile(r"(?:\A|[\r\n])[ \t]*(?:#|//)[ -~]*")
 
@@ -29,7 +29,7 @@ def read_nmea(text: str) -> Track:
     remarks, reader = Remarks(), NmeaReader()
     sentences = _OF_USE.findall(_COMMENT.sub("\n", text))
     if all(sentence[3:6] == "ZDA" for sentence in sentences):
-        raise TrackError("has no positions: the log has no RMC, GGA or GLL sentence.")
+        raise TrackError("has no positions: the log has no RMC, GGA, GNS or GLL sentence.")
     if len(sentences) > 1 and not any("*" in sentence for sentence in sentences):
         remarks[Remark.UNCHECKED] = 1
         sentences = [f"{each}*{reduce(xor, each[1:].encode()):02X}" for each in sentences]

@@ -1,35 +1,27 @@
 """A file to a track. What it holds says what it is, whatever it is called."""
 
+import io
 import re
+import zipfile
 from pathlib import Path
 
-from kiosk.field.tracks.gpx import read_gpx
 from kiosk.field.tracks.nmea_log import has_sentences, read_nmea
-from kiosk.field.tracks.track import Track, TrackError
+from kiosk.field.tracks.track import EXPORT, Track, TrackError
 from kiosk.station.disk import in_words
+from kiosk.text import SAVE_AS_UTF8, decoded
 
 MOST_BYTES = 64 * 2**20
 
-_EXPORT = "Export the walk as GPX."
 _UNPACK = "Unpack it, and name the track inside."
-_OTHER_FORMATS = {
-    rb"PK\x03\x04.{26}doc\.kml": f"is a KMZ file. {_EXPORT}",
-    rb"PK(\x03\x04|\x05\x06)": f"is a zip archive. {_UNPACK}",
-    rb"\x1f\x8b\x08|BZh\d1AY|\xfd7zXZ": f"is compressed. {_UNPACK}",
-    rb".{8}\.FIT": f"is a FIT file. {_EXPORT}",
-    rb"(\xef\xbb\xbf)?\s*\{.{0,999}\"(Feature|LineString)": f"is GeoJSON. {_EXPORT}",
-}
-_WIDE_ENCODINGS = {
-    rb"\xff\xfe\0\0|\0\0\xfe\xff": "utf-32",
-    rb"\xff\xfe|\xfe\xff": "utf-16",
-    rb"([\t-~]\0){8}": "utf-16-le",
-    rb"(\0[\t-~]){8}": "utf-16-be",
-}
-_XML = re.compile(r"[\s\ufeff]*<(\?xml|!--|!DOCTYPE|(\w+:)?(gpx|kml|html|TrainingC))", re.I)
+_ZIP = b"PK\x03\x04", b"PK\x05\x06"
+_IN_A_ZIP = re.compile(r"(?!__MACOSX/).*\.(gpx|kml|tcx|fit)", re.IGNORECASE)
+_COMPRESSED = re.compile(rb"\x1f\x8b\x08|BZh\d1AY|\xfd7zXZ")
+_GEOJSON = re.compile(r'\s*\{.{0,999}"(Feature|LineString)', re.DOTALL)
+_XML = re.compile(r"\s*<(\?xml|!--|!DOCTYPE|(\w+:)?(gpx|kml|html|TrainingC))", re.I)
 
 
 def read_track(path: Path) -> Track:
-    """From GPX or an NMEA log. Raises `TrackError`."""
+    """From GPX, KML, KMZ, TCX, FIT or an NMEA log. Raises `TrackError`."""
     try:
         return _track_in(_bytes_of(path))
     except TrackError as error:
@@ -39,39 +31,58 @@ def read_track(path: Path) -> Track:
 def _bytes_of(path: Path) -> bytes:
     try:
         if path.is_dir():
-            raise TrackError("is a folder. Name a GPX file or an NMEA log in it.")
+            raise TrackError("is a folder. Name a track in it.")
         if path.is_char_device():
             raise TrackError("is a device. Save what it says to a file, and name that.")
         with path.open("rb") as file:
-            data = file.read(MOST_BYTES + 1)
+            return file.read(MOST_BYTES + 1)
     except FileNotFoundError:
         raise TrackError("does not exist.") from None
     except OSError as error:
         raise TrackError(f"cannot be read: {in_words(error)}.") from None
-    if len(data) > MOST_BYTES:
-        raise TrackError(f"is larger than {MOST_BYTES // 2**20} MB. Cut it down to one walk.")
-    return data
 
 
 def _track_in(data: bytes) -> Track:
-    for sign, cause in _OTHER_FORMATS.items():
-        if re.match(sign, data, re.DOTALL):
-            raise TrackError(cause)
-    text = _text_of(data)
-    if not text.strip():
-        raise TrackError("is empty.")
-    if _XML.match(text):
-        return read_gpx(text)
+    if len(data) <= MOST_BYTES and data.startswith(_ZIP):
+        data = _unzipped(data)
+    if len(data) > MOST_BYTES:
+        raise TrackError(f"is larger than {MOST_BYTES // 2**20} MB. Cut it down to one walk.")
+    if _COMPRESSED.match(data):
+        raise TrackError(f"is compressed. {_UNPACK}")
+    # The libraries are imported on demand, for a quick start.
+    if data[8:12] == b".FIT":
+        from kiosk.field.tracks.fit import read_fit
+
+        return read_fit(data)
+    # All that is used is ASCII. A receiver puts noise and binary messages between its sentences.
+    text = decoded(data, errors="replace")
+    if _XML.match(markup := text.replace("\0", "").lstrip("\ufeff")):
+        from kiosk.field.tracks.xml_file import read_xml
+
+        return read_xml(markup)
     if has_sentences(text):
         return read_nmea(text)
-    if text.lstrip().startswith("<") or "<gpx" in text:
-        return read_gpx(text)
-    raise TrackError("is neither GPX nor an NMEA log.")
+    raise TrackError(_why_not(text))
 
 
-def _text_of(data: bytes) -> str:
-    """Tags and numbers are ASCII, so only the width of a character matters."""
-    wide = (name for sign, name in _WIDE_ENCODINGS.items() if re.match(sign, data))
-    text = data.decode(next(wide, "utf-8"), errors="replace").lstrip("\ufeff")
-    # A card that lost power ends in blank blocks.
-    return text.rstrip("\0\x1a\ufffd")
+def _unzipped(data: bytes) -> bytes:
+    """The track in a KMZ file, or in the zip archive that a watch's website hands out."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            names = list(filter(_IN_A_ZIP.fullmatch, archive.namelist()))
+            if len(names) == 1 or "doc.kml" in names:
+                with archive.open("doc.kml" if len(names) > 1 else names[0]) as file:
+                    return file.read(MOST_BYTES + 1)
+    except Exception:  # Each method of compression has errors of its own.
+        raise TrackError("is a zip archive that is damaged or has a password.") from None
+    raise TrackError(f"is a zip archive with {len(names)} tracks. {_UNPACK if names else EXPORT}")
+
+
+def _why_not(text: str) -> str:
+    if not text.strip("\0\x1a\ufffd \t\r\n"):
+        return "is empty."
+    if has_sentences(text.replace("\0", "")):
+        return f"is not UTF-8 text. {SAVE_AS_UTF8}"
+    if _GEOJSON.match(text):
+        return f"is GeoJSON. {EXPORT}"
+    return f"is not GPX, KML, TCX, FIT or an NMEA log. {EXPORT}"

@@ -8,7 +8,8 @@ class Remark(Enum):
     """In the order in which they are told. `{}` is how often it happened."""
 
     CUT_OFF = "The file is cut off. It is read as far as it goes."
-    TRAILING = "What follows the end of the GPX, from line {}, is left out."
+    BROKEN = "The XML is broken at line {}. It is read as well as it can be."
+    TRAILING = "What follows the end of the XML, from line {}, is left out."
     ROUTE = "There is no recorded track, so the route is walked."
     WAYPOINTS = "There is no track or route, so the waypoints are visited in turn."
     UNUSED_ROUTES = "The recorded track is used, and not the file's route."

@@ -5,6 +5,8 @@ from datetime import datetime
 
 from hardware.gps import Fix
 
+EXPORT = "Export the walk as GPX."
+
 
 class TrackError(Exception):
     """One line that names the cause."""
@@ -13,7 +15,7 @@ class TrackError(Exception):
 @dataclass(frozen=True)
 class Track:
     fixes: tuple[Fix, ...]
-    """In time order, and not yet filtered. In one read from GPX or NMEA, the first is at 0."""
+    """In time order, and not yet filtered. Except in a recorded walk, the first is at 0."""
     began: datetime | None = None
     """When the first fix was taken, if that is known."""
     remarks: tuple[str, ...] = ()

@@ -31,6 +31,12 @@ DRESSED = {
     "utf-16 unmarked": PLAIN.encode("utf-16-be"),
     "utf-32": PLAIN.encode("utf-32"),
     "mislabelled": PLAIN.encode("cp1250"),
+    "declared": PLAIN.replace("UTF-8", "windows-1250").encode("cp1250"),
+    "declared wider than it is": PLAIN.replace("UTF-8", "utf-16"),
+    "unknown encoding": PLAIN.replace("UTF-8", "ANSI"),
+    "ampersand": PLAIN.replace("<trk>", '<trk><name>Park & Ride&nbsp;</name><link href="?a&b=1"/>'),
+    "no character": PLAIN.replace("<trk>", "<trk><name>&#xFFFF;&#xD83D;\a\uffff</name>"),
+    "less than": PLAIN.replace("<trk>", "<trk><name>I <3 it, 1 < 2</name>"),
     "blank lines": "\r\n \n" + PLAIN,
     "1.0": PLAIN.replace("1.1", "1.0").replace("1/1", "1/0"),
     "prefixed": re.sub(r"<(/?)(?=\w)", r"<\1g:", PLAIN),
@@ -51,6 +57,14 @@ def test_however_it_is_written_it_is_the_same_walk(tmp_path, how):
     assert track == read(tmp_path, PLAIN)
     assert track.began == NOON - timedelta(seconds=1)
     assert [(fix.at, fix.acc) for fix in track.fixes] == [(at, 28.5) for at in range(23)]
+
+
+@pytest.mark.parametrize("flaw", ["a<br>b", "a<br><br>b", "<jo@example.org>", "a</b>"])
+def test_a_stray_tag_in_a_description_loses_no_point(tmp_path, flaw):
+    for before in ("<trkseg>", "<hdop>"):
+        track = read(tmp_path, PLAIN.replace(before, f"<desc>{flaw}</desc>{before}", 1))
+        assert [fix.lat for fix in track.fixes] == [fix.lat for fix in read(tmp_path, PLAIN).fixes]
+        assert said(track, "broken at line")
 
 
 def test_a_file_cut_anywhere_gives_its_whole_points(tmp_path):

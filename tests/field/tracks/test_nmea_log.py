@@ -46,6 +46,16 @@ def test_gll_will_do_and_zda_dates_it(tmp_path):
     assert (track.began, said(track, "no fix: 1")) == (NOON, True)
 
 
+@pytest.mark.parametrize("rmc", [False, True])
+def test_gns_will_do_though_its_height_is_flawed(tmp_path, rmc):
+    lines = []
+    for at, mode in enumerate(["AN", "NN", "NA"]):
+        lines += [f"GNRMC,12000{at},A,5030.0,N,00315.0,W,,,010625,,"] * rmc
+        lines += [f"GNGNS,12000{at},5030.0,N,00315.0,W,{mode},09,0.5,high,,,"]
+    track = read(tmp_path, b"".join(map(sentence, lines)))
+    assert [(fix.at, fix.lat, fix.acc) for fix in track.fixes] == [(0, 50.5, 9.5), (2, 50.5, 9.5)]
+
+
 def test_dates_carry_it_through_midnight_and_a_long_pause(tmp_path):
     moments = [("235959", "311224"), ("000000", "010125"), ("200000", "010125")]
     lines = [f"GPRMC,{time},A,5030.0,N,00315.0,W,,,{date},," for time, date in moments]
