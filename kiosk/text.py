@@ -23,6 +23,6 @@ def decoded(data: bytes, errors: Literal["strict", "replace"] = "strict") -> str
     except UnicodeDecodeError as error:
         raise NotUtf8Error(error.object.count(b"\n", 0, error.start) + 1) from None
     # UTF-32, and UTF-16 without its mark, get this far with zeros between their letters.
-    if errors == "strict" and "\0" in text:
-        raise NotUtf8Error(text.count("\n", 0, text.index("\0")) + 1)
+    if errors == "strict" and "\0" in text.partition("\n")[0]:
+        raise NotUtf8Error(1)
     return text

@@ -6,6 +6,7 @@ import typer
 
 from kiosk.cli.output import give_up
 from kiosk.cli.site import DataPath, SettingsPath, folder_of, refuse_misspelt, store_or_exit
+from kiosk.text import decoded
 
 
 def pin(settings_path: SettingsPath = None, data: DataPath = None) -> None:
@@ -26,7 +27,7 @@ def pin(settings_path: SettingsPath = None, data: DataPath = None) -> None:
 def _ask() -> str:
     """Never an argument, which would stay in the shell's history."""
     if not sys.stdin.isatty():
-        return sys.stdin.buffer.readline(100).decode("utf-8-sig", errors="replace")
+        return decoded(sys.stdin.buffer.readline(100), errors="replace")
     try:
         return str(typer.prompt("New PIN", hide_input=True, confirmation_prompt=True))
     except UnicodeDecodeError:

@@ -77,6 +77,7 @@ def import_(
 ) -> None:
     """Take in an exported file: all of its changes or, if any is bad, none."""
     from kiosk.station.overrides import sheet
+    from kiosk.station.overrides.changes import far_away
     from kiosk.station.overrides.words import advice
     from kiosk.station.words import counted
 
@@ -85,6 +86,8 @@ def import_(
         for place in _changed(book, story):
             if place.name in changes and place.fate:
                 say(f"Warning: {place.name}: {advice(place)}")
+    for name, warning in far_away(story, changes).items():
+        say(f"Warning: {name}: {warning}")
     say(f"{counted(len(changes), 'change')} imported.")
 
 

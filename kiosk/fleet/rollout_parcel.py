@@ -16,6 +16,7 @@ from kiosk.station.installs import InstallError, Installs, OwnStories, names_of
 from kiosk.station.installs.ledger import in_plain_words
 from kiosk.station.library import Edition
 from kiosk.station.store import Store
+from kiosk.station.text_migration import migrate_text
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,8 @@ def unpack(archive: Path, folder: Path) -> None:
         except zipfile.BadZipFile:
             raise InstallError("The push is damaged. Push it again.") from None
         archive.unlink()
+        for story in list(folder.glob("*")):
+            migrate_text(story)
 
 
 def _write(archive: Path, editions: Sequence[Edition]) -> None:

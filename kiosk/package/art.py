@@ -38,7 +38,7 @@ def check_art(story: Story, reporter: Reporter) -> None:
 
 def _cover(package: Package) -> Iterator[Asset]:
     if package.file_names and (file := package.file(layout.MANIFEST)):
-        manifest = read_text(file, [])
+        manifest = read_text(file)
         name = read_manifest(file, []).cover
         if name:
             yield Asset("image", name, Position(manifest, max(0, manifest.text.find('"cover"'))))

@@ -72,7 +72,7 @@ class Contents:
 
     def manifest_to_change(self) -> dict[str, Any]:
         """The author's own keys, but for a signature, which would not survive a change."""
-        text = read_text(self.manifest, []).text if self.manifest else "{}"
+        text = read_text(self.manifest).text if self.manifest else "{}"
         written = json.loads(text, strict=False)
         package = self.story.package
         # As the loader read them: version 1.10 is not 1.1.
@@ -132,7 +132,7 @@ def _with_lone_story(story: Story, path: Path) -> Listing:
 def _used(story: Story, listing: Listing) -> Iterable[File]:
     named = [layout.MANIFEST, presets.NAME, *(file.path for file in story.files)]
     if manifest := listing.find(layout.MANIFEST):
-        written = json.loads(read_text(manifest, []).text, strict=False)
+        written = json.loads(read_text(manifest).text, strict=False)
         # Hashes, and other tools' lists of assets, name whatever lay in the folder.
         written.pop("integrity", None)
         named += filter(_MEDIA.search, strings_in(json.dumps(written.pop("assets", None))))

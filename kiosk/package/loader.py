@@ -72,14 +72,12 @@ def _open_lone_file(path: Path) -> Package:
     if path.suffix.lower() == ".rext":
         raise PackageError("pkg/manifest-missing", str(path), "is an extension, not a story")
     root = real(path).parent
-    records: list[Record] = []
-    story = read_text(disk_file(path, root, text_name(path.name)), records)
+    story = read_text(disk_file(path, root, text_name(path.name)))
     title = title_from(path)
     return Package(
         id=_id_from(title),
         title=title,
         parts=(story,),
-        records=tuple(records),
         _find=partial(_find_within_limits, root),
     )
 
@@ -103,7 +101,7 @@ def _open_listing(listing: Listing, path: Path, verify: bool) -> Package:
     if layout.has_worlds(listing):
         package = _with_worlds(package, listing, path, is_named=bool(manifest))
     records = list(package.records)
-    modules = [read_text(file, records) for file in listing if file.name.lower().endswith(".rext")]
+    modules = [read_text(file) for file in listing if file.name.lower().endswith(".rext")]
     values = presets.read_presets(found, records) if (found := listing.find(presets.NAME)) else {}
     return replace(
         package,
@@ -146,8 +144,8 @@ def _open_flat(listing: Listing, path: Path) -> Package:
     return Package(
         id=_id_from(title),
         title=title,
-        parts=tuple(read_text(file, records) for file in parts),
-        deck_files=tuple(read_text(file, records) for file in cards),
+        parts=tuple(read_text(file) for file in parts),
+        deck_files=tuple(read_text(file) for file in cards),
         records=tuple(records),
         _find=listing.find,
     )
@@ -181,8 +179,8 @@ def _open_described(listing: Listing, path: Path, manifest_file: File, verify: b
         intro=manifest.intro,
         cover=names.composed(cover.path) if cover else None,
         domains=manifest.domains,
-        parts=tuple(read_text(file, records) for file in parts),
-        deck_files=tuple(read_text(file, records) for file in cards),
+        parts=tuple(read_text(file) for file in parts),
+        deck_files=tuple(read_text(file) for file in cards),
         records=tuple(records),
         _find=listing.find,
     )

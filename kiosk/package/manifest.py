@@ -72,7 +72,7 @@ class Manifest(BaseModel, frozen=True):
 
 def read_manifest(file: File, records: list[Record]) -> Manifest:
     """Adds to `records` whatever is odd but no reason to refuse."""
-    source = read_text(file, records)
+    source = read_text(file)
     data = _parse(source.text, file.where)
     # Versions come first: a newer manifest may give known keys other types.
     for key in ("rea", "manifest"):

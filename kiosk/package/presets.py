@@ -16,7 +16,7 @@ _DEEPEST = 20
 
 def read_presets(file: File, records: list[Record]) -> dict[str, object]:
     """By the paths of their variables. A file that cannot be used is left out, with a record."""
-    text = read_text(file, records).text
+    text = read_text(file).text
     line = column = 1
     try:
         if len(text) > _LARGEST:

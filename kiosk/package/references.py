@@ -15,6 +15,7 @@ from kiosk.package.limits import MAX_ASSET_BYTES, check_totals
 from kiosk.package.story import Story
 from kiosk.rea.expressions import Template
 from kiosk.rea.program import Program
+from kiosk.text import decoded
 
 THEME = "theme.json"
 
@@ -99,7 +100,7 @@ def backdrop_paths(key: object) -> list[str]:
 def _named_by(theme: File | None) -> Iterator[str]:
     with suppress(ValueError, LookupError, TypeError, RecursionError):
         if theme and theme.size <= MAX_ASSET_BYTES:
-            document = json.loads(theme.read(MAX_ASSET_BYTES))
+            document = json.loads(decoded(theme.read(MAX_ASSET_BYTES)))
             yield from strings_in(json.dumps(document))
             yield from backdrop_paths(document["backdrop"]["realityKey"])
 

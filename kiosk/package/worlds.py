@@ -108,24 +108,20 @@ def list_worlds(path: Path) -> Listing:
 
 
 def worlds_in(listing: Listing) -> Worlds:
-    records: list[Record] = []
     texts, refusals = {}, {}
     for file in listing:
         if place_of(file.path):
             name = names.composed(file.path)
             try:
-                texts[name] = read_text(file, records).text
+                texts[name] = read_text(file).text
             except PackageError as error:
-                texts[name], refusals[name] = "", f"This file {error.cause}."
+                texts[name], refusals[name] = "", f"This file {error.cause.rstrip('.')}."
     catalogue = read(texts, _basic_texts())
-    notes = (
-        Finding("W3", "warning", r.file, r.line, r.column, "$", r.message, r.hint) for r in records
-    )
     findings = (
         replace(finding, message=refusals[finding.file], hint="")
         if finding.file in refusals
         else finding
-        for finding in (*notes, *catalogue.findings)
+        for finding in catalogue.findings
     )
     return Worlds(listing, catalogue, tuple(map(as_record, findings)), texts)
 
@@ -172,6 +168,4 @@ def _basics() -> Listing:
 
 @cache
 def _basic_texts() -> dict[str, str]:
-    return {
-        file.path: read_text(file, []).text for file in _basics() if file.name.endswith(".json")
-    }
+    return {file.path: read_text(file).text for file in _basics() if file.name.endswith(".json")}

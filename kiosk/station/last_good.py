@@ -12,6 +12,7 @@ from kiosk.station.copying import StoryCopy, fingerprint
 from kiosk.station.disk import flush, write_atomically
 from kiosk.station.opening import start_story
 from kiosk.station.settings import Settings, SettingsError, parse_settings, read_settings_text
+from kiosk.station.text_migration import migrate_text
 
 _SETTINGS = "last-good/settings.toml"
 
@@ -64,6 +65,8 @@ class LastGoodStory:
     def open(self, path: Path) -> tuple[Path, Story] | None:
         """The story at `path`, or else the copy, with where it was found."""
         for candidate in (path, *self._copies()):
+            if candidate != path:
+                migrate_text(candidate)
             try:
                 story = start_story(candidate)
             except PackageError as error:

@@ -90,6 +90,14 @@ class Library:
         """Each story once: in this language if it can be, or else as it was first named."""
         return [book.get(language) or next(iter(book.values())) for book in self._books]
 
+    def in_first_language(self, story: Story) -> Story:
+        for book in self._books:
+            if any(each.story is story for each in book.values()):
+                return next(iter(book.values())).story
+        # An update has taken it away.
+        newer = (each.story for each in self.editions if each.story.package.id == story.package.id)
+        return next(newer, story)
+
     def translation(self, edition: Edition, language: str) -> Edition:
         """The edition of this story that `shelf` would give.
 

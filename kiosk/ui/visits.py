@@ -247,7 +247,8 @@ class Visits:
         if walk:
             unit.journal.end()
         else:
-            unit.journal.begin(station, by_input=bool(self._opening_input))
+            first = unit.stock.library.in_first_language(station.story)
+            unit.journal.begin(station, by_input=bool(self._opening_input), named_as=first)
         await unit.podium.begin(station, counts=not walk)
         voices = unit.settings.visit.voices
         sound = Sound(unit.loudspeaker, package.asset, package.language, voices, card=station.card)

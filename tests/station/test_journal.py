@@ -12,8 +12,10 @@ from kiosk.package.story import load_story
 from kiosk.station.journal import Journal, ledger
 from kiosk.station.journal.roster import Roster, Usage
 from kiosk.station.journal.tally import MOST_MISSES, MOST_SUBJECTS, Outline, Tally
+from kiosk.station.library import Edition, Library
 from kiosk.station.station import Station
 from kiosk.station.store import Store, StoreError
+from tests.rigs.stock import story
 
 STORY = """
 {define card bell trigger=scan, match="^bell", repeatable, name="Bell of {story.said}" begin}
@@ -261,3 +263,20 @@ def test_a_trigger_is_not_silent_while_the_story_lacks_it():
     roster.add(Tally(with_bell, "2026-06-15", triggers=["scan:bell"]))
     roster.add(Tally(TALE, "2026-06-16"))
     assert roster.triggers == {"scan:bell": Usage(1, 1, 0, "2026-06-15", offered=False)}
+
+
+def test_cards_are_named_in_the_first_language(site, tmp_path):
+    def edition(language, name):
+        cards = f'{{define card owl name="{name}" begin}}Hoot.{{end card}}\n'
+        path = story(tmp_path, 1, language=language, cards=cards)
+        return Edition(load_story(path), path)
+
+    async def visit():
+        library = Library([edition("sk", "Sova"), edition("en", "Owl")])
+        read = library.shelf("en")[0].story
+        station = Station(read, site.store, Bus())
+        site.journal.begin(station, named_as=library.in_first_language(read))
+        await site.leave()
+
+    asyncio.run(visit())
+    assert ledger.read(site.store).rosters["mill"].names == {"owl": "Sova"}

@@ -182,3 +182,18 @@ def test_a_bad_file_is_refused_with_its_cause(tmp_path, story, text, cause):
     with pytest.raises(OverrideError) as refusal:
         sheet.read(tmp_path / "bad.toml", story())
     assert cause in str(refusal.value)
+
+
+@pytest.mark.parametrize("has_map", [True, False])
+def test_a_place_far_away_is_warned_of(story, wayside, tmp_path, has_map):
+    drawn = '{map town bounds="@(48.31, 17.09), @(48.09, 17.31)" begin}\n{end map}\n'
+    story(drawn * has_map + TRAIL)
+
+    def imported(latitude, longitude):
+        (tmp_path / "in.toml").write_text(f"{MILL}latitude = {latitude}\nlongitude = {longitude}")
+        return wayside("places", "import", "in.toml").stdout
+
+    assert imported(48.101, 17.1) == "1 change imported.\n"
+    assert "swapped? The latitude comes first: 48.101, 17.1." in imported(17.1, 48.101)
+    assert ("far outside the map" if has_map else "far from") in imported(48.1, -17.1)
+    assert "swapped" not in imported(48.1, -17.1)

@@ -36,7 +36,6 @@ def test_every_setting_says_what_is_allowed():
         TEXT.replace("\n", "\r\n").encode("utf-16"),
         f"\ufeff{TEXT}".encode("utf-16-be"),
         TEXT.replace("\n", "\r").encode(),
-        b"# Caf\xe9\n" + TEXT.encode(),
     ],
 )
 def test_it_is_read_as_people_save_it(tmp_path, raw):

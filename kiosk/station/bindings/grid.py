@@ -1,6 +1,5 @@
 """The cells of a CSV file, however a spreadsheet saved it."""
 
-import codecs
 import csv
 import io
 import re
@@ -8,6 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from kiosk.station.bindings.rules import BindingError
+from kiosk.text import NotUtf8Error, decoded
 
 MAX_BYTES = 10_000_000
 
@@ -15,8 +15,6 @@ _DELIMITERS = ",;\t|"
 _WORKBOOKS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _HINT = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 _ROWS_ABOVE_HEADER = 50
-_SAMPLE = 32
-"""Bytes in which UTF-16 shows by its zeros. The headings alone have more."""
 
 Numbered = tuple[int, list[str]]
 
@@ -77,15 +75,8 @@ def _decoded(content: bytes) -> str:
         raise BindingError("The file is larger than 10 MB, which is the limit.")
     if content.startswith(_WORKBOOKS):
         raise BindingError("This is a workbook. Save it as CSV, and import that.")
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = content.decode("utf-16", "replace")
-    elif content[:_SAMPLE].count(0) * 4 >= _SAMPLE:
-        is_little = content[1::2].count(0) > content[::2].count(0)
-        text = content.decode("utf-16-le" if is_little else "utf-16-be", "replace")
-    else:
-        content = content.removeprefix(codecs.BOM_UTF8)
-        try:
-            text = content.decode()
-        except UnicodeDecodeError:
-            text = content.decode("cp1252", "replace")
+    try:
+        text = decoded(content)
+    except NotUtf8Error as error:
+        raise BindingError(f"The file {error}") from None
     return text.lstrip("\ufeff").removesuffix("\x1a")

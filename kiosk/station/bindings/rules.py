@@ -21,6 +21,8 @@ PHONE = (
     "again. Use a tag or a sticker."
 )
 
+_CUT_OFF_UID = re.compile(r"88(?:[: -]?[0-9a-f]{2}){3,7}", re.IGNORECASE)
+"""A tag answers with 88 and three bytes when more of its UID is to come."""
 _URL = re.compile(r"https?://[^\s/?#]+[/?#]\S*", re.IGNORECASE)
 
 
@@ -55,6 +57,15 @@ def checked(story: Story, binding: Binding) -> Binding:
     if binding.place:
         _check_place(kind, binding.place)
     return replace(binding, value=value)
+
+
+def cut_off_warning(binding: Binding) -> str | None:
+    if binding.kind != "nfc" or not _CUT_OFF_UID.fullmatch(binding.value):
+        return None
+    return (
+        f"The {described(binding)} looks like a UID that a simple reader has cut off, since it "
+        "begins with 88. If so, it will never match. Bind the tag by tapping it on the kiosk."
+    )
 
 
 def check_target(story: Story, cards: dict[str, Card], binding: Binding) -> None:

@@ -11,6 +11,7 @@ from pathlib import Path
 from kiosk.station.disk import flush, lock, locked
 from kiosk.station.library import Edition
 from kiosk.station.opening import start_story
+from kiosk.station.text_migration import migrate_text
 
 
 class Copies:
@@ -35,11 +36,13 @@ class Copies:
         is_copy = path.parent.parent.resolve() == self.folder.resolve()
         return f"{path.parent.name}/{path.name}" if is_copy else None
 
-    def open(self, name: str) -> Edition:
-        """Raises `PackageError`."""
+    def open(self, name: str, *, is_new: bool = False) -> Edition:
+        """Raises `PackageError`. Unless it `is_new`, an earlier release may have made it."""
         if edition := self._open.get(name):
             return edition
         path = self.folder / name
+        if not is_new:
+            migrate_text(path)
         self._open[name] = edition = Edition(start_story(path), path)
         with suppress(OSError):
             descriptor = os.open(path.parent, os.O_RDONLY)

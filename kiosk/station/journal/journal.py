@@ -54,13 +54,17 @@ class Journal:
         self._ended = asyncio.Event()
         self._writing = asyncio.Lock()
 
-    def begin(self, station: Station, *, by_input: bool = False) -> None:
+    def begin(
+        self, station: Station, *, by_input: bool = False, named_as: Story | None = None
+    ) -> None:
         """The last visit goes on if the station has resumed it, or if it had not yet moved.
 
         One begun `by_input` counts only from its first step, since the input may be a stray one.
+        The title and the cards' names come from `named_as`, the story in its first language.
         """
         self._program = station.story.program
-        outline, last = _outline(station.story, station.bindings), self._tally
+        outline = _outline(station.story, station.bindings, named_as or station.story)
+        last = self._tally
         if not (last and last.story.id == outline.id and (station.resumed or last.stop == START)):
             self.end()
         if not self._tally:
@@ -195,17 +199,18 @@ def _stop(standing: Standing) -> str:
     return subject("part", standing.part)
 
 
-def _outline(story: Story, bindings: Bindings) -> Outline:
+def _outline(story: Story, bindings: Bindings, named_as: Story) -> Outline:
     cards = story.program.cards
     triggers = {
         *((kind, card.id) for kind, woken in story.program.triggered.items() for card in woken),
         *((kind, card.id) for card in cards.values() for kind in card.activations),
         *((each.kind, each.card) for each in bindings if each.card in cards),
     }
-    loose_first = sorted(cards.values(), key=lambda card: bool(card.deck))[:MOST_ENTRIES]
+    named = (named_as.program.cards.get(card.id, card) for card in cards.values())
+    loose_first = sorted(named, key=lambda card: bool(card.deck))[:MOST_ENTRIES]
     return Outline(
         story.package.id,
-        plain(story.package.title),
+        plain(named_as.package.title),
         {plain(card.id): plain(_name(card)) for card in loose_first},
         sorted(subject(*trigger) for trigger in triggers)[:MOST_ENTRIES],
     )

@@ -14,6 +14,7 @@ from kiosk.engine.language.values import show
 from kiosk.engine.overrides import Override
 from kiosk.package.story import Story
 from kiosk.rea.program import spoken_name
+from kiosk.rea.review.maps import misplaced
 
 Fate = Literal["gone", "caught up", "moved"]
 
@@ -100,6 +101,24 @@ def site_places(story: Story, bindings: Bindings, changes: Mapping[str, Change])
         places.setdefault(view.name, place)
     gone = (SitePlace(name, None, None, changes[name]) for name in changes if name not in places)
     return [*places.values(), *gone]
+
+
+def far_away(story: Story, changes: Mapping[str, Change]) -> dict[str, str]:
+    """A warning for each place that is moved far from all maps, or with none from all places."""
+    opening = Reading.start(story.program, 0, _ANY_DAY)
+    maps = [(each.north_west, each.south_east) for each in opening.maps()]
+    centres = [centre_of(each.written) for each in opening.places() if each.written]
+    corners = maps or [(centre, centre) for centre in centres]
+    bounds = [((a.latitude, a.longitude), (b.latitude, b.longitude)) for a, b in corners]
+    where = "outside the map" if maps else "from the story's places"
+    warnings = {}
+    for name, change in changes.items():
+        if at := change.override.centre:
+            advice = [misplaced((at.latitude, at.longitude), each) or "" for each in bounds]
+            if advice and all(advice):
+                # Only the map that it fits when swapped can say so, and that advice is the longest.
+                warnings[name] = f"It is far {where}. {max(advice, key=len)}"
+    return warnings
 
 
 def in_rea(part: Point | Shape) -> str:

@@ -87,8 +87,6 @@ def _document(text: str) -> dict[str, Any]:
         raise OverrideError(f"It needs the line: format = {FORMAT}")
     if written > FORMAT:
         raise OverrideError("It is from a newer Wayside. Update this one first.")
-    if "\ufffd" in str(document):
-        raise OverrideError("It is not UTF-8 text. Save it as UTF-8.")
     return document
 
 

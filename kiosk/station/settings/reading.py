@@ -1,6 +1,5 @@
 """From a file, as people save it, to settings."""
 
-import codecs
 import os
 import re
 import tomllib
@@ -16,6 +15,7 @@ from hardware.adapter import Adapter
 from hardware.registry import PluginError, load_plugin, plugin_names
 from kiosk.station.settings.mistakes import MAY_BE_SECRET, SettingsError, explain, not_a_table
 from kiosk.station.settings.model import Settings, Site, Switch
+from kiosk.text import NotUtf8Error, decoded
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -23,13 +23,6 @@ SYSTEM_SETTINGS = Path("/etc/wayside/settings.toml")
 MAX_BYTES = 1_000_000
 ON_UNLESS_SWITCHED_OFF = ("camera",)
 
-# The longer marks first: UTF-32's begins with UTF-16's.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 _SYNTAX_HINTS = {
     r"^\{\\rtf": "Save it as plain text, not rich text.",
     "[“”„‘’«»]": 'Use straight quotes ("), not curly ones.',
@@ -63,11 +56,10 @@ def read_settings_text(path: Path) -> str:
         raise SettingsError(f"{path}: cannot be read ({str(error.strerror).lower()})") from None
     if len(raw) > MAX_BYTES:
         raise SettingsError(f"{path}: is over 1 MB, so it is not a settings file")
-    encoding = next((name for mark, name in _MARKS.items() if raw.startswith(mark)), "utf-8-sig")
-    text = re.sub(r"\r+\n?", "\n", raw.decode(encoding, "replace"))
-    if "\0" in text:
-        raise SettingsError(f"{path}: is not UTF-8 text. Save it as UTF-8.")
-    return text
+    try:
+        return re.sub(r"\r+\n?", "\n", decoded(raw))
+    except NotUtf8Error as error:
+        raise SettingsError(f"{path}: {error}") from None
 
 
 def parse_settings(text: str, path: Path = Path("settings.toml")) -> Settings:
@@ -91,9 +83,6 @@ def _document(text: str) -> dict[str, Any]:
         is_secret = MAY_BE_SECRET.search(line) or "fleet" in "".join(headings[-1:]).lower()
         quote = "" if is_secret else f": {line.strip()[:60]}"
         raise SettingsError(f"line {number} cannot be read{quote} — {hint}") from None
-    # A letter of an old encoding is harmless in a comment, but would spoil a value.
-    if "\ufffd" in str(document):
-        raise SettingsError("is not UTF-8 text. Save it as UTF-8.")
     return document
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from kiosk.package.references import THEME, backdrop_paths
+from kiosk.text import decoded
 
 log = logging.getLogger(__name__)
 
@@ -44,7 +45,7 @@ def read_theme(asset: Asset) -> VisualTheme | None:
         if data is None:
             log.info("The story has no %s, so it gets the standard theme", THEME)
             return None
-        document = json.loads(data)
+        document = json.loads(decoded(data))
     except (OSError, ValueError, RecursionError) as error:
         log.warning("Cannot read %s, so the story gets the standard theme: %s", THEME, error)
         return None

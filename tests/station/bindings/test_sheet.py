@@ -23,9 +23,8 @@ MEANT = [
 SEMICOLONS = PLAIN.replace(",", ";").replace(".", ",")
 SAVED = {
     "plain": PLAIN.encode(),
-    "German Excel": SEMICOLONS.replace("\n", "\r\n").encode("cp1252"),
+    "German Excel": SEMICOLONS.replace("\n", "\r\n").encode("utf-8-sig"),
     "Unicode text": PLAIN.replace(",", "\t").encode("utf-16"),
-    "unmarked UTF-16": PLAIN.encode("utf-16-be"),
     "old Mac": PLAIN.replace("\n", "\r").encode(),
     "hint": f"sep=;\n{SEMICOLONS}".encode("utf-8-sig"),
     "title and gaps": f'"Our" tags, 2026;;\n\n{SEMICOLONS};;;\n\n'.encode(),
@@ -75,7 +74,8 @@ def test_every_bad_row_is_named_and_none_is_imported(book, mill):
     ("content", "why"),
     [
         (b"", "no row with the headings"),
-        (b"\x89PNG\r\n\x1a\n\0\0\xff", "no row with the headings"),
+        (PLAIN.replace("café", "ľudia").encode("cp1250"), "line 3. Save it as UTF-8"),
+        (PLAIN.encode("utf-16-be"), "Save it as UTF-8"),
         (b"PK\x03\x04", "workbook"),
         (b"card,kind,value,Value", "Two columns"),
         (b'card,kind,value\nbench,code,"a\nwheel,code,b\n', "Row 2: A quotation mark"),
@@ -120,3 +120,12 @@ def test_export_then_import_is_exact(mill, values):
     before, fresh = list(draft.by_key.values()), Draft(mill, [], "")
     fresh.take_in(sheet.read(mill, sheet.write(mill, before), frozenset()), replacing=False)
     assert list(fresh.by_key.values()) == before
+
+
+@pytest.mark.parametrize(
+    ("uid", "warned"),
+    [("88:04:A1:B2", True), ("8804a1b29f", True), ("04:88:A1:B2:C3:D4:E5", False), ("88", False)],
+)
+def test_a_cut_off_uid_is_warned_of(book, mill, uid, warned):
+    result = book.import_csv(mill, f"card,kind,value\nbench,tag,{uid}".encode())
+    assert (result.added, ["cut off" in each for each in result.warnings]) == (1, [True] * warned)
