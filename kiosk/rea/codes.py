@@ -400,8 +400,8 @@ CODES: dict[str, tuple[Severity, str, str]] = {
     ),
     "link/unreadable-media": (
         "warning",
-        "`{}` is empty or damaged, or is not the kind of file that is wanted here.",
-        "Save it again. A picture can be a PNG, JPEG, WebP, GIF or BMP.",
+        "`{}` cannot be used here: {}.",
+        "Save it again: a picture as JPEG or PNG, a sound as MP3, or a film as MP4.",
     ),
     "link/unknown-anchor": (
         "warning",
@@ -607,6 +607,16 @@ CODES: dict[str, tuple[Severity, str, str]] = {
         "info",
         "The deck `{}` is always dealt whole and face down, so its priorities change nothing.",
         "Add deal=1 to take the highest priority first, or use weight=.",
+    ),
+    "env/unknown-word": (
+        "degraded",
+        "This unit's speech model lacks `{}`, so a phrase with it cannot be heard.",
+        "Reword the phrase, or use another model. Write numbers as words.",
+    ),
+    "env/words-unchecked": (
+        "info",
+        "The spoken words were not checked.",
+        "",
     ),
     "env/sensor-unavailable": (
         "degraded",
