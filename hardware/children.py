@@ -7,14 +7,22 @@ import sys
 from asyncio.subprocess import DEVNULL, PIPE, Process
 
 
+def child_command(module: str, *arguments: str) -> list[str]:
+    return [sys.executable, "-P", "-m", module, *arguments]
+
+
+def child_environment() -> dict[str, str]:
+    return os.environ | {"PYTHONPATH": os.pathsep.join(path or os.curdir for path in sys.path)}
+
+
 async def start_child(module: str, *arguments: str, longest_reply: int) -> Process:
     """A fresh interpreter: a fork would inherit the screen's GL context and held locks."""
     return await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-m", module, *arguments),
+        *child_command(module, *arguments),
         stdin=PIPE,
         stdout=PIPE,
         stderr=DEVNULL,  # Libraries chatter there, and may print what was scanned or said.
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(path or os.curdir for path in sys.path)},
+        env=child_environment(),
         limit=longest_reply,
         start_new_session=True,  # Ctrl-C is for the parent.
     )

@@ -8,10 +8,9 @@ from hardware.health import DeviceError, DeviceHungError, DeviceMissingError
 from hardware.microphone.grammar import takes_silence
 from hardware.microphone.options import MicrophoneOptions
 from hardware.microphone.process import ListenerProcess, listener_process
+from hardware.microphone.vocabulary import LOAD_SECONDS, missing_words
 from hardware.readings import Gauge
 
-LOAD_SECONDS = 300.0
-"""For a large model on a cold SD card."""
 REPLY_SECONDS = 45.0
 MOST_WORDS_NAMED = 12
 GAUGE_DECIBELS = 70
@@ -27,7 +26,7 @@ _CRASHED = (
 
 
 class MicrophoneAdapter:
-    """Call its methods on the loop. They never block, and are harmless while it is down."""
+    """Call `expect` and `talk` on the loop. They never block, and are harmless while it is down."""
 
     name = "microphone"
     kinds = frozenset({"listen"})
@@ -49,6 +48,10 @@ class MicrophoneAdapter:
             self._patterns = tuple(patterns)
             if self._child:
                 self._child.send("expect", self._patterns)
+
+    def missing_words(self, patterns: Sequence[str]) -> list[list[str]]:
+        """For each pattern, those that the model lacks. It blocks, and raises `DeviceError`."""
+        return missing_words(self._options.model, patterns)
 
     def talk(self) -> None:
         """Begin one utterance, or end the one under way."""

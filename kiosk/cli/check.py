@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -18,7 +17,7 @@ def check(
     as_json: AsArray = False,
     strict: Strict = False,
     site: Annotated[
-        bool, typer.Option("--site", help="Also list the sensors that this unit lacks.")
+        bool, typer.Option("--site", help="Also list the sensors and words that this unit lacks.")
     ] = False,
     settings_path: SettingsPath = None,
     data: DataPath = None,
@@ -27,14 +26,8 @@ def check(
     from kiosk.desk.checks import check_story
 
     story = load_or_exit(path)
-    supplied = _supplied(settings_path, data) if site or settings_path or data else None
-    records = check_story(story, supplied)
+    settings = settings_in_force(settings_path, data) if site or settings_path or data else None
+    records = check_story(story, settings)
     texts = {file.path: file.text for file in story.files}
     texts |= story.package.worlds.texts if story.package.worlds else {}
     show_records(records, texts, as_json=as_json, strict=strict)
-
-
-def _supplied(settings_path: Path | None, data: Path | None) -> frozenset[str]:
-    from kiosk.station.checkup import supplied_by
-
-    return supplied_by(settings_in_force(settings_path, data))

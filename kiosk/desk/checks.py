@@ -1,27 +1,36 @@
 """What `wayside check` says of a story, on its own or on one unit."""
 
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
 from kiosk.package.story import Story
-from kiosk.rea.records import Record
+from kiosk.rea.records import Record, Reporter
+from kiosk.rea.source import Position
 from kiosk.station import story_checks
 
+if TYPE_CHECKING:
+    from kiosk.station.settings import Settings
 
-def check_story(story: Story, supplied: frozenset[str] | None = None) -> list[Record]:
-    """`supplied` has the kinds of input that a unit's devices give."""
+
+def check_story(story: Story, settings: Settings | None = None) -> list[Record]:
+    """With a unit's `settings`, it adds what that unit's devices cannot give."""
     records = story_checks.check_story(story)
     if worlds := story.package.worlds:
         from kiosk.desk.world_checks import check_worlds
 
         records = list(dict.fromkeys(records + check_worlds(worlds)))
-    if supplied is not None:
-        records += _lacking(story, supplied)
+    if settings is not None:
+        records += _lacking(story, settings) + _unheard(story, settings)
     return story_checks.in_order(story, records)
 
 
-def _lacking(story: Story, supplied: frozenset[str]) -> list[Record]:
-    from kiosk.station.checkup import gaps
+def _lacking(story: Story, settings: Settings) -> list[Record]:
+    from kiosk.station.checkup import gaps, supplied_by
 
     records = []
-    for gap in gaps(story, supplied):
+    for gap in gaps(story, supplied_by(settings)):
         at = story.program.usage.sensors[gap.kind]
         message, _, hint = gap.advice.rpartition(". ")
         place = at.file.path, at.line, at.column
@@ -31,3 +40,38 @@ def _lacking(story: Story, supplied: frozenset[str]) -> list[Record]:
             else Record("env/sensor-unavailable", "degraded", *place, f"{message}.", hint)
         )
     return records
+
+
+def _unheard(story: Story, settings: Settings) -> list[Record]:
+    """The spoken words that the unit's speech model lacks."""
+    from hardware.bus import Bus
+    from hardware.health import DeviceError
+    from hardware.microphone import MicrophoneAdapter
+    from kiosk.station.devices import Devices
+
+    patterns = [pattern for pattern in story.program.phrases if pattern]
+    microphone = Devices(settings, Bus()).microphone
+    if not (patterns and isinstance(microphone, MicrophoneAdapter)):
+        return []
+    reporter = Reporter()
+    try:
+        missing = microphone.missing_words(patterns)
+    except DeviceError as error:
+        reporter.add("env/words-unchecked", _place_of(story, patterns[0]))
+        return [replace(record, hint=str(error)) for record in reporter.records]
+    records = []
+    for pattern, words in zip(patterns, missing, strict=True):
+        for word in words:
+            reporter = Reporter()  # One keeps a single record for each place.
+            reporter.add("env/unknown-word", _place_of(story, pattern), word)
+            records += reporter.records
+    return records
+
+
+def _place_of(story: Story, pattern: str) -> Position:
+    """A `target=` has become an anchored pattern, so it is looked for without the anchors too."""
+    for text in (f'"{pattern}"', f'"{pattern.strip("^$")}"', pattern):
+        for file in story.files:
+            if text in file.text:
+                return Position(file, file.text.index(text))
+    return story.program.usage.sensors.get("listen") or Position(story.files[0], 0)

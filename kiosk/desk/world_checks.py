@@ -2,14 +2,13 @@
 
 from functools import cache
 
-from PIL import Image
-
+from kiosk.package.errors import MediaError, PackageError
 from kiosk.package.files import File
-from kiosk.package.images import check_image
-from kiosk.package.limits import IMAGE_FORMATS
+from kiosk.package.pictures import open_picture
 from kiosk.package.worlds import SOUNDS, Worlds, as_record
 from kiosk.rea.records import Record
 from kiosk.rea.sensors import SUPPLIED
+from kiosk.station.sound.decoder import check_sound
 from kiosk.worlds.catalogue.findings import Findings, quoted, suggestion
 from kiosk.worlds.catalogue.layout import Role
 from kiosk.worlds.checks import Asset, review
@@ -37,14 +36,12 @@ def check_triggers(worlds: Worlds) -> list[Record]:
 
 
 def _inspect(file: File) -> Asset:
-    if file.name.rpartition(".")[2].lower() in SOUNDS:
-        return Asset(file.path, "sound")
+    is_sound = file.name.rpartition(".")[2].lower() in SOUNDS
     try:
-        check_image(file)
-        with file.open() as stream, Image.open(stream, formats=IMAGE_FORMATS) as picture:
-            size = picture.size
-            picture.draft(None, (1, 1))
-            picture.load()
-    except Exception:  # On a broken image, a plugin may raise nearly anything.
-        return Asset(file.path, "picture")
-    return Asset(file.path, "picture", size)
+        if is_sound:
+            check_sound(file.open)
+            return Asset(file.path, "sound")
+        with file.open() as stream:
+            return Asset(file.path, "picture", open_picture(stream).size)
+    except (MediaError, PackageError):
+        return Asset(file.path, "sound" if is_sound else "picture", is_damaged=True)

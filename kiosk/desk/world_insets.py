@@ -9,10 +9,11 @@ from pathlib import Path
 from PIL import Image, ImageEnhance, ImageFilter, ImageOps
 
 from kiosk.package import PackageError, names
+from kiosk.package.errors import MediaError
 from kiosk.package.folder import disk_file, real
 from kiosk.package.images import check_image
-from kiosk.package.limits import IMAGE_FORMATS
-from kiosk.package.worlds import PICTURES
+from kiosk.package.pictures import open_picture
+from kiosk.package.worlds import MASTERS, PICTURES
 from kiosk.worlds.checks.art import INSET_SIZE
 
 THUMBNAIL = 100
@@ -22,7 +23,7 @@ _CONTRAST = 1.12
 _BRIGHTNESS = 0.99
 _SHARPEN = ImageFilter.UnsharpMask(radius=1.1, percent=80, threshold=4)
 _GROUND = "#202020"
-_UNREAD = ("tif", "tiff", "heic", "avif", "psd", "svg")
+_UNREAD = ("psd", "svg")
 """Pictures too, so that to leave one out needs a word."""
 
 
@@ -38,11 +39,7 @@ class Batch:
 
 
 def finish(picture: Image.Image) -> Image.Image:
-    upright = ImageOps.exif_transpose(picture)
-    if upright.mode.startswith("I"):
-        upright = upright.point(lambda level: level / 256)  # Or 16 bits would clip to white.
-    inset = upright.convert("RGBA" if upright.has_transparency_data else "RGB")
-    inset = ImageOps.fit(inset, INSET_SIZE, Image.Resampling.LANCZOS)
+    inset = ImageOps.fit(picture, INSET_SIZE, Image.Resampling.LANCZOS)
     inset = ImageEnhance.Contrast(inset).enhance(_CONTRAST)
     return ImageEnhance.Brightness(inset).enhance(_BRIGHTNESS).filter(_SHARPEN)
 
@@ -59,7 +56,7 @@ def contact_sheet(thumbnails: Sequence[Image.Image]) -> Image.Image:
 
 def finish_folder(source: Path, out: Path, suffix: str = ".png") -> Batch:
     """`source` is a folder of pictures, or one. May also raise `OSError`."""
-    pictures = _files_in(source, PICTURES)
+    pictures = _without_masters(_files_in(source, PICTURES))
     if not pictures:
         raise InsetError(f"{source} holds no picture ({', '.join(PICTURES)}).")
     targets = _targets(pictures, out, suffix)
@@ -93,6 +90,12 @@ def _files_in(source: Path, suffixes: Sequence[str]) -> list[Path]:
     ]
 
 
+def _without_masters(pictures: list[Path]) -> list[Path]:
+    """A TIFF or its like gives way to a copy of the same name in an everyday format."""
+    copies = {path.stem for path in pictures if path.suffix[1:].lower() not in MASTERS}
+    return [p for p in pictures if p.suffix[1:].lower() not in MASTERS or p.stem not in copies]
+
+
 def _targets(pictures: list[Path], out: Path, suffix: str) -> dict[Path, Path]:
     homes = {home for picture in pictures for home in (picture.parent, real(picture).parent)}
     if out.exists() and any(map(out.samefile, homes)):
@@ -110,20 +113,18 @@ def _targets(pictures: list[Path], out: Path, suffix: str) -> dict[Path, Path]:
 
 
 def _is_inset(path: Path) -> bool:
-    with (
-        suppress(OSError, Image.DecompressionBombError),
-        Image.open(path, formats=IMAGE_FORMATS) as picture,
-    ):
-        return picture.size == INSET_SIZE
+    with suppress(OSError, MediaError), path.open("rb") as stream:
+        return open_picture(stream).size == INSET_SIZE
     return False
 
 
 def _open_finished(path: Path) -> Image.Image:
-    check_image(disk_file(path, real(path).parent, path.name))
+    file = disk_file(path, real(path).parent, path.name)
+    check_image(file)
     try:
-        with Image.open(path, formats=IMAGE_FORMATS) as picture:
-            return finish(picture)
-    except Exception as error:  # On a broken image, a plugin may raise nearly anything.
+        with file.open() as stream:
+            return finish(open_picture(stream))
+    except MediaError as error:
         cause = "is damaged, or is not a picture"
         raise PackageError("link/unreadable-media", str(path), cause) from error
 

@@ -1,5 +1,6 @@
 """A ZIP archive, read in place."""
 
+import io
 import stat
 import struct
 import threading
@@ -9,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, cast
 
 from kiosk.package import names
 from kiosk.package.crowding import check_crowding
@@ -24,6 +25,8 @@ VERIFIED_BYTES = 100 * MEGABYTE
 
 _ENCRYPTED_FLAG = 0x1
 _UTF8_FLAG = 0x800
+_LOCAL_HEADER = struct.Struct("<26xHH")
+"""It ends with the lengths of the two fields that lie between it and the content."""
 # zipfile also reads bzip2 and LZMA, but puts no bound on the memory that they unpack into.
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 # Word, LibreOffice and Pages documents are ZIP archives too.
@@ -105,14 +108,75 @@ def _check_entry(entry: zipfile.ZipInfo, where: str) -> None:
         raise PackageError("pkg/path-traversal", where, cause)
 
 
+class _EntryReader(io.BufferedIOBase):
+    """An entry that many may read at once, and that a film's decoder can move about in.
+
+    zipfile seeks by reading all that lies between. So a seek here waits for the next read, and an
+    uncompressed entry is then read in place. Reading from start to end verifies the checksum.
+    """
+
+    def __init__(
+        self, archive: zipfile.ZipFile, lock: threading.RLock, entry: zipfile.ZipInfo
+    ) -> None:
+        assert archive.fp
+        self._file, self._entry, self._position = archive.fp, entry, 0
+        # All entries share one file position, which not every Python release guards.
+        self._lock = lock
+        self._stream: IO[bytes] = io.BytesIO()  # For `close`, if the entry will not open.
+        with lock:
+            self._stream = archive.open(entry)
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        self._position = max(0, offset + (0, self._position, self._entry.file_size)[whence])
+        return self._position
+
+    def read(self, size: int | None = -1) -> bytes:
+        left = max(0, self._entry.file_size - self._position)
+        size = left if size is None or size < 0 else min(size, left)
+        with self._lock:
+            if not size:
+                data = b""
+            elif self._position == self._stream.tell():
+                data = self._stream.read(size)
+            elif self._entry.compress_type == zipfile.ZIP_STORED:
+                data = self._read_in_place(size)
+            else:
+                data = self._read_by_unpacking(size)
+        self._position += len(data)
+        return data
+
+    def close(self) -> None:
+        with self._lock:
+            self._stream.close()
+        super().close()
+
+    def _read_in_place(self, size: int) -> bytes:
+        self._file.seek(self._entry.header_offset)
+        name, extra = _LOCAL_HEADER.unpack(self._file.read(_LOCAL_HEADER.size))
+        self._file.seek(name + extra + self._position, io.SEEK_CUR)
+        return self._file.read(size)
+
+    def _read_by_unpacking(self, size: int) -> bytes:
+        if self._position < self._stream.tell():
+            self._stream.seek(0)
+        while self._stream.read(min(MEGABYTE, self._position - self._stream.tell())):
+            pass
+        return self._stream.read(size)
+
+
 @contextmanager
 def _open(
     archive: zipfile.ZipFile, lock: threading.RLock, entry: zipfile.ZipInfo, where: str
 ) -> Iterator[IO[bytes]]:
-    # All entries share one file position, which not every Python release guards.
     try:
-        with lock, archive.open(entry) as stream:
-            yield stream
+        with _EntryReader(archive, lock, entry) as stream:
+            yield cast(IO[bytes], stream)
     except _DAMAGE as error:
         cause = "is damaged in the archive; copy or export the archive again"
         raise PackageError("pkg/invalid-archive", where, cause) from error

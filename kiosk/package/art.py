@@ -1,39 +1,46 @@
 """Finds the pictures, sounds and films that a story names and cannot show."""
 
-import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
-from PIL import Image
-
 from kiosk.package import layout, names
-from kiosk.package.limits import IMAGE_FORMATS
+from kiosk.package.errors import DAMAGED, MediaError, PackageError
+from kiosk.package.files import File
 from kiosk.package.manifest import read_manifest
 from kiosk.package.package import Package
 from kiosk.package.story import Story
 from kiosk.package.text import read_text
 from kiosk.rea.records import Reporter
 from kiosk.rea.source import Position
-from kiosk.rea.usage import Asset
+from kiosk.rea.usage import Asset, AssetKind
 
-_OF_OTHER_READERS = re.compile(rb"(?s)(\xef\xbb\xbf)?\s*(<svg|<[?!].*<svg)|....ftypavi[fs]")
+Decoders = Mapping[AssetKind, Callable[[File], object]]
+"""Each opens a file as the kiosk would, and raises `MediaError` if it cannot."""
+
+_SVG = re.compile(rb"(?s)(\xef\xbb\xbf)?\s*(<svg|<[?!].*<svg)")
+_AT_ONCE = 2
+"""A large photograph takes hundreds of megabytes to decode."""
 
 
-def check_art(story: Story, reporter: Reporter) -> None:
+def check_art(story: Story, reporter: Reporter, decoders: Decoders) -> None:
     package = story.package
-    find, fault_in = cache(package.file), cache(lambda name: _fault_in_picture(package, name))
-    for kind, name, near in (*story.program.usage.assets, *_cover(package)):
+    assets, find = (*story.program.usage.assets, *_cover(package)), cache(package.file)
+    uses = list({(kind, file): None for kind, name, _ in assets if (file := find(name))})
+    with ThreadPoolExecutor(_AT_ONCE) as pool:
+        found = pool.map(lambda use: _fault_in(use[0], use[1], decoders), uses)
+        faults = dict(zip(uses, found, strict=True))
+    for kind, name, near in assets:
         position = near.at_word(name)
         if not (file := find(name)):
             reporter.add("link/missing-media", position, name, among=package.file_names)
             continue
         if names.composed(file.path) != names.composed(names.tidy(name)):
             reporter.add("link/media-case", position, name, file.path)
-        if not file.size:
-            reporter.add("link/unreadable-media", position, name)
-        elif kind == "image" and (code := fault_in(file.path)):
-            reporter.add(code, position, name)
+        if fault := faults[kind, file]:
+            code, cause = fault
+            reporter.add(code, position, name, cause)
 
 
 def _cover(package: Package) -> Iterator[Asset]:
@@ -44,16 +51,15 @@ def _cover(package: Package) -> Iterator[Asset]:
             yield Asset("image", name, Position(manifest, max(0, manifest.text.find('"cover"'))))
 
 
-def _fault_in_picture(package: Package, name: str) -> str | None:
-    data = package.asset(name) or b""
+def _fault_in(kind: AssetKind, file: File, decoders: Decoders) -> tuple[str, str] | None:
+    """A record's code, and the cause."""
     try:
-        with Image.open(io.BytesIO(data), formats=IMAGE_FORMATS) as image:
-            if image.format == "PNG":
-                image.verify()  # Its checksums tell as much as decoding would, and far sooner.
-            else:
-                image.draft(None, (1, 1))
-                image.load()
-    except Exception:  # On a broken image, a plugin may raise nearly anything.
-        is_of_another_kind = _OF_OTHER_READERS.match(data[:2000])
-        return "env/missing-image" if is_of_another_kind else "link/unreadable-media"
+        with file.open() as stream:
+            if kind == "image" and _SVG.match(stream.read(2000)):
+                return "env/missing-image", ""
+        decoders[kind](file)
+    except MediaError as error:
+        return "link/unreadable-media", str(error)
+    except PackageError:
+        return "link/unreadable-media", DAMAGED
     return None

@@ -4,6 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+DAMAGED = "it is empty or damaged, or is another kind of file"
+
+
+class MediaError(Exception):
+    """A picture, sound or film cannot be decoded. Its text is the cause: "it has no sound"."""
+
 
 class PackageError(Exception):
     """A refusal. Its text is one line, `where: cause`, and `code` is the specification's."""

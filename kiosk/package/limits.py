@@ -1,4 +1,4 @@
-"""How large a package may be, and which pictures it may hold."""
+"""How large a package may be."""
 
 from kiosk.package.errors import PackageError
 
@@ -9,9 +9,8 @@ MAX_FILES = 20_000
 MAX_PACKAGE_BYTES = 2 * GIGABYTE
 MAX_TEXT_BYTES = 20 * MEGABYTE
 MAX_IMAGE_PIXELS = 50_000_000
-IMAGE_FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP")
 MAX_ASSET_BYTES = 200_000_000
-"""An asset is read whole, into a Pi's memory. A larger one counts as missing."""
+"""For what is read whole, into a Pi's memory. Sounds and films are not."""
 
 
 def check_totals(where: str, files: int, size: int) -> None:

@@ -17,7 +17,9 @@ from kiosk.worlds.catalogue import Catalogue, Finding, read
 from kiosk.worlds.catalogue.layout import BASICS, Role, holds_a_world, place_of
 from kiosk.worlds.model import World
 
-PICTURES = ("webp", "png", "jpg", "jpeg", "gif", "bmp")
+MASTERS = ("avif", "heic", "heif", "tif", "tiff")
+"""Pictures that are often kept beside a copy in an everyday format."""
+PICTURES = ("webp", "png", "jpg", "jpeg", "gif", "bmp", *MASTERS)
 SOUNDS = ("ogg", "wav", "mp3", "flac")
 
 _SHARED = ("allcards.json", "boonpools.json", "starterdecks", "assets")
@@ -83,7 +85,8 @@ class Worlds:
     @cached_property
     def _assets(self) -> dict[tuple[str, str], list[File]]:
         assets: dict[tuple[str, str], list[File]] = {}
-        for file in (*self.listing, *_basics()):
+        files = *self.listing, *_basics()
+        for file in sorted(files, key=lambda f: f.name.rpartition(".")[2].lower() in MASTERS):
             key, _, suffix = names.folded(file.name).rpartition(".")
             folders = file.folder.lower().split("/")
             if suffix in (*PICTURES, *SOUNDS) and "assets" in folders:

@@ -1,19 +1,38 @@
 """All that can be found wrong with a story, whatever the unit. Playing it never waits for this."""
 
+import io
 from collections.abc import Iterable
 
-from kiosk.package.art import check_art
+from kiosk.package.art import Decoders, check_art
+from kiosk.package.errors import MediaError
+from kiosk.package.files import File
+from kiosk.package.limits import MAX_ASSET_BYTES
+from kiosk.package.pictures import open_picture
 from kiosk.package.story import Story
 from kiosk.rea.records import Record, Reporter
 from kiosk.rea.review import review
 from kiosk.rea.review.spelling import with_guesses
 from kiosk.station.opening import opening_of
+from kiosk.station.sound import decoder
+
+
+def _check_picture(file: File) -> None:
+    if file.size > MAX_ASSET_BYTES:
+        raise MediaError(f"it is larger than {MAX_ASSET_BYTES // 1_000_000} MB")
+    open_picture(io.BytesIO(file.read(MAX_ASSET_BYTES)), longest=16)
+
+
+DECODERS: Decoders = {
+    "image": _check_picture,
+    "audio": lambda file: decoder.check_sound(file.open),
+    "video": lambda file: decoder.check_film(file.open),
+}
 
 
 def check_story(story: Story) -> list[Record]:
     reporter = Reporter()
     review(story.program, reporter)
-    check_art(story, reporter)
+    check_art(story, reporter, DECODERS)
     # The loader's note of a missing cover is left out: `check_art` has said it better.
     known = [record for record in story.records if record.code != "env/missing-image"]
     records = [*known, *reporter.records, *_errors_on_opening(story)]

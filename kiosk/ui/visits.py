@@ -251,7 +251,7 @@ class Visits:
             unit.journal.begin(station, by_input=bool(self._opening_input), named_as=first)
         await unit.podium.begin(station, counts=not walk)
         voices = unit.settings.visit.voices
-        sound = Sound(unit.loudspeaker, package.asset, package.language, voices, card=station.card)
+        sound = Sound(unit.loudspeaker, package.file, package.language, voices, card=station.card)
         display.sound = sound
         self._devices.follow(station)
         self._net = net = SafetyNet(self._visit(station, sound), display.swap)

@@ -9,6 +9,8 @@ import kiosk
 from kiosk.cli import app
 from kiosk.desk.checks import check_story
 from kiosk.package.story import load_story
+from tests.rigs.microphone import MODEL
+from tests.rigs.sound import movie, tone
 
 BOUNDS = 'bounds="@(2, 1), @(1, 2)"'
 
@@ -20,6 +22,8 @@ def records(tmp_path):
         Image.effect_noise((64, 64), 50).save(path := tmp_path / "assets" / name)
         path.with_stem("cut").write_bytes(path.read_bytes()[:1000])
     (tmp_path / "assets/mute.mp3").touch()
+    (tmp_path / "assets/owl.wma").write_bytes(tone(440, kind="WMA"))
+    (tmp_path / "assets/owl.avi").write_bytes(movie([(0, 0, 0)], form="avi"))
     (tmp_path / "assets/drawing.svg").write_text('<?xml version="1.0"?>\n<svg/>')
 
     def check(text, opened="."):
@@ -33,10 +37,8 @@ def records(tmp_path):
     "use",
     [
         "[!x < %s]",
-        "[?x < %s]",
-        '{video src="%s"}',
         '[!x < assets/fox.jpg, fallback="%s"]',
-        '[>x < assets/fox.jpg, poster="%s"]',
+        '[>x < assets/owl.avi, poster="%s"]',
         '{define deck d back="%s"}',
         '{define card c name="C",\n  image="%s"}',
         "{define item c begin}\n  image: %s\n{end define}",
@@ -66,6 +68,41 @@ def test_art_that_is_there_and_is_wrong(records, opened):
         *["link/unreadable-media"] * 3,
         "env/missing-image",
     ]
+
+
+@pytest.mark.parametrize(
+    ("use", "said"),
+    [
+        ("[?x < assets/owl.wma]\n[>x < assets/owl.avi]", None),
+        ("[?x < assets/olw.wma]", "no file"),
+        ('{video src="assets/olw.avi"}', "no file"),
+        ("[?x < assets/owl.avi]", "no sound"),
+        ("[>x < assets/owl.wma]", "no moving pictures"),
+        ("[?x < assets/owl.png]", "another kind"),
+        ("[>x < assets/fox.jpg]", "another kind"),
+        ("[!x < assets/owl.avi]", "another kind"),
+    ],
+)
+def test_sounds_and_films_are_opened(records, use, said):
+    assert [said in record.message for record in records(use)] == ([True] if said else [])
+
+
+def test_site_names_the_words_that_its_speech_model_lacks(tmp_path):
+    story, settings = tmp_path / "a.rea", tmp_path / "settings.toml"
+    story.write_text(
+        '{define card a trigger=listen, match="^사과$"}\n'
+        '{define card b trigger=listen, match="^사과 (xyzzy|plugh)$"}'
+    )
+
+    def check(model):
+        settings.write_text(f'[microphone]\nmodel = "{model}"')
+        site = ["--settings", str(settings)]
+        return json.loads(CliRunner().invoke(app, ["check", str(story), "--json", *site]).stdout)
+
+    found = [(one["code"], one["line"], one["message"].split("`")[1]) for one in check(MODEL)]
+    assert found == [("env/unknown-word", 2, "xyzzy"), ("env/unknown-word", 2, "plugh")]
+    (note,) = check(tmp_path / "none")
+    assert (note["code"], "no speech model" in note["hint"]) == ("env/words-unchecked", True)
 
 
 def test_a_missing_cover_is_found_in_the_manifest(records, tmp_path):

@@ -207,7 +207,12 @@ def test_a_record_never_holds_what_was_scanned():
 
 def test_every_code_is_used_and_every_used_code_exists():
     root = Path(kiosk.__file__).parent
-    files = [*root.glob("rea/**/*.py"), *root.glob("engine/**/*.py"), root / "package/art.py"]
+    files = [
+        *root.glob("rea/**/*.py"),
+        *root.glob("engine/**/*.py"),
+        root / "package/art.py",
+        root / "desk/checks.py",
+    ]
     source = "".join(file.read_text() for file in files if file.name != "codes.py")
     assert set(
         re.findall(r'"((?:pkg|ext|parse|link|eval|env|flow|style|meta)/[\w-]+)"', source)

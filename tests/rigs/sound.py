@@ -6,12 +6,13 @@ import io
 import subprocess
 import time
 from fractions import Fraction
+from functools import partial
 
 import av
 import numpy as np
-import soundfile
 
 from kiosk.engine.view import Block, Media, Span, View
+from kiosk.package.files import File
 from kiosk.station.sound import Loudspeaker, Sound
 from tests.rigs.microphone import Microphone
 
@@ -22,18 +23,48 @@ def _sine(hertz, seconds, rate):
     return (0.5 * np.sin(2 * np.pi * hertz * np.arange(seconds * rate) / rate)).astype("float32")
 
 
-def tone(hertz, seconds=0.5, kind="WAV", rate=22050):
-    file = io.BytesIO()
-    soundfile.write(file, _sine(hertz, seconds, rate), rate, format=kind)
+_KINDS = {
+    "AAC": ("adts", "aac"),
+    "AIFF": ("aiff", "pcm_s16be"),
+    "AU": ("au", "pcm_s16be"),
+    "FLAC": ("flac", "flac"),
+    "M4A": ("ipod", "aac"),
+    "MP3": ("mp3", "libmp3lame"),
+    "OGG": ("ogg", "vorbis"),
+    "OPUS": ("ogg", "libopus"),
+    "WAV": ("wav", "pcm_s16le"),
+    "WEBM": ("webm", "libopus"),
+    "WMA": ("asf", "wmav2"),
+}
+
+
+def tone(hertz, seconds=0.5, kind="WAV", rate=22050, layout="mono", bit_rate=64_000, **options):
+    """`options` are the container's."""
+    file, (form, codec) = io.BytesIO(), _KINDS[kind]
+    with av.open(file, "w", format=form, container_options=options) as container:
+        layout = "stereo" if codec == "vorbis" else layout  # FFmpeg's encoder has no other.
+        audio = container.add_stream(codec, rate, {"strict": "experimental"}, layout=layout)
+        audio.bit_rate = bit_rate
+        container.start_encoding()
+        if seconds:
+            samples = np.tile(_sine(hertz, seconds, rate), (audio.layout.nb_channels, 1))
+            frame = av.AudioFrame.from_ndarray(samples, "fltp", layout)
+            frame.sample_rate, frame.pts, frame.time_base = rate, 0, Fraction(1, rate)
+            container.mux([*audio.encode(frame), *audio.encode()])
     return file.getvalue()
 
 
-def movie(colours, hertz=None, size=(160, 90), each=2):
-    """An MP4 of ten frames a second, `each` of them in each colour."""
+def movie(
+    colours, hertz=None, size=(160, 90), each=2, form="mp4", codec="mpeg4", turn=None, pixel=(1, 1)
+):
+    """Ten frames a second, `each` of them in each colour. `turn` is degrees, and a mirror."""
     file = io.BytesIO()
-    with av.open(file, "w", format="mp4") as container:
-        video = container.add_stream("mpeg4", rate=10)
+    with av.open(file, "w", format=form) as container:
+        video = container.add_stream(codec, rate=10)
         video.codec_context.width, video.codec_context.height = size
+        video.codec_context.sample_aspect_ratio = Fraction(*pixel)
+        if turn:
+            video.set_display_rotation(*turn)
         audio = container.add_stream("aac", rate=RATE, layout="mono") if hertz else None
         for colour in np.repeat(colours, each, axis=0):
             pixels = np.full((size[1], size[0], 3), colour, np.uint8)
@@ -138,10 +169,15 @@ async def finished(sound):
     await until(lambda: not sound.holds_visit)
 
 
+def _find(files, name):
+    data = files.get(name)
+    return None if data is None else File(name, name, len(data), partial(io.BytesIO, data))
+
+
 @contextlib.asynccontextmanager
 async def running(files=None, language="en", *more, loudspeaker=None, **options):
     loudspeaker = loudspeaker or Loudspeaker(lambda: None)
-    sound = Sound(loudspeaker, (files or {}).get, language, *more, **options)
+    sound = Sound(loudspeaker, partial(_find, files or {}), language, *more, **options)
     task = asyncio.create_task(sound.run())
     await asyncio.sleep(0)
     try:

@@ -5,6 +5,7 @@ import threading
 import pytest
 from PIL import Image
 
+from kiosk.package.errors import MediaError
 from kiosk.ui.style.decode import decode
 from kiosk.ui.style.pictures import Pictures
 
@@ -34,7 +35,7 @@ def test_rows_run_from_the_bottom_and_keep_their_transparency():
 
 
 def test_too_many_pixels_are_refused():
-    with pytest.raises(ValueError, match="50 megapixels"):
+    with pytest.raises(MediaError, match="50 megapixels"):
         decode(saved(Image.new("1", (8000, 7000))), 128)
 
 

@@ -89,15 +89,16 @@ def test_insets_are_finished_exactly_and_their_sources_kept(tmp_path):
     source.save(tmp_path / "a.png")
     Image.new("RGBA", (20, 40), "#ff000080").save(tmp_path / "b.webp")
     (tmp_path / "c.jpg").write_text("no picture")
-    for name in ("a.tiff", "d.tiff"):
-        source.save(tmp_path / name)
+    for name in ("a.tiff", "d.tiff", "e.psd"):
+        source.save(tmp_path / name, "TIFF")
     before = (tmp_path / "a.png").read_bytes()
 
     assert "never overwritten" in run("insets", tmp_path, "-o", tmp_path).stderr
     result = run("insets", tmp_path)
 
     assert (result.exit_code, "c.jpg" in result.stderr) == (1, True)
-    assert ("d.tiff" in result.stderr, "a.tiff" in result.stderr) == (True, False)
+    assert ("e.psd" in result.stderr, ".tiff" in result.stderr) == (True, False)
+    assert (tmp_path / "finished" / "d.png").exists()
     assert (tmp_path / "a.png").read_bytes() == before
     wanted = ImageOps.fit(source, (600, 600), Image.Resampling.LANCZOS)
     wanted = ImageEnhance.Brightness(ImageEnhance.Contrast(wanted).enhance(1.12)).enhance(0.99)
@@ -105,4 +106,4 @@ def test_insets_are_finished_exactly_and_their_sources_kept(tmp_path):
     with Image.open(tmp_path / "finished" / "a.png") as inset:
         assert inset.tobytes() == wanted.tobytes()
     with Image.open(tmp_path / "finished" / "contact-sheet.png") as sheet:
-        assert sheet.size == (200, 100)
+        assert sheet.size == (200, 200)

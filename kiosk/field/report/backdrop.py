@@ -5,12 +5,11 @@ from base64 import b64encode
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from PIL import Image, ImageOps
-
 from kiosk.engine.atlas import MapSheet
 from kiosk.engine.language.geography import Point
-from kiosk.package.limits import IMAGE_FORMATS
+from kiosk.package.errors import MediaError
 from kiosk.package.package import Package
+from kiosk.package.pictures import open_picture
 
 _LONGEST_SIDE = 1600
 
@@ -33,11 +32,8 @@ def backdrops_of(package: Package, maps: Iterable[MapSheet]) -> list[Backdrop]:
 
 def _embedded(package: Package, name: str) -> str | None:
     try:
-        with Image.open(io.BytesIO(package.asset(name) or b""), formats=IMAGE_FORMATS) as source:
-            source.draft("RGB", (_LONGEST_SIDE, _LONGEST_SIDE))
-            image = ImageOps.exif_transpose(source).convert("RGBA")
-        image.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE), Image.Resampling.LANCZOS)
-        image.save(packed := io.BytesIO(), "WEBP", quality=72, method=2)
-    except Exception:  # Pillow's decoders raise all sorts.
+        image = open_picture(io.BytesIO(package.asset(name) or b""), _LONGEST_SIDE)
+    except MediaError:
         return None
+    image.save(packed := io.BytesIO(), "WEBP", quality=72, method=2)
     return "data:image/webp;base64," + b64encode(packed.getvalue()).decode()

@@ -1,19 +1,12 @@
-"""A film's pictures and its soundtrack, through PyAV, which is optional. Decoding blocks."""
+"""A film's frames, turned and stretched as its file says that they should be shown."""
 
-import importlib.util
-import io
-from collections.abc import Callable, Iterator
+import struct
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
-from kiosk.station.sound.samples import RATE, Samples
-
 LONGEST_SIDE = 960
-MOST_PIXELS = 4096 * 2304
-FORMATS = "mov,matroska,ogg"
-"""MP4, WebM and their kin. FFmpeg also knows playlists, which would have it open other files."""
 
 
 @dataclass(frozen=True)
@@ -23,49 +16,37 @@ class Frame:
     """From the top row down."""
 
 
-def has_decoder() -> bool:
-    return importlib.util.find_spec("av") is not None
+@dataclass(frozen=True)
+class Geometry:
+    """How a film's stored pictures become upright ones with square pixels."""
 
+    pixel_aspect: float
+    """A stored pixel's width over its height."""
+    transposed: bool = False
+    across: int = 1
+    """-1 if the columns are then reversed."""
+    down: int = 1
+    """-1 if the rows are."""
 
-def frames(data: bytes) -> Iterator[tuple[float, Callable[[], Frame]]]:
-    """The second at which each is due, and how to make it, which a late one is spared."""
-    with _open(data) as container:
-        if not container.streams.video:
-            raise ValueError("it has no pictures")
-        stream = container.streams.video[0]
-        if stream.codec_context.width * stream.codec_context.height > MOST_PIXELS:
-            raise ValueError("it is larger than 4K")
-        stream.codec_context.thread_type = "AUTO"
-        first = None
-        for number, picture in enumerate(container.decode(stream)):
-            due = number / 25 if picture.time is None else picture.time
-            first = due if first is None else first
-            yield due - first, _maker(picture)
+    @classmethod
+    def of(cls, stream: Any, first: Any) -> Self:
+        """From PyAV's stream and its first frame."""
+        aspect = float(stream.sample_aspect_ratio or 1)
+        matrix = first.side_data.get("DISPLAYMATRIX")
+        if matrix is None:
+            return cls(aspect)
+        # It takes (x, y) to (ax + cy, bx + dy). An odd angle gets the nearest quarter turn.
+        a, b, _, c, d = struct.unpack_from("5i", bytes(matrix))
+        transposed = abs(b) > abs(a)
+        across, down = (c, b) if transposed else (a, d)
+        return cls(aspect, transposed, -1 if across < 0 else 1, -1 if down < 0 else 1)
 
-
-def soundtrack(data: bytes) -> Iterator[Samples]:
-    import av
-
-    with _open(data) as container:
-        if not container.streams.audio:
-            return
-        resampler = av.AudioResampler("flt", "stereo", RATE)
-        for sound in container.decode(audio=0):
-            for piece in resampler.resample(sound):
-                yield np.asarray(piece.to_ndarray(), np.float32).reshape(-1, 2)
-
-
-def _open(data: bytes) -> Any:
-    import av
-
-    return av.open(io.BytesIO(data), "r", container_options={"format_whitelist": FORMATS})
-
-
-def _maker(picture: Any) -> Callable[[], Frame]:
-    def make() -> Frame:
-        zoom = min(1, LONGEST_SIDE / max(picture.width, picture.height))
-        width, height = max(1, round(picture.width * zoom)), max(1, round(picture.height * zoom))
-        pixels = picture.to_ndarray(width=width, height=height, format="rgba")
-        return Frame((width, height), pixels.tobytes())
-
-    return make
+    def frame(self, picture: Any) -> Frame:
+        """From one of PyAV's."""
+        size = picture.width * self.pixel_aspect, picture.height
+        zoom = min(1, LONGEST_SIDE / max(size))
+        width, height = (max(1, round(side * zoom)) for side in size)
+        rgba = picture.to_ndarray(width=width, height=height, format="rgba")
+        pixels = rgba.view(np.uint32)[..., 0]  # Whole pixels move much faster than their bytes.
+        pixels = (pixels.T if self.transposed else pixels)[:: self.down, :: self.across]
+        return Frame((pixels.shape[1], pixels.shape[0]), pixels.tobytes())

@@ -5,16 +5,15 @@ import time
 from collections.abc import Callable, Iterator
 
 from kiosk.engine.view import Block, Media
-from kiosk.station.sound import film
+from kiosk.package.files import File
+from kiosk.station.sound import decoder
 from kiosk.station.sound.complaints import Complaints
 from kiosk.station.sound.film import Frame
 from kiosk.station.sound.mixer import Mixer
-from kiosk.station.sound.samples import RATE, Samples, decode
+from kiosk.station.sound.samples import RATE, Samples
 from kiosk.station.sound.stream import LATENCY
 from kiosk.station.sound.track import Track
 
-MOST_BYTES = 200_000_000
-"""A file is held in memory while it plays."""
 SHORTEST_LOOP = 0.1
 """Seconds. Anything shorter is played once, or it would be opened again without rest."""
 LATE = 0.1
@@ -24,15 +23,14 @@ LONGEST_STILL = 30
 
 class Recordings:
     def __init__(
-        self, asset: Callable[[str], bytes | None], mixer: Mixer, complain: Complaints
+        self, find: Callable[[str], File | None], mixer: Mixer, complain: Complaints
     ) -> None:
-        self._asset, self._mixer, self._complain = asset, mixer, complain
+        self._find, self._mixer, self._complain = find, mixer, complain
         self._broken: set[tuple[str, str]] = set()
-        self._has_decoder = film.has_decoder()
 
     def can_play(self, block: Block) -> bool:
         """As far as is known: a file is found to be broken by trying it."""
-        return bool(self._sources(block)) and (block.kind == "audio" or self._has_decoder)
+        return bool(self._sources(block))
 
     async def play_audio(self, block: Block, on_start: Callable[[], None]) -> None:
         track = Track(_gain(block), loop=bool(block.media and block.media.loop))
@@ -41,8 +39,8 @@ class Recordings:
     async def play_film(self, block: Block, show: Callable[[Frame], None]) -> None:
         for name in self._sources(block):
             try:
-                data = await asyncio.to_thread(self._read, name)
-                while await self._screen(data, _gain(block), show) >= SHORTEST_LOOP:
+                file = await asyncio.to_thread(self._file, name)
+                while await self._screen(file, _gain(block), show) >= SHORTEST_LOOP:
                     if not (block.media and block.media.loop):
                         break
                 return
@@ -53,13 +51,11 @@ class Recordings:
         names = block.source, (block.media or Media()).fallback
         return [name for name in names if name and (block.kind, name) not in self._broken]
 
-    def _read(self, name: str) -> bytes:
-        data = self._asset(name)
-        if data is None:
+    def _file(self, name: str) -> File:
+        file = self._find(name)
+        if file is None:
             raise FileNotFoundError("it is not in the story")
-        if len(data) > MOST_BYTES:
-            raise ValueError(f"it is larger than {MOST_BYTES // 1_000_000} MB")
-        return data
+        return file
 
     def _give_up(self, block: Block, name: str, error: Exception) -> None:
         self._broken.add((block.kind, name))
@@ -68,10 +64,10 @@ class Recordings:
     def _samples(self, block: Block) -> Iterator[Samples]:
         for name in self._sources(block):
             try:
-                data = self._read(name)
+                file = self._file(name)
                 while True:
                     length = 0
-                    for piece in self._decode(data):
+                    for piece in decoder.sound(file.open):
                         length += len(piece)
                         yield piece
                     if not (block.media and block.media.loop) or length < SHORTEST_LOOP * RATE:
@@ -79,24 +75,18 @@ class Recordings:
             except Exception as error:
                 self._give_up(block, name, error)
 
-    def _decode(self, data: bytes) -> Iterator[Samples]:
-        is_mp4 = data[4:8] == b"ftyp"
-        return film.soundtrack(data) if is_mp4 and self._has_decoder else decode(data)
-
-    def _soundtrack(self, data: bytes) -> Iterator[Samples]:
+    def _soundtrack(self, file: File) -> Iterator[Samples]:
         try:
-            yield from film.soundtrack(data)
+            yield from decoder.sound(file.open, optional=True)
         except Exception as error:
             self._complain("Cannot play a film's sound", error)
 
-    async def _screen(self, data: bytes, gain: float, show: Callable[[Frame], None]) -> float:
+    async def _screen(self, file: File, gain: float, show: Callable[[Frame], None]) -> float:
         """Show a film once, by the clock, so that it needs no sound card. Returns its length."""
-        frames = film.frames(data)
+        frames = decoder.frames(file.open)
         upcoming = await asyncio.to_thread(next, frames, None)
-        if upcoming is None:
-            raise ValueError("it has no pictures")
         sound = asyncio.create_task(
-            self._mixer.play(Track(gain), self._soundtrack(data)) if gain else asyncio.sleep(0)
+            self._mixer.play(Track(gain), self._soundtrack(file)) if gain else asyncio.sleep(0)
         )
         start, shown, due = time.monotonic() + (LATENCY if gain else 0), 0.0, 0.0
         try:

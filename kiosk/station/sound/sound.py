@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from kiosk.engine.view import Block, Media, View
+from kiosk.package.files import File
 from kiosk.station.sound import script
 from kiosk.station.sound.complaints import Complaints
 from kiosk.station.sound.film import Frame
@@ -45,7 +46,7 @@ class Sound:
     def __init__(
         self,
         loudspeaker: Loudspeaker,
-        asset: Callable[[str], bytes | None],
+        find: Callable[[str], File | None],
         language: str | None,
         voices: Path | None = None,
         *,
@@ -59,7 +60,7 @@ class Sound:
         """Reduced motion: no film starts by itself."""
         complain = Complaints()
         self._mixer = Mixer(loudspeaker, complain)
-        self._recordings = Recordings(asset, self._mixer, complain)
+        self._recordings = Recordings(find, self._mixer, complain)
         self._speech = Speech(voices, complain)
         self._card = card
         self._read_aloud = False

@@ -1,14 +1,15 @@
 """Turns lines into samples, with the best voice that works. It runs off the event loop."""
 
+import io
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from kiosk.engine.view import Voice
-from kiosk.station.sound import espeak
+from kiosk.station.sound import decoder, espeak
 from kiosk.station.sound.complaints import Complaints
 from kiosk.station.sound.piper import Piper
-from kiosk.station.sound.samples import Samples, decode, silence
+from kiosk.station.sound.samples import Samples, silence
 from kiosk.station.sound.script import Line, sentences
 
 HEADROOM = 0.7
@@ -63,11 +64,15 @@ class Speech:
             # Piper has no pitch, so it speaks slower and is played faster.
             pitch = _scale(voice.pitch, 1.25)
             try:
-                return decode(piper.speak(sentence, pace / pitch), faster=pitch)
+                return _decode(piper.speak(sentence, pace / pitch), faster=pitch)
             except (OSError, RuntimeError, ValueError) as error:
                 self._complain("Piper failed, so espeak-ng reads aloud", error)
                 self._drop_piper()
-        return decode(espeak.speak(sentence, self._language, voice, pace))
+        return _decode(espeak.speak(sentence, self._language, voice, pace))
+
+
+def _decode(wav: bytes, faster: float = 1) -> Iterator[Samples]:
+    return decoder.sound(lambda: io.BytesIO(wav), faster=faster)
 
 
 def _scale(level: int, most: float) -> float:

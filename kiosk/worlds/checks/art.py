@@ -19,6 +19,7 @@ class Asset(NamedTuple):
     medium: Medium
     size: tuple[int, int] | None = None
     """A picture's, unless it is damaged."""
+    is_damaged: bool = False
 
 
 Find = Callable[[str], list[Asset]]
@@ -85,6 +86,6 @@ def _resolve(
     if others:
         message = f"{used.path} is used for this key, and {others[0].path} is not."
         findings.warn("W2", node, message, "Remove or rename one.")
-    if medium == "picture" and not used.size:
-        findings.warn(label, node, f"{used.path} is damaged, too large, or not a picture.")
+    if used.is_damaged:
+        findings.warn(label, node, f"{used.path} is damaged, too large, or not a {medium}.")
     return used

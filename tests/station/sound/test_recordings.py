@@ -1,7 +1,6 @@
 """Audio and video through the real decoders, into a sound card that keeps what it hears."""
 
 import gc
-import sys
 import weakref
 
 import pytest
@@ -93,13 +92,10 @@ async def test_a_story_cannot_pile_up_sounds(card):
 
 @pytest.mark.parametrize(
     ("data", "why"),
-    [(None, "not in the story"), (b"", ""), (b"OggS" * 999, ""), (bytes(2_000_000), "than 1 MB")],
-    ids=["missing", "empty", "corrupt", "huge"],
+    [(None, "not in the story"), (b"", ""), (b"OggS" * 999, ""), (bytes(2_000_000), "damaged")],
+    ids=["missing", "empty", "corrupt", "zeros"],
 )
-async def test_a_bad_file_is_one_log_line_and_then_its_fallback(
-    card, caplog, monkeypatch, data, why
-):
-    monkeypatch.setattr(recordings, "MOST_BYTES", 1_000_000)
+async def test_a_bad_file_is_one_log_line_and_then_its_fallback(card, caplog, data, why):
     async with running({"bad": data, "spare": tone(660)}) as sound:
         sound.hear(view(bad := clip("bad")))
         await finished(sound)
@@ -224,11 +220,3 @@ async def test_what_is_not_a_film_is_not_played(card, caplog):
         await finished(sound)
         assert not sound.can_play(film)
     assert len(caplog.messages) == 2
-
-
-async def test_without_a_decoder_no_film_is_offered(card, monkeypatch):
-    monkeypatch.setitem(sys.modules, "av", None)
-    async with running({"f": b"film"}) as sound:
-        sound.hear(view(film := clip("f", kind="video")))
-        assert not sound.can_play(film)
-        assert not sound.holds_visit
