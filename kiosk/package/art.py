@@ -8,6 +8,7 @@ from functools import cache
 from kiosk.package import layout, names
 from kiosk.package.errors import DAMAGED, MediaError, PackageError
 from kiosk.package.files import File
+from kiosk.package.limits import MAX_ASSET_BYTES
 from kiosk.package.manifest import read_manifest
 from kiosk.package.package import Package
 from kiosk.package.story import Story
@@ -53,6 +54,8 @@ def _cover(package: Package) -> Iterator[Asset]:
 
 def _fault_in(kind: AssetKind, file: File, decoders: Decoders) -> tuple[str, str] | None:
     """A record's code, and the cause."""
+    if file.size > MAX_ASSET_BYTES:
+        return "link/unreadable-media", f"it is larger than {MAX_ASSET_BYTES // 1_000_000} MB"
     try:
         with file.open() as stream:
             if kind == "image" and _SVG.match(stream.read(2000)):

@@ -22,7 +22,10 @@ from kiosk.package.story import Story, load_story
 from kiosk.package.text import read_text
 
 _LABEL_PICTURE = re.compile(r"(?i)labels/[^/]+\.(png|jpe?g|webp)")
-_COMPRESSED_MEDIA = "png|jpe?g|webp|gif|heic|mp3|m4a|aac|og[gav]|opus|flac|mp4|m4v|mov|mkv|webm"
+_COMPRESSED_MEDIA = (
+    "png|jpe?g|webp|gif|hei[cf]|avif"
+    "|mp3|m4a|aac|og[gav]|opus|flac|wm[av]|mp4|m4v|mov|mkv|webm|avi|mpe?g"
+)
 _COMPRESSED = re.compile(rf"(?i)\.({_COMPRESSED_MEDIA}|reast|zip)$")
 _MEDIA = re.compile(rf"(?i)\.({_COMPRESSED_MEDIA}|bmp|tiff?|svg|wav|[ot]tf)$")
 _MOST_NAMED_IN_A_FOLDER = 5

@@ -10,7 +10,7 @@ MAX_PACKAGE_BYTES = 2 * GIGABYTE
 MAX_TEXT_BYTES = 20 * MEGABYTE
 MAX_IMAGE_PIXELS = 50_000_000
 MAX_ASSET_BYTES = 200_000_000
-"""For what is read whole, into a Pi's memory. Sounds and films are not."""
+"""An asset is read whole as it is copied, into a Pi's memory. A larger one is left out."""
 
 
 def check_totals(where: str, files: int, size: int) -> None:

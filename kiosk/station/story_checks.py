@@ -4,7 +4,6 @@ import io
 from collections.abc import Iterable
 
 from kiosk.package.art import Decoders, check_art
-from kiosk.package.errors import MediaError
 from kiosk.package.files import File
 from kiosk.package.limits import MAX_ASSET_BYTES
 from kiosk.package.pictures import open_picture
@@ -17,8 +16,6 @@ from kiosk.station.sound import decoder
 
 
 def _check_picture(file: File) -> None:
-    if file.size > MAX_ASSET_BYTES:
-        raise MediaError(f"it is larger than {MAX_ASSET_BYTES // 1_000_000} MB")
     open_picture(io.BytesIO(file.read(MAX_ASSET_BYTES)), longest=16)
 
 

@@ -1,4 +1,5 @@
 import json
+import os
 from pathlib import Path
 
 import pytest
@@ -85,6 +86,12 @@ def test_art_that_is_there_and_is_wrong(records, opened):
 )
 def test_sounds_and_films_are_opened(records, use, said):
     assert [said in record.message for record in records(use)] == ([True] if said else [])
+
+
+def test_a_recording_that_is_too_large_to_install_is_named(records, tmp_path):
+    os.truncate(tmp_path / "assets/owl.wma", 200_000_001)
+    (record,) = records("[?x < assets/owl.wma]")
+    assert "larger than 200 MB" in record.message
 
 
 def test_site_names_the_words_that_its_speech_model_lacks(tmp_path):

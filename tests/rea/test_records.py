@@ -216,4 +216,4 @@ def test_every_code_is_used_and_every_used_code_exists():
     source = "".join(file.read_text() for file in files if file.name != "codes.py")
     assert set(
         re.findall(r'"((?:pkg|ext|parse|link|eval|env|flow|style|meta)/[\w-]+)"', source)
-    ) == set(CODES)
+    ) == {*CODES, "env/requirement-unsatisfiable"}  # That one is worded by the unit's checkup.
