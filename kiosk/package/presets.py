@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from typing import NoReturn
 
 from kiosk.package.files import File
 from kiosk.package.names import composed
@@ -21,7 +22,7 @@ def read_presets(file: File, records: list[Record]) -> dict[str, object]:
     try:
         if len(text) > _LARGEST:
             raise ValueError(f"it is longer than {_LARGEST:,} characters")
-        data = json.loads(text, parse_int=float)
+        data = json.loads(text, parse_int=float, parse_constant=_no_number)
         if not isinstance(data, dict) or _depth(data) > _DEEPEST:
             raise ValueError(f"it must be one object, at most {_DEEPEST} deep")
     except (ValueError, RecursionError) as error:
@@ -36,6 +37,10 @@ def read_presets(file: File, records: list[Record]) -> dict[str, object]:
         path if path.startswith(("story.", "shared.", "part.")) else f"story.{path}": value
         for path, value in _leaves(data, "")
     }
+
+
+def _no_number(word: str) -> NoReturn:
+    raise ValueError(f"{word} is not a number")
 
 
 def _leaves(data: dict[str, object], prefix: str) -> Iterator[tuple[str, object]]:

@@ -30,7 +30,7 @@ def bindings(tmp_path, monkeypatch):
 
 def test_what_is_exported_makes_a_spare_the_same(bindings):
     assert bindings("list").stdout == "Nothing is bound in Mill.\n"
-    assert bindings("import", "in.csv").stdout == "2 bindings added.\n"
+    assert bindings("import", "in.csv").stdout.endswith("2 bindings added.\n")
     assert bindings("list").stdout.splitlines() == [
         "bench  code “a\\x1bb”",
         "bench  place “Oak”, within 25 m of 48.1, 17.2",

@@ -49,3 +49,8 @@ def test_other_formats_are_refused(folder, refused, data, kind):
 
 def test_a_word_document_is_not_taken_for_a_package(archive, refused):
     refused(archive({"word/document.xml": ""}, "a.rea"), "invalid-archive", "word processor")
+
+
+def test_a_preset_that_is_no_number_is_named(folder):
+    package = open_package(folder({"a.rea": "Hello.", "reast.json": '{"price": NaN}'}))
+    assert (package.presets, "NaN is not a number" in package.records[0].message) == ({}, True)

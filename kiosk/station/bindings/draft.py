@@ -106,7 +106,7 @@ class Draft:
 
     def report(self, numbers: dict[Binding, int]) -> Imported:
         added = [binding for binding in numbers if binding not in self._before]
-        warned = ((numbers[new], rules.cut_off_warning(new) or self.warning(new)) for new in added)
+        warned = ((numbers[new], rules.doubt_about(new) or self.warning(new)) for new in added)
         return Imported(
             added=len(added),
             unchanged=len(numbers) - len(added),

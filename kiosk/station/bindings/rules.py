@@ -59,7 +59,10 @@ def checked(story: Story, binding: Binding) -> Binding:
     return replace(binding, value=value)
 
 
-def cut_off_warning(binding: Binding) -> str | None:
+def doubt_about(binding: Binding) -> str | None:
+    """Why a value from a file may not be what the kiosk will read."""
+    if "\0" in binding.value or "\x1b" in binding.value:
+        return "The value has an invisible character in it, so it may never match. Type it again."
     if binding.kind != "nfc" or not _CUT_OFF_UID.fullmatch(binding.value):
         return None
     return (

@@ -129,3 +129,8 @@ def test_export_then_import_is_exact(mill, values):
 def test_a_cut_off_uid_is_warned_of(book, mill, uid, warned):
     result = book.import_csv(mill, f"card,kind,value\nbench,tag,{uid}".encode())
     assert (result.added, ["cut off" in each for each in result.warnings]) == (1, [True] * warned)
+
+
+def test_the_padding_of_another_programs_export_is_warned_of(book, mill):
+    [warning] = book.import_csv(mill, b"card,kind,value\nbench,code,B-1\0").warnings
+    assert warning.startswith("Row 2: The value has an invisible character")
