@@ -164,10 +164,11 @@ def staff_back_up_to_a_stick(machine, screen):
     assert b".wayside" in subprocess.check_output(["mdir", "-bi", stick])
     subprocess.run(["/sbin/fsck.vfat", "-n", stick], check=True, capture_output=True)
     screen.tap("OK")
-    screen.tap("Back")
+    screen.tap("Leave")
 
 
 def health_gives_the_version(machine, screen):
+    _open_staff_mode(screen)
     screen.tap("Health")
     screen.see("Camera")
     screen.scroll_to(machine.run("wayside --version"))
