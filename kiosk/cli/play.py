@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kiosk.cli.loading import StoryPath, load_or_exit
-from kiosk.cli.output import give_up
+from kiosk.cli.output import give_up, say
 from kiosk.cli.site import SettingsPath
 
 if TYPE_CHECKING:
@@ -53,6 +53,8 @@ def play(
 
         story = load_or_exit(path)
         gc.freeze()  # All of this stays until the end, so the collector need never look at it.
+    for world in story.program.broken_worlds:
+        say(f'The world "{world}" has errors, and is left out. See `wayside check`.', err=True)
 
     def begin(seat: Seat | None) -> Reading:
         if load:

@@ -6,6 +6,7 @@ from typing import TypeVar
 from unicodedata import normalize
 
 from kiosk.engine import commands, moves, triggers
+from kiosk.engine.machine import Machine
 from kiosk.engine.presenter import links_in, open_links, present_card
 from kiosk.engine.progress import DeclinedError, Progress
 from kiosk.engine.state import Choosing, Frame
@@ -63,19 +64,22 @@ def play_from_bag(progress: Progress, command: commands.PlayFromBag) -> None:
             machine.push([replace(frame, aside=True) for frame in frames])
 
 
-def follow(progress: Progress, command: commands.Follow) -> None:
-    """A link on a card, or left behind by an interruption, is a side path of its own."""
-    machine = progress.machine
+def link_of(machine: Machine, command: commands.Follow) -> Link:
     card = present_card(machine, identifier(command.on)) if command.on else None
     links = open_links(machine) if command.on is None else card.links if card else ()
-    link = _select(links, command.link, lambda link: link.label, "link")
+    return _select(links, command.link, lambda link: link.label, "link")
+
+
+def follow(progress: Progress, link: Link, *, is_on_card: bool) -> None:
+    """A link on a card, or left behind by an interruption, is a side path of its own."""
+    machine = progress.machine
     if is_action(machine, link):
         _act(progress, link)
         return
     if not (destination := jumps.destination(machine, link)):
         raise DeclinedError("that link leads nowhere")
     on_story_page = link in links_in(block for block in machine.state.page if not block.aside)
-    is_side_path = bool(card) or not (machine.frame.aside or on_story_page)
+    is_side_path = is_on_card or not (machine.frame.aside or on_story_page)
     if is_side_path:
         progress.check_may_interrupt()
     routine, anchor = destination

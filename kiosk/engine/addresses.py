@@ -2,15 +2,16 @@
 
 from dataclasses import replace
 
-from kiosk.engine.bindings import folded
 from kiosk.engine.commands import Input
 from kiosk.engine.machine import Machine
 from kiosk.engine.matching import matcher_for
 from kiosk.engine.triggers import block_for, bound_card
+from kiosk.rea.patterns import folded, trimmed
 
 
 def as_meant(machine: Machine, signal: Input) -> Input:
     """Without the site's URL prefix, unless it is only the whole URL that the story knows."""
+    signal = replace(signal, value=trimmed(signal.value))
     bare = replace(signal, value=machine.bindings.bare(signal.kind, signal.value))
     if bare == signal or _is_known(machine, bare) or not _is_known(machine, signal):
         return bare

@@ -11,9 +11,11 @@ from urllib.parse import unquote
 from kiosk.engine.language.geography import Point, Shape
 from kiosk.rea.definitions import Card
 from kiosk.rea.labels import KINDS, ShortCode, long_code, meanings_of, survey
+from kiosk.rea.patterns import folded, trimmed
 from kiosk.rea.program import Program
 
 _IN_WORDS = ("listen", "text", "location")
+_UPC = re.compile("0?[0-9]{12}")
 _UID = re.compile(r"[0-9a-f]{2}(?:[: -]?[0-9a-f]{2}){3,9}", re.IGNORECASE)
 
 
@@ -61,19 +63,19 @@ class Bindings:
 
     def bare(self, kind: str, value: str) -> str:
         """A code or a tag's text without the site's URL prefix."""
-        prefix, text = self.url_prefix, value.strip()
+        prefix, text = self.url_prefix, trimmed(value)
         head, rest = text[: len(prefix)], text[len(prefix) :]
         has_prefix = kind in KINDS and prefix and rest and head.lower() == prefix.lower()
         return unquote(rest) if has_prefix else value
 
     def key(self, kind: str, value: str) -> tuple[str, str]:
         """Equal for two values that count as the same one."""
-        text = normalize("NFC", self.bare(kind, value).strip())
+        text = normalize("NFC", trimmed(self.bare(kind, value)))
         if kind in _IN_WORDS:
             return kind, " ".join(words_in(text)) or text
         if kind == "nfc" and _UID.fullmatch(text):
             return kind, re.sub("[: -]", "", text).upper()
-        return kind, text
+        return kind, min(spellings(kind, text), key=len)
 
     def find(
         self, kind: str, value: str, details: Mapping[str, str | float] | None = None
@@ -168,6 +170,13 @@ def bindable(program: Program) -> list[Card]:
     ]
 
 
+def spellings(kind: str, value: str) -> tuple[str, ...]:
+    """The value, and if it is a UPC the other way in which scanners give it."""
+    if kind != "scan" or not _UPC.fullmatch(value):
+        return (value,)
+    return value, value[1:] if len(value) == 13 else f"0{value}"
+
+
 def is_only_chosen(card: Card) -> bool:
     """An action is not woken. It takes the choice that names it."""
     return card.set == "action" and not card.trigger
@@ -176,7 +185,3 @@ def is_only_chosen(card: Card) -> bool:
 def words_in(phrase: str) -> list[str]:
     """Without case or punctuation, as a recogniser gives them."""
     return re.findall(r"[^\s!-&(-/:-@\[-`{-~¡¿«»‘“”„…–—。、]+", folded(phrase).replace("’", "'"))
-
-
-def folded(text: str) -> str:
-    return normalize("NFKC", text).casefold()

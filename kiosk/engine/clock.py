@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from kiosk.engine import commands, places, world
+from kiosk.engine import ambient_events, commands, places, world
 from kiosk.engine.machine import Machine
 from kiosk.engine.presenter import reads_clock
 from kiosk.engine.progress import DeclinedError, Progress
@@ -50,7 +50,9 @@ def _until_something_is_due(machine: Machine, most: float, timers_run: bool) -> 
     most = max(0, min([most, *(world.escapes_in(machine, vigil) for vigil in vigils)]))
     waits = [vigil.watch for vigil in vigils if isinstance(vigil.watch, Wait)]
     waits = [w for w in waits if reads_clock(w.until) and not isinstance(w.until.term, Constant)]
-    if not waits:
+    times = ambient_events.time_matches(machine) if timers_run else []
+    most = min(most, ambient_events.seconds_until_idle(machine)) if timers_run else most
+    if not (waits or times):
         return most
     # An hour that came and went in the meantime still counts.
     surroundings = machine.world
@@ -62,6 +64,8 @@ def _until_something_is_due(machine: Machine, most: float, timers_run: bool) -> 
                 elapsed + offset,
             )
             if machine.budget.left > 0 and any(places.is_over(machine, wait) for wait in waits):
+                return offset
+            if times and ambient_events.time_matches(machine) != times:
                 return offset
         return most
     finally:
@@ -80,6 +84,8 @@ def _looks(most: float) -> Iterator[int]:
 def _tick(machine: Machine, seconds: float, timers_run: bool) -> None:
     machine.world.now += timedelta(seconds=seconds)
     machine.world.elapsed += seconds
+    if timers_run:
+        ambient_events.count_idle_time(machine, seconds)
     for frame in machine.state.frames:
         if frame.vigil:
             frame.vigil = replace(frame.vigil, waited=round(frame.vigil.waited + seconds, 6))

@@ -96,7 +96,7 @@ class Advance(Command):
 
 @dataclass(frozen=True)
 class Undo(Command):
-    """Go back to before the last choice, pick or woken card."""
+    """Go back to before the last choice, pick, woken card or arrival."""
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,7 @@ _HANDLERS: Mapping[type, Callable[[Progress, Any], CardView | None]] = {
     commands.Choose: actions.choose,
     commands.Pick: actions.pick,
     commands.PlayFromBag: actions.play_from_bag,
-    commands.Follow: actions.follow,
+    commands.Follow: world.follow,
     commands.Answer: actions.answer,
     commands.Act: games.act,
     commands.GiveUp: games.give_up,
@@ -49,6 +49,7 @@ _HANDLERS: Mapping[type, Callable[[Progress, Any], CardView | None]] = {
 }
 _NEED_A_GROUP = (commands.Sync, commands.GoAlone, commands.LeaveGroup)
 _LEAVE_THE_STORY_ALONE = (commands.Look, commands.Locate, commands.Measure, commands.Equip)
+_NOT_THE_READERS = (commands.Command, commands.Advance, *_LEAVE_THE_STORY_ALONE[1:])
 
 
 class Dispatcher:
@@ -99,6 +100,8 @@ class Dispatcher:
         return self._tidings(self._machine.state.page)
 
     def _perform(self, command: commands.Command) -> News:
+        if type(command) not in _NOT_THE_READERS:
+            self._machine.state.idle = 0
         card = _HANDLERS[type(command)](self._progress, command)
         return self._go_on() | {"card": card}
 

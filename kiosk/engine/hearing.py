@@ -8,7 +8,7 @@ from itertools import pairwise
 from kiosk.engine import triggers
 from kiosk.engine.actions import checked_text
 from kiosk.engine.addresses import as_meant
-from kiosk.engine.bindings import folded, is_only_chosen
+from kiosk.engine.bindings import is_only_chosen
 from kiosk.engine.commands import Input
 from kiosk.engine.explanation import Explanation, Obstacle, Outcome, Verdict
 from kiosk.engine.machine import Machine
@@ -17,6 +17,7 @@ from kiosk.engine.progress import DeclinedError
 from kiosk.engine.state import Option
 from kiosk.rea.definitions import Card
 from kiosk.rea.expressions import Expression, clauses_of
+from kiosk.rea.patterns import folded
 
 MOST_VERDICTS = 12
 

@@ -25,7 +25,7 @@ from kiosk.engine.typesetter import Typesetter
 from kiosk.engine.view import Block, Question
 from kiosk.rea import limits
 from kiosk.rea.builtins import ARITY, RANDOM
-from kiosk.rea.definitions import Deck
+from kiosk.rea.definitions import Deck, Handler
 from kiosk.rea.expressions import Expression, Template
 from kiosk.rea.instructions import Routine
 from kiosk.rea.program import Program
@@ -190,6 +190,10 @@ class Machine:
 
     def holds(self, when: Expression) -> bool:
         return bool(self.ask(when))
+
+    def may_run(self, handler: Handler) -> bool:
+        is_spent = handler.once is not None and handler.once in self.state.counters
+        return not is_spent and (handler.when is None or self.holds(handler.when))
 
     def ask(self, when: Expression) -> bool | None:
         """None if it rests on a silent sensor. Asking changes nothing, however often."""

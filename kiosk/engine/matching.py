@@ -21,9 +21,9 @@ class Matcher:
         self._others += (handler.match for handler in program.handlers.get((kind, None), ()))
         self._of_cards = _Patterns(self._ranks)
 
-    def cards(self, value: str) -> list[Card]:
-        """The triggered cards that it fits, in the program's order."""
-        fitting = (None, *self._of_cards.fitting(value))
+    def cards(self, values: Iterable[str]) -> list[Card]:
+        """The triggered cards that any of them fits, in the program's order."""
+        fitting = {None, *(each for value in values for each in self._of_cards.fitting(value))}
         ranks = sorted(rank for pattern in fitting for rank in self._ranks.get(pattern, ()))
         return [self._triggered[rank] for rank in ranks]
 

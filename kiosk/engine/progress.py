@@ -10,15 +10,17 @@ from kiosk.engine.group import mirror
 from kiosk.engine.group.view import Outcome
 from kiosk.engine.machine import Machine
 from kiosk.engine.page_limit import is_too_long
+from kiosk.engine.places import is_over
 from kiosk.engine.saves.history import Past
 from kiosk.engine.state import Frame, State
 from kiosk.engine.steps import reigns
+from kiosk.engine.steps.choices import ask_again
 from kiosk.engine.steps.dealing import drop_unavailable
 from kiosk.engine.steps.live_text import relabelled
 from kiosk.engine.steps.world import drop_left_blocks
 from kiosk.engine.typesetter import Typesetter
 from kiosk.engine.view import Block, Result
-from kiosk.rea.instructions import Meet
+from kiosk.rea.instructions import Meet, Wait
 from kiosk.rea.source import Position
 
 UNDO_STEPS = 10
@@ -49,6 +51,11 @@ class Progress:
         state.page += self._added
         return state
 
+    @property
+    def offers_undo(self) -> bool:
+        """Whether there is a step back that takes away no find and no arrival."""
+        return bool(self.history) and self.history[-1].state.finds == self.machine.state.finds
+
     def return_to(self, frame: Frame, index: int) -> None:
         """Drops whatever a frame was doing or waiting for, and has it go on from `index`."""
         while self.machine.frame is not frame:
@@ -59,7 +66,7 @@ class Progress:
     def move(self, *, undo_to: State | None = None, interrupts: bool = False) -> Iterator[None]:
         """Runs the story on from what is done inside. An interruption keeps the page under it."""
         state = self.machine.state
-        could_undo = _may_undo(state)
+        could_undo = state.may_undo
         if undo_to:
             undo_to.party = None
             self.history.append(Past(undo_to))
@@ -73,7 +80,7 @@ class Progress:
         if vigil and isinstance(vigil.watch, Meet) and self.machine.frame.vigil is vigil:
             # The question stays in sight until everyone has voted.
             self.machine.state.page = tuple(block for block in page if not block.aside)
-        if not (could_undo and _may_undo(self.machine.state)):
+        if not (could_undo and self.machine.state.may_undo):
             self.history.clear()
 
     def run(self) -> None:
@@ -81,7 +88,11 @@ class Progress:
         drop_unavailable(machine)
         while True:
             was_interrupted = machine.frame.aside
+            beneath = next(frame for frame in reversed(machine.state.frames) if not frame.aside)
+            pause = beneath.pause
             machine.run()
+            if was_interrupted and machine.frame is beneath and beneath.pause is pause:
+                ask_again(machine)
             reigns.review(machine, was_interrupted=was_interrupted)
             drop_unavailable(machine)
             if machine.frame.pause:
@@ -96,11 +107,16 @@ class Progress:
         if not self.history:
             raise DeclinedError("there is nothing to undo")
         zones, past = self.machine.state.zones, self.history.pop().state.copy()
+        holding = self.machine.state.holding
         # The story forgets what it was told, but the reader is still where they are.
         zones = {n: replace(z, inside=zones.get(n, z).inside) for n, z in past.zones.items()}
         at_places, party = self.machine.state.at_places, self.machine.state.party
         self.machine.state = replace(past, page=(), zones=zones, at_places=at_places, party=party)
         mirror.align(self.machine)
+        self.machine.state.holding = holding
+        waypoints = (each for each in past.watches() if isinstance(each, Wait) and each.place)
+        if any(is_over(self.machine, waypoint) for waypoint in waypoints):
+            self.machine.world.fix = None  # Or else the arrival would at once be made again.
         self._added = past.page
         self.step += 1
         self.run()
@@ -123,8 +139,3 @@ def _position(frame: Frame) -> Position:
     """The latest that it has passed. Not every instruction has one."""
     passed = (getattr(each, "position", None) for each in frame.routine.code[: frame.index][::-1])
     return next(filter(None, passed), frame.routine.position)
-
-
-def _may_undo(state: State) -> bool:
-    """Never into a game or out of it, which would be a look at the cards to come."""
-    return state.undo_allowed and not state.is_in_game

@@ -116,7 +116,7 @@ class Reading:
             view = present(
                 machine,
                 self.step,
-                can_undo=bool(self._progress.history),
+                can_undo=self._progress.offers_undo,
                 meters=herald.present_meters(machine),
                 previews=self._previews.at(self.step),
                 achieved=machine.state.achieved,

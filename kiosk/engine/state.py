@@ -43,6 +43,8 @@ Bound = tuple[str, Side]
 class Option:
     offer: Offer
     label: str
+    before: Block | None = None
+    """Its offer's `before`, as it was worked out."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +97,8 @@ class Vigil:
     watch: Watch
     escape: float | None = None
     waited: float = 0
+    may_skip: bool = False
+    """Whether the reader has been offered a way past its waypoint."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,7 +153,7 @@ class Frame:
     discards_result: bool = False
     tallies: Mapping[str, Tally] = field(default_factory=dict)
     options: tuple[Option, ...] = ()
-    """Those offered so far, while a group is being gathered."""
+    """Those offered so far, while a group is being gathered, and then the one that was chosen."""
     timer: Timer | None = None
     vigil: Vigil | None = None
     answered: bool = False
@@ -216,6 +220,12 @@ class State:
     longest: tuple[Reign, ...] = ()
     party: Party | None = None
     """Undo and checkpoints leave it as it is."""
+    finds: int = 0
+    """How many inputs and arrivals have moved the story."""
+    idle: float = 0
+    """Seconds since the reader last did anything."""
+    holding: frozenset[str] = frozenset()
+    """The handlers of `ambient_events` whose conditions still hold since they last fired."""
 
     def copy(self) -> State:
         twin = State(*_STATE_FIELDS(self))
@@ -255,6 +265,13 @@ class State:
     def is_in_game(self) -> bool:
         """Under an interruption too."""
         return any(isinstance(frame.pause, Playing) for frame in self.frames)
+
+    @property
+    def may_undo(self) -> bool:
+        """Never into a game or out of it, which would be a look at the cards to come."""
+        locks = ((frame, lock) for frame in self.frames for lock in frame.routine.locks)
+        is_locked = any(f.is_inside(lock) and lock.key in f.tallies for f, lock in locks)
+        return self.undo_allowed and not (is_locked or self.is_in_game)
 
     def running_game(self, world: str) -> tuple[Frame, Playing] | None:
         """The innermost of this world that has no result yet."""

@@ -4,7 +4,7 @@ import re
 from typing import Literal, NamedTuple
 
 from kiosk.engine import moves
-from kiosk.engine.bindings import folded, is_only_chosen
+from kiosk.engine.bindings import is_only_chosen, spellings
 from kiosk.engine.commands import Input
 from kiosk.engine.explanation import Misfit
 from kiosk.engine.language.values import Value, tidy, to_number
@@ -15,6 +15,7 @@ from kiosk.engine.state import Choosing, Frame, Option
 from kiosk.engine.steps.control import assign
 from kiosk.rea.definitions import Card
 from kiosk.rea.instructions import AwaitInput
+from kiosk.rea.patterns import Pattern, Target, compile_target, folded, trimmed
 
 _LEAST_OVERLAP = 0.5
 _SMALL_WORDS = frozenset("a an the to at of in on into for and i my it is".split())
@@ -70,12 +71,23 @@ def misfit(card: Card, signal: Input, bound: Card | None) -> Misfit | None:
     return "pattern" if has_pattern else "not bound"
 
 
+def fits(pattern: Pattern | None, signal: Input) -> bool:
+    """No pattern fits anything. A target may also be a tag's UID."""
+    if isinstance(pattern, Target) and pattern.search(_uid(signal)):
+        return True
+    return pattern is None or any(map(pattern.search, spellings(signal.kind, signal.value)))
+
+
+def _uid(signal: Input) -> str:
+    return str(signal.details.get("uid", signal.value))
+
+
 def wakes(card: Card, signal: Input) -> bool:
-    return card.trigger == signal.kind and (card.match is None or card.match.search(signal.value))
+    return card.trigger == signal.kind and fits(card.match, signal)
 
 
 def _activates(card: Card, signal: Input) -> bool:
-    return signal.kind in card.activations and card.activations[signal.kind].search(signal.value)
+    return signal.kind in card.activations and fits(card.activations[signal.kind], signal)
 
 
 def _cards_for(machine: Machine, signal: Input) -> list[Card]:
@@ -83,7 +95,9 @@ def _cards_for(machine: Machine, signal: Input) -> list[Card]:
         return [] if is_only_chosen(bound) else [bound]
     if signal.kind not in machine.program.triggered:
         return []
-    return matcher_for(machine.program, signal.kind).cards(signal.value)
+    values = {*spellings(signal.kind, signal.value), _uid(signal)}
+    cards = matcher_for(machine.program, signal.kind).cards(values)
+    return cards if len(values) == 1 else [card for card in cards if wakes(card, signal)]
 
 
 def block_for(machine: Machine, signal: Input) -> Stop | None:
@@ -96,10 +110,9 @@ def block_for(machine: Machine, signal: Input) -> Stop | None:
 
 
 def _is_wanted(machine: Machine, block: AwaitInput, signal: Input) -> bool:
-    if block.kind != signal.kind or (block.pattern and not block.pattern.search(signal.value)):
+    if block.kind != signal.kind or not fits(block.pattern, signal):
         return False
-    names = signal.value, str(signal.details.get("uid", signal.value))
-    return not block.target or folded(machine.fill((block.target,))) in map(folded, names)
+    return not block.target or fits(Target(trimmed(machine.fill((block.target,)))), signal)
 
 
 def answer_block(machine: Machine, block: AwaitInput, signal: Input) -> None:
@@ -158,10 +171,10 @@ def handlers_for(machine: Machine, signal: Input) -> list[Frame]:
         return [
             Frame("handler", handler.body, aside=True, event=event)
             for handler in machine.program.handlers.get((signal.kind, None), ())
-            if (handler.value is None or folded(handler.value) == folded(signal.value))
-            and (handler.match is None or handler.match.search(signal.value))
-            and (intensity is None or intensity >= handler.intensity)
-            and (handler.when is None or machine.holds(handler.when))
+            if (handler.value is None or fits(compile_target(handler.value), signal))
+            and fits(handler.match, signal)
+            and (intensity is None or intensity >= handler.threshold)
+            and machine.may_run(handler)
         ]
 
 

@@ -252,6 +252,7 @@ class View:
     interrupted: bool = False
     """Whether a woken card, or one from the Bag, is still running."""
     can_undo: bool = False
+    """Whether to offer `Undo`, which is never where it would take away a find or an arrival."""
     awaiting: str | None = None
     """While waiting for the world: `scan`, `nfc`, `listen`, `location` or `time`, if known."""
     listening_for: frozenset[str] = frozenset()

@@ -1,24 +1,28 @@
 """What the world does to a reading: inputs, positions, and whatever they bring due."""
 
 import math
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
-from kiosk.engine import commands, places, triggers, zones
+from kiosk.engine import actions, commands, notices, places, triggers, zones
 from kiosk.engine.actions import checked_text
 from kiosk.engine.addresses import as_meant
+from kiosk.engine.ambient_events import run_due_handler
 from kiosk.engine.group.meetings import end_meeting
 from kiosk.engine.journey import Triggered
 from kiosk.engine.language.geography import Point, on_globe, point_inside
 from kiosk.engine.machine import Machine
 from kiosk.engine.progress import DeclinedError, Progress
-from kiosk.engine.state import Option, Vigil, frames_on
+from kiosk.engine.state import Frame, Option, State, Vigil, frames_on
 from kiosk.engine.steps import choices, jumps
 from kiosk.engine.surroundings import Fix, Surroundings
 from kiosk.engine.surveyor import places_ahead
 from kiosk.rea.definitions import Card
 from kiosk.rea.instructions import AwaitInput, Wait, Watch
 from kiosk.rea.labels import KINDS
+from kiosk.rea.patterns import Unmatchable
+from kiosk.rea.program import spoken_name
 from kiosk.rea.sensors import SUPPLIED
 
 MOST_MOVES = 200
@@ -27,7 +31,8 @@ MOST_MOVES = 200
 PATIENCE = 300
 """Seconds of silence after which a wait with no `escape` gives up on its sensor.
 
-It does so if it has an `escape_to`, or if the device is missing or broken.
+It does so if it has an `escape_to`, or if the device is missing or broken. At any waypoint, the
+reader is by then offered a way past.
 """
 
 
@@ -38,29 +43,40 @@ def hear(progress: Progress, signal: commands.Input) -> None:
     signal, chance = as_meant(machine, signal), replace(machine.state.chance)
     match taker := triggers.taker_of(machine, signal):
         case triggers.Stop(frame, block):
-            with progress.move():
+            with _finding(progress):
                 triggers.count_towards_cooldowns(machine, signal)
                 progress.return_to(frame, block.extent.end.index)
                 triggers.answer_block(machine, block, signal)
         case Option(offer):
             if offer.action:
                 machine.journey.triggered.append(Triggered(signal.kind, offer.action))
-            with progress.move(undo_to=progress.remember()):
+            with _finding(progress, progress.remember()):
                 triggers.count_towards_cooldowns(machine, signal)
                 choices.choose(machine, offer)
         case Card():
             machine.journey.triggered.append(Triggered(signal.kind, taker.id))
             before = replace(progress.remember(), chance=chance)
-            with progress.move(undo_to=before, interrupts=True):
+            with _finding(progress, before, interrupts=True):
                 triggers.wake(machine, taker, signal)
         case list():
-            with progress.move(undo_to=progress.remember(), interrupts=True):
+            with _finding(progress, progress.remember(), interrupts=True):
                 triggers.count_towards_cooldowns(machine, signal)
                 machine.push(taker)
         case _:
             if taker == "no_match":
                 triggers.count_towards_cooldowns(machine, signal)
             raise DeclinedError(result=taker)
+
+
+@contextmanager
+def _finding(
+    progress: Progress, undo_to: State | None = None, *, interrupts: bool = False
+) -> Iterator[None]:
+    """A move that an input or an arrival makes."""
+    with progress.move(undo_to=undo_to, interrupts=interrupts):
+        progress.machine.state.finds += 1
+        progress.machine.state.idle = 0
+        yield
 
 
 def locate(progress: Progress, command: commands.Locate) -> None:
@@ -96,7 +112,8 @@ def catch_up(progress: Progress) -> None:
         for name in zones.track(progress.machine):
             if _must_wait(progress.machine):
                 progress.witness(commands.Input("location", name))
-        if not any(due(progress) for due in (_cross_zone, end_meeting, _end_wait, _expire_timer)):
+        waits = end_meeting, _end_wait, _offer_skip, _expire_timer
+        if not any(due(progress) for due in (_cross_zone, *waits, run_due_handler)):
             return
     _stop_clocks(progress.machine)
 
@@ -125,6 +142,8 @@ def _silence_that_counts(watch: Watch, world: Surroundings) -> float | None:
     if isinstance(watch, Wait):
         dead = (watch.needs & SUPPLIED) - world.kinds
         return max(map(world.silence, watch.needs if watch.has_way_out else dead), default=None)
+    if isinstance(watch, AwaitInput) and isinstance(watch.pattern, Unmatchable):
+        return math.inf
     if isinstance(watch, AwaitInput) and watch.kind not in world.kinds:
         # A code can always be typed, but the keyboard lacks the letters of many a phrase.
         return math.inf if watch.has_way_out or watch.kind == "listen" else None
@@ -137,13 +156,51 @@ def _end_wait(progress: Progress) -> bool:
         if not (vigil := frame.vigil):
             continue
         watch = vigil.watch
-        is_over = isinstance(watch, Wait) and places.is_over(machine, watch)
-        if is_over or escapes_in(machine, vigil) <= 0:
-            with progress.move():
+        if isinstance(watch, Wait) and places.is_over(machine, watch):
+            with progress.move(undo_to=progress.remember() if watch.place else None):
                 frame.vigil = None
-                progress.return_to(frame, (watch.extent.end if is_over else watch.escaped).index)
+                progress.return_to(frame, watch.extent.end.index)
+            return True
+        if escapes_in(machine, vigil) <= 0:
+            _escape(progress, frame, watch)
             return True
     return False
+
+
+def _escape(progress: Progress, frame: Frame, watch: Watch, undo_to: State | None = None) -> None:
+    with progress.move(undo_to=undo_to):
+        frame.vigil = None
+        progress.return_to(frame, watch.escaped.index)
+        if isinstance(watch, Wait) and watch.place:
+            name = spoken_name(watch.place[0])
+            progress.machine.typesetter.add(notices.skipped(name, aside=frame.aside))
+
+
+def _offer_skip(progress: Progress) -> bool:
+    machine = progress.machine
+    for frame in machine.state.foreground():
+        vigil = frame.vigil
+        if not (vigil and isinstance(vigil.watch, Wait) and vigil.watch.place) or vigil.may_skip:
+            continue
+        if min(vigil.waited, machine.world.silence("location")) >= PATIENCE:
+            with progress.move(interrupts=True):
+                frame.vigil = replace(vigil, may_skip=True)
+                machine.typesetter.add(notices.skip_offer(aside=frame.aside))
+            return True
+    return False
+
+
+def follow(progress: Progress, command: commands.Follow) -> None:
+    """The link past a waypoint is the engine's own. All the others are the story's."""
+    link = actions.link_of(progress.machine, command)
+    if link != notices.SKIP:
+        actions.follow(progress, link, is_on_card=command.on is not None)
+        return
+    for frame in progress.machine.state.foreground():
+        if frame.vigil and frame.vigil.may_skip:
+            _escape(progress, frame, frame.vigil.watch, progress.remember())
+            return
+    raise DeclinedError("there is no stop to skip now")
 
 
 def _expire_timer(progress: Progress) -> bool:
@@ -181,6 +238,11 @@ def _cross_zone(progress: Progress) -> bool:
         case str(name):
             with suppress(DeclinedError):
                 hear(progress, commands.Input("location", name))
+        case [*handlers] if handlers and machine.state.zones[str(handlers[0].event["zone"])].inside:
+            before = progress.remember()
+            before.zones = {name: replace(z, owes_input=False) for name, z in before.zones.items()}
+            with _finding(progress, before, interrupts=True):
+                machine.push(handlers)
         case [*handlers] if handlers:
             with progress.move(interrupts=True):
                 machine.push(handlers)

@@ -110,5 +110,5 @@ def _handlers(machine: Machine, edge: str, zone: str) -> list[Frame]:
             Frame("handler", handler.body, aside=True, event=event)
             for subject in (None, ("zone", zone))
             for handler in machine.program.handlers.get((edge, subject), ())
-            if handler.when is None or machine.holds(handler.when)
+            if machine.may_run(handler)
         ]

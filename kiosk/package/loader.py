@@ -164,6 +164,11 @@ def _open_described(listing: Listing, path: Path, manifest_file: File, verify: b
     if verify:
         check_integrity(listing, manifest.integrity, manifest_file.where)
 
+    for name in manifest.extensions:
+        if not (listing.find(name) or listing.find(f"{name}.rext")):
+            cause = f'lists the extension "{name}", which is not in the package'
+            raise PackageError("ext/unresolved-use", manifest_file.where, cause)
+
     cover = listing.find(manifest.cover)
     if manifest.cover and not cover:
         message = f'The cover "{manifest.cover}" is not in the package.'
@@ -179,6 +184,8 @@ def _open_described(listing: Listing, path: Path, manifest_file: File, verify: b
         intro=manifest.intro,
         cover=names.composed(cover.path) if cover else None,
         domains=manifest.domains,
+        context_names={path: names.composed(name) for path, name in manifest.context.items()},
+        has_one_role=manifest.solo_mode == "single_role",
         parts=tuple(read_text(file) for file in parts),
         deck_files=tuple(read_text(file) for file in cards),
         records=tuple(records),

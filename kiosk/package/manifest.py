@@ -19,11 +19,12 @@ from kiosk.rea.syntax.expression_parser import DOMAINS, RESERVED
 
 # The specification defines these too, so they are no mistake, though a kiosk has no use for them.
 _UNUSED_KEYS = """
-    $schema accessibility age allowed_urls assets author build content_warnings context date
-    description direction duration entry extensions genre instruction license loading locked
-    manifest offline preload preview rea reader readers requires season season_name sensors series
-    series_name signature signed solo_mode storage stories tags type
+    $schema accessibility age allowed_urls assets author build content_warnings date
+    description direction duration entry genre instruction license loading locked
+    manifest offline preload preview rea reader readers season season_name sensors series
+    series_name signature signed storage stories tags type
 """
+_UNSUPPORTED_KEYS = "allowed_urls", "locked", "reader", "signature"
 _EXPECTED = {"string_type": "text in quotes", "list_type": "a list", "dict_type": "an object"}
 _TRAILING_COMMA = "remove the comma after the last item"
 # By what stands where the parser stopped.
@@ -68,6 +69,10 @@ class Manifest(BaseModel, frozen=True):
     parts: Paths = []
     decks: Paths = []
     integrity: dict[str, Text] = {}
+    context: dict[str, Text] = {}
+    solo_mode: Text = "all_roles"
+    requires: Annotated[list[Text], BeforeValidator(_as_list)] = []
+    extensions: Paths = []
 
 
 def read_manifest(file: File, records: list[Record]) -> Manifest:
@@ -81,7 +86,7 @@ def read_manifest(file: File, records: list[Record]) -> Manifest:
             records.append(_record(source, key, "pkg/manifest-older-minor", "degraded", message))
 
     manifest = _validate(data, file.where)
-    for name in (*manifest.parts, *manifest.decks, *manifest.integrity):
+    for name in (*manifest.parts, *manifest.decks, *manifest.extensions, *manifest.integrity):
         if names.escapes(name):
             raise escaping(file.where, name)
 
@@ -91,6 +96,10 @@ def read_manifest(file: File, records: list[Record]) -> Manifest:
         key: names.composed(name) for key, name in manifest.domains.items() if key in DOMAINS
     }
     _check_domains(domains, file.where)
+    _check_language_keys(manifest, file.where)
+    for key in filter(data.get, _UNSUPPORTED_KEYS):
+        message = f'"{key}" is not supported by this reader.'
+        records.append(_record(source, key, "meta/above-conformance-level", "degraded", message))
     return manifest.model_copy(update={"domains": domains})
 
 
@@ -152,6 +161,18 @@ def _check_domains(domains: dict[str, str], where: str) -> None:
             raise _schema_error(where, f'"domains" renames {domain} to "{name}": not a valid name')
         if name != domain and name in taken:
             raise _schema_error(where, f'"domains" renames {domain} to "{name}", which is taken')
+
+
+def _check_language_keys(manifest: Manifest, where: str) -> None:
+    if manifest.requires:
+        needed = ", ".join(f'"{name}"' for name in manifest.requires)
+        cause = f'"requires" the host extension {needed}, and Wayside has no host extensions'
+        raise PackageError("ext/missing-host-extension", where, cause)
+    if manifest.solo_mode not in ("all_roles", "single_role"):
+        raise _schema_error(where, '"solo_mode" must be "all_roles" or "single_role"')
+    for path, name in manifest.context.items():
+        if not all(word.isidentifier() for word in f"{path}.{name}".split(".")):
+            raise _schema_error(where, f'"context" renames {path} to "{name}": not a valid name')
 
 
 def _unknown_keys(source: SourceFile, data: dict[str, Any], known: list[str]) -> Iterator[Record]:

@@ -35,6 +35,8 @@ class Package:
     intro: str = ""
     cover: str | None = None
     domains: Mapping[str, str] = field(default_factory=dict)
+    context_names: Mapping[str, str] = field(default_factory=dict)
+    has_one_role: bool = False
     parts: tuple[SourceFile, ...]
     deck_files: tuple[SourceFile, ...] = ()
     modules: tuple[SourceFile, ...] = ()

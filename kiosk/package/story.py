@@ -32,7 +32,14 @@ class Story:
 def load_story(path: Path, *, verify: bool = True) -> Story:
     """Raises `PackageError`, in one line, if the story cannot be played at all."""
     package = open_package(path, verify=verify)
-    about = About(package.declared_id, package.title, package.version, package.language)
+    about = About(
+        package.declared_id,
+        package.title,
+        package.version,
+        package.language,
+        package.has_one_role,
+        package.context_names,
+    )
     worlds = package.worlds.playable if package.worlds else {}
     program = compile_story(
         package.parts,

@@ -5,7 +5,7 @@ ANY = 1 << 30
 ARITY: dict[str, tuple[int, int]] = {
     name: arity
     for arity, names in {
-        (0, 0): "turns choice_count reader_count now today",
+        (0, 0): "turns snapshot choice_count reader_count now today",
         (0, 1): "elapsed",
         (0, ANY): "[]",
         (1, 1): """

@@ -112,7 +112,7 @@ CODES: dict[str, tuple[Severity, str, str]] = {
     ),
     "parse/invalid-storylet-match": (
         "error",
-        "`{}` is not a pattern that can be run. A card or a handler with it never runs.",
+        "`{}` is not a pattern that can be run, so this takes no input.",
         "Check its brackets, and put \\ before any of ( ) [ ] . * + ? that stands for itself.",
     ),
     "parse/duplicate-anchor": (
@@ -154,6 +154,21 @@ CODES: dict[str, tuple[Severity, str, str]] = {
         "warning",
         "`{}` means nothing here, and is ignored.",
         "Check the spelling.",
+    ),
+    "parse/leftover-text": (
+        "warning",
+        "`{}` is left over in this command, and is ignored.",
+        'Put a value with spaces in double quotes, and write \\" for a quote inside them.',
+    ),
+    "parse/unreadable-trigger": (
+        "error",
+        "This seems meant to say which inputs are taken, and cannot be read. So none is taken.",
+        'Write target="the whole value", or match="a pattern". A condition starts with `when`.',
+    ),
+    "parse/choice-like-footnote": (
+        "warning",
+        "This line looks like a footnote, but its star makes it the card's only choice.",
+        "Start it with \\* for a real star. If it is a choice, put its label in [brackets].",
     ),
     "parse/single-quotes": (
         "warning",
@@ -442,6 +457,16 @@ CODES: dict[str, tuple[Severity, str, str]] = {
         "warning",
         "What is meant for `{}` also fits the pattern of `{}` ({}), which can take it instead.",
         'Write a pattern as in "^bench-1$" to fit only that, or give this card a higher priority.',
+    ),
+    "link/pattern-meant-as-text": (
+        "warning",
+        "The label for this pattern would say `{}`, because `{}` has a meaning in a pattern.",
+        'For the text as it stands, write target="…". In a pattern, put \\ before such a sign.',
+    ),
+    "link/place-off-map": (
+        "warning",
+        "This place is far from {}.",
+        "Check its latitude and longitude, and the map's bounds.",
     ),
     "link/pattern-repeated": (
         "warning",

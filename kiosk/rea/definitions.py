@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from kiosk.rea.expressions import Expression, Template
+from kiosk.rea.expressions import Constant, Expression, Template
 from kiosk.rea.instructions import Routine
 from kiosk.rea.patterns import Pattern
 from kiosk.rea.source import Position
@@ -13,6 +13,8 @@ CardEvent = Literal["acquire", "lose", "use", "missed"]
 
 BUILT_IN_SETS = ("character", "item", "action")
 COINS = ("gold", "silver", "bronze")
+TILTS = {"north": ("x", -1), "south": ("x", 1), "east": ("y", 1), "west": ("y", -1)}
+"""By the edge that is lowered, with north at the top: the axis, and the sign of its angle."""
 EVERY_CARD = 1 << 30
 """`deal=all` and `pick=all`."""
 
@@ -64,6 +66,10 @@ class Card:
     match: Pattern | None = None
     activations: dict[str, Pattern] = field(default_factory=dict)
     """By kind of input, the values that take an option which names this card."""
+
+    def shut(self) -> None:
+        """Keeps it from ever waking, for a mistake in its trigger."""
+        self.when = Expression(Constant(False), self.position)
 
     @property
     def is_keepsake(self) -> bool:
@@ -135,8 +141,12 @@ class Handler:
     value: str | None = None
     """The exact value that an input must have."""
     match: Pattern | None = None
-    intensity: float = 0
-    """The gentlest shake that it answers."""
+    threshold: float = 0
+    """The gentlest shake, the least tilt or the shortest idle time that it answers."""
+    moment: Expression | None = None
+    """The pattern of a `time_match`."""
+    once: str | None = None
+    """The key that counts its runs, if it is to run only once."""
     is_hook: bool = False
     """Written the older way, inside its definition, where a card's replaces its set's."""
 

@@ -37,6 +37,9 @@ class Routine:
     """Every index at which a saved frame can stand, with its name."""
     options: dict[str, "Offer"] = field(default_factory=dict)
     extents: dict[str, "Watch | StartTimer"] = field(default_factory=dict)
+    locks: list["Extent"] = field(default_factory=list)
+    opening: list["Set"] = field(default_factory=list)
+    """The `{set}`s that a part begins with, which also run when it is entered further down."""
 
 
 # Prose
@@ -311,6 +314,18 @@ class Offer(Instruction):
     """Whether taking it decides a `{vote}` or a `{race}`."""
     end: Label = field(default_factory=Label)
     """Of its branch."""
+    before: Routine | None = None
+    """The words for both the button and the page, if they vary. `label` then has the rest."""
+    gap: str = ""
+    """What stands between those two on the button."""
+
+
+@dataclass(slots=True)
+class WriteChosen(Instruction):
+    """Prints an offer's `before` as it was worked out for the button."""
+
+    offer: Offer
+    style: Style
 
 
 @dataclass(slots=True)
@@ -319,6 +334,7 @@ class AwaitChoice(Instruction):
     nothing_to_choose: Label
     position: Position
     menu: str | None = None
+    offers: frozenset[Offer] = frozenset()
 
 
 @dataclass(slots=True)
@@ -345,6 +361,8 @@ class SetSwitch(Instruction):
     switch: Literal["triggers", "undo"]
     on: bool
     position: Position | None = field(default=None, compare=False)
+    lock: "Extent | None" = None
+    """The `{lock}` around an `{undo}`, with whose end it ends."""
 
 
 # Cards and things
@@ -468,7 +486,7 @@ class OfferBoon(Instruction):
 
 @dataclass(slots=True, eq=False)
 class Extent:
-    """The block of a wait or a timer, which is in force only while the story is inside it."""
+    """The block of a wait, a timer or a lock, in force only while the story is inside it."""
 
     key: str
     routine: Routine

@@ -36,6 +36,43 @@ class Pattern:
         return any(map(self._search, {normalize("NFC", value), normalize("NFKC", value)}))
 
 
+class Target(Pattern):
+    """A whole value, taken literally and in any letter case."""
+
+    def __init__(self, text: str) -> None:
+        self.source, self.flags = f"^{re.escape(text)}$".replace("\\ ", " "), "i"
+        self._folded = folded(text)
+
+    def search(self, value: str) -> bool:
+        return folded(value) == self._folded
+
+
+class Unmatchable(Pattern):
+    """What a block has in place of a pattern with a mistake."""
+
+    def __init__(self) -> None:
+        self.source, self.flags = "a^", "i"
+
+    def search(self, value: str) -> bool:
+        return False
+
+
+def folded(text: str) -> str:
+    return normalize("NFKC", text).casefold()
+
+
+def trimmed(value: str) -> str:
+    """An input's value without the white space and byte-order marks around it."""
+    while value != (value := value.strip().strip("\ufeff")):
+        pass
+    return value
+
+
+@lru_cache(maxsize=4096)
+def compile_target(text: str) -> Target:
+    return Target(text)
+
+
 @lru_cache(maxsize=512)
 def compile_pattern(source: str, flags: str = "i") -> Pattern:
     return Pattern(source, flags)

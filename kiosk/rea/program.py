@@ -41,6 +41,10 @@ class About:
     title: str = ""
     version: str = ""
     language: str = "en"
+    has_one_role: bool = False
+    """Whether a lone reader has only the first role, and not all of them."""
+    context_names: Mapping[str, str] = field(default_factory=dict)
+    """The story's own names for paths under `context.`."""
 
 
 @dataclass(eq=False)

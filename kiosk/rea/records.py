@@ -34,7 +34,12 @@ class Reporter:
         self._places: dict[str, set[tuple[str, int]]] = {}
 
     def add(
-        self, code: str, position: Position, *quotes: object, among: Iterable[str] = ()
+        self,
+        code: str,
+        position: Position,
+        *quotes: object,
+        among: Iterable[str] = (),
+        hint: str = "",
     ) -> None:
         """`quotes` fill the code's message, and must come from the story's source.
 
@@ -45,8 +50,8 @@ class Reporter:
         if place in places or len(places) >= MOST_PER_CODE:
             return
         places.add(place)
-        severity, message, hint = CODES[code]
-        message = message.format(*map(_shorten, quotes))
+        severity, message, usual_hint = CODES[code]
+        message, hint = message.format(*map(_shorten, quotes)), hint or usual_hint
         self.records.append(
             Record(code, severity, place[0], position.line, position.column, message, hint)
         )

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
 from itertools import islice
-from unicodedata import normalize
 
 from kiosk.rea.definitions import Card
 from kiosk.rea.expressions import Constant
 from kiosk.rea.instructions import AwaitInput
-from kiosk.rea.patterns import Pattern
+from kiosk.rea.patterns import Pattern, folded
 from kiosk.rea.program import Program
 from kiosk.rea.samples import samples
 from kiosk.rea.source import Position
@@ -79,10 +78,10 @@ class Taker:
             return "like", re.sub(
                 r"(?<!\\)\w", lambda letter: letter[0].lower(), self.pattern.source
             )
-        return "only", _folded(self.target or next(self.values()))
+        return "only", folded(self.target or next(self.values()))
 
     def fits(self, value: str) -> bool:
-        if self.target is not None and _folded(self.target) != _folded(value):
+        if self.target is not None and folded(self.target) != folded(value):
             return False
         return self.pattern is None or self.pattern.search(value)
 
@@ -136,7 +135,3 @@ def _target_of(block: AwaitInput) -> str | None:
     if not block.target:
         return None
     return str(block.target.term.value) if isinstance(block.target.term, Constant) else ""
-
-
-def _folded(text: str) -> str:
-    return normalize("NFKC", text).casefold()

@@ -194,6 +194,6 @@ def test_a_place_far_away_is_warned_of(story, wayside, tmp_path, has_map):
         return wayside("places", "import", "in.toml").stdout
 
     assert imported(48.101, 17.1) == "1 change imported.\n"
-    assert "swapped? The latitude comes first: 48.101, 17.1." in imported(17.1, 48.101)
+    assert "Did you mean 48.101, 17.1?" in imported(17.1, 48.101)
     assert ("far outside the map" if has_map else "far from") in imported(48.1, -17.1)
     assert "swapped" not in imported(48.1, -17.1)

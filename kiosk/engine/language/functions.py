@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Callable
 from decimal import ROUND_HALF_UP, Decimal
+from hashlib import blake2b
 from typing import TYPE_CHECKING
 
 from kiosk.engine.language import dates, localisation
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
 
 Function = Callable[..., Value]
 
+_SNAPSHOT = "snapshot:"
 _DICE = re.compile(r"([0-9]{0,3})d([0-9]{1,6})(adv|dis|k[hl][0-9]{1,3})?([-+][0-9]{1,9})?")
 
 
@@ -194,6 +196,16 @@ def _seed(machine: Machine, _: Named, seed: Value) -> None:
     machine.state.chance = Chance(int(number(seed)))
 
 
+def _snapshot(machine: Machine, _: Named) -> Value:
+    """A mark of the variables, the Bag and the wallet. Earlier marks are no part of it."""
+    state = machine.state
+    values = sorted((path, repr(value)) for path, value in state.variables.values.items())
+    kept = [each for each in values if not each[1].startswith(f"'{_SNAPSHOT}")]
+    machine.budget.spend(len(values))
+    marked = repr((kept, sorted(state.bag.items()), state.wallet.total))
+    return _SNAPSHOT + blake2b(marked.encode(errors="replace"), digest_size=8).hexdigest()
+
+
 def _eligible(machine: Machine, named: Named, deck: Value) -> Value:
     with machine.working_out(f"eligible:{show(deck)}"):
         cards = machine.selector.eligible(_id(deck), split_tags(show(named.get("tags"))))
@@ -256,6 +268,7 @@ FUNCTIONS: dict[str, Function] = {
     "shuffle": lambda machine, _, values: array(machine.state.chance.shuffled(_items(values))),
     "dice": _dice,
     "seed": _seed,
+    "snapshot": _snapshot,
     "visited": lambda machine, named, anchor: _visits(machine, named, anchor) > 0,
     "visit_count": _visits,
     "turns": lambda machine, _: machine.state.turns,

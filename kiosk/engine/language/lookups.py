@@ -133,7 +133,7 @@ def _time(machine: Machine, path: Path) -> Value:
 
 def _group(machine: Machine, path: Path) -> Value:
     roles, company = machine.program.roles, _company(machine)
-    role = machine.state.role or (EveryRole(tuple(roles)) if roles and not company else None)
+    role = _own_role(machine) or (EveryRole(tuple(roles)) if roles and not company else None)
     if path[2:] == ("role",):
         return role
     readers = [array((), facts) for facts in company] or [array((), {"role": role})]
@@ -147,7 +147,12 @@ def reader_count(machine: Machine) -> int:
 def readers_in_role(machine: Machine, role: str) -> int:
     if company := _company(machine):
         return sum(reader["role"] == role for reader in company)
-    return int(machine.state.role in (None, role))
+    return int(_own_role(machine) in (None, role))
+
+
+def _own_role(machine: Machine) -> str | None:
+    has_first = machine.program.about.has_one_role and not _company(machine)
+    return machine.state.role or (next(iter(machine.program.roles), None) if has_first else None)
 
 
 def _company(machine: Machine) -> list[dict[str, Value]]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
+from kiosk.engine.saves.blocks import dump_block, load_block
 from kiosk.engine.saves.checks import finite, one_of, text_or_none
 from kiosk.engine.saves.values import dump_named, dump_value, load_named, load_value
 from kiosk.engine.state import (
@@ -175,16 +176,22 @@ def _load_timer(
 
 
 def _dump_vigil(vigil: Vigil) -> list[Any]:
-    return [vigil.watch.extent.routine.name, vigil.watch.extent.key, vigil.escape, vigil.waited]
+    extent = vigil.watch.extent
+    return [extent.routine.name, extent.key, vigil.escape, vigil.waited, vigil.may_skip]
 
 
 def _load_vigil(
-    program: Program, routine: str, key: str, escape: float | None, waited: float
+    program: Program,
+    routine: str,
+    key: str,
+    escape: float | None,
+    waited: float,
+    may_skip: bool = False,
 ) -> Vigil | None:
     watch = _opener(program, routine, key)
     if not isinstance(watch, Watch):
         return None
-    return Vigil(watch, None if escape is None else finite(escape), finite(waited))
+    return Vigil(watch, None if escape is None else finite(escape), finite(waited), bool(may_skip))
 
 
 def _opener(program: Program, routine: str, key: str) -> Watch | StartTimer | None:
@@ -195,10 +202,13 @@ def _load_question(data: Mapping[str, Any]) -> Question:
     return Question(one_of(QuestionType, data["type"]), str(data["placeholder"]))
 
 
-def _dump_options(options: tuple[Option, ...]) -> list[list[str]]:
-    return [[option.offer.key, option.label] for option in options]
+def _dump_options(options: tuple[Option, ...]) -> list[list[Any]]:
+    return [[o.offer.key, o.label, *([dump_block(o.before)] if o.before else ())] for o in options]
 
 
-def _load_options(routine: Routine, data: list[list[str]]) -> tuple[Option, ...]:
-    offers = routine.options
-    return tuple(Option(offers[key], str(label)) for key, label in data if key in offers)
+def _load_options(routine: Routine, data: list[list[Any]]) -> tuple[Option, ...]:
+    return tuple(
+        Option(routine.options[key], str(label), *map(load_block, before))
+        for key, label, *before in data
+        if key in routine.options
+    )

@@ -8,7 +8,7 @@ from kiosk.engine.language.geography import Shape
 from kiosk.engine.language.variables import Variables
 from kiosk.engine.ledger import Ledger, Roll
 from kiosk.engine.saves.blocks import dump_block, load_block
-from kiosk.engine.saves.checks import one_of, text_or_none
+from kiosk.engine.saves.checks import finite, one_of, text_or_none
 from kiosk.engine.saves.frames import dump_frame, load_frames
 from kiosk.engine.saves.groups import dump_party, load_party
 from kiosk.engine.saves.reigns import dump_reign, load_bound, load_reign
@@ -99,6 +99,9 @@ def _dump_moment(state: State) -> dict[str, Any]:
         "deaths": sorted(map(list, state.deaths)),
         "longest": list(map(dump_reign, state.longest)),
         "party": state.party and dump_party(state.party),
+        "finds": state.finds,
+        "idle": state.idle,
+        "holding": sorted(state.holding),
     }
 
 
@@ -160,6 +163,9 @@ def load_state(program: Program, data: Mapping[str, Any], lost: list[Position]) 
         deaths=frozenset(map(load_bound, data.get("deaths", ()))),
         longest=tuple(map(load_reign, data.get("longest", ()))),
         party=load_party(data["party"]) if data.get("party") else None,
+        finds=int(data.get("finds", 0)),
+        idle=finite(data.get("idle", 0)),
+        holding=frozenset(map(str, data.get("holding", ()))),
     )
 
 

@@ -1,15 +1,17 @@
 """Instructions that ask the reader something, and what follows from the answer."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from kiosk.engine import meters, moves
 from kiosk.engine.group import deeds, mirror
 from kiosk.engine.group.model import Ballot
-from kiosk.engine.language.values import Value, show, to_number
+from kiosk.engine.language.values import Value, equal, show, to_number
 from kiosk.engine.machine import Machine, Step
 from kiosk.engine.state import Awaiting, Choosing, Frame, Option, Tally
 from kiosk.engine.steps.control import assign
-from kiosk.engine.view import Question
+from kiosk.engine.steps.prose import put
+from kiosk.engine.view import Block, Question, Span
 from kiosk.rea import instructions as op
 
 
@@ -25,6 +27,7 @@ def choose(machine: Machine, offer: op.Offer) -> None:
             state.variables.set(path, value)
     if isinstance(frame.pause, Choosing):
         _note_answer(machine, [option.offer for option in frame.pause.visible], offer)
+        frame.options = tuple(o for o in frame.pause.options if o.offer is offer and o.before)
     frame.pause, frame.index = None, offer.branch.index
     if offer.label and not offer.sticky:
         routine = frame.routine.name
@@ -73,10 +76,68 @@ def _number_within(machine: Machine, text: str, step: op.Ask) -> Value:
 
 
 def _offer(machine: Machine, frame: Frame, step: op.Offer) -> None:
-    if step.key in machine.state.taken.get(frame.routine.name, ()):
+    if not _is_taken(machine, frame, step) and all(map(machine.evaluate, step.conditions)):
+        frame.options += (_option(machine, step),)
+
+
+def ask_again(machine: Machine) -> None:
+    """Asks the waiting group's conditions again. Nothing else runs, and labels stay as they are."""
+    frame = machine.frame
+    pause, group = frame.pause, frame.waiting_at
+    if not (isinstance(pause, Choosing) and isinstance(group, op.AwaitChoice)):
         return
-    if all(map(machine.evaluate, step.conditions)):
-        frame.options += (Option(step, _words_of(machine, step.label) if step.label else ""),)
+    kept = {option.offer: option for option in pause.options}
+    for offer in _offers_reached(machine, frame, group):
+        if not _is_taken(machine, frame, offer) and all(map(machine.peek, offer.conditions)):
+            frame.options += (kept.get(offer) or _option(machine, offer),)
+    frame.pause, machine.question = None, pause.question
+    _await_choice(machine, frame, group)
+
+
+def _offers_reached(machine: Machine, frame: Frame, group: op.AwaitChoice) -> Iterator[op.Offer]:
+    """Walks forwards through the group's code, obeying only the blocks that decide its way."""
+    index = group.start.index
+    while index < frame.index - 1:
+        step, onward = frame.routine.code[index], None
+        match step:
+            case op.Offer() if step in group.offers:
+                yield step
+            case op.Jump(to):
+                onward = to
+            case op.JumpUnless(condition, to) if not machine.peek(condition):
+                onward = to
+            case op.Switch(subject, cases, default):
+                value = machine.peek(subject)
+                onward = next((to for c, to in cases if equal(value, machine.peek(c))), default)
+            case op.Once(key, seen, spent_by_choice):
+                onward = seen if machine.state.counters.get(key, 0) > 1 - spent_by_choice else None
+        index = max(index + 1, onward.index if onward else 0)
+
+
+def _is_taken(machine: Machine, frame: Frame, offer: op.Offer) -> bool:
+    return offer.key in machine.state.taken.get(frame.routine.name, ())
+
+
+def _option(machine: Machine, offer: op.Offer) -> Option:
+    before = _as_one_block(machine, offer.before) if offer.before else None
+    rest = _words_of(machine, offer.label) if offer.label else ""
+    return Option(offer, f"{before.text}{offer.gap}{rest}".strip() if before else rest, before)
+
+
+def _as_one_block(machine: Machine, words: op.Routine) -> Block:
+    spans = [span for block in machine.render(words) for span in (Span(" "), *block.spans)]
+    return Block(spans=tuple(spans[1:]))
+
+
+def _write_chosen(machine: Machine, frame: Frame, step: op.WriteChosen) -> None:
+    """After a vote, no option is at hand, and the words are worked out anew."""
+    words, frame.options = next((option.before for option in frame.options), None), ()
+    if not words and step.offer.before:
+        words = _as_one_block(machine, step.offer.before)
+    for span in words.spans if words else ():
+        marks = tuple(sorted({*step.style.marks, *span.styles}))
+        style = replace(step.style, marks=marks, card=span.card, label=span.label)
+        put(machine, frame, span.text, replace(style, color=span.color or style.color))
 
 
 def _words_of(machine: Machine, label: op.Routine) -> str:
@@ -125,6 +186,7 @@ def _ask(machine: Machine, _: Frame, step: op.Ask) -> None:
 
 STEPS: dict[type, Step] = {
     op.Offer: _offer,
+    op.WriteChosen: _write_chosen,
     op.AwaitChoice: _await_choice,
     op.RepeatMenu: _repeat_menu,
     op.Ask: _ask,

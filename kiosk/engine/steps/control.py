@@ -50,6 +50,8 @@ def _switch(machine: Machine, frame: Frame, step: op.Switch) -> None:
 def _once(machine: Machine, frame: Frame, step: op.Once) -> None:
     if step.key in machine.state.counters:
         frame.index = step.seen.index
+        # Choices that are asked again must know which arm was taken.
+        machine.state.counters[step.key] = 2
     elif not step.spent_by_choice:
         machine.state.counters[step.key] = 1
 
@@ -99,10 +101,13 @@ def _guard(machine: Machine, _: Frame, step: op.Guard) -> None:
         machine.pop()
 
 
-def _set_switch(machine: Machine, _: Frame, step: op.SetSwitch) -> None:
+def _set_switch(machine: Machine, frame: Frame, step: op.SetSwitch) -> None:
     if step.switch == "triggers":
         machine.state.fenced = not step.on
-    else:
+        return
+    if step.lock:
+        frame.keep(step.lock.key, None if step.on else Tally())
+    if step.on or not step.lock:
         machine.state.undo_allowed = step.on
 
 

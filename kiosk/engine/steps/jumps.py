@@ -2,6 +2,7 @@
 
 from kiosk.engine.machine import Machine, Step
 from kiosk.engine.state import Ended, Frame
+from kiosk.engine.steps.control import assign
 from kiosk.engine.view import Link
 from kiosk.rea import instructions as op
 
@@ -26,7 +27,7 @@ def go_to(machine: Machine, anchor: op.Anchor) -> None:
         open_section(machine, anchor)
         return
     if frame.kind == "story" and anchor.routine is not frame.routine:
-        _begin_part(machine, anchor.routine)
+        _begin_part(machine, anchor.routine, anchor)
     is_section = frame.kind == "tunnel" or (frame.kind != "story" and anchor.routine.kind == "part")
     frame.routine, frame.index = anchor.routine, anchor.index
     frame.section = anchor if is_section else None
@@ -45,13 +46,24 @@ def enter_part(machine: Machine, part: op.Routine, scene: op.Anchor | None) -> N
     machine.state.page = ()
     machine.unwind_to(0)
     machine.typesetter.end_block()
-    _begin_part(machine, part)
+    _begin_part(machine, part, scene)
     machine.state.frames[0] = Frame("story", part, scene.index if scene else 0)
 
 
-def _begin_part(machine: Machine, part: op.Routine) -> None:
+def _begin_part(machine: Machine, part: op.Routine, scene: op.Anchor | None) -> None:
+    """Runs the opening `{set}`s that a scene passes over. Coming back resets only `part.`."""
     machine.state.variables.clear("part")
     machine.journey.parts.append(part.position.file.path)
+    if not part.opening:
+        return
+    mark = f"{part.name}#opened"
+    is_return = part is machine.program.entry or mark in machine.state.counters
+    machine.state.counters[mark] = 1
+    for step in part.opening if scene else ():
+        is_passed = scene and step.value.position.offset < scene.position.offset
+        if is_passed and (step.target.path[0] == "part" or not is_return):
+            value = machine.evaluate(step.value)
+            assign(machine, step.target, value, step.value.position, step.value)
 
 
 def find_anchor(machine: Machine, name: str, origin: op.Routine | None) -> op.Anchor | None:

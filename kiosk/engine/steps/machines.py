@@ -25,7 +25,7 @@ def _trigger(machine: Machine, _: Frame, step: op.Trigger) -> None:
     if step.machine in machine.program.machines:
         subject = "state", f"{step.machine}.{_state_of(machine, step.machine)}"
         for handler in machine.program.handlers.get((step.event, subject), ()):
-            if handler.when is None or machine.holds(handler.when):
+            if machine.may_run(handler):
                 machine.push([Frame("handler", handler.body)])
                 return
 

@@ -19,6 +19,9 @@ MOST_BUZZES = 40
 def drop_left_blocks(machine: Machine, *, pausing: bool = True) -> None:
     """However a block was left, by its end, a divert or a `{break}`, its wait or timer stops."""
     for frame in machine.state.frames:
+        for lock in frame.routine.locks:
+            if lock.key in frame.tallies and not frame.is_inside(lock):
+                frame.keep(lock.key, None)
         if frame.vigil and not frame.is_inside(frame.vigil.watch.extent):
             frame.vigil = None
         if (timer := frame.timer) and timer.start.is_block:
@@ -59,6 +62,8 @@ def _hold(machine: Machine, frame: Frame, step: op.Hold) -> None:
 
 def _reach(machine: Machine, _: Frame, step: op.Reach) -> None:
     machine.state.reached |= {step.waypoint}
+    machine.state.finds += 1
+    machine.state.idle = 0
     machine.journey.places.append(step.waypoint)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from kiosk.rea.compiler import choices, control, extensions, media, prose
+from kiosk.rea.compiler.cards import check_card_properties
 from kiosk.rea.compiler.commands import compile_command
 from kiosk.rea.compiler.emitter import Compile, Context, Emitter, Findings
 from kiosk.rea.compiler.linker import index_sensors, link
@@ -50,7 +51,8 @@ def compile_story(
     program.presets = presets or {}
     program.worlds, program.broken_worlds = dict(worlds or {}), broken_worlds
     program.usage = Usage(domains or {}, findings.expressions, unknown_names=reporter.unknown_names)
-    scope = Scope(spellings | {renamed: name for name, renamed in (domains or {}).items()})
+    spellings |= {renamed: name for name, renamed in (domains or {}).items()}
+    scope = Scope(spellings, context=_context_paths(program.about.context_names))
 
     def compile_file(file: SourceFile) -> Context:
         # A story of one file can be renamed without losing its saves.
@@ -84,6 +86,7 @@ def compile_story(
     for file in modules:
         compile_file(file)
     extensions.bind_modules(program, reporter, findings, packaged=is_packaged)
+    check_card_properties(reporter, findings)
     link(program, reporter, deck_paths)
     add_boons(program, reporter, boon_positions or {})
     index_sensors(program, reporter, findings)
@@ -94,3 +97,12 @@ def compile_story(
         reporter.records, key=lambda r: (order.get(r.file, -1), r.line, r.column)
     )
     return program
+
+
+def _context_paths(names: Mapping[str, str]) -> dict[tuple[str, ...], tuple[str, ...]]:
+    """If `time.hour` is renamed `stunde`, both `context.stunde` and `context.time.stunde` work."""
+    paths = {}
+    for canonical, own in names.items():
+        path, name = tuple(canonical.split(".")), tuple(own.split("."))
+        paths[name] = paths[(*path[:-1], *name)] = path
+    return paths

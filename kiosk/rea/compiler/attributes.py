@@ -7,12 +7,18 @@ from typing import TypeVar
 from kiosk.rea.compiler.emitter import Emitter
 from kiosk.rea.definitions import EVERY_CARD
 from kiosk.rea.durations import seconds_in
-from kiosk.rea.expressions import Constant, Expression, Template, fixed_name
-from kiosk.rea.patterns import Pattern, PatternError, compile_pattern
-from kiosk.rea.syntax.expression_parser import ExpressionError, parse_expression
+from kiosk.rea.expressions import (
+    Call,
+    Constant,
+    Expression,
+    Parameter,
+    Template,
+    fixed_name,
+    terms_in,
+)
+from kiosk.rea.patterns import Pattern, PatternError, compile_pattern, trimmed
 from kiosk.rea.syntax.heads import Attribute, Head
-from kiosk.rea.syntax.lexical import STRING, identifier, unquote
-from kiosk.rea.syntax.nodes import Command
+from kiosk.rea.syntax.lexical import identifier
 
 Word = TypeVar("Word", bound=str)
 
@@ -23,13 +29,6 @@ class Attributes:
     def __init__(self, emitter: Emitter, head: Head) -> None:
         self._emitter = emitter
         self.head = head
-
-    @classmethod
-    def of(cls, emitter: Emitter, command: Command, head: Head) -> "Attributes":
-        """Those on the head, whose names are already taken, and the older lines in the block."""
-        for line in command.properties:
-            head.attributes.setdefault(line.key, _from_line(emitter, line.value, line.offset))
-        return cls(emitter, head.with_flags())
 
     def name(self, *keys: str) -> str | None:
         text = self.head.text(*keys)
@@ -96,6 +95,9 @@ class Attributes:
             return None
         term = attribute.value.term
         literal = term.value if isinstance(term, Constant) else None
+        if not attribute.text:
+            self._emitter.reporter.add("parse/unreadable-trigger", attribute.position)
+            return None
         try:
             return compile_pattern(
                 literal.source if isinstance(literal, Pattern) else attribute.text
@@ -104,6 +106,16 @@ class Attributes:
             code = "parse/invalid-storylet-match"
             self._emitter.reporter.add(code, attribute.position, attribute.text)
             return None
+
+    def target(self) -> Expression | None:
+        """A whole value. None if it is absent, and also if it is empty, which is reported."""
+        if not (attribute := self.head.get("target")):
+            return None
+        if attribute.value.variables or not (attribute.quoted or _is_plain(attribute.value)):
+            return attribute.value
+        if not (text := trimmed(attribute.text)):
+            self._emitter.reporter.add("parse/unreadable-trigger", attribute.position)
+        return Expression(Constant(text), attribute.position) if text else None
 
     def expression(self, *keys: str) -> Expression | None:
         """An attribute that can only be an expression, which may therefore be in quotes."""
@@ -129,14 +141,14 @@ class Attributes:
         if re.search(r"\w\.\w{3,4}$", self.head.text("icon") or ""):
             self.note_picture("icon")
 
-    def allow_only(self, keys: str) -> None:
-        for key, attribute in self.head.attributes.items():
-            if key not in keys.split():
-                self._emitter.reporter.add("parse/unknown-attribute", attribute.position, key)
-
     def reject(self, key: str, attribute: Attribute, expected: str) -> None:
         reporter = self._emitter.reporter
         reporter.add("parse/invalid-attribute", attribute.position, key, expected, attribute.text)
+
+
+def _is_plain(value: Expression) -> bool:
+    """`1974-12` is an accession number, and no sum."""
+    return not any(isinstance(term, Parameter | Call) for term in terms_in(value.term))
 
 
 def named(attribute: Attribute | None) -> Expression | None:
@@ -147,14 +159,3 @@ def named(attribute: Attribute | None) -> Expression | None:
     if isinstance(value.term, Constant):
         return Expression(Constant(identifier(attribute.text)), attribute.position)
     return value
-
-
-def _from_line(emitter: Emitter, value: str, offset: int) -> Attribute:
-    position = emitter.at(offset)
-    if re.fullmatch(STRING, value) and value.count('"') - value.count('\\"') <= 2:
-        return Attribute(unquote(value), position, quoted=True)
-    try:
-        expression = parse_expression(value, position, emitter.here.scope)
-    except ExpressionError:
-        return Attribute(value, position)
-    return Attribute(value, position, expression)

@@ -1,29 +1,37 @@
 """Compiles the definitions of decks, cards and sets, with what is printed on a card."""
 
+from difflib import get_close_matches
+from functools import lru_cache
+
 from kiosk.rea.compiler.attributes import Attributes
-from kiosk.rea.compiler.emitter import Compile, Emitter
+from kiosk.rea.compiler.emitter import Compile, Emitter, Findings
+from kiosk.rea.compiler.input_filters import has_broken_filter, widening_mistake, with_live_target
 from kiosk.rea.compiler.reigns import define_meter, define_objective
 from kiosk.rea.definitions import Card, Deck, Face, Layer, Policy, Role
-from kiosk.rea.expressions import Constant, Expression, Template
+from kiosk.rea.expressions import Expression, Template, fixed_name
 from kiosk.rea.instructions import BeginCard, Routine
+from kiosk.rea.patterns import compile_target
+from kiosk.rea.records import Reporter
 from kiosk.rea.syntax.heads import Attribute
 from kiosk.rea.syntax.lexical import split_tags
 from kiosk.rea.syntax.nodes import Command
+from kiosk.rea.syntax.signatures import ACTIVATIONS, SIGNATURES
 
 _POLICIES: tuple[Policy, ...] = ("reusable", "exhausted", "consumed")
-_ACTIVATIONS = ("scan", "listen", "nfc", "text", "vision", "shake", "location", "button")
-_NOT_PROPERTIES = frozenset({"when", "require", "match", "mark", *_ACTIVATIONS})
+_NOT_PROPERTIES = frozenset({"when", "require", "match", "mark", *ACTIVATIONS})
 _ALWAYS_TEXT = frozenset({"name", "title", "description", "image", "blink"})
 
 
 def _define(emitter: Emitter, command: Command) -> None:
-    head = emitter.head(command)
+    own = " ".join((command.name, *command.rest.replace(",", " ").split()[:1]))
+    usual = "storylet" if command.name == "storylet" else "define card"
+    head = emitter.head(command, own if own in SIGNATURES else usual)
     kind = "card" if command.name == "storylet" else head.take_name()
     name = head.take_name()
     if not (kind and name):
         emitter.report("parse/missing-attribute", command.offset, command.name, "a name")
         return
-    attributes = Attributes.of(emitter, command, head)
+    attributes = Attributes(emitter, head)
     attributes.note_picture("back" if kind == "deck" else "image")
     attributes.note_icon()
     if kind == "character":
@@ -52,9 +60,6 @@ def _deck(emitter: Emitter, command: Command, name: str, attributes: Attributes)
         emitter.report("link/duplicate-definition", command.offset, "deck", name)
         return
     deck = emitter.program.decks[name] = Deck(name, emitter.at(command.offset))
-    attributes.allow_only(
-        "name description back scope reclaim play repeatable deal pick face optional"
-    )
     deck.name = attributes.template("name")
     deck.description = attributes.template("description")
     deck.back = attributes.template("back")
@@ -89,6 +94,8 @@ def _card(emitter: Emitter, command: Command, kind: str, name: str, attributes: 
     with emitter.inside(card.body) as body:
         body.card, body.hook_subject = card, ("card", name)
         _read_selection(card, attributes)
+        _read_trigger(emitter, card, attributes)
+        emitter.findings.card_heads.append((card, attributes.head))
         if mark := attributes.head.get("mark"):
             emitter.reporter.add("meta/above-conformance-level", mark.position, "A drawn mark")
         for key, attribute in attributes.head.attributes.items():
@@ -115,13 +122,48 @@ def _read_selection(card: Card, attributes: Attributes) -> None:
     card.alone = bool(attributes.flag("alone"))
     card.role = attributes.name("role")
     card.speaker = attributes.name("speaker")
+
+
+def _read_trigger(emitter: Emitter, card: Card, attributes: Attributes) -> None:
+    """On a card with no trigger, or with a `match`, `target` and `pattern` are only properties."""
     card.trigger = (attributes.name("trigger") or "").lower() or None
-    card.match = attributes.pattern("match")
-    if attributes.head.get("match") and not card.match:
-        card.when = Expression(Constant(False), card.position)
+    has_only_match = attributes.head.get("match") or not card.trigger
+    keys = ("match",) if has_only_match else ("pattern", "target")
+    target = attributes.target() if "target" in keys else None
+    card.match = compile_target(t) if (t := fixed_name(target)) else attributes.pattern(keys[0])
+    card.when = with_live_target(emitter, card.when, target)
+    if has_broken_filter(attributes, keys):
+        card.shut()
     if card.set == "action":
-        patterns = {kind: attributes.pattern(kind) for kind in _ACTIVATIONS}
+        patterns = {kind: attributes.pattern(kind) for kind in ACTIVATIONS}
         card.activations = {kind: pattern for kind, pattern in patterns.items() if pattern}
+
+
+def check_card_properties(reporter: Reporter, findings: Findings) -> None:
+    """A card may have any property. One that the story never reads may be a misspelling."""
+    paths = (variable.path for each in findings.expressions for variable in each.variables)
+    read = {path[2:4] for path in paths if path[:2] == ("story", "card")}
+    names_read, known = {each[-1] for each in read if each}, SIGNATURES["define card"].attributes
+    for card, head in findings.card_heads:
+        for key in head.unknown:
+            if key not in names_read and _is_misspelling(key, known):
+                position = head.attributes[key].position
+                reporter.add("parse/unknown-attribute", position, key, among=known)
+        unread = [key for key in head.unknown if (card.id, key) not in read]
+        unread += [kind for kind in ACTIVATIONS if kind == card.trigger and head.get(kind)]
+        if card.trigger and not card.deck and (mistake := widening_mistake(head, unread)):
+            reporter.add("parse/unreadable-trigger", mistake.position)
+            card.shut()
+        for kind in [kind for kind in card.activations if head.attributes[kind].is_cut]:
+            reporter.add("parse/unreadable-trigger", head.attributes[kind].position)
+            del card.activations[kind]
+
+
+@lru_cache(maxsize=256)
+def _is_misspelling(key: str, known: frozenset[str]) -> bool:
+    """A slip seldom changes the first letter, and `height` is no slip for `weight`."""
+    alike = [name for name in known if name[0] == key[0].lower()]
+    return key == "repeat" or bool(get_close_matches(key.lower(), alike, cutoff=0.75))
 
 
 def _property(emitter: Emitter, key: str, attribute: Attribute) -> Template | Expression:

@@ -6,8 +6,9 @@ branch. Then it waits, and the branch that is chosen ends by jumping to the grou
 
 from kiosk.rea import instructions as op
 from kiosk.rea.compiler.attributes import Attributes
-from kiosk.rea.compiler.control import CONDITIONALS
+from kiosk.rea.compiler.control import compile_conditional
 from kiosk.rea.compiler.emitter import Compile, Emitter
+from kiosk.rea.compiler.prose import emit_prose
 from kiosk.rea.expressions import Constant, Expression
 from kiosk.rea.syntax import nodes
 from kiosk.rea.syntax.tree import is_blank
@@ -25,36 +26,57 @@ def _group(emitter: Emitter, group: Group, select: Expression | None = None) -> 
     start, chosen, done = emitter.place(op.Label()), op.Label(), op.Label()
     # A save whose options were reworded since comes back here, to gather them again.
     emitter.here.routine.stops.setdefault(start.index, emitter.local_key("group"))
-    _members(emitter, group, chosen, ())
-    emitter.emit_stop(op.AwaitChoice(start, done, position, menu), "choice")
+    _check_footnote(emitter, group)
+    offers = frozenset(_members(emitter, group, chosen, ()))
+    emitter.emit_stop(op.AwaitChoice(start, done, position, menu, offers), "choice")
     emitter.place(chosen)
     if menu and select:
         emitter.emit(op.RepeatMenu(menu, select, start))
     emitter.place(done)
 
 
-def _members(emitter: Emitter, group: Group, chosen: op.Label, spends: tuple[str, ...]) -> None:
+def _check_footnote(emitter: Emitter, group: Group) -> None:
+    card, (first, *others) = emitter.here.card, group.members
+    if not card or others or not isinstance(first, Branch):
+        return
+    choice = first.choice
+    stars = emitter.file.text.count("*", card.body.position.offset, choice.offset)
+    is_bare = not (choice.sticky or choice.label or choice.conditions or choice.level > 1)
+    if is_bare and choice.source and (choice.source.endswith(".") or stars % 2):
+        emitter.report("parse/choice-like-footnote", choice.offset)
+
+
+def _members(
+    emitter: Emitter, group: Group, chosen: op.Label, spends: tuple[str, ...]
+) -> list[op.Offer]:
+    offers: list[op.Offer] = []
+
     def compile_arm(body: list[nodes.Node], once: str | None) -> None:
         woven = weave(body)
         left_open = woven.pop() if woven and isinstance(woven[-1], Group) else None
         emitter.woven(woven)
         if isinstance(left_open, Group):
-            _members(emitter, left_open, chosen, (*spends, once) if once else spends)
+            offers.extend(_members(emitter, left_open, chosen, (*spends, once) if once else spends))
 
     for member in group.members:
         if isinstance(member, Branch):
-            _branch(emitter, member, chosen, spends)
+            offers.append(_branch(emitter, member, chosen, spends))
         else:
-            CONDITIONALS[member.name](emitter, member, compile_arm)
+            compile_conditional(emitter, member, compile_arm)
+    return offers
 
 
-def _branch(emitter: Emitter, branch: Branch, chosen: op.Label, spends: tuple[str, ...]) -> None:
+def _branch(
+    emitter: Emitter, branch: Branch, chosen: op.Label, spends: tuple[str, ...]
+) -> op.Offer:
     choice = branch.choice
-    words = choice.before + choice.label
+    varying, fixed = _split_before(choice.before)
+    words = fixed + choice.label
+    is_fallback = not varying and all(map(is_blank, words))
     offer = op.Offer(
         emitter.local_key(" ".join(choice.source.split())),
         emitter.at(choice.offset),
-        None if all(map(is_blank, words)) else emitter.fragment(words, choice.offset),
+        None if is_fallback else emitter.fragment(words, choice.offset),
         op.Label(),
         choice.sticky,
         choice.hidden,
@@ -63,6 +85,9 @@ def _branch(emitter: Emitter, branch: Branch, chosen: op.Label, spends: tuple[st
         spends,
         emitter.here.together in ("vote", "race"),
     )
+    if varying:
+        offer.before = emitter.fragment(varying, choice.offset)
+        offer.gap = " " * any(isinstance(n, nodes.Text) and n.text[:1].isspace() for n in words[:1])
     emitter.here.routine.options[offer.key] = offer
     after = op.Label()
     emitter.emit(offer)
@@ -70,10 +95,21 @@ def _branch(emitter: Emitter, branch: Branch, chosen: op.Label, spends: tuple[st
     emitter.place(offer.branch)
     # An action's handlers run before its branch does, and a save may be taken inside them.
     emitter.here.routine.stops[offer.branch.index] = offer.key
-    emitter.body(choice.before + branch.body, in_branch=True)
+    if varying:
+        emit_prose(emitter, op.WriteChosen(offer, emitter.here.style))
+    emitter.body(fixed + branch.body, in_branch=True)
     emitter.place(offer.end)
     emitter.emit(op.Jump(chosen))
     emitter.place(after)
+    return offer
+
+
+def _split_before(before: list[nodes.Node]) -> tuple[list[nodes.Node], list[nodes.Node]]:
+    """The words that must be worked out only once, if any can vary, and then the rest."""
+    if all(isinstance(node, nodes.Text | nodes.Mark) for node in before):
+        return [], before
+    last = before[-1]
+    return before, [nodes.Text(" ")] * (isinstance(last, nodes.Text) and last.text[-1:].isspace())
 
 
 def _menu(emitter: Emitter, command: nodes.Command) -> None:
@@ -110,7 +146,7 @@ def _input(emitter: Emitter, command: nodes.Command) -> None:
 
 def _undo(emitter: Emitter, command: nodes.Command) -> None:
     enabled = Attributes(emitter, emitter.head(command)).flag("enabled")
-    emitter.emit(op.SetSwitch("undo", enabled is not False))
+    emitter.emit(op.SetSwitch("undo", enabled is not False, lock=emitter.here.lock))
 
 
 NODES: dict[type, Compile] = {Group: _group}

@@ -45,10 +45,20 @@ _COMMANDS: dict[str, Compile] = {
 }
 _NEED_A_BLOCK = frozenset("if switch once for while menu function on face detail".split())
 _WRITTEN_AS_A_CALL = re.compile(r"\s*(if|while|return)\(")
+_APPLY_COMMON_ATTRIBUTES = frozenset({*control.CONDITIONALS, *routines.COMMANDS})
+"""Their own compilers do."""
 _UNSUPPORTED = frozenset({"capture", "challenge", "mediasession"})
 
 
 def compile_command(emitter: Emitter, command: Command) -> None:
+    if command.name in _APPLY_COMMON_ATTRIBUTES:
+        _compile(emitter, command)
+    else:
+        with control.common_attributes(emitter, command):
+            _compile(emitter, command)
+
+
+def _compile(emitter: Emitter, command: Command) -> None:
     if call := _WRITTEN_AS_A_CALL.match(command.source):
         command.name = call[1]
     name, scope = command.name, emitter.here.scope

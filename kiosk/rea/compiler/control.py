@@ -1,22 +1,20 @@
 """Compiles variables, conditions, loops and jumps."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from kiosk.rea import instructions as op
 from kiosk.rea.builtins import ARITY, MUTATORS
 from kiosk.rea.compiler.emitter import Compile, Emitter, write_refusal
 from kiosk.rea.compiler.prose import emit_prose
 from kiosk.rea.expressions import Call, Constant, Expression, Operation, Returned, Term, Variable
-from kiosk.rea.source import Position
 from kiosk.rea.syntax import nodes
 from kiosk.rea.syntax.weave import arms, opens_with_choice
 
 CompileArm = Callable[[list[nodes.Node], str | None], None]
 """Compiles one arm of a block, given the `{once}` key that a choice in it spends, if any."""
 
-_COMMON_ATTRIBUTE = re.compile(r",\s*(name\s*=\s*[^\s,()\[\]]+|once|repeat\s*=\s*\w+)\s*$")
-_NAMED = re.compile(r',\s*name\s*=\s*"?(\w+)"?\s*(?:,[^()]*)?$')
 _COUNTER = re.compile(r",\s*([^\s,()\[\]\"=]+)\s*$")
 _SET = re.compile(r"([^=]+)=(.*)", re.DOTALL)
 _FOR = re.compile(r"\s*(\S+)\s+in\b(.*)", re.DOTALL)
@@ -63,6 +61,8 @@ def _set(emitter: Emitter, command: nodes.Command) -> None:
             met.add(path)  # It was the default, which `reast.json` has overridden.
             return
         _count_from_zero(target, value.term)
+        if emitter.is_top_level and not (command.once or emitter.here.is_past_opening):
+            emitter.here.routine.opening.append(op.Set(target, value))
         emitter.emit(op.Set(target, _invoked(emitter, value)))
 
 
@@ -74,36 +74,40 @@ def _count_from_zero(target: Variable, term: Term) -> None:
         term = term.operands[0]
 
 
-def _without_common_attributes(source: str) -> tuple[str, bool]:
-    """A condition's own text, and whether it is marked to run only once."""
-    once = False
-    while match := _COMMON_ATTRIBUTE.search(source):
-        once |= "".join(match[1].split()) in ("once", "repeat=false")
-        source = source[: match.start()]
-    return source, once
+@contextmanager
+def common_attributes(emitter: Emitter, command: nodes.Command) -> Iterator[None]:
+    """Applies a command's `once` and `name` to what is compiled inside."""
+    done = op.Label()
+    if command.once:
+        kind = "once" if command.name == "if" else f"once {command.name}"
+        emitter.emit(op.Once(emitter.key(kind), done))
+    if command.name != "if":
+        count_execution(emitter, command)
+    yield
+    if command.once:
+        emitter.place(done)
 
 
 def _if(emitter: Emitter, command: nodes.Command, compile_arm: CompileArm) -> None:
     done = op.Label()
-    if _without_common_attributes(command.rest)[1]:
-        emitter.emit(op.Once(emitter.key("once"), done))
     for head, body in _arms(emitter, command, ("else", "elseif")):
         source = re.sub(r"^\s*if\b", "", head.rest) if head.name == "else" else head.rest
         next_arm = op.Label()
         if head.name != "else" or head.rest.strip():
-            source, _ = _without_common_attributes(source)
             emitter.emit(
                 op.JumpUnless(emitter.expression(source, emitter.at(head.offset)), next_arm)
             )
-        if head is command and (named := _NAMED.search(command.rest)):
-            _count_execution(emitter, named[1], emitter.at(command.offset))
+        count_execution(emitter, head)
         compile_arm(body, None)
         emitter.emit(op.Jump(done))
         emitter.place(next_arm)
     emitter.place(done)
 
 
-def _count_execution(emitter: Emitter, name: str, position: Position) -> None:
+def count_execution(emitter: Emitter, command: nodes.Command) -> None:
+    if not (name := command.counted_as):
+        return
+    position = emitter.at(command.offset)
     count, last_time = (Variable(("executed", name, fact)) for fact in ("count", "last_time"))
     emitter.emit(op.Set(count, Expression(Operation("+=", (count, Constant(1))), position)))
     emitter.emit(op.Set(last_time, Expression(Call("now", ()), position)))
@@ -128,6 +132,7 @@ def _switch(emitter: Emitter, command: nodes.Command, compile_arm: CompileArm) -
 
 
 def _once(emitter: Emitter, command: nodes.Command, compile_arm: CompileArm) -> None:
+    emitter.head(command)
     (_, first), *later = _arms(emitter, command, ("then",))
     once = op.Once(emitter.key("once"), op.Label(), opens_with_choice(first))
     done = op.Label()
@@ -157,15 +162,20 @@ def _arms(
 CONDITIONALS = {"if": _if, "switch": _switch, "once": _once}
 
 
+def compile_conditional(emitter: Emitter, command: nodes.Command, compile_arm: CompileArm) -> None:
+    with common_attributes(emitter, command):
+        CONDITIONALS[command.name](emitter, command, compile_arm)
+
+
 def _conditional(emitter: Emitter, command: nodes.Command) -> None:
     emitter.here.conditionals += 1
-    CONDITIONALS[command.name](emitter, command, lambda body, _: emitter.body(body))
+    compile_conditional(emitter, command, lambda body, _: emitter.body(body))
     emitter.here.conditionals -= 1
 
 
 def _loop(emitter: Emitter, command: nodes.Command) -> None:
     position = emitter.at(command.offset)
-    source, _ = _without_common_attributes(command.rest)
+    source = command.rest
     begin = op.BeginLoop(emitter.local_key("loop"))
     turn = op.NextTurn(begin.key, op.Label(), position)
     if counter := _COUNTER.search(source):

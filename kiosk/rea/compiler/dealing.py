@@ -21,8 +21,7 @@ def _draw_or_play(emitter: Emitter, command: Command) -> None:
     if not (card or head.get("deck")):
         emitter.report("parse/missing-attribute", command.offset, command.name, "deck or card")
         return
-    attributes = Attributes(emitter, head.with_flags())
-    attributes.allow_only("deck card count deal pick face optional tags name")
+    attributes = Attributes(emitter, head)
     dealing = op.Dealing(
         emitter.local_key("hand"),
         emitter.at(command.offset),
@@ -60,6 +59,7 @@ def _deal(emitter: Emitter, dealing: op.Dealing, body: list[Node]) -> None:
     emitter.emit(op.Jump(done))
     emitter.place(empty)
     for fallback in fallbacks:
+        emitter.head(fallback)
         emitter.body(fallback.body)
     emitter.place(done)
 
@@ -73,7 +73,7 @@ def _return(emitter: Emitter, command: Command) -> None:
     match = _PUTS_BACK.match(command.rest)
     compares_parameter = match and match[2] and match[1] in emitter.here.scope.parameters
     if match and not compares_parameter:
-        head = emitter.head(command)
+        head = emitter.head(command, "return card")
         emitter.emit_stop(op.PutBack(named(head.get("card")), named(head.get("deck"))), "return")
     else:
         return_value(emitter, command)

@@ -9,14 +9,16 @@ from typing import Any
 from kiosk.rea import limits
 from kiosk.rea.definitions import Card
 from kiosk.rea.expressions import Constant, Expression, Template, Variable
-from kiosk.rea.instructions import Break, Instruction, Label, Leave, Routine, Style
+from kiosk.rea.instructions import Break, Extent, Instruction, Label, Leave, Routine, Style
 from kiosk.rea.program import Program
 from kiosk.rea.records import Reporter
 from kiosk.rea.source import Position, SourceFile
 from kiosk.rea.syntax.expression_parser import LEXICAL, ExpressionError, Scope, parse_expression
-from kiosk.rea.syntax.heads import Head, parse_head
-from kiosk.rea.syntax.nodes import Command, Node
-from kiosk.rea.syntax.weave import Group, weave
+from kiosk.rea.syntax.heads import Attribute, Head, parse_head
+from kiosk.rea.syntax.lexical import STRING, unquote
+from kiosk.rea.syntax.nodes import Command, Heading, Media, Node, Property
+from kiosk.rea.syntax.signatures import SIGNATURES
+from kiosk.rea.syntax.weave import JOINING_BLOCKS, Group, is_silent, weave
 from kiosk.rea.usage import Asset, AssetKind
 
 Compile = Callable[["Emitter", Any], object]
@@ -50,6 +52,9 @@ class Context:
     """The state machine, and its state."""
     together: str | None = None
     """The command for several readers that this stands in."""
+    lock: Extent | None = None
+    is_past_opening: bool = False
+    """Whether anything but a title and `{set}`s has come."""
 
 
 @dataclass
@@ -67,6 +72,7 @@ class Findings:
     """Those of buttons and verbs, which no device supplies."""
     overridden: set[str] = field(default_factory=set)
     """The presets whose default `{set}` has been met."""
+    card_heads: list[tuple[Card, Head]] = field(default_factory=list)
 
 
 class Emitter:
@@ -96,8 +102,17 @@ class Emitter:
             return
         self._depth += 1
         for node in nodes:
+            if self._depth == 1 and not self.here.is_past_opening:
+                self.here.is_past_opening = self._ends_opening(node)
             self._compilers[type(node)](self, node)
         self._depth -= 1
+
+    def _ends_opening(self, node: Node | Group) -> bool:
+        if isinstance(node, Heading):
+            return bool(self.here.routine.anchors)
+        if isinstance(node, Command):
+            return node.name in JOINING_BLOCKS
+        return isinstance(node, Group) or not (is_silent(node) or isinstance(node, Media))
 
     def emit(self, instruction: Instruction, *, is_content: bool = True) -> None:
         self.here.routine.code.append(instruction)
@@ -173,14 +188,38 @@ class Emitter:
         if name:
             self.program.usage.assets.append(Asset(kind, name, position))
 
-    def head(self, command: Command, skip: int = 0) -> Head:
+    def head(self, command: Command, signature: str = "", skip: int = 0) -> Head:
+        """What follows a command's name, checked against its signature or another."""
         head = parse_head(command.rest[skip:], self.at(command.rest_offset + skip), self.here.scope)
+        for line in command.properties:
+            head.attributes.setdefault(line.key, self._attribute_of(line))
+        return self.checked(head, signature or command.name)
+
+    def checked(self, head: Head, name: str) -> Head:
+        head.fit(signature := SIGNATURES[name])
+        for stray in head.leftovers[:1]:
+            self.reporter.add("parse/leftover-text", stray.position, stray.text)
+        for key in () if signature.takes_properties else head.unknown:
+            position, known = head.attributes[key].position, signature.attributes
+            self.reporter.add("parse/unknown-attribute", position, key, among=known)
+        for key in sorted(signature.unsupported.intersection(head.attributes)):
+            self.reporter.add("meta/above-conformance-level", head.attributes[key].position, key)
         for attribute in (*head.subjects, *head.attributes.values()):
             if (value := attribute.expression) and (value.calls or value.variables):
                 self.findings.expressions.append(value)
             elif not (value or attribute.quoted) and attribute.text.startswith(("'", "‘", "‚")):
                 self.reporter.add("parse/single-quotes", attribute.position, attribute.text)
         return head
+
+    def _attribute_of(self, line: Property) -> Attribute:
+        value, position = line.value, self.at(line.offset)
+        if re.fullmatch(STRING, value) and value.count('"') - value.count('\\"') <= 2:
+            return Attribute(unquote(value), position, quoted=True)
+        try:
+            expression = parse_expression(value, position, self.here.scope)
+        except ExpressionError:
+            return Attribute(value, position)
+        return Attribute(value, position, expression)
 
     def try_expression(self, source: str, position: Position) -> Expression | None:
         try:

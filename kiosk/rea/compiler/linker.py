@@ -1,6 +1,5 @@
 """Puts cards into their decks, and indexes what the world can wake."""
 
-import re
 from collections.abc import Iterator
 
 from kiosk.rea.compiler.emitter import Findings
@@ -8,7 +7,7 @@ from kiosk.rea.compiler.routines import STORY_EVENTS
 from kiosk.rea.definitions import BUILT_IN_SETS, Deck
 from kiosk.rea.expressions import fixed_name
 from kiosk.rea.instructions import AwaitInput
-from kiosk.rea.patterns import Pattern
+from kiosk.rea.patterns import Pattern, Unmatchable, compile_target
 from kiosk.rea.program import Program
 from kiosk.rea.records import Reporter
 from kiosk.rea.sensors import SPECIFIED, SUPPLIED, kind_of_feature, kinds_read_by
@@ -78,13 +77,14 @@ def _phrases(program: Program) -> Iterator[str | None]:
         yield _phrase(handler.match, handler.value)
     for step in program.steps():
         if isinstance(step, AwaitInput) and step.kind == "listen":
-            yield _phrase(step.pattern, fixed_name(step.target))
+            is_broken = isinstance(step.pattern, Unmatchable)
+            yield from () if is_broken else [_phrase(step.pattern, fixed_name(step.target))]
 
 
 def _phrase(pattern: Pattern | None, exactly: str | None) -> str | None:
     if pattern:
         return pattern.source
-    return f"^{re.escape(exactly)}$".replace("\\ ", " ") if exactly else None
+    return compile_target(exactly).source if exactly else None
 
 
 def _join_folders(program: Program, deck_files: set[str]) -> None:

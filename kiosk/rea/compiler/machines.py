@@ -67,5 +67,5 @@ COMMANDS: dict[str, Compile] = {
     "checkpoint": _checkpoint,
     "restore": _restore,
     # Saving is automatic, so there is no button for this to hide.
-    "save": lambda _, __: None,
+    "save": Emitter.head,
 }

@@ -15,7 +15,7 @@ _OLDER_LABEL = re.compile(r'\s*label\s+["“](.*)["”]\s*')
 def _map(emitter: Emitter, command: nodes.Command) -> None:
     head = emitter.head(command)
     name = head.take_name() or emitter.key("map")
-    head, body = Attributes.of(emitter, command, head).head, command.body or []
+    body = command.body or []
     picture = next((node for node in body if isinstance(node, nodes.Media)), None)
     if not (bounds := head.get("bounds")):
         emitter.report("parse/missing-attribute", command.offset, "map", "bounds")
@@ -36,7 +36,7 @@ def _map(emitter: Emitter, command: nodes.Command) -> None:
 def _pin(emitter: Emitter, command: nodes.Command) -> MapPin | None:
     head = emitter.head(command)
     name = head.take_name() or ""
-    attributes = Attributes.of(emitter, command, head)
+    attributes = Attributes(emitter, head)
     attributes.note_icon()
     if not (point := attributes.expression("at")):
         emitter.report("parse/malformed-pin", command.offset)

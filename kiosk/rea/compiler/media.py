@@ -21,9 +21,8 @@ _KINDS: dict[str, AssetKind] = {
 
 def _embed(emitter: Emitter, node: nodes.Media) -> None:
     position = emitter.at(node.offset)
-    attributes = Attributes(
-        emitter, parse_head(node.options, position, emitter.here.scope).with_flags()
-    )
+    head = parse_head(node.options, emitter.at(node.options_offset), emitter.here.scope)
+    attributes = Attributes(emitter, emitter.checked(head, "embedded media"))
     caption = emitter.template(node.caption, position)
     _show(emitter, _KINDS[node.sign], node.source, caption, attributes, node.offset)
 
@@ -31,7 +30,7 @@ def _embed(emitter: Emitter, node: nodes.Media) -> None:
 def _command(emitter: Emitter, command: nodes.Command) -> None:
     head = emitter.head(command)
     source = head.get("src") or head.take_subject()
-    attributes = Attributes(emitter, head.with_flags())
+    attributes = Attributes(emitter, head)
     caption = attributes.template("alt") or attributes.template("caption")
     kind, path = _KINDS[command.name], source.text if source else ""
     _show(emitter, kind, path, caption, attributes, command.offset, autoplay=kind == "audio")

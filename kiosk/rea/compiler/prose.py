@@ -130,7 +130,7 @@ def _formatting(emitter: Emitter, command: nodes.Command) -> None:
         style = replace(style, color=head.text("color") or style.color)
     else:
         style = _marked(style, command.name)
-    styled(emitter, style, command.body or [nodes.Text(head.text("content") or "")])
+    styled(emitter, style, command.body)
 
 
 NODES: dict[type, Compile] = {

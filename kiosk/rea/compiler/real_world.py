@@ -7,9 +7,11 @@ from contextlib import contextmanager
 from kiosk.rea import instructions as op
 from kiosk.rea.compiler.attributes import Attributes
 from kiosk.rea.compiler.emitter import Compile, Emitter
+from kiosk.rea.compiler.input_filters import is_closed_by_mistake
 from kiosk.rea.compiler.prose import emit_prose
 from kiosk.rea.definitions import Route
 from kiosk.rea.expressions import Constant, Expression, Operation, Template, Term, Variable
+from kiosk.rea.patterns import Unmatchable
 from kiosk.rea.sensors import kind_of_feature, kinds_read_by
 from kiosk.rea.source import Position
 from kiosk.rea.syntax.heads import Attribute
@@ -93,7 +95,7 @@ def _place(emitter: Emitter, command: Command) -> tuple[str, Expression, Attribu
         )
         return None
     head.attributes["area"] = area
-    attributes = Attributes(emitter, head.with_flags())
+    attributes = Attributes(emitter, head)
     expression = attributes.expression("area") or _never(area.position)
     emitter.program.places.setdefault(name, expression)
     emitter.program.note_sensors(["location"], emitter.at(command.offset))
@@ -106,7 +108,7 @@ def _route(emitter: Emitter, command: Command) -> None:
     if not (name := head.take_name()):
         emitter.report("parse/missing-attribute", command.offset, "route", "a name")
         return
-    attributes = Attributes.of(emitter, command, head)
+    attributes = Attributes(emitter, head)
     listed = [line.value for line in command.properties if line.key == "waypoint"]
     names = ",".join([head.text("waypoints") or "", *listed]).split(",")
     stages = dict.fromkeys(filter(None, (identifier(each.strip(' []"“”')) for each in names)))
@@ -187,16 +189,14 @@ def _never(position: Position) -> Expression:
 
 
 def _input_block(emitter: Emitter, command: Command) -> None:
-    head = emitter.head(command).with_flags()
+    head = emitter.head(command)
     attributes = Attributes(emitter, head)
     position = emitter.at(command.offset)
     block = op.AwaitInput(*_watch(emitter, attributes, command.name, position), command.name)
-    if target := head.get("target"):
-        is_fixed = isinstance(target.value.term, Constant)
-        block.target = (
-            Expression(Constant(target.text), target.position) if is_fixed else target.value
-        )
+    block.target = attributes.target()
     block.pattern = attributes.pattern("pattern") or attributes.pattern("match")
+    if is_closed_by_mistake(emitter, attributes):
+        block.target, block.pattern = None, Unmatchable()
     if name := head.get("name"):
         block.into = emitter.writable(name.text, name.position)
     block.shows_event = bool(head.get("pattern") or attributes.flag("read"))

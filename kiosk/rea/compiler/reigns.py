@@ -12,7 +12,6 @@ def define_meter(emitter: Emitter, command: Command, name: str, attributes: Attr
         emitter.report("link/duplicate-definition", command.offset, "meter", name)
         return
     meter = emitter.program.meters[name] = Meter(name, emitter.at(command.offset))
-    attributes.allow_only("name icon start min max low high")
     meter.name, meter.icon = attributes.template("name"), attributes.template("icon")
     meter.low, meter.high = attributes.name("low"), attributes.name("high")
     meter.start = attributes.number("start", meter.start)
@@ -28,7 +27,6 @@ def define_objective(emitter: Emitter, command: Command, name: str, attributes: 
     if name in emitter.program.objectives:
         emitter.report("link/duplicate-definition", command.offset, "objective", name)
         return
-    attributes.allow_only("name description when require")
     if not (when := attributes.when()):
         emitter.report("parse/missing-attribute", command.offset, "define objective", "when")
     emitter.program.objectives[name] = Objective(
@@ -46,7 +44,6 @@ def _reign(emitter: Emitter, command: Command) -> None:
         emitter.report("parse/missing-attribute", command.offset, "reign", "deck")
         return
     attributes = Attributes(emitter, head)
-    attributes.allow_only("deck unit")
     begin = op.BeginReign(deck, attributes.template("unit"), emitter.at(command.offset))
     emitter.emit_stop(begin, "reign")
     emitter.emit(op.Rule(begin))

@@ -1,22 +1,27 @@
 """Compiles functions and `{on}` handlers."""
 
+import math
 import re
 from dataclasses import replace
 
 from kiosk.rea import instructions as op
 from kiosk.rea.builtins import ARITY
 from kiosk.rea.compiler.attributes import Attributes
+from kiosk.rea.compiler.control import count_execution
 from kiosk.rea.compiler.emitter import Compile, Emitter
-from kiosk.rea.definitions import Function, Handler
-from kiosk.rea.expressions import Constant, Expression
+from kiosk.rea.compiler.input_filters import is_closed_by_mistake, with_live_target
+from kiosk.rea.definitions import TILTS, Function, Handler
+from kiosk.rea.expressions import Constant, Expression, fixed_name
 from kiosk.rea.syntax.expression_parser import LEXICAL, RESERVED
 from kiosk.rea.syntax.heads import parse_head
 from kiosk.rea.syntax.lexical import NAME, identifier
 from kiosk.rea.syntax.nodes import Command
+from kiosk.rea.syntax.signatures import SIGNATURES
 
 CARD_EVENTS = ("acquire", "lose", "use", "missed")
 STORY_EVENTS = (
     *CARD_EVENTS,
+    *("idle", "time_match"),
     *"story_start story_resume chapter_start chapter_end timer enter exit default".split(),
 )
 """Any other event is a kind of input."""
@@ -35,10 +40,23 @@ _ZONE_EVENTS = {
     "location_exit": "exit",
 }
 _UNSUPPORTED_EVENTS = frozenset(
-    """
-    screenshot idle proximity tilt time_match weather_match reader_join reader_leave reader_idle
-    """.split()
+    "screenshot proximity weather_match reader_join reader_leave reader_idle".split()
 )
+_SIGNATURES = {
+    **dict.fromkeys(STORY_EVENTS, "on story"),
+    **dict.fromkeys(CARD_EVENTS, "on card"),
+    **dict.fromkeys(_ZONE_EVENTS, "on zone"),
+    **{event: f"on {event}" for event in ("idle", "time_match", "tilt")},
+    "default": "on",
+}
+_THRESHOLDS = {"on idle": ("timeout", 60), "on tilt": ("threshold", 15)}
+_DIRECTIONS = {
+    **{name: name for name in TILTS},
+    "forward": "north",
+    "back": "south",
+    "right": "east",
+    "left": "west",
+}
 _ONLY_COMPUTE = (op.Jump, op.JumpUnless, op.Switch, op.Leave, op.Break, op.BeginLoop, op.NextTurn)
 
 
@@ -87,49 +105,80 @@ def _acts(instruction: op.Instruction) -> bool:
 
 
 def _on(emitter: Emitter, command: Command) -> None:
-    head = emitter.head(command)
     is_hook = command.name in _HOOKS
-    event = _HOOKS[command.name] if is_hook else head.take_name()
-    if not event:
+    first = parse_head(command.rest, emitter.at(command.offset), emitter.here.scope).take_name()
+    if not (event := _HOOKS[command.name] if is_hook else first):
         emitter.report("parse/missing-attribute", command.offset, "on", "an event")
         return
     if event in _UNSUPPORTED_EVENTS and not emitter.here.state:
         emitter.skip(command, f"{{on {event}}}")
         return
-    attributes = Attributes(emitter, head)
-    value = head.take_name()
-    subject: tuple[str, str] | None = None
-    if emitter.here.state:
-        subject = "state", ".".join(emitter.here.state)
-    elif event in CARD_EVENTS:
-        named = ((kind, name) for key, kind in _SUBJECTS.items() if (name := attributes.name(key)))
-        subject = next(named, ("card", value) if value else emitter.here.hook_subject)
-    elif event in _ZONE_EVENTS:
-        event, zone = _ZONE_EVENTS[event], attributes.name("zone") or value or emitter.here.zone
-        subject = ("zone", zone) if zone else None
+    signature = "on" if emitter.here.state else _SIGNATURES.get(event, "on")
+    attributes = Attributes(emitter, head := emitter.head(command, signature))
+    del head.subjects[: not is_hook]
+    event = event if emitter.here.state else _ZONE_EVENTS.get(event, event)
+    value = identifier(head.subjects[0].text) if head.subjects else None
+    subject = _subject(emitter, event, value, attributes)
     siblings = emitter.program.handlers.setdefault((event, subject), [])
     name = ":".join(("on", event, *(subject or ()), str(len(siblings) + 1)))
     handler = Handler(event, op.Routine(name, "handler", emitter.at(command.offset)), subject)
     handler.value, handler.is_hook = value, is_hook
-    handler.match = attributes.pattern("match") or attributes.pattern("pattern")
-    handler.intensity = attributes.number("intensity", 0)
+    handler.once = f"{name}#once" if command.once else None
     siblings.append(handler)
-    _handler_body(emitter, handler, attributes, command)
+    _read_filters(emitter, handler, attributes, signature)
+    _handler_body(emitter, handler, command)
 
 
-def _handler_body(
-    emitter: Emitter, handler: Handler, attributes: Attributes, command: Command
+def _subject(
+    emitter: Emitter, event: str, value: str | None, attributes: Attributes
+) -> tuple[str, str] | None:
+    if emitter.here.state:
+        return "state", ".".join(emitter.here.state)
+    if event in CARD_EVENTS:
+        named = ((kind, name) for key, kind in _SUBJECTS.items() if (name := attributes.name(key)))
+        return next(named, ("card", value) if value else emitter.here.hook_subject)
+    zone = attributes.name("zone") or value or emitter.here.zone
+    return ("zone", zone) if zone and event in _ZONE_EVENTS else None
+
+
+def _read_filters(
+    emitter: Emitter, handler: Handler, attributes: Attributes, signature: str
 ) -> None:
+    head, target, position = attributes.head, attributes.target(), handler.body.position
+    handler.match = attributes.pattern("match") or attributes.pattern("pattern")
+    handler.value = fixed_name(target) or handler.value
+    handler.when = with_live_target(emitter, attributes.when(), target)
+    key, default = _THRESHOLDS.get(signature, ("intensity", 0))
+    handler.threshold = attributes.number(key, math.nan, least=min(1, default))
+    is_broken = math.isnan(handler.threshold) and bool(head.get(key))
+    handler.threshold = default if math.isnan(handler.threshold) else handler.threshold
+    if signature == "on time_match":
+        handler.moment = head.subjects[0].value if head.subjects else None
+        if not handler.moment:
+            emitter.reporter.add("parse/missing-attribute", position, "on", "a datetime pattern")
+    elif signature == "on tilt" and (given := head.get("direction") or head.take_subject()):
+        handler.value = _DIRECTIONS.get(given.text.lower())
+        if is_broken := is_broken or not handler.value:
+            attributes.reject("direction", given, " or ".join(TILTS))
+    filters = SIGNATURES[signature].attributes - {"when", "require"}
+    has_subject = bool(handler.subject or handler.value)
+    if is_closed_by_mistake(emitter, attributes, () if has_subject else filters) or is_broken:
+        handler.when = Expression(Constant(False), position)
+
+
+def _handler_body(emitter: Emitter, handler: Handler, command: Command) -> None:
     """A handler that prints has paragraphs of its own. One that does not disturbs no line."""
+    done = op.Label()
     with emitter.inside(handler.body) as body:
-        handler.when = attributes.when()
-        if attributes.head.get("match", "pattern") and not handler.match:
-            handler.when = Expression(Constant(False), handler.body.position)
         if handler.when:
             emitter.emit(op.Guard(handler.when))
+        if handler.once:
+            emitter.emit(op.Once(handler.once, done))
+        count_execution(emitter, command)
         emitter.line_break(paragraph=True)
         emitter.body(command.body)
         emitter.line_break(paragraph=True)
+        emitter.place(done)
     if not body.has_prose:
         code = handler.body.code
         for index, instruction in enumerate(code):

@@ -9,6 +9,7 @@ from kiosk.rea.syntax.weave import arms
 
 def _alone(emitter: Emitter, command: Command) -> None:
     """Every reader reads every thread, in turn."""
+    emitter.head(command)
     emitter.report("env/solo-degradation", command.offset, command.name)
     emitter.program.usage.skipped += [node for _, arm in arms(command)[1:] for node in arm]
     outer, emitter.here.together = emitter.here.together, command.name
@@ -17,6 +18,7 @@ def _alone(emitter: Emitter, command: Command) -> None:
 
 
 def _unseen(emitter: Emitter, command: Command) -> None:
+    emitter.head(command)
     emitter.report("env/solo-degradation", command.offset, command.name)
     emitter.program.usage.skipped.append(command)
 
@@ -26,10 +28,15 @@ def _lock(emitter: Emitter, command: Command) -> None:
     if attributes.head.get("key", "type") or not (condition := attributes.expression("condition")):
         emitter.skip(command, "An encrypted {lock}")
         return
-    locked = op.Label()
-    emitter.emit(op.JumpUnless(condition, locked))
+    here = emitter.here
+    lock = op.Extent(emitter.local_key("lock"), here.routine, emitter.at(command.offset))
+    here.routine.locks.append(lock)
+    emitter.emit(op.JumpUnless(condition, lock.end))
+    emitter.place(lock.start)
+    outer, here.lock = here.lock, lock
     emitter.body(command.body)
-    emitter.place(locked)
+    here.lock = outer
+    emitter.place(lock.end)
 
 
 COMMANDS: dict[str, Compile] = {

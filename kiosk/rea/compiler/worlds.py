@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from kiosk.rea import instructions as op
-from kiosk.rea.compiler.attributes import Attributes, named
+from kiosk.rea.compiler.attributes import named
 from kiosk.rea.compiler.emitter import Compile, Emitter
 from kiosk.rea.definitions import Card
 from kiosk.rea.expressions import Expression, Variable
@@ -58,7 +58,6 @@ def _world(emitter: Emitter, command: Command) -> None:
     if not (world := named(head.get("id") or head.take_subject())):
         emitter.report("parse/missing-attribute", command.offset, "world", "id")
         return
-    Attributes(emitter, head).allow_only("id")
     emitter.emit_stop(op.PlayWorld(world, emitter.at(command.offset)), "world")
 
 

@@ -1,34 +1,68 @@
-"""Whether a place lies where its map is."""
+"""Finds a place that is far from its map or from the others, as when its numbers are swapped."""
 
 import math
+from collections.abc import Iterator, Sequence
+from statistics import median
 
-Position = tuple[float, float]
+from kiosk.rea.expressions import Call, Expression, Operation, Term, number_in, terms_in
+from kiosk.rea.program import Program
+from kiosk.rea.records import Reporter
+
+Coordinates = tuple[float, float]
 """A latitude and a longitude."""
 
-_LEAST_MARGIN_KM = 2.0
-_KM_PER_DEGREE = 111.2
+_LEAST_MARGIN = 0.02
+"""Degrees, or about 2 km."""
 
 
-def misplaced(point: Position, bounds: tuple[Position, Position]) -> str | None:
-    """Advice, if it is further outside the map than the map is across. `bounds` are two corners."""
-    (one_latitude, one_longitude), (other_latitude, other_longitude) = bounds
-    height, width = other_latitude - one_latitude, _east(one_longitude, other_longitude)
-    middle = one_latitude + height / 2, one_longitude + width / 2
-    narrowing = math.cos(math.radians(middle[0]))
-    margin = max(_LEAST_MARGIN_KM, math.hypot(height, width * narrowing) * _KM_PER_DEGREE)
-
-    def is_near(latitude: float, longitude: float) -> bool:
-        north = max(0, abs(latitude - middle[0]) - abs(height) / 2)
-        east = max(0, abs(_east(middle[1], longitude)) - abs(width) / 2) * narrowing
-        return math.hypot(north, east) * _KM_PER_DEGREE <= margin
-
-    latitude, longitude = point
-    if is_near(latitude, longitude):
+def misplaced(point: Coordinates, bounds: Sequence[Coordinates]) -> str | None:
+    """Advice for a point that is further outside two corners than they are apart."""
+    if _is_near(point, bounds):
         return None
-    if is_near(longitude, latitude):
-        return f"Are its coordinates swapped? The latitude comes first: {longitude}, {latitude}."
-    return "Check its coordinates, and their minus signs."
+    latitude, longitude = point
+    if _is_near((longitude, latitude), bounds):
+        return f"Its coordinates seem swapped: the latitude comes first. Did you mean {longitude}, {latitude}?"
+    for north, east in (-latitude, longitude), (latitude, -longitude):
+        if _is_near((north, east), bounds):
+            return f"South and west take a minus. Did you mean {north}, {east}?"
+    return "Check its latitude and longitude, and the map's bounds."
 
 
-def _east(origin: float, longitude: float) -> float:
-    return math.remainder(longitude - origin, 360)
+def check_maps(program: Program, reporter: Reporter) -> None:
+    maps = [corners for m in program.maps.values() if len(corners := [*_points(m.bounds)]) == 2]
+    pins = [pin.at for each in program.maps.values() for pin in each.pins]
+    points = [(a, point) for a in (*program.places.values(), *pins) for point in _points(a)]
+    if not program.maps and len(program.places) > 2 and points:
+        north, east = (median(point[axis] for _, point in points) for axis in (0, 1))
+        maps = [[(north + 0.5, east - 0.5), (north - 0.5, east + 0.5)]]
+    for area, (latitude, longitude) in points:
+        advice = [misplaced((latitude, longitude), bounds) or "" for bounds in maps]
+        guess = next((each for each in advice if each.endswith("?")), "")
+        if abs(latitude) > 90 or abs(longitude) > 180:
+            reporter.add("eval/coordinate-out-of-range", area.position, hint=guess)
+        elif advice and all(advice) and (guess or program.maps):
+            others = "the map" if program.maps else "the other places"
+            reporter.add("link/place-off-map", area.position, others, hint=guess)
+
+
+def _is_near(point: Coordinates, bounds: Sequence[Coordinates]) -> bool:
+    (north, west), (south, east) = bounds
+    high, wide = abs(north - south), math.remainder(east - west, 360)
+    up, across = point[0] - (north + south) / 2, math.remainder(point[1] - west - wide / 2, 360)
+    margin = max(_LEAST_MARGIN, high, abs(wide))
+    return abs(up) <= high / 2 + margin and abs(across) <= abs(wide) / 2 + margin
+
+
+def _points(area: Expression) -> Iterator[Coordinates]:
+    """Those that are written out."""
+    for term in terms_in(area.term):
+        if isinstance(term, Call) and term.name == "@" and len(term.arguments) == 2:
+            latitude, longitude = map(_signed, term.arguments)
+            if latitude is not None and longitude is not None:
+                yield latitude, longitude
+
+
+def _signed(term: Term) -> float | None:
+    if isinstance(term, Operation) and term.operator == "-" and len(term.operands) == 1:
+        return None if (number := number_in(term.operands[0])) is None else -number
+    return number_in(term)

@@ -14,7 +14,8 @@ class Emphasis:
     def mark(self, text: str, before: str, after: str) -> Mark:
         """A marker between two characters, either of which is empty at an edge."""
         mark = Mark(text)
-        if text not in STYLES or (before.isdigit() and after.isdigit()):
+        is_letter = text == "*" and _has_case(before) and _has_case(after)  # Besucher*innen
+        if text not in STYLES or is_letter or (before.isdigit() and after.isdigit()):
             return mark
         can_open = bool(after.strip()) and not (text == "_" and _in_word(before))
         can_close = bool(before.strip()) and not (text == "_" and _in_word(after))
@@ -27,6 +28,10 @@ class Emphasis:
 
     def end_paragraph(self) -> None:
         self._open.clear()
+
+
+def _has_case(character: str) -> bool:
+    return character.isupper() or character.islower()
 
 
 def _in_word(character: str) -> bool:

@@ -64,6 +64,8 @@ class Scope:
     parameters: frozenset[str] = frozenset()
     constants: Mapping[str, Term] = field(default_factory=dict)
     """A module's own."""
+    context: Mapping[tuple[str, ...], tuple[str, ...]] = field(default_factory=dict)
+    """The canonical paths under `context.`, by the manifest's names for them."""
 
 
 class ExpressionParser:
@@ -175,7 +177,11 @@ class ExpressionParser:
         if rest[:1] == ["executed"] and first not in self._scope.domains:
             return Variable(("executed", first, *rest[1:]))
         if first in self._scope.domains and rest:
-            self._variables.append(Variable((self._scope.domains[first], *rest)))
+            domain, path = self._scope.domains[first], tuple(rest)
+            for own, canonical in self._scope.context.items() if domain == "context" else ():
+                if tuple(rest[: len(own)]) == own:
+                    path = *canonical, *rest[len(own) :]
+            self._variables.append(Variable((domain, *path)))
             return self._variables[-1]
         code = "parse/reserved-word-misuse" if first in RESERVED else "link/unknown-domain"
         raise ExpressionError(code, name)

@@ -7,10 +7,12 @@ from kiosk.rea.expressions import Constant, Expression
 from kiosk.rea.source import Position
 from kiosk.rea.syntax.expression_parser import ExpressionError, ExpressionParser, Scope
 from kiosk.rea.syntax.lexical import LETTER, NAME, STRING, identifier, unquote
+from kiosk.rea.syntax.signatures import Signature
 
 _GAP = re.compile(r"[\s,]*")
 _WHEN = re.compile(rf"when(?!{LETTER}|\s*=)")
 _KEY = re.compile(rf"({NAME}(?:-{LETTER}+)*)\s*=\s*")
+_FLAG = re.compile(NAME)
 _QUOTED = re.compile(STRING)
 _WORD = re.compile(r"(?:\{[^{}\s]*\}|[^\s,])*")
 _PLAIN_WORD = re.compile(rf"(?!true|false|undefined|not){NAME}(?=[\s,]|$)")
@@ -26,17 +28,28 @@ class Attribute:
     position: Position
     expression: Expression | None = None
     quoted: bool = False
+    is_cut: bool = False
+    """Whether stray text follows it, which was probably meant as a part of it."""
 
     @property
     def value(self) -> Expression:
         """For attributes that are worked out as the story runs. A bare word is a string."""
         return self.expression or Expression(Constant(self.text), self.position)
 
+    @property
+    def follows_comma(self) -> bool:
+        file, offset = self.position
+        return file.text[max(0, offset - 200) : offset].rstrip().endswith(",")
+
 
 @dataclass(slots=True)
 class Head:
     subjects: list[Attribute] = field(default_factory=list)
     attributes: dict[str, Attribute] = field(default_factory=dict)
+    unknown: list[str] = field(default_factory=list)
+    """The attributes that its command does not have."""
+    leftovers: list[Attribute] = field(default_factory=list)
+    """What is neither a subject nor an attribute."""
 
     def get(self, *names: str) -> Attribute | None:
         """The attribute under the first of its names that is used."""
@@ -56,12 +69,26 @@ class Head:
         subject = self.take_subject()
         return identifier(subject.text) if subject else None
 
-    def with_flags(self) -> "Head":
-        """Reads the subjects that are left as attributes set to true."""
-        for flag in self.subjects:
-            true = Expression(Constant(True), flag.position)
-            self.attributes.setdefault(flag.text, Attribute("true", flag.position, true))
-        return self
+    def fit(self, signature: Signature) -> None:
+        """Makes flags of bare words that are no subjects, and notes all that does not belong."""
+        written, self.subjects = self.subjects, []
+        named = list(self.attributes.values())
+        for each in written:
+            earlier = [other for other in named if other.position.offset < each.position.offset]
+            has_room = len(self.subjects) < signature.subjects
+            is_flag = each.text in signature.attributes and not each.quoted
+            if has_room and not earlier and not (is_flag and self.subjects):
+                self.subjects.append(each)
+            elif is_flag or (not each.quoted and _FLAG.fullmatch(each.text) and each.follows_comma):
+                true = Expression(Constant(True), each.position)
+                self.attributes.setdefault(each.text, Attribute("true", each.position, true))
+            elif has_room and each.follows_comma:
+                self.subjects.append(each)
+            else:
+                self.leftovers.append(each)
+                if earlier and not each.follows_comma:
+                    max(earlier, key=lambda other: other.position.offset).is_cut = True
+        self.unknown = [key for key in self.attributes if key not in signature.attributes]
 
 
 def parse_head(text: str, start: Position, scope: Scope) -> Head:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from kiosk.rea.records import Reporter
 from kiosk.rea.source import Position, SourceFile
 from kiosk.rea.syntax import braces, nodes
+from kiosk.rea.syntax.common_attributes import take_common_attributes
 from kiosk.rea.syntax.emphasis import Emphasis
 from kiosk.rea.syntax.lexical import LETTER, NAME, identifier
 from kiosk.rea.syntax.tree import TreeBuilder
@@ -117,11 +118,13 @@ class InlineParser:
         command.alone = start == self.line_start and bool(
             _TO_LINE_END.match(self.text, self.offset, self.end)
         )
+        command.body = [] if begin and name not in SEPARATORS else None
+        take_common_attributes(command, self.fragment)
         if name == "end":
             self.tree.close(command)
         elif begin and name not in SEPARATORS:
             self.tree.open(command)
-        elif name in _ALWAYS_PAIRED and self._last_end_of(name) > start:
+        elif name in _ALWAYS_PAIRED and command.body is None and self._last_end_of(name) > start:
             self.report("parse/missing-begin", start, name)
             self.tree.open(command)
         else:
@@ -171,7 +174,8 @@ class InlineParser:
             return nodes.Mention(identifier(match[1]), start)
         if match := self.take(_MEDIA):
             source, _, options = match[3].partition(",")
-            return nodes.Media(match[1], match[2].strip(), source.strip(' \t\n"“”'), options, start)
+            source, offsets = source.strip(' \t\n"“”'), (start, match.end(3) - len(options))
+            return nodes.Media(match[1], match[2].strip(), source, options, *offsets)
         if match := self.take(_LINK):
             label = self.fragment(*trimmed(self.text, *match.span(1)))
             return nodes.Link(label, " ".join(match[2].split()), start)

@@ -77,6 +77,7 @@ class Media:
     source: str
     options: str
     offset: int
+    options_offset: int
 
 
 @dataclass(slots=True)
@@ -127,6 +128,9 @@ class Command:
     indent: int = 0
     alone: bool = False
     """Whether it has its line to itself."""
+    once: bool = False
+    counted_as: str | None = None
+    """The `name=` under which the story can read how often it has run."""
 
     @property
     def rest(self) -> str:

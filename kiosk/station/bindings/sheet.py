@@ -5,8 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 
-from kiosk.engine.bindings import Binding, Place, folded
+from kiosk.engine.bindings import Binding, Place
 from kiosk.package.story import Story
+from kiosk.rea.patterns import folded
 from kiosk.station.bindings import grid
 from kiosk.station.bindings.rules import BindingError, cards_of
 from kiosk.station.bindings.words import NOUNS, card_name, noun, quoted, written

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from kiosk.engine.bindings import Binding, Bindings, folded
+from kiosk.engine.bindings import Binding, Bindings
 from kiosk.package.folder import text_name
 from kiosk.package.story import Story
 from kiosk.rea.labels import ShortCode, survey
+from kiosk.rea.patterns import folded
 from kiosk.rea.program import Program
 from kiosk.rea.takers import Threat
 from kiosk.station.bindings import BindingBook

@@ -116,8 +116,8 @@ def far_away(story: Story, changes: Mapping[str, Change]) -> dict[str, str]:
         if at := change.override.centre:
             advice = [misplaced((at.latitude, at.longitude), each) or "" for each in bounds]
             if advice and all(advice):
-                # Only the map that it fits when swapped can say so, and that advice is the longest.
-                warnings[name] = f"It is far {where}. {max(advice, key=len)}"
+                guess = next((each for each in advice if each.endswith("?")), advice[0])
+                warnings[name] = f"It is far {where}. {guess}"
     return warnings
 
 

@@ -10,9 +10,9 @@ from functools import cached_property
 
 from hardware.events import TriggerEvent
 from hardware.nfc.tags import is_random_uid
-from kiosk.engine.bindings import NO_BINDINGS, Bindings, folded
+from kiosk.engine.bindings import NO_BINDINGS, Bindings
 from kiosk.rea.labels import long_code, survey
-from kiosk.rea.patterns import compile_pattern
+from kiosk.rea.patterns import compile_pattern, folded
 from kiosk.station.disk import write_atomically
 from kiosk.station.library import Edition
 from kiosk.station.settings import Settings

@@ -5,8 +5,9 @@ from dataclasses import KW_ONLY, dataclass, replace
 from functools import partial
 
 from hardware.events import TriggerEvent
+from kiosk.engine import notices
 from kiosk.engine.atlas import Goal, Trail
-from kiosk.engine.commands import Arrive, TypeCode
+from kiosk.engine.commands import Arrive, Follow, TypeCode
 from kiosk.engine.view import Question, View
 from kiosk.rea.program import spoken_name
 from kiosk.station.devices import Devices
@@ -86,7 +87,9 @@ class Ways:
         if not _is_stopped(view) or view.awaiting == "time":
             return []
         if view.awaiting == "location":
-            return self._arrival()
+            skip = partial(self.station.send, Follow(notices.SKIP.label, at=view.step))
+            past = [Extra("next", self.kit.say("Skip this stop"), skip)]
+            return self._arrival() + past * (notices.SKIP in view.links)
         return self._ways([view.awaiting] if view.awaiting else view.listening_for)
 
     def _ways(self, kinds: Iterable[str]) -> list[Extra]:
@@ -100,6 +103,7 @@ class Ways:
             "listen": [self._typing("keyboard", speech, partial(self._publish, "listen"))],
             "text": [self._typing("write", text, partial(self._publish, "text"))],
             "location": [],
+            "tilt": self._tilts(),
         }
         ways = (
             way
@@ -107,6 +111,18 @@ class Ways:
             for way in (known[kind] if kind in known else self._stand_ins(kind))
         )
         return list({way.words: way for way in ways}.values())
+
+    def _tilts(self) -> list[Extra]:
+        kit, handlers = self.kit, self.station.story.program.handlers.get(("tilt", None), ())
+        ways = {
+            "north": ("up", kit.say("Tilt forward")),
+            "south": ("down", kit.say("Tilt back")),
+            "east": ("next", kit.say("Tilt right")),
+            "west": ("back", kit.say("Tilt left")),
+        }
+        wanted = [each.value for each in handlers] or [None]
+        directions = [each if each and each in ways else "north" for each in wanted]
+        return [Extra(*ways[each], partial(self._publish, "tilt", each)) for each in directions]
 
     def _stand_ins(self, kind: str) -> list[Extra]:
         """A button's name is no secret. Another device's value may be, so it has to be typed."""

@@ -1,11 +1,12 @@
 """The text of a view, with the cards that were played in it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
+from kiosk.engine import notices
 from kiosk.engine.page_limit import shortened
-from kiosk.engine.view import Block, CardView
+from kiosk.engine.view import Block, CardView, Span
 from kiosk.station.sound import Sound
 from kiosk.ui.cards.card import Card
 from kiosk.ui.reading.media import Recording
@@ -33,7 +34,7 @@ class Page:
 
     def blocks(self, blocks: Sequence[Block], width: float) -> list[Box]:
         """One widget for each block that is shown."""
-        blocks = shortened(blocks)
+        blocks = list(map(self._translated, shortened(blocks)))
         makers = {
             "card": self._played,
             "audio": self._recording,
@@ -83,6 +84,17 @@ class Page:
             draw_icon("next", theme.quiet, width - metrics.px(33), strip.height / 2, metrics.px(28))
         strip.put(content, metrics.gap)
         return strip
+
+    def _translated(self, block: Block) -> Block:
+        """The engine writes its own notices in English."""
+        match block.spans:
+            case [span] if span.label == notices.SKIP_OFFER:  # The prompt has its button.
+                words = self.kit.say("Your position cannot be found.")
+            case [span] if span.label == notices.SKIPPED:
+                words = self.kit.say("This stop was skipped: {name}").format(name=block.source)
+            case _:
+                return block
+        return replace(block, spans=(Span(words, ("italic",)),))
 
     def _prose(self, block: Block, width: float) -> Box:
         return Prose(self.kit, self.kit.metrics.body, self.taps).block(block, width)

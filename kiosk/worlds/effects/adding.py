@@ -86,7 +86,6 @@ class GainRandomCard(_FromPool):
 
 
 class OfferBoon(_FromPool):
-    leads = False
     offered_count: Count
     choose_count: Count
     b_to_discard: StrictBool = False

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from kiosk.engine.bindings import Binding, bindable, folded
+from kiosk.engine.bindings import Binding, bindable
 from kiosk.rea.definitions import Card
+from kiosk.rea.patterns import folded
 from kiosk.station.bindings.words import card_name, described, noun, quoted
 from kiosk.station.words import counted
 from kiosk.ui.staff.bind.binder import Binder, BinderPage
