@@ -18,6 +18,8 @@ settings=$root/etc/wayside/settings.toml
 data=$root/var/lib/wayside
 # Saves the time to the card every hour.
 clock_job=$root/etc/cron.hourly/fake-hwclock
+# Keeps /tmp in memory, where cron writes every hour. Trixie does so by itself.
+tmp_mount=/usr/share/systemd/tmp.mount
 dry_run=false
 
 PACKAGES=(
@@ -157,6 +159,10 @@ install_files() {
         record disabled fake-hwclock
         run chmod a-x "$clock_job"
     fi
+    if [[ -f $root$tmp_mount && ! -e $root/etc/systemd/system/tmp.mount ]]; then
+        record enabled tmp.mount
+        run systemctl enable "$tmp_mount"
+    fi
 }
 
 config_without_ours() {
@@ -237,6 +243,9 @@ uninstall_kiosk() {
     if [[ $(recorded disabled) && -f $clock_job ]]; then
         run chmod a+x "$clock_job"
     fi
+    for unit in $(recorded enabled); do
+        run systemctl disable "$unit"
+    done
     for unit in $(recorded masked); do
         run systemctl unmask "$unit"
     done

@@ -76,7 +76,10 @@ def _is_now(machine: Machine, pattern: Value) -> bool:
 
 
 def _tilt(machine: Machine, handler: Handler) -> str | None:
-    slack = min(TILT_SLACK, handler.threshold / 2) * (handler.body.name in machine.state.holding)
+    is_holding = handler.body.name in machine.state.holding
+    if is_holding and machine.world.measured("tilt.x") is machine.world.measured("tilt.y") is None:
+        return ""  # Silence does not end a tilt.
+    slack = min(TILT_SLACK, handler.threshold / 2) * is_holding
     for direction, (axis, sign) in TILTS.items():
         degrees = sign * (machine.world.measured(f"tilt.{axis}") or 0)
         if handler.value in (None, direction) and degrees >= handler.threshold - slack:

@@ -88,7 +88,9 @@ class Progress:
         drop_unavailable(machine)
         while True:
             was_interrupted = machine.frame.aside
-            beneath = next(frame for frame in reversed(machine.state.frames) if not frame.aside)
+            beneath = next(
+                (f for f in reversed(machine.state.frames) if not f.aside), machine.frame
+            )
             pause = beneath.pause
             machine.run()
             if was_interrupted and machine.frame is beneath and beneath.pause is pause:

@@ -122,6 +122,7 @@ class TestMistakes:
             ("{define role a begin}\nmaxx: 1\n{end define}", "max"),
             ("{voice sped=3 begin}x{end voice}", "speed"),
             ("{undo enable=false}", "enabled"),
+            ('{audio src="a.ogg", lop}', "loop"),
         ],
     )
     def test_an_unknown_attribute_is_named_with_the_nearest(self, tmp_path, command, guess):

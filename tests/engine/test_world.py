@@ -112,7 +112,7 @@ class TestWaits:
     )
     def test_a_dead_device_strands_nobody(self, wait):
         assert Visitor(f"{{{wait}}}On.").wait(9999).waiting == "world"
-        assert Visitor(f"{{{wait}}}On.").do(Equip(frozenset())).wait(300).words == "On."
+        assert Visitor(f"{{{wait}}}On.").do(Equip(frozenset())).wait(300).text[-1] == "On."
 
     def test_a_measurement_ends_a_wait_and_then_goes_stale(self):
         visitor = Visitor("{wait context.tilt.x > 30}{context.tilt.x}\n+ [On] <{context.tilt.x}>")
@@ -148,7 +148,10 @@ class TestWaypoints:
         assert visitor.stand_at(0, 19 * METRE).words == "Acorns."
         assert visitor.stand_at(1.2, 1.2).words == "Water. true Done! 2 true"
         escaped = Visitor(self.TRAIL % route).wait(600)
-        assert (escaped.text, escaped.stand_at(1.2, 1.2).words) == ([], "Water. true 1 false")
+        assert (escaped.text, escaped.stand_at(1.2, 1.2).words) == (
+            ["This stop was skipped: oak"],
+            "Water. true 1 false",
+        )
 
     def test_the_fence_does_not_stop_it_and_one_already_reached_gives_no_hint(self):
         story = """
@@ -197,7 +200,10 @@ class TestZones:
 
     def test_what_undo_takes_back_is_told_again(self):
         visitor = Visitor(self.WOOD).choose(0).choose("Fence").stand_at(0, 0)
-        assert (visitor.choose("Open").words, visitor.undo().choose("Open").words) == ("In.", "In.")
+        assert (visitor.choose("Open").words, visitor.undo().undo().choose("Open").words) == (
+            "In.",
+            "In.",
+        )
 
     def test_no_fix_is_not_leaving(self):
         visitor = Visitor(self.WOOD).choose(0).stand_at(0, 0)

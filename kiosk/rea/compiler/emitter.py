@@ -197,7 +197,8 @@ class Emitter:
 
     def checked(self, head: Head, name: str) -> Head:
         head.fit(signature := SIGNATURES[name])
-        for stray in head.leftovers[:1]:
+        has_single_quotes = any(_is_in_single_quotes(each) for each in head.attributes.values())
+        for stray in () if has_single_quotes else head.leftovers[:1]:
             self.reporter.add("parse/leftover-text", stray.position, stray.text)
         for key in () if signature.takes_properties else head.unknown:
             position, known = head.attributes[key].position, signature.attributes
@@ -207,7 +208,7 @@ class Emitter:
         for attribute in (*head.subjects, *head.attributes.values()):
             if (value := attribute.expression) and (value.calls or value.variables):
                 self.findings.expressions.append(value)
-            elif not (value or attribute.quoted) and attribute.text.startswith(("'", "‘", "‚")):
+            elif _is_in_single_quotes(attribute):
                 self.reporter.add("parse/single-quotes", attribute.position, attribute.text)
         return head
 
@@ -258,6 +259,10 @@ class Emitter:
             self.program.usage.written.add(target.path)
             return target
         return None
+
+
+def _is_in_single_quotes(value: Attribute) -> bool:
+    return not (value.expression or value.quoted) and value.text.startswith(("'", "‘", "‚"))
 
 
 def write_refusal(target: Variable) -> str | None:

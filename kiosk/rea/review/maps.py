@@ -21,7 +21,7 @@ def misplaced(point: Coordinates, bounds: Sequence[Coordinates]) -> str | None:
         return None
     latitude, longitude = point
     if _is_near((longitude, latitude), bounds):
-        return f"Its coordinates seem swapped: the latitude comes first. Did you mean {longitude}, {latitude}?"
+        return f"Its coordinates seem swapped. Did you mean {longitude}, {latitude}?"
     for north, east in (-latitude, longitude), (latitude, -longitude):
         if _is_near((north, east), bounds):
             return f"South and west take a minus. Did you mean {north}, {east}?"

@@ -73,17 +73,16 @@ class Head:
         """Makes flags of bare words that are no subjects, and notes all that does not belong."""
         written, self.subjects = self.subjects, []
         named = list(self.attributes.values())
+        room = signature.subjects - bool(self.get(*signature.instead))
         for each in written:
             earlier = [other for other in named if other.position.offset < each.position.offset]
-            has_room = len(self.subjects) < signature.subjects
             is_flag = each.text in signature.attributes and not each.quoted
-            if has_room and not earlier and not (is_flag and self.subjects):
+            may_stand_here = not earlier or (signature.instead and not is_flag)
+            if may_stand_here and len(self.subjects) < room:
                 self.subjects.append(each)
             elif is_flag or (not each.quoted and _FLAG.fullmatch(each.text) and each.follows_comma):
                 true = Expression(Constant(True), each.position)
                 self.attributes.setdefault(each.text, Attribute("true", each.position, true))
-            elif has_room and each.follows_comma:
-                self.subjects.append(each)
             else:
                 self.leftovers.append(each)
                 if earlier and not each.follows_comma:

@@ -19,15 +19,24 @@ class Signature:
     attributes: frozenset[str]
     unsupported: frozenset[str]
     """Those of its attributes that the language has, and that change nothing here."""
+    instead: tuple[str, ...]
+    """The attributes that take the place of its last subject."""
     takes_properties: bool
     """Whether an author may add attributes of their own."""
 
 
 def _signature(
-    subjects: int, attributes: str = "", unsupported: str = "", *, takes_properties: bool = False
+    subjects: int,
+    attributes: str = "",
+    unsupported: str = "",
+    *,
+    instead: str = "",
+    takes_properties: bool = False,
 ) -> Signature:
-    names = frozenset(f"{attributes} {unsupported}".split())
-    return Signature(subjects, names, frozenset(unsupported.split()), takes_properties)
+    names, unused = f"{attributes} {unsupported} {instead}".split(), unsupported.split()
+    return Signature(
+        subjects, frozenset(names), frozenset(unused), tuple(instead.split()), takes_properties
+    )
 
 
 _WHEN = "when require"
@@ -62,32 +71,34 @@ _BY_NAMES = {
     "on time_match": _signature(2, _WHEN),
     "on tilt": _signature(2, f"{_WHEN} direction threshold"),
     # Cards and things
-    "draw, play": _signature(1, "deck card count deal pick face optional tags"),
+    "draw, play": _signature(1, "count deal pick face optional tags", instead="deck card"),
     "deck": _signature(0, "from max shuffle"),
     "return card": _signature(0, "card deck"),
-    "give, take": _signature(2, "item card count"),
+    "give, take": _signature(2, "count", instead="item card"),
     "earn, spend": _signature(6, "gold silver bronze"),
     "coins": _signature(0, "gold silver bronze silver_per_gold bronze_per_silver"),
-    "reign": _signature(1, "deck unit"),
-    "world": _signature(1, "id"),
+    "reign": _signature(1, "unit", instead="deck"),
+    "world": _signature(1, instead="id"),
     # The real world
     "wait": _signature(0, f"{_WHEN} {_ESCAPE} readers"),
-    "waypoint": _signature(2, f"area at hint {_WHEN} {_ESCAPE}", "icon hidden proximity"),
-    "zone": _signature(2, "area at", "icon"),
+    "waypoint": _signature(
+        2, f"hint {_WHEN} {_ESCAPE}", "icon hidden proximity", instead="area at"
+    ),
+    "zone": _signature(2, "", "icon", instead="area at"),
     "route": _signature(1, "name description waypoints waypoint complete sequential"),
     "scan, nfc, listen": _signature(0, f"name read type language hint {_FILTERS} {_ESCAPE}"),
     "timer": _signature(0, "duration on_expire"),
     "require": _signature(9, "optional hint"),
-    "vibrate": _signature(1, "pattern duration"),
+    "vibrate": _signature(1, instead="pattern duration"),
     "map": _signature(1, "name image src alt bounds"),
     "pin": _signature(1, "at label visible when", "icon"),
     # Words, pictures and sound
     "format": _signature(0, "color"),
-    "image, audio, video": _signature(1, f"src alt caption {_MEDIA}", "width height"),
+    "image, audio, video": _signature(1, f"alt caption {_MEDIA}", "width height", instead="src"),
     "embedded media": _signature(0, _MEDIA, "width height"),
     "caption": _signature(999, "content text"),
     "voice": _signature(0, "speaker speed pitch volume", "emotion description tone pause"),
-    "stop, checkpoint": _signature(1, "name"),
+    "stop, checkpoint": _signature(1, instead="name"),
     "button": _signature(0, "label title target action"),
     "label, target, state, thread": _signature(1),
     "underline, strike, mono, detail, empty, verbs, once, parallel, broadcast": _signature(0),
@@ -95,7 +106,7 @@ _BY_NAMES = {
     "menu": _signature(0, "select"),
     "input": _signature(0, "name type placeholder min max"),
     "undo, save": _signature(0, "enabled"),
-    "restore": _signature(1, f"name {_WHEN}"),
+    "restore": _signature(1, _WHEN, instead="name"),
     "state_machine": _signature(1, "initial persist", "shared"),
     "lock": _signature(0, "condition key type"),
     # Several readers
