@@ -62,11 +62,15 @@ def installs_or_exit(
 
 
 def chosen_story(installs: Installs, name: str | None) -> Story:
+    """By default the story that the kiosk shows, even if that is a draft."""
+    from kiosk.station.installs import OwnStories
     from kiosk.station.library import Library
 
     if name and os.path.exists(name):  # noqa: PTH110 (Path.exists raises in a closed folder)
         return load_or_exit(Path(name))
-    shelf = [each.story for each in Library(installs.editions(installs.ledger().current)).shelf("")]
+    on_screen = OwnStories(installs.named, None).editions if installs.named else None
+    editions = on_screen or installs.editions(installs.ledger().current)
+    shelf = [each.story for each in Library(editions).shelf("")]
     named = [
         story
         for story in shelf

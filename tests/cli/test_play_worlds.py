@@ -108,7 +108,9 @@ def test_a_folder_in_which_no_world_can_be_played_is_refused_in_a_line(data):
     (data / "worlds/fen/cards.json").write_text("{")
     [line] = wayside("play", data / "worlds/fen", status=2).splitlines()
     assert "no world can be played: worlds/fen/cards.json" in line
-    assert views(data)[0]["game"]["world"] == "salt-marsh"
+    warning, view = wayside("play", data, "--json").splitlines()
+    assert 'The world "fen" has errors' in warning
+    assert json.loads(view)["game"]["world"] == "salt-marsh"
 
 
 def test_explore_and_walk_get_through_a_game(data, tmp_path):

@@ -44,7 +44,7 @@ def records(tmp_path):
         '{define card c name="C",\n  image="%s"}',
         "{define item c begin}\n  image: %s\n{end define}",
         '{define card c begin}{layer image="%s"}{end card}',
-        '{waypoint w, circle(@(1, 1), 9), icon="%s" begin}{end waypoint}',
+        '{define meter m icon="%s", low=a, high=a}{define card a}',
         "{map m " + BOUNDS + ' image="%s" begin}{end map}',
         "{map m " + BOUNDS + " begin}\n[!x < %s]\n{end map}",
     ],

@@ -142,7 +142,7 @@ def test_going_round_on_purpose_is_no_dead_end(story, can_finish):
     ("obstacle", "by_touch", "stand_ins"),
     [
         ('{scan target="GATE-7" begin} Find it. {end scan}', True, ["scan"]),
-        ("{waypoint mill, circle(@(48.1, 17.1), 20) begin} Go. {end waypoint}", False, ()),
+        ("{waypoint mill, circle(@(48.1, 17.1), 20) begin} Go. {end waypoint}", True, []),
         ("{wait when context.tilt.x > 40 begin} Tip it. {end wait}", False, ()),
         ("{wait escape=60 when context.tilt.x > 40 begin} Tip it. {end wait}", True, []),
         ("{wait when context.time.hour = 3 begin} Not yet. {end wait}", True, []),

@@ -90,7 +90,7 @@ def test_all_patterns_at_once_find_what_each_would_alone():
         signal = Input("scan", value)
         alone = [card for card in program.triggered["scan"] if wakes(card, signal)]
         assert len(alone) > 1
-        assert matcher_for(program, "scan").cards(value) == alone
+        assert matcher_for(program, "scan").cards([value]) == alone
 
 
 def test_asking_after_decks_that_do_not_exist_leaves_nothing_behind():

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+import zxingcpp
 
 from kiosk.engine.commands import Input, Measure
 from kiosk.package import PackageError
@@ -346,3 +347,13 @@ class TestManifest:
     def test_what_cannot_be_honoured_is_refused(self, tmp_path, manifest, cause):
         with pytest.raises(PackageError, match=cause):
             package(tmp_path, manifest)
+
+
+@pytest.mark.parametrize(
+    ("kind", "printed", "pattern"),
+    [("QRCode", "BENCH-1\n", "^BENCH-1$"), ("UPCA", "036000291452", "^036000291452$")],
+)
+def test_a_real_code_wakes_the_card_for_what_is_printed_under_it(kind, printed, pattern):
+    code = zxingcpp.create_barcode(printed, getattr(zxingcpp.BarcodeFormat, kind))
+    [read] = zxingcpp.read_barcodes(code.to_image(scale=4))
+    assert Visitor(f'{{define card a trigger=scan, match="{pattern}"}}').scan(read.text) == "ok"

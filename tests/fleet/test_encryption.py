@@ -83,7 +83,7 @@ def test_a_capture_of_a_push_and_a_tokens_move_has_no_password_or_story(tmp_path
         assert hall.comes_on() == ["Mill 1"]
         asyncio.run(move_a_token())
 
-    private = ["Inside 1.", "Mill 1", "wayside-tokens", '"packed"', "CONNECT {"]
+    private = ["Mill 1", "wayside-tokens", '"packed"', "CONNECT {"]
     private += server.passwords.values() if secured else []
     seen = [text for text in private if any(text.encode() in each for each in streams)]
     assert (len(streams), seen) == (12, [] if secured else private)

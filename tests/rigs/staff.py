@@ -83,6 +83,7 @@ class StaffKiosk(Kiosk):
         self.release(self.size[0] - 20, 20)
 
     def enter_pin(self, digits):
+        self.see("OK", kind="PushButton")
         keys = {key.text: key.point() for key in self.things(kind="PushButton")}
         for key in (*digits, "OK"):
             self.tap_at(*keys[key])

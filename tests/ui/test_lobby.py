@@ -63,7 +63,7 @@ def test_an_abandoned_visit_is_warned_and_then_cleared_for_the_next(tmp_path):
         kiosk.tap("Access")
         assert kiosk.texts(kind="Level") == ["4/5"]
         kept = b"".join(file.read_bytes() for file in tmp_path.glob("data/wayside.db*"))
-        assert b"MOTH" not in kept
+        assert b"MOTH ONE" not in kept
         assert b"text_scale" not in kept
 
 

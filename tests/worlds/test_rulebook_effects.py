@@ -297,12 +297,17 @@ def test_a_later_step_with_no_choice_needs_nothing(effect):
 
 
 @pytest.mark.parametrize(
-    "effect", [offer(), does("ForceDestroy", amount=1), does("DestroySelf"), does("SurviveWorld")]
+    "effect", [does("ForceDestroy", amount=1), does("DestroySelf"), does("SurviveWorld")]
 )
 def test_some_effects_cannot_lead_a_player_card(effect):
     for leading in effect, steps(effect, heal(1)), either(effect):
         assert not holding(leading, pools=POOLS).playable("It")
     assert holding(steps(heal(1), effect), pools=POOLS).play("It").hp == 11
+
+
+def test_an_offer_can_lead_a_player_card():
+    for leading in offer(), steps(offer(), heal(1)):
+        assert holding(leading, pools=POOLS).play("It").offer == ["Idle"]
 
 
 @pytest.mark.parametrize("effect", [push(1), SCALED, SWAP, RETURN, RECALL, DESTROY, THAW])

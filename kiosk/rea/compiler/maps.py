@@ -37,7 +37,6 @@ def _pin(emitter: Emitter, command: nodes.Command) -> MapPin | None:
     head = emitter.head(command)
     name = head.take_name() or ""
     attributes = Attributes(emitter, head)
-    attributes.note_icon()
     if not (point := attributes.expression("at")):
         emitter.report("parse/malformed-pin", command.offset)
         return None

@@ -99,7 +99,6 @@ def _place(emitter: Emitter, command: Command) -> tuple[str, Expression, Attribu
     expression = attributes.expression("area") or _never(area.position)
     emitter.program.places.setdefault(name, expression)
     emitter.program.note_sensors(["location"], emitter.at(command.offset))
-    attributes.note_icon()
     return name, expression, attributes
 
 
