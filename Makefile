@@ -49,7 +49,7 @@ lock: | $(BIN)/pip
 		--output-file requirements.lock
 
 words: $(VENV)/.dev
-	$(BIN)/python -m kiosk.ui.catalogues
+	$(BIN)/python -m kiosk.ui.update_translations
 
 # On a Pi, the camera library comes from the system, so the environment must see it.
 $(BIN)/pip:

@@ -43,7 +43,7 @@ class _Fence(NamedTuple):
 
 
 @dataclass
-class Dropped:
+class DropCounts:
     """How many events never reached the story, by cause."""
 
     fenced: int = 0
@@ -57,7 +57,7 @@ class Bus:
         if capacity < 1:
             raise ValueError("A bus needs room for at least one event")
         self.clock = clock
-        self.dropped = Dropped()
+        self.dropped = DropCounts()
         self._capacity = capacity
         self._queue: list[tuple[_Channel, Arrival]] = []
         self._fences = deque([_Fence(-math.inf, closed=False)], maxlen=MAX_FENCE_CHANGES)
@@ -65,6 +65,25 @@ class Bus:
         self._lock = threading.Lock()
         self._arrived = asyncio.Event()
         self._loop: asyncio.AbstractEventLoop | None = None
+        self._filters: list[Callable[[TriggerEvent], bool]] = []
+        self._listeners: list[Callable[[Arrival], object]] = []
+        self._discard_before = -math.inf
+
+    def add_filter(self, takes: Callable[[TriggerEvent], bool]) -> None:
+        """Ask `takes` about each event first, in any thread. What it takes is never queued."""
+        self._filters.append(takes)
+
+    def is_filtered(self, event: TriggerEvent) -> bool:
+        """Offer an event to the filters, and say whether one took it."""
+        return any(takes(event) for takes in self._filters)
+
+    def subscribe(self, listener: Callable[[Arrival], object]) -> None:
+        """Show `listener` each event as it is received, whoever receives it."""
+        self._listeners.append(listener)
+
+    def discard_captured(self) -> None:
+        """Drop what has been captured so far, even if it is still being decoded."""
+        self._discard_before = self.clock()
 
     def publish(self, event: TriggerEvent) -> None:
         """Report a discrete act, from the loop. It never blocks."""
@@ -117,17 +136,30 @@ class Bus:
 
     async def receive(self) -> Arrival:
         """Wait for the next event. Cancelling the wait loses nothing."""
-        self._loop = asyncio.get_running_loop()
-        while True:
-            if arrival := self.take():
-                return arrival
-            self._arrived.clear()
-            await self._arrived.wait()
+        while not (arrival := self.take()):
+            await self.wait()
+        return arrival
+
+    async def wait(self) -> None:
+        """Wait until something new may have been queued, and take nothing."""
+        if self._loop is not (loop := asyncio.get_running_loop()):
+            self._loop = loop
+            self._arrived.set()  # Until now, another thread had no loop to wake.
+        await self._arrived.wait()
+        self._arrived.clear()
 
     def take(self) -> Arrival | None:
         """The next event, if one is waiting."""
-        with self._lock:
-            return self._queue.pop(0)[1] if self._queue else None
+        while True:
+            with self._lock:
+                if not self._queue:
+                    return None
+                _, arrival = self._queue.pop(0)
+            if isinstance(arrival, Delivery) and arrival.event.captured_at < self._discard_before:
+                continue
+            for listener in self._listeners:
+                listener(arrival)
+            return arrival
 
     def __aiter__(self) -> Self:
         return self
@@ -142,6 +174,8 @@ class Bus:
 
     def _admit(self, event: TriggerEvent) -> bool:
         """Queue an event or its notice, and say whether the queue was empty."""
+        if self.is_filtered(event):
+            return False
         channel = _Channel(event.source, event.kind)
         with self._lock:
             was_empty = not self._queue

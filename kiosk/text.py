@@ -26,3 +26,7 @@ def decoded(data: bytes, errors: Literal["strict", "replace"] = "strict") -> str
     if errors == "strict" and "\0" in text.partition("\n")[0]:
         raise NotUtf8Error(1)
     return text
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -9,7 +9,7 @@ from hardware.adapter import Link
 from hardware.events import Control
 from hardware.gpio.header import Header
 from hardware.gpio.options import GpioOptions
-from hardware.gpio.output import Output
+from hardware.gpio.output import PinOutput
 
 OPEN_SECONDS = 20.0
 CHECK_SECONDS = 1.0
@@ -34,7 +34,7 @@ class GpioAdapter:
         if options.buzzer:
             kinds.add("vibration")
         self.kinds = frozenset(kinds)
-        self._outputs: dict[str, Output] = {}
+        self._outputs: dict[str, PinOutput] = {}
         # It outlasts a run, since the sensor keeps its power.
         self._warm_at: float | None = None
 
@@ -75,7 +75,7 @@ class GpioAdapter:
     def _add_output(
         self, link: Link, name: str, write: Callable[[bool], None], *, resting: bool
     ) -> None:
-        self._outputs[name] = output = Output(name, write, resting=resting)
+        self._outputs[name] = output = PinOutput(name, write, resting=resting)
         link.on_exit(output.close)
 
 

@@ -11,7 +11,7 @@ MAX_STEPS = 100
 CLOSE_SECONDS = 1.0
 
 
-class Output:
+class PinOutput:
     """`resting` is whether it is on between patterns."""
 
     def __init__(self, name: str, write: Callable[[bool], None], *, resting: bool) -> None:

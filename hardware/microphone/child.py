@@ -20,7 +20,7 @@ from hardware.health import DeviceError
 from hardware.microphone.capture import CHUNK_SECONDS, Capture, Chunk
 from hardware.microphone.noise import loudness
 from hardware.microphone.options import MicrophoneOptions
-from hardware.microphone.recognition import Heard, Recogniser
+from hardware.microphone.recognition import Recogniser, Utterance
 
 CHECK_SECONDS = 2.0
 _LEVEL_CHUNKS = 2
@@ -68,7 +68,7 @@ class Listener:
 
     def _hear_one(self) -> None:
         began_at = time.monotonic()
-        heard: Heard | None = None
+        heard: Utterance | None = None
         chunks: list[Chunk] = []
         left = self._most_chunks
         while not heard and left > 0 and self._capture.recording:
@@ -116,7 +116,7 @@ class Listener:
             self._capture.stop()
             _say(self._replies, "closed")
 
-    def _report(self, heard: Heard, chunks: list[Chunk]) -> None:
+    def _report(self, heard: Utterance, chunks: list[Chunk]) -> None:
         first = chunks[min(int(heard.start / CHUNK_SECONDS), len(chunks) - 1)]
         _say(self._replies, "heard", heard.text, first.began_at)
 

@@ -7,8 +7,8 @@ from asyncio.subprocess import Process
 from collections.abc import AsyncIterator
 from typing import Any
 
-from hardware.children import end_child, start_child
 from hardware.microphone.options import MicrophoneOptions
+from hardware.subprocesses import end_child, start_child
 
 _PROGRAM = "hardware.microphone.child"
 _MAX_REPLY_BYTES = 1024 * 1024

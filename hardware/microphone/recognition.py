@@ -23,7 +23,7 @@ LARGEST_SHORTFALL = 15.0
 _MARGIN_SECONDS = 0.3
 
 
-class Heard(NamedTuple):
+class Utterance(NamedTuple):
     text: str
     """Empty if it was speech, but nothing that the story listens for."""
     start: float
@@ -87,16 +87,16 @@ class Recogniser:
         self._sound += sound
         return bool(self._decoder.AcceptWaveform(sound))
 
-    def finish(self) -> Heard | None:
+    def finish(self) -> Utterance | None:
         """What was said, or None if nobody spoke. The sound is forgotten."""
         sound, self._sound = bytes(self._sound), bytearray()
         transcript, self._decoder = _transcript(self._decoder), None
         if not transcript.text or is_steady(sound, self._rate):
             return None
         if self._phrases and not self._has_unknown and not self._confirms(transcript, sound):
-            return Heard("", transcript.start)
+            return Utterance("", transcript.start)
         text = transcript.text.replace(UNKNOWN, OTHER_WORDS)
-        return Heard(text if text.strip(f"{OTHER_WORDS} ") else "", transcript.start)
+        return Utterance(text if text.strip(f"{OTHER_WORDS} ") else "", transcript.start)
 
     def _confirms(self, transcript: _Transcript, sound: bytes) -> bool:
         if transcript.text not in self._phrases or not has_pitch(sound, self._rate):

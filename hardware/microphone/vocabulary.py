@@ -9,8 +9,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from hardware.children import child_command, child_environment
 from hardware.health import DeviceError
+from hardware.subprocesses import child_command, child_environment
 
 LOAD_SECONDS = 300.0
 """For a large model on a cold SD card."""

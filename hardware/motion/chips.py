@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Chip:
+class ChipModel:
     addresses: tuple[int, ...]
     id_register: int
     ids: tuple[int, ...]
@@ -23,7 +23,7 @@ class Chip:
     counts_per_g: int
 
 
-MPU_6050 = Chip(
+MPU_6050 = ChipModel(
     addresses=(0x68, 0x69),
     id_register=0x75,
     ids=(0x68, 0x70, 0x71, 0x72, 0x73, 0x74, 0x98),  # Other chips are sold under its name.
@@ -32,7 +32,7 @@ MPU_6050 = Chip(
     layout=">3h",
     counts_per_g=4096,
 )
-ADXL345 = Chip(
+ADXL345 = ChipModel(
     addresses=(0x53, 0x1D),
     id_register=0x00,
     ids=(0xE5,),
@@ -41,7 +41,7 @@ ADXL345 = Chip(
     layout="<3h",
     counts_per_g=256,
 )
-LIS3DH = Chip(
+LIS3DH = ChipModel(
     addresses=(0x18, 0x19),
     id_register=0x0F,
     ids=(0x33,),

@@ -10,7 +10,7 @@ from pydantic import Field
 from hardware.adapter import Link
 from hardware.bus import ABSENCE_SECONDS
 from hardware.health import DeviceError
-from hardware.nfc.reader import DEVICE_PATTERN, Reader
+from hardware.nfc.reader import DEVICE_PATTERN, NfcReader
 from hardware.nfc.tags import PHONE, Tag
 from hardware.nfc.writing import WriteError
 from hardware.options import DeviceOptions
@@ -40,7 +40,7 @@ class NfcAdapter:
         self.on_phone: Callable[[], None] = lambda: None
         """Called while a phone is held there. It makes no event, but staff are told why."""
         self._options = options
-        self._running: tuple[Link, Reader] | None = None
+        self._running: tuple[Link, NfcReader] | None = None
         self._known_ports: set[object] = set()
         # These outlast a run, so that a tag left lying there does not fire at each restart.
         self._last_tag: Tag | None = None
@@ -48,7 +48,7 @@ class NfcAdapter:
         self._still_there = False
 
     async def run(self, link: Link) -> None:
-        reader = Reader(self._options.device, self._known_ports)
+        reader = NfcReader(self._options.device, self._known_ports)
         link.on_exit(reader.close)
         await link.call(reader.open, OPEN_SECONDS)
 

@@ -45,7 +45,7 @@ _PORT_BUSY = (
 _LOST = "The NFC reader has stopped answering. Check its cable."
 
 
-class Reader:
+class NfcReader:
     """`known_ports` gathers those where a PN532 has answered, which then open without delay."""
 
     def __init__(self, device: str | None, known_ports: set[object]) -> None:

@@ -1,24 +1,40 @@
 """The `wayside` command. A subcommand is imported only when it runs, so that each starts fast."""
 
-import sys
 from importlib import import_module
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
-from kiosk.cli.shortcut import usual_play
 from kiosk.version import version
 
 _PANELS = {
-    "Play": "run play",
-    "Write a story": "new check explore pack labels codes world",
-    "Test a trail": "walk places",
-    "Look after a kiosk": "install rollback bindings backup restore report pin doctor decode",
-    "Several kiosks": "fleet",
+    "Play": {"run": "run", "play": "play.command"},
+    "Write a story": {
+        "new": "author.story",
+        "check": "author.story",
+        "explore": "author.explore",
+        "pack": "author.story",
+        "labels": "author.labels",
+        "codes": "author.labels",
+        "world": "author.world",
+    },
+    "Test a trail": {"walk": "trail.walk", "places": "trail.places"},
+    "Look after a kiosk": {
+        "install": "admin.installs",
+        "rollback": "admin.installs",
+        "bindings": "admin.bindings",
+        "backup": "admin.backups",
+        "restore": "admin.backups",
+        "report": "admin.report",
+        "pin": "admin.pin",
+        "doctor": "admin.devices",
+        "decode": "admin.devices",
+    },
+    "Several kiosks": {"fleet": "fleet.commands"},
 }
-_COMMANDS = {name: panel for panel, names in _PANELS.items() for name in names.split()}
-"""Each is the function, or the group of commands, that has the name of its module."""
+"""The panels of `--help`. Each command is a function, or a group, of that name in its module."""
+_COMMANDS = {name: panel for panel, names in _PANELS.items() for name in names}
 
 
 class _OnDemand(TyperGroup):
@@ -28,7 +44,8 @@ class _OnDemand(TyperGroup):
     def get_command(self, _: Any, name: str) -> Any:
         if name not in _COMMANDS:
             return None
-        command, holder = getattr(import_module(f"kiosk.cli.{name}"), name), typer.Typer()
+        module = import_module(f"kiosk.cli.{_PANELS[_COMMANDS[name]][name]}")
+        command, holder = getattr(module, name), typer.Typer()
         if isinstance(command, typer.Typer):
             holder.add_typer(command, name=name, rich_help_panel=_COMMANDS[name])
         else:
@@ -61,12 +78,4 @@ def wayside(
 
 
 def main() -> None:
-    if options := usual_play(sys.argv[1:]):
-        from kiosk.cli.play import play
-
-        # Still run by typer, which turns a refusal, Ctrl-C or a closed pipe into an exit code.
-        bare = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-        bare.command("play", add_help_option=False)(lambda: play(**options))
-        bare([], prog_name="wayside")
-    else:
-        app(prog_name="wayside")
+    app(prog_name="wayside")

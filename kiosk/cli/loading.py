@@ -3,16 +3,32 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
-from kiosk.cli.output import give_up
+from kiosk.cli.output import cannot_read, give_up, say
 
 if TYPE_CHECKING:
-    from kiosk.field.recording import Recording
+    from kiosk.field.recording.file import Recording
     from kiosk.field.tracks import Track
     from kiosk.package.story import Story
+    from kiosk.site.bindings import BindingError
+
+
+def read_or_exit(file: Path) -> bytes:
+    from kiosk.site.bindings.csv_file import read_file
+
+    try:
+        return read_file(file)
+    except OSError as error:
+        cannot_read(file, error)
+
+
+def refuse_rows(file: Path, error: BindingError, outcome: str) -> NoReturn:
+    for problem in error.problems:
+        say(f"{file.name}: {problem}", err=True)
+    give_up(outcome)
 
 
 StoryPath = Annotated[
@@ -34,7 +50,7 @@ def load_or_exit(path: Path) -> Story:
 
 
 def track_or_exit(path: Path) -> Track | Recording:
-    from kiosk.field.recording import is_recording, read_recording
+    from kiosk.field.recording.file import is_recording, read_recording
     from kiosk.field.tracks import TrackError, read_track
 
     try:

@@ -2,12 +2,51 @@
 
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, NoReturn
+from typing import Annotated, NamedTuple, NoReturn
 
 import typer
 
-from kiosk.cli.file_kinds import FileKind
+_END = 256 * 1024
+
+
+class FileKind(NamedTuple):
+    name: str
+    pattern: bytes
+    """What such a file matches. Of a large one, only the two ends are looked at."""
+
+    def may_replace(self, path: Path) -> bool:
+        """An empty file holds nothing to lose."""
+        if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises in a closed folder)
+            return True
+        with suppress(OSError):
+            if path.is_file():
+                ends = _ends(path)
+                return not ends or bool(re.match(self.pattern, ends, re.DOTALL))
+        return False
+
+
+def _ends(path: Path) -> bytes:
+    with path.open("rb") as file:
+        start = file.read(_END)
+        file.seek(max(len(start), path.stat().st_size - _END))
+        return start + file.read()
+
+
+_PAGE = rb'<!doctype html>.*<p class="brand">Wayside</p>'
+
+SAVE = FileKind("a save", rb'\s*\{\s*"format":\s*\d+,\s*"story":\s*\{')
+LABELS = FileKind("a sheet of labels", rb"%PDF.*/Creator \(Wayside\)")
+ARCHIVE = FileKind("a packed story", rb"PK\x03\x04(?!.{26}backup\.json).*(?i:manifest\.json|\.rea)")
+BINDINGS = FileKind("an export of bindings", rb"(\xef\xbb\xbf)?card,name,kind,value,")
+PLACES = FileKind("an export of places", rb'.*kind = "wayside-places"')
+VISITS = FileKind(
+    "a report of visits", rb"(?!.*\.closeups)\s*" + _PAGE + rb"|[^\n]*Day,Story,Measure,Name,"
+)
+WALK_PAGE = FileKind("a report of a walk", rb"(?=.*\.closeups)\s*" + _PAGE)
+WALK_GEOJSON = FileKind("a walk's GeoJSON", rb'\{"type":"FeatureCollection","format":')
+
 
 _CONTROLS = re.compile(r"[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -30,13 +69,13 @@ def give_up(cause: str) -> NoReturn:
 
 
 def cannot_read(path: Path, error: OSError) -> NoReturn:
-    from kiosk.station.disk import in_words
+    from kiosk.storage.files import in_words
 
     give_up(f"{path} cannot be read: {in_words(error)}")
 
 
 def cannot_write(path: Path, error: OSError) -> NoReturn:
-    from kiosk.station.disk import in_words
+    from kiosk.storage.files import in_words
 
     lacks_folder = isinstance(error, FileNotFoundError) and not path.parent.exists()
     cause = f"there is no folder {path.parent}" if lacks_folder else in_words(error)
@@ -55,7 +94,7 @@ def refuse_to_empty(path: Path, lack: str) -> None:
 
 
 def write_or_exit(path: Path, content: bytes, kind: FileKind) -> None:
-    from kiosk.station.disk import write_atomically
+    from kiosk.storage.files import write_atomically
 
     replaceable_or_exit(path, kind)
     try:
@@ -68,7 +107,7 @@ def write_export(
     file: Path, suffix: str, kind: FileKind, content: bytes, count: int, noun: str
 ) -> None:
     """`-` is standard output."""
-    from kiosk.station.words import counted
+    from kiosk.text import counted
 
     if str(file) == "-":
         typer.echo(content, nl=False)

@@ -15,14 +15,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kiosk.cli.loading import track_or_exit
+from kiosk.cli.options import DataPath, SettingsPath, data_folder, refuse_misspelt, settings_or_exit
 from kiosk.cli.output import give_up, say
-from kiosk.cli.site import DataPath, SettingsPath, data_folder, refuse_misspelt, settings_or_exit
 
 if TYPE_CHECKING:
     from kiosk.field.playback import Playback
-    from kiosk.station.settings import Settings
-    from kiosk.station.stock import Stock
-    from kiosk.station.store import Store
+    from kiosk.site.installs.live_library import LiveLibrary
+    from kiosk.site.settings import Settings
+    from kiosk.storage.store import Store
 
 
 def run(
@@ -74,10 +74,10 @@ def run(
     import logging
     from threading import Thread
 
-    from kiosk.station.last_good import keep_settings
-    from kiosk.station.settings import find_settings
-    from kiosk.station.settings.changes import with_changes
-    from kiosk.station.store import DATABASE, Store, default_data_folder
+    from kiosk.site.settings import find_settings
+    from kiosk.site.settings.changes import with_changes
+    from kiosk.site.stories.last_good import keep_settings
+    from kiosk.storage.store import DATABASE, Store, default_data_folder
     from kiosk.ui.window import NoDisplayError, open_window
 
     logging.basicConfig(format="%(levelname)s: %(message)s")
@@ -97,7 +97,9 @@ def run(
         settings = with_changes(settings, store)
         given = {name: value for name, value in flags.items() if value is not None}
         settings = replace(settings, screen=settings.screen.model_copy(update=given))
-        stock = _stock(store, data, settings, story or [], unattended=unattended, watch=watch)
+        live_library = _live_library(
+            store, data, settings, story or [], unattended=unattended, watch=watch
+        )
         if playback:
             settings = playback.in_place_of_receiver(settings)
         try:
@@ -106,12 +108,12 @@ def run(
             typer.echo(error, err=True)
             raise typer.Exit(1) from None
 
-        from kiosk.ui.app import Kiosk
+        from kiosk.app.main import Kiosk
 
         store.take_news()
         kiosk = Kiosk(
             window,
-            stock,
+            live_library,
             store,
             settings,
             simulate=simulate,
@@ -120,8 +122,8 @@ def run(
             unattended=unattended,
         )
         # A daemon, so that a long copy cannot hold up a shutdown.
-        asyncio.run(kiosk.run(Thread(target=stock.keep_copies, daemon=True).start))
-    if stock.wants_restart:
+        asyncio.run(kiosk.run(Thread(target=live_library.keep_copies, daemon=True).start))
+    if live_library.wants_restart:
         start_again()
 
 
@@ -132,8 +134,8 @@ def _held_folder(
     """The data folder, held for this kiosk alone, and the settings to run with there."""
     from tempfile import TemporaryDirectory
 
-    from kiosk.station.disk import AlreadyRunningError, marked_running
-    from kiosk.station.settings.changes import without_fleet
+    from kiosk.site.settings.changes import without_fleet
+    from kiosk.storage.files import AlreadyRunningError, marked_running
 
     # Absolute, because a device's library may change the working directory.
     folder = data_folder(settings, data).absolute()
@@ -151,7 +153,7 @@ def _held_folder(
 
 
 def _settings(path: Path | None, last_good_in: Path | None) -> Settings:
-    from kiosk.station.last_good import settings_or_last_good
+    from kiosk.site.stories.last_good import settings_or_last_good
 
     if last_good_in and path:
         return settings_or_last_good(path, last_good_in)
@@ -166,7 +168,7 @@ def _playback(path: Path | None, speed: float | None) -> Playback | None:
         return None
 
     from kiosk.field.playback import Playback
-    from kiosk.field.recording import Recording
+    from kiosk.field.recording.file import Recording
 
     walk = track_or_exit(path)
     track = walk.track if isinstance(walk, Recording) else walk
@@ -175,7 +177,7 @@ def _playback(path: Path | None, speed: float | None) -> Playback | None:
     return Playback(track, speed or 1)
 
 
-def _stock(
+def _live_library(
     store: Store,
     data: Path,
     settings: Settings,
@@ -183,23 +185,23 @@ def _stock(
     *,
     unattended: bool,
     watch: bool,
-) -> Stock:
+) -> LiveLibrary:
     """A named story is the kiosk's own only if it is run for visitors, in place of the examples."""
     from kiosk.package import PackageError
-    from kiosk.station.installs import OwnStories
-    from kiosk.station.installs.watch import Watch
-    from kiosk.station.stock import Stock
+    from kiosk.site.installs import DefaultStories
+    from kiosk.site.installs.live_library import LiveLibrary
+    from kiosk.site.installs.watch import Watch
 
     last_good_in = data if unattended else None
-    own = OwnStories([settings.story] if settings.story else paths, last_good_in)
+    own = DefaultStories([settings.story] if settings.story else paths, last_good_in)
     named = own if paths or watch else None
     if paths and settings.story:
-        named = OwnStories(paths, last_good_in)
+        named = DefaultStories(paths, last_good_in)
     is_for_visitors = (unattended or settings.screen.fullscreen) and not watch
     try:
         watcher = Watch(named, partial(say, err=True)) if named and watch else None
         is_draft = named is not own or not is_for_visitors
-        return Stock.open(store, data, own, named=named, is_draft=is_draft, watch=watcher)
+        return LiveLibrary.open(store, data, own, named=named, is_draft=is_draft, watch=watcher)
     except PackageError as error:
         give_up(str(error))
 
@@ -216,7 +218,7 @@ def _starter() -> Callable[[], None]:
 
 
 def _parse_size(text: str | None) -> tuple[int, int] | None:
-    from kiosk.station.settings import parse_size
+    from kiosk.site.settings import parse_size
 
     try:
         return None if text is None else parse_size(text)

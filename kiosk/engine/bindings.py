@@ -8,10 +8,10 @@ from typing import NamedTuple
 from unicodedata import normalize
 from urllib.parse import unquote
 
-from kiosk.engine.language.geography import Point, Shape
-from kiosk.rea.definitions import Card
+from kiosk.engine.values.geometry import Point, Shape
+from kiosk.rea.definitions import CardDefinition
 from kiosk.rea.labels import KINDS, ShortCode, long_code, meanings_of, survey
-from kiosk.rea.patterns import folded, trimmed
+from kiosk.rea.patterns.pattern import folded, trimmed
 from kiosk.rea.program import Program
 
 _IN_WORDS = ("listen", "text", "location")
@@ -150,14 +150,14 @@ class Bindings:
 NO_BINDINGS = Bindings()
 
 
-def bindable(program: Program) -> list[Card]:
+def bindable(program: Program) -> list[CardDefinition]:
     """The actions, and the cards outside decks that do something when played, as declared.
 
     A meter's ending is left out, unless its author has given it a trigger too.
     """
     endings = {card for meter in program.meters.values() for card in (meter.low, meter.high)}
 
-    def is_used(card: Card) -> bool:
+    def is_used(card: CardDefinition) -> bool:
         subjects = ("card", card.id), ("set", card.set)
         return any(("use", subject) in program.handlers for subject in subjects)
 
@@ -177,7 +177,7 @@ def spellings(kind: str, value: str) -> tuple[str, ...]:
     return value, value[1:] if len(value) == 13 else f"0{value}"
 
 
-def is_only_chosen(card: Card) -> bool:
+def is_only_chosen(card: CardDefinition) -> bool:
     """An action is not woken. It takes the choice that names it."""
     return card.set == "action" and not card.trigger
 

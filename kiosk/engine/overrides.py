@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from types import MappingProxyType
 
-from kiosk.engine.language.geography import Point, Shape, moved
+from kiosk.engine.values.geometry import Point, Shape, moved
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,10 @@
 """What each choice would do to the meters, found by trying its branch on a twin of the reading."""
 
-from kiosk.engine import meters
-from kiosk.engine.court import Preview, Size
-from kiosk.engine.machine import Machine
-from kiosk.engine.state import Choosing
-from kiosk.engine.steps.choices import choose
+from kiosk.engine.instructions.choices import choose
+from kiosk.engine.state.model import Choosing
+from kiosk.engine.view import Preview, Size
+from kiosk.engine.vm import meters
+from kiosk.engine.vm.machine import Machine
 from kiosk.rea import instructions as op
 from kiosk.rea.builtins import CLOCKS
 from kiosk.rea.expressions import Expression
@@ -15,7 +15,7 @@ LARGE_FROM = 0.15
 _DIGITS = 9
 """Beyond these, a difference is only the rounding of sums such as 0.1 + 0.2."""
 _INSTRUCTIONS = 100_000
-_NOT_TRIED = op.BeginReign | op.Rule | op.PlayWorld
+_NOT_TRIED = op.BeginReign | op.ReignTurn | op.PlayWorld
 _ASK_THE_WORLD = CLOCKS | {"within", "has"}
 
 

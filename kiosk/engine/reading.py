@@ -4,36 +4,46 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Any, Self
 
-from kiosk.engine import commands, games, herald, places, prospect, saves, surveyor
-from kiosk.engine.atlas import MapSheet, PlaceView, Shelf, Trail
-from kiosk.engine.beat import Beat
+from kiosk.engine import commands, saves
 from kiosk.engine.bindings import NO_BINDINGS, Bindings
-from kiosk.engine.budget import Budget
-from kiosk.engine.court import Chronicle
-from kiosk.engine.dispatcher import Dispatcher
 from kiosk.engine.explanation import Explanation
 from kiosk.engine.group.model import Seat
-from kiosk.engine.group.presenter import with_group
-from kiosk.engine.group.view import Outcome
-from kiosk.engine.hearing import Hearing
-from kiosk.engine.journey import Journey, Standing, standing_of
-from kiosk.engine.language.geography import Shape
-from kiosk.engine.language.values import from_json
-from kiosk.engine.machine import Machine
+from kiosk.engine.handlers import worlds
+from kiosk.engine.handlers.dispatcher import Dispatcher
+from kiosk.engine.handlers.explain import InputTrace
+from kiosk.engine.handlers.stepper import DeclinedError, Stepper
+from kiosk.engine.instructions import HANDLERS
 from kiosk.engine.overrides import NO_OVERRIDES, Overrides
-from kiosk.engine.presenter import present, present_card, present_collection, usable_kinds
+from kiosk.engine.presenters import places as surveyor
+from kiosk.engine.presenters import swipe, waiting
+from kiosk.engine.presenters.group import with_group
+from kiosk.engine.presenters.story import present, present_card, present_collection, usable_kinds
+from kiosk.engine.presenters.waiting import PossibleCommand, WaitingFor
 from kiosk.engine.previews import Previews
-from kiosk.engine.progress import DeclinedError, Progress
-from kiosk.engine.prospect import Prospect, Way
-from kiosk.engine.state import Frame, State, frames_on
-from kiosk.engine.steps import STEPS
-from kiosk.engine.surroundings import Surroundings
-from kiosk.engine.view import CardView, View
+from kiosk.engine.state.model import CallFrame, ReadingState, frames_on
+from kiosk.engine.state.sensors import SensorState
+from kiosk.engine.state.step_log import StepLog, StoryPosition, position_of
+from kiosk.engine.state.zone_cache import ZoneCache
+from kiosk.engine.values.geometry import Shape
+from kiosk.engine.values.types import from_json
+from kiosk.engine.view import (
+    CardView,
+    Chronicle,
+    CollectionSection,
+    MapExtent,
+    PlaceView,
+    RaceOutcome,
+    Trail,
+    View,
+)
+from kiosk.engine.vm import places
+from kiosk.engine.vm.budget import Budget
+from kiosk.engine.vm.machine import Machine
+from kiosk.rea.diagnostics import Diagnostic
+from kiosk.rea.input_kinds import SUPPLIED
 from kiosk.rea.program import Program
-from kiosk.rea.records import Record
-from kiosk.rea.sensors import SUPPLIED
 from kiosk.rea.syntax.lexical import identifier
-from kiosk.worlds.chance import Chance
+from kiosk.worlds.rng import Rng
 
 
 class Reading:
@@ -48,13 +58,13 @@ class Reading:
         overrides: Overrides = NO_OVERRIDES,
         seat: Seat | None = None,
     ) -> None:
-        self._machine = Machine(program, snapshot.state, snapshot.world, STEPS)
+        self._machine = Machine(program, snapshot.state, snapshot.world, HANDLERS)
         self._machine.bindings = bindings.within(program)
         self._machine.overrides = overrides
         self._view: View | None = None
         self._news: dict[str, Any] = {}
         self._previews = Previews(self._machine)
-        self._progress = Progress(self._machine, snapshot.step, snapshot.history)
+        self._progress = Stepper(self._machine, snapshot.step, snapshot.history)
         for position in snapshot.lost:
             self._machine.reporter.add("flow/save-position-lost", position)
         places.redraw_zones(self._machine)
@@ -74,13 +84,13 @@ class Reading:
         overrides: Overrides = NO_OVERRIDES,
         seat: Seat | None = None,
     ) -> Self:
-        frames = [Frame("story", program.entry), *reversed(frames_on(program, "story_start"))]
-        state, surroundings = State(frames, Chance(seed)), Surroundings(now, kinds=kinds)
+        frames = [CallFrame("story", program.entry), *reversed(frames_on(program, "story_start"))]
+        state, surroundings = ReadingState(frames, Rng(seed)), SensorState(now, kinds=kinds)
         for path, value in program.presets.items():
             state.variables.set(path, from_json(value))
         snapshot = saves.Snapshot(state, surroundings, step)
         reading = cls(program, snapshot, now, bindings, overrides, seat)
-        reading.journey.parts.insert(0, program.entry.position.file.path)
+        reading.step_log.parts.insert(0, program.entry.position.file.path)
         return reading
 
     @classmethod
@@ -117,15 +127,18 @@ class Reading:
                 machine,
                 self.step,
                 can_undo=self._progress.offers_undo,
-                meters=herald.present_meters(machine),
+                meters=swipe.present_meters(machine),
                 previews=self._previews.at(self.step),
                 achieved=machine.state.achieved,
-                reign=herald.present_reign(machine),
-                game=games.present_game(machine),
-                worlds=games.present_select(machine),
+                reign=swipe.present_reign(machine),
+                game=worlds.present_game(machine),
+                worlds=worlds.present_select(machine),
                 **self._news,
             )
-            self._view = with_group(view, machine, self._dispatcher.exchange, self._outcome)
+            held = self._dispatcher.exchange
+            self._view = with_group(
+                view, machine, self._outcome, held.request, is_held=held.is_holding
+            )
         return self._view
 
     @property
@@ -133,7 +146,7 @@ class Reading:
         return self._progress.step
 
     @property
-    def records(self) -> list[Record]:
+    def records(self) -> list[Diagnostic]:
         """What the author should know of this reading so far."""
         return self._machine.reporter.records
 
@@ -148,13 +161,13 @@ class Reading:
         return usable_kinds(self._machine)
 
     @property
-    def journey(self) -> Journey:
+    def step_log(self) -> StepLog:
         """What the latest command passed through, or before any, the opening."""
-        return self._machine.journey
+        return self._machine.step_log
 
     @property
-    def standing(self) -> Standing:
-        return standing_of(self._machine.state)
+    def position(self) -> StoryPosition:
+        return position_of(self._machine.state)
 
     @property
     def bindings(self) -> Bindings:
@@ -164,33 +177,33 @@ class Reading:
     def bind(self, bindings: Bindings) -> None:
         """Replaces the bindings. The story does not move until the next command."""
         self._machine.bindings = bindings.within(self._machine.program)
-        self._machine.beat = Beat()
+        self._machine.beat = ZoneCache()
         self._announce()
 
     def override(self, overrides: Overrides) -> None:
         """Replaces the overrides. The story does not move until the next command."""
-        self._machine.overrides, self._machine.beat = overrides, Beat()
+        self._machine.overrides, self._machine.beat = overrides, ZoneCache()
 
     def explain(self, signal: commands.Input) -> Explanation:
         """What this input would do now, and why. It changes nothing."""
-        return Hearing(self._machine, signal).explanation
+        return InputTrace(self._machine, signal).explanation
 
-    def dropped(self, kind: str) -> Hearing:
+    def dropped(self, kind: str) -> InputTrace:
         """For an input that the fence stopped before its value could get here."""
-        return Hearing(self._machine, commands.Input(kind), is_dropped=True)
+        return InputTrace(self._machine, commands.Input(kind), is_dropped=True)
 
-    def report_inputs(self, listener: Callable[[Hearing], None]) -> None:
+    def report_inputs(self, listener: Callable[[InputTrace], None]) -> None:
         """From now on. That includes a code that is typed, and a place that is entered."""
-        self._progress.witness = lambda signal: listener(Hearing(self._machine, signal))
+        self._progress.witness = lambda signal: listener(InputTrace(self._machine, signal))
 
     def card(self, card_id: str) -> CardView | None:
         return present_card(self._with_fresh_budget(), identifier(card_id))
 
-    def collection(self) -> tuple[Shelf, ...]:
+    def collection(self) -> tuple[CollectionSection, ...]:
         return present_collection(self._with_fresh_budget())
 
     def chronicle(self) -> Chronicle:
-        return herald.chronicle(self._with_fresh_budget())
+        return swipe.chronicle(self._with_fresh_budget())
 
     def trail(self) -> Trail | None:
         """None if the story has no places and no map."""
@@ -204,24 +217,24 @@ class Reading:
         """The story's zones and waypoints as written, then the places that staff have bound."""
         return surveyor.places(self._with_fresh_budget())
 
-    def maps(self) -> tuple[MapSheet, ...]:
+    def maps(self) -> tuple[MapExtent, ...]:
         return surveyor.maps(self._with_fresh_budget())
 
-    def prospect(self) -> Prospect:
-        return prospect.prospect(self._machine)
+    def waiting_for(self) -> WaitingFor:
+        return waiting.waiting_for(self._machine)
 
-    def ways_on(self) -> list[Way]:
+    def possible_commands(self) -> list[PossibleCommand]:
         """Commands that the story is stopped for, made up where they need a value."""
-        return list(prospect.ways_on(self._with_fresh_budget()))
+        return list(waiting.possible_commands(self._with_fresh_budget()))
 
     def apply(self, command: commands.Command) -> View:
-        self.absorb(command)
+        self.apply_without_view(command)
         return self.view
 
-    def absorb(self, command: commands.Command) -> None:
+    def apply_without_view(self, command: commands.Command) -> None:
         """As `apply`, for a caller that may not look at the view."""
         progress = self._progress
-        self._machine.budget, self._machine.journey = Budget(), Journey()
+        self._machine.budget, self._machine.step_log = Budget(), StepLog()
         try:
             if command.at is not None and command.at != progress.step:
                 raise DeclinedError("the story has moved on")
@@ -236,4 +249,4 @@ class Reading:
         return self._machine
 
     def _announce(self, *, too_late: bool = False, decided: str | None = None, **news: Any) -> None:
-        self._news, self._outcome, self._view = news, Outcome(too_late, decided), None
+        self._news, self._outcome, self._view = news, RaceOutcome(too_late, decided), None

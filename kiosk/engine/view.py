@@ -6,14 +6,228 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
-from kiosk.engine.court import Ending, MeterView, ObjectiveView, Preview, Speaker
+from kiosk.engine.group.operations import Request
+from kiosk.engine.values.geometry import Point, Shape
 from kiosk.rea.media import Media as Media
 from kiosk.rea.media import Voice as Voice
 
 if TYPE_CHECKING:
-    from kiosk.engine.group.view import GroupView
     from kiosk.worlds.model import World
-    from kiosk.worlds.view import TableView
+    from kiosk.worlds.view import BoardView
+
+
+Side = Literal["low", "high"]
+Size = Literal["small", "large"]
+
+Preview = Mapping[str, Size]
+"""By the id of each meter that a choice would change."""
+
+
+@dataclass(frozen=True)
+class MeterView:
+    id: str
+    name: str
+    icon: str | None
+    value: float
+    min: float
+    max: float
+
+
+@dataclass(frozen=True)
+class Speaker:
+    id: str
+    name: str
+    image: str | None = None
+    blink: str | None = None
+    """The same picture with the eyes shut."""
+    stress: int = 0
+    met: bool = True
+
+
+@dataclass(frozen=True)
+class ObjectiveView:
+    id: str
+    name: str
+    description: str | None = None
+    achieved: bool = False
+
+
+@dataclass(frozen=True)
+class Death:
+    """A meter at one of its bounds. The title, picture and epitaph are its ending card's."""
+
+    meter: str
+    meter_name: str
+    side: Side
+    card: str | None = None
+    name: str | None = None
+    image: str | None = None
+    description: str | None = None
+    seen: bool = True
+
+
+@dataclass(frozen=True)
+class Ending:
+    """How a reign ended."""
+
+    number: int
+    """1 for the reading's first."""
+    length: int
+    unit: str
+    death: Death | None
+    """None if the deck ran out."""
+
+
+@dataclass(frozen=True)
+class Chronicle:
+    """All of a reading's reigns. What is still to be found is listed too, and marked so."""
+
+    objectives: tuple[ObjectiveView, ...]
+    deaths: tuple[Death, ...]
+    characters: tuple[Speaker, ...]
+    cards_found: int
+    cards_total: int
+    longest: tuple[Ending, ...]
+    """At most four, the longest first."""
+    reigns: int
+    """How many have ended."""
+
+
+PlaceKind = Literal["zone", "waypoint", "bound"]
+PlaceState = Literal["not open yet", "waiting", "inside", "done"]
+
+
+@dataclass(frozen=True)
+class CollectionSection:
+    """One deck of the Collection, one set, or with no name the cards that belong to neither."""
+
+    name: str
+    cards: tuple[str, ...]
+    met: frozenset[str]
+    """Those that this reader has been dealt, has held, played or read of."""
+    back: str | None = None
+
+
+@dataclass(frozen=True)
+class PinView:
+    """`x` and `y` are fractions of the map from its left and its top, and may be off it."""
+
+    label: str
+    x: float
+    y: float
+
+
+@dataclass(frozen=True)
+class MapView:
+    """A story's `{map}`."""
+
+    image: str | None
+    caption: str
+    pins: tuple[PinView, ...]
+    reader: PinView | None
+    metres_wide: float
+    metres_high: float
+
+
+@dataclass(frozen=True)
+class MapExtent:
+    """Where a `{map}` lies on the globe."""
+
+    image: str | None
+    north_west: Point
+    south_east: Point
+
+
+@dataclass(frozen=True)
+class NextWaypoint:
+    """The waypoint that the story is waiting at. With no fix, there is no distance or bearing."""
+
+    name: str
+    metres: float | None
+    """To its edge."""
+    bearing: float | None
+    """Degrees clockwise from north."""
+    pin: PinView | None
+
+
+@dataclass(frozen=True)
+class Trail:
+    chart: MapView | None
+    goal: NextWaypoint | None
+    has_fix: bool
+    accuracy: float | None
+    heading: float | None
+    places: tuple[str, ...]
+    """What `Arrive` takes now: the goal, then the other places that the reader is not in."""
+
+
+@dataclass(frozen=True)
+class PlaceView:
+    name: str
+    kind: PlaceKind
+    area: Shape | None
+    """With its override. None if it cannot be worked out yet."""
+    state: PlaceState
+    """A zone can always fire again, so it is never done."""
+    written: Shape | None
+    """As the story or the binding has it."""
+
+
+TOO_LATE = "Someone else was a moment quicker and took that card."
+
+Awaited = Literal["server", "readers", "votes"]
+
+
+@dataclass
+class RaceOutcome:
+    """How one command fared against the other readers."""
+
+    too_late: bool = False
+    decided: str | None = None
+
+
+@dataclass(frozen=True)
+class ReaderView:
+    id: str
+    name: str
+    role: str | None
+    """The role's name, for people to read."""
+    is_me: bool
+    is_awaited: bool
+    """They have yet to come to the wait, or to vote."""
+
+
+@dataclass(frozen=True)
+class MessageView:
+    number: int
+    sender: str
+    """Their name."""
+    paragraphs: tuple[str, ...]
+    is_whisper: bool
+
+
+@dataclass(frozen=True)
+class GroupView:
+    readers: tuple[ReaderView, ...]
+    """Those who are present, in the order of joining."""
+    request: Request | None = None
+    """For the station to put to the group. It stays until a `Sync` shows what came of it."""
+    waiting_for: Awaited | None = None
+    """While this is set, `GoAlone` is a way on."""
+    arrived: int = 0
+    needed: int = 0
+    """How many are at the wait or have voted, and how many it takes."""
+    voting: bool = False
+    """The choices are the options of a vote or a race. Its time is the view's `countdown`."""
+    apart: bool = False
+    """Going on alone, until the next `Sync`."""
+    messages: tuple[MessageView, ...] = ()
+    """The latest from other readers. Each is also in `blocks` once, and never on the page."""
+    too_late: bool = False
+    """A pick has just lost its race. `TOO_LATE` is in `blocks`, and not on the page."""
+    decided: str | None = None
+    """The label of the option that has just won a vote or a race."""
+
 
 Result = Literal["ok", "no_match", "fenced", "busy", "refused"]
 Waiting = Literal["choice", "hand", "answer", "world", "game", "end"]
@@ -23,7 +237,7 @@ Align = Literal["left", "center", "right"]
 
 
 @dataclass(frozen=True)
-class Link:
+class LinkView:
     """A way on. It can be followed while it is among the `links` of the view or of a card."""
 
     label: str
@@ -42,7 +256,7 @@ class Span:
     styles: tuple[str, ...] = ()
     """Any of `italic`, `bold`, `underline`, `strike` and `mono`."""
     color: str | None = None
-    link: Link | None = None
+    link: LinkView | None = None
     note: str | None = None
     """A footnote."""
     hints: tuple[tuple[int, str], ...] = ()
@@ -89,7 +303,7 @@ def paragraphs(blocks: tuple[Block, ...]) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Face:
+class FaceView:
     """Text printed on a card. Positions are percentages from its top and its left.
 
     With no `vertical` it goes in the default band under the art. With no `horizontal` it is a
@@ -102,7 +316,7 @@ class Face:
 
 
 @dataclass(frozen=True)
-class Layer:
+class LayerView:
     """A picture over a card's art, centred on its point (by default the middle).
 
     `width` is a percentage of the card's, and the height follows the picture. With none, the
@@ -123,10 +337,10 @@ class CardView:
     image: str | None = None
     back: str | None = None
     """Its deck's back, which it turns over to."""
-    faces: tuple[Face, ...] = ()
-    layers: tuple[Layer, ...] = ()
+    faces: tuple[FaceView, ...] = ()
+    layers: tuple[LayerView, ...] = ()
     detail: tuple[Block, ...] = ()
-    links: tuple[Link, ...] = ()
+    links: tuple[LinkView, ...] = ()
     """Those in its faces and detail."""
     held: int = 0
     """How many of it are in the Bag."""
@@ -210,7 +424,7 @@ class GameView:
     """A game in progress, or one whose result is on show."""
 
     world: World
-    table: TableView
+    table: BoardView
     moves: int
     """The actions and boons so far. The table's events are those of the last."""
     games: int
@@ -239,7 +453,7 @@ class View:
     """What was added since the last view."""
     page: tuple[Block, ...] = ()
     """All that is on the page: the story since its last pause, then the latest interruption."""
-    links: tuple[Link, ...] = ()
+    links: tuple[LinkView, ...] = ()
     choices: tuple[str, ...] = ()
     hand: Hand | None = None
     question: Question | None = None
@@ -279,3 +493,9 @@ class View:
     """At world select, one for each of `choices`."""
     group: GroupView | None = None
     """None for a reader who is in no group."""
+
+
+def last_words(view: View) -> str:
+    """What the story has just asked, which a keyboard may hide."""
+    said = paragraphs(tuple(block for block in view.page if block.aside == view.interrupted))
+    return said[-1] if said else ""

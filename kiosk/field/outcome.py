@@ -5,8 +5,8 @@ from datetime import datetime
 from typing import Literal, NamedTuple
 
 from hardware.gps import Fix
-from kiosk.engine.atlas import MapSheet, PlaceKind
-from kiosk.engine.language.geography import Shape
+from kiosk.engine.values.geometry import Shape
+from kiosk.engine.view import MapExtent, PlaceKind
 
 Miss = Literal[
     "no area",
@@ -22,7 +22,7 @@ Miss = Literal[
 ]
 
 
-class Entry(NamedTuple):
+class PlaceFiring(NamedTuple):
     """A place fired, and `fix` was the last one believed."""
 
     at: float
@@ -36,7 +36,7 @@ class PlaceOutcome:
     kind: PlaceKind
     area: Shape | None
     """With its override. None if it cannot be worked out."""
-    entries: tuple[Entry, ...] = ()
+    entries: tuple[PlaceFiring, ...] = ()
     closest_m: float | None = None
     """From a believed fix to the area, and 0 inside. None with no fix or no area."""
     closest: Fix | None = None
@@ -51,14 +51,14 @@ class Played(NamedTuple):
     card: str
 
 
-class Remark(NamedTuple):
+class TesterNote(NamedTuple):
     at: float
     text: str
     fix: Fix | None = None
     """The last one believed by then."""
 
 
-class Gap(NamedTuple):
+class FixGap(NamedTuple):
     """A stretch with no believed fix. At an end of the walk, it lacks a fix on that side."""
 
     at: float
@@ -68,7 +68,7 @@ class Gap(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Outcome:
+class WalkOutcome:
     places: tuple[PlaceOutcome, ...]
     """The story's zones and waypoints as written, then the places that staff have bound."""
     fixes: tuple[Fix, ...] = ()
@@ -76,19 +76,19 @@ class Outcome:
     believed: tuple[Fix, ...] = ()
     refused: tuple[Fix, ...] = ()
     """Those that the filter doubted. A repeat of the same moment is in neither."""
-    gaps: tuple[Gap, ...] = ()
+    gaps: tuple[FixGap, ...] = ()
     cards: tuple[Played, ...] = ()
-    choices: tuple[Remark, ...] = ()
+    choices: tuple[TesterNote, ...] = ()
     """What was done for the walker, in words."""
-    notes: tuple[Remark, ...] = ()
+    notes: tuple[TesterNote, ...] = ()
     """Those that the tester dropped."""
-    departures: tuple[Remark, ...] = ()
+    departures: tuple[TesterNote, ...] = ()
     """Where the replay of a recording went otherwise than the walk."""
     remarks: tuple[str, ...] = ()
     """About the track itself."""
     seconds: float = 0
     began: datetime | None = None
-    maps: tuple[MapSheet, ...] = ()
+    maps: tuple[MapExtent, ...] = ()
 
 
 def clock_time(seconds: float) -> str:

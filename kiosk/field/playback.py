@@ -11,7 +11,7 @@ from hardware.events import Measurement
 from hardware.gps import Fix, FixFilter, GpsAdapter, GpsOptions
 from hardware.supervisor import Sleep
 from kiosk.field.tracks import Track
-from kiosk.station.settings import Settings
+from kiosk.site.settings import Settings
 
 LONGEST_WAIT = 60.0
 """Seconds of the track. Nobody at a desk wants to sit through its lunch."""

@@ -10,10 +10,11 @@ from nats.aio.msg import Msg
 
 from hardware.adapter import Link
 from hardware.health import DeviceError, DeviceHungError
+from kiosk.engine.state.step_log import StepEvent
 from kiosk.fleet import names
 from kiosk.fleet.connection import OUTAGE, Connection, stop_if_cancelled
-from kiosk.station.visit import PROP, Happening
-from kiosk.station.vitals import SERVER
+from kiosk.health.status import SERVER
+from kiosk.rea.input_kinds import PROP
 
 FORMAT = 1
 EVERY_KIOSK = "all"
@@ -52,9 +53,9 @@ class Props:
             self._failed_in = asyncio.current_task()
             raise self._fault() from None
 
-    def observe(self, happening: Happening) -> None:
+    def observe(self, event: StepEvent) -> None:
         """Only the card and the kind of input go out. While the server is away, nothing does."""
-        for kind, card in happening.journey.triggered:
+        for kind, card in event.step_log.triggered:
             if len(self._sending) < MOST_WAITING:
                 sending = asyncio.create_task(self._announce(card, kind))
                 self._sending.add(sending)

@@ -13,12 +13,12 @@ from pydantic import BaseModel
 
 from kiosk.fleet import names
 from kiosk.fleet.connection import Connection
-from kiosk.fleet.stamps import Stamped, snapshot
-from kiosk.station.journal import ledger
-from kiosk.station.journal.ledger import Book, Entry
-from kiosk.station.journal.origin import origin_for
-from kiosk.station.journal.roster import Roster
-from kiosk.station.store import Store
+from kiosk.fleet.server_time import Stamped, snapshot
+from kiosk.site.journal import store as ledger
+from kiosk.site.journal.origin import origin_for
+from kiosk.site.journal.store import DayCount, JournalData
+from kiosk.site.journal.trigger_history import TriggerHistory
+from kiosk.storage.store import Store
 
 
 class _Page(BaseModel):
@@ -26,8 +26,8 @@ class _Page(BaseModel):
 
     format: Literal[1] = 1
     kiosk: str
-    entries: list[Entry] = []
-    rosters: dict[str, Roster] = {}
+    entries: list[DayCount] = []
+    rosters: dict[str, TriggerHistory] = {}
 
 
 class Sender:
@@ -65,9 +65,9 @@ class Sender:
         }
 
 
-async def books(gallery: Connection) -> tuple[dict[str, Book], int]:
+async def books(gallery: Connection) -> tuple[dict[str, JournalData], int]:
     """By kiosk, and how many pages could not be read. Raises `OUTAGE`."""
-    found: defaultdict[str, Book] = defaultdict(Book)
+    found: defaultdict[str, JournalData] = defaultdict(JournalData)
     pages: dict[tuple[str, str, str], _Page] = {}
     unread = 0
     # A page that has been sent again takes the place of the one with no kiosk in its key.
@@ -87,7 +87,7 @@ async def books(gallery: Connection) -> tuple[dict[str, Book], int]:
         book.entries.extend(page.entries)
         book.rosters.update(page.rosters)
         for entry in page.entries:
-            book.rosters.setdefault(entry.story, Roster(entry.story))
+            book.rosters.setdefault(entry.story, TriggerHistory(entry.story))
     return dict(found), unread
 
 

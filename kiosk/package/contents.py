@@ -17,9 +17,9 @@ from kiosk.package.geotags import without_geotags
 from kiosk.package.integrity import hash_of
 from kiosk.package.limits import MAX_ASSET_BYTES
 from kiosk.package.loader import is_archive, list_story
-from kiosk.package.references import References, strings_in
+from kiosk.package.references import References
 from kiosk.package.story import Story, load_story
-from kiosk.package.text import read_text
+from kiosk.package.text import read_text, strings_in
 
 _LABEL_PICTURE = re.compile(r"(?i)labels/[^/]+\.(png|jpe?g|webp)")
 _COMPRESSED_MEDIA = (

@@ -1,13 +1,57 @@
 """The files of a package, whether they lie in a folder or an archive."""
 
+import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from typing import IO
 
-from kiosk.package import names
 from kiosk.package.errors import PackageError
 from kiosk.package.limits import MEGABYTE, describe_size
+
+_ROOTED = re.compile(r"[/\\]|[A-Za-z]:")
+_SYSTEM_LITTER = frozenset(
+    {
+        "$recycle.bin",
+        "__macosx",
+        "desktop.ini",
+        "icon\r",
+        "lost+found",
+        "system volume information",
+        "thumbs.db",
+    }
+)
+
+
+def segments(name: str) -> list[str]:
+    return [segment for segment in name.replace("\\", "/").split("/") if segment not in ("", ".")]
+
+
+def tidy(name: str) -> str:
+    """The name with single forward slashes and no `./`."""
+    return "/".join(segments(name))
+
+
+def composed(name: str) -> str:
+    return unicodedata.normalize("NFC", name)
+
+
+def folded(name: str) -> str:
+    """Equal for names that differ only in case or Unicode form."""
+    return composed(unicodedata.normalize("NFD", name).casefold())
+
+
+def escapes(name: str) -> bool:
+    return bool(_ROOTED.match(name)) or ".." in segments(name)
+
+
+def is_hidden(name: str) -> bool:
+    """Whether a system or an editor left this here. `~$` marks Word's lock files."""
+    return any(
+        segment.startswith((".", "~$")) or segment.lower() in _SYSTEM_LITTER
+        for segment in segments(name)
+    )
 
 
 @dataclass(frozen=True)
@@ -59,31 +103,31 @@ class Listing:
 
     def __init__(self, files: Iterable[File]) -> None:
         self._exact = {file.path: file for file in files}
-        self._files = sorted(self._exact.values(), key=lambda f: (names.folded(f.path), f.path))
-        self._composed = {names.composed(file.path): file for file in reversed(self._files)}
-        self._folded = {names.folded(file.path): file for file in reversed(self._files)}
+        self._files = sorted(self._exact.values(), key=lambda f: (folded(f.path), f.path))
+        self._composed = {composed(file.path): file for file in reversed(self._files)}
+        self._folded = {folded(file.path): file for file in reversed(self._files)}
         self._rea_files: dict[str, list[File]] = {}
         for file in self._files:
             if file.is_rea:
-                self._rea_files.setdefault(names.folded(file.folder), []).append(file)
+                self._rea_files.setdefault(folded(file.folder), []).append(file)
 
     def __iter__(self) -> Iterator[File]:
         return iter(self._files)
 
     def find(self, name: str) -> File | None:
         """The file of this name, or else of this name in another Unicode form or case."""
-        if names.escapes(name):
+        if escapes(name):
             return None
-        path = names.tidy(name)
+        path = tidy(name)
         return (
             self._exact.get(path)
-            or self._composed.get(names.composed(path))
-            or self._folded.get(names.folded(path))
+            or self._composed.get(composed(path))
+            or self._folded.get(folded(path))
         )
 
     def rea_files(self, folder: str) -> list[File]:
         """The `.rea` files directly in a folder. The root is `""`."""
-        return list(self._rea_files.get(names.folded(names.tidy(folder)), ()))
+        return list(self._rea_files.get(folded(tidy(folder)), ()))
 
     def inside(self, folder: str) -> "Listing":
         prefix = f"{folder}/"

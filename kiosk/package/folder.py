@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from kiosk.package import names
+from kiosk.package import files as names
 from kiosk.package.errors import PackageError, unreadable
 from kiosk.package.files import File, Listing
 from kiosk.package.limits import check_totals

@@ -5,7 +5,7 @@ import hashlib
 import re
 from collections.abc import Iterable, Mapping
 
-from kiosk.package import names
+from kiosk.package import files
 from kiosk.package.errors import PackageError
 from kiosk.package.files import Listing
 from kiosk.package.limits import MAX_PACKAGE_BYTES
@@ -13,7 +13,7 @@ from kiosk.package.limits import MAX_PACKAGE_BYTES
 
 def check_integrity(listing: Listing, hashes: Mapping[str, str], manifest: str) -> None:
     for name, promised in hashes.items():
-        if names.is_hidden(name):
+        if files.is_hidden(name):
             continue
         file = listing.find(name)
         if file is None:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from kiosk.package import names
+from kiosk.package import files as names
 from kiosk.package.errors import PackageError
 from kiosk.package.files import File, Listing
-from kiosk.rea.records import Record
+from kiosk.rea.diagnostics import Diagnostic
 
 MANIFEST = "manifest.json"
 WORLD = "cards.json"
@@ -77,7 +77,7 @@ def every_deck(listing: Listing) -> list[str]:
 
 
 def cards(
-    listing: Listing, folders: Sequence[str], parts: Sequence[File], records: list[Record]
+    listing: Listing, folders: Sequence[str], parts: Sequence[File], records: list[Diagnostic]
 ) -> list[File]:
     """The files of these deck folders, each once, and none that is a part already."""
     files = []
@@ -85,13 +85,13 @@ def cards(
         found = listing.rea_files(folder) or listing.rea_files(f"deck/{folder}")
         if not found:
             message = f'"decks" lists "{folder}", which is missing or holds no .rea file.'
-            records.append(Record("pkg/deck-missing", "warning", MANIFEST, 1, 1, message))
+            records.append(Diagnostic("pkg/deck-missing", "warning", MANIFEST, 1, 1, message))
         files += sorted(found, key=lambda file: file.name.lower() != "deck.rea")
     taken = set(parts)
     return [file for file in dict.fromkeys(files) if file not in taken]
 
 
-def left_out(listing: Listing, loaded: set[File], *, flat: bool) -> Iterator[Record]:
+def left_out(listing: Listing, loaded: set[File], *, flat: bool) -> Iterator[Diagnostic]:
     """Records for the `.rea` files that look as if they were meant to be played, but are not."""
     reported = set()
     for file in listing:
@@ -107,13 +107,13 @@ def left_out(listing: Listing, loaded: set[File], *, flat: bool) -> Iterator[Rec
                 if flat
                 else f'Add "{folder}" to "decks" in {MANIFEST}.'
             )
-            yield Record("pkg/deck-unlisted", "warning", path, 1, 1, message, hint)
+            yield Diagnostic("pkg/deck-unlisted", "warning", path, 1, 1, message, hint)
         elif top in ("", "story"):
             message = "This file is not one of the story's parts, so it is not loaded."
             hint = f'List it under "parts" in {MANIFEST}.'
-            yield Record("pkg/part-unlisted", "info", path, 1, 1, message, hint)
+            yield Diagnostic("pkg/part-unlisted", "info", path, 1, 1, message, hint)
 
 
-def of_unloaded_cards(records: Iterable[Record]) -> list[Record]:
+def of_unloaded_cards(records: Iterable[Diagnostic]) -> list[Diagnostic]:
     """A copy of the story lacks those cards, so only the original can warn of them."""
     return [record for record in records if record.code == "pkg/deck-unlisted"]

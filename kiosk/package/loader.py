@@ -9,14 +9,14 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from kiosk.package import layout, names, presets
+from kiosk.package import files, layout, presets
 from kiosk.package.errors import PackageError, refused_if_unreadable
 from kiosk.package.files import File, Listing
 from kiosk.package.folder import disk_file, find_beside, list_folder, real, text_name
 from kiosk.package.images import check_image
 from kiosk.package.package import Package
 from kiosk.package.text import read_text
-from kiosk.rea.records import Record
+from kiosk.rea.diagnostics import Diagnostic
 from kiosk.rea.worlds import keys_for, story_for
 
 _ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08")
@@ -136,7 +136,7 @@ def _with_worlds(package: Package, listing: Listing, path: Path, *, is_named: bo
 
 
 def _open_flat(listing: Listing, path: Path) -> Package:
-    records: list[Record] = []
+    records: list[Diagnostic] = []
     parts = layout.unlisted_parts(listing, str(path), flat=True)
     cards = layout.cards(listing, layout.every_deck(listing), parts, records)
     records += layout.left_out(listing, {*parts, *cards}, flat=True)
@@ -155,7 +155,7 @@ def _open_described(listing: Listing, path: Path, manifest_file: File, verify: b
     from kiosk.package.integrity import check_integrity
     from kiosk.package.manifest import read_manifest
 
-    records: list[Record] = []
+    records: list[Diagnostic] = []
     manifest = read_manifest(manifest_file, records)
     parts = layout.listed_parts(listing, manifest.parts, manifest_file.where)
     parts = parts or layout.unlisted_parts(listing, str(path), flat=False)
@@ -172,7 +172,9 @@ def _open_described(listing: Listing, path: Path, manifest_file: File, verify: b
     cover = listing.find(manifest.cover)
     if manifest.cover and not cover:
         message = f'The cover "{manifest.cover}" is not in the package.'
-        records.append(Record("env/missing-image", "degraded", manifest_file.path, 1, 1, message))
+        records.append(
+            Diagnostic("env/missing-image", "degraded", manifest_file.path, 1, 1, message)
+        )
 
     title = manifest.title or title_from(path)
     return Package(
@@ -182,9 +184,9 @@ def _open_described(listing: Listing, path: Path, manifest_file: File, verify: b
         version=manifest.version,
         language=manifest.language or "en",
         intro=manifest.intro,
-        cover=names.composed(cover.path) if cover else None,
+        cover=files.composed(cover.path) if cover else None,
         domains=manifest.domains,
-        context_names={path: names.composed(name) for path, name in manifest.context.items()},
+        context_names={path: files.composed(name) for path, name in manifest.context.items()},
         has_one_role=manifest.solo_mode == "single_role",
         parts=tuple(read_text(file) for file in parts),
         deck_files=tuple(read_text(file) for file in cards),
@@ -195,7 +197,7 @@ def _open_described(listing: Listing, path: Path, manifest_file: File, verify: b
 
 def title_from(path: Path) -> str:
     """`old-mill.rea` is "Old mill"."""
-    name = names.composed(text_name(real(path).name if path.name in ("", "..") else path.name))
+    name = files.composed(text_name(real(path).name if path.name in ("", "..") else path.name))
     stem = re.sub(r"(?i)(\.(rea|reast|zip|txt))+$", "", name)
     title = re.sub(r"[-_\s]+", " ", stem).strip() or "Story"
     return title[0].upper() + title[1:]
@@ -203,4 +205,4 @@ def title_from(path: Path) -> str:
 
 def _id_from(title: str) -> str:
     # Only ASCII punctuation goes: `\w` would also drop the vowel signs of many scripts.
-    return "-".join(re.findall(r"[0-9a-z\x80-\U0010ffff]+", names.folded(title))) or "story"
+    return "-".join(re.findall(r"[0-9a-z\x80-\U0010ffff]+", files.folded(title))) or "story"

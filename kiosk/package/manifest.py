@@ -9,11 +9,11 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ValidationError
 
-from kiosk.package import names
+from kiosk.package import files
 from kiosk.package.errors import PackageError, escaping
 from kiosk.package.files import File
 from kiosk.package.text import read_text
-from kiosk.rea.records import Record, Severity
+from kiosk.rea.diagnostics import Diagnostic, Severity
 from kiosk.rea.source import Position, SourceFile
 from kiosk.rea.syntax.expression_parser import DOMAINS, RESERVED
 
@@ -75,7 +75,7 @@ class Manifest(BaseModel, frozen=True):
     extensions: Paths = []
 
 
-def read_manifest(file: File, records: list[Record]) -> Manifest:
+def read_manifest(file: File, records: list[Diagnostic]) -> Manifest:
     """Adds to `records` whatever is odd but no reason to refuse."""
     source = read_text(file)
     data = _parse(source.text, file.where)
@@ -87,13 +87,13 @@ def read_manifest(file: File, records: list[Record]) -> Manifest:
 
     manifest = _validate(data, file.where)
     for name in (*manifest.parts, *manifest.decks, *manifest.extensions, *manifest.integrity):
-        if names.escapes(name):
+        if files.escapes(name):
             raise escaping(file.where, name)
 
     records += _unknown_keys(source, data, [*Manifest.model_fields, *_UNUSED_KEYS.split()])
     records += _unknown_keys(source, manifest.domains, list(DOMAINS))
     domains = {
-        key: names.composed(name) for key, name in manifest.domains.items() if key in DOMAINS
+        key: files.composed(name) for key, name in manifest.domains.items() if key in DOMAINS
     }
     _check_domains(domains, file.where)
     _check_language_keys(manifest, file.where)
@@ -175,7 +175,9 @@ def _check_language_keys(manifest: Manifest, where: str) -> None:
             raise _schema_error(where, f'"context" renames {path} to "{name}": not a valid name')
 
 
-def _unknown_keys(source: SourceFile, data: dict[str, Any], known: list[str]) -> Iterator[Record]:
+def _unknown_keys(
+    source: SourceFile, data: dict[str, Any], known: list[str]
+) -> Iterator[Diagnostic]:
     for key in data:
         if key not in known:
             close = get_close_matches(key.lower(), known, n=1)
@@ -186,10 +188,10 @@ def _unknown_keys(source: SourceFile, data: dict[str, Any], known: list[str]) ->
 
 def _record(
     source: SourceFile, key: str, code: str, severity: Severity, message: str, hint: str = ""
-) -> Record:
+) -> Diagnostic:
     found = re.search(rf'"{re.escape(key)}"\s*:', source.text)
     at = Position(source, found.start() if found else 0)
-    return Record(code, severity, source.path, at.line, at.column, message, hint)
+    return Diagnostic(code, severity, source.path, at.line, at.column, message, hint)
 
 
 def _schema_error(where: str, cause: str) -> PackageError:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from kiosk.package.errors import PackageError
 from kiosk.package.files import File
 from kiosk.package.limits import MAX_ASSET_BYTES
-from kiosk.rea.records import Record
+from kiosk.rea.diagnostics import Diagnostic
 from kiosk.rea.source import SourceFile
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ class Package:
     deck_files: tuple[SourceFile, ...] = ()
     modules: tuple[SourceFile, ...] = ()
     presets: Mapping[str, object] = field(default_factory=dict)
-    records: tuple[Record, ...] = ()
+    records: tuple[Diagnostic, ...] = ()
     file_names: tuple[str, ...] = ()
     """Empty for a lone story, whose folder is never listed."""
     worlds: Worlds | None = field(default=None, repr=False, compare=False)

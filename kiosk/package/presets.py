@@ -4,18 +4,20 @@ import json
 from collections.abc import Iterator
 from typing import NoReturn
 
-from kiosk.package.files import File
-from kiosk.package.names import composed
+from kiosk.package.files import File, composed
 from kiosk.package.text import read_text
-from kiosk.rea.records import Record
+from kiosk.rea.diagnostics import Diagnostic
 
 NAME = "reast.json"
 
+
 _LARGEST = 50_000
+
+
 _DEEPEST = 20
 
 
-def read_presets(file: File, records: list[Record]) -> dict[str, object]:
+def read_presets(file: File, records: list[Diagnostic]) -> dict[str, object]:
     """By the paths of their variables. A file that cannot be used is left out, with a record."""
     text = read_text(file).text
     line = column = 1
@@ -30,7 +32,7 @@ def read_presets(file: File, records: list[Record]) -> dict[str, object]:
             line, column = error.lineno, error.colno
         message = f"{NAME} is ignored: {getattr(error, 'msg', error)}."
         records.append(
-            Record("pkg/session-config-invalid", "error", file.path, line, column, message)
+            Diagnostic("pkg/session-config-invalid", "error", file.path, line, column, message)
         )
         return {}
     return {

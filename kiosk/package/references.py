@@ -7,12 +7,13 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from kiosk.package import names
+from kiosk.package import files as names
 from kiosk.package.files import File
 from kiosk.package.folder import find_beside, text_name
 from kiosk.package.images import is_picture
 from kiosk.package.limits import MAX_ASSET_BYTES, check_totals
 from kiosk.package.story import Story
+from kiosk.package.text import strings_in
 from kiosk.rea.expressions import Template
 from kiosk.rea.program import Program
 from kiosk.text import decoded
@@ -82,13 +83,6 @@ class References:
             count += len(folders) + len(files)
             check_totals(str(folder), count, 0)
             yield from (text_name((place / name).as_posix()) for name in files)
-
-
-def strings_in(json_text: str) -> Iterator[str]:
-    """Even from a file that has a mistake elsewhere."""
-    for quoted in re.findall(r'"(?:[^"\\]|\\.)*"', json_text):
-        with suppress(ValueError):
-            yield json.loads(quoted, strict=False)
 
 
 def backdrop_paths(key: object) -> list[str]:

@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from kiosk.package.collector import collector_paused
 from kiosk.package.errors import PackageError
 from kiosk.package.loader import open_package
 from kiosk.package.package import Package
 from kiosk.rea.compiler import compile_story
+from kiosk.rea.diagnostics import Diagnostic
 from kiosk.rea.program import About, Program
-from kiosk.rea.records import Record
 from kiosk.rea.source import SourceFile
 from kiosk.rea.worlds import keys_for
 
@@ -24,11 +23,10 @@ class Story:
         return *self.package.parts, *self.package.deck_files, *self.package.modules
 
     @property
-    def records(self) -> list[Record]:
+    def records(self) -> list[Diagnostic]:
         return [*self.package.records, *self.program.records]
 
 
-@collector_paused()
 def load_story(path: Path, *, verify: bool = True) -> Story:
     """Raises `PackageError`, in one line, if the story cannot be played at all."""
     package = open_package(path, verify=verify)

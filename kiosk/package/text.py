@@ -1,8 +1,11 @@
 """A package's text files, as editors save them."""
 
+import json
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 
-from kiosk.package import names
+from kiosk.package import files
 from kiosk.package.errors import PackageError
 from kiosk.package.files import File
 from kiosk.package.limits import MAX_TEXT_BYTES
@@ -35,7 +38,7 @@ def read_text(file: File) -> SourceFile:
         raise not_text(file.where, "a binary file")
     # Joined files carry a mark in the middle, and DOS tools end a file with Ctrl-Z.
     text = _LINE_END.sub("\n", text.replace("\ufeff", "").replace("\0", "").removesuffix("\x1a"))
-    return SourceFile(names.composed(file.path), text)
+    return SourceFile(files.composed(file.path), text)
 
 
 def not_text(where: str, kind: str) -> PackageError:
@@ -47,3 +50,10 @@ def is_binary(text: str) -> bool:
     """A tenth of random bytes are control characters. Pasted text may hold the odd one."""
     sample = text[:_SAMPLE]
     return len(_CONTROL.findall(sample)) > max(1, len(sample) / 50)
+
+
+def strings_in(json_text: str) -> Iterator[str]:
+    """Even from a file that has a mistake elsewhere."""
+    for quoted in re.findall(r'"(?:[^"\\]|\\.)*"', json_text):
+        with suppress(ValueError):
+            yield json.loads(quoted, strict=False)

@@ -5,16 +5,15 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 
-from kiosk.package import names
+from kiosk.package import files as names
 from kiosk.package.errors import PackageError, refused_if_unreadable
 from kiosk.package.files import File, Listing
 from kiosk.package.folder import disk_file, list_folder, real
-from kiosk.package.references import strings_in
-from kiosk.package.text import read_text
-from kiosk.rea.records import Record
+from kiosk.package.text import read_text, strings_in
+from kiosk.rea.diagnostics import Diagnostic
 from kiosk.rea.source import Position, SourceFile
 from kiosk.worlds.catalogue import Catalogue, Finding, read
-from kiosk.worlds.catalogue.layout import BASICS, Role, holds_a_world, place_of
+from kiosk.worlds.catalogue.layout import BASICS, FileRole, holds_a_world, place_of
 from kiosk.worlds.model import World
 
 MASTERS = ("avif", "heic", "heif", "tif", "tiff")
@@ -28,7 +27,7 @@ _FIXED_KEYS = ("cover", "cardfront")
 
 
 @dataclass(frozen=True)
-class WorldRecord(Record):
+class WorldDiagnostic(Diagnostic):
     path: str = "$"
     """Where in the file's JSON."""
 
@@ -37,8 +36,8 @@ class WorldRecord(Record):
 class Worlds:
     listing: Listing
     catalogue: Catalogue
-    records: tuple[Record, ...]
-    """From loading. `kiosk.desk.world_checks` adds the heuristics."""
+    records: tuple[Diagnostic, ...]
+    """From loading. `kiosk.authoring.worlds.check` adds the heuristics."""
     texts: Mapping[str, str]
 
     @property
@@ -53,7 +52,7 @@ class Worlds:
         """By the world's id and the trigger's."""
         positions = {}
         for id in self.playable:
-            cards = self.catalogue.sources[id].files[Role.CARDS]
+            cards = self.catalogue.sources[id].files[FileRole.CARDS]
             file = SourceFile(cards.document.name, cards.document.text)
             for trigger in cards.at("boonTriggers").items:
                 name = trigger.at("id")
@@ -129,10 +128,12 @@ def worlds_in(listing: Listing) -> Worlds:
     return Worlds(listing, catalogue, tuple(map(as_record, findings)), texts)
 
 
-def as_record(finding: Finding) -> WorldRecord:
+def as_record(finding: Finding) -> WorldDiagnostic:
     place = finding.file, finding.line, finding.column
     code = f"world/{finding.label}"
-    return WorldRecord(code, finding.severity, *place, finding.message, finding.hint, finding.path)
+    return WorldDiagnostic(
+        code, finding.severity, *place, finding.message, finding.hint, finding.path
+    )
 
 
 def _list(folder: Path) -> Listing:
@@ -141,7 +142,7 @@ def _list(folder: Path) -> Listing:
         return Listing(_within(home.parent, [home]))
     listing = list_folder(folder)
     places = [place for file in listing if (place := place_of(file.path))]
-    if _is_worlds(home.parent) and (Role.CARDS, "") in places:
+    if _is_worlds(home.parent) and (FileRole.CARDS, "") in places:
         return Listing(_within(home.parent.parent, [home, home.parent / "starters"]))
     return listing
 

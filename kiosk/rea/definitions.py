@@ -5,7 +5,7 @@ from typing import Literal
 
 from kiosk.rea.expressions import Constant, Expression, Template
 from kiosk.rea.instructions import Routine
-from kiosk.rea.patterns import Pattern
+from kiosk.rea.patterns.pattern import Pattern
 from kiosk.rea.source import Position
 
 Policy = Literal["reusable", "exhausted", "consumed"]
@@ -20,14 +20,14 @@ EVERY_CARD = 1 << 30
 
 
 @dataclass(slots=True)
-class Face:
+class FaceDefinition:
     content: Routine
     vertical: float | None
     horizontal: float | None
 
 
 @dataclass(slots=True)
-class Layer:
+class LayerDefinition:
     image: Template
     vertical: float | None
     horizontal: float | None
@@ -36,7 +36,7 @@ class Layer:
 
 
 @dataclass(slots=True, eq=False)
-class Card:
+class CardDefinition:
     id: str
     set: str
     """`card` for a plain one, or `character`, `item`, `action` or a set of the author's."""
@@ -46,8 +46,8 @@ class Card:
     has_body: bool = False
     deck: str | None = None
     properties: dict[str, Template | Expression] = field(default_factory=dict)
-    faces: list[Face] = field(default_factory=list)
-    layers: list[Layer] = field(default_factory=list)
+    faces: list[FaceDefinition] = field(default_factory=list)
+    layers: list[LayerDefinition] = field(default_factory=list)
     detail: list[Routine] = field(default_factory=list)
     play: Policy | None = None
     repeatable: bool | None = None
@@ -78,7 +78,7 @@ class Card:
 
 
 @dataclass(slots=True, eq=False)
-class Deck:
+class DeckDefinition:
     id: str
     position: Position
     name: Template = ()
@@ -93,19 +93,19 @@ class Deck:
     pick: int = 1
     face_down: bool = False
     optional: bool = False
-    cards: list[Card] = field(default_factory=list)
+    cards: list[CardDefinition] = field(default_factory=list)
     """In the order of a face-up hand: by falling priority, then as declared."""
 
 
 @dataclass(slots=True, eq=False)
-class Role:
+class RoleDefinition:
     name: Template
     most: int | None
     """How many readers it has room for, or None for any number."""
 
 
 @dataclass(slots=True, eq=False)
-class Meter:
+class MeterDefinition:
     id: str
     position: Position
     name: Template = ()
@@ -160,7 +160,7 @@ class Function:
 
 
 @dataclass(slots=True)
-class Route:
+class RouteDefinition:
     waypoints: tuple[str, ...]
     position: Position
 
@@ -179,7 +179,7 @@ class MapPin:
 
 
 @dataclass(slots=True)
-class Map:
+class MapDefinition:
     image: str | None
     caption: str
     bounds: Expression

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from kiosk.rea.patterns import Pattern
+from kiosk.rea.patterns.pattern import Pattern
 from kiosk.rea.source import Position
 
 
@@ -36,7 +36,7 @@ class Index:
 
 
 @dataclass(slots=True)
-class Operation:
+class InfixOperation:
     """A prefix, infix or `?` operator with its one, two or three operands."""
 
     operator: str
@@ -54,14 +54,14 @@ class Call:
     named: tuple[tuple[str, "Term"], ...] = ()
 
 
-Term = Constant | Variable | Parameter | Returned | Index | Operation | Call
+Term = Constant | Variable | Parameter | Returned | Index | InfixOperation | Call
 
 
 def parts_of(term: Term) -> tuple[Term, ...]:
     match term:
         case Index(target, key):
             return target, key
-        case Operation(_, operands):
+        case InfixOperation(_, operands):
             return operands
         case Call(_, arguments, named):
             return (*arguments, *(argument for _, argument in named))
@@ -103,7 +103,7 @@ def clauses_of(condition: Expression) -> Iterator[Expression]:
     pending = [(condition.term, condition.source)]
     while pending:
         term, source = pending.pop()
-        if isinstance(term, Operation) and term.spans:
+        if isinstance(term, InfixOperation) and term.spans:
             sources = (condition.source[span] for span in term.spans)
             pending += reversed([*zip(term.operands, sources, strict=True)])
         else:

@@ -9,7 +9,7 @@ from typing import Literal
 
 from kiosk.rea.expressions import Expression, Template, Variable
 from kiosk.rea.media import Media, Voice
-from kiosk.rea.patterns import Pattern
+from kiosk.rea.patterns.pattern import Pattern
 from kiosk.rea.source import Position
 
 
@@ -18,7 +18,7 @@ class Instruction:
 
 
 @dataclass(slots=True, eq=False)
-class Label:
+class JumpTarget:
     """A place in a routine's code."""
 
     index: int = -1
@@ -36,7 +36,7 @@ class Routine:
     stops: dict[int, str] = field(default_factory=lambda: {0: "start"})
     """Every index at which a saved frame can stand, with its name."""
     options: dict[str, "Offer"] = field(default_factory=dict)
-    extents: dict[str, "Watch | StartTimer"] = field(default_factory=dict)
+    extents: dict[str, "StartWait | StartTimer"] = field(default_factory=dict)
     locks: list["Extent"] = field(default_factory=list)
     opening: list["Set"] = field(default_factory=list)
     """The `{set}`s that a part begins with, which also run when it is entered further down."""
@@ -146,8 +146,8 @@ class Verb(Instruction):
 class Vary(Instruction):
     key: str
     mode: str
-    alternatives: tuple[Label, ...]
-    done: Label
+    alternatives: tuple[JumpTarget, ...]
+    done: JumpTarget
 
 
 # Control
@@ -161,26 +161,26 @@ class Set(Instruction):
 
 @dataclass(slots=True)
 class Jump(Instruction):
-    to: Label
+    to: JumpTarget
 
 
 @dataclass(slots=True)
 class JumpUnless(Instruction):
     condition: Expression
-    to: Label
+    to: JumpTarget
 
 
 @dataclass(slots=True)
 class Switch(Instruction):
     subject: Expression
-    cases: tuple[tuple[Expression, Label], ...]
-    default: Label
+    cases: tuple[tuple[Expression, JumpTarget], ...]
+    default: JumpTarget
 
 
 @dataclass(slots=True)
 class Once(Instruction):
     key: str
-    seen: Label
+    seen: JumpTarget
     spent_by_choice: bool = False
     """A block of choices stays until one of them is taken."""
 
@@ -196,7 +196,7 @@ class NextTurn(Instruction):
     """Starts a loop's next turn: while `condition` holds, or else with the next item."""
 
     key: str
-    done: Label
+    done: JumpTarget
     position: Position
     condition: Expression | None = None
     item: Variable | None = None
@@ -303,7 +303,7 @@ class Offer(Instruction):
     position: Position
     label: Routine | None
     """None for a fallback."""
-    branch: Label
+    branch: JumpTarget
     sticky: bool = False
     hidden: bool = False
     conditions: tuple[Expression, ...] = ()
@@ -312,7 +312,7 @@ class Offer(Instruction):
     """The `{once}` blocks around it."""
     ballot: bool = False
     """Whether taking it decides a `{vote}` or a `{race}`."""
-    end: Label = field(default_factory=Label)
+    end: JumpTarget = field(default_factory=JumpTarget)
     """Of its branch."""
     before: Routine | None = None
     """The words for both the button and the page, if they vary. `label` then has the rest."""
@@ -330,8 +330,8 @@ class WriteChosen(Instruction):
 
 @dataclass(slots=True)
 class AwaitChoice(Instruction):
-    start: Label
-    nothing_to_choose: Label
+    start: JumpTarget
+    nothing_to_choose: JumpTarget
     position: Position
     menu: str | None = None
     offers: frozenset[Offer] = frozenset()
@@ -341,7 +341,7 @@ class AwaitChoice(Instruction):
 class RepeatMenu(Instruction):
     key: str
     select: Expression
-    again: Label
+    again: JumpTarget
 
 
 @dataclass(slots=True)
@@ -402,7 +402,7 @@ class Dealing:
 @dataclass(slots=True)
 class Deal(Instruction):
     dealing: Dealing
-    empty: Label
+    empty: JumpTarget
     has_fallback: bool = False
 
 
@@ -414,7 +414,7 @@ class LayOut(Instruction):
 @dataclass(slots=True)
 class DealAgain(Instruction):
     dealing: Dealing
-    lay_out: Label
+    lay_out: JumpTarget
 
 
 @dataclass(slots=True)
@@ -457,7 +457,7 @@ class BeginReign(Instruction):
 
 
 @dataclass(slots=True)
-class Rule(Instruction):
+class ReignTurn(Instruction):
     """Plays a reign's next card or its ending, and is come back to until the reign is over."""
 
     reign: BeginReign
@@ -491,23 +491,23 @@ class Extent:
     key: str
     routine: Routine
     position: Position
-    start: Label = field(default_factory=Label)
-    end: Label = field(default_factory=Label)
+    start: JumpTarget = field(default_factory=JumpTarget)
+    end: JumpTarget = field(default_factory=JumpTarget)
 
 
 @dataclass(slots=True, eq=False)
-class Watch(Instruction):
+class StartWait(Instruction):
     """Starts to wait. Its prompt follows, and the story goes on from the extent's end."""
 
     extent: Extent
     escape: Expression | None
-    escaped: Label
+    escaped: JumpTarget
     has_way_out: bool
     """Whether it has an `escape_to`, which is also taken if its sensors stay silent."""
 
 
 @dataclass(slots=True, eq=False)
-class Wait(Watch):
+class Wait(StartWait):
     until: Expression
     needs: frozenset[str]
     """The sensors that it reads."""
@@ -518,7 +518,7 @@ class Wait(Watch):
 
 
 @dataclass(slots=True, eq=False)
-class AwaitInput(Watch):
+class AwaitInput(StartWait):
     """A `{scan}`, `{nfc}` or `{listen}` block."""
 
     kind: str
@@ -529,7 +529,7 @@ class AwaitInput(Watch):
 
 
 @dataclass(slots=True, eq=False)
-class Meet(Watch):
+class Meet(StartWait):
     """A wait for readers, a vote or a race. For the last two, `escape` is the timeout."""
 
     kind: Literal["wait", "vote", "race"]
@@ -544,7 +544,7 @@ class Meet(Watch):
 class Exclusive(Instruction):
     extent: Extent
     action: Expression | None
-    taken: Label = field(default_factory=Label)
+    taken: JumpTarget = field(default_factory=JumpTarget)
     """Where a reader goes on if another has the action."""
 
 
@@ -557,14 +557,14 @@ class Tell(Instruction):
 
 
 @dataclass(slots=True)
-class Hold(Instruction):
+class AwaitOutcome(Instruction):
     """The end of a wait's prompt, or of a timer's block in which nothing was asked."""
 
     extent: Extent
 
 
 @dataclass(slots=True)
-class Reach(Instruction):
+class ReachWaypoint(Instruction):
     waypoint: str
 
 

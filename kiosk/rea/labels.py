@@ -9,17 +9,17 @@ from itertools import chain, count, islice
 from typing import NamedTuple
 from zlib import crc32
 
-from kiosk.rea.patterns import Pattern
+from kiosk.rea.input_targets import KINDS, InputTarget, Overlap, TargetRank, takers_of
+from kiosk.rea.patterns.pattern import Pattern
+from kiosk.rea.patterns.pattern_set import PatternSet
 from kiosk.rea.program import Program
-from kiosk.rea.sieve import Sieve
-from kiosk.rea.takers import KINDS, Role, Taker, Threat, takers_of
 
 __all__ = [
     "KINDS",
-    "Gap",
     "Label",
+    "LabelList",
     "ShortCode",
-    "Survey",
+    "Unlabelled",
     "labels_of",
     "long_code",
     "meanings_of",
@@ -29,7 +29,7 @@ __all__ = [
 _FEWEST_VALUES, _MOST_VALUES, _VALUES_IN_ALL = 10, 120, 6000
 """To try for one label, and for a story: a visitor who types a code may be waiting."""
 
-Sharers = tuple[Taker, ...]
+Sharers = tuple[InputTarget, ...]
 """Those that take the same values, and so have one label."""
 
 
@@ -51,10 +51,10 @@ class ShortCode(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Gap:
+class Unlabelled:
     """Something that can have no label of its own."""
 
-    taker: Taker
+    taker: InputTarget
     why: str
 
     def __str__(self) -> str:
@@ -62,9 +62,9 @@ class Gap:
 
 
 @dataclass(frozen=True)
-class Survey:
+class LabelList:
     labels: tuple[Label, ...]
-    gaps: tuple[Gap, ...]
+    gaps: tuple[Unlabelled, ...]
     codes: dict[tuple[str, str], str]
     """By kind and value. The simplest value of a pattern has one even if it is no label's."""
     _field: "_Field"
@@ -74,7 +74,7 @@ class Survey:
         """Those that are no code, because several values end in them."""
         return sorted({_number(label.value) for label in self.labels} - {"", *self.codes.values()})
 
-    def takers_for(self, kind: str, value: str) -> list[Taker]:
+    def takers_for(self, kind: str, value: str) -> list[InputTarget]:
         """Those that the value fits, unless another always comes first."""
         fitting = [taker for group in self._field.fitting(kind, value) for taker in group]
         return [taker for taker in fitting if not any(_yields(taker, each) for each in fitting)]
@@ -100,19 +100,19 @@ def long_code(value: str) -> str:
 
 
 @lru_cache(maxsize=4)
-def survey(program: Program) -> Survey:
+def survey(program: Program) -> LabelList:
     """Finds for each taker a value that goes to it alone, or else the reason why there is none."""
     takers = list(takers_of(program))
-    gaps = [Gap(taker, why) for taker in takers if (why := _hindrance(taker))]
+    gaps = [Unlabelled(taker, why) for taker in takers if (why := _hindrance(taker))]
     groups = _grouped([taker for taker in takers if not _hindrance(taker)])
     field = _Field(groups)
     chosen: list[tuple[Sharers, str, str]] = []
     for group in groups:
         match _best_value(group, field):
             case None:
-                gaps += [Gap(t, "no printable value was found that fits it") for t in group]
-            case Threat.ALWAYS, _, rival:
-                gaps += [Gap(taker, _clash(taker, rival)) for taker in group]
+                gaps += [Unlabelled(t, "no printable value was found that fits it") for t in group]
+            case Overlap.ALWAYS, _, rival:
+                gaps += [Unlabelled(taker, _clash(taker, rival)) for taker in group]
             case threat, value, rival:
                 chosen.append((group, value, _caveat(threat, rival)))
     simplest = [(group, value) for group in groups for value in islice(group[0].values(), 1)]
@@ -122,19 +122,19 @@ def survey(program: Program) -> Survey:
         key = group[0].kind, value
         sharers = (*labels[key].takers, *group) if key in labels else group
         labels[key] = Label(codes[key], *key, sharers[0].name, sharers, caveat)
-    return Survey(tuple(labels.values()), tuple(gaps), codes, field)
+    return LabelList(tuple(labels.values()), tuple(gaps), codes, field)
 
 
-def _hindrance(taker: Taker) -> str:
+def _hindrance(taker: InputTarget) -> str:
     if taker.is_broken:
         return "its match or its `when` has a mistake, which wayside check shows"
     return "its target is known only as the story runs" if taker.target == "" else ""
 
 
-def _grouped(takers: Sequence[Taker]) -> list[Sharers]:
+def _grouped(takers: Sequence[InputTarget]) -> list[Sharers]:
     """A block or a handler that takes anything needs a label only if there is no other."""
     served = {taker.kind for taker in takers if taker.card or not taker.takes_anything}
-    groups: dict[object, list[Taker]] = {}
+    groups: dict[object, list[InputTarget]] = {}
     for taker in takers:
         if taker.card or not taker.takes_anything or taker.kind not in served:
             groups.setdefault((taker.kind, taker.taste), []).append(taker)
@@ -149,7 +149,7 @@ class _Field:
         self._by_pattern: dict[Pattern | None, list[int]] = defaultdict(list)
         for number, group in enumerate(groups):
             self._by_pattern[group[0].pattern].append(number)
-        self._sieve = Sieve(list(filter(None, self._by_pattern)))
+        self._sieve = PatternSet(list(filter(None, self._by_pattern)))
 
     def fitting(self, kind: str, value: str) -> Iterator[Sharers]:
         patterns = (*self._sieve.fitting(value), None)
@@ -157,7 +157,7 @@ class _Field:
         return (group for group in near if group[0].kind == kind and group[0].fits(value))
 
 
-def _best_value(group: Sharers, field: _Field) -> tuple[Threat, str, Taker] | None:
+def _best_value(group: Sharers, field: _Field) -> tuple[Overlap, str, InputTarget] | None:
     """The first of the least threatened, and the rival that threatens it."""
     first, best = group[0], None
     tries = min(_MOST_VALUES, max(_FEWEST_VALUES, _VALUES_IN_ALL // len(field.groups)))
@@ -170,33 +170,35 @@ def _best_value(group: Sharers, field: _Field) -> tuple[Threat, str, Taker] | No
             if other is not group
             for rival in other
         )
-        threat, rival = max(threats, key=lambda each: each[0], default=(Threat.NONE, first))
+        threat, rival = max(threats, key=lambda each: each[0], default=(Overlap.NONE, first))
         if best is None or threat < best[0]:
             best = threat, value, rival
-        if threat == Threat.NONE:
+        if threat == Overlap.NONE:
             break
     return best
 
 
-def _yields(taker: Taker, rival: Taker) -> bool:
-    return taker.threat_from(rival) == Threat.ALWAYS and rival.threat_from(taker) < Threat.AT_TIMES
+def _yields(taker: InputTarget, rival: InputTarget) -> bool:
+    return (
+        taker.threat_from(rival) == Overlap.ALWAYS and rival.threat_from(taker) < Overlap.AT_TIMES
+    )
 
 
-def _clash(taker: Taker, rival: Taker) -> str:
-    if rival.threat_from(taker) <= Threat.LEFTOVERS:
+def _clash(taker: InputTarget, rival: InputTarget) -> str:
+    if rival.threat_from(taker) <= Overlap.LEFTOVERS:
         return f"it gets only what others leave, since each value goes first to one such as {rival}"
     cure = "Narrow that pattern, as with ^ and $" if rival.pattern else "Give that one a match="
-    if taker.role == rival.role == Role.CARD:
+    if taker.role == rival.role == TargetRank.CARD:
         cure += f', or give "{taker.name}" the higher priority'
     return f"each value that fits it could go to another, such as {rival}. {cure}"
 
 
-def _caveat(threat: Threat, rival: Taker) -> str:
-    if threat == Threat.LEFTOVERS:
+def _caveat(threat: Overlap, rival: InputTarget) -> str:
+    if threat == Overlap.LEFTOVERS:
         return f"can go to {rival}, but only when nothing ahead of that takes it"
-    if threat == Threat.NONE:
+    if threat == Overlap.NONE:
         return ""
-    passing = {Role.BLOCK: "the story waits there", Role.OPTION: "that is on offer"}
+    passing = {TargetRank.BLOCK: "the story waits there", TargetRank.OPTION: "that is on offer"}
     return f"can go to {rival} while {passing.get(rival.role, 'the `when` of that holds')}"
 
 

@@ -9,23 +9,23 @@ from typing import TYPE_CHECKING
 from zlib import crc32
 
 from kiosk.rea.definitions import (
-    Card,
-    Deck,
+    CardDefinition,
+    DeckDefinition,
     Function,
     Handler,
-    Map,
-    Meter,
+    MapDefinition,
+    MeterDefinition,
     Objective,
-    Role,
-    Route,
+    RoleDefinition,
+    RouteDefinition,
     StateMachine,
 )
+from kiosk.rea.diagnostics import Diagnostic
 from kiosk.rea.expressions import Expression, Template
 from kiosk.rea.instructions import Anchor, Cycle, Extent, Instruction, Routine
-from kiosk.rea.records import Record
 from kiosk.rea.source import Position
 from kiosk.rea.syntax.lexical import heading_anchors, identifier
-from kiosk.rea.usage import Usage
+from kiosk.rea.usage import StoryUsage
 from kiosk.rea.worlds import GENERATED
 
 if TYPE_CHECKING:
@@ -53,17 +53,17 @@ class Program:
     parts: dict[str, Routine] = field(default_factory=dict)
     routines: dict[str, Routine] = field(default_factory=dict)
     """By name, all that a save can stand in."""
-    cards: dict[str, Card] = field(default_factory=dict)
-    decks: dict[str, Deck] = field(default_factory=dict)
-    meters: dict[str, Meter] = field(default_factory=dict)
+    cards: dict[str, CardDefinition] = field(default_factory=dict)
+    decks: dict[str, DeckDefinition] = field(default_factory=dict)
+    meters: dict[str, MeterDefinition] = field(default_factory=dict)
     objectives: dict[str, Objective] = field(default_factory=dict)
-    loose_cards: list[Card] = field(default_factory=list)
+    loose_cards: list[CardDefinition] = field(default_factory=list)
     """Those of no deck, by falling priority and then as declared."""
-    triggered: dict[str, list[Card]] = field(default_factory=dict)
+    triggered: dict[str, list[CardDefinition]] = field(default_factory=dict)
     """By kind of input, in the same order."""
     sets: dict[str, Template] = field(default_factory=dict)
     """The author's own, with their names."""
-    roles: dict[str, Role] = field(default_factory=dict)
+    roles: dict[str, RoleDefinition] = field(default_factory=dict)
     exclusives: list[Extent] = field(default_factory=list)
     has_group_commands: bool = False
     handlers: dict[tuple[str, tuple[str, str] | None], list[Handler]] = field(default_factory=dict)
@@ -75,12 +75,12 @@ class Program:
     """The module that each `{use}` binds: by its alias, then by the file that uses it."""
     machines: dict[str, StateMachine] = field(default_factory=dict)
     cycles: dict[str, Cycle] = field(default_factory=dict)
-    maps: dict[str, Map] = field(default_factory=dict)
+    maps: dict[str, MapDefinition] = field(default_factory=dict)
     presets: Mapping[str, object] = field(default_factory=dict)
     """From `reast.json`: JSON values, by the paths of their variables."""
     places: dict[str, Expression] = field(default_factory=dict)
     """The area of each zone and waypoint."""
-    routes: dict[str, Route] = field(default_factory=dict)
+    routes: dict[str, RouteDefinition] = field(default_factory=dict)
     required: frozenset[str] = frozenset()
     """The kinds of device that the story says it cannot do without."""
     sensors: frozenset[str] = frozenset()
@@ -95,8 +95,8 @@ class Program:
     """The ids of those that cannot."""
     boons: dict[str, list[str]] = field(default_factory=dict)
     """By a world's key, the cards that stand for its triggers."""
-    records: list[Record] = field(default_factory=list)
-    usage: Usage = field(default_factory=Usage)
+    records: list[Diagnostic] = field(default_factory=list)
+    usage: StoryUsage = field(default_factory=StoryUsage)
 
     @property
     def entry(self) -> Routine:

@@ -6,23 +6,23 @@ from datetime import date
 
 from kiosk.reports import visit_files
 from kiosk.reports.visits import summarise
-from kiosk.station.journal.ledger import Book, Entry
-from kiosk.station.journal.roster import Roster, Usage
-from kiosk.station.journal.tally import Measure
-from kiosk.station.spreadsheet import Cell, to_csv
+from kiosk.site.journal.store import DayCount, JournalData
+from kiosk.site.journal.trigger_history import TriggerHistory, TriggerUsage
+from kiosk.site.journal.visit_counts import Metric
+from kiosk.storage.spreadsheet import Cell, to_csv
 
-Books = Mapping[str, Book]
+Books = Mapping[str, JournalData]
 """By kiosk."""
 
 
-def joined(books: Books) -> Book:
+def joined(books: Books) -> JournalData:
     """A reading that a token took to another kiosk is one visit."""
-    rosters: defaultdict[str, list[Roster]] = defaultdict(list)
+    rosters: defaultdict[str, list[TriggerHistory]] = defaultdict(list)
     for book in books.values():
         for story, roster in book.rosters.items():
             rosters[story].append(roster)
     entries = [entry for book in books.values() for entry in _counted_once(book).entries]
-    return Book(entries, {story: _as_one(each) for story, each in rosters.items()})
+    return JournalData(entries, {story: _as_one(each) for story, each in rosters.items()})
 
 
 def as_html(books: Books, today: date, days: int | None = None) -> bytes:
@@ -37,20 +37,20 @@ def as_csv(books: Books, today: date, days: int | None = None) -> bytes:
     return to_csv(rows)
 
 
-def _counted_once(book: Book) -> Book:
-    continued = (each for each in book.entries if each.measure == Measure.CONTINUED)
-    taken_off = [Entry(e.day, e.story, Measure.VISITS, "", -e.number) for e in continued]
-    return Book([*book.entries, *taken_off], book.rosters)
+def _counted_once(book: JournalData) -> JournalData:
+    continued = (each for each in book.entries if each.measure == Metric.CONTINUED)
+    taken_off = [DayCount(e.day, e.story, Metric.VISITS, "", -e.number) for e in continued]
+    return JournalData([*book.entries, *taken_off], book.rosters)
 
 
-def _as_one(rosters: Iterable[Roster]) -> Roster:
+def _as_one(rosters: Iterable[TriggerHistory]) -> TriggerHistory:
     """No trigger is quiet in it: that is for each kiosk to say."""
-    whole = Roster()
+    whole = TriggerHistory()
     for roster in rosters:
         whole.title = roster.title
         whole.names |= roster.names
         for key, usage in roster.triggers.items():
-            total = whole.triggers.setdefault(key, Usage(offered=False))
+            total = whole.triggers.setdefault(key, TriggerUsage(offered=False))
             total.visits += usage.visits
             total.uses += usage.uses
             total.offered |= usage.offered

@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from kiosk.reports import words
-from kiosk.station.words import counted
+from kiosk.text import counted
 
 
 def render(template: str, *styles: str, **values: object) -> bytes:

@@ -8,27 +8,27 @@ from itertools import count
 from kiosk.reports.html import render
 from kiosk.reports.visits import Summary, entries_within, summarise
 from kiosk.reports.words import describe
-from kiosk.station.journal.ledger import Book
-from kiosk.station.journal.tally import Measure
-from kiosk.station.spreadsheet import Cell, to_csv
+from kiosk.site.journal.store import JournalData
+from kiosk.site.journal.visit_counts import Metric
+from kiosk.storage.spreadsheet import Cell, to_csv
 
 HEADER = "Day", "Story", "Measure", "Name", "Detail", "Count", "Story id", "Id"
 _MEASURES: Mapping[str, str] = {
-    Measure.VISITS: "Visits",
-    Measure.CONTINUED: "Continued",
-    Measure.FINISHED: "Finished",
-    Measure.SECONDS: "Total seconds",
-    Measure.LENGTH: "Length",
-    Measure.STOPPED: "Stopped at",
-    Measure.CARD: "Card played",
-    Measure.TRIGGER: "Trigger used",
-    Measure.MISSED: "Input did nothing",
-    Measure.GAME: "Game",
-    Measure.TOTALS_ONLY: "Totals only",
+    Metric.VISITS: "Visits",
+    Metric.CONTINUED: "Continued",
+    Metric.FINISHED: "Finished",
+    Metric.SECONDS: "Total seconds",
+    Metric.LENGTH: "Length",
+    Metric.STOPPED: "Stopped at",
+    Metric.CARD: "Card played",
+    Metric.TRIGGER: "Trigger used",
+    Metric.MISSED: "Input did nothing",
+    Metric.GAME: "Game",
+    Metric.TOTALS_ONLY: "Totals only",
 }
 
 
-def as_html(book: Book, today: date, days: int | None = None) -> bytes:
+def as_html(book: JournalData, today: date, days: int | None = None) -> bytes:
     return page(summarise(book, today, days), today, {})
 
 
@@ -38,11 +38,11 @@ def page(summary: Summary, today: date, kiosks: Mapping[str, Summary]) -> bytes:
     return render("visits.html", "visits.css", summary=summary, top=top, today=today, kiosks=kiosks)
 
 
-def as_csv(book: Book, today: date, days: int | None = None) -> bytes:
+def as_csv(book: JournalData, today: date, days: int | None = None) -> bytes:
     return to_csv([HEADER, *rows(book, today, days)])
 
 
-def rows(book: Book, today: date, days: int | None) -> Iterator[tuple[Cell, ...]]:
+def rows(book: JournalData, today: date, days: int | None) -> Iterator[tuple[Cell, ...]]:
     """A row for each count of each day, which suits a filter or a pivot table."""
     order = {measure: place for place, measure in enumerate(_MEASURES)}
     sums: Counter[tuple[str, str, int, str, str]] = Counter()
@@ -61,7 +61,7 @@ def chart_top(highest: int) -> int:
     return next(top for top in tops if top >= highest)
 
 
-FORMATS: Mapping[str, Callable[[Book, date, int | None], bytes]] = {
+FORMATS: Mapping[str, Callable[[JournalData, date, int | None], bytes]] = {
     ".html": as_html,
     ".htm": as_html,
     ".csv": as_csv,

@@ -7,10 +7,10 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from kiosk.reports.words import describe, duration, long_date, percent
-from kiosk.station.journal.ledger import Book, Entry
-from kiosk.station.journal.roster import Roster, Usage
-from kiosk.station.journal.tally import LENGTH_BANDS, UNDATED, Measure, day_of
-from kiosk.station.words import counted
+from kiosk.site.journal.store import DayCount, JournalData
+from kiosk.site.journal.trigger_history import TriggerHistory, TriggerUsage
+from kiosk.site.journal.visit_counts import LENGTH_BANDS, UNDATED, Metric, day_of
+from kiosk.text import counted
 
 SHORTEST_CHART = 7
 LONGEST_CHART = 460
@@ -18,12 +18,12 @@ MOST_DAILY_BARS = 62
 """A longer period is charted by the week."""
 
 _TOTALS = (
-    Measure.VISITS,
-    Measure.FINISHED,
-    Measure.SECONDS,
-    Measure.MISSED,
-    Measure.CONTINUED,
-    Measure.TOTALS_ONLY,
+    Metric.VISITS,
+    Metric.FINISHED,
+    Metric.SECONDS,
+    Metric.MISSED,
+    Metric.CONTINUED,
+    Metric.TOTALS_ONLY,
 )
 
 
@@ -49,7 +49,7 @@ class Totals(NamedTuple):
         ]
 
 
-class Line(NamedTuple):
+class FigureRow(NamedTuple):
     name: str
     detail: str
     number: int
@@ -63,7 +63,7 @@ class Silence(NamedTuple):
     evidence: str
 
 
-class Bar(NamedTuple):
+class ChartBar(NamedTuple):
     first: date
     visits: int
     finished: int
@@ -73,15 +73,15 @@ class Bar(NamedTuple):
 class StoryFigures:
     title: str
     totals: Totals
-    lengths: list[Line]
-    stops: list[Line]
-    cards: list[Line]
-    triggers: list[Line]
-    misses: list[Line]
+    lengths: list[FigureRow]
+    stops: list[FigureRow]
+    cards: list[FigureRow]
+    triggers: list[FigureRow]
+    misses: list[FigureRow]
     quiet: list[Silence]
     unused: list[Silence]
     """These two say how things stand now, whatever the period."""
-    games: list[Line] = field(default_factory=list)
+    games: list[FigureRow] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -112,14 +112,16 @@ class Summary:
         return 1 if (self.last - self.first).days < MOST_DAILY_BARS else 7
 
     @property
-    def bars(self) -> list[Bar]:
+    def bars(self) -> list[ChartBar]:
         """Weeks are counted back from the last day, so that the newest is a whole one."""
         span = (self.last - self.first).days + 1
         bars = []
         for end in reversed(range(span, 0, -self.bar_days)):
             dates = [self.first + timedelta(n) for n in range(max(0, end - self.bar_days), end)]
             days = [self.days.get(each.isoformat(), Totals()) for each in dates]
-            bars.append(Bar(dates[0], sum(d.visits for d in days), sum(d.finished for d in days)))
+            bars.append(
+                ChartBar(dates[0], sum(d.visits for d in days), sum(d.finished for d in days))
+            )
         return bars
 
     @property
@@ -133,7 +135,7 @@ class Summary:
         )
 
 
-def entries_within(book: Book, today: date, days: int | None) -> list[Entry]:
+def entries_within(book: JournalData, today: date, days: int | None) -> list[DayCount]:
     """The last so many days. While the clock is plainly wrong, "today" has no date either."""
     if days is None:
         return book.entries
@@ -144,7 +146,7 @@ def entries_within(book: Book, today: date, days: int | None) -> list[Entry]:
     ]
 
 
-def summarise(book: Book, today: date, days: int | None = None) -> Summary:
+def summarise(book: JournalData, today: date, days: int | None = None) -> Summary:
     by_day, by_story = defaultdict(list), defaultdict(list)
     for entry in (entries := entries_within(book, today, days)):
         by_day[entry.day].append(entry)
@@ -161,8 +163,10 @@ def summarise(book: Book, today: date, days: int | None = None) -> Summary:
     )
 
 
-def _coverage(whole: list[Entry], entries: list[Entry], first: date, today: date) -> Iterator[str]:
-    def with_doubtful_date(some: list[Entry]) -> int:
+def _coverage(
+    whole: list[DayCount], entries: list[DayCount], first: date, today: date
+) -> Iterator[str]:
+    def with_doubtful_date(some: list[DayCount]) -> int:
         latest = day_of(today) or date.max.isoformat()
         return _totals(each for each in some if not UNDATED < each.day <= latest).visits
 
@@ -176,7 +180,7 @@ def _coverage(whole: list[Entry], entries: list[Entry], first: date, today: date
                 f"The figures {verb} {counted(visits, 'visit')} with no date, or a date after "
                 "today. The kiosk's clock may have been wrong."
             )
-    if reduced := [each for each in entries if each.measure == Measure.TOTALS_ONLY]:
+    if reduced := [each for each in entries if each.measure == Metric.TOTALS_ONLY]:
         yield (
             f"Cards, triggers and stops leave out {counted(_totals(reduced).totals_only, 'visit')} "
             f"({_span(each.day for each in reduced)}), of which only the totals are kept."
@@ -188,7 +192,7 @@ def _span(days: Iterable[str]) -> str:
     return f"{long_date(min(dated))} to {long_date(max(dated))}" if dated else "no date"
 
 
-def _period(entries: list[Entry], today: date, days: int | None) -> tuple[date, date]:
+def _period(entries: list[DayCount], today: date, days: int | None) -> tuple[date, date]:
     dated = sorted(map(date.fromisoformat, {entry.day for entry in entries} - {UNDATED}))
     last = dated[-1] if dated and day_of(today) == UNDATED else today
     if days is None:
@@ -199,43 +203,45 @@ def _period(entries: list[Entry], today: date, days: int | None) -> tuple[date, 
     return date.fromordinal(max(1, last.toordinal() - days + 1)), last
 
 
-def _totals(entries: Iterable[Entry]) -> Totals:
+def _totals(entries: Iterable[DayCount]) -> Totals:
     sums: Counter[str] = Counter()
     for entry in entries:
         sums[entry.measure] += entry.number
     return Totals(*(sums[measure] for measure in _TOTALS))
 
 
-def _figures(entries: list[Entry], roster: Roster) -> StoryFigures:
+def _figures(entries: list[DayCount], roster: TriggerHistory) -> StoryFigures:
     sums: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for entry in entries:
         sums[entry.measure][entry.subject] += entry.number
 
-    def lines(measure: Measure, subjects: Iterable[str]) -> list[Line]:
-        return [Line(*describe(measure, each, roster), sums[measure][each]) for each in subjects]
+    def lines(measure: Metric, subjects: Iterable[str]) -> list[FigureRow]:
+        return [
+            FigureRow(*describe(measure, each, roster), sums[measure][each]) for each in subjects
+        ]
 
-    def ranked(measure: Measure) -> list[Line]:
+    def ranked(measure: Metric) -> list[FigureRow]:
         return sorted(lines(measure, sums[measure]), key=lambda line: (-line.number, line))
 
-    def silence(subject: str, usage: Usage) -> Silence:
-        return Silence(*describe(Measure.TRIGGER, subject, roster), _evidence(usage))
+    def silence(subject: str, usage: TriggerUsage) -> Silence:
+        return Silence(*describe(Metric.TRIGGER, subject, roster), _evidence(usage))
 
     offered = [each for each in sorted(roster.triggers.items()) if each[1].offered]
     return StoryFigures(
         roster.title,
         _totals(entries),
-        lengths=lines(Measure.LENGTH, map(str, LENGTH_BANDS)),
-        stops=ranked(Measure.STOPPED),
-        cards=ranked(Measure.CARD),
-        triggers=ranked(Measure.TRIGGER),
-        misses=ranked(Measure.MISSED),
+        lengths=lines(Metric.LENGTH, map(str, LENGTH_BANDS)),
+        stops=ranked(Metric.STOPPED),
+        cards=ranked(Metric.CARD),
+        triggers=ranked(Metric.TRIGGER),
+        misses=ranked(Metric.MISSED),
         quiet=[silence(subject, usage) for subject, usage in offered if usage.is_quiet],
         unused=[silence(subject, usage) for subject, usage in offered if not usage.uses],
-        games=sorted(lines(Measure.GAME, sums[Measure.GAME])),
+        games=sorted(lines(Metric.GAME, sums[Metric.GAME])),
     )
 
 
-def _evidence(usage: Usage) -> str:
+def _evidence(usage: TriggerUsage) -> str:
     if not usage.uses:
         return f"Not used in {counted(usage.visits, 'visit')}."
     return (

@@ -4,8 +4,8 @@ import re
 from datetime import date
 
 from kiosk.rea.program import spoken_name
-from kiosk.station.journal.roster import Roster
-from kiosk.station.journal.tally import LENGTH_BANDS, OTHERS, UNDATED, Measure
+from kiosk.site.journal.trigger_history import TriggerHistory
+from kiosk.site.journal.visit_counts import LENGTH_BANDS, OTHERS, UNDATED, Metric
 
 _MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
 _KINDS = {
@@ -49,28 +49,28 @@ def long_date(day: date | str) -> str:
     return f"{short_date(day)} {day.year}"
 
 
-def describe(measure: str, subject: str, roster: Roster) -> tuple[str, str]:
+def describe(measure: str, subject: str, roster: TriggerHistory) -> tuple[str, str]:
     """Its name, and a few words on what sort of thing it is."""
     head, _, tail = subject.partition(":")
     if subject == OTHERS:
         return "All others", ""
     match measure:
-        case Measure.LENGTH:
+        case Metric.LENGTH:
             return _band(int(subject)), ""
-        case Measure.CARD:
+        case Metric.CARD:
             return _card(subject, roster), ""
-        case Measure.TRIGGER:
+        case Metric.TRIGGER:
             return _card(tail, roster) if tail else "The story itself", _kind(head)
-        case Measure.MISSED:
+        case Metric.MISSED:
             return _kind(tail), _RESULTS.get(head, head)
-        case Measure.GAME:
+        case Metric.GAME:
             return tail, _sentence(head)
-        case Measure.STOPPED:
+        case Metric.STOPPED:
             return _stop(head, tail, roster)
     return subject, ""
 
 
-def _stop(sort: str, name: str, roster: Roster) -> tuple[str, str]:
+def _stop(sort: str, name: str, roster: TriggerHistory) -> tuple[str, str]:
     if sort == "start":
         return "The first page", ""
     if sort in ("reign", "death"):
@@ -95,7 +95,7 @@ def _band(start: int) -> str:
     return f"{start} to {end} min" if start else f"Under {end} min"
 
 
-def _card(card: str, roster: Roster) -> str:
+def _card(card: str, roster: TriggerHistory) -> str:
     return roster.names.get(card) or spoken_name(card)
 
 

@@ -1,19 +1,17 @@
 """What becomes of an exception in a tap, a key, a frame or a part that runs behind the screen."""
 
-import asyncio
 import logging
 import math
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from typing import Any, ParamSpec
 
 from kivy.base import ExceptionHandler, ExceptionManager
 
-from kiosk.station.faults import origin_of
+from kiosk.site.faults import origin_of
 
 SAME_FAULT_SECONDS = 0.5
 """One that comes again so soon is in every frame, and is acted on only once."""
-RESTART_SECONDS = 5
 
 P = ParamSpec("P")
 
@@ -52,13 +50,3 @@ def guarded(call: Callable[P, object]) -> Callable[P, None]:
                 raise
 
     return guarded_call
-
-
-async def run_to_end(job: Callable[[], Awaitable[None]]) -> None:
-    """It is started again after each fault."""
-    while True:
-        try:
-            return await job()
-        except Exception:
-            log.exception("A part of the kiosk failed, and was started again")
-        await asyncio.sleep(RESTART_SECONDS)

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from kiosk.worlds.actions import SORTS, Need, Play, Sort
 from kiosk.worlds.effects.base import NO_HAZARD, UNPLAYABLE, Step
-from kiosk.worlds.state import Card, State
-from kiosk.worlds.view import Way
+from kiosk.worlds.state import GameCard, GameState
+from kiosk.worlds.view import PlayOption
 
 _LACKING: dict[Sort, str] = {
     "target": NO_HAZARD,
@@ -17,12 +17,12 @@ _LACKING: dict[Sort, str] = {
 }
 
 
-def plans_of(card: Card) -> dict[int | None, list[Step] | None]:
+def plans_of(card: GameCard) -> dict[int | None, list[Step] | None]:
     effect = card.template.effect
     return effect.plans if effect and not card.hazard else {}
 
 
-def hindrance(state: State, card: Card, *, free: bool = False) -> str | None:
+def hindrance(state: GameState, card: GameCard, *, free: bool = False) -> str | None:
     """What stops a held player card, whatever its effect. With `free`, energy is no matter."""
     if card.serial in state.frozen:
         return "This card is frozen."
@@ -31,33 +31,33 @@ def hindrance(state: State, card: Card, *, free: bool = False) -> str | None:
     return None
 
 
-def ways(state: State, card: Card, *, free: bool = False) -> tuple[Way, ...]:
+def ways(state: GameState, card: GameCard, *, free: bool = False) -> tuple[PlayOption, ...]:
     stopped = hindrance(state, card, free=free)
     return tuple(
-        Way(branch, "", stopped) if stopped else _way(state, card, branch)
+        PlayOption(branch, "", stopped) if stopped else _way(state, card, branch)
         for branch in plans_of(card)
     )
 
 
-def _way(state: State, card: Card, branch: int | None) -> Way:
+def _way(state: GameState, card: GameCard, branch: int | None) -> PlayOption:
     plan = plans_of(card)[branch]
     if plan is None:
-        return Way(branch, "", UNPLAYABLE)
+        return PlayOption(branch, "", UNPLAYABLE)
     needs: dict[Sort, Need] = {}
     for effect, leading in plan:
         if leading and (obstacle := effect.obstacle(state)):
-            return Way(branch, "", obstacle)
+            return PlayOption(branch, "", obstacle)
         need = effect.need(state, card)
         if need is None:
             continue
         if need.sort == "thawed" and need.candidates and not need.most:
-            return Way(branch, "", "You need more Heat.")
+            return PlayOption(branch, "", "You need more Heat.")
         if need.sort in needs:
             need = _shared(needs[need.sort], need)
         if need.least > min(need.most, len(need.candidates)):
-            return Way(branch, "", _LACKING[need.sort])
+            return PlayOption(branch, "", _LACKING[need.sort])
         needs[need.sort] = need
-    return Way(branch, "", None, tuple(need for need in needs.values() if need.most))
+    return PlayOption(branch, "", None, tuple(need for need in needs.values() if need.most))
 
 
 def _shared(first: Need, second: Need) -> Need:
@@ -68,7 +68,7 @@ def _shared(first: Need, second: Need) -> Need:
     return replace(first, least=least, most=most, candidates=both)
 
 
-def play_refusal(state: State, play: Play) -> str | None:
+def play_refusal(state: GameState, play: Play) -> str | None:
     card = state.held(play.card)
     if card is None:
         return "That card is not in your hand."
@@ -95,7 +95,7 @@ def play_refusal(state: State, play: Play) -> str | None:
     return None
 
 
-def pause(state: State) -> str | None:
+def pause(state: GameState) -> str | None:
     """Why no card at all can be played now."""
     if state.result:
         return "The game is over."

@@ -13,25 +13,25 @@ from kiosk.worlds.actions import (
     IllegalActionError,
     Play,
 )
-from kiosk.worlds.chance import Chance
 from kiosk.worlds.model import Boon, World
-from kiosk.worlds.state import Card, State
-from kiosk.worlds.table import Cue, GameOver, Table
-from kiosk.worlds.view import TableView, Way
+from kiosk.worlds.operations import EffectContext, GameOperations, GameOver
+from kiosk.worlds.rng import Rng
+from kiosk.worlds.state import GameCard, GameState
+from kiosk.worlds.view import BoardView, PlayOption
 
 
 class Game:
     """The same world, seed and actions give the same game."""
 
-    def __init__(self, world: World, state: State) -> None:
+    def __init__(self, world: World, state: GameState) -> None:
         self.world = world
         self.state = state
 
     @classmethod
     def start(cls, world: World, seed: int) -> "Game":
-        state = State(Chance(seed % 2**64))
+        state = GameState(Rng(seed % 2**64))
         with suppress(GameOver):
-            turns.set_up(Table(world, state))
+            turns.set_up(GameOperations(world, state))
         return cls(world, state)
 
     @classmethod
@@ -45,7 +45,7 @@ class Game:
     def copy(self) -> "Game":
         return Game(self.world, self.state.copy())
 
-    def view(self) -> TableView:
+    def view(self) -> BoardView:
         return presenter.present(self.world, self.state)
 
     @property
@@ -56,7 +56,7 @@ class Game:
     def won(self) -> bool:
         return self.state.result == "survived"
 
-    def ways(self, card: Card) -> tuple[Way, ...]:
+    def ways(self, card: GameCard) -> tuple[PlayOption, ...]:
         """How a held card could be played, without the cost of a view: no text, no previews."""
         return choices.ways(self.state, card)
 
@@ -89,7 +89,7 @@ class Game:
         if reason := self.refusal(action):
             raise IllegalActionError(reason)
         self.state.notes = []
-        table = Table(self.world, self.state)
+        table = GameOperations(self.world, self.state)
         with suppress(GameOver):
             match action:
                 case Play():
@@ -115,7 +115,7 @@ class Game:
         return "Pick your new cards first." if len(self.state.offers) >= pools.MAX_OFFERS else None
 
 
-def _play(table: Table, play: Play) -> None:
+def _play(table: GameOperations, play: Play) -> None:
     card = table.state.held(play.card)
     assert card
     table.note("played", card)
@@ -125,11 +125,11 @@ def _play(table: Table, play: Play) -> None:
         table.state.hand.remove(card)
         table.state.discard.append(card)
     table.change("energy", -card.template.energy_cost)
-    table.perform(card.template.effect, Cue("play", play=play))
+    table.perform(card.template.effect, EffectContext("play", play=play))
     table.follow_up()
 
 
-def _discard(table: Table, discard: Discard) -> None:
+def _discard(table: GameOperations, discard: Discard) -> None:
     hazard = table.state.held(discard.card)
     assert hazard
     table.remove(hazard, "discarded")
@@ -137,7 +137,7 @@ def _discard(table: Table, discard: Discard) -> None:
     table.follow_up()
 
 
-def _choose(table: Table, choice: ChooseBoon) -> None:
+def _choose(table: GameOperations, choice: ChooseBoon) -> None:
     offers = table.state.offers
     offer = offers.pop(0)
     if offer.picks > 1:
@@ -145,7 +145,7 @@ def _choose(table: Table, choice: ChooseBoon) -> None:
     table.add(offer.cards[choice.index], "playerDiscard" if offer.to_discard else "hand")
 
 
-def _grant(table: Table, boon: Boon) -> None:
+def _grant(table: GameOperations, boon: Boon) -> None:
     if boon.id not in table.state.granted:
         table.state.granted += (boon.id,)
     pools.offer(

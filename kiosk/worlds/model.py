@@ -42,7 +42,7 @@ class Template:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class CardCopies:
     """Some copies of a card, in a deck or an act."""
 
     template: str
@@ -69,8 +69,8 @@ class Boon:
 class World:
     id: str
     catalogue: Mapping[str, Template]
-    acts: tuple[tuple[Entry, ...], ...]
-    starter: tuple[Entry, ...]
+    acts: tuple[tuple[CardCopies, ...], ...]
+    starter: tuple[CardCopies, ...]
     pools: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     threat: str | None = None
     passive: Effect | None = None

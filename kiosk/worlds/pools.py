@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 
 from kiosk.worlds.model import RARITY_WEIGHTS
-from kiosk.worlds.state import Offer
-from kiosk.worlds.table import Table
+from kiosk.worlds.operations import GameOperations
+from kiosk.worlds.state import BoonOffer
 
 # An offer is all that a player may answer, so they must come to an end.
 MAX_OFFERS = 100
 MAX_PICKS = 100
 
 
-def roll(table: Table, pool: Sequence[str], count: int) -> list[str]:
+def roll(table: GameOperations, pool: Sequence[str], count: int) -> list[str]:
     """Up to `count` different player cards: first a rarity by its weight, then a card evenly."""
     chance = table.state.chance
     table.work += len(pool) // 20
@@ -31,9 +31,9 @@ def roll(table: Table, pool: Sequence[str], count: int) -> list[str]:
 
 
 def offer(
-    table: Table, name: str, pool: Sequence[str], count: int, picks: int, to_discard: bool
+    table: GameOperations, name: str, pool: Sequence[str], count: int, picks: int, to_discard: bool
 ) -> None:
     offers = table.state.offers
     if picks > 0 and len(offers) < MAX_OFFERS and (cards := roll(table, pool, count)):
-        offers.append(Offer(name, tuple(cards), min(picks, MAX_PICKS), to_discard))
+        offers.append(BoonOffer(name, tuple(cards), min(picks, MAX_PICKS), to_discard))
         table.note("offer", detail=name)

@@ -7,18 +7,18 @@ from kiosk.worlds.effects.base import UNPLAYABLE, Step
 from kiosk.worlds.effects.wording import sentences
 from kiosk.worlds.keywords import CONCEALED, PERSISTENT, meaning
 from kiosk.worlds.model import Hook, Template, World
-from kiosk.worlds.state import Card, Note, State
+from kiosk.worlds.state import GameCard, GameState, Note
 from kiosk.worlds.view import (
-    CardView,
+    BoardView,
     Cause,
     Event,
+    GameCardView,
     KeywordView,
     OfferView,
+    PlayOption,
     Preview,
     Result,
-    Rule,
-    TableView,
-    Way,
+    RuleText,
 )
 
 _WHEN: dict[Hook, str] = {
@@ -43,13 +43,13 @@ _SOUNDS = {
 }
 _LARGEST_PREVIEWED_HAND = 100
 # Stands in for a concealed hazard in a preview, which may count only what is seen.
-_UNSEEN = Card(0, Template(id="", kind="world", name="", keywords={CONCEALED: 1}))
+_UNSEEN = GameCard(0, Template(id="", kind="world", name="", keywords={CONCEALED: 1}))
 
 
-def present(world: World, state: State) -> TableView:
+def present(world: World, state: GameState) -> BoardView:
     costs = state.costs()
     cause = state.result
-    return TableView(
+    return BoardView(
         world=world.id,
         turn=state.turn,
         act=state.act,
@@ -85,10 +85,10 @@ def _shows(world: World, flag: str, in_use: int) -> bool:
     return bool(world.meta.get(flag) if world.meta else in_use)
 
 
-def face_of(world: World, template: Template) -> CardView:
+def face_of(world: World, template: Template) -> GameCardView:
     """A card as it is printed."""
     cost = template.cost if template.kind == "world" else template.energy_cost
-    return CardView(
+    return GameCardView(
         serial=0,
         kind=template.kind,
         depth=template.keywords.get(CONCEALED, 0) if template.kind == "world" else 0,
@@ -106,12 +106,12 @@ def face_of(world: World, template: Template) -> CardView:
     )
 
 
-def _rules(world: World, template: Template) -> tuple[Rule, ...]:
+def _rules(world: World, template: Template) -> tuple[RuleText, ...]:
     if template.kind == "player":
         text = (template.effect and template.effect.words(world)) or "Does nothing."
-        return (Rule(None, "", f"{text} One use only." if template.exhaust else text),)
+        return (RuleText(None, "", f"{text} One use only." if template.exhaust else text),)
     return tuple(
-        Rule(hook, when, text)
+        RuleText(hook, when, text)
         for hook, when in _WHEN.items()
         if hook in template.hooks and (hook != "onDiscarded" or template.discardable)
         if (text := template.hooks[hook].words(world, hook))
@@ -132,7 +132,7 @@ def _keywords(template: Template, applied: dict[str, int]) -> tuple[KeywordView,
     return tuple(views)
 
 
-def _card(world: World, state: State, card: Card) -> CardView:
+def _card(world: World, state: GameState, card: GameCard) -> GameCardView:
     return replace(
         face_of(world, card.template),
         serial=card.serial,
@@ -141,9 +141,9 @@ def _card(world: World, state: State, card: Card) -> CardView:
     )
 
 
-def _hazard(world: World, state: State, card: Card, costs: dict[int, int]) -> CardView:
+def _hazard(world: World, state: GameState, card: GameCard, costs: dict[int, int]) -> GameCardView:
     if state.concealed(card):
-        return CardView(
+        return GameCardView(
             serial=card.serial,
             kind="world",
             concealed=True,
@@ -157,13 +157,13 @@ def _hazard(world: World, state: State, card: Card, costs: dict[int, int]) -> Ca
     )
 
 
-def _held(world: World, state: State, card: Card) -> CardView:
+def _held(world: World, state: GameState, card: GameCard) -> GameCardView:
     ways, paused = [], choices.pause(state)
     for way in choices.ways(state, card):
         plan = choices.plans_of(card)[way.branch] or []
         text = sentences(step.effect.words(world) for step in plan) or "Do nothing."
         if why_not := paused or way.why_not:
-            ways.append(Way(way.branch, text, why_not))
+            ways.append(PlayOption(way.branch, text, why_not))
         else:
             ways.append(replace(way, text=text, previews=_previews(state, card, way, plan)))
     playable = any(way.why_not is None for way in ways)
@@ -171,7 +171,9 @@ def _held(world: World, state: State, card: Card) -> CardView:
     return replace(_card(world, state, card), playable=playable, why_not=why_not, ways=tuple(ways))
 
 
-def _previews(state: State, card: Card, way: Way, plan: list[Step]) -> tuple[Preview, ...]:
+def _previews(
+    state: GameState, card: GameCard, way: PlayOption, plan: list[Step]
+) -> tuple[Preview, ...]:
     """The card's own progress, as things stand. Nothing is run, so nothing is rolled."""
     if len(state.hand) > _LARGEST_PREVIEWED_HAND:
         return ()
@@ -192,7 +194,7 @@ def _previews(state: State, card: Card, way: Way, plan: list[Step]) -> tuple[Pre
     return tuple(previews)
 
 
-def _offer(world: World, state: State) -> OfferView | None:
+def _offer(world: World, state: GameState) -> OfferView | None:
     if not state.offers:
         return None
     name, cards, picks, to_discard = state.offers[0]

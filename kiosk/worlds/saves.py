@@ -8,10 +8,10 @@ from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, StrictStr, ValidationError
 
-from kiosk.worlds.chance import Chance
 from kiosk.worlds.keywords import KEYWORDS
 from kiosk.worlds.model import Kind, World
-from kiosk.worlds.state import Card, Offer, Resource, State
+from kiosk.worlds.rng import Rng
+from kiosk.worlds.state import BoonOffer, GameCard, GameState, Resource
 from kiosk.worlds.view import Cause, EventKind
 
 FORMAT = 1
@@ -65,8 +65,8 @@ class _Game(_Saved):
     events: list[tuple[EventKind, StrictInt | None, StrictStr | None, StrictInt, StrictStr]]
 
 
-def dump(world: World, state: State) -> dict[str, Any]:
-    def pile(cards: list[Card] | tuple[Card, ...]) -> list[dict[str, Any]]:
+def dump(world: World, state: GameState) -> dict[str, Any]:
+    def pile(cards: list[GameCard] | tuple[GameCard, ...]) -> list[dict[str, Any]]:
         return [_dump_card(state, card) for card in cards]
 
     return {
@@ -92,7 +92,7 @@ def _pairs(marks: dict[str, int]) -> list[list[str | int]]:
     return [[keyword, value] for keyword, value in marks.items()]
 
 
-def _dump_card(state: State, card: Card) -> dict[str, Any]:
+def _dump_card(state: GameState, card: GameCard) -> dict[str, Any]:
     saved = {
         "serial": card.serial,
         "template": card.template.id,
@@ -104,11 +104,11 @@ def _dump_card(state: State, card: Card) -> dict[str, Any]:
     return {key: value for key, value in saved.items() if value or key == "template"}
 
 
-def load(world: World, data: object) -> State:
+def load(world: World, data: object) -> GameState:
     saved = _checked(world, data)
-    state = State(Chance(int(saved.chance, 16)), **{key: getattr(saved, key) for key in _NUMBERS})
+    state = GameState(Rng(int(saved.chance, 16)), **{key: getattr(saved, key) for key in _NUMBERS})
 
-    def pile(cards: list[_Card], kind: Kind | None) -> list[Card]:
+    def pile(cards: list[_Card], kind: Kind | None) -> list[GameCard]:
         if any(kind and card.kind != kind for card in cards):
             raise GameSaveError("This saved game is damaged: a card is in the wrong pile.")
         kept = [card for card in cards if _fits(world, card.template, card.kind)]
@@ -122,7 +122,7 @@ def load(world: World, data: object) -> State:
     state.queued = _marks(saved.queued)
     for name, cards, picks, to_discard in saved.offers:
         if left := tuple(card for card in cards if _fits(world, card, "player")):
-            state.offers.append(Offer(name, left, picks, to_discard))
+            state.offers.append(BoonOffer(name, left, picks, to_discard))
     state.granted = tuple(saved.granted)
     state.result = saved.result
     state.notes = saved.events
@@ -163,8 +163,8 @@ def _marks(pairs: list[tuple[str, int]]) -> dict[str, int]:
     return {keyword: value for keyword, value in pairs if keyword in KEYWORDS}
 
 
-def _load_card(world: World, state: State, saved: _Card, *, held: bool) -> Card:
-    card = Card(saved.serial, world.catalogue[saved.template])
+def _load_card(world: World, state: GameState, saved: _Card, *, held: bool) -> GameCard:
+    card = GameCard(saved.serial, world.catalogue[saved.template])
     if saved.progress and card.hazard:
         state.progress[card.serial] = saved.progress
     if saved.frozen and held and not card.hazard:

@@ -3,14 +3,14 @@
 from kiosk.worlds.choices import ways
 from kiosk.worlds.effects.adding import AddWorldCardToDeck
 from kiosk.worlds.keywords import PERSISTENT
-from kiosk.worlds.model import Entry
-from kiosk.worlds.state import Card, State
-from kiosk.worlds.table import Cue, Table
+from kiosk.worlds.model import CardCopies
+from kiosk.worlds.operations import EffectContext, GameOperations
+from kiosk.worlds.state import GameCard, GameState
 
 HAND_SIZE = 6
 
 
-def set_up(table: Table) -> None:
+def set_up(table: GameOperations) -> None:
     world, state = table.world, table.state
     state.light, state.heat = max(0, world.start_light), max(0, world.start_heat)
     state.player_deck = state.chance.shuffled(_mint(table, world.starter))
@@ -20,11 +20,11 @@ def set_up(table: Table) -> None:
     _start_turn(table)
 
 
-def _mint(table: Table, entries: tuple[Entry, ...]) -> list[Card]:
+def _mint(table: GameOperations, entries: tuple[CardCopies, ...]) -> list[GameCard]:
     return [table.mint(entry.template) for entry in entries for _ in range(entry.count)]
 
 
-def end_turn(table: Table) -> None:
+def end_turn(table: GameOperations) -> None:
     state = table.state
     for hazard in state.hazards():
         if hazard in state.hand:
@@ -35,7 +35,7 @@ def end_turn(table: Table) -> None:
     state.hand = state.hazards() + state.player_cards()
     state.progress.clear()
     state.progress_this_turn = 0
-    table.perform(table.world.passive, Cue("auto"))
+    table.perform(table.world.passive, EffectContext("auto"))
     if not state.any_hazard():
         table.add(table.world.threat, "worldDrawTop")
     drawn = _start_turn(table)
@@ -43,7 +43,7 @@ def end_turn(table: Table) -> None:
         _check_losses(table, drawn)
 
 
-def _start_turn(table: Table) -> int:
+def _start_turn(table: GameOperations) -> int:
     """Returns how many player cards the refill drew."""
     state = table.state
     state.turn += 1
@@ -61,7 +61,7 @@ def _start_turn(table: Table) -> int:
     return drawn
 
 
-def _wear_off(table: Table) -> None:
+def _wear_off(table: GameOperations) -> None:
     state = table.state
     for card in state.hand:
         if card.serial in state.frozen:
@@ -77,7 +77,7 @@ def _wear_off(table: Table) -> None:
                 table.unmark(card, keyword)
 
 
-def _settle_destroys(table: Table) -> None:
+def _settle_destroys(table: GameOperations) -> None:
     state = table.state
     unbraced = state.pending_destroys - state.brace
     table.change("brace", -state.pending_destroys)
@@ -87,7 +87,7 @@ def _settle_destroys(table: Table) -> None:
         table.remove(card, "destroyed")
 
 
-def _check_losses(table: Table, drawn: int) -> None:
+def _check_losses(table: GameOperations, drawn: int) -> None:
     state = table.state
     if not drawn:
         table.finish("no_player_cards")
@@ -97,12 +97,12 @@ def _check_losses(table: Table, drawn: int) -> None:
         table.finish("no_way_out")
 
 
-def _can_act(state: State) -> bool:
+def _can_act(state: GameState) -> bool:
     return any(hazard.template.discardable for hazard in state.hazards()) or any(
         way.why_not is None for card in state.hand for way in ways(state, card, free=True)
     )
 
 
-def _adds_hazard(card: Card) -> bool:
+def _adds_hazard(card: GameCard) -> bool:
     effect = card.template.effect
     return bool(effect and any(isinstance(part, AddWorldCardToDeck) for part in effect.ungated()))

@@ -62,7 +62,7 @@ class KeywordView:
 
 
 @dataclass(frozen=True, slots=True)
-class Rule:
+class RuleText:
     """One line of a card's rules."""
 
     hook: Hook | None  # None on a player card.
@@ -83,7 +83,7 @@ class Preview:
 
 
 @dataclass(frozen=True, slots=True)
-class Way:
+class PlayOption:
     """One way to play a card. A card with a Modal has one for each branch, any other just one."""
 
     branch: int | None
@@ -94,7 +94,7 @@ class Way:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class CardView:
+class GameCardView:
     """A concealed hazard has only its serial, its kind, its depth and whether it can be let go."""
 
     serial: int  # 0 for a card that is only shown, as in an offer.
@@ -105,7 +105,7 @@ class CardView:
     name: str = ""
     inset_key: str | None = None
     rarity: str = "common"
-    rules: tuple[Rule, ...] = ()
+    rules: tuple[RuleText, ...] = ()
     keywords: tuple[KeywordView, ...] = ()
     cost: int = 0  # Energy for a player card. For a hazard, the progress that clears it now.
     base_cost: int = 0
@@ -116,7 +116,7 @@ class CardView:
     loop: str | None = None  # The sound to play while it is seen.
     playable: bool = False
     why_not: str | None = None
-    ways: tuple[Way, ...] = ()
+    ways: tuple[PlayOption, ...] = ()
 
     @property
     def text(self) -> str:
@@ -126,7 +126,7 @@ class CardView:
 @dataclass(frozen=True, slots=True)
 class OfferView:
     name: str
-    cards: tuple[CardView, ...]
+    cards: tuple[GameCardView, ...]
     picks: int  # Still to make.
     to_discard: bool
 
@@ -139,7 +139,7 @@ class Result:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class TableView:
+class BoardView:
     world: str
     turn: int  # From 1.
     act: int  # From 1.
@@ -157,8 +157,8 @@ class TableView:
     player_deck: int
     world_deck: int
     waiting_hazards: int  # In the acts to come.
-    discards: tuple[CardView, ...]  # The uppermost first.
-    hand: tuple[CardView, ...]
+    discards: tuple[GameCardView, ...]  # The uppermost first.
+    hand: tuple[GameCardView, ...]
     passive: str  # What the world does at the end of each turn, or empty.
     granted: tuple[str, ...]  # The ids of the world's boons that were offered.
     offer: OfferView | None

@@ -11,9 +11,9 @@ from PIL import Image
 from pyzbar import pyzbar
 
 from hardware.bus import Bus
-from hardware.camera import CameraAdapter
-from tests.rigs.camera import CameraRig, qr
-from tests.rigs.devices import supervised, values
+from hardware.camera.adapter import CameraAdapter
+from tests.rigs.devices.camera import CameraRig, qr
+from tests.rigs.devices.supervised import supervised, values
 
 FRAMES = 600
 SIZE = 640, 480

@@ -14,7 +14,7 @@ from kiosk.engine import Reading
 from kiosk.engine.commands import Choose, Sync
 from kiosk.engine.group import model
 from kiosk.fleet.connection import Connection
-from kiosk.fleet.group import Seat
+from kiosk.fleet.group import GroupClient
 from kiosk.package.story import load_story
 from tests.rigs.groups import dealing_story
 from tests.rigs.nats import Server
@@ -51,7 +51,7 @@ async def deal(server, story, name, pause):
         for number in range(READERS):
             connection = await stack.enter_async_context(Connection(server.settings()))
             await connection.reach()
-            seat = Seat(connection, story, name, f"r{number}")
+            seat = GroupClient(connection, story, name, f"r{number}")
             await seat.meet()
             running.append(asyncio.create_task(seat.run()))
             stack.callback(running[-1].cancel)

@@ -8,8 +8,8 @@ import zipfile
 from pathlib import Path
 
 from kiosk.package.loader import open_package
-from kiosk.station.sound import decoder
-from kiosk.station.sound.samples import RATE
+from kiosk.sound import decoder
+from kiosk.sound.samples import RATE
 
 
 def decode(path):

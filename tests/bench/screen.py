@@ -13,8 +13,8 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
-from tests.rigs.stopwatch import Frame
-from tests.rigs.window import ROOT, Kiosk
+from tests.rigs.screen.stopwatch import Frame
+from tests.rigs.screen.window import ROOT, Kiosk
 
 EXAMPLES = ROOT / "kiosk/examples"
 SIZE, TALL = (800, 480), (720, 1280)
@@ -73,7 +73,7 @@ app.run()
 
 
 class Timed(Kiosk):
-    launcher = ("-m", "tests.rigs.stopwatch")
+    launcher = ("-m", "tests.rigs.screen.stopwatch")
 
     def settle(self):
         self.do("rest")

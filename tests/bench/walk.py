@@ -6,10 +6,10 @@ import time
 from pathlib import Path
 
 from hardware.gps import Fix
-from kiosk.field.replay import replay
+from kiosk.field.replay.run import replay
 from kiosk.field.tracks import Track
 from kiosk.package.story import load_story
-from tests.rigs.gps import MILL, north_of
+from tests.rigs.devices.gps import MILL, north_of
 
 PLACES = 200
 SECONDS = 4 * 3600

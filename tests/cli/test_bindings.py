@@ -4,7 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 from kiosk.cli import app
-from kiosk.station.store import Store
+from kiosk.storage.store import Store
 
 ROWS = "card;kind;value;lat;lng\nbench;code;a\x1bb\nbench;place;Oak;48,1;17,2\n"
 

@@ -5,8 +5,8 @@ import typer
 from PIL import Image
 from typer.testing import CliRunner
 
-from kiosk.cli.decode import decode
-from tests.rigs.camera import qr
+from kiosk.cli.admin.devices import decode
+from tests.rigs.devices.camera import qr
 
 HOSTILE = "[bold]café[/] \x1b[2J\x9b\u202e\n"
 

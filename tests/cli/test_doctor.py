@@ -5,11 +5,11 @@ import pytest
 from typer.testing import CliRunner
 
 from kiosk.cli import app
-from kiosk.station import checkup
-from kiosk.station.disk import marked_running
-from kiosk.station.store import Store
-from tests.rigs.camera import CameraRig
-from tests.rigs.microphone import MODEL, Microphone
+from kiosk.health import doctor as checkup
+from kiosk.storage.files import marked_running
+from kiosk.storage.store import Store
+from tests.rigs.devices.camera import CameraRig
+from tests.rigs.devices.microphone import MODEL, Microphone
 
 
 @pytest.fixture

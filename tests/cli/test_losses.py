@@ -9,7 +9,7 @@ from PIL import Image
 from typer.testing import CliRunner
 
 from kiosk.cli import app
-from kiosk.station.store import Store
+from kiosk.storage.store import Store
 
 STORY = """{define card wheel trigger=scan, match="^W-1$" begin} It turns. {end card}
 {zone mill, circle(@(48.1, 17.1), 30)}

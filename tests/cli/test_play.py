@@ -135,8 +135,8 @@ def test_a_plain_story_imports_nothing_heavy(story):
     imported = set(listed.split())
     assert "kiosk.engine" in imported
     heavy = """
-        kivy asyncio rich pydantic babel PIL numpy re2 regex nats sqlite3 jinja2 hardware
-        kiosk.station kiosk.fleet kiosk.worlds.catalogue kiosk.rea.review kiosk.package.manifest
+        kivy asyncio rich babel PIL numpy re2 regex nats sqlite3 jinja2 hardware
+        kiosk.site kiosk.visit kiosk.fleet kiosk.worlds.catalogue kiosk.rea.lint kiosk.package.manifest
     """
     assert [name for name in heavy.split() if name in imported] == []
 

@@ -12,16 +12,18 @@ from hardware.bus import Bus
 from hardware.events import TriggerEvent
 from kiosk.cli import app
 from kiosk.engine.commands import Act, Choose, GiveUp, GoOn, SkipGame
-from kiosk.field.recording_entries import Given
-from kiosk.field.recording_lines import entry_from, entry_line
+from kiosk.field.recording.entries import Given
+from kiosk.field.recording.file import entry_from, entry_line
 from kiosk.package.story import load_story
 from kiosk.reports.visit_files import as_html
-from kiosk.station.journal import Journal, ledger
-from kiosk.station.store import Store
-from kiosk.station.visit import Visit, local_time
+from kiosk.site.journal import Journal
+from kiosk.site.journal import store as ledger
+from kiosk.storage.store import Store
+from kiosk.visit.visit import Visit, local_time
 from kiosk.worlds.actions import ChooseBoon, Discard, EndTurn, Play
 from tests.rigs import tracks
-from tests.rigs.stock import Unit
+from tests.rigs.live_library import Unit
+from tests.rigs.visits import handle
 from tests.rigs.world_folders import LAMP, write_world
 
 TALE = """
@@ -97,8 +99,8 @@ def test_worlds_are_checked_labelled_packed_and_installed(data, tmp_path, inside
     unit.does("install", source)
     original = load_story(source)
     assert original.program.worlds["fen"].starter[0].count == 13
-    with unit.started() as stock:
-        [installed] = stock.library.editions
+    with unit.started() as live_library:
+        [installed] = live_library.library.editions
     for copy in (load_story(archive), installed.story):
         assert copy.program.worlds == original.program.worlds
         assert copy.package.id == original.package.id
@@ -129,11 +131,11 @@ def test_a_boon_comes_over_the_bus_and_the_journal_counts_games(data, tmp_path):
     journal = Journal(store)
     visit = Visit(load_story(data), None, bus, observers=[journal.observe])
     journal.begin(visit)
-    list(visit.take(Choose(0)))
+    handle(visit, Choose(0))
     bus.publish(TriggerEvent("scan", "LAMP-17", "test", bus.clock()))
-    list(visit.hear(bus.take()))
+    handle(visit, bus.take())
     for command in (Act(ChooseBoon(0)), Act(EndTurn()), GoOn(), Choose(1), GiveUp()):
-        list(visit.take(command))
+        handle(visit, command)
     asyncio.run(journal.flush())
     book = ledger.read(store)
     store.close()
@@ -153,7 +155,7 @@ def test_a_story_with_no_world_is_played_without_the_rules(tmp_path):
     (tmp_path / "tale.rea").write_text("Hello.")
     command = [sys.executable, "-X", "importtime", "-m", "kiosk.cli", "play", tmp_path, "--json"]
     imported = subprocess.run(command, input="", capture_output=True, text=True, check=True).stderr
-    assert "kiosk.engine.games" in imported
+    assert "kiosk.engine.handlers.worlds" in imported
     assert not [
         name for name in ("worlds.game", "worlds.model", "package.worlds") if name in imported
     ]

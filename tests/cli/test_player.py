@@ -1,7 +1,7 @@
 import io
 import json
 
-from kiosk.cli.player import Player
+from kiosk.cli.play.player import Player
 from tests.rigs.visitor import Visitor
 
 

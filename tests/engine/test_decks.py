@@ -4,7 +4,7 @@ import pytest
 
 from kiosk.engine import Reading
 from kiosk.engine.commands import Pick, PlayFromBag
-from kiosk.engine.view import Face, Layer, paragraphs
+from kiosk.engine.view import FaceView, LayerView, paragraphs
 from tests.rigs.visitor import NOON, Visitor, compiled
 
 
@@ -346,10 +346,10 @@ class TestLooking:
             (),
             False,
         )
-        assert card.faces == (Face(card.faces[0].blocks, 0, 12.5),)
+        assert card.faces == (FaceView(card.faces[0].blocks, 0, 12.5),)
         assert (visitor.look("map"), visitor.step) == (card, 0)
         assert visitor.choose(0).words == Visitor(self.STORY).choose(0).words
-        assert visitor.look("map").layers == (Layer("ink.png", width=30),)
+        assert visitor.look("map").layers == (LayerView("ink.png", width=30),)
 
     def test_a_link_on_its_back_is_a_side_path(self):
         visitor = Visitor(self.STORY)

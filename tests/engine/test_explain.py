@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from kiosk.engine import Reading
 from kiosk.engine.bindings import Binding, Bindings
 from kiosk.engine.commands import Choose, Input, Measure, Undo
-from kiosk.engine.hearing import MOST_VERDICTS
+from kiosk.engine.handlers.explain import MOST_VERDICTS
 from tests.rigs.visitor import NOON, Visitor, compiled
 
 STORY = """
@@ -126,7 +126,7 @@ def test_explaining_changes_nothing_and_agrees_with_what_then_happens(seed, comm
         if said:
             explanations.append(said)
             assert view.result == ("ok" if said.took_effect else said.outcome)
-            woken = [each.card for each in reading.journey.triggered]
+            woken = [each.card for each in reading.step_log.triggered]
             assert woken == [each.card for each in said.verdicts if not each.obstacle]
             assert woken == [said.card] * bool(said.card)
             if said.outcome != "card":

@@ -1,6 +1,6 @@
 import pytest
 
-from kiosk.engine.language.functions import FUNCTIONS
+from kiosk.engine.expressions.functions import FUNCTIONS
 from kiosk.rea.builtins import ARITY
 from kiosk.rea.program import About
 from tests.rigs.visitor import Visitor

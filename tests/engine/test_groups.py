@@ -6,9 +6,9 @@ from kiosk.engine import Reading, commands
 from kiosk.engine.commands import Choose, GoAlone, Pick
 from kiosk.engine.group import rules
 from kiosk.engine.group.model import Seat
-from kiosk.engine.group.view import TOO_LATE
 from kiosk.engine.saves.groups import dump_group, load_group
-from tests.rigs.company import Company, Reader, through_json
+from kiosk.engine.view import TOO_LATE
+from tests.rigs.group_readers import Company, Reader, through_json
 from tests.rigs.visitor import NOON, Visitor
 
 

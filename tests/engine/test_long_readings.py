@@ -5,10 +5,10 @@ import random
 
 from kiosk.engine import Reading
 from kiosk.engine.commands import Choose, Input, Undo
-from kiosk.engine.ledger import Ledger
-from kiosk.engine.matching import matcher_for
+from kiosk.engine.handlers.triggers import wakes
 from kiosk.engine.saves.state import dump_state
-from kiosk.engine.triggers import wakes
+from kiosk.engine.state.ledger import Ledger
+from kiosk.engine.vm.matching import matcher_for
 from tests.rigs.visitor import NOON, Visitor, compiled, restored
 
 CARD = """{{define card c{n} deck=d, play={play} begin}}

@@ -9,7 +9,7 @@ from kiosk.engine.commands import Input, Measure
 from kiosk.package import PackageError
 from kiosk.package.story import load_story
 from kiosk.rea.labels import labels_of
-from kiosk.station.story_checks import check_story
+from kiosk.site.stories.checks import check_story
 from tests.rigs.visitor import Visitor, compiled
 
 LAMP = '{define card lamp trigger=scan, match="^L$", repeatable begin}%s{end card}\n'

@@ -3,14 +3,15 @@ from datetime import UTC, datetime
 
 import pytest
 
-from kiosk.engine import Reading, zones
-from kiosk.engine.beat import Beat
+from kiosk.engine import Reading
 from kiosk.engine.bindings import Binding, Bindings, Place
 from kiosk.engine.commands import Advance, Choose, Locate, Undo
-from kiosk.engine.language.geography import Point, Shape, centre_of
+from kiosk.engine.handlers import zones
 from kiosk.engine.overrides import Override
+from kiosk.engine.state.zone_cache import ZoneCache
+from kiosk.engine.values.geometry import Point, Shape, centre_of
 from kiosk.package.story import load_story
-from tests.rigs.gps import MILL, north_of
+from tests.rigs.devices.gps import MILL, north_of
 
 NOON = datetime(2026, 6, 1, 12, tzinfo=UTC)
 
@@ -60,15 +61,15 @@ def test_skipping_far_places_changes_nothing(tmp_path, monkeypatch, home):
             if isinstance(each, dict):
                 reading.override(each)
             else:
-                yield reading.apply(each), reading.journey.places, reading.save()["state"]
+                yield reading.apply(each), reading.step_log.places, reading.save()["state"]
 
     def forgetful(machine, beat=zones._beat):
-        machine.beat = Beat()
+        machine.beat = ZoneCache()
         return beat(machine)
 
     quick = list(play())
     monkeypatch.setattr(zones, "_beat", forgetful)
-    monkeypatch.setattr(zones.Lookout, "around", lambda self, _: list(self.areas))
+    monkeypatch.setattr(zones.NearbyZones, "around", lambda self, _: list(self.areas))
     assert quick == list(play())
     assert sum(len(places) for _, places, _ in quick) > 5
 

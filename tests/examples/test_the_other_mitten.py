@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from hardware.decoder import read_file
+from hardware.camera.decoder import read_file
 from kiosk.engine import Reading
 from kiosk.engine.commands import Choose, Follow, Input, Pick, PlayFromBag
 from kiosk.engine.view import paragraphs

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from kiosk.desk.world_checks import check_worlds
+from kiosk.authoring.worlds.check import check_worlds
 from kiosk.examples import examples
 from kiosk.package.worlds import open_worlds
 from kiosk.worlds.policy import simulate

@@ -4,10 +4,10 @@ from statistics import correlation, pstdev
 import pytest
 
 from hardware.gps import Fix
-from kiosk.engine.language.geography import Point, offset
 from kiosk.engine.overrides import Override
-from kiosk.field.hit_rates import hit_rates
-from kiosk.field.noise import varied
+from kiosk.engine.values.geometry import Point, offset
+from kiosk.field.replay.hit_rates import hit_rates
+from kiosk.field.replay.noise import varied
 from kiosk.field.tracks import Track
 from kiosk.package.story import load_story
 

@@ -8,12 +8,12 @@ from hardware.gps import Fix
 from kiosk.cli import app
 from kiosk.field.playback import Playback
 from kiosk.field.tracks import Track
-from kiosk.station.devices import Devices
-from kiosk.station.settings import parse_settings
-from tests.rigs.devices import on_loop, supervised
-from tests.rigs.gps import MILL, north_of
+from kiosk.site.settings import parse_settings
+from kiosk.visit.devices import Devices
+from tests.rigs.devices.gps import MILL, north_of
+from tests.rigs.devices.supervised import on_loop, supervised
+from tests.rigs.screen.window import Kiosk
 from tests.rigs.tracks import gpx, point
-from tests.rigs.window import Kiosk
 
 WEIR = north_of(MILL, 130)
 STORY = f"""\
@@ -41,7 +41,7 @@ async def test_each_visit_hears_every_believed_fix_in_its_time():
     fixes[3] = Fix(3, *WEIR)
     playback = Playback(Track(tuple(fixes)), speed=10, sleep=sleep)
     devices = Devices(playback.in_place_of_receiver(parse_settings("")), bus)
-    devices.on_fix = raw.append
+    devices.fixes.subscribe(raw.append)
     devices.fit(parse_settings("[gps]\nport = 1"))
     assert devices.adapter_for("location") is playback
 

@@ -13,19 +13,19 @@ from hardware.gps import Fix
 from kiosk.engine import commands
 from kiosk.engine.commands import Advance, Choose, Locate
 from kiosk.engine.protocol import Save
-from kiosk.field import recorder as recorder_module
-from kiosk.field.recorder import Recorder
-from kiosk.field.recording import is_recording, read_recording
-from kiosk.field.recording_entries import Dropped, Fired, Given, Located, Restarted
-from kiosk.field.recording_lines import entry_from, entry_line
-from kiosk.field.replay import replay
+from kiosk.field.recording import recorder as recorder_module
+from kiosk.field.recording.entries import Dropped, Fired, Given, Located, Restarted
+from kiosk.field.recording.file import entry_from, entry_line, is_recording, read_recording
+from kiosk.field.recording.recorder import Recorder
+from kiosk.field.replay.run import replay
 from kiosk.field.tracks import TrackError
 from kiosk.package.story import load_story
-from kiosk.station.devices import Devices
-from kiosk.station.settings import parse_settings
-from kiosk.station.visit import Visit
+from kiosk.site.settings import parse_settings
+from kiosk.visit.devices import Devices
+from kiosk.visit.visit import Visit
 from kiosk.worlds.actions import Play
-from tests.rigs.gps import MILL, north_of
+from tests.rigs.devices.gps import MILL, north_of
+from tests.rigs.visits import handle
 
 FORMAT_1 = Path(__file__).with_name("format-1")
 MINUTE, HOUR = 60, 3600
@@ -40,7 +40,7 @@ class Handheld:
     def switch_on(self):
         self.devices = Devices(parse_settings(""), Bus())
         self.recorder = Recorder(self.folder, self.devices, lambda: self.now, self._wall_clock)
-        self.recorder.on_stop = self.stops.append
+        self.recorder.stops.subscribe(self.stops.append)
         return asyncio.run(self.recorder.carry_on())
 
     def wait(self, seconds=0):
@@ -142,7 +142,7 @@ def test_the_opening_is_written_once_and_so_is_what_the_fence_drops(handheld, tm
     hooks = {"observers": [walk.observe], "on_command": walk.hear_command}
     visit = Visit(load_story(story), None, Bus(), **hooks)
     walk.begin_visit(visit, frozenset(), None)
-    list(visit.hear(Fenced("scan")))
+    handle(visit, Fenced("scan"))
     assert read_recording(handheld.wait().path).entries[1:] == (
         Fired(0, ("dawn",)),
         Dropped(0, "scan"),

@@ -15,20 +15,20 @@ from hardware.gps import Fix, FixFilter
 from kiosk.cli import app
 from kiosk.engine.bindings import Binding, Bindings, Place
 from kiosk.engine.commands import Choose, Input
-from kiosk.engine.language.geography import Point, Shape
 from kiosk.engine.overrides import Override
-from kiosk.field.hit_rates import hit_rates
-from kiosk.field.recording import Recording
-from kiosk.field.recording_lines import Heading
-from kiosk.field.recording_walk import Walk
-from kiosk.field.replay import replay
-from kiosk.field.replay_distances import Course
+from kiosk.engine.values.geometry import Point, Shape
+from kiosk.field.recording.file import Heading, Recording
+from kiosk.field.recording.walk import Walk
+from kiosk.field.replay.hit_rates import hit_rates
+from kiosk.field.replay.run import replay
+from kiosk.field.replay.track_index import TrackIndex
 from kiosk.field.tracks import Track
 from kiosk.package.story import load_story
-from kiosk.station.overrides import Change, OverrideBook
-from kiosk.station.store import Store
-from kiosk.station.visit import Visit
-from tests.rigs.gps import MILL, epoch, north_of
+from kiosk.site.overrides import Change, OverrideStore
+from kiosk.storage.store import Store
+from kiosk.visit.visit import Visit
+from tests.rigs.devices.gps import MILL, epoch, north_of
+from tests.rigs.visits import handle
 
 NORTH = Track(tuple(Fix(second, *north_of(MILL, second * 2), acc=5) for second in range(200)))
 
@@ -208,7 +208,7 @@ def test_overrides_move_and_widen_every_kind_of_place(story):
 
 def test_the_least_distance_is_that_of_trying_every_fix():
     chance = random.Random(1)
-    course = Course([replace(f, lng=f.lng + chance.gauss(0, 5e-5)) for f in NORTH.fixes])
+    course = TrackIndex([replace(f, lng=f.lng + chance.gauss(0, 5e-5)) for f in NORTH.fixes])
     for kind in ["area", "path", "circle"] * 10:
         north, east = chance.uniform(0, 400), chance.uniform(-80, 80)
         by = [(north + chance.uniform(-40, 40), east + chance.uniform(-40, 40)) for _ in range(3)]
@@ -230,13 +230,13 @@ def record(story, script, save=None):
         now = fix.at
         walk.hear_fix(fix)
         if fix_filter.admit(fix):
-            list(visit.hear(Measurement("location", fix.values)))
+            handle(visit, Measurement("location", fix.values))
         if isinstance(script.get(now), dict):
             walk.pause()
             visit.override(script[now])
             walk.resume(visit)
         elif now in script:
-            list(visit.take(replace(script[now], at=visit.view.step)))
+            handle(visit, replace(script[now], at=visit.view.step))
     walk.drop_note()
     heading = Heading(datetime(2026, 6, 1, tzinfo=UTC), story.package.id, "")
     return Recording(heading, tuple(walk.unwritten))
@@ -346,7 +346,7 @@ def test_the_command_takes_a_kiosks_overrides_or_their_export(story, tmp_path):
     write_log(tmp_path)
     data.mkdir()
     with closing(Store(data / "wayside.db")) as store:
-        OverrideBook(store).put(trail, {"pond": Change(Override(radius=40), "")})
+        OverrideStore(store).put(trail, {"pond": Change(Override(radius=40), "")})
     export = ["places", "export", file, "--story", tmp_path / "trail.rea", "--data", data]
     assert CliRunner().invoke(app, list(map(str, export))).exit_code == 0
     for options in (["--site", "--data", data], ["--overrides", file]):

@@ -12,13 +12,13 @@ import shapely
 from PIL import Image
 
 from hardware.gps import Fix
-from kiosk.engine.atlas import MapSheet
-from kiosk.engine.language.geography import Point, Shape, offset
-from kiosk.field.hit_rates import HitRates, PlaceRate
-from kiosk.field.outcome import Entry, Gap, Outcome, PlaceOutcome, Remark
-from kiosk.field.replay import replay
+from kiosk.engine.values.geometry import Point, Shape, offset
+from kiosk.engine.view import MapExtent
+from kiosk.field.outcome import FixGap, PlaceFiring, PlaceOutcome, TesterNote, WalkOutcome
+from kiosk.field.replay.hit_rates import HitRates, PlaceRate
+from kiosk.field.replay.run import replay
 from kiosk.field.report import to_geojson, to_html
-from kiosk.field.report.labels import Box
+from kiosk.field.report.labels import LabelBox
 from kiosk.field.tracks import Track
 from kiosk.package.story import load_story
 from tests.rigs.browser import open_page
@@ -40,7 +40,7 @@ def circle(spot, radius, home=HOME):
 def eastward(home=HOME):
     """300 m, through one place and 20 m short of another."""
     fixes = tuple(fix_at(at, 3 * at, home) for at in range(101))
-    hit = PlaceOutcome("gate", "zone", circle(90, 30, home), (Entry(20, fixes[20]),), 0)
+    hit = PlaceOutcome("gate", "zone", circle(90, 30, home), (PlaceFiring(20, fixes[20]),), 0)
     miss = PlaceOutcome(
         "old_mill",
         "zone",
@@ -51,7 +51,7 @@ def eastward(home=HOME):
         "near miss",
         "Not quite.",
     )
-    return Outcome((hit, miss), fixes, fixes, seconds=100)
+    return WalkOutcome((hit, miss), fixes, fixes, seconds=100)
 
 
 @pytest.fixture
@@ -107,7 +107,7 @@ def test_a_replayed_walk_in_a_browser(tmp_path):
     )
     story = load_story(tmp_path / "trail.rea")
     outcome = replay(story, Track(eastward().fixes))
-    notes = (Remark(9, MARKUP, outcome.believed[9]),)
+    notes = (TesterNote(9, MARKUP, outcome.believed[9]),)
     rates = HitRates(200, 5, (PlaceRate("mill", 0.125, 0, 0, 0.125, 25, 55),))
     (page := tmp_path / "walk.html").write_bytes(
         to_html(story, replace(outcome, notes=notes), rates)
@@ -134,13 +134,13 @@ def test_a_long_walk_with_many_places_stays_small_and_no_labels_collide(story):
             f"stop_{at}", "zone", circle(spot(at) + 40, 20), (), 20, fixes[at], "near miss"
         )
         if at % 720 == 0
-        else PlaceOutcome(f"stop_{at}", "zone", circle(spot(at), 20), (Entry(at, fixes[at]),))
+        else PlaceOutcome(f"stop_{at}", "zone", circle(spot(at), 20), (PlaceFiring(at, fixes[at]),))
         for at in range(0, 14_400, 72)
     ]
-    page = to_html(story, Outcome(tuple(places), fixes, fixes))
+    page = to_html(story, WalkOutcome(tuple(places), fixes, fixes))
     whole, *close_ups = maps_in(page)
     plates = re.findall(r'<rect x="(.*?)" y="(.*?)" width="(.*?)" height="(.*?)"', whole)
-    boxes = [Box(x, y, x + w, y + h) for x, y, w, h in (map(float, each) for each in plates)]
+    boxes = [LabelBox(x, y, x + w, y + h) for x, y, w, h in (map(float, each) for each in plates)]
     assert len(page) < 350_000
     assert len(close_ups) == whole.count('class="label missed"') == 20
     assert not any(one.meets(other) for one, other in combinations(boxes, 2))
@@ -159,27 +159,27 @@ def test_a_far_place_or_a_wild_fix_does_not_shrink_the_walk(story):
 
 def test_a_standing_receiver_no_fix_and_nothing_at_all(story):
     standing = (fix_at(0, 0),) * 5
-    assert pixels_to_the_metre(maps_in(to_html(story, Outcome((), standing, standing)))[0]) < 15
+    assert pixels_to_the_metre(maps_in(to_html(story, WalkOutcome((), standing, standing)))[0]) < 15
     places = PlaceOutcome("gate", "zone", circle(0, 30)), PlaceOutcome("lost", "zone", None)
-    broken = (MapSheet("gone.png", HOME, offset(HOME, 99 - 99j)),)
-    blind = to_html(story, Outcome(places, gaps=(Gap(0, 60, None, None),), maps=broken))
+    broken = (MapExtent("gone.png", HOME, offset(HOME, 99 - 99j)),)
+    blind = to_html(story, WalkOutcome(places, gaps=(FixGap(0, 60, None, None),), maps=broken))
     assert b"0 of 2 places fired" in blind
     assert b"no fix to believe" in blind
     assert len(maps_in(blind)) == 1
-    assert not maps_in(to_html(story, Outcome(())))
-    assert not features(Outcome(()), "track")
+    assert not maps_in(to_html(story, WalkOutcome(())))
+    assert not features(WalkOutcome(()), "track")
 
 
 def test_hours_of_standing_still_stay_small(story):
     fixes = tuple(fix_at(at, 12 * 1j ** (at * at / 7.3)) for at in range(4000))
     place = PlaceOutcome("gate", "zone", circle(50, 20), (), 18, fixes[0], "near miss")
-    assert len(maps_in(to_html(story, Outcome((place,), fixes, fixes)))[1]) < 8000
+    assert len(maps_in(to_html(story, WalkOutcome((place,), fixes, fixes)))[1]) < 8000
 
 
 def test_the_track_is_broken_where_there_was_no_fix(story):
     fixes = eastward().fixes
-    gap = Gap(30, 40, fixes[30], fixes[70])
-    outcome = Outcome((), fixes, fixes[:31] + fixes[70:], gaps=(gap,))
+    gap = FixGap(30, 40, fixes[30], fixes[70])
+    outcome = WalkOutcome((), fixes, fixes[:31] + fixes[70:], gaps=(gap,))
     assert [len(each["geometry"]["coordinates"]) for each in features(outcome, "track")] == [31, 31]
     assert features(outcome, "no fix")[0]["properties"]["seconds"] == 40
     assert "No fix for 40 s" in maps_in(to_html(story, outcome))[0]
@@ -195,7 +195,7 @@ def test_geojson_areas_agree_with_the_engine(home):
     bow = Shape("area", points(0, 300 + 100j, 300, 100j))
     pond = circle(150 + 50j, 30, home)
     for area in (pond, lane, bow, Shape("-", (field, pond)), Shape("+", (lane, pond))):
-        (feature,) = features(Outcome((PlaceOutcome("it", "zone", area),)), "place")
+        (feature,) = features(WalkOutcome((PlaceOutcome("it", "zone", area),)), "place")
         drawn = shapely.geometry.shape(feature["geometry"])
         assert drawn.is_valid
         for part in shapely.get_parts(drawn):
@@ -220,7 +220,7 @@ def test_geojson_cuts_a_track_at_the_date_line_and_gives_rates():
 
 def test_a_circle_round_the_pole_covers_it():
     area = Shape("circle", (Point(-89.999, 40),), 500)
-    (feature,) = features(Outcome((PlaceOutcome("pole", "zone", area),)), "place")
+    (feature,) = features(WalkOutcome((PlaceOutcome("pole", "zone", area),)), "place")
     drawn = shapely.geometry.shape(feature["geometry"])
     assert all(shapely.contains_xy(drawn, [-170, 0, 170], -89.998))
     assert not shapely.contains_xy(drawn, 0, -89.99)

@@ -6,7 +6,7 @@ import pytest
 from kiosk.fleet import connection as module
 from kiosk.fleet import names
 from kiosk.fleet.connection import Connection, UnreachableError
-from tests.rigs.devices import on_loop, until
+from tests.rigs.devices.supervised import on_loop, until
 from tests.rigs.nats import Server
 
 

@@ -10,14 +10,14 @@ from contextlib import contextmanager, suppress
 import pytest
 
 from kiosk.fleet.connection import Connection, UnreachableError
-from kiosk.fleet.setup import set_up
-from kiosk.fleet.setup_files import AUTHORITY, SERVER_KEY
+from kiosk.fleet.setup.files import AUTHORITY, SERVER_KEY
+from kiosk.fleet.setup.folder import set_up
 from tests.rigs import tokens
-from tests.rigs.devices import on_loop
+from tests.rigs.devices.prop import Prop
+from tests.rigs.devices.supervised import on_loop
 from tests.rigs.fleet import Gallery
+from tests.rigs.live_library import story
 from tests.rigs.nats import HOST, Server
-from tests.rigs.prop import Prop
-from tests.rigs.stock import story
 
 
 @contextmanager

@@ -12,10 +12,10 @@ import pytest
 from typer.testing import CliRunner
 
 from kiosk.cli import app
-from kiosk.cli.group_player import GroupPlayer, attending
+from kiosk.cli.play.group_player import GroupPlayer, attending
 from kiosk.engine import Reading
 from kiosk.engine.view import paragraphs
-from kiosk.fleet.group import attendant
+from kiosk.fleet.group import blocking_client
 from kiosk.package.story import load_story
 from tests.rigs.groups import Process, dealing_story
 from tests.rigs.nats import Server, free_ports
@@ -150,7 +150,9 @@ def players(server, folder, text, *readers):
     story, url = load_story(folder / "story.rea"), with_password(server, folder.name)
 
     def player(attendant):
-        return GroupPlayer(Reading.start(story.program, 1, NOON, seat=attendant.place), attendant)
+        return GroupPlayer(
+            Reading.start(story.program, 1, NOON, seat=blocking_client.place), blocking_client
+        )
 
     file = trusting(server, folder)
     with ExitStack() as stack:
@@ -168,7 +170,7 @@ def test_a_draw_with_no_server_says_so_and_links_to_a_way_on(server, tmp_path, m
     lines = b'{"choose": "d"}\n{"follow": "Go on alone"}\n'
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(lines)))
     with players(server, tmp_path, dealing_story(d=(2,)), "ada") as (ada,):
-        monkeypatch.setattr(attendant, "PATIENCE_SECONDS", 0)
+        monkeypatch.setattr(blocking_client, "PATIENCE_SECONDS", 0)
         server.kill()
         try:
             ada.serve_json()
@@ -187,7 +189,7 @@ def test_the_password_may_be_in_the_settings(server, play, tmp_path):
 
 
 def test_what_is_wrong_is_one_line(server, play, tmp_path, monkeypatch):
-    monkeypatch.setattr(attendant, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(blocking_client, "PATIENCE_SECONDS", 0)
     (tmp_path / "other.rea").write_text("Another story.")
     assert play(with_password(server, "taken")).exit_code == 0
     (tmp_path / "none.toml").write_text("")

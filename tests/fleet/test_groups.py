@@ -10,21 +10,21 @@ from nats.js.kv import KeyValue
 
 from hardware.bus import Bus
 from kiosk.engine.commands import Choose, GoAlone, Pick
-from kiosk.engine.group.model import Group, Spot
+from kiosk.engine.group.model import CardLocation, Group
 from kiosk.engine.view import paragraphs
 from kiosk.fleet import names
 from kiosk.fleet.connection import Connection
 from kiosk.fleet.group import Groups, NoSuchGroupError, OtherStoryError, ServerAwayError
+from kiosk.fleet.group import client as seat_module
 from kiosk.fleet.group import groups as groups_module
-from kiosk.fleet.group import presence as presence_module
-from kiosk.fleet.group import seat as seat_module
-from kiosk.fleet.group.presence import Presence
-from kiosk.fleet.group.record import Record, record_key
+from kiosk.fleet.group import heartbeats as presence_module
+from kiosk.fleet.group.heartbeats import Heartbeats
+from kiosk.fleet.group.stored import StoredGroup, record_key
 from kiosk.package.story import load_story
-from kiosk.station.station import Station
-from kiosk.station.store import Store
+from kiosk.storage.store import Store
 from tests.rigs.groups import dealing_story
 from tests.rigs.nats import Server
+from tests.rigs.visits import StoredVisit
 
 STORY = (
     dealing_story(brief=(3, 0.5), slow=(3, 30), kept=(3, "never"))
@@ -54,9 +54,9 @@ class Kiosk:
 
     def read(self, seat):
         self.seat, self.shown = seat, []
-        self.station = Station(self.story, self.store, Bus(), seat=seat)
-        self.station.subscribe(self.shown.append)
-        self.tasks = [asyncio.create_task(job) for job in (seat.run(), self.station.run())]
+        self.visit = StoredVisit(self.story, self.store, Bus(), seat=seat)
+        self.visit.subscribe(self.shown.append)
+        self.tasks = [asyncio.create_task(job) for job in (seat.run(), self.visit.run())]
 
     def cut_power(self):
         for task in self.tasks:
@@ -69,17 +69,17 @@ class Kiosk:
 
     @property
     def view(self):
-        return self.station.view
+        return self.visit.view
 
     def left(self, deck):
         return self.view.decks[deck].remaining
 
     async def send(self, command):
         step = self.view.step
-        self.station.send(command)
-        await until(lambda: self.view.step > step and not self.station.reading.view.group.request)
-        async with self.station._turn:  # Until the step is on disk.
-            return self.view
+        self.visit.send(command)
+        await until(lambda: self.view.step > step and not self.visit.reading.view.group.request)
+        await self.visit.saved()
+        return self.view
 
 
 class Gallery:
@@ -223,7 +223,7 @@ def test_a_write_that_took_effect_but_timed_out_is_not_repeated(gallery, monkeyp
         await hall.send(Choose("nought"))
         monkeypatch.setattr(KeyValue, "update", without_an_answer)
         await asyncio.gather(hall.send(Choose("kept")), attic.send(Choose("kept")))
-        group = Record.decode(await stored(hall, hall.seat.code)).group
+        group = StoredGroup.decode(await stored(hall, hall.seat.code)).group
         assert group.shared == {"shared.n": 2}
         assert sorted(hall.view.bag + attic.view.bag) == sorted(group.cards)
         assert (len(group.cards), bool(lost)) == (2, True)
@@ -238,14 +238,14 @@ def test_with_the_server_gone_a_draw_waits_or_goes_on_alone_and_all_joins_up(gal
         server.kill()
         try:
             for kiosk, deck in ((hall, "slow"), (attic, "kept")):
-                kiosk.station.send(Choose(deck))
+                kiosk.visit.send(Choose(deck))
             await until(
                 lambda: all(k.shown[-1:] and k.shown[-1].waiting == "world" for k in (hall, attic))
             )
             assert (hall.view.group.waiting_for, hall.seat.is_up) == ("server", False)
             with pytest.raises(ServerAwayError):
                 await hall.groups.start(gallery.story)
-            attic.station.send(GoAlone())
+            attic.visit.send(GoAlone())
             await until(lambda: attic.view.choices)
             assert not attic.view.bag
         finally:
@@ -273,25 +273,25 @@ def test_a_group_that_the_server_has_lost_is_put_back(gallery):
 
 @pytest.mark.parametrize("change", [{"format": 2}, {"format": "1"}, {"group": []}, {"mark": ...}])
 def test_a_record_that_cannot_be_read_is_refused(change):
-    whole = json.loads(Record("story", "Title").encode())
-    assert Record.decode(json.dumps(whole).encode()).title == "Title"
+    whole = json.loads(StoredGroup("story", "Title").encode())
+    assert StoredGroup.decode(json.dumps(whole).encode()).title == "Title"
     damaged = {key: value for key, value in (whole | change).items() if value is not ...}
     with pytest.raises(OtherStoryError):
-        Record.decode(json.dumps(damaged).encode())
+        StoredGroup.decode(json.dumps(damaged).encode())
 
 
 def test_silence_is_not_counted_across_an_outage_or_a_jump_of_the_servers_clock(
     gallery, monkeypatch
 ):
     monkeypatch.setattr(presence_module, "SHORTEST_SILENCE", 0.02)
-    group = Group(cards={"king": Spot("Bag", holder="gone", reclaim=0)})
+    group = Group(cards={"king": CardLocation("Bag", holder="gone", reclaim=0)})
 
     @gallery.run
     async def visit():
         connection, now = (await gallery.kiosk("hall")).connection, [0.0]
-        await Presence(connection, "quiet", "gone", 100).beat()
+        await Heartbeats(connection, "quiet", "gone", 100).beat()
         await asyncio.sleep(0.05)
-        steady, cut_off = (Presence(connection, "quiet", r, 100, lambda: now[0]) for r in "ab")
+        steady, cut_off = (Heartbeats(connection, "quiet", r, 100, lambda: now[0]) for r in "ab")
         assert list(await steady.overdue(group)) == ["gone"]
         cut_off.note_outage()
         assert await cut_off.overdue(group) == {}

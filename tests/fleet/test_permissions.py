@@ -8,14 +8,15 @@ from subprocess import CompletedProcess
 import pytest
 from nats.js.errors import BucketNotFoundError
 
-from kiosk.fleet import names, setup
+from kiosk.fleet import names
 from kiosk.fleet.connection import OUTAGE, Connection, UnreachableError
-from kiosk.fleet.shelf import Shelf
-from kiosk.station.settings import FleetSettings
-from tests.rigs.devices import on_loop, until
+from kiosk.fleet.push.store import PushStore
+from kiosk.fleet.setup import folder
+from kiosk.site.settings import FleetSettings
+from tests.rigs.devices.prop import Prop
+from tests.rigs.devices.supervised import on_loop, until
 from tests.rigs.fleet import fleet
 from tests.rigs.nats import Server
-from tests.rigs.prop import Prop
 
 ROLLOUT, STORIES = f"KV_{names.ROLLOUT.name}", f"OBJ_{names.STORIES}"
 KEY, PIECE = f"$KV.{names.ROLLOUT.name}.now", f"$O.{names.STORIES}.C.more"
@@ -104,16 +105,16 @@ async def test_one_kiosk_is_revoked_or_added_and_the_rest_stay_connected(tmp_pat
         return fleet(*arguments, "--folder", server.folder).stdout
 
     def systemctl(command, **_):
-        assert command == ["systemctl", "try-reload-or-restart", setup.UNIT]
+        assert command == ["systemctl", "try-reload-or-restart", folder.UNIT]
         server.reload()
         return CompletedProcess(command, 0)
 
-    monkeypatch.setattr(setup, "ENABLED_UNITS", tmp_path)
+    monkeypatch.setattr(folder, "ENABLED_UNITS", tmp_path)
     with Server(tmp_path / "server", secured=True) as server, Prop(server) as prop:
         assert "once the server has reloaded" in run("add", "yard")
         server.reload()
-        (tmp_path / setup.UNIT).symlink_to(server.folder / setup.UNIT)
-        monkeypatch.setattr(setup.subprocess, "run", systemctl)
+        (tmp_path / folder.UNIT).symlink_to(server.folder / folder.UNIT)
+        monkeypatch.setattr(folder.subprocess, "run", systemctl)
         async with (
             Connection(server.settings()) as hall,
             Connection(server.settings("yard")) as yard,
@@ -149,8 +150,8 @@ async def test_one_kiosk_is_revoked_or_added_and_the_rest_stay_connected(tmp_pat
 async def test_only_staff_can_change_what_kiosks_take(server, tmp_path):
     story = os.urandom(300_000)
     async with (
-        Shelf(server.settings(user=names.STAFF)) as staff,
-        Shelf(server.settings("other")) as other,
+        PushStore(server.settings(user=names.STAFF)) as staff,
+        PushStore(server.settings("other")) as other,
         Connection(server.settings()) as kiosk,
     ):
         await asyncio.gather(*(each.reach() for each in (staff, other, kiosk)))

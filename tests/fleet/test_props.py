@@ -10,16 +10,16 @@ from kiosk.engine.view import paragraphs
 from kiosk.fleet import names, props
 from kiosk.fleet.connection import Connection
 from kiosk.fleet.props import Props
+from kiosk.health.status import server_vital
 from kiosk.package.story import load_story
-from kiosk.station.devices import Devices
-from kiosk.station.recent import Recent
-from kiosk.station.settings import parse_settings
-from kiosk.station.station import Station
-from kiosk.station.store import Store
-from kiosk.station.vitals import server_vital
-from tests.rigs.devices import on_loop, supervised, until
+from kiosk.site.recent_inputs import RecentInputs
+from kiosk.site.settings import parse_settings
+from kiosk.storage.store import Store
+from kiosk.visit.devices import Devices
+from tests.rigs.devices.prop import Prop
+from tests.rigs.devices.supervised import on_loop, supervised, until
 from tests.rigs.nats import Server
-from tests.rigs.prop import Prop
+from tests.rigs.visits import StoredVisit
 
 STORY = """
 {define card lever trigger=prop, match="^mill/lever$", repeatable begin}
@@ -41,11 +41,11 @@ async def test_props_wake_cards_and_hear_of_them(tmp_path):
         prop.say("wayside/trigger/all/mill/lever", "retained", retain=True, qos=1)
         assert prop.follow("wayside/card/#")
         settings = parse_settings(f"[camera]\nenabled = false\n{server.toml()}")
-        bus, recent, views, happenings = Bus(), Recent(), asyncio.Queue(), []
+        bus, recent, views, happenings = Bus(), RecentInputs(), asyncio.Queue(), []
         async with Connection(settings.fleet) as connection, asyncio.TaskGroup() as group:
             devices, device = Devices(settings, bus), Props(connection)
             devices.attach(device)
-            station = Station(
+            visit = StoredVisit(
                 load_story(tmp_path / "hall.rea"),
                 Store(tmp_path / "w.db"),
                 bus,
@@ -54,8 +54,8 @@ async def test_props_wake_cards_and_hear_of_them(tmp_path):
                 observers=[device.observe, happenings.append],
                 recent=recent,
             )
-            station.subscribe(views.put_nowait)
-            running = [group.create_task(each) for each in (station.run(), devices.run(station))]
+            visit.subscribe(views.put_nowait)
+            running = [group.create_task(each) for each in (visit.run(), devices.run(visit))]
             await until(lambda: server_vital(devices).state == "Connected")
 
             async def shown():
@@ -83,7 +83,7 @@ async def test_props_wake_cards_and_hear_of_them(tmp_path):
                 news | {"card": "bell", "by": "scan"},
             )
 
-            station.send(Choose(0))
+            visit.send(Choose(0))
             await shown()
             prop.say("wayside/trigger/all/mill/lever")
             await until(lambda: Input("prop", behind_fence=True) in [h.command for h in happenings])

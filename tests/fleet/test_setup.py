@@ -5,9 +5,9 @@ import pytest
 from typer.testing import CliRunner
 
 from kiosk.cli import app
-from kiosk.station import checkup
-from kiosk.station.settings import SettingsError, load_settings, parse_settings
-from kiosk.station.settings.changes import in_force
+from kiosk.health import doctor as checkup
+from kiosk.site.settings import SettingsError, load_settings, parse_settings
+from kiosk.site.settings.changes import in_force
 from tests.rigs.nats import HOST, Server
 
 

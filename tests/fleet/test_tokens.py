@@ -3,15 +3,15 @@ import asyncio
 import pytest
 
 from kiosk.fleet.tokens import TokenExchange
-from kiosk.station.tokens import ExchangeError, book
-from kiosk.station.visitor import Preferences
+from kiosk.site.visitor import Preferences
+from kiosk.visit.tokens import ExchangeError, store
 from tests.rigs.nats import Server
 from tests.rigs.tokens import ANN, BEN, Gallery, until
 
 
 @pytest.fixture
 def server(tmp_path, monkeypatch):
-    monkeypatch.setattr(book, "RETRY_SECONDS", 0.02)
+    monkeypatch.setattr(store, "RETRY_SECONDS", 0.02)
     with Server(tmp_path / "server", secured=True) as server:
         yield server
 

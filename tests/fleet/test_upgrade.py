@@ -14,13 +14,13 @@ import pytest
 from kiosk.fleet import names
 from kiosk.fleet.connection import Connection, UnreachableError
 from kiosk.fleet.tokens import TokenExchange
-from kiosk.station.journal import ledger
-from kiosk.station.journal.origin import origin_for
-from kiosk.station.journal.tally import Outline, Tally, day_of
-from kiosk.station.settings import load_settings
+from kiosk.site.journal import store as ledger
+from kiosk.site.journal.origin import origin_for
+from kiosk.site.journal.visit_counts import Outline, VisitCounts, day_of
+from kiosk.site.settings import load_settings
 from tests.rigs.fleet import Gallery, fleet
+from tests.rigs.live_library import Unit, story
 from tests.rigs.nats import Server
-from tests.rigs.stock import Unit, story
 
 OLD = Path(__file__).with_name("format-1")
 OLD_KIOSK = tomllib.loads((OLD / "kiosk.toml").read_text())["fleet"]
@@ -56,7 +56,7 @@ def test_what_a_fleet_has_stored_survives_the_upgrade(tmp_path, monkeypatch):
     server, day = old_server(tmp_path / "server"), day_of(date.today())
     gallery, folder = Gallery(tmp_path, server), ("--folder", server.folder)
     with Unit(tmp_path / "hall").store() as store:
-        ledger.write(store, [Tally(Outline("mill", "Mill", {}, []), day, seconds=60)] * 3)
+        ledger.write(store, [VisitCounts(Outline("mill", "Mill", {}, []), day, seconds=60)] * 3)
         origin, entries = origin_for(store, "hall").id, ledger.read(store).entries
     pages = {
         f"{key}.{day}": zlib.compress(json.dumps({"kiosk": kiosk, "entries": entries}).encode())

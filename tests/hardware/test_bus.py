@@ -6,7 +6,7 @@ import pytest
 
 from hardware.bus import MAX_FENCE_CHANGES, Bus
 from hardware.events import Delivery, Fenced, TriggerEvent
-from tests.rigs.devices import Clock, drain, on_loop, values
+from tests.rigs.devices.supervised import Clock, drain, on_loop, values
 
 
 def scan(value, at=0.0):

@@ -14,8 +14,8 @@ from hardware.bus import Bus
 from hardware.events import Control
 from hardware.gpio import GpioAdapter, GpioOptions, output
 from hardware.health import State
-from tests.rigs.devices import Clock, drain, on_loop, supervised, until
-from tests.rigs.gpio import PI_5, header_pins
+from tests.rigs.devices.gpio import PI_5, header_pins
+from tests.rigs.devices.supervised import Clock, drain, on_loop, supervised, until
 from tests.rigs.site import FENCE, running_site
 
 STORY = "{define card red trigger=button, match=red, repeatable begin}Red.{end card}" + FENCE

@@ -12,8 +12,8 @@ from hardware.bus import Bus
 from hardware.events import Delivery, Measurement
 from hardware.health import State
 from hardware.motion import MotionAdapter, MotionOptions
-from tests.rigs.devices import on_loop, supervised, until
-from tests.rigs.motion import DEVICE, Adxl345, Ds3231, I2c, Lis3dh, Mpu6050, shake, still
+from tests.rigs.devices.motion import DEVICE, Adxl345, Ds3231, I2c, Lis3dh, Mpu6050, shake, still
+from tests.rigs.devices.supervised import on_loop, supervised, until
 from tests.rigs.site import FENCE, running_site
 
 STORY = "{define card rattle trigger=shake, repeatable begin}It rattles.{end card}" + FENCE

@@ -11,8 +11,8 @@ from pydantic import ValidationError
 from hardware.bus import Bus
 from hardware.health import State
 from hardware.nfc import NfcAdapter, NfcOptions
-from tests.rigs.devices import drain, on_loop, supervised, values
-from tests.rigs.nfc import UID, Classic, Ntag, Usb, message, radio_field, text
+from tests.rigs.devices.nfc import UID, Classic, Ntag, Usb, message, radio_field, text
+from tests.rigs.devices.supervised import drain, on_loop, supervised, values
 from tests.rigs.site import FENCE, running_site
 
 STORY = (

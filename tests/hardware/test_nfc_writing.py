@@ -5,8 +5,8 @@ import pytest
 
 from hardware.bus import Bus
 from hardware.nfc import NfcAdapter, NfcOptions, NotBlankError, WriteError
-from tests.rigs.devices import on_loop, supervised, until, values
-from tests.rigs.nfc import UID, Classic, Ntag, message, radio_field, text
+from tests.rigs.devices.nfc import UID, Classic, Ntag, message, radio_field, text
+from tests.rigs.devices.supervised import on_loop, supervised, until, values
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 from hardware.bus import Bus
 from hardware.events import Delivery, Fenced, TriggerEvent
 from hardware.scanner import KeyboardScanner
-from tests.rigs.devices import Clock, drain, on_loop, values
+from tests.rigs.devices.supervised import Clock, drain, on_loop, values
 
 
 def plug_in():

@@ -15,17 +15,17 @@ from hardware.bus import Bus
 from hardware.gps import GpsAdapter, GpsOptions, search
 from hardware.health import State
 from hardware.nfc import NfcAdapter, NfcOptions, pn532
-from tests.rigs.cables import Cable, CabledReceiver, Pn532
-from tests.rigs.devices import on_loop, supervised, until
-from tests.rigs.gps import Gpsd, Receiver
-from tests.rigs.nfc import Ntag, text
+from tests.rigs.devices.cables import Cable, CabledReceiver, Pn532
+from tests.rigs.devices.gps import Gpsd, Receiver
+from tests.rigs.devices.nfc import Ntag, text
+from tests.rigs.devices.supervised import on_loop, supervised, until
 
 KIOSK = """
 import sys
 from hardware.nfc import pn532, reader
 
 pn532.LISTEN_SECONDS = 0
-nfc = reader.Reader(sys.argv[1], set())
+nfc = reader.NfcReader(sys.argv[1], set())
 nfc.open()
 print("Open", flush=True)
 while True:

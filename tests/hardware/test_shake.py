@@ -4,7 +4,7 @@ import random
 import pytest
 
 from hardware.motion.shake import ShakeDetector
-from tests.rigs.motion import UP, along, ringing, shake
+from tests.rigs.devices.motion import UP, along, ringing, shake
 
 
 def shakes(movement, seconds=5, start=-1.0, threshold=1.3, seed=0):

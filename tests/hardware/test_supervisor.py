@@ -13,7 +13,7 @@ from hardware import adapter
 from hardware.bus import Bus
 from hardware.health import DeviceMissingError, Health, State
 from hardware.supervisor import MAX_STUCK_THREADS, STEADY_SECONDS, Supervisor
-from tests.rigs.devices import Clock, on_loop, supervised, until, values
+from tests.rigs.devices.supervised import Clock, on_loop, supervised, until, values
 
 STUCK_KIOSK = """
 import asyncio, threading

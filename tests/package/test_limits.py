@@ -32,7 +32,7 @@ def test_a_crowded_archive_is_refused_before_its_list_is_read(
         written.comment = b"x" * 0xFFFF
     assert (b"PK\6\6" in path.read_bytes()) == is_zip64
     assert open_package(path).file("c")
-    monkeypatch.setattr(f"kiosk.package.crowding.{limit}", 2)
+    monkeypatch.setattr(f"kiosk.package.archive.{limit}", 2)
     monkeypatch.delattr("zipfile.ZipFile")
     refused(path, "too-many-entries", "20,000 files")
 

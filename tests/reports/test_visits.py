@@ -11,10 +11,10 @@ from kiosk.reports.fleet import as_html as fleet_html
 from kiosk.reports.visit_files import as_csv, as_html
 from kiosk.reports.visits import summarise
 from kiosk.reports.words import describe, duration, percent
-from kiosk.station.journal import ledger
-from kiosk.station.journal.roster import Roster
-from kiosk.station.journal.tally import Measure, Outline, Tally
-from kiosk.station.store import Store
+from kiosk.site.journal import store as ledger
+from kiosk.site.journal.trigger_history import TriggerHistory
+from kiosk.site.journal.visit_counts import Metric, Outline, VisitCounts
+from kiosk.storage.store import Store
 from tests.rigs.browser import open_page
 from tests.rigs.journal import NAMES, make_up_visits
 
@@ -52,7 +52,7 @@ def test_a_summary_adds_up_its_period(store):
 def test_wrong_dates_are_counted_and_do_not_stretch_the_chart(store, today):
     story = Outline("tale", "Tale", {}, [])
     days = "", "2026-06-14", "2026-06-15", "2099-01-01"
-    ledger.write(store, [Tally(story, day) for day in days])
+    ledger.write(store, [VisitCounts(story, day) for day in days])
     summary = summarise(ledger.read(store), today)
     assert (summary.totals.visits, len(summary.bars)) == (4, 7)
     assert summary.period.endswith(" to 1 Jan 2099")
@@ -63,7 +63,7 @@ def test_wrong_dates_are_counted_and_do_not_stretch_the_chart(store, today):
 
 def test_a_period_says_what_it_lacks(store):
     story = Outline("tale", "Tale", {}, [])
-    ledger.write(store, [Tally(story, day) for day in ("", "2026-06-14", "2027-01-01")])
+    ledger.write(store, [VisitCounts(story, day) for day in ("", "2026-06-14", "2027-01-01")])
     summary = summarise(ledger.read(store), TODAY, 30)
     begins, left_out = summary.coverage
     assert (summary.totals.visits, begins) == (1, "The counts begin on 14 Jun 2026.")
@@ -74,7 +74,7 @@ def test_a_year_of_200_labels_reports_every_visit(store):
     """One day is counted and then copied, since counting them all is slow."""
     story, cards = Outline("hall", "Hall", {}, []), [f"case{n}" for n in range(200)]
     days = [(TODAY - timedelta(ago)).isoformat() for ago in reversed(range(365))]
-    day = [Tally(story, days[-1], cards=cards[n % 20 :: 20]) for n in range(40)]
+    day = [VisitCounts(story, days[-1], cards=cards[n % 20 :: 20]) for n in range(40)]
     for tally in day:
         tally.triggers = [f"scan:{card}" for card in tally.cards]
     ledger.write(store, day)
@@ -101,7 +101,7 @@ def test_figures_are_not_rounded_into_a_lie():
 
 def test_a_part_is_named_by_a_title():
     files = "story/0001-the-hall.rea", "old_mill.REA", "1984.rea"
-    names = [describe(Measure.STOPPED, f"part:{file}", Roster())[0] for file in files]
+    names = [describe(Metric.STOPPED, f"part:{file}", TriggerHistory())[0] for file in files]
     assert names == ["The hall", "Old mill", "1984"]
 
 
@@ -136,7 +136,7 @@ def report(*arguments):
 def test_the_command_writes_either_file(store, tmp_path):
     today = date.today()
     story = Outline("tale", "Tale", {}, [])
-    ledger.write(store, [Tally(story, str(today - timedelta(ago))) for ago in (0, 0, 9)])
+    ledger.write(store, [VisitCounts(story, str(today - timedelta(ago))) for ago in (0, 0, 9)])
     assert "3 visits" in report("-o", tmp_path / "v.HTML", "--data", tmp_path).output
     assert "<dd>3</dd>" in (tmp_path / "v.HTML").read_text()
     assert "2 visits" in report("-o", tmp_path / "v.csv", "--days", 5, "--data", tmp_path).output

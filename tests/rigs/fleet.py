@@ -7,14 +7,14 @@ from contextlib import asynccontextmanager
 from typer.testing import CliRunner
 
 from kiosk.cli import app
+from kiosk.fleet.client import FleetClient
 from kiosk.fleet.connection import Connection
-from kiosk.fleet.member import Member
-from kiosk.fleet.setup import FOR_STAFF
-from kiosk.station.settings import load_settings
-from kiosk.station.vitals import Vital
-from tests.rigs.stock import Unit
+from kiosk.fleet.setup.folder import FOR_STAFF
+from kiosk.health.status import HealthItem
+from kiosk.site.settings import load_settings
+from tests.rigs.live_library import Unit
 
-CAMERA = Vital("Camera", "bad", "Not found")
+CAMERA = HealthItem("Camera", "bad", "Not found")
 
 
 def fleet(*arguments):
@@ -59,10 +59,10 @@ class Kiosk(Unit):
 
     @asynccontextmanager
     async def on(self):
-        with self.started() as stock:
+        with self.started() as live_library:
             async with Connection(load_settings(self.file).fleet) as connection:
                 await connection.reach()
-                yield Member(connection, stock, lambda: [CAMERA], lambda: self.now)
+                yield FleetClient(connection, live_library, lambda: [CAMERA], lambda: self.now)
 
     def comes_on(self):
         """For long enough to do each of its duties once."""

@@ -3,8 +3,8 @@
 from datetime import timedelta
 from random import Random
 
-from kiosk.station.journal import ledger
-from kiosk.station.journal.tally import Outline, Tally
+from kiosk.site.journal import store as ledger
+from kiosk.site.journal.visit_counts import Outline, VisitCounts
 
 NAMES = {
     "lamp": "The Keeper's Lamp",
@@ -32,7 +32,7 @@ def make_up_visits(store, today, days, *, busy=30, names=NAMES, title="The Last 
     for ago in reversed(range(days)):
         day = today - timedelta(ago)
         for _ in range(round(busy * chance.uniform(0.6, 1.2) * (1.8 if day.weekday() > 4 else 1))):
-            tally = Tally(story, day.isoformat(), chance.choice(STOPS))
+            tally = VisitCounts(story, day.isoformat(), chance.choice(STOPS))
             tally.seconds, tally.finished = chance.lognormvariate(5.7, 0.8), chance.random() < 0.6
             for trigger, share in TRIGGERS.items():
                 kind, card = trigger.split(":")

@@ -10,14 +10,14 @@ import asyncio
 import contextlib
 import time
 
+from hardware.bus import Bus
 from hardware.events import Control
 from kiosk.engine.commands import Choose
 from kiosk.engine.view import paragraphs
 from kiosk.package.story import load_story
-from kiosk.station.station import Station
-from kiosk.station.store import Store
-from kiosk.station.watched_bus import WatchedBus
-from tests.rigs.devices import supervised, until
+from kiosk.storage.store import Store
+from tests.rigs.devices.supervised import supervised, until
+from tests.rigs.visits import StoredVisit
 
 DEADLINE_SECONDS = 30
 
@@ -32,16 +32,16 @@ The hall.
 
 
 class Site:
-    def __init__(self, bus, station, supervisor):
+    def __init__(self, bus, visit, supervisor):
         self.bus = bus
-        self.station = station
+        self.visit = visit
         self.supervisor = supervisor
         self.views = []
         self.controls = []
         self._unseen = asyncio.Queue()
-        station.subscribe(self.views.append)
-        station.subscribe(self._unseen.put_nowait)
-        bus.on_arrival = self._note_control
+        visit.subscribe(self.views.append)
+        visit.subscribe(self._unseen.put_nowait)
+        bus.subscribe(self._note_control)
 
     def _note_control(self, arrival):
         if isinstance(arrival, Control):
@@ -70,7 +70,7 @@ class Site:
         return await self.view(lambda view: view.result == result)
 
     async def choose(self, choice):
-        self.station.send(Choose(choice))
+        self.visit.send(Choose(choice))
         return await self.view(lambda view: view.result == "ok" and choice not in view.choices)
 
     async def health(self, state, advice="", name=None):
@@ -92,11 +92,11 @@ class Site:
 async def running_site(folder, story, *adapters, clock=time.monotonic):
     """Every adapter runs, whatever the story wants, and is retried at once."""
     (folder / "site.rea").write_text(story)
-    bus = WatchedBus(clock=clock)
-    station = Station(load_story(folder / "site.rea"), Store(folder / "site.db"), bus)
+    bus = Bus(clock=clock)
+    visit = StoredVisit(load_story(folder / "site.rea"), Store(folder / "site.db"), bus)
     async with supervised(bus, *adapters) as supervisor:
-        site = Site(bus, station, supervisor)
-        running = asyncio.create_task(station.run())
+        site = Site(bus, visit, supervisor)
+        running = asyncio.create_task(visit.run())
         try:
             yield site
         finally:

@@ -13,8 +13,8 @@ import numpy as np
 
 from kiosk.engine.view import Block, Media, Span, View
 from kiosk.package.files import File
-from kiosk.station.sound import Loudspeaker, Sound
-from tests.rigs.microphone import Microphone
+from kiosk.sound import Loudspeaker, Sound
+from tests.rigs.devices.microphone import Microphone
 
 RATE = 48_000
 

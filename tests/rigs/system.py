@@ -32,7 +32,7 @@ class SystemFolder:
         return self.backlight.read_text() == "0"
 
     def put_in_place(self, monkeypatch):
-        from kiosk.station import wall_clock
+        from kiosk.site import wall_clock
         from kiosk.ui import monitor
 
         monkeypatch.setattr(wall_clock, "SYNCHRONISED", self.synchronised)

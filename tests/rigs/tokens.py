@@ -5,22 +5,22 @@ import time
 from contextlib import AsyncExitStack, closing
 from dataclasses import replace
 
+from hardware.bus import Bus
 from hardware.events import TriggerEvent
 from kiosk.engine.commands import Choose
 from kiosk.fleet.connection import Connection
 from kiosk.fleet.names import TOKENS
 from kiosk.fleet.tokens import TokenExchange
 from kiosk.package.story import load_story
-from kiosk.station.library import Edition, Library
-from kiosk.station.settings import FleetSettings, TokenSettings, parse_settings
-from kiosk.station.station import Station
-from kiosk.station.stock import Stock
-from kiosk.station.store import Store
-from kiosk.station.tokens import Porter, Tokens
-from kiosk.station.tokens.entries import Entry
-from kiosk.station.unit import Unit
-from kiosk.station.visitor import Preferences, Visitor
-from kiosk.station.watched_bus import WatchedBus
+from kiosk.site.data import KioskData
+from kiosk.site.installs.live_library import LiveLibrary
+from kiosk.site.settings import FleetSettings, TokenSettings, parse_settings
+from kiosk.site.stories.library import Edition, Library
+from kiosk.site.visitor import Preferences, VisitorState
+from kiosk.storage.store import Store
+from kiosk.visit.tokens import TokenHost, TokenService
+from kiosk.visit.tokens.entries import TokenEntry
+from tests.rigs.visits import StoredVisit
 
 ANN, BEN = "T-100001", "T-100002"
 SECRET = "of the site"
@@ -68,20 +68,20 @@ class Booth(AsyncExitStack):
             tokens=TokenSettings(tickets=r"T-\d{6}", tags=".*"),
             fleet=fleet or FleetSettings(),
         )
-        self.told, self.shown, self.ahead = [], 0, 0
+        self.told, self.shown, self.ahead, self.visit = [], 0, 0, None
         self.has_staff = self.is_recording = False
         self.store, library = Store(data / "wayside.db"), Library(editions)
         self.enter_context(closing(self.store))
-        self.bus, self._next = WatchedBus(), asyncio.Queue()
-        self.unit = Unit(self.store, data, settings, Stock(library))
-        self.visitor = Visitor(self.store, library, Preferences("en"))
-        porter = Porter(
+        self.bus, self._next = Bus(), asyncio.Queue()
+        self.unit = KioskData(self.store, data, settings, LiveLibrary(library))
+        self.visitor = VisitorState(self.store, library, Preferences("en"))
+        porter = TokenHost(
             lambda: self._next.put_nowait(None),
             self.told.append,
             lambda: self.has_staff,
             lambda: self.is_recording,
         )
-        self.tokens = Tokens(self.unit, self.bus, self.visitor, porter, exchange, self._now)
+        self.tokens = TokenService(self.unit, self.bus, self.visitor, porter, exchange, self._now)
 
     async def __aenter__(self):
         jobs = self._serve(), self.tokens.run(), self.visitor.run()
@@ -92,8 +92,8 @@ class Booth(AsyncExitStack):
     @property
     def page(self):
         """The last word on the screen, or None in the lobby."""
-        station = self.unit.station
-        return station and station.view.blocks[-1].text.split()[-1].strip(".")
+        visit = self.visit
+        return visit and visit.view.blocks[-1].text.split()[-1].strip(".")
 
     async def show(self, value, kind="scan", **details):
         """Gives what the visitor is told."""
@@ -103,10 +103,10 @@ class Booth(AsyncExitStack):
         return self.told[-1]
 
     async def step(self, times=1):
-        station = self.unit.station
+        visit = self.visit
         for _ in range(times):
-            station.send(Choose(0))
-            await until(lambda before=station.view.step: station.view.step != before)
+            visit.send(Choose(0))
+            await until(lambda before=visit.view.step: visit.view.step != before)
 
     async def go(self, edition=None):
         """To a story's beginning, or to the lobby as an idle reset does."""
@@ -116,7 +116,7 @@ class Booth(AsyncExitStack):
     def kept(self):
         """By its name on the disk, the step of each reading that is kept there."""
         rows = self.store.rows("SELECT story, save FROM visits WHERE story GLOB 'token/*'")
-        bookmarks = {name: Entry.read(text).bookmark() for name, text in rows}
+        bookmarks = {name: TokenEntry.read(text).bookmark() for name, text in rows}
         return {name: each and each.save["step"] for name, each in bookmarks.items()}
 
     def _now(self):
@@ -135,17 +135,17 @@ class Booth(AsyncExitStack):
         unit = self.unit
         while not self._next.empty():
             self._next.get_nowait()
-        self.shown, unit.station = self.shown + 1, None
+        self.shown, self.visit = self.shown + 1, None
         if not edition:
             return await self._next.get()
-        unit.station = station = Station(
+        self.visit = visit = StoredVisit(
             edition.story, self.store, self.bus, observers=[self.tokens.observe], recent=unit.recent
         )
-        self.tokens.follow(station)
-        running = asyncio.create_task(station.run())
+        self.tokens.follow(visit)
+        running = asyncio.create_task(visit.run())
         try:
             following = await self._next.get()
-            await station.erase()
+            await visit.erase()
         finally:
             await _stop([running])
         return following
@@ -173,7 +173,9 @@ class Gallery(AsyncExitStack):
         # The client's `keys` can hang if one is rewritten meanwhile.
         info = await connection.jetstream.stream_info(f"KV_{TOKENS.name}", subjects_filter=">")
         keys = [subject.rpartition(".")[2] for subject in info.state.subjects or ()]
-        return [entry for key in keys if (entry := Entry.read((await bucket.get(key)).value or ""))]
+        return [
+            entry for key in keys if (entry := TokenEntry.read((await bucket.get(key)).value or ""))
+        ]
 
     async def has(self, *steps):
         """Waits until the server's readings are at these steps."""

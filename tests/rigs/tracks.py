@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, timedelta
 
 from hardware.gps import FixFilter
-from kiosk.engine.language.geography import Point
+from kiosk.engine.values.geometry import Point
 from kiosk.field.tracks import read_track
 
 NOON = datetime(2025, 6, 1, 12, tzinfo=UTC)

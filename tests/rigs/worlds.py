@@ -8,10 +8,10 @@ import pytest
 
 from kiosk.worlds.actions import SORTS, ChooseBoon, Discard, EndTurn, IllegalActionError, Play
 from kiosk.worlds.catalogue import read
-from kiosk.worlds.chance import Chance
 from kiosk.worlds.game import Game
 from kiosk.worlds.model import HOOKS
-from kiosk.worlds.state import Card, State
+from kiosk.worlds.rng import Rng
+from kiosk.worlds.state import GameCard, GameState
 
 RESOURCES = "hp", "energy", "light", "heat", "brace", "guard"
 
@@ -153,7 +153,7 @@ class Table:
         known = *every, *fields.pop("known", ())
         self.game = Game(
             world_of([IDLE], [[CALM]] * 3, known, **fields),
-            State(Chance(seed), turn=2, act=1, **values),
+            GameState(Rng(seed), turn=2, act=1, **values),
         )
         self.state.hand = self._lay(hand)
         self.state.player_deck = self._lay(deck)[::-1]
@@ -172,7 +172,7 @@ class Table:
         cards = []
         for template in templates:
             self.state.serial = serial = self.state.serial + 1
-            cards.append(Card(serial, self.game.world.catalogue[template["id"]]))
+            cards.append(GameCard(serial, self.game.world.catalogue[template["id"]]))
             frozen, applied = template.get("laid", (0, {}))
             if frozen:
                 self.state.frozen[serial] = frozen

@@ -18,24 +18,24 @@ import zipfile
 from collections import Counter
 from pathlib import Path
 
-from kiosk.desk.checks import check_story
-from kiosk.desk.world_checks import check_triggers, check_worlds
+from kiosk.authoring.check import check_story
+from kiosk.authoring.worlds.check import check_triggers, check_worlds
 from kiosk.engine import Reading
 from kiosk.examples import examples
-from kiosk.field.recording import read_recording
-from kiosk.field.recording_export import as_gpx, as_report
+from kiosk.field.export import as_gpx, as_report
+from kiosk.field.recording.file import read_recording
 from kiosk.field.tracks import TrackError, read_track, to_gpx
 from kiosk.package import PackageError
 from kiosk.package.story import load_story
 from kiosk.package.worlds import open_worlds
-from kiosk.worlds.chance import Chance
 from kiosk.worlds.game import Game
 from kiosk.worlds.policy import random_action
-from tests.rigs.gps import MILL, epoch, north_of, sentence
+from kiosk.worlds.rng import Rng
+from tests.rigs.devices.gps import MILL, epoch, north_of, sentence
 from tests.rigs.mutation import damaged, damaged_json, damaged_lines
+from tests.rigs.random_commands import any_command
 from tests.rigs.tracks import believed, gpx, point, trk
 from tests.rigs.visitor import NOON
-from tests.rigs.whims import any_command
 
 HANG_SECONDS = 20
 """Of CPU time, so that a busy machine makes no false alarm."""
@@ -95,7 +95,7 @@ def world(folder, chance):
     check_worlds(worlds)
     check_triggers(worlds)
     for each in worlds.playable.values():
-        game, dice = Game.start(each, 1), Chance(chance.getrandbits(64))
+        game, dice = Game.start(each, 1), Rng(chance.getrandbits(64))
         for _ in range(30):
             if not game.over:
                 game.apply(random_action(game, dice))

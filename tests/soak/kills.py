@@ -21,14 +21,14 @@ from pathlib import Path
 from hardware.bus import Bus
 from kiosk.examples import examples
 from kiosk.package.story import load_story
-from kiosk.station.bindings import BindingBook
-from kiosk.station.installs import OwnStories
-from kiosk.station.station import Station
-from kiosk.station.stock import Stock
-from kiosk.station.store import Store
+from kiosk.site.bindings import BindingStore
+from kiosk.site.installs import DefaultStories
+from kiosk.site.installs.live_library import LiveLibrary
+from kiosk.storage.store import Store
 from tests.rigs.forks import Fork
-from tests.rigs.stock import TAG, story
-from tests.rigs.whims import any_command
+from tests.rigs.live_library import TAG, story
+from tests.rigs.random_commands import any_command
+from tests.rigs.visits import StoredVisit
 
 KINDS = {"the-other-mitten": "cards", "do-not-disturb-the-whale": "reign", "three-doors": "game"}
 INSTALLED = "installed"
@@ -57,13 +57,13 @@ class Site:
             (path / "assets").mkdir()
             (path / "assets/film.mp4").write_bytes(film(version))
         store = Store(self.data / "wayside.db")
-        BindingBook(store).add(load_story(self.versions[0]), TAG)
+        BindingStore(store).add(load_story(self.versions[0]), TAG)
         # So that no life spends itself on imports.
-        self.stock(store).installs.prepare(self.versions[1])
+        self.live_library(store).installs.prepare(self.versions[1])
         store.close()
 
-    def stock(self, store):
-        return Stock.open(store, self.data, OwnStories(self.versions[:1]))
+    def live_library(self, store):
+        return LiveLibrary.open(store, self.data, DefaultStories(self.versions[:1]))
 
 
 class TellingStore(Store):
@@ -93,19 +93,19 @@ class Life:
     def __init__(self, site, seed, tell):
         self.site, self.chance = site, random.Random(seed)
         self.store = store = TellingStore(site.data / "wayside.db", tell)
-        stock = site.stock(store)
-        self.installs, (edition,) = stock.installs, stock.library.editions
+        live_library = site.live_library(store)
+        self.installs, (edition,) = live_library.installs, live_library.library.editions
         assert store.lasts
         assert not store.trouble, store.trouble
         version = int(edition.story.package.version)
         assert (edition.path / "assets/film.mp4").read_bytes() == film(version)
-        assert list(BindingBook(store).of(edition.story)) == [TAG]
+        assert list(BindingStore(store).of(edition.story)) == [TAG]
         found = {INSTALLED: edition.name}
         for each in site.stories.values():
             save = store.load_visit(each.package.id)
             found[each.package.id] = digest(save)
             if save and save["step"]:
-                assert Station(each, store, Bus()).resumed
+                assert StoredVisit(each, store, Bus()).resumed
         tell("opened", found)
 
     async def run(self, kind, *, installs):
@@ -116,15 +116,15 @@ class Life:
     async def _play(self, story):
         answered = asyncio.Event()
         while True:
-            station = Station(story, self.store, Bus(), seed=self.chance.getrandbits(64))
-            station.subscribe(lambda _: answered.set())
+            visit = StoredVisit(story, self.store, Bus(), seed=self.chance.getrandbits(64))
+            visit.subscribe(lambda _: answered.set())
             async with asyncio.TaskGroup() as group:
-                running = group.create_task(station.run())
-                while command := any_command(station.reading, self.chance):
+                running = group.create_task(visit.run())
+                while command := any_command(visit.reading, self.chance):
                     answered.clear()
-                    station.send(command)
+                    visit.send(command)
                     await answered.wait()
-                await station.erase()
+                await visit.erase()
                 running.cancel()
 
     def _install(self, chance):

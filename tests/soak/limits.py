@@ -15,7 +15,7 @@ import zlib
 from functools import partial
 from pathlib import Path
 
-from kiosk.cli.player import Player
+from kiosk.cli.play.player import Player
 from kiosk.engine import Reading
 from kiosk.engine.commands import Answer, Choose, Input
 from kiosk.engine.view import paragraphs

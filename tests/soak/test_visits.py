@@ -1,8 +1,8 @@
 import subprocess
 import sys
 
-from tests.rigs import gauges
-from tests.rigs.window import ROOT
+from tests.rigs.screen import gauges
+from tests.rigs.screen.window import ROOT
 
 
 def test_a_few_random_visits_meet_no_fault():

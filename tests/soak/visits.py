@@ -22,12 +22,12 @@ from random import Random
 from tempfile import TemporaryDirectory
 from unittest import mock
 
+from hardware.bus import Bus
 from kiosk.cli.run import run
-from kiosk.station.settings import ScreenSettings, parse_size
-from kiosk.station.watched_bus import WatchedBus
+from kiosk.site.settings import ScreenSettings, parse_size
 from kiosk.ui.window import open_window
-from tests.rigs import gauges
-from tests.rigs.window import virtual_display
+from tests.rigs.screen import gauges
+from tests.rigs.screen.window import virtual_display
 
 ENOUGH_TO_JUDGE = 200
 """Visits. In fewer, the caches are still filling."""
@@ -82,22 +82,23 @@ class Soak:
     def run(self):
         self._window = open_window(ScreenSettings(size=self._options.size))
 
-        from kiosk.ui import app, frames
-        from kiosk.ui.turns import running
+        from kiosk.app import main as app
+        from kiosk.tasks import running
+        from kiosk.ui import frame_loop
 
         serve = app.Kiosk.run
 
         async def serve_visitors(kiosk, on_opened):
-            async with running(self._visit(kiosk._fittings)):
+            async with running(self._visit(kiosk)):
                 await serve(kiosk, on_opened)
 
         (settings := self._data / "settings.toml").write_text("camera.enabled = false")
         with (
             mock.patch.object(app.Kiosk, "run", serve_visitors),
-            mock.patch.object(app, "WatchedBus", return_value=WatchedBus(self._clock)),
-            mock.patch.multiple(frames, FRAME_SECONDS=0, BREATH_SECONDS=0, DOZE_SECONDS=0),
+            mock.patch.object(app, "Bus", return_value=Bus(clock=self._clock)),
+            mock.patch.multiple(frame_loop, FRAME_SECONDS=0, BREATH_SECONDS=0, DOZE_SECONDS=0),
             mock.patch("kiosk.ui.window.open_window", return_value=self._window),
-            mock.patch("kiosk.station.sound.loudspeaker.open_stream", SoundCard),
+            mock.patch("kiosk.sound.loudspeaker.open_stream", SoundCard),
             mock.patch.dict("os.environ", PULSE_SERVER=""),
             mock.patch("secrets.randbits", Random(self._options.seed).getrandbits),
         ):
@@ -112,14 +113,14 @@ class Soak:
         print(f"{self._visits:,} visits, {faults} faults, {time.process_time():.0f} s of CPU")
         return not (faults or (is_judged and gauges.growing(self._readings)))
 
-    async def _visit(self, fittings):
+    async def _visit(self, kiosk):
         from kivy.base import stopTouchApp
 
-        from tests.rigs.hands import Hands
-        from tests.rigs.wanderer import Wanderer
+        from tests.rigs.screen.hands import Hands
+        from tests.rigs.screen.random_taps import Wanderer
 
         hands, deadline = Hands(self._window), time.monotonic() + 60 * self._options.minutes
-        self._wanderer = Wanderer(self._window, fittings, hands, self._random, self._skip)
+        self._wanderer = Wanderer(self._window, kiosk, hands, self._random, self._skip)
         try:
             await hands.settle()
             while self._visits < self._options.visits and time.monotonic() < deadline:

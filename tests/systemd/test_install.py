@@ -5,8 +5,8 @@ import tomllib
 
 import pytest
 
-from kiosk.station.settings import load_settings
-from tests.rigs.pi import SYSTEMD, Pi
+from kiosk.site.settings import load_settings
+from tests.rigs.devices.pi import SYSTEMD, Pi
 
 UNITS = "etc/systemd/system"
 LAST_GOOD = "var/lib/wayside/last-good"

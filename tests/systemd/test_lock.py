@@ -6,7 +6,7 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from tests.rigs.pi import SYSTEMD
+from tests.rigs.devices.pi import SYSTEMD
 
 LOCK = (SYSTEMD.parent / "requirements.lock").read_text()
 PINS = [line for line in LOCK.splitlines() if not line.startswith("#")]

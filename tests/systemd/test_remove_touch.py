@@ -3,7 +3,7 @@ import runpy
 
 import pytest
 
-from tests.rigs.pi import SYSTEMD
+from tests.rigs.devices.pi import SYSTEMD
 
 without_touch = runpy.run_path(SYSTEMD / "remove_touch.py")["without_touch"]
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.rigs.camera import qr
+from tests.rigs.devices.camera import qr
 
 STORY = """\
 {define deck relics name="Relics"}

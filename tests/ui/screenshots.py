@@ -12,9 +12,9 @@ from PIL import Image
 
 from kiosk.examples import examples
 from tests.rigs.nats import Server
-from tests.rigs.staff import StaffKiosk
-from tests.rigs.window import ROOT, Kiosk
-from tests.ui.test_together import VOYAGE, code_on, terminal
+from tests.rigs.screen.staff import StaffKiosk
+from tests.rigs.screen.window import ROOT, Kiosk
+from tests.ui.test_group import VOYAGE, code_on, terminal
 
 TALL, WIDE, LARGE = (720, 1280), (800, 480), (1920, 1080)
 STAFF = {"staff-pin", "staff-home", "staff-bind", "staff-why", "staff-round", "staff-health"}
@@ -118,10 +118,10 @@ def tour(kiosk):
 
 def swipe_tour(kiosk):
     kiosk.tap("Take the job")
-    while not kiosk.things(kind="Petition"):
+    while not kiosk.things(kind="SwipeCard"):
         kiosk.key("select")
     kiosk.key("right", "right")
-    card = kiosk.see(kind="Petition")
+    card = kiosk.see(kind="SwipeCard")
     kiosk.press(*card.point())
     kiosk.move(*card.point(0.68))
     yield "swipe"
@@ -159,7 +159,7 @@ def staff_tour(kiosk):
     kiosk.see("Bind a card")
     kiosk.leave()
     kiosk.publish("scan", "5012345678900")
-    kiosk.see(kind="Reader")
+    kiosk.see(kind="VisitScreen")
     kiosk.publish("scan", "5012345678900")
     kiosk.gesture()
     kiosk.see("Enter the PIN")
@@ -223,7 +223,7 @@ def screens(scratch, size):
     with Kiosk(folder, STORY, trail, size=size, settings=NO_CAMERA) as kiosk:
         yield "shelf", kiosk
         kiosk.tap("The mill trail")
-        kiosk.see(kind="Reader")
+        kiosk.see(kind="VisitScreen")
         kiosk.skip(40)
         yield "waiting", kiosk
         kiosk.type("GATE")

@@ -5,10 +5,10 @@ from contextlib import closing
 
 import pytest
 
-from kiosk.station.pin import Pin
-from kiosk.station.store import Store
+from kiosk.site.pin import Pin
+from kiosk.storage.store import Store
 from kiosk.ui.monitor import connected_card
-from tests.rigs.window import PATIENCE, Kiosk
+from tests.rigs.screen.window import PATIENCE, Kiosk
 
 
 @pytest.fixture
@@ -48,7 +48,7 @@ def test_a_spoilt_story_on_a_shelf_leaves_the_others_standing(tmp_path, story):
     (tmp_path / "torn.reast").write_text("not an archive")
     (mill := tmp_path / "mill.rea").write_text("The mill.")
     with Kiosk(tmp_path, story, tmp_path / "torn.reast", mill, "--kiosk", size=(800, 480)) as kiosk:
-        assert kiosk.texts(kind="Book") == ["Story", "Mill"]
+        assert kiosk.texts(kind="StoryCover") == ["Story", "Mill"]
         assert "torn.reast" in kiosk.log
         kiosk.wait(lambda _: list(tmp_path.glob("data/last-good/shelf-mill.rea/0*")), "the copy")
 

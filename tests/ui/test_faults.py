@@ -3,8 +3,8 @@
 import json
 import time
 
-from tests.rigs.staff import StaffKiosk
-from tests.rigs.window import PATIENCE
+from tests.rigs.screen.staff import StaffKiosk
+from tests.rigs.screen.window import PATIENCE
 
 STORY = """\
 A hall.
@@ -38,7 +38,7 @@ Hello.
 
 
 class CursedKiosk(StaffKiosk):
-    launcher = ("-m", "tests.rigs.cursed_text")
+    launcher = ("-m", "tests.rigs.screen.failing_text")
 
 
 def test_a_visitor_gets_past_what_cannot_be_drawn_and_staff_hear_of_it(tmp_path):
@@ -47,7 +47,7 @@ def test_a_visitor_gets_past_what_cannot_be_drawn_and_staff_hear_of_it(tmp_path)
     manifest = {"rea": "1.0", "id": "hall", "title": "The Hall", "intro": "A CURSED welcome."}
     (story / "manifest.json").write_text(json.dumps(manifest))
     with CursedKiosk(tmp_path, story, page=None, size=(800, 480)) as kiosk:
-        kiosk.tap("The Hall", within="Detour")
+        kiosk.tap("The Hall", within="FallbackScreen")
         kiosk.tap("Go down")
         kiosk.see("Where to next?")
         assert kiosk.texts()[1:] == ["Go through", "Back", "Begin again", "Finish"]
@@ -55,13 +55,13 @@ def test_a_visitor_gets_past_what_cannot_be_drawn_and_staff_hear_of_it(tmp_path)
         kiosk.process.terminate()
         kiosk.process.wait(PATIENCE)
         kiosk.start()
-        kiosk.tap("Go through", within="Detour")
-        kiosk.see("A yard.", within="Reader")
+        kiosk.tap("Go through", within="FallbackScreen")
+        kiosk.see("A yard.", within="VisitScreen")
         kiosk.tap("well", kind="Target")
-        kiosk.see("A yard.", within="Reader")
+        kiosk.see("A yard.", within="VisitScreen")
         time.sleep(0.5)  # Sooner, it would be the same fault.
         kiosk.tap("well", kind="Target")
-        kiosk.tap("Carry on", within="Detour")
+        kiosk.tap("Carry on", within="FallbackScreen")
         kiosk.key("next")
         kiosk.select("Go out")
         kiosk.see("Where to next?")

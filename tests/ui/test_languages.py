@@ -3,8 +3,8 @@ from string import Formatter
 import pytest
 from babel.messages.pofile import read_po
 
-from kiosk.ui.catalogues import template, untranslated, update
 from kiosk.ui.languages import CATALOGUES, LANGUAGES, SOURCE, translations
+from kiosk.ui.update_translations import template, untranslated, update
 
 TRANSLATED = sorted(LANGUAGES.keys() - {SOURCE})
 ADVICE = "Run `make words`, and translate what it adds."
@@ -68,11 +68,13 @@ def test_a_language_is_found_by_its_code_or_english_stands_in(code, expected):
 
 def test_an_update_keeps_translations_adds_new_words_and_drops_old_ones(tmp_path):
     code, french = tmp_path / "screen.py", tmp_path / "fr.po"
-    code.write_text('kit.say("Back"); say = kit.say; say("Old")')
+    code.write_text('style.tr("Back"); tr = style.tr; tr("Old")')
     assert len(untranslated(update(french, template(tmp_path)))) == 2
     french.write_text(french.read_text().replace('"Back"\nmsgstr ""', '"Back"\nmsgstr "Retour"'))
 
-    code.write_text("""f"{kit.say('Back')}"; self._kit.count("a", "{n} as", 2); "ab".count("b")""")
+    code.write_text(
+        """f"{style.tr('Back')}"; self._style.count("a", "{n} as", 2); "ab".count("b")"""
+    )
     updated = update(french, template(tmp_path))
     assert {each.id: each.string for each in updated if each.id} == {
         "Back": "Retour",
@@ -81,6 +83,6 @@ def test_an_update_keeps_translations_adds_new_words_and_drops_old_ones(tmp_path
 
 
 def test_words_that_cannot_be_found_for_translation_are_refused(tmp_path):
-    (tmp_path / "screen.py").write_text("\nkit.say(words)")
-    with pytest.raises(ValueError, match=r"screen\.py:2: kit\.say needs literals"):
+    (tmp_path / "screen.py").write_text("\nstyle.tr(words)")
+    with pytest.raises(ValueError, match=r"screen\.py:2: style\.tr needs literals"):
         template(tmp_path)

@@ -3,8 +3,8 @@
 import json
 import signal
 
+from tests.rigs.screen.window import PATIENCE, Kiosk
 from tests.rigs.sound import Speaker, tone
-from tests.rigs.window import PATIENCE, Kiosk
 
 SMALL = (800, 480)
 TIMED = """\
@@ -95,7 +95,7 @@ def test_two_keys_choose_a_translation_which_a_handheld_resumes_and_finishes(tmp
     settings = "[gpio]\nnext = 5\n[visit]\nhandheld = true\nidle_after = 1"
     options = {"settings": settings, "environment": {"RIG_GPIO": str(tmp_path)}}
     with Kiosk(tmp_path, shelf, size=SMALL, **options) as kiosk:
-        assert kiosk.texts(kind="Book") == ["The Bridge", "The Mill"]
+        assert kiosk.texts(kind="StoryCover") == ["The Bridge", "The Mill"]
         # The button does nothing until its adapter has started.
         kiosk.wait(lambda _: kiosk.report("pin 5") and kiosk.things(kind="Ring"), "the ring")
         kiosk.select("English")
@@ -119,10 +119,10 @@ def test_two_keys_choose_a_translation_which_a_handheld_resumes_and_finishes(tmp
         kiosk.see("Mehl.")
         assert not kiosk.things(spoken="Bag"), "the interface is still in German"
         kiosk.select("Fin")
-        kiosk.see(kind="Tally")
+        kiosk.see(kind="CollectionProgress")
         kiosk.key("next", "next", "select")
         kiosk.see("Choose a story")
-        assert kiosk.texts(kind="Book") == ["The Bridge", "The Mill"]
+        assert kiosk.texts(kind="StoryCover") == ["The Bridge", "The Mill"]
 
 
 def test_a_keyboard_plays_a_story_beside_a_scanner(tmp_path):

@@ -4,8 +4,8 @@ import os
 import subprocess
 import sys
 
-from kiosk.station.disk import marked_running
-from tests.rigs.window import PATIENCE, Kiosk
+from kiosk.storage.files import marked_running
+from tests.rigs.screen.window import PATIENCE, Kiosk
 
 
 def run(folder, *arguments, names_data=True):
@@ -51,14 +51,14 @@ def test_a_size_must_be_a_size(tmp_path, story):
 
 def test_with_no_story_the_examples_make_a_shelf(tmp_path):
     with Kiosk(tmp_path, size=(800, 480), begin=False) as kiosk:
-        kiosk.see(kind="Book")
-        assert kiosk.texts(kind="Book") == [
+        kiosk.see(kind="StoryCover")
+        assert kiosk.texts(kind="StoryCover") == [
             "The Other Mitten",
             "The Echo Who Went First",
             "Do Not Disturb the Whale",
             "Three Doors",
         ]
-        kiosk.tap("The Other Mitten", kind="Book")
+        kiosk.tap("The Other Mitten", kind="StoryCover")
         kiosk.see("Ring the bell", kind="Option")
         assert "Cannot show" not in kiosk.log
         assert not kiosk.report()["has_nats"], "a single kiosk loads nothing of a fleet"

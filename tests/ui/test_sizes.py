@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.rigs.window import Kiosk
+from tests.rigs.screen.window import Kiosk
 
 STORY = """\
 {define deck relics name="Relics of the mill"}
@@ -34,7 +34,7 @@ Thank you, {story.name}.
 
 
 class Measured(Kiosk):
-    launcher = ("-m", "tests.rigs.inspector")
+    launcher = ("-m", "tests.rigs.screen.inspector")
 
     def reach(self, text):
         """Scroll down until the middle of this control is clear of the More button, and tap it."""

@@ -7,10 +7,10 @@ from operator import getitem
 
 import pytest
 
-from kiosk.desk.world_recipe import recipe
+from kiosk.authoring.worlds.new import recipe
 from kiosk.worlds.catalogue import read
-from kiosk.worlds.checks import Asset, review
-from kiosk.worlds.model import HOOKS, Entry
+from kiosk.worlds.checks import AssetFile, review
+from kiosk.worlds.model import HOOKS, CardCopies
 
 GONE = object()
 CARDS, THEME, META = (f"worlds/moor/{name}.json" for name in ("cards", "theme", "meta"))
@@ -63,7 +63,10 @@ def load(files):
 
 def findings(files, severity):
     catalogue = load(files)
-    found = *catalogue.findings, *review(catalogue, lambda _, k: [Asset(k, "picture", (600, 600))])
+    found = (
+        *catalogue.findings,
+        *review(catalogue, lambda _, k: [AssetFile(k, "picture", (600, 600))]),
+    )
     return [finding for finding in found if finding.severity == severity]
 
 
@@ -272,7 +275,7 @@ def test_a_world_brings_its_own_starter_deck_pools_and_triggers():
         (CARDS, "boonTriggers", triggers),
     )
     moor = load(files).worlds["moor"]
-    assert moor.starter == (Entry("moor-long-pole", 8),)
+    assert moor.starter == (CardCopies("moor-long-pole", 8),)
     assert [(boon.trigger, boon.match, boon.cards, boon.once) for boon in moor.boons] == [
         ("scan", "^POLE$", ("moor-long-pole",), True),
         ("nfc", None, ("Push", "moor-take-heart"), False),

@@ -29,7 +29,7 @@ def test_effects_nest_up_to_the_limit():
 
 
 def test_hooks_that_feed_each_other_stop(monkeypatch):
-    monkeypatch.setattr("kiosk.worlds.table.MAX_WORK", 2000)
+    monkeypatch.setattr("kiosk.worlds.operations.MAX_WORK", 2000)
     echo = hazard("Echo", 5, onPartialClear=does("DealProgressAll", base=0))
     table = Table(echo, echo, card("Poke", push(1))).play("Poke", on="Echo")
     assert table.progress("Echo") == 1

@@ -7,12 +7,12 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from kiosk.worlds.actions import SORTS, ChooseBoon, Discard, EndTurn, GrantBoon, Play
-from kiosk.worlds.chance import Chance
 from kiosk.worlds.effects import EFFECTS
 from kiosk.worlds.game import Game
 from kiosk.worlds.keywords import KEYWORDS
 from kiosk.worlds.model import HOOKS, RARITY_WEIGHTS, Boon
 from kiosk.worlds.policy import ReferencePolicy, random_action
+from kiosk.worlds.rng import Rng
 from tests.rigs.worlds import CALM, card, does, either, hazard, is_refused, steps, world_of
 
 CARDS = [f"Card {number}" for number in range(12)]
@@ -192,7 +192,7 @@ def test_the_generated_worlds_use_every_effect():
 @given(worlds(), st.integers(0, 2**32))
 def test_any_world_can_be_played_viewed_and_saved_at_every_action(world, seed):
     """The twin goes through JSON after each action. The game itself never does."""
-    chance, game = Chance(seed), None
+    chance, game = Rng(seed), None
     for _ in range(30):
         if game is None or game.over:
             game = Game.start(world, chance.bits())

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from kiosk.engine.language.values import Value
+from kiosk.engine.values.types import Value
 
 Place = Literal["deck", "Bag", "in play", "set aside", "gone"]
 
@@ -23,7 +23,7 @@ class Member:
 
 
 @dataclass(frozen=True, slots=True)
-class Spot:
+class CardLocation:
     """Where a card is. By default it is in its deck, and can be drawn."""
 
     place: Place = "deck"
@@ -36,7 +36,7 @@ class Spot:
     """What its holder loses with it."""
 
 
-IN_DECK = Spot()
+IN_DECK = CardLocation()
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +50,7 @@ class Ballot:
 
 
 @dataclass(frozen=True, slots=True)
-class Meeting:
+class Barrier:
     """One round of a wait, a vote or a race."""
 
     need: int | None = None
@@ -69,7 +69,7 @@ class Claim:
 
 
 @dataclass(frozen=True, slots=True)
-class Message:
+class GroupMessage:
     mark: str
     """The same for readers who pass the same words at the same place, which are sent once."""
     paragraphs: tuple[str, ...]
@@ -83,12 +83,12 @@ class Message:
 class Group:
     members: Mapping[str, Member] = field(default_factory=dict)
     """By reader, in the order of joining. Those who were lost stay, as not present."""
-    cards: Mapping[str, Spot] = field(default_factory=dict)
+    cards: Mapping[str, CardLocation] = field(default_factory=dict)
     """Those that are not simply in their deck."""
     shared: Mapping[str, Value] = field(default_factory=dict)
-    meetings: Mapping[str, Meeting] = field(default_factory=dict)
+    meetings: Mapping[str, Barrier] = field(default_factory=dict)
     claims: Mapping[str, Claim] = field(default_factory=dict)
-    messages: tuple[Message, ...] = ()
+    messages: tuple[GroupMessage, ...] = ()
     """The latest."""
 
     @property
@@ -102,7 +102,7 @@ class Group:
     def member(self, reader: str) -> Member:
         return self.members.get(reader) or Member(present=False)
 
-    def spot(self, card: str) -> Spot:
+    def spot(self, card: str) -> CardLocation:
         return self.cards.get(card, IN_DECK)
 
     def in_role(self, role: str) -> int:

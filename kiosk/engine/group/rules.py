@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
-from kiosk.engine.group.deeds import Request, with_member
-from kiosk.engine.group.model import Ballot, Group, Meeting
+from kiosk.engine.group.model import Ballot, Barrier, Group
+from kiosk.engine.group.operations import Request, with_member
 
 GRACE = 30
 """Seconds of silence after which the others no longer wait for a reader."""
@@ -50,7 +50,7 @@ def leave(group: Group, reader: str) -> Group:
     return _ending_meetings(replace(with_member(group, reader, present=False), claims=claims))
 
 
-def winner(meeting: Meeting) -> tuple[Ballot | None, bool]:
+def winner(meeting: Barrier) -> tuple[Ballot | None, bool]:
     """The ballot that carries a vote, and whether lots had to decide."""
     ballots = [ballot for ballot in meeting.arrived.values() if ballot]
     votes = Counter(ballot.option for ballot in ballots)
@@ -58,7 +58,7 @@ def winner(meeting: Meeting) -> tuple[Ballot | None, bool]:
     return best, bool(best) and list(votes.values()).count(max(votes.values())) > 1
 
 
-def needed(group: Group, meeting: Meeting) -> int:
+def needed(group: Group, meeting: Barrier) -> int:
     """How many must arrive in all. A number is lowered for each reader who never will."""
     others = [member for reader, member in group.members.items() if reader not in meeting.arrived]
     coming = sum(member.present and not member.finished for member in others)

@@ -6,10 +6,10 @@ from datetime import datetime
 from typing import Any
 
 from kiosk.engine.saves.checks import finite
-from kiosk.engine.saves.history import Past, dump_history, load_history
+from kiosk.engine.saves.history import UndoState, dump_history, load_history
 from kiosk.engine.saves.state import dump_state, load_state
-from kiosk.engine.state import State
-from kiosk.engine.surroundings import Surroundings
+from kiosk.engine.state.model import ReadingState
+from kiosk.engine.state.sensors import SensorState
 from kiosk.rea.program import Program
 from kiosk.rea.source import Position
 
@@ -24,10 +24,10 @@ class SaveError(Exception):
 
 @dataclass
 class Snapshot:
-    state: State
-    world: Surroundings
+    state: ReadingState
+    world: SensorState
     step: int
-    history: list[Past] = field(default_factory=list)
+    history: list[UndoState] = field(default_factory=list)
     lost: list[Position] = field(default_factory=list)
     """Where it resumes instead, for each place in the save that the story no longer has."""
 
@@ -60,7 +60,7 @@ def load(program: Program, save: object) -> Snapshot:
         lost: list[Position] = []
         return Snapshot(
             load_state(program, save["state"], lost),
-            Surroundings(
+            SensorState(
                 datetime.fromisoformat(save["now"]), finite(save["elapsed"]), finite(save["jumped"])
             ),
             int(save["step"]),

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from kiosk.engine.saves.checks import one_of, text_or_none
-from kiosk.engine.view import Align, Block, BlockKind, Link, Media, Span, Voice
+from kiosk.engine.view import Align, Block, BlockKind, LinkView, Media, Span, Voice
 
 
 def dump_block(block: Block) -> dict[str, Any]:
@@ -57,7 +57,7 @@ def _load_span(data: Mapping[str, Any]) -> Span:
         str(data["text"]),
         tuple(map(str, data.get("styles", ()))),
         text_or_none(data.get("color")),
-        Link(str(link["label"]), str(link["target"]), str(link["origin"]), int(link["depth"]))
+        LinkView(str(link["label"]), str(link["target"]), str(link["origin"]), int(link["depth"]))
         if link
         else None,
         text_or_none(data.get("note")),

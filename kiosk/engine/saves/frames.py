@@ -7,26 +7,26 @@ from typing import Any
 from kiosk.engine.saves.blocks import dump_block, load_block
 from kiosk.engine.saves.checks import finite, one_of, text_or_none
 from kiosk.engine.saves.values import dump_named, dump_value, load_named, load_value
-from kiosk.engine.state import (
+from kiosk.engine.state.model import (
+    ActiveWait,
     Awaiting,
+    CallFrame,
+    ChoiceOption,
     Choosing,
     Ended,
-    Frame,
     FrameKind,
-    Option,
+    LoopCounter,
     Pause,
     Playing,
-    Tally,
     Timer,
-    Vigil,
 )
 from kiosk.engine.view import Hand, Question, QuestionType
-from kiosk.rea.instructions import AwaitChoice, PlayWorld, Routine, StartTimer, Watch
+from kiosk.rea.instructions import AwaitChoice, PlayWorld, Routine, StartTimer, StartWait
 from kiosk.rea.program import Program
 from kiosk.rea.source import Position
 
 
-def dump_frame(frame: Frame) -> dict[str, Any]:
+def dump_frame(frame: CallFrame) -> dict[str, Any]:
     return {
         "kind": frame.kind,
         "routine": frame.routine.name,
@@ -49,9 +49,9 @@ def dump_frame(frame: Frame) -> dict[str, Any]:
     }
 
 
-def load_frames(program: Program, saved: list[Any], lost: list[Position]) -> list[Frame]:
+def load_frames(program: Program, saved: list[Any], lost: list[Position]) -> list[CallFrame]:
     """If the story has been edited, what no longer fits is dropped, and the rest resumes."""
-    frames: list[Frame] = []
+    frames: list[CallFrame] = []
     for data in saved:
         frame = _load_frame(program, data)
         if not frame or (frame.kind == "story") != (not frames):
@@ -68,13 +68,13 @@ def load_frames(program: Program, saved: list[Any], lost: list[Position]) -> lis
     return frames
 
 
-def _load_frame(program: Program, data: Mapping[str, Any]) -> Frame | None:
+def _load_frame(program: Program, data: Mapping[str, Any]) -> CallFrame | None:
     if not (routine := program.routines.get(data["routine"])):
         return None
     index = next((index for index, name in routine.stops.items() if name == data["at"]), None)
     if index is None:
         return None
-    frame = Frame(
+    frame = CallFrame(
         kind=one_of(FrameKind, data["kind"]),
         routine=routine,
         index=index,
@@ -86,7 +86,7 @@ def _load_frame(program: Program, data: Mapping[str, Any]) -> Frame | None:
         arguments=load_named(data["arguments"]),
         discards_result=bool(data["discards_result"]),
         tallies={
-            key: Tally(int(count), tuple(map(load_value, items)))
+            key: LoopCounter(int(count), tuple(map(load_value, items)))
             for key, (count, items) in data["tallies"].items()
         },
         options=_load_options(routine, data["options"]),
@@ -106,16 +106,16 @@ def _load_frame(program: Program, data: Mapping[str, Any]) -> Frame | None:
     return frame
 
 
-def _has_lost_its_game(frame: Frame, data: Mapping[str, Any]) -> bool:
+def _has_lost_its_game(frame: CallFrame, data: Mapping[str, Any]) -> bool:
     was_playing = not frame.pause and "game" in (data["pause"] or ())
     return was_playing and isinstance(frame.routine.code[frame.index - 1], PlayWorld)
 
 
-def _nearest(program: Program, data: Mapping[str, Any]) -> Frame:
+def _nearest(program: Program, data: Mapping[str, Any]) -> CallFrame:
     """The start of the section that a lost place was in, or else of its part, or of the story."""
     part = program.parts.get(data["routine"], program.entry)
     anchor = part.anchors.get(str(data["at"]).partition("/")[0])
-    return Frame("story", part, anchor.index if anchor else 0)
+    return CallFrame("story", part, anchor.index if anchor else 0)
 
 
 def _dump_pause(pause: Pause | None) -> dict[str, Any] | None:
@@ -175,7 +175,7 @@ def _load_timer(
     return Timer(start, finite(left), finite(total), bool(has_paused))
 
 
-def _dump_vigil(vigil: Vigil) -> list[Any]:
+def _dump_vigil(vigil: ActiveWait) -> list[Any]:
     extent = vigil.watch.extent
     return [extent.routine.name, extent.key, vigil.escape, vigil.waited, vigil.may_skip]
 
@@ -187,14 +187,16 @@ def _load_vigil(
     escape: float | None,
     waited: float,
     may_skip: bool = False,
-) -> Vigil | None:
+) -> ActiveWait | None:
     watch = _opener(program, routine, key)
-    if not isinstance(watch, Watch):
+    if not isinstance(watch, StartWait):
         return None
-    return Vigil(watch, None if escape is None else finite(escape), finite(waited), bool(may_skip))
+    return ActiveWait(
+        watch, None if escape is None else finite(escape), finite(waited), bool(may_skip)
+    )
 
 
-def _opener(program: Program, routine: str, key: str) -> Watch | StartTimer | None:
+def _opener(program: Program, routine: str, key: str) -> StartWait | StartTimer | None:
     return program.routines[routine].extents.get(key) if routine in program.routines else None
 
 
@@ -202,13 +204,13 @@ def _load_question(data: Mapping[str, Any]) -> Question:
     return Question(one_of(QuestionType, data["type"]), str(data["placeholder"]))
 
 
-def _dump_options(options: tuple[Option, ...]) -> list[list[Any]]:
+def _dump_options(options: tuple[ChoiceOption, ...]) -> list[list[Any]]:
     return [[o.offer.key, o.label, *([dump_block(o.before)] if o.before else ())] for o in options]
 
 
-def _load_options(routine: Routine, data: list[list[Any]]) -> tuple[Option, ...]:
+def _load_options(routine: Routine, data: list[list[Any]]) -> tuple[ChoiceOption, ...]:
     return tuple(
-        Option(routine.options[key], str(label), *map(load_block, before))
+        ChoiceOption(routine.options[key], str(label), *map(load_block, before))
         for key, label, *before in data
         if key in routine.options
     )

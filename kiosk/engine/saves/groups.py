@@ -4,9 +4,18 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict, fields
 from typing import Any
 
-from kiosk.engine.group import deeds
-from kiosk.engine.group.model import Ballot, Claim, Group, Meeting, Member, Message, Place, Spot
-from kiosk.engine.group.party import Party
+from kiosk.engine.group import operations
+from kiosk.engine.group.membership import Membership
+from kiosk.engine.group.model import (
+    Ballot,
+    Barrier,
+    CardLocation,
+    Claim,
+    Group,
+    GroupMessage,
+    Member,
+    Place,
+)
 from kiosk.engine.saves.checks import finite, one_of, text_or_none
 from kiosk.engine.saves.values import dump_named, dump_value, load_named, load_value
 
@@ -47,7 +56,7 @@ def load_group(data: Any) -> Group:
         raise ValueError("the group is damaged") from error
 
 
-def dump_party(party: Party) -> dict[str, Any]:
+def dump_party(party: Membership) -> dict[str, Any]:
     return {
         "reader": party.reader,
         "name": party.name,
@@ -59,9 +68,9 @@ def dump_party(party: Party) -> dict[str, Any]:
     }
 
 
-def load_party(data: Mapping[str, Any]) -> Party:
+def load_party(data: Mapping[str, Any]) -> Membership:
     """A reading that is opened again is apart, until it is shown its group."""
-    return Party(
+    return Membership(
         reader=str(data["reader"]),
         name=str(data["name"]),
         group=Group(),
@@ -73,7 +82,7 @@ def load_party(data: Mapping[str, Any]) -> Party:
     ).seeing(load_group(data["group"]))
 
 
-def _row(record: Member | Spot | Ballot | Claim) -> list[Any]:
+def _row(record: Member | CardLocation | Ballot | Claim) -> list[Any]:
     return [getattr(record, name) for name in record.__slots__]
 
 
@@ -87,9 +96,9 @@ def _load_member(name: Any, role: Any, present: Any, finished: Any, at: Any, don
     )
 
 
-def _load_spot(row: Any) -> Spot:
+def _load_spot(row: Any) -> CardLocation:
     place, spent, cooling, holder, reclaim, role = row
-    return Spot(
+    return CardLocation(
         one_of(Place, place),
         bool(spent),
         int(cooling),
@@ -103,35 +112,35 @@ def _load_ballot(row: Any) -> Ballot | None:
     return Ballot(str(row[0]), str(row[1]), finite(row[2])) if row else None
 
 
-def _load_meeting(need: Any, arrived: Any, over: Any) -> Meeting:
+def _load_meeting(need: Any, arrived: Any, over: Any) -> Barrier:
     ballots = {reader: _load_ballot(row) for reader, row in arrived.items()}
-    return Meeting(_count_or_none(need), ballots, bool(over))
+    return Barrier(_count_or_none(need), ballots, bool(over))
 
 
-def _dump_message(message: Message) -> dict[str, Any]:
+def _dump_message(message: GroupMessage) -> dict[str, Any]:
     return asdict(message) | {"paragraphs": list(message.paragraphs)}
 
 
-def _load_message(data: Any) -> Message:
+def _load_message(data: Any) -> GroupMessage:
     words, to = tuple(map(str, data["paragraphs"])), text_or_none(data["to"])
-    return Message(str(data["mark"]), words, to, str(data["sender"]), int(data["number"]))
+    return GroupMessage(str(data["mark"]), words, to, str(data["sender"]), int(data["number"]))
 
 
-_DEEDS: Mapping[str, type[deeds.Deed]] = {
-    "enter": deeds.Enter,
-    "stand": deeds.Stand,
-    "role": deeds.TakeRole,
-    "move": deeds.Move,
-    "expect": deeds.Expect,
-    "write": deeds.Write,
-    "preset": deeds.Preset,
-    "prepare": deeds.Prepare,
-    "add": deeds.Add,
-    "meet": deeds.Meet,
-    "close": deeds.Close,
-    "seize": deeds.Seize,
-    "finish": deeds.Finish,
-    "say": deeds.Say,
+_DEEDS: Mapping[str, type[operations.Operation]] = {
+    "enter": operations.Enter,
+    "stand": operations.SetPosition,
+    "role": operations.TakeRole,
+    "move": operations.Move,
+    "expect": operations.Expect,
+    "write": operations.Write,
+    "preset": operations.Preset,
+    "prepare": operations.Prepare,
+    "add": operations.Add,
+    "meet": operations.Meet,
+    "close": operations.Close,
+    "seize": operations.ClaimExclusive,
+    "finish": operations.Finish,
+    "say": operations.Say,
 }
 _KINDS = {deed: kind for kind, deed in _DEEDS.items()}
 
@@ -149,10 +158,10 @@ _DETAILS: Mapping[str, Codec] = {
 """How each detail of a deed is written and read, if it is not text."""
 
 
-def _dump_deed(deed: deeds.Deed) -> tuple[str, dict[str, Any]]:
+def _dump_deed(deed: operations.Operation) -> tuple[str, dict[str, Any]]:
     names = (field.name for field in fields(deed))
     return _KINDS[type(deed)], {n: _DETAILS.get(n, _TEXT)[0](getattr(deed, n)) for n in names}
 
 
-def _load_deed(kind: str, details: Mapping[str, Any]) -> deeds.Deed:
+def _load_deed(kind: str, details: Mapping[str, Any]) -> operations.Operation:
     return _DEEDS[kind](**{n: _DETAILS.get(n, _TEXT)[1](data) for n, data in details.items()})

@@ -4,27 +4,50 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
-from kiosk.engine.language.geography import Shape
-from kiosk.engine.language.variables import Variables
-from kiosk.engine.ledger import Ledger, Roll
 from kiosk.engine.saves.blocks import dump_block, load_block
 from kiosk.engine.saves.checks import finite, one_of, text_or_none
 from kiosk.engine.saves.frames import dump_frame, load_frames
 from kiosk.engine.saves.groups import dump_party, load_party
-from kiosk.engine.saves.reigns import dump_reign, load_bound, load_reign
 from kiosk.engine.saves.values import dump_named, dump_value, load_named, load_value
-from kiosk.engine.state import Away, State, Zone
-from kiosk.engine.wallet import Wallet
+from kiosk.engine.state.ledger import Ledger, Roll
+from kiosk.engine.state.model import Away, Bound, ReadingState, Reign, Wallet, Zone
+from kiosk.engine.values.geometry import Shape
+from kiosk.engine.values.variables import Variables
+from kiosk.engine.view import Side
 from kiosk.rea.definitions import COINS
 from kiosk.rea.program import Program
 from kiosk.rea.source import Position
-from kiosk.worlds.chance import Chance
+from kiosk.worlds.rng import Rng
+
+
+def dump_reign(reign: Reign) -> dict[str, Any]:
+    cause = list(reign.cause) if reign.cause else None
+    return asdict(reign) | {"cause": cause, "strained": sorted(reign.strained)}
+
+
+def load_reign(data: Mapping[str, Any]) -> Reign:
+    return Reign(
+        int(data["number"]),
+        str(data["deck"]),
+        str(data["unit"]),
+        max(0, int(data["depth"])),
+        bool(data["answered"]),
+        frozenset(map(str, data["strained"])),
+        load_bound(data["cause"]) if data["cause"] else None,
+        int(data["length"]),
+    )
+
+
+def load_bound(data: list[str]) -> Bound:
+    meter, side = data
+    return str(meter), one_of(Side, side)
+
 
 _ROLLS = "drawn", "spent", "met"
 _LEDGERS = "visits", "counters", "taken", "away"
 
 
-def dump_state(state: State) -> dict[str, Any]:
+def dump_state(state: ReadingState) -> dict[str, Any]:
     return {
         **_dump_moment(state),
         **{name: sorted(getattr(state, name)) for name in _ROLLS},
@@ -36,7 +59,7 @@ def dump_state(state: State) -> dict[str, Any]:
     }
 
 
-def dump_changes(state: State, base: State) -> dict[str, Any]:
+def dump_changes(state: ReadingState, base: ReadingState) -> dict[str, Any]:
     """Of what grows with the reading, only the entries that differ. None is one that it lacks."""
     data = _dump_moment(state)
     for name in _ROLLS:
@@ -65,11 +88,11 @@ def _dump_entry(entry: object) -> object:
     return sorted(entry) if isinstance(entry, frozenset) else entry
 
 
-def _dump_checkpoints(state: State) -> dict[str, Any]:
+def _dump_checkpoints(state: ReadingState) -> dict[str, Any]:
     return {name: [at, dump_state(kept)] for name, (at, kept) in state.checkpoints.items()}
 
 
-def _dump_moment(state: State) -> dict[str, Any]:
+def _dump_moment(state: ReadingState) -> dict[str, Any]:
     """All that does not grow with the reading."""
     return {
         "frames": list(map(dump_frame, state.frames)),
@@ -105,15 +128,15 @@ def _dump_moment(state: State) -> dict[str, Any]:
     }
 
 
-def load_state(program: Program, data: Mapping[str, Any], lost: list[Position]) -> State:
+def load_state(program: Program, data: Mapping[str, Any], lost: list[Position]) -> ReadingState:
     frames = load_frames(program, data["frames"], lost)
     playing = {frame.card for frame in frames}
     wallet = data["wallet"]
     # A side path that is lost may be the one that would have opened the fence again.
     lost_side_path = len(frames) < len(data["frames"])
-    return State(
+    return ReadingState(
         frames=frames,
-        chance=Chance(int(data["chance"], 16)),
+        chance=Rng(int(data["chance"], 16)),
         variables=Variables(load_named(data["variables"])),
         page=tuple(map(load_block, data["page"])) if frames[-1].pause or not lost else (),
         chapter=str(data["chapter"]),

@@ -3,18 +3,18 @@
 from collections.abc import Mapping
 from typing import Any
 
-from kiosk.engine.language.geography import Point, Shape
-from kiosk.engine.language.values import (
+from kiosk.engine.values.geometry import Point, Shape
+from kiosk.engine.values.types import (
     UNKNOWN,
     Array,
+    DateTime,
     Duration,
     EveryRole,
-    Moment,
     Unknown,
     Value,
     array,
 )
-from kiosk.rea.patterns import Pattern, compile_pattern
+from kiosk.rea.patterns.pattern import Pattern, compile_pattern
 
 
 def dump_value(value: Value) -> Any:
@@ -29,7 +29,7 @@ def dump_value(value: Value) -> Any:
                 "of": list(map(dump_value, value.parts)),
                 "radius": value.radius,
             }
-        case Moment():
+        case DateTime():
             return {"datetime": value.source, "ms": value.milliseconds}
         case Duration():
             return {"duration": value.source, "ms": value.milliseconds}
@@ -54,7 +54,7 @@ def load_value(data: Any) -> Value:
             loaded = map(load_value, parts)
             return Shape(kind, tuple(p for p in loaded if isinstance(p, Point | Shape)), radius)
         case {"datetime": str(source), "ms": None | int() | float() as milliseconds}:
-            return Moment(source, milliseconds)
+            return DateTime(source, milliseconds)
         case {"duration": str(source), "ms": int() | float() as milliseconds}:
             return Duration(source, milliseconds)
         case {"regex": str(source), "flags": str(flags)}:

@@ -8,20 +8,31 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from kiosk.field.outcome import clock_time
-from kiosk.field.report.backdrop import Backdrop
-from kiosk.field.report.labels import Box, Labeller, shortened
+from kiosk.field.report.labels import LabelBox, Labeller, shortened
+from kiosk.field.report.map_data import MapData, MappedPlace
+from kiosk.field.report.map_image import MapImage
 from kiosk.field.report.outlines import line, pieces, point_of
-from kiosk.field.report.scene import Scene, Site
-from kiosk.field.report.sheet import Sheet, Spot, path_data
-from kiosk.field.report.wording import distance
+from kiosk.field.report.projection import Projection, Spot, path_data
 from kiosk.reports.words import duration
+
+
+def distance(metres: float) -> str:
+    if metres >= 999.5:
+        return f"{metres / 1000:,.{0 if metres >= 99_950 else 1}f} km".replace(".0 ", " ")
+    return "under 1 m" if 0 < metres < 1 else f"{metres:.0f} m"
+
+
+def hours(seconds: float) -> str:
+    whole, minutes = divmod(round(seconds / 60), 60)
+    return f"{whole:,} h {minutes} min".removesuffix(" 0 min") if whole else duration(seconds)
+
 
 _CROWD = 40
 """With more places than this in sight, marks are small and only misses have labels."""
 _ARROW_EVERY = 170
 
 
-class Mark(NamedTuple):
+class MapMark(NamedTuple):
     kind: str
     spot: Spot
     title: str = ""
@@ -33,13 +44,17 @@ class Drawing:
     """With a `subject` it is a close-up, where other places are only faint outlines."""
 
     def __init__(
-        self, scene: Scene, sheet: Sheet, backdrops: Sequence[Backdrop], subject: Site | None = None
+        self,
+        scene: MapData,
+        sheet: Projection,
+        backdrops: Sequence[MapImage],
+        subject: MappedPlace | None = None,
     ) -> None:
         self.sheet = sheet
         self.grid = sheet.grid
         self.backdrops = [(n, sheet.fitting(*each.corners)) for n, each in enumerate(backdrops)]
         self.paths: list[tuple[str, str]] = []
-        self.marks: list[Mark] = []
+        self.marks: list[MapMark] = []
         self._scene, self._subject = scene, subject
         self._spots: list[Spot] = []
         self._wishes: list[tuple[Spot, str, *tuple[str, ...]]] = []
@@ -60,14 +75,14 @@ class Drawing:
         parts = [piece for thing in things for piece in pieces(self.sheet.drawn(thing))]
         return shapely.GeometryCollection(parts)
 
-    def _mark(self, mark: Mark, room: float = 11) -> None:
+    def _mark(self, mark: MapMark, room: float = 11) -> None:
         if self.sheet.shows(mark.spot):
             self.marks.append(mark)
             self._labeller.reserve_round(mark.spot, room * mark.size)
             if room > 5:
                 self._spots.append(mark.spot)
 
-    def _draw_areas(self, seen: list[tuple[Site, BaseGeometry]]) -> None:
+    def _draw_areas(self, seen: list[tuple[MappedPlace, BaseGeometry]]) -> None:
         others = [drawn for site, drawn in seen if self._subject and site is not self._subject]
         self.paths.append(("other", "".join(path_data(drawn, 40) for drawn in others[:6])))
         for site, drawn in sorted(seen, key=lambda pair: -pair[1].area):
@@ -83,7 +98,7 @@ class Drawing:
         refused = shapely.get_coordinates(self.sheet.drawn(self._scene.refused)).round(1).tolist()
         crosses = _thinned(refused)
         for spot in crosses[:: len(crosses) // (30 if self._subject else 500) + 1]:
-            self.marks.append(Mark("refused", spot))
+            self.marks.append(MapMark("refused", spot))
         for stretch in pieces(self._track.simplify(5, preserve_topology=False)):
             for along in range(_ARROW_EVERY // 2, min(int(stretch.length), 8000), _ARROW_EVERY):
                 behind, here, ahead = (stretch.interpolate(along + step) for step in (-18, 0, 18))
@@ -91,14 +106,16 @@ class Drawing:
                 if behind.distance(ahead) > 35 and not self._subject and self.sheet.scale < 3:
                     turn = math.degrees(math.atan2(ahead.y - behind.y, ahead.x - behind.x))
                     x, y = shapely.shortest_line(here, self._track).coords[1]
-                    self.marks.append(Mark("onward", (round(x, 1), round(y, 1)), turn=round(turn)))
+                    self.marks.append(
+                        MapMark("onward", (round(x, 1), round(y, 1)), turn=round(turn))
+                    )
 
-    def _draw_shortfalls(self, sites: list[Site]) -> None:
+    def _draw_shortfalls(self, sites: list[MappedPlace]) -> None:
         for site in sites:
             if site.shortfall and (self._subject or site.place.miss == "near miss"):
                 self.paths.append(("gap", path_data(self.sheet.drawn(line(site.shortfall)))))
                 (x, y), (to_x, to_y) = map(self.sheet.spot, site.shortfall)
-                self._mark(Mark("nearest", (x, y), f"Closest to {site.name}"), 4)
+                self._mark(MapMark("nearest", (x, y), f"Closest to {site.name}"), 4)
                 for eighths in range(9):
                     along = x + (to_x - x) * eighths / 8, y + (to_y - y) * eighths / 8
                     self._labeller.reserve_round(along, 2)
@@ -111,18 +128,20 @@ class Drawing:
         if not self._subject:
             entries = (entry.fix for site in self.sites for entry in site.place.entries)
             for entered in _thinned(spot(point_of(fix)) for fix in entries if fix):
-                self._mark(Mark("entry", entered, size=0.6 if len(self.sites) > _CROWD else 1), 4)
+                self._mark(
+                    MapMark("entry", entered, size=0.6 if len(self.sites) > _CROWD else 1), 4
+                )
         if outcome.believed and not self._subject:
             start, end = (spot(point_of(outcome.believed[index])) for index in (0, -1))
             is_loop = math.dist(start, end) < 20
-            self._mark(Mark("start", start))
+            self._mark(MapMark("start", start))
             self._wishes.append((start, "end", "Start and end" if is_loop else "Start"))
             if not is_loop:
-                self._mark(Mark("end", end))
+                self._mark(MapMark("end", end))
                 self._wishes.append((end, "end", "End"))
         for note in outcome.notes:
             if note.fix:
-                self._mark(Mark("note", at := spot(point_of(note.fix)), note.text))
+                self._mark(MapMark("note", at := spot(point_of(note.fix)), note.text))
                 self._wishes.append(
                     (at, "note", shortened(note.text) or "Note", clock_time(note.at))
                 )
@@ -133,11 +152,11 @@ class Drawing:
                 middle = drawn.centroid.x, drawn.centroid.y
                 self._wishes.append((middle, "silence", f"No fix for {duration(gap.seconds)}"))
 
-    def _mark_sites(self, seen: list[tuple[Site, BaseGeometry]]) -> None:
+    def _mark_sites(self, seen: list[tuple[MappedPlace, BaseGeometry]]) -> None:
         is_crowded = len(seen) > _CROWD
         for site, drawn in sorted(seen, key=lambda pair: pair[1].area):
             spot, name = self._free_spot(drawn), f"{site.number}. {shortened(site.name)}"
-            self._mark(Mark(site.state, spot, name, size=0.6 if is_crowded else 1))
+            self._mark(MapMark(site.state, spot, name, size=0.6 if is_crowded else 1))
             wordings = [name, str(site.number)]
             if site.place.miss == "near miss":
                 wordings.insert(0, f"{name}, {distance(site.place.closest_m or 0)} off")
@@ -160,8 +179,8 @@ class Drawing:
 
     def _write_labels(self) -> None:
         sheet = self.sheet
-        self._labeller.reserve(Box(0, sheet.height - 40, sheet.ruler[1] + 30, sheet.height))
-        self._labeller.reserve(Box(sheet.width - 36, 0, sheet.width, 50))
+        self._labeller.reserve(LabelBox(0, sheet.height - 40, sheet.ruler[1] + 30, sheet.height))
+        self._labeller.reserve(LabelBox(sheet.width - 36, 0, sheet.width, 50))
         order = "measure", "missed", "end", "fired", "note", "silence"
         for wish in sorted(self._wishes, key=lambda wish: order.index(wish[1])):
             if sheet.shows(wish[0]):

@@ -14,10 +14,10 @@ from shapely.geometry.polygon import orient
 
 from hardware.gps import Fix
 from hardware.gps.filter import is_a_place
-from kiosk.field.hit_rates import HitRates
-from kiosk.field.outcome import Outcome
+from kiosk.field.outcome import WalkOutcome
+from kiosk.field.replay.hit_rates import HitRates
+from kiosk.field.report.map_data import MapData, scene_of
 from kiosk.field.report.outlines import line, pieces
-from kiosk.field.report.scene import Scene, scene_of
 
 FORMAT = 1
 _GRID = 1e-7
@@ -30,13 +30,13 @@ _GATHERINGS: dict[str, Any] = {
 _Json = dict[str, Any]
 
 
-def to_geojson(outcome: Outcome, rates: HitRates | None = None) -> bytes:
+def to_geojson(outcome: WalkOutcome, rates: HitRates | None = None) -> bytes:
     features = list(_features(scene_of(outcome), rates))
     collection = {"type": "FeatureCollection", "format": FORMAT, "features": features}
     return json.dumps(collection, allow_nan=False, separators=(",", ":")).encode() + b"\n"
 
 
-def _features(scene: Scene, rates: HitRates | None) -> Iterator[_Json]:
+def _features(scene: MapData, rates: HitRates | None) -> Iterator[_Json]:
     outcome = scene.outcome
     rated = {rate.name: asdict(rate) for rate in rates.places} if rates else {}
     for site in scene.sites:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from kiosk.field.report.sheet import Sheet, Spot
+from kiosk.field.report.projection import Projection, Spot
 
 _HEIGHT = 20
 _LONGEST = 26
@@ -15,51 +15,53 @@ _SIDES = (1, 0), (-1, 0), (0, -1), (0, 1), (0.7, -0.7), (0.7, 0.7), (-0.7, -0.7)
 _REACHES = 13, 26, 44, 68
 
 
-class Box(NamedTuple):
+class LabelBox(NamedTuple):
     left: float
     top: float
     right: float
     bottom: float
 
-    def meets(self, other: "Box") -> bool:
+    def meets(self, other: "LabelBox") -> bool:
         across = self.left < other.right and other.left < self.right
         return across and self.top < other.bottom and other.top < self.bottom
 
 
 @dataclass(frozen=True)
-class Label:
+class MapLabel:
     text: str
     kind: str
-    box: Box
+    box: LabelBox
     leader: tuple[Spot, Spot] | None
     """A line from its mark, if it had to stand off."""
 
-    def crosses(self, other: "Label") -> bool:
+    def crosses(self, other: "MapLabel") -> bool:
         if not self.leader:
             return False
         across, down = zip(*self.leader, strict=True)
-        return other.box.meets(Box(min(across), min(down), max(across), max(down)))
+        return other.box.meets(LabelBox(min(across), min(down), max(across), max(down)))
 
 
 class Labeller:
     """First come, first served."""
 
-    def __init__(self, sheet: Sheet, track: BaseGeometry) -> None:
-        self.labels: list[Label] = []
+    def __init__(self, sheet: Projection, track: BaseGeometry) -> None:
+        self.labels: list[MapLabel] = []
         self._sheet, self._track = sheet, track
-        self._taken: list[Box] = []
+        self._taken: list[LabelBox] = []
         shapely.prepare(track)
 
-    def reserve(self, box: Box) -> None:
+    def reserve(self, box: LabelBox) -> None:
         self._taken.append(box)
 
     def reserve_round(self, spot: Spot, radius: float) -> None:
-        self.reserve(Box(spot[0] - radius, spot[1] - radius, spot[0] + radius, spot[1] + radius))
+        self.reserve(
+            LabelBox(spot[0] - radius, spot[1] - radius, spot[0] + radius, spot[1] + radius)
+        )
 
     def add(self, spot: Spot, kind: str, *wordings: str) -> None:
         """Use the first wording that has room, clear of the track if that can be."""
         x, y = spot
-        around = Box(x - 450, y - 100, x + 450, y + 100)
+        around = LabelBox(x - 450, y - 100, x + 450, y + 100)
         taken = [box for box in self._taken if box.meets(around)]
         for text in wordings:
             free = [
@@ -73,11 +75,11 @@ class Labeller:
                 clear = (one for one in free if not self._track.intersects(shapely.box(*one.box)))
                 self.labels.append(label := next(clear, free[0]))
                 left, top, right, bottom = label.box
-                self.reserve(Box(left - 2, top - 2, right + 2, bottom + 2))
+                self.reserve(LabelBox(left - 2, top - 2, right + 2, bottom + 2))
                 return
 
 
-def _candidates(spot: Spot, text: str, kind: str) -> list[Label]:
+def _candidates(spot: Spot, text: str, kind: str) -> list[MapLabel]:
     (x, y), width = spot, round(12 + sum(map(_width, text)))
     labels = []
     for reach in _REACHES:
@@ -85,8 +87,8 @@ def _candidates(spot: Spot, text: str, kind: str) -> list[Label]:
             end = round(x + across * reach), round(y + down * reach)
             left = end[0] + (round(across) - 1) * width / 2
             top = end[1] + (round(down) - 1) * _HEIGHT / 2
-            box = Box(left, top, left + width, top + _HEIGHT)
-            labels.append(Label(text, kind, box, (spot, end) if reach > _REACHES[0] else None))
+            box = LabelBox(left, top, left + width, top + _HEIGHT)
+            labels.append(MapLabel(text, kind, box, (spot, end) if reach > _REACHES[0] else None))
     return labels
 
 

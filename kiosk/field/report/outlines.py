@@ -13,7 +13,7 @@ from shapely.affinity import scale, translate
 from shapely.geometry.base import BaseGeometry
 
 from hardware.gps import Fix
-from kiosk.engine.language.geography import EARTH_RADIUS, Point, Shape
+from kiosk.engine.values.geometry import EARTH_RADIUS, Point, Shape
 
 METRES_PER_DEGREE = math.radians(EARTH_RADIUS)
 _WANDER = 8

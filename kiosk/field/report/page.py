@@ -2,29 +2,28 @@
 
 from typing import NamedTuple
 
-from kiosk.field.hit_rates import HitRates
-from kiosk.field.outcome import Outcome, clock_time
-from kiosk.field.report.backdrop import backdrops_of
-from kiosk.field.report.drawing import Drawing
-from kiosk.field.report.framing import close_up, whole_walk
+from kiosk.field.outcome import WalkOutcome, clock_time
+from kiosk.field.replay.hit_rates import HitRates
+from kiosk.field.report.drawing import Drawing, distance, hours
+from kiosk.field.report.extent import close_up, whole_walk
+from kiosk.field.report.map_data import MapData, scene_of
+from kiosk.field.report.map_image import backdrops_of
 from kiosk.field.report.outlines import line, metres_along
-from kiosk.field.report.scene import Scene, scene_of
-from kiosk.field.report.wording import distance, hours
 from kiosk.package.story import Story
 from kiosk.reports.html import render
 from kiosk.reports.words import duration
-from kiosk.station.bindings.words import card_name
-from kiosk.station.words import counted
+from kiosk.site.bindings.names import card_name
+from kiosk.text import counted
 
 
-class Moment(NamedTuple):
+class TimelineRow(NamedTuple):
     at: float
     what: str
     text: str
     icon: str = ""
 
 
-def to_html(story: Story, outcome: Outcome, rates: HitRates | None = None) -> bytes:
+def to_html(story: Story, outcome: WalkOutcome, rates: HitRates | None = None) -> bytes:
     scene = scene_of(outcome)
     backdrops = backdrops_of(story.package, outcome.maps)
     sheet = whole_walk(scene, [line(backdrop.corners) for backdrop in backdrops])
@@ -51,14 +50,14 @@ def to_html(story: Story, outcome: Outcome, rates: HitRates | None = None) -> by
     )
 
 
-def _verdict(outcome: Outcome) -> str:
+def _verdict(outcome: WalkOutcome) -> str:
     if not outcome.places:
         return "This story has no places"
     fired = sum(bool(place.entries) for place in outcome.places)
     return f"{fired:,} of {counted(len(outcome.places), 'place')} fired"
 
 
-def _headlines(scene: Scene) -> list[tuple[str, str]]:
+def _headlines(scene: MapData) -> list[tuple[str, str]]:
     outcome = scene.outcome
     return [
         ("Length of the track", distance(sum(map(metres_along, scene.stretches)))),
@@ -68,19 +67,20 @@ def _headlines(scene: Scene) -> list[tuple[str, str]]:
     ]
 
 
-def _timeline(story: Story, scene: Scene) -> list[Moment]:
+def _timeline(story: Story, scene: MapData) -> list[TimelineRow]:
     outcome, cards = scene.outcome, story.program.cards
     moments = [
-        Moment(
+        TimelineRow(
             entry.at, "Fired again" if again else "Fired", f"{site.number}. {site.name}", "fired"
         )
         for site in scene.sites
         for again, entry in enumerate(site.place.entries)
     ]
-    moments += [Moment(at, "Card", card_name(cards[card])) for at, card in outcome.cards]
+    moments += [TimelineRow(at, "Card", card_name(cards[card])) for at, card in outcome.cards]
     moments += [
-        Moment(gap.at, "No fix", f"For {duration(gap.seconds)}", "dark") for gap in outcome.gaps
+        TimelineRow(gap.at, "No fix", f"For {duration(gap.seconds)}", "dark")
+        for gap in outcome.gaps
     ]
-    moments += [Moment(note.at, "Note", note.text, "note") for note in outcome.notes]
-    moments += [Moment(choice.at, "Assumed", choice.text) for choice in outcome.choices]
+    moments += [TimelineRow(note.at, "Note", note.text, "note") for note in outcome.notes]
+    moments += [TimelineRow(choice.at, "Assumed", choice.text) for choice in outcome.choices]
     return sorted(moments, key=lambda moment: moment.at)

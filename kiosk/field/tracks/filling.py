@@ -11,9 +11,9 @@ from statistics import median
 
 from hardware.gps import Fix
 from hardware.gps.filter import FASTEST, GAP_SECONDS, JITTER, ON_FOOT
-from kiosk.engine.language.geography import Point, bearing
-from kiosk.field.tracks.remarks import Remark, Remarks
+from kiosk.engine.values.geometry import Point, bearing
 from kiosk.field.tracks.timing import FEW_POINTS, Segment
+from kiosk.field.tracks.track import Remark, Remarks
 
 MOST_FILLED = 100_000
 LONGEST_LEG_SECONDS = 2 * 3600

@@ -6,8 +6,7 @@ from typing import Any
 import fitdecode
 
 from kiosk.field.tracks.points import Points
-from kiosk.field.tracks.remarks import Remark, Remarks
-from kiosk.field.tracks.track import Track
+from kiosk.field.tracks.track import Remark, Remarks, Track
 
 _DEGREES_PER_SEMICIRCLE = 180 / 2**31
 

@@ -10,9 +10,8 @@ from statistics import median_low
 from hardware.gps import Fix, NmeaReader
 from hardware.gps.filter import GAP_SECONDS
 from kiosk.field.tracks.filling import filled
-from kiosk.field.tracks.remarks import Remark, Remarks
 from kiosk.field.tracks.timing import timed
-from kiosk.field.tracks.track import Track, TrackError
+from kiosk.field.tracks.track import Remark, Remarks, Track, TrackError
 
 _ANY_SENTENCE = re.compile(r"\$[A-Z]{4,6},")
 _OF_USE = re.compile(

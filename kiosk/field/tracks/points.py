@@ -5,9 +5,8 @@ from typing import Literal
 from hardware.gps import Fix
 from hardware.gps.filter import is_a_place
 from kiosk.field.tracks.filling import filled
-from kiosk.field.tracks.remarks import Remark, Remarks
 from kiosk.field.tracks.timing import UNTIMED, timed
-from kiosk.field.tracks.track import Track, TrackError
+from kiosk.field.tracks.track import Remark, Remarks, Track, TrackError
 
 MOST_POINTS = 500_000
 

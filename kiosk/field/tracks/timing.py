@@ -9,9 +9,8 @@ from statistics import median
 
 from hardware.gps import Fix
 from hardware.gps.filter import FASTEST
-from kiosk.engine.language.geography import Point
-from kiosk.field.tracks.remarks import Remark, Remarks
-from kiosk.field.tracks.track import Track
+from kiosk.engine.values.geometry import Point
+from kiosk.field.tracks.track import Remark, Remarks, Track
 
 UNTIMED = math.nan
 WALKING_PACE = 1.3
@@ -35,7 +34,7 @@ class Segment:
 
 
 @dataclass(frozen=True)
-class Walk:
+class TimedSegments:
     segments: list[Segment]
     zero: float | None
     """The Unix time at which `at` is 0."""
@@ -52,7 +51,7 @@ def metres_between(one: Fix, other: Fix) -> float:
     return Point(one.lat, one.lng).outside_by(Point(other.lat, other.lng))
 
 
-def timed(parts: list[list[Fix]], remarks: Remarks, *, may_be_drawn: bool) -> Walk:
+def timed(parts: list[list[Fix]], remarks: Remarks, *, may_be_drawn: bool) -> TimedSegments:
     """Each `at` comes in as a Unix time, or as `UNTIMED`."""
     clocked = [_clocked(part, remarks, may_be_drawn) for part in parts]
     if all(start is not None for start, _ in clocked):
@@ -71,7 +70,7 @@ def timed(parts: list[list[Fix]], remarks: Remarks, *, may_be_drawn: bool) -> Wa
         ended = None if start is None else start + segment.fixes[-1].at
         moved = [replace(fix, at=at + fix.at) for fix in segment.fixes] if at else segment.fixes
         segments.append(replace(segment, fixes=moved))
-    return Walk(segments, zero)
+    return TimedSegments(segments, zero)
 
 
 def _clocked(part: list[Fix], remarks: Remarks, may_be_drawn: bool) -> tuple[float | None, Segment]:

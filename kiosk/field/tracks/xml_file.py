@@ -12,8 +12,7 @@ from contextlib import suppress
 from lxml import etree
 
 from kiosk.field.tracks.points import Points
-from kiosk.field.tracks.remarks import Remark
-from kiosk.field.tracks.track import EXPORT, Track, TrackError
+from kiosk.field.tracks.track import EXPORT, Remark, Track, TrackError
 from kiosk.field.tracks.xml_formats import BY_ROOT, XmlFormat
 
 _HARMLESS = ("ENTITY", "CHAR", "ENCODING", "RESERVED_XML_NAME", "NAME_REQUIRED", "MISPLACED_CDATA")

@@ -1,19 +1,14 @@
 """The station's answers to a reading that is in a group."""
 
+from kiosk.fleet.group.client import GroupClient
 from kiosk.fleet.group.groups import Groups
-from kiosk.fleet.group.record import (
-    GroupError,
-    NoSuchGroupError,
-    OtherStoryError,
-    ServerAwayError,
-)
-from kiosk.fleet.group.seat import Seat
+from kiosk.fleet.group.stored import GroupError, NoSuchGroupError, OtherStoryError, ServerAwayError
 
 __all__ = [
+    "GroupClient",
     "GroupError",
     "Groups",
     "NoSuchGroupError",
     "OtherStoryError",
-    "Seat",
     "ServerAwayError",
 ]

@@ -5,22 +5,22 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from kiosk.rea.compiler import choices, control, extensions, media, prose
-from kiosk.rea.compiler.cards import check_card_properties
 from kiosk.rea.compiler.commands import compile_command
-from kiosk.rea.compiler.emitter import Compile, Context, Emitter, Findings
+from kiosk.rea.compiler.constructs import choices, control, extensions, media, prose
+from kiosk.rea.compiler.constructs.cards import check_card_properties
+from kiosk.rea.compiler.constructs.worlds import BoonPositions, add_boons
+from kiosk.rea.compiler.emitter import Compile, Context, DeferredChecks, Emitter
 from kiosk.rea.compiler.linker import index_sensors, link
 from kiosk.rea.compiler.lint import lint
 from kiosk.rea.compiler.references import check_references
-from kiosk.rea.compiler.worlds import BoonPositions, add_boons
+from kiosk.rea.diagnostics import Reporter
 from kiosk.rea.instructions import Chapter, Leave, Routine
 from kiosk.rea.program import About, Program
-from kiosk.rea.records import Reporter
 from kiosk.rea.source import Position, SourceFile
 from kiosk.rea.syntax.expression_parser import DOMAINS, LEXICAL, Scope
 from kiosk.rea.syntax.nodes import Command
 from kiosk.rea.syntax.parser import parse
-from kiosk.rea.usage import Usage
+from kiosk.rea.usage import StoryUsage
 
 if TYPE_CHECKING:
     from kiosk.worlds.model import World
@@ -46,11 +46,13 @@ def compile_story(
     boon_positions: BoonPositions | None = None,
 ) -> Program:
     """`parts` starts with the entry. `domains` gives other names for `story` and its like."""
-    program, reporter, findings = Program(about or About()), Reporter(), Findings()
+    program, reporter, findings = Program(about or About()), Reporter(), DeferredChecks()
     spellings = {name: name for name in (*DOMAINS, *LEXICAL)}
     program.presets = presets or {}
     program.worlds, program.broken_worlds = dict(worlds or {}), broken_worlds
-    program.usage = Usage(domains or {}, findings.expressions, unknown_names=reporter.unknown_names)
+    program.usage = StoryUsage(
+        domains or {}, findings.expressions, unknown_names=reporter.unknown_names
+    )
     spellings |= {renamed: name for name, renamed in (domains or {}).items()}
     scope = Scope(spellings, context=_context_paths(program.about.context_names))
 

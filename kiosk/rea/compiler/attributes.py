@@ -16,8 +16,8 @@ from kiosk.rea.expressions import (
     fixed_name,
     terms_in,
 )
-from kiosk.rea.patterns import Pattern, PatternError, compile_pattern, trimmed
-from kiosk.rea.syntax.heads import Attribute, Head
+from kiosk.rea.patterns.pattern import Pattern, PatternError, compile_pattern, trimmed
+from kiosk.rea.syntax.arguments import Attribute, Head
 from kiosk.rea.syntax.lexical import identifier
 
 Word = TypeVar("Word", bound=str)

@@ -2,22 +2,22 @@
 
 import re
 
-from kiosk.rea.compiler import (
+from kiosk.rea.compiler.constructs import (
     cards,
     choices,
     control,
     dealing,
     extensions,
+    group,
+    group_noops,
     live_text,
-    machines,
     maps,
     media,
     prose,
-    real_world,
-    reigns,
     routines,
-    solo,
-    together,
+    state_machines,
+    swipe,
+    waits,
     worlds,
 )
 from kiosk.rea.compiler.emitter import Compile, Emitter
@@ -31,17 +31,17 @@ _COMMANDS: dict[str, Compile] = {
     **choices.COMMANDS,
     **cards.COMMANDS,
     **dealing.COMMANDS,
-    **reigns.COMMANDS,
+    **swipe.COMMANDS,
     **routines.COMMANDS,
-    **real_world.COMMANDS,
+    **waits.COMMANDS,
     **worlds.COMMANDS,
     **maps.COMMANDS,
     **media.COMMANDS,
     **live_text.COMMANDS,
-    **machines.COMMANDS,
+    **state_machines.COMMANDS,
     **extensions.COMMANDS,
-    **solo.COMMANDS,
-    **together.COMMANDS,
+    **group_noops.COMMANDS,
+    **group.COMMANDS,
 }
 _NEED_A_BLOCK = frozenset("if switch once for while menu function on face detail".split())
 _WRITTEN_AS_A_CALL = re.compile(r"\s*(if|while|return)\(")
@@ -64,7 +64,7 @@ def _compile(emitter: Emitter, command: Command) -> None:
     name, scope = command.name, emitter.here.scope
     is_value = not name or name in (*CONSTANTS, "not", *scope.parameters, *scope.constants)
     if command.source.lstrip().startswith("->"):
-        machines.transition(emitter, command)
+        state_machines.transition(emitter, command)
     elif is_value and command.body is None and not (name in _COMMANDS and _has_subject(command)):
         control.print_expression(emitter, command)
     elif name in _NEED_A_BLOCK and command.body is None:

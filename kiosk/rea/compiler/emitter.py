@@ -7,19 +7,19 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from kiosk.rea import limits
-from kiosk.rea.definitions import Card
+from kiosk.rea.definitions import CardDefinition
+from kiosk.rea.diagnostics import Reporter
 from kiosk.rea.expressions import Constant, Expression, Template, Variable
-from kiosk.rea.instructions import Break, Extent, Instruction, Label, Leave, Routine, Style
+from kiosk.rea.instructions import Break, Extent, Instruction, JumpTarget, Leave, Routine, Style
 from kiosk.rea.program import Program
-from kiosk.rea.records import Reporter
 from kiosk.rea.source import Position, SourceFile
+from kiosk.rea.syntax.arguments import Attribute, Head, parse_head
 from kiosk.rea.syntax.expression_parser import LEXICAL, ExpressionError, Scope, parse_expression
-from kiosk.rea.syntax.heads import Attribute, Head, parse_head
 from kiosk.rea.syntax.lexical import STRING, unquote
 from kiosk.rea.syntax.nodes import Command, Heading, Media, Node, Property
 from kiosk.rea.syntax.signatures import SIGNATURES
 from kiosk.rea.syntax.weave import JOINING_BLOCKS, Group, is_silent, weave
-from kiosk.rea.usage import Asset, AssetKind
+from kiosk.rea.usage import AssetKind, AssetUse
 
 Compile = Callable[["Emitter", Any], object]
 
@@ -37,7 +37,7 @@ class Context:
     style: Style = _PLAIN
     section: str = ""
     ordinals: dict[str, int] = field(default_factory=dict)
-    loops: list[tuple[Label, Label]] = field(default_factory=list)
+    loops: list[tuple[JumpTarget, JumpTarget]] = field(default_factory=list)
     """For each open loop, where `{continue}` and `{break}` go."""
     content: int = 0
     """How many instructions so far do something that a section can be said to hold."""
@@ -45,7 +45,7 @@ class Context:
     conditionals: int = 0
     may_merge: bool = False
     """Whether the next instruction is reached only from the last, so that they can be joined."""
-    card: Card | None = None
+    card: CardDefinition | None = None
     hook_subject: tuple[str, str] | None = None
     zone: str | None = None
     state: tuple[str, str] | None = None
@@ -58,7 +58,7 @@ class Context:
 
 
 @dataclass
-class Findings:
+class DeferredChecks:
     """What can be checked only when every file has been read."""
 
     expressions: list[Expression] = field(default_factory=list)
@@ -72,7 +72,7 @@ class Findings:
     """Those of buttons and verbs, which no device supplies."""
     overridden: set[str] = field(default_factory=set)
     """The presets whose default `{set}` has been met."""
-    card_heads: list[tuple[Card, Head]] = field(default_factory=list)
+    card_heads: list[tuple[CardDefinition, Head]] = field(default_factory=list)
 
 
 class Emitter:
@@ -82,7 +82,7 @@ class Emitter:
         root: Context,
         program: Program,
         reporter: Reporter,
-        findings: Findings,
+        findings: DeferredChecks,
         compilers: Mapping[type, Compile],
     ) -> None:
         self.file = file
@@ -137,7 +137,7 @@ class Emitter:
         else:
             self.emit(Break(paragraph), is_content=False)
 
-    def place(self, label: Label) -> Label:
+    def place(self, label: JumpTarget) -> JumpTarget:
         label.index = len(self.here.routine.code)
         self.here.may_merge = False
         return label
@@ -186,7 +186,7 @@ class Emitter:
 
     def note_asset(self, kind: AssetKind, name: str | None, position: Position) -> None:
         if name:
-            self.program.usage.assets.append(Asset(kind, name, position))
+            self.program.usage.assets.append(AssetUse(kind, name, position))
 
     def head(self, command: Command, signature: str = "", skip: int = 0) -> Head:
         """What follows a command's name, checked against its signature or another."""

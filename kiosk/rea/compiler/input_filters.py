@@ -7,8 +7,8 @@ from difflib import get_close_matches
 
 from kiosk.rea.compiler.attributes import Attributes
 from kiosk.rea.compiler.emitter import Emitter
-from kiosk.rea.expressions import Constant, Expression, Operation
-from kiosk.rea.syntax.heads import Attribute, Head
+from kiosk.rea.expressions import Constant, Expression, InfixOperation
+from kiosk.rea.syntax.arguments import Attribute, Head
 from kiosk.rea.syntax.signatures import ACTIVATIONS, VALUE_FILTERS
 
 _OTHER_WORDS = frozenset(
@@ -69,7 +69,7 @@ def with_live_target(
         return test
     return replace(
         when,
-        term=Operation("and", (test.term, when.term)),
+        term=InfixOperation("and", (test.term, when.term)),
         calls=test.calls + when.calls,
         variables=test.variables + when.variables,
     )

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from kiosk.rea.compiler.emitter import Findings
-from kiosk.rea.compiler.routines import STORY_EVENTS
-from kiosk.rea.definitions import BUILT_IN_SETS, Deck
+from kiosk.rea.compiler.constructs.routines import STORY_EVENTS
+from kiosk.rea.compiler.emitter import DeferredChecks
+from kiosk.rea.definitions import BUILT_IN_SETS, DeckDefinition
+from kiosk.rea.diagnostics import Reporter
 from kiosk.rea.expressions import fixed_name
+from kiosk.rea.input_kinds import SPECIFIED, SUPPLIED, kind_of_feature, kinds_read_by
 from kiosk.rea.instructions import AwaitInput
-from kiosk.rea.patterns import Pattern, Unmatchable, compile_target
+from kiosk.rea.patterns.pattern import Pattern, Unmatchable, compile_target
 from kiosk.rea.program import Program
-from kiosk.rea.records import Reporter
-from kiosk.rea.sensors import SPECIFIED, SUPPLIED, kind_of_feature, kinds_read_by
 
 
 def link(program: Program, reporter: Reporter, deck_files: set[str]) -> None:
@@ -21,7 +21,7 @@ def link(program: Program, reporter: Reporter, deck_files: set[str]) -> None:
             reporter.add("link/unknown-set", card.position, card.set, among=sets)
         if card.deck and card.deck not in declared:
             reporter.add("link/undeclared-deck", card.position, card.deck, among=declared)
-            program.decks.setdefault(card.deck, Deck(card.deck, card.position))
+            program.decks.setdefault(card.deck, DeckDefinition(card.deck, card.position))
         deck = program.decks[card.deck] if card.deck else None
         card.play = card.play or (deck and deck.play) or "reusable"
         if card.repeatable is None:
@@ -38,7 +38,7 @@ def link(program: Program, reporter: Reporter, deck_files: set[str]) -> None:
                 reporter.add(code, route.position, stage, among=program.places)
 
 
-def index_sensors(program: Program, reporter: Reporter, findings: Findings) -> None:
+def index_sensors(program: Program, reporter: Reporter, findings: DeferredChecks) -> None:
     """A `when` starts no sensor. Any other reading of one does."""
     program.handled_kinds = frozenset(
         event for event, subject in program.handlers if not subject
@@ -97,4 +97,4 @@ def _join_folders(program: Program, deck_files: set[str]) -> None:
         if not card.deck and not (card.set in BUILT_IN_SETS and path in with_own_card):
             folder = path.rpartition("/")[0].rpartition("/")[2]
             card.deck = folder if folder in program.decks else any_case.get(folder.lower(), folder)
-            program.decks.setdefault(card.deck, Deck(card.deck, card.position))
+            program.decks.setdefault(card.deck, DeckDefinition(card.deck, card.position))

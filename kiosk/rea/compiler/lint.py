@@ -4,18 +4,18 @@ from collections.abc import Iterator
 
 from kiosk.rea import instructions as op
 from kiosk.rea.builtins import MUTATORS, RANDOM
-from kiosk.rea.compiler.emitter import Findings
-from kiosk.rea.definitions import Card, Deck
+from kiosk.rea.compiler.emitter import DeferredChecks
+from kiosk.rea.control_flow import CLOSES_FENCE, OPENS_FENCE, following, offers_of
+from kiosk.rea.definitions import CardDefinition, DeckDefinition
+from kiosk.rea.diagnostics import Reporter
 from kiosk.rea.expressions import Constant, Expression, fixed_name
-from kiosk.rea.paths import CLOSES_FENCE, OPENS_FENCE, following, offers_of
 from kiosk.rea.program import Program
-from kiosk.rea.records import Reporter
 
 Place = tuple[op.Routine, int]
 Dealer = op.Dealing | op.BeginReign
 
 
-def lint(program: Program, reporter: Reporter, findings: Findings) -> None:
+def lint(program: Program, reporter: Reporter, findings: DeferredChecks) -> None:
     for condition in findings.whens:
         if _has_side_effects(program, condition):
             reporter.add("link/when-has-side-effect", condition.position)
@@ -68,14 +68,14 @@ def _expressions_in(routine: op.Routine) -> Iterator[Expression]:
                 yield value
 
 
-def _priorities_are_idle(deck: Deck, dealings: list[op.Dealing]) -> bool:
+def _priorities_are_idle(deck: DeckDefinition, dealings: list[op.Dealing]) -> bool:
     """Face down, priority decides only which cards make a hand smaller than the pool."""
     own = [dealing for dealing in dealings if fixed_name(dealing.deck) == deck.id]
     ranks = {card.priority for card in deck.cards if not card.alone}
     return len(ranks) > 1 and bool(own) and all(_deals_all_face_down(deck, d) for d in own)
 
 
-def _deals_all_face_down(deck: Deck, dealing: op.Dealing) -> bool:
+def _deals_all_face_down(deck: DeckDefinition, dealing: op.Dealing) -> bool:
     face_down = fixed_name(dealing.face) == "down" if dealing.face else deck.face_down
     size = dealing.deal.term if dealing.deal else Constant(deck.deal)
     return face_down and (
@@ -123,7 +123,7 @@ def _section(start: op.Anchor) -> Iterator[op.Instruction]:
         yield step
 
 
-def _deals(dealer: Dealer, card: Card) -> bool:
+def _deals(dealer: Dealer, card: CardDefinition) -> bool:
     is_forced = isinstance(dealer, op.Dealing) and fixed_name(dealer.card) == card.id
     return is_forced or bool(card.deck and fixed_name(dealer.deck) == card.deck)
 

@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterable, Iterator
 
 from kiosk.rea import instructions as op
 from kiosk.rea.builtins import ARITY
-from kiosk.rea.compiler.emitter import Findings
+from kiosk.rea.compiler.emitter import DeferredChecks
 from kiosk.rea.definitions import BUILT_IN_SETS
+from kiosk.rea.diagnostics import Reporter
 from kiosk.rea.durations import seconds_in
 from kiosk.rea.expressions import Expression, fixed_name
 from kiosk.rea.program import Program
-from kiosk.rea.records import Reporter
 from kiosk.rea.source import Position
 from kiosk.rea.syntax.lexical import identifier
 
@@ -21,12 +21,12 @@ _NAME_NOTHING = frozenset({op.Break, op.Jump, op.Leave, op.Offer, op.Set, op.Awa
 """Most of any story. Passing over them only saves time."""
 
 
-def check_references(program: Program, reporter: Reporter, findings: Findings) -> None:
+def check_references(program: Program, reporter: Reporter, findings: DeferredChecks) -> None:
     for code, position, name, among in _problems(program, findings):
         reporter.add(code, position, name, among=among)
 
 
-def _problems(program: Program, findings: Findings) -> Iterator[Problem]:
+def _problems(program: Program, findings: DeferredChecks) -> Iterator[Problem]:
     owners = [(routine, routine) for routine in program.routines.values()]
     for routine, owner in owners + findings.fragments:
         for instruction in routine.code:
@@ -70,7 +70,7 @@ def _in_instruction(
 
 
 def _in_named_things(
-    program: Program, findings: Findings, steps: list[op.Instruction]
+    program: Program, findings: DeferredChecks, steps: list[op.Instruction]
 ) -> Iterator[Problem]:
     checkpoints = {step.name for step in steps if isinstance(step, op.Checkpoint)}
     events = {
@@ -90,7 +90,7 @@ def _in_named_things(
 
 
 def _in_handlers(
-    program: Program, findings: Findings, steps: list[op.Instruction]
+    program: Program, findings: DeferredChecks, steps: list[op.Instruction]
 ) -> Iterator[Problem]:
     given = {fixed_name(step.item) or "" for step in steps if isinstance(step, op.Transfer)}
     known: dict[str, tuple[str, Collection[str]]] = {

@@ -11,15 +11,22 @@ from kiosk.rea.expressions import (
     Constant,
     Expression,
     Index,
-    Operation,
+    InfixOperation,
     Parameter,
     Term,
     Variable,
 )
-from kiosk.rea.patterns import PatternError, compile_pattern
+from kiosk.rea.patterns.pattern import PatternError, compile_pattern
 from kiosk.rea.source import Position
-from kiosk.rea.syntax.lexical import LETTER, NAME, STRING, identifier, unquote
-from kiosk.rea.worlds import FACTS, key_of
+from kiosk.rea.syntax.lexical import (
+    LETTER,
+    NAME,
+    STRING,
+    WORLD_FACTS,
+    identifier,
+    unquote,
+    world_key,
+)
 
 DOMAINS = ("part", "story", "shared", "context")
 LEXICAL = ("event", "vote", "race")
@@ -45,7 +52,7 @@ _OPERAND = re.compile(
     r"|(?P<regex>/(?:\\.|\[(?:\\.|[^]\\\n])*\]|[^/\\\n\[])+/[a-z]*)|(?P<opener>@\s*\(|[(\[]))"
 )
 _PROPERTY = re.compile(rf"\.({LETTER}+)")
-_REST_OF_A_WORLD = re.compile(rf"((?:-{LETTER}+)+)\.({'|'.join(FACTS)})(?!{LETTER})")
+_REST_OF_A_WORLD = re.compile(rf"((?:-{LETTER}+)+)\.({'|'.join(WORLD_FACTS)})(?!{LETTER})")
 _KEY = re.compile(rf"\s*({LETTER}+|{STRING})\s*=(?!=)")
 _SPACE = re.compile(r"\s*")
 
@@ -102,7 +109,7 @@ class ExpressionParser:
             if operator == "and":
                 term.spans = self._span(start, infix.start()), self._span(infix.end(), self.offset)
             if infix["negated"]:
-                term = Operation("!", (term,))
+                term = InfixOperation("!", (term,))
         self._operators = chain_before
         self._depth -= 1
         return term
@@ -115,12 +122,12 @@ class ExpressionParser:
         if self._operators > _LONGEST_CHAIN:
             raise ExpressionError("eval/expression-too-long", "")
 
-    def _infix(self, operator: str, left: Term) -> Operation:
+    def _infix(self, operator: str, left: Term) -> InfixOperation:
         if operator != "?":
-            return Operation(operator, (left, self._term(_POWER[operator])))
+            return InfixOperation(operator, (left, self._term(_POWER[operator])))
         if_true = self._term()
         self._expect(":")
-        return Operation("?", (left, if_true, self._term()))
+        return InfixOperation("?", (left, if_true, self._term()))
 
     def _operand(self) -> Term:
         match = _OPERAND.match(self.text, self.offset)
@@ -134,9 +141,9 @@ class ExpressionParser:
             case "string":
                 return Constant(unquote(text))
             case "prefix" if text == "not":
-                return Operation("!", (self._term(_POWER["not"]),))
+                return InfixOperation("!", (self._term(_POWER["not"]),))
             case "prefix":
-                return Operation(text, (self._term(_POWER["!"]),))
+                return InfixOperation(text, (self._term(_POWER["!"]),))
             case "path":
                 return self._named(
                     identifier(self._whole_path(text) if ".world." in text else text)
@@ -157,7 +164,7 @@ class ExpressionParser:
         if not (rest := _REST_OF_A_WORLD.match(self.text, self.offset)):
             return start
         self.offset = rest.end()
-        return f"{domain}.world.{key_of(name + rest[1])}.{rest[2]}"
+        return f"{domain}.world.{world_key(name + rest[1])}.{rest[2]}"
 
     def _named(self, name: str) -> Term:
         if name in CONSTANTS:

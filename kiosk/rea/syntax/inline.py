@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from kiosk.rea.records import Reporter
+from kiosk.rea.diagnostics import Reporter
 from kiosk.rea.source import Position, SourceFile
 from kiosk.rea.syntax import braces, nodes
 from kiosk.rea.syntax.common_attributes import take_common_attributes

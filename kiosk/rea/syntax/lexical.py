@@ -33,3 +33,12 @@ def heading_anchors(title: str) -> tuple[str, ...]:
     spellings = (re.sub("['’]", "", plain), plain)
     slugs = (identifier(re.sub(r"[\W_]+", "_", text).strip("_")) for text in spellings)
     return tuple(dict.fromkeys(slug for slug in slugs if slug))
+
+
+WORLD_FACTS = ("name", "playing", "won", "gave_up", "turns", "hp", "games", "wins")
+"""What a story can read under `story.world.<id>`."""
+
+
+def world_key(world_id: str) -> str:
+    """An id as a part of a variable's path: `salt-marsh` is `salt_marsh`."""
+    return re.sub(r"\W", "_", identifier(world_id)) or "_"

@@ -2,7 +2,7 @@
 
 import re
 
-from kiosk.rea.records import Reporter
+from kiosk.rea.diagnostics import Reporter
 from kiosk.rea.source import SourceFile
 from kiosk.rea.syntax import braces, nodes
 from kiosk.rea.syntax.inline import InlineParser, trimmed

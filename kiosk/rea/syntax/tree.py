@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from kiosk.rea import limits
-from kiosk.rea.records import Reporter
+from kiosk.rea.diagnostics import Reporter
 from kiosk.rea.source import Position, SourceFile
 from kiosk.rea.syntax.lexical import identifier
 from kiosk.rea.syntax.nodes import BlankLine, Command, LineEnd, Node, Property, Text

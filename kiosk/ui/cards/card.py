@@ -20,14 +20,14 @@ from kivy.graphics import (
 from kivy.properties import NumericProperty
 
 from kiosk.engine.view import CardView
-from kiosk.ui.cards.sides import Back, Detail, Front
-from kiosk.ui.style import shapes
-from kiosk.ui.style.kit import Kit
-from kiosk.ui.style.metrics import CARD_ASPECT
-from kiosk.ui.style.shapes import Rect
-from kiosk.ui.style.theme import Colour, faded, mix
-from kiosk.ui.widgets.box import Action, Box, Tappable
-from kiosk.ui.widgets.inline import Taps, no_taps
+from kiosk.ui.cards.sides import CardBack, CardFront, Detail
+from kiosk.ui.toolkit.style import shapes
+from kiosk.ui.toolkit.style.metrics import CARD_ASPECT
+from kiosk.ui.toolkit.style.shapes import Rect
+from kiosk.ui.toolkit.style.style import Style
+from kiosk.ui.toolkit.style.theme import Colour, faded, mix
+from kiosk.ui.toolkit.widgets.box import Action, Box, Tappable
+from kiosk.ui.toolkit.widgets.inline import Taps, no_taps
 
 TURN_SECONDS = 0.4
 DEAL_SECONDS = 0.5
@@ -53,9 +53,9 @@ class Pose:
 class Trimmed(Box):
     """One side of a card, cut to a card's shape, with its edge and its shadow."""
 
-    def __init__(self, kit: Kit, side: Box, *, tilted: bool = False) -> None:
+    def __init__(self, style: Style, side: Box, *, tilted: bool = False) -> None:
         super().__init__(*side.size)
-        theme, radius = kit.theme, self.width * CORNER
+        theme, radius = style.theme, self.width * CORNER
         blur = self.width * 0.06
         # The stencil's edge is jagged, so it is kept just inside a smooth line that hides it.
         x, y, width, height = shapes.inset(self.rect, 1)
@@ -101,7 +101,7 @@ class Card(Tappable):
 
     def __init__(
         self,
-        kit: Kit,
+        style: Style,
         card: CardView,
         width: float,
         action: Action | None = None,
@@ -112,10 +112,12 @@ class Card(Tappable):
         width = round(width)
         super().__init__(width, width * CARD_ASPECT, action)
         self.card, self.radius, self.spoken = card, width * CORNER, _spoken(card)
-        self._kit, self._taps = kit, taps
+        self._style, self._taps = style, taps
         self._origin = self._rest = rest or Pose()
         self._face_down = self._pressed = self._focused = False
-        self._front = Trimmed(kit, Front(kit, card, width, taps), tilted=bool(self._rest.tilt))
+        self._front = Trimmed(
+            style, CardFront(style, card, width, taps), tilted=bool(self._rest.tilt)
+        )
         self._back: Box | None = None
         self._holder = Box(*self.size)
         self.marks = Box(*self.size)
@@ -137,16 +139,18 @@ class Card(Tappable):
         """To its detail, or to its plain back if it has none. And back again."""
         self._face_down = not self._face_down
         if self._face_down and self.card.detail:
-            self._back = Trimmed(self._kit, Detail(self._kit, self.card, self.width, self._taps))
+            self._back = Trimmed(
+                self._style, Detail(self._style, self.card, self.width, self._taps)
+            )
         Animation.cancel_all(self, "turn")
-        if self._kit.calm:
+        if self._style.calm:
             self.turn = int(self._face_down)
         else:
             Animation(turn=int(self._face_down), d=TURN_SECONDS, t="in_out_sine").start(self)
 
     def arrive(self, origin: Pose | None = None, delay: float = 0) -> None:
         """Come in face down, and turn up."""
-        if not self._kit.calm:
+        if not self._style.calm:
             self._origin = origin or Pose(zoom=0.8)
             Animation.cancel_all(self, "landed")
             self.landed = -delay / DEAL_SECONDS
@@ -182,7 +186,7 @@ class Card(Tappable):
 
     def _reverse(self) -> Box:
         if self._back is None:
-            self._back = face_down(self._kit, self.card.back, self.width)
+            self._back = face_down(self._style, self.card.back, self.width)
         return self._back
 
 
@@ -192,6 +196,6 @@ def _spoken(card: CardView) -> str:
     return "\n".join(filter(None, dict.fromkeys([card.name, *faces, card.description])))
 
 
-def face_down(kit: Kit, back: str | None, width: float) -> Box:
+def face_down(style: Style, back: str | None, width: float) -> Box:
     """A card of which only its deck is known."""
-    return Trimmed(kit, Back(kit, back, width))
+    return Trimmed(style, CardBack(style, back, width))

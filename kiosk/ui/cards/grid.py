@@ -1,22 +1,89 @@
 """Cards laid out in rows, each with its name."""
 
 import heapq
+import math
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache, partial
 
 from kiosk.engine.view import CardView
 from kiosk.ui.cards.card import Card, Pose, soften
-from kiosk.ui.cards.layout import Names, lay_out
-from kiosk.ui.style import shapes
-from kiosk.ui.style.kit import Kit
-from kiosk.ui.style.metrics import CARD_ASPECT
-from kiosk.ui.style.theme import Colour
-from kiosk.ui.typography.typeset import Font
-from kiosk.ui.widgets.box import Box, Later, Spot, Tappable, column, row
-from kiosk.ui.widgets.buttons import Badge
-from kiosk.ui.widgets.scroller import Scroller
-from kiosk.ui.widgets.strip import Strip
-from kiosk.ui.widgets.text import label
+from kiosk.ui.toolkit.style import shapes
+from kiosk.ui.toolkit.style.metrics import CARD_ASPECT, Metrics
+from kiosk.ui.toolkit.style.style import Style
+from kiosk.ui.toolkit.style.theme import Colour
+from kiosk.ui.toolkit.typography.typeset import Font
+from kiosk.ui.toolkit.widgets.box import Box, FocusTarget, LazyBox, Tappable, column, row
+from kiosk.ui.toolkit.widgets.buttons import Badge
+from kiosk.ui.toolkit.widgets.scroller import LazyColumn, Scroller
+from kiosk.ui.toolkit.widgets.text import label
+
+
+@dataclass(frozen=True)
+class Names:
+    """What the cards' names need."""
+
+    widest_word: float
+    height: Callable[[float], float]
+    """Of the tallest, when they are wrapped to a width."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    across: int
+    card: int
+    """A card's width."""
+    row: int
+    """A row's height."""
+    name: int
+    """A name's width."""
+    listed: bool = False
+    """One card to a row, with its name beside it."""
+
+
+def lay_out(metrics: Metrics, count: int, room: tuple[float, float], names: Names) -> Layout:
+    """Names go under their cards, unless that would break a word or crowd out the card."""
+    width, height = room
+    least = max(metrics.px(128), metrics.touch, names.widest_word + 2)
+    caption = names.height(metrics.px(260))
+    # Smaller cards can wrap their names, which leaves less height for the cards.
+    for _ in range(2):
+        across, card = _fit(metrics, count, room, least, caption + metrics.gap / 2)
+        caption = max(caption, names.height(card))
+    tall = card * CARD_ASPECT
+    row = tall + metrics.gap / 2 + caption
+    if card >= names.widest_word and caption <= tall * 0.6 and row <= height + metrics.gap:
+        return Layout(across, card, round(row), card)
+    card = max(metrics.touch, metrics.px(130))
+    name = int(width - card - metrics.gap)
+    return Layout(1, card, round(max(card * CARD_ASPECT, names.height(name))), name, listed=True)
+
+
+def _fit(
+    metrics: Metrics, count: int, room: tuple[float, float], least: float, caption: float
+) -> tuple[int, int]:
+    (width, height), gap = room, metrics.gap
+
+    def by_width(across: int) -> float:
+        return min((width + gap) / across - gap, metrics.px(260))
+
+    def by_height(rows: int) -> float:
+        return ((height + gap) / rows - gap - caption) / CARD_ASPECT - 1
+
+    def whole(across: int) -> float:
+        return min(by_width(across), by_height(math.ceil(count / across)))
+
+    # Even rows, and as few as cost the cards little of their size.
+    even = sorted({math.ceil(count / rows) for rows in range(1, count + 1)})
+    best = max(map(whole, even), default=0)
+    across = max((n for n in even if whole(n) >= max(least, 0.72 * best)), default=1)
+    if whole(across) >= least:
+        return across, int(whole(across))
+    # They scroll. Part of the next row shows, to say so.
+    wanted = max(least, min(metrics.px(170), by_height(1) * 0.75))
+    across = max(1, int((width + gap) // (wanted + gap)))
+    return across, int(max(metrics.touch, min(by_width(across), by_height(1))))
+
 
 FAN = 3.5
 """Degrees between neighbours in a fan."""
@@ -29,7 +96,7 @@ MEASURED = 6
 class _Cell(Tappable):
     """A card and its name. A finger can tap either, and the keys stop at the card."""
 
-    def spots(self) -> list[Spot]:
+    def spots(self) -> list[FocusTarget]:
         return []
 
 
@@ -42,7 +109,7 @@ class CardGrid(Box):
 
     def __init__(
         self,
-        kit: Kit,
+        style: Style,
         cards: Sequence[CardView],
         room: tuple[float, float],
         ground: Colour,
@@ -52,30 +119,30 @@ class CardGrid(Box):
         foot: Sequence[Box] = (),
         dealt: bool = False,
     ) -> None:
-        self._kit, self._on_tap = kit, on_tap
+        self._style, self._on_tap = style, on_tap
         self._cards: list[Card] = []
         self._badges: Mapping[str, str] = {}
         self._outlined = False
-        gap, (width, height) = kit.metrics.gap, room
+        gap, (width, height) = style.metrics.gap, room
         pinned_foot = foot if _height(foot) <= height * 0.35 else ()
         pinned_head = head if _height([*head, *pinned_foot]) <= height * 0.45 else ()
         height -= _height([*pinned_head, *pinned_foot])
         # As part of a page it has all the height that it wants, but is seen a screen at a time.
-        screen = kit.metrics.area / width
-        inner = width - 2 * kit.metrics.margin, min(height, screen * 0.8) - 2 * gap
-        self._layout = layout = lay_out(kit.metrics, len(cards), inner, self._names(cards))
+        screen = style.metrics.area / width
+        inner = width - 2 * style.metrics.margin, min(height, screen * 0.8) - 2 * gap
+        self._layout = layout = lay_out(style.metrics, len(cards), inner, self._names(cards))
         rows = [cards[i : i + layout.across] for i in range(0, len(cards), layout.across)]
         self._fanned = dealt and len(rows) * layout.row <= inner[1]
         if dealt and cards and cards[0].back:
             # The back is seen first, so it is decoded first.
-            kit.pictures.fetch(cards[0].back, layout.card * CARD_ASPECT, lambda _: None)
-        self._rows = [Later(width, layout.row, partial(self._row, each)) for each in rows]
+            style.pictures.fetch(cards[0].back, layout.card * CARD_ASPECT, lambda _: None)
+        self._rows = [LazyBox(width, layout.row, partial(self._row, each)) for each in rows]
         parts = [*(() if pinned_head else head), *self._rows, *(() if pinned_foot else foot)]
         content = column(parts, gap, centred=True, pad=gap)
         self._body = (
-            Strip(content, screen)
+            LazyColumn(content, screen)
             if content.height <= height
-            else Scroller(kit, content, width, height, ground)
+            else Scroller(style, content, width, height, ground)
         )
         whole = column([*pinned_head, self._body, *pinned_foot], 0, centred=True)
         super().__init__(*whole.size)
@@ -103,7 +170,7 @@ class CardGrid(Box):
             self._draw_mark(card)
 
     def _draw_mark(self, card: Card) -> None:
-        theme, metrics, marks = self._kit.theme, self._kit.metrics, card.marks
+        theme, metrics, marks = self._style.theme, self._style.metrics, card.marks
         marks.clear_widgets()
         marks.canvas.clear()
         if (text := self._badges.get(card.card.id)) is None:
@@ -114,7 +181,7 @@ class CardGrid(Box):
                 around = shapes.inset(marks.rect, -weight / 2)
                 shapes.panel(theme.accent, around, radius, outline=weight)
                 soften(theme.accent, around, radius, weight)
-        badge = Badge(self._kit, text, max(metrics.px(46), metrics.caption * 1.4))
+        badge = Badge(self._style, text, max(metrics.px(46), metrics.caption * 1.4))
         marks.put(badge, marks.width - badge.width + metrics.px(6), -metrics.px(8))
 
     def _names(self, cards: Sequence[CardView]) -> Names:
@@ -126,20 +193,22 @@ class CardGrid(Box):
         def height(width: float) -> float:
             return max((self._name(name, width).height for name in longest), default=0)
 
-        unbounded = self._kit.metrics.measure
+        unbounded = self._style.metrics.measure
         return Names(max((self._name(word, unbounded).width for word in words), default=0), height)
 
     def _name(self, name: str, width: float, *, centred: bool = True) -> Box:
-        kit, font = self._kit, Font(self._kit.metrics.caption, "sans")
-        return label(kit, name, font, kit.theme.ink, width, align="center" if centred else "left")
+        style, font = self._style, Font(self._style.metrics.caption, "sans")
+        return label(
+            style, name, font, style.theme.ink, width, align="center" if centred else "left"
+        )
 
     def _row(self, cards: Sequence[CardView]) -> Box:
         poses = _fan(len(cards), self._layout.card) if self._fanned else [Pose()] * len(cards)
-        return row(list(map(self._cell, cards, poses)), self._kit.metrics.gap)
+        return row(list(map(self._cell, cards, poses)), self._style.metrics.gap)
 
     def _cell(self, card: CardView, rest: Pose) -> Box:
-        layout, gap, tap = self._layout, self._kit.metrics.gap, partial(self._on_tap, card)
-        widget = Card(self._kit, card, layout.card, tap, rest=rest)
+        layout, gap, tap = self._layout, self._style.metrics.gap, partial(self._on_tap, card)
+        widget = Card(self._style, card, layout.card, tap, rest=rest)
         self._cards.append(widget)
         self._draw_mark(widget)
         name = self._name(card.name, layout.name, centred=not layout.listed)

@@ -6,27 +6,27 @@ from typing import Any
 
 from kivy.graphics import Color, Rectangle
 
-from kiosk.engine.page_limit import shortened
-from kiosk.engine.view import CardView, Layer
-from kiosk.ui.cards.backdrop import Area, Backdrop
-from kiosk.ui.cards.printing import CardPrint, draw_emblem
-from kiosk.ui.style import shapes
-from kiosk.ui.style.kit import Kit
-from kiosk.ui.style.metrics import CARD_ASPECT
-from kiosk.ui.style.theme import Colour, faded, mix
-from kiosk.ui.widgets.box import Box, Size, column
-from kiosk.ui.widgets.inline import Taps
-from kiosk.ui.widgets.prose import Prose, Rule
-from kiosk.ui.widgets.scroller import Scroller
+from kiosk.engine.view import CardView, LayerView
+from kiosk.engine.vm.paragraphs import shortened
+from kiosk.ui.cards.art_sample import Area, ArtSample
+from kiosk.ui.cards.card_text import CardPrint, draw_emblem
+from kiosk.ui.toolkit.style import shapes
+from kiosk.ui.toolkit.style.metrics import CARD_ASPECT
+from kiosk.ui.toolkit.style.style import Style
+from kiosk.ui.toolkit.style.theme import Colour, faded, mix
+from kiosk.ui.toolkit.widgets.box import Box, Size, column
+from kiosk.ui.toolkit.widgets.inline import Taps
+from kiosk.ui.toolkit.widgets.prose import Prose, Rule
+from kiosk.ui.toolkit.widgets.scroller import Scroller
 
 
-class Front(Box):
+class CardFront(Box):
     """Art, then each layer in order, then the faces."""
 
-    def __init__(self, kit: Kit, card: CardView, width: float, taps: Taps) -> None:
+    def __init__(self, style: Style, card: CardView, width: float, taps: Taps) -> None:
         super().__init__(width, width * CARD_ASPECT)
-        self._kit, self._card, self._taps = kit, card, taps
-        self._ground = kit.theme.suit(card.id)
+        self._style, self._card, self._taps = style, card, taps
+        self._ground = style.theme.suit(card.id)
         self._words: CardPrint | None = None
         self._art = Box(*self.size)
         self.add_widget(self._art)
@@ -34,12 +34,12 @@ class Front(Box):
             sheet = Box(*self.size)
             self.add_widget(sheet)
             longest = self.height * (layer.width or 100) / 100
-            kit.pictures.fetch(layer.image, longest, partial(self._show_layer, sheet, layer))
+            style.pictures.fetch(layer.image, longest, partial(self._show_layer, sheet, layer))
         self._print = Box(*self.size)
         self.add_widget(self._print)
         self._has_art: bool | None = None
         if card.image:
-            kit.pictures.fetch(card.image, self.height, self._show_art)
+            style.pictures.fetch(card.image, self.height, self._show_art)
         if self._has_art is None:
             self._show_art(None)
 
@@ -47,7 +47,7 @@ class Front(Box):
         self._art.canvas.clear()
         with self._art.canvas:
             if texture is None:
-                pattern(self._kit, self, self._ground)
+                pattern(self._style, self, self._ground)
             else:
                 shapes.fill(self._ground, self.rect)
                 cover(self, texture)
@@ -55,11 +55,11 @@ class Front(Box):
         if has_art != self._has_art:
             self._has_art = has_art
             self._print.clear_widgets()
-            self._words = CardPrint(self._kit, self._card, self.width, self._taps, art=has_art)
+            self._words = CardPrint(self._style, self._card, self.width, self._taps, art=has_art)
             self._print.put(self._words)
         self._lay_plates()
 
-    def _show_layer(self, sheet: Box, layer: Layer, texture: Any) -> None:
+    def _show_layer(self, sheet: Box, layer: LayerView, texture: Any) -> None:
         if texture is None:
             return
         left, top, right, bottom = _area(layer, texture.height / texture.width)
@@ -74,23 +74,23 @@ class Front(Box):
     def _lay_plates(self) -> None:
         if self._words is None:
             return
-        pictures = self._kit.pictures
-        backdrop = Backdrop(pictures.sketch(self._card.image))
+        pictures = self._style.pictures
+        backdrop = ArtSample(pictures.sketch(self._card.image))
         for layer in self._card.layers:
             if sketch := pictures.sketch(layer.image):
                 backdrop.add(sketch, _area(layer, sketch.height / sketch.width))
         self._words.lay_plates(backdrop)
 
 
-class Back(Box):
+class CardBack(Box):
     """A deck's back art, or a plain pattern where it has none."""
 
-    def __init__(self, kit: Kit, image: str | None, width: float) -> None:
+    def __init__(self, style: Style, image: str | None, width: float) -> None:
         super().__init__(width, width * CARD_ASPECT)
-        self._kit = kit
+        self._style = style
         self._is_drawn = False
         if image:
-            kit.pictures.fetch(image, self.height, self._show)
+            style.pictures.fetch(image, self.height, self._show)
         if not self._is_drawn:
             self._show(None)
 
@@ -98,9 +98,9 @@ class Back(Box):
         self._is_drawn = True
         self.canvas.clear()
         with self.canvas:
-            pattern(self._kit, self, self._kit.theme.raised)
+            pattern(self._style, self, self._style.theme.raised)
             if texture is None:
-                draw_emblem(self._kit, self.width / 2, self.height / 2, self.width * 0.4)
+                draw_emblem(self._style, self.width / 2, self.height / 2, self.width * 0.4)
             else:
                 cover(self, texture)
 
@@ -108,32 +108,34 @@ class Back(Box):
 class Detail(Box):
     """A card's paper, laid over its back."""
 
-    def __init__(self, kit: Kit, card: CardView, width: float, taps: Taps) -> None:
+    def __init__(self, style: Style, card: CardView, width: float, taps: Taps) -> None:
         super().__init__(width, width * CARD_ASPECT)
-        self.put(Back(kit, card.back, width))
+        self.put(CardBack(style, card.back, width))
         border = round(width * 0.035)
         size = self.width - 2 * border, self.height - 2 * border
-        self.put(Paper(kit, card, size, width * 0.06, taps))
+        self.put(Paper(style, card, size, width * 0.06, taps))
 
 
 class Paper(Box):
     """The author's prose about a card."""
 
-    def __init__(self, kit: Kit, card: CardView, size: Size, padding: float, taps: Taps) -> None:
+    def __init__(
+        self, style: Style, card: CardView, size: Size, padding: float, taps: Taps
+    ) -> None:
         super().__init__(*size)
-        kit = replace(kit, theme=kit.theme.on_paper())
+        style = replace(style, theme=style.theme.on_paper())
         with self.canvas:
-            shapes.panel(kit.theme.page, self.rect, min(size) * 0.03)
-        prose = Prose(kit, kit.metrics.choice, taps)
+            shapes.panel(style.theme.page, self.rect, min(size) * 0.03)
+        prose = Prose(style, style.metrics.choice, taps)
         measure = round(self.width - 2 * padding)
         blocks = [prose.block(block, measure) for block in shortened(card.detail)]
-        parts = [Rule(kit, measure, 2), *blocks, Rule(kit, measure, 2)]
-        content = column(parts, kit.metrics.gap, pad=padding / 2)
+        parts = [Rule(style, measure, 2), *blocks, Rule(style, measure, 2)]
+        content = column(parts, style.metrics.gap, pad=padding / 2)
         height = min(content.height, self.height - min(size) * 0.06)
-        self.put(Scroller(kit, content, self.width, height, kit.theme.page))
+        self.put(Scroller(style, content, self.width, height, style.theme.page))
 
 
-def _area(layer: Layer, aspect: float) -> Area:
+def _area(layer: LayerView, aspect: float) -> Area:
     width = height = 1.0
     if layer.width is not None:
         width = layer.width / 100
@@ -152,8 +154,8 @@ def cover(side: Box, texture: Any) -> None:
     Rectangle(texture=texture, pos=corner, size=(width, height))
 
 
-def pattern(kit: Kit, side: Box, ground: Colour) -> None:
-    theme, width = kit.theme, side.width
+def pattern(style: Style, side: Box, ground: Colour) -> None:
+    theme, width = style.theme, side.width
     shapes.fill(ground, side.rect)
     shapes.fade(mix(ground, theme.shade, 0.5), side.rect, "top")
     gilt = faded(theme.accent, 0.6)

@@ -4,30 +4,29 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from kiosk.ui.group.figures import Person, code_tiles, faces, slip
-from kiosk.ui.group.wording import code_title
-from kiosk.ui.reading.bar import Extra
-from kiosk.ui.style import shapes
-from kiosk.ui.style.kit import Kit
-from kiosk.ui.typography.typeset import Font
-from kiosk.ui.widgets.box import Action, Box, Parts, Size, column, row
-from kiosk.ui.widgets.buttons import PushButton
-from kiosk.ui.widgets.drawings import Medallion
-from kiosk.ui.widgets.scroller import Scroller
-from kiosk.ui.widgets.text import headline, label
+from kiosk.ui.base.bar import Extra
+from kiosk.ui.group.avatars import Person, code_tiles, code_title, faces, slip
+from kiosk.ui.toolkit.style import shapes
+from kiosk.ui.toolkit.style.style import Style
+from kiosk.ui.toolkit.typography.typeset import Font
+from kiosk.ui.toolkit.widgets.box import Action, Box, Parts, Size, column, row
+from kiosk.ui.toolkit.widgets.buttons import PushButton
+from kiosk.ui.toolkit.widgets.drawings import Medallion
+from kiosk.ui.toolkit.widgets.scroller import Scroller
+from kiosk.ui.toolkit.widgets.text import headline, label
 
 
 @dataclass(frozen=True)
 class Pages:
-    kit: Kit
+    style: Style
     size: Size
     has_trouble: bool
     """The words then say what went wrong."""
 
     def asking(self, title: str, words: str, ways: Sequence[Extra], back: Action) -> Box:
         def head(width: float) -> list[Box]:
-            metrics = self.kit.metrics
-            emblem = [] if metrics.cramped else [Medallion(self.kit, metrics.px(170), "people")]
+            metrics = self.style.metrics
+            emblem = [] if metrics.cramped else [Medallion(self.style, metrics.px(170), "people")]
             return [*emblem, self._title(title, width), self._words(words, width)]
 
         return self._page(head, partial(self._buttons, ways, back))
@@ -35,16 +34,16 @@ class Pages:
     def gathering(
         self, code: str, words: str, people: Sequence[Person], ways: Sequence[Extra], back: Action
     ) -> Box:
-        kit = self.kit
+        style = self.style
 
         def head(width: float) -> list[Box]:
-            title = self._title(code_title(kit), width)
-            tiles = code_tiles(kit, code, len(code), width)
+            title = self._title(code_title(style), width)
+            tiles = code_tiles(style, code, len(code), width)
             return [title, tiles, Box(0, 0), self._words(words, width)]
 
         def controls(width: float) -> list[Box]:
-            gap = Box(0, kit.metrics.gap / 2)
-            return [faces(kit, people, width), gap, *self._buttons(ways, back, width)]
+            gap = Box(0, style.metrics.gap / 2)
+            return [faces(style, people, width), gap, *self._buttons(ways, back, width)]
 
         return self._page(head, controls)
 
@@ -57,55 +56,59 @@ class Pages:
         back: Action,
     ) -> Box:
         """`typed` is the digits so far, and how many there are to be."""
-        kit, metrics = self.kit, self.kit.metrics
-        large = replace(kit, metrics=replace(metrics, text_scale=max(1.6, metrics.text_scale)))
+        style, metrics = self.style, self.style.metrics
+        large = replace(style, metrics=replace(metrics, text_scale=max(1.6, metrics.text_scale)))
 
         def head(width: float) -> list[Box]:
             said = self._words(words, width)
-            tiles = code_tiles(kit, *typed, min(width, metrics.px(480)), refused=self.has_trouble)
+            tiles = code_tiles(style, *typed, min(width, metrics.px(480)), refused=self.has_trouble)
             if metrics.cramped:
                 return [tiles, said]
             # The keys stay where they are, whatever is said above them.
             room = Box(width, max(said.height, 5 * metrics.body))
             room.put(said)
-            return [self._title(kit.say("Join a group"), width), tiles, room]
+            return [self._title(style.tr("Join a group"), width), tiles, room]
 
         def keys(width: float) -> list[Box]:
-            side, word = (width - 2 * metrics.gap) // 3, kit.say("Back")
+            side, word = (width - 2 * metrics.gap) // 3, style.tr("Back")
             key = partial(PushButton, width=side, height=metrics.px(112), radius=metrics.radius)
             made = [key(large, digit, partial(press, digit)) for digit in "1234567890"]
             # An arrow alone may be taken for a second way to erase.
-            fits = kit.fonts.width(word, Font(metrics.label, "sans")) <= side - metrics.gap
+            fits = style.fonts.width(word, Font(metrics.label, "sans")) <= side - metrics.gap
             legend = word if fits else ""
-            made.insert(9, key(kit, legend, back, icon="back", weight="bare", spoken=word))
-            made.append(key(large, "", erase, icon="erase", weight="bare", spoken=kit.say("Erase")))
+            made.insert(9, key(style, legend, back, icon="back", weight="bare", spoken=word))
+            made.append(
+                key(large, "", erase, icon="erase", weight="bare", spoken=style.tr("Erase"))
+            )
             return [row(made[n : n + 3], metrics.gap) for n in range(0, len(made), 3)]
 
         return self._page(head, keys)
 
     def _title(self, text: str, width: float) -> Box:
-        kit = self.kit
-        size = kit.metrics.body if kit.metrics.cramped else kit.metrics.text(54)
-        return headline(kit, text, Font(size, bold=True), kit.theme.accent, width, align="center")
+        style = self.style
+        size = style.metrics.body if style.metrics.cramped else style.metrics.text(54)
+        return headline(
+            style, text, Font(size, bold=True), style.theme.accent, width, align="center"
+        )
 
     def _words(self, text: str, width: float) -> Box:
-        kit = self.kit
-        size = kit.metrics.label if kit.metrics.cramped else kit.metrics.body
+        style = self.style
+        size = style.metrics.label if style.metrics.cramped else style.metrics.body
         if self.has_trouble:
-            return slip(kit, text, Font(size), width)
-        return label(kit, text, Font(size), kit.theme.ink, width, align="center")
+            return slip(style, text, Font(size), width)
+        return label(style, text, Font(size), style.theme.ink, width, align="center")
 
     def _buttons(self, ways: Sequence[Extra], back: Action, width: float) -> list[Box]:
-        kit = self.kit
-        button = partial(PushButton, kit, width=width)
+        style = self.style
+        button = partial(PushButton, style, width=width)
         made: list[Box] = [
             button(way.words, way.action, icon=way.icon, weight="main" if way.urgent else "plain")
             for way in ways
         ]
-        return [*made, button(kit.say("Back"), back, icon="back", weight="bare")]
+        return [*made, button(style.tr("Back"), back, icon="back", weight="bare")]
 
     def _page(self, head: Parts, controls: Parts) -> Box:
-        theme, metrics, page = self.kit.theme, self.kit.metrics, Box(*self.size)
+        theme, metrics, page = self.style.theme, self.style.metrics, Box(*self.size)
         width = page.width / 2 if metrics.wide else page.width
         inner = min(width - 2 * metrics.margin, metrics.measure)
         above, below = (
@@ -126,9 +129,9 @@ class Pages:
         return page
 
     def _fitted(self, content: Box, room: Size, *, is_head: bool) -> Box:
-        theme = self.kit.theme
+        theme = self.style.theme
         if content.height > room[1]:
-            return Scroller(self.kit, content, *room, theme.page if is_head else theme.table)
+            return Scroller(self.style, content, *room, theme.page if is_head else theme.table)
         frame = Box(*room)
         frame.put(content)
         return frame

@@ -1,56 +1,58 @@
 """Over the story: who is in the group, and a message from one of them."""
 
-from kiosk.engine.group.view import GroupView, MessageView
-from kiosk.ui.group import wording
-from kiosk.ui.group.figures import code_tiles, faces, signature
-from kiosk.ui.style.kit import Kit
-from kiosk.ui.typography.typeset import Font
-from kiosk.ui.widgets.box import FIRST, Action, Box, Size
-from kiosk.ui.widgets.buttons import PushButton
-from kiosk.ui.widgets.sheets import Dialog, centred
-from kiosk.ui.widgets.text import eyebrow, headline, label
+from kiosk.engine.view import GroupView, MessageView
+from kiosk.ui.group import avatars
+from kiosk.ui.group.avatars import code_tiles, faces, signature
+from kiosk.ui.toolkit.style.style import Style
+from kiosk.ui.toolkit.typography.typeset import Font
+from kiosk.ui.toolkit.widgets.box import FIRST, Action, Box, Size
+from kiosk.ui.toolkit.widgets.buttons import PushButton
+from kiosk.ui.toolkit.widgets.sheets import Dialog, centred
+from kiosk.ui.toolkit.widgets.text import eyebrow, headline, label
 
 
 class GroupSheet(Dialog):
     """It has the code, for a friend who comes late."""
 
-    def __init__(self, kit: Kit, size: Size, code: str, group: GroupView, leave: Action) -> None:
-        super().__init__(kit, size)
+    def __init__(
+        self, style: Style, size: Size, code: str, group: GroupView, leave: Action
+    ) -> None:
+        super().__init__(style, size)
 
         def leave_and_close() -> None:
             self.close()
             leave()
 
         inner = self.inner
-        people = [wording.person(kit, r.name, is_me=r.is_me, role=r.role) for r in group.readers]
-        title, count = wording.code_title(kit), wording.head_count(kit, len(people))
+        people = [avatars.person(style, r.name, is_me=r.is_me, role=r.role) for r in group.readers]
+        title, count = avatars.code_title(style), avatars.head_count(style, len(people))
         parts = [
-            eyebrow(kit, title, inner),
-            code_tiles(kit, code, len(code), min(inner, kit.metrics.px(340))),
+            eyebrow(style, title, inner),
+            code_tiles(style, code, len(code), min(inner, style.metrics.px(340))),
             Box(0, 0),
-            eyebrow(kit, count, inner),
-            faces(kit, people, inner),
+            eyebrow(style, count, inner),
+            faces(style, people, inner),
         ]
-        close = PushButton(kit, kit.say("Close"), self.close, weight="main")
+        close = PushButton(style, style.tr("Close"), self.close, weight="main")
         close.rank = FIRST
-        go = PushButton(kit, kit.say("Leave the group"), leave_and_close, widest=inner)
+        go = PushButton(style, style.tr("Leave the group"), leave_and_close, widest=inner)
         self.hold([centred(part, inner) for part in parts], [go, close])
         names = (f"{person.name} {person.role}" for person in people)
-        self.words = "\n".join([title, wording.spelt(code), count, *names])
+        self.words = "\n".join([title, avatars.spelt(code), count, *names])
 
 
 class MessageSheet(Dialog):
-    def __init__(self, kit: Kit, size: Size, message: MessageView, on_close: Action) -> None:
+    def __init__(self, style: Style, size: Size, message: MessageView, on_close: Action) -> None:
         self._on_close = on_close
-        super().__init__(kit, size)
-        title = kit.say("A whisper for you") if message.is_whisper else kit.say("To everyone")
-        close = PushButton(kit, kit.say("Close"), self.close, weight="main")
-        theme, metrics, inner = kit.theme, kit.metrics, self.inner
+        super().__init__(style, size)
+        title = style.tr("A whisper for you") if message.is_whisper else style.tr("To everyone")
+        close = PushButton(style, style.tr("Close"), self.close, weight="main")
+        theme, metrics, inner = style.theme, style.metrics, self.inner
         large, body = Font(metrics.text(38), bold=True), Font(metrics.body)
         parts = [
-            signature(kit, message.sender, inner),
-            headline(kit, title, large, theme.accent, inner, align="center"),
-            *(label(kit, p, body, theme.ink, inner, align="center") for p in message.paragraphs),
+            signature(style, message.sender, inner),
+            headline(style, title, large, theme.accent, inner, align="center"),
+            *(label(style, p, body, theme.ink, inner, align="center") for p in message.paragraphs),
         ]
         self.hold([centred(part, inner) for part in parts], [close])
 

@@ -6,17 +6,17 @@ from weakref import WeakKeyDictionary
 
 from kivy.clock import Clock
 
-from kiosk.ui.style import shapes
-from kiosk.ui.style.kit import Kit
-from kiosk.ui.widgets.box import Box, Entering, Spot
-from kiosk.ui.widgets.scroller import Scroller
+from kiosk.ui.toolkit.style import shapes
+from kiosk.ui.toolkit.style.style import Style
+from kiosk.ui.toolkit.widgets.box import Box, FadeIn, FocusTarget
+from kiosk.ui.toolkit.widgets.scroller import Scroller
 
 
 @dataclass(frozen=True)
 class _Stop:
     path: tuple[Box, ...]
     """From the layer down to the widget. What has scrolled out of sight has no parent to ask."""
-    spot: Spot
+    spot: FocusTarget
 
     @property
     def widget(self) -> Box:
@@ -30,9 +30,9 @@ class _Stop:
 class Ring(Box):
     """A child of what it surrounds, so it moves and scrolls with it."""
 
-    def __init__(self, kit: Kit, around: Box, spot: Spot) -> None:
+    def __init__(self, style: Style, around: Box, spot: FocusTarget) -> None:
         super().__init__(*around.size)
-        theme, metrics = kit.theme, kit.metrics
+        theme, metrics = style.theme, style.metrics
         weight, clear = metrics.px(6), metrics.px(2)
         radius = spot.radius or metrics.radius
         with self.canvas:
@@ -49,8 +49,8 @@ class Focus:
     Each layer keeps its place, so closing a sheet puts the ring back on what opened it.
     """
 
-    def __init__(self, kit: Kit, layer: Callable[[], Box]) -> None:
-        self.kit, self._layer = kit, layer
+    def __init__(self, style: Style, layer: Callable[[], Box]) -> None:
+        self.style, self._layer = style, layer
         self.on_move: Callable[[str], None] = lambda _: None
         """Told the words of whatever a key brings the ring to."""
         self._places: WeakKeyDictionary[Box, int] = WeakKeyDictionary()
@@ -104,7 +104,7 @@ class Focus:
         place = (min(self._places.get(layer, 0), len(stops) - 1) + by) % len(stops)
         self._places[layer] = place
         _bring_into_sight(stop := stops[place])
-        ring = Ring(self.kit, stop.widget, stop.spot)
+        ring = Ring(self.style, stop.widget, stop.spot)
         stop.widget.add_widget(ring)
         stop.widget.show_focused(True)
         self._at = stop, ring
@@ -147,4 +147,4 @@ def _words_in(box: Box) -> str:
 
 def _is_entering(widget: Box) -> bool:
     around = widget, *widget.ancestors()
-    return any(isinstance(each, Entering) and each.entering for each in around)
+    return any(isinstance(each, FadeIn) and each.entering for each in around)

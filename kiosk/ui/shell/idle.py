@@ -5,13 +5,13 @@ from collections.abc import Callable
 
 from kivy.clock import Clock
 
-from kiosk.ui.style import shapes
-from kiosk.ui.style.kit import Kit
-from kiosk.ui.typography.typeset import Font
-from kiosk.ui.widgets.box import Action, Box, Size, column
-from kiosk.ui.widgets.buttons import PushButton
-from kiosk.ui.widgets.sheets import Panel, Sheet
-from kiosk.ui.widgets.text import label
+from kiosk.ui.toolkit.style import shapes
+from kiosk.ui.toolkit.style.style import Style
+from kiosk.ui.toolkit.typography.typeset import Font
+from kiosk.ui.toolkit.widgets.box import Action, Box, Size, column
+from kiosk.ui.toolkit.widgets.buttons import PushButton
+from kiosk.ui.toolkit.widgets.sheets import Panel, Sheet
+from kiosk.ui.toolkit.widgets.text import label
 
 WARNING_SECONDS = 30
 PATIENCE_SECONDS = 600
@@ -25,40 +25,40 @@ WALKED_METRES = 25
 
 
 class StillThere(Sheet):
-    def __init__(self, kit: Kit, size: Size, seconds: int) -> None:
-        super().__init__(kit, size, veil=0.9)
-        theme, metrics = kit.theme, kit.metrics
+    def __init__(self, style: Style, size: Size, seconds: int) -> None:
+        super().__init__(style, size, veil=0.9)
+        theme, metrics = style.theme, style.metrics
         width = min(self.width - 2 * metrics.gap, metrics.measure)
         inner = width - 2 * metrics.margin
-        warning = kit.count(
+        warning = style.count(
             "Everything starts afresh in {n} second.",
             "Everything starts afresh in {n} seconds.",
             seconds,
         )
-        question = kit.say("Are you still there?")
-        stay = PushButton(kit, kit.say("Carry on"), self.close, weight="main", width=inner)
+        question = style.tr("Are you still there?")
+        stay = PushButton(style, style.tr("Carry on"), self.close, weight="main", width=inner)
         # It cannot scroll, since any touch puts it away. Very large words give way instead.
         for share in (1, 0.8, 0.65, 0.5, 0.35):
             title, body = round(metrics.title * share), round(metrics.body * share)
             lines = [
-                label(kit, question, Font(title, bold=True), theme.accent, inner, align="center"),
-                label(kit, warning, Font(body), theme.ink, inner, align="center"),
+                label(style, question, Font(title, bold=True), theme.accent, inner, align="center"),
+                label(style, warning, Font(body), theme.ink, inner, align="center"),
             ]
             if sum(part.height for part in (*lines, stay)) + 7 * metrics.gap < self.height:
                 break
-        parts = [*lines, _fuse(kit, inner, seconds / WARNING_SECONDS), stay]
+        parts = [*lines, _fuse(style, inner, seconds / WARNING_SECONDS), stay]
         content = column(parts, metrics.gap, centred=True, pad=metrics.gap * 1.5)
-        panel = Panel(kit, width, content.height)
+        panel = Panel(style, width, content.height)
         panel.put(content)
         self.put(panel)
 
 
-def _fuse(kit: Kit, width: float, share: float) -> Box:
-    fuse = Box(width, kit.metrics.px(12))
+def _fuse(style: Style, width: float, share: float) -> Box:
+    fuse = Box(width, style.metrics.px(12))
     left = max(fuse.height, width * share)
     with fuse.canvas:
-        shapes.panel(kit.theme.raised, fuse.rect, fuse.height)
-        shapes.panel(kit.theme.accent, ((width - left) / 2, 0, left, fuse.height), fuse.height)
+        shapes.panel(style.theme.raised, fuse.rect, fuse.height)
+        shapes.panel(style.theme.accent, ((width - left) / 2, 0, left, fuse.height), fuse.height)
     return fuse
 
 
@@ -70,7 +70,7 @@ class Idle(Box):
 
     def __init__(
         self,
-        kit: Kit,
+        style: Style,
         after: Callable[[], float],
         clock: Callable[[], float],
         *,
@@ -81,7 +81,7 @@ class Idle(Box):
         awaits_fix: Callable[[], bool] = lambda: False,
     ) -> None:
         super().__init__(0, 0)
-        self._kit, self._after, self._clock = kit, after, clock
+        self._style, self._after, self._clock = style, after, clock
         self._held, self._warn, self._reset = held, warn, reset
         self._awaits_others, self._awaits_fix = awaits_others, awaits_fix
         self._stirred_at = self._waited_until = clock()
@@ -93,8 +93,8 @@ class Idle(Box):
     def warning(self) -> bool:
         return self._warned_at is not None
 
-    def rebuild(self, kit: Kit, size: Size) -> None:
-        self._kit, self.size, self._seconds = kit, size, None
+    def rebuild(self, style: Style, size: Size) -> None:
+        self._style, self.size, self._seconds = style, size, None
 
     def stir(self) -> bool:
         """Say whether this put the warning away."""
@@ -128,4 +128,4 @@ class Idle(Box):
         elif (seconds := max(seconds, 1)) != self._seconds:
             self._seconds = seconds
             self.clear_widgets()
-            self.put(StillThere(self._kit, self.size, seconds))
+            self.put(StillThere(self._style, self.size, seconds))

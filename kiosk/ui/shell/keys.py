@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal
 from hardware.scanner import PAUSE_SECONDS, KeyboardScanner
 
 if TYPE_CHECKING:
-    from kiosk.ui.widgets.field import Field
+    from kiosk.ui.toolkit.widgets.text_field import TextField
 
 Move = Literal["next", "previous", "select", "close", "staff", "left", "right"]
 
@@ -43,7 +43,7 @@ class Keys:
     def __init__(
         self,
         scanner: KeyboardScanner,
-        field: Callable[[bool], Field | None],
+        field: Callable[[bool], TextField | None],
         move: Callable[[Move], object],
         clock: Callable[[], float] = time.monotonic,
         swiping: Callable[[], bool] = lambda: False,
@@ -85,7 +85,7 @@ class Keys:
     def released(self, key: int) -> None:
         self._held.discard(key)
 
-    def _end_line(self, field: Field | None, move: Move, *, repeated: bool) -> None:
+    def _end_line(self, field: TextField | None, move: Move, *, repeated: bool) -> None:
         if field and (self._writing or not self._by_person):
             self._writing = False
             if field.takes_scans:
@@ -101,7 +101,7 @@ class Keys:
             self._by_person, self._writing = True, False
             self._move(move)
 
-    def _takes_space(self, field: Field | None) -> bool:
+    def _takes_space(self, field: TextField | None) -> bool:
         if field:
             return self._writing or not self._by_person
         return self._clock() - self._typed_at <= PAUSE_SECONDS

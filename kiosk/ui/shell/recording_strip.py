@@ -7,18 +7,18 @@ from functools import partial
 
 from kivy.clock import Clock
 
-from kiosk.field.recorder import Recorder
-from kiosk.field.recording_entries import Note
-from kiosk.field.recording_walk import Walk
-from kiosk.station.words import counted
-from kiosk.ui.staff.look import DAYLIGHT, MARKS
-from kiosk.ui.staff.page import Page, Staff
-from kiosk.ui.staff.widgets import Widgets
-from kiosk.ui.style import shapes
-from kiosk.ui.style.kit import Kit
-from kiosk.ui.style.theme import WHITE
-from kiosk.ui.widgets import fingers
-from kiosk.ui.widgets.box import Action, Box, Tappable, column, row
+from kiosk.field.recording.entries import Note
+from kiosk.field.recording.recorder import Recorder
+from kiosk.field.recording.walk import Walk
+from kiosk.text import counted
+from kiosk.ui.staff.base.page import Page, Staff
+from kiosk.ui.staff.base.style import DAYLIGHT, MARKS
+from kiosk.ui.staff.base.widgets import Widgets
+from kiosk.ui.toolkit.style import shapes
+from kiosk.ui.toolkit.style.style import Style
+from kiosk.ui.toolkit.style.theme import WHITE
+from kiosk.ui.toolkit.widgets import fingers
+from kiosk.ui.toolkit.widgets.box import Action, Box, Tappable, column, row
 
 WORDS_SECONDS = 10
 """How long the strip offers to take words for a new note."""
@@ -46,7 +46,7 @@ class RecordingStrip(Box):
         self.resized: Action = lambda: None
         self._recorder, self._clock = recorder, clock
         self._call_staff, self._gate = call_staff, gate
-        self._kit: Kit | None = None
+        self._style: Style | None = None
         self._in_staff_mode = False
         self._farewell, self._farewell_until = "", -math.inf
         self._said: tuple[str, str] | None = None
@@ -56,8 +56,8 @@ class RecordingStrip(Box):
     def is_recording(self) -> bool:
         return self._recorder.walk is not None
 
-    def rebuild(self, kit: Kit, width: float, *, in_staff_mode: bool) -> None:
-        self._kit, self.width, self._in_staff_mode = kit, width, in_staff_mode
+    def rebuild(self, style: Style, width: float, *, in_staff_mode: bool) -> None:
+        self._style, self.width, self._in_staff_mode = style, width, in_staff_mode
         self._draw()
 
     def say_farewell(self, why: str) -> None:
@@ -91,10 +91,10 @@ class RecordingStrip(Box):
     def _draw(self) -> None:
         self.clear_widgets()
         self._said, self.height = self._words(), 0
-        if not self._said or not (kit := self._kit):
+        if not self._said or not (style := self._style):
             return
-        walk, metrics = self._recorder.walk, kit.metrics
-        w, pad = Widgets(replace(kit, theme=DAYLIGHT), self.width, 0), metrics.px(8)
+        walk, metrics = self._recorder.walk, style.metrics
+        w, pad = Widgets(replace(style, theme=DAYLIGHT), self.width, 0), metrics.px(8)
         buttons = row(self._buttons(w, walk), pad)
         # On a narrow screen the words have a line to themselves.
         is_stacked = bool(walk) and buttons.width > self.width * 0.55
@@ -110,13 +110,13 @@ class RecordingStrip(Box):
         self.put(ground)
 
     def _sign(self, w: Widgets, walk: Walk | None, said: tuple[str, str], width: float) -> Box:
-        dot = w.kit.metrics.px(26) if walk else 0
+        dot = w.style.metrics.px(26) if walk else 0
         start = dot + 2 * w.gap
         title = w.words(said[0], replace(w.body, bold=True), WHITE, width - start, 1)
         detail = w.words(said[1], w.small, WHITE, width - start, 1 if walk else None)
         words = column([title, detail], 0)
         opens = self._open_walk if walk and not self._in_staff_mode else None
-        sign = Tappable(width, max(w.kit.metrics.touch, words.height), opens)
+        sign = Tappable(width, max(w.style.metrics.touch, words.height), opens)
         if dot:
             with sign.canvas:
                 shapes.panel(WHITE, (w.gap, (sign.height - dot) / 2, dot, dot), dot)
@@ -152,6 +152,6 @@ def _places(staff: Staff) -> Page:
 
 
 def _walk_under_way(staff: Staff, note: Note | None = None) -> Page:
-    from kiosk.ui.staff.walks_notes import WalkUnderWay
+    from kiosk.ui.staff.walk_notes import WalkUnderWay
 
     return WalkUnderWay(staff, note=note)

@@ -10,17 +10,18 @@ from pathlib import Path
 from kivy.clock import Clock
 
 from hardware.bus import Bus
+from hardware.camera.image_feed import show_image
+from hardware.camera.images import ImageError
 from hardware.events import MAX_VALUE_LENGTH, Control, ControlName, Measurement, TriggerEvent
-from hardware.image_feed import ImageError, show_image
-from kiosk.ui.style import shapes
-from kiosk.ui.style.kit import Kit
-from kiosk.ui.style.metrics import Metrics
-from kiosk.ui.typography.typeset import Font
-from kiosk.ui.widgets.box import Action, Box, Tappable, column, flow, row
-from kiosk.ui.widgets.buttons import Icon, PushButton
-from kiosk.ui.widgets.field import Field
-from kiosk.ui.widgets.scroller import Scroller
-from kiosk.ui.widgets.text import eyebrow, label
+from kiosk.ui.toolkit.style import shapes
+from kiosk.ui.toolkit.style.metrics import Metrics
+from kiosk.ui.toolkit.style.style import Style
+from kiosk.ui.toolkit.typography.typeset import Font
+from kiosk.ui.toolkit.widgets.box import Action, Box, Tappable, column, flow, row
+from kiosk.ui.toolkit.widgets.buttons import Icon, PushButton
+from kiosk.ui.toolkit.widgets.scroller import Scroller
+from kiosk.ui.toolkit.widgets.text import eyebrow, label
+from kiosk.ui.toolkit.widgets.text_field import TextField
 
 COMMON_KINDS = ("scan", "nfc", "listen", "text", "location", "button", "shake")
 WITHOUT_VALUE = ("shake",)
@@ -40,33 +41,35 @@ class Simulator(Box):
         self._bus, self._labels, self._resized = bus, labels, resized
         self._open = False
         self._status = ""
-        self._fields: dict[str, Field] = {}
+        self._fields: dict[str, TextField] = {}
         self._values = {"kind": "scan", "value": "", "path": ""}
         self._feeds: set[asyncio.Task[None]] = set()
         self._position: dict[str, float] = {}
         self._repeating = Clock.create_trigger(self._measure, FIX_SECONDS, interval=True)
-        self.field: Field | None = None
+        self.field: TextField | None = None
         """The one that has the keyboard."""
 
-    def rebuild(self, kit: Kit, width: float, most_height: float) -> None:
+    def rebuild(self, style: Style, width: float, most_height: float) -> None:
         # It is for an author with a mouse, and leaves the window to the story.
-        self._kit = kit = replace(kit, metrics=Metrics(kit.metrics.scale, kit.metrics.wide))
+        self._style = style = replace(
+            style, metrics=Metrics(style.metrics.scale, style.metrics.wide)
+        )
         self._values |= {name: field.value for name, field in self._fields.items()}
         self._fields, self.field = {}, None
-        self._head = Tappable(width, kit.metrics.px(48), self._toggle)
+        self._head = Tappable(width, style.metrics.px(48), self._toggle)
         parts: list[Box] = [self._head]
         if self._open:
-            form = self._form(width - 2 * kit.metrics.gap)
+            form = self._form(width - 2 * style.metrics.gap)
             height = min(form.height, most_height - self._head.height)
-            parts.append(Scroller(kit, form, width, height, kit.theme.shade))
+            parts.append(Scroller(style, form, width, height, style.theme.shade))
             self._focus("value")
         content = column(parts, 0)
         self.size = content.size
         self.clear_widgets()
         self.canvas.clear()
         with self.canvas:
-            shapes.fill(kit.theme.shade, self.rect)
-            shapes.fill(kit.theme.line, (0, self.height - 1, width, 1))
+            shapes.fill(style.theme.shade, self.rect)
+            shapes.fill(style.theme.line, (0, self.height - 1, width, 1))
         self.put(content)
         self._say(self._status)
 
@@ -82,15 +85,15 @@ class Simulator(Box):
         return super().on_touch_down(touch)
 
     def _form(self, width: float) -> Box:
-        kit, metrics = self._kit, self._kit.metrics
+        style, metrics = self._style, self._style.metrics
         gap, height = metrics.gap / 2, metrics.px(50)
         small = Metrics(metrics.scale * height / metrics.touch, metrics.wide, text_scale=1.4)
-        button = partial(PushButton, replace(kit, metrics=small), radius=metrics.radius * 0.7)
+        button = partial(PushButton, replace(style, metrics=small), radius=metrics.radius * 0.7)
 
-        def field(name: str, width: float, placeholder: str, submit: Action) -> Field:
+        def field(name: str, width: float, placeholder: str, submit: Action) -> TextField:
             focus = partial(self._focus, name)
-            made = self._fields[name] = Field(
-                kit, (width, height), placeholder, submit, longest=MAX_VALUE_LENGTH, on_tap=focus
+            made = self._fields[name] = TextField(
+                style, (width, height), placeholder, submit, longest=MAX_VALUE_LENGTH, on_tap=focus
             )
             made.set_value(self._values[name])
             return made
@@ -182,13 +185,13 @@ class Simulator(Box):
             self._say(f"{count or 'No'} code{'s' if count > 1 else ''} in {path.name}")
 
     def _say(self, status: str) -> None:
-        kit, metrics, head = self._kit, self._kit.metrics, self._head
+        style, metrics, head = self._style, self._style.metrics, self._head
         self._status = status
-        chevron = Icon("down" if self._open else "up", kit.theme.accent, metrics.px(26))
-        name = row([chevron, eyebrow(kit, "Simulator", head.width)], metrics.gap / 2)
+        chevron = Icon("down" if self._open else "up", style.theme.accent, metrics.px(26))
+        name = row([chevron, eyebrow(style, "Simulator", head.width)], metrics.gap / 2)
         room = head.width - name.width - 3 * metrics.gap
         said = label(
-            kit, status, Font(metrics.caption, "sans"), kit.theme.quiet, room, most_lines=1
+            style, status, Font(metrics.caption, "sans"), style.theme.quiet, room, most_lines=1
         )
         head.clear_widgets()
         head.put(name, metrics.gap)

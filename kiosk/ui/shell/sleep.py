@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from kivy.clock import Clock
 
-from kiosk.ui.style import shapes
-from kiosk.ui.style.theme import BLACK
-from kiosk.ui.widgets.box import Box
+from kiosk.ui.toolkit.style import shapes
+from kiosk.ui.toolkit.style.theme import BLACK
+from kiosk.ui.toolkit.widgets.box import Box
 
 
 class Dark(Box):

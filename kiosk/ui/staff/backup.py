@@ -5,14 +5,15 @@ from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
-from kiosk.station import backup, usb
-from kiosk.station.installs import InstallError, Installs
-from kiosk.station.settings.changes import with_changes
-from kiosk.ui.staff.page import Page
-from kiosk.ui.staff.stick import choose_file, tell_saved
+from kiosk.site import backup
+from kiosk.site.installs import InstallError, Installs
+from kiosk.site.settings.changes import with_changes
+from kiosk.storage import usb
+from kiosk.ui.staff.base.page import Page
+from kiosk.ui.staff.base.usb import choose_file, tell_saved
+from kiosk.ui.staff.base.widgets import Widgets
 from kiosk.ui.staff.update import FIXED
-from kiosk.ui.staff.widgets import Widgets
-from kiosk.ui.widgets.box import Box
+from kiosk.ui.toolkit.widgets.box import Box
 
 _ERRORS = (InstallError, usb.StickError)
 _MOST_NOTES = 3
@@ -22,11 +23,11 @@ class BackupPage(Page):
     title = "Back up and restore"
 
     def build(self, w: Widgets) -> Iterable[Box]:
-        stock = self.staff.unit.stock
-        if not (installs := stock.installs):
+        live_library = self.staff.kiosk.live_library
+        if not (installs := live_library.installs):
             yield w.note(FIXED)
             return
-        if stock.wants_restart:
+        if live_library.wants_restart:
             yield w.banner("Restored. Tap Leave. The kiosk restarts between visitors.", "good")
         save, open_it = partial(self._back_up, installs), partial(self._open, installs)
         choose = partial(choose_file, self.staff, "backup", (backup.SUFFIX,), open_it)
@@ -35,7 +36,7 @@ class BackupPage(Page):
         yield w.row(
             "Restore from a USB stick", "Turns this unit into that one.", choose, icon="load"
         )
-        if stock.ledger.restores:
+        if live_library.ledger.restores:
             undo = partial(open_it, None)
             yield w.row(
                 "Undo the last restore", "Brings back what it replaced.", undo, icon="again"
@@ -44,7 +45,7 @@ class BackupPage(Page):
     def _back_up(self, installs: Installs) -> None:
         def save() -> tuple[Path, str]:
             with usb.saving(backup.todays_name()) as path:
-                _, notes = backup.back_up(installs, self.staff.unit.settings, path)
+                _, notes = backup.back_up(installs, self.staff.kiosk.settings, path)
             more = [f"And {len(notes) - _MOST_NOTES:,} more"] if notes[_MOST_NOTES:] else []
             left_out = [f"{note}." for note in (*notes[:_MOST_NOTES], *more)]
             return path, " ".join([*backup.fallbacks(installs), *left_out])
@@ -55,7 +56,7 @@ class BackupPage(Page):
         def check() -> backup.Backup:
             if not (found := [path] if path else backup.replaced(installs)):
                 raise InstallError("What the last restore replaced is no longer on this unit.")
-            return backup.open_backup(installs, self.staff.unit.settings, found[0])
+            return backup.open_backup(installs, self.staff.kiosk.settings, found[0])
 
         self.staff.run("Checking the backup…", check, partial(self._ask, installs), errors=_ERRORS)
 
@@ -70,12 +71,12 @@ class BackupPage(Page):
         self.staff.confirm("Restore this backup?", " ".join(words), "Restore", restore)
 
     def _restore(self, installs: Installs, opened: backup.Backup) -> None:
-        unit = self.staff.unit
+        kiosk = self.staff.kiosk
 
         async def work() -> None:
-            await asyncio.to_thread(backup.restore, installs, unit.settings, opened)
+            await asyncio.to_thread(backup.restore, installs, kiosk.settings, opened)
             # A second backup before the restart must not mix the two units.
-            unit.settings = await asyncio.to_thread(with_changes, unit.settings, unit.store)
-            await unit.stock.refresh()
+            kiosk.settings = await asyncio.to_thread(with_changes, kiosk.settings, kiosk.store)
+            await kiosk.live_library.refresh()
 
         self.staff.run("Restoring…", work(), errors=_ERRORS)

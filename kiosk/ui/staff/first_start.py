@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from kiosk.ui.staff.clock import ClockPage
-from kiosk.ui.staff.health.search import SensorSearchPage
-from kiosk.ui.staff.loudspeaker import LoudspeakerPage
-from kiosk.ui.staff.page import Page, Staff
+from kiosk.ui.staff.base.page import Page, Staff
+from kiosk.ui.staff.base.widgets import Widgets
 from kiosk.ui.staff.pin import ChoosePin
-from kiosk.ui.staff.screen import RotationPage, ScreenSizePage
-from kiosk.ui.staff.widgets import Widgets
-from kiosk.ui.widgets.box import Box
+from kiosk.ui.staff.settings.clock import ClockPage
+from kiosk.ui.staff.settings.loudspeaker import LoudspeakerPage
+from kiosk.ui.staff.settings.screen import RotationPage, ScreenSizePage
+from kiosk.ui.staff.settings.sensor_search import SensorSearchPage
+from kiosk.ui.toolkit.widgets.box import Box
 
 
 class FirstStart:
@@ -19,7 +19,7 @@ class FirstStart:
     def __init__(self, staff: Staff) -> None:
         self._staff = staff
         staff.may_leave = False
-        knows_size = staff.unit.settings.screen.width_mm or staff.monitor.width_mm
+        knows_size = staff.kiosk.settings.screen.width_mm or staff.monitor.width_mm
         self._steps: list[Callable[[Staff], Page]] = [
             RotationPage,
             *([] if knows_size else [ScreenSizePage]),

@@ -4,24 +4,24 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import NamedTuple
 
-from kiosk.station.library import Edition
+from kiosk.site.stories.library import Edition
 from kiosk.ui.staff.backup import BackupPage
-from kiosk.ui.staff.bind import BindPage
+from kiosk.ui.staff.base.page import Page, Staff
+from kiosk.ui.staff.base.widgets import RowContent, Widgets
+from kiosk.ui.staff.bindings import BindPage
 from kiosk.ui.staff.field import FieldPage
 from kiosk.ui.staff.health.overview import HealthPage
-from kiosk.ui.staff.hours import HoursPage
-from kiosk.ui.staff.page import Page, Staff
+from kiosk.ui.staff.label_check import LabelCheckPage
 from kiosk.ui.staff.pin import ChoosePin
-from kiosk.ui.staff.round import RoundPage
+from kiosk.ui.staff.recent_inputs import Why
+from kiosk.ui.staff.settings.hours import HoursPage
 from kiosk.ui.staff.update import UpdatePage
 from kiosk.ui.staff.visits import VisitsPage
 from kiosk.ui.staff.walks import WalksPage
-from kiosk.ui.staff.why import Why
-from kiosk.ui.staff.widgets import Entry, Widgets
-from kiosk.ui.widgets.box import Box
+from kiosk.ui.toolkit.widgets.box import Box
 
 
-class Door(NamedTuple):
+class MenuItem(NamedTuple):
     title: str
     detail: str
     icon: str
@@ -29,36 +29,36 @@ class Door(NamedTuple):
 
 
 DOORS = (
-    Door("Bind a card", "To a tag, a code, a phrase or a place", "tag", BindPage),
-    Door("Why did nothing happen?", "What became of recent inputs", "search", Why),
-    Door("Health", "Devices and their settings", "pulse", HealthPage),
-    Door("Opening round", "Tick off every label", "tick", RoundPage),
-    Door("Visits", "Counts by day, and reports", "chart", VisitsPage),
-    Door("Update the story", "From a USB stick, or go back", "stick", UpdatePage),
-    Door("Back up and restore", "One file for the whole kiosk", "load", BackupPage),
-    Door("Change the PIN", "It opens these pages", "lock", ChoosePin),
-    Door("Field screen", "Places near you, and moving them", "place", FieldPage),
-    Door("Walks", "Record one, or save it to a stick", "map", WalksPage),
-    Door("Opening hours", "When the kiosk is dark and silent", "sun", HoursPage),
+    MenuItem("Bind a card", "To a tag, a code, a phrase or a place", "tag", BindPage),
+    MenuItem("Why did nothing happen?", "What became of recent inputs", "search", Why),
+    MenuItem("Health", "Devices and their settings", "pulse", HealthPage),
+    MenuItem("Opening round", "Tick off every label", "tick", LabelCheckPage),
+    MenuItem("Visits", "Counts by day, and reports", "chart", VisitsPage),
+    MenuItem("Update the story", "From a USB stick, or go back", "stick", UpdatePage),
+    MenuItem("Back up and restore", "One file for the whole kiosk", "load", BackupPage),
+    MenuItem("Change the PIN", "It opens these pages", "lock", ChoosePin),
+    MenuItem("Field screen", "Places near you, and moving them", "place", FieldPage),
+    MenuItem("Walks", "Record one, or save it to a stick", "map", WalksPage),
+    MenuItem("Opening hours", "When the kiosk is dark and silent", "sun", HoursPage),
 )
 
 
 class Home(Page):
     def watch(self) -> object:
-        return self.staff.unit.store.trouble, self._down()
+        return self.staff.kiosk.store.trouble, self._down()
 
     def build(self, w: Widgets) -> Iterable[Box]:
         staff = self.staff
         self.title = f"Staff · {staff.edition.name}"
-        if trouble := staff.unit.store.trouble:
+        if trouble := staff.kiosk.store.trouble:
             yield w.banner(trouble, "bad")
         if down := self._down():
             yield w.banner(f"Not working: {', '.join(down)}. Health says what to do.", "warning")
-        if len(staff.unit.stock.library.editions) > 1:
+        if len(staff.kiosk.live_library.library.editions) > 1:
             choose = partial(self._open, StoryInHand)
             yield w.row("Story in hand", staff.edition.name, choose, icon="cards", value="Change")
         yield from w.tiles(
-            [Entry(d.title, d.detail, partial(self._open, d.page), icon=d.icon) for d in DOORS]
+            [RowContent(d.title, d.detail, partial(self._open, d.page), icon=d.icon) for d in DOORS]
         )
 
     def _down(self) -> list[str]:
@@ -73,12 +73,12 @@ class StoryInHand(Page):
 
     def build(self, w: Widgets) -> Iterable[Box]:
         yield w.note("Bindings and the opening round are those of the story in hand.")
-        yield from w.rows(self.staff.unit.stock.library.editions, self._describe)
+        yield from w.rows(self.staff.kiosk.live_library.library.editions, self._describe)
 
-    def _describe(self, edition: Edition) -> Entry:
+    def _describe(self, edition: Edition) -> RowContent:
         language, choose = edition.story.package.language, partial(self._choose, edition)
         in_hand = edition is self.staff.edition
-        return Entry(
+        return RowContent(
             edition.name, f"Language: {language}", choose, "good" if in_hand else None, "cards"
         )
 

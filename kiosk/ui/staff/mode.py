@@ -6,20 +6,21 @@ from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
 from hardware.bus import Bus
-from kiosk.field.recorder import Recorder
+from kiosk.field.recording.recorder import Recorder
 from kiosk.package.story import Story
-from kiosk.station.devices import Devices
-from kiosk.station.library import Edition, Library
-from kiosk.station.settings import Settings
-from kiosk.station.store import StoreError
-from kiosk.station.unit import Unit
-from kiosk.station.wall_clock import use_time_zone
-from kiosk.ui.display import Display
-from kiosk.ui.staff.dialogs import Busy, Message, keyboard
-from kiosk.ui.staff.frame import StaffFrame
-from kiosk.ui.staff.look import Status
-from kiosk.ui.staff.page import Page
-from kiosk.ui.widgets.box import Action
+from kiosk.site.data import KioskData
+from kiosk.site.settings import Settings
+from kiosk.site.stories.library import Edition, Library
+from kiosk.site.wall_clock import use_time_zone
+from kiosk.storage.store import StoreError
+from kiosk.ui.monitor import Monitor
+from kiosk.ui.staff.base.dialogs import Busy, Message, keyboard
+from kiosk.ui.staff.base.frame import StaffFrame
+from kiosk.ui.staff.base.page import Page
+from kiosk.ui.staff.base.style import Status
+from kiosk.ui.toolkit.widgets.box import Action
+from kiosk.visit.devices import Devices
+from kiosk.visit.visit import Visit
 
 T = TypeVar("T")
 
@@ -35,17 +36,20 @@ class StaffMode:
 
     def __init__(
         self,
-        unit: Unit,
+        kiosk: KioskData,
         bus: Bus,
         devices: Devices,
         edition: Edition,
         leave: Action,
         recorder: Recorder,
-        display: Display,
+        *,
+        visit: Visit | None,
+        monitor: Monitor,
+        fit_screen: Action,
     ) -> None:
-        self.unit, self.bus, self.devices, self.edition = unit, bus, devices, edition
+        self.kiosk, self.bus, self.devices, self.edition = kiosk, bus, devices, edition
         self.recorder, self._leave = recorder, leave
-        self._display, self.monitor = display, display.monitor
+        self.visit, self.monitor, self._fit_screen = visit, monitor, fit_screen
         self.may_leave = True
         self._pages: list[Page] = []
         self._jobs: dict[asyncio.Task[None], float] = {}
@@ -100,11 +104,11 @@ class StaffMode:
             self._leave()
 
     def use(self, settings: Settings) -> None:
-        before, self.unit.settings = self.unit.settings, settings
+        before, self.kiosk.settings = self.kiosk.settings, settings
         self.devices.fit(settings)
         use_time_zone(settings)
         if settings.screen != before.screen:
-            self._display.fit()
+            self._fit_screen()
 
     def refresh(self) -> None:
         self.frame.refresh()
@@ -120,16 +124,16 @@ class StaffMode:
         *,
         errors: tuple[type[Exception], ...] = (),
     ) -> None:
-        self.frame.open(lambda kit, size: Busy(kit, size, doing))
+        self.frame.open(lambda style, size: Busy(style, size, doing))
         work = asyncio.to_thread(job) if callable(job) else job
         self._jobs[asyncio.create_task(self._work(work, done, errors))] = self.bus.clock()
 
     def tell(self, title: str, *paragraphs: str, status: Status = "good") -> None:
-        self.frame.open(lambda kit, size: Message(kit, size, title, paragraphs, status))
+        self.frame.open(lambda style, size: Message(style, size, title, paragraphs, status))
 
     def confirm(self, question: str, words: str, yes: str, action: Action) -> None:
         self.frame.open(
-            lambda kit, size: Message(kit, size, question, [words], None, (yes, action))
+            lambda style, size: Message(style, size, question, [words], None, (yes, action))
         )
 
     def ask(
@@ -144,7 +148,7 @@ class StaffMode:
             answered(text)
             self.refresh()
 
-        self.frame.open(lambda kit, size: keyboard(kit, size, prompt, take, value, numeric))
+        self.frame.open(lambda style, size: keyboard(style, size, prompt, take, value, numeric))
 
     def _turn_to(self, pages: list[Page]) -> None:
         if self._pages:

@@ -2,17 +2,90 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
 
-from kiosk.station.pin import CHOOSING_SECONDS, LONGEST, SHORTEST, PinError, check_new
-from kiosk.ui.staff.page import Page, Staff
-from kiosk.ui.staff.pin_pad import PinPad
-from kiosk.ui.staff.widgets import Widgets
-from kiosk.ui.widgets.box import Action, Box
+from kiosk.site.pin import CHOOSING_SECONDS, LONGEST, SHORTEST, PinError, check_new
+from kiosk.ui.staff.base.page import Page, Staff
+from kiosk.ui.staff.base.style import Status
+from kiosk.ui.staff.base.widgets import Widgets
+from kiosk.ui.toolkit.widgets.box import Action, Box, column, row
+from kiosk.ui.toolkit.widgets.buttons import PushButton
+from kiosk.ui.toolkit.widgets.text_field import TextField
+
+
+class PinField(TextField):
+    def type(self, text: str) -> None:
+        super().type("".join(filter("0123456789".__contains__, text)))
+
+    def shown(self) -> str:
+        return "•" * len(self.value)
+
+
+class PinPad(Page):
+    """What is typed is kept only in its field, and is gone once it has been entered."""
+
+    idle_seconds = 30
+    prompt = ""
+    advice = ""
+    complaint: tuple[str, Status] | None = None
+    """It stands in the advice's place."""
+
+    def enter(self, digits: str) -> None:
+        raise NotImplementedError
+
+    def build(self, w: Widgets) -> Iterable[Box]:
+        metrics = w.style.metrics
+        half = w.split(2) if metrics.wide else replace(w, width=min(w.width, metrics.px(600)))
+        words = replace(half, width=half.width - metrics.margin) if metrics.wide else half
+        white = replace(w.style, theme=replace(w.style.theme, shade=w.style.theme.raised))
+        typed = self.field.value if self.field else ""
+        self.field = PinField(
+            white, (words.width, metrics.touch), "", self._submit, longest=LONGEST
+        )
+        self.field.set_value(typed)
+        self.field.set_active(True)
+        # The keys stay where they are, whatever is said beside them.
+        said = Box(words.width, metrics.px(230))
+        said.put(words.banner(*self.complaint) if self.complaint else words.note(self.advice), 0, 0)
+        head = column([words.heading(self.prompt), self.field, said], metrics.gap)
+        if metrics.wide:
+            content = row([head, self._keys(half, self.field, w.height)], metrics.margin)
+        else:
+            keys = self._keys(half, self.field, w.height - head.height)
+            content = column([head, keys], 0, centred=True)
+        page = Box(w.width, max(w.height, content.height))
+        page.put(content)
+        yield page
+
+    def _keys(self, w: Widgets, field: TextField, room: float) -> Box:
+        style, metrics = w.style, w.style.metrics
+        large = replace(style, metrics=replace(metrics, text_scale=1.5))
+        height = min((room - 3 * w.gap) // 4, metrics.px(130))
+        key = partial(PushButton, large, width=w.split(3).width, height=height, radius=w.radius)
+
+        def digit(text: str) -> Box:
+            return key(text, partial(field.type, text))
+
+        last = [
+            key("", field.erase, icon="erase", spoken="Erase"),
+            digit("0"),
+            key("OK", self._submit, weight="main"),
+        ]
+        lines = [list(map(digit, line)) for line in ("123", "456", "789")]
+        return column([row(line, w.gap) for line in (*lines, last)], w.gap)
+
+    def _submit(self) -> None:
+        if self.field and (digits := self.field.value):
+            self.field.set_value("")
+            self.enter(digits)
+            self.staff.refresh()
+
 
 _WHEN = f"in the first {CHOOSING_SECONDS // 60} minutes after the kiosk starts"
 
 
-class Gate(Page):
+class PinRouter(Page):
     """The first page. It finds out which way in there is, and goes on to that."""
 
     title = "Staff only"
@@ -24,7 +97,7 @@ class Gate(Page):
         self._is_shut = False
 
     def shown(self) -> None:
-        pin = self.staff.unit.pin
+        pin = self.staff.kiosk.pin
         self.staff.run("", lambda: (pin.is_set(), pin.may_be_chosen(), pin.next_try_at()), self._go)
 
     def build(self, w: Widgets) -> Iterable[Box]:
@@ -46,7 +119,7 @@ class Gate(Page):
 
 
 class EnterPin(PinPad):
-    title = Gate.title
+    title = PinRouter.title
     prompt = "Enter the PIN"
     advice = "Not staff? Leave takes you back to the story."
 
@@ -67,7 +140,7 @@ class EnterPin(PinPad):
         return super().build(w)
 
     def enter(self, digits: str) -> None:
-        pin = self.staff.unit.pin
+        pin = self.staff.kiosk.pin
         self.staff.run("", lambda: (pin.attempt(digits), pin.next_try_at()), self._answer)
 
     def _answer(self, answer: tuple[bool, float]) -> None:
@@ -101,7 +174,7 @@ class ChoosePin(PinPad):
         elif digits != first:
             self.complaint = "Those two were not the same.", "bad"
         else:
-            pin = self.staff.unit.pin
+            pin = self.staff.kiosk.pin
             self.staff.run("Saving the PIN…", lambda: pin.set(digits), lambda _: self._chosen())
 
     def _changed(self) -> None:

@@ -6,13 +6,13 @@ from functools import partial
 from pathlib import Path
 
 from kiosk.package.layout import MANIFEST
-from kiosk.station import usb
-from kiosk.station.installs import InstallError, Installs, Update, names_of
-from kiosk.station.library import is_story_folder
-from kiosk.ui.staff.page import Page, Staff
-from kiosk.ui.staff.stick import choose_file
-from kiosk.ui.staff.widgets import Widgets
-from kiosk.ui.widgets.box import Box
+from kiosk.site.installs import InstallError, Installs, Update, names_of
+from kiosk.site.stories.library import is_story_folder
+from kiosk.storage import usb
+from kiosk.ui.staff.base.page import Page, Staff
+from kiosk.ui.staff.base.usb import choose_file
+from kiosk.ui.staff.base.widgets import Widgets
+from kiosk.ui.toolkit.widgets.box import Box
 
 _MOST_LISTED = 20
 FIXED = "This kiosk's story is fixed."
@@ -24,12 +24,12 @@ class UpdatePage(Page):
     _news = ""
 
     def build(self, w: Widgets) -> Iterable[Box]:
-        stock = self.staff.unit.stock
-        installs, ledger = stock.installs, stock.ledger
+        live_library = self.staff.kiosk.live_library
+        installs, ledger = live_library.installs, live_library.ledger
         if self._news:
             yield w.banner(self._news, "good")
-        origin = "Named on the command line" if stock.named else ledger.current.origin
-        yield w.row(names_of(stock.library.editions), f"In use. {origin}.")
+        origin = "Named on the command line" if live_library.named else ledger.current.origin
+        yield w.row(names_of(live_library.library.editions), f"In use. {origin}.")
         if not installs:
             yield w.note(FIXED)
             return
@@ -46,13 +46,13 @@ class UpdatePage(Page):
         self._news = ""
 
     def watch(self) -> object:
-        return self.staff.unit.stock.library
+        return self.staff.kiosk.live_library.library
 
     def switch(self, job: Callable[[], object]) -> None:
         async def work() -> None:
             await asyncio.to_thread(job)
-            await self.staff.unit.stock.refresh()
-            shown = names_of(self.staff.unit.stock.library.editions)
+            await self.staff.kiosk.live_library.refresh()
+            shown = names_of(self.staff.kiosk.live_library.library.editions)
             self._news = f"The next visitor gets {shown}."
 
         self.staff.run("Switching…", work(), errors=(InstallError,))

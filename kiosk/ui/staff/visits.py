@@ -8,15 +8,15 @@ from functools import partial
 from kiosk.reports.visit_files import FORMATS
 from kiosk.reports.visits import Silence, StoryFigures, Summary, summarise
 from kiosk.reports.words import percent, short_date
-from kiosk.station.journal import ledger
-from kiosk.station.words import counted
-from kiosk.ui.staff.page import Page, Staff
-from kiosk.ui.staff.stick import save_to_stick
-from kiosk.ui.staff.widgets import Entry, Widgets
-from kiosk.ui.style import shapes
-from kiosk.ui.style.theme import WHITE, mix
-from kiosk.ui.typography.typeset import Font
-from kiosk.ui.widgets.box import Box, column
+from kiosk.site.journal import store as ledger
+from kiosk.text import counted
+from kiosk.ui.staff.base.page import Page, Staff
+from kiosk.ui.staff.base.usb import save_to_stick
+from kiosk.ui.staff.base.widgets import RowContent, Widgets
+from kiosk.ui.toolkit.style import shapes
+from kiosk.ui.toolkit.style.theme import WHITE, mix
+from kiosk.ui.toolkit.typography.typeset import Font
+from kiosk.ui.toolkit.widgets.box import Box, column
 
 _PERIODS = {7: "7 days", 30: "30 days", None: "All"}
 _STOPS_SHOWN = 3
@@ -36,7 +36,7 @@ class VisitsPage(Page):
     def build(self, w: Widgets) -> Iterable[Box]:
         if (summary := self._summary) is None:
             return
-        if not self.staff.unit.store.lasts:
+        if not self.staff.kiosk.store.lasts:
             yield w.banner(
                 "Visits are not being counted: nothing can be saved on this unit.", "bad"
             )
@@ -70,14 +70,14 @@ class VisitsPage(Page):
         self.staff.run("", self._add_up(days))
 
     async def _add_up(self, days: int | None) -> None:
-        unit = self.staff.unit
-        await unit.journal.flush()
-        book = await asyncio.to_thread(ledger.read, unit.store)
+        kiosk = self.staff.kiosk
+        await kiosk.journal.flush()
+        book = await asyncio.to_thread(ledger.read, kiosk.store)
         self._summary = await asyncio.to_thread(summarise, book, date.today(), days)
         self._days = days
 
     def _save(self, suffix: str) -> None:
-        store, today, days = self.staff.unit.store, date.today(), self._days
+        store, today, days = self.staff.kiosk.store, date.today(), self._days
         name = f"visits-{today}{suffix}"
         save_to_stick(self.staff, name, lambda: FORMATS[suffix](ledger.read(store), today, days))
 
@@ -96,22 +96,24 @@ def _findings(w: Widgets, story: StoryFigures) -> Iterable[Box]:
     yield from w.rows(story.unused, _unused)
 
 
-def _unused(trigger: Silence) -> Entry:
-    return Entry(f"Never used: {trigger.name}", f"{trigger.kind}. {trigger.evidence}", status="off")
+def _unused(trigger: Silence) -> RowContent:
+    return RowContent(
+        f"Never used: {trigger.name}", f"{trigger.kind}. {trigger.evidence}", status="off"
+    )
 
 
 def _card(w: Widgets, content: Box, height: float) -> Box:
-    box, theme = Box(w.width, height), w.kit.theme
+    box, theme = Box(w.width, height), w.style.theme
     with box.canvas:
         shapes.panel(theme.raised, box.rect, w.radius)
-        shapes.panel(theme.table, box.rect, w.radius, outline=w.kit.metrics.hairline)
+        shapes.panel(theme.table, box.rect, w.radius, outline=w.style.metrics.hairline)
     box.put(content)
     return box
 
 
 def _figure(w: Widgets, name: str, figure: str) -> Box:
-    theme, room = w.kit.theme, w.width - w.gap
-    large = Font(w.kit.metrics.text(32), "sans", bold=True)
+    theme, room = w.style.theme, w.width - w.gap
+    large = Font(w.style.metrics.text(32), "sans", bold=True)
     lines = (
         w.words(figure, large, theme.accent, room, 1),
         w.words(name, w.small, theme.quiet, room, 1),
@@ -121,17 +123,17 @@ def _figure(w: Widgets, name: str, figure: str) -> Box:
 
 
 def _chart(w: Widgets, summary: Summary) -> Box:
-    theme, bars, width = w.kit.theme, summary.bars, w.width - 4 * w.gap
-    plot, highest = Box(width, w.kit.metrics.px(96)), max(bar.visits for bar in bars)
+    theme, bars, width = w.style.theme, summary.bars, w.width - 4 * w.gap
+    plot, highest = Box(width, w.style.metrics.px(96)), max(bar.visits for bar in bars)
     slot, pale = width / len(bars), mix(WHITE, theme.accent, 0.35)
     with plot.canvas:
-        shapes.fill(theme.line, (0, 0, width, w.kit.metrics.hairline))
+        shapes.fill(theme.line, (0, 0, width, w.style.metrics.hairline))
         for place, bar in enumerate(bars):
             for paint, number in ((pale, bar.visits), (theme.accent, bar.finished)):
                 tall = number and max(2, plot.height * number / highest)
                 shapes.fill(paint, (round(slot * (place + 0.15)), 0, round(slot * 0.7), tall))
-    unit = "day" if summary.bar_days == 1 else "week"
-    caption = w.note(f"Up to {highest:,} a {unit}. Dark: reached an ending.")
+    kiosk = "day" if summary.bar_days == 1 else "week"
+    caption = w.note(f"Up to {highest:,} a {kiosk}. Dark: reached an ending.")
     first, last = (w.note(short_date(day)) for day in (summary.first, summary.last))
     axis = Box(width, first.height)
     axis.put(first, 0)

@@ -3,19 +3,19 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from kiosk.field.recording import SUFFIX, Recording, read_recording
-from kiosk.field.recording_entries import Note
-from kiosk.field.recording_export import as_gpx, as_report, file_name
-from kiosk.field.recording_folder import Kept
+from kiosk.field.export import as_gpx, as_report, file_name
+from kiosk.field.recording.entries import Note
+from kiosk.field.recording.file import SUFFIX, Recording, read_recording
+from kiosk.field.recording.folder import Kept
 from kiosk.field.tracks import TrackError
 from kiosk.package.story import Story
 from kiosk.reports.words import duration, long_date
-from kiosk.station.words import counted
-from kiosk.ui.staff.page import Page, Staff
-from kiosk.ui.staff.stick import save_to_stick
-from kiosk.ui.staff.walks_notes import WalkUnderWay, ask_words, note_rows
-from kiosk.ui.staff.widgets import Entry, Widgets
-from kiosk.ui.widgets.box import Box
+from kiosk.text import counted
+from kiosk.ui.staff.base.page import Page, Staff
+from kiosk.ui.staff.base.usb import save_to_stick
+from kiosk.ui.staff.base.widgets import RowContent, Widgets
+from kiosk.ui.staff.walk_notes import WalkUnderWay, ask_words, note_rows
+from kiosk.ui.toolkit.widgets.box import Box
 
 
 def _when(kept: Kept) -> str:
@@ -50,10 +50,12 @@ class WalksPage(Page):
     def _loaded(self, kept: list[Kept]) -> None:
         self._kept = kept
 
-    def _describe(self, kept: Kept) -> Entry:
+    def _describe(self, kept: Kept) -> RowContent:
         detail = f"{_when(kept)} · {kept.heading.title}" if kept.heading else _when(kept)
         opens = partial(self.staff.open, WalkPage(self.staff, kept))
-        return Entry(f"Walk {kept.number}", detail, opens, None if kept.heading else "bad", "map")
+        return RowContent(
+            f"Walk {kept.number}", detail, opens, None if kept.heading else "bad", "map"
+        )
 
     def _offer(self) -> None:
         words = (
@@ -91,9 +93,9 @@ class WalkPage(Page):
         if recording.track.remarks:
             yield w.banner(" ".join(recording.track.remarks), "warning")
 
-        def saving(title: str, detail: str, suffix: str, make: Callable[[], bytes]) -> Entry:
+        def saving(title: str, detail: str, suffix: str, make: Callable[[], bytes]) -> RowContent:
             save = partial(save_to_stick, self.staff, file_name(recording, suffix), make)
-            return Entry(title, detail, save, icon="stick")
+            return RowContent(title, detail, save, icon="stick")
 
         ways = [saving("Save the recording", "To replay it", SUFFIX, self._kept.path.read_bytes)]
         if fixes:
@@ -110,7 +112,7 @@ class WalkPage(Page):
 
     def _story_of(self, recording: Recording) -> Story | None:
         """As it now is, if the kiosk still has it."""
-        editions = self.staff.edition, *self.staff.unit.stock.library.editions
+        editions = self.staff.edition, *self.staff.kiosk.live_library.library.editions
         stories = (edition.story for edition in editions)
         return next((each for each in stories if each.package.id == recording.heading.story), None)
 

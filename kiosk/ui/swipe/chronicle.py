@@ -5,21 +5,20 @@ from dataclasses import dataclass
 from functools import partial
 from math import ceil
 
-from kiosk.engine.court import Chronicle, Death, Speaker
-from kiosk.station.podium import PLACES, Place
-from kiosk.ui.style import shapes
-from kiosk.ui.style.kit import Kit
+from kiosk.engine.view import Chronicle, Death, Speaker
+from kiosk.site.leaderboard import PLACES, Rank
 from kiosk.ui.swipe.death import cause_words, death_title
-from kiosk.ui.swipe.lengths import length_words
+from kiosk.ui.swipe.descriptions import length_words
+from kiosk.ui.swipe.illustration import character_plate, death_plate
 from kiosk.ui.swipe.objectives import objective_line
-from kiosk.ui.swipe.plate import character_plate, death_plate
-from kiosk.ui.typography.typeset import Font
-from kiosk.ui.widgets.album import Album, gauge_heading, tally_words
-from kiosk.ui.widgets.box import Action, Box, Size, Tappable, column, flow, row
-from kiosk.ui.widgets.buttons import PushButton
-from kiosk.ui.widgets.scroller import Scroller
-from kiosk.ui.widgets.sheets import Dialog
-from kiosk.ui.widgets.text import headline, label
+from kiosk.ui.toolkit.style import shapes
+from kiosk.ui.toolkit.style.style import Style
+from kiosk.ui.toolkit.typography.typeset import Font
+from kiosk.ui.toolkit.widgets.box import Action, Box, Size, Tappable, column, flow, row
+from kiosk.ui.toolkit.widgets.buttons import PushButton
+from kiosk.ui.toolkit.widgets.scroller import Scroller
+from kiosk.ui.toolkit.widgets.sheets import Dialog, TitledPanel, gauge_heading, tally_words
+from kiosk.ui.toolkit.widgets.text import headline, label
 
 
 @dataclass(frozen=True)
@@ -30,76 +29,76 @@ class _Section:
     parts: Callable[[float], list[Box]]
 
 
-class ChronicleSheet(Album):
+class ChronicleSheet(TitledPanel):
     """`words` is all of it, for reading aloud. A death that has been seen can be looked at."""
 
     def __init__(
         self,
-        kit: Kit,
+        style: Style,
         size: Size,
         chronicle: Chronicle,
-        today: Sequence[Place],
+        today: Sequence[Rank],
         look: Callable[[Death], object],
     ) -> None:
-        self._kit, self._chronicle, self._look = kit, chronicle, look
+        self._style, self._chronicle, self._look = style, chronicle, look
         played = (each for each in chronicle.longest if each.length)
-        own = [(length_words(kit, each.length, each.unit), False) for each in played]
-        days = [(length_words(kit, each.length, each.unit), each.is_own) for each in today]
-        self._tables = {kit.say("Your longest"): own, kit.say("Longest today"): days}
-        super().__init__(kit, size, kit.say("Chronicle"), self._body)
+        own = [(length_words(style, each.length, each.unit), False) for each in played]
+        days = [(length_words(style, each.length, each.unit), each.is_own) for each in today]
+        self._tables = {style.tr("Your longest"): own, style.tr("Longest today"): days}
+        super().__init__(style, size, style.tr("Chronicle"), self._body)
 
     @property
     def words(self) -> str:
-        kit, chronicle = self._kit, self._chronicle
-        said = [kit.say("Chronicle")]
+        style, chronicle = self._style, self._chronicle
+        said = [style.tr("Chronicle")]
         for title, lengths in self._tables.items():
             said += [title, *(length for length, _ in lengths)] if lengths else []
         said += [
-            kit.say("Cards found"),
-            tally_words(kit, chronicle.cards_found, chronicle.cards_total),
+            style.tr("Cards found"),
+            tally_words(style, chronicle.cards_found, chronicle.cards_total),
         ]
         for each in self._sections():
-            said += [each.title, tally_words(kit, len(each.found), each.total), *each.found]
+            said += [each.title, tally_words(style, len(each.found), each.total), *each.found]
         return "\n".join(said)
 
     def _sections(self) -> list[_Section]:
-        kit, chronicle = self._kit, self._chronicle
+        style, chronicle = self._style, self._chronicle
         objectives, deaths, characters = (
             chronicle.objectives,
             chronicle.deaths,
             chronicle.characters,
         )
         achieved = [each.name for each in objectives if each.achieved]
-        seen = [_name_of(kit, each) for each in deaths if each.seen]
+        seen = [_name_of(style, each) for each in deaths if each.seen]
         met = [each.name for each in characters if each.met]
         sections = [
-            _Section(kit.say("Endings"), seen, len(deaths), self._deaths),
-            _Section(kit.say("Characters"), met, len(characters), self._characters),
-            _Section(kit.say("Objectives"), achieved, len(objectives), self._objectives),
+            _Section(style.tr("Endings"), seen, len(deaths), self._deaths),
+            _Section(style.tr("Characters"), met, len(characters), self._characters),
+            _Section(style.tr("Objectives"), achieved, len(objectives), self._objectives),
         ]
         return [each for each in sections if each.total]
 
     def _body(self, room: Size) -> Box:
-        kit, metrics, chronicle = self._kit, self._kit.metrics, self._chronicle
+        style, metrics, chronicle = self._style, self._style.metrics, self._chronicle
         width = room[0] + metrics.gap - 2 * metrics.margin
         half = self._share(width, 9 * metrics.label, most=2)
-        tables = [_table(kit, title, lengths, half) for title, lengths in self._tables.items()]
+        tables = [_table(style, title, lengths, half) for title, lengths in self._tables.items()]
         parts = flow(tables, width, metrics.gap)
         if total := chronicle.cards_total:
             found = chronicle.cards_found
-            parts.append(gauge_heading(kit, kit.say("Cards found"), found, total, width))
+            parts.append(gauge_heading(style, style.tr("Cards found"), found, total, width))
         for each in self._sections():
-            parts.append(gauge_heading(kit, each.title, len(each.found), each.total, width))
+            parts.append(gauge_heading(style, each.title, len(each.found), each.total, width))
             parts += each.parts(width)
         content = column(parts, metrics.gap, pad=metrics.gap)
-        return Scroller(kit, content, room[0], min(room[1], content.height), kit.theme.page)
+        return Scroller(style, content, room[0], min(room[1], content.height), style.theme.page)
 
     def _objectives(self, width: float) -> list[Box]:
-        kit, size = self._kit, self._kit.metrics.label
+        style, size = self._style, self._style.metrics.label
         share = self._share(width, 18 * size, most=2)
         achieved_first = sorted(self._chronicle.objectives, key=lambda each: not each.achieved)
         return self._rows(
-            [objective_line(kit, each, share, size) for each in achieved_first], width
+            [objective_line(style, each, share, size) for each in achieved_first], width
         )
 
     def _deaths(self, width: float) -> list[Box]:
@@ -113,42 +112,44 @@ class ChronicleSheet(Album):
         return self._rows([self._character(each, share) for each in characters], width)
 
     def _death(self, death: Death, width: float) -> Box:
-        kit = self._kit
-        name = _name_of(kit, death) if death.seen else death.meter_name
+        style = self._style
+        name = _name_of(style, death) if death.seen else death.meter_name
         look = partial(self._look, death) if death.seen else None
-        return Tile(kit, partial(death_plate, kit, death), name, width, look, found=death.seen)
+        return ChronicleTile(
+            style, partial(death_plate, style, death), name, width, look, found=death.seen
+        )
 
     def _character(self, character: Speaker, width: float) -> Box:
-        kit, met = self._kit, character.met
-        plate = partial(character_plate, kit, character)
-        return Tile(kit, plate, character.name if met else "?", width, None, found=met)
+        style, met = self._style, character.met
+        plate = partial(character_plate, style, character)
+        return ChronicleTile(style, plate, character.name if met else "?", width, None, found=met)
 
     def _tile_width(self, width: float, count: int) -> int:
         """So that the rows are about as long as each other."""
-        metrics = self._kit.metrics
+        metrics = self._style.metrics
         least = max(metrics.touch, min(5.5 * metrics.caption, width / 2 - metrics.gap))
         rows = ceil(count / max(1, (width + metrics.gap) // (least + metrics.gap)))
         return self._share(width, least, most=max(4, ceil(count / rows)))
 
     def _share(self, width: float, least: float, *, most: int) -> int:
-        gap = self._kit.metrics.gap
+        gap = self._style.metrics.gap
         across = min(most, max(1, (width + gap) // (least + gap)))
         return int((width + gap) / across - gap)
 
     def _rows(self, cells: Sequence[Box], width: float) -> list[Box]:
-        rows = flow(cells, width, self._kit.metrics.gap)
+        rows = flow(cells, width, self._style.metrics.gap)
         for line in rows:
             for cell in line.children:
                 cell.y = line.height - cell.height
         return rows
 
 
-class Tile(Tappable):
+class ChronicleTile(Tappable):
     """A picture over its name."""
 
     def __init__(
         self,
-        kit: Kit,
+        style: Style,
         plate: Callable[[float], Box],
         name: str,
         width: float,
@@ -156,9 +157,9 @@ class Tile(Tappable):
         *,
         found: bool,
     ) -> None:
-        theme, metrics = kit.theme, kit.metrics
+        theme, metrics = style.theme, style.metrics
         font, ink = Font(metrics.caption, "sans"), theme.ink if found else theme.quiet
-        caption = label(kit, name, font, ink, width, align="center")
+        caption = label(style, name, font, ink, width, align="center")
         content = column(
             [plate(min(width, metrics.px(220))), caption], metrics.gap / 2, centred=True
         )
@@ -170,39 +171,43 @@ class Tile(Tappable):
 class Memorial(Dialog):
     """A death, seen again."""
 
-    def __init__(self, kit: Kit, size: Size, death: Death) -> None:
-        super().__init__(kit, size)
-        theme, metrics, inner = kit.theme, kit.metrics, self.inner
-        title, cause, epitaph = death_title(kit, death), cause_words(kit, death), death.description
+    def __init__(self, style: Style, size: Size, death: Death) -> None:
+        super().__init__(style, size)
+        theme, metrics, inner = style.theme, style.metrics, self.inner
+        title, cause, epitaph = (
+            death_title(style, death),
+            cause_words(style, death),
+            death.description,
+        )
         self.words = "\n".join([title, cause, epitaph or ""])
         font = Font(metrics.text(38), bold=True)
         parts: list[Box] = [
-            death_plate(kit, death, min(inner, self.height * 0.36)),
-            headline(kit, title, font, theme.accent, inner, align="center"),
-            label(kit, cause, Font(metrics.label, "sans"), theme.quiet, inner, align="center"),
+            death_plate(style, death, min(inner, self.height * 0.36)),
+            headline(style, title, font, theme.accent, inner, align="center"),
+            label(style, cause, Font(metrics.label, "sans"), theme.quiet, inner, align="center"),
         ]
         if epitaph:
             font = Font(metrics.text(30), italic=True)
-            parts.append(label(kit, epitaph, font, theme.ink, inner, align="center"))
+            parts.append(label(style, epitaph, font, theme.ink, inner, align="center"))
         content = column([Box(inner, 0), *parts], metrics.gap / 2, centred=True)
-        self.hold([content], [PushButton(kit, kit.say("Close"), self.close)])
+        self.hold([content], [PushButton(style, style.tr("Close"), self.close)])
 
 
-def _name_of(kit: Kit, death: Death) -> str:
-    return death.name or cause_words(kit, death)
+def _name_of(style: Style, death: Death) -> str:
+    return death.name or cause_words(style, death)
 
 
-def _table(kit: Kit, title: str, lengths: Sequence[tuple[str, bool]], width: float) -> Box:
+def _table(style: Style, title: str, lengths: Sequence[tuple[str, bool]], width: float) -> Box:
     """Four places, of which the visitor's own among the day's are marked."""
-    theme, metrics, gap = kit.theme, kit.metrics, kit.metrics.gap
+    theme, metrics, gap = style.theme, style.metrics, style.metrics.gap
     inner, size = width - 2 * gap, metrics.label
-    lines: list[Box] = [label(kit, title, Font(size, bold=True), theme.accent, inner)]
+    lines: list[Box] = [label(style, title, Font(size, bold=True), theme.accent, inner)]
     vacant = [("–", False)] * (PLACES - len(lengths))
     for rank, (length, is_own) in enumerate([*lengths, *vacant], 1):
-        number = _rank(kit, rank)
-        words = kit.say("{length} (you)").format(length=length) if is_own else length
+        number = _rank(style, rank)
+        words = style.tr("{length} (you)").format(length=length) if is_own else length
         font, ink = Font(size, "sans", bold=is_own), theme.accent if is_own else theme.ink
-        lines.append(row([number, label(kit, words, font, ink, inner - number.width - gap)], gap))
+        lines.append(row([number, label(style, words, font, ink, inner - number.width - gap)], gap))
     content = column(lines, gap / 3)
     table = Box(width, content.height + 2 * gap)
     with table.canvas:
@@ -211,11 +216,11 @@ def _table(kit: Kit, title: str, lengths: Sequence[tuple[str, bool]], width: flo
     return table
 
 
-def _rank(kit: Kit, rank: int) -> Box:
+def _rank(style: Style, rank: int) -> Box:
     """In a disc, so that it is not read as a digit of the length beside it."""
-    size = kit.metrics.label
+    size = style.metrics.label
     disc = Box(size * 1.2, size * 1.2)
     with disc.canvas:
-        shapes.panel(kit.theme.page, disc.rect, size)
-    disc.put(label(kit, str(rank), Font(round(size * 0.75), "sans"), kit.theme.quiet, size))
+        shapes.panel(style.theme.page, disc.rect, size)
+    disc.put(label(style, str(rank), Font(round(size * 0.75), "sans"), style.theme.quiet, size))
     return disc

@@ -2,91 +2,101 @@
 
 from functools import partial
 
-from kiosk.engine.court import Death, Ending
-from kiosk.station.podium import Podium
-from kiosk.ui.style import shapes
-from kiosk.ui.style.kit import Kit
-from kiosk.ui.style.theme import Colour
-from kiosk.ui.swipe.lengths import length_words
-from kiosk.ui.swipe.plate import death_plate
-from kiosk.ui.typography.typeset import Font
-from kiosk.ui.widgets.box import FIRST, Action, Box, Size, row
-from kiosk.ui.widgets.buttons import Icon, PushButton
-from kiosk.ui.widgets.leaf import Leaf, title_font
-from kiosk.ui.widgets.text import headline, label
+from kiosk.engine.view import Death, Ending
+from kiosk.site.leaderboard import Leaderboard
+from kiosk.ui.swipe.descriptions import length_words
+from kiosk.ui.swipe.illustration import death_plate
+from kiosk.ui.toolkit.style import shapes
+from kiosk.ui.toolkit.style.style import Style
+from kiosk.ui.toolkit.style.theme import Colour
+from kiosk.ui.toolkit.typography.typeset import Font
+from kiosk.ui.toolkit.widgets.box import FIRST, Action, Box, Size, row
+from kiosk.ui.toolkit.widgets.buttons import Icon, PushButton
+from kiosk.ui.toolkit.widgets.interstitial import InterstitialPage, title_font
+from kiosk.ui.toolkit.widgets.text import headline, label
 
 
 def death_page(
-    kit: Kit, room: Size, ended: Ending, carry_on: Action, *, podium: Podium, open_chronicle: Action
+    style: Style,
+    room: Size,
+    ended: Ending,
+    carry_on: Action,
+    *,
+    leaderboard: Leaderboard,
+    open_chronicle: Action,
 ) -> Box:
     def buttons(width: float) -> list[Box]:
-        onwards = PushButton(kit, kit.say("Continue"), carry_on, weight="main", width=width)
+        onwards = PushButton(style, style.tr("Continue"), carry_on, weight="main", width=width)
         onwards.rank = FIRST
-        chronicle = PushButton(kit, kit.say("Chronicle"), open_chronicle, icon="crown", width=width)
+        chronicle = PushButton(
+            style, style.tr("Chronicle"), open_chronicle, icon="crown", width=width
+        )
         return [onwards, chronicle]
 
-    words = partial(_words, kit, ended, _record(kit, ended, podium))
-    return Leaf(kit, room, partial(death_plate, kit, ended.death), words, buttons)
+    words = partial(_words, style, ended, _record(style, ended, leaderboard))
+    return InterstitialPage(style, room, partial(death_plate, style, ended.death), words, buttons)
 
 
-def death_words(kit: Kit, ended: Ending, podium: Podium) -> str:
+def death_words(style: Style, ended: Ending, leaderboard: Leaderboard) -> str:
     said = (
-        death_title(kit, ended.death),
+        death_title(style, ended.death),
         ended.death.description if ended.death else None,
-        _cause(kit, ended),
-        _lasted(kit, ended),
-        _record(kit, ended, podium),
+        _cause(style, ended),
+        _lasted(style, ended),
+        _record(style, ended, leaderboard),
     )
     return "\n".join(filter(None, said))
 
 
-def death_title(kit: Kit, death: Death | None) -> str:
-    return (death and death.name) or kit.say("Your time is over")
+def death_title(style: Style, death: Death | None) -> str:
+    return (death and death.name) or style.tr("Your time is over")
 
 
-def cause_words(kit: Kit, death: Death) -> str:
-    cause = kit.say("{meter}: too high") if death.side == "high" else kit.say("{meter}: too low")
+def cause_words(style: Style, death: Death) -> str:
+    cause = style.tr("{meter}: too high") if death.side == "high" else style.tr("{meter}: too low")
     return cause.format(meter=death.meter_name)
 
 
-def _words(kit: Kit, ended: Ending, record: str, width: float) -> list[Box]:
-    theme, metrics, death = kit.theme, kit.metrics, ended.death
+def _words(style: Style, ended: Ending, record: str, width: float) -> list[Box]:
+    theme, metrics, death = style.theme, style.metrics, ended.death
     title = headline(
-        kit, death_title(kit, death), title_font(kit), theme.accent, width, align="center"
+        style, death_title(style, death), title_font(style), theme.accent, width, align="center"
     )
     epitaph: list[Box] = []
     if death and death.description:
         font = Font(metrics.label if metrics.cramped else metrics.text(30), italic=True)
-        epitaph.append(label(kit, death.description, font, theme.ink, width, align="center"))
+        epitaph.append(label(style, death.description, font, theme.ink, width, align="center"))
     icon = "cards" if death is None else "up" if death.side == "high" else "down"
     font = Font(metrics.text(28 if metrics.cramped else 36), bold=True)
     facts = [
-        _ribbon(kit, icon, _cause(kit, ended), width, theme.raised, theme.ink),
-        headline(kit, _lasted(kit, ended), font, theme.ink, width, align="center"),
+        _ribbon(style, icon, _cause(style, ended), width, theme.raised, theme.ink),
+        headline(style, _lasted(style, ended), font, theme.ink, width, align="center"),
     ]
     if record:
-        facts.append(_ribbon(kit, "crown", record, width, theme.paper, theme.paper_ink))
+        facts.append(_ribbon(style, "crown", record, width, theme.paper, theme.paper_ink))
     # Where the page may scroll, the epitaph must not push the facts out of sight.
     return [title, *facts, *epitaph] if metrics.cramped else [title, *epitaph, *facts]
 
 
-def _cause(kit: Kit, ended: Ending) -> str:
-    return cause_words(kit, ended.death) if ended.death else kit.say("The cards ran out")
+def _cause(style: Style, ended: Ending) -> str:
+    return cause_words(style, ended.death) if ended.death else style.tr("The cards ran out")
 
 
-def _lasted(kit: Kit, ended: Ending) -> str:
-    return kit.say("You lasted {length}").format(length=length_words(kit, ended.length, ended.unit))
+def _lasted(style: Style, ended: Ending) -> str:
+    return style.tr("You lasted {length}").format(
+        length=length_words(style, ended.length, ended.unit)
+    )
 
 
-def _record(kit: Kit, ended: Ending, podium: Podium) -> str:
-    words = {"today": kit.say("The longest here today!"), "own": kit.say("Your longest yet!")}
-    return words.get(podium.record_set_by(ended) or "", "")
+def _record(style: Style, ended: Ending, leaderboard: Leaderboard) -> str:
+    words = {"today": style.tr("The longest here today!"), "own": style.tr("Your longest yet!")}
+    return words.get(leaderboard.record_set_by(ended) or "", "")
 
 
-def _ribbon(kit: Kit, icon: str, text: str, width: float, ground: Colour, ink: Colour) -> Box:
-    metrics, gap = kit.metrics, kit.metrics.gap
+def _ribbon(style: Style, icon: str, text: str, width: float, ground: Colour, ink: Colour) -> Box:
+    metrics, gap = style.metrics, style.metrics.gap
     mark, font = Icon(icon, ink, metrics.label), Font(metrics.label, "sans")
-    content = row([mark, label(kit, text, font, ink, width - mark.width - 3 * gap)], gap / 2)
+    content = row([mark, label(style, text, font, ink, width - mark.width - 3 * gap)], gap / 2)
     ribbon = Box(content.width + 2 * gap, content.height + gap)
     with ribbon.canvas:
         shapes.panel(ground, ribbon.rect, metrics.radius / 2)

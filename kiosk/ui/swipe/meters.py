@@ -8,15 +8,15 @@ from kivy.graphics import Color, Rectangle
 from kivy.properties import NumericProperty
 from PIL import ImageOps
 
-from kiosk.engine.court import MeterView, Preview
-from kiosk.ui.style import shapes
-from kiosk.ui.style.decode import Pixels
-from kiosk.ui.style.icons import draw_icon
-from kiosk.ui.style.kit import Kit
-from kiosk.ui.style.theme import faded, mix
-from kiosk.ui.typography.typeset import Font
-from kiosk.ui.widgets.box import Box
-from kiosk.ui.widgets.text import label
+from kiosk.engine.view import MeterView, Preview
+from kiosk.ui.toolkit.style import shapes
+from kiosk.ui.toolkit.style.decode import Pixels
+from kiosk.ui.toolkit.style.icons import draw_icon
+from kiosk.ui.toolkit.style.style import Style
+from kiosk.ui.toolkit.style.theme import faded, mix
+from kiosk.ui.toolkit.typography.typeset import Font
+from kiosk.ui.toolkit.widgets.box import Box
+from kiosk.ui.toolkit.widgets.text import label
 
 NEAR_A_BOUND = 0.15
 FILL_SECONDS = 0.7
@@ -30,35 +30,35 @@ def share_of(meter: MeterView) -> float:
 
 
 class Dot(Box):
-    def __init__(self, kit: Kit, size: str) -> None:
-        across = kit.metrics.px(DOTS[size])
+    def __init__(self, style: Style, size: str) -> None:
+        across = style.metrics.px(DOTS[size])
         super().__init__(across, across)
         self.spoken = size
         with self.canvas:
-            shapes.disc(kit.theme.ink, self.rect)
+            shapes.disc(style.theme.ink, self.rect)
 
 
 class Alarm(Box):
     """It stands at the end of a gauge that is nearly reached."""
 
-    def __init__(self, kit: Kit) -> None:
-        size = kit.metrics.px(30)
+    def __init__(self, style: Style) -> None:
+        size = style.metrics.px(30)
         super().__init__(size, size)
         with self.canvas:
-            shapes.disc(kit.theme.table, shapes.inset(self.rect, -kit.metrics.px(3)))
-            shapes.disc(kit.theme.authored(WARNING), self.rect)
-            draw_icon("alert", kit.theme.shade, size / 2, size / 2, size * 0.95)
+            shapes.disc(style.theme.table, shapes.inset(self.rect, -style.metrics.px(3)))
+            shapes.disc(style.theme.authored(WARNING), self.rect)
+            draw_icon("alert", style.theme.shade, size / 2, size / 2, size * 0.95)
 
 
-class Gauge(Box):
+class MeterFill(Box):
     """What was just lost or gained shows pale, until the fill has caught up."""
 
     filled = NumericProperty(0)
 
-    def __init__(self, kit: Kit, width: float, share: float) -> None:
-        super().__init__(width, kit.metrics.px(16))
-        self._kit, self._share = kit, share
-        self._bar, self._warning = Box(*self.size), Alarm(kit)
+    def __init__(self, style: Style, width: float, share: float) -> None:
+        super().__init__(width, style.metrics.px(16))
+        self._style, self._share = style, share
+        self._bar, self._warning = Box(*self.size), Alarm(style)
         self.put(self._bar)
         self.put(self._warning)
         self.filled = share
@@ -70,13 +70,13 @@ class Gauge(Box):
             return
         self._share = share
         Animation.cancel_all(self)
-        if self._kit.calm:
+        if self._style.calm:
             self.filled = share
         else:
             Animation(filled=share, d=FILL_SECONDS, t="in_out_cubic").start(self)
 
     def _draw(self, *_: object) -> None:
-        theme, warning = self._kit.theme, self._warning
+        theme, warning = self._style.theme, self._warning
         is_near = round(min(self._share, 1 - self._share), 6) <= NEAR_A_BOUND
         warning.opacity = int(is_near)
         end = self.width if self._share > 0.5 else 0
@@ -96,34 +96,34 @@ class Gauge(Box):
 class Emblem(Box):
     """A meter's icon, or else its initial in a ring."""
 
-    def __init__(self, kit: Kit, meter: MeterView, size: float) -> None:
+    def __init__(self, style: Style, meter: MeterView, size: float) -> None:
         super().__init__(size, size)
-        self._kit, self._icon = kit, meter.icon
+        self._style, self._icon = style, meter.icon
         self._initial = meter.name.strip()[:1].upper()
         if meter.icon:
-            kit.pictures.fetch(meter.icon, size, self._show)
+            style.pictures.fetch(meter.icon, size, self._show)
         else:
             self._show(None)
 
     def _show(self, texture: Any) -> None:
-        kit, size = self._kit, self.width
+        style, size = self._style, self.width
         self.clear_widgets()
         self.canvas.clear()
         if texture is None:
             with self.canvas:
-                ring = faded(kit.theme.ink, 0.7)
-                shapes.panel(ring, self.rect, size, outline=kit.metrics.px(2.5))
+                ring = faded(style.theme.ink, 0.7)
+                shapes.panel(ring, self.rect, size, outline=style.metrics.px(2.5))
             font = Font(round(size * 0.56), bold=True)
-            self.put(label(kit, self._initial, font, kit.theme.ink, size))
+            self.put(label(style, self._initial, font, style.theme.ink, size))
             return
-        if (sketch := kit.pictures.sketch(self._icon)) and size < max(sketch.size):
+        if (sketch := style.pictures.sketch(self._icon)) and size < max(sketch.size):
             # The smallest texture is so much larger that it would be drawn jagged.
             small = ImageOps.flip(sketch)
             small.thumbnail((size, size))
             texture = shapes.upload(Pixels(small.size, small.tobytes()))
         width, height = (side * size / max(texture.size) for side in texture.size)
         with self.canvas:
-            Color(*kit.theme.ink)
+            Color(*style.theme.ink)
             corner = (size - width) / 2, (size - height) / 2
             Rectangle(texture=texture, pos=corner, size=(width, height))
 
@@ -131,15 +131,15 @@ class Emblem(Box):
 class Meter(Box):
     """On a wide screen with room for it, the icon goes beside the rest, to leave the card more."""
 
-    def __init__(self, kit: Kit, meter: MeterView, width: float, name: Box) -> None:
-        px = kit.metrics.px
+    def __init__(self, style: Style, meter: MeterView, width: float, name: Box) -> None:
+        px = style.metrics.px
         self.spoken = meter.name
-        beside = _icon_goes_beside(kit, width)
-        emblem = Emblem(kit, meter, px(56 if beside or not kit.metrics.wide else 36))
-        room = _room_for_name(kit, width)
-        self.gauge = Gauge(kit, min(room, width * 0.8, px(200)), share_of(meter))
+        beside = _icon_goes_beside(style, width)
+        emblem = Emblem(style, meter, px(56 if beside or not style.metrics.wide else 36))
+        room = _room_for_name(style, width)
+        self.gauge = MeterFill(style, min(room, width * 0.8, px(200)), share_of(meter))
         slot = Box(px(DOTS["large"] + 4), px(DOTS["large"] + 4))
-        self._dots = {size: Dot(kit, size) for size in DOTS}
+        self._dots = {size: Dot(style, size) for size in DOTS}
         for dot in self._dots.values():
             slot.put(dot)
         under = name.height + px(7) + self.gauge.height
@@ -167,15 +167,15 @@ class Meter(Box):
 class Meters(Box):
     """It lasts from card to card, so that each fill moves on from where it was."""
 
-    def __init__(self, kit: Kit, meters: Sequence[MeterView], width: float) -> None:
-        metrics = kit.metrics
+    def __init__(self, style: Style, meters: Sequence[MeterView], width: float) -> None:
+        metrics = style.metrics
         cell = min((width - 2 * metrics.gap) / len(meters), metrics.px(330))
-        names = _names(kit, meters, _room_for_name(kit, cell))
-        self._meters = {meter.id: Meter(kit, meter, cell, names[meter.id]) for meter in meters}
+        names = _names(style, meters, _room_for_name(style, cell))
+        self._meters = {meter.id: Meter(style, meter, cell, names[meter.id]) for meter in meters}
         tallest = max(meter.height for meter in self._meters.values())
         super().__init__(width, tallest + metrics.px(18))
         with self.canvas:
-            shapes.fill(kit.theme.table, self.rect)
+            shapes.fill(style.theme.table, self.rect)
         left = (width - cell * len(meters)) / 2
         for place, meter in enumerate(self._meters.values()):
             self.put(meter, left + cell * place + (cell - meter.width) / 2, 0)
@@ -190,23 +190,25 @@ class Meters(Box):
             meter.mark(sizes.get(name))
 
 
-def _icon_goes_beside(kit: Kit, cell: float) -> bool:
-    return kit.metrics.wide and cell >= kit.metrics.px(230)
+def _icon_goes_beside(style: Style, cell: float) -> bool:
+    return style.metrics.wide and cell >= style.metrics.px(230)
 
 
-def _room_for_name(kit: Kit, cell: float) -> float:
-    return cell - kit.metrics.px(100 if _icon_goes_beside(kit, cell) else 8)
+def _room_for_name(style: Style, cell: float) -> float:
+    return cell - style.metrics.px(100 if _icon_goes_beside(style, cell) else 8)
 
 
-def _names(kit: Kit, meters: Sequence[MeterView], room: float) -> dict[str, Box]:
+def _names(style: Style, meters: Sequence[MeterView], room: float) -> dict[str, Box]:
     """All in one size, which breaks no word if it can be helped, and all of one height."""
     words = [word for meter in meters for word in meter.name.split()]
-    for size in range(max(kit.metrics.caption, least := kit.metrics.px(16)), least - 1, -1):
+    for size in range(max(style.metrics.caption, least := style.metrics.px(16)), least - 1, -1):
         font = Font(size, "sans", bold=True)
-        if all(kit.fonts.width(word, font) <= room for word in words):
+        if all(style.fonts.width(word, font) <= room for word in words):
             break
     labels = {
-        meter.id: label(kit, meter.name, font, kit.theme.quiet, room, align="center", most_lines=2)
+        meter.id: label(
+            style, meter.name, font, style.theme.quiet, room, align="center", most_lines=2
+        )
         for meter in meters
     }
     tallest = max(one.height for one in labels.values())

@@ -6,60 +6,60 @@ from functools import partial
 
 from kivy.clock import Clock
 
-from kiosk.engine.court import ObjectiveView
-from kiosk.ui.style import shapes
-from kiosk.ui.style.icons import draw_icon
-from kiosk.ui.style.kit import Kit
-from kiosk.ui.style.theme import faded
-from kiosk.ui.typography.typeset import Font
-from kiosk.ui.widgets.box import FIRST, Action, Box, Size, column
-from kiosk.ui.widgets.buttons import PushButton
-from kiosk.ui.widgets.drawings import Medallion
-from kiosk.ui.widgets.leaf import Leaf, title_font
-from kiosk.ui.widgets.text import Piece, Text, eyebrow, headline
+from kiosk.engine.view import ObjectiveView
+from kiosk.ui.toolkit.style import shapes
+from kiosk.ui.toolkit.style.icons import draw_icon
+from kiosk.ui.toolkit.style.style import Style
+from kiosk.ui.toolkit.style.theme import faded
+from kiosk.ui.toolkit.typography.typeset import Font
+from kiosk.ui.toolkit.widgets.box import FIRST, Action, Box, Size, column
+from kiosk.ui.toolkit.widgets.buttons import PushButton
+from kiosk.ui.toolkit.widgets.drawings import Medallion
+from kiosk.ui.toolkit.widgets.interstitial import InterstitialPage, title_font
+from kiosk.ui.toolkit.widgets.text import Piece, Text, eyebrow, headline
 
 ACHIEVED_SECONDS = 4.0
 
 
 def objectives_page(
-    kit: Kit, room: Size, objectives: Sequence[ObjectiveView], carry_on: Action
+    style: Style, room: Size, objectives: Sequence[ObjectiveView], carry_on: Action
 ) -> Box:
-    theme, metrics = kit.theme, kit.metrics
+    theme, metrics = style.theme, style.metrics
 
     def crest(most: float) -> Box:
-        return Medallion(kit, min(most, metrics.px(220)), "crown")
+        return Medallion(style, min(most, metrics.px(220)), "crown")
 
     def words(width: float) -> list[Box]:
-        font = title_font(kit)
-        title = headline(kit, kit.say("Objectives"), font, theme.accent, width, align="center")
-        return [title, *map(partial(_slip, kit, width), objectives)]
+        font = title_font(style)
+        title = headline(style, style.tr("Objectives"), font, theme.accent, width, align="center")
+        return [title, *map(partial(_slip, style, width), objectives)]
 
     def buttons(width: float) -> list[Box]:
-        begin = PushButton(kit, kit.say("Begin"), carry_on, weight="main", width=width)
+        begin = PushButton(style, style.tr("Begin"), carry_on, weight="main", width=width)
         begin.rank = FIRST
         return [begin]
 
-    return Leaf(kit, room, crest, words, buttons, is_ornament=True)
+    return InterstitialPage(style, room, crest, words, buttons, is_ornament=True)
 
 
-def objectives_words(kit: Kit, objectives: Sequence[ObjectiveView]) -> str:
+def objectives_words(style: Style, objectives: Sequence[ObjectiveView]) -> str:
     said = [words for each in objectives for words in (each.name, each.description) if words]
-    return "\n".join([kit.say("Objectives"), *said])
+    return "\n".join([style.tr("Objectives"), *said])
 
 
-def achieved_words(kit: Kit, names: Sequence[str]) -> str:
-    return "\n".join([kit.say("Achieved"), *names])
+def achieved_words(style: Style, names: Sequence[str]) -> str:
+    return "\n".join([style.tr("Achieved"), *names])
 
 
-def objective_line(kit: Kit, objective: ObjectiveView, width: float, size: int) -> Box:
+def objective_line(style: Style, objective: ObjectiveView, width: float, size: int) -> Box:
     """A box to tick, and its words."""
-    theme, metrics = kit.theme, kit.metrics
-    box = _Checkbox(kit, min(size * 1.1, metrics.touch * 0.6), ticked=objective.achieved)
+    theme, metrics = style.theme, style.metrics
+    box = _Checkbox(style, min(size * 1.1, metrics.touch * 0.6), ticked=objective.achieved)
     room = width - box.width - metrics.gap
-    texts = [Text(kit, [Piece(objective.name, Font(size), theme.ink)], room)]
+    texts = [Text(style, [Piece(objective.name, Font(size), theme.ink)], room)]
     if objective.description:
         small = Piece(objective.description, Font(metrics.caption, "sans"), theme.quiet)
-        texts.append(Text(kit, [small], room))
+        texts.append(Text(style, [small], room))
     words, rtl = column(texts, 0), texts[0].rtl
     line = Box(width, words.height)
     line.put(box, width - box.width if rtl else 0, (size * 1.3 - box.height) / 2)
@@ -70,17 +70,17 @@ def objective_line(kit: Kit, objective: ObjectiveView, width: float, size: int) 
 class Achieved(Box):
     """It takes no touches, and goes away by itself."""
 
-    def __init__(self, kit: Kit, names: Sequence[str], room: float) -> None:
-        edge, kit = kit.theme.accent, replace(kit, theme=kit.theme.on_paper())
-        metrics, gap = kit.metrics, kit.metrics.gap
+    def __init__(self, style: Style, names: Sequence[str], room: float) -> None:
+        edge, style = style.theme.accent, replace(style, theme=style.theme.on_paper())
+        metrics, gap = style.metrics, style.metrics.gap
         width = min(room - 4 * gap, 18 * metrics.label)
         done = (ObjectiveView("", name, achieved=True) for name in names)
-        lines = [objective_line(kit, each, width, metrics.label) for each in done]
-        content = column([eyebrow(kit, kit.say("Achieved"), width), *lines], gap / 3)
+        lines = [objective_line(style, each, width, metrics.label) for each in done]
+        content = column([eyebrow(style, style.tr("Achieved"), width), *lines], gap / 3)
         super().__init__(width + 2 * gap, content.height + 1.5 * gap)
         with self.canvas:
-            shapes.shadow(faded(kit.theme.shade, 0.8), self.rect, gap)
-            shapes.panel(kit.theme.page, self.rect, metrics.radius)
+            shapes.shadow(faded(style.theme.shade, 0.8), self.rect, gap)
+            shapes.panel(style.theme.page, self.rect, metrics.radius)
             shapes.panel(edge, self.rect, metrics.radius, outline=metrics.px(3))
         self.put(content)
         Clock.schedule_once(self.dismiss, ACHIEVED_SECONDS)
@@ -91,9 +91,9 @@ class Achieved(Box):
 
 
 class _Checkbox(Box):
-    def __init__(self, kit: Kit, side: float, *, ticked: bool) -> None:
+    def __init__(self, style: Style, side: float, *, ticked: bool) -> None:
         super().__init__(side, side)
-        theme = kit.theme
+        theme = style.theme
         with self.canvas:
             if ticked:
                 shapes.panel(theme.accent, self.rect, side / 4)
@@ -102,11 +102,11 @@ class _Checkbox(Box):
                 shapes.panel(theme.quiet, self.rect, side / 4, outline=max(2, round(side / 16)))
 
 
-def _slip(kit: Kit, width: float, objective: ObjectiveView) -> Box:
+def _slip(style: Style, width: float, objective: ObjectiveView) -> Box:
     """It has only a rule above it, so as not to look like a button."""
-    metrics = kit.metrics
+    metrics = style.metrics
     rule = Box(width, metrics.hairline)
     with rule.canvas:
-        shapes.fill(kit.theme.line, rule.rect)
+        shapes.fill(style.theme.line, rule.rect)
     size, apart = (metrics.label, 1) if metrics.cramped else (metrics.choice, 1.5)
-    return column([rule, objective_line(kit, objective, width, size)], metrics.gap * apart)
+    return column([rule, objective_line(style, objective, width, size)], metrics.gap * apart)

@@ -1,48 +1,57 @@
-"""What a reign puts on the stage: its meters, its table, and the pages that come between cards."""
+"""Swipe play: a reign's meters, its cards, and the pages that come between them."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
 from kiosk.engine.commands import Choose, Command, Undo
-from kiosk.engine.court import Ending, ObjectiveView, Preview, Speaker
-from kiosk.engine.view import Block, CardView, ReignView, View, paragraphs
-from kiosk.ui.reading.dock import Dock
-from kiosk.ui.reading.interlude import Interlude, framed, prose_page
-from kiosk.ui.reading.overlay import Overlay
-from kiosk.ui.reading.page import Page
-from kiosk.ui.reading.saved_scene import InterludeContent, SavedScene
-from kiosk.ui.reading.scene import Scene
-from kiosk.ui.reading.visit import Visit
+from kiosk.engine.view import (
+    Block,
+    CardView,
+    Death,
+    Ending,
+    ObjectiveView,
+    Preview,
+    ReignView,
+    Speaker,
+    View,
+    paragraphs,
+)
+from kiosk.ui.base.bar import Extra
+from kiosk.ui.story.answer_panel import AnswerPanel
+from kiosk.ui.story.context import VisitContext
+from kiosk.ui.story.interlude import Interlude, framed
+from kiosk.ui.story.overlay import Overlay
+from kiosk.ui.story.page_parts import PageParts
+from kiosk.ui.story.page_state import PageState
+from kiosk.ui.story.play import Play, ScreenActions
+from kiosk.ui.story.saved_page import InterludeContent, SavedPage
+from kiosk.ui.swipe.chronicle import ChronicleSheet, Memorial
 from kiosk.ui.swipe.death import death_page, death_words
+from kiosk.ui.swipe.descriptions import answer_words, card_words, fits_beside_a_card
 from kiosk.ui.swipe.meters import Meters
-from kiosk.ui.swipe.objectives import objectives_page, objectives_words
-from kiosk.ui.swipe.table import Audience, Table
-from kiosk.ui.swipe.wording import answer_words, card_words, fits_beside_a_card
-from kiosk.ui.widgets.box import Action, Box, Entering, Size
+from kiosk.ui.swipe.objectives import Achieved, achieved_words, objectives_page, objectives_words
+from kiosk.ui.swipe.stage import CardContent, SwipeStage
+from kiosk.ui.toolkit.widgets.box import Box, FadeIn, Size
 
 
-class SwipePlay:
-    """`moved_on` is called when the visitor leaves an interlude."""
+class SwipePlay(Play):
+    """Shows a reign's cards that have two answers, its meters, and the pages between them."""
 
-    def __init__(
-        self, visit: Visit, overlay: Overlay, send: Callable[[Command], object], moved_on: Action
-    ) -> None:
-        self._visit, self._overlay, self._send, self._moved_on = visit, overlay, send, moved_on
-        self.table: Table | None = None
-        self._interludes: list[Interlude] = []
+    def __init__(self, context: VisitContext, overlay: Overlay, screen: ScreenActions) -> None:
+        super().__init__(context, overlay, screen)
+        self._stage: SwipeStage | None = None
         self._reign: ReignView | None = None
         self._dealt: object = None
         self._has_played = False
-        self.news: tuple[Block, ...] = ()
+        self._news: tuple[Block, ...] = ()
         """What the last answer printed, where it is to go with the card."""
 
-    @property
-    def unread(self) -> tuple[InterludeContent, ...]:
-        return tuple(each.content for each in self._interludes)
-
-    def resume(self, saved: SavedScene) -> None:
-        self.news, self._interludes = saved.reign_news, []
+    def start(self, page: PageState, saved: SavedPage | None) -> None:
+        self.follow(page, None)
+        if not saved:
+            return
+        self._news, self._interludes = saved.reign_news, []
         for each in saved.reign_interludes:
             if each.ended:
                 self._interludes.append(self._death(each.ended))
@@ -51,111 +60,137 @@ class SwipePlay:
             else:
                 self._interludes.append(self._prose(each.prose))
 
-    def rebuild(self, page: Page, dock: Dock) -> None:
-        self._kit, self._page, self._dock = page.kit, page, dock
+    def save(self, saved: SavedPage) -> SavedPage:
+        return saved.model_copy(update={"reign_interludes": self._unread, "reign_news": self._news})
+
+    def rebuild(self, parts: PageParts, panel: AnswerPanel, page: PageState) -> None:
+        super().rebuild(parts, panel, page)
         self._meters: Meters | None = None
 
-    def follow(self, scene: Scene, sent: Command | None) -> Scene:
-        """Queue what should be seen before this scene, and say what the scene then is.
-
-        A petitioner who has been swiped away leads straight back to the card that was up.
-        """
-        view = scene.view
+    def follow(self, page: PageState, sent: Command | None) -> PageState:
+        """An interrupting card that has been swiped away leads back to the card that was up."""
+        view = page.view
         if isinstance(sent, Undo):
             self._interludes = []
         elif view.just_ended:
             self._interludes.append(self._death(view.just_ended))
         if view.interrupted:
-            return scene
+            return page
         was, self._reign = self._reign, view.reign
         if not (reign := view.reign):
-            return scene
+            return page
         is_new = not (isinstance(sent, Undo) or (was and _turn(was) == _turn(reign)))
         is_swiped = _has_two_choices(view)
-        is_back = is_swiped and scene.in_aside and bool(self.table) and isinstance(sent, Choose)
-        self.news = tuple(block for block in reign.before if is_back or not block.aside)
+        is_back = is_swiped and page.in_aside and bool(self._stage) and isinstance(sent, Choose)
+        self._news = tuple(block for block in reign.before if is_back or not block.aside)
         is_opening = reign.is_first and not is_back
-        if is_swiped and (is_opening or not fits_beside_a_card(self.news)):
-            if self.news and (is_new or is_back):
-                self._interludes.append(self._prose(self.news))
-            self.news = ()
+        if is_swiped and (is_opening or not fits_beside_a_card(self._news)):
+            if self._news and (is_new or is_back):
+                self._interludes.append(self._prose(self._news))
+            self._news = ()
         if is_new and reign.is_first and reign.objectives:
             self._interludes.append(self._objectives(reign.objectives))
-        return scene.turned() if is_back else scene
+        return page.turned() if is_back else page
 
-    def meters(self, scene: Scene, width: float) -> Box:
-        view = scene.view
-        if not (view.reign and view.meters) or self._interlude(scene):
+    def header(self, page: PageState, width: float) -> Box | None:
+        view = page.view
+        if not (view.reign and view.meters) or self._interlude(page):
             self._meters = None
-            return Box(width, 0)
-        self._meters = self._meters or Meters(self._kit, view.meters, width)
+            return None
+        self._meters = self._meters or Meters(self._style, view.meters, width)
         self._meters.show(view.meters)
         if self._meters.parent:
             self._meters.parent.remove_widget(self._meters)
         return self._meters
 
-    def stage(self, scene: Scene, room: Size) -> Entering | None:
-        """None where the ordinary page will do."""
-        view, self.table = scene.view, None
-        if interlude := self._interlude(scene):
-            return framed(interlude.page(room))
-        is_up = bool(scene.card) if view.interrupted else not scene.in_aside
-        if not (view.reign and is_up and _has_two_choices(view)):
-            return None
-        self.table = table = Table(
-            self._kit,
-            room,
-            self._audience(view, view.reign),
-            preview=lambda side: self._preview(view, side) if table is self.table else None,
-            choose=self._choose,
-            say=self._visit.sound.say,
-        )
-        if (turn := _turn(view.reign)) != self._dealt:
-            self._dealt = turn
-            table.card.deal()
-        if not self._has_played:
-            table.nudge()
-        return table
+    def clear(self) -> None:
+        self._stage = None
 
-    def card(self, card_id: str) -> CardView | None:
-        """On an ordinary page, the card that is up borrows what it lacks from its speaker."""
-        card, reign = self._visit.station.card(card_id), self._visit.station.view.reign
-        if not (card and reign and reign.card == card_id and reign.speaker):
+    def extras(self, page: PageState, others: list[Extra]) -> list[Extra]:
+        chronicle = Extra("crown", self._style.tr("Chronicle"), self._open_chronicle)
+        return [*others, chronicle] if page.view.meters else others
+
+    def card(self, card: CardView) -> CardView:
+        """The card that is up borrows what it lacks from its speaker."""
+        reign = self._context.visit.view.reign
+        if not (reign and reign.card == card.id and reign.speaker):
             return card
         name = reign.speaker.name if card.name == card.id else card.name
         return replace(card, name=name, image=card.image or reign.speaker.image)
 
-    def spoken(self, scene: Scene) -> str:
-        """What is on the stage, for read-aloud."""
-        if interlude := self._interlude(scene):
-            return interlude.words()
-        view = scene.view
-        words = paragraphs(scene.blocks)
-        if self.table and view.reign:
-            words = [*paragraphs(self._news_for(view)), self._speaker(view.reign).name]
-            words += paragraphs(view.reign.blocks)
-        return "\n".join([*words, *view.choices])
+    def announce(self, page: PageState, layer: Box) -> str:
+        """Ticks off objectives at the foot of the card, where that hides neither words nor dots."""
+        if not (names := [objective.name for objective in page.view.just_achieved]):
+            return ""
+        style, stage = self._style, self._stage
+        tick = Achieved(style, names, 2 * stage.card.center_x if stage else layer.width)
+        layer.put(tick, top=style.metrics.px(6))
+        if stage:
+            tick.x = round(stage.card.center_x - tick.width / 2)
+            tick.y = round(stage.y + stage.card.y + stage.card.height * 0.16)
+        return achieved_words(style, names)
 
-    def _interlude(self, scene: Scene) -> Interlude | None:
+    def shows(self, page: PageState) -> bool:
+        view = page.view
+        is_up = bool(page.card) if view.interrupted else not page.in_aside
+        return bool(self._interlude(page) or (view.reign and is_up and _has_two_choices(view)))
+
+    def spoken(self, page: PageState) -> str:
+        if interlude := self._interlude(page):
+            return interlude.words()
+        view, reign = page.view, page.view.reign
+        assert reign
+        news, speaker = paragraphs(self._news_for(view)), self._speaker(reign).name
+        return "\n".join([*news, speaker, *paragraphs(reign.blocks), *view.choices])
+
+    @property
+    def swipe(self) -> Callable[[int], None] | None:
+        return self._stage.press_key if self._stage else None
+
+    @property
+    def armed_side(self) -> int | None:
+        return self._stage.armed if self._stage else None
+
+    def build(self, page: PageState, room: Size) -> FadeIn:
+        if interlude := self._interlude(page):
+            return framed(interlude.page(room))
+        view = page.view
+        assert view.reign
+        self._stage = stage = SwipeStage(
+            self._style,
+            room,
+            self._content(view, view.reign),
+            preview=lambda side: self._preview(view, side) if stage is self._stage else None,
+            choose=self._choose,
+            say=self._context.sound.say,
+        )
+        if (turn := _turn(view.reign)) != self._dealt:
+            self._dealt = turn
+            stage.card.deal()
+        if not self._has_played:
+            stage.nudge()
+        return stage
+
+    def _interlude(self, page: PageState) -> Interlude | None:
         """What the world wakes goes first."""
-        return self._interludes[0] if self._interludes and not scene.in_aside else None
+        return self._interludes[0] if self._interludes and not page.in_aside else None
 
     def _news_for(self, view: View) -> tuple[Block, ...]:
-        return () if view.interrupted else self.news
+        return () if view.interrupted else self._news
 
-    def _audience(self, view: View, reign: ReignView) -> Audience:
-        return Audience(
+    def _content(self, view: View, reign: ReignView) -> CardContent:
+        return CardContent(
             self._speaker(reign),
-            partial(card_words, self._page, reign, self._news_for(view)),
+            partial(card_words, self._parts, reign, self._news_for(view)),
             view.choices,
-            [answer_words(self._kit, view, side) for side in (0, 1)],
+            [answer_words(self._style, view, side) for side in (0, 1)],
             reign.back,
             is_last=reign.is_last,
         )
 
     def _speaker(self, reign: ReignView) -> Speaker:
         """A card that has no speaker, or no portrait of one, shows its own picture."""
-        card = self._page.card(reign.card) if reign.card else None
+        card = self._parts.card(reign.card) if reign.card else None
         name = card.name if card and card.name != card.id else ""
         speaker = reign.speaker or Speaker(reign.card or "", name)
         return speaker if speaker.image or not card else replace(speaker, image=card.image)
@@ -167,37 +202,42 @@ class SwipePlay:
 
     def _choose(self, side: int) -> None:
         self._has_played, self._dealt = True, None
-        self._send(Choose(side))
+        self._screen.send(Choose(side))
 
-    def _carry_on(self) -> None:
-        self._interludes = self._interludes[1:]
-        self._moved_on()
+    def _open_chronicle(self) -> None:
+        chronicle, today = self._context.visit.chronicle(), self._context.leaderboard.places()
+        sheet = ChronicleSheet(self._style, self._overlay.size, chronicle, today, self._open_death)
+        self._overlay.read_out(sheet, sheet.words)
+
+    def _open_death(self, death: Death) -> None:
+        sheet = Memorial(self._style, self._overlay.size, death)
+        self._overlay.read_out(sheet, sheet.words)
 
     def _death(self, ended: Ending) -> Interlude:
-        podium = self._visit.podium
+        leaderboard = self._context.leaderboard
 
         def page(room: Size) -> Box:
-            chronicle = self._overlay.open_chronicle
+            chronicle = self._open_chronicle
             return death_page(
-                self._kit, room, ended, self._carry_on, podium=podium, open_chronicle=chronicle
+                self._style,
+                room,
+                ended,
+                self._carry_on,
+                leaderboard=leaderboard,
+                open_chronicle=chronicle,
             )
 
         return Interlude(
-            InterludeContent(ended=ended), page, lambda: death_words(self._kit, ended, podium)
+            InterludeContent(ended=ended),
+            page,
+            lambda: death_words(self._style, ended, leaderboard),
         )
 
     def _objectives(self, objectives: Sequence[ObjectiveView]) -> Interlude:
         return Interlude(
             InterludeContent(objectives=tuple(objectives)),
-            lambda room: objectives_page(self._kit, room, objectives, self._carry_on),
-            lambda: objectives_words(self._kit, objectives),
-        )
-
-    def _prose(self, blocks: tuple[Block, ...]) -> Interlude:
-        return Interlude(
-            InterludeContent(prose=blocks),
-            lambda room: prose_page(self._page, self._dock, room, blocks, self._carry_on),
-            lambda: "\n".join(paragraphs(blocks)),
+            lambda room: objectives_page(self._style, room, objectives, self._carry_on),
+            lambda: objectives_words(self._style, objectives),
         )
 
 

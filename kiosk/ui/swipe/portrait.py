@@ -5,13 +5,13 @@ from typing import Any
 
 from kivy.clock import Clock
 
-from kiosk.engine.court import Speaker
-from kiosk.ui.cards.printing import draw_emblem
+from kiosk.engine.view import Speaker
+from kiosk.ui.cards.card_text import draw_emblem
 from kiosk.ui.cards.sides import cover, pattern
-from kiosk.ui.style import shapes
-from kiosk.ui.style.kit import Kit
-from kiosk.ui.style.theme import Colour, faded
-from kiosk.ui.widgets.box import Box, Size
+from kiosk.ui.toolkit.style import shapes
+from kiosk.ui.toolkit.style.style import Style
+from kiosk.ui.toolkit.style.theme import Colour, faded
+from kiosk.ui.toolkit.widgets.box import Box, Size
 
 SHUT_SECONDS = 0.13
 AT_EASE_SECONDS = 6.0
@@ -25,14 +25,14 @@ def seconds_between_blinks(stress: int) -> float:
 class Art(Box):
     """A picture that fills its size, or an emblem on `ground` where there is none."""
 
-    def __init__(self, kit: Kit, image: str | None, size: Size, ground: Colour) -> None:
+    def __init__(self, style: Style, image: str | None, size: Size, ground: Colour) -> None:
         super().__init__(*size)
-        self._kit, self._ground = kit, ground
+        self._style, self._ground = style, ground
         self.is_shown = False
         with self.canvas:
             shapes.fill(ground, self.rect)
         if image:
-            kit.pictures.fetch(image, max(size), self._show)
+            style.pictures.fetch(image, max(size), self._show)
         else:
             self._show(None)
 
@@ -41,34 +41,34 @@ class Art(Box):
         self.canvas.clear()
         with self.canvas:
             if texture is None:
-                pattern(self._kit, self, self._ground)
-                draw_emblem(self._kit, self.width / 2, self.height / 2, self.width * 0.4)
+                pattern(self._style, self, self._ground)
+                draw_emblem(self._style, self.width / 2, self.height / 2, self.width * 0.4)
             else:
                 shapes.fill(self._ground, self.rect)
                 cover(self, texture)
 
 
-class Flinch(Box):
+class Blink(Box):
     """Nobody knows where the eyes of a picture are, so a shadow passes over its brow instead."""
 
-    def __init__(self, kit: Kit, size: Size) -> None:
+    def __init__(self, style: Style, size: Size) -> None:
         super().__init__(*size)
         with self.canvas:
             brow = 0, self.height * 0.25, self.width, self.height * 0.75
-            shapes.fade(faded(kit.theme.shade, 0.3), brow, "bottom")
+            shapes.fade(faded(style.theme.shade, 0.3), brow, "bottom")
 
 
 class Portrait(Box):
     """A blink is two frames. Nothing is drawn between blinks, and they end with the card."""
 
-    def __init__(self, kit: Kit, speaker: Speaker, size: Size, ground: Colour) -> None:
+    def __init__(self, style: Style, speaker: Speaker, size: Size, ground: Colour) -> None:
         super().__init__(*size)
         self._stress = speaker.stress
-        self.put(Art(kit, speaker.image, size, ground))
-        if kit.calm or not speaker.image:
+        self.put(Art(style, speaker.image, size, ground))
+        if style.calm or not speaker.image:
             return
-        self._shut = Art(kit, speaker.blink, size, ground) if speaker.blink else None
-        self._flinch = Flinch(kit, size)
+        self._shut = Art(style, speaker.blink, size, ground) if speaker.blink else None
+        self._flinch = Blink(style, size)
         self._wait()
 
     def _wait(self) -> None:

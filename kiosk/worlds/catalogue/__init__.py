@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from kiosk.worlds.catalogue.assembly import Source, assemble
+from kiosk.worlds.catalogue.files import WorldFiles, read_library
 from kiosk.worlds.catalogue.findings import Finding, Findings, quoted
-from kiosk.worlds.catalogue.layout import BASICS, Role
-from kiosk.worlds.catalogue.library import Library, read_library
+from kiosk.worlds.catalogue.layout import BASICS, FileRole
 from kiosk.worlds.catalogue.links import Linker
-from kiosk.worlds.catalogue.templates import Card
-from kiosk.worlds.catalogue.words import NEVER_THEMED
+from kiosk.worlds.catalogue.reserved_names import NEVER_THEMED
+from kiosk.worlds.catalogue.templates import TemplateSource
 from kiosk.worlds.model import World
 
 __all__ = ["Catalogue", "Finding", "Source", "read"]
@@ -22,7 +22,7 @@ class Catalogue:
     broken: tuple[str, ...]
     findings: tuple[Finding, ...]
     sources: Mapping[str, Source]
-    shared: Mapping[str, Card]
+    shared: Mapping[str, TemplateSource]
     """The templates of the shared files, whether or not a world uses them."""
 
 
@@ -36,13 +36,13 @@ def read(files: Mapping[str, str], basics: Mapping[str, str] | None = None) -> C
         built_in.cards = {id: it for id, it in built_in.cards.items() if id not in NEVER_THEMED}
     sources: dict[str, Source] = {}
     for folder, own in library.folders.items():
-        if Role.CARDS not in own:
+        if FileRole.CARDS not in own:
             findings.error("W3", next(iter(own.values())), f"{folder} has no cards.json.")
-        elif library.whole and own[Role.CARDS].value is not None:
+        elif library.whole and own[FileRole.CARDS].value is not None:
             source = assemble(folder, library, built_in, findings)
             if sources.setdefault(source.world.id, source) is not source:
                 message = f"Two worlds are called {quoted(source.world.id)}."
-                findings.error("RULE0", own[Role.CARDS].at("worldId"), message)
+                findings.error("RULE0", own[FileRole.CARDS].at("worldId"), message)
     if library.whole:
         _link_the_unused(library, built_in, list(sources.values()), findings)
     sound = sorted((source.world for source in sources.values() if source.sound), key=_rank)
@@ -53,7 +53,7 @@ def read(files: Mapping[str, str], basics: Mapping[str, str] | None = None) -> C
 
 
 def _link_the_unused(
-    library: Library, basics: Library, sources: list[Source], findings: Findings
+    library: WorldFiles, basics: WorldFiles, sources: list[Source], findings: Findings
 ) -> None:
     """A fault in a shared thing that no world uses is reported, and stops none."""
     cards, pools = dict(basics.cards), dict(library.pools)

@@ -4,16 +4,22 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from kiosk.worlds.catalogue.boons import read_boons
-from kiosk.worlds.catalogue.decks import Deck, read_acts, read_pools, read_starter
-from kiosk.worlds.catalogue.document import Node
-from kiosk.worlds.catalogue.fields import Fields
+from kiosk.worlds.catalogue.decks import DeckSource, read_acts, read_pools, read_starter
+from kiosk.worlds.catalogue.fields import FieldReader
+from kiosk.worlds.catalogue.files import DEFAULT_DECK, WorldFiles, report_duplicate
 from kiosk.worlds.catalogue.findings import Findings, quoted
-from kiosk.worlds.catalogue.layout import Role
-from kiosk.worlds.catalogue.library import DEFAULT_DECK, Library, report_duplicate
+from kiosk.worlds.catalogue.layout import FileRole
 from kiosk.worlds.catalogue.links import Linker
-from kiosk.worlds.catalogue.looks import Json, read_meta, read_theme
-from kiosk.worlds.catalogue.templates import PASSIVE, Card, Written, read_cards, read_written
-from kiosk.worlds.catalogue.words import NEVER_THEMED, THREATS, as_kebab, is_kebab
+from kiosk.worlds.catalogue.located_json import JsonNode
+from kiosk.worlds.catalogue.reserved_names import NEVER_THEMED, THREATS, as_kebab, is_kebab
+from kiosk.worlds.catalogue.templates import (
+    PASSIVE,
+    EffectSource,
+    TemplateSource,
+    read_cards,
+    read_written,
+)
+from kiosk.worlds.catalogue.theme import Json, read_meta, read_theme
 from kiosk.worlds.model import WALKER, World
 
 _OPTIONAL = (
@@ -33,25 +39,25 @@ class Source:
     world: World
     sound: bool
     folder: str
-    files: Mapping[Role, Node]
-    own: Mapping[str, Card]
-    reached: Mapping[str, Card]
+    files: Mapping[FileRole, JsonNode]
+    own: Mapping[str, TemplateSource]
+    reached: Mapping[str, TemplateSource]
     """Every card that can come into a game."""
-    acts: tuple[Deck, ...]
-    pools: Mapping[str, Deck]
-    passive: Written | None
+    acts: tuple[DeckSource, ...]
+    pools: Mapping[str, DeckSource]
+    passive: EffectSource | None
 
     @property
-    def effects(self) -> list[Written]:
+    def effects(self) -> list[EffectSource]:
         """Every effect that can run in a game."""
         of_cards = [written for card in self.reached.values() for written in card.effects]
         return [*of_cards, self.passive] if self.passive else of_cards
 
 
-def assemble(folder: str, library: Library, basics: Library, findings: Findings) -> Source:
+def assemble(folder: str, library: WorldFiles, basics: WorldFiles, findings: Findings) -> Source:
     files = library.folders[folder]
     parsed = {role: file for role, file in files.items() if file.value is not None}
-    fields = Fields(files[Role.CARDS], "W3", findings)
+    fields = FieldReader(files[FileRole.CARDS], "W3", findings)
     id = _read_id(fields, folder, findings)
     theme, meta = _read_looks(id, parsed, findings)
 
@@ -59,7 +65,7 @@ def assemble(folder: str, library: Library, basics: Library, findings: Findings)
     fields.notice_typos(_OPTIONAL)
     own = _read_own_cards(fields, library, findings)
     cards = basics.cards | own | library.cards
-    own_pools = read_pools(parsed.get(Role.POOLS), findings)
+    own_pools = read_pools(parsed.get(FileRole.POOLS), findings)
     pools = library.pools | own_pools
     linker = Linker(cards, pools, findings)
     acts = read_acts(fields, findings)
@@ -106,7 +112,7 @@ def assemble(folder: str, library: Library, basics: Library, findings: Findings)
     )
 
 
-def _read_id(file: Fields, folder: str, findings: Findings) -> str:
+def _read_id(file: FieldReader, folder: str, findings: Findings) -> str:
     """The folder's name, if it has one: so no two worlds can claim one id."""
     file, name = file.under("RULE0"), folder.rpartition("/")[2]
     file.require("worldId")
@@ -122,9 +128,11 @@ def _read_id(file: Fields, folder: str, findings: Findings) -> str:
     return name or id
 
 
-def _read_looks(id: str, files: Mapping[Role, Node], findings: Findings) -> tuple[Json, Json]:
-    theme, meta = files.get(Role.THEME), files.get(Role.META)
-    for file in (files[Role.CARDS], theme):
+def _read_looks(
+    id: str, files: Mapping[FileRole, JsonNode], findings: Findings
+) -> tuple[Json, Json]:
+    theme, meta = files.get(FileRole.THEME), files.get(FileRole.META)
+    for file in (files[FileRole.CARDS], theme):
         if file and (deck := file.get("starterDeck") or file.get("starterDecks")):
             hint = "Move it to starter.json, beside this file."
             findings.error("D2", deck, "A starter deck does not belong in this file.", hint)
@@ -134,7 +142,9 @@ def _read_looks(id: str, files: Mapping[Role, Node], findings: Findings) -> tupl
     )
 
 
-def _read_own_cards(file: Fields, library: Library, findings: Findings) -> dict[str, Card]:
+def _read_own_cards(
+    file: FieldReader, library: WorldFiles, findings: Findings
+) -> dict[str, TemplateSource]:
     own = read_cards(file, findings)
     for id, card in own.items():
         if id in NEVER_THEMED:
@@ -146,22 +156,30 @@ def _read_own_cards(file: Fields, library: Library, findings: Findings) -> dict[
 
 
 def _choose_starter(
-    files: Mapping[Role, Node], meta: Json, library: Library, basics: Library, findings: Findings
-) -> Deck:
-    if own := files.get(Role.STARTER):
-        return Deck() if own.value is None else read_starter(own, findings)
+    files: Mapping[FileRole, JsonNode],
+    meta: Json,
+    library: WorldFiles,
+    basics: WorldFiles,
+    findings: Findings,
+) -> DeckSource:
+    if own := files.get(FileRole.STARTER):
+        return DeckSource() if own.value is None else read_starter(own, findings)
     name, shared = meta.get("starterDeck", DEFAULT_DECK), basics.decks | library.decks
-    where = files.get(Role.META, files[Role.CARDS]).at("starterDeck")
+    where = files.get(FileRole.META, files[FileRole.CARDS]).at("starterDeck")
     if name not in shared:
         findings.unknown("D2", where, "starter deck", name, shared)
     elif name not in library.decks and (library.decks or WALKER in library.cards):
         message = f"No starter deck here is called {quoted(name)}, so the built-in one is used."
         findings.warn("D2", where, message, 'Add one, or name one as "starterDeck" in meta.json.')
-    return shared.get(name, Deck())
+    return shared.get(name, DeckSource())
 
 
 def _read_threat(
-    id: str, file: Fields, cards: Mapping[str, Card], linker: Linker, findings: Findings
+    id: str,
+    file: FieldReader,
+    cards: Mapping[str, TemplateSource],
+    linker: Linker,
+    findings: Findings,
 ) -> str | None:
     node = file.under("N2").member("threatTemplateId", str)
     threat = str(node.value) if node else THREATS.get(id)

@@ -2,11 +2,11 @@
 
 import re
 
-from kiosk.worlds.catalogue.document import Node
-from kiosk.worlds.catalogue.fields import Fields
+from kiosk.worlds.catalogue.fields import FieldReader
 from kiosk.worlds.catalogue.findings import Findings, quoted
 from kiosk.worlds.catalogue.links import Linker
-from kiosk.worlds.catalogue.words import as_kebab, is_kebab
+from kiosk.worlds.catalogue.located_json import JsonNode
+from kiosk.worlds.catalogue.reserved_names import as_kebab, is_kebab
 from kiosk.worlds.model import Boon
 
 _MOST_OFFERED = 20
@@ -14,10 +14,10 @@ _KNOWN = """id name hint trigger match template setId setName offeredCount choos
     repeatable"""
 
 
-def read_boons(file: Fields, linker: Linker, findings: Findings) -> tuple[Boon, ...]:
+def read_boons(file: FieldReader, linker: Linker, findings: Findings) -> tuple[Boon, ...]:
     boons: dict[str, Boon] = {}
     for node in file.under("D2").items("boonTriggers"):
-        boon = _read_boon(Fields(node, "D2", findings), linker, findings)
+        boon = _read_boon(FieldReader(node, "D2", findings), linker, findings)
         if boon.id and not is_kebab(boon.id):
             message = f"The id {quoted(boon.id)} is not kebab-case."
             findings.error("D2", node.at("id"), message, f"Write {quoted(as_kebab(boon.id))}.")
@@ -27,7 +27,7 @@ def read_boons(file: Fields, linker: Linker, findings: Findings) -> tuple[Boon, 
     return tuple(boons.values())
 
 
-def _read_boon(fields: Fields, linker: Linker, findings: Findings) -> Boon:
+def _read_boon(fields: FieldReader, linker: Linker, findings: Findings) -> Boon:
     fields.require("id")
     fields.notice_typos(_KNOWN.split())
     id = fields.text("id")
@@ -45,7 +45,7 @@ def _read_boon(fields: Fields, linker: Linker, findings: Findings) -> Boon:
     )
 
 
-def _cards(fields: Fields, linker: Linker, findings: Findings) -> tuple[str, ...]:
+def _cards(fields: FieldReader, linker: Linker, findings: Findings) -> tuple[str, ...]:
     card, pool = fields.member("template", str), fields.member("setId", str)
     if card and not pool:
         linker.card(str(card.value), card, "D2", "player")
@@ -58,7 +58,7 @@ def _cards(fields: Fields, linker: Linker, findings: Findings) -> tuple[str, ...
     return ()
 
 
-def _pattern(node: Node | None, findings: Findings) -> str | None:
+def _pattern(node: JsonNode | None, findings: Findings) -> str | None:
     if not node or not node.value:
         return None
     try:

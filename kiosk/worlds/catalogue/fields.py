@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterable
 
-from kiosk.worlds.catalogue.document import Node
 from kiosk.worlds.catalogue.findings import Findings, quoted, suggestion
+from kiosk.worlds.catalogue.located_json import JsonNode
 
 LARGEST = 9999
 
@@ -16,32 +16,32 @@ _SHAPES: dict[type, str] = {
 }
 
 
-def is_a(shape: type, node: Node, label: str, findings: Findings) -> bool:
+def is_a(shape: type, node: JsonNode, label: str, findings: Findings) -> bool:
     if type(node.value) is not shape:
         subject = quoted(node.key) if node.key and isinstance(node.key, str) else "This"
         findings.error(label, node, f"{subject} must be {_SHAPES[shape]}.")
     return type(node.value) is shape
 
 
-class Fields:
+class FieldReader:
     """`label` is the rule that a wrong field breaks."""
 
-    def __init__(self, node: Node, label: str, findings: Findings) -> None:
+    def __init__(self, node: JsonNode, label: str, findings: Findings) -> None:
         self.node = node
         self._label = label
         self._findings = findings
         self._is_object = is_a(dict, node, label, findings)
 
-    def under(self, label: str) -> "Fields":
+    def under(self, label: str) -> "FieldReader":
         """The same object, for a field that has a rule of its own."""
-        return Fields(self.node, label, self._findings) if self._is_object else self
+        return FieldReader(self.node, label, self._findings) if self._is_object else self
 
     def require(self, *keys: str) -> None:
         for key in keys:
             if self._is_object and not self.node.get(key):
                 self._findings.error(self._label, self.node, f"{quoted(key)} is missing.")
 
-    def member(self, key: str, shape: type) -> Node | None:
+    def member(self, key: str, shape: type) -> JsonNode | None:
         member = self.node.get(key)
         return member if member and is_a(shape, member, self._label, self._findings) else None
 
@@ -71,11 +71,11 @@ class Fields:
             return default
         return str(member.value) if member else default
 
-    def items(self, key: str) -> list[Node]:
+    def items(self, key: str) -> list[JsonNode]:
         member = self.member(key, list)
         return member.items if member else []
 
-    def members(self, key: str) -> dict[str, Node]:
+    def members(self, key: str) -> dict[str, JsonNode]:
         member = self.member(key, dict)
         return member.members if member else {}
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Literal
 
-from kiosk.worlds.catalogue.document import Node
+from kiosk.worlds.catalogue.located_json import JsonNode
 
 MOST_PER_RULE = 200
 _LONGEST_QUOTE = 60
@@ -30,7 +30,7 @@ class Findings:
     def __init__(self) -> None:
         self.errors = 0
         """Counts each time that one is met, even if it was reported before."""
-        self._faulty: set[Node] = set()
+        self._faulty: set[JsonNode] = set()
         self._found: dict[Finding, None] = {}
         self._counts = Counter[tuple[str, str]]()
 
@@ -38,29 +38,33 @@ class Findings:
     def all(self) -> tuple[Finding, ...]:
         return tuple(self._found)
 
-    def is_sound(self, node: Node) -> bool:
+    def is_sound(self, node: JsonNode) -> bool:
         """Whether no error so far lies in it."""
         return node not in self._faulty
 
-    def spoil(self, node: Node | None) -> None:
+    def spoil(self, node: JsonNode | None) -> None:
         while node:
             self._faulty.add(node)
             node = node.parent
 
-    def error(self, label: str, where: Node, message: str, hint: str = "") -> None:
+    def error(self, label: str, where: JsonNode, message: str, hint: str = "") -> None:
         self.errors += 1
         self.spoil(where)
         self._add(label, "error", where, message, hint)
 
-    def warn(self, label: str, where: Node, message: str, hint: str = "") -> None:
+    def warn(self, label: str, where: JsonNode, message: str, hint: str = "") -> None:
         self._add(label, "warning", where, message, hint)
 
-    def unknown(self, label: str, where: Node, what: str, name: str, known: Iterable[str]) -> None:
+    def unknown(
+        self, label: str, where: JsonNode, what: str, name: str, known: Iterable[str]
+    ) -> None:
         is_heard = self._counts[label, "error"] < MOST_PER_RULE
         hint = suggestion(name, known) if is_heard else ""
         self.error(label, where, f"There is no {what} {quoted(name)}.", hint)
 
-    def _add(self, label: str, severity: Severity, where: Node, message: str, hint: str) -> None:
+    def _add(
+        self, label: str, severity: Severity, where: JsonNode, message: str, hint: str
+    ) -> None:
         if self._counts[label, severity] >= MOST_PER_RULE:
             return
         line, column = where.document.line_and_column(where.offset)

@@ -8,7 +8,7 @@ BASICS = "basics"
 """The folder of the built-in cards and their art, and the start of each such file's path."""
 
 
-class Role(Enum):
+class FileRole(Enum):
     SHARED = r"allcards\.json|(?:worlds/starters|starterdecks)/[^/]+\.json"
     """Templates, a starter deck, or both."""
     SHARED_POOLS = r"boonpools\.json"
@@ -19,19 +19,19 @@ class Role(Enum):
     POOLS = r"(worlds/[^/]+)/boonpools\.json"
 
 
-class Place(NamedTuple):
-    role: Role
+class FileLocation(NamedTuple):
+    role: FileRole
     folder: str
     """The world's. It is empty for shared files, and for a world that comes alone."""
 
 
-def place_of(path: str) -> Place | None:
-    for role in Role:
+def place_of(path: str) -> FileLocation | None:
+    for role in FileRole:
         if match := re.fullmatch(role.value, path, re.IGNORECASE):
-            return Place(role, match[1] if match.lastindex else "")
+            return FileLocation(role, match[1] if match.lastindex else "")
     return None
 
 
 def holds_a_world(path: str) -> bool:
     place = place_of(path)
-    return place is not None and place.role is Role.CARDS
+    return place is not None and place.role is FileRole.CARDS

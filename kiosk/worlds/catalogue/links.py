@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 
-from kiosk.worlds.catalogue.decks import Deck
-from kiosk.worlds.catalogue.document import Node
+from kiosk.worlds.catalogue.decks import DeckSource
 from kiosk.worlds.catalogue.findings import Findings, quoted
-from kiosk.worlds.catalogue.templates import Card, Written
+from kiosk.worlds.catalogue.located_json import JsonNode
+from kiosk.worlds.catalogue.templates import EffectSource, TemplateSource
 from kiosk.worlds.model import Kind
 
 _KINDS = {"player": "a player card", "world": "a hazard"}
@@ -13,18 +13,21 @@ _KINDS = {"player": "a player card", "world": "a hazard"}
 
 class Linker:
     def __init__(
-        self, cards: Mapping[str, Card], pools: Mapping[str, Deck], findings: Findings
+        self,
+        cards: Mapping[str, TemplateSource],
+        pools: Mapping[str, DeckSource],
+        findings: Findings,
     ) -> None:
-        self.reached: dict[str, Card] = {}
-        self.pools: dict[str, Deck] = {}
+        self.reached: dict[str, TemplateSource] = {}
+        self.pools: dict[str, DeckSource] = {}
         self.sound = True
         """Whether all that was reached was read with no error."""
         self._cards = cards
         self._pools = pools
         self._findings = findings
-        self._waiting: list[Written] = []
+        self._waiting: list[EffectSource] = []
 
-    def card(self, id: str, where: Node, label: str, kind: Kind | None = None) -> None:
+    def card(self, id: str, where: JsonNode, label: str, kind: Kind | None = None) -> None:
         if not (card := self._cards.get(id)):
             self._findings.unknown(label, where, "card template", id, self._cards)
             return
@@ -38,19 +41,19 @@ class Linker:
             self.sound &= card.sound
             self._waiting += card.effects
 
-    def deck(self, deck: Deck, label: str, kind: Kind | None = None) -> None:
+    def deck(self, deck: DeckSource, label: str, kind: Kind | None = None) -> None:
         self.sound &= deck.sound
         for node, entry in deck.entries:
             self.card(entry.template, node, label, kind)
 
-    def pool(self, id: str, where: Node, label: str) -> None:
+    def pool(self, id: str, where: JsonNode, label: str) -> None:
         if id not in self._pools:
             self._findings.unknown(label, where, "pool", id, self._pools)
         elif id not in self.pools:
             self.pools[id] = self._pools[id]
             self.deck(self._pools[id], "D2")
 
-    def follow(self, effects: Iterable[Written] = ()) -> None:
+    def follow(self, effects: Iterable[EffectSource] = ()) -> None:
         """Goes through these, and the effects of every card reached, until there are no more."""
         self._waiting += effects
         while self._waiting:

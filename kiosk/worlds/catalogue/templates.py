@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from kiosk.worlds.catalogue.document import Node
-from kiosk.worlds.catalogue.fields import LARGEST, Fields, is_a
+from kiosk.worlds.catalogue.fields import LARGEST, FieldReader, is_a
 from kiosk.worlds.catalogue.findings import Findings, quoted, suggestion
+from kiosk.worlds.catalogue.located_json import JsonNode
 from kiosk.worlds.effects import EFFECTS, Effect, EffectError, read_effect
 from kiosk.worlds.keywords import keyword_named, parse_keyword
 from kiosk.worlds.model import HOOKS, RARITY_WEIGHTS, Template
@@ -22,35 +22,35 @@ _OF_KIND = {
 _NOTHING = '{"kind": "None"}'
 
 
-class Written(NamedTuple):
+class EffectSource(NamedTuple):
     """A whole effect. Its node's key is `effect`, a hook, or the passive's."""
 
-    node: Node
+    node: JsonNode
     effect: Effect
 
-    def parts(self) -> Iterator[tuple[Node, Effect]]:
+    def parts(self) -> Iterator[tuple[JsonNode, Effect]]:
         return ((self.node.at(*path), part) for path, part in self.effect.walk())
 
 
 @dataclass(frozen=True)
-class Card:
-    node: Node
+class TemplateSource:
+    node: JsonNode
     template: Template
-    effects: tuple[Written, ...]
+    effects: tuple[EffectSource, ...]
     sound: bool
 
 
-def read_cards(file: Fields, findings: Findings) -> dict[str, Card]:
+def read_cards(file: FieldReader, findings: Findings) -> dict[str, TemplateSource]:
     nodes = file.under("C3").members("cardTemplates")
     return {id: _read_card(id, node, findings) for id, node in nodes.items()}
 
 
-def read_written(node: Node | None, label: str, findings: Findings) -> Written | None:
+def read_written(node: JsonNode | None, label: str, findings: Findings) -> EffectSource | None:
     """`label` is for something that is no effect at all."""
     if not node or not is_a(dict, node, label, findings):
         return None
     try:
-        written = Written(node, read_effect(node.plain()))
+        written = EffectSource(node, read_effect(node.plain()))
     except EffectError as error:
         for problem in error.problems:
             rule = "C2" if problem.about == "keyword" else "C1"
@@ -61,12 +61,12 @@ def read_written(node: Node | None, label: str, findings: Findings) -> Written |
         return None
     for place, part in written.parts():
         known = [field.alias or name for name, field in type(part).model_fields.items()]
-        Fields(place, "C1", findings).notice_typos(known)
+        FieldReader(place, "C1", findings).notice_typos(known)
     return written
 
 
-def _read_card(id: str, node: Node, findings: Findings) -> Card:
-    fields = Fields(node, "C3", findings)
+def _read_card(id: str, node: JsonNode, findings: Findings) -> TemplateSource:
+    fields = FieldReader(node, "C3", findings)
     fields.require("kind", "name")
     kind = fields.one_of("kind", _OF_KIND)
     template = Template(
@@ -79,15 +79,17 @@ def _read_card(id: str, node: Node, findings: Findings) -> Card:
         can_exile=fields.under("C4a").flag("canExile", True),
         fx=dict(_cues(fields.items("fx"), findings)),
     )
-    effects: list[Written] = []
+    effects: list[EffectSource] = []
     if kind:
         template, effects = (_hazard if kind == "world" else _player)(template, fields, findings)
         fields.notice_typos((*_COMMON, *_OF_KIND[kind]))
         _notice_other_kind(node, kind, findings)
-    return Card(node, template, tuple(effects), findings.is_sound(node))
+    return TemplateSource(node, template, tuple(effects), findings.is_sound(node))
 
 
-def _player(card: Template, fields: Fields, findings: Findings) -> tuple[Template, list[Written]]:
+def _player(
+    card: Template, fields: FieldReader, findings: Findings
+) -> tuple[Template, list[EffectSource]]:
     fields.require("effect")
     written = read_written(fields.node.get("effect"), "C3", findings)
     card = replace(
@@ -100,7 +102,9 @@ def _player(card: Template, fields: Fields, findings: Findings) -> tuple[Templat
     return card, [written] if written else []
 
 
-def _hazard(card: Template, fields: Fields, findings: Findings) -> tuple[Template, list[Written]]:
+def _hazard(
+    card: Template, fields: FieldReader, findings: Findings
+) -> tuple[Template, list[EffectSource]]:
     node = fields.node
     fields.require("cost", "keywords", "discardable")
     for hook in HOOKS:
@@ -121,7 +125,7 @@ def _hazard(card: Template, fields: Fields, findings: Findings) -> tuple[Templat
     return card, list(hooks.values())
 
 
-def _notice_other_kind(node: Node, kind: str, findings: Findings) -> None:
+def _notice_other_kind(node: JsonNode, kind: str, findings: Findings) -> None:
     other, card = ("player", "a hazard") if kind == "world" else ("world", "a player card")
     for key in _OF_KIND[other]:
         if member := node.get(key):
@@ -129,7 +133,7 @@ def _notice_other_kind(node: Node, kind: str, findings: Findings) -> None:
             findings.warn(label, member, f"{quoted(key)} does nothing on {card}.")
 
 
-def _keywords(fields: Fields, findings: Findings) -> dict[str, int]:
+def _keywords(fields: FieldReader, findings: Findings) -> dict[str, int]:
     if applied := fields.node.get("appliedKeywords"):
         message = '"appliedKeywords" is only written by effects, during a game.'
         findings.error("C2a", applied, message, 'Use "keywords".')
@@ -146,9 +150,9 @@ def _keywords(fields: Fields, findings: Findings) -> dict[str, int]:
     return keywords
 
 
-def _cues(nodes: list[Node], findings: Findings) -> Iterator[tuple[str, str]]:
+def _cues(nodes: list[JsonNode], findings: Findings) -> Iterator[tuple[str, str]]:
     for node in nodes:
-        fields = Fields(node, "C3", findings)
+        fields = FieldReader(node, "C3", findings)
         fields.require("kind", "key")
         cue, key = fields.text("kind"), fields.text("key")
         if cue in _CUES:

@@ -7,13 +7,13 @@ from itertools import combinations
 from kiosk.worlds.catalogue import Catalogue, Finding
 from kiosk.worlds.catalogue.findings import Findings
 from kiosk.worlds.checks import art, colours, identity, play
-from kiosk.worlds.checks.art import Asset
+from kiosk.worlds.checks.art import AssetFile
 
-__all__ = ["Asset", "review"]
+__all__ = ["AssetFile", "review"]
 
 
 def review(
-    catalogue: Catalogue, assets_of: Callable[[str, str], list[Asset]]
+    catalogue: Catalogue, assets_of: Callable[[str, str], list[AssetFile]]
 ) -> tuple[Finding, ...]:
     """`assets_of` gives the files that a key stands for, in the world with an id."""
     findings, sources = Findings(), list(catalogue.sources.values())

@@ -4,17 +4,17 @@ from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
 from kiosk.worlds.catalogue import Source
-from kiosk.worlds.catalogue.document import Node
 from kiosk.worlds.catalogue.findings import Findings, quoted
-from kiosk.worlds.catalogue.layout import BASICS, Role
-from kiosk.worlds.catalogue.words import NEVER_THEMED
+from kiosk.worlds.catalogue.layout import BASICS, FileRole
+from kiosk.worlds.catalogue.located_json import JsonNode
+from kiosk.worlds.catalogue.reserved_names import NEVER_THEMED
 
 INSET_SIZE = (600, 600)
 
 Medium = Literal["picture", "sound"]
 
 
-class Asset(NamedTuple):
+class AssetFile(NamedTuple):
     path: str
     medium: Medium
     size: tuple[int, int] | None = None
@@ -22,26 +22,26 @@ class Asset(NamedTuple):
     is_damaged: bool = False
 
 
-Find = Callable[[str], list[Asset]]
+Find = Callable[[str], list[AssetFile]]
 
 
 def check(source: Source, find: Find, findings: Findings) -> None:
-    cards = source.files[Role.CARDS]
-    if Role.THEME not in source.files:
+    cards = source.files[FileRole.CARDS]
+    if FileRole.THEME not in source.files:
         findings.warn("W1", cards, "This world has no theme.json, so it gets the starter look.")
-    if Role.META not in source.files:
+    if FileRole.META not in source.files:
         findings.warn("W3", cards, "This world has no meta.json, so it has no story or help.")
     for node, medium in _keys(source):
         _resolve(node, medium, "W1", find, findings)
     _check_insets(source, find, findings)
 
 
-def _keys(source: Source) -> Iterator[tuple[Node, Medium]]:
-    keys: list[tuple[Node, Medium]] = []
-    if theme := source.files.get(Role.THEME):
+def _keys(source: Source) -> Iterator[tuple[JsonNode, Medium]]:
+    keys: list[tuple[JsonNode, Medium]] = []
+    if theme := source.files.get(FileRole.THEME):
         keys += [(theme.at("backdrop", key), "picture") for key in ("realityKey", "intrusionKey")]
         keys.append((theme.at("worldCardfrontKey"), "picture"))
-    if meta := source.files.get(Role.META):
+    if meta := source.files.get(FileRole.META):
         keys += [(meta.at("display", "backgroundKey"), "picture"), (meta.at("musicKey"), "sound")]
     for card in source.reached.values():
         keys += [(cue.at("key"), "sound") for cue in card.node.at("fx").items]
@@ -56,7 +56,7 @@ def _check_insets(source: Source, find: Find, findings: Findings) -> None:
     if found and not has_art:
         message = "No insetKey has a picture, so the cards are drawn without."
         hint = "Put each in assets/insets, named as its key."
-        findings.warn("W2", source.files[Role.CARDS], message, hint)
+        findings.warn("W2", source.files[FileRole.CARDS], message, hint)
     users: dict[str, str] = {}
     for card in cards:
         id, key, node = card.template.id, card.template.inset_key, card.node.at("insetKey")
@@ -74,8 +74,8 @@ def _check_insets(source: Source, find: Find, findings: Findings) -> None:
 
 
 def _resolve(
-    node: Node, medium: Medium, label: str, find: Find, findings: Findings
-) -> Asset | None:
+    node: JsonNode, medium: Medium, label: str, find: Find, findings: Findings
+) -> AssetFile | None:
     key = str(node.value)
     assets = find(key)
     if not assets or assets[0].medium != medium:

@@ -5,7 +5,7 @@ from math import dist
 
 from kiosk.worlds.catalogue import Source
 from kiosk.worlds.catalogue.findings import Findings, quoted
-from kiosk.worlds.catalogue.layout import Role
+from kiosk.worlds.catalogue.layout import FileRole
 
 _ALIKE = 40
 """Colours nearer than this, in steps of red, green and blue, look the same at a glance."""
@@ -19,7 +19,7 @@ def check(source: Source, findings: Findings) -> None:
     frame = source.world.theme.get("frameStyle")
     if not frame:
         return
-    node = source.files[Role.THEME].at("frameStyle")
+    node = source.files[FileRole.THEME].at("frameStyle")
     hues = {role: hue for role, colour in frame.items() if (hue := _hue(colour)) is not None}
     for role, wrong, message in (
         ("connectorDestroy", _AZURE, "Destruction should read warm, and this colour is cool."),
@@ -47,7 +47,7 @@ def compare(earlier: Source, later: Source, findings: Findings) -> None:
         return
     message = f"This palette is too like that of {quoted(earlier.world.id)}."
     hint = "A visitor should tell two worlds apart at a glance."
-    findings.warn("V1", later.files[Role.THEME].at(key), message, hint)
+    findings.warn("V1", later.files[FileRole.THEME].at(key), message, hint)
 
 
 def _gap(first: str, second: str) -> float:

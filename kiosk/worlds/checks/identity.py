@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from kiosk.worlds.catalogue import Source
-from kiosk.worlds.catalogue.document import Node
 from kiosk.worlds.catalogue.findings import Findings, quoted
-from kiosk.worlds.catalogue.layout import Role
-from kiosk.worlds.catalogue.words import NEVER_THEMED
+from kiosk.worlds.catalogue.layout import FileRole
+from kiosk.worlds.catalogue.located_json import JsonNode
+from kiosk.worlds.catalogue.reserved_names import NEVER_THEMED
 from kiosk.worlds.model import Template
 
 _MECHANICS = {
@@ -58,16 +58,16 @@ def compare(earlier: Identity, later: Identity, findings: Findings) -> None:
     files, hint = later.source.files, "Build one of them around something else."
     if later.verb and later.verb == earlier.verb:
         message = f"{earlier.name} has the signature verb {quoted(later.verb)} too."
-        findings.warn("SV1", files[Role.META].at("signatureVerb"), message, hint)
+        findings.warn("SV1", files[FileRole.META].at("signatureVerb"), message, hint)
     elif later.lead and later.lead == earlier.lead:
         message = f"The rewards of {earlier.name} lead with {later.lead} too: one signature."
-        findings.warn("SV1", files[Role.CARDS], message, hint)
+        findings.warn("SV1", files[FileRole.CARDS], message, hint)
     elif len(shared) * 2 > len(later.rewards):
         message = f"Most of the rewards are those of {earlier.name}: one signature."
-        findings.warn("SV1", files[Role.CARDS], message, hint)
+        findings.warn("SV1", files[FileRole.CARDS], message, hint)
 
 
-def _rewards(source: Source) -> Iterator[tuple[str, Node]]:
+def _rewards(source: Source) -> Iterator[tuple[str, JsonNode]]:
     """One more starter card is a reward only if it is won by clearing. Panic is a penalty."""
     starters = {entry.template for entry in source.world.starter}
     for id, node, hook in _grants(source):
@@ -77,9 +77,9 @@ def _rewards(source: Source) -> Iterator[tuple[str, Node]]:
             yield id, node
 
 
-def _grants(source: Source) -> Iterator[tuple[str, Node, str | int]]:
+def _grants(source: Source) -> Iterator[tuple[str, JsonNode, str | int]]:
     for boon in source.world.boons:
-        yield from ((id, source.files[Role.CARDS].at("boonTriggers"), "") for id in boon.cards)
+        yield from ((id, source.files[FileRole.CARDS].at("boonTriggers"), "") for id in boon.cards)
     for written in source.effects:
         for node, effect in written.parts():
             for name in effect.references():

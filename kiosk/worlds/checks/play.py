@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from kiosk.worlds.catalogue import Source
-from kiosk.worlds.catalogue.document import Node
 from kiosk.worlds.catalogue.findings import Findings, quoted
-from kiosk.worlds.catalogue.layout import Role
-from kiosk.worlds.catalogue.templates import PASSIVE, Card, Written
-from kiosk.worlds.catalogue.words import NEVER_THEMED
+from kiosk.worlds.catalogue.layout import FileRole
+from kiosk.worlds.catalogue.located_json import JsonNode
+from kiosk.worlds.catalogue.reserved_names import NEVER_THEMED
+from kiosk.worlds.catalogue.templates import PASSIVE, EffectSource, TemplateSource
 from kiosk.worlds.effects import Effect
 from kiosk.worlds.keywords import CONCEALED
 from kiosk.worlds.model import DOOR, WALKER
@@ -28,17 +28,17 @@ def check(source: Source, findings: Findings) -> None:
         _check_light_and_heat(source, findings)
 
 
-def check_cards(cards: Iterable[Card], findings: Findings) -> None:
+def check_cards(cards: Iterable[TemplateSource], findings: Findings) -> None:
     _check_effects((written for card in cards for written in card.effects), findings)
 
 
-def _check_effects(effects: Iterable[Written], findings: Findings) -> None:
+def _check_effects(effects: Iterable[EffectSource], findings: Findings) -> None:
     for written in effects:
         for node, effect in written.parts():
             _check_inert(written, node, effect, findings)
 
 
-def _check_inert(written: Written, node: Node, effect: Effect, findings: Findings) -> None:
+def _check_inert(written: EffectSource, node: JsonNode, effect: Effect, findings: Findings) -> None:
     hook, kind = written.node.key, effect.kind
     label = "C3a" if hook == PASSIVE else "C1"
     keys = list(_keys(node, written.node))
@@ -58,14 +58,14 @@ def _check_inert(written: Written, node: Node, effect: Effect, findings: Finding
         findings.warn(label, node, f'{kind} is inert here: no hazard in hand is its "self".')
 
 
-def _keys(node: Node, top: Node) -> Iterator[str | int]:
+def _keys(node: JsonNode, top: JsonNode) -> Iterator[str | int]:
     """From `node` up to `top`."""
     while node is not top and node.parent:
         yield node.key
         node = node.parent
 
 
-def _is_later_step(node: Node, top: Node) -> bool:
+def _is_later_step(node: JsonNode, top: JsonNode) -> bool:
     return any(key == "steps" and index for index, key in pairwise(_keys(node, top)))
 
 
@@ -100,7 +100,7 @@ def _check_threat(source: Source, findings: Findings) -> None:
     if source.world.threat is None:
         message = "This world has no threat, so a Door can be held at no cost."
         hint = 'Name its signature hazard in "threatTemplateId".'
-        findings.warn("N2", source.files[Role.CARDS], message, hint)
+        findings.warn("N2", source.files[FileRole.CARDS], message, hint)
 
 
 def _check_light_and_heat(source: Source, findings: Findings) -> None:
@@ -118,5 +118,5 @@ def _check_light_and_heat(source: Source, findings: Findings) -> None:
                     findings.warn("C1", node, message, "Add startHeat, or a card with GainHeat.")
 
 
-def _kinds(effects: Iterable[Written]) -> set[str]:
+def _kinds(effects: Iterable[EffectSource]) -> set[str]:
     return {part.kind for written in effects for _, part in written.effect.walk()}

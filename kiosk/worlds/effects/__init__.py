@@ -1,6 +1,6 @@
 """Every kind of effect. Each is one class, which registers itself when its module is imported."""
 
-from kiosk.worlds.effects import adding, flow, marks, piles, progress, resources
+from kiosk.worlds.effects import adding, card_status, flow, piles, progress, resources
 from kiosk.worlds.effects.base import (
     EFFECTS,
     Effect,
@@ -17,8 +17,8 @@ __all__ = [
     "Problem",
     "Reference",
     "adding",
+    "card_status",
     "flow",
-    "marks",
     "piles",
     "progress",
     "read_effect",

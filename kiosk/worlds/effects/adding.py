@@ -9,7 +9,7 @@ from kiosk.worlds import pools
 from kiosk.worlds.effects.base import Count, Effect, Reference
 from kiosk.worlds.effects.wording import several
 from kiosk.worlds.model import World
-from kiosk.worlds.table import Cue, Moment, Place, Table
+from kiosk.worlds.operations import EffectContext, GameOperations, Moment, Place
 
 _WORDS: dict[Place, str] = {
     "playerDiscard": "Gain {}.",
@@ -29,7 +29,7 @@ class _Adding(Effect):
         hazard = self.place().startswith("world")
         yield Reference("template", "template", self.template, "world" if hazard else "player")
 
-    def run(self, table: Table, cue: Cue) -> None:
+    def run(self, table: GameOperations, cue: EffectContext) -> None:
         table.add(self.template, self.place(), cue.hazard)
 
     def say(self, world: World, moment: Moment) -> str:
@@ -61,7 +61,7 @@ class AddWorldCardToDeck(_Adding):
 
 
 class AddThreatToWorldDeck(Effect):
-    def run(self, table: Table, cue: Cue) -> None:
+    def run(self, table: GameOperations, cue: EffectContext) -> None:
         table.add(table.world.threat, "worldDrawTop", cue.hazard)
 
     def say(self, world: World, moment: Moment) -> str:
@@ -77,7 +77,7 @@ class _FromPool(Effect):
 
 
 class GainRandomCard(_FromPool):
-    def run(self, table: Table, cue: Cue) -> None:
+    def run(self, table: GameOperations, cue: EffectContext) -> None:
         for template in pools.roll(table, table.world.pools.get(self.set_id, ()), 1):
             table.add(template, "playerDiscard")
 
@@ -90,7 +90,7 @@ class OfferBoon(_FromPool):
     choose_count: Count
     b_to_discard: StrictBool = False
 
-    def run(self, table: Table, cue: Cue) -> None:
+    def run(self, table: GameOperations, cue: EffectContext) -> None:
         pool = table.world.pools.get(self.set_id, ())
         pools.offer(
             table, self.set_name, pool, self.offered_count, self.choose_count, self.b_to_discard

@@ -20,8 +20,8 @@ from pydantic_core import ErrorDetails
 from kiosk.worlds.actions import Need
 from kiosk.worlds.keywords import keyword_named
 from kiosk.worlds.model import Kind, World
-from kiosk.worlds.state import Card, State
-from kiosk.worlds.table import Cue, Moment, Table
+from kiosk.worlds.operations import EffectContext, GameOperations, Moment
+from kiosk.worlds.state import GameCard, GameState
 
 UNPLAYABLE = "This card cannot be played."
 NO_HAZARD = "There is no hazard to use it on."
@@ -48,13 +48,13 @@ class Step(NamedTuple):
     leading: bool  # It must be usable, where a later step only needs its choice to be possible.
 
 
-class Fields(BaseModel):
+class EffectFields(BaseModel):
     model_config = ConfigDict(
         frozen=True, alias_generator=to_camel, extra="allow", defer_build=True
     )
 
 
-class Effect(Fields):
+class Effect(EffectFields):
     """A public subclass is a kind of effect, by its name. It needs its fields, `run` and `say`."""
 
     kind: ClassVar[str]
@@ -67,22 +67,22 @@ class Effect(Fields):
             cls.kind = kind or cls.__name__
             EFFECTS[cls.kind] = cls
 
-    def run(self, table: Table, cue: Cue) -> None:
+    def run(self, table: GameOperations, cue: EffectContext) -> None:
         raise NotImplementedError
 
     def say(self, world: World, moment: Moment) -> str:
         """The rules text, in whole sentences."""
         raise NotImplementedError
 
-    def need(self, state: State, card: Card) -> Need | None:
+    def need(self, state: GameState, card: GameCard) -> Need | None:
         """The choice to make when `card` is played."""
         return None
 
-    def obstacle(self, state: State) -> str | None:
+    def obstacle(self, state: GameState) -> str | None:
         """Why it is not usable, apart from its choice."""
         return None if self.leads else UNPLAYABLE
 
-    def strength(self, state: State, hazard: Card, hand: Sequence[Card]) -> int:
+    def strength(self, state: GameState, hazard: GameCard, hand: Sequence[GameCard]) -> int:
         """The progress that it would give a hazard."""
         return 0
 

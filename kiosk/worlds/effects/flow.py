@@ -10,8 +10,8 @@ from kiosk.worlds.effects.resources import LABELS
 from kiosk.worlds.effects.wording import sentences
 from kiosk.worlds.keywords import GUARDED
 from kiosk.worlds.model import HOOKS, World
-from kiosk.worlds.state import Resource, State
-from kiosk.worlds.table import Cue, Moment, Table
+from kiosk.worlds.operations import EffectContext, GameOperations, Moment
+from kiosk.worlds.state import GameState, Resource
 
 _RESOURCES: dict[str, Resource] = {
     "HP": "hp",
@@ -59,7 +59,7 @@ class Sequence(_Group):
             whole += part
         return whole
 
-    def run(self, table: Table, cue: Cue) -> None:
+    def run(self, table: GameOperations, cue: EffectContext) -> None:
         for step in self.steps:
             table.perform(step, cue)
 
@@ -82,7 +82,7 @@ class Modal(_Group):
     def plan(self, branch: int, leading: bool = True) -> list[Step] | None:
         return self.branches[branch].plan(branch) if branch < len(self.branches) else None
 
-    def run(self, table: Table, cue: Cue) -> None:
+    def run(self, table: GameOperations, cue: EffectContext) -> None:
         table.perform(self.branches[(cue.play and cue.play.branch) or 0], cue)
 
     def say(self, world: World, moment: Moment) -> str:
@@ -95,7 +95,7 @@ class Modal(_Group):
 class _Gate(Effect):
     then: Inner
 
-    def passes(self, state: State, cue: Cue) -> bool:
+    def passes(self, state: GameState, cue: EffectContext) -> bool:
         raise NotImplementedError
 
     def condition(self) -> str:
@@ -104,9 +104,9 @@ class _Gate(Effect):
     def inner(self) -> Iterator[tuple[Path, Effect]]:
         yield ("then",), self.then
 
-    def run(self, table: Table, cue: Cue) -> None:
+    def run(self, table: GameOperations, cue: EffectContext) -> None:
         if self.passes(table.state, cue):
-            table.perform(self.then, Cue(_behind_gate(cue.moment), cue.hazard))
+            table.perform(self.then, EffectContext(_behind_gate(cue.moment), cue.hazard))
 
     def say(self, world: World, moment: Moment) -> str:
         then = self.then.clause(world, _behind_gate(moment))
@@ -123,13 +123,13 @@ class KeywordGate(_Gate):
     def acts_at(self, moment: Moment) -> bool:
         return self.zone == "hand" or moment in HOOKS
 
-    def passes(self, state: State, cue: Cue) -> bool:
+    def passes(self, state: GameState, cue: EffectContext) -> bool:
         if self.zone == "hand":
             return sum(state.carries(card, self.keyword) for card in state.hand) >= self.min
         held = [card for card in state.hand if card is cue.hazard]
         return any(state.value(card, self.keyword) >= self.min for card in held)
 
-    def run(self, table: Table, cue: Cue) -> None:
+    def run(self, table: GameOperations, cue: EffectContext) -> None:
         if self.keyword == GUARDED and table.state.guard and self.passes(table.state, cue):
             table.change("guard", -1)
         else:
@@ -146,7 +146,7 @@ class KeywordGate(_Gate):
 class ProgressGate(_Gate):
     min: Number
 
-    def passes(self, state: State, cue: Cue) -> bool:
+    def passes(self, state: GameState, cue: EffectContext) -> bool:
         return state.progress_this_turn >= self.min
 
     def condition(self) -> str:
@@ -158,7 +158,7 @@ class ResourceGate(_Gate):
     op: Literal["lte", "gte"]
     value: Number
 
-    def passes(self, state: State, cue: Cue) -> bool:
+    def passes(self, state: GameState, cue: EffectContext) -> bool:
         now: int = getattr(state, _RESOURCES[self.resource])
         return now <= self.value if self.op == "lte" else now >= self.value
 
@@ -182,7 +182,7 @@ class ResourceGate(_Gate):
 class SurviveWorld(Effect):
     leads = False
 
-    def run(self, table: Table, cue: Cue) -> None:
+    def run(self, table: GameOperations, cue: EffectContext) -> None:
         table.finish("survived")
 
     def say(self, world: World, moment: Moment) -> str:
@@ -190,7 +190,7 @@ class SurviveWorld(Effect):
 
 
 class Nothing(Effect, kind="None"):
-    def run(self, table: Table, cue: Cue) -> None:
+    def run(self, table: GameOperations, cue: EffectContext) -> None:
         pass
 
     def say(self, world: World, moment: Moment) -> str:

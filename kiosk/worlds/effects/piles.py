@@ -6,17 +6,17 @@ from kiosk.worlds.actions import Need, Sort
 from kiosk.worlds.effects.base import Count, Effect, Selection
 from kiosk.worlds.effects.wording import between, several
 from kiosk.worlds.model import PANIC, World
-from kiosk.worlds.state import Card, State
-from kiosk.worlds.table import Cue, Moment, Table
+from kiosk.worlds.operations import EffectContext, GameOperations, Moment
+from kiosk.worlds.state import GameCard, GameState
 
 
-def _need(effect: Selection, sort: Sort, cards: list[Card], what: str, why: str) -> Need:
+def _need(effect: Selection, sort: Sort, cards: list[GameCard], what: str, why: str) -> Need:
     most = min(effect.max, len(cards))
     prompt = f"Choose {between(effect.min, most, what)} to {why}."
     return Need(sort, effect.min, most, tuple(card.serial for card in cards), prompt)
 
 
-def _recall(table: Table, cards: list[Card]) -> None:
+def _recall(table: GameOperations, cards: list[GameCard]) -> None:
     for card in reversed(cards):
         table.state.discard.remove(card)
         table.state.player_deck.append(card)
@@ -27,7 +27,7 @@ class Draw(Effect):
     player: Count = 0
     world: Count = 0
 
-    def run(self, table: Table, cue: Cue) -> None:
+    def run(self, table: GameOperations, cue: EffectContext) -> None:
         table.draw_player_cards(self.player)
         table.draw_hazards(self.world)
 
@@ -41,12 +41,12 @@ class DiscardThenDraw(Effect):
     chooses = True
     player: Count
 
-    def need(self, state: State, card: Card) -> Need:
+    def need(self, state: GameState, card: GameCard) -> Need:
         others = [other.serial for other in state.player_cards() if other is not card]
         unfrozen = tuple(serial for serial in others if serial not in state.frozen)
         return Need("discard", 1, 1, unfrozen, "Choose a card to discard.")
 
-    def run(self, table: Table, cue: Cue) -> None:
+    def run(self, table: GameOperations, cue: EffectContext) -> None:
         for card in cue.chosen("discard", table.state.hand):
             table.discard(card)
         table.draw_player_cards(self.player)
@@ -56,10 +56,10 @@ class DiscardThenDraw(Effect):
 
 
 class ReturnWorldCards(Selection):
-    def need(self, state: State, card: Card) -> Need:
+    def need(self, state: GameState, card: GameCard) -> Need:
         return _need(self, "returned", state.hazards(), "hazard", "send back")
 
-    def run(self, table: Table, cue: Cue) -> None:
+    def run(self, table: GameOperations, cue: EffectContext) -> None:
         hazards = cue.chosen("returned", table.state.hand)[: self.max]
         for hazard in hazards:
             table.state.hand.remove(hazard)
@@ -73,10 +73,10 @@ class ReturnWorldCards(Selection):
 
 
 class ReturnPlayerDiscardToTop(Selection):
-    def need(self, state: State, card: Card) -> Need:
+    def need(self, state: GameState, card: GameCard) -> Need:
         return _need(self, "recalled", state.discard[::-1], "card", "put on top of your deck")
 
-    def run(self, table: Table, cue: Cue) -> None:
+    def run(self, table: GameOperations, cue: EffectContext) -> None:
         _recall(table, cue.chosen("recalled", table.state.discard)[: self.max])
 
     def say(self, world: World, moment: Moment) -> str:
@@ -87,7 +87,7 @@ class RecallPlayerDiscard(Effect):
     count: Count = 1
     policy: Literal["latest", "lowestCost", "highestCost", "random", "panicFirst"] = "latest"
 
-    def run(self, table: Table, cue: Cue) -> None:
+    def run(self, table: GameOperations, cue: EffectContext) -> None:
         cards = table.state.discard[::-1]
         if self.policy == "random":
             cards = table.sample(cards, self.count)
@@ -109,12 +109,12 @@ class RecallPlayerDiscard(Effect):
 
 
 class DestroyCardInHand(Selection):
-    def need(self, state: State, card: Card) -> Need:
+    def need(self, state: GameState, card: GameCard) -> Need:
         others = [other for other in state.player_cards() if other is not card]
         cards = [other for other in others if other.template.can_destroy]
         return _need(self, "destroyed", cards, "card", "destroy")
 
-    def run(self, table: Table, cue: Cue) -> None:
+    def run(self, table: GameOperations, cue: EffectContext) -> None:
         for card in cue.chosen("destroyed", table.state.hand)[: self.max]:
             table.remove(card, "destroyed")
 
@@ -125,12 +125,12 @@ class DestroyCardInHand(Selection):
 class ExileTopWorldCards(Effect):
     amount: Count
 
-    def obstacle(self, state: State) -> str | None:
+    def obstacle(self, state: GameState) -> str | None:
         if any(card.template.can_exile for card in state.world_deck):
             return None
         return "The hazard deck has nothing to remove."
 
-    def run(self, table: Table, cue: Cue) -> None:
+    def run(self, table: GameOperations, cue: EffectContext) -> None:
         deck = table.state.world_deck
         for card in [card for card in reversed(deck) if card.template.can_exile][: self.amount]:
             table.remove(card, "exiled", deck)
@@ -146,7 +146,7 @@ class DestroySelf(Effect):
     def acts_at(self, moment: Moment) -> bool:
         return moment == "onEndOfTurn"
 
-    def run(self, table: Table, cue: Cue) -> None:
+    def run(self, table: GameOperations, cue: EffectContext) -> None:
         if cue.hazard and cue.hazard in table.state.hand:
             table.remove(cue.hazard, "destroyed")
 

@@ -6,19 +6,19 @@ from typing import Literal
 from pydantic import model_validator
 
 from kiosk.worlds.actions import Need
-from kiosk.worlds.effects.base import NO_HAZARD, Effect, Fields, Keyword, Number
+from kiosk.worlds.effects.base import NO_HAZARD, Effect, EffectFields, Keyword, Number
 from kiosk.worlds.effects.wording import gain
 from kiosk.worlds.model import World
-from kiosk.worlds.state import Card, State
-from kiosk.worlds.table import Cue, Moment, Table
+from kiosk.worlds.operations import EffectContext, GameOperations, Moment
+from kiosk.worlds.state import GameCard, GameState
 
 
-class Bonus(Fields):
+class Bonus(EffectFields):
     tag: Keyword
     amount: Number
 
 
-class Per(Fields):
+class Per(EffectFields):
     kind: Literal["KeywordInHand", "FrozenPlayerCards"]
     keyword: Keyword = ""
 
@@ -28,7 +28,7 @@ class Per(Fields):
             raise ValueError('"keyword" is missing')
         return self
 
-    def count(self, state: State, hand: Sequence[Card]) -> int:
+    def count(self, state: GameState, hand: Sequence[GameCard]) -> int:
         if self.kind == "FrozenPlayerCards":
             return sum(card.serial in state.frozen for card in hand)
         return sum(state.carries(card, self.keyword) for card in hand)
@@ -41,7 +41,7 @@ class _WithBonus(Effect):
     base: Number
     bonus: Bonus | None = None
 
-    def strength(self, state: State, hazard: Card, hand: Sequence[Card]) -> int:
+    def strength(self, state: GameState, hazard: GameCard, hand: Sequence[GameCard]) -> int:
         extra = self.bonus.amount if self.bonus and state.carries(hazard, self.bonus.tag) else 0
         return max(0, self.base + extra)
 
@@ -59,7 +59,7 @@ class _Scaled(Effect):
     per: Per
     amount: Number
 
-    def total(self, state: State, hand: Sequence[Card]) -> int:
+    def total(self, state: GameState, hand: Sequence[GameCard]) -> int:
         return max(0, self.base + self.amount * self.per.count(state, hand))
 
     def scaling(self) -> str:
@@ -69,21 +69,21 @@ class _Scaled(Effect):
 class _Aimed(Effect):
     chooses = True
 
-    def reaches(self, state: State, hazard: Card) -> bool:
+    def reaches(self, state: GameState, hazard: GameCard) -> bool:
         return True
 
-    def need(self, state: State, card: Card) -> Need:
+    def need(self, state: GameState, card: GameCard) -> Need:
         seen = [hazard for hazard in state.hazards() if not state.concealed(hazard)]
         targets = tuple(hazard.serial for hazard in seen if self.reaches(state, hazard))
         return Need("target", 1, 1, targets, "Choose a hazard.")
 
-    def run(self, table: Table, cue: Cue) -> None:
+    def run(self, table: GameOperations, cue: EffectContext) -> None:
         for hazard in cue.chosen("target", table.state.hand):
             table.advance(hazard, self.strength(table.state, hazard, table.state.hand))
 
 
 class DealProgress(_Aimed, _WithBonus):
-    def reaches(self, state: State, hazard: Card) -> bool:
+    def reaches(self, state: GameState, hazard: GameCard) -> bool:
         return self.base != 0 or not self.bonus or state.carries(hazard, self.bonus.tag)
 
     def say(self, world: World, moment: Moment) -> str:
@@ -91,7 +91,7 @@ class DealProgress(_Aimed, _WithBonus):
 
 
 class DealProgressScaled(_Aimed, _Scaled):
-    def strength(self, state: State, hazard: Card, hand: Sequence[Card]) -> int:
+    def strength(self, state: GameState, hazard: GameCard, hand: Sequence[GameCard]) -> int:
         return self.total(state, hand)
 
     def say(self, world: World, moment: Moment) -> str:
@@ -101,10 +101,10 @@ class DealProgressScaled(_Aimed, _Scaled):
 
 
 class DealProgressAll(_WithBonus):
-    def obstacle(self, state: State) -> str | None:
+    def obstacle(self, state: GameState) -> str | None:
         return None if state.hazards() else NO_HAZARD
 
-    def run(self, table: Table, cue: Cue) -> None:
+    def run(self, table: GameOperations, cue: EffectContext) -> None:
         state = table.state
         for hazard in state.hazards():
             if not table.spent and hazard in state.hand:
@@ -117,7 +117,7 @@ class DealProgressAll(_WithBonus):
 class Damage(Effect):
     amount: Number
 
-    def run(self, table: Table, cue: Cue) -> None:
+    def run(self, table: GameOperations, cue: EffectContext) -> None:
         table.change("hp", -self.amount)
 
     def say(self, world: World, moment: Moment) -> str:
@@ -125,7 +125,7 @@ class Damage(Effect):
 
 
 class DamageScaled(_Scaled):
-    def run(self, table: Table, cue: Cue) -> None:
+    def run(self, table: GameOperations, cue: EffectContext) -> None:
         table.change("hp", -self.total(table.state, table.state.hand))
 
     def say(self, world: World, moment: Moment) -> str:

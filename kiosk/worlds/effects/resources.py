@@ -5,8 +5,8 @@ from typing import ClassVar
 from kiosk.worlds.effects.base import Effect, Number
 from kiosk.worlds.effects.wording import gain, several
 from kiosk.worlds.model import World
+from kiosk.worlds.operations import EffectContext, GameOperations, Moment
 from kiosk.worlds.state import Resource
-from kiosk.worlds.table import Cue, Moment, Table
 
 LABELS: dict[Resource, str] = {
     "hp": "health",
@@ -22,7 +22,7 @@ class _Gain(Effect):
     resource: ClassVar[Resource]
     amount: Number
 
-    def run(self, table: Table, cue: Cue) -> None:
+    def run(self, table: GameOperations, cue: EffectContext) -> None:
         table.change(self.resource, self.amount)
 
     def say(self, world: World, moment: Moment) -> str:

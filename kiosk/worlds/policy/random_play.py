@@ -1,11 +1,11 @@
 """Any legal action, by chance."""
 
 from kiosk.worlds.actions import Action, ChooseBoon, Discard, EndTurn, Need, Play
-from kiosk.worlds.chance import Chance
 from kiosk.worlds.game import Game
+from kiosk.worlds.rng import Rng
 
 
-def random_action(game: Game, chance: Chance) -> Action:
+def random_action(game: Game, chance: Rng) -> Action:
     """For a game that is not over. Every legal action of the player's can come up."""
     state = game.state
     if state.offers:
@@ -20,5 +20,5 @@ def random_action(game: Game, chance: Chance) -> Action:
     return actions[chance.between(0, len(actions) - 1)]
 
 
-def _pick(need: Need, chance: Chance) -> tuple[int, ...]:
+def _pick(need: Need, chance: Rng) -> tuple[int, ...]:
     return tuple(chance.shuffled(need.candidates)[: chance.between(need.least, need.most)])

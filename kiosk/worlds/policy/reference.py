@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from kiosk.worlds.actions import Action, ChooseBoon, Discard, EndTurn, Play, Sort
 from kiosk.worlds.game import Game
 from kiosk.worlds.model import DOOR, WALKER, World
-from kiosk.worlds.policy import shapes
-from kiosk.worlds.policy.shapes import Part, Role
-from kiosk.worlds.state import Card
+from kiosk.worlds.policy import effect_features
+from kiosk.worlds.policy.effect_features import NamedCard, Part
+from kiosk.worlds.state import GameCard
 
 RESTORING = "Heal", "GainLight", "Brace"
 ENERGY_TO_DRAW = 3
@@ -25,14 +25,16 @@ class ReferencePolicy:
         self._progress = {
             id_: part
             for id_, effect in effects.items()
-            if (part := shapes.first_part(effect, shapes.PROGRESS))
-            and not shapes.contains(effect, "DestroyCardInHand")
+            if (part := effect_features.first_part(effect, effect_features.PROGRESS))
+            and not effect_features.contains(effect, "DestroyCardInHand")
         }
         self._harmless = {
             id_
             for id_, card in world.catalogue.items()
             if card.discardable
-            and not shapes.contains(card.hooks.get("onDiscarded"), "Damage", "ForceDestroy")
+            and not effect_features.contains(
+                card.hooks.get("onDiscarded"), "Damage", "ForceDestroy"
+            )
         }
         self._cast = {
             role: {
@@ -40,9 +42,9 @@ class ReferencePolicy:
                 for id_, effect in effects.items()
                 if (id_ == role.template if role.template in effects else role.suits(effect))
             }
-            for role in shapes.ROLES
+            for role in effect_features.ROLES
         }
-        self._draws = {id_: shapes.cards_drawn(effect) for id_, effect in effects.items()}
+        self._draws = {id_: effect_features.cards_drawn(effect) for id_, effect in effects.items()}
 
     def decide(self, game: Game) -> Action:
         """A legal action in a game that is not over."""
@@ -68,17 +70,17 @@ class ReferencePolicy:
                 yield Discard(card.serial)
         yield from (_play(game, card) for card in ready if card.template.id in self._restoring)
         yield from (self._clear(game, hazard, ready) for hazard in open_)
-        yield from self._plays(game, shapes.SWAP, ready)
+        yield from self._plays(game, effect_features.SWAP, ready)
         if state.energy >= ENERGY_TO_DRAW:
-            yield from self._plays(game, shapes.DRAW, ready)
+            yield from self._plays(game, effect_features.DRAW, ready)
         yield from (Discard(card.serial) for card in hazards if card.template.id in self._harmless)
         if len(others) >= 2:
-            yield from self._plays(game, shapes.FLEE, ready, returned=others[:4])
+            yield from self._plays(game, effect_features.FLEE, ready, returned=others[:4])
         if open_ and others:
-            yield from self._plays(game, shapes.FEND, ready, open_[0], others[:3])
+            yield from self._plays(game, effect_features.FEND, ready, open_[0], others[:3])
         yield EndTurn()
 
-    def _clear(self, game: Game, hazard: Card, ready: list[Card]) -> Play | None:
+    def _clear(self, game: Game, hazard: GameCard, ready: list[GameCard]) -> Play | None:
         """The strongest card, if what can be paid for is enough to clear the hazard."""
         state = game.state
         ranking = []
@@ -103,10 +105,10 @@ class ReferencePolicy:
     def _plays(
         self,
         game: Game,
-        role: Role,
-        ready: list[Card],
-        target: Card | None = None,
-        returned: list[Card] | None = None,
+        role: NamedCard,
+        ready: list[GameCard],
+        target: GameCard | None = None,
+        returned: list[GameCard] | None = None,
     ) -> Iterator[Play | None]:
         cast = self._cast[role]
         for card in ready:
@@ -120,13 +122,13 @@ class ReferencePolicy:
 
 def _play(
     game: Game,
-    card: Card,
+    card: GameCard,
     part: Part | None = None,
-    target: Card | None = None,
-    returned: list[Card] | None = None,
+    target: GameCard | None = None,
+    returned: list[GameCard] | None = None,
 ) -> Play | None:
     """The play that runs the part. Any other choice takes as few as it may, from the first."""
-    wanted: dict[Sort, list[Card]] = {"target": [target] if target else []}
+    wanted: dict[Sort, list[GameCard]] = {"target": [target] if target else []}
     wanted["returned"] = returned or []
     for way in game.ways(card):
         if way.why_not or (part and part.branch not in (None, way.branch)):

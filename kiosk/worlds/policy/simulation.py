@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from kiosk.worlds.actions import EndTurn
-from kiosk.worlds.chance import Chance
 from kiosk.worlds.game import Game
 from kiosk.worlds.model import World
 from kiosk.worlds.policy.reference import ReferencePolicy
+from kiosk.worlds.rng import Rng
 
 MAX_ACTIONS = 500
 UNFINISHED = "unfinished"
@@ -45,7 +45,7 @@ def simulate(world: World, games: int, seed: int = 0) -> Simulation:
     """The same seed gives the same figures, and different seeds share no game."""
     if games < 1:
         raise ValueError("There must be at least one game")
-    policy, seeds = ReferencePolicy(world), Chance(seed)
+    policy, seeds = ReferencePolicy(world), Rng(seed)
     losses: Counter[str] = Counter()
     turns = []
     for _ in range(games):

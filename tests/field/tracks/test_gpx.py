@@ -7,7 +7,7 @@ import pytest
 
 from hardware.gps import Fix
 from kiosk.field.tracks import Track, Waypoint, filling, to_gpx
-from tests.rigs.gps import MILL, north_of
+from tests.rigs.devices.gps import MILL, north_of
 from tests.rigs.tracks import NOON, believed, closest, gpx, point, read, said, trk
 
 

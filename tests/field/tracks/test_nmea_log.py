@@ -3,7 +3,7 @@ from datetime import timedelta
 
 import pytest
 
-from tests.rigs.gps import MILL, epoch, north_of, sentence
+from tests.rigs.devices.gps import MILL, epoch, north_of, sentence
 from tests.rigs.tracks import NOON, believed, read, said
 
 EPOCHS = [epoch(43200 + second, north_of(MILL, second)) for second in range(4)]

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from kiosk.field.tracks import TrackError
-from tests.rigs.gps import MILL, north_of
+from tests.rigs.devices.gps import MILL, north_of
 from tests.rigs.tracks import NOON, closest, gpx, point, read, said, trk
 
 SECONDS = 0, 10, 20

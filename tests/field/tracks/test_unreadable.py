@@ -2,8 +2,8 @@ import gzip
 
 import pytest
 
-from kiosk.field.tracks import TrackError, read_track, reading
-from tests.rigs.gps import MILL, epoch, sentence
+from kiosk.field.tracks import TrackError, load, read_track
+from tests.rigs.devices.gps import MILL, epoch, sentence
 from tests.rigs.tracks import gpx, point, read, trk
 
 CAUSES = {
@@ -38,6 +38,6 @@ def test_what_is_no_file_or_too_large(tmp_path, monkeypatch):
         read_track(tmp_path)
     with pytest.raises(TrackError, match="does not exist"):
         read_track(tmp_path / "gone.gpx")
-    monkeypatch.setattr(reading, "MOST_BYTES", 9)
+    monkeypatch.setattr(load, "MOST_BYTES", 9)
     with pytest.raises(TrackError, match="is larger than"):
         read(tmp_path, gpx())

@@ -4,7 +4,7 @@ import random
 import pytest
 
 from hardware.gps import Fix, FixFilter
-from tests.rigs.gps import MILL, north_of
+from tests.rigs.devices.gps import MILL, north_of
 
 
 def fix(at, metres=0, acc=5, east=0, origin=MILL):

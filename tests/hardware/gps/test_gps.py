@@ -5,8 +5,8 @@ import pytest
 from hardware.bus import Bus
 from hardware.gps import GpsAdapter, GpsOptions, gpsd, search, serial_port
 from hardware.health import State
-from tests.rigs.devices import on_loop, supervised, until
-from tests.rigs.gps import MILL, Gpsd, Receiver, north_of
+from tests.rigs.devices.gps import MILL, Gpsd, Receiver, north_of
+from tests.rigs.devices.supervised import on_loop, supervised, until
 from tests.rigs.site import FENCE, running_site
 
 AWAY = north_of(MILL, 400)

@@ -1,7 +1,7 @@
 import pytest
 
 from hardware.gps import NmeaReader
-from tests.rigs.gps import MILL, epoch, sentence
+from tests.rigs.devices.gps import MILL, epoch, sentence
 
 
 def read(*lines):

@@ -8,8 +8,8 @@ import pytest
 from hardware.bus import Bus
 from hardware.health import State
 from hardware.microphone import MicrophoneAdapter, MicrophoneOptions
-from tests.rigs.devices import on_loop, supervised, until, values
-from tests.rigs.microphone import MODEL, Microphone, speech
+from tests.rigs.devices.microphone import MODEL, Microphone, speech
+from tests.rigs.devices.supervised import on_loop, supervised, until, values
 from tests.rigs.site import FENCE, running_site
 
 CHEST = "보물 상자"

@@ -4,7 +4,7 @@ import pytest
 from hardware.health import DeviceError, DeviceMissingError
 from hardware.microphone import recognition
 from hardware.microphone.recognition import Recogniser
-from tests.rigs.microphone import MODEL, RATE, silence, speech
+from tests.rigs.devices.microphone import MODEL, RATE, silence, speech
 
 PATTERNS = ["^안녕하세요$", "보물 상자", "사과|바다"]
 

@@ -1,5 +1,5 @@
-from kiosk.station.usb import STICKS_VARIABLE
-from tests.rigs.staff import StaffKiosk
+from kiosk.storage.usb import STICKS_VARIABLE
+from tests.rigs.screen.staff import StaffKiosk
 
 FIELD = "kiosk.ui.staff.field:FieldPage"
 POSTS = "".join(

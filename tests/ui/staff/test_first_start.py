@@ -5,10 +5,10 @@ from contextlib import closing
 
 import pytest
 
-from kiosk.station.pin import Pin
-from kiosk.station.store import Store
-from tests.rigs.camera import qr
-from tests.rigs.staff import StaffKiosk
+from kiosk.site.pin import Pin
+from kiosk.storage.store import Store
+from tests.rigs.devices.camera import qr
+from tests.rigs.screen.staff import StaffKiosk
 from tests.rigs.system import SystemFolder
 
 WIDE = 800, 480
@@ -98,7 +98,7 @@ def test_outside_the_hours_it_is_dark_and_staff_still_get_in(tmp_path, story, sy
     with installed(tmp_path, story, system, settings=settings, begin=True) as kiosk:
         wait_until_lit(True)
         kiosk.tap("Open the case")
-        kiosk.staff("kiosk.ui.staff.hours:HoursPage")
+        kiosk.staff("kiosk.ui.staff.settings.hours:HoursPage")
         kiosk.tap("Monday")
         kiosk.tap("", spoken="Closes: hour up")
         kiosk.see("Monday: 09:00 to 18:00")

@@ -2,8 +2,8 @@
 
 import pytest
 
+from tests.rigs.devices.sound_cards import HDMI_1, JACK, USB, SoundCards, SoundKiosk
 from tests.rigs.sound import tone
-from tests.rigs.sound_cards import HDMI_1, JACK, USB, SoundCards, SoundKiosk
 
 HEALTH = "kiosk.ui.staff.health.overview:HealthPage"
 

@@ -3,10 +3,10 @@
 import json
 from contextlib import closing
 
-from kiosk.station.pin import CHOOSING_SECONDS, Pin
-from kiosk.station.store import Store
-from tests.rigs.nfc import Ntag, radio_field
-from tests.rigs.staff import StaffKiosk
+from kiosk.site.pin import CHOOSING_SECONDS, Pin
+from kiosk.storage.store import Store
+from tests.rigs.devices.nfc import Ntag, radio_field
+from tests.rigs.screen.staff import StaffKiosk
 
 STORY = """\
 {define card moth name="The moth", repeatable=true begin}
@@ -180,7 +180,7 @@ def test_the_way_in_the_pause_and_the_way_out(tmp_path):
         assert not kiosk.things("You are out again.")
 
         # What is bound meanwhile holds in the same visit.
-        kiosk.staff("kiosk.ui.staff.bind:BindPage")
+        kiosk.staff("kiosk.ui.staff.bindings:BindPage")
         kiosk.tap("The moth")
         kiosk.tap("Show a code")
         kiosk.publish("scan", "WING")

@@ -1,6 +1,6 @@
+from tests.rigs.devices.prop import Prop
 from tests.rigs.nats import Server
-from tests.rigs.prop import Prop
-from tests.rigs.staff import StaffKiosk
+from tests.rigs.screen.staff import StaffKiosk
 
 STORY = """
 {define card lamp name="The lamp", repeatable begin}The lamp is lit.{end card}
@@ -44,7 +44,7 @@ def test_staff_bind_a_prop_and_see_how_the_server_is(tmp_path):
         kiosk.leave()
 
         work_until("The lamp is lit.", "all/stray", "all/switch")
-        kiosk.staff("kiosk.ui.staff.why:Why")
+        kiosk.staff("kiosk.ui.staff.recent_inputs:Why")
         kiosk.scroll_to("stray")
 
         kiosk.leave()

@@ -1,8 +1,8 @@
 import shutil
 
-from kiosk.station.usb import STICKS_VARIABLE
-from tests.rigs.staff import StaffKiosk
-from tests.rigs.stock import WHEEL, Unit, scanned, story
+from kiosk.storage.usb import STICKS_VARIABLE
+from tests.rigs.live_library import WHEEL, Unit, scanned, story
+from tests.rigs.screen.staff import StaffKiosk
 
 SIZE = (800, 480)
 

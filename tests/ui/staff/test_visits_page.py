@@ -1,9 +1,9 @@
 from contextlib import closing
 from datetime import date
 
-from kiosk.station.store import Store
+from kiosk.storage.store import Store
 from tests.rigs.journal import make_up_visits
-from tests.rigs.staff import StaffKiosk
+from tests.rigs.screen.staff import StaffKiosk
 
 PAGE = "kiosk.ui.staff.visits:VisitsPage"
 

@@ -4,14 +4,14 @@ import time
 
 import gpxpy
 
-from kiosk.field.recording import read_recording
-from kiosk.field.recording_entries import Located, Resumed
-from kiosk.field.replay import replay
+from kiosk.field.recording.entries import Located, Resumed
+from kiosk.field.recording.file import read_recording
+from kiosk.field.replay.run import replay
 from kiosk.package.story import load_story
-from kiosk.station.pin import Pin
-from kiosk.station.store import Store
-from tests.rigs.gps import MILL, Receiver, north_of
-from tests.rigs.staff import StaffKiosk
+from kiosk.site.pin import Pin
+from kiosk.storage.store import Store
+from tests.rigs.devices.gps import MILL, Receiver, north_of
+from tests.rigs.screen.staff import StaffKiosk
 
 WALKS = "kiosk.ui.staff.walks:WalksPage"
 WEIR = north_of(MILL, 80)

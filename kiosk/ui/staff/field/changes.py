@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from functools import partial
 
-from kiosk.station.overrides import SitePlace, sheet
-from kiosk.station.overrides.words import FATES, advice, summary
+from kiosk.site.overrides import SitePlace, toml_file
+from kiosk.site.overrides.descriptions import FATES, advice, summary
+from kiosk.ui.staff.base.style import Status
+from kiosk.ui.staff.base.usb import save_to_stick
+from kiosk.ui.staff.base.widgets import RowContent, Widgets
+from kiosk.ui.staff.field.model import SitePage
 from kiosk.ui.staff.field.place import SitePlacePage
-from kiosk.ui.staff.field.site import SitePage
-from kiosk.ui.staff.look import Status
-from kiosk.ui.staff.stick import save_to_stick
-from kiosk.ui.staff.widgets import Entry, Widgets
-from kiosk.ui.widgets.box import Box
+from kiosk.ui.toolkit.widgets.box import Box
 
 
 class ChangedPlacesPage(SitePage):
@@ -27,10 +27,10 @@ class ChangedPlacesPage(SitePage):
         export = self._export if self.site.changed else None
         yield w.button("Export to a stick", export, icon="stick", main=True)
 
-    def _describe(self, place: SitePlace) -> Entry:
+    def _describe(self, place: SitePlace) -> RowContent:
         detail = FATES[place.fate] if place.fate else summary(place)
         status: Status | None = "warning" if place.fate else None
-        return Entry(place.title, detail, partial(self._open, place), status, "place")
+        return RowContent(place.title, detail, partial(self._open, place), status, "place")
 
     def _open(self, place: SitePlace) -> None:
         if place.kind:
@@ -41,5 +41,5 @@ class ChangedPlacesPage(SitePage):
 
     def _export(self) -> None:
         story, places = self.staff.story, self.site.changed
-        name = f"{story.package.title}-places{sheet.SUFFIX}"
-        save_to_stick(self.staff, name, lambda: sheet.write(story, places))
+        name = f"{story.package.title}-places{toml_file.SUFFIX}"
+        save_to_stick(self.staff, name, lambda: toml_file.write(story, places))

@@ -4,19 +4,19 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from kiosk.engine.language.geography import Point, bearing
-from kiosk.station.overrides import SitePlace
-from kiosk.station.overrides.words import length
-from kiosk.ui.outside.directions import FAIR_METRES, GOOD_METRES
-from kiosk.ui.staff.field.rover import Rover
-from kiosk.ui.staff.widgets import Widgets
-from kiosk.ui.style import shapes
-from kiosk.ui.style.theme import Colour
-from kiosk.ui.typography.typeset import Font
-from kiosk.ui.widgets.box import Action, Box, Tappable, column, row
-from kiosk.ui.widgets.buttons import Icon
-from kiosk.ui.widgets.drawings import Arrow
-from kiosk.ui.widgets.live import Live
+from kiosk.engine.values.geometry import Point, bearing
+from kiosk.site.overrides import SitePlace
+from kiosk.site.overrides.descriptions import length
+from kiosk.ui.prompts.directions import FAIR_METRES, GOOD_METRES
+from kiosk.ui.staff.base.widgets import Widgets
+from kiosk.ui.staff.field.live_position import LivePosition
+from kiosk.ui.toolkit.style import shapes
+from kiosk.ui.toolkit.style.theme import Colour
+from kiosk.ui.toolkit.typography.typeset import Font
+from kiosk.ui.toolkit.widgets.box import Action, Box, Tappable, column, row
+from kiosk.ui.toolkit.widgets.buttons import Icon
+from kiosk.ui.toolkit.widgets.drawings import Arrow
+from kiosk.ui.toolkit.widgets.polled import PolledBox
 
 _POINTS = "N", "NE", "E", "SE", "S", "SW", "W", "NW"
 _STATES = {"inside": "Entered"}
@@ -25,48 +25,50 @@ _FIGURE = 2.3
 """Times the size of ordinary words."""
 
 
-class Way(NamedTuple):
+class Bearing(NamedTuple):
     figure: str
     point: int | None = None
     """Of the compass, in eighths from north."""
     is_inside: bool = False
 
 
-def way_to(place: SitePlace, here: Point | None) -> Way:
+def way_to(place: SitePlace, here: Point | None) -> Bearing:
     if not (here and place.area and place.centre):
-        return Way("–")
+        return Bearing("–")
     if (metres := place.area.outside_by(here)) <= 0:
-        return Way("Inside", is_inside=True)
-    return Way(length(max(1, metres)), round(bearing(here, place.centre) / 45) % 8)
+        return Bearing("Inside", is_inside=True)
+    return Bearing(length(max(1, metres)), round(bearing(here, place.centre) / 45) % 8)
 
 
 def row_height(w: Widgets) -> int:
-    return max(w.kit.metrics.touch, round(1.25 * _FIGURE * w.body.size) + w.gap)
+    return max(w.style.metrics.touch, round(1.25 * _FIGURE * w.body.size) + w.gap)
 
 
-def fix_panel(w: Widgets, rover: Rover) -> Box:
+def fix_panel(w: Widgets, rover: LivePosition) -> Box:
     def draw(lines: tuple[str, str, str]) -> Box:
-        figure = _figure(w, lines[0], w.kit.theme.ink)
+        figure = _figure(w, lines[0], w.style.theme.ink)
         room = w.width - figure.width - 2 * w.gap
         box = Box(w.width, row_height(w))
-        box.put(row([figure, _two_lines(w, *lines[1:], w.kit.theme.ink, room)], 2 * w.gap), 0)
+        box.put(row([figure, _two_lines(w, *lines[1:], w.style.theme.ink, room)], 2 * w.gap), 0)
         return box
 
-    return Live(w.width, row_height(w), partial(_fix_in_words, rover), draw)
+    return PolledBox(w.width, row_height(w), partial(_fix_in_words, rover), draw)
 
 
 class PlaceRow(Tappable):
     """Its figures follow the walker, and it stays where it is. Inside, it is white on black."""
 
-    def __init__(self, w: Widgets, place: SitePlace, rover: Rover, action: Action | None) -> None:
+    def __init__(
+        self, w: Widgets, place: SitePlace, rover: LivePosition, action: Action | None
+    ) -> None:
         super().__init__(w.width, row_height(w), action)
         self.text, self.radius = place.title, w.radius
         draw = partial(_draw_row, w, place)
-        self.put(Live(self.width, self.height, lambda: way_to(place, rover.position), draw))
+        self.put(PolledBox(self.width, self.height, lambda: way_to(place, rover.position), draw))
 
 
-def _draw_row(w: Widgets, place: SitePlace, way: Way) -> Box:
-    theme, metrics = w.kit.theme, w.kit.metrics
+def _draw_row(w: Widgets, place: SitePlace, way: Bearing) -> Box:
+    theme, metrics = w.style.theme, w.style.metrics
     ink, ground = (theme.page, theme.ink) if way.is_inside else (theme.ink, theme.page)
     box, pad = Box(w.width, row_height(w)), metrics.px(18)
     with box.canvas:
@@ -84,7 +86,7 @@ def _draw_row(w: Widgets, place: SitePlace, way: Way) -> Box:
     return box
 
 
-def _dial(w: Widgets, way: Way, ink: Colour) -> Box:
+def _dial(w: Widgets, way: Bearing, ink: Colour) -> Box:
     """North is up: a receiver cannot tell which way someone stands."""
     dial = Box(2.2 * w.body.size, row_height(w))
     if way.is_inside:
@@ -104,7 +106,7 @@ def _two_lines(w: Widgets, first: str, second: str, ink: Colour, room: float) ->
     return column([w.words(first, bold, ink, room, 1), w.words(second, w.body, ink, room, 1)], 0)
 
 
-def _fix_in_words(rover: Rover) -> tuple[str, str, str]:
+def _fix_in_words(rover: LivePosition) -> tuple[str, str, str]:
     age, accuracy, receiver = rover.age, rover.accuracy, rover.receiver
     if age is None:
         return "No fix", "It needs open sky", receiver

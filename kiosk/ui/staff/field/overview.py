@@ -4,17 +4,17 @@ import math
 from collections.abc import Iterable
 from functools import partial
 
-from kiosk.engine.language.geography import Point
-from kiosk.station.overrides import SitePlace
-from kiosk.station.words import counted
+from kiosk.engine.values.geometry import Point
+from kiosk.site.overrides import SitePlace
+from kiosk.text import counted
+from kiosk.ui.staff.base.page import Staff
+from kiosk.ui.staff.base.sensors import trouble_with
+from kiosk.ui.staff.base.widgets import Widgets
 from kiosk.ui.staff.field.changes import ChangedPlacesPage
 from kiosk.ui.staff.field.figures import PlaceRow, fix_panel, row_height
+from kiosk.ui.staff.field.model import PlacesModel, SitePage
 from kiosk.ui.staff.field.place import SitePlacePage
-from kiosk.ui.staff.field.site import Site, SitePage
-from kiosk.ui.staff.page import Staff
-from kiosk.ui.staff.sensors import trouble_with
-from kiosk.ui.staff.widgets import Widgets
-from kiosk.ui.widgets.box import Box
+from kiosk.ui.toolkit.widgets.box import Box
 
 HANDS_OFF_SECONDS = 5
 
@@ -25,7 +25,7 @@ class FieldPage(SitePage):
     title = "Field screen"
 
     def __init__(self, staff: Staff) -> None:
-        super().__init__(Site(staff))
+        super().__init__(PlacesModel(staff))
         self._order: list[str] = []
         self._sorted_at: Point | None = None
         self._touched_at = staff.bus.clock()
@@ -62,11 +62,11 @@ class FieldPage(SitePage):
             yield w.text("This story has no zone or waypoint, and no place is bound to a card.")
 
     def actions(self, w: Widgets) -> Iterable[Box]:
-        return () if w.kit.metrics.wide else [self._changes_button(w)]
+        return () if w.style.metrics.wide else [self._changes_button(w)]
 
     def _head(self, w: Widgets) -> Box:
         """A wide screen has no height to spare for a row of buttons."""
-        if not w.kit.metrics.wide:
+        if not w.style.metrics.wide:
             return fix_panel(w, self.site.rover)
         button = self._changes_button(w)
         return w.buttons(fix_panel(w.beside(button), self.site.rover), button)

@@ -5,16 +5,16 @@ from dataclasses import replace
 from functools import partial
 
 from hardware.events import Arrival, Measurement
-from kiosk.station.bindings.spot import ENOUGH_FIXES, Spot
-from kiosk.station.bindings.words import quoted
-from kiosk.station.overrides import SitePlace
-from kiosk.station.overrides.words import advice, length, radius_meaning, shape_of, summary
+from kiosk.site.bindings.average_fix import ENOUGH_FIXES, AverageFix
+from kiosk.site.bindings.names import quoted
+from kiosk.site.overrides import SitePlace
+from kiosk.site.overrides.descriptions import advice, length, radius_meaning, shape_of, summary
+from kiosk.ui.staff.base.radius_picker import gathering, radius_buttons
+from kiosk.ui.staff.base.sensors import trouble_with
+from kiosk.ui.staff.base.widgets import Widgets
 from kiosk.ui.staff.field.figures import PlaceRow, fix_panel
-from kiosk.ui.staff.field.site import Site, SitePage
-from kiosk.ui.staff.placing import gathering, radius_buttons
-from kiosk.ui.staff.sensors import trouble_with
-from kiosk.ui.staff.widgets import Widgets
-from kiosk.ui.widgets.box import Box
+from kiosk.ui.staff.field.model import PlacesModel, SitePage
+from kiosk.ui.toolkit.widgets.box import Box
 
 POOR_METRES = 30
 """A receiver under open sky may still claim an error of 20 m."""
@@ -23,7 +23,7 @@ FAR_METRES = 500
 
 
 class _OnePlacePage(SitePage):
-    def __init__(self, site: Site, name: str) -> None:
+    def __init__(self, site: PlacesModel, name: str) -> None:
         super().__init__(site)
         self._name = name
 
@@ -66,9 +66,9 @@ class SitePlacePage(_OnePlacePage):
 class MovePage(_OnePlacePage):
     title = "Move this place here"
 
-    def __init__(self, site: Site, name: str) -> None:
+    def __init__(self, site: PlacesModel, name: str) -> None:
         super().__init__(site, name)
-        self._spot = Spot()
+        self._spot = AverageFix()
 
     def hear(self, arrival: Arrival) -> None:
         super().hear(arrival)
@@ -132,7 +132,7 @@ class MovePage(_OnePlacePage):
 class RadiusPage(_OnePlacePage):
     title = "Change its radius"
 
-    def __init__(self, site: Site, name: str) -> None:
+    def __init__(self, site: PlacesModel, name: str) -> None:
         super().__init__(site, name)
         self._radius = self.place.radius
 

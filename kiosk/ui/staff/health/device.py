@@ -7,20 +7,20 @@ from functools import partial
 from hardware.events import Arrival
 from hardware.options import DeviceOptions
 from hardware.registry import PluginError, load_plugin
-from kiosk.station.settings.form import form_of
-from kiosk.station.vitals import SCANNER, device_vital
+from kiosk.health.status import SCANNER, device_vital
+from kiosk.site.settings.form import form_of
+from kiosk.ui.staff.base.page import Page, Staff
+from kiosk.ui.staff.base.sensors import listen_button
+from kiosk.ui.staff.base.widgets import Widgets
 from kiosk.ui.staff.health.readings import LiveReadings
-from kiosk.ui.staff.health.settings import save, setting_row, with_undo
-from kiosk.ui.staff.page import Page, Staff
-from kiosk.ui.staff.sensors import listen_button
-from kiosk.ui.staff.widgets import Widgets
-from kiosk.ui.widgets.box import Box
+from kiosk.ui.staff.settings.rows import save, setting_row, with_undo
+from kiosk.ui.toolkit.widgets.box import Box
 
 
 def kinds_used(staff: Staff) -> frozenset[str]:
     """By the story in hand and its bindings. Blocks."""
     program = staff.story.program
-    return program.input_kinds.union(staff.unit.bindings.of(staff.story).within(program).cards)
+    return program.input_kinds.union(staff.kiosk.bindings.of(staff.story).within(program).cards)
 
 
 class DevicePage(Page):
@@ -55,10 +55,10 @@ class DevicePage(Page):
         vital = device_vital(self._name, self.staff.devices, self._used)
         yield w.banner(f"{vital.state}. {vital.advice}".strip(), vital.verdict)
         yield from self._readings.build(w)
-        if self._switch in self.staff.unit.settings.changes:
+        if self._switch in self.staff.kiosk.settings.changes:
             words = f"Switched {'on' if self._is_on else 'off'}"
             yield with_undo(w, self.staff, self._switch, lambda w: w.row(words, "Changed here"))
-        table = self.staff.unit.settings.document.get(self._name)
+        table = self.staff.kiosk.settings.document.get(self._name)
         if form := form_of(self._options, table if isinstance(table, dict) else {}):
             yield w.heading("Settings")
             yield from (setting_row(w, self.staff, self._name, each) for each in form)
@@ -71,5 +71,5 @@ class DevicePage(Page):
 
     @property
     def _is_on(self) -> bool:
-        settings = self.staff.unit.settings
+        settings = self.staff.kiosk.settings
         return settings.scanner if self._name == SCANNER else self._name in settings.switched_on

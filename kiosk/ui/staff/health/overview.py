@@ -6,8 +6,8 @@ from contextlib import suppress
 from functools import partial
 
 from hardware.registry import plugin_names
-from kiosk.station.vitals import (
-    Vital,
+from kiosk.health.status import (
+    HealthItem,
     clock_vital,
     database_vital,
     device_vital,
@@ -17,21 +17,21 @@ from kiosk.station.vitals import (
     software_vital,
     sound_vital,
 )
-from kiosk.ui.staff.clock import ClockPage
+from kiosk.ui.staff.base.page import Page, Staff
+from kiosk.ui.staff.base.widgets import Widgets
 from kiosk.ui.staff.health.device import DevicePage, kinds_used
-from kiosk.ui.staff.health.search import SensorSearchPage
-from kiosk.ui.staff.health.settings import ChangesPage, VisitSettingsPage
-from kiosk.ui.staff.loudspeaker import LoudspeakerPage
-from kiosk.ui.staff.page import Page, Staff
-from kiosk.ui.staff.screen import ScreenPage
-from kiosk.ui.staff.widgets import Widgets
-from kiosk.ui.widgets.box import Action, Box
+from kiosk.ui.staff.settings.clock import ClockPage
+from kiosk.ui.staff.settings.loudspeaker import LoudspeakerPage
+from kiosk.ui.staff.settings.rows import ChangesPage, VisitSettingsPage
+from kiosk.ui.staff.settings.screen import ScreenPage
+from kiosk.ui.staff.settings.sensor_search import SensorSearchPage
+from kiosk.ui.toolkit.widgets.box import Action, Box
 from kiosk.version import version
 
 STARTING_SECONDS = 3
 """How long the list waits for the devices, so that those with a fault can come first."""
 
-Part = tuple[Vital, Action | None]
+Part = tuple[HealthItem, Action | None]
 
 
 class HealthPage(Page):
@@ -55,7 +55,7 @@ class HealthPage(Page):
             self.staff.run("", self._read)
 
     def watch(self) -> object:
-        return self.staff.devices.health, sound_vital(self.staff.unit.loudspeaker)
+        return self.staff.devices.health, sound_vital(self.staff.kiosk.loudspeaker)
 
     def build(self, w: Widgets) -> Iterable[Box]:
         if not self._order:
@@ -75,7 +75,7 @@ class HealthPage(Page):
         yield w.row("Screen", "Which way is up, its size, and sleep", screen)
         visit = partial(staff.open, VisitSettingsPage(staff))
         yield w.row("Visit settings", "Idle time, handheld, and “I am here”", visit)
-        if changes := staff.unit.settings.changes:
+        if changes := staff.kiosk.settings.changes:
             changed = partial(staff.open, ChangesPage(staff))
             yield w.row(f"Changed here: {len(changes)}", "Over the settings file", changed)
         yield w.note(f"Wayside {self._version}")
@@ -86,19 +86,19 @@ class HealthPage(Page):
             (device_vital(name, staff.devices, self._used), partial(DevicePage.open, staff, name))
             for name in self._names
         ]
-        sound = sound_vital(staff.unit.loudspeaker), partial(staff.open, LoudspeakerPage(staff))
-        fault = staff.unit.faults.latest
+        sound = sound_vital(staff.kiosk.loudspeaker), partial(staff.open, LoudspeakerPage(staff))
+        fault = staff.kiosk.faults.latest
         software = software_vital(fault), self._ask_to_clear if fault else None
         return [*devices, (server_vital(staff.devices), None), sound, *self._own, software]
 
     def _ask_to_clear(self) -> None:
         def clear() -> None:
-            self.staff.unit.faults.clear()
+            self.staff.kiosk.faults.clear()
             self.staff.refresh()
 
         self.staff.confirm("Clear the faults?", "Note the words down first.", "Clear", clear)
 
-    def _worst_first(self) -> list[Vital]:
+    def _worst_first(self) -> list[HealthItem]:
         vitals = (vital for vital, _ in self._parts())
         return sorted(vitals, key=lambda each: (each.verdict != "bad", each.verdict != "warning"))
 
@@ -111,12 +111,12 @@ class HealthPage(Page):
         self._order = [vital.title for vital in self._worst_first()]
 
     def _read(self) -> None:
-        unit = self.staff.unit
+        kiosk = self.staff.kiosk
         self._used = kinds_used(self.staff)
         self._own = [
-            (clock_vital(unit.wall_clock, unit.settings), self._open_clock),
-            (disk_vital(unit.data), None),
-            (database_vital(unit.store), None),
+            (clock_vital(kiosk.wall_clock, kiosk.settings), self._open_clock),
+            (disk_vital(kiosk.folder), None),
+            (database_vital(kiosk.store), None),
         ]
         self._version = version()
         self._names = in_order(plugin_names())
@@ -125,7 +125,7 @@ class HealthPage(Page):
         self.staff.open(ClockPage(self.staff))
 
 
-def _summary(w: Widgets, vitals: list[Vital]) -> Box:
+def _summary(w: Widgets, vitals: list[HealthItem]) -> Box:
     troubled = [vital for vital in vitals if vital.verdict in ("bad", "warning")]
     if troubled:
         titles = ", ".join(vital.title for vital in troubled)
@@ -135,5 +135,5 @@ def _summary(w: Widgets, vitals: list[Vital]) -> Box:
     return w.banner("Everything that is switched on is working.", "good")
 
 
-def _row(w: Widgets, vital: Vital, action: Action | None) -> Box:
+def _row(w: Widgets, vital: HealthItem, action: Action | None) -> Box:
     return w.row(vital.title, vital.advice, action, status=vital.verdict, value=vital.state)

@@ -6,15 +6,15 @@ from functools import partial
 
 from hardware.events import Arrival, Control, Delivery, Measurement, TriggerEvent
 from hardware.readings import Gauge, Readings
-from kiosk.station.bindings.words import written
-from kiosk.station.vitals import SCANNER
-from kiosk.ui.outside.viewfinder import ASPECT
-from kiosk.ui.staff.page import Staff
-from kiosk.ui.staff.sensors import camera_picture
-from kiosk.ui.staff.widgets import Widgets
-from kiosk.ui.style import shapes
-from kiosk.ui.widgets.box import Box, column
-from kiosk.ui.widgets.live import Live
+from kiosk.health.status import SCANNER
+from kiosk.site.bindings.names import written
+from kiosk.ui.prompts.viewfinder import ASPECT
+from kiosk.ui.staff.base.page import Staff
+from kiosk.ui.staff.base.sensors import camera_picture
+from kiosk.ui.staff.base.widgets import Widgets
+from kiosk.ui.toolkit.style import shapes
+from kiosk.ui.toolkit.widgets.box import Box, column
+from kiosk.ui.toolkit.widgets.polled import PolledBox
 
 KEYS_SHOWN = 5
 
@@ -82,7 +82,7 @@ class LiveReadings:
     def _tile(self, w: Widgets, name: str) -> Box:
         height = round(1.3 * (w.small.size + 2 * w.body.size)) + 2 * w.gap
         draw = partial(_draw_tile, w, height, name)
-        return Live(w.width, height, lambda: self._all().get(name, ""), draw)
+        return PolledBox(w.width, height, lambda: self._all().get(name, ""), draw)
 
     def _press(self, key: str) -> None:
         self._keys.appendleft(key)
@@ -106,8 +106,8 @@ def _in_words(event: TriggerEvent) -> str:
 
 
 def _draw_tile(w: Widgets, height: float, name: str, reading: str | Gauge) -> Box:
-    theme, pad = w.kit.theme, w.kit.metrics.px(20)
-    tile, inner = Box(w.width, height), Widgets(w.kit, w.width - 2 * pad, height)
+    theme, pad = w.style.theme, w.style.metrics.px(20)
+    tile, inner = Box(w.width, height), Widgets(w.style, w.width - 2 * pad, height)
     with tile.canvas:
         shapes.panel(theme.table, tile.rect, w.radius)
     tile.put(title := w.words(name, w.small, theme.quiet, inner.width, 1), pad, top=w.gap)
@@ -116,7 +116,7 @@ def _draw_tile(w: Widgets, height: float, name: str, reading: str | Gauge) -> Bo
     if isinstance(reading, Gauge) and reading.most > 0:
         bar = inner.meter(reading.level / reading.most)
         if reading.mark is not None:
-            at, thick = bar.width * min(reading.mark / reading.most, 1), w.kit.metrics.px(4)
+            at, thick = bar.width * min(reading.mark / reading.most, 1), w.style.metrics.px(4)
             with bar.canvas:
                 shapes.fill(theme.ink, (at - thick / 2, -thick, thick, bar.height + 2 * thick))
         tile.put(bar, pad, top=height - bar.height - pad)

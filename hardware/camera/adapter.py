@@ -1,0 +1,101 @@
+"""Codes held up to the camera. No frame is ever stored."""
+
+import asyncio
+from collections.abc import Callable
+from functools import partial
+from typing import Annotated
+
+from PIL import Image
+from pydantic import Field
+
+from hardware.adapter import Link
+from hardware.camera.change_filter import ChangeFilter
+from hardware.camera.decoder_process import DecoderError, DecoderProcess
+from hardware.camera.picamera import CAPTURE_SECONDS, Picamera
+from hardware.health import DeviceError
+from hardware.options import DeviceOptions
+
+OPEN_SECONDS = 30.0
+"""Importing picamera2 from a cold SD card is part of it."""
+MAX_DECODER_FAILURES = 3
+
+_Side = Annotated[int, Field(ge=160, le=2048)]
+
+_DECODER_FAILS = (
+    "The code reader keeps failing. Take away whatever is in front of the camera. "
+    "If `wayside decode` fails on any picture too, reinstall Wayside."
+)
+
+
+class CameraOptions(DeviceOptions):
+    lens_position: float | None = Field(
+        default=None,
+        title="Fixed focus",
+        strict=True,
+        ge=0,
+        le=32,
+        description="0 to 32 dioptres (5 is 20 cm), or leave it out to autofocus",
+    )
+    size: tuple[_Side, _Side] = Field(
+        default=(640, 480),
+        title="Picture size",
+        description="[width, height], each from 160 to 2048 pixels",
+    )
+    frames_per_second: float = Field(
+        default=10, strict=True, ge=1, le=200, description="a number from 1 to 200"
+    )
+
+
+class CameraAdapter:
+    Options = CameraOptions
+    name = "camera"
+    kinds = frozenset({"scan"})
+
+    def __init__(self, options: CameraOptions | None = None) -> None:
+        self._options = options or CameraOptions()
+        # It outlasts a run, so that a code left lying there does not fire at each restart.
+        self._in_view: list[str] = []
+        self._viewer: Callable[[Image.Image], None] | None = None
+
+    def show_next(self, viewer: Callable[[Image.Image], None]) -> None:
+        """Hand one grey frame, the next, to whoever asked last. Unasked, none leaves here."""
+        self._viewer = viewer
+
+    async def run(self, link: Link) -> None:
+        options = self._options
+        camera = Picamera(options.size, options.lens_position, options.frames_per_second)
+        link.on_exit(camera.close)
+        await link.call(camera.open, OPEN_SECONDS)
+        async with DecoderProcess() as decoder:
+            await self._watch(link, camera, ChangeFilter(decoder))
+
+    async def _watch(self, link: Link, camera: Picamera, scene: ChangeFilter) -> None:
+        loop = asyncio.get_running_loop()
+        capture = partial(_timed_frame, camera, link.bus.clock)
+        failures = 0
+        while True:
+            next_frame_at = loop.time() + 1 / self._options.frames_per_second
+            grey, captured_at = await link.call(capture, 2 * CAPTURE_SECONDS)
+            if self._viewer:
+                # On its own turn of the loop, so that its faults are not the camera's.
+                loop.call_soon(self._viewer, grey)
+                self._viewer = None
+            try:
+                codes = await scene.codes_in(grey)
+            except DecoderError as error:
+                failures += 1
+                if failures == MAX_DECODER_FAILURES:
+                    raise DeviceError(_DECODER_FAILS) from error
+                continue
+            failures = 0
+            link.working()
+            for code in codes:
+                event = link.event("scan", code, captured_at)
+                link.bus.sight(event, unbroken=code in self._in_view)
+            self._in_view = codes
+            await asyncio.sleep(next_frame_at - loop.time())
+
+
+def _timed_frame(camera: Picamera, clock: Callable[[], float]) -> tuple[Image.Image, float]:
+    """The time is read on the camera's thread, so a busy loop cannot make it late."""
+    return camera.capture(), clock()

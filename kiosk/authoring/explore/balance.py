@@ -1,0 +1,127 @@
+"""What random reigns add up to, as plain data."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from kiosk.authoring.explore.random_swiper import ReignRun
+from kiosk.authoring.explore.source_ref import SourceRef
+from kiosk.engine.view import Side
+from kiosk.rea.lint.flow import Flow
+from kiosk.rea.program import Program
+
+_BAR_WIDTHS = (1, 2, 5, 10, 20, 50, 100)
+_MOST_BARS = 10
+
+
+@dataclass(frozen=True)
+class HistogramBar:
+    shortest: int
+    longest: int
+    reigns: int
+
+
+@dataclass(frozen=True)
+class Lengths:
+    shortest: int
+    quartiles: tuple[int, int, int]
+    longest: int
+    histogram: Sequence[HistogramBar]
+
+
+@dataclass(frozen=True)
+class Cause:
+    meter: str | None
+    """None, with no side and no card, if the deck ran out."""
+    side: Side | None
+    card: str | None
+    reigns: int
+    share: float
+    is_too_common: bool
+
+
+@dataclass(frozen=True)
+class Achievement:
+    objective: str
+    visits: int
+    share: float
+
+
+@dataclass(frozen=True)
+class Balance:
+    visits: int
+    reigns: int
+    endless: int
+    """The reigns that were given up, which count for nothing else."""
+    lengths: Lengths | None
+    causes: Sequence[Cause]
+    """All that there could be, the commonest first."""
+    objectives: Sequence[Achievement]
+    never_dealt: Sequence[SourceRef]
+    lopsided: Sequence[SourceRef]
+    """The cards that came up with one choice, or with more than two."""
+    dealt: Mapping[str, int]
+    """How often each card of a reign's deck was played."""
+
+
+def balance_of(program: Program, dynasties: Sequence[ReignRun]) -> Balance:
+    lengths = sorted(ending.length for dynasty in dynasties for ending in dynasty.endings)
+    played = Counter[str]()
+    for dynasty in dynasties:
+        played.update(dynasty.played)
+    achieved = Counter(name for dynasty in dynasties for name in dynasty.achieved)
+    lopsided = {card for dynasty in dynasties for card in dynasty.lopsided}
+    decks = Flow(program).reign_decks.union(*(dynasty.decks for dynasty in dynasties))
+    cards = [card for card in program.cards.values() if card.deck in decks]
+    return Balance(
+        len(dynasties),
+        len(lengths),
+        sum(dynasty.is_endless for dynasty in dynasties),
+        _lengths(lengths) if lengths else None,
+        sorted(_causes(program, dynasties), key=lambda cause: -cause.reigns),
+        [
+            Achievement(name, achieved[name], _share(achieved[name], len(dynasties)))
+            for name in program.objectives
+        ],
+        [SourceRef.at(card.position, card.id) for card in cards if not played[card.id]],
+        [SourceRef.at(card.position, card.id) for card in cards if card.id in lopsided],
+        {card.id: played[card.id] for card in cards},
+    )
+
+
+def _lengths(ordered: Sequence[int]) -> Lengths:
+    lower, median, upper = (ordered[math.ceil(len(ordered) * n / 4) - 1] for n in (1, 2, 3))
+    # The last bar takes in the rare long ones, which would squeeze all the rest into the first.
+    first, usual, longest = ordered[0], ordered[len(ordered) * 49 // 50], ordered[-1]
+    fitting = (width for width in _BAR_WIDTHS if usual // width - first // width < _MOST_BARS)
+    width = next(fitting, _BAR_WIDTHS[-1])
+    last = usual // width
+    counts = Counter(min(length // width, last) for length in ordered)
+    bars = [
+        HistogramBar(
+            max(first, n * width), longest if n == last else (n + 1) * width - 1, counts[n]
+        )
+        for n in range(first // width, last + 1)
+    ]
+    return Lengths(first, (lower, median, upper), longest, bars)
+
+
+def _causes(program: Program, dynasties: Sequence[ReignRun]) -> Iterator[Cause]:
+    deaths = (ending.death for dynasty in dynasties for ending in dynasty.endings)
+    counts: Counter[tuple[str | None, Side | None]] = Counter(
+        (death.meter, death.side) if death else (None, None) for death in deaths
+    )
+    total = counts.total()
+
+    def cause(meter: str | None, side: Side | None, card: str | None) -> Cause:
+        reigns = counts[meter, side]
+        return Cause(meter, side, card, reigns, _share(reigns, total), reigns > total / 3)
+
+    for meter in program.meters.values():
+        yield from (cause(meter.id, "low", meter.low), cause(meter.id, "high", meter.high))
+    yield cause(None, None, None)
+
+
+def _share(part: int, whole: int) -> float:
+    return round(part / whole, 4) if whole else 0

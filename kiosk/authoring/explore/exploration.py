@@ -1,0 +1,120 @@
+"""Many visits to one story, and what they add up to."""
+
+from collections import Counter
+from random import Random
+
+from kiosk.authoring.explore import result
+from kiosk.authoring.explore.balance import balance_of
+from kiosk.authoring.explore.candidate_inputs import CandidateInputs
+from kiosk.authoring.explore.dead_ends import THOROUGH, EndingSearch, Search
+from kiosk.authoring.explore.inspectable_reading import Coverage, InspectableReading
+from kiosk.authoring.explore.random_swiper import RandomSwiper, ReignRun, are_endless
+from kiosk.authoring.explore.random_visitor import PATIENCE, AllowedInputs, RandomVisitor
+from kiosk.authoring.explore.result import CommandRoute, ExplorationResult, RuntimeFault, Touch
+from kiosk.authoring.explore.source_ref import SourceRef
+from kiosk.rea.lint.flow import Flow
+from kiosk.rea.program import Program
+
+_ROTA = (
+    AllowedInputs.SENSORS,
+    AllowedInputs.SCREEN,
+    AllowedInputs.SENSORS,
+    AllowedInputs.STAND_INS,
+    AllowedInputs.SENSORS,
+)
+_LONG_VISIT_EVERY = 41
+"""Most visits stop after two reigns. These go on, for what comes only after many."""
+_LONG_PATIENCE = 250
+_MOST_RUNAWAYS = 3
+
+
+class Exploration:
+    """The same story and seed give the same findings."""
+
+    def __init__(self, program: Program, seed: int = 0) -> None:
+        self._clues, self._coverage, self._seed = CandidateInputs(program), Coverage(), seed
+        self._visits = self._finished = 0
+        self._rescuer = EndingSearch(self._clues, self._coverage)
+        self._faults: dict[tuple[str, str, int], RuntimeFault] = {}
+        self._fewest_stand_ins: set[str] | None = None
+        self._touch_stopped_at: Counter[SourceRef] = Counter()
+        self._runaways = 0
+        self.has_reigns = bool(Flow(program).reigns)
+        self._dynasties: list[ReignRun] = []
+        self._goes_round = False
+
+    def visit(self) -> None:
+        number = self._visits
+        seed, means = self._seed + number, _ROTA[number % len(_ROTA)]
+        scout = InspectableReading.set_out(self._clues.program, seed, self._coverage)
+        wanderer = RandomVisitor(scout, self._clues, means, Random(seed))
+        is_long = self.has_reigns and number % _LONG_VISIT_EVERY == 0
+        if is_long:
+            wanderer.wander(_LONG_PATIENCE)
+        else:
+            wanderer.wander(PATIENCE, until=scout.has_gone_round)
+        self._visits += 1
+        self._goes_round |= self._clues.program.is_only_worlds and scout.has_gone_round()
+        self._finished += scout.has_finished
+        route = CommandRoute.of(seed, scout.steps)
+        self._note_faults(scout, route)
+        self._runaways += any(record.code == "flow/iteration-limit" for record in scout.records)
+        if means is not AllowedInputs.SENSORS:
+            self._note_touch(scout)
+        elif not scout.is_at_the_end and (is_long or not scout.has_gone_round()):
+            self._rescuer.note_unfinished(scout, route)
+        if self.has_reigns and not are_endless(self._dynasties):
+            self._rule(seed)
+
+    @property
+    def is_bogged_down(self) -> bool:
+        """A loop with no pause takes long to cut short, and thousands would take an hour."""
+        return self._runaways >= _MOST_RUNAWAYS
+
+    def findings(self, search: Search = THOROUGH) -> ExplorationResult:
+        program, coverage, rescuer = self._clues.program, self._coverage, self._rescuer
+        traps = [] if self.is_bogged_down else list(rescuer.traps(search))
+        can_finish = rescuer.has_finished or self._finished > 0
+        # A story with no ending goes round on purpose.
+        should_end = can_finish or result.has_ending(program, coverage)
+        dead_ends = [rescuer.describe(t, search) for t in traps if should_end or not t.is_loop]
+        return ExplorationResult(
+            self._visits,
+            self._finished,
+            can_finish,
+            self._touch(),
+            result.unreached_cards(program, coverage),
+            list(result.unreached_passages(program, coverage)),
+            list(result.unoffered_choices(program, coverage)),
+            dead_ends,
+            list(self._faults.values()),
+            self._goes_round,
+            balance_of(program, self._dynasties) if self.has_reigns else None,
+        )
+
+    def _rule(self, seed: int) -> None:
+        """A wanderer prefers what it has not tried, and scans, so its reigns are no fair sample."""
+        scout = InspectableReading.set_out(self._clues.program, seed, self._coverage)
+        self._dynasties.append(RandomSwiper(scout, self._clues, Random(f"coin {seed}")).rule())
+        self._goes_round |= scout.has_gone_round()
+        self._note_faults(scout, CommandRoute.of(seed, scout.steps))
+
+    def _note_faults(self, scout: InspectableReading, route: CommandRoute) -> None:
+        for record in scout.records:
+            known = self._faults.get(place := (record.code, record.file, record.line))
+            if not known or len(route.steps) < len(known.route.steps):
+                self._faults[place] = RuntimeFault(record, route)
+
+    def _note_touch(self, scout: InspectableReading) -> None:
+        if not scout.has_finished:
+            self._touch_stopped_at[SourceRef.at(scout.source_position)] += 1
+            return
+        used = {step["input"] for step in scout.steps if "input" in step}
+        if self._fewest_stand_ins is None or len(used) < len(self._fewest_stand_ins):
+            self._fewest_stand_ins = used
+
+    def _touch(self) -> Touch:
+        if self._fewest_stand_ins is not None:
+            return Touch(True, sorted(self._fewest_stand_ins))
+        stops = self._touch_stopped_at
+        return Touch(False, stopped_at=max(stops, key=stops.__getitem__, default=None))

@@ -1,0 +1,134 @@
+"""What exploring has found, as plain data."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from kiosk.authoring.explore.balance import Balance
+from kiosk.authoring.explore.inspectable_reading import Coverage, Step, start_of
+from kiosk.authoring.explore.source_ref import SourceRef
+from kiosk.rea.diagnostics import Diagnostic
+from kiosk.rea.instructions import (
+    Anchor,
+    Break,
+    Chapter,
+    Exclusive,
+    Instruction,
+    Jump,
+    Leave,
+    Meet,
+    Offer,
+)
+from kiosk.rea.lint.flow import Flow
+from kiosk.rea.program import Program
+
+_SILENT = (Break, Chapter, Leave)
+
+
+@dataclass(frozen=True)
+class CommandRoute:
+    """What `wayside play --seed --now --json` needs to do the same."""
+
+    seed: int
+    now: str
+    steps: Sequence[Step]
+
+    @classmethod
+    def of(cls, seed: int, steps: Sequence[Step]) -> "CommandRoute":
+        return cls(seed, start_of(seed).isoformat(timespec="minutes"), steps)
+
+
+@dataclass(frozen=True)
+class DeadEnd:
+    at: SourceRef
+    is_loop: bool
+    """Whether the visitor can go round and round, as against do nothing at all."""
+    route: CommandRoute
+
+
+@dataclass(frozen=True)
+class RuntimeFault:
+    record: Diagnostic
+    route: CommandRoute
+
+
+@dataclass(frozen=True)
+class Touch:
+    can_finish: bool
+    stand_ins: Sequence[str] = ()
+    """The kinds of input that must be given through the screen, as by typing a label's code."""
+    stopped_at: SourceRef | None = None
+
+
+@dataclass(frozen=True)
+class ExplorationResult:
+    visits: int
+    finished: int
+    can_finish: bool
+    touch: Touch
+    unreached_cards: Sequence[SourceRef]
+    unreached_passages: Sequence[SourceRef]
+    unoffered_choices: Sequence[SourceRef]
+    dead_ends: Sequence[DeadEnd]
+    faults: Sequence[RuntimeFault]
+    goes_round: bool = False
+    """Whether one reign, or one game of worlds with no story, was seen to follow another."""
+    balance: Balance | None = None
+    """None for a story with no reign."""
+
+
+def has_ending(program: Program, coverage: Coverage) -> bool:
+    """Whether only a condition bars the last line, or nothing leads to the last passage."""
+    *_, last = program.parts.values()
+    anchors = [step for step in last.code if isinstance(step, Anchor)]
+    return not coverage.anchors.issuperset(anchors[-1:]) or any(
+        isinstance(spot.step, Leave) and not spot.aside for spot in Flow(program).graph.onward
+    )
+
+
+def unreached_cards(program: Program, coverage: Coverage) -> list[SourceRef]:
+    cards = (card for card in program.cards.values() if card.id not in coverage.cards)
+    return [SourceRef.at(card.position, card.id) for card in cards]
+
+
+def unreached_passages(program: Program, coverage: Coverage) -> Iterator[SourceRef]:
+    """What lies in a part or a card that is never reached is not named again.
+
+    A part that holds only definitions has nothing to reach.
+    """
+    for path, part in program.parts.items():
+        if path not in coverage.parts and not all(isinstance(step, _SILENT) for step in part.code):
+            yield SourceRef.at(part.position, path)
+    for step in _reachable_code(program, coverage):
+        if isinstance(step, Anchor) and step not in coverage.anchors:
+            yield SourceRef.at(step.position, next(iter(step.names), ""))
+
+
+def unoffered_choices(program: Program, coverage: Coverage) -> Iterator[SourceRef]:
+    if program.is_only_worlds:
+        return  # No author wrote their choices.
+    in_sight = True
+    for step in _reachable_code(program, coverage):
+        if step is None or isinstance(step, Anchor):
+            in_sight = step is None or step in coverage.anchors
+        elif in_sight and isinstance(step, Offer) and step.label and step not in coverage.offers:
+            yield SourceRef.at(step.position)
+
+
+def _reachable_code(program: Program, coverage: Coverage) -> Iterator[object]:
+    """None marks the start of a routine."""
+    unplayed = {card.body for card in program.cards.values() if card.id not in coverage.cards}
+    unentered = {part for path, part in program.parts.items() if path not in coverage.parts}
+    for routine in program.routines.values():
+        if routine not in unplayed and routine not in unentered:
+            yield from (None, *_for_a_lone_reader(routine.code))
+
+
+def _for_a_lone_reader(code: Sequence[Instruction]) -> list[Instruction]:
+    """Without each `{else}` that is for those who lose to another reader."""
+    others: set[int] = set()
+    for step in code:
+        match step:
+            case Exclusive(taken=start) | Meet(kind="vote" | "race", escaped=start):
+                if isinstance(past := code[start.index - 1], Jump):
+                    others.update(range(start.index, past.to.index))
+    return [step for index, step in enumerate(code) if index not in others]

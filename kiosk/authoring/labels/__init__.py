@@ -1,0 +1,1 @@
+"""Printable sheets of QR labels for a story."""

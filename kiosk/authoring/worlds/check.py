@@ -1,0 +1,47 @@
+"""What `wayside world check` says of a folder of worlds."""
+
+from functools import cache
+
+from kiosk.package.errors import MediaError, PackageError
+from kiosk.package.files import File
+from kiosk.package.pictures import open_picture
+from kiosk.package.worlds import SOUNDS, Worlds, as_record
+from kiosk.rea.diagnostics import Diagnostic
+from kiosk.rea.input_kinds import SUPPLIED
+from kiosk.sound.decoder import check_sound
+from kiosk.worlds.catalogue.findings import Findings, quoted, suggestion
+from kiosk.worlds.catalogue.layout import FileRole
+from kiosk.worlds.checks import AssetFile, review
+
+
+def check_worlds(worlds: Worlds) -> list[Diagnostic]:
+    inspect = cache(_inspect)
+    findings = review(
+        worlds.catalogue, lambda id, key: list(map(inspect, worlds.asset_files(id, key)))
+    )
+    records = [*worlds.records, *map(as_record, findings)]
+    return sorted(records, key=lambda record: (record.file, record.line, record.column))
+
+
+def check_triggers(worlds: Worlds) -> list[Diagnostic]:
+    """For worlds on their own. In a story, the compiler says this."""
+    findings = Findings()
+    for source in worlds.catalogue.sources.values():
+        for trigger in source.files[FileRole.CARDS].at("boonTriggers").items:
+            kind = trigger.at("trigger")
+            if isinstance(kind.value, str) and kind.value.lower() not in SUPPLIED:
+                message = f"No device gives an input of the kind {quoted(kind.value)}."
+                findings.warn("D2", kind, message, suggestion(kind.value, SUPPLIED))
+    return list(map(as_record, findings.all))
+
+
+def _inspect(file: File) -> AssetFile:
+    is_sound = file.name.rpartition(".")[2].lower() in SOUNDS
+    try:
+        if is_sound:
+            check_sound(file.open)
+            return AssetFile(file.path, "sound")
+        with file.open() as stream:
+            return AssetFile(file.path, "picture", open_picture(stream).size)
+    except (MediaError, PackageError):
+        return AssetFile(file.path, "sound" if is_sound else "picture", is_damaged=True)

@@ -1,0 +1,78 @@
+"""`wayside backup`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kiosk.cli.open_installs import installs_or_exit
+from kiosk.cli.options import DataPath, SettingsPath
+from kiosk.cli.output import give_up, say
+
+
+def restore(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="One that `backup` has saved.")],
+    agreed: Annotated[
+        bool, typer.Option("--yes", "-y", help="Do not ask before anything is replaced.")
+    ] = False,
+    settings_path: SettingsPath = None,
+    data: DataPath = None,
+) -> None:
+    """Turn this unit into the one that a backup was made of."""
+    from kiosk.site import backup
+    from kiosk.site.pin import Pin
+    from kiosk.storage.files import is_running
+
+    with installs_or_exit(settings_path, data, "create") as (installs, settings):
+        opened = backup.open_backup(installs, settings, file)
+        if opened.losses:
+            say(f"This is {opened.description}. This unit loses:")
+            for loss in opened.losses:
+                say(f"  {loss}")
+            if not (agreed or _agrees()):
+                give_up("Nothing was restored. A script can agree with --yes.")
+        kept = backup.restore(installs, settings, opened)
+        for why in opened.set_aside:
+            say(f"A setting does not fit this unit, and is left out: {why}")
+        if not Pin(installs.store).is_set():
+            say("Neither the backup nor this unit has a PIN. Set one with: wayside pin")
+        elif not opened.has_pin:
+            say("The backup has no PIN, so this unit keeps its own.")
+        say(f"Restored {opened.description}. To undo it: wayside restore {kept}")
+        if is_running(installs.data):
+            say("The kiosk starts again between visitors.")
+        if caveat := installs.caveat:
+            say(caveat)
+
+
+def _agrees() -> bool:
+    try:
+        return typer.confirm("Restore it?")
+    except typer.Abort:
+        return False
+
+
+def backup(
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="Such as hall.wayside, or a folder to put it in.")
+    ],
+    settings_path: SettingsPath = None,
+    data: DataPath = None,
+) -> None:
+    """Save the stories, bindings, journal, PIN and settings in one file."""
+    import os
+
+    from kiosk.site.backup import back_up, fallbacks, todays_name
+    from kiosk.site.installs import names_of
+
+    if os.path.isdir(file):  # noqa: PTH112 (Path.is_dir raises in a closed folder)
+        file /= todays_name()
+    with installs_or_exit(settings_path, data, "salvage") as (installs, settings):
+        editions, left_out = back_up(installs, settings, file)
+        for fallback in fallbacks(installs):
+            say(f"Warning: {fallback}", err=True)
+        if installs.named and installs.named != installs.own.named:
+            say("The story that the running kiosk's command line names is not saved.", err=True)
+    for note in left_out:
+        say(note)
+    say(f"Saved {file}, with {names_of(editions)}.")

@@ -1,0 +1,56 @@
+"""`wayside report`: the journal of visits, as a page or a table."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+import typer
+
+from kiosk.cli.options import DataPath, SettingsPath, folder_of, store_or_exit
+from kiosk.cli.output import VISITS, give_up, refuse_to_empty, say, write_or_exit
+
+if TYPE_CHECKING:
+    from kiosk.reports.visits import Summary
+
+Maker = TypeVar("Maker")
+Output = Annotated[
+    Path, typer.Option("--output", "-o", metavar="FILE", help="Ends in .html or .csv.")
+]
+Days = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="Only the last N days, today included.")
+]
+
+
+def report(
+    output: Output, days: Days = None, settings_path: SettingsPath = None, data: DataPath = None
+) -> None:
+    """Write the counts of visits as a web page or a spreadsheet."""
+    from datetime import date
+
+    from kiosk.reports.visit_files import FORMATS
+    from kiosk.reports.visits import summarise
+    from kiosk.site.journal import store as ledger
+
+    make = maker_or_exit(FORMATS, output)
+    with store_or_exit(folder_of(settings_path, data), "read", must_exist=bool(data)) as store:
+        book, today = ledger.read(store), date.today()
+    if not book.entries:
+        refuse_to_empty(output, "No visit has been counted")
+    write_report(output, make(book, today, days), summarise(book, today, days))
+
+
+def maker_or_exit(formats: Mapping[str, Maker], output: Path) -> Maker:
+    if not (make := formats.get(output.suffix.lower())):
+        give_up(f"{output}: the name must end in .html or .csv")
+    return make
+
+
+def write_report(output: Path, content: bytes, summary: Summary) -> None:
+    from kiosk.text import counted
+
+    write_or_exit(output, content, VISITS)
+    say(f"{output}: {counted(summary.totals.visits, 'visit')}, {summary.period}")
+    for sentence in summary.coverage:
+        say(sentence)

@@ -1,0 +1,58 @@
+"""How the checking commands print an author's records, and when they fail."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from kiosk.cli.output import printable
+
+if TYPE_CHECKING:
+    from kiosk.rea.diagnostics import Diagnostic
+
+
+Strict = Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")]
+
+_COLOURS = {"fatal": "red", "error": "red", "warning": "yellow", "degraded": "cyan", "info": "blue"}
+_WIDEST_QUOTE = 100
+
+
+def show_records(
+    records: list[Diagnostic], texts: Mapping[str, str], *, as_json: bool, strict: bool
+) -> None:
+    """`texts` has the source files, by path."""
+    if as_json:
+        typer.echo(json.dumps(list(map(asdict, records))))
+    else:
+        _print(records, {path: text.split("\n") for path, text in texts.items()})
+    failing = {"fatal", "error", "warning"} if strict else {"fatal", "error"}
+    if any(record.severity in failing for record in records):
+        raise typer.Exit(1)
+
+
+def _print(records: list[Diagnostic], lines: Mapping[str, list[str]]) -> None:
+    for record in records:
+        severity = typer.style(record.severity, _COLOURS[record.severity], bold=True)
+        place = printable(f"{record.file}:{record.line}:{record.column}")
+        typer.echo(f"{place} {severity} {record.code} {printable(record.message)}")
+        if record.line <= len(lines.get(record.file, ())):
+            typer.echo(_quote(lines[record.file][record.line - 1], record.column))
+        if json_path := getattr(record, "path", "").removeprefix("$"):
+            typer.echo(f"    At ${printable(json_path)}")
+        typer.echo(f"    {printable(record.hint)}\n" if record.hint else "")
+    counts = Counter[str](record.severity for record in records)
+    summary = ", ".join(
+        f"{severity}: {counts[severity]}" for severity in _COLOURS if counts[severity]
+    )
+    typer.echo(summary or "No problems found.")
+
+
+def _quote(line: str, column: int) -> str:
+    start = max(0, column - _WIDEST_QUOTE // 2) if len(line) > _WIDEST_QUOTE else 0
+    shown = printable(line[start : start + _WIDEST_QUOTE].replace("\t", " "))
+    return f"  | {shown}\n  | {' ' * (column - 1 - start)}^"

@@ -1,0 +1,113 @@
+"""`wayside check`: what an author should know about a story."""
+
+from __future__ import annotations
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kiosk.cli.author.diagnostics import Strict, show_records
+from kiosk.cli.loading import StoryPath, load_or_exit
+from kiosk.cli.options import DataPath, SettingsPath, settings_in_force
+from kiosk.cli.output import (
+    ARCHIVE,
+    AsArray,
+    cannot_read,
+    cannot_write,
+    give_up,
+    printable,
+    replaceable_or_exit,
+    say,
+)
+
+_NEXT_STEPS = {
+    "wayside run {} --watch": "see it, and every change that you save",
+    "wayside check {}": "find mistakes",
+    "wayside labels {}": "print its labels",
+    "wayside pack {}": "make one file for a kiosk",
+}
+
+
+def new(
+    name: Annotated[Path, typer.Argument(metavar="NAME", help="The folder to make.")],
+    template: Annotated[
+        str,
+        typer.Option(
+            "--template", "-t", help="gallery (indoors), trail (a walk) or swipe (a game)."
+        ),
+    ] = "gallery",
+) -> None:
+    """Start a story from a template."""
+    from kiosk.authoring.new import TemplateError, start_story
+    from kiosk.storage.files import in_words
+
+    try:
+        title = start_story(name, template.lower())
+    except TemplateError as error:
+        give_up(str(error))
+    except OSError as error:
+        give_up(f"{name} cannot be made: {in_words(error)}")
+    typer.echo(printable(f"Started “{title}”. Open the file in {name / 'story'}, and then:") + "\n")
+    steps = {step.format(shlex.quote(str(name))): why for step, why in _NEXT_STEPS.items()}
+    for step, why in steps.items():
+        say(f"  {step:<{max(map(len, steps))}}  # {why}")
+
+
+def pack(
+    path: Annotated[Path, typer.Argument(metavar="STORY", help="A folder or a .rea file.")],
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE.reast", help="Default: beside the story."),
+    ] = None,
+) -> None:
+    """Check a story, and build a .reast archive of it."""
+    from kiosk.authoring.pack import FaultyStoryError, pack_story, story_root
+    from kiosk.package import PackageError
+
+    root = story_root(path)
+    try:
+        target = output or root.parent / f"{root.name if root.is_dir() else root.stem}.reast"
+    except OSError as error:
+        cannot_read(path, error)
+    if target.suffix.lower() not in (".reast", ".zip"):
+        give_up(f"{target}: the name of an archive must end in .reast")
+    replaceable_or_exit(target, ARCHIVE)
+    try:
+        packed = pack_story(path, target)
+    except PackageError as error:
+        give_up(str(error))
+    except OSError as error:
+        cannot_write(target, error)
+    except FaultyStoryError as faulty:
+        for each in faulty.errors:
+            say(f"{each.file}:{each.line} {each.code} {each.message}", err=True)
+        typer.echo("Nothing was packed. Mend the errors first: wayside check shows how.", err=True)
+        raise typer.Exit(1) from None
+    for note in packed.notes:
+        say(note)
+    say(f"Packed {packed.files} files into {target}.")
+    if packed.warnings:
+        typer.echo(f"Warnings: {packed.warnings}. wayside check shows them.")
+
+
+def check(
+    path: StoryPath,
+    as_json: AsArray = False,
+    strict: Strict = False,
+    site: Annotated[
+        bool, typer.Option("--site", help="Also list the sensors and words that this unit lacks.")
+    ] = False,
+    settings_path: SettingsPath = None,
+    data: DataPath = None,
+) -> None:
+    """Find the mistakes in a story."""
+    from kiosk.authoring.check import check_story
+
+    story = load_or_exit(path)
+    settings = settings_in_force(settings_path, data) if site or settings_path or data else None
+    records = check_story(story, settings)
+    texts = {file.path: file.text for file in story.files}
+    texts |= story.package.worlds.texts if story.package.worlds else {}
+    show_records(records, texts, as_json=as_json, strict=strict)

@@ -1,0 +1,109 @@
+"""What `wayside fleet status` prints."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from datetime import UTC, datetime
+
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
+
+from kiosk.cli.output import printable, say
+from kiosk.fleet.push.model import Rollout
+from kiosk.fleet.status import Outcome, Sighting
+from kiosk.text import counted
+
+_OUTCOMES: Mapping[Outcome, tuple[str, str]] = {
+    "waiting": ("Not yet", "yellow"),
+    "taking": ("Taking it", "yellow"),
+    "taken": ("Taken", "green"),
+    "by hand": ("Changed by hand", "yellow"),
+    "failed": ("Failed", "red"),
+}
+_COLOURS = {"bad": "red", "warning": "yellow"}
+_UNITS = ("day", 86400), ("hour", 3600), ("minute", 60)
+
+
+def print_status(rollout: Rollout, kiosks: Sequence[Sighting]) -> None:
+    if not rollout.pushes:
+        say("Nothing has been pushed.")
+    else:
+        say(f"{'Rolled back to' if rollout.rolled_back else 'Pushed'} {rollout.title}.")
+    if not kiosks:
+        say("No kiosk has joined. Each needs the [fleet] table that `wayside fleet add` writes.")
+        return
+    heads = (
+        "Kiosk",
+        "Last seen",
+        "Wayside",
+        "Story",
+        "Sensors",
+        *(["Push"] if rollout.pushes else []),
+    )
+    columns = (Column(head, overflow="fold") for head in heads)
+    table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for kiosk in kiosks:
+        table.add_row(*_cells(kiosk, rollout)[: len(heads)])
+    Console(highlight=False).print("", table)
+    if remarks := [f"{each.name}: {line}" for each in kiosks for line in _remarks(each, rollout)]:
+        for line in "", *remarks:
+            say(line)
+
+
+def as_record(rollout: Rollout, kiosks: Sequence[Sighting]) -> dict[str, object]:
+    push = rollout.current
+    return {
+        "format": 1,
+        "push": push and {"number": push.number, "title": push.title, "at": _iso(push.at)},
+        "rolled_back": rollout.rolled_back,
+        "kiosks": [
+            {
+                "name": each.name,
+                "online": each.is_online,
+                "last_seen": _iso(each.at),
+                "seconds_ago": round(each.seconds_ago),
+                "wayside": each.presence.wayside,
+                "stories": [story.model_dump() for story in each.presence.stories],
+                "sensors": [asdict(sensor) for sensor in each.presence.sensors],
+                "push": each.progress_with(rollout.wanted).outcome if rollout.pushes else None,
+                "remarks": _remarks(each, rollout),
+            }
+            for each in kiosks
+        ],
+    }
+
+
+def ago(seconds: float) -> str:
+    spans = (counted(int(seconds // size), unit) for unit, size in _UNITS if seconds >= size)
+    return f"{next(spans, counted(int(seconds), 'second'))} ago"
+
+
+def _cells(kiosk: Sighting, rollout: Rollout) -> list[Text]:
+    presence = kiosk.presence
+    stories = dict.fromkeys(f"{each.title} {each.version}".strip() for each in presence.stories)
+    sensors = [
+        Text(printable(f"{each.title}: {each.state.lower()}"), _COLOURS.get(each.verdict, ""))
+        for each in presence.sensors
+    ]
+    return [
+        Text.assemble((printable(kiosk.name), "bold")),
+        Text(ago(kiosk.seconds_ago), "green" if kiosk.is_online else "red"),
+        Text(printable(presence.wayside) or "Not known"),
+        Text("\n".join(map(printable, stories))),
+        Text("\n").join(sensors or [Text("None")]),
+        Text(*_OUTCOMES[kiosk.progress_with(rollout.wanted).outcome]),
+    ]
+
+
+def _remarks(kiosk: Sighting, rollout: Rollout) -> list[str]:
+    progress = kiosk.progress_with(rollout.wanted)
+    why = {
+        "failed": f"{progress.why} It keeps its story, and will try again.",
+        "by hand": "Its story was changed there. That stays until the next push.",
+    }.get(progress.outcome)
+    return [*filter(None, [why]), *progress.notes, *kiosk.presence.notes]
+
+
+def _iso(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")

@@ -1,0 +1,101 @@
+"""A unit's installed stories, for the commands that change them or what is bound to them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from kiosk.cli.loading import load_or_exit
+from kiosk.cli.options import Access, data_folder, settings_or_exit, store_or_exit
+from kiosk.cli.output import give_up, say
+
+if TYPE_CHECKING:
+    from kiosk.package.story import Story
+    from kiosk.site.installs import Installs
+    from kiosk.site.settings import Settings
+
+Beside = Annotated[
+    bool | None,
+    typer.Option(
+        "--add/--only",
+        help="Keep the kiosk's other stories, or take them off. Default: a shelf keeps them.",
+    ),
+]
+StoryChoice = Annotated[
+    str | None,
+    typer.Option(
+        "--story",
+        metavar="STORY",
+        help="Its path, or on a shelf its id or title. Default: the kiosk's story.",
+    ),
+]
+
+
+@contextmanager
+def installs_or_exit(
+    path: Path | None, data: Path | None, access: Access
+) -> Iterator[tuple[Installs, Settings]]:
+    """The kiosk's own stories, whatever draft is on its screen."""
+    from kiosk.site.installs import DefaultStories, InstallError, Installs
+    from kiosk.site.installs.command_line import CommandLineStory, read_named
+    from kiosk.site.settings.changes import with_changes
+    from kiosk.storage.files import is_running
+
+    settings = settings_or_exit(path)
+    folder = data_folder(settings, data).absolute()
+    with suppress(OSError):
+        if folder.stat().st_uid != os.geteuid():
+            give_up(f"{folder} is another user's. Run this with: sudo -u {_owner(folder)} wayside")
+    named = (read_named(folder) if is_running(folder) else None) or CommandLineStory([])
+    usual = [settings.story] if settings.story else []
+    own = DefaultStories(usual if named.is_draft else named.paths, folder)
+    with store_or_exit(folder, access, must_exist=bool(data)) as store:
+        try:
+            yield Installs(store, folder, own, named.paths), with_changes(settings, store)
+        except InstallError as error:
+            give_up(str(error))
+
+
+def chosen_story(installs: Installs, name: str | None) -> Story:
+    """By default the story that the kiosk shows, even if that is a draft."""
+    from kiosk.site.installs import DefaultStories
+    from kiosk.site.stories.library import Library
+
+    if name and os.path.exists(name):  # noqa: PTH110 (Path.exists raises in a closed folder)
+        return load_or_exit(Path(name))
+    on_screen = DefaultStories(installs.named, None).editions if installs.named else None
+    editions = on_screen or installs.editions(installs.ledger().current)
+    shelf = [each.story for each in Library(editions).shelf("")]
+    named = [
+        story
+        for story in shelf
+        if not name
+        or name.casefold() in (story.package.id.casefold(), story.package.title.casefold())
+    ]
+    if len(named) != 1:
+        cause = f"There is no story {name}" if not named else "The kiosk has several stories"
+        give_up(f"{cause}. Give --story one of: {', '.join(each.package.id for each in shelf)}")
+    return named[0]
+
+
+def say_when(installs: Installs) -> None:
+    from kiosk.storage.files import is_running
+
+    if is_running(installs.data):
+        say("The kiosk switches between visitors.")
+    else:
+        say("`wayside run` shows it, unless its command line names a story.")
+    if caveat := installs.caveat:
+        say(caveat)
+
+
+def _owner(folder: Path) -> str:
+    try:
+        return folder.owner()
+    except KeyError:
+        return f"'#{folder.stat().st_uid}'"

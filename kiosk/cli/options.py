@@ -1,0 +1,122 @@
+"""What the commands that work on a unit share: the settings, the data folder and the store."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal, NoReturn
+
+import typer
+
+from kiosk.cli.output import cannot_read, give_up, say
+
+if TYPE_CHECKING:
+    from kiosk.site.settings import Settings
+    from kiosk.storage.store import Store
+
+Access = Literal["read", "salvage", "change", "create"]
+"""What a command does with the data folder. To salvage is to read, but to make do with the last
+good database. Only a command that can set up a new unit may create the folder.
+"""
+
+SettingsPath = Annotated[
+    Path | None,
+    typer.Option(
+        "--settings",
+        metavar="FILE",
+        help="Default: settings.toml in ~/.config/wayside or /etc/wayside, if there is one.",
+    ),
+]
+DataPath = Annotated[Path | None, typer.Option(metavar="DIR", help="Where visits are saved.")]
+
+
+def settings_or_exit(path: Path | None) -> Settings:
+    from kiosk.site.settings import SettingsError, find_settings, load_settings
+
+    try:
+        return load_settings(path or find_settings())
+    except SettingsError as error:
+        give_up(str(error))
+
+
+def data_folder(settings: Settings, data: Path | None) -> Path:
+    """`--data` comes first, and then the settings."""
+    from kiosk.storage.store import default_data_folder
+
+    return data or settings.data or default_data_folder()
+
+
+def folder_of(path: Path | None, data: Path | None) -> Path:
+    """The data folder. With `--data`, the settings need not be readable."""
+    return data or data_folder(settings_or_exit(path), None)
+
+
+@contextmanager
+def store_or_exit(folder: Path, access: Access, *, must_exist: bool = True) -> Iterator[Store]:
+    """Unless it `must_exist`, a folder that no kiosk has used is read as an empty one."""
+    from kiosk.storage.store import DATABASE, Store, holds_a_kiosk
+
+    try:
+        is_new = not holds_a_kiosk(folder)
+    except OSError as error:
+        cannot_read(folder, error)
+    if is_new and access == "create":
+        refuse_misspelt(folder)
+    elif is_new and (must_exist or access != "read"):
+        _no_kiosk(folder)
+    elif is_new:
+        say(f"No kiosk has kept its data in {folder} yet.", err=True)
+    only_reads = access in ("read", "salvage")
+    with closing(Store(folder / DATABASE, only_reads=only_reads)) as store:
+        if access == "read" and store.trouble:
+            give_up(store.trouble)
+        if not (only_reads or store.lasts):
+            raise typer.Exit(2)  # The store has said why.
+        yield store
+    if is_new and access == "create":
+        say(f"No kiosk had kept its data in {folder}, so this is a new one.", err=True)
+
+
+def refuse_misspelt(folder: Path) -> None:
+    """Gives up if it is not there, and a kiosk's folder beside it has nearly its name."""
+    if not os.path.exists(folder) and _meant(folder):  # noqa: PTH110 (see `settings_in_force`)
+        _no_kiosk(folder, " For a new kiosk, make the folder first.")
+
+
+def settings_in_force(path: Path | None, data: Path | None) -> Settings:
+    """With what staff have changed on the screen, if a kiosk has run here."""
+    from kiosk.site.settings.changes import with_changes
+    from kiosk.storage.store import DATABASE, Store
+
+    settings = settings_or_exit(path)
+    database = data_folder(settings, data) / DATABASE
+    if data and not os.path.isdir(data):  # noqa: PTH112 (Path.is_dir raises in a closed folder)
+        _no_kiosk(data)
+    if not os.path.exists(database):  # noqa: PTH110 (and so does Path.exists)
+        return settings
+    with closing(Store(database, only_reads=True)) as store:
+        if store.trouble:
+            say(store.trouble, err=True)
+        return with_changes(settings, store)
+
+
+def _no_kiosk(folder: Path, advice: str = "") -> NoReturn:
+    hint = f"Did you mean --data {meant}?" if (meant := _meant(folder)) else "Check --data."
+    give_up(f"No kiosk has kept its data in {folder}. {hint}{advice}")
+
+
+def _meant(folder: Path) -> Path | None:
+    """Names that differ only by a number are those of different kiosks."""
+    from difflib import get_close_matches
+    from string import digits
+
+    from kiosk.storage.store import DATABASE
+
+    with suppress(OSError):
+        names = (database.parent.name for database in folder.parent.glob(f"*/{DATABASE}"))
+        others = [name for name in names if name.rstrip(digits) != folder.name.rstrip(digits)]
+        for name in get_close_matches(folder.name, others, cutoff=0.75):
+            return folder.with_name(name)
+    return None

@@ -1,0 +1,145 @@
+"""`wayside places`: what staff have moved or resized on the site."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from kiosk.cli.open_installs import StoryChoice, chosen_story, installs_or_exit
+from kiosk.cli.options import Access, DataPath, SettingsPath
+from kiosk.cli.output import PLACES, AsArray, give_up, say, write_export
+
+if TYPE_CHECKING:
+    from kiosk.package.story import Story
+    from kiosk.site.overrides import OverrideStore, SitePlace
+
+places = typer.Typer(
+    no_args_is_help=True, help="List, export, import and clear the places changed on the site."
+)
+
+FilePath = Annotated[Path, typer.Argument(metavar="FILE.toml")]
+
+
+@places.command("list")
+def list_(
+    story_name: StoryChoice = None,
+    settings_path: SettingsPath = None,
+    data: DataPath = None,
+    as_json: AsArray = False,
+) -> None:
+    """Print each change, with the line of Rea that would make it the story's own."""
+    from kiosk.site.overrides.descriptions import advice, rea_line, summary, where_written
+
+    with _book(settings_path, data, story_name, "read") as (book, story):
+        changed = _changed(book, story)
+    if as_json:
+        typer.echo(json.dumps([_record(story, place) for place in changed]))
+        return
+    for place in changed:
+        say(f"{place.name}: {summary(place)} {advice(place)}".strip())
+        if line := rea_line(story, place):
+            say(f"  {where_written(story, place)}:")
+            say(f"  {line}")
+    if not changed:
+        say(f"No place is changed in {story.package.title}.")
+
+
+@places.command()
+def export(
+    file: FilePath,
+    story_name: StoryChoice = None,
+    settings_path: SettingsPath = None,
+    data: DataPath = None,
+) -> None:
+    """Write the changes to a file, for the author and `wayside walk`. `-` is standard output."""
+    from kiosk.site.overrides import toml_file
+
+    with _book(settings_path, data, story_name, "read") as (book, story):
+        changed = _changed(book, story)
+    write_export(
+        file, toml_file.SUFFIX, PLACES, toml_file.write(story, changed), len(changed), "change"
+    )
+
+
+@places.command("import")
+def import_(
+    file: FilePath,
+    replacing: Annotated[
+        bool, typer.Option("--replace", help="Remove the changes that are not in the file.")
+    ] = False,
+    story_name: StoryChoice = None,
+    settings_path: SettingsPath = None,
+    data: DataPath = None,
+) -> None:
+    """Take in an exported file: all of its changes or, if any is bad, none."""
+    from kiosk.site.overrides import toml_file
+    from kiosk.site.overrides.changes import far_away
+    from kiosk.site.overrides.descriptions import advice
+    from kiosk.text import counted
+
+    with _book(settings_path, data, story_name, "create") as (book, story):
+        book.put(story, changes := toml_file.read(file, story), replacing=replacing)
+        for place in _changed(book, story):
+            if place.name in changes and place.fate:
+                say(f"Warning: {place.name}: {advice(place)}")
+    for name, warning in far_away(story, changes).items():
+        say(f"Warning: {name}: {warning}")
+    say(f"{counted(len(changes), 'change')} imported.")
+
+
+@places.command()
+def clear(
+    names: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...")] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Clear every change.")] = False,
+    story_name: StoryChoice = None,
+    settings_path: SettingsPath = None,
+    data: DataPath = None,
+) -> None:
+    """Put places back to the story's own."""
+    from kiosk.text import counted
+
+    if bool(names) == everything:
+        give_up("Name the places to clear, or else give --all.")
+    with _book(settings_path, data, story_name, "change") as (book, story):
+        changes = book.changes(story)
+        if strays := [name for name in names or () if name not in changes]:
+            give_up(f"No change is called {strays[0]}. `wayside places list` shows them.")
+        book.remove(story, *(cleared := set(names or changes)))
+    say(f"{counted(len(cleared), 'change')} cleared.")
+
+
+@contextmanager
+def _book(
+    path: Path | None, data: Path | None, story_name: str | None, access: Access
+) -> Iterator[tuple[OverrideStore, Story]]:
+    from kiosk.site.overrides import OverrideError, OverrideStore
+    from kiosk.storage.store import StoreError
+
+    with installs_or_exit(path, data, access) as (installs, _):
+        try:
+            yield OverrideStore(installs.store), chosen_story(installs, story_name)
+        except (OverrideError, StoreError) as error:
+            give_up(str(error))
+
+
+def _changed(book: OverrideStore, story: Story) -> list[SitePlace]:
+    return [place for place in book.places(story) if place.change]
+
+
+def _record(story: Story, place: SitePlace) -> dict[str, object]:
+    from kiosk.site.overrides.descriptions import rea_line
+
+    centre = place.override.centre
+    return {
+        "name": place.name,
+        "latitude": centre and centre.latitude,
+        "longitude": centre and centre.longitude,
+        "radius": place.override.radius,
+        "since": place.fate,
+        "rea": rea_line(story, place) or None,
+    }

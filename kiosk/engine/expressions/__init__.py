@@ -1,0 +1,1 @@
+"""Evaluates expressions, with their built-in functions and paths."""

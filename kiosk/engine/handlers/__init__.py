@@ -1,0 +1,1 @@
+"""Carries out commands. `dispatcher` has the table of which function handles which."""

@@ -1,0 +1,143 @@
+"""A reading's steps: their count, their page, and the way back through them."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from kiosk.engine.commands import Input
+from kiosk.engine.instructions import swipe
+from kiosk.engine.instructions.choices import ask_again
+from kiosk.engine.instructions.dealing import drop_unavailable
+from kiosk.engine.instructions.live_text import relabelled
+from kiosk.engine.instructions.waits import drop_left_blocks
+from kiosk.engine.saves.history import UndoState
+from kiosk.engine.state.model import CallFrame, ReadingState
+from kiosk.engine.view import Block, RaceOutcome, Result
+from kiosk.engine.vm import group_sync
+from kiosk.engine.vm.machine import Machine
+from kiosk.engine.vm.paragraphs import ParagraphBuilder, is_too_long
+from kiosk.engine.vm.places import is_over
+from kiosk.rea.instructions import Meet, Wait
+from kiosk.rea.source import Position
+
+UNDO_STEPS = 10
+
+
+class DeclinedError(Exception):
+    """A command that does not move the story."""
+
+    def __init__(self, reason: str | None = None, result: Result = "refused") -> None:
+        self.reason = reason
+        self.result = result
+
+
+class Stepper:
+    """One command may move the story several times, as when a choice opens the fence on a zone."""
+
+    def __init__(self, machine: Machine, step: int, history: list[UndoState]) -> None:
+        self.machine = machine
+        self.step = step
+        self.history = deque(history, UNDO_STEPS)
+        self.witness: Callable[[Input], None] = lambda _: None
+        """Is shown each input before anything is done about it."""
+        self.outcome = RaceOutcome()
+        self._added: tuple[Block, ...] = ()
+
+    def remember(self) -> ReadingState:
+        state = self.machine.state.copy()
+        state.page += self._added
+        return state
+
+    @property
+    def offers_undo(self) -> bool:
+        """Whether there is a step back that takes away no find and no arrival."""
+        return bool(self.history) and self.history[-1].state.finds == self.machine.state.finds
+
+    def return_to(self, frame: CallFrame, index: int) -> None:
+        """Drops whatever a frame was doing or waiting for, and has it go on from `index`."""
+        while self.machine.frame is not frame:
+            self.machine.pop()
+        frame.index, frame.pause = index, None
+
+    @contextmanager
+    def move(
+        self, *, undo_to: ReadingState | None = None, interrupts: bool = False
+    ) -> Iterator[None]:
+        """Runs the story on from what is done inside. An interruption keeps the page under it."""
+        state = self.machine.state
+        could_undo = state.may_undo
+        if undo_to:
+            undo_to.party = None
+            self.history.append(UndoState(undo_to))
+            state.turns += 1
+        keeps_page = interrupts or self.machine.frame.aside
+        page, vigil = state.page, self.machine.frame.vigil
+        state.page = tuple(block for block in state.page if keeps_page and not block.aside)
+        self.step += 1
+        yield
+        self.run()
+        if vigil and isinstance(vigil.watch, Meet) and self.machine.frame.vigil is vigil:
+            # The question stays in sight until everyone has voted.
+            self.machine.state.page = tuple(block for block in page if not block.aside)
+        if not (could_undo and self.machine.state.may_undo):
+            self.history.clear()
+
+    def run(self) -> None:
+        machine = self.machine
+        drop_unavailable(machine)
+        while True:
+            was_interrupted = machine.frame.aside
+            beneath = next(
+                (f for f in reversed(machine.state.frames) if not f.aside), machine.frame
+            )
+            pause = beneath.pause
+            machine.run()
+            if was_interrupted and machine.frame is beneath and beneath.pause is pause:
+                ask_again(machine)
+            swipe.review(machine, was_interrupted=was_interrupted)
+            drop_unavailable(machine)
+            if machine.frame.pause:
+                break
+        drop_left_blocks(machine)
+        self._added += machine.typesetter.finish()
+        if is_too_long(self._added):
+            machine.reporter.add("flow/page-too-long", _position(machine.frame))
+        machine.typesetter, machine.question = ParagraphBuilder(), None
+
+    def undo(self) -> None:
+        if not self.history:
+            raise DeclinedError("there is nothing to undo")
+        zones, past = self.machine.state.zones, self.history.pop().state.copy()
+        holding = self.machine.state.holding
+        # The story forgets what it was told, but the reader is still where they are.
+        zones = {n: replace(z, inside=zones.get(n, z).inside) for n, z in past.zones.items()}
+        at_places, party = self.machine.state.at_places, self.machine.state.party
+        self.machine.state = replace(past, page=(), zones=zones, at_places=at_places, party=party)
+        group_sync.align(self.machine)
+        self.machine.state.holding = holding
+        waypoints = (each for each in past.watches() if isinstance(each, Wait) and each.place)
+        if any(is_over(self.machine, waypoint) for waypoint in waypoints):
+            self.machine.world.fix = None  # Or else the arrival would at once be made again.
+        self._added = past.page
+        self.step += 1
+        self.run()
+
+    def finish(self) -> tuple[Block, ...]:
+        """Ends a command, and gives what it added to the page."""
+        state = self.machine.state
+        added, self._added = relabelled(self._added, state.labels), ()
+        state.page = relabelled(state.page, state.labels) + added
+        return added
+
+    def check_may_interrupt(self) -> None:
+        if self.machine.state.fenced:
+            raise DeclinedError(result="fenced")
+        if self.machine.frame.aside:
+            raise DeclinedError(result="busy")
+
+
+def _position(frame: CallFrame) -> Position:
+    """The latest that it has passed. Not every instruction has one."""
+    passed = (getattr(each, "position", None) for each in frame.routine.code[: frame.index][::-1])
+    return next(filter(None, passed), frame.routine.position)

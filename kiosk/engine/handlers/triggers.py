@@ -1,0 +1,210 @@
+"""Decides what one input from the world does. It has one effect, or none."""
+
+import re
+from typing import Literal, NamedTuple
+
+from kiosk.engine.bindings import is_only_chosen, spellings
+from kiosk.engine.commands import Input
+from kiosk.engine.explanation import Misfit
+from kiosk.engine.instructions.control import assign
+from kiosk.engine.presenters.story import name_of, property_of
+from kiosk.engine.state.model import CallFrame, ChoiceOption, Choosing
+from kiosk.engine.values.types import Value, tidy, to_number
+from kiosk.engine.vm import card_moves
+from kiosk.engine.vm.machine import Machine, option_naming
+from kiosk.engine.vm.matching import matcher_for
+from kiosk.rea.definitions import CardDefinition
+from kiosk.rea.instructions import AwaitInput
+from kiosk.rea.patterns.pattern import ExactValue, Pattern, compile_target, folded, trimmed
+
+_LEAST_OVERLAP = 0.5
+_SMALL_WORDS = frozenset("a an the to at of in on into for and i my it is".split())
+
+
+class AwaitedBlock(NamedTuple):
+    """A `{scan}`, `{nfc}` or `{listen}` block that the story is stopped at."""
+
+    frame: CallFrame
+    block: AwaitInput
+
+
+Taker = (
+    AwaitedBlock
+    | ChoiceOption
+    | CardDefinition
+    | list[CallFrame]
+    | Literal["fenced", "busy", "no_match"]
+)
+
+
+def taker_of(machine: Machine, signal: Input) -> Taker:
+    """The first that takes it, or why none does. Asking changes nothing but the random stream."""
+    if stop := block_for(machine, signal):
+        return stop
+    if signal.behind_fence or machine.state.fenced:
+        return "fenced"
+    if option := option_for(machine, signal):
+        return option
+    if machine.frame.aside:
+        return "busy"
+    with machine.sensing(event_of(signal)):
+        card = machine.selector.one_of(_cards_for(machine, signal))
+    return card or handlers_for(machine, signal) or "no_match"
+
+
+def interest_in(machine: Machine, signal: Input) -> tuple[bool, ...]:
+    """Whether a block, an option, a card and a handler could take it, in their order of rank."""
+    return (
+        bool(block_for(machine, signal)),
+        bool(option_for(machine, signal)),
+        any(machine.state.is_drawable(card.id) for card in _cards_for(machine, signal)),
+        bool(handlers_for(machine, signal)),
+    )
+
+
+def bound_card(machine: Machine, signal: Input) -> CardDefinition | None:
+    card = machine.bindings.card_for(signal.kind, signal.value, signal.details)
+    return machine.program.cards[card] if card else None
+
+
+def misfit(card: CardDefinition, signal: Input, bound: CardDefinition | None) -> Misfit | None:
+    """Why an input is not meant for a card. One that is `bound` is for that card alone."""
+    if card is bound:
+        return None
+    if wakes(card, signal) or _activates(card, signal):
+        return "bound elsewhere" if bound else None
+    has_pattern = card.trigger == signal.kind or signal.kind in card.activations
+    return "pattern" if has_pattern else "not bound"
+
+
+def fits(pattern: Pattern | None, signal: Input) -> bool:
+    """No pattern fits anything. A target may also be a tag's UID."""
+    if isinstance(pattern, ExactValue) and pattern.search(_uid(signal)):
+        return True
+    return pattern is None or any(map(pattern.search, spellings(signal.kind, signal.value)))
+
+
+def _uid(signal: Input) -> str:
+    return str(signal.details.get("uid", signal.value))
+
+
+def wakes(card: CardDefinition, signal: Input) -> bool:
+    return card.trigger == signal.kind and fits(card.match, signal)
+
+
+def _activates(card: CardDefinition, signal: Input) -> bool:
+    return signal.kind in card.activations and fits(card.activations[signal.kind], signal)
+
+
+def _cards_for(machine: Machine, signal: Input) -> list[CardDefinition]:
+    if bound := bound_card(machine, signal):
+        return [] if is_only_chosen(bound) else [bound]
+    if signal.kind not in machine.program.triggered:
+        return []
+    values = {*spellings(signal.kind, signal.value), _uid(signal)}
+    cards = matcher_for(machine.program, signal.kind).cards(values)
+    return cards if len(values) == 1 else [card for card in cards if wakes(card, signal)]
+
+
+def block_for(machine: Machine, signal: Input) -> AwaitedBlock | None:
+    """The block that the story is stopped at, if it wants just this."""
+    for frame in machine.state.foreground():
+        block = frame.vigil and frame.vigil.watch
+        if isinstance(block, AwaitInput) and _is_wanted(machine, block, signal):
+            return AwaitedBlock(frame, block)
+    return None
+
+
+def _is_wanted(machine: Machine, block: AwaitInput, signal: Input) -> bool:
+    if block.kind != signal.kind or not fits(block.pattern, signal):
+        return False
+    return not block.target or fits(ExactValue(trimmed(machine.fill((block.target,)))), signal)
+
+
+def answer_block(machine: Machine, block: AwaitInput, signal: Input) -> None:
+    frame = machine.frame
+    frame.vigil, frame.event = None, event_of(signal) if block.shows_event else frame.event
+    if block.into:
+        assign(machine, block.into, signal.value, block.extent.position)
+
+
+def option_for(machine: Machine, signal: Input) -> ChoiceOption | None:
+    """The pending option that this input takes."""
+    pause = machine.frame.pause
+    if not isinstance(pause, Choosing):
+        return None
+    if bound := bound_card(machine, signal):
+        with machine.sensing(event_of(signal)):
+            is_allowed = bound.when is None or machine.holds(bound.when)
+        return option_naming(machine, bound) if is_allowed else None
+    for option in pause.options:
+        card = machine.program.cards.get(option.offer.action or "")
+        if card and _activates(card, signal):
+            return option
+    return described_option(machine, pause, signal.value) if signal.kind == "text" else None
+
+
+def described_option(machine: Machine, pause: Choosing, text: str) -> ChoiceOption | None:
+    """The option that shares most of its words with what the reader typed."""
+    typed = _words(text)
+    best, best_score = None, 0.0
+    for option in pause.options:
+        action = option.offer.action
+        phrases = [option.label] if action or pause.question else []
+        if action:
+            phrases += [
+                name_of(machine, action),
+                *property_of(machine, action, "description").split(";"),
+            ]
+        for words in filter(None, map(_words, phrases)):
+            score = len(words & typed) / len(words)
+            if score > _LEAST_OVERLAP and score + len(words & typed) > best_score:
+                best, best_score = option, score + len(words & typed)
+    return best
+
+
+def handlers_for(machine: Machine, signal: Input) -> list[CallFrame]:
+    if signal.kind not in machine.program.handled_kinds or bound_card(machine, signal):
+        return []
+    intensity = to_number(signal.details.get("intensity", signal.value))
+    with machine.sensing(event := event_of(signal)):
+        return [
+            CallFrame("handler", handler.body, aside=True, event=event)
+            for handler in machine.program.handlers.get((signal.kind, None), ())
+            if (handler.value is None or fits(compile_target(handler.value), signal))
+            and fits(handler.match, signal)
+            and (intensity is None or intensity >= handler.threshold)
+            and machine.may_run(handler)
+        ]
+
+
+def count_towards_cooldowns(machine: Machine, signal: Input) -> None:
+    """For an input that woke no card: it counts only for those that it would have fitted."""
+    bound = bound_card(machine, signal)
+    fitting = [c for c in _cooling(machine) if (c is bound if bound else wakes(c, signal))]
+    card_moves.cool(machine, [card.id for card in fitting])
+
+
+def wake(machine: Machine, card: CardDefinition, signal: Input) -> None:
+    card_moves.cool(machine, [cooling.id for cooling in _cooling(machine)])
+    card_moves.mark_drawn(machine, card)
+    card_moves.play(machine, [card], aside=True, event=event_of(signal))
+
+
+def event_of(signal: Input) -> dict[str, Value]:
+    details = {key: v if isinstance(v, str) else tidy(v) for key, v in signal.details.items()}
+    return {**details, "kind": signal.kind, "value": signal.value}
+
+
+def _cooling(machine: Machine) -> list[CardDefinition]:
+    cards = map(machine.program.cards.get, machine.state.cooling)
+    bound = machine.bindings.cards.values()
+    return [
+        card
+        for card in cards
+        if card and not card.deck and (card.trigger or any(card.id in ids for ids in bound))
+    ]
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", folded(text))) - _SMALL_WORDS

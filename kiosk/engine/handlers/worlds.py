@@ -1,0 +1,82 @@
+"""What a visitor does in a game, and what they see of it."""
+
+from kiosk.engine import commands
+from kiosk.engine.handlers.stepper import DeclinedError, Stepper
+from kiosk.engine.instructions.worlds import stop_at
+from kiosk.engine.state import world_variables
+from kiosk.engine.state.model import Choosing, Playing
+from kiosk.engine.state.step_log import Stage
+from kiosk.engine.view import GameView, WorldOffer
+from kiosk.engine.vm.machine import Machine
+
+
+def act(progress: Stepper, command: commands.Act) -> None:
+    from kiosk.worlds.actions import GrantBoon, IllegalActionError
+
+    if isinstance(command.action, GrantBoon):
+        raise DeclinedError("only its trigger offers a boon")
+    machine, playing = progress.machine, _playing(progress, is_over=False)
+    game = playing.game.copy()
+    try:
+        game.apply(command.action)
+    except IllegalActionError as error:
+        raise DeclinedError(str(error)) from None
+    with progress.move():
+        stop_at(machine, machine.frame, Playing(playing.world, game, playing.moves + 1))
+
+
+def give_up(progress: Stepper, _: commands.GiveUp) -> None:
+    _leave_early(progress, "gave up")
+
+
+def skip(progress: Stepper, command: commands.SkipGame) -> None:
+    _leave_early(progress, "won" if command.won else "lost")
+
+
+def go_on(progress: Stepper, _: commands.GoOn) -> None:
+    _playing(progress, is_over=True)
+    with progress.move():
+        progress.machine.frame.pause = None
+
+
+def present_game(machine: Machine) -> GameView | None:
+    program, playing = machine.program, machine.frame.pause
+    if not isinstance(playing, Playing):
+        return None
+    has_select = len(program.worlds) > 1
+    return GameView(
+        program.worlds[playing.world],
+        playing.game.view(),
+        playing.moves,
+        sum(world_variables.count(machine, world, "games") for world in program.worlds),
+        "story" if not program.is_only_worlds else "select" if has_select else "again",
+    )
+
+
+def present_select(machine: Machine) -> tuple[WorldOffer, ...]:
+    if not (machine.program.is_only_worlds and isinstance(machine.frame.pause, Choosing)):
+        return ()
+    return tuple(
+        WorldOffer(
+            world,
+            world_variables.count(machine, key, "games"),
+            world_variables.count(machine, key, "wins"),
+        )
+        for key, world in machine.program.worlds.items()
+    )
+
+
+def _leave_early(progress: Stepper, stage: Stage) -> None:
+    machine, playing = progress.machine, _playing(progress, is_over=False)
+    with progress.move():
+        machine.frame.pause = None
+        world_variables.note_end(machine, playing.world, playing.game, stage)
+
+
+def _playing(progress: Stepper, *, is_over: bool) -> Playing:
+    playing = progress.machine.frame.pause
+    if not isinstance(playing, Playing):
+        raise DeclinedError("no game is on the table")
+    if playing.game.over != is_over:
+        raise DeclinedError("the game is not over" if is_over else "the game is over")
+    return playing

@@ -1,0 +1,97 @@
+"""Instructions that print."""
+
+from kiosk.engine.instructions.jumps import destination
+from kiosk.engine.presenters.story import name_of
+from kiosk.engine.state.model import CallFrame
+from kiosk.engine.values.types import show, size_of
+from kiosk.engine.view import Block, LinkView, Span
+from kiosk.engine.vm.machine import InstructionHandler, Machine
+from kiosk.rea import instructions as op
+from kiosk.worlds.rng import Rng
+
+
+def put(machine: Machine, frame: CallFrame, text: str, style: op.Style) -> None:
+    if style.link:
+        frames = machine.state.frames
+        depth = max(index for index, each in enumerate(frames) if each.kind != "function")
+        link = LinkView("", style.link.target, frame.routine.name.partition("#")[0], depth)
+        if destination(machine, link) or is_action(machine, link):
+            machine.typesetter.allow_link(style.link, link)
+    if style.card:
+        machine.state.met.add(style.card)
+    machine.typesetter.write(text, style, frame.aside)
+
+
+def is_action(machine: Machine, link: LinkView) -> bool:
+    """Whether it turns a cycle, presses a button or offers verbs, and does not lead anywhere."""
+    scheme, _, name = link.target.partition(":")
+    return scheme in ("cycle", "target") or (
+        scheme == "event" and (name, None) in machine.program.handlers
+    )
+
+
+def _print(machine: Machine, frame: CallFrame, step: op.Print) -> None:
+    value = machine.evaluate(step.value)
+    machine.budget.spend(size_of(value))
+    put(machine, frame, show(value), step.style)
+
+
+def _begin_line(machine: Machine, _: CallFrame, step: op.BeginLine) -> None:
+    form = Block(
+        "heading" if step.heading else "paragraph",
+        level=step.heading or step.indent,
+        align=step.align or "left",
+        forced_left=step.align == "left",
+        quote=step.quote,
+        speaker=step.speaker and name_of(machine, step.speaker),
+    )
+    machine.typesetter.begin_line(form)
+    if step.speaker:
+        machine.state.met.add(step.speaker)
+
+
+def _show(machine: Machine, frame: CallFrame, step: op.Show) -> None:
+    text = machine.fill(step.text)
+    spans = (Span(text, ("mono",) if step.kind == "code" else ()),) if text else ()
+    if spans or step.kind != "code":
+        block = Block(
+            step.kind, spans, step.level, source=step.source, aside=frame.aside, media=step.media
+        )
+        machine.typesetter.add(block)
+
+
+def _stop_sound(machine: Machine, _: CallFrame, step: op.StopSound) -> None:
+    machine.stopped = tuple(dict.fromkeys((*machine.stopped, step.name)))
+    machine.typesetter.silence(step.name)
+
+
+def _vary(machine: Machine, frame: CallFrame, step: op.Vary) -> None:
+    counters, count = machine.state.counters, len(step.alternatives)
+    seen = counters.get(step.key, 0)
+    counters[step.key] = seen + 1
+    if step.mode == "~":
+        if seen % count == 0:
+            counters[f"{step.key}/order"] = machine.state.chance.bits() >> 11
+        order = Rng(counters.get(f"{step.key}/order", 0)).shuffled(step.alternatives)
+        frame.index = order[seen % count].index
+    elif step.mode == "!" and seen >= count:
+        frame.index = step.done.index
+    else:
+        frame.index = step.alternatives[seen % count if step.mode else min(seen, count - 1)].index
+
+
+STEPS: dict[type, InstructionHandler] = {
+    op.Write: lambda machine, frame, step: put(machine, frame, step.text, step.style),
+    op.Print: _print,
+    op.Mention: lambda machine, frame, step: put(
+        machine, frame, name_of(machine, step.card), step.style
+    ),
+    op.BeginLine: _begin_line,
+    op.Break: lambda machine, _, step: machine.typesetter.end_line(paragraph=step.paragraph),
+    op.Show: _show,
+    op.Caption: lambda machine, frame, step: machine.typesetter.caption(
+        Span(machine.fill(step.text)), frame.aside
+    ),
+    op.StopSound: _stop_sound,
+    op.Vary: _vary,
+}

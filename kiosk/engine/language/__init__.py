@@ -1,1 +1,0 @@
-"""Values, and the expressions and built-in functions that work on them."""

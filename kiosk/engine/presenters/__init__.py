@@ -1,0 +1,1 @@
+"""Builds views from the state of a reading. Nothing here changes that state."""

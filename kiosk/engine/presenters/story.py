@@ -1,0 +1,227 @@
+"""Makes views of a reading. Looking changes nothing."""
+
+from collections.abc import Iterable
+from itertools import groupby
+from types import NoneType
+from typing import Any
+
+from kiosk.engine.bindings import is_only_chosen
+from kiosk.engine.state.model import Awaiting, Choosing, Ended, Playing, Wallet
+from kiosk.engine.values.types import show
+from kiosk.engine.view import (
+    Block,
+    CardView,
+    Coins,
+    CollectionSection,
+    Countdown,
+    DeckView,
+    FaceView,
+    Hand,
+    LayerView,
+    LinkView,
+    Question,
+    View,
+    Waiting,
+)
+from kiosk.engine.vm.card_moves import handlers_for
+from kiosk.engine.vm.machine import Machine
+from kiosk.rea.builtins import ARITY, CLOCKS
+from kiosk.rea.definitions import CardDefinition
+from kiosk.rea.expressions import Constant, Expression
+from kiosk.rea.instructions import AwaitInput, Meet, Wait
+from kiosk.rea.program import spoken_name
+
+_WAITING: dict[type, Waiting] = {
+    Choosing: "choice",
+    Hand: "hand",
+    Question: "answer",
+    Awaiting: "world",
+    NoneType: "world",  # The opening is held back for the group.
+    Playing: "game",
+    Ended: "end",
+}
+
+
+def present(machine: Machine, step: int, *, can_undo: bool, **more: Any) -> View:
+    """`more` has the fields of a view that others work out."""
+    state, frame = machine.state, machine.frame
+    pause = frame.pause
+    question = pause.question if isinstance(pause, Choosing) else pause
+    return View(
+        step,
+        _WAITING[type(pause)],
+        page=state.page,
+        links=open_links(machine),
+        choices=tuple(o.label for o in pause.visible) if isinstance(pause, Choosing) else (),
+        hand=pause if isinstance(pause, Hand) else None,
+        question=question if isinstance(question, Question) else None,
+        decks={
+            deck.id: DeckView(
+                machine.fill(deck.name) or spoken_name(deck.id),
+                machine.remaining(deck),
+                len(deck.cards),
+                machine.fill(deck.back) or None,
+                machine.fill(deck.description) or None,
+            )
+            for deck in machine.program.decks.values()
+        },
+        bag=tuple(state.bag),
+        wallet=_coins(state.wallet) if state.wallet.total else (),
+        fenced=state.fenced,
+        interrupted=frame.aside,
+        can_undo=can_undo,
+        awaiting=_awaited(machine),
+        listening_for=_listening_for(machine),
+        countdown=_countdown(machine),
+        **more,
+    )
+
+
+def _coins(wallet: Wallet) -> tuple[Coins, ...]:
+    return tuple(Coins(wallet.names[coin], n) for coin, n in wallet.coins().items() if n)
+
+
+def _countdown(machine: Machine) -> Countdown | None:
+    vigil, party = machine.frame.vigil, machine.state.party
+    if vigil and vigil.escape and isinstance(vigil.watch, Meet) and party:
+        return Countdown(max(0, vigil.escape - vigil.waited), vigil.escape)
+    timers = [each.timer for each in machine.state.frames if each.timer]
+    return Countdown(timers[-1].left, timers[-1].total) if timers else None
+
+
+def _wakeable_kinds(machine: Machine) -> set[str]:
+    """The kinds of input that still have a card to wake, now or later."""
+    spent, program = machine.state.spent, machine.program
+    triggered = program.triggered.items()
+    kinds = {kind for kind, cards in triggered if any(card.id not in spent for card in cards)}
+    return kinds | {
+        kind
+        for kind, ids in machine.bindings.cards.items()
+        if any(id not in spent and not is_only_chosen(program.cards[id]) for id in ids)
+    }
+
+
+def usable_kinds(machine: Machine) -> frozenset[str]:
+    cards, bound = machine.program.cards, machine.bindings.cards.items()
+    of_actions = (kind for kind, ids in bound if any(is_only_chosen(cards[id]) for id in ids))
+    return machine.program.sensors.union(_wakeable_kinds(machine), of_actions)
+
+
+def _awaited(machine: Machine) -> str | None:
+    frame = machine.frame
+    match frame.vigil and frame.vigil.watch:
+        case AwaitInput(kind=kind):
+            return kind
+        case Meet():
+            return None
+        case Wait(needs=needs) if "location" in needs:
+            return "location"
+        case Wait(until=until, needs=needs):
+            return "time" if not needs and reads_clock(until) else None
+    return "time" if isinstance(frame.pause, Awaiting) else None
+
+
+def reads_clock(condition: Expression) -> bool:
+    """Whether time alone could make it true. One that is never true waits only for time."""
+    return (
+        isinstance(condition.term, Constant)
+        or any(variable.path[:2] == ("context", "time") for variable in condition.variables)
+        or any(call.name in CLOCKS or call.name not in ARITY for call in condition.calls)
+    )
+
+
+def _listening_for(machine: Machine) -> frozenset[str]:
+    frame, program = machine.frame, machine.program
+    kinds = {watch.kind for watch in machine.state.watches() if isinstance(watch, AwaitInput)}
+    if machine.state.fenced:
+        return frozenset(kinds)
+    for option in frame.pause.options if isinstance(frame.pause, Choosing) else ():
+        if card := program.cards.get(option.offer.action or ""):
+            kinds.update(card.activations)
+            kinds.update(kind for kind, ids in machine.bindings.cards.items() if card.id in ids)
+    return frozenset(
+        kinds if frame.aside else kinds | _wakeable_kinds(machine) | program.handled_kinds
+    )
+
+
+def present_card(machine: Machine, card_id: str) -> CardView | None:
+    program, held = machine.program, machine.state.bag.get(card_id, 0)
+    has_use = bool(handlers_for(program, "use", card_id))
+    if not (card := program.cards.get(card_id)):
+        return (
+            CardView(card_id, spoken_name(card_id), held=held, playable=has_use) if held else None
+        )
+    with machine.trial():
+        faces = tuple(
+            FaceView(machine.render(f.content), f.vertical, f.horizontal) for f in card.faces
+        )
+        detail = tuple(block for each in card.detail for block in machine.render(each))
+    deck = program.decks.get(card.deck or "")
+    return CardView(
+        card_id,
+        name_of(machine, card_id),
+        property_of(machine, card_id, "description") or None,
+        property_of(machine, card_id, "image") or None,
+        (machine.fill(deck.back) or None) if deck else None,
+        faces,
+        tuple(
+            LayerView(machine.fill(layer.image), layer.vertical, layer.horizontal, layer.width)
+            for layer in card.layers
+            if not layer.when or machine.holds(layer.when)
+        ),
+        detail,
+        links_in([*(block for face in faces for block in face.blocks), *detail]),
+        held,
+        card.has_body or has_use,
+    )
+
+
+def present_collection(machine: Machine) -> tuple[CollectionSection, ...]:
+    """Actions are left out, as many are secrets."""
+    program = machine.program
+
+    def shelf(name: str, cards: list[CardDefinition], back: str | None = None) -> CollectionSection:
+        ids = tuple(card.id for card in sorted(cards, key=lambda card: card.order))
+        return CollectionSection(
+            name, ids, frozenset(id for id in ids if id in machine.state.met), back
+        )
+
+    def set_name(card: CardDefinition) -> str:
+        is_own_set = card.set in program.sets
+        return machine.fill(program.sets[card.set]) or spoken_name(card.set) if is_own_set else ""
+
+    decks = [
+        shelf(
+            machine.fill(deck.name) or spoken_name(deck.id),
+            deck.cards,
+            machine.fill(deck.back) or None,
+        )
+        for deck in program.decks.values()
+        if deck.cards
+    ]
+    loose = [card for card in program.loose_cards if card.set != "action"]
+    loose.sort(key=lambda card: (not set_name(card), set_name(card)))
+    return (*decks, *(shelf(name, list(cards)) for name, cards in groupby(loose, set_name)))
+
+
+def name_of(machine: Machine, card_id: str) -> str:
+    return property_of(machine, card_id, "name") or spoken_name(card_id)
+
+
+def property_of(machine: Machine, card_id: str, key: str) -> str:
+    card = machine.program.cards.get(card_id)
+    written = card.properties.get(key, ()) if card else ()
+    return (
+        show(machine.evaluate(written))
+        if isinstance(written, Expression)
+        else machine.fill(written)
+    )
+
+
+def open_links(machine: Machine) -> tuple[LinkView, ...]:
+    """Those under an interruption wait until it is over."""
+    return links_in(block for block in machine.state.page if block.aside or not machine.frame.aside)
+
+
+def links_in(blocks: Iterable[Block]) -> tuple[LinkView, ...]:
+    return tuple(dict.fromkeys(span.link for block in blocks for span in block.spans if span.link))

@@ -1,0 +1,1 @@
+"""The data that a reading keeps between commands."""

@@ -1,0 +1,324 @@
+"""All that a reading has done so far. A save is this and the clock, and nothing else."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from operator import attrgetter
+from typing import TYPE_CHECKING, Literal
+
+from kiosk.engine.explanation import Unavailable
+from kiosk.engine.state.ledger import Ledger, Roll
+from kiosk.engine.values.geometry import Shape
+from kiosk.engine.values.types import Value
+from kiosk.engine.values.variables import Variables
+from kiosk.engine.view import Block, Hand, Question, Side
+from kiosk.rea.definitions import COINS
+from kiosk.rea.instructions import (
+    Anchor,
+    Extent,
+    Instruction,
+    Offer,
+    ReignTurn,
+    Routine,
+    StartTimer,
+    StartWait,
+)
+from kiosk.rea.program import Program
+from kiosk.worlds.rng import Rng
+
+if TYPE_CHECKING:
+    from kiosk.engine.group.membership import Membership
+    from kiosk.worlds.game import Game
+
+
+@dataclass(frozen=True)
+class Wallet:
+    """Only the total in bronze is kept, so change is always given."""
+
+    total: int = 0
+    silver_per_gold: int = 10
+    bronze_per_silver: int = 10
+    names: Mapping[str, str] = field(default_factory=lambda: {coin: coin for coin in COINS})
+
+    def worth(self, coin: str) -> int:
+        silver = self.bronze_per_silver
+        return {"gold": self.silver_per_gold * silver, "silver": silver, "bronze": 1}[coin]
+
+    def coins(self) -> dict[str, int]:
+        gold, rest = divmod(self.total, self.worth("gold"))
+        return dict(zip(COINS, (gold, *divmod(rest, self.worth("silver"))), strict=True))
+
+
+FrameKind = Literal["story", "tunnel", "card", "handler", "function"]
+Away = Literal["in play", "set aside", "gone", "elsewhere"]
+"""A card is elsewhere while another reader of the group holds it."""
+Bound = tuple[str, Side]
+"""One end of a meter."""
+
+
+@dataclass(frozen=True, slots=True)
+class ChoiceOption:
+    offer: Offer
+    label: str
+    before: Block | None = None
+    """Its offer's `before`, as it was worked out."""
+
+
+@dataclass(frozen=True, slots=True)
+class Choosing:
+    options: tuple[ChoiceOption, ...]
+    question: Question | None = None
+
+    @property
+    def visible(self) -> list[ChoiceOption]:
+        return [option for option in self.options if not option.offer.hidden]
+
+
+@dataclass(frozen=True, slots=True)
+class Ended:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Awaiting:
+    """Stopped for the world, with nothing to choose."""
+
+
+@dataclass(frozen=True, slots=True)
+class Playing:
+    """Stopped at a game, or at its result. An action replaces the game, so copies share it."""
+
+    world: str
+    """Its key."""
+    game: Game
+    moves: int = 0
+
+
+Pause = Choosing | Hand | Question | Awaiting | Playing | Ended
+
+
+@dataclass(frozen=True, slots=True)
+class Timer:
+    """It counts what is left, so no change of the clock on the wall can upset it."""
+
+    start: StartTimer
+    left: float
+    total: float
+    has_paused: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class ActiveWait:
+    """A wait in force. Its prompt may offer choices meanwhile."""
+
+    watch: StartWait
+    escape: float | None = None
+    waited: float = 0
+    may_skip: bool = False
+    """Whether the reader has been offered a way past its waypoint."""
+
+
+@dataclass(frozen=True, slots=True)
+class Zone:
+    area: Shape
+    inside: bool = False
+    told_inside: bool = False
+    """What the story last heard. It lags behind the fence, and during an interruption."""
+    owes_input: bool = False
+    """Its handlers have run, and its `location` input is still to come."""
+
+
+@dataclass(frozen=True, slots=True)
+class LoopCounter:
+    """How far a loop, a menu or a run of deals has got, and what it is going through."""
+
+    count: int = 0
+    items: tuple[Value, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Reign:
+    number: int
+    deck: str
+    unit: str
+    depth: int
+    """Of the frame that rules it."""
+    answered: bool = False
+    strained: frozenset[str] = frozenset()
+    """The meters that its own card has taken to a bound, for which no interruption is to blame."""
+    cause: Bound | None = None
+    """Known from when its last card begins."""
+    length: int = 0
+    """Known once it is over."""
+
+
+@dataclass(slots=True)
+class CallFrame:
+    """A place in the story. Those below the top one wait for it to return."""
+
+    kind: FrameKind
+    routine: Routine
+    index: int = 0
+    pause: Pause | None = None
+    section: Anchor | None = None
+    """The anchor whose section this side path plays, and ends with."""
+    card: str | None = None
+    aside: bool = False
+    """Part of an interruption."""
+    event: Mapping[str, Value] = field(default_factory=dict)
+    arguments: Mapping[str, Value] = field(default_factory=dict)
+    discards_result: bool = False
+    tallies: Mapping[str, LoopCounter] = field(default_factory=dict)
+    options: tuple[ChoiceOption, ...] = ()
+    """Those offered so far, while a group is being gathered, and then the one that was chosen."""
+    timer: Timer | None = None
+    vigil: ActiveWait | None = None
+    answered: bool = False
+    """Only a card's first answer counts towards its speaker's stress."""
+
+    def is_inside(self, extent: Extent) -> bool:
+        is_between = extent.start.index < self.index <= extent.end.index
+        return self.routine is extent.routine and is_between
+
+    @property
+    def waiting_at(self) -> Instruction | None:
+        return self.routine.code[self.index - 1] if self.pause else None
+
+    def tally(self, key: str) -> LoopCounter:
+        return self.tallies.get(key) or LoopCounter()
+
+    def keep(self, key: str, tally: LoopCounter | None) -> None:
+        """Replaces the mapping, which copies of this frame share."""
+        others = {name: kept for name, kept in self.tallies.items() if name != key}
+        self.tallies = others | {key: tally} if tally else others
+
+
+@dataclass(slots=True)
+class ReadingState:
+    frames: list[CallFrame]
+    chance: Rng
+    variables: Variables = field(default_factory=Variables)
+    page: tuple[Block, ...] = ()
+    chapter: str = ""
+    turns: int = 0
+    visits: Ledger[int] = field(default_factory=Ledger)
+    counters: Ledger[int] = field(default_factory=Ledger)
+    """How often each `{once}` and each varying text has been reached."""
+    taken: Ledger[frozenset[str]] = field(default_factory=Ledger)
+    """The once-only choices that are used up, by routine."""
+    away: Ledger[Away] = field(default_factory=Ledger)
+    """A card that is neither here nor in the Bag is in its deck."""
+    bag: dict[str, int] = field(default_factory=dict)
+    drawn: Roll = field(default_factory=Roll)
+    spent: Roll = field(default_factory=Roll)
+    """Cards that are not repeatable, and have been drawn since they were last returned."""
+    cooling: dict[str, int] = field(default_factory=dict)
+    """How many more deals, or inputs, each card sits out."""
+    wallet: Wallet = field(default_factory=Wallet)
+    role: str | None = None
+    fenced: bool = False
+    undo_allowed: bool = True
+    zones: Mapping[str, Zone] = field(default_factory=dict)
+    """Replaced and never changed, so that copies share it and tracking can tell what is new."""
+    reached: frozenset[str] = frozenset()
+    """Waypoints."""
+    met: Roll = field(default_factory=Roll)
+    labels: dict[str, str] = field(default_factory=dict)
+    """The present words of each label that has been replaced, and of each cycle."""
+    verbs: str = ""
+    map: str = ""
+    checkpoints: dict[str, tuple[int, ReadingState]] = field(default_factory=dict)
+    """Each with the time when it was passed. Their states are never changed."""
+    at_places: Mapping[str, bool] = field(default_factory=dict)
+    """The places named by staff that the reader is in, and whether the story has been told."""
+    reign: Reign | None = None
+    achieved: tuple[str, ...] = ()
+    deaths: frozenset[Bound] = frozenset()
+    longest: tuple[Reign, ...] = ()
+    party: Membership | None = None
+    """Undo and checkpoints leave it as it is."""
+    finds: int = 0
+    """How many inputs and arrivals have moved the story."""
+    idle: float = 0
+    """Seconds since the reader last did anything."""
+    holding: frozenset[str] = frozenset()
+    """The handlers of `ambient_events` whose conditions still hold since they last fired."""
+
+    def copy(self) -> ReadingState:
+        twin = ReadingState(*_STATE_FIELDS(self))
+        twin.frames = [CallFrame(*_FRAME_FIELDS(frame)) for frame in self.frames]
+        twin.chance = Rng(self.chance.state)
+        twin.variables = self.variables.copy()
+        twin.visits = self.visits.copy()
+        twin.counters = self.counters.copy()
+        twin.taken = self.taken.copy()
+        twin.away = self.away.copy()
+        twin.bag = self.bag.copy()
+        twin.drawn = self.drawn.copy()
+        twin.spent = self.spent.copy()
+        twin.cooling = self.cooling.copy()
+        twin.met = self.met.copy()
+        twin.labels = self.labels.copy()
+        twin.checkpoints = self.checkpoints.copy()
+        return twin
+
+    def foreground(self) -> list[CallFrame]:
+        """Innermost first, those whose waits and timers can fire: none under an interruption."""
+        return [frame for frame in reversed(self.frames) if frame.aside == self.frames[-1].aside]
+
+    def watches(self) -> list[StartWait]:
+        """What the foreground is waiting for."""
+        return [frame.vigil.watch for frame in self.foreground() if frame.vigil]
+
+    def ruling(self) -> Reign | None:
+        """The reign, unless a gate, a link or a timer has just taken the story out of it."""
+        if not self.reign or self.reign.depth >= len(self.frames):
+            return None
+        frame = self.frames[self.reign.depth]
+        is_ruling = not frame.pause and isinstance(frame.routine.code[frame.index], ReignTurn)
+        return self.reign if is_ruling else None
+
+    @property
+    def is_in_game(self) -> bool:
+        """Under an interruption too."""
+        return any(isinstance(frame.pause, Playing) for frame in self.frames)
+
+    @property
+    def may_undo(self) -> bool:
+        """Never into a game or out of it, which would be a look at the cards to come."""
+        locks = ((frame, lock) for frame in self.frames for lock in frame.routine.locks)
+        is_locked = any(f.is_inside(lock) and lock.key in f.tallies for f, lock in locks)
+        return self.undo_allowed and not (is_locked or self.is_in_game)
+
+    def running_game(self, world: str) -> tuple[CallFrame, Playing] | None:
+        """The innermost of this world that has no result yet."""
+        for frame in reversed(self.frames):
+            pause = frame.pause
+            if isinstance(pause, Playing) and pause.world == world and not pause.game.over:
+                return frame, pause
+        return None
+
+    def is_drawable(self, card: str) -> bool:
+        return not self.obstacle(card)
+
+    def obstacle(self, card: str) -> Unavailable | None:
+        """What keeps a card from being drawn, its `when` aside."""
+        if away := self.away.get(card):
+            return "in play" if away == "elsewhere" else away
+        if card in self.bag:
+            return "in the Bag"
+        if card in self.spent:
+            return "drawn"
+        return "cooldown" if card in self.cooling else None
+
+
+# Every step makes a copy, and `dataclasses.replace` would take several times as long over it.
+_STATE_FIELDS = attrgetter(*(each.name for each in fields(ReadingState)))
+_FRAME_FIELDS = attrgetter(*(each.name for each in fields(CallFrame)))
+
+
+def frames_on(program: Program, event: str, *, aside: bool = False) -> list[CallFrame]:
+    """The handlers of an event of the whole story, such as its start, in the order they run."""
+    handlers = program.handlers.get((event, None), ())
+    return [CallFrame("handler", handler.body, aside=aside) for handler in handlers]

@@ -1,0 +1,93 @@
+"""Where a command took the story, for those who count visits or look for what is never reached."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from kiosk.engine.commands import (
+    Command,
+)
+from kiosk.engine.state.model import ReadingState
+from kiosk.engine.view import Ending, View
+from kiosk.rea.instructions import Anchor
+
+
+class Triggered(NamedTuple):
+    """An input of this kind woke this card, or took the choice of this action."""
+
+    kind: str
+    card: str
+
+
+Stage = Literal["begun", "won", "lost", "gave up"]
+
+
+class GameEvent(NamedTuple):
+    """A game of the world with this key has begun, or is over."""
+
+    world: str
+    stage: Stage
+
+
+@dataclass(slots=True)
+class StepLog:
+    """What one command passed through, in order."""
+
+    cards: list[str] = field(default_factory=list)
+    """Those that began to play."""
+    anchors: list[Anchor] = field(default_factory=list)
+    parts: list[str] = field(default_factory=list)
+    """The paths of those that the story entered."""
+    triggered: list[Triggered] = field(default_factory=list)
+    places: list[str] = field(default_factory=list)
+    """The waypoints reached, and the zones and bound places whose entry the story was told of."""
+    achieved: list[str] = field(default_factory=list)
+    """The ids of objectives."""
+    reigns: list[Ending] = field(default_factory=list)
+    """Those that ended."""
+    games: list[GameEvent] = field(default_factory=list)
+
+    def __add__(self, later: "StepLog") -> "StepLog":
+        return StepLog(
+            self.cards + later.cards,
+            self.anchors + later.anchors,
+            self.parts + later.parts,
+            self.triggered + later.triggered,
+            self.places + later.places,
+            self.achieved + later.achieved,
+            self.reigns + later.reigns,
+            self.games + later.games,
+        )
+
+
+@dataclass(frozen=True)
+class StoryPosition:
+    part: str
+    anchor: str | None
+    """The last anchor or heading above where the story itself has got to."""
+    card: str | None
+    """The card that is playing on top of it."""
+
+
+def position_of(state: ReadingState) -> StoryPosition:
+    story = state.frames[0]
+    above = (anchor for anchor in story.routine.anchors.values() if anchor.index < story.index)
+    anchor = max(above, key=lambda anchor: anchor.index, default=None)
+    return StoryPosition(
+        story.routine.position.file.path,
+        anchor.names[0] if anchor else None,
+        next((frame.card for frame in reversed(state.frames) if frame.card and frame.index), None),
+    )
+
+
+@dataclass(frozen=True)
+class StepEvent:
+    """A command that somebody gave, or that moved the story."""
+
+    command: Command
+    view: View
+    before: View
+    step_log: StepLog
+    """That of a station's first happening begins with the story's opening."""
+    position: StoryPosition
+    at: float
+    """On the bus's clock."""

@@ -1,0 +1,1 @@
+"""Rea's values, and the operations on them."""

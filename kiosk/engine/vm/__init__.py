@@ -1,0 +1,1 @@
+"""The machine that runs instructions, and the operations that instructions share."""

@@ -1,0 +1,64 @@
+"""Finds the patterns that an input fits, at much the same cost however many the story has."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+from kiosk.rea.definitions import CardDefinition
+from kiosk.rea.patterns.pattern import Pattern, may_backtrack
+from kiosk.rea.program import Program
+
+
+class Matcher:
+    """For one kind of input. It is made at the first such input, and readings share it."""
+
+    def __init__(self, program: Program, kind: str) -> None:
+        self._triggered = program.triggered.get(kind, [])
+        self._ranks: dict[Pattern | None, list[int]] = {}
+        for rank, card in enumerate(self._triggered):
+            self._ranks.setdefault(card.match, []).append(rank)
+        self._others = [card.activations.get(kind) for card in program.loose_cards]
+        self._others += (handler.match for handler in program.handlers.get((kind, None), ()))
+        self._of_cards = _Patterns(self._ranks)
+
+    def cards(self, values: Iterable[str]) -> list[CardDefinition]:
+        """The triggered cards that any of them fits, in the program's order."""
+        fitting = {None, *(each for value in values for each in self._of_cards.fitting(value))}
+        ranks = sorted(rank for pattern in fitting for rank in self._ranks.get(pattern, ()))
+        return [self._triggered[rank] for rank in ranks]
+
+    def patterns(self, value: str) -> list[Pattern]:
+        """Those that it fits, of cards, options and handlers."""
+        return self._of_cards.fitting(value) + self._of_others.fitting(value)
+
+    @cached_property
+    def _of_others(self) -> "_Patterns":
+        return _Patterns(self._others)
+
+
+class _Patterns:
+    """A sieve reads flags and look-around loosely, so patterns with those are tried one by one."""
+
+    def __init__(self, patterns: Iterable[Pattern | None]) -> None:
+        from kiosk.rea.patterns.pattern_set import PatternSet
+
+        plain: list[Pattern] = []
+        self._unusual: list[Pattern] = []
+        for pattern in filter(None, patterns):
+            is_plain = pattern.flags == "i" and not may_backtrack(pattern.source)
+            (plain if is_plain else self._unusual).append(pattern)
+        self._sieve = PatternSet(plain)
+
+    def fitting(self, value: str) -> list[Pattern]:
+        return self._sieve.fitting(value) + [each for each in self._unusual if each.search(value)]
+
+
+_MATCHERS: WeakKeyDictionary[Program, dict[str, Matcher]] = WeakKeyDictionary()
+
+
+def matcher_for(program: Program, kind: str) -> Matcher:
+    matchers = _MATCHERS.setdefault(program, {})
+    matcher = matchers.get(kind) or Matcher(program, kind)
+    if kind in program.input_kinds:  # An input may name any kind, and those must not pile up.
+        matchers[kind] = matcher
+    return matcher

@@ -1,0 +1,180 @@
+"""Gathers what a story prints into paragraphs."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from kiosk.engine.view import Block, LinkView, Span
+from kiosk.rea import limits
+from kiosk.rea.instructions import LinkTarget, Style
+
+_LEAST_COST = 60
+"""In characters: even an empty block takes time to set."""
+
+
+def is_too_long(blocks: Sequence[Block]) -> bool:
+    return sum(map(_cost, blocks)) > limits.PAGE_LENGTH
+
+
+def shortened(blocks: Sequence[Block], room: int = limits.PAGE_LENGTH) -> list[Block]:
+    """As much as there is room for, ending in an ellipsis if that is not all."""
+    kept: list[Block] = []
+    for block in blocks:
+        if _cost(block) > room:
+            spans = *_within(block.spans, room), Span("…")
+            return [*kept, Block(spans=spans, aside=block.aside)]
+        kept.append(block)
+        room -= _cost(block)
+    return kept
+
+
+def _cost(block: Block) -> int:
+    return max(_LEAST_COST, sum(len(span.text) for span in block.spans))
+
+
+def _within(spans: Sequence[Span], room: int) -> Iterator[Span]:
+    for span in spans:
+        if room > 0:
+            yield replace(span, text=span.text[:room])
+        room -= len(span.text)
+
+
+MOST_CHARACTERS = 25_000_000
+KEPT_OF_A_RUNAWAY = 200
+"""Pieces of text, and blocks, that are kept of what an endless loop printed."""
+CHARACTERS_OF_A_RUNAWAY = 20_000
+
+_PLAIN = Block()
+
+
+class ParagraphBuilder:
+    """A line break is held back until more text comes, so a line of commands leaves no trace."""
+
+    def __init__(self) -> None:
+        self._blocks: list[Block] = []
+        self._pieces: list[tuple[str, Style]] = []
+        self._form = _PLAIN
+        self._next_form: Block | None = None
+        self._line_ended = False
+        self._paragraph_ended = False
+        self._links: dict[LinkTarget, LinkView] = {}
+        self._characters = 0
+        self._calls: list[int] = []
+
+    def write(self, text: str, style: Style, aside: bool) -> None:
+        starts_line = self._line_ended or not self._pieces
+        if starts_line or self._call_is_silent() or self._pieces[-1][0].endswith(" "):
+            text = text.lstrip()
+        if not text or self._characters > MOST_CHARACTERS:
+            return
+        if starts_line:
+            form = self._next_form or _PLAIN
+            if form.aside != aside or form.voice != style.voice:
+                form = replace(form, aside=aside, voice=style.voice)
+            self._start_line(form)
+        elif style.voice and not self._form.voice:
+            self._form = replace(self._form, voice=style.voice)
+        self._pieces.append((text, style))
+        self._characters += len(text)
+
+    def begin_line(self, form: Block) -> None:
+        """Gives the next line the kind, alignment, quoting and speaker of `form`."""
+        self._line_ended, self._next_form = True, form
+
+    def end_line(self, *, paragraph: bool = False) -> None:
+        if not self._call_is_silent():
+            self._line_ended, self._next_form = True, None
+            self._paragraph_ended |= paragraph
+
+    def add(self, block: Block) -> None:
+        self.end_block()
+        self._characters += len(block.text) + 1
+        if self._characters <= MOST_CHARACTERS:
+            self._blocks.append(block)
+
+    def caption(self, words: Span, aside: bool) -> None:
+        """A sound or a film takes it as its own. Under anything else it is a line of text."""
+        self.end_block()
+        if self._blocks and self._blocks[-1].kind in ("audio", "video"):
+            self._blocks[-1] = replace(self._blocks[-1], spans=(words,))
+        else:
+            self.add(
+                Block(spans=(replace(words, styles=("italic",)),), align="center", aside=aside)
+            )
+
+    def silence(self, name: str) -> None:
+        """A sound that is stopped in the step that started it never starts."""
+        for index, block in enumerate(self._blocks):
+            if block.media and name in ("", block.media.name):
+                self._blocks[index] = replace(block, media=replace(block.media, autoplay=False))
+
+    def allow_link(self, target: LinkTarget, link: LinkView) -> None:
+        self._links[target] = link
+
+    def enter_call(self) -> None:
+        """What a function prints stands in its caller's line: the breaks round it are dropped."""
+        self._calls.append(self._characters)
+
+    def leave_call(self) -> None:
+        if self._calls and self._calls.pop() < self._characters and self._pieces:
+            self._trim()
+            self._line_ended = self._paragraph_ended = False
+
+    def end_block(self) -> None:
+        self._trim()
+        if self._pieces:
+            form, spans = self._form, self._spans()
+            self._blocks.append(
+                Block(spans=spans) if form is _PLAIN else replace(form, spans=spans)
+            )
+        self._pieces = []
+
+    def cut_runaway(self) -> None:
+        del self._pieces[KEPT_OF_A_RUNAWAY:], self._blocks[KEPT_OF_A_RUNAWAY:]
+        self.end_block()
+        self._blocks, self._characters = shortened(self._blocks, CHARACTERS_OF_A_RUNAWAY), 0
+
+    def finish(self) -> tuple[Block, ...]:
+        self.end_block()
+        return tuple(self._blocks)
+
+    def _call_is_silent(self) -> bool:
+        return bool(self._calls) and self._calls[-1] == self._characters
+
+    def _start_line(self, form: Block) -> None:
+        self._trim()
+        if self._paragraph_ended or form != self._form or form.speaker:
+            self.end_block()
+        elif self._pieces:
+            self._pieces.append(("\n", Style()))
+        self._form = form
+        self._line_ended = self._paragraph_ended = False
+
+    def _trim(self) -> None:
+        while self._pieces:
+            text, style = self._pieces.pop()
+            if text := text.rstrip():
+                self._pieces.append((text, style))
+                return
+
+    def _spans(self) -> tuple[Span, ...]:
+        spans = []
+        for target, run in groupby(self._pieces, key=lambda piece: piece[1].link):
+            pieces = list(run)
+            link = self._links.get(target) if target else None
+            link = link and replace(link, label="".join(text for text, _ in pieces))
+            for style, alike in groupby(pieces, key=lambda piece: piece[1]):
+                text = "".join(text for text, _ in alike)
+                spans.append(
+                    Span(
+                        text,
+                        style.marks,
+                        style.color,
+                        link,
+                        style.note,
+                        style.hints,
+                        style.card,
+                        style.label,
+                    )
+                )
+        return tuple(spans)

@@ -1,0 +1,1 @@
+"""Records a walk on a kiosk, and reads the file back."""

@@ -1,0 +1,99 @@
+"""Stands in for the visitor, so that a story which wants a tap does not stop the trail."""
+
+from collections import Counter
+from collections.abc import Hashable
+
+from kiosk.engine import Reading
+from kiosk.engine.commands import Answer, Choose, Command, Follow, Input, Pick, SkipGame
+from kiosk.engine.presenters.waiting import PossibleCommand
+from kiosk.engine.view import View
+from kiosk.rea.program import Program
+
+MOST_REPEATS = 60
+"""Of ways already tried, with nothing gained."""
+REPEATS_FOR_A_PLACE = 6
+"""A place that fires may have unlocked something, so a hub gets a few more."""
+
+
+class _Memory:
+    def __init__(self) -> None:
+        self.tried: Counter[Hashable] = Counter()
+        self.stops: set[Hashable] = set()
+        self.repeats = MOST_REPEATS
+
+
+class AutoVisitor:
+    """Takes the first way on. Back at the same stop, it takes the one that it has tried least."""
+
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        self._story, self._aside = _Memory(), _Memory()
+        self._fired: set[str] = set()
+
+    def arrived(self, place: str) -> None:
+        self._fired.add(place)
+        self._aside = _Memory()
+        self._story.repeats = max(self._story.repeats, REPEATS_FOR_A_PLACE)
+
+    def next_move(self, reading: Reading) -> Command | None:
+        view, prospect = reading.view, reading.waiting_for()
+        if not view.interrupted:
+            self._aside = _Memory()
+        memory = self._aside if view.interrupted else self._story
+        if prospect.awaits_place:
+            memory.stops.clear()
+            return None
+        links: list[PossibleCommand] = [(link, Follow(link.label)) for link in view.links]
+        if not (ways := reading.possible_commands() or links):
+            return None
+        name, command = min(ways, key=lambda way: memory.tried[prospect.stop, way[0]])
+        is_repeat = memory.tried[prospect.stop, name] > 0
+        if is_repeat and not memory.repeats:
+            return None
+        is_optional = prospect.stop in memory.stops or isinstance(command, Follow)
+        has_zones_left = not self._fired.issuperset(prospect.zones)
+        is_free = (is_optional or has_zones_left) and not (view.interrupted or view.fenced)
+        if (
+            is_free
+            and not _has_more_to_open(reading)
+            and (is_optional or self._closes_fence(reading, command))
+        ):
+            return None
+        memory.repeats -= is_repeat and prospect.stop in memory.stops
+        memory.tried[prospect.stop, name] += 1
+        memory.stops.add(prospect.stop)
+        return command
+
+    def _closes_fence(self, reading: Reading, command: Command) -> bool:
+        """Nothing else shuts a zone: they fire after the story's end too."""
+        trial = Reading.restore(self._program, reading.save(), bindings=reading.bindings)
+        return trial.apply(command).fenced
+
+
+def _has_more_to_open(reading: Reading) -> bool:
+    return any(place.state == "not open yet" for place in reading.places())
+
+
+def in_words(command: Command, view: View) -> str:
+    """Of a command for this view, to follow "the walker"."""
+    match command:
+        case Choose(choice):
+            is_index = isinstance(choice, int) and 0 <= choice < len(view.choices)
+            return f"chose {_quoted(view.choices[int(choice)] if is_index else choice)}"
+        case Pick(cards):
+            return f"picked {', '.join(cards) or 'no card'}"
+        case Answer(text):
+            return f"answered {_quoted(text)}"
+        case Follow(link):
+            return f"followed {_quoted(link)}"
+        case SkipGame(won):
+            return f"skipped the game, as if {'won' if won else 'lost'}"
+        case Input(kind, value):
+            verb = {"scan": "scanned", "nfc": "tapped the tag", "listen": "said"}.get(kind)
+            return f"{verb or f'gave the {kind}'} {_quoted(value)}"
+    return "touched the screen"
+
+
+def _quoted(words: object) -> str:
+    """A line of speech has marks of its own."""
+    return str(words) if str(words).startswith(tuple('"“„«»「')) else f"“{words}”"

@@ -1,0 +1,132 @@
+"""A kiosk's part in the fleet: it says how it is, takes pushes, and sends its counts."""
+
+import asyncio
+import logging
+import secrets
+import time
+from collections.abc import Awaitable, Callable, Sequence
+
+from kiosk.fleet.connection import OUTAGE, Connection, stop_if_cancelled
+from kiosk.fleet.push.printed_labels import LabelReporter
+from kiosk.fleet.push.receive import PushReceiver
+from kiosk.fleet.push.store import PushStore
+from kiosk.fleet.reports import Sender
+from kiosk.fleet.status import BEAT_SECONDS, KioskStatus, PushProgress, Shown, announce, last_run
+from kiosk.health.status import HealthItem
+from kiosk.package.folder import text_name
+from kiosk.site.bindings import BindingStore
+from kiosk.site.bindings.names import described
+from kiosk.site.installs.live_library import LiveLibrary
+from kiosk.site.stories.library import Library
+from kiosk.storage.store import StoreError
+from kiosk.version import version
+
+LOOK_SECONDS = 2.0
+MOST_NOTES = 20
+NAMESAKE = "Another kiosk has this name too. Give each its own, with: wayside fleet add"
+
+log = logging.getLogger(__name__)
+
+
+class FleetClient:
+    """No story ever waits for it. With the server gone, it only keeps trying."""
+
+    def __init__(
+        self,
+        gallery: Connection,
+        live_library: LiveLibrary,
+        sensors: Callable[[], Sequence[HealthItem]],
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self.shelf = PushStore(gallery.settings)
+        self.gallery, self._live_library, self._sensors, self._clock = (
+            gallery,
+            live_library,
+            sensors,
+            clock,
+        )
+        installs = live_library.installs
+        self._taker = installs and PushReceiver(gallery, self.shelf, installs, clock)
+        self._sender = installs and Sender(gallery, installs.store)
+        self._walls = installs and LabelReporter(gallery, installs.store)
+        self._wayside, self._run = version(), secrets.token_hex(6)
+        self._said: KioskStatus | None = None
+        self._said_at = 0.0
+        self._noted: Library | None = None
+
+    async def run(self) -> None:
+        """Each duty has a loop of its own, so that a long download does not silence the kiosk."""
+        await asyncio.gather(
+            self.shelf.run(),
+            _keep_on(self.shelf, self.catch_up),
+            _keep_on(self.gallery, self.announce),
+            _keep_on(self.gallery, self.send_counts),
+        )
+
+    async def catch_up(self) -> None:
+        if self._taker:
+            await self._taker.catch_up()
+            await self._live_library.refresh()
+
+    async def send_counts(self) -> None:
+        if self._sender:
+            await self._sender.send()
+
+    async def announce(self) -> None:
+        """When there is news, or a beat is due."""
+        said, library = self._said, self._live_library.library
+        is_due = self._clock() - self._said_at >= BEAT_SECONDS
+        is_noted = said and not is_due and library is self._noted
+        presence = KioskStatus(
+            run=self._run,
+            wayside=self._wayside,
+            notes=said.notes if said and is_noted else await self._notes(),
+            stories=tuple(
+                Shown(
+                    id=text_name(each.story.package.id),
+                    title=text_name(each.story.package.title),
+                    version=each.story.package.version,
+                    language=each.language,
+                )
+                for each in library.editions
+            ),
+            sensors=tuple(self._sensors()),
+            progress=self._taker.progress if self._taker else PushProgress(),
+        )
+        if presence != said or is_due:
+            await self.gallery.secure_buckets()
+            await announce(self.gallery, presence)
+            self._said, self._said_at = presence, self._clock()
+        self._noted = library
+        if self._walls and not is_noted:
+            await self._walls.send(library)
+
+    async def _notes(self) -> tuple[str, ...]:
+        has_namesake = self._said and await last_run(self.gallery) not in (self._run, None)
+        return *([NAMESAKE] if has_namesake else []), *await asyncio.to_thread(self._story_notes)
+
+    def _story_notes(self) -> tuple[str, ...]:
+        if not (installs := self._live_library.installs):
+            return ()
+        book = BindingStore(installs.store)
+        orphans = (
+            f"Left without a card: the {described(orphan)}, for the card {orphan.card}."
+            for edition in self._live_library.library.shelf("")
+            for orphan in book.orphans(edition.story)
+        )
+        return tuple(filter(None, (installs.caveat, *orphans)))[:MOST_NOTES]
+
+
+async def _keep_on(connection: Connection, duty: Callable[[], Awaitable[None]]) -> None:
+    while True:
+        await connection.up()
+        pause = LOOK_SECONDS
+        try:
+            await duty()
+        except (*OUTAGE, StoreError) as error:
+            log.debug("The fleet will be tried again: %r", error)
+        except Exception:
+            log.exception("The kiosk goes on, though its part in the fleet failed")
+            pause = 40 * BEAT_SECONDS
+        stop_if_cancelled()
+        await asyncio.sleep(pause)

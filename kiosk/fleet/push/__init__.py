@@ -1,0 +1,1 @@
+"""Sends stories and bindings from staff to every kiosk."""

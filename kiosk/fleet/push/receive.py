@@ -1,0 +1,148 @@
+"""A kiosk's side of a push: from whatever it holds to what staff want."""
+
+import asyncio
+import logging
+import shutil
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from nats.errors import Error as NatsError
+from nats.js.errors import DigestMismatchError, NotFoundError
+
+from kiosk.engine.bindings import Binding
+from kiosk.fleet import names
+from kiosk.fleet.connection import Connection
+from kiosk.fleet.push.archive import unpack
+from kiosk.fleet.push.model import Push, PushedBindings, Rollout, read_rollout
+from kiosk.fleet.push.state import Held, Holder
+from kiosk.fleet.push.store import PushStore
+from kiosk.fleet.server_time import server_time
+from kiosk.fleet.status import Outcome, PushProgress
+from kiosk.site.installs import InstallError, Installs
+from kiosk.site.installs.state import InstallState
+from kiosk.site.stories.copying import need_room
+from kiosk.storage.files import in_words
+from kiosk.storage.store import StoreError
+
+FIRST_RETRY_SECONDS = 15.0
+LAST_RETRY_SECONDS = 3600.0
+
+log = logging.getLogger(__name__)
+
+
+class PushReceiver:
+    def __init__(
+        self, gallery: Connection, shelf: PushStore, installs: Installs, clock: Callable[[], float]
+    ) -> None:
+        self.progress = PushProgress()
+        self._gallery, self._shelf, self._installs, self._clock = gallery, shelf, installs, clock
+        self._holder = Holder(installs)
+        self._incoming = installs.data / "incoming"
+        self._failed: Rollout | None = None
+        self._pause = self._retry_at = 0.0
+
+    async def catch_up(self) -> None:
+        """Raises `OUTAGE` only if the shelf cannot be asked what is wanted."""
+        try:
+            rollout, _ = await read_rollout(self._shelf)
+        except InstallError as error:
+            self.progress = PushProgress(outcome="failed", why=str(error))
+            return
+        if not rollout.pushes or (rollout == self._failed and self._clock() < self._retry_at):
+            return
+        try:
+            outcome = await self._reach(rollout)
+            held = await asyncio.to_thread(self._holder.held)
+        except Exception as error:
+            self._give_up_for_now(rollout, error)
+        else:
+            notes = held.notes if outcome == "taken" else ()
+            self.progress = PushProgress(push=rollout.wanted, outcome=outcome, notes=notes)
+
+    async def _reach(self, rollout: Rollout) -> Outcome:
+        held = await asyncio.to_thread(self._holder.join, rollout.series)
+        ledger = await asyncio.to_thread(self._installs.ledger)
+        push, by_hand = rollout.current, ledger.current.copies != held.copies
+        if held.push == rollout.wanted:
+            return "by hand" if by_hand and push else "taken"
+        if by_hand and not (push and await self._is_newer(push, held, ledger)):
+            return "by hand"
+        self.progress = PushProgress(push=rollout.wanted, outcome="taking")
+        is_ahead = rollout.rolled_back and held.number > (push.number if push else 0)
+        is_one_step = ledger.other and ledger.other.copies == held.displaced
+        before = held.before if is_ahead and is_one_step and not by_hand else None
+        if before and before.push == rollout.wanted:
+            # If the copy from before is damaged, the story is fetched again.
+            with suppress(InstallError):
+                await asyncio.to_thread(self._holder.go_back, before, ledger.turn)
+                return await self._reach(rollout)
+            before = None
+        if push:
+            await self._install(push, before, ledger.turn)
+        else:
+            blank = Held(series=held.series)
+            await asyncio.to_thread(self._holder.go_back, blank, ledger.turn, to_own=True)
+        return "taken"
+
+    async def _is_newer(self, push: Push, held: Held, ledger: InstallState) -> bool:
+        """Than the update by hand. Ages are compared, since the two clocks may be years apart."""
+        if held.declined_at == push.at:
+            return False
+        age = await server_time(self._gallery) - push.at
+        if age < time.time() - ledger.switched_at:
+            return True
+        await asyncio.to_thread(self._holder.decline, push)
+        return False
+
+    async def _install(self, push: Push, undoing_to: Held | None, turn: int) -> None:
+        """A push that was taken back is first undone, or on a shelf its story would stay."""
+        try:
+            source, bindings = await self._fetch(push)
+            if undoing_to:
+                await asyncio.to_thread(self._holder.go_back, undoing_to, turn, on_the_way=True)
+                turn += 1
+            await asyncio.to_thread(self._holder.install, push, source, bindings, turn)
+        finally:
+            await asyncio.to_thread(shutil.rmtree, self._incoming, ignore_errors=True)
+
+    async def _fetch(self, push: Push) -> tuple[Path, list[Binding] | None]:
+        file, folder = self._incoming / "download", self._incoming / "push"
+        about = await (await self._shelf.jetstream.object_store(names.STORIES)).get_info(push.id)
+        await asyncio.to_thread(self._make_room, about.size or 0)
+        await self._shelf.download(push.id, file)
+        await asyncio.to_thread(unpack, file, folder)
+        if not push.bindings:
+            return folder / push.name, None
+        await self._shelf.download(push.bindings, file)
+        content = await asyncio.to_thread(file.read_bytes)
+        return folder / push.name, PushedBindings.model_validate_json(content).bindings
+
+    def _make_room(self, size: int) -> None:
+        """This also clears up after a power cut."""
+        shutil.rmtree(self._incoming, ignore_errors=True)
+        self._incoming.mkdir()
+        need_room(self._incoming, 2 * size)
+
+    def _give_up_for_now(self, rollout: Rollout, error: Exception) -> None:
+        why = _in_words(error)
+        log.warning("The story stays, in place of %s: %s", rollout.title, why)
+        pause = self._pause * 2 if rollout == self._failed else FIRST_RETRY_SECONDS
+        self._failed, self._pause = rollout, min(pause, LAST_RETRY_SECONDS)
+        self._retry_at = self._clock() + self._pause
+        self.progress = PushProgress(push=rollout.wanted, outcome="failed", why=why)
+
+
+def _in_words(error: Exception) -> str:
+    match error:
+        case InstallError() | StoreError():
+            return str(error)
+        case DigestMismatchError() | NotFoundError() | ValueError():
+            return "The push is damaged on the server. Push it again."
+        case NatsError() | TimeoutError() | ConnectionError():
+            return "The download was cut short."
+        case OSError():
+            return f"The push cannot be saved: {in_words(error)}."
+    log.error("A push could not be taken", exc_info=error)
+    return "Wayside itself failed. The kiosk's log says more."

@@ -1,0 +1,1 @@
+"""Writes the NATS server's configuration, accounts and certificates."""

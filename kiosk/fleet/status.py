@@ -1,0 +1,110 @@
+"""What each kiosk says of itself. When it said so is the server's to tell."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from nats.js.errors import KeyNotFoundError
+from pydantic import BaseModel
+
+from hardware.health import State
+from kiosk.fleet import names
+from kiosk.fleet.connection import Connection
+from kiosk.fleet.server_time import server_time, snapshot
+from kiosk.health.status import SCANNER, SERVER, HealthItem, device_vital, in_order
+from kiosk.site.installs.live_library import LiveLibrary
+from kiosk.visit.devices import Devices
+
+BEAT_SECONDS = 15.0
+MISSING_SECONDS = 3 * BEAT_SECONDS
+
+Outcome = Literal["waiting", "taking", "taken", "by hand", "failed"]
+
+
+class PushProgress(BaseModel, frozen=True):
+    """With the last push that the kiosk heard of."""
+
+    push: str | None = None
+    outcome: Outcome = "waiting"
+    why: str = ""
+    notes: tuple[str, ...] = ()
+
+
+class Shown(BaseModel, frozen=True):
+    id: str
+    title: str
+    version: str
+    language: str
+
+
+class KioskStatus(BaseModel, frozen=True):
+    format: Literal[1] = 1
+    run: str = ""
+    """Made up at each start, which shows when two kiosks have one name."""
+    wayside: str = ""
+    stories: tuple[Shown, ...] = ()
+    sensors: tuple[HealthItem, ...] = ()
+    progress: PushProgress = PushProgress()
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Sighting:
+    name: str
+    presence: KioskStatus
+    at: float
+    seconds_ago: float
+
+    @property
+    def is_online(self) -> bool:
+        return self.seconds_ago < MISSING_SECONDS
+
+    def progress_with(self, wanted: str) -> PushProgress:
+        progress = self.presence.progress
+        return progress if progress.push in (wanted, None) else PushProgress()
+
+
+def sensors_of(devices: Devices, live_library: LiveLibrary) -> list[HealthItem]:
+    """Those that are switched on, or that a story would use."""
+    known = in_order(["camera", "nfc", "motion", "gps", "microphone", *devices.health, SCANNER])
+    health, sensors = devices.health, []
+    for name in known:
+        vital = device_vital(name, devices, live_library.library.input_kinds)
+        # A device runs only while something wants it.
+        if vital.verdict == "waiting" and health[name].state is State.IDLE:
+            vital = replace(vital, state="Not in use")
+        if vital.verdict != "off" and name != SERVER:
+            sensors.append(vital)
+    return sensors
+
+
+async def announce(gallery: Connection, presence: KioskStatus) -> None:
+    kiosks = await gallery.bucket(names.KIOSKS)
+    await kiosks.put(gallery.settings.name, presence.model_dump_json().encode())
+
+
+async def last_run(gallery: Connection) -> str | None:
+    """Of whoever spoke last under this kiosk's name."""
+    try:
+        entry = await (await gallery.bucket(names.KIOSKS)).get(gallery.settings.name)
+    except KeyNotFoundError:
+        return None
+    return _presence(entry.value or b"").run
+
+
+async def sightings(gallery: Connection) -> list[Sighting]:
+    entries, now = await snapshot(gallery, names.KIOSKS), await server_time(gallery)
+    return [
+        Sighting(name, _presence(value), at, max(0, now - at))
+        for name, value, at in sorted(entries)
+    ]
+
+
+async def forget(gallery: Connection, name: str) -> None:
+    await (await gallery.bucket(names.KIOSKS)).delete(name)
+
+
+def _presence(value: bytes) -> KioskStatus:
+    try:
+        return KioskStatus.model_validate_json(value)
+    except ValueError:
+        return KioskStatus(notes=("What it says cannot be read. It may have a newer Wayside.",))

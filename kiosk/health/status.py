@@ -1,0 +1,169 @@
+"""How each part of a unit is doing, and what to do about it, in words for staff."""
+
+import os
+import shutil
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Literal
+
+from hardware.health import Health, State
+from kiosk.rea.input_kinds import PROP
+from kiosk.site.faults import Fault
+from kiosk.site.settings import Settings
+from kiosk.site.stories.copying import SPARE_BYTES
+from kiosk.site.wall_clock import WallClock
+from kiosk.sound import Loudspeaker
+from kiosk.storage.store import Store
+from kiosk.text import counted
+from kiosk.visit.devices import Devices
+
+Verdict = Literal["good", "warning", "bad", "waiting", "off"]
+
+SCANNER = "scanner"
+"""It is a keyboard to us, so it has no adapter, and no table in the settings."""
+SERVER = "server"
+"""The fleet's server is the device that props' triggers come from."""
+LOW_BYTES = 5 * SPARE_BYTES
+
+_OWN = {
+    "camera": ("Camera", "scan"),
+    "nfc": ("Tag reader", "nfc"),
+    "motion": ("Motion sensor", "shake"),
+    "gps": ("GPS", "location"),
+    "microphone": ("Microphone", "listen"),
+    "gpio": ("Buttons and lights", "button"),
+    SERVER: ("Server", PROP),
+    SCANNER: ("Barcode scanner", None),
+}
+"""The title of each of Wayside's own devices, and the kind for which a story would miss it."""
+_STATES: dict[State, tuple[Verdict, str]] = {
+    State.IDLE: ("waiting", "Starting"),
+    State.STARTING: ("waiting", "Starting"),
+    State.WORKING: ("good", "Working"),
+    State.MISSING: ("bad", "Not found"),
+    State.HUNG: ("bad", "Not answering"),
+    State.FAILED: ("bad", "Not working"),
+}
+
+
+@dataclass(frozen=True)
+class HealthItem:
+    title: str
+    verdict: Verdict
+    state: str
+    advice: str = ""
+
+
+def in_order(plugins: list[str]) -> list[str]:
+    """Every device that could be switched on, Wayside's own first."""
+    own = [name for name in _OWN if name in plugins or name == SCANNER]
+    return [*own, *(name for name in plugins if name not in _OWN)]
+
+
+def device_vital(name: str, devices: Devices, used: frozenset[str]) -> HealthItem:
+    """`used` are the kinds that the story uses. The device is taken to be wanted."""
+    title, kind = _OWN.get(name, (name.replace("_", " ").capitalize(), None))
+    health: Health | None = devices.health.get(name)
+    if name == SCANNER and devices.settings.scanner:
+        return HealthItem(title, "good", "Switched on", "Only a scan can show that it works.")
+    if health is None and kind in used - devices.kinds:
+        return HealthItem(
+            title, "warning", "Switched off", "The story uses it. Switch it on if fitted."
+        )
+    if health is None:
+        return HealthItem(title, "off", "Switched off")
+    if health.state is State.IDLE and not devices.kinds_of(name):
+        return HealthItem(title, "warning", "Unused", "Its settings give it nothing to do.")
+    verdict, state = _STATES[health.state]
+    has_note = verdict == "good" and health.advice
+    return HealthItem(title, "warning" if has_note else verdict, state, health.advice)
+
+
+def server_vital(devices: Devices) -> HealthItem:
+    vital, fleet = device_vital(SERVER, devices, frozenset()), devices.settings.fleet
+    if vital.verdict != "good":
+        return vital
+    return HealthItem(
+        vital.title, "good", "Connected", f"This is “{fleet.name}”, on {fleet.server}."
+    )
+
+
+def lacking(kinds: set[str], devices: Devices) -> list[str]:
+    """What keeps each of these kinds from being sensed."""
+    names = {kind: name for name, (_, kind) in _OWN.items()}
+    lines = []
+    for kind in sorted(kinds - devices.available):
+        adapter = devices.adapter_for(kind)
+        if name := adapter.name if adapter else names.get(kind):
+            vital = device_vital(name, devices, frozenset())
+            lines.append(f"{vital.title}: {vital.state.lower()}.")
+    return lines
+
+
+def disk_vital(data: Path) -> HealthItem:
+    """Blocks."""
+    try:
+        free = shutil.disk_usage(data).free
+    except OSError as error:
+        return HealthItem("Disk", "bad", "Not found", f"{data} cannot be read: {error.strerror}.")
+    if not os.access(data, os.W_OK):
+        advice = f"Nothing can be saved in {data}. Restart. If that fails, replace the SD card."
+        return HealthItem("Disk", "bad", "Read-only", advice)
+    room = f"{free / 1e9:.1f} GB free" if free >= 1e9 else f"{free / 1e6:.0f} MB free"
+    if free < LOW_BYTES:
+        advice = "An update may not fit. Make a backup, and restore it on a larger SD card."
+        return HealthItem("Disk", "bad" if free < SPARE_BYTES else "warning", room, advice)
+    return HealthItem("Disk", "good", room)
+
+
+def clock_vital(clock: WallClock, settings: Settings) -> HealthItem:
+    """Blocks."""
+    now = f"{datetime.now():%d %b %Y, %H:%M}".lstrip("0")
+    if not (doubt := clock.doubt(settings)):
+        return HealthItem("Date and time", "good", now)
+    if settings.hours.are_set:
+        return HealthItem(
+            "Date and time", "warning", now, f"{doubt} The opening hours are not in use."
+        )
+    return HealthItem(
+        "Date and time", "good", now, "Visits are counted by this date. Tap to set it."
+    )
+
+
+def database_vital(store: Store) -> HealthItem:
+    """Blocks."""
+    if store.rows("PRAGMA quick_check") != [("ok",)]:
+        advice = (
+            "Restart the kiosk, which goes back to the last good copy. Then check the bindings."
+        )
+        return HealthItem("Database", "bad", "Damaged", advice)
+    if store.trouble:
+        advice = f"{store.trouble.rstrip('.')}. Check the disk, and make a backup."
+        return HealthItem("Database", "warning", "Had trouble", advice)
+    return HealthItem("Database", "good", "Working")
+
+
+def software_vital(fault: Fault | None) -> HealthItem:
+    if not fault:
+        return HealthItem("Software", "good", "No faults")
+    advice = (
+        f"{fault.what}, on {fault.day.day} {fault.day:%b %Y}. Tell whoever looks after the kiosk: "
+        f"“{fault.origin}”. Tap to clear it."
+    )
+    return HealthItem("Software", "warning", counted(fault.count, "fault"), advice)
+
+
+def sound_vital(loudspeaker: Loudspeaker) -> HealthItem:
+    chosen, outputs = loudspeaker.chosen(), loudspeaker.outputs()
+    if not outputs:
+        advice = f"Stories play in silence. Plug in {f'“{chosen}”' if chosen else 'a loudspeaker'}."
+        return HealthItem("Sound", "warning", "Not found", advice)
+    name = outputs[0].name
+    if chosen and not loudspeaker.is_chosen(outputs[0]):
+        advice = f"“{chosen}” is missing. Until it is back, sound plays through “{name}”."
+        return HealthItem("Sound", "warning", "Missing", advice)
+    if name in loudspeaker.faults:
+        advice = f"“{name}” did not take the last sound. Check its cable and power, and try it."
+        return HealthItem("Sound", "warning", "Not working", advice)
+    return HealthItem("Sound", "good", "Found", f"It plays through “{name}”.")

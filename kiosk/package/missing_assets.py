@@ -1,0 +1,68 @@
+"""Finds the pictures, sounds and films that a story names and cannot show."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+
+from kiosk.package import files, layout
+from kiosk.package.errors import DAMAGED, MediaError, PackageError
+from kiosk.package.files import File
+from kiosk.package.limits import MAX_ASSET_BYTES
+from kiosk.package.manifest import read_manifest
+from kiosk.package.package import Package
+from kiosk.package.story import Story
+from kiosk.package.text import read_text
+from kiosk.rea.diagnostics import Reporter
+from kiosk.rea.source import Position
+from kiosk.rea.usage import AssetKind, AssetUse
+
+Decoders = Mapping[AssetKind, Callable[[File], object]]
+"""Each opens a file as the kiosk would, and raises `MediaError` if it cannot."""
+
+_SVG = re.compile(rb"(?s)(\xef\xbb\xbf)?\s*(<svg|<[?!].*<svg)")
+_AT_ONCE = 2
+"""A large photograph takes hundreds of megabytes to decode."""
+
+
+def check_art(story: Story, reporter: Reporter, decoders: Decoders) -> None:
+    package = story.package
+    assets, find = (*story.program.usage.assets, *_cover(package)), cache(package.file)
+    uses = list({(kind, file): None for kind, name, _ in assets if (file := find(name))})
+    with ThreadPoolExecutor(_AT_ONCE) as pool:
+        found = pool.map(lambda use: _fault_in(use[0], use[1], decoders), uses)
+        faults = dict(zip(uses, found, strict=True))
+    for kind, name, near in assets:
+        position = near.at_word(name)
+        if not (file := find(name)):
+            reporter.add("link/missing-media", position, name, among=package.file_names)
+            continue
+        if files.composed(file.path) != files.composed(files.tidy(name)):
+            reporter.add("link/media-case", position, name, file.path)
+        if fault := faults[kind, file]:
+            code, cause = fault
+            reporter.add(code, position, name, cause)
+
+
+def _cover(package: Package) -> Iterator[AssetUse]:
+    if package.file_names and (file := package.file(layout.MANIFEST)):
+        manifest = read_text(file)
+        name = read_manifest(file, []).cover
+        if name:
+            yield AssetUse("image", name, Position(manifest, max(0, manifest.text.find('"cover"'))))
+
+
+def _fault_in(kind: AssetKind, file: File, decoders: Decoders) -> tuple[str, str] | None:
+    """A record's code, and the cause."""
+    if file.size > MAX_ASSET_BYTES:
+        return "link/unreadable-media", f"it is larger than {MAX_ASSET_BYTES // 1_000_000} MB"
+    try:
+        with file.open() as stream:
+            if kind == "image" and _SVG.match(stream.read(2000)):
+                return "env/missing-image", ""
+        decoders[kind](file)
+    except MediaError as error:
+        return "link/unreadable-media", str(error)
+    except PackageError:
+        return "link/unreadable-media", DAMAGED
+    return None

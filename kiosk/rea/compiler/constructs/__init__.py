@@ -1,0 +1,1 @@
+"""Compiles each family of Rea's commands to instructions."""

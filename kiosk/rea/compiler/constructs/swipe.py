@@ -1,0 +1,52 @@
+"""Compiles swipe play: meters, objectives and `{reign}`."""
+
+from kiosk.rea import instructions as op
+from kiosk.rea.compiler.attributes import Attributes, named
+from kiosk.rea.compiler.emitter import Compile, Emitter
+from kiosk.rea.definitions import MeterDefinition, Objective
+from kiosk.rea.syntax.nodes import Command
+
+
+def define_meter(emitter: Emitter, command: Command, name: str, attributes: Attributes) -> None:
+    if name in emitter.program.meters:
+        emitter.report("link/duplicate-definition", command.offset, "meter", name)
+        return
+    meter = emitter.program.meters[name] = MeterDefinition(name, emitter.at(command.offset))
+    meter.name, meter.icon = attributes.template("name"), attributes.template("icon")
+    meter.low, meter.high = attributes.name("low"), attributes.name("high")
+    meter.start = attributes.number("start", meter.start)
+    least, most = attributes.number("min", meter.min), attributes.number("max", meter.max)
+    if least < most:
+        meter.min, meter.max = least, most
+    else:
+        range_ = f"{least:g} to {most:g}"
+        emitter.report("parse/invalid-attribute", command.offset, "max", "above `min`", range_)
+
+
+def define_objective(emitter: Emitter, command: Command, name: str, attributes: Attributes) -> None:
+    if name in emitter.program.objectives:
+        emitter.report("link/duplicate-definition", command.offset, "objective", name)
+        return
+    if not (when := attributes.when()):
+        emitter.report("parse/missing-attribute", command.offset, "define objective", "when")
+    emitter.program.objectives[name] = Objective(
+        name,
+        emitter.at(command.offset),
+        attributes.template("name"),
+        attributes.template("description"),
+        when,
+    )
+
+
+def _reign(emitter: Emitter, command: Command) -> None:
+    head = emitter.head(command)
+    if not (deck := named(head.get("deck") or head.take_subject())):
+        emitter.report("parse/missing-attribute", command.offset, "reign", "deck")
+        return
+    attributes = Attributes(emitter, head)
+    begin = op.BeginReign(deck, attributes.template("unit"), emitter.at(command.offset))
+    emitter.emit_stop(begin, "reign")
+    emitter.emit(op.ReignTurn(begin))
+
+
+COMMANDS: dict[str, Compile] = {"reign": _reign}

@@ -1,0 +1,257 @@
+"""Compiles what depends on the real world: waits, places, blocks for an input, and timers."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from kiosk.rea import instructions as op
+from kiosk.rea.compiler.attributes import Attributes
+from kiosk.rea.compiler.constructs.prose import emit_prose
+from kiosk.rea.compiler.emitter import Compile, Emitter
+from kiosk.rea.compiler.input_filters import is_closed_by_mistake
+from kiosk.rea.definitions import RouteDefinition
+from kiosk.rea.expressions import Constant, Expression, InfixOperation, Template, Term, Variable
+from kiosk.rea.input_kinds import kind_of_feature, kinds_read_by
+from kiosk.rea.patterns.pattern import Unmatchable
+from kiosk.rea.source import Position
+from kiosk.rea.syntax.arguments import Attribute
+from kiosk.rea.syntax.lexical import identifier
+from kiosk.rea.syntax.nodes import Command
+
+_LOCATION = Variable(("context", "location"))
+_WAIT_ATTRIBUTE = re.compile(r"(?:^|[\s,])(?:escape|escape_to|readers|name)\s*=|(?:^|\s)when\s")
+
+
+def _wait(emitter: Emitter, command: Command) -> None:
+    position = emitter.at(command.offset)
+    leading = _WAIT_ATTRIBUTE.split(command.rest, maxsplit=1)[0]
+    attributes = Attributes(emitter, emitter.head(command, skip=len(leading)))
+    if leading := leading.strip().rstrip(","):
+        attributes.head.attributes["when"] = Attribute(leading, position)
+    until = attributes.when()
+    if emitter.here.together == "thread":
+        return  # Its reader reads the other threads too.
+    if attributes.head.get("readers") and not until:
+        _wait_for_readers(emitter, command, attributes)
+        return
+    if not (until or attributes.head.get("escape")):
+        emitter.body(command.body)
+        return
+    until = until or _never(position)
+    _check_escape(emitter, "link/wait-no-escape", attributes, until)
+    wait = _wait_until(emitter, attributes, until)
+    with _extent(emitter, wait):
+        emitter.body(command.body)
+    _emit_escape(emitter, attributes, wait)
+
+
+def _wait_for_readers(emitter: Emitter, command: Command, attributes: Attributes) -> None:
+    watch = _watch(emitter, attributes, "readers", emitter.at(command.offset))
+    meet = op.Meet(*watch, "wait", attributes.value("readers"))
+    emitter.program.has_group_commands = True
+    with _extent(emitter, meet, stop="meeting"):
+        emitter.body(command.body)
+    _emit_escape(emitter, attributes, meet)
+
+
+def _waypoint(emitter: Emitter, command: Command) -> None:
+    if not (place := _place(emitter, command)):
+        return
+    name, area, attributes = place
+    proviso = attributes.when()
+    conditions = [area, *filter(None, [proviso])]
+    term: Term = InfixOperation("matches", (_LOCATION, area.term))
+    for required in conditions[1:]:
+        term = InfixOperation("and", (term, required.term))
+    calls = tuple(call for condition in conditions for call in condition.calls)
+    variables = tuple(variable for condition in conditions for variable in condition.variables)
+    until = Expression(term, emitter.at(command.offset), calls, variables)
+    _check_escape(emitter, "link/waypoint-no-escape", attributes, until)
+    until.variables += (_LOCATION,)
+    wait = _wait_until(emitter, attributes, until)
+    wait.place, wait.proviso = (name, area), proviso
+    with _extent(emitter, wait):
+        _paragraph(emitter, attributes.template("hint"))
+    emitter.emit(op.ReachWaypoint(name))
+    emitter.body(command.body)
+    _emit_escape(emitter, attributes, wait)
+
+
+def _zone(emitter: Emitter, command: Command) -> None:
+    if place := _place(emitter, command):
+        name, area, _ = place
+        emitter.emit(op.OpenZone(name, area))
+        outer, emitter.here.zone = emitter.here.zone, name
+        emitter.body(command.body)
+        emitter.here.zone = outer
+
+
+def _place(emitter: Emitter, command: Command) -> tuple[str, Expression, Attributes] | None:
+    head = emitter.head(command)
+    name, area = head.take_name(), head.get("area", "at") or head.take_subject()
+    if not (name and area):
+        emitter.report(
+            "parse/missing-attribute", command.offset, command.name, "a name and an area"
+        )
+        return None
+    head.attributes["area"] = area
+    attributes = Attributes(emitter, head)
+    expression = attributes.expression("area") or _never(area.position)
+    emitter.program.places.setdefault(name, expression)
+    emitter.program.note_sensors(["location"], emitter.at(command.offset))
+    return name, expression, attributes
+
+
+def _route(emitter: Emitter, command: Command) -> None:
+    head = emitter.head(command)
+    if not (name := head.take_name()):
+        emitter.report("parse/missing-attribute", command.offset, "route", "a name")
+        return
+    attributes = Attributes(emitter, head)
+    listed = [line.value for line in command.properties if line.key == "waypoint"]
+    names = ",".join([head.text("waypoints") or "", *listed]).split(",")
+    stages = dict.fromkeys(filter(None, (identifier(each.strip(' []"“”')) for each in names)))
+    position = emitter.at(command.offset)
+    emitter.program.routes.setdefault(name, RouteDefinition(tuple(stages), position))
+    unfinished = op.JumpTarget()
+    complete = Expression(Variable(("story", name, "complete")), position)
+    emitter.emit(op.JumpUnless(complete, unfinished))
+    _paragraph(emitter, attributes.template("complete"))
+    emitter.body(command.body)
+    emitter.place(unfinished)
+
+
+def _wait_until(emitter: Emitter, attributes: Attributes, until: Expression) -> op.Wait:
+    needs = kinds_read_by(until.variables)
+    if any(variable.path[2:] == ("inside",) for variable in until.variables):
+        needs |= {"location"}
+    emitter.program.note_sensors(needs, until.position)
+    return op.Wait(*_watch(emitter, attributes, "wait", until.position), until, needs)
+
+
+def _watch(
+    emitter: Emitter, attributes: Attributes, kind: str, position: Position
+) -> tuple[op.Extent, Expression | None, op.JumpTarget, bool]:
+    extent = op.Extent(emitter.local_key(kind), emitter.here.routine, position)
+    return (
+        extent,
+        attributes.duration("escape"),
+        op.JumpTarget(),
+        bool(attributes.head.get("escape_to")),
+    )
+
+
+@contextmanager
+def _extent(
+    emitter: Emitter, opener: op.StartWait | op.StartTimer, stop: str = "hold"
+) -> Iterator[None]:
+    emitter.here.routine.extents[opener.extent.key] = opener
+    emitter.emit(opener)
+    emitter.place(opener.extent.start)
+    yield
+    if isinstance(opener, op.StartWait) or opener.is_block:
+        emitter.emit_stop(op.AwaitOutcome(opener.extent), stop)
+    emitter.place(opener.extent.end)
+
+
+def _emit_escape(emitter: Emitter, attributes: Attributes, watch: op.StartWait) -> None:
+    done = op.JumpTarget()
+    emitter.emit(op.Jump(done))
+    emitter.place(watch.escaped)
+    if divert := _divert_to(attributes.head.get("escape_to")):
+        emitter.emit(divert)
+    emitter.place(done)
+
+
+def _check_escape(emitter: Emitter, code: str, attributes: Attributes, until: Expression) -> None:
+    reads_world = any(variable.path[0] == "context" for variable in until.variables)
+    if reads_world and not attributes.head.get("escape", "escape_to"):
+        emitter.reporter.add(code, until.position)
+
+
+def _divert_to(target: Attribute | None) -> op.Divert | None:
+    if not target:
+        return None
+    anchor = identifier(target.text.strip().removeprefix("->").strip().removeprefix("#"))
+    return op.Divert(anchor, target.position)
+
+
+def _paragraph(emitter: Emitter, words: Template) -> None:
+    if words:
+        emitter.line_break(paragraph=True)
+        for piece in words:
+            style = emitter.here.style
+            emit_prose(
+                emitter,
+                op.Write(piece, style) if isinstance(piece, str) else op.Print(piece, style),
+            )
+        emitter.line_break(paragraph=True)
+
+
+def _never(position: Position) -> Expression:
+    return Expression(Constant(False), position)
+
+
+def _input_block(emitter: Emitter, command: Command) -> None:
+    head = emitter.head(command)
+    attributes = Attributes(emitter, head)
+    position = emitter.at(command.offset)
+    block = op.AwaitInput(*_watch(emitter, attributes, command.name, position), command.name)
+    block.target = attributes.target()
+    block.pattern = attributes.pattern("pattern") or attributes.pattern("match")
+    if is_closed_by_mistake(emitter, attributes):
+        block.target, block.pattern = None, Unmatchable()
+    if name := head.get("name"):
+        block.into = emitter.writable(name.text, name.position)
+    block.shows_event = bool(head.get("pattern") or attributes.flag("read"))
+    emitter.program.note_sensors([command.name], position)
+    with _extent(emitter, block):
+        emitter.body(None if block.shows_event else command.body)
+    emitter.body(command.body if block.shows_event else None)
+    _emit_escape(emitter, attributes, block)
+
+
+def _timer(emitter: Emitter, command: Command) -> None:
+    attributes = Attributes(emitter, emitter.head(command))
+    if not attributes.head.get("duration"):
+        emitter.report("parse/missing-attribute", command.offset, "timer", "a duration")
+    if not (duration := attributes.duration("duration")):
+        emitter.body(command.body)
+        return
+    extent = op.Extent(emitter.local_key("timer"), emitter.here.routine, emitter.at(command.offset))
+    on_expire = _divert_to(attributes.head.get("on_expire"))
+    with _extent(emitter, op.StartTimer(extent, duration, on_expire, command.body is not None)):
+        emitter.body(command.body)
+
+
+def _require(emitter: Emitter, command: Command) -> None:
+    words = [subject.text for subject in emitter.head(command).subjects]
+    kinds = {kind_of_feature(word) for word in words if word != "optional"}
+    if not kinds:
+        emitter.report("parse/missing-attribute", command.offset, "require", "a sensor")
+    emitter.program.note_sensors(kinds, position := emitter.at(command.offset))
+    if not re.search(r"\boptional\b(?!\s*=\s*false)", command.rest):
+        emitter.program.required |= kinds
+        emitter.program.usage.sensors |= dict.fromkeys(kinds, position)
+
+
+def _vibrate(emitter: Emitter, command: Command) -> None:
+    head = emitter.head(command)
+    pattern = head.get("pattern", "duration") or head.take_subject()
+    if pattern and pattern.expression and not pattern.quoted:
+        emitter.program.note_sensors(["vibration"], emitter.at(command.offset))
+        emitter.emit(op.Vibrate(pattern.expression))
+    else:
+        emitter.report("parse/invalid-vibrate", command.offset)
+
+
+COMMANDS: dict[str, Compile] = {
+    "wait": _wait,
+    "waypoint": _waypoint,
+    "zone": _zone,
+    "route": _route,
+    **dict.fromkeys(("scan", "nfc", "listen"), _input_block),
+    "timer": _timer,
+    "require": _require,
+    "vibrate": _vibrate,
+}

@@ -1,0 +1,53 @@
+"""Guesses what a name that names nothing was meant to be."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from difflib import SequenceMatcher
+from heapq import nlargest
+
+from kiosk.rea.diagnostics import Diagnostic
+
+_ALIKE = 0.66
+_SHORTLIST = 20
+_PARTS = re.compile(r"[./\\]")
+
+
+def with_guesses(
+    records: Iterable[Diagnostic], unknown: Mapping[Diagnostic, tuple[str, Iterable[str]]]
+) -> list[Diagnostic]:
+    guesses = {record: closest(name, known) for record, (name, known) in unknown.items()}
+    return [
+        replace(record, hint=f"Did you mean `{guess}`?")
+        if (guess := guesses.get(record))
+        else record
+        for record in records
+    ]
+
+
+def closest(name: str, known: Iterable[str]) -> str | None:
+    """Of thousands of names, only those that share the most pairs of letters are compared."""
+    folded = name.casefold()
+    pairs = {f" {folded} "[start : start + 2] for start in range(len(folded) + 1)}
+
+    def overlap(other: str) -> tuple[float, str]:
+        shared = sum(map(f" {other.casefold()} ".__contains__, pairs))
+        return shared / (len(folded) + len(other) + 1), other
+
+    shortlist = nlargest(_SHORTLIST, (other for other in known if other != name), key=overlap)
+    likeness = {other: _likeness(folded, other.casefold()) for other in shortlist}
+    best = max(likeness, key=likeness.__getitem__, default=None)
+    return best if best and likeness[best] >= _ALIKE else None
+
+
+def _likeness(one: str, other: str) -> float:
+    """A domain, a folder or an ending that both have does not make two names alike."""
+    ones, others = (_PARTS.split(name) for name in (one, other))
+    if len(ones) > 1 and len(others) > 1:
+        if ones[1:] == others[1:] or ones[-2:] == others[-2:]:
+            return 0.9
+        if "/" in one + other and ones[-2] == others[-2]:
+            return 0.8
+    own = ".".join(part for part in ones if part not in others)
+    theirs = ".".join(part for part in others if part not in ones)
+    return SequenceMatcher(None, own, theirs).ratio()

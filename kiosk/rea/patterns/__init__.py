@@ -1,0 +1,1 @@
+"""Authors' regular expressions: matching them safely, and making values that fit them."""

@@ -1,0 +1,350 @@
+"""One file that turns a spare unit into this one. Every call blocks, and raises `InstallError`.
+
+It is a ZIP archive of `backup.json`, the database without its visits, and `stories/NUMBER/NAME`.
+"""
+
+import errno
+import json
+import lzma
+import shutil
+import socket
+import sqlite3
+import zipfile
+import zlib
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, nullcontext, suppress
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from kiosk.examples import examples
+from kiosk.package import PackageError
+from kiosk.package import files as names
+from kiosk.package.archive import check_crowding
+from kiosk.package.folder import text_name
+from kiosk.package.limits import MEGABYTE
+from kiosk.site.installs import InstallError, Installs, names_of
+from kiosk.site.installs.state import StorySet, in_plain_words
+from kiosk.site.journal.visit_counts import Metric
+from kiosk.site.pin import Pin, pin_kept
+from kiosk.site.settings import Settings
+from kiosk.site.settings.changes import adopt, in_force
+from kiosk.site.stories.copying import StoryCopy, flush_tree, need_room
+from kiosk.site.stories.library import Edition
+from kiosk.storage.checksums import site_tables
+from kiosk.storage.database import DatabaseFile, NewerFormatError, site_rows
+from kiosk.storage.files import replacing
+from kiosk.storage.store import MIGRATIONS, Store
+from kiosk.text import counted
+
+Tables = Mapping[str, Sequence[Any]]
+"""A database's rows, by table."""
+
+_SETTINGS = {
+    "place_overrides": "the places that staff have moved",
+    "url_prefix": "the URL prefix",
+    "round": "the opening round's ticks",
+}
+
+
+def lost_by_restore(old: Tables, new: Tables) -> list[str]:
+    """In words for staff."""
+    bindings = len(set(old["bindings"]) - set(new["bindings"]))
+    visits = (_visits(old) - _visits(new)).total()
+    here, there = dict(old["site"]), dict(new["site"])
+    lost = {
+        counted(bindings, "binding"): bindings,
+        f"the counts of {counted(visits, 'visit')}": visits,
+        **{
+            words: name in here and here[name] != there.get(name)
+            for name, words in _SETTINGS.items()
+        },
+    }
+    return [words for words, is_lost in lost.items() if is_lost]
+
+
+def wholly_lacking(
+    old: Tables, old_stories: Sequence[str], new: Tables, new_stories: Sequence[str]
+) -> list[str]:
+    """What the old has and the new has none of, as when a unit has had to start afresh.
+
+    Stories go by the names of their files.
+    """
+    had, has = _kinds(old, old_stories), _kinds(new, new_stories)
+    return [kind for kind in had if had[kind] and not has[kind]]
+
+
+def _kinds(tables: Tables, stories: Sequence[str]) -> dict[str, object]:
+    return {
+        "stories of its own": set(stories) - {path.name for path in examples()},
+        "a PIN": "pin" in dict(tables["site"]),
+        "bindings": tables["bindings"],
+        "visit counts": tables["journal"],
+    }
+
+
+def _visits(tables: Tables) -> Counter[tuple[str, str]]:
+    rows = (row for row in tables["journal"] if row[2] == Metric.VISITS)
+    return Counter({(day, story): count for day, story, _, _, count in rows})
+
+
+FORMAT = 1
+SUFFIX = ".wayside"
+KEPT_REPLACED = 3
+
+_KIND = "wayside-backup"
+_CONTENTS = "backup.json"
+_DATABASE = "wayside.db"
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, sqlite3.Error, NewerFormatError),
+    *(EOFError, KeyError, OSError, RuntimeError, ValueError),
+)
+
+
+class _DamagedError(InstallError):
+    pass
+
+
+class _Contents(BaseModel):
+    kind: str = _KIND
+    format: int = FORMAT
+    database: int = len(MIGRATIONS)
+    made: date
+    stories: list[str]
+    files: list[str]
+    """A damaged ZIP archive can lose a file without a sign."""
+    settings: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Backup:
+    """One that is unpacked and checked, but not yet restored."""
+
+    made: date
+    editions: Sequence[Edition]
+    tables: Tables
+    """Its rows, in today's format, and with its settings laid over this unit's."""
+    set_aside: Sequence[str]
+    """Why each setting that does not fit this unit is left out."""
+    has_pin: bool
+    """If it has none that can be read, this unit's stays."""
+    losses: Sequence[str]
+    """What this unit has that a restore would take away, in words for staff."""
+
+    @property
+    def description(self) -> str:
+        stories = names_of(self.editions) or "no story"
+        return f"the backup of {self.made.day} {self.made:%B %Y}, with {stories}"
+
+
+def todays_name() -> str:
+    return f"{socket.gethostname().partition('.')[0]}-{date.today()}{SUFFIX}"
+
+
+def is_backup(path: Path) -> bool:
+    """By its first bytes, so a damaged one counts."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return _CONTENTS.encode() in file.read(64)
+    return False
+
+
+def back_up(
+    installs: Installs, settings: Settings, path: Path
+) -> tuple[Sequence[Edition], list[str]]:
+    """Returns the stories that are in it, and notes of what was left out of them."""
+    _, editions = installs.first_that_opens(installs.ledger())
+    with in_plain_words("The backup cannot be saved"):
+        _check_replaceable(installs, editions, path)
+        return editions, _write(installs.store, settings, editions, path)
+
+
+def fallbacks(installs: Installs) -> list[str]:
+    """Sentences on what a backup would hold in place of something that cannot be read."""
+    store, ledger = installs.store, installs.ledger()
+    lineup, editions = installs.first_that_opens(ledger)
+    found = []
+    if store.trouble and not store.lasts:
+        found.append("The database cannot be used, and its last good copy stands in for it.")
+    if lineup != ledger.current or (lineup.with_own and installs.own.fell_back):
+        found.append(f"A story cannot be opened, so this unit has only {names_of(editions)}.")
+    return found
+
+
+def open_backup(installs: Installs, settings: Settings, path: Path) -> Backup:
+    with installs.changing(f"{path.name or path} cannot be restored"), _archive(path) as archive:
+        contents = _contents(archive, path)
+        need_room(installs.copies.folder, sum(entry.file_size for entry in archive.infolist()))
+        editions = []
+        for number, name in enumerate(contents.stories):
+            folder = installs.copies.new_folder()
+            _unpack(archive, contents, f"stories/{number}/", folder)
+            editions.append(installs.copies.open(f"{folder.name}/{name}"))
+        scratch = installs.copies.new_folder()
+        _unpack(archive, contents, "database/", scratch)
+        file = DatabaseFile(scratch / _DATABASE, MIGRATIONS)
+        if not file.path.stat().st_size or not file.is_sound():
+            raise _damaged(path)
+        # Opening it brings an older format up to date.
+        with closing(Store(file.path)) as store:
+            adopted = adopt(settings, store, contents.settings)
+            tables, pin, own_pin = _tables(store), Pin(store), Pin(installs.store)
+            has_pin = pin.is_readable()
+            replaces_pin = has_pin and own_pin.is_set() and not own_pin.is_same_as(pin)
+    with in_plain_words("This unit cannot be read"):
+        losses = lost_by_restore(_tables(installs.store), tables)
+    if own := [each for each in installs.shown() if each.path not in examples()]:
+        losses.insert(0, f"its copy of {names_of(own)}")
+    if settings.changes and settings.changes != adopted.changes:
+        losses.append("the settings that staff have changed")
+    if replaces_pin:
+        losses.append("its PIN, in favour of the backup's")
+    set_aside = list(adopted.set_aside.values())
+    return Backup(contents.made, editions, tables, set_aside, has_pin, losses)
+
+
+def restore(installs: Installs, settings: Settings, backup: Backup) -> Path:
+    """One commit changes it all. Returns a backup of what was here before."""
+    with installs.changing("The backup cannot be restored"):
+        earlier = replaced(installs)
+        kept = _replaced_folder(installs) / f"{installs.ledger().restores + 1:06}{SUFFIX}"
+        kept.parent.mkdir(exist_ok=True)
+        flush_tree(kept.parent)
+        _write(installs.store, settings, installs.shown(), kept)
+        lineup = installs.lineup_of(backup.editions, "Restored") if backup.editions else StorySet()
+        with (
+            installs.switching(lineup, restore=True) as database,
+            nullcontext() if backup.has_pin else pin_kept(database),
+        ):
+            for table in site_tables(database):
+                database.execute(f'DELETE FROM "{table}"')
+                if rows := backup.tables.get(table):
+                    marks = ", ".join("?" * len(rows[0]))
+                    database.executemany(f'INSERT INTO "{table}" VALUES ({marks})', rows)
+        for old in earlier[KEPT_REPLACED - 1 :]:
+            with suppress(OSError):
+                old.unlink()
+    return kept
+
+
+def replaced(installs: Installs) -> list[Path]:
+    """What the last few restores replaced, newest first. One that was cut short does not count."""
+    files = _replaced_folder(installs).glob(f"{'[0-9]' * 6}{SUFFIX}")
+    restores = installs.ledger().restores
+    return sorted((file for file in files if int(file.stem) <= restores), reverse=True)
+
+
+def _tables(store: Store) -> Tables:
+    return site_rows(store.snapshot(), MIGRATIONS)
+
+
+def _check_replaceable(installs: Installs, editions: Sequence[Edition], path: Path) -> None:
+    if not path.exists() or (path.is_file() and not path.stat().st_size):
+        return
+    if not is_backup(path):
+        why = "It is not a backup."
+    elif not (why := " ".join(fallbacks(installs))):
+        old, stories = _held_in(path)
+        names = [text_name(each.path.name) for each in editions]
+        if not (old and (lack := wholly_lacking(old, stories, _tables(installs.store), names))):
+            return
+        why = f"It has what this unit lacks: {', '.join(lack)}."
+    raise InstallError(f"{path.name} is not overwritten. {why} Choose another name.")
+
+
+def _held_in(path: Path) -> tuple[Tables, list[str]]:
+    """A backup's rows and stories. A damaged one holds nothing."""
+    with suppress(_DamagedError), _archive(path) as archive:
+        stories = _contents(archive, path).stories
+        return site_rows(archive.read(f"database/{_DATABASE}"), MIGRATIONS), stories
+    return {}, []
+
+
+def _replaced_folder(installs: Installs) -> Path:
+    return installs.data / "replaced"
+
+
+def _write(store: Store, settings: Settings, editions: Sequence[Edition], path: Path) -> list[str]:
+    """Returns notes of what was left out of the stories."""
+    stories = {f"stories/{n}/": StoryCopy(edition.path) for n, edition in enumerate(editions)}
+    files = [under + text_name(place) for under, copy in stories.items() for place in copy.places]
+    contents = _Contents(
+        made=date.today(),
+        stories=[text_name(copy.name) for copy in stories.values()],
+        files=[f"database/{_DATABASE}", *files],
+        settings=in_force(settings),
+    )
+    with (
+        replacing(path) as draft,
+        zipfile.ZipFile(
+            draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
+        ) as archive,
+    ):
+        archive.writestr(_CONTENTS, contents.model_dump_json(indent=1))
+        archive.writestr(contents.files[0], store.snapshot())
+        for under, copy in stories.items():
+            copy.add_to(archive, under)
+    copies = zip(editions, stories.values(), strict=True)
+    return [note for each, copy in copies if not each.is_example for note in copy.contents.notes]
+
+
+@contextmanager
+def _archive(path: Path) -> Iterator[zipfile.ZipFile]:
+    with path.open("rb") as file:
+        try:
+            # A backup of many stories may rightly hold more files than any one package.
+            if not is_backup(path):
+                check_crowding(file, path.name)
+            archive = zipfile.ZipFile(file)
+        except (*_DAMAGE, PackageError):
+            raise _damaged(path) if is_backup(path) else _foreign(path) from None
+        try:
+            yield archive
+        except _DAMAGE as error:
+            if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+                raise
+            raise _damaged(path) from error
+
+
+def _contents(archive: zipfile.ZipFile, path: Path) -> _Contents:
+    if _CONTENTS not in archive.namelist():
+        raise _foreign(path)
+    with archive.open(_CONTENTS) as file:
+        written = json.loads(file.read(20 * MEGABYTE))
+    if not isinstance(written, dict) or written.get("kind") != _KIND:
+        raise _foreign(path)
+    for key, newest in (("format", FORMAT), ("database", len(MIGRATIONS))):
+        if isinstance(written.get(key), int) and written[key] > newest:
+            raise InstallError(f"{path.name} is from a newer Wayside. Update this unit first.")
+    contents = _Contents.model_validate(written)
+    is_whole = f"database/{_DATABASE}" in contents.files
+    is_astray = any(names.escapes(name) or "//" in name for name in contents.files)
+    is_misnamed = any(Path(name).name != name or name in ("", "..") for name in contents.stories)
+    # A file that is listed twice would be unpacked twice, beyond the room that was checked.
+    if not is_whole or is_astray or is_misnamed or len(set(contents.files)) < len(contents.files):
+        raise _damaged(path)
+    return contents
+
+
+def _unpack(archive: zipfile.ZipFile, contents: _Contents, under: str, folder: Path) -> None:
+    folder.mkdir()
+    for name in contents.files:
+        if name.startswith(under):
+            target = folder / name.removeprefix(under)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            with archive.open(name) as packed, target.open("wb") as file:
+                shutil.copyfileobj(packed, file)
+    flush_tree(folder)
+
+
+def _damaged(path: Path) -> InstallError:
+    return _DamagedError(f"{path.name} is damaged or cut short. Copy it again, or use another.")
+
+
+def _foreign(path: Path) -> InstallError:
+    return InstallError(f"{path.name} is not a Wayside backup.")

@@ -1,0 +1,59 @@
+"""The folder of installed stories. A copy is `RANDOM/NAME`, since the name may be the title."""
+
+import os
+import secrets
+import shutil
+import weakref
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from kiosk.site.stories.library import Edition
+from kiosk.site.stories.smoke_test import start_story
+from kiosk.site.stories.text_migration import migrate_text
+from kiosk.storage.files import flush, lock, locked
+
+
+class Copies:
+    """A copy never changes. While any process has it open, a shared lock keeps it from pruning."""
+
+    def __init__(self, data: Path) -> None:
+        self.folder = data.absolute() / "stories"
+        self._open: weakref.WeakValueDictionary[str, Edition] = weakref.WeakValueDictionary()
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        """Whoever adds or removes a copy has the folder to themselves."""
+        self.folder.mkdir(exist_ok=True)
+        flush(self.folder.parent)
+        with locked(self.folder):
+            yield
+
+    def new_folder(self) -> Path:
+        return self.folder / secrets.token_hex(6)
+
+    def name_of(self, path: Path) -> str | None:
+        is_copy = path.parent.parent.resolve() == self.folder.resolve()
+        return f"{path.parent.name}/{path.name}" if is_copy else None
+
+    def open(self, name: str, *, is_new: bool = False) -> Edition:
+        """Raises `PackageError`. Unless it `is_new`, an earlier release may have made it."""
+        if edition := self._open.get(name):
+            return edition
+        path = self.folder / name
+        if not is_new:
+            migrate_text(path)
+        self._open[name] = edition = Edition(start_story(path), path)
+        with suppress(OSError):
+            descriptor = os.open(path.parent, os.O_RDONLY)
+            weakref.finalize(edition, os.close, descriptor)
+            lock(descriptor, shared=True)
+        return edition
+
+    def prune(self, kept: Collection[str]) -> None:
+        """This also clears up after a power cut."""
+        folders = {name.partition("/")[0] for name in kept}
+        for folder in self.folder.glob("[0-9a-f]" * 12):
+            if folder.name not in folders:
+                with suppress(OSError), locked(folder, wait=False):
+                    shutil.rmtree(folder)

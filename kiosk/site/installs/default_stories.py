@@ -1,0 +1,65 @@
+"""The stories that a kiosk shows when nothing is installed."""
+
+import logging
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+from kiosk.examples import examples
+from kiosk.package.story import load_story
+from kiosk.site.stories.last_good import LastGoodStory, remove_stories_but
+from kiosk.site.stories.library import Edition, stories_at
+
+log = logging.getLogger(__name__)
+
+
+class DefaultStories:
+    """Those that its command line or its settings name, or else the examples.
+
+    With `last_good_in`, a data folder, one that cannot be opened gives way to its last good copy.
+    """
+
+    def __init__(self, named: Sequence[Path], last_good_in: Path | None = None) -> None:
+        self.named = named
+        self._last_good_in = last_good_in
+        self._sound: list[tuple[LastGoodStory, Path]] = []
+
+    @property
+    def paths(self) -> list[Path]:
+        return [path for each in self.named for path in stories_at(each)] or examples()
+
+    @cached_property
+    def editions(self) -> list[Edition]:
+        """They are opened on first use. Raises `PackageError`."""
+        paths = self.paths
+        if self.named and self._last_good_in:
+            if editions := self._or_last_good(paths, self._last_good_in):
+                return editions
+            log.warning("No story can be started, so the examples are in use")
+            paths = examples()
+        return [Edition(load_story(path), path.absolute()) for path in dict.fromkeys(paths)]
+
+    @property
+    def fell_back(self) -> bool:
+        """Whether `editions` lacks a story that is named, or has another in its place."""
+        return {each.path for each in self.editions} != set(map(Path.absolute, self.paths))
+
+    def keep_copies(self) -> None:
+        """Makes last good copies of those that have opened. It may take long.
+
+        Once all of them have, no other story's copy is needed.
+        """
+        if self._last_good_in and len(self._sound) == len(set(self.paths)):
+            remove_stories_but(self._last_good_in, [last_good for last_good, _ in self._sound])
+        for last_good, path in self._sound:
+            last_good.keep(path)
+
+    def _or_last_good(self, paths: list[Path], data: Path) -> list[Edition]:
+        editions = []
+        for path in dict.fromkeys(map(Path.absolute, paths)):
+            last_good = LastGoodStory(data, f"shelf-{path.name}" if len(paths) > 1 else "story")
+            if opened := last_good.open(path):
+                editions.append(Edition(opened[1], opened[0]))
+                if opened[0] == path:
+                    self._sound.append((last_good, path))
+        return editions

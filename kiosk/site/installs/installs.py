@@ -1,0 +1,226 @@
+"""Installing and rolling back."""
+
+import errno
+import logging
+import shutil
+import sqlite3
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+from kiosk.package import PackageError, layout
+from kiosk.site import bindings, overrides
+from kiosk.site.bindings.kept_codes import keep_codes
+from kiosk.site.installs.binding_migration import changed_labels, orphans, successions
+from kiosk.site.installs.checks import Update, check, describe, names_of
+from kiosk.site.installs.copies import Copies
+from kiosk.site.installs.default_stories import DefaultStories
+from kiosk.site.installs.printed_labels import codes_of
+from kiosk.site.installs.state import (
+    InstallError,
+    InstallState,
+    StorySet,
+    in_plain_words,
+    ledger_of,
+    read_ledger,
+    write_ledger,
+)
+from kiosk.site.journal.origin import begin_anew
+from kiosk.site.stories.copying import StoryCopy
+from kiosk.site.stories.library import Edition, stories_at
+from kiosk.site.visitor import story_being_read
+from kiosk.storage.store import Store, StoreError
+
+Along = Callable[[sqlite3.Connection, StorySet], None]
+"""Writes what must be in the same commit as a switch to this lineup."""
+
+_STICK_FAILED = (errno.EIO, errno.ENODEV)
+
+log = logging.getLogger(__name__)
+
+
+class Installs:
+    """Its methods block, raise `InstallError`, and are safe beside another process's.
+
+    `named` is what the running kiosk's command line names. It shows that until the next switch,
+    but nothing here takes it for what is installed.
+    """
+
+    def __init__(
+        self, store: Store, data: Path, own: DefaultStories, named: Sequence[Path] = ()
+    ) -> None:
+        self.store, self.data, self.own = store, data, own
+        self.copies = Copies(data)
+        self.named = named
+        self._passed_over: set[str] = set()
+
+    @property
+    def caveat(self) -> str | None:
+        """What staff must know before they count on a switch."""
+        if not self.named:
+            return None
+        named = ", ".join(path.name for path in self.named)
+        return (
+            f"This kiosk's command line names {named}, so a restart goes back to that. "
+            "For an update to last, start it with no story named."
+        )
+
+    def ledger(self) -> InstallState:
+        return ledger_of(self.store)
+
+    def editions(self, lineup: StorySet) -> list[Edition]:
+        """A copy stands where the story that it replaces stood."""
+        with in_plain_words("The story cannot be opened"):
+            copies = {_slot(each): each for each in map(self.copies.open, lineup.copies)}
+            own = self.own.editions if lineup.with_own else []
+        return [*(copies.pop(_slot(each), each) for each in own), *copies.values()]
+
+    def first_that_opens(self, ledger: InstallState) -> tuple[StorySet, list[Edition]]:
+        """A damaged copy gives way to the story before it, and that to the kiosk's own."""
+        for lineup in (ledger.current, ledger.other):
+            if not lineup or not lineup.copies:
+                break
+            try:
+                return lineup, self.editions(lineup)
+            except InstallError as error:
+                if str(error) not in self._passed_over:
+                    log.error("An installed story is passed over: %s", error)
+                self._passed_over.add(str(error))
+        return StorySet(), self.editions(StorySet())
+
+    def shown(self) -> list[Edition]:
+        """Empty if nothing can be opened: an update may be the cure."""
+        with suppress(InstallError):
+            return self.first_that_opens(self.ledger())[1]
+        return []
+
+    def prepare(self, source: Path, *, beside: bool | None = None) -> Update:
+        """Copies a story, or a folder of them, and checks the copy. Nothing is switched."""
+        sources = stories_at(source)
+        with self.changing(f"{source.name or source} cannot be installed"):
+            editions, warnings, left_out = [], [], []
+            for each in sources:
+                edition, its_warnings, notes = self._copy_and_check(each)
+                editions.append(edition)
+                warnings += its_warnings
+                left_out += [f"{each.name}: {note}" if sources[1:] else note for note in notes]
+        if len(set(map(_slot, editions))) < len(editions):
+            raise InstallError(f"{source.name} holds two versions of one story. Choose one.")
+        if beside is None and len({each.story.package.id for each in editions}) > 1:
+            beside = False
+        shown = self.shown()
+        kept = _kept(shown, editions, beside)
+        replaced = [each for each in shown if each not in kept]
+        lost = orphans(self.store, replaced, editions)
+        labels = changed_labels(self.store, replaced, editions)
+        return Update(editions, beside, replaced, warnings, lost, labels, left_out)
+
+    def switch(self, update: Update, *, how: str = "Installed", along: Along | None = None) -> None:
+        with self.changing("The story cannot be switched"):
+            shown = self.shown()
+            kept = _kept(shown, update.editions, update.beside)
+            new = {_slot(each): each for each in update.editions}
+            placed = [each if each in kept else new.pop(_slot(each), None) for each in shown]
+            lineup = self.lineup_of([*filter(None, placed), *new.values()], how)
+            with self.switching(lineup) as database:
+                for pair in successions([e for e in shown if e not in kept], update.editions):
+                    bindings.carry_over(database, *pair)
+                    overrides.carry_over(database, *pair)
+                if along:
+                    along(database, lineup)
+
+    def roll_back(self, *, to_own: bool = False, along: Along | None = None) -> list[Edition]:
+        """Doing it again goes forward. Returns what is shown now."""
+        with self.changing("The story cannot be switched"):
+            ledger = self.ledger()
+            lineup = StorySet() if to_own else ledger.other
+            if lineup is None or lineup == ledger.current:
+                raise InstallError("There is no other story to go back to.")
+            editions = self.editions(lineup)
+            lineup = replace(lineup, title=names_of(editions))
+            with self.switching(lineup, back=to_own or not ledger.rolled_back) as database:
+                if along:
+                    along(database, lineup)
+                return editions
+
+    def lineup_of(self, editions: Sequence[Edition], how: str) -> StorySet:
+        names = [self.copies.name_of(each.path) for each in editions]
+        now = datetime.now()
+        origin = f"{how} on {now.day} {now:%B %Y at %H:%M}"
+        return StorySet(tuple(filter(None, names)), None in names, names_of(editions), origin)
+
+    @contextmanager
+    def changing(self, failure: str) -> Iterator[None]:
+        """One change at a time. Copies that nobody needs go first, to make room."""
+        with in_plain_words(failure), self.copies.turn():
+            self._prune()
+            yield
+            with suppress(StoreError):
+                self._prune()
+
+    @contextmanager
+    def switching(
+        self, lineup: StorySet, *, back: bool = False, restore: bool = False
+    ) -> Iterator[sqlite3.Connection]:
+        """The switch, and whatever else is written with it, is one commit."""
+        old = self.ledger()
+        other = replace(old.current, title="the story before")
+        codes = []
+        with suppress(InstallError):
+            shown, editions = self.first_that_opens(old)
+            codes = codes_of(editions)
+            if shown != lineup:
+                other = replace(shown, title=names_of(editions))
+        with self.store.transaction() as database:
+            old = read_ledger(database)
+            keep_codes(database, codes)
+            yield database
+            if restore:
+                begin_anew(database)
+            turn, restores = old.turn + 1, old.restores + restore
+            write_ledger(
+                database, InstallState(lineup, other, back, turn, restores, switched_at=time.time())
+            )
+
+    def _copy_and_check(self, source: Path) -> tuple[Edition, list[str], list[str]]:
+        """With the warnings, and notes of what was left out."""
+        folder = self.copies.new_folder()
+        try:
+            copy = StoryCopy(source)
+            edition = self.copies.open(f"{folder.name}/{copy.save_in(folder).name}", is_new=True)
+            unloaded = map(describe, layout.of_unloaded_cards(copy.contents.story.records))
+            return edition, [*unloaded, *check(edition)], copy.contents.notes
+        except Exception as error:
+            shutil.rmtree(folder, ignore_errors=True)
+            if isinstance(cause := error.__cause__, OSError) and cause.errno in _STICK_FAILED:
+                raise cause from None
+            if isinstance(error, PackageError):
+                words = str(error).removeprefix(f"{folder}/").removeprefix(f"{source.parent}/")
+                raise InstallError(words) from error
+            raise
+
+    def _prune(self) -> None:
+        # In a transaction, so that a store which cannot be read is not taken for an empty one.
+        with self.store.transaction() as database:
+            ledger = read_ledger(database)
+        kept = [*ledger.current.copies, *(ledger.other or StorySet()).copies]
+        if (path := story_being_read(self.store)) and (name := self.copies.name_of(path)):
+            kept.append(name)
+        self.copies.prune(kept)
+
+
+def _slot(edition: Edition) -> tuple[str, str]:
+    return edition.story.package.id, edition.language
+
+
+def _kept(shown: list[Edition], new: Sequence[Edition], beside: bool | None) -> list[Edition]:
+    """A story's other languages always stay, and the examples only if asked to."""
+    slots, stories = set(map(_slot, new)), {each.story.package.id for each in new}
+    if beside is None:
+        shown = [each for each in shown if not each.is_example]
+        beside = len({each.story.package.id for each in shown}) > 1
+    others = [each for each in shown if _slot(each) not in slots]
+    return [each for each in others if beside or each.story.package.id in stories]

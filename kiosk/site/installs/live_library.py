@@ -1,0 +1,146 @@
+"""The stories that a running kiosk offers, as they are installed, rolled back or saved."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from kiosk.package import PackageError
+from kiosk.site.bindings.kept_codes import keep_codes
+from kiosk.site.installs import DefaultStories, InstallError, Installs
+from kiosk.site.installs.command_line import CommandLineStory, read_named, write_named
+from kiosk.site.installs.printed_labels import codes_of
+from kiosk.site.installs.state import InstallState
+from kiosk.site.installs.watch import Watch
+from kiosk.site.stories.library import Edition, Library
+from kiosk.storage.store import Store, StoreError
+
+LOOK_SECONDS = 0.5
+
+log = logging.getLogger(__name__)
+
+
+class LiveLibrary:
+    """`library` is for the next visitor. A visit keeps the edition that it began with."""
+
+    def __init__(
+        self, library: Library, installs: Installs | None = None, watch: Watch | None = None
+    ) -> None:
+        self.library, self.installs = library, installs
+        self.wants_restart = False
+        """A backup was restored, and its settings need the kiosk to start again."""
+        self.ledger = InstallState()
+        self.named: DefaultStories | None = None
+        """Those of the command line, which are offered until the next switch."""
+        self._watch = watch
+        self._resumes_copies = True
+        self._listeners: list[Callable[[], None]] = []
+        self._looking = asyncio.Lock()
+
+    @classmethod
+    def open(
+        cls,
+        store: Store,
+        data: Path,
+        own: DefaultStories,
+        *,
+        named: DefaultStories | None = None,
+        is_draft: bool = True,
+        watch: Watch | None = None,
+    ) -> "LiveLibrary":
+        """What is installed wins, unless the command line has `named` some. Raises `PackageError`.
+
+        The commands that run beside it take no account of a draft.
+        """
+        note = (
+            CommandLineStory([path.absolute() for path in named.paths], is_draft) if named else None
+        )
+        installs, ledger = Installs(store, data, own, note.paths if note else ()), InstallState()
+        try:
+            ledger = installs.ledger()
+        except InstallError as error:
+            log.error("%s", error)
+        if named and ledger.current.copies:
+            log.warning("%s is installed, but another story is named", ledger.current.title)
+        try:
+            editions = named.editions if named else installs.first_that_opens(ledger)[1]
+        except InstallError:
+            editions = own.editions  # To raise the package's own error.
+        live_library = cls(Library(editions), installs, watch)
+        before = read_named(data)
+        live_library.ledger, live_library.named = ledger, named
+        live_library._resumes_copies = not note or bool(before and before.paths == note.paths)
+        write_named(data, note)
+        return live_library
+
+    def keep_copies(self) -> None:
+        """Makes last good copies of the kiosk's own stories, and of no draft. It may take long."""
+        if self.installs and self.named in (None, self.installs.own):
+            self.installs.own.keep_copies()
+
+    def subscribe(self, listener: Callable[[], None]) -> None:
+        """It is called on the loop, after `library` has changed."""
+        self._listeners.append(listener)
+
+    def recall(self, path: Path) -> Edition | None:
+        """The version that a visit began on, before a restart. It blocks."""
+        if offered := self._offered_at(path):
+            return offered
+        with suppress(PackageError):
+            if self.installs and (name := self.installs.copies.name_of(path)):
+                return self.installs.copies.open(name) if self._resumes_copies else None
+            if self.installs and self.ledger.current.copies and not self.named:
+                return next((own for own in self.installs.own.editions if own.path == path), None)
+        return None
+
+    def reloaded(self, edition: Edition) -> Edition | None:
+        """Under `--watch`, the same story as it has been saved since."""
+        fresh = self._offered_at(edition.path) if self._watch else None
+        return None if fresh is edition else fresh
+
+    async def run(self) -> None:
+        await asyncio.sleep(LOOK_SECONDS)  # The first page comes first.
+        await asyncio.to_thread(self.keep_codes)
+        while self.installs:
+            await asyncio.sleep(LOOK_SECONDS)
+            try:
+                await self.refresh()
+            except Exception:
+                log.exception("The story could not be switched, so the present one stays")
+
+    def keep_codes(self) -> None:
+        """A story that is edited where it lies passes through no install, which would do this."""
+        if not (installs := self.installs):
+            return
+        own = [each for each in self.library.editions if not installs.copies.name_of(each.path)]
+        if codes := codes_of(own):
+            with suppress(StoreError), installs.store.transaction() as database:
+                keep_codes(database, codes)
+
+    async def refresh(self) -> None:
+        async with self._looking:
+            if library := await asyncio.to_thread(self._look):
+                self.library = library
+                for listener in self._listeners:
+                    listener()
+
+    def _look(self) -> Library | None:
+        if not self.installs:
+            return None
+        is_saved = bool(self._watch and self._watch.reload())
+        with suppress(InstallError):
+            ledger = self.installs.ledger()
+            if self.named and ledger.turn <= self.ledger.turn:
+                return Library(self.named.editions) if is_saved else None
+            if ledger.turn > self.ledger.turn or is_saved:
+                self.wants_restart |= ledger.restores > self.ledger.restores
+                self.ledger, self.named = ledger, None
+                try:
+                    return Library(self.installs.editions(ledger.current))
+                except InstallError as error:
+                    log.error("The story is not switched: %s", error)
+        return None
+
+    def _offered_at(self, path: Path) -> Edition | None:
+        return next((each for each in self.library.editions if each.path == path), None)

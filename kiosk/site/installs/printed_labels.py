@@ -1,0 +1,124 @@
+"""What may be on the wall for a story, and what another version would make of it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from kiosk.engine.bindings import Binding, Bindings
+from kiosk.package.folder import text_name
+from kiosk.package.story import Story
+from kiosk.rea.input_targets import Overlap
+from kiosk.rea.labels import ShortCode, survey
+from kiosk.rea.patterns.pattern import folded
+from kiosk.rea.program import Program
+from kiosk.site.bindings import BindingStore
+from kiosk.site.bindings.names import described, quoted
+from kiosk.site.stories.library import Edition
+
+
+@dataclass(frozen=True)
+class PrintedLabel:
+    code: ShortCode
+    wakes: tuple[str, ...]
+    """The names of its cards, actions or blocks. Empty if a binding decides."""
+
+
+@dataclass(frozen=True)
+class PrintedLabels:
+    """A story's labels and bindings, as plain data that a kiosk can send to staff."""
+
+    story_id: str
+    declares_id: bool
+    labels: tuple[PrintedLabel, ...]
+    bindings: tuple[Binding, ...]
+
+    @classmethod
+    def of(cls, story: Story, book: BindingStore) -> "PrintedLabels":
+        package, labels = story.package, tuple(_labels(story.program, book.of(story)))
+        return cls(
+            text_name(package.id), bool(package.declared_id), labels, tuple(book.listed(story))
+        )
+
+
+def codes_of(editions: Iterable[Edition]) -> list[ShortCode]:
+    """As `wayside labels` would print them."""
+    surveys = (survey(each.story.program) for each in editions if not each.is_example)
+    return [ShortCode(x.code, x.kind, x.value) for found in surveys for x in found.labels]
+
+
+def label_changes(wall: PrintedLabels, story: Story, kept: Sequence[ShortCode]) -> Iterator[str]:
+    """A sentence for each label or code that would not do in `story` what it does now."""
+    program = story.program
+    site = Bindings(wall.bindings, kept=kept).within(program)
+    for label in wall.labels:
+        code, kind, value = label.code
+        name = f"{'tag' if kind == 'nfc' else 'label'} {quoted(value)}"
+        meant = [other for _, other in site.meant_by(code, program)]
+        is_same = folded(value) in map(folded, meant)
+        fate = _fate(label, program, site)
+        if fate:
+            yield f"The {name} (short code {code}) {fate}."
+        if meant and not is_same:
+            yield f"The short code {code} on the {name} will stand for {quoted(meant[0])}."
+        elif not (is_same or fate):
+            yield f"The short code {code} on the {name} will do nothing."
+    printed = {(label.code.code, label.code.value) for label in wall.labels}
+    claims = {label.code: label.value for label in survey(program).labels}
+    for binding in site:
+        rival = claims.get(binding.code or "", binding.value)
+        if folded(rival) != folded(binding.value) and (binding.code, rival) not in printed:
+            yield (
+                f"The short code {binding.code} of the bound {described(binding)} "
+                f"will stand for {quoted(rival)}."
+            )
+
+
+def tied_codes(stories: Iterable[Story], kept: Sequence[ShortCode]) -> Iterator[str]:
+    """For stories that are new here, so that nothing tells which labels were printed before."""
+    site = Bindings(kept=kept)
+    for program in (story.program for story in stories):
+        if tied := [n for n in survey(program).tied_numbers if not site.meant_by(n, program)]:
+            yield (
+                f"Typing {', '.join(tied)} will do nothing, because several labels end alike. "
+                "If an older label has that as its short code, print it again."
+            )
+
+
+def orphan_in_words(binding: Binding) -> str:
+    return f"{described(binding)}, for the card {binding.card}"
+
+
+def _labels(program: Program, site: Bindings) -> Iterator[PrintedLabel]:
+    """Those of this version, and those of earlier ones that still work."""
+    found = survey(program)
+    takers = {ShortCode(x.code, x.kind, x.value): [*x.takers] for x in found.labels}
+    for earlier in site.kept:
+        meaning = earlier.kind, earlier.value
+        is_known = earlier not in takers and found.knows(*meaning)
+        if is_known and meaning in site.meant_by(earlier.code, program):
+            fitting = found.takers_for(*meaning)
+            takers[earlier] = [each for each in fitting if not each.takes_anything] or fitting
+    for code, its_takers in takers.items():
+        names = tuple(dict.fromkeys(taker.name for taker in its_takers))
+        yield PrintedLabel(code, () if site.find(code.kind, code.value) else names)
+
+
+def _fate(label: PrintedLabel, program: Program, site: Bindings) -> str:
+    """Empty if a scan or a tap of it does the same as before."""
+    _, kind, value = label.code
+    if not label.wakes:
+        return ""
+    if card := site.card_for(kind, value):
+        return "" if card in label.wakes else f'will go to card "{card}", to which it is bound'
+    takers = survey(program).takers_for(kind, value)
+    staying = [taker for taker in takers if taker.name in label.wakes]
+    rivals = [
+        rival
+        for rival in takers
+        if rival not in staying and all(t.threat_from(rival) == Overlap.ALWAYS for t in staying)
+    ]
+    was = " and ".join(label.wakes)
+    if not takers:
+        return f"will do nothing. It was for {was}"
+    if rivals:
+        return f"{'may' if staying else 'will'} go to {rivals[0]}. It was for {was}"
+    return ""

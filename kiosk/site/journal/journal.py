@@ -1,0 +1,224 @@
+"""Follows one visit after another, and writes seldom."""
+
+import asyncio
+import logging
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from copy import deepcopy
+from datetime import date
+
+from kiosk.engine.bindings import Bindings
+from kiosk.engine.commands import Advance, Arrive, Equip, Input, Locate, Measure, TypeCode
+from kiosk.engine.state.step_log import StepEvent, StoryPosition
+from kiosk.engine.view import View
+from kiosk.package.story import Story
+from kiosk.rea.definitions import CardDefinition
+from kiosk.rea.input_kinds import PROP
+from kiosk.rea.program import About, Program, spoken_name
+from kiosk.site.journal import store as ledger
+from kiosk.site.journal.trigger_history import MOST_ENTRIES
+from kiosk.site.journal.visit_counts import START, Outline, VisitCounts, day_of, plain, subject
+from kiosk.site.observed_visit import ObservedVisit
+from kiosk.storage.store import Store, StoreError
+
+WRITE_SECONDS = 60
+"""How often a visit in progress is written, if it has changed. Flash wears out."""
+LONGEST_GAP = 30 * 60
+"""A longer wait between two steps is no part of a visit's length: the kiosk was put down."""
+MOST_UNWRITTEN = 200
+BY_HAND = "touch"
+"""The kind of a typed code or an "I am here", which must not hide a label that has fallen off."""
+
+log = logging.getLogger(__name__)
+
+
+class Journal:
+    """Only `run` and `flush` touch the disk, once it is made."""
+
+    def __init__(
+        self,
+        store: Store,
+        clock: Callable[[], float] = time.monotonic,
+        today: Callable[[], date] = date.today,
+    ) -> None:
+        self._store, self._clock, self._today = store, clock, today
+        self._tally = ledger.in_progress(store)
+        self._written = deepcopy(self._tally)
+        self._is_tentative = False
+        self._over: deque[VisitCounts] = deque(maxlen=MOST_UNWRITTEN)
+        self._stepped_at = clock()
+        self._paused_at: float | None = None
+        self._program = Program(About())
+        self._ended = asyncio.Event()
+        self._writing = asyncio.Lock()
+
+    def begin(
+        self, visit: ObservedVisit, *, by_input: bool = False, named_as: Story | None = None
+    ) -> None:
+        """The last visit goes on if this one resumes it, or if it had not yet moved.
+
+        One begun `by_input` counts only from its first step, since the input may be a stray one.
+        The title and the cards' names come from `named_as`, the story in its first language.
+        """
+        self._program = visit.story.program
+        outline = _outline(visit.story, visit.bindings, named_as or visit.story)
+        last = self._tally
+        if not (last and last.story.id == outline.id and (visit.resumed or last.stop == START)):
+            self.end()
+        if not self._tally:
+            self._is_tentative = by_input
+        self._tally = tally = self._tally or VisitCounts(outline, day_of(self._today()))
+        tally.finished |= visit.view.waiting == "end"
+        for block in visit.view.blocks:
+            if block.kind == "card" and block.source:
+                tally.play(block.source)
+        self._stepped_at, self._paused_at = self._clock(), None
+
+    def carry_on(self) -> None:
+        """The visit that has just begun goes on with a reading that was counted before."""
+        if self._tally:
+            self._tally.continued = True
+
+    def observe(self, event: StepEvent) -> None:
+        tally, command, view = self._tally, event.command, event.view
+        if tally is None or self._paused_at is not None:
+            return
+        for card in event.step_log.cards:
+            tally.play(card)
+        if view.result != "ok":
+            if isinstance(command, Input | TypeCode):
+                kind = command.kind if isinstance(command, Input) else BY_HAND
+                tally.miss("no_match" if view.result == "refused" else view.result, kind)
+            return
+        if view.step == event.before.step:
+            return
+        if not isinstance(command, Advance | Measure | Equip):
+            self._is_tentative &= isinstance(command, Input) and command.kind == PROP
+            since, self._stepped_at = self._stepped_at, self._clock()
+            if 0 < (gap := self._stepped_at - since) <= LONGEST_GAP:
+                tally.seconds += gap
+        for kind, card in _triggers(event):
+            tally.trigger(kind, card)
+        for world, stage in event.step_log.games:
+            if stage != "begun":
+                tally.end_game(stage, self._program.worlds[world].name)
+                # Worlds with no story have no last line, so a game played out is their ending.
+                tally.finished |= self._program.is_only_worlds and stage != "gave up"
+        tally.stop = _stop_in_game(view) or _stop_in_reign(view) or _stop(event.position)
+        tally.finished |= view.waiting == "end"
+
+    def pause(self) -> None:
+        """Until `resume`, time does not count, nor does anything that staff try."""
+        if self._paused_at is None:
+            self._paused_at = self._clock()
+
+    def resume(self) -> None:
+        if self._paused_at is not None:
+            self._stepped_at += self._clock() - self._paused_at
+            self._paused_at = None
+
+    def end(self) -> None:
+        """The visit, if there is one, joins the day on which it began."""
+        if self._counted:
+            self._over.append(self._counted)
+            self._ended.set()
+        self._tally = None
+
+    async def run(self) -> None:
+        """Until cancelled, and then it writes what is left."""
+        try:
+            while True:
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(WRITE_SECONDS):
+                        await self._ended.wait()
+                self._ended.clear()
+                await self.flush()
+        finally:
+            await self.flush()
+
+    async def flush(self) -> None:
+        """What cannot be written now waits for the next time."""
+        # A write goes on in its thread when cancelled, so its bookkeeping must go on too.
+        await asyncio.shield(self._write())
+
+    @property
+    def _counted(self) -> VisitCounts | None:
+        return None if self._is_tentative else self._tally
+
+    async def _write(self) -> None:
+        async with self._writing:
+            if not self._over and self._counted == self._written:
+                return
+            over, tally = list(self._over), deepcopy(self._counted)
+            self._over.clear()
+            try:
+                await asyncio.to_thread(ledger.write, self._store, over, tally)
+            except StoreError:
+                self._over.extendleft(reversed(over))
+            except Exception:
+                log.exception("The journal failed, and the story goes on without these counts")
+            else:
+                self._written = tally
+
+
+def _triggers(event: StepEvent) -> list[tuple[str, str]]:
+    named = event.step_log.triggered
+    match event.command:
+        case TypeCode() | Arrive():
+            return [(BY_HAND, card) for _, card in named] or [(BY_HAND, "")]
+        case Input(kind=kind) if not named:
+            return [(kind, "")]
+        case Locate() if not named:
+            return [("location", "")]
+    return [*named]
+
+
+def _stop_in_game(view: View) -> str | None:
+    if view.worlds:
+        return subject("passage", "world_select")
+    return subject("game", view.game.world.name) if view.game else None
+
+
+def _stop_in_reign(view: View) -> str | None:
+    """Which card is up is chance, and one that waits behind a death has not even been seen."""
+    reign, ended = view.reign, view.just_ended
+    if view.interrupted:
+        return None
+    if ended:
+        return subject("death", str(ended.number))
+    return subject("reign", str(reign.number)) if reign else None
+
+
+def _stop(standing: StoryPosition) -> str:
+    if standing.card:
+        return subject("card", standing.card)
+    if standing.anchor:
+        return subject("passage", standing.anchor)
+    return subject("part", standing.part)
+
+
+def _outline(story: Story, bindings: Bindings, named_as: Story) -> Outline:
+    cards = story.program.cards
+    triggers = {
+        *((kind, card.id) for kind, woken in story.program.triggered.items() for card in woken),
+        *((kind, card.id) for card in cards.values() for kind in card.activations),
+        *((each.kind, each.card) for each in bindings if each.card in cards),
+    }
+    named = (named_as.program.cards.get(card.id, card) for card in cards.values())
+    loose_first = sorted(named, key=lambda card: bool(card.deck))[:MOST_ENTRIES]
+    return Outline(
+        story.package.id,
+        plain(named_as.package.title),
+        {plain(card.id): plain(_name(card)) for card in loose_first},
+        sorted(subject(*trigger) for trigger in triggers)[:MOST_ENTRIES],
+    )
+
+
+def _name(card: CardDefinition) -> str:
+    """As written. A name that is worked out could hold what a visitor typed or scanned."""
+    written = card.properties.get("name")
+    pieces = written if isinstance(written, tuple) else ()
+    name = "".join(piece if isinstance(piece, str) else "…" for piece in pieces)
+    return name if name.strip("… ") else spoken_name(card.id)

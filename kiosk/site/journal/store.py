@@ -1,0 +1,165 @@
+"""The journal on disk: the days' counts, the stories' rosters, and the visit in progress."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from sqlite3 import Connection
+from typing import Any, NamedTuple, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+
+from kiosk.site.journal.trigger_history import TriggerHistory
+from kiosk.site.journal.visit_counts import (
+    DETAILS,
+    FORMAT,
+    MOST_SUBJECTS,
+    OTHERS,
+    Metric,
+    VisitCounts,
+)
+from kiosk.storage.key_values import read_setting, read_visit, write_setting, write_visit
+from kiosk.storage.store import Store
+
+MOST_DETAILS = 100_000
+"""Rows. The whole database is checked at each start."""
+MOST_STORIES = 50
+
+_IN_PROGRESS = "\tjournal"
+"""Its place among the store's visits, which no backup holds."""
+_ROSTER = "journal/"
+"""Before a story's id, its roster's name among the site's settings."""
+_DETAILED_DAYS = "journal_detailed_days"
+"""The setting that lists them as they were written, since their dates may be wrong."""
+_ROWS = "SELECT day, story, measure, subject, count FROM journal"
+
+_Kept = TypeVar("_Kept", VisitCounts, TriggerHistory)
+_TALLIES, _ROSTERS = TypeAdapter(VisitCounts), TypeAdapter(TriggerHistory)
+
+
+class DayCount(NamedTuple):
+    day: str
+    story: str
+    measure: str
+    subject: str
+    number: int
+
+
+@dataclass(frozen=True)
+class JournalData:
+    """All that a journal holds."""
+
+    entries: list[DayCount] = field(default_factory=list)
+    rosters: dict[str, TriggerHistory] = field(default_factory=dict)
+    """By the id of every story in the entries."""
+
+
+def read(store: Store) -> JournalData:
+    """The visit in progress is in it, as far as it has got."""
+    rows, tally = store.rows(_ROWS), in_progress(store)
+    entries = _entries(rows, tally)
+    rosters = {
+        story: _read(_ROSTERS, store.setting(_ROSTER + story)) or TriggerHistory(story)
+        for story in {entry.story for entry in entries}
+    }
+    if tally:
+        rosters[tally.story.id].add(tally)
+    return JournalData(entries, rosters)
+
+
+def entries_in(database: Connection) -> list[DayCount]:
+    """As `read` gives them, from inside a transaction."""
+    tally = _read(_TALLIES, read_visit(database, _IN_PROGRESS))
+    return _entries(database.execute(_ROWS).fetchall(), tally)
+
+
+def mark(store: Store) -> object:
+    """Changes whenever the journal does, and is much cheaper than reading it."""
+    return store.rows("SELECT count(*), sum(count) FROM journal"), in_progress(store)
+
+
+def in_progress(store: Store) -> VisitCounts | None:
+    return _read(_TALLIES, store.load_visit(_IN_PROGRESS))
+
+
+def write(store: Store, over: Sequence[VisitCounts], unfinished: VisitCounts | None = None) -> None:
+    """In one step, so that a power cut cannot count a visit twice. Raises `StoreError`."""
+    with store.transaction() as database:
+        for tally in over:
+            _count(database, tally)
+            _enrol(database, tally)
+        if over:
+            _prune_details(database, [tally.day for tally in over])
+            _prune_rosters(database)
+        database.execute("DELETE FROM visits WHERE story = ?", (_IN_PROGRESS,))
+        if unfinished:
+            write_visit(database, _IN_PROGRESS, asdict(unfinished))
+
+
+def _entries(rows: list[Any], tally: VisitCounts | None) -> list[DayCount]:
+    entries = [DayCount(*row) for row in rows]
+    if tally:
+        entries += [
+            DayCount(tally.day, tally.story.id, measure, subject, count)
+            for measure, counts in tally.counts().items()
+            for subject, count in counts.items()
+        ]
+    return entries
+
+
+def _read(adapter: TypeAdapter[_Kept], data: object) -> _Kept | None:
+    try:
+        kept = adapter.validate_python(data)
+    except ValidationError:
+        return None
+    return kept if kept.format <= FORMAT else None
+
+
+def _count(database: Connection, tally: VisitCounts) -> None:
+    query = "SELECT subject FROM journal WHERE day = ? AND story = ? AND measure = ?"
+    add = """INSERT INTO journal VALUES (?, ?, ?, ?, ?)
+        ON CONFLICT DO UPDATE SET count = count + excluded.count"""
+    for measure, counts in tally.counts().items():
+        key = tally.day, tally.story.id, measure
+        known = {subject for (subject,) in database.execute(query, key)}
+        for subject, count in counts.items():
+            kept = subject if subject in known or len(known) < MOST_SUBJECTS else OTHERS
+            known.add(kept)
+            database.execute(add, (*key, kept, count))
+
+
+def _enrol(database: Connection, tally: VisitCounts) -> None:
+    name, roster = _ROSTER + tally.story.id, TriggerHistory()
+    with suppress(ValueError):
+        roster = _read(_ROSTERS, read_setting(database, name)) or roster
+    roster.add(tally)
+    write_setting(database, name, asdict(roster))
+
+
+def _prune_details(database: Connection, written: list[str]) -> None:
+    """A day's go together, from the day that was written longest ago."""
+    query = "SELECT day, count(*) FROM journal WHERE measure IN (?, ?, ?) GROUP BY 1"
+    rows: dict[str, int] = dict(database.execute(query, DETAILS))
+    listed = read_setting(database, _DETAILED_DAYS) or []
+    places = {day: place for place, day in enumerate([*listed, *written])}
+    days, total = sorted(rows, key=lambda day: (places.get(day, -1), day)), sum(rows.values())
+    while total > MOST_DETAILS:
+        total -= rows[day := days.pop(0)]
+        database.execute(
+            "DELETE FROM journal WHERE day = ? AND measure IN (?, ?, ?)", (day, *DETAILS)
+        )
+        database.execute(
+            """REPLACE INTO journal
+            SELECT day, story, ?, '', count FROM journal WHERE day = ? AND measure = ?""",
+            (Metric.TOTALS_ONLY, day, Metric.VISITS),
+        )
+    if days != listed:
+        write_setting(database, _DETAILED_DAYS, days)
+
+
+def _prune_rosters(database: Connection) -> None:
+    # A roster that is written again becomes the newest row.
+    database.execute(
+        """DELETE FROM site WHERE rowid IN (
+            SELECT rowid FROM site WHERE name GLOB ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)""",
+        (f"{_ROSTER}*", MOST_STORIES),
+    )

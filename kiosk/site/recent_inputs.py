@@ -1,0 +1,52 @@
+"""The latest inputs, for staff who ask why nothing happened. They are in memory only."""
+
+from collections import Counter
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from hardware.events import TriggerEvent
+from kiosk.engine.handlers.explain import InputTrace
+
+CAPACITY = 40
+
+
+@dataclass(frozen=True)
+class RecentInput:
+    kind: str
+    value: str | None
+    """None if it was dropped at the fence."""
+    at: datetime
+    answer: InputTrace | str
+    """The reading's, or in words why it came to no reading."""
+    times: int = 1
+    """How often it came while the story stood still. This is the latest."""
+
+
+class RecentInputs:
+    def __init__(self, capacity: int = CAPACITY) -> None:
+        self._capacity = capacity
+        self._heard: dict[Hashable, RecentInput] = {}
+
+    def add(self, hearing: InputTrace, at: datetime, situation: Hashable) -> None:
+        """The same input in the same situation is one entry."""
+        self._add(RecentInput(hearing.kind, hearing.value, at, hearing), situation)
+
+    def add_unheard(self, event: TriggerEvent, reason: str) -> None:
+        """For an input that came while no story was being read."""
+        self._add(RecentInput(event.kind, event.value, datetime.now().astimezone(), reason), reason)
+
+    def _add(self, heard: RecentInput, situation: Hashable) -> None:
+        key = heard.kind, heard.value, situation
+        earlier = self._heard.pop(key, None)
+        self._heard[key] = replace(heard, times=earlier.times + 1) if earlier else heard
+        if len(self._heard) > self._capacity:
+            # A stuck sensor pushes out its own entries, and not the scan that staff came to see.
+            ((busiest, _),) = Counter(each.kind for each in self._heard.values()).most_common(1)
+            del self._heard[next(key for key, each in self._heard.items() if each.kind == busiest)]
+
+    def newest_first(self) -> list[RecentInput]:
+        return list(reversed(self._heard.values()))
+
+    def clear(self) -> None:
+        self._heard.clear()

@@ -1,0 +1,1 @@
+"""The library of stories that a kiosk offers, with their checks and their copies."""

@@ -1,0 +1,51 @@
+"""All that can be found wrong with a story, whatever the unit. Playing it never waits for this."""
+
+import io
+from collections.abc import Iterable
+
+from kiosk.package.files import File
+from kiosk.package.limits import MAX_ASSET_BYTES
+from kiosk.package.missing_assets import Decoders, check_art
+from kiosk.package.pictures import open_picture
+from kiosk.package.story import Story
+from kiosk.rea.diagnostics import Diagnostic, Reporter
+from kiosk.rea.lint import review
+from kiosk.rea.lint.spelling import with_guesses
+from kiosk.site.stories.smoke_test import opening_of
+from kiosk.sound import decoder
+
+
+def _check_picture(file: File) -> None:
+    open_picture(io.BytesIO(file.read(MAX_ASSET_BYTES)), longest=16)
+
+
+DECODERS: Decoders = {
+    "image": _check_picture,
+    "audio": lambda file: decoder.check_sound(file.open),
+    "video": lambda file: decoder.check_film(file.open),
+}
+
+
+def check_story(story: Story) -> list[Diagnostic]:
+    reporter = Reporter()
+    review(story.program, reporter)
+    check_art(story, reporter, DECODERS)
+    # The loader's note of a missing cover is left out: `check_art` has said it better.
+    known = [record for record in story.records if record.code != "env/missing-image"]
+    records = [*known, *reporter.records, *_errors_on_opening(story)]
+    unknown = {**story.program.usage.unknown_names, **reporter.unknown_names}
+    return in_order(story, with_guesses(dict.fromkeys(records), unknown))
+
+
+def in_order(story: Story, records: Iterable[Diagnostic]) -> list[Diagnostic]:
+    """The package's own first, and then as the story is read."""
+    order = {file.path: index for index, file in enumerate(story.files)}
+    return sorted(records, key=lambda r: (order.get(r.file, -1), r.file, r.line, r.column))
+
+
+def _errors_on_opening(story: Story) -> list[Diagnostic]:
+    """Some mistakes, such as an endless loop, show only when the story runs."""
+    records = opening_of(story).records
+    return [
+        each for each in records if each.severity == "error" or each.code == "flow/page-too-long"
+    ]

@@ -1,0 +1,125 @@
+"""What an unattended kiosk falls back on. Every call here blocks, and trouble is only logged."""
+
+import logging
+import shutil
+from collections.abc import Collection
+from contextlib import suppress
+from pathlib import Path
+
+from kiosk.package import PackageError
+from kiosk.package.story import Story
+from kiosk.site.settings import Settings, SettingsError, parse_settings, read_settings_text
+from kiosk.site.stories.copying import StoryCopy, fingerprint
+from kiosk.site.stories.smoke_test import start_story
+from kiosk.site.stories.text_migration import migrate_text
+from kiosk.storage.files import flush, write_atomically
+
+_SETTINGS = "last-good/settings.toml"
+
+log = logging.getLogger(__name__)
+
+
+def settings_or_last_good(path: Path, data: Path) -> Settings:
+    """The file's settings, or else those that last worked, or else the defaults."""
+    try:
+        return parse_settings(_text_of(path), path)
+    except SettingsError as error:
+        log.error("%s", error)
+    with suppress(SettingsError):
+        settings = parse_settings(read_settings_text(data / _SETTINGS), path)
+        log.warning("The last good settings are in use")
+        return settings
+    log.warning("The default settings are in use")
+    return parse_settings("")
+
+
+def keep_settings(path: Path, data: Path) -> None:
+    """Makes them the last good ones, unless they have a mistake."""
+    copy = data / _SETTINGS
+    try:
+        parse_settings(text := _text_of(path), path)
+        if not copy.exists() or copy.read_bytes() != text.encode():
+            _make_private_folder(copy.parent)
+            write_atomically(copy, text.encode())
+    except SettingsError:
+        return
+    except OSError as error:
+        log.warning("No copy of the settings can be kept: %s", error)
+
+
+def _text_of(path: Path) -> str:
+    if not (text := read_settings_text(path)):
+        raise SettingsError(f"{path}: is empty, as a power cut can leave a file")
+    return text
+
+
+class LastGoodStory:
+    """A copy is `NUMBER-FINGERPRINT/NAME`. It keeps its name, which may be the story's title.
+
+    Each story of a shelf has a `place` of its own.
+    """
+
+    def __init__(self, data: Path, place: str = "story") -> None:
+        self.folder = data / "last-good" / place
+
+    def open(self, path: Path) -> tuple[Path, Story] | None:
+        """The story at `path`, or else the copy, with where it was found."""
+        for candidate in (path, *self._copies()):
+            if candidate != path:
+                migrate_text(candidate)
+            try:
+                story = start_story(candidate)
+            except PackageError as error:
+                log.error("%s", error)
+            else:
+                if candidate != path:
+                    log.warning("The last good story is in use")
+                return candidate, story
+        log.warning("There is no last good story in place of %s", path)
+        return None
+
+    def keep(self, path: Path) -> None:
+        """Replaces the copy whole or not at all. An unchanged story costs one look at each file."""
+        draft = self.folder / "draft"
+        shutil.rmtree(draft, ignore_errors=True)
+        try:
+            self._keep(path, draft)
+        except (OSError, PackageError) as error:
+            log.warning("No copy of the story can be kept: %s", error)
+            shutil.rmtree(draft, ignore_errors=True)
+
+    def _keep(self, story: Path, draft: Path) -> None:
+        mark, older = fingerprint(story), self._copies()
+        if older and older[0].parent.name.endswith(mark):
+            return
+        _make_private_folder(self.folder.parent)
+        # The story may have been changed since it was opened.
+        copy = StoryCopy(story)
+        start_story(copy.save_in(draft))
+        for note in copy.contents.notes:
+            log.info("The last good copy of %s: %s", copy.name, note)
+        number = int(older[0].parent.name.partition("-")[0]) + 1 if older else 1
+        draft.rename(self.folder / f"{number:06}-{mark}")
+        flush(self.folder)
+        for old in older:
+            shutil.rmtree(old.parent)
+
+    def _copies(self) -> list[Path]:
+        """Newest first. There are two only after a power cut."""
+        with suppress(OSError):
+            return sorted(self.folder.glob(f"{'[0-9]' * 6}-*/*"), reverse=True)
+        return []
+
+
+def remove_stories_but(data: Path, kept: Collection[LastGoodStory]) -> None:
+    """Or else a shelf would keep a copy of every story that was ever on it."""
+    with suppress(OSError):
+        for folder in set((data / "last-good").iterdir()) - {each.folder for each in kept}:
+            if folder.is_dir():
+                shutil.rmtree(folder)
+
+
+def _make_private_folder(last_good: Path) -> None:
+    last_good.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    last_good.mkdir(exist_ok=True)
+    last_good.chmod(0o700)  # The settings may have a password.

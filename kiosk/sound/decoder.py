@@ -1,0 +1,149 @@
+"""Decodes every sound and film, through PyAV. It blocks, so it runs off the event loop.
+
+A file is read a packet at a time, and only as its samples or frames are asked for. So memory does
+not grow with its length, and a decoder that is not asked stands still. `_decoded` alone moves
+through a file, and the file is seekable.
+"""
+
+from collections.abc import Callable, Generator, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from functools import partial
+from itertools import chain, groupby
+from operator import attrgetter
+from typing import IO, Any
+
+import numpy as np
+
+from kiosk.package.errors import DAMAGED, MediaError
+from kiosk.sound.film import FilmFrame, Geometry
+from kiosk.sound.samples import RATE, Samples
+
+MOST_PIXELS = 4096 * 2304
+CONTAINERS = (
+    "aac,ac3,aiff,amr,asf,au,avi,caf,dv,flac,flv,matroska,mov,mp3,mpeg,mpegts,ogg,w64,wav,wv"
+)
+"""FFmpeg also knows playlists, which would have it open other files."""
+_NO_DISPLAY_TIMES = ("avi", "asf")
+"""FFmpeg guesses theirs, and the guesses come out of order."""
+
+Opener = Callable[[], AbstractContextManager[IO[bytes]]]
+
+
+def sound(
+    opener: Opener, *, faster: float = 1, optional: bool = False
+) -> Generator[Samples, None, None]:
+    """As stereo at `RATE`. `faster` raises the pitch too, as on a tape. Raises `MediaError`.
+
+    A film's sound is `optional`: it may have none.
+    """
+    with _open(opener) as container:
+        if not container.streams.audio:
+            if optional:
+                return
+            raise MediaError("it has no sound")
+        # Recordings that were joined end to end may differ in their rate or channels.
+        for _, pieces in groupby(_decoded(container, container.streams.audio), _sample_format):
+            yield from _resampled(pieces, faster)
+
+
+def frames(opener: Opener) -> Generator[tuple[float, Callable[[], FilmFrame]], None, None]:
+    """The second at which each is due, and how to make it, which a late one is spared.
+
+    Raises `MediaError`.
+    """
+    with _open(opener) as container:
+        streams = [one for one in container.streams.video if not _has(one, "attached_pic")]
+        if not streams:
+            raise MediaError("it has no moving pictures")
+        stream = _best(streams)
+        if stream.codec_context.width * stream.codec_context.height > MOST_PIXELS:
+            raise MediaError("it is larger than 4K")
+        stream.codec_context.thread_type = "AUTO"
+        pictures = _decoded(container, [stream])
+        first = next(pictures)
+        geometry, rate = Geometry.of(stream, first), float(stream.guessed_rate or 25)
+        stamp_of = attrgetter("dts" if container.format.name in _NO_DISPLAY_TIMES else "pts")
+        start, due = stamp_of(first) or 0, -1 / rate
+        for picture in chain([first], pictures):
+            stamp = stamp_of(picture)
+            due = due + 1 / rate if stamp is None else float((stamp - start) * stream.time_base)
+            yield due, partial(geometry.frame, picture)
+
+
+def check_sound(opener: Opener, *, optional: bool = False) -> None:
+    """Decodes its beginning. Raises `MediaError`."""
+    with closing(sound(opener, optional=optional)) as samples:
+        next(samples, None)
+
+
+def check_film(opener: Opener) -> None:
+    """Decodes its first frame, and the beginning of its sound. Raises `MediaError`."""
+    with closing(frames(opener)) as pictures:
+        _, make = next(pictures)
+        make()
+    check_sound(opener, optional=True)
+
+
+@contextmanager
+def _open(opener: Opener) -> Iterator[Any]:
+    import av  # It is large, and many stories are silent.
+
+    options: dict[str, Any] = {"container_options": {"format_whitelist": CONTAINERS}}
+    if av.__version__.startswith("18."):  # It alone refuses a title that is not UTF-8.
+        options["metadata_errors"] = "replace"
+    with opener() as file:
+        try:
+            with av.open(file, "r", **options) as opened:
+                yield opened
+        except (av.FFmpegError, OSError, ValueError) as error:
+            raise MediaError(DAMAGED) from error
+
+
+def _has(stream: Any, disposition: str) -> bool:
+    return bool(stream.disposition & getattr(type(stream.disposition), disposition))
+
+
+def _best(streams: Any) -> Any:
+    """A phone may add a track that only its own maker can decode."""
+    known = [stream for stream in streams if stream.codec_context]
+    if not known:
+        raise MediaError(f"its {streams[0].type} is of a kind that cannot be decoded")
+    return max(known, key=lambda stream: _has(stream, "default"))
+
+
+def _decoded(container: Any, streams: Any) -> Iterator[Any]:
+    """PyAV's frames, of the best of these streams. There is at least one."""
+    import av
+    from av.stream import Discard
+
+    stream, count = _best(streams), 0
+    for other in container.streams:
+        if other.index != stream.index:
+            other.discard = Discard.all
+    for packet in container.demux(stream):
+        # A tag in mid-file or a damaged packet costs only its own moment.
+        with suppress(av.FFmpegError):
+            for frame in packet.decode():
+                count += 1
+                yield frame
+    if not count:
+        raise MediaError(DAMAGED)
+
+
+def _sample_format(piece: Any) -> tuple[str, str, int]:
+    return piece.format.name, piece.layout.name, piece.sample_rate
+
+
+def _resampled(pieces: Iterator[Any], faster: float) -> Iterator[Samples]:
+    import av
+
+    first = next(pieces)
+    # FFmpeg would make mono quieter as it spread it, and let surround sound clip.
+    layout, channels = ("mono", 1) if first.layout.nb_channels == 1 else ("stereo", 2)
+    resampler = av.AudioResampler("flt", layout, RATE, options={"rematrix_maxval": "1"})
+    for piece in chain([first], pieces, [None]):
+        if piece:
+            piece.sample_rate, piece.pts = round(piece.sample_rate * faster), None
+        for done in resampler.resample(piece):
+            samples = np.asarray(done.to_ndarray(), np.float32).reshape(-1, channels)
+            yield np.nan_to_num(samples.repeat(2 // channels, axis=1), copy=False)

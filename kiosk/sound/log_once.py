@@ -1,0 +1,15 @@
+"""What is wrong with the sound goes in the log once, however often it is met."""
+
+import logging
+
+log = logging.getLogger(__package__)
+
+
+class LogOnce:
+    def __init__(self) -> None:
+        self._made: set[str] = set()
+
+    def __call__(self, what: str, why: object) -> None:
+        if what not in self._made:
+            self._made.add(what)
+            log.warning("%s: %s", what, " ".join(str(why).split()))

@@ -1,0 +1,245 @@
+"""Decides what is heard as a story goes on. No method here waits, and none fails."""
+
+import asyncio
+import weakref
+from collections.abc import Callable, Collection, Coroutine
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from kiosk.engine.view import Block, Media, View
+from kiosk.package.files import File
+from kiosk.sound import spoken_lines
+from kiosk.sound.clips import Clips
+from kiosk.sound.film import FilmFrame
+from kiosk.sound.log_once import LogOnce
+from kiosk.sound.loudspeaker import Loudspeaker
+from kiosk.sound.mixer import Mixer
+from kiosk.sound.speech import Speech
+from kiosk.sound.spoken_lines import Cards, SpokenLine
+from kiosk.sound.track import SoundTrack
+
+MOST_RECORDINGS = 6
+"""At once. One more stops the oldest."""
+_BACKGROUND = Media(loop=True, volume=0.5)
+
+
+@dataclass(eq=False)
+class _Playing:
+    block: Block | None = None
+    """The recording, or None for speech."""
+    stays_with_page: bool = False
+    remark: bool = False
+    """A control's name or a game's sound. It has no caption, which would move things about."""
+    holds_visit: bool = True
+    started: bool = False
+    frame: FilmFrame | None = None
+
+    @property
+    def media(self) -> Media:
+        return (self.block and self.block.media) or Media()
+
+
+class Sound:
+    """`voices` is a folder of Piper's voices, and `card` gives the names of cards to read out."""
+
+    def __init__(
+        self,
+        loudspeaker: Loudspeaker,
+        find: Callable[[str], File | None],
+        language: str | None,
+        voices: Path | None = None,
+        *,
+        card: Cards = lambda _: None,
+    ) -> None:
+        self.on_change: Callable[[], None] = lambda: None
+        """Called when `playing`, `holds_visit` or `caption` may have changed."""
+        self.language = language
+        """A change takes effect from the next words."""
+        self.calm = False
+        """Reduced motion: no film starts by itself."""
+        complain = LogOnce()
+        self._mixer = Mixer(loudspeaker, complain)
+        self._recordings = Clips(find, self._mixer, complain)
+        self._speech = Speech(voices, complain)
+        self._card = card
+        self._read_aloud = False
+        self._view: View | None = None
+        self._now: dict[_Playing, asyncio.Task[None]] = {}
+        """A cancelled task keeps all that it had decoded, so nothing else may refer to one."""
+        self._watchers: list[weakref.WeakMethod[Callable[[], None]]] = []
+
+    async def run(self) -> None:
+        """Until it is cancelled, when it lets go of the sound card and the voice."""
+        try:
+            await asyncio.Event().wait()
+        finally:
+            self.stop()
+            # A voice may be in the middle of a sentence, which the next visit need not wait for.
+            asyncio.get_running_loop().run_in_executor(None, self._speech.close)
+            await self._mixer.close()
+
+    @property
+    def volume(self) -> float:
+        return self._mixer.volume
+
+    @volume.setter
+    def volume(self, volume: float) -> None:
+        self._mixer.set_volume(min(max(volume, 0), 1))
+
+    @property
+    def read_aloud(self) -> bool:
+        """Turning it on reads the page that is showing."""
+        return self._read_aloud
+
+    @read_aloud.setter
+    def read_aloud(self, wanted: bool) -> None:
+        if wanted != self._read_aloud:
+            self._read_aloud = wanted
+            view = self._view
+            self._speak(self._reading(view, view.page) if wanted and view else [])
+
+    @property
+    def playing(self) -> bool:
+        """Whether there is something to stop. What never reaches the speaker does not count."""
+        return any(one.started and not one.remark for one in self._now)
+
+    @property
+    def holds_visit(self) -> bool:
+        """Whether something is playing that will end by itself."""
+        return any(one.holds_visit and not one.media.loop for one in self._now)
+
+    @property
+    def caption(self) -> str:
+        """That of the latest recording to have one. Speech has none: its words are on the page."""
+        captions = [one.block.text for one in self._now if one.started and one.block]
+        return next(filter(None, reversed(captions)), "")
+
+    @property
+    def speaking(self) -> bool:
+        return any(one.started and not one.block and not one.remark for one in self._now)
+
+    def hear(self, view: View) -> None:
+        """Take each new view. One that adds nothing, such as a position fix, cuts nothing off."""
+        before, self._view = self._view, view
+        if view is before or view.result != "ok":
+            return
+        self._end(lambda one: one.stays_with_page and one.block not in view.page)
+        for name in view.stopped:
+            self._end(partial(_is_called, name))
+        for block in view.blocks:
+            moves = block.kind == "audio" or (block.kind == "video" and not self.calm)
+            if moves and block.media and block.media.autoplay:
+                self._start(block, stays_with_page=block.kind == "video")
+        if view.blocks or before is None or _offer(view) != _offer(before):
+            aloud = self._read_aloud
+            self._speak(
+                self._reading(view, view.blocks) if aloud else spoken_lines.voiced(view.blocks)
+            )
+
+    def say(self, words: str, *, holds_visit: bool = True) -> None:
+        """Name a control, in place of whatever was being said, if read-aloud is on."""
+        if self._read_aloud and words:
+            self._speak([SpokenLine(words)], remark=True, holds_visit=holds_visit)
+
+    def cue(self, source: str) -> None:
+        """Play one of a game's sounds."""
+        self._start(Block("audio", source=source), stays_with_page=False, remark=True)
+
+    def accompany(self, sources: Collection[str]) -> None:
+        """Loop these under a game, and no others. Those that are playing carry on."""
+        loops = [Block("audio", source=source, media=_BACKGROUND) for source in sources]
+        self._end(lambda one: one.remark and one.media.loop and one.block not in loops)
+        for loop in loops:
+            self._start(loop, stays_with_page=False, remark=True)
+
+    def stop(self, block: Block | None = None) -> None:
+        """Stop one recording, or everything."""
+        self._end(lambda one: block is None or one.block == block)
+
+    def play(self, block: Block) -> None:
+        """Play what a visitor asks for, in place of speech, until they leave its page."""
+        self._end(lambda one: not one.block or one.stays_with_page)
+        self._start(block, stays_with_page=True)
+
+    def can_play(self, block: Block) -> bool:
+        return self._recordings.can_play(block)
+
+    def is_playing(self, block: Block) -> bool:
+        return any(one.block == block for one in self._now)
+
+    def frame(self, block: Block) -> FilmFrame | None:
+        """What a film shows now."""
+        return next((one.frame for one in self._now if one.block == block), None)
+
+    def watch(self, method: Callable[[], None]) -> None:
+        """Call a widget's method on every change and every frame, for as long as it lives."""
+        self._watchers = [*filter(lambda one: one(), self._watchers), weakref.WeakMethod(method)]
+
+    def _reading(self, view: View, blocks: tuple[Block, ...]) -> list[SpokenLine]:
+        return spoken_lines.narration(blocks, self._card) + spoken_lines.options(view, self._card)
+
+    def _speak(
+        self, lines: list[SpokenLine], *, remark: bool = False, holds_visit: bool = True
+    ) -> None:
+        self._end(lambda one: not one.block)
+        if lines:
+            new, track = _Playing(remark=remark, holds_visit=holds_visit), SoundTrack(speech=True)
+            samples = self._speech.samples(lines, self.language or "en", lambda: track.over)
+            self._begin(new, partial(self._mixer.play, track, samples, partial(self._started, new)))
+
+    def _start(self, block: Block, *, stays_with_page: bool, remark: bool = False) -> None:
+        if not self.can_play(block):
+            return
+        same = [one for one in self._now if one.block and one.block.source == block.source]
+        if any(one.block == block and one.media.loop for one in same):
+            return
+        others = [one for one in self._now if one.block and one not in same]
+        others = [one for one in others if not (one.remark and one.media.loop)]
+        films = [one for one in others if one.block and one.block.kind == block.kind == "video"]
+        self._end(lambda one: one in (*same, *films, *others[: 1 - MOST_RECORDINGS]))
+        new = _Playing(block, stays_with_page, remark)
+        if block.kind == "video":
+            self._begin(new, partial(self._recordings.play_film, block, partial(self._show, new)))
+        else:
+            started = partial(self._started, new)
+            self._begin(new, partial(self._recordings.play_audio, block, started))
+
+    def _begin(self, new: _Playing, play: Callable[[], Coroutine[None, None, None]]) -> None:
+        self._now[new] = task = asyncio.create_task(play())
+        task.add_done_callback(lambda _: self._end(lambda one: one is new))
+        self._changed()
+
+    def _end(self, chosen: Callable[[_Playing], bool]) -> None:
+        if ended := list(filter(chosen, self._now)):
+            for one in ended:
+                self._now.pop(one).cancel()
+            self._changed()
+
+    def _started(self, one: _Playing) -> None:
+        one.started = True
+        self._changed()
+
+    def _show(self, film: _Playing, frame: FilmFrame) -> None:
+        film.frame = frame
+        if film.started:
+            self._tell_watchers()
+        else:
+            self._started(film)
+
+    def _changed(self) -> None:
+        self._tell_watchers()
+        self.on_change()
+
+    def _tell_watchers(self) -> None:
+        for watcher in self._watchers:
+            if method := watcher():
+                method()
+
+
+def _is_called(name: str, one: _Playing) -> bool:
+    return one.block is not None and name in ("", one.media.name)
+
+
+def _offer(view: View) -> object:
+    return view.choices, view.hand, view.question

@@ -1,0 +1,50 @@
+"""A chime and a sentence, for staff to try the speaker by."""
+
+import asyncio
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+
+from kiosk.sound.log_once import LogOnce
+from kiosk.sound.loudspeaker import Loudspeaker
+from kiosk.sound.mixer import Mixer
+from kiosk.sound.samples import RATE, Samples, silence
+from kiosk.sound.speech import Speech
+from kiosk.sound.spoken_lines import SpokenLine
+from kiosk.sound.stream import LATENCY
+from kiosk.sound.track import SoundTrack
+
+SENTENCE = "The sound is working."
+
+
+class _Collected(LogOnce):
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines: list[str] = []
+
+    def __call__(self, what: str, why: object) -> None:
+        self.lines.append(f"{what}: {why}")
+
+
+async def try_sound(loudspeaker: Loudspeaker, voices: Path | None) -> list[str]:
+    """What went wrong with the voice. The loudspeaker keeps its own `faults`."""
+    complaints = _Collected()
+    mixer, speech = Mixer(loudspeaker, complaints), Speech(voices, complaints)
+    spoken = speech.samples([SpokenLine(SENTENCE)], "en", lambda: False)
+    # Closing the stream drops what the card has not played yet.
+    samples = chain(map(_note, (660, 880)), spoken, [silence(2 * LATENCY)])
+    try:
+        # A visit's loop may be holding the stream on another output.
+        await loudspeaker.release()
+        await mixer.play(SoundTrack(), samples)
+    finally:
+        await mixer.close()
+        await asyncio.to_thread(speech.close)
+    return complaints.lines
+
+
+def _note(hertz: float) -> Samples:
+    seconds = np.arange(RATE // 3) / RATE
+    wave = 0.4 * np.sin(2 * np.pi * hertz * seconds) * np.exp(-12 * seconds)
+    return np.column_stack([wave, wave]).astype(np.float32)

@@ -1,0 +1,63 @@
+"""What is said of a view, a sentence at a time."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import regex
+
+from kiosk.engine.view import Block, CardView, View, Voice
+
+LONGEST = 240
+"""Characters that are spoken at once. A longer sentence would be slow to start."""
+
+Cards = Callable[[str], CardView | None]
+
+_SENTENCE_END = regex.compile(r"""(?<=[.!?…؟]["'”’»)]?)\s+(?!\p{Ll})|(?<=[。！？])|\n""")
+_PHRASE = regex.compile(rf"\S.{{0,{LONGEST - 1}}}(?=\s|$)|\S{{1,{LONGEST}}}")
+# Both voices read [[this]] as phonemes, and espeak-ng takes control characters as commands.
+_MARKUP = regex.compile(r"[\[\]\p{Cc}\p{Cs}\p{Zl}\p{Zp}]")
+_SAYABLE = regex.compile(r"[\p{L}\p{N}]")
+
+
+@dataclass(frozen=True)
+class SpokenLine:
+    text: str
+    voice: Voice = Voice()  # noqa: RUF009
+
+
+def voiced(blocks: Sequence[Block]) -> list[SpokenLine]:
+    """What the story itself asks to have spoken."""
+    return [SpokenLine(block.text, block.voice) for block in blocks if block.voice and block.text]
+
+
+def narration(blocks: Sequence[Block], card: Cards) -> list[SpokenLine]:
+    """All the words of some blocks. Sounds and films speak for themselves."""
+    lines = []
+    for block in blocks:
+        if block.kind == "card":
+            played = card(block.source or "")
+            lines += (
+                [SpokenLine(played.name), SpokenLine(played.description or "")] if played else []
+            )
+        elif block.kind not in ("audio", "video"):
+            lines += [
+                SpokenLine(block.speaker or ""),
+                SpokenLine(block.text, block.voice or Voice()),
+            ]
+    return [line for line in lines if line.text]
+
+
+def options(view: View, card: Cards) -> list[SpokenLine]:
+    """The choices, or the cards of the hand."""
+    hand = map(card, view.hand.cards if view.hand else ())
+    names = [*view.choices, *(one.name for one in hand if one)]
+    if view.question and view.question.placeholder:
+        names.append(view.question.placeholder)
+    return [SpokenLine(name) for name in names]
+
+
+def sentences(text: str) -> Iterator[str]:
+    """Each is one line of plain words, with nothing in it that a voice would obey."""
+    for sentence in _SENTENCE_END.splititer(text):
+        phrases = _PHRASE.findall(_MARKUP.sub(" ", sentence))
+        yield from (phrase.strip() for phrase in phrases if _SAYABLE.search(phrase))

@@ -1,0 +1,62 @@
+"""One sound on its way from its decoder to the loudspeaker, and the sum of several."""
+
+import contextlib
+import queue
+from collections.abc import Iterable
+
+import numpy as np
+
+from kiosk.sound.samples import RATE, Samples, evenly, silence
+
+BEAT = 0.05
+"""Seconds that are mixed at a time."""
+AHEAD = 8
+"""Seconds that a track is decoded ahead, so that the next sentence is ready in time."""
+DUCKED = 0.3
+"""How much is left of other sounds under speech."""
+
+
+class SoundTrack:
+    """A `loop` waits for a loudspeaker when there is none. Any other track is then over."""
+
+    def __init__(self, gain: float = 1, *, speech: bool = False, loop: bool = False) -> None:
+        self.gain, self.speech, self.loop = gain, speech, loop
+        self.volume = 1.0
+        """Where the visitor has put the control."""
+        self.beats: queue.Queue[Samples | None] = queue.Queue(round(AHEAD / BEAT))
+        self.played = 0
+        self.over = False
+
+    def feed(self, samples: Iterable[Samples]) -> None:
+        """Blocks until they are all taken, or it is over."""
+        try:
+            for beat in evenly(samples, round(BEAT * RATE)):
+                if not self._offer(beat):
+                    return
+        finally:
+            self._offer(None)
+
+    def _offer(self, beat: Samples | None) -> bool:
+        while not self.over:
+            with contextlib.suppress(queue.Full):
+                self.beats.put(beat, timeout=4 * BEAT)
+                return True
+        return False
+
+
+def mix(tracks: list[SoundTrack]) -> Samples:
+    """The next beat of them all."""
+    mixed = silence(BEAT)
+    speaking = any(track.speech for track in tracks)
+    for track in tracks:
+        if track.beats.empty():
+            continue
+        beat = track.beats.get()
+        if beat is None:
+            track.over = True
+            continue
+        ducked = DUCKED if speaking and not track.speech else 1
+        # Squared, so that even steps of the control sound even.
+        mixed += beat * (track.gain * ducked * track.volume**2)
+        track.played += 1
+    return np.clip(mixed, -1, 1)

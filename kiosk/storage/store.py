@@ -1,0 +1,226 @@
+"""The device's SQLite database. Trouble with it is logged, and never stops a story."""
+
+import logging
+import os
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from kiosk.storage.database import (
+    DatabaseFile,
+    NewerFormatError,
+    connect,
+    is_damage,
+    without_visits,
+)
+from kiosk.storage.key_values import read_setting, read_visit, write_setting, write_visit
+
+DATABASE = "wayside.db"
+MIGRATIONS = (
+    "CREATE TABLE visits (story TEXT PRIMARY KEY, save TEXT NOT NULL)",
+    """
+    CREATE TABLE site (name TEXT PRIMARY KEY, json TEXT NOT NULL);
+    CREATE TABLE bindings (
+        story TEXT NOT NULL, kind TEXT NOT NULL, value TEXT NOT NULL, card TEXT NOT NULL,
+        latitude REAL, longitude REAL, radius REAL,
+        PRIMARY KEY (story, kind, value)
+    );
+    CREATE TABLE journal (
+        day TEXT NOT NULL, story TEXT NOT NULL, measure TEXT NOT NULL, subject TEXT NOT NULL,
+        count INTEGER NOT NULL,
+        PRIMARY KEY (day, story, measure, subject)
+    ) WITHOUT ROWID
+    """,
+    """
+    CREATE TABLE checksums (name TEXT PRIMARY KEY, total INTEGER NOT NULL) WITHOUT ROWID;
+    ALTER TABLE visits ADD COLUMN checksum INTEGER;
+    UPDATE visits SET checksum = checksum(story, save)
+    """,
+)
+"""One for each format version, which is SQLite's `user_version`. They are only ever added to."""
+
+_WILL_NOT_LAST = (
+    "The change would not last, so it is not made: the kiosk cannot use its database. "
+    "Its disk may be full or worn out."
+)
+
+log = logging.getLogger(__name__)
+
+
+class StoreError(Exception):
+    """Something that staff asked for was not kept. Its text says why."""
+
+
+def default_data_folder() -> Path:
+    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "wayside"
+
+
+def holds_a_kiosk(data: Path) -> bool:
+    """Whether one has kept its data in this folder. Raises `OSError`."""
+    return DatabaseFile(data / DATABASE, MIGRATIONS).has_been_used()
+
+
+class Store:
+    """Its methods block, and may be called from any thread.
+
+    One that `only_reads` is a copy in memory, and leaves the disk as it is.
+    """
+
+    def __init__(self, path: Path, *, only_reads: bool = False) -> None:
+        self.trouble: str | None = None
+        """What went wrong last, in words for staff."""
+        self.lasts = not only_reads
+        """False if it is only in memory."""
+        self._file = DatabaseFile(path, MIGRATIONS)
+        self._is_open, self._is_blank, self._is_suspect = True, False, False
+        self._to_erase: set[str] = set()
+        self._lock = threading.Lock()
+        self._database = self._read() if only_reads else self._open_or_do_without()
+
+    def take_news(self) -> None:
+        """Makes `trouble` of a loss that a command, or a start that then failed, has come upon."""
+        if news := self._file.take_news():
+            self._report(news)
+
+    def load_visit(self, story: str) -> object | None:
+        with self._attempt("The last visit cannot be read"):
+            if story in self._to_erase:
+                return None
+            return read_visit(self._database, story)
+        return None
+
+    def save_visit(self, story: str, save: object) -> None:
+        """It is on disk when this returns."""
+        with self._attempt("The visit cannot be saved"):
+            self._erase()
+            write_visit(self._database, story, save)
+
+    def erase_visit(self, story: str) -> None:
+        """Leaves nothing of it in the file, or in the log of earlier writes.
+
+        If the disk refuses, it is kept from the next visitor, and goes once the disk takes a save.
+        """
+        with self._attempt("The last visit cannot be erased"):
+            self._to_erase.add(story)
+            self._erase()
+
+    def rows(self, query: str, *values: object) -> list[Any]:
+        """Empty if the database cannot be read."""
+        with self._attempt("The database cannot be read"):
+            return self._database.execute(query, values).fetchall()
+        return []
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        """All of it is on disk afterwards, or none. Raises `StoreError`."""
+        with self._turn():
+            if not self.lasts:
+                raise StoreError(_WILL_NOT_LAST)
+            try:
+                self._database.execute("BEGIN IMMEDIATE")
+                with self._database:
+                    yield self._database
+            except sqlite3.Error as error:
+                raise StoreError(self._fail("The change cannot be saved", error)) from error
+            self._keep_as_last_good(self._database)
+            if self._is_suspect:
+                # The change is about to be set aside with the rest of the file.
+                raise StoreError("The database was damaged, so the change is not made. Try again.")
+
+    def snapshot(self) -> bytes:
+        """A database file with everything but the visits. Raises `StoreError`."""
+        with self._turn():
+            if self._is_blank:
+                raise StoreError(self.trouble)
+            try:
+                return without_visits(self._database)
+            except sqlite3.Error as error:
+                raise StoreError(self._fail("The database cannot be read", error)) from error
+
+    def setting(self, name: str) -> Any:
+        """What staff have set under this name, or None."""
+        with self._attempt("A setting cannot be read"):
+            return read_setting(self._database, name)
+        return None
+
+    def set_setting(self, name: str, value: object) -> None:
+        """Raises `StoreError`."""
+        with self.transaction() as database:
+            write_setting(database, name, value)
+
+    def close(self) -> None:
+        with self._lock:
+            self._is_open = False
+            self._database.close()
+
+    def _erase(self) -> None:
+        if self._to_erase:
+            stories = [(story,) for story in self._to_erase]
+            self._database.executemany("DELETE FROM visits WHERE story = ?", stories)
+            self._database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            self._to_erase.clear()
+
+    @contextmanager
+    def _attempt(self, failure: str) -> Iterator[None]:
+        with self._turn():
+            try:
+                yield
+            except (sqlite3.Error, ValueError) as error:
+                self._fail(failure, error)
+
+    def _report(self, trouble: str) -> None:
+        if trouble != self.trouble:
+            log.warning("%s", trouble)
+        self.trouble = trouble
+
+    def _fail(self, failure: str, error: Exception) -> str:
+        self._is_suspect |= is_damage(error)
+        self._report(trouble := f"{failure}: {error}")
+        return trouble
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        """Damage that shows while the kiosk runs is mended as it would be at a start."""
+        with self._lock:
+            if self.lasts and self._is_open and (self._is_suspect or self._file.was_replaced()):
+                self._database.close()
+                self._is_suspect = False
+                self._database = self._open_or_do_without()
+                self.take_news()
+            yield
+
+    def _read(self) -> sqlite3.Connection:
+        try:
+            if self._file.has_been_used():
+                return self._file.copy_in_memory()
+        except (OSError, ValueError, sqlite3.Error, NewerFormatError) as error:
+            cure = ". It is damaged, and the kiosk mends it as it starts" * is_damage(error)
+            self.trouble = f"{self._file.path} cannot be read: {error}{cure}."
+        return self._last_good_or_blank()
+
+    def _last_good_or_blank(self) -> sqlite3.Connection:
+        last_good = self._file.last_good_in_memory()
+        self.lasts, self._is_blank = False, last_good is None
+        return last_good or connect(":memory:", MIGRATIONS)
+
+    def _open_or_do_without(self) -> sqlite3.Connection:
+        try:
+            database, news = self._file.open()
+        except (OSError, sqlite3.Error, NewerFormatError) as error:
+            self._report(
+                f"{self._file.path} cannot be used, so visits will not survive a restart: {error}"
+            )
+            return self._last_good_or_blank()
+        if news:
+            self._report(news)
+        self._keep_as_last_good(database)
+        return database
+
+    def _keep_as_last_good(self, database: sqlite3.Connection) -> None:
+        try:
+            self._file.keep_as_last_good(database)
+        except (OSError, ValueError, sqlite3.Error) as error:
+            self._fail("No copy of the database can be kept", error)

@@ -1,0 +1,152 @@
+"""What must be seen whatever else is open: a live microphone, a countdown, a vibration.
+
+They stand where the title does, over everything, so they come and go and nothing else moves.
+"""
+
+import math
+from collections.abc import Callable
+
+from kivy.animation import Animation
+from kivy.clock import Clock
+
+from kiosk.engine.view import Countdown
+from kiosk.ui.toolkit.style import shapes
+from kiosk.ui.toolkit.style.style import Style
+from kiosk.ui.toolkit.style.theme import faded
+from kiosk.ui.toolkit.typography.typeset import Font
+from kiosk.ui.toolkit.widgets.box import Box, row
+from kiosk.ui.toolkit.widgets.buttons import Icon
+from kiosk.ui.toolkit.widgets.text import label
+
+HEIGHT = 58
+WIDTH = 440
+"""Of all the signs together."""
+WIDE_WIDTH = 360
+"""The same on a wide screen, where they stand between the bar's buttons."""
+TIME_WIDTH = 200
+"""The least that is left for a countdown."""
+
+
+def _time_left(style: Style, seconds: int) -> str:
+    if seconds < 60:
+        return style.tr("{seconds} s").format(seconds=seconds)
+    return f"{seconds // 60}:{seconds % 60:02}"
+
+
+def _font(style: Style) -> Font:
+    """As large as the visitor has asked for, or as a sign can hold."""
+    return Font(min(style.metrics.label, style.metrics.px(40)), "sans", bold=True)
+
+
+class Listening(Box):
+    """Where its word does not fit the room, the microphone says it alone."""
+
+    def __init__(self, style: Style, room: float) -> None:
+        theme, metrics = style.theme, style.metrics
+        word, font = style.tr("Listening"), _font(style)
+        parts: list[Box] = [Icon("microphone", theme.ink, metrics.px(32))]
+        if style.fonts.width(word, font) <= room - metrics.px(80):
+            parts.append(label(style, word, font, theme.ink, room))
+        content = row(parts, metrics.px(8))
+        super().__init__(content.width + metrics.px(40), metrics.px(HEIGHT))
+        with self.canvas:
+            shapes.panel(theme.live, self.rect, self.height / 2)
+        self.put(content)
+
+
+class TimeLeft(Box):
+    def __init__(self, style: Style, seconds: int, total: float, width: float) -> None:
+        theme, metrics = style.theme, style.metrics
+        super().__init__(width, metrics.px(HEIGHT))
+        font = _font(style)
+        said = label(style, _time_left(style, seconds), font, theme.ink, width)
+        # The bar keeps its length as the digits change.
+        digits = style.fonts.width(_time_left(style, math.ceil(total)), font)
+        padding, thick = metrics.px(22), metrics.px(12)
+        length = max(thick, width - max(digits, said.width) - 2 * padding - metrics.gap)
+        y = (self.height - thick) / 2
+        with self.canvas:
+            shapes.panel(theme.raised, self.rect, self.height / 2)
+            shapes.panel(theme.shade, (padding, y, length, thick), thick)
+            if seconds:
+                filled = max(thick, length * seconds / max(math.ceil(total), seconds))
+                shapes.panel(theme.accent, (padding, y, filled, thick), thick)
+        self.put(said, width - padding - said.width)
+
+
+class Pulse(Box):
+    """A glow from the edges of the screen, which fades and goes."""
+
+    def __init__(self, style: Style, width: float, height: float) -> None:
+        super().__init__(width, height)
+        glow, deep = faded(style.theme.accent, 0.7), style.metrics.px(70)
+        with self.canvas:
+            shapes.fade(glow, (0, 0, width, deep), "top")
+            shapes.fade(glow, (0, height - deep, width, deep), "bottom")
+            shapes.fade(glow, (0, 0, deep, height), "right")
+            shapes.fade(glow, (width - deep, 0, deep, height), "left")
+        fading = Animation(opacity=0, duration=0.6, transition="in_quad")
+        fading.bind(on_complete=lambda *_: self.parent and self.parent.remove_widget(self))
+        fading.start(self)
+
+
+class Indicators(Box):
+    """It takes no touches. `make_way` is told whether any sign stands in the title's place."""
+
+    def __init__(
+        self, style: Style, clock: Callable[[], float], make_way: Callable[[bool], object]
+    ) -> None:
+        super().__init__(0, 0)
+        self._style, self._clock, self._make_way = style, clock, make_way
+        self._listening = False
+        self._countdown: Countdown | None = None
+        self._counted_at = 0.0
+        self._seconds: int | None = None
+        self._board = Box(0, 0)
+        self._ticking = Clock.create_trigger(self._tick, 0, interval=True)
+
+    def rebuild(self, style: Style, size: tuple[float, float]) -> None:
+        self._style, self.size = style, size
+        self._draw()
+
+    def set_listening(self, listening: bool) -> None:
+        self._listening = listening
+        self._draw()
+
+    def count(self, countdown: Countdown | None) -> None:
+        """Run on from this, as of now."""
+        self._countdown, self._counted_at = countdown, self._clock()
+        (self._ticking if countdown else self._ticking.cancel)()
+        self._tick()
+
+    def pulse(self) -> None:
+        if not self._style.calm:
+            self.put(Pulse(self._style, *self.size))
+
+    def _tick(self, *_: object) -> None:
+        """It moves once a second, which is calm, and leaves a Pi idle in between."""
+        seconds = None
+        if self._countdown:
+            seconds = max(0, math.ceil(self._countdown.left - (self._clock() - self._counted_at)))
+        if seconds != self._seconds:
+            self._seconds = seconds
+            self._draw()
+
+    def _draw(self) -> None:
+        style, metrics = self._style, self._style.metrics
+        self.remove_widget(self._board)
+        self._board = board = Box(*self.size)
+        signs: list[Box] = []
+        room = metrics.px(WIDE_WIDTH if metrics.wide else WIDTH)
+        if self._listening:
+            signs.append(
+                Listening(style, room - (metrics.px(TIME_WIDTH) if self._countdown else 0))
+            )
+            with board.canvas:
+                shapes.panel(style.theme.live, board.rect, 0, outline=metrics.px(7))
+        if self._countdown and self._seconds is not None:
+            width = room - sum(sign.width + metrics.gap / 2 for sign in signs)
+            signs.append(TimeLeft(style, self._seconds, self._countdown.total, width))
+        board.put(row(signs, metrics.gap / 2), top=metrics.px(21 if metrics.wide else 13))
+        self.put(board)
+        self._make_way(bool(signs))

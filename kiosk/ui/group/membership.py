@@ -1,0 +1,48 @@
+"""The visitor's seat in a group, kept from the page with its code to the end of their visit."""
+
+from __future__ import annotations
+
+import asyncio
+from typing import TYPE_CHECKING
+
+from kiosk.package.story import Story
+
+if TYPE_CHECKING:
+    from kiosk.fleet.group import GroupClient, Groups
+
+
+class GroupMembership:
+    """With no server there are no `groups`, and never a seat."""
+
+    def __init__(self, groups: Groups | None) -> None:
+        self._groups = groups
+        self.seat: GroupClient | None = None
+        self._keeping: asyncio.Task[None] | None = None
+        self._leaving: asyncio.Task[None] | None = None
+
+    def is_offered(self, story: Story) -> bool:
+        return self._groups is not None and story.program.uses_groups
+
+    async def sit(self, story: Story, code: str | None) -> None:
+        """In the group with this code, or with None in a new one. Raises `GroupError`."""
+        await self.leave()
+        if groups := self._groups:
+            self._keep(await (groups.join(story, code) if code else groups.start(story)))
+
+    async def resume(self, story: Story) -> None:
+        if self._groups and (seat := await self._groups.resume(story)):
+            self._keep(seat)
+
+    async def leave(self) -> None:
+        seat, self.seat = self.seat, None
+        if self._keeping:
+            self._keeping.cancel()
+        if seat and self._groups:
+            await self._groups.leave(seat)
+
+    def leave_soon(self) -> None:
+        """For a tap, which cannot wait."""
+        self._leaving = asyncio.create_task(self.leave())
+
+    def _keep(self, seat: GroupClient) -> None:
+        self.seat, self._keeping = seat, asyncio.create_task(seat.run())

@@ -1,0 +1,58 @@
+"""What is on the screen between visits: one story's attract screen, or a shelf of several."""
+
+from collections.abc import Callable
+from functools import lru_cache, partial
+
+from kiosk.site.stories.library import Edition, Library
+from kiosk.ui.base.preferences import PreferenceControls
+from kiosk.ui.base.screen import BaseScreen, Sheets
+from kiosk.ui.lobby.attract import Attract
+from kiosk.ui.lobby.shelf import Shelf
+from kiosk.ui.toolkit.style.pictures import Pictures
+from kiosk.ui.toolkit.style.shapes import upload
+from kiosk.ui.toolkit.style.style import Style
+from kiosk.ui.toolkit.widgets.box import Action, Box, Size, flow
+from kiosk.ui.toolkit.widgets.buttons import PushButton
+
+
+@lru_cache(maxsize=1)
+def _covers(library: Library) -> dict[Edition, Pictures]:
+    """They outlast the lobby, so that the shelf comes back whole after each visit."""
+    return {each: Pictures(each.story.package.asset, upload) for each in library.editions}
+
+
+class Lobby(BaseScreen):
+    def __init__(
+        self, library: Library, comfort: PreferenceControls, begin: Callable[[Edition], object]
+    ) -> None:
+        super().__init__()
+        self.library, self._comfort, self._begin = library, comfort, begin
+        self.overlay = Sheets()
+
+    @property
+    def editions(self) -> list[Edition]:
+        return self.library.shelf(self._comfort.current().language)
+
+    @property
+    def shortcut(self) -> Action | None:
+        [first, *others] = self.editions
+        return None if others or self.overlay.children else partial(self._begin, first)
+
+    def rebuild(self, style: Style, size: Size) -> None:
+        self.size = size
+        self.overlay.rebuild(style, size)
+        [first, *others] = editions = self.editions
+        tools = self._tools(style, size)
+        if others:
+            self._ground = Shelf(style, size, editions, _covers(self.library), self._begin, tools)
+        else:
+            begin = partial(self._begin, first)
+            self._ground = Attract(style, size, first.story.package, begin, tools)
+        self.clear_widgets()
+        self.add_widget(self._ground)
+        self.add_widget(self.overlay)
+
+    def _tools(self, style: Style, size: Size) -> list[Box]:
+        extras = self._comfort.extras(style, size, self.overlay.open)
+        buttons = [PushButton(style, each.words, each.action, icon=each.icon) for each in extras]
+        return flow(buttons, size[0] - 2 * style.metrics.margin, style.metrics.gap)

@@ -1,0 +1,154 @@
+"""What a visitor is asked to do with the world: a picture, a few words, and where to do it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal
+
+from kiosk.engine.view import Trail
+from kiosk.ui.prompts.map import Map
+from kiosk.ui.prompts.trail import TYPE_SIZE, guide
+from kiosk.ui.prompts.viewfinder import ASPECT, Viewfinder
+from kiosk.ui.toolkit.style.style import Style
+from kiosk.ui.toolkit.typography.typeset import Font
+from kiosk.ui.toolkit.widgets.box import Action, Box, Parts, Size, column, row
+from kiosk.ui.toolkit.widgets.drawings import Arrow, CodeDrawing, Medallion, TagDrawing
+from kiosk.ui.toolkit.widgets.polled import PolledBox
+from kiosk.ui.toolkit.widgets.text import label
+from kiosk.visit.devices import Devices
+
+Where = Literal["above", "below", "left", "right", "behind"]
+"""Where a device is, for someone who faces the screen."""
+
+LEAST_EMS = 13
+"""The narrowest that words beside a picture may be."""
+_BEARINGS = {"above": 0, "right": 90, "below": 180, "left": 270}
+
+
+@dataclass(frozen=True)
+class Prompts:
+    """The picture takes what the words and the buttons leave of the room, or is left out."""
+
+    style: Style
+    devices: Devices | None
+    places: Mapping[str, Where | None]
+    """By kind of input."""
+
+    def works(self, kind: str) -> bool:
+        return self.devices is not None and kind in self.devices.available
+
+    def scan(self, room: Size, buttons: Parts) -> Box:
+        style = self.style
+        asked, instead = (
+            style.tr("Show a code to the scanner"),
+            style.tr("Type the code on the label"),
+        )
+        words = partial(self._words, "scan", asked, instead)
+        heights = 0.0, float(style.metrics.px(200))
+        if self.devices and self.devices.camera:
+            heights = room[0] / ASPECT / 2.5, room[0] / ASPECT
+        return self._arrange(room, self._viewfinder, heights, words, buttons)
+
+    def nfc(self, room: Size, buttons: Parts) -> Box:
+        style = self.style
+        asked, instead = style.tr("Tap a tag on the reader"), style.tr("Type the code on the tag")
+        words = partial(self._words, "nfc", asked, instead)
+        heights = 0, style.metrics.px(200)
+        return self._arrange(room, lambda size: TagDrawing(style, size[1]), heights, words, buttons)
+
+    def listen(self, room: Size, buttons: Parts) -> Box:
+        style, microphone = self.style, self.devices and self.devices.microphone
+        asked = style.tr("Say it out loud")
+        if microphone and microphone.push_to_talk:
+            asked = style.tr("Press Speak, then say it")
+        words = partial(self._words, "listen", asked, style.tr("Type what you would say"))
+        return self._with_icon("microphone", room, words, buttons)
+
+    def plain(self, icon: str, text: str, room: Size, buttons: Parts) -> Box:
+        return self._with_icon(icon, room, partial(self._line, text), buttons)
+
+    def walk(
+        self, trail: Callable[[], Trail], enlarge: Action | None, room: Size, buttons: Parts
+    ) -> Box:
+        """A small map that can be tapped, or with no `enlarge` one that is never left out."""
+        style, chart = self.style, trail().chart
+        words = partial(guide, style, trail=trail, has_receiver=partial(self.works, "location"))
+        if chart is None:
+            return column([words(room[0]), *buttons(room[0])], style.metrics.gap, centred=True)
+        picture = partial(Map, style, chart=chart, trail=trail, action=enlarge)
+        heights = 0 if enlarge else min(room) * 0.7, room[0]
+        return self._arrange(room, picture, heights, words, buttons)
+
+    def _viewfinder(self, size: Size) -> Box:
+        style, devices, height = self.style, self.devices, size[1]
+        standby = CodeDrawing(style, min(height, style.metrics.px(280)))
+        if devices is None:
+            return standby
+        # A camera that faces the visitor is easier to aim with as a mirror.
+        mirrored = self.places.get("scan") in _BEARINGS
+        return Viewfinder(style, height, lambda: devices.camera, standby, mirrored=mirrored)
+
+    def _with_icon(
+        self, icon: str, room: Size, words: Callable[[float], Box], buttons: Parts
+    ) -> Box:
+        style, heights = self.style, (0, self.style.metrics.px(130))
+        return self._arrange(
+            room, lambda size: Medallion(style, size[1], icon), heights, words, buttons
+        )
+
+    def _arrange(
+        self,
+        room: Size,
+        picture: Callable[[Size], Box],
+        heights: tuple[float, float],
+        words: Callable[[float], Box],
+        buttons: Parts,
+    ) -> Box:
+        """The picture is between these heights, and beside the rest where the room is low."""
+        metrics, gap = self.style.metrics, self.style.metrics.gap
+        (width, height), (least, most) = room, heights
+        tall = min(most, height, (width - 2 * gap - LEAST_EMS * metrics.text(TYPE_SIZE)) / ASPECT)
+        if width > 1.6 * height and tall >= 0.6 * min(most, height):
+            drawn = picture((tall * ASPECT, tall))
+            width -= drawn.width + 2 * gap
+            return row([drawn, column([words(width), *buttons(width)], gap, centred=True)], 2 * gap)
+        parts = [words(width), *buttons(width)]
+        tall = min(most, max(least, height - sum(part.height + gap for part in parts)))
+        if least or tall >= min(most, max(metrics.touch, most / 3)):
+            parts.insert(0, picture((width, tall)))
+        return column(parts, gap, centred=True)
+
+    def _words(self, kind: str, asked: str, instead: str, width: float) -> Box:
+        """They change by themselves if the device goes down, or comes back."""
+        asking: list[Box] = [self._line(asked, width)]
+        if where := self.places.get(kind):
+            asking.append(self._pointer(where, width))
+        either = {
+            True: column(asking, self.style.metrics.gap / 4, centred=True),
+            False: self._line(instead, width),
+        }
+        height = max(each.height for each in either.values())
+        return PolledBox(width, height, partial(self.works, kind), either.__getitem__)
+
+    def _line(self, text: str, width: float) -> Box:
+        font = Font(self.style.metrics.text(TYPE_SIZE), italic=True)
+        return label(self.style, text, font, self.style.theme.ink, width, align="center")
+
+    def _pointer(self, where: Where, width: float) -> Box:
+        style, metrics = self.style, self.style.metrics
+        text = {
+            "above": style.tr("Above the screen"),
+            "below": style.tr("Below the screen"),
+            "left": style.tr("Left of the screen"),
+            "right": style.tr("Right of the screen"),
+            "behind": style.tr("On the back"),
+        }[where]
+        side = metrics.text(44)
+        font = Font(metrics.label, "sans", bold=True)
+        parts: list[Box] = [
+            label(style, text, font, style.theme.accent, width - side - metrics.gap)
+        ]
+        if where in _BEARINGS:
+            arrow = Arrow(style.theme.accent, side, _BEARINGS[where])
+            parts = [*parts, arrow] if where == "right" else [arrow, *parts]
+        return row(parts, metrics.gap / 2)

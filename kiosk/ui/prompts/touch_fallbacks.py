@@ -1,0 +1,230 @@
+"""A way by touch for everything that the world can do to a story."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from functools import partial
+
+from hardware.bus import Bus
+from hardware.events import TriggerEvent
+from kiosk.engine.commands import Arrive, Follow, TypeCode
+from kiosk.engine.handlers import inputs
+from kiosk.engine.view import NextWaypoint, Question, Trail, View, last_words
+from kiosk.rea.program import spoken_name
+from kiosk.ui.base.bar import Extra
+from kiosk.ui.prompts.prompts import Prompts, Where
+from kiosk.ui.prompts.sheet import PromptSheet
+from kiosk.ui.prompts.trail import NOWHERE
+from kiosk.ui.toolkit.style.style import Style
+from kiosk.ui.toolkit.widgets.box import Box, Parts, Size, column
+from kiosk.ui.toolkit.widgets.buttons import PushButton
+from kiosk.ui.toolkit.widgets.keyboard import KeyboardSheet
+from kiosk.visit.devices import Devices
+from kiosk.visit.touch_fallbacks import presses
+from kiosk.visit.visit import Visit
+
+SOURCE = "touch"
+HARDEST_SHAKE = 5
+
+
+@dataclass
+class TouchFallbacks:
+    style: Style
+    size: Size
+    visit: Visit
+    bus: Bus
+    devices: Devices | None
+    open_sheet: Callable[[Box], None]
+    _: KW_ONLY
+    may_claim_place: bool
+    camera_at: Where | None = None
+    nfc_at: Where | None = None
+
+    def extras(self, view: View) -> list[Extra]:
+        """For the bar: every way that could do something now, and is not in the prompt."""
+        prompted = [way.words for way in self._prompted(view)]
+        ways = [way for way in self._ways(view.listening_for) if way.words not in prompted]
+        if "scan" in view.listening_for - {view.awaiting} and self.devices and self.devices.camera:
+            # Typing a code is one step on, under the viewfinder.
+            ways = [way for way in ways if way.words != self._code().words]
+            ways.insert(0, Extra("camera", self.style.tr("Scan"), self._open_viewfinder))
+        trail = self._trail()
+        if self._claimable(trail) and not (trail.goal and len(trail.places) == 1):
+            ways.append(Extra("place", self.style.tr("I am at…"), self._open_places))
+        if trail.chart:
+            ways.insert(0, Extra("map", self.style.tr("Map"), self._open_map))
+        return ways
+
+    def prompt(self, view: View, width: float) -> Box | None:
+        """For the dock: what the story is stopped for, and its way by touch."""
+        if not _is_stopped(view):
+            return None
+        style, prompts, ways = self.style, self._prompts, self._prompted(view)
+        main = len(ways) == 1 and not prompts.works(view.awaiting or "")
+        buttons = partial(self._buttons, ways, main=main)
+        is_beside_page = style.metrics.wide and not style.metrics.cramped
+        height = self.size[1] * (0.74 if is_beside_page else 0.46)
+        room = width, height - min(len(view.choices) * style.metrics.touch, height / 2)
+        by_kind: dict[str | None, Callable[[Size, Parts], Box]] = {
+            "scan": prompts.scan,
+            "nfc": prompts.nfc,
+            "listen": prompts.listen,
+            "location": partial(prompts.walk, self._trail_to_somewhere, self._open_map),
+            "time": partial(prompts.plain, "wait", style.tr("Wait a little…")),
+        }
+        waiting = partial(
+            prompts.plain, "spark" if ways else "wait", style.tr("The story is waiting…")
+        )
+        return by_kind.get(view.awaiting, waiting)(room, buttons)
+
+    @property
+    def _prompts(self) -> Prompts:
+        return Prompts(self.style, self.devices, {"scan": self.camera_at, "nfc": self.nfc_at})
+
+    def _prompted(self, view: View) -> list[Extra]:
+        """Where the story does not say what it waits for, it may be anything that it hears."""
+        if not _is_stopped(view) or view.awaiting == "time":
+            return []
+        if view.awaiting == "location":
+            skip = partial(self.visit.send, Follow(inputs.SKIP.label, at=view.step))
+            past = [Extra("next", self.style.tr("Skip this stop"), skip)]
+            return self._arrival() + past * (inputs.SKIP in view.links)
+        return self._ways([view.awaiting] if view.awaiting else view.listening_for)
+
+    def _ways(self, kinds: Iterable[str]) -> list[Extra]:
+        style = self.style
+        speech, text = style.tr("Type the words"), style.tr("Write something")
+        shake = partial(self._publish, "shake", "", intensity=HARDEST_SHAKE)
+        known = {
+            "scan": [self._code()],
+            "nfc": [self._code()],
+            "shake": [Extra("shake", style.tr("Shake"), shake)],
+            "listen": [self._typing("keyboard", speech, partial(self._publish, "listen"))],
+            "text": [self._typing("write", text, partial(self._publish, "text"))],
+            "location": [],
+            "tilt": self._tilts(),
+        }
+        ways = (
+            way
+            for kind in sorted(kinds)
+            for way in (known[kind] if kind in known else self._stand_ins(kind))
+        )
+        return list({way.words: way for way in ways}.values())
+
+    def _tilts(self) -> list[Extra]:
+        style, handlers = self.style, self.visit.story.program.handlers.get(("tilt", None), ())
+        ways = {
+            "north": ("up", style.tr("Tilt forward")),
+            "south": ("down", style.tr("Tilt back")),
+            "east": ("next", style.tr("Tilt right")),
+            "west": ("back", style.tr("Tilt left")),
+        }
+        wanted = [each.value for each in handlers] or [None]
+        directions = [each if each and each in ways else "north" for each in wanted]
+        return [Extra(*ways[each], partial(self._publish, "tilt", each)) for each in directions]
+
+    def _stand_ins(self, kind: str) -> list[Extra]:
+        """A button's name is no secret. Another device's value may be, so it has to be typed."""
+        style, ways = self.style, []
+        name = style.tr("Press the button") if kind == "button" else spoken_name(kind).capitalize()
+        for value in presses(self.visit.story.program, kind, self.visit.bindings):
+            if value == "":
+                ways.append(Extra("spark", name, partial(self._publish, kind, "")))
+            elif value and kind == "button":
+                words = style.tr("Press “{name}”").format(name=value.replace("_", " "))
+                ways.append(Extra("spark", words, partial(self._publish, kind, value)))
+            else:
+                words = style.tr("Type for “{name}”").format(name=spoken_name(kind))
+                ways.append(self._typing("keyboard", words, partial(self._publish, kind)))
+        return ways
+
+    def _code(self) -> Extra:
+        asked = self.style.tr("Type the code printed on the label or tag")
+        words = self.style.tr("Type a code")
+        return self._typing("keyboard", words, self._send_code, asked, digits=True)
+
+    def _send_code(self, code: str) -> None:
+        """A visitor's ticket never reaches the story."""
+        if not self.bus.is_filtered(TriggerEvent("scan", code)):
+            self.visit.send(TypeCode(code))
+
+    def _typing(
+        self,
+        icon: str,
+        words: str,
+        send: Callable[[str], object],
+        asked: str = "",
+        *,
+        digits: bool = False,
+    ) -> Extra:
+        def open_keyboard() -> None:
+            question = Question("action", placeholder=words)
+            prompt = asked or last_words(self.visit.view)
+            self.open_sheet(
+                KeyboardSheet(
+                    self.style,
+                    self.size,
+                    question,
+                    prompt,
+                    lambda text: text and send(text),
+                    for_code=digits,
+                )
+            )
+
+        return Extra(icon, words, open_keyboard)
+
+    def _publish(self, kind: str, value: str, **details: float) -> None:
+        """By the bus, so that the fence treats a finger as it would the device."""
+        self.bus.publish(TriggerEvent(kind, value, SOURCE, self.bus.clock(), details))
+
+    def _trail(self) -> Trail:
+        return self.visit.trail() or NOWHERE
+
+    def _trail_to_somewhere(self) -> Trail:
+        """A `{wait}` for a position has no waypoint, and still means walking on."""
+        trail = self._trail()
+        return replace(trail, goal=trail.goal or NextWaypoint("", None, None, None))
+
+    def _claimable(self, trail: Trail) -> tuple[str, ...]:
+        return trail.places if self.may_claim_place else ()
+
+    def _arrival(self) -> list[Extra]:
+        trail = self._trail()
+        if not (places := self._claimable(trail)):
+            return []
+        if not trail.goal:
+            return [Extra("place", self.style.tr("I am at…"), self._open_places)]
+        arrive = partial(self.visit.send, Arrive(places[0], at=self.visit.view.step))
+        return [Extra("place", self.style.tr("I am here"), arrive)]
+
+    def _buttons(self, ways: Sequence[Extra], width: float, *, main: bool = False) -> list[Box]:
+        button = partial(PushButton, self.style, weight="main" if main else "plain", width=width)
+        return [button(way.words, way.action, icon=way.icon) for way in ways]
+
+    def _open(self, title: str, fill: Callable[[Size], Box]) -> None:
+        self.open_sheet(PromptSheet(self.style, self.size, title, fill))
+
+    def _open_viewfinder(self) -> None:
+        self._open(
+            self.style.tr("Scan"),
+            lambda room: self._prompts.scan(room, partial(self._buttons, [self._code()])),
+        )
+
+    def _open_map(self) -> None:
+        self._open(
+            self.style.tr("Map"),
+            lambda room: self._prompts.walk(self._trail, None, room, lambda _: []),
+        )
+
+    def _open_places(self) -> None:
+        ways = [
+            Extra("place", spoken_name(place), partial(self.visit.send, Arrive(place)))
+            for place in self._trail().places
+        ]
+        self._open(
+            self.style.tr("Where are you?"),
+            lambda room: column(self._buttons(ways, room[0]), self.style.metrics.gap),
+        )
+
+
+def _is_stopped(view: View) -> bool:
+    return bool(view.awaiting) or view.waiting == "world"

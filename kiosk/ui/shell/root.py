@@ -1,0 +1,286 @@
+"""All that is in the window, and where its touches and keys go."""
+
+import math
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from hardware.bus import Bus
+from hardware.events import Arrival, Control, Delivery, Fenced, Measurement, TriggerEvent
+from hardware.scanner import KeyboardScanner
+from kiosk.engine.commands import Input
+from kiosk.engine.state.sensors import LIFETIME
+from kiosk.engine.state.step_log import StepEvent
+from kiosk.engine.view import View
+from kiosk.field.movement import MovementDetector
+from kiosk.rea.input_kinds import PROP
+from kiosk.site.settings import Settings
+from kiosk.ui.base.indicators import Indicators
+from kiosk.ui.base.screen import BaseScreen
+from kiosk.ui.base.staff_gesture import Gesture
+from kiosk.ui.base.stuck_sensor import StuckSensorFilter
+from kiosk.ui.guard import guarded
+from kiosk.ui.shell.focus import Focus
+from kiosk.ui.shell.idle import TRYING_SECONDS, WALKED_METRES, Idle
+from kiosk.ui.shell.keys import Keys, Move
+from kiosk.ui.shell.recording_strip import RecordingStrip
+from kiosk.ui.shell.simulator import Simulator
+from kiosk.ui.shell.sleep import Sleep
+from kiosk.ui.staff.base.frame import StaffFrame
+from kiosk.ui.toolkit.style.style import Style
+from kiosk.ui.toolkit.widgets.box import Action, Box
+from kiosk.ui.toolkit.widgets.text_field import TextField
+from kiosk.visit.devices import Devices
+
+
+@dataclass(frozen=True)
+class RootHost:
+    """What the screen asks of the kiosk."""
+
+    say: Callable[[str], None]
+    """Speaks, if the visitor has asked to be read to."""
+    holds_reset: Callable[[], bool]
+    reset: Action
+    staff: Action
+    """Asks for staff mode."""
+    awaits_place: Callable[[], bool]
+    wake: Action
+    """Asks for a frame without delay."""
+    light: Callable[[bool], None]
+    """Turns the backlight on or off."""
+
+
+class RootWidget(Box):
+    """It lasts from visit to visit. `labels` gives the simulator's pictures, if there is one."""
+
+    def __init__(
+        self,
+        style: Style,
+        window: Any,
+        front: BaseScreen,
+        bus: Bus,
+        host: RootHost,
+        *,
+        settings: Callable[[], Settings],
+        labels: Callable[[], Sequence[Path]] | None,
+        devices: Devices,
+        strip: RecordingStrip,
+    ) -> None:
+        super().__init__(*window.size)
+        self._style, self._window, self._front, self._host = style, window, front, host
+        self._counting = False
+        self._clock, self._devices = bus.clock, devices
+        self._used_at = self._acted_at = self._fixed_at = -math.inf
+        self._is_visitors_input = False
+        self.news = Box(0, 0)
+        """For words that outlast a change of what is under them."""
+        self._strip = strip
+        strip.resized = self._lay_out
+        self._chatter = StuckSensorFilter(bus.clock)
+        self._milestone = MovementDetector(WALKED_METRES)
+        self._keys = Keys(
+            KeyboardScanner(bus), self._field, self._move, swiping=lambda: bool(self._front.swipe)
+        )
+        self._simulator = None if labels is None else Simulator(bus, labels, self._lay_out)
+        self._focus = Focus(style, lambda: self._front.top_layer())
+        self._focus.on_move = host.say
+        self._signs = Indicators(style, bus.clock, lambda wanted: self._front.make_way(wanted))
+        self._idle = Idle(
+            style,
+            lambda: 0 if settings().visit.handheld else settings().visit.idle_after,
+            bus.clock,
+            held=lambda: self._is_recording() or host.holds_reset(),
+            warn=lambda: host.say(self._style.tr("Are you still there?")),
+            reset=host.reset,
+            awaits_others=lambda: self._front.awaits_others,
+            awaits_fix=self._awaits_fix,
+        )
+        self._sleep = Sleep(
+            lambda: self._front.dark_after or settings().screen.sleep_after,
+            bus.clock,
+            self._is_busy,
+            host.light,
+        )
+        self.show(style, front)
+        devices.listening.subscribe(guarded(self._signs.set_listening))
+        self._gesture = Gesture(window, bus.clock, host.staff)
+        bus.subscribe(guarded(self._overhear))
+        window.bind(
+            on_textinput=self._typed,
+            on_key_down=lambda _, key, *__: self._keys.pressed(key),
+            on_key_up=lambda _, key, *__: self._keys.released(key),
+            on_drop_file=self._dropped,
+        )
+
+    def show(self, style: Style, front: BaseScreen) -> None:
+        self._counting, self._acted_at = False, self._clock()
+        self._idle.stir()
+        self.swap(style, front)
+        self._signs.count(None)
+
+    def swap(self, style: Style, front: BaseScreen) -> None:
+        self._front = front
+        self._host.wake()
+        self.clear_widgets()
+        # The signs are over the dark, which must never hide a live microphone.
+        over = self._idle, self._sleep, self.news, self._signs, self._strip, self._simulator
+        for layer in (front, *over):
+            if layer:
+                self.add_widget(layer)
+        self.rebuild(style)
+
+    @property
+    def unused_for(self) -> float:
+        """Seconds since the last touch, key, input or stretch of a walk."""
+        return self._clock() - self._used_at
+
+    def forget_visitor(self) -> None:
+        self._focus.hide()
+        self._keys.forget_person()
+        self._milestone = MovementDetector(WALKED_METRES)
+
+    def rebuild(self, style: Style) -> None:
+        self._style = style
+        self.size = self.news.size = self._window.size
+        self._lay_out()
+
+    def follow(self, view: View) -> None:
+        self._host.wake()
+        self._sleep.stir()
+        self._counting = view.countdown is not None
+        # Any other answer may repeat an old countdown, which would make the seconds go back.
+        if view.result == "ok" or view.countdown is None:
+            self._signs.count(view.countdown)
+        if view.vibration:
+            self._signs.pulse()
+
+    def observe(self, event: StepEvent) -> None:
+        """An input that turns the page is as good as a touch."""
+        command, view, before = event.command, event.view, event.before
+        is_visitors = (
+            isinstance(command, Input) and command.kind != PROP and self._is_visitors_input
+        )
+        if is_visitors and view.step != before.step and view.page != before.page:
+            self.stir()
+
+    def on_touch_down(self, touch: Any) -> bool:
+        self._front.attended()
+        woke = self.stir()
+        if self._front.collide_point(*touch.pos):
+            self._focus.hide()
+            if woke:
+                return True
+        return super().on_touch_down(touch)
+
+    def _is_recording(self) -> bool:
+        return self._strip.is_recording
+
+    def _is_busy(self) -> bool:
+        is_staff = self._is_recording() or isinstance(self._front, StaffFrame)
+        return self._counting or self._idle.warning or is_staff
+
+    def stir(self) -> bool:
+        """Say whether that only woke the screen or answered the warning, and is to do no more."""
+        self._host.wake()
+        self._used_at = self._acted_at = self._clock()
+        return any([self._sleep.stir(), self._idle.stir()])
+
+    def note_attempt(self) -> None:
+        """Of an input that may do nothing. A label can lie in the camera's view all day."""
+        self._host.wake()
+        self._sleep.stir()
+        if self._clock() - self._acted_at < TRYING_SECONDS:
+            self._used_at = self._clock()
+            self._idle.stir()
+
+    def _awaits_fix(self) -> bool:
+        has_none = self._clock() - self._fixed_at > LIFETIME
+        return has_none and "location" in self._devices.available and self._host.awaits_place()
+
+    def _overhear(self, arrival: Arrival) -> None:
+        match arrival:
+            case Control("presence"):
+                # Whoever walks up may be the next visitor, so it keeps no visit alive.
+                self._sleep.stir()
+            case Control("talk"):
+                if not self.stir() and (talk := self._front.talk):
+                    talk()
+            case Control("left" | "right" as side) if self._front.swipe:
+                self._move(side)
+            case Control(name):
+                # Away from a card, left and right do for next and select.
+                self._move("next" if name in ("next", "left") else "select")
+            case Delivery(TriggerEvent(kind)) | Fenced(kind) if kind != PROP:
+                # A prop may speak to every kiosk, whoever is there, and so may a stuck sensor.
+                self._is_visitors_input = self._chatter.is_visitor()
+                if self._is_visitors_input:
+                    self.note_attempt()
+            case Measurement("location", {"lat": lat, "lng": lng} as fix):
+                self._fixed_at = self._clock()
+                has_moved = self._milestone.is_passed_at(lat, lng, fix.get("acc"))
+                if has_moved and self._host.awaits_place():
+                    self._used_at = self._acted_at = self._clock()
+                    self._idle.stir()
+
+    def _move(self, move: Move) -> None:
+        shortcut = None if self._focus.shown else self._front.shortcut
+        actions: dict[Move, Action] = {
+            "next": self._focus.next,
+            "previous": self._focus.previous,
+            "select": shortcut or self._focus.select,
+            "close": self._front.escape,
+            "staff": self._host.staff,
+            "left": partial(self._swipe, 0),
+            "right": partial(self._swipe, 1),
+        }
+        self._front.attended()
+        if not self.stir() or move == "staff":
+            actions[move]()
+
+    def _swipe(self, side: int) -> None:
+        self._focus.hide()
+        if swipe := self._front.swipe:
+            swipe(side)
+
+    def _lay_out(self) -> None:
+        style, front = self._style, self._front
+        front.rebuild(style, self._make_room())
+        front.y = self.height - front.height
+        self._focus.style = style
+        self._sleep.stir()
+        self._idle.pos = self._sleep.pos = self._signs.pos = front.pos
+        self._sleep.size = front.size
+        self._idle.rebuild(style, front.size)
+        self._signs.rebuild(style, front.size)
+
+    def _make_room(self) -> tuple[float, float]:
+        """Draw the simulator and the strip, and say how much is left for the story."""
+        strip, taken = self._strip, 0.0
+        if self._simulator:
+            self._simulator.rebuild(self._style, self.width, self.height * 0.42)
+            taken = self._simulator.height
+        strip.y = taken
+        strip.rebuild(self._style, self.width, in_staff_mode=isinstance(self._front, StaffFrame))
+        return self.width, self.height - strip.top
+
+    def _field(self, by_person: bool) -> TextField | None:
+        """On a kiosk the keyboard may be a scanner. Beside the simulator sits a person."""
+        if self._simulator:
+            return self._simulator.field or self._front.field
+        field = self._front.field
+        return field if field and (by_person or field.takes_scans) else None
+
+    def _typed(self, _: object, text: str) -> None:
+        if self._front.field:
+            self.stir()
+            self._front.attended()
+        else:
+            self.note_attempt()
+        self._keys.typed(text)
+
+    def _dropped(self, _: object, path: bytes, *__: object) -> None:
+        if self._simulator:
+            self._simulator.feed(Path(os.fsdecode(path)))

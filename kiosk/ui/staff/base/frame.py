@@ -1,0 +1,152 @@
+"""Draws a staff page: a band with its title, its parts, and its buttons."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from weakref import WeakKeyDictionary
+
+from kivy.clock import Clock
+
+from kiosk.ui.base.screen import BaseScreen, Sheets
+from kiosk.ui.staff.base.dialogs import Busy
+from kiosk.ui.staff.base.page import Page
+from kiosk.ui.staff.base.style import BAND
+from kiosk.ui.staff.base.widgets import Widgets
+from kiosk.ui.toolkit.style import shapes
+from kiosk.ui.toolkit.style.style import Style
+from kiosk.ui.toolkit.typography.typeset import Font
+from kiosk.ui.toolkit.widgets import fingers
+from kiosk.ui.toolkit.widgets.box import LAST, Action, Box, FadeIn, Size, column
+from kiosk.ui.toolkit.widgets.scroller import Scroller
+from kiosk.ui.toolkit.widgets.text_field import TextField
+
+MakeSheet = Callable[[Style, Size], Box]
+
+
+class StaffFrame(BaseScreen):
+    """It draws nothing until it has both a page and a size."""
+
+    def __init__(self, leave: Action, stir: Action) -> None:
+        super().__init__()
+        self.overlay = Sheets()
+        self._ground: FadeIn = FadeIn(0, 0)
+        self.add_widget(self._ground)
+        self.add_widget(self.overlay)
+        self._leave, self._stir = leave, stir
+        self._style: Style | None = None
+        self._page: Page | None = None
+        self._back: Action | None = None
+        self._may_leave = True
+        self._scroller: Scroller | None = None
+        self._title = Box(0, 0)
+        self._making_way = False
+        self._places: WeakKeyDictionary[Page, float] = WeakKeyDictionary()
+        self._makers: WeakKeyDictionary[Box, MakeSheet] = WeakKeyDictionary()
+        self.refresh = Clock.create_trigger(self._refresh)
+
+    @property
+    def field(self) -> TextField | None:
+        return self.overlay.field if self.overlay.children or not self._page else self._page.field
+
+    def attended(self) -> None:
+        self._stir()
+        if self._page:
+            self._page.touched()
+
+    def escape(self) -> None:
+        (self.overlay.close_top if self.overlay.children else self._back or self._leave)()
+
+    def make_way(self, wanted: bool) -> None:
+        self._making_way, self._title.opacity = wanted, int(not wanted)
+
+    def show(self, page: Page, back: Action | None, may_leave: bool) -> None:
+        self._keep_place()
+        self._page, self._back, self._may_leave = page, back, may_leave
+        self._draw()
+        if self._ground.children:
+            self._ground.fade_in(self._ground.children[0], calm=True)
+
+    def open(self, make: MakeSheet) -> None:
+        """A sheet is made again when the window changes size."""
+        if self._style:
+            self._makers[sheet := make(self._style, self.size)] = make
+            # A sign may be gone again at once, and must not leave the page deaf.
+            (self.overlay.put if isinstance(sheet, Busy) else self.overlay.open)(sheet)
+
+    def end_busy(self) -> None:
+        for sheet in [each for each in self.overlay.children if isinstance(each, Busy)][-1:]:
+            self.overlay.remove_widget(sheet)
+
+    def rebuild(self, style: Style, size: Size) -> None:
+        self._keep_place()
+        self._style, self.size, self._ground.size = style, size, size
+        sheets = [(self._makers[s], getattr(s, "field", None)) for s in self.overlay.children]
+        self.overlay.rebuild(style, size)
+        self._draw()
+        for make, typed in reversed(sheets):
+            self.open(make)
+            if typed and self.overlay.field:
+                self.overlay.field.set_value(typed.value)
+
+    def _refresh(self, _: float) -> None:
+        """Not under a finger, whose tap or drag would be lost."""
+        if fingers.is_any_in_use():
+            self.refresh()
+        else:
+            self._keep_place()
+            self._draw()
+
+    def _keep_place(self) -> None:
+        if self._page and self._scroller:
+            self._places[self._page] = self._scroller.offset
+
+    def _draw(self) -> None:
+        if not (style := self._style) or not (page := self._page):
+            return
+        self.refresh.cancel()
+        style, metrics = replace(style, theme=page.theme), style.metrics
+        edge = metrics.px(24)
+        w = Widgets(style, min(self.width - 2 * edge, metrics.px(1300)), 0)
+        whole = Box(*self.size)
+        with whole.canvas:
+            shapes.fill(style.theme.page, whole.rect)
+        top, foot = metrics.touch + 2 * metrics.px(10), self._foot(w, list(page.actions(w)))
+        room = self.height - top - foot.height
+        parts = list(page.build(replace(w, height=room - 2 * metrics.gap)))
+        content = column(parts, w.gap, pad=metrics.gap)
+        content.width = w.width
+        self._scroller = Scroller(style, content, self.width, room, style.theme.page)
+        self._scroller.jump_to(self._places.get(page, 0))
+        whole.put(self._scroller, top=top)
+        whole.put(foot, top=top + room)
+        whole.put(self._band(style, page.title, top), top=0)
+        self._ground.clear_widgets()
+        self._ground.put(whole)
+
+    def _band(self, style: Style, title: str, height: int) -> Box:
+        metrics = style.metrics
+        w, pad = Widgets(replace(style, theme=BAND), self.width, 0), (height - metrics.touch) / 2
+        band = Box(self.width, height)
+        band.rank = LAST
+        with band.canvas:
+            shapes.fill(BAND.page, band.rect)
+        start: float = metrics.px(24)
+        if self._back:
+            band.put(back := w.button("Back", self._back, icon="back"), pad)
+            start += back.width + pad
+        leave = w.button("Leave", self._leave) if self._may_leave else Box(0, 0)
+        font = Font(metrics.text(30), "sans", bold=True)
+        self._title = w.words(title, font, BAND.ink, self.width - start - leave.width - 2 * pad, 2)
+        self.make_way(self._making_way)
+        band.put(self._title, start)
+        band.put(leave, self.width - leave.width - pad)
+        return band
+
+    def _foot(self, w: Widgets, actions: list[Box]) -> Box:
+        if not actions:
+            return Box(0, 0)
+        buttons = w.buttons(*actions)
+        foot = Box(self.width, buttons.height + 2 * w.gap)
+        with foot.canvas:
+            shapes.fill(w.style.theme.table, foot.rect)
+        foot.put(buttons, (self.width + w.width) / 2 - buttons.width)
+        return foot

@@ -1,5 +1,0 @@
-"""Binding a card to a tag, a code, a phrase, a place or a prop."""
-
-from kiosk.ui.staff.bind.overview import BindPage
-
-__all__ = ["BindPage"]

@@ -1,0 +1,126 @@
+"""Show something, and see which card it wakes and what would stop it."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from hardware.events import Arrival, Measurement, TriggerEvent
+from kiosk.engine.bindings import Binding
+from kiosk.engine.commands import Input
+from kiosk.engine.values.geometry import Point
+from kiosk.site.bindings.dry_run import DryRun, hindrances, places_by_nearness, try_out
+from kiosk.site.bindings.names import NOUNS, described, noun, quoted, titled
+from kiosk.site.bindings.rules import cards_of
+from kiosk.ui.staff.base.reasons import summary
+from kiosk.ui.staff.base.sensors import listen_button
+from kiosk.ui.staff.base.widgets import Widgets
+from kiosk.ui.staff.bindings.model import BindingsModel
+from kiosk.ui.staff.bindings.sensing import SensingPage, asking
+from kiosk.ui.toolkit.widgets.box import Box
+from kiosk.visit.devices import phrases_for
+
+_ASKING = {
+    "nfc": "Tap the tag.",
+    "scan": "Show the code.",
+    "listen": "Say the phrase.",
+    "location": "Walk to the place.",
+}
+
+
+class TrialPage(SensingPage):
+    """With an `expected` binding, it says so if something else is shown."""
+
+    title = "Test"
+
+    def __init__(self, binder: BindingsModel, expected: Binding | None = None) -> None:
+        kinds = {"nfc", "scan", *(binding.kind for binding in binder.listed)}
+        super().__init__(binder, frozenset({expected.kind} if expected else kinds))
+        self._expected = expected
+        self._trial: DryRun | None = None
+        self._here: Point | None = None
+        self._inside: set[str] = set()
+
+    def shown(self) -> None:
+        super().shown()
+        # A phrase is heard as it will be in a visit, where only the story's are listened for.
+        phrases = phrases_for(self.staff.story.program, self.binder.bindings)
+        self.staff.devices.want_for_staff(self.wants, phrases)
+
+    def hear(self, arrival: Arrival) -> None:
+        super().hear(arrival)
+        if isinstance(arrival, Measurement) and arrival.kind == "location":
+            self._here = Point(arrival.values["lat"], arrival.values["lng"])
+            inside = [name for metres, name in self._places() if metres <= 0]
+            if entered := [name for name in inside if name not in self._inside]:
+                self.take(TriggerEvent("location", entered[0]))
+            self._inside = set(inside)
+
+    def take(self, event: TriggerEvent) -> None:
+        signal = Input(event.kind, event.value, details=event.details)
+        job = partial(try_out, self.staff.story, self.binder.bindings, signal, self._here)
+        self.staff.run("Testing…", job, self._show)
+
+    def refuse(self, why: str) -> None:
+        self._trial = None
+        super().refuse(why)
+
+    def watch(self) -> object:
+        return super().watch(), self._way()
+
+    def build(self, w: Widgets) -> Iterable[Box]:
+        kind = self._expected.kind if self._expected else "scan"
+        if self._trial:
+            yield from self._result(w, self._trial)
+        else:
+            if self.refusal:
+                yield w.banner(self.refusal, "bad")
+            anything = "Tap a tag, show a code, say a phrase or walk to a place."
+            yield asking(w, _ASKING.get(kind, anything) if self._expected else anything)
+        if self._expected and (trouble := self.trouble(kind)):
+            yield w.banner(trouble, "warning")
+        if way := self._way():
+            yield w.note(way)
+        if not self._trial:
+            yield self.picture(w, kind)
+
+    def actions(self, w: Widgets) -> Iterable[Box]:
+        if "listen" in self.wants:
+            yield from listen_button(w, self.staff.devices, main=False)
+        if self._trial:
+            yield w.button("Clear", partial(self._show, None), icon="again")
+        if expected := self._expected:
+            pretend = partial(self.take, TriggerEvent(expected.kind, expected.value))
+            yield w.button(f"Test without the {NOUNS.get(expected.kind, 'device')}", pretend)
+
+    def _show(self, trial: DryRun | None) -> None:
+        self._trial, self.refusal = trial, ""
+        self.staff.refresh()
+
+    def _result(self, w: Widgets, trial: DryRun) -> Iterator[Box]:
+        binding, explanation = trial.binding, trial.explanation
+        card = cards_of(self.staff.story).get(binding.card if binding else explanation.card or "")
+        if self._expected and binding != self._expected:
+            yield w.banner(f"That is not the {described(self._expected)}.", "warning")
+        if binding:
+            name = quoted(self.binder.name_of(binding.card))
+            gone = "" if card else ", which is no longer in the story"
+            yield w.banner(
+                f"{titled(binding)} is bound to {name}{gone}.", "good" if card else "bad"
+            )
+        else:
+            shown = f"The {noun(explanation.kind)} {quoted(explanation.value or '')}"
+            yield w.banner(f"{shown} is not bound.", "off")
+        yield w.heading("At the start of a visit")
+        yield w.text(summary(explanation))
+        if card:
+            yield w.heading("What would stop it")
+            yield from (w.text(f"• {each}") for each in hindrances(card))
+
+    def _places(self) -> list[tuple[float, str]]:
+        places = places_by_nearness(self.binder.bindings, self._here) if self._here else []
+        return [each for each in places if not self._expected or each[1] == self._expected.value]
+
+    def _way(self) -> str:
+        for metres, name in self._places()[:1]:
+            where = f"{metres:,.0f} m outside" if metres > 0 else "inside"
+            return f"You are {where} {quoted(name)}."
+        return ""

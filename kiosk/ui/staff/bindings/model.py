@@ -1,0 +1,75 @@
+"""What the binding pages share: the story's bindings as last read, and the way to change them."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from kiosk.engine.bindings import Binding, Bindings
+from kiosk.site.bindings import BindingError
+from kiosk.site.bindings.draft import Draft
+from kiosk.site.bindings.names import card_name, described, quoted
+from kiosk.site.bindings.rules import cards_of
+from kiosk.ui.staff.base.page import Page, Staff
+from kiosk.ui.toolkit.widgets.box import Action
+
+T = TypeVar("T")
+
+
+class BindingsModel:
+    def __init__(self, staff: Staff) -> None:
+        self.staff, self.book = staff, staff.kiosk.bindings
+        self.listed: list[Binding] = []
+        self.url_prefix = ""
+        self.left_behind: dict[str, tuple[str, int]] = {}
+        self.news = ""
+        """What was done last, until the page that tells of it is left."""
+
+    @property
+    def bindings(self) -> Bindings:
+        return Bindings(self.listed, self.url_prefix)
+
+    @property
+    def orphans(self) -> list[Binding]:
+        cards = cards_of(self.staff.story)
+        return [binding for binding in self.listed if binding.card not in cards]
+
+    def name_of(self, card_id: str) -> str:
+        card = self.staff.story.program.cards.get(card_id)
+        return card_name(card) if card else card_id
+
+    def draft(self, without: Binding | None = None) -> Draft:
+        """To try a change on."""
+        kept = [binding for binding in self.listed if binding != without]
+        return Draft(self.staff.story, kept, self.url_prefix)
+
+    def load(self) -> None:
+        self.staff.run("Reading the bindings…", self._read)
+
+    def change(self, job: Callable[[], T], done: Callable[[T], object]) -> None:
+        def change_and_read() -> T:
+            try:
+                return job()
+            finally:
+                self._read()
+
+        self.staff.run("Saving…", change_and_read, done, errors=(BindingError,))
+
+    def bind(self, old: Binding | None, new: Binding, then: Action) -> None:
+        def done(bound: Binding) -> None:
+            then()
+            self.news = f"The {described(bound)} now wakes {quoted(self.name_of(bound.card))}."
+
+        self.change(lambda: self.book.replace(self.staff.story, old, new), done)
+
+    def _read(self) -> None:
+        stories = [edition.story for edition in self.staff.kiosk.live_library.library.editions]
+        self.listed, self.url_prefix = self.book.listed(self.staff.story), self.book.url_prefix
+        self.left_behind = self.book.left_behind([self.staff.story, *stories])
+
+
+class BindingsBasePage(Page):
+    def __init__(self, binder: BindingsModel) -> None:
+        super().__init__(binder.staff)
+        self.binder = binder
+
+    def hidden(self) -> None:
+        self.binder.news = ""

@@ -1,0 +1,1 @@
+"""The staff pages that change the kiosk's settings."""

@@ -1,0 +1,126 @@
+"""The text of a view, with the cards that were played in it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from kiosk.engine.handlers import inputs
+from kiosk.engine.view import Block, CardView, Span
+from kiosk.engine.vm.paragraphs import shortened
+from kiosk.sound import Sound
+from kiosk.ui.cards.card import Card
+from kiosk.ui.story.media import ClipCaption
+from kiosk.ui.story.passage import LONG_PAGE, Passage
+from kiosk.ui.toolkit.style import shapes
+from kiosk.ui.toolkit.style.icons import draw_icon
+from kiosk.ui.toolkit.style.style import Style
+from kiosk.ui.toolkit.style.theme import faded
+from kiosk.ui.toolkit.typography.typeset import Font
+from kiosk.ui.toolkit.widgets.box import Action, Box, Tappable, column, row
+from kiosk.ui.toolkit.widgets.inline import Taps
+from kiosk.ui.toolkit.widgets.prose import Prose
+from kiosk.ui.toolkit.widgets.text import eyebrow, headline, label
+
+
+@dataclass(frozen=True)
+class PageParts:
+    """Makes the parts of a page."""
+
+    style: Style
+    taps: Taps
+    card: Callable[[str], CardView | None]
+    look: Callable[[CardView], object]
+    sound: Sound | None = None
+
+    def blocks(self, blocks: Sequence[Block], width: float) -> list[Box]:
+        """One widget for each block that is shown."""
+        blocks = list(map(self._translated, shortened(blocks)))
+        makers = {
+            "card": self._played,
+            "audio": self._recording,
+            "video": self._recording,
+        }
+        if sum(len(block.text) for block in blocks) > LONG_PAGE:
+            makers["paragraph"] = self._passage
+        return [makers.get(block.kind, self._prose)(block, width) for block in blocks]
+
+    def spotlight(self, card: CardView, width: float, *, arriving: bool) -> Box:
+        """The card of an interruption, in a glow."""
+        widget = Card(self.style, card, width, partial(self.look, card))
+        box = Box(*widget.size)
+        with box.canvas:
+            shapes.shadow(faded(self.style.theme.accent, 0.75), box.rect, self.style.metrics.margin)
+        box.put(widget)
+        if arriving:
+            widget.arrive()
+        return box
+
+    def announcement(self, kicker: str, card: CardView, width: float, *, centred: bool) -> Box:
+        style = self.style
+        font = Font(style.metrics.title, bold=True)
+        name = headline(
+            style, card.name, font, style.theme.ink, width, align="center" if centred else "left"
+        )
+        lines = column([eyebrow(style, kicker, width), name], 0, centred=centred)
+        box = Box(width, lines.height)
+        box.put(lines, None if centred else 0)
+        return box
+
+    def keepsake(self, card_id: str | None, text: str, width: float, reopen: Action) -> Box:
+        """What is left on the page of an interruption that is over."""
+        style, theme, metrics = self.style, self.style.theme, self.style.metrics
+        card = self.card(card_id) if card_id else None
+        room = width - metrics.px(160)
+        font = Font(metrics.text(28))
+        title = card.name if card else text
+        name = label(style, title, font, theme.ink, room, most_lines=None if card else 1)
+        parts = [column([eyebrow(style, style.tr("Read again"), room), name], 0)]
+        if card:
+            parts.insert(0, Card(style, card, metrics.px(44)))
+        content = row(parts, metrics.gap)
+        strip = Tappable(width, max(metrics.touch, content.height + metrics.gap), reopen)
+        with strip.canvas:
+            shapes.panel(theme.line, strip.rect, metrics.radius, outline=metrics.hairline)
+            draw_icon("next", theme.quiet, width - metrics.px(33), strip.height / 2, metrics.px(28))
+        strip.put(content, metrics.gap)
+        return strip
+
+    def _translated(self, block: Block) -> Block:
+        """The engine writes its own notices in English."""
+        match block.spans:
+            case [span] if span.label == inputs.SKIP_OFFER:  # The prompt has its button.
+                words = self.style.tr("Your position cannot be found.")
+            case [span] if span.label == inputs.SKIPPED:
+                words = self.style.tr("This stop was skipped: {name}").format(name=block.source)
+            case _:
+                return block
+        return replace(block, spans=(Span(words, ("italic",)),))
+
+    def _prose(self, block: Block, width: float) -> Box:
+        return Prose(self.style, self.style.metrics.body, self.taps).block(block, width)
+
+    def _passage(self, block: Block, width: float) -> Box:
+        return Passage(block, partial(self._prose, width=width))
+
+    def _recording(self, block: Block, width: float) -> Box:
+        if block.kind == "audio" and block.media and block.media.autoplay and not block.text:
+            return Box(width, 0)
+        return ClipCaption(self.style, self.sound, block, width)
+
+    def _played(self, marker: Block, width: float) -> Box:
+        style, theme, metrics = self.style, self.style.theme, self.style.metrics
+        card = self.card(marker.source or "")
+        if card is None:
+            return Box(width, 0)
+        picture = Card(
+            style, card, metrics.px(140 if metrics.wide else 200), partial(self.look, card)
+        )
+        room = width - picture.width - 1.5 * metrics.gap
+        stacked = room < 9 * metrics.body
+        room = width if stacked else room
+        lines = [label(style, card.name, Font(metrics.text(38), bold=True), theme.accent, room)]
+        if card.description:
+            font = Font(metrics.text(28), italic=True)
+            lines.append(label(style, card.description, font, theme.quiet, room))
+        parts = [picture, column(lines, 0)]
+        return column(parts, metrics.gap) if stacked else row(parts, 1.5 * metrics.gap)

@@ -1,0 +1,82 @@
+"""Which part of a view is on stage: the story, or an interruption of it.
+
+The engine returns from a card as soon as the card has no more to ask. The screen stays on the
+card until the visitor has read it.
+"""
+
+from dataclasses import dataclass, replace
+
+from kiosk.engine.commands import Command, PlayFromBag, Undo
+from kiosk.engine.view import Block, View
+
+_ANSWER = "step", "result", "reason", "blocks", "card", "just_achieved", "just_ended"
+_OFF_THE_PAGE = *_ANSWER, "countdown", "vibration", "listening_for", "group"
+
+
+@dataclass(frozen=True)
+class PageState:
+    view: View
+    in_aside: bool = False
+    card: str | None = None
+    """The card of the latest interruption. A handler's words have none."""
+    from_bag: bool = False
+    arriving: bool = False
+    """Whether the interruption has only now begun."""
+
+    @classmethod
+    def opening(cls, view: View) -> "PageState":
+        return cls(view, view.interrupted, _card_of(view))
+
+    def after(self, view: View, sent: Command | None) -> "PageState":
+        """The scene for the next view, which answers `sent` or else something in the world."""
+        printed = any(block.aside for block in view.blocks) and not isinstance(sent, Undo)
+        if self.view.interrupted:
+            card = _card_of(view) or self.card
+            return PageState(view, view.interrupted or printed, card, self.from_bag)
+        if view.interrupted or printed:
+            return PageState(
+                view, True, _card_of(view), isinstance(sent, PlayFromBag), arriving=True
+            )
+        if view.page == self.view.page:
+            return replace(self, view=view, arriving=False)
+        return PageState.opening(view)
+
+    def turned(self) -> "PageState":
+        """From a finished interruption to the story, or back again."""
+        return replace(self, in_aside=not self.in_aside, arriving=False)
+
+    @property
+    def aside(self) -> tuple[Block, ...]:
+        """The interruption's blocks, without the mark of its own card."""
+        blocks = tuple(block for block in self.view.page if block.aside)
+        return blocks[1:] if _card_of(self.view) else blocks
+
+    @property
+    def shows_aside(self) -> bool:
+        """One with no words or card, like a list of verbs, leaves the story's page in sight."""
+        return self.in_aside and bool(self.aside or self.card)
+
+    @property
+    def blocks(self) -> tuple[Block, ...]:
+        if self.shows_aside:
+            return self.aside
+        return tuple(block for block in self.view.page if not block.aside)
+
+    @property
+    def fresh(self) -> int:
+        """How many blocks, at the end of `blocks`, came with this view."""
+        added = sum(block.aside == self.in_aside for block in self.view.blocks)
+        return min(added, len(self.blocks))
+
+
+def looks_the_same(one: View, other: View) -> bool:
+    """Whether they differ only in the answer to a command, or in what is drawn over the page."""
+    if one.group:
+        # Other readers draw from the decks too.
+        other = replace(other, decks=one.decks)
+    return one == replace(other, **{name: getattr(one, name) for name in _OFF_THE_PAGE})
+
+
+def _card_of(view: View) -> str | None:
+    first = next((block for block in view.page if block.aside), None)
+    return first.source if first and first.kind == "card" else None

@@ -1,0 +1,1 @@
+"""The widgets, style and typography that every screen is built from."""

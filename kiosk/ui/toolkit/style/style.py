@@ -1,0 +1,28 @@
+"""What every widget is drawn with."""
+
+from dataclasses import dataclass, field
+from gettext import NullTranslations
+
+from kiosk.ui.toolkit.style.metrics import Metrics
+from kiosk.ui.toolkit.style.pictures import Pictures
+from kiosk.ui.toolkit.style.theme import Theme
+from kiosk.ui.toolkit.typography.fonts import Fonts
+
+
+@dataclass(frozen=True)
+class Style:
+    theme: Theme
+    metrics: Metrics
+    fonts: Fonts
+    pictures: Pictures
+    translations: NullTranslations = field(default_factory=NullTranslations)
+    calm: bool = False
+    """Reduced motion: things change at once, and nothing travels, turns or pulses."""
+
+    def tr(self, words: str) -> str:
+        """The interface's own words, in the visitor's language. Give it a literal."""
+        return self.translations.gettext(words)
+
+    def count(self, one: str, many: str, number: int, **others: object) -> str:
+        """The same for words that depend on a number, which stands in them as `{n}`."""
+        return self.translations.ngettext(one, many, number).format(n=number, **others)

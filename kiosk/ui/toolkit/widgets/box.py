@@ -1,0 +1,209 @@
+"""The base of every widget, and how widgets are set out and tapped.
+
+A widget is told its room when it is made, and works out its own size there and then. Nothing is
+laid out later, so a new view is whole in its first frame. A resized window is built afresh.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from kivy.animation import Animation
+from kivy.graphics import Rectangle, StencilPop, StencilPush, StencilUnUse, StencilUse
+from kivy.weakproxy import WeakProxy
+
+from kiosk.ui.toolkit.style.shapes import Rect
+from kiosk.ui.toolkit.widgets.fingers import call_off_others, may_tap
+from kiosk.ui.toolkit.widgets.node import Node
+
+Action = Callable[[], object]
+Size = tuple[float, float]
+
+FIRST, LAST = -1, 1
+
+
+@dataclass(frozen=True)
+class FocusTarget:
+    """Something in a box that the keys can press. Words that wrap have several `rects`."""
+
+    action: Action
+    rects: tuple[Rect, ...]
+    radius: float | None = None
+    spoken: str = ""
+
+
+class Box(Node):
+    """A widget, in whole pixels."""
+
+    rank = 0
+    """`FIRST` or `LAST` takes all that is in it out of its turn for the keys."""
+
+    def __init__(self, width: float, height: float) -> None:
+        super().__init__(round(width), round(height))
+
+    def animate(self, animation: Any) -> None:
+        """Without keeping its page in memory. So the animation may never complete."""
+        animation.start(WeakProxy(self))
+
+    def reveal(self) -> None:
+        """Called by a scroller whenever this part of its content is in sight."""
+
+    def spots(self) -> list[FocusTarget]:
+        """What the keys can press in this box itself."""
+        return []
+
+    def members(self) -> list["Box"]:
+        """The boxes in it, in the order that the keys visit them."""
+        return self.children[::-1]
+
+    def show_focused(self, focused: bool) -> None:
+        """Called as the keys' ring comes and goes."""
+
+    @property
+    def rect(self) -> Rect:
+        return 0, 0, self.width, self.height
+
+    def put(self, child: "Box", left: float | None = None, top: float | None = None) -> None:
+        """Add a child this far from the left and the top. It is centred where neither is said."""
+        x = (self.width - child.width) / 2 if left is None else left
+        y = (self.height - child.height) / 2 if top is None else self.height - top - child.height
+        child.pos = round(x), round(y)
+        self.add_widget(child)
+
+
+Parts = Callable[[float], Sequence[Box]]
+"""Makes them to a width."""
+
+
+class Cropped(Box):
+    """It draws nothing of its content that is beyond its own edges."""
+
+    def __init__(self, width: float, height: float, content: Box) -> None:
+        super().__init__(width, height)
+        with self.canvas:
+            StencilPush()
+            Rectangle(size=self.size)
+            StencilUse()
+        self.add_widget(content)
+        with self.canvas:
+            StencilUnUse()
+            Rectangle(size=self.size)
+            StencilPop()
+
+
+class LazyBox(Box):
+    """A part of a scroller's content that is not made until it comes into sight."""
+
+    def __init__(self, width: float, height: float, make: Callable[[], Box]) -> None:
+        super().__init__(width, height)
+        self._make = make
+
+    def reveal(self) -> None:
+        if not self.children:
+            self.put(self._make())
+
+    def spots(self) -> list[FocusTarget]:
+        return [] if self.children else [FocusTarget(self.reveal, (self.rect,))]
+
+
+def column(children: Sequence[Box], gap: float, *, centred: bool = False, pad: float = 0) -> Box:
+    height = sum(child.height for child in children) + gap * max(0, len(children) - 1)
+    box = Box(max((child.width for child in children), default=0), height + 2 * pad)
+    top = pad
+    for child in children:
+        box.put(child, None if centred else 0, top)
+        top += child.height + gap
+    return box
+
+
+def row(children: Sequence[Box], gap: float) -> Box:
+    width = sum(child.width for child in children) + gap * max(0, len(children) - 1)
+    box = Box(width, max((child.height for child in children), default=0))
+    left = 0.0
+    for child in children:
+        box.put(child, left)
+        left += child.width + gap
+    return box
+
+
+def flow(children: Sequence[Box], width: float, gap: float) -> list[Box]:
+    """As many rows as it takes to fit the children in this width."""
+    rows: list[list[Box]] = []
+    for child in children:
+        if not rows or sum(other.width + gap for other in rows[-1]) + child.width > width:
+            rows.append([])
+        rows[-1].append(child)
+    return [row(members, gap) for members in rows]
+
+
+class FadeIn(Box):
+    """A box whose content can fade in.
+
+    It takes no touch meanwhile, which would be the second half of a double tap.
+    """
+
+    _entrances = 0
+
+    @property
+    def entering(self) -> bool:
+        return self._entrances > 0
+
+    def fade_in(self, content: Box, *, calm: bool = False) -> None:
+        self._entrances += 1
+        content.opacity = 1 if calm else 0.5
+        entrance = Animation(opacity=1, duration=0.22, transition="out_quad")
+        entrance.bind(on_complete=self._entered)
+        entrance.start(content)
+
+    def _entered(self, *_: object) -> None:
+        self._entrances -= 1
+
+    def on_touch_down(self, touch: Any) -> bool:
+        if self.entering:
+            return self.collide_point(*touch.pos)
+        return super().on_touch_down(touch)
+
+
+class Tappable(Box):
+    """A box that acts when a finger is lifted from it. With no action, touches pass through."""
+
+    radius: float | None = None
+    spoken = ""
+    """Its words for read-aloud. With none, the words that are drawn in it are read."""
+
+    def __init__(self, width: float, height: float, action: Action | None) -> None:
+        super().__init__(width, height)
+        self.action = action
+
+    def spots(self) -> list[FocusTarget]:
+        return (
+            [FocusTarget(self.action, (self.rect,), self.radius, self.spoken)]
+            if self.action
+            else []
+        )
+
+    def show_pressed(self, pressed: bool) -> None:
+        self.opacity = 0.7 if pressed else 1
+
+    def on_touch_down(self, touch: Any) -> bool:
+        if touch.is_mouse_scrolling or not self.collide_point(*touch.pos):
+            return False
+        if super().on_touch_down(touch):
+            return True
+        if self.action is None:
+            return False
+        self.grab(touch)
+        self.show_pressed(True)
+        return True
+
+    def on_touch_move(self, touch: Any) -> None:
+        self.show_pressed(self._would_tap(touch))
+
+    def on_touch_up(self, touch: Any) -> None:
+        self.show_pressed(False)
+        if self.action and self._would_tap(touch):
+            call_off_others(touch)
+            self.action()
+
+    def _would_tap(self, touch: Any) -> bool:
+        return self.on_screen and self.collide_point(*touch.pos) and may_tap(touch)

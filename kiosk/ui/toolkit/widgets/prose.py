@@ -1,0 +1,170 @@
+"""Blocks of a story as widgets: paragraphs, headings, quotes, rules and pictures."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from kivy.graphics import Color, Rectangle
+from kivy.properties import BooleanProperty
+
+from kiosk.engine.view import Align, Block
+from kiosk.ui.toolkit.style import shapes
+from kiosk.ui.toolkit.style.icons import draw_icon
+from kiosk.ui.toolkit.style.style import Style
+from kiosk.ui.toolkit.style.theme import Colour, faded, mix
+from kiosk.ui.toolkit.typography.bidi import is_rtl
+from kiosk.ui.toolkit.typography.typeset import Font
+from kiosk.ui.toolkit.widgets.box import Box, column
+from kiosk.ui.toolkit.widgets.buttons import Icon
+from kiosk.ui.toolkit.widgets.inline import Taps, pieces
+from kiosk.ui.toolkit.widgets.text import Text, eyebrow, label
+
+HEADING_SCALES = (1.45, 1.22, 1.08, 1.0)
+DEEPEST = 4
+"""Indents and quotes go no deeper, so that there is always room for words."""
+
+
+class Picture(Box):
+    """A whole picture, or its alt text if it cannot be shown."""
+
+    misfit = BooleanProperty(False)
+    """It had to guess its shape before it was decoded, and should be made again."""
+
+    def __init__(
+        self, style: Style, name: str, alt: str, width: float, fallback: str | None = None
+    ) -> None:
+        self._style, self._alt = style, alt
+        self._aspect = style.pictures.aspect(name, fallback)
+        tallest = style.metrics.px(400 if style.metrics.wide else 640)
+        super().__init__(width, min(width * (self._aspect or 0.42), tallest))
+        style.pictures.fetch(name, max(self.size), self._show, fallback)
+
+    def _show(self, texture: Any) -> None:
+        self.clear_widgets()
+        self.canvas.clear()
+        if texture is None:
+            self._show_alt()
+            return
+        zoom = min(self.width / texture.width, self.height / texture.height)
+        width, height = texture.width * zoom, texture.height * zoom
+        with self.canvas:
+            Color(1, 1, 1, 1)
+            corner = (self.width - width) / 2, (self.height - height) / 2
+            Rectangle(texture=texture, pos=corner, size=(width, height))
+        self.misfit = self._aspect is None
+
+    def _show_alt(self) -> None:
+        """As many of its words as there is room for, under an icon if that fits too."""
+        style, theme, metrics = self._style, self._style.theme, self._style.metrics
+        with self.canvas:
+            shapes.panel(theme.raised, self.rect, metrics.radius)
+        font, room = Font(metrics.label, italic=True), self.width - 2 * metrics.gap
+        lines = max(1, int(self.height / (font.size * 1.3)))
+        alt = label(style, self._alt, font, theme.quiet, room, align="center", most_lines=lines)
+        icon = Icon("picture", theme.quiet, metrics.px(56))
+        roomy = icon.height + alt.height + 2 * metrics.gap <= self.height
+        self.put(column([icon, alt] if roomy else [alt], metrics.gap / 2, centred=True))
+
+
+class Rule(Box):
+    """From 1, the heaviest, to 5."""
+
+    def __init__(self, style: Style, width: float, lightness: int = 1) -> None:
+        metrics = style.metrics
+        super().__init__(width, metrics.px(30))
+        lightness = min(max(lightness, 1), 5)
+        colour = faded(style.theme.accent, 1 - 0.13 * lightness)
+        arm = width * (0.56 - 0.09 * lightness)
+        hole = metrics.px(22) if lightness <= 3 else 0
+        x, y = self.width // 2, self.height // 2
+        with self.canvas:
+            shapes.fill(colour, (x - arm, y, arm - hole, metrics.hairline))
+            shapes.fill(colour, (x + hole, y, arm - hole, metrics.hairline))
+            if hole:
+                draw_icon("spark", style.theme.accent, x, y + metrics.hairline / 2, metrics.px(22))
+
+
+@dataclass(frozen=True)
+class Prose:
+    """Sets blocks in type of this size."""
+
+    style: Style
+    size: int
+    taps: Taps
+
+    def block(self, block: Block, width: float) -> Box:
+        step = round(self.size * 0.8)
+        quote = min(block.quote, DEEPEST)
+        indent = min(block.level, DEEPEST) * step if block.kind == "paragraph" else 0
+        rtl = _hangs_right(block)
+        # Measured from the side where lines begin.
+        before = quote * step + (0 if block.align == "right" and not rtl else indent)
+        after = indent if block.align == "center" or (block.align == "right" and not rtl) else 0
+        content = self._KINDS.get(block.kind, Prose._caption)(self, block, width - before - after)
+        box = Box(width, content.height)
+        weight = self.style.metrics.px(4)
+        with box.canvas:
+            for depth in range(quote):
+                bar = width - depth * step - weight if rtl else depth * step, 0, weight, box.height
+                shapes.fill(faded(self.style.theme.accent, 0.7 / (depth + 1)), bar)
+        box.put(content, after if rtl else before)
+        return box
+
+    def _text(self, block: Block, font: Font, ink: Colour, width: float, align: Align) -> Text:
+        made = pieces(self.style.theme, block.spans, font, ink, self.taps)
+        leading = 1.42 if font.size <= self.size else 1.2
+        return Text(
+            self.style, made, width, align=align, leading=leading, forced_left=block.forced_left
+        )
+
+    def _paragraph(self, block: Block, width: float) -> Box:
+        theme = self.style.theme
+        ink = mix(theme.ink, theme.quiet, 0.4) if block.quote else theme.ink
+        text = self._text(block, Font(self.size, italic=block.quote > 0), ink, width, block.align)
+        if block.speaker is None:
+            return text
+        speaker = eyebrow(self.style, block.speaker, width)
+        box = Box(width, speaker.height + text.height)
+        box.put(speaker, width - speaker.width if _hangs_right(block) else 0, 0)
+        box.put(text, 0, speaker.height)
+        return box
+
+    def _heading(self, block: Block, width: float) -> Box:
+        depth = min(max(block.level, 1), len(HEADING_SCALES))
+        font = Font(round(self.size * HEADING_SCALES[depth - 1]), bold=True, italic=depth > 3)
+        ink = self.style.theme.accent if depth <= 2 else self.style.theme.ink
+        return self._text(block, font, ink, width, block.align)
+
+    def _code(self, block: Block, width: float) -> Box:
+        theme, metrics = self.style.theme, self.style.metrics
+        font = Font(round(self.size * 0.78), "mono")
+        text = self._text(block, font, theme.ink, width - 2 * metrics.gap, "left")
+        box = Box(width, text.height + 2 * metrics.gap)
+        with box.canvas:
+            shapes.panel(theme.raised, box.rect, metrics.radius / 2)
+        box.put(text)
+        return box
+
+    def _rule(self, block: Block, width: float) -> Box:
+        return Rule(self.style, width, block.level)
+
+    def _image(self, block: Block, width: float) -> Box:
+        fallback = block.media.fallback if block.media else None
+        return Picture(self.style, block.source or "", block.text, width, fallback)
+
+    def _caption(self, block: Block, width: float) -> Box:
+        """Words in place of a sound or a film."""
+        font = Font(round(self.size * 0.78), italic=True)
+        return self._text(block, font, self.style.theme.quiet, width, "center")
+
+    _KINDS: ClassVar[dict[str, Callable[["Prose", Block, float], Box]]] = {
+        "paragraph": _paragraph,
+        "heading": _heading,
+        "code": _code,
+        "rule": _rule,
+        "image": _image,
+    }
+
+
+def _hangs_right(block: Block) -> bool:
+    return is_rtl(block.text) and not block.forced_left

@@ -1,0 +1,189 @@
+"""What opens over the story: a veil that takes every touch, and small dialogs on it."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from kiosk.ui.toolkit.style import shapes
+from kiosk.ui.toolkit.style.style import Style
+from kiosk.ui.toolkit.style.theme import faded
+from kiosk.ui.toolkit.typography.typeset import Font
+from kiosk.ui.toolkit.widgets.box import (
+    FIRST,
+    Action,
+    Box,
+    FocusTarget,
+    Size,
+    Tappable,
+    column,
+    flow,
+)
+from kiosk.ui.toolkit.widgets.buttons import PushButton
+from kiosk.ui.toolkit.widgets.scroller import Scroller
+from kiosk.ui.toolkit.widgets.text import Text, eyebrow, headline, label
+
+
+def gauge_heading(style: Style, title: str, met: int, total: int, width: float) -> Box:
+    """A name and a count, over a line that fills as things are met."""
+    theme, metrics = style.theme, style.metrics
+    name = label(style, title, Font(metrics.text(28), bold=True), theme.ink, width)
+    ink = theme.accent if met == total else theme.quiet
+    font = Font(metrics.label, "sans", bold=met == total)
+    count = label(style, tally_words(style, met, total), font, ink, width)
+    beside = name.width + metrics.gap + count.width <= width
+    words = Box(width, name.height + (0 if beside else count.height))
+    words.put(name, 0, 0)
+    words.put(count, width - count.width if beside else 0, words.height - count.height)
+    gauge = Box(width, metrics.px(6))
+    with gauge.canvas:
+        shapes.fill(theme.line, gauge.rect)
+        shapes.fill(theme.accent, (0, 0, round(width * met / total), gauge.height))
+    return column([Box(width, 0), words, gauge], metrics.gap / 2)
+
+
+def tally_words(style: Style, met: int, total: int) -> str:
+    return style.tr("{met} of {all}").format(met=met, all=total)
+
+
+def _head(style: Style, title: str, width: float, close: Action) -> Box:
+    """The button gives up its word, and then the title its size, to stay on one line."""
+    metrics = style.metrics
+    worded = PushButton(style, style.tr("Close"), close, icon="close")
+    bare = PushButton(style, "", close, icon="close", spoken=style.tr("Close"))
+    for size, button in (metrics.title, worded), (metrics.title, bare), (metrics.label, bare):
+        font, room = Font(size, bold=True), width - button.width - metrics.gap
+        if label(style, title, font, style.theme.accent, 2 * width).width <= room:
+            break
+    words = label(style, title, font, style.theme.accent, room)
+    head = Box(width, max(button.height, words.height))
+    head.put(words, 0)
+    head.put(button, width - button.width)
+    return head
+
+
+class Sheet(Tappable):
+    """Tapping the veil closes it."""
+
+    def __init__(self, style: Style, size: Size, veil: float = 0.8) -> None:
+        super().__init__(*size, self.close)
+        with self.canvas:
+            shapes.fill(faded(style.theme.shade, veil), self.rect)
+
+    def spots(self) -> list[FocusTarget]:
+        return []
+
+    def show_pressed(self, pressed: bool) -> None:
+        pass
+
+    def close(self) -> None:
+        if self.parent:
+            self.parent.remove_widget(self)
+
+
+class Panel(Box):
+    """A solid part of a sheet. A touch on it never reaches the veil."""
+
+    def __init__(self, style: Style, width: float, height: float) -> None:
+        super().__init__(width, height)
+        theme, metrics = style.theme, style.metrics
+        with self.canvas:
+            shapes.panel(theme.page, self.rect, metrics.radius * 1.5)
+            shapes.panel(theme.line, self.rect, metrics.radius * 1.5, outline=metrics.hairline)
+
+    def on_touch_down(self, touch: Any) -> bool:
+        return bool(super().on_touch_down(touch) or self.collide_point(*touch.pos))
+
+
+class Dialog(Sheet):
+    """A panel in the middle, whose content is `inner` wide and scrolls if it must."""
+
+    def __init__(self, style: Style, size: Size) -> None:
+        super().__init__(style, size)
+        self._style = style
+        metrics = style.metrics
+        self._edge = metrics.gap if metrics.cramped else metrics.margin
+        widest = max(metrics.px(720), 20 * metrics.body)
+        self.inner = min(self.width - 2 * self._edge, widest) - 2 * metrics.margin
+
+    def say(
+        self, title: str, paragraphs: Sequence[str], buttons: Sequence[Box], kicker: str = ""
+    ) -> None:
+        style, theme, metrics, inner = (
+            self._style,
+            self._style.theme,
+            self._style.metrics,
+            self.inner,
+        )
+        parts: list[Box] = [eyebrow(style, kicker, inner)] if kicker else []
+        parts.append(headline(style, title, Font(metrics.text(38), bold=True), theme.accent, inner))
+        parts += [label(style, text, Font(metrics.body), theme.ink, inner) for text in paragraphs]
+        self.hold(parts, buttons)
+
+    def hold(self, parts: Sequence[Box], buttons: Sequence[Box]) -> None:
+        """The buttons stay in sight under the parts, unless that would leave the parts no room."""
+        style, gap, edge = self._style, self._style.metrics.gap, self._edge
+        width, room = self.inner + 2 * style.metrics.margin, self.height - 4 * edge
+        rows = flow(buttons, self.inner, gap)
+        if sum(line.height + gap for line in rows) > room * 0.3:
+            parts, rows = [*parts, *(centred(line, self.inner) for line in rows)], []
+        footer = column([Box(0, gap / 2), *rows], gap, centred=True) if rows else Box(0, 0)
+        content = column(parts, gap, pad=gap / 2)
+        content.width = self.inner
+        for part in parts:
+            if isinstance(part, Text) and part.rtl:
+                part.x = self.inner - part.width
+        height = min(content.height, room - footer.height)
+        panel = Panel(style, width, height + footer.height + 2 * edge)
+        panel.put(Scroller(style, content, width - gap, height, style.theme.page), top=edge)
+        panel.put(footer, top=edge + height)
+        self.clear_widgets()
+        self.put(panel)
+
+
+def centred(child: Box, width: float) -> Box:
+    box = Box(width, child.height)
+    box.put(child)
+    return box
+
+
+class Footnote(Dialog):
+    def __init__(self, style: Style, size: Size, about: str, note: str) -> None:
+        super().__init__(style, size)
+        self.say(about, [note], [PushButton(style, style.tr("Close"), self.close)])
+
+
+class Hints(Dialog):
+    """Gives away one more hint each time that it is asked."""
+
+    def __init__(self, style: Style, size: Size, about: str, hints: Sequence[str]) -> None:
+        super().__init__(style, size)
+        self._about, self._hints = about, hints
+        self._reveal(1)
+
+    def _reveal(self, count: int) -> None:
+        buttons = [PushButton(self._style, self._style.tr("Close"), self.close)]
+        if count < len(self._hints):
+            more = PushButton(
+                self._style,
+                self._style.tr("Tell me more"),
+                lambda: self._reveal(count + 1),
+                weight="main",
+                widest=self.inner,
+            )
+            buttons.append(more)
+        self.say(self._about, self._hints[:count], buttons, kicker=self._style.tr("Hint"))
+
+
+class TitledPanel(Sheet):
+    """`body` is given the room that the title leaves, and may take less of its height."""
+
+    def __init__(self, style: Style, size: Size, title: str, body: Callable[[Size], Box]) -> None:
+        super().__init__(style, size)
+        metrics = style.metrics
+        width = min(self.width - 2 * metrics.gap, metrics.px(1200))
+        head = _head(style, title, width - 2 * metrics.margin, self.close)
+        content = body((width - metrics.gap, self.height - head.height - 4 * metrics.gap))
+        content.rank = FIRST
+        whole = column([head, content], 0, centred=True, pad=metrics.gap)
+        panel = Panel(style, width, whole.height)
+        panel.put(whole)
+        self.put(panel)

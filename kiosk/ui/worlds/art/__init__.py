@@ -1,0 +1,1 @@
+"""A world's colours and pictures, and the small parts that are drawn in them."""

@@ -1,0 +1,63 @@
+"""The numbers that sit on a card: a hazard's ring, and small chips."""
+
+from kiosk.ui.toolkit.style import shapes
+from kiosk.ui.toolkit.style.style import Style
+from kiosk.ui.toolkit.style.theme import Colour, mix
+from kiosk.ui.toolkit.widgets.box import Box, row
+from kiosk.ui.toolkit.widgets.buttons import Icon
+from kiosk.ui.worlds.art import masks
+from kiosk.ui.worlds.art.fitted_text import figure
+from kiosk.ui.worlds.art.theme import WorldTheme
+from kiosk.worlds.view import GameCardView
+
+
+class CountBadge(Box):
+    def __init__(
+        self, style: Style, text: str, icon: str | None, height: float, ground: Colour, ink: Colour
+    ) -> None:
+        parts: list[Box] = [Icon(icon, ink, height * 0.66)] if icon else []
+        if text:
+            parts.append(figure(style, text, ink, height * 0.66))
+        content = row(parts, height * 0.04)
+        super().__init__(max(height, content.width + height * 0.4) if text else height, height)
+        self.text, self.icon = text, icon
+        with self.canvas:
+            shapes.panel(
+                style.theme.shade, shapes.inset(self.rect, -style.metrics.hairline), height
+            )
+            shapes.panel(ground, self.rect, height)
+        self.put(content)
+
+
+class Dial(Box):
+    """A hazard's live cost in a ring that fills with progress. `coming` is a preview of more."""
+
+    def __init__(
+        self, style: Style, look: WorldTheme, card: GameCardView, side: float, coming: int = 0
+    ) -> None:
+        super().__init__(side, side)
+        theme, cost = style.theme, max(card.cost, 0)
+        with self.canvas:
+            shapes.panel(theme.shade, shapes.inset(self.rect, -style.metrics.hairline), side)
+            for amount, colour in (
+                (max(cost, 1), mix(theme.shade, look.ring, 0.32)),
+                (card.progress + coming, look.title),
+                (card.progress, look.ring),
+            ):
+                if amount > 0:
+                    share = round(min(1, amount / max(cost, 1)), 2)
+                    masks.tint(masks.arc(round(side), share), colour, self.rect)
+        change = card.cost - card.base_cost
+        ink = look.cancel if change > 0 else look.confirm if change < 0 else look.title
+        self.text = f"{card.progress}/{cost}" if card.progress else str(cost)
+        self.put(figure(style, self.text, ink, side * 0.52, side * 0.62))
+        if change:
+            chip = CountBadge(
+                style,
+                str(abs(change)),
+                "up" if change > 0 else "down",
+                side * 0.48,
+                ink,
+                theme.shade,
+            )
+            self.put(chip, top=side * 0.88)

@@ -1,0 +1,116 @@
+"""What the table says: of a card, of what to do next, and of what has just happened."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from kiosk.ui.toolkit.style.style import Style
+from kiosk.ui.worlds.board.selection import CardSelection, PendingPlay
+from kiosk.worlds.model import World
+from kiosk.worlds.view import BoardView, Event, GameCardView, Preview
+
+
+def card_words(style: Style, card: GameCardView) -> str:
+    """All of a card, for read-aloud."""
+    if card.concealed:
+        return f"{style.tr('Concealed')}. {cost_words(style, card)}"
+    keywords = [f"{keyword.label}." for keyword in card.keywords]
+    parts = f"{card.name}.", cost_words(style, card), *keywords, card.text, card.why_not or ""
+    return " ".join(filter(None, parts))
+
+
+def cost_words(style: Style, card: GameCardView) -> str:
+    if card.concealed:
+        return style.tr("It shows at {n} Light.").format(n=card.depth)
+    if card.kind == "player":
+        return style.tr("Costs {n} energy.").format(n=card.cost) if card.cost else ""
+    words = style.tr("Progress {n} of {cost}.").format(n=card.progress, cost=max(card.cost, 0))
+    if card.cost != card.base_cost:
+        words += " " + style.tr("It usually needs {n}.").format(n=card.base_cost)
+    return words
+
+
+def preview_words(style: Style, preview: Preview) -> str:
+    words = style.tr("Adds {n} progress.").format(n=preview.amount)
+    return f"{words} {style.tr('Clears')}." if preview.clears else words
+
+
+def discard_words(style: Style, hazard: GameCardView) -> str:
+    if not hazard.discardable:
+        return style.tr("It cannot be discarded, only cleared.")
+    if hazard.concealed:
+        return style.tr("You cannot see what discarding it would do.")
+    costs = [rule.text for rule in hazard.rules if rule.hook == "onDiscarded"]
+    if not costs:
+        return style.tr("Discarding it costs nothing.")
+    return style.tr("If you discard it: {what}").format(what=" ".join(costs))
+
+
+def prompt_words(style: Style, grip: CardSelection) -> tuple[str, str]:
+    """What to know or do now, and then what else is worth the room."""
+    card, offer = grip.held, grip.table.offer
+    if offer:
+        pick = style.count("Choose {n} card to keep.", "Choose {n} cards to keep.", offer.picks)
+        place = style.tr("It goes to your discards.") if offer.to_discard else ""
+        return (f"{card.name}: {card.text}", place) if card else (pick, place)
+    if grip.plan is None or card is None:
+        return "", ""
+    if card.kind == "world":
+        others = [str(rule) for rule in card.rules if rule.hook != "onDiscarded"]
+        return discard_words(style, card), " ".join([cost_words(style, card), *others])
+    return _playing_words(style, grip.plan)
+
+
+def _playing_words(style: Style, plan: PendingPlay) -> tuple[str, str]:
+    card = plan.card
+    rules = plan.way.text if plan.way and len(card.ways) > 1 else card.text.replace("\n", " ")
+    if not card.playable:
+        return card.why_not or "", rules
+    if plan.is_branching:
+        return style.tr("Choose how to play it."), ""
+    return (plan.need.prompt, rules) if plan.need else (card.name, rules)
+
+
+def news_words(style: Style, world: World, table: BoardView) -> str:
+    """The last action's doings. Harm comes first, since the end may be cut off."""
+    counted = Counter([*_harm(style, world, table), *_doings(style, world, table)])
+    news = " ".join(words if n == 1 else f"{words} (×{n})" for words, n in counted.items())
+    return news or style.tr("Play a card, or end the turn.")
+
+
+def _harm(style: Style, world: World, table: BoardView) -> Iterator[str]:
+    lost: Counter[str] = Counter()
+    culprit = ""
+    for event in table.events:
+        if event.kind in ("hook", "played"):
+            culprit = _name(style, world, event)
+        elif event.kind == "hp" and event.amount < 0:
+            lost[culprit or world.name] -= event.amount
+    for name, amount in lost.items():
+        yield style.tr("{card} cost you {n} health.").format(card=name, n=amount)
+
+
+def _doings(style: Style, world: World, table: BoardView) -> Iterator[str]:
+    said = {
+        "cleared": style.tr("Cleared: {card}."),
+        "destroyed": style.tr("Destroyed: {card}."),
+        "exhausted": style.tr("Used up: {card}."),
+        "frozen": style.tr("Frozen: {card}."),
+        "thawed": style.tr("Thawed: {card}."),
+        "returned": style.tr("Sent back: {card}."),
+        "recalled": style.tr("Recalled: {card}."),
+    }
+    for event in table.events:
+        name = _name(style, world, event)
+        if event.kind in said:
+            yield said[event.kind].format(card=name)
+        elif event.kind == "added" and event.detail.startswith("world"):
+            yield style.tr("On its way: {card}.").format(card=name)
+        elif event.kind == "added":
+            yield style.tr("Gained: {card}.").format(card=name)
+    kinds = Counter(event.kind for event in table.events)
+    if drawn := kinds["drawn"]:
+        yield style.count("You drew {n} card.", "You drew {n} cards.", drawn)
+
+
+def _name(style: Style, world: World, event: Event) -> str:
+    return world.name_of(event.template) if event.template else style.tr("Something unseen")

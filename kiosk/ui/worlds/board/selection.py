@@ -1,0 +1,130 @@
+"""What the visitor is in the middle of, between two actions, and what each tap does to it."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+from kiosk.worlds.actions import Action, ChooseBoon, Discard, EndTurn, Need, Play, Sort
+from kiosk.worlds.view import BoardView, GameCardView, PlayOption, Preview
+
+
+@dataclass(frozen=True)
+class PendingPlay:
+    card: GameCardView
+    way: PlayOption | None = None
+    """None for a card that cannot be played, or until one of its several ways is chosen."""
+    settled: dict[Sort, tuple[int, ...]] = field(default_factory=dict)
+    picked: tuple[int, ...] = ()
+    """For the present need."""
+
+    @classmethod
+    def of(cls, card: GameCardView) -> "PendingPlay":
+        return cls(card, card.ways[0] if card.playable and len(card.ways) == 1 else None)
+
+    @property
+    def is_branching(self) -> bool:
+        return self.card.playable and self.way is None
+
+    @property
+    def needs(self) -> list[Need]:
+        """Those that are still to be met."""
+        return [n for n in self.way.needs if n.sort not in self.settled] if self.way else []
+
+    @property
+    def need(self) -> Need | None:
+        return next(iter(self.needs), None)
+
+    @property
+    def has_enough(self) -> bool:
+        return self.way is not None and len(self.picked) >= (self.need.least if self.need else 0)
+
+    @property
+    def chosen(self) -> dict[Sort, tuple[int, ...]]:
+        return self.settled | ({self.need.sort: self.picked} if self.need else {})
+
+    def is_candidate(self, serial: int) -> bool:
+        return self.need is not None and serial in self.need.candidates
+
+    def preview(self, serial: int) -> Preview | None:
+        """Once the target is settled, the other candidates have none."""
+        if self.way is None:
+            return None
+        aimed = [one for need in self.way.needs if need.sort == "target" for one in need.candidates]
+        if serial in aimed and serial not in self.settled.get("target", aimed):
+            return None
+        return next((one for one in self.way.previews if one.card == serial), None)
+
+    def toggled(self, serial: int) -> "PendingPlay":
+        """One too many takes the place of the first."""
+        if serial in self.picked or self.need is None:
+            return replace(self, picked=tuple(one for one in self.picked if one != serial))
+        return replace(self, picked=(*self.picked, serial)[-self.need.most :])
+
+    def advanced(self) -> "PendingPlay | Play":
+        """On to the next need, or after the last, the play itself."""
+        if len(self.needs) > 1:
+            return replace(self, settled=self.chosen, picked=())
+        return Play.of(self.card.serial, self.way.branch if self.way else None, self.chosen)
+
+
+class CardSelection:
+    """One for each view of the table. `changed` is called when it should be drawn again."""
+
+    def __init__(
+        self, table: BoardView, act: Callable[[Action], object], changed: Callable[[], object]
+    ) -> None:
+        self.table, self._act, self._changed = table, act, changed
+        self.plan: PendingPlay | None = None
+        self.boon: int | None = None
+        """Which card of the offer is picked up."""
+        self.pages: Counter[str] = Counter()
+        """How often each row has been turned over."""
+
+    @property
+    def held(self) -> GameCardView | None:
+        if self.table.offer and self.boon is not None:
+            return self.table.offer.cards[self.boon]
+        return self.plan.card if self.plan else None
+
+    def tap(self, card: GameCardView) -> None:
+        """A target is settled by its tap. Other picks can be changed until they are confirmed."""
+        plan = self.plan
+        if plan and plan.need and plan.is_candidate(card.serial):
+            toggled = plan.toggled(card.serial)
+            self._go(toggled.advanced() if plan.need.sort == "target" else toggled)
+        else:
+            self._go(None if card == self.held else PendingPlay.of(card))
+
+    def tap_boon(self, index: int) -> None:
+        self.boon = None if index == self.boon else index
+        self._changed()
+
+    def branch(self, way: PlayOption) -> None:
+        if self.plan:
+            self._go(replace(self.plan, way=way))
+
+    def confirm(self) -> None:
+        if self.boon is not None:
+            self._act(ChooseBoon(self.boon))
+        elif self.plan and self.plan.card.kind == "world":
+            self._act(Discard(self.plan.card.serial))
+        elif self.plan:
+            self._go(self.plan.advanced())
+
+    def cancel(self) -> None:
+        self.boon = None
+        self._go(None)
+
+    def end_turn(self) -> None:
+        self._act(EndTurn())
+
+    def turn_over(self, row: str) -> None:
+        self.pages[row] += 1
+        self._changed()
+
+    def _go(self, following: PendingPlay | Play | None) -> None:
+        if isinstance(following, Play):
+            self._act(following)
+        else:
+            self.plan = following
+            self._changed()

@@ -1,0 +1,1 @@
+"""The pages before and after a game, and its help."""

@@ -1,0 +1,176 @@
+"""The end of a game: through the Door, or why not, and where to go from here."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
+
+from kiosk.engine.view import GameView
+from kiosk.ui.cards.card import Trimmed
+from kiosk.ui.toolkit.style import shapes
+from kiosk.ui.toolkit.style.shapes import Rect
+from kiosk.ui.toolkit.style.style import Style
+from kiosk.ui.toolkit.style.theme import WHITE, Colour, faded, mix
+from kiosk.ui.toolkit.typography.typeset import Font
+from kiosk.ui.toolkit.widgets.box import FIRST, Action, Box, Size
+from kiosk.ui.toolkit.widgets.buttons import PushButton
+from kiosk.ui.toolkit.widgets.interstitial import InterstitialPage, title_font
+from kiosk.ui.toolkit.widgets.text import headline, label
+from kiosk.ui.worlds.art import masks
+from kiosk.ui.worlds.art.backdrop import world_picture
+from kiosk.ui.worlds.art.theme import WorldTheme
+from kiosk.worlds.view import BoardView
+
+_LIMBS = (
+    (1.15, [(10.1, 8.3), (9.9, 6.9)]),
+    (0.42, [(10.2, 8.4), (10.9, 7.4), (11.6, 7.1)]),
+    (0.42, [(9.9, 8.5), (9.0, 7.8), (8.7, 6.9)]),
+    (0.56, [(10.1, 6.7), (10.8, 5.5), (10.9, 4.2)]),
+    (0.56, [(9.7, 6.7), (9.4, 5.3), (8.7, 4.3)]),
+)
+"""Each with its thickness, in twentieths of the picture."""
+
+
+def outcome_plate(style: Style, look: WorldTheme, side: float, *, won: bool) -> Box:
+    plate, drawing = Box(side, side), Box(side, side)
+    plate.put(world_picture(style, look, (side, side), act=3))
+    with drawing.canvas:
+        shapes.fill(faded(style.theme.shade, 0.25 if won else 0.5), drawing.rect)
+        shapes.fade(style.theme.shade, (0, 0, side, side * 0.4), "top")
+        (_open if won else _shut)(style, side / 20)
+    plate.put(drawing)
+    return Trimmed(style, plate)
+
+
+def _open(style: Style, unit: float) -> None:
+    theme, way = style.theme, (6.5 * unit, 4 * unit, 7 * unit, 12 * unit)
+    light = mix(theme.accent, WHITE, 0.85)
+    shapes.shadow(faded(theme.accent, 0.9), shapes.inset(way, -unit), 4.5 * unit)
+    shapes.shadow(faded(light, 0.7), way, 1.5 * unit)
+    masks.tint(masks.glow(), light, (0, unit, 20 * unit, 5.5 * unit))
+    _arch(theme.accent, way)
+    _arch(light, (6.9 * unit, 4 * unit, 6.2 * unit, 11.6 * unit))
+    _figure(theme.shade, unit)
+
+
+def _shut(style: Style, unit: float) -> None:
+    """Light still shows round it."""
+    theme, way = style.theme, (7.5 * unit, 5 * unit, 5 * unit, 9 * unit)
+    shapes.shadow(faded(theme.accent, 0.45), way, 2.5 * unit)
+    _arch(mix(theme.accent, WHITE, 0.5), way)
+    _arch(theme.page, shapes.inset(way, max(1, unit / 7)))
+    shapes.disc(theme.accent, (11.2 * unit, 8.6 * unit, unit / 2, unit / 2))
+
+
+def _arch(colour: Colour, rect: Rect) -> None:
+    left, bottom, width, height = map(round, rect)
+    shapes.panel(colour, (left, bottom, width, height), width)
+    shapes.fill(colour, (left, bottom, width, height // 2))
+
+
+def _figure(colour: Colour, unit: float) -> None:
+    """Someone who steps through."""
+    shapes.disc(colour, (9.6 * unit, 9.05 * unit, 1.3 * unit, 1.3 * unit))
+    for thickness, joints in _LIMBS:
+        for start, end in pairwise([(x * unit, y * unit) for x, y in joints]):
+            shapes.stroke(start, end, thickness * unit)
+
+
+@dataclass(frozen=True)
+class _Verdict:
+    title: str
+    cause: str
+    tally: str
+    tip: str = ""
+
+
+def outcome_page(
+    style: Style,
+    room: Size,
+    look: WorldTheme,
+    game: GameView,
+    carry_on: Action,
+    *,
+    again: Action | None,
+    finish: Action,
+) -> Box:
+    """`carry_on` leads where the game's `then` says. `again` is for a game that was selected."""
+    ways = _ways(style, game, carry_on, again, finish)
+    picture = partial(outcome_plate, style, look, won=_is_won(game))
+    words = partial(_words, style, _verdict(style, game))
+    return InterstitialPage(
+        style, room, picture, words, partial(_buttons, style, ways), is_ornament=True
+    )
+
+
+def outcome_words(style: Style, game: GameView) -> str:
+    verdict = _verdict(style, game)
+    return "\n".join(filter(None, (verdict.title, verdict.cause, verdict.tally, verdict.tip)))
+
+
+def _is_won(game: GameView) -> bool:
+    return bool(game.table.result and game.table.result.won)
+
+
+def _verdict(style: Style, game: GameView) -> _Verdict:
+    table = game.table
+    if not table.result or table.result.won:
+        cause = style.tr("You have left {world} behind you, safe and sound.")
+        tally = style.count("It took you {n} turn", "It took you {n} turns", table.turn)
+        return _Verdict(style.tr("Through the Door!"), cause.format(world=game.world.name), tally)
+    cause, tip = {
+        "health": (
+            style.tr("Your health ran out."),
+            style.tr("Next time, start with the hazards that hurt you every turn."),
+        ),
+        "no_player_cards": _no_draw(style, table),
+        "exhausted": (style.tr("Every pile was empty, and nothing was left to play."), ""),
+        "no_way_out": (style.tr("No card was left that could lead to the Door."), ""),
+    }[table.result.cause]
+    tally = style.tr("You reached turn {turn}, in act {act} of {acts}")
+    tally = tally.format(turn=table.turn, act=table.act, acts=table.acts)
+    return _Verdict(style.tr("Not this time"), cause, tally, tip)
+
+
+def _no_draw(style: Style, table: BoardView) -> tuple[str, str]:
+    if not (table.player_deck or table.discards):
+        return style.tr("You had no cards left to draw."), ""
+    return (
+        style.tr("Your hand was too full to draw a card."),
+        style.tr("Next time, clear or discard hazards before they fill your hand."),
+    )
+
+
+def _ways(
+    style: Style, game: GameView, carry_on: Action, again: Action | None, finish: Action
+) -> list[tuple[str, Action]]:
+    """The likeliest first."""
+    replay = style.tr("Play again")
+    if game.then == "story":
+        return [(style.tr("Back to the story"), carry_on)]
+    if game.then == "again":
+        return [(replay, carry_on), (style.tr("Finish"), finish)]
+    ways = [(style.tr("Another world"), carry_on)]
+    if again:
+        ways.insert(1 if _is_won(game) else 0, (replay, again))
+    return ways
+
+
+def _buttons(style: Style, ways: Sequence[tuple[str, Action]], width: float) -> list[Box]:
+    first, *others = ways
+    main = PushButton(style, *first, weight="main", width=width)
+    main.rank = FIRST
+    return [main, *(PushButton(style, *way, width=width) for way in others)]
+
+
+def _words(style: Style, verdict: _Verdict, width: float) -> list[Box]:
+    theme, metrics = style.theme, style.metrics
+    lines = (
+        (verdict.cause, Font(metrics.label if metrics.cramped else metrics.body), theme.ink),
+        (verdict.tally, Font(metrics.label, "sans"), theme.quiet),
+        (verdict.tip, Font(metrics.label, italic=True), theme.ink),
+    )
+    return [
+        headline(style, verdict.title, title_font(style), theme.accent, width, align="center"),
+        *(label(style, *line, width, align="center") for line in lines if line[0]),
+    ]

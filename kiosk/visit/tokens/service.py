@@ -1,0 +1,263 @@
+"""Decides what a token does when it is shown."""
+
+import asyncio
+import logging
+import math
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from hardware.bus import Bus
+from hardware.events import TriggerEvent
+from kiosk.engine import SaveError, saves
+from kiosk.engine.commands import Advance, Equip, Locate, Measure
+from kiosk.engine.state.step_log import StepEvent
+from kiosk.site.data import KioskData
+from kiosk.site.settings.model import token_patterns
+from kiosk.site.stories.library import Edition
+from kiosk.site.visitor import Preferences, VisitorState
+from kiosk.visit.tokens.entries import FORMAT, SavedReading, TokenEntry
+from kiosk.visit.tokens.matcher import TokenMatcher
+from kiosk.visit.tokens.store import SharedTokens, TokenStore
+from kiosk.visit.tokens.writer import TokenWriter
+from kiosk.visit.visit import Visit
+
+CHORES_SECONDS = 5
+OFFER_SECONDS = 30
+"""How long a token waits for a story to be chosen, or to be shown again after a fresh start."""
+WAITING_TOKENS = 4
+
+TokenNews = Literal["kept", "back", "moved", "choose", "show again", "other story", "other version"]
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class TokenHost:
+    """What tokens ask of the kiosk."""
+
+    finish: Callable[[], None]
+    """Ends the visit or the lobby. The kiosk then calls `TokenService.admit`."""
+    tell: Callable[[TokenNews], None]
+    serves_staff: Callable[[], bool] = lambda: False
+    """Staff get each code as it is, so that they can bind one that looks like a token."""
+    is_recording: Callable[[], bool] = lambda: False
+    """In a tester's walk, a token does nothing."""
+
+
+class _Guest(NamedTuple):
+    """Whoever has shown a token, and is next. With no edition, they have a story to choose."""
+
+    key: str
+    preferences: Preferences
+    edition: Edition | None
+    bookmark: SavedReading | None = None
+
+
+class _Offer(NamedTuple):
+    key: str = ""
+    until: float = -math.inf
+
+
+class TokenService:
+    """It takes them off the bus before the fence, so nothing else ever hears of one."""
+
+    def __init__(
+        self,
+        kiosk: KioskData,
+        bus: Bus,
+        visitor: VisitorState,
+        porter: TokenHost,
+        exchange: SharedTokens | None = None,
+        wall_clock: Callable[[], float] = time.time,
+    ) -> None:
+        self._kiosk, self._visitor, self._porter, self._clock = kiosk, visitor, porter, bus.clock
+        self._book = TokenStore(
+            kiosk.store, exchange, wall_clock, lambda: kiosk.settings.tokens.hours
+        )
+        self._teller, self._keeper = (
+            TokenMatcher(kiosk),
+            TokenWriter(self._book, visitor, wall_clock),
+        )
+        self._visit: Visit | None = None
+        self._shown: deque[str] = deque(maxlen=WAITING_TOKENS)
+        self._guest: _Guest | None = None
+        self._news: TokenNews | None = None
+        """To be told once the screen has changed."""
+        self._choosing = self._restarted = _Offer()
+        self._wake = asyncio.Event()
+        self._loop: asyncio.AbstractEventLoop | None = None
+        bus.add_filter(self._divert)
+        self._book.changes.subscribe(self._wake.set)
+        visitor.preference_changes.subscribe(self._note)
+        visitor.partings.subscribe(self._part)
+        if exchange and token_patterns(kiosk.settings) and not kiosk.settings.fleet.secret:
+            log.warning("[fleet] has no secret, so ticket numbers can be guessed from the server")
+
+    async def run(self) -> None:
+        self._loop = asyncio.get_running_loop()
+        async with asyncio.TaskGroup() as group:
+            group.create_task(self._book.run())
+            group.create_task(self._keep_learning())
+            group.create_task(self._keep_serving())
+
+    async def admit(self) -> Edition | None:
+        """Call it when a visitor has left. It gives the story of one whose token is waiting."""
+        guest, self._guest = self._guest, None
+        self._choosing = self._restarted = _Offer()
+        news, self._news = self._news, None
+        if not guest:
+            if news == "moved":
+                self._porter.tell(news)
+            return None
+        self._visitor.prefer(guest.preferences)
+        if not guest.edition:
+            self._choosing = self._offer(guest.key)
+            self._porter.tell("choose")
+            return None
+        self._kiosk.journal.end()
+        self._kiosk.leaderboard.expect_another_visitor()
+        await self._visitor.begin(guest.edition)
+        if bookmark := guest.bookmark:
+            await asyncio.to_thread(self._kiosk.store.save_visit, bookmark.story, bookmark.save)
+        self._keeper.claim(guest.key)
+        self._news = "back" if bookmark else "kept"
+        return guest.edition
+
+    def follow(self, visit: Visit) -> None:
+        """Call it when a visit is on the screen."""
+        self._visit, self._guest = visit, None
+        news, self._news = self._news, None
+        choosing, self._choosing = self._choosing, _Offer()
+        if self._is_open(choosing) and not self._porter.is_recording():
+            self._keeper.claim(choosing.key)
+            news = "kept"
+        elif self._is_open(self._restarted) and not self._porter.is_recording():
+            news = "show again"
+        elif news == "back":
+            self._kiosk.journal.carry_on()
+        self._note()
+        if news and news != "moved":
+            self._porter.tell(news)
+
+    def observe(self, event: StepEvent) -> None:
+        if event.view.step != event.before.step:
+            if not isinstance(event.command, Advance | Equip | Locate | Measure):
+                self._keeper.confirm()
+            self._note()
+
+    def _divert(self, event: TriggerEvent) -> bool:
+        token = self._teller.token_in(event)
+        if token is None or self._porter.serves_staff():
+            return False
+        self._shown.append(token)
+        if self._loop:
+            with suppress(RuntimeError):  # The loop has closed.
+                self._loop.call_soon_threadsafe(self._wake.set)
+        return True
+
+    async def _keep_learning(self) -> None:
+        """Stories are installed and codes are bound while the kiosk runs."""
+        while True:
+            if token_patterns(self._kiosk.settings):
+                await asyncio.to_thread(self._teller.learn_own_codes)
+            await asyncio.sleep(CHORES_SECONDS)
+            self._wake.set()
+
+    async def _keep_serving(self) -> None:
+        while True:
+            self._wake.clear()
+            try:
+                await self._serve()
+            except Exception:
+                log.exception("A token could not be served")
+            if not self._shown:
+                await self._wake.wait()
+
+    async def _serve(self) -> None:
+        await self._keeper.flush()
+        if self._shown:
+            await self._greet(self._shown.popleft())
+        # The kiosk misses a call that comes as its screen changes, so this is made until it holds.
+        if self._porter.serves_staff() or self._porter.is_recording():
+            self._guest = None
+        elif self._guest:
+            self._porter.finish()
+        elif self._visit and self._keeper.is_lost:
+            self._news = "moved"
+            self._porter.finish()
+        await self._book.sweep()
+
+    async def _greet(self, token: str) -> None:
+        key = await asyncio.to_thread(self._teller.key_of, token)
+        await self._book.refresh(key)
+        await self._keeper.flush()
+        found = await asyncio.to_thread(self._owner_of, key, self._book.get(key))
+        if self._porter.serves_staff() or self._porter.is_recording():
+            return
+        if self._takes_present_visit(key, is_new=found is None):
+            self._choosing = self._restarted = _Offer()
+            self._keeper.claim(key)
+            if self._visit and self._visit.view.step:
+                self._keeper.confirm()
+            self._note()
+            self._porter.tell("kept")
+        elif isinstance(found, str):
+            self._porter.tell(found)
+        else:
+            self._guest = found or self._newcomer(key)
+
+    def _takes_present_visit(self, key: str, *, is_new: bool) -> bool:
+        is_over = self._visit and self._visit.view.waiting == "end"
+        if self._guest or is_over or not self._visitor.edition:
+            return False
+        if hold := self._visitor.hold:
+            return hold.key == key and not self._keeper.is_lost
+        return is_new or (key == self._restarted.key and self._is_open(self._restarted))
+
+    def _owner_of(self, key: str, entry: TokenEntry | None) -> _Guest | TokenNews | None:
+        """Or why their reading cannot go on here. None if the token keeps no reading."""
+        if entry and entry.packed and entry.format > FORMAT:
+            return "other version"
+        if not (entry and (bookmark := entry.bookmark())):
+            return None
+        editions = self._kiosk.live_library.library.editions
+        same = [each for each in editions if each.story.package.id == bookmark.story]
+        for edition in sorted(same, key=lambda each: each.language != bookmark.language):
+            with suppress(SaveError):
+                saves.load(edition.story.program, bookmark.save)
+                return _Guest(key, bookmark.preferences, edition, bookmark)
+        return "other version" if same else "other story"
+
+    def _newcomer(self, key: str) -> _Guest:
+        """In the lobby, they may have set the language or the text before showing the token."""
+        visitor = self._visitor
+        preferences = visitor.usual if visitor.edition else visitor.preferences
+        [first, *others] = self._kiosk.live_library.library.shelf(preferences.language)
+        return _Guest(key, preferences, None if others else first)
+
+    def _note(self) -> None:
+        visit, visitor = self._visit, self._visitor
+        if visit and visitor.hold and visitor.edition:
+            story, language = visit.story.package.id, visitor.edition.language
+            bookmark = SavedReading(story, language, visitor.preferences, visit.save())
+            self._keeper.note(None if visit.view.waiting == "end" else bookmark)
+            self._wake.set()
+
+    def _part(self) -> None:
+        """A stranger may start a deserted screen over, so that alone replaces no kept reading."""
+        hold = self._visitor.hold
+        self._restarted = self._offer(hold.key) if hold and self._visit else _Offer()
+        if self._is_open(self._choosing):
+            # They have chosen. Forming a group may take them any time.
+            self._choosing = self._choosing._replace(until=math.inf)
+        self._visit = None
+
+    def _offer(self, key: str) -> _Offer:
+        return _Offer(key, self._clock() + OFFER_SECONDS)
+
+    def _is_open(self, offer: _Offer) -> bool:
+        return self._clock() < offer.until
