@@ -97,7 +97,7 @@ class Kiosk:
         live_library.subscribe(guarded(self._follow_library))
 
     async def run(self, on_opened: Callable[[], None]) -> None:
-        """Runs until the window closes, the process is told to stop, or an update needs a restart."""
+        """Runs until the window closes, a signal comes, or an update needs a restart."""
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, stopTouchApp)
         ExceptionManager.add_handler(ScreenGuard(self._flow.recover))

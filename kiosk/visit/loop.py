@@ -74,7 +74,7 @@ class VisitLoop:
             await asyncio.to_thread(self._store.erase_visit, self._visit.story.package.id)
 
     async def _receive(self) -> Message:
-        """Waits for a command, the next tick or an event on the bus, and takes them in that order."""
+        """Waits for a message. A command comes before a tick, and a tick before the bus."""
         visit, now = self._visit, asyncio.get_running_loop().time
         while True:
             visit.has_news.clear()

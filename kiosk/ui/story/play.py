@@ -30,7 +30,7 @@ class ScreenActions:
 
 
 class Play:
-    """One way to show a visit. Every play follows each view, and the first that `shows` it draws."""
+    """One way to show a visit. Every play follows each view. The first that `shows` it draws."""
 
     def __init__(self, context: VisitContext, overlay: Overlay, screen: ScreenActions) -> None:
         self._context, self._overlay, self._screen = context, overlay, screen

@@ -1,6 +1,6 @@
 """A sensor that reports without end, from a thread of its own as a device's library does.
 
-Run as a module, it is `tests.rigs.screen.probe` with a sensor that sticks when the process gets SIGUSR1.
+Run as a module, it is the probe with a sensor that sticks when the process gets SIGUSR1.
 After SIGUSR2 the clock skips a little at each event, since one long skip would be a pause in them.
 """
 
