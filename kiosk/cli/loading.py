@@ -7,13 +7,36 @@ from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
-from kiosk.cli.output import cannot_read, give_up, say
+from kiosk.cli.output import cannot_read, exit_on, give_up, print_line
+from kiosk.package import PackageError
+from kiosk.package.story import Story, load_story
 
 if TYPE_CHECKING:
     from kiosk.field.recording.file import Recording
     from kiosk.field.tracks import Track
-    from kiosk.package.story import Story
     from kiosk.site.bindings import BindingError
+
+
+StoryPath = Annotated[
+    Path,
+    typer.Argument(
+        metavar="STORY", help="A .rea file, a folder of a story or of worlds, or a .reast archive."
+    ),
+]
+
+
+def load_or_exit(path: Path) -> Story:
+
+    with exit_on(PackageError):
+        return load_story(path)
+
+
+def track_or_exit(path: Path) -> Track | Recording:
+    from kiosk.field.recording.file import is_recording, read_recording
+    from kiosk.field.tracks import TrackError, read_track
+
+    with exit_on(TrackError):
+        return read_recording(path) if is_recording(path) else read_track(path)
 
 
 def read_or_exit(file: Path) -> bytes:
@@ -27,33 +50,5 @@ def read_or_exit(file: Path) -> bytes:
 
 def refuse_rows(file: Path, error: BindingError, outcome: str) -> NoReturn:
     for problem in error.problems:
-        say(f"{file.name}: {problem}", err=True)
+        print_line(f"{file.name}: {problem}", err=True)
     give_up(outcome)
-
-
-StoryPath = Annotated[
-    Path,
-    typer.Argument(
-        metavar="STORY", help="A .rea file, a folder of a story or of worlds, or a .reast archive."
-    ),
-]
-
-
-def load_or_exit(path: Path) -> Story:
-    from kiosk.package import PackageError
-    from kiosk.package.story import load_story
-
-    try:
-        return load_story(path)
-    except PackageError as error:
-        give_up(str(error))
-
-
-def track_or_exit(path: Path) -> Track | Recording:
-    from kiosk.field.recording.file import is_recording, read_recording
-    from kiosk.field.tracks import TrackError, read_track
-
-    try:
-        return read_recording(path) if is_recording(path) else read_track(path)
-    except TrackError as error:
-        give_up(str(error))

@@ -12,10 +12,11 @@ import typer
 
 from kiosk.cli.loading import load_or_exit
 from kiosk.cli.options import Access, data_folder, settings_or_exit, store_or_exit
-from kiosk.cli.output import give_up, say
+from kiosk.cli.output import exit_on, give_up, print_line
+from kiosk.package.story import Story
+from kiosk.storage.files import is_running
 
 if TYPE_CHECKING:
-    from kiosk.package.story import Story
     from kiosk.site.installs import Installs
     from kiosk.site.settings import Settings
 
@@ -44,7 +45,6 @@ def installs_or_exit(
     from kiosk.site.installs import DefaultStories, InstallError, Installs
     from kiosk.site.installs.command_line import CommandLineStory, read_named
     from kiosk.site.settings.changes import with_changes
-    from kiosk.storage.files import is_running
 
     settings = settings_or_exit(path)
     folder = data_folder(settings, data).absolute()
@@ -54,11 +54,8 @@ def installs_or_exit(
     named = (read_named(folder) if is_running(folder) else None) or CommandLineStory([])
     usual = [settings.story] if settings.story else []
     own = DefaultStories(usual if named.is_draft else named.paths, folder)
-    with store_or_exit(folder, access, must_exist=bool(data)) as store:
-        try:
-            yield Installs(store, folder, own, named.paths), with_changes(settings, store)
-        except InstallError as error:
-            give_up(str(error))
+    with store_or_exit(folder, access, must_exist=bool(data)) as store, exit_on(InstallError):
+        yield Installs(store, folder, own, named.paths), with_changes(settings, store)
 
 
 def chosen_story(installs: Installs, name: str | None) -> Story:
@@ -83,15 +80,14 @@ def chosen_story(installs: Installs, name: str | None) -> Story:
     return named[0]
 
 
-def say_when(installs: Installs) -> None:
-    from kiosk.storage.files import is_running
+def print_when_shown(installs: Installs) -> None:
 
     if is_running(installs.data):
-        say("The kiosk switches between visitors.")
+        print_line("The kiosk switches between visitors.")
     else:
-        say("`wayside run` shows it, unless its command line names a story.")
+        print_line("`wayside run` shows it, unless its command line names a story.")
     if caveat := installs.caveat:
-        say(caveat)
+        print_line(caveat)
 
 
 def _owner(folder: Path) -> str:

@@ -5,12 +5,14 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from difflib import get_close_matches
 from pathlib import Path
+from string import digits
 from typing import TYPE_CHECKING, Annotated, Literal, NoReturn
 
 import typer
 
-from kiosk.cli.output import cannot_read, give_up, say
+from kiosk.cli.output import cannot_read, exit_on, give_up, print_line
 
 if TYPE_CHECKING:
     from kiosk.site.settings import Settings
@@ -35,10 +37,8 @@ DataPath = Annotated[Path | None, typer.Option(metavar="DIR", help="Where visits
 def settings_or_exit(path: Path | None) -> Settings:
     from kiosk.site.settings import SettingsError, find_settings, load_settings
 
-    try:
+    with exit_on(SettingsError):
         return load_settings(path or find_settings())
-    except SettingsError as error:
-        give_up(str(error))
 
 
 def data_folder(settings: Settings, data: Path | None) -> Path:
@@ -67,7 +67,7 @@ def store_or_exit(folder: Path, access: Access, *, must_exist: bool = True) -> I
     elif is_new and (must_exist or access != "read"):
         _no_kiosk(folder)
     elif is_new:
-        say(f"No kiosk has kept its data in {folder} yet.", err=True)
+        print_line(f"No kiosk has kept its data in {folder} yet.", err=True)
     only_reads = access in ("read", "salvage")
     with closing(Store(folder / DATABASE, only_reads=only_reads)) as store:
         if access == "read" and store.trouble:
@@ -76,7 +76,7 @@ def store_or_exit(folder: Path, access: Access, *, must_exist: bool = True) -> I
             raise typer.Exit(2)  # The store has said why.
         yield store
     if is_new and access == "create":
-        say(f"No kiosk had kept its data in {folder}, so this is a new one.", err=True)
+        print_line(f"No kiosk had kept its data in {folder}, so this is a new one.", err=True)
 
 
 def refuse_misspelt(folder: Path) -> None:
@@ -98,7 +98,7 @@ def settings_in_force(path: Path | None, data: Path | None) -> Settings:
         return settings
     with closing(Store(database, only_reads=True)) as store:
         if store.trouble:
-            say(store.trouble, err=True)
+            print_line(store.trouble, err=True)
         return with_changes(settings, store)
 
 
@@ -109,9 +109,6 @@ def _no_kiosk(folder: Path, advice: str = "") -> NoReturn:
 
 def _meant(folder: Path) -> Path | None:
     """Names that differ only by a number are those of different kiosks."""
-    from difflib import get_close_matches
-    from string import digits
-
     from kiosk.storage.store import DATABASE
 
     with suppress(OSError):

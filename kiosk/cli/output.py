@@ -2,11 +2,15 @@
 
 import os
 import re
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated, NamedTuple, NoReturn
 
 import typer
+
+from kiosk.storage.files import in_words, write_atomically
+from kiosk.text import counted
 
 _END = 256 * 1024
 
@@ -59,23 +63,30 @@ def printable(text: str) -> str:
     return _CONTROLS.sub(lambda control: ascii(control[0])[1:-1], text)
 
 
-def say(line: str, *, err: bool = False) -> None:
+def print_line(line: str, *, err: bool = False) -> None:
     typer.echo(printable(line), err=err)
 
 
 def give_up(cause: str) -> NoReturn:
-    say(cause, err=True)
+    print_line(cause, err=True)
     raise typer.Exit(2)
 
 
+@contextmanager
+def exit_on(*errors: type[Exception]) -> Iterator[None]:
+    """Gives up with the text of any of these errors."""
+    try:
+        yield
+    except errors as error:
+        give_up(str(error))
+
+
 def cannot_read(path: Path, error: OSError) -> NoReturn:
-    from kiosk.storage.files import in_words
 
     give_up(f"{path} cannot be read: {in_words(error)}")
 
 
 def cannot_write(path: Path, error: OSError) -> NoReturn:
-    from kiosk.storage.files import in_words
 
     lacks_folder = isinstance(error, FileNotFoundError) and not path.parent.exists()
     cause = f"there is no folder {path.parent}" if lacks_folder else in_words(error)
@@ -94,7 +105,6 @@ def refuse_to_empty(path: Path, lack: str) -> None:
 
 
 def write_or_exit(path: Path, content: bytes, kind: FileKind) -> None:
-    from kiosk.storage.files import write_atomically
 
     replaceable_or_exit(path, kind)
     try:
@@ -107,7 +117,6 @@ def write_export(
     file: Path, suffix: str, kind: FileKind, content: bytes, count: int, noun: str
 ) -> None:
     """`-` is standard output."""
-    from kiosk.text import counted
 
     if str(file) == "-":
         typer.echo(content, nl=False)
@@ -117,4 +126,4 @@ def write_export(
     if not count:
         refuse_to_empty(file, f"There is no {noun}")
     write_or_exit(file, content, kind)
-    say(f"{counted(count, noun)} written to {file}.")
+    print_line(f"{counted(count, noun)} written to {file}.")

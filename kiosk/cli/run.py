@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import math
 import os
 import sys
@@ -10,13 +11,17 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Thread
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from kiosk.cli.loading import track_or_exit
 from kiosk.cli.options import DataPath, SettingsPath, data_folder, refuse_misspelt, settings_or_exit
-from kiosk.cli.output import give_up, say
+from kiosk.cli.output import exit_on, give_up, print_line
+from kiosk.package import PackageError
+from kiosk.storage.files import AlreadyRunningError, marked_running
 
 if TYPE_CHECKING:
     from kiosk.field.playback import Playback
@@ -71,8 +76,6 @@ def run(
 ) -> None:
     """Open a story on the touchscreen."""
     import asyncio
-    import logging
-    from threading import Thread
 
     from kiosk.site.settings import find_settings
     from kiosk.site.settings.changes import with_changes
@@ -132,10 +135,7 @@ def _held_folder(
     settings: Settings, data: Path | None, *, may_move: bool
 ) -> Iterator[tuple[Path, Settings]]:
     """The data folder, held for this kiosk alone, and the settings to run with there."""
-    from tempfile import TemporaryDirectory
-
     from kiosk.site.settings.changes import without_fleet
-    from kiosk.storage.files import AlreadyRunningError, marked_running
 
     # Absolute, because a device's library may change the working directory.
     folder = data_folder(settings, data).absolute()
@@ -145,7 +145,7 @@ def _held_folder(
         except AlreadyRunningError as error:
             if not may_move:
                 give_up(f"{error}. Stop it, or give this one a --data of its own.")
-            say(f"{error}, so this story runs apart from it, and keeps nothing.", err=True)
+            print_line(f"{error}, so this story runs apart from it, and keeps nothing.", err=True)
             folder = Path(stack.enter_context(TemporaryDirectory(prefix="wayside-")))
             # The server would take it for the other kiosk.
             settings = without_fleet(settings)
@@ -173,7 +173,7 @@ def _playback(path: Path | None, speed: float | None) -> Playback | None:
     walk = track_or_exit(path)
     track = walk.track if isinstance(walk, Recording) else walk
     for remark in track.remarks:
-        say(f"{path}: {remark}", err=True)
+        print_line(f"{path}: {remark}", err=True)
     return Playback(track, speed or 1)
 
 
@@ -187,7 +187,6 @@ def _live_library(
     watch: bool,
 ) -> LiveLibrary:
     """A named story is the kiosk's own only if it is run for visitors, in place of the examples."""
-    from kiosk.package import PackageError
     from kiosk.site.installs import DefaultStories
     from kiosk.site.installs.live_library import LiveLibrary
     from kiosk.site.installs.watch import Watch
@@ -198,12 +197,10 @@ def _live_library(
     if paths and settings.story:
         named = DefaultStories(paths, last_good_in)
     is_for_visitors = (unattended or settings.screen.fullscreen) and not watch
-    try:
-        watcher = Watch(named, partial(say, err=True)) if named and watch else None
+    with exit_on(PackageError):
+        watcher = Watch(named, partial(print_line, err=True)) if named and watch else None
         is_draft = named is not own or not is_for_visitors
         return LiveLibrary.open(store, data, own, named=named, is_draft=is_draft, watch=watcher)
-    except PackageError as error:
-        give_up(str(error))
 
 
 def _starter() -> Callable[[], None]:

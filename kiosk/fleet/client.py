@@ -33,39 +33,39 @@ class FleetClient:
 
     def __init__(
         self,
-        gallery: Connection,
+        connection: Connection,
         live_library: LiveLibrary,
         sensors: Callable[[], Sequence[HealthItem]],
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        self.shelf = PushStore(gallery.settings)
-        self.gallery, self._live_library, self._sensors, self._clock = (
-            gallery,
+        self.push_store = PushStore(connection.settings)
+        self.connection, self._live_library, self._sensors, self._clock = (
+            connection,
             live_library,
             sensors,
             clock,
         )
         installs = live_library.installs
-        self._taker = installs and PushReceiver(gallery, self.shelf, installs, clock)
-        self._sender = installs and Sender(gallery, installs.store)
-        self._walls = installs and LabelReporter(gallery, installs.store)
+        self._receiver = installs and PushReceiver(connection, self.push_store, installs, clock)
+        self._sender = installs and Sender(connection, installs.store)
+        self._label_reporter = installs and LabelReporter(connection, installs.store)
         self._wayside, self._run = version(), secrets.token_hex(6)
-        self._said: KioskStatus | None = None
-        self._said_at = 0.0
+        self._sent: KioskStatus | None = None
+        self._sent_at = 0.0
         self._noted: Library | None = None
 
     async def run(self) -> None:
         """Each duty has a loop of its own, so that a long download does not silence the kiosk."""
         await asyncio.gather(
-            self.shelf.run(),
-            _keep_on(self.shelf, self.catch_up),
-            _keep_on(self.gallery, self.announce),
-            _keep_on(self.gallery, self.send_counts),
+            self.push_store.run(),
+            _repeat(self.push_store, self.catch_up),
+            _repeat(self.connection, self.announce),
+            _repeat(self.connection, self.send_counts),
         )
 
     async def catch_up(self) -> None:
-        if self._taker:
-            await self._taker.catch_up()
+        if self._receiver:
+            await self._receiver.catch_up()
             await self._live_library.refresh()
 
     async def send_counts(self) -> None:
@@ -74,13 +74,13 @@ class FleetClient:
 
     async def announce(self) -> None:
         """When there is news, or a beat is due."""
-        said, library = self._said, self._live_library.library
-        is_due = self._clock() - self._said_at >= BEAT_SECONDS
-        is_noted = said and not is_due and library is self._noted
-        presence = KioskStatus(
+        sent, library = self._sent, self._live_library.library
+        is_due = self._clock() - self._sent_at >= BEAT_SECONDS
+        is_noted = sent and not is_due and library is self._noted
+        status = KioskStatus(
             run=self._run,
             wayside=self._wayside,
-            notes=said.notes if said and is_noted else await self._notes(),
+            notes=sent.notes if sent and is_noted else await self._notes(),
             stories=tuple(
                 Shown(
                     id=text_name(each.story.package.id),
@@ -91,38 +91,38 @@ class FleetClient:
                 for each in library.editions
             ),
             sensors=tuple(self._sensors()),
-            progress=self._taker.progress if self._taker else PushProgress(),
+            progress=self._receiver.progress if self._receiver else PushProgress(),
         )
-        if presence != said or is_due:
-            await self.gallery.secure_buckets()
-            await announce(self.gallery, presence)
-            self._said, self._said_at = presence, self._clock()
+        if status != sent or is_due:
+            await self.connection.secure_buckets()
+            await announce(self.connection, status)
+            self._sent, self._sent_at = status, self._clock()
         self._noted = library
-        if self._walls and not is_noted:
-            await self._walls.send(library)
+        if self._label_reporter and not is_noted:
+            await self._label_reporter.send(library)
 
     async def _notes(self) -> tuple[str, ...]:
-        has_namesake = self._said and await last_run(self.gallery) not in (self._run, None)
+        has_namesake = self._sent and await last_run(self.connection) not in (self._run, None)
         return *([NAMESAKE] if has_namesake else []), *await asyncio.to_thread(self._story_notes)
 
     def _story_notes(self) -> tuple[str, ...]:
         if not (installs := self._live_library.installs):
             return ()
-        book = BindingStore(installs.store)
+        binding_store = BindingStore(installs.store)
         orphans = (
             f"Left without a card: the {described(orphan)}, for the card {orphan.card}."
             for edition in self._live_library.library.shelf("")
-            for orphan in book.orphans(edition.story)
+            for orphan in binding_store.orphans(edition.story)
         )
         return tuple(filter(None, (installs.caveat, *orphans)))[:MOST_NOTES]
 
 
-async def _keep_on(connection: Connection, duty: Callable[[], Awaitable[None]]) -> None:
+async def _repeat(connection: Connection, job: Callable[[], Awaitable[None]]) -> None:
     while True:
         await connection.up()
         pause = LOOK_SECONDS
         try:
-            await duty()
+            await job()
         except (*OUTAGE, StoreError) as error:
             log.debug("The fleet will be tried again: %r", error)
         except Exception:

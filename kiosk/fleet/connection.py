@@ -10,7 +10,7 @@ import ssl
 from collections.abc import AsyncGenerator
 from contextlib import suppress
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 from nats.aio.client import Client
 from nats.errors import Error as NatsError
@@ -23,6 +23,7 @@ from nats.js.kv import KeyValue
 from kiosk.fleet import names
 from kiosk.fleet.names import Bucket
 from kiosk.site.settings import FleetSettings
+
 
 ANSWER_SECONDS = 3
 PING_SECONDS = 2
@@ -135,7 +136,7 @@ class Connection:
 
     async def secure_buckets(self) -> None:
         """Makes them all, since whoever makes a bucket says how it works. Raises `OUTAGE`."""
-        for bucket in names.GALLERY_BUCKETS:
+        for bucket in names.SHARED_BUCKETS:
             await self.bucket(bucket)
 
     async def watch(self, bucket: Bucket) -> AsyncGenerator[tuple[str, bytes], None]:
@@ -273,3 +274,34 @@ class Connection:
     def _must_be_up(self) -> None:
         if not self.is_up:
             raise UnreachableError(self.trouble or self._silence)
+
+
+class Stamped(NamedTuple):
+    key: str
+    value: bytes
+    at: float
+    """When it was written, by the server's clock."""
+
+
+async def stamped(connection: Connection, bucket: names.Bucket, key: str) -> Stamped:
+    """A bucket's own `get` leaves out the time. Raises `NotFoundError`."""
+    message = await connection.jetstream.get_last_msg(bucket.stream, bucket.subject(key))
+    return Stamped(key, message.data or b"", message.time.timestamp() if message.time else 0)
+
+
+async def server_time(connection: Connection) -> float:
+    """The server tells the time only by stamping a message."""
+    await (await connection.bucket(names.KIOSKS)).put(names.CLOCK, b"")
+    return (await stamped(connection, names.KIOSKS, names.CLOCK)).at
+
+
+async def snapshot(connection: Connection, bucket: names.Bucket) -> list[Stamped]:
+    """Every key with a value, oldest first. A watcher can miss its end while kiosks write."""
+    await connection.bucket(bucket)
+    about = await connection.jetstream.stream_info(bucket.stream, ">")
+    found = []
+    for subject in about.state.subjects or ():
+        with suppress(NotFoundError):  # It has just expired.
+            found.append(await stamped(connection, bucket, subject.split(".", 2)[2]))
+    kept = (each for each in found if each.value and each.key != names.CLOCK)
+    return sorted(kept, key=lambda each: each.at)

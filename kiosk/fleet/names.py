@@ -40,8 +40,8 @@ GROUPS = Bucket("wayside-groups", DAY, 256 * MEGABYTE)
 TOKENS = Bucket("wayside-tokens", 8 * DAY, 128 * MEGABYTE)
 KIOSKS = Bucket("wayside-kiosks", max_bytes=16 * MEGABYTE)
 JOURNALS = Bucket("wayside-journals", max_bytes=512 * MEGABYTE)
-GALLERY_BUCKETS = GROUPS, TOKENS, KIOSKS, JOURNALS
-WALL = ".wall"
+SHARED_BUCKETS = GROUPS, TOKENS, KIOSKS, JOURNALS
+LABELS_SUFFIX = ".wall"
 """After a kiosk's name, the key in `JOURNALS` of its labels and bindings."""
 
 ROLLOUT = Bucket("wayside-rollout")
@@ -61,6 +61,6 @@ def kiosk_of(user: str | None) -> str | None:
     return name if kind == KIOSK and name else None
 
 
-def at_the_shelf(user: str) -> str:
+def push_store_user(user: str) -> str:
     """Pushed stories are in an account of their own, so staff have a second name there."""
     return f"{user}-shelf"

@@ -12,9 +12,8 @@ from typing import Literal
 from pydantic import BaseModel
 
 from kiosk.fleet import names
-from kiosk.fleet.connection import Connection
-from kiosk.fleet.server_time import Stamped, snapshot
-from kiosk.site.journal import store as ledger
+from kiosk.fleet.connection import Connection, Stamped, snapshot
+from kiosk.site.journal import store as journal_store
 from kiosk.site.journal.origin import origin_for
 from kiosk.site.journal.store import DayCount, JournalData
 from kiosk.site.journal.trigger_history import TriggerHistory
@@ -31,20 +30,20 @@ class _Page(BaseModel):
 
 
 class Sender:
-    def __init__(self, gallery: Connection, store: Store) -> None:
-        self._gallery, self._store = gallery, store
+    def __init__(self, connection: Connection, store: Store) -> None:
+        self._connection, self._store = connection, store
         self._client: object = None
         self._mark: object = None
         self._sent: dict[str, bytes] = {}
 
     async def send(self) -> None:
         """What has changed. Raises `OUTAGE` or `StoreError`."""
-        if self._client is not self._gallery.client:  # The server may be a new one.
-            self._client, self._mark, self._sent = self._gallery.client, None, {}
-        mark = await asyncio.to_thread(ledger.mark, self._store)
+        if self._client is not self._connection.client:  # The server may be a new one.
+            self._client, self._mark, self._sent = self._connection.client, None, {}
+        mark = await asyncio.to_thread(journal_store.mark, self._store)
         if mark == self._mark:
             return
-        bucket = await self._gallery.bucket(names.JOURNALS)
+        bucket = await self._connection.bucket(names.JOURNALS)
         for key, page in (await asyncio.to_thread(self._pages)).items():
             if page != self._sent.get(key):
                 await bucket.put(key, page)
@@ -52,12 +51,12 @@ class Sender:
         self._mark = mark
 
     def _pages(self) -> dict[str, bytes]:
-        kiosk = self._gallery.settings.name
-        origin, book = origin_for(self._store, kiosk), ledger.read(self._store)
+        kiosk = self._connection.settings.name
+        origin, journal = origin_for(self._store, kiosk), journal_store.read(self._store)
         pages: defaultdict[str, _Page] = defaultdict(lambda: _Page(kiosk=kiosk))
-        for entry in origin.own(book.entries):
+        for entry in origin.own(journal.entries):
             pages[entry.day or "undated"].entries.append(entry)
-        for story, roster in book.rosters.items():
+        for story, roster in journal.rosters.items():
             pages[f"{zlib.crc32(story.encode(errors='replace')):x}"].rosters[story] = roster
         return {
             f"{kiosk}.{origin.id}.{name}": zlib.compress(page.model_dump_json().encode())
@@ -65,14 +64,14 @@ class Sender:
         }
 
 
-async def books(gallery: Connection) -> tuple[dict[str, JournalData], int]:
+async def read_journals(connection: Connection) -> tuple[dict[str, JournalData], int]:
     """By kiosk, and how many pages could not be read. Raises `OUTAGE`."""
     found: defaultdict[str, JournalData] = defaultdict(JournalData)
     pages: dict[tuple[str, str, str], _Page] = {}
     unread = 0
     # A page that has been sent again takes the place of the one with no kiosk in its key.
-    for stored in sorted(await snapshot(gallery, names.JOURNALS), key=_has_kiosk):
-        if stored.key.endswith(names.WALL):
+    for stored in sorted(await snapshot(connection, names.JOURNALS), key=_has_kiosk):
+        if stored.key.endswith(names.LABELS_SUFFIX):
             continue
         try:
             page = _Page.model_validate_json(zlib.decompress(stored.value))
@@ -83,11 +82,11 @@ async def books(gallery: Connection) -> tuple[dict[str, JournalData], int]:
             continue
         pages[kiosk, origin, name] = page
     for (kiosk, _, _), page in pages.items():
-        book = found[kiosk]
-        book.entries.extend(page.entries)
-        book.rosters.update(page.rosters)
+        journal = found[kiosk]
+        journal.entries.extend(page.entries)
+        journal.rosters.update(page.rosters)
         for entry in page.entries:
-            book.rosters.setdefault(entry.story, TriggerHistory(entry.story))
+            journal.rosters.setdefault(entry.story, TriggerHistory(entry.story))
     return dict(found), unread
 
 

@@ -8,8 +8,7 @@ from pydantic import BaseModel
 
 from hardware.health import State
 from kiosk.fleet import names
-from kiosk.fleet.connection import Connection
-from kiosk.fleet.server_time import server_time, snapshot
+from kiosk.fleet.connection import Connection, server_time, snapshot
 from kiosk.health.status import SCANNER, SERVER, HealthItem, device_vital, in_order
 from kiosk.site.installs.live_library import LiveLibrary
 from kiosk.visit.devices import Devices
@@ -50,7 +49,7 @@ class KioskStatus(BaseModel, frozen=True):
 @dataclass(frozen=True)
 class Sighting:
     name: str
-    presence: KioskStatus
+    status: KioskStatus
     at: float
     seconds_ago: float
 
@@ -59,7 +58,7 @@ class Sighting:
         return self.seconds_ago < MISSING_SECONDS
 
     def progress_with(self, wanted: str) -> PushProgress:
-        progress = self.presence.progress
+        progress = self.status.progress
         return progress if progress.push in (wanted, None) else PushProgress()
 
 
@@ -68,42 +67,42 @@ def sensors_of(devices: Devices, live_library: LiveLibrary) -> list[HealthItem]:
     known = in_order(["camera", "nfc", "motion", "gps", "microphone", *devices.health, SCANNER])
     health, sensors = devices.health, []
     for name in known:
-        vital = device_vital(name, devices, live_library.library.input_kinds)
+        item = device_vital(name, devices, live_library.library.input_kinds)
         # A device runs only while something wants it.
-        if vital.verdict == "waiting" and health[name].state is State.IDLE:
-            vital = replace(vital, state="Not in use")
-        if vital.verdict != "off" and name != SERVER:
-            sensors.append(vital)
+        if item.verdict == "waiting" and health[name].state is State.IDLE:
+            item = replace(item, state="Not in use")
+        if item.verdict != "off" and name != SERVER:
+            sensors.append(item)
     return sensors
 
 
-async def announce(gallery: Connection, presence: KioskStatus) -> None:
-    kiosks = await gallery.bucket(names.KIOSKS)
-    await kiosks.put(gallery.settings.name, presence.model_dump_json().encode())
+async def announce(connection: Connection, status: KioskStatus) -> None:
+    kiosks = await connection.bucket(names.KIOSKS)
+    await kiosks.put(connection.settings.name, status.model_dump_json().encode())
 
 
-async def last_run(gallery: Connection) -> str | None:
+async def last_run(connection: Connection) -> str | None:
     """Of whoever spoke last under this kiosk's name."""
     try:
-        entry = await (await gallery.bucket(names.KIOSKS)).get(gallery.settings.name)
+        entry = await (await connection.bucket(names.KIOSKS)).get(connection.settings.name)
     except KeyNotFoundError:
         return None
-    return _presence(entry.value or b"").run
+    return _parse_status(entry.value or b"").run
 
 
-async def sightings(gallery: Connection) -> list[Sighting]:
-    entries, now = await snapshot(gallery, names.KIOSKS), await server_time(gallery)
+async def sightings(connection: Connection) -> list[Sighting]:
+    entries, now = await snapshot(connection, names.KIOSKS), await server_time(connection)
     return [
-        Sighting(name, _presence(value), at, max(0, now - at))
+        Sighting(name, _parse_status(value), at, max(0, now - at))
         for name, value, at in sorted(entries)
     ]
 
 
-async def forget(gallery: Connection, name: str) -> None:
-    await (await gallery.bucket(names.KIOSKS)).delete(name)
+async def forget(connection: Connection, name: str) -> None:
+    await (await connection.bucket(names.KIOSKS)).delete(name)
 
 
-def _presence(value: bytes) -> KioskStatus:
+def _parse_status(value: bytes) -> KioskStatus:
     try:
         return KioskStatus.model_validate_json(value)
     except ValueError:

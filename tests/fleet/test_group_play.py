@@ -12,7 +12,7 @@ import pytest
 from typer.testing import CliRunner
 
 from kiosk.cli import app
-from kiosk.cli.play.group_player import GroupPlayer, attending
+from kiosk.cli.play.group_player import GroupPlayer, joined_group
 from kiosk.engine import Reading
 from kiosk.engine.view import paragraphs
 from kiosk.fleet.group import blocking_client
@@ -156,7 +156,9 @@ def players(server, folder, text, *readers):
 
     file = trusting(server, folder)
     with ExitStack() as stack:
-        yield [player(stack.enter_context(attending(url, each, story, file))) for each in readers]
+        yield [
+            player(stack.enter_context(joined_group(url, each, story, file))) for each in readers
+        ]
 
 
 def test_a_message_is_not_shown_beside_the_same_words_in_the_story(server, tmp_path):

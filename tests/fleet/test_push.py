@@ -211,13 +211,13 @@ def test_a_failed_push_leaves_the_story_and_is_tried_ever_less_often(
         return (await asyncio.to_thread(lambda: gallery.status))["hall"]["remarks"][0]
 
     async def running():
-        async with hall.on() as member, member.shelf:
-            await member.shelf.reach()
+        async with hall.on() as member, member.push_store:
+            await member.push_store.reach()
             with monkeypatch.context() as patch:
                 patch.setattr(PushStore, "download", cut_short)
                 await member.catch_up()
             server.start()
-            await asyncio.gather(member.shelf.up(), member.gallery.up())
+            await asyncio.gather(member.push_store.up(), member.connection.up())
             assert "cut short" in await remark(member)
             monkeypatch.setattr(Installs, "prepare", refuse)
             for hall.now in range(0, 120, 10):
@@ -291,7 +291,7 @@ def test_the_status_has_each_kiosks_version_if_it_tells_one(gallery, mill):
 
     async def tell_none():
         async with yard.on() as member:
-            await (await member.gallery.bucket(names.KIOSKS)).put("yard", b'{"format": 1}')
+            await (await member.connection.bucket(names.KIOSKS)).put("yard", b'{"format": 1}')
 
     asyncio.run(tell_none())
     assert [each["wayside"] for each in gallery.status.values()] == [version(), ""]

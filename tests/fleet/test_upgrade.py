@@ -68,7 +68,7 @@ def test_what_a_fleet_has_stored_survives_the_upgrade(tmp_path, monkeypatch):
         async with Connection(server.settings()) as hall:
             await hall.reach()
             assert await TokenExchange(hall).read("ticket") == (b"a reading", 1)
-            for bucket in names.GALLERY_BUCKETS:
+            for bucket in names.SHARED_BUCKETS:
                 about = await hall.jetstream.stream_info(bucket.stream)
                 assert not about.config.allow_rollup_hdrs
                 assert (about.config.max_age or None) == bucket.keep_for

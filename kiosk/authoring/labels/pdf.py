@@ -33,13 +33,15 @@ def draw_labels(stickers: Sequence[Sticker], title: str, paper: str = "a4") -> P
     large = [each for each in stickers if int(each.qr.version) > _DENSEST_SMALL_VERSION]
     pages = [(small[start : start + 6], 2, 3) for start in range(0, len(small), 6)]
     pages += [([sticker], 1, 1) for sticker in large]
-    sheet = _Sheet(title, paper)
+    document = _LabelPages(title, paper)
     for number, page in enumerate(pages, 1):
-        sheet.add_page(*page, f"Page {number} of {len(pages)}")
-    return Printout(bytes(sheet.pdf.output()), len(pages), "".join(sorted(sheet.type.lacking)))
+        document.add_page(*page, f"Page {number} of {len(pages)}")
+    return Printout(
+        bytes(document.pdf.output()), len(pages), "".join(sorted(document.type.lacking))
+    )
 
 
-class _Sheet:
+class _LabelPages:
     def __init__(self, title: str, paper: str) -> None:
         self.pdf = FPDF(format=paper)
         self.pdf.set_auto_page_break(False)

@@ -39,7 +39,7 @@ def plan_labels(program: Program, bindings: Bindings = NO_BINDINGS) -> StickerPl
         if not (card := bound.card_for("scan", label.value)):
             plan.notes += _sharing(label)
             named.append((label, _name_on(label)))
-        elif losers := [str(taker) for taker in label.takers if taker.name != card]:
+        elif losers := [str(target) for target in label.takers if target.name != card]:
             why = f'this unit has bound {label.value} to "{card}"'
             plan.notes.append(f"No label for {', '.join(losers)}: {why}.")
     for caveat in dict.fromkeys(label.caveat for label, _ in named if label.caveat):
@@ -79,14 +79,14 @@ def _add(plan: StickerPlan, label: Label, name: str, prefix: str) -> None:
     except segno.DataOverflowError:
         plan.notes.append(f'No label for "{label.name}": its value is too long for a QR code.')
         return
-    sharers = len({str(taker) for taker in label.takers if taker.role == TargetRank.CARD})
+    sharers = len({str(target) for target in label.takers if target.role == TargetRank.CARD})
     shared = f"Shared by {sharers} cards  ·  " if sharers > 1 else ""
     plan.stickers.append(Sticker(name, label.code, content, shared + label.value, qr))
 
 
 def _sharing(label: Label) -> Iterator[str]:
     if len(sharers := dict.fromkeys(map(str, label.takers))) > 1:
-        cards = [taker for taker in label.takers if taker.role == TargetRank.CARD]
+        cards = [target for target in label.takers if target.role == TargetRank.CARD]
         how = "The scene decides"
         if len(cards) > 1:
             has_when = any(card.has_when for card in cards)
@@ -96,8 +96,8 @@ def _sharing(label: Label) -> Iterator[str]:
 
 def _name_on(label: Label) -> str:
     """An option's name may give away a later scene, so a card's comes first."""
-    woken = [taker for taker in label.takers if taker.role == TargetRank.CARD] or label.takers
-    names = dict.fromkeys(_name_of(taker.card) for taker in woken if taker.card)
+    woken = [target for target in label.takers if target.role == TargetRank.CARD] or label.takers
+    names = dict.fromkeys(_name_of(target.card) for target in woken if target.card)
     return " / ".join(names) or label.value
 
 

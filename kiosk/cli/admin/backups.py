@@ -1,5 +1,6 @@
 """`wayside backup`."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -7,7 +8,34 @@ import typer
 
 from kiosk.cli.open_installs import installs_or_exit
 from kiosk.cli.options import DataPath, SettingsPath
-from kiosk.cli.output import give_up, say
+from kiosk.cli.output import give_up, print_line
+from kiosk.storage.files import is_running
+
+
+def backup(
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="Such as hall.wayside, or a folder to put it in.")
+    ],
+    settings_path: SettingsPath = None,
+    data: DataPath = None,
+) -> None:
+    """Save the stories, bindings, journal, PIN and settings in one file."""
+    from kiosk.site.backup import back_up, fallbacks, todays_name
+    from kiosk.site.installs import names_of
+
+    if os.path.isdir(file):  # noqa: PTH112 (Path.is_dir raises in a closed folder)
+        file /= todays_name()
+    with installs_or_exit(settings_path, data, "salvage") as (installs, settings):
+        editions, left_out = back_up(installs, settings, file)
+        for fallback in fallbacks(installs):
+            print_line(f"Warning: {fallback}", err=True)
+        if installs.named and installs.named != installs.own.named:
+            print_line(
+                "The story that the running kiosk's command line names is not saved.", err=True
+            )
+    for note in left_out:
+        print_line(note)
+    print_line(f"Saved {file}, with {names_of(editions)}.")
 
 
 def restore(
@@ -21,28 +49,27 @@ def restore(
     """Turn this unit into the one that a backup was made of."""
     from kiosk.site import backup
     from kiosk.site.pin import Pin
-    from kiosk.storage.files import is_running
 
     with installs_or_exit(settings_path, data, "create") as (installs, settings):
         opened = backup.open_backup(installs, settings, file)
         if opened.losses:
-            say(f"This is {opened.description}. This unit loses:")
+            print_line(f"This is {opened.description}. This unit loses:")
             for loss in opened.losses:
-                say(f"  {loss}")
+                print_line(f"  {loss}")
             if not (agreed or _agrees()):
                 give_up("Nothing was restored. A script can agree with --yes.")
         kept = backup.restore(installs, settings, opened)
         for why in opened.set_aside:
-            say(f"A setting does not fit this unit, and is left out: {why}")
+            print_line(f"A setting does not fit this unit, and is left out: {why}")
         if not Pin(installs.store).is_set():
-            say("Neither the backup nor this unit has a PIN. Set one with: wayside pin")
+            print_line("Neither the backup nor this unit has a PIN. Set one with: wayside pin")
         elif not opened.has_pin:
-            say("The backup has no PIN, so this unit keeps its own.")
-        say(f"Restored {opened.description}. To undo it: wayside restore {kept}")
+            print_line("The backup has no PIN, so this unit keeps its own.")
+        print_line(f"Restored {opened.description}. To undo it: wayside restore {kept}")
         if is_running(installs.data):
-            say("The kiosk starts again between visitors.")
+            print_line("The kiosk starts again between visitors.")
         if caveat := installs.caveat:
-            say(caveat)
+            print_line(caveat)
 
 
 def _agrees() -> bool:
@@ -50,29 +77,3 @@ def _agrees() -> bool:
         return typer.confirm("Restore it?")
     except typer.Abort:
         return False
-
-
-def backup(
-    file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="Such as hall.wayside, or a folder to put it in.")
-    ],
-    settings_path: SettingsPath = None,
-    data: DataPath = None,
-) -> None:
-    """Save the stories, bindings, journal, PIN and settings in one file."""
-    import os
-
-    from kiosk.site.backup import back_up, fallbacks, todays_name
-    from kiosk.site.installs import names_of
-
-    if os.path.isdir(file):  # noqa: PTH112 (Path.is_dir raises in a closed folder)
-        file /= todays_name()
-    with installs_or_exit(settings_path, data, "salvage") as (installs, settings):
-        editions, left_out = back_up(installs, settings, file)
-        for fallback in fallbacks(installs):
-            say(f"Warning: {fallback}", err=True)
-        if installs.named and installs.named != installs.own.named:
-            say("The story that the running kiosk's command line names is not saved.", err=True)
-    for note in left_out:
-        say(note)
-    say(f"Saved {file}, with {names_of(editions)}.")

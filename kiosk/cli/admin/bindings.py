@@ -13,7 +13,7 @@ import typer
 from kiosk.cli.loading import read_or_exit, refuse_rows
 from kiosk.cli.open_installs import StoryChoice, chosen_story, installs_or_exit
 from kiosk.cli.options import Access, DataPath, SettingsPath
-from kiosk.cli.output import BINDINGS, AsArray, give_up, say, write_export
+from kiosk.cli.output import BINDINGS, AsArray, exit_on, print_line, write_export
 
 if TYPE_CHECKING:
     from kiosk.site.bindings import BindingStore
@@ -35,9 +35,9 @@ def list_(
     """Print each binding, and mark those without a card."""
     from kiosk.site.bindings.names import described
 
-    with _book(settings_path, data, "read") as (book, installs, _):
+    with _open_store(settings_path, data, "read") as (store, installs, _):
         story = chosen_story(installs, story_name)
-        listed, orphans = book.listed(story), set(book.orphans(story))
+        listed, orphans = store.listed(story), set(store.orphans(story))
     if as_json:
         records = [
             vars(each) | {"place": each.place and each.place._asdict(), "orphan": each in orphans}
@@ -49,9 +49,9 @@ def list_(
     for each in listed:
         place = ", within {2:g} m of {0}, {1}".format(*each.place) if each.place else ""
         lost = "  (the story has no such card)" if each in orphans else ""
-        say(f"{each.card:{width}}  {described(each)}{place}{lost}")
+        print_line(f"{each.card:{width}}  {described(each)}{place}{lost}")
     if not listed:
-        say(f"Nothing is bound in {story.package.title}.")
+        print_line(f"Nothing is bound in {story.package.title}.")
 
 
 @bindings.command()
@@ -62,9 +62,9 @@ def export(
     data: DataPath = None,
 ) -> None:
     """Write the bindings to a file for a spreadsheet. `-` is standard output."""
-    with _book(settings_path, data, "read") as (book, installs, _):
+    with _open_store(settings_path, data, "read") as (store, installs, _):
         story = chosen_story(installs, story_name)
-        content, count = book.export_csv(story), len(book.listed(story))
+        content, count = store.export_csv(story), len(store.listed(story))
     write_export(file, ".csv", BINDINGS, content, count, "binding")
 
 
@@ -83,15 +83,15 @@ def import_(
     from kiosk.site.bindings import BindingError
 
     content = read_or_exit(file)
-    with _book(settings_path, data, "create") as (book, installs, settings):
+    with _open_store(settings_path, data, "create") as (store, installs, settings):
         story, kinds = chosen_story(installs, story_name), supplied_by(settings)
         try:
-            result = book.import_csv(story, content, replacing=replacing, kinds=kinds)
+            result = store.import_csv(story, content, replacing=replacing, kinds=kinds)
         except BindingError as error:
             refuse_rows(file, error, "Nothing was imported.")
     for warning in result.warnings:
-        say(f"Warning: {warning}")
-    say(str(result))
+        print_line(f"Warning: {warning}")
+    print_line(str(result))
 
 
 @bindings.command()
@@ -104,20 +104,17 @@ def prefix(
     data: DataPath = None,
 ) -> None:
     """Show or set what is taken off the start of a code or tag that phones can open."""
-    with _book(settings_path, data, "read" if url is None else "create") as (book, _, _):
+    with _open_store(settings_path, data, "read" if url is None else "create") as (store, _, _):
         if url is not None:
-            book.set_url_prefix(url)
-        say(book.url_prefix or "There is no URL prefix.")
+            store.set_url_prefix(url)
+        print_line(store.url_prefix or "There is no URL prefix.")
 
 
 @contextmanager
-def _book(
+def _open_store(
     path: Path | None, data: Path | None, access: Access
 ) -> Iterator[tuple[BindingStore, Installs, Settings]]:
     from kiosk.site.bindings import BindingError, BindingStore
 
-    with installs_or_exit(path, data, access) as (installs, settings):
-        try:
-            yield BindingStore(installs.store), installs, settings
-        except BindingError as error:
-            give_up(str(error))
+    with installs_or_exit(path, data, access) as (installs, settings), exit_on(BindingError):
+        yield BindingStore(installs.store), installs, settings

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import logging
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -11,50 +12,15 @@ import typer
 
 from kiosk.cli.loading import load_or_exit
 from kiosk.cli.options import DataPath, SettingsPath, data_folder, settings_in_force
-from kiosk.cli.output import AsObject, printable, say
+from kiosk.cli.output import AsObject, print_line, printable
+from kiosk.package.story import Story
+from kiosk.storage.files import is_running
 
 if TYPE_CHECKING:
     from hardware.health import Health
     from kiosk.health.doctor import MissingKind
-    from kiosk.package.story import Story
     from kiosk.site.settings import Settings
     from kiosk.visit.devices import Devices
-
-
-def decode(
-    images: Annotated[list[str], typer.Argument(metavar="IMAGE...", help="Pictures of codes.")],
-    as_json: Annotated[
-        bool, typer.Option("--json", help="Print a line of JSON for each image.")
-    ] = False,
-) -> None:
-    """Show what the camera's decoder reads in each image."""
-    import asyncio
-
-    if not asyncio.run(_decode_all(images, as_json)):
-        raise typer.Exit(2)
-
-
-async def _decode_all(images: list[str], as_json: bool) -> bool:
-    """Report on every image, and say whether all of them could be opened."""
-    from hardware.camera.decoder_process import DecoderProcess
-    from hardware.camera.images import ImageError
-
-    all_opened = True
-    async with DecoderProcess() as decoder:
-        for image in images:
-            try:
-                values = await decoder.read_file(image)
-            except ImageError as error:
-                say(f"Cannot read {image}: {error}", err=True)
-                all_opened = False
-                continue
-            if as_json:
-                typer.echo(json.dumps({"file": image, "values": values}))
-            else:
-                for value in values or ["(no code found)"]:
-                    say(f"{image}: {value}")
-    return all_opened
-
 
 _KIOSK_RUNNING = (
     "The kiosk is running, and probably holds these devices. "
@@ -75,14 +41,12 @@ def doctor(
 ) -> None:
     """Try each device in the settings, and the fleet's server."""
     import asyncio
-    import logging
 
     from hardware.bus import Bus
     from hardware.health import State
     from kiosk.health.doctor import gaps
     from kiosk.health.status import SERVER
     from kiosk.site.stories.library import stories_at
-    from kiosk.storage.files import is_running
     from kiosk.visit.devices import Devices
 
     # The advice is printed below, so the log adds only the details of a crash.
@@ -142,7 +106,7 @@ def _print(health: dict[str, Health], lacking: list[MissingKind]) -> None:
     if not health:
         typer.echo("The settings turn no device on.")
     for gap in lacking:
-        say(gap.advice)
+        print_line(gap.advice)
 
 
 def _print_changes(settings: Settings) -> None:
@@ -152,4 +116,39 @@ def _print_changes(settings: Settings) -> None:
         typer.echo("Changed on the screen, over the settings file:")
     for key, value in settings.changes.items():
         why = settings.set_aside.get(key)
-        say(f"  {in_words(key, value)}" + (f"  (not in use: {why})" if why else ""))
+        print_line(f"  {in_words(key, value)}" + (f"  (not in use: {why})" if why else ""))
+
+
+def decode(
+    images: Annotated[list[str], typer.Argument(metavar="IMAGE...", help="Pictures of codes.")],
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print a line of JSON for each image.")
+    ] = False,
+) -> None:
+    """Show what the camera's decoder reads in each image."""
+    import asyncio
+
+    if not asyncio.run(_decode_all(images, as_json)):
+        raise typer.Exit(2)
+
+
+async def _decode_all(images: list[str], as_json: bool) -> bool:
+    """Report on every image, and say whether all of them could be opened."""
+    from hardware.camera.decoder_process import DecoderProcess
+    from hardware.camera.images import ImageError
+
+    all_opened = True
+    async with DecoderProcess() as decoder:
+        for image in images:
+            try:
+                values = await decoder.read_file(image)
+            except ImageError as error:
+                print_line(f"Cannot read {image}: {error}", err=True)
+                all_opened = False
+                continue
+            if as_json:
+                typer.echo(json.dumps({"file": image, "values": values}))
+            else:
+                for value in values or ["(no code found)"]:
+                    print_line(f"{image}: {value}")
+    return all_opened

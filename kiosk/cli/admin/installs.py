@@ -5,26 +5,9 @@ from typing import Annotated
 import typer
 
 from kiosk.cli.loading import StoryPath
-from kiosk.cli.open_installs import Beside, installs_or_exit, say_when
+from kiosk.cli.open_installs import Beside, installs_or_exit, print_when_shown
 from kiosk.cli.options import DataPath, SettingsPath
-from kiosk.cli.output import say
-
-
-def rollback(
-    original: Annotated[
-        bool, typer.Option("--original", help="Go back to the story that the settings name.")
-    ] = False,
-    settings_path: SettingsPath = None,
-    data: DataPath = None,
-) -> None:
-    """Go back to the story before the last install. Run it again to go forward."""
-    from kiosk.site.installs import names_of
-
-    with installs_or_exit(settings_path, data, "change") as (installs, _):
-        editions = installs.roll_back(to_own=original)
-        way = "back" if installs.ledger().rolled_back else "forward"
-        say(f"Went {way} to {names_of(editions)}.")
-        say_when(installs)
+from kiosk.cli.output import print_line
 
 
 def install(
@@ -40,13 +23,30 @@ def install(
         update = installs.prepare(story, beside=beside)
         installs.switch(update)
         for note in update.left_out:
-            say(note)
+            print_line(note)
         for warning in update.warnings:
-            say(f"Warning: {warning}")
+            print_line(f"Warning: {warning}")
         for orphan in update.orphans:
-            say(f"Left without a card: the {orphan}")
+            print_line(f"Left without a card: the {orphan}")
         for change in update.labels:
-            say(change)
+            print_line(change)
         instead = f" in place of {names_of(update.replaces)}" if update.replaces else ""
-        say(f"Installed {names_of(update.editions)}{instead}. To go back: wayside rollback")
-        say_when(installs)
+        print_line(f"Installed {names_of(update.editions)}{instead}. To go back: wayside rollback")
+        print_when_shown(installs)
+
+
+def rollback(
+    original: Annotated[
+        bool, typer.Option("--original", help="Go back to the story that the settings name.")
+    ] = False,
+    settings_path: SettingsPath = None,
+    data: DataPath = None,
+) -> None:
+    """Go back to the story before the last install. Run it again to go forward."""
+    from kiosk.site.installs import names_of
+
+    with installs_or_exit(settings_path, data, "change") as (installs, _):
+        editions = installs.roll_back(to_own=original)
+        way = "back" if installs.ledger().rolled_back else "forward"
+        print_line(f"Went {way} to {names_of(editions)}.")
+        print_when_shown(installs)

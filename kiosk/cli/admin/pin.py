@@ -5,7 +5,7 @@ import sys
 import typer
 
 from kiosk.cli.options import DataPath, SettingsPath, folder_of, refuse_misspelt, store_or_exit
-from kiosk.cli.output import give_up
+from kiosk.cli.output import exit_on
 from kiosk.text import decoded
 
 
@@ -15,12 +15,10 @@ def pin(settings_path: SettingsPath = None, data: DataPath = None) -> None:
     from kiosk.storage.store import StoreError
 
     refuse_misspelt(folder := folder_of(settings_path, data))
-    try:
+    with exit_on(PinError, StoreError):
         check_new(digits := _ask().strip())
         with store_or_exit(folder, "create") as store:
             Pin(store).set(digits)
-    except (PinError, StoreError) as error:
-        give_up(str(error))
     typer.echo(f"The staff PIN is set for the kiosk whose data is in {folder}.")
 
 

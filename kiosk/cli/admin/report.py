@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
 from kiosk.cli.options import DataPath, SettingsPath, folder_of, store_or_exit
-from kiosk.cli.output import VISITS, give_up, refuse_to_empty, say, write_or_exit
+from kiosk.cli.output import VISITS, give_up, print_line, refuse_to_empty, write_or_exit
+from kiosk.text import counted
 
 if TYPE_CHECKING:
     from kiosk.reports.visits import Summary
@@ -27,18 +29,16 @@ def report(
     output: Output, days: Days = None, settings_path: SettingsPath = None, data: DataPath = None
 ) -> None:
     """Write the counts of visits as a web page or a spreadsheet."""
-    from datetime import date
-
     from kiosk.reports.visit_files import FORMATS
     from kiosk.reports.visits import summarise
-    from kiosk.site.journal import store as ledger
+    from kiosk.site.journal import store as journal_store
 
     make = maker_or_exit(FORMATS, output)
     with store_or_exit(folder_of(settings_path, data), "read", must_exist=bool(data)) as store:
-        book, today = ledger.read(store), date.today()
-    if not book.entries:
+        journal, today = journal_store.read(store), date.today()
+    if not journal.entries:
         refuse_to_empty(output, "No visit has been counted")
-    write_report(output, make(book, today, days), summarise(book, today, days))
+    write_report(output, make(journal, today, days), summarise(journal, today, days))
 
 
 def maker_or_exit(formats: Mapping[str, Maker], output: Path) -> Maker:
@@ -48,9 +48,8 @@ def maker_or_exit(formats: Mapping[str, Maker], output: Path) -> Maker:
 
 
 def write_report(output: Path, content: bytes, summary: Summary) -> None:
-    from kiosk.text import counted
 
     write_or_exit(output, content, VISITS)
-    say(f"{output}: {counted(summary.totals.visits, 'visit')}, {summary.period}")
+    print_line(f"{output}: {counted(summary.totals.visits, 'visit')}, {summary.period}")
     for sentence in summary.coverage:
-        say(sentence)
+        print_line(sentence)

@@ -1,20 +1,15 @@
 """How the checking commands print an author's records, and when they fail."""
 
-from __future__ import annotations
-
 import json
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from kiosk.cli.output import printable
-
-if TYPE_CHECKING:
-    from kiosk.rea.diagnostics import Diagnostic
-
+from kiosk.rea.diagnostics import Diagnostic
 
 Strict = Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")]
 
@@ -22,7 +17,7 @@ _COLOURS = {"fatal": "red", "error": "red", "warning": "yellow", "degraded": "cy
 _WIDEST_QUOTE = 100
 
 
-def show_records(
+def show_diagnostics(
     records: list[Diagnostic], texts: Mapping[str, str], *, as_json: bool, strict: bool
 ) -> None:
     """`texts` has the source files, by path."""

@@ -9,6 +9,8 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from rich.console import Console
+from rich.progress import Progress
 
 from kiosk.cli.loading import StoryPath, load_or_exit
 from kiosk.cli.output import printable
@@ -20,65 +22,10 @@ if TYPE_CHECKING:
     from kiosk.authoring.explore.source_ref import SourceRef
 
 
-_LONGEST_BAR = 30
-
-
-def balance_lines(balance: Balance) -> Iterator[str]:
-    reigns, visits = counted(balance.reigns, "random reign"), counted(balance.visits, "visit")
-    yield typer.style(f"\n{reigns} in {visits}", bold=True)
-    if balance.endless:
-        endless = counted(balance.endless, "reign")
-        yield typer.style(f"{endless} would not end, and had to be given up.", "yellow", bold=True)
-    if balance.lengths:
-        yield from _lengths(balance.lengths)
-        yield typer.style("\nCauses of death", bold=True)
-        yield from _shares([(_name(c), c.reigns, c.share, _remark(c)) for c in balance.causes])
-    if balance.objectives:
-        yield typer.style("\nVisits that achieve each objective", bold=True)
-        yield from _shares(
-            [
-                (o.objective, o.visits, o.share, "" if o.visits else "never")
-                for o in balance.objectives
-            ]
-        )
-    yield ""
-
-
-def _lengths(lengths: Lengths) -> Iterator[str]:
-    lower, median, upper = lengths.quartiles
-    yield (
-        f"Length in cards: shortest {lengths.shortest}, lower quartile {lower}, median {median},"
-        f" upper quartile {upper}, longest {lengths.longest}."
-    )
-    most = max(bar.reigns for bar in lengths.histogram)
-    for bar in lengths.histogram:
-        span = f"{bar.shortest}-{bar.longest}" if bar.longest > bar.shortest else bar.longest
-        drawn = "#" * math.ceil(bar.reigns / most * _LONGEST_BAR)
-        yield f"  {span:>7} {bar.reigns:>6,}  {drawn}".rstrip()
-
-
-def _shares(rows: Sequence[tuple[str, int, float, str]]) -> Iterator[str]:
-    width = max(len(name) for name, *_ in rows)
-    for name, count, share, remark in rows:
-        line = printable(f"  {name:<{width}} {count:>6,} {share:>7.1%}")
-        yield f"{line}  {typer.style(remark, 'yellow', bold=True)}" if remark else line
-
-
-def _name(cause: Cause) -> str:
-    if not cause.meter:
-        return "empty deck"
-    return f"{cause.meter} {cause.side}{f' ({cause.card})' if cause.card else ''}"
-
-
-def _remark(cause: Cause) -> str:
-    if cause.is_too_common:
-        return "over a third"
-    return "never happens" if cause.meter and not cause.reigns else ""
-
-
 _MOST_LISTED = 25
 _VISITS = 2000
 _VISITS_WITH_REIGNS = 400
+_LONGEST_BAR = 30
 
 
 def explore(
@@ -94,24 +41,21 @@ def explore(
     as_json: Annotated[bool, typer.Option("--json", help="Print the findings as JSON.")] = False,
 ) -> None:
     """Play many visits, to find dead ends and what is never reached, and to balance reigns."""
-    from rich.console import Console
-    from rich.progress import Progress
-
     from kiosk.authoring.explore import Exploration
 
     story = load_or_exit(path)
     if any(record.severity == "error" for record in story.records):
         typer.echo("The story has errors in its text. wayside check shows them.", err=True)
-    expedition, console = Exploration(story.program, seed), Console(stderr=True)
-    visits = visits or (_VISITS_WITH_REIGNS if expedition.has_reigns else _VISITS)
+    exploration, console = Exploration(story.program, seed), Console(stderr=True)
+    visits = visits or (_VISITS_WITH_REIGNS if exploration.has_reigns else _VISITS)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
         for _ in progress.track(range(visits), description="Visiting"):
-            expedition.visit()
-            if expedition.is_bogged_down:
+            exploration.visit()
+            if exploration.is_bogged_down:
                 console.print("Stopped early. Mend the loop with no pause, and explore again.")
                 break
         progress.add_task("Looking for ways out", total=None)
-        findings = expedition.findings()
+        findings = exploration.findings()
     typer.echo(json.dumps(asdict(findings)) if as_json else "\n".join(_lines(findings)))
     if findings.dead_ends or any(fault.record.severity == "error" for fault in findings.faults):
         raise typer.Exit(1)
@@ -196,3 +140,56 @@ def _in_words(step: dict[str, Any]) -> str:
             return f"stand at {latitude}, {longitude}"
     verb, what = next(iter(step.items()))
     return f"{verb} {json.dumps(what, ensure_ascii=False)}"
+
+
+def balance_lines(balance: Balance) -> Iterator[str]:
+    reigns, visits = counted(balance.reigns, "random reign"), counted(balance.visits, "visit")
+    yield typer.style(f"\n{reigns} in {visits}", bold=True)
+    if balance.endless:
+        endless = counted(balance.endless, "reign")
+        yield typer.style(f"{endless} would not end, and had to be given up.", "yellow", bold=True)
+    if balance.lengths:
+        yield from _lengths(balance.lengths)
+        yield typer.style("\nCauses of death", bold=True)
+        yield from _shares([(_name(c), c.reigns, c.share, _remark(c)) for c in balance.causes])
+    if balance.objectives:
+        yield typer.style("\nVisits that achieve each objective", bold=True)
+        yield from _shares(
+            [
+                (o.objective, o.visits, o.share, "" if o.visits else "never")
+                for o in balance.objectives
+            ]
+        )
+    yield ""
+
+
+def _lengths(lengths: Lengths) -> Iterator[str]:
+    lower, median, upper = lengths.quartiles
+    yield (
+        f"Length in cards: shortest {lengths.shortest}, lower quartile {lower}, median {median},"
+        f" upper quartile {upper}, longest {lengths.longest}."
+    )
+    most = max(bar.reigns for bar in lengths.histogram)
+    for bar in lengths.histogram:
+        span = f"{bar.shortest}-{bar.longest}" if bar.longest > bar.shortest else bar.longest
+        drawn = "#" * math.ceil(bar.reigns / most * _LONGEST_BAR)
+        yield f"  {span:>7} {bar.reigns:>6,}  {drawn}".rstrip()
+
+
+def _shares(rows: Sequence[tuple[str, int, float, str]]) -> Iterator[str]:
+    width = max(len(name) for name, *_ in rows)
+    for name, count, share, remark in rows:
+        line = printable(f"  {name:<{width}} {count:>6,} {share:>7.1%}")
+        yield f"{line}  {typer.style(remark, 'yellow', bold=True)}" if remark else line
+
+
+def _name(cause: Cause) -> str:
+    if not cause.meter:
+        return "empty deck"
+    return f"{cause.meter} {cause.side}{f' ({cause.card})' if cause.card else ''}"
+
+
+def _remark(cause: Cause) -> str:
+    if cause.is_too_common:
+        return "over a third"
+    return "never happens" if cause.meter and not cause.reigns else ""

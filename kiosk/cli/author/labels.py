@@ -9,22 +9,22 @@ import typer
 
 from kiosk.cli.loading import StoryPath, load_or_exit
 from kiosk.cli.options import DataPath, SettingsPath, folder_of, store_or_exit
-from kiosk.cli.output import LABELS, give_up, say, write_or_exit
+from kiosk.cli.output import LABELS, exit_on, give_up, print_line, write_or_exit
+from kiosk.package.story import Story
+from kiosk.rea.labels import survey
+from kiosk.text import counted
 
 if TYPE_CHECKING:
     from kiosk.engine.bindings import Bindings
-    from kiosk.package.story import Story
 
 
 def codes(path: StoryPath) -> None:
     """List the short code of each label and tag."""
-    from kiosk.rea.labels import survey
-
     found = survey(load_or_exit(path).program)
     for label in found.labels:
-        say(f"{label.code:<6}  {label.kind:<4}  {label.value}  ({label.name})")
+        print_line(f"{label.code:<6}  {label.kind:<4}  {label.value}  ({label.name})")
     for gap in found.gaps:
-        say(str(gap), err=True)
+        print_line(str(gap), err=True)
 
 
 def labels(
@@ -46,7 +46,6 @@ def labels(
     from kiosk.authoring.labels.pdf import draw_labels
     from kiosk.authoring.labels.stickers import plan_labels
     from kiosk.engine.bindings import NO_BINDINGS, Bindings
-    from kiosk.text import counted
 
     if paper.lower() not in ("a4", "letter"):
         give_up(f'There is no paper "{paper}". Try a4 or letter.')
@@ -57,27 +56,25 @@ def labels(
     bindings = own if prefix is None else Bindings(own, _checked(prefix))
     plan = plan_labels(story.program, bindings)
     for note in plan.notes:
-        say(note)
+        print_line(note)
     if not plan.stickers:
         hint = "" if plan.notes else " Give a card trigger=scan, or bind a code and add --site."
         give_up(f"Nothing to print: “{story.package.title}” has no code to scan.{hint}")
     printout = draw_labels(plan.stickers, story.package.title, paper.lower())
     write_or_exit(output, printout.pdf, LABELS)
     if printout.lacking:
-        say(f"Left out, as no installed font has them: {printout.lacking[:40]}")
+        print_line(f"Left out, as no installed font has them: {printout.lacking[:40]}")
     if bindings.url_prefix not in ("", own.url_prefix):
-        say(f"These work once the kiosk's URL prefix is {bindings.url_prefix}")
+        print_line(f"These work once the kiosk's URL prefix is {bindings.url_prefix}")
     counts = f"{counted(len(plan.stickers), 'label')} on {counted(printout.pages, 'page')}"
-    say(f"Wrote {counts} to {output}.")
+    print_line(f"Wrote {counts} to {output}.")
 
 
 def _checked(prefix: str) -> str:
     from kiosk.site.bindings.rules import BindingError, checked_prefix
 
-    try:
+    with exit_on(BindingError):
         return checked_prefix(prefix)
-    except BindingError as error:
-        give_up(str(error))
 
 
 def _bindings_here(story: Story, data: Path | None, settings: Path | None) -> Bindings:

@@ -1,14 +1,13 @@
 """`wayside check`: what an author should know about a story."""
 
-from __future__ import annotations
-
 import shlex
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from kiosk.cli.author.diagnostics import Strict, show_records
+from kiosk.authoring.new import TemplateError, start_story
+from kiosk.cli.author.diagnostics import Strict, show_diagnostics
 from kiosk.cli.loading import StoryPath, load_or_exit
 from kiosk.cli.options import DataPath, SettingsPath, settings_in_force
 from kiosk.cli.output import (
@@ -17,10 +16,12 @@ from kiosk.cli.output import (
     cannot_read,
     cannot_write,
     give_up,
+    print_line,
     printable,
     replaceable_or_exit,
-    say,
 )
+from kiosk.package import PackageError
+from kiosk.storage.files import in_words
 
 _NEXT_STEPS = {
     "wayside run {} --watch": "see it, and every change that you save",
@@ -40,9 +41,6 @@ def new(
     ] = "gallery",
 ) -> None:
     """Start a story from a template."""
-    from kiosk.authoring.new import TemplateError, start_story
-    from kiosk.storage.files import in_words
-
     try:
         title = start_story(name, template.lower())
     except TemplateError as error:
@@ -52,7 +50,7 @@ def new(
     typer.echo(printable(f"Started “{title}”. Open the file in {name / 'story'}, and then:") + "\n")
     steps = {step.format(shlex.quote(str(name))): why for step, why in _NEXT_STEPS.items()}
     for step, why in steps.items():
-        say(f"  {step:<{max(map(len, steps))}}  # {why}")
+        print_line(f"  {step:<{max(map(len, steps))}}  # {why}")
 
 
 def pack(
@@ -64,7 +62,6 @@ def pack(
 ) -> None:
     """Check a story, and build a .reast archive of it."""
     from kiosk.authoring.pack import FaultyStoryError, pack_story, story_root
-    from kiosk.package import PackageError
 
     root = story_root(path)
     try:
@@ -82,12 +79,12 @@ def pack(
         cannot_write(target, error)
     except FaultyStoryError as faulty:
         for each in faulty.errors:
-            say(f"{each.file}:{each.line} {each.code} {each.message}", err=True)
+            print_line(f"{each.file}:{each.line} {each.code} {each.message}", err=True)
         typer.echo("Nothing was packed. Mend the errors first: wayside check shows how.", err=True)
         raise typer.Exit(1) from None
     for note in packed.notes:
-        say(note)
-    say(f"Packed {packed.files} files into {target}.")
+        print_line(note)
+    print_line(f"Packed {packed.files} files into {target}.")
     if packed.warnings:
         typer.echo(f"Warnings: {packed.warnings}. wayside check shows them.")
 
@@ -110,4 +107,4 @@ def check(
     records = check_story(story, settings)
     texts = {file.path: file.text for file in story.files}
     texts |= story.package.worlds.texts if story.package.worlds else {}
-    show_records(records, texts, as_json=as_json, strict=strict)
+    show_diagnostics(records, texts, as_json=as_json, strict=strict)

@@ -10,8 +10,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kiosk.cli.author.diagnostics import Strict, show_records
-from kiosk.cli.output import AsArray, AsObject, cannot_write, give_up, printable, say
+from kiosk.authoring.new import TemplateError
+from kiosk.cli.author.diagnostics import Strict, show_diagnostics
+from kiosk.cli.output import (
+    AsArray,
+    AsObject,
+    cannot_write,
+    exit_on,
+    give_up,
+    print_line,
+    printable,
+)
+from kiosk.package import PackageError
 
 if TYPE_CHECKING:
     from kiosk.package.worlds import Worlds
@@ -31,7 +41,6 @@ def new(
     ],
 ) -> None:
     """Start a three-act world from the card recipe."""
-    from kiosk.authoring.new import TemplateError
     from kiosk.authoring.worlds.new import start_world
 
     try:
@@ -42,7 +51,7 @@ def new(
         cannot_write(folder, error)
     typer.echo(printable(f"Started “{title}”. Open {folder / 'cards.json'}, and then:") + "\n")
     for command in ("run", "world check", "world sim"):
-        say(f"  wayside {command} {shlex.quote(str(folder))}")
+        print_line(f"  wayside {command} {shlex.quote(str(folder))}")
 
 
 @world.command()
@@ -52,7 +61,7 @@ def check(path: WorldsPath, as_json: AsArray = False, strict: Strict = False) ->
 
     worlds = _open(path)
     records = check_worlds(worlds) + check_triggers(worlds)
-    show_records(records, worlds.texts, as_json=as_json, strict=strict)
+    show_diagnostics(records, worlds.texts, as_json=as_json, strict=strict)
 
 
 @world.command()
@@ -76,7 +85,7 @@ def sim(
         figures = {"games": result.games, "wins": result.wins, "mean_turns": result.mean_turns}
         typer.echo(json.dumps(figures | {"seconds": seconds, "losses": dict(result.losses)}))
         return
-    say(f"{chosen.name}: won {result.wins:,} of {games:,} ({result.win_rate:.1%})")
+    print_line(f"{chosen.name}: won {result.wins:,} of {games:,} ({result.win_rate:.1%})")
     typer.echo(
         f"Turns: {result.mean_turns:.2f} on average, give or take {result.turns_deviation:.1f}"
     )
@@ -103,23 +112,20 @@ def insets(
     except OSError as error:
         cannot_write(out, error)
     for cause in batch.skipped:
-        say(f"Left out {cause}", err=True)
+        print_line(f"Left out {cause}", err=True)
     for path in batch.finished:
-        say(str(path))
+        print_line(str(path))
     if batch.finished:
-        say(f"Open {out / SHEET}: each subject must still be clear at 100x100.")
+        print_line(f"Open {out / SHEET}: each subject must still be clear at 100x100.")
     if batch.skipped:
         raise typer.Exit(1)
 
 
 def _open(path: Path) -> Worlds:
-    from kiosk.package import PackageError
     from kiosk.package.worlds import open_worlds
 
-    try:
+    with exit_on(PackageError):
         return open_worlds(path)
-    except PackageError as error:
-        give_up(str(error))
 
 
 def _choose(worlds: Worlds, world_id: str | None, path: Path) -> World:

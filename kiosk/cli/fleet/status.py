@@ -9,8 +9,8 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from kiosk.cli.output import printable, say
-from kiosk.fleet.push.model import Rollout
+from kiosk.cli.output import print_line, printable
+from kiosk.fleet.push.store import Rollout
 from kiosk.fleet.status import Outcome, Sighting
 from kiosk.text import counted
 
@@ -27,11 +27,13 @@ _UNITS = ("day", 86400), ("hour", 3600), ("minute", 60)
 
 def print_status(rollout: Rollout, kiosks: Sequence[Sighting]) -> None:
     if not rollout.pushes:
-        say("Nothing has been pushed.")
+        print_line("Nothing has been pushed.")
     else:
-        say(f"{'Rolled back to' if rollout.rolled_back else 'Pushed'} {rollout.title}.")
+        print_line(f"{'Rolled back to' if rollout.rolled_back else 'Pushed'} {rollout.title}.")
     if not kiosks:
-        say("No kiosk has joined. Each needs the [fleet] table that `wayside fleet add` writes.")
+        print_line(
+            "No kiosk has joined. Each needs the [fleet] table that `wayside fleet add` writes."
+        )
         return
     heads = (
         "Kiosk",
@@ -48,7 +50,7 @@ def print_status(rollout: Rollout, kiosks: Sequence[Sighting]) -> None:
     Console(highlight=False).print("", table)
     if remarks := [f"{each.name}: {line}" for each in kiosks for line in _remarks(each, rollout)]:
         for line in "", *remarks:
-            say(line)
+            print_line(line)
 
 
 def as_record(rollout: Rollout, kiosks: Sequence[Sighting]) -> dict[str, object]:
@@ -63,9 +65,9 @@ def as_record(rollout: Rollout, kiosks: Sequence[Sighting]) -> dict[str, object]
                 "online": each.is_online,
                 "last_seen": _iso(each.at),
                 "seconds_ago": round(each.seconds_ago),
-                "wayside": each.presence.wayside,
-                "stories": [story.model_dump() for story in each.presence.stories],
-                "sensors": [asdict(sensor) for sensor in each.presence.sensors],
+                "wayside": each.status.wayside,
+                "stories": [story.model_dump() for story in each.status.stories],
+                "sensors": [asdict(sensor) for sensor in each.status.sensors],
                 "push": each.progress_with(rollout.wanted).outcome if rollout.pushes else None,
                 "remarks": _remarks(each, rollout),
             }
@@ -80,16 +82,16 @@ def ago(seconds: float) -> str:
 
 
 def _cells(kiosk: Sighting, rollout: Rollout) -> list[Text]:
-    presence = kiosk.presence
-    stories = dict.fromkeys(f"{each.title} {each.version}".strip() for each in presence.stories)
+    status = kiosk.status
+    stories = dict.fromkeys(f"{each.title} {each.version}".strip() for each in status.stories)
     sensors = [
         Text(printable(f"{each.title}: {each.state.lower()}"), _COLOURS.get(each.verdict, ""))
-        for each in presence.sensors
+        for each in status.sensors
     ]
     return [
         Text.assemble((printable(kiosk.name), "bold")),
         Text(ago(kiosk.seconds_ago), "green" if kiosk.is_online else "red"),
-        Text(printable(presence.wayside) or "Not known"),
+        Text(printable(status.wayside) or "Not known"),
         Text("\n".join(map(printable, stories))),
         Text("\n").join(sensors or [Text("None")]),
         Text(*_OUTCOMES[kiosk.progress_with(rollout.wanted).outcome]),
@@ -102,7 +104,7 @@ def _remarks(kiosk: Sighting, rollout: Rollout) -> list[str]:
         "failed": f"{progress.why} It keeps its story, and will try again.",
         "by hand": "Its story was changed there. That stays until the next push.",
     }.get(progress.outcome)
-    return [*filter(None, [why]), *progress.notes, *kiosk.presence.notes]
+    return [*filter(None, [why]), *progress.notes, *kiosk.status.notes]
 
 
 def _iso(seconds: float) -> str:

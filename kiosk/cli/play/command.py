@@ -12,13 +12,13 @@ import typer
 
 from kiosk.cli.loading import StoryPath, load_or_exit
 from kiosk.cli.options import SettingsPath
-from kiosk.cli.output import give_up, say
+from kiosk.cli.output import give_up, print_line
+from kiosk.engine.group.model import Seat
+from kiosk.rea.program import Program
 
 if TYPE_CHECKING:
     from kiosk.cli.play.player import Player
     from kiosk.engine import Reading
-    from kiosk.engine.group.model import Seat
-    from kiosk.rea.program import Program
 
 
 def play(
@@ -49,7 +49,9 @@ def play(
     clock = _read_clock(now) if now else None
     story = load_or_exit(path)
     for world in story.program.broken_worlds:
-        say(f'The world "{world}" has errors, and is left out. See `wayside check`.', err=True)
+        print_line(
+            f'The world "{world}" has errors, and is left out. See `wayside check`.', err=True
+        )
 
     def begin(seat: Seat | None) -> Reading:
         if load:
@@ -60,12 +62,12 @@ def play(
     if group is None or reader is None:
         _serve(Player(begin(None)), as_json)
     else:
-        from kiosk.cli.play.group_player import GroupPlayer, attending
+        from kiosk.cli.play.group_player import GroupPlayer, joined_group
 
         if load:
             begin(None)  # A bad save is refused before the group hears of this reader.
-        with attending(group, reader, story, settings) as attendant:
-            _serve(GroupPlayer(begin(attendant.place), attendant), as_json)
+        with joined_group(group, reader, story, settings) as client:
+            _serve(GroupPlayer(begin(client.seat), client), as_json)
 
 
 def _serve(player: Player, as_json: bool) -> None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from kiosk.cli.options import settings_or_exit
-from kiosk.cli.output import give_up
+from kiosk.cli.output import exit_on, give_up
 from kiosk.cli.play.player import Player
 from kiosk.engine import Reading
 from kiosk.engine.commands import Command, Follow, GoAlone, LeaveGroup, Sync
@@ -21,7 +21,7 @@ WAY_ON = "Go on alone"
 
 
 @contextmanager
-def attending(
+def joined_group(
     url: str, reader: str, story: Story, settings: Path | None
 ) -> Iterator[BlockingClient]:
     try:
@@ -33,17 +33,14 @@ def attending(
     # The site's password goes to the site's server, and to no other.
     if (site := settings_or_exit(settings).fleet).server == server.server:
         server = server.model_copy(update={"authority": site.authority}) if server.user else site
-    try:
-        with BlockingClient(server, story, name, reader) as attendant:
-            yield attendant
-    except GroupError as error:
-        give_up(str(error))
+    with exit_on(GroupError), BlockingClient(server, story, name, reader) as client:
+        yield client
 
 
 class GroupPlayer(Player):
-    def __init__(self, reading: Reading, attendant: BlockingClient) -> None:
+    def __init__(self, reading: Reading, client: BlockingClient) -> None:
         super().__init__(reading)
-        self._attendant = attendant
+        self._client = client
 
     def open(self) -> View:
         opening = self.reading.view
@@ -69,9 +66,9 @@ class GroupPlayer(Player):
         """Puts the reading's requests to the group until it has none, or the server is away."""
         views: list[View] = []
         while (group := self.reading.view.group) and (group.request or (read_anyway and not views)):
-            if stored := self._attendant.ask(group.request):
+            if stored := self._client.ask(group.request):
                 views.append(self.reading.apply(Sync(stored)))
-            elif self._attendant.seat.is_over:
+            elif self._client.group_client.is_over:
                 views.append(self.reading.apply(LeaveGroup()))
             else:
                 break

@@ -12,6 +12,7 @@ from kiosk.engine import Reading
 from kiosk.engine.commands import Command, LeaveGroup
 from kiosk.engine.protocol import ProtocolError, Save, read_command, write_view
 from kiosk.engine.view import View
+from kiosk.storage.files import write_atomically
 
 _LONGEST_LINE = 2**20
 
@@ -91,7 +92,6 @@ def _lines(source: BinaryIO) -> Iterator[bytes | None]:
 
 
 def _write_save(path: Path, text: str) -> None:
-    from kiosk.storage.files import write_atomically
 
     if not SAVE.may_replace(path):
         raise ValueError(f"{path} is not a save, so it is not overwritten")

@@ -19,36 +19,6 @@ _DOTS = {"small": "•", "large": "●"}
 _CELLS = 10
 
 
-def tidings(view: View) -> Iterator[str]:
-    """What has just happened, and what a new reign may aim for."""
-    yield from (f"✓ {objective.name}" for objective in view.just_achieved)
-    if view.just_ended:
-        yield _obituary(view.just_ended)
-    if view.reign and view.reign.is_first and not view.interrupted:
-        yield from (f"○ {objective.name}" for objective in view.reign.objectives)
-
-
-def gauge(meter: MeterView) -> str:
-    share = min(1, max(0, (meter.value - meter.min) / (meter.max - meter.min)))
-    return f"{('█' * round(share * _CELLS)).ljust(_CELLS, '░')} {meter.name} {meter.value:g}"
-
-
-def choices(view: View) -> list[str]:
-    """Each with a small or a large dot for every meter that it would change."""
-    names, labels = {meter.id: meter.name for meter in view.meters}, list(view.choices)
-    for index, preview in enumerate(view.previews):
-        labels[index] += "".join(f"   {_DOTS[size]} {names[id]}" for id, size in preview.items())
-    return labels
-
-
-def _obituary(ending: Ending) -> str:
-    cause = "the cards ran out"
-    if death := ending.death:
-        cause = f"{death.meter_name} too {death.side}"
-        cause = f"{death.name} ({cause})" if death.name else cause
-    return f"Reign {ending.number} ended in {ending.unit} {ending.length}: {cause}."
-
-
 HELP = """\
 2, or 1 3      take a choice, or cards from the hand (none takes no card)
 bag CARD       play a card from the Bag          card CARD     look at one
@@ -119,7 +89,7 @@ class Terminal:
         elif view.card:
             self._card(view.card)
         else:
-            for line in (*tidings(view), *map(gauge, view.meters)):
+            for line in (*news_lines(view), *map(gauge, view.meters)):
                 self._console.print(printable(line), style="yellow")
             self._ways_on(view)
 
@@ -160,11 +130,11 @@ class Terminal:
         if view.question:
             self._note(printable(view.question.placeholder or "Type your answer."))
         if view.group:
-            self._company(view.group)
+            self._group_status(view.group)
         if view.waiting == "end":
             self._note("The end.")
 
-    def _company(self, group: GroupView) -> None:
+    def _group_status(self, group: GroupView) -> None:
         names = (f"{each.name} ({each.role})" if each.role else each.name for each in group.readers)
         self._note(printable(f"Here: {', '.join(names)}"))
         if group.waiting_for:
@@ -224,3 +194,33 @@ def _understand(line: str, view: View) -> dict[str, object] | None:
         cards = dict(enumerate(view.hand.cards))
         return {"pick": [cards.get(index, "") for index in indexes]}
     return {"choose": indexes[0]} if indexes else None
+
+
+def news_lines(view: View) -> Iterator[str]:
+    """What has just happened, and what a new reign may aim for."""
+    yield from (f"✓ {objective.name}" for objective in view.just_achieved)
+    if view.just_ended:
+        yield _ending_line(view.just_ended)
+    if view.reign and view.reign.is_first and not view.interrupted:
+        yield from (f"○ {objective.name}" for objective in view.reign.objectives)
+
+
+def gauge(meter: MeterView) -> str:
+    share = min(1, max(0, (meter.value - meter.min) / (meter.max - meter.min)))
+    return f"{('█' * round(share * _CELLS)).ljust(_CELLS, '░')} {meter.name} {meter.value:g}"
+
+
+def choices(view: View) -> list[str]:
+    """Each with a small or a large dot for every meter that it would change."""
+    names, labels = {meter.id: meter.name for meter in view.meters}, list(view.choices)
+    for index, preview in enumerate(view.previews):
+        labels[index] += "".join(f"   {_DOTS[size]} {names[id]}" for id, size in preview.items())
+    return labels
+
+
+def _ending_line(ending: Ending) -> str:
+    cause = "the cards ran out"
+    if death := ending.death:
+        cause = f"{death.meter_name} too {death.side}"
+        cause = f"{death.name} ({cause})" if death.name else cause
+    return f"Reign {ending.number} ended in {ending.unit} {ending.length}: {cause}."

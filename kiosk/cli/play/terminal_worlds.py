@@ -31,26 +31,26 @@ _SINGLE = ("target", "discard", "branch")
 
 
 def lines(game: GameView) -> Iterator[str]:
-    table = game.table
-    for event in table.events:
+    board = game.table
+    for event in board.events:
         if event.kind in _TOLD and event.template:
             yield f"{game.world.name_of(event.template)}: {event.kind}."
         elif event.kind == "hp":
             yield f"HP {event.amount:+}."
-    yield f"{game.world.name}: act {table.act} of {table.acts}, turn {table.turn}"
-    yield ", ".join(_resources(table))
-    if table.result:
-        yield f"{'Won' if table.result.won else 'Lost'}. {table.result.text} (Type: go on)"
-    elif table.offer:
-        yield f"{table.offer.name}: take {table.offer.picks}."
-        for number, card in enumerate(table.offer.cards, 1):
+    yield f"{game.world.name}: act {board.act} of {board.acts}, turn {board.turn}"
+    yield ", ".join(_resources(board))
+    if board.result:
+        yield f"{'Won' if board.result.won else 'Lost'}. {board.result.text} (Type: go on)"
+    elif board.offer:
+        yield f"{board.offer.name}: take {board.offer.picks}."
+        for number, card in enumerate(board.offer.cards, 1):
             yield f"  boon {number}: {card.name} ({card.cost} energy). {card.text}"
     else:
-        if table.passive:
-            yield f"At the end of each turn: {table.passive}"
-        for card in table.hand:
+        if board.passive:
+            yield f"At the end of each turn: {board.passive}"
+        for card in board.hand:
             yield f"{card.serial:>3}. {_heading(card)}"
-            yield from (f"       {line}" for line in _details(card, table))
+            yield from (f"       {line}" for line in _details(card, board))
 
 
 def understand(line: str, game: GameView) -> dict[str, object] | None:
@@ -75,7 +75,7 @@ def understand(line: str, game: GameView) -> dict[str, object] | None:
     return None
 
 
-def _choices(words: list[str], serial: int, table: BoardView) -> dict[str, object]:
+def _choices(words: list[str], serial: int, board: BoardView) -> dict[str, object]:
     """A target need not be named if there is only one."""
     picks: dict[str, list[int]] = {}
     field = "target"
@@ -84,7 +84,7 @@ def _choices(words: list[str], serial: int, table: BoardView) -> dict[str, objec
             field = _FIELDS[word]
         else:
             picks.setdefault(field, []).append(int(word) - (field == "branch"))
-    ways = (way for card in table.hand if card.serial == serial for way in card.ways)
+    ways = (way for card in board.hand if card.serial == serial for way in card.ways)
     for way in ways:
         for need in way.needs if way.branch == picks.get("branch", [None])[0] else ():
             if need.sort == "target" and len(need.candidates) == 1:
@@ -92,19 +92,19 @@ def _choices(words: list[str], serial: int, table: BoardView) -> dict[str, objec
     return {key: numbers[0] if key in _SINGLE else numbers for key, numbers in picks.items()}
 
 
-def _resources(table: BoardView) -> Iterator[str]:
-    yield from (f"HP {table.hp}", f"energy {table.energy}")
-    if table.uses_light:
-        yield f"Light {table.light}"
-    if table.uses_heat:
-        yield f"Heat {table.heat}"
+def _resources(board: BoardView) -> Iterator[str]:
+    yield from (f"HP {board.hp}", f"energy {board.energy}")
+    if board.uses_light:
+        yield f"Light {board.light}"
+    if board.uses_heat:
+        yield f"Heat {board.heat}"
     charges = {
-        "Brace": table.brace,
-        "Guard": table.guard,
-        "to be destroyed": table.pending_destroys,
+        "Brace": board.brace,
+        "Guard": board.guard,
+        "to be destroyed": board.pending_destroys,
     }
     yield from (f"{name} {count}" for name, count in charges.items() if count)
-    yield f"hazards to come {table.world_deck + table.waiting_hazards}"
+    yield f"hazards to come {board.world_deck + board.waiting_hazards}"
 
 
 def _heading(card: GameCardView) -> str:
@@ -120,20 +120,20 @@ def _heading(card: GameCardView) -> str:
     return f"{'Hazard: ' * (card.kind == 'world')}{name} ({', '.join(marks)})"
 
 
-def _details(card: GameCardView, table: BoardView) -> Iterator[str]:
+def _details(card: GameCardView, board: BoardView) -> Iterator[str]:
     if len(card.ways) > 1:
         yield from (
-            f"way {n}: {way.text} {_asks(way, table)}" for n, way in enumerate(card.ways, 1)
+            f"way {n}: {way.text} {_asks(way, board)}" for n, way in enumerate(card.ways, 1)
         )
         return
     yield from map(str, card.rules)
-    yield from filter(None, (_asks(way, table) for way in card.ways))
+    yield from filter(None, (_asks(way, board) for way in card.ways))
 
 
-def _asks(way: PlayOption, table: BoardView) -> str:
+def _asks(way: PlayOption, board: BoardView) -> str:
     if way.why_not:
         return f"[{way.why_not}]"
-    discards = {card.serial: f"{card.serial} ({card.name})" for card in table.discards}
+    discards = {card.serial: f"{card.serial} ({card.name})" for card in board.discards}
     return " ".join(
         f"[{_WORDS[need.sort]}: {', '.join(discards.get(n, str(n)) for n in need.candidates)}]"
         for need in way.needs

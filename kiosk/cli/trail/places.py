@@ -12,10 +12,11 @@ import typer
 
 from kiosk.cli.open_installs import StoryChoice, chosen_story, installs_or_exit
 from kiosk.cli.options import Access, DataPath, SettingsPath
-from kiosk.cli.output import PLACES, AsArray, give_up, say, write_export
+from kiosk.cli.output import PLACES, AsArray, exit_on, give_up, print_line, write_export
+from kiosk.package.story import Story
+from kiosk.text import counted
 
 if TYPE_CHECKING:
-    from kiosk.package.story import Story
     from kiosk.site.overrides import OverrideStore, SitePlace
 
 places = typer.Typer(
@@ -35,18 +36,18 @@ def list_(
     """Print each change, with the line of Rea that would make it the story's own."""
     from kiosk.site.overrides.descriptions import advice, rea_line, summary, where_written
 
-    with _book(settings_path, data, story_name, "read") as (book, story):
-        changed = _changed(book, story)
+    with _open_store(settings_path, data, story_name, "read") as (store, story):
+        changed = _changed(store, story)
     if as_json:
         typer.echo(json.dumps([_record(story, place) for place in changed]))
         return
     for place in changed:
-        say(f"{place.name}: {summary(place)} {advice(place)}".strip())
+        print_line(f"{place.name}: {summary(place)} {advice(place)}".strip())
         if line := rea_line(story, place):
-            say(f"  {where_written(story, place)}:")
-            say(f"  {line}")
+            print_line(f"  {where_written(story, place)}:")
+            print_line(f"  {line}")
     if not changed:
-        say(f"No place is changed in {story.package.title}.")
+        print_line(f"No place is changed in {story.package.title}.")
 
 
 @places.command()
@@ -59,8 +60,8 @@ def export(
     """Write the changes to a file, for the author and `wayside walk`. `-` is standard output."""
     from kiosk.site.overrides import toml_file
 
-    with _book(settings_path, data, story_name, "read") as (book, story):
-        changed = _changed(book, story)
+    with _open_store(settings_path, data, story_name, "read") as (store, story):
+        changed = _changed(store, story)
     write_export(
         file, toml_file.SUFFIX, PLACES, toml_file.write(story, changed), len(changed), "change"
     )
@@ -80,16 +81,15 @@ def import_(
     from kiosk.site.overrides import toml_file
     from kiosk.site.overrides.changes import far_away
     from kiosk.site.overrides.descriptions import advice
-    from kiosk.text import counted
 
-    with _book(settings_path, data, story_name, "create") as (book, story):
-        book.put(story, changes := toml_file.read(file, story), replacing=replacing)
-        for place in _changed(book, story):
+    with _open_store(settings_path, data, story_name, "create") as (store, story):
+        store.put(story, changes := toml_file.read(file, story), replacing=replacing)
+        for place in _changed(store, story):
             if place.name in changes and place.fate:
-                say(f"Warning: {place.name}: {advice(place)}")
+                print_line(f"Warning: {place.name}: {advice(place)}")
     for name, warning in far_away(story, changes).items():
-        say(f"Warning: {name}: {warning}")
-    say(f"{counted(len(changes), 'change')} imported.")
+        print_line(f"Warning: {name}: {warning}")
+    print_line(f"{counted(len(changes), 'change')} imported.")
 
 
 @places.command()
@@ -101,34 +101,29 @@ def clear(
     data: DataPath = None,
 ) -> None:
     """Put places back to the story's own."""
-    from kiosk.text import counted
-
     if bool(names) == everything:
         give_up("Name the places to clear, or else give --all.")
-    with _book(settings_path, data, story_name, "change") as (book, story):
-        changes = book.changes(story)
+    with _open_store(settings_path, data, story_name, "change") as (store, story):
+        changes = store.changes(story)
         if strays := [name for name in names or () if name not in changes]:
             give_up(f"No change is called {strays[0]}. `wayside places list` shows them.")
-        book.remove(story, *(cleared := set(names or changes)))
-    say(f"{counted(len(cleared), 'change')} cleared.")
+        store.remove(story, *(cleared := set(names or changes)))
+    print_line(f"{counted(len(cleared), 'change')} cleared.")
 
 
 @contextmanager
-def _book(
+def _open_store(
     path: Path | None, data: Path | None, story_name: str | None, access: Access
 ) -> Iterator[tuple[OverrideStore, Story]]:
     from kiosk.site.overrides import OverrideError, OverrideStore
     from kiosk.storage.store import StoreError
 
-    with installs_or_exit(path, data, access) as (installs, _):
-        try:
-            yield OverrideStore(installs.store), chosen_story(installs, story_name)
-        except (OverrideError, StoreError) as error:
-            give_up(str(error))
+    with installs_or_exit(path, data, access) as (installs, _), exit_on(OverrideError, StoreError):
+        yield OverrideStore(installs.store), chosen_story(installs, story_name)
 
 
-def _changed(book: OverrideStore, story: Story) -> list[SitePlace]:
-    return [place for place in book.places(story) if place.change]
+def _changed(store: OverrideStore, story: Story) -> list[SitePlace]:
+    return [place for place in store.places(story) if place.change]
 
 
 def _record(story: Story, place: SitePlace) -> dict[str, object]:

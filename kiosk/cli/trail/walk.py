@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from rich.console import Console
+from rich.progress import Progress
 
 from kiosk.cli.loading import StoryPath, load_or_exit, track_or_exit
 from kiosk.cli.open_installs import installs_or_exit
@@ -17,18 +19,19 @@ from kiosk.cli.output import (
     WALK_PAGE,
     AsObject,
     FileKind,
+    exit_on,
     give_up,
+    print_line,
     replaceable_or_exit,
-    say,
     write_or_exit,
 )
+from kiosk.package.story import Story
 
 if TYPE_CHECKING:
     from kiosk.field.outcome import WalkOutcome
     from kiosk.field.recording.file import Recording
     from kiosk.field.replay.hit_rates import HitRates
     from kiosk.field.tracks import Track
-    from kiosk.package.story import Story
 
 _NOISE = "Hit rates"
 
@@ -108,7 +111,7 @@ def walk(
             print_rates(rates)
     if rates and (weak := rates.under(least)):
         names = ", ".join(place.name for place in weak)
-        say(f"Under {least * 100:g}%: {names}", err=True)
+        print_line(f"Under {least * 100:g}%: {names}", err=True)
         raise typer.Exit(1)
 
 
@@ -144,10 +147,8 @@ def _of_site(story: Story, settings_path: Path | None, data: Path | None) -> dic
 def _of_file(story: Story, path: Path, others: Any) -> dict[str, Any]:
     from kiosk.site.overrides import OverrideError, read_overrides
 
-    try:
+    with exit_on(OverrideError):
         return {"overrides": {**others, **read_overrides(path, story)}}
-    except OverrideError as error:
-        give_up(str(error))
 
 
 def _rates(
@@ -157,8 +158,6 @@ def _rates(
     error: float | None,
     setting: dict[str, Any],
 ) -> HitRates:
-    from rich.console import Console
-    from rich.progress import Progress
 
     from kiosk.field.replay.hit_rates import RUNS, hit_rates
     from kiosk.field.replay.noise import USUAL_ERROR
@@ -199,7 +198,7 @@ def _write_files(
 
 def _write(path: Path, content: bytes, kind: FileKind) -> None:
     write_or_exit(path, content, kind)
-    say(f"Wrote {path}", err=True)
+    print_line(f"Wrote {path}", err=True)
 
 
 def _as_data(outcome: WalkOutcome, rates: HitRates | None) -> dict[str, Any]:

@@ -30,6 +30,8 @@ from kiosk.field.recording.entries import (
 from kiosk.field.tracks import Track, TrackError
 from kiosk.storage.files import in_words
 
+SUFFIX = ".walk"
+_HEADING_BYTES = 4096
 FORMAT = 1
 KIND = "wayside-walk"
 
@@ -130,10 +132,6 @@ def _line(fields: dict[str, Any]) -> bytes:
 
 def _as_json(value: datetime | frozenset[str]) -> object:
     return value.isoformat() if isinstance(value, datetime) else sorted(value)
-
-
-SUFFIX = ".walk"
-_HEADING_BYTES = 4096
 
 
 @dataclass(frozen=True)

@@ -55,7 +55,7 @@ class Walk:
         self._opening = StepLog()
         self._is_paused = True
         self._stirred_at = seconds
-        self._milestone = MovementDetector(STILL_METRES)
+        self._movement = MovementDetector(STILL_METRES)
 
     @property
     def seconds(self) -> float:
@@ -124,7 +124,7 @@ class Walk:
         self._lately.append((fix.lat, fix.lng))
         if believed := self._filter.admit(fix):
             self._believed = Located(self.seconds, believed)
-            if self._milestone.is_passed_at(fix.lat, fix.lng):
+            if self._movement.is_passed_at(fix.lat, fix.lng):
                 self.stir()
         if self._is_paused or not believed:
             self.release_fix()

@@ -27,31 +27,31 @@ class AutoVisitor:
 
     def __init__(self, program: Program) -> None:
         self._program = program
-        self._story, self._aside = _Memory(), _Memory()
+        self._story, self._interruption = _Memory(), _Memory()
         self._fired: set[str] = set()
 
     def arrived(self, place: str) -> None:
         self._fired.add(place)
-        self._aside = _Memory()
+        self._interruption = _Memory()
         self._story.repeats = max(self._story.repeats, REPEATS_FOR_A_PLACE)
 
     def next_move(self, reading: Reading) -> Command | None:
-        view, prospect = reading.view, reading.waiting_for()
+        view, waiting = reading.view, reading.waiting_for()
         if not view.interrupted:
-            self._aside = _Memory()
-        memory = self._aside if view.interrupted else self._story
-        if prospect.awaits_place:
+            self._interruption = _Memory()
+        memory = self._interruption if view.interrupted else self._story
+        if waiting.awaits_place:
             memory.stops.clear()
             return None
         links: list[PossibleCommand] = [(link, Follow(link.label)) for link in view.links]
         if not (ways := reading.possible_commands() or links):
             return None
-        name, command = min(ways, key=lambda way: memory.tried[prospect.stop, way[0]])
-        is_repeat = memory.tried[prospect.stop, name] > 0
+        name, command = min(ways, key=lambda way: memory.tried[waiting.stop, way[0]])
+        is_repeat = memory.tried[waiting.stop, name] > 0
         if is_repeat and not memory.repeats:
             return None
-        is_optional = prospect.stop in memory.stops or isinstance(command, Follow)
-        has_zones_left = not self._fired.issuperset(prospect.zones)
+        is_optional = waiting.stop in memory.stops or isinstance(command, Follow)
+        has_zones_left = not self._fired.issuperset(waiting.zones)
         is_free = (is_optional or has_zones_left) and not (view.interrupted or view.fenced)
         if (
             is_free
@@ -59,9 +59,9 @@ class AutoVisitor:
             and (is_optional or self._closes_fence(reading, command))
         ):
             return None
-        memory.repeats -= is_repeat and prospect.stop in memory.stops
-        memory.tried[prospect.stop, name] += 1
-        memory.stops.add(prospect.stop)
+        memory.repeats -= is_repeat and waiting.stop in memory.stops
+        memory.tried[waiting.stop, name] += 1
+        memory.stops.add(waiting.stop)
         return command
 
     def _closes_fence(self, reading: Reading, command: Command) -> bool:

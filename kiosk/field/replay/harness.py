@@ -32,14 +32,21 @@ class Phase:
     """How the story stood, from the believed fix with this number on."""
 
     first: int
-    prospect: WaitingFor | None
+    waiting: WaitingFor | None
     """None while no story was being read."""
     fenced: bool = False
     interrupted: bool = False
 
 
 class ReplayHarness:
-    def __init__(self, story: Story, *, now: float = 0) -> None:
+    """Plays visits of a story on a simulated clock, and notes what happens.
+
+    `on_moved` is called when the story has moved and come to rest. The default is `stand_in`.
+    """
+
+    def __init__(
+        self, story: Story, *, now: float = 0, on_moved: Callable[[], None] | None = None
+    ) -> None:
         self.story = story
         self.now = self.start = now
         self.visit: Visit | None = None
@@ -51,13 +58,12 @@ class ReplayHarness:
         self.choices: list[TesterNote] = []
         self.maps: tuple[MapExtent, ...] = ()
         self.phases = [Phase(0, None)]
-        self.on_moved: Callable[[], None] = self.stand_in
-        """Is called when the story has moved, and has come to rest."""
+        self._on_moved = on_moved or self.stand_in
         self._places: dict[tuple[str, str], PlaceView] = {}
         self._awaited: dict[str, Shape | None] = {}
         self._bus = Bus(clock=lambda: self.now)
         self._filter = FixFilter()
-        self._walker = AutoVisitor(self.story.program)
+        self._auto_visitor = AutoVisitor(self.story.program)
         self._last_epoch = -float("inf")
         self._noted_step = self._settled_step = -1
 
@@ -67,7 +73,7 @@ class ReplayHarness:
         since = self.now
         options["wall_clock"] = lambda: wall + timedelta(seconds=self.now - since)
         self.visit = Visit(self.story, save, self._bus, **options)
-        self.is_paused, self._walker = False, AutoVisitor(self.story.program)
+        self.is_paused, self._auto_visitor = False, AutoVisitor(self.story.program)
         self._noted_step = self._settled_step = -1
         self._note(self.visit, self.visit.opening)
         self._settle()
@@ -141,7 +147,9 @@ class ReplayHarness:
     def stand_in(self, is_wanted: Callable[[], bool] = lambda: True) -> None:
         for _ in range(MOST_MOVES):
             visit = self.visit
-            if not (visit and is_wanted() and (move := self._walker.next_move(visit.reading))):
+            if not (
+                visit and is_wanted() and (move := self._auto_visitor.next_move(visit.reading))
+            ):
                 return
             self.choices.append(self.remark(f"The walker {in_words(move, visit.view)}."))
             self.give(move)
@@ -151,7 +159,7 @@ class ReplayHarness:
 
     def _settle(self) -> None:
         if self.visit and self.visit.view.step != self._settled_step:
-            self.on_moved()
+            self._on_moved()
             self._settled_step = self.visit.view.step
 
     def _handle(self, visit: Visit, message: Message) -> None:
@@ -166,9 +174,9 @@ class ReplayHarness:
         for name in step_log.places:
             fix = self.believed[-1] if self.believed else None
             self.entries[name].append(PlaceFiring(at, fix))
-            self._walker.arrived(name)
+            self._auto_visitor.arrived(name)
             self._settled_step = -1
         self._noted_step = view.step
-        prospect = visit.reading.waiting_for()
-        self._awaited.update(prospect.waypoints)
-        self.phases.append(Phase(len(self.believed), prospect, view.fenced, view.interrupted))
+        waiting = visit.reading.waiting_for()
+        self._awaited.update(waiting.waypoints)
+        self.phases.append(Phase(len(self.believed), waiting, view.fenced, view.interrupted))

@@ -21,17 +21,17 @@ _HELD_UP: dict[Miss, str] = {
 
 
 class MissAnalysis:
-    def __init__(self, desk: ReplayHarness) -> None:
-        self._desk = desk
-        self._believed = TrackIndex(desk.believed)
-        self._refused = TrackIndex([fix for fix in desk.refused if on_globe(fix.lat, fix.lng)])
-        self._firsts = [phase.first for phase in desk.phases]
+    def __init__(self, harness: ReplayHarness) -> None:
+        self._harness = harness
+        self._believed = TrackIndex(harness.believed)
+        self._refused = TrackIndex([fix for fix in harness.refused if on_globe(fix.lat, fix.lng)])
+        self._firsts = [phase.first for phase in harness.phases]
 
     def of(self, place: PlaceView) -> PlaceOutcome:
-        entries = tuple(self._desk.entries.get(place.name, ()))
+        entries = tuple(self._harness.entries.get(place.name, ()))
         near = self._believed.approach(place.area) if place.area else None
         miss, why = (None, "") if entries else self._miss(place, near)
-        metres, fix = (near.metres, self._desk.believed[near.closest]) if near else (None, None)
+        metres, fix = (near.metres, self._harness.believed[near.closest]) if near else (None, None)
         return PlaceOutcome(place.name, place.kind, place.area, entries, metres, fix, miss, why)
 
     def _miss(self, place: PlaceView, near: Approach | None) -> tuple[Miss, str]:
@@ -53,7 +53,7 @@ class MissAnalysis:
 
     def _while_open(self, place: PlaceView) -> str:
         """The pass that mattered, if it was near. A loop comes by its last place at the start."""
-        phases, fixes = self._desk.phases, self._desk.believed
+        phases, fixes = self._harness.phases, self._harness.believed
         spans = zip(phases, [*self._firsts[1:], len(fixes)], strict=True)
         numbers = [n for p, end in spans if _is_open(place, p) for n in range(p.first, end)]
         near = TrackIndex([fixes[n] for n in numbers]).approach(place.area) if place.area else None
@@ -70,7 +70,7 @@ class MissAnalysis:
             if miss in causes:
                 return miss, f"The walk was inside it at {self._time(causes[miss])}, but {words}."
         was_inside = f"The walk was inside it at {self._time(inside[0])}"
-        if not any(self._phase(number).prospect for number in inside):
+        if not any(self._phase(number).waiting for number in inside):
             return "not open", f"{was_inside}, while no story was being read."
         if not (openings := self._openings(place)):
             return "not open", f"{was_inside}, but the story never opened it.{self._blocker()}"
@@ -88,24 +88,24 @@ class MissAnalysis:
             return "busy" if phase.interrupted else "condition"
         if phase.fenced or phase.interrupted:
             return "fenced" if phase.fenced else "busy"
-        is_vague = (self._desk.believed[number].acc or VAGUEST_FIX + 1) > VAGUEST_FIX
+        is_vague = (self._harness.believed[number].acc or VAGUEST_FIX + 1) > VAGUEST_FIX
         return "too vague" if is_vague else "not open"
 
     def _phase(self, number: int) -> Phase:
-        return self._desk.phases[bisect_right(self._firsts, number) - 1]
+        return self._harness.phases[bisect_right(self._firsts, number) - 1]
 
     def _openings(self, place: PlaceView) -> list[int]:
-        return [phase.first for phase in self._desk.phases if _is_open(place, phase)]
+        return [phase.first for phase in self._harness.phases if _is_open(place, phase)]
 
     def _blocker(self) -> str:
-        last = next(phase.prospect for phase in reversed(self._desk.phases) if phase.prospect)
+        last = next(phase.waiting for phase in reversed(self._harness.phases) if phase.waiting)
         return "".join(f" It was still waiting for {name}." for name in last.waypoints)
 
     def _time(self, number: int) -> str:
-        return clock_time(self._desk.believed[number].at - self._desk.start)
+        return clock_time(self._harness.believed[number].at - self._harness.start)
 
 
 def _is_open(place: PlaceView, phase: Phase) -> bool:
-    if not (prospect := phase.prospect):
+    if not (waiting := phase.waiting):
         return False
-    return place.kind == "bound" or place.name in prospect.zones or place.name in prospect.waypoints
+    return place.kind == "bound" or place.name in waiting.zones or place.name in waiting.waypoints

@@ -49,13 +49,14 @@ def visits_of(story: Story, recording: Recording) -> list[logged.VisitBegun]:
 class RecordedReplay:
     def __init__(
         self,
-        desk: ReplayHarness,
+        story: Story,
         recording: Recording,
         seed: int | None,
         bindings: Bindings | None,
         overrides: Overrides | None,
     ) -> None:
-        self._desk, self._recording = desk, recording
+        self.harness = ReplayHarness(story, on_moved=self._catch_up)
+        self._recording = recording
         self._seed, self._bindings, self._overrides = seed, bindings, overrides
         self.notes: list[TesterNote] = []
         self._on_the_day: list[Played] = []
@@ -72,30 +73,29 @@ class RecordedReplay:
         self._lost: list[TesterNote] = []
         self._has_strayed = False
         self._overridden: set[str] = set()
-        desk.on_moved = self._catch_up
 
     def run(self) -> None:
-        desk, fixes = self._desk, iter(self._recording.track.fixes)
+        harness, fixes = self.harness, iter(self._recording.track.fixes)
         notes = {note.number: note for note in self._recording.notes}
         for entry in self._recording.entries:
             if isinstance(entry, logged.Restarted):
-                desk.end()
-            desk.wait_until(entry.at)
+                harness.end()
+            harness.wait_until(entry.at)
             if isinstance(entry, logged.Located):
-                desk.locate(entry.fix, next(fixes))
+                harness.locate(entry.fix, next(fixes))
             elif isinstance(entry, logged.Note) and entry.number in notes:
-                self.notes.append(desk.remark(notes.pop(entry.number).title))
+                self.notes.append(harness.remark(notes.pop(entry.number).title))
             else:
-                desk.tick()
-                self._enact(entry)
-            self._let_go(before=desk.now - HOLD_SECONDS)
+                harness.tick()
+                self._replay_entry(entry)
+            self._let_go(before=harness.now - HOLD_SECONDS)
             if not self._has_strayed and self._is_behind():
                 self._has_strayed = True
                 self._catch_up()
         self._let_go()
 
     def departures(self) -> tuple[TesterNote, ...]:
-        then, now, found = self._on_the_day, self._desk.cards, list(self._lost)
+        then, now, found = self._on_the_day, self.harness.cards, list(self._lost)
         were, are = ([card for _, card in plays] for plays in (then, now))
         for change, a, b, c, d in SequenceMatcher(None, were, are, autojunk=False).get_opcodes():
             if change != "equal":
@@ -117,37 +117,37 @@ class RecordedReplay:
         is_ours = False
         for entry in self._recording.entries:
             if isinstance(entry, logged.VisitBegun):
-                is_ours = entry.story == self._desk.story.package.id
+                is_ours = entry.story == self.harness.story.package.id
             is_ours &= not isinstance(entry, logged.Restarted)
             if is_ours:
                 yield entry
 
-    def _enact(self, entry: logged.WalkEntry) -> None:
-        desk = self._desk
+    def _replay_entry(self, entry: logged.WalkEntry) -> None:
+        harness = self.harness
         match entry:
             case logged.VisitBegun():
                 self._begin(entry)
             case logged.ReceiverStarted() | logged.Restarted():
-                desk.restart_receiver()
+                harness.restart_receiver()
             case logged.Paused():
-                desk.pause()
-            case logged.Resumed(site=site) if desk.visit:
+                harness.pause()
+            case logged.Resumed(site=site) if harness.visit:
                 bindings, overrides = self._in_force(site)
-                desk.visit.override(overrides)
-                desk.visit.rebind(bindings)
-                desk.carry_on()
-            case logged.Given(command=Equip(kinds)) if desk.visit:
-                desk.visit.set_available(kinds)
-                desk.tick()
-            case logged.Given(command=command) if desk.visit:
-                self._give(command, desk.visit.view)
+                harness.visit.override(overrides)
+                harness.visit.rebind(bindings)
+                harness.carry_on()
+            case logged.Given(command=Equip(kinds)) if harness.visit:
+                harness.visit.set_available(kinds)
+                harness.tick()
+            case logged.Given(command=command) if harness.visit:
+                self._give(command, harness.visit.view)
 
     def _begin(self, visit: logged.VisitBegun) -> None:
         self._let_go()
-        self._desk.end()
-        if visit.story == self._desk.story.package.id:
+        self.harness.end()
+        if visit.story == self.harness.story.package.id:
             bindings, overrides = self._in_force(visit.site)
-            self._desk.begin(
+            self.harness.begin(
                 visit.now,
                 visit.save,
                 seed=visit.seed if self._seed is None else self._seed,
@@ -176,7 +176,7 @@ class RecordedReplay:
             self._held.append(tap)
             self._has_strayed = True
         else:
-            self._desk.give(replace(command, at=None))
+            self.harness.give(replace(command, at=None))
         if tap:
             self._catch_up()
 
@@ -184,25 +184,25 @@ class RecordedReplay:
         """Many a card offers the same words, so it must also be the card that was meant."""
         if not _fits(tap.command, view):
             return False
-        played = [card for _, card in self._desk.cards]
+        played = [card for _, card in self.harness.cards]
         if view.interrupted and tap.after:
             return played[-1:] == [tap.after]
         return played.count(tap.after) >= tap.plays
 
     def _catch_up(self) -> None:
         self._give_held()
-        self._desk.stand_in(self._needs_the_walker)
+        self.harness.stand_in(self._needs_auto_visitor)
         self._give_held()
 
     def _give_held(self) -> None:
-        while (visit := self._desk.visit) and not self._is_in_a_new_card(visit.view):
+        while (visit := self.harness.visit) and not self._is_in_a_new_card(visit.view):
             if not (tap := next((t for t in self._held if self._lands(t, visit.view)), None)):
                 return
             self._held.remove(tap)
-            self._desk.give(replace(tap.command, at=None))
+            self.harness.give(replace(tap.command, at=None))
 
-    def _needs_the_walker(self) -> bool:
-        if not (visit := self._desk.visit) or self._desk.is_paused:
+    def _needs_auto_visitor(self) -> bool:
+        if not (visit := self.harness.visit) or self.harness.is_paused:
             return False
         if self._is_in_a_new_card(view := visit.view):
             return True
@@ -213,14 +213,14 @@ class RecordedReplay:
 
     def _is_in_a_new_card(self, view: View) -> bool:
         """One that has woken more often than on the day, so that no tap was meant for it."""
-        if not (view.interrupted and self._desk.visit):
+        if not (view.interrupted and self.harness.visit):
             return False
-        card = self._desk.visit.reading.position.card
-        return sum(each.card == card for each in self._desk.cards) > self._plays[card or ""]
+        card = self.harness.visit.reading.position.card
+        return sum(each.card == card for each in self.harness.cards) > self._plays[card or ""]
 
     def _is_behind(self) -> bool:
-        due = bisect_left(self._on_the_day, (self._desk.now - SLACK_SECONDS,))
-        return len(self._desk.cards) < due
+        due = bisect_left(self._on_the_day, (self.harness.now - SLACK_SECONDS,))
+        return len(self.harness.cards) < due
 
     def _let_go(self, before: float = float("inf")) -> None:
         while self._held and self._held[0].at < before:

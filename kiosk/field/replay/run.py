@@ -37,15 +37,14 @@ def replay(
         outcome = _along(story, walk.track, seed, bindings, overrides)
         remark = "This story was not read on that walk, so only the fixes were replayed."
         return replace(outcome, remarks=(*outcome.remarks, remark))
-    desk = ReplayHarness(story)
-    day = RecordedReplay(desk, walk, seed, bindings, overrides)
-    day.run()
-    outcome = _outcome(desk, walk.track)
+    recorded = RecordedReplay(story, walk, seed, bindings, overrides)
+    recorded.run()
+    outcome = _outcome(recorded.harness, walk.track)
     return replace(
         outcome,
-        notes=tuple(day.notes),
-        departures=day.departures(),
-        remarks=(*outcome.remarks, *day.remarks()),
+        notes=tuple(recorded.notes),
+        departures=recorded.departures(),
+        remarks=(*outcome.remarks, *recorded.remarks()),
         began=walk.heading.began,
     )
 
@@ -57,33 +56,33 @@ def _along(
     bindings: Bindings | None,
     overrides: Overrides | None,
 ) -> WalkOutcome:
-    desk = ReplayHarness(story, now=track.fixes[0].at if track.fixes else 0)
-    desk.begin(
+    harness = ReplayHarness(story, now=track.fixes[0].at if track.fixes else 0)
+    harness.begin(
         track.began.astimezone() if track.began else local_time(),
         seed=DEFAULT_SEED if seed is None else seed,
         bindings=NO_BINDINGS if bindings is None else bindings,
         overrides=overrides or NO_OVERRIDES,
     )
     for fix in track.fixes:
-        desk.wait_until(fix.at)
-        desk.locate(fix, fix)
-    return _outcome(desk, track)
+        harness.wait_until(fix.at)
+        harness.locate(fix, fix)
+    return _outcome(harness, track)
 
 
-def _outcome(desk: ReplayHarness, track: Track) -> WalkOutcome:
-    desk.end()
+def _outcome(harness: ReplayHarness, track: Track) -> WalkOutcome:
+    harness.end()
     return WalkOutcome(
-        tuple(map(MissAnalysis(desk).of, desk.places)),
+        tuple(map(MissAnalysis(harness).of, harness.places)),
         track.fixes,
-        tuple(desk.believed),
-        tuple(desk.refused),
-        tuple(_gaps(desk.believed, desk.start, desk.now)),
-        tuple(desk.cards),
-        tuple(desk.choices),
+        tuple(harness.believed),
+        tuple(harness.refused),
+        tuple(_gaps(harness.believed, harness.start, harness.now)),
+        tuple(harness.cards),
+        tuple(harness.choices),
         remarks=track.remarks,
-        seconds=desk.now - desk.start,
+        seconds=harness.now - harness.start,
         began=track.began,
-        maps=desk.maps,
+        maps=harness.maps,
     )
 
 

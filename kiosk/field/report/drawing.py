@@ -9,22 +9,10 @@ from shapely.geometry.base import BaseGeometry
 
 from kiosk.field.outcome import clock_time
 from kiosk.field.report.labels import LabelBox, Labeller, shortened
-from kiosk.field.report.map_data import MapData, MappedPlace
-from kiosk.field.report.map_image import MapImage
+from kiosk.field.report.map_data import MapData, MapImage, MappedPlace
 from kiosk.field.report.outlines import line, pieces, point_of
 from kiosk.field.report.projection import Projection, Spot, path_data
 from kiosk.reports.words import duration
-
-
-def distance(metres: float) -> str:
-    if metres >= 999.5:
-        return f"{metres / 1000:,.{0 if metres >= 99_950 else 1}f} km".replace(".0 ", " ")
-    return "under 1 m" if 0 < metres < 1 else f"{metres:.0f} m"
-
-
-def hours(seconds: float) -> str:
-    whole, minutes = divmod(round(seconds / 60), 60)
-    return f"{whole:,} h {minutes} min".removesuffix(" 0 min") if whole else duration(seconds)
 
 
 _CROWD = 40
@@ -45,57 +33,61 @@ class Drawing:
 
     def __init__(
         self,
-        scene: MapData,
-        sheet: Projection,
+        map_data: MapData,
+        projection: Projection,
         backdrops: Sequence[MapImage],
         subject: MappedPlace | None = None,
     ) -> None:
-        self.sheet = sheet
-        self.grid = sheet.grid
-        self.backdrops = [(n, sheet.fitting(*each.corners)) for n, each in enumerate(backdrops)]
+        self.projection = projection
+        self.grid = projection.grid
+        self.backdrops = [
+            (n, projection.fitting(*each.corners)) for n, each in enumerate(backdrops)
+        ]
         self.paths: list[tuple[str, str]] = []
         self.marks: list[MapMark] = []
-        self._scene, self._subject = scene, subject
+        self._map_data, self._subject = map_data, subject
         self._spots: list[Spot] = []
-        self._wishes: list[tuple[Spot, str, *tuple[str, ...]]] = []
-        self._track = self._drawn(scene.stretches)
-        self._labeller = Labeller(sheet, self._track)
+        self._wanted_labels: list[tuple[Spot, str, *tuple[str, ...]]] = []
+        self._track = self._drawn(map_data.stretches)
+        self._labeller = Labeller(projection, self._track)
         self.labels = self._labeller.labels
-        seen = [(site, sheet.drawn(site.ground)) for site in scene.sites]
-        seen = [(site, drawn) for site, drawn in seen if not drawn.is_empty]
-        self.sites = [site for site, _ in seen]
+        seen = [(mapped, projection.drawn(mapped.ground)) for mapped in map_data.places]
+        seen = [(mapped, drawn) for mapped, drawn in seen if not drawn.is_empty]
+        self.places = [mapped for mapped, _ in seen]
         self._draw_areas(seen)
         self._draw_track()
-        self._draw_shortfalls([subject] if subject else self.sites)
+        self._draw_shortfalls([subject] if subject else self.places)
         self._draw_events()
-        self._mark_sites([pair for pair in seen if subject is None or pair[0] is subject])
+        self._mark_places([pair for pair in seen if subject is None or pair[0] is subject])
         self._write_labels()
 
     def _drawn(self, things: Iterable[BaseGeometry]) -> BaseGeometry:
-        parts = [piece for thing in things for piece in pieces(self.sheet.drawn(thing))]
+        parts = [piece for thing in things for piece in pieces(self.projection.drawn(thing))]
         return shapely.GeometryCollection(parts)
 
     def _mark(self, mark: MapMark, room: float = 11) -> None:
-        if self.sheet.shows(mark.spot):
+        if self.projection.shows(mark.spot):
             self.marks.append(mark)
             self._labeller.reserve_round(mark.spot, room * mark.size)
             if room > 5:
                 self._spots.append(mark.spot)
 
     def _draw_areas(self, seen: list[tuple[MappedPlace, BaseGeometry]]) -> None:
-        others = [drawn for site, drawn in seen if self._subject and site is not self._subject]
+        others = [drawn for mapped, drawn in seen if self._subject and mapped is not self._subject]
         self.paths.append(("other", "".join(path_data(drawn, 40) for drawn in others[:6])))
-        for site, drawn in sorted(seen, key=lambda pair: -pair[1].area):
-            if self._subject in (None, site):
+        for mapped, drawn in sorted(seen, key=lambda pair: -pair[1].area):
+            if self._subject in (None, mapped):
                 self.paths.append(
-                    (f"area {site.state}{'' if drawn.area else ' thin'}", path_data(drawn))
+                    (f"area {mapped.state}{'' if drawn.area else ' thin'}", path_data(drawn))
                 )
 
     def _draw_track(self) -> None:
         track = path_data(self._track, 150 if self._subject else 5000)
-        dark = path_data(self._drawn(straight for _, straight in self._scene.silences))
+        dark = path_data(self._drawn(straight for _, straight in self._map_data.gaps))
         self.paths += [("casing", track), ("dark", dark), ("track", track)]
-        refused = shapely.get_coordinates(self.sheet.drawn(self._scene.refused)).round(1).tolist()
+        refused = (
+            shapely.get_coordinates(self.projection.drawn(self._map_data.refused)).round(1).tolist()
+        )
         crosses = _thinned(refused)
         for spot in crosses[:: len(crosses) // (30 if self._subject else 500) + 1]:
             self.marks.append(MapMark("refused", spot))
@@ -103,65 +95,69 @@ class Drawing:
             for along in range(_ARROW_EVERY // 2, min(int(stretch.length), 8000), _ARROW_EVERY):
                 behind, here, ahead = (stretch.interpolate(along + step) for step in (-18, 0, 18))
                 # Only where the way is plain, and so never in a standing receiver's scribble.
-                if behind.distance(ahead) > 35 and not self._subject and self.sheet.scale < 3:
+                if behind.distance(ahead) > 35 and not self._subject and self.projection.scale < 3:
                     turn = math.degrees(math.atan2(ahead.y - behind.y, ahead.x - behind.x))
                     x, y = shapely.shortest_line(here, self._track).coords[1]
                     self.marks.append(
                         MapMark("onward", (round(x, 1), round(y, 1)), turn=round(turn))
                     )
 
-    def _draw_shortfalls(self, sites: list[MappedPlace]) -> None:
-        for site in sites:
-            if site.shortfall and (self._subject or site.place.miss == "near miss"):
-                self.paths.append(("gap", path_data(self.sheet.drawn(line(site.shortfall)))))
-                (x, y), (to_x, to_y) = map(self.sheet.spot, site.shortfall)
-                self._mark(MapMark("nearest", (x, y), f"Closest to {site.name}"), 4)
+    def _draw_shortfalls(self, places: list[MappedPlace]) -> None:
+        for mapped in places:
+            if mapped.shortfall and (self._subject or mapped.place.miss == "near miss"):
+                self.paths.append(("gap", path_data(self.projection.drawn(line(mapped.shortfall)))))
+                (x, y), (to_x, to_y) = map(self.projection.spot, mapped.shortfall)
+                self._mark(MapMark("nearest", (x, y), f"Closest to {mapped.name}"), 4)
                 for eighths in range(9):
                     along = x + (to_x - x) * eighths / 8, y + (to_y - y) * eighths / 8
                     self._labeller.reserve_round(along, 2)
                 if self._subject:
                     middle = (x + to_x) / 2, (y + to_y) / 2
-                    self._wishes.append((middle, "measure", distance(site.place.closest_m or 0)))
+                    self._wanted_labels.append(
+                        (middle, "measure", distance(mapped.place.closest_m or 0))
+                    )
 
     def _draw_events(self) -> None:
-        outcome, spot = self._scene.outcome, self.sheet.spot
+        outcome, spot = self._map_data.outcome, self.projection.spot
         if not self._subject:
-            entries = (entry.fix for site in self.sites for entry in site.place.entries)
+            entries = (entry.fix for mapped in self.places for entry in mapped.place.entries)
             for entered in _thinned(spot(point_of(fix)) for fix in entries if fix):
                 self._mark(
-                    MapMark("entry", entered, size=0.6 if len(self.sites) > _CROWD else 1), 4
+                    MapMark("entry", entered, size=0.6 if len(self.places) > _CROWD else 1), 4
                 )
         if outcome.believed and not self._subject:
             start, end = (spot(point_of(outcome.believed[index])) for index in (0, -1))
             is_loop = math.dist(start, end) < 20
             self._mark(MapMark("start", start))
-            self._wishes.append((start, "end", "Start and end" if is_loop else "Start"))
+            self._wanted_labels.append((start, "end", "Start and end" if is_loop else "Start"))
             if not is_loop:
                 self._mark(MapMark("end", end))
-                self._wishes.append((end, "end", "End"))
+                self._wanted_labels.append((end, "end", "End"))
         for note in outcome.notes:
             if note.fix:
                 self._mark(MapMark("note", at := spot(point_of(note.fix)), note.text))
-                self._wishes.append(
+                self._wanted_labels.append(
                     (at, "note", shortened(note.text) or "Note", clock_time(note.at))
                 )
-        longest = sorted(self._scene.silences, key=lambda pair: -pair[0].seconds)[:6]
+        longest = sorted(self._map_data.gaps, key=lambda pair: -pair[0].seconds)[:6]
         for gap, straight in longest:
-            drawn = self.sheet.drawn(straight)
+            drawn = self.projection.drawn(straight)
             if not drawn.is_empty and (drawn.length > 100 or not self._subject):
                 middle = drawn.centroid.x, drawn.centroid.y
-                self._wishes.append((middle, "silence", f"No fix for {duration(gap.seconds)}"))
+                self._wanted_labels.append(
+                    (middle, "silence", f"No fix for {duration(gap.seconds)}")
+                )
 
-    def _mark_sites(self, seen: list[tuple[MappedPlace, BaseGeometry]]) -> None:
+    def _mark_places(self, seen: list[tuple[MappedPlace, BaseGeometry]]) -> None:
         is_crowded = len(seen) > _CROWD
-        for site, drawn in sorted(seen, key=lambda pair: pair[1].area):
-            spot, name = self._free_spot(drawn), f"{site.number}. {shortened(site.name)}"
-            self._mark(MapMark(site.state, spot, name, size=0.6 if is_crowded else 1))
-            wordings = [name, str(site.number)]
-            if site.place.miss == "near miss":
-                wordings.insert(0, f"{name}, {distance(site.place.closest_m or 0)} off")
-            if not self._subject and not (is_crowded and site.state == "fired"):
-                self._wishes.append((spot, site.state, *wordings))
+        for mapped, drawn in sorted(seen, key=lambda pair: pair[1].area):
+            spot, name = self._free_spot(drawn), f"{mapped.number}. {shortened(mapped.name)}"
+            self._mark(MapMark(mapped.state, spot, name, size=0.6 if is_crowded else 1))
+            wordings = [name, str(mapped.number)]
+            if mapped.place.miss == "near miss":
+                wordings.insert(0, f"{name}, {distance(mapped.place.closest_m or 0)} off")
+            if not self._subject and not (is_crowded and mapped.state == "fired"):
+                self._wanted_labels.append((spot, mapped.state, *wordings))
 
     def _free_spot(self, drawn: BaseGeometry) -> Spot:
         """Its middle, or somewhere on its edge if another mark is there."""
@@ -172,21 +168,35 @@ class Drawing:
         free = (
             spot
             for spot in spots
-            if self.sheet.shows(spot) and all(math.dist(spot, other) > 18 for other in self._spots)
+            if self.projection.shows(spot)
+            and all(math.dist(spot, other) > 18 for other in self._spots)
         )
         x, y = next(free, spots[0])
         return round(x, 1), round(y, 1)
 
     def _write_labels(self) -> None:
-        sheet = self.sheet
-        self._labeller.reserve(LabelBox(0, sheet.height - 40, sheet.ruler[1] + 30, sheet.height))
-        self._labeller.reserve(LabelBox(sheet.width - 36, 0, sheet.width, 50))
+        projection = self.projection
+        self._labeller.reserve(
+            LabelBox(0, projection.height - 40, projection.ruler[1] + 30, projection.height)
+        )
+        self._labeller.reserve(LabelBox(projection.width - 36, 0, projection.width, 50))
         order = "measure", "missed", "end", "fired", "note", "silence"
-        for wish in sorted(self._wishes, key=lambda wish: order.index(wish[1])):
-            if sheet.shows(wish[0]):
-                self._labeller.add(*wish)
+        for wanted in sorted(self._wanted_labels, key=lambda wanted: order.index(wanted[1])):
+            if projection.shows(wanted[0]):
+                self._labeller.add(*wanted)
 
 
 def _thinned(spots: Iterable[Spot]) -> list[Spot]:
     """One of those that would lie on top of each other."""
     return list({(x // 8, y // 8): (x, y) for x, y in spots}.values())
+
+
+def distance(metres: float) -> str:
+    if metres >= 999.5:
+        return f"{metres / 1000:,.{0 if metres >= 99_950 else 1}f} km".replace(".0 ", " ")
+    return "under 1 m" if 0 < metres < 1 else f"{metres:.0f} m"
+
+
+def hours(seconds: float) -> str:
+    whole, minutes = divmod(round(seconds / 60), 60)
+    return f"{whole:,} h {minutes} min".removesuffix(" 0 min") if whole else duration(seconds)

@@ -16,7 +16,7 @@ from hardware.gps import Fix
 from hardware.gps.filter import is_a_place
 from kiosk.field.outcome import WalkOutcome
 from kiosk.field.replay.hit_rates import HitRates
-from kiosk.field.report.map_data import MapData, scene_of
+from kiosk.field.report.map_data import MapData, map_data_of
 from kiosk.field.report.outlines import line, pieces
 
 FORMAT = 1
@@ -31,35 +31,37 @@ _Json = dict[str, Any]
 
 
 def to_geojson(outcome: WalkOutcome, rates: HitRates | None = None) -> bytes:
-    features = list(_features(scene_of(outcome), rates))
+    features = list(_features(map_data_of(outcome), rates))
     collection = {"type": "FeatureCollection", "format": FORMAT, "features": features}
     return json.dumps(collection, allow_nan=False, separators=(",", ":")).encode() + b"\n"
 
 
-def _features(scene: MapData, rates: HitRates | None) -> Iterator[_Json]:
-    outcome = scene.outcome
+def _features(map_data: MapData, rates: HitRates | None) -> Iterator[_Json]:
+    outcome = map_data.outcome
     rated = {rate.name: asdict(rate) for rate in rates.places} if rates else {}
-    for site in scene.sites:
-        place = site.place
+    for mapped in map_data.places:
+        place = mapped.place
         yield _feature(
             "place",
-            site.ground,
+            mapped.ground,
             entered=len(place.entries),
             closest_m=place.closest_m,
             miss=place.miss,
             why=place.why,
             **rated.get(place.name, {"name": place.name}),
         )
-    for stretch in scene.stretches:
+    for stretch in map_data.stretches:
         yield _feature("track", stretch)
-    for gap, straight in scene.silences:
+    for gap, straight in map_data.gaps:
         yield _feature("no fix", straight, at=gap.at, seconds=gap.seconds)
-    for site in scene.sites:
-        name = site.place.name
-        for entry in site.place.entries:
+    for mapped in map_data.places:
+        name = mapped.place.name
+        for entry in mapped.place.entries:
             yield _feature("hit", _spot(entry.fix), name=name, at=entry.at)
-        if site.shortfall:
-            yield _feature("miss", line(site.shortfall), name=name, closest_m=site.place.closest_m)
+        if mapped.shortfall:
+            yield _feature(
+                "miss", line(mapped.shortfall), name=name, closest_m=mapped.place.closest_m
+            )
     for fix in outcome.refused:
         yield _feature("refused", _spot(fix), at=fix.at, accuracy_m=fix.acc)
     for note in outcome.notes:

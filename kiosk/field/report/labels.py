@@ -44,9 +44,9 @@ class MapLabel:
 class Labeller:
     """First come, first served."""
 
-    def __init__(self, sheet: Projection, track: BaseGeometry) -> None:
+    def __init__(self, projection: Projection, track: BaseGeometry) -> None:
         self.labels: list[MapLabel] = []
-        self._sheet, self._track = sheet, track
+        self._projection, self._track = projection, track
         self._taken: list[LabelBox] = []
         shapely.prepare(track)
 
@@ -67,7 +67,7 @@ class Labeller:
             free = [
                 label
                 for label in _candidates(spot, text, kind)
-                if self._sheet.shows(label.box[:2]) and self._sheet.shows(label.box[2:])
+                if self._projection.shows(label.box[:2]) and self._projection.shows(label.box[2:])
                 if not any(map(label.box.meets, taken))
                 if not any(label.crosses(other) or other.crosses(label) for other in self.labels)
             ]

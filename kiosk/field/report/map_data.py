@@ -1,9 +1,12 @@
 """A walk's outcome laid out on the ground, for the map and for GeoJSON."""
 
+import io
+from base64 import b64encode
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from typing import NamedTuple
 
 import shapely
 from shapely.affinity import scale
@@ -12,9 +15,40 @@ from shapely.geometry.base import BaseGeometry
 from hardware.gps import Fix
 from hardware.gps.filter import is_a_place
 from kiosk.engine.values.geometry import Point
+from kiosk.engine.view import MapExtent
 from kiosk.field.outcome import FixGap, PlaceOutcome, WalkOutcome
 from kiosk.field.report.outlines import beside, line, outline, point_of, squeeze_at
+from kiosk.package.errors import MediaError
+from kiosk.package.package import Package
+from kiosk.package.pictures import open_picture
 from kiosk.rea.program import spoken_name
+
+_LONGEST_SIDE = 1600
+
+
+class MapImage(NamedTuple):
+    address: str
+    """The picture itself, as data."""
+    corners: tuple[Point, Point]
+
+
+def backdrops_of(package: Package, maps: Iterable[MapExtent]) -> list[MapImage]:
+    """The widest first, so that a detailed one lies over it. A broken picture is left out."""
+    widest = sorted(maps, key=lambda each: -each.north_west.outside_by(each.south_east))
+    return [
+        MapImage(address, (each.north_west, each.south_east))
+        for each in widest
+        if each.image and (address := _embedded(package, each.image))
+    ]
+
+
+def _embedded(package: Package, name: str) -> str | None:
+    try:
+        image = open_picture(io.BytesIO(package.asset(name) or b""), _LONGEST_SIDE)
+    except MediaError:
+        return None
+    image.save(packed := io.BytesIO(), "WEBP", quality=72, method=2)
+    return "data:image/webp;base64," + b64encode(packed.getvalue()).decode()
 
 
 @dataclass(frozen=True)
@@ -39,21 +73,21 @@ class MappedPlace:
 @dataclass(frozen=True)
 class MapData:
     outcome: WalkOutcome
-    sites: list[MappedPlace]
+    places: list[MappedPlace]
     stretches: list[BaseGeometry]
     """The believed track, broken where there was no fix."""
-    silences: list[tuple[FixGap, BaseGeometry]]
+    gaps: list[tuple[FixGap, BaseGeometry]]
     """The gaps that have a fix on a side, as a straight line if they have both."""
     refused: BaseGeometry
 
 
-def scene_of(outcome: WalkOutcome) -> MapData:
+def map_data_of(outcome: WalkOutcome) -> MapData:
     breaks = sorted(gap.before.at for gap in outcome.gaps if gap.before)
     runs = groupby(outcome.believed, lambda fix: bisect_left(breaks, fix.at))
     stretches = [line(map(point_of, fixes)) for _, fixes in runs]
     return MapData(
         outcome,
-        [_site(number, place) for number, place in enumerate(outcome.places, 1)],
+        [_mapped_place(number, place) for number, place in enumerate(outcome.places, 1)],
         stretches,
         [
             (gap, line(ends))
@@ -70,7 +104,7 @@ def _scatter(fixes: Sequence[Fix], meridian: float | None) -> BaseGeometry:
     return shapely.MultiPoint([(beside(meridian or 0, fix.lng), fix.lat) for fix in places])
 
 
-def _site(number: int, place: PlaceOutcome) -> MappedPlace:
+def _mapped_place(number: int, place: PlaceOutcome) -> MappedPlace:
     ground = outline(place.area) if place.area else shapely.Polygon()
     if place.entries or ground.is_empty or not (place.closest and place.closest_m):
         return MappedPlace(number, place, ground, None)

@@ -27,7 +27,7 @@ class BlockingClient:
 
     def __init__(self, settings: FleetSettings, story: Story, name: str, reader: str) -> None:
         self._connection = Connection(settings)
-        self.seat = GroupClient(self._connection, story, name, reader)
+        self.group_client = GroupClient(self._connection, story, name, reader)
         self._loop = asyncio.new_event_loop()
         self._thread = Thread(target=self._loop.run_forever, daemon=True)
         self._tasks: list[asyncio.Task[None]] = []
@@ -36,7 +36,7 @@ class BlockingClient:
     def __enter__(self) -> Self:
         self._thread.start()
         try:
-            self._wait_for(self._sit_down())
+            self._wait_for(self._join())
         except BaseException:
             self._stop()
             raise
@@ -45,43 +45,43 @@ class BlockingClient:
     def __exit__(self, *_: object) -> None:
         try:
             with suppress(TimeoutError):
-                self._wait_for(asyncio.wait_for(self.seat.leave(), GOODBYE_SECONDS))
+                self._wait_for(asyncio.wait_for(self.group_client.leave(), GOODBYE_SECONDS))
         finally:
             self._stop()
 
     @property
-    def place(self) -> model.Seat:
-        return model.Seat(self.seat.reader, self.seat.group or model.Group())
+    def seat(self) -> model.Seat:
+        return model.Seat(self.group_client.reader, self.group_client.group or model.Group())
 
     def ask(self, request: Request | None) -> model.Group | None:
         """The group once it has heard the request, or None with the server away."""
         return self._wait_for(self._ask(request))
 
-    async def _sit_down(self) -> None:
+    async def _join(self) -> None:
         self._tasks.append(asyncio.create_task(self._connection.run()))
         started = time.monotonic()
         while True:
             try:
                 await self._connection.reach()
-                await self.seat.meet()
+                await self.group_client.meet()
                 break
             except OUTAGE as error:
                 if self._connection.refused or time.monotonic() - started > PATIENCE_SECONDS:
                     unfit = f"The server at {self._connection.server} cannot keep a group: {error}"
                     raise ServerAwayError(self._connection.trouble or unfit) from error
                 await asyncio.sleep(RETRY_SECONDS)
-        self._tasks.append(asyncio.create_task(self.seat.run()))
+        self._tasks.append(asyncio.create_task(self.group_client.run()))
 
     async def _ask(self, request: Request | None) -> model.Group | None:
-        if self.seat.is_up:
+        if self.group_client.is_up:
             self._away_since = None
         started = self._away_since or time.monotonic()
-        while not await self.seat.ask(request):
+        while not await self.group_client.ask(request):
             self._away_since = started
-            if self.seat.is_over or time.monotonic() - started > PATIENCE_SECONDS:
+            if self.group_client.is_over or time.monotonic() - started > PATIENCE_SECONDS:
                 return None
             await asyncio.sleep(RETRY_SECONDS)
-        return self.seat.group
+        return self.group_client.group
 
     def _stop(self) -> None:
         self._wait_for(_cancel_the_rest())

@@ -47,9 +47,9 @@ class GroupClient:
         self._connection = connection
         self._blank = StoredGroup(identity_of(story), story.package.title)
         self.mark = self._blank.mark
-        self._slot = GroupKey(connection, code)
-        self._presence = Heartbeats(connection, code, reader, beat_seconds(story.program))
-        self._record: StoredGroup | None = None
+        self._key = GroupKey(connection, code)
+        self._heartbeats = Heartbeats(connection, code, reader, beat_seconds(story.program))
+        self._stored: StoredGroup | None = None
         self._one_at_a_time = asyncio.Lock()
         self._listeners: list[Callable[[], None]] = []
         self._owed = self._nothing = Request(reader, {}, {})
@@ -60,16 +60,16 @@ class GroupClient:
     @property
     def group(self) -> Group | None:
         """As last read. None until a resumed seat has reached the server."""
-        return self._record.group if self._record else None
+        return self._stored.group if self._stored else None
 
     @property
     def readers(self) -> tuple[str, ...]:
         """Those who are here, in the order of joining."""
-        return tuple(self._record.group.present) if self._record else (self.reader,)
+        return tuple(self._stored.group.present) if self._stored else (self.reader,)
 
     @property
     def begun(self) -> bool:
-        return self._begins or bool(self._record and self._record.begun)
+        return self._begins or bool(self._stored and self._stored.begun)
 
     @property
     def is_up(self) -> bool:
@@ -90,9 +90,9 @@ class GroupClient:
                 return old
             return self._entered(replace(self._blank, has_code=True))
 
-        await self._presence.beat()
+        await self._heartbeats.beat()
         try:
-            record = await self._slot.change(start)
+            record = await self._key.change(start)
         except OtherStoryError:
             return False
         if record is None or record.mark != self.mark:
@@ -108,22 +108,22 @@ class GroupClient:
                 raise NoSuchGroupError(f"There is no group {self.code}.")
             return self._entered(old)
 
-        self._settle(await self._slot.change(enter))
+        self._settle(await self._key.change(enter))
 
     async def meet(self) -> None:
         """Joins the group of this name, and starts it if need be."""
 
         async def enter(old: StoredGroup | None) -> StoredGroup:
             record = old or replace(self._blank, begun=True)
-            await self._presence.beat()
+            await self._heartbeats.beat()
             return self._entered(await self._swept(record))
 
-        self._settle(await self._slot.change(enter))
+        self._settle(await self._key.change(enter))
 
     def resume(self, mark: str) -> None:
         """After a power cut, which the others may have had too."""
         self.mark = mark
-        self._presence.note_outage()
+        self._heartbeats.note_outage()
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as tasks:
@@ -146,20 +146,20 @@ class GroupClient:
 
         if request:
             self._owed = replace(request, asked={})
-            await self._slot.wait_turn()
+            await self._key.wait_turn()
         queued_at = time.monotonic()
         async with self._one_at_a_time:
             if self._asked_at > queued_at and not self._was_answered:
                 return False
-            before = self._record, self._was_answered, self.is_over
+            before = self._stored, self._was_answered, self.is_over
             self._was_answered = False if self.is_over else await self._try(answer)
-            if self._was_answered and not is_granted and not self._slot.has_given_way:
+            if self._was_answered and not is_granted and not self._key.has_given_way:
                 # So that the reading asks again with the latest, and not in step with its rivals.
-                await self._slot.give_way()
+                await self._key.give_way()
                 self._was_answered = await self._try(answer)
             stop_if_cancelled()
             self._asked_at = time.monotonic()
-            if (self._record, self._was_answered, self.is_over) != before:
+            if (self._stored, self._was_answered, self.is_over) != before:
                 self._tell_listeners()
             return self._was_answered
 
@@ -177,17 +177,17 @@ class GroupClient:
             while True:
                 with suppress(*OUTAGE):
                     with suppress(GroupError):
-                        await self._slot.change(without_us)
+                        await self._key.change(without_us)
                     return
                 stop_if_cancelled()
                 await asyncio.sleep(RETRY_SECONDS)
 
     async def _try(self, edit: Edit) -> bool:
         try:
-            await self._presence.beat_if_late()
-            self._record = await self._slot.change(edit)
+            await self._heartbeats.beat_if_late()
+            self._stored = await self._key.change(edit)
         except OUTAGE:
-            self._presence.note_outage()
+            self._heartbeats.note_outage()
             return False
         except GroupError as error:
             log.warning("%s The story goes on alone.", error)
@@ -199,23 +199,23 @@ class GroupClient:
         while not self.is_over:
             await self._connection.up()
             with suppress(*OUTAGE):
-                await self._presence.beat()
+                await self._heartbeats.beat()
             stop_if_cancelled()
-            await asyncio.sleep(self._presence.period)
+            await asyncio.sleep(self._heartbeats.period)
 
     def _ours(self, stored: StoredGroup | None) -> StoredGroup:
         """If the server has lost the group, the first reader back puts in what it last saw."""
-        record = stored or self._record
+        record = stored or self._stored
         if not record or record.mark != self.mark:
             raise NoSuchGroupError(f"The group {self.code} has ended.")
         return record
 
     async def _swept(self, record: StoredGroup) -> StoredGroup:
-        silences = await self._presence.overdue(record.group)
+        silences = await self._heartbeats.overdue(record.group)
         return replace(record, group=rules.sweep(record.group, silences)) if silences else record
 
     async def _is_abandoned(self, record: StoredGroup) -> bool:
-        _, ages = await self._presence.ages(list(record.group.members))
+        _, ages = await self._heartbeats.ages(list(record.group.members))
         return all(age > ABANDONED_SECONDS for age in ages.values())
 
     def _entered(self, record: StoredGroup) -> StoredGroup:
@@ -228,7 +228,7 @@ class GroupClient:
 
     def _settle(self, record: StoredGroup | None) -> None:
         if record:
-            self._record, self.mark, self._was_answered = record, record.mark, True
+            self._stored, self.mark, self._was_answered = record, record.mark, True
 
     def _tell_listeners(self) -> None:
         for listener in self._listeners:

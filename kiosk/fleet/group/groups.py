@@ -20,26 +20,26 @@ _KEY = " seat"
 class Groups:
     def __init__(self, connection: Connection, store: Store) -> None:
         self._connection, self._store = connection, store
-        self._goodbyes: set[asyncio.Task[None]] = set()
+        self._leaving: set[asyncio.Task[None]] = set()
         self._remembered: GroupClient | None = None
 
     async def start(self, story: Story) -> GroupClient:
         """Raises `ServerAwayError`."""
         async with self._promptly():
-            while not await (seat := self._new_seat(story, _new_code())).found():
+            while not await (client := self._new_client(story, _new_code())).found():
                 pass
-        await self._remember(seat, story)
-        return seat
+        await self._remember(client, story)
+        return client
 
     async def join(self, story: Story, code: str) -> GroupClient:
         """Raises `NoSuchGroupError`, `OtherStoryError` or `ServerAwayError`."""
         if not code:
             raise NoSuchGroupError("There is no group without a code.")
-        seat = self._new_seat(story, code)
+        client = self._new_client(story, code)
         async with self._promptly():
-            await seat.join()
-        await self._remember(seat, story)
-        return seat
+            await client.join()
+        await self._remember(client, story)
+        return client
 
     async def resume(self, story: Story) -> GroupClient | None:
         """The seat that this kiosk had in this story when it stopped. It needs no server."""
@@ -51,39 +51,39 @@ class Groups:
                 "reader": str(reader),
                 "mark": str(mark),
             } if identity == identity_of(story):
-                seat = GroupClient(
+                client = GroupClient(
                     self._connection, story, code, reader, self._connection.settings.name
                 )
-                seat.resume(mark)
-                self._remembered = seat
-                return seat
+                client.resume(mark)
+                self._remembered = client
+                return client
         return None
 
-    async def leave(self, seat: GroupClient) -> None:
+    async def leave(self, client: GroupClient) -> None:
         """It does not wait for the server."""
-        self._say_goodbye(seat)
-        if seat is self._remembered:
+        self._leave_in_background(client)
+        if client is self._remembered:
             self._remembered = None
             await asyncio.to_thread(self._store.erase_visit, _KEY)
 
-    def _say_goodbye(self, seat: GroupClient) -> None:
+    def _leave_in_background(self, client: GroupClient) -> None:
         async def while_it_matters() -> None:
             with suppress(TimeoutError):
-                await asyncio.wait_for(seat.leave(), ABANDONED_SECONDS)
+                await asyncio.wait_for(client.leave(), ABANDONED_SECONDS)
 
-        seat.is_over = True
-        goodbye = asyncio.create_task(while_it_matters())
-        self._goodbyes.add(goodbye)
-        goodbye.add_done_callback(self._goodbyes.discard)
+        client.is_over = True
+        task = asyncio.create_task(while_it_matters())
+        self._leaving.add(task)
+        task.add_done_callback(self._leaving.discard)
 
-    def _new_seat(self, story: Story, code: str) -> GroupClient:
+    def _new_client(self, story: Story, code: str) -> GroupClient:
         """Each visitor is a new reader, who has nothing of the last one at this kiosk."""
         name = self._connection.settings.name
         return GroupClient(self._connection, story, code, f"{name}-{secrets.token_hex(3)}", name)
 
-    async def _remember(self, seat: GroupClient, story: Story) -> None:
-        self._remembered = seat
-        place = {"code": seat.code, "reader": seat.reader, "mark": seat.mark}
+    async def _remember(self, client: GroupClient, story: Story) -> None:
+        self._remembered = client
+        place = {"code": client.code, "reader": client.reader, "mark": client.mark}
         kept = {"format": FORMAT, "story": identity_of(story), **place}
         await asyncio.to_thread(self._store.save_visit, _KEY, kept)
 

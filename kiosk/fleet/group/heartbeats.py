@@ -13,9 +13,8 @@ from nats.js.errors import NotFoundError
 from kiosk.engine.group import rules
 from kiosk.engine.group.model import Group
 from kiosk.fleet import names
-from kiosk.fleet.connection import Connection
+from kiosk.fleet.connection import Connection, stamped
 from kiosk.fleet.group.stored import heartbeat_key
-from kiosk.fleet.server_time import stamped
 from kiosk.rea.program import Program
 
 SHORTEST_SILENCE = 1.0

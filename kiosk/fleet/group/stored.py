@@ -16,29 +16,9 @@ from kiosk.fleet.names import kiosk_of
 from kiosk.package.story import Story
 from kiosk.site.settings import FleetSettings, parse_server
 
+FORMAT = 1
 LONGEST_NAME = 64
 RULE = "write it like nats://HOST:PORT/NAME"
-
-
-def read_address(url: str) -> tuple[FleetSettings, str]:
-    """The server and the group's name. Raises `ValueError`, which never repeats a password."""
-    try:
-        parts = urlsplit(url.strip())
-        server = parse_server(parts.netloc.rpartition("@")[2])
-    except ValueError:
-        raise ValueError(RULE) from None
-    name = unquote(parts.path.strip("/"))
-    if parts.scheme != "nats" or parts.query or parts.fragment or not name:
-        raise ValueError(RULE)
-    if len(name) > LONGEST_NAME:
-        raise ValueError(f"a group's name has up to {LONGEST_NAME} characters")
-    user = unquote(parts.username) if parts.username else None
-    password = SecretStr(unquote(parts.password)) if parts.password else None
-    settings = FleetSettings(server=server, user=user, password=password)
-    return settings.model_copy(update={"name": kiosk_of(user) or settings.name}), name
-
-
-FORMAT = 1
 
 
 class GroupError(Exception):
@@ -112,3 +92,21 @@ def _escaped(name: str) -> str:
         return "".join(f"={byte:02x}" for byte in found[0].encode(errors="surrogatepass"))
 
     return re.sub(r"[^A-Za-z0-9_-]", spelt_out, name)
+
+
+def read_address(url: str) -> tuple[FleetSettings, str]:
+    """The server and the group's name. Raises `ValueError`, which never repeats a password."""
+    try:
+        parts = urlsplit(url.strip())
+        server = parse_server(parts.netloc.rpartition("@")[2])
+    except ValueError:
+        raise ValueError(RULE) from None
+    name = unquote(parts.path.strip("/"))
+    if parts.scheme != "nats" or parts.query or parts.fragment or not name:
+        raise ValueError(RULE)
+    if len(name) > LONGEST_NAME:
+        raise ValueError(f"a group's name has up to {LONGEST_NAME} characters")
+    user = unquote(parts.username) if parts.username else None
+    password = SecretStr(unquote(parts.password)) if parts.password else None
+    settings = FleetSettings(server=server, user=user, password=password)
+    return settings.model_copy(update={"name": kiosk_of(user) or settings.name}), name

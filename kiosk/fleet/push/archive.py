@@ -21,7 +21,7 @@ from kiosk.storage.store import Store
 
 @dataclass(frozen=True)
 class PushArchive:
-    archive: Path
+    path: Path
     name: str
     """Of the story in the archive. Empty if that is a folder of stories."""
     editions: Sequence[Edition]
@@ -39,20 +39,20 @@ class PushArchive:
 
 
 @contextmanager
-def packed(story: Path, sheet: bytes | None, kinds: frozenset[str]) -> Iterator[PushArchive]:
+def packed(story: Path, csv: bytes | None, kinds: frozenset[str]) -> Iterator[PushArchive]:
     """It is first installed on a scratch kiosk, so it passes the checks that a real one makes.
 
-    `sheet` is a CSV file of bindings, which can also raise `BindingError`.
+    `csv` is a CSV file of bindings, which can also raise `BindingError`.
     """
     with TemporaryDirectory() as name, closing(Store(Path(name, "wayside.db"))) as store:
         update = Installs(store, Path(name), _NoStories([])).prepare(story)
         editions, warnings, bindings = update.editions, [*update.warnings], None
-        if sheet is not None:
+        if csv is not None:
             if len({each.story.package.id for each in editions}) > 1:
                 raise InstallError(f"Bindings belong to one story, and {story.name} has several.")
-            book, first = BindingStore(store), editions[0].story
-            warnings += book.import_csv(first, sheet, kinds=kinds).warnings
-            bindings = book.listed(first)
+            binding_store, first = BindingStore(store), editions[0].story
+            warnings += binding_store.import_csv(first, csv, kinds=kinds).warnings
+            bindings = binding_store.listed(first)
         archive = Path(name, "parcel.zip")
         with in_plain_words(f"{story.name or story} cannot be packed"):
             _write(archive, editions)

@@ -13,12 +13,10 @@ from nats.js.errors import DigestMismatchError, NotFoundError
 
 from kiosk.engine.bindings import Binding
 from kiosk.fleet import names
-from kiosk.fleet.connection import Connection
+from kiosk.fleet.connection import Connection, server_time
 from kiosk.fleet.push.archive import unpack
-from kiosk.fleet.push.model import Push, PushedBindings, Rollout, read_rollout
 from kiosk.fleet.push.state import Held, Holder
-from kiosk.fleet.push.store import PushStore
-from kiosk.fleet.server_time import server_time
+from kiosk.fleet.push.store import Push, PushedBindings, PushStore, Rollout, read_rollout
 from kiosk.fleet.status import Outcome, PushProgress
 from kiosk.site.installs import InstallError, Installs
 from kiosk.site.installs.state import InstallState
@@ -34,11 +32,20 @@ log = logging.getLogger(__name__)
 
 class PushReceiver:
     def __init__(
-        self, gallery: Connection, shelf: PushStore, installs: Installs, clock: Callable[[], float]
+        self,
+        connection: Connection,
+        push_store: PushStore,
+        installs: Installs,
+        clock: Callable[[], float],
     ) -> None:
         self.progress = PushProgress()
-        self._gallery, self._shelf, self._installs, self._clock = gallery, shelf, installs, clock
-        self._holder = Holder(installs)
+        self._connection, self._push_store, self._installs, self._clock = (
+            connection,
+            push_store,
+            installs,
+            clock,
+        )
+        self._installer = Holder(installs)
         self._incoming = installs.data / "incoming"
         self._failed: Rollout | None = None
         self._pause = self._retry_at = 0.0
@@ -46,7 +53,7 @@ class PushReceiver:
     async def catch_up(self) -> None:
         """Raises `OUTAGE` only if the shelf cannot be asked what is wanted."""
         try:
-            rollout, _ = await read_rollout(self._shelf)
+            rollout, _ = await read_rollout(self._push_store)
         except InstallError as error:
             self.progress = PushProgress(outcome="failed", why=str(error))
             return
@@ -54,7 +61,7 @@ class PushReceiver:
             return
         try:
             outcome = await self._reach(rollout)
-            held = await asyncio.to_thread(self._holder.held)
+            held = await asyncio.to_thread(self._installer.held)
         except Exception as error:
             self._give_up_for_now(rollout, error)
         else:
@@ -62,38 +69,38 @@ class PushReceiver:
             self.progress = PushProgress(push=rollout.wanted, outcome=outcome, notes=notes)
 
     async def _reach(self, rollout: Rollout) -> Outcome:
-        held = await asyncio.to_thread(self._holder.join, rollout.series)
-        ledger = await asyncio.to_thread(self._installs.ledger)
-        push, by_hand = rollout.current, ledger.current.copies != held.copies
+        held = await asyncio.to_thread(self._installer.join, rollout.series)
+        state = await asyncio.to_thread(self._installs.ledger)
+        push, by_hand = rollout.current, state.current.copies != held.copies
         if held.push == rollout.wanted:
             return "by hand" if by_hand and push else "taken"
-        if by_hand and not (push and await self._is_newer(push, held, ledger)):
+        if by_hand and not (push and await self._is_newer(push, held, state)):
             return "by hand"
         self.progress = PushProgress(push=rollout.wanted, outcome="taking")
         is_ahead = rollout.rolled_back and held.number > (push.number if push else 0)
-        is_one_step = ledger.other and ledger.other.copies == held.displaced
+        is_one_step = state.other and state.other.copies == held.displaced
         before = held.before if is_ahead and is_one_step and not by_hand else None
         if before and before.push == rollout.wanted:
             # If the copy from before is damaged, the story is fetched again.
             with suppress(InstallError):
-                await asyncio.to_thread(self._holder.go_back, before, ledger.turn)
+                await asyncio.to_thread(self._installer.go_back, before, state.turn)
                 return await self._reach(rollout)
             before = None
         if push:
-            await self._install(push, before, ledger.turn)
+            await self._install(push, before, state.turn)
         else:
             blank = Held(series=held.series)
-            await asyncio.to_thread(self._holder.go_back, blank, ledger.turn, to_own=True)
+            await asyncio.to_thread(self._installer.go_back, blank, state.turn, to_own=True)
         return "taken"
 
-    async def _is_newer(self, push: Push, held: Held, ledger: InstallState) -> bool:
+    async def _is_newer(self, push: Push, held: Held, state: InstallState) -> bool:
         """Than the update by hand. Ages are compared, since the two clocks may be years apart."""
         if held.declined_at == push.at:
             return False
-        age = await server_time(self._gallery) - push.at
-        if age < time.time() - ledger.switched_at:
+        age = await server_time(self._connection) - push.at
+        if age < time.time() - state.switched_at:
             return True
-        await asyncio.to_thread(self._holder.decline, push)
+        await asyncio.to_thread(self._installer.decline, push)
         return False
 
     async def _install(self, push: Push, undoing_to: Held | None, turn: int) -> None:
@@ -101,21 +108,23 @@ class PushReceiver:
         try:
             source, bindings = await self._fetch(push)
             if undoing_to:
-                await asyncio.to_thread(self._holder.go_back, undoing_to, turn, on_the_way=True)
+                await asyncio.to_thread(self._installer.go_back, undoing_to, turn, on_the_way=True)
                 turn += 1
-            await asyncio.to_thread(self._holder.install, push, source, bindings, turn)
+            await asyncio.to_thread(self._installer.install, push, source, bindings, turn)
         finally:
             await asyncio.to_thread(shutil.rmtree, self._incoming, ignore_errors=True)
 
     async def _fetch(self, push: Push) -> tuple[Path, list[Binding] | None]:
         file, folder = self._incoming / "download", self._incoming / "push"
-        about = await (await self._shelf.jetstream.object_store(names.STORIES)).get_info(push.id)
+        about = await (await self._push_store.jetstream.object_store(names.STORIES)).get_info(
+            push.id
+        )
         await asyncio.to_thread(self._make_room, about.size or 0)
-        await self._shelf.download(push.id, file)
+        await self._push_store.download(push.id, file)
         await asyncio.to_thread(unpack, file, folder)
         if not push.bindings:
             return folder / push.name, None
-        await self._shelf.download(push.bindings, file)
+        await self._push_store.download(push.bindings, file)
         content = await asyncio.to_thread(file.read_bytes)
         return folder / push.name, PushedBindings.model_validate_json(content).bindings
 

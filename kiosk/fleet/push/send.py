@@ -7,67 +7,65 @@ from contextlib import suppress
 from nats.js.errors import KeyWrongLastSequenceError
 
 from kiosk.fleet import names
-from kiosk.fleet.connection import OUTAGE, Connection
+from kiosk.fleet.connection import OUTAGE, Connection, server_time
 from kiosk.fleet.push.archive import PushArchive
-from kiosk.fleet.push.model import KEY, Push, PushedBindings, Rollout, read_rollout
 from kiosk.fleet.push.printed_labels import forecast
-from kiosk.fleet.push.store import PushStore
-from kiosk.fleet.server_time import server_time
+from kiosk.fleet.push.store import KEY, Push, PushedBindings, PushStore, Rollout, read_rollout
 from kiosk.site.installs import InstallError
 
 
 async def push(
-    gallery: Connection, shelf: PushStore, parcel: PushArchive, beside: bool | None
+    connection: Connection, push_store: PushStore, archive: PushArchive, beside: bool | None
 ) -> tuple[Rollout, list[str]]:
     """No kiosk hears of it until all of it is on the shelf. Also tells what it spoils."""
-    old, revision = await read_rollout(shelf)
-    ahead = await forecast(gallery, shelf, old.current, parcel, beside)
-    files, name = await shelf.files(), secrets.token_hex(8)
-    earlier = await _subjects(shelf)
-    with parcel.archive.open("rb") as archive:
-        await files.put(name, archive)
+    old, revision = await read_rollout(push_store)
+    ahead = await forecast(connection, push_store, old.current, archive, beside)
+    files, name = await push_store.files(), secrets.token_hex(8)
+    earlier = await _subjects(push_store)
+    with archive.path.open("rb") as file:
+        await files.put(name, file)
     bindings = None
-    if parcel.bindings is not None:
+    if archive.bindings is not None:
         bindings = f"{name}-bindings"
-        await files.put(bindings, PushedBindings(bindings=parcel.bindings).model_dump_json())
-    elif old.current and old.current.story_ids == parcel.story_ids:
+        await files.put(bindings, PushedBindings(bindings=archive.bindings).model_dump_json())
+    elif old.current and old.current.story_ids == archive.story_ids:
         # A kiosk that missed the last push still needs them.
         bindings = old.current.bindings
     new = Push(
         id=name,
         number=old.pushes + 1,
-        at=await server_time(gallery),
-        title=parcel.title,
-        story_ids=parcel.story_ids,
-        name=parcel.name,
+        at=await server_time(connection),
+        title=archive.title,
+        story_ids=archive.story_ids,
+        name=archive.name,
         beside=beside,
         bindings=bindings,
         kept_codes=tuple(ahead.kept),
     )
     rollout = Rollout(series=old.series or name, current=new, other=old.current, pushes=new.number)
-    await _write(shelf, rollout, revision)
+    await _write(push_store, rollout, revision)
     with suppress(*OUTAGE):  # The next push clears up.
-        await _prune(shelf, earlier, rollout)
+        await _prune(push_store, earlier, rollout)
     return rollout, ahead.changes
 
 
-async def roll_back(gallery: Connection, shelf: PushStore) -> Rollout:
+async def roll_back(connection: Connection, push_store: PushStore) -> Rollout:
     """Doing it again goes forward, which counts as pushing anew."""
-    old, revision = await read_rollout(shelf)
+    old, revision = await read_rollout(push_store)
     if not old.pushes:
         raise InstallError("Nothing has been pushed, so there is nothing to go back from.")
     current = old.other
     if current and old.rolled_back:
-        current = current.model_copy(update={"at": await server_time(gallery)})
+        current = current.model_copy(update={"at": await server_time(connection)})
     rollout = old.model_copy(
         update={"current": current, "other": old.current, "rolled_back": not old.rolled_back}
     )
-    await _write(shelf, rollout, revision)
+    await _write(push_store, rollout, revision)
     return rollout
 
 
-async def _write(shelf: PushStore, rollout: Rollout, revision: int) -> None:
-    bucket = await shelf.bucket(names.ROLLOUT)
+async def _write(push_store: PushStore, rollout: Rollout, revision: int) -> None:
+    bucket = await push_store.bucket(names.ROLLOUT)
     try:
         await bucket.update(KEY, rollout.model_dump_json().encode(), revision)
     except KeyWrongLastSequenceError:
@@ -76,16 +74,18 @@ async def _write(shelf: PushStore, rollout: Rollout, revision: int) -> None:
         ) from None
 
 
-async def _subjects(shelf: PushStore) -> set[str]:
-    return set((await shelf.jetstream.stream_info(names.STORIES_STREAM, ">")).state.subjects or ())
+async def _subjects(push_store: PushStore) -> set[str]:
+    return set(
+        (await push_store.jetstream.stream_info(names.STORIES_STREAM, ">")).state.subjects or ()
+    )
 
 
-async def _prune(shelf: PushStore, earlier: set[str], rollout: Rollout) -> None:
+async def _prune(push_store: PushStore, earlier: set[str], rollout: Rollout) -> None:
     """By subject, since an upload that was cut short left pieces that belong to no object."""
-    files, kept = await shelf.files(), set[str]()
+    files, kept = await push_store.files(), set[str]()
     for each in filter(None, (rollout.current, rollout.other)):
         for name in filter(None, (each.id, each.bindings)):
             kept |= {urlsafe_b64encode(name.encode()).decode(), (await files.get_info(name)).nuid}
     for subject in earlier:
         if subject.rpartition(".")[2] not in kept:
-            await shelf.jetstream.purge_stream(names.STORIES_STREAM, subject=subject)
+            await push_store.jetstream.purge_stream(names.STORIES_STREAM, subject=subject)

@@ -10,7 +10,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from kiosk.engine.bindings import Binding
-from kiosk.fleet.push.model import Push
+from kiosk.fleet.push.store import Push
 from kiosk.site.bindings.identity import enrol
 from kiosk.site.bindings.kept_codes import keep_codes
 from kiosk.site.bindings.pushed import lay
@@ -108,10 +108,10 @@ class Holder:
 
 
 def _still_at(database: sqlite3.Connection, turn: int) -> StorySet:
-    ledger = read_ledger(database)
-    if ledger.turn != turn:
+    state = read_ledger(database)
+    if state.turn != turn:
         raise InstallError("The story was changed by hand while the push was on its way.")
-    return ledger.current
+    return state.current
 
 
 def _lay_all(

@@ -32,22 +32,22 @@ class ServerPorts:
 
 
 def server_settings(
-    place: ServerPorts, hashes: Mapping[str, str], kiosks: Mapping[str, str]
+    ports: ServerPorts, hashes: Mapping[str, str], kiosks: Mapping[str, str]
 ) -> str:
     """`hashes` has each user's password, and `kiosks` each kiosk's, as bcrypt leaves it."""
     # A small prop takes seconds over a handshake.
     tls = f'tls {{cert_file: "{SERVER_KEY}", key_file: "{SERVER_KEY}", timeout: 10}}'
-    mqtt = f'host: "{place.listen}", port: {place.props_port}'
+    mqtt = f'host: "{ports.listen}", port: {ports.props_port}'
     staff = hashes[names.STAFF]
     return f"""\
 # Written by `wayside fleet setup` (format {FORMAT}), which replaces any change made here.
 # The server looks for {SERVER_KEY} in the folder that it is started in.
 server_name: wayside
-host: "{place.listen}"
-port: {place.port}
+host: "{ports.listen}"
+port: {ports.port}
 {tls}
 jetstream {{store_dir: $STATE_DIRECTORY}}
-mqtt {{{mqtt if place.plain_mqtt else f"{mqtt}, {tls}"}}}
+mqtt {{{mqtt if ports.plain_mqtt else f"{mqtt}, {tls}"}}}
 
 accounts {{
   # Groups, tokens, and each kiosk's status and counts.
@@ -91,7 +91,7 @@ def _kiosk_account(name: str, hashed: str) -> str:
     requests = [
         *(
             ("GALLERY", f"{request}.{bucket.stream}")
-            for bucket in names.GALLERY_BUCKETS
+            for bucket in names.SHARED_BUCKETS
             for request in (*reads, "STREAM.CREATE")
         ),
         *(("SHELF", f"{request}.{names.ROLLOUT.stream}") for request in reads),
@@ -103,7 +103,7 @@ def _kiosk_account(name: str, hashed: str) -> str:
         names.KIOSKS.subject(name),
         names.KIOSKS.subject(names.CLOCK),
         names.JOURNALS.subject(f"{name}.*.*"),
-        names.JOURNALS.subject(name + names.WALL),
+        names.JOURNALS.subject(name + names.LABELS_SUFFIX),
     ]
     cards = f"{names.CARDS}.{name}.>"
     services = [
@@ -198,13 +198,13 @@ authority = '''
 """
 
 
-def for_props(host: str, place: ServerPorts, password: str) -> str:
+def for_props(host: str, ports: ServerPorts, password: str) -> str:
     triggers, cards = (subject.replace(".", "/") for subject in (names.TRIGGERS, names.CARDS))
     return f"""\
 Protocol  MQTT 3.1.1
-TLS       {"Off" if place.plain_mqtt else f"On. The CA certificate is {AUTHORITY}."}
+TLS       {"Off" if ports.plain_mqtt else f"On. The CA certificate is {AUTHORITY}."}
 Host      {host}
-Port      {place.props_port}
+Port      {ports.props_port}
 User      {names.PROP}
 Password  {password}
 
