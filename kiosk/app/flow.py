@@ -294,7 +294,7 @@ class Flow:
             kiosk.journal.begin(visit, by_input=bool(self._opening_input), named_as=first)
         await kiosk.leaderboard.begin(visit, counts=not self._recorder.walk)
         sound = display.enter_story(visit)
-        self._devices.follow(visit)
+        self._devices.serve(visit)
         context = VisitContext(
             visit,
             self._bus,
@@ -308,8 +308,8 @@ class Flow:
         )
         self._recovery = ScreenRecovery(context, self._membership, display.swap)
         self._recovery.show(navigator.show)
-        self._tokens.follow(visit)
-        for listener in (display.screen.follow, sound.hear):
+        self._tokens.begin_visit(visit)
+        for listener in (display.screen.follow, sound.update):
             visit.subscribe(listener)
             listener(visit.view)
         self._pass_on_opening_input(visit)

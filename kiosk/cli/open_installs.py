@@ -66,7 +66,7 @@ def chosen_story(installs: Installs, name: str | None) -> Story:
     if name and os.path.exists(name):  # noqa: PTH110 (Path.exists raises in a closed folder)
         return load_or_exit(Path(name))
     on_screen = DefaultStories(installs.named, None).editions if installs.named else None
-    editions = on_screen or installs.editions(installs.ledger().current)
+    editions = on_screen or installs.editions(installs.state().current)
     shelf = [each.story for each in Library(editions).shelf("")]
     named = [
         story

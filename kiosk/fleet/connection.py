@@ -24,7 +24,6 @@ from kiosk.fleet import names
 from kiosk.fleet.names import Bucket
 from kiosk.site.settings import FleetSettings
 
-
 ANSWER_SECONDS = 3
 PING_SECONDS = 2
 WATCH_SECONDS = 0.25

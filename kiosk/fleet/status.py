@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from hardware.health import State
 from kiosk.fleet import names
 from kiosk.fleet.connection import Connection, server_time, snapshot
-from kiosk.health.status import SCANNER, SERVER, HealthItem, device_vital, in_order
+from kiosk.health.status import SCANNER, SERVER, HealthItem, device_status, in_order
 from kiosk.site.installs.live_library import LiveLibrary
 from kiosk.visit.devices import Devices
 
@@ -67,7 +67,7 @@ def sensors_of(devices: Devices, live_library: LiveLibrary) -> list[HealthItem]:
     known = in_order(["camera", "nfc", "motion", "gps", "microphone", *devices.health, SCANNER])
     health, sensors = devices.health, []
     for name in known:
-        item = device_vital(name, devices, live_library.library.input_kinds)
+        item = device_status(name, devices, live_library.library.input_kinds)
         # A device runs only while something wants it.
         if item.verdict == "waiting" and health[name].state is State.IDLE:
             item = replace(item, state="Not in use")

@@ -42,7 +42,7 @@ class TokenExchange:
             stop_if_cancelled()
         return True
 
-    async def watch(self, hear: Callable[[str, bytes], None]) -> None:
+    async def watch(self, on_entry: Callable[[str, bytes], None]) -> None:
         async with aclosing(self._connection.watch(TOKENS)) as entries:
             async for key, content in entries:
-                hear(key, content)
+                on_entry(key, content)

@@ -61,7 +61,7 @@ def in_order(plugins: list[str]) -> list[str]:
     return [*own, *(name for name in plugins if name not in _OWN)]
 
 
-def device_vital(name: str, devices: Devices, used: frozenset[str]) -> HealthItem:
+def device_status(name: str, devices: Devices, used: frozenset[str]) -> HealthItem:
     """`used` are the kinds that the story uses. The device is taken to be wanted."""
     title, kind = _OWN.get(name, (name.replace("_", " ").capitalize(), None))
     health: Health | None = devices.health.get(name)
@@ -80,12 +80,12 @@ def device_vital(name: str, devices: Devices, used: frozenset[str]) -> HealthIte
     return HealthItem(title, "warning" if has_note else verdict, state, health.advice)
 
 
-def server_vital(devices: Devices) -> HealthItem:
-    vital, fleet = device_vital(SERVER, devices, frozenset()), devices.settings.fleet
-    if vital.verdict != "good":
-        return vital
+def server_status(devices: Devices) -> HealthItem:
+    status, fleet = device_status(SERVER, devices, frozenset()), devices.settings.fleet
+    if status.verdict != "good":
+        return status
     return HealthItem(
-        vital.title, "good", "Connected", f"This is “{fleet.name}”, on {fleet.server}."
+        status.title, "good", "Connected", f"This is “{fleet.name}”, on {fleet.server}."
     )
 
 
@@ -96,12 +96,12 @@ def lacking(kinds: set[str], devices: Devices) -> list[str]:
     for kind in sorted(kinds - devices.available):
         adapter = devices.adapter_for(kind)
         if name := adapter.name if adapter else names.get(kind):
-            vital = device_vital(name, devices, frozenset())
-            lines.append(f"{vital.title}: {vital.state.lower()}.")
+            status = device_status(name, devices, frozenset())
+            lines.append(f"{status.title}: {status.state.lower()}.")
     return lines
 
 
-def disk_vital(data: Path) -> HealthItem:
+def disk_status(data: Path) -> HealthItem:
     """Blocks."""
     try:
         free = shutil.disk_usage(data).free
@@ -117,7 +117,7 @@ def disk_vital(data: Path) -> HealthItem:
     return HealthItem("Disk", "good", room)
 
 
-def clock_vital(clock: WallClock, settings: Settings) -> HealthItem:
+def clock_status(clock: WallClock, settings: Settings) -> HealthItem:
     """Blocks."""
     now = f"{datetime.now():%d %b %Y, %H:%M}".lstrip("0")
     if not (doubt := clock.doubt(settings)):
@@ -131,7 +131,7 @@ def clock_vital(clock: WallClock, settings: Settings) -> HealthItem:
     )
 
 
-def database_vital(store: Store) -> HealthItem:
+def database_status(store: Store) -> HealthItem:
     """Blocks."""
     if store.rows("PRAGMA quick_check") != [("ok",)]:
         advice = (
@@ -144,7 +144,7 @@ def database_vital(store: Store) -> HealthItem:
     return HealthItem("Database", "good", "Working")
 
 
-def software_vital(fault: Fault | None) -> HealthItem:
+def software_status(fault: Fault | None) -> HealthItem:
     if not fault:
         return HealthItem("Software", "good", "No faults")
     advice = (
@@ -154,7 +154,7 @@ def software_vital(fault: Fault | None) -> HealthItem:
     return HealthItem("Software", "warning", counted(fault.count, "fault"), advice)
 
 
-def sound_vital(loudspeaker: Loudspeaker) -> HealthItem:
+def sound_status(loudspeaker: Loudspeaker) -> HealthItem:
     chosen, outputs = loudspeaker.chosen(), loudspeaker.outputs()
     if not outputs:
         advice = f"Stories play in silence. Plug in {f'“{chosen}”' if chosen else 'a loudspeaker'}."

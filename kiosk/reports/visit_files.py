@@ -28,8 +28,8 @@ _MEASURES: Mapping[str, str] = {
 }
 
 
-def as_html(book: JournalData, today: date, days: int | None = None) -> bytes:
-    return page(summarise(book, today, days), today, {})
+def as_html(journal: JournalData, today: date, days: int | None = None) -> bytes:
+    return page(summarise(journal, today, days), today, {})
 
 
 def page(summary: Summary, today: date, kiosks: Mapping[str, Summary]) -> bytes:
@@ -38,21 +38,21 @@ def page(summary: Summary, today: date, kiosks: Mapping[str, Summary]) -> bytes:
     return render("visits.html", "visits.css", summary=summary, top=top, today=today, kiosks=kiosks)
 
 
-def as_csv(book: JournalData, today: date, days: int | None = None) -> bytes:
-    return to_csv([HEADER, *rows(book, today, days)])
+def as_csv(journal: JournalData, today: date, days: int | None = None) -> bytes:
+    return to_csv([HEADER, *rows(journal, today, days)])
 
 
-def rows(book: JournalData, today: date, days: int | None) -> Iterator[tuple[Cell, ...]]:
+def rows(journal: JournalData, today: date, days: int | None) -> Iterator[tuple[Cell, ...]]:
     """A row for each count of each day, which suits a filter or a pivot table."""
     order = {measure: place for place, measure in enumerate(_MEASURES)}
     sums: Counter[tuple[str, str, int, str, str]] = Counter()
-    for day, story, measure, subject, number in entries_within(book, today, days):
+    for day, story, measure, subject, number in entries_within(journal, today, days):
         if measure in order:
             sums[day, story, order[measure], measure, subject] += number
     for (day, story, _, measure, subject), number in sorted(sums.items()):
-        roster = book.rosters[story]
-        named = describe(measure, subject, roster)
-        yield day, roster.title, _MEASURES[measure], *named, number, story, subject
+        history = journal.rosters[story]
+        named = describe(measure, subject, history)
+        yield day, history.title, _MEASURES[measure], *named, number, story, subject
 
 
 def chart_top(highest: int) -> int:

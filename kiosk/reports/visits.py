@@ -135,31 +135,31 @@ class Summary:
         )
 
 
-def entries_within(book: JournalData, today: date, days: int | None) -> list[DayCount]:
+def entries_within(journal: JournalData, today: date, days: int | None) -> list[DayCount]:
     """The last so many days. While the clock is plainly wrong, "today" has no date either."""
     if days is None:
-        return book.entries
-    first, last = _period(book.entries, today, days)
+        return journal.entries
+    first, last = _period(journal.entries, today, days)
     since, until = first.isoformat(), last.isoformat()
     return [
-        each for each in book.entries if since <= each.day <= until or each.day == day_of(today)
+        each for each in journal.entries if since <= each.day <= until or each.day == day_of(today)
     ]
 
 
-def summarise(book: JournalData, today: date, days: int | None = None) -> Summary:
+def summarise(journal: JournalData, today: date, days: int | None = None) -> Summary:
     by_day, by_story = defaultdict(list), defaultdict(list)
-    for entry in (entries := entries_within(book, today, days)):
+    for entry in (entries := entries_within(journal, today, days)):
         by_day[entry.day].append(entry)
         by_story[entry.story].append(entry)
-    stories = [_figures(each, book.rosters[story]) for story, each in by_story.items()]
-    first, last = _period(book.entries, today, days and min(days, LONGEST_CHART))
+    stories = [_figures(each, journal.rosters[story]) for story, each in by_story.items()]
+    first, last = _period(journal.entries, today, days and min(days, LONGEST_CHART))
     return Summary(
         first,
         last,
         _totals(entries),
         {day: _totals(by_day[day]) for day in sorted(by_day)},
         sorted(stories, key=lambda story: (-story.totals.visits, story.title)),
-        list(_coverage(book.entries, entries, first, today)),
+        list(_coverage(journal.entries, entries, first, today)),
     )
 
 
@@ -210,25 +210,25 @@ def _totals(entries: Iterable[DayCount]) -> Totals:
     return Totals(*(sums[measure] for measure in _TOTALS))
 
 
-def _figures(entries: list[DayCount], roster: TriggerHistory) -> StoryFigures:
+def _figures(entries: list[DayCount], history: TriggerHistory) -> StoryFigures:
     sums: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for entry in entries:
         sums[entry.measure][entry.subject] += entry.number
 
     def lines(measure: Metric, subjects: Iterable[str]) -> list[FigureRow]:
         return [
-            FigureRow(*describe(measure, each, roster), sums[measure][each]) for each in subjects
+            FigureRow(*describe(measure, each, history), sums[measure][each]) for each in subjects
         ]
 
     def ranked(measure: Metric) -> list[FigureRow]:
         return sorted(lines(measure, sums[measure]), key=lambda line: (-line.number, line))
 
     def silence(subject: str, usage: TriggerUsage) -> Silence:
-        return Silence(*describe(Metric.TRIGGER, subject, roster), _evidence(usage))
+        return Silence(*describe(Metric.TRIGGER, subject, history), _evidence(usage))
 
-    offered = [each for each in sorted(roster.triggers.items()) if each[1].offered]
+    offered = [each for each in sorted(history.triggers.items()) if each[1].offered]
     return StoryFigures(
-        roster.title,
+        history.title,
         _totals(entries),
         lengths=lines(Metric.LENGTH, map(str, LENGTH_BANDS)),
         stops=ranked(Metric.STOPPED),

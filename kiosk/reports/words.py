@@ -49,7 +49,7 @@ def long_date(day: date | str) -> str:
     return f"{short_date(day)} {day.year}"
 
 
-def describe(measure: str, subject: str, roster: TriggerHistory) -> tuple[str, str]:
+def describe(measure: str, subject: str, history: TriggerHistory) -> tuple[str, str]:
     """Its name, and a few words on what sort of thing it is."""
     head, _, tail = subject.partition(":")
     if subject == OTHERS:
@@ -58,19 +58,19 @@ def describe(measure: str, subject: str, roster: TriggerHistory) -> tuple[str, s
         case Metric.LENGTH:
             return _band(int(subject)), ""
         case Metric.CARD:
-            return _card(subject, roster), ""
+            return _card(subject, history), ""
         case Metric.TRIGGER:
-            return _card(tail, roster) if tail else "The story itself", _kind(head)
+            return _card(tail, history) if tail else "The story itself", _kind(head)
         case Metric.MISSED:
             return _kind(tail), _RESULTS.get(head, head)
         case Metric.GAME:
             return tail, _sentence(head)
         case Metric.STOPPED:
-            return _stop(head, tail, roster)
+            return _stop(head, tail, history)
     return subject, ""
 
 
-def _stop(sort: str, name: str, roster: TriggerHistory) -> tuple[str, str]:
+def _stop(sort: str, name: str, history: TriggerHistory) -> tuple[str, str]:
     if sort == "start":
         return "The first page", ""
     if sort in ("reign", "death"):
@@ -78,7 +78,7 @@ def _stop(sort: str, name: str, roster: TriggerHistory) -> tuple[str, str]:
     if sort == "game":
         return name, "Game"
     if sort == "card":
-        return _card(name, roster), "Card"
+        return _card(name, history), "Card"
     return _part(name) if sort == "part" else _sentence(name), sort.capitalize()
 
 
@@ -95,8 +95,8 @@ def _band(start: int) -> str:
     return f"{start} to {end} min" if start else f"Under {end} min"
 
 
-def _card(card: str, roster: TriggerHistory) -> str:
-    return roster.names.get(card) or spoken_name(card)
+def _card(card: str, history: TriggerHistory) -> str:
+    return history.names.get(card) or spoken_name(card)
 
 
 def _kind(kind: str) -> str:

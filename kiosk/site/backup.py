@@ -158,7 +158,7 @@ def back_up(
     installs: Installs, settings: Settings, path: Path
 ) -> tuple[Sequence[Edition], list[str]]:
     """Returns the stories that are in it, and notes of what was left out of them."""
-    _, editions = installs.first_that_opens(installs.ledger())
+    _, editions = installs.first_that_opens(installs.state())
     with in_plain_words("The backup cannot be saved"):
         _check_replaceable(installs, editions, path)
         return editions, _write(installs.store, settings, editions, path)
@@ -166,12 +166,12 @@ def back_up(
 
 def fallbacks(installs: Installs) -> list[str]:
     """Sentences on what a backup would hold in place of something that cannot be read."""
-    store, ledger = installs.store, installs.ledger()
-    lineup, editions = installs.first_that_opens(ledger)
+    store, state = installs.store, installs.state()
+    story_set, editions = installs.first_that_opens(state)
     found = []
     if store.trouble and not store.lasts:
         found.append("The database cannot be used, and its last good copy stands in for it.")
-    if lineup != ledger.current or (lineup.with_own and installs.own.fell_back):
+    if story_set != state.current or (story_set.with_own and installs.own.fell_back):
         found.append(f"A story cannot be opened, so this unit has only {names_of(editions)}.")
     return found
 
@@ -212,13 +212,15 @@ def restore(installs: Installs, settings: Settings, backup: Backup) -> Path:
     """One commit changes it all. Returns a backup of what was here before."""
     with installs.changing("The backup cannot be restored"):
         earlier = replaced(installs)
-        kept = _replaced_folder(installs) / f"{installs.ledger().restores + 1:06}{SUFFIX}"
+        kept = _replaced_folder(installs) / f"{installs.state().restores + 1:06}{SUFFIX}"
         kept.parent.mkdir(exist_ok=True)
         flush_tree(kept.parent)
         _write(installs.store, settings, installs.shown(), kept)
-        lineup = installs.lineup_of(backup.editions, "Restored") if backup.editions else StorySet()
+        story_set = (
+            installs.story_set_of(backup.editions, "Restored") if backup.editions else StorySet()
+        )
         with (
-            installs.switching(lineup, restore=True) as database,
+            installs.switching(story_set, restore=True) as database,
             nullcontext() if backup.has_pin else pin_kept(database),
         ):
             for table in site_tables(database):
@@ -235,7 +237,7 @@ def restore(installs: Installs, settings: Settings, backup: Backup) -> Path:
 def replaced(installs: Installs) -> list[Path]:
     """What the last few restores replaced, newest first. One that was cut short does not count."""
     files = _replaced_folder(installs).glob(f"{'[0-9]' * 6}{SUFFIX}")
-    restores = installs.ledger().restores
+    restores = installs.state().restores
     return sorted((file for file in files if int(file.stem) <= restores), reverse=True)
 
 

@@ -49,7 +49,7 @@ class CheckProgress:
     last_full: datetime | None = None
 
 
-def stops_of(program: Program, bindings: Bindings, now: datetime) -> list[CheckItem]:
+def check_items(program: Program, bindings: Bindings, now: datetime) -> list[CheckItem]:
     """The story's own labels, tags and places, and then what staff have bound."""
     stops = []
     for label in labels_of(program):
@@ -77,7 +77,7 @@ class LabelCheck:
         self._saving = threading.Lock()
         self._fix: LastFix | None = None
         self.bindings = bindings.within(story.program)
-        self.stops = stops_of(story.program, bindings, now)
+        self.stops = check_items(story.program, bindings, now)
         self.strays: list[str] = []
         """In words, the latest first."""
         self.progress = _progress(_stored(store).get(self._story))
@@ -94,7 +94,7 @@ class LabelCheck:
     def missing(self) -> list[CheckItem]:
         return [stop for stop in self.stops if stop.key not in self.progress.ticked]
 
-    def hear(self, arrival: Arrival, now: datetime) -> CheckItem | str | None:
+    def on_arrival(self, arrival: Arrival, now: datetime) -> CheckItem | str | None:
         """The stop that it ticks off, or the words for a code or a tag that belongs to nothing."""
         match arrival:
             case Delivery(event) if stop := self._stop_for(event):

@@ -26,27 +26,29 @@ class RecentInput:
 class RecentInputs:
     def __init__(self, capacity: int = CAPACITY) -> None:
         self._capacity = capacity
-        self._heard: dict[Hashable, RecentInput] = {}
+        self._entries: dict[Hashable, RecentInput] = {}
 
-    def add(self, hearing: InputTrace, at: datetime, situation: Hashable) -> None:
+    def add(self, trace: InputTrace, at: datetime, situation: Hashable) -> None:
         """The same input in the same situation is one entry."""
-        self._add(RecentInput(hearing.kind, hearing.value, at, hearing), situation)
+        self._add(RecentInput(trace.kind, trace.value, at, trace), situation)
 
     def add_unheard(self, event: TriggerEvent, reason: str) -> None:
         """For an input that came while no story was being read."""
         self._add(RecentInput(event.kind, event.value, datetime.now().astimezone(), reason), reason)
 
-    def _add(self, heard: RecentInput, situation: Hashable) -> None:
-        key = heard.kind, heard.value, situation
-        earlier = self._heard.pop(key, None)
-        self._heard[key] = replace(heard, times=earlier.times + 1) if earlier else heard
-        if len(self._heard) > self._capacity:
+    def _add(self, entry: RecentInput, situation: Hashable) -> None:
+        key = entry.kind, entry.value, situation
+        earlier = self._entries.pop(key, None)
+        self._entries[key] = replace(entry, times=earlier.times + 1) if earlier else entry
+        if len(self._entries) > self._capacity:
             # A stuck sensor pushes out its own entries, and not the scan that staff came to see.
-            ((busiest, _),) = Counter(each.kind for each in self._heard.values()).most_common(1)
-            del self._heard[next(key for key, each in self._heard.items() if each.kind == busiest)]
+            ((busiest, _),) = Counter(each.kind for each in self._entries.values()).most_common(1)
+            del self._entries[
+                next(key for key, each in self._entries.items() if each.kind == busiest)
+            ]
 
     def newest_first(self) -> list[RecentInput]:
-        return list(reversed(self._heard.values()))
+        return list(reversed(self._entries.values()))
 
     def clear(self) -> None:
-        self._heard.clear()
+        self._entries.clear()

@@ -77,7 +77,7 @@ class VisitorState:
         self._changed = asyncio.Event()
         self._writing = asyncio.Lock()
         record = _record_in(store) or _StoredVisitor(None, usual)
-        self.preferences, self.hold = record.preferences, record.hold
+        self.preferences, self.claim = record.preferences, record.hold
         named = (each for each in library.editions if each.key == record.edition)
         begun = (each for each in library.editions if store.load_visit(each.story.package.id))
         own_version = recall(Path(record.path)) if record.path else None
@@ -91,13 +91,13 @@ class VisitorState:
         self._changed.set()
         self.preference_changes.publish()
 
-    def set_hold(self, hold: TokenClaim | None) -> None:
-        self.hold = hold
+    def set_claim(self, claim: TokenClaim | None) -> None:
+        self.claim = claim
         self._changed.set()
 
     async def begin(self, edition: Edition) -> None:
         self.partings.publish()
-        self.edition, self.hold = edition, None
+        self.edition, self.claim = edition, None
         self._stories |= {edition.story.package.id}
         async with self._writing:
             await asyncio.to_thread(self._erase_readings)
@@ -106,7 +106,7 @@ class VisitorState:
     async def leave(self) -> None:
         """Nothing of them is left, in memory or on disk, but what their token keeps."""
         self.partings.publish()
-        self.edition, self.preferences, self.hold = None, self.usual, None
+        self.edition, self.preferences, self.claim = None, self.usual, None
         async with self._writing:
             await asyncio.to_thread(self._erase_readings)
         await self._save()
@@ -124,7 +124,7 @@ class VisitorState:
                 record = _StoredVisitor(None, self.preferences)
                 if edition := self.edition:
                     record = _StoredVisitor(
-                        edition.key, self.preferences, str(edition.path), self.hold
+                        edition.key, self.preferences, str(edition.path), self.claim
                     )
                 await asyncio.to_thread(self._store.save_visit, _KEY, asdict(record))
             else:

@@ -22,8 +22,8 @@ LONGEST_STILL = 30
 
 
 class Clips:
-    def __init__(self, find: Callable[[str], File | None], mixer: Mixer, complain: LogOnce) -> None:
-        self._find, self._mixer, self._complain = find, mixer, complain
+    def __init__(self, find: Callable[[str], File | None], mixer: Mixer, warn: LogOnce) -> None:
+        self._find, self._mixer, self._warn = find, mixer, warn
         self._broken: set[tuple[str, str]] = set()
 
     def can_play(self, block: Block) -> bool:
@@ -38,7 +38,7 @@ class Clips:
         for name in self._sources(block):
             try:
                 file = await asyncio.to_thread(self._file, name)
-                while await self._screen(file, _gain(block), show) >= SHORTEST_LOOP:
+                while await self._show_once(file, _gain(block), show) >= SHORTEST_LOOP:
                     if not (block.media and block.media.loop):
                         break
                 return
@@ -57,7 +57,7 @@ class Clips:
 
     def _give_up(self, block: Block, name: str, error: Exception) -> None:
         self._broken.add((block.kind, name))
-        self._complain(f"Cannot play {name!r}", error)
+        self._warn(f"Cannot play {name!r}", error)
 
     def _samples(self, block: Block) -> Iterator[Samples]:
         for name in self._sources(block):
@@ -77,9 +77,9 @@ class Clips:
         try:
             yield from decoder.sound(file.open, optional=True)
         except Exception as error:
-            self._complain("Cannot play a film's sound", error)
+            self._warn("Cannot play a film's sound", error)
 
-    async def _screen(self, file: File, gain: float, show: Callable[[FilmFrame], None]) -> float:
+    async def _show_once(self, file: File, gain: float, show: Callable[[FilmFrame], None]) -> float:
         """Show a film once, by the clock, so that it needs no sound card. Returns its length."""
         frames = decoder.frames(file.open)
         upcoming = await asyncio.to_thread(next, frames, None)

@@ -7,9 +7,9 @@ log = logging.getLogger(__package__)
 
 class LogOnce:
     def __init__(self) -> None:
-        self._made: set[str] = set()
+        self._logged: set[str] = set()
 
     def __call__(self, what: str, why: object) -> None:
-        if what not in self._made:
-            self._made.add(what)
+        if what not in self._logged:
+            self._logged.add(what)
             log.warning("%s: %s", what, " ".join(str(why).split()))

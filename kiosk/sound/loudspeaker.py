@@ -32,7 +32,7 @@ class Loudspeaker:
         self.chosen = chosen
         self.faults: dict[str, str] = {}
         """By name, why an output failed when it was last tried."""
-        self._complain = LogOnce()
+        self._warn = LogOnce()
         self._tracks: tuple[SoundTrack, ...] = ()
         self._wake, self._must_close = threading.Event(), threading.Event()
         self._closed = threading.Event()
@@ -91,15 +91,15 @@ class Loudspeaker:
             with contextlib.closing(open_stream(best[-1].pcm)) as stream:
                 stream.start()
                 self.faults.pop(name, None)
-                self._pour(stream, lambda: self.outputs()[: len(best)] == best)
+                self._stream_to(stream, lambda: self.outputs()[: len(best)] == best)
         except Exception as error:  # No library, or a card that is busy or was pulled out.
             if best[-1] in self.outputs():
                 self.faults[name] = str(error)
-                self._complain(f"There is no sound through “{name}”", error)
+                self._warn(f"There is no sound through “{name}”", error)
                 return False
         return True
 
-    def _pour(self, stream: Any, is_best: Callable[[], bool]) -> None:
+    def _stream_to(self, stream: Any, is_best: Callable[[], bool]) -> None:
         quiet, rest = 0.0, silence(0)
         looked_at = written_at = time.monotonic()
         while quiet < LINGER and not self._must_close.is_set():
@@ -118,7 +118,7 @@ class Loudspeaker:
 
     def _give_up(self, outputs: list[SoundOutput]) -> None:
         if not outputs:
-            self._complain("There is no sound", "no loudspeaker was found")
+            self._warn("There is no sound", "no loudspeaker was found")
         for track in self._tracks:
             if not track.loop:
                 track.over = True

@@ -18,9 +18,9 @@ PATIENCE = 45
 
 
 class Mixer:
-    def __init__(self, loudspeaker: Loudspeaker, complain: LogOnce) -> None:
+    def __init__(self, loudspeaker: Loudspeaker, warn: LogOnce) -> None:
         self.volume = 1.0
-        self._loudspeaker, self._complain = loudspeaker, complain
+        self._loudspeaker, self._warn = loudspeaker, warn
         self._tracks: set[SoundTrack] = set()
         self._closed = False
 
@@ -45,7 +45,7 @@ class Mixer:
                     on_start()
                 played, still = track.played, still + BEAT if track.played == played else 0
             if not track.over:
-                self._complain("A sound was given up", "it stood still for too long")
+                self._warn("A sound was given up", "it stood still for too long")
         finally:
             track.over = True
             self._tracks.remove(track)

@@ -58,10 +58,10 @@ class Sound:
         """A change takes effect from the next words."""
         self.calm = False
         """Reduced motion: no film starts by itself."""
-        complain = LogOnce()
-        self._mixer = Mixer(loudspeaker, complain)
-        self._recordings = Clips(find, self._mixer, complain)
-        self._speech = Speech(voices, complain)
+        warn = LogOnce()
+        self._mixer = Mixer(loudspeaker, warn)
+        self._clips = Clips(find, self._mixer, warn)
+        self._speech = Speech(voices, warn)
         self._card = card
         self._read_aloud = False
         self._view: View | None = None
@@ -119,7 +119,7 @@ class Sound:
     def speaking(self) -> bool:
         return any(one.started and not one.block and not one.remark for one in self._now)
 
-    def hear(self, view: View) -> None:
+    def update(self, view: View) -> None:
         """Take each new view. One that adds nothing, such as a position fix, cuts nothing off."""
         before, self._view = self._view, view
         if view is before or view.result != "ok":
@@ -163,7 +163,7 @@ class Sound:
         self._start(block, stays_with_page=True)
 
     def can_play(self, block: Block) -> bool:
-        return self._recordings.can_play(block)
+        return self._clips.can_play(block)
 
     def is_playing(self, block: Block) -> bool:
         return any(one.block == block for one in self._now)
@@ -200,10 +200,10 @@ class Sound:
         self._end(lambda one: one in (*same, *films, *others[: 1 - MOST_RECORDINGS]))
         new = _Playing(block, stays_with_page, remark)
         if block.kind == "video":
-            self._begin(new, partial(self._recordings.play_film, block, partial(self._show, new)))
+            self._begin(new, partial(self._clips.play_film, block, partial(self._show, new)))
         else:
             started = partial(self._started, new)
-            self._begin(new, partial(self._recordings.play_audio, block, started))
+            self._begin(new, partial(self._clips.play_audio, block, started))
 
     def _begin(self, new: _Playing, play: Callable[[], Coroutine[None, None, None]]) -> None:
         self._now[new] = task = asyncio.create_task(play())

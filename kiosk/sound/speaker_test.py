@@ -29,8 +29,8 @@ class _Collected(LogOnce):
 
 async def try_sound(loudspeaker: Loudspeaker, voices: Path | None) -> list[str]:
     """What went wrong with the voice. The loudspeaker keeps its own `faults`."""
-    complaints = _Collected()
-    mixer, speech = Mixer(loudspeaker, complaints), Speech(voices, complaints)
+    warnings = _Collected()
+    mixer, speech = Mixer(loudspeaker, warnings), Speech(voices, warnings)
     spoken = speech.samples([SpokenLine(SENTENCE)], "en", lambda: False)
     # Closing the stream drops what the card has not played yet.
     samples = chain(map(_note, (660, 880)), spoken, [silence(2 * LATENCY)])
@@ -41,7 +41,7 @@ async def try_sound(loudspeaker: Loudspeaker, voices: Path | None) -> list[str]:
     finally:
         await mixer.close()
         await asyncio.to_thread(speech.close)
-    return complaints.lines
+    return warnings.lines
 
 
 def _note(hertz: float) -> Samples:

@@ -39,10 +39,10 @@ AFTER_SENTENCE, AFTER_LINE = 0.15, 0.3
 
 
 class Speech:
-    def __init__(self, voices: Path | None, complain: LogOnce) -> None:
+    def __init__(self, voices: Path | None, warn: LogOnce) -> None:
         self._language = ""
         self._piper: Piper | None = None
-        self._voices, self._complain = voices, complain
+        self._voices, self._warn = voices, warn
         self._turn = threading.Lock()
 
     def samples(
@@ -61,7 +61,7 @@ class Speech:
                     yield silence(AFTER_SENTENCE)
                 yield silence(AFTER_LINE)
         except Exception as error:
-            self._complain(f"Cannot read aloud in {language!r}", error)
+            self._warn(f"Cannot read aloud in {language!r}", error)
 
     def close(self) -> None:
         """Blocks until the sentence in hand is done."""
@@ -86,7 +86,7 @@ class Speech:
             try:
                 return _decode(piper.speak(sentence, pace / pitch), faster=pitch)
             except (OSError, RuntimeError, ValueError) as error:
-                self._complain("Piper failed, so espeak-ng reads aloud", error)
+                self._warn("Piper failed, so espeak-ng reads aloud", error)
                 self._drop_piper()
         return _decode(speak(sentence, self._language, voice, pace))
 

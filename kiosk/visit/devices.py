@@ -174,10 +174,10 @@ class Devices:
         for name, advice in self._broken.items():
             log.warning("%s %s: %s", name, State.FAILED, advice)
         if visit:
-            self.follow(visit)
+            self.serve(visit)
         await self.supervisor.run()
 
-    def follow(self, visit: Visit) -> None:
+    def serve(self, visit: Visit) -> None:
         """Serve this visit from now on."""
         self._visit = visit
         self._expect()
@@ -198,7 +198,7 @@ class Devices:
         self._want(kinds | CONTROLS)
 
     def switch_off(self) -> None:
-        """Outside the opening hours, nothing runs for visitors. `rest` or `follow` ends that."""
+        """Outside the opening hours, nothing runs for visitors. `rest` or `serve` ends that."""
         self._visit = None
         self._want(frozenset())
 

@@ -74,5 +74,5 @@ class StartTriggers:
             await asyncio.sleep(REREAD_SECONDS)
 
     async def _bindings(self) -> dict[Edition, Bindings]:
-        book, shelf = self._kiosk.bindings, self._shelf()
-        return await asyncio.to_thread(lambda: {each: book.of(each.story) for each in shelf})
+        store, shelf = self._kiosk.bindings, self._shelf()
+        return await asyncio.to_thread(lambda: {each: store.of(each.story) for each in shelf})

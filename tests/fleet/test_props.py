@@ -10,7 +10,7 @@ from kiosk.engine.view import paragraphs
 from kiosk.fleet import names, props
 from kiosk.fleet.connection import Connection
 from kiosk.fleet.props import Props
-from kiosk.health.status import server_vital
+from kiosk.health.status import server_status
 from kiosk.package.story import load_story
 from kiosk.site.recent_inputs import RecentInputs
 from kiosk.site.settings import parse_settings
@@ -56,7 +56,7 @@ async def test_props_wake_cards_and_hear_of_them(tmp_path):
             )
             visit.subscribe(views.put_nowait)
             running = [group.create_task(each) for each in (visit.run(), devices.run(visit))]
-            await until(lambda: server_vital(devices).state == "Connected")
+            await until(lambda: server_status(devices).state == "Connected")
 
             async def shown():
                 return paragraphs((await views.get()).blocks)
@@ -90,14 +90,14 @@ async def test_props_wake_cards_and_hear_of_them(tmp_path):
             assert views.empty()
 
             server.kill()
-            await until(lambda: server_vital(devices).state == "Not answering")
+            await until(lambda: server_status(devices).state == "Not answering")
             assert "prop" not in devices.available
             devices.supervisor.want(frozenset())
             await until(lambda: devices.health["server"].state == "idle")
             devices.supervisor.want(devices.kinds)
-            await until(lambda: server_vital(devices).state == "Not answering")
+            await until(lambda: server_status(devices).state == "Not answering")
             server.start()
-            await until(lambda: server_vital(devices).state == "Connected")
+            await until(lambda: server_status(devices).state == "Connected")
             for task in running:
                 task.cancel()
 

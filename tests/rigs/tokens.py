@@ -116,7 +116,7 @@ class Booth(AsyncExitStack):
     def kept(self):
         """By its name on the disk, the step of each reading that is kept there."""
         rows = self.store.rows("SELECT story, save FROM visits WHERE story GLOB 'token/*'")
-        bookmarks = {name: TokenEntry.read(text).bookmark() for name, text in rows}
+        bookmarks = {name: TokenEntry.read(text).saved_reading() for name, text in rows}
         return {name: each and each.save["step"] for name, each in bookmarks.items()}
 
     def _now(self):
@@ -141,7 +141,7 @@ class Booth(AsyncExitStack):
         self.visit = visit = StoredVisit(
             edition.story, self.store, self.bus, observers=[self.tokens.observe], recent=unit.recent
         )
-        self.tokens.follow(visit)
+        self.tokens.begin_visit(visit)
         running = asyncio.create_task(visit.run())
         try:
             following = await self._next.get()
@@ -184,7 +184,7 @@ class Gallery(AsyncExitStack):
                 await asyncio.sleep(0.01)
 
     async def _steps(self):
-        bookmarks = [each.bookmark() for each in await self._entries()]
+        bookmarks = [each.saved_reading() for each in await self._entries()]
         return [each and each.save["step"] for each in bookmarks]
 
     async def is_up(self, wanted):

@@ -10,7 +10,7 @@ from kiosk.engine.bindings import Binding, Bindings
 from kiosk.engine.commands import Choose, Input, TypeCode
 from kiosk.package.story import load_story
 from kiosk.site.journal import Journal
-from kiosk.site.journal import store as ledger
+from kiosk.site.journal import store as journal_store
 from kiosk.site.journal.trigger_history import TriggerHistory, TriggerUsage
 from kiosk.site.journal.visit_counts import MOST_MISSES, MOST_SUBJECTS, Outline, VisitCounts
 from kiosk.site.stories.library import Edition, Library
@@ -75,7 +75,7 @@ class Site:
         await self.journal.flush()
 
     def counts(self):
-        entries = ledger.read(self.store).entries
+        entries = journal_store.read(self.store).entries
         return {f"{e.measure} {e.subject}".strip(): e.number for e in entries}
 
 
@@ -105,8 +105,8 @@ def test_a_visit_is_counted_without_its_values_or_its_idle_wait(site, tmp_path):
         "missed no_match:scan": 1,
         "missed fenced:scan": 1,
     }
-    [roster] = ledger.read(site.store).rosters.values()
-    assert roster.names == {"bell": "Bell of …", "owl": "Owl"}
+    [history] = journal_store.read(site.store).rosters.values()
+    assert history.names == {"bell": "Bell of …", "owl": "Owl"}
     disk = b"".join(file.read_bytes() for file in tmp_path.glob("w.*"))
     assert b"SECRET" not in disk
     assert b"04A1B2C3" not in disk
@@ -125,7 +125,7 @@ def test_a_visit_counts_once_across_staff_mode_a_power_cut_and_midnight(site):
 
     asyncio.run(visit())
     assert site.counts() == {"visits": 1, "finished": 1, "seconds": 22, "length 0": 1}
-    assert {entry.day for entry in ledger.read(site.store).entries} == {"2026-06-15"}
+    assert {entry.day for entry in journal_store.read(site.store).entries} == {"2026-06-15"}
 
 
 def test_a_visit_that_cannot_be_resumed_is_closed_by_the_next(site):
@@ -160,8 +160,8 @@ def test_a_typed_code_does_not_stand_in_for_its_label(site):
         await site.leave()
 
     asyncio.run(visit())
-    [roster] = ledger.read(site.store).rosters.values()
-    uses = {key: usage.uses for key, usage in roster.triggers.items()}
+    [history] = journal_store.read(site.store).rosters.values()
+    uses = {key: usage.uses for key, usage in history.triggers.items()}
     assert uses == {"nfc:owl": 0, "scan:bell": 0, "touch:bell": 1}
     assert site.counts()["seconds"] == 0
 
@@ -196,9 +196,9 @@ def test_writes_are_few_and_wait_for_a_disk_that_fails(site, monkeypatch):
 
 
 def test_only_a_days_first_visit_rewrites_the_spare_database(site, tmp_path):
-    ledger.write(site.store, [VisitCounts(TALE, "2026-06-15")])
+    journal_store.write(site.store, [VisitCounts(TALE, "2026-06-15")])
     spare = (tmp_path / "w.last-good").read_bytes()
-    ledger.write(site.store, [VisitCounts(TALE, "2026-06-15")])
+    journal_store.write(site.store, [VisitCounts(TALE, "2026-06-15")])
     assert (tmp_path / "w.last-good").read_bytes() == spare
 
 
@@ -206,40 +206,42 @@ def test_a_visit_with_an_impossible_date_has_none(site):
     site.day = date(1970, 1, 1)
     asyncio.run(site.visit())
     asyncio.run(site.leave())
-    assert {entry.day for entry in ledger.read(site.store).entries} == {""}
+    assert {entry.day for entry in journal_store.read(site.store).entries} == {""}
 
 
 def days_in(store):
-    return sorted({entry.day for entry in ledger.read(store).entries})
+    return sorted({entry.day for entry in journal_store.read(store).entries})
 
 
 @pytest.mark.parametrize("wrong", ["", "2025-01-01", "2099-01-01"])
 def test_no_clock_erases_a_total_or_the_newest_details(site, monkeypatch, wrong):
-    monkeypatch.setattr(ledger, "MOST_DETAILS", 100)
+    monkeypatch.setattr(journal_store, "MOST_DETAILS", 100)
     days = [(DAY + timedelta(n)).isoformat() for n in range(1000)]
-    ledger.write(site.store, [VisitCounts(TALE, day) for day in days])
-    ledger.write(site.store, [VisitCounts(TALE, wrong)])
-    ledger.write(site.store, [VisitCounts(TALE, "2040-01-01")])
+    journal_store.write(site.store, [VisitCounts(TALE, day) for day in days])
+    journal_store.write(site.store, [VisitCounts(TALE, wrong)])
+    journal_store.write(site.store, [VisitCounts(TALE, "2040-01-01")])
     assert days_in(site.store) == sorted([*days, wrong, "2040-01-01"])
-    detailed = {each.day for each in ledger.read(site.store).entries if each.measure == "stopped"}
+    detailed = {
+        each.day for each in journal_store.read(site.store).entries if each.measure == "stopped"
+    }
     assert detailed == {*days[-98:], wrong, "2040-01-01"}
 
 
 def test_details_subjects_and_stories_are_bounded(site, monkeypatch):
-    monkeypatch.setattr(ledger, "MOST_DETAILS", 1200)
+    monkeypatch.setattr(journal_store, "MOST_DETAILS", 1200)
     tallies = [VisitCounts(TALE, f"2026-06-0{day}") for day in (1, 2, 3, 3)]
     for number, tally in enumerate(tallies):
         for card in range(MOST_SUBJECTS + 9):
             tally.play(f"{number}-{card}")
-    ledger.write(site.store, tallies)
-    entries = ledger.read(site.store).entries
+    journal_store.write(site.store, tallies)
+    entries = journal_store.read(site.store).entries
     assert {each.day for each in entries if each.measure == "card"} == {"2026-06-02", "2026-06-03"}
     assert ("2026-06-01", "tale", "totals only", "", 1) in entries
     assert site.counts()["card *"] == MOST_SUBJECTS
 
     site.store.set_setting("pin", "kept")
     others = [VisitCounts(Outline(str(n), "", {}, []), "2026-06-03") for n in range(60)]
-    ledger.write(site.store, others)
+    journal_store.write(site.store, others)
     names = {name for (name,) in site.store.rows("SELECT name FROM site")}
     assert names == {"pin", "journal_detailed_days", *(f"journal/{n}" for n in range(10, 60))}
 
@@ -260,10 +262,10 @@ def test_a_silence_is_judged_by_how_often_the_trigger_was_used(uses, among, sile
 
 
 def test_a_trigger_is_not_silent_while_the_story_lacks_it():
-    roster, with_bell = TriggerHistory(), Outline("tale", "Tale", {}, ["scan:bell"])
-    roster.add(VisitCounts(with_bell, "2026-06-15", triggers=["scan:bell"]))
-    roster.add(VisitCounts(TALE, "2026-06-16"))
-    assert roster.triggers == {"scan:bell": TriggerUsage(1, 1, 0, "2026-06-15", offered=False)}
+    history, with_bell = TriggerHistory(), Outline("tale", "Tale", {}, ["scan:bell"])
+    history.add(VisitCounts(with_bell, "2026-06-15", triggers=["scan:bell"]))
+    history.add(VisitCounts(TALE, "2026-06-16"))
+    assert history.triggers == {"scan:bell": TriggerUsage(1, 1, 0, "2026-06-15", offered=False)}
 
 
 def test_cards_are_named_in_the_first_language(site, tmp_path):
@@ -280,4 +282,4 @@ def test_cards_are_named_in_the_first_language(site, tmp_path):
         await site.leave()
 
     asyncio.run(visit())
-    assert ledger.read(site.store).rosters["mill"].names == {"owl": "Sova"}
+    assert journal_store.read(site.store).rosters["mill"].names == {"owl": "Sova"}

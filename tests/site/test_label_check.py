@@ -42,12 +42,14 @@ def begin(tmp_path, store):
 
 
 def show(walk, kind, value, **details):
-    heard = walk.hear(Delivery(TriggerEvent(kind, value, details=details)), MORNING)
+    heard = walk.on_arrival(Delivery(TriggerEvent(kind, value, details=details)), MORNING)
     return getattr(heard, "name", heard)
 
 
 def stand(walk, latitude, **more):
-    heard = walk.hear(Measurement("location", {"lat": latitude, "lng": 17.1, **more}), MORNING)
+    heard = walk.on_arrival(
+        Measurement("location", {"lat": latitude, "lng": 17.1, **more}), MORNING
+    )
     return heard and heard.name
 
 

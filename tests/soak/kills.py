@@ -129,7 +129,7 @@ class Life:
 
     def _install(self, chance):
         while True:
-            other = self.installs.ledger().other
+            other = self.installs.state().other
             if other and chance.random() < 0.3:
                 with self.store.writing(INSTALLED, other.title):
                     self.installs.roll_back()

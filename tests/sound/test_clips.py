@@ -28,7 +28,7 @@ RED, BLUE = (255, 0, 0), (0, 0, 255)
 async def test_a_recording_is_heard_whole_at_its_own_pitch(card, kind):
     data = movie([RED], 440, each=5) if kind == "M4A" else tone(440, 0.5, kind)
     async with running({"a": data}) as sound:
-        sound.hear(view(clip("a")))
+        sound.update(view(clip("a")))
         await finished(sound)
     heard = card.take()
     assert pitch(heard) == 440
@@ -41,7 +41,7 @@ async def test_the_story_s_volume_and_the_visitor_s_both_count(card):
         levels = []
         for story, visitor in [(1, 1), (0.5, 1), (1, 0.5), (40, 7)]:
             sound.volume = visitor
-            sound.hear(view(clip("a", volume=story)))
+            sound.update(view(clip("a", volume=story)))
             await finished(sound)
             levels.append(loudness(card.take()))
     assert [level / levels[0] for level in levels] == pytest.approx([1, 0.5, 0.25, 1], rel=0.02)
@@ -52,19 +52,19 @@ async def test_a_loop_outlasts_its_page_holds_no_visit_and_is_stopped_by_name(ca
         captions = []
         sound.on_change = lambda: captions.append(sound.caption)
         wind, rain = clip("a", "Wind", loop=True, name="wind"), clip("b", "Rain", loop=True)
-        sound.hear(view(wind, rain))
-        sound.hear(view(prose("On.")))
+        sound.update(view(wind, rain))
+        sound.update(view(prose("On.")))
         await until(lambda: len(card.beats) > 30 and sound.caption == "Rain")
         assert sound.playing
         assert not sound.holds_visit
 
-        sound.hear(view(stopped=("wind",)))
+        sound.update(view(stopped=("wind",)))
         assert (sound.is_playing(wind), sound.is_playing(rain)) == (False, True)
         card.take()
         await until(lambda: len(card.beats) > 30)
         assert pitch(card.take()) == 880
 
-        sound.hear(view(stopped=("",)))
+        sound.update(view(stopped=("",)))
         assert not sound.playing
         assert captions[-2:] == ["Rain", ""]
         await until(lambda: not card.is_open)
@@ -73,20 +73,20 @@ async def test_a_loop_outlasts_its_page_holds_no_visit_and_is_stopped_by_name(ca
 async def test_a_recording_that_waits_to_be_asked_ends_with_its_page(card):
     async with running({"a": tone(440)}) as sound:
         birds = clip("a", "Birds", autoplay=False, loop=True)
-        sound.hear(view(birds))
+        sound.update(view(birds))
         assert not sound.is_playing(birds)
         sound.play(birds)
         await until(lambda: sound.caption == "Birds")
-        sound.hear(view(page=(birds,)))
+        sound.update(view(page=(birds,)))
         assert sound.playing
-        sound.hear(view(prose("On.")))
+        sound.update(view(prose("On.")))
         assert not sound.playing
 
 
 async def test_a_story_cannot_pile_up_sounds(card):
     blocks = [clip(str(n), loop=True) for n in range(20)]
     async with running({str(n): tone(440) for n in range(20)}) as sound:
-        sound.hear(view(*blocks))
+        sound.update(view(*blocks))
         assert [block for block in blocks if sound.is_playing(block)] == blocks[-6:]
 
 
@@ -97,11 +97,11 @@ async def test_a_story_cannot_pile_up_sounds(card):
 )
 async def test_a_bad_file_is_one_log_line_and_then_its_fallback(card, caplog, data, why):
     async with running({"bad": data, "spare": tone(660)}) as sound:
-        sound.hear(view(bad := clip("bad")))
+        sound.update(view(bad := clip("bad")))
         await finished(sound)
         assert not card.beats
         assert not sound.can_play(bad)
-        sound.hear(view(clip("bad", fallback="spare")))
+        sound.update(view(clip("bad", fallback="spare")))
         await finished(sound)
     assert pitch(card.take()) == 660
     [line] = caplog.messages
@@ -111,7 +111,7 @@ async def test_a_bad_file_is_one_log_line_and_then_its_fallback(card, caplog, da
 
 async def test_a_loop_of_nothing_ends(card):
     async with running({"a": tone(440, 0)}) as sound:
-        sound.hear(view(nothing := clip("a", loop=True)))
+        sound.update(view(nothing := clip("a", loop=True)))
         await until(lambda: not sound.is_playing(nothing))
 
 
@@ -121,11 +121,11 @@ async def test_no_card_is_one_log_line_and_a_card_that_comes_back_is_used(card, 
         seen = []
         sound.on_change = lambda: seen.append(sound.playing)
         for _ in range(2):
-            sound.hear(view(clip("a")))
+            sound.update(view(clip("a")))
             await finished(sound)
         assert seen == [False] * 4
         card.missing = False
-        sound.hear(view(clip("a")))
+        sound.update(view(clip("a")))
         await finished(sound)
     assert pitch(card.take()) == 440
     assert caplog.messages == [
@@ -137,7 +137,7 @@ async def test_a_hung_card_does_not_hold_the_visit(card, monkeypatch, caplog):
     monkeypatch.setattr(mixer, "PATIENCE", 0.2)
     card.hung = True
     async with running({"a": tone(440)}) as sound:
-        sound.hear(view(clip("a")))
+        sound.update(view(clip("a")))
         assert sound.holds_visit
         await finished(sound)
         card.hung = False
@@ -149,7 +149,7 @@ async def test_a_card_that_stops_taking_sound_is_closed_and_tried_again(card, mo
     async with running({"a": tone(440)}) as sound:
         for card.hung in (True, False):
             assert not card.is_open
-            sound.hear(view(clip("a")))
+            sound.update(view(clip("a")))
             await finished(sound)
     assert pitch(card.take()) == 440
     assert "stopped taking sound" in caplog.text
@@ -161,7 +161,7 @@ async def test_a_sound_that_is_cut_off_is_freed_without_the_collector(card, monk
     gc.disable()
     try:
         async with running({"a": tone(440)}) as sound:
-            sound.hear(view(clip("a", loop=True)))
+            sound.update(view(clip("a", loop=True)))
             await until(lambda: sound.playing)
             assert tracks
             sound.stop()
@@ -192,7 +192,7 @@ async def test_a_film_shows_its_frames_with_or_without_its_sound(card, monkeypat
     film = clip("gone", "A gate", "video", fallback="f")
     async with running({"f": movie([RED, BLUE], 550, size=(1920, 1080))}) as sound:
         watcher = Watcher(sound, film)
-        sound.hear(view(film))
+        sound.update(view(film))
         await finished(sound)
     assert [frame.rgba[0] > frame.rgba[2] for frame in watcher.frames] == [True, True, False, False]
     assert watcher.frames[0].size == (960, 540)
@@ -203,12 +203,12 @@ async def test_a_film_loops_until_its_page_is_left_and_waits_under_reduced_motio
     film = clip("f", kind="video", loop=True, volume=0)
     async with running({"f": movie([RED], 550, each=3)}) as sound:
         watcher = Watcher(sound, film)
-        sound.hear(view(film))
+        sound.update(view(film))
         await until(lambda: len(watcher.frames) > 3)
-        sound.hear(view(prose("On.")))
+        sound.update(view(prose("On.")))
         assert not sound.playing
         sound.calm = True
-        sound.hear(view(film))
+        sound.update(view(film))
         assert not sound.is_playing(film)
     assert not card.beats
 
@@ -216,7 +216,7 @@ async def test_a_film_loops_until_its_page_is_left_and_waits_under_reduced_motio
 async def test_what_is_not_a_film_is_not_played(card, caplog):
     files = {"cut": movie([RED])[:200], "list": b"ffconcat version 1.0\nfile other.mp4\n"}
     async with running(files) as sound:
-        sound.hear(view(film := clip("cut", kind="video", fallback="list")))
+        sound.update(view(film := clip("cut", kind="video", fallback="list")))
         await finished(sound)
         assert not sound.can_play(film)
     assert len(caplog.messages) == 2

@@ -20,10 +20,10 @@ from tests.rigs.sound import clip, finished, prose, running, tone, until, view
 async def main():
     async with running({"a": tone(3000, 0.6, "OGG"), "b": tone(5000, 0.6, "MP3")}) as sound:
         for block in (clip("a"), prose("Mind the step.", voice=Voice()), clip("b")):
-            sound.hear(view(block))
+            sound.update(view(block))
             await finished(sound)
         sound.volume = 0
-        sound.hear(view(clip("a")))
+        sound.update(view(clip("a")))
         await finished(sound)
 
 outputs.ROOT = Path.home()  # Not the cards of this computer.

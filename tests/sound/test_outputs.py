@@ -1,6 +1,6 @@
 import pytest
 
-from kiosk.health.status import sound_vital
+from kiosk.health.status import sound_status
 from kiosk.sound import Loudspeaker, outputs
 from kiosk.sound.outputs import find_outputs
 from tests.rigs.devices.sound_cards import HDMI_1, HDMI_2, JACK, USB, CardLists, Model, usb
@@ -61,9 +61,9 @@ def test_a_default_that_a_desk_has_set_comes_before_its_cards(lists, sign):
 
 def test_health_follows_the_chosen_one(lists):
     loudspeaker = Loudspeaker(lambda: " headphone Socket")
-    assert sound_vital(loudspeaker).state == "Not found"
+    assert sound_status(loudspeaker).state == "Not found"
     lists.list(USB)
-    assert sound_vital(loudspeaker).state == "Missing"
-    assert "plays through “USB: Pebble V3”" in sound_vital(loudspeaker).advice
+    assert sound_status(loudspeaker).state == "Missing"
+    assert "plays through “USB: Pebble V3”" in sound_status(loudspeaker).advice
     lists.list(USB, JACK)
-    assert sound_vital(loudspeaker).advice == "It plays through “Headphone socket”."
+    assert sound_status(loudspeaker).advice == "It plays through “Headphone socket”."

@@ -61,7 +61,7 @@ def voices(tmp_path, monkeypatch):
 
 
 async def spoken(sound, card, text, **voice):
-    sound.hear(view(prose(text, voice=Voice(**voice))))
+    sound.update(view(prose(text, voice=Voice(**voice))))
     await finished(sound)
     return card.take()
 
@@ -70,10 +70,10 @@ async def test_new_text_is_read_and_then_the_choices_or_the_hand(card, said):
     async with running(card=CARDS.get) as sound:
         sound.read_aloud = True
         first = prose("Hi. Come in.", speaker="Ada"), clip("a", "Birds", autoplay=False)
-        sound.hear(view(*first, choices=("Stay", "Go")))
+        sound.update(view(*first, choices=("Stay", "Go")))
         await finished(sound)
         played = Block("card", source="key")
-        sound.hear(view(played, page=(*first, played), hand=Hand("d", ("lamp",), 1, 1)))
+        sound.update(view(played, page=(*first, played), hand=Hand("d", ("lamp",), 1, 1)))
         await finished(sound)
     assert said == ["Ada", "Hi.", "Come in.", "Stay", "Go", "Brass key", "It is cold.", "Lamp"]
     assert loudness(card.take()) > 0.02
@@ -81,7 +81,7 @@ async def test_new_text_is_read_and_then_the_choices_or_the_hand(card, said):
 
 async def test_with_read_aloud_off_only_a_voice_speaks_and_turning_it_on_reads_the_page(card, said):
     async with running() as sound:
-        sound.hear(view(prose("Dark."), prose("Boo.", voice=Voice()), choices=("Run",)))
+        sound.update(view(prose("Dark."), prose("Boo.", voice=Voice()), choices=("Run",)))
         sound.say("Back")
         await finished(sound)
         assert said == ["Boo."]
@@ -94,13 +94,13 @@ async def test_a_long_page_is_cut_off_by_a_new_one_but_not_by_a_position_fix(car
     async with running() as sound:
         sound.read_aloud = True
         page = (prose("The long hall goes on. " * 1000),)
-        sound.hear(view(*page, choices=("Go",)))
+        sound.update(view(*page, choices=("Go",)))
         await until(lambda: sound.speaking)
         card.hung = True
-        sound.hear(view(page=page, choices=("Go",), step=2))
-        sound.hear(view(page=page, choices=("Go",), result="no_match"))
+        sound.update(view(page=page, choices=("Go",), step=2))
+        sound.update(view(page=page, choices=("Go",), result="no_match"))
         assert sound.playing
-        sound.hear(view(prose("Out.")))
+        sound.update(view(prose("Out.")))
         card.hung = False
         await finished(sound)
     assert said[-1] == "Out."
@@ -164,7 +164,7 @@ async def test_no_voice_is_silence_and_one_log_line(card, caplog, monkeypatch, l
 
 async def test_music_is_lowered_under_speech(card):
     async with running({"a": tone(6000, 1, rate=RATE)}) as sound:
-        sound.hear(view(clip("a", loop=True)))
+        sound.update(view(clip("a", loop=True)))
         await until(lambda: card.beats)
         beats = card.beats
         await spoken(sound, card, "Hush now.")

@@ -11,7 +11,7 @@ import pytest
 from hardware.bus import Bus
 from kiosk.engine.commands import Choose
 from kiosk.engine.view import paragraphs
-from kiosk.health.status import database_vital
+from kiosk.health.status import database_status
 from kiosk.package.story import load_story
 from kiosk.storage.store import Store
 from tests.rigs.forks import in_a_fork
@@ -75,7 +75,7 @@ def test_the_story_stays_playable_and_staff_are_told(tmp_path, mishap, is_restar
             store = Store(data / "wayside.db")
         first = asyncio.run(scenario(mill, store, 0, leaves=True))
         second = asyncio.run(scenario(mill, store, "Go in", "Leave"))
-        return first, second, store.trouble, database_vital(store).verdict
+        return first, second, store.trouble, database_status(store).verdict
 
     # Not under `tmp_path`, which another account cannot reach.
     with tempfile.TemporaryDirectory() as folder:

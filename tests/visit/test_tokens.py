@@ -195,7 +195,7 @@ def test_in_a_recorded_walk_a_token_does_nothing(data, mill):
             await until(lambda: booth.page == "leaf" and (data / "tokens.key").exists())
             await booth.step()
             assert [each.value for each in booth.unit.recent.newest_first()] == ["leaf"]
-            assert (booth.told, booth.visitor.hold) == ([], None)
+            assert (booth.told, booth.visitor.claim) == ([], None)
 
     asyncio.run(day())
 

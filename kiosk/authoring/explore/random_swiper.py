@@ -61,7 +61,7 @@ class RandomSwiper:
         scout = self._scout
         if scout.reign or scout.is_at_the_end:
             return bool(scout.reign)
-        bookmark = scout.bookmark()
+        bookmark = scout.saved_reading()
 
         def has_ruled() -> bool:
             """A reign with nothing to deal is over as soon as it begins."""

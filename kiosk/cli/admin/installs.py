@@ -47,6 +47,6 @@ def rollback(
 
     with installs_or_exit(settings_path, data, "change") as (installs, _):
         editions = installs.roll_back(to_own=original)
-        way = "back" if installs.ledger().rolled_back else "forward"
+        way = "back" if installs.state().rolled_back else "forward"
         print_line(f"Went {way} to {names_of(editions)}.")
         print_when_shown(installs)

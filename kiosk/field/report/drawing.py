@@ -14,7 +14,6 @@ from kiosk.field.report.outlines import line, pieces, point_of
 from kiosk.field.report.projection import Projection, Spot, path_data
 from kiosk.reports.words import duration
 
-
 _CROWD = 40
 """With more places than this in sight, marks are small and only misses have labels."""
 _ARROW_EVERY = 170

@@ -70,7 +70,7 @@ class PushReceiver:
 
     async def _reach(self, rollout: Rollout) -> Outcome:
         held = await asyncio.to_thread(self._installer.join, rollout.series)
-        state = await asyncio.to_thread(self._installs.ledger)
+        state = await asyncio.to_thread(self._installs.state)
         push, by_hand = rollout.current, state.current.copies != held.copies
         if held.push == rollout.wanted:
             return "by hand" if by_hand and push else "taken"

@@ -15,7 +15,7 @@ from kiosk.site.bindings.identity import enrol
 from kiosk.site.bindings.kept_codes import keep_codes
 from kiosk.site.bindings.pushed import lay
 from kiosk.site.installs import InstallError, Installs
-from kiosk.site.installs.state import StorySet, read_ledger
+from kiosk.site.installs.state import StorySet, read_install_state
 from kiosk.storage.key_values import write_setting
 
 _HELD = "pushed"
@@ -108,7 +108,7 @@ class Holder:
 
 
 def _still_at(database: sqlite3.Connection, turn: int) -> StorySet:
-    state = read_ledger(database)
+    state = read_install_state(database)
     if state.turn != turn:
         raise InstallError("The story was changed by hand while the push was on its way.")
     return state.current

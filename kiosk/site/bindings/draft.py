@@ -67,7 +67,7 @@ class Draft:
     def warning(self, binding: Binding) -> str | None:
         """If the story's own patterns give this value to another card."""
         for value in dict.fromkeys((self.site.bare(binding.kind, binding.value), binding.value)):
-            fitting = self._sieve.fitting(value)
+            fitting = self._pattern_set.fitting(value)
             for kind, card, pattern in self._patterns if fitting else ():
                 if kind == binding.kind and card.id != binding.card and pattern in fitting:
                     return (
@@ -81,7 +81,7 @@ class Draft:
         return list(rules.patterns_of(self.story))
 
     @cached_property
-    def _sieve(self) -> PatternSet:
+    def _pattern_set(self) -> PatternSet:
         """An import may try thousands of values on each pattern."""
         return PatternSet([pattern for _, _, pattern in self._patterns])
 

@@ -117,8 +117,8 @@ class BindingStore:
         """
         rows = csv_file.read(story, content, kinds)
         # Finding the words for bad rows and warnings is slow, and must not hold up a visit's saves.
-        trial = Draft(story, self.listed(story), self.url_prefix)
-        result = trial.report(trial.take_in(rows, replacing=replacing))
+        dry_run = Draft(story, self.listed(story), self.url_prefix)
+        result = dry_run.report(dry_run.take_in(rows, replacing=replacing))
         with self._changing(story) as (draft, _):
             draft.take_in(rows, replacing=replacing)
         return result

@@ -18,23 +18,25 @@ from kiosk.storage.store import Store
 
 def orphans(store: Store, replaced: Sequence[Edition], new: Sequence[Edition]) -> list[str]:
     """The bindings that would have no card. They are kept, so a rollback finds them whole."""
-    book = BindingStore(store)
-    lost = (each for pair in successions(replaced, new) for each in book.orphaned_by(*pair))
+    binding_store = BindingStore(store)
+    lost = (
+        each for pair in successions(replaced, new) for each in binding_store.orphaned_by(*pair)
+    )
     return list(dict.fromkeys(map(orphan_in_words, lost)))
 
 
 def changed_labels(store: Store, replaced: Sequence[Edition], new: Sequence[Edition]) -> list[str]:
     """Each code on the wall that would stop working, or do something else, in a sentence."""
-    book, kept = BindingStore(store), [*codes_of(replaced), *kept_codes(store)]
+    binding_store, kept = BindingStore(store), [*codes_of(replaced), *kept_codes(store)]
     pairs = list(successions([each for each in replaced if not each.is_example], new))
     changes = [
         change
         for old, story in pairs
-        for change in label_changes(PrintedLabels.of(old, book), story, kept)
+        for change in label_changes(PrintedLabels.of(old, binding_store), story, kept)
     ]
     known = {old.package.id for old, _ in pairs}
-    strangers = (each.story for each in new if each.story.package.id not in known)
-    return list(dict.fromkeys([*changes, *tied_codes(strangers, kept)]))
+    newcomers = (each.story for each in new if each.story.package.id not in known)
+    return list(dict.fromkeys([*changes, *tied_codes(newcomers, kept)]))
 
 
 def successions(

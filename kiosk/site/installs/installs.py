@@ -24,9 +24,9 @@ from kiosk.site.installs.state import (
     InstallState,
     StorySet,
     in_plain_words,
-    ledger_of,
-    read_ledger,
-    write_ledger,
+    install_state,
+    read_install_state,
+    write_install_state,
 )
 from kiosk.site.journal.origin import begin_anew
 from kiosk.site.stories.copying import StoryCopy
@@ -68,23 +68,23 @@ class Installs:
             "For an update to last, start it with no story named."
         )
 
-    def ledger(self) -> InstallState:
-        return ledger_of(self.store)
+    def state(self) -> InstallState:
+        return install_state(self.store)
 
-    def editions(self, lineup: StorySet) -> list[Edition]:
+    def editions(self, story_set: StorySet) -> list[Edition]:
         """A copy stands where the story that it replaces stood."""
         with in_plain_words("The story cannot be opened"):
-            copies = {_slot(each): each for each in map(self.copies.open, lineup.copies)}
-            own = self.own.editions if lineup.with_own else []
+            copies = {_slot(each): each for each in map(self.copies.open, story_set.copies)}
+            own = self.own.editions if story_set.with_own else []
         return [*(copies.pop(_slot(each), each) for each in own), *copies.values()]
 
-    def first_that_opens(self, ledger: InstallState) -> tuple[StorySet, list[Edition]]:
+    def first_that_opens(self, state: InstallState) -> tuple[StorySet, list[Edition]]:
         """A damaged copy gives way to the story before it, and that to the kiosk's own."""
-        for lineup in (ledger.current, ledger.other):
-            if not lineup or not lineup.copies:
+        for story_set in (state.current, state.other):
+            if not story_set or not story_set.copies:
                 break
             try:
-                return lineup, self.editions(lineup)
+                return story_set, self.editions(story_set)
             except InstallError as error:
                 if str(error) not in self._passed_over:
                     log.error("An installed story is passed over: %s", error)
@@ -94,7 +94,7 @@ class Installs:
     def shown(self) -> list[Edition]:
         """Empty if nothing can be opened: an update may be the cure."""
         with suppress(InstallError):
-            return self.first_that_opens(self.ledger())[1]
+            return self.first_that_opens(self.state())[1]
         return []
 
     def prepare(self, source: Path, *, beside: bool | None = None) -> Update:
@@ -124,29 +124,29 @@ class Installs:
             kept = _kept(shown, update.editions, update.beside)
             new = {_slot(each): each for each in update.editions}
             placed = [each if each in kept else new.pop(_slot(each), None) for each in shown]
-            lineup = self.lineup_of([*filter(None, placed), *new.values()], how)
-            with self.switching(lineup) as database:
+            story_set = self.story_set_of([*filter(None, placed), *new.values()], how)
+            with self.switching(story_set) as database:
                 for pair in successions([e for e in shown if e not in kept], update.editions):
                     bindings.carry_over(database, *pair)
                     overrides.carry_over(database, *pair)
                 if along:
-                    along(database, lineup)
+                    along(database, story_set)
 
     def roll_back(self, *, to_own: bool = False, along: Along | None = None) -> list[Edition]:
         """Doing it again goes forward. Returns what is shown now."""
         with self.changing("The story cannot be switched"):
-            ledger = self.ledger()
-            lineup = StorySet() if to_own else ledger.other
-            if lineup is None or lineup == ledger.current:
+            state = self.state()
+            story_set = StorySet() if to_own else state.other
+            if story_set is None or story_set == state.current:
                 raise InstallError("There is no other story to go back to.")
-            editions = self.editions(lineup)
-            lineup = replace(lineup, title=names_of(editions))
-            with self.switching(lineup, back=to_own or not ledger.rolled_back) as database:
+            editions = self.editions(story_set)
+            story_set = replace(story_set, title=names_of(editions))
+            with self.switching(story_set, back=to_own or not state.rolled_back) as database:
                 if along:
-                    along(database, lineup)
+                    along(database, story_set)
                 return editions
 
-    def lineup_of(self, editions: Sequence[Edition], how: str) -> StorySet:
+    def story_set_of(self, editions: Sequence[Edition], how: str) -> StorySet:
         names = [self.copies.name_of(each.path) for each in editions]
         now = datetime.now()
         origin = f"{how} on {now.day} {now:%B %Y at %H:%M}"
@@ -163,26 +163,27 @@ class Installs:
 
     @contextmanager
     def switching(
-        self, lineup: StorySet, *, back: bool = False, restore: bool = False
+        self, story_set: StorySet, *, back: bool = False, restore: bool = False
     ) -> Iterator[sqlite3.Connection]:
         """The switch, and whatever else is written with it, is one commit."""
-        old = self.ledger()
+        old = self.state()
         other = replace(old.current, title="the story before")
         codes = []
         with suppress(InstallError):
             shown, editions = self.first_that_opens(old)
             codes = codes_of(editions)
-            if shown != lineup:
+            if shown != story_set:
                 other = replace(shown, title=names_of(editions))
         with self.store.transaction() as database:
-            old = read_ledger(database)
+            old = read_install_state(database)
             keep_codes(database, codes)
             yield database
             if restore:
                 begin_anew(database)
             turn, restores = old.turn + 1, old.restores + restore
-            write_ledger(
-                database, InstallState(lineup, other, back, turn, restores, switched_at=time.time())
+            write_install_state(
+                database,
+                InstallState(story_set, other, back, turn, restores, switched_at=time.time()),
             )
 
     def _copy_and_check(self, source: Path) -> tuple[Edition, list[str], list[str]]:
@@ -205,8 +206,8 @@ class Installs:
     def _prune(self) -> None:
         # In a transaction, so that a store which cannot be read is not taken for an empty one.
         with self.store.transaction() as database:
-            ledger = read_ledger(database)
-        kept = [*ledger.current.copies, *(ledger.other or StorySet()).copies]
+            state = read_install_state(database)
+        kept = [*state.current.copies, *(state.other or StorySet()).copies]
         if (path := story_being_read(self.store)) and (name := self.copies.name_of(path)):
             kept.append(name)
         self.copies.prune(kept)

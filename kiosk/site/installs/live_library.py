@@ -30,7 +30,7 @@ class LiveLibrary:
         self.library, self.installs = library, installs
         self.wants_restart = False
         """A backup was restored, and its settings need the kiosk to start again."""
-        self.ledger = InstallState()
+        self.state = InstallState()
         self.named: DefaultStories | None = None
         """Those of the command line, which are offered until the next switch."""
         self._watch = watch
@@ -56,20 +56,20 @@ class LiveLibrary:
         note = (
             CommandLineStory([path.absolute() for path in named.paths], is_draft) if named else None
         )
-        installs, ledger = Installs(store, data, own, note.paths if note else ()), InstallState()
+        installs, state = Installs(store, data, own, note.paths if note else ()), InstallState()
         try:
-            ledger = installs.ledger()
+            state = installs.state()
         except InstallError as error:
             log.error("%s", error)
-        if named and ledger.current.copies:
-            log.warning("%s is installed, but another story is named", ledger.current.title)
+        if named and state.current.copies:
+            log.warning("%s is installed, but another story is named", state.current.title)
         try:
-            editions = named.editions if named else installs.first_that_opens(ledger)[1]
+            editions = named.editions if named else installs.first_that_opens(state)[1]
         except InstallError:
             editions = own.editions  # To raise the package's own error.
         live_library = cls(Library(editions), installs, watch)
         before = read_named(data)
-        live_library.ledger, live_library.named = ledger, named
+        live_library.state, live_library.named = state, named
         live_library._resumes_copies = not note or bool(before and before.paths == note.paths)
         write_named(data, note)
         return live_library
@@ -90,7 +90,7 @@ class LiveLibrary:
         with suppress(PackageError):
             if self.installs and (name := self.installs.copies.name_of(path)):
                 return self.installs.copies.open(name) if self._resumes_copies else None
-            if self.installs and self.ledger.current.copies and not self.named:
+            if self.installs and self.state.current.copies and not self.named:
                 return next((own for own in self.installs.own.editions if own.path == path), None)
         return None
 
@@ -130,14 +130,14 @@ class LiveLibrary:
             return None
         is_saved = bool(self._watch and self._watch.reload())
         with suppress(InstallError):
-            ledger = self.installs.ledger()
-            if self.named and ledger.turn <= self.ledger.turn:
+            state = self.installs.state()
+            if self.named and state.turn <= self.state.turn:
                 return Library(self.named.editions) if is_saved else None
-            if ledger.turn > self.ledger.turn or is_saved:
-                self.wants_restart |= ledger.restores > self.ledger.restores
-                self.ledger, self.named = ledger, None
+            if state.turn > self.state.turn or is_saved:
+                self.wants_restart |= state.restores > self.state.restores
+                self.state, self.named = state, None
                 try:
-                    return Library(self.installs.editions(ledger.current))
+                    return Library(self.installs.editions(state.current))
                 except InstallError as error:
                     log.error("The story is not switched: %s", error)
         return None

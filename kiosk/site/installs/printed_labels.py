@@ -32,10 +32,13 @@ class PrintedLabels:
     bindings: tuple[Binding, ...]
 
     @classmethod
-    def of(cls, story: Story, book: BindingStore) -> "PrintedLabels":
-        package, labels = story.package, tuple(_labels(story.program, book.of(story)))
+    def of(cls, story: Story, binding_store: BindingStore) -> "PrintedLabels":
+        package, labels = story.package, tuple(_labels(story.program, binding_store.of(story)))
         return cls(
-            text_name(package.id), bool(package.declared_id), labels, tuple(book.listed(story))
+            text_name(package.id),
+            bool(package.declared_id),
+            labels,
+            tuple(binding_store.listed(story)),
         )
 
 
@@ -45,11 +48,11 @@ def codes_of(editions: Iterable[Edition]) -> list[ShortCode]:
     return [ShortCode(x.code, x.kind, x.value) for found in surveys for x in found.labels]
 
 
-def label_changes(wall: PrintedLabels, story: Story, kept: Sequence[ShortCode]) -> Iterator[str]:
+def label_changes(printed: PrintedLabels, story: Story, kept: Sequence[ShortCode]) -> Iterator[str]:
     """A sentence for each label or code that would not do in `story` what it does now."""
     program = story.program
-    site = Bindings(wall.bindings, kept=kept).within(program)
-    for label in wall.labels:
+    site = Bindings(printed.bindings, kept=kept).within(program)
+    for label in printed.labels:
         code, kind, value = label.code
         name = f"{'tag' if kind == 'nfc' else 'label'} {quoted(value)}"
         meant = [other for _, other in site.meant_by(code, program)]
@@ -61,11 +64,11 @@ def label_changes(wall: PrintedLabels, story: Story, kept: Sequence[ShortCode]) 
             yield f"The short code {code} on the {name} will stand for {quoted(meant[0])}."
         elif not (is_same or fate):
             yield f"The short code {code} on the {name} will do nothing."
-    printed = {(label.code.code, label.code.value) for label in wall.labels}
+    on_labels = {(label.code.code, label.code.value) for label in printed.labels}
     claims = {label.code: label.value for label in survey(program).labels}
     for binding in site:
         rival = claims.get(binding.code or "", binding.value)
-        if folded(rival) != folded(binding.value) and (binding.code, rival) not in printed:
+        if folded(rival) != folded(binding.value) and (binding.code, rival) not in on_labels:
             yield (
                 f"The short code {binding.code} of the bound {described(binding)} "
                 f"will stand for {quoted(rival)}."

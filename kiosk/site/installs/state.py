@@ -58,25 +58,25 @@ class InstallState:
     """By this kiosk's clock, so it tells only how long ago that was."""
 
 
-_LEDGERS = TypeAdapter(InstallState)
+_STATE = TypeAdapter(InstallState)
 
 
-def ledger_of(store: Store) -> InstallState:
+def install_state(store: Store) -> InstallState:
     """An empty one if the store cannot be read."""
     return _parsed(store.rows(_ROW, _STORED_AS))
 
 
-def read_ledger(database: sqlite3.Connection) -> InstallState:
+def read_install_state(database: sqlite3.Connection) -> InstallState:
     return _parsed(database.execute(_ROW, (_STORED_AS,)).fetchall())
 
 
-def write_ledger(database: sqlite3.Connection, ledger: InstallState) -> None:
-    write_setting(database, _STORED_AS, asdict(ledger))
+def write_install_state(database: sqlite3.Connection, state: InstallState) -> None:
+    write_setting(database, _STORED_AS, asdict(state))
 
 
 def _parsed(rows: list[tuple[str]]) -> InstallState:
     try:
         # Pydantic's own JSON reader refuses a file name that is not UTF-8.
-        return _LEDGERS.validate_python(json.loads(rows[0][0])) if rows else InstallState()
+        return _STATE.validate_python(json.loads(rows[0][0])) if rows else InstallState()
     except ValueError:
         raise InstallError("The list of installed stories is from a newer Wayside.") from None

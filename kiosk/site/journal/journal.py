@@ -17,7 +17,7 @@ from kiosk.package.story import Story
 from kiosk.rea.definitions import CardDefinition
 from kiosk.rea.input_kinds import PROP
 from kiosk.rea.program import About, Program, spoken_name
-from kiosk.site.journal import store as ledger
+from kiosk.site.journal.store import in_progress, write
 from kiosk.site.journal.trigger_history import MOST_ENTRIES
 from kiosk.site.journal.visit_counts import START, Outline, VisitCounts, day_of, plain, subject
 from kiosk.site.observed_visit import ObservedVisit
@@ -44,8 +44,8 @@ class Journal:
         today: Callable[[], date] = date.today,
     ) -> None:
         self._store, self._clock, self._today = store, clock, today
-        self._tally = ledger.in_progress(store)
-        self._written = deepcopy(self._tally)
+        self._current = in_progress(store)
+        self._written = deepcopy(self._current)
         self._is_tentative = False
         self._over: deque[VisitCounts] = deque(maxlen=MOST_UNWRITTEN)
         self._stepped_at = clock()
@@ -64,33 +64,33 @@ class Journal:
         """
         self._program = visit.story.program
         outline = _outline(visit.story, visit.bindings, named_as or visit.story)
-        last = self._tally
+        last = self._current
         if not (last and last.story.id == outline.id and (visit.resumed or last.stop == START)):
             self.end()
-        if not self._tally:
+        if not self._current:
             self._is_tentative = by_input
-        self._tally = tally = self._tally or VisitCounts(outline, day_of(self._today()))
-        tally.finished |= visit.view.waiting == "end"
+        self._current = counts = self._current or VisitCounts(outline, day_of(self._today()))
+        counts.finished |= visit.view.waiting == "end"
         for block in visit.view.blocks:
             if block.kind == "card" and block.source:
-                tally.play(block.source)
+                counts.play(block.source)
         self._stepped_at, self._paused_at = self._clock(), None
 
     def carry_on(self) -> None:
         """The visit that has just begun goes on with a reading that was counted before."""
-        if self._tally:
-            self._tally.continued = True
+        if self._current:
+            self._current.continued = True
 
     def observe(self, event: StepEvent) -> None:
-        tally, command, view = self._tally, event.command, event.view
-        if tally is None or self._paused_at is not None:
+        counts, command, view = self._current, event.command, event.view
+        if counts is None or self._paused_at is not None:
             return
         for card in event.step_log.cards:
-            tally.play(card)
+            counts.play(card)
         if view.result != "ok":
             if isinstance(command, Input | TypeCode):
                 kind = command.kind if isinstance(command, Input) else BY_HAND
-                tally.miss("no_match" if view.result == "refused" else view.result, kind)
+                counts.miss("no_match" if view.result == "refused" else view.result, kind)
             return
         if view.step == event.before.step:
             return
@@ -98,16 +98,16 @@ class Journal:
             self._is_tentative &= isinstance(command, Input) and command.kind == PROP
             since, self._stepped_at = self._stepped_at, self._clock()
             if 0 < (gap := self._stepped_at - since) <= LONGEST_GAP:
-                tally.seconds += gap
+                counts.seconds += gap
         for kind, card in _triggers(event):
-            tally.trigger(kind, card)
+            counts.trigger(kind, card)
         for world, stage in event.step_log.games:
             if stage != "begun":
-                tally.end_game(stage, self._program.worlds[world].name)
+                counts.end_game(stage, self._program.worlds[world].name)
                 # Worlds with no story have no last line, so a game played out is their ending.
-                tally.finished |= self._program.is_only_worlds and stage != "gave up"
-        tally.stop = _stop_in_game(view) or _stop_in_reign(view) or _stop(event.position)
-        tally.finished |= view.waiting == "end"
+                counts.finished |= self._program.is_only_worlds and stage != "gave up"
+        counts.stop = _stop_in_game(view) or _stop_in_reign(view) or _stop(event.position)
+        counts.finished |= view.waiting == "end"
 
     def pause(self) -> None:
         """Until `resume`, time does not count, nor does anything that staff try."""
@@ -124,7 +124,7 @@ class Journal:
         if self._counted:
             self._over.append(self._counted)
             self._ended.set()
-        self._tally = None
+        self._current = None
 
     async def run(self) -> None:
         """Until cancelled, and then it writes what is left."""
@@ -145,22 +145,22 @@ class Journal:
 
     @property
     def _counted(self) -> VisitCounts | None:
-        return None if self._is_tentative else self._tally
+        return None if self._is_tentative else self._current
 
     async def _write(self) -> None:
         async with self._writing:
             if not self._over and self._counted == self._written:
                 return
-            over, tally = list(self._over), deepcopy(self._counted)
+            over, counts = list(self._over), deepcopy(self._counted)
             self._over.clear()
             try:
-                await asyncio.to_thread(ledger.write, self._store, over, tally)
+                await asyncio.to_thread(write, self._store, over, counts)
             except StoreError:
                 self._over.extendleft(reversed(over))
             except Exception:
                 log.exception("The journal failed, and the story goes on without these counts")
             else:
-                self._written = tally
+                self._written = counts
 
 
 def _triggers(event: StepEvent) -> list[tuple[str, str]]:
@@ -191,12 +191,12 @@ def _stop_in_reign(view: View) -> str | None:
     return subject("reign", str(reign.number)) if reign else None
 
 
-def _stop(standing: StoryPosition) -> str:
-    if standing.card:
-        return subject("card", standing.card)
-    if standing.anchor:
-        return subject("passage", standing.anchor)
-    return subject("part", standing.part)
+def _stop(position: StoryPosition) -> str:
+    if position.card:
+        return subject("card", position.card)
+    if position.anchor:
+        return subject("passage", position.anchor)
+    return subject("part", position.part)
 
 
 def _outline(story: Story, bindings: Bindings, named_as: Story) -> Outline:

@@ -1,4 +1,4 @@
-"""The journal on disk: the days' counts, the stories' rosters, and the visit in progress."""
+"""The journal on disk: the days' counts, the stories' histories, and the visit in progress."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -26,14 +26,14 @@ MOST_STORIES = 50
 
 _IN_PROGRESS = "\tjournal"
 """Its place among the store's visits, which no backup holds."""
-_ROSTER = "journal/"
+_HISTORY = "journal/"
 """Before a story's id, its roster's name among the site's settings."""
 _DETAILED_DAYS = "journal_detailed_days"
 """The setting that lists them as they were written, since their dates may be wrong."""
 _ROWS = "SELECT day, story, measure, subject, count FROM journal"
 
 _Kept = TypeVar("_Kept", VisitCounts, TriggerHistory)
-_TALLIES, _ROSTERS = TypeAdapter(VisitCounts), TypeAdapter(TriggerHistory)
+_COUNTS, _HISTORIES = TypeAdapter(VisitCounts), TypeAdapter(TriggerHistory)
 
 
 class DayCount(NamedTuple):
@@ -55,21 +55,21 @@ class JournalData:
 
 def read(store: Store) -> JournalData:
     """The visit in progress is in it, as far as it has got."""
-    rows, tally = store.rows(_ROWS), in_progress(store)
-    entries = _entries(rows, tally)
-    rosters = {
-        story: _read(_ROSTERS, store.setting(_ROSTER + story)) or TriggerHistory(story)
+    rows, visit = store.rows(_ROWS), in_progress(store)
+    entries = _entries(rows, visit)
+    histories = {
+        story: _read(_HISTORIES, store.setting(_HISTORY + story)) or TriggerHistory(story)
         for story in {entry.story for entry in entries}
     }
-    if tally:
-        rosters[tally.story.id].add(tally)
-    return JournalData(entries, rosters)
+    if visit:
+        histories[visit.story.id].add(visit)
+    return JournalData(entries, histories)
 
 
 def entries_in(database: Connection) -> list[DayCount]:
     """As `read` gives them, from inside a transaction."""
-    tally = _read(_TALLIES, read_visit(database, _IN_PROGRESS))
-    return _entries(database.execute(_ROWS).fetchall(), tally)
+    visit = _read(_COUNTS, read_visit(database, _IN_PROGRESS))
+    return _entries(database.execute(_ROWS).fetchall(), visit)
 
 
 def mark(store: Store) -> object:
@@ -78,29 +78,29 @@ def mark(store: Store) -> object:
 
 
 def in_progress(store: Store) -> VisitCounts | None:
-    return _read(_TALLIES, store.load_visit(_IN_PROGRESS))
+    return _read(_COUNTS, store.load_visit(_IN_PROGRESS))
 
 
 def write(store: Store, over: Sequence[VisitCounts], unfinished: VisitCounts | None = None) -> None:
     """In one step, so that a power cut cannot count a visit twice. Raises `StoreError`."""
     with store.transaction() as database:
-        for tally in over:
-            _count(database, tally)
-            _enrol(database, tally)
+        for visit in over:
+            _count(database, visit)
+            _add_to_history(database, visit)
         if over:
-            _prune_details(database, [tally.day for tally in over])
-            _prune_rosters(database)
+            _prune_details(database, [visit.day for visit in over])
+            _prune_histories(database)
         database.execute("DELETE FROM visits WHERE story = ?", (_IN_PROGRESS,))
         if unfinished:
             write_visit(database, _IN_PROGRESS, asdict(unfinished))
 
 
-def _entries(rows: list[Any], tally: VisitCounts | None) -> list[DayCount]:
+def _entries(rows: list[Any], visit: VisitCounts | None) -> list[DayCount]:
     entries = [DayCount(*row) for row in rows]
-    if tally:
+    if visit:
         entries += [
-            DayCount(tally.day, tally.story.id, measure, subject, count)
-            for measure, counts in tally.counts().items()
+            DayCount(visit.day, visit.story.id, measure, subject, count)
+            for measure, counts in visit.counts().items()
             for subject, count in counts.items()
         ]
     return entries
@@ -114,12 +114,12 @@ def _read(adapter: TypeAdapter[_Kept], data: object) -> _Kept | None:
     return kept if kept.format <= FORMAT else None
 
 
-def _count(database: Connection, tally: VisitCounts) -> None:
+def _count(database: Connection, visit: VisitCounts) -> None:
     query = "SELECT subject FROM journal WHERE day = ? AND story = ? AND measure = ?"
     add = """INSERT INTO journal VALUES (?, ?, ?, ?, ?)
         ON CONFLICT DO UPDATE SET count = count + excluded.count"""
-    for measure, counts in tally.counts().items():
-        key = tally.day, tally.story.id, measure
+    for measure, counts in visit.counts().items():
+        key = visit.day, visit.story.id, measure
         known = {subject for (subject,) in database.execute(query, key)}
         for subject, count in counts.items():
             kept = subject if subject in known or len(known) < MOST_SUBJECTS else OTHERS
@@ -127,12 +127,12 @@ def _count(database: Connection, tally: VisitCounts) -> None:
             database.execute(add, (*key, kept, count))
 
 
-def _enrol(database: Connection, tally: VisitCounts) -> None:
-    name, roster = _ROSTER + tally.story.id, TriggerHistory()
+def _add_to_history(database: Connection, visit: VisitCounts) -> None:
+    name, history = _HISTORY + visit.story.id, TriggerHistory()
     with suppress(ValueError):
-        roster = _read(_ROSTERS, read_setting(database, name)) or roster
-    roster.add(tally)
-    write_setting(database, name, asdict(roster))
+        history = _read(_HISTORIES, read_setting(database, name)) or history
+    history.add(visit)
+    write_setting(database, name, asdict(history))
 
 
 def _prune_details(database: Connection, written: list[str]) -> None:
@@ -156,10 +156,10 @@ def _prune_details(database: Connection, written: list[str]) -> None:
         write_setting(database, _DETAILED_DAYS, days)
 
 
-def _prune_rosters(database: Connection) -> None:
+def _prune_histories(database: Connection) -> None:
     # A roster that is written again becomes the newest row.
     database.execute(
         """DELETE FROM site WHERE rowid IN (
             SELECT rowid FROM site WHERE name GLOB ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)""",
-        (f"{_ROSTER}*", MOST_STORIES),
+        (f"{_HISTORY}*", MOST_STORIES),
     )

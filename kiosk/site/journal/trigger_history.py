@@ -39,9 +39,9 @@ class TriggerHistory:
     triggers: dict[str, TriggerUsage] = field(default_factory=dict)
     format: int = FORMAT
 
-    def add(self, tally: VisitCounts) -> None:
+    def add(self, visit: VisitCounts) -> None:
         """What a story no longer has is kept while there is room: a rollback may bring it back."""
-        story, used = tally.story, set(tally.triggers)
+        story, used = visit.story, set(visit.triggers)
         self.title = story.title
         former = [each for each in self.names.items() if each[0] not in story.names]
         self.names = dict([*story.names.items(), *former][:MOST_ENTRIES])
@@ -51,7 +51,7 @@ class TriggerHistory:
             usage.visits += 1
             usage.silence += 1
             if key in used:
-                usage.uses, usage.silence, usage.last_day = usage.uses + 1, 0, tally.day
+                usage.uses, usage.silence, usage.last_day = usage.uses + 1, 0, visit.day
         for key, usage in self.triggers.items():
             usage.offered = key in offered
         ranked = sorted(self.triggers.items(), key=lambda each: not each[1].offered)

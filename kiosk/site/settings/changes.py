@@ -24,7 +24,7 @@ from kiosk.storage.store import Store
 
 FORMAT = 1
 _STORED_AS = "settings"
-_OF_THIS_UNIT = (
+_FILE_ONLY = (
     "story",
     "data",
     "fleet",
@@ -85,14 +85,14 @@ def without_fleet(settings: Settings) -> Settings:
 
 def in_force(settings: Settings) -> dict[str, Any]:
     """By key, as JSON, all that another unit needs to be set up like this one."""
-    values = _without(_flat(settings.document), *_OF_THIS_UNIT)
+    values = _without(_flat(settings.document), *_FILE_ONLY)
     return {key: to_jsonable_python(value) for key, value in values.items()}
 
 
 def adopt(settings: Settings, store: Store, wanted: Changes) -> Settings:
     """Makes what another unit had `in_force` hold here. Raises `StoreError`."""
     written = _flat(settings.written)
-    keys = sorted({*written, *wanted}.difference(_OF_THIS_UNIT, _REMOVED))
+    keys = sorted({*written, *wanted}.difference(_FILE_ONLY, _REMOVED))
     changes = {key: wanted.get(key) for key in keys if wanted.get(key) != written.get(key)}
     return _keep(settings, store, changes)
 
@@ -145,7 +145,7 @@ def _under(settings: Settings, changes: Changes) -> Settings:
     usually_off = set(plugin_names()).difference(ON_UNLESS_SWITCHED_OFF)
     for key, value in changes.items():
         table, _, name = key.rpartition(".")
-        if key in _OF_THIS_UNIT:
+        if key in _FILE_ONLY:
             raise SettingsError(f"{key} can be set only in the settings file.")
         # A table of its own would switch the device on.
         empty = {"enabled": False} if table in usually_off else {}

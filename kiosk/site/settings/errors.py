@@ -35,13 +35,13 @@ def explain(
     mistake = min(error.errors(), key=lambda each: order.get(each["type"], 0))
     place = _written_part(mistake["loc"], table)
     if mistake["type"] == "extra_forbidden":
-        owner, _ = _follow(model, place[:-1])
+        owner, _ = _innermost(model, place[:-1])
         allowed = [*fields_of(owner), *(also_allowed if len(place) == 1 else ())]
         return _unknown([*under, *place], allowed)
     if mistake["type"] == "missing" and isinstance(name := mistake["loc"][-1], str):
-        _, field = _follow(model, [*place, name])
+        _, field = _innermost(model, [*place, name])
         return f"{_dotted([*under, *place, name])} is missing. {_rule(field)}".strip()
-    _, field = _follow(model, place)
+    _, field = _innermost(model, place)
     key, rule = _dotted([*under, *place]), _rule(field)
     reason = mistake["msg"].removeprefix("Value error,").strip().rstrip(".")
     if isinstance(mistake["input"], dict) and mistake["type"] == "value_error":
@@ -92,7 +92,7 @@ def _written_part(location: Key, value: Any) -> list[str | int]:
     return written
 
 
-def _follow(model: type[BaseModel], key: Key) -> tuple[type[BaseModel], FieldInfo | None]:
+def _innermost(model: type[BaseModel], key: Key) -> tuple[type[BaseModel], FieldInfo | None]:
     """The innermost model and the innermost field on the way to a key."""
     field = None
     for step in key:

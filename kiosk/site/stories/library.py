@@ -71,12 +71,14 @@ class Library:
 
     def __init__(self, editions: Sequence[Edition]) -> None:
         self.editions = editions
-        self._books: list[dict[str, Edition]] = []
+        self._stories: list[dict[str, Edition]] = []
         for edition in editions:
-            book = next((book for book in self._books if _translates(edition, book)), None)
-            if book is None:
-                self._books.append(book := {})
-            book[edition.language] = edition
+            versions = next(
+                (versions for versions in self._stories if _translates(edition, versions)), None
+            )
+            if versions is None:
+                self._stories.append(versions := {})
+            versions[edition.language] = edition
 
     @property
     def languages(self) -> list[str]:
@@ -88,12 +90,14 @@ class Library:
 
     def shelf(self, language: str) -> list[Edition]:
         """Each story once: in this language if it can be, or else as it was first named."""
-        return [book.get(language) or next(iter(book.values())) for book in self._books]
+        return [
+            versions.get(language) or next(iter(versions.values())) for versions in self._stories
+        ]
 
     def in_first_language(self, story: Story) -> Story:
-        for book in self._books:
-            if any(each.story is story for each in book.values()):
-                return next(iter(book.values())).story
+        for versions in self._stories:
+            if any(each.story is story for each in versions.values()):
+                return next(iter(versions.values())).story
         # An update has taken it away.
         newer = (each.story for each in self.editions if each.story.package.id == story.package.id)
         return next(newer, story)
@@ -104,13 +108,13 @@ class Library:
         For one that an update has taken away, it is the new version, or else the first story.
         """
         shelf, story = self.shelf(language), edition.story.package.id
-        pairs = zip(self._books, shelf, strict=True)
-        same = (shown for book, shown in pairs if edition in book.values())
+        pairs = zip(self._stories, shelf, strict=True)
+        same = (shown for versions, shown in pairs if edition in versions.values())
         newer = (shown for shown in shelf if shown.story.package.id == story)
         return next(same, None) or next(newer, shelf[0])
 
 
-def _translates(edition: Edition, book: dict[str, Edition]) -> bool:
+def _translates(edition: Edition, versions: dict[str, Edition]) -> bool:
     name = edition.story.package.declared_id
-    same_story = any(other.story.package.declared_id == name for other in book.values())
-    return bool(name) and same_story and edition.language not in book
+    same_story = any(other.story.package.declared_id == name for other in versions.values())
+    return bool(name) and same_story and edition.language not in versions

@@ -36,7 +36,7 @@ class BackupPage(Page):
         yield w.row(
             "Restore from a USB stick", "Turns this unit into that one.", choose, icon="load"
         )
-        if live_library.ledger.restores:
+        if live_library.state.restores:
             undo = partial(open_it, None)
             yield w.row(
                 "Undo the last restore", "Brings back what it replaced.", undo, icon="again"

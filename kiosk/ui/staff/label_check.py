@@ -36,7 +36,7 @@ class LabelCheckPage(Page):
         )
 
     def hear(self, arrival: Arrival) -> None:
-        if self._round and (heard := self._round.hear(arrival, local_time())):
+        if self._round and (heard := self._round.on_arrival(arrival, local_time())):
             self._latest = heard
             self._moved(self._round)
 

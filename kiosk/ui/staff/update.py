@@ -25,7 +25,7 @@ class UpdatePage(Page):
 
     def build(self, w: Widgets) -> Iterable[Box]:
         live_library = self.staff.kiosk.live_library
-        installs, ledger = live_library.installs, live_library.ledger
+        installs, ledger = live_library.installs, live_library.state
         if self._news:
             yield w.banner(self._news, "good")
         origin = "Named on the command line" if live_library.named else ledger.current.origin

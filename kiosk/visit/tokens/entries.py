@@ -27,7 +27,7 @@ class SavedReading:
         return base64.b64encode(zlib.compress(text.encode())).decode()
 
 
-_BOOKMARK = TypeAdapter(SavedReading)
+_SAVED_READING = TypeAdapter(SavedReading)
 
 
 class TokenEntry(BaseModel, frozen=True):
@@ -52,11 +52,11 @@ class TokenEntry(BaseModel, frozen=True):
     def is_newer_than(self, other: "TokenEntry | None") -> bool:
         return other is None or self._rank > other._rank
 
-    def bookmark(self) -> SavedReading | None:
+    def saved_reading(self) -> SavedReading | None:
         try:
             content = base64.b64decode(self.packed or "")
             text = zlib.decompressobj().decompress(content, LARGEST_UNPACKED)
-            return _BOOKMARK.validate_python(json.loads(text))
+            return _SAVED_READING.validate_python(json.loads(text))
         except (RecursionError, ValueError, zlib.error):
             return None
 

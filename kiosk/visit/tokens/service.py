@@ -54,7 +54,7 @@ class _Guest(NamedTuple):
     key: str
     preferences: Preferences
     edition: Edition | None
-    bookmark: SavedReading | None = None
+    saved: SavedReading | None = None
 
 
 class _Offer(NamedTuple):
@@ -70,17 +70,17 @@ class TokenService:
         kiosk: KioskData,
         bus: Bus,
         visitor: VisitorState,
-        porter: TokenHost,
+        host: TokenHost,
         exchange: SharedTokens | None = None,
         wall_clock: Callable[[], float] = time.time,
     ) -> None:
-        self._kiosk, self._visitor, self._porter, self._clock = kiosk, visitor, porter, bus.clock
-        self._book = TokenStore(
+        self._kiosk, self._visitor, self._host, self._clock = kiosk, visitor, host, bus.clock
+        self._store = TokenStore(
             kiosk.store, exchange, wall_clock, lambda: kiosk.settings.tokens.hours
         )
-        self._teller, self._keeper = (
+        self._matcher, self._writer = (
             TokenMatcher(kiosk),
-            TokenWriter(self._book, visitor, wall_clock),
+            TokenWriter(self._store, visitor, wall_clock),
         )
         self._visit: Visit | None = None
         self._shown: deque[str] = deque(maxlen=WAITING_TOKENS)
@@ -91,7 +91,7 @@ class TokenService:
         self._wake = asyncio.Event()
         self._loop: asyncio.AbstractEventLoop | None = None
         bus.add_filter(self._divert)
-        self._book.changes.subscribe(self._wake.set)
+        self._store.changes.subscribe(self._wake.set)
         visitor.preference_changes.subscribe(self._note)
         visitor.partings.subscribe(self._part)
         if exchange and token_patterns(kiosk.settings) and not kiosk.settings.fleet.secret:
@@ -100,7 +100,7 @@ class TokenService:
     async def run(self) -> None:
         self._loop = asyncio.get_running_loop()
         async with asyncio.TaskGroup() as group:
-            group.create_task(self._book.run())
+            group.create_task(self._store.run())
             group.create_task(self._keep_learning())
             group.create_task(self._keep_serving())
 
@@ -111,47 +111,47 @@ class TokenService:
         news, self._news = self._news, None
         if not guest:
             if news == "moved":
-                self._porter.tell(news)
+                self._host.tell(news)
             return None
         self._visitor.prefer(guest.preferences)
         if not guest.edition:
             self._choosing = self._offer(guest.key)
-            self._porter.tell("choose")
+            self._host.tell("choose")
             return None
         self._kiosk.journal.end()
         self._kiosk.leaderboard.expect_another_visitor()
         await self._visitor.begin(guest.edition)
-        if bookmark := guest.bookmark:
-            await asyncio.to_thread(self._kiosk.store.save_visit, bookmark.story, bookmark.save)
-        self._keeper.claim(guest.key)
-        self._news = "back" if bookmark else "kept"
+        if saved := guest.saved:
+            await asyncio.to_thread(self._kiosk.store.save_visit, saved.story, saved.save)
+        self._writer.claim(guest.key)
+        self._news = "back" if saved else "kept"
         return guest.edition
 
-    def follow(self, visit: Visit) -> None:
+    def begin_visit(self, visit: Visit) -> None:
         """Call it when a visit is on the screen."""
         self._visit, self._guest = visit, None
         news, self._news = self._news, None
         choosing, self._choosing = self._choosing, _Offer()
-        if self._is_open(choosing) and not self._porter.is_recording():
-            self._keeper.claim(choosing.key)
+        if self._is_open(choosing) and not self._host.is_recording():
+            self._writer.claim(choosing.key)
             news = "kept"
-        elif self._is_open(self._restarted) and not self._porter.is_recording():
+        elif self._is_open(self._restarted) and not self._host.is_recording():
             news = "show again"
         elif news == "back":
             self._kiosk.journal.carry_on()
         self._note()
         if news and news != "moved":
-            self._porter.tell(news)
+            self._host.tell(news)
 
     def observe(self, event: StepEvent) -> None:
         if event.view.step != event.before.step:
             if not isinstance(event.command, Advance | Equip | Locate | Measure):
-                self._keeper.confirm()
+                self._writer.confirm()
             self._note()
 
     def _divert(self, event: TriggerEvent) -> bool:
-        token = self._teller.token_in(event)
-        if token is None or self._porter.serves_staff():
+        token = self._matcher.token_in(event)
+        if token is None or self._host.serves_staff():
             return False
         self._shown.append(token)
         if self._loop:
@@ -163,7 +163,7 @@ class TokenService:
         """Stories are installed and codes are bound while the kiosk runs."""
         while True:
             if token_patterns(self._kiosk.settings):
-                await asyncio.to_thread(self._teller.learn_own_codes)
+                await asyncio.to_thread(self._matcher.learn_own_codes)
             await asyncio.sleep(CHORES_SECONDS)
             self._wake.set()
 
@@ -178,35 +178,35 @@ class TokenService:
                 await self._wake.wait()
 
     async def _serve(self) -> None:
-        await self._keeper.flush()
+        await self._writer.flush()
         if self._shown:
-            await self._greet(self._shown.popleft())
+            await self._handle_token(self._shown.popleft())
         # The kiosk misses a call that comes as its screen changes, so this is made until it holds.
-        if self._porter.serves_staff() or self._porter.is_recording():
+        if self._host.serves_staff() or self._host.is_recording():
             self._guest = None
         elif self._guest:
-            self._porter.finish()
-        elif self._visit and self._keeper.is_lost:
+            self._host.finish()
+        elif self._visit and self._writer.is_lost:
             self._news = "moved"
-            self._porter.finish()
-        await self._book.sweep()
+            self._host.finish()
+        await self._store.sweep()
 
-    async def _greet(self, token: str) -> None:
-        key = await asyncio.to_thread(self._teller.key_of, token)
-        await self._book.refresh(key)
-        await self._keeper.flush()
-        found = await asyncio.to_thread(self._owner_of, key, self._book.get(key))
-        if self._porter.serves_staff() or self._porter.is_recording():
+    async def _handle_token(self, token: str) -> None:
+        key = await asyncio.to_thread(self._matcher.key_of, token)
+        await self._store.refresh(key)
+        await self._writer.flush()
+        found = await asyncio.to_thread(self._owner_of, key, self._store.get(key))
+        if self._host.serves_staff() or self._host.is_recording():
             return
         if self._takes_present_visit(key, is_new=found is None):
             self._choosing = self._restarted = _Offer()
-            self._keeper.claim(key)
+            self._writer.claim(key)
             if self._visit and self._visit.view.step:
-                self._keeper.confirm()
+                self._writer.confirm()
             self._note()
-            self._porter.tell("kept")
+            self._host.tell("kept")
         elif isinstance(found, str):
-            self._porter.tell(found)
+            self._host.tell(found)
         else:
             self._guest = found or self._newcomer(key)
 
@@ -214,22 +214,22 @@ class TokenService:
         is_over = self._visit and self._visit.view.waiting == "end"
         if self._guest or is_over or not self._visitor.edition:
             return False
-        if hold := self._visitor.hold:
-            return hold.key == key and not self._keeper.is_lost
+        if claim := self._visitor.claim:
+            return claim.key == key and not self._writer.is_lost
         return is_new or (key == self._restarted.key and self._is_open(self._restarted))
 
     def _owner_of(self, key: str, entry: TokenEntry | None) -> _Guest | TokenNews | None:
         """Or why their reading cannot go on here. None if the token keeps no reading."""
         if entry and entry.packed and entry.format > FORMAT:
             return "other version"
-        if not (entry and (bookmark := entry.bookmark())):
+        if not (entry and (saved := entry.saved_reading())):
             return None
         editions = self._kiosk.live_library.library.editions
-        same = [each for each in editions if each.story.package.id == bookmark.story]
-        for edition in sorted(same, key=lambda each: each.language != bookmark.language):
+        same = [each for each in editions if each.story.package.id == saved.story]
+        for edition in sorted(same, key=lambda each: each.language != saved.language):
             with suppress(SaveError):
-                saves.load(edition.story.program, bookmark.save)
-                return _Guest(key, bookmark.preferences, edition, bookmark)
+                saves.load(edition.story.program, saved.save)
+                return _Guest(key, saved.preferences, edition, saved)
         return "other version" if same else "other story"
 
     def _newcomer(self, key: str) -> _Guest:
@@ -241,16 +241,16 @@ class TokenService:
 
     def _note(self) -> None:
         visit, visitor = self._visit, self._visitor
-        if visit and visitor.hold and visitor.edition:
+        if visit and visitor.claim and visitor.edition:
             story, language = visit.story.package.id, visitor.edition.language
-            bookmark = SavedReading(story, language, visitor.preferences, visit.save())
-            self._keeper.note(None if visit.view.waiting == "end" else bookmark)
+            saved = SavedReading(story, language, visitor.preferences, visit.save())
+            self._writer.note(None if visit.view.waiting == "end" else saved)
             self._wake.set()
 
     def _part(self) -> None:
         """A stranger may start a deserted screen over, so that alone replaces no kept reading."""
-        hold = self._visitor.hold
-        self._restarted = self._offer(hold.key) if hold and self._visit else _Offer()
+        claim = self._visitor.claim
+        self._restarted = self._offer(claim.key) if claim and self._visit else _Offer()
         if self._is_open(self._choosing):
             # They have chosen. Forming a group may take them any time.
             self._choosing = self._choosing._replace(until=math.inf)

@@ -40,7 +40,7 @@ class SharedTokens(Protocol):
     async def swap(self, key: str, content: bytes | None, revision: int) -> bool:
         """Only if it is still at that revision. None erases it."""
 
-    async def watch(self, hear: Callable[[str, bytes], None]) -> None:
+    async def watch(self, on_entry: Callable[[str, bytes], None]) -> None:
         """Tells of all that is there and of each change, through any outage, until cancelled."""
 
 
@@ -79,7 +79,7 @@ class TokenStore:
             with suppress(ExchangeError, TimeoutError):
                 async with asyncio.timeout(ASKING_SECONDS):
                     content, _ = await self._exchange.read(key)
-                self._hear(key, content)
+                self._take_in(key, content)
 
     async def put(self, key: str, entry: TokenEntry) -> None:
         if entry.is_newer_than(self.get(key)):
@@ -110,13 +110,13 @@ class TokenStore:
         """Keeps in step with the server, if there is one, until cancelled."""
         if exchange := self._exchange:
             async with asyncio.TaskGroup() as group:
-                group.create_task(exchange.watch(self._hear))
+                group.create_task(exchange.watch(self._take_in))
                 group.create_task(self._keep_sending(exchange))
 
     def _is_stale(self, entry: TokenEntry) -> bool:
         return self._wall_clock() - entry.touched > self._hours() * 3600
 
-    def _hear(self, key: str, content: bytes | None) -> None:
+    def _take_in(self, key: str, content: bytes | None) -> None:
         entry, known = TokenEntry.read(content or b""), self.get(key)
         if entry and entry.is_newer_than(known) and not (known and self._is_stale(entry)):
             self._entries[key] = entry
@@ -151,7 +151,7 @@ class TokenStore:
             del self._dropped[key]
             return self.get(key) is None
         self._dropped.pop(key, None)
-        self._hear(key, content)
+        self._take_in(key, content)
         ours = self.get(key)
         if ours is None or ours == theirs:
             return True

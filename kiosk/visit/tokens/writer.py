@@ -15,54 +15,54 @@ _MOMENT = 0.001
 class _Note(NamedTuple):
     mark: str
     claimed: float
-    bookmark: SavedReading | None
+    saved: SavedReading | None
 
 
 class TokenWriter:
     """Only `flush` waits. Of the steps taken since the last, it writes the latest."""
 
     def __init__(
-        self, book: TokenStore, visitor: VisitorState, wall_clock: Callable[[], float]
+        self, store: TokenStore, visitor: VisitorState, wall_clock: Callable[[], float]
     ) -> None:
-        self._book, self._visitor, self._wall_clock = book, visitor, wall_clock
+        self._store, self._visitor, self._wall_clock = store, visitor, wall_clock
         self._notes: dict[str, _Note] = {}
-        hold = visitor.hold
-        entry = book.get(hold.key) if hold else None
-        self._claimed = entry.claimed if hold and entry and entry.holder == hold.mark else 0.0
+        claim = visitor.claim
+        entry = store.get(claim.key) if claim else None
+        self._claimed = entry.claimed if claim and entry and entry.holder == claim.mark else 0.0
 
     @property
     def is_lost(self) -> bool:
         """Whether the token has since been shown at another kiosk."""
-        hold = self._visitor.hold
-        if not (hold and (entry := self._book.get(hold.key))) or entry.holder == hold.mark:
+        claim = self._visitor.claim
+        if not (claim and (entry := self._store.get(claim.key))) or entry.holder == claim.mark:
             return False
-        return (entry.claimed, entry.holder) > (self._claimed, hold.mark)
+        return (entry.claimed, entry.holder) > (self._claimed, claim.mark)
 
     def claim(self, key: str) -> None:
         """Until it is confirmed, one that seems new yields to any reading that turns up."""
-        known = self._book.get(key)
+        known = self._store.get(key)
         self._claimed = max(self._wall_clock(), known.claimed + _MOMENT) if known else 0
-        self._visitor.set_hold(TokenClaim(key, secrets.token_hex(8)))
+        self._visitor.set_claim(TokenClaim(key, secrets.token_hex(8)))
 
     def confirm(self) -> None:
         """For a visitor's own step. Cut off, a kiosk has no other sign that they are here."""
-        if not (self.is_lost or (self._claimed and self._book.is_shared)):
+        if not (self.is_lost or (self._claimed and self._store.is_shared)):
             self._claimed = max(self._wall_clock(), self._claimed)
 
-    def note(self, bookmark: SavedReading | None) -> None:
+    def note(self, saved: SavedReading | None) -> None:
         """None frees the token."""
-        if hold := self._visitor.hold:
-            self._notes[hold.key] = _Note(hold.mark, self._claimed, bookmark)
-            if bookmark is None:
-                self._visitor.set_hold(None)
+        if claim := self._visitor.claim:
+            self._notes[claim.key] = _Note(claim.mark, self._claimed, saved)
+            if saved is None:
+                self._visitor.set_claim(None)
 
     async def flush(self) -> None:
         while self._notes:
-            key, (mark, claimed, bookmark) = self._notes.popitem()
-            packed = await asyncio.to_thread(bookmark.packed) if bookmark else None
-            serial = known.serial + 1 if (known := self._book.get(key)) else 1
+            key, (mark, claimed, saved) = self._notes.popitem()
+            packed = await asyncio.to_thread(saved.packed) if saved else None
+            serial = known.serial + 1 if (known := self._store.get(key)) else 1
             now = self._wall_clock()
             entry = TokenEntry(
                 holder=mark, claimed=claimed, serial=serial, touched=now, packed=packed
             )
-            await self._book.put(key, entry)
+            await self._store.put(key, entry)

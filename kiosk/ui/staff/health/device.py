@@ -7,7 +7,7 @@ from functools import partial
 from hardware.events import Arrival
 from hardware.options import DeviceOptions
 from hardware.registry import PluginError, load_plugin
-from kiosk.health.status import SCANNER, device_vital
+from kiosk.health.status import SCANNER, device_status
 from kiosk.site.settings.form import form_of
 from kiosk.ui.staff.base.page import Page, Staff
 from kiosk.ui.staff.base.sensors import listen_button
@@ -38,7 +38,7 @@ class DevicePage(Page):
         # Switching it on shows why it cannot be loaded.
         with suppress(PluginError):
             self._options = load_plugin(name).options
-        self.title = device_vital(name, staff.devices, self._used).title
+        self.title = device_status(name, staff.devices, self._used).title
 
     def shown(self) -> None:
         self.staff.devices.want_for_staff(self.staff.devices.kinds_of(self._name))
@@ -52,7 +52,7 @@ class DevicePage(Page):
     def build(self, w: Widgets) -> Iterable[Box]:
         # A change of its settings may have given it other kinds.
         self.shown()
-        vital = device_vital(self._name, self.staff.devices, self._used)
+        vital = device_status(self._name, self.staff.devices, self._used)
         yield w.banner(f"{vital.state}. {vital.advice}".strip(), vital.verdict)
         yield from self._readings.build(w)
         if self._switch in self.staff.kiosk.settings.changes:

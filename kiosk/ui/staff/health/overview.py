@@ -8,14 +8,14 @@ from functools import partial
 from hardware.registry import plugin_names
 from kiosk.health.status import (
     HealthItem,
-    clock_vital,
-    database_vital,
-    device_vital,
-    disk_vital,
+    clock_status,
+    database_status,
+    device_status,
+    disk_status,
     in_order,
-    server_vital,
-    software_vital,
-    sound_vital,
+    server_status,
+    software_status,
+    sound_status,
 )
 from kiosk.ui.staff.base.page import Page, Staff
 from kiosk.ui.staff.base.widgets import Widgets
@@ -55,7 +55,7 @@ class HealthPage(Page):
             self.staff.run("", self._read)
 
     def watch(self) -> object:
-        return self.staff.devices.health, sound_vital(self.staff.kiosk.loudspeaker)
+        return self.staff.devices.health, sound_status(self.staff.kiosk.loudspeaker)
 
     def build(self, w: Widgets) -> Iterable[Box]:
         if not self._order:
@@ -83,13 +83,13 @@ class HealthPage(Page):
     def _parts(self) -> list[Part]:
         staff = self.staff
         devices: list[Part] = [
-            (device_vital(name, staff.devices, self._used), partial(DevicePage.open, staff, name))
+            (device_status(name, staff.devices, self._used), partial(DevicePage.open, staff, name))
             for name in self._names
         ]
-        sound = sound_vital(staff.kiosk.loudspeaker), partial(staff.open, LoudspeakerPage(staff))
+        sound = sound_status(staff.kiosk.loudspeaker), partial(staff.open, LoudspeakerPage(staff))
         fault = staff.kiosk.faults.latest
-        software = software_vital(fault), self._ask_to_clear if fault else None
-        return [*devices, (server_vital(staff.devices), None), sound, *self._own, software]
+        software = software_status(fault), self._ask_to_clear if fault else None
+        return [*devices, (server_status(staff.devices), None), sound, *self._own, software]
 
     def _ask_to_clear(self) -> None:
         def clear() -> None:
@@ -114,9 +114,9 @@ class HealthPage(Page):
         kiosk = self.staff.kiosk
         self._used = kinds_used(self.staff)
         self._own = [
-            (clock_vital(kiosk.wall_clock, kiosk.settings), self._open_clock),
-            (disk_vital(kiosk.folder), None),
-            (database_vital(kiosk.store), None),
+            (clock_status(kiosk.wall_clock, kiosk.settings), self._open_clock),
+            (disk_status(kiosk.folder), None),
+            (database_status(kiosk.store), None),
         ]
         self._version = version()
         self._names = in_order(plugin_names())

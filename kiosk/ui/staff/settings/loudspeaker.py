@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Iterable
 from functools import partial
 
-from kiosk.health.status import sound_vital
+from kiosk.health.status import sound_status
 from kiosk.site.settings import SettingsError, changes
 from kiosk.sound.outputs import SoundOutput
 from kiosk.sound.speaker_test import SENTENCE, try_sound
@@ -27,7 +27,7 @@ class LoudspeakerPage(Page):
         """A newcomer goes last, so that no row moves from under a finger."""
 
     def watch(self) -> object:
-        return self._loudspeaker.outputs(), sound_vital(self._loudspeaker)
+        return self._loudspeaker.outputs(), sound_status(self._loudspeaker)
 
     def build(self, w: Widgets) -> Iterable[Box]:
         loudspeaker = self._loudspeaker
@@ -46,7 +46,7 @@ class LoudspeakerPage(Page):
         yield w.note("A USB speaker or an HDMI screen appears here when it is plugged in.")
 
     def _banner(self, w: Widgets, in_use: SoundOutput | None) -> Box:
-        vital = sound_vital(self._loudspeaker)
+        vital = sound_status(self._loudspeaker)
         if vital.verdict != "good":
             return w.banner(vital.advice, vital.verdict)
         if self._tried != in_use:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from hardware.health import State
-from kiosk.health.status import device_vital
+from kiosk.health.status import device_status
 from kiosk.site.settings import changes
 from kiosk.ui.staff.base.page import Page
 from kiosk.ui.staff.base.sensors import WALK_SECONDS
@@ -46,7 +46,7 @@ class SensorSearchPage(Page):
         return health.state if health else State.MISSING
 
     def _describe(self, name: str) -> RowContent:
-        vital = device_vital(name, self.staff.devices, frozenset())
+        vital = device_status(name, self.staff.devices, frozenset())
         match self._state(name):
             case State.WORKING:
                 return RowContent(vital.title, "Found", status="good")
