@@ -16,30 +16,30 @@ if TYPE_CHECKING:
 
 def check_story(story: Story, settings: Settings | None = None) -> list[Diagnostic]:
     """With a unit's `settings`, it adds what that unit's devices cannot give."""
-    records = checks.check_story(story)
+    diagnostics = checks.check_story(story)
     if worlds := story.package.worlds:
         from kiosk.authoring.worlds.check import check_worlds
 
-        records = list(dict.fromkeys(records + check_worlds(worlds)))
+        diagnostics = list(dict.fromkeys(diagnostics + check_worlds(worlds)))
     if settings is not None:
-        records += _lacking(story, settings) + _unheard(story, settings)
-    return checks.in_order(story, records)
+        diagnostics += _lacking(story, settings) + _unheard(story, settings)
+    return checks.in_order(story, diagnostics)
 
 
 def _lacking(story: Story, settings: Settings) -> list[Diagnostic]:
     from kiosk.health.doctor import gaps, supplied_by
 
-    records = []
+    diagnostics = []
     for gap in gaps(story, supplied_by(settings)):
         at = story.program.usage.sensors[gap.kind]
         message, _, hint = gap.advice.rpartition(". ")
         place = at.file.path, at.line, at.column
-        records.append(
+        diagnostics.append(
             Diagnostic("env/requirement-unsatisfiable", "error", *place, f"{message}.", hint)
             if gap.required
             else Diagnostic("env/sensor-unavailable", "degraded", *place, f"{message}.", hint)
         )
-    return records
+    return diagnostics
 
 
 def _unheard(story: Story, settings: Settings) -> list[Diagnostic]:
@@ -58,14 +58,14 @@ def _unheard(story: Story, settings: Settings) -> list[Diagnostic]:
         missing = microphone.missing_words(patterns)
     except DeviceError as error:
         reporter.add("env/words-unchecked", _place_of(story, patterns[0]))
-        return [replace(record, hint=str(error)) for record in reporter.records]
-    records = []
+        return [replace(diagnostic, hint=str(error)) for diagnostic in reporter.diagnostics]
+    diagnostics = []
     for pattern, words in zip(patterns, missing, strict=True):
         for word in words:
             reporter = Reporter()  # One keeps a single record for each place.
             reporter.add("env/unknown-word", _place_of(story, pattern), word)
-            records += reporter.records
-    return records
+            diagnostics += reporter.diagnostics
+    return diagnostics
 
 
 def _place_of(story: Story, pattern: str) -> Position:

@@ -44,11 +44,13 @@ def pack_story(source: Path, target: Path) -> Packed:
             with open_entry(archive, layout.MANIFEST) as entry:
                 entry.write(manifest_bytes(_manifest_for(contents) | {"integrity": hashes}))
         # What is checked is the archive itself, just as a kiosk will open it.
-        records = check_story(load_story(draft))
-        if errors := [record for record in records if record.severity in ("error", "fatal")]:
+        diagnostics = check_story(load_story(draft))
+        if errors := [
+            diagnostic for diagnostic in diagnostics if diagnostic.severity in ("error", "fatal")
+        ]:
             raise FaultyStoryError(errors)
-    records += layout.of_unloaded_cards(contents.story.records)
-    warnings = sum(record.severity in ("warning", "degraded") for record in records)
+    diagnostics += layout.of_unloaded_cards(contents.story.diagnostics)
+    warnings = sum(diagnostic.severity in ("warning", "degraded") for diagnostic in diagnostics)
     return Packed(len(hashes) + 1, warnings, contents.notes)
 
 

@@ -146,9 +146,9 @@ class Reading:
         return self._progress.step
 
     @property
-    def records(self) -> list[Diagnostic]:
+    def diagnostics(self) -> list[Diagnostic]:
         """What the author should know of this reading so far."""
-        return self._machine.reporter.records
+        return self._machine.reporter.diagnostics
 
     @property
     def kinds(self) -> frozenset[str]:

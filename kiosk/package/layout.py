@@ -77,7 +77,7 @@ def every_deck(listing: Listing) -> list[str]:
 
 
 def cards(
-    listing: Listing, folders: Sequence[str], parts: Sequence[File], records: list[Diagnostic]
+    listing: Listing, folders: Sequence[str], parts: Sequence[File], diagnostics: list[Diagnostic]
 ) -> list[File]:
     """The files of these deck folders, each once, and none that is a part already."""
     files = []
@@ -85,7 +85,7 @@ def cards(
         found = listing.rea_files(folder) or listing.rea_files(f"deck/{folder}")
         if not found:
             message = f'"decks" lists "{folder}", which is missing or holds no .rea file.'
-            records.append(Diagnostic("pkg/deck-missing", "warning", MANIFEST, 1, 1, message))
+            diagnostics.append(Diagnostic("pkg/deck-missing", "warning", MANIFEST, 1, 1, message))
         files += sorted(found, key=lambda file: file.name.lower() != "deck.rea")
     taken = set(parts)
     return [file for file in dict.fromkeys(files) if file not in taken]
@@ -114,6 +114,6 @@ def left_out(listing: Listing, loaded: set[File], *, flat: bool) -> Iterator[Dia
             yield Diagnostic("pkg/part-unlisted", "info", path, 1, 1, message, hint)
 
 
-def of_unloaded_cards(records: Iterable[Diagnostic]) -> list[Diagnostic]:
+def of_unloaded_cards(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
     """A copy of the story lacks those cards, so only the original can warn of them."""
-    return [record for record in records if record.code == "pkg/deck-unlisted"]
+    return [diagnostic for diagnostic in diagnostics if diagnostic.code == "pkg/deck-unlisted"]

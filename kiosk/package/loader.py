@@ -100,14 +100,16 @@ def _open_listing(listing: Listing, path: Path, verify: bool) -> Package:
         check_image(file)
     if layout.has_worlds(listing):
         package = _with_worlds(package, listing, path, is_named=bool(manifest))
-    records = list(package.records)
+    diagnostics = list(package.diagnostics)
     modules = [read_text(file) for file in listing if file.name.lower().endswith(".rext")]
-    values = presets.read_presets(found, records) if (found := listing.find(presets.NAME)) else {}
+    values = (
+        presets.read_presets(found, diagnostics) if (found := listing.find(presets.NAME)) else {}
+    )
     return replace(
         package,
         modules=tuple(modules),
         presets=values,
-        records=tuple(records),
+        diagnostics=tuple(diagnostics),
         file_names=tuple(file.path for file in listing),
     )
 
@@ -116,12 +118,16 @@ def _with_worlds(package: Package, listing: Listing, path: Path, *, is_named: bo
     from kiosk.package.worlds import worlds_in
 
     worlds = worlds_in(listing)
-    records = *package.records, *worlds.records
-    package = replace(package, worlds=worlds, records=records, _find=worlds.find)
+    diagnostics = *package.diagnostics, *worlds.diagnostics
+    package = replace(package, worlds=worlds, diagnostics=diagnostics, _find=worlds.find)
     if package.parts:
         return package
     if not worlds.playable:
-        error = next(record for record in worlds.records if record.severity in ("error", "fatal"))
+        error = next(
+            diagnostic
+            for diagnostic in worlds.diagnostics
+            if diagnostic.severity in ("error", "fatal")
+        )
         cause = f"no world can be played: {error.file}, line {error.line}: {error.message}"
         raise PackageError(error.code, str(path), cause)
     world, cover = next(iter(worlds.playable.values())), worlds.asset_path("", "cover")
@@ -136,17 +142,17 @@ def _with_worlds(package: Package, listing: Listing, path: Path, *, is_named: bo
 
 
 def _open_flat(listing: Listing, path: Path) -> Package:
-    records: list[Diagnostic] = []
+    diagnostics: list[Diagnostic] = []
     parts = layout.unlisted_parts(listing, str(path), flat=True)
-    cards = layout.cards(listing, layout.every_deck(listing), parts, records)
-    records += layout.left_out(listing, {*parts, *cards}, flat=True)
+    cards = layout.cards(listing, layout.every_deck(listing), parts, diagnostics)
+    diagnostics += layout.left_out(listing, {*parts, *cards}, flat=True)
     title = title_from(path)
     return Package(
         id=_id_from(title),
         title=title,
         parts=tuple(read_text(file) for file in parts),
         deck_files=tuple(read_text(file) for file in cards),
-        records=tuple(records),
+        diagnostics=tuple(diagnostics),
         _find=listing.find,
     )
 
@@ -155,12 +161,12 @@ def _open_described(listing: Listing, path: Path, manifest_file: File, verify: b
     from kiosk.package.integrity import check_integrity
     from kiosk.package.manifest import read_manifest
 
-    records: list[Diagnostic] = []
-    manifest = read_manifest(manifest_file, records)
+    diagnostics: list[Diagnostic] = []
+    manifest = read_manifest(manifest_file, diagnostics)
     parts = layout.listed_parts(listing, manifest.parts, manifest_file.where)
     parts = parts or layout.unlisted_parts(listing, str(path), flat=False)
-    cards = layout.cards(listing, manifest.decks, parts, records)
-    records += layout.left_out(listing, {*parts, *cards}, flat=False)
+    cards = layout.cards(listing, manifest.decks, parts, diagnostics)
+    diagnostics += layout.left_out(listing, {*parts, *cards}, flat=False)
     if verify:
         check_integrity(listing, manifest.integrity, manifest_file.where)
 
@@ -172,7 +178,7 @@ def _open_described(listing: Listing, path: Path, manifest_file: File, verify: b
     cover = listing.find(manifest.cover)
     if manifest.cover and not cover:
         message = f'The cover "{manifest.cover}" is not in the package.'
-        records.append(
+        diagnostics.append(
             Diagnostic("env/missing-image", "degraded", manifest_file.path, 1, 1, message)
         )
 
@@ -190,7 +196,7 @@ def _open_described(listing: Listing, path: Path, manifest_file: File, verify: b
         has_one_role=manifest.solo_mode == "single_role",
         parts=tuple(read_text(file) for file in parts),
         deck_files=tuple(read_text(file) for file in cards),
-        records=tuple(records),
+        diagnostics=tuple(diagnostics),
         _find=listing.find,
     )
 

@@ -75,23 +75,25 @@ class Manifest(BaseModel, frozen=True):
     extensions: Paths = []
 
 
-def read_manifest(file: File, records: list[Diagnostic]) -> Manifest:
-    """Adds to `records` whatever is odd but no reason to refuse."""
+def read_manifest(file: File, diagnostics: list[Diagnostic]) -> Manifest:
+    """Adds to `diagnostics` whatever is odd but no reason to refuse."""
     source = read_text(file)
     data = _parse(source.text, file.where)
     # Versions come first: a newer manifest may give known keys other types.
     for key in ("rea", "manifest"):
         if _is_newer_minor(key, data.get(key, "1"), file.where):
             message = f'"{key}" is {data[key]}; features newer than 1.0 are skipped.'
-            records.append(_record(source, key, "pkg/manifest-older-minor", "degraded", message))
+            diagnostics.append(
+                _diagnostic(source, key, "pkg/manifest-older-minor", "degraded", message)
+            )
 
     manifest = _validate(data, file.where)
     for name in (*manifest.parts, *manifest.decks, *manifest.extensions, *manifest.integrity):
         if files.escapes(name):
             raise escaping(file.where, name)
 
-    records += _unknown_keys(source, data, [*Manifest.model_fields, *_UNUSED_KEYS.split()])
-    records += _unknown_keys(source, manifest.domains, list(DOMAINS))
+    diagnostics += _unknown_keys(source, data, [*Manifest.model_fields, *_UNUSED_KEYS.split()])
+    diagnostics += _unknown_keys(source, manifest.domains, list(DOMAINS))
     domains = {
         key: files.composed(name) for key, name in manifest.domains.items() if key in DOMAINS
     }
@@ -99,7 +101,9 @@ def read_manifest(file: File, records: list[Diagnostic]) -> Manifest:
     _check_language_keys(manifest, file.where)
     for key in filter(data.get, _UNSUPPORTED_KEYS):
         message = f'"{key}" is not supported by this reader.'
-        records.append(_record(source, key, "meta/above-conformance-level", "degraded", message))
+        diagnostics.append(
+            _diagnostic(source, key, "meta/above-conformance-level", "degraded", message)
+        )
     return manifest.model_copy(update={"domains": domains})
 
 
@@ -183,10 +187,10 @@ def _unknown_keys(
             close = get_close_matches(key.lower(), known, n=1)
             hint = f'Did you mean "{close[0]}"?' if close else ""
             message = f'The key "{_as_text(key)}" is unknown, and was ignored.'
-            yield _record(source, key, "pkg/manifest-unknown-key", "info", message, hint)
+            yield _diagnostic(source, key, "pkg/manifest-unknown-key", "info", message, hint)
 
 
-def _record(
+def _diagnostic(
     source: SourceFile, key: str, code: str, severity: Severity, message: str, hint: str = ""
 ) -> Diagnostic:
     found = re.search(rf'"{re.escape(key)}"\s*:', source.text)

@@ -41,7 +41,7 @@ class Package:
     deck_files: tuple[SourceFile, ...] = ()
     modules: tuple[SourceFile, ...] = ()
     presets: Mapping[str, object] = field(default_factory=dict)
-    records: tuple[Diagnostic, ...] = ()
+    diagnostics: tuple[Diagnostic, ...] = ()
     file_names: tuple[str, ...] = ()
     """Empty for a lone story, whose folder is never listed."""
     worlds: Worlds | None = field(default=None, repr=False, compare=False)

@@ -17,7 +17,7 @@ _LARGEST = 50_000
 _DEEPEST = 20
 
 
-def read_presets(file: File, records: list[Diagnostic]) -> dict[str, object]:
+def read_presets(file: File, diagnostics: list[Diagnostic]) -> dict[str, object]:
     """By the paths of their variables. A file that cannot be used is left out, with a record."""
     text = read_text(file).text
     line = column = 1
@@ -31,7 +31,7 @@ def read_presets(file: File, records: list[Diagnostic]) -> dict[str, object]:
         if isinstance(error, json.JSONDecodeError):
             line, column = error.lineno, error.colno
         message = f"{NAME} is ignored: {getattr(error, 'msg', error)}."
-        records.append(
+        diagnostics.append(
             Diagnostic("pkg/session-config-invalid", "error", file.path, line, column, message)
         )
         return {}

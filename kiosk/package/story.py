@@ -23,8 +23,8 @@ class Story:
         return *self.package.parts, *self.package.deck_files, *self.package.modules
 
     @property
-    def records(self) -> list[Diagnostic]:
-        return [*self.package.records, *self.program.records]
+    def diagnostics(self) -> list[Diagnostic]:
+        return [*self.package.diagnostics, *self.program.diagnostics]
 
 
 def load_story(path: Path, *, verify: bool = True) -> Story:
@@ -50,7 +50,9 @@ def load_story(path: Path, *, verify: bool = True) -> Story:
         package.worlds.broken if package.worlds else (),
         package.worlds.boon_positions() if package.worlds else {},
     )
-    for record in program.records:
-        if record.severity == "fatal":
-            raise PackageError(record.code, f"{record.file}:{record.line}", record.message)
+    for diagnostic in program.diagnostics:
+        if diagnostic.severity == "fatal":
+            raise PackageError(
+                diagnostic.code, f"{diagnostic.file}:{diagnostic.line}", diagnostic.message
+            )
     return Story(package, program)

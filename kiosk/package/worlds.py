@@ -36,7 +36,7 @@ class WorldDiagnostic(Diagnostic):
 class Worlds:
     listing: Listing
     catalogue: Catalogue
-    records: tuple[Diagnostic, ...]
+    diagnostics: tuple[Diagnostic, ...]
     """From loading. `kiosk.authoring.worlds.check` adds the heuristics."""
     texts: Mapping[str, str]
 
@@ -125,10 +125,10 @@ def worlds_in(listing: Listing) -> Worlds:
         else finding
         for finding in catalogue.findings
     )
-    return Worlds(listing, catalogue, tuple(map(as_record, findings)), texts)
+    return Worlds(listing, catalogue, tuple(map(as_diagnostic, findings)), texts)
 
 
-def as_record(finding: Finding) -> WorldDiagnostic:
+def as_diagnostic(finding: Finding) -> WorldDiagnostic:
     place = finding.file, finding.line, finding.column
     code = f"world/{finding.label}"
     return WorldDiagnostic(

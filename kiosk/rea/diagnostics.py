@@ -29,7 +29,7 @@ class Reporter:
     """Collects records, one for each code and place."""
 
     def __init__(self) -> None:
-        self.records: list[Diagnostic] = []
+        self.diagnostics: list[Diagnostic] = []
         self.unknown_names: dict[Diagnostic, tuple[str, Iterable[str]]] = {}
         self._places: dict[str, set[tuple[str, int]]] = {}
 
@@ -52,11 +52,11 @@ class Reporter:
         places.add(place)
         severity, message, usual_hint = CODES[code]
         message, hint = message.format(*map(_shorten, quotes)), hint or usual_hint
-        self.records.append(
+        self.diagnostics.append(
             Diagnostic(code, severity, place[0], position.line, position.column, message, hint)
         )
         if among:
-            self.unknown_names[self.records[-1]] = str(quotes[0]), among
+            self.unknown_names[self.diagnostics[-1]] = str(quotes[0]), among
 
 
 def _shorten(quote: object) -> str:

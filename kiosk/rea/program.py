@@ -95,7 +95,7 @@ class Program:
     """The ids of those that cannot."""
     boons: dict[str, list[str]] = field(default_factory=dict)
     """By a world's key, the cards that stand for its triggers."""
-    records: list[Diagnostic] = field(default_factory=list)
+    diagnostics: list[Diagnostic] = field(default_factory=list)
     usage: StoryUsage = field(default_factory=StoryUsage)
 
     @property

@@ -153,7 +153,7 @@ class VisitLoop:
 
     def _log_diagnostics(self) -> None:
         """Logs new warnings for an author who is trying the story. None quotes a visitor."""
-        for each in self._visit.reading.records:
+        for each in self._visit.reading.diagnostics:
             if each.severity in ("error", "warning") and each not in self._logged:
                 self._logged.add(each)
                 log.warning("%s:%s: %s %s", each.file, each.line, each.message, each.hint)

@@ -17,7 +17,7 @@ BOUNDS = 'bounds="@(2, 1), @(1, 2)"'
 
 
 @pytest.fixture
-def records(tmp_path):
+def diagnostics(tmp_path):
     (tmp_path / "assets").mkdir()
     for name in ("owl.png", "fox.jpg"):
         Image.effect_noise((64, 64), 50).save(path := tmp_path / "assets" / name)
@@ -49,22 +49,27 @@ def records(tmp_path):
         "{map m " + BOUNDS + " begin}\n[!x < %s]\n{end map}",
     ],
 )
-def test_missing_art_is_found_where_it_is_named(records, use):
-    assert records(use % "assets/owl.png") == []
-    (record,) = records(text := use % "assets/olw.png")
-    assert (record.code, record.hint) == ("link/missing-media", "Did you mean `assets/owl.png`?")
-    assert text.split("\n")[record.line - 1][record.column - 1 :].startswith("assets/olw.png")
+def test_missing_art_is_found_where_it_is_named(diagnostics, use):
+    assert diagnostics(use % "assets/owl.png") == []
+    (diagnostic,) = diagnostics(text := use % "assets/olw.png")
+    assert (diagnostic.code, diagnostic.hint) == (
+        "link/missing-media",
+        "Did you mean `assets/owl.png`?",
+    )
+    assert text.split("\n")[diagnostic.line - 1][diagnostic.column - 1 :].startswith(
+        "assets/olw.png"
+    )
 
 
 @pytest.mark.parametrize("opened", [".", "story.rea"])
-def test_art_that_is_there_and_is_wrong(records, opened):
+def test_art_that_is_there_and_is_wrong(diagnostics, opened):
     story = """[!x < Assets/Owl.png]
         [!x < assets/cut.png]
         [!x < assets/cut.jpg]
         [?x < assets/mute.mp3]
         [!x < assets/drawing.svg]
         [!x < ./assets/fox.jpg] {define card c image="assets/{turns()}.png", icon="star"}"""
-    assert [record.code for record in records(story, opened)] == [
+    assert [diagnostic.code for diagnostic in diagnostics(story, opened)] == [
         "link/media-case",
         *["link/unreadable-media"] * 3,
         "env/missing-image",
@@ -84,14 +89,16 @@ def test_art_that_is_there_and_is_wrong(records, opened):
         ("[!x < assets/owl.avi]", "another kind"),
     ],
 )
-def test_sounds_and_films_are_opened(records, use, said):
-    assert [said in record.message for record in records(use)] == ([True] if said else [])
+def test_sounds_and_films_are_opened(diagnostics, use, said):
+    assert [said in diagnostic.message for diagnostic in diagnostics(use)] == (
+        [True] if said else []
+    )
 
 
-def test_a_recording_that_is_too_large_to_install_is_named(records, tmp_path):
+def test_a_recording_that_is_too_large_to_install_is_named(diagnostics, tmp_path):
     os.truncate(tmp_path / "assets/owl.wma", 200_000_001)
-    (record,) = records("[?x < assets/owl.wma]")
-    assert "larger than 200 MB" in record.message
+    (diagnostic,) = diagnostics("[?x < assets/owl.wma]")
+    assert "larger than 200 MB" in diagnostic.message
 
 
 def test_site_names_the_words_that_its_speech_model_lacks(tmp_path):
@@ -112,16 +119,20 @@ def test_site_names_the_words_that_its_speech_model_lacks(tmp_path):
     assert (note["code"], "no speech model" in note["hint"]) == ("env/words-unchecked", True)
 
 
-def test_a_missing_cover_is_found_in_the_manifest(records, tmp_path):
+def test_a_missing_cover_is_found_in_the_manifest(diagnostics, tmp_path):
     (tmp_path / "manifest.json").write_text('{"parts": ["story.rea"],\n"cover": "assets/owl.jpg"}')
-    (record,) = records("Fine.")
-    assert (record.file, record.line, record.severity) == ("manifest.json", 2, "warning")
-    assert record.hint == "Did you mean `assets/owl.png`?"
+    (diagnostic,) = diagnostics("Fine.")
+    assert (diagnostic.file, diagnostic.line, diagnostic.severity) == (
+        "manifest.json",
+        2,
+        "warning",
+    )
+    assert diagnostic.hint == "Did you mean `assets/owl.png`?"
 
 
 def test_the_example_has_no_warning():
     story = load_story(Path(kiosk.__file__).parent / "examples/the-other-mitten")
-    assert [record for record in check_story(story) if record.severity != "info"] == []
+    assert [diagnostic for diagnostic in check_story(story) if diagnostic.severity != "info"] == []
 
 
 def test_site_lists_the_sensors_that_the_settings_lack(tmp_path):
@@ -130,7 +141,7 @@ def test_site_lists_the_sensors_that_the_settings_lack(tmp_path):
     settings.write_text("scanner = true")
     site = ["--site", "--settings", str(settings), "--data", str(tmp_path)]
     done = CliRunner().invoke(app, ["check", str(story), "--json", *site])
-    assert [(record["code"], record["line"]) for record in json.loads(done.stdout)] == [
+    assert [(diagnostic["code"], diagnostic["line"]) for diagnostic in json.loads(done.stdout)] == [
         ("env/sensor-unavailable", 2),
         ("env/requirement-unsatisfiable", 3),
     ]

@@ -49,7 +49,7 @@ def test_a_new_story_is_faultless_and_can_be_packed_and_finished(template):
     for _ in range(60):
         if (view := reading.view).waiting != "end":
             reading.apply(Pick(view.hand.cards[:1]) if view.hand else Choose(len(view.choices) - 1))
-    assert (reading.view.waiting, reading.records) == ("end", [])
+    assert (reading.view.waiting, reading.diagnostics) == ("end", [])
 
 
 def test_new_gives_each_story_its_own_id_and_overwrites_nothing():

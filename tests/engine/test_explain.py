@@ -131,5 +131,5 @@ def test_explaining_changes_nothing_and_agrees_with_what_then_happens(seed, comm
             assert woken == [said.card] * bool(said.card)
             if said.outcome != "card":
                 assert all(each.obstacle != "outranked" for each in said.verdicts)
-    assert (reading.save(), reading.records) == (unasked.save(), unasked.records)
+    assert (reading.save(), reading.diagnostics) == (unasked.save(), unasked.diagnostics)
     assert [hearing.explanation for hearing in hearings] == explanations

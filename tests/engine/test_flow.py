@@ -357,4 +357,4 @@ class TestRunaways:
         )
         assert (visitor.text[-1], visitor.choices) == ("After 12", ("On",))
         assert len(visitor.blocks) < 1200
-        assert any(record.severity == "error" for record in visitor.reading.records)
+        assert any(diagnostic.severity == "error" for diagnostic in visitor.reading.diagnostics)

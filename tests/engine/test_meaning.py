@@ -96,7 +96,7 @@ class TestMistakes:
     )
     def test_none_widens_a_trigger(self, trigger, mistake):
         visitor = Visitor(trigger % mistake + "\n+ [Wait]")
-        assert "error" in {record.severity for record in visitor.program.records}
+        assert "error" in {diagnostic.severity for diagnostic in visitor.program.diagnostics}
         assert {visitor.scan(value) for value in ("crisps", "K", "KEY")} == {"no_match"}
 
     def test_a_property_is_no_mistake(self):

@@ -58,7 +58,7 @@ def wander(story, data, steps):
 def test_any_text_parses_and_plays(text, data):
     for visitor in wander(text, data, 4):
         lines = len(text.split("\n"))
-        assert all(1 <= r.line <= lines and r.column >= 1 for r in visitor.program.records)
+        assert all(1 <= r.line <= lines and r.column >= 1 for r in visitor.program.diagnostics)
 
 
 @seeded

@@ -82,7 +82,7 @@ def test_a_preview_is_the_size_of_what_the_branch_does(branch, preview, monkeypa
         rule=f"{RULE}[#parade]\n{gold(5)}",
     )
     assert visitor.previews == ({}, preview)
-    assert visitor.reading.records == []
+    assert visitor.reading.diagnostics == []
 
 
 @pytest.mark.parametrize(
@@ -133,10 +133,10 @@ def test_previews_leave_the_state_the_records_and_the_random_stream_untouched(st
         patch.setattr(previews, "_INSTRUCTIONS", 1_000)
         for visitor in wander((court + story).replace("story.n", "story.meter.n"), data, 6):
             reading = visitor.reading
-            before = reading.save(), list(reading.records), repr(reading.step_log)
+            before = reading.save(), list(reading.diagnostics), repr(reading.step_log)
             afresh = previews.Previews(reading._machine).at(reading.step)
             assert len(afresh) == len(visitor.choices)
-            assert (reading.save(), reading.records, repr(reading.step_log)) == before
+            assert (reading.save(), reading.diagnostics, repr(reading.step_log)) == before
 
 
 def test_every_meter_is_clamped_and_the_first_declared_ends_the_reign():

@@ -55,7 +55,7 @@ def test_a_renamed_file_keeps_its_saves(in_hall):
 def test_a_lost_place_resumes_at_its_section(in_hall):
     reading = restored(compiled(STORY.partition("* [Look]")[0]), in_hall.reading)
     assert (paragraphs(reading.view.blocks), reading.view.waiting) == (["The hal."], "end")
-    assert [record.code for record in reading.records] == ["flow/save-position-lost"]
+    assert [diagnostic.code for diagnostic in reading.diagnostics] == ["flow/save-position-lost"]
 
 
 def test_a_lost_card_returns_to_the_story_and_opens_its_fence(in_hall):

@@ -135,7 +135,7 @@ def test_a_lone_reader_wins_every_vote():
         {vote.result}
     """)
     assert (visitor.words, visitor.choose(1).words) == ("Psst. Open.", "South")
-    assert {record.severity for record in visitor.program.records} == {"degraded"}
+    assert {diagnostic.severity for diagnostic in visitor.program.diagnostics} == {"degraded"}
 
 
 class TestModules:
@@ -169,8 +169,10 @@ class TestModules:
         ],
     )
     def test_a_broken_one_is_fatal(self, module, code):
-        records = compiled({"a.rea": "", "m.rext": module}).records
-        assert [(record.code, record.severity) for record in records] == [(code, "fatal")]
+        diagnostics = compiled({"a.rea": "", "m.rext": module}).diagnostics
+        assert [(diagnostic.code, diagnostic.severity) for diagnostic in diagnostics] == [
+            (code, "fatal")
+        ]
 
     def test_constants_cannot_grow_without_bound(self):
         module = "{set C0 = 1}" + "".join(f"{{set C{n + 1} = C{n} + C{n}}}" for n in range(60))
@@ -193,4 +195,4 @@ def test_presets_override_a_storys_defaults(tmp_path, presets, words, codes):
     )
     story = load_story(tmp_path)
     assert paragraphs(Reading.start(story.program, 1, NOON).view.blocks) == [words]
-    assert [record.code for record in story.records] == codes
+    assert [diagnostic.code for diagnostic in story.diagnostics] == codes

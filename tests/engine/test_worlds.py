@@ -126,16 +126,20 @@ def test_an_unknown_or_broken_world_is_a_record_and_the_story_goes_on(tmp_path):
         '{world id="salt-mrash"}\n{world id="fen"}\n{set story.w = "x"}{world id=story.w}\nHome.'
     )
     story = load_story(tmp_path)
-    records = [record for record in check_story(story) if record.file == "tale.rea"]
-    assert [each.code[5:] for each in records] == ["unknown-world", "broken-world", "unknown-world"]
-    assert records[0].hint == "Did you mean `salt-marsh`?"
+    diagnostics = [diagnostic for diagnostic in check_story(story) if diagnostic.file == "tale.rea"]
+    assert [each.code[5:] for each in diagnostics] == [
+        "unknown-world",
+        "broken-world",
+        "unknown-world",
+    ]
+    assert diagnostics[0].hint == "Did you mean `salt-marsh`?"
     assert Reading.start(story.program, 1, NOON).view.page[0].text == "Home."
 
 
 def test_a_boon_that_no_device_can_trigger_gets_a_warning(tmp_path):
     story = load_story(write_world(tmp_path, "fen", boons=[LAMP | {"trigger": "scann"}]))
-    [record] = [each for each in check_story(story) if each.code.startswith("link/")]
-    assert (record.file, record.hint) == ("worlds/fen/cards.json", "Did you mean `scan`?")
+    [diagnostic] = [each for each in check_story(story) if each.code.startswith("link/")]
+    assert (diagnostic.file, diagnostic.hint) == ("worlds/fen/cards.json", "Did you mean `scan`?")
 
 
 def test_each_record_about_a_boon_points_at_that_boon(tmp_path):
@@ -143,8 +147,13 @@ def test_each_record_about_a_boon_points_at_that_boon(tmp_path):
     folder = write_world(tmp_path, "fen", boons=boons).rename(tmp_path / "fen")
     text = (folder / "cards.json").read_text().replace('{"id"', '\n{"id"')
     (folder / "cards.json").write_text(text)
-    records = [each for each in check_story(load_story(folder)) if each.code.startswith("link/")]
-    assert [(each.file, each.line) for each in records] == [("cards.json", 2), ("cards.json", 3)]
+    diagnostics = [
+        each for each in check_story(load_story(folder)) if each.code.startswith("link/")
+    ]
+    assert [(each.file, each.line) for each in diagnostics] == [
+        ("cards.json", 2),
+        ("cards.json", 3),
+    ]
 
 
 def test_a_lone_world_is_dealt_again_after_a_result_but_not_after_giving_up(marsh):
@@ -157,14 +166,14 @@ def test_a_lone_world_is_dealt_again_after_a_result_but_not_after_giving_up(mars
         assert reading.apply(Choose(0)).game.games == games + 1
         reading.apply(Act(EndTurn()))
         assert reading.apply(GoOn()).game.games == games + 2
-    assert program.records + reading.records == []
+    assert program.diagnostics + reading.diagnostics == []
 
 
 def test_a_saved_game_that_no_longer_fits_begins_again(visit, tmp_path):
     save = visit().choose(0).do(Input("scan", "LAMP-17")).reading.save()
     edited = open_worlds(write_world(tmp_path, "salt-marsh", hazard="Creek")).playable["salt-marsh"]
     reading = Reading.restore(compiled(STORY, worlds={"salt_marsh": edited}), save)
-    assert (reading.view.game.moves, reading.records[0].code) == (0, "flow/save-position-lost")
+    assert (reading.view.game.moves, reading.diagnostics[0].code) == (0, "flow/save-position-lost")
     assert Reading.restore(compiled(STORY), save).view.choices == ("Wade",)
 
 
@@ -183,4 +192,4 @@ def test_world_select_is_safe_with_any_ids_and_names(marsh):
         assert (game.world.id, game.games, game.then) == (id, index + 1, "select")
         offer = reading.apply(SkipGame(won=True)).worlds[index]
         assert (offer.world.id, offer.games, offer.wins) == (id, 1, 1)
-    assert program.records + reading.records == []
+    assert program.diagnostics + reading.diagnostics == []

@@ -89,7 +89,7 @@ def test_every_card_comes_up_and_every_objective_is_achieved(program, games, vie
     deck = {card.id for card in program.cards.values() if card.deck}
     assert deck - {view.reign.card for view in views if view.reign} == set()
     assert {name for view in views for name in view.achieved} == set(program.objectives)
-    assert not any(reading.records for reading, _ in games)
+    assert not any(reading.diagnostics for reading, _ in games)
 
 
 def test_a_card_is_short_and_only_the_last_has_two_answers_alike(views):

@@ -35,7 +35,7 @@ def play(reading, *liked, while_waiting=None):
     for _ in range(40):
         view = reading.view
         if view.waiting == "end":
-            assert not reading.records
+            assert not reading.diagnostics
             return next(block.text for block in view.page if block.kind == "heading")
         if view.waiting == "world":
             assert while_waiting, "It waits for a place"

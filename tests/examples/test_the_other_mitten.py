@@ -114,7 +114,7 @@ def wander(story, seed, inputs=()):
             views.append(reading.apply(chance.choice(inputs)))
         else:
             views.append(do(reading, any_touch(reading.view, chance)))
-    assert reading.records == [], seed
+    assert reading.diagnostics == [], seed
     return views
 
 
@@ -130,7 +130,7 @@ def scanning_visits(story):
 
 
 def test_the_author_is_told_nothing(story):
-    assert list(story.records) == []
+    assert list(story.diagnostics) == []
 
 
 def test_touch_alone_always_ends_but_never_in_the_best_way(touch_visits):

@@ -13,7 +13,10 @@ def paths(files):
 
 
 def findings(package):
-    return [(record.code, record.severity, record.file) for record in package.records]
+    return [
+        (diagnostic.code, diagnostic.severity, diagnostic.file)
+        for diagnostic in package.diagnostics
+    ]
 
 
 def test_a_lone_file_is_named_after_itself_and_ignores_its_neighbours(folder):
@@ -22,7 +25,7 @@ def test_a_lone_file_is_named_after_itself_and_ignores_its_neighbours(folder):
     assert (package.id, package.title) == ("old-mill", "Old mill")
     assert (package.version, package.language, package.cover) == ("", "en", None)
     assert [(part.path, part.text) for part in package.parts] == [("old_mill.REA", "Hello.")]
-    assert package.records == ()
+    assert package.diagnostics == ()
 
 
 def test_a_lone_file_needs_no_heavy_import(folder):

@@ -24,26 +24,26 @@ def test_what_the_manifest_says_is_kept(described):
     }
     package = open_package(described(manifest))
     assert {key: getattr(package, key) for key in said} == said
-    assert (package.cover, package.domains, package.records) == ("c.png", {"story": "物語"}, ())
+    assert (package.cover, package.domains, package.diagnostics) == ("c.png", {"story": "物語"}, ())
 
 
 def test_a_loose_manifest_is_understood(described):
     text = '{"rea": 1, "version": 1.10, "title": "Mill, 1884!", "parts": "a.rea", "intro": null}'
     package = open_package(described(text))
     assert (package.id, package.version, package.intro) == ("mill-1884", "1.10", "")
-    assert package.records == ()
+    assert package.diagnostics == ()
 
 
 def test_oddities_become_records(described):
     text = '{"rea": "1.3",\n "titel": "x",\n"domains": {"world": "w"},\n"cover": "gone.png"}'
     package = open_package(described(text))
-    assert [(r.code, r.severity, r.line, r.column) for r in package.records] == [
+    assert [(r.code, r.severity, r.line, r.column) for r in package.diagnostics] == [
         ("pkg/manifest-older-minor", "degraded", 1, 2),
         ("pkg/manifest-unknown-key", "info", 2, 2),
         ("pkg/manifest-unknown-key", "info", 3, 13),
         ("env/missing-image", "degraded", 1, 1),
     ]
-    assert '"title"' in package.records[1].hint
+    assert '"title"' in package.diagnostics[1].hint
     assert (package.cover, package.domains) == (None, {})
 
 

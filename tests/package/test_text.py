@@ -53,4 +53,4 @@ def test_a_word_document_is_not_taken_for_a_package(archive, refused):
 
 def test_a_preset_that_is_no_number_is_named(folder):
     package = open_package(folder({"a.rea": "Hello.", "reast.json": '{"price": NaN}'}))
-    assert (package.presets, "NaN is not a number" in package.records[0].message) == ({}, True)
+    assert (package.presets, "NaN is not a number" in package.diagnostics[0].message) == ({}, True)

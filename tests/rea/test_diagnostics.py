@@ -146,15 +146,17 @@ DECK = "{define deck d}{define card c deck=d"
 )
 def test_mistakes(mistake, code, words):
     visitor = Visitor("Start.\n\n" + mistake)
-    records = visitor.program.records + visitor.reading.records
-    assert {(record.code, record.line) for record in records} == ({(code, 3)} if code else set())
+    diagnostics = visitor.program.diagnostics + visitor.reading.diagnostics
+    assert {(diagnostic.code, diagnostic.line) for diagnostic in diagnostics} == (
+        {(code, 3)} if code else set()
+    )
     assert visitor.words == f"Start. {words}".strip()
 
 
 def test_a_record_points_at_the_attribute_in_a_command_of_several_lines():
-    (record,) = compiled("{define deck d\n   deal=many}").records
-    assert (record.file, record.line, record.column) == ("story.rea", 2, 4)
-    assert record.message == "deal must be a number from 1 up, not `many`."
+    (diagnostic,) = compiled("{define deck d\n   deal=many}").diagnostics
+    assert (diagnostic.file, diagnostic.line, diagnostic.column) == ("story.rea", 2, 4)
+    assert diagnostic.message == "deal must be a number from 1 up, not `many`."
 
 
 def test_a_handler_with_a_broken_pattern_takes_nothing():
@@ -165,21 +167,23 @@ def test_a_handler_with_a_broken_pattern_takes_nothing():
 
 def test_hidden_choices_are_followed_behind_the_fence():
     story = "* [In] {triggers off} -> dark\n* [Out]\n[#dark]\n%s\n* hidden [a]\n* hidden [b]"
-    assert [(r.code, r.line) for r in compiled(story % "").records] == [
+    assert [(r.code, r.line) for r in compiled(story % "").diagnostics] == [
         ("link/hidden-choices-behind-fence", 5)
     ]
-    assert compiled(story % "{triggers on}").records == []
-    assert compiled(story % "* [Leave]").records == []
-    assert compiled(story % "{define card c begin}{triggers on}{end card}{play c}").records == []
-    (record,) = compiled(
+    assert compiled(story % "{triggers on}").diagnostics == []
+    assert compiled(story % "* [Leave]").diagnostics == []
+    assert (
+        compiled(story % "{define card c begin}{triggers on}{end card}{play c}").diagnostics == []
+    )
+    (diagnostic,) = compiled(
         "{define card c begin}\n* hidden [a]\n{end card}{triggers off}{play c}"
-    ).records
-    assert record.line == 2
+    ).diagnostics
+    assert diagnostic.line == 2
 
 
 def test_text_outside_a_card_in_a_decks_file():
     program = compiled({"a.rea": "", "deck/d/c.rea": "Forgotten."})
-    assert [(r.code, r.file) for r in program.records] == [
+    assert [(r.code, r.file) for r in program.diagnostics] == [
         ("link/outside-definition", "deck/d/c.rea")
     ]
 
@@ -192,8 +196,8 @@ def test_text_outside_a_card_in_a_decks_file():
     ],
 )
 def test_nesting_has_a_limit(nested):
-    assert compiled(nested(100)).records == []
-    assert "fatal" in {record.severity for record in compiled(nested(400)).records}
+    assert compiled(nested(100)).diagnostics == []
+    assert "fatal" in {diagnostic.severity for diagnostic in compiled(nested(400)).diagnostics}
 
 
 def test_a_record_never_holds_what_was_scanned():
@@ -201,8 +205,8 @@ def test_a_record_never_holds_what_was_scanned():
         "{define card c trigger=scan begin}{event.value * 2}{play card=event.value}{end card}"
     )
     visitor.scan("secret")
-    assert visitor.reading.records
-    assert "secret" not in repr(visitor.reading.records)
+    assert visitor.reading.diagnostics
+    assert "secret" not in repr(visitor.reading.diagnostics)
 
 
 def test_every_code_is_used_and_every_used_code_exists():

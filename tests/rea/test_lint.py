@@ -14,15 +14,17 @@ def reviewed(story, **options):
     program, reporter = compiled(story, **options), Reporter()
     review(program, reporter)
     unknown = {**program.usage.unknown_names, **reporter.unknown_names}
-    return with_guesses(program.records + reporter.records, unknown)
+    return with_guesses(program.diagnostics + reporter.diagnostics, unknown)
 
 
 def assert_marked(story, *codes):
     lines = story.split(" / ")
-    records = reviewed("\n".join(line.removesuffix(MARK) for line in lines))
-    faults = [record for record in records if record.severity in ("warning", "error")]
+    diagnostics = reviewed("\n".join(line.removesuffix(MARK) for line in lines))
+    faults = [
+        diagnostic for diagnostic in diagnostics if diagnostic.severity in ("warning", "error")
+    ]
     assert sorted(r.line for r in faults) == [n for n, s in enumerate(lines, 1) if s.endswith(MARK)]
-    assert {record.code for record in faults} <= set(codes)
+    assert {diagnostic.code for diagnostic in faults} <= set(codes)
 
 
 NAMES = """{define deck market}{define card lantern deck=market, fuel=3}{define item rope}
@@ -61,9 +63,9 @@ NAMES = """{define deck market}{define card lantern deck=market, fuel=3}{define 
     ],
 )
 def test_did_you_mean(mistake, meant):
-    (record,) = reviewed(NAMES + mistake)
-    assert record.line == 3
-    assert record.hint == f"Did you mean `{meant}`?" if meant else "mean" not in record.hint
+    (diagnostic,) = reviewed(NAMES + mistake)
+    assert diagnostic.line == 3
+    assert diagnostic.hint == f"Did you mean `{meant}`?" if meant else "mean" not in diagnostic.hint
 
 
 @pytest.mark.parametrize(
@@ -87,8 +89,8 @@ def test_variables_never_set(story):
 
 def test_presets_and_renamed_domains_count():
     story = "{set tale.gold = 1}{story.gold}{tale.site} {1 + tale.gould}"
-    (record,) = reviewed(story, domains={"story": "tale"}, presets={"story.site": 1})
-    assert (record.column, record.hint) == (
+    (diagnostic,) = reviewed(story, domains={"story": "tale"}, presets={"story.site": 1})
+    assert (diagnostic.column, diagnostic.hint) == (
         story.index("tale.gould") + 1,
         "Did you mean `tale.gold`?",
     )
@@ -195,8 +197,8 @@ def test_a_fence_that_never_reopens(story):
     ],
 )
 def test_the_fence_is_followed_through_a_gate(last_part, codes):
-    records = reviewed({"a.rea": f"{OFF}\n[[ b.rea ]]", "b.rea": last_part})
-    assert [record.code for record in records] == codes
+    diagnostics = reviewed({"a.rea": f"{OFF}\n[[ b.rea ]]", "b.rea": last_part})
+    assert [diagnostic.code for diagnostic in diagnostics] == codes
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,7 @@ COURT = (
 )
 def test_a_card_of_a_reign_needs_two_choices(head, body, fault):
     story = f"{COURT}{{define card plea deck=court {head} begin}} / {body} / {{end card}}"
-    messages = [record.message for record in reviewed(story.replace(" / ", "\n"))]
+    messages = [diagnostic.message for diagnostic in reviewed(story.replace(" / ", "\n"))]
     assert messages == ([f"The card `plea` comes up in a reign, and {fault}."] if fault else [])
 
 
@@ -75,5 +75,5 @@ def test_a_meter_outside_a_reign_needs_no_ending():
     ],
 )
 def test_a_misspelt_name_is_guessed(mistake, meant):
-    [record] = reviewed(COURT.replace(" / ", "\n") + mistake)
-    assert (record.line, record.hint) == (2, f"Did you mean `{meant}`?")
+    [diagnostic] = reviewed(COURT.replace(" / ", "\n") + mistake)
+    assert (diagnostic.line, diagnostic.hint) == (2, f"Did you mean `{meant}`?")

@@ -56,7 +56,9 @@ class Visitor:
 
     @property
     def codes(self):
-        return [record.code for record in self.program.records + self.reading.records]
+        return [
+            diagnostic.code for diagnostic in self.program.diagnostics + self.reading.diagnostics
+        ]
 
     def send(self, command):
         """Gives the result, whatever it is."""

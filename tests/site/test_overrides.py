@@ -94,7 +94,9 @@ def test_pasting_its_line_makes_the_story_catch_up(book, story, name, fields):
     assert place.fate is None
     old = next(line for line in TRAIL.splitlines() if f" {name}, " in line)
     updated = story(TRAIL.replace(old, rea_line(trail, place)))
-    assert not [record for record in updated.program.records if record.severity == "error"]
+    assert not [
+        diagnostic for diagnostic in updated.program.diagnostics if diagnostic.severity == "error"
+    ]
     assert places(book, updated)[name].fate == "caught up"
 
 

@@ -158,7 +158,7 @@ def long_step(folder, times):
 
 def loading(path):
     try:
-        return " ".join(record.message for record in load_story(path).records)
+        return " ".join(diagnostic.message for diagnostic in load_story(path).diagnostics)
     except PackageError as error:
         return str(error)
 
@@ -181,7 +181,7 @@ def surviving(path):
     """The reading recovers, and the author gets a record."""
     reading = Reading.start(load_story(path).program, 1, NOON)
     assert paragraphs(reading.apply(Choose("Go")).blocks)[-1].endswith("Still here.")
-    return " ".join(f"{record.message} {record.hint}" for record in reading.records)
+    return " ".join(f"{diagnostic.message} {diagnostic.hint}" for diagnostic in reading.diagnostics)
 
 
 CASES = {

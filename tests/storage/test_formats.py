@@ -50,7 +50,7 @@ def test_format_1_resumes_inside_a_woken_card(read, tmp_path):
         ["The tide is out. Run", "Uncork it."],
         ("net", "crab"),
     )
-    assert (view.countdown.left, reading.records) == (80, [])
+    assert (view.countdown.left, reading.diagnostics) == (80, [])
     assert paragraphs(reading.apply(Input("scan", "cork")).blocks) == ["It says hello."]
     assert paragraphs(reading.apply(Choose("Dig")).blocks)[0].startswith("shell 120 746")
     assert [reading.apply(Undo()).waiting for _ in range(3)] == ["choice", "choice", "hand"]

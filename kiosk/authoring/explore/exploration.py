@@ -58,7 +58,9 @@ class Exploration:
         self._finished += scout.has_finished
         route = CommandRoute.of(seed, scout.steps)
         self._note_faults(scout, route)
-        self._runaways += any(record.code == "flow/iteration-limit" for record in scout.records)
+        self._runaways += any(
+            diagnostic.code == "flow/iteration-limit" for diagnostic in scout.diagnostics
+        )
         if means is not AllowedInputs.SENSORS:
             self._note_touch(scout)
         elif not scout.is_at_the_end and (is_long or not scout.has_gone_round()):
@@ -100,10 +102,10 @@ class Exploration:
         self._note_faults(scout, CommandRoute.of(seed, scout.steps))
 
     def _note_faults(self, scout: InspectableReading, route: CommandRoute) -> None:
-        for record in scout.records:
-            known = self._faults.get(place := (record.code, record.file, record.line))
+        for diagnostic in scout.diagnostics:
+            known = self._faults.get(place := (diagnostic.code, diagnostic.file, diagnostic.line))
             if not known or len(route.steps) < len(known.route.steps):
-                self._faults[place] = RuntimeFault(record, route)
+                self._faults[place] = RuntimeFault(diagnostic, route)
 
     def _note_touch(self, scout: InspectableReading) -> None:
         if not scout.has_finished:

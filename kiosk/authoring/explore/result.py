@@ -48,6 +48,7 @@ class DeadEnd:
 @dataclass(frozen=True)
 class RuntimeFault:
     record: Diagnostic
+    """Named for its key in the JSON report."""
     route: CommandRoute
 
 

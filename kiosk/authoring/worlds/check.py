@@ -5,7 +5,7 @@ from functools import cache
 from kiosk.package.errors import MediaError, PackageError
 from kiosk.package.files import File
 from kiosk.package.pictures import open_picture
-from kiosk.package.worlds import SOUNDS, Worlds, as_record
+from kiosk.package.worlds import SOUNDS, Worlds, as_diagnostic
 from kiosk.rea.diagnostics import Diagnostic
 from kiosk.rea.input_kinds import SUPPLIED
 from kiosk.sound.decoder import check_sound
@@ -19,8 +19,10 @@ def check_worlds(worlds: Worlds) -> list[Diagnostic]:
     findings = review(
         worlds.catalogue, lambda id, key: list(map(inspect, worlds.asset_files(id, key)))
     )
-    records = [*worlds.records, *map(as_record, findings)]
-    return sorted(records, key=lambda record: (record.file, record.line, record.column))
+    diagnostics = [*worlds.diagnostics, *map(as_diagnostic, findings)]
+    return sorted(
+        diagnostics, key=lambda diagnostic: (diagnostic.file, diagnostic.line, diagnostic.column)
+    )
 
 
 def check_triggers(worlds: Worlds) -> list[Diagnostic]:
@@ -32,7 +34,7 @@ def check_triggers(worlds: Worlds) -> list[Diagnostic]:
             if isinstance(kind.value, str) and kind.value.lower() not in SUPPLIED:
                 message = f"No device gives an input of the kind {quoted(kind.value)}."
                 findings.warn("D2", kind, message, suggestion(kind.value, SUPPLIED))
-    return list(map(as_record, findings.all))
+    return list(map(as_diagnostic, findings.all))
 
 
 def _inspect(file: File) -> AssetFile:

@@ -18,29 +18,29 @@ _WIDEST_QUOTE = 100
 
 
 def show_diagnostics(
-    records: list[Diagnostic], texts: Mapping[str, str], *, as_json: bool, strict: bool
+    diagnostics: list[Diagnostic], texts: Mapping[str, str], *, as_json: bool, strict: bool
 ) -> None:
     """`texts` has the source files, by path."""
     if as_json:
-        typer.echo(json.dumps(list(map(asdict, records))))
+        typer.echo(json.dumps(list(map(asdict, diagnostics))))
     else:
-        _print(records, {path: text.split("\n") for path, text in texts.items()})
+        _print(diagnostics, {path: text.split("\n") for path, text in texts.items()})
     failing = {"fatal", "error", "warning"} if strict else {"fatal", "error"}
-    if any(record.severity in failing for record in records):
+    if any(diagnostic.severity in failing for diagnostic in diagnostics):
         raise typer.Exit(1)
 
 
-def _print(records: list[Diagnostic], lines: Mapping[str, list[str]]) -> None:
-    for record in records:
-        severity = typer.style(record.severity, _COLOURS[record.severity], bold=True)
-        place = printable(f"{record.file}:{record.line}:{record.column}")
-        typer.echo(f"{place} {severity} {record.code} {printable(record.message)}")
-        if record.line <= len(lines.get(record.file, ())):
-            typer.echo(_quote(lines[record.file][record.line - 1], record.column))
-        if json_path := getattr(record, "path", "").removeprefix("$"):
+def _print(diagnostics: list[Diagnostic], lines: Mapping[str, list[str]]) -> None:
+    for diagnostic in diagnostics:
+        severity = typer.style(diagnostic.severity, _COLOURS[diagnostic.severity], bold=True)
+        place = printable(f"{diagnostic.file}:{diagnostic.line}:{diagnostic.column}")
+        typer.echo(f"{place} {severity} {diagnostic.code} {printable(diagnostic.message)}")
+        if diagnostic.line <= len(lines.get(diagnostic.file, ())):
+            typer.echo(_quote(lines[diagnostic.file][diagnostic.line - 1], diagnostic.column))
+        if json_path := getattr(diagnostic, "path", "").removeprefix("$"):
             typer.echo(f"    At ${printable(json_path)}")
-        typer.echo(f"    {printable(record.hint)}\n" if record.hint else "")
-    counts = Counter[str](record.severity for record in records)
+        typer.echo(f"    {printable(diagnostic.hint)}\n" if diagnostic.hint else "")
+    counts = Counter[str](diagnostic.severity for diagnostic in diagnostics)
     summary = ", ".join(
         f"{severity}: {counts[severity]}" for severity in _COLOURS if counts[severity]
     )

@@ -44,7 +44,7 @@ def explore(
     from kiosk.authoring.explore import Exploration
 
     story = load_or_exit(path)
-    if any(record.severity == "error" for record in story.records):
+    if any(diagnostic.severity == "error" for diagnostic in story.diagnostics):
         typer.echo("The story has errors in its text. wayside check shows them.", err=True)
     exploration, console = Exploration(story.program, seed), Console(stderr=True)
     visits = visits or (_VISITS_WITH_REIGNS if exploration.has_reigns else _VISITS)
@@ -85,9 +85,11 @@ def _lines(findings: ExplorationResult) -> Iterator[str]:
         yield typer.style(f"\nDead end: {how}", "red", bold=True)
         yield from (_spot(dead_end.at), *_route(dead_end.route))
     for fault in findings.faults:
-        record = fault.record
-        yield typer.style(f"\nWhile playing: {record.severity} {record.code}", "yellow", bold=True)
-        yield printable(f"  {record.file}:{record.line}  {record.message}")
+        diagnostic = fault.record
+        yield typer.style(
+            f"\nWhile playing: {diagnostic.severity} {diagnostic.code}", "yellow", bold=True
+        )
+        yield printable(f"  {diagnostic.file}:{diagnostic.line}  {diagnostic.message}")
         yield from _route(fault.route)
 
 

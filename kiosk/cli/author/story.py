@@ -104,7 +104,7 @@ def check(
 
     story = load_or_exit(path)
     settings = settings_in_force(settings_path, data) if site or settings_path or data else None
-    records = check_story(story, settings)
+    diagnostics = check_story(story, settings)
     texts = {file.path: file.text for file in story.files}
     texts |= story.package.worlds.texts if story.package.worlds else {}
-    show_diagnostics(records, texts, as_json=as_json, strict=strict)
+    show_diagnostics(diagnostics, texts, as_json=as_json, strict=strict)

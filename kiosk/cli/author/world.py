@@ -60,8 +60,8 @@ def check(path: WorldsPath, as_json: AsArray = False, strict: Strict = False) ->
     from kiosk.authoring.worlds.check import check_triggers, check_worlds
 
     worlds = _open(path)
-    records = check_worlds(worlds) + check_triggers(worlds)
-    show_diagnostics(records, worlds.texts, as_json=as_json, strict=strict)
+    diagnostics = check_worlds(worlds) + check_triggers(worlds)
+    show_diagnostics(diagnostics, worlds.texts, as_json=as_json, strict=strict)
 
 
 @world.command()

@@ -20,7 +20,7 @@ _LONGEST_LINE = 2**20
 class Player:
     def __init__(self, reading: Reading) -> None:
         self.reading = reading
-        self._records_told = 0
+        self._diagnostics_told = 0
 
     def open(self) -> View:
         """A save that was made in a group reads on alone."""
@@ -47,10 +47,10 @@ class Player:
 
     def tell_author(self) -> None:
         """Records go to standard error, away from what the reader is shown."""
-        for r in self.reading.records[self._records_told :]:
+        for r in self.reading.diagnostics[self._diagnostics_told :]:
             line = f"{r.file}:{r.line}:{r.column} {r.severity} {r.code} {r.message}"
             print(printable(line), file=sys.stderr)
-        self._records_told = len(self.reading.records)
+        self._diagnostics_told = len(self.reading.diagnostics)
 
     def _answer(self, line: bytes | None) -> View:
         if line is None:

@@ -95,8 +95,8 @@ def compile_story(
     check_references(program, reporter, findings)
     lint(program, reporter, findings)
     order = {file.path: index for index, file in enumerate((*parts, *deck_files, *modules))}
-    program.records = sorted(
-        reporter.records, key=lambda r: (order.get(r.file, -1), r.line, r.column)
+    program.diagnostics = sorted(
+        reporter.diagnostics, key=lambda r: (order.get(r.file, -1), r.line, r.column)
     )
     return program
 

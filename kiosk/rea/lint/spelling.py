@@ -14,14 +14,14 @@ _PARTS = re.compile(r"[./\\]")
 
 
 def with_guesses(
-    records: Iterable[Diagnostic], unknown: Mapping[Diagnostic, tuple[str, Iterable[str]]]
+    diagnostics: Iterable[Diagnostic], unknown: Mapping[Diagnostic, tuple[str, Iterable[str]]]
 ) -> list[Diagnostic]:
-    guesses = {record: closest(name, known) for record, (name, known) in unknown.items()}
+    guesses = {diagnostic: closest(name, known) for diagnostic, (name, known) in unknown.items()}
     return [
-        replace(record, hint=f"Did you mean `{guess}`?")
-        if (guess := guesses.get(record))
-        else record
-        for record in records
+        replace(diagnostic, hint=f"Did you mean `{guess}`?")
+        if (guess := guesses.get(diagnostic))
+        else diagnostic
+        for diagnostic in diagnostics
     ]
 
 

@@ -29,22 +29,22 @@ class Update:
 
 def check(edition: Edition) -> list[str]:
     """Returns the warnings. Raises `InstallError` or `PackageError`."""
-    records = check_story(edition.story)
-    if errors := [record for record in records if is_error(record)]:
+    diagnostics = check_story(edition.story)
+    if errors := [diagnostic for diagnostic in diagnostics if is_error(diagnostic)]:
         count = f"{len(errors)} errors. The first is" if errors[1:] else "an error"
         raise InstallError(f"{edition.path.name} has {count} in {describe(errors[0])}")
     reading = opening_of(edition.story)
     if reading.view.waiting == "end" and not reading.view.page and not reading.usable_kinds:
         raise InstallError(f"{edition.path.name} is empty: a visitor would see nothing.")
-    return [describe(record) for record in records if record.severity != "info"]
+    return [describe(diagnostic) for diagnostic in diagnostics if diagnostic.severity != "info"]
 
 
-def is_error(record: Diagnostic) -> bool:
-    return record.severity in ("error", "fatal")
+def is_error(diagnostic: Diagnostic) -> bool:
+    return diagnostic.severity in ("error", "fatal")
 
 
-def describe(record: Diagnostic) -> str:
-    return f"{record.file}, line {record.line}: {record.message}"
+def describe(diagnostic: Diagnostic) -> str:
+    return f"{diagnostic.file}, line {diagnostic.line}: {diagnostic.message}"
 
 
 def names_of(editions: Sequence[Edition]) -> str:

@@ -192,7 +192,7 @@ class Installs:
         try:
             copy = StoryCopy(source)
             edition = self.copies.open(f"{folder.name}/{copy.save_in(folder).name}", is_new=True)
-            unloaded = map(describe, layout.of_unloaded_cards(copy.contents.story.records))
+            unloaded = map(describe, layout.of_unloaded_cards(copy.contents.story.diagnostics))
             return edition, [*unloaded, *check(edition)], copy.contents.notes
         except Exception as error:
             shutil.rmtree(folder, ignore_errors=True)

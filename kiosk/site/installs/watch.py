@@ -31,14 +31,16 @@ class Watch:
     def _fresh(self, old: Edition) -> Edition:
         try:
             story = start_story(old.path)
-            records = check_story(story)
+            diagnostics = check_story(story)
         except PackageError as error:
             self._tell(str(error))
         else:
-            for record in records:
-                self._tell(f"{record.severity}: {describe(record)} {record.hint}".strip())
+            for diagnostic in diagnostics:
+                self._tell(
+                    f"{diagnostic.severity}: {describe(diagnostic)} {diagnostic.hint}".strip()
+                )
             # A story that was opened with an error must still be able to get better.
-            if sum(map(is_error, records)) <= sum(map(is_error, check_story(old.story))):
+            if sum(map(is_error, diagnostics)) <= sum(map(is_error, check_story(old.story))):
                 self._tell(f"Reloaded {old.path.name}.")
                 return Edition(story, old.path)
         self._tell("The last good version stays on the screen.")

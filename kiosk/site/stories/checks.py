@@ -31,21 +31,25 @@ def check_story(story: Story) -> list[Diagnostic]:
     review(story.program, reporter)
     check_art(story, reporter, DECODERS)
     # The loader's note of a missing cover is left out: `check_art` has said it better.
-    known = [record for record in story.records if record.code != "env/missing-image"]
-    records = [*known, *reporter.records, *_errors_on_opening(story)]
+    known = [
+        diagnostic for diagnostic in story.diagnostics if diagnostic.code != "env/missing-image"
+    ]
+    diagnostics = [*known, *reporter.diagnostics, *_errors_on_opening(story)]
     unknown = {**story.program.usage.unknown_names, **reporter.unknown_names}
-    return in_order(story, with_guesses(dict.fromkeys(records), unknown))
+    return in_order(story, with_guesses(dict.fromkeys(diagnostics), unknown))
 
 
-def in_order(story: Story, records: Iterable[Diagnostic]) -> list[Diagnostic]:
+def in_order(story: Story, diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
     """The package's own first, and then as the story is read."""
     order = {file.path: index for index, file in enumerate(story.files)}
-    return sorted(records, key=lambda r: (order.get(r.file, -1), r.file, r.line, r.column))
+    return sorted(diagnostics, key=lambda r: (order.get(r.file, -1), r.file, r.line, r.column))
 
 
 def _errors_on_opening(story: Story) -> list[Diagnostic]:
     """Some mistakes, such as an endless loop, show only when the story runs."""
-    records = opening_of(story).records
+    diagnostics = opening_of(story).diagnostics
     return [
-        each for each in records if each.severity == "error" or each.code == "flow/page-too-long"
+        each
+        for each in diagnostics
+        if each.severity == "error" or each.code == "flow/page-too-long"
     ]
