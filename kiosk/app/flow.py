@@ -300,7 +300,7 @@ class Flow:
             self._bus,
             self._devices,
             sound,
-            display.comfort,
+            display.preference_controls,
             again=lambda: navigator.begin(display.translation),
             finish=navigator.finish,
             settings=kiosk.settings,
@@ -347,7 +347,7 @@ class Flow:
 
     def _new_lobby(self) -> Lobby:
         library = self._kiosk.live_library.library
-        return Lobby(library, self._display.comfort, self._navigator.begin)
+        return Lobby(library, self._display.preference_controls, self._navigator.begin)
 
     async def _ignore_inputs(self) -> None:
         """Empties the bus. The screen hears its keys only while somebody receives from it."""

@@ -33,7 +33,7 @@ class FallbackScreen(BaseScreen):
             *(PushButton(style, *way, weight="main", width=width) for way in self._ways(style)),
             *(PushButton(style, *way, width=width) for way in self._exits(style)),
         ]
-        self.size, self._ground = size, (ground := FadeIn(*size))
+        self.size, self._base_layer = size, (ground := FadeIn(*size))
         with ground.canvas:
             shapes.fill(theme.page, ground.rect)
         if parts:

@@ -73,9 +73,9 @@ class Toggle(Tappable):
 class PreferenceSheet(Sheet):
     """It outlives the change that it makes, so the ring and the scrolling keep their places."""
 
-    def __init__(self, style: Style, size: Size, comfort: PreferenceControls) -> None:
+    def __init__(self, style: Style, size: Size, preference_controls: PreferenceControls) -> None:
         super().__init__(style, size)
-        self._comfort = comfort
+        self._preference_controls = preference_controls
         self._scroller: Scroller | None = None
         self.redraw(style)
 
@@ -105,12 +105,12 @@ class PreferenceSheet(Sheet):
         raise NotImplementedError
 
     def _setter(self, preferences: Preferences) -> Action:
-        return partial(self._comfort.prefer, preferences)
+        return partial(self._preference_controls.prefer, preferences)
 
 
 class AccessSheet(PreferenceSheet):
     def _content(self, style: Style, width: float) -> tuple[str, list[Box]]:
-        now = self._comfort.current()
+        now = self._preference_controls.current()
         switches = [
             (style.tr("Read aloud"), now.read_aloud, replace(now, read_aloud=not now.read_aloud)),
             (
@@ -167,7 +167,7 @@ class Level(Box):
 
 class LanguageSheet(PreferenceSheet):
     def _content(self, style: Style, width: float) -> tuple[str, list[Box]]:
-        now, gap = self._comfort.current(), style.metrics.gap * 0.6
+        now, gap = self._preference_controls.current(), style.metrics.gap * 0.6
         across = 2 if style.metrics.wide else 1
         buttons = [
             PushButton(
@@ -177,13 +177,13 @@ class LanguageSheet(PreferenceSheet):
                 weight="main" if code == now.language else "plain",
                 width=(width - (across - 1) * gap) // across,
             )
-            for code, name in self._comfort.languages.items()
+            for code, name in self._preference_controls.languages.items()
         ]
         return style.tr("Language"), flow(buttons, width + 1, gap)
 
     def _choose(self, preferences: Preferences) -> None:
         self.close()
-        self._comfort.prefer(preferences)
+        self._preference_controls.prefer(preferences)
 
 
 def _name(style: Style, text: str, width: float) -> Box:

@@ -49,7 +49,7 @@ class BaseScreen(Box):
 
     def __init__(self) -> None:
         super().__init__(0, 0)
-        self._ground = Box(0, 0)
+        self._base_layer = Box(0, 0)
 
     @property
     def talk(self) -> Action | None:
@@ -89,7 +89,7 @@ class BaseScreen(Box):
         raise NotImplementedError
 
     def top_layer(self) -> Box:
-        return next(iter(self.overlay.children), self._ground)
+        return next(iter(self.overlay.children), self._base_layer)
 
     def make_way(self, wanted: bool) -> None:
         """Leave the title's place to the signs, or take it back."""

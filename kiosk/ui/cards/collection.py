@@ -17,7 +17,7 @@ from kiosk.ui.toolkit.widgets.sheets import TitledPanel, gauge_heading
 class _Backs(LazyBox):
     """A row in which no card has been met has nothing for the keys to stop at."""
 
-    def spots(self) -> list[FocusTarget]:
+    def focus_targets(self) -> list[FocusTarget]:
         return []
 
 

@@ -96,7 +96,7 @@ MEASURED = 6
 class _Cell(Tappable):
     """A card and its name. A finger can tap either, and the keys stop at the card."""
 
-    def spots(self) -> list[FocusTarget]:
+    def focus_targets(self) -> list[FocusTarget]:
         return []
 
 

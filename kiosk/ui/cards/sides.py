@@ -26,7 +26,7 @@ class CardFront(Box):
     def __init__(self, style: Style, card: CardView, width: float, taps: Taps) -> None:
         super().__init__(width, width * CARD_ASPECT)
         self._style, self._card, self._taps = style, card, taps
-        self._ground = style.theme.suit(card.id)
+        self._base_layer = style.theme.suit(card.id)
         self._words: CardPrint | None = None
         self._art = Box(*self.size)
         self.add_widget(self._art)
@@ -47,9 +47,9 @@ class CardFront(Box):
         self._art.canvas.clear()
         with self._art.canvas:
             if texture is None:
-                pattern(self._style, self, self._ground)
+                pattern(self._style, self, self._base_layer)
             else:
-                shapes.fill(self._ground, self.rect)
+                shapes.fill(self._base_layer, self.rect)
                 cover(self, texture)
         has_art = texture is not None
         if has_art != self._has_art:

@@ -34,7 +34,7 @@ class _State:
 class GroupLobby(BaseScreen):
     """Taps only leave an errand for `run`, so none of them waits for the server."""
 
-    _ground: FadeIn
+    _base_layer: FadeIn
 
     def __init__(
         self,
@@ -81,11 +81,11 @@ class GroupLobby(BaseScreen):
         if is_new:
             # The keys' ring keeps its place on each ground, and begins afresh on a new one.
             self.clear_widgets()
-            self._ground = FadeIn(*self.size)
-            self.add_widget(self._ground)
-            self._ground.fade_in(page, calm=self._style.calm)
-        self._ground.clear_widgets()
-        self._ground.put(page)
+            self._base_layer = FadeIn(*self.size)
+            self.add_widget(self._base_layer)
+            self._base_layer.fade_in(page, calm=self._style.calm)
+        self._base_layer.clear_widgets()
+        self._base_layer.put(page)
         if words != self._said:
             self._said = words
             self._say(words)

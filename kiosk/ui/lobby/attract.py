@@ -52,7 +52,7 @@ class Attract(Tappable):
         else:
             self._stacked(begin, tools)
 
-    def spots(self) -> list[FocusTarget]:
+    def focus_targets(self) -> list[FocusTarget]:
         return []
 
     def show_pressed(self, pressed: bool) -> None:

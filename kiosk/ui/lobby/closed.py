@@ -43,9 +43,9 @@ class ClosedNotice(BaseScreen):
             parts.append(label(style, words, Font(metrics.body), theme.ink, width, align="center"))
         if self._carry_on:
             parts.append(PushButton(style, style.tr("Carry on"), self._carry_on, weight="main"))
-        self.size, self._ground = size, Box(*size)
-        with self._ground.canvas:
-            shapes.fill(theme.page, self._ground.rect)
-        self._ground.put(column(parts, metrics.gap, centred=True))
+        self.size, self._base_layer = size, Box(*size)
+        with self._base_layer.canvas:
+            shapes.fill(theme.page, self._base_layer.rect)
+        self._base_layer.put(column(parts, metrics.gap, centred=True))
         self.clear_widgets()
-        self.add_widget(self._ground)
+        self.add_widget(self._base_layer)

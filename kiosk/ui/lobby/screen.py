@@ -23,15 +23,18 @@ def _covers(library: Library) -> dict[Edition, Pictures]:
 
 class Lobby(BaseScreen):
     def __init__(
-        self, library: Library, comfort: PreferenceControls, begin: Callable[[Edition], object]
+        self,
+        library: Library,
+        preference_controls: PreferenceControls,
+        begin: Callable[[Edition], object],
     ) -> None:
         super().__init__()
-        self.library, self._comfort, self._begin = library, comfort, begin
+        self.library, self._preference_controls, self._begin = library, preference_controls, begin
         self.overlay = Sheets()
 
     @property
     def editions(self) -> list[Edition]:
-        return self.library.shelf(self._comfort.current().language)
+        return self.library.shelf(self._preference_controls.current().language)
 
     @property
     def shortcut(self) -> Action | None:
@@ -44,15 +47,17 @@ class Lobby(BaseScreen):
         [first, *others] = editions = self.editions
         tools = self._tools(style, size)
         if others:
-            self._ground = Shelf(style, size, editions, _covers(self.library), self._begin, tools)
+            self._base_layer = Shelf(
+                style, size, editions, _covers(self.library), self._begin, tools
+            )
         else:
             begin = partial(self._begin, first)
-            self._ground = Attract(style, size, first.story.package, begin, tools)
+            self._base_layer = Attract(style, size, first.story.package, begin, tools)
         self.clear_widgets()
-        self.add_widget(self._ground)
+        self.add_widget(self._base_layer)
         self.add_widget(self.overlay)
 
     def _tools(self, style: Style, size: Size) -> list[Box]:
-        extras = self._comfort.extras(style, size, self.overlay.open)
+        extras = self._preference_controls.extras(style, size, self.overlay.open)
         buttons = [PushButton(style, each.words, each.action, icon=each.icon) for each in extras]
         return flow(buttons, size[0] - 2 * style.metrics.margin, style.metrics.gap)

@@ -36,7 +36,7 @@ class Display:
 
     def __init__(self, window: Any, kiosk: KioskData, visitor: VisitorState) -> None:
         self._window, self._kiosk, self._visitor = window, kiosk, visitor
-        self._outfitter = StyleFactory(lambda: kiosk.settings)
+        self._styles = StyleFactory(lambda: kiosk.settings)
         self.frames = FrameLoop(window)
         self.monitor = Monitor(window, is_filled=kiosk.settings.screen.fullscreen)
         self.sound = Sound(kiosk.loudspeaker, lambda _: None, visitor.preferences.language)
@@ -44,7 +44,7 @@ class Display:
         """The one whose story is on the screen, or under staff mode."""
 
     @property
-    def comfort(self) -> PreferenceControls:
+    def preference_controls(self) -> PreferenceControls:
         visitor, library = self._visitor, self._kiosk.live_library.library
         languages = offered_languages([visitor.usual.language, *library.languages])
         return PreferenceControls(lambda: visitor.preferences, self._prefer, languages)
@@ -180,7 +180,7 @@ class Display:
         edition = self._visitor.edition or (None if others else first)
         width_mm = self._kiosk.settings.screen.width_mm or self.monitor.width_mm
         package = edition.story.package if edition else None
-        style = self._outfitter.style(size, width_mm, package, preferences)
+        style = self._styles.style(size, width_mm, package, preferences)
         if isinstance(self._front, StaffFrame):
             style = staff_style(style, size, width_mm)
         self._window.clearcolor = style.theme.page

@@ -44,7 +44,7 @@ class Ring(Box):
 
 
 class Focus:
-    """It knows no screen: it visits the `spots` of whatever `layer` gives, the topmost.
+    """It knows no screen: it visits the `focus_targets` of whatever `layer` gives, the topmost.
 
     Each layer keeps its place, so closing a sheet puts the ring back on what opened it.
     """
@@ -126,7 +126,7 @@ def _stops(layer: Box) -> list[_Stop]:
 
 
 def _walk(path: tuple[Box, ...]) -> Iterator[_Stop]:
-    for spot in path[-1].spots():
+    for spot in path[-1].focus_targets():
         yield _Stop(path, spot)
     for member in path[-1].members():
         yield from _walk((*path, member))

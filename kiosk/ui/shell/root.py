@@ -79,7 +79,7 @@ class RootWidget(Box):
         """For words that outlast a change of what is under them."""
         self._strip = strip
         strip.resized = self._lay_out
-        self._chatter = StuckSensorFilter(bus.clock)
+        self._stuck_sensor = StuckSensorFilter(bus.clock)
         self._milestone = MovementDetector(WALKED_METRES)
         self._keys = Keys(
             KeyboardScanner(bus), self._field, self._move, swiping=lambda: bool(self._front.swipe)
@@ -87,7 +87,7 @@ class RootWidget(Box):
         self._simulator = None if labels is None else Simulator(bus, labels, self._lay_out)
         self._focus = Focus(style, lambda: self._front.top_layer())
         self._focus.on_move = host.say
-        self._signs = Indicators(style, bus.clock, lambda wanted: self._front.make_way(wanted))
+        self._indicators = Indicators(style, bus.clock, lambda wanted: self._front.make_way(wanted))
         self._idle = Idle(
             style,
             lambda: 0 if settings().visit.handheld else settings().visit.idle_after,
@@ -105,7 +105,7 @@ class RootWidget(Box):
             host.light,
         )
         self.show(style, front)
-        devices.listening.subscribe(guarded(self._signs.set_listening))
+        devices.listening.subscribe(guarded(self._indicators.set_listening))
         self._gesture = Gesture(window, bus.clock, host.staff)
         bus.subscribe(guarded(self._overhear))
         window.bind(
@@ -119,14 +119,14 @@ class RootWidget(Box):
         self._counting, self._acted_at = False, self._clock()
         self._idle.stir()
         self.swap(style, front)
-        self._signs.count(None)
+        self._indicators.count(None)
 
     def swap(self, style: Style, front: BaseScreen) -> None:
         self._front = front
         self._host.wake()
         self.clear_widgets()
         # The signs are over the dark, which must never hide a live microphone.
-        over = self._idle, self._sleep, self.news, self._signs, self._strip, self._simulator
+        over = self._idle, self._sleep, self.news, self._indicators, self._strip, self._simulator
         for layer in (front, *over):
             if layer:
                 self.add_widget(layer)
@@ -153,9 +153,9 @@ class RootWidget(Box):
         self._counting = view.countdown is not None
         # Any other answer may repeat an old countdown, which would make the seconds go back.
         if view.result == "ok" or view.countdown is None:
-            self._signs.count(view.countdown)
+            self._indicators.count(view.countdown)
         if view.vibration:
-            self._signs.pulse()
+            self._indicators.pulse()
 
     def observe(self, event: StepEvent) -> None:
         """An input that turns the page is as good as a touch."""
@@ -215,7 +215,7 @@ class RootWidget(Box):
                 self._move("next" if name in ("next", "left") else "select")
             case Delivery(TriggerEvent(kind)) | Fenced(kind) if kind != PROP:
                 # A prop may speak to every kiosk, whoever is there, and so may a stuck sensor.
-                self._is_visitors_input = self._chatter.is_visitor()
+                self._is_visitors_input = self._stuck_sensor.is_visitor()
                 if self._is_visitors_input:
                     self.note_attempt()
             case Measurement("location", {"lat": lat, "lng": lng} as fix):
@@ -251,10 +251,10 @@ class RootWidget(Box):
         front.y = self.height - front.height
         self._focus.style = style
         self._sleep.stir()
-        self._idle.pos = self._sleep.pos = self._signs.pos = front.pos
+        self._idle.pos = self._sleep.pos = self._indicators.pos = front.pos
         self._sleep.size = front.size
         self._idle.rebuild(style, front.size)
-        self._signs.rebuild(style, front.size)
+        self._indicators.rebuild(style, front.size)
 
     def _make_room(self) -> tuple[float, float]:
         """Draw the simulator and the strip, and say how much is left for the story."""

@@ -18,7 +18,7 @@ class VisitContext:
     bus: Bus
     devices: Devices
     sound: Sound
-    comfort: PreferenceControls
+    preference_controls: PreferenceControls
     again: Action
     """Begins the story afresh for the same visitor, in their language if it can be."""
     finish: Action

@@ -283,14 +283,14 @@ class VisitScreen(BaseScreen):
             each.clear()
         self._content: FadeIn = play.build(page, room)
         self.clear_widgets()
-        self._ground = Box(*self.size)
-        self._ground.put(self._content, top=top)
-        self._ground.put(header, top=top - header.height)
-        self._ground.put(self._band, top=head.height)
-        self._ground.put(head, top=0)
+        self._base_layer = Box(*self.size)
+        self._base_layer.put(self._content, top=top)
+        self._base_layer.put(header, top=top - header.height)
+        self._base_layer.put(self._band, top=head.height)
+        self._base_layer.put(head, top=0)
         if not wide:
-            self._ground.add_widget(self._bar)
-        for layer in (self._ground, self.overlay, self._notices):
+            self._base_layer.add_widget(self._bar)
+        for layer in (self._base_layer, self.overlay, self._notices):
             self.add_widget(layer)
         self.make_way(self._under_indicators)
         self._offer_speech()
@@ -325,7 +325,7 @@ class VisitScreen(BaseScreen):
             extras = play.extras(self._page, extras)
         if self._visit.collection():
             extras.append(Extra("cards", style.tr("Collection"), overlay.open_collection))
-        extras += self._context.comfort.extras(style, self.size, overlay.open)
+        extras += self._context.preference_controls.extras(style, self.size, overlay.open)
         return [*extras, Extra("close", style.tr("Finish"), overlay.ask_finish)]
 
     def _ending(self, width: float) -> Box:

@@ -42,7 +42,7 @@ def _measure(root, window):
         widget, name = path[-1], "/".join(type(one).__name__ for one in path if _is_named(one))
         name += f" {probe._text_of(widget)[:40]!r}"
         if not isinstance(widget, Text):
-            for spot in widget.spots():
+            for spot in widget.focus_targets():
                 yield "targets", (name, min(spot.rects[0][2:]))
         elif widget.text.strip() and not any(type(one).__name__ == "Card" for one in path):
             texts.append((name, _scroller(path), _layer(path), box))

@@ -219,7 +219,7 @@ class Wanderer:
                 foot = widget.to_window(*widget.pos)[1]
                 low, high = max(low, foot), min(high, foot + widget.height)
             is_tool = is_tool or isinstance(widget, Bar)
-            for spot in widget.spots() if hasattr(widget, "spots") else ():
+            for spot in widget.focus_targets() if hasattr(widget, "spots") else ():
                 left, bottom, width, height = spot.rects[0]
                 x, y = widget.to_window(widget.x + left + width / 2, widget.y + bottom + height / 2)
                 if 0 < x < self._window.width and low < y < high:

@@ -28,8 +28,8 @@ class StaffFrame(BaseScreen):
     def __init__(self, leave: Action, stir: Action) -> None:
         super().__init__()
         self.overlay = Sheets()
-        self._ground: FadeIn = FadeIn(0, 0)
-        self.add_widget(self._ground)
+        self._base_layer: FadeIn = FadeIn(0, 0)
+        self.add_widget(self._base_layer)
         self.add_widget(self.overlay)
         self._leave, self._stir = leave, stir
         self._style: Style | None = None
@@ -62,8 +62,8 @@ class StaffFrame(BaseScreen):
         self._keep_place()
         self._page, self._back, self._may_leave = page, back, may_leave
         self._draw()
-        if self._ground.children:
-            self._ground.fade_in(self._ground.children[0], calm=True)
+        if self._base_layer.children:
+            self._base_layer.fade_in(self._base_layer.children[0], calm=True)
 
     def open(self, make: MakeSheet) -> None:
         """A sheet is made again when the window changes size."""
@@ -78,7 +78,7 @@ class StaffFrame(BaseScreen):
 
     def rebuild(self, style: Style, size: Size) -> None:
         self._keep_place()
-        self._style, self.size, self._ground.size = style, size, size
+        self._style, self.size, self._base_layer.size = style, size, size
         sheets = [(self._makers[s], getattr(s, "field", None)) for s in self.overlay.children]
         self.overlay.rebuild(style, size)
         self._draw()
@@ -119,8 +119,8 @@ class StaffFrame(BaseScreen):
         whole.put(self._scroller, top=top)
         whole.put(foot, top=top + room)
         whole.put(self._band(style, page.title, top), top=0)
-        self._ground.clear_widgets()
-        self._ground.put(whole)
+        self._base_layer.clear_widgets()
+        self._base_layer.put(whole)
 
     def _band(self, style: Style, title: str, height: int) -> Box:
         metrics = style.metrics

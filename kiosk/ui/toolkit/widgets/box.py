@@ -48,7 +48,7 @@ class Box(Node):
     def reveal(self) -> None:
         """Called by a scroller whenever this part of its content is in sight."""
 
-    def spots(self) -> list[FocusTarget]:
+    def focus_targets(self) -> list[FocusTarget]:
         """What the keys can press in this box itself."""
         return []
 
@@ -102,7 +102,7 @@ class LazyBox(Box):
         if not self.children:
             self.put(self._make())
 
-    def spots(self) -> list[FocusTarget]:
+    def focus_targets(self) -> list[FocusTarget]:
         return [] if self.children else [FocusTarget(self.reveal, (self.rect,))]
 
 
@@ -175,7 +175,7 @@ class Tappable(Box):
         super().__init__(width, height)
         self.action = action
 
-    def spots(self) -> list[FocusTarget]:
+    def focus_targets(self) -> list[FocusTarget]:
         return (
             [FocusTarget(self.action, (self.rect,), self.radius, self.spoken)]
             if self.action

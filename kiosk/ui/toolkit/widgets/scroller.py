@@ -37,8 +37,8 @@ class _WayUp(Box):
         self._button = _cue(style, style.tr("To the top"), "up", action)
         super().__init__(*self._button.size)
 
-    def spots(self) -> list[FocusTarget]:
-        return self._button.spots()
+    def focus_targets(self) -> list[FocusTarget]:
+        return self._button.focus_targets()
 
     def members(self) -> list[Box]:
         return []
@@ -188,7 +188,7 @@ class Scroller(Box):
 
 
 def _has_spots(box: Box) -> bool:
-    return bool(box.spots()) or any(map(_has_spots, box.members()))
+    return bool(box.focus_targets()) or any(map(_has_spots, box.members()))
 
 
 def _attach(parent: Box, child: Box, wanted: bool) -> None:

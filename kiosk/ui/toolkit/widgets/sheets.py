@@ -68,7 +68,7 @@ class Sheet(Tappable):
         with self.canvas:
             shapes.fill(faded(style.theme.shade, veil), self.rect)
 
-    def spots(self) -> list[FocusTarget]:
+    def focus_targets(self) -> list[FocusTarget]:
         return []
 
     def show_pressed(self, pressed: bool) -> None:

@@ -109,7 +109,7 @@ class Text(Tappable):
                         rect = self._scaled(left + run.x, bottom, run.width, pitch)
                         self.targets.append(Target(run.text, rect, piece.action))
 
-    def spots(self) -> list[FocusTarget]:
+    def focus_targets(self) -> list[FocusTarget]:
         rects: dict[Action, list[Rect]] = {}
         for target in self.targets:
             rects.setdefault(target.action, []).append(target.rect)
