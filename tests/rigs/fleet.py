@@ -68,8 +68,8 @@ class Kiosk(Unit):
         """For long enough to do each of its duties once."""
 
         async def once():
-            async with self.on() as member, member.shelf:
-                await member.shelf.reach()
+            async with self.on() as member, member.push_store:
+                await member.push_store.reach()
                 await duties(member)
 
         asyncio.run(once())

@@ -60,7 +60,7 @@ accounts {{
   # Pushed stories.
   SHELF {{
     jetstream: enabled
-    users: [{{{_user(names.at_the_shelf(names.STAFF), staff)}}}]
+    users: [{{{_user(names.push_store_user(names.STAFF), staff)}}}]
     exports: [{{service: "$JS.API.STREAM.>"}}, {{service: "$JS.API.DIRECT.GET.>"}}]
   }}
 
