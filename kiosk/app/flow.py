@@ -202,7 +202,7 @@ class Flow:
 
     async def _finish(self, _: Transition) -> Transition:
         self._recorder.stop("It stopped because the visit was over.")
-        self._display.screen.forget_visitor()
+        self._display.root.forget_visitor()
         self._visitor.usual = self._kiosk.usual_preferences
         await self._membership.leave()
         await self._visitor.leave()
@@ -274,7 +274,7 @@ class Flow:
             observers=[
                 *([walk.observe] if walk else of_visitors),
                 *self._always_observing,
-                self._display.screen.observe,
+                self._display.root.observe,
             ],
             recent=kiosk.recent,
             on_command=walk.hear_command if walk else lambda _: None,
@@ -309,7 +309,7 @@ class Flow:
         self._recovery = ScreenRecovery(context, self._membership, display.swap)
         self._recovery.show(navigator.show)
         self._tokens.begin_visit(visit)
-        for listener in (display.screen.follow, sound.update):
+        for listener in (display.root.follow, sound.update):
             visit.subscribe(listener)
             listener(visit.view)
         self._pass_on_opening_input(visit)
@@ -359,7 +359,7 @@ class Flow:
         return settings.hours.are_set and await asyncio.to_thread(clock.is_closed, settings)
 
     async def _is_closing_time(self, unused_for: float) -> bool:
-        return await self._is_closed() and self._display.screen.unused_for >= unused_for
+        return await self._is_closed() and self._display.root.unused_for >= unused_for
 
     async def _close_on_time(self, unused_for: float) -> None:
         while True:

@@ -85,7 +85,7 @@ class StaffEntry:
             self.mode = None
             journal.resume()
             self._bus.discard_captured()
-            display.screen.forget_visitor()
+            display.root.forget_visitor()
         return mode.edition
 
     def _ask_for(self, first_page: FirstPage) -> None:
@@ -107,6 +107,6 @@ class StaffEntry:
         return PinRouter(staff, admit)
 
     def _end_walk(self, why: str) -> None:
-        self.strip.say_farewell(why)
+        self.strip.show_stop_reason(why)
         if why:
             (self.mode.leave if self.mode else self._navigator.finish)()

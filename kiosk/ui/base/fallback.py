@@ -15,27 +15,30 @@ Buttons = Sequence[tuple[str, Action]]
 
 
 class FallbackScreen(BaseScreen):
-    """`ways` lead on, and `exits` lead out. With neither it is blank."""
+    """`choices` lead on, and `exits` lead out. With neither it is blank."""
 
     def __init__(
         self,
-        ways: Callable[[Style], Buttons] = lambda _: (),
+        choices: Callable[[Style], Buttons] = lambda _: (),
         exits: Callable[[Style], Buttons] = lambda _: (),
     ) -> None:
         super().__init__()
-        self._ways, self._exits = ways, exits
+        self._choices, self._exits = choices, exits
         self.overlay = Sheets()
 
     def rebuild(self, style: Style, size: Size) -> None:
         theme, metrics = style.theme, style.metrics
         width = min(size[0] - 2 * metrics.margin, metrics.measure)
         parts: list[Box] = [
-            *(PushButton(style, *way, weight="main", width=width) for way in self._ways(style)),
-            *(PushButton(style, *way, width=width) for way in self._exits(style)),
+            *(
+                PushButton(style, *button, weight="main", width=width)
+                for button in self._choices(style)
+            ),
+            *(PushButton(style, *button, width=width) for button in self._exits(style)),
         ]
-        self.size, self._base_layer = size, (ground := FadeIn(*size))
-        with ground.canvas:
-            shapes.fill(theme.page, ground.rect)
+        self.size, self._base_layer = size, (layer := FadeIn(*size))
+        with layer.canvas:
+            shapes.fill(theme.page, layer.rect)
         if parts:
             font, words = Font(metrics.title, bold=True), style.tr("Where to next?")
             title = headline(style, words, font, theme.accent, width, align="center")
@@ -43,7 +46,7 @@ class FallbackScreen(BaseScreen):
             page = Scroller(
                 style, content, self.width, min(self.height, content.height), theme.page
             )
-            ground.put(page)
-            ground.fade_in(page, calm=True)
+            layer.put(page)
+            layer.fade_in(page, calm=True)
         self.clear_widgets()
-        self.add_widget(ground)
+        self.add_widget(layer)

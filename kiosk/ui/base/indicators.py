@@ -59,11 +59,11 @@ class TimeLeft(Box):
         theme, metrics = style.theme, style.metrics
         super().__init__(width, metrics.px(HEIGHT))
         font = _font(style)
-        said = label(style, _time_left(style, seconds), font, theme.ink, width)
+        time = label(style, _time_left(style, seconds), font, theme.ink, width)
         # The bar keeps its length as the digits change.
         digits = style.fonts.width(_time_left(style, math.ceil(total)), font)
         padding, thick = metrics.px(22), metrics.px(12)
-        length = max(thick, width - max(digits, said.width) - 2 * padding - metrics.gap)
+        length = max(thick, width - max(digits, time.width) - 2 * padding - metrics.gap)
         y = (self.height - thick) / 2
         with self.canvas:
             shapes.panel(theme.raised, self.rect, self.height / 2)
@@ -71,7 +71,7 @@ class TimeLeft(Box):
             if seconds:
                 filled = max(thick, length * seconds / max(math.ceil(total), seconds))
                 shapes.panel(theme.accent, (padding, y, filled, thick), thick)
-        self.put(said, width - padding - said.width)
+        self.put(time, width - padding - time.width)
 
 
 class Pulse(Box):
@@ -102,7 +102,7 @@ class Indicators(Box):
         self._countdown: Countdown | None = None
         self._counted_at = 0.0
         self._seconds: int | None = None
-        self._board = Box(0, 0)
+        self._layer = Box(0, 0)
         self._ticking = Clock.create_trigger(self._tick, 0, interval=True)
 
     def rebuild(self, style: Style, size: tuple[float, float]) -> None:
@@ -134,19 +134,19 @@ class Indicators(Box):
 
     def _draw(self) -> None:
         style, metrics = self._style, self._style.metrics
-        self.remove_widget(self._board)
-        self._board = board = Box(*self.size)
-        signs: list[Box] = []
+        self.remove_widget(self._layer)
+        self._layer = layer = Box(*self.size)
+        indicators: list[Box] = []
         room = metrics.px(WIDE_WIDTH if metrics.wide else WIDTH)
         if self._listening:
-            signs.append(
+            indicators.append(
                 Listening(style, room - (metrics.px(TIME_WIDTH) if self._countdown else 0))
             )
-            with board.canvas:
-                shapes.panel(style.theme.live, board.rect, 0, outline=metrics.px(7))
+            with layer.canvas:
+                shapes.panel(style.theme.live, layer.rect, 0, outline=metrics.px(7))
         if self._countdown and self._seconds is not None:
-            width = room - sum(sign.width + metrics.gap / 2 for sign in signs)
-            signs.append(TimeLeft(style, self._seconds, self._countdown.total, width))
-        board.put(row(signs, metrics.gap / 2), top=metrics.px(21 if metrics.wide else 13))
-        self.put(board)
-        self._make_way(bool(signs))
+            width = room - sum(each.width + metrics.gap / 2 for each in indicators)
+            indicators.append(TimeLeft(style, self._seconds, self._countdown.total, width))
+        layer.put(row(indicators, metrics.gap / 2), top=metrics.px(21 if metrics.wide else 13))
+        self.put(layer)
+        self._make_way(bool(indicators))

@@ -27,7 +27,7 @@ from kiosk.ui.toolkit.style.shapes import Rect
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.style.theme import Colour, faded, mix
 from kiosk.ui.toolkit.widgets.box import Action, Box, Tappable
-from kiosk.ui.toolkit.widgets.inline import Taps, no_taps
+from kiosk.ui.toolkit.widgets.prose import Taps, no_taps
 
 TURN_SECONDS = 0.4
 DEAL_SECONDS = 0.5

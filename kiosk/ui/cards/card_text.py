@@ -16,7 +16,7 @@ from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.style.theme import faded
 from kiosk.ui.toolkit.typography.typeset import Font
 from kiosk.ui.toolkit.widgets.box import Box, column
-from kiosk.ui.toolkit.widgets.inline import Taps, pieces
+from kiosk.ui.toolkit.widgets.prose import Taps, pieces
 from kiosk.ui.toolkit.widgets.text import Text
 
 WIDTH = 500

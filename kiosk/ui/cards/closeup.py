@@ -14,7 +14,7 @@ from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.typography.typeset import Font
 from kiosk.ui.toolkit.widgets.box import FIRST, Action, Box, Size, Tappable, column, row
 from kiosk.ui.toolkit.widgets.buttons import PushButton
-from kiosk.ui.toolkit.widgets.inline import Taps, pieces
+from kiosk.ui.toolkit.widgets.prose import Taps, pieces
 from kiosk.ui.toolkit.widgets.scroller import Scroller
 from kiosk.ui.toolkit.widgets.sheets import Sheet
 from kiosk.ui.toolkit.widgets.text import Text, headline, label

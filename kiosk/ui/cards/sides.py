@@ -15,8 +15,7 @@ from kiosk.ui.toolkit.style.metrics import CARD_ASPECT
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.style.theme import Colour, faded, mix
 from kiosk.ui.toolkit.widgets.box import Box, Size, column
-from kiosk.ui.toolkit.widgets.inline import Taps
-from kiosk.ui.toolkit.widgets.prose import Prose, Rule
+from kiosk.ui.toolkit.widgets.prose import Prose, Rule, Taps
 from kiosk.ui.toolkit.widgets.scroller import Scroller
 
 
@@ -26,7 +25,7 @@ class CardFront(Box):
     def __init__(self, style: Style, card: CardView, width: float, taps: Taps) -> None:
         super().__init__(width, width * CARD_ASPECT)
         self._style, self._card, self._taps = style, card, taps
-        self._base_layer = style.theme.suit(card.id)
+        self._background = style.theme.suit(card.id)
         self._words: CardPrint | None = None
         self._art = Box(*self.size)
         self.add_widget(self._art)
@@ -47,9 +46,9 @@ class CardFront(Box):
         self._art.canvas.clear()
         with self._art.canvas:
             if texture is None:
-                pattern(self._style, self, self._base_layer)
+                pattern(self._style, self, self._background)
             else:
-                shapes.fill(self._base_layer, self.rect)
+                shapes.fill(self._background, self.rect)
                 cover(self, texture)
         has_art = texture is not None
         if has_art != self._has_art:

@@ -16,10 +16,9 @@ from kiosk.ui.story.context import VisitContext
 from kiosk.ui.story.overlay import Overlay
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.typography.typeset import Font
-from kiosk.ui.toolkit.widgets.box import Box, column
+from kiosk.ui.toolkit.widgets.box import Box, PolledBox, column
 from kiosk.ui.toolkit.widgets.buttons import PushButton
 from kiosk.ui.toolkit.widgets.drawings import Medallion
-from kiosk.ui.toolkit.widgets.polled import PolledBox
 from kiosk.ui.toolkit.widgets.text import label
 
 

@@ -11,9 +11,8 @@ from kiosk.ui.toolkit.style.icons import draw_icon
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.style.theme import faded
 from kiosk.ui.toolkit.typography.typeset import Font
-from kiosk.ui.toolkit.widgets.box import Action, Box, Cropped, Size, Tappable
+from kiosk.ui.toolkit.widgets.box import Action, Box, Cropped, PolledBox, Size, Tappable
 from kiosk.ui.toolkit.widgets.drawings import Arrow, Medallion
-from kiosk.ui.toolkit.widgets.polled import PolledBox
 from kiosk.ui.toolkit.widgets.text import label
 
 

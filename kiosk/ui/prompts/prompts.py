@@ -11,9 +11,8 @@ from kiosk.ui.prompts.trail import TYPE_SIZE, guide
 from kiosk.ui.prompts.viewfinder import ASPECT, Viewfinder
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.typography.typeset import Font
-from kiosk.ui.toolkit.widgets.box import Action, Box, Parts, Size, column, row
+from kiosk.ui.toolkit.widgets.box import Action, Box, Parts, PolledBox, Size, column, row
 from kiosk.ui.toolkit.widgets.drawings import Arrow, CodeDrawing, Medallion, TagDrawing
-from kiosk.ui.toolkit.widgets.polled import PolledBox
 from kiosk.ui.toolkit.widgets.text import label
 from kiosk.visit.devices import Devices
 

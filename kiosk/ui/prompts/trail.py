@@ -10,9 +10,8 @@ from kiosk.ui.prompts import directions
 from kiosk.ui.toolkit.style import shapes
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.typography.typeset import Font
-from kiosk.ui.toolkit.widgets.box import Box, column, row
+from kiosk.ui.toolkit.widgets.box import Box, PolledBox, column, row
 from kiosk.ui.toolkit.widgets.drawings import Arrow, Medallion, around
-from kiosk.ui.toolkit.widgets.polled import PolledBox
 from kiosk.ui.toolkit.widgets.text import label
 
 TYPE_SIZE = 31

@@ -9,9 +9,8 @@ from PIL import Image, ImageOps
 
 from kiosk.ui.toolkit.style import shapes
 from kiosk.ui.toolkit.style.style import Style
-from kiosk.ui.toolkit.widgets.box import Box
+from kiosk.ui.toolkit.widgets.box import POLL_SECONDS, Box
 from kiosk.ui.toolkit.widgets.drawings import AimingFrame
-from kiosk.ui.toolkit.widgets.polled import POLL_SECONDS
 from kiosk.visit.devices import Camera
 
 ASPECT = 4 / 3

@@ -1,38 +1,46 @@
-"""What is seen and heard, in the way that the visitor likes it."""
+"""What a visitor is told when they show their ticket or wristband."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from kivy.clock import Clock
 
 from hardware.bus import Bus
+from kiosk.package.package import Package
 from kiosk.site.data import KioskData
+from kiosk.site.settings import Settings
 from kiosk.site.stories.library import Edition
 from kiosk.site.visitor import Preferences, VisitorState
 from kiosk.sound import Sound
 from kiosk.ui.base.preferences import PreferenceControls, offered_languages
 from kiosk.ui.base.screen import BaseScreen
 from kiosk.ui.frame_loop import FrameLoop
+from kiosk.ui.languages import translations
 from kiosk.ui.monitor import Monitor
 from kiosk.ui.shell.recording_strip import RecordingStrip
 from kiosk.ui.shell.root import RootHost, RootWidget
-from kiosk.ui.shell.style_factory import StyleFactory
-from kiosk.ui.shell.token_news import show_news
 from kiosk.ui.staff.base.frame import StaffFrame
 from kiosk.ui.staff.base.style import staff_style
+from kiosk.ui.toolkit.style.metrics import Metrics
+from kiosk.ui.toolkit.style.pictures import Pictures, budget_for
+from kiosk.ui.toolkit.style.shapes import upload
 from kiosk.ui.toolkit.style.style import Style
-from kiosk.ui.toolkit.widgets.box import Action
+from kiosk.ui.toolkit.style.theme import HIGH_CONTRAST, LAMPLIGHT, for_story
+from kiosk.ui.toolkit.typography.fonts import Fonts
+from kiosk.ui.toolkit.widgets.box import Action, Size
 from kiosk.ui.toolkit.widgets.node import Pane
+from kiosk.ui.toolkit.widgets.notice import Notice
 from kiosk.visit.devices import Devices
 from kiosk.visit.tokens import TokenNews
 from kiosk.visit.visit import Visit
 
 
 class Display:
-    """It has no `screen` until it is opened."""
+    """It has no `root` until it is opened."""
 
-    screen: RootWidget
-    _front: BaseScreen
+    root: RootWidget
+    _screen: BaseScreen
 
     def __init__(self, window: Any, kiosk: KioskData, visitor: VisitorState) -> None:
         self._window, self._kiosk, self._visitor = window, kiosk, visitor
@@ -57,7 +65,7 @@ class Display:
 
     def open(
         self,
-        front: BaseScreen,
+        screen: BaseScreen,
         bus: Bus,
         devices: Devices,
         strip: RecordingStrip,
@@ -66,11 +74,11 @@ class Display:
         reset: Action,
         staff: Action,
     ) -> None:
-        self._front = front
-        self.screen = RootWidget(
+        self._screen = screen
+        self.root = RootWidget(
             self._style(),
             self._window,
-            front,
+            screen,
             bus,
             RootHost(
                 self._say,
@@ -86,7 +94,7 @@ class Display:
             devices=devices,
             strip=strip,
         )
-        self._window.add_widget(Pane(self.screen))
+        self._window.add_widget(Pane(self.root))
         self._window.bind(on_resize=self._resized)
 
     def enter_story(self, visit: Visit) -> Sound:
@@ -104,31 +112,31 @@ class Display:
         self.sound = Sound(kiosk.loudspeaker, lambda _: None, language, kiosk.settings.visit.voices)
         return self.sound
 
-    def show(self, front: BaseScreen) -> None:
-        self._front = front
-        self._tune()
-        self.screen.show(self._style(), front)
+    def show(self, screen: BaseScreen) -> None:
+        self._screen = screen
+        self._apply_to_sound()
+        self.root.show(self._style(), screen)
 
-    def swap(self, front: BaseScreen) -> None:
+    def swap(self, screen: BaseScreen) -> None:
         """Another page of the same visit, which is no sign that the visitor is there."""
-        self._front = front
-        self.screen.swap(self._style(), front)
+        self._screen = screen
+        self.root.swap(self._style(), screen)
 
     def fit(self) -> None:
         """Takes up a change to the screen's settings."""
         self._window.rotation = self._kiosk.settings.screen.rotation
         self._window.update_viewport()
-        self.screen.rebuild(self._style())
+        self.root.rebuild(self._style())
 
     def tell(self, news: TokenNews) -> None:
         """A frame later, since the screen and its sound may be changing. It cuts off no page."""
 
         def show(_: float) -> None:
-            words = show_news(self._style(), self.screen, news)
-            if not (self.sound.holds_visit or isinstance(self._front, StaffFrame)):
+            words = show_news(self._style(), self.root, news)
+            if not (self.sound.holds_visit or isinstance(self._screen, StaffFrame)):
                 self.sound.say(words, holds_visit=False)
 
-        self.screen.note_attempt()
+        self.root.note_attempt()
         Clock.schedule_once(show)
 
     def _labels(self) -> list[Path]:
@@ -138,9 +146,9 @@ class Display:
 
     def _holds_reset(self) -> bool:
         visitor = self._visitor
-        untouched = visitor.preferences == visitor.usual and not self._front.overlay.children
+        untouched = visitor.preferences == visitor.usual and not self._screen.overlay.children
         nobody = visitor.edition is None and untouched
-        return nobody or self.sound.holds_visit or isinstance(self._front, StaffFrame)
+        return nobody or self.sound.holds_visit or isinstance(self._screen, StaffFrame)
 
     def _awaits_place(self) -> bool:
         if not (visit := self.visit):
@@ -151,9 +159,9 @@ class Display:
     def _prefer(self, preferences: Preferences) -> None:
         before = self._visitor.preferences
         self._visitor.prefer(preferences)
-        self._tune()
+        self._apply_to_sound()
         style = self._style()
-        self.screen.rebuild(style)
+        self.root.rebuild(style)
         if preferences.read_aloud and not before.read_aloud and not self._visitor.edition:
             self._say(style.tr("Read aloud"))
         elif preferences.volume != before.volume:
@@ -161,17 +169,17 @@ class Display:
         elif preferences.language != before.language:
             other, own = self.translation, self._visitor.edition
             if other and own and own.language != other.language == preferences.language:
-                self._front.offer_translation()
+                self._screen.offer_translation()
 
-    def _tune(self) -> None:
+    def _apply_to_sound(self) -> None:
         preferences, sound = self._visitor.preferences, self.sound
         sound.read_aloud, sound.calm = preferences.read_aloud, preferences.calm
-        sound.volume = 0 if isinstance(self._front, StaffFrame) else preferences.volume
+        sound.volume = 0 if isinstance(self._screen, StaffFrame) else preferences.volume
         if self._visitor.edition is None:
             sound.language = preferences.language
 
     def _say(self, words: str) -> None:
-        if not isinstance(self._front, StaffFrame):
+        if not isinstance(self._screen, StaffFrame):
             self.sound.say(words)
 
     def _style(self) -> Style:
@@ -181,11 +189,66 @@ class Display:
         width_mm = self._kiosk.settings.screen.width_mm or self.monitor.width_mm
         package = edition.story.package if edition else None
         style = self._styles.style(size, width_mm, package, preferences)
-        if isinstance(self._front, StaffFrame):
+        if isinstance(self._screen, StaffFrame):
             style = staff_style(style, size, width_mm)
         self._window.clearcolor = style.theme.page
         return style
 
     def _resized(self, *_: object) -> None:
-        if tuple(self._window.size) != tuple(self.screen.size):
-            self.screen.rebuild(self._style())
+        if tuple(self._window.size) != tuple(self.root.size):
+            self.root.rebuild(self._style())
+
+
+class StyleFactory:
+    """It keeps the pictures and the theme of the last story that it dressed."""
+
+    def __init__(self, settings: Callable[[], Settings]) -> None:
+        self._settings, self._fonts = settings, Fonts()
+        self._load(None)
+
+    def style(
+        self, size: Size, width_mm: float | None, package: Package | None, preferences: Preferences
+    ) -> Style:
+        if package is not self._package:
+            self._load(package)
+        self._pictures.budget = budget_for(*size)
+        metrics = Metrics.for_window(
+            *size,
+            millimetres_wide=width_mm,
+            handheld=self._settings().visit.handheld,
+            text_scale=preferences.text_scale,
+        )
+        theme = HIGH_CONTRAST if preferences.high_contrast else self._theme
+        words = translations(preferences.language)
+        return Style(theme, metrics, self._fonts, self._pictures, words, preferences.calm)
+
+    def _load(self, package: Package | None) -> None:
+        self._package = package
+        self._theme = for_story(package.asset) if package else LAMPLIGHT
+        self._pictures = Pictures(package.asset if package else lambda _: None, upload)
+
+
+_ICONS: dict[TokenNews, str] = {"kept": "tick", "back": "tick", "moved": "walker"}
+
+
+def words_for(style: Style, news: TokenNews) -> str:
+    return {
+        "kept": style.tr("Your place is kept. Show this again to carry on."),
+        "back": style.tr("Welcome back. Here is where you were."),
+        "moved": style.tr("The story has gone on at another kiosk."),
+        "choose": style.tr("Choose a story, and your place will be kept."),
+        "show again": style.tr("Show your ticket or wristband to keep this new start."),
+        "other story": style.tr("Your story is at another kiosk. Your place is safe."),
+        "other version": style.tr("Your story cannot go on here. Try the kiosk where you began."),
+    }[news]
+
+
+def show_news(style: Style, root: RootWidget, news: TokenNews) -> str:
+    """In place of any other notice. It gives the words."""
+    for earlier in [each for each in root.walk() if isinstance(each, Notice)]:
+        earlier.dismiss()
+    words = words_for(style, news)
+    notice = Notice(style, words, _ICONS.get(news, "tag"), root.width, quiet=False)
+    # It is below the indicators, since nothing may hide a live microphone.
+    root.news.put(notice, top=style.metrics.px(86))
+    return words

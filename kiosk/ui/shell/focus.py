@@ -16,7 +16,7 @@ from kiosk.ui.toolkit.widgets.scroller import Scroller
 class _Stop:
     path: tuple[Box, ...]
     """From the layer down to the widget. What has scrolled out of sight has no parent to ask."""
-    spot: FocusTarget
+    target: FocusTarget
 
     @property
     def widget(self) -> Box:
@@ -30,13 +30,13 @@ class _Stop:
 class Ring(Box):
     """A child of what it surrounds, so it moves and scrolls with it."""
 
-    def __init__(self, style: Style, around: Box, spot: FocusTarget) -> None:
+    def __init__(self, style: Style, around: Box, target: FocusTarget) -> None:
         super().__init__(*around.size)
         theme, metrics = style.theme, style.metrics
         weight, clear = metrics.px(6), metrics.px(2)
-        radius = spot.radius or metrics.radius
+        radius = target.radius or metrics.radius
         with self.canvas:
-            for rect in spot.rects:
+            for rect in target.rects:
                 outer = shapes.inset(rect, -weight - clear)
                 corner = radius + weight + clear
                 shapes.panel(theme.shade, outer, corner, outline=weight + clear)
@@ -49,10 +49,10 @@ class Focus:
     Each layer keeps its place, so closing a sheet puts the ring back on what opened it.
     """
 
-    def __init__(self, style: Style, layer: Callable[[], Box]) -> None:
-        self.style, self._layer = style, layer
-        self.on_move: Callable[[str], None] = lambda _: None
-        """Told the words of whatever a key brings the ring to."""
+    def __init__(
+        self, style: Style, layer: Callable[[], Box], say: Callable[[str], object]
+    ) -> None:
+        self.style, self._layer, self._say = style, layer, say
         self._places: WeakKeyDictionary[Box, int] = WeakKeyDictionary()
         self._at: tuple[_Stop, Ring] | None = None
         self._following = Clock.create_trigger(self._follow, 0, interval=True)
@@ -72,7 +72,7 @@ class Focus:
         if self._at is None or not self._is_current(stop := self._at[0]):
             self._step(0)
         elif not _is_entering(stop.widget):
-            stop.spot.action()
+            stop.target.action()
 
     def hide(self) -> None:
         """Until the next key."""
@@ -83,7 +83,7 @@ class Focus:
         self._go(by if self._at and self._is_current(self._at[0]) else 0)
         if self._at:
             stop = self._at[0]
-            self.on_move(stop.spot.spoken or _words_in(stop.widget))
+            self._say(stop.target.spoken or _words_in(stop.widget))
 
     def _is_current(self, stop: _Stop) -> bool:
         return stop.path[0] is self._layer() and stop.widget.on_screen
@@ -104,7 +104,7 @@ class Focus:
         place = (min(self._places.get(layer, 0), len(stops) - 1) + by) % len(stops)
         self._places[layer] = place
         _bring_into_sight(stop := stops[place])
-        ring = Ring(self.style, stop.widget, stop.spot)
+        ring = Ring(self.style, stop.widget, stop.target)
         stop.widget.add_widget(ring)
         stop.widget.show_focused(True)
         self._at = stop, ring
@@ -121,19 +121,19 @@ class Focus:
 
 def _stops(layer: Box) -> list[_Stop]:
     """Where two things do the same, as a card and its Turn over do, the later is enough."""
-    distinct = {stop.spot.action: stop for stop in _walk((layer,))}
+    distinct = {stop.target.action: stop for stop in _walk((layer,))}
     return sorted(distinct.values(), key=lambda stop: stop.rank)
 
 
 def _walk(path: tuple[Box, ...]) -> Iterator[_Stop]:
-    for spot in path[-1].focus_targets():
-        yield _Stop(path, spot)
+    for target in path[-1].focus_targets():
+        yield _Stop(path, target)
     for member in path[-1].members():
         yield from _walk((*path, member))
 
 
 def _bring_into_sight(stop: _Stop) -> None:
-    _, bottom, _, height = stop.spot.rects[0]
+    _, bottom, _, height = stop.target.rects[0]
     for parent, child in reversed(list(zip(stop.path, stop.path[1:], strict=False))):
         if isinstance(parent, Scroller) and parent.reach:
             parent.show(child, bottom, height)

@@ -1,4 +1,4 @@
-"""Notices that a visitor has gone, and asks before their visit is cleared."""
+"""A black screen with its light off, for when nobody is there."""
 
 import math
 from collections.abc import Callable
@@ -7,6 +7,7 @@ from kivy.clock import Clock
 
 from kiosk.ui.toolkit.style import shapes
 from kiosk.ui.toolkit.style.style import Style
+from kiosk.ui.toolkit.style.theme import BLACK
 from kiosk.ui.toolkit.typography.typeset import Font
 from kiosk.ui.toolkit.widgets.box import Action, Box, Size, column
 from kiosk.ui.toolkit.widgets.buttons import PushButton
@@ -46,20 +47,20 @@ class StillThere(Sheet):
             ]
             if sum(part.height for part in (*lines, stay)) + 7 * metrics.gap < self.height:
                 break
-        parts = [*lines, _fuse(style, inner, seconds / WARNING_SECONDS), stay]
+        parts = [*lines, _time_bar(style, inner, seconds / WARNING_SECONDS), stay]
         content = column(parts, metrics.gap, centred=True, pad=metrics.gap * 1.5)
         panel = Panel(style, width, content.height)
         panel.put(content)
         self.put(panel)
 
 
-def _fuse(style: Style, width: float, share: float) -> Box:
-    fuse = Box(width, style.metrics.px(12))
-    left = max(fuse.height, width * share)
-    with fuse.canvas:
-        shapes.panel(style.theme.raised, fuse.rect, fuse.height)
-        shapes.panel(style.theme.accent, ((width - left) / 2, 0, left, fuse.height), fuse.height)
-    return fuse
+def _time_bar(style: Style, width: float, share: float) -> Box:
+    bar = Box(width, style.metrics.px(12))
+    left = max(bar.height, width * share)
+    with bar.canvas:
+        shapes.panel(style.theme.raised, bar.rect, bar.height)
+        shapes.panel(style.theme.accent, ((width - left) / 2, 0, left, bar.height), bar.height)
+    return bar
 
 
 class Idle(Box):
@@ -129,3 +130,42 @@ class Idle(Box):
             self._seconds = seconds
             self.clear_widgets()
             self.put(StillThere(self._style, self.size, seconds))
+
+
+class Dark(Box):
+    def __init__(self, width: float, height: float) -> None:
+        super().__init__(width, height)
+        with self.canvas:
+            shapes.fill(BLACK, self.rect)
+
+
+class Sleep(Box):
+    """It goes dark `after` so many seconds without a `stir`, unless `busy`. 0 is never."""
+
+    def __init__(
+        self,
+        after: Callable[[], float],
+        clock: Callable[[], float],
+        busy: Callable[[], bool],
+        light: Callable[[bool], None],
+    ) -> None:
+        super().__init__(0, 0)
+        self._after, self._clock, self._busy = after, clock, busy
+        self._light = light
+        self._stirred_at = clock()
+        Clock.schedule_interval(self._doze, 0)
+
+    def stir(self) -> bool:
+        """Say whether this woke it."""
+        was_dark = bool(self.children)
+        self._stirred_at = self._clock()
+        self.clear_widgets()
+        self._light(True)
+        return was_dark
+
+    def _doze(self, _: float) -> None:
+        if not self._after() or self._busy():
+            self.stir()
+        elif not self.children and self._clock() - self._stirred_at >= self._after():
+            self.put(Dark(*self.size))
+            self._light(False)

@@ -24,11 +24,10 @@ from kiosk.ui.base.staff_gesture import Gesture
 from kiosk.ui.base.stuck_sensor import StuckSensorFilter
 from kiosk.ui.guard import guarded
 from kiosk.ui.shell.focus import Focus
-from kiosk.ui.shell.idle import TRYING_SECONDS, WALKED_METRES, Idle
+from kiosk.ui.shell.idle import TRYING_SECONDS, WALKED_METRES, Idle, Sleep
 from kiosk.ui.shell.keys import Keys, Move
 from kiosk.ui.shell.recording_strip import RecordingStrip
 from kiosk.ui.shell.simulator import Simulator
-from kiosk.ui.shell.sleep import Sleep
 from kiosk.ui.staff.base.frame import StaffFrame
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.widgets.box import Action, Box
@@ -60,7 +59,7 @@ class RootWidget(Box):
         self,
         style: Style,
         window: Any,
-        front: BaseScreen,
+        screen: BaseScreen,
         bus: Bus,
         host: RootHost,
         *,
@@ -70,7 +69,7 @@ class RootWidget(Box):
         strip: RecordingStrip,
     ) -> None:
         super().__init__(*window.size)
-        self._style, self._window, self._front, self._host = style, window, front, host
+        self._style, self._window, self._screen, self._host = style, window, screen, host
         self._counting = False
         self._clock, self._devices = bus.clock, devices
         self._used_at = self._acted_at = self._fixed_at = -math.inf
@@ -78,16 +77,17 @@ class RootWidget(Box):
         self.news = Box(0, 0)
         """For words that outlast a change of what is under them."""
         self._strip = strip
-        strip.resized = self._lay_out
+        strip.resized.subscribe(guarded(self._lay_out))
         self._stuck_sensor = StuckSensorFilter(bus.clock)
-        self._milestone = MovementDetector(WALKED_METRES)
+        self._movement = MovementDetector(WALKED_METRES)
         self._keys = Keys(
-            KeyboardScanner(bus), self._field, self._move, swiping=lambda: bool(self._front.swipe)
+            KeyboardScanner(bus), self._field, self._move, swiping=lambda: bool(self._screen.swipe)
         )
         self._simulator = None if labels is None else Simulator(bus, labels, self._lay_out)
-        self._focus = Focus(style, lambda: self._front.top_layer())
-        self._focus.on_move = host.say
-        self._indicators = Indicators(style, bus.clock, lambda wanted: self._front.make_way(wanted))
+        self._focus = Focus(style, lambda: self._screen.top_layer(), host.say)
+        self._indicators = Indicators(
+            style, bus.clock, lambda wanted: self._screen.make_way(wanted)
+        )
         self._idle = Idle(
             style,
             lambda: 0 if settings().visit.handheld else settings().visit.idle_after,
@@ -95,19 +95,19 @@ class RootWidget(Box):
             held=lambda: self._is_recording() or host.holds_reset(),
             warn=lambda: host.say(self._style.tr("Are you still there?")),
             reset=host.reset,
-            awaits_others=lambda: self._front.awaits_others,
+            awaits_others=lambda: self._screen.awaits_others,
             awaits_fix=self._awaits_fix,
         )
         self._sleep = Sleep(
-            lambda: self._front.dark_after or settings().screen.sleep_after,
+            lambda: self._screen.dark_after or settings().screen.sleep_after,
             bus.clock,
             self._is_busy,
             host.light,
         )
-        self.show(style, front)
+        self.show(style, screen)
         devices.listening.subscribe(guarded(self._indicators.set_listening))
         self._gesture = Gesture(window, bus.clock, host.staff)
-        bus.subscribe(guarded(self._overhear))
+        bus.subscribe(guarded(self._on_arrival))
         window.bind(
             on_textinput=self._typed,
             on_key_down=lambda _, key, *__: self._keys.pressed(key),
@@ -115,19 +115,19 @@ class RootWidget(Box):
             on_drop_file=self._dropped,
         )
 
-    def show(self, style: Style, front: BaseScreen) -> None:
+    def show(self, style: Style, screen: BaseScreen) -> None:
         self._counting, self._acted_at = False, self._clock()
         self._idle.stir()
-        self.swap(style, front)
+        self.swap(style, screen)
         self._indicators.count(None)
 
-    def swap(self, style: Style, front: BaseScreen) -> None:
-        self._front = front
+    def swap(self, style: Style, screen: BaseScreen) -> None:
+        self._screen = screen
         self._host.wake()
         self.clear_widgets()
         # The signs are over the dark, which must never hide a live microphone.
         over = self._idle, self._sleep, self.news, self._indicators, self._strip, self._simulator
-        for layer in (front, *over):
+        for layer in (screen, *over):
             if layer:
                 self.add_widget(layer)
         self.rebuild(style)
@@ -140,7 +140,7 @@ class RootWidget(Box):
     def forget_visitor(self) -> None:
         self._focus.hide()
         self._keys.forget_person()
-        self._milestone = MovementDetector(WALKED_METRES)
+        self._movement = MovementDetector(WALKED_METRES)
 
     def rebuild(self, style: Style) -> None:
         self._style = style
@@ -167,9 +167,9 @@ class RootWidget(Box):
             self.stir()
 
     def on_touch_down(self, touch: Any) -> bool:
-        self._front.attended()
+        self._screen.attended()
         woke = self.stir()
-        if self._front.collide_point(*touch.pos):
+        if self._screen.collide_point(*touch.pos):
             self._focus.hide()
             if woke:
                 return True
@@ -179,7 +179,7 @@ class RootWidget(Box):
         return self._strip.is_recording
 
     def _is_busy(self) -> bool:
-        is_staff = self._is_recording() or isinstance(self._front, StaffFrame)
+        is_staff = self._is_recording() or isinstance(self._screen, StaffFrame)
         return self._counting or self._idle.warning or is_staff
 
     def stir(self) -> bool:
@@ -200,15 +200,15 @@ class RootWidget(Box):
         has_none = self._clock() - self._fixed_at > LIFETIME
         return has_none and "location" in self._devices.available and self._host.awaits_place()
 
-    def _overhear(self, arrival: Arrival) -> None:
+    def _on_arrival(self, arrival: Arrival) -> None:
         match arrival:
             case Control("presence"):
                 # Whoever walks up may be the next visitor, so it keeps no visit alive.
                 self._sleep.stir()
             case Control("talk"):
-                if not self.stir() and (talk := self._front.talk):
+                if not self.stir() and (talk := self._screen.talk):
                     talk()
-            case Control("left" | "right" as side) if self._front.swipe:
+            case Control("left" | "right" as side) if self._screen.swipe:
                 self._move(side)
             case Control(name):
                 # Away from a card, left and right do for next and select.
@@ -220,41 +220,41 @@ class RootWidget(Box):
                     self.note_attempt()
             case Measurement("location", {"lat": lat, "lng": lng} as fix):
                 self._fixed_at = self._clock()
-                has_moved = self._milestone.is_passed_at(lat, lng, fix.get("acc"))
+                has_moved = self._movement.is_passed_at(lat, lng, fix.get("acc"))
                 if has_moved and self._host.awaits_place():
                     self._used_at = self._acted_at = self._clock()
                     self._idle.stir()
 
     def _move(self, move: Move) -> None:
-        shortcut = None if self._focus.shown else self._front.shortcut
+        shortcut = None if self._focus.shown else self._screen.shortcut
         actions: dict[Move, Action] = {
             "next": self._focus.next,
             "previous": self._focus.previous,
             "select": shortcut or self._focus.select,
-            "close": self._front.escape,
+            "close": self._screen.escape,
             "staff": self._host.staff,
             "left": partial(self._swipe, 0),
             "right": partial(self._swipe, 1),
         }
-        self._front.attended()
+        self._screen.attended()
         if not self.stir() or move == "staff":
             actions[move]()
 
     def _swipe(self, side: int) -> None:
         self._focus.hide()
-        if swipe := self._front.swipe:
+        if swipe := self._screen.swipe:
             swipe(side)
 
     def _lay_out(self) -> None:
-        style, front = self._style, self._front
-        front.rebuild(style, self._make_room())
-        front.y = self.height - front.height
+        style, screen = self._style, self._screen
+        screen.rebuild(style, self._make_room())
+        screen.y = self.height - screen.height
         self._focus.style = style
         self._sleep.stir()
-        self._idle.pos = self._sleep.pos = self._indicators.pos = front.pos
-        self._sleep.size = front.size
-        self._idle.rebuild(style, front.size)
-        self._indicators.rebuild(style, front.size)
+        self._idle.pos = self._sleep.pos = self._indicators.pos = screen.pos
+        self._sleep.size = screen.size
+        self._idle.rebuild(style, screen.size)
+        self._indicators.rebuild(style, screen.size)
 
     def _make_room(self) -> tuple[float, float]:
         """Draw the simulator and the strip, and say how much is left for the story."""
@@ -263,20 +263,20 @@ class RootWidget(Box):
             self._simulator.rebuild(self._style, self.width, self.height * 0.42)
             taken = self._simulator.height
         strip.y = taken
-        strip.rebuild(self._style, self.width, in_staff_mode=isinstance(self._front, StaffFrame))
+        strip.rebuild(self._style, self.width, in_staff_mode=isinstance(self._screen, StaffFrame))
         return self.width, self.height - strip.top
 
     def _field(self, by_person: bool) -> TextField | None:
         """On a kiosk the keyboard may be a scanner. Beside the simulator sits a person."""
         if self._simulator:
-            return self._simulator.field or self._front.field
-        field = self._front.field
+            return self._simulator.field or self._screen.field
+        field = self._screen.field
         return field if field and (by_person or field.takes_scans) else None
 
     def _typed(self, _: object, text: str) -> None:
-        if self._front.field:
+        if self._screen.field:
             self.stir()
-            self._front.attended()
+            self._screen.attended()
         else:
             self.note_attempt()
         self._keys.typed(text)

@@ -71,11 +71,11 @@ class Simulator(Box):
             shapes.fill(style.theme.shade, self.rect)
             shapes.fill(style.theme.line, (0, self.height - 1, width, 1))
         self.put(content)
-        self._say(self._status)
+        self._show_status(self._status)
 
     def feed(self, path: Path) -> None:
         """Show an image file to the real decoder."""
-        self._say(f"Reading {path.name}…")
+        self._show_status(f"Reading {path.name}…")
         task = asyncio.create_task(self._decode(path))
         self._feeds.add(task)
         task.add_done_callback(self._feeds.discard)
@@ -152,17 +152,17 @@ class Simulator(Box):
     def _publish(self) -> None:
         kind, value = self._fields["kind"].value.strip(), self._fields["value"].value
         if not kind:
-            self._say("Name a kind of input first")
+            self._show_status("Name a kind of input first")
             return
         self._fields["value"].set_value("")
         if kind == "location" and (position := _position(value)):
             self._position = position
             self._measure()
             self._repeating()
-            self._say(f"Standing at {value.strip()}")
+            self._show_status(f"Standing at {value.strip()}")
         else:
             self._bus.publish(TriggerEvent(kind, value, SOURCE))
-            self._say(f"Sent {kind} {value}".strip())
+            self._show_status(f"Sent {kind} {value}".strip())
 
     def _measure(self, *_: object) -> None:
         self._bus.measure(Measurement("location", self._position, SOURCE))
@@ -174,28 +174,28 @@ class Simulator(Box):
         if typed := self._fields["path"].value.strip():
             self.feed(Path(typed))
         else:
-            self._say("Type the path of an image first")
+            self._show_status("Type the path of an image first")
 
     async def _decode(self, path: Path) -> None:
         try:
             count = await show_image(self._bus, path.expanduser())
         except (ImageError, RuntimeError) as error:
-            self._say(f"Cannot read {path.name}: {error}")
+            self._show_status(f"Cannot read {path.name}: {error}")
         else:
-            self._say(f"{count or 'No'} code{'s' if count > 1 else ''} in {path.name}")
+            self._show_status(f"{count or 'No'} code{'s' if count > 1 else ''} in {path.name}")
 
-    def _say(self, status: str) -> None:
+    def _show_status(self, status: str) -> None:
         style, metrics, head = self._style, self._style.metrics, self._head
         self._status = status
         chevron = Icon("down" if self._open else "up", style.theme.accent, metrics.px(26))
         name = row([chevron, eyebrow(style, "Simulator", head.width)], metrics.gap / 2)
         room = head.width - name.width - 3 * metrics.gap
-        said = label(
+        message = label(
             style, status, Font(metrics.caption, "sans"), style.theme.quiet, room, most_lines=1
         )
         head.clear_widgets()
         head.put(name, metrics.gap)
-        head.put(said, head.width - said.width - metrics.gap)
+        head.put(message, head.width - message.width - metrics.gap)
 
 
 def _position(text: str) -> dict[str, float] | None:

@@ -8,8 +8,8 @@ from kiosk.site.stories.library import Edition
 from kiosk.ui.staff.backup import BackupPage
 from kiosk.ui.staff.base.page import Page, Staff
 from kiosk.ui.staff.base.widgets import RowContent, Widgets
-from kiosk.ui.staff.bindings import BindPage
-from kiosk.ui.staff.field import FieldPage
+from kiosk.ui.staff.bindings.card import BindPage
+from kiosk.ui.staff.field.overview import FieldPage
 from kiosk.ui.staff.health.overview import HealthPage
 from kiosk.ui.staff.label_check import LabelCheckPage
 from kiosk.ui.staff.pin import ChoosePin
@@ -28,7 +28,7 @@ class MenuItem(NamedTuple):
     page: Callable[[Staff], Page]
 
 
-DOORS = (
+MENU = (
     MenuItem("Bind a card", "To a tag, a code, a phrase or a place", "tag", BindPage),
     MenuItem("Why did nothing happen?", "What became of recent inputs", "search", Why),
     MenuItem("Health", "Devices and their settings", "pulse", HealthPage),
@@ -58,7 +58,7 @@ class Home(Page):
             choose = partial(self._open, StoryInHand)
             yield w.row("Story in hand", staff.edition.name, choose, icon="cards", value="Change")
         yield from w.tiles(
-            [RowContent(d.title, d.detail, partial(self._open, d.page), icon=d.icon) for d in DOORS]
+            [RowContent(d.title, d.detail, partial(self._open, d.page), icon=d.icon) for d in MENU]
         )
 
     def _down(self) -> list[str]:

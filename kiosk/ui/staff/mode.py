@@ -14,8 +14,7 @@ from kiosk.site.stories.library import Edition, Library
 from kiosk.site.wall_clock import use_time_zone
 from kiosk.storage.store import StoreError
 from kiosk.ui.monitor import Monitor
-from kiosk.ui.staff.base.dialogs import Busy, Message, keyboard
-from kiosk.ui.staff.base.frame import StaffFrame
+from kiosk.ui.staff.base.frame import Busy, Message, StaffFrame, keyboard
 from kiosk.ui.staff.base.page import Page
 from kiosk.ui.staff.base.style import Status
 from kiosk.ui.toolkit.widgets.box import Action
@@ -192,7 +191,7 @@ class StaffMode:
 
     async def _listen(self) -> None:
         async for arrival in self.bus:
-            self._guarded(self._pages[-1].hear, arrival)
+            self._guarded(self._pages[-1].on_arrival, arrival)
             await asyncio.sleep(0)
 
     async def _keep_watch(self) -> None:

@@ -28,7 +28,7 @@ class PinPad(Page):
     idle_seconds = 30
     prompt = ""
     advice = ""
-    complaint: tuple[str, Status] | None = None
+    problem: tuple[str, Status] | None = None
     """It stands in the advice's place."""
 
     def enter(self, digits: str) -> None:
@@ -46,9 +46,9 @@ class PinPad(Page):
         self.field.set_value(typed)
         self.field.set_active(True)
         # The keys stay where they are, whatever is said beside them.
-        said = Box(words.width, metrics.px(230))
-        said.put(words.banner(*self.complaint) if self.complaint else words.note(self.advice), 0, 0)
-        head = column([words.heading(self.prompt), self.field, said], metrics.gap)
+        message = Box(words.width, metrics.px(230))
+        message.put(words.banner(*self.problem) if self.problem else words.note(self.advice), 0, 0)
+        head = column([words.heading(self.prompt), self.field, message], metrics.gap)
         if metrics.wide:
             content = row([head, self._keys(half, self.field, w.height)], metrics.margin)
         else:
@@ -134,9 +134,9 @@ class EnterPin(PinPad):
     def build(self, w: Widgets) -> Iterable[Box]:
         if seconds := self.watch():
             wait = f"{seconds // 60}:{seconds % 60:02}"
-            self.complaint = f"Too many wrong tries. Try again in {wait}.", "waiting"
-        elif self.complaint and self.complaint[1] == "waiting":
-            self.complaint = None
+            self.problem = f"Too many wrong tries. Try again in {wait}.", "waiting"
+        elif self.problem and self.problem[1] == "waiting":
+            self.problem = None
         return super().build(w)
 
     def enter(self, digits: str) -> None:
@@ -145,7 +145,7 @@ class EnterPin(PinPad):
 
     def _answer(self, answer: tuple[bool, float]) -> None:
         right, self._next_try_at = answer
-        self.complaint = None if right else ("That is not the PIN.", "bad")
+        self.problem = None if right else ("That is not the PIN.", "bad")
         if right:
             self._admit()
 
@@ -164,15 +164,15 @@ class ChoosePin(PinPad):
         return super().build(w)
 
     def enter(self, digits: str) -> None:
-        first, self._first, self.complaint = self._first, "", None
+        first, self._first, self.problem = self._first, "", None
         if not first:
             try:
                 check_new(digits)
                 self._first = digits
             except PinError as error:
-                self.complaint = str(error), "bad"
+                self.problem = str(error), "bad"
         elif digits != first:
-            self.complaint = "Those two were not the same.", "bad"
+            self.problem = "Those two were not the same.", "bad"
         else:
             pin = self.staff.kiosk.pin
             self.staff.run("Saving the PIN…", lambda: pin.set(digits), lambda _: self._chosen())

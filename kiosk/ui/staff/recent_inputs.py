@@ -34,8 +34,8 @@ class Why(Page):
             yield w.note("Leave staff mode, try the code, tag, phrase or place, and come back.")
         else:
             yield w.note("The newest is first. This list is never saved.")
-        for heard, answer in self._answers:
-            yield self._row(w, heard, answer)
+        for received, answer in self._answers:
+            yield self._row(w, received, answer)
         yield w.note(
             "If something is not listed, no device picked it up. A device is off while the story "
             "has no card left for it. Health shows whether it works."
@@ -45,11 +45,11 @@ class Why(Page):
         if self._answers:
             yield w.button("Clear", self._clear, icon="erase")
 
-    def _row(self, w: Widgets, heard: RecentInput, answer: Answer) -> Box:
-        value = heard.value if isinstance(answer, str) else answer.value
-        title = title_of(heard.kind, value)
-        title += f", {heard.times:,} times" if heard.times > 1 else ""
-        time = f"{heard.at:%H:%M}"
+    def _row(self, w: Widgets, received: RecentInput, answer: Answer) -> Box:
+        value = received.value if isinstance(answer, str) else answer.value
+        title = title_of(received.kind, value)
+        title += f", {received.times:,} times" if received.times > 1 else ""
+        time = f"{received.at:%H:%M}"
         if isinstance(answer, str):
             return w.row(title, answer, status="off", value=time)
         open_it = partial(self.staff.open, Reasons(self.staff, answer))
@@ -85,8 +85,8 @@ class Reasons(Page):
             yield w.note(f"And {explanation.more:,} more.")
 
 
-def _answer_to(heard: RecentInput) -> Answer:
-    return heard.answer if isinstance(heard.answer, str) else heard.answer.explanation
+def _answer_to(received: RecentInput) -> Answer:
+    return received.answer if isinstance(received.answer, str) else received.answer.explanation
 
 
 def _status_of(explanation: Explanation) -> Status:

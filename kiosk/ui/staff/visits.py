@@ -8,7 +8,7 @@ from functools import partial
 from kiosk.reports.visit_files import FORMATS
 from kiosk.reports.visits import Silence, StoryFigures, Summary, summarise
 from kiosk.reports.words import percent, short_date
-from kiosk.site.journal import store as ledger
+from kiosk.site.journal import store as journal_store
 from kiosk.text import counted
 from kiosk.ui.staff.base.page import Page, Staff
 from kiosk.ui.staff.base.usb import save_to_stick
@@ -72,14 +72,16 @@ class VisitsPage(Page):
     async def _add_up(self, days: int | None) -> None:
         kiosk = self.staff.kiosk
         await kiosk.journal.flush()
-        book = await asyncio.to_thread(ledger.read, kiosk.store)
-        self._summary = await asyncio.to_thread(summarise, book, date.today(), days)
+        journal = await asyncio.to_thread(journal_store.read, kiosk.store)
+        self._summary = await asyncio.to_thread(summarise, journal, date.today(), days)
         self._days = days
 
     def _save(self, suffix: str) -> None:
         store, today, days = self.staff.kiosk.store, date.today(), self._days
         name = f"visits-{today}{suffix}"
-        save_to_stick(self.staff, name, lambda: FORMATS[suffix](ledger.read(store), today, days))
+        save_to_stick(
+            self.staff, name, lambda: FORMATS[suffix](journal_store.read(store), today, days)
+        )
 
 
 def _findings(w: Widgets, story: StoryFigures) -> Iterable[Box]:
@@ -132,8 +134,8 @@ def _chart(w: Widgets, summary: Summary) -> Box:
             for paint, number in ((pale, bar.visits), (theme.accent, bar.finished)):
                 tall = number and max(2, plot.height * number / highest)
                 shapes.fill(paint, (round(slot * (place + 0.15)), 0, round(slot * 0.7), tall))
-    kiosk = "day" if summary.bar_days == 1 else "week"
-    caption = w.note(f"Up to {highest:,} a {kiosk}. Dark: reached an ending.")
+    period = "day" if summary.bar_days == 1 else "week"
+    caption = w.note(f"Up to {highest:,} a {period}. Dark: reached an ending.")
     first, last = (w.note(short_date(day)) for day in (summary.first, summary.last))
     axis = Box(width, first.height)
     axis.put(first, 0)

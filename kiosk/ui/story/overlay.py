@@ -112,7 +112,9 @@ class Overlay(Sheets):
         no = style.tr("Keep playing") if is_at_play(self._visit.view) else style.tr("Keep reading")
         keep = PushButton(style, no, dialog.close, weight="main", widest=dialog.inner)
         keep.rank = FIRST
-        dialog.say(question, [words], [PushButton(style, yes, action, widest=dialog.inner), keep])
+        dialog.show_text(
+            question, [words], [PushButton(style, yes, action, widest=dialog.inner), keep]
+        )
         self.read_out(dialog, question, words)
 
     def read_out(self, sheet: Box, *words: str) -> None:

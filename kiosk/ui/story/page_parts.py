@@ -17,8 +17,7 @@ from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.style.theme import faded
 from kiosk.ui.toolkit.typography.typeset import Font
 from kiosk.ui.toolkit.widgets.box import Action, Box, Tappable, column, row
-from kiosk.ui.toolkit.widgets.inline import Taps
-from kiosk.ui.toolkit.widgets.prose import Prose
+from kiosk.ui.toolkit.widgets.prose import Prose, Taps
 from kiosk.ui.toolkit.widgets.text import eyebrow, headline, label
 
 

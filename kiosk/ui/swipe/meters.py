@@ -10,8 +10,8 @@ from PIL import ImageOps
 
 from kiosk.engine.view import MeterView, Preview
 from kiosk.ui.toolkit.style import shapes
-from kiosk.ui.toolkit.style.decode import Pixels
 from kiosk.ui.toolkit.style.icons import draw_icon
+from kiosk.ui.toolkit.style.pictures import Pixels
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.style.theme import faded, mix
 from kiosk.ui.toolkit.typography.typeset import Font

@@ -27,7 +27,7 @@ class Art(Box):
 
     def __init__(self, style: Style, image: str | None, size: Size, ground: Colour) -> None:
         super().__init__(*size)
-        self._style, self._base_layer = style, ground
+        self._style, self._background = style, ground
         self.is_shown = False
         with self.canvas:
             shapes.fill(ground, self.rect)
@@ -41,10 +41,10 @@ class Art(Box):
         self.canvas.clear()
         with self.canvas:
             if texture is None:
-                pattern(self._style, self, self._base_layer)
+                pattern(self._style, self, self._background)
                 draw_emblem(self._style, self.width / 2, self.height / 2, self.width * 0.4)
             else:
-                shapes.fill(self._base_layer, self.rect)
+                shapes.fill(self._background, self.rect)
                 cover(self, texture)
 
 

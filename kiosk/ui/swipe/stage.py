@@ -131,7 +131,7 @@ class SideButton(Tappable):
         theme, metrics = self._style.theme, self._style.metrics
         self.height = height
         with self.canvas:
-            self._base_layer = shapes.panel(theme.raised, self.rect, metrics.radius)
+            self._background = shapes.panel(theme.raised, self.rect, metrics.radius)
             edge = mix(theme.line, theme.accent, 0.3)
             shapes.panel(edge, self.rect, metrics.radius, outline=metrics.hairline)
         for look in self._looks:
@@ -139,7 +139,7 @@ class SideButton(Tappable):
         self.light(False)
 
     def light(self, lit: bool) -> None:
-        self._base_layer.rgba = self._style.theme.accent if lit else self._style.theme.raised
+        self._background.rgba = self._style.theme.accent if lit else self._style.theme.raised
         self._looks[0].opacity, self._looks[1].opacity = int(not lit), int(lit)
 
     def show_focused(self, focused: bool) -> None:

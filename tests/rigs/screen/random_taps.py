@@ -37,7 +37,7 @@ class Wanderer:
     def __init__(self, window, kiosk, hands, random, skip):
         self._window, self._hands, self._random, self._skip = window, hands, random, skip
         self._data, self._bus = kiosk.data, kiosk.bus
-        self._display, self._screen = kiosk.display, kiosk.display.screen
+        self._display, self._screen = kiosk.display, kiosk.display.root
         self._deeds = {
             self._tap_story: 40,
             self._tap_control: 10,
@@ -206,7 +206,7 @@ class Wanderer:
 
     @property
     def _front(self):
-        return self._screen._front
+        return self._screen._screen
 
     def _is_reading(self):
         return isinstance(self._front, VisitScreen)
@@ -219,7 +219,7 @@ class Wanderer:
                 foot = widget.to_window(*widget.pos)[1]
                 low, high = max(low, foot), min(high, foot + widget.height)
             is_tool = is_tool or isinstance(widget, Bar)
-            for spot in widget.focus_targets() if hasattr(widget, "spots") else ():
+            for spot in widget.focus_targets() if hasattr(widget, "focus_targets") else ():
                 left, bottom, width, height = spot.rects[0]
                 x, y = widget.to_window(widget.x + left + width / 2, widget.y + bottom + height / 2)
                 if 0 < x < self._window.width and low < y < high:

@@ -44,8 +44,8 @@ from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.style.theme import LAMPLIGHT
 from kiosk.ui.toolkit.typography.fonts import Fonts
 from kiosk.ui.toolkit.widgets.box import Box, Tappable
-from kiosk.ui.toolkit.widgets.inline import no_taps
 from kiosk.ui.toolkit.widgets.node import Pane
+from kiosk.ui.toolkit.widgets.prose import no_taps
 from kiosk.ui.toolkit.widgets.scroller import Scroller
 from kiosk.ui.toolkit.widgets.text import Text
 
@@ -151,8 +151,8 @@ def test_nothing_moves_when_calm():
 def test_a_hand_of_forty_is_made_as_it_is_seen_and_two_keys_reach_all_of_it(size, options):
     style = kit_for(size, calm=True, **options)
     stage = table(style, size, 40, looked := [])
-    focus, heard = Focus(style, lambda: stage), []
-    focus.on_move = heard.append
+    heard = []
+    focus = Focus(style, lambda: stage, heard.append)
     while len(looked) < 40:
         assert len(found(stage, Card)) <= 18
         assert len(heard) < 100
@@ -196,8 +196,8 @@ def test_the_collection_counts_and_looks_up_only_met_cards_that_are_in_sight():
     tap(found(sheet, CardBack)[0])
     tap(found(sheet, Card)[1])
 
-    focus, heard = Focus(style, lambda: sheet), []
-    focus.on_move = heard.append
+    heard = []
+    focus = Focus(style, lambda: sheet, heard.append)
     while (
         "The rhinoceros beetle 599\nWorth five\nIt was left behind on a wet Tuesday." not in heard
     ):

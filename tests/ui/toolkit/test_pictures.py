@@ -6,8 +6,7 @@ import pytest
 from PIL import Image
 
 from kiosk.package.errors import MediaError
-from kiosk.ui.toolkit.style.decode import decode
-from kiosk.ui.toolkit.style.pictures import Pictures
+from kiosk.ui.toolkit.style.pictures import Pictures, decode
 
 
 def saved(image, kind="PNG", **options):

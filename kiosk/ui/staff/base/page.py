@@ -123,7 +123,7 @@ class Page:
     def touched(self) -> None:
         """Somebody has touched the screen, or pressed a key."""
 
-    def hear(self, arrival: Arrival) -> None:
+    def on_arrival(self, arrival: Arrival) -> None:
         """All that comes from the bus while it is on top. The fence is open."""
 
     def watch(self) -> object:

@@ -36,10 +36,10 @@ class RowContent:
 class Mark(Box):
     def __init__(self, status: Status, size: float) -> None:
         super().__init__(size, size)
-        icon, ground = MARKS[status]
+        icon, background = MARKS[status]
         self.text = status
         with self.canvas:
-            shapes.panel(ground, self.rect, size)
+            shapes.panel(background, self.rect, size)
         self.put(Icon(icon, WHITE, round(size * 0.72)))
 
 

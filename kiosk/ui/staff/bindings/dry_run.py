@@ -31,22 +31,22 @@ class TrialPage(SensingPage):
 
     title = "Test"
 
-    def __init__(self, binder: BindingsModel, expected: Binding | None = None) -> None:
-        kinds = {"nfc", "scan", *(binding.kind for binding in binder.listed)}
-        super().__init__(binder, frozenset({expected.kind} if expected else kinds))
+    def __init__(self, model: BindingsModel, expected: Binding | None = None) -> None:
+        kinds = {"nfc", "scan", *(binding.kind for binding in model.listed)}
+        super().__init__(model, frozenset({expected.kind} if expected else kinds))
         self._expected = expected
-        self._trial: DryRun | None = None
+        self._dry_run: DryRun | None = None
         self._here: Point | None = None
         self._inside: set[str] = set()
 
     def shown(self) -> None:
         super().shown()
         # A phrase is heard as it will be in a visit, where only the story's are listened for.
-        phrases = phrases_for(self.staff.story.program, self.binder.bindings)
+        phrases = phrases_for(self.staff.story.program, self.model.bindings)
         self.staff.devices.want_for_staff(self.wants, phrases)
 
-    def hear(self, arrival: Arrival) -> None:
-        super().hear(arrival)
+    def on_arrival(self, arrival: Arrival) -> None:
+        super().on_arrival(arrival)
         if isinstance(arrival, Measurement) and arrival.kind == "location":
             self._here = Point(arrival.values["lat"], arrival.values["lng"])
             inside = [name for metres, name in self._places() if metres <= 0]
@@ -56,11 +56,11 @@ class TrialPage(SensingPage):
 
     def take(self, event: TriggerEvent) -> None:
         signal = Input(event.kind, event.value, details=event.details)
-        job = partial(try_out, self.staff.story, self.binder.bindings, signal, self._here)
+        job = partial(try_out, self.staff.story, self.model.bindings, signal, self._here)
         self.staff.run("Testing…", job, self._show)
 
     def refuse(self, why: str) -> None:
-        self._trial = None
+        self._dry_run = None
         super().refuse(why)
 
     def watch(self) -> object:
@@ -68,8 +68,8 @@ class TrialPage(SensingPage):
 
     def build(self, w: Widgets) -> Iterable[Box]:
         kind = self._expected.kind if self._expected else "scan"
-        if self._trial:
-            yield from self._result(w, self._trial)
+        if self._dry_run:
+            yield from self._result(w, self._dry_run)
         else:
             if self.refusal:
                 yield w.banner(self.refusal, "bad")
@@ -79,29 +79,29 @@ class TrialPage(SensingPage):
             yield w.banner(trouble, "warning")
         if way := self._way():
             yield w.note(way)
-        if not self._trial:
+        if not self._dry_run:
             yield self.picture(w, kind)
 
     def actions(self, w: Widgets) -> Iterable[Box]:
         if "listen" in self.wants:
             yield from listen_button(w, self.staff.devices, main=False)
-        if self._trial:
+        if self._dry_run:
             yield w.button("Clear", partial(self._show, None), icon="again")
         if expected := self._expected:
             pretend = partial(self.take, TriggerEvent(expected.kind, expected.value))
             yield w.button(f"Test without the {NOUNS.get(expected.kind, 'device')}", pretend)
 
-    def _show(self, trial: DryRun | None) -> None:
-        self._trial, self.refusal = trial, ""
+    def _show(self, dry_run: DryRun | None) -> None:
+        self._dry_run, self.refusal = dry_run, ""
         self.staff.refresh()
 
-    def _result(self, w: Widgets, trial: DryRun) -> Iterator[Box]:
-        binding, explanation = trial.binding, trial.explanation
+    def _result(self, w: Widgets, dry_run: DryRun) -> Iterator[Box]:
+        binding, explanation = dry_run.binding, dry_run.explanation
         card = cards_of(self.staff.story).get(binding.card if binding else explanation.card or "")
         if self._expected and binding != self._expected:
             yield w.banner(f"That is not the {described(self._expected)}.", "warning")
         if binding:
-            name = quoted(self.binder.name_of(binding.card))
+            name = quoted(self.model.name_of(binding.card))
             gone = "" if card else ", which is no longer in the story"
             yield w.banner(
                 f"{titled(binding)} is bound to {name}{gone}.", "good" if card else "bad"
@@ -116,7 +116,7 @@ class TrialPage(SensingPage):
             yield from (w.text(f"• {each}") for each in hindrances(card))
 
     def _places(self) -> list[tuple[float, str]]:
-        places = places_by_nearness(self.binder.bindings, self._here) if self._here else []
+        places = places_by_nearness(self.model.bindings, self._here) if self._here else []
         return [each for each in places if not self._expected or each[1] == self._expected.value]
 
     def _way(self) -> str:

@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 class BindingsModel:
     def __init__(self, staff: Staff) -> None:
-        self.staff, self.book = staff, staff.kiosk.bindings
+        self.staff, self.store = staff, staff.kiosk.bindings
         self.listed: list[Binding] = []
         self.url_prefix = ""
         self.left_behind: dict[str, tuple[str, int]] = {}
@@ -58,18 +58,18 @@ class BindingsModel:
             then()
             self.news = f"The {described(bound)} now wakes {quoted(self.name_of(bound.card))}."
 
-        self.change(lambda: self.book.replace(self.staff.story, old, new), done)
+        self.change(lambda: self.store.replace(self.staff.story, old, new), done)
 
     def _read(self) -> None:
         stories = [edition.story for edition in self.staff.kiosk.live_library.library.editions]
-        self.listed, self.url_prefix = self.book.listed(self.staff.story), self.book.url_prefix
-        self.left_behind = self.book.left_behind([self.staff.story, *stories])
+        self.listed, self.url_prefix = self.store.listed(self.staff.story), self.store.url_prefix
+        self.left_behind = self.store.left_behind([self.staff.story, *stories])
 
 
 class BindingsBasePage(Page):
-    def __init__(self, binder: BindingsModel) -> None:
-        super().__init__(binder.staff)
-        self.binder = binder
+    def __init__(self, model: BindingsModel) -> None:
+        super().__init__(model.staff)
+        self.model = model
 
     def hidden(self) -> None:
-        self.binder.news = ""
+        self.model.news = ""

@@ -25,8 +25,8 @@ def asking(w: Widgets, text: str) -> Box:
 
 
 class SensingPage(BindingsBasePage):
-    def __init__(self, binder: BindingsModel, kinds: frozenset[str]) -> None:
-        super().__init__(binder)
+    def __init__(self, model: BindingsModel, kinds: frozenset[str]) -> None:
+        super().__init__(model)
         self.wants = kinds
         self.refusal = ""
         if "location" in kinds:
@@ -54,7 +54,7 @@ class SensingPage(BindingsBasePage):
         if self.reader:
             self.reader.on_phone = lambda: None
 
-    def hear(self, arrival: Arrival) -> None:
+    def on_arrival(self, arrival: Arrival) -> None:
         if isinstance(arrival, Delivery) and arrival.event.kind in self.wants:
             self.take(arrival.event)
             self.staff.refresh()

@@ -1,13 +1,15 @@
-"""Takes a tag, a code or a phrase for a card."""
+"""Takes the place where staff stand for a card."""
 
 from collections.abc import Iterable
 from functools import partial
+from itertools import count
 
-from hardware.events import Arrival, TriggerEvent
-from kiosk.engine.bindings import Binding
+from hardware.events import Arrival, Measurement, TriggerEvent
+from kiosk.engine.bindings import Binding, Place
 from kiosk.site.bindings import BindingError
+from kiosk.site.bindings.average_fix import ENOUGH_FIXES, AverageFix
 from kiosk.site.bindings.names import described, noun, quoted, titled
-from kiosk.ui.staff.base.sensors import icon_of, listen_button
+from kiosk.ui.staff.base.sensors import gathering, icon_of, listen_button, radius_buttons
 from kiosk.ui.staff.base.widgets import Widgets
 from kiosk.ui.staff.bindings.model import BindingsModel
 from kiosk.ui.staff.bindings.sensing import SensingPage, asking
@@ -30,15 +32,15 @@ _TYPING = {
 class ShowPage(SensingPage):
     """What was shown last waits for a tap on Bind, since a camera may catch the wrong code."""
 
-    def __init__(self, binder: BindingsModel, card: str, kind: str, old: Binding | None) -> None:
-        super().__init__(binder, frozenset({kind}))
+    def __init__(self, model: BindingsModel, card: str, kind: str, old: Binding | None) -> None:
+        super().__init__(model, frozenset({kind}))
         self._card, self._kind, self._old = card, kind, old
         self._new: Binding | None = None
         self._warning: str | None = None
 
-    def hear(self, arrival: Arrival) -> None:
+    def on_arrival(self, arrival: Arrival) -> None:
         if not self._holds_phrase:
-            super().hear(arrival)
+            super().on_arrival(arrival)
 
     @property
     def _holds_phrase(self) -> bool:
@@ -46,7 +48,7 @@ class ShowPage(SensingPage):
         return self._kind == "listen" and self._new is not None
 
     def take(self, event: TriggerEvent) -> None:
-        draft = self.binder.draft(without=self._old)
+        draft = self.model.draft(without=self._old)
         try:
             self._new, self._warning = draft.add_shown(self._card, event)
             self.refusal = ""
@@ -58,7 +60,7 @@ class ShowPage(SensingPage):
         super().refuse(why)
 
     def build(self, w: Widgets) -> Iterable[Box]:
-        name = quoted(self.binder.name_of(self._card))
+        name = quoted(self.model.name_of(self._card))
         if self._new:
             yield w.row(titled(self._new), f"Will wake {name}", icon=icon_of(self._kind))
             if self._warning:
@@ -85,7 +87,7 @@ class ShowPage(SensingPage):
         ask = partial(self.staff.ask, _TYPING[self._kind], self._take_typed)
         yield w.button("Type it", ask, icon="keyboard")
         new = self._new
-        bind = partial(self.binder.bind, self._old, new, self.staff.back) if new else None
+        bind = partial(self.model.bind, self._old, new, self.staff.back) if new else None
         yield w.button("Bind", bind, icon="tick", main=True)
 
     def _forget(self) -> None:
@@ -94,3 +96,62 @@ class ShowPage(SensingPage):
 
     def _take_typed(self, text: str) -> None:
         self.take(TriggerEvent(self._kind, text))
+
+
+class PlacePage(SensingPage):
+    def __init__(self, model: BindingsModel, card: str, old: Binding | None) -> None:
+        super().__init__(model, frozenset({"location"}))
+        self._card, self._old = card, old
+        self._average = AverageFix()
+        self._name = old.value if old else self._free_name()
+        self._radius = old.place.radius if old and old.place else None
+
+    def on_arrival(self, arrival: Arrival) -> None:
+        if isinstance(arrival, Measurement) and arrival.kind == "location":
+            self._average.add(arrival.values, arrival.captured_at)
+
+    def watch(self) -> object:
+        average = self._average
+        average.expire(self.staff.bus.clock())
+        return super().watch(), min(len(average), ENOUGH_FIXES), average and round(average.accuracy)
+
+    def build(self, w: Widgets) -> Iterable[Box]:
+        average = self._average
+        if len(average) < ENOUGH_FIXES:
+            yield from gathering(w, average, self.model.name_of(self._card))
+            if trouble := self.trouble("location"):
+                yield w.banner(trouble, "warning")
+            return
+        radius, accuracy = self._radius or average.advised_radius, max(1, round(average.accuracy))
+        if radius < accuracy:
+            advice = "so visitors may miss it. Wait, or choose a wider radius."
+            yield w.banner(f"Accurate only to about {accuracy} m, {advice}", "warning")
+        else:
+            yield w.banner(f"Accurate to about {accuracy} m.", "good")
+        yield w.text("How near must a visitor come?")
+        yield radius_buttons(w, self.staff, radius, self._choose)
+        rename = partial(self.staff.ask, "The place's name", self._rename, value=self._name)
+        yield w.row(self._name, "The name of this place, which visitors see", rename, icon="write")
+
+    def actions(self, w: Widgets) -> Iterable[Box]:
+        is_ready = len(self._average) >= ENOUGH_FIXES
+        yield w.button("Bind", self._bind if is_ready else None, icon="tick", main=True)
+
+    def _bind(self) -> None:
+        if average := self._average:
+            centre, radius = average.centre, self._radius or average.advised_radius
+            place = Place(centre.latitude, centre.longitude, radius)
+            new = Binding("location", self._name, self._card, place)
+            self.model.bind(self._old, new, self.staff.back)
+
+    def _choose(self, radius: float) -> None:
+        self._radius = radius
+        self.staff.refresh()
+
+    def _rename(self, text: str) -> None:
+        self._name = text.strip() or self._name
+
+    def _free_name(self) -> str:
+        name, bindings = self.model.name_of(self._card), self.model.bindings
+        names = (f"{name} {number}" if number > 1 else name for number in count(1))
+        return next(each for each in names if not bindings.find("location", each))

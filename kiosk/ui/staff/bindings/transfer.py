@@ -22,14 +22,14 @@ class TransferPage(BindingsBasePage):
     title = "CSV and URL"
 
     def build(self, w: Widgets) -> Iterable[Box]:
-        binder, staff, prefix = self.binder, self.staff, self.binder.url_prefix
-        if binder.news:
-            yield w.banner(binder.news, "good")
-        export = partial(binder.book.export_csv, staff.story)
+        model, staff, prefix = self.model, self.staff, self.model.url_prefix
+        if model.news:
+            yield w.banner(model.news, "good")
+        export = partial(model.store.export_csv, staff.story)
         name = f"{staff.story.package.id}-bindings.csv"
         yield w.row(
             "Export to a USB stick",
-            f"{counted(len(binder.listed), 'binding')}, as a CSV file for a spreadsheet",
+            f"{counted(len(model.listed), 'binding')}, as a CSV file for a spreadsheet",
             partial(save_to_stick, staff, name, export),
             icon="stick",
         )
@@ -45,7 +45,7 @@ class TransferPage(BindingsBasePage):
             partial(staff.ask, "URL prefix (empty for none)", self._set_prefix, value=prefix),
             icon="globe",
         )
-        for key, (title, count) in binder.left_behind.items():
+        for key, (title, count) in model.left_behind.items():
             yield w.row(
                 f"Copy from {quoted(title)}",
                 f"That story is no longer here, but it left {counted(count, 'binding')}.",
@@ -55,34 +55,34 @@ class TransferPage(BindingsBasePage):
 
     def _set_prefix(self, text: str) -> None:
         def done(_: None) -> None:
-            prefix = self.binder.url_prefix
-            self.binder.news = (
+            prefix = self.model.url_prefix
+            self.model.news = (
                 f"{prefix}bench-1 now counts as bench-1." if prefix else "There is no URL prefix."
             )
 
-        self.binder.change(partial(self.binder.book.set_url_prefix, text), done)
+        self.model.change(partial(self.model.store.set_url_prefix, text), done)
 
     def _ask_to_adopt(self, key: str, title: str) -> None:
         def done(count: int) -> None:
-            self.binder.news = f"{counted(count, 'binding')} copied."
+            self.model.news = f"{counted(count, 'binding')} copied."
 
-        adopt = partial(self.binder.book.adopt, self.staff.story, key)
+        adopt = partial(self.model.store.adopt, self.staff.story, key)
         self.staff.confirm(
             f"Copy the bindings of {quoted(title)}?",
             "Those whose cards this story lacks will be listed, for you to move.",
             "Copy",
-            partial(self.binder.change, adopt, done),
+            partial(self.model.change, adopt, done),
         )
 
     def _import(self, path: Path) -> None:
         def job() -> Imported | BindingError:
-            book, staff = self.binder.book, self.staff
+            store, staff = self.model.store, self.staff
             try:
-                return book.import_csv(staff.story, read_file(path), kinds=staff.devices.kinds)
+                return store.import_csv(staff.story, read_file(path), kinds=staff.devices.kinds)
             except BindingError as error:
                 return error
 
-        self.binder.change(job, self._report)
+        self.model.change(job, self._report)
 
     def _report(self, result: Imported | BindingError) -> None:
         if isinstance(result, BindingError):

@@ -21,18 +21,18 @@ class WritePage(SensingPage):
 
     title = "Write a blank tag"
 
-    def __init__(self, binder: BindingsModel, card: str) -> None:
-        super().__init__(binder, frozenset({"nfc"}))
-        tags = (each for each in binder.listed if (each.kind, each.card) == ("nfc", card))
+    def __init__(self, model: BindingsModel, card: str) -> None:
+        super().__init__(model, frozenset({"nfc"}))
+        tags = (each for each in model.listed if (each.kind, each.card) == ("nfc", card))
         text = next((each.value for each in tags if not is_uid("nfc", each.value)), card)
-        self._card, self._value = card, binder.bindings.bare("nfc", text)
+        self._card, self._value = card, model.bindings.bare("nfc", text)
         self._may_overwrite = ""
         """The UID of the tag that staff have agreed to overwrite."""
         self._is_writing = False
 
     @property
     def _text(self) -> str:
-        prefix = self.binder.url_prefix
+        prefix = self.model.url_prefix
         return prefix + quote(self._value, safe="") if prefix else self._value
 
     def build(self, w: Widgets) -> Iterable[Box]:
@@ -41,9 +41,9 @@ class WritePage(SensingPage):
         yield asking(w, "Hold a blank tag to the reader, and keep it there until it is written.")
         if trouble := self.trouble("nfc"):
             yield w.banner(trouble, "warning")
-        what = "The address" if self.binder.url_prefix else "The text"
+        what = "The address" if self.model.url_prefix else "The text"
         ask = partial(self.staff.ask, "The tag's text", self._set_value, value=self._value)
-        detail = f"{what} to write, for {quoted(self.binder.name_of(self._card))}"
+        detail = f"{what} to write, for {quoted(self.model.name_of(self._card))}"
         yield w.row(self._text, detail, ask, icon="write")
         if not self.refusal:
             yield self.picture(w, "nfc", 0.35)
@@ -67,13 +67,13 @@ class WritePage(SensingPage):
             raise BindingError(PHONE)
         for value in uid, self._text:
             try:
-                self.binder.draft().add(Binding("nfc", value, self._card))
+                self.model.draft().add(Binding("nfc", value, self._card))
             except AlreadyBoundError as error:
                 if error.taken.card != self._card:
                     raise
 
     async def _write(self, reader: NfcAdapter, uid: str) -> WriteError | None:
-        as_uri, overwrite = bool(self.binder.url_prefix), uid == self._may_overwrite
+        as_uri, overwrite = bool(self.model.url_prefix), uid == self._may_overwrite
         try:
             await reader.write(uid, self._text, as_uri=as_uri, overwrite=overwrite)
         except WriteError as error:
@@ -92,11 +92,11 @@ class WritePage(SensingPage):
             self.refuse(str(error))
         else:
             new = Binding("nfc", self._text, self._card)
-            self.binder.bind(self.binder.bindings.find("nfc", new.value), new, self.staff.back)
+            self.model.bind(self.model.bindings.find("nfc", new.value), new, self.staff.back)
 
     def _overwrite(self, tag: TriggerEvent, uid: str) -> None:
         self._may_overwrite = uid
         self.take(tag)
 
     def _set_value(self, text: str) -> None:
-        self._value, self.refusal = self.binder.bindings.bare("nfc", text.strip()) or self._card, ""
+        self._value, self.refusal = self.model.bindings.bare("nfc", text.strip()) or self._card, ""

@@ -9,14 +9,13 @@ from kiosk.site.overrides import SitePlace
 from kiosk.site.overrides.descriptions import length
 from kiosk.ui.prompts.directions import FAIR_METRES, GOOD_METRES
 from kiosk.ui.staff.base.widgets import Widgets
-from kiosk.ui.staff.field.live_position import LivePosition
+from kiosk.ui.staff.field.model import LivePosition
 from kiosk.ui.toolkit.style import shapes
 from kiosk.ui.toolkit.style.theme import Colour
 from kiosk.ui.toolkit.typography.typeset import Font
-from kiosk.ui.toolkit.widgets.box import Action, Box, Tappable, column, row
+from kiosk.ui.toolkit.widgets.box import Action, Box, PolledBox, Tappable, column, row
 from kiosk.ui.toolkit.widgets.buttons import Icon
 from kiosk.ui.toolkit.widgets.drawings import Arrow
-from kiosk.ui.toolkit.widgets.polled import PolledBox
 
 _POINTS = "N", "NE", "E", "SE", "S", "SW", "W", "NW"
 _STATES = {"inside": "Entered"}
@@ -44,7 +43,7 @@ def row_height(w: Widgets) -> int:
     return max(w.style.metrics.touch, round(1.25 * _FIGURE * w.body.size) + w.gap)
 
 
-def fix_panel(w: Widgets, rover: LivePosition) -> Box:
+def fix_panel(w: Widgets, gps: LivePosition) -> Box:
     def draw(lines: tuple[str, str, str]) -> Box:
         figure = _figure(w, lines[0], w.style.theme.ink)
         room = w.width - figure.width - 2 * w.gap
@@ -52,27 +51,27 @@ def fix_panel(w: Widgets, rover: LivePosition) -> Box:
         box.put(row([figure, _two_lines(w, *lines[1:], w.style.theme.ink, room)], 2 * w.gap), 0)
         return box
 
-    return PolledBox(w.width, row_height(w), partial(_fix_in_words, rover), draw)
+    return PolledBox(w.width, row_height(w), partial(_fix_in_words, gps), draw)
 
 
 class PlaceRow(Tappable):
     """Its figures follow the walker, and it stays where it is. Inside, it is white on black."""
 
     def __init__(
-        self, w: Widgets, place: SitePlace, rover: LivePosition, action: Action | None
+        self, w: Widgets, place: SitePlace, gps: LivePosition, action: Action | None
     ) -> None:
         super().__init__(w.width, row_height(w), action)
         self.text, self.radius = place.title, w.radius
         draw = partial(_draw_row, w, place)
-        self.put(PolledBox(self.width, self.height, lambda: way_to(place, rover.position), draw))
+        self.put(PolledBox(self.width, self.height, lambda: way_to(place, gps.position), draw))
 
 
 def _draw_row(w: Widgets, place: SitePlace, way: Bearing) -> Box:
     theme, metrics = w.style.theme, w.style.metrics
-    ink, ground = (theme.page, theme.ink) if way.is_inside else (theme.ink, theme.page)
+    ink, background = (theme.page, theme.ink) if way.is_inside else (theme.ink, theme.page)
     box, pad = Box(w.width, row_height(w)), metrics.px(18)
     with box.canvas:
-        shapes.panel(ground, box.rect, w.radius)
+        shapes.panel(background, box.rect, w.radius)
         shapes.panel(theme.ink, box.rect, w.radius, outline=2 * metrics.hairline)
     right = row([_figure(w, way.figure, ink), _dial(w, way, ink)], w.gap)
     notes = (
@@ -106,12 +105,12 @@ def _two_lines(w: Widgets, first: str, second: str, ink: Colour, room: float) ->
     return column([w.words(first, bold, ink, room, 1), w.words(second, w.body, ink, room, 1)], 0)
 
 
-def _fix_in_words(rover: LivePosition) -> tuple[str, str, str]:
-    age, accuracy, receiver = rover.age, rover.accuracy, rover.receiver
+def _fix_in_words(gps: LivePosition) -> tuple[str, str, str]:
+    age, accuracy, receiver = gps.age, gps.accuracy, gps.receiver
     if age is None:
         return "No fix", "It needs open sky", receiver
     since = f"{age:.0f} s" if age < 100 else f"{age / 60:.0f} min"
-    if not rover.position:
+    if not gps.position:
         return "No fix", f"Lost {since} ago", receiver
     if accuracy is None:
         return "Fix", f"No accuracy, {since} old", receiver

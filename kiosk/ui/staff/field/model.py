@@ -3,19 +3,62 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from hardware.events import Arrival
+from hardware.events import Arrival, Measurement
 from kiosk.engine.overrides import Override
+from kiosk.engine.values.geometry import Point
+from kiosk.site.bindings.average_fix import STALE_SECONDS
 from kiosk.site.overrides import Change, SitePlace
 from kiosk.ui.staff.base.page import Page, Staff
 from kiosk.ui.staff.base.sensors import WALK_SECONDS
 from kiosk.ui.staff.base.style import SUNLIGHT
-from kiosk.ui.staff.field.live_position import LivePosition
 from kiosk.ui.toolkit.widgets.box import Action
+
+STRIDE_METRES = 15
+"""Less than this, or than the fix's error, may be a standing receiver's drift."""
+
+
+class LivePosition:
+    def __init__(self, staff: Staff) -> None:
+        self._staff = staff
+        self._latest: Point | None = None
+        self._fixed_at = 0.0
+        self.accuracy: float | None = None
+        self.last_stride: Point | None = None
+        """It is set afresh every stride, so it changes only while somebody walks."""
+
+    def on_arrival(self, arrival: Arrival) -> None:
+        match arrival:
+            case Measurement("location", {"lat": latitude, "lng": longitude} as fix):
+                self._latest = here = Point(latitude, longitude)
+                self._fixed_at, self.accuracy = arrival.captured_at, fix.get("acc")
+                stride = max(STRIDE_METRES, self.accuracy or 0)
+                if not self.last_stride or self.last_stride.outside_by(here) > stride:
+                    self.last_stride = here
+                    self._staff.stir()
+
+    @property
+    def age(self) -> float | None:
+        """Seconds since the last fix, if there has been one."""
+        return self._staff.bus.clock() - self._fixed_at if self._latest else None
+
+    @property
+    def position(self) -> Point | None:
+        return self._latest if (self.age or 0) <= STALE_SECONDS else None
+
+    @property
+    def receiver(self) -> str:
+        """Such as "Satellites: 9 in use"."""
+        devices = self._staff.devices
+        adapter = devices.adapter_for("location")
+        if adapter and devices.health[adapter.name].state.is_down:
+            return "The GPS is not working"
+        readings = devices.supervisor.readings(adapter.name) if adapter else {}
+        return f"Satellites: {readings.get('Satellites', 'not known')}"
 
 
 class PlacesModel:
     def __init__(self, staff: Staff) -> None:
-        self.staff, self.book, self.rover = staff, staff.kiosk.overrides, LivePosition(staff)
+        self.staff, self.store, self.gps = staff, staff.kiosk.overrides, LivePosition(staff)
         self.places: dict[str, SitePlace] = {}
         self.is_loaded = self.has_visit = False
 
@@ -28,15 +71,15 @@ class PlacesModel:
 
     def override(self, place: SitePlace, override: Override, then: Action) -> None:
         changes = {place.name: Change.of(place, override)}
-        self._after("Saving…", lambda: self.book.put(self.staff.story, changes), then)
+        self._after("Saving…", lambda: self.store.put(self.staff.story, changes), then)
 
     def restore(self, place: SitePlace, then: Action) -> None:
-        self._after("Saving…", lambda: self.book.remove(self.staff.story, place.name), then)
+        self._after("Saving…", lambda: self.store.remove(self.staff.story, place.name), then)
 
     def _after(self, doing: str, job: Callable[[], None], then: Action) -> None:
         def work() -> list[SitePlace]:
             job()
-            return self.book.places(self.staff.story)
+            return self.store.places(self.staff.story)
 
         def done(places: list[SitePlace]) -> None:
             self._take(places)
@@ -59,9 +102,9 @@ class SitePage(Page):
     wants = frozenset({"location"})
     idle_seconds = WALK_SECONDS
 
-    def __init__(self, site: PlacesModel) -> None:
-        super().__init__(site.staff)
-        self.site = site
+    def __init__(self, model: PlacesModel) -> None:
+        super().__init__(model.staff)
+        self.model = model
 
-    def hear(self, arrival: Arrival) -> None:
-        self.site.rover.hear(arrival)
+    def on_arrival(self, arrival: Arrival) -> None:
+        self.model.gps.on_arrival(arrival)

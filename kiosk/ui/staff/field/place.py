@@ -9,8 +9,7 @@ from kiosk.site.bindings.average_fix import ENOUGH_FIXES, AverageFix
 from kiosk.site.bindings.names import quoted
 from kiosk.site.overrides import SitePlace
 from kiosk.site.overrides.descriptions import advice, length, radius_meaning, shape_of, summary
-from kiosk.ui.staff.base.radius_picker import gathering, radius_buttons
-from kiosk.ui.staff.base.sensors import trouble_with
+from kiosk.ui.staff.base.sensors import gathering, radius_buttons, trouble_with
 from kiosk.ui.staff.base.widgets import Widgets
 from kiosk.ui.staff.field.figures import PlaceRow, fix_panel
 from kiosk.ui.staff.field.model import PlacesModel, SitePage
@@ -23,20 +22,20 @@ FAR_METRES = 500
 
 
 class _OnePlacePage(SitePage):
-    def __init__(self, site: PlacesModel, name: str) -> None:
-        super().__init__(site)
+    def __init__(self, model: PlacesModel, name: str) -> None:
+        super().__init__(model)
         self._name = name
 
     @property
     def place(self) -> SitePlace:
-        return self.site.places[self._name]
+        return self.model.places[self._name]
 
 
 class SitePlacePage(_OnePlacePage):
     def build(self, w: Widgets) -> Iterable[Box]:
-        place, site = self.place, self.site
+        place, model = self.place, self.model
         self.title = place.title
-        yield PlaceRow(w, place, site.rover, None)
+        yield PlaceRow(w, place, model.gps, None)
         if words := advice(place):
             yield w.banner(words, "warning")
         yield w.text(f"{shape_of(place)} {summary(place)}".strip())
@@ -46,18 +45,18 @@ class SitePlacePage(_OnePlacePage):
             )
             buttons = [w.button(own, partial(self._ask_to_restore, own), icon="again")]
             if place.fate == "moved":
-                keep = partial(site.override, place, place.override, self.staff.refresh)
+                keep = partial(model.override, place, place.override, self.staff.refresh)
                 buttons.append(w.button("Keep the change", keep, icon="tick"))
             yield w.buttons(*buttons)
-        yield fix_panel(w, site.rover)
+        yield fix_panel(w, model.gps)
 
     def actions(self, w: Widgets) -> Iterable[Box]:
-        site, name, turn_to = self.site, self._name, self.staff.open
-        yield w.button("Change its radius", lambda: turn_to(RadiusPage(site, name)))
-        yield w.button("Move this place here", lambda: turn_to(MovePage(site, name)), main=True)
+        model, name, turn_to = self.model, self._name, self.staff.open
+        yield w.button("Change its radius", lambda: turn_to(RadiusPage(model, name)))
+        yield w.button("Move this place here", lambda: turn_to(MovePage(model, name)), main=True)
 
     def _ask_to_restore(self, title: str) -> None:
-        restore = partial(self.site.restore, self.place, self.staff.refresh)
+        restore = partial(self.model.restore, self.place, self.staff.refresh)
         self.staff.confirm(
             f"{title}?", f"This is undone: {summary(self.place)}", "Undo it", restore
         )
@@ -66,18 +65,18 @@ class SitePlacePage(_OnePlacePage):
 class MovePage(_OnePlacePage):
     title = "Move this place here"
 
-    def __init__(self, site: PlacesModel, name: str) -> None:
-        super().__init__(site, name)
-        self._spot = AverageFix()
+    def __init__(self, model: PlacesModel, name: str) -> None:
+        super().__init__(model, name)
+        self._average = AverageFix()
 
-    def hear(self, arrival: Arrival) -> None:
-        super().hear(arrival)
+    def on_arrival(self, arrival: Arrival) -> None:
+        super().on_arrival(arrival)
         if isinstance(arrival, Measurement) and arrival.kind == "location":
-            self._spot.add(arrival.values, arrival.captured_at)
+            self._average.add(arrival.values, arrival.captured_at)
 
     def watch(self) -> object:
-        self._spot.expire(self.staff.bus.clock())
-        fixes = min(len(self._spot), ENOUGH_FIXES)
+        self._average.expire(self.staff.bus.clock())
+        fixes = min(len(self._average), ENOUGH_FIXES)
         return (
             fixes,
             self._is_ready and self._figures(),
@@ -87,9 +86,9 @@ class MovePage(_OnePlacePage):
     def build(self, w: Widgets) -> Iterable[Box]:
         place = self.place
         if not self._is_ready:
-            yield from gathering(w, self._spot, place.title)
-            yield fix_panel(w, self.site.rover)
-            if not self._spot and (trouble := trouble_with(self.staff.devices, "location")):
+            yield from gathering(w, self._average, place.title)
+            yield fix_panel(w, self.model.gps)
+            if not self._average and (trouble := trouble_with(self.staff.devices, "location")):
                 yield w.banner(trouble, "warning")
             return
         accuracy, metres = self._figures()
@@ -111,47 +110,49 @@ class MovePage(_OnePlacePage):
 
     @property
     def _is_ready(self) -> bool:
-        return len(self._spot) >= ENOUGH_FIXES
+        return len(self._average) >= ENOUGH_FIXES
 
     @property
     def _is_poor(self) -> bool:
         radius = self.place.radius if self.place.is_circle else None
-        return self._spot.accuracy > min(POOR_METRES, radius or POOR_METRES)
+        return self._average.accuracy > min(POOR_METRES, radius or POOR_METRES)
 
     def _figures(self) -> tuple[int, int]:
         """The accuracy, and the length of the move, in metres."""
-        spot, centre = self._spot, self.place.centre
-        return max(1, round(spot.accuracy)), round(centre.outside_by(spot.centre)) if centre else 0
+        average, centre = self._average, self.place.centre
+        return max(1, round(average.accuracy)), round(
+            centre.outside_by(average.centre)
+        ) if centre else 0
 
     def _move(self) -> None:
         if self._is_ready:
-            moved = replace(self.place.override, centre=self._spot.centre)
-            self.site.override(self.place, moved, self.staff.back)
+            moved = replace(self.place.override, centre=self._average.centre)
+            self.model.override(self.place, moved, self.staff.back)
 
 
 class RadiusPage(_OnePlacePage):
     title = "Change its radius"
 
-    def __init__(self, site: PlacesModel, name: str) -> None:
-        super().__init__(site, name)
+    def __init__(self, model: PlacesModel, name: str) -> None:
+        super().__init__(model, name)
         self._radius = self.place.radius
 
     def build(self, w: Widgets) -> Iterable[Box]:
-        rover = self.site.rover
-        yield PlaceRow(w, self._trial(), rover, None)
+        gps = self.model.gps
+        yield PlaceRow(w, self._preview(), gps, None)
         yield radius_buttons(w, self.staff, self._radius, self._choose)
-        accuracy = rover.accuracy if rover.position and self.place.is_circle else None
+        accuracy = gps.accuracy if gps.position and self.place.is_circle else None
         if self._radius and accuracy and self._radius < accuracy:
             words = f"The fix here is accurate only to {length(accuracy)}, so visitors may miss it."
             yield w.banner(words, "warning")
         yield w.text(radius_meaning(self.place))
 
     def actions(self, w: Widgets) -> Iterable[Box]:
-        save = partial(self.site.override, self.place, self._trial().override, self.staff.back)
+        save = partial(self.model.override, self.place, self._preview().override, self.staff.back)
         is_new = self._radius != self.place.radius
         yield w.button("Save", save if is_new else None, icon="tick", main=True)
 
-    def _trial(self) -> SitePlace:
+    def _preview(self) -> SitePlace:
         place = self.place
         if self._radius == place.radius:
             return place

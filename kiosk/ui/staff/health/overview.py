@@ -63,11 +63,11 @@ class HealthPage(Page):
         staff = self.staff
         parts = sorted(self._parts(), key=lambda part: self._order.index(part[0].title))
         yield _summary(w, self._worst_first())
-        yield from (_row(w, vital, action) for vital, action in parts if vital.verdict != "off")
+        yield from (_row(w, item, action) for item, action in parts if item.verdict != "off")
         # With no server there is nothing to switch on.
-        if off := [(vital, action) for vital, action in parts if vital.verdict == "off" and action]:
+        if off := [(item, action) for item, action in parts if item.verdict == "off" and action]:
             yield w.heading("Switched off")
-            yield from (w.row(vital.title, "", action, status="off") for vital, action in off)
+            yield from (w.row(item.title, "", action, status="off") for item, action in off)
         search = partial(staff.open, SensorSearchPage(staff))
         yield w.row("Look for sensors", "Switch on any that have been plugged in", search)
         yield w.heading("Settings")
@@ -99,16 +99,16 @@ class HealthPage(Page):
         self.staff.confirm("Clear the faults?", "Note the words down first.", "Clear", clear)
 
     def _worst_first(self) -> list[HealthItem]:
-        vitals = (vital for vital, _ in self._parts())
-        return sorted(vitals, key=lambda each: (each.verdict != "bad", each.verdict != "warning"))
+        items = (item for item, _ in self._parts())
+        return sorted(items, key=lambda each: (each.verdict != "bad", each.verdict != "warning"))
 
     async def _check(self) -> None:
         await asyncio.to_thread(self._read)
         with suppress(TimeoutError):
             async with asyncio.timeout(STARTING_SECONDS):
-                while any(vital.verdict == "waiting" for vital, _ in self._parts()):
+                while any(item.verdict == "waiting" for item, _ in self._parts()):
                     await asyncio.sleep(0.1)
-        self._order = [vital.title for vital in self._worst_first()]
+        self._order = [item.title for item in self._worst_first()]
 
     def _read(self) -> None:
         kiosk = self.staff.kiosk
@@ -125,15 +125,15 @@ class HealthPage(Page):
         self.staff.open(ClockPage(self.staff))
 
 
-def _summary(w: Widgets, vitals: list[HealthItem]) -> Box:
-    troubled = [vital for vital in vitals if vital.verdict in ("bad", "warning")]
+def _summary(w: Widgets, items: list[HealthItem]) -> Box:
+    troubled = [item for item in items if item.verdict in ("bad", "warning")]
     if troubled:
-        titles = ", ".join(vital.title for vital in troubled)
+        titles = ", ".join(item.title for item in troubled)
         return w.banner(f"Needs a look: {titles}.", troubled[0].verdict)
-    if any(vital.verdict == "waiting" for vital in vitals):
+    if any(item.verdict == "waiting" for item in items):
         return w.banner("Waiting for the devices to answer.", "waiting")
     return w.banner("Everything that is switched on is working.", "good")
 
 
-def _row(w: Widgets, vital: HealthItem, action: Action | None) -> Box:
-    return w.row(vital.title, vital.advice, action, status=vital.verdict, value=vital.state)
+def _row(w: Widgets, item: HealthItem, action: Action | None) -> Box:
+    return w.row(item.title, item.advice, action, status=item.verdict, value=item.state)

@@ -22,7 +22,7 @@ class LoudspeakerPage(Page):
         super().__init__(staff)
         self._loudspeaker = staff.kiosk.loudspeaker
         self._tried: SoundOutput | None = None
-        self._complaints: list[str] = []
+        self._problems: list[str] = []
         self._order: list[str] = []
         """A newcomer goes last, so that no row moves from under a finger."""
 
@@ -46,15 +46,15 @@ class LoudspeakerPage(Page):
         yield w.note("A USB speaker or an HDMI screen appears here when it is plugged in.")
 
     def _banner(self, w: Widgets, in_use: SoundOutput | None) -> Box:
-        vital = sound_status(self._loudspeaker)
-        if vital.verdict != "good":
-            return w.banner(vital.advice, vital.verdict)
+        item = sound_status(self._loudspeaker)
+        if item.verdict != "good":
+            return w.banner(item.advice, item.verdict)
         if self._tried != in_use:
             return w.banner("Tap one to choose it and to hear a test.", "waiting")
-        if self._complaints:
-            return w.banner(" ".join(self._complaints), "warning")
-        heard = f"You should have heard a chime and “{SENTENCE}”"
-        return w.banner(f"{heard} If not, check its power and volume, or tap another.", "good")
+        if self._problems:
+            return w.banner(" ".join(self._problems), "warning")
+        received = f"You should have heard a chime and “{SENTENCE}”"
+        return w.banner(f"{received} If not, check its power and volume, or tap another.", "good")
 
     def _choose(self, output: SoundOutput) -> None:
         self.staff.run("Playing…", self._keep_and_try(output), errors=(SettingsError,))
@@ -64,5 +64,5 @@ class LoudspeakerPage(Page):
         kiosk.settings = await asyncio.to_thread(
             changes.change, kiosk.settings, kiosk.store, {"loudspeaker": output.name}
         )
-        self._complaints = await try_sound(kiosk.loudspeaker, kiosk.settings.visit.voices)
+        self._problems = await try_sound(kiosk.loudspeaker, kiosk.settings.visit.voices)
         self._tried = output

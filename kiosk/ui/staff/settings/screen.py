@@ -74,8 +74,8 @@ class ScreenSizePage(Page):
             for width in [monitor.width_for_diagonal(inches * _INCH_MM)]
         ]
         if monitor.width_mm:
-            said = f"{monitor.width_mm:.0f} mm wide"
-            entries.insert(0, RowContent("As the display says", said, partial(self._save, None)))
+            message = f"{monitor.width_mm:.0f} mm wide"
+            entries.insert(0, RowContent("As the display says", message, partial(self._save, None)))
         yield from w.tiles(entries)
 
     def actions(self, w: Widgets) -> Iterable[Box]:

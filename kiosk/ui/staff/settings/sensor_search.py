@@ -46,15 +46,15 @@ class SensorSearchPage(Page):
         return health.state if health else State.MISSING
 
     def _describe(self, name: str) -> RowContent:
-        vital = device_status(name, self.staff.devices, frozenset())
+        item = device_status(name, self.staff.devices, frozenset())
         match self._state(name):
             case State.WORKING:
-                return RowContent(vital.title, "Found", status="good")
+                return RowContent(item.title, "Found", status="good")
             case State.IDLE | State.STARTING:
-                return RowContent(vital.title, "Looking…", status="waiting")
+                return RowContent(item.title, "Looking…", status="waiting")
             case State.MISSING:
-                return RowContent(vital.title, "Not found", status="off")
-        return RowContent(vital.title, vital.state, status="warning")
+                return RowContent(item.title, "Not found", status="off")
+        return RowContent(item.title, item.state, status="warning")
 
     def _save(self) -> None:
         found = [name for name in _FINDABLE if self._state(name) is State.WORKING]

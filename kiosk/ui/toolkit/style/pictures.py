@@ -1,15 +1,39 @@
 """A story's pictures as textures, read and decoded off the event loop."""
 
 import asyncio
+import io
 import logging
 from collections import OrderedDict
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 from weakref import WeakValueDictionary
 
 from PIL import Image
 
-from kiosk.ui.toolkit.style.decode import Pixels, decode
+from kiosk.package.pictures import open_picture
+
+SKETCH = 96
+
+
+@dataclass(frozen=True)
+class Pixels:
+    size: tuple[int, int]
+    rgba: bytes
+    """From the bottom row up, as OpenGL has it."""
+
+    def sketch(self) -> Image.Image:
+        """A small copy, the right way up."""
+        image = Image.frombytes("RGBA", self.size, self.rgba, "raw", "RGBA", 0, -1)
+        image.thumbnail((SKETCH, SKETCH), Image.Resampling.BOX)
+        return image
+
+
+def decode(data: bytes, longest: int) -> Pixels:
+    """The picture, upright and no more than `longest` on a side. Raises `MediaError`."""
+    image = open_picture(io.BytesIO(data), longest).convert("RGBA")
+    return Pixels(image.size, image.transpose(Image.Transpose.FLIP_TOP_BOTTOM).tobytes())
+
 
 log = logging.getLogger(__name__)
 

@@ -12,7 +12,7 @@ from kivy.graphics import BorderImage, Color, PopMatrix, PushMatrix, Rectangle, 
 from kivy.graphics.texture import Texture
 from numpy.typing import NDArray
 
-from kiosk.ui.toolkit.style.decode import Pixels
+from kiosk.ui.toolkit.style.pictures import Pixels
 from kiosk.ui.toolkit.style.theme import Colour
 
 Side = Literal["top", "bottom", "left", "right"]

@@ -103,8 +103,8 @@ class Theme:
             wanted = colour(name)
         except ValueError:
             return self.ink
-        grounds = self.page, self.lightest_page
-        return _moved(wanted, self.ink, grounds, self.least_contrast)
+        backgrounds = self.page, self.lightest_page
+        return _moved(wanted, self.ink, backgrounds, self.least_contrast)
 
 
 def _moved(wanted: Colour, towards: Colour, against: tuple[Colour, ...], least: float) -> Colour:
@@ -190,11 +190,11 @@ def from_visual(visual: VisualTheme) -> Theme:
         backdrop=visual.backdrop,
     )
     plate_on_white = mix(WHITE, theme.plate, theme.plate[3])
-    grounds = raised, theme.lightest_page, plate_on_white, *theme.suits
+    backgrounds = raised, theme.lightest_page, plate_on_white, *theme.suits
 
     def light(wanted: Colour, *more: Colour) -> Colour:
         # A little over, since the screen rounds each colour to eight bits.
-        return _moved(wanted, WHITE, (*grounds, *more), READABLE + 0.1)
+        return _moved(wanted, WHITE, (*backgrounds, *more), READABLE + 0.1)
 
     return replace(
         theme,

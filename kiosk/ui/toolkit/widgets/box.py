@@ -1,14 +1,11 @@
-"""The base of every widget, and how widgets are set out and tapped.
-
-A widget is told its room when it is made, and works out its own size there and then. Nothing is
-laid out later, so a new view is whole in its first frame. A resized window is built afresh.
-"""
+"""A part of the screen that follows the world between one view and the next."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from kivy.animation import Animation
+from kivy.clock import Clock
 from kivy.graphics import Rectangle, StencilPop, StencilPush, StencilUnUse, StencilUse
 from kivy.weakproxy import WeakProxy
 
@@ -207,3 +204,33 @@ class Tappable(Box):
 
     def _would_tap(self, touch: Any) -> bool:
         return self.on_screen and self.collide_point(*touch.pos) and may_tap(touch)
+
+
+State = TypeVar("State")
+
+POLL_SECONDS = 0.5
+
+
+class PolledBox(Box, Generic[State]):
+    """It keeps its size, and is drawn again whenever `read` gives something new.
+
+    Put nothing in it that can be pressed, since it may go from under a finger. The clock holds
+    it weakly, so it needs no stopping.
+    """
+
+    def __init__(
+        self, width: float, height: float, read: Callable[[], State], draw: Callable[[State], Box]
+    ) -> None:
+        super().__init__(width, height)
+        self._read, self._draw = read, draw
+        self._show(read())
+        Clock.schedule_interval(self._poll, POLL_SECONDS)
+
+    def _poll(self, _: float) -> None:
+        if self.on_screen and (state := self._read()) != self._state:
+            self._show(state)
+
+    def _show(self, state: State) -> None:
+        self._state = state
+        self.clear_widgets()
+        self.put(self._draw(state))

@@ -45,13 +45,13 @@ class PushButton(Tappable):
         spoken: str = "",
     ) -> None:
         theme, metrics = style.theme, style.metrics
-        ground, ink = {
+        background, ink = {
             "main": (theme.accent, theme.on_accent),
             "plain": (theme.raised, theme.ink),
             "bare": (faded(theme.raised, 0), theme.quiet),
         }[weight]
         if action is None:
-            ground, ink = faded(theme.raised, 0.6), theme.quiet
+            background, ink = faded(theme.raised, 0.6), theme.quiet
         height = max(height or 0, metrics.touch)
         width = width and max(width, metrics.narrowest)
         font = Font(metrics.label, "sans", bold=weight == "main")
@@ -64,7 +64,7 @@ class PushButton(Tappable):
         self.text, self.icon = text, icon
         self.radius = radius = radius or min(self.height, self.width, 1.2 * height) / 2
         with self.canvas:
-            shapes.panel(ground, self.rect, radius)
+            shapes.panel(background, self.rect, radius)
             if weight == "plain" and action:
                 shapes.panel(theme.line, self.rect, radius, outline=metrics.hairline)
         self.put(content)

@@ -18,16 +18,16 @@ class Notice(Box):
 
     def __init__(self, style: Style, text: str, icon: str, room: float, *, quiet: bool) -> None:
         theme, metrics = style.theme, style.metrics
-        ground, ink = (theme.raised, theme.ink) if quiet else (theme.paper, theme.paper_ink)
+        background, ink = (theme.raised, theme.ink) if quiet else (theme.paper, theme.paper_ink)
         mark = Icon(icon, theme.accent if quiet else theme.paper_accent, metrics.text(28))
         font = Font(metrics.label, "sans")
-        said = label(style, text, font, ink, room - mark.width - metrics.px(90))
-        content = row([mark, said], metrics.px(12))
+        message = label(style, text, font, ink, room - mark.width - metrics.px(90))
+        content = row([mark, message], metrics.px(12))
         super().__init__(content.width + metrics.px(56), content.height + metrics.px(30))
         radius = min(self.height / 2, metrics.px(36))
         with self.canvas:
             shapes.shadow(faded(theme.shade, 0.8), self.rect, metrics.gap)
-            shapes.panel(ground, self.rect, radius)
+            shapes.panel(background, self.rect, radius)
             shapes.panel(theme.accent, self.rect, radius, outline=metrics.hairline)
         self.put(content)
         Clock.schedule_once(self.dismiss, SECONDS)

@@ -48,10 +48,10 @@ class _WayUp(Box):
 
 
 class Scroller(Box):
-    """While there is more below, the content fades into `ground` and a button leads on."""
+    """While there is more below, the content fades into `background` and a button leads on."""
 
     def __init__(
-        self, style: Style, content: Box, width: float, height: float, ground: Colour
+        self, style: Style, content: Box, width: float, height: float, background: Colour
     ) -> None:
         super().__init__(width, height)
         self._style, self._content = style, content
@@ -64,7 +64,7 @@ class Scroller(Box):
         content.x = round((width - content.width) / 2)
         if self.reach:
             self.add_widget(Cropped(*self.size, content))
-            self._add_cues(ground)
+            self._add_cues(background)
             self._effect.bind(scroll=self._moved)
             self._moved()
         else:
@@ -83,7 +83,7 @@ class Scroller(Box):
     def members(self) -> list[Box]:
         """The keys need More only where going from part to part would not show everything."""
         room = self.height - self._style.metrics.margin
-        if not self.reach or all(p.height <= room and _has_spots(p) for p in self._parts):
+        if not self.reach or all(p.height <= room and _has_focus_targets(p) for p in self._parts):
             return self._parts
         return [self._below if self._below.parent else self._way_up, *self._parts]
 
@@ -136,19 +136,19 @@ class Scroller(Box):
             self._effect.start(touch.oy, touch.time_start)
         return touch is self._finger
 
-    def _add_cues(self, ground: Colour) -> None:
+    def _add_cues(self, background: Colour) -> None:
         metrics = self._style.metrics
         self._above = Box(self.width, metrics.margin)
         with self._above.canvas:
-            shapes.fade(ground, self._above.rect, "bottom")
+            shapes.fade(background, self._above.rect, "bottom")
         self.put(self._above, top=0)
 
         more = _cue(self._style, self._style.tr("More"), "down", self._page_down)
         self._below = Box(self.width, more.height + metrics.gap * (1 if metrics.cramped else 2))
         with self._below.canvas:
             solid = self._below.height * 0.2
-            shapes.fill(ground, (0, 0, self.width, solid))
-            shapes.fade(ground, (0, solid, self.width, self._below.height - solid), "top")
+            shapes.fill(background, (0, 0, self.width, solid))
+            shapes.fade(background, (0, solid, self.width, self._below.height - solid), "top")
         corner = self.width - more.width - metrics.gap if metrics.cramped else None
         self._below.put(more, corner, self._below.height - more.height - metrics.gap / 2)
 
@@ -187,8 +187,8 @@ class Scroller(Box):
                 part.reveal()
 
 
-def _has_spots(box: Box) -> bool:
-    return bool(box.focus_targets()) or any(map(_has_spots, box.members()))
+def _has_focus_targets(box: Box) -> bool:
+    return bool(box.focus_targets()) or any(map(_has_focus_targets, box.members()))
 
 
 def _attach(parent: Box, child: Box, wanted: bool) -> None:

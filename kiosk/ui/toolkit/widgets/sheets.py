@@ -104,7 +104,7 @@ class Dialog(Sheet):
         widest = max(metrics.px(720), 20 * metrics.body)
         self.inner = min(self.width - 2 * self._edge, widest) - 2 * metrics.margin
 
-    def say(
+    def show_text(
         self, title: str, paragraphs: Sequence[str], buttons: Sequence[Box], kicker: str = ""
     ) -> None:
         style, theme, metrics, inner = (
@@ -148,7 +148,7 @@ def centred(child: Box, width: float) -> Box:
 class Footnote(Dialog):
     def __init__(self, style: Style, size: Size, about: str, note: str) -> None:
         super().__init__(style, size)
-        self.say(about, [note], [PushButton(style, style.tr("Close"), self.close)])
+        self.show_text(about, [note], [PushButton(style, style.tr("Close"), self.close)])
 
 
 class Hints(Dialog):
@@ -170,7 +170,7 @@ class Hints(Dialog):
                 widest=self.inner,
             )
             buttons.append(more)
-        self.say(self._about, self._hints[:count], buttons, kicker=self._style.tr("Hint"))
+        self.show_text(self._about, self._hints[:count], buttons, kicker=self._style.tr("Hint"))
 
 
 class TitledPanel(Sheet):
