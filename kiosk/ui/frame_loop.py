@@ -1,4 +1,4 @@
-"""Turns Kivy's loop: at full speed while anything moves, and slowly while the screen is still."""
+"""Runs Kivy's frames: at full speed while anything moves, and slowly while the screen is still."""
 
 import asyncio
 import time
@@ -10,7 +10,7 @@ from kiosk.ui.memory import collect_if_due, give_back
 
 FRAME_SECONDS = 1 / 60
 BREATH_SECONDS = 0.001
-"""Left for the station and the devices after even the slowest frame."""
+"""Left for the visit and the devices after even the slowest frame."""
 AWAKE_SECONDS = 1.0
 """How long full speed lasts after a touch, a key or a change to the picture."""
 DOZE_SECONDS = 1 / 20
@@ -39,7 +39,7 @@ class FrameLoop:
         await self._drawn.wait()
 
     async def run(self) -> None:
-        """Until the window is closed, or Kivy is told to stop."""
+        """Draws frames until the window is closed, or Kivy is told to stop."""
         runTouchApp(embedded=True)
         try:
             while not EventLoop.quit:
@@ -55,7 +55,7 @@ class FrameLoop:
             stopTouchApp()
 
     def _turn(self) -> None:
-        """Touches are fetched first, so that this very frame answers them."""
+        """Runs one frame. Touches are fetched first, so that this very frame answers them."""
         try:
             self._window.mainloop()
             if not EventLoop.quit:

@@ -1,4 +1,4 @@
-"""What becomes of an exception in a tap, a key, a frame or a part that runs behind the screen."""
+"""Catches exceptions in taps, keys and frames, so that the screen carries on."""
 
 import logging
 import math
@@ -40,7 +40,7 @@ class ScreenGuard(ExceptionHandler):
 
 
 def guarded(call: Callable[P, object]) -> Callable[P, None]:
-    """For code that draws and is called from outside Kivy's loop. Its faults go the same way."""
+    """Wraps drawing code that runs outside Kivy's loop, so that its faults reach the guard."""
 
     def guarded_call(*args: P.args, **kwargs: P.kwargs) -> None:
         try:

@@ -18,27 +18,27 @@ _M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
 
 
 def keep_heap_small() -> None:
-    """Or else each worker thread keeps a heap as large as the largest picture that it has met."""
+    """Stops each worker thread from keeping a heap as large as its largest picture."""
     if _GLIBC:
         _GLIBC.mallopt(_M_MMAP_THRESHOLD, PICTURE_BYTES)
         _GLIBC.mallopt(_M_ARENA_MAX, 1)
 
 
 def put_off_collecting() -> None:
-    """What is loaded by now stays, and is never looked over again."""
+    """Exempts all that is loaded by now from garbage collection, and makes collections rare."""
     gc.collect()
     gc.freeze()
     gc.set_threshold(*LAST_RESORT)
 
 
 def collect_if_due(*, is_moving: bool) -> None:
-    """Widgets refer to each other, so old pages and their textures wait for the collector."""
+    """Collects old pages and their textures, which refer to each other, once there are enough."""
     young, *older = gc.get_count()
     if young > (TOO_MANY if is_moving else WORTH_COLLECTING) or any(older):
         gc.collect()
 
 
 def give_back() -> None:
-    """To the system."""
+    """Returns free memory to the system."""
     if _GLIBC:
         _GLIBC.malloc_trim(0)

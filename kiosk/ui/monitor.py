@@ -46,7 +46,7 @@ class Monitor:
 
     @property
     def pixels(self) -> tuple[int, int]:
-        """As the visitor sees them, after rotation."""
+        """The picture's size as the visitor sees it, after rotation."""
         width, height = self._window.size
         return width, height
 
@@ -88,7 +88,7 @@ class Monitor:
 
 
 def _switch_light(on: bool) -> None:
-    """A panel has a backlight of its own. An HDMI display can only be put on standby."""
+    """Switches a panel's backlight. An HDMI display has none, and is put on standby."""
     try:
         switches = list(BACKLIGHTS.glob("*/bl_power"))
         for switch in switches:
@@ -132,7 +132,7 @@ def _libdrm() -> Any:
 
 
 def _connectors(drm: Any, card: int) -> Iterator[_DrmConnector]:
-    """Those of an open card that have a display in use. Each lasts until the next is asked for."""
+    """Yields a card's connectors that have a display. Each lasts until the next is asked for."""
     if not (resources := drm.drmModeGetResources(card)):
         return
     numbers = resources[0].connectors[: resources[0].count_connectors]
@@ -152,7 +152,7 @@ def reported_millimetres() -> list[tuple[int, int]]:
 
 
 def _set_dpms(state: int) -> None:
-    """Only the descriptor that SDL draws through may do it, so under X11 nothing happens."""
+    """Sets a display's standby through SDL's own descriptor. Under X11 nothing happens."""
     drm = _libdrm()
     for link in list(Path("/proc/self/fd").iterdir()):
         card = int(link.name)

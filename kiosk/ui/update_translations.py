@@ -14,7 +14,7 @@ from kiosk.ui.languages import CATALOGUES, LANGUAGES, SOURCE
 
 INTERFACE = Path(__file__).parents[1]
 _LITERALS = {"tr": 1, "count": 2}
-"""How many of each `Kit` method's arguments are words."""
+"""How many of each `Style` method's arguments are words."""
 
 
 def template(folder: Path = INTERFACE) -> Catalog:
@@ -47,7 +47,7 @@ def update(path: Path, words: Catalog) -> Catalog:
 
 
 def _words(path: Path) -> Iterator[tuple[str, ...]]:
-    """Babel's own search would miss calls inside f-strings, and take any list's `count`."""
+    """Finds a file's literals. Babel would miss those in f-strings, and take any list's `count`."""
     for node in ast.walk(ast.parse(path.read_bytes())):
         match node:
             case ast.Call(ast.Attribute(owner, method), arguments) if method in _LITERALS:

@@ -53,7 +53,7 @@ def open_window(screen: ScreenSettings) -> Any:
             "minimum_height": 320,
             "multisamples": 0,
             "vsync": 1,  # Without it a Pi flips in mid-frame, which can garble the picture.
-            "maxfps": 0,  # `Frames` sets the pace.
+            "maxfps": 0,  # `FrameLoop` sets the pace.
         },
     )
     for provider in Config.options("input"):

@@ -30,7 +30,7 @@ def is_at_play(view: View) -> bool:
 
 @dataclass(frozen=True)
 class Extra:
-    """One more control. An `urgent` one is lit, and is the last to be folded away.
+    """A button that a screen adds to the bar. An `urgent` one is lit, and is folded away last.
 
     A `handy` one takes the Bag's place where there is no Bag.
     """
@@ -43,7 +43,7 @@ class Extra:
 
 
 class Menu(Dialog):
-    """The controls that the bar has no room for."""
+    """A dialog of the controls that the bar has no room for."""
 
     def __init__(self, style: Style, size: Size, extras: Sequence[Extra]) -> None:
         super().__init__(style, size)
@@ -70,7 +70,7 @@ class Menu(Dialog):
 
 
 class TitleStrip(Box):
-    """A title that does not fit is set smaller, and then left out. The cover has it in full."""
+    """The story's title in the bar. One that does not fit is set smaller, and then left out."""
 
     def __init__(self, style: Style, title: str, width: float, height: float) -> None:
         super().__init__(width, height)
@@ -100,7 +100,7 @@ class _Slot:
 
 
 class Bar(Box):
-    """It shows as much as fits in one row. `open_menu` is given the rest, to put in a `Menu`."""
+    """The row of controls. Those that do not fit are given to `open_menu`, for a `Menu`."""
 
     def __init__(
         self,

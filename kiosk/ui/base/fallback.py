@@ -15,7 +15,7 @@ Buttons = Sequence[tuple[str, Action]]
 
 
 class FallbackScreen(BaseScreen):
-    """`choices` lead on, and `exits` lead out. With neither it is blank."""
+    """Buttons for the `choices` that lead on and the `exits`. With neither it is blank."""
 
     def __init__(
         self,

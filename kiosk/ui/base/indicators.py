@@ -1,6 +1,6 @@
-"""What must be seen whatever else is open: a live microphone, a countdown, a vibration.
+"""Indicators that show whatever else is open: a live microphone, a countdown, a vibration.
 
-They stand where the title does, over everything, so they come and go and nothing else moves.
+The indicators lie over the title, so they come and go and nothing else moves.
 """
 
 import math
@@ -20,7 +20,7 @@ from kiosk.ui.toolkit.widgets.text import label
 
 HEIGHT = 58
 WIDTH = 440
-"""Of all the signs together."""
+"""The width of all the indicators together."""
 WIDE_WIDTH = 360
 """The same on a wide screen, where they stand between the bar's buttons."""
 TIME_WIDTH = 200
@@ -34,12 +34,12 @@ def _time_left(style: Style, seconds: int) -> str:
 
 
 def _font(style: Style) -> Font:
-    """As large as the visitor has asked for, or as a sign can hold."""
+    """The font that the visitor has asked for, or the largest that an indicator can hold."""
     return Font(min(style.metrics.label, style.metrics.px(40)), "sans", bold=True)
 
 
 class Listening(Box):
-    """Where its word does not fit the room, the microphone says it alone."""
+    """The indicator of a live microphone. Its word is left out where it does not fit."""
 
     def __init__(self, style: Style, room: float) -> None:
         theme, metrics = style.theme, style.metrics
@@ -91,7 +91,7 @@ class Pulse(Box):
 
 
 class Indicators(Box):
-    """It takes no touches. `make_way` is told whether any sign stands in the title's place."""
+    """The layer of indicators. `make_way` is told whether any covers the title."""
 
     def __init__(
         self, style: Style, clock: Callable[[], float], make_way: Callable[[bool], object]
@@ -114,7 +114,7 @@ class Indicators(Box):
         self._draw()
 
     def count(self, countdown: Countdown | None) -> None:
-        """Run on from this, as of now."""
+        """Shows a countdown that runs from now, or with None hides it."""
         self._countdown, self._counted_at = countdown, self._clock()
         (self._ticking if countdown else self._ticking.cancel)()
         self._tick()
@@ -124,7 +124,7 @@ class Indicators(Box):
             self.put(Pulse(self._style, *self.size))
 
     def _tick(self, *_: object) -> None:
-        """It moves once a second, which is calm, and leaves a Pi idle in between."""
+        """Draws the countdown only when its second changes, which leaves a Pi idle between."""
         seconds = None
         if self._countdown:
             seconds = max(0, math.ceil(self._countdown.left - (self._clock() - self._counted_at)))

@@ -22,7 +22,7 @@ VOLUME_STEPS = 5
 
 
 def offered_languages(of_stories: Iterable[str]) -> dict[str, str]:
-    """Those of the stories and then the interface's, each under its own name."""
+    """The stories' languages and then the interface's, each under its own name."""
     return {code: LANGUAGES.get(code) or _own_name(code) for code in (*of_stories, *LANGUAGES)}
 
 
@@ -71,7 +71,7 @@ class Toggle(Tappable):
 
 
 class PreferenceSheet(Sheet):
-    """It outlives the change that it makes, so the ring and the scrolling keep their places."""
+    """A sheet of preferences, which keeps its focus and scrolling through each change."""
 
     def __init__(self, style: Style, size: Size, preference_controls: PreferenceControls) -> None:
         super().__init__(style, size)
@@ -150,7 +150,7 @@ class AccessSheet(PreferenceSheet):
 
 
 class Level(Box):
-    """Rising bars, so many of them lit."""
+    """A volume gauge of rising bars, with `level` of them lit."""
 
     def __init__(self, style: Style, level: int) -> None:
         theme, pitch = style.theme, style.metrics.px(28)

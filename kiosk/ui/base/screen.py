@@ -10,7 +10,7 @@ from kiosk.ui.toolkit.widgets.text_field import TextField
 
 
 class Sheets(FadeIn):
-    """Sheets, one on another."""
+    """The stack of sheets that are open over a screen."""
 
     def __init__(self) -> None:
         super().__init__(0, 0)
@@ -30,7 +30,7 @@ class Sheets(FadeIn):
             top.close()
 
     def rebuild(self, style: Style, size: Size) -> None:
-        """Only a sheet that changes the look is kept through the change."""
+        """Closes every sheet but the preferences, which are drawn again in the new style."""
         resized = (self.width, self.height) != tuple(size)
         self.size, self._calm = size, style.calm
         for sheet in list(self.children):
@@ -41,7 +41,7 @@ class Sheets(FadeIn):
 
 
 class BaseScreen(Box):
-    """It is empty until its first `rebuild`."""
+    """The base of whatever fills the window. A screen is empty until its first `rebuild`."""
 
     overlay: Sheets
     dark_after: float = 0
@@ -76,7 +76,7 @@ class BaseScreen(Box):
         return False
 
     def attended(self) -> None:
-        """Told of each touch and key, which a stuck sensor cannot give."""
+        """Called at each touch and key, which a stuck sensor cannot give."""
 
     def offer_translation(self) -> None:
         """Offers the story in the language that the visitor has just chosen."""
@@ -92,4 +92,4 @@ class BaseScreen(Box):
         return next(iter(self.overlay.children), self._base_layer)
 
     def make_way(self, wanted: bool) -> None:
-        """Leave the title's place to the signs, or take it back."""
+        """Hides the title to make room for the indicators, or shows it again."""

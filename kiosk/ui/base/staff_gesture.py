@@ -1,4 +1,4 @@
-"""The way in: hold the top left corner, then slide along the top edge to the other corner."""
+"""The gesture that opens staff mode: hold the top left corner, then slide to the top right."""
 
 from collections.abc import Callable
 from typing import Any

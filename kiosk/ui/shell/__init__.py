@@ -1,1 +1,1 @@
-"""What lasts from visit to visit: the keys, the idle reset, the signs and access."""
+"""What lasts from visit to visit: the root widget, the keys, the focus and the idle timers."""

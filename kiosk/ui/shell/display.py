@@ -1,4 +1,4 @@
-"""What a visitor is told when they show their ticket or wristband."""
+"""Puts screens in the window, with the style and sound that suit the story and the visitor."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -37,7 +37,7 @@ from kiosk.visit.visit import Visit
 
 
 class Display:
-    """It has no `root` until it is opened."""
+    """The window's content, frame loop and sound. There is no `root` until it is opened."""
 
     root: RootWidget
     _screen: BaseScreen
@@ -118,7 +118,7 @@ class Display:
         self.root.show(self._style(), screen)
 
     def swap(self, screen: BaseScreen) -> None:
-        """Another page of the same visit, which is no sign that the visitor is there."""
+        """Shows another screen of the same visit, without restarting the idle timer."""
         self._screen = screen
         self.root.swap(self._style(), screen)
 
@@ -129,7 +129,7 @@ class Display:
         self.root.rebuild(self._style())
 
     def tell(self, news: TokenNews) -> None:
-        """A frame later, since the screen and its sound may be changing. It cuts off no page."""
+        """Shows news of a token on the next frame, and speaks it unless a page is being read."""
 
         def show(_: float) -> None:
             words = show_news(self._style(), self.root, news)
@@ -200,7 +200,7 @@ class Display:
 
 
 class StyleFactory:
-    """It keeps the pictures and the theme of the last story that it dressed."""
+    """Makes the `Style` for a window and a visitor, keeping the last story's theme and art."""
 
     def __init__(self, settings: Callable[[], Settings]) -> None:
         self._settings, self._fonts = settings, Fonts()
@@ -244,7 +244,7 @@ def words_for(style: Style, news: TokenNews) -> str:
 
 
 def show_news(style: Style, root: RootWidget, news: TokenNews) -> str:
-    """In place of any other notice. It gives the words."""
+    """Shows news of a token in place of any other notice, and returns its words."""
     for earlier in [each for each in root.walk() if isinstance(each, Notice)]:
         earlier.dismiss()
     words = words_for(style, news)

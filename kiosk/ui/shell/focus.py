@@ -28,7 +28,7 @@ class _Stop:
 
 
 class Ring(Box):
-    """A child of what it surrounds, so it moves and scrolls with it."""
+    """The outline of the focused target. As a child of its widget, it scrolls with it."""
 
     def __init__(self, style: Style, around: Box, target: FocusTarget) -> None:
         super().__init__(*around.size)
@@ -44,7 +44,7 @@ class Ring(Box):
 
 
 class Focus:
-    """It knows no screen: it visits the `focus_targets` of whatever `layer` gives, the topmost.
+    """Moves the ring through the targets of the topmost `layer`, and has `say` read each.
 
     Each layer keeps its place, so closing a sheet puts the ring back on what opened it.
     """
@@ -68,14 +68,14 @@ class Focus:
         self._step(-1)
 
     def select(self) -> None:
-        """Nothing is pressed that the visitor has not seen in the ring."""
+        """Presses what is in the ring. If no ring is seen, it only shows the ring."""
         if self._at is None or not self._is_current(stop := self._at[0]):
             self._step(0)
         elif not _is_entering(stop.widget):
             stop.target.action()
 
     def hide(self) -> None:
-        """Until the next key."""
+        """Hides the ring until the next key."""
         self._following.cancel()
         self._lift()
 
@@ -120,7 +120,7 @@ class Focus:
 
 
 def _stops(layer: Box) -> list[_Stop]:
-    """Where two things do the same, as a card and its Turn over do, the later is enough."""
+    """A layer's targets in order. Of two that have the same action, only the later is kept."""
     distinct = {stop.target.action: stop for stop in _walk((layer,))}
     return sorted(distinct.values(), key=lambda stop: stop.rank)
 

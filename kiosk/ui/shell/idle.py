@@ -1,4 +1,4 @@
-"""A black screen with its light off, for when nobody is there."""
+"""The timers for when nobody is there: one resets the visit, and one darkens the screen."""
 
 import math
 from collections.abc import Callable
@@ -64,7 +64,7 @@ def _time_bar(style: Style, width: float, share: float) -> Box:
 
 
 class Idle(Box):
-    """It warns `after` so many seconds without a `stir`, unless `held`. 0 is never.
+    """Warns `after` so many seconds without a `stir`, unless `held`, then resets. 0 is never.
 
     The warning is timed from when it appears, so a stalled screen cannot cut it short.
     """
@@ -98,7 +98,7 @@ class Idle(Box):
         self._style, self.size, self._seconds = style, size, None
 
     def stir(self) -> bool:
-        """Say whether this put the warning away."""
+        """Restarts the timer, and returns whether that put the warning away."""
         was_warning = self.warning
         self._stirred_at, self._warned_at, self._seconds = self._clock(), None, None
         self.clear_widgets()
@@ -140,7 +140,7 @@ class Dark(Box):
 
 
 class Sleep(Box):
-    """It goes dark `after` so many seconds without a `stir`, unless `busy`. 0 is never."""
+    """Darkens the screen `after` so many seconds without a `stir`, unless `busy`. 0 is never."""
 
     def __init__(
         self,
@@ -156,7 +156,7 @@ class Sleep(Box):
         Clock.schedule_interval(self._doze, 0)
 
     def stir(self) -> bool:
-        """Say whether this woke it."""
+        """Restarts the timer, and returns whether that woke the screen."""
         was_dark = bool(self.children)
         self._stirred_at = self._clock()
         self.clear_widgets()

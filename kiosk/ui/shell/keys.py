@@ -35,7 +35,7 @@ SUFFIX_SECONDS = 0.3
 
 
 class Keys:
-    """Text is a scan, unless a field has the keyboard. Other keys move the ring.
+    """Routes keys: text is a scan, unless a field has the keyboard, and others move the ring.
 
     `field` is told whether a person has been using this keyboard, as a scanner never does.
     """

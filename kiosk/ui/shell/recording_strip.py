@@ -31,9 +31,9 @@ FirstPage = Callable[[Staff], Page]
 
 
 class RecordingStrip(Box):
-    """It has no height while it has nothing to say, and calls `resized` when that changes.
+    """The strip, which has no height while empty, and publishes `resized` when that changes.
 
-    Whoever started the walk knew the PIN, so only a restart sends them through the `pin_page` again.
+    Whoever started the walk knew the PIN, so only a restart sends them to the `pin_page` again.
     """
 
     def __init__(
@@ -65,7 +65,7 @@ class RecordingStrip(Box):
         self._stop_reason, self._stop_reason_until = why, self._clock() + STOP_REASON_SECONDS
 
     def _tick(self, _: float) -> None:
-        """Not under a finger, whose tap would be lost."""
+        """Draws any new words, but not under a finger, whose tap would be lost."""
         if self._words() != self._shown and not fingers.is_any_in_use():
             height = self.height
             self._draw()
@@ -150,7 +150,7 @@ class RecordingStrip(Box):
 
 
 def _places(staff: Staff) -> Page:
-    """Staff's pages are imported only when they are wanted, to spare memory."""
+    """Makes the field page. Staff pages are imported only when wanted, to spare memory."""
     from kiosk.ui.staff.field.overview import FieldPage
 
     return FieldPage(staff)

@@ -37,7 +37,7 @@ from kiosk.visit.devices import Devices
 
 @dataclass(frozen=True)
 class RootHost:
-    """What the screen asks of the kiosk."""
+    """What the root widget asks of the kiosk."""
 
     say: Callable[[str], None]
     """Speaks, if the visitor has asked to be read to."""
@@ -53,7 +53,7 @@ class RootHost:
 
 
 class RootWidget(Box):
-    """It lasts from visit to visit. `labels` gives the simulator's pictures, if there is one."""
+    """The screen and the layers over it. `labels` gives the simulator's pictures, if it is on."""
 
     def __init__(
         self,
@@ -125,7 +125,7 @@ class RootWidget(Box):
         self._screen = screen
         self._host.wake()
         self.clear_widgets()
-        # The signs are over the dark, which must never hide a live microphone.
+        # The indicators are over the dark, which must never hide a live microphone.
         over = self._idle, self._sleep, self.news, self._indicators, self._strip, self._simulator
         for layer in (screen, *over):
             if layer:
@@ -158,7 +158,7 @@ class RootWidget(Box):
             self._indicators.pulse()
 
     def observe(self, event: StepEvent) -> None:
-        """An input that turns the page is as good as a touch."""
+        """Counts an input that turns the page as a touch, for the idle timers."""
         command, view, before = event.command, event.view, event.before
         is_visitors = (
             isinstance(command, Input) and command.kind != PROP and self._is_visitors_input
@@ -183,13 +183,13 @@ class RootWidget(Box):
         return self._counting or self._idle.warning or is_staff
 
     def stir(self) -> bool:
-        """Say whether that only woke the screen or answered the warning, and is to do no more."""
+        """Restarts the idle timers. Returns whether that woke the screen or ended the warning."""
         self._host.wake()
         self._used_at = self._acted_at = self._clock()
         return any([self._sleep.stir(), self._idle.stir()])
 
     def note_attempt(self) -> None:
-        """Of an input that may do nothing. A label can lie in the camera's view all day."""
+        """Counts an input as use, but only soon after a touch: a label may lie in view all day."""
         self._host.wake()
         self._sleep.stir()
         if self._clock() - self._acted_at < TRYING_SECONDS:
@@ -267,7 +267,7 @@ class RootWidget(Box):
         return self.width, self.height - strip.top
 
     def _field(self, by_person: bool) -> TextField | None:
-        """On a kiosk the keyboard may be a scanner. Beside the simulator sits a person."""
+        """The text field that gets the keys. Without a simulator, they may be a scanner's."""
         if self._simulator:
             return self._simulator.field or self._screen.field
         field = self._screen.field

@@ -1,4 +1,4 @@
-"""A panel that stands in for the world: it puts inputs of any kind on the real bus."""
+"""A panel that stands in for the sensors: it puts inputs of any kind on the real bus."""
 
 import asyncio
 import re
@@ -34,7 +34,7 @@ _POSITION = re.compile(r"\s*([-+]?\d+(?:\.\d+)?)\s*,\s*([-+]?\d+(?:\.\d+)?)\s*")
 
 
 class Simulator(Box):
-    """It has a strip of the window to itself, and calls `resized` when it opens or shuts."""
+    """The simulator's strip of the window. `resized` is called when it opens or shuts."""
 
     def __init__(self, bus: Bus, labels: Callable[[], Sequence[Path]], resized: Action) -> None:
         super().__init__(0, 0)

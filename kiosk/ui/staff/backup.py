@@ -75,7 +75,7 @@ class BackupPage(Page):
 
         async def work() -> None:
             await asyncio.to_thread(backup.restore, installs, kiosk.settings, opened)
-            # A second backup before the restart must not mix the two units.
+            # A second backup before the restart must not mix the two kiosks.
             kiosk.settings = await asyncio.to_thread(with_changes, kiosk.settings, kiosk.store)
             await kiosk.live_library.refresh()
 

@@ -14,7 +14,7 @@ from kiosk.ui.toolkit.widgets.box import Box
 
 
 class FirstStart:
-    """Nobody can leave before the PIN is chosen. The later steps can wait for staff mode."""
+    """The sequence of set-up pages. Nobody can leave it before the PIN is chosen."""
 
     def __init__(self, staff: Staff) -> None:
         self._staff = staff

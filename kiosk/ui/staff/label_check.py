@@ -1,4 +1,4 @@
-"""The opening round: what is still to find, what has been found, and what belongs to nothing."""
+"""The label check, "Opening round": what is still to find, is found, or belongs to nothing."""
 
 import asyncio
 from collections.abc import Iterable

@@ -66,7 +66,7 @@ class StaffMode:
         return bool(self._jobs)
 
     async def serve(self) -> None:
-        """Until cancelled. Meanwhile all that comes from the bus is the top page's."""
+        """Gives all that comes from the bus to the top page, until cancelled."""
         self.bus.set_fence(False)
         try:
             async with asyncio.TaskGroup() as group:
@@ -98,7 +98,7 @@ class StaffMode:
             self._turn_to(self._pages[:-1])
 
     def leave(self) -> None:
-        """Not in the middle of a job, whose end somebody must see."""
+        """Closes staff mode, but not during a job, whose end somebody must see."""
         if self.may_leave and not self.is_busy:
             self._leave()
 
@@ -211,7 +211,7 @@ class StaffMode:
             self.refresh()
 
     def _guarded(self, call: Callable[..., object], *arguments: object) -> None:
-        """A fault in a page must not take the kiosk down."""
+        """Calls a page's code, and logs any fault, which must not take the kiosk down."""
         try:
             call(*arguments)
         except Exception:

@@ -23,7 +23,7 @@ class PinField(TextField):
 
 
 class PinPad(Page):
-    """What is typed is kept only in its field, and is gone once it has been entered."""
+    """A page with a keypad. What is typed is kept only in its field, until it is entered."""
 
     idle_seconds = 30
     prompt = ""

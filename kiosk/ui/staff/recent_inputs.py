@@ -15,6 +15,8 @@ Answer = Explanation | str
 
 
 class Why(Page):
+    """The page that lists the latest inputs, and what became of each."""
+
     title = "Why did nothing happen?"
 
     def __init__(self, staff: Staff) -> None:

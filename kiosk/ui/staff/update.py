@@ -115,7 +115,7 @@ def _listed(w: Widgets, lines: Sequence[str], *, plain: bool = False) -> Iterabl
 
 
 def _is_one_story(folder: Path) -> bool:
-    """Loose `.rea` files with no manifest are several stories, or versions, to choose from."""
+    """Whether a folder is one story, and not several loose `.rea` files to choose from."""
     if (folder / MANIFEST).exists():
         return True
     loose = list(folder.glob("[!.]*.[rR][eE][aA]"))

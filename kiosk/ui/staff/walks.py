@@ -1,4 +1,4 @@
-"""A walk's notes, and the page of the walk that is being recorded."""
+"""The pages that record a walk, take its notes, and list the walks that are kept."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -110,7 +110,7 @@ class WalkPage(Page):
         yield w.button("Delete the walk", partial(ask, self._delete), icon="close")
 
     def _story_of(self, recording: Recording) -> Story | None:
-        """As it now is, if the kiosk still has it."""
+        """The recording's story as it now is, if the kiosk still has it."""
         editions = self.staff.edition, *self.staff.kiosk.live_library.library.editions
         stories = (edition.story for edition in editions)
         return next((each for each in stories if each.package.id == recording.heading.story), None)
@@ -153,7 +153,7 @@ def ask_words(staff: Staff, note: Note, answered: Callable[[str], object]) -> No
 
 
 class WalkUnderWay(Page):
-    """It may be open without the PIN, so it leads nowhere else. A `note` is asked for its words."""
+    """The walk being recorded, and a `note` to word. It needs no PIN, so it leads nowhere else."""
 
     title = "This walk"
 

@@ -1,4 +1,4 @@
-"""What opens over a staff page."""
+"""Draws a staff page, with its title band and buttons, and the dialogs that open over it."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -25,7 +25,7 @@ MakeSheet = Callable[[Style, Size], Box]
 
 
 class StaffFrame(BaseScreen):
-    """It draws nothing until it has both a page and a size."""
+    """The screen of staff mode, which draws nothing until it has both a page and a size."""
 
     def __init__(self, leave: Action, stir: Action) -> None:
         super().__init__()
@@ -68,10 +68,10 @@ class StaffFrame(BaseScreen):
             self._base_layer.fade_in(self._base_layer.children[0], calm=True)
 
     def open(self, make: MakeSheet) -> None:
-        """A sheet is made again when the window changes size."""
+        """Opens a sheet, and makes it again whenever the window changes size."""
         if self._style:
             self._makers[sheet := make(self._style, self.size)] = make
-            # A sign may be gone again at once, and must not leave the page deaf.
+            # A busy dialog may be gone again at once, and must not leave the page deaf.
             (self.overlay.put if isinstance(sheet, Busy) else self.overlay.open)(sheet)
 
     def end_busy(self) -> None:
@@ -90,7 +90,7 @@ class StaffFrame(BaseScreen):
                 self.overlay.field.set_value(typed.value)
 
     def _refresh(self, _: float) -> None:
-        """Not under a finger, whose tap or drag would be lost."""
+        """Draws the page again, but not under a finger, whose tap or drag would be lost."""
         if fingers.is_any_in_use():
             self.refresh()
         else:
@@ -159,7 +159,7 @@ SYMBOLS = ":/_=&#%+@~*()"
 
 
 class Message(Dialog):
-    """With a `yes` it is a question, which can be cancelled."""
+    """A dialog of text. With a `yes` it is a question, which can be cancelled."""
 
     def __init__(
         self,
@@ -184,7 +184,7 @@ class Message(Dialog):
 
 
 class Busy(Dialog):
-    """It cannot be put away. With nothing to say it is not seen, and only takes touches."""
+    """A dialog that blocks touches while a job runs. With no words it is invisible."""
 
     def __init__(self, style: Style, size: Size, doing: str) -> None:
         super().__init__(_dusk(style), size)
@@ -212,7 +212,7 @@ def keyboard(
 
 
 def _dusk(style: Style) -> Style:
-    """For a dark veil."""
+    """The style with a dark veil behind its sheets."""
     return replace(style, theme=replace(style.theme, shade=BAND.page))
 
 

@@ -57,7 +57,7 @@ class Staff(Protocol):
         """Builds the top page again, soon, keeping its place."""
 
     def stir(self) -> None:
-        """Somebody is at work, so the mode is not idle. Touches and keys say so already."""
+        """Restarts the mode's idle timer, as touches and keys do already."""
 
     def run(
         self,
@@ -90,7 +90,7 @@ class Staff(Protocol):
 
 
 class Page:
-    """It keeps its own state, and is built afresh from that whenever anything changes."""
+    """The base of staff pages. A page is built afresh from its own state at every change."""
 
     title = ""
     theme = DAYLIGHT
@@ -107,7 +107,7 @@ class Page:
         """What follows once a page that asks something has its answer."""
 
     def build(self, w: Widgets) -> Iterable[Box]:
-        """Its parts, from the top down. They scroll."""
+        """Makes the page's scrolling parts, from the top down."""
         raise NotImplementedError
 
     def actions(self, w: Widgets) -> Iterable[Box]:
@@ -115,17 +115,17 @@ class Page:
         return ()
 
     def shown(self) -> None:
-        """It has come to the top, at first or by Back, and is about to be built."""
+        """Called when the page comes to the top, at first or by Back, before it is built."""
 
     def hidden(self) -> None:
-        """It is covered, or closed, or the mode is."""
+        """Called when the page is covered or closed, or the mode ends."""
 
     def touched(self) -> None:
-        """Somebody has touched the screen, or pressed a key."""
+        """Called at each touch or key."""
 
     def on_arrival(self, arrival: Arrival) -> None:
-        """All that comes from the bus while it is on top. The fence is open."""
+        """Called with all that comes from the bus while the page is on top, fence or no fence."""
 
     def watch(self) -> object:
-        """Asked twice a second. The page is built again when the answer changes."""
+        """Returns a value that is polled twice a second. A change builds the page again."""
         return None

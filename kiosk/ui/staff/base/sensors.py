@@ -1,4 +1,4 @@
-"""Standing at a place and choosing its radius, to bind it or to move it."""
+"""Parts for the pages that use a device: its trouble, its picture, and a place's radius."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -41,7 +41,7 @@ def camera_picture(w: Widgets, devices: Devices, height: float) -> Box:
 
 
 def listen_button(w: Widgets, devices: Devices, *, main: bool = True) -> Iterable[Box]:
-    """Where there is a microphone that waits to be asked."""
+    """Yields a Listen button, if there is a microphone that waits to be asked."""
     if (microphone := devices.microphone) and microphone.push_to_talk:
         yield w.button("Listen", microphone.talk, icon="microphone", main=main)
 

@@ -1,4 +1,4 @@
-"""How staff mode looks: daylight, where a story is lamplight."""
+"""The colours and sizes of staff mode."""
 
 import math
 from dataclasses import replace
@@ -54,7 +54,7 @@ _USUAL_DIAGONAL_MM = 178
 
 
 def staff_style(style: Style, size: Size, millimetres_wide: float | None) -> Style:
-    """Staff stand close, so their type is a handheld's, whatever the visitor has asked for."""
+    """The style for staff, who stand close: a handheld's type, whatever the visitor chose."""
     assumed = _USUAL_DIAGONAL_MM * size[0] / math.hypot(*size)
     metrics = Metrics.for_window(
         *size, millimetres_wide=millimetres_wide or assumed, handheld=True, text_scale=1.1

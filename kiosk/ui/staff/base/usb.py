@@ -13,7 +13,7 @@ from kiosk.ui.toolkit.widgets.box import Box
 
 
 def save_to_stick(staff: Staff, name: str, make: Callable[[], bytes]) -> None:
-    """`make` gives the file's content. It is called off the loop."""
+    """Saves a file on the stick. `make` gives its content, and is called off the loop."""
     saved = partial(tell_saved, staff)
     staff.run("Saving…", lambda: usb.save(name, make()), saved, errors=(usb.StickError,))
 

@@ -44,7 +44,10 @@ class Mark(Box):
 
 
 class Row(Tappable):
-    """With a `height` its title and detail are cut to a line each. Without, they wrap."""
+    """A row of a list.
+
+    With a `height` its title and detail are cut to a line each, or else wrap.
+    """
 
     def __init__(self, w: "Widgets", entry: RowContent, height: float | None = None) -> None:
         theme, metrics = w.style.theme, w.style.metrics
@@ -164,7 +167,7 @@ class Widgets:
         icon: str | None = None,
         value: str = "",
     ) -> Box:
-        """As tall as its words need."""
+        """A row that is as tall as its words need."""
         return Row(self, RowContent(title, detail, action, status, icon, value))
 
     def rows(self, items: Sequence[T], describe: Callable[[T], RowContent]) -> Iterator[Box]:
@@ -173,7 +176,7 @@ class Widgets:
         return self.lazily(items, height, lambda item: Row(self, describe(item), height))
 
     def lazily(self, items: Sequence[T], height: int, draw: Callable[[T], Box]) -> Iterator[Box]:
-        """The same for rows of another kind, which `draw` makes of this height."""
+        """A list of any length, whose rows `draw` makes of this height as they come in sight."""
 
         def make(some: Sequence[T]) -> Box:
             return column([draw(item) for item in some], self.gap)
@@ -194,7 +197,7 @@ class Widgets:
     def button(
         self, text: str, action: Action | None, *, icon: str | None = None, main: bool = False
     ) -> Box:
-        """With no action it is drawn as unavailable."""
+        """A button, which is drawn as unavailable if it has no action."""
         return PushButton(
             self.style,
             text,
@@ -206,7 +209,7 @@ class Widgets:
         )
 
     def buttons(self, *buttons: Box) -> Box:
-        """Side by side, on as many lines as they need."""
+        """Sets boxes side by side, on as many lines as they need."""
         return column(flow(buttons, self.width, self.gap), self.gap)
 
     def beside(self, other: Box) -> "Widgets":

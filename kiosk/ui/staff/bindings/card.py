@@ -1,4 +1,4 @@
-"""One card's bindings, one binding, and those that have no card."""
+"""The pages that list the cards, one card's bindings, one binding, and those with no card."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence

@@ -27,7 +27,7 @@ _ASKING = {
 
 
 class TrialPage(SensingPage):
-    """With an `expected` binding, it says so if something else is shown."""
+    """Shows what an input would wake, and warns if it is not the `expected` binding."""
 
     title = "Test"
 

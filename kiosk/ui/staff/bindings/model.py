@@ -37,7 +37,7 @@ class BindingsModel:
         return card_name(card) if card else card_id
 
     def draft(self, without: Binding | None = None) -> Draft:
-        """To try a change on."""
+        """A copy of the bindings to try a change on."""
         kept = [binding for binding in self.listed if binding != without]
         return Draft(self.staff.story, kept, self.url_prefix)
 

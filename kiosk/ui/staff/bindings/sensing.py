@@ -33,7 +33,7 @@ class SensingPage(BindingsBasePage):
             self.idle_seconds = WALK_SECONDS
 
     def take(self, event: TriggerEvent) -> None:
-        """Something of a wanted kind was shown, or typed."""
+        """Called when something of a wanted kind is shown, or typed."""
 
     def refuse(self, why: str) -> None:
         if why != self.refusal:

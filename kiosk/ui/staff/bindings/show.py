@@ -1,4 +1,4 @@
-"""Takes the place where staff stand for a card."""
+"""The pages that take a tag, a code, a phrase or a place for a card."""
 
 from collections.abc import Iterable
 from functools import partial
@@ -30,7 +30,7 @@ _TYPING = {
 
 
 class ShowPage(SensingPage):
-    """What was shown last waits for a tap on Bind, since a camera may catch the wrong code."""
+    """Takes an input to bind. Staff must tap Bind, since a camera may catch the wrong code."""
 
     def __init__(self, model: BindingsModel, card: str, kind: str, old: Binding | None) -> None:
         super().__init__(model, frozenset({kind}))
@@ -44,7 +44,7 @@ class ShowPage(SensingPage):
 
     @property
     def _holds_phrase(self) -> bool:
-        """Talk in the room must not take its place just before the tap on Bind."""
+        """Whether a phrase awaits the tap on Bind, so that talk must not replace it."""
         return self._kind == "listen" and self._new is not None
 
     def take(self, event: TriggerEvent) -> None:

@@ -17,7 +17,7 @@ from kiosk.ui.toolkit.widgets.box import Box
 
 
 class WritePage(SensingPage):
-    """A card's text is offered again, so that a spare tag says what the first one did."""
+    """Writes a tag. A card's earlier text is offered again, so that a spare tag says the same."""
 
     title = "Write a blank tag"
 

@@ -55,7 +55,7 @@ def fix_panel(w: Widgets, gps: LivePosition) -> Box:
 
 
 class PlaceRow(Tappable):
-    """Its figures follow the walker, and it stays where it is. Inside, it is white on black."""
+    """A place with its live distance and bearing. It is white on black from inside the place."""
 
     def __init__(
         self, w: Widgets, place: SitePlace, gps: LivePosition, action: Action | None
@@ -86,7 +86,7 @@ def _draw_row(w: Widgets, place: SitePlace, way: Bearing) -> Box:
 
 
 def _dial(w: Widgets, way: Bearing, ink: Colour) -> Box:
-    """North is up: a receiver cannot tell which way someone stands."""
+    """A compass arrow with north up, since a receiver cannot tell which way someone stands."""
     dial = Box(2.2 * w.body.size, row_height(w))
     if way.is_inside:
         dial.put(Icon("tick", ink, dial.width * 0.8))

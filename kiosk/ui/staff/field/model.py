@@ -18,6 +18,8 @@ STRIDE_METRES = 15
 
 
 class LivePosition:
+    """The latest GPS fix of whoever holds the kiosk. No position is stored."""
+
     def __init__(self, staff: Staff) -> None:
         self._staff = staff
         self._latest: Point | None = None
@@ -47,7 +49,7 @@ class LivePosition:
 
     @property
     def receiver(self) -> str:
-        """Such as "Satellites: 9 in use"."""
+        """The receiver's state in words, such as "Satellites: 9 in use"."""
         devices = self._staff.devices
         adapter = devices.adapter_for("location")
         if adapter and devices.health[adapter.name].state.is_down:

@@ -1,4 +1,4 @@
-"""The places that were changed on this site, and their export for the author."""
+"""The field screen, with the nearest place first, and the list of changed places."""
 
 import math
 from collections.abc import Iterable
@@ -22,7 +22,7 @@ HANDS_OFF_SECONDS = 5
 
 
 class FieldPage(SitePage):
-    """Rows change places only while somebody walks, and has not touched the screen for a while."""
+    """Lists the places. Rows move only while somebody walks without touching the screen."""
 
     title = "Field screen"
 
@@ -67,7 +67,7 @@ class FieldPage(SitePage):
         return () if w.style.metrics.wide else [self._changes_button(w)]
 
     def _head(self, w: Widgets) -> Box:
-        """A wide screen has no height to spare for a row of buttons."""
+        """The fix panel, and on a wide screen, which has no height to spare, the button too."""
         if not w.style.metrics.wide:
             return fix_panel(w, self.model.gps)
         button = self._changes_button(w)
@@ -85,7 +85,7 @@ class FieldPage(SitePage):
         )
 
     def _trouble(self) -> str:
-        """Having no fix is said already, and a banner that came and went would move the rows."""
+        """The receiver's trouble, but only before a first fix, so that no row moves later."""
         return (
             "" if self.model.gps.age is not None else trouble_with(self.staff.devices, "location")
         )

@@ -22,7 +22,7 @@ from kiosk.ui.toolkit.widgets.box import Box, PolledBox, column
 
 
 def kinds_used(staff: Staff) -> frozenset[str]:
-    """By the story in hand and its bindings. Blocks."""
+    """The kinds of input that the story in hand and its bindings use. Blocks."""
     program = staff.story.program
     return program.input_kinds.union(staff.kiosk.bindings.of(staff.story).within(program).cards)
 
@@ -33,7 +33,7 @@ class DevicePage(Page):
         staff.run("Opening…", partial(cls, staff, name), staff.open)
 
     def __init__(self, staff: Staff, name: str) -> None:
-        """Blocks, since an adapter that is switched off has not been imported."""
+        """Loads the device's options. Blocks, since its adapter may not be imported yet."""
         super().__init__(staff)
         self._name, self._used = name, kinds_used(staff)
         self._switch = name if name == SCANNER else f"{name}.enabled"
@@ -152,7 +152,7 @@ class LiveReadings:
         self._latest[_KEYS] = ", ".join(self._keys)
 
     def _count(self, name: str, words: str) -> None:
-        """The same thing shown twice must be seen to have been read twice."""
+        """Notes a reading, with a count if it repeats, so that a second read can be seen."""
         last, times = self._times.get(name, ("", 0))
         self._times[name] = words, (times := times + 1 if words == last else 1)
         self._latest[name] = words if times == 1 else f"({times} times) {words}"

@@ -35,7 +35,7 @@ Part = tuple[HealthItem, Action | None]
 
 
 class HealthPage(Page):
-    """Its rows are put in order once, so that none moves from under a finger."""
+    """Lists the kiosk's parts, sorted only once so that no row moves from under a finger."""
 
     title = "Health"
 

@@ -14,7 +14,7 @@ from kiosk.ui.toolkit.widgets.box import Box
 
 
 class LoudspeakerPage(Page):
-    """All its controls are in `build`, so that the first start can add its own `actions`."""
+    """Lists the sound outputs. The page has no `actions`, so that the first start can add one."""
 
     title = "Loudspeaker"
 

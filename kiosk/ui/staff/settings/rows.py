@@ -156,7 +156,7 @@ class VisitSettingsPage(Page):
 
 
 class ChangesPage(Page):
-    """It has those too that no other page shows, such as a backup's."""
+    """Lists every changed setting, even those that no other page shows, such as a backup's."""
 
     title = "Changed here"
 

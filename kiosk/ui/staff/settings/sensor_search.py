@@ -16,7 +16,7 @@ _FINDABLE = "camera", "nfc", "motion", "gps"
 
 
 class SensorSearchPage(Page):
-    """Every findable device runs while it is open. Nothing is saved until staff agree."""
+    """Runs every findable device while it is open. Nothing is saved until staff agree."""
 
     title = "Sensors"
     idle_seconds = WALK_SECONDS

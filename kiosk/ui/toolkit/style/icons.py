@@ -186,7 +186,7 @@ def draw_icon(name: str, colour: Colour, x: float, y: float, size: float) -> Non
 
 @lru_cache(maxsize=96)
 def _printed(name: str, size: int) -> Any:
-    """Each pixel is inked by how near it is to a stroke. Points are complex numbers."""
+    """An icon's texture, with each pixel inked by its nearness to a stroke. Points are complex."""
     unit, side = size / 24, size + 4
     reach = max(1.6, min(1.9 * unit, 4 + unit / 4)) / 2 + 0.5
     along = np.arange(side) + 0.5

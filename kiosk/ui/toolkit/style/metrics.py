@@ -19,7 +19,7 @@ _ROOMY = 400
 
 @dataclass(frozen=True)
 class Metrics:
-    """Sizes are designed at 720x1280, and follow the area of the window from there.
+    """The sizes for one window. They are designed at 720x1280, and scale with its area.
 
     Where the panel's real width is known, text and targets grow to their least in millimetres.
     """

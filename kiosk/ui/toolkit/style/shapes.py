@@ -46,7 +46,7 @@ def panel(colour: Colour, rect: Rect, radius: float, *, outline: float = 0) -> A
 
 
 def disc(colour: Colour, square: Rect) -> None:
-    """Truly round, which a small panel is not."""
+    """A true circle, which a small panel is not."""
     x, y, width, _ = square
     texture = _disc(round(width))
     corner = x + (width - texture.width) / 2, y + (width - texture.width) / 2

@@ -24,5 +24,5 @@ class Style:
         return self.translations.gettext(words)
 
     def count(self, one: str, many: str, number: int, **others: object) -> str:
-        """The same for words that depend on a number, which stands in them as `{n}`."""
+        """Translates words that depend on a number, which stands in them as `{n}`."""
         return self.translations.ngettext(one, many, number).format(n=number, **others)

@@ -68,7 +68,7 @@ class Theme:
     paper_accent: Colour
     paper_link: Colour
     suits: tuple[Colour, ...]
-    """The grounds of cards that have no art."""
+    """The backgrounds of cards that have no art."""
     least_contrast: float = READABLE
     backdrop: str | None = None
     """A picture of the story's, seen faintly behind the page."""
@@ -79,7 +79,7 @@ class Theme:
         return mix(self.page, WHITE, BACKDROP_SHOWS) if self.backdrop else self.page
 
     def suit(self, name: str) -> Colour:
-        """The same one for the same name."""
+        """A card's background colour, which is always the same for the same name."""
         return self.suits[zlib.crc32(name.encode(errors="replace")) % len(self.suits)]
 
     def on_paper(self) -> "Theme":
@@ -165,7 +165,7 @@ def for_story(asset: Asset) -> Theme:
 
 
 def from_visual(visual: VisualTheme) -> Theme:
-    """Grounds are darkened first, and then each ink is lightened until it shows on them all."""
+    """Makes a readable theme: backgrounds are darkened, then inks lightened to show on them."""
 
     def given(name: str, otherwise: Colour) -> Colour:
         return colour(visual.colours[name]) if name in visual.colours else otherwise

@@ -17,7 +17,7 @@ class FontFace:
 
 @lru_cache(maxsize=16384)
 def has_letter(face: FontFace, letter: str) -> bool:
-    """Pillow cannot say, so the letter is drawn and compared with one that no font has."""
+    """Whether a font has a letter, found by comparing it with one that no font has."""
     font = _opened(face, 12, ImageFont.Layout.BASIC)
     return bytes(font.getmask(letter)) != bytes(font.getmask("\U0010fffd"))
 
@@ -40,7 +40,7 @@ class Shaper:
         return self.width(text) + 2 * self.margin, self.ascent + self.descent
 
     def draw(self, text: str) -> Image.Image:
-        """White on nothing."""
+        """Draws the text in white on a clear image."""
         ink = Image.new("L", self.extent(text))
         origin = self.margin, self.ascent
         ImageDraw.Draw(ink).text(origin, text, 255, self._font, "ls", direction=self._direction)
@@ -50,5 +50,5 @@ class Shaper:
 
 @lru_cache(maxsize=12)
 def _opened(face: FontFace, size: int, layout: ImageFont.Layout | None) -> ImageFont.FreeTypeFont:
-    """Few are kept: each size of a CJK font takes 2 MB, and is quick to open again."""
+    """Opens a font. Few are kept: each size of a CJK font takes 2 MB, and opens quickly."""
     return ImageFont.truetype(face.path, size, face.index, layout_engine=layout)

@@ -82,11 +82,11 @@ class Fonts:
         return stretches
 
     def width(self, text: str, font: Font) -> float:
-        """Of one line in any scripts."""
+        """The width of one line in any scripts."""
         return sum(self.measure(*stretch) for stretch in self.cover(text, font))
 
     def print(self, text: str, font: Font) -> Print:
-        """Of one stretch."""
+        """Draws one stretch of text as a texture."""
         return (self._print_short if len(text) <= SHORT else self._print)(text, font)
 
     def _print(self, text: str, font: Font) -> Print:

@@ -26,7 +26,7 @@ JAPANESE, KOREAN, SIMPLIFIED, TRADITIONAL = range(4)
 
 
 def han_forms(paragraph: str, language: str) -> int:
-    """Which of those a paragraph wants, on a screen whose own words are in `language`."""
+    """Which CJK font a paragraph wants, on a screen whose own words are in `language`."""
     if paragraph.isascii() or _KANA.search(paragraph):
         return JAPANESE
     if _HANGUL.search(paragraph):

@@ -27,7 +27,7 @@ class Stretch:
 
 
 class Paragraph:
-    """Its `lines` have their runs from left to right, and a run's `piece` is one of `stretches`."""
+    """Text broken into `lines` of runs, left to right. A run's `piece` is one of `stretches`."""
 
     def __init__(
         self,
@@ -84,7 +84,7 @@ class Paragraph:
 
 
 def _joined_up(texts: list[str]) -> list[str]:
-    """Arabic letters stay joined where a style or a link begins inside a word."""
+    """Keeps Arabic letters joined where a style or a link begins inside a word."""
     for after in range(1, len(texts)):
         if _JOINS_LAST.match(texts[after]) and _JOINS_NEXT.match(texts[after - 1]):
             texts[after - 1] += _JOINER

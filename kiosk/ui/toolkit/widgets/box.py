@@ -39,7 +39,7 @@ class Box(Node):
         super().__init__(round(width), round(height))
 
     def animate(self, animation: Any) -> None:
-        """Without keeping its page in memory. So the animation may never complete."""
+        """Starts an animation that holds the box weakly, and so may never complete."""
         animation.start(WeakProxy(self))
 
     def reveal(self) -> None:
@@ -73,7 +73,7 @@ Parts = Callable[[float], Sequence[Box]]
 
 
 class Cropped(Box):
-    """It draws nothing of its content that is beyond its own edges."""
+    """A box that draws nothing of its content beyond its own edges."""
 
     def __init__(self, width: float, height: float, content: Box) -> None:
         super().__init__(width, height)
@@ -212,10 +212,10 @@ POLL_SECONDS = 0.5
 
 
 class PolledBox(Box, Generic[State]):
-    """It keeps its size, and is drawn again whenever `read` gives something new.
+    """A box of one size that is drawn again whenever `read` gives something new.
 
-    Put nothing in it that can be pressed, since it may go from under a finger. The clock holds
-    it weakly, so it needs no stopping.
+    Put nothing in it that can be pressed, since it may go from under a finger. The clock holds it
+    weakly, so it needs no stopping.
     """
 
     def __init__(

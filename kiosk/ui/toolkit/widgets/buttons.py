@@ -1,4 +1,4 @@
-"""Things to press."""
+"""Buttons, and the icons and badges on them."""
 
 import math
 from typing import Literal
@@ -71,7 +71,7 @@ class PushButton(Tappable):
 
 
 def _legend(style: Style, text: str, icon: str | None, font: Font, ink: Colour, room: float) -> Box:
-    """The icon gives way where it would break a word."""
+    """A button's icon and words. The icon is left out where it would break a word."""
     gap = style.metrics.px(10)
     size = min(round(font.size * 1.25), round(style.metrics.touch * 0.6))
     longest = max((style.fonts.width(word, font) for word in text.split()), default=0)

@@ -1,4 +1,4 @@
-"""Pictures of what to do with the world, and of which way to turn."""
+"""Drawings that show a visitor how to use a sensor, and which way to turn."""
 
 import math
 from itertools import product
@@ -25,7 +25,7 @@ _MODULES = """
 
 
 class Arrow(Box):
-    """`bearing` is in degrees clockwise from the top."""
+    """An arrow whose `bearing` is in degrees clockwise from the top."""
 
     def __init__(self, colour: Colour, size: float, bearing: float) -> None:
         super().__init__(size, size)

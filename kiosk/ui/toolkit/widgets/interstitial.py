@@ -14,10 +14,10 @@ def title_font(style: Style) -> Font:
 
 
 class InterstitialPage(Box):
-    """The picture takes the room that the words leave, or on a wide screen stands beside them.
+    """A page of words and buttons, with a picture above them or, if wide, beside them.
 
-    One that `is_ornament` is left out sooner than make the words scroll.
-    The buttons stay in sight under the words, unless that would leave the words no room.
+    A picture that `is_ornament` is left out sooner than make the words scroll. The buttons stay in
+    sight under the words, unless that would leave the words no room.
     """
 
     def __init__(
@@ -61,7 +61,7 @@ class InterstitialPage(Box):
         page.rank = FIRST
 
     def _footer(self, buttons: Parts, width: float) -> Box:
-        """Side by side, with the first on the right, where that makes none of them taller."""
+        """Sets the buttons side by side, the first on the right, if that makes none taller."""
         gap = self._style.metrics.gap
         stacked = buttons(width)
         narrow = buttons((width + gap) // len(stacked) - gap)

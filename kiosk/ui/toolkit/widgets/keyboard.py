@@ -50,7 +50,7 @@ LONGEST_ANSWER = 200
 
 
 class KeyboardSheet(Sheet):
-    """`prompt` repeats the question, which the keys may be hiding, if there is room for it.
+    """An on-screen keyboard. `prompt` repeats the question above it, if there is room.
 
     No key is smaller than a finger. What does not fit goes on further pages. With `symbols` it is
     for more than prose, and does not begin with a capital. One `for_code` opens on its digits.
@@ -156,7 +156,7 @@ class KeyboardSheet(Sheet):
         return [*before, space, erase, done]
 
     def _worded(self, word: str, icon: str, action: Action, width: float, lit: bool) -> PushButton:
-        """A word that does not fit on its key gives way to the icon."""
+        """A key with a word, or with the icon if the word does not fit."""
         metrics = self._style.metrics
         if (
             self._style.fonts.width(word, Font(metrics.label, "sans", lit))

@@ -20,7 +20,7 @@ _HOLDERS = "holders"
 
 
 class Node(EventDispatcher):
-    """It draws, and places its children, from its own bottom left corner.
+    """A rectangle that draws, and places its children, from its own bottom left corner.
 
     Its own position, and the touches that it is given, are measured from its parent's.
     """
@@ -111,20 +111,20 @@ class Node(EventDispatcher):
         return x - self.x, y - self.y
 
     def to_window(self, x: float, y: float) -> Point:
-        """From its parent's corner."""
+        """Converts a point from its parent's coordinates to the window's."""
         for above in self.ancestors():
             x, y = x + above.x, y + above.y
         return x, y
 
     def to_widget(self, x: float, y: float) -> Point:
-        """From the window's corner to its own."""
+        """Converts a point from the window's coordinates to its own."""
         left, bottom = self.to_window(*self.pos)
         return x - left, y - bottom
 
     # The tree
 
     def add_widget(self, child: Node, *, beneath: bool = False) -> None:
-        """Over all that it has drawn so far, or else just `beneath` its other children."""
+        """Adds a child over all that is drawn so far, or just `beneath` the other children."""
         if child.parent is not None:
             raise ValueError(f"{child} already has a parent")
         child.parent = self
@@ -170,7 +170,7 @@ class Node(EventDispatcher):
     # Touches
 
     def on_touch_down(self, touch: Any) -> bool:
-        """Say whether it was taken."""
+        """Offers a touch to the children, and returns whether one took it."""
         touch.push()
         touch.apply_transform_2d(self.to_local)
         try:
@@ -179,14 +179,14 @@ class Node(EventDispatcher):
             touch.pop()
 
     def grab(self, touch: Any) -> None:
-        """Be told of the rest of this touch, wherever it goes."""
+        """Asks for the rest of this touch, wherever it goes."""
         touch.ud.setdefault(_HOLDERS, []).append(self)
 
     def on_touch_move(self, touch: Any) -> None:
-        """Only for a touch that it has grabbed."""
+        """Called when a touch that it has grabbed moves."""
 
     def on_touch_up(self, touch: Any) -> None:
-        """Only for a touch that it has grabbed."""
+        """Called when a touch that it has grabbed ends."""
 
 
 class Pane(Widget):

@@ -14,7 +14,7 @@ SECONDS = 3.0
 
 
 class Notice(Box):
-    """It takes no touches. A `quiet` one is for when the visitor can do nothing about it."""
+    """A passing message. A `quiet` one is for when the visitor can do nothing about it."""
 
     def __init__(self, style: Style, text: str, icon: str, room: float, *, quiet: bool) -> None:
         theme, metrics = style.theme, style.metrics

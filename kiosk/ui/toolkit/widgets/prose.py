@@ -96,7 +96,7 @@ class Picture(Box):
         self.misfit = self._aspect is None
 
     def _show_alt(self) -> None:
-        """As many of its words as there is room for, under an icon if that fits too."""
+        """Draws as much of the alt text as there is room for, under an icon if that fits too."""
         style, theme, metrics = self._style, self._style.theme, self._style.metrics
         with self.canvas:
             shapes.panel(theme.raised, self.rect, metrics.radius)
@@ -109,7 +109,7 @@ class Picture(Box):
 
 
 class Rule(Box):
-    """From 1, the heaviest, to 5."""
+    """A horizontal line, with a `lightness` from 1, the heaviest, to 5."""
 
     def __init__(self, style: Style, width: float, lightness: int = 1) -> None:
         metrics = style.metrics

@@ -25,13 +25,13 @@ _WHEEL = {"scrollup": 1, "scrolldown": -1}
 
 
 def _cue(style: Style, words: str, icon: str, action: Action) -> PushButton:
-    """Where there is little room it is only an arrow, to hide less."""
+    """A button that scrolls. Where there is little room it is only an arrow, to hide less."""
     text = "" if style.metrics.cramped else words
     return PushButton(style, text, action, icon=icon, weight="main", spoken=words)
 
 
 class _WayUp(Box):
-    """Keys cannot drag, so they get a button back to the top. It shows only in their ring."""
+    """A button back to the top, for keys, which cannot drag. It shows only while focused."""
 
     def __init__(self, style: Style, action: Action) -> None:
         self._button = _cue(style, style.tr("To the top"), "up", action)
@@ -48,7 +48,7 @@ class _WayUp(Box):
 
 
 class Scroller(Box):
-    """While there is more below, the content fades into `background` and a button leads on."""
+    """A scrolling box. While there is more, it fades into `background` and offers a button."""
 
     def __init__(
         self, style: Style, content: Box, width: float, height: float, background: Colour
@@ -81,7 +81,7 @@ class Scroller(Box):
         self._effect.value = min(max(offset, 0), self.reach)
 
     def members(self) -> list[Box]:
-        """The keys need More only where going from part to part would not show everything."""
+        """The parts, and More too if going from part to part would not show everything."""
         room = self.height - self._style.metrics.margin
         if not self.reach or all(p.height <= room and _has_focus_targets(p) for p in self._parts):
             return self._parts
@@ -126,7 +126,7 @@ class Scroller(Box):
             self._effect.velocity = max(-fastest, min(self._effect.velocity, fastest))
 
     def _follows(self, touch: Any) -> bool:
-        """The content follows one finger: the last that began to drag it."""
+        """Whether this is the finger that the content follows: the last that began to drag."""
         if CALLED_OFF in touch.ud:
             return False
         if touch is not self._finger and abs(touch.y - touch.oy) > self._style.metrics.slop:

@@ -45,7 +45,7 @@ def tally_words(style: Style, met: int, total: int) -> str:
 
 
 def _head(style: Style, title: str, width: float, close: Action) -> Box:
-    """The button gives up its word, and then the title its size, to stay on one line."""
+    """A title and Close on one line. The button drops its word, and then the title shrinks."""
     metrics = style.metrics
     worded = PushButton(style, style.tr("Close"), close, icon="close")
     bare = PushButton(style, "", close, icon="close", spoken=style.tr("Close"))
@@ -61,7 +61,7 @@ def _head(style: Style, title: str, width: float, close: Action) -> Box:
 
 
 class Sheet(Tappable):
-    """Tapping the veil closes it."""
+    """A veil over the screen, which closes when it is tapped."""
 
     def __init__(self, style: Style, size: Size, veil: float = 0.8) -> None:
         super().__init__(*size, self.close)
@@ -107,19 +107,15 @@ class Dialog(Sheet):
     def show_text(
         self, title: str, paragraphs: Sequence[str], buttons: Sequence[Box], kicker: str = ""
     ) -> None:
-        style, theme, metrics, inner = (
-            self._style,
-            self._style.theme,
-            self._style.metrics,
-            self.inner,
-        )
+        style, inner = self._style, self.inner
+        theme, metrics = style.theme, style.metrics
         parts: list[Box] = [eyebrow(style, kicker, inner)] if kicker else []
         parts.append(headline(style, title, Font(metrics.text(38), bold=True), theme.accent, inner))
         parts += [label(style, text, Font(metrics.body), theme.ink, inner) for text in paragraphs]
         self.hold(parts, buttons)
 
     def hold(self, parts: Sequence[Box], buttons: Sequence[Box]) -> None:
-        """The buttons stay in sight under the parts, unless that would leave the parts no room."""
+        """Shows parts, with the buttons pinned under them unless that would leave no room."""
         style, gap, edge = self._style, self._style.metrics.gap, self._edge
         width, room = self.inner + 2 * style.metrics.margin, self.height - 4 * edge
         rows = flow(buttons, self.inner, gap)
@@ -174,7 +170,7 @@ class Hints(Dialog):
 
 
 class TitledPanel(Sheet):
-    """`body` is given the room that the title leaves, and may take less of its height."""
+    """A sheet with a title and Close. `body` is given the room left, and may take less height."""
 
     def __init__(self, style: Style, size: Size, title: str, body: Callable[[Size], Box]) -> None:
         super().__init__(style, size)

@@ -49,7 +49,7 @@ class Target:
         return max(left - x, x - left - width, bottom - y, y - bottom - height, 0)
 
     def takes(self, x: float, y: float, metrics: Metrics) -> bool:
-        """However small the words are, they answer to a finger as a whole control would."""
+        """Whether a touch hits the words, which count as no smaller than a whole control."""
         left, bottom, width, height = self.rect
         off_centre = max(abs(x - left - width / 2), abs(y - bottom - height / 2))
         return off_centre <= metrics.touch / 2 or self.distance(x, y) <= metrics.slop
@@ -170,7 +170,7 @@ def _within_bounds(pieces: Sequence[Piece]) -> Iterator[Piece]:
 
 
 def _size_to_shrink(shown: float) -> int:
-    """Scaled text is drawn from up to twice the pixels that it needs, to stay smooth.
+    """The font size that scaled text is drawn from: up to twice what it needs, to be smooth.
 
     Only a few sizes are used, since each keeps a font open.
     """

@@ -8,7 +8,7 @@ from kiosk.ui.toolkit.widgets.text import label
 
 
 class TextField(Tappable):
-    """It shows the end of what was typed. Its caret does not blink, so a still screen is idle."""
+    """Shows the end of what was typed. Its caret does not blink, so a still screen is idle."""
 
     takes_scans = False
     """Then it has the keyboard even if that may be a barcode scanner."""
