@@ -1,1 +1,1 @@
-"""Tools for an author at a desk: labels, packing, checks and trial visits."""
+"""Tools for authors: new stories, checks, packing, labels and random visits."""

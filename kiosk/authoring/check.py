@@ -1,4 +1,4 @@
-"""What `wayside check` says of a story, on its own or on one unit."""
+"""Finds the diagnostics that `wayside check` prints, for a story alone or on one kiosk."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def check_story(story: Story, settings: Settings | None = None) -> list[Diagnostic]:
-    """With a unit's `settings`, it adds what that unit's devices cannot give."""
+    """Lists a story's diagnostics and, given `settings`, what that kiosk's devices lack."""
     diagnostics = checks.check_story(story)
     if worlds := story.package.worlds:
         from kiosk.authoring.worlds.check import check_worlds
@@ -43,7 +43,7 @@ def _lacking(story: Story, settings: Settings) -> list[Diagnostic]:
 
 
 def _unheard(story: Story, settings: Settings) -> list[Diagnostic]:
-    """The spoken words that the unit's speech model lacks."""
+    """Reports the spoken words that the kiosk's speech model lacks."""
     from hardware.bus import Bus
     from hardware.health import DeviceError
     from hardware.microphone import MicrophoneAdapter
@@ -69,7 +69,7 @@ def _unheard(story: Story, settings: Settings) -> list[Diagnostic]:
 
 
 def _place_of(story: Story, pattern: str) -> Position:
-    """A `target=` has become an anchored pattern, so it is looked for without the anchors too."""
+    """Finds a pattern in the source, with or without the anchors that `target=` gave it."""
     for text in (f'"{pattern}"', f'"{pattern.strip("^$")}"', pattern):
         for file in story.files:
             if text in file.text:

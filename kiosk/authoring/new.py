@@ -12,7 +12,7 @@ _TEMPLATES = Path(__file__).parent / "templates"
 
 
 class TemplateError(Exception):
-    """Its text is one line for the author."""
+    """A story or a world cannot be started. The text is one line for the author."""
 
 
 def templates() -> list[str]:
@@ -20,7 +20,7 @@ def templates() -> list[str]:
 
 
 def start_story(folder: Path, template: str) -> str:
-    """Gives the title, which comes from the folder's name. May also raise `OSError`."""
+    """Copies a template, and returns a title from the folder's name. May raise `OSError`."""
     if template not in templates():
         raise TemplateError(
             f'There is no template "{template}". Try one of: {", ".join(templates())}.'

@@ -30,7 +30,9 @@ class Packed:
 
 
 def pack_story(source: Path, target: Path) -> Packed:
-    """Raises `PackageError`, `FaultyStoryError` or `OSError`, and leaves `target` as it was."""
+    """Checks a story and writes its archive. On `PackageError`, `FaultyStoryError` or `OSError`,
+    `target` is left as it was.
+    """
     contents = Contents(source, verify=False)
     if contents.is_archive:
         raise PackageError("pkg/invalid-archive", str(source), "is packed already")

@@ -21,7 +21,7 @@ BLINK_STYLE = Path(__file__).with_name("blink.css")
 
 
 def with_grain(picture: Image.Image) -> Image.Image:
-    """Print it on rough paper. The seed is fixed, so an unchanged drawing keeps its bytes."""
+    """Adds the grain of paper. The seed is fixed, so an unchanged drawing keeps its bytes."""
     width, height = picture.width * 2 // 3, picture.height * 2 // 3
     noise = Image.frombytes("L", (width, height), random.Random(0).randbytes(width * height))
     grain = noise.resize(picture.size, Image.Resampling.BICUBIC).point(
@@ -36,7 +36,7 @@ def rasterise(drawing: Path, *options: str | Path) -> Image.Image:
 
 
 def save_portrait(awake: Image.Image, blinking: Image.Image, target: Path) -> None:
-    """Use one palette and no loss, or the whole face would shimmer at each blink."""
+    """Saves both faces losslessly on one palette, or the face would shimmer at each blink."""
     width, height = awake.size
     pair = Image.new("RGB", (width, height * 2))
     pair.paste(awake)
@@ -47,7 +47,7 @@ def save_portrait(awake: Image.Image, blinking: Image.Image, target: Path) -> No
 
 
 def save_inset(picture: Image.Image, target: Path) -> None:
-    """Finish it as `wayside world insets` does. Grain would be lost at the size of a card."""
+    """Saves a card picture as `wayside world insets` does, with no grain, which would be lost."""
     target.parent.mkdir(exist_ok=True)
     finish(picture.convert("RGB")).save(target, quality=76, method=6)
 

@@ -1,4 +1,4 @@
-"""A unit's installed stories, for the commands that change them or what is bound to them."""
+"""Opens a kiosk's installed stories, for the commands that change them or their bindings."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ StoryChoice = Annotated[
 def installs_or_exit(
     path: Path | None, data: Path | None, access: Access
 ) -> Iterator[tuple[Installs, Settings]]:
-    """The kiosk's own stories, whatever draft is on its screen."""
+    """Opens the kiosk's installed stories, whatever draft is on its screen."""
     from kiosk.site.installs import DefaultStories, InstallError, Installs
     from kiosk.site.installs.command_line import CommandLineStory, read_named
     from kiosk.site.settings.changes import with_changes
@@ -59,7 +59,7 @@ def installs_or_exit(
 
 
 def chosen_story(installs: Installs, name: str | None) -> Story:
-    """By default the story that the kiosk shows, even if that is a draft."""
+    """Finds the story that `--story` names, or else the one on the screen, even a draft."""
     from kiosk.site.installs import DefaultStories
     from kiosk.site.stories.library import Library
 

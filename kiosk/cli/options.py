@@ -1,4 +1,4 @@
-"""What the commands that work on a unit share: the settings, the data folder and the store."""
+"""What the commands that work on a kiosk share: the settings, the data folder and the store."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 Access = Literal["read", "salvage", "change", "create"]
 """What a command does with the data folder. To salvage is to read, but to make do with the last
-good database. Only a command that can set up a new unit may create the folder.
+good database. Only a command that can set up a new kiosk may create the folder.
 """
 
 SettingsPath = Annotated[
@@ -42,7 +42,7 @@ def settings_or_exit(path: Path | None) -> Settings:
 
 
 def data_folder(settings: Settings, data: Path | None) -> Path:
-    """`--data` comes first, and then the settings."""
+    """Chooses the data folder: `--data`, then the settings, then the default."""
     from kiosk.storage.store import default_data_folder
 
     return data or settings.data or default_data_folder()
@@ -55,7 +55,7 @@ def folder_of(path: Path | None, data: Path | None) -> Path:
 
 @contextmanager
 def store_or_exit(folder: Path, access: Access, *, must_exist: bool = True) -> Iterator[Store]:
-    """Unless it `must_exist`, a folder that no kiosk has used is read as an empty one."""
+    """Opens the database. Unless it `must_exist`, an unused folder is read as an empty one."""
     from kiosk.storage.store import DATABASE, Store, holds_a_kiosk
 
     try:
@@ -86,7 +86,7 @@ def refuse_misspelt(folder: Path) -> None:
 
 
 def settings_in_force(path: Path | None, data: Path | None) -> Settings:
-    """With what staff have changed on the screen, if a kiosk has run here."""
+    """Loads the settings, with what staff have changed on the screen."""
     from kiosk.site.settings.changes import with_changes
     from kiosk.storage.store import DATABASE, Store
 
@@ -108,7 +108,7 @@ def _no_kiosk(folder: Path, advice: str = "") -> NoReturn:
 
 
 def _meant(folder: Path) -> Path | None:
-    """Names that differ only by a number are those of different kiosks."""
+    """Finds the folder that was probably meant. A different number means a different kiosk."""
     from kiosk.storage.store import DATABASE
 
     with suppress(OSError):

@@ -21,7 +21,7 @@ class FileKind(NamedTuple):
     """What such a file matches. Of a large one, only the two ends are looked at."""
 
     def may_replace(self, path: Path) -> bool:
-        """An empty file holds nothing to lose."""
+        """Says whether the path is free, empty, or holds a file of this kind."""
         if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises in a closed folder)
             return True
         with suppress(OSError):
@@ -99,7 +99,7 @@ def replaceable_or_exit(path: Path, kind: FileKind) -> None:
 
 
 def refuse_to_empty(path: Path, lack: str) -> None:
-    """For a unit with nothing to write, which may be one that has lost it all."""
+    """Gives up before an empty export replaces a file: the kiosk may have lost its data."""
     if os.path.isfile(path) and path.stat().st_size:  # noqa: PTH113 (it raises in a closed folder)
         give_up(f"{lack}, so {path} is not overwritten. Choose another name.")
 
@@ -116,7 +116,7 @@ def write_or_exit(path: Path, content: bytes, kind: FileKind) -> None:
 def write_export(
     file: Path, suffix: str, kind: FileKind, content: bytes, count: int, noun: str
 ) -> None:
-    """`-` is standard output."""
+    """Writes an export and says how much it holds. `-` is standard output."""
 
     if str(file) == "-":
         typer.echo(content, nl=False)

@@ -186,7 +186,7 @@ def _live_library(
     unattended: bool,
     watch: bool,
 ) -> LiveLibrary:
-    """A named story is the kiosk's own only if it is run for visitors, in place of the examples."""
+    """Opens the stories to show. A named one is the kiosk's own only if run for visitors."""
     from kiosk.site.installs import DefaultStories
     from kiosk.site.installs.live_library import LiveLibrary
     from kiosk.site.installs.watch import Watch

@@ -4,7 +4,7 @@ from kiosk.engine.values.geometry import Point
 
 
 class MovementDetector:
-    """The last spot that was left behind by more than `metres`."""
+    """Notices each time that the device has moved on by more than `metres`."""
 
     def __init__(self, metres: float) -> None:
         self._metres = metres
@@ -12,7 +12,7 @@ class MovementDetector:
         self._error = 0.0
 
     def is_passed_at(self, lat: float, lng: float, accuracy: float | None = None) -> bool:
-        """If so, this is the next. The first fix is one."""
+        """Says whether this fix is far enough on, and if so measures from it. The first is."""
         here, error = Point(lat, lng), accuracy or 0
         if self._spot and self._spot.outside_by(here) <= self._metres + max(error, self._error):
             return False

@@ -46,7 +46,7 @@ class PlaceOutcome:
     """The miss, as a sentence."""
 
 
-class Played(NamedTuple):
+class PlayedCard(NamedTuple):
     at: float
     card: str
 
@@ -77,7 +77,7 @@ class WalkOutcome:
     refused: tuple[Fix, ...] = ()
     """Those that the filter doubted. A repeat of the same moment is in neither."""
     gaps: tuple[FixGap, ...] = ()
-    cards: tuple[Played, ...] = ()
+    cards: tuple[PlayedCard, ...] = ()
     choices: tuple[TesterNote, ...] = ()
     """What was done for the walker, in words."""
     notes: tuple[TesterNote, ...] = ()
@@ -92,7 +92,7 @@ class WalkOutcome:
 
 
 def clock_time(seconds: float) -> str:
-    """Such as 4:05 or 1:04:05."""
+    """Writes a length of time like 4:05 or 1:04:05."""
     minutes, rest = divmod(round(seconds), 60)
     return (
         f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes >= 60 else f"{minutes}:{rest:02}"

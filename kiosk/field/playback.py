@@ -22,7 +22,7 @@ _Step = tuple[float, Fix | None]
 
 
 class Playback(GpsAdapter):
-    """Each visit walks the track from its start, and then stands at its end."""
+    """A GPS adapter that plays a track from its start in each visit, then stands at its end."""
 
     no_fix = "A track is playing in place of the receiver. It has no fix just now."
 

@@ -10,8 +10,15 @@ from kiosk.fleet.connection import OUTAGE, Connection, stop_if_cancelled
 from kiosk.fleet.push.printed_labels import LabelReporter
 from kiosk.fleet.push.receive import PushReceiver
 from kiosk.fleet.push.store import PushStore
-from kiosk.fleet.reports import Sender
-from kiosk.fleet.status import BEAT_SECONDS, KioskStatus, PushProgress, Shown, announce, last_run
+from kiosk.fleet.reports import JournalSender
+from kiosk.fleet.status import (
+    BEAT_SECONDS,
+    KioskStatus,
+    PushProgress,
+    ShownStory,
+    announce,
+    last_run,
+)
 from kiosk.health.status import HealthItem
 from kiosk.package.folder import text_name
 from kiosk.site.bindings import BindingStore
@@ -29,7 +36,7 @@ log = logging.getLogger(__name__)
 
 
 class FleetClient:
-    """No story ever waits for it. With the server gone, it only keeps trying."""
+    """Runs a kiosk's fleet jobs. No story waits for it, and with no server it keeps trying."""
 
     def __init__(
         self,
@@ -47,7 +54,7 @@ class FleetClient:
         )
         installs = live_library.installs
         self._receiver = installs and PushReceiver(connection, self.push_store, installs, clock)
-        self._sender = installs and Sender(connection, installs.store)
+        self._sender = installs and JournalSender(connection, installs.store)
         self._label_reporter = installs and LabelReporter(connection, installs.store)
         self._wayside, self._run = version(), secrets.token_hex(6)
         self._sent: KioskStatus | None = None
@@ -55,7 +62,7 @@ class FleetClient:
         self._noted: Library | None = None
 
     async def run(self) -> None:
-        """Each duty has a loop of its own, so that a long download does not silence the kiosk."""
+        """Runs each job in its own loop, so that a long download does not silence the kiosk."""
         await asyncio.gather(
             self.push_store.run(),
             _repeat(self.push_store, self.catch_up),
@@ -73,7 +80,7 @@ class FleetClient:
             await self._sender.send()
 
     async def announce(self) -> None:
-        """When there is news, or a beat is due."""
+        """Sends the kiosk's status when it has changed, or a heartbeat is due."""
         sent, library = self._sent, self._live_library.library
         is_due = self._clock() - self._sent_at >= BEAT_SECONDS
         is_noted = sent and not is_due and library is self._noted
@@ -82,7 +89,7 @@ class FleetClient:
             wayside=self._wayside,
             notes=sent.notes if sent and is_noted else await self._notes(),
             stories=tuple(
-                Shown(
+                ShownStory(
                     id=text_name(each.story.package.id),
                     title=text_name(each.story.package.title),
                     version=each.story.package.version,

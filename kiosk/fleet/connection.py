@@ -1,4 +1,4 @@
-"""The way to the server. It is tried for ever, and while it is down every call fails at once.
+"""The connection to the server, retried for ever. While it is down, every call fails at once.
 
 Nothing is held back to be sent later: each connection is a new client, and what was under way on
 the last one raises one of `OUTAGE`.
@@ -37,7 +37,7 @@ logging.getLogger("asyncio").addFilter(lambda record: "eof_received()" not in st
 
 
 class UnreachableError(NatsError):
-    """Its text is one line, for staff."""
+    """The server cannot be reached. The text is one line, for staff."""
 
 
 OUTAGE = (NatsError, OSError)
@@ -45,13 +45,13 @@ OUTAGE = (NatsError, OSError)
 
 
 def stop_if_cancelled() -> None:
-    """In Python 3.11, a call to the server that is answered as it is cancelled just returns."""
+    """Raises a cancellation that Python 3.11 lost, as it does if a call is answered just then."""
     if (task := asyncio.current_task()) and task.cancelling():
         raise asyncio.CancelledError
 
 
 class Connection:
-    """Await `run()`, or use `async with`, which does so in the background."""
+    """A connection to the NATS server, kept up by `run()` or, in the background, `async with`."""
 
     def __init__(self, settings: FleetSettings) -> None:
         if not settings.server:
@@ -100,7 +100,7 @@ class Connection:
         return self._up.is_set() and self._client.is_connected
 
     async def up(self) -> None:
-        """Waits for as long as it takes."""
+        """Waits until the connection is up, however long that takes."""
         while not self.is_up:
             await (asyncio.sleep(FIRST_RETRY_SECONDS) if self._up.is_set() else self._up.wait())
 
@@ -111,7 +111,7 @@ class Connection:
 
     @property
     def client(self) -> Client:
-        """Good until the next outage, so do not keep it. Raises `UnreachableError`."""
+        """The NATS client, good only until the next outage. Raises `UnreachableError`."""
         self._must_be_up()
         return self._client
 
@@ -126,7 +126,7 @@ class Connection:
         return names.kiosk_of(self.settings.user) is not None
 
     async def bucket(self, bucket: Bucket) -> KeyValue:
-        """Good until the next outage, so ask each time: that costs nothing. Raises `OUTAGE`."""
+        """Opens a bucket, good until the next outage, so ask each time. Raises `OUTAGE`."""
         self._must_be_up()
         buckets = self._buckets
         if bucket not in buckets:
@@ -134,7 +134,7 @@ class Connection:
         return buckets[bucket]
 
     async def secure_buckets(self) -> None:
-        """Makes them all, since whoever makes a bucket says how it works. Raises `OUTAGE`."""
+        """Makes all shared buckets, since a bucket's maker says how it works. Raises `OUTAGE`."""
         for bucket in names.SHARED_BUCKETS:
             await self.bucket(bucket)
 
@@ -163,7 +163,7 @@ class Connection:
                 await asyncio.sleep(WATCH_SECONDS)
 
     async def _open(self, bucket: Bucket) -> KeyValue:
-        """Without the roll-ups of a usual bucket, by which a write to one key can erase all."""
+        """Opens or makes a bucket, with no roll-ups, by which one write could erase every key."""
         streams = self.jetstream
         try:
             config = (await streams.stream_info(bucket.stream)).config
@@ -184,7 +184,7 @@ class Connection:
 
     @cached_property
     def _tls(self) -> ssl.SSLContext | None:
-        """With a context, the client sends nothing to a server that has not proved itself."""
+        """The TLS context, with which nothing is sent to a server that has not proved itself."""
         if not (self.settings.authority or self.settings.password):
             return None
         context = ssl.create_default_context(cadata=self.settings.authority)
@@ -233,7 +233,7 @@ class Connection:
         log.info("Connected to the server at %s", self.server)
 
     async def _until_lost(self) -> None:
-        """A client that breaks off with something still to send never says that it has closed."""
+        """Polls until disconnected: a client that breaks off while sending never says so."""
         while self._client.is_connected:
             with suppress(TimeoutError):
                 async with asyncio.timeout(PING_SECONDS):
@@ -283,13 +283,13 @@ class Stamped(NamedTuple):
 
 
 async def stamped(connection: Connection, bucket: names.Bucket, key: str) -> Stamped:
-    """A bucket's own `get` leaves out the time. Raises `NotFoundError`."""
+    """Reads a value with the server's time, as kiosks' clocks err. Raises `NotFoundError`."""
     message = await connection.jetstream.get_last_msg(bucket.stream, bucket.subject(key))
     return Stamped(key, message.data or b"", message.time.timestamp() if message.time else 0)
 
 
 async def server_time(connection: Connection) -> float:
-    """The server tells the time only by stamping a message."""
+    """Reads the server's clock, by having it stamp a message."""
     await (await connection.bucket(names.KIOSKS)).put(names.CLOCK, b"")
     return (await stamped(connection, names.KIOSKS, names.CLOCK)).at
 

@@ -1,4 +1,4 @@
-"""Who and what is on the server."""
+"""The names of the users, subjects and buckets on the server."""
 
 from dataclasses import dataclass
 
@@ -44,10 +44,10 @@ SHARED_BUCKETS = GROUPS, TOKENS, KIOSKS, JOURNALS
 LABELS_SUFFIX = ".wall"
 """After a kiosk's name, the key in `JOURNALS` of its labels and bindings."""
 
-ROLLOUT = Bucket("wayside-rollout")
-"""On the shelf: which story the kiosks are to show."""
+PUSH_STATE = Bucket("wayside-rollout")
+"""In the push store: which story the kiosks are to show."""
 STORIES = "wayside-stories"
-"""On the shelf: the stories' files."""
+"""In the push store: the stories' files."""
 STORIES_STREAM = f"OBJ_{STORIES}"
 
 
@@ -62,5 +62,5 @@ def kiosk_of(user: str | None) -> str | None:
 
 
 def push_store_user(user: str) -> str:
-    """Pushed stories are in an account of their own, so staff have a second name there."""
+    """Gives staff's second user name, for the separate account that holds pushed stories."""
     return f"{user}-shelf"

@@ -1,4 +1,4 @@
-"""Props speak MQTT to the server. What they say is a trigger, and they hear of each woken card."""
+"""Links props, which speak MQTT: their messages are triggers, and they hear of woken cards."""
 
 import asyncio
 import json
@@ -54,7 +54,7 @@ class Props:
             raise self._fault() from None
 
     def observe(self, event: StepEvent) -> None:
-        """Only the card and the kind of input go out. While the server is away, nothing does."""
+        """Tells props of each woken card and its kind of input, unless the server is away."""
         for kind, card in event.step_log.triggered:
             if len(self._sending) < MOST_WAITING:
                 sending = asyncio.create_task(self._announce(card, kind))
@@ -68,7 +68,7 @@ class Props:
             await self._connection.client.publish(subject, json.dumps(news).encode())
 
     async def _serve(self, link: Link) -> None:
-        """A message bears no time, so pings tell how long it can have been on its way."""
+        """Publishes props' messages. These bear no time, so pings tell whether one is late."""
         client, clock = self._connection.client, link.bus.clock
 
         async def hear(message: Msg) -> None:

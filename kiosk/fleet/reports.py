@@ -29,7 +29,7 @@ class _Page(BaseModel):
     rosters: dict[str, TriggerHistory] = {}
 
 
-class Sender:
+class JournalSender:
     def __init__(self, connection: Connection, store: Store) -> None:
         self._connection, self._store = connection, store
         self._client: object = None
@@ -37,7 +37,7 @@ class Sender:
         self._sent: dict[str, bytes] = {}
 
     async def send(self) -> None:
-        """What has changed. Raises `OUTAGE` or `StoreError`."""
+        """Sends the pages that have changed. Raises `OUTAGE` or `StoreError`."""
         if self._client is not self._connection.client:  # The server may be a new one.
             self._client, self._mark, self._sent = self._connection.client, None, {}
         mark = await asyncio.to_thread(journal_store.mark, self._store)
@@ -65,7 +65,7 @@ class Sender:
 
 
 async def read_journals(connection: Connection) -> tuple[dict[str, JournalData], int]:
-    """By kiosk, and how many pages could not be read. Raises `OUTAGE`."""
+    """Reads each kiosk's journal, and counts the unreadable pages. Raises `OUTAGE`."""
     found: defaultdict[str, JournalData] = defaultdict(JournalData)
     pages: dict[tuple[str, str, str], _Page] = {}
     unread = 0

@@ -20,7 +20,7 @@ Outcome = Literal["waiting", "taking", "taken", "by hand", "failed"]
 
 
 class PushProgress(BaseModel, frozen=True):
-    """With the last push that the kiosk heard of."""
+    """How far a kiosk has got with the last push that it heard of."""
 
     push: str | None = None
     outcome: Outcome = "waiting"
@@ -28,7 +28,7 @@ class PushProgress(BaseModel, frozen=True):
     notes: tuple[str, ...] = ()
 
 
-class Shown(BaseModel, frozen=True):
+class ShownStory(BaseModel, frozen=True):
     id: str
     title: str
     version: str
@@ -40,7 +40,7 @@ class KioskStatus(BaseModel, frozen=True):
     run: str = ""
     """Made up at each start, which shows when two kiosks have one name."""
     wayside: str = ""
-    stories: tuple[Shown, ...] = ()
+    stories: tuple[ShownStory, ...] = ()
     sensors: tuple[HealthItem, ...] = ()
     progress: PushProgress = PushProgress()
     notes: tuple[str, ...] = ()
@@ -48,6 +48,8 @@ class KioskStatus(BaseModel, frozen=True):
 
 @dataclass(frozen=True)
 class Sighting:
+    """A kiosk's last status, and when the server got it."""
+
     name: str
     status: KioskStatus
     at: float
@@ -63,7 +65,7 @@ class Sighting:
 
 
 def sensors_of(devices: Devices, live_library: LiveLibrary) -> list[HealthItem]:
-    """Those that are switched on, or that a story would use."""
+    """Lists the health of the sensors that are switched on, or that a story would use."""
     known = in_order(["camera", "nfc", "motion", "gps", "microphone", *devices.health, SCANNER])
     health, sensors = devices.health, []
     for name in known:
@@ -82,7 +84,7 @@ async def announce(connection: Connection, status: KioskStatus) -> None:
 
 
 async def last_run(connection: Connection) -> str | None:
-    """Of whoever spoke last under this kiosk's name."""
+    """Reads the `run` of whoever last sent a status under this kiosk's name."""
     try:
         entry = await (await connection.bucket(names.KIOSKS)).get(connection.settings.name)
     except KeyNotFoundError:

@@ -18,8 +18,8 @@ from tests.rigs.devices.supervised import on_loop, until
 from tests.rigs.fleet import fleet
 from tests.rigs.nats import Server
 
-ROLLOUT, STORIES = f"KV_{names.ROLLOUT.name}", f"OBJ_{names.STORIES}"
-KEY, PIECE = f"$KV.{names.ROLLOUT.name}.now", f"$O.{names.STORIES}.C.more"
+PUSH_STATE, STORIES = f"KV_{names.PUSH_STATE.name}", f"OBJ_{names.STORIES}"
+KEY, PIECE = f"$KV.{names.PUSH_STATE.name}.now", f"$O.{names.STORIES}.C.more"
 
 
 @pytest.fixture(scope="module")
@@ -156,24 +156,24 @@ async def test_only_staff_can_change_what_kiosks_take(server, tmp_path):
     ):
         await asyncio.gather(*(each.reach() for each in (staff, other, kiosk)))
         with pytest.raises(BucketNotFoundError):
-            await other.bucket(names.ROLLOUT)
-        await (await staff.bucket(names.ROLLOUT)).put("now", b"mill")
+            await other.bucket(names.PUSH_STATE)
+        await (await staff.bucket(names.PUSH_STATE)).put("now", b"mill")
         await (await staff.files()).put("mill", story)
 
         async def held():
-            found = [await staff.jetstream.stream_info(name) for name in (ROLLOUT, STORIES)]
+            found = [await staff.jetstream.stream_info(name) for name in (PUSH_STATE, STORIES)]
             return [(each.config, each.state) for each in found]
 
         before = await held()
         await kiosk.secure_buckets()
-        await write_by_every_route(kiosk.client, (ROLLOUT, STORIES), (KEY, PIECE))
+        await write_by_every_route(kiosk.client, (PUSH_STATE, STORIES), (KEY, PIECE))
         overheard = await kiosk.client.subscribe(f"{names.KIOSK_API}.*.*.{STORIES}")
         await kiosk.client.flush()
         with Prop(server) as prop:
-            for subject in (KEY, f"$JS.API.STREAM.DELETE.{ROLLOUT}"):
+            for subject in (KEY, f"$JS.API.STREAM.DELETE.{PUSH_STATE}"):
                 prop.say(subject.replace(".", "/"), "")
 
-        assert (await (await other.bucket(names.ROLLOUT)).get("now")).value == b"mill"
+        assert (await (await other.bucket(names.PUSH_STATE)).get("now")).value == b"mill"
         await other.download("mill", tmp_path / "mill")
         assert (tmp_path / "mill").read_bytes() == story
         assert await held() == before

@@ -95,7 +95,7 @@ class _LabelPages:
 
 
 def _picture(sticker: Sticker) -> Image.Image:
-    """A picture, since viewers leave hairlines between squares that are drawn one by one."""
+    """Draws the QR code as one image, since viewers leave hairlines between drawn squares."""
     rows = list(sticker.qr.matrix_iter(border=_QUIET_MODULES))
     shades = bytes(0 if is_dark else 255 for row in rows for is_dark in row)
     modules = Image.frombytes("L", (len(rows), len(rows)), shades)

@@ -21,7 +21,7 @@ _UNSEEN = regex.compile(r"(?![\u200c\u200d])[\p{C}\p{Variation_Selector}]")
 
 
 class PdfText:
-    """Roboto, which comes with Kivy, and for other scripts the system's Noto fonts."""
+    """Writes text in Roboto, which comes with Kivy, and other scripts in the system's Noto."""
 
     def __init__(self, pdf: FPDF) -> None:
         self.lacking: set[str] = set()
@@ -36,7 +36,7 @@ class PdfText:
     def set(
         self, text: str, box: tuple[float, float, float, float], size: float, *, bold: bool = False
     ) -> None:
-        """Centred in a box of left, top, width and height. It shrinks, wraps, and is then cut."""
+        """Centres text in a box (left, top, width, height): it shrinks, wraps, then is cut."""
         pdf, (left, top, width, height) = self._pdf, box
         text = self._settable(text)
         pdf.set_text_shaping(not text.isascii())

@@ -95,14 +95,14 @@ def _sharing(label: Label) -> Iterator[str]:
 
 
 def _name_on(label: Label) -> str:
-    """An option's name may give away a later scene, so a card's comes first."""
+    """Chooses a label's name. A card's comes first, as an option's may give the plot away."""
     woken = [target for target in label.takers if target.role == TargetRank.CARD] or label.takers
     names = dict.fromkeys(_name_of(target.card) for target in woken if target.card)
     return " / ".join(names) or label.value
 
 
 def _name_of(card: CardDefinition) -> str:
-    """Paper cannot show a live value, so the id stands in for a name that has one."""
+    """Gives a card's name, or its id if the name has a live value, which paper cannot show."""
     name = card.properties.get("name")
     pieces = name if isinstance(name, tuple) else ()
     is_fixed = all(isinstance(piece, str) for piece in pieces)

@@ -26,7 +26,7 @@ def check_worlds(worlds: Worlds) -> list[Diagnostic]:
 
 
 def check_triggers(worlds: Worlds) -> list[Diagnostic]:
-    """For worlds on their own. In a story, the compiler says this."""
+    """Warns of triggers that no device supplies. In a story, the compiler does this."""
     findings = Findings()
     for source in worlds.catalogue.sources.values():
         for trigger in source.files[FileRole.CARDS].at("boonTriggers").items:

@@ -28,11 +28,11 @@ _UNREAD = ("psd", "svg")
 
 
 class InsetError(Exception):
-    """Its text is one line for the author. Nothing has been written."""
+    """The pictures cannot be finished, and nothing was written. The text is for the author."""
 
 
 @dataclass
-class Batch:
+class InsetBatch:
     finished: list[Path] = field(default_factory=list)
     """In the order of the contact sheet."""
     skipped: list[str] = field(default_factory=list)
@@ -54,13 +54,13 @@ def contact_sheet(thumbnails: Sequence[Image.Image]) -> Image.Image:
     return sheet
 
 
-def finish_folder(source: Path, out: Path, suffix: str = ".png") -> Batch:
-    """`source` is a folder of pictures, or one. May also raise `OSError`."""
+def finish_folder(source: Path, out: Path, suffix: str = ".png") -> InsetBatch:
+    """Makes insets and a contact sheet from one picture or a folder. May raise `OSError`."""
     pictures = _without_masters(_files_in(source, PICTURES))
     if not pictures:
         raise InsetError(f"{source} holds no picture ({', '.join(PICTURES)}).")
     targets = _targets(pictures, out, suffix)
-    batch, thumbnails = Batch(), []
+    batch, thumbnails = InsetBatch(), []
     stems = {picture.stem for picture in pictures}
     for unread in _files_in(source, _UNREAD):
         if unread.stem not in stems:
@@ -91,7 +91,7 @@ def _files_in(source: Path, suffixes: Sequence[str]) -> list[Path]:
 
 
 def _without_masters(pictures: list[Path]) -> list[Path]:
-    """A TIFF or its like gives way to a copy of the same name in an everyday format."""
+    """Drops each TIFF or its like that has a copy in an everyday format."""
     copies = {path.stem for path in pictures if path.suffix[1:].lower() not in MASTERS}
     return [p for p in pictures if p.suffix[1:].lower() not in MASTERS or p.stem not in copies]
 

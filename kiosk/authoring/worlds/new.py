@@ -24,7 +24,7 @@ _ACTS = (
 
 
 def start_world(folder: Path) -> str:
-    """Gives the title. The folder's name is the world's id. May also raise `OSError`."""
+    """Writes a world whose id is the folder's name, and returns its title. May raise `OSError`."""
     world_id, title = folder.name, title_from(folder)
     if not is_kebab(world_id) or world_id in NOT_A_WORLD:
         example = "salt-marsh" if is_kebab(world_id) else as_kebab(world_id)
@@ -49,7 +49,7 @@ def start_world(folder: Path) -> str:
 
 
 def _paint_backdrops(assets: Path, theme: Json) -> None:
-    """Plain washes, under the names that the author's own pictures will take."""
+    """Paints plain washes, under the names that the author's own pictures will take."""
     sky = Image.linear_gradient("L").resize(_BACKDROP)
     ImageOps.colorize(sky, "#2c3648", "#11141a").save(
         assets / f"{theme['backdrop']['realityKey']}.png"
@@ -66,7 +66,7 @@ def _emblem(sides: int, hue: str) -> Image.Image:
 
 
 def recipe(world_id: str, title: str) -> dict[str, Json]:
-    """By file name."""
+    """Gives the contents of a new world's JSON files, by file name."""
     return {
         "cards.json": _cards(world_id),
         "theme.json": _theme(world_id),

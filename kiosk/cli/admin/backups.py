@@ -1,4 +1,4 @@
-"""`wayside backup`."""
+"""`wayside backup` and `restore`: a whole kiosk in one file."""
 
 import os
 from pathlib import Path

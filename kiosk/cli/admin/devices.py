@@ -1,4 +1,4 @@
-"""`wayside doctor`: whether each device works, and what to do if not."""
+"""`wayside doctor` and `decode`: whether each device works, and what the camera would read."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""`wayside install`."""
+"""`wayside install` and `rollback`: they switch the kiosk's story."""
 
 from typing import Annotated
 

@@ -23,7 +23,7 @@ def pin(settings_path: SettingsPath = None, data: DataPath = None) -> None:
 
 
 def _ask() -> str:
-    """Never an argument, which would stay in the shell's history."""
+    """Reads the PIN from the user. As an argument it would stay in the shell's history."""
     if not sys.stdin.isatty():
         return decoded(sys.stdin.buffer.readline(100), errors="replace")
     try:

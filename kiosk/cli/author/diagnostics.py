@@ -1,4 +1,4 @@
-"""How the checking commands print an author's records, and when they fail."""
+"""Prints diagnostics for the checking commands, and sets their exit status."""
 
 import json
 from collections import Counter
@@ -20,7 +20,7 @@ _WIDEST_QUOTE = 100
 def show_diagnostics(
     diagnostics: list[Diagnostic], texts: Mapping[str, str], *, as_json: bool, strict: bool
 ) -> None:
-    """`texts` has the source files, by path."""
+    """Prints diagnostics with their lines from `texts`, by path. Exits with 1 on an error."""
     if as_json:
         typer.echo(json.dumps(list(map(asdict, diagnostics))))
     else:

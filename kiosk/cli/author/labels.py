@@ -1,4 +1,4 @@
-"""`wayside labels`: sheets of QR labels to print."""
+"""`wayside labels` and `codes`: QR labels to print, and their short codes."""
 
 from __future__ import annotations
 

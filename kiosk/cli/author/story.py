@@ -1,4 +1,4 @@
-"""`wayside check`: what an author should know about a story."""
+"""`wayside new`, `pack` and `check`: they start, archive and check a story."""
 
 import shlex
 from pathlib import Path

@@ -21,7 +21,7 @@ from kiosk.text import counted
 
 if TYPE_CHECKING:
     from kiosk.fleet.connection import Connection
-    from kiosk.fleet.push.store import PushStore, Rollout
+    from kiosk.fleet.push.store import PushState, PushStore
     from kiosk.fleet.status import Sighting
     from kiosk.site.journal.store import JournalData
     from kiosk.site.settings import Settings
@@ -43,17 +43,19 @@ def status(
 ) -> None:
     """Show each kiosk's story and sensors, when it was last seen, and if it has the last push."""
     from kiosk.cli.fleet.status import as_record, print_status
-    from kiosk.fleet.push.store import read_rollout
+    from kiosk.fleet.push.store import read_push_state
     from kiosk.fleet.status import sightings
 
-    async def look(connection: Connection, push_store: PushStore) -> tuple[Rollout, list[Sighting]]:
-        return (await read_rollout(push_store))[0], await sightings(connection)
+    async def look(
+        connection: Connection, push_store: PushStore
+    ) -> tuple[PushState, list[Sighting]]:
+        return (await read_push_state(push_store))[0], await sightings(connection)
 
-    rollout, kiosks = _with_server(settings_or_exit(settings_path), look)
+    push_state, kiosks = _with_server(settings_or_exit(settings_path), look)
     if as_json:
-        typer.echo(json.dumps(as_record(rollout, kiosks)))
+        typer.echo(json.dumps(as_record(push_state, kiosks)))
     else:
-        print_status(rollout, kiosks)
+        print_status(push_state, kiosks)
 
 
 @fleet.command()
@@ -79,7 +81,7 @@ def push(
     content, kinds = read_or_exit(csv) if csv else None, supplied_by(settings)
     try:
         with packed(story, content, kinds) as archive:
-            rollout, changes = _with_server(
+            push_state, changes = _with_server(
                 settings, partial(send.push, archive=archive, beside=beside)
             )
     except InstallError as error:
@@ -91,9 +93,9 @@ def push(
     if archive.bindings is not None:
         bound = counted(len(archive.bindings), "binding")
     else:
-        is_bound = rollout.current and rollout.current.bindings
+        is_bound = push_state.current and push_state.current.bindings
         bound = "the bindings pushed before" if is_bound else "no bindings"
-    print_line(f"Pushed {rollout.title} with {bound}. To go back: wayside fleet rollback")
+    print_line(f"Pushed {push_state.title} with {bound}. To go back: wayside fleet rollback")
     print_line(_WHEN)
 
 
@@ -102,8 +104,8 @@ def rollback(settings_path: SettingsPath = None) -> None:
     """Take the last push back, with its bindings. Run it again to go forward."""
     from kiosk.fleet.push.send import roll_back
 
-    rollout = _with_server(_staff_settings(settings_path), roll_back)
-    print_line(f"Went {'back' if rollout.rolled_back else 'forward'} to {rollout.title}.")
+    push_state = _with_server(_staff_settings(settings_path), roll_back)
+    print_line(f"Went {'back' if push_state.rolled_back else 'forward'} to {push_state.title}.")
     print_line(_WHEN)
 
 
@@ -158,7 +160,7 @@ def report(output: Output, days: Days = None, settings_path: SettingsPath = None
 
 
 def _staff_settings(path: Path | None) -> Settings:
-    """The server would refuse too, but without saying why."""
+    """Loads settings that have staff's login. The server would refuse others with no reason."""
     from kiosk.fleet.names import STAFF
     from kiosk.fleet.setup.folder import FOR_STAFF
 

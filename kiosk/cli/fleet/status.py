@@ -10,7 +10,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from kiosk.cli.output import print_line, printable
-from kiosk.fleet.push.store import Rollout
+from kiosk.fleet.push.store import PushState
 from kiosk.fleet.status import Outcome, Sighting
 from kiosk.text import counted
 
@@ -25,11 +25,13 @@ _COLOURS = {"bad": "red", "warning": "yellow"}
 _UNITS = ("day", 86400), ("hour", 3600), ("minute", 60)
 
 
-def print_status(rollout: Rollout, kiosks: Sequence[Sighting]) -> None:
-    if not rollout.pushes:
+def print_status(push_state: PushState, kiosks: Sequence[Sighting]) -> None:
+    if not push_state.pushes:
         print_line("Nothing has been pushed.")
     else:
-        print_line(f"{'Rolled back to' if rollout.rolled_back else 'Pushed'} {rollout.title}.")
+        print_line(
+            f"{'Rolled back to' if push_state.rolled_back else 'Pushed'} {push_state.title}."
+        )
     if not kiosks:
         print_line(
             "No kiosk has joined. Each needs the [fleet] table that `wayside fleet add` writes."
@@ -41,24 +43,26 @@ def print_status(rollout: Rollout, kiosks: Sequence[Sighting]) -> None:
         "Wayside",
         "Story",
         "Sensors",
-        *(["Push"] if rollout.pushes else []),
+        *(["Push"] if push_state.pushes else []),
     )
     columns = (Column(head, overflow="fold") for head in heads)
     table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for kiosk in kiosks:
-        table.add_row(*_cells(kiosk, rollout)[: len(heads)])
+        table.add_row(*_cells(kiosk, push_state)[: len(heads)])
     Console(highlight=False).print("", table)
-    if remarks := [f"{each.name}: {line}" for each in kiosks for line in _remarks(each, rollout)]:
+    if remarks := [
+        f"{each.name}: {line}" for each in kiosks for line in _remarks(each, push_state)
+    ]:
         for line in "", *remarks:
             print_line(line)
 
 
-def as_record(rollout: Rollout, kiosks: Sequence[Sighting]) -> dict[str, object]:
-    push = rollout.current
+def as_record(push_state: PushState, kiosks: Sequence[Sighting]) -> dict[str, object]:
+    push = push_state.current
     return {
         "format": 1,
         "push": push and {"number": push.number, "title": push.title, "at": _iso(push.at)},
-        "rolled_back": rollout.rolled_back,
+        "rolled_back": push_state.rolled_back,
         "kiosks": [
             {
                 "name": each.name,
@@ -68,8 +72,10 @@ def as_record(rollout: Rollout, kiosks: Sequence[Sighting]) -> dict[str, object]
                 "wayside": each.status.wayside,
                 "stories": [story.model_dump() for story in each.status.stories],
                 "sensors": [asdict(sensor) for sensor in each.status.sensors],
-                "push": each.progress_with(rollout.wanted).outcome if rollout.pushes else None,
-                "remarks": _remarks(each, rollout),
+                "push": each.progress_with(push_state.wanted).outcome
+                if push_state.pushes
+                else None,
+                "remarks": _remarks(each, push_state),
             }
             for each in kiosks
         ],
@@ -81,7 +87,7 @@ def ago(seconds: float) -> str:
     return f"{next(spans, counted(int(seconds), 'second'))} ago"
 
 
-def _cells(kiosk: Sighting, rollout: Rollout) -> list[Text]:
+def _cells(kiosk: Sighting, push_state: PushState) -> list[Text]:
     status = kiosk.status
     stories = dict.fromkeys(f"{each.title} {each.version}".strip() for each in status.stories)
     sensors = [
@@ -94,12 +100,12 @@ def _cells(kiosk: Sighting, rollout: Rollout) -> list[Text]:
         Text(printable(status.wayside) or "Not known"),
         Text("\n".join(map(printable, stories))),
         Text("\n").join(sensors or [Text("None")]),
-        Text(*_OUTCOMES[kiosk.progress_with(rollout.wanted).outcome]),
+        Text(*_OUTCOMES[kiosk.progress_with(push_state.wanted).outcome]),
     ]
 
 
-def _remarks(kiosk: Sighting, rollout: Rollout) -> list[str]:
-    progress = kiosk.progress_with(rollout.wanted)
+def _remarks(kiosk: Sighting, push_state: PushState) -> list[str]:
+    progress = kiosk.progress_with(push_state.wanted)
     why = {
         "failed": f"{progress.why} It keeps its story, and will try again.",
         "by hand": "Its story was changed there. That stays until the next push.",

@@ -1,1 +1,1 @@
-"""`wayside play`: a story in a terminal, for a person or for a program."""
+"""The `wayside play` command, and its terminal and JSON front ends."""

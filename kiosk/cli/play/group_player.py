@@ -55,7 +55,7 @@ class GroupPlayer(Player):
         return _as_one([*before, answer, *after], answer)
 
     def _print(self, view: View) -> None:
-        """A program that knows nothing of groups is still told why it waits, and a way on."""
+        """Prints a view, with a notice and a link for programs that know nothing of groups."""
         if _is_held(view):
             view = replace(
                 view, blocks=(*view.blocks, notice(WAITING)), links=(LinkView(WAY_ON, ""),)
@@ -84,7 +84,7 @@ def _ways_on(at: int | None) -> tuple[Follow, ...]:
 
 
 def _blocks_of(views: list[View]) -> Iterator[Block]:
-    """Without another reader's message that this one goes straight on to read in the story."""
+    """Joins the views' blocks, less any message that this reader then reads in the story."""
     for index, view in enumerate(views):
         messages = view.group.messages if view.group else ()
         later = "\n".join(block.text for each in views[index + 1 :] for block in each.blocks)
@@ -94,7 +94,7 @@ def _blocks_of(views: list[View]) -> Iterator[Block]:
 
 
 def _as_one(views: list[View], answer: View) -> View:
-    """Where the last leaves the reader, with the news of all and the command's own result."""
+    """Merges views into the last, with the news of all and the command's own result."""
     last = views[-1]
     groups = [view.group for view in views if view.group]
     too_late = any(group.too_late for group in groups)

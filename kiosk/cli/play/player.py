@@ -23,7 +23,7 @@ class Player:
         self._diagnostics_told = 0
 
     def open(self) -> View:
-        """A save that was made in a group reads on alone."""
+        """Gives the first view. A save that was made in a group reads on alone."""
         view = self.reading.view
         if not view.group:
             return view
@@ -46,7 +46,7 @@ class Player:
         return self._save(command) if isinstance(command, Save) else self.apply(command)
 
     def tell_author(self) -> None:
-        """Records go to standard error, away from what the reader is shown."""
+        """Prints new diagnostics to standard error, away from what the reader is shown."""
         for r in self.reading.diagnostics[self._diagnostics_told :]:
             line = f"{r.file}:{r.line}:{r.column} {r.severity} {r.code} {r.message}"
             print(printable(line), file=sys.stderr)
@@ -83,7 +83,7 @@ class Player:
 
 
 def _lines(source: BinaryIO) -> Iterator[bytes | None]:
-    """None stands for one that is too long, which is never held whole."""
+    """Yields each line, or None for one that is too long, which is never held whole."""
     while line := source.readline(_LONGEST_LINE):
         is_whole = True
         while len(line) == _LONGEST_LINE and not line.endswith(b"\n"):

@@ -211,7 +211,7 @@ def gauge(meter: MeterView) -> str:
 
 
 def choices(view: View) -> list[str]:
-    """Each with a small or a large dot for every meter that it would change."""
+    """Labels each choice with a small or a large dot for every meter that it would change."""
     names, labels = {meter.id: meter.name for meter in view.meters}, list(view.choices)
     for index, preview in enumerate(view.previews):
         labels[index] += "".join(f"   {_DOTS[size]} {names[id]}" for id, size in preview.items())

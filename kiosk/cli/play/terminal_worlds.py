@@ -76,7 +76,7 @@ def understand(line: str, game: GameView) -> dict[str, object] | None:
 
 
 def _choices(words: list[str], serial: int, board: BoardView) -> dict[str, object]:
-    """A target need not be named if there is only one."""
+    """Parses the words after `play 7`. A target need not be named if there is only one."""
     picks: dict[str, list[int]] = {}
     field = "target"
     for word in words:

@@ -1,4 +1,4 @@
-"""`wayside walk`: a story along a track, at a desk."""
+"""`wayside walk`: replays a track through a story, and reports on its places."""
 
 from __future__ import annotations
 

@@ -83,7 +83,7 @@ def _closest(place: PlaceOutcome) -> str:
 
 
 def _percent(share: float) -> str:
-    """Only all is 100%, and only none is 0%."""
+    """Writes a share as a percentage, where only all is 100% and only none is 0%."""
     return f"{share if share in (0, 1) else min(0.99, max(0.01, share)):.0%}"
 
 

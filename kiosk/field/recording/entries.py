@@ -82,7 +82,7 @@ class Dropped(WalkEntry):
 
 @dataclass(frozen=True)
 class Fired(WalkEntry):
-    """What happened on the day. A replay works it out again."""
+    """The cards that played on the day. A replay works them out again."""
 
     cards: tuple[str, ...] = ()
     """Those that began to play."""
@@ -92,7 +92,7 @@ class Fired(WalkEntry):
 
 @dataclass(frozen=True)
 class Paused(WalkEntry):
-    """Until `Resumed` or a `VisitBegun`, the story's timers stand still and no fix reaches it."""
+    """The visit paused. Until `Resumed` or a `VisitBegun`, no timer runs and no fix reaches it."""
 
 
 @dataclass(frozen=True)
@@ -103,12 +103,12 @@ class Resumed(WalkEntry):
 
 @dataclass(frozen=True)
 class Restarted(WalkEntry):
-    """The kiosk was off. The reading is over, as is the filter, and a `VisitBegun` resumes the save."""
+    """The kiosk was off. The reading and the filter end, and a `VisitBegun` resumes the save."""
 
 
 @dataclass(frozen=True)
 class Note(WalkEntry):
-    """Written again with the same `number`, it gives words to the first."""
+    """A tester's note. Written again with the same `number`, it gives words to the first."""
 
     number: int
     words: str = ""

@@ -1,4 +1,4 @@
-"""Reads a recorded walk. One that is cut at any byte gives all that came before the cut."""
+"""Writes and reads a recorded walk's file. One cut at any byte gives all before the cut."""
 
 import codecs
 import json
@@ -98,13 +98,13 @@ def entry_line(entry: WalkEntry) -> bytes:
 
 
 def heading_from(fields: object) -> Heading:
-    """Raises `ValueError`."""
+    """Validates the fields of the first line. Raises `ValueError`."""
     heading: Heading = _ADAPTERS[Heading].validate_python(fields)
     return heading
 
 
 def entry_from(line: bytes) -> WalkEntry | None:
-    """None if it is cut short or damaged."""
+    """Parses a line, or gives None if it is cut short or damaged."""
     try:
         fields = json.loads(line)
         at, name = float(fields["t"]), fields["is"]
@@ -152,12 +152,12 @@ class Recording:
 
     @property
     def cards(self) -> list[str]:
-        """Those that played on the day."""
+        """The cards that played on the day."""
         return [card for each in self.entries if isinstance(each, Fired) for card in each.cards]
 
     @cached_property
     def notes(self) -> tuple[Note, ...]:
-        """Each where and when it was dropped, with its latest words."""
+        """The notes, each where and when it was dropped, with its latest words."""
         notes: dict[int, Note] = {}
         for each in self.entries:
             if isinstance(each, Note):
@@ -187,7 +187,7 @@ class Recording:
 
 
 def is_recording(path: Path) -> bool:
-    """By its first line, whatever its name."""
+    """Tells a recorded walk by its first line, whatever its name."""
     with suppress(OSError):
         if path.is_file():
             with path.open("rb") as file:
@@ -196,7 +196,7 @@ def is_recording(path: Path) -> bool:
 
 
 def read_recording(path: Path) -> Recording:
-    """Raises `TrackError`."""
+    """Reads a whole walk, and counts its damaged lines. Raises `TrackError`."""
     with _opened(path) as file:
         heading = _heading(file.readline(), path)
         found = [entry_from(line) for line in file if line.strip()]
@@ -205,7 +205,7 @@ def read_recording(path: Path) -> Recording:
 
 
 def read_heading(path: Path) -> Heading:
-    """Raises `TrackError`."""
+    """Reads only the first line of a walk. Raises `TrackError`."""
     with _opened(path) as file:
         return _heading(file.readline(), path)
 
@@ -243,7 +243,7 @@ def _in_order(entries: Iterable[WalkEntry]) -> Iterator[WalkEntry]:
 
 
 def _on_one_clock(entries: Iterable[WalkEntry]) -> Iterator[Fix]:
-    """A receiver's clock starts anywhere, and may start again."""
+    """Puts the fixes on the walk's clock. A receiver's starts anywhere, and may start again."""
     offset: float | None = None
     latest = 0.0
     for entry in entries:

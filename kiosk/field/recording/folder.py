@@ -18,7 +18,7 @@ _UNDER_WAY = ".recording"
 
 
 @dataclass(frozen=True)
-class Kept:
+class StoredWalk:
     path: Path
     heading: Heading | None
     """None if it cannot be read."""
@@ -29,14 +29,16 @@ class Kept:
 
 
 class WalkFolder:
-    """Walks are numbered, as a Pi may not know the date. One under way has a suffix of its own."""
+    """The folder of walks, numbered as a Pi may not know the date. One under way has its own
+    suffix.
+    """
 
     def __init__(self, data: Path) -> None:
         self._folder = data / "walks"
 
-    def finished(self) -> list[Kept]:
-        """The newest first."""
-        return [Kept(path, _heading_of(path)) for path in reversed(self._ending_in(SUFFIX))]
+    def finished(self) -> list[StoredWalk]:
+        """Lists the finished walks, newest first."""
+        return [StoredWalk(path, _heading_of(path)) for path in reversed(self._ending_in(SUFFIX))]
 
     def under_way(self) -> list[Path]:
         return self._ending_in(_UNDER_WAY)
@@ -54,7 +56,7 @@ class WalkFolder:
         need_room(self._folder, ROOM)
 
     def append(self, path: Path, entries: list[WalkEntry]) -> int:
-        """Returns the file's size, once they are on the disk."""
+        """Adds entries, and returns the file's size once they are on the disk."""
         with path.open("r+b") as file:
             file.seek(-1, os.SEEK_END)
             # A line that a power cut left unfinished must not spoil the next.

@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 
 
 class Recorder:
-    """`walk` is the one under way. With none, it hears nothing and holds no position."""
+    """Records the `walk` that is under way. With none, it holds no position."""
 
     def __init__(
         self,
@@ -50,7 +50,7 @@ class Recorder:
         devices.gps_starts.subscribe(lambda: self.walk.hear_receiver_start() if self.walk else None)
 
     async def start(self, story: Story) -> None:
-        """Raises `OSError`."""
+        """Begins a new walk's file. Raises `OSError`."""
         heading = Heading(self._wall_clock(), story.package.id, story.package.title)
         path = await asyncio.to_thread(self.folder.begin, heading)
         self._take_up(Walk(path, self._clock, self._due.set))
@@ -92,7 +92,7 @@ class Recorder:
             self.stops.publish(why)
 
     async def run(self) -> None:
-        """Until cancelled, and then it writes what is left."""
+        """Writes the walk every few seconds, and what is left when cancelled."""
         try:
             while True:
                 with suppress(TimeoutError):
@@ -127,7 +127,7 @@ class Recorder:
                     log.warning("A walk cannot be put away: %s", in_words(error))
 
     async def _write(self, walk: Walk) -> str | None:
-        """Says why the walk cannot go on, if it cannot."""
+        """Writes what is unwritten, and says why the walk cannot go on, if it cannot."""
         entries, walk.unwritten = walk.unwritten, []
         try:
             if entries and await asyncio.to_thread(self._append, walk.path, entries) > LARGEST:

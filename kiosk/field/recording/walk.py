@@ -1,4 +1,4 @@
-"""A walk under way. It turns what happens into entries, and touches no disk."""
+"""Turns what happens on a walk into entries, and touches no disk."""
 
 from collections import deque
 from collections.abc import Callable
@@ -36,7 +36,7 @@ _OF_A_FIX = frozenset({"location.alt", "speed", "heading"})
 
 
 class Walk:
-    """`seconds` of it have gone by already. `hurry` asks for what is unwritten to be written."""
+    """A walk being recorded, `seconds` in already. `hurry` asks for its entries to be written."""
 
     def __init__(
         self, path: Path, clock: Callable[[], float], hurry: Callable[[], None], seconds: float = 0
@@ -63,7 +63,7 @@ class Walk:
 
     @property
     def fix(self) -> Fix | None:
-        """The last that was believed, while it is fresh."""
+        """The last fix that was believed, while it is fresh."""
         last = self._believed
         return last.fix if last and self.seconds - last.at <= LOST_SECONDS else None
 
@@ -118,7 +118,7 @@ class Walk:
         self.unwritten.append(ReceiverStarted(self.seconds))
 
     def hear_fix(self, fix: Fix) -> None:
-        """One that the story will hear waits until it does, since a tap may get there first."""
+        """Notes a fix. One bound for the story is held until it arrives, as a tap may come first."""
         self.release_fix()
         self._on_its_way = fix
         self._lately.append((fix.lat, fix.lng))

@@ -28,7 +28,7 @@ class Pass:
 
 
 def passes_by(area: Shape, fixes: Sequence[Fix], opens: float = -math.inf) -> list[Pass]:
-    """In order, covering the whole walk. One that is over before it `opens` is not meant."""
+    """Splits the walk into passes of an area. One that is over before it `opens` is not meant."""
     if not fixes:
         return []
     distances = [area.outside_by(Point(fix.lat, fix.lng)) for fix in fixes]

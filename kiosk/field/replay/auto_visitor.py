@@ -23,7 +23,7 @@ class _Memory:
 
 
 class AutoVisitor:
-    """Takes the first way on. Back at the same stop, it takes the one that it has tried least."""
+    """Taps for the visitor: the first way on or, back at the same stop, the least tried."""
 
     def __init__(self, program: Program) -> None:
         self._program = program
@@ -65,7 +65,7 @@ class AutoVisitor:
         return command
 
     def _closes_fence(self, reading: Reading, command: Command) -> bool:
-        """Nothing else shuts a zone: they fire after the story's end too."""
+        """Tries whether a command turns triggers off, which alone shuts a zone."""
         trial = Reading.restore(self._program, reading.save(), bindings=reading.bindings)
         return trial.apply(command).fenced
 
@@ -75,7 +75,7 @@ def _has_more_to_open(reading: Reading) -> bool:
 
 
 def in_words(command: Command, view: View) -> str:
-    """Of a command for this view, to follow "the walker"."""
+    """Describes a command for this view, in words that follow "The walker"."""
     match command:
         case Choose(choice):
             is_index = isinstance(choice, int) and 0 <= choice < len(view.choices)
@@ -95,5 +95,5 @@ def in_words(command: Command, view: View) -> str:
 
 
 def _quoted(words: object) -> str:
-    """A line of speech has marks of its own."""
+    """Puts words in quotation marks, unless they have their own."""
     return str(words) if str(words).startswith(tuple('"“„«»「')) else f"“{words}”"

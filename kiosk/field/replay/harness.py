@@ -15,7 +15,7 @@ from kiosk.engine.presenters.waiting import WaitingFor
 from kiosk.engine.state.step_log import StepLog
 from kiosk.engine.values.geometry import Shape
 from kiosk.engine.view import MapExtent, PlaceView
-from kiosk.field.outcome import PlaceFiring, Played, TesterNote
+from kiosk.field.outcome import PlaceFiring, PlayedCard, TesterNote
 from kiosk.field.replay.auto_visitor import AutoVisitor, in_words
 from kiosk.package.story import Story
 from kiosk.visit.visit import Message, Tick, Visit
@@ -24,7 +24,7 @@ TICK_SECONDS = 5.0
 MOST_TICKS = 200
 """In one stretch with no fix. The engine times things exactly anyway: ticks only date them."""
 MOST_MOVES = 500
-"""By the walker at one moment."""
+"""By the `AutoVisitor` at one moment."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class ReplayHarness:
         self.believed: list[Fix] = []
         self.refused: list[Fix] = []
         self.entries: defaultdict[str, list[PlaceFiring]] = defaultdict(list)
-        self.cards: list[Played] = []
+        self.cards: list[PlayedCard] = []
         self.choices: list[TesterNote] = []
         self.maps: tuple[MapExtent, ...] = ()
         self.phases = [Phase(0, None)]
@@ -88,7 +88,7 @@ class ReplayHarness:
 
     @property
     def places(self) -> list[PlaceView]:
-        """As the visits that have ended left them, but a waypoint is where it was last awaited."""
+        """The places as ended visits left them, with a waypoint where it was last awaited."""
         return [
             replace(place, area=self._awaited.get(place.name) or place.area)
             if place.kind == "waypoint"
@@ -112,7 +112,7 @@ class ReplayHarness:
         self._filter = FixFilter()
 
     def wait_until(self, moment: float) -> None:
-        """The story catches up with the last few seconds when it is next told anything."""
+        """Moves the clock on. The story catches up on the last seconds at its next message."""
         stride = max(TICK_SECONDS, (moment - self.now) / MOST_TICKS)
         while self.now + stride < moment:
             self.now += stride
@@ -125,7 +125,7 @@ class ReplayHarness:
             self._settle()
 
     def locate(self, raw: Fix, fix: Fix) -> None:
-        """`fix` is the same one, as the track has it."""
+        """Passes a `raw` fix through the filter. `fix` is the same one, as the track has it."""
         is_repeat = abs(raw.at - self._last_epoch) < LEAST_INTERVAL
         self._last_epoch = self._last_epoch if is_repeat else raw.at
         if not (believed := self._filter.admit(raw)):
@@ -170,7 +170,7 @@ class ReplayHarness:
 
     def _note(self, visit: Visit, step_log: StepLog) -> None:
         at, view = self.now - self.start, visit.view
-        self.cards += [Played(at, card) for card in step_log.cards]
+        self.cards += [PlayedCard(at, card) for card in step_log.cards]
         for name in step_log.places:
             fix = self.believed[-1] if self.believed else None
             self.entries[name].append(PlaceFiring(at, fix))

@@ -32,7 +32,7 @@ _FEWEST_TO_SHARE_OUT = 40
 
 @dataclass(frozen=True)
 class PlaceRate:
-    """Each rate is a share of the runs, from 0 to 1."""
+    """How reliably one place fires. Each rate is a share of the runs, from 0 to 1."""
 
     name: str
     fires: float
@@ -86,7 +86,7 @@ def hit_rates(
     error: float = USUAL_ERROR,
     progress: Callable[[], object] = lambda: None,
 ) -> HitRates:
-    """The walk is taken for the truth. Only its fixes vary, so the story deals as it did."""
+    """Replays a walk many times with GPS error. Only the fixes vary, so the deal is the same."""
 
     def replayed(walk: Track | Recording) -> WalkOutcome:
         return replay(story, walk, seed=seed, bindings=bindings, overrides=overrides)
@@ -118,7 +118,7 @@ def _noisy(walk: Track | Recording, seed: int, error: float) -> Track | Recordin
 
 
 def _passes(truth: WalkOutcome) -> list[list[Pass]]:
-    """A waypoint cannot fire before the one that it follows, nor after it has fired."""
+    """Finds each place's passes. A waypoint fires only once, and after the one that it follows."""
     every, opens = [], -math.inf
     for place in truth.places:
         fired = [entry.fix.at for entry in place.entries[:1] if entry.fix]

@@ -52,7 +52,7 @@ class MissAnalysis:
         return "near miss", self._while_open(place) or f"{passed}, while it was not open."
 
     def _while_open(self, place: PlaceView) -> str:
-        """The pass that mattered, if it was near. A loop comes by its last place at the start."""
+        """Describes a near miss while the place was open. A loop passes its last place early."""
         phases, fixes = self._harness.phases, self._harness.believed
         spans = zip(phases, [*self._firsts[1:], len(fixes)], strict=True)
         numbers = [n for p, end in spans if _is_open(place, p) for n in range(p.first, end)]

@@ -29,7 +29,7 @@ _CLAIMED = 2.45
 
 
 class _Spells(NamedTuple):
-    """Seconds: between two on average, and the shortest and longest that one lasts."""
+    """How often a fault comes, on average, and its shortest and longest length, in seconds."""
 
     apart: float
     lasting: tuple[float, float]
@@ -47,7 +47,7 @@ _DROPOUTS = _Spells(900, (5, 20))
 
 
 def varied(fixes: Sequence[Fix], seed: int, error: float = USUAL_ERROR) -> list[Fix | None]:
-    """One for each fix, or None where it was lost."""
+    """Adds error to each fix, or gives None where it was lost."""
     random = Random(seed)
     error *= math.exp(random.uniform(*map(math.log, _DAYS)))
     claimed = [fix.acc for fix in fixes if fix.acc]
@@ -87,7 +87,7 @@ def _throws(fixes: Sequence[Fix], random: Random) -> list[complex]:
 
 
 def _spells(fixes: Sequence[Fix], spells: _Spells, random: Random) -> list[list[tuple[int, float]]]:
-    """For each, the fixes that fall in it, and how far through it they are."""
+    """Lists, for each spell, the fixes that fall in it and how far through it they are."""
     found, index = [], 0
     for start, seconds in spells.between(fixes[0].at, fixes[-1].at, random) if fixes else ():
         spell = []

@@ -1,7 +1,7 @@
 """Does again what a recording says was done. The story or its places may have changed since.
 
 A tap that does not fit is held for a while, as its card may only be late. Once the replay has left
-the day's course, the walker answers whatever no recorded tap does.
+the recording, the `AutoVisitor` answers whatever no recorded tap does.
 """
 
 from bisect import bisect_left
@@ -16,7 +16,7 @@ from kiosk.engine.bindings import Bindings
 from kiosk.engine.commands import Answer, Choose, Command, Equip, Follow, Input, Pick, TypeCode
 from kiosk.engine.overrides import Overrides
 from kiosk.engine.view import View
-from kiosk.field.outcome import Played, TesterNote
+from kiosk.field.outcome import PlayedCard, TesterNote
 from kiosk.field.recording import entries as logged
 from kiosk.field.recording.file import Recording
 from kiosk.field.replay.auto_visitor import in_words
@@ -59,12 +59,12 @@ class RecordedReplay:
         self._recording = recording
         self._seed, self._bindings, self._overrides = seed, bindings, overrides
         self.notes: list[TesterNote] = []
-        self._on_the_day: list[Played] = []
+        self._on_the_day: list[PlayedCard] = []
         self._plays: Counter[str] = Counter()
         self._ahead: deque[_Tap] = deque()
         for entry in self._of_this_story():
             if isinstance(entry, logged.Fired):
-                self._on_the_day += [Played(entry.at, card) for card in entry.cards]
+                self._on_the_day += [PlayedCard(entry.at, card) for card in entry.cards]
                 self._plays.update(entry.cards)
             elif isinstance(entry, logged.Given) and isinstance(entry.command, _BY_THE_TESTER):
                 last = self._on_the_day[-1].card if self._on_the_day else ""
@@ -181,7 +181,7 @@ class RecordedReplay:
             self._catch_up()
 
     def _lands(self, tap: _Tap, view: View) -> bool:
-        """Many a card offers the same words, so it must also be the card that was meant."""
+        """Says whether a tap fits, and on the card that was meant: many offer the same words."""
         if not _fits(tap.command, view):
             return False
         played = [card for _, card in self.harness.cards]
@@ -212,7 +212,7 @@ class RecordedReplay:
         return self._has_strayed and is_stuck
 
     def _is_in_a_new_card(self, view: View) -> bool:
-        """One that has woken more often than on the day, so that no tap was meant for it."""
+        """Says whether this card has woken more than on the day, so no tap was meant for it."""
         if not (view.interrupted and self.harness.visit):
             return False
         card = self.harness.visit.reading.position.card

@@ -30,7 +30,7 @@ def replay(
     bindings: Bindings | None = None,
     overrides: Overrides | None = None,
 ) -> WalkOutcome:
-    """What is given takes the place of what a recording has."""
+    """Replays a walk. A seed, bindings or overrides take the place of a recording's own."""
     if isinstance(walk, Track):
         return _along(story, walk, seed, bindings, overrides)
     if not visits_of(story, walk):
@@ -87,7 +87,7 @@ def _outcome(harness: ReplayHarness, track: Track) -> WalkOutcome:
 
 
 def _gaps(believed: Sequence[Fix], start: float, end: float) -> Iterator[FixGap]:
-    """A device that logs seldom has not lost its fix in between."""
+    """Finds the losses of fix. A device that logs seldom has not lost its fix in between."""
     usual = median([b.at - a.at for a, b in pairwise(believed)] or [0])
     longest = max(LOST_SECONDS, GAP_INTERVALS * usual)
     for before, after in pairwise([None, *believed, None]):

@@ -16,7 +16,7 @@ _FIRST_LOOKS = 64
 
 
 class Approach(NamedTuple):
-    """Fixes are given by their number."""
+    """How near a track came to an area, with the numbers of the closest fix and those inside."""
 
     metres: float
     closest: int
@@ -48,7 +48,7 @@ class TrackIndex:
         return Approach(max(0.0, float(metres[closest])), closest, inside)
 
     def _to_any(self, area: Shape) -> Approach:
-        """From each fix, it leaps over those that cannot be inside or beat the best so far."""
+        """Measures to any shape, skipping fixes that cannot be inside or beat the best so far."""
         points, walked = self._points, self._walked
         first_looks = range(0, len(points), 1 + len(points) // _FIRST_LOOKS)
         best = min((area.outside_by(points[number]), number) for number in first_looks)

@@ -1,4 +1,4 @@
-"""Draws a scene on a sheet: the paths, marks and labels that `walk_map.html` sets down."""
+"""Draws a walk's map: the paths, marks and labels that `walk_map.html` sets down."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -28,7 +28,7 @@ class MapMark(NamedTuple):
 
 
 class Drawing:
-    """With a `subject` it is a close-up, where other places are only faint outlines."""
+    """One map. With a `subject` it is a close-up, where other places are faint outlines."""
 
     def __init__(
         self,
@@ -159,7 +159,7 @@ class Drawing:
                 self._wanted_labels.append((spot, mapped.state, *wordings))
 
     def _free_spot(self, drawn: BaseGeometry) -> Spot:
-        """Its middle, or somewhere on its edge if another mark is there."""
+        """Finds where to mark a place: its middle, or its edge if another mark is there."""
         is_hollow = not drawn.contains(drawn.centroid)
         corners = shapely.get_coordinates(drawn)
         middle = drawn.point_on_surface() if is_hollow else drawn.centroid
@@ -186,7 +186,7 @@ class Drawing:
 
 
 def _thinned(spots: Iterable[Spot]) -> list[Spot]:
-    """One of those that would lie on top of each other."""
+    """Keeps one of each set of spots that would lie on top of each other."""
     return list({(x // 8, y // 8): (x, y) for x, y in spots}.values())
 
 

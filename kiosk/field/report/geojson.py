@@ -99,7 +99,7 @@ def _geometry(geometry: BaseGeometry) -> _Json | None:
 
 
 def _cut(piece: BaseGeometry) -> list[BaseGeometry]:
-    """Into a part for each turn of the globe that it lies on."""
+    """Cuts a shape into a part for each turn of the globe that it lies on."""
     west, _, east, _ = piece.bounds
     first = math.floor((west + 180) / 360)
     turns = range(first, max(first + 1, math.ceil((east + 180) / 360)))

@@ -1,4 +1,4 @@
-"""Finds room on a sheet for each label, so that none covers another, or a mark."""
+"""Finds room on a map for each label, so that none covers another, or a mark."""
 
 import unicodedata
 from dataclasses import dataclass
@@ -42,7 +42,7 @@ class MapLabel:
 
 
 class Labeller:
-    """First come, first served."""
+    """Places labels on a map, in the order in which they are added."""
 
     def __init__(self, projection: Projection, track: BaseGeometry) -> None:
         self.labels: list[MapLabel] = []
@@ -98,7 +98,7 @@ def shortened(text: str) -> str:
 
 
 def _width(letter: str) -> float:
-    """A guess, as the font is the reader's. The page then fits the text to it."""
+    """Guesses a letter's width, as the font is the reader's. The page then fits the text."""
     if unicodedata.combining(letter):
         return 0
     if unicodedata.east_asian_width(letter) in "WF" or letter in "mwMW…":

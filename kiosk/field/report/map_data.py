@@ -1,4 +1,4 @@
-"""A walk's outcome laid out on the ground, for the map and for GeoJSON."""
+"""Lays out a walk's outcome and the story's map images on the ground, for maps and GeoJSON."""
 
 import io
 from base64 import b64encode
@@ -33,7 +33,7 @@ class MapImage(NamedTuple):
 
 
 def backdrops_of(package: Package, maps: Iterable[MapExtent]) -> list[MapImage]:
-    """The widest first, so that a detailed one lies over it. A broken picture is left out."""
+    """Embeds the story's map images, widest first so that detail is on top, less broken ones."""
     widest = sorted(maps, key=lambda each: -each.north_west.outside_by(each.south_east))
     return [
         MapImage(address, (each.north_west, each.south_east))

@@ -21,7 +21,7 @@ _BEARINGS = np.linspace(0, math.tau, 72, endpoint=False)
 
 
 def outline(area: Point | Shape, meridian: float | None = None) -> BaseGeometry:
-    """On the turn of the globe that is nearest to `meridian`. It may be empty."""
+    """Turns an area into geometry, maybe empty, on the turn of the globe nearest `meridian`."""
     meridian = _first_point(area).longitude if meridian is None else meridian
     if isinstance(area, Point):
         return shapely.Point(beside(meridian, area.longitude), area.latitude)
@@ -70,7 +70,7 @@ def squeeze_at(latitude: float) -> float:
 
 
 def metres_along(stretch: BaseGeometry) -> float:
-    """Smoothed, or the wander of a receiver at rest would count as walking."""
+    """Measures a stretch, smoothed so that a resting receiver's wander is not walking."""
     flat = scale(stretch, squeeze_at(stretch.centroid.y), origin=(0, 0))
     return (
         flat.simplify(_WANDER / METRES_PER_DEGREE, preserve_topology=False).length
@@ -79,7 +79,7 @@ def metres_along(stretch: BaseGeometry) -> float:
 
 
 def pieces(geometry: BaseGeometry) -> list[BaseGeometry]:
-    """Its points, lines and polygons."""
+    """Splits geometry into its points, lines and polygons."""
     if hasattr(geometry, "geoms"):
         return [piece for part in geometry.geoms for piece in pieces(part)]
     return [] if geometry.is_empty else [geometry]
@@ -115,7 +115,7 @@ def _globe(meridian: float) -> BaseGeometry:
 
 
 def _circle(centre: shapely.Point, angle: float) -> BaseGeometry:
-    """On the sphere, as the engine measures it."""
+    """Draws a circle on the sphere, as the engine measures it."""
     poles = [pole for pole in (90, -90) if math.radians(abs(pole - centre.y)) < angle]
     if len(poles) == 2:
         far_side = _circle(shapely.Point(centre.x + 180, -centre.y), math.pi - angle).buffer(0)

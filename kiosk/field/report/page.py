@@ -1,4 +1,4 @@
-"""The walk report's page."""
+"""Renders the walk report's page, and chooses the ground that each of its maps shows."""
 
 from typing import NamedTuple
 
@@ -103,7 +103,7 @@ def _timeline(story: Story, map_data: MapData) -> list[TimelineRow]:
 
 
 def whole_walk(map_data: MapData, maps: list[BaseGeometry]) -> Projection | None:
-    """Nothing far off or vast may shrink the walk to a dot. None if there is nothing to draw."""
+    """Frames the main map, if there is anything to draw. Nothing far or vast shrinks the walk."""
     grounds = [mapped.ground for mapped in map_data.places if not mapped.ground.is_empty]
     if not (core := map_data.stretches or grounds):
         return None
@@ -118,7 +118,7 @@ def whole_walk(map_data: MapData, maps: list[BaseGeometry]) -> Projection | None
 
 
 def close_up(mapped: MappedPlace) -> Projection | None:
-    """Close enough that the gap shows, and with the whole place if there is room."""
+    """Frames a missed place so that the gap shows, with the whole place if there is room."""
     gap = mapped.place.closest_m or 0
     if mapped.ground.is_empty or not mapped.place.closest:
         return None

@@ -23,7 +23,7 @@ from kiosk.field.report.outlines import (
 
 Spot = tuple[float, float]
 _BLEED = 12
-"""Shapes are cut this far outside the sheet, where the cut does not show."""
+"""Shapes are cut this far outside the map, where the cut does not show."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class Projection:
         return 0 <= spot[0] <= self.width and 0 <= spot[1] <= self.height
 
     def drawn(self, geometry: BaseGeometry) -> BaseGeometry:
-        """The part that is on the sheet, in pixels."""
+        """The part of a shape that is on the map, in pixels."""
         (across, down), x, y = self._per_degree, self.centre.longitude, self.centre.latitude
         wide, high = (self.width / 2 + _BLEED) / across, (self.height / 2 + _BLEED) / -down
         seen = shapely.clip_by_rect(
@@ -87,7 +87,7 @@ class Projection:
 
     @property
     def grid(self) -> str:
-        """Squares as long as the ruler."""
+        """The SVG path of squares as long as the ruler."""
         step = self.ruler[1]
         across, down = (np.arange(18, side, step) for side in (self.width, self.height))
         return "".join(
@@ -104,7 +104,7 @@ class Projection:
 
 
 def path_data(drawn: BaseGeometry, most_corners: int = 400) -> str:
-    """For an SVG path. Detail that the eye would miss goes first, then more if need be."""
+    """Writes an SVG path. Detail that the eye would miss goes first, then more if need be."""
     tolerance = 0.25
     plain = drawn.simplify(tolerance, preserve_topology=False)
     while shapely.get_num_coordinates(plain) > most_corners and tolerance < 8:
@@ -117,7 +117,7 @@ def path_data(drawn: BaseGeometry, most_corners: int = 400) -> str:
 
 
 def _sampled(lines: list[BaseGeometry], stride: int) -> list[BaseGeometry]:
-    """Of a scribble, such as hours of standing still, some of the strokes look like all."""
+    """Keeps some strokes of a scribble, such as hours of standing still, which look like all."""
     strokes = [stroke for each in lines for stroke in pairwise(shapely.get_coordinates(each))]
     return [shapely.LineString(stroke) for stroke in strokes[:: 2 * stride]]
 

@@ -110,7 +110,7 @@ def _along(segment: Segment, leg: int, interval: int) -> Iterator[Fix]:
 
 
 def _with_witnesses(stretches: list[tuple[list[Fix], bool]], remarks: Remarks) -> list[Fix]:
-    """A second before and after each stretch that is meant, where the clock leaves room."""
+    """Adds a fix a second before and after each meant stretch, where the clock leaves room."""
     track: list[Fix] = []
     following = [fixes[0].at for fixes, _ in stretches[1:]] + [math.inf]
     for (fixes, is_meant), next_at in zip(stretches, following, strict=True):

@@ -1,4 +1,4 @@
-"""A FIT file, as sports watches write it, to a track."""
+"""Reads a FIT file, as sports watches write it."""
 
 from collections.abc import Iterator
 from typing import Any

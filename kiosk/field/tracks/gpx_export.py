@@ -16,7 +16,7 @@ _NOT_XML = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def to_gpx(track: Track, name: str, waypoints: Iterable[Waypoint] = ()) -> str:
-    """A loss of fix begins a new segment. Accuracy is written as hdop, which reads back."""
+    """Writes a track, with a new segment at each loss of fix, and accuracy as hdop."""
     # Few kiosks ever write a track, so the others need not hold this in memory.
     from gpxpy.gpx import GPX, GPXTrack, GPXTrackPoint, GPXTrackSegment, GPXWaypoint
 
@@ -50,6 +50,6 @@ def _details(fix: Fix, track: Track) -> dict[str, Any]:
 
 
 def _position(place: Fix | Waypoint) -> tuple[float, float]:
-    """GPX has -180, but not 180."""
+    """Rounds a position for GPX, which has -180 but not 180."""
     lng = round(place.lng, 8)
     return round(place.lat, 8), -180 if lng == 180 else lng

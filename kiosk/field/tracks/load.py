@@ -1,4 +1,4 @@
-"""A file to a track. What it holds says what it is, whatever it is called."""
+"""Reads a track from a file, whose format is told by its content and not by its name."""
 
 import io
 import re
@@ -21,7 +21,7 @@ _XML = re.compile(r"\s*<(\?xml|!--|!DOCTYPE|(\w+:)?(gpx|kml|html|TrainingC))", r
 
 
 def read_track(path: Path) -> Track:
-    """From GPX, KML, KMZ, TCX, FIT or an NMEA log. Raises `TrackError`."""
+    """Reads GPX, KML, KMZ, TCX, FIT or an NMEA log. Raises `TrackError`."""
     try:
         return _track_in(_bytes_of(path))
     except TrackError as error:

@@ -1,4 +1,4 @@
-"""An NMEA log to a track. It is what the receiver said, and is filled in only if it was thinned."""
+"""Reads an NMEA log as the receiver said it, filled in only if it was thinned."""
 
 import re
 from dataclasses import replace
@@ -49,13 +49,13 @@ def read_nmea(text: str) -> Track:
 
 
 def _is_thinned(spells: list[list[Fix]]) -> bool:
-    """A logger may keep a fix every so often, of the many that its receiver gives."""
+    """Says whether a logger kept only a fix every so often, of the many that it got."""
     intervals = [b.at - a.at for spell in spells for a, b in pairwise(spell)]
     return median_low(intervals or [0]) >= GAP_SECONDS
 
 
 def _spells_with_a_fix(reader: NmeaReader, sentences: list[str]) -> list[list[Fix]]:
-    """Dated, as a log may pause for longer than the time of day can tell."""
+    """Groups the fixes between losses, with dates, as a log may pause for over a day."""
     found: list[tuple[Fix, int, float | None]] = []
     for sentence in sentences:
         midnight, epoch = reader.midnight, reader.epochs

@@ -34,7 +34,7 @@ class Points:
         at: float | None = None,
         **details: float | None,
     ) -> None:
-        """`at` is a Unix time, and `details` are the other fields of a `Fix`."""
+        """Adds a point. `at` is a Unix time, and `details` are the other fields of a `Fix`."""
         self._count += 1
         if self._count > MOST_POINTS:
             raise TrackError(f"has more than {MOST_POINTS:,} points. Cut it down to one walk.")

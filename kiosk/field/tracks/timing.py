@@ -52,7 +52,7 @@ def metres_between(one: Fix, other: Fix) -> float:
 
 
 def timed(parts: list[list[Fix]], remarks: Remarks, *, may_be_drawn: bool) -> TimedSegments:
-    """Each `at` comes in as a Unix time, or as `UNTIMED`."""
+    """Puts a track's parts on one clock. Each `at` comes in as a Unix time, or as `UNTIMED`."""
     clocked = [_clocked(part, remarks, may_be_drawn) for part in parts]
     if all(start is not None for start, _ in clocked):
         in_order = sorted(clocked, key=lambda each: each[0] or 0)
@@ -106,7 +106,7 @@ def _clocked(part: list[Fix], remarks: Remarks, may_be_drawn: bool) -> tuple[flo
 
 
 def _trusted_times(part: list[Fix]) -> list[int]:
-    """Not one that repeats the last, or that strays while those around it agree."""
+    """Lists the points whose time neither repeats the last nor strays from its neighbours."""
     given = [index for index, fix in enumerate(part) if not math.isnan(fix.at)]
     given = given[:1] + [b for a, b in pairwise(given) if part[a].at != part[b].at]
     if len(given) < 3:
@@ -125,7 +125,7 @@ def _is_far_off(time: float, others: list[float]) -> bool:
 
 
 def _shared(seconds: float, metres: list[float]) -> list[float]:
-    """By length, though standing still takes some time too."""
+    """Shares seconds among legs by their length, though standing still takes some too."""
     whole = sum(metres) + len(metres)
     return [seconds * ((length + 1) / whole) for length in metres]
 
@@ -150,7 +150,7 @@ def _shortened(pause: float, remarks: Remarks) -> float:
 
 
 def _real_moment(time: float) -> datetime | None:
-    """What has no clock counts from 1970, or from the year 1."""
+    """Dates a Unix time, unless it is from a device with no clock, counting from 1970 or 1."""
     try:
         moment = datetime.fromtimestamp(time, UTC)
     except (ValueError, OverflowError, OSError):

@@ -9,7 +9,7 @@ from hardware.gps import Fix
 
 
 class Remark(Enum):
-    """In the order in which they are told. `{}` is how often it happened."""
+    """What reading a track made up or left out, in the order of telling. `{}` is how often."""
 
     CUT_OFF = "The file is cut off. It is read as far as it goes."
     BROKEN = "The XML is broken at line {}. It is read as well as it can be."
@@ -44,7 +44,7 @@ EXPORT = "Export the walk as GPX."
 
 
 class TrackError(Exception):
-    """One line that names the cause."""
+    """A track cannot be read. The text is one line that names the cause."""
 
 
 @dataclass(frozen=True)

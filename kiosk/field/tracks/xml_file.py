@@ -1,4 +1,4 @@
-"""A GPX, KML or TCX file to a track.
+"""Reads a track from a GPX, KML or TCX file.
 
 lxml goes on past a flaw, where the libraries of the single formats would refuse a whole walk for
 one odd value or a missing end. Only tags and numbers are used, which are ASCII, so it does not
@@ -72,7 +72,7 @@ class _Elements:
         self._text.clear()
 
     def close(self) -> None:
-        """lxml requires it of a target."""
+        """Does nothing, but lxml requires it of a target."""
 
 
 def _plain(tag: str) -> str:

@@ -70,7 +70,7 @@ class Gpx(XmlFormat):
 
 
 class Kml(XmlFormat):
-    """A `Track` was recorded, a `LineString` is a route and a `Point` is a waypoint."""
+    """Reads KML: a `Track` was recorded, a `LineString` is a route, and a `Point` a waypoint."""
 
     def __init__(self, points: Points) -> None:
         super().__init__(points)
@@ -109,7 +109,7 @@ class Kml(XmlFormat):
 
 
 class Tcx(XmlFormat):
-    """An activity or a course is one segment, since its laps follow on without a break."""
+    """Reads TCX. An activity or a course is one segment, since its laps have no break."""
 
     _point: dict[str, str] | None = None
 
@@ -139,7 +139,7 @@ BY_ROOT: dict[str, type[XmlFormat]] = {"gpx": Gpx, "kml": Kml, "trainingcenterda
 
 
 def _number(text: str | None) -> float | None:
-    """Some apps write the decimal comma of the phone's language."""
+    """Parses a number, even with the decimal comma that some apps write."""
     try:
         number = float(text.replace(",", ".")) if text else math.nan
     except ValueError:

@@ -1,4 +1,4 @@
-"""The station's answers to a reading that is in a group."""
+"""Keeps a group's shared state on the server, for the readings that are in it."""
 
 from kiosk.fleet.group.client import GroupClient
 from kiosk.fleet.group.groups import Groups

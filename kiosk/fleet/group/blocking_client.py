@@ -1,4 +1,4 @@
-"""A seat for a program that blocks, as one that waits for its input does."""
+"""A group client for a program that blocks, as one that waits for its input does."""
 
 import asyncio
 import time
@@ -23,7 +23,7 @@ GOODBYE_SECONDS = 2.0
 
 
 class BlockingClient:
-    """Inside `with`, a thread keeps up the heartbeats. Entering raises a `GroupError`."""
+    """Runs a `GroupClient` in a thread, inside `with`. Entering can raise a `GroupError`."""
 
     def __init__(self, settings: FleetSettings, story: Story, name: str, reader: str) -> None:
         self._connection = Connection(settings)

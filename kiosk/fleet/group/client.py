@@ -34,7 +34,7 @@ log = logging.getLogger(__name__)
 
 
 class GroupClient:
-    """Take it with `found`, `join`, `meet` or `resume`, and then keep `run` going.
+    """One reader's client. Call `found`, `join`, `meet` or `resume`, and then keep `run` going.
 
     The first three raise a `GroupError` or an `OUTAGE`, and can be tried again.
     """
@@ -59,12 +59,12 @@ class GroupClient:
 
     @property
     def group(self) -> Group | None:
-        """As last read. None until a resumed seat has reached the server."""
+        """The group as last read. None until a resumed client has reached the server."""
         return self._stored.group if self._stored else None
 
     @property
     def readers(self) -> tuple[str, ...]:
-        """Those who are here, in the order of joining."""
+        """The readers who are here, in the order of joining."""
         return tuple(self._stored.group.present) if self._stored else (self.reader,)
 
     @property
@@ -121,7 +121,7 @@ class GroupClient:
         self._settle(await self._key.change(enter))
 
     def resume(self, mark: str) -> None:
-        """After a power cut, which the others may have had too."""
+        """Takes up the group again after a power cut, which the others may have had too."""
         self.mark = mark
         self._heartbeats.note_outage()
 
@@ -135,7 +135,7 @@ class GroupClient:
                 await asyncio.sleep(pause - (time.monotonic() - self._asked_at))
 
     async def ask(self, request: Request | None) -> bool:
-        """Whether the server answered. If so, `group` is up to date, and has heard the request."""
+        """Sends a request and updates `group`. Says whether the server answered."""
         is_granted = True
 
         async def answer(old: StoredGroup | None) -> StoredGroup:
@@ -164,7 +164,7 @@ class GroupClient:
             return self._was_answered
 
     async def leave(self) -> None:
-        """Tries until the server has heard it."""
+        """Leaves the group, and tries until the server has heard it."""
 
         async def without_us(old: StoredGroup | None) -> StoredGroup | None:
             if not old or old.mark != self.mark:
@@ -204,7 +204,7 @@ class GroupClient:
             await asyncio.sleep(self._heartbeats.period)
 
     def _ours(self, stored: StoredGroup | None) -> StoredGroup:
-        """If the server has lost the group, the first reader back puts in what it last saw."""
+        """Gives this reader's group. If the server has lost it, what was last seen stands in."""
         record = stored or self._stored
         if not record or record.mark != self.mark:
             raise NoSuchGroupError(f"The group {self.code} has ended.")

@@ -24,7 +24,7 @@ class Groups:
         self._remembered: GroupClient | None = None
 
     async def start(self, story: Story) -> GroupClient:
-        """Raises `ServerAwayError`."""
+        """Starts a group with a new code. Raises `ServerAwayError`."""
         async with self._promptly():
             while not await (client := self._new_client(story, _new_code())).found():
                 pass
@@ -32,7 +32,7 @@ class Groups:
         return client
 
     async def join(self, story: Story, code: str) -> GroupClient:
-        """Raises `NoSuchGroupError`, `OtherStoryError` or `ServerAwayError`."""
+        """Joins by code. Raises `NoSuchGroupError`, `OtherStoryError` or `ServerAwayError`."""
         if not code:
             raise NoSuchGroupError("There is no group without a code.")
         client = self._new_client(story, code)
@@ -42,7 +42,7 @@ class Groups:
         return client
 
     async def resume(self, story: Story) -> GroupClient | None:
-        """The seat that this kiosk had in this story when it stopped. It needs no server."""
+        """Takes up the group that this kiosk was in when it stopped. It needs no server."""
         match await asyncio.to_thread(self._store.load_visit, _KEY):
             case {
                 "format": 1,
@@ -60,7 +60,7 @@ class Groups:
         return None
 
     async def leave(self, client: GroupClient) -> None:
-        """It does not wait for the server."""
+        """Leaves a group, without waiting for the server."""
         self._leave_in_background(client)
         if client is self._remembered:
             self._remembered = None
@@ -77,7 +77,7 @@ class Groups:
         task.add_done_callback(self._leaving.discard)
 
     def _new_client(self, story: Story, code: str) -> GroupClient:
-        """Each visitor is a new reader, who has nothing of the last one at this kiosk."""
+        """Makes a client for a new reader, who has nothing of the kiosk's last visitor."""
         name = self._connection.settings.name
         return GroupClient(self._connection, story, code, f"{name}-{secrets.token_hex(3)}", name)
 
@@ -97,6 +97,6 @@ class Groups:
 
 
 def _new_code() -> str:
-    """It never starts with a nought, which people leave out."""
+    """Makes a code that does not start with a nought, which people leave out."""
     least = 10 ** (CODE_DIGITS - 1)
     return str(least + secrets.randbelow(9 * least))

@@ -49,7 +49,7 @@ class Heartbeats:
         self._steady_since = -math.inf
 
     def note_outage(self) -> None:
-        """The others may have been cut off too, so each gets its full time again."""
+        """Gives each reader its full time again, since they may have been cut off too."""
         self._steady_since = self._clock()
 
     async def beat(self) -> None:
@@ -96,7 +96,7 @@ class Heartbeats:
         return (self._clock() if now is None else now) - heard
 
     async def _stamp(self, reader: str) -> float:
-        """Of the last heartbeat, or 0 if there is none."""
+        """The server's time of a reader's last heartbeat, or 0 if there is none."""
         key = heartbeat_key(self._group, reader)
         try:
             return (await stamped(self._connection, names.GROUPS, key)).at

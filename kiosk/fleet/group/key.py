@@ -58,7 +58,7 @@ class GroupKey:
             await self.give_way()
 
     async def give_way(self) -> None:
-        """After a lost race."""
+        """Pauses at random after a lost race."""
         self._has_lost = self.has_given_way = True
         self._stand_back(self._took + (self._record.spread if self._record else 0))
         await self.wait_turn()

@@ -22,7 +22,7 @@ RULE = "write it like nats://HOST:PORT/NAME"
 
 
 class GroupError(Exception):
-    """Its text is one line."""
+    """A group cannot be joined or read. The text is one line."""
 
 
 class NoSuchGroupError(GroupError):
@@ -74,7 +74,7 @@ class StoredGroup:
 
 
 def identity_of(story: Story) -> str:
-    """A story with no id is known by its lines, since a file's name says little."""
+    """Identifies a story by its id or else by its lines, since a file's name says little."""
     declared = story.package.declared_id or story.program.about.id
     return declared or hashlib.sha256(repr(story.program.line_hashes).encode()).hexdigest()[:16]
 

@@ -40,7 +40,7 @@ class PushArchive:
 
 @contextmanager
 def packed(story: Path, csv: bytes | None, kinds: frozenset[str]) -> Iterator[PushArchive]:
-    """It is first installed on a scratch kiosk, so it passes the checks that a real one makes.
+    """Packs a story, once an install on a scratch kiosk has passed the checks of a real one.
 
     `csv` is a CSV file of bindings, which can also raise `BindingError`.
     """
@@ -82,7 +82,7 @@ def _write(archive: Path, editions: Sequence[Edition]) -> None:
 
 
 class _NoStories(DefaultStories):
-    """Saves opening the examples."""
+    """An empty set of default stories, which saves opening the examples."""
 
     @property
     def paths(self) -> list[Path]:

@@ -47,18 +47,18 @@ class Forecast:
     changes: list[str]
     """A sentence for each label or binding that a push spoils."""
     kept: list[ShortCode]
-    """The codes on the walls that the pushed stories do not print."""
+    """The codes of existing labels that the pushed stories do not print."""
 
 
 class LabelReporter:
-    """A kiosk's side."""
+    """Sends a kiosk's labels and bindings to the server."""
 
     def __init__(self, connection: Connection, store: Store) -> None:
         self._connection, self._bindings = connection, BindingStore(store)
         self._sent: object = None
 
     async def send(self, library: Library) -> None:
-        """If anything has changed. Raises `OUTAGE` or `StoreError`."""
+        """Sends them if anything has changed. Raises `OUTAGE` or `StoreError`."""
         stories = [each.story for each in library.shelf("") if not each.is_example]
         bindings = await asyncio.to_thread(lambda: list(map(self._bindings.listed, stories)))
         state = self._connection.client, library, bindings  # A new client may mean a new server.
@@ -79,7 +79,7 @@ async def forecast(
     archive: PushArchive,
     beside: bool | None,
 ) -> Forecast:
-    """From the last push, and from what each kiosk last said, even one that is off now."""
+    """Finds what a push would spoil, from the last push and each kiosk's last report."""
     sites = await _of_kiosks(connection)
     pushed: list[Binding] = []
     if last:
@@ -139,7 +139,7 @@ def _label_sets_in(archive: Path, push: Push) -> list[PrintedLabels]:
 def _successions(
     label_sets: Sequence[PrintedLabels], stories: Sequence[Story], beside: bool | None
 ) -> Iterator[tuple[PrintedLabels, Story]]:
-    """Each wall whose story goes, with the story that takes its place, as in an install."""
+    """Pairs the labels of each story that goes with the story that takes its place."""
     by_id = {text_name(story.package.id): story for story in reversed(stories)}
     if beside is None:
         beside = len(by_id) == 1 and len({label_set.story_id for label_set in label_sets}) > 1

@@ -15,8 +15,8 @@ from kiosk.engine.bindings import Binding
 from kiosk.fleet import names
 from kiosk.fleet.connection import Connection, server_time
 from kiosk.fleet.push.archive import unpack
-from kiosk.fleet.push.state import Held, Holder
-from kiosk.fleet.push.store import Push, PushedBindings, PushStore, Rollout, read_rollout
+from kiosk.fleet.push.state import InstalledPush, PushInstaller
+from kiosk.fleet.push.store import Push, PushedBindings, PushState, PushStore, read_push_state
 from kiosk.fleet.status import Outcome, PushProgress
 from kiosk.site.installs import InstallError, Installs
 from kiosk.site.installs.state import InstallState
@@ -45,56 +45,56 @@ class PushReceiver:
             installs,
             clock,
         )
-        self._installer = Holder(installs)
+        self._installer = PushInstaller(installs)
         self._incoming = installs.data / "incoming"
-        self._failed: Rollout | None = None
+        self._failed: PushState | None = None
         self._pause = self._retry_at = 0.0
 
     async def catch_up(self) -> None:
-        """Raises `OUTAGE` only if the shelf cannot be asked what is wanted."""
+        """Installs what staff want. Raises `OUTAGE` only if the push store cannot be asked."""
         try:
-            rollout, _ = await read_rollout(self._push_store)
+            push_state, _ = await read_push_state(self._push_store)
         except InstallError as error:
             self.progress = PushProgress(outcome="failed", why=str(error))
             return
-        if not rollout.pushes or (rollout == self._failed and self._clock() < self._retry_at):
+        if not push_state.pushes or (push_state == self._failed and self._clock() < self._retry_at):
             return
         try:
-            outcome = await self._reach(rollout)
+            outcome = await self._reach(push_state)
             held = await asyncio.to_thread(self._installer.held)
         except Exception as error:
-            self._give_up_for_now(rollout, error)
+            self._give_up_for_now(push_state, error)
         else:
             notes = held.notes if outcome == "taken" else ()
-            self.progress = PushProgress(push=rollout.wanted, outcome=outcome, notes=notes)
+            self.progress = PushProgress(push=push_state.wanted, outcome=outcome, notes=notes)
 
-    async def _reach(self, rollout: Rollout) -> Outcome:
-        held = await asyncio.to_thread(self._installer.join, rollout.series)
+    async def _reach(self, push_state: PushState) -> Outcome:
+        held = await asyncio.to_thread(self._installer.join, push_state.series)
         state = await asyncio.to_thread(self._installs.state)
-        push, by_hand = rollout.current, state.current.copies != held.copies
-        if held.push == rollout.wanted:
+        push, by_hand = push_state.current, state.current.copies != held.copies
+        if held.push == push_state.wanted:
             return "by hand" if by_hand and push else "taken"
         if by_hand and not (push and await self._is_newer(push, held, state)):
             return "by hand"
-        self.progress = PushProgress(push=rollout.wanted, outcome="taking")
-        is_ahead = rollout.rolled_back and held.number > (push.number if push else 0)
+        self.progress = PushProgress(push=push_state.wanted, outcome="taking")
+        is_ahead = push_state.rolled_back and held.number > (push.number if push else 0)
         is_one_step = state.other and state.other.copies == held.displaced
         before = held.before if is_ahead and is_one_step and not by_hand else None
-        if before and before.push == rollout.wanted:
+        if before and before.push == push_state.wanted:
             # If the copy from before is damaged, the story is fetched again.
             with suppress(InstallError):
                 await asyncio.to_thread(self._installer.go_back, before, state.turn)
-                return await self._reach(rollout)
+                return await self._reach(push_state)
             before = None
         if push:
             await self._install(push, before, state.turn)
         else:
-            blank = Held(series=held.series)
+            blank = InstalledPush(series=held.series)
             await asyncio.to_thread(self._installer.go_back, blank, state.turn, to_own=True)
         return "taken"
 
-    async def _is_newer(self, push: Push, held: Held, state: InstallState) -> bool:
-        """Than the update by hand. Ages are compared, since the two clocks may be years apart."""
+    async def _is_newer(self, push: Push, held: InstalledPush, state: InstallState) -> bool:
+        """Says whether a push is newer than the update by hand: by age, as clocks may differ."""
         if held.declined_at == push.at:
             return False
         age = await server_time(self._connection) - push.at
@@ -103,8 +103,8 @@ class PushReceiver:
         await asyncio.to_thread(self._installer.decline, push)
         return False
 
-    async def _install(self, push: Push, undoing_to: Held | None, turn: int) -> None:
-        """A push that was taken back is first undone, or on a shelf its story would stay."""
+    async def _install(self, push: Push, undoing_to: InstalledPush | None, turn: int) -> None:
+        """Installs a push, after undoing one that was taken back, whose story a shelf would keep."""
         try:
             source, bindings = await self._fetch(push)
             if undoing_to:
@@ -129,18 +129,18 @@ class PushReceiver:
         return folder / push.name, PushedBindings.model_validate_json(content).bindings
 
     def _make_room(self, size: int) -> None:
-        """This also clears up after a power cut."""
+        """Empties the download folder, even of what a power cut left, and checks for room."""
         shutil.rmtree(self._incoming, ignore_errors=True)
         self._incoming.mkdir()
         need_room(self._incoming, 2 * size)
 
-    def _give_up_for_now(self, rollout: Rollout, error: Exception) -> None:
+    def _give_up_for_now(self, push_state: PushState, error: Exception) -> None:
         why = _in_words(error)
-        log.warning("The story stays, in place of %s: %s", rollout.title, why)
-        pause = self._pause * 2 if rollout == self._failed else FIRST_RETRY_SECONDS
-        self._failed, self._pause = rollout, min(pause, LAST_RETRY_SECONDS)
+        log.warning("The story stays, in place of %s: %s", push_state.title, why)
+        pause = self._pause * 2 if push_state == self._failed else FIRST_RETRY_SECONDS
+        self._failed, self._pause = push_state, min(pause, LAST_RETRY_SECONDS)
         self._retry_at = self._clock() + self._pause
-        self.progress = PushProgress(push=rollout.wanted, outcome="failed", why=why)
+        self.progress = PushProgress(push=push_state.wanted, outcome="failed", why=why)
 
 
 def _in_words(error: Exception) -> str:

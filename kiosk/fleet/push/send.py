@@ -10,15 +10,15 @@ from kiosk.fleet import names
 from kiosk.fleet.connection import OUTAGE, Connection, server_time
 from kiosk.fleet.push.archive import PushArchive
 from kiosk.fleet.push.printed_labels import forecast
-from kiosk.fleet.push.store import KEY, Push, PushedBindings, PushStore, Rollout, read_rollout
+from kiosk.fleet.push.store import KEY, Push, PushedBindings, PushState, PushStore, read_push_state
 from kiosk.site.installs import InstallError
 
 
 async def push(
     connection: Connection, push_store: PushStore, archive: PushArchive, beside: bool | None
-) -> tuple[Rollout, list[str]]:
-    """No kiosk hears of it until all of it is on the shelf. Also tells what it spoils."""
-    old, revision = await read_rollout(push_store)
+) -> tuple[PushState, list[str]]:
+    """Uploads a story whole before any kiosk hears of it. Also returns what it spoils."""
+    old, revision = await read_push_state(push_store)
     ahead = await forecast(connection, push_store, old.current, archive, beside)
     files, name = await push_store.files(), secrets.token_hex(8)
     earlier = await _subjects(push_store)
@@ -42,32 +42,34 @@ async def push(
         bindings=bindings,
         kept_codes=tuple(ahead.kept),
     )
-    rollout = Rollout(series=old.series or name, current=new, other=old.current, pushes=new.number)
-    await _write(push_store, rollout, revision)
+    push_state = PushState(
+        series=old.series or name, current=new, other=old.current, pushes=new.number
+    )
+    await _write(push_store, push_state, revision)
     with suppress(*OUTAGE):  # The next push clears up.
-        await _prune(push_store, earlier, rollout)
-    return rollout, ahead.changes
+        await _prune(push_store, earlier, push_state)
+    return push_state, ahead.changes
 
 
-async def roll_back(connection: Connection, push_store: PushStore) -> Rollout:
-    """Doing it again goes forward, which counts as pushing anew."""
-    old, revision = await read_rollout(push_store)
+async def roll_back(connection: Connection, push_store: PushStore) -> PushState:
+    """Takes the last push back. Doing it again goes forward, which counts as pushing anew."""
+    old, revision = await read_push_state(push_store)
     if not old.pushes:
         raise InstallError("Nothing has been pushed, so there is nothing to go back from.")
     current = old.other
     if current and old.rolled_back:
         current = current.model_copy(update={"at": await server_time(connection)})
-    rollout = old.model_copy(
+    push_state = old.model_copy(
         update={"current": current, "other": old.current, "rolled_back": not old.rolled_back}
     )
-    await _write(push_store, rollout, revision)
-    return rollout
+    await _write(push_store, push_state, revision)
+    return push_state
 
 
-async def _write(push_store: PushStore, rollout: Rollout, revision: int) -> None:
-    bucket = await push_store.bucket(names.ROLLOUT)
+async def _write(push_store: PushStore, push_state: PushState, revision: int) -> None:
+    bucket = await push_store.bucket(names.PUSH_STATE)
     try:
-        await bucket.update(KEY, rollout.model_dump_json().encode(), revision)
+        await bucket.update(KEY, push_state.model_dump_json().encode(), revision)
     except KeyWrongLastSequenceError:
         raise InstallError(
             "Somebody else pushed or rolled back just now, so this was not done."
@@ -80,10 +82,10 @@ async def _subjects(push_store: PushStore) -> set[str]:
     )
 
 
-async def _prune(push_store: PushStore, earlier: set[str], rollout: Rollout) -> None:
-    """By subject, since an upload that was cut short left pieces that belong to no object."""
+async def _prune(push_store: PushStore, earlier: set[str], push_state: PushState) -> None:
+    """Deletes old pushes by subject, since a cut upload leaves pieces of no object."""
     files, kept = await push_store.files(), set[str]()
-    for each in filter(None, (rollout.current, rollout.other)):
+    for each in filter(None, (push_state.current, push_state.other)):
         for name in filter(None, (each.id, each.bindings)):
             kept |= {urlsafe_b64encode(name.encode()).decode(), (await files.get_info(name)).nuid}
     for subject in earlier:

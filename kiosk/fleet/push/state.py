@@ -21,40 +21,40 @@ from kiosk.storage.key_values import write_setting
 _HELD = "pushed"
 
 
-class Held(BaseModel, frozen=True):
+class InstalledPush(BaseModel, frozen=True):
     format: Literal[1] = 1
     series: str = ""
     push: str = ""
     number: int = 0
     copies: tuple[str, ...] = ()
-    """The lineup that the push left. Any other was made by hand."""
+    """The set of stories that the push left. Any other was made by hand."""
     displaced: tuple[str, ...] = ()
-    """The lineup that it found."""
+    """The set of stories that it found."""
     laid: dict[str, list[Binding]] = {}
     """The bindings that pushes added, by their story's key. All others were made on site."""
     notes: tuple[str, ...] = ()
-    before: Held | None = None
+    before: InstalledPush | None = None
     declined_at: float | None = None
     """The time of a push that was older than an update by hand. The clock is asked only once."""
 
 
-class Holder:
-    """Its methods block, and raise `InstallError` or `StoreError`."""
+class PushInstaller:
+    """Installs and undoes pushes. Its methods block, and raise `InstallError` or `StoreError`."""
 
     def __init__(self, installs: Installs) -> None:
         self._installs = installs
 
-    def held(self) -> Held:
+    def held(self) -> InstalledPush:
         try:
-            return Held.model_validate(self._installs.store.setting(_HELD) or {})
+            return InstalledPush.model_validate(self._installs.store.setting(_HELD) or {})
         except ValueError:
             raise InstallError("The note of the last push is from a newer Wayside.") from None
 
-    def join(self, series: str) -> Held:
-        """To a new series of pushes, what an old one left is just what the kiosk had."""
+    def join(self, series: str) -> InstalledPush:
+        """Enters a series of pushes. What an older series left is then just what the kiosk had."""
         held = self.held()
         if held.series != series:
-            held = Held(series=series, copies=held.copies, laid=held.laid)
+            held = InstalledPush(series=series, copies=held.copies, laid=held.laid)
             self._installs.store.set_setting(_HELD, held.model_dump())
         return held
 
@@ -65,22 +65,22 @@ class Holder:
     def install(
         self, push: Push, source: Path, bindings: Sequence[Binding] | None, turn: int
     ) -> None:
-        """`turn` is the ledger's when it was decided to."""
+        """Switches to a push, unless the install state has moved on from `turn`."""
         held = self.held()
         update = self._installs.prepare(source, beside=push.beside)
         story = update.editions[0].story
 
-        def along(database: sqlite3.Connection, lineup: StorySet) -> None:
+        def along(database: sqlite3.Connection, story_set: StorySet) -> None:
             found, laid, notes = _still_at(database, turn), dict(held.laid), list[str]()
             keep_codes(database, push.kept_codes)
             if bindings is not None:
                 key = enrol(database, story)
                 laid[key], notes = lay(database, key, laid.get(key, ()), bindings)
-            new = Held(
+            new = InstalledPush(
                 series=held.series,
                 push=push.id,
                 number=push.number,
-                copies=lineup.copies,
+                copies=story_set.copies,
                 displaced=found.copies,
                 laid=laid,
                 notes=tuple(notes),
@@ -91,16 +91,16 @@ class Holder:
         self._installs.switch(update, how="Pushed", along=along)
 
     def go_back(
-        self, to: Held, turn: int, *, to_own: bool = False, on_the_way: bool = False
+        self, to: InstalledPush, turn: int, *, to_own: bool = False, on_the_way: bool = False
     ) -> None:
-        """To the story before, and the pushed bindings of that time."""
+        """Returns to the story before, and the pushed bindings of that time."""
         held = self.held()
 
-        def along(database: sqlite3.Connection, lineup: StorySet) -> None:
+        def along(database: sqlite3.Connection, story_set: StorySet) -> None:
             _still_at(database, turn)
             laid, notes = _lay_all(database, held.laid, to.laid)
             # What a step on the way leaves must not be taken for an update by hand.
-            copies = lineup.copies if on_the_way else to.copies
+            copies = story_set.copies if on_the_way else to.copies
             changes = {"laid": laid, "copies": copies, "notes": notes or to.notes}
             write_setting(database, _HELD, to.model_copy(update=changes).model_dump())
 

@@ -1,6 +1,6 @@
 """What staff have pushed. Only they can write there, and a kiosk can only ask for one message.
 
-So there is no watching on the shelf: a kiosk asks for a key from time to time.
+So there is no watching of this store: a kiosk asks for a key from time to time.
 """
 
 import asyncio
@@ -25,7 +25,7 @@ KEY = "rollout"
 
 class Push(BaseModel, frozen=True):
     id: str
-    """Also the name of its ZIP archive on the shelf."""
+    """Also the name of its ZIP archive in the push store."""
     number: int
     at: float
     """By the server's clock."""
@@ -35,12 +35,14 @@ class Push(BaseModel, frozen=True):
     """Of the story in the archive. Empty if that is a folder of stories."""
     beside: bool | None = None
     bindings: str | None = None
-    """The name of its `PushedBindings` on the shelf."""
+    """The name of its `PushedBindings` in the push store."""
     kept_codes: tuple[ShortCode, ...] = ()
     """Those of earlier labels, for a kiosk that never had the version that printed them."""
 
 
-class Rollout(BaseModel, frozen=True):
+class PushState(BaseModel, frozen=True):
+    """What every kiosk is to show. As it is a state, a kiosk can miss any number of changes."""
+
     format: Literal[1] = 1
     series: str = ""
     """Made up at the first push. A server that has lost its disk begins another."""
@@ -67,17 +69,17 @@ class PushedBindings(BaseModel, frozen=True):
 
 
 class PushStore(Connection):
-    """A second connection, with the same settings. Every call can raise `OUTAGE`."""
+    """A second connection, to the account that holds pushes. Every call can raise `OUTAGE`."""
 
     async def files(self) -> ObjectStore:
-        """For staff, to put, list and delete."""
+        """Opens the pushed files for staff, to put, list and delete."""
         try:
             return await self.jetstream.object_store(names.STORIES)
         except BucketNotFoundError:
             return await self.jetstream.create_object_store(names.STORIES)
 
     async def download(self, name: str, to: Path) -> None:
-        """Piece by piece, as the store's own way needs a consumer, which a kiosk may not make."""
+        """Downloads piece by piece: the library's way needs a consumer, which kiosks may not make."""
         about = await (await self.jetstream.object_store(names.STORIES)).get_info(name)
         stream, pieces = names.STORIES_STREAM, f"$O.{names.STORIES}.C.{about.nuid}"
         digest, place = sha256(), 0
@@ -91,7 +93,7 @@ class PushStore(Connection):
             raise DigestMismatchError
 
     async def _open(self, bucket: names.Bucket) -> KeyValue:
-        """Until the first push, a kiosk gets `BucketNotFoundError`."""
+        """Opens a bucket. Until the first push, a kiosk gets `BucketNotFoundError`."""
         if self.is_kiosk:
             return await self.jetstream.key_value(bucket.name)
         return await super()._open(bucket)
@@ -102,12 +104,12 @@ class PushStore(Connection):
         return names.push_store_user(user) if user and not self.is_kiosk else user
 
 
-async def read_rollout(push_store: PushStore) -> tuple[Rollout, int]:
-    """With its revision, which is 0 before the first push. Raises `OUTAGE` or `InstallError`."""
+async def read_push_state(push_store: PushStore) -> tuple[PushState, int]:
+    """Reads the push state and its revision, at first 0. Raises `OUTAGE` or `InstallError`."""
     try:
-        entry = await (await push_store.bucket(names.ROLLOUT)).get(KEY)
-        return Rollout.model_validate_json(entry.value or b""), entry.revision or 0
+        entry = await (await push_store.bucket(names.PUSH_STATE)).get(KEY)
+        return PushState.model_validate_json(entry.value or b""), entry.revision or 0
     except (BucketNotFoundError, KeyNotFoundError):
-        return Rollout(), 0
+        return PushState(), 0
     except ValueError:
         raise InstallError("The push is from a newer Wayside. Update this one first.") from None

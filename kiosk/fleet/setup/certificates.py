@@ -37,7 +37,7 @@ def new_authority() -> Certified:
 
 
 def new_server_certificate(authority: Certified, host: str) -> Certified:
-    """Kiosks check for `SERVER_NAME`, and props for `host`. Raises `ValueError`."""
+    """Issues one for `SERVER_NAME` (kiosks) and `host` (props). Raises `ValueError`."""
     issuer = x509.load_pem_x509_certificate(authority.certificate.encode())
     loaded = serialization.load_pem_private_key(authority.key.encode(), None)
     signer, key = cast("ec.EllipticCurvePrivateKey", loaded), _new_key()
@@ -54,7 +54,7 @@ def new_server_certificate(authority: Certified, host: str) -> Certified:
 
 
 def _new_key() -> ec.EllipticCurvePrivateKey:
-    """On the curve that a prop's small TLS library is surest to have."""
+    """Makes a key on the curve that a prop's small TLS library is surest to have."""
     return ec.generate_private_key(ec.SECP256R1())
 
 
@@ -72,7 +72,7 @@ def _alternative_names(host: str) -> Iterable[x509.GeneralName]:
 def _draft(
     subject: x509.Name, key: ec.EllipticCurvePrivateKey, *, is_authority: bool
 ) -> x509.CertificateBuilder:
-    """With the extensions that strict X.509 checks ask of any certificate."""
+    """Begins a certificate, with the extensions that strict X.509 checks ask for."""
     usage = x509.KeyUsage(
         digital_signature=not is_authority,
         content_commitment=False,

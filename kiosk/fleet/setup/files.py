@@ -34,7 +34,7 @@ class ServerPorts:
 def server_settings(
     ports: ServerPorts, hashes: Mapping[str, str], kiosks: Mapping[str, str]
 ) -> str:
-    """`hashes` has each user's password, and `kiosks` each kiosk's, as bcrypt leaves it."""
+    """Writes `server.conf`. `hashes` and `kiosks` have users' and kiosks' bcrypt hashes."""
     # A small prop takes seconds over a handshake.
     tls = f'tls {{cert_file: "{SERVER_KEY}", key_file: "{SERVER_KEY}", timeout: 10}}'
     mqtt = f'host: "{ports.listen}", port: {ports.props_port}'
@@ -86,7 +86,7 @@ def _user(name: str, hashed: str, protocol: str = "STANDARD") -> str:
 
 
 def _kiosk_account(name: str, hashed: str) -> str:
-    """It may make a bucket that is missing, but no consumer, and may change no stream."""
+    """Writes a kiosk's account: it may make a missing bucket, but no consumer or change."""
     reads = "STREAM.INFO", "STREAM.MSG.GET"
     requests = [
         *(
@@ -94,7 +94,7 @@ def _kiosk_account(name: str, hashed: str) -> str:
             for bucket in names.SHARED_BUCKETS
             for request in (*reads, "STREAM.CREATE")
         ),
-        *(("SHELF", f"{request}.{names.ROLLOUT.stream}") for request in reads),
+        *(("SHELF", f"{request}.{names.PUSH_STATE.stream}") for request in reads),
         *(("SHELF", f"{request}.{names.STORIES_STREAM}") for request in (*reads, "DIRECT.GET")),
     ]
     writes = [
@@ -127,7 +127,7 @@ def _kiosk_account(name: str, hashed: str) -> str:
 
 
 def unit(program: str, folder: Path) -> str:
-    """Root copies two files to the server at each start and reload. The folder is closed to it."""
+    """Writes the systemd unit, in which root copies two files out of the closed folder."""
     files = " ".join(_argument(folder / name) for name in (SERVER_SETTINGS, SERVER_KEY))
     copy = f"+/usr/bin/install -m 0644 {files} {_RUNTIME}"
     return f"""\
@@ -167,7 +167,7 @@ WantedBy=multi-user.target
 
 
 def _argument(path: Path) -> str:
-    """As systemd reads it in a command."""
+    """Quotes a path for a command in a systemd unit."""
     escapes = str.maketrans({"\\": "\\\\", '"': '\\"', "%": "%%", "$": "$$"})
     return f'"{str(path).translate(escapes)}"'
 
@@ -215,5 +215,5 @@ To hear of woken cards, follow      {cards}/#
 
 
 def bracketed(host: str) -> str:
-    """As an IPv6 address is written before a port."""
+    """Puts an IPv6 address in brackets, as it is written before a port."""
     return f"[{host}]" if ":" in host else host

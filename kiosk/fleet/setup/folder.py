@@ -38,7 +38,7 @@ _HASH_COST = 4
 
 
 class SetupError(Exception):
-    """Its text is one line. Nothing has been changed."""
+    """The set-up was refused, and nothing was changed. The text is one line."""
 
 
 class _Login(BaseModel):
@@ -74,7 +74,7 @@ def set_up(
     address: str | None = None,
     renew: Collection[str] = (),
 ) -> SetupResult:
-    """`place` has those of a `ServerPorts`'s fields that are named. Raises `SetupError` or `OSError`."""
+    """Writes the folder, with `place` over its `ServerPorts`. Raises `SetupError` or `OSError`."""
     if unknown := set(renew).difference(USERS):
         raise SetupError(f"There is no user {min(unknown)}. There are: {', '.join(USERS)}.")
     if not str(folder).isprintable():
@@ -96,7 +96,7 @@ def set_up(
 
 
 def add_kiosks(folder: Path, kiosks: Collection[str]) -> None:
-    """One that has a login keeps it. Raises `SetupError` or `OSError`."""
+    """Gives a login to each kiosk that has none. Raises `SetupError` or `OSError`."""
     for name in kiosks:
         if not re.fullmatch(KIOSK_NAME, name):
             raise SetupError(f"A kiosk cannot be called {name!r}. Allowed: {KIOSK_NAME_RULE}.")
@@ -105,7 +105,7 @@ def add_kiosks(folder: Path, kiosks: Collection[str]) -> None:
 
 
 def revoke_kiosk(folder: Path, name: str) -> None:
-    """Raises `SetupError` or `OSError`."""
+    """Removes a kiosk's login. Raises `SetupError` or `OSError`."""
     with _changing(folder) as record:
         if not record.kiosks.pop(name, None):
             known = ", ".join(record.kiosks) or "none"
@@ -117,7 +117,7 @@ def kiosk_file(name: str) -> str:
 
 
 def reload_server(folder: Path) -> bool:
-    """Whether systemd has this folder's server, and told it. Other kiosks stay connected."""
+    """Reloads this folder's server, if systemd has it, and says so. Kiosks stay connected."""
     if (ENABLED_UNITS / UNIT).resolve() != (folder / UNIT).resolve():
         return False
     command = ["systemctl", "try-reload-or-restart", UNIT]
@@ -125,7 +125,7 @@ def reload_server(folder: Path) -> bool:
 
 
 def find_program() -> str | None:
-    """Debian's is not on an ordinary user's path."""
+    """Finds `nats-server`, even Debian's, which is not on an ordinary user's path."""
     return shutil.which(DEBIAN_PROGRAM) or shutil.which("nats-server")
 
 
@@ -159,7 +159,7 @@ def _last_record(folder: Path) -> _StoredSetup | None:
 
 
 def _upgrade(record: _StoredSetup, *, keep_prop: bool) -> None:
-    """Format 1's passwords have crossed the network in the clear. Its secret never did."""
+    """Drops format 1's passwords, which crossed the network in the clear. Its secret never did."""
     record.format = 2
     record.logins = {names.PROP: record.logins[names.PROP]} if keep_prop else {}
     if record.place.mqtt_port == setup_files.PLAIN_MQTT_PORT:
@@ -192,7 +192,7 @@ def _write(folder: Path, record: _StoredSetup) -> None:
 
 
 def _files(folder: Path, record: _StoredSetup) -> dict[str, str]:
-    """The record comes first, so that a run that is cut short can be finished by another."""
+    """Gives each file's text, the record first, so that a run cut short can be finished."""
     place, logins, authority = record.place, record.logins, record.authority.certificate
     listens_to_all = ipaddress.ip_address(place.listen).is_unspecified
     usual = f"{socket.gethostname().partition('.')[0]}.local" if listens_to_all else place.listen

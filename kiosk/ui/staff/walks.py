@@ -6,7 +6,7 @@ from functools import partial
 from kiosk.field.export import as_gpx, as_report, file_name
 from kiosk.field.recording.entries import Note
 from kiosk.field.recording.file import SUFFIX, Recording, read_recording
-from kiosk.field.recording.folder import Kept
+from kiosk.field.recording.folder import StoredWalk
 from kiosk.field.tracks import TrackError
 from kiosk.package.story import Story
 from kiosk.reports.words import duration, long_date
@@ -17,7 +17,7 @@ from kiosk.ui.staff.base.widgets import RowContent, Widgets
 from kiosk.ui.toolkit.widgets.box import Box
 
 
-def _when(kept: Kept) -> str:
+def _when(kept: StoredWalk) -> str:
     if not kept.heading:
         return "It cannot be read"
     return f"{long_date(kept.heading.began.date())}, {kept.heading.began:%H:%M}"
@@ -28,7 +28,7 @@ class WalksPage(Page):
 
     def __init__(self, staff: Staff) -> None:
         super().__init__(staff)
-        self._kept: list[Kept] = []
+        self._kept: list[StoredWalk] = []
 
     def shown(self) -> None:
         self.staff.run("", self.staff.recorder.folder.finished, self._loaded)
@@ -46,10 +46,10 @@ class WalksPage(Page):
         yield from w.rows(self._kept, self._describe)
         yield w.note("A walk stays on this device until you delete it. No backup holds it.")
 
-    def _loaded(self, kept: list[Kept]) -> None:
+    def _loaded(self, kept: list[StoredWalk]) -> None:
         self._kept = kept
 
-    def _describe(self, kept: Kept) -> RowContent:
+    def _describe(self, kept: StoredWalk) -> RowContent:
         detail = f"{_when(kept)} · {kept.heading.title}" if kept.heading else _when(kept)
         opens = partial(self.staff.open, WalkPage(self.staff, kept))
         return RowContent(
@@ -69,7 +69,7 @@ class WalksPage(Page):
 
 
 class WalkPage(Page):
-    def __init__(self, staff: Staff, kept: Kept) -> None:
+    def __init__(self, staff: Staff, kept: StoredWalk) -> None:
         super().__init__(staff)
         self.title, self._kept = f"Walk {kept.number}", kept
         self._recording: Recording | None = None
