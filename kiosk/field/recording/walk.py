@@ -118,7 +118,7 @@ class Walk:
         self.unwritten.append(ReceiverStarted(self.seconds))
 
     def hear_fix(self, fix: Fix) -> None:
-        """Notes a fix. One bound for the story is held until it arrives, as a tap may come first."""
+        """Notes a fix. One bound for the story is held until it arrives, as a tap may be first."""
         self.release_fix()
         self._on_its_way = fix
         self._lately.append((fix.lat, fix.lng))

@@ -104,7 +104,7 @@ class PushReceiver:
         return False
 
     async def _install(self, push: Push, undoing_to: InstalledPush | None, turn: int) -> None:
-        """Installs a push, after undoing one that was taken back, whose story a shelf would keep."""
+        """Installs a push, first undoing one that was taken back, whose story a shelf keeps."""
         try:
             source, bindings = await self._fetch(push)
             if undoing_to:

@@ -79,7 +79,7 @@ class PushStore(Connection):
             return await self.jetstream.create_object_store(names.STORIES)
 
     async def download(self, name: str, to: Path) -> None:
-        """Downloads piece by piece: the library's way needs a consumer, which kiosks may not make."""
+        """Downloads in pieces: the library's way needs a consumer, which kiosks may not make."""
         about = await (await self.jetstream.object_store(names.STORIES)).get_info(name)
         stream, pieces = names.STORIES_STREAM, f"$O.{names.STORIES}.C.{about.nuid}"
         digest, place = sha256(), 0
