@@ -1,5 +1,9 @@
-"""Bytes to text, for every file that people save. No encoding is ever guessed."""
+"""Text for people: decoding their files, counting, and advice on their mistakes."""
 
+import re
+from collections.abc import Iterable
+from difflib import get_close_matches
+from json import JSONDecodeError
 from typing import Literal
 
 import webencodings
@@ -7,17 +11,28 @@ import webencodings
 SAVE_AS_UTF8 = (
     'Save it as UTF-8: choose that encoding under Save As, or "CSV UTF-8" in a spreadsheet.'
 )
+_LONGEST_QUOTE = 60
+_TRAILING_COMMA = "remove the comma after the last item"
+# By what stands where the parser stopped.
+_JSON_ADVICE = {
+    r"\s*\Z": "the file is empty or ends too soon",
+    r",\s*[\]}]": _TRAILING_COMMA,
+    r"/[/*]|#": "JSON allows no comments",
+    r"`": "remove the lines of backticks",
+    r"['‘’“”„]": 'use straight double quotes (")',
+    r"\xa0": "replace the no-break space with a plain one",
+}
 
 
 class NotUtf8Error(ValueError):
-    """Its text follows the name of the file."""
+    """A file is in another encoding. The message is worded to follow the file's name."""
 
     def __init__(self, line: int) -> None:
         super().__init__(f"is not UTF-8 text, at line {line}. {SAVE_AS_UTF8}")
 
 
 def decoded(data: bytes, errors: Literal["strict", "replace"] = "strict") -> str:
-    """UTF-8, or UTF-16 with its byte order mark. Raises `NotUtf8Error` if `errors` is strict."""
+    """Decodes UTF-8, or UTF-16 with its mark, and never guesses. May raise `NotUtf8Error`."""
     try:
         text: str = webencodings.decode(data, "utf-8", errors=errors)[0]
     except UnicodeDecodeError as error:
@@ -30,3 +45,27 @@ def decoded(data: bytes, errors: Literal["strict", "replace"] = "strict") -> str
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def shortened(quote: str) -> str:
+    return quote if len(quote) <= _LONGEST_QUOTE else f"{quote[: _LONGEST_QUOTE - 1]}…"
+
+
+def closest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
+    """The known word that `word` is most likely a slip for. `cutoff` runs from 0 to 1."""
+    return next(iter(get_close_matches(word, list(known), 1, cutoff)), None)
+
+
+def did_you_mean(word: str, known: Iterable[str], cutoff: float = 0.7) -> str:
+    """A hint that names the closest known word in any case, or nothing if none is close."""
+    spellings = {each.casefold(): each for each in known}
+    close = closest(word[:_LONGEST_QUOTE].casefold(), spellings, cutoff)
+    return f'Did you mean "{shortened(spellings[close])}"?' if close else ""
+
+
+def json_advice(error: JSONDecodeError) -> str:
+    """A clause that names the mistake in hand-typed JSON, or nothing if it is no common one."""
+    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if before.endswith(",") and after.startswith(("]", "}")):
+        return _TRAILING_COMMA
+    return next((advice for sign, advice in _JSON_ADVICE.items() if re.match(sign, after)), "")

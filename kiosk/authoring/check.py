@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from kiosk.diagnostics import Diagnostic
 from kiosk.package.story import Story
-from kiosk.rea.diagnostics import Diagnostic, Reporter
+from kiosk.rea.diagnostics import Reporter
 from kiosk.rea.source import Position
 from kiosk.site.stories import checks
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kiosk.authoring.check import check_story
+from kiosk.diagnostics import Diagnostic
 from kiosk.package import PackageError, layout
 from kiosk.package import files as names
 from kiosk.package.contents import Contents, manifest_bytes, open_entry
 from kiosk.package.folder import real
-from kiosk.package.integrity import hash_of
+from kiosk.package.manifest import hash_of
 from kiosk.package.story import load_story
-from kiosk.rea.diagnostics import Diagnostic
 from kiosk.rea.worlds import GENERATED
 from kiosk.storage.files import replacing
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from difflib import get_close_matches
 from pathlib import Path
 from string import digits
 from typing import TYPE_CHECKING, Annotated, Literal, NoReturn
@@ -13,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Literal, NoReturn
 import typer
 
 from kiosk.cli.output import cannot_read, exit_on, give_up, print_line
+from kiosk.text import closest
 
 if TYPE_CHECKING:
     from kiosk.site.settings import Settings
@@ -114,6 +114,6 @@ def _meant(folder: Path) -> Path | None:
     with suppress(OSError):
         names = (database.parent.name for database in folder.parent.glob(f"*/{DATABASE}"))
         others = [name for name in names if name.rstrip(digits) != folder.name.rstrip(digits)]
-        for name in get_close_matches(folder.name, others, cutoff=0.75):
+        if name := closest(folder.name, others, cutoff=0.75):
             return folder.with_name(name)
     return None

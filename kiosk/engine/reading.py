@@ -4,6 +4,7 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Any, Self
 
+from kiosk.diagnostics import Diagnostic
 from kiosk.engine import commands, saves
 from kiosk.engine.bindings import NO_BINDINGS, Bindings
 from kiosk.engine.explanation import Explanation
@@ -39,7 +40,6 @@ from kiosk.engine.view import (
 from kiosk.engine.vm import places
 from kiosk.engine.vm.budget import Budget
 from kiosk.engine.vm.machine import Machine
-from kiosk.rea.diagnostics import Diagnostic
 from kiosk.rea.input_kinds import SUPPLIED
 from kiosk.rea.program import Program
 from kiosk.rea.syntax.lexical import identifier

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 from kiosk.engine.group.operations import Request
 from kiosk.engine.values.geometry import Point, Shape
-from kiosk.rea.media import Media as Media
-from kiosk.rea.media import Voice as Voice
+from kiosk.rea.instructions import Media, Voice
 
 if TYPE_CHECKING:
     from kiosk.worlds.model import World

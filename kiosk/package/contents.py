@@ -14,9 +14,9 @@ from kiosk.package.errors import refused_if_unreadable
 from kiosk.package.files import File, Listing
 from kiosk.package.folder import disk_file, real
 from kiosk.package.geotags import without_geotags
-from kiosk.package.integrity import hash_of
 from kiosk.package.limits import MAX_ASSET_BYTES
 from kiosk.package.loader import is_archive, list_story
+from kiosk.package.manifest import hash_of
 from kiosk.package.references import References
 from kiosk.package.story import Story, load_story
 from kiosk.package.text import read_text, strings_in

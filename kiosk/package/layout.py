@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from kiosk.diagnostics import Diagnostic
 from kiosk.package import files as names
 from kiosk.package.errors import PackageError
 from kiosk.package.files import File, Listing
-from kiosk.rea.diagnostics import Diagnostic
 
 MANIFEST = "manifest.json"
 WORLD = "cards.json"

@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from kiosk.diagnostics import Diagnostic
 from kiosk.package import files, layout, presets
 from kiosk.package.errors import PackageError, refused_if_unreadable
 from kiosk.package.files import File, Listing
@@ -16,7 +17,6 @@ from kiosk.package.folder import disk_file, find_beside, list_folder, real, text
 from kiosk.package.images import check_image
 from kiosk.package.package import Package
 from kiosk.package.text import read_text
-from kiosk.rea.diagnostics import Diagnostic
 from kiosk.rea.worlds import keys_for, story_for
 
 _ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08")
@@ -158,8 +158,7 @@ def _open_flat(listing: Listing, path: Path) -> Package:
 
 
 def _open_described(listing: Listing, path: Path, manifest_file: File, verify: bool) -> Package:
-    from kiosk.package.integrity import check_integrity
-    from kiosk.package.manifest import read_manifest
+    from kiosk.package.manifest import check_integrity, read_manifest
 
     diagnostics: list[Diagnostic] = []
     manifest = read_manifest(manifest_file, diagnostics)

@@ -1,21 +1,55 @@
 """`manifest.json`, as tools write it and as people type it."""
 
+import base64
+import hashlib
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
-from difflib import get_close_matches
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ValidationError
 
+from kiosk.diagnostics import Diagnostic, Severity
 from kiosk.package import files
 from kiosk.package.errors import PackageError, escaping
-from kiosk.package.files import File
+from kiosk.package.files import File, Listing
+from kiosk.package.limits import MAX_PACKAGE_BYTES
 from kiosk.package.text import read_text
-from kiosk.rea.diagnostics import Diagnostic, Severity
 from kiosk.rea.source import Position, SourceFile
 from kiosk.rea.syntax.expression_parser import DOMAINS, RESERVED
+from kiosk.text import did_you_mean, json_advice
+
+
+def check_integrity(listing: Listing, hashes: Mapping[str, str], manifest: str) -> None:
+    for name, promised in hashes.items():
+        if files.is_hidden(name):
+            continue
+        file = listing.find(name)
+        if file is None:
+            cause = f'"integrity" lists "{name}", which is missing'
+            raise PackageError("pkg/integrity-mismatch", manifest, cause)
+        if not _spells(promised, _digest(file.chunks(MAX_PACKAGE_BYTES))):
+            cause = 'does not match its "integrity" hash in the manifest; it was changed or damaged'
+            raise PackageError("pkg/integrity-mismatch", file.where, cause)
+
+
+def hash_of(content: bytes) -> str:
+    return f"sha256-{base64.b64encode(_digest([content])).decode()}"
+
+
+def _digest(chunks: Iterable[bytes]) -> bytes:
+    digest = hashlib.sha256()
+    for chunk in chunks:
+        digest.update(chunk)
+    return digest.digest()
+
+
+def _spells(promised: str, digest: bytes) -> bool:
+    value = re.sub(r"(?i)^sha-?256[-:]\s*", "", promised).rstrip("=")
+    encoded = (base64.b64encode(digest), base64.urlsafe_b64encode(digest))
+    return value.lower() == digest.hex() or value in (e.decode().rstrip("=") for e in encoded)
+
 
 # The specification defines these too, so they are no mistake, though a kiosk has no use for them.
 _UNUSED_KEYS = """
@@ -26,16 +60,6 @@ _UNUSED_KEYS = """
 """
 _UNSUPPORTED_KEYS = "allowed_urls", "locked", "reader", "signature"
 _EXPECTED = {"string_type": "text in quotes", "list_type": "a list", "dict_type": "an object"}
-_TRAILING_COMMA = "remove the comma after the last item"
-# By what stands where the parser stopped.
-_JSON_MISTAKES = {
-    r"\Z": "the file is empty or ends too soon",
-    r",\s*[\]}]": _TRAILING_COMMA,
-    r"//|/\*|#": "JSON allows no comments",
-    r"```": "remove the lines of backticks",
-    r"['‘’“”„]": 'use straight double quotes (")',
-    r"\xa0": "replace the no-break space with a plain one",
-}
 
 
 def _as_text(value: object) -> object:
@@ -112,7 +136,7 @@ def _parse(text: str, where: str) -> dict[str, Any]:
         # Decimal keeps a number as it was typed: version 1.10 is not 1.1.
         data = json.loads(text, parse_float=Decimal, parse_int=Decimal, strict=False)
     except json.JSONDecodeError as error:
-        problem = _explain(error)
+        problem = json_advice(error) or error.msg.removesuffix(" at").removesuffix(" starting")
         cause = f"is not valid JSON at line {error.lineno}, column {error.colno}: {problem}"
         raise PackageError("pkg/manifest-invalid-json", where, cause) from error
     except (RecursionError, ArithmeticError) as error:
@@ -121,16 +145,6 @@ def _parse(text: str, where: str) -> dict[str, Any]:
     if not isinstance(data, dict):
         raise _schema_error(where, 'must be one JSON object, such as {"title": "…"}')
     return {key: value for key, value in data.items() if value not in (None, "")}
-
-
-def _explain(error: json.JSONDecodeError) -> str:
-    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
-    for mistake, explanation in _JSON_MISTAKES.items():
-        if re.match(mistake, after):
-            return explanation
-    if before.endswith(",") and after.startswith(("]", "}")):
-        return _TRAILING_COMMA
-    return error.msg.removesuffix(" at").removesuffix(" starting")
 
 
 def _is_newer_minor(key: str, value: object, where: str) -> bool:
@@ -184,8 +198,7 @@ def _unknown_keys(
 ) -> Iterator[Diagnostic]:
     for key in data:
         if key not in known:
-            close = get_close_matches(key.lower(), known, n=1)
-            hint = f'Did you mean "{close[0]}"?' if close else ""
+            hint = did_you_mean(key, known, cutoff=0.6)
             message = f'The key "{_as_text(key)}" is unknown, and was ignored.'
             yield _diagnostic(source, key, "pkg/manifest-unknown-key", "info", message, hint)
 

@@ -14,8 +14,8 @@ from kiosk.package.package import Package
 from kiosk.package.story import Story
 from kiosk.package.text import read_text
 from kiosk.rea.diagnostics import Reporter
+from kiosk.rea.program import AssetKind, AssetUse
 from kiosk.rea.source import Position
-from kiosk.rea.usage import AssetKind, AssetUse
 
 Decoders = Mapping[AssetKind, Callable[[File], object]]
 """Each opens a file as the kiosk would, and raises `MediaError` if it cannot."""

@@ -6,10 +6,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from kiosk.diagnostics import Diagnostic
 from kiosk.package.errors import PackageError
 from kiosk.package.files import File
 from kiosk.package.limits import MAX_ASSET_BYTES
-from kiosk.rea.diagnostics import Diagnostic
 from kiosk.rea.source import SourceFile
 
 if TYPE_CHECKING:

@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterator
 from typing import NoReturn
 
+from kiosk.diagnostics import Diagnostic
 from kiosk.package.files import File, composed
 from kiosk.package.text import read_text
-from kiosk.rea.diagnostics import Diagnostic
 
 NAME = "reast.json"
 

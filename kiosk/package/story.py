@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from kiosk.diagnostics import Diagnostic
 from kiosk.package.errors import PackageError
 from kiosk.package.loader import open_package
 from kiosk.package.package import Package
 from kiosk.rea.compiler import compile_story
-from kiosk.rea.diagnostics import Diagnostic
 from kiosk.rea.program import About, Program
 from kiosk.rea.source import SourceFile
 from kiosk.rea.worlds import keys_for

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 
+from kiosk.diagnostics import Diagnostic
 from kiosk.package import files as names
 from kiosk.package.errors import PackageError, refused_if_unreadable
 from kiosk.package.files import File, Listing
 from kiosk.package.folder import disk_file, list_folder, real
 from kiosk.package.text import read_text, strings_in
-from kiosk.rea.diagnostics import Diagnostic
 from kiosk.rea.source import Position, SourceFile
-from kiosk.worlds.catalogue import Catalogue, Finding, read
+from kiosk.worlds.catalogue import Catalogue, read
 from kiosk.worlds.catalogue.layout import BASICS, FileRole, holds_a_world, place_of
 from kiosk.worlds.model import World
 
@@ -24,12 +24,6 @@ SOUNDS = ("ogg", "wav", "mp3", "flac")
 _SHARED = ("allcards.json", "boonpools.json", "starterdecks", "assets")
 _FIXED_KEYS = ("cover", "cardfront")
 """Asset keys that count though no file mentions them."""
-
-
-@dataclass(frozen=True)
-class WorldDiagnostic(Diagnostic):
-    path: str = "$"
-    """Where in the file's JSON."""
 
 
 @dataclass(frozen=True)
@@ -119,21 +113,11 @@ def worlds_in(listing: Listing) -> Worlds:
             except PackageError as error:
                 texts[name], refusals[name] = "", f"This file {error.cause.rstrip('.')}."
     catalogue = read(texts, _basic_texts())
-    findings = (
-        replace(finding, message=refusals[finding.file], hint="")
-        if finding.file in refusals
-        else finding
-        for finding in catalogue.findings
+    diagnostics = (
+        replace(each, message=refusals[each.file], hint="") if each.file in refusals else each
+        for each in catalogue.diagnostics
     )
-    return Worlds(listing, catalogue, tuple(map(as_diagnostic, findings)), texts)
-
-
-def as_diagnostic(finding: Finding) -> WorldDiagnostic:
-    place = finding.file, finding.line, finding.column
-    code = f"world/{finding.label}"
-    return WorldDiagnostic(
-        code, finding.severity, *place, finding.message, finding.hint, finding.path
-    )
+    return Worlds(listing, catalogue, tuple(diagnostics), texts)
 
 
 def _list(folder: Path) -> Listing:

@@ -3,9 +3,7 @@
 Where the Rea specification has a code for something, the code and its severity are its own.
 """
 
-from typing import Literal
-
-Severity = Literal["fatal", "error", "warning", "degraded", "info"]
+from kiosk.diagnostics import Severity
 
 CODES: dict[str, tuple[Severity, str, str]] = {
     "pkg/nesting-exceeded": (

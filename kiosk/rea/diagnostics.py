@@ -1,32 +1,15 @@
-"""What the author is told. A visitor never sees any of it."""
+"""Collects a story's diagnostics, and words them from the table of codes."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
-from kiosk.rea.diagnostic_codes import CODES, Severity
+from kiosk.diagnostics import MOST_PER_CODE, Diagnostic
+from kiosk.rea.diagnostic_codes import CODES
 from kiosk.rea.source import Position
-
-__all__ = ["Diagnostic", "Reporter", "Severity"]
-
-MOST_PER_CODE = 200
-LONGEST_QUOTE = 60
-
-
-@dataclass(frozen=True)
-class Diagnostic:
-    """One finding. It may quote what the author typed, but never a value from a reading."""
-
-    code: str
-    severity: Severity
-    file: str
-    line: int
-    column: int
-    message: str
-    hint: str = ""
+from kiosk.text import shortened
 
 
 class Reporter:
-    """Collects records, one for each code and place."""
+    """Collects diagnostics, one for each code and place."""
 
     def __init__(self) -> None:
         self.diagnostics: list[Diagnostic] = []
@@ -51,14 +34,10 @@ class Reporter:
             return
         places.add(place)
         severity, message, usual_hint = CODES[code]
-        message, hint = message.format(*map(_shorten, quotes)), hint or usual_hint
+        message = message.format(*(shortened(" ".join(str(each).split())) for each in quotes))
+        hint = hint or usual_hint
         self.diagnostics.append(
             Diagnostic(code, severity, place[0], position.line, position.column, message, hint)
         )
         if among:
             self.unknown_names[self.diagnostics[-1]] = str(quotes[0]), among
-
-
-def _shorten(quote: object) -> str:
-    text = " ".join(str(quote).split())
-    return text if len(text) <= LONGEST_QUOTE else text[: LONGEST_QUOTE - 1] + "…"

@@ -95,7 +95,7 @@ class InputTarget:
         else:
             yield from (self.card.id.upper() if self.card else "WAYSIDE", "0", "ANY", "~")
 
-    def threat_from(self, rival: "InputTarget") -> Overlap:
+    def overlap_with(self, rival: "InputTarget") -> Overlap:
         if self.role == rival.role == TargetRank.BLOCK:
             return Overlap.NONE
         if self._rank > rival._rank:
@@ -109,11 +109,11 @@ class InputTarget:
         return self.role, card.priority if card else 0, bool(card and card.weight)
 
 
-def takers_of(program: Program) -> Iterator[InputTarget]:
-    return (taker for taker in _every_taker(program) if taker.kind in KINDS)
+def input_targets(program: Program) -> Iterator[InputTarget]:
+    return (target for target in _every_target(program) if target.kind in KINDS)
 
 
-def _every_taker(program: Program) -> Iterator[InputTarget]:
+def _every_target(program: Program) -> Iterator[InputTarget]:
     for card in program.cards.values():
         if card.trigger and not card.deck:
             yield InputTarget(

@@ -9,7 +9,7 @@ from itertools import chain, count, islice
 from typing import NamedTuple
 from zlib import crc32
 
-from kiosk.rea.input_targets import KINDS, InputTarget, Overlap, TargetRank, takers_of
+from kiosk.rea.input_targets import KINDS, InputTarget, Overlap, TargetRank, input_targets
 from kiosk.rea.patterns.pattern import Pattern
 from kiosk.rea.patterns.pattern_set import PatternSet
 from kiosk.rea.program import Program
@@ -40,7 +40,7 @@ class Label:
     value: str
     name: str
     """The first card, action or block that wants it."""
-    takers: Sharers = ()
+    targets: Sharers = ()
     caveat: str = ""
 
 
@@ -54,11 +54,11 @@ class ShortCode(NamedTuple):
 class Unlabelled:
     """Something that can have no label of its own."""
 
-    taker: InputTarget
+    target: InputTarget
     why: str
 
     def __str__(self) -> str:
-        return f"No label for {self.taker}: {self.why}."
+        return f"No label for {self.target}: {self.why}."
 
 
 @dataclass(frozen=True)
@@ -74,10 +74,10 @@ class LabelList:
         """Those that are no code, because several values end in them."""
         return sorted({_number(label.value) for label in self.labels} - {"", *self.codes.values()})
 
-    def takers_for(self, kind: str, value: str) -> list[InputTarget]:
+    def targets_for(self, kind: str, value: str) -> list[InputTarget]:
         """Those that the value fits, unless another always comes first."""
-        fitting = [taker for group in self._field.fitting(kind, value) for taker in group]
-        return [taker for taker in fitting if not any(_yields(taker, each) for each in fitting)]
+        fitting = [target for group in self._field.fitting(kind, value) for target in group]
+        return [target for target in fitting if not any(_yields(target, each) for each in fitting)]
 
     def knows(self, kind: str, value: str) -> bool:
         """Whether it fits more than what takes any value at all."""
@@ -102,9 +102,9 @@ def long_code(value: str) -> str:
 @lru_cache(maxsize=4)
 def survey(program: Program) -> LabelList:
     """Finds for each taker a value that goes to it alone, or else the reason why there is none."""
-    takers = list(takers_of(program))
-    gaps = [Unlabelled(taker, why) for taker in takers if (why := _hindrance(taker))]
-    groups = _grouped([taker for taker in takers if not _hindrance(taker)])
+    targets = list(input_targets(program))
+    gaps = [Unlabelled(target, why) for target in targets if (why := _hindrance(target))]
+    groups = _grouped([target for target in targets if not _hindrance(target)])
     field = _Field(groups)
     chosen: list[tuple[Sharers, str, str]] = []
     for group in groups:
@@ -112,32 +112,32 @@ def survey(program: Program) -> LabelList:
             case None:
                 gaps += [Unlabelled(t, "no printable value was found that fits it") for t in group]
             case Overlap.ALWAYS, _, rival:
-                gaps += [Unlabelled(taker, _clash(taker, rival)) for taker in group]
-            case threat, value, rival:
-                chosen.append((group, value, _caveat(threat, rival)))
+                gaps += [Unlabelled(target, _clash(target, rival)) for target in group]
+            case overlap, value, rival:
+                chosen.append((group, value, _caveat(overlap, rival)))
     simplest = [(group, value) for group in groups for value in islice(group[0].values(), 1)]
     codes = _codes(simplest, [(group, value) for group, value, _ in chosen])
     labels: dict[tuple[str, str], Label] = {}
     for group, value, caveat in chosen:
         key = group[0].kind, value
-        sharers = (*labels[key].takers, *group) if key in labels else group
+        sharers = (*labels[key].targets, *group) if key in labels else group
         labels[key] = Label(codes[key], *key, sharers[0].name, sharers, caveat)
     return LabelList(tuple(labels.values()), tuple(gaps), codes, field)
 
 
-def _hindrance(taker: InputTarget) -> str:
-    if taker.is_broken:
+def _hindrance(target: InputTarget) -> str:
+    if target.is_broken:
         return "its match or its `when` has a mistake, which wayside check shows"
-    return "its target is known only as the story runs" if taker.target == "" else ""
+    return "its target is known only as the story runs" if target.target == "" else ""
 
 
-def _grouped(takers: Sequence[InputTarget]) -> list[Sharers]:
+def _grouped(targets: Sequence[InputTarget]) -> list[Sharers]:
     """A block or a handler that takes anything needs a label only if there is no other."""
-    served = {taker.kind for taker in takers if taker.card or not taker.takes_anything}
+    served = {target.kind for target in targets if target.card or not target.takes_anything}
     groups: dict[object, list[InputTarget]] = {}
-    for taker in takers:
-        if taker.card or not taker.takes_anything or taker.kind not in served:
-            groups.setdefault((taker.kind, taker.taste), []).append(taker)
+    for target in targets:
+        if target.card or not target.takes_anything or target.kind not in served:
+            groups.setdefault((target.kind, target.taste), []).append(target)
     return list(map(tuple, groups.values()))
 
 
@@ -149,10 +149,10 @@ class _Field:
         self._by_pattern: dict[Pattern | None, list[int]] = defaultdict(list)
         for number, group in enumerate(groups):
             self._by_pattern[group[0].pattern].append(number)
-        self._sieve = PatternSet(list(filter(None, self._by_pattern)))
+        self._pattern_set = PatternSet(list(filter(None, self._by_pattern)))
 
     def fitting(self, kind: str, value: str) -> Iterator[Sharers]:
-        patterns = (*self._sieve.fitting(value), None)
+        patterns = (*self._pattern_set.fitting(value), None)
         near = (self.groups[n] for n in sorted(n for p in patterns for n in self._by_pattern[p]))
         return (group for group in near if group[0].kind == kind and group[0].fits(value))
 
@@ -164,39 +164,40 @@ def _best_value(group: Sharers, field: _Field) -> tuple[Overlap, str, InputTarge
     for value in islice(first.values(), tries):
         if not value.isprintable() or (value != value.strip() and not first.target):
             continue
-        threats = (
-            (min(taker.threat_from(rival) for taker in group), rival)
+        overlaps = (
+            (min(target.overlap_with(rival) for target in group), rival)
             for other in field.fitting(first.kind, value)
             if other is not group
             for rival in other
         )
-        threat, rival = max(threats, key=lambda each: each[0], default=(Overlap.NONE, first))
-        if best is None or threat < best[0]:
-            best = threat, value, rival
-        if threat == Overlap.NONE:
+        overlap, rival = max(overlaps, key=lambda each: each[0], default=(Overlap.NONE, first))
+        if best is None or overlap < best[0]:
+            best = overlap, value, rival
+        if overlap == Overlap.NONE:
             break
     return best
 
 
-def _yields(taker: InputTarget, rival: InputTarget) -> bool:
+def _yields(target: InputTarget, rival: InputTarget) -> bool:
     return (
-        taker.threat_from(rival) == Overlap.ALWAYS and rival.threat_from(taker) < Overlap.AT_TIMES
+        target.overlap_with(rival) == Overlap.ALWAYS
+        and rival.overlap_with(target) < Overlap.AT_TIMES
     )
 
 
-def _clash(taker: InputTarget, rival: InputTarget) -> str:
-    if rival.threat_from(taker) <= Overlap.LEFTOVERS:
+def _clash(target: InputTarget, rival: InputTarget) -> str:
+    if rival.overlap_with(target) <= Overlap.LEFTOVERS:
         return f"it gets only what others leave, since each value goes first to one such as {rival}"
     cure = "Narrow that pattern, as with ^ and $" if rival.pattern else "Give that one a match="
-    if taker.role == rival.role == TargetRank.CARD:
-        cure += f', or give "{taker.name}" the higher priority'
+    if target.role == rival.role == TargetRank.CARD:
+        cure += f', or give "{target.name}" the higher priority'
     return f"each value that fits it could go to another, such as {rival}. {cure}"
 
 
-def _caveat(threat: Overlap, rival: InputTarget) -> str:
-    if threat == Overlap.LEFTOVERS:
+def _caveat(overlap: Overlap, rival: InputTarget) -> str:
+    if overlap == Overlap.LEFTOVERS:
         return f"can go to {rival}, but only when nothing ahead of that takes it"
-    if threat == Overlap.NONE:
+    if overlap == Overlap.NONE:
         return ""
     passing = {TargetRank.BLOCK: "the story waits there", TargetRank.OPTION: "that is on offer"}
     return f"can go to {rival} while {passing.get(rival.role, 'the `when` of that holds')}"
@@ -213,7 +214,7 @@ def _codes(
     codes: dict[tuple[str, str], str] = {}
     holders: dict[str, tuple[str, set[str]]] = {}
     for group, value in chain(simplest, chosen):
-        holder = value.casefold(), {taker.name.replace("nfc}", "scan}") for taker in group}
+        holder = value.casefold(), {target.name.replace("nfc}", "scan}") for target in group}
         own = [number] if (number := _number(value)) and uses[number] <= 1 else []
         wishes = chain(own, _long_codes(value))
         if (group[0].kind, value) not in codes:

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal, NamedTuple
 from zlib import crc32
 
+from kiosk.diagnostics import Diagnostic
 from kiosk.rea.definitions import (
     CardDefinition,
     DeckDefinition,
@@ -20,16 +21,39 @@ from kiosk.rea.definitions import (
     RouteDefinition,
     StateMachine,
 )
-from kiosk.rea.diagnostics import Diagnostic
 from kiosk.rea.expressions import Expression, Template
 from kiosk.rea.instructions import Anchor, Cycle, Extent, Instruction, Routine
 from kiosk.rea.source import Position
 from kiosk.rea.syntax.lexical import heading_anchors, identifier
-from kiosk.rea.usage import StoryUsage
+from kiosk.rea.syntax.nodes import Node
 from kiosk.rea.worlds import GENERATED
 
 if TYPE_CHECKING:
     from kiosk.worlds.model import World
+
+
+AssetKind = Literal["image", "audio", "video"]
+
+
+class AssetUse(NamedTuple):
+    kind: AssetKind
+    name: str
+    position: Position
+
+
+@dataclass
+class StoryUsage:
+    domains: Mapping[str, str] = field(default_factory=dict)
+    """The story's own names for `story` and its like."""
+    expressions: list[Expression] = field(default_factory=list)
+    written: set[tuple[str, ...]] = field(default_factory=set)
+    assets: list[AssetUse] = field(default_factory=list)
+    sensors: dict[str, Position] = field(default_factory=dict)
+    """Where each kind of device is required, or else first used."""
+    skipped: list[Node] = field(default_factory=list)
+    """What another reader would play, and this one does not."""
+    unknown_names: Mapping[Diagnostic, tuple[str, Iterable[str]]] = field(default_factory=dict)
+    """For a record of a name that names nothing: the name, and those that it could have been."""
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,7 @@ class CheckItem:
     value: str
     name: str
     detail: str
-    takers: tuple[InputTarget, ...] = ()
+    targets: tuple[InputTarget, ...] = ()
     """Those of a story's own label, which may take other values too."""
     area: Shape | None = None
 
@@ -56,7 +56,7 @@ def check_items(program: Program, bindings: Bindings, now: datetime) -> list[Che
         card = program.cards.get(label.name)
         detail = f"{noun(label.kind).capitalize()} {quoted(label.value)}, short code {label.code}"
         name = card_name(card) if card else label.value
-        stops.append(CheckItem(label.kind, label.value, name, detail, label.takers))
+        stops.append(CheckItem(label.kind, label.value, name, detail, label.targets))
     for name, area in Reading.start(program, 0, now).areas().items():
         detail = "Place" if area else "Place that is known only as the story runs"
         stops.append(CheckItem("location", name, spoken_name(name), detail, area=area))
@@ -144,19 +144,24 @@ class LabelCheck:
             return next((stop for stop in stops if stop.value == binding.value), None)
         values = self.bindings.bare(event.kind, event.value), event.value
         claims = (
-            (_claim(stop, taker, value), stop)
+            (_claim(stop, target, value), stop)
             for value in values
             for stop in stops
-            for taker in stop.takers
-            if taker.fits(value)
+            for target in stop.targets
+            if target.fits(value)
         )
         return max(claims, key=lambda each: each[0], default=(None, None))[1]
 
 
-def _claim(stop: CheckItem, taker: InputTarget, value: str) -> tuple[float, ...]:
+def _claim(stop: CheckItem, target: InputTarget, value: str) -> tuple[float, ...]:
     """A label's own value is that label. Any other goes where the story would send it."""
     is_own = value.casefold() == stop.value.casefold()
-    return is_own, not taker.takes_anything, taker.role, taker.card.priority if taker.card else 0
+    return (
+        is_own,
+        not target.takes_anything,
+        target.role,
+        target.card.priority if target.card else 0,
+    )
 
 
 def _stored(store: Store) -> dict[str, Any]:

@@ -5,10 +5,10 @@ import logging
 from contextlib import suppress
 
 from hardware.bus import Bus
+from kiosk.diagnostics import Diagnostic
 from kiosk.engine.commands import GroupCommand, LeaveGroup, Sync
 from kiosk.engine.group.model import Group
 from kiosk.engine.group.operations import Request
-from kiosk.rea.diagnostics import Diagnostic
 from kiosk.storage.store import Store
 from kiosk.tasks import running
 from kiosk.visit.group import GroupSeat

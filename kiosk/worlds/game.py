@@ -89,19 +89,19 @@ class Game:
         if reason := self.refusal(action):
             raise IllegalActionError(reason)
         self.state.notes = []
-        table = GameOperations(self.world, self.state)
+        operations = GameOperations(self.world, self.state)
         with suppress(GameOver):
             match action:
                 case Play():
-                    _play(table, action)
+                    _play(operations, action)
                 case Discard():
-                    _discard(table, action)
+                    _discard(operations, action)
                 case EndTurn():
-                    turns.end_turn(table)
+                    turns.end_turn(operations)
                 case ChooseBoon():
-                    _choose(table, action)
+                    _choose(operations, action)
                 case GrantBoon():
-                    _grant(table, self._boons()[action.boon])
+                    _grant(operations, self._boons()[action.boon])
 
     def _boons(self) -> dict[str, Boon]:
         return {boon.id: boon for boon in self.world.boons}
@@ -115,39 +115,39 @@ class Game:
         return "Pick your new cards first." if len(self.state.offers) >= pools.MAX_OFFERS else None
 
 
-def _play(table: GameOperations, play: Play) -> None:
-    card = table.state.held(play.card)
+def _play(operations: GameOperations, play: Play) -> None:
+    card = operations.state.held(play.card)
     assert card
-    table.note("played", card)
+    operations.note("played", card)
     if card.template.exhaust:
-        table.remove(card, "exhausted")
+        operations.remove(card, "exhausted")
     else:
-        table.state.hand.remove(card)
-        table.state.discard.append(card)
-    table.change("energy", -card.template.energy_cost)
-    table.perform(card.template.effect, EffectContext("play", play=play))
-    table.follow_up()
+        operations.state.hand.remove(card)
+        operations.state.discard.append(card)
+    operations.change("energy", -card.template.energy_cost)
+    operations.perform(card.template.effect, EffectContext("play", play=play))
+    operations.follow_up()
 
 
-def _discard(table: GameOperations, discard: Discard) -> None:
-    hazard = table.state.held(discard.card)
+def _discard(operations: GameOperations, discard: Discard) -> None:
+    hazard = operations.state.held(discard.card)
     assert hazard
-    table.remove(hazard, "discarded")
-    table.fire(hazard, "onDiscarded")
-    table.follow_up()
+    operations.remove(hazard, "discarded")
+    operations.fire(hazard, "onDiscarded")
+    operations.follow_up()
 
 
-def _choose(table: GameOperations, choice: ChooseBoon) -> None:
-    offers = table.state.offers
+def _choose(operations: GameOperations, choice: ChooseBoon) -> None:
+    offers = operations.state.offers
     offer = offers.pop(0)
     if offer.picks > 1:
         offers.insert(0, offer._replace(picks=offer.picks - 1))
-    table.add(offer.cards[choice.index], "playerDiscard" if offer.to_discard else "hand")
+    operations.add(offer.cards[choice.index], "playerDiscard" if offer.to_discard else "hand")
 
 
-def _grant(table: GameOperations, boon: Boon) -> None:
-    if boon.id not in table.state.granted:
-        table.state.granted += (boon.id,)
+def _grant(operations: GameOperations, boon: Boon) -> None:
+    if boon.id not in operations.state.granted:
+        operations.state.granted += (boon.id,)
     pools.offer(
-        table, boon.name, boon.cards, boon.offered_count, boon.choose_count, boon.to_discard
+        operations, boon.name, boon.cards, boon.offered_count, boon.choose_count, boon.to_discard
     )

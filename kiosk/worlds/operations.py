@@ -49,13 +49,13 @@ class GameOperations:
         self._depth = 0
         self.work = 0  # Roughly, in effects run. Going through many cards counts for more.
 
-    def perform(self, effect: Effect | None, cue: EffectContext) -> None:
+    def perform(self, effect: Effect | None, context: EffectContext) -> None:
         if effect is None or self._depth >= MAX_DEPTH or self.spent:
             return
         self.work += 1 + self.state.card_count() // 100
-        if effect.acts_at(cue.moment):
+        if effect.acts_at(context.moment):
             self._depth += 1
-            effect.run(self, cue)
+            effect.run(self, context)
             self._depth -= 1
 
     def fire(self, hazard: GameCard, hook: Hook) -> None:
@@ -164,11 +164,11 @@ class GameOperations:
 
     def shuffle_world_deck(self) -> None:
         self.work += len(self.state.world_deck) // 4
-        self.state.world_deck = self.state.chance.shuffled(self.state.world_deck)
+        self.state.world_deck = self.state.rng.shuffled(self.state.world_deck)
 
     def sample(self, cards: list[GameCard], count: int) -> list[GameCard]:
         """Take up to `count` cards out of the list, at random."""
-        between = self.state.chance.between
+        between = self.state.rng.between
         return [cards.pop(between(0, len(cards) - 1)) for _ in range(min(count, len(cards)))]
 
     def draw_player_cards(self, count: int) -> int:
@@ -178,7 +178,7 @@ class GameOperations:
             if not state.player_deck:
                 if not state.discard:
                     return drawn
-                state.player_deck, state.discard = state.chance.shuffled(state.discard), []
+                state.player_deck, state.discard = state.rng.shuffled(state.discard), []
                 self.note("shuffled")
             state.hand.append(state.player_deck.pop())
             self.note("drawn", state.hand[-1])

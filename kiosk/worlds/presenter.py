@@ -3,8 +3,7 @@
 from dataclasses import replace
 
 from kiosk.worlds import choices
-from kiosk.worlds.effects.base import UNPLAYABLE, Step
-from kiosk.worlds.effects.wording import sentences
+from kiosk.worlds.effects.base import UNPLAYABLE, Step, sentences
 from kiosk.worlds.keywords import CONCEALED, PERSISTENT, meaning
 from kiosk.worlds.model import Hook, Template, World
 from kiosk.worlds.state import GameCard, GameState, Note

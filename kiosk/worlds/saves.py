@@ -72,7 +72,7 @@ def dump(world: World, state: GameState) -> dict[str, Any]:
     return {
         "format": FORMAT,
         "world": world.id,
-        "chance": f"{state.chance.state:x}",
+        "chance": f"{state.rng.state:x}",
         **{name: getattr(state, name) for name in _NUMBERS},
         "hand": pile(state.hand),
         "player_deck": pile(state.player_deck),

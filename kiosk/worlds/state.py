@@ -38,7 +38,7 @@ class BoonOffer(NamedTuple):
 class GameState:
     """The top of each pile is the end of its list."""
 
-    chance: Rng
+    rng: Rng
     turn: int = 0
     act: int = 0
     hp: int = 10
@@ -67,7 +67,7 @@ class GameState:
     def copy(self) -> "GameState":
         return replace(
             self,
-            chance=Rng(self.chance.state),
+            rng=Rng(self.rng.state),
             hand=self.hand.copy(),
             player_deck=self.player_deck.copy(),
             discard=self.discard.copy(),

@@ -57,7 +57,7 @@ def test_a_card_keeps_clear_of_an_option_if_it_can():
 def test_cards_with_one_pattern_share_a_label():
     story = cards('match="^door" when story.day', 'match="^DOOR" when !story.day')
     [label] = labels_of(compiled(story))
-    assert [taker.name for taker in label.takers] == ["c0", "c1"]
+    assert [target.name for target in label.targets] == ["c0", "c1"]
 
 
 def test_a_stray_code_handler_needs_no_label_and_a_live_target_has_none():
@@ -89,4 +89,4 @@ def test_the_code_of_a_simplest_value_holds_when_a_rival_comes():
 def test_a_card_that_can_never_wake_has_no_label_and_threatens_none(head):
     found = survey(compiled(cards('match="^oak$"', head)))
     assert [(label.name, label.caveat) for label in found.labels] == [("c0", "")]
-    assert [(gap.taker.name, "mistake" in gap.why) for gap in found.gaps] == [("c1", True)]
+    assert [(gap.target.name, "mistake" in gap.why) for gap in found.gaps] == [("c1", True)]

@@ -3,7 +3,7 @@
 import pytest
 
 from kiosk.rea.diagnostics import Reporter
-from kiosk.rea.lint import review
+from kiosk.rea.lint import lint
 from kiosk.rea.lint.spelling import with_guesses
 from tests.rigs.visitor import compiled
 
@@ -12,7 +12,7 @@ MARK = " <"
 
 def reviewed(story, **options):
     program, reporter = compiled(story, **options), Reporter()
-    review(program, reporter)
+    lint(program, reporter)
     unknown = {**program.usage.unknown_names, **reporter.unknown_names}
     return with_guesses(program.diagnostics + reporter.diagnostics, unknown)
 

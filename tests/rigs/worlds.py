@@ -106,7 +106,7 @@ def world_of(starter, acts, known=(), pools=None, **fields):
 @cache
 def _read(files):
     catalogue = read(dict(files))
-    assert catalogue.worlds, [each for each in catalogue.findings if each.severity == "error"]
+    assert catalogue.worlds, [each for each in catalogue.diagnostics if each.severity == "error"]
     return catalogue.worlds["trial"]
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from kiosk.fleet.push.archive import unpack
 from kiosk.package import PackageError, open_package
-from kiosk.package.integrity import hash_of
+from kiosk.package.manifest import hash_of
 from kiosk.site.stories.last_good import LastGoodStory
 from kiosk.site.stories.text_migration import migrate_text
 from tests.rigs.live_library import Unit

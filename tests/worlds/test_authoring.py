@@ -9,7 +9,7 @@ import pytest
 
 from kiosk.authoring.worlds.new import recipe
 from kiosk.worlds.catalogue import read
-from kiosk.worlds.checks import AssetFile, review
+from kiosk.worlds.checks import AssetFile, lint
 from kiosk.worlds.model import HOOKS, CardCopies
 
 GONE = object()
@@ -64,14 +64,14 @@ def load(files):
 def findings(files, severity):
     catalogue = load(files)
     found = (
-        *catalogue.findings,
-        *review(catalogue, lambda _, k: [AssetFile(k, "picture", (600, 600))]),
+        *catalogue.diagnostics,
+        *lint(catalogue, lambda _, k: [AssetFile(k, "picture", (600, 600))]),
     )
     return [finding for finding in found if finding.severity == severity]
 
 
 def labels(files, severity):
-    return {finding.label for finding in findings(files, severity)}
+    return {finding.code.removeprefix("world/") for finding in findings(files, severity)}
 
 
 def test_the_recipe_breaks_no_rule():
@@ -226,7 +226,10 @@ def test_what_is_built_in_does_not_hide_what_a_folder_has_lost():
 
     def told(*changes):
         files = {name: json.dumps(file) for name, file in folder(*changes).items()}
-        return {(each.label, each.severity) for each in read(files, basics).findings}
+        return {
+            (each.code.removeprefix("world/"), each.severity)
+            for each in read(files, basics).diagnostics
+        }
 
     assert told(("allCards.json", GONE), ("starterDecks/starter.json", GONE)) == set()
     assert told((*SHARED, "Door", GONE)) == {("C1", "error")}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from kiosk.authoring.explore.balance import Balance
 from kiosk.authoring.explore.inspectable_reading import Coverage, Step, start_of
 from kiosk.authoring.explore.source_ref import SourceRef
-from kiosk.rea.diagnostics import Diagnostic
+from kiosk.diagnostics import Diagnostic
 from kiosk.rea.instructions import (
     Anchor,
     Break,

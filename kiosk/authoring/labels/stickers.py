@@ -33,13 +33,13 @@ class StickerPlan:
 
 def plan_labels(program: Program, bindings: Bindings = NO_BINDINGS) -> StickerPlan:
     plan, bound, found = StickerPlan(), bindings.within(program), survey(program)
-    plan.notes += [str(gap) for gap in found.gaps if gap.taker.kind == "scan"]
+    plan.notes += [str(gap) for gap in found.gaps if gap.target.kind == "scan"]
     named: list[tuple[Label, str]] = []
     for label in (label for label in found.labels if label.kind == "scan"):
         if not (card := bound.card_for("scan", label.value)):
             plan.notes += _sharing(label)
             named.append((label, _name_on(label)))
-        elif losers := [str(target) for target in label.takers if target.name != card]:
+        elif losers := [str(target) for target in label.targets if target.name != card]:
             why = f'this unit has bound {label.value} to "{card}"'
             plan.notes.append(f"No label for {', '.join(losers)}: {why}.")
     for caveat in dict.fromkeys(label.caveat for label, _ in named if label.caveat):
@@ -79,14 +79,14 @@ def _add(plan: StickerPlan, label: Label, name: str, prefix: str) -> None:
     except segno.DataOverflowError:
         plan.notes.append(f'No label for "{label.name}": its value is too long for a QR code.')
         return
-    sharers = len({str(target) for target in label.takers if target.role == TargetRank.CARD})
+    sharers = len({str(target) for target in label.targets if target.role == TargetRank.CARD})
     shared = f"Shared by {sharers} cards  ·  " if sharers > 1 else ""
     plan.stickers.append(Sticker(name, label.code, content, shared + label.value, qr))
 
 
 def _sharing(label: Label) -> Iterator[str]:
-    if len(sharers := dict.fromkeys(map(str, label.takers))) > 1:
-        cards = [target for target in label.takers if target.role == TargetRank.CARD]
+    if len(sharers := dict.fromkeys(map(str, label.targets))) > 1:
+        cards = [target for target in label.targets if target.role == TargetRank.CARD]
         how = "The scene decides"
         if len(cards) > 1:
             has_when = any(card.has_when for card in cards)
@@ -96,7 +96,7 @@ def _sharing(label: Label) -> Iterator[str]:
 
 def _name_on(label: Label) -> str:
     """Chooses a label's name. A card's comes first, as an option's may give the plot away."""
-    woken = [target for target in label.takers if target.role == TargetRank.CARD] or label.takers
+    woken = [target for target in label.targets if target.role == TargetRank.CARD] or label.targets
     names = dict.fromkeys(_name_of(target.card) for target in woken if target.card)
     return " / ".join(names) or label.value
 

@@ -2,24 +2,25 @@
 
 from functools import cache
 
+from kiosk.diagnostics import Diagnostic
 from kiosk.package.errors import MediaError, PackageError
 from kiosk.package.files import File
 from kiosk.package.pictures import open_picture
-from kiosk.package.worlds import SOUNDS, Worlds, as_diagnostic
-from kiosk.rea.diagnostics import Diagnostic
+from kiosk.package.worlds import SOUNDS, Worlds
 from kiosk.rea.input_kinds import SUPPLIED
 from kiosk.sound.decoder import check_sound
-from kiosk.worlds.catalogue.findings import Findings, quoted, suggestion
+from kiosk.text import did_you_mean
+from kiosk.worlds.catalogue.findings import Findings, quoted
 from kiosk.worlds.catalogue.layout import FileRole
-from kiosk.worlds.checks import AssetFile, review
+from kiosk.worlds.checks import AssetFile, lint
 
 
 def check_worlds(worlds: Worlds) -> list[Diagnostic]:
     inspect = cache(_inspect)
-    findings = review(
+    findings = lint(
         worlds.catalogue, lambda id, key: list(map(inspect, worlds.asset_files(id, key)))
     )
-    diagnostics = [*worlds.diagnostics, *map(as_diagnostic, findings)]
+    diagnostics = [*worlds.diagnostics, *findings]
     return sorted(
         diagnostics, key=lambda diagnostic: (diagnostic.file, diagnostic.line, diagnostic.column)
     )
@@ -33,8 +34,8 @@ def check_triggers(worlds: Worlds) -> list[Diagnostic]:
             kind = trigger.at("trigger")
             if isinstance(kind.value, str) and kind.value.lower() not in SUPPLIED:
                 message = f"No device gives an input of the kind {quoted(kind.value)}."
-                findings.warn("D2", kind, message, suggestion(kind.value, SUPPLIED))
-    return list(map(as_diagnostic, findings.all))
+                findings.warn("D2", kind, message, did_you_mean(kind.value, SUPPLIED))
+    return list(findings.all)
 
 
 def _inspect(file: File) -> AssetFile:

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from kiosk.cli.output import printable
-from kiosk.rea.diagnostics import Diagnostic
+from kiosk.diagnostics import Diagnostic, json_object
 
 Strict = Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")]
 
@@ -22,7 +22,7 @@ def show_diagnostics(
 ) -> None:
     """Prints diagnostics with their lines from `texts`, by path. Exits with 1 on an error."""
     if as_json:
-        typer.echo(json.dumps(list(map(asdict, diagnostics))))
+        typer.echo(json.dumps([asdict(each, dict_factory=json_object) for each in diagnostics]))
     else:
         _print(diagnostics, {path: text.split("\n") for path, text in texts.items()})
     failing = {"fatal", "error", "warning"} if strict else {"fatal", "error"}
@@ -37,7 +37,7 @@ def _print(diagnostics: list[Diagnostic], lines: Mapping[str, list[str]]) -> Non
         typer.echo(f"{place} {severity} {diagnostic.code} {printable(diagnostic.message)}")
         if diagnostic.line <= len(lines.get(diagnostic.file, ())):
             typer.echo(_quote(lines[diagnostic.file][diagnostic.line - 1], diagnostic.column))
-        if json_path := getattr(diagnostic, "path", "").removeprefix("$"):
+        if json_path := (diagnostic.path or "").removeprefix("$"):
             typer.echo(f"    At ${printable(json_path)}")
         typer.echo(f"    {printable(diagnostic.hint)}\n" if diagnostic.hint else "")
     counts = Counter[str](diagnostic.severity for diagnostic in diagnostics)

@@ -14,6 +14,7 @@ from rich.progress import Progress
 
 from kiosk.cli.loading import StoryPath, load_or_exit
 from kiosk.cli.output import printable
+from kiosk.diagnostics import json_object
 from kiosk.text import counted
 
 if TYPE_CHECKING:
@@ -56,7 +57,11 @@ def explore(
                 break
         progress.add_task("Looking for ways out", total=None)
         findings = exploration.findings()
-    typer.echo(json.dumps(asdict(findings)) if as_json else "\n".join(_lines(findings)))
+    typer.echo(
+        json.dumps(asdict(findings, dict_factory=json_object))
+        if as_json
+        else "\n".join(_lines(findings))
+    )
     if findings.dead_ends or any(fault.record.severity == "error" for fault in findings.faults):
         raise typer.Exit(1)
 

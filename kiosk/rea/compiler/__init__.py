@@ -11,16 +11,15 @@ from kiosk.rea.compiler.constructs.cards import check_card_properties
 from kiosk.rea.compiler.constructs.worlds import BoonPositions, add_boons
 from kiosk.rea.compiler.emitter import Compile, Context, DeferredChecks, Emitter
 from kiosk.rea.compiler.linker import index_sensors, link
-from kiosk.rea.compiler.lint import lint
 from kiosk.rea.compiler.references import check_references
 from kiosk.rea.diagnostics import Reporter
 from kiosk.rea.instructions import Chapter, Leave, Routine
-from kiosk.rea.program import About, Program
+from kiosk.rea.lint.on_compile import lint_on_compile
+from kiosk.rea.program import About, Program, StoryUsage
 from kiosk.rea.source import Position, SourceFile
 from kiosk.rea.syntax.expression_parser import DOMAINS, LEXICAL, Scope
 from kiosk.rea.syntax.nodes import Command
 from kiosk.rea.syntax.parser import parse
-from kiosk.rea.usage import StoryUsage
 
 if TYPE_CHECKING:
     from kiosk.worlds.model import World
@@ -93,7 +92,7 @@ def compile_story(
     add_boons(program, reporter, boon_positions or {})
     index_sensors(program, reporter, findings)
     check_references(program, reporter, findings)
-    lint(program, reporter, findings)
+    lint_on_compile(program, reporter, findings.whens)
     order = {file.path: index for index, file in enumerate((*parts, *deck_files, *modules))}
     program.diagnostics = sorted(
         reporter.diagnostics, key=lambda r: (order.get(r.file, -1), r.line, r.column)

@@ -17,7 +17,7 @@ from kiosk.rea.expressions import (
     terms_in,
 )
 from kiosk.rea.patterns.pattern import Pattern, PatternError, compile_pattern, trimmed
-from kiosk.rea.syntax.arguments import Attribute, Head
+from kiosk.rea.syntax.arguments import Arguments, Attribute
 from kiosk.rea.syntax.lexical import identifier
 
 Word = TypeVar("Word", bound=str)
@@ -26,20 +26,20 @@ _NUMBER = re.compile(r"\s*([-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+))\s*(%?)\s*")
 
 
 class Attributes:
-    def __init__(self, emitter: Emitter, head: Head) -> None:
+    def __init__(self, emitter: Emitter, arguments: Arguments) -> None:
         self._emitter = emitter
-        self.head = head
+        self.arguments = arguments
 
     def name(self, *keys: str) -> str | None:
-        text = self.head.text(*keys)
+        text = self.arguments.text(*keys)
         return identifier(text) if text else None
 
     def template(self, key: str) -> Template:
-        attribute = self.head.get(key)
+        attribute = self.arguments.get(key)
         return self._emitter.template(attribute.text, attribute.position) if attribute else ()
 
     def value(self, key: str) -> Expression | None:
-        attribute = self.head.get(key)
+        attribute = self.arguments.get(key)
         return attribute.value if attribute else None
 
     def flag(self, key: str) -> bool | None:
@@ -47,7 +47,7 @@ class Attributes:
         return word == "true" if word else None
 
     def word(self, key: str, allowed: tuple[Word, ...]) -> Word | None:
-        if not (attribute := self.head.get(key)):
+        if not (attribute := self.arguments.get(key)):
             return None
         word = next((word for word in allowed if word == attribute.text.lower()), None)
         if not word:
@@ -55,7 +55,7 @@ class Attributes:
         return word
 
     def number(self, key: str, default: float, least: float = -math.inf) -> float:
-        if not (attribute := self.head.get(key)):
+        if not (attribute := self.arguments.get(key)):
             return default
         match = _NUMBER.fullmatch(attribute.text)
         if match and not match[2] and least <= (number := float(match[1])) and abs(number) < 1e15:
@@ -70,10 +70,12 @@ class Attributes:
         return None if is_fixed and math.isnan(self.number(key, math.nan, least)) else value
 
     def how_many(self, key: str, default: int) -> int:
-        return EVERY_CARD if self.head.text(key) == "all" else int(self.number(key, default, 1))
+        return (
+            EVERY_CARD if self.arguments.text(key) == "all" else int(self.number(key, default, 1))
+        )
 
     def duration(self, key: str) -> Expression | None:
-        attribute = self.head.get(key)
+        attribute = self.arguments.get(key)
         text = fixed_name(attribute.value) if attribute else None
         if attribute and text is not None and seconds_in(text) is None and not text.isdigit():
             self.reject(key, attribute, "a length of time")
@@ -81,7 +83,7 @@ class Attributes:
         return self.value(key)
 
     def percentage(self, *keys: str) -> float | None:
-        if not (attribute := self.head.get(*keys)):
+        if not (attribute := self.arguments.get(*keys)):
             return None
         if not (match := _NUMBER.fullmatch(attribute.text)):
             self._emitter.reporter.add("parse/invalid-position", attribute.position, attribute.text)
@@ -91,7 +93,7 @@ class Attributes:
 
     def pattern(self, key: str) -> Pattern | None:
         """None if it is absent, and also if it is broken, which is reported."""
-        if not (attribute := self.head.get(key)):
+        if not (attribute := self.arguments.get(key)):
             return None
         term = attribute.value.term
         literal = term.value if isinstance(term, Constant) else None
@@ -109,7 +111,7 @@ class Attributes:
 
     def target(self) -> Expression | None:
         """A whole value. None if it is absent, and also if it is empty, which is reported."""
-        if not (attribute := self.head.get("target")):
+        if not (attribute := self.arguments.get("target")):
             return None
         if attribute.value.variables or not (attribute.quoted or _is_plain(attribute.value)):
             return attribute.value
@@ -119,7 +121,7 @@ class Attributes:
 
     def expression(self, *keys: str) -> Expression | None:
         """An attribute that can only be an expression, which may therefore be in quotes."""
-        if not (attribute := self.head.get(*keys)):
+        if not (attribute := self.arguments.get(*keys)):
             return None
         if attribute.expression and not attribute.quoted:
             return attribute.expression
@@ -132,13 +134,13 @@ class Attributes:
 
     def note_picture(self, key: str) -> None:
         """One whose name is worked out as the story runs cannot be looked for."""
-        attribute = self.head.get(key)
+        attribute = self.arguments.get(key)
         if attribute and not re.search(r"(?<!\\)\{", attribute.text):
             self._emitter.note_asset("image", attribute.text, attribute.position)
 
     def note_icon(self) -> None:
         """An icon may also be a symbol, or the name of one."""
-        if re.search(r"\w\.\w{3,4}$", self.head.text("icon") or ""):
+        if re.search(r"\w\.\w{3,4}$", self.arguments.text("icon") or ""):
             self.note_picture("icon")
 
     def reject(self, key: str, attribute: Attribute, expected: str) -> None:

@@ -11,15 +11,14 @@ from kiosk.rea.definitions import CardDefinition
 from kiosk.rea.diagnostics import Reporter
 from kiosk.rea.expressions import Constant, Expression, Template, Variable
 from kiosk.rea.instructions import Break, Extent, Instruction, JumpTarget, Leave, Routine, Style
-from kiosk.rea.program import Program
+from kiosk.rea.program import AssetKind, AssetUse, Program
 from kiosk.rea.source import Position, SourceFile
-from kiosk.rea.syntax.arguments import Attribute, Head, parse_head
+from kiosk.rea.syntax.arguments import Arguments, Attribute, parse_arguments
 from kiosk.rea.syntax.expression_parser import LEXICAL, ExpressionError, Scope, parse_expression
 from kiosk.rea.syntax.lexical import STRING, unquote
 from kiosk.rea.syntax.nodes import Command, Heading, Media, Node, Property
 from kiosk.rea.syntax.signatures import SIGNATURES
 from kiosk.rea.syntax.weave import JOINING_BLOCKS, Group, is_silent, weave
-from kiosk.rea.usage import AssetKind, AssetUse
 
 Compile = Callable[["Emitter", Any], object]
 
@@ -72,7 +71,7 @@ class DeferredChecks:
     """Those of buttons and verbs, which no device supplies."""
     overridden: set[str] = field(default_factory=set)
     """The presets whose default `{set}` has been met."""
-    card_heads: list[tuple[CardDefinition, Head]] = field(default_factory=list)
+    card_arguments: list[tuple[CardDefinition, Arguments]] = field(default_factory=list)
 
 
 class Emitter:
@@ -188,29 +187,35 @@ class Emitter:
         if name:
             self.program.usage.assets.append(AssetUse(kind, name, position))
 
-    def head(self, command: Command, signature: str = "", skip: int = 0) -> Head:
+    def arguments(self, command: Command, signature: str = "", skip: int = 0) -> Arguments:
         """What follows a command's name, checked against its signature or another."""
-        head = parse_head(command.rest[skip:], self.at(command.rest_offset + skip), self.here.scope)
+        arguments = parse_arguments(
+            command.rest[skip:], self.at(command.rest_offset + skip), self.here.scope
+        )
         for line in command.properties:
-            head.attributes.setdefault(line.key, self._attribute_of(line))
-        return self.checked(head, signature or command.name)
+            arguments.attributes.setdefault(line.key, self._attribute_of(line))
+        return self.checked(arguments, signature or command.name)
 
-    def checked(self, head: Head, name: str) -> Head:
-        head.fit(signature := SIGNATURES[name])
-        has_single_quotes = any(_is_in_single_quotes(each) for each in head.attributes.values())
-        for stray in () if has_single_quotes else head.leftovers[:1]:
+    def checked(self, arguments: Arguments, name: str) -> Arguments:
+        arguments.fit(signature := SIGNATURES[name])
+        has_single_quotes = any(
+            _is_in_single_quotes(each) for each in arguments.attributes.values()
+        )
+        for stray in () if has_single_quotes else arguments.leftovers[:1]:
             self.reporter.add("parse/leftover-text", stray.position, stray.text)
-        for key in () if signature.takes_properties else head.unknown:
-            position, known = head.attributes[key].position, signature.attributes
+        for key in () if signature.takes_properties else arguments.unknown:
+            position, known = arguments.attributes[key].position, signature.attributes
             self.reporter.add("parse/unknown-attribute", position, key, among=known)
-        for key in sorted(signature.unsupported.intersection(head.attributes)):
-            self.reporter.add("meta/above-conformance-level", head.attributes[key].position, key)
-        for attribute in (*head.subjects, *head.attributes.values()):
+        for key in sorted(signature.unsupported.intersection(arguments.attributes)):
+            self.reporter.add(
+                "meta/above-conformance-level", arguments.attributes[key].position, key
+            )
+        for attribute in (*arguments.subjects, *arguments.attributes.values()):
             if (value := attribute.expression) and (value.calls or value.variables):
                 self.findings.expressions.append(value)
             elif _is_in_single_quotes(attribute):
                 self.reporter.add("parse/single-quotes", attribute.position, attribute.text)
-        return head
+        return arguments
 
     def _attribute_of(self, line: Property) -> Attribute:
         value, position = line.value, self.at(line.offset)

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
-from difflib import get_close_matches
 
 from kiosk.rea.compiler.attributes import Attributes
 from kiosk.rea.compiler.emitter import Emitter
 from kiosk.rea.expressions import Constant, Expression, InfixOperation
-from kiosk.rea.syntax.arguments import Attribute, Head
+from kiosk.rea.syntax.arguments import Arguments, Attribute
 from kiosk.rea.syntax.signatures import ACTIVATIONS, VALUE_FILTERS
+from kiosk.text import closest
 
 _OTHER_WORDS = frozenset(
     """
@@ -22,22 +22,22 @@ _LIKE_A_PATTERN = re.compile(r"^\^|\$$|\\d|\.\*")
 
 
 def widening_mistake(
-    head: Head, unknown: Iterable[str], filters: Iterable[str] = VALUE_FILTERS
+    arguments: Arguments, unknown: Iterable[str], filters: Iterable[str] = VALUE_FILTERS
 ) -> Attribute | None:
     """What was meant to narrow a trigger, and does not. `filters` are the right ways to do so."""
     filters = list(filters)
-    if cut := next((each for key in filters if (each := head.get(key)) and each.is_cut), None):
+    if cut := next((each for key in filters if (each := arguments.get(key)) and each.is_cut), None):
         return cut
-    is_narrowed = not filters or bool(head.get(*filters))
-    for stray in head.leftovers[:1]:
+    is_narrowed = not filters or bool(arguments.get(*filters))
+    for stray in arguments.leftovers[:1]:
         if not is_narrowed or _is_near(stray.text.lower(), ["when"]) or stray.text == "if":
             return stray
     for key in unknown:
-        attribute, word = head.attributes[key], key.lower()
+        attribute, word = arguments.attributes[key], key.lower()
         names_value = word in _OTHER_WORDS or _is_near(word, filters)
         if not is_narrowed and (names_value or _LIKE_A_PATTERN.search(attribute.text)):
             return attribute
-        if not head.get("when") and _is_near(word, ["when"]):
+        if not arguments.get("when") and _is_near(word, ["when"]):
             return attribute
     return None
 
@@ -46,15 +46,15 @@ def is_closed_by_mistake(
     emitter: Emitter, attributes: Attributes, filters: Iterable[str] = VALUE_FILTERS
 ) -> bool:
     """For a block or a handler. It is reported."""
-    head = attributes.head
-    if mistake := widening_mistake(head, head.unknown, filters):
+    arguments = attributes.arguments
+    if mistake := widening_mistake(arguments, arguments.unknown, filters):
         emitter.reporter.add("parse/unreadable-trigger", mistake.position)
     return bool(mistake) or has_broken_filter(attributes)
 
 
 def has_broken_filter(attributes: Attributes, keys: Iterable[str] = VALUE_FILTERS) -> bool:
     """It is reported."""
-    given = (key for key in keys if attributes.head.get(key))
+    given = (key for key in keys if attributes.arguments.get(key))
     return any(not (attributes.target() if k == "target" else attributes.pattern(k)) for k in given)
 
 
@@ -76,4 +76,4 @@ def with_live_target(
 
 
 def _is_near(word: str, names: list[str]) -> bool:
-    return bool(get_close_matches(word, names, cutoff=0.7))
+    return bool(closest(word, names, cutoff=0.7))

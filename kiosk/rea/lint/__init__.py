@@ -1,18 +1,18 @@
-"""The slower checks of a compiled story. They run when an author asks, never before a reading."""
+"""Checks of a compiled story. All but `on_compile` are slow, and run only when asked for."""
 
 from kiosk.rea.diagnostics import Reporter
 from kiosk.rea.lint.decks import check_decks
 from kiosk.rea.lint.fence import check_fence
 from kiosk.rea.lint.flow import Flow
 from kiosk.rea.lint.maps import check_maps
-from kiosk.rea.lint.names import check_names
 from kiosk.rea.lint.patterns import check_plain_patterns, check_shadows
+from kiosk.rea.lint.spelling import check_names
 from kiosk.rea.lint.swipe import check_reigns
 from kiosk.rea.lint.variables import check_part_variables, check_variables
 from kiosk.rea.program import Program
 
 
-def review(program: Program, reporter: Reporter) -> None:
+def lint(program: Program, reporter: Reporter) -> None:
     check_names(program, reporter)
     check_variables(program, reporter)
     check_shadows(program, reporter)

@@ -25,22 +25,22 @@ def check_decks(flow: Flow, reporter: Reporter) -> None:
         pools = (flow.pool(deal.dealing) for deal in own if not deal.has_fallback)
         for pool in {id(pool): pool for pool in pools}.values():
             cards = set(pool)
-            takers = [
+            draws = [
                 deal
                 for deal in own
                 if (other := flow.pool(deal.dealing)) is pool or cards.issuperset(other)
             ]
-            if _lasts(pool, takers):
+            if _lasts(pool, draws):
                 continue
-            for deal, taken in demand.before(deck, takers, len(pool)):
+            for deal, taken in demand.before(deck, draws, len(pool)):
                 if taken >= len(pool) and flow.pool(deal.dealing) is pool and not deal.has_fallback:
                     reporter.add("link/deck-no-empty", deal.dealing.position, deck.id)
 
 
-def _lasts(pool: Sequence[CardDefinition], takers: Sequence[op.Deal]) -> bool:
+def _lasts(pool: Sequence[CardDefinition], draws: Sequence[op.Deal]) -> bool:
     """Whether some card always comes back. Two conditions may between them cover every case."""
     back = [card for card in pool if card.repeatable and card.play == "reusable"]
-    if not back or any(deal.dealing.to_bag for deal in takers):
+    if not back or any(deal.dealing.to_bag for deal in draws):
         return False
     has_cover = len(back) > 1 or not back[0].when
     return has_cover and len(back) > min(card.cooldown for card in back)
@@ -54,10 +54,10 @@ class _Demand:
         self._rounds: dict[FlowNode, LoopBounds] = {}
 
     def before(
-        self, deck: DeckDefinition, takers: Sequence[op.Deal], size: int
+        self, deck: DeckDefinition, draws: Sequence[op.Deal], size: int
     ) -> Iterator[tuple[op.Deal, float]]:
         """Gives nothing where it is plain that `size` cards are enough."""
-        takes = {spot: _takes(deck, deal) for deal in takers for spot in self._deals[id(deal)]}
+        takes = {spot: _takes(deck, deal) for deal in draws for spot in self._deals[id(deal)]}
         minded = {*self._minding[deck.id], *self._minding[None]}
         if any(spot.aside for spot in minded):
             return  # A side path may mind the deck at any time.

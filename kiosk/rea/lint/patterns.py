@@ -10,7 +10,7 @@ from itertools import islice
 from kiosk.rea.control_flow import offers_of
 from kiosk.rea.definitions import CardDefinition
 from kiosk.rea.diagnostics import Reporter
-from kiosk.rea.input_targets import takers_of
+from kiosk.rea.input_targets import input_targets
 from kiosk.rea.instructions import AwaitChoice
 from kiosk.rea.patterns.examples import samples
 from kiosk.rea.patterns.pattern import Pattern
@@ -32,11 +32,11 @@ _MEANT_AS_TEXT = re.compile(
 
 
 def check_plain_patterns(program: Program, reporter: Reporter) -> None:
-    for taker in takers_of(program):
-        source = taker.pattern.source if taker.pattern else ""
+    for target in input_targets(program):
+        source = target.pattern.source if target.pattern else ""
         sign = _MEANT_AS_TEXT.search(_ESCAPE_OR_CLASS.sub("0", source))
-        if sign and not re.search(r"\\[1-9]", source) and (value := next(taker.values(), None)):
-            reporter.add("link/pattern-meant-as-text", taker.position, value, sign[0])
+        if sign and not re.search(r"\\[1-9]", source) and (value := next(target.values(), None)):
+            reporter.add("link/pattern-meant-as-text", target.position, value, sign[0])
 
 
 _VALUES_TRIED = 8
@@ -67,11 +67,11 @@ def check_shadows(program: Program, reporter: Reporter) -> None:
                 alike[first_spelling.setdefault(source, claim.pattern)].append(claim)
         for same in alike.values():
             _check_repeats(same, reporter)
-        sieve = PatternSet([pattern for pattern in alike if pattern])
+        pattern_set = PatternSet([pattern for pattern in alike if pattern])
         for claim in claims:
             rivals = (
                 rival
-                for pattern in _patterns_over(claim, sieve)
+                for pattern in _patterns_over(claim, pattern_set)
                 for rival in alike.get(pattern, ())
             )
             if rival := next((rival for rival in rivals if _takes_from(rival, claim)), None):
@@ -107,13 +107,13 @@ def _condition(card: CardDefinition) -> str:
     return "".join(card.when.source.split()) if card.when else ""
 
 
-def _patterns_over(claim: _Claim, sieve: PatternSet) -> Iterator[Pattern | None]:
+def _patterns_over(claim: _Claim, pattern_set: PatternSet) -> Iterator[Pattern | None]:
     """The other patterns that fit all that it is meant for. None stands for no pattern at all."""
     values = samples(claim.pattern) if claim.pattern else iter(())
     if not (first := claim.value or next(values, None)):
         return
     own = claim.pattern and claim.pattern.source
-    if fitting := [pattern for pattern in sieve.fitting(first) if pattern.source != own]:
+    if fitting := [pattern for pattern in pattern_set.fitting(first) if pattern.source != own]:
         is_one_value = claim.value or _is_plain(claim.pattern)
         more = [] if is_one_value else list(islice(values, _VALUES_TRIED))
         yield from (pattern for pattern in fitting if all(map(pattern.search, more)))

@@ -6,7 +6,27 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 from heapq import nlargest
 
-from kiosk.rea.diagnostics import Diagnostic
+from kiosk.diagnostics import Diagnostic
+from kiosk.rea.diagnostics import Reporter
+from kiosk.rea.expressions import fixed_name
+from kiosk.rea.instructions import Transfer
+from kiosk.rea.program import Program
+from kiosk.rea.syntax.lexical import identifier
+
+
+def check_names(program: Program, reporter: Reporter) -> None:
+    anchors = {name for routine in program.routines.values() for name in routine.anchors}
+    known = dict.fromkeys(("visited", "visit_count"), ("link/unknown-anchor", anchors))
+    gifts = [fixed_name(s.item) for s in program.steps() if isinstance(s, Transfer) and s.gives]
+    if None not in gifts:  # An item whose name is worked out could be called anything.
+        known["held"] = "link/unknown-card", {*program.cards, *filter(None, gifts)}
+    for expression in program.usage.expressions:
+        for call in expression.calls:
+            if call.name in known and call.arguments and (text := fixed_name(call.arguments[0])):
+                code, names = known[call.name]
+                if (name := identifier(text).removeprefix("#")) not in names:
+                    reporter.add(code, expression.position.at_word(text), name, among=names)
+
 
 _ALIKE = 0.66
 _SHORTLIST = 20
@@ -16,7 +36,9 @@ _PARTS = re.compile(r"[./\\]")
 def with_guesses(
     diagnostics: Iterable[Diagnostic], unknown: Mapping[Diagnostic, tuple[str, Iterable[str]]]
 ) -> list[Diagnostic]:
-    guesses = {diagnostic: closest(name, known) for diagnostic, (name, known) in unknown.items()}
+    guesses = {
+        diagnostic: _closest_path(name, known) for diagnostic, (name, known) in unknown.items()
+    }
     return [
         replace(diagnostic, hint=f"Did you mean `{guess}`?")
         if (guess := guesses.get(diagnostic))
@@ -25,8 +47,8 @@ def with_guesses(
     ]
 
 
-def closest(name: str, known: Iterable[str]) -> str | None:
-    """Of thousands of names, only those that share the most pairs of letters are compared."""
+def _closest_path(name: str, known: Iterable[str]) -> str | None:
+    """The likeliest dotted name or path. Of thousands, only the nearest few are compared."""
     folded = name.casefold()
     pairs = {f" {folded} "[start : start + 2] for start in range(len(folded) + 1)}
 

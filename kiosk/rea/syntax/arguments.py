@@ -43,7 +43,7 @@ class Attribute:
 
 
 @dataclass(slots=True)
-class Head:
+class Arguments:
     subjects: list[Attribute] = field(default_factory=list)
     attributes: dict[str, Attribute] = field(default_factory=dict)
     unknown: list[str] = field(default_factory=list)
@@ -90,20 +90,22 @@ class Head:
         self.unknown = [key for key in self.attributes if key not in signature.attributes]
 
 
-def parse_head(text: str, start: Position, scope: Scope) -> Head:
-    head = Head()
+def parse_arguments(text: str, start: Position, scope: Scope) -> Arguments:
+    arguments = Arguments()
     offset = _end(_GAP, text, 0)
     while offset < len(text):
         position = Position(start.file, start.offset + offset)
         if when := _WHEN.match(text, offset):
-            head.attributes["when"], offset = _condition(text, when.end(), position, scope)
+            arguments.attributes["when"], offset = _condition(text, when.end(), position, scope)
         elif key := _KEY.match(text, offset):
-            head.attributes[identifier(key[1])], offset = _value(text, key.end(), position, scope)
+            arguments.attributes[identifier(key[1])], offset = _value(
+                text, key.end(), position, scope
+            )
         else:
             subject, offset = _value(text, offset, position, scope)
-            head.subjects.append(subject)
+            arguments.subjects.append(subject)
         offset = _end(_GAP, text, offset)
-    return head
+    return arguments
 
 
 def _value(text: str, offset: int, position: Position, scope: Scope) -> tuple[Attribute, int]:

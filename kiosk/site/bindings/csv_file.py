@@ -5,7 +5,6 @@ import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
 from pathlib import Path
 
 from kiosk.engine.bindings import Binding, Place
@@ -14,7 +13,7 @@ from kiosk.rea.patterns.pattern import folded
 from kiosk.site.bindings.names import NOUNS, card_name, noun, quoted, written
 from kiosk.site.bindings.rules import BindingError, cards_of
 from kiosk.storage.spreadsheet import Cell, to_csv, unmarked
-from kiosk.text import NotUtf8Error, decoded
+from kiosk.text import NotUtf8Error, closest, decoded
 
 MAX_BYTES = 10_000_000
 
@@ -168,8 +167,8 @@ class CsvRow:
         word = self.cells["kind"]
         if kind := self.kinds.get(_plain(word)):
             return kind
-        near = get_close_matches(_plain(word), self.kinds, n=1)
-        hint = f"Did you mean {quoted(near[0])}?" if near else "Use tag, code, phrase or place."
+        near = closest(_plain(word), self.kinds)
+        hint = f"Did you mean {quoted(near)}?" if near else "Use tag, code, phrase or place."
         raise BindingError(f"There is no kind {quoted(word)}. {hint}")
 
     def _value(self, kind: str) -> str:

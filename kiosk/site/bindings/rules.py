@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from difflib import get_close_matches
 
 from hardware.nfc.tags import is_random_uid
 from kiosk.engine.bindings import NO_BINDINGS, Binding, Place, bindable, words_in
@@ -14,6 +13,7 @@ from kiosk.rea.definitions import CardDefinition
 from kiosk.rea.limits import INPUT_BYTES
 from kiosk.rea.patterns.pattern import Pattern
 from kiosk.site.bindings.names import card_name, described, is_uid, noun, quoted
+from kiosk.text import closest
 
 LEAST_RADIUS, GREATEST_RADIUS = 5, 5000
 PHONE = (
@@ -77,8 +77,8 @@ def check_target(story: Story, cards: dict[str, CardDefinition], binding: Bindin
     if binding.card not in cards:
         if card := story.program.cards.get(binding.card):
             raise BindingError(f"The card {name} {_why_not(story, card)}, so it cannot be bound.")
-        near = get_close_matches(binding.card.lower(), cards, n=1)
-        hint = f" Did you mean {quoted(near[0])}?" if near else ""
+        near = closest(binding.card.lower(), cards)
+        hint = f" Did you mean {quoted(near)}?" if near else ""
         raise BindingError(f"The story has no card {name}.{hint}")
     is_zone = binding.kind == "location" and not binding.place
     if is_zone and binding.value not in story.program.places:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from kiosk.rea.diagnostics import Diagnostic
+from kiosk.diagnostics import Diagnostic
 from kiosk.site.installs.state import InstallError
 from kiosk.site.stories.checks import check_story
 from kiosk.site.stories.library import Edition

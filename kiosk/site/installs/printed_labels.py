@@ -93,15 +93,15 @@ def orphan_in_words(binding: Binding) -> str:
 def _labels(program: Program, site: Bindings) -> Iterator[PrintedLabel]:
     """Those of this version, and those of earlier ones that still work."""
     found = survey(program)
-    takers = {ShortCode(x.code, x.kind, x.value): [*x.takers] for x in found.labels}
+    targets = {ShortCode(x.code, x.kind, x.value): [*x.targets] for x in found.labels}
     for earlier in site.kept:
         meaning = earlier.kind, earlier.value
-        is_known = earlier not in takers and found.knows(*meaning)
+        is_known = earlier not in targets and found.knows(*meaning)
         if is_known and meaning in site.meant_by(earlier.code, program):
-            fitting = found.takers_for(*meaning)
-            takers[earlier] = [each for each in fitting if not each.takes_anything] or fitting
-    for code, its_takers in takers.items():
-        names = tuple(dict.fromkeys(taker.name for taker in its_takers))
+            fitting = found.targets_for(*meaning)
+            targets[earlier] = [each for each in fitting if not each.takes_anything] or fitting
+    for code, its_targets in targets.items():
+        names = tuple(dict.fromkeys(target.name for target in its_targets))
         yield PrintedLabel(code, () if site.find(code.kind, code.value) else names)
 
 
@@ -112,15 +112,15 @@ def _fate(label: PrintedLabel, program: Program, site: Bindings) -> str:
         return ""
     if card := site.card_for(kind, value):
         return "" if card in label.wakes else f'will go to card "{card}", to which it is bound'
-    takers = survey(program).takers_for(kind, value)
-    staying = [taker for taker in takers if taker.name in label.wakes]
+    targets = survey(program).targets_for(kind, value)
+    staying = [target for target in targets if target.name in label.wakes]
     rivals = [
         rival
-        for rival in takers
-        if rival not in staying and all(t.threat_from(rival) == Overlap.ALWAYS for t in staying)
+        for rival in targets
+        if rival not in staying and all(t.overlap_with(rival) == Overlap.ALWAYS for t in staying)
     ]
     was = " and ".join(label.wakes)
-    if not takers:
+    if not targets:
         return f"will do nothing. It was for {was}"
     if rivals:
         return f"{'may' if staying else 'will'} go to {rivals[0]}. It was for {was}"

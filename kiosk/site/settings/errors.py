@@ -3,13 +3,13 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from difflib import get_close_matches
 from typing import Any, get_args
 
 from pydantic import BaseModel, ValidationError
 from pydantic.fields import FieldInfo
 
 from kiosk.site.settings.model import SiteSettings
+from kiosk.text import closest
 
 LONGEST_QUOTE = 60
 MAY_BE_SECRET = re.compile(r"^fleet\b(?!\.name)|passw|secret|://.*@", re.IGNORECASE)
@@ -72,8 +72,8 @@ def _unknown(key: Key, allowed: Sequence[str]) -> str:
 
 
 def _suggestion(written: object, allowed: Iterable[str], form: str) -> str:
-    close = get_close_matches(str(written).lower(), list(allowed), n=1)
-    return f"Did you mean {form.format(close[0])}?" if close else ""
+    close = closest(str(written).lower(), allowed)
+    return f"Did you mean {form.format(close)}?" if close else ""
 
 
 def _rule(field: FieldInfo | None) -> str:

@@ -3,13 +3,14 @@
 import io
 from collections.abc import Iterable
 
+from kiosk.diagnostics import Diagnostic
 from kiosk.package.files import File
 from kiosk.package.limits import MAX_ASSET_BYTES
 from kiosk.package.missing_assets import Decoders, check_art
 from kiosk.package.pictures import open_picture
 from kiosk.package.story import Story
-from kiosk.rea.diagnostics import Diagnostic, Reporter
-from kiosk.rea.lint import review
+from kiosk.rea.diagnostics import Reporter
+from kiosk.rea.lint import lint
 from kiosk.rea.lint.spelling import with_guesses
 from kiosk.site.stories.smoke_test import opening_of
 from kiosk.sound import decoder
@@ -28,7 +29,7 @@ DECODERS: Decoders = {
 
 def check_story(story: Story) -> list[Diagnostic]:
     reporter = Reporter()
-    review(story.program, reporter)
+    lint(story.program, reporter)
     check_art(story, reporter, DECODERS)
     # The loader's note of a missing cover is left out: `check_art` has said it better.
     known = [

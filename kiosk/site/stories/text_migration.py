@@ -18,10 +18,9 @@ from kiosk.package.archive import list_archive
 from kiosk.package.contents import open_entry
 from kiosk.package.files import File, Listing
 from kiosk.package.folder import disk_file, list_folder, real
-from kiosk.package.integrity import check_integrity, hash_of
 from kiosk.package.limits import MAX_TEXT_BYTES
 from kiosk.package.loader import is_archive
-from kiosk.package.manifest import read_manifest
+from kiosk.package.manifest import check_integrity, hash_of, read_manifest
 from kiosk.package.text import is_binary
 from kiosk.storage.files import replacing, write_atomically
 from kiosk.text import NotUtf8Error, decoded

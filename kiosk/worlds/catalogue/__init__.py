@@ -3,16 +3,17 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from kiosk.diagnostics import Diagnostic
 from kiosk.worlds.catalogue.assembly import Source, assemble
 from kiosk.worlds.catalogue.files import WorldFiles, read_library
-from kiosk.worlds.catalogue.findings import Finding, Findings, quoted
+from kiosk.worlds.catalogue.findings import Findings, quoted
 from kiosk.worlds.catalogue.layout import BASICS, FileRole
 from kiosk.worlds.catalogue.links import Linker
 from kiosk.worlds.catalogue.reserved_names import NEVER_THEMED
 from kiosk.worlds.catalogue.templates import TemplateSource
 from kiosk.worlds.model import World
 
-__all__ = ["Catalogue", "Finding", "Source", "read"]
+__all__ = ["Catalogue", "Source", "read"]
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class Catalogue:
     worlds: Mapping[str, World]
     """Those that can be played, by cycle, difficulty and id."""
     broken: tuple[str, ...]
-    findings: tuple[Finding, ...]
+    diagnostics: tuple[Diagnostic, ...]
     sources: Mapping[str, Source]
     shared: Mapping[str, TemplateSource]
     """The templates of the shared files, whether or not a world uses them."""

@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Iterable
 
-from kiosk.worlds.catalogue.findings import Findings, quoted, suggestion
+from kiosk.text import did_you_mean
+from kiosk.worlds.catalogue.findings import Findings, quoted
 from kiosk.worlds.catalogue.located_json import JsonNode
 
 LARGEST = 9999
@@ -84,5 +85,5 @@ class FieldReader:
         known = set(known)
         absent = known - set(self.node.members)
         for key, member in self.node.members.items():
-            if key not in known and (hint := suggestion(key, absent, cutoff=0.85)):
+            if key not in known and (hint := did_you_mean(key, absent, cutoff=0.85)):
                 self._findings.warn(self._label, member, f"{quoted(key)} is ignored.", hint)

@@ -9,20 +9,13 @@ from functools import cached_property
 from typing import Any
 from unicodedata import normalize
 
+from kiosk.text import json_advice
+
 DEEPEST = 100
 
 _TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[{}\[\]]|[^\s{}\[\],:"]+', re.DOTALL)
 _UNSEEN = re.compile(r"\x1b\[[0-9;]*m|[\0-\x08\x0b-\x1f\x7f]")
 _DECODER = json.JSONDecoder(strict=False, parse_int=float)
-_COMMA = "Remove the comma after the last item."
-_ADVICE = (
-    (re.compile(r"\s*\Z"), "The file is empty, or ends too soon."),
-    (re.compile(r"/[/*]|#"), "Remove the comment: JSON has none."),
-    (re.compile("`"), "Remove the lines of backticks."),
-    (re.compile("['‘’“”„]"), 'Put names and text in straight double quotes (").'),
-    (re.compile("\xa0"), "Type a plain space in place of this no-break space."),
-    (re.compile(r",\s*[\]}]"), _COMMA),
-)
 
 
 @dataclass(frozen=True)
@@ -104,8 +97,9 @@ def parse(document: Document) -> tuple[JsonNode, list[JsonNode]]:
         _DECODER.decode(document.text)
     except json.JSONDecodeError as error:
         message = f"This is not valid JSON: {error.msg[0].lower()}{error.msg[1:]}"
-        where = JsonNode(document, error.pos)
-        raise NotJsonError(where, f"{message.removesuffix(' at')}.", _advice(error)) from error
+        where, advice = JsonNode(document, error.pos), json_advice(error)
+        hint = advice and f"{advice[0].upper()}{advice[1:]}."
+        raise NotJsonError(where, f"{message.removesuffix(' at')}.", hint) from error
     except RecursionError as error:
         raise _too_deep(JsonNode(document)) from error
     tokens, repeats = _TOKEN.finditer(document.text), list[JsonNode]()
@@ -142,13 +136,6 @@ def _scalar(token: str) -> str | float | None:
         text = normalize("NFC", value.encode(errors="replace").decode())
         return _UNSEEN.sub("", text).replace("\t", " ").replace("\xa0", " ")
     return int(value) if isinstance(value, float) and value.is_integer() else value
-
-
-def _advice(error: json.JSONDecodeError) -> str:
-    follows_a_comma = error.doc[: error.pos].rstrip().endswith(",")
-    if follows_a_comma and error.doc.startswith(("]", "}"), error.pos):
-        return _COMMA
-    return next((advice for sign, advice in _ADVICE if sign.match(error.doc, error.pos)), "")
 
 
 def _too_deep(where: JsonNode) -> NotJsonError:

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from kiosk.text import did_you_mean
 from kiosk.worlds.catalogue.fields import LARGEST, FieldReader, is_a
-from kiosk.worlds.catalogue.findings import Findings, quoted, suggestion
+from kiosk.worlds.catalogue.findings import Findings, quoted
 from kiosk.worlds.catalogue.located_json import JsonNode
 from kiosk.worlds.effects import EFFECTS, Effect, EffectError, read_effect
 from kiosk.worlds.keywords import keyword_named, parse_keyword
@@ -56,7 +57,7 @@ def read_written(node: JsonNode | None, label: str, findings: Findings) -> Effec
             rule = "C2" if problem.about == "keyword" else "C1"
             place = node.at(*problem.path)
             kind = place.get("kind") if problem.about == "kind" else None
-            hint = suggestion(str(kind.value), EFFECTS) if kind else ""
+            hint = did_you_mean(str(kind.value), EFFECTS) if kind else ""
             findings.error(rule, kind or place, _sentence(problem.message), hint)
         return None
     for place, part in written.parts():

@@ -4,17 +4,18 @@ from collections.abc import Callable
 from functools import partial
 from itertools import combinations
 
-from kiosk.worlds.catalogue import Catalogue, Finding
+from kiosk.diagnostics import Diagnostic
+from kiosk.worlds.catalogue import Catalogue
 from kiosk.worlds.catalogue.findings import Findings
 from kiosk.worlds.checks import art, colours, identity, play
 from kiosk.worlds.checks.art import AssetFile
 
-__all__ = ["AssetFile", "review"]
+__all__ = ["AssetFile", "lint"]
 
 
-def review(
+def lint(
     catalogue: Catalogue, assets_of: Callable[[str, str], list[AssetFile]]
-) -> tuple[Finding, ...]:
+) -> tuple[Diagnostic, ...]:
     """`assets_of` gives the files that a key stands for, in the world with an id."""
     findings, sources = Findings(), list(catalogue.sources.values())
     play.check_cards(catalogue.shared.values(), findings)

@@ -6,8 +6,7 @@ from typing import Literal
 from pydantic import StrictBool, StrictStr
 
 from kiosk.worlds import pools
-from kiosk.worlds.effects.base import Count, Effect, Reference
-from kiosk.worlds.effects.wording import several
+from kiosk.worlds.effects.base import Count, Effect, Reference, several
 from kiosk.worlds.model import World
 from kiosk.worlds.operations import EffectContext, GameOperations, Moment, Place
 
@@ -29,10 +28,10 @@ class _Adding(Effect):
         hazard = self.place().startswith("world")
         yield Reference("template", "template", self.template, "world" if hazard else "player")
 
-    def run(self, table: GameOperations, cue: EffectContext) -> None:
-        table.add(self.template, self.place(), cue.hazard)
+    def run(self, operations: GameOperations, context: EffectContext) -> None:
+        operations.add(self.template, self.place(), context.hazard)
 
-    def say(self, world: World, moment: Moment) -> str:
+    def describe(self, world: World, moment: Moment) -> str:
         return _WORDS[self.place()].format(world.name_of(self.template))
 
 
@@ -61,10 +60,10 @@ class AddWorldCardToDeck(_Adding):
 
 
 class AddThreatToWorldDeck(Effect):
-    def run(self, table: GameOperations, cue: EffectContext) -> None:
-        table.add(table.world.threat, "worldDrawTop", cue.hazard)
+    def run(self, operations: GameOperations, context: EffectContext) -> None:
+        operations.add(operations.world.threat, "worldDrawTop", context.hazard)
 
-    def say(self, world: World, moment: Moment) -> str:
+    def describe(self, world: World, moment: Moment) -> str:
         return _WORDS["worldDrawTop"].format(world.name_of(world.threat)) if world.threat else ""
 
 
@@ -77,11 +76,11 @@ class _FromPool(Effect):
 
 
 class GainRandomCard(_FromPool):
-    def run(self, table: GameOperations, cue: EffectContext) -> None:
-        for template in pools.roll(table, table.world.pools.get(self.set_id, ()), 1):
-            table.add(template, "playerDiscard")
+    def run(self, operations: GameOperations, context: EffectContext) -> None:
+        for template in pools.roll(operations, operations.world.pools.get(self.set_id, ()), 1):
+            operations.add(template, "playerDiscard")
 
-    def say(self, world: World, moment: Moment) -> str:
+    def describe(self, world: World, moment: Moment) -> str:
         return f"Gain a random card from {self.set_name}."
 
 
@@ -90,11 +89,16 @@ class OfferBoon(_FromPool):
     choose_count: Count
     b_to_discard: StrictBool = False
 
-    def run(self, table: GameOperations, cue: EffectContext) -> None:
-        pool = table.world.pools.get(self.set_id, ())
+    def run(self, operations: GameOperations, context: EffectContext) -> None:
+        pool = operations.world.pools.get(self.set_id, ())
         pools.offer(
-            table, self.set_name, pool, self.offered_count, self.choose_count, self.b_to_discard
+            operations,
+            self.set_name,
+            pool,
+            self.offered_count,
+            self.choose_count,
+            self.b_to_discard,
         )
 
-    def say(self, world: World, moment: Moment) -> str:
+    def describe(self, world: World, moment: Moment) -> str:
         return f"Pick {several(self.choose_count, 'new card')} from {self.set_name}."

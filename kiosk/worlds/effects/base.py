@@ -1,6 +1,6 @@
 """What every effect has, the one registry of kinds, and reading an effect from its JSON."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
@@ -22,6 +22,25 @@ from kiosk.worlds.keywords import keyword_named
 from kiosk.worlds.model import Kind, World
 from kiosk.worlds.operations import EffectContext, GameOperations, Moment
 from kiosk.worlds.state import GameCard, GameState
+
+
+def several(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
+def between(least: int, most: int, noun: str) -> str:
+    if least >= most:
+        return several(most, noun)
+    return f"{f'{least} to' if least else 'up to'} {several(most, noun)}"
+
+
+def gain(amount: int, what: str) -> str:
+    return f"{'Gain' if amount > 0 else 'Lose'} {abs(amount)} {what}." if amount else ""
+
+
+def sentences(texts: Iterable[str]) -> str:
+    return " ".join(text for text in texts if text)
+
 
 UNPLAYABLE = "This card cannot be played."
 NO_HAZARD = "There is no hazard to use it on."
@@ -55,7 +74,7 @@ class EffectFields(BaseModel):
 
 
 class Effect(EffectFields):
-    """A public subclass is a kind of effect, by its name. It needs its fields, `run` and `say`."""
+    """What a card does. A public subclass is one kind, with its fields, `run` and `describe`."""
 
     kind: ClassVar[str]
     chooses: ClassVar[bool] = False  # It does nothing where no choice can be made.
@@ -67,10 +86,10 @@ class Effect(EffectFields):
             cls.kind = kind or cls.__name__
             EFFECTS[cls.kind] = cls
 
-    def run(self, table: GameOperations, cue: EffectContext) -> None:
+    def run(self, operations: GameOperations, context: EffectContext) -> None:
         raise NotImplementedError
 
-    def say(self, world: World, moment: Moment) -> str:
+    def describe(self, world: World, moment: Moment) -> str:
         """The rules text, in whole sentences."""
         raise NotImplementedError
 
@@ -97,7 +116,7 @@ class Effect(EffectFields):
 
     def words(self, world: World, moment: Moment = "play") -> str:
         """The rules text, which is empty if it would do nothing."""
-        return self.say(world, moment) if self.acts_at(moment) else ""
+        return self.describe(world, moment) if self.acts_at(moment) else ""
 
     def clause(self, world: World, moment: Moment) -> str:
         """The same as part of one sentence, so that an "if" or an "or" plainly covers it all."""

@@ -6,8 +6,7 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, StrictStr, model_validator
 
 from kiosk.worlds.actions import Need
-from kiosk.worlds.effects.base import Count, Effect, Keyword, Number, Reference
-from kiosk.worlds.effects.wording import between, several
+from kiosk.worlds.effects.base import Count, Effect, Keyword, Number, Reference, between, several
 from kiosk.worlds.model import HOOKS, World
 from kiosk.worlds.operations import EffectContext, GameOperations, Moment
 from kiosk.worlds.state import GameCard, GameState
@@ -37,14 +36,14 @@ class FreezeCards(Effect):
     amount: Count
     duration: Count
 
-    def run(self, table: GameOperations, cue: EffectContext) -> None:
-        state = table.state
+    def run(self, operations: GameOperations, context: EffectContext) -> None:
+        state = operations.state
         unfrozen = [card for card in state.player_cards() if card.serial not in state.frozen]
-        for card in table.sample(unfrozen, self.amount if self.duration else 0):
+        for card in operations.sample(unfrozen, self.amount if self.duration else 0):
             state.frozen[card.serial] = self.duration
-            table.note("frozen", card, self.duration)
+            operations.note("frozen", card, self.duration)
 
-    def say(self, world: World, moment: Moment) -> str:
+    def describe(self, world: World, moment: Moment) -> str:
         return f"Freeze {several(self.amount, 'random card')} for {several(self.duration, 'turn')}."
 
 
@@ -59,15 +58,15 @@ class ThawCards(Effect):
         most = min(self.amount, len(frozen), affordable)
         return Need("thawed", 1, most, frozen, f"Choose {between(1, most, 'card')} to thaw.")
 
-    def run(self, table: GameOperations, cue: EffectContext) -> None:
-        state = table.state
-        for card in cue.chosen("thawed", state.hand)[: self.amount]:
+    def run(self, operations: GameOperations, context: EffectContext) -> None:
+        state = operations.state
+        for card in context.chosen("thawed", state.hand)[: self.amount]:
             if card.serial in state.frozen and state.heat >= self.heat_cost:
-                table.change("heat", -self.heat_cost)
+                operations.change("heat", -self.heat_cost)
                 del state.frozen[card.serial]
-                table.note("thawed", card)
+                operations.note("thawed", card)
 
-    def say(self, world: World, moment: Moment) -> str:
+    def describe(self, world: World, moment: Moment) -> str:
         price = f" for {self.heat_cost} Heat{' each' if self.amount > 1 else ''}"
         return f"Thaw {between(1, self.amount, 'frozen card')}{price if self.heat_cost else ''}."
 
@@ -91,30 +90,30 @@ class ApplyKeyword(Effect):
     def acts_at(self, moment: Moment) -> bool:
         return self.target != "self" or moment in HOOKS
 
-    def run(self, table: GameOperations, cue: EffectContext) -> None:
+    def run(self, operations: GameOperations, context: EffectContext) -> None:
         if self.target == "nextWorldCard":
-            queued = table.state.queued
+            queued = operations.state.queued
             queued[self.keyword] = max(1, self.value, queued.get(self.keyword, 0))
             return
-        for card in self._cards(table, cue):
-            table.mark(card, self.keyword, self.value)
+        for card in self._cards(operations, context):
+            operations.mark(card, self.keyword, self.value)
 
-    def _cards(self, table: GameOperations, cue: EffectContext) -> list[GameCard]:
-        state = table.state
+    def _cards(self, operations: GameOperations, context: EffectContext) -> list[GameCard]:
+        state = operations.state
         hazards = state.hazards()
         match self.target:
             case "hand":
                 return state.hand
             case "self":
-                return [card for card in hazards if card is cue.hazard]
+                return [card for card in hazards if card is context.hazard]
             case "randomWorldCardInHand":
-                return table.sample(hazards, 1)
+                return operations.sample(hazards, 1)
             case "firstWorldCardInHand":
                 without = [card for card in hazards if not state.has_applied(card, self.keyword)]
                 return (without or hazards)[:1]
         return [card for card in hazards if card.template.id == self.template_id][:1]
 
-    def say(self, world: World, moment: Moment) -> str:
+    def describe(self, world: World, moment: Moment) -> str:
         whom = _WHOM.get(self.target) or f"{world.name_of(self.template_id)} in your hand"
         return f"Put {self.keyword} {max(1, self.value)} on {whom}."
 
@@ -124,11 +123,15 @@ class RemoveKeyword(Effect):
     target: Literal["hand"]
     amount: Count
 
-    def run(self, table: GameOperations, cue: EffectContext) -> None:
-        cards = [card for card in table.state.hand if table.state.has_applied(card, self.keyword)]
+    def run(self, operations: GameOperations, context: EffectContext) -> None:
+        cards = [
+            card
+            for card in operations.state.hand
+            if operations.state.has_applied(card, self.keyword)
+        ]
         for card in sorted(cards, key=lambda card: card.serial)[: self.amount]:
-            table.unmark(card, self.keyword)
+            operations.unmark(card, self.keyword)
 
-    def say(self, world: World, moment: Moment) -> str:
+    def describe(self, world: World, moment: Moment) -> str:
         cards = "1 card" if self.amount == 1 else f"up to {self.amount} cards"
         return f"Take added {self.keyword} off {cards}."

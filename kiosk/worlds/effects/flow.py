@@ -5,9 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator
 
-from kiosk.worlds.effects.base import Effect, Inner, Keyword, Number, Path, Step
+from kiosk.worlds.effects.base import Effect, Inner, Keyword, Number, Path, Step, sentences
 from kiosk.worlds.effects.resources import LABELS
-from kiosk.worlds.effects.wording import sentences
 from kiosk.worlds.keywords import GUARDED
 from kiosk.worlds.model import HOOKS, World
 from kiosk.worlds.operations import EffectContext, GameOperations, Moment
@@ -59,11 +58,11 @@ class Sequence(_Group):
             whole += part
         return whole
 
-    def run(self, table: GameOperations, cue: EffectContext) -> None:
+    def run(self, operations: GameOperations, context: EffectContext) -> None:
         for step in self.steps:
-            table.perform(step, cue)
+            operations.perform(step, context)
 
-    def say(self, world: World, moment: Moment) -> str:
+    def describe(self, world: World, moment: Moment) -> str:
         return sentences([step.words(world, moment) for step in self.steps])
 
     def clause(self, world: World, moment: Moment) -> str:
@@ -82,10 +81,10 @@ class Modal(_Group):
     def plan(self, branch: int, leading: bool = True) -> list[Step] | None:
         return self.branches[branch].plan(branch) if branch < len(self.branches) else None
 
-    def run(self, table: GameOperations, cue: EffectContext) -> None:
-        table.perform(self.branches[(cue.play and cue.play.branch) or 0], cue)
+    def run(self, operations: GameOperations, context: EffectContext) -> None:
+        operations.perform(self.branches[(context.play and context.play.branch) or 0], context)
 
-    def say(self, world: World, moment: Moment) -> str:
+    def describe(self, world: World, moment: Moment) -> str:
         if moment != "play" or len(self.branches) == 1:
             return self.branches[0].words(world, moment)
         options = [branch.clause(world, moment) or "do nothing" for branch in self.branches]
@@ -95,7 +94,7 @@ class Modal(_Group):
 class _Gate(Effect):
     then: Inner
 
-    def passes(self, state: GameState, cue: EffectContext) -> bool:
+    def passes(self, state: GameState, context: EffectContext) -> bool:
         raise NotImplementedError
 
     def condition(self) -> str:
@@ -104,11 +103,13 @@ class _Gate(Effect):
     def inner(self) -> Iterator[tuple[Path, Effect]]:
         yield ("then",), self.then
 
-    def run(self, table: GameOperations, cue: EffectContext) -> None:
-        if self.passes(table.state, cue):
-            table.perform(self.then, EffectContext(_behind_gate(cue.moment), cue.hazard))
+    def run(self, operations: GameOperations, context: EffectContext) -> None:
+        if self.passes(operations.state, context):
+            operations.perform(
+                self.then, EffectContext(_behind_gate(context.moment), context.hazard)
+            )
 
-    def say(self, world: World, moment: Moment) -> str:
+    def describe(self, world: World, moment: Moment) -> str:
         then = self.then.clause(world, _behind_gate(moment))
         if isinstance(self.then, _Gate):
             return then and f"If {self.condition()} and {then.removeprefix('if ')}."
@@ -123,17 +124,21 @@ class KeywordGate(_Gate):
     def acts_at(self, moment: Moment) -> bool:
         return self.zone == "hand" or moment in HOOKS
 
-    def passes(self, state: GameState, cue: EffectContext) -> bool:
+    def passes(self, state: GameState, context: EffectContext) -> bool:
         if self.zone == "hand":
             return sum(state.carries(card, self.keyword) for card in state.hand) >= self.min
-        held = [card for card in state.hand if card is cue.hazard]
+        held = [card for card in state.hand if card is context.hazard]
         return any(state.value(card, self.keyword) >= self.min for card in held)
 
-    def run(self, table: GameOperations, cue: EffectContext) -> None:
-        if self.keyword == GUARDED and table.state.guard and self.passes(table.state, cue):
-            table.change("guard", -1)
+    def run(self, operations: GameOperations, context: EffectContext) -> None:
+        if (
+            self.keyword == GUARDED
+            and operations.state.guard
+            and self.passes(operations.state, context)
+        ):
+            operations.change("guard", -1)
         else:
-            super().run(table, cue)
+            super().run(operations, context)
 
     def condition(self) -> str:
         if self.zone == "self":
@@ -146,7 +151,7 @@ class KeywordGate(_Gate):
 class ProgressGate(_Gate):
     min: Number
 
-    def passes(self, state: GameState, cue: EffectContext) -> bool:
+    def passes(self, state: GameState, context: EffectContext) -> bool:
         return state.progress_this_turn >= self.min
 
     def condition(self) -> str:
@@ -158,7 +163,7 @@ class ResourceGate(_Gate):
     op: Literal["lte", "gte"]
     value: Number
 
-    def passes(self, state: GameState, cue: EffectContext) -> bool:
+    def passes(self, state: GameState, context: EffectContext) -> bool:
         now: int = getattr(state, _RESOURCES[self.resource])
         return now <= self.value if self.op == "lte" else now >= self.value
 
@@ -168,7 +173,7 @@ class ResourceGate(_Gate):
             return f"you have no {label}"
         return f"you have {self.value} {label} or {'less' if self.op == 'lte' else 'more'}"
 
-    def say(self, world: World, moment: Moment) -> str:
+    def describe(self, world: World, moment: Moment) -> str:
         inner = self.then
         if isinstance(inner, ResourceGate) and inner.resource == self.resource:
             bounds = {self.op: self.value, inner.op: inner.value}
@@ -176,22 +181,22 @@ class ResourceGate(_Gate):
                 then = inner.then.clause(world, _behind_gate(moment))
                 span = f"{bounds['gte']} to {bounds['lte']} {LABELS[_RESOURCES[self.resource]]}"
                 return then and f"If you have {span}, {then}."
-        return super().say(world, moment)
+        return super().describe(world, moment)
 
 
 class SurviveWorld(Effect):
     leads = False
 
-    def run(self, table: GameOperations, cue: EffectContext) -> None:
-        table.finish("survived")
+    def run(self, operations: GameOperations, context: EffectContext) -> None:
+        operations.finish("survived")
 
-    def say(self, world: World, moment: Moment) -> str:
+    def describe(self, world: World, moment: Moment) -> str:
         return "You escape and win!"
 
 
 class Nothing(Effect, kind="None"):
-    def run(self, table: GameOperations, cue: EffectContext) -> None:
+    def run(self, operations: GameOperations, context: EffectContext) -> None:
         pass
 
-    def say(self, world: World, moment: Moment) -> str:
+    def describe(self, world: World, moment: Moment) -> str:
         return ""

@@ -3,8 +3,7 @@
 from typing import Literal
 
 from kiosk.worlds.actions import Need, Sort
-from kiosk.worlds.effects.base import Count, Effect, Selection
-from kiosk.worlds.effects.wording import between, several
+from kiosk.worlds.effects.base import Count, Effect, Selection, between, several
 from kiosk.worlds.model import PANIC, World
 from kiosk.worlds.operations import EffectContext, GameOperations, Moment
 from kiosk.worlds.state import GameCard, GameState
@@ -16,22 +15,22 @@ def _need(effect: Selection, sort: Sort, cards: list[GameCard], what: str, why: 
     return Need(sort, effect.min, most, tuple(card.serial for card in cards), prompt)
 
 
-def _recall(table: GameOperations, cards: list[GameCard]) -> None:
+def _recall(operations: GameOperations, cards: list[GameCard]) -> None:
     for card in reversed(cards):
-        table.state.discard.remove(card)
-        table.state.player_deck.append(card)
-        table.note("recalled", card)
+        operations.state.discard.remove(card)
+        operations.state.player_deck.append(card)
+        operations.note("recalled", card)
 
 
 class Draw(Effect):
     player: Count = 0
     world: Count = 0
 
-    def run(self, table: GameOperations, cue: EffectContext) -> None:
-        table.draw_player_cards(self.player)
-        table.draw_hazards(self.world)
+    def run(self, operations: GameOperations, context: EffectContext) -> None:
+        operations.draw_player_cards(self.player)
+        operations.draw_hazards(self.world)
 
-    def say(self, world: World, moment: Moment) -> str:
+    def describe(self, world: World, moment: Moment) -> str:
         counts = (self.player, "card"), (self.world, "hazard")
         drawn = " and ".join(several(count, noun) for count, noun in counts if count)
         return drawn and f"Draw {drawn}."
@@ -46,12 +45,12 @@ class DiscardThenDraw(Effect):
         unfrozen = tuple(serial for serial in others if serial not in state.frozen)
         return Need("discard", 1, 1, unfrozen, "Choose a card to discard.")
 
-    def run(self, table: GameOperations, cue: EffectContext) -> None:
-        for card in cue.chosen("discard", table.state.hand):
-            table.discard(card)
-        table.draw_player_cards(self.player)
+    def run(self, operations: GameOperations, context: EffectContext) -> None:
+        for card in context.chosen("discard", operations.state.hand):
+            operations.discard(card)
+        operations.draw_player_cards(self.player)
 
-    def say(self, world: World, moment: Moment) -> str:
+    def describe(self, world: World, moment: Moment) -> str:
         return f"Discard 1 card{f' and draw {self.player}' if self.player else ''}."
 
 
@@ -59,16 +58,16 @@ class ReturnWorldCards(Selection):
     def need(self, state: GameState, card: GameCard) -> Need:
         return _need(self, "returned", state.hazards(), "hazard", "send back")
 
-    def run(self, table: GameOperations, cue: EffectContext) -> None:
-        hazards = cue.chosen("returned", table.state.hand)[: self.max]
+    def run(self, operations: GameOperations, context: EffectContext) -> None:
+        hazards = context.chosen("returned", operations.state.hand)[: self.max]
         for hazard in hazards:
-            table.state.hand.remove(hazard)
-            table.state.world_deck.append(hazard)
-            table.note("returned", hazard)
+            operations.state.hand.remove(hazard)
+            operations.state.world_deck.append(hazard)
+            operations.note("returned", hazard)
         if hazards:
-            table.shuffle_world_deck()
+            operations.shuffle_world_deck()
 
-    def say(self, world: World, moment: Moment) -> str:
+    def describe(self, world: World, moment: Moment) -> str:
         return f"Send {between(self.min, self.max, 'hazard')} back to the hazard deck."
 
 
@@ -76,10 +75,10 @@ class ReturnPlayerDiscardToTop(Selection):
     def need(self, state: GameState, card: GameCard) -> Need:
         return _need(self, "recalled", state.discard[::-1], "card", "put on top of your deck")
 
-    def run(self, table: GameOperations, cue: EffectContext) -> None:
-        _recall(table, cue.chosen("recalled", table.state.discard)[: self.max])
+    def run(self, operations: GameOperations, context: EffectContext) -> None:
+        _recall(operations, context.chosen("recalled", operations.state.discard)[: self.max])
 
-    def say(self, world: World, moment: Moment) -> str:
+    def describe(self, world: World, moment: Moment) -> str:
         return f"Pick {between(self.min, self.max, 'discard')} to put on top of your deck."
 
 
@@ -87,19 +86,19 @@ class RecallPlayerDiscard(Effect):
     count: Count = 1
     policy: Literal["latest", "lowestCost", "highestCost", "random", "panicFirst"] = "latest"
 
-    def run(self, table: GameOperations, cue: EffectContext) -> None:
-        cards = table.state.discard[::-1]
+    def run(self, operations: GameOperations, context: EffectContext) -> None:
+        cards = operations.state.discard[::-1]
         if self.policy == "random":
-            cards = table.sample(cards, self.count)
+            cards = operations.sample(cards, self.count)
         elif self.policy == "panicFirst":
             panic = next((card for card in cards if card.template.id == PANIC), None)
             cards.sort(key=lambda card: card is not panic)
         elif self.policy != "latest":
             sign = 1 if self.policy == "lowestCost" else -1
             cards.sort(key=lambda card: sign * card.template.energy_cost)
-        _recall(table, cards[: self.count])
+        _recall(operations, cards[: self.count])
 
-    def say(self, world: World, moment: Moment) -> str:
+    def describe(self, world: World, moment: Moment) -> str:
         if self.policy == "random":
             return f"Put {several(self.count, 'random discard')} on top of your deck."
         which = {"lowestCost": "cheapest", "highestCost": "costliest"}.get(self.policy, "latest")
@@ -114,11 +113,11 @@ class DestroyCardInHand(Selection):
         cards = [other for other in others if other.template.can_destroy]
         return _need(self, "destroyed", cards, "card", "destroy")
 
-    def run(self, table: GameOperations, cue: EffectContext) -> None:
-        for card in cue.chosen("destroyed", table.state.hand)[: self.max]:
-            table.remove(card, "destroyed")
+    def run(self, operations: GameOperations, context: EffectContext) -> None:
+        for card in context.chosen("destroyed", operations.state.hand)[: self.max]:
+            operations.remove(card, "destroyed")
 
-    def say(self, world: World, moment: Moment) -> str:
+    def describe(self, world: World, moment: Moment) -> str:
         return f"Destroy {between(self.min, self.max, 'other card')} in your hand."
 
 
@@ -130,12 +129,12 @@ class ExileTopWorldCards(Effect):
             return None
         return "The hazard deck has nothing to remove."
 
-    def run(self, table: GameOperations, cue: EffectContext) -> None:
-        deck = table.state.world_deck
+    def run(self, operations: GameOperations, context: EffectContext) -> None:
+        deck = operations.state.world_deck
         for card in [card for card in reversed(deck) if card.template.can_exile][: self.amount]:
-            table.remove(card, "exiled", deck)
+            operations.remove(card, "exiled", deck)
 
-    def say(self, world: World, moment: Moment) -> str:
+    def describe(self, world: World, moment: Moment) -> str:
         cards = "card" if self.amount == 1 else f"{self.amount} cards"
         return f"Remove the top {cards} of the hazard deck."
 
@@ -146,9 +145,9 @@ class DestroySelf(Effect):
     def acts_at(self, moment: Moment) -> bool:
         return moment == "onEndOfTurn"
 
-    def run(self, table: GameOperations, cue: EffectContext) -> None:
-        if cue.hazard and cue.hazard in table.state.hand:
-            table.remove(cue.hazard, "destroyed")
+    def run(self, operations: GameOperations, context: EffectContext) -> None:
+        if context.hazard and context.hazard in operations.state.hand:
+            operations.remove(context.hazard, "destroyed")
 
-    def say(self, world: World, moment: Moment) -> str:
+    def describe(self, world: World, moment: Moment) -> str:
         return "This card goes away."

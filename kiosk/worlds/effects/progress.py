@@ -6,8 +6,7 @@ from typing import Literal
 from pydantic import model_validator
 
 from kiosk.worlds.actions import Need
-from kiosk.worlds.effects.base import NO_HAZARD, Effect, EffectFields, Keyword, Number
-from kiosk.worlds.effects.wording import gain
+from kiosk.worlds.effects.base import NO_HAZARD, Effect, EffectFields, Keyword, Number, gain
 from kiosk.worlds.model import World
 from kiosk.worlds.operations import EffectContext, GameOperations, Moment
 from kiosk.worlds.state import GameCard, GameState
@@ -77,16 +76,18 @@ class _Aimed(Effect):
         targets = tuple(hazard.serial for hazard in seen if self.reaches(state, hazard))
         return Need("target", 1, 1, targets, "Choose a hazard.")
 
-    def run(self, table: GameOperations, cue: EffectContext) -> None:
-        for hazard in cue.chosen("target", table.state.hand):
-            table.advance(hazard, self.strength(table.state, hazard, table.state.hand))
+    def run(self, operations: GameOperations, context: EffectContext) -> None:
+        for hazard in context.chosen("target", operations.state.hand):
+            operations.advance(
+                hazard, self.strength(operations.state, hazard, operations.state.hand)
+            )
 
 
 class DealProgress(_Aimed, _WithBonus):
     def reaches(self, state: GameState, hazard: GameCard) -> bool:
         return self.base != 0 or not self.bonus or state.carries(hazard, self.bonus.tag)
 
-    def say(self, world: World, moment: Moment) -> str:
+    def describe(self, world: World, moment: Moment) -> str:
         return self.progress_to("one")
 
 
@@ -94,7 +95,7 @@ class DealProgressScaled(_Aimed, _Scaled):
     def strength(self, state: GameState, hazard: GameCard, hand: Sequence[GameCard]) -> int:
         return self.total(state, hand)
 
-    def say(self, world: World, moment: Moment) -> str:
+    def describe(self, world: World, moment: Moment) -> str:
         if self.base == 0:
             return f"Add {self.amount} progress to one hazard {self.per}."
         return f"Add {self.base} progress to one hazard, {self.scaling()}."
@@ -104,31 +105,31 @@ class DealProgressAll(_WithBonus):
     def obstacle(self, state: GameState) -> str | None:
         return None if state.hazards() else NO_HAZARD
 
-    def run(self, table: GameOperations, cue: EffectContext) -> None:
-        state = table.state
+    def run(self, operations: GameOperations, context: EffectContext) -> None:
+        state = operations.state
         for hazard in state.hazards():
-            if not table.spent and hazard in state.hand:
-                table.advance(hazard, self.strength(state, hazard, state.hand))
+            if not operations.spent and hazard in state.hand:
+                operations.advance(hazard, self.strength(state, hazard, state.hand))
 
-    def say(self, world: World, moment: Moment) -> str:
+    def describe(self, world: World, moment: Moment) -> str:
         return self.progress_to("every")
 
 
 class Damage(Effect):
     amount: Number
 
-    def run(self, table: GameOperations, cue: EffectContext) -> None:
-        table.change("hp", -self.amount)
+    def run(self, operations: GameOperations, context: EffectContext) -> None:
+        operations.change("hp", -self.amount)
 
-    def say(self, world: World, moment: Moment) -> str:
+    def describe(self, world: World, moment: Moment) -> str:
         return gain(-self.amount, "health")
 
 
 class DamageScaled(_Scaled):
-    def run(self, table: GameOperations, cue: EffectContext) -> None:
-        table.change("hp", -self.total(table.state, table.state.hand))
+    def run(self, operations: GameOperations, context: EffectContext) -> None:
+        operations.change("hp", -self.total(operations.state, operations.state.hand))
 
-    def say(self, world: World, moment: Moment) -> str:
+    def describe(self, world: World, moment: Moment) -> str:
         if self.base == 0:
             return f"Lose {self.amount} health {self.per}."
         return f"Lose {self.base} health, {self.scaling()}."

@@ -2,8 +2,7 @@
 
 from typing import ClassVar
 
-from kiosk.worlds.effects.base import Effect, Number
-from kiosk.worlds.effects.wording import gain, several
+from kiosk.worlds.effects.base import Effect, Number, gain, several
 from kiosk.worlds.model import World
 from kiosk.worlds.operations import EffectContext, GameOperations, Moment
 from kiosk.worlds.state import Resource
@@ -22,10 +21,10 @@ class _Gain(Effect):
     resource: ClassVar[Resource]
     amount: Number
 
-    def run(self, table: GameOperations, cue: EffectContext) -> None:
-        table.change(self.resource, self.amount)
+    def run(self, operations: GameOperations, context: EffectContext) -> None:
+        operations.change(self.resource, self.amount)
 
-    def say(self, world: World, moment: Moment) -> str:
+    def describe(self, world: World, moment: Moment) -> str:
         return gain(self.amount, LABELS[self.resource])
 
 
@@ -57,7 +56,7 @@ class ForceDestroy(_Gain):
     resource = "pending_destroys"
     leads = False
 
-    def say(self, world: World, moment: Moment) -> str:
+    def describe(self, world: World, moment: Moment) -> str:
         if self.amount <= 0:
             return ""
         return f"Lose {several(self.amount, 'random card')} from your next hand for good."

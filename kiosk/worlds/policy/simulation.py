@@ -5,11 +5,31 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from kiosk.worlds.actions import EndTurn
+from kiosk.worlds.actions import Action, ChooseBoon, Discard, EndTurn, Need, Play
 from kiosk.worlds.game import Game
 from kiosk.worlds.model import World
 from kiosk.worlds.policy.reference import ReferencePolicy
 from kiosk.worlds.rng import Rng
+
+
+def random_action(game: Game, rng: Rng) -> Action:
+    """For a game that is not over. Every legal action of the player's can come up."""
+    state = game.state
+    if state.offers:
+        return ChooseBoon(rng.between(0, len(state.offers[0].cards) - 1))
+    actions: list[Action] = [EndTurn()]
+    actions += [Discard(card.serial) for card in state.hazards() if card.template.discardable]
+    for card in state.player_cards():
+        for way in game.ways(card):
+            if way.why_not is None:
+                picks = {need.sort: _pick(need, rng) for need in way.needs}
+                actions.append(Play.of(card.serial, way.branch, picks))
+    return actions[rng.between(0, len(actions) - 1)]
+
+
+def _pick(need: Need, rng: Rng) -> tuple[int, ...]:
+    return tuple(rng.shuffled(need.candidates)[: rng.between(need.least, need.most)])
+
 
 MAX_ACTIONS = 500
 UNFINISHED = "unfinished"

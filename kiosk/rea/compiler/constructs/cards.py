@@ -1,6 +1,5 @@
 """Compiles the definitions of decks, cards and sets, with what is printed on a card."""
 
-from difflib import get_close_matches
 from functools import lru_cache
 
 from kiosk.rea.compiler.attributes import Attributes
@@ -23,6 +22,7 @@ from kiosk.rea.syntax.arguments import Attribute
 from kiosk.rea.syntax.lexical import split_tags
 from kiosk.rea.syntax.nodes import Command
 from kiosk.rea.syntax.signatures import ACTIVATIONS, SIGNATURES
+from kiosk.text import closest
 
 _POLICIES: tuple[Policy, ...] = ("reusable", "exhausted", "consumed")
 _NOT_PROPERTIES = frozenset({"when", "require", "match", "mark", *ACTIVATIONS})
@@ -32,13 +32,13 @@ _ALWAYS_TEXT = frozenset({"name", "title", "description", "image", "blink"})
 def _define(emitter: Emitter, command: Command) -> None:
     own = " ".join((command.name, *command.rest.replace(",", " ").split()[:1]))
     usual = "storylet" if command.name == "storylet" else "define card"
-    head = emitter.head(command, own if own in SIGNATURES else usual)
-    kind = "card" if command.name == "storylet" else head.take_name()
-    name = head.take_name()
+    arguments = emitter.arguments(command, own if own in SIGNATURES else usual)
+    kind = "card" if command.name == "storylet" else arguments.take_name()
+    name = arguments.take_name()
     if not (kind and name):
         emitter.report("parse/missing-attribute", command.offset, command.name, "a name")
         return
-    attributes = Attributes(emitter, head)
+    attributes = Attributes(emitter, arguments)
     attributes.note_picture("back" if kind == "deck" else "image")
     attributes.note_icon()
     if kind == "character":
@@ -73,7 +73,7 @@ def _deck(emitter: Emitter, command: Command, name: str, attributes: Attributes)
     deck.description = attributes.template("description")
     deck.back = attributes.template("back")
     deck.scope = attributes.word("scope", ("reader", "group")) or "reader"
-    keeps_cards = attributes.head.text("reclaim") == "never"
+    keeps_cards = attributes.arguments.text("reclaim") == "never"
     deck.reclaim = None if keeps_cards else attributes.number("reclaim", 30, least=0)
     deck.play = attributes.word("play", _POLICIES)
     deck.repeatable = bool(attributes.flag("repeatable"))
@@ -106,10 +106,10 @@ def _card(emitter: Emitter, command: Command, kind: str, name: str, attributes: 
         body.card, body.hook_subject = card, ("card", name)
         _read_selection(card, attributes)
         _read_trigger(emitter, card, attributes)
-        emitter.findings.card_heads.append((card, attributes.head))
-        if mark := attributes.head.get("mark"):
+        emitter.findings.card_arguments.append((card, attributes.arguments))
+        if mark := attributes.arguments.get("mark"):
             emitter.reporter.add("meta/above-conformance-level", mark.position, "A drawn mark")
-        for key, attribute in attributes.head.attributes.items():
+        for key, attribute in attributes.arguments.attributes.items():
             if key not in _NOT_PROPERTIES:
                 card.properties[key] = _property(emitter, key, attribute)
         emitter.emit_stop(BeginCard(name), "begin")
@@ -125,10 +125,10 @@ def _read_selection(card: CardDefinition, attributes: Attributes) -> None:
     card.when = attributes.when()
     card.priority = attributes.number("priority", 0)
     # Sets of the author's may well give their things a `weight`, in any unit they like.
-    if card.set == "card" or card.deck or attributes.head.get("trigger"):
+    if card.set == "card" or card.deck or attributes.arguments.get("trigger"):
         card.weight = attributes.number("weight", 1, least=0)
     card.cooldown = int(attributes.number("cooldown", 0, least=0))
-    card.tags = split_tags(attributes.head.text("tags") or "")
+    card.tags = split_tags(attributes.arguments.text("tags") or "")
     card.mandatory = bool(attributes.flag("mandatory"))
     card.alone = bool(attributes.flag("alone"))
     card.role = attributes.name("role")
@@ -138,7 +138,7 @@ def _read_selection(card: CardDefinition, attributes: Attributes) -> None:
 def _read_trigger(emitter: Emitter, card: CardDefinition, attributes: Attributes) -> None:
     """On a card with no trigger, or with a `match`, `target` and `pattern` are only properties."""
     card.trigger = (attributes.name("trigger") or "").lower() or None
-    has_only_match = attributes.head.get("match") or not card.trigger
+    has_only_match = attributes.arguments.get("match") or not card.trigger
     keys = ("match",) if has_only_match else ("pattern", "target")
     target = attributes.target() if "target" in keys else None
     card.match = compile_target(t) if (t := fixed_name(target)) else attributes.pattern(keys[0])
@@ -155,18 +155,18 @@ def check_card_properties(reporter: Reporter, findings: DeferredChecks) -> None:
     paths = (variable.path for each in findings.expressions for variable in each.variables)
     read = {path[2:4] for path in paths if path[:2] == ("story", "card")}
     names_read, known = {each[-1] for each in read if each}, SIGNATURES["define card"].attributes
-    for card, head in findings.card_heads:
-        for key in head.unknown:
+    for card, arguments in findings.card_arguments:
+        for key in arguments.unknown:
             if key not in names_read and _is_misspelling(key, known):
-                position = head.attributes[key].position
+                position = arguments.attributes[key].position
                 reporter.add("parse/unknown-attribute", position, key, among=known)
-        unread = [key for key in head.unknown if (card.id, key) not in read]
-        unread += [kind for kind in ACTIVATIONS if kind == card.trigger and head.get(kind)]
-        if card.trigger and not card.deck and (mistake := widening_mistake(head, unread)):
+        unread = [key for key in arguments.unknown if (card.id, key) not in read]
+        unread += [kind for kind in ACTIVATIONS if kind == card.trigger and arguments.get(kind)]
+        if card.trigger and not card.deck and (mistake := widening_mistake(arguments, unread)):
             reporter.add("parse/unreadable-trigger", mistake.position)
             card.shut()
-        for kind in [kind for kind in card.activations if head.attributes[kind].is_cut]:
-            reporter.add("parse/unreadable-trigger", head.attributes[kind].position)
+        for kind in [kind for kind in card.activations if arguments.attributes[kind].is_cut]:
+            reporter.add("parse/unreadable-trigger", arguments.attributes[kind].position)
             del card.activations[kind]
 
 
@@ -174,7 +174,7 @@ def check_card_properties(reporter: Reporter, findings: DeferredChecks) -> None:
 def _is_misspelling(key: str, known: frozenset[str]) -> bool:
     """A slip seldom changes the first letter, and `height` is no slip for `weight`."""
     alike = [name for name in known if name[0] == key[0].lower()]
-    return key == "repeat" or bool(get_close_matches(key.lower(), alike, cutoff=0.75))
+    return key == "repeat" or bool(closest(key.lower(), alike, cutoff=0.75))
 
 
 def _property(emitter: Emitter, key: str, attribute: Attribute) -> Template | Expression:
@@ -193,14 +193,14 @@ def _printed_on_card(emitter: Emitter, command: Command) -> None:
         return
     if emitter.here.conditionals:
         emitter.report("parse/conditional-card-part", command.offset, command.name)
-    attributes = Attributes(emitter, emitter.head(command))
+    attributes = Attributes(emitter, emitter.arguments(command))
     if command.name == "detail":
         card.detail.append(emitter.fragment(command.body, command.offset))
         return
     point = attributes.percentage("vertical", "at"), attributes.percentage("horizontal", "x")
     if command.name == "face":
         card.faces.append(FaceDefinition(emitter.fragment(command.body, command.offset), *point))
-    elif attributes.head.text("image"):
+    elif attributes.arguments.text("image"):
         attributes.note_picture("image")
         width = attributes.percentage("width", "size")
         card.layers.append(

@@ -113,7 +113,7 @@ def _split_before(before: list[nodes.Node]) -> tuple[list[nodes.Node], list[node
 
 
 def _menu(emitter: Emitter, command: nodes.Command) -> None:
-    attributes = Attributes(emitter, emitter.head(command))
+    attributes = Attributes(emitter, emitter.arguments(command))
     select = attributes.value("select") or Expression(Constant(1), emitter.at(command.offset))
     woven = weave(command.body or [])
     for index, node in enumerate(woven):
@@ -126,7 +126,7 @@ def _menu(emitter: Emitter, command: nodes.Command) -> None:
 
 
 def _input(emitter: Emitter, command: nodes.Command) -> None:
-    attributes = Attributes(emitter, emitter.head(command))
+    attributes = Attributes(emitter, emitter.arguments(command))
     ask = op.Ask(
         attributes.word("type", ("text", "number", "action")) or "text",
         emitter.at(command.offset),
@@ -135,7 +135,7 @@ def _input(emitter: Emitter, command: nodes.Command) -> None:
         most=attributes.live_number("max"),
     )
     if ask.type != "action":
-        if not (name := attributes.head.get("name")):
+        if not (name := attributes.arguments.get("name")):
             emitter.report("parse/missing-attribute", command.offset, "input", "name")
             return
         ask.target = emitter.writable(name.text, name.position)
@@ -145,7 +145,7 @@ def _input(emitter: Emitter, command: nodes.Command) -> None:
 
 
 def _undo(emitter: Emitter, command: nodes.Command) -> None:
-    enabled = Attributes(emitter, emitter.head(command)).flag("enabled")
+    enabled = Attributes(emitter, emitter.arguments(command)).flag("enabled")
     emitter.emit(op.SetSwitch("undo", enabled is not False, lock=emitter.here.lock))
 
 

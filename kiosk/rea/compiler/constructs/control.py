@@ -100,14 +100,16 @@ def common_attributes(emitter: Emitter, command: nodes.Command) -> Iterator[None
 
 def _if(emitter: Emitter, command: nodes.Command, compile_arm: CompileArm) -> None:
     done = op.JumpTarget()
-    for head, body in _arms(emitter, command, ("else", "elseif")):
-        source = re.sub(r"^\s*if\b", "", head.rest) if head.name == "else" else head.rest
+    for arguments, body in _arms(emitter, command, ("else", "elseif")):
+        source = (
+            re.sub(r"^\s*if\b", "", arguments.rest) if arguments.name == "else" else arguments.rest
+        )
         next_arm = op.JumpTarget()
-        if head.name != "else" or head.rest.strip():
+        if arguments.name != "else" or arguments.rest.strip():
             emitter.emit(
-                op.JumpUnless(emitter.expression(source, emitter.at(head.offset)), next_arm)
+                op.JumpUnless(emitter.expression(source, emitter.at(arguments.offset)), next_arm)
             )
-        count_execution(emitter, head)
+        count_execution(emitter, arguments)
         compile_arm(body, None)
         emitter.emit(op.Jump(done))
         emitter.place(next_arm)
@@ -127,11 +129,11 @@ def _switch(emitter: Emitter, command: nodes.Command, compile_arm: CompileArm) -
     done = op.JumpTarget()
     branches = [(op.JumpTarget(), *arm) for arm in _arms(emitter, command, ("case", "default"))[1:]]
     cases = tuple(
-        (emitter.expression(head.rest, emitter.at(head.offset)), label)
-        for label, head, _ in branches
-        if head.name == "case"
+        (emitter.expression(arguments.rest, emitter.at(arguments.offset)), label)
+        for label, arguments, _ in branches
+        if arguments.name == "case"
     )
-    default = next((label for label, head, _ in branches if head.name == "default"), done)
+    default = next((label for label, arguments, _ in branches if arguments.name == "default"), done)
     subject = emitter.expression(command.rest, emitter.at(command.offset))
     emitter.emit(op.Switch(subject, cases, default))
     for label, _, body in branches:
@@ -142,7 +144,7 @@ def _switch(emitter: Emitter, command: nodes.Command, compile_arm: CompileArm) -
 
 
 def _once(emitter: Emitter, command: nodes.Command, compile_arm: CompileArm) -> None:
-    emitter.head(command)
+    emitter.arguments(command)
     (_, first), *later = _arms(emitter, command, ("then",))
     once = op.Once(emitter.key("once"), op.JumpTarget(), opens_with_choice(first))
     done = op.JumpTarget()
@@ -160,11 +162,11 @@ def _arms(
 ) -> list[tuple[nodes.Command, list[nodes.Node]]]:
     first, *rest = arms(block)
     kept = [first]
-    for head, body in rest:
-        if head.name in separators:
-            kept.append((head, body))
+    for arguments, body in rest:
+        if arguments.name in separators:
+            kept.append((arguments, body))
         else:
-            emitter.report("parse/reserved-word-misuse", head.offset, head.name)
+            emitter.report("parse/reserved-word-misuse", arguments.offset, arguments.name)
             kept[-1][1].extend(body)
     return kept
 

@@ -8,7 +8,7 @@ from kiosk.rea.compiler.constructs.control import return_value
 from kiosk.rea.compiler.emitter import Compile, Emitter
 from kiosk.rea.definitions import COINS
 from kiosk.rea.expressions import Constant, Expression, fixed_name
-from kiosk.rea.syntax.arguments import Head
+from kiosk.rea.syntax.arguments import Arguments
 from kiosk.rea.syntax.nodes import Command, Node
 
 _RATIOS = ("silver_per_gold", "bronze_per_silver")
@@ -16,17 +16,17 @@ _PUTS_BACK = re.compile(r"\s*(card|deck)(\s*)=")
 
 
 def _draw_or_play(emitter: Emitter, command: Command) -> None:
-    head = emitter.head(command)
-    card = head.get("card") or (None if head.get("deck") else head.take_subject())
-    if not (card or head.get("deck")):
+    arguments = emitter.arguments(command)
+    card = arguments.get("card") or (None if arguments.get("deck") else arguments.take_subject())
+    if not (card or arguments.get("deck")):
         emitter.report("parse/missing-attribute", command.offset, command.name, "deck or card")
         return
-    attributes = Attributes(emitter, head)
+    attributes = Attributes(emitter, arguments)
     dealing = op.Dealing(
         emitter.local_key("hand"),
         emitter.at(command.offset),
         to_bag=command.name == "draw",
-        deck=named(head.get("deck")),
+        deck=named(arguments.get("deck")),
         card=named(card),
         count=_quantity(attributes, "count"),
         deal=_quantity(attributes, "deal"),
@@ -42,7 +42,7 @@ def _draw_or_play(emitter: Emitter, command: Command) -> None:
 
 def _older_deck(emitter: Emitter, command: Command) -> None:
     """`{deck from=TAG}` deals from the cards of no deck."""
-    attributes = Attributes(emitter, emitter.head(command))
+    attributes = Attributes(emitter, emitter.arguments(command))
     dealing = op.Dealing(emitter.local_key("hand"), emitter.at(command.offset), to_bag=False)
     dealing.tags, dealing.deal = attributes.value("from"), _quantity(attributes, "max")
     _deal(emitter, dealing, command.body or [])
@@ -59,7 +59,7 @@ def _deal(emitter: Emitter, dealing: op.Dealing, body: list[Node]) -> None:
     emitter.emit(op.Jump(done))
     emitter.place(empty)
     for fallback in fallbacks:
-        emitter.head(fallback)
+        emitter.arguments(fallback)
         emitter.body(fallback.body)
     emitter.place(done)
 
@@ -73,28 +73,30 @@ def _return(emitter: Emitter, command: Command) -> None:
     match = _PUTS_BACK.match(command.rest)
     compares_parameter = match and match[2] and match[1] in emitter.here.scope.parameters
     if match and not compares_parameter:
-        head = emitter.head(command, "return card")
-        emitter.emit_stop(op.PutBack(named(head.get("card")), named(head.get("deck"))), "return")
+        arguments = emitter.arguments(command, "return card")
+        emitter.emit_stop(
+            op.PutBack(named(arguments.get("card")), named(arguments.get("deck"))), "return"
+        )
     else:
         return_value(emitter, command)
 
 
 def _transfer(emitter: Emitter, command: Command) -> None:
-    head = emitter.head(command)
-    item = named(head.get("item", "card") or head.take_subject())
-    attributes = Attributes(emitter, head)
+    arguments = emitter.arguments(command)
+    item = named(arguments.get("item", "card") or arguments.take_subject())
+    attributes = Attributes(emitter, arguments)
     if not item:
         emitter.report("parse/missing-attribute", command.offset, command.name, "an item")
-    elif head.subjects:
-        attributes.reject("a count", head.subjects[0], "written count=N")
+    elif arguments.subjects:
+        attributes.reject("a count", arguments.subjects[0], "written count=N")
     else:
         transfer = op.Transfer(command.name == "give", item, _quantity(attributes, "count"))
         emitter.emit_stop(transfer, "item")
 
 
 def _pay(emitter: Emitter, command: Command) -> None:
-    head = _with_pairs(emitter.head(command))
-    attributes = Attributes(emitter, head)
+    arguments = _with_pairs(emitter.arguments(command))
+    attributes = Attributes(emitter, arguments)
     amounts = {coin: amount for coin in COINS if (amount := _quantity(attributes, coin))}
     if amounts:
         emitter.emit(op.Pay(command.name == "earn", amounts, emitter.at(command.offset)))
@@ -102,15 +104,15 @@ def _pay(emitter: Emitter, command: Command) -> None:
         emitter.report("parse/missing-attribute", command.offset, command.name, " or ".join(COINS))
 
 
-def _with_pairs(head: Head) -> Head:
+def _with_pairs(arguments: Arguments) -> Arguments:
     """Reads `gold 5` as `gold=5`."""
-    for coin, amount in zip(head.subjects[::2], head.subjects[1::2], strict=False):
-        head.attributes.setdefault(coin.text, amount)
-    return head
+    for coin, amount in zip(arguments.subjects[::2], arguments.subjects[1::2], strict=False):
+        arguments.attributes.setdefault(coin.text, amount)
+    return arguments
 
 
 def _coins(emitter: Emitter, command: Command) -> None:
-    attributes = Attributes(emitter, emitter.head(command))
+    attributes = Attributes(emitter, emitter.arguments(command))
     names = {coin: name for coin in COINS if (name := attributes.value(coin))}
     ratios = {key: ratio for key in _RATIOS if (ratio := _quantity(attributes, key))}
     emitter.emit(op.SetCoinage(names | ratios))

@@ -36,7 +36,7 @@ def _other_arms(emitter: Emitter, command: Command, start: op.JumpTarget) -> Non
 
 
 def _ballot(emitter: Emitter, command: Command) -> None:
-    timeout = Attributes(emitter, emitter.head(command)).duration("timeout")
+    timeout = Attributes(emitter, emitter.arguments(command)).duration("timeout")
     extent = _extent(emitter, command)
     meet = op.Meet(
         extent, timeout, op.JumpTarget(), False, "vote" if command.name == "vote" else "race"
@@ -47,7 +47,7 @@ def _ballot(emitter: Emitter, command: Command) -> None:
 
 
 def _exclusive(emitter: Emitter, command: Command) -> None:
-    step = op.Exclusive(_extent(emitter, command), named(emitter.head(command).get("action")))
+    step = op.Exclusive(_extent(emitter, command), named(emitter.arguments(command).get("action")))
     _first_arm(emitter, command, step)
     code, start = emitter.here.routine.code, step.extent.start.index
     if len(arms(command)) == 1 and _only_updates(code[start:]):
@@ -69,7 +69,7 @@ def _only_updates(code: list[op.Instruction]) -> bool:
 
 
 def _tell(emitter: Emitter, command: Command) -> None:
-    to = Attributes(emitter, emitter.head(command)).value("to")
+    to = Attributes(emitter, emitter.arguments(command)).value("to")
     emitter.program.usage.skipped += [node for _, arm in arms(command)[1:] for node in arm]
     _first_arm(emitter, command, op.Tell(_extent(emitter, command), to))
 

@@ -9,7 +9,7 @@ from kiosk.rea.syntax.weave import arms
 
 def _alone(emitter: Emitter, command: Command) -> None:
     """Every reader reads every thread, in turn."""
-    emitter.head(command)
+    emitter.arguments(command)
     emitter.report("env/solo-degradation", command.offset, command.name)
     emitter.program.usage.skipped += [node for _, arm in arms(command)[1:] for node in arm]
     outer, emitter.here.together = emitter.here.together, command.name
@@ -18,14 +18,16 @@ def _alone(emitter: Emitter, command: Command) -> None:
 
 
 def _unseen(emitter: Emitter, command: Command) -> None:
-    emitter.head(command)
+    emitter.arguments(command)
     emitter.report("env/solo-degradation", command.offset, command.name)
     emitter.program.usage.skipped.append(command)
 
 
 def _lock(emitter: Emitter, command: Command) -> None:
-    attributes = Attributes(emitter, emitter.head(command))
-    if attributes.head.get("key", "type") or not (condition := attributes.expression("condition")):
+    attributes = Attributes(emitter, emitter.arguments(command))
+    if attributes.arguments.get("key", "type") or not (
+        condition := attributes.expression("condition")
+    ):
         emitter.skip(command, "An encrypted {lock}")
         return
     here = emitter.here

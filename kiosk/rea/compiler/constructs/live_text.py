@@ -13,7 +13,7 @@ _VERB = re.compile(r'["“]?(.*?)["”]?\s*(?:\{if\s(.*)\})?')
 
 
 def _label(emitter: Emitter, command: nodes.Command) -> None:
-    name = emitter.head(command).take_name()
+    name = emitter.arguments(command).take_name()
     emitter.findings.labels.add(name or "")
     styled(emitter, replace(emitter.here.style, label=name), command.body)
 
@@ -39,8 +39,12 @@ def _cycle(emitter: Emitter, command: nodes.Command) -> None:
 
 
 def _button(emitter: Emitter, command: nodes.Command) -> None:
-    head = emitter.head(command)
-    label, target, action = head.text("label", "title"), head.text("target"), head.text("action")
+    arguments = emitter.arguments(command)
+    label, target, action = (
+        arguments.text("label", "title"),
+        arguments.text("target"),
+        arguments.text("action"),
+    )
     if not (label and (target or action)):
         emitter.report("parse/missing-attribute", command.offset, "button", "a label and a target")
         return
@@ -70,7 +74,7 @@ def _verbs(emitter: Emitter, command: nodes.Command) -> None:
 
 
 def _target(emitter: Emitter, command: nodes.Command) -> None:
-    name = emitter.head(command).take_name() or ""
+    name = emitter.arguments(command).take_name() or ""
     emitter.findings.targets.add(name)
     link = op.LinkTarget(f"target:{name}", emitter.at(command.offset))
     styled(emitter, replace(emitter.here.style, link=link), command.body)

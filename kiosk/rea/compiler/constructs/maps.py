@@ -13,19 +13,19 @@ _OLDER_LABEL = re.compile(r'\s*label\s+["“](.*)["”]\s*')
 
 
 def _map(emitter: Emitter, command: nodes.Command) -> None:
-    head = emitter.head(command)
-    name = head.take_name() or emitter.key("map")
+    arguments = emitter.arguments(command)
+    name = arguments.take_name() or emitter.key("map")
     body = command.body or []
     picture = next((node for node in body if isinstance(node, nodes.Media)), None)
-    if not (bounds := head.get("bounds")):
+    if not (bounds := arguments.get("bounds")):
         emitter.report("parse/missing-attribute", command.offset, "map", "bounds")
         return
     pins = (_pin(emitter, n) for n in body if isinstance(n, nodes.Command) and n.name == "pin")
-    image = picture.source if picture else head.text("image", "src")
+    image = picture.source if picture else arguments.text("image", "src")
     emitter.note_asset("image", image, emitter.at((picture or command).offset))
     emitter.program.maps[name] = MapDefinition(
         image,
-        picture.caption if picture else head.text("alt", "name") or "",
+        picture.caption if picture else arguments.text("alt", "name") or "",
         emitter.expression(f"[{bounds.text.strip('[]')}]", bounds.position),
         tuple(filter(None, pins)),
     )
@@ -34,16 +34,16 @@ def _map(emitter: Emitter, command: nodes.Command) -> None:
 
 
 def _pin(emitter: Emitter, command: nodes.Command) -> MapPin | None:
-    head = emitter.head(command)
-    name = head.take_name() or ""
-    attributes = Attributes(emitter, head)
+    arguments = emitter.arguments(command)
+    name = arguments.take_name() or ""
+    attributes = Attributes(emitter, arguments)
     if not (point := attributes.expression("at")):
         emitter.report("parse/malformed-pin", command.offset)
         return None
     lines = (
         _OLDER_LABEL.fullmatch(n.text) for n in command.body or () if isinstance(n, nodes.Text)
     )
-    label = head.text("label") or next((line[1] for line in lines if line), spoken_name(name))
+    label = arguments.text("label") or next((line[1] for line in lines if line), spoken_name(name))
     visible = attributes.expression("visible", "when")
     return MapPin(emitter.template(label, point.position), point, visible)
 

@@ -7,10 +7,10 @@ from kiosk.rea.compiler.attributes import Attributes
 from kiosk.rea.compiler.constructs.prose import emit_prose, styled
 from kiosk.rea.compiler.emitter import Compile, Emitter
 from kiosk.rea.expressions import Template
-from kiosk.rea.media import Media, Voice
+from kiosk.rea.instructions import Media, Voice
+from kiosk.rea.program import AssetKind
 from kiosk.rea.syntax import nodes
-from kiosk.rea.syntax.arguments import parse_head
-from kiosk.rea.usage import AssetKind
+from kiosk.rea.syntax.arguments import parse_arguments
 
 _KINDS: dict[str, AssetKind] = {
     **dict.fromkeys(("!", "image"), "image"),
@@ -21,16 +21,16 @@ _KINDS: dict[str, AssetKind] = {
 
 def _embed(emitter: Emitter, node: nodes.Media) -> None:
     position = emitter.at(node.offset)
-    head = parse_head(node.options, emitter.at(node.options_offset), emitter.here.scope)
-    attributes = Attributes(emitter, emitter.checked(head, "embedded media"))
+    arguments = parse_arguments(node.options, emitter.at(node.options_offset), emitter.here.scope)
+    attributes = Attributes(emitter, emitter.checked(arguments, "embedded media"))
     caption = emitter.template(node.caption, position)
     _show(emitter, _KINDS[node.sign], node.source, caption, attributes, node.offset)
 
 
 def _command(emitter: Emitter, command: nodes.Command) -> None:
-    head = emitter.head(command)
-    source = head.get("src") or head.take_subject()
-    attributes = Attributes(emitter, head)
+    arguments = emitter.arguments(command)
+    source = arguments.get("src") or arguments.take_subject()
+    attributes = Attributes(emitter, arguments)
     caption = attributes.template("alt") or attributes.template("caption")
     kind, path = _KINDS[command.name], source.text if source else ""
     _show(emitter, kind, path, caption, attributes, command.offset, autoplay=kind == "audio")
@@ -49,14 +49,14 @@ def _show(
     if not source:
         emitter.report("parse/malformed-media", offset)
         return
-    head, starts = attributes.head, attributes.flag("autoplay")
+    arguments, starts = attributes.arguments, attributes.flag("autoplay")
     media = Media(
         autoplay if starts is None else starts,
         bool(attributes.flag("loop")),
         0 if attributes.flag("muted") else min(1, attributes.number("volume", 1, least=0)),
         attributes.name("name"),
-        head.text("fallback"),
-        head.text("poster"),
+        arguments.text("fallback"),
+        arguments.text("poster"),
     )
     emitter.note_asset(kind, source, emitter.at(offset))
     emitter.note_asset(kind, media.fallback, emitter.at(offset))
@@ -65,8 +65,8 @@ def _show(
 
 
 def _caption(emitter: Emitter, command: nodes.Command) -> None:
-    head = emitter.head(command)
-    if words := head.get("content", "text") or head.take_subject():
+    arguments = emitter.arguments(command)
+    if words := arguments.get("content", "text") or arguments.take_subject():
         text = words.text if words.quoted else command.rest.strip()
         emit_prose(emitter, op.Caption(emitter.template(text, words.position)))
     emitter.body(command.body)
@@ -74,7 +74,7 @@ def _caption(emitter: Emitter, command: nodes.Command) -> None:
 
 def _voice(emitter: Emitter, command: nodes.Command) -> None:
     """With no block it holds for the words after it, until a bare `{voice}`."""
-    attributes = Attributes(emitter, emitter.head(command))
+    attributes = Attributes(emitter, emitter.arguments(command))
     levels = (
         int(min(9, attributes.number(key, 5, least=1))) for key in ("speed", "pitch", "volume")
     )
@@ -88,8 +88,8 @@ def _voice(emitter: Emitter, command: nodes.Command) -> None:
 
 
 def _stop(emitter: Emitter, command: nodes.Command) -> None:
-    head = emitter.head(command)
-    emitter.emit(op.StopSound(head.text("name") or head.take_name() or ""))
+    arguments = emitter.arguments(command)
+    emitter.emit(op.StopSound(arguments.text("name") or arguments.take_name() or ""))
 
 
 NODES: dict[type, Compile] = {nodes.Media: _embed}

@@ -124,10 +124,10 @@ def _variation(emitter: Emitter, node: nodes.Variation) -> None:
 
 
 def _formatting(emitter: Emitter, command: nodes.Command) -> None:
-    head = emitter.head(command)
+    arguments = emitter.arguments(command)
     style = emitter.here.style
     if command.name == "format":
-        style = replace(style, color=head.text("color") or style.color)
+        style = replace(style, color=arguments.text("color") or style.color)
     else:
         style = _marked(style, command.name)
     styled(emitter, style, command.body)

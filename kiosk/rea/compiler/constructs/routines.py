@@ -12,7 +12,7 @@ from kiosk.rea.compiler.emitter import Compile, Emitter
 from kiosk.rea.compiler.input_filters import is_closed_by_mistake, with_live_target
 from kiosk.rea.definitions import TILTS, Function, Handler
 from kiosk.rea.expressions import Constant, Expression, fixed_name
-from kiosk.rea.syntax.arguments import parse_head
+from kiosk.rea.syntax.arguments import parse_arguments
 from kiosk.rea.syntax.expression_parser import LEXICAL, RESERVED
 from kiosk.rea.syntax.lexical import NAME, identifier
 from kiosk.rea.syntax.nodes import Command
@@ -91,9 +91,9 @@ def _function(emitter: Emitter, command: Command) -> None:
 
 
 def _parameters(emitter: Emitter, source: str, offset: int) -> dict[str, Expression | None]:
-    head = parse_head(source, emitter.at(offset), emitter.here.scope)
-    written = [(subject.position, identifier(subject.text), None) for subject in head.subjects]
-    defaults = [(value.position, name, value.value) for name, value in head.attributes.items()]
+    arguments = parse_arguments(source, emitter.at(offset), emitter.here.scope)
+    written = [(subject.position, identifier(subject.text), None) for subject in arguments.subjects]
+    defaults = [(value.position, name, value.value) for name, value in arguments.attributes.items()]
     emitter.findings.expressions += [default for *_, default in defaults]
     in_order = sorted([*written, *defaults], key=lambda parameter: parameter[0].offset)
     return {name: default for _, name, default in in_order}
@@ -106,7 +106,9 @@ def _acts(instruction: op.Instruction) -> bool:
 
 def _on(emitter: Emitter, command: Command) -> None:
     is_hook = command.name in _HOOKS
-    first = parse_head(command.rest, emitter.at(command.offset), emitter.here.scope).take_name()
+    first = parse_arguments(
+        command.rest, emitter.at(command.offset), emitter.here.scope
+    ).take_name()
     if not (event := _HOOKS[command.name] if is_hook else first):
         emitter.report("parse/missing-attribute", command.offset, "on", "an event")
         return
@@ -114,10 +116,10 @@ def _on(emitter: Emitter, command: Command) -> None:
         emitter.skip(command, f"{{on {event}}}")
         return
     signature = "on" if emitter.here.state else _SIGNATURES.get(event, "on")
-    attributes = Attributes(emitter, head := emitter.head(command, signature))
-    del head.subjects[: not is_hook]
+    attributes = Attributes(emitter, arguments := emitter.arguments(command, signature))
+    del arguments.subjects[: not is_hook]
     event = event if emitter.here.state else _ZONE_EVENTS.get(event, event)
-    value = identifier(head.subjects[0].text) if head.subjects else None
+    value = identifier(arguments.subjects[0].text) if arguments.subjects else None
     subject = _subject(emitter, event, value, attributes)
     siblings = emitter.program.handlers.setdefault((event, subject), [])
     name = ":".join(("on", event, *(subject or ()), str(len(siblings) + 1)))
@@ -144,19 +146,21 @@ def _subject(
 def _read_filters(
     emitter: Emitter, handler: Handler, attributes: Attributes, signature: str
 ) -> None:
-    head, target, position = attributes.head, attributes.target(), handler.body.position
+    arguments, target, position = attributes.arguments, attributes.target(), handler.body.position
     handler.match = attributes.pattern("match") or attributes.pattern("pattern")
     handler.value = fixed_name(target) or handler.value
     handler.when = with_live_target(emitter, attributes.when(), target)
     key, default = _THRESHOLDS.get(signature, ("intensity", 0))
     handler.threshold = attributes.number(key, math.nan, least=min(1, default))
-    is_broken = math.isnan(handler.threshold) and bool(head.get(key))
+    is_broken = math.isnan(handler.threshold) and bool(arguments.get(key))
     handler.threshold = default if math.isnan(handler.threshold) else handler.threshold
     if signature == "on time_match":
-        handler.moment = head.subjects[0].value if head.subjects else None
+        handler.moment = arguments.subjects[0].value if arguments.subjects else None
         if not handler.moment:
             emitter.reporter.add("parse/missing-attribute", position, "on", "a datetime pattern")
-    elif signature == "on tilt" and (given := head.get("direction") or head.take_subject()):
+    elif signature == "on tilt" and (
+        given := arguments.get("direction") or arguments.take_subject()
+    ):
         handler.value = _DIRECTIONS.get(given.text.lower())
         if is_broken := is_broken or not handler.value:
             attributes.reject("direction", given, " or ".join(TILTS))

@@ -11,15 +11,15 @@ from kiosk.rea.syntax.nodes import Command
 
 
 def _state_machine(emitter: Emitter, command: Command) -> None:
-    head = emitter.head(command)
-    name = head.take_name() or ""
+    arguments = emitter.arguments(command)
+    name = arguments.take_name() or ""
     states = [n for n in command.body or () if isinstance(n, Command) and n.name == "state"]
-    machine = StateMachine(identifier(head.text("initial") or ""))
+    machine = StateMachine(identifier(arguments.text("initial") or ""))
     if emitter.program.machines.setdefault(name, machine) is not machine:
         emitter.report("link/duplicate-definition", command.offset, "state machine", name)
         return
     for state in states:
-        state_name = emitter.head(state).take_name() or ""
+        state_name = emitter.arguments(state).take_name() or ""
         if state_name not in machine.states:
             routine = op.Routine(f"state:{name}.{state_name}", "handler", emitter.at(state.offset))
             machine.states[state_name] = routine
@@ -47,17 +47,19 @@ def _trigger(emitter: Emitter, command: Command) -> None:
 
 
 def _checkpoint(emitter: Emitter, command: Command) -> None:
-    head = emitter.head(command)
-    emitter.emit_stop(op.Checkpoint(head.text("name") or head.take_name() or ""), "checkpoint")
+    arguments = emitter.arguments(command)
+    emitter.emit_stop(
+        op.Checkpoint(arguments.text("name") or arguments.take_name() or ""), "checkpoint"
+    )
 
 
 def _restore(emitter: Emitter, command: Command) -> None:
     scope = emitter.here.scope
     emitter.here.scope = replace(scope, domains={**scope.domains, "checkpoint": "event"})
-    head = emitter.head(command)
-    when = Attributes(emitter, head).when()
+    arguments = emitter.arguments(command)
+    when = Attributes(emitter, arguments).when()
     emitter.here.scope = scope
-    name = head.text("name") or head.take_name() or ""
+    name = arguments.text("name") or arguments.take_name() or ""
     emitter.emit(op.Restore(name, when, emitter.at(command.offset)))
 
 
@@ -67,5 +69,5 @@ COMMANDS: dict[str, Compile] = {
     "checkpoint": _checkpoint,
     "restore": _restore,
     # Saving is automatic, so there is no button for this to hide.
-    "save": Emitter.head,
+    "save": Emitter.arguments,
 }

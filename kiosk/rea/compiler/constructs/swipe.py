@@ -39,11 +39,11 @@ def define_objective(emitter: Emitter, command: Command, name: str, attributes: 
 
 
 def _reign(emitter: Emitter, command: Command) -> None:
-    head = emitter.head(command)
-    if not (deck := named(head.get("deck") or head.take_subject())):
+    arguments = emitter.arguments(command)
+    if not (deck := named(arguments.get("deck") or arguments.take_subject())):
         emitter.report("parse/missing-attribute", command.offset, "reign", "deck")
         return
-    attributes = Attributes(emitter, head)
+    attributes = Attributes(emitter, arguments)
     begin = op.BeginReign(deck, attributes.template("unit"), emitter.at(command.offset))
     emitter.emit_stop(begin, "reign")
     emitter.emit(op.ReignTurn(begin))

@@ -25,16 +25,16 @@ _WAIT_ATTRIBUTE = re.compile(r"(?:^|[\s,])(?:escape|escape_to|readers|name)\s*=|
 def _wait(emitter: Emitter, command: Command) -> None:
     position = emitter.at(command.offset)
     leading = _WAIT_ATTRIBUTE.split(command.rest, maxsplit=1)[0]
-    attributes = Attributes(emitter, emitter.head(command, skip=len(leading)))
+    attributes = Attributes(emitter, emitter.arguments(command, skip=len(leading)))
     if leading := leading.strip().rstrip(","):
-        attributes.head.attributes["when"] = Attribute(leading, position)
+        attributes.arguments.attributes["when"] = Attribute(leading, position)
     until = attributes.when()
     if emitter.here.together == "thread":
         return  # Its reader reads the other threads too.
-    if attributes.head.get("readers") and not until:
+    if attributes.arguments.get("readers") and not until:
         _wait_for_readers(emitter, command, attributes)
         return
-    if not (until or attributes.head.get("escape")):
+    if not (until or attributes.arguments.get("escape")):
         emitter.body(command.body)
         return
     until = until or _never(position)
@@ -87,15 +87,15 @@ def _zone(emitter: Emitter, command: Command) -> None:
 
 
 def _place(emitter: Emitter, command: Command) -> tuple[str, Expression, Attributes] | None:
-    head = emitter.head(command)
-    name, area = head.take_name(), head.get("area", "at") or head.take_subject()
+    arguments = emitter.arguments(command)
+    name, area = arguments.take_name(), arguments.get("area", "at") or arguments.take_subject()
     if not (name and area):
         emitter.report(
             "parse/missing-attribute", command.offset, command.name, "a name and an area"
         )
         return None
-    head.attributes["area"] = area
-    attributes = Attributes(emitter, head)
+    arguments.attributes["area"] = area
+    attributes = Attributes(emitter, arguments)
     expression = attributes.expression("area") or _never(area.position)
     emitter.program.places.setdefault(name, expression)
     emitter.program.note_sensors(["location"], emitter.at(command.offset))
@@ -103,13 +103,13 @@ def _place(emitter: Emitter, command: Command) -> tuple[str, Expression, Attribu
 
 
 def _route(emitter: Emitter, command: Command) -> None:
-    head = emitter.head(command)
-    if not (name := head.take_name()):
+    arguments = emitter.arguments(command)
+    if not (name := arguments.take_name()):
         emitter.report("parse/missing-attribute", command.offset, "route", "a name")
         return
-    attributes = Attributes(emitter, head)
+    attributes = Attributes(emitter, arguments)
     listed = [line.value for line in command.properties if line.key == "waypoint"]
-    names = ",".join([head.text("waypoints") or "", *listed]).split(",")
+    names = ",".join([arguments.text("waypoints") or "", *listed]).split(",")
     stages = dict.fromkeys(filter(None, (identifier(each.strip(' []"“”')) for each in names)))
     position = emitter.at(command.offset)
     emitter.program.routes.setdefault(name, RouteDefinition(tuple(stages), position))
@@ -137,7 +137,7 @@ def _watch(
         extent,
         attributes.duration("escape"),
         op.JumpTarget(),
-        bool(attributes.head.get("escape_to")),
+        bool(attributes.arguments.get("escape_to")),
     )
 
 
@@ -158,14 +158,14 @@ def _emit_escape(emitter: Emitter, attributes: Attributes, watch: op.StartWait) 
     done = op.JumpTarget()
     emitter.emit(op.Jump(done))
     emitter.place(watch.escaped)
-    if divert := _divert_to(attributes.head.get("escape_to")):
+    if divert := _divert_to(attributes.arguments.get("escape_to")):
         emitter.emit(divert)
     emitter.place(done)
 
 
 def _check_escape(emitter: Emitter, code: str, attributes: Attributes, until: Expression) -> None:
     reads_world = any(variable.path[0] == "context" for variable in until.variables)
-    if reads_world and not attributes.head.get("escape", "escape_to"):
+    if reads_world and not attributes.arguments.get("escape", "escape_to"):
         emitter.reporter.add(code, until.position)
 
 
@@ -193,17 +193,17 @@ def _never(position: Position) -> Expression:
 
 
 def _input_block(emitter: Emitter, command: Command) -> None:
-    head = emitter.head(command)
-    attributes = Attributes(emitter, head)
+    arguments = emitter.arguments(command)
+    attributes = Attributes(emitter, arguments)
     position = emitter.at(command.offset)
     block = op.AwaitInput(*_watch(emitter, attributes, command.name, position), command.name)
     block.target = attributes.target()
     block.pattern = attributes.pattern("pattern") or attributes.pattern("match")
     if is_closed_by_mistake(emitter, attributes):
         block.target, block.pattern = None, Unmatchable()
-    if name := head.get("name"):
+    if name := arguments.get("name"):
         block.into = emitter.writable(name.text, name.position)
-    block.shows_event = bool(head.get("pattern") or attributes.flag("read"))
+    block.shows_event = bool(arguments.get("pattern") or attributes.flag("read"))
     emitter.program.note_sensors([command.name], position)
     with _extent(emitter, block):
         emitter.body(None if block.shows_event else command.body)
@@ -212,20 +212,20 @@ def _input_block(emitter: Emitter, command: Command) -> None:
 
 
 def _timer(emitter: Emitter, command: Command) -> None:
-    attributes = Attributes(emitter, emitter.head(command))
-    if not attributes.head.get("duration"):
+    attributes = Attributes(emitter, emitter.arguments(command))
+    if not attributes.arguments.get("duration"):
         emitter.report("parse/missing-attribute", command.offset, "timer", "a duration")
     if not (duration := attributes.duration("duration")):
         emitter.body(command.body)
         return
     extent = op.Extent(emitter.local_key("timer"), emitter.here.routine, emitter.at(command.offset))
-    on_expire = _divert_to(attributes.head.get("on_expire"))
+    on_expire = _divert_to(attributes.arguments.get("on_expire"))
     with _extent(emitter, op.StartTimer(extent, duration, on_expire, command.body is not None)):
         emitter.body(command.body)
 
 
 def _require(emitter: Emitter, command: Command) -> None:
-    words = [subject.text for subject in emitter.head(command).subjects]
+    words = [subject.text for subject in emitter.arguments(command).subjects]
     kinds = {kind_of_feature(word) for word in words if word != "optional"}
     if not kinds:
         emitter.report("parse/missing-attribute", command.offset, "require", "a sensor")
@@ -236,8 +236,8 @@ def _require(emitter: Emitter, command: Command) -> None:
 
 
 def _vibrate(emitter: Emitter, command: Command) -> None:
-    head = emitter.head(command)
-    pattern = head.get("pattern", "duration") or head.take_subject()
+    arguments = emitter.arguments(command)
+    pattern = arguments.get("pattern", "duration") or arguments.take_subject()
     if pattern and pattern.expression and not pattern.quoted:
         emitter.program.note_sensors(["vibration"], emitter.at(command.offset))
         emitter.emit(op.Vibrate(pattern.expression))

@@ -54,8 +54,8 @@ def add_boons(program: Program, reporter: Reporter, positions: BoonPositions) ->
 
 
 def _world(emitter: Emitter, command: Command) -> None:
-    head = emitter.head(command)
-    if not (world := named(head.get("id") or head.take_subject())):
+    arguments = emitter.arguments(command)
+    if not (world := named(arguments.get("id") or arguments.take_subject())):
         emitter.report("parse/missing-attribute", command.offset, "world", "id")
         return
     emitter.emit_stop(op.PlayWorld(world, emitter.at(command.offset)), "world")

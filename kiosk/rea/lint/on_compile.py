@@ -1,10 +1,9 @@
-"""Finds what is legal, but will not do what its author hopes."""
+"""The quick checks, run by every compile, for what is legal but will not work as hoped."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from kiosk.rea import instructions as op
 from kiosk.rea.builtins import MUTATORS, RANDOM
-from kiosk.rea.compiler.emitter import DeferredChecks
 from kiosk.rea.control_flow import CLOSES_FENCE, OPENS_FENCE, following, offers_of
 from kiosk.rea.definitions import CardDefinition, DeckDefinition
 from kiosk.rea.diagnostics import Reporter
@@ -15,8 +14,8 @@ Place = tuple[op.Routine, int]
 Dealer = op.Dealing | op.BeginReign
 
 
-def lint(program: Program, reporter: Reporter, findings: DeferredChecks) -> None:
-    for condition in findings.whens:
+def lint_on_compile(program: Program, reporter: Reporter, whens: Iterable[Expression]) -> None:
+    for condition in whens:
         if _has_side_effects(program, condition):
             reporter.add("link/when-has-side-effect", condition.position)
     code = [
