@@ -16,7 +16,7 @@ _DIGITS = 9
 """Beyond these, a difference is only the rounding of sums such as 0.1 + 0.2."""
 _INSTRUCTIONS = 100_000
 _NOT_TRIED = op.BeginReign | op.ReignTurn | op.PlayWorld
-_ASK_THE_WORLD = CLOCKS | {"within", "has"}
+_READ_SENSORS = CLOCKS | {"within", "has"}
 
 
 class Previews:
@@ -31,12 +31,12 @@ class Previews:
         machine, pause = self._machine, self._machine.frame.pause
         if not (machine.program.meters and isinstance(pause, Choosing)):
             return ()
-        party = machine.state.party
-        moment = step, party and (party.expected, party.apart)
+        membership = machine.state.membership
+        moment = step, membership and (membership.expected, membership.apart)
         if moment != self._made_for:
-            twins = [_after_answer(machine, option.offer) for option in pause.visible]
-            self._previews = tuple(_changes(machine, twin) for twin in twins)
-            will_age = any(_asks_the_world(each) for twin in twins for each in twin.evaluated)
+            copies = [_after_answer(machine, option.offer) for option in pause.visible]
+            self._previews = tuple(_changes(machine, copy) for copy in copies)
+            will_age = any(_reads_sensors(each) for copy in copies for each in copy.evaluated)
             self._made_for = None if will_age else moment
         return self._previews
 
@@ -46,20 +46,20 @@ def _after_answer(machine: Machine, offer: op.Offer) -> Machine:
 
     With no card playing, it stops where the branch or its side path ends.
     """
-    twin = machine.twin()
-    twin.budget.left = _INSTRUCTIONS
-    frames, asker = twin.state.frames, twin.frame
+    copy = machine.copy()
+    copy.budget.left = _INSTRUCTIONS
+    frames, asker = copy.state.frames, copy.frame
     cards = [n for n, f in enumerate(frames) if f.card and f.index and f.aside == asker.aside]
     floor = min(cards, default=max(n for n, f in enumerate(frames) if f.kind != "function"))
     end = None if cards else (len(frames), asker.routine, offer.end.index)
-    asker.vigil = None  # In a vote, the option is tried as if it had won.
-    choose(twin, offer)
-    while len(frames := twin.state.frames) > floor and (frame := frames[-1]).pause is None:
+    asker.wait = None  # In a vote, the option is tried as if it had won.
+    choose(copy, offer)
+    while len(frames := copy.state.frames) > floor and (frame := frames[-1]).pause is None:
         is_over = (len(frames), frame.routine, frame.index) == end
         if is_over or isinstance(frame.routine.code[frame.index], _NOT_TRIED):
             break
-        twin.execute(frame)
-    return twin
+        copy.execute(frame)
+    return copy
 
 
 def _changes(before: Machine, after: Machine) -> Preview:
@@ -72,8 +72,8 @@ def _changes(before: Machine, after: Machine) -> Preview:
     return sizes
 
 
-def _asks_the_world(expression: Expression) -> bool:
+def _reads_sensors(expression: Expression) -> bool:
     paths = (variable.path for variable in expression.variables)
     return any(path[0] == "context" or path[-1] == "inside" for path in paths) or any(
-        call.name in _ASK_THE_WORLD for call in expression.calls
+        call.name in _READ_SENSORS for call in expression.calls
     )

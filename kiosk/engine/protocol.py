@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, fields, replace
 from typing import Any
 
 from kiosk.engine import commands
-from kiosk.engine.saves.blocks import dump_block
+from kiosk.engine.saves.blocks import BLOCK
 from kiosk.engine.view import CardView, GameView, GroupView, View, paragraphs
 from kiosk.worlds.actions import Action, ChooseBoon, Discard, EndTurn, Play
 
@@ -100,7 +100,7 @@ def write_view(view: View) -> dict[str, Any]:
         "step": view.step,
         "result": view.result,
         "text": paragraphs(view.blocks),
-        "blocks": list(map(dump_block, view.blocks)),
+        "blocks": list(map(BLOCK.dump, view.blocks)),
         "links": [link.label for link in view.links],
         "waiting": view.waiting,
         "choices": list(view.choices),

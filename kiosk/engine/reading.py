@@ -1,6 +1,7 @@
 """One reading of one story."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import datetime
 from typing import Any, Self
 
@@ -15,7 +16,7 @@ from kiosk.engine.handlers.explain import InputTrace
 from kiosk.engine.handlers.stepper import DeclinedError, Stepper
 from kiosk.engine.instructions import HANDLERS
 from kiosk.engine.overrides import NO_OVERRIDES, Overrides
-from kiosk.engine.presenters import places as surveyor
+from kiosk.engine.presenters import places as place_views
 from kiosk.engine.presenters import swipe, waiting
 from kiosk.engine.presenters.group import with_group
 from kiosk.engine.presenters.story import present, present_card, present_collection, usable_kinds
@@ -23,23 +24,24 @@ from kiosk.engine.presenters.waiting import PossibleCommand, WaitingFor
 from kiosk.engine.previews import Previews
 from kiosk.engine.state.model import CallFrame, ReadingState, frames_on
 from kiosk.engine.state.sensors import SensorState
-from kiosk.engine.state.step_log import StepLog, StoryPosition, position_of
+from kiosk.engine.state.step_log import StepLog, StepResult, StoryPosition, position_of
 from kiosk.engine.state.zone_cache import ZoneCache
 from kiosk.engine.values.geometry import Shape
-from kiosk.engine.values.types import from_json
+from kiosk.engine.values.types import Value, from_json
 from kiosk.engine.view import (
     CardView,
     Chronicle,
     CollectionSection,
     MapExtent,
     PlaceView,
-    RaceOutcome,
     Trail,
     View,
 )
 from kiosk.engine.vm import places
 from kiosk.engine.vm.budget import Budget
 from kiosk.engine.vm.machine import Machine
+from kiosk.rea.diagnostics import Reporter
+from kiosk.rea.expressions import Expression
 from kiosk.rea.input_kinds import SUPPLIED
 from kiosk.rea.program import Program
 from kiosk.rea.syntax.lexical import identifier
@@ -58,18 +60,17 @@ class Reading:
         overrides: Overrides = NO_OVERRIDES,
         seat: Seat | None = None,
     ) -> None:
-        self._machine = Machine(program, snapshot.state, snapshot.world, HANDLERS)
+        self._machine = Machine(program, snapshot.state, snapshot.sensors, HANDLERS)
         self._machine.bindings = bindings.within(program)
         self._machine.overrides = overrides
         self._view: View | None = None
-        self._news: dict[str, Any] = {}
         self._previews = Previews(self._machine)
-        self._progress = Stepper(self._machine, snapshot.step, snapshot.history)
+        self._stepper = Stepper(self._machine, snapshot.step, snapshot.history)
         for position in snapshot.lost:
             self._machine.reporter.add("flow/save-position-lost", position)
         places.redraw_zones(self._machine)
-        self._dispatcher = Dispatcher(self._progress)
-        self._announce(**self._dispatcher.open(now, seat))
+        self._dispatcher = Dispatcher(self._stepper)
+        self._result = self._dispatcher.open(now, seat)
 
     @classmethod
     def start(
@@ -85,10 +86,10 @@ class Reading:
         seat: Seat | None = None,
     ) -> Self:
         frames = [CallFrame("story", program.entry), *reversed(frames_on(program, "story_start"))]
-        state, surroundings = ReadingState(frames, Rng(seed)), SensorState(now, kinds=kinds)
+        state, sensors = ReadingState(frames, Rng(seed)), SensorState(now, kinds=kinds)
         for path, value in program.presets.items():
             state.variables.set(path, from_json(value))
-        snapshot = saves.Snapshot(state, surroundings, step)
+        snapshot = saves.Snapshot(state, sensors, step)
         reading = cls(program, snapshot, now, bindings, overrides, seat)
         reading.step_log.parts.insert(0, program.entry.position.file.path)
         return reading
@@ -107,15 +108,15 @@ class Reading:
     ) -> Self:
         """Raises `SaveError` if the save is damaged, or is of another story."""
         snapshot = saves.load(program, save)
-        snapshot.world.kinds = kinds
+        snapshot.sensors.kinds = kinds
         if not (snapshot.state.fenced or snapshot.state.frames[-1].aside):
             snapshot.state.frames += reversed(frames_on(program, "story_resume", aside=True))
-        return cls(program, snapshot, now or snapshot.world.now, bindings, overrides, seat)
+        return cls(program, snapshot, now or snapshot.sensors.now, bindings, overrides, seat)
 
     def save(self) -> dict[str, Any]:
         """Plain JSON data, to be written or restored but not changed."""
-        machine, progress = self._machine, self._progress
-        snapshot = saves.Snapshot(machine.state, machine.world, progress.step, [*progress.history])
+        machine, stepper = self._machine, self._stepper
+        snapshot = saves.Snapshot(machine.state, machine.sensors, stepper.step, [*stepper.history])
         return saves.dump(machine.program, snapshot)
 
     @property
@@ -123,27 +124,25 @@ class Reading:
         """The latest. It is made when it is first asked for."""
         if self._view is None:
             machine = self._with_fresh_budget()
-            view = present(
-                machine,
-                self.step,
-                can_undo=self._progress.offers_undo,
+            view = replace(
+                present(machine, self.step, self._result),
+                can_undo=self._stepper.offers_undo,
                 meters=swipe.present_meters(machine),
                 previews=self._previews.at(self.step),
                 achieved=machine.state.achieved,
                 reign=swipe.present_reign(machine),
                 game=worlds.present_game(machine),
                 worlds=worlds.present_select(machine),
-                **self._news,
             )
-            held = self._dispatcher.exchange
+            held = self._dispatcher.transaction
             self._view = with_group(
-                view, machine, self._outcome, held.request, is_held=held.is_holding
+                view, machine, self._result, held.request, is_held=held.is_holding
             )
         return self._view
 
     @property
     def step(self) -> int:
-        return self._progress.step
+        return self._stepper.step
 
     @property
     def diagnostics(self) -> list[Diagnostic]:
@@ -153,7 +152,7 @@ class Reading:
     @property
     def kinds(self) -> frozenset[str]:
         """The devices that it takes the host to have."""
-        return self._machine.world.kinds
+        return self._machine.sensors.kinds
 
     @property
     def usable_kinds(self) -> frozenset[str]:
@@ -177,12 +176,12 @@ class Reading:
     def bind(self, bindings: Bindings) -> None:
         """Replaces the bindings. The story does not move until the next command."""
         self._machine.bindings = bindings.within(self._machine.program)
-        self._machine.beat = ZoneCache()
-        self._announce()
+        self._machine.zone_cache = ZoneCache()
+        self._result, self._view = StepResult(), None
 
     def override(self, overrides: Overrides) -> None:
         """Replaces the overrides. The story does not move until the next command."""
-        self._machine.overrides, self._machine.beat = overrides, ZoneCache()
+        self._machine.overrides, self._machine.zone_cache = overrides, ZoneCache()
 
     def explain(self, signal: commands.Input) -> Explanation:
         """What this input would do now, and why. It changes nothing."""
@@ -194,7 +193,7 @@ class Reading:
 
     def report_inputs(self, listener: Callable[[InputTrace], None]) -> None:
         """From now on. That includes a code that is typed, and a place that is entered."""
-        self._progress.witness = lambda signal: listener(InputTrace(self._machine, signal))
+        self._stepper.on_input = lambda signal: listener(InputTrace(self._machine, signal))
 
     def card(self, card_id: str) -> CardView | None:
         return present_card(self._with_fresh_budget(), identifier(card_id))
@@ -207,18 +206,18 @@ class Reading:
 
     def trail(self) -> Trail | None:
         """None if the story has no places and no map."""
-        return surveyor.trail(self._with_fresh_budget())
+        return place_views.trail(self._with_fresh_budget())
 
     def areas(self) -> dict[str, Shape | None]:
         """Of each of the story's zones and waypoints. None for one that is not known yet."""
-        return surveyor.areas(self._with_fresh_budget())
+        return place_views.areas(self._with_fresh_budget())
 
     def places(self) -> tuple[PlaceView, ...]:
         """The story's zones and waypoints as written, then the places that staff have bound."""
-        return surveyor.places(self._with_fresh_budget())
+        return place_views.places(self._with_fresh_budget())
 
     def maps(self) -> tuple[MapExtent, ...]:
-        return surveyor.maps(self._with_fresh_budget())
+        return place_views.maps(self._with_fresh_budget())
 
     def waiting_for(self) -> WaitingFor:
         return waiting.waiting_for(self._machine)
@@ -232,21 +231,41 @@ class Reading:
         return self.view
 
     def apply_without_view(self, command: commands.Command) -> None:
-        """As `apply`, for a caller that may not look at the view."""
-        progress = self._progress
+        """Applies a command, and leaves the view unbuilt until it is asked for."""
         self._machine.budget, self._machine.step_log = Budget(), StepLog()
         try:
-            if command.at is not None and command.at != progress.step:
+            if command.at is not None and command.at != self.step:
                 raise DeclinedError("the story has moved on")
-            news = self._dispatcher.obey(command)
+            self._result = self._dispatcher.apply(command)
         except DeclinedError as declined:
-            news = {"result": declined.result, "reason": declined.reason}
-        self._announce(**news)
+            self._result = StepResult(declined.result, declined.reason)
+        self._view = None
+
+    # For authors' tools, which see more than a visitor does
+
+    @property
+    def state(self) -> ReadingState:
+        """The present state, to be read or copied but not changed."""
+        return self._machine.state
+
+    def rewind(self, state: ReadingState) -> None:
+        """Goes back to a copy of an earlier `state`. The clock and the step stay as they are."""
+        self._machine.state, self._result, self._view = state.copy(), StepResult(), None
+
+    def story_view(self) -> View:
+        """Builds a quicker view, without what undo, swipe play, games and groups add."""
+        return present(self._with_fresh_budget(), self.step, self._result)
+
+    def evaluate(self, expression: Expression) -> Value:
+        """Works out one of the story's expressions, with no effect and no diagnostic."""
+        machine = self._with_fresh_budget()
+        reporter, machine.reporter = machine.reporter, Reporter()
+        with machine.trial():
+            value = machine.evaluate(expression)
+        machine.reporter = reporter
+        return value
 
     def _with_fresh_budget(self) -> Machine:
         """A question may run story code, and must not pay for what ran before it."""
         self._machine.budget = Budget()
         return self._machine
-
-    def _announce(self, *, too_late: bool = False, decided: str | None = None, **news: Any) -> None:
-        self._news, self._outcome, self._view = news, RaceOutcome(too_late, decided), None

@@ -177,14 +177,6 @@ TOO_LATE = "Someone else was a moment quicker and took that card."
 Awaited = Literal["server", "readers", "votes"]
 
 
-@dataclass
-class RaceOutcome:
-    """How one command fared against the other readers."""
-
-    too_late: bool = False
-    decided: str | None = None
-
-
 @dataclass(frozen=True)
 class ReaderView:
     id: str

@@ -322,7 +322,7 @@ class Visit:
             return None
         group = seat.group
         if group is None and save is not None:
-            party = saves.load(self.story.program, save).state.party
+            party = saves.load(self.story.program, save).state.membership
             group = party.group if party and party.reader == seat.reader else None
         return Seat(seat.reader, group or Group(), seat.name)
 

@@ -1,13 +1,11 @@
 """What keeps a long reading, and a story of many cards, as quick and small as a short one."""
 
 import json
-import random
 
 from kiosk.engine import Reading
 from kiosk.engine.commands import Choose, Input, Undo
 from kiosk.engine.handlers.triggers import wakes
 from kiosk.engine.saves.state import dump_state
-from kiosk.engine.state.ledger import Ledger
 from kiosk.engine.vm.matching import matcher_for
 from tests.rigs.visitor import NOON, Visitor, compiled, restored
 
@@ -24,22 +22,6 @@ LONG = (
 )
 
 
-def test_ledgers_and_their_copies_act_as_dicts_do():
-    chance, pairs = random.Random(1), [(Ledger(), {})]
-    for _ in range(3000):
-        ledger, model = pairs[-1] if chance.random() < 0.9 else chance.choice(pairs)
-        key, roll = str(chance.randrange(150)), chance.random()
-        if roll < 0.6:
-            ledger[key] = model[key] = chance.randrange(3)
-        elif roll < 0.95:
-            assert ledger.pop(key, None) == model.pop(key, None)
-        else:
-            other, its_model = chance.choice(pairs[-3:])
-            assert ledger.differences(other) == {k for k, _ in model.items() ^ its_model.items()}
-            pairs.append((ledger.copy(), model.copy()))
-    assert all(dict(ledger) == model for ledger, model in pairs)
-
-
 def test_undo_adds_little_to_a_long_save_and_leads_back_exactly():
     program = compiled(LONG)
     reading, states = Reading.start(program, 1, NOON), []
@@ -52,12 +34,12 @@ def test_undo_adds_little_to_a_long_save_and_leads_back_exactly():
     assert len(json.dumps(save["undo"])) < 3 * len(json.dumps(save["state"]))
 
     for each in (restored(program, reading), reading):
-        assert [dump_state(past.state) for past in each._progress.history] == states[-10:]
+        assert [dump_state(past.state) for past in each._stepper.history] == states[-10:]
         for back in range(1, 6):
             assert each.apply(Undo()).decks["d"].remaining == CARDS - 136 + back
         each.apply(Choose(0))
         again = restored(program, each)
-        assert [dump_state(past.state) for past in again._progress.history] == states[-10:-4]
+        assert [dump_state(past.state) for past in again._stepper.history] == states[-10:-4]
 
 
 def test_a_link_back_into_a_card_finds_its_choices_still_used():

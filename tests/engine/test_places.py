@@ -63,12 +63,12 @@ def test_skipping_far_places_changes_nothing(tmp_path, monkeypatch, home):
             else:
                 yield reading.apply(each), reading.step_log.places, reading.save()["state"]
 
-    def forgetful(machine, beat=zones._beat):
-        machine.beat = ZoneCache()
-        return beat(machine)
+    def forgetful(machine, fresh=zones._fresh_cache):
+        machine.zone_cache = ZoneCache()
+        return fresh(machine)
 
     quick = list(play())
-    monkeypatch.setattr(zones, "_beat", forgetful)
+    monkeypatch.setattr(zones, "_fresh_cache", forgetful)
     monkeypatch.setattr(zones.NearbyZones, "around", lambda self, _: list(self.areas))
     assert quick == list(play())
     assert sum(len(places) for _, places, _ in quick) > 5

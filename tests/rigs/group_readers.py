@@ -73,7 +73,7 @@ class Reader:
 
     def reopen(self):
         save = through_json(self.reading.save())
-        seat = Seat(self.name, self.reading._machine.state.party.group)
+        seat = Seat(self.name, self.reading._machine.state.membership.group)
         self.reading = Reading.restore(self.company.program, save, seat=seat)
         return self
 

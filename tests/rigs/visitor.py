@@ -68,7 +68,7 @@ class Visitor:
             before, vibration=(), stopped=(), just_achieved=(), just_ended=None
         )
         # What sensors read is never saved, so the twin's supply it again.
-        twin._machine.world = self._twin._machine.world
+        twin._machine.sensors = self._twin._machine.sensors
         self._twin = twin
         assert self.reading.apply(command) == twin.apply(command)
         return self.result

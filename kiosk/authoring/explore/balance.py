@@ -65,23 +65,23 @@ class Balance:
     """How often each card of a reign's deck was played."""
 
 
-def balance_of(program: Program, dynasties: Sequence[ReignRun]) -> Balance:
-    lengths = sorted(ending.length for dynasty in dynasties for ending in dynasty.endings)
+def balance_of(program: Program, runs: Sequence[ReignRun]) -> Balance:
+    lengths = sorted(ending.length for run in runs for ending in run.endings)
     played = Counter[str]()
-    for dynasty in dynasties:
-        played.update(dynasty.played)
-    achieved = Counter(name for dynasty in dynasties for name in dynasty.achieved)
-    lopsided = {card for dynasty in dynasties for card in dynasty.lopsided}
-    decks = Flow(program).reign_decks.union(*(dynasty.decks for dynasty in dynasties))
+    for run in runs:
+        played.update(run.played)
+    achieved = Counter(name for run in runs for name in run.achieved)
+    lopsided = {card for run in runs for card in run.lopsided}
+    decks = Flow(program).reign_decks.union(*(run.decks for run in runs))
     cards = [card for card in program.cards.values() if card.deck in decks]
     return Balance(
-        len(dynasties),
+        len(runs),
         len(lengths),
-        sum(dynasty.is_endless for dynasty in dynasties),
+        sum(run.is_endless for run in runs),
         _lengths(lengths) if lengths else None,
-        sorted(_causes(program, dynasties), key=lambda cause: -cause.reigns),
+        sorted(_causes(program, runs), key=lambda cause: -cause.reigns),
         [
-            Achievement(name, achieved[name], _share(achieved[name], len(dynasties)))
+            Achievement(name, achieved[name], _share(achieved[name], len(runs)))
             for name in program.objectives
         ],
         [SourceRef.at(card.position, card.id) for card in cards if not played[card.id]],
@@ -107,8 +107,8 @@ def _lengths(ordered: Sequence[int]) -> Lengths:
     return Lengths(first, (lower, median, upper), longest, bars)
 
 
-def _causes(program: Program, dynasties: Sequence[ReignRun]) -> Iterator[Cause]:
-    deaths = (ending.death for dynasty in dynasties for ending in dynasty.endings)
+def _causes(program: Program, runs: Sequence[ReignRun]) -> Iterator[Cause]:
+    deaths = (ending.death for run in runs for ending in run.endings)
     counts: Counter[tuple[str | None, Side | None]] = Counter(
         (death.meter, death.side) if death else (None, None) for death in deaths
     )

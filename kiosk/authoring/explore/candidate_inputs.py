@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 
+from kiosk.engine.expressions.evaluator import GEOMETRY
 from kiosk.rea.expressions import Call, Constant, Expression, terms_in
 from kiosk.rea.instructions import Print, Switch, Write
 from kiosk.rea.patterns.examples import samples
@@ -12,7 +13,6 @@ from kiosk.rea.patterns.pattern import Pattern
 from kiosk.rea.program import Program
 
 _VALUES_FOR_A_PATTERN = 4
-_GEOGRAPHY = frozenset({"@", "circle", "area", "path", "buffer"})
 _SENSED = ("tilt", "acceleration", "speed", "heading")
 
 
@@ -78,7 +78,7 @@ class CandidateInputs:
             replace(expression, term=term)
             for expression in self.program.usage.expressions
             for term in terms_in(expression.term)
-            if isinstance(term, Call) and term.name in _GEOGRAPHY
+            if isinstance(term, Call) and term.name in GEOMETRY
         ]
         return [*self.program.places.values(), *others]
 

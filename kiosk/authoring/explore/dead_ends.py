@@ -38,13 +38,13 @@ class Trap:
 class EndingSearch:
     """Searches for a way to the end from where a visit stopped."""
 
-    def __init__(self, clues: CandidateInputs, coverage: Coverage) -> None:
-        self._clues, self._coverage = clues, coverage
+    def __init__(self, inputs: CandidateInputs, coverage: Coverage) -> None:
+        self._inputs, self._coverage = inputs, coverage
         self._unfinished: dict[Stop, list[tuple[CommandRoute, Stop]]] = defaultdict(list)
         self.has_finished = False
 
-    def note_unfinished(self, scout: InspectableReading, route: CommandRoute) -> None:
-        self._unfinished[scout.story_stop].append((route, scout.stop))
+    def note_unfinished(self, reading: InspectableReading, route: CommandRoute) -> None:
+        self._unfinished[reading.story_stop].append((route, reading.stop))
 
     def traps(self, search: Search) -> Iterator[Trap]:
         """It looks first where most visits stopped."""
@@ -65,14 +65,14 @@ class EndingSearch:
         stops: set[Stop] = set()
         is_loop = False
         for attempt in range(search.tries):
-            scout = self._replay(route)
-            wanderer = RandomVisitor(scout, self._clues, AllowedInputs.SENSORS, Random(attempt))
-            wanderer.wander(search.patience, until=scout.has_gone_round)
-            if scout.has_finished or scout.has_gone_round():
-                self.has_finished |= scout.has_finished
+            reading = self._replay(route)
+            visitor = RandomVisitor(reading, self._inputs, AllowedInputs.SENSORS, Random(attempt))
+            visitor.play(search.patience, until=reading.has_gone_round)
+            if reading.has_finished or reading.has_gone_round():
+                self.has_finished |= reading.has_finished
                 return None
-            stops |= wanderer.stops
-            is_loop |= len(wanderer.story_stops) > 1 or _offers_a_touch(scout)
+            stops |= visitor.stops
+            is_loop |= len(visitor.story_stops) > 1 or _offers_a_touch(reading)
         return Trap(route, frozenset(stops), is_loop)
 
     def describe(self, trap: Trap, search: Search) -> DeadEnd:
@@ -85,11 +85,11 @@ class EndingSearch:
                 steps = fewer
         if not self._leads_in(trap, steps, search):
             steps = trap.route.steps
-        scout = self._replay(replace(trap.route, steps=steps))
+        reading = self._replay(replace(trap.route, steps=steps))
         return DeadEnd(
-            SourceRef.at(scout.source_position),
+            SourceRef.at(reading.source_position),
             trap.is_loop,
-            replace(trap.route, steps=scout.steps),
+            replace(trap.route, steps=reading.steps),
         )
 
     def _leads_in(self, trap: Trap, steps: Sequence[Step], search: Search = _QUICK) -> bool:
@@ -98,17 +98,17 @@ class EndingSearch:
         return isinstance(found, Trap) and found.stops <= trap.stops
 
     def _replay(self, route: CommandRoute) -> InspectableReading:
-        scout = InspectableReading.set_out(self._clues.program, route.seed, self._coverage)
+        reading = InspectableReading(self._inputs.program, route.seed, self._coverage)
         for step in route.steps:
-            scout.take(step)
-        scout.has_finished = scout.is_at_the_end
-        scout.trodden.reigns.clear()
-        scout.trodden.games.clear()
-        return scout
+            reading.apply(step)
+        reading.has_finished = reading.is_at_the_end
+        reading.log.reigns.clear()
+        reading.log.games.clear()
+        return reading
 
 
-def _offers_a_touch(scout: InspectableReading) -> bool:
-    view = scout.view
+def _offers_a_touch(reading: InspectableReading) -> bool:
+    view = reading.view
     return not view.interrupted and bool(
         view.choices or view.hand or view.question or view.waiting == "game"
     )

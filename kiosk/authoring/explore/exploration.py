@@ -15,7 +15,7 @@ from kiosk.authoring.explore.source_ref import SourceRef
 from kiosk.rea.lint.flow import Flow
 from kiosk.rea.program import Program
 
-_ROTA = (
+_INPUTS_IN_TURN = (
     AllowedInputs.SENSORS,
     AllowedInputs.SCREEN,
     AllowedInputs.SENSORS,
@@ -32,41 +32,41 @@ class Exploration:
     """The same story and seed give the same findings."""
 
     def __init__(self, program: Program, seed: int = 0) -> None:
-        self._clues, self._coverage, self._seed = CandidateInputs(program), Coverage(), seed
+        self._inputs, self._coverage, self._seed = CandidateInputs(program), Coverage(), seed
         self._visits = self._finished = 0
-        self._rescuer = EndingSearch(self._clues, self._coverage)
+        self._endings = EndingSearch(self._inputs, self._coverage)
         self._faults: dict[tuple[str, str, int], RuntimeFault] = {}
         self._fewest_stand_ins: set[str] | None = None
         self._touch_stopped_at: Counter[SourceRef] = Counter()
         self._runaways = 0
         self.has_reigns = bool(Flow(program).reigns)
-        self._dynasties: list[ReignRun] = []
+        self._reign_runs: list[ReignRun] = []
         self._goes_round = False
 
     def visit(self) -> None:
         number = self._visits
-        seed, means = self._seed + number, _ROTA[number % len(_ROTA)]
-        scout = InspectableReading.set_out(self._clues.program, seed, self._coverage)
-        wanderer = RandomVisitor(scout, self._clues, means, Random(seed))
+        seed, allowed = self._seed + number, _INPUTS_IN_TURN[number % len(_INPUTS_IN_TURN)]
+        reading = InspectableReading(self._inputs.program, seed, self._coverage)
+        visitor = RandomVisitor(reading, self._inputs, allowed, Random(seed))
         is_long = self.has_reigns and number % _LONG_VISIT_EVERY == 0
         if is_long:
-            wanderer.wander(_LONG_PATIENCE)
+            visitor.play(_LONG_PATIENCE)
         else:
-            wanderer.wander(PATIENCE, until=scout.has_gone_round)
+            visitor.play(PATIENCE, until=reading.has_gone_round)
         self._visits += 1
-        self._goes_round |= self._clues.program.is_only_worlds and scout.has_gone_round()
-        self._finished += scout.has_finished
-        route = CommandRoute.of(seed, scout.steps)
-        self._note_faults(scout, route)
+        self._goes_round |= self._inputs.program.is_only_worlds and reading.has_gone_round()
+        self._finished += reading.has_finished
+        route = CommandRoute.of(seed, reading.steps)
+        self._note_faults(reading, route)
         self._runaways += any(
-            diagnostic.code == "flow/iteration-limit" for diagnostic in scout.diagnostics
+            each.code == "flow/iteration-limit" for each in reading.engine.diagnostics
         )
-        if means is not AllowedInputs.SENSORS:
-            self._note_touch(scout)
-        elif not scout.is_at_the_end and (is_long or not scout.has_gone_round()):
-            self._rescuer.note_unfinished(scout, route)
-        if self.has_reigns and not are_endless(self._dynasties):
-            self._rule(seed)
+        if allowed is not AllowedInputs.SENSORS:
+            self._note_touch(reading)
+        elif not reading.is_at_the_end and (is_long or not reading.has_gone_round()):
+            self._endings.note_unfinished(reading, route)
+        if self.has_reigns and not are_endless(self._reign_runs):
+            self._play_reigns(seed)
 
     @property
     def is_bogged_down(self) -> bool:
@@ -74,12 +74,16 @@ class Exploration:
         return self._runaways >= _MOST_RUNAWAYS
 
     def findings(self, search: Search = THOROUGH) -> ExplorationResult:
-        program, coverage, rescuer = self._clues.program, self._coverage, self._rescuer
-        traps = [] if self.is_bogged_down else list(rescuer.traps(search))
-        can_finish = rescuer.has_finished or self._finished > 0
+        program, coverage, endings = (
+            self._inputs.program,
+            self._coverage,
+            self._endings,
+        )
+        traps = [] if self.is_bogged_down else list(endings.traps(search))
+        can_finish = endings.has_finished or self._finished > 0
         # A story with no ending goes round on purpose.
         should_end = can_finish or result.has_ending(program, coverage)
-        dead_ends = [rescuer.describe(t, search) for t in traps if should_end or not t.is_loop]
+        dead_ends = [endings.describe(t, search) for t in traps if should_end or not t.is_loop]
         return ExplorationResult(
             self._visits,
             self._finished,
@@ -91,27 +95,27 @@ class Exploration:
             dead_ends,
             list(self._faults.values()),
             self._goes_round,
-            balance_of(program, self._dynasties) if self.has_reigns else None,
+            balance_of(program, self._reign_runs) if self.has_reigns else None,
         )
 
-    def _rule(self, seed: int) -> None:
+    def _play_reigns(self, seed: int) -> None:
         """A wanderer prefers what it has not tried, and scans, so its reigns are no fair sample."""
-        scout = InspectableReading.set_out(self._clues.program, seed, self._coverage)
-        self._dynasties.append(RandomSwiper(scout, self._clues, Random(f"coin {seed}")).rule())
-        self._goes_round |= scout.has_gone_round()
-        self._note_faults(scout, CommandRoute.of(seed, scout.steps))
+        reading = InspectableReading(self._inputs.program, seed, self._coverage)
+        self._reign_runs.append(RandomSwiper(reading, self._inputs, Random(f"coin {seed}")).play())
+        self._goes_round |= reading.has_gone_round()
+        self._note_faults(reading, CommandRoute.of(seed, reading.steps))
 
-    def _note_faults(self, scout: InspectableReading, route: CommandRoute) -> None:
-        for diagnostic in scout.diagnostics:
-            known = self._faults.get(place := (diagnostic.code, diagnostic.file, diagnostic.line))
+    def _note_faults(self, reading: InspectableReading, route: CommandRoute) -> None:
+        for each in reading.engine.diagnostics:
+            known = self._faults.get(place := (each.code, each.file, each.line))
             if not known or len(route.steps) < len(known.route.steps):
-                self._faults[place] = RuntimeFault(diagnostic, route)
+                self._faults[place] = RuntimeFault(each, route)
 
-    def _note_touch(self, scout: InspectableReading) -> None:
-        if not scout.has_finished:
-            self._touch_stopped_at[SourceRef.at(scout.source_position)] += 1
+    def _note_touch(self, reading: InspectableReading) -> None:
+        if not reading.has_finished:
+            self._touch_stopped_at[SourceRef.at(reading.source_position)] += 1
             return
-        used = {step["input"] for step in scout.steps if "input" in step}
+        used = {step["input"] for step in reading.steps if "input" in step}
         if self._fewest_stand_ins is None or len(used) < len(self._fewest_stand_ins):
             self._fewest_stand_ins = used
 

@@ -1,12 +1,11 @@
 """A reading that lets an explorer see what a visitor cannot: hidden options, and what waits."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple
 
 from kiosk.engine import Reading
 from kiosk.engine.commands import Choose
-from kiosk.engine.presenters.story import present
 from kiosk.engine.protocol import read_command
 from kiosk.engine.state.model import (
     CallFrame,
@@ -18,11 +17,7 @@ from kiosk.engine.state.model import (
     Reign,
 )
 from kiosk.engine.state.step_log import StepLog
-from kiosk.engine.values.types import Value
 from kiosk.engine.view import View
-from kiosk.engine.vm.budget import Budget
-from kiosk.rea.diagnostics import Reporter
-from kiosk.rea.expressions import Expression
 from kiosk.rea.instructions import (
     Anchor,
     Ask,
@@ -64,60 +59,56 @@ class Coverage:
 class ReturnPoint(NamedTuple):
     state: ReadingState
     steps: list[Step]
-    trodden: StepLog
+    log: StepLog
 
 
-class InspectableReading(Reading):
-    """Adds all that it passes to `coverage`."""
+class InspectableReading:
+    """A reading that keeps the steps that it was given, and adds all it passes to a `Coverage`."""
 
-    coverage: Coverage
-    steps: list[Step]
-    has_finished: bool
-    trodden: StepLog
-    """The cards, objectives, reigns and games of all its steps."""
+    def __init__(self, program: Program, seed: int, coverage: Coverage) -> None:
+        self.engine = Reading.start(program, seed, start_of(seed))
+        self.steps: list[Step] = []
+        self.has_finished = False
+        self.log = StepLog()
+        """The cards, objectives, reigns and games of all its steps."""
+        self._program, self._coverage = program, coverage
+        self._view: View | None = None
+        self._note_coverage()
 
-    @classmethod
-    def set_out(cls, program: Program, seed: int, coverage: Coverage) -> "InspectableReading":
-        scout = cls.start(program, seed, start_of(seed))
-        scout.coverage, scout.steps, scout.has_finished = coverage, [], False
-        scout.trodden = StepLog()
-        scout._look_around()
-        return scout
-
-    def take(self, step: Step) -> None:
-        if self.apply(read_command(step)).result != "refused":
+    def apply(self, step: Step) -> None:
+        self.engine.apply_without_view(read_command(step))
+        self._view = self.engine.story_view()
+        if self._view.result != "refused":
             self.steps.append(step)
-            self._look_around()
+            self._note_coverage()
 
     def choose(self, index: int) -> None:
-        """Quicker than `take`, since no view is made."""
-        self.apply_without_view(Choose(index))
+        """Takes a visible choice. It is quicker than `apply`, since no view is made."""
+        self.engine.apply_without_view(Choose(index))
+        self._view = None
         self.steps.append({"choose": index})
-        self._look_around()
+        self._note_coverage()
 
     @property
     def view(self) -> View:
-        """Without what swipe play adds, since previews cost more than all the rest."""
-        if self._view is None:
-            self._machine.budget = Budget()
-            self._view = replace(present(self._machine, self.step, can_undo=False), **self._news)
+        self._view = self._view or self.engine.story_view()
         return self._view
 
-    def bookmark(self) -> ReturnPoint:
-        return ReturnPoint(self._machine.state.copy(), [*self.steps], self.trodden + StepLog())
+    def return_point(self) -> ReturnPoint:
+        return ReturnPoint(self.engine.state.copy(), [*self.steps], self.log + StepLog())
 
-    def return_to(self, bookmark: ReturnPoint) -> None:
-        self._machine.state, self.steps = bookmark.state.copy(), [*bookmark.steps]
-        self.trodden, self.has_finished = bookmark.trodden + StepLog(), False
-        self._announce()
+    def return_to(self, point: ReturnPoint) -> None:
+        self.engine.rewind(point.state)
+        self.steps, self.log = [*point.steps], point.log + StepLog()
+        self.has_finished, self._view = False, None
 
     @property
     def reign(self) -> Reign | None:
-        return self._machine.state.reign
+        return self.engine.state.reign
 
     def has_gone_round(self) -> bool:
-        return len(self.trodden.reigns) > 1 or (
-            self._machine.program.is_only_worlds and len(self.trodden.games) > 2
+        return len(self.log.reigns) > 1 or (
+            self._program.is_only_worlds and len(self.log.games) > 2
         )
 
     @property
@@ -128,35 +119,35 @@ class InspectableReading(Reading):
     @property
     def is_at_the_end(self) -> bool:
         """A card can be woken after the last line, and lead away from it again."""
-        return isinstance(self._machine.frame.pause, Ended)
+        return isinstance(self._frame.pause, Ended)
 
     @property
     def is_at_a_result(self) -> bool:
-        pause = self._machine.frame.pause
+        pause = self._frame.pause
         return isinstance(pause, Playing) and pause.game.over
 
     @property
     def options(self) -> tuple[ChoiceOption, ...]:
-        pause = self._machine.frame.pause
+        pause = self._frame.pause
         return pause.options if isinstance(pause, Choosing) else ()
 
     @property
     def watches(self) -> list[StartWait]:
-        return self._machine.state.watches()
+        return self.engine.state.watches()
 
     @property
     def stop(self) -> Stop:
-        return _stop(self._machine.frame)
+        return _stop(self._frame)
 
     @property
     def story_stop(self) -> Stop:
         """Where the story waits, under any interruption."""
-        return _stop(next(each for each in reversed(self._machine.state.frames) if not each.aside))
+        return _stop(next(each for each in reversed(self.engine.state.frames) if not each.aside))
 
     @property
     def source_position(self) -> Position:
         """The line that the story is waiting at."""
-        frame = self._machine.frame
+        frame = self._frame
         match frame.waiting_at:
             case (
                 AwaitChoice(position=position)
@@ -171,28 +162,23 @@ class InspectableReading(Reading):
         return frame.routine.position
 
     def has_met(self, card: str) -> bool:
-        return card in self._machine.state.met
+        return card in self.engine.state.met
 
-    def value_of(self, expression: Expression) -> Value:
-        """What goes wrong in asking out of turn is no fault of the story's."""
-        self._machine.budget = Budget()
-        reporter, self._machine.reporter = self._machine.reporter, Reporter()
-        with self._machine.trial():
-            value = self._machine.evaluate(expression)
-        self._machine.reporter = reporter
-        return value
+    @property
+    def _frame(self) -> CallFrame:
+        return self.engine.state.frames[-1]
 
-    def _look_around(self) -> None:
-        coverage, step_log, state = self.coverage, self.step_log, self._machine.state
+    def _note_coverage(self) -> None:
+        coverage, step_log, state = self._coverage, self.engine.step_log, self.engine.state
         coverage.cards.update(step_log.cards, state.met)
         coverage.parts.update(step_log.parts, [state.frames[0].routine.position.file.path])
         coverage.anchors.update(step_log.anchors)
         coverage.offers.update(option.offer for option in self.options)
         coverage.cards.update(option.offer.action or "" for option in self.options)
-        self.trodden.cards += step_log.cards
-        self.trodden.achieved += step_log.achieved
-        self.trodden.reigns += step_log.reigns
-        self.trodden.games += step_log.games
+        self.log.cards += step_log.cards
+        self.log.achieved += step_log.achieved
+        self.log.reigns += step_log.reigns
+        self.log.games += step_log.games
         self.has_finished |= self.is_at_the_end
 
 

@@ -31,65 +31,67 @@ class ReignRun:
     """The cards that came up with one choice, or with more than two."""
 
 
-def are_endless(dynasties: Sequence[ReignRun]) -> bool:
+def are_endless(runs: Sequence[ReignRun]) -> bool:
     """An endless reign takes long to give up, so there is no use in more if most meet one."""
-    endless = sum(dynasty.is_endless for dynasty in dynasties)
-    return endless >= max(_MOST_ENDLESS, len(dynasties) / 2)
+    endless = sum(run.is_endless for run in runs)
+    return endless >= max(_MOST_ENDLESS, len(runs) / 2)
 
 
 class RandomSwiper:
-    def __init__(self, scout: InspectableReading, clues: CandidateInputs, random: Random) -> None:
-        self._scout, self._clues, self._random = scout, clues, random
+    def __init__(
+        self, reading: InspectableReading, inputs: CandidateInputs, random: Random
+    ) -> None:
+        self._reading, self._inputs, self._random = reading, inputs, random
 
-    def rule(self) -> ReignRun:
-        scout, dynasty = self._scout, ReignRun()
+    def play(self) -> ReignRun:
+        reading, run = self._reading, ReignRun()
         for _ in range(REIGNS_IN_A_VISIT):
-            if not self._take_the_throne():
+            if not self._reach_a_reign():
                 break
-            if scout.reign:
-                dynasty.decks.add(scout.reign.deck)
-            if scout.reign and not self._reign(dynasty):
-                dynasty.is_endless = True
+            if reading.reign:
+                run.decks.add(reading.reign.deck)
+            if reading.reign and not self._reign(run):
+                run.is_endless = True
                 break
-        dynasty.endings = scout.trodden.reigns
-        dynasty.played.update(scout.trodden.cards)
-        dynasty.achieved.update(scout.trodden.achieved)
-        return dynasty
+        run.endings = reading.log.reigns
+        run.played.update(reading.log.cards)
+        run.achieved.update(reading.log.achieved)
+        return run
 
-    def _take_the_throne(self) -> bool:
+    def _reach_a_reign(self) -> bool:
         """A way that leads out of the story is taken back, so that later reigns count as often."""
-        scout = self._scout
-        if scout.reign or scout.is_at_the_end:
-            return bool(scout.reign)
-        bookmark = scout.saved_reading()
+        reading = self._reading
+        if reading.reign or reading.is_at_the_end:
+            return bool(reading.reign)
+        point = reading.return_point()
 
         def has_ruled() -> bool:
             """A reign with nothing to deal is over as soon as it begins."""
-            return bool(scout.reign) or len(scout.trodden.reigns) > len(bookmark.trodden.reigns)
+            return bool(reading.reign) or len(reading.log.reigns) > len(point.log.reigns)
 
-        for means in _WAYS_BACK:
-            scout.return_to(bookmark)
-            wanderer = RandomVisitor(scout, self._clues, means, self._random)
-            wanderer.wander(PATIENCE, until=lambda: has_ruled() or scout.is_at_the_end)
+        for allowed in _WAYS_BACK:
+            reading.return_to(point)
+            visitor = RandomVisitor(reading, self._inputs, allowed, self._random)
+            visitor.play(PATIENCE, until=lambda: has_ruled() or reading.is_at_the_end)
             if has_ruled():
                 return True
         return False
 
-    def _reign(self, dynasty: ReignRun) -> bool:
+    def _reign(self, run: ReignRun) -> bool:
         """Whether it came to an end."""
-        scout = self._scout
-        ended = len(scout.trodden.reigns)
+        reading = self._reading
+        ended = len(reading.log.reigns)
 
         def is_over() -> bool:
-            return len(scout.trodden.reigns) > ended or not scout.reign
+            return len(reading.log.reigns) > ended or not reading.reign
 
         for _ in range(LONGEST_REIGN):
-            if not scout.answers:
-                wanderer = RandomVisitor(scout, self._clues, AllowedInputs.SCREEN, self._random)
-                wanderer.wander(PATIENCE, until=lambda: is_over() or scout.answers > 0)
-            if is_over() or not scout.answers:
+            if not reading.answers:
+                visitor = RandomVisitor(reading, self._inputs, AllowedInputs.SCREEN, self._random)
+                visitor.play(PATIENCE, until=lambda: is_over() or reading.answers > 0)
+            if is_over() or not reading.answers:
                 break
-            if scout.answers != 2 and (card := scout.position.card):
-                dynasty.lopsided.add(card)
-            scout.choose(self._random.randrange(scout.answers))
+            if reading.answers != 2 and (card := reading.engine.position.card):
+                run.lopsided.add(card)
+            reading.choose(self._random.randrange(reading.answers))
         return is_over()

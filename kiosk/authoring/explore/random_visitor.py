@@ -36,7 +36,7 @@ class AllowedInputs(Enum):
     SENSORS = 3
 
 
-class _Urge(NamedTuple):
+class _Move(NamedTuple):
     """Something to do. It is made into a step only if it is chosen."""
 
     name: object
@@ -47,55 +47,60 @@ class _Urge(NamedTuple):
 class RandomVisitor:
     def __init__(
         self,
-        scout: InspectableReading,
-        clues: CandidateInputs,
-        means: AllowedInputs,
+        reading: InspectableReading,
+        candidates: CandidateInputs,
+        allowed: AllowedInputs,
         random: Random,
     ) -> None:
-        self._scout, self._clues, self._means, self._random = scout, clues, means, random
+        self._reading, self._candidates, self._allowed, self._random = (
+            reading,
+            candidates,
+            allowed,
+            random,
+        )
         # Some scan everything in the room and others hardly look up, so that both are tried.
         self._curiosity = random.choice((0.2, 1, 4))
         self._done: Counter[tuple[Stop, object]] = Counter()
-        self.stops = {scout.stop}
-        self.story_stops = {scout.story_stop}
+        self.stops = {reading.stop}
+        self.story_stops = {reading.story_stop}
 
-    def wander(self, patience: int, until: Callable[[], bool] = lambda: False) -> None:
+    def play(self, patience: int, until: Callable[[], bool] = lambda: False) -> None:
         """Until the end, or until so many steps in a row have found no new place to stop."""
-        scout, left = self._scout, patience
+        reading, left = self._reading, patience
         for _ in range(LONGEST_VISIT):
-            if scout.has_finished:
+            if reading.has_finished:
                 left = min(left, _STEPS_AFTER_THE_END)
             # A card that is woken after the end gets time to return.
-            grace = patience if scout.has_finished and not scout.is_at_the_end else 0
-            if left + grace <= 0 or until() or not (urges := list(self._urges())):
+            grace = patience if reading.has_finished and not reading.is_at_the_end else 0
+            if left + grace <= 0 or until() or not (moves := list(self._moves())):
                 return
-            weights = [urge.weight / (1 + self._done[scout.stop, urge.name]) for urge in urges]
-            [urge] = self._random.choices(urges, weights)
-            self._done[scout.stop, urge.name] += 1
-            scout.take(urge.step())
-            left = left - 1 if scout.stop in self.stops else patience
-            self.stops.add(scout.stop)
-            self.story_stops.add(scout.story_stop)
+            weights = [move.weight / (1 + self._done[reading.stop, move.name]) for move in moves]
+            [move] = self._random.choices(moves, weights)
+            self._done[reading.stop, move.name] += 1
+            reading.apply(move.step())
+            left = left - 1 if reading.stop in self.stops else patience
+            self.stops.add(reading.stop)
+            self.story_stops.add(reading.story_stop)
 
-    def _urges(self) -> Iterator[_Urge]:
+    def _moves(self) -> Iterator[_Move]:
         yield from self._on_screen()
-        if self._scout.watches or self._scout.view.countdown:
-            yield _Urge("wait", 0.3, lambda: {"advance": self._random.choice(_WAITS)})
-        if self._means is not AllowedInputs.SCREEN:
+        if self._reading.watches or self._reading.view.countdown:
+            yield _Move("wait", 0.3, lambda: {"advance": self._random.choice(_WAITS)})
+        if self._allowed is not AllowedInputs.SCREEN:
             yield from self._inputs()
-        if self._means is AllowedInputs.SENSORS:
+        if self._allowed is AllowedInputs.SENSORS:
             yield from self._sensors()
 
-    def _on_screen(self) -> Iterator[_Urge]:
-        view, choose = self._scout.view, self._random.choice
+    def _on_screen(self) -> Iterator[_Move]:
+        view, choose = self._reading.view, self._random.choice
         for number, label in enumerate(view.choices):
             is_plain = view.choices.index(label) == number
             yield _fixed(1, choose=label if is_plain else number)
         if hand := view.hand:
-            yield _Urge("pick", 2, lambda: self._pick(hand))
+            yield _Move("pick", 2, lambda: self._pick(hand))
         if view.question:
-            yield _Urge("answer", 1, lambda: {"answer": self._answer()})
-        if self._scout.is_at_a_result:
+            yield _Move("answer", 1, lambda: {"answer": self._answer()})
+        if self._reading.is_at_a_result:
             yield _fixed(1, go_on=True)
         elif view.waiting == "game":
             # What matters here is the story after each result. `world sim` plays the game itself.
@@ -105,76 +110,78 @@ class RandomVisitor:
         if view.fenced or view.interrupted:
             return
         if view.bag:
-            yield _Urge("bag", 0.3 * self._curiosity, lambda: {"bag": choose(view.bag)})
-        for card in filter(self._scout.has_met, self._clues.cards_with_links):
-            yield _Urge(("read", card), 0.1, partial(self._follow_on, card))
+            yield _Move("bag", 0.3 * self._curiosity, lambda: {"bag": choose(view.bag)})
+        for card in filter(self._reading.has_met, self._candidates.cards_with_links):
+            yield _Move(("read", card), 0.1, partial(self._follow_on, card))
 
     def _pick(self, hand: Hand) -> Step:
         count = self._random.randint(hand.least, hand.most)
         return {"pick": self._random.sample(hand.cards, count)}
 
     def _answer(self) -> str:
-        described = [option.label for option in self._scout.options]
-        for option in self._scout.options:
-            if card := self._scout.card(option.offer.action or ""):
+        described = [option.label for option in self._reading.options]
+        for option in self._reading.options:
+            if card := self._reading.engine.card(option.offer.action or ""):
                 described.append(card.name)
-        return self._random.choice(described or self._clues.guesses)
+        return self._random.choice(described or self._candidates.guesses)
 
     def _follow_on(self, card_id: str) -> Step:
-        card = self._scout.card(card_id)
+        card = self._reading.engine.card(card_id)
         if not (card and card.links):
             return {"card": card_id}
         return {"follow": self._random.choice(card.links).label, "on": card_id}
 
-    def _inputs(self) -> Iterator[_Urge]:
-        scout, clues = self._scout, self._clues
-        for watch in scout.watches:
+    def _inputs(self) -> Iterator[_Move]:
+        reading, candidates = self._reading, self._candidates
+        for watch in reading.watches:
             if isinstance(watch, AwaitInput):
-                target = watch.target and show(scout.value_of(watch.target))
-                values = [target] if target else clues.fitting(watch.pattern)
+                target = watch.target and show(reading.engine.evaluate(watch.target))
+                values = [target] if target else candidates.fitting(watch.pattern)
                 yield from self._input(watch, 1, watch.kind, [values])
-        for option in scout.options:
-            card = clues.program.cards.get(option.offer.action or "")
+        for option in reading.options:
+            card = candidates.program.cards.get(option.offer.action or "")
             for kind, pattern in card.activations.items() if card else ():
-                yield from self._input(option.offer, 1, kind, [clues.fitting(pattern)])
-        if not (scout.view.fenced or scout.view.interrupted):
-            for kind, wanted in clues.inputs.items():
-                if wanted and kind in scout.view.listening_for:
+                yield from self._input(option.offer, 1, kind, [candidates.fitting(pattern)])
+        if not (reading.view.fenced or reading.view.interrupted):
+            for kind, wanted in candidates.inputs.items():
+                if wanted and kind in reading.view.listening_for:
                     yield from self._input(kind, self._curiosity, kind, wanted)
 
     def _input(
         self, name: object, weight: float, kind: str, wanted: list[list[str]]
-    ) -> Iterator[_Urge]:
+    ) -> Iterator[_Move]:
         def step() -> Step:
             if kind == "shake":
                 return {"input": kind, "intensity": _HARDEST_SHAKE}
             return {"input": kind, "value": self._random.choice(self._random.choice(wanted))}
 
-        if kind != "location" or self._means is AllowedInputs.SENSORS:
-            yield _Urge(name, weight, step)
+        if kind != "location" or self._allowed is AllowedInputs.SENSORS:
+            yield _Move(name, weight, step)
 
-    def _sensors(self) -> Iterator[_Urge]:
-        clues, choose = self._clues, self._random.choice
-        for watch in self._scout.watches:
+    def _sensors(self) -> Iterator[_Move]:
+        candidates, choose = self._candidates, self._random.choice
+        for watch in self._reading.watches:
             if isinstance(watch, Wait) and watch.place:
                 yield _fixed(1, **self._go_to(watch.place[1]))
-        if clues.areas:
-            yield _Urge("walk", self._curiosity, lambda: self._go_to(choose(clues.areas)))
+        if candidates.areas:
+            yield _Move("walk", self._curiosity, lambda: self._go_to(choose(candidates.areas)))
             yield _fixed(0.2 * self._curiosity, location=_FAR_AWAY)
-        if clues.measured:
-            yield _Urge(
+        if candidates.measured:
+            yield _Move(
                 "measure",
                 self._curiosity,
-                lambda: {"measure": {path: choose(clues.numbers) for path in clues.measured}},
+                lambda: {
+                    "measure": {path: choose(candidates.numbers) for path in candidates.measured}
+                },
             )
 
     def _go_to(self, place: Expression) -> Step:
-        area = self._scout.value_of(place)
+        area = self._reading.engine.evaluate(place)
         spot = _point_inside(area) if isinstance(area, Shape) else area
         if not isinstance(spot, Point):
             return {"location": _FAR_AWAY}
         return {"location": [round(spot.latitude, 7), round(spot.longitude, 7)], "accuracy": 5}
 
 
-def _fixed(weight: float, **step: object) -> _Urge:
-    return _Urge(str(step), weight, lambda: step)
+def _fixed(weight: float, **step: object) -> _Move:
+    return _Move(str(step), weight, lambda: step)

@@ -175,7 +175,7 @@ _OF_THE_CLOCK: dict[str, Function] = {
 def _random(machine: Machine, _: Named, low: Value, high: Value) -> Value:
     least, most = sorted((number(low), number(high)))
     return tidy(
-        machine.state.chance.between(math.ceil(least), max(math.ceil(least), math.floor(most)))
+        machine.state.rng.between(math.ceil(least), max(math.ceil(least), math.floor(most)))
     )
 
 
@@ -187,13 +187,13 @@ def _dice(machine: Machine, _: Named, notation: Value) -> Value:
     if keep in ("adv", "dis"):
         count, keep = count * 2, f"k{'h' if keep == 'adv' else 'l'}{count}"
     machine.budget.spend(count)
-    rolls = [machine.state.chance.between(1, int(match[2])) for _ in range(count)]
+    rolls = [machine.state.rng.between(1, int(match[2])) for _ in range(count)]
     kept = sorted(rolls, reverse=keep.startswith("kh"))[: int(keep[2:] or count)]
     return sum(kept) + int(match[4] or 0)
 
 
 def _seed(machine: Machine, _: Named, seed: Value) -> None:
-    machine.state.chance = Rng(int(number(seed)))
+    machine.state.rng = Rng(int(number(seed)))
 
 
 def _snapshot(machine: Machine, _: Named) -> Value:
@@ -222,22 +222,22 @@ def _within(machine: Machine, _: Named, point: Value, area: Value) -> Value:
 
 def _elapsed(machine: Machine, _: Named, *since: Value) -> Value:
     if not since:
-        return int(machine.world.elapsed)
-    world, (start,) = machine.world, since
+        return int(machine.sensors.elapsed)
+    sensors, (start,) = machine.sensors, since
     if start is None:
-        return round(world.elapsed * 1000)
+        return round(sensors.elapsed * 1000)
     if isinstance(start, int | float):
-        return tidy(world.steady_milliseconds - start)
-    return dates.difference(world.now, dates.moment_of(world.now), start)
+        return tidy(sensors.steady_milliseconds - start)
+    return dates.difference(sensors.now, dates.moment_of(sensors.now), start)
 
 
-def _visits(machine: Machine, _: Named, anchor: Value) -> int:
-    return int(machine.state.visits.get(_id(anchor).removeprefix("#"), 0))
+def _visit_count(machine: Machine, _: Named, anchor: Value) -> int:
+    return int(machine.state.anchor_counts.get(_id(anchor).removeprefix("#"), 0))
 
 
 def _formatting(*, date: bool, time: bool) -> Function:
     def apply(machine: Machine, named: Named, value: Value, style: Value = None) -> Value:
-        instant = dates.instant_of(value, machine.world.now)
+        instant = dates.instant_of(value, machine.sensors.now)
         style = style or named.get("style")
         return localisation.format_instant(_language(machine), instant, style, date=date, time=time)
 
@@ -257,7 +257,7 @@ def _of_values(function: Function) -> Function:
 
 
 def _of_the_clock(function: Function) -> Function:
-    return lambda machine, _, *values: function(machine.world.now, *values)
+    return lambda machine, _, *values: function(machine.sensors.now, *values)
 
 
 FUNCTIONS: dict[str, Function] = {
@@ -265,14 +265,14 @@ FUNCTIONS: dict[str, Function] = {
     **{name: _of_the_clock(function) for name, function in _OF_THE_CLOCK.items()},
     "[]": lambda machine, named, *items: array(map(machine.assume, items), named),
     "random": _random,
-    "shuffle": lambda machine, _, values: array(machine.state.chance.shuffled(_items(values))),
+    "shuffle": lambda machine, _, values: array(machine.state.rng.shuffled(_items(values))),
     "dice": _dice,
     "seed": _seed,
     "snapshot": _snapshot,
-    "visited": lambda machine, named, anchor: _visits(machine, named, anchor) > 0,
-    "visit_count": _visits,
+    "visited": lambda machine, named, anchor: _visit_count(machine, named, anchor) > 0,
+    "visit_count": _visit_count,
     "turns": lambda machine, _: machine.state.turns,
-    "now": lambda machine, _: machine.world.steady_milliseconds,
+    "now": lambda machine, _: machine.sensors.steady_milliseconds,
     "elapsed": _elapsed,
     "choice_count": lambda machine, _: sum(bool(option.label) for option in machine.frame.options),
     "drawn": lambda machine, _, card: _id(card) in machine.state.drawn,
@@ -280,7 +280,7 @@ FUNCTIONS: dict[str, Function] = {
     "held": lambda machine, _, card: _id(card) in machine.state.bag,
     "eligible": _eligible,
     "within": _within,
-    "has": lambda machine, _, feature: machine.world.has(show(feature)),
+    "has": lambda machine, _, feature: machine.sensors.has(show(feature)),
     "reader_count": lambda machine, _: reader_count(machine),
     "readers_in_role": lambda machine, _, role: readers_in_role(machine, show(role)),
     "select": lambda _, forms, value: localisation.select(value, forms),
@@ -293,6 +293,6 @@ FUNCTIONS: dict[str, Function] = {
     "formatTime": _formatting(date=False, time=True),
     "formatDateTime": _formatting(date=True, time=True),
     "calendar": lambda machine, names, date: localisation.calendar_name(
-        dates.instant_of(date, machine.world.now), names
+        dates.instant_of(date, machine.sensors.now), names
     ),
 }

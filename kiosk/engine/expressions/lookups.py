@@ -80,7 +80,7 @@ def _story(machine: Machine, path: Path) -> Value:
 
 
 def _location(machine: Machine, path: Path) -> Value:
-    if not (fix := machine.world.current_fix()):
+    if not (fix := machine.sensors.current_fix()):
         return UNKNOWN
     if path[2:] == ("acc",):
         return UNKNOWN if fix.accuracy is None else fix.accuracy
@@ -88,7 +88,7 @@ def _location(machine: Machine, path: Path) -> Value:
 
 
 def _measured(machine: Machine, path: Path) -> Value:
-    value = machine.world.measured(".".join(path[1:]))
+    value = machine.sensors.measured(".".join(path[1:]))
     return UNKNOWN if value is None else tidy(value)
 
 
@@ -116,7 +116,7 @@ def of_a_named_thing(machine: Machine, path: Path) -> Value:
 
 
 def _time(machine: Machine, path: Path) -> Value:
-    now, fix = machine.world.now, machine.world.fix
+    now, fix = machine.sensors.now, machine.sensors.fix
     southern = bool(fix and fix.point.latitude < 0)
     facts: dict[str, Value] = {
         "now": moment_of(now),
@@ -132,42 +132,48 @@ def _time(machine: Machine, path: Path) -> Value:
 
 
 def _group(machine: Machine, path: Path) -> Value:
-    roles, company = machine.program.roles, _company(machine)
-    role = _own_role(machine) or (EveryRole(tuple(roles)) if roles and not company else None)
+    roles, present = machine.program.roles, _readers_present(machine)
+    role = _own_role(machine) or (EveryRole(tuple(roles)) if roles and not present else None)
     if path[2:] == ("role",):
         return role
-    readers = [array((), facts) for facts in company] or [array((), {"role": role})]
+    readers = [array((), facts) for facts in present] or [array((), {"role": role})]
     return _into(array((), {"size": len(readers), "readers": array(readers)}), path[2:])
 
 
 def reader_count(machine: Machine) -> int:
-    return len(_company(machine)) or 1
+    return len(_readers_present(machine)) or 1
 
 
 def readers_in_role(machine: Machine, role: str) -> int:
-    if company := _company(machine):
-        return sum(reader["role"] == role for reader in company)
+    if present := _readers_present(machine):
+        return sum(reader["role"] == role for reader in present)
     return int(_own_role(machine) in (None, role))
 
 
 def _own_role(machine: Machine) -> str | None:
-    has_first = machine.program.about.has_one_role and not _company(machine)
+    has_first = machine.program.about.has_one_role and not _readers_present(machine)
     return machine.state.role or (next(iter(machine.program.roles), None) if has_first else None)
 
 
-def _company(machine: Machine) -> list[dict[str, Value]]:
+def _readers_present(machine: Machine) -> list[dict[str, Value]]:
     """Everyone in the group, or nobody for a reader who is alone."""
-    party, role = machine.state.party, machine.state.role
-    present = party.expected.present if party and not party.apart else {}
+    membership, role = machine.state.membership, machine.state.role
+    present = membership.expected.present if membership and not membership.apart else {}
     return [
-        {"id": id, "name": each.name, "role": role if party and id == party.reader else each.role}
+        {
+            "id": id,
+            "name": each.name,
+            "role": role if membership and id == membership.reader else each.role,
+        }
         for id, each in present.items()
     ]
 
 
 def _person(machine: Machine, path: Path) -> Value:
-    party = machine.state.party
-    facts: dict[str, Value] = {"id": party.reader, "name": party.name} if party else {}
+    membership = machine.state.membership
+    facts: dict[str, Value] = (
+        {"id": membership.reader, "name": membership.name} if membership else {}
+    )
     return (facts | {"language": machine.program.about.language}).get(".".join(path[2:]))
 
 
@@ -181,7 +187,7 @@ _PROVIDERS: dict[Path, Provider] = {
     ("context", "location"): _location,
     ("context", "time"): _time,
     ("context", "group"): _group,
-    ("context", "device"): lambda machine, path: machine.world.has(path[-1]),
+    ("context", "device"): lambda machine, path: machine.sensors.has(path[-1]),
     ("context", "reader"): _person,
     ("context",): _measured,
 }

@@ -37,12 +37,12 @@ class Membership:
         serial = max(self.serial, done)
         return replace(self, group=group, owed=owed, serial=serial, expected=expected)
 
-    def doing(self, *deeds: Operation) -> "Membership":
-        if not deeds:
+    def doing(self, *operations: Operation) -> "Membership":
+        if not operations:
             return self
-        added = dict(enumerate(deeds, self.serial + 1))
+        added = dict(enumerate(operations, self.serial + 1))
         expected, _ = rules.answer(self.expected, Request(self.reader, added, {}))
         return replace(self, owed={**self.owed, **added}, serial=max(added), expected=expected)
 
     def since(self, serial: int) -> dict[int, Operation]:
-        return {number: deed for number, deed in self.owed.items() if number > serial}
+        return {number: operation for number, operation in self.owed.items() if number > serial}

@@ -102,7 +102,7 @@ class Group:
     def member(self, reader: str) -> Member:
         return self.members.get(reader) or Member(present=False)
 
-    def spot(self, card: str) -> CardLocation:
+    def location(self, card: str) -> CardLocation:
         return self.cards.get(card, IN_DECK)
 
     def in_role(self, role: str) -> int:

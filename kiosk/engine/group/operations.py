@@ -103,7 +103,7 @@ class Move(Operation):
         return self.was.place == "deck" and is_used
 
     def fits(self, group: Group, reader: str) -> bool:
-        return group.spot(self.card) == self.was
+        return group.location(self.card) == self.was
 
     def done(self, group: Group, reader: str) -> Group:
         cards = {**group.cards, self.card: self.to}

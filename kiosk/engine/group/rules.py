@@ -14,28 +14,28 @@ GRACE = 30
 def answer(group: Group, request: Request) -> tuple[Group, bool]:
     """The group after a request, and whether what it asked for was granted."""
     reader, done = request.reader, group.member(request.reader).done
-    for serial, deed in request.owed.items():
+    for serial, operation in request.owed.items():
         if serial > done:
-            group = deed.done(group, reader) if deed.fits(group, reader) else group
+            group = operation.done(group, reader) if operation.fits(group, reader) else group
             group = with_member(group, reader, done=serial)
     granted = group
-    for serial, deed in request.asked.items():
+    for serial, operation in request.asked.items():
         if serial > done:
-            if not deed.fits(granted, reader):
+            if not operation.fits(granted, reader):
                 return _ending_meetings(group), False
-            granted = with_member(deed.done(granted, reader), reader, done=serial)
+            granted = with_member(operation.done(granted, reader), reader, done=serial)
     return _ending_meetings(granted), True
 
 
 def sweep(group: Group, silences: Mapping[str, float]) -> Group:
     """Gives up on readers, and on their cards, by the seconds since each was last heard."""
-    for card, spot in group.cards.items():
-        if spot.holder not in silences or spot.reclaim is None:
+    for card, location in group.cards.items():
+        if location.holder not in silences or location.reclaim is None:
             continue
-        if spot.holder and silences[spot.holder] > spot.reclaim:
+        if location.holder and silences[location.holder] > location.reclaim:
             group = replace(group, cards={id: at for id, at in group.cards.items() if id != card})
-            if spot.role and group.member(spot.holder).role == spot.role:
-                group = with_member(group, spot.holder, role=None)
+            if location.role and group.member(location.holder).role == location.role:
+                group = with_member(group, location.holder, role=None)
     for reader in group.present:
         if silences.get(reader, 0) > GRACE:
             group = leave(group, reader)

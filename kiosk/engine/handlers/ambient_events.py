@@ -18,9 +18,9 @@ TILT_SLACK = 5
 """Degrees that a tilt must fall back by, so that a trembling hand fires once."""
 
 
-def run_due_handler(progress: Stepper) -> bool:
+def run_due_handler(stepper: Stepper) -> bool:
     """A tilt that cannot interrupt now is dropped, as any input is. The others wait."""
-    machine = progress.machine
+    machine = stepper.machine
     for handler in _handlers(machine, "idle", "time_match", "tilt"):
         state, name = machine.state, handler.body.name
         if (event := _event(machine, handler)) is None:
@@ -31,7 +31,7 @@ def run_due_handler(progress: Stepper) -> bool:
             if runs or handler.event == "tilt":
                 state.holding |= {name}
             if runs:
-                with progress.move(interrupts=True):
+                with stepper.move(interrupts=True):
                     machine.push([CallFrame("handler", handler.body, aside=True, event=event)])
                 return True
     return False
@@ -69,7 +69,7 @@ def _event(machine: Machine, handler: Handler) -> dict[str, Value] | None:
 
 
 def _is_now(machine: Machine, pattern: Value) -> bool:
-    now = machine.world.now
+    now = machine.sensors.now
     if isinstance(pattern, str) and "*" in pattern[:40]:
         pattern = parse_moment(pattern[:40], now)
     return bool(matches(moment_of(now), pattern))
@@ -77,11 +77,14 @@ def _is_now(machine: Machine, pattern: Value) -> bool:
 
 def _tilt(machine: Machine, handler: Handler) -> str | None:
     is_holding = handler.body.name in machine.state.holding
-    if is_holding and machine.world.measured("tilt.x") is machine.world.measured("tilt.y") is None:
+    if (
+        is_holding
+        and machine.sensors.measured("tilt.x") is machine.sensors.measured("tilt.y") is None
+    ):
         return ""  # Silence does not end a tilt.
     slack = min(TILT_SLACK, handler.threshold / 2) * is_holding
     for direction, (axis, sign) in TILTS.items():
-        degrees = sign * (machine.world.measured(f"tilt.{axis}") or 0)
+        degrees = sign * (machine.sensors.measured(f"tilt.{axis}") or 0)
         if handler.value in (None, direction) and degrees >= handler.threshold - slack:
             return direction
     return None

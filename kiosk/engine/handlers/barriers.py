@@ -12,60 +12,60 @@ from kiosk.engine.vm.group_sync import do, meeting_name
 from kiosk.rea.instructions import Meet
 
 
-def end_meeting(progress: Stepper) -> bool:
-    for frame in progress.machine.state.foreground():
-        vigil = frame.vigil
-        if vigil and isinstance(vigil.watch, Meet) and _ends(progress, frame, vigil, vigil.watch):
+def end_meeting(stepper: Stepper) -> bool:
+    for frame in stepper.machine.state.foreground():
+        wait = frame.wait
+        if wait and isinstance(wait.watch, Meet) and _ends(stepper, frame, wait, wait.watch):
             return True
     return False
 
 
-def _ends(progress: Stepper, frame: CallFrame, vigil: ActiveWait, step: Meet) -> bool:
-    machine = progress.machine
-    party, name = machine.state.party, meeting_name(machine.state, step)
+def _ends(stepper: Stepper, frame: CallFrame, wait: ActiveWait, step: Meet) -> bool:
+    machine = stepper.machine
+    membership, name = machine.state.membership, meeting_name(machine.state, step)
     is_undecided = step.kind != "wait" and not isinstance(frame.pause, Awaiting)
-    if not party and is_undecided:
-        frame.vigil = None
+    if not membership and is_undecided:
+        frame.wait = None
         return True
-    meeting = _as_known(party, name, step)
-    if meeting.over or not party or (party.apart and not is_undecided):
-        with progress.move():
-            frame.vigil = None
-            _go_on(progress, frame, step, meeting)
-        progress.history.clear()
+    meeting = _as_known(membership, name, step)
+    if meeting.over or not membership or (membership.apart and not is_undecided):
+        with stepper.move():
+            frame.wait = None
+            _go_on(stepper, frame, step, meeting)
+        stepper.history.clear()
         return True
-    if step.kind == "wait" or vigil.escape is None or vigil.waited < vigil.escape:
+    if step.kind == "wait" or wait.escape is None or wait.waited < wait.escape:
         return False
     do(machine, operations.Close(name))
-    frame.vigil = replace(vigil, escape=None)
+    frame.wait = replace(wait, escape=None)
     if isinstance(frame.pause, Choosing):
         frame.pause = Awaiting()
-        progress.step += 1
+        stepper.step += 1
     return True
 
 
-def _as_known(party: Membership | None, name: str, step: Meet) -> Barrier:
+def _as_known(membership: Membership | None, name: str, step: Meet) -> Barrier:
     """Only the group can say how a vote went, since other ballots may be on their way."""
-    if not party:
+    if not membership:
         return Barrier()
-    group = party.expected if party.apart or step.kind == "wait" else party.group
+    group = membership.expected if membership.apart or step.kind == "wait" else membership.group
     return group.meetings.get(name, Barrier())
 
 
-def _go_on(progress: Stepper, frame: CallFrame, step: Meet, meeting: Barrier) -> None:
-    machine = progress.machine
-    progress.return_to(frame, (step.extent.end if step.kind == "wait" else step.escaped).index)
+def _go_on(stepper: Stepper, frame: CallFrame, step: Meet, meeting: Barrier) -> None:
+    machine = stepper.machine
+    stepper.return_to(frame, (step.extent.end if step.kind == "wait" else step.escaped).index)
     if step.kind == "wait":
         return
-    party, variables = machine.state.party, machine.state.variables
+    membership, variables = machine.state.membership, machine.state.variables
     ballot, is_tied = rules.winner(meeting)
-    progress.outcome.decided = ballot.label if ballot else None
+    stepper.decided = ballot.label if ballot else None
     if step.kind == "vote":
         variables.set("vote.result", ballot.label if ballot else None)
         variables.set("vote.tied", is_tied)
-    elif party:
+    elif membership:
         first = next(iter(meeting.arrived), None)
-        variables.set("race.winner", first and party.expected.member(first).name)
-        ballot = ballot if first == party.reader else None
+        variables.set("race.winner", first and membership.expected.member(first).name)
+        ballot = ballot if first == membership.reader else None
     if ballot and (offer := frame.routine.options.get(ballot.option)):
         choices.choose(machine, offer)

@@ -20,58 +20,55 @@ _STRIDES = ((1, 120), (60, 8 * 24 * 60), (3_600, 366 * 24))
 """How a long stretch is searched for a wait's moment: so many looks, so many seconds apart."""
 
 
-def advance(progress: Stepper, command: commands.Advance) -> None:
-    surroundings = progress.machine.world
-    furthest = (_LAST_DAY - surroundings.now.replace(tzinfo=None)).total_seconds()
+def advance(stepper: Stepper, command: commands.Advance) -> None:
+    sensors = stepper.machine.sensors
+    furthest = (_LAST_DAY - sensors.now.replace(tzinfo=None)).total_seconds()
     if not 0 <= command.seconds < furthest:
         raise DeclinedError("time can only move forwards, and not past the year 9998")
-    hand = progress.machine.frame.pause
-    if isinstance(hand, Hand) and lost_to_others(progress.machine, hand.cards):
-        with progress.move(interrupts=True):
-            drop_unavailable(progress.machine)
-    let_pass(progress, command.seconds)
-    surroundings.set_clock(command.now or surroundings.now)
+    hand = stepper.machine.frame.pause
+    if isinstance(hand, Hand) and lost_to_others(stepper.machine, hand.cards):
+        with stepper.move(interrupts=True):
+            drop_unavailable(stepper.machine)
+    let_pass(stepper, command.seconds)
+    sensors.set_clock(command.now or sensors.now)
 
 
-def let_pass(progress: Stepper, seconds: float, *, timers_run: bool = True) -> None:
-    machine = progress.machine
+def let_pass(stepper: Stepper, seconds: float, *, timers_run: bool = True) -> None:
+    machine = stepper.machine
     for _ in range(inputs.MOST_MOVES):
         stretch = _until_something_is_due(machine, seconds, timers_run)
         if stretch >= seconds:
             break
         _tick(machine, stretch, timers_run)
         seconds -= stretch
-        inputs.catch_up(progress)
+        inputs.catch_up(stepper)
     _tick(machine, seconds, timers_run)
 
 
 def _until_something_is_due(machine: Machine, most: float, timers_run: bool) -> float:
     frames = machine.state.foreground()
-    vigils = [frame.vigil for frame in frames if frame.vigil]
+    active = [frame.wait for frame in frames if frame.wait]
     most = min([most, *(frame.timer.left for frame in frames if frame.timer and timers_run)])
-    most = max(0, min([most, *(inputs.escapes_in(machine, vigil) for vigil in vigils)]))
-    waits = [vigil.watch for vigil in vigils if isinstance(vigil.watch, Wait)]
+    most = max(0, min([most, *(inputs.escapes_in(machine, wait) for wait in active)]))
+    waits = [each.watch for each in active if isinstance(each.watch, Wait)]
     waits = [w for w in waits if reads_clock(w.until) and not isinstance(w.until.term, Constant)]
     times = ambient_events.time_matches(machine) if timers_run else []
     most = min(most, ambient_events.seconds_until_idle(machine)) if timers_run else most
     if not (waits or times):
         return most
     # An hour that came and went in the meantime still counts.
-    surroundings = machine.world
-    now, elapsed = surroundings.now, surroundings.elapsed
+    sensors = machine.sensors
+    now, elapsed = sensors.now, sensors.elapsed
     try:
         for offset in _looks(most):
-            surroundings.now, surroundings.elapsed = (
-                now + timedelta(seconds=offset),
-                elapsed + offset,
-            )
+            sensors.now, sensors.elapsed = now + timedelta(seconds=offset), elapsed + offset
             if machine.budget.left > 0 and any(places.is_over(machine, wait) for wait in waits):
                 return offset
             if times and ambient_events.time_matches(machine) != times:
                 return offset
         return most
     finally:
-        surroundings.now, surroundings.elapsed = now, elapsed
+        sensors.now, sensors.elapsed = now, elapsed
 
 
 def _looks(most: float) -> Iterator[int]:
@@ -84,12 +81,12 @@ def _looks(most: float) -> Iterator[int]:
 
 
 def _tick(machine: Machine, seconds: float, timers_run: bool) -> None:
-    machine.world.now += timedelta(seconds=seconds)
-    machine.world.elapsed += seconds
+    machine.sensors.now += timedelta(seconds=seconds)
+    machine.sensors.elapsed += seconds
     if timers_run:
         ambient_events.count_idle_time(machine, seconds)
     for frame in machine.state.frames:
-        if frame.vigil:
-            frame.vigil = replace(frame.vigil, waited=round(frame.vigil.waited + seconds, 6))
+        if frame.wait:
+            frame.wait = replace(frame.wait, waited=round(frame.wait.waited + seconds, 6))
         if frame.timer and timers_run:
             frame.timer = replace(frame.timer, left=max(0, round(frame.timer.left - seconds, 6)))

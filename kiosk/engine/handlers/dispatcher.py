@@ -8,23 +8,24 @@ from kiosk.engine import commands
 from kiosk.engine.group.model import Seat
 from kiosk.engine.handlers import clock, inputs, touch, worlds
 from kiosk.engine.handlers.stepper import DeclinedError, Stepper
-from kiosk.engine.handlers.transaction import News, Transaction
+from kiosk.engine.handlers.transaction import Transaction
 from kiosk.engine.presenters import swipe
 from kiosk.engine.presenters.group import deliver, notice
 from kiosk.engine.presenters.story import present_card
-from kiosk.engine.view import TOO_LATE, Block, CardView, RaceOutcome
+from kiosk.engine.state.step_log import StepResult
+from kiosk.engine.view import TOO_LATE, Block, CardView
 from kiosk.engine.vm import group_sync
 from kiosk.rea.syntax.lexical import identifier
 
 
-def _look(progress: Stepper, command: commands.Look) -> CardView:
-    if not (card := present_card(progress.machine, identifier(command.card))):
+def _look(stepper: Stepper, command: commands.Look) -> CardView:
+    if not (card := present_card(stepper.machine, identifier(command.card))):
         raise DeclinedError("there is no such card")
     return card
 
 
-def _equip(progress: Stepper, command: commands.Equip) -> None:
-    progress.machine.world.kinds = command.kinds
+def _equip(stepper: Stepper, command: commands.Equip) -> None:
+    stepper.machine.sensors.kinds = command.kinds
 
 
 _HANDLERS: Mapping[type, Callable[[Stepper, Any], CardView | None]] = {
@@ -38,94 +39,100 @@ _HANDLERS: Mapping[type, Callable[[Stepper, Any], CardView | None]] = {
     commands.GiveUp: worlds.give_up,
     commands.GoOn: worlds.go_on,
     commands.SkipGame: worlds.skip,
-    commands.Undo: lambda progress, _: progress.undo(),
+    commands.Undo: lambda stepper, _: stepper.undo(),
     commands.Look: _look,
-    commands.Input: inputs.hear,
+    commands.Input: inputs.apply_input,
     commands.TypeCode: inputs.type_code,
     commands.Arrive: inputs.arrive,
     commands.Locate: inputs.locate,
-    commands.Measure: lambda progress, command: progress.machine.world.measure(command.values),
+    commands.Measure: lambda stepper, command: stepper.machine.sensors.measure(command.values),
     commands.Equip: _equip,
     commands.Advance: clock.advance,
 }
-_NEED_A_GROUP = (commands.Sync, commands.GoAlone, commands.LeaveGroup)
 _LEAVE_THE_STORY_ALONE = (commands.Look, commands.Locate, commands.Measure, commands.Equip)
 _NOT_THE_READERS = (commands.Command, commands.Advance, *_LEAVE_THE_STORY_ALONE[1:])
 
 
 class Dispatcher:
-    def __init__(self, progress: Stepper) -> None:
-        self._progress, self._machine = progress, progress.machine
-        self.exchange = Transaction(progress)
+    """Applies commands to a reading: a lone reader's directly, and a group's in a transaction."""
 
-    def open(self, now: datetime, seat: Seat | None) -> News:
+    def __init__(self, stepper: Stepper) -> None:
+        self._stepper, self._machine = stepper, stepper.machine
+        self.transaction = Transaction(stepper)
+
+    def open(self, now: datetime, seat: Seat | None) -> StepResult:
         """Runs a new reading to its first pause, or brings a saved one up to date."""
         if seat:
             group_sync.join(self._machine, seat)
-        return self.exchange.attempt(lambda: self._open(now))
+        return self.transaction.apply(lambda: self._open(now))
 
-    def obey(self, command: commands.Command) -> News:
-        exchange, machine = self.exchange, self._machine
-        if isinstance(command, _NEED_A_GROUP) and not machine.state.party:
+    def apply(self, command: commands.Command) -> StepResult:
+        """Applies one command. Raises `DeclinedError` if it does not move the story."""
+        if self._machine.state.membership or isinstance(command, commands.Join):
+            return self._apply_in_group(command)
+        if isinstance(command, commands.GroupCommand):
             raise DeclinedError("this reader is in no group")
-        match command:
-            case commands.Sync(group):
-                return exchange.sync(group, self._go_on)
-            case commands.GoAlone():
-                return exchange.go_alone(self._go_on)
-            case commands.LeaveGroup():
-                return exchange.leave(self._go_on)
-            case commands.Join(seat) if not exchange.is_holding:
-                group_sync.join(machine, seat)
-                self._progress.history.clear()
-                return exchange.attempt(self._go_on)
-            case _ if not exchange.is_holding:
-                return exchange.attempt(lambda: self._perform(command))
-            case _ if isinstance(command, _LEAVE_THE_STORY_ALONE):
-                return {"card": _HANDLERS[type(command)](self._progress, command)}
-            case _ if type(command) in (commands.Command, commands.Advance):
-                return {}
-        raise DeclinedError(result="busy")
+        return self._apply_to_story(command)
 
-    def _open(self, now: datetime) -> News:
-        surroundings = self._machine.world
-        self.exchange.opening(self._progress.run)
-        # While the story was shut its timers stood still, but its waits went on.
-        away = now.timestamp() - surroundings.now.timestamp()
-        surroundings.listening_since = surroundings.elapsed + max(0, away)
-        if away > 0:
-            clock.let_pass(self._progress, away, timers_run=False)
-        surroundings.set_clock(now)
-        inputs.catch_up(self._progress)
-        self._progress.finish()
-        return self._tidings(self._machine.state.page)
-
-    def _perform(self, command: commands.Command) -> News:
+    def _apply_to_story(self, command: commands.Command) -> StepResult:
         if type(command) not in _NOT_THE_READERS:
             self._machine.state.idle = 0
-        card = _HANDLERS[type(command)](self._progress, command)
-        return self._go_on() | {"card": card}
+        return self._catch_up(_HANDLERS[type(command)](self._stepper, command))
 
-    def _go_on(self) -> News:
-        inputs.catch_up(self._progress)
-        return self._tidings(self._progress.finish())
+    def _apply_in_group(self, command: commands.Command) -> StepResult:
+        transaction = self.transaction
+        match command:
+            case commands.Sync(group):
+                return transaction.sync(group, self._catch_up)
+            case commands.GoAlone():
+                return transaction.go_alone(self._catch_up)
+            case commands.LeaveGroup():
+                return transaction.leave(self._catch_up)
+            case commands.Join(seat) if not transaction.is_holding:
+                group_sync.join(self._machine, seat)
+                self._stepper.history.clear()
+                return transaction.apply(self._catch_up)
+            case _ if not transaction.is_holding:
+                return transaction.apply(lambda: self._apply_to_story(command))
+            case _ if isinstance(command, _LEAVE_THE_STORY_ALONE):
+                return StepResult(card=_HANDLERS[type(command)](self._stepper, command))
+            case _ if type(command) in (commands.Command, commands.Advance):
+                return StepResult()
+        raise DeclinedError(result="busy")
 
-    def _tidings(self, blocks: tuple[Block, ...]) -> News:
-        machine, step_log = self._machine, self._machine.step_log
+    def _open(self, now: datetime) -> StepResult:
+        sensors = self._machine.sensors
+        self.transaction.opening(self._stepper.run)
+        # While the story was shut its timers stood still, but its waits went on.
+        away = now.timestamp() - sensors.now.timestamp()
+        sensors.listening_since = sensors.elapsed + max(0, away)
+        if away > 0:
+            clock.let_pass(self._stepper, away, timers_run=False)
+        sensors.set_clock(now)
+        inputs.catch_up(self._stepper)
+        self._stepper.finish()
+        return self._result(self._machine.state.page)
+
+    def _catch_up(self, card: CardView | None = None) -> StepResult:
+        inputs.catch_up(self._stepper)
+        return self._result(self._stepper.finish(), card)
+
+    def _result(self, blocks: tuple[Block, ...], card: CardView | None = None) -> StepResult:
+        machine, stepper, log = self._machine, self._stepper, self._machine.step_log
         # A reign with nothing to deal may follow a death at once, and must not hide it.
-        ended = [each for each in step_log.reigns if each.length] or step_log.reigns
-        outcome, self._progress.outcome = self._progress.outcome, RaceOutcome()
-        if (party := machine.state.party) and party.apart:
-            outcome.too_late = False  # The card is only out of reach.
-        news = {
-            "blocks": ((notice(TOO_LATE),) if outcome.too_late else ()) + blocks + deliver(machine),
-            **vars(outcome),
-            "just_achieved": tuple(
-                swipe.present_objective(machine, id) for id in step_log.achieved
-            ),
-            "just_ended": next(reversed(ended), None),
-            "vibration": machine.vibration,
-            "stopped": machine.stopped,
-        }
-        machine.vibration, machine.stopped = (), ()
-        return news
+        ended = [each for each in log.reigns if each.length] or log.reigns
+        # For a reader who is apart, the card is only out of reach.
+        membership = machine.state.membership
+        too_late = stepper.too_late and not (membership and membership.apart)
+        result = StepResult(
+            blocks=((notice(TOO_LATE),) if too_late else ()) + blocks + deliver(machine),
+            card=card,
+            just_achieved=tuple(swipe.present_objective(machine, id) for id in log.achieved),
+            just_ended=next(reversed(ended), None),
+            vibration=machine.vibration,
+            stopped=machine.stopped,
+            too_late=too_late,
+            decided=stepper.decided,
+        )
+        machine.vibration, machine.stopped, stepper.too_late, stepper.decided = (), (), False, None
+        return result

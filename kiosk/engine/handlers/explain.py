@@ -11,7 +11,6 @@ from kiosk.engine.explanation import Explanation, Obstacle, Outcome, Verdict
 from kiosk.engine.handlers import triggers
 from kiosk.engine.handlers.stepper import DeclinedError
 from kiosk.engine.handlers.touch import checked_text
-from kiosk.engine.handlers.url_prefix import as_meant
 from kiosk.engine.presenters.story import name_of
 from kiosk.engine.state.model import ChoiceOption
 from kiosk.engine.vm.machine import Machine, option_naming
@@ -26,7 +25,7 @@ class InputTrace:
     """An input with the reading as it found it. Nothing is worked out until it is asked for."""
 
     def __init__(self, machine: Machine, signal: Input, *, is_dropped: bool = False) -> None:
-        self._machine = machine.twin()
+        self._machine = machine.copy()
         self._signal = signal
         self.kind = signal.kind.lower()
         self.value = None if is_dropped else signal.value
@@ -34,7 +33,7 @@ class InputTrace:
     @cached_property
     def explanation(self) -> Explanation:
         """Any thread may ask, however far the reading has gone on since."""
-        machine = self._machine.twin()
+        machine = self._machine.copy()
         if self.value is None:
             cards = list(_cards_of_kind(machine, self.kind))
             shown = (Verdict(c.id, name_of(machine, c.id), "fenced") for c in cards[:MOST_VERDICTS])
@@ -44,7 +43,7 @@ class InputTrace:
             signal = replace(self._signal, kind=self.kind, value=checked_text(self.value))
         except DeclinedError:
             return Explanation(self.kind, self.value, "too long")
-        return _explain(machine, as_meant(machine, signal))
+        return _explain(machine, triggers.as_meant(machine, signal))
 
 
 def _explain(machine: Machine, signal: Input) -> Explanation:
@@ -73,7 +72,7 @@ def _explain(machine: Machine, signal: Input) -> Explanation:
     return Explanation(signal.kind, signal.value, outcome, winner, subject, verdicts, more, orphan)
 
 
-def _outcome(machine: Machine, taker: triggers.Taker) -> tuple[Outcome, str | None, str]:
+def _outcome(machine: Machine, taker: triggers.InputTarget) -> tuple[Outcome, str | None, str]:
     match taker:
         case triggers.AwaitedBlock():
             return "block", None, ""

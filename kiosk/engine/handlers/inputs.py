@@ -11,7 +11,6 @@ from kiosk.engine.handlers.ambient_events import run_due_handler
 from kiosk.engine.handlers.barriers import end_meeting
 from kiosk.engine.handlers.stepper import DeclinedError, Stepper
 from kiosk.engine.handlers.touch import checked_text
-from kiosk.engine.handlers.url_prefix import as_meant
 from kiosk.engine.instructions import choices, jumps
 from kiosk.engine.presenters.places import places_ahead
 from kiosk.engine.state.model import ActiveWait, CallFrame, ChoiceOption, ReadingState, frames_on
@@ -53,30 +52,30 @@ reader is by then offered a way past.
 """
 
 
-def hear(progress: Stepper, signal: commands.Input) -> None:
-    machine = progress.machine
-    progress.witness(signal)
+def apply_input(stepper: Stepper, signal: commands.Input) -> None:
+    machine = stepper.machine
+    stepper.on_input(signal)
     signal = replace(signal, kind=signal.kind.lower(), value=checked_text(signal.value))
-    signal, chance = as_meant(machine, signal), replace(machine.state.chance)
+    signal, rng = triggers.as_meant(machine, signal), replace(machine.state.rng)
     match taker := triggers.taker_of(machine, signal):
         case triggers.AwaitedBlock(frame, block):
-            with _finding(progress):
+            with _finding(stepper):
                 triggers.count_towards_cooldowns(machine, signal)
-                progress.return_to(frame, block.extent.end.index)
+                stepper.return_to(frame, block.extent.end.index)
                 triggers.answer_block(machine, block, signal)
         case ChoiceOption(offer):
             if offer.action:
                 machine.step_log.triggered.append(Triggered(signal.kind, offer.action))
-            with _finding(progress, progress.remember()):
+            with _finding(stepper, stepper.remember()):
                 triggers.count_towards_cooldowns(machine, signal)
                 choices.choose(machine, offer)
         case CardDefinition():
             machine.step_log.triggered.append(Triggered(signal.kind, taker.id))
-            before = replace(progress.remember(), chance=chance)
-            with _finding(progress, before, interrupts=True):
+            before = replace(stepper.remember(), rng=rng)
+            with _finding(stepper, before, interrupts=True):
                 triggers.wake(machine, taker, signal)
         case list():
-            with _finding(progress, progress.remember(), interrupts=True):
+            with _finding(stepper, stepper.remember(), interrupts=True):
                 triggers.count_towards_cooldowns(machine, signal)
                 machine.push(taker)
         case _:
@@ -87,52 +86,54 @@ def hear(progress: Stepper, signal: commands.Input) -> None:
 
 @contextmanager
 def _finding(
-    progress: Stepper, undo_to: ReadingState | None = None, *, interrupts: bool = False
+    stepper: Stepper, undo_to: ReadingState | None = None, *, interrupts: bool = False
 ) -> Iterator[None]:
     """A move that an input or an arrival makes."""
-    with progress.move(undo_to=undo_to, interrupts=interrupts):
-        progress.machine.state.finds += 1
-        progress.machine.state.idle = 0
+    with stepper.move(undo_to=undo_to, interrupts=interrupts):
+        stepper.machine.state.finds += 1
+        stepper.machine.state.idle = 0
         yield
 
 
-def locate(progress: Stepper, command: commands.Locate) -> None:
+def locate(stepper: Stepper, command: commands.Locate) -> None:
     if not on_globe(command.latitude, command.longitude):
         raise DeclinedError("that position is not on the globe")
     if command.accuracy is not None and not 0 <= command.accuracy < math.inf:
         raise DeclinedError("an accuracy is a number of metres")
-    world = progress.machine.world
-    world.fix = LastFix(Point(command.latitude, command.longitude), command.accuracy, world.elapsed)
+    sensors = stepper.machine.sensors
+    sensors.fix = LastFix(
+        Point(command.latitude, command.longitude), command.accuracy, sensors.elapsed
+    )
 
 
-def type_code(progress: Stepper, command: commands.TypeCode) -> None:
-    machine, typed = progress.machine, checked_text(command.code).strip()
+def type_code(stepper: Stepper, command: commands.TypeCode) -> None:
+    machine, typed = stepper.machine, checked_text(command.code).strip()
     meanings = machine.bindings.meant_by(typed, machine.program)
     signals = [commands.Input(*each) for each in meanings or [(kind, typed) for kind in KINDS]]
 
     def interest(signal: commands.Input) -> tuple[bool, ...]:
-        return triggers.interest_in(machine, as_meant(machine, signal))
+        return triggers.interest_in(machine, triggers.as_meant(machine, signal))
 
-    hear(progress, max(signals, key=interest))
+    apply_input(stepper, max(signals, key=interest))
 
 
-def arrive(progress: Stepper, command: commands.Arrive) -> None:
-    area = places_ahead(progress.machine).get(command.place)
+def arrive(stepper: Stepper, command: commands.Arrive) -> None:
+    area = places_ahead(stepper.machine).get(command.place)
     if not (area and (spot := point_inside(area))):
         raise DeclinedError("there is no such place to arrive at now")
-    locate(progress, commands.Locate(spot.latitude, spot.longitude))
+    locate(stepper, commands.Locate(spot.latitude, spot.longitude))
 
 
-def catch_up(progress: Stepper) -> None:
+def catch_up(stepper: Stepper) -> None:
     """After every command: whatever has fallen due, and is free to happen, happens."""
     for _ in range(MOST_MOVES):
-        for name in zones.track(progress.machine):
-            if _must_wait(progress.machine):
-                progress.witness(commands.Input("location", name))
+        for name in zones.track(stepper.machine):
+            if _must_wait(stepper.machine):
+                stepper.on_input(commands.Input("location", name))
         waits = end_meeting, _end_wait, _offer_skip, _expire_timer
-        if not any(due(progress) for due in (_cross_zone, *waits, run_due_handler)):
+        if not any(due(stepper) for due in (_cross_zone, *waits, run_due_handler)):
             return
-    _stop_clocks(progress.machine)
+    _stop_clocks(stepper.machine)
 
 
 def _stop_clocks(machine: Machine) -> None:
@@ -141,89 +142,89 @@ def _stop_clocks(machine: Machine) -> None:
         if frame.timer and frame.timer.left <= 0:
             machine.reporter.add("flow/iteration-limit", frame.timer.start.extent.position)
             frame.timer = replace(frame.timer, left=1)
-        if frame.vigil and frame.vigil.escape == 0:
-            machine.reporter.add("flow/iteration-limit", frame.vigil.watch.extent.position)
-            frame.vigil = replace(frame.vigil, escape=None)
+        if frame.wait and frame.wait.escape == 0:
+            machine.reporter.add("flow/iteration-limit", frame.wait.watch.extent.position)
+            frame.wait = replace(frame.wait, escape=None)
 
 
-def escapes_in(machine: Machine, vigil: ActiveWait) -> float:
+def escapes_in(machine: Machine, wait: ActiveWait) -> float:
     """Seconds until a wait is given up, as things stand."""
-    if vigil.escape is not None:
-        return vigil.escape - vigil.waited
-    silence = _silence_that_counts(vigil.watch, machine.world)
-    return math.inf if silence is None else round(PATIENCE - min(vigil.waited, silence), 6)
+    if wait.escape is not None:
+        return wait.escape - wait.waited
+    silence = _silence_that_counts(wait.watch, machine.sensors)
+    return math.inf if silence is None else round(PATIENCE - min(wait.waited, silence), 6)
 
 
-def _silence_that_counts(watch: StartWait, world: SensorState) -> float | None:
+def _silence_that_counts(watch: StartWait, sensors: SensorState) -> float | None:
     """The longest of the sensors that a wait would give up on, or None if there are none."""
     if isinstance(watch, Wait):
-        dead = (watch.needs & SUPPLIED) - world.kinds
-        return max(map(world.silence, watch.needs if watch.has_way_out else dead), default=None)
+        dead = (watch.needs & SUPPLIED) - sensors.kinds
+        return max(map(sensors.silence, watch.needs if watch.has_way_out else dead), default=None)
     if isinstance(watch, AwaitInput) and isinstance(watch.pattern, Unmatchable):
         return math.inf
-    if isinstance(watch, AwaitInput) and watch.kind not in world.kinds:
+    if isinstance(watch, AwaitInput) and watch.kind not in sensors.kinds:
         # A code can always be typed, but the keyboard lacks the letters of many a phrase.
         return math.inf if watch.has_way_out or watch.kind == "listen" else None
     return None
 
 
-def _end_wait(progress: Stepper) -> bool:
-    machine = progress.machine
+def _end_wait(stepper: Stepper) -> bool:
+    machine = stepper.machine
     for frame in machine.state.foreground():
-        if not (vigil := frame.vigil):
+        if not (wait := frame.wait):
             continue
-        watch = vigil.watch
+        watch = wait.watch
         if isinstance(watch, Wait) and places.is_over(machine, watch):
-            with progress.move(undo_to=progress.remember() if watch.place else None):
-                frame.vigil = None
-                progress.return_to(frame, watch.extent.end.index)
+            with stepper.move(undo_to=stepper.remember() if watch.place else None):
+                frame.wait = None
+                stepper.return_to(frame, watch.extent.end.index)
             return True
-        if escapes_in(machine, vigil) <= 0:
-            _escape(progress, frame, watch)
+        if escapes_in(machine, wait) <= 0:
+            _escape(stepper, frame, watch)
             return True
     return False
 
 
 def _escape(
-    progress: Stepper, frame: CallFrame, watch: StartWait, undo_to: ReadingState | None = None
+    stepper: Stepper, frame: CallFrame, watch: StartWait, undo_to: ReadingState | None = None
 ) -> None:
-    with progress.move(undo_to=undo_to):
-        frame.vigil = None
-        progress.return_to(frame, watch.escaped.index)
+    with stepper.move(undo_to=undo_to):
+        frame.wait = None
+        stepper.return_to(frame, watch.escaped.index)
         if isinstance(watch, Wait) and watch.place:
             name = spoken_name(watch.place[0])
-            progress.machine.typesetter.add(skipped(name, aside=frame.aside))
+            stepper.machine.output.add(skipped(name, aside=frame.aside))
 
 
-def _offer_skip(progress: Stepper) -> bool:
-    machine = progress.machine
+def _offer_skip(stepper: Stepper) -> bool:
+    machine = stepper.machine
     for frame in machine.state.foreground():
-        vigil = frame.vigil
-        if not (vigil and isinstance(vigil.watch, Wait) and vigil.watch.place) or vigil.may_skip:
+        wait = frame.wait
+        if not (wait and isinstance(wait.watch, Wait) and wait.watch.place) or wait.may_skip:
             continue
-        if min(vigil.waited, machine.world.silence("location")) >= PATIENCE:
-            with progress.move(interrupts=True):
-                frame.vigil = replace(vigil, may_skip=True)
-                machine.typesetter.add(skip_offer(aside=frame.aside))
+        if min(wait.waited, machine.sensors.silence("location")) >= PATIENCE:
+            with stepper.move(interrupts=True):
+                frame.wait = replace(wait, may_skip=True)
+                machine.output.add(skip_offer(aside=frame.aside))
             return True
     return False
 
 
-def follow(progress: Stepper, command: commands.Follow) -> None:
+def follow(stepper: Stepper, command: commands.Follow) -> None:
     """The link past a waypoint is the engine's own. All the others are the story's."""
-    link = touch.link_of(progress.machine, command)
+    link = touch.link_of(stepper.machine, command)
     if link != SKIP:
-        touch.follow(progress, link, is_on_card=command.on is not None)
+        touch.follow(stepper, link, is_on_card=command.on is not None)
         return
-    for frame in progress.machine.state.foreground():
-        if frame.vigil and frame.vigil.may_skip:
-            _escape(progress, frame, frame.vigil.watch, progress.remember())
+    for frame in stepper.machine.state.foreground():
+        if frame.wait and frame.wait.may_skip:
+            _escape(stepper, frame, frame.wait.watch, stepper.remember())
             return
     raise DeclinedError("there is no stop to skip now")
 
 
-def _expire_timer(progress: Stepper) -> bool:
-    machine = progress.machine
+def _expire_timer(stepper: Stepper) -> bool:
+    machine = stepper.machine
     for frame in machine.state.foreground():
         if not frame.timer or frame.timer.left > 0:
             continue
@@ -233,9 +234,9 @@ def _expire_timer(progress: Stepper) -> bool:
         if anchor and not start.is_block and anchor.routine.kind != "part":
             anchor = None
         only_rings = not (anchor or start.is_block)
-        with progress.move(interrupts=only_rings):
+        with stepper.move(interrupts=only_rings):
             if not only_rings:
-                progress.return_to(frame, start.extent.end.index if start.is_block else frame.index)
+                stepper.return_to(frame, start.extent.end.index if start.is_block else frame.index)
             if anchor:
                 jumps.go_to(machine, anchor)
             machine.push(frames_on(machine.program, "timer", aside=only_rings))
@@ -247,22 +248,22 @@ def _must_wait(machine: Machine) -> bool:
     return machine.state.fenced or machine.frame.aside
 
 
-def _cross_zone(progress: Stepper) -> bool:
-    machine = progress.machine
+def _cross_zone(stepper: Stepper) -> bool:
+    machine = stepper.machine
     if _must_wait(machine):
         return False
-    match zones.next_news(machine):
+    match zones.next_event(machine):
         case None:
             return False
         case str(name):
             with suppress(DeclinedError):
-                hear(progress, commands.Input("location", name))
+                apply_input(stepper, commands.Input("location", name))
         case [*handlers] if handlers and machine.state.zones[str(handlers[0].event["zone"])].inside:
-            before = progress.remember()
+            before = stepper.remember()
             before.zones = {name: replace(z, owes_input=False) for name, z in before.zones.items()}
-            with _finding(progress, before, interrupts=True):
+            with _finding(stepper, before, interrupts=True):
                 machine.push(handlers)
         case [*handlers] if handlers:
-            with progress.move(interrupts=True):
+            with stepper.move(interrupts=True):
                 machine.push(handlers)
     return True

@@ -13,7 +13,7 @@ from kiosk.engine.instructions.live_text import relabelled
 from kiosk.engine.instructions.waits import drop_left_blocks
 from kiosk.engine.saves.history import UndoState
 from kiosk.engine.state.model import CallFrame, ReadingState
-from kiosk.engine.view import Block, RaceOutcome, Result
+from kiosk.engine.view import Block, Result
 from kiosk.engine.vm import group_sync
 from kiosk.engine.vm.machine import Machine
 from kiosk.engine.vm.paragraphs import ParagraphBuilder, is_too_long
@@ -39,9 +39,10 @@ class Stepper:
         self.machine = machine
         self.step = step
         self.history = deque(history, UNDO_STEPS)
-        self.witness: Callable[[Input], None] = lambda _: None
+        self.on_input: Callable[[Input], None] = lambda _: None
         """Is shown each input before anything is done about it."""
-        self.outcome = RaceOutcome()
+        self.too_late = False
+        self.decided: str | None = None
         self._added: tuple[Block, ...] = ()
 
     def remember(self) -> ReadingState:
@@ -68,16 +69,16 @@ class Stepper:
         state = self.machine.state
         could_undo = state.may_undo
         if undo_to:
-            undo_to.party = None
+            undo_to.membership = None
             self.history.append(UndoState(undo_to))
             state.turns += 1
         keeps_page = interrupts or self.machine.frame.aside
-        page, vigil = state.page, self.machine.frame.vigil
+        page, wait = state.page, self.machine.frame.wait
         state.page = tuple(block for block in state.page if keeps_page and not block.aside)
         self.step += 1
         yield
         self.run()
-        if vigil and isinstance(vigil.watch, Meet) and self.machine.frame.vigil is vigil:
+        if wait and isinstance(wait.watch, Meet) and self.machine.frame.wait is wait:
             # The question stays in sight until everyone has voted.
             self.machine.state.page = tuple(block for block in page if not block.aside)
         if not (could_undo and self.machine.state.may_undo):
@@ -100,10 +101,10 @@ class Stepper:
             if machine.frame.pause:
                 break
         drop_left_blocks(machine)
-        self._added += machine.typesetter.finish()
+        self._added += machine.output.finish()
         if is_too_long(self._added):
             machine.reporter.add("flow/page-too-long", _position(machine.frame))
-        machine.typesetter, machine.question = ParagraphBuilder(), None
+        machine.output, machine.question = ParagraphBuilder(), None
 
     def undo(self) -> None:
         if not self.history:
@@ -112,13 +113,15 @@ class Stepper:
         holding = self.machine.state.holding
         # The story forgets what it was told, but the reader is still where they are.
         zones = {n: replace(z, inside=zones.get(n, z).inside) for n, z in past.zones.items()}
-        at_places, party = self.machine.state.at_places, self.machine.state.party
-        self.machine.state = replace(past, page=(), zones=zones, at_places=at_places, party=party)
+        at_places, membership = self.machine.state.at_places, self.machine.state.membership
+        self.machine.state = replace(
+            past, page=(), zones=zones, at_places=at_places, membership=membership
+        )
         group_sync.align(self.machine)
         self.machine.state.holding = holding
         waypoints = (each for each in past.watches() if isinstance(each, Wait) and each.place)
         if any(is_over(self.machine, waypoint) for waypoint in waypoints):
-            self.machine.world.fix = None  # Or else the arrival would at once be made again.
+            self.machine.sensors.fix = None  # Or else the arrival would at once be made again.
         self._added = past.page
         self.step += 1
         self.run()

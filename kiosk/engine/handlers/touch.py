@@ -23,42 +23,42 @@ from kiosk.rea.syntax.lexical import identifier
 Item = TypeVar("Item")
 
 
-def choose(progress: Stepper, command: commands.Choose) -> None:
-    pause = progress.machine.frame.pause
+def choose(stepper: Stepper, command: commands.Choose) -> None:
+    pause = stepper.machine.frame.pause
     options = pause.visible if isinstance(pause, Choosing) else []
     option = _select(options, command.choice, lambda option: option.label, "choice")
-    with progress.move(undo_to=progress.remember()):
-        choices.choose(progress.machine, option.offer)
+    with stepper.move(undo_to=stepper.remember()):
+        choices.choose(stepper.machine, option.offer)
 
 
-def pick(progress: Stepper, command: commands.Pick) -> None:
-    machine = progress.machine
+def pick(stepper: Stepper, command: commands.Pick) -> None:
+    machine = stepper.machine
     hand, picked = machine.frame.pause, list(map(identifier, command.cards))
     if not isinstance(hand, Hand):
         raise DeclinedError("no hand is laid out")
     if machine.program.is_group_deck(hand.deck) and lost_to_others(machine, picked):
-        with progress.move(interrupts=True):
+        with stepper.move(interrupts=True):
             deal_afresh(machine)
-        progress.outcome.too_late = True
+        stepper.too_late = True
         return
     if len(set(picked)) < len(picked) or not set(picked) <= set(hand.cards):
         raise DeclinedError("each card must be in the hand, and be named once")
     if not hand.least <= len(picked) <= hand.most:
         raise DeclinedError(f"take at least {hand.least} and at most {hand.most}")
-    with progress.move(undo_to=progress.remember()):
+    with stepper.move(undo_to=stepper.remember()):
         machine.frame.pause = None
         left = [card for card in hand.cards if card not in picked]
         card_moves.take(machine, picked, left, to_bag=hand.to_bag)
 
 
-def play_from_bag(progress: Stepper, command: commands.PlayFromBag) -> None:
-    machine, card_id = progress.machine, identifier(command.card)
+def play_from_bag(stepper: Stepper, command: commands.PlayFromBag) -> None:
+    machine, card_id = stepper.machine, identifier(command.card)
     if card_id not in machine.state.bag:
         raise DeclinedError("that card is not in the Bag")
-    progress.check_may_interrupt()
+    stepper.check_may_interrupt()
     if card_id in machine.state.away:
         raise DeclinedError(result="busy")
-    with progress.move(undo_to=progress.remember(), interrupts=True):
+    with stepper.move(undo_to=stepper.remember(), interrupts=True):
         if card := machine.program.cards.get(card_id):
             card_moves.play(machine, [card], aside=True)
         else:
@@ -72,21 +72,21 @@ def link_of(machine: Machine, command: commands.Follow) -> LinkView:
     return _select(links, command.link, lambda link: link.label, "link")
 
 
-def follow(progress: Stepper, link: LinkView, *, is_on_card: bool) -> None:
+def follow(stepper: Stepper, link: LinkView, *, is_on_card: bool) -> None:
     """A link on a card, or left behind by an interruption, is a side path of its own."""
-    machine = progress.machine
+    machine = stepper.machine
     if is_action(machine, link):
-        _act(progress, link)
+        _act(stepper, link)
         return
     if not (destination := jumps.destination(machine, link)):
         raise DeclinedError("that link leads nowhere")
     on_story_page = link in links_in(block for block in machine.state.page if not block.aside)
     is_side_path = is_on_card or not (machine.frame.aside or on_story_page)
     if is_side_path:
-        progress.check_may_interrupt()
+        stepper.check_may_interrupt()
     routine, anchor = destination
     stays_in_part = link.target.startswith("#")
-    with progress.move(undo_to=progress.remember(), interrupts=is_side_path and stays_in_part):
+    with stepper.move(undo_to=stepper.remember(), interrupts=is_side_path and stays_in_part):
         if not (anchor and stays_in_part):
             jumps.enter_part(machine, routine, anchor)
         elif is_side_path:
@@ -97,12 +97,12 @@ def follow(progress: Stepper, link: LinkView, *, is_on_card: bool) -> None:
             jumps.go_to(machine, anchor)
 
 
-def _act(progress: Stepper, link: LinkView) -> None:
-    machine, program = progress.machine, progress.machine.program
+def _act(stepper: Stepper, link: LinkView) -> None:
+    machine, program = stepper.machine, stepper.machine.program
     scheme, _, name = link.target.partition(":")
     if scheme == "cycle" and name in program.cycles:
         turn_cycle(machine, program.cycles[name], by=1)
-        progress.step += 1
+        stepper.step += 1
         return
     routines = [handler.body for handler in program.handlers.get((name, None), ())]
     if scheme == "target":
@@ -111,22 +111,22 @@ def _act(progress: Stepper, link: LinkView) -> None:
         raise DeclinedError(result="no_match")
     if machine.frame.aside:
         raise DeclinedError(result="busy")
-    with progress.move(undo_to=progress.remember(), interrupts=True):
+    with stepper.move(undo_to=stepper.remember(), interrupts=True):
         machine.push(
             [CallFrame("handler", each, aside=True, event={scheme: name}) for each in routines]
         )
 
 
-def answer(progress: Stepper, command: commands.Answer) -> None:
-    machine = progress.machine
+def answer(stepper: Stepper, command: commands.Answer) -> None:
+    machine = stepper.machine
     pause, text = machine.frame.pause, checked_text(command.text)
     if isinstance(pause, Question):
-        with progress.move():
+        with stepper.move():
             choices.answer(machine, text)
     elif not (isinstance(pause, Choosing) and pause.question):
         raise DeclinedError("nothing has been asked")
     elif option := triggers.described_option(machine, pause, text):
-        with progress.move(undo_to=progress.remember()):
+        with stepper.move(undo_to=stepper.remember()):
             choices.choose(machine, option.offer)
     else:
         raise DeclinedError(result="no_match")

@@ -15,29 +15,27 @@ from kiosk.engine.group.operations import Move, Operation, Request, SetPosition
 from kiosk.engine.handlers.stepper import Stepper
 from kiosk.engine.state.model import ReadingState
 from kiosk.engine.state.sensors import SensorState
-from kiosk.engine.state.step_log import StepLog
+from kiosk.engine.state.step_log import StepLog, StepResult
 from kiosk.engine.state.zone_cache import ZoneCache
 from kiosk.engine.vm import group_sync
 
-News = dict[str, Any]
-"""What a command adds to the view."""
-Action = Callable[[], News]
+Action = Callable[[], StepResult]
 
 
 @dataclass(frozen=True)
 class _Held:
     action: Action
     request: Request
-    world_before: SensorState
+    sensors_before: SensorState
     state: ReadingState
     step: int
     step_log: StepLog
-    news: News
+    result: StepResult
 
 
 class Transaction:
-    def __init__(self, progress: Stepper) -> None:
-        self._progress, self._machine = progress, progress.machine
+    def __init__(self, stepper: Stepper) -> None:
+        self._stepper, self._machine = stepper, stepper.machine
         self._held: _Held | None = None
 
     @property
@@ -48,117 +46,113 @@ class Transaction:
     def request(self) -> Request | None:
         if self._held:
             return self._held.request
-        party = self._machine.state.party
-        return Request(party.reader, party.owed, {}) if party and party.owed else None
-
-    def attempt(self, action: Action) -> News:
-        machine, progress = self._machine, self._progress
-        if not (party := machine.state.party):
-            return action()
-        before, world = machine.state.copy(), replace(machine.world)
-        step, history = progress.step, [*progress.history]
-        group_sync.take_vacant_role(machine)
-        news = action()
-        group_sync.record(machine)
-        after = machine.state.party or party
-        asked = after.since(party.serial)
-        if not all(isinstance(deed, SetPosition) for deed in asked.values()):
-            progress.history.clear()
-        is_contested = not party.apart and any(deed.is_contested for deed in asked.values())
-        if not (is_contested or _takes_a_card(asked)):
-            return news
-        request = Request(party.reader, party.owed, asked)
-        self._held = _Held(
-            action, request, world, machine.state, progress.step, machine.step_log, news
+        membership = self._machine.state.membership
+        return (
+            Request(membership.reader, membership.owed, {})
+            if membership and membership.owed
+            else None
         )
-        before.party = replace(party, serial=after.serial)
-        machine.state, machine.step_log, machine.beat = before, StepLog(), ZoneCache()
-        progress.step = step
-        progress.history.extend(history)
-        return {}
 
-    def sync(self, group: Group, go_on: Action) -> News:
-        held, news = self._held, {}
+    def apply(self, action: Action) -> StepResult:
+        machine, stepper = self._machine, self._stepper
+        if not (membership := machine.state.membership):
+            return action()
+        before, sensors = machine.state.copy(), replace(machine.sensors)
+        step, history = stepper.step, [*stepper.history]
+        group_sync.take_vacant_role(machine)
+        result = action()
+        group_sync.record(machine)
+        after = machine.state.membership or membership
+        asked = after.since(membership.serial)
+        if not all(isinstance(each, SetPosition) for each in asked.values()):
+            stepper.history.clear()
+        is_contested = not membership.apart and any(each.is_contested for each in asked.values())
+        if not (is_contested or _takes_a_card(asked)):
+            return result
+        request = Request(membership.reader, membership.owed, asked)
+        self._held = _Held(
+            action, request, sensors, machine.state, stepper.step, machine.step_log, result
+        )
+        before.membership = replace(membership, serial=after.serial)
+        machine.state, machine.step_log, machine.zone_cache = before, StepLog(), ZoneCache()
+        stepper.step = step
+        stepper.history.extend(history)
+        return StepResult()
+
+    def sync(self, group: Group, go_on: Action) -> StepResult:
+        held, result = self._held, StepResult()
         if held and group.member(held.request.reader).done >= max(held.request.asked):
-            news = self._release()
+            result = self._release()
         elif held and rules.answer(group, held.request)[1]:
-            return {}
+            return StepResult()
         elif held:
             group_sync.see(self._machine, group)
             return self._repeat(held)
         group_sync.see(self._machine, group)
-        return self._following(news, lambda: self.attempt(go_on))
+        return self._following(result, lambda: self.apply(go_on))
 
-    def go_alone(self, go_on: Action) -> News:
+    def go_alone(self, go_on: Action) -> StepResult:
         held = self._held
         if held and _takes_a_card(held.request.asked):
-            news = self._repeat_with_no_cards(held)
+            result = self._repeat_with_no_cards(held)
         else:
-            news = self._release()
-        self._change_party(apart=True)
-        return self._following(news, lambda: self.attempt(go_on))
+            result = self._release()
+        self._change_membership(apart=True)
+        return self._following(result, lambda: self.apply(go_on))
 
-    def leave(self, go_on: Action) -> News:
+    def leave(self, go_on: Action) -> StepResult:
         """The reader keeps the decks as they last saw them."""
-        news = self._release()
-        self._change_party(apart=True)
+        result = self._release()
+        self._change_membership(apart=True)
         group_sync.align(self._machine)
-        news = self._following(news, go_on)
-        self._machine.state.party = None
-        return joined(news, go_on())
+        result = self._following(result, go_on)
+        self._machine.state.membership = None
+        return result + go_on()
 
     def opening(self, run: Callable[[], None]) -> None:
-        self._change_party(is_opening=True)
+        self._change_membership(is_opening=True)
         run()
-        self._change_party(is_opening=False)
+        self._change_membership(is_opening=False)
 
-    def _change_party(self, **changes: Any) -> None:
+    def _change_membership(self, **changes: Any) -> None:
         state = self._machine.state
-        state.party = state.party and replace(state.party, **changes)
+        state.membership = state.membership and replace(state.membership, **changes)
 
-    def _repeat_with_no_cards(self, held: _Held) -> News:
+    def _repeat_with_no_cards(self, held: _Held) -> StepResult:
         """Under the same serials, as the group may have done the step and its answer been lost."""
-        self._change_party(apart=True, serial=min(held.request.asked) - 1)
+        self._change_membership(apart=True, serial=min(held.request.asked) - 1)
         group_sync.put_out_of_reach(self._machine)
-        news = self._repeat(held) or self._release()
-        if party := self._machine.state.party:
-            self._change_party(serial=max(party.serial, *held.request.asked))
-        return news
+        result = self._repeat(held) + self._release()
+        if membership := self._machine.state.membership:
+            self._change_membership(serial=max(membership.serial, *held.request.asked))
+        return result
 
-    def _following(self, news: News, go_on: Action) -> News:
+    def _following(self, result: StepResult, go_on: Action) -> StepResult:
         machine = self._machine
         step_log, machine.step_log = machine.step_log, StepLog()
         later = go_on()
         machine.step_log = step_log + machine.step_log
-        return joined(news, later)
+        return result + later
 
-    def _release(self) -> News:
+    def _release(self) -> StepResult:
         held, self._held, machine = self._held, None, self._machine
         if not held:
-            return {}
-        machine.state, machine.step_log, machine.beat = held.state, held.step_log, ZoneCache()
-        self._progress.step = held.step
-        self._progress.history.clear()
-        return held.news
+            return StepResult()
+        machine.state, machine.step_log, machine.zone_cache = held.state, held.step_log, ZoneCache()
+        self._stepper.step = held.step
+        self._stepper.history.clear()
+        return held.result
 
-    def _repeat(self, held: _Held) -> News:
-        self._held, world, was = None, self._machine.world, held.world_before
-        world.now, world.elapsed, world.jumped = was.now, was.elapsed, was.jumped
+    def _repeat(self, held: _Held) -> StepResult:
+        self._held, sensors, was = None, self._machine.sensors, held.sensors_before
+        sensors.now, sensors.elapsed, sensors.jumped = was.now, was.elapsed, was.jumped
         # Its input has been reported once already.
-        witness, self._progress.witness = self._progress.witness, lambda _: None
+        on_input, self._stepper.on_input = self._stepper.on_input, lambda _: None
         try:
-            return self.attempt(held.action)
+            return self.apply(held.action)
         finally:
-            self._progress.witness = witness
+            self._stepper.on_input = on_input
 
 
-def _takes_a_card(deeds: Mapping[int, Operation]) -> bool:
-    return any(isinstance(deed, Move) and deed.is_taking for deed in deeds.values())
-
-
-def joined(first: News, second: News) -> News:
-    news = dict(first)
-    for key, value in second.items():
-        earlier = news.get(key)
-        news[key] = earlier + value if isinstance(earlier, tuple) else value or earlier or value
-    return news
+def _takes_a_card(operations: Mapping[int, Operation]) -> bool:
+    return any(isinstance(each, Move) and each.is_taking for each in operations.values())

@@ -1,6 +1,7 @@
 """Decides what one input from the world does. It has one effect, or none."""
 
 import re
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from kiosk.engine.bindings import is_only_chosen, spellings
@@ -28,7 +29,7 @@ class AwaitedBlock(NamedTuple):
     block: AwaitInput
 
 
-Taker = (
+InputTarget = (
     AwaitedBlock
     | ChoiceOption
     | CardDefinition
@@ -37,7 +38,7 @@ Taker = (
 )
 
 
-def taker_of(machine: Machine, signal: Input) -> Taker:
+def taker_of(machine: Machine, signal: Input) -> InputTarget:
     """The first that takes it, or why none does. Asking changes nothing but the random stream."""
     if stop := block_for(machine, signal):
         return stop
@@ -109,7 +110,7 @@ def _cards_for(machine: Machine, signal: Input) -> list[CardDefinition]:
 def block_for(machine: Machine, signal: Input) -> AwaitedBlock | None:
     """The block that the story is stopped at, if it wants just this."""
     for frame in machine.state.foreground():
-        block = frame.vigil and frame.vigil.watch
+        block = frame.wait and frame.wait.watch
         if isinstance(block, AwaitInput) and _is_wanted(machine, block, signal):
             return AwaitedBlock(frame, block)
     return None
@@ -123,7 +124,7 @@ def _is_wanted(machine: Machine, block: AwaitInput, signal: Input) -> bool:
 
 def answer_block(machine: Machine, block: AwaitInput, signal: Input) -> None:
     frame = machine.frame
-    frame.vigil, frame.event = None, event_of(signal) if block.shows_event else frame.event
+    frame.wait, frame.event = None, event_of(signal) if block.shows_event else frame.event
     if block.into:
         assign(machine, block.into, signal.value, block.extent.position)
 
@@ -208,3 +209,26 @@ def _cooling(machine: Machine) -> list[CardDefinition]:
 
 def _words(text: str) -> set[str]:
     return set(re.findall(r"\w+", folded(text))) - _SMALL_WORDS
+
+
+def as_meant(machine: Machine, signal: Input) -> Input:
+    """Without the site's URL prefix, unless it is only the whole URL that the story knows."""
+    signal = replace(signal, value=trimmed(signal.value))
+    bare = replace(signal, value=machine.bindings.bare(signal.kind, signal.value))
+    if bare == signal or _is_known(machine, bare) or not _is_known(machine, signal):
+        return bare
+    return bare if bound_card(machine, signal) else signal
+
+
+def _is_known(machine: Machine, signal: Input) -> bool:
+    """A word that happens to be in the site's address does not count."""
+    prefix, stop = machine.bindings.url_prefix, block_for(machine, signal)
+    handlers = machine.program.handlers.get((signal.kind, None), ())
+    patterns = matcher_for(machine.program, signal.kind).patterns(signal.value)
+    if stop and stop.block.pattern and stop.block.pattern.search(signal.value):
+        patterns.append(stop.block.pattern)
+    return (
+        bool(stop and stop.block.target)
+        or any(each.value and folded(each.value) == folded(signal.value) for each in handlers)
+        or any("/" in pattern.source or not pattern.search(prefix) for pattern in patterns)
+    )

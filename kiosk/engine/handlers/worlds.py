@@ -10,33 +10,33 @@ from kiosk.engine.view import GameView, WorldOffer
 from kiosk.engine.vm.machine import Machine
 
 
-def act(progress: Stepper, command: commands.Act) -> None:
+def act(stepper: Stepper, command: commands.Act) -> None:
     from kiosk.worlds.actions import GrantBoon, IllegalActionError
 
     if isinstance(command.action, GrantBoon):
         raise DeclinedError("only its trigger offers a boon")
-    machine, playing = progress.machine, _playing(progress, is_over=False)
+    machine, playing = stepper.machine, _playing(stepper, is_over=False)
     game = playing.game.copy()
     try:
         game.apply(command.action)
     except IllegalActionError as error:
         raise DeclinedError(str(error)) from None
-    with progress.move():
+    with stepper.move():
         stop_at(machine, machine.frame, Playing(playing.world, game, playing.moves + 1))
 
 
-def give_up(progress: Stepper, _: commands.GiveUp) -> None:
-    _leave_early(progress, "gave up")
+def give_up(stepper: Stepper, _: commands.GiveUp) -> None:
+    _leave_early(stepper, "gave up")
 
 
-def skip(progress: Stepper, command: commands.SkipGame) -> None:
-    _leave_early(progress, "won" if command.won else "lost")
+def skip(stepper: Stepper, command: commands.SkipGame) -> None:
+    _leave_early(stepper, "won" if command.won else "lost")
 
 
-def go_on(progress: Stepper, _: commands.GoOn) -> None:
-    _playing(progress, is_over=True)
-    with progress.move():
-        progress.machine.frame.pause = None
+def go_on(stepper: Stepper, _: commands.GoOn) -> None:
+    _playing(stepper, is_over=True)
+    with stepper.move():
+        stepper.machine.frame.pause = None
 
 
 def present_game(machine: Machine) -> GameView | None:
@@ -66,15 +66,15 @@ def present_select(machine: Machine) -> tuple[WorldOffer, ...]:
     )
 
 
-def _leave_early(progress: Stepper, stage: Stage) -> None:
-    machine, playing = progress.machine, _playing(progress, is_over=False)
-    with progress.move():
+def _leave_early(stepper: Stepper, stage: Stage) -> None:
+    machine, playing = stepper.machine, _playing(stepper, is_over=False)
+    with stepper.move():
         machine.frame.pause = None
         world_variables.note_end(machine, playing.world, playing.game, stage)
 
 
-def _playing(progress: Stepper, *, is_over: bool) -> Playing:
-    playing = progress.machine.frame.pause
+def _playing(stepper: Stepper, *, is_over: bool) -> Playing:
+    playing = stepper.machine.frame.pause
     if not isinstance(playing, Playing):
         raise DeclinedError("no game is on the table")
     if playing.game.over != is_over:

@@ -19,32 +19,32 @@ VAGUEST_FIX = 150
 
 def track(machine: Machine) -> list[str]:
     """Gives the zones and places just entered. No fix is no news: it leaves all as they were."""
-    if not (fix := machine.world.current_fix()):
+    if not (fix := machine.sensors.current_fix()):
         return []
-    state, beat = machine.state, _beat(machine)
-    if beat.tracked and beat.tracked[0] is fix and beat.tracked[1] is state.at_places:
+    state, cache = machine.state, _fresh_cache(machine)
+    if cache.tracked and cache.tracked[0] is fix and cache.tracked[1] is state.at_places:
         return []
-    entered = _track_zones(machine, beat, fix) + _track_bound(machine, beat, fix)
-    _beat(machine).tracked = fix, state.at_places
+    entered = _track_zones(machine, cache, fix) + _track_bound(machine, cache, fix)
+    _fresh_cache(machine).tracked = fix, state.at_places
     return entered
 
 
-def _beat(machine: Machine) -> ZoneCache:
-    beat, zones = machine.beat, machine.state.zones
-    if beat.zones is not zones:
-        beat.zones, beat.tracked = zones, None
-        beat.inside = [name for name, zone in zones.items() if zone.inside]
-        beat.due = [name for name, z in zones.items() if z.owes_input or z.inside != z.told_inside]
-        if (areas := places.zone_areas(machine)) != beat.lookout.areas:
-            beat.lookout = NearbyZones(areas)
-    return beat
+def _fresh_cache(machine: Machine) -> ZoneCache:
+    cache, zones = machine.zone_cache, machine.state.zones
+    if cache.zones is not zones:
+        cache.zones, cache.tracked = zones, None
+        cache.inside = [name for name, zone in zones.items() if zone.inside]
+        cache.due = [name for name, z in zones.items() if z.owes_input or z.inside != z.told_inside]
+        if (areas := places.zone_areas(machine)) != cache.nearby.areas:
+            cache.nearby = NearbyZones(areas)
+    return cache
 
 
-def _track_zones(machine: Machine, beat: ZoneCache, fix: LastFix) -> list[str]:
-    zones, areas = machine.state.zones, beat.lookout.areas
+def _track_zones(machine: Machine, cache: ZoneCache, fix: LastFix) -> list[str]:
+    zones, areas = machine.state.zones, cache.nearby.areas
     crossed = {
         name: replace(zones[name], inside=not zones[name].inside)
-        for name in {*beat.inside, *beat.lookout.around(fix.point)}
+        for name in {*cache.inside, *cache.nearby.around(fix.point)}
         if is_inside(Zone(areas[name], zones[name].inside), fix) != zones[name].inside
     }
     if not crossed:
@@ -53,18 +53,18 @@ def _track_zones(machine: Machine, beat: ZoneCache, fix: LastFix) -> list[str]:
     return [name for name in zones if name in crossed and crossed[name].inside]
 
 
-def _track_bound(machine: Machine, beat: ZoneCache, fix: LastFix) -> list[str]:
+def _track_bound(machine: Machine, cache: ZoneCache, fix: LastFix) -> list[str]:
     state, were_at = machine.state, machine.state.at_places
-    lookout = beat.bound = beat.bound or NearbyZones(places.bound_areas(machine))
-    if not (lookout.areas or were_at):
+    nearby = cache.bound = cache.bound or NearbyZones(places.bound_areas(machine))
+    if not (nearby.areas or were_at):
         return []
     are_at = {
         name
-        for name in {*were_at, *lookout.around(fix.point)}
-        if name in lookout.areas and is_inside(Zone(lookout.areas[name], name in were_at), fix)
+        for name in {*were_at, *nearby.around(fix.point)}
+        if name in nearby.areas and is_inside(Zone(nearby.areas[name], name in were_at), fix)
     }
     if are_at != were_at.keys():
-        state.at_places = {n: were_at.get(n, False) for n in lookout.areas if n in are_at}
+        state.at_places = {n: were_at.get(n, False) for n in nearby.areas if n in are_at}
     return [name for name in state.at_places if name not in were_at]
 
 
@@ -75,12 +75,12 @@ def is_inside(zone: Zone, fix: LastFix) -> bool:
     return outside_by <= (0 if error <= VAGUEST_FIX else -error / 2)
 
 
-def next_news(machine: Machine) -> list[CallFrame] | str | None:
+def next_event(machine: Machine) -> list[CallFrame] | str | None:
     """The handlers of an edge that was crossed, or the name of a place whose input is due.
 
     Exits come first, as they did on the ground. Either counts as told once it is given.
     """
-    zones, due = machine.state.zones, _beat(machine).due
+    zones, due = machine.state.zones, _fresh_cache(machine).due
     if not due:
         return _next_place(machine)
     name = min(due, key=lambda name: zones[name].inside)

@@ -17,16 +17,16 @@ from kiosk.engine.instructions import (
 from kiosk.engine.vm.machine import InstructionHandler
 
 HANDLERS: dict[type, InstructionHandler] = {
-    **prose.STEPS,
-    **control.STEPS,
-    **jumps.STEPS,
-    **choices.STEPS,
-    **dealing.STEPS,
-    **swipe.STEPS,
-    **worlds.STEPS,
-    **items.STEPS,
-    **waits.STEPS,
-    **live_text.STEPS,
-    **state_machines.STEPS,
-    **group.STEPS,
+    **prose.HANDLERS,
+    **control.HANDLERS,
+    **jumps.HANDLERS,
+    **choices.HANDLERS,
+    **dealing.HANDLERS,
+    **swipe.HANDLERS,
+    **worlds.HANDLERS,
+    **items.HANDLERS,
+    **waits.HANDLERS,
+    **live_text.HANDLERS,
+    **state_machines.HANDLERS,
+    **group.HANDLERS,
 }

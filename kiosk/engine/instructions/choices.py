@@ -19,8 +19,8 @@ def choose(machine: Machine, offer: op.Offer) -> None:
     state, frame = machine.state, machine.frame
     if offer.ballot and isinstance(frame.pause, Choosing):
         label = next(option.label for option in frame.pause.options if option.offer is offer)
-        if state.party and frame.vigil and isinstance(meet := frame.vigil.watch, op.Meet):
-            _cast(machine, meet, Ballot(offer.key, label, state.chance.fraction()))
+        if state.membership and frame.wait and isinstance(meet := frame.wait.watch, op.Meet):
+            _cast(machine, meet, Ballot(offer.key, label, state.rng.fraction()))
             return
         outcome: dict[str, Value] = {"vote.result": label, "vote.tied": False, "race.winner": "you"}
         for path, value in outcome.items():
@@ -159,7 +159,7 @@ def _await_choice(machine: Machine, frame: CallFrame, step: op.AwaitChoice) -> N
     options = tuple(option for option in offered if option.offer.label)
     if options and machine.pause(Choosing(options, question), step.position):
         return
-    machine.typesetter.end_line(paragraph=True)
+    machine.output.end_line(paragraph=True)
     if step.menu:
         frame.keep(step.menu, None)
     if offered and not options:
@@ -172,11 +172,11 @@ def _await_choice(machine: Machine, frame: CallFrame, step: op.AwaitChoice) -> N
 
 
 def _repeat_menu(machine: Machine, frame: CallFrame, step: op.RepeatMenu) -> None:
-    if not (tally := frame.tallies.get(step.key)):
+    if not (counter := frame.loop_counters.get(step.key)):
         return
     select = machine.evaluate(step.select)
-    if show(select) == "all" or tally.count + 1 < (to_number(select) or 1):
-        frame.keep(step.key, LoopCounter(tally.count + 1))
+    if show(select) == "all" or counter.count + 1 < (to_number(select) or 1):
+        frame.keep(step.key, LoopCounter(counter.count + 1))
         frame.index = step.again.index
     else:
         frame.keep(step.key, None)
@@ -190,7 +190,7 @@ def _ask(machine: Machine, _: CallFrame, step: op.Ask) -> None:
         machine.pause(question, step.position)
 
 
-STEPS: dict[type, InstructionHandler] = {
+HANDLERS: dict[type, InstructionHandler] = {
     op.Offer: _offer,
     op.WriteChosen: _write_chosen,
     op.AwaitChoice: _await_choice,

@@ -64,17 +64,19 @@ def _begin_loop(machine: Machine, frame: CallFrame, step: op.BeginLoop) -> None:
 
 
 def _next_turn(machine: Machine, frame: CallFrame, step: op.NextTurn) -> None:
-    tally = frame.tally(step.key)
-    goes_on = machine.evaluate(step.condition) if step.condition else tally.count < len(tally.items)
+    counter = frame.loop_counter(step.key)
+    goes_on = (
+        machine.evaluate(step.condition) if step.condition else counter.count < len(counter.items)
+    )
     if not (goes_on and machine.may_repeat(step, step.position)):
         frame.keep(step.key, None)
         frame.index = step.done.index
         return
-    frame.keep(step.key, LoopCounter(tally.count + 1, tally.items))
+    frame.keep(step.key, LoopCounter(counter.count + 1, counter.items))
     if step.item:
-        assign(machine, step.item, tally.items[tally.count], step.position)
+        assign(machine, step.item, counter.items[counter.count], step.position)
     if step.counter:
-        assign(machine, step.counter, tally.count, step.position)
+        assign(machine, step.counter, counter.count, step.position)
 
 
 def _invoke(machine: Machine, _: CallFrame, step: op.Invoke) -> None:
@@ -111,7 +113,7 @@ def _set_switch(machine: Machine, frame: CallFrame, step: op.SetSwitch) -> None:
         machine.state.undo_allowed = step.on
 
 
-STEPS: dict[type, InstructionHandler] = {
+HANDLERS: dict[type, InstructionHandler] = {
     op.Set: _set,
     op.Jump: _jump,
     op.JumpUnless: _jump_unless,

@@ -64,7 +64,7 @@ def lost_to_others(machine: Machine, cards: Sequence[str]) -> bool:
 def _is_contested(machine: Machine, cards: Sequence[str]) -> bool:
     program = machine.program
     decks = (program.cards[card].deck for card in cards if card in program.cards)
-    return bool(machine.state.party) and any(map(program.is_group_deck, decks))
+    return bool(machine.state.membership) and any(map(program.is_group_deck, decks))
 
 
 def deal_afresh(machine: Machine) -> None:
@@ -74,7 +74,7 @@ def deal_afresh(machine: Machine) -> None:
     if not isinstance(step, op.LayOut):
         return
     dealing = step.dealing
-    left = frame.tally(dealing.key).count
+    left = frame.loop_counter(dealing.key).count
     hand = _make_hand(machine, dealing)
     frame.keep(dealing.key, LoopCounter(left, hand) if hand else None)
     if hand:
@@ -128,7 +128,7 @@ def _deal(machine: Machine, frame: CallFrame, step: op.Deal) -> None:
 
 def _lay_out(machine: Machine, frame: CallFrame, step: op.LayOut) -> None:
     dealing, state = step.dealing, machine.state
-    dealt = list(map(show, frame.tally(dealing.key).items))
+    dealt = list(map(show, frame.loop_counter(dealing.key).items))
     is_available = (lambda card: card not in state.away) if dealing.card else state.is_drawable
     cards = tuple(card for card in dealt if card in machine.program.cards and is_available(card))
     if not cards:
@@ -148,7 +148,7 @@ def _lay_out(machine: Machine, frame: CallFrame, step: op.LayOut) -> None:
 
 def _deal_again(machine: Machine, frame: CallFrame, step: op.DealAgain) -> None:
     dealing = step.dealing
-    left = frame.tally(dealing.key).count
+    left = frame.loop_counter(dealing.key).count
     hand = left > 0 and machine.may_repeat(step, dealing.position) and _make_hand(machine, dealing)
     frame.keep(dealing.key, LoopCounter(left - 1, hand) if hand else None)
     if hand:
@@ -156,14 +156,14 @@ def _deal_again(machine: Machine, frame: CallFrame, step: op.DealAgain) -> None:
 
 
 def _begin_card(machine: Machine, frame: CallFrame, step: op.BeginCard) -> None:
-    machine.state.taken.discard(frame.routine.name)
+    machine.state.taken.pop(frame.routine.name, None)
     machine.step_log.cards.append(step.card)
     card, reign = machine.program.cards[step.card], machine.state.ruling()
     if card.speaker:
         machine.state.met.add(card.speaker)
     if reign and not reign.cause and card.deck == reign.deck:
         meters.add(machine, meters.LENGTH, 1)
-    machine.typesetter.add(Block("card", source=step.card, aside=frame.aside))
+    machine.output.add(Block("card", source=step.card, aside=frame.aside))
     machine.push(card_moves.announce(machine, "use", step.card))
 
 
@@ -176,7 +176,7 @@ def _put_back(machine: Machine, _: CallFrame, step: op.PutBack) -> None:
     machine.push([frame for card in cards for frame in card_moves.put_back(machine, card)])
 
 
-STEPS: dict[type, InstructionHandler] = {
+HANDLERS: dict[type, InstructionHandler] = {
     op.Deal: _deal,
     op.LayOut: _lay_out,
     op.DealAgain: _deal_again,

@@ -13,44 +13,44 @@ from kiosk.engine.vm.group_sync import do, is_for_me, meeting_name
 from kiosk.engine.vm.machine import InstructionHandler, Machine
 from kiosk.rea import instructions as op
 
-_TWIN_COST = 200
+_MACHINE_COPY_COST = 200
 _LONGEST_MESSAGE = 4_000
 """In characters, so that a group with all its messages stays small enough to store."""
 
 
 def _meet(machine: Machine, frame: CallFrame, step: op.Meet) -> None:
     state = machine.state
-    if state.party:
+    if state.membership:
         state.counters[step.name] = state.counters.get(step.name, 0) + 1
     if step.kind == "wait" and not _must_wait(machine, step):
         frame.index = step.extent.end.index
-    elif state.party:
-        frame.vigil = ActiveWait(step, seconds_of(machine, step.escape) if step.escape else None)
+    elif state.membership:
+        frame.wait = ActiveWait(step, seconds_of(machine, step.escape) if step.escape else None)
 
 
 def _must_wait(machine: Machine, step: op.Meet) -> bool:
-    if not machine.state.party:
+    if not machine.state.membership:
         return False
     number = to_number(machine.evaluate(step.readers)) if step.readers else None
     name = meeting_name(machine.state, step)
     do(machine, operations.Meet(name, None if number is None else int(number)))
-    party = machine.state.party
-    return not (party.apart or party.expected.meetings[name].over)
+    membership = machine.state.membership
+    return not (membership.apart or membership.expected.meetings[name].over)
 
 
 def _exclusive(machine: Machine, frame: CallFrame, step: op.Exclusive) -> None:
-    if not (party := machine.state.party):
+    if not (membership := machine.state.membership):
         return
     action = id_from(machine, step.action) or f"{step.extent.routine.name}#{step.extent.key}"
-    if not (claim := party.expected.claims.get(action)):
+    if not (claim := membership.expected.claims.get(action)):
         do(machine, operations.ClaimExclusive(action))
-    elif claim.holder != party.reader:
+    elif claim.holder != membership.reader:
         frame.index = step.taken.index
 
 
 def _tell(machine: Machine, frame: CallFrame, step: op.Tell) -> None:
     state = machine.state
-    if not (party := state.party):
+    if not (membership := state.membership):
         return
     to = show(machine.evaluate(step.to)) if step.to else None
     if words := _words_of(machine, step.extent):
@@ -58,25 +58,29 @@ def _tell(machine: Machine, frame: CallFrame, step: op.Tell) -> None:
         mark = f"{step.extent.routine.name}#{step.extent.key}/{digest:x}"
         state.counters[mark] = state.counters.get(mark, 0) + 1
         do(machine, operations.Say(GroupMessage(f"{mark}@{state.counters[mark]}", words, to)))
-    plays_every_role = party.apart and not state.role
+    plays_every_role = membership.apart and not state.role
     if not (is_for_me(machine, to) or plays_every_role):
         frame.index = step.extent.end.index
 
 
 def _words_of(machine: Machine, block: op.Extent) -> tuple[str, ...]:
     """What a block prints up to its first pause, found by trying it on a twin."""
-    machine.budget.spend(_TWIN_COST)
-    twin = machine.twin()
-    twin.budget, depth = machine.budget, len(twin.state.frames)
+    machine.budget.spend(_MACHINE_COPY_COST)
+    copy = machine.copy()
+    copy.budget, depth = machine.budget, len(copy.state.frames)
     inside = range(block.start.index, block.end.index)
-    while twin.budget.left > 0 and twin.frame.pause is None:
-        frames = twin.state.frames
-        is_inside = twin.frame.routine is block.routine and twin.frame.index in inside
+    while copy.budget.left > 0 and copy.frame.pause is None:
+        frames = copy.state.frames
+        is_inside = copy.frame.routine is block.routine and copy.frame.index in inside
         if len(frames) < depth or (len(frames) == depth and not is_inside):
             break
-        twin.execute(twin.frame)
-    text = "\0".join(paragraphs(twin.typesetter.finish()))[:_LONGEST_MESSAGE]
+        copy.execute(copy.frame)
+    text = "\0".join(paragraphs(copy.output.finish()))[:_LONGEST_MESSAGE]
     return tuple(filter(None, text.split("\0")))
 
 
-STEPS: dict[type, InstructionHandler] = {op.Meet: _meet, op.Exclusive: _exclusive, op.Tell: _tell}
+HANDLERS: dict[type, InstructionHandler] = {
+    op.Meet: _meet,
+    op.Exclusive: _exclusive,
+    op.Tell: _tell,
+}

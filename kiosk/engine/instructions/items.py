@@ -42,7 +42,7 @@ def _set_coinage(machine: Machine, _: CallFrame, step: op.SetCoinage) -> None:
     )
 
 
-STEPS: dict[type, InstructionHandler] = {
+HANDLERS: dict[type, InstructionHandler] = {
     op.Transfer: _transfer,
     op.Pay: _pay,
     op.SetCoinage: _set_coinage,

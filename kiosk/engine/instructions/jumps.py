@@ -45,7 +45,7 @@ def enter_part(machine: Machine, part: op.Routine, scene: op.Anchor | None) -> N
     """Leaves every side path for good."""
     machine.state.page = ()
     machine.unwind_to(0)
-    machine.typesetter.end_block()
+    machine.output.end_block()
     _begin_part(machine, part, scene)
     machine.state.frames[0] = CallFrame("story", part, scene.index if scene else 0)
 
@@ -79,7 +79,7 @@ def _anchor(machine: Machine, frame: CallFrame, step: op.Anchor) -> None:
         return
     machine.step_log.anchors.append(step)
     for name in step.names:
-        machine.state.visits[name] = machine.state.visits.get(name, 0) + 1
+        machine.state.anchor_counts[name] = machine.state.anchor_counts.get(name, 0) + 1
 
 
 def _divert(machine: Machine, frame: CallFrame, step: op.Divert) -> None:
@@ -111,7 +111,7 @@ def _gate(machine: Machine, _: CallFrame, step: op.Gate) -> None:
         story.index, story.pause = len(story.routine.code), Ended()
 
 
-STEPS: dict[type, InstructionHandler] = {
+HANDLERS: dict[type, InstructionHandler] = {
     op.Anchor: _anchor,
     op.Divert: _divert,
     op.LeaveTunnel: _leave_tunnel,

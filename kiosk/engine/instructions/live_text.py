@@ -60,7 +60,7 @@ def _verb(machine: Machine, frame: CallFrame, step: op.Verb) -> None:
     )
 
 
-STEPS: dict[type, InstructionHandler] = {
+HANDLERS: dict[type, InstructionHandler] = {
     op.Relabel: _relabel,
     op.Cycle: lambda machine, frame, step: put(
         machine, frame, turn_cycle(machine, step, 0), step.style

@@ -16,10 +16,10 @@ def put(machine: Machine, frame: CallFrame, text: str, style: op.Style) -> None:
         depth = max(index for index, each in enumerate(frames) if each.kind != "function")
         link = LinkView("", style.link.target, frame.routine.name.partition("#")[0], depth)
         if destination(machine, link) or is_action(machine, link):
-            machine.typesetter.allow_link(style.link, link)
+            machine.output.allow_link(style.link, link)
     if style.card:
         machine.state.met.add(style.card)
-    machine.typesetter.write(text, style, frame.aside)
+    machine.output.write(text, style, frame.aside)
 
 
 def is_action(machine: Machine, link: LinkView) -> bool:
@@ -45,7 +45,7 @@ def _begin_line(machine: Machine, _: CallFrame, step: op.BeginLine) -> None:
         quote=step.quote,
         speaker=step.speaker and name_of(machine, step.speaker),
     )
-    machine.typesetter.begin_line(form)
+    machine.output.begin_line(form)
     if step.speaker:
         machine.state.met.add(step.speaker)
 
@@ -57,12 +57,12 @@ def _show(machine: Machine, frame: CallFrame, step: op.Show) -> None:
         block = Block(
             step.kind, spans, step.level, source=step.source, aside=frame.aside, media=step.media
         )
-        machine.typesetter.add(block)
+        machine.output.add(block)
 
 
 def _stop_sound(machine: Machine, _: CallFrame, step: op.StopSound) -> None:
     machine.stopped = tuple(dict.fromkeys((*machine.stopped, step.name)))
-    machine.typesetter.silence(step.name)
+    machine.output.silence(step.name)
 
 
 def _vary(machine: Machine, frame: CallFrame, step: op.Vary) -> None:
@@ -71,7 +71,7 @@ def _vary(machine: Machine, frame: CallFrame, step: op.Vary) -> None:
     counters[step.key] = seen + 1
     if step.mode == "~":
         if seen % count == 0:
-            counters[f"{step.key}/order"] = machine.state.chance.bits() >> 11
+            counters[f"{step.key}/order"] = machine.state.rng.bits() >> 11
         order = Rng(counters.get(f"{step.key}/order", 0)).shuffled(step.alternatives)
         frame.index = order[seen % count].index
     elif step.mode == "!" and seen >= count:
@@ -80,16 +80,16 @@ def _vary(machine: Machine, frame: CallFrame, step: op.Vary) -> None:
         frame.index = step.alternatives[seen % count if step.mode else min(seen, count - 1)].index
 
 
-STEPS: dict[type, InstructionHandler] = {
+HANDLERS: dict[type, InstructionHandler] = {
     op.Write: lambda machine, frame, step: put(machine, frame, step.text, step.style),
     op.Print: _print,
     op.Mention: lambda machine, frame, step: put(
         machine, frame, name_of(machine, step.card), step.style
     ),
     op.BeginLine: _begin_line,
-    op.Break: lambda machine, _, step: machine.typesetter.end_line(paragraph=step.paragraph),
+    op.Break: lambda machine, _, step: machine.output.end_line(paragraph=step.paragraph),
     op.Show: _show,
-    op.Caption: lambda machine, frame, step: machine.typesetter.caption(
+    op.Caption: lambda machine, frame, step: machine.output.caption(
         Span(machine.fill(step.text)), frame.aside
     ),
     op.StopSound: _stop_sound,

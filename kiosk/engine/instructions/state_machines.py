@@ -33,8 +33,8 @@ def _trigger(machine: Machine, _: CallFrame, step: op.Trigger) -> None:
 def _checkpoint(machine: Machine, _: CallFrame, step: op.Checkpoint) -> None:
     if machine.may_leave(machine.frame.routine.position):
         machine.budget.spend(COPY_COST)
-        kept = replace(machine.state.copy(), checkpoints={}, page=(), party=None)
-        machine.state.checkpoints[step.name] = machine.world.steady_milliseconds, kept
+        kept = replace(machine.state.copy(), checkpoints={}, page=(), membership=None)
+        machine.state.checkpoints[step.name] = machine.sensors.steady_milliseconds, kept
 
 
 def _restore(machine: Machine, _: CallFrame, step: op.Restore) -> None:
@@ -47,11 +47,11 @@ def _restore(machine: Machine, _: CallFrame, step: op.Restore) -> None:
             return
     if machine.may_repeat(step, step.position):
         machine.budget.spend(COPY_COST)
-        machine.typesetter.end_block()
+        machine.output.end_block()
         group_sync.record(machine)
-        at_places, party = machine.state.at_places, machine.state.party
+        at_places, membership = machine.state.at_places, machine.state.membership
         machine.state = replace(
-            kept.copy(), checkpoints=checkpoints, at_places=at_places, party=party
+            kept.copy(), checkpoints=checkpoints, at_places=at_places, membership=membership
         )
         group_sync.align(machine)
 
@@ -63,7 +63,7 @@ def _chapter(machine: Machine, frame: CallFrame, step: op.Chapter) -> None:
         machine.push(frames_on(machine.program, event))
 
 
-STEPS: dict[type, InstructionHandler] = {
+HANDLERS: dict[type, InstructionHandler] = {
     op.EnterState: _enter_state,
     op.Trigger: _trigger,
     op.Checkpoint: _checkpoint,

@@ -44,9 +44,9 @@ def _begin(machine: Machine, _: CallFrame, step: op.BeginReign) -> None:
         meters.set_level(machine, meter, meter.start)
     state.variables.set(meters.LENGTH, 0)
     state.variables.set(meters.CAUSE, None)
-    number, unit = meters.tally(machine, meters.COUNT) + 1, machine.fill(step.unit) or "year"
+    number, unit = meters.count_at(machine, meters.COUNT) + 1, machine.fill(step.unit) or "year"
     machine.state.reign = reign = Reign(number, deck, unit, len(state.frames) - 1)
-    machine.typesetter.end_block()
+    machine.output.end_block()
     _go_on(machine, reign, step)
 
 
@@ -130,10 +130,10 @@ def _close(machine: Machine) -> None:
 
 
 def _record(machine: Machine, reign: Reign) -> None:
-    state, reign = machine.state, replace(reign, length=meters.tally(machine, meters.LENGTH))
+    state, reign = machine.state, replace(reign, length=meters.count_at(machine, meters.LENGTH))
     ranked = sorted((*state.longest, reign), key=lambda each: -each.length)
     state.longest = tuple(ranked[:LONGEST_KEPT])
     machine.step_log.reigns.append(present_ending(machine, reign))
 
 
-STEPS: dict[type, InstructionHandler] = {op.BeginReign: _begin, op.ReignTurn: _rule}
+HANDLERS: dict[type, InstructionHandler] = {op.BeginReign: _begin, op.ReignTurn: _rule}

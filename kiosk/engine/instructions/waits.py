@@ -1,4 +1,4 @@
-"""Instructions that set the story waiting for the world. `kiosk.engine.handlers.inputs` ends the wait."""
+"""Instructions that set the story waiting for an input. `handlers.inputs` ends the wait."""
 
 from dataclasses import replace
 
@@ -20,10 +20,10 @@ def drop_left_blocks(machine: Machine, *, pausing: bool = True) -> None:
     """However a block was left, by its end, a divert or a `{break}`, its wait or timer stops."""
     for frame in machine.state.frames:
         for lock in frame.routine.locks:
-            if lock.key in frame.tallies and not frame.is_inside(lock):
+            if lock.key in frame.loop_counters and not frame.is_inside(lock):
                 frame.keep(lock.key, None)
-        if frame.vigil and not frame.is_inside(frame.vigil.watch.extent):
-            frame.vigil = None
+        if frame.wait and not frame.is_inside(frame.wait.watch.extent):
+            frame.wait = None
         if (timer := frame.timer) and timer.start.is_block:
             is_inside = frame.is_inside(timer.start.extent)
             frame.timer = (
@@ -47,14 +47,12 @@ def _watch(machine: Machine, frame: CallFrame, step: op.StartWait) -> None:
     if isinstance(step, op.Wait) and is_over(machine, step):
         frame.index = step.extent.end.index
     else:
-        frame.vigil = ActiveWait(step, seconds_of(machine, step.escape) if step.escape else None)
+        frame.wait = ActiveWait(step, seconds_of(machine, step.escape) if step.escape else None)
 
 
 def _hold(machine: Machine, frame: CallFrame, step: op.AwaitOutcome) -> None:
     timer = frame.timer if frame.timer and frame.timer.start.extent is step.extent else None
-    if (frame.vigil and frame.vigil.watch.extent is step.extent) or (
-        timer and not timer.has_paused
-    ):
+    if (frame.wait and frame.wait.watch.extent is step.extent) or (timer and not timer.has_paused):
         machine.pause(Awaiting(), step.extent.position)
     elif timer:
         frame.timer = None
@@ -98,7 +96,7 @@ def _vibrate(machine: Machine, _: CallFrame, step: op.Vibrate) -> None:
     machine.vibration = tuple(int(min(LONGEST_BUZZ, max(0, to_number(ms) or 0))) for ms in lengths)
 
 
-STEPS: dict[type, InstructionHandler] = {
+HANDLERS: dict[type, InstructionHandler] = {
     op.Wait: _watch,
     op.AwaitInput: _watch,
     op.AwaitOutcome: _hold,

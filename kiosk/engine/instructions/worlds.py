@@ -28,11 +28,11 @@ def _play_world(machine: Machine, frame: CallFrame, step: op.PlayWorld) -> None:
     elif machine.may_leave(step.position):
         from kiosk.worlds.game import Game
 
-        machine.typesetter.end_block()
+        machine.output.end_block()
         for card in program.boons.get(world, ()):
             card_moves.put_back(machine, card)
         world_variables.note_start(machine, world)
-        game = Game.start(program.worlds[world], machine.state.chance.bits())
+        game = Game.start(program.worlds[world], machine.state.rng.bits())
         stop_at(machine, frame, Playing(world, game))
 
 
@@ -40,14 +40,14 @@ def _offer_boon(machine: Machine, frame: CallFrame, step: op.OfferBoon) -> None:
     from kiosk.worlds.actions import GrantBoon, IllegalActionError
 
     if frame.card and (running := machine.state.running_game(step.world)):
-        table, playing = running
+        game_frame, playing = running
         game = playing.game.copy()
         try:
             game.apply(GrantBoon(step.boon))
         except IllegalActionError:  # `{play card=}` can force one that this game has had.
             return
         machine.step_log.cards.append(frame.card)
-        stop_at(machine, table, Playing(step.world, game, playing.moves + 1))
+        stop_at(machine, game_frame, Playing(step.world, game, playing.moves + 1))
 
 
-STEPS: dict[type, InstructionHandler] = {op.PlayWorld: _play_world, op.OfferBoon: _offer_boon}
+HANDLERS: dict[type, InstructionHandler] = {op.PlayWorld: _play_world, op.OfferBoon: _offer_boon}

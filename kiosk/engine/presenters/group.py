@@ -6,16 +6,8 @@ from kiosk.engine.group import rules
 from kiosk.engine.group.model import Barrier, GroupMessage
 from kiosk.engine.group.operations import Request
 from kiosk.engine.state.model import Choosing
-from kiosk.engine.view import (
-    Awaited,
-    Block,
-    GroupView,
-    MessageView,
-    RaceOutcome,
-    ReaderView,
-    Span,
-    View,
-)
+from kiosk.engine.state.step_log import StepResult
+from kiosk.engine.view import Awaited, Block, GroupView, MessageView, ReaderView, Span, View
 from kiosk.engine.vm.group_sync import is_for_me, meeting_name
 from kiosk.engine.vm.machine import Machine
 from kiosk.rea.instructions import Meet
@@ -30,16 +22,20 @@ def notice(text: str) -> Block:
 
 def deliver(machine: Machine) -> tuple[Block, ...]:
     """What others have said since it was last asked."""
-    party = machine.state.party
-    if not party or party.heard >= party.group.last_message:
+    membership = machine.state.membership
+    if not membership or membership.heard >= membership.group.last_message:
         return ()
-    news = [m for m in party.group.messages if m.number > party.heard and _is_news(machine, m)]
-    inbox = (*party.inbox, *news)[-INBOX:]
-    machine.state.party = replace(party, heard=party.group.last_message, inbox=inbox)
-    return tuple(notice(words) for message in news for words in message.paragraphs)
+    unread = [
+        m
+        for m in membership.group.messages
+        if m.number > membership.heard and _is_unread(machine, m)
+    ]
+    inbox = (*membership.inbox, *unread)[-INBOX:]
+    machine.state.membership = replace(membership, heard=membership.group.last_message, inbox=inbox)
+    return tuple(notice(words) for message in unread for words in message.paragraphs)
 
 
-def _is_news(machine: Machine, message: GroupMessage) -> bool:
+def _is_unread(machine: Machine, message: GroupMessage) -> bool:
     """Not to a reader who has passed the same words in their own story."""
     mark, _, turn = message.mark.rpartition("@")
     has_passed = turn.isdecimal() and machine.state.counters.get(mark, 0) >= int(turn)
@@ -47,12 +43,12 @@ def _is_news(machine: Machine, message: GroupMessage) -> bool:
 
 
 def with_group(
-    view: View, machine: Machine, outcome: RaceOutcome, request: Request | None, *, is_held: bool
+    view: View, machine: Machine, result: StepResult, request: Request | None, *, is_held: bool
 ) -> View:
-    if not (party := machine.state.party):
+    if not (membership := machine.state.membership):
         return view
-    group, frame = party.expected, machine.frame
-    step = frame.vigil.watch if frame.vigil and not is_held else None
+    group, frame = membership.expected, machine.frame
+    step = frame.wait.watch if frame.wait and not is_held else None
     meeting: Barrier | None = None
     awaited: Awaited | None = "server" if is_held else None
     voting = False
@@ -66,14 +62,14 @@ def with_group(
             reader,
             member.name,
             member.role and _role_name(machine, member.role),
-            reader == party.reader,
+            reader == membership.reader,
             bool(meeting and reader not in meeting.arrived and not member.finished),
         )
         for reader, member in group.present.items()
     )
     messages = tuple(
         MessageView(m.number, group.member(m.sender).name, m.paragraphs, m.to is not None)
-        for m in party.inbox
+        for m in membership.inbox
     )
     shown = GroupView(
         readers=readers,
@@ -82,15 +78,15 @@ def with_group(
         arrived=len(meeting.arrived) if meeting else 0,
         needed=rules.needed(group, meeting) if meeting else 0,
         voting=voting,
-        apart=party.apart,
+        apart=membership.apart,
         messages=messages,
-        too_late=outcome.too_late,
-        decided=outcome.decided,
+        too_late=result.too_late,
+        decided=result.decided,
     )
-    return replace(_stilled(view) if is_held else view, group=shown)
+    return replace(_without_answers(view) if is_held else view, group=shown)
 
 
-def _stilled(view: View) -> View:
+def _without_answers(view: View) -> View:
     """While a step is held back, there is nothing that the reader could answer."""
     return replace(
         view,

@@ -27,18 +27,18 @@ Bounds = tuple[Point, Point]
 
 
 def trail(machine: Machine) -> Trail | None:
-    program, fix = machine.program, machine.world.current_fix()
+    program, fix = machine.program, machine.sensors.current_fix()
     if not (program.places or program.maps or machine.bindings.places):
         return None
     drawn = program.maps.get(machine.state.map) or next(iter(program.maps.values()), None)
     with machine.trial():
         bounds = _bounds(machine, drawn) if drawn else None
         return Trail(
-            _chart(machine, drawn, bounds) if drawn and bounds else None,
-            _goal(machine, bounds),
+            _map_view(machine, drawn, bounds) if drawn and bounds else None,
+            _next_waypoint(machine, bounds),
             bool(fix),
             fix.accuracy if fix else None,
-            machine.world.measured("heading"),
+            machine.sensors.measured("heading"),
             tuple(places_ahead(machine)),
         )
 
@@ -126,8 +126,8 @@ def _awaited_places(machine: Machine) -> dict[str, Shape]:
         }
 
 
-def _goal(machine: Machine, bounds: Bounds | None) -> NextWaypoint | None:
-    fix = machine.world.current_fix()
+def _next_waypoint(machine: Machine, bounds: Bounds | None) -> NextWaypoint | None:
+    fix = machine.sensors.current_fix()
     for name, area in _awaited_places(machine).items():
         spot, words = point_inside(area), spoken_name(name)
         return NextWaypoint(
@@ -148,7 +148,7 @@ def _bounds(machine: Machine, drawn: MapDefinition) -> Bounds | None:
     return None
 
 
-def _chart(machine: Machine, drawn: MapDefinition, bounds: Bounds) -> MapView:
+def _map_view(machine: Machine, drawn: MapDefinition, bounds: Bounds) -> MapView:
     pins = [
         _pin(machine.fill(pin.label), point, bounds)
         for pin in drawn.pins
@@ -161,7 +161,7 @@ def _chart(machine: Machine, drawn: MapDefinition, bounds: Bounds) -> MapView:
         for name, area in _live_places(machine).items()
         if isinstance(spot := area.parts[0], Point)
     ]
-    (top_left, bottom_right), fix = bounds, machine.world.current_fix()
+    (top_left, bottom_right), fix = bounds, machine.sensors.current_fix()
     corner = Point(top_left.latitude, bottom_right.longitude)
     size = top_left.outside_by(corner), corner.outside_by(bottom_right)
     reader = _pin("", fix.point, bounds) if fix else None

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from itertools import groupby
 from types import NoneType
-from typing import Any
 
 from kiosk.engine.bindings import is_only_chosen
 from kiosk.engine.state.model import Awaiting, Choosing, Ended, Playing, Wallet
+from kiosk.engine.state.step_log import StepResult
 from kiosk.engine.values.types import show
 from kiosk.engine.view import (
     Block,
@@ -42,14 +42,17 @@ _WAITING: dict[type, Waiting] = {
 }
 
 
-def present(machine: Machine, step: int, *, can_undo: bool, **more: Any) -> View:
-    """`more` has the fields of a view that others work out."""
+def present(machine: Machine, step: int, result: StepResult) -> View:
+    """Builds the view of the story itself, without what undo, swipe play, games and groups add."""
     state, frame = machine.state, machine.frame
     pause = frame.pause
     question = pause.question if isinstance(pause, Choosing) else pause
     return View(
         step,
         _WAITING[type(pause)],
+        result.result,
+        result.reason,
+        result.blocks,
         page=state.page,
         links=open_links(machine),
         choices=tuple(o.label for o in pause.visible) if isinstance(pause, Choosing) else (),
@@ -69,11 +72,14 @@ def present(machine: Machine, step: int, *, can_undo: bool, **more: Any) -> View
         wallet=_coins(state.wallet) if state.wallet.total else (),
         fenced=state.fenced,
         interrupted=frame.aside,
-        can_undo=can_undo,
         awaiting=_awaited(machine),
         listening_for=_listening_for(machine),
         countdown=_countdown(machine),
-        **more,
+        just_achieved=result.just_achieved,
+        just_ended=result.just_ended,
+        vibration=result.vibration,
+        stopped=result.stopped,
+        card=result.card,
     )
 
 
@@ -82,9 +88,9 @@ def _coins(wallet: Wallet) -> tuple[Coins, ...]:
 
 
 def _countdown(machine: Machine) -> Countdown | None:
-    vigil, party = machine.frame.vigil, machine.state.party
-    if vigil and vigil.escape and isinstance(vigil.watch, Meet) and party:
-        return Countdown(max(0, vigil.escape - vigil.waited), vigil.escape)
+    wait, membership = machine.frame.wait, machine.state.membership
+    if wait and wait.escape and isinstance(wait.watch, Meet) and membership:
+        return Countdown(max(0, wait.escape - wait.waited), wait.escape)
     timers = [each.timer for each in machine.state.frames if each.timer]
     return Countdown(timers[-1].left, timers[-1].total) if timers else None
 
@@ -109,7 +115,7 @@ def usable_kinds(machine: Machine) -> frozenset[str]:
 
 def _awaited(machine: Machine) -> str | None:
     frame = machine.frame
-    match frame.vigil and frame.vigil.watch:
+    match frame.wait and frame.wait.watch:
         case AwaitInput(kind=kind):
             return kind
         case Meet():
@@ -180,7 +186,9 @@ def present_collection(machine: Machine) -> tuple[CollectionSection, ...]:
     """Actions are left out, as many are secrets."""
     program = machine.program
 
-    def shelf(name: str, cards: list[CardDefinition], back: str | None = None) -> CollectionSection:
+    def section(
+        name: str, cards: list[CardDefinition], back: str | None = None
+    ) -> CollectionSection:
         ids = tuple(card.id for card in sorted(cards, key=lambda card: card.order))
         return CollectionSection(
             name, ids, frozenset(id for id in ids if id in machine.state.met), back
@@ -191,7 +199,7 @@ def present_collection(machine: Machine) -> tuple[CollectionSection, ...]:
         return machine.fill(program.sets[card.set]) or spoken_name(card.set) if is_own_set else ""
 
     decks = [
-        shelf(
+        section(
             machine.fill(deck.name) or spoken_name(deck.id),
             deck.cards,
             machine.fill(deck.back) or None,
@@ -201,7 +209,7 @@ def present_collection(machine: Machine) -> tuple[CollectionSection, ...]:
     ]
     loose = [card for card in program.loose_cards if card.set != "action"]
     loose.sort(key=lambda card: (not set_name(card), set_name(card)))
-    return (*decks, *(shelf(name, list(cards)) for name, cards in groupby(loose, set_name)))
+    return (*decks, *(section(name, list(cards)) for name, cards in groupby(loose, set_name)))
 
 
 def name_of(machine: Machine, card_id: str) -> str:

@@ -48,7 +48,7 @@ def present_reign(machine: Machine) -> ReignView | None:
     deck = program.decks.get(reign.deck)
     return ReignView(
         reign.number,
-        meters.tally(machine, meters.LENGTH),
+        meters.count_at(machine, meters.LENGTH),
         reign.unit,
         card.id if card else None,
         _speaker(machine, card.speaker) if card and card.speaker else None,
@@ -88,7 +88,7 @@ def chronicle(machine: Machine) -> Chronicle:
         sum(card in state.met for card in cards),
         len(cards),
         tuple(present_ending(machine, reign) for reign in state.longest),
-        meters.tally(machine, meters.COUNT),
+        meters.count_at(machine, meters.COUNT),
     )
 
 
@@ -117,7 +117,7 @@ def _speaker(machine: Machine, character: str) -> Speaker:
         name_of(machine, character),
         property_of(machine, character, "image") or None,
         property_of(machine, character, "blink") or None,
-        meters.tally(machine, meters.stress_of(character)),
+        meters.count_at(machine, meters.stress_of(character)),
         character in machine.state.met,
     )
 

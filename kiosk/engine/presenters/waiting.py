@@ -33,7 +33,7 @@ class WaitingFor:
 
 def waiting_for(machine: Machine) -> WaitingFor:
     state, frame = machine.state, machine.frame
-    waits = (each.vigil.watch for each in state.frames if each.vigil)
+    waits = (each.wait.watch for each in state.frames if each.wait)
     awaited = (wait.place for wait in waits if isinstance(wait, Wait) and wait.place)
     return WaitingFor(
         (frame.routine.name, frame.index),

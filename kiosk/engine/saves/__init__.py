@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from kiosk.engine.saves.checks import finite
+from kiosk.engine.saves.codecs import finite
 from kiosk.engine.saves.history import UndoState, dump_history, load_history
 from kiosk.engine.saves.state import dump_state, load_state
 from kiosk.engine.state.model import ReadingState
@@ -25,7 +25,7 @@ class SaveError(Exception):
 @dataclass
 class Snapshot:
     state: ReadingState
-    world: SensorState
+    sensors: SensorState
     step: int
     history: list[UndoState] = field(default_factory=list)
     lost: list[Position] = field(default_factory=list)
@@ -41,9 +41,9 @@ def dump(program: Program, snapshot: Snapshot) -> dict[str, Any]:
             "lines": program.line_hashes[:_SAMPLED_LINES],
         },
         "step": snapshot.step,
-        "now": snapshot.world.now.isoformat(),
-        "elapsed": snapshot.world.elapsed,
-        "jumped": snapshot.world.jumped,
+        "now": snapshot.sensors.now.isoformat(),
+        "elapsed": snapshot.sensors.elapsed,
+        "jumped": snapshot.sensors.jumped,
         "state": dump_state(snapshot.state),
         "history": [],
         "undo": dump_history(snapshot.history, snapshot.state),

@@ -1,71 +1,50 @@
 """Blocks of text as JSON, for saves and for the protocol. What has its default is left out."""
 
-from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from typing import Any
 
-from kiosk.engine.saves.checks import one_of, text_or_none
+from kiosk.engine.saves.codecs import FLAG, INTEGER, TEXT, Codec, one_of, pair, record, tuple_of
 from kiosk.engine.view import Align, Block, BlockKind, LinkView, Media, Span, Voice
 
 
-def dump_block(block: Block) -> dict[str, Any]:
-    return {"kind": block.kind} | _given(
-        spans=list(map(_dump_span, block.spans)),
-        level=block.level,
-        align=block.align != "left" and block.align,
-        quote=block.quote,
-        speaker=block.speaker,
-        source=block.source,
-        aside=block.aside,
-        media=block.media and asdict(block.media),
-        voice=block.voice and asdict(block.voice),
-        forced_left=block.forced_left,
-    )
+def _sparse(kind: type, /, **keys: Codec) -> Codec:
+    """A dataclass as an object that has its first field, and those others that are set."""
+    first, defaults = next(iter(keys)), {field.name: field.default for field in fields(kind)}
+
+    def load(data: Any) -> Any:
+        return kind(
+            **{k: codec.load(data[k]) for k, codec in keys.items() if k in data or k == first}
+        )
+
+    def dump(value: Any) -> dict[str, Any]:
+        given = ((key, getattr(value, key)) for key in keys)
+        return {k: keys[k].dump(v) for k, v in given if k == first or (v and v != defaults[k])}
+
+    return Codec(load, dump)
 
 
-def load_block(data: Mapping[str, Any]) -> Block:
-    return Block(
-        one_of(BlockKind, data["kind"]),
-        tuple(map(_load_span, data.get("spans", ()))),
-        int(data.get("level", 0)),
-        one_of(Align, data.get("align", "left")),
-        int(data.get("quote", 0)),
-        text_or_none(data.get("speaker")),
-        text_or_none(data.get("source")),
-        bool(data.get("aside")),
-        Media(**data["media"]) if "media" in data else None,
-        Voice(**data["voice"]) if "voice" in data else None,
-        bool(data.get("forced_left")),
-    )
-
-
-def _dump_span(span: Span) -> dict[str, Any]:
-    return {"text": span.text} | _given(
-        styles=list(span.styles),
-        color=span.color,
-        link=span.link and asdict(span.link),
-        note=span.note,
-        hints=list(map(list, span.hints)),
-        card=span.card,
-        label=span.label,
-    )
-
-
-def _load_span(data: Mapping[str, Any]) -> Span:
-    link = data.get("link")
-    return Span(
-        str(data["text"]),
-        tuple(map(str, data.get("styles", ()))),
-        text_or_none(data.get("color")),
-        LinkView(str(link["label"]), str(link["target"]), str(link["origin"]), int(link["depth"]))
-        if link
-        else None,
-        text_or_none(data.get("note")),
-        tuple((int(level), str(text)) for level, text in data.get("hints", ())),
-        text_or_none(data.get("card")),
-        text_or_none(data.get("label")),
-    )
-
-
-def _given(**values: object) -> dict[str, Any]:
-    return {name: value for name, value in values.items() if value}
+_SPAN = _sparse(
+    Span,
+    text=TEXT,
+    styles=tuple_of(TEXT),
+    color=TEXT,
+    link=record(LinkView, label=TEXT, target=TEXT, origin=TEXT, depth=INTEGER),
+    note=TEXT,
+    hints=tuple_of(pair(INTEGER, TEXT)),
+    card=TEXT,
+    label=TEXT,
+)
+BLOCK = _sparse(
+    Block,
+    kind=one_of(BlockKind),
+    spans=tuple_of(_SPAN),
+    level=INTEGER,
+    align=one_of(Align),
+    quote=INTEGER,
+    speaker=TEXT,
+    source=TEXT,
+    aside=FLAG,
+    media=Codec(lambda data: Media(**data), asdict),
+    voice=Codec(lambda data: Voice(**data), asdict),
+    forced_left=FLAG,
+)

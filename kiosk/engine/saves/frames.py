@@ -1,12 +1,23 @@
 """The stack of frames as JSON. A frame's place is a name, such as `hall/choice.1`."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import replace
 from typing import Any
 
-from kiosk.engine.saves.blocks import dump_block, load_block
-from kiosk.engine.saves.checks import finite, one_of, text_or_none
-from kiosk.engine.saves.values import dump_named, dump_value, load_named, load_value
+from kiosk.engine.saves.blocks import BLOCK
+from kiosk.engine.saves.codecs import (
+    FLAG,
+    INTEGER,
+    TEXT,
+    dict_of,
+    finite,
+    one_of,
+    optional,
+    record,
+    row,
+    tuple_of,
+)
+from kiosk.engine.saves.values import NAMED, VALUE
 from kiosk.engine.state.model import (
     ActiveWait,
     Awaiting,
@@ -25,6 +36,10 @@ from kiosk.rea.instructions import AwaitChoice, PlayWorld, Routine, StartTimer, 
 from kiosk.rea.program import Program
 from kiosk.rea.source import Position
 
+_LOOP_COUNTERS = dict_of(row(LoopCounter, INTEGER, tuple_of(VALUE)))
+_QUESTION = optional(record(Question, type=one_of(QuestionType), placeholder=TEXT))
+_HAND = record(Hand, deck=TEXT, cards=tuple_of(TEXT), least=INTEGER, most=INTEGER, to_bag=FLAG)
+
 
 def dump_frame(frame: CallFrame) -> dict[str, Any]:
     return {
@@ -35,16 +50,13 @@ def dump_frame(frame: CallFrame) -> dict[str, Any]:
         "section": frame.section.names[0] if frame.section else None,
         "card": frame.card,
         "aside": frame.aside,
-        "event": dump_named(frame.event),
-        "arguments": dump_named(frame.arguments),
+        "event": NAMED.dump(frame.event),
+        "arguments": NAMED.dump(frame.arguments),
         "discards_result": frame.discards_result,
-        "tallies": {
-            key: [tally.count, list(map(dump_value, tally.items))]
-            for key, tally in frame.tallies.items()
-        },
+        "tallies": _LOOP_COUNTERS.dump(frame.loop_counters),
         "options": _dump_options(frame.options),
         "timer": frame.timer and _dump_timer(frame.timer),
-        "vigil": frame.vigil and _dump_vigil(frame.vigil),
+        "vigil": frame.wait and _dump_wait(frame.wait),
         "answered": frame.answered,
     }
 
@@ -75,28 +87,25 @@ def _load_frame(program: Program, data: Mapping[str, Any]) -> CallFrame | None:
     if index is None:
         return None
     frame = CallFrame(
-        kind=one_of(FrameKind, data["kind"]),
+        kind=one_of(FrameKind).load(data["kind"]),
         routine=routine,
         index=index,
         pause=_load_pause(program, routine, data["pause"]),
         section=routine.anchors.get(data["section"]),
-        card=text_or_none(data["card"]),
+        card=optional(TEXT).load(data["card"]),
         aside=bool(data["aside"]),
-        event=load_named(data["event"]),
-        arguments=load_named(data["arguments"]),
+        event=NAMED.load(data["event"]),
+        arguments=NAMED.load(data["arguments"]),
         discards_result=bool(data["discards_result"]),
-        tallies={
-            key: LoopCounter(int(count), tuple(map(load_value, items)))
-            for key, (count, items) in data["tallies"].items()
-        },
+        loop_counters=_LOOP_COUNTERS.load(data["tallies"]),
         options=_load_options(routine, data["options"]),
         timer=_load_timer(program, *data["timer"]) if data["timer"] else None,
-        vigil=_load_vigil(program, *data["vigil"]) if data["vigil"] else None,
+        wait=_load_wait(program, *data["vigil"]) if data["vigil"] else None,
         answered=bool(data.get("answered")),
     )
     if index == len(routine.code):
         frame.pause = Ended()
-    if isinstance(frame.pause, Awaiting) and not (frame.vigil or frame.timer):
+    if isinstance(frame.pause, Awaiting) and not (frame.wait or frame.timer):
         frame.pause = None
     waited_at = frame.waiting_at
     pause = frame.pause
@@ -121,11 +130,11 @@ def _nearest(program: Program, data: Mapping[str, Any]) -> CallFrame:
 def _dump_pause(pause: Pause | None) -> dict[str, Any] | None:
     match pause:
         case Choosing(options, question):
-            return {"choices": _dump_options(options), "question": question and asdict(question)}
+            return {"choices": _dump_options(options), "question": _QUESTION.dump(question)}
         case Hand():
-            return {"hand": asdict(pause) | {"cards": list(pause.cards)}}
+            return {"hand": _HAND.dump(pause)}
         case Question():
-            return {"question": asdict(pause)}
+            return {"question": _QUESTION.dump(pause)}
         case Awaiting():
             return {"world": True}
         case Playing(world, game, moves):
@@ -136,13 +145,13 @@ def _dump_pause(pause: Pause | None) -> dict[str, Any] | None:
 def _load_pause(program: Program, routine: Routine, data: Any) -> Pause | None:
     match data:
         case {"choices": options, "question": question}:
-            return Choosing(_load_options(routine, options), question and _load_question(question))
+            return Choosing(_load_options(routine, options), _QUESTION.load(question))
         case {"hand": hand}:
-            cards = tuple(card for card in hand["cards"] if card in program.cards)
-            least, most = int(hand["least"]), int(hand["most"])
-            return Hand(str(hand["deck"]), cards, least, most, bool(hand["to_bag"]))
+            laid_out: Hand = _HAND.load(hand)
+            return replace(laid_out, cards=tuple(c for c in laid_out.cards if c in program.cards))
         case {"question": question}:
-            return _load_question(question)
+            asked: Question | None = _QUESTION.load(question)
+            return asked
         case {"world": True}:
             return Awaiting()
         case {"game": game, "of": world, "moves": moves} if world in program.worlds:
@@ -175,12 +184,12 @@ def _load_timer(
     return Timer(start, finite(left), finite(total), bool(has_paused))
 
 
-def _dump_vigil(vigil: ActiveWait) -> list[Any]:
-    extent = vigil.watch.extent
-    return [extent.routine.name, extent.key, vigil.escape, vigil.waited, vigil.may_skip]
+def _dump_wait(wait: ActiveWait) -> list[Any]:
+    extent = wait.watch.extent
+    return [extent.routine.name, extent.key, wait.escape, wait.waited, wait.may_skip]
 
 
-def _load_vigil(
+def _load_wait(
     program: Program,
     routine: str,
     key: str,
@@ -200,17 +209,13 @@ def _opener(program: Program, routine: str, key: str) -> StartWait | StartTimer 
     return program.routines[routine].extents.get(key) if routine in program.routines else None
 
 
-def _load_question(data: Mapping[str, Any]) -> Question:
-    return Question(one_of(QuestionType, data["type"]), str(data["placeholder"]))
-
-
 def _dump_options(options: tuple[ChoiceOption, ...]) -> list[list[Any]]:
-    return [[o.offer.key, o.label, *([dump_block(o.before)] if o.before else ())] for o in options]
+    return [[o.offer.key, o.label, *([BLOCK.dump(o.before)] if o.before else ())] for o in options]
 
 
 def _load_options(routine: Routine, data: list[list[Any]]) -> tuple[ChoiceOption, ...]:
     return tuple(
-        ChoiceOption(routine.options[key], str(label), *map(load_block, before))
+        ChoiceOption(routine.options[key], str(label), *map(BLOCK.load, before))
         for key, label, *before in data
         if key in routine.options
     )

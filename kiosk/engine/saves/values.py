@@ -1,8 +1,8 @@
 """Rea's values as JSON. Those that JSON lacks are objects with one telling key."""
 
-from collections.abc import Mapping
 from typing import Any
 
+from kiosk.engine.saves.codecs import Codec, dict_of
 from kiosk.engine.values.geometry import Point, Shape
 from kiosk.engine.values.types import (
     UNKNOWN,
@@ -20,7 +20,7 @@ from kiosk.rea.patterns.pattern import Pattern, compile_pattern
 def dump_value(value: Value) -> Any:
     match value:
         case Array():
-            return {"array": list(map(dump_value, value.items)), "named": dump_named(value.named)}
+            return {"array": list(map(dump_value, value.items)), "named": NAMED.dump(value.named)}
         case Point():
             return {"point": [value.latitude, value.longitude]}
         case Shape():
@@ -47,7 +47,7 @@ def load_value(data: Any) -> Value:
         case None | bool() | int() | float() | str():
             return data
         case {"array": list(items), "named": dict(named)}:
-            return array(map(load_value, items), load_named(named))
+            return array(map(load_value, items), NAMED.load(named))
         case {"point": [latitude, longitude]}:
             return Point(float(latitude), float(longitude))
         case {"shape": str(kind), "of": list(parts), "radius": int() | float() as radius}:
@@ -66,9 +66,5 @@ def load_value(data: Any) -> Value:
     raise ValueError("not a value")
 
 
-def dump_named(values: Mapping[str, Value]) -> dict[str, Any]:
-    return {name: dump_value(value) for name, value in values.items()}
-
-
-def load_named(data: Mapping[str, Any]) -> dict[str, Value]:
-    return {name: load_value(value) for name, value in data.items()}
+VALUE = Codec(load_value, dump_value)
+NAMED = dict_of(VALUE)

@@ -8,7 +8,6 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, Literal
 
 from kiosk.engine.explanation import Unavailable
-from kiosk.engine.state.ledger import Ledger, Roll
 from kiosk.engine.values.geometry import Shape
 from kiosk.engine.values.types import Value
 from kiosk.engine.values.variables import Variables
@@ -169,11 +168,11 @@ class CallFrame:
     event: Mapping[str, Value] = field(default_factory=dict)
     arguments: Mapping[str, Value] = field(default_factory=dict)
     discards_result: bool = False
-    tallies: Mapping[str, LoopCounter] = field(default_factory=dict)
+    loop_counters: Mapping[str, LoopCounter] = field(default_factory=dict)
     options: tuple[ChoiceOption, ...] = ()
     """Those offered so far, while a group is being gathered, and then the one that was chosen."""
     timer: Timer | None = None
-    vigil: ActiveWait | None = None
+    wait: ActiveWait | None = None
     answered: bool = False
     """Only a card's first answer counts towards its speaker's stress."""
 
@@ -185,33 +184,39 @@ class CallFrame:
     def waiting_at(self) -> Instruction | None:
         return self.routine.code[self.index - 1] if self.pause else None
 
-    def tally(self, key: str) -> LoopCounter:
-        return self.tallies.get(key) or LoopCounter()
+    def loop_counter(self, key: str) -> LoopCounter:
+        return self.loop_counters.get(key) or LoopCounter()
 
-    def keep(self, key: str, tally: LoopCounter | None) -> None:
+    def keep(self, key: str, counter: LoopCounter | None) -> None:
         """Replaces the mapping, which copies of this frame share."""
-        others = {name: kept for name, kept in self.tallies.items() if name != key}
-        self.tallies = others | {key: tally} if tally else others
+        others = {name: kept for name, kept in self.loop_counters.items() if name != key}
+        self.loop_counters = others | {key: counter} if counter else others
 
 
 @dataclass(slots=True)
 class ReadingState:
+    """Everything that a reading has done so far, which undo and checkpoints keep copies of.
+
+    A field that is changed in place is declared as a `dict` or a `set`, and `copy` copies it.
+    Copies share the others. A field is saved by its row in `saves.state`.
+    """
+
     frames: list[CallFrame]
-    chance: Rng
+    rng: Rng
     variables: Variables = field(default_factory=Variables)
     page: tuple[Block, ...] = ()
     chapter: str = ""
     turns: int = 0
-    visits: Ledger[int] = field(default_factory=Ledger)
-    counters: Ledger[int] = field(default_factory=Ledger)
+    anchor_counts: dict[str, int] = field(default_factory=dict)
+    counters: dict[str, int] = field(default_factory=dict)
     """How often each `{once}` and each varying text has been reached."""
-    taken: Ledger[frozenset[str]] = field(default_factory=Ledger)
+    taken: dict[str, frozenset[str]] = field(default_factory=dict)
     """The once-only choices that are used up, by routine."""
-    away: Ledger[Away] = field(default_factory=Ledger)
+    away: dict[str, Away] = field(default_factory=dict)
     """A card that is neither here nor in the Bag is in its deck."""
     bag: dict[str, int] = field(default_factory=dict)
-    drawn: Roll = field(default_factory=Roll)
-    spent: Roll = field(default_factory=Roll)
+    drawn: set[str] = field(default_factory=set)
+    spent: set[str] = field(default_factory=set)
     """Cards that are not repeatable, and have been drawn since they were last returned."""
     cooling: dict[str, int] = field(default_factory=dict)
     """How many more deals, or inputs, each card sits out."""
@@ -223,7 +228,7 @@ class ReadingState:
     """Replaced and never changed, so that copies share it and tracking can tell what is new."""
     reached: frozenset[str] = frozenset()
     """Waypoints."""
-    met: Roll = field(default_factory=Roll)
+    met: set[str] = field(default_factory=set)
     labels: dict[str, str] = field(default_factory=dict)
     """The present words of each label that has been replaced, and of each cycle."""
     verbs: str = ""
@@ -236,7 +241,7 @@ class ReadingState:
     achieved: tuple[str, ...] = ()
     deaths: frozenset[Bound] = frozenset()
     longest: tuple[Reign, ...] = ()
-    party: Membership | None = None
+    membership: Membership | None = None
     """Undo and checkpoints leave it as it is."""
     finds: int = 0
     """How many inputs and arrivals have moved the story."""
@@ -246,22 +251,13 @@ class ReadingState:
     """The handlers of `ambient_events` whose conditions still hold since they last fired."""
 
     def copy(self) -> ReadingState:
-        twin = ReadingState(*_STATE_FIELDS(self))
-        twin.frames = [CallFrame(*_FRAME_FIELDS(frame)) for frame in self.frames]
-        twin.chance = Rng(self.chance.state)
-        twin.variables = self.variables.copy()
-        twin.visits = self.visits.copy()
-        twin.counters = self.counters.copy()
-        twin.taken = self.taken.copy()
-        twin.away = self.away.copy()
-        twin.bag = self.bag.copy()
-        twin.drawn = self.drawn.copy()
-        twin.spent = self.spent.copy()
-        twin.cooling = self.cooling.copy()
-        twin.met = self.met.copy()
-        twin.labels = self.labels.copy()
-        twin.checkpoints = self.checkpoints.copy()
-        return twin
+        """Returns a copy that later changes to this state do not reach."""
+        copy = ReadingState(*_STATE_FIELDS(self))
+        copy.frames = [CallFrame(*_FRAME_FIELDS(frame)) for frame in self.frames]
+        copy.rng, copy.variables = Rng(self.rng.state), self.variables.copy()
+        for name in _CHANGED_IN_PLACE:
+            setattr(copy, name, getattr(self, name).copy())
+        return copy
 
     def foreground(self) -> list[CallFrame]:
         """Innermost first, those whose waits and timers can fire: none under an interruption."""
@@ -269,7 +265,7 @@ class ReadingState:
 
     def watches(self) -> list[StartWait]:
         """What the foreground is waiting for."""
-        return [frame.vigil.watch for frame in self.foreground() if frame.vigil]
+        return [frame.wait.watch for frame in self.foreground() if frame.wait]
 
     def ruling(self) -> Reign | None:
         """The reign, unless a gate, a link or a timer has just taken the story out of it."""
@@ -288,7 +284,7 @@ class ReadingState:
     def may_undo(self) -> bool:
         """Never into a game or out of it, which would be a look at the cards to come."""
         locks = ((frame, lock) for frame in self.frames for lock in frame.routine.locks)
-        is_locked = any(f.is_inside(lock) and lock.key in f.tallies for f, lock in locks)
+        is_locked = any(f.is_inside(lock) and lock.key in f.loop_counters for f, lock in locks)
         return self.undo_allowed and not (is_locked or self.is_in_game)
 
     def running_game(self, world: str) -> tuple[CallFrame, Playing] | None:
@@ -316,6 +312,9 @@ class ReadingState:
 # Every step makes a copy, and `dataclasses.replace` would take several times as long over it.
 _STATE_FIELDS = attrgetter(*(each.name for each in fields(ReadingState)))
 _FRAME_FIELDS = attrgetter(*(each.name for each in fields(CallFrame)))
+_CHANGED_IN_PLACE = [
+    f.name for f in fields(ReadingState) if str(f.type).startswith(("dict", "set"))
+]
 
 
 def frames_on(program: Program, event: str, *, aside: bool = False) -> list[CallFrame]:

@@ -1,13 +1,11 @@
 """Where a command took the story, for those who count visits or look for what is never reached."""
 
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal, NamedTuple
 
-from kiosk.engine.commands import (
-    Command,
-)
+from kiosk.engine.commands import Command
 from kiosk.engine.state.model import ReadingState
-from kiosk.engine.view import Ending, View
+from kiosk.engine.view import Block, CardView, Ending, ObjectiveView, Result, View
 from kiosk.rea.instructions import Anchor
 
 
@@ -47,16 +45,29 @@ class StepLog:
     games: list[GameEvent] = field(default_factory=list)
 
     def __add__(self, later: "StepLog") -> "StepLog":
-        return StepLog(
-            self.cards + later.cards,
-            self.anchors + later.anchors,
-            self.parts + later.parts,
-            self.triggered + later.triggered,
-            self.places + later.places,
-            self.achieved + later.achieved,
-            self.reigns + later.reigns,
-            self.games + later.games,
-        )
+        return StepLog(*(getattr(self, f.name) + getattr(later, f.name) for f in fields(self)))
+
+
+@dataclass(frozen=True)
+class StepResult:
+    """What one command adds to the view. `View` and `GroupView` describe the fields."""
+
+    result: Result = "ok"
+    reason: str | None = None
+    blocks: tuple[Block, ...] = ()
+    card: CardView | None = None
+    just_achieved: tuple[ObjectiveView, ...] = ()
+    just_ended: Ending | None = None
+    vibration: tuple[int, ...] = ()
+    stopped: tuple[str, ...] = ()
+    too_late: bool = False
+    decided: str | None = None
+
+    def __add__(self, later: "StepResult") -> "StepResult":
+        """Joins the tuples of two results, and takes the latest of each other field that is set."""
+        pairs = zip(vars(self).values(), vars(later).values(), strict=True)
+        joined: list[Any] = [a + b if isinstance(a, tuple) else b or a for a, b in pairs]
+        return StepResult(*joined)
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,7 @@ class ZoneCache:
     inside: list[str] = field(default_factory=list)
     due: list[str] = field(default_factory=list)
     """The zones that the story has still to hear of."""
-    lookout: NearbyZones = field(default_factory=lambda: NearbyZones({}))
+    nearby: NearbyZones = field(default_factory=lambda: NearbyZones({}))
     bound: NearbyZones | None = None
     tracked: tuple[LastFix, Mapping[str, bool]] | None = None
     """The last fix that these zones were tried against, and the bound places that it was in."""

@@ -20,9 +20,9 @@ class Variables:
             self._store(path, value)
 
     def copy(self) -> "Variables":
-        twin = Variables()
-        twin.values, twin._leaves_under = self.values.copy(), self._leaves_under.copy()
-        return twin
+        copy = Variables()
+        copy.values, copy._leaves_under = self.values.copy(), self._leaves_under.copy()
+        return copy
 
     def get(self, path: str) -> Value:
         if path in self.values:

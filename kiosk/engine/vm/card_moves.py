@@ -91,7 +91,7 @@ def give(machine: Machine, card_id: str, count: int) -> list[CallFrame]:
     if count < 1 or (is_unique and (card_id in state.bag or _is_out_of_reach(state, card_id))):
         return []
     if state.away.get(card_id) != "in play":
-        state.away.discard(card_id)
+        state.away.pop(card_id, None)
     state.met.add(card_id)
     state.bag[card_id] = 1 if is_unique else state.bag.get(card_id, 0) + count
     return announce(machine, "acquire", card_id)

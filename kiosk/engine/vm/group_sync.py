@@ -25,35 +25,37 @@ from kiosk.rea.syntax.lexical import identifier
 
 
 def do(machine: Machine, *done: Operation) -> None:
-    if party := machine.state.party:
-        machine.budget.spend(len(done) * len(party.owed) // 8)
-        machine.state.party = party.doing(*done)
+    if membership := machine.state.membership:
+        machine.budget.spend(len(done) * len(membership.owed) // 8)
+        machine.state.membership = membership.doing(*done)
 
 
 def join(machine: Machine, seat: Seat) -> None:
-    party, reader = machine.state.party, seat.reader
-    if not party or party.reader != reader:
+    membership, reader = machine.state.membership, seat.reader
+    if not membership or membership.reader != reader:
         _bring_along(machine, replace(seat, name=seat.name or reader))
     see(machine, seat.group)
 
 
 def see(machine: Machine, group: Group) -> None:
     state = machine.state
-    party = state.party
-    if party and party.reader in party.group.members.keys() - group.members.keys():
+    membership = state.membership
+    if membership and membership.reader in membership.group.members.keys() - group.members.keys():
         # The group has been begun anew.
-        _bring_along(machine, Seat(party.reader, group, party.name))
-    if state.party:
-        party = state.party = replace(state.party.seeing(group), apart=False)
-        if not party.expected.member(party.reader).present:
-            do(machine, Enter(party.name))
+        _bring_along(machine, Seat(membership.reader, group, membership.name))
+    if state.membership:
+        membership = state.membership = replace(state.membership.seeing(group), apart=False)
+        if not membership.expected.member(membership.reader).present:
+            do(machine, Enter(membership.name))
         align(machine)
 
 
 def _bring_along(machine: Machine, seat: Seat) -> None:
     """What the reader has so far is offered to the group, which keeps what it has already."""
     state, done = machine.state, seat.group.member(seat.reader).done
-    state.party = Membership(seat.reader, seat.name, serial=done, heard=seat.group.last_message)
+    state.membership = Membership(
+        seat.reader, seat.name, serial=done, heard=seat.group.last_message
+    )
     for card in [card for card, where in state.away.items() if where == "elsewhere"]:
         del state.away[card]
     shared = (each for each in state.variables.values.items() if each[0].startswith("shared."))
@@ -63,19 +65,19 @@ def _bring_along(machine: Machine, seat: Seat) -> None:
 
 def align(machine: Machine) -> None:
     state = machine.state
-    if not (party := state.party):
+    if not (membership := state.membership):
         return
-    group = party.expected
+    group = membership.expected
     for card in _moved_cards(machine, group):
-        _put(state, card.id, group.spot(card.id), party.reader)
+        _put(state, card.id, group.location(card.id), membership.reader)
     show_shared(state)
-    state.role = group.member(party.reader).role
+    state.role = group.member(membership.reader).role
 
 
 def show_shared(state: ReadingState) -> None:
-    if party := state.party:
+    if membership := state.membership:
         state.variables.clear("shared")
-        for path, value in party.expected.shared.items():
+        for path, value in membership.expected.shared.items():
             state.variables.set(path, value)
 
 
@@ -87,14 +89,14 @@ def put_out_of_reach(machine: Machine) -> None:
             state.away.setdefault(card.id, "elsewhere")
 
 
-def _put(state: ReadingState, card: str, spot: CardLocation, reader: str) -> None:
-    (state.spent.add if spot.spent else state.spent.discard)(card)
+def _put(state: ReadingState, card: str, location: CardLocation, reader: str) -> None:
+    (state.spent.add if location.spent else state.spent.discard)(card)
     state.cooling.pop(card, None)
-    if spot.cooling:
-        state.cooling[card] = spot.cooling
-    is_mine = spot.holder == reader
-    if is_mine and spot.place == "Bag":
-        if card not in state.bag and spot.spent:
+    if location.cooling:
+        state.cooling[card] = location.cooling
+    is_mine = location.holder == reader
+    if is_mine and location.place == "Bag":
+        if card not in state.bag and location.spent:
             state.drawn.add(card)
         state.bag[card] = 1
         state.met.add(card)
@@ -105,53 +107,53 @@ def _put(state: ReadingState, card: str, spot: CardLocation, reader: str) -> Non
     if is_mine:
         if playing:
             state.away[card] = "in play"
-        elif spot.place == "in play":
+        elif location.place == "in play":
             # It was cut short by a fresh start, so `record` gives it back as never drawn.
             state.spent.discard(card)
         return
     for frame in playing:
         frame.card = None  # It plays to its end, but is no longer this reader's to put away.
-    if spot.holder:
+    if location.holder:
         state.away[card] = "elsewhere"
-    elif spot.place in ("set aside", "gone"):
-        state.away[card] = "gone" if spot.place == "gone" else "set aside"
+    elif location.place in ("set aside", "gone"):
+        state.away[card] = "gone" if location.place == "gone" else "set aside"
 
 
 def record(machine: Machine) -> None:
     state = machine.state
-    if not (party := state.party):
+    if not (membership := state.membership):
         return
-    reader, group = party.reader, party.expected
+    reader, group = membership.reader, membership.expected
     member, operations = group.member(reader), list[Operation]()
     new_role = state.role if state.role != member.role else None
     for card in _moved_cards(machine, group):
-        was, to = group.spot(card.id), _spot(machine, card, reader)
+        was, to = group.location(card.id), _location_of(machine, card, reader)
         if was != to and was.holder in (None, reader):
             role = new_role if card.role == new_role else None
             operations.append(Move(card.id, was, to, role))
-    if new_role and not any(isinstance(deed, Move) and deed.role for deed in operations):
+    if new_role and not any(isinstance(each, Move) and each.role for each in operations):
         operations.append(TakeRole(new_role))
     if not any(f.is_inside(block) for block in machine.program.exclusives for f in state.frames):
         operations += [
             Finish(name) for name, claim in group.claims.items() if claim == Claim(reader)
         ]
-    stand = SetPosition(_waiting_at(state), isinstance(state.frames[0].pause, Ended))
-    if stand != SetPosition(member.at, member.finished):
-        operations.append(stand)
+    position = SetPosition(_waiting_at(state), isinstance(state.frames[0].pause, Ended))
+    if position != SetPosition(member.at, member.finished):
+        operations.append(position)
     do(machine, *operations)
 
 
 def take_vacant_role(machine: Machine) -> None:
     """Where no card gives a role, readers fill the roles in the order of their definition."""
     state, program = machine.state, machine.program
-    if not state.party or state.role or not program.roles:
+    if not state.membership or state.role or not program.roles:
         return
     if any(card.role for card in program.cards.values()):
         return
     for name, role in program.roles.items():
-        deed = TakeRole(name, role.most)
-        if deed.fits(state.party.expected, state.party.reader):
-            do(machine, deed)
+        operation = TakeRole(name, role.most)
+        if operation.fits(state.membership.expected, state.membership.reader):
+            do(machine, operation)
             state.role = name
             return
 
@@ -163,7 +165,7 @@ def meeting_name(state: ReadingState, step: Meet) -> str:
 
 def _waiting_at(state: ReadingState) -> str | None:
     for frame in reversed(state.frames):
-        watch = frame.vigil and frame.vigil.watch
+        watch = frame.wait and frame.wait.watch
         if isinstance(watch, Meet) and isinstance(frame.pause, Awaiting):
             return meeting_name(state, watch)
     return None
@@ -177,19 +179,23 @@ def _moved_cards(machine: Machine, group: Group) -> list[CardDefinition]:
     return [card for card in cards if program.is_group_deck(card.deck)]
 
 
-def _spot(machine: Machine, card: CardDefinition, reader: str) -> CardLocation:
+def _location_of(machine: Machine, card: CardDefinition, reader: str) -> CardLocation:
     state = machine.state
     away = state.away.get(card.id)
     place: Place = "Bag" if card.id in state.bag else "deck"
     if place == "deck" and away and away != "elsewhere":
         place = away
-    spot = CardLocation(place, card.id in state.spent, state.cooling.get(card.id, 0))
+    location = CardLocation(place, card.id in state.spent, state.cooling.get(card.id, 0))
     if place not in ("Bag", "in play"):
-        return spot
+        return location
     reclaim = machine.program.decks[card.deck or ""].reclaim
-    return replace(spot, holder=reader, reclaim=reclaim, role=card.role)
+    return replace(location, holder=reader, reclaim=reclaim, role=card.role)
 
 
 def is_for_me(machine: Machine, to: str | None) -> bool:
-    party, role = machine.state.party, machine.state.role
-    return to is None or identifier(to) == role or bool(party and to in (party.reader, party.name))
+    membership, role = machine.state.membership, machine.state.role
+    return (
+        to is None
+        or identifier(to) == role
+        or bool(membership and to in (membership.reader, membership.name))
+    )

@@ -13,7 +13,6 @@ from typing import Any
 from kiosk.engine.bindings import NO_BINDINGS
 from kiosk.engine.expressions.evaluator import Closure, compile_term
 from kiosk.engine.overrides import NO_OVERRIDES
-from kiosk.engine.state.deck_counts import DeckCounts
 from kiosk.engine.state.model import CallFrame, ChoiceOption, Choosing, Pause, ReadingState
 from kiosk.engine.state.sensors import SensorState
 from kiosk.engine.state.step_log import StepLog
@@ -49,27 +48,26 @@ class Machine:
         self,
         program: Program,
         state: ReadingState,
-        world: SensorState,
-        steps: Mapping[type, InstructionHandler],
+        sensors: SensorState,
+        handlers: Mapping[type, InstructionHandler],
     ) -> None:
         self.program: Program = program
         self.state: ReadingState = state
-        self.world: SensorState = world
+        self.sensors: SensorState = sensors
         self.bindings = NO_BINDINGS
         self.overrides = NO_OVERRIDES
-        self.beat = ZoneCache()
+        self.zone_cache = ZoneCache()
         self.step_log = StepLog()
         self.reporter = Reporter()
         self.selector = Selector(self)
         self.budget = Budget()
-        self.typesetter = ParagraphBuilder()
+        self.output = ParagraphBuilder()
         self.returned: Value = None
         self.question: Question | None = None
         """An `{input type="action"}`, on its way to the choices that follow it."""
         self.vibration: tuple[int, ...] = ()
         self.stopped: tuple[str, ...] = ()
-        self._steps = steps
-        self._stock = DeckCounts(program.cards)
+        self._handlers = handlers
         self._closures: dict[Expression, Closure] = {}
         self._inner_runs = 0
         self._guesses = 0
@@ -84,12 +82,12 @@ class Machine:
         """Every expression that it has worked out so far."""
         return self._closures.keys()
 
-    def twin(self) -> "Machine":
+    def copy(self) -> "Machine":
         """A copy to ask questions of, which nothing that happens here can change."""
-        world = replace(self.world, measurements=self.world.measurements.copy())
-        twin = Machine(self.program, self.state.copy(), world, self._steps)
-        twin.bindings, twin.overrides = self.bindings, self.overrides
-        return twin
+        sensors = replace(self.sensors, measurements=self.sensors.measurements.copy())
+        copy = Machine(self.program, self.state.copy(), sensors, self._handlers)
+        copy.bindings, copy.overrides = self.bindings, self.overrides
+        return copy
 
     def run(self) -> None:
         while (frame := self.state.frames[-1]).pause is None:
@@ -99,7 +97,7 @@ class Machine:
         instruction = frame.routine.code[frame.index]
         frame.index += 1
         self.budget.left -= 1
-        self._steps[type(instruction)](self, frame, instruction)
+        self._handlers[type(instruction)](self, frame, instruction)
 
     # Frames
 
@@ -124,9 +122,9 @@ class Machine:
     def pop(self) -> None:
         frame = self.state.frames.pop()
         if frame.kind == "function":
-            self.typesetter.leave_call()
+            self.output.leave_call()
         elif frame.card:
-            self.typesetter.end_block()
+            self.output.end_block()
             self.settle(frame.card, played=frame.index > 0)
             # A reign checks for itself, once it has clamped its meters.
             reign = self.state.ruling()
@@ -141,22 +139,22 @@ class Machine:
     def settle(self, card_id: str, *, played: bool) -> None:
         """Sends a card that has played to where its `play=` says."""
         card, state = self.program.cards.get(card_id), self.state
-        state.away.discard(card_id)
+        state.away.pop(card_id, None)
         if card and not card.body.anchors:
             # Its next play starts afresh, and no link can lead back into this one.
-            state.taken.discard(card.body.name)
+            state.taken.pop(card.body.name, None)
         if played and card and card.play != "reusable" and card_id not in state.bag:
             state.away[card_id] = "gone" if card.play == "consumed" else "set aside"
 
     def check_objectives(self) -> None:
         """One that is achieved may be what another was waiting for."""
-        while news := [
+        while achieved := [
             each.id
             for each in self.program.objectives.values()
             if each.id not in self.state.achieved and each.when and self.holds(each.when)
         ]:
-            self.state.achieved += tuple(news)
-            self.step_log.achieved += news
+            self.state.achieved += tuple(achieved)
+            self.step_log.achieved += achieved
 
     def pause(self, pause: Pause, position: Position) -> bool:
         if allowed := self.may_leave(position):
@@ -172,7 +170,7 @@ class Machine:
     def may_repeat(self, cause: object, position: Position) -> bool:
         if not (allowed := self.budget.allows(cause)):
             self.reporter.add("flow/iteration-limit", position)
-            self.typesetter.cut_runaway()
+            self.output.cut_runaway()
         return allowed
 
     # Expressions
@@ -225,22 +223,21 @@ class Machine:
         return fault.fallback
 
     def remaining(self, deck: DeckDefinition) -> int:
-        return self._stock.remaining(deck, self.state)
+        """Counts the cards that are still in a deck."""
+        state, cards = self.state, self.program.cards
+        missing = state.spent.union(state.away, state.bag)
+        return len(deck.cards) - sum(id in cards and cards[id].deck == deck.id for id in missing)
 
     @contextmanager
     def trial(self) -> Iterator[None]:
         """Whatever happens inside happens to a copy, and is not printed."""
-        outside = self.state, self.typesetter, self.step_log, self.vibration, self.stopped
-        self.state, self.typesetter, self.step_log = (
-            self.state.copy(),
-            ParagraphBuilder(),
-            StepLog(),
-        )
+        outside = self.state, self.output, self.step_log, self.vibration, self.stopped
+        self.state, self.output, self.step_log = self.state.copy(), ParagraphBuilder(), StepLog()
         self.budget.spend(COPY_COST)
         try:
             yield
         finally:
-            self.state, self.typesetter, self.step_log, self.vibration, self.stopped = outside
+            self.state, self.output, self.step_log, self.vibration, self.stopped = outside
 
     @contextmanager
     def sensing(self, event: Mapping[str, Value]) -> Iterator[None]:
@@ -285,7 +282,7 @@ class Machine:
         frame = CallFrame("function", function.body, arguments=values)
         if not self.push([frame]):
             return None
-        self.typesetter.enter_call()
+        self.output.enter_call()
         for parameter, default in function.parameters:
             if default and parameter not in values:
                 values[parameter] = self.evaluate(default)
@@ -308,16 +305,16 @@ class Machine:
 
     def render(self, fragment: Routine) -> tuple[Block, ...]:
         """What a label, a face or a detail prints, away from the page."""
-        typesetter, self.typesetter = self.typesetter, ParagraphBuilder()
+        output, self.output = self.output, ParagraphBuilder()
         depth, outer = len(self.state.frames), self.frame
         self.state.frames.append(
             CallFrame("handler", fragment, event=outer.event, arguments=outer.arguments)
         )
         try:
             self._run_above(depth)
-            return self.typesetter.finish()
+            return self.output.finish()
         finally:
-            self.typesetter = typesetter
+            self.output = output
 
     def _run_above(self, depth: int) -> None:
         self._inner_runs += 1

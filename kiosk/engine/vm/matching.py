@@ -47,10 +47,10 @@ class _Patterns:
         for pattern in filter(None, patterns):
             is_plain = pattern.flags == "i" and not may_backtrack(pattern.source)
             (plain if is_plain else self._unusual).append(pattern)
-        self._sieve = PatternSet(plain)
+        self._plain = PatternSet(plain)
 
     def fitting(self, value: str) -> list[Pattern]:
-        return self._sieve.fitting(value) + [each for each in self._unusual if each.search(value)]
+        return self._plain.fitting(value) + [each for each in self._unusual if each.search(value)]
 
 
 _MATCHERS: WeakKeyDictionary[Program, dict[str, Matcher]] = WeakKeyDictionary()

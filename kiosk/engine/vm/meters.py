@@ -41,13 +41,13 @@ def clamp(machine: Machine) -> dict[str, Side]:
     return reached
 
 
-def tally(machine: Machine, path: str) -> int:
+def count_at(machine: Machine, path: str) -> int:
     return int(to_number(machine.state.variables.get(path)) or 0)
 
 
 def add(machine: Machine, path: str, amount: int) -> None:
     """To a tally, which never falls below zero."""
-    machine.state.variables.set(path, max(0, tally(machine, path) + amount))
+    machine.state.variables.set(path, max(0, count_at(machine, path) + amount))
 
 
 def stress_of(character: str) -> str:

@@ -47,6 +47,6 @@ def bound_areas(machine: Machine) -> dict[str, Shape]:
 def is_over(machine: Machine, wait: Wait) -> bool:
     if not (wait.place and wait.place[0] in machine.overrides):
         return machine.holds(wait.until)
-    area, fix = area_of(machine, *wait.place), machine.world.current_fix()
+    area, fix = area_of(machine, *wait.place), machine.sensors.current_fix()
     is_there = bool(area and fix and area.outside_by(fix.point) <= 0)
     return is_there and (wait.proviso is None or machine.holds(wait.proviso))

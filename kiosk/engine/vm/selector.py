@@ -31,7 +31,7 @@ class WeightedPool:
         self._weighted = [card for card in self.cards if card.weight > 0]
         self._bounds = list(accumulate(card.weight for card in self._weighted))
 
-    def draw(self, chance: Rng, accepts: Accepts = lambda _: True) -> Iterator[CardDefinition]:
+    def draw(self, rng: Rng, accepts: Accepts = lambda _: True) -> Iterator[CardDefinition]:
         """The accepted cards in a random order by weight, with those of no weight last.
 
         It draws first and asks afterwards, which gives the same odds as asking every card first,
@@ -41,7 +41,7 @@ class WeightedPool:
         misses = 0
         most_misses = min(_MISSES_BEFORE_LOOKING_AT_ALL, len(self._weighted) // 4)
         while misses < most_misses:
-            ticket = chance.fraction() * self._bounds[-1]
+            ticket = rng.fraction() * self._bounds[-1]
             card = self._weighted[bisect_right(self._bounds, ticket, hi=len(self._bounds) - 1)]
             is_new = card not in asked
             asked.add(card)
@@ -50,8 +50,8 @@ class WeightedPool:
             else:
                 misses += 1
         rest = [card for card in self._weighted if card not in asked and accepts(card)]
-        yield from sorted(rest, key=lambda card: chance.waiting_time(card.weight))
-        yield from chance.shuffled([c for c in self.cards if not c.weight and accepts(c)])
+        yield from sorted(rest, key=lambda card: rng.waiting_time(card.weight))
+        yield from rng.shuffled([c for c in self.cards if not c.weight and accepts(c)])
 
 
 @dataclass
@@ -92,25 +92,25 @@ class Selector:
         self, deck: str, tags: frozenset[str], size: int, pick: int
     ) -> list[CardDefinition]:
         """The top of the same hand, shuffled."""
-        pool, accepts, chance = self._pool(deck), self._accepts(tags), self._machine.state.chance
+        pool, accepts, rng = self._pool(deck), self._accepts(tags), self._machine.state.rng
         if hand := self._alone(pool, accepts):
             return hand[:pick]
         if size >= len(pool.whole.cards) and pick == 1:
-            return list(islice(pool.whole.draw(chance, accepts), pick))
-        return list(islice(WeightedPool(self._filled(pool, accepts, size)).draw(chance), pick))
+            return list(islice(pool.whole.draw(rng, accepts), pick))
+        return list(islice(WeightedPool(self._filled(pool, accepts, size)).draw(rng), pick))
 
     def one_of(self, cards: Sequence[CardDefinition]) -> CardDefinition | None:
         """From cards in order of falling priority: the highest eligible, and then by weight."""
         for _, equals in groupby(cards, key=lambda card: card.priority):
             if eligible := list(filter(self.is_eligible, equals)):
-                return next(WeightedPool(eligible).draw(self._machine.state.chance))
+                return next(WeightedPool(eligible).draw(self._machine.state.rng))
         return None
 
     def _alone(self, pool: _Pool, accepts: Accepts) -> list[CardDefinition]:
         if not pool.alone:
             return []
-        chance = self._machine.state.chance
-        return list(islice((card for tier in pool.alone for card in tier.draw(chance, accepts)), 1))
+        rng = self._machine.state.rng
+        return list(islice((card for tier in pool.alone for card in tier.draw(rng, accepts)), 1))
 
     def _filled(self, pool: _Pool, accepts: Accepts, size: int) -> list[CardDefinition]:
         hand = list(filter(accepts, pool.mandatory))
@@ -121,7 +121,7 @@ class Selector:
             if room >= len(tier.cards):
                 cards = list(filter(accepts, tier.cards))
             else:
-                cards = list(islice(tier.draw(self._machine.state.chance, accepts), room))
+                cards = list(islice(tier.draw(self._machine.state.rng, accepts), room))
             hand += [card for card in cards if card.weight] or cards
         return hand
 

@@ -20,11 +20,11 @@ _DIGITS = 12
 
 
 def share(machine: Machine, target: Variable, old: Value, source: Expression | None) -> None:
-    if not (party := machine.state.party):
+    if not (membership := machine.state.membership):
         return
     path = ".".join(target.path)
     new = machine.state.variables.get(path)
-    if party.is_opening and source and _is_fixed(source.term):
+    if membership.is_opening and source and _is_fixed(source.term):
         _prepare(machine, path, new, source)
         return
     if not (source and target in source.variables):
@@ -34,16 +34,16 @@ def share(machine: Machine, target: Variable, old: Value, source: Expression | N
     if adds and (more := _growth(old, new)) is not None:
         do(machine, Add(path, more))
     else:
-        do(machine, Expect(path, Variables(party.expected.shared).get(path)), Write(path, new))
+        do(machine, Expect(path, Variables(membership.expected.shared).get(path)), Write(path, new))
 
 
 def _prepare(machine: Machine, path: str, value: Value, source: Expression) -> None:
     """Every reader runs the opening, and a latecomer must not undo what the group has done."""
     state, line = machine.state, f"{path} = {source.source}"
     state.counters[line] = state.counters.get(line, 0) + 1
-    deed = Prepare(path, value, f"{line}@{state.counters[line]}")
-    if state.party and deed.fits(state.party.expected, state.party.reader):
-        do(machine, deed)
+    operation = Prepare(path, value, f"{line}@{state.counters[line]}")
+    if state.membership and operation.fits(state.membership.expected, state.membership.reader):
+        do(machine, operation)
     show_shared(state)
 
 
