@@ -51,7 +51,7 @@ class PlayedCard(NamedTuple):
     card: str
 
 
-class TesterNote(NamedTuple):
+class WalkNote(NamedTuple):
     at: float
     text: str
     fix: Fix | None = None
@@ -78,11 +78,11 @@ class WalkOutcome:
     """Those that the filter doubted. A repeat of the same moment is in neither."""
     gaps: tuple[FixGap, ...] = ()
     cards: tuple[PlayedCard, ...] = ()
-    choices: tuple[TesterNote, ...] = ()
+    choices: tuple[WalkNote, ...] = ()
     """What was done for the walker, in words."""
-    notes: tuple[TesterNote, ...] = ()
+    notes: tuple[WalkNote, ...] = ()
     """Those that the tester dropped."""
-    departures: tuple[TesterNote, ...] = ()
+    departures: tuple[WalkNote, ...] = ()
     """Where the replay of a recording went otherwise than the walk."""
     remarks: tuple[str, ...] = ()
     """About the track itself."""

@@ -51,7 +51,7 @@ class Handheld:
     def stand_at(self, metres):
         for _ in range(2):
             self.now += 1
-            self.devices.on_fix(Fix(self.now, *north_of(MILL, metres), 5))
+            self.devices.fixes.publish(Fix(self.now, *north_of(MILL, metres), 5))
 
     @property
     def kept(self):

@@ -14,7 +14,7 @@ from PIL import Image
 from hardware.gps import Fix
 from kiosk.engine.values.geometry import Point, Shape, offset
 from kiosk.engine.view import MapExtent
-from kiosk.field.outcome import FixGap, PlaceFiring, PlaceOutcome, TesterNote, WalkOutcome
+from kiosk.field.outcome import FixGap, PlaceFiring, PlaceOutcome, WalkNote, WalkOutcome
 from kiosk.field.replay.hit_rates import HitRates, PlaceRate
 from kiosk.field.replay.run import replay
 from kiosk.field.report import to_geojson, to_html
@@ -107,7 +107,7 @@ def test_a_replayed_walk_in_a_browser(tmp_path):
     )
     story = load_story(tmp_path / "trail.rea")
     outcome = replay(story, Track(eastward().fixes))
-    notes = (TesterNote(9, MARKUP, outcome.believed[9]),)
+    notes = (WalkNote(9, MARKUP, outcome.believed[9]),)
     rates = HitRates(200, 5, (PlaceRate("mill", 0.125, 0, 0, 0.125, 25, 55),))
     (page := tmp_path / "walk.html").write_bytes(
         to_html(story, replace(outcome, notes=notes), rates)

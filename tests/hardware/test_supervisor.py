@@ -19,7 +19,7 @@ STUCK_KIOSK = """
 import asyncio, threading
 from hardware import adapter
 from hardware.bus import Bus
-from tests.rigs.devices import supervised, until
+from tests.rigs.devices.supervised import supervised, until
 
 adapter.CLOSE_SECONDS = 0
 stuck = threading.Event()

@@ -214,10 +214,10 @@ def test_every_code_is_used_and_every_used_code_exists():
     files = [
         *root.glob("rea/**/*.py"),
         *root.glob("engine/**/*.py"),
-        root / "package/art.py",
-        root / "desk/checks.py",
+        root / "package/missing_assets.py",
+        root / "authoring/check.py",
     ]
-    source = "".join(file.read_text() for file in files if file.name != "codes.py")
+    source = "".join(file.read_text() for file in files if file.name != "diagnostic_codes.py")
     assert set(
         re.findall(r'"((?:pkg|ext|parse|link|eval|env|flow|style|meta)/[\w-]+)"', source)
     ) == {*CODES, "env/requirement-unsatisfiable"}  # That one is worded by the unit's checkup.

@@ -157,7 +157,7 @@ async def test_a_card_that_stops_taking_sound_is_closed_and_tried_again(card, mo
 
 async def test_a_sound_that_is_cut_off_is_freed_without_the_collector(card, monkeypatch):
     tracks = weakref.WeakSet()
-    monkeypatch.setattr(clips, "Track", lambda *a, **k: _noted(tracks, SoundTrack(*a, **k)))
+    monkeypatch.setattr(clips, "SoundTrack", lambda *a, **k: _noted(tracks, SoundTrack(*a, **k)))
     gc.disable()
     try:
         async with running({"a": tone(440)}) as sound:

@@ -14,7 +14,7 @@ PLAYER = """\
 import asyncio
 from pathlib import Path
 from kiosk.engine.view import Voice
-from kiosk.station.sound import outputs
+from kiosk.sound import outputs
 from tests.rigs.sound import clip, finished, prose, running, tone, until, view
 
 async def main():

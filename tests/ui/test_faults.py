@@ -71,7 +71,7 @@ def test_a_visitor_gets_past_what_cannot_be_drawn_and_staff_hear_of_it(tmp_path)
 
         kiosk.staff("kiosk.ui.staff.health.overview:HealthPage")
         kiosk.see("10 faults")
-        advice = kiosk.see("ValueError at cursed_text.py", kind="Text")
+        advice = kiosk.see("ValueError at failing_text.py", kind="Text")
         assert "CURSED" not in advice.text
         kiosk.tap_at(*advice.point())
         kiosk.tap("Clear", kind="PushButton")

@@ -8,7 +8,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from kiosk.cli.output import printable
-from kiosk.field.outcome import PlaceOutcome, TesterNote, WalkOutcome, clock_time
+from kiosk.field.outcome import PlaceOutcome, WalkNote, WalkOutcome, clock_time
 from kiosk.field.replay.hit_rates import HitRates
 from kiosk.package.story import Story
 from kiosk.text import counted
@@ -36,11 +36,11 @@ def print_outcome(story: Story, outcome: WalkOutcome) -> None:
     else:
         console.print("This story has no zones or waypoints.")
     sections = {
-        "Cards": [TesterNote(*played) for played in outcome.cards],
+        "Cards": [WalkNote(*played) for played in outcome.cards],
         "Done for you, as the story needed it": outcome.choices,
         "Where it departs from the recording": outcome.departures,
         "Notes": outcome.notes,
-        "No fix": [TesterNote(gap.at, f"for {clock_time(gap.seconds)}") for gap in outcome.gaps],
+        "No fix": [WalkNote(gap.at, f"for {clock_time(gap.seconds)}") for gap in outcome.gaps],
     }
     for title, remarks in sections.items():
         if remarks:
@@ -63,7 +63,7 @@ def _table(first: str, figures: Sequence[str], last: str) -> Table:
     return Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
 
 
-def _print_section(console: Console, title: str, remarks: Sequence[TesterNote]) -> None:
+def _print_section(console: Console, title: str, remarks: Sequence[WalkNote]) -> None:
     console.print(Text(f"\n{title}", "bold"))
     for remark in remarks[:MOST_LINES]:
         console.print(_plain(f"{clock_time(remark.at):>8}  {remark.text}"))

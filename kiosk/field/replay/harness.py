@@ -15,7 +15,7 @@ from kiosk.engine.presenters.waiting import WaitingFor
 from kiosk.engine.state.step_log import StepLog
 from kiosk.engine.values.geometry import Shape
 from kiosk.engine.view import MapExtent, PlaceView
-from kiosk.field.outcome import PlaceFiring, PlayedCard, TesterNote
+from kiosk.field.outcome import PlaceFiring, PlayedCard, WalkNote
 from kiosk.field.replay.auto_visitor import AutoVisitor, in_words
 from kiosk.package.story import Story
 from kiosk.visit.visit import Message, Tick, Visit
@@ -55,7 +55,7 @@ class ReplayHarness:
         self.refused: list[Fix] = []
         self.entries: defaultdict[str, list[PlaceFiring]] = defaultdict(list)
         self.cards: list[PlayedCard] = []
-        self.choices: list[TesterNote] = []
+        self.choices: list[WalkNote] = []
         self.maps: tuple[MapExtent, ...] = ()
         self.phases = [Phase(0, None)]
         self._on_moved = on_moved or self.stand_in
@@ -154,8 +154,8 @@ class ReplayHarness:
             self.choices.append(self.remark(f"The walker {in_words(move, visit.view)}."))
             self.give(move)
 
-    def remark(self, text: str) -> TesterNote:
-        return TesterNote(self.now - self.start, text, self.believed[-1] if self.believed else None)
+    def remark(self, text: str) -> WalkNote:
+        return WalkNote(self.now - self.start, text, self.believed[-1] if self.believed else None)
 
     def _settle(self) -> None:
         if self.visit and self.visit.view.step != self._settled_step:

@@ -16,7 +16,7 @@ from kiosk.engine.bindings import Bindings
 from kiosk.engine.commands import Answer, Choose, Command, Equip, Follow, Input, Pick, TypeCode
 from kiosk.engine.overrides import Overrides
 from kiosk.engine.view import View
-from kiosk.field.outcome import PlayedCard, TesterNote
+from kiosk.field.outcome import PlayedCard, WalkNote
 from kiosk.field.recording import entries as logged
 from kiosk.field.recording.file import Recording
 from kiosk.field.replay.auto_visitor import in_words
@@ -58,7 +58,7 @@ class RecordedReplay:
         self.harness = ReplayHarness(story, on_moved=self._catch_up)
         self._recording = recording
         self._seed, self._bindings, self._overrides = seed, bindings, overrides
-        self.notes: list[TesterNote] = []
+        self.notes: list[WalkNote] = []
         self._on_the_day: list[PlayedCard] = []
         self._plays: Counter[str] = Counter()
         self._ahead: deque[_Tap] = deque()
@@ -70,7 +70,7 @@ class RecordedReplay:
                 last = self._on_the_day[-1].card if self._on_the_day else ""
                 self._ahead.append(_Tap(entry.at, entry.command, last, self._plays[last]))
         self._held: list[_Tap] = []
-        self._lost: list[TesterNote] = []
+        self._lost: list[WalkNote] = []
         self._has_strayed = False
         self._overridden: set[str] = set()
 
@@ -94,17 +94,17 @@ class RecordedReplay:
                 self._catch_up()
         self._let_go()
 
-    def departures(self) -> tuple[TesterNote, ...]:
+    def departures(self) -> tuple[WalkNote, ...]:
         then, now, found = self._on_the_day, self.harness.cards, list(self._lost)
         were, are = ([card for _, card in plays] for plays in (then, now))
         for change, a, b, c, d in SequenceMatcher(None, were, are, autojunk=False).get_opcodes():
             if change != "equal":
                 found += [
-                    TesterNote(at, f"{card} played here on the day, but not now.")
+                    WalkNote(at, f"{card} played here on the day, but not now.")
                     for at, card in then[a:b]
                 ]
                 found += [
-                    TesterNote(at, f"{card} plays here now, but did not on the day.")
+                    WalkNote(at, f"{card} plays here now, but did not on the day.")
                     for at, card in now[c:d]
                 ]
         return tuple(sorted(found, key=lambda remark: remark.at))
@@ -226,7 +226,7 @@ class RecordedReplay:
         while self._held and self._held[0].at < before:
             tap = self._held.pop(0)
             words = in_words(tap.command, View(0, "end"))
-            self._lost.append(TesterNote(tap.at, f"The tester {words}, which is not on offer now."))
+            self._lost.append(WalkNote(tap.at, f"The tester {words}, which is not on offer now."))
 
 
 def _fits(command: Command, view: View) -> bool:

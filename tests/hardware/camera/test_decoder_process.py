@@ -18,7 +18,7 @@ from tests.rigs.devices.supervised import Clock, on_loop, until, values
 PARENT = """
 import asyncio
 from PIL import Image
-from hardware.decoder_process import DecoderProcess
+from hardware.camera.decoder_process import DecoderProcess
 
 async def main():
     async with DecoderProcess() as decoder:

@@ -87,7 +87,7 @@ def test_art_layers_and_faces_are_one_picture_at_every_size(tmp_path, story):
         assert card.point(down=0.9)[1] < band.point(down=1)[1] < card.point(down=1)[1]
 
         kiosk.tap("Turn over")
-        kiosk.see(kind="Back")
+        kiosk.see(kind="CardBack")
         back = picture_of(kiosk, card)
         assert all(colour_at(back, x, y) == PURPLE for x, y in [(0.8, 0.2), (0.2, 0.2), (0.5, 0.9)])
         kiosk.tap("Turn over")
