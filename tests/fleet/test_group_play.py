@@ -149,10 +149,8 @@ def players(server, folder, text, *readers):
     (folder / "story.rea").write_text(text)
     story, url = load_story(folder / "story.rea"), with_password(server, folder.name)
 
-    def player(attendant):
-        return GroupPlayer(
-            Reading.start(story.program, 1, NOON, seat=blocking_client.place), blocking_client
-        )
+    def player(client):
+        return GroupPlayer(Reading.start(story.program, 1, NOON, seat=client.place), client)
 
     file = trusting(server, folder)
     with ExitStack() as stack:
