@@ -35,7 +35,7 @@ _END_BYTES, _ZIP64_END_BYTES, _LOCATOR_BYTES, _LONGEST_COMMENT = 22, 56, 20, 0xF
 
 
 def check_crowding(stream: IO[bytes], where: str) -> None:
-    """The entries are counted, because the number that an archive declares may be false."""
+    """Refuses an archive of too many entries, counting them since its own figure may be false."""
     end, size = _find_list(stream)
     if size > end:
         raise BadZipFile("The list of files is longer than the archive.")
@@ -85,7 +85,7 @@ _DAMAGE = (
 
 
 def list_archive(path: Path) -> Listing:
-    """The archive stays open for as long as any of its files is referred to."""
+    """Lists an archive's files. It stays open for as long as any of them is referred to."""
     where = str(path)
     try:
         with path.open("rb") as stream:

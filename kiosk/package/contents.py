@@ -55,7 +55,7 @@ class Contents:
 
     @property
     def notes(self) -> list[str]:
-        """For whoever asked for the copy, once it is made."""
+        """What to tell whoever asked for the copy, once it is made."""
         left = (f"Left out, as the story does not use it: {name}" for name in self._left_in_brief())
         return [*left, *(f"Took the GPS position out of the copy of {n}" for n in self._new_hashes)]
 
@@ -87,7 +87,7 @@ class Contents:
         }
 
     def _fitted(self, file: File) -> bytes:
-        """A file that is copied as it is keeps its hash, so damage on the way still shows."""
+        """The manifest with new hashes for changed files only, so that damage still shows."""
         manifest = self.manifest_to_change()
         promised = manifest.get("integrity") or {}
         manifest["integrity"] = {
@@ -99,7 +99,7 @@ class Contents:
         return file.read(MAX_ASSET_BYTES) if is_same else manifest_bytes(manifest)
 
     def _left_in_brief(self) -> list[str]:
-        """A large folder that is left out whole takes one line."""
+        """Lists what was left out. A large folder that is left out whole takes one line."""
         left, there = (
             Counter(path.partition("/")[0] for path in paths)
             for paths in (self.left, self._everything)
@@ -117,7 +117,7 @@ def manifest_bytes(manifest: dict[str, Any]) -> bytes:
 
 
 def open_entry(archive: zipfile.ZipFile, name: str, *, is_large: bool = False) -> IO[bytes]:
-    """To write. The entry has no date, owner or mode of this machine's."""
+    """Opens an archive's entry for writing, with no date, owner or mode of this machine's."""
     entry = zipfile.ZipInfo(name)
     entry.create_system, entry.external_attr = 3, 0o100644 << 16
     if not _COMPRESSED.search(name):

@@ -38,7 +38,7 @@ def composed(name: str) -> str:
 
 
 def folded(name: str) -> str:
-    """Equal for names that differ only in case or Unicode form."""
+    """A key that is equal for names that differ only in case or Unicode form."""
     return composed(unicodedata.normalize("NFD", name).casefold())
 
 
@@ -56,7 +56,7 @@ def is_hidden(name: str) -> bool:
 
 @dataclass(frozen=True)
 class File:
-    """`path` is relative to the package, and `where` names the file in a refusal.
+    """One file of a package. `path` is relative to it, and `where` names the file in a refusal.
 
     `open` turns any failure to read, inside its `with` block too, into a `PackageError`.
     """

@@ -33,7 +33,7 @@ def disk_file(path: Path, root: Path, name: str) -> File:
 
 
 def list_folder(folder: Path) -> Listing:
-    """Stops at the first limit passed, so that a wrong folder is refused quickly."""
+    """Lists a folder's files. It stops at the first limit, to refuse a wrong folder quickly."""
     root = real(folder)
     files: list[File] = []
     size = folders = 0
@@ -56,7 +56,7 @@ def list_folder(folder: Path) -> Listing:
 
 
 def find_beside(root: Path, name: str) -> File | None:
-    """Looks only in the folders that `name` mentions, since `root` may be a home directory."""
+    """Finds a file near a lone story, only in folders that `name` mentions: `root` may be huge."""
     if names.escapes(name) or names.is_hidden(name):
         return None
     for path in _matches(root, root, names.segments(name)):
@@ -76,7 +76,7 @@ def _matches(folder: Path, root: Path, segments: list[str]) -> Iterator[Path]:
 
 
 def _spellings(folder: Path, name: str) -> Iterator[Path]:
-    """The exact name first; the folder is listed only if that one was of no use."""
+    """The entries that a name may mean. The folder is listed only if the exact name fails."""
     yield folder / name
     others = {
         path: names.composed(text_name(path.name))

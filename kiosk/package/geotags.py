@@ -43,7 +43,7 @@ _BITS_REVERSED = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
 
 def without_geotags(content: bytes) -> bytes:
-    """Equal to `content` if that holds no position."""
+    """The content with its GPS position blanked, or unchanged if it holds none."""
     if content.startswith(_PNG):
         return b"".join(_png_pieces(content))
     blanked = _blanked(content)
@@ -107,7 +107,7 @@ class _Tiff:
         return range(start, start + count * self._entry.size, self._entry.size)
 
     def _blank_directory(self, directory: int) -> None:
-        """Only what looks like GPS data, since a damaged offset may point at the picture."""
+        """Blanks what looks like GPS data only, as a damaged offset may point at pixels."""
         for entry in self._entries(directory)[: 2 * _LAST_GPS_TAG]:
             tag, kind, count, value = self._entry.unpack_from(self._data, entry)
             if tag <= _LAST_GPS_TAG and kind in _TYPE_SIZES:
@@ -121,7 +121,7 @@ class _Tiff:
 
 
 def _png_pieces(content: bytes) -> Iterator[bytes]:
-    """A PNG's chunks have checksums, and its texts may be compressed."""
+    """Rewrites a PNG chunk by chunk, since chunks have checksums and may be compressed."""
     yield _PNG
     at = len(_PNG)
     while (end := at + 12 + int.from_bytes(content[at : at + 4])) <= len(content):
@@ -140,7 +140,7 @@ def _png_pieces(content: bytes) -> Iterator[bytes]:
 
 
 def _png_text(kind: bytes, body: bytes) -> bytes | None:
-    """None for a text that is a position itself, or that cannot be read to find out."""
+    """A text chunk with no position, or None if it is a position or cannot be read."""
     keyword = body.partition(b"\0")[0]
     if re.fullmatch(_PLACE_NAME, keyword):
         return None
@@ -163,7 +163,7 @@ def _png_text(kind: bytes, body: bytes) -> bytes | None:
 
 
 def _blanked_profile(text: bytes) -> bytes:
-    """ImageMagick and GIMP write EXIF and XMP in hexadecimal, after three lines."""
+    """Blanks the EXIF or XMP that ImageMagick and GIMP write in hexadecimal, after three lines."""
     *head, digits = text.split(b"\n", 3)
     profile = bytes.fromhex(digits.decode())
     blanked = _blanked(profile)

@@ -25,7 +25,7 @@ def check_image(file: File) -> None:
 
 
 def is_picture(file: File) -> bool:
-    """By its name, or else by its header, as the screen goes by that alone."""
+    """Whether a file is a picture, by its name or else by its header, as the screen judges."""
     if re.search(r"(?i)\.(png|jpe?g|webp|gif|bmp|tiff?|hei[cf]|avif|svg)$", file.name):
         return True
     with file.open() as stream:

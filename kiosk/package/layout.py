@@ -14,7 +14,7 @@ WORLD = "cards.json"
 
 
 def root_of(path: Path) -> Path:
-    """The path of a manifest, or of a world's cards, means its folder."""
+    """The folder that a path stands for: a manifest or a world's cards mean their folder."""
     return path.parent if path.name.lower() in (MANIFEST, WORLD) else path
 
 
@@ -38,7 +38,7 @@ def _is_own_folder(folder: str, inner: Listing) -> bool:
 
 
 def has_worlds(listing: Listing) -> bool:
-    """Beside a story, a file that is only called `cards.json` is no world."""
+    """Whether a package holds worlds. Beside a story, a lone `cards.json` is no world."""
     is_lone_world = listing.find(WORLD) and not any(file.is_rea for file in listing)
     return bool(is_lone_world) or any(_is_world(file.path) for file in listing)
 
@@ -92,7 +92,7 @@ def cards(
 
 
 def left_out(listing: Listing, loaded: set[File], *, flat: bool) -> Iterator[Diagnostic]:
-    """Records for the `.rea` files that look as if they were meant to be played, but are not."""
+    """Diagnostics for `.rea` files that look as if they were meant to be played, but are not."""
     reported = set()
     for file in listing:
         if not file.is_rea or file in loaded:
@@ -115,5 +115,5 @@ def left_out(listing: Listing, loaded: set[File], *, flat: bool) -> Iterator[Dia
 
 
 def of_unloaded_cards(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
-    """A copy of the story lacks those cards, so only the original can warn of them."""
+    """The warnings of cards that were not loaded, which a copy of the story cannot give."""
     return [diagnostic for diagnostic in diagnostics if diagnostic.code == "pkg/deck-unlisted"]

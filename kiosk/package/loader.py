@@ -1,4 +1,4 @@
-"""From a path to a package.
+"""Opens a file, a folder or an archive as a `Package`.
 
 The modules for archives, manifests and worlds are imported on demand, for a quick start.
 """
@@ -39,7 +39,7 @@ def open_package(path: Path, *, verify: bool = True) -> Package:
 
 
 def list_story(folder: Path) -> Listing:
-    """One world's folder, or `worlds` itself, comes with the shared files that lie around it."""
+    """Lists a story's files. A world's folder comes with the shared files around it."""
     listing = list_folder(folder)
     if real(folder).name.lower() == "worlds":
         is_inside_data = any(file.name.lower() == layout.WORLD for file in listing)
@@ -83,7 +83,7 @@ def _open_lone_file(path: Path) -> Package:
 
 
 def _find_within_limits(root: Path, name: str) -> File | None:
-    """A lone story's images cannot be checked on opening, so each is checked when asked for."""
+    """Finds a lone story's file, and checks an image's size, which opening could not do."""
     file = find_beside(root, name)
     if file:
         check_image(file)
@@ -201,7 +201,7 @@ def _open_described(listing: Listing, path: Path, manifest_file: File, verify: b
 
 
 def title_from(path: Path) -> str:
-    """`old-mill.rea` is "Old mill"."""
+    """Makes a title of a file's name: `old-mill.rea` is "Old mill"."""
     name = files.composed(text_name(real(path).name if path.name in ("", "..") else path.name))
     stem = re.sub(r"(?i)(\.(rea|reast|zip|txt))+$", "", name)
     title = re.sub(r"[-_\s]+", " ", stem).strip() or "Story"

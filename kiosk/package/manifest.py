@@ -1,4 +1,4 @@
-"""`manifest.json`, as tools write it and as people type it."""
+"""Reads `manifest.json`, as tools write it and as people type it, and checks its hashes."""
 
 import base64
 import hashlib
@@ -83,6 +83,8 @@ Paths = Annotated[list[Annotated[str, BeforeValidator(_as_path)]], BeforeValidat
 
 
 class Manifest(BaseModel, frozen=True):
+    """The keys of `manifest.json` that a kiosk uses."""
+
     id: Text = ""
     title: Text = ""
     version: Text = ""
@@ -100,7 +102,7 @@ class Manifest(BaseModel, frozen=True):
 
 
 def read_manifest(file: File, diagnostics: list[Diagnostic]) -> Manifest:
-    """Adds to `diagnostics` whatever is odd but no reason to refuse."""
+    """Reads a manifest, and adds to `diagnostics` whatever is odd but no reason to refuse."""
     source = read_text(file)
     data = _parse(source.text, file.where)
     # Versions come first: a newer manifest may give known keys other types.

@@ -53,7 +53,7 @@ def _cover(package: Package) -> Iterator[AssetUse]:
 
 
 def _fault_in(kind: AssetKind, file: File, decoders: Decoders) -> tuple[str, str] | None:
-    """A record's code, and the cause."""
+    """Why an asset cannot be used, as a diagnostic's code and a cause, or None."""
     if file.size > MAX_ASSET_BYTES:
         return "link/unreadable-media", f"it is larger than {MAX_ASSET_BYTES // 1_000_000} MB"
     try:

@@ -31,7 +31,7 @@ _TURNS = {
 
 
 def open_picture(stream: IO[bytes], longest: int | None = None) -> Image.Image:
-    """Upright, as 8-bit sRGB or RGBA, and no more than `longest` on a side.
+    """Decodes a picture: upright, as 8-bit sRGB or RGBA, and at most `longest` on a side.
 
     Raises `MediaError`.
     """
@@ -65,7 +65,7 @@ def _formats_for(stream: IO[bytes]) -> tuple[str, ...]:
 
 @cache
 def _iso_formats() -> tuple[str, ...]:
-    """Their libraries are large, and most stories need neither."""
+    """Loads the HEIF and AVIF decoders on demand: they are large, and seldom needed."""
     from pillow_heif import register_heif_opener
 
     register_heif_opener()
@@ -73,7 +73,7 @@ def _iso_formats() -> tuple[str, ...]:
 
 
 def _scalable(image: Image.Image) -> Image.Image:
-    """A palette, or one colour that stands for transparent, does not survive blending."""
+    """Converts an image whose palette or transparent colour would not survive blending."""
     if image.mode.startswith(("I", "F")):
         return _eight_bit(image)
     if image.has_transparency_data:
@@ -84,7 +84,7 @@ def _scalable(image: Image.Image) -> Image.Image:
 
 
 def _eight_bit(grey: Image.Image) -> Image.Image:
-    """Pillow's own conversion clips at 255, which turns most such pictures white."""
+    """Scales deep grey to 8 bits. Pillow would clip at 255, and turn most of it white."""
     import numpy as np
 
     tags, levels = getattr(grey, "tag_v2", {}), np.array(grey, np.float32)
@@ -110,7 +110,7 @@ def _in_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
 
 @lru_cache(4)
 def _transform(profile: bytes, mode: str, new_mode: str) -> "ImageCmsTransform | None":
-    """None for a profile that is damaged, or was left over from another mode."""
+    """The conversion to sRGB, or None if the profile is damaged or is for another mode."""
     from PIL import ImageCms
 
     try:

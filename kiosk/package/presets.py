@@ -18,7 +18,7 @@ _DEEPEST = 20
 
 
 def read_presets(file: File, diagnostics: list[Diagnostic]) -> dict[str, object]:
-    """By the paths of their variables. A file that cannot be used is left out, with a record."""
+    """Reads the values, by their variables' paths. A bad file gives none, and a diagnostic."""
     text = read_text(file).text
     line = column = 1
     try:

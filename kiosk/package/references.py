@@ -27,7 +27,7 @@ _ANYTHING = "\0"
 
 
 class References:
-    """It keeps no program, so it is cheap to hold on to."""
+    """Finds the files that a story may ask for. It keeps no program, so it is cheap to hold."""
 
     def __init__(self, story: Story) -> None:
         shapes = set(map(_shape, _picture_names(story.program)))
@@ -37,7 +37,7 @@ class References:
         self._words = _words_in(story) if self._live else set()
 
     def among(self, files: Iterable[File], find: Find) -> set[File]:
-        """With the theme and what it names. One that is too large to be played is not counted."""
+        """The listed files that the story or its theme may use, but none too large to be played."""
         named = [*self._names, THEME, *_named_by(find(THEME))]
         found = {*filter(None, map(find, named))}
         if self._live:
@@ -45,7 +45,7 @@ class References:
         return {file for file in found if file.size <= MAX_ASSET_BYTES}
 
     def beside(self, folder: Path) -> set[File]:
-        """For a lone story, whose folder may be a home directory."""
+        """The files that a lone story may use, without listing what may be a home directory."""
 
         def find(name: str) -> File | None:
             with suppress(OSError, ValueError):
@@ -55,7 +55,7 @@ class References:
         return self.among(filter(None, map(find, filter(self._could_be, self._walk(folder)))), find)
 
     def _could_be(self, path: str) -> bool:
-        """A name that is all placeholder has to begin or end with words from the story."""
+        """Whether a file may fit a name. A bare placeholder must share the story's words."""
         name = names.folded(path)
         return any(
             _fits(name, shape) if shape.strip(_ANYTHING) else self._has_an_end_of(name)

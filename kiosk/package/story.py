@@ -15,6 +15,8 @@ from kiosk.rea.worlds import keys_for
 
 @dataclass(frozen=True)
 class Story:
+    """A package and the program compiled from it: all that a reading needs."""
+
     package: Package
     program: Program
 
@@ -28,7 +30,7 @@ class Story:
 
 
 def load_story(path: Path, *, verify: bool = True) -> Story:
-    """Raises `PackageError`, in one line, if the story cannot be played at all."""
+    """Opens and compiles a story. Raises `PackageError` if it cannot be played at all."""
     package = open_package(path, verify=verify)
     about = About(
         package.declared_id,

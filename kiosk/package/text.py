@@ -47,13 +47,13 @@ def not_text(where: str, kind: str) -> PackageError:
 
 
 def is_binary(text: str) -> bool:
-    """A tenth of random bytes are control characters. Pasted text may hold the odd one."""
+    """Whether text is really binary. A tenth of random bytes are control characters."""
     sample = text[:_SAMPLE]
     return len(_CONTROL.findall(sample)) > max(1, len(sample) / 50)
 
 
 def strings_in(json_text: str) -> Iterator[str]:
-    """Even from a file that has a mistake elsewhere."""
+    """The strings of a JSON text, even one that has a mistake elsewhere."""
     for quoted in re.findall(r'"(?:[^"\\]|\\.)*"', json_text):
         with suppress(ValueError):
             yield json.loads(quoted, strict=False)

@@ -28,6 +28,8 @@ _FIXED_KEYS = ("cover", "cardfront")
 
 @dataclass(frozen=True)
 class Worlds:
+    """The worlds of one folder, with their files and diagnostics."""
+
     listing: Listing
     catalogue: Catalogue
     diagnostics: tuple[Diagnostic, ...]
@@ -43,7 +45,7 @@ class Worlds:
         return self.catalogue.broken
 
     def boon_positions(self) -> dict[tuple[str, str], Position]:
-        """By the world's id and the trigger's."""
+        """Where each boon's trigger is written, by the world's id and the trigger's."""
         positions = {}
         for id in self.playable:
             cards = self.catalogue.sources[id].files[FileRole.CARDS]
@@ -54,18 +56,18 @@ class Worlds:
         return positions
 
     def asset_path(self, world_id: str, key: str) -> str | None:
-        """What to ask `find` for."""
+        """The path of the file that an asset key stands for, to give to `find`."""
         files = self.asset_files(world_id, key)
         return files[0].path if files else None
 
     def asset_files(self, world_id: str, key: str) -> list[File]:
-        """Those with the key's name, from the nearest `assets` folder that has any."""
+        """The files with the key's name, from the nearest `assets` folder that has any."""
         source = self.catalogue.sources.get(world_id)
         homes = (source.folder if source else "", "", BASICS)
         return next(filter(None, (self._assets.get((h, names.folded(key))) for h in homes)), [])
 
     def used_paths(self) -> list[str]:
-        """Those of the worlds' data, and of each asset whose key stands anywhere in that."""
+        """The paths of the worlds' data, and of each asset whose key stands anywhere in that."""
         texts = *self.texts.values(), *_basic_texts().values()
         keys = {*_FIXED_KEYS, *(string for text in texts for string in strings_in(text))}
         ids = "", *self.catalogue.sources
@@ -89,12 +91,12 @@ class Worlds:
 
 
 def open_worlds(path: Path) -> Worlds:
-    """Raises `PackageError` only if there is no world at all. A broken one gets records."""
+    """Opens a folder of worlds. A broken one gets diagnostics; none at all is a `PackageError`."""
     return worlds_in(list_worlds(path))
 
 
 def list_worlds(path: Path) -> Listing:
-    """A world that lies in a `worlds` folder comes with the shared files, but with no other."""
+    """Lists the files of worlds. One in a `worlds` folder comes with only the shared files."""
     with refused_if_unreadable(path):
         listing = _list(path.parent if path.is_file() and holds_a_world(path.name) else path)
     if not any(holds_a_world(file.path) for file in listing):
@@ -136,7 +138,7 @@ def _is_worlds(folder: Path) -> bool:
 
 
 def _within(data: Path, parts: list[Path]) -> Iterator[File]:
-    """These and the shared files. Nothing else is listed, since `data` may be a home directory."""
+    """The files of `parts` and the shared ones, and no more: `data` may be a home directory."""
     for part in (*parts, *(path for path in data.iterdir() if path.name.lower() in _SHARED)):
         name = part.relative_to(data).as_posix()
         if part.is_file():

@@ -1,1 +1,1 @@
-"""The Rea language: source text in, a linked program and the author's records out."""
+"""The Rea language: source text in, a linked program and the author's diagnostics out."""

@@ -73,7 +73,7 @@ class CardDefinition:
 
     @property
     def is_keepsake(self) -> bool:
-        """An item and its like stay in the Bag when they are used."""
+        """Whether the card stays in the Bag when it is used, as an item does."""
         return self.deck is None and self.set != "card" and self.play == "reusable"
 
 

@@ -1,4 +1,4 @@
-"""Every record that an author can get: its severity, its message and a hint.
+"""Every diagnostic that an author can get: its severity, its message and a hint.
 
 Where the Rea specification has a code for something, the code and its severity are its own.
 """
@@ -400,7 +400,7 @@ CODES: dict[str, tuple[Severity, str, str]] = {
         "Nothing answers `{}`, so this button does nothing.",
         "Add {on name begin}.",
     ),
-    # What only a review finds
+    # What only the slow lint finds
     "link/missing-media": (
         "warning",
         "There is no file `{}` in the story.",

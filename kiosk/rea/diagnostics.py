@@ -24,7 +24,7 @@ class Reporter:
         among: Iterable[str] = (),
         hint: str = "",
     ) -> None:
-        """`quotes` fill the code's message, and must come from the story's source.
+        """Reports a code at a place. `quotes` fill its message, and must come from the source.
 
         If the first is an unknown name, `among` has the known ones. They are only kept here.
         """

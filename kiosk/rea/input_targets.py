@@ -19,7 +19,7 @@ KINDS = ("scan", "nfc")
 
 
 class TargetRank(IntEnum):
-    """An input goes to the highest that takes it."""
+    """The kinds of target, in order. An input goes to the highest that takes it."""
 
     HANDLER = 0
     CARD = 1
@@ -39,6 +39,8 @@ class Overlap(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class InputTarget:
+    """A card, option, handler or block that takes a code or a tag."""
+
     kind: str
     role: TargetRank
     position: Position
@@ -63,7 +65,7 @@ class InputTarget:
 
     @property
     def is_broken(self) -> bool:
-        """A card whose `match` or `when` cannot be read never wakes."""
+        """Whether this is a card that never wakes, as its `match` or `when` cannot be read."""
         when = self.card.when if self.card and self.role == TargetRank.CARD else None
         return bool(when and not when.source)
 
@@ -73,7 +75,7 @@ class InputTarget:
 
     @cached_property
     def taste(self) -> tuple[str, str]:
-        """Equal for those that are plainly written to take the same values."""
+        """A key that is equal for targets that are plainly written to take the same values."""
         if self.takes_anything or not (self.target or self.pattern):
             return "any", ""
         if self.target is None and self.pattern and len(list(islice(self.values(), 2))) != 1:

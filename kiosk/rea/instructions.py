@@ -70,7 +70,7 @@ class Routine:
 
 @dataclass(slots=True, eq=False)
 class LinkTarget:
-    """Shared by all the pieces of one link's label."""
+    """Where a link leads. All the pieces of its label share one."""
 
     target: str
     position: Position
@@ -123,6 +123,8 @@ class Break(Instruction):
 
 @dataclass(slots=True)
 class Show(Instruction):
+    """Shows a rule, a block of code or a piece of media."""
+
     kind: Literal["rule", "code", "image", "audio", "video"]
     text: Template = ()
     level: int = 0
@@ -167,6 +169,8 @@ class Verb(Instruction):
 
 @dataclass(slots=True)
 class Vary(Instruction):
+    """Jumps to one alternative of varying text."""
+
     key: str
     mode: str
     alternatives: tuple[JumpTarget, ...]
@@ -202,6 +206,8 @@ class Switch(Instruction):
 
 @dataclass(slots=True)
 class Once(Instruction):
+    """Jumps to `seen` if the block that follows has been played."""
+
     key: str
     seen: JumpTarget
     spent_by_choice: bool = False
@@ -276,6 +282,8 @@ class LeaveTunnel(Instruction):
 
 @dataclass(slots=True)
 class Gate(Instruction):
+    """Goes on to another part."""
+
     target: str
     position: Position
 
@@ -298,6 +306,8 @@ class EnterState(Instruction):
 
 @dataclass(slots=True)
 class Trigger(Instruction):
+    """Sends an event to a state machine."""
+
     machine: str
     event: str
     position: Position

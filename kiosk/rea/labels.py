@@ -71,11 +71,11 @@ class LabelList:
 
     @property
     def tied_numbers(self) -> list[str]:
-        """Those that are no code, because several values end in them."""
+        """The numbers that are no code, because several values end in them."""
         return sorted({_number(label.value) for label in self.labels} - {"", *self.codes.values()})
 
     def targets_for(self, kind: str, value: str) -> list[InputTarget]:
-        """Those that the value fits, unless another always comes first."""
+        """The targets that the value fits, but none that another always comes before."""
         fitting = [target for group in self._field.fitting(kind, value) for target in group]
         return [target for target in fitting if not any(_yields(target, each) for each in fitting)]
 
@@ -101,7 +101,7 @@ def long_code(value: str) -> str:
 
 @lru_cache(maxsize=4)
 def survey(program: Program) -> LabelList:
-    """Finds for each taker a value that goes to it alone, or else the reason why there is none."""
+    """Finds for each target a value that goes to it alone, or else why there is none."""
     targets = list(input_targets(program))
     gaps = [Unlabelled(target, why) for target in targets if (why := _hindrance(target))]
     groups = _grouped([target for target in targets if not _hindrance(target)])
@@ -132,7 +132,7 @@ def _hindrance(target: InputTarget) -> str:
 
 
 def _grouped(targets: Sequence[InputTarget]) -> list[Sharers]:
-    """A block or a handler that takes anything needs a label only if there is no other."""
+    """Groups targets that take the same values. A catch-all counts only if it is alone."""
     served = {target.kind for target in targets if target.card or not target.takes_anything}
     groups: dict[object, list[InputTarget]] = {}
     for target in targets:
@@ -158,7 +158,7 @@ class _Field:
 
 
 def _best_value(group: Sharers, field: _Field) -> tuple[Overlap, str, InputTarget] | None:
-    """The first of the least threatened, and the rival that threatens it."""
+    """The first value that overlaps least with other targets, and its strongest rival."""
     first, best = group[0], None
     tries = min(_MOST_VALUES, max(_FEWEST_VALUES, _VALUES_IN_ALL // len(field.groups)))
     for value in islice(first.values(), tries):
@@ -206,7 +206,7 @@ def _caveat(overlap: Overlap, rival: InputTarget) -> str:
 def _codes(
     simplest: Sequence[tuple[Sharers, str]], chosen: Iterable[tuple[Sharers, str]]
 ) -> dict[tuple[str, str], str]:
-    """A value that ends in a number of its own has that as its code. Others get six digits.
+    """Gives each value a short code: the number that it ends in, or else six digits.
 
     The simplest values choose first, so their codes hold however the search for others turns out.
     """

@@ -1,4 +1,4 @@
-"""A compiled and linked story."""
+"""A compiled and linked story, and what it was seen to read, write and show."""
 
 from __future__ import annotations
 
@@ -43,6 +43,8 @@ class AssetUse(NamedTuple):
 
 @dataclass
 class StoryUsage:
+    """What a story reads, writes and shows, noted as it is compiled, for `kiosk.rea.lint`."""
+
     domains: Mapping[str, str] = field(default_factory=dict)
     """The story's own names for `story` and its like."""
     expressions: list[Expression] = field(default_factory=list)
@@ -53,7 +55,7 @@ class StoryUsage:
     skipped: list[Node] = field(default_factory=list)
     """What another reader would play, and this one does not."""
     unknown_names: Mapping[Diagnostic, tuple[str, Iterable[str]]] = field(default_factory=dict)
-    """For a record of a name that names nothing: the name, and those that it could have been."""
+    """For each diagnostic of an unknown name: the name, and those that it could have been."""
 
 
 @dataclass(frozen=True)
@@ -128,7 +130,7 @@ class Program:
 
     @cached_property
     def line_hashes(self) -> list[int]:
-        """Sorted, so that the first few are a fair sample by which to know the story again."""
+        """The hashes of the lines, sorted so that the first few are a fair sample of the story."""
         lines = (
             line for part in self.parts.values() for line in part.position.file.text.split("\n")
         )
@@ -163,7 +165,7 @@ class Program:
                 self.usage.sensors.setdefault(kind, position)
 
     def find_anchor(self, name: str, *nearest: Routine) -> Anchor | None:
-        """Looks in the given routines, and then in every part."""
+        """Finds an anchor in the given routines, or else in any part."""
         for routine in nearest:
             if name in routine.anchors:
                 return routine.anchors[name]
@@ -193,7 +195,7 @@ class Program:
         return deck in self.decks and self.decks[deck].scope == "group"
 
     def find_function(self, name: str, file: str) -> Function | None:
-        """A file's own function comes first, but cards in `deck/` folders may use a part's."""
+        """Finds a function: the file's own, or else for a card in a `deck/` folder a part's."""
         alias, _, name = name.rpartition(".")
         by_file = self.functions.get(name, {})
         if alias:
@@ -203,13 +205,13 @@ class Program:
 
     @cached_property
     def anchors(self) -> dict[str, Anchor]:
-        """Those of the parts. Of two with one name, the first."""
+        """The anchors of the parts. Of two with one name, the first counts."""
         parts = reversed(self.parts.values())
         return {name: anchor for part in parts for name, anchor in part.anchors.items()}
 
     @cached_property
     def characters(self) -> tuple[str, ...]:
-        """Those that are defined, then the speakers that are only named."""
+        """The characters that are defined, then the speakers that are only named."""
         defined = (card.id for card in self.cards.values() if card.set == "character")
         speakers = (card.speaker for card in self.cards.values() if card.speaker)
         return tuple(dict.fromkeys((*defined, *speakers)))

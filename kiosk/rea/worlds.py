@@ -10,7 +10,7 @@ GENERATED = "(worlds)"
 
 
 def keys_for(ids: Iterable[str]) -> dict[str, str]:
-    """By id. No two are the same, and an id that can be its own key is."""
+    """A distinct key for each world, by id. An id that can be its own key is."""
     keys = {id: id if world_key(id) == id else "" for id in ids}
     for id in [id for id, key in keys.items() if not key]:
         key = world_key(id)
@@ -21,7 +21,7 @@ def keys_for(ids: Iterable[str]) -> dict[str, str]:
 
 
 def story_for(keys: Sequence[str]) -> SourceFile:
-    """Select, play, and again. Only keys go into its text, so no name can be taken for Rea."""
+    """The story that offers and plays the worlds. It holds only keys, so no name is read as Rea."""
     lines = ["[#worlds]"]
     for key in keys:
         offer, game = f"+ [{{story.world.{key}.name}}]", f'{{world id="{key}"}}'

@@ -9,7 +9,7 @@ SORTS: tuple[Sort, ...] = ("target", "discard", "returned", "destroyed", "thawed
 
 
 class IllegalActionError(Exception):
-    """The action is refused and nothing has changed. The message says why, in plain words."""
+    """A refused action, which changed nothing. The message says why, in plain words."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -61,7 +61,7 @@ def _way(state: GameState, card: GameCard, branch: int | None) -> PlayOption:
 
 
 def _shared(first: Need, second: Need) -> Need:
-    """One selection serves all steps of a sort. Each takes no more of it than it may."""
+    """Merges the needs of one sort into one selection, of which each step takes what it may."""
     both = tuple(serial for serial in first.candidates if serial in second.candidates)
     least = max(first.least, second.least)
     most = min(len(both), max(least, min(first.most, second.most)))

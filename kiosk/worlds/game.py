@@ -21,7 +21,7 @@ from kiosk.worlds.view import BoardView, PlayOption
 
 
 class Game:
-    """The same world, seed and actions give the same game."""
+    """A game in progress. The same world, seed and actions give the same game."""
 
     def __init__(self, world: World, state: GameState) -> None:
         self.world = world
@@ -36,7 +36,7 @@ class Game:
 
     @classmethod
     def restore(cls, world: World, save: object) -> "Game":
-        """Raises GameSaveError if the save is damaged or no longer fits the world."""
+        """Resumes a saved game. Raises GameSaveError if it is damaged or no longer fits."""
         return cls(world, saves.load(world, save))
 
     def save(self) -> dict[str, Any]:
@@ -85,7 +85,7 @@ class Game:
         return None
 
     def apply(self, action: Action) -> None:
-        """Raises IllegalActionError, with nothing changed, if the action is refused."""
+        """Takes an action. Raises IllegalActionError, with nothing changed, if it is refused."""
         if reason := self.refusal(action):
             raise IllegalActionError(reason)
         self.state.notes = []

@@ -24,7 +24,7 @@ MAX_NOTES = 500
 
 
 class GameOver(Exception):  # noqa: N818
-    """The first result stops everything that is still to run."""
+    """Raised at a game's first result, to stop everything that is still to run."""
 
 
 class EffectContext(NamedTuple):
@@ -35,13 +35,15 @@ class EffectContext(NamedTuple):
     play: Play | None = None
 
     def chosen(self, sort: Sort, cards: list[GameCard]) -> list[GameCard]:
-        """Those of the chosen cards that are still among `cards`, in the order chosen."""
+        """The chosen cards that are still among `cards`, in the order chosen."""
         serials = self.play.chosen(sort) if self.play else ()
         there = {card.serial: card for card in cards}
         return [there[serial] for serial in serials if serial in there]
 
 
 class GameOperations:
+    """The changes that effects and turns can make to a game, during one action."""
+
     def __init__(self, world: World, state: GameState) -> None:
         self.world = world
         self.state = state
@@ -172,7 +174,7 @@ class GameOperations:
         return [cards.pop(between(0, len(cards) - 1)) for _ in range(min(count, len(cards)))]
 
     def draw_player_cards(self, count: int) -> int:
-        """Returns how many were drawn."""
+        """Draws player cards into the hand, and returns how many there were."""
         state = self.state
         for drawn in range(count):
             if not state.player_deck:

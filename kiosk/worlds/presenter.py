@@ -80,7 +80,7 @@ def present(world: World, state: GameState) -> BoardView:
 
 
 def _shows(world: World, flag: str, in_use: int) -> bool:
-    """A world with no meta has no way to ask for a readout, so it gets those that it uses."""
+    """Whether a readout is shown. A world with no meta gets those that it uses."""
     return bool(world.meta.get(flag) if world.meta else in_use)
 
 

@@ -8,7 +8,7 @@ from kiosk.worlds.model import Template, World
 
 
 def keywords_in(world: World) -> list[str]:
-    """Those that are printed on its cards, and those that its effects apply or look for."""
+    """The keywords printed on a world's cards, and those that its effects apply or look for."""
     cards = _cards_in(world)
     effects = _parts([world.passive, *(effect for card in cards for effect in _effects(card))])
     used = {name for card in cards for name in card.keywords}

@@ -12,7 +12,7 @@ _MASK = (1 << 64) - 1
 
 @dataclass(slots=True)
 class Rng:
-    """SplitMix64: its whole state is one number, and it is the same on every Python."""
+    """A SplitMix64 generator: its state is one number, and it is the same on every Python."""
 
     state: int
 
@@ -23,7 +23,7 @@ class Rng:
         return mixed ^ (mixed >> 31)
 
     def fraction(self) -> float:
-        """From 0 up to, but not including, 1."""
+        """A number from 0 up to, but not including, 1."""
         return (self.bits() >> 11) / (1 << 53)
 
     def between(self, low: int, high: int) -> int:
@@ -33,5 +33,5 @@ class Rng:
         return sorted(items, key=lambda _: self.bits())
 
     def waiting_time(self, weight: float) -> float:
-        """Sorting by this is the same as drawing one after another by weight."""
+        """A random sort key. Sorting by it is the same as drawing one after another by weight."""
         return -math.log(1 - self.fraction()) / weight

@@ -88,7 +88,7 @@ def dump(world: World, state: GameState) -> dict[str, Any]:
 
 
 def _pairs(marks: dict[str, int]) -> list[list[str | int]]:
-    """A list, since their order shows, and a JSON object's keys may be sorted."""
+    """A mapping as a list of pairs, since its order shows and JSON's keys may be sorted."""
     return [[keyword, value] for keyword, value in marks.items()]
 
 

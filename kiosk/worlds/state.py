@@ -36,7 +36,7 @@ class BoonOffer(NamedTuple):
 
 @dataclass(slots=True)
 class GameState:
-    """The top of each pile is the end of its list."""
+    """All that changes in a game. The top of each pile is the end of its list."""
 
     rng: Rng
     turn: int = 0

@@ -44,7 +44,7 @@ def end_turn(operations: GameOperations) -> None:
 
 
 def _start_turn(operations: GameOperations) -> int:
-    """Returns how many player cards the refill drew."""
+    """Starts a turn, and returns how many player cards the refill drew."""
     state = operations.state
     state.turn += 1
     operations.note("turn", amount=state.turn)

@@ -1,4 +1,4 @@
-"""The table as the player may see it. `dataclasses.asdict` makes plain JSON of it."""
+"""The board as the player may see it. `dataclasses.asdict` makes plain JSON of it."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -95,7 +95,7 @@ class PlayOption:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class GameCardView:
-    """A concealed hazard has only its serial, its kind, its depth and whether it can be let go."""
+    """A card as shown. A concealed hazard has only its serial, kind, depth and way to be let go."""
 
     serial: int  # 0 for a card that is only shown, as in an offer.
     kind: Kind

@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw, ImageOps
 
 from kiosk.authoring.new import TemplateError
 from kiosk.package.loader import title_from
-from kiosk.worlds.catalogue.reserved_names import NOT_A_WORLD, as_kebab, is_kebab
+from kiosk.worlds.catalogue.layout import NOT_A_WORLD, as_kebab, is_kebab
 from kiosk.worlds.catalogue.theme import Json
 from kiosk.worlds.checks.art import INSET_SIZE
 from kiosk.worlds.model import HOOKS, WALKER

@@ -1,4 +1,4 @@
-"""Source files to a linked program. It never fails: what it cannot use becomes a record."""
+"""Compiles source files to a linked program. What it cannot use becomes a diagnostic."""
 
 from __future__ import annotations
 
@@ -44,7 +44,7 @@ def compile_story(
     broken_worlds: Collection[str] = (),
     boon_positions: BoonPositions | None = None,
 ) -> Program:
-    """`parts` starts with the entry. `domains` gives other names for `story` and its like."""
+    """Compiles a story. `parts` starts with the entry. `domains` renames `story` and its like."""
     program, reporter, findings = Program(about or About()), Reporter(), DeferredChecks()
     spellings = {name: name for name in (*DOMAINS, *LEXICAL)}
     program.presets = presets or {}
@@ -101,7 +101,7 @@ def compile_story(
 
 
 def _context_paths(names: Mapping[str, str]) -> dict[tuple[str, ...], tuple[str, ...]]:
-    """If `time.hour` is renamed `stunde`, both `context.stunde` and `context.time.stunde` work."""
+    """Maps own names to canonical paths: `stunde` and `time.stunde` both to `time.hour`."""
     paths = {}
     for canonical, own in names.items():
         path, name = tuple(canonical.split(".")), tuple(own.split("."))

@@ -26,6 +26,8 @@ _NUMBER = re.compile(r"\s*([-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+))\s*(%?)\s*")
 
 
 class Attributes:
+    """Reads one command's attributes as typed values, and reports the bad ones."""
+
     def __init__(self, emitter: Emitter, arguments: Arguments) -> None:
         self._emitter = emitter
         self.arguments = arguments
@@ -64,7 +66,7 @@ class Attributes:
         return default
 
     def live_number(self, key: str, least: float = -math.inf) -> Expression | None:
-        """It may be worked out as the story runs. One that is written out must be a number."""
+        """A number that may be worked out as the story runs. One that is written out is checked."""
         value = self.value(key)
         is_fixed = value and isinstance(value.term, Constant)
         return None if is_fixed and math.isnan(self.number(key, math.nan, least)) else value
@@ -92,7 +94,7 @@ class Attributes:
         return int(number) if number.is_integer() else number
 
     def pattern(self, key: str) -> Pattern | None:
-        """None if it is absent, and also if it is broken, which is reported."""
+        """An attribute as a pattern. None if it is absent, or broken, which is reported."""
         if not (attribute := self.arguments.get(key)):
             return None
         term = attribute.value.term
@@ -133,13 +135,13 @@ class Attributes:
         return condition
 
     def note_picture(self, key: str) -> None:
-        """One whose name is worked out as the story runs cannot be looked for."""
+        """Notes a picture for the asset check, unless its name is worked out as the story runs."""
         attribute = self.arguments.get(key)
         if attribute and not re.search(r"(?<!\\)\{", attribute.text):
             self._emitter.note_asset("image", attribute.text, attribute.position)
 
     def note_icon(self) -> None:
-        """An icon may also be a symbol, or the name of one."""
+        """Notes an icon for the asset check, unless it is a symbol or the name of one."""
         if re.search(r"\w\.\w{3,4}$", self.arguments.text("icon") or ""):
             self.note_picture("icon")
 
@@ -149,7 +151,7 @@ class Attributes:
 
 
 def _is_plain(value: Expression) -> bool:
-    """`1974-12` is an accession number, and no sum."""
+    """Whether a value has no call or parameter, as in `1974-12`, which is then no sum."""
     return not any(isinstance(term, Parameter | Call) for term in terms_in(value.term))
 
 

@@ -75,6 +75,8 @@ class DeferredChecks:
 
 
 class Emitter:
+    """Appends one file's instructions to the program, and reports the file's mistakes."""
+
     def __init__(
         self,
         file: SourceFile,
@@ -142,7 +144,7 @@ class Emitter:
         return label
 
     def local_key(self, kind: str) -> str:
-        """Such as `hall/choice.2`: the second of its kind since the anchor `hall`."""
+        """A key for saves, such as `hall/choice.2`: the second choice since the anchor `hall`."""
         stem = f"{self.here.section}/{kind}"
         ordinal = self.here.ordinals[stem] = self.here.ordinals.get(stem, 0) + 1
         return f"{stem}.{ordinal}"
@@ -179,7 +181,7 @@ class Emitter:
         self.reporter.add(code, self.at(offset), *quotes)
 
     def skip(self, command: Command, what: str) -> None:
-        """For what the language has, and this reader has not."""
+        """Passes over and reports something that the language has, and this reader has not."""
         self.report("meta/above-conformance-level", command.offset, what)
         self.program.usage.skipped.append(command)
 
@@ -237,7 +239,7 @@ class Emitter:
         return expression
 
     def expression(self, source: str, position: Position) -> Expression:
-        """One that cannot be read is reported, and is `undefined`."""
+        """Parses an expression. One that cannot be read is reported, and is `undefined`."""
         return self.try_expression(source, position) or Expression(Constant(None), position)
 
     def template(self, text: str, position: Position) -> Template:

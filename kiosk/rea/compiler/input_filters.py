@@ -45,7 +45,7 @@ def widening_mistake(
 def is_closed_by_mistake(
     emitter: Emitter, attributes: Attributes, filters: Iterable[str] = VALUE_FILTERS
 ) -> bool:
-    """For a block or a handler. It is reported."""
+    """Whether a mistake keeps a block or a handler from taking any input. Reports it."""
     arguments = attributes.arguments
     if mistake := widening_mistake(arguments, arguments.unknown, filters):
         emitter.reporter.add("parse/unreadable-trigger", mistake.position)
@@ -53,7 +53,7 @@ def is_closed_by_mistake(
 
 
 def has_broken_filter(attributes: Attributes, keys: Iterable[str] = VALUE_FILTERS) -> bool:
-    """It is reported."""
+    """Whether an attribute that narrows an input is broken. Reports it."""
     given = (key for key in keys if attributes.arguments.get(key))
     return any(not (attributes.target() if k == "target" else attributes.pattern(k)) for k in given)
 
@@ -61,7 +61,7 @@ def has_broken_filter(attributes: Attributes, keys: Iterable[str] = VALUE_FILTER
 def with_live_target(
     emitter: Emitter, when: Expression | None, target: Expression | None
 ) -> Expression | None:
-    """A target that is worked out as the story runs becomes a part of the `when`."""
+    """Adds to the `when` a target that is worked out as the story runs."""
     if not target or isinstance(target.term, Constant):
         return when
     test = emitter.expression(f"lower(event.value) = lower(trim({target.source}))", target.position)

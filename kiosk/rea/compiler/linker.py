@@ -39,7 +39,7 @@ def link(program: Program, reporter: Reporter, deck_files: set[str]) -> None:
 
 
 def index_sensors(program: Program, reporter: Reporter, findings: DeferredChecks) -> None:
-    """A `when` starts no sensor. Any other reading of one does."""
+    """Notes the sensors that the story starts: any that it reads, except in a `when`."""
     program.handled_kinds = frozenset(
         event for event, subject in program.handlers if not subject
     ) - {*STORY_EVENTS, *findings.screen_events}
@@ -88,7 +88,7 @@ def _phrase(pattern: Pattern | None, exactly: str | None) -> str | None:
 
 
 def _join_folders(program: Program, deck_files: set[str]) -> None:
-    """An item or a character that stands beside a card in its file is only that card's prop."""
+    """Puts each card into its folder's deck, but not an item or a character beside a card."""
     cards = [card for card in program.cards.values() if card.position.file.path in deck_files]
     with_own_card = {card.position.file.path for card in cards if card.set not in BUILT_IN_SETS}
     any_case = {name.lower(): name for name in program.decks}

@@ -56,7 +56,7 @@ class _Demand:
     def before(
         self, deck: DeckDefinition, draws: Sequence[op.Deal], size: int
     ) -> Iterator[tuple[op.Deal, float]]:
-        """Gives nothing where it is plain that `size` cards are enough."""
+        """The deals with the most that is taken before each. Empty if `size` is plainly enough."""
         takes = {spot: _takes(deck, deal) for deal in draws for spot in self._deals[id(deal)]}
         minded = {*self._minding[deck.id], *self._minding[None]}
         if any(spot.aside for spot in minded):
@@ -108,7 +108,7 @@ class _Demand:
 
     @cached_property
     def _calls(self) -> dict[FlowNode, list[FlowNode]]:
-        """A card that is dealt only once does not go round with the loop that deals it."""
+        """The calls that each spot can repeat, which leaves out cards that are dealt once."""
         once = {card.body for card in self._flow.program.cards.values() if not card.repeatable}
         return {
             spot: [entry for entry in called if entry.routine not in once or entry.section]
@@ -154,7 +154,7 @@ class _Demand:
 
     @cached_property
     def _minding(self) -> dict[str | None, list[FlowNode]]:
-        """By deck, where the story refills it or asks what is left. None could be any deck."""
+        """The spots where the story refills a deck or asks what is left, by deck. None is any."""
         spots = defaultdict(list)
         for spot in self._ways:
             for deck in self._minded_by(spot.step):

@@ -13,7 +13,7 @@ _PAUSES = (op.AwaitChoice, op.LayOut, op.ReignTurn, op.Ask, op.AwaitOutcome, op.
 
 
 def check_fence(flow: Flow, reporter: Reporter) -> None:
-    """A condition may reopen it just when it was closed, but the reader can take any choice."""
+    """Reports fences left closed. Conditions are trusted, but a reader can take any choice."""
     if not any(map(_closed_at, flow.program.steps())):
         return
     reopening = _leading_out(flow)
@@ -83,5 +83,5 @@ def _closed_at(step: op.Instruction) -> Position | None:
 
 
 def _opens(step: op.Instruction) -> bool:
-    """A checkpoint brings back the fence as it was."""
+    """Whether a step may open the fence. A checkpoint brings it back as it was."""
     return isinstance(step, op.Restore) or step == OPENS_FENCE

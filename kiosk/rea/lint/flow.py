@@ -51,6 +51,8 @@ class Graph:
 
 
 class Flow:
+    """A graph of every way that a story can go."""
+
     def __init__(self, program: Program) -> None:
         self.program = program
         self.start = FlowNode(program.entry, aside=False)
@@ -83,7 +85,7 @@ class Flow:
 
     @cached_property
     def reign_decks(self) -> set[str]:
-        """One whose name is worked out is not guessed at."""
+        """The decks that reigns play, but none whose name is worked out as the story runs."""
         return {deck for reign in self.reigns if (deck := fixed_name(reign.deck))}
 
     @cached_property
@@ -190,7 +192,7 @@ class Flow:
         return [*map(FlowNode, routines), *self.handlers(*events)]
 
     def _eventful(self, pool: list[CardDefinition]) -> list[op.Routine]:
-        """Most cards only talk and ask, and so have no bearing on where the story goes."""
+        """The bodies of the cards that bear on where the story goes. Most only talk and ask."""
         if id(pool) not in self._bodies:
             bodies = [card.body for card in pool if not all(map(_is_plain, card.body.code))]
             self._bodies[id(pool)] = pool, bodies

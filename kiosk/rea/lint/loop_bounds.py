@@ -54,7 +54,7 @@ class Changes:
 
 
 class LoopBounds:
-    """For spots that all lead to each other.
+    """Counts how often the story can pass each of some spots that all lead to each other.
 
     A `*` choice, a `{once}`, a `{for}`, and a test of a counter or a flag each let the story by
     only so often. A cycle that passes none of them has no end.
@@ -101,7 +101,7 @@ class LoopBounds:
     def _turnstiles_passed(
         self, starts: Sequence[FlowNode], end: FlowNode, left: Mapping[FlowNode, float]
     ) -> list[FlowNode] | None:
-        """Those on a shortest way that is still open, or None if there is no such way."""
+        """The turnstiles on a shortest way that is still open, or None if there is no such way."""
         pending: deque[tuple[FlowNode, list[FlowNode]]] = deque((start, []) for start in starts)
         seen: set[FlowNode] = set()
         while pending:
@@ -144,7 +144,7 @@ class LoopBounds:
             self._turnstiles[spot] = max(0, min(limits) - less)
 
     def _limits_of(self, condition: Expression, spot: FlowNode) -> Iterator[float]:
-        """What changes with every round can end the loop. How soon is known only of a counter."""
+        """The rounds after which a condition may end the loop: a counter's span, or else one."""
         if any(call.name in _HISTORY for call in condition.calls):
             yield 1
         for variable in condition.variables:
@@ -167,7 +167,7 @@ class LoopBounds:
 
 
 def _past_loop(spot: FlowNode, to: FlowNode) -> FlowNode:
-    """A `{for}` is taken as running once, and its turns are counted apart."""
+    """Leads a `{for}`'s jump back to its end instead, as its turns are counted apart."""
     turn = to.step
     if isinstance(turn, op.NextTurn) and not turn.condition and to.at < spot.at:
         return to.moved_to(turn.done.index)
@@ -175,7 +175,7 @@ def _past_loop(spot: FlowNode, to: FlowNode) -> FlowNode:
 
 
 def _length(begin: op.Instruction) -> int:
-    """Of a `{for}`'s array. One that is worked out is taken as the shortest."""
+    """The length of a `{for}`'s array. One that is worked out is taken as the shortest."""
     match begin:
         case op.BeginLoop(_, Expression(Call("[]", items))):
             return len(items)

@@ -54,7 +54,7 @@ def _is_near(point: Coordinates, bounds: Sequence[Coordinates]) -> bool:
 
 
 def _points(area: Expression) -> Iterator[Coordinates]:
-    """Those that are written out."""
+    """The points that are written out."""
     for term in terms_in(area.term):
         if isinstance(term, Call) and term.name == "@" and len(term.arguments) == 2:
             latitude, longitude = map(_signed, term.arguments)

@@ -68,7 +68,7 @@ def _expressions_in(routine: op.Routine) -> Iterator[Expression]:
 
 
 def _priorities_are_idle(deck: DeckDefinition, dealings: list[op.Dealing]) -> bool:
-    """Face down, priority decides only which cards make a hand smaller than the pool."""
+    """Whether a deck's priorities change nothing, as it is always dealt whole and face down."""
     own = [dealing for dealing in dealings if fixed_name(dealing.deck) == deck.id]
     ranks = {card.priority for card in deck.cards if not card.alone}
     return len(ranks) > 1 and bool(own) and all(_deals_all_face_down(deck, d) for d in own)

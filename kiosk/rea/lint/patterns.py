@@ -121,14 +121,14 @@ def _patterns_over(claim: _Claim, pattern_set: PatternSet) -> Iterator[Pattern |
 
 
 def _takes_from(rival: _Claim, claim: _Claim) -> bool:
-    """A broad pattern under a condition of its own is meant to take over. Plain text is not."""
+    """Whether one claim robs another. A broad pattern with its own condition is meant to."""
     is_deliberate = rival.when not in ("", claim.when) and not _is_plain(rival.pattern)
     gives_way = rival.card and rival.rank == claim.rank and not rival.card.weight
     return rival.rank >= claim.rank and not (is_deliberate or gives_way)
 
 
 def _check_repeats(same: Sequence[_Claim], reporter: Reporter) -> None:
-    """Cards of one pattern may differ by `when`, take turns by priority, or be drawn by weight."""
+    """Reports cards of one pattern that no `when`, priority or weight sets apart."""
     for_ever: dict[str, _Claim] = {}
     unweighted: dict[tuple[str, float], _Claim] = {}
     for claim in same:

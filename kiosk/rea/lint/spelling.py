@@ -1,4 +1,4 @@
-"""Guesses what a name that names nothing was meant to be."""
+"""Finds names that name nothing, and guesses what each was meant to be."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -63,7 +63,7 @@ def _closest_path(name: str, known: Iterable[str]) -> str | None:
 
 
 def _likeness(one: str, other: str) -> float:
-    """A domain, a folder or an ending that both have does not make two names alike."""
+    """How alike two names are, from 0 to 1, apart from a shared domain, folder or ending."""
     ones, others = (_PARTS.split(name) for name in (one, other))
     if len(ones) > 1 and len(others) > 1:
         if ones[1:] == others[1:] or ones[-2:] == others[-2:]:

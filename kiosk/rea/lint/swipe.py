@@ -53,7 +53,7 @@ def _check_meter(
 
 
 def _check_variables(flow: Flow, characters: list[str], reporter: Reporter) -> None:
-    """Setting a misspelt meter makes a variable of it, which nothing else would find odd."""
+    """Reports a misspelt meter that is set, and so would pass for a new variable."""
     known: dict[str, tuple[str, Collection[str]]] = {
         "meter": ("link/unknown-meter", flow.program.meters),
         "stress": ("link/unknown-card", characters),
@@ -78,7 +78,7 @@ def _variables(flow: Flow) -> Iterator[tuple[Variable, Position]]:
 
 
 def _check_choices(card: CardDefinition, counts: set[int], reporter: Reporter) -> None:
-    """Conditions that allow both too few and too many may well take turns, and give two."""
+    """Reports a card that cannot show two choices. One with too few or too many by turns can."""
     wrong = sorted(counts - {_SIDES})
     if wrong and not (_SIDES in counts and wrong[0] < _SIDES < wrong[-1]):
         verb = "has" if len(counts) == 1 else "can have"

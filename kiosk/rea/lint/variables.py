@@ -112,7 +112,7 @@ def _provided(program: Program) -> Iterator[Path]:
 
 
 def _set_by_other_readers(program: Program) -> Iterator[Path]:
-    """A block that this reader skips has a record already, and is no mistake of the author's."""
+    """The variables set in blocks that this reader skips, which are reported already."""
     domains = {own: domain for domain, own in program.usage.domains.items()}
     pending = list(program.usage.skipped)
     while pending:

@@ -19,7 +19,7 @@ _UNICODE_ESCAPE = re.compile(r"\\\\|\\u([0-9a-fA-F]{4})")
 
 
 class PatternError(Exception):
-    """The source is not a regular expression that can be run."""
+    """A source that is no regular expression that can be run."""
 
 
 class Pattern:

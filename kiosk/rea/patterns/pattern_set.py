@@ -31,7 +31,7 @@ class PatternSet:
         return [pattern for pattern in dict.fromkeys(likely + unsure) if pattern.search(value)]
 
     def _add_set(self, patterns: Sequence[Pattern]) -> None:
-        """RE2 has no look-around. Without it a pattern only fits more, which does for a sieve."""
+        """Adds patterns to an RE2 set without their look-around, so that they only fit more."""
         import re2
 
         options = re2.Options()

@@ -1,1 +1,1 @@
-"""Text to trees. Any text parses: a mistake becomes a record and a fallback."""
+"""Parses text to trees. Any text parses: a mistake becomes a diagnostic and a fallback."""

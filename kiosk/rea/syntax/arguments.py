@@ -33,7 +33,7 @@ class Attribute:
 
     @property
     def value(self) -> Expression:
-        """For attributes that are worked out as the story runs. A bare word is a string."""
+        """The attribute as an expression to work out as the story runs. A bare word is a string."""
         return self.expression or Expression(Constant(self.text), self.position)
 
     @property
@@ -132,7 +132,7 @@ def _value(text: str, offset: int, position: Position, scope: Scope) -> tuple[At
 
 
 def _condition(text: str, offset: int, position: Position, scope: Scope) -> tuple[Attribute, int]:
-    """A `when` runs to the end of the head, unless more attributes follow a comma."""
+    """Reads a `when`, which runs to the end unless more attributes follow a comma."""
     parser = ExpressionParser(text, offset, scope)
     try:
         expression = parser.parse(position)

@@ -22,7 +22,7 @@ _CODE_WITH_A_BAR = re.compile(
 
 
 def closing_brace(text: str, opening: int, end: int) -> int | None:
-    """A command may span lines, but not a blank one. A stray quote in it is forgiven."""
+    """Finds a command's `}`, across lines but no blank one, and past a stray quote."""
     if plain := _PLAIN_COMMAND.match(text, opening, min(end, opening + _LONGEST)):
         return plain.end() - 1
     return _balance(_IN_COMMAND, text, opening, end) or _balance(
@@ -31,7 +31,7 @@ def closing_brace(text: str, opening: int, end: int) -> int | None:
 
 
 def comment_end(text: str, opening: int, end: int) -> int | None:
-    """A comment may quote whole commands. If its braces do not pair, the first `}` ends it."""
+    """Finds a comment's end, past quoted commands. If braces do not pair, it is the first `}`."""
     if closing := _balance(_IN_COMMENT, text, opening, end):
         return closing
     first = text.find("}", opening, min(end, opening + _LONGEST))

@@ -27,7 +27,7 @@ _DEFINITIONS = ("define", "storylet")
 def take_common_attributes(
     command: nodes.Command, parse: Callable[[int, int], list[nodes.Node]]
 ) -> None:
-    """Blanks them in its source, so that offsets hold. `parse` reads the file between two."""
+    """Takes them out by blanking, so offsets hold. `parse` reads the file between two offsets."""
     signature = SIGNATURES.get(command.name)
     own = signature.attributes if signature else ()
     for found in list(_top_level(command)) if _HINT.search(command.source) else ():
@@ -46,7 +46,7 @@ def take_common_attributes(
 
 
 def _top_level(command: nodes.Command) -> Iterator[re.Match[str]]:
-    """After an expression one needs a comma, since it could be a part of that."""
+    """The words that may start an attribute. After an expression they need a comma first."""
     source, signature, depth = command.source, SIGNATURES.get(command.name), 0
     needs_comma = command.name == "wait" or not (signature or command.name in _DEFINITIONS)
     for found in _TOKEN.finditer(source):

@@ -35,5 +35,5 @@ def _has_case(character: str) -> bool:
 
 
 def _in_word(character: str) -> bool:
-    """An underscore beside a letter is part of a name, in scripts that space their words."""
+    """Whether an underscore beside this is part of a name, as in scripts that space words."""
     return character.isalnum() and character < _FIRST_UNSPACED_SCRIPT

@@ -157,7 +157,7 @@ class ExpressionParser:
         return self._call("[]", "]") if text == "[" else self._call("@", ")")
 
     def _whole_path(self, start: str) -> str:
-        """In `story.world.salt-marsh.won`, the hyphen is no minus."""
+        """Extends a path over hyphens that are no minus, as in `story.world.salt-marsh.won`."""
         domain, _, name = start.partition(".world.")
         if self._scope.domains.get(domain) != "story" or not name or "." in name:
             return start
@@ -211,7 +211,7 @@ class ExpressionParser:
         return self._calls[-1]
 
     def _names_argument(self, key: re.Match[str], function: str) -> bool:
-        """`n=1` always does. `n = 1` is a test if `n` is a value in its own right."""
+        """Whether an argument is named. `n=1` is, but `n = 1` is a test if `n` has a value."""
         if key[0].endswith(f"{key[1]}="):
             return True
         is_parameter = key[1] in self._scope.parameters and function != "[]"

@@ -57,7 +57,7 @@ class InlineParser:
         self._last_ends: dict[str, int] = {}
 
     def read_to_line_end(self) -> None:
-        """Stops on the line's newline, which may be further down if a command spans lines."""
+        """Reads up to the line's newline, which is further down if a command spans lines."""
         while self.offset < self.end:
             special = _SPECIAL.search(self.text, self.offset, self.end)
             self._literal((special.start() if special else self.end) - self.offset)

@@ -28,7 +28,7 @@ def split_tags(text: str) -> frozenset[str]:
 
 
 def heading_anchors(title: str) -> tuple[str, ...]:
-    """The specification's example drops an apostrophe, and its rule makes it `_`: allow both."""
+    """A heading's anchors, with an apostrophe dropped and as `_`: the specification has both."""
     plain = "".join(c for c in normalize("NFD", title.lower()) if not combining(c))
     spellings = (re.sub("['’]", "", plain), plain)
     slugs = (identifier(re.sub(r"[\W_]+", "_", text).strip("_")) for text in spellings)

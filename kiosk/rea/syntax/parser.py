@@ -66,7 +66,7 @@ class _LineParser(InlineParser):
             self._prefixes()
 
     def _after_block_opens(self) -> None:
-        """A block written on one line may still hold a choice, or a property."""
+        """Reads on after a `begin`, where the same line may still hold a choice or a property."""
         if _STRUCTURAL.match(self.text, self.offset):
             self.braces()
             resume = self.offset

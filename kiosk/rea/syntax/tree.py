@@ -65,9 +65,9 @@ class TreeBuilder:
         self._reporter.add("parse/orphan-block-end", Position(self._file, end.offset), name)
 
     def takes_property(self, key: str, value: str) -> bool:
-        """Properties come before a definition's prose, and start with a small letter.
+        """Whether a line is a property: before a definition's prose, and with a small first letter.
 
-        Where the head has attributes too, such a line is prose unless it is clearly not.
+        Where the command has attributes too, such a line is prose unless it is clearly not.
         """
         if not self._open or key[0].isupper():
             return False

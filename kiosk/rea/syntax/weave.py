@@ -34,7 +34,7 @@ class Group:
 
 
 def weave(nodes: list[Node], *, in_branch: bool = False) -> list[Node | Group]:
-    """One level of structure. Branches and blocks are woven in their turn."""
+    """Groups the choices of one level. Branches and blocks are woven in their turn."""
     woven: list[Node | Group] = []
     group: Group | None = None
     group_level = 0

@@ -7,9 +7,8 @@ from kiosk.diagnostics import Diagnostic
 from kiosk.worlds.catalogue.assembly import Source, assemble
 from kiosk.worlds.catalogue.files import WorldFiles, read_library
 from kiosk.worlds.catalogue.findings import Findings, quoted
-from kiosk.worlds.catalogue.layout import BASICS, FileRole
+from kiosk.worlds.catalogue.layout import BASICS, NEVER_THEMED, FileRole
 from kiosk.worlds.catalogue.links import Linker
-from kiosk.worlds.catalogue.reserved_names import NEVER_THEMED
 from kiosk.worlds.catalogue.templates import TemplateSource
 from kiosk.worlds.model import World
 
@@ -18,6 +17,8 @@ __all__ = ["Catalogue", "Source", "read"]
 
 @dataclass(frozen=True)
 class Catalogue:
+    """All that was read from a folder of worlds."""
+
     worlds: Mapping[str, World]
     """Those that can be played, by cycle, difficulty and id."""
     broken: tuple[str, ...]
@@ -28,7 +29,7 @@ class Catalogue:
 
 
 def read(files: Mapping[str, str], basics: Mapping[str, str] | None = None) -> Catalogue:
-    """`basics` has the built-in files, which fill in whatever shared thing `files` lacks."""
+    """Reads worlds from their files' texts. `basics` fills in any shared thing that they lack."""
     findings = Findings()
     built_in = read_library(basics or {}, findings, prefix=f"{BASICS}/")
     library = read_library(files, findings)
@@ -56,7 +57,7 @@ def read(files: Mapping[str, str], basics: Mapping[str, str] | None = None) -> C
 def _link_the_unused(
     library: WorldFiles, basics: WorldFiles, sources: list[Source], findings: Findings
 ) -> None:
-    """A fault in a shared thing that no world uses is reported, and stops none."""
+    """Checks the shared things that no world uses. A fault in them stops no world."""
     cards, pools = dict(basics.cards), dict(library.pools)
     for source in sources:
         cards |= source.own

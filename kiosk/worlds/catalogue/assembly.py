@@ -8,10 +8,9 @@ from kiosk.worlds.catalogue.decks import DeckSource, read_acts, read_pools, read
 from kiosk.worlds.catalogue.fields import FieldReader
 from kiosk.worlds.catalogue.files import DEFAULT_DECK, WorldFiles, report_duplicate
 from kiosk.worlds.catalogue.findings import Findings, quoted
-from kiosk.worlds.catalogue.layout import FileRole
+from kiosk.worlds.catalogue.layout import NEVER_THEMED, THREATS, FileRole, as_kebab, is_kebab
 from kiosk.worlds.catalogue.links import Linker
 from kiosk.worlds.catalogue.located_json import JsonNode
-from kiosk.worlds.catalogue.reserved_names import NEVER_THEMED, THREATS, as_kebab, is_kebab
 from kiosk.worlds.catalogue.templates import (
     PASSIVE,
     EffectSource,

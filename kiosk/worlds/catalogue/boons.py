@@ -4,9 +4,9 @@ import re
 
 from kiosk.worlds.catalogue.fields import FieldReader
 from kiosk.worlds.catalogue.findings import Findings, quoted
+from kiosk.worlds.catalogue.layout import as_kebab, is_kebab
 from kiosk.worlds.catalogue.links import Linker
 from kiosk.worlds.catalogue.located_json import JsonNode
-from kiosk.worlds.catalogue.reserved_names import as_kebab, is_kebab
 from kiosk.worlds.model import Boon
 
 _MOST_OFFERED = 20

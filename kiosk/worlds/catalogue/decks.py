@@ -15,7 +15,7 @@ _CLOSER = f'{{"templateId": "{WALKER}", "count": 1}}'
 
 @dataclass(frozen=True)
 class DeckSource:
-    """Each entry comes with the place of its template's id."""
+    """A list of cards, with the place where each entry's template is named."""
 
     entries: tuple[tuple[JsonNode, CardCopies], ...] = ()
     sound: bool = False

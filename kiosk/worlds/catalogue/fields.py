@@ -25,7 +25,7 @@ def is_a(shape: type, node: JsonNode, label: str, findings: Findings) -> bool:
 
 
 class FieldReader:
-    """`label` is the rule that a wrong field breaks."""
+    """Reads one JSON object's fields. `label` is the rule that a wrong field breaks."""
 
     def __init__(self, node: JsonNode, label: str, findings: Findings) -> None:
         self.node = node
@@ -81,7 +81,7 @@ class FieldReader:
         return member.members if member else {}
 
     def notice_typos(self, known: Iterable[str]) -> None:
-        """An unknown field is no fault, unless it looks like one that was left out."""
+        """Reports each unknown field that looks like a misspelling of one that was left out."""
         known = set(known)
         absent = known - set(self.node.members)
         for key, member in self.node.members.items():

@@ -12,6 +12,8 @@ _KINDS = {"player": "a player card", "world": "a hazard"}
 
 
 class Linker:
+    """Checks the names of templates and pools, and gathers the cards that they reach."""
+
     def __init__(
         self,
         cards: Mapping[str, TemplateSource],

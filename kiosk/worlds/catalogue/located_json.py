@@ -34,7 +34,7 @@ class Document:
 
 @dataclass(eq=False)
 class JsonNode:
-    """A member of an object stands where its key does. A whole number is always an `int`."""
+    """A JSON value and its place, which for a member is its key's. Whole numbers are `int`s."""
 
     document: Document
     offset: int = 0
@@ -44,7 +44,7 @@ class JsonNode:
 
     @property
     def path(self) -> str:
-        """Such as `$.cardTemplates["Soft Mud"].keywords[0]`."""
+        """The way to this value, such as `$.cardTemplates["Soft Mud"].keywords[0]`."""
         if self.parent is None:
             return "$"
         if isinstance(self.key, str) and self.key.isidentifier():
@@ -60,7 +60,7 @@ class JsonNode:
         return self.value if isinstance(self.value, list) else []
 
     def get(self, key: str) -> "JsonNode | None":
-        """A member that is `null` counts as left out."""
+        """The member with this key. One that is `null` counts as left out."""
         member = self.members.get(key)
         return member if member and member.value is not None else None
 

@@ -47,7 +47,7 @@ def read_cards(file: FieldReader, findings: Findings) -> dict[str, TemplateSourc
 
 
 def read_written(node: JsonNode | None, label: str, findings: Findings) -> EffectSource | None:
-    """`label` is for something that is no effect at all."""
+    """Reads an effect with its place. `label` is the rule broken by what is no effect at all."""
     if not node or not is_a(dict, node, label, findings):
         return None
     try:

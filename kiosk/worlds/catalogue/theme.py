@@ -19,7 +19,7 @@ _BACKDROP = ("realityKey", "intrusionKey")
 
 
 def read_theme(file: JsonNode, world_id: str, findings: Findings) -> Json:
-    """Every colour comes out as `#rrggbb`. Empty means the starter look."""
+    """Reads a theme, with each colour as `#rrggbb`. An empty one means the starter look."""
     fields = FieldReader(file, "V1", findings)
     is_joined = _is_joined(fields, "worldId", world_id, findings)
     fields.require("intrusionHue", *_PALETTES, "backdrop")

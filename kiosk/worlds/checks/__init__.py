@@ -16,7 +16,7 @@ __all__ = ["AssetFile", "lint"]
 def lint(
     catalogue: Catalogue, assets_of: Callable[[str, str], list[AssetFile]]
 ) -> tuple[Diagnostic, ...]:
-    """`assets_of` gives the files that a key stands for, in the world with an id."""
+    """Checks worlds against the rules. `assets_of` gives the files for a world's id and a key."""
     findings, sources = Findings(), list(catalogue.sources.values())
     play.check_cards(catalogue.shared.values(), findings)
     for source in sources:

@@ -5,9 +5,8 @@ from typing import Literal, NamedTuple
 
 from kiosk.worlds.catalogue import Source
 from kiosk.worlds.catalogue.findings import Findings, quoted
-from kiosk.worlds.catalogue.layout import BASICS, FileRole
+from kiosk.worlds.catalogue.layout import BASICS, NEVER_THEMED, FileRole
 from kiosk.worlds.catalogue.located_json import JsonNode
-from kiosk.worlds.catalogue.reserved_names import NEVER_THEMED
 
 INSET_SIZE = (600, 600)
 

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 
 from kiosk.worlds.catalogue import Source
 from kiosk.worlds.catalogue.findings import Findings, quoted
-from kiosk.worlds.catalogue.layout import FileRole
+from kiosk.worlds.catalogue.layout import NEVER_THEMED, FileRole
 from kiosk.worlds.catalogue.located_json import JsonNode
-from kiosk.worlds.catalogue.reserved_names import NEVER_THEMED
 from kiosk.worlds.model import Template
 
 _MECHANICS = {
@@ -28,6 +27,8 @@ _MECHANICS = {
 
 
 class Identity:
+    """The traits by which one world is compared with another."""
+
     def __init__(self, source: Source) -> None:
         self.source = source
         self.name = quoted(source.world.id)
@@ -68,7 +69,7 @@ def compare(earlier: Identity, later: Identity, findings: Findings) -> None:
 
 
 def _rewards(source: Source) -> Iterator[tuple[str, JsonNode]]:
-    """One more starter card is a reward only if it is won by clearing. Panic is a penalty."""
+    """A world's reward cards. A starter card counts only if won by clearing, and Panic never."""
     starters = {entry.template for entry in source.world.starter}
     for id, node, hook in _grants(source):
         card = source.reached.get(id)
@@ -96,7 +97,7 @@ def _workings(card: Template) -> str:
 
 
 def _leading_mechanic(rewards: list[Template]) -> str | None:
-    """The one that at least half of the rewards use, if there are several such cards."""
+    """The mechanic that at least half of the rewards use, if there are several such cards."""
     counts = Counter[str]()
     for card in rewards:
         parts = card.effect.walk() if card.effect else ()

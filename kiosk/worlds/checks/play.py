@@ -5,9 +5,8 @@ from itertools import pairwise
 
 from kiosk.worlds.catalogue import Source
 from kiosk.worlds.catalogue.findings import Findings, quoted
-from kiosk.worlds.catalogue.layout import FileRole
+from kiosk.worlds.catalogue.layout import NEVER_THEMED, FileRole
 from kiosk.worlds.catalogue.located_json import JsonNode
-from kiosk.worlds.catalogue.reserved_names import NEVER_THEMED
 from kiosk.worlds.catalogue.templates import PASSIVE, EffectSource, TemplateSource
 from kiosk.worlds.effects import Effect
 from kiosk.worlds.keywords import CONCEALED

@@ -141,7 +141,7 @@ class Effect(EffectFields):
 
     @cached_property
     def plans(self) -> dict[int | None, list[Step] | None]:
-        """By branch number, or under None if there is no branch to choose."""
+        """The steps of each play, by branch number, or under None if there is no branch."""
         branches = [*range(self.branch_count())] or [None]
         return {branch: self.plan(branch or 0) for branch in branches}
 

@@ -19,7 +19,7 @@ class Part(NamedTuple):
 
 
 def parts(effect: Effect, branch: int | None = None) -> Iterator[Part]:
-    """In order. What is behind a gate may never run, so it is left out."""
+    """The parts of an effect in order, without those behind a gate, which may never run."""
     if steps := getattr(effect, "steps", None):
         for step in steps:
             yield from parts(step, branch)

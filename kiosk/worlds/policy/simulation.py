@@ -1,4 +1,4 @@
-"""Many games by the reference policy, and what came of them."""
+"""Plays games without a person: many by the reference policy, or one random action."""
 
 import math
 from collections import Counter
@@ -13,7 +13,7 @@ from kiosk.worlds.rng import Rng
 
 
 def random_action(game: Game, rng: Rng) -> Action:
-    """For a game that is not over. Every legal action of the player's can come up."""
+    """Picks any legal action of the player's, in a game that is not over."""
     state = game.state
     if state.offers:
         return ChooseBoon(rng.between(0, len(state.offers[0].cards) - 1))
@@ -45,7 +45,7 @@ class Simulation:
 
     @property
     def win_rate(self) -> float:
-        """From 0 to 1."""
+        """The share of games won, from 0 to 1."""
         return self.wins / self.games
 
 
@@ -62,7 +62,7 @@ def play_out(game: Game, policy: ReferencePolicy) -> int:
 
 
 def simulate(world: World, games: int, seed: int = 0) -> Simulation:
-    """The same seed gives the same figures, and different seeds share no game."""
+    """Plays many games. The same seed gives the same figures, and two seeds share no game."""
     if games < 1:
         raise ValueError("There must be at least one game")
     policy, seeds = ReferencePolicy(world), Rng(seed)

@@ -85,7 +85,7 @@ def _deck(emitter: Emitter, command: Command, name: str, attributes: Attributes)
 
 
 def _hooks_only(emitter: Emitter, command: Command, subject: tuple[str, str]) -> None:
-    """The block of a set or a deck is never played, but it may hold handlers."""
+    """Compiles the handlers in the block of a set or a deck, which is itself never played."""
     if command.body:
         with emitter.inside(Routine(":".join(subject), "card", emitter.at(command.offset))) as body:
             body.hook_subject = subject
@@ -136,7 +136,7 @@ def _read_selection(card: CardDefinition, attributes: Attributes) -> None:
 
 
 def _read_trigger(emitter: Emitter, card: CardDefinition, attributes: Attributes) -> None:
-    """On a card with no trigger, or with a `match`, `target` and `pattern` are only properties."""
+    """Reads what wakes a card. With no trigger, or a `match`, `target` and `pattern` do not."""
     card.trigger = (attributes.name("trigger") or "").lower() or None
     has_only_match = attributes.arguments.get("match") or not card.trigger
     keys = ("match",) if has_only_match else ("pattern", "target")
@@ -151,7 +151,7 @@ def _read_trigger(emitter: Emitter, card: CardDefinition, attributes: Attributes
 
 
 def check_card_properties(reporter: Reporter, findings: DeferredChecks) -> None:
-    """A card may have any property. One that the story never reads may be a misspelling."""
+    """Reports a card's property that the story never reads and that looks misspelt."""
     paths = (variable.path for each in findings.expressions for variable in each.variables)
     read = {path[2:4] for path in paths if path[:2] == ("story", "card")}
     names_read, known = {each[-1] for each in read if each}, SIGNATURES["define card"].attributes
@@ -172,13 +172,13 @@ def check_card_properties(reporter: Reporter, findings: DeferredChecks) -> None:
 
 @lru_cache(maxsize=256)
 def _is_misspelling(key: str, known: frozenset[str]) -> bool:
-    """A slip seldom changes the first letter, and `height` is no slip for `weight`."""
+    """Whether a key is a slip for a known one with its first letter: `height` is not `weight`."""
     alike = [name for name in known if name[0] == key[0].lower()]
     return key == "repeat" or bool(closest(key.lower(), alike, cutoff=0.75))
 
 
 def _property(emitter: Emitter, key: str, attribute: Attribute) -> Template | Expression:
-    """An unquoted literal keeps its type. Anything else is text, with live placeholders."""
+    """Compiles a property: an unquoted literal keeps its type, and all else is live text."""
     value = attribute.expression
     is_literal = value and all(call.name in ("[]", "@") for call in value.calls)
     if value and is_literal and not attribute.quoted and key not in _ALWAYS_TEXT:

@@ -75,7 +75,7 @@ def _set(emitter: Emitter, command: nodes.Command) -> None:
 
 
 def _count_from_zero(target: Variable, term: Term) -> None:
-    """In `{set story.n = story.n + 1}`, a counter that was never set starts at nothing."""
+    """Makes the unset counter in `{set story.n = story.n + 1}` start at zero."""
     while (
         isinstance(term, InfixOperation) and term.operator in ("+", "-") and len(term.operands) == 2
     ):

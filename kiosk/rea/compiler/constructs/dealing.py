@@ -41,7 +41,7 @@ def _draw_or_play(emitter: Emitter, command: Command) -> None:
 
 
 def _older_deck(emitter: Emitter, command: Command) -> None:
-    """`{deck from=TAG}` deals from the cards of no deck."""
+    """Compiles `{deck from=TAG}`, which deals from the cards of no deck."""
     attributes = Attributes(emitter, emitter.arguments(command))
     dealing = op.Dealing(emitter.local_key("hand"), emitter.at(command.offset), to_bag=False)
     dealing.tags, dealing.deal = attributes.value("from"), _quantity(attributes, "max")

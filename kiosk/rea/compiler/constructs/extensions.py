@@ -32,7 +32,7 @@ _PRINTS = (op.Show, op.Mention, op.BeginLine, op.Offer, op.Vary)
 
 
 def compile_module(emitter: Emitter, nodes: list[Node]) -> None:
-    """Its `{set}`s are constants of its own, which stand in for their names as it is compiled."""
+    """Compiles a module. Its `{set}`s are constants, put in for their names as it is compiled."""
     commands = [node for node in nodes if isinstance(node, Command)]
     declarations = [each for each in commands if each.name in ("function", "use")]
     constants = [each for each in commands if each.name == "set"]
@@ -59,7 +59,7 @@ def compile_module(emitter: Emitter, nodes: list[Node]) -> None:
 
 
 def _is_small(term: Term) -> bool:
-    """Constants made of constants can double in size, or deepen, with every line."""
+    """Whether a constant is within bounds. One made of others can double with every line."""
     pending = [(term, 0)]
     for _ in range(limits.ARRAY_ITEMS):
         if not pending:
@@ -83,7 +83,7 @@ def _use(emitter: Emitter, command: Command) -> None:
 def bind_modules(
     program: Program, reporter: Reporter, findings: DeferredChecks, *, packaged: bool
 ) -> None:
-    """A lone file cannot have modules beside it, so there a missing one costs only its calls."""
+    """Binds each `{use}` to its module. In a lone file, a missing one costs only its calls."""
     by_path = {path.lower(): path for path in program.modules}
     graph: dict[str, set[str]] = {}
     for alias, path, position in findings.uses:

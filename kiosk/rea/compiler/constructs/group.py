@@ -26,7 +26,7 @@ def _first_arm(
 
 
 def _other_arms(emitter: Emitter, command: Command, start: op.JumpTarget) -> None:
-    """For those who came too late."""
+    """Compiles the arms for the readers who came too late."""
     done = op.JumpTarget()
     emitter.emit(op.Jump(done), is_content=False)
     emitter.place(start)

@@ -8,7 +8,7 @@ from kiosk.rea.syntax.weave import arms
 
 
 def _alone(emitter: Emitter, command: Command) -> None:
-    """Every reader reads every thread, in turn."""
+    """Compiles `{parallel}` or `{thread}`, so that every reader reads every thread in turn."""
     emitter.arguments(command)
     emitter.report("env/solo-degradation", command.offset, command.name)
     emitter.program.usage.skipped += [node for _, arm in arms(command)[1:] for node in arm]

@@ -55,7 +55,7 @@ def _button(emitter: Emitter, command: nodes.Command) -> None:
 
 
 def _verbs(emitter: Emitter, command: nodes.Command) -> None:
-    """Tapping a target offers the verbs as choices, which needs no dragging."""
+    """Compiles verbs as the choices that tapping a target offers, which needs no dragging."""
     menu: list[nodes.Node] = []
     for verb in command.properties:
         words, condition = (

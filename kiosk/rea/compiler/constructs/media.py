@@ -73,7 +73,7 @@ def _caption(emitter: Emitter, command: nodes.Command) -> None:
 
 
 def _voice(emitter: Emitter, command: nodes.Command) -> None:
-    """With no block it holds for the words after it, until a bare `{voice}`."""
+    """Compiles `{voice}`. With no block it holds for the words after it, until a bare one."""
     attributes = Attributes(emitter, emitter.arguments(command))
     levels = (
         int(min(9, attributes.number(key, 5, least=1))) for key in ("speed", "pitch", "volume")

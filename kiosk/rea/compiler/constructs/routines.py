@@ -171,7 +171,7 @@ def _read_filters(
 
 
 def _handler_body(emitter: Emitter, handler: Handler, command: Command) -> None:
-    """A handler that prints has paragraphs of its own. One that does not disturbs no line."""
+    """Compiles a handler's block. Only one that prints gets paragraphs of its own."""
     done = op.JumpTarget()
     with emitter.inside(handler.body) as body:
         if handler.when:

@@ -32,7 +32,7 @@ def _state_machine(emitter: Emitter, command: Command) -> None:
 
 
 def transition(emitter: Emitter, command: Command) -> None:
-    """`{-> name}`, which outside a state machine is an ordinary divert."""
+    """Compiles `{-> name}`, which outside a state machine is an ordinary divert."""
     target = identifier(command.source.strip().removeprefix("->").strip())
     position = emitter.at(command.offset)
     if emitter.here.state:

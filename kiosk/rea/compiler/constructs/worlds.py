@@ -20,7 +20,7 @@ BoonPositions = Mapping[tuple[str, str], Position]
 
 
 def add_boons(program: Program, reporter: Reporter, positions: BoonPositions) -> None:
-    """They outrank the story's cards, which get the same input at any other time."""
+    """Adds a card for each world's trigger. It outranks the story's cards during a game."""
     priority = 1 + max((card.priority for card in program.loose_cards), default=0)
     for key, world in program.worlds.items():
         top = Position(SourceFile(f"worlds/{world.id}/cards.json", ""), 0)
