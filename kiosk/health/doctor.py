@@ -46,7 +46,7 @@ class MissingKind:
 async def try_devices(
     devices: Devices, story: Story | None, patience: float = PATIENCE_SECONDS
 ) -> dict[str, Health]:
-    """Runs them all, whether or not the story wants them, until each has answered or failed."""
+    """Runs every device, wanted or not, until each has answered or failed."""
     answered = asyncio.Event()
     tried = [adapter.name for adapter in devices.adapters if adapter.kinds]
 
@@ -70,7 +70,7 @@ async def try_devices(
 
 
 def supplied_by(settings: Settings) -> frozenset[str]:
-    """By the settings alone: no device is opened, so this is safe while the kiosk runs."""
+    """The kinds of input that the settings provide. It opens no device, so a kiosk may run."""
     return Devices(settings, Bus()).kinds | ({PROP} if settings.fleet.server else set())
 
 

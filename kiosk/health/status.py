@@ -1,4 +1,4 @@
-"""How each part of a unit is doing, and what to do about it, in words for staff."""
+"""How each part of a kiosk is doing, and what to do about it, in words for staff."""
 
 import os
 import shutil
@@ -62,7 +62,7 @@ def in_order(plugins: list[str]) -> list[str]:
 
 
 def device_status(name: str, devices: Devices, used: frozenset[str]) -> HealthItem:
-    """`used` are the kinds that the story uses. The device is taken to be wanted."""
+    """How a wanted device is doing. `used` are the kinds that the story uses."""
     title, kind = _OWN.get(name, (name.replace("_", " ").capitalize(), None))
     health: Health | None = devices.health.get(name)
     if name == SCANNER and devices.settings.scanner:
@@ -102,7 +102,7 @@ def lacking(kinds: set[str], devices: Devices) -> list[str]:
 
 
 def disk_status(data: Path) -> HealthItem:
-    """Blocks."""
+    """Whether the data folder can be written to, and has room. It blocks."""
     try:
         free = shutil.disk_usage(data).free
     except OSError as error:
@@ -118,7 +118,7 @@ def disk_status(data: Path) -> HealthItem:
 
 
 def clock_status(clock: WallClock, settings: Settings) -> HealthItem:
-    """Blocks."""
+    """The date and time, with a warning if the opening hours cannot trust them. It blocks."""
     now = f"{datetime.now():%d %b %Y, %H:%M}".lstrip("0")
     if not (doubt := clock.doubt(settings)):
         return HealthItem("Date and time", "good", now)
@@ -132,7 +132,7 @@ def clock_status(clock: WallClock, settings: Settings) -> HealthItem:
 
 
 def database_status(store: Store) -> HealthItem:
-    """Blocks."""
+    """The result of a quick check of the database. It blocks."""
     if store.rows("PRAGMA quick_check") != [("ok",)]:
         advice = (
             "Restart the kiosk, which goes back to the last good copy. Then check the bindings."

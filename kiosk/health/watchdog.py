@@ -12,7 +12,7 @@ log = logging.getLogger(__name__)
 
 
 async def feed_watchdog(environment: Mapping[str, str]) -> None:
-    """Run it on the loop, so that a freeze starves it. It returns if there is nothing to feed."""
+    """Feeds systemd's watchdog, if there is one, from the loop, so that a freeze starves it."""
     address = environment.get("NOTIFY_SOCKET")
     if not address:
         return

@@ -16,7 +16,7 @@ Journals = Mapping[str, JournalData]
 
 
 def joined(journals: Journals) -> JournalData:
-    """A reading that a token took to another kiosk is one visit."""
+    """Adds journals up. A reading that a token took to another kiosk is one visit."""
     histories: defaultdict[str, list[TriggerHistory]] = defaultdict(list)
     for journal in journals.values():
         for story, history in journal.rosters.items():
@@ -48,7 +48,7 @@ def _counted_once(journal: JournalData) -> JournalData:
 
 
 def _as_one(histories: Iterable[TriggerHistory]) -> TriggerHistory:
-    """No trigger is quiet in it: that is for each kiosk to say."""
+    """Adds histories up. No trigger is quiet in the sum: that is for each kiosk to say."""
     whole = TriggerHistory()
     for history in histories:
         whole.title = history.title

@@ -12,7 +12,7 @@ from kiosk.text import counted
 
 
 def render(template: str, *styles: str, **values: object) -> bytes:
-    """`styles` are the page's own sheets. The policy lets in these, pictures as data, and no more.
+    """Fills in a template. Its policy allows only the `styles` files, and pictures as data.
 
     So a template has no `style` attributes: what varies is drawn as SVG.
     """

@@ -33,7 +33,7 @@ def as_html(journal: JournalData, today: date, days: int | None = None) -> bytes
 
 
 def page(summary: Summary, today: date, kiosks: Mapping[str, Summary]) -> bytes:
-    """`kiosks` are the parts of a summary that covers several."""
+    """The HTML report. `kiosks` are the parts of a summary that covers several."""
     top = chart_top(max(max(bar.visits, bar.finished) for bar in summary.bars))
     return render("visits.html", "visits.css", summary=summary, top=top, today=today, kiosks=kiosks)
 

@@ -86,6 +86,8 @@ class StoryFigures:
 
 @dataclass(frozen=True)
 class Summary:
+    """The figures of a report: in all, by day and by story."""
+
     first: date
     last: date
     """These two are the chart's."""
@@ -99,12 +101,12 @@ class Summary:
 
     @property
     def period(self) -> str:
-        """It takes in every dated visit that is counted."""
+        """The dates, in words, that take in every dated visit that is counted."""
         return _span([self.first.isoformat(), self.last.isoformat(), *self.days])
 
     @property
     def visited(self) -> str:
-        """From the first day that had visits to the last."""
+        """The dates, in words, from the first day that had visits to the last."""
         return _span(self.days)
 
     @property
@@ -113,7 +115,7 @@ class Summary:
 
     @property
     def bars(self) -> list[ChartBar]:
-        """Weeks are counted back from the last day, so that the newest is a whole one."""
+        """The chart's bars. Weeks are counted back from the last day, so the newest is whole."""
         span = (self.last - self.first).days + 1
         bars = []
         for end in reversed(range(span, 0, -self.bar_days)):
@@ -136,7 +138,7 @@ class Summary:
 
 
 def entries_within(journal: JournalData, today: date, days: int | None) -> list[DayCount]:
-    """The last so many days. While the clock is plainly wrong, "today" has no date either."""
+    """The counts of the last so many days, and the undated ones while the clock is wrong."""
     if days is None:
         return journal.entries
     first, last = _period(journal.entries, today, days)

@@ -23,7 +23,7 @@ _RESULTS = {
 
 
 def percent(part: float, whole: float) -> str:
-    """Never 0% for some, or 100% for less than all."""
+    """A share as a percentage, which is never 0% for some, or 100% for less than all."""
     if not whole:
         return "–"
     share = round(100 * part / whole)
@@ -50,7 +50,7 @@ def long_date(day: date | str) -> str:
 
 
 def describe(measure: str, subject: str, history: TriggerHistory) -> tuple[str, str]:
-    """Its name, and a few words on what sort of thing it is."""
+    """The name of a count's subject, and a few words on what sort of thing it is."""
     head, _, tail = subject.partition(":")
     if subject == OTHERS:
         return "All others", ""
@@ -83,7 +83,7 @@ def _stop(sort: str, name: str, history: TriggerHistory) -> tuple[str, str]:
 
 
 def _part(path: str) -> str:
-    """`story/0001-the-hall.rea` is "The hall"."""
+    """A part's title, from its path: `story/0001-the-hall.rea` is "The hall"."""
     stem = re.sub(r"(?i)^\d+[-_ ]+(?=[^.])|\.rea$", "", path.rpartition("/")[2])
     return _sentence(stem.replace("-", " "))
 

@@ -1,4 +1,4 @@
-"""One file that turns a spare unit into this one. Every call blocks, and raises `InstallError`.
+"""Backups: one file that makes a spare kiosk this one. Calls block, and raise `InstallError`.
 
 It is a ZIP archive of `backup.json`, the database without its visits, and `stories/NUMBER/NAME`.
 """
@@ -52,7 +52,7 @@ _SETTINGS = {
 
 
 def lost_by_restore(old: Tables, new: Tables) -> list[str]:
-    """In words for staff."""
+    """What the old database has and the new one lacks, in words for staff."""
     bindings = len(set(old["bindings"]) - set(new["bindings"]))
     visits = (_visits(old) - _visits(new)).total()
     here, there = dict(old["site"]), dict(new["site"])
@@ -70,7 +70,7 @@ def lost_by_restore(old: Tables, new: Tables) -> list[str]:
 def wholly_lacking(
     old: Tables, old_stories: Sequence[str], new: Tables, new_stories: Sequence[str]
 ) -> list[str]:
-    """What the old has and the new has none of, as when a unit has had to start afresh.
+    """What the old has and the new has none of, as when a kiosk has had to start afresh.
 
     Stories go by the names of their files.
     """
@@ -122,18 +122,18 @@ class _Contents(BaseModel):
 
 @dataclass(frozen=True)
 class Backup:
-    """One that is unpacked and checked, but not yet restored."""
+    """A backup that is unpacked and checked, but not yet restored."""
 
     made: date
     editions: Sequence[Edition]
     tables: Tables
-    """Its rows, in today's format, and with its settings laid over this unit's."""
+    """Its rows, in today's format, and with its settings laid over this kiosk's."""
     set_aside: Sequence[str]
-    """Why each setting that does not fit this unit is left out."""
+    """Why each setting that does not fit this kiosk is left out."""
     has_pin: bool
-    """If it has none that can be read, this unit's stays."""
+    """If it has none that can be read, this kiosk's stays."""
     losses: Sequence[str]
-    """What this unit has that a restore would take away, in words for staff."""
+    """What this kiosk has that a restore would take away, in words for staff."""
 
     @property
     def description(self) -> str:
@@ -146,7 +146,7 @@ def todays_name() -> str:
 
 
 def is_backup(path: Path) -> bool:
-    """By its first bytes, so a damaged one counts."""
+    """Whether a file begins as a backup does, so a damaged one counts."""
     with suppress(OSError):
         if path.is_file():
             with path.open("rb") as file:
@@ -157,7 +157,7 @@ def is_backup(path: Path) -> bool:
 def back_up(
     installs: Installs, settings: Settings, path: Path
 ) -> tuple[Sequence[Edition], list[str]]:
-    """Returns the stories that are in it, and notes of what was left out of them."""
+    """Writes a backup. Returns the stories in it, and notes of what was left out of them."""
     _, editions = installs.first_that_opens(installs.state())
     with in_plain_words("The backup cannot be saved"):
         _check_replaceable(installs, editions, path)
@@ -209,7 +209,7 @@ def open_backup(installs: Installs, settings: Settings, path: Path) -> Backup:
 
 
 def restore(installs: Installs, settings: Settings, backup: Backup) -> Path:
-    """One commit changes it all. Returns a backup of what was here before."""
+    """Restores a backup in one commit. Returns a backup of what was here before."""
     with installs.changing("The backup cannot be restored"):
         earlier = replaced(installs)
         kept = _replaced_folder(installs) / f"{installs.state().restores + 1:06}{SUFFIX}"
@@ -272,7 +272,7 @@ def _replaced_folder(installs: Installs) -> Path:
 
 
 def _write(store: Store, settings: Settings, editions: Sequence[Edition], path: Path) -> list[str]:
-    """Returns notes of what was left out of the stories."""
+    """Writes the archive, and returns notes of what was left out of the stories."""
     stories = {f"stories/{n}/": StoryCopy(edition.path) for n, edition in enumerate(editions)}
     files = [under + text_name(place) for under, copy in stories.items() for place in copy.places]
     contents = _Contents(

@@ -46,6 +46,6 @@ class KioskData:
 
     @property
     def usual_preferences(self) -> Preferences:
-        """Those that each visitor starts with."""
+        """The preferences that each visitor starts with."""
         language = self.settings.visit.language or self.live_library.library.languages[0]
         return Preferences(base_language(language))

@@ -19,7 +19,7 @@ _KEY = "\tfaults"
 
 @dataclass(frozen=True)
 class Fault:
-    """The latest. An exception's own text is left out: it may quote a visitor."""
+    """The latest fault. An exception's own text is left out: it may quote a visitor."""
 
     what: str
     origin: str
@@ -29,7 +29,7 @@ class Fault:
 
 
 def origin_of(error: BaseException) -> str:
-    """Its type, and the line of code that raised it."""
+    """An exception's type, and the line of code that raised it."""
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
     frames = extract_tb(error.__traceback__)[-1:]
@@ -38,7 +38,7 @@ def origin_of(error: BaseException) -> str:
 
 
 class Faults(logging.Handler):
-    """It takes every exception that is logged as an error, so no guard has to know of it."""
+    """A log handler that counts each exception logged as an error, so no guard need tell it."""
 
     def __init__(self, store: Store) -> None:
         super().__init__(logging.ERROR)
@@ -59,7 +59,7 @@ class Faults(logging.Handler):
         self.latest = None
 
     async def run(self) -> None:
-        """Listens and keeps what it hears on disk, until cancelled."""
+        """Collects faults and keeps the latest on disk, until cancelled."""
         logging.getLogger().addHandler(self)
         try:
             while True:

@@ -1,4 +1,4 @@
-"""The opening round: all that a story has about the site, ticked off as staff come to it."""
+"""The opening round: a story's labels, tags and places, ticked off as staff come to them."""
 
 import threading
 from dataclasses import dataclass
@@ -70,7 +70,7 @@ def check_items(program: Program, bindings: Bindings, now: datetime) -> list[Che
 
 
 class LabelCheck:
-    """Making one blocks, and so does `save`. A code that belongs to nothing is never stored."""
+    """One story's opening round. Making one blocks, as does `save`. No stray code is stored."""
 
     def __init__(self, store: Store, story: Story, bindings: Bindings, now: datetime) -> None:
         self._store, self._story = store, story.package.id
@@ -95,7 +95,7 @@ class LabelCheck:
         return [stop for stop in self.stops if stop.key not in self.progress.ticked]
 
     def on_arrival(self, arrival: Arrival, now: datetime) -> CheckItem | str | None:
-        """The stop that it ticks off, or the words for a code or a tag that belongs to nothing."""
+        """Ticks off and returns the input's item, or words for a code that belongs to nothing."""
         match arrival:
             case Delivery(event) if stop := self._stop_for(event):
                 self.tick(stop, now)
@@ -132,7 +132,7 @@ class LabelCheck:
         self.progress, self.strays = CheckProgress(last_full=self.progress.last_full), []
 
     def save(self) -> None:
-        """From any thread. Raises `StoreError`."""
+        """Stores the ticks, from any thread. Raises `StoreError`."""
         with self._saving:
             others = [each for each in _stored(self._store).items() if each[0] != self._story]
             stories = dict([*others, (self._story, _record(self.progress))][-MOST_STORIES:])
@@ -154,7 +154,7 @@ class LabelCheck:
 
 
 def _claim(stop: CheckItem, target: InputTarget, value: str) -> tuple[float, ...]:
-    """A label's own value is that label. Any other goes where the story would send it."""
+    """Ranks an item for a value: its own label first, and then as the story would send it."""
     is_own = value.casefold() == stop.value.casefold()
     return (
         is_own,

@@ -47,7 +47,7 @@ class _Day:
 
 
 class Leaderboard:
-    """It follows one visit after another. Only `begin`, `run` and `flush` touch the disk."""
+    """Ranks the day's reigns. Only `begin`, `run` and `flush` touch the disk."""
 
     def __init__(self, store: Store, today: Callable[[], date] = date.today) -> None:
         self._store, self._today = store, today
@@ -60,7 +60,7 @@ class Leaderboard:
         self._writing = asyncio.Lock()
 
     async def begin(self, visit: ObservedVisit, *, counts: bool = True) -> None:
-        """A tester sees the day's reigns, but does not count among them."""
+        """Starts on a visit. A tester sees the day's reigns, but does not count among them."""
         self._story = story = visit.story.package.id
         self._visit, self._counts = visit, counts
         if story not in self._days:
@@ -71,7 +71,7 @@ class Leaderboard:
         self._take_back_undone()
 
     def expect_another_visitor(self) -> None:
-        """The next visit may be resumed, but it is not the last one."""
+        """Notes that the next visit is somebody else's, even if it is resumed."""
         self._is_another = True
 
     def observe(self, event: StepEvent) -> None:
@@ -87,14 +87,14 @@ class Leaderboard:
                 self._keep(replace(day, own=own, unit=reign.unit))
 
     def places(self) -> list[Rank]:
-        """The longest first, and of two alike the earlier."""
+        """The day's ranks: the longest first, and of two alike the earlier."""
         day = self._day
         places = [Rank(length, day.unit, False) for length in day.settled]
         places += [Rank(length, day.unit, True) for length in day.own.values()]
         return nlargest(PLACES, places, key=lambda place: place.length)
 
     def record_set_by(self, reign: Ending) -> Record | None:
-        """It must outlast all the others of the day, or else of the visit. A first beats none."""
+        """Whether a reign outlasted all others of the day, or of the visit. A first beats none."""
         day, visit = self._day, self._visit
         todays = [*day.settled, *(length for n, length in day.own.items() if n != reign.number)]
         longest = visit.chronicle().longest if visit else ()
@@ -104,7 +104,7 @@ class Leaderboard:
         return "own" if own and reign.length > max(own) else None
 
     async def run(self) -> None:
-        """Until cancelled, and then it writes what is left."""
+        """Writes each change until cancelled, and then writes what is left."""
         try:
             while True:
                 await self._changed.wait()

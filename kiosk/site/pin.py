@@ -23,7 +23,7 @@ _STORED_AS = "pin"
 
 
 class PinError(Exception):
-    """Its text says why, in words for staff."""
+    """A PIN that is not allowed. Its text says why, in words for staff."""
 
 
 def check_new(digits: str) -> None:
@@ -36,7 +36,7 @@ def check_new(digits: str) -> None:
 
 @contextmanager
 def pin_kept(database: sqlite3.Connection) -> Iterator[None]:
-    """Inside a transaction: the PIN is afterwards as it was before."""
+    """Puts the PIN back as it was, after whatever else the transaction does."""
     record = read_setting(database, _STORED_AS)
     yield
     database.execute("DELETE FROM site WHERE name = ?", (_STORED_AS,))
@@ -45,7 +45,7 @@ def pin_kept(database: sqlite3.Connection) -> Iterator[None]:
 
 
 class Pin:
-    """Its methods block. The store is read each time, since `wayside pin` may have changed it.
+    """Sets and checks the PIN. Each call blocks to read the store, which a shell may change.
 
     Only the count of wrong tries is stored. The wait runs on a clock that never jumps, and begins
     again with the kiosk, so neither the plug nor the date shortens it.
@@ -67,22 +67,22 @@ class Pin:
         return self._record().get("hash") == other._record().get("hash")
 
     def may_be_chosen(self) -> bool:
-        """On the screen, where a visitor could otherwise claim a kiosk that has no PIN."""
+        """Whether a first PIN may be set on the screen, where a visitor could claim the kiosk."""
         return self._clock() - self._started_at <= CHOOSING_SECONDS and not self.is_set()
 
     def next_try_at(self) -> float:
-        """On its clock."""
+        """When the next try is allowed, by its clock."""
         return self._tried_at + WAITS[min(self._record().get("wrong", 0), len(WAITS) - 1)]
 
     def set(self, digits: str) -> None:
-        """Raises `PinError` or `StoreError`."""
+        """Stores a new PIN. Raises `PinError` or `StoreError`."""
         check_new(digits)
         salt = secrets.token_hex(16)
         record = {"format": FORMAT, "salt": salt, "hash": _hashed(digits, salt), "wrong": 0}
         self._store.set_setting(_STORED_AS, record)
 
     def attempt(self, digits: str) -> bool:
-        """Say whether it is right. During a wait, none is."""
+        """Whether these digits are right. During a wait, none are."""
         if self._clock() < self.next_try_at() or not (record := self._record()):
             return False
         # Counted first, or pulling the plug at the right moment would make a try free.
@@ -96,7 +96,7 @@ class Pin:
         return right
 
     def _record(self) -> dict[str, Any]:
-        """Empty if there is none that can be read."""
+        """The stored record, which is empty if there is none that can be read."""
         match stored := self._store.setting(_STORED_AS):
             case {"format": version, "salt": str(salt), "hash": str(), "wrong": int(wrong)} if (
                 version == FORMAT and wrong >= 0

@@ -29,11 +29,11 @@ class RecentInputs:
         self._entries: dict[Hashable, RecentInput] = {}
 
     def add(self, trace: InputTrace, at: datetime, situation: Hashable) -> None:
-        """The same input in the same situation is one entry."""
+        """Adds an input. The same input in the same situation is one entry."""
         self._add(RecentInput(trace.kind, trace.value, at, trace), situation)
 
     def add_unheard(self, event: TriggerEvent, reason: str) -> None:
-        """For an input that came while no story was being read."""
+        """Adds an input that came while no story was being read."""
         self._add(RecentInput(event.kind, event.value, datetime.now().astimezone(), reason), reason)
 
     def _add(self, entry: RecentInput, situation: Hashable) -> None:

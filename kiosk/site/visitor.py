@@ -29,7 +29,7 @@ class Preferences:
 
 @dataclass(frozen=True)
 class TokenClaim:
-    """The token that their reading is kept under."""
+    """The token that the present visitor's reading is kept under."""
 
     key: str
     mark: str
@@ -58,7 +58,7 @@ def _record_in(store: Store) -> _StoredVisitor | None:
 
 
 class VisitorState:
-    """`edition` is the story that they are in the middle of, if any.
+    """The present visitor: their preferences, their token, and the `edition` they are reading.
 
     `recall` finds the version that they began on, which an update may have taken off the library.
     """
@@ -104,7 +104,7 @@ class VisitorState:
         await self._save()
 
     async def leave(self) -> None:
-        """Nothing of them is left, in memory or on disk, but what their token keeps."""
+        """Erases all of the visitor, in memory and on disk, but what their token keeps."""
         self.partings.publish()
         self.edition, self.preferences, self.claim = None, self.usual, None
         async with self._writing:

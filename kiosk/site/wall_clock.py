@@ -33,7 +33,7 @@ class TimeZone(NamedTuple):
 
 
 def time_zones() -> list[TimeZone]:
-    """Those of the system's zone table, in order of country. Blocks."""
+    """The zones of the system's zone table, in order of country. It blocks."""
     tables = (Path(folder, "zone.tab") for folder in zoneinfo.TZPATH)
     table = next(filter(Path.exists, tables), None)
     countries, zones = Locale("en").territories, []
@@ -125,12 +125,12 @@ class WallClock:
 
 
 def _booted_at() -> float:
-    """It moves only when the clock jumps."""
+    """When the system started, by its clock. This moves only when the clock jumps."""
     return time.time() - time.monotonic()
 
 
 def _battery_clock_agrees() -> bool:
-    """One that has lost its power begins again in 1970, or refuses to be read."""
+    """Whether the battery clock has the system's time. A flat one says 1970, or nothing."""
     try:
         return abs(int(BATTERY_CLOCK.read_text()) - time.time()) < TOLERANCE_SECONDS
     except (OSError, ValueError):
@@ -138,7 +138,7 @@ def _battery_clock_agrees() -> bool:
 
 
 def _set_system_clock(seconds: float) -> None:
-    """The installer provides the unit, and lets the kiosk's account start it."""
+    """Sets the clock through a systemd unit, which the kiosk's account may start."""
     unit = f"wayside-clock@{round(seconds)}.service"
     command = ["systemctl", "--no-ask-password", "start", unit]
     try:

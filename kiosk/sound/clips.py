@@ -27,7 +27,7 @@ class Clips:
         self._broken: set[tuple[str, str]] = set()
 
     def can_play(self, block: Block) -> bool:
-        """As far as is known: a file is found to be broken by trying it."""
+        """Whether a clip is not yet known to be broken, which is found only by trying it."""
         return bool(self._sources(block))
 
     async def play_audio(self, block: Block, on_start: Callable[[], None]) -> None:

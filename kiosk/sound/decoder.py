@@ -32,7 +32,7 @@ Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 def sound(
     opener: Opener, *, faster: float = 1, optional: bool = False
 ) -> Generator[Samples, None, None]:
-    """As stereo at `RATE`. `faster` raises the pitch too, as on a tape. Raises `MediaError`.
+    """Decodes sound as stereo at `RATE`. `faster` raises the pitch too. Raises `MediaError`.
 
     A film's sound is `optional`: it may have none.
     """
@@ -47,7 +47,7 @@ def sound(
 
 
 def frames(opener: Opener) -> Generator[tuple[float, Callable[[], FilmFrame]], None, None]:
-    """The second at which each is due, and how to make it, which a late one is spared.
+    """Each frame's due time in seconds, and a call that makes it, which a late one is spared.
 
     Raises `MediaError`.
     """
@@ -71,13 +71,13 @@ def frames(opener: Opener) -> Generator[tuple[float, Callable[[], FilmFrame]], N
 
 
 def check_sound(opener: Opener, *, optional: bool = False) -> None:
-    """Decodes its beginning. Raises `MediaError`."""
+    """Decodes a sound's beginning. Raises `MediaError`."""
     with closing(sound(opener, optional=optional)) as samples:
         next(samples, None)
 
 
 def check_film(opener: Opener) -> None:
-    """Decodes its first frame, and the beginning of its sound. Raises `MediaError`."""
+    """Decodes a film's first frame, and the beginning of its sound. Raises `MediaError`."""
     with closing(frames(opener)) as pictures:
         _, make = next(pictures)
         make()
@@ -104,7 +104,7 @@ def _has(stream: Any, disposition: str) -> bool:
 
 
 def _best(streams: Any) -> Any:
-    """A phone may add a track that only its own maker can decode."""
+    """The default stream of those that can be decoded. A phone may add one of its own kind."""
     known = [stream for stream in streams if stream.codec_context]
     if not known:
         raise MediaError(f"its {streams[0].type} is of a kind that cannot be decoded")

@@ -30,7 +30,7 @@ class Geometry:
 
     @classmethod
     def of(cls, stream: Any, first: Any) -> Self:
-        """From PyAV's stream and its first frame."""
+        """Reads it from PyAV's stream and its first frame."""
         aspect = float(stream.sample_aspect_ratio or 1)
         matrix = first.side_data.get("DISPLAYMATRIX")
         if matrix is None:
@@ -42,7 +42,7 @@ class Geometry:
         return cls(aspect, transposed, -1 if across < 0 else 1, -1 if down < 0 else 1)
 
     def frame(self, picture: Any) -> FilmFrame:
-        """From one of PyAV's."""
+        """Makes an upright frame of one of PyAV's."""
         size = picture.width * self.pixel_aspect, picture.height
         zoom = min(1, LONGEST_SIDE / max(size))
         width, height = (max(1, round(side * zoom)) for side in size)

@@ -1,4 +1,4 @@
-"""What is wrong with the sound goes in the log once, however often it is met."""
+"""Logs each fault with the sound once, however often it is met."""
 
 import logging
 

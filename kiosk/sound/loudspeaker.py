@@ -26,7 +26,7 @@ STALL_SECONDS = 5
 
 
 class Loudspeaker:
-    """`chosen` gives the name of the output that staff want, if they have said."""
+    """Plays tracks on its own thread. `chosen` names the output that staff want, if any."""
 
     def __init__(self, chosen: Callable[[], str | None]) -> None:
         self.chosen = chosen
@@ -43,7 +43,7 @@ class Loudspeaker:
         return output.name.casefold() == (self.chosen() or "").strip().casefold()
 
     def outputs(self) -> list[SoundOutput]:
-        """Those that are there now. Sound goes to the first that works."""
+        """The outputs that are there now. Sound goes to the first that works."""
         return sorted(find_outputs(), key=lambda output: not self.is_chosen(output))
 
     def add(self, track: SoundTrack) -> None:
@@ -85,7 +85,7 @@ class Loudspeaker:
             self._closed.set()
 
     def _play(self, best: list[SoundOutput]) -> bool:
-        """Through the last of these, for as long as they are the best. False if it fails."""
+        """Plays through the last of these for as long as they are the best. False if it fails."""
         name = best[-1].name
         try:
             with contextlib.closing(open_stream(best[-1].pcm)) as stream:
@@ -125,7 +125,7 @@ class Loudspeaker:
 
 
 def _write(stream: Any, samples: Samples) -> int:
-    """Only as many as fit. PortAudio would spin for ever if a card were unplugged as it waited."""
+    """Writes only what fits. PortAudio would spin for ever on a card unplugged as it waited."""
     fitting = samples[: stream.write_available]
     if len(fitting):
         stream.write(fitting)

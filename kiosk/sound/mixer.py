@@ -30,7 +30,7 @@ class Mixer:
         samples: Iterable[Samples],
         on_start: Callable[[], None] | None = None,
     ) -> None:
-        """Until it has been heard, or cannot be. Cancel it to stop the sound."""
+        """Plays a track until it has been heard, or cannot be. Cancel it to stop the sound."""
         if self._closed:
             return
         threading.Thread(target=track.feed, args=(samples,), name="track", daemon=True).start()

@@ -47,7 +47,7 @@ _SYSTEM = SoundOutput(
 
 
 def find_outputs() -> list[SoundOutput]:
-    """Those that are there now, the likeliest first."""
+    """The outputs that are there now, the likeliest first."""
     outputs, seen = [_SYSTEM] if _has_own_default() else [], Counter[str]()
     for output in _of_cards():
         seen[output.name] += 1
@@ -83,7 +83,7 @@ def _of_cards() -> Iterator[SoundOutput]:
 
 
 def _pi_hdmi(card: str) -> Iterator[SoundOutput]:
-    """The card is there even with no screen, so the display connector is asked."""
+    """A Pi's HDMI output, if its connector has a screen. The card is there even with none."""
     name, connector, detail = _PI_HDMI[card]
     # The bare card takes only IEC958 frames, which this device of its own makes.
     pcm = f"sysdefault:CARD={card}"
@@ -120,7 +120,7 @@ def _described(pcm: str, driver: str, title: str, label: str) -> SoundOutput:
 
 
 def _read(path: Path) -> bytes:
-    """The kernel has no such file until it has such a device."""
+    """A kernel file's content, which is empty until the kernel has such a device."""
     try:
         return path.read_bytes()
     except OSError:

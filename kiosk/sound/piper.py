@@ -18,7 +18,7 @@ MOST_RUNNING = 2
 
 
 class Piper:
-    """For one thread at a time."""
+    """One voice of the Piper speech engine, for one thread at a time."""
 
     def __init__(self, program: str, model: Path) -> None:
         self._command = [program, "--model", str(model.absolute())]
@@ -26,7 +26,7 @@ class Piper:
 
     @classmethod
     def find(cls, voices: Path | None, language: str) -> "Piper | None":
-        """Voices are named like `en_GB-cori-high.onnx`. One of the language's region is best."""
+        """The voice for a language, of its region if possible, such as `en_GB-cori-high.onnx`."""
         places = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
         program = shutil.which("piper", path=places)
         if not (program and voices):

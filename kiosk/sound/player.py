@@ -41,7 +41,7 @@ class _Playing:
 
 
 class Sound:
-    """`voices` is a folder of Piper's voices, and `card` gives the names of cards to read out."""
+    """A visit's sound. `voices` is a folder of Piper's, and `card` names cards to read out."""
 
     def __init__(
         self,
@@ -70,7 +70,7 @@ class Sound:
         self._watchers: list[weakref.WeakMethod[Callable[[], None]]] = []
 
     async def run(self) -> None:
-        """Until it is cancelled, when it lets go of the sound card and the voice."""
+        """Waits until it is cancelled, and then lets go of the sound card and the voice."""
         try:
             await asyncio.Event().wait()
         finally:
@@ -89,7 +89,7 @@ class Sound:
 
     @property
     def read_aloud(self) -> bool:
-        """Turning it on reads the page that is showing."""
+        """Whether pages are read aloud. Turning it on reads the page that is showing."""
         return self._read_aloud
 
     @read_aloud.setter
@@ -111,7 +111,7 @@ class Sound:
 
     @property
     def caption(self) -> str:
-        """That of the latest recording to have one. Speech has none: its words are on the page."""
+        """The caption of the latest clip to have one. Speech has none: it is on the page."""
         captions = [one.block.text for one in self._now if one.started and one.block]
         return next(filter(None, reversed(captions)), "")
 
@@ -120,7 +120,7 @@ class Sound:
         return any(one.started and not one.block and not one.remark for one in self._now)
 
     def update(self, view: View) -> None:
-        """Take each new view. One that adds nothing, such as a position fix, cuts nothing off."""
+        """Plays a new view's sound. One that adds nothing, such as a fix, cuts nothing off."""
         before, self._view = self._view, view
         if view is before or view.result != "ok":
             return

@@ -28,7 +28,7 @@ class _Collected(LogOnce):
 
 
 async def try_sound(loudspeaker: Loudspeaker, voices: Path | None) -> list[str]:
-    """What went wrong with the voice. The loudspeaker keeps its own `faults`."""
+    """Plays the test, and returns the voice's faults. The loudspeaker keeps its own."""
     warnings = _Collected()
     mixer, speech = Mixer(loudspeaker, warnings), Speech(voices, warnings)
     spoken = speech.samples([SpokenLine(SENTENCE)], "en", lambda: False)

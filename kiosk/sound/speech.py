@@ -19,7 +19,7 @@ WORDS_A_MINUTE = 165
 
 
 def speak(text: str, language: str, voice: Voice, pace: float) -> bytes:
-    """A WAV file. The text goes by standard input, where it cannot be taken for a flag."""
+    """Has espeak-ng make a WAV file. The text goes by standard input, so it is never a flag."""
     if not re.fullmatch(r"[a-z]{2,3}(-[a-z0-9]+)*", language):
         raise ValueError(f"{language!r} is not a language")
     command = ["espeak-ng", "--stdin", "--stdout", "-b", "1", "-v", language]
@@ -64,7 +64,7 @@ class Speech:
             self._warn(f"Cannot read aloud in {language!r}", error)
 
     def close(self) -> None:
-        """Blocks until the sentence in hand is done."""
+        """Stops the voice. It blocks until the sentence in hand is done."""
         with self._turn:
             self._drop_piper()
 

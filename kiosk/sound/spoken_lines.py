@@ -57,7 +57,7 @@ def options(view: View, card: Cards) -> list[SpokenLine]:
 
 
 def sentences(text: str) -> Iterator[str]:
-    """Each is one line of plain words, with nothing in it that a voice would obey."""
+    """Splits text into single lines of plain words, with nothing that a voice would obey."""
     for sentence in _SENTENCE_END.splititer(text):
         phrases = _PHRASE.findall(_MARKUP.sub(" ", sentence))
         yield from (phrase.strip() for phrase in phrases if _SAYABLE.search(phrase))

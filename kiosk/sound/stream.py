@@ -39,7 +39,7 @@ def open_stream(pcm: str) -> Any:
 
 @cache
 def _define_device() -> str:
-    """In a file in memory, since ALSA cannot read one whose path has a space in it."""
+    """Defines our ALSA device in memory, since ALSA cannot read a path with a space in it."""
     file = os.memfd_create("asound.conf")
     os.write(file, _DEFINITION.encode())
     usual = os.environ.get("ALSA_CONFIG_PATH") or "/usr/share/alsa/alsa.conf"

@@ -17,7 +17,7 @@ DUCKED = 0.3
 
 
 class SoundTrack:
-    """A `loop` waits for a loudspeaker when there is none. Any other track is then over."""
+    """A queue of one sound's samples. With no loudspeaker, a `loop` waits and any other ends."""
 
     def __init__(self, gain: float = 1, *, speech: bool = False, loop: bool = False) -> None:
         self.gain, self.speech, self.loop = gain, speech, loop
@@ -28,7 +28,7 @@ class SoundTrack:
         self.over = False
 
     def feed(self, samples: Iterable[Samples]) -> None:
-        """Blocks until they are all taken, or it is over."""
+        """Queues samples. It blocks until they are all taken, or the track is over."""
         try:
             for beat in evenly(samples, round(BEAT * RATE)):
                 if not self._offer(beat):
@@ -45,7 +45,7 @@ class SoundTrack:
 
 
 def mix(tracks: list[SoundTrack]) -> Samples:
-    """The next beat of them all."""
+    """Adds up the next beat of each track."""
     mixed = silence(BEAT)
     speaking = any(track.speech for track in tracks)
     for track in tracks:

@@ -11,7 +11,7 @@ _CHANGES = {"INSERT": "+ {new}", "DELETE": "- {old}", "UPDATE": "+ {new} - {old}
 
 
 def checksum(*values: object) -> int:
-    """Part of the database's format, so it must never change."""
+    """A row's checksum. It is part of the database's format, so it must never change."""
     return zlib.crc32(ascii(values).encode())
 
 
@@ -23,12 +23,12 @@ def site_tables(database: sqlite3.Connection) -> list[str]:
 
 
 def columns(database: sqlite3.Connection, table: str) -> list[tuple[str, str]]:
-    """The name and the type of each."""
+    """The name and the type of each of a table's columns."""
     return database.execute("SELECT name, type FROM pragma_table_info(?)", (table,)).fetchall()
 
 
 def keep_up_to_date(database: sqlite3.Connection) -> None:
-    """For as long as this connection is open."""
+    """Adds triggers that maintain the sums for as long as this connection is open."""
     # Without it, the row that a REPLACE removes would stay in the sum.
     database.execute("PRAGMA recursive_triggers = ON")
     for table in site_tables(database):
@@ -42,19 +42,19 @@ def keep_up_to_date(database: sqlite3.Connection) -> None:
 
 
 def recompute(database: sqlite3.Connection) -> None:
-    """After a migration."""
+    """Works the sums out afresh, after a migration."""
     database.execute("DELETE FROM checksums")
     database.executemany("INSERT INTO checksums VALUES (?, ?)", _totals(database).items())
 
 
 def verify(database: sqlite3.Connection) -> None:
-    """Raises `sqlite3.DatabaseError`. It needs a transaction if others may write meanwhile."""
+    """Raises `sqlite3.DatabaseError` on a wrong sum. Use a transaction if others may write."""
     if _totals(database) != dict(database.execute("SELECT name, total FROM checksums")):
         raise sqlite3.DatabaseError("a row is damaged")
 
 
 def remove_damaged_visits(database: sqlite3.Connection) -> int:
-    """Returns how many there were."""
+    """Deletes the rows of `visits` whose checksums are wrong, and counts them."""
     query = "SELECT rowid, CAST(story AS BLOB), CAST(save AS BLOB), checksum FROM visits"
     damaged = [
         (row,)
@@ -67,12 +67,8 @@ def remove_damaged_visits(database: sqlite3.Connection) -> int:
 
 def _totals(database: sqlite3.Connection) -> dict[str, int]:
     query = 'SELECT coalesce(sum(checksum({})), 0) FROM "{}" AS stored'
-    return {
-        table: database.execute(query.format(_values(database, table, "stored"), table)).fetchone()[
-            0
-        ]
-        for table in site_tables(database)
-    }
+    sums = {t: query.format(_values(database, t, "stored"), t) for t in site_tables(database)}
+    return {table: database.execute(each).fetchone()[0] for table, each in sums.items()}
 
 
 def _values(database: sqlite3.Connection, table: str, row: str) -> str:

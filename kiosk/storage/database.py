@@ -21,7 +21,7 @@ class NewerFormatError(Exception):
 
 
 class DatabaseFile:
-    """Its methods block, and raise `OSError`, `sqlite3.Error` or `NewerFormatError`."""
+    """The database on disk. Calls raise `OSError`, `sqlite3.Error` or `NewerFormatError`."""
 
     def __init__(self, path: Path, migrations: Sequence[str]) -> None:
         self.path, self._migrations = path, migrations
@@ -34,7 +34,7 @@ class DatabaseFile:
         return self.path.exists() or self._last_good.exists()
 
     def open(self) -> tuple[sqlite3.Connection, str | None]:
-        """With words for staff, if anything in it was lost."""
+        """Opens or replaces it, with words for staff if anything in it was lost."""
         self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with locked(self.path.parent):
             try:
@@ -56,7 +56,7 @@ class DatabaseFile:
         return None
 
     def was_replaced(self) -> bool:
-        """By a command that found it damaged, or removed. What goes to the old file is lost."""
+        """Whether a command has replaced or removed the file. What goes to the old one is lost."""
         with suppress(OSError):
             if not self.path.exists():
                 return self._last_good.exists()
@@ -69,7 +69,7 @@ class DatabaseFile:
         return database is not None
 
     def copy_in_memory(self) -> sqlite3.Connection:
-        """A copy of it. Nothing is made, mended or migrated on the disk."""
+        """Opens a copy in memory. Nothing is made, mended or migrated on the disk."""
         if not self.path.exists() or not self.path.stat().st_size:
             raise sqlite3.DatabaseError("it is missing or empty")
         with closing(sqlite3.connect(self.path)) as database:
@@ -81,7 +81,7 @@ class DatabaseFile:
         return None
 
     def keep_as_last_good(self, database: sqlite3.Connection) -> None:
-        """When staff change something, and for the journal once a day: flash wears out."""
+        """Copies it if staff changed something, or once a day for the journal: flash wears out."""
         rows = _worth_a_copy(database)
         if rows == self._copied:
             return
@@ -120,7 +120,7 @@ class DatabaseFile:
         return database
 
     def _open_new(self) -> sqlite3.Connection:
-        """It arrives whole, so a file with no tables is always one that has lost them."""
+        """Puts a new file in place whole, so one with no tables has always lost them."""
         with closing(connect(":memory:", self._migrations)) as blank:
             self._put_in_place(blank.serialize())
         return connect(self.path, self._migrations)
@@ -139,7 +139,7 @@ class DatabaseFile:
 
 
 def is_damage(error: Exception) -> bool:
-    """One with no code is about text that cannot be decoded, or comes from our own checks."""
+    """Whether an error means damage. One with no code is bad text, or from our own checks."""
     code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT)
     return isinstance(error, sqlite3.DatabaseError | UnicodeDecodeError) and code & 0xFF in _DAMAGE
 
@@ -147,7 +147,7 @@ def is_damage(error: Exception) -> bool:
 def connect(
     path: Path | str, migrations: Sequence[str], content: bytes | None = None
 ) -> sqlite3.Connection:
-    """Checks it, and brings it up to date. With no `content`, one in memory is new."""
+    """Opens, checks and migrates a database. With no `content`, one in memory is new."""
     database = _connection(path)
     try:
         if content:
@@ -186,7 +186,7 @@ def in_memory(content: bytes, migrations: Sequence[str]) -> sqlite3.Connection:
 
 
 def site_rows(content: bytes, migrations: Sequence[str]) -> dict[str, list[Any]]:
-    """Those of a database file's content, by table."""
+    """The site's rows in a database file's content, by table."""
     with closing(in_memory(content, migrations)) as database:
         return {
             table: database.execute(f'SELECT * FROM "{table}"').fetchall()
@@ -195,7 +195,7 @@ def site_rows(content: bytes, migrations: Sequence[str]) -> dict[str, list[Any]]
 
 
 def without_visits(database: sqlite3.Connection) -> bytes:
-    """They are taken out in memory, so that none ever reaches a copy. Nor does damage."""
+    """A checked copy of the database. Its visits go in memory, so none reaches a file."""
     with closing(_connection(":memory:")) as copy:
         database.backup(copy)
         copy.executescript("PRAGMA temp_store = MEMORY; DELETE FROM visits; VACUUM")
@@ -234,7 +234,7 @@ def _check_tables(database: sqlite3.Connection, migrations: Sequence[str]) -> No
 
 
 def _check_rows(database: sqlite3.Connection) -> None:
-    """All that can be told of rows that have no checksums yet."""
+    """Checks all that can be told of rows that have no checksums yet."""
     for table in site_tables(database):
         types = [_TYPES.get(declared, object) for _, declared in columns(database, table)]
         for row in database.execute(f'SELECT * FROM "{table}"'):

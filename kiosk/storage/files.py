@@ -22,7 +22,7 @@ class AlreadyRunningError(Exception):
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    """After a power cut, the file is wholly old or wholly new."""
+    """Writes a file so that, after a power cut, it is wholly old or wholly new."""
     with replacing(path) as draft:
         draft.write_bytes(content)
         if os.name == "posix" and os.geteuid() == 0:
@@ -58,12 +58,12 @@ def flush(path: Path) -> None:
 
 
 def in_words(error: OSError) -> str:
-    """What staff should make of it."""
+    """What an error from the disk means, in words for staff."""
     return _MEANINGS.get(error.errno) or (error.strerror or str(error)).lower()
 
 
 def lock(descriptor: int, *, shared: bool = False, wait: bool = True) -> None:
-    """Until the descriptor is closed."""
+    """Locks a file or a folder until the descriptor is closed."""
     import fcntl
 
     kind = fcntl.LOCK_SH if shared else fcntl.LOCK_EX
@@ -72,7 +72,7 @@ def lock(descriptor: int, *, shared: bool = False, wait: bool = True) -> None:
 
 @contextmanager
 def locked(folder: Path, *, wait: bool = True) -> Iterator[None]:
-    """One thread or process at a time. Unless it may wait, it raises `BlockingIOError`."""
+    """Locks a folder against threads and processes. Without `wait`, it may raise `BlockingIOError`."""
     descriptor = os.open(folder, os.O_RDONLY)
     try:
         lock(descriptor, wait=wait)

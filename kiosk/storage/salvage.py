@@ -20,7 +20,7 @@ _HEADING = b"# The rows that could be read from a damaged Wayside database, with
 
 
 def set_aside(path: Path) -> Path:
-    """Returns its new name. `tidy` must follow."""
+    """Renames a damaged database, and returns its new name. `tidy` must follow."""
     aside = path.with_suffix(f".damaged-{max(_numbered(path), default=0) + 1}")
     for suffix in ("", *_LOGS):
         with suppress(FileNotFoundError):
@@ -41,7 +41,7 @@ def tidy(path: Path) -> None:
 
 
 def remove(path: Path) -> None:
-    """A database file, with its logs."""
+    """Removes a database file, with its logs."""
     for suffix in (*_LOGS, ""):
         Path(f"{path}{suffix}").unlink(missing_ok=True)
 

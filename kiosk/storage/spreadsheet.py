@@ -17,7 +17,7 @@ so that it can be told from one that we added.
 
 
 def to_csv(rows: Iterable[Sequence[Cell]]) -> bytes:
-    """With a byte order mark, without which Excel guesses at the encoding."""
+    """Writes rows as CSV, with a byte order mark, without which Excel guesses the encoding."""
     text = io.StringIO()
     csv.writer(text).writerows(map(_marked, row) for row in rows)
     return text.getvalue().encode("utf-8-sig", errors="replace")

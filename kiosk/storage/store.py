@@ -1,4 +1,11 @@
-"""The device's SQLite database. Trouble with it is logged, and never stops a story."""
+"""The kiosk's SQLite database. Trouble with it is logged, and never stops a story.
+
+The table `site` holds staff's work as JSON by name, beside the tables `bindings` and `journal`.
+The table `visits` holds more than its stored name says: all that no backup or copy may carry.
+Its column `story` is a key, and `save` is JSON. A story's id has that story's saved reading, and
+the empty key has the present visitor. `token/KEY` has a token's reading. The keys that begin
+with a tab have the journal's visit in progress, the leaderboards and the latest fault.
+"""
 
 import logging
 import os
@@ -59,12 +66,12 @@ def default_data_folder() -> Path:
 
 
 def holds_a_kiosk(data: Path) -> bool:
-    """Whether one has kept its data in this folder. Raises `OSError`."""
+    """Whether a kiosk has kept its data in this folder. Raises `OSError`."""
     return DatabaseFile(data / DATABASE, MIGRATIONS).has_been_used()
 
 
 class Store:
-    """Its methods block, and may be called from any thread.
+    """The open database. Its methods block, and may be called from any thread.
 
     One that `only_reads` is a copy in memory, and leaves the disk as it is.
     """
@@ -93,13 +100,13 @@ class Store:
         return None
 
     def save_visit(self, story: str, save: object) -> None:
-        """It is on disk when this returns."""
+        """Writes a row of `visits`, which is on disk when this returns."""
         with self._attempt("The visit cannot be saved"):
             self._erase()
             write_visit(self._database, story, save)
 
     def erase_visit(self, story: str) -> None:
-        """Leaves nothing of it in the file, or in the log of earlier writes.
+        """Erases a row of `visits`, from the file and from the log of earlier writes.
 
         If the disk refuses, it is kept from the next visitor, and goes once the disk takes a save.
         """
@@ -108,14 +115,14 @@ class Store:
             self._erase()
 
     def rows(self, query: str, *values: object) -> list[Any]:
-        """Empty if the database cannot be read."""
+        """A query's rows, or none if the database cannot be read."""
         with self._attempt("The database cannot be read"):
             return self._database.execute(query, values).fetchall()
         return []
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
-        """All of it is on disk afterwards, or none. Raises `StoreError`."""
+        """A transaction: all of it is on disk afterwards, or none. Raises `StoreError`."""
         with self._turn():
             if not self.lasts:
                 raise StoreError(_WILL_NOT_LAST)
@@ -147,7 +154,7 @@ class Store:
         return None
 
     def set_setting(self, name: str, value: object) -> None:
-        """Raises `StoreError`."""
+        """Stores a value in `site`. Raises `StoreError`."""
         with self.transaction() as database:
             write_setting(database, name, value)
 
@@ -183,7 +190,7 @@ class Store:
 
     @contextmanager
     def _turn(self) -> Iterator[None]:
-        """Damage that shows while the kiosk runs is mended as it would be at a start."""
+        """Takes the lock, and mends any damage that has shown, as a start would."""
         with self._lock:
             if self.lasts and self._is_open and (self._is_suspect or self._file.was_replaced()):
                 self._database.close()

@@ -23,7 +23,7 @@ _NOT_ON_FAT = re.compile(r'[\0-\x1f"*/:<>?\\|]')
 
 
 class StickError(Exception):
-    """Its text is for staff."""
+    """A failure to save to a stick. Its text is for staff."""
 
 
 def sticks() -> list[Path]:
@@ -35,7 +35,7 @@ def sticks() -> list[Path]:
 
 
 def find(is_wanted: Callable[[Path], bool]) -> list[Path]:
-    """Such files and folders on every stick. It does not look inside a folder that is wanted."""
+    """The wanted files and folders on every stick. It does not look inside a wanted folder."""
     found: list[Path] = []
     entries = sticks()
     for _ in range(_DEPTH + 1):
@@ -51,7 +51,7 @@ def find(is_wanted: Callable[[Path], bool]) -> list[Path]:
 
 
 def save(name: str, content: bytes) -> Path:
-    """Overwrites nothing, and the stick can be pulled out afterwards. Raises `StickError`."""
+    """Saves a new file to a stick, which can then be pulled out. Raises `StickError`."""
     with saving(name) as path:
         write_atomically(path, content)
     return path
@@ -75,7 +75,7 @@ def saving(name: str) -> Iterator[Path]:
 
 @contextmanager
 def writable(path: Path) -> Iterator[None]:
-    """For writing at `path`. Any but an installed kiosk's stick is left as it is.
+    """Lets `path` be written to, if it is on a stick that an installed kiosk mounted read-only.
 
     FAT marks a stick as dirty for as long as it can be written to, and a computer then offers to
     repair it. Raises `StickError`.

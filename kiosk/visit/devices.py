@@ -70,7 +70,7 @@ class StandIn(Protocol):
 
 
 class Devices:
-    """`assumed` are kinds that count as available with no device, as under the simulator."""
+    """Builds and runs the adapters. `assumed` kinds count as available with no device."""
 
     def __init__(self, settings: Settings, bus: Bus, assumed: frozenset[str] = frozenset()) -> None:
         self.listening: Subscribers[[bool]] = Subscribers()
@@ -131,26 +131,26 @@ class Devices:
         self.supervisor.fit(self.adapters)
 
     def attach(self, adapter: Adapter) -> None:
-        """For one that has no table of its own, and stays whatever the settings come to say."""
+        """Adds an adapter that has no table of its own, and stays whatever the settings say."""
         self._attached.append(adapter)
         self.adapters.append(adapter)
         self.fit(self.settings)
 
     def adapter_for(self, kind: str) -> Adapter | None:
-        """Ask each time, since a change of its settings replaces it. One that is up comes first."""
+        """The adapter for a kind, a working one first. Ask each time: settings may replace it."""
         return next((each for each in (*self._up(), *self.adapters) if kind in each.kinds), None)
 
     def kinds_of(self, name: str) -> frozenset[str]:
         return next((each.kinds for each in self.adapters if each.name == name), frozenset())
 
     def want_for_staff(self, kinds: Iterable[str], phrases: Phrases = ANY_PHRASE) -> None:
-        """Runs these as well as the story's, until the next call. No kinds ends it."""
+        """Runs these kinds as well as the story's, until the next call. No kinds ends it."""
         self._for_staff, self._staff_phrases = frozenset(kinds), phrases
         self._expect()
         self._want(self._for_visitors)
 
     def keep_running(self, kinds: Iterable[str]) -> None:
-        """These run whatever the story or staff want, until the next call."""
+        """Runs these kinds whatever the story or staff want, until the next call."""
         self._kept = frozenset(kinds)
         self._want(self._for_visitors)
 
@@ -166,7 +166,7 @@ class Devices:
 
     @property
     def camera(self) -> Camera | None:
-        """The one to aim with, unless it is known to be down."""
+        """The camera to aim with, unless it is known to be down."""
         return next((each for each in self._cameras if each in self._up()), None)
 
     async def run(self, visit: Visit | None = None) -> None:
@@ -192,13 +192,13 @@ class Devices:
         self._tell_available()
 
     def rest(self, kinds: frozenset[str]) -> None:
-        """Between visits: only the keys, and these kinds, which can begin one."""
+        """Runs only the keys, between visits, and these kinds, which can begin one."""
         self._visit = None
         self._expect()
         self._want(kinds | CONTROLS)
 
     def switch_off(self) -> None:
-        """Outside the opening hours, nothing runs for visitors. `rest` or `serve` ends that."""
+        """Runs nothing for visitors, as outside the opening hours, until `rest` or `serve`."""
         self._visit = None
         self._want(frozenset())
 

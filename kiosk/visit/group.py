@@ -1,4 +1,4 @@
-"""What a station needs of a group, wherever the group is kept."""
+"""What a visit needs of a group, wherever the group is kept."""
 
 from collections.abc import Callable
 from typing import Protocol
@@ -15,14 +15,14 @@ class GroupSeat(Protocol):
 
     @property
     def group(self) -> Group | None:
-        """As last read, if it has been."""
+        """The group as it was last read, if it has been."""
 
     @property
     def is_up(self) -> bool:
         """Whether the group can be reached."""
 
     def subscribe(self, listener: Callable[[], None]) -> None:
-        """It is called when any of the above may have changed."""
+        """Has `listener` called when any of the above may have changed."""
 
     async def ask(self, request: Request | None) -> bool:
         """Whether the group answered. If so, `group` is up to date, and has heard the request."""

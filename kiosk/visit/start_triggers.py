@@ -22,7 +22,7 @@ _NO_STORY = "The shelf was showing, and this is not bound in exactly one of its 
 
 
 def begun_by(event: TriggerEvent, shelf: Mapping[Edition, Bindings]) -> Edition | str:
-    """The story, or in words why there is none. On a shelf, only a binding can say which."""
+    """The story that an input begins, or why none. On a shelf, only a binding can say which."""
     meant = [
         edition
         for edition, bindings in shelf.items()
@@ -35,7 +35,7 @@ def begun_by(event: TriggerEvent, shelf: Mapping[Edition, Bindings]) -> Edition 
 
 
 class StartTriggers:
-    """It calls `begin` with a story and the input that is to be passed on to it."""
+    """Waits for an input that begins a visit, and calls `begin` with the story and the input."""
 
     def __init__(
         self,
@@ -49,7 +49,6 @@ class StartTriggers:
         self._shelf, self._begin = shelf, begin
 
     async def run(self) -> None:
-        """Until a visit begins."""
         self._bus.set_fence(False)
         async with asyncio.TaskGroup() as group:
             watching = group.create_task(self._keep_devices())

@@ -42,14 +42,14 @@ class AverageFix:
 
     @property
     def accuracy(self) -> float:
-        """Metres: what the receiver admits, or how far its fixes lie apart if that is more."""
+        """The error in metres: the receiver's own figure, or the fixes' scatter if that is more."""
         centre = self.centre
         scatter = max(centre.outside_by(point) for point, _ in self._fixes)
         return max(scatter, fmean(claimed for _, claimed in self._fixes))
 
     @property
     def advised_radius(self) -> float:
-        """A visitor's fix will be as far out as these were."""
+        """The least usual radius that allows for a visitor's fix being as far out as these."""
         return next((radius for radius in RADII if radius >= 2 * self.accuracy), RADII[-1])
 
 

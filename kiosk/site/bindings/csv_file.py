@@ -26,7 +26,7 @@ Numbered = tuple[int, list[str]]
 
 
 def read_file(path: Path) -> bytes:
-    """Of a file that is too large, only enough to show that. Raises `OSError`."""
+    """Reads a file, but only just past the limit if it is too large. Raises `OSError`."""
     with path.open("rb") as file:
         return file.read(MAX_BYTES + 1)
 
@@ -55,7 +55,7 @@ def _header_row(text: str, delimiter: str, is_header: Callable[[list[str]], bool
 
 
 def _rows(text: str, delimiter: str, strict_from: int) -> Iterator[Numbered]:
-    """Strictly, or a quote that is never closed would swallow the rows below it."""
+    """Numbers the rows. It is strict, or an unclosed quote would swallow the rows below it."""
     reader, number = _reader(text, delimiter, strict=True), 0
     while True:
         number += 1
@@ -76,7 +76,7 @@ def _reader(text: str, delimiter: str, *, strict: bool) -> Iterator[list[str]]:
 
 
 def _decoded(content: bytes) -> str:
-    """Line ends are left as they are, because one may be part of a code."""
+    """The file's text. Line ends are left as they are, because one may be part of a code."""
     if len(content) > MAX_BYTES:
         raise BindingError("The file is larger than 10 MB, which is the limit.")
     if content.startswith(_WORKBOOKS):
@@ -150,7 +150,7 @@ class CsvRow:
         return folded(self.cells.get("note", "")) == _NO_CARD
 
     def binding(self) -> Binding:
-        """Raises `BindingError`."""
+        """The binding that the row describes. Raises `BindingError`."""
         if self.overflows:
             raise BindingError(
                 "It has more cells than there are headings. "
@@ -207,7 +207,7 @@ class CsvRow:
 
 
 def read(story: Story, content: bytes, device_kinds: frozenset[str]) -> list[CsvRow]:
-    """Raises `BindingError` if the file as a whole cannot be read."""
+    """The rows of a file. Raises `BindingError` if the file as a whole cannot be read."""
     table = _numbered_rows(content, lambda cells: set(map(_heading, cells)) >= _NEEDED)
     if not table:
         raise BindingError("The file has no row with the headings card, kind and value.")

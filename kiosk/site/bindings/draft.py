@@ -19,6 +19,8 @@ from kiosk.text import counted
 
 @dataclass(frozen=True)
 class Imported:
+    """What an import of bindings changed."""
+
     added: int
     unchanged: int
     removed: int
@@ -50,7 +52,7 @@ class Draft:
         return binding
 
     def add_shown(self, card: str, event: TriggerEvent) -> tuple[Binding, str | None]:
-        """With a warning, if any. A tag is bound by its UID, since many may have the same text."""
+        """Binds an input, perhaps with a warning. A tag goes by its UID: many share one text."""
         uid = event.details.get("uid")
         if uid == "":
             raise BindingError(rules.PHONE)
@@ -65,7 +67,7 @@ class Draft:
             del self.by_key[self.key(binding)]
 
     def warning(self, binding: Binding) -> str | None:
-        """If the story's own patterns give this value to another card."""
+        """A warning if the story's own patterns give this value to another card."""
         for value in dict.fromkeys((self.site.bare(binding.kind, binding.value), binding.value)):
             fitting = self._pattern_set.fitting(value)
             for kind, card, pattern in self._patterns if fitting else ():
@@ -82,11 +84,11 @@ class Draft:
 
     @cached_property
     def _pattern_set(self) -> PatternSet:
-        """An import may try thousands of values on each pattern."""
+        """The patterns, indexed: an import may try thousands of values on each."""
         return PatternSet([pattern for _, _, pattern in self._patterns])
 
     def take_in(self, rows: Sequence[CsvRow], *, replacing: bool) -> dict[Binding, int]:
-        """Each binding's row. Raises `BindingError`, with a problem for each bad one."""
+        """Adds rows, and gives each binding's row number. A `BindingError` names each bad one."""
         if replacing:
             self.by_key.clear()
         numbers: dict[Binding, int] = {}

@@ -20,7 +20,7 @@ class DryRun:
 
 
 def try_out(story: Story, bindings: Bindings, signal: Input, at: Point | None = None) -> DryRun:
-    """`at` is where the kiosk is, for a condition that asks."""
+    """Explains an input at a visit's start. `at` is where the kiosk is, if a condition asks."""
     reading = opening_of(story)
     if at:
         reading.apply(Locate(at.latitude, at.longitude))
@@ -34,7 +34,7 @@ def places_by_nearness(bindings: Bindings, at: Point) -> list[tuple[float, str]]
 
 
 def hindrances(card: CardDefinition) -> list[str]:
-    """All that could stop it later in a visit."""
+    """All that could stop a card from waking later in a visit."""
     found = ["Triggers being switched off (the fence), or another card playing"]
     if is_only_chosen(card):
         return ["Its choice not being on offer", *found]

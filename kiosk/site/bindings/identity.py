@@ -25,7 +25,7 @@ class Known(TypedDict):
 
 
 def key_of(story: Story, known: Mapping[str, Known]) -> str:
-    """By its manifest's id, or else by its name, or else by having most of the same cards.
+    """A story's stored key: found by its manifest's id, its name, or most of its cards.
 
     Cards are compared, not lines, because a translation keeps the cards' ids.
     Stories with two different manifest ids are never the same.
@@ -62,7 +62,7 @@ def enrol(database: sqlite3.Connection, story: Story) -> str:
 
 
 def succeed(database: sqlite3.Connection, key: str, story: Story) -> None:
-    """From now on the story is known by this key."""
+    """Stores the story under this key from now on."""
     known = known_in(database)
     stories = known | {key: _remembered(story, known.get(key))}
     write_setting(database, _STORIES, {"format": _FORMAT, "stories": stories})
@@ -82,6 +82,6 @@ def _remembered(story: Story, before: Known | None) -> Known:
 
 
 def _share_kept(before: list[str], now: set[str]) -> float:
-    """One card in common, such as `door`, is no likeness."""
+    """The share of cards that remain. One in common, such as `door`, is no likeness."""
     common = len(now.intersection(before))
     return common / len(before) if common > 1 else 0

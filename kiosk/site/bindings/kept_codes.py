@@ -13,7 +13,7 @@ _MOST = 20_000
 
 
 def kept_codes(store: Store) -> list[ShortCode]:
-    """Newest first."""
+    """The short codes that this site's stories have had, newest first. Labels outlast them."""
     return _parsed(store.setting(_STORED_AS))
 
 

@@ -18,7 +18,7 @@ def noun(kind: str) -> str:
 
 
 def card_name(card: CardDefinition) -> str:
-    """A name that changes as the story goes on gives way to the card's id."""
+    """A card's name for staff. One that changes as the story goes on gives way to the id."""
     name = card.properties.get("name")
     if name and isinstance(name, tuple) and all(isinstance(part, str) for part in name):
         return "".join(map(str, name))
@@ -26,24 +26,24 @@ def card_name(card: CardDefinition) -> str:
 
 
 def is_uid(kind: str, value: str) -> bool:
-    """A UID has 4, 7 or 10 bytes."""
+    """Whether a value is a tag's UID, of 4, 7 or 10 bytes."""
     return kind == "nfc" and bool(_UID.fullmatch(value))
 
 
 def written(kind: str, value: str) -> str:
-    """A UID gets colons, which help the eye, and keep a spreadsheet from seeing a number."""
+    """A value as staff see it. Colons help the eye, and keep a UID from becoming a number."""
     return ":".join(wrap(value, 2)) if is_uid(kind, value) else value
 
 
 def quoted(text: str) -> str:
-    """On one short line."""
+    """Text in quotation marks, cut to one short line."""
     line = " ".join(text.split())
     half = _LONGEST_SHOWN // 2
     return f"“{line}”" if len(line) <= _LONGEST_SHOWN else f"“{line[:half]}…{line[-half:]}”"
 
 
 def described(binding: Binding) -> str:
-    """Such as `tag 04:A1:B2:C3` or `place “Old oak”`."""
+    """A binding in words, such as `tag 04:A1:B2:C3` or `place “Old oak”`."""
     kind, value = binding.kind, binding.value
     return f"{noun(kind)} {written(kind, value) if is_uid(kind, value) else quoted(value)}"
 

@@ -11,7 +11,7 @@ from kiosk.site.bindings.store import stored_in, write_all
 def lay(
     database: sqlite3.Connection, key: str, former: Collection[Binding], new: Sequence[Binding]
 ) -> tuple[list[Binding], list[str]]:
-    """Puts `new` in place of `former`, for the story with this key.
+    """Replaces a story's `former` pushed bindings with `new`. One made on site always stays.
 
     Returns those that it added, which the next push may take away, and words for each clash.
     """

@@ -27,7 +27,7 @@ _URL = re.compile(r"https?://[^\s/?#]+[/?#]\S*", re.IGNORECASE)
 
 
 class BindingError(Exception):
-    """Nothing was changed. Each of `problems` says why, on one line, in words for staff."""
+    """A refused change of bindings. Each of `problems` says why, in one line for staff."""
 
     def __init__(self, *problems: str) -> None:
         super().__init__("\n".join(problems))
@@ -44,7 +44,7 @@ class AlreadyBoundError(BindingError):
 
 
 def checked(story: Story, binding: Binding) -> Binding:
-    """As it is to be stored, whatever its card. Raises `BindingError`."""
+    """A binding as it is to be stored, whatever its card. Raises `BindingError`."""
     kind, value = binding.kind, binding.value.strip().encode(errors="replace").decode()
     if not (words_in(value) if kind == "listen" else value):
         raise BindingError(f"The {noun(kind)} has no {'name' if binding.place else 'text'}.")
@@ -72,7 +72,7 @@ def doubt_about(binding: Binding) -> str | None:
 
 
 def check_target(story: Story, cards: dict[str, CardDefinition], binding: Binding) -> None:
-    """`cards` are the story's bindable ones. Raises `BindingError`."""
+    """Raises `BindingError` unless the card is among `cards`, and a place has an area."""
     name = quoted(binding.card)
     if binding.card not in cards:
         if card := story.program.cards.get(binding.card):
@@ -90,7 +90,7 @@ def cards_of(story: Story) -> dict[str, CardDefinition]:
 
 
 def checked_prefix(text: str) -> str:
-    """Empty for none. Raises `BindingError`."""
+    """A URL prefix as it is to be stored, or empty for none. Raises `BindingError`."""
     prefix = text.strip()
     if prefix and not (prefix.isascii() and _URL.fullmatch(prefix)):
         raise BindingError(
@@ -101,7 +101,7 @@ def checked_prefix(text: str) -> str:
 
 
 def typed_radius(text: str) -> float:
-    """Raises `BindingError`."""
+    """The radius that staff typed, in metres. Raises `BindingError`."""
     try:
         radius = float(text.replace(",", "."))
     except ValueError:

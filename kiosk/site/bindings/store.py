@@ -24,7 +24,7 @@ _OF_STORY = """
 
 
 class BindingStore:
-    """Its methods block. A change that cannot be made in full raises `BindingError`."""
+    """Reads and changes bindings. It blocks, and a refused change raises `BindingError`."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -34,12 +34,12 @@ class BindingStore:
         return str(self._store.setting(_PREFIX) or "")
 
     def of(self, story: Story) -> Bindings:
-        """Those that this story has a card for."""
+        """The bindings in force: those that this story has a card for."""
         kept = kept_codes(self._store)
         return Bindings(self.listed(story), self.url_prefix, kept).within(story.program)
 
     def listed(self, story: Story) -> list[Binding]:
-        """With or without a card, oldest first."""
+        """All of a story's bindings, with or without a card, oldest first."""
         return _bindings(self._store.rows(_OF_STORY, key_of(story, known_to(self._store))))
 
     def orphans(self, story: Story) -> list[Binding]:
@@ -47,7 +47,7 @@ class BindingStore:
         return [binding for binding in self.listed(story) if binding.card not in cards]
 
     def orphaned_by(self, old: Story, new: Story) -> list[Binding]:
-        """Those that would have no card if `new` were installed in place of `old`."""
+        """The bindings that would have no card if `new` were installed in place of `old`."""
         bound = self.listed(old)
         cards = rules.cards_of(new) if _inherits(old, new, known_to(self._store), bound) else {}
         return [binding for binding in bound if binding.card not in cards]
@@ -67,7 +67,7 @@ class BindingStore:
         return self.replace(story, None, binding)
 
     def replace(self, story: Story, old: Binding | None, new: Binding) -> Binding:
-        """Another value for the same card, or another card for the same value."""
+        """Swaps one binding for another, in one step."""
         with self._changing(story) as (draft, _):
             if old:
                 draft.remove(old)
@@ -86,7 +86,7 @@ class BindingStore:
             return len(draft.by_key) - before
 
     def set_url_prefix(self, text: str) -> None:
-        """Empty for none."""
+        """Sets the site's URL prefix. Empty text removes it."""
         site = Bindings(url_prefix=rules.checked_prefix(text))
         with self._transaction() as database:
             seen: dict[tuple[str, ...], Binding] = {}
@@ -159,7 +159,7 @@ def write_all(database: sqlite3.Connection, key: str, bindings: Iterable[Binding
 
 
 def carry_over(database: sqlite3.Connection, old: Story, new: Story) -> None:
-    """For the transaction that puts `new` in place of `old`. Afterwards both have the bindings."""
+    """Shares the bindings of `old` with `new`, in the transaction that installs it."""
     known = known_in(database)
     key = key_of(old, known)
     if _inherits(old, new, known, _bindings(database.execute(_OF_STORY, (key,)).fetchall())):
@@ -167,7 +167,7 @@ def carry_over(database: sqlite3.Connection, old: Story, new: Story) -> None:
 
 
 def _inherits(old: Story, new: Story, known: dict[str, Known], bound: list[Binding]) -> bool:
-    """A story with no id goes by its file's name, and `mill-2.rea` is likely still `mill.rea`."""
+    """Whether `new` gets the bindings. With no id, `mill-2.rea` is likely still `mill.rea`."""
     key, its_own = key_of(old, known), key_of(new, known)
     if key not in known or its_own in known:
         return key == its_own and key in known

@@ -26,7 +26,7 @@ def orphans(store: Store, replaced: Sequence[Edition], new: Sequence[Edition]) -
 
 
 def changed_labels(store: Store, replaced: Sequence[Edition], new: Sequence[Edition]) -> list[str]:
-    """Each code on the wall that would stop working, or do something else, in a sentence."""
+    """A sentence for each printed code that would stop working, or do something else."""
     binding_store, kept = BindingStore(store), [*codes_of(replaced), *kept_codes(store)]
     pairs = list(successions([each for each in replaced if not each.is_example], new))
     changes = [

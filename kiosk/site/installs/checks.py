@@ -22,13 +22,13 @@ class Update:
     orphans: Sequence[str]
     """The bindings that would be left without a card."""
     labels: Sequence[str]
-    """What would become of each label on the wall that cannot go on as it is."""
+    """What would become of each printed label that cannot go on as it is."""
     left_out: Sequence[str]
     """What the copies lack."""
 
 
 def check(edition: Edition) -> list[str]:
-    """Returns the warnings. Raises `InstallError` or `PackageError`."""
+    """Checks a story, and returns its warnings. Raises `InstallError` or `PackageError`."""
     diagnostics = check_story(edition.story)
     if errors := [diagnostic for diagnostic in diagnostics if is_error(diagnostic)]:
         count = f"{len(errors)} errors. The first is" if errors[1:] else "an error"
@@ -48,6 +48,6 @@ def describe(diagnostic: Diagnostic) -> str:
 
 
 def names_of(editions: Sequence[Edition]) -> str:
-    """Each story once, whatever its languages."""
+    """Lists the stories' names, each once, whatever its languages."""
     firsts = {edition.story.package.id: edition.name for edition in reversed(editions)}
     return ", ".join(dict.fromkeys(firsts[edition.story.package.id] for edition in editions))

@@ -16,6 +16,8 @@ _NOTE = "named.json"
 
 @dataclass(frozen=True)
 class CommandLineStory:
+    """A note of what a kiosk's command line names, for the commands that run beside it."""
+
     paths: Sequence[Path]
     is_draft: bool = True
     """False if they stand in for the examples, as the kiosk's own stories."""
@@ -31,7 +33,7 @@ def read_named(data: Path) -> CommandLineStory | None:
 
 
 def write_named(data: Path, named: CommandLineStory | None) -> None:
-    """A kiosk can do without it."""
+    """Writes or removes the note. A kiosk can do without it, so a failure is ignored."""
     with suppress(OSError, ValueError):
         if named is None:
             (data / _NOTE).unlink(missing_ok=True)

@@ -15,7 +15,7 @@ from kiosk.storage.files import flush, lock, locked
 
 
 class Copies:
-    """A copy never changes. While any process has it open, a shared lock keeps it from pruning."""
+    """The stories' copies, which never change. A shared lock keeps an open one from pruning."""
 
     def __init__(self, data: Path) -> None:
         self.folder = data.absolute() / "stories"
@@ -23,7 +23,7 @@ class Copies:
 
     @contextmanager
     def turn(self) -> Iterator[None]:
-        """Whoever adds or removes a copy has the folder to themselves."""
+        """Locks the folder, for whoever adds or removes a copy."""
         self.folder.mkdir(exist_ok=True)
         flush(self.folder.parent)
         with locked(self.folder):
@@ -37,7 +37,7 @@ class Copies:
         return f"{path.parent.name}/{path.name}" if is_copy else None
 
     def open(self, name: str, *, is_new: bool = False) -> Edition:
-        """Raises `PackageError`. Unless it `is_new`, an earlier release may have made it."""
+        """Opens a copy, which may be an older release's unless `is_new`. Raises `PackageError`."""
         if edition := self._open.get(name):
             return edition
         path = self.folder / name
@@ -51,7 +51,7 @@ class Copies:
         return edition
 
     def prune(self, kept: Collection[str]) -> None:
-        """This also clears up after a power cut."""
+        """Removes the copies that are neither kept nor open, and what a power cut has left."""
         folders = {name.partition("/")[0] for name in kept}
         for folder in self.folder.glob("[0-9a-f]" * 12):
             if folder.name not in folders:

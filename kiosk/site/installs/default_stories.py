@@ -14,7 +14,7 @@ log = logging.getLogger(__name__)
 
 
 class DefaultStories:
-    """Those that its command line or its settings name, or else the examples.
+    """The stories that the command line or the settings name, or else the examples.
 
     With `last_good_in`, a data folder, one that cannot be opened gives way to its last good copy.
     """
@@ -30,7 +30,7 @@ class DefaultStories:
 
     @cached_property
     def editions(self) -> list[Edition]:
-        """They are opened on first use. Raises `PackageError`."""
+        """The stories, opened on first use. Raises `PackageError`."""
         paths = self.paths
         if self.named and self._last_good_in:
             if editions := self._or_last_good(paths, self._last_good_in):
@@ -45,7 +45,7 @@ class DefaultStories:
         return {each.path for each in self.editions} != set(map(Path.absolute, self.paths))
 
     def keep_copies(self) -> None:
-        """Makes last good copies of those that have opened. It may take long.
+        """Makes last good copies of the stories that have opened. It may take long.
 
         Once all of them have, no other story's copy is needed.
         """

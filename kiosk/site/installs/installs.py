@@ -35,7 +35,7 @@ from kiosk.site.visitor import story_being_read
 from kiosk.storage.store import Store, StoreError
 
 Along = Callable[[sqlite3.Connection, StorySet], None]
-"""Writes what must be in the same commit as a switch to this lineup."""
+"""Writes what must be in the same commit as a switch to these stories."""
 
 _STICK_FAILED = (errno.EIO, errno.ENODEV)
 
@@ -43,7 +43,7 @@ log = logging.getLogger(__name__)
 
 
 class Installs:
-    """Its methods block, raise `InstallError`, and are safe beside another process's.
+    """Installs and rolls back. Calls block, raise `InstallError`, and are safe across processes.
 
     `named` is what the running kiosk's command line names. It shows that until the next switch,
     but nothing here takes it for what is installed.
@@ -72,14 +72,14 @@ class Installs:
         return install_state(self.store)
 
     def editions(self, story_set: StorySet) -> list[Edition]:
-        """A copy stands where the story that it replaces stood."""
+        """Opens a set's stories. A copy stands where the story that it replaces stood."""
         with in_plain_words("The story cannot be opened"):
             copies = {_slot(each): each for each in map(self.copies.open, story_set.copies)}
             own = self.own.editions if story_set.with_own else []
         return [*(copies.pop(_slot(each), each) for each in own), *copies.values()]
 
     def first_that_opens(self, state: InstallState) -> tuple[StorySet, list[Edition]]:
-        """A damaged copy gives way to the story before it, and that to the kiosk's own."""
+        """The current stories if they open, or else the ones before, or else the kiosk's own."""
         for story_set in (state.current, state.other):
             if not story_set or not story_set.copies:
                 break
@@ -92,7 +92,7 @@ class Installs:
         return StorySet(), self.editions(StorySet())
 
     def shown(self) -> list[Edition]:
-        """Empty if nothing can be opened: an update may be the cure."""
+        """The stories on offer. It is empty if none opens: an update may be the cure."""
         with suppress(InstallError):
             return self.first_that_opens(self.state())[1]
         return []
@@ -133,7 +133,7 @@ class Installs:
                     along(database, story_set)
 
     def roll_back(self, *, to_own: bool = False, along: Along | None = None) -> list[Edition]:
-        """Doing it again goes forward. Returns what is shown now."""
+        """Switches to the stories before, and returns them. Doing it again goes forward."""
         with self.changing("The story cannot be switched"):
             state = self.state()
             story_set = StorySet() if to_own else state.other
@@ -154,7 +154,7 @@ class Installs:
 
     @contextmanager
     def changing(self, failure: str) -> Iterator[None]:
-        """One change at a time. Copies that nobody needs go first, to make room."""
+        """Locks out other changes. Copies that nobody needs go first, to make room."""
         with in_plain_words(failure), self.copies.turn():
             self._prune()
             yield
@@ -165,7 +165,7 @@ class Installs:
     def switching(
         self, story_set: StorySet, *, back: bool = False, restore: bool = False
     ) -> Iterator[sqlite3.Connection]:
-        """The switch, and whatever else is written with it, is one commit."""
+        """Switches stories in one commit with whatever the caller writes."""
         old = self.state()
         other = replace(old.current, title="the story before")
         codes = []
@@ -187,7 +187,7 @@ class Installs:
             )
 
     def _copy_and_check(self, source: Path) -> tuple[Edition, list[str], list[str]]:
-        """With the warnings, and notes of what was left out."""
+        """Returns a checked copy, its warnings, and notes of what was left out."""
         folder = self.copies.new_folder()
         try:
             copy = StoryCopy(source)
@@ -218,7 +218,7 @@ def _slot(edition: Edition) -> tuple[str, str]:
 
 
 def _kept(shown: list[Edition], new: Sequence[Edition], beside: bool | None) -> list[Edition]:
-    """A story's other languages always stay, and the examples only if asked to."""
+    """The stories that stay: a story's other languages always, and the examples if asked."""
     slots, stories = set(map(_slot, new)), {each.story.package.id for each in new}
     if beside is None:
         shown = [each for each in shown if not each.is_example]

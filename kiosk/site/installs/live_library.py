@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 
 class LiveLibrary:
-    """`library` is for the next visitor. A visit keeps the edition that it began with."""
+    """Keeps `library` up to date for the next visitor. A visit keeps its own edition."""
 
     def __init__(
         self, library: Library, installs: Installs | None = None, watch: Watch | None = None
@@ -49,7 +49,7 @@ class LiveLibrary:
         is_draft: bool = True,
         watch: Watch | None = None,
     ) -> "LiveLibrary":
-        """What is installed wins, unless the command line has `named` some. Raises `PackageError`.
+        """Opens the `named` stories, or else what is installed. Raises `PackageError`.
 
         The commands that run beside it take no account of a draft.
         """
@@ -80,7 +80,7 @@ class LiveLibrary:
             self.installs.own.keep_copies()
 
     def subscribe(self, listener: Callable[[], None]) -> None:
-        """It is called on the loop, after `library` has changed."""
+        """Has `listener` called on the loop, after `library` has changed."""
         self._listeners.append(listener)
 
     def recall(self, path: Path) -> Edition | None:
@@ -110,7 +110,7 @@ class LiveLibrary:
                 log.exception("The story could not be switched, so the present one stays")
 
     def keep_codes(self) -> None:
-        """A story that is edited where it lies passes through no install, which would do this."""
+        """Stores the short codes of stories that are edited in place, and so never installed."""
         if not (installs := self.installs):
             return
         own = [each for each in self.library.editions if not installs.copies.name_of(each.path)]

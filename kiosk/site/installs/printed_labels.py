@@ -1,4 +1,4 @@
-"""What may be on the wall for a story, and what another version would make of it."""
+"""The labels that may have been printed for a story, and what an update does to them."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -43,7 +43,7 @@ class PrintedLabels:
 
 
 def codes_of(editions: Iterable[Edition]) -> list[ShortCode]:
-    """As `wayside labels` would print them."""
+    """The stories' short codes, as `wayside labels` would print them."""
     surveys = (survey(each.story.program) for each in editions if not each.is_example)
     return [ShortCode(x.code, x.kind, x.value) for found in surveys for x in found.labels]
 
@@ -76,7 +76,7 @@ def label_changes(printed: PrintedLabels, story: Story, kept: Sequence[ShortCode
 
 
 def tied_codes(stories: Iterable[Story], kept: Sequence[ShortCode]) -> Iterator[str]:
-    """For stories that are new here, so that nothing tells which labels were printed before."""
+    """Warns of short codes that several labels share, in stories that are new to this site."""
     site = Bindings(kept=kept)
     for program in (story.program for story in stories):
         if tied := [n for n in survey(program).tied_numbers if not site.meant_by(n, program)]:
@@ -91,7 +91,7 @@ def orphan_in_words(binding: Binding) -> str:
 
 
 def _labels(program: Program, site: Bindings) -> Iterator[PrintedLabel]:
-    """Those of this version, and those of earlier ones that still work."""
+    """The labels of this version, and those of earlier ones that still work."""
     found = survey(program)
     targets = {ShortCode(x.code, x.kind, x.value): [*x.targets] for x in found.labels}
     for earlier in site.kept:
@@ -106,7 +106,7 @@ def _labels(program: Program, site: Bindings) -> Iterator[PrintedLabel]:
 
 
 def _fate(label: PrintedLabel, program: Program, site: Bindings) -> str:
-    """Empty if a scan or a tap of it does the same as before."""
+    """What a label will do instead. It is empty if a scan or a tap does the same as before."""
     _, kind, value = label.code
     if not label.wakes:
         return ""

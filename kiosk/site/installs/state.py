@@ -19,7 +19,7 @@ _ROW = "SELECT json FROM site WHERE name = ?"
 
 
 class InstallError(Exception):
-    """Nothing has changed. Its text says why, for staff."""
+    """A refused install, backup or restore. Nothing has changed, and its text tells staff why."""
 
 
 @contextmanager
@@ -62,7 +62,7 @@ _STATE = TypeAdapter(InstallState)
 
 
 def install_state(store: Store) -> InstallState:
-    """An empty one if the store cannot be read."""
+    """The stored state, or an empty one if the store cannot be read."""
     return _parsed(store.rows(_ROW, _STORED_AS))
 
 

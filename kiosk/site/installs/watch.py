@@ -20,7 +20,7 @@ class Watch:
         self._seen = self._loaded.copy()
 
     def reload(self) -> bool:
-        """Whether any has changed. It must look the same twice: an editor saves in steps."""
+        """Reloads what was saved, once it looks the same twice, and says whether any changed."""
         before, self._seen = self._seen, {path: fingerprint(path) for path in self._seen}
         editions = self._own.editions
         saved = [p for p, mark in self._seen.items() if before[p] == mark != self._loaded[p]]

@@ -1,4 +1,4 @@
-"""Follows one visit after another, and writes seldom."""
+"""Counts what happens in each visit, and writes seldom."""
 
 import asyncio
 import logging
@@ -35,7 +35,7 @@ log = logging.getLogger(__name__)
 
 
 class Journal:
-    """Only `run` and `flush` touch the disk, once it is made."""
+    """Counts one visit after another. Once it is made, only `run` and `flush` touch the disk."""
 
     def __init__(
         self,
@@ -57,7 +57,7 @@ class Journal:
     def begin(
         self, visit: ObservedVisit, *, by_input: bool = False, named_as: Story | None = None
     ) -> None:
-        """The last visit goes on if this one resumes it, or if it had not yet moved.
+        """Starts counting, or goes on with the last visit if this resumes it or it had not moved.
 
         One begun `by_input` counts only from its first step, since the input may be a stray one.
         The title and the cards' names come from `named_as`, the story in its first language.
@@ -77,7 +77,7 @@ class Journal:
         self._stepped_at, self._paused_at = self._clock(), None
 
     def carry_on(self) -> None:
-        """The visit that has just begun goes on with a reading that was counted before."""
+        """Marks the visit that has just begun as going on with a reading that was counted."""
         if self._current:
             self._current.continued = True
 
@@ -110,7 +110,7 @@ class Journal:
         counts.finished |= view.waiting == "end"
 
     def pause(self) -> None:
-        """Until `resume`, time does not count, nor does anything that staff try."""
+        """Stops counting time, and whatever staff try, until `resume`."""
         if self._paused_at is None:
             self._paused_at = self._clock()
 
@@ -120,14 +120,14 @@ class Journal:
             self._paused_at = None
 
     def end(self) -> None:
-        """The visit, if there is one, joins the day on which it began."""
+        """Adds the visit, if there is one, to the day on which it began."""
         if self._counted:
             self._over.append(self._counted)
             self._ended.set()
         self._current = None
 
     async def run(self) -> None:
-        """Until cancelled, and then it writes what is left."""
+        """Writes now and then until cancelled, and then writes what is left."""
         try:
             while True:
                 with suppress(TimeoutError):
@@ -139,7 +139,7 @@ class Journal:
             await self.flush()
 
     async def flush(self) -> None:
-        """What cannot be written now waits for the next time."""
+        """Writes the counts. What cannot be written now waits for the next time."""
         # A write goes on in its thread when cancelled, so its bookkeeping must go on too.
         await asyncio.shield(self._write())
 
@@ -182,7 +182,7 @@ def _stop_in_game(view: View) -> str | None:
 
 
 def _stop_in_reign(view: View) -> str | None:
-    """Which card is up is chance, and one that waits behind a death has not even been seen."""
+    """The reign or death that a visit stands at. Its card is chance, and may be unseen."""
     reign, ended = view.reign, view.just_ended
     if view.interrupted:
         return None
@@ -217,7 +217,7 @@ def _outline(story: Story, bindings: Bindings, named_as: Story) -> Outline:
 
 
 def _name(card: CardDefinition) -> str:
-    """As written. A name that is worked out could hold what a visitor typed or scanned."""
+    """A card's name as written. One that is worked out could hold what a visitor typed."""
     written = card.properties.get("name")
     pieces = written if isinstance(written, tuple) else ()
     name = "".join(piece if isinstance(piece, str) else "…" for piece in pieces)

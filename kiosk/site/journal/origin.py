@@ -38,7 +38,7 @@ class Origin:
 
 
 def origin_for(store: Store, kiosk: str) -> Origin:
-    """What was counted under another name stays that name's. Raises `StoreError`."""
+    """The origin of this kiosk's counts. A new name begins a new one. Raises `StoreError`."""
     with store.transaction() as database:
         stored = read_setting(database, _ORIGIN)
         origin = TypeAdapter(Origin).validate_python(stored) if stored else Origin()
@@ -49,7 +49,7 @@ def origin_for(store: Store, kiosk: str) -> Origin:
 
 
 def begin_anew(database: Connection) -> Origin:
-    """For the transaction after which the counts so far are somebody else's to report."""
+    """Begins a new origin, after which the counts so far are somebody else's to report."""
     entries, today = entries_in(database), day_of(date.today())
     past = {each.day for each in entries if UNDATED < each.day < today}
     origin = Origin(

@@ -1,4 +1,4 @@
-"""The journal on disk: the days' counts, the stories' histories, and the visit in progress."""
+"""The journal on disk: the days' counts, the trigger histories, and the visit in progress."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -27,7 +27,7 @@ MOST_STORIES = 50
 _IN_PROGRESS = "\tjournal"
 """Its place among the store's visits, which no backup holds."""
 _HISTORY = "journal/"
-"""Before a story's id, its roster's name among the site's settings."""
+"""Before a story's id, its history's name among the site's settings."""
 _DETAILED_DAYS = "journal_detailed_days"
 """The setting that lists them as they were written, since their dates may be wrong."""
 _ROWS = "SELECT day, story, measure, subject, count FROM journal"
@@ -50,11 +50,11 @@ class JournalData:
 
     entries: list[DayCount] = field(default_factory=list)
     rosters: dict[str, TriggerHistory] = field(default_factory=dict)
-    """By the id of every story in the entries."""
+    """The history of every story in the entries, by id. The fleet stores this field's name."""
 
 
 def read(store: Store) -> JournalData:
-    """The visit in progress is in it, as far as it has got."""
+    """The whole journal, with the visit in progress as far as it has got."""
     rows, visit = store.rows(_ROWS), in_progress(store)
     entries = _entries(rows, visit)
     histories = {
@@ -67,13 +67,13 @@ def read(store: Store) -> JournalData:
 
 
 def entries_in(database: Connection) -> list[DayCount]:
-    """As `read` gives them, from inside a transaction."""
+    """The counts that `read` gives, from inside a transaction."""
     visit = _read(_COUNTS, read_visit(database, _IN_PROGRESS))
     return _entries(database.execute(_ROWS).fetchall(), visit)
 
 
 def mark(store: Store) -> object:
-    """Changes whenever the journal does, and is much cheaper than reading it."""
+    """A value that changes whenever the journal does, and is much cheaper than reading it."""
     return store.rows("SELECT count(*), sum(count) FROM journal"), in_progress(store)
 
 
@@ -82,7 +82,7 @@ def in_progress(store: Store) -> VisitCounts | None:
 
 
 def write(store: Store, over: Sequence[VisitCounts], unfinished: VisitCounts | None = None) -> None:
-    """In one step, so that a power cut cannot count a visit twice. Raises `StoreError`."""
+    """Writes visits in one step, so a power cut counts none twice. Raises `StoreError`."""
     with store.transaction() as database:
         for visit in over:
             _count(database, visit)
@@ -136,7 +136,7 @@ def _add_to_history(database: Connection, visit: VisitCounts) -> None:
 
 
 def _prune_details(database: Connection, written: list[str]) -> None:
-    """A day's go together, from the day that was written longest ago."""
+    """Drops whole days' details, from the day written longest ago, until the rest fit."""
     query = "SELECT day, count(*) FROM journal WHERE measure IN (?, ?, ?) GROUP BY 1"
     rows: dict[str, int] = dict(database.execute(query, DETAILS))
     listed = read_setting(database, _DETAILED_DAYS) or []
@@ -157,7 +157,7 @@ def _prune_details(database: Connection, written: list[str]) -> None:
 
 
 def _prune_histories(database: Connection) -> None:
-    # A roster that is written again becomes the newest row.
+    # A history that is written again becomes the newest row.
     database.execute(
         """DELETE FROM site WHERE rowid IN (
             SELECT rowid FROM site WHERE name GLOB ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)""",

@@ -13,7 +13,7 @@ CHANCE = 1 / 1000
 
 @dataclass
 class TriggerUsage:
-    """Of one trigger, over the visits to which it was offered."""
+    """How often one trigger was used, over the visits to which it was offered."""
 
     visits: int = 0
     uses: int = 0
@@ -25,7 +25,7 @@ class TriggerUsage:
 
     @property
     def is_quiet(self) -> bool:
-        """Had its uses fallen on visits at random, would none have fallen in the silence?"""
+        """Whether it has gone unused for longer than chance would explain."""
         before = self.visits - self.silence
         if not 0 < self.uses <= before:
             return False
@@ -40,7 +40,7 @@ class TriggerHistory:
     format: int = FORMAT
 
     def add(self, visit: VisitCounts) -> None:
-        """What a story no longer has is kept while there is room: a rollback may bring it back."""
+        """Adds a visit. What the story has lost stays while there is room, for a rollback."""
         story, used = visit.story, set(visit.triggers)
         self.title = story.title
         former = [each for each in self.names.items() if each[0] not in story.names]

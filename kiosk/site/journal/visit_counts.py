@@ -23,7 +23,7 @@ _EARLIEST = date(2025, 1, 1)
 
 
 class Metric(StrEnum):
-    """Each counts visits, except `SECONDS`, `MISSED` and `GAME`. Stored, so only added to."""
+    """What is counted: visits, but for `SECONDS`, `MISSED` and `GAME`. The values are stored."""
 
     VISITS = "visits"
     FINISHED = "finished"

@@ -24,7 +24,7 @@ _ANY_DAY = datetime(2000, 1, 1, tzinfo=UTC)
 
 
 class OverrideError(Exception):
-    """Nothing was changed. Its text says why, on one line."""
+    """A refused change of places. Its text says why, on one line."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,8 @@ class Change:
 
 @dataclass(frozen=True)
 class SitePlace:
+    """A place of the story or of a binding, with the change that staff have made to it."""
+
     name: str
     kind: PlaceKind | None
     """None if only its change is left."""
@@ -72,7 +74,7 @@ class SitePlace:
 
     @property
     def is_circle(self) -> bool:
-        """One whose area is not known can only be made a circle."""
+        """Whether it is a circle. One whose area is not known can only be made one."""
         area = self.area
         return not area or (area.kind in ("circle", "buffer") and isinstance(area.parts[0], Point))
 

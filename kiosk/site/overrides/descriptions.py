@@ -48,7 +48,7 @@ def radius_meaning(place: SitePlace) -> str:
 
 
 def summary(place: SitePlace) -> str:
-    """Such as "Moved 32 m. Radius 40 m, not 25 m." """
+    """A change in words, such as: Moved 32 m. Radius 40 m, not 25 m."""
     centre, radius, own = place.override.centre, place.override.radius, place.own
     parts = []
     if centre:
@@ -86,7 +86,7 @@ def where_written(story: Story, place: SitePlace) -> str:
 
 
 def _lines_of(area: Expression) -> slice:
-    """From the start of the line where its command opens, to the end of the line where it ends."""
+    """The span of the whole lines that an area's command is written on."""
     text, offset = area.position.file.text, area.position.offset
     opening = max(0, text.rfind("{", 0, offset + 1))
     end = max(opening, text.find(area.source, opening)) + len(area.source)

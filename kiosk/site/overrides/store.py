@@ -19,7 +19,7 @@ _FORMAT = 1
 
 
 class OverrideStore:
-    """Its methods block. A change that cannot be kept raises `StoreError`."""
+    """Reads and changes overrides. It blocks, and a change that fails raises `StoreError`."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -28,7 +28,7 @@ class OverrideStore:
         return {name: change.override for name, change in self.changes(story).items()}
 
     def changes(self, story: Story) -> dict[str, Change]:
-        """With or without a place, oldest first."""
+        """A story's changes, with or without a place, oldest first."""
         return _changes(self._store.setting(_NAME), key_of(story, known_to(self._store)))
 
     def places(self, story: Story) -> list[SitePlace]:
@@ -58,7 +58,7 @@ class OverrideStore:
 
 
 def carry_over(database: sqlite3.Connection, old: Story, new: Story) -> None:
-    """As for bindings: with no id, a story under a new name is known by a place that it kept."""
+    """Shares the overrides of `old` with `new`, if it has no id and has kept a changed place."""
     known = known_in(database)
     key = key_of(old, known)
     changed = _changes(read_setting(database, _NAME), key)

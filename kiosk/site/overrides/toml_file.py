@@ -39,12 +39,12 @@ def write(story: Story, places: Sequence[SitePlace]) -> bytes:
 
 
 def read_overrides(path: Path, story: Story) -> Overrides:
-    """Raises `OverrideError`."""
+    """The overrides in a file of places. Raises `OverrideError`."""
     return {name: change.override for name, change in read(path, story).items()}
 
 
 def read(path: Path, story: Story) -> dict[str, Change]:
-    """Raises `OverrideError`."""
+    """The changes in a file of places. Raises `OverrideError`."""
     try:
         return _changes(_document(read_settings_text(path)), story)
     except SettingsError as error:

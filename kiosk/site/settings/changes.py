@@ -79,18 +79,18 @@ def undo(settings: Settings, store: Store, key: str) -> Settings:
 
 
 def without_fleet(settings: Settings) -> Settings:
-    """As if the file had no `[fleet]`."""
+    """The settings as if the file had no `[fleet]`."""
     return _under(replace(settings, written=_without(settings.written, "fleet")), settings.changes)
 
 
 def in_force(settings: Settings) -> dict[str, Any]:
-    """By key, as JSON, all that another unit needs to be set up like this one."""
+    """All that another kiosk needs to be set up like this one, by key, as JSON."""
     values = _without(_flat(settings.document), *_FILE_ONLY)
     return {key: to_jsonable_python(value) for key, value in values.items()}
 
 
 def adopt(settings: Settings, store: Store, wanted: Changes) -> Settings:
-    """Makes what another unit had `in_force` hold here. Raises `StoreError`."""
+    """Makes what another kiosk had `in_force` hold here. Raises `StoreError`."""
     written = _flat(settings.written)
     keys = sorted({*written, *wanted}.difference(_FILE_ONLY, _REMOVED))
     changes = {key: wanted.get(key) for key in keys if wanted.get(key) != written.get(key)}
@@ -98,7 +98,7 @@ def adopt(settings: Settings, store: Store, wanted: Changes) -> Settings:
 
 
 def in_words(key: str, value: object) -> str:
-    """As the file would have it."""
+    """A setting as the file would have it."""
     if value is None:
         return f"{key} is left out"
     return f"{key} = {json.dumps(value, ensure_ascii=False)}"
@@ -120,7 +120,7 @@ def _keep(settings: Settings, store: Store, changes: Changes) -> Settings:
 
 
 def _fitted(settings: Settings, changes: Changes) -> Settings:
-    """Some changes fit only together, as two swapped pins do, so whole tables are tried first."""
+    """Applies the changes that fit. Whole tables go first: two swapped pins fit only together."""
     if changes == settings.changes:
         return settings
     with suppress(SettingsError):
@@ -173,7 +173,7 @@ def _default(key: str) -> object:
 
 
 def _flat(document: Mapping[str, Any]) -> dict[str, Any]:
-    """Says outright whether each device is on, which a file may leave to be understood."""
+    """The document by dotted key, saying outright whether each device is on."""
     flat = {
         f"{name}.enabled": name in document or name in ON_UNLESS_SWITCHED_OFF
         for name in plugin_names()

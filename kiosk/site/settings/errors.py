@@ -19,7 +19,7 @@ Key = Sequence[str | int]
 
 
 class SettingsError(Exception):
-    """Its text is one line."""
+    """A mistake in the settings. Its text is one line."""
 
 
 def explain(
@@ -81,7 +81,7 @@ def _rule(field: FieldInfo | None) -> str:
 
 
 def _written_part(location: Key, value: Any) -> list[str | int]:
-    """Pydantic adds steps of its own, such as which member of a union it tried."""
+    """An error's location without Pydantic's own steps, such as the member of a union."""
     written = []
     for step in location:
         if isinstance(value, dict | list) and step in (
@@ -121,7 +121,7 @@ def parts_of(annotation: object) -> Iterator[Any]:
 
 
 def _dotted(key: Key) -> str:
-    """Places in a list are counted from 1."""
+    """A key as it is shown. Places in a list are counted from 1."""
     steps = (f"[{step + 1}]" if isinstance(step, int) else f".{step}" for step in key)
     return "".join(steps).removeprefix(".")
 

@@ -52,7 +52,7 @@ class Setting:
 
     @property
     def choices(self) -> list[Any]:
-        """Empty unless it is one of a few. None among them leaves it out."""
+        """The values to choose from, if they are few. None among them leaves it out."""
         choices: list[Any] = []
         for part in parts_of(self.field.annotation):
             if get_origin(part) is Literal:

@@ -32,7 +32,7 @@ ALL_DAY = OpenPeriod(0, DAY_MINUTES)
 
 
 def parse_period(text: str | None) -> OpenPeriod | None:
-    """Gives None for a closed day. A day that is left out is all open. Raises `ValueError`."""
+    """Reads a day's hours: None if closed, and all day if left out. Raises `ValueError`."""
     if text is None:
         return ALL_DAY
     if text.strip().lower() == CLOSED:

@@ -1,4 +1,4 @@
-"""From a file, as people save it, to settings."""
+"""Reads the settings from a file, as people save it."""
 
 import os
 import re
@@ -44,7 +44,7 @@ def find_settings() -> Path | None:
 
 
 def load_settings(path: Path | None) -> Settings:
-    """With no file, the defaults. Raises `SettingsError`."""
+    """The file's settings, or with no file the defaults. Raises `SettingsError`."""
     return parse_settings(read_settings_text(path), path) if path else parse_settings("")
 
 
@@ -63,7 +63,7 @@ def read_settings_text(path: Path) -> str:
 
 
 def parse_settings(text: str, path: Path = Path("settings.toml")) -> Settings:
-    """`path` names the file in a `SettingsError`, and relative paths start from its folder."""
+    """Reads settings. `path` is named in a `SettingsError`, and anchors relative paths."""
     try:
         return settings_from(_document(text), path.absolute().parent)
     except SettingsError as error:
@@ -87,7 +87,7 @@ def _document(text: str) -> dict[str, Any]:
 
 
 def settings_from(written: Mapping[str, Any], folder: Path) -> Settings:
-    """Raises `SettingsError`."""
+    """Checks a TOML document, and makes settings of it. Raises `SettingsError`."""
     document = deepcopy(dict(written))
     names = [name for name in plugin_names() if name not in SiteSettings.model_fields]
     tables: dict[str, object] = {name: {} for name in ON_UNLESS_SWITCHED_OFF}
@@ -120,7 +120,7 @@ def settings_from(written: Mapping[str, Any], folder: Path) -> Settings:
 
 
 def check_one(name: str, table: Mapping[str, Any], key: str) -> None:
-    """For a device that is off, whose table may not be whole yet. Raises as `_device` does."""
+    """Checks one key of a device that is off, whose table may not be whole yet."""
     options = load_plugin(name).options
     table = {each: table[each] for each in table if each not in Switch.model_fields}
     try:

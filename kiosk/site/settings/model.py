@@ -28,7 +28,7 @@ WHERE_RULE = '"above", "below", "left", "right" or "behind"'
 
 
 def parse_size(text: object) -> tuple[int, int]:
-    """Raises `ValueError`."""
+    """Reads a size such as `720x1280`. Raises `ValueError`."""
     found = re.fullmatch(r"(\d{1,4}) ?[x×] ?(\d{1,4})", str(text).strip(), re.IGNORECASE)
     if not found or not all(int(side) in SIDES for side in found.groups()):
         raise ValueError(SIZE_RULE)
@@ -36,7 +36,7 @@ def parse_size(text: object) -> tuple[int, int]:
 
 
 def parse_server(text: object) -> str | None:
-    """Raises `ValueError`. An address is shown and logged, so it may hold no password."""
+    """Reads an address, which is shown and so may hold no password. Raises `ValueError`."""
     if text is None:
         return None
     address = r"(?:nats://)?([\w-]{1,63}(?:\.[\w-]{1,63})*|\[[0-9a-f:]+\])(?::(\d{1,5}))?/?"
@@ -51,7 +51,7 @@ def _host_name() -> str:
 
 
 def _not_blank(text: object) -> object:
-    """An empty path would quietly mean the settings' own folder."""
+    """Refuses blank text: an empty path would quietly mean the settings' own folder."""
     if isinstance(text, str) and (not text.strip() or "\0" in text):
         raise ValueError
     return text
@@ -66,7 +66,7 @@ def _is_a_time_zone(key: str | None) -> str | None:
 
 
 def _is_a_certificate(text: str | None) -> str | None:
-    """In PEM. An editor may have indented it as it was pasted."""
+    """Checks a PEM certificate, and takes out any indent that an editor gave it."""
     if text is None:
         return None
     import ssl
@@ -219,6 +219,6 @@ class Settings:
 
 
 def token_patterns(settings: Settings) -> dict[str, str]:
-    """By kind of input. It is empty while tokens are off."""
+    """The patterns of tokens, by kind of input. It is empty while tokens are off."""
     patterns = {"scan": settings.tokens.tickets, "nfc": settings.tokens.tags}
     return {kind: pattern for kind, pattern in patterns.items() if pattern}

@@ -1,4 +1,4 @@
-"""All that can be found wrong with a story, whatever the unit. Playing it never waits for this."""
+"""Finds all that is wrong with a story, on any kiosk. Playing it never waits for this."""
 
 import io
 from collections.abc import Iterable
@@ -41,13 +41,13 @@ def check_story(story: Story) -> list[Diagnostic]:
 
 
 def in_order(story: Story, diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
-    """The package's own first, and then as the story is read."""
+    """Sorts diagnostics: the package's own first, and then as the story is read."""
     order = {file.path: index for index, file in enumerate(story.files)}
     return sorted(diagnostics, key=lambda r: (order.get(r.file, -1), r.file, r.line, r.column))
 
 
 def _errors_on_opening(story: Story) -> list[Diagnostic]:
-    """Some mistakes, such as an endless loop, show only when the story runs."""
+    """The mistakes, such as an endless loop, that show only when the story runs."""
     diagnostics = opening_of(story).diagnostics
     return [
         each

@@ -22,7 +22,7 @@ SPARE_BYTES = 100_000_000
 
 
 class StoryCopy:
-    """What a story can use, in the form that it has: a folder, an archive or a lone file.
+    """Copies what a story can use, in the form that it has: a folder, an archive or a file.
 
     Its methods raise `OSError` or `PackageError`.
     """
@@ -43,7 +43,7 @@ class StoryCopy:
         return [self._place(file.path) for file in self.contents.files]
 
     def save_in(self, folder: Path) -> Path:
-        """Returns the copy, which is on the disk."""
+        """Writes the copy through to the disk, and returns its path."""
         if real(folder).is_relative_to(real(self.contents.path)):
             raise OSError("the data folder is inside it")
         folder.mkdir(parents=True, exist_ok=True)
@@ -79,7 +79,7 @@ class StoryCopy:
 
 
 def fingerprint(story: Path) -> str:
-    """Changes whenever the story is saved, and costs one look at each file."""
+    """A hash that changes whenever the story is saved, and costs one look at each file."""
     try:
         facts = ascii([_facts_of(file) for file in _files_to_watch(layout.root_of(story))])
     except (OSError, PackageError) as error:

@@ -34,7 +34,7 @@ def settings_or_last_good(path: Path, data: Path) -> Settings:
 
 
 def keep_settings(path: Path, data: Path) -> None:
-    """Makes them the last good ones, unless they have a mistake."""
+    """Keeps a file's settings as the last good ones, unless they have a mistake."""
     copy = data / _SETTINGS
     try:
         parse_settings(text := _text_of(path), path)
@@ -54,7 +54,7 @@ def _text_of(path: Path) -> str:
 
 
 class LastGoodStory:
-    """A copy is `NUMBER-FINGERPRINT/NAME`. It keeps its name, which may be the story's title.
+    """A story's last good copy: `NUMBER-FINGERPRINT/NAME`, since the name may be the title.
 
     Each story of a shelf has a `place` of its own.
     """
@@ -105,14 +105,14 @@ class LastGoodStory:
             shutil.rmtree(old.parent)
 
     def _copies(self) -> list[Path]:
-        """Newest first. There are two only after a power cut."""
+        """The copies, newest first. There are two only after a power cut."""
         with suppress(OSError):
             return sorted(self.folder.glob(f"{'[0-9]' * 6}-*/*"), reverse=True)
         return []
 
 
 def remove_stories_but(data: Path, kept: Collection[LastGoodStory]) -> None:
-    """Or else a shelf would keep a copy of every story that was ever on it."""
+    """Removes other stories' copies, or a shelf would keep one of all that it ever held."""
     with suppress(OSError):
         for folder in set((data / "last-good").iterdir()) - {each.folder for each in kept}:
             if folder.is_dir():

@@ -1,4 +1,4 @@
-"""The stories that are installed, and their translations."""
+"""Finds and opens stories, and groups them with their translations."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -31,7 +31,7 @@ def is_story_folder(path: Path) -> bool:
 
 
 def base_language(code: str) -> str:
-    """`pt-BR` is `pt`."""
+    """A language's code without its region: `pt-BR` is `pt`."""
     return code.replace("_", "-").partition("-")[0].lower()
 
 
@@ -53,7 +53,7 @@ class Edition:
 
     @property
     def name(self) -> str:
-        """For staff, as in "The mill 1.2"."""
+        """The title and the version, for staff, as in "The mill 1.2"."""
         return f"{self.story.package.title} {self.story.package.version}".strip()
 
     @property
@@ -67,7 +67,7 @@ class Edition:
 
 
 class Library:
-    """Editions whose manifests have the same `id` and different languages are one story."""
+    """The stories on offer. Editions with one manifest `id` in different languages are one."""
 
     def __init__(self, editions: Sequence[Edition]) -> None:
         self.editions = editions

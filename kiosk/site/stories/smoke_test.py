@@ -13,7 +13,7 @@ def opening_of(story: Story) -> Reading:
 
 
 def start_story(path: Path) -> Story:
-    """Loads it and plays its opening. Raises `PackageError`, even for a fault in the engine."""
+    """Loads a story and plays its opening. Raises `PackageError`, even for an engine fault."""
     try:
         story = load_story(path)
         opening_of(story)

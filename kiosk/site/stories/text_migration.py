@@ -32,7 +32,7 @@ log = logging.getLogger(__name__)
 
 
 def migrate_text(story: Path) -> None:
-    """It leaves alone what is UTF-8 already. After a power cut, the next call finishes the job."""
+    """Converts what is not yet UTF-8. After a power cut, the next call finishes the job."""
     try:
         if story.is_dir():
             _save(_changes(list_folder(story)))

@@ -43,7 +43,7 @@ class TokenEntry(BaseModel, frozen=True):
 
     @classmethod
     def read(cls, content: bytes | str) -> Self | None:
-        """None if it is damaged."""
+        """Parses an entry, or gives None if it is damaged."""
         try:
             return cls.model_validate_json(content)
         except ValidationError:

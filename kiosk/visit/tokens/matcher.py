@@ -34,7 +34,7 @@ class TokenMatcher:
         self._own: set[Code] = set()
 
     def token_in(self, event: TriggerEvent) -> str | None:
-        """From any thread. Wristbands may all have one text, so a tag is known by its UID."""
+        """The token that an input is, if any, from any thread. A tag is known by its UID."""
         pattern, text = token_patterns(self._kiosk.settings).get(event.kind), event.value.strip()
         if not pattern or not compile_pattern(f"^(?:{pattern})$").search(text):
             return None
@@ -48,7 +48,7 @@ class TokenMatcher:
         return f"{kind} {name}"
 
     def learn_own_codes(self) -> None:
-        """Those on the stories' labels and those that are bound. It can block for seconds."""
+        """Learns the labels' and bindings' codes, which are no tokens. It can block for seconds."""
         editions = self._kiosk.live_library.library.editions
         self._bindings = [self._kiosk.bindings.of(each.story) for each in editions]
         self._labels = {
@@ -60,7 +60,7 @@ class TokenMatcher:
         self._own = typed.union(*self._labels.values())
 
     def key_of(self, token: str) -> str:
-        """It blocks on purpose, in case the secret is taken along with the store."""
+        """Hashes a token, slowly on purpose, in case the secret is taken along with the store."""
         fleet = self._kiosk.settings.fleet
         secret = fleet.secret.encode() if fleet.server or fleet.secret else self._own_secret
         keyed = hmac.digest(secret, token.encode(errors="replace"), "sha256")
@@ -68,7 +68,7 @@ class TokenMatcher:
 
     @cached_property
     def _own_secret(self) -> bytes:
-        """That of a kiosk with no fleet. It lies outside the database and every copy of that."""
+        """The secret of a kiosk with no fleet. It lies outside the database and its copies."""
         path = self._kiosk.folder / SECRET_FILE
         with suppress(OSError):
             if secret := path.read_bytes():

@@ -63,7 +63,7 @@ class _Offer(NamedTuple):
 
 
 class TokenService:
-    """It takes them off the bus before the fence, so nothing else ever hears of one."""
+    """Acts on tokens. It takes them off the bus before the fence, so nothing else sees one."""
 
     def __init__(
         self,
@@ -105,7 +105,7 @@ class TokenService:
             group.create_task(self._keep_serving())
 
     async def admit(self) -> Edition | None:
-        """Call it when a visitor has left. It gives the story of one whose token is waiting."""
+        """Lets in whoever's token is waiting, once a visitor has left, and gives their story."""
         guest, self._guest = self._guest, None
         self._choosing = self._restarted = _Offer()
         news, self._news = self._news, None
@@ -128,7 +128,7 @@ class TokenService:
         return guest.edition
 
     def begin_visit(self, visit: Visit) -> None:
-        """Call it when a visit is on the screen."""
+        """Ties a waiting token to the visit that has just come on the screen."""
         self._visit, self._guest = visit, None
         news, self._news = self._news, None
         choosing, self._choosing = self._choosing, _Offer()
@@ -160,7 +160,7 @@ class TokenService:
         return True
 
     async def _keep_learning(self) -> None:
-        """Stories are installed and codes are bound while the kiosk runs."""
+        """Relearns the site's own codes, since stories and bindings change while it runs."""
         while True:
             if token_patterns(self._kiosk.settings):
                 await asyncio.to_thread(self._matcher.learn_own_codes)
@@ -219,7 +219,7 @@ class TokenService:
         return is_new or (key == self._restarted.key and self._is_open(self._restarted))
 
     def _owner_of(self, key: str, entry: TokenEntry | None) -> _Guest | TokenNews | None:
-        """Or why their reading cannot go on here. None if the token keeps no reading."""
+        """A token's visitor, or why their reading cannot go on here, or None if it keeps none."""
         if entry and entry.packed and entry.format > FORMAT:
             return "other version"
         if not (entry and (saved := entry.saved_reading())):
@@ -233,7 +233,7 @@ class TokenService:
         return "other version" if same else "other story"
 
     def _newcomer(self, key: str) -> _Guest:
-        """In the lobby, they may have set the language or the text before showing the token."""
+        """A visitor with a new token, who keeps any preferences that they set in the lobby."""
         visitor = self._visitor
         preferences = visitor.usual if visitor.edition else visitor.preferences
         [first, *others] = self._kiosk.live_library.library.shelf(preferences.language)
@@ -248,7 +248,7 @@ class TokenService:
             self._wake.set()
 
     def _part(self) -> None:
-        """A stranger may start a deserted screen over, so that alone replaces no kept reading."""
+        """Notes that a reading is given up. A stranger may have done it, so the token keeps it."""
         claim = self._visitor.claim
         self._restarted = self._offer(claim.key) if claim and self._visit else _Offer()
         if self._is_open(self._choosing):

@@ -35,10 +35,10 @@ class SharedTokens(Protocol):
     def is_up(self) -> bool: ...
 
     async def read(self, key: str) -> tuple[bytes | None, int]:
-        """With its revision."""
+        """The entry under a key, with its revision."""
 
     async def swap(self, key: str, content: bytes | None, revision: int) -> bool:
-        """Only if it is still at that revision. None erases it."""
+        """Replaces an entry, only if it is still at that revision. None erases it."""
 
     async def watch(self, on_entry: Callable[[str, bytes], None]) -> None:
         """Tells of all that is there and of each change, through any outage, until cancelled."""
@@ -74,7 +74,7 @@ class TokenStore:
         return None if entry is None or self._is_stale(entry) else entry
 
     async def refresh(self, key: str) -> None:
-        """For a visitor who is waiting, so a silent server gets only a moment."""
+        """Asks the server for an entry. A visitor is waiting, so it gets only a moment."""
         if self._exchange and self._exchange.is_up:
             with suppress(ExchangeError, TimeoutError):
                 async with asyncio.timeout(ASKING_SECONDS):
@@ -142,7 +142,7 @@ class TokenStore:
             await self._has_unsent.wait()
 
     async def _send(self, exchange: SharedTokens, key: str) -> bool:
-        """It reads first, so a write that timed out and was then applied is not made again."""
+        """Syncs one entry. It reads first, so a write that timed out but held is not repeated."""
         content, revision = await exchange.read(key)
         theirs, dropped = TokenEntry.read(content or b""), self._dropped.get(key)
         if theirs and theirs == dropped:

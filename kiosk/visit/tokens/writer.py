@@ -1,4 +1,4 @@
-"""This kiosk's hold on the present visitor's token, and the writing of their steps under it."""
+"""This kiosk's claim on the present visitor's token, and the writing of their steps under it."""
 
 import asyncio
 import secrets
@@ -19,7 +19,7 @@ class _Note(NamedTuple):
 
 
 class TokenWriter:
-    """Only `flush` waits. Of the steps taken since the last, it writes the latest."""
+    """Saves a reading under its token. Only `flush` waits, and it writes the latest step."""
 
     def __init__(
         self, store: TokenStore, visitor: VisitorState, wall_clock: Callable[[], float]
@@ -39,18 +39,18 @@ class TokenWriter:
         return (entry.claimed, entry.holder) > (self._claimed, claim.mark)
 
     def claim(self, key: str) -> None:
-        """Until it is confirmed, one that seems new yields to any reading that turns up."""
+        """Claims a token. Until that is confirmed, a new one yields to any reading that turns up."""
         known = self._store.get(key)
         self._claimed = max(self._wall_clock(), known.claimed + _MOMENT) if known else 0
         self._visitor.set_claim(TokenClaim(key, secrets.token_hex(8)))
 
     def confirm(self) -> None:
-        """For a visitor's own step. Cut off, a kiosk has no other sign that they are here."""
+        """Renews the claim at a visitor's own step: cut off, a kiosk has no other sign of them."""
         if not (self.is_lost or (self._claimed and self._store.is_shared)):
             self._claimed = max(self._wall_clock(), self._claimed)
 
     def note(self, saved: SavedReading | None) -> None:
-        """None frees the token."""
+        """Queues a reading to be written. None frees the token."""
         if claim := self._visitor.claim:
             self._notes[claim.key] = _Note(claim.mark, self._claimed, saved)
             if saved is None:
