@@ -29,7 +29,7 @@ from kiosk.ui.visit.recovery import ScreenRecovery
 from kiosk.visit.devices import Devices
 from kiosk.visit.loop import VisitLoop
 from kiosk.visit.start_triggers import StartTriggers
-from kiosk.visit.tokens import TokenService
+from kiosk.visit.tokens.service import TokenService
 from kiosk.visit.visit import Observer, Visit
 
 if TYPE_CHECKING:

@@ -31,7 +31,7 @@ from kiosk.ui.memory import put_off_collecting
 from kiosk.ui.shell.display import Display
 from kiosk.ui.staff.base.frame import StaffFrame
 from kiosk.visit.devices import Devices
-from kiosk.visit.tokens import TokenHost, TokenService
+from kiosk.visit.tokens.service import TokenHost, TokenService
 
 if TYPE_CHECKING:
     from kiosk.app.network import Network

@@ -43,7 +43,7 @@ def installs_or_exit(
 ) -> Iterator[tuple[Installs, Settings]]:
     """Opens the kiosk's installed stories, whatever draft is on its screen."""
     from kiosk.site.installs import DefaultStories, InstallError, Installs
-    from kiosk.site.installs.command_line import CommandLineStory, read_named
+    from kiosk.site.installs.default_stories import CommandLineStory, read_named
     from kiosk.site.settings.changes import with_changes
 
     settings = settings_or_exit(path)

@@ -188,8 +188,7 @@ def _live_library(
 ) -> LiveLibrary:
     """Opens the stories to show. A named one is the kiosk's own only if run for visitors."""
     from kiosk.site.installs import DefaultStories
-    from kiosk.site.installs.live_library import LiveLibrary
-    from kiosk.site.installs.watch import Watch
+    from kiosk.site.installs.live_library import LiveLibrary, Watch
 
     last_good_in = data if unattended else None
     own = DefaultStories([settings.story] if settings.story else paths, last_good_in)
@@ -215,7 +214,7 @@ def _starter() -> Callable[[], None]:
 
 
 def _parse_size(text: str | None) -> tuple[int, int] | None:
-    from kiosk.site.settings import parse_size
+    from kiosk.site.settings.model import parse_size
 
     try:
         return None if text is None else parse_size(text)

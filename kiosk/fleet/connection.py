@@ -22,7 +22,7 @@ from nats.js.kv import KeyValue
 
 from kiosk.fleet import names
 from kiosk.fleet.names import Bucket
-from kiosk.site.settings import FleetSettings
+from kiosk.site.settings.model import FleetSettings
 
 ANSWER_SECONDS = 3
 PING_SECONDS = 2

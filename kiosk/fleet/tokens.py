@@ -7,7 +7,7 @@ from nats.js.errors import KeyNotFoundError, KeyWrongLastSequenceError
 
 from kiosk.fleet.connection import OUTAGE, Connection, stop_if_cancelled
 from kiosk.fleet.names import TOKENS
-from kiosk.visit.tokens import ExchangeError
+from kiosk.visit.tokens.store import ExchangeError
 
 
 class TokenExchange:

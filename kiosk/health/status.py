@@ -120,15 +120,13 @@ def disk_status(data: Path) -> HealthItem:
 def clock_status(clock: WallClock, settings: Settings) -> HealthItem:
     """The date and time, with a warning if the opening hours cannot trust them. It blocks."""
     now = f"{datetime.now():%d %b %Y, %H:%M}".lstrip("0")
-    if not (doubt := clock.doubt(settings)):
-        return HealthItem("Date and time", "good", now)
-    if settings.hours.are_set:
-        return HealthItem(
-            "Date and time", "warning", now, f"{doubt} The opening hours are not in use."
-        )
-    return HealthItem(
-        "Date and time", "good", now, "Visits are counted by this date. Tap to set it."
-    )
+    verdict: Verdict = "good"
+    advice = ""
+    if (doubt := clock.doubt(settings)) and settings.hours.are_set:
+        verdict, advice = "warning", f"{doubt} The opening hours are not in use."
+    elif doubt:
+        advice = "Visits are counted by this date. Tap to set it."
+    return HealthItem("Date and time", verdict, now, advice)
 
 
 def database_status(store: Store) -> HealthItem:

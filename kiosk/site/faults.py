@@ -2,13 +2,10 @@
 
 import asyncio
 import logging
-from contextlib import suppress
 from dataclasses import asdict, dataclass
 from datetime import date
 from pathlib import Path
 from traceback import extract_tb
-
-from pydantic import TypeAdapter, ValidationError
 
 from kiosk.storage.store import Store
 
@@ -43,10 +40,7 @@ class Faults(logging.Handler):
     def __init__(self, store: Store) -> None:
         super().__init__(logging.ERROR)
         self._store = store
-        self.latest: Fault | None = None
-        with suppress(ValidationError):
-            self.latest = TypeAdapter(Fault).validate_python(store.load_visit(_KEY))
-        self._written = self.latest
+        self.latest = self._written = store.load_as(Fault, _KEY)
 
     def emit(self, record: logging.LogRecord) -> None:
         if record.exc_info and (error := record.exc_info[1]):

@@ -81,13 +81,9 @@ class LabelCheck:
         self.strays: list[str] = []
         """In words, the latest first."""
         self.progress = _progress(_stored(store).get(self._story))
+        today = now.astimezone().date()
         began, last_full = self.progress.began, self.progress.last_full
-        if (
-            last_full
-            and began
-            and began <= last_full
-            and last_full.date() != now.astimezone().date()
-        ):
+        if began and last_full and began <= last_full and last_full.date() != today:
             self.start_again()
 
     @property

@@ -7,7 +7,7 @@ from datetime import date
 from heapq import nlargest
 from typing import Literal, NamedTuple
 
-from pydantic import PositiveInt, TypeAdapter, ValidationError
+from pydantic import PositiveInt
 
 from kiosk.engine.commands import Undo
 from kiosk.engine.state.step_log import StepEvent
@@ -64,7 +64,8 @@ class Leaderboard:
         self._story = story = visit.story.package.id
         self._visit, self._counts = visit, counts
         if story not in self._days:
-            self._days[story] = await asyncio.to_thread(self._read, story)
+            stored = await asyncio.to_thread(self._store.load_as, _Day, _KEY + story)
+            self._days[story] = stored or _Day("")
         if self._is_another or not (counts and visit.resumed):
             self._keep(self._day.settle())
         self._is_another = False
@@ -132,12 +133,6 @@ class Leaderboard:
             self._days[self._story] = day
             self._unwritten.add(self._story)
             self._changed.set()
-
-    def _read(self, story: str) -> _Day:
-        try:
-            return TypeAdapter(_Day).validate_python(self._store.load_visit(_KEY + story))
-        except ValidationError:
-            return _Day("")
 
     async def _write(self) -> None:
         async with self._writing:

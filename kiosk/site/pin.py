@@ -9,8 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from kiosk.storage.key_values import read_setting, write_setting
-from kiosk.storage.store import Store, StoreError
+from kiosk.storage.store import Store, StoreError, read_setting, write_setting
 
 FORMAT = 1
 SHORTEST, LONGEST = 4, 12

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import Field
 
 from kiosk.site.stories.library import Edition, Library
 from kiosk.storage.store import Store
@@ -46,15 +46,8 @@ class _StoredVisitor:
 
 
 def story_being_read(store: Store) -> Path | None:
-    record = _record_in(store)
+    record = store.load_as(_StoredVisitor, _KEY)
     return Path(record.path) if record and record.path else None
-
-
-def _record_in(store: Store) -> _StoredVisitor | None:
-    try:
-        return TypeAdapter(_StoredVisitor).validate_python(store.load_visit(_KEY))
-    except ValidationError:
-        return None
 
 
 class VisitorState:
@@ -76,7 +69,7 @@ class VisitorState:
         """Told when a reading is about to be given up."""
         self._changed = asyncio.Event()
         self._writing = asyncio.Lock()
-        record = _record_in(store) or _StoredVisitor(None, usual)
+        record = store.load_as(_StoredVisitor, _KEY) or _StoredVisitor(None, usual)
         self.preferences, self.claim = record.preferences, record.hold
         named = (each for each in library.editions if each.key == record.edition)
         begun = (each for each in library.editions if store.load_visit(each.story.package.id))
@@ -120,12 +113,12 @@ class VisitorState:
 
     async def _save(self) -> None:
         async with self._writing:
-            if self.edition or self.preferences != self.usual:
-                record = _StoredVisitor(None, self.preferences)
-                if edition := self.edition:
-                    record = _StoredVisitor(
-                        edition.key, self.preferences, str(edition.path), self.claim
-                    )
+            record = _StoredVisitor(None, self.preferences)
+            if edition := self.edition:
+                record = _StoredVisitor(
+                    edition.key, self.preferences, str(edition.path), self.claim
+                )
+            if edition or self.preferences != self.usual:
                 await asyncio.to_thread(self._store.save_visit, _KEY, asdict(record))
             else:
                 await asyncio.to_thread(self._store.erase_visit, _KEY)

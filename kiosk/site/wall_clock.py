@@ -20,6 +20,13 @@ from babel import Locale
 from kiosk.site.settings import Settings
 from kiosk.storage.files import write_atomically
 
+SYNCHRONISED = Path("/run/systemd/timesync/synchronized")
+BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
+BATTERY_CLOCK = Path("/sys/class/rtc/rtc0/since_epoch")
+TOLERANCE_SECONDS = 60
+
+log = logging.getLogger(__name__)
+
 
 class TimeZone(NamedTuple):
     country: str
@@ -56,14 +63,6 @@ def city_of(key: str) -> str:
 def _plain(text: str) -> str:
     letters = unicodedata.normalize("NFKD", text.casefold())
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
-
-
-SYNCHRONISED = Path("/run/systemd/timesync/synchronized")
-BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
-BATTERY_CLOCK = Path("/sys/class/rtc/rtc0/since_epoch")
-TOLERANCE_SECONDS = 60
-
-log = logging.getLogger(__name__)
 
 
 class ClockError(Exception):

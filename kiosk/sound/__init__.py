@@ -1,6 +1,6 @@
 """What a story sounds like: its recordings, its films and its words read aloud."""
 
-from kiosk.sound.film import FilmFrame
+from kiosk.sound.decoder import FilmFrame
 from kiosk.sound.loudspeaker import Loudspeaker
 from kiosk.sound.player import Sound
 

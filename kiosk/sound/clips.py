@@ -7,12 +7,10 @@ from collections.abc import Callable, Iterator
 from kiosk.engine.view import Block, Media
 from kiosk.package.files import File
 from kiosk.sound import decoder
-from kiosk.sound.film import FilmFrame
-from kiosk.sound.log_once import LogOnce
+from kiosk.sound.decoder import FilmFrame
 from kiosk.sound.mixer import Mixer
-from kiosk.sound.samples import RATE, Samples
-from kiosk.sound.stream import LATENCY
-from kiosk.sound.track import SoundTrack
+from kiosk.sound.outputs import LATENCY
+from kiosk.sound.track import RATE, Samples, SoundTrack
 
 SHORTEST_LOOP = 0.1
 """Seconds. Anything shorter is played once, or it would be opened again without rest."""
@@ -22,7 +20,9 @@ LONGEST_STILL = 30
 
 
 class Clips:
-    def __init__(self, find: Callable[[str], File | None], mixer: Mixer, warn: LogOnce) -> None:
+    def __init__(
+        self, find: Callable[[str], File | None], mixer: Mixer, warn: Callable[[str, object], None]
+    ) -> None:
         self._find, self._mixer, self._warn = find, mixer, warn
         self._broken: set[tuple[str, str]] = set()
 

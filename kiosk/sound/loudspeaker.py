@@ -6,16 +6,14 @@ needed, and it moves when an output comes or goes, or staff choose another.
 
 import asyncio
 import contextlib
+import logging
 import threading
 import time
 from collections.abc import Callable
 from typing import Any
 
-from kiosk.sound.log_once import LogOnce
-from kiosk.sound.outputs import SoundOutput, find_outputs
-from kiosk.sound.samples import Samples, silence
-from kiosk.sound.stream import open_stream
-from kiosk.sound.track import BEAT, SoundTrack, mix
+from kiosk.sound.outputs import SoundOutput, find_outputs, open_stream
+from kiosk.sound.track import BEAT, Samples, SoundTrack, mix, silence
 
 LINGER = 2
 """Seconds that the card stays open after a sound. Amplifiers click as it opens."""
@@ -23,6 +21,20 @@ LOOK_SECONDS = 0.5
 """How often the outputs are listed while there is something to play."""
 STALL_SECONDS = 5
 """A card that takes nothing for so long has failed."""
+
+log = logging.getLogger(__package__)
+
+
+class LogOnce:
+    """Logs each fault with the sound once, however often it is met."""
+
+    def __init__(self) -> None:
+        self._logged: set[str] = set()
+
+    def __call__(self, what: str, why: object) -> None:
+        if what not in self._logged:
+            self._logged.add(what)
+            log.warning("%s: %s", what, " ".join(str(why).split()))
 
 
 class Loudspeaker:

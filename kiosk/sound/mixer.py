@@ -8,17 +8,15 @@ import asyncio
 import threading
 from collections.abc import Callable, Iterable
 
-from kiosk.sound.log_once import LogOnce
 from kiosk.sound.loudspeaker import Loudspeaker
-from kiosk.sound.samples import Samples
-from kiosk.sound.track import BEAT, SoundTrack
+from kiosk.sound.track import BEAT, Samples, SoundTrack
 
 PATIENCE = 45
 """Seconds that a track may stand still. A hung card must not hold a visit open."""
 
 
 class Mixer:
-    def __init__(self, loudspeaker: Loudspeaker, warn: LogOnce) -> None:
+    def __init__(self, loudspeaker: Loudspeaker, warn: Callable[[str, object], None]) -> None:
         self.volume = 1.0
         self._loudspeaker, self._warn = loudspeaker, warn
         self._tracks: set[SoundTrack] = set()

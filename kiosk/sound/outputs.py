@@ -1,4 +1,4 @@
-"""The places where sound can come out, read from the kernel's lists. No card is opened here."""
+"""Finds where sound can come out, in the kernel's lists, and opens a stream to one output."""
 
 import os
 import re
@@ -7,10 +7,24 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from functools import cache
 from pathlib import Path
+from typing import Any
+
+from kiosk.sound.track import RATE
 
 ROOT = Path("/")
 
+LATENCY = 0.15
+
+_DEVICE = "wayside"
+_TARGET = "WAYSIDE_PCM"
+_DEFINITION = f"""
+pcm.!{_DEVICE} {{
+    type asym
+    playback.pcm {{ @func getenv vars [ {_TARGET} ] default null }}
+}}
+"""
 _CARD = re.compile(r"^ *(\d+) \[(\S+) *\]: (.*?) - (.*)\n *(.*)", re.MULTILINE)
 _PLAYBACK = re.compile(r"^(\d+)-(\d+): (.*?) : .* : playback", re.MULTILINE)
 _PI_HDMI = {
@@ -91,9 +105,8 @@ def _pi_hdmi(card: str) -> Iterator[SoundOutput]:
         if _takes_sound(_read(folder / "edid")):
             yield SoundOutput(name, detail, pcm, Likelihood.SCREEN)
         elif _read(folder / "status").strip() == b"connected":
-            yield SoundOutput(
-                name, "This screen seems to have no speakers", pcm, Likelihood.DOUBTFUL
-            )
+            silent = "This screen seems to have no speakers"
+            yield SoundOutput(name, silent, pcm, Likelihood.DOUBTFUL)
 
 
 def _takes_sound(edid: bytes) -> bool:
@@ -125,3 +138,31 @@ def _read(path: Path) -> bytes:
         return path.read_bytes()
     except OSError:
         return b""
+
+
+def open_stream(pcm: str) -> Any:
+    """A stream of sounddevice's, not yet started. Only one thread may call this.
+
+    PortAudio opens only the devices that it listed as it started. So it is given one of our own,
+    which ALSA points at whatever an environment variable names, each time that it is opened.
+    """
+    device = _define_device() if sys.platform == "linux" else None
+    import sounddevice
+
+    os.environ[_TARGET] = pcm
+    try:
+        return sounddevice.OutputStream(
+            RATE, device=device, channels=2, dtype="float32", latency=LATENCY
+        )
+    finally:
+        os.environ[_TARGET] = "null"
+
+
+@cache
+def _define_device() -> str:
+    """Defines our ALSA device in memory, since ALSA cannot read a path with a space in it."""
+    file = os.memfd_create("asound.conf")
+    os.write(file, _DEFINITION.encode())
+    usual = os.environ.get("ALSA_CONFIG_PATH") or "/usr/share/alsa/alsa.conf"
+    os.environ["ALSA_CONFIG_PATH"] = f"{usual}:/proc/{os.getpid()}/fd/{file}"
+    return _DEVICE

@@ -11,9 +11,8 @@ from kiosk.engine.view import Block, Media, View
 from kiosk.package.files import File
 from kiosk.sound import spoken_lines
 from kiosk.sound.clips import Clips
-from kiosk.sound.film import FilmFrame
-from kiosk.sound.log_once import LogOnce
-from kiosk.sound.loudspeaker import Loudspeaker
+from kiosk.sound.decoder import FilmFrame
+from kiosk.sound.loudspeaker import LogOnce, Loudspeaker
 from kiosk.sound.mixer import Mixer
 from kiosk.sound.speech import Speech
 from kiosk.sound.spoken_lines import Cards, SpokenLine

@@ -6,31 +6,24 @@ from pathlib import Path
 
 import numpy as np
 
-from kiosk.sound.log_once import LogOnce
 from kiosk.sound.loudspeaker import Loudspeaker
 from kiosk.sound.mixer import Mixer
-from kiosk.sound.samples import RATE, Samples, silence
+from kiosk.sound.outputs import LATENCY
 from kiosk.sound.speech import Speech
 from kiosk.sound.spoken_lines import SpokenLine
-from kiosk.sound.stream import LATENCY
-from kiosk.sound.track import SoundTrack
+from kiosk.sound.track import RATE, Samples, SoundTrack, silence
 
 SENTENCE = "The sound is working."
 
 
-class _Collected(LogOnce):
-    def __init__(self) -> None:
-        super().__init__()
-        self.lines: list[str] = []
-
-    def __call__(self, what: str, why: object) -> None:
-        self.lines.append(f"{what}: {why}")
-
-
 async def try_sound(loudspeaker: Loudspeaker, voices: Path | None) -> list[str]:
     """Plays the test, and returns the voice's faults. The loudspeaker keeps its own."""
-    warnings = _Collected()
-    mixer, speech = Mixer(loudspeaker, warnings), Speech(voices, warnings)
+    faults: list[str] = []
+
+    def warn(what: str, why: object) -> None:
+        faults.append(f"{what}: {why}")
+
+    mixer, speech = Mixer(loudspeaker, warn), Speech(voices, warn)
     spoken = speech.samples([SpokenLine(SENTENCE)], "en", lambda: False)
     # Closing the stream drops what the card has not played yet.
     samples = chain(map(_note, (660, 880)), spoken, [silence(2 * LATENCY)])
@@ -41,7 +34,7 @@ async def try_sound(loudspeaker: Loudspeaker, voices: Path | None) -> list[str]:
     finally:
         await mixer.close()
         await asyncio.to_thread(speech.close)
-    return warnings.lines
+    return faults
 
 
 def _note(hertz: float) -> Samples:

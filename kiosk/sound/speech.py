@@ -9,13 +9,16 @@ from pathlib import Path
 
 from kiosk.engine.view import Voice
 from kiosk.sound import decoder
-from kiosk.sound.log_once import LogOnce
 from kiosk.sound.piper import Piper
-from kiosk.sound.samples import Samples, silence
 from kiosk.sound.spoken_lines import SpokenLine, sentences
+from kiosk.sound.track import Samples, silence
 
 PATIENCE = 20
 WORDS_A_MINUTE = 165
+HEADROOM = 0.7
+"""The gain of an ordinary voice, which leaves a loud one room to be louder."""
+AFTER_SENTENCE, AFTER_LINE = 0.15, 0.3
+"""Seconds of silence."""
 
 
 def speak(text: str, language: str, voice: Voice, pace: float) -> bytes:
@@ -32,14 +35,8 @@ def speak(text: str, language: str, voice: Voice, pace: float) -> bytes:
     raise RuntimeError(done.stderr.decode(errors="replace") or "espeak-ng said nothing")
 
 
-HEADROOM = 0.7
-"""The gain of an ordinary voice, which leaves a loud one room to be louder."""
-AFTER_SENTENCE, AFTER_LINE = 0.15, 0.3
-"""Seconds of silence."""
-
-
 class Speech:
-    def __init__(self, voices: Path | None, warn: LogOnce) -> None:
+    def __init__(self, voices: Path | None, warn: Callable[[str, object], None]) -> None:
         self._language = ""
         self._piper: Piper | None = None
         self._voices, self._warn = voices, warn

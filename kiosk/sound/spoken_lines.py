@@ -35,15 +35,11 @@ def narration(blocks: Sequence[Block], card: Cards) -> list[SpokenLine]:
     lines = []
     for block in blocks:
         if block.kind == "card":
-            played = card(block.source or "")
-            lines += (
-                [SpokenLine(played.name), SpokenLine(played.description or "")] if played else []
-            )
+            if played := card(block.source or ""):
+                lines += [SpokenLine(played.name), SpokenLine(played.description or "")]
         elif block.kind not in ("audio", "video"):
-            lines += [
-                SpokenLine(block.speaker or ""),
-                SpokenLine(block.text, block.voice or Voice()),
-            ]
+            voice = block.voice or Voice()
+            lines += [SpokenLine(block.speaker or ""), SpokenLine(block.text, voice)]
     return [line for line in lines if line.text]
 
 

@@ -2,11 +2,12 @@
 
 import contextlib
 import queue
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
-from kiosk.sound.samples import RATE, Samples, evenly, silence
+RATE = 48_000
 
 BEAT = 0.05
 """Seconds that are mixed at a time."""
@@ -14,6 +15,24 @@ AHEAD = 8
 """Seconds that a track is decoded ahead, so that the next sentence is ready in time."""
 DUCKED = 0.3
 """How much is left of other sounds under speech."""
+Samples = NDArray[np.float32]
+"""A row for each instant, and a column for each channel."""
+
+
+def silence(seconds: float) -> Samples:
+    return np.zeros((round(seconds * RATE), 2), np.float32)
+
+
+def evenly(pieces: Iterable[Samples], length: int) -> Iterator[Samples]:
+    """The same samples in pieces of one length. The last is made up with silence."""
+    rest = silence(0)
+    for piece in pieces:
+        rest = np.concatenate([rest, piece])
+        while len(rest) >= length:
+            yield rest[:length]
+            rest = rest[length:]
+    if len(rest):
+        yield np.pad(rest, ((0, length - len(rest)), (0, 0)))
 
 
 class SoundTrack:

@@ -72,7 +72,7 @@ def lock(descriptor: int, *, shared: bool = False, wait: bool = True) -> None:
 
 @contextmanager
 def locked(folder: Path, *, wait: bool = True) -> Iterator[None]:
-    """Locks a folder against threads and processes. Without `wait`, it may raise `BlockingIOError`."""
+    """Locks a folder, even against threads. Without `wait`, it may raise `BlockingIOError`."""
     descriptor = os.open(folder, os.O_RDONLY)
     try:
         lock(descriptor, wait=wait)

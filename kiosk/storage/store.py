@@ -7,6 +7,7 @@ the empty key has the present visitor. `token/KEY` has a token's reading. The ke
 with a tab have the journal's visit in progress, the leaderboards and the latest fault.
 """
 
+import json
 import logging
 import os
 import sqlite3
@@ -14,8 +15,11 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
+from pydantic import TypeAdapter, ValidationError
+
+from kiosk.storage.checksums import checksum
 from kiosk.storage.database import (
     DatabaseFile,
     NewerFormatError,
@@ -23,7 +27,8 @@ from kiosk.storage.database import (
     is_damage,
     without_visits,
 )
-from kiosk.storage.key_values import read_setting, read_visit, write_setting, write_visit
+
+_Row = TypeVar("_Row")
 
 DATABASE = "wayside.db"
 MIGRATIONS = (
@@ -98,6 +103,13 @@ class Store:
                 return None
             return read_visit(self._database, story)
         return None
+
+    def load_as(self, kind: type[_Row], key: str) -> _Row | None:
+        """A row of `visits` as this type, or None if there is none that fits."""
+        try:
+            return TypeAdapter(kind).validate_python(self.load_visit(key))
+        except ValidationError:
+            return None
 
     def save_visit(self, story: str, save: object) -> None:
         """Writes a row of `visits`, which is on disk when this returns."""
@@ -231,3 +243,24 @@ class Store:
             self._file.keep_as_last_good(database)
         except (OSError, ValueError, sqlite3.Error) as error:
             self._fail("No copy of the database can be kept", error)
+
+
+def read_setting(database: sqlite3.Connection, name: str) -> Any:
+    row = database.execute("SELECT json FROM site WHERE name = ?", (name,)).fetchone()
+    return row and json.loads(row[0])
+
+
+def write_setting(database: sqlite3.Connection, name: str, value: object) -> None:
+    database.execute("REPLACE INTO site VALUES (?, ?)", (name, json.dumps(value)))
+
+
+def read_visit(database: sqlite3.Connection, story: str) -> object | None:
+    row = database.execute("SELECT save, checksum FROM visits WHERE story = ?", (story,)).fetchone()
+    if row and checksum(story, row[0]) != row[1]:
+        raise sqlite3.DatabaseError("it is damaged")
+    return json.loads(row[0]) if row else None
+
+
+def write_visit(database: sqlite3.Connection, story: str, save: object) -> None:
+    text = json.dumps(save, separators=(",", ":"))
+    database.execute("REPLACE INTO visits VALUES (?, ?, ?)", (story, text, checksum(story, text)))

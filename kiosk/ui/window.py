@@ -6,7 +6,7 @@ import sys
 from itertools import count
 from typing import Any
 
-from kiosk.site.settings import ScreenSettings
+from kiosk.site.settings.model import ScreenSettings
 from kiosk.ui.memory import keep_heap_small
 from kiosk.ui.monitor import connected_card
 

@@ -16,8 +16,8 @@ from kiosk.engine.bindings import Bindings
 from kiosk.engine.view import View
 from kiosk.rea.program import Program
 from kiosk.site.settings import Settings
+from kiosk.site.settings.model import token_patterns
 from kiosk.subscribers import Subscribers
-from kiosk.visit.tokens import token_patterns
 from kiosk.visit.visit import Visit
 
 CONTROLS = frozenset({"controls"})

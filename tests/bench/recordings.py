@@ -9,7 +9,7 @@ from pathlib import Path
 
 from kiosk.package.loader import open_package
 from kiosk.sound import decoder
-from kiosk.sound.samples import RATE
+from kiosk.sound.track import RATE
 
 
 def decode(path):

@@ -12,7 +12,7 @@ from kiosk.fleet import names
 from kiosk.fleet.connection import OUTAGE, Connection, UnreachableError
 from kiosk.fleet.push.store import PushStore
 from kiosk.fleet.setup import folder
-from kiosk.site.settings import FleetSettings
+from kiosk.site.settings.model import FleetSettings
 from tests.rigs.devices.prop import Prop
 from tests.rigs.devices.supervised import on_loop, until
 from tests.rigs.fleet import fleet

@@ -4,7 +4,8 @@ import pytest
 
 from kiosk.fleet.tokens import TokenExchange
 from kiosk.site.visitor import Preferences
-from kiosk.visit.tokens import ExchangeError, store
+from kiosk.visit.tokens import store
+from kiosk.visit.tokens.store import ExchangeError
 from tests.rigs.nats import Server
 from tests.rigs.tokens import ANN, BEN, Gallery, until
 

@@ -13,7 +13,7 @@ from queue import Queue
 from kiosk.fleet import names
 from kiosk.fleet.setup.files import SERVER_SETTINGS
 from kiosk.fleet.setup.folder import FOR_STAFF, RECORD, add_kiosks, find_program, kiosk_file, set_up
-from kiosk.site.settings import FleetSettings
+from kiosk.site.settings.model import FleetSettings
 
 HOST = "127.0.0.1"
 PROGRAM = os.environ.get("NATS_SERVER") or find_program()

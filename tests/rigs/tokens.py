@@ -14,12 +14,13 @@ from kiosk.fleet.tokens import TokenExchange
 from kiosk.package.story import load_story
 from kiosk.site.data import KioskData
 from kiosk.site.installs.live_library import LiveLibrary
-from kiosk.site.settings import FleetSettings, TokenSettings, parse_settings
+from kiosk.site.settings import parse_settings
+from kiosk.site.settings.model import FleetSettings, TokenSettings
 from kiosk.site.stories.library import Edition, Library
 from kiosk.site.visitor import Preferences, VisitorState
 from kiosk.storage.store import Store
-from kiosk.visit.tokens import TokenHost, TokenService
-from kiosk.visit.tokens.entries import TokenEntry
+from kiosk.visit.tokens.service import TokenHost, TokenService
+from kiosk.visit.tokens.store import TokenEntry
 from tests.rigs.visits import StoredVisit
 
 ANN, BEN = "T-100001", "T-100002"

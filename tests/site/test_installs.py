@@ -9,9 +9,8 @@ import pytest
 from kiosk.package.contents import Contents
 from kiosk.package.errors import unreadable
 from kiosk.site.installs import DefaultStories
-from kiosk.site.installs.command_line import read_named
-from kiosk.site.installs.live_library import LiveLibrary
-from kiosk.site.installs.watch import Watch
+from kiosk.site.installs.default_stories import read_named
+from kiosk.site.installs.live_library import LiveLibrary, Watch
 from kiosk.site.stories import copying
 from kiosk.site.visitor import Preferences, VisitorState
 from kiosk.storage.files import marked_running

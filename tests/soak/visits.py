@@ -24,7 +24,7 @@ from unittest import mock
 
 from hardware.bus import Bus
 from kiosk.cli.run import run
-from kiosk.site.settings import ScreenSettings, parse_size
+from kiosk.site.settings.model import ScreenSettings, parse_size
 from kiosk.ui.window import open_window
 from tests.rigs.screen import gauges
 from tests.rigs.screen.window import virtual_display

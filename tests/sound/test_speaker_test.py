@@ -1,7 +1,7 @@
 from kiosk.health.status import sound_status
 from kiosk.sound import Loudspeaker
-from kiosk.sound.samples import RATE
 from kiosk.sound.speaker_test import try_sound
+from kiosk.sound.track import RATE
 from tests.rigs.sound import clip, running, tone, until, view
 
 

@@ -7,7 +7,8 @@ import pytest
 from hardware.bus import Bus
 from hardware.events import TriggerEvent
 from kiosk.engine.bindings import Binding
-from kiosk.site.settings import TokenSettings, parse_settings
+from kiosk.site.settings import parse_settings
+from kiosk.site.settings.model import TokenSettings
 from kiosk.site.visitor import Preferences
 from kiosk.visit.devices import Devices
 from kiosk.visit.tokens import store

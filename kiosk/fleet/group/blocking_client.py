@@ -13,7 +13,7 @@ from kiosk.fleet.connection import OUTAGE, Connection
 from kiosk.fleet.group.client import RETRY_SECONDS, GroupClient
 from kiosk.fleet.group.stored import ServerAwayError
 from kiosk.package.story import Story
-from kiosk.site.settings import FleetSettings
+from kiosk.site.settings.model import FleetSettings
 
 Outcome = TypeVar("Outcome")
 

@@ -14,7 +14,7 @@ from kiosk.engine.group.model import Group
 from kiosk.engine.saves.groups import dump_group, load_group
 from kiosk.fleet.names import kiosk_of
 from kiosk.package.story import Story
-from kiosk.site.settings import FleetSettings, parse_server
+from kiosk.site.settings.model import FleetSettings, parse_server
 
 FORMAT = 1
 LONGEST_NAME = 64

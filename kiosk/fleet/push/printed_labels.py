@@ -23,8 +23,8 @@ from kiosk.package.folder import text_name
 from kiosk.package.story import Story, load_story
 from kiosk.rea.labels import ShortCode
 from kiosk.site.bindings import BindingStore, rules
-from kiosk.site.bindings.kept_codes import keep_codes
 from kiosk.site.bindings.names import described
+from kiosk.site.bindings.store import keep_codes
 from kiosk.site.installs import InstallError
 from kiosk.site.installs.printed_labels import (
     PrintedLabels,

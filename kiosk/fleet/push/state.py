@@ -12,11 +12,10 @@ from pydantic import BaseModel
 from kiosk.engine.bindings import Binding
 from kiosk.fleet.push.store import Push
 from kiosk.site.bindings.identity import enrol
-from kiosk.site.bindings.kept_codes import keep_codes
-from kiosk.site.bindings.pushed import lay
+from kiosk.site.bindings.store import keep_codes, lay
 from kiosk.site.installs import InstallError, Installs
 from kiosk.site.installs.state import StorySet, read_install_state
-from kiosk.storage.key_values import write_setting
+from kiosk.storage.store import write_setting
 
 _HELD = "pushed"
 

@@ -20,8 +20,7 @@ from kiosk.fleet import names
 from kiosk.fleet.setup import files as setup_files
 from kiosk.fleet.setup.certificates import Certified, new_authority, new_server_certificate
 from kiosk.fleet.setup.files import AUTHORITY, SERVER_KEY, SERVER_SETTINGS, ServerPorts
-from kiosk.site.settings import parse_server
-from kiosk.site.settings.model import KIOSK_NAME, KIOSK_NAME_RULE
+from kiosk.site.settings.model import KIOSK_NAME, KIOSK_NAME_RULE, parse_server
 from kiosk.storage.files import locked, replacing
 
 USERS = names.KIOSK, names.PROP, names.STAFF

@@ -22,72 +22,6 @@ _WORKBOOKS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _HINT = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 _ROWS_ABOVE_HEADER = 50
 
-Numbered = tuple[int, list[str]]
-
-
-def read_file(path: Path) -> bytes:
-    """Reads a file, but only just past the limit if it is too large. Raises `OSError`."""
-    with path.open("rb") as file:
-        return file.read(MAX_BYTES + 1)
-
-
-def _numbered_rows(content: bytes, is_header: Callable[[list[str]], bool]) -> list[Numbered]:
-    """The header and the rows below it that are not empty, numbered as a spreadsheet shows them.
-
-    The delimiter is the one with which a header is found. Without one, the table is empty.
-    """
-    text = _decoded(content)
-    hint = _HINT.match(text)
-    for delimiter in hint[1] if hint else _DELIMITERS:
-        body = text[hint.end() :] if hint else text
-        if header := _header_row(body, delimiter, is_header):
-            rows = _rows(body, delimiter, strict_from=header)
-            return [row for row in rows if row[0] >= header and "".join(row[1]).strip()]
-    return []
-
-
-def _header_row(text: str, delimiter: str, is_header: Callable[[list[str]], bool]) -> int | None:
-    rows = zip(range(1, _ROWS_ABOVE_HEADER), _reader(text, delimiter, strict=False), strict=False)
-    try:
-        return next((number for number, cells in rows if is_header(cells)), None)
-    except (csv.Error, ValueError):
-        return None
-
-
-def _rows(text: str, delimiter: str, strict_from: int) -> Iterator[Numbered]:
-    """Numbers the rows. It is strict, or an unclosed quote would swallow the rows below it."""
-    reader, number = _reader(text, delimiter, strict=True), 0
-    while True:
-        number += 1
-        try:
-            yield number, next(reader)
-        except StopIteration:
-            return
-        except csv.Error:
-            if number > strict_from:
-                raise BindingError(
-                    f"Row {number}: A quotation mark is out of place, or is never closed."
-                ) from None
-
-
-def _reader(text: str, delimiter: str, *, strict: bool) -> Iterator[list[str]]:
-    lines = io.StringIO(text, newline="")
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
-
-
-def _decoded(content: bytes) -> str:
-    """The file's text. Line ends are left as they are, because one may be part of a code."""
-    if len(content) > MAX_BYTES:
-        raise BindingError("The file is larger than 10 MB, which is the limit.")
-    if content.startswith(_WORKBOOKS):
-        raise BindingError("This is a workbook. Save it as CSV, and import that.")
-    try:
-        text = decoded(content)
-    except NotUtf8Error as error:
-        raise BindingError(f"The file {error}") from None
-    return text.lstrip("\ufeff").removesuffix("\x1a")
-
-
 USUAL_RADIUS = 25.0
 
 _HEADER = "card", "name", "kind", "value", "latitude", "longitude", "radius", "note"
@@ -121,6 +55,13 @@ _UID_WITHOUT_ZERO = re.compile(r"4\d{12}")
 _FAILED_FORMULA = re.compile(r"#(?:NAME\?|VALUE!|REF!|N/A|DIV/0!|ERROR!)")
 _AS_TEXT = re.compile(r'="([^"]*)"')
 _RETYPE = "Format that column as text, and enter the value again."
+Numbered = tuple[int, list[str]]
+
+
+def read_file(path: Path) -> bytes:
+    """Reads a file, but only just past the limit if it is too large. Raises `OSError`."""
+    with path.open("rb") as file:
+        return file.read(MAX_BYTES + 1)
 
 
 def write(story: Story, bindings: Iterable[Binding]) -> bytes:
@@ -245,3 +186,60 @@ def _heading(cell: str) -> str:
 
 def _plain(text: str) -> str:
     return re.sub(r"[\s_\-():*]", "", folded(text))
+
+
+def _numbered_rows(content: bytes, is_header: Callable[[list[str]], bool]) -> list[Numbered]:
+    """The header and the rows below it that are not empty, numbered as a spreadsheet shows them.
+
+    The delimiter is the one with which a header is found. Without one, the table is empty.
+    """
+    text = _decoded(content)
+    hint = _HINT.match(text)
+    for delimiter in hint[1] if hint else _DELIMITERS:
+        body = text[hint.end() :] if hint else text
+        if header := _header_row(body, delimiter, is_header):
+            rows = _rows(body, delimiter, strict_from=header)
+            return [row for row in rows if row[0] >= header and "".join(row[1]).strip()]
+    return []
+
+
+def _header_row(text: str, delimiter: str, is_header: Callable[[list[str]], bool]) -> int | None:
+    rows = zip(range(1, _ROWS_ABOVE_HEADER), _reader(text, delimiter, strict=False), strict=False)
+    try:
+        return next((number for number, cells in rows if is_header(cells)), None)
+    except (csv.Error, ValueError):
+        return None
+
+
+def _rows(text: str, delimiter: str, strict_from: int) -> Iterator[Numbered]:
+    """Numbers the rows. It is strict, or an unclosed quote would swallow the rows below it."""
+    reader, number = _reader(text, delimiter, strict=True), 0
+    while True:
+        number += 1
+        try:
+            yield number, next(reader)
+        except StopIteration:
+            return
+        except csv.Error:
+            if number > strict_from:
+                raise BindingError(
+                    f"Row {number}: A quotation mark is out of place, or is never closed."
+                ) from None
+
+
+def _reader(text: str, delimiter: str, *, strict: bool) -> Iterator[list[str]]:
+    lines = io.StringIO(text, newline="")
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+
+
+def _decoded(content: bytes) -> str:
+    """The file's text. Line ends are left as they are, because one may be part of a code."""
+    if len(content) > MAX_BYTES:
+        raise BindingError("The file is larger than 10 MB, which is the limit.")
+    if content.startswith(_WORKBOOKS):
+        raise BindingError("This is a workbook. Save it as CSV, and import that.")
+    try:
+        text = decoded(content)
+    except NotUtf8Error as error:
+        raise BindingError(f"The file {error}") from None
+    return text.lstrip("\ufeff").removesuffix("\x1a")

@@ -8,7 +8,7 @@ from kiosk.engine.explanation import Explanation
 from kiosk.engine.values.geometry import Point
 from kiosk.package.story import Story
 from kiosk.rea.definitions import CardDefinition
-from kiosk.site.stories.smoke_test import opening_of
+from kiosk.site.stories.library import opening_of
 from kiosk.text import counted
 
 

@@ -6,8 +6,7 @@ from typing import Any, TypedDict
 
 from kiosk.engine.bindings import bindable
 from kiosk.package.story import Story
-from kiosk.storage.key_values import read_setting, write_setting
-from kiosk.storage.store import Store
+from kiosk.storage.store import Store, read_setting, write_setting
 
 _STORIES = "bound_stories"
 _FORMAT = 1

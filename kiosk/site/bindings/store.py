@@ -7,16 +7,17 @@ from typing import Any
 
 from kiosk.engine.bindings import Binding, Bindings, Place
 from kiosk.package.story import Story
+from kiosk.rea.labels import ShortCode
 from kiosk.site.bindings import csv_file, rules
 from kiosk.site.bindings.draft import Draft, Imported
 from kiosk.site.bindings.identity import Known, enrol, key_of, known_in, known_to, succeed
-from kiosk.site.bindings.kept_codes import kept_codes
 from kiosk.site.bindings.names import described
 from kiosk.site.bindings.rules import BindingError
-from kiosk.storage.key_values import read_setting, write_setting
-from kiosk.storage.store import Store, StoreError
+from kiosk.storage.store import Store, StoreError, read_setting, write_setting
 
 _PREFIX = "url_prefix"
+_KEPT_CODES = "kept_codes"
+_MOST_CODES = 20_000
 _OF_STORY = """
     SELECT kind, value, card, latitude, longitude, radius FROM bindings
     WHERE story = ? ORDER BY rowid
@@ -164,6 +165,47 @@ def carry_over(database: sqlite3.Connection, old: Story, new: Story) -> None:
     key = key_of(old, known)
     if _inherits(old, new, known, _bindings(database.execute(_OF_STORY, (key,)).fetchall())):
         succeed(database, key, new)
+
+
+def lay(
+    database: sqlite3.Connection, key: str, former: Collection[Binding], new: Sequence[Binding]
+) -> tuple[list[Binding], list[str]]:
+    """Replaces a story's `former` pushed bindings with `new`. One made on site always stays.
+
+    Returns those that it added, which the next push may take away, and words for each clash.
+    """
+    stored, prefix = stored_in(database, key)
+    site, leaving = Bindings(url_prefix=prefix), set(former)
+    bound = {site.key(each.kind, each.value): each for each in stored if each not in leaving}
+    added, clashes = [], []
+    for binding in new:
+        holder = bound.setdefault(site.key(binding.kind, binding.value), binding)
+        if holder is binding:
+            added.append(binding)
+        elif holder.card != binding.card:
+            clashes.append(
+                f"The {described(holder)} stays bound to {holder.card}, as it was on site. "
+                f"The push has it for {binding.card}."
+            )
+        elif holder.place != binding.place:
+            clashes.append(f"The {described(holder)} stays where it was put on site.")
+    write_all(database, key, bound.values())
+    return added, clashes
+
+
+def kept_codes(store: Store) -> list[ShortCode]:
+    """The short codes that this site's stories have had, newest first. Labels outlast them."""
+    return _codes(store.setting(_KEPT_CODES))
+
+
+def keep_codes(database: sqlite3.Connection, codes: Sequence[ShortCode]) -> None:
+    before = _codes(read_setting(database, _KEPT_CODES))
+    if (after := list(dict.fromkeys([*codes, *before]))[:_MOST_CODES]) != before:
+        write_setting(database, _KEPT_CODES, after)
+
+
+def _codes(rows: Any) -> list[ShortCode]:
+    return [ShortCode(*row) for row in rows or ()]
 
 
 def _inherits(old: Story, new: Story, known: dict[str, Known], bound: list[Binding]) -> bool:

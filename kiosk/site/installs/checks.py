@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from kiosk.diagnostics import Diagnostic
 from kiosk.site.installs.state import InstallError
 from kiosk.site.stories.checks import check_story
-from kiosk.site.stories.library import Edition
-from kiosk.site.stories.smoke_test import opening_of
+from kiosk.site.stories.library import Edition, opening_of
 
 
 @dataclass(frozen=True)

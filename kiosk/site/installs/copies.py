@@ -8,8 +8,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from kiosk.site.stories.library import Edition
-from kiosk.site.stories.smoke_test import start_story
+from kiosk.site.stories.library import Edition, start_story
 from kiosk.site.stories.text_migration import migrate_text
 from kiosk.storage.files import flush, lock, locked
 

@@ -1,15 +1,23 @@
-"""The stories that a kiosk shows when nothing is installed."""
+"""The stories that a kiosk shows when none is installed, or that its command line names."""
 
+import json
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Literal
+
+from pydantic import TypeAdapter
 
 from kiosk.examples import examples
 from kiosk.package.story import load_story
 from kiosk.site.stories.last_good import LastGoodStory, remove_stories_but
 from kiosk.site.stories.library import Edition, stories_at
+from kiosk.storage.files import write_atomically
 
+_NOTE = "named.json"
 log = logging.getLogger(__name__)
 
 
@@ -63,3 +71,30 @@ class DefaultStories:
                 if opened[0] == path:
                     self._sound.append((last_good, path))
         return editions
+
+
+@dataclass(frozen=True)
+class CommandLineStory:
+    """A note of what a kiosk's command line names, for the commands that run beside it."""
+
+    paths: Sequence[Path]
+    is_draft: bool = True
+    """False if they stand in for the examples, as the kiosk's own stories."""
+    format: Literal[1] = 1
+
+
+def read_named(data: Path) -> CommandLineStory | None:
+    with suppress(OSError, ValueError):
+        return TypeAdapter(CommandLineStory).validate_python(
+            json.loads((data / _NOTE).read_bytes())
+        )
+    return None
+
+
+def write_named(data: Path, named: CommandLineStory | None) -> None:
+    """Writes or removes the note. A kiosk can do without it, so a failure is ignored."""
+    with suppress(OSError, ValueError):
+        if named is None:
+            (data / _NOTE).unlink(missing_ok=True)
+        elif named != read_named(data):
+            write_atomically(data / _NOTE, json.dumps(asdict(named), default=str).encode())

@@ -13,12 +13,11 @@ from pathlib import Path
 
 from kiosk.package import PackageError, layout
 from kiosk.site import bindings, overrides
-from kiosk.site.bindings.kept_codes import keep_codes
-from kiosk.site.installs.binding_migration import changed_labels, orphans, successions
+from kiosk.site.bindings.store import keep_codes
 from kiosk.site.installs.checks import Update, check, describe, names_of
 from kiosk.site.installs.copies import Copies
 from kiosk.site.installs.default_stories import DefaultStories
-from kiosk.site.installs.printed_labels import codes_of
+from kiosk.site.installs.printed_labels import changed_labels, codes_of, orphans, successions
 from kiosk.site.installs.state import (
     InstallError,
     InstallState,

@@ -11,8 +11,7 @@ from pydantic import TypeAdapter
 
 from kiosk.package import PackageError
 from kiosk.storage.files import in_words
-from kiosk.storage.key_values import write_setting
-from kiosk.storage.store import Store, StoreError
+from kiosk.storage.store import Store, StoreError, write_setting
 
 _STORED_AS = "installs"
 _ROW = "SELECT json FROM site WHERE name = ?"

@@ -11,8 +11,7 @@ from pydantic import TypeAdapter
 
 from kiosk.site.journal.store import DayCount, entries_in
 from kiosk.site.journal.visit_counts import UNDATED, day_of
-from kiosk.storage.key_values import read_setting, write_setting
-from kiosk.storage.store import Store
+from kiosk.storage.store import Store, read_setting, write_setting
 
 _ORIGIN = "journal_origin"
 

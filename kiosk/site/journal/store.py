@@ -17,8 +17,7 @@ from kiosk.site.journal.visit_counts import (
     Metric,
     VisitCounts,
 )
-from kiosk.storage.key_values import read_setting, read_visit, write_setting, write_visit
-from kiosk.storage.store import Store
+from kiosk.storage.store import Store, read_setting, read_visit, write_setting, write_visit
 
 MOST_DETAILS = 100_000
 """Rows. The whole database is checked at each start."""

@@ -95,8 +95,5 @@ def _lines_of(area: Expression) -> slice:
 
 def _core(area: Shape) -> str:
     inner = area.parts[0]
-    return (
-        _core(inner)
-        if area.kind in ("circle", "buffer") and isinstance(inner, Shape)
-        else area.kind
-    )
+    has_margin = area.kind in ("circle", "buffer")
+    return _core(inner) if has_margin and isinstance(inner, Shape) else area.kind

@@ -11,8 +11,7 @@ from kiosk.package.story import Story
 from kiosk.site.bindings import BindingStore
 from kiosk.site.bindings.identity import enrol, key_of, known_in, known_to, succeed
 from kiosk.site.overrides.changes import Change, SitePlace, site_places
-from kiosk.storage.key_values import read_setting, write_setting
-from kiosk.storage.store import Store
+from kiosk.storage.store import Store, read_setting, write_setting
 
 _NAME = "place_overrides"
 _FORMAT = 1

@@ -73,7 +73,7 @@ def parse_settings(text: str, path: Path = Path("settings.toml")) -> Settings:
 def _document(text: str) -> dict[str, Any]:
     lines = text.split("\n")
     try:
-        document = tomllib.loads(text)
+        return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         found = re.search(r"at line (\d+)", str(error))
         number = int(found[1]) if found else len(text.rstrip().split("\n"))
@@ -83,7 +83,6 @@ def _document(text: str) -> dict[str, Any]:
         is_secret = MAY_BE_SECRET.search(line) or "fleet" in "".join(headings[-1:]).lower()
         quote = "" if is_secret else f": {line.strip()[:60]}"
         raise SettingsError(f"line {number} cannot be read{quote} — {hint}") from None
-    return document
 
 
 def settings_from(written: Mapping[str, Any], folder: Path) -> Settings:

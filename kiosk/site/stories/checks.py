@@ -12,7 +12,7 @@ from kiosk.package.story import Story
 from kiosk.rea.diagnostics import Reporter
 from kiosk.rea.lint import lint
 from kiosk.rea.lint.spelling import with_guesses
-from kiosk.site.stories.smoke_test import opening_of
+from kiosk.site.stories.library import opening_of
 from kiosk.sound import decoder
 
 

@@ -8,9 +8,10 @@ from pathlib import Path
 
 from kiosk.package import PackageError
 from kiosk.package.story import Story
-from kiosk.site.settings import Settings, SettingsError, parse_settings, read_settings_text
+from kiosk.site.settings import Settings, SettingsError, parse_settings
+from kiosk.site.settings.load import read_settings_text
 from kiosk.site.stories.copying import StoryCopy, fingerprint
-from kiosk.site.stories.smoke_test import start_story
+from kiosk.site.stories.library import start_story
 from kiosk.site.stories.text_migration import migrate_text
 from kiosk.storage.files import flush, write_atomically
 

@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
+from kiosk.engine import Reading
 from kiosk.examples import examples
-from kiosk.package.story import Story
+from kiosk.package import PackageError
+from kiosk.package.story import Story, load_story
 
 LABEL_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
 _OF_A_STORY = ("manifest.json", "reast.json", "story", "deck", "cards.json")
@@ -118,3 +121,20 @@ def _translates(edition: Edition, versions: dict[str, Edition]) -> bool:
     name = edition.story.package.declared_id
     same_story = any(other.story.package.declared_id == name for other in versions.values())
     return bool(name) and same_story and edition.language not in versions
+
+
+def opening_of(story: Story) -> Reading:
+    return Reading.start(story.program, seed=0, now=datetime.now().astimezone())
+
+
+def start_story(path: Path) -> Story:
+    """Loads a story and plays its opening. Raises `PackageError`, even for an engine fault."""
+    try:
+        story = load_story(path)
+        opening_of(story)
+    except PackageError:
+        raise
+    except Exception as error:
+        cause = f"cannot be started ({error!r})"
+        raise PackageError("pkg/loader-fetch-failed", str(path), cause) from error
+    return story

@@ -32,7 +32,7 @@ from kiosk.ui.toolkit.widgets.box import Action, Size
 from kiosk.ui.toolkit.widgets.node import Pane
 from kiosk.ui.toolkit.widgets.notice import Notice
 from kiosk.visit.devices import Devices
-from kiosk.visit.tokens import TokenNews
+from kiosk.visit.tokens.service import TokenNews
 from kiosk.visit.visit import Visit
 
 

@@ -19,9 +19,8 @@ from kiosk.site.data import KioskData
 from kiosk.site.settings.model import token_patterns
 from kiosk.site.stories.library import Edition
 from kiosk.site.visitor import Preferences, VisitorState
-from kiosk.visit.tokens.entries import FORMAT, SavedReading, TokenEntry
 from kiosk.visit.tokens.matcher import TokenMatcher
-from kiosk.visit.tokens.store import SharedTokens, TokenStore
+from kiosk.visit.tokens.store import FORMAT, SavedReading, SharedTokens, TokenEntry, TokenStore
 from kiosk.visit.tokens.writer import TokenWriter
 from kiosk.visit.visit import Visit
 
@@ -78,10 +77,8 @@ class TokenService:
         self._store = TokenStore(
             kiosk.store, exchange, wall_clock, lambda: kiosk.settings.tokens.hours
         )
-        self._matcher, self._writer = (
-            TokenMatcher(kiosk),
-            TokenWriter(self._store, visitor, wall_clock),
-        )
+        self._matcher = TokenMatcher(kiosk)
+        self._writer = TokenWriter(self._store, visitor, wall_clock)
         self._visit: Visit | None = None
         self._shown: deque[str] = deque(maxlen=WAITING_TOKENS)
         self._guest: _Guest | None = None

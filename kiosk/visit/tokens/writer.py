@@ -6,8 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from kiosk.site.visitor import TokenClaim, VisitorState
-from kiosk.visit.tokens.entries import SavedReading, TokenEntry
-from kiosk.visit.tokens.store import TokenStore
+from kiosk.visit.tokens.store import SavedReading, TokenEntry, TokenStore
 
 _MOMENT = 0.001
 
@@ -39,13 +38,13 @@ class TokenWriter:
         return (entry.claimed, entry.holder) > (self._claimed, claim.mark)
 
     def claim(self, key: str) -> None:
-        """Claims a token. Until that is confirmed, a new one yields to any reading that turns up."""
+        """Claims a token. Until confirmed, a new one yields to any reading that turns up."""
         known = self._store.get(key)
         self._claimed = max(self._wall_clock(), known.claimed + _MOMENT) if known else 0
         self._visitor.set_claim(TokenClaim(key, secrets.token_hex(8)))
 
     def confirm(self) -> None:
-        """Renews the claim at a visitor's own step: cut off, a kiosk has no other sign of them."""
+        """Renews the claim at a step: cut off, a kiosk has no other sign of the visitor."""
         if not (self.is_lost or (self._claimed and self._store.is_shared)):
             self._claimed = max(self._wall_clock(), self._claimed)
 

@@ -10,7 +10,7 @@ from functools import partial
 
 import pytest
 
-from kiosk.site.settings import ScreenSettings
+from kiosk.site.settings.model import ScreenSettings
 from kiosk.ui.window import open_window
 
 WINDOW = open_window(ScreenSettings(size="1280x1280"))

@@ -6,8 +6,9 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from kiosk.site.settings import Settings, SettingsError, VisitSettings, changes
+from kiosk.site.settings import Settings, SettingsError, changes
 from kiosk.site.settings.form import Setting, form_of
+from kiosk.site.settings.model import VisitSettings
 from kiosk.ui.staff.base.page import Page, Staff
 from kiosk.ui.staff.base.widgets import Widgets
 from kiosk.ui.toolkit.widgets.box import Action, Box, row

@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterable
 from functools import partial
 
-from kiosk.site.settings import ScreenSettings
 from kiosk.site.settings.form import Setting, form_of
+from kiosk.site.settings.model import ScreenSettings
 from kiosk.ui.staff.base.page import Page, Staff
 from kiosk.ui.staff.base.widgets import RowContent, Widgets
 from kiosk.ui.staff.settings.rows import save_all, setting_row
