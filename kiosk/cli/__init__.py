@@ -4,52 +4,89 @@ from importlib import import_module
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperGroup
+from typer.core import TyperCommand, TyperGroup
 
 from kiosk.version import version
 
 _PANELS = {
-    "Play": {"run": "run", "play": "play.command"},
+    "Play": {
+        "run": ("run", "Open a story on the touchscreen."),
+        "play": ("play.command", "Play a story in the terminal."),
+    },
     "Write a story": {
-        "new": "author.story",
-        "check": "author.story",
-        "explore": "author.explore",
-        "pack": "author.story",
-        "labels": "author.labels",
-        "codes": "author.labels",
-        "world": "author.world",
+        "new": ("author.story", "Start a story from a template."),
+        "check": ("author.story", "Find the mistakes in a story."),
+        "explore": (
+            "author.explore",
+            "Play many visits, to find dead ends and what is never reached, and to balance reigns.",
+        ),
+        "pack": ("author.story", "Check a story, and build a .reast archive of it."),
+        "labels": ("author.labels", "Make a PDF of QR labels, ready to print."),
+        "codes": ("author.labels", "List the short code of each label and tag."),
+        "world": ("author.world", "Make, check and balance deck-building worlds."),
     },
-    "Test a trail": {"walk": "trail.walk", "places": "trail.places"},
+    "Test a trail": {
+        "walk": (
+            "trail.walk",
+            "Replay a walk, and say which places fired and why the others did not.",
+        ),
+        "places": (
+            "trail.places",
+            "List, export, import and clear the places changed on the site.",
+        ),
+    },
     "Look after a kiosk": {
-        "install": "admin.installs",
-        "rollback": "admin.installs",
-        "bindings": "admin.bindings",
-        "backup": "admin.backups",
-        "restore": "admin.backups",
-        "report": "admin.report",
-        "pin": "admin.pin",
-        "doctor": "admin.devices",
-        "decode": "admin.devices",
+        "install": (
+            "admin.installs",
+            "Check a story, and switch the kiosk to it between visitors.",
+        ),
+        "rollback": (
+            "admin.installs",
+            "Go back to the story before the last install. Run it again to go forward.",
+        ),
+        "bindings": ("admin.bindings", "List, export and import what is bound to cards."),
+        "backup": (
+            "admin.backups",
+            "Save the stories, bindings, journal, PIN and settings in one file.",
+        ),
+        "restore": ("admin.backups", "Turn this unit into the one that a backup was made of."),
+        "report": ("admin.report", "Write the counts of visits as a web page or a spreadsheet."),
+        "pin": ("admin.pin", "Set the staff PIN, or replace a forgotten one."),
+        "doctor": ("admin.devices", "Try each device in the settings, and the fleet's server."),
+        "decode": ("admin.devices", "Show what the camera's decoder reads in each image."),
     },
-    "Several kiosks": {"fleet": "fleet.commands"},
+    "Several kiosks": {
+        "fleet": ("fleet.commands", "Set up, watch and update several kiosks."),
+    },
 }
-"""The panels of `--help`. Each command is a function, or a group, of that name in its module."""
+"""The panels of `--help`: each command's module and help. It is a function or a group there."""
 _COMMANDS = {name: panel for panel, names in _PANELS.items() for name in names}
 
 
 class _OnDemand(TyperGroup):
+    """Imports a command's module when it is asked for, but not to list it in `--help`."""
+
+    _is_listing = False
+
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        self._is_listing = True
+        super().format_help(ctx, formatter)
+        self._is_listing = False
+
     def list_commands(self, _: Any) -> list[str]:
         return list(_COMMANDS)
 
     def get_command(self, _: Any, name: str) -> Any:
-        if name not in _COMMANDS:
+        if not (panel := _COMMANDS.get(name)):
             return None
-        module = import_module(f"kiosk.cli.{_PANELS[_COMMANDS[name]][name]}")
-        command, holder = getattr(module, name), typer.Typer()
+        module, summary = _PANELS[panel][name]
+        if self._is_listing:
+            return TyperCommand(name, help=summary, rich_help_panel=panel)
+        command, holder = getattr(import_module(f"kiosk.cli.{module}"), name), typer.Typer()
         if isinstance(command, typer.Typer):
-            holder.add_typer(command, name=name, rich_help_panel=_COMMANDS[name])
+            holder.add_typer(command, name=name, help=summary)
         else:
-            holder.command(name, rich_help_panel=_COMMANDS[name])(command)
+            holder.command(name, help=summary)(command)
         return typer.main.get_group(holder).commands[name]
 
 

@@ -26,7 +26,6 @@ StoryPath = Annotated[
 
 
 def load_or_exit(path: Path) -> Story:
-
     with exit_on(PackageError):
         return load_story(path)
 

@@ -1,12 +1,10 @@
 """Opens a kiosk's installed stories, for the commands that change them or their bindings."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -14,11 +12,12 @@ from kiosk.cli.loading import load_or_exit
 from kiosk.cli.options import Access, data_folder, settings_or_exit, store_or_exit
 from kiosk.cli.output import exit_on, give_up, print_line
 from kiosk.package.story import Story
+from kiosk.site.installs import DefaultStories, InstallError, Installs
+from kiosk.site.installs.default_stories import CommandLineStory, read_named
+from kiosk.site.settings import Settings
+from kiosk.site.settings.changes import with_changes
+from kiosk.site.stories.library import Library
 from kiosk.storage.files import is_running
-
-if TYPE_CHECKING:
-    from kiosk.site.installs import Installs
-    from kiosk.site.settings import Settings
 
 Beside = Annotated[
     bool | None,
@@ -42,10 +41,6 @@ def installs_or_exit(
     path: Path | None, data: Path | None, access: Access
 ) -> Iterator[tuple[Installs, Settings]]:
     """Opens the kiosk's installed stories, whatever draft is on its screen."""
-    from kiosk.site.installs import DefaultStories, InstallError, Installs
-    from kiosk.site.installs.default_stories import CommandLineStory, read_named
-    from kiosk.site.settings.changes import with_changes
-
     settings = settings_or_exit(path)
     folder = data_folder(settings, data).absolute()
     with suppress(OSError):
@@ -60,9 +55,6 @@ def installs_or_exit(
 
 def chosen_story(installs: Installs, name: str | None) -> Story:
     """Finds the story that `--story` names, or else the one on the screen, even a draft."""
-    from kiosk.site.installs import DefaultStories
-    from kiosk.site.stories.library import Library
-
     if name and os.path.exists(name):  # noqa: PTH110 (Path.exists raises in a closed folder)
         return load_or_exit(Path(name))
     on_screen = DefaultStories(installs.named, None).editions if installs.named else None
@@ -81,7 +73,6 @@ def chosen_story(installs: Installs, name: str | None) -> Story:
 
 
 def print_when_shown(installs: Installs) -> None:
-
     if is_running(installs.data):
         print_line("The kiosk switches between visitors.")
     else:

@@ -82,12 +82,10 @@ def exit_on(*errors: type[Exception]) -> Iterator[None]:
 
 
 def cannot_read(path: Path, error: OSError) -> NoReturn:
-
     give_up(f"{path} cannot be read: {in_words(error)}")
 
 
 def cannot_write(path: Path, error: OSError) -> NoReturn:
-
     lacks_folder = isinstance(error, FileNotFoundError) and not path.parent.exists()
     cause = f"there is no folder {path.parent}" if lacks_folder else in_words(error)
     give_up(f"{path} cannot be written: {cause}")
@@ -105,7 +103,6 @@ def refuse_to_empty(path: Path, lack: str) -> None:
 
 
 def write_or_exit(path: Path, content: bytes, kind: FileKind) -> None:
-
     replaceable_or_exit(path, kind)
     try:
         write_atomically(path, content)
@@ -117,7 +114,6 @@ def write_export(
     file: Path, suffix: str, kind: FileKind, content: bytes, count: int, noun: str
 ) -> None:
     """Writes an export and says how much it holds. `-` is standard output."""
-
     if str(file) == "-":
         typer.echo(content, nl=False)
         return

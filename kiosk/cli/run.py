@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import logging
 import math
 import os
@@ -21,13 +22,17 @@ from kiosk.cli.loading import track_or_exit
 from kiosk.cli.options import DataPath, SettingsPath, data_folder, refuse_misspelt, settings_or_exit
 from kiosk.cli.output import exit_on, give_up, print_line
 from kiosk.package import PackageError
+from kiosk.site.installs import DefaultStories
+from kiosk.site.installs.live_library import LiveLibrary, Watch
+from kiosk.site.settings import Settings, find_settings
+from kiosk.site.settings.changes import with_changes, without_fleet
+from kiosk.site.settings.model import parse_size
+from kiosk.site.stories.last_good import keep_settings, settings_or_last_good
 from kiosk.storage.files import AlreadyRunningError, marked_running
+from kiosk.storage.store import DATABASE, Store, default_data_folder
 
 if TYPE_CHECKING:
     from kiosk.field.playback import Playback
-    from kiosk.site.installs.live_library import LiveLibrary
-    from kiosk.site.settings import Settings
-    from kiosk.storage.store import Store
 
 
 def run(
@@ -74,13 +79,6 @@ def run(
         float | None, typer.Option(metavar="N", help="Play the track N times as fast.")
     ] = None,
 ) -> None:
-    """Open a story on the touchscreen."""
-    import asyncio
-
-    from kiosk.site.settings import find_settings
-    from kiosk.site.settings.changes import with_changes
-    from kiosk.site.stories.last_good import keep_settings
-    from kiosk.storage.store import DATABASE, Store, default_data_folder
     from kiosk.ui.window import NoDisplayError, open_window
 
     logging.basicConfig(format="%(levelname)s: %(message)s")
@@ -135,7 +133,6 @@ def _held_folder(
     settings: Settings, data: Path | None, *, may_move: bool
 ) -> Iterator[tuple[Path, Settings]]:
     """The data folder, held for this kiosk alone, and the settings to run with there."""
-    from kiosk.site.settings.changes import without_fleet
 
     # Absolute, because a device's library may change the working directory.
     folder = data_folder(settings, data).absolute()
@@ -153,8 +150,6 @@ def _held_folder(
 
 
 def _settings(path: Path | None, last_good_in: Path | None) -> Settings:
-    from kiosk.site.stories.last_good import settings_or_last_good
-
     if last_good_in and path:
         return settings_or_last_good(path, last_good_in)
     return settings_or_exit(path)
@@ -187,9 +182,6 @@ def _live_library(
     watch: bool,
 ) -> LiveLibrary:
     """Opens the stories to show. A named one is the kiosk's own only if run for visitors."""
-    from kiosk.site.installs import DefaultStories
-    from kiosk.site.installs.live_library import LiveLibrary, Watch
-
     last_good_in = data if unattended else None
     own = DefaultStories([settings.story] if settings.story else paths, last_good_in)
     named = own if paths or watch else None
@@ -214,8 +206,6 @@ def _starter() -> Callable[[], None]:
 
 
 def _parse_size(text: str | None) -> tuple[int, int] | None:
-    from kiosk.site.settings.model import parse_size
-
     try:
         return None if text is None else parse_size(text)
     except ValueError as error:

@@ -9,6 +9,10 @@ import typer
 from kiosk.cli.open_installs import installs_or_exit
 from kiosk.cli.options import DataPath, SettingsPath
 from kiosk.cli.output import give_up, print_line
+from kiosk.site.backup import back_up, fallbacks, open_backup, todays_name
+from kiosk.site.backup import restore as restore_backup
+from kiosk.site.installs import names_of
+from kiosk.site.pin import Pin
 from kiosk.storage.files import is_running
 
 
@@ -19,10 +23,6 @@ def backup(
     settings_path: SettingsPath = None,
     data: DataPath = None,
 ) -> None:
-    """Save the stories, bindings, journal, PIN and settings in one file."""
-    from kiosk.site.backup import back_up, fallbacks, todays_name
-    from kiosk.site.installs import names_of
-
     if os.path.isdir(file):  # noqa: PTH112 (Path.is_dir raises in a closed folder)
         file /= todays_name()
     with installs_or_exit(settings_path, data, "salvage") as (installs, settings):
@@ -46,19 +46,15 @@ def restore(
     settings_path: SettingsPath = None,
     data: DataPath = None,
 ) -> None:
-    """Turn this unit into the one that a backup was made of."""
-    from kiosk.site import backup
-    from kiosk.site.pin import Pin
-
     with installs_or_exit(settings_path, data, "create") as (installs, settings):
-        opened = backup.open_backup(installs, settings, file)
+        opened = open_backup(installs, settings, file)
         if opened.losses:
             print_line(f"This is {opened.description}. This unit loses:")
             for loss in opened.losses:
                 print_line(f"  {loss}")
             if not (agreed or _agrees()):
                 give_up("Nothing was restored. A script can agree with --yes.")
-        kept = backup.restore(installs, settings, opened)
+        kept = restore_backup(installs, settings, opened)
         for why in opened.set_aside:
             print_line(f"A setting does not fit this unit, and is left out: {why}")
         if not Pin(installs.store).is_set():

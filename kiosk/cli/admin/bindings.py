@@ -1,12 +1,10 @@
 """`wayside bindings`: what staff have bound to cards."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -14,13 +12,13 @@ from kiosk.cli.loading import read_or_exit, refuse_rows
 from kiosk.cli.open_installs import StoryChoice, chosen_story, installs_or_exit
 from kiosk.cli.options import Access, DataPath, SettingsPath
 from kiosk.cli.output import BINDINGS, AsArray, exit_on, print_line, write_export
+from kiosk.health.doctor import supplied_by
+from kiosk.site.bindings import BindingError, BindingStore
+from kiosk.site.bindings.names import described
+from kiosk.site.installs import Installs
+from kiosk.site.settings import Settings
 
-if TYPE_CHECKING:
-    from kiosk.site.bindings import BindingStore
-    from kiosk.site.installs import Installs
-    from kiosk.site.settings import Settings
-
-bindings = typer.Typer(no_args_is_help=True, help="List, export and import what is bound to cards.")
+bindings = typer.Typer(no_args_is_help=True)
 
 CsvPath = Annotated[Path, typer.Argument(metavar="FILE.csv")]
 
@@ -33,8 +31,6 @@ def list_(
     as_json: AsArray = False,
 ) -> None:
     """Print each binding, and mark those without a card."""
-    from kiosk.site.bindings.names import described
-
     with _open_store(settings_path, data, "read") as (store, installs, _):
         story = chosen_story(installs, story_name)
         listed, orphans = store.listed(story), set(store.orphans(story))
@@ -79,9 +75,6 @@ def import_(
     data: DataPath = None,
 ) -> None:
     """Add the rows of a CSV file: all of them or, if any is bad, none."""
-    from kiosk.health.doctor import supplied_by
-    from kiosk.site.bindings import BindingError
-
     content = read_or_exit(file)
     with _open_store(settings_path, data, "create") as (store, installs, settings):
         story, kinds = chosen_story(installs, story_name), supplied_by(settings)
@@ -114,7 +107,5 @@ def prefix(
 def _open_store(
     path: Path | None, data: Path | None, access: Access
 ) -> Iterator[tuple[BindingStore, Installs, Settings]]:
-    from kiosk.site.bindings import BindingError, BindingStore
-
     with installs_or_exit(path, data, access) as (installs, settings), exit_on(BindingError):
         yield BindingStore(installs.store), installs, settings

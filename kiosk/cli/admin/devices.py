@@ -1,26 +1,27 @@
 """`wayside doctor` and `decode`: whether each device works, and what the camera would read."""
 
-from __future__ import annotations
-
+import asyncio
 import json
 import logging
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from hardware.bus import Bus
+from hardware.health import Health, State
 from kiosk.cli.loading import load_or_exit
 from kiosk.cli.options import DataPath, SettingsPath, data_folder, settings_in_force
 from kiosk.cli.output import AsObject, print_line, printable
+from kiosk.health.doctor import MissingKind, gaps, try_devices
+from kiosk.health.status import SERVER
 from kiosk.package.story import Story
+from kiosk.site.settings import Settings
+from kiosk.site.settings.changes import in_words
+from kiosk.site.stories.library import stories_at
 from kiosk.storage.files import is_running
-
-if TYPE_CHECKING:
-    from hardware.health import Health
-    from kiosk.health.doctor import MissingKind
-    from kiosk.site.settings import Settings
-    from kiosk.visit.devices import Devices
+from kiosk.visit.devices import Devices
 
 _KIOSK_RUNNING = (
     "The kiosk is running, and probably holds these devices. "
@@ -39,15 +40,6 @@ def doctor(
     data: DataPath = None,
     as_json: AsObject = False,
 ) -> None:
-    """Try each device in the settings, and the fleet's server."""
-    import asyncio
-
-    from hardware.bus import Bus
-    from hardware.health import State
-    from kiosk.health.doctor import gaps
-    from kiosk.health.status import SERVER
-    from kiosk.site.stories.library import stories_at
-    from kiosk.visit.devices import Devices
 
     # The advice is printed below, so the log adds only the details of a crash.
     details = logging.StreamHandler()
@@ -86,8 +78,6 @@ def doctor(
 
 
 async def _try(devices: Devices, story: Story | None) -> dict[str, Health]:
-    from kiosk.health.doctor import try_devices
-
     if not devices.settings.fleet.server:
         return await try_devices(devices, story)
     from kiosk.fleet.connection import Connection
@@ -110,8 +100,6 @@ def _print(health: dict[str, Health], lacking: list[MissingKind]) -> None:
 
 
 def _print_changes(settings: Settings) -> None:
-    from kiosk.site.settings.changes import in_words
-
     if settings.changes:
         typer.echo("Changed on the screen, over the settings file:")
     for key, value in settings.changes.items():
@@ -125,9 +113,6 @@ def decode(
         bool, typer.Option("--json", help="Print a line of JSON for each image.")
     ] = False,
 ) -> None:
-    """Show what the camera's decoder reads in each image."""
-    import asyncio
-
     if not asyncio.run(_decode_all(images, as_json)):
         raise typer.Exit(2)
 

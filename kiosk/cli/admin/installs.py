@@ -8,6 +8,7 @@ from kiosk.cli.loading import StoryPath
 from kiosk.cli.open_installs import Beside, installs_or_exit, print_when_shown
 from kiosk.cli.options import DataPath, SettingsPath
 from kiosk.cli.output import print_line
+from kiosk.site.installs import names_of
 
 
 def install(
@@ -16,9 +17,6 @@ def install(
     settings_path: SettingsPath = None,
     data: DataPath = None,
 ) -> None:
-    """Check a story, and switch the kiosk to it between visitors."""
-    from kiosk.site.installs import names_of
-
     with installs_or_exit(settings_path, data, "create") as (installs, _):
         update = installs.prepare(story, beside=beside)
         installs.switch(update)
@@ -42,9 +40,6 @@ def rollback(
     settings_path: SettingsPath = None,
     data: DataPath = None,
 ) -> None:
-    """Go back to the story before the last install. Run it again to go forward."""
-    from kiosk.site.installs import names_of
-
     with installs_or_exit(settings_path, data, "change") as (installs, _):
         editions = installs.roll_back(to_own=original)
         way = "back" if installs.state().rolled_back else "forward"

@@ -6,14 +6,12 @@ import typer
 
 from kiosk.cli.options import DataPath, SettingsPath, folder_of, refuse_misspelt, store_or_exit
 from kiosk.cli.output import exit_on
+from kiosk.site.pin import Pin, PinError, check_new
+from kiosk.storage.store import StoreError
 from kiosk.text import decoded
 
 
 def pin(settings_path: SettingsPath = None, data: DataPath = None) -> None:
-    """Set the staff PIN, or replace a forgotten one."""
-    from kiosk.site.pin import Pin, PinError, check_new
-    from kiosk.storage.store import StoreError
-
     refuse_misspelt(folder := folder_of(settings_path, data))
     with exit_on(PinError, StoreError):
         check_new(digits := _ask().strip())

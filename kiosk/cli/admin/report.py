@@ -1,20 +1,18 @@
 """`wayside report`: the journal of visits, as a page or a table."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import Annotated, TypeVar
 
 import typer
 
 from kiosk.cli.options import DataPath, SettingsPath, folder_of, store_or_exit
 from kiosk.cli.output import VISITS, give_up, print_line, refuse_to_empty, write_or_exit
+from kiosk.reports.visit_files import FORMATS
+from kiosk.reports.visits import Summary, summarise
+from kiosk.site.journal import store as journal_store
 from kiosk.text import counted
-
-if TYPE_CHECKING:
-    from kiosk.reports.visits import Summary
 
 Maker = TypeVar("Maker")
 Output = Annotated[
@@ -28,11 +26,6 @@ Days = Annotated[
 def report(
     output: Output, days: Days = None, settings_path: SettingsPath = None, data: DataPath = None
 ) -> None:
-    """Write the counts of visits as a web page or a spreadsheet."""
-    from kiosk.reports.visit_files import FORMATS
-    from kiosk.reports.visits import summarise
-    from kiosk.site.journal import store as journal_store
-
     make = maker_or_exit(FORMATS, output)
     with store_or_exit(folder_of(settings_path, data), "read", must_exist=bool(data)) as store:
         journal, today = journal_store.read(store), date.today()
@@ -48,7 +41,6 @@ def maker_or_exit(formats: Mapping[str, Maker], output: Path) -> Maker:
 
 
 def write_report(output: Path, content: bytes, summary: Summary) -> None:
-
     write_or_exit(output, content, VISITS)
     print_line(f"{output}: {counted(summary.totals.visits, 'visit')}, {summary.period}")
     for sentence in summary.coverage:

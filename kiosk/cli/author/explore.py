@@ -1,27 +1,23 @@
 """`wayside explore`: thousands of made-up visits."""
 
-from __future__ import annotations
-
 import json
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 from rich.console import Console
 from rich.progress import Progress
 
+from kiosk.authoring.explore import Exploration
+from kiosk.authoring.explore.balance import Balance, Cause, Lengths
+from kiosk.authoring.explore.result import CommandRoute, ExplorationResult, Touch
+from kiosk.authoring.explore.source_ref import SourceRef
 from kiosk.cli.loading import StoryPath, load_or_exit
 from kiosk.cli.output import printable
 from kiosk.diagnostics import json_object
 from kiosk.text import counted
-
-if TYPE_CHECKING:
-    from kiosk.authoring.explore.balance import Balance, Cause, Lengths
-    from kiosk.authoring.explore.result import CommandRoute, ExplorationResult, Touch
-    from kiosk.authoring.explore.source_ref import SourceRef
-
 
 _MOST_LISTED = 25
 _VISITS = 2000
@@ -41,9 +37,6 @@ def explore(
     seed: Annotated[int, typer.Option(min=0, help="The first visit's. Others count on.")] = 0,
     as_json: Annotated[bool, typer.Option("--json", help="Print the findings as JSON.")] = False,
 ) -> None:
-    """Play many visits, to find dead ends and what is never reached, and to balance reigns."""
-    from kiosk.authoring.explore import Exploration
-
     story = load_or_exit(path)
     if any(diagnostic.severity == "error" for diagnostic in story.diagnostics):
         typer.echo("The story has errors in its text. wayside check shows them.", err=True)

@@ -1,25 +1,22 @@
 """`wayside labels` and `codes`: QR labels to print, and their short codes."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from kiosk.cli.loading import StoryPath, load_or_exit
 from kiosk.cli.options import DataPath, SettingsPath, folder_of, store_or_exit
 from kiosk.cli.output import LABELS, exit_on, give_up, print_line, write_or_exit
+from kiosk.engine.bindings import NO_BINDINGS, Bindings
 from kiosk.package.story import Story
 from kiosk.rea.labels import survey
+from kiosk.site.bindings import BindingStore
+from kiosk.site.bindings.rules import BindingError, checked_prefix
 from kiosk.text import counted
-
-if TYPE_CHECKING:
-    from kiosk.engine.bindings import Bindings
 
 
 def codes(path: StoryPath) -> None:
-    """List the short code of each label and tag."""
     found = survey(load_or_exit(path).program)
     for label in found.labels:
         print_line(f"{label.code:<6}  {label.kind:<4}  {label.value}  ({label.name})")
@@ -42,10 +39,8 @@ def labels(
     data: DataPath = None,
     settings: SettingsPath = None,
 ) -> None:
-    """Make a PDF of QR labels, ready to print."""
     from kiosk.authoring.labels.pdf import draw_labels
     from kiosk.authoring.labels.stickers import plan_labels
-    from kiosk.engine.bindings import NO_BINDINGS, Bindings
 
     if paper.lower() not in ("a4", "letter"):
         give_up(f'There is no paper "{paper}". Try a4 or letter.')
@@ -71,14 +66,10 @@ def labels(
 
 
 def _checked(prefix: str) -> str:
-    from kiosk.site.bindings.rules import BindingError, checked_prefix
-
     with exit_on(BindingError):
         return checked_prefix(prefix)
 
 
 def _bindings_here(story: Story, data: Path | None, settings: Path | None) -> Bindings:
-    from kiosk.site.bindings import BindingStore
-
     with store_or_exit(folder_of(settings, data), "read") as store:
         return BindingStore(store).of(story)

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from kiosk.authoring.check import check_story
 from kiosk.authoring.new import TemplateError, start_story
 from kiosk.cli.author.diagnostics import Strict, show_diagnostics
 from kiosk.cli.loading import StoryPath, load_or_exit
@@ -40,7 +41,6 @@ def new(
         ),
     ] = "gallery",
 ) -> None:
-    """Start a story from a template."""
     try:
         title = start_story(name, template.lower())
     except TemplateError as error:
@@ -60,7 +60,6 @@ def pack(
         typer.Option("--output", "-o", metavar="FILE.reast", help="Default: beside the story."),
     ] = None,
 ) -> None:
-    """Check a story, and build a .reast archive of it."""
     from kiosk.authoring.pack import FaultyStoryError, pack_story, story_root
 
     root = story_root(path)
@@ -99,9 +98,6 @@ def check(
     settings_path: SettingsPath = None,
     data: DataPath = None,
 ) -> None:
-    """Find the mistakes in a story."""
-    from kiosk.authoring.check import check_story
-
     story = load_or_exit(path)
     settings = settings_in_force(settings_path, data) if site or settings_path or data else None
     diagnostics = check_story(story, settings)

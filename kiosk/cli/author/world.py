@@ -1,16 +1,15 @@
 """`wayside world`: tools for the authors of deck-building worlds."""
 
-from __future__ import annotations
-
 import json
 import shlex
 import time
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from kiosk.authoring.new import TemplateError
+from kiosk.authoring.worlds.check import check_triggers, check_worlds
 from kiosk.cli.author.diagnostics import Strict, show_diagnostics
 from kiosk.cli.output import (
     AsArray,
@@ -22,12 +21,11 @@ from kiosk.cli.output import (
     printable,
 )
 from kiosk.package import PackageError
+from kiosk.package.worlds import Worlds, open_worlds
+from kiosk.worlds.model import World
+from kiosk.worlds.policy import simulate
 
-if TYPE_CHECKING:
-    from kiosk.package.worlds import Worlds
-    from kiosk.worlds.model import World
-
-world = typer.Typer(help="Make, check and balance deck-building worlds.", no_args_is_help=True)
+world = typer.Typer(no_args_is_help=True)
 
 WorldsPath = Annotated[
     Path, typer.Argument(metavar="DATA", help="A folder with worlds/<id>/, or one world's folder.")
@@ -57,8 +55,6 @@ def new(
 @world.command()
 def check(path: WorldsPath, as_json: AsArray = False, strict: Strict = False) -> None:
     """Find where worlds break the authoring rules."""
-    from kiosk.authoring.worlds.check import check_triggers, check_worlds
-
     worlds = _open(path)
     diagnostics = check_worlds(worlds) + check_triggers(worlds)
     show_diagnostics(diagnostics, worlds.texts, as_json=as_json, strict=strict)
@@ -75,8 +71,6 @@ def sim(
     as_json: AsObject = False,
 ) -> None:
     """Let the reference policy play a world, to judge its balance."""
-    from kiosk.worlds.policy import simulate
-
     chosen = _choose(_open(path), world_id, path)
     began = time.perf_counter()
     result = simulate(chosen, games, seed)
@@ -122,8 +116,6 @@ def insets(
 
 
 def _open(path: Path) -> Worlds:
-    from kiosk.package.worlds import open_worlds
-
     with exit_on(PackageError):
         return open_worlds(path)
 

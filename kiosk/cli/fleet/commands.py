@@ -1,36 +1,48 @@
 """`wayside fleet`: several kiosks, and the server that they meet on."""
 
-from __future__ import annotations
-
+import asyncio
 import json
 from collections.abc import Awaitable, Callable
 from datetime import date
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import Annotated, TypeVar
 
 import typer
+from nats.js.errors import APIError
 
 from kiosk.cli.admin.report import Days, Output, maker_or_exit, write_report
 from kiosk.cli.fleet.setup import add, revoke, setup
+from kiosk.cli.fleet.status import ago, as_record, print_status
 from kiosk.cli.loading import StoryPath, read_or_exit, refuse_rows
 from kiosk.cli.open_installs import Beside
 from kiosk.cli.options import SettingsPath, settings_or_exit
 from kiosk.cli.output import AsObject, give_up, print_line, refuse_to_empty
+from kiosk.fleet import status as fleet_status
+from kiosk.fleet.connection import OUTAGE, Connection, UnreachableError
+from kiosk.fleet.names import STAFF
+from kiosk.fleet.push import send
+from kiosk.fleet.push.archive import packed
+from kiosk.fleet.push.send import roll_back
+from kiosk.fleet.push.store import PushState, PushStore, read_push_state
+from kiosk.fleet.reports import read_journals
+from kiosk.fleet.setup.folder import FOR_STAFF
+from kiosk.fleet.status import Sighting, sightings
+from kiosk.health.doctor import supplied_by
+from kiosk.reports.fleet import FORMATS, joined
+from kiosk.reports.visits import summarise
+from kiosk.site.bindings import BindingError
+from kiosk.site.installs import InstallError
+from kiosk.site.journal import store
+from kiosk.site.journal.store import JournalData
+from kiosk.site.settings import Settings
 from kiosk.text import counted
-
-if TYPE_CHECKING:
-    from kiosk.fleet.connection import Connection
-    from kiosk.fleet.push.store import PushState, PushStore
-    from kiosk.fleet.status import Sighting
-    from kiosk.site.journal.store import JournalData
-    from kiosk.site.settings import Settings
 
 Result = TypeVar("Result")
 
 _WHEN = "Each kiosk switches between visitors, or when it is next on. See: wayside fleet status"
 
-fleet = typer.Typer(no_args_is_help=True, help="Set up, watch and update several kiosks.")
+fleet = typer.Typer(no_args_is_help=True)
 fleet.command()(setup)
 fleet.command()(add)
 fleet.command()(revoke)
@@ -42,9 +54,6 @@ def status(
     as_json: AsObject = False,
 ) -> None:
     """Show each kiosk's story and sensors, when it was last seen, and if it has the last push."""
-    from kiosk.cli.fleet.status import as_record, print_status
-    from kiosk.fleet.push.store import read_push_state
-    from kiosk.fleet.status import sightings
 
     async def look(
         connection: Connection, push_store: PushStore
@@ -71,12 +80,6 @@ def push(
     settings_path: SettingsPath = None,
 ) -> None:
     """Check a story, and send it to every kiosk."""
-    from kiosk.fleet.push import send
-    from kiosk.fleet.push.archive import packed
-    from kiosk.health.doctor import supplied_by
-    from kiosk.site.bindings import BindingError
-    from kiosk.site.installs import InstallError
-
     settings = _staff_settings(settings_path)
     content, kinds = read_or_exit(csv) if csv else None, supplied_by(settings)
     try:
@@ -102,8 +105,6 @@ def push(
 @fleet.command()
 def rollback(settings_path: SettingsPath = None) -> None:
     """Take the last push back, with its bindings. Run it again to go forward."""
-    from kiosk.fleet.push.send import roll_back
-
     push_state = _with_server(_staff_settings(settings_path), roll_back)
     print_line(f"Went {'back' if push_state.rolled_back else 'forward'} to {push_state.title}.")
     print_line(_WHEN)
@@ -115,7 +116,6 @@ def forget(
     settings_path: SettingsPath = None,
 ) -> None:
     """Take a retired kiosk off the status. Its visits stay in the reports."""
-    from kiosk.fleet import status as fleet_status
 
     async def remove(connection: Connection, _: PushStore) -> list[Sighting]:
         kiosks = await fleet_status.sightings(connection)
@@ -133,12 +133,6 @@ def forget(
 @fleet.command()
 def report(output: Output, days: Days = None, settings_path: SettingsPath = None) -> None:
     """Write the visits to all kiosks as a web page or a spreadsheet."""
-    from kiosk.cli.fleet.status import ago
-    from kiosk.fleet.reports import read_journals
-    from kiosk.fleet.status import sightings
-    from kiosk.reports.fleet import FORMATS, joined
-    from kiosk.reports.visits import summarise
-    from kiosk.site.journal import store
 
     async def gather(
         connection: Connection, _: PushStore
@@ -161,9 +155,6 @@ def report(output: Output, days: Days = None, settings_path: SettingsPath = None
 
 def _staff_settings(path: Path | None) -> Settings:
     """Loads settings that have staff's login. The server would refuse others with no reason."""
-    from kiosk.fleet.names import STAFF
-    from kiosk.fleet.setup.folder import FOR_STAFF
-
     settings = settings_or_exit(path)
     if settings.fleet.user not in (None, STAFF):
         give_up(f"Only staff may do that. Give --settings the {FOR_STAFF} that set-up wrote.")
@@ -173,13 +164,6 @@ def _staff_settings(path: Path | None) -> Settings:
 def _with_server(
     settings: Settings, work: Callable[[Connection, PushStore], Awaitable[Result]]
 ) -> Result:
-    import asyncio
-
-    from nats.js.errors import APIError
-
-    from kiosk.fleet.connection import OUTAGE, Connection, UnreachableError
-    from kiosk.fleet.push.store import PushStore
-    from kiosk.site.installs import InstallError
 
     async def connected() -> Result:
         async with (

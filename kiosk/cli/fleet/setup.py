@@ -9,6 +9,9 @@ from typing import Annotated
 import typer
 
 from kiosk.cli.output import cannot_write, give_up, printable
+from kiosk.fleet.setup import folder as files
+from kiosk.fleet.setup.files import AUTHORITY
+from kiosk.fleet.setup.folder import SetupError
 
 USUAL_FOLDER = Path("/etc/wayside-server")
 ServerFolder = Annotated[Path, typer.Option(metavar="DIR", help="Where the server's files are.")]
@@ -50,9 +53,6 @@ def setup(
     ] = None,
 ) -> None:
     """Write the server's settings, certificates and passwords. Run again, it keeps what it has."""
-    from kiosk.fleet.setup import folder as files
-    from kiosk.fleet.setup.files import AUTHORITY
-
     place = {"listen": listen, "port": port, "mqtt_port": mqtt_port, "plain_mqtt": plain_mqtt}
     named = {key: each for key, each in place.items() if each is not None}
     with _or_exit(folder):
@@ -84,8 +84,6 @@ def add(
     folder: ServerFolder = USUAL_FOLDER,
 ) -> None:
     """Give a kiosk a login of its own. Run it on the server."""
-    from kiosk.fleet.setup import folder as files
-
     with _or_exit(folder):
         files.add_kiosks(folder, kiosks)
     paths = "\n".join(f"     {_path(folder / files.kiosk_file(name))}" for name in kiosks)
@@ -105,8 +103,6 @@ def revoke(
     folder: ServerFolder = USUAL_FOLDER,
 ) -> None:
     """Shut out one kiosk that is lost or stolen. Run it on the server."""
-    from kiosk.fleet.setup import folder as files
-
     with _or_exit(folder):
         files.revoke_kiosk(folder, name)
     if files.reload_server(folder):
@@ -117,8 +113,6 @@ def revoke(
 
 @contextmanager
 def _or_exit(folder: Path) -> Iterator[None]:
-    from kiosk.fleet.setup.folder import SetupError
-
     try:
         yield
     except SetupError as error:

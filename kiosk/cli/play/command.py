@@ -40,7 +40,6 @@ def play(
     ] = None,
     settings: SettingsPath = None,
 ) -> None:
-    """Play a story in the terminal."""
     from kiosk.cli.play.player import Player
     from kiosk.engine import Reading
 

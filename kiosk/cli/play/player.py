@@ -92,7 +92,6 @@ def _lines(source: BinaryIO) -> Iterator[bytes | None]:
 
 
 def _write_save(path: Path, text: str) -> None:
-
     if not SAVE.may_replace(path):
         raise ValueError(f"{path} is not a save, so it is not overwritten")
     write_atomically(path, text.encode())

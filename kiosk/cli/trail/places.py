@@ -1,12 +1,10 @@
 """`wayside places`: what staff have moved or resized on the site."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -14,14 +12,13 @@ from kiosk.cli.open_installs import StoryChoice, chosen_story, installs_or_exit
 from kiosk.cli.options import Access, DataPath, SettingsPath
 from kiosk.cli.output import PLACES, AsArray, exit_on, give_up, print_line, write_export
 from kiosk.package.story import Story
+from kiosk.site.overrides import OverrideError, OverrideStore, SitePlace, toml_file
+from kiosk.site.overrides.changes import far_away
+from kiosk.site.overrides.descriptions import advice, rea_line, summary, where_written
+from kiosk.storage.store import StoreError
 from kiosk.text import counted
 
-if TYPE_CHECKING:
-    from kiosk.site.overrides import OverrideStore, SitePlace
-
-places = typer.Typer(
-    no_args_is_help=True, help="List, export, import and clear the places changed on the site."
-)
+places = typer.Typer(no_args_is_help=True)
 
 FilePath = Annotated[Path, typer.Argument(metavar="FILE.toml")]
 
@@ -34,8 +31,6 @@ def list_(
     as_json: AsArray = False,
 ) -> None:
     """Print each change, with the line of Rea that would make it the story's own."""
-    from kiosk.site.overrides.descriptions import advice, rea_line, summary, where_written
-
     with _open_store(settings_path, data, story_name, "read") as (store, story):
         changed = _changed(store, story)
     if as_json:
@@ -58,8 +53,6 @@ def export(
     data: DataPath = None,
 ) -> None:
     """Write the changes to a file, for the author and `wayside walk`. `-` is standard output."""
-    from kiosk.site.overrides import toml_file
-
     with _open_store(settings_path, data, story_name, "read") as (store, story):
         changed = _changed(store, story)
     write_export(
@@ -78,10 +71,6 @@ def import_(
     data: DataPath = None,
 ) -> None:
     """Take in an exported file: all of its changes or, if any is bad, none."""
-    from kiosk.site.overrides import toml_file
-    from kiosk.site.overrides.changes import far_away
-    from kiosk.site.overrides.descriptions import advice
-
     with _open_store(settings_path, data, story_name, "create") as (store, story):
         store.put(story, changes := toml_file.read(file, story), replacing=replacing)
         for place in _changed(store, story):
@@ -115,9 +104,6 @@ def clear(
 def _open_store(
     path: Path | None, data: Path | None, story_name: str | None, access: Access
 ) -> Iterator[tuple[OverrideStore, Story]]:
-    from kiosk.site.overrides import OverrideError, OverrideStore
-    from kiosk.storage.store import StoreError
-
     with installs_or_exit(path, data, access) as (installs, _), exit_on(OverrideError, StoreError):
         yield OverrideStore(installs.store), chosen_story(installs, story_name)
 
@@ -127,8 +113,6 @@ def _changed(store: OverrideStore, story: Story) -> list[SitePlace]:
 
 
 def _record(story: Story, place: SitePlace) -> dict[str, object]:
-    from kiosk.site.overrides.descriptions import rea_line
-
     centre = place.override.centre
     return {
         "name": place.name,

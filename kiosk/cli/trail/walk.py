@@ -1,11 +1,9 @@
 """`wayside walk`: replays a track through a story, and reports on its places."""
 
-from __future__ import annotations
-
 import json
 import math
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 from rich.console import Console
@@ -25,13 +23,16 @@ from kiosk.cli.output import (
     replaceable_or_exit,
     write_or_exit,
 )
+from kiosk.cli.trail.walk_tables import print_outcome, print_rates
+from kiosk.field.outcome import WalkOutcome
+from kiosk.field.recording.file import Recording
+from kiosk.field.replay.hit_rates import RUNS, HitRates, hit_rates
+from kiosk.field.replay.noise import USUAL_ERROR
+from kiosk.field.replay.run import replay
+from kiosk.field.tracks import Track
 from kiosk.package.story import Story
-
-if TYPE_CHECKING:
-    from kiosk.field.outcome import WalkOutcome
-    from kiosk.field.recording.file import Recording
-    from kiosk.field.replay.hit_rates import HitRates
-    from kiosk.field.tracks import Track
+from kiosk.site.bindings import BindingStore
+from kiosk.site.overrides import OverrideError, OverrideStore, read_overrides
 
 _NOISE = "Hit rates"
 
@@ -83,10 +84,6 @@ def walk(
     settings_path: SettingsPath = None,
     data: DataPath = None,
 ) -> None:
-    """Replay a walk, and say which places fired and why the others did not."""
-    from kiosk.cli.trail.walk_tables import print_outcome, print_rates
-    from kiosk.field.replay.run import replay
-
     if not noise and (runs, error, min_rate) != (None, None, None):
         give_up("--runs, --error and --min-rate need --noise")
     if not site and (settings_path or data):
@@ -136,17 +133,12 @@ def _check_outputs(report: Path | None, geojson: Path | None, *inputs: Path | No
 
 
 def _of_site(story: Story, settings_path: Path | None, data: Path | None) -> dict[str, Any]:
-    from kiosk.site.bindings import BindingStore
-    from kiosk.site.overrides import OverrideStore
-
     with installs_or_exit(settings_path, data, "read") as (kiosk, _):
         bindings, overrides = BindingStore(kiosk.store), OverrideStore(kiosk.store)
         return {"bindings": bindings.of(story), "overrides": overrides.of(story)}
 
 
 def _of_file(story: Story, path: Path, others: Any) -> dict[str, Any]:
-    from kiosk.site.overrides import OverrideError, read_overrides
-
     with exit_on(OverrideError):
         return {"overrides": {**others, **read_overrides(path, story)}}
 
@@ -158,10 +150,6 @@ def _rates(
     error: float | None,
     setting: dict[str, Any],
 ) -> HitRates:
-
-    from kiosk.field.replay.hit_rates import RUNS, hit_rates
-    from kiosk.field.replay.noise import USUAL_ERROR
-
     console, runs = Console(stderr=True), runs or RUNS
     # It has no thread to refresh it, as the runs are shared out by forking.
     bar = Progress(
