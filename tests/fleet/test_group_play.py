@@ -150,7 +150,7 @@ def players(server, folder, text, *readers):
     story, url = load_story(folder / "story.rea"), with_password(server, folder.name)
 
     def player(client):
-        return GroupPlayer(Reading.start(story.program, 1, NOON, seat=client.place), client)
+        return GroupPlayer(Reading.start(story.program, 1, NOON, seat=client.seat), client)
 
     file = trusting(server, folder)
     with ExitStack() as stack:

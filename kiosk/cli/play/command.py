@@ -1,24 +1,20 @@
 """`wayside play`: a story in a terminal, for a person or for a program."""
 
-from __future__ import annotations
-
 import json
 import os
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from kiosk.cli.loading import StoryPath, load_or_exit
 from kiosk.cli.options import SettingsPath
 from kiosk.cli.output import give_up, print_line
+from kiosk.cli.play.player import Player
+from kiosk.engine import Reading, SaveError
 from kiosk.engine.group.model import Seat
 from kiosk.rea.program import Program
-
-if TYPE_CHECKING:
-    from kiosk.cli.play.player import Player
-    from kiosk.engine import Reading
 
 
 def play(
@@ -40,9 +36,6 @@ def play(
     ] = None,
     settings: SettingsPath = None,
 ) -> None:
-    from kiosk.cli.play.player import Player
-    from kiosk.engine import Reading
-
     if (group is None) != (reader is None):
         give_up("--group and --reader go together: give both, or neither")
     clock = _read_clock(now) if now else None
@@ -87,8 +80,6 @@ def _read_clock(text: str) -> datetime:
 
 
 def _resume(program: Program, path: Path, now: datetime | None, seat: Seat | None) -> Reading:
-    from kiosk.engine import Reading, SaveError
-
     try:
         return Reading.restore(program, json.loads(path.read_bytes()), now, seat=seat)
     except OSError as error:
