@@ -1,9 +1,15 @@
-"""The Bag, opened: its cards and its coins."""
+"""The Bag's sheet, and the animation of cards on their way into it."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 
+from kivy.animation import Animation, AnimationTransition
+from kivy.properties import NumericProperty
+
 from kiosk.engine.view import CardView, Coins
+from kiosk.ui.cards.card import Card, Pose
 from kiosk.ui.cards.grid import CardGrid
+from kiosk.ui.toolkit.style.metrics import CARD_ASPECT
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.typography.typeset import Font
 from kiosk.ui.toolkit.widgets.box import Box, Size, column, flow, row
@@ -11,6 +17,54 @@ from kiosk.ui.toolkit.widgets.buttons import Icon
 from kiosk.ui.toolkit.widgets.scroller import Scroller
 from kiosk.ui.toolkit.widgets.sheets import TitledPanel
 from kiosk.ui.toolkit.widgets.text import label
+
+SECONDS = 0.8
+MOST_CARDS = 3
+SPREAD = 12
+"""Degrees between cards that fly together."""
+
+
+class Flight(Box):
+    """Cards that are held up and then drop into `bag`. Every touch passes through."""
+
+    flown = NumericProperty(0)
+
+    def __init__(self, style: Style, layer: Box, bag: Box, cards: Sequence[CardView]) -> None:
+        super().__init__(*layer.size)
+        width = min(self.width * 0.4, self.height * 0.5 / CARD_ASPECT)
+        x, y = layer.to_widget(*bag.to_window(*bag.center))
+        self._end = Pose(x - self.width / 2, y - self.height / 2, bag.height / 3 / width, -25)
+        self._cards: dict[Card, Pose] = {}
+        for number, card in enumerate(cards):
+            aside = number - (len(cards) - 1) / 2
+            start = Pose(x=aside * width * 0.4, tilt=2 - aside * SPREAD)
+            self.put(widget := Card(style, card, width, rest=start))
+            self._cards[widget] = start
+        layer.add_widget(self)
+        flying = Animation(flown=1, d=SECONDS)
+        flying.bind(on_complete=lambda *_: layer.remove_widget(self))
+        flying.start(self)
+
+    def on_flown(self, *_: object) -> None:
+        for card, start in self._cards.items():
+            card.hold(start.towards(self._end, AnimationTransition.in_back(self.flown)))
+
+    def on_touch_down(self, touch: object) -> bool:
+        return False
+
+
+def fly_to_bag(
+    style: Style,
+    layer: Box,
+    bag: Box,
+    before: Sequence[str],
+    after: Sequence[str],
+    card: Callable[[str], CardView | None],
+) -> None:
+    """Show on `layer` what the Bag has gained, if it has gained anything."""
+    gained = list(Counter(after) - Counter(before))[:MOST_CARDS]
+    if not style.calm and (cards := [view for name in gained if (view := card(name))]):
+        Flight(style, layer, bag, cards)
 
 
 class BagSheet(TitledPanel):

@@ -89,7 +89,7 @@ def soften(colour: Colour, rect: Rect, radius: float, weight: float) -> None:
 
 
 class Card(Tappable):
-    """All of a card is under one transform, so it cannot come apart as it turns or travels.
+    """A card that can be dealt, turned and tapped. All of it is under one transform.
 
     Only the drawing moves. A card takes taps in its own place from its first frame.
     """
@@ -165,7 +165,7 @@ class Card(Tappable):
         self._draw()
 
     def show_focused(self, focused: bool) -> None:
-        """It leaves its fan, to lie square in the ring."""
+        """Straightens a focused card, so that it lies square in the ring."""
         self._focused = focused
         self._draw()
 
@@ -191,7 +191,7 @@ class Card(Tappable):
 
 
 def _spoken(card: CardView) -> str:
-    """Its faces too, because cards can differ in nothing else."""
+    """Gives a card's words for read-aloud, with its faces, which may be all that differs."""
     faces = (block.text.strip() for face in card.faces for block in face.blocks)
     return "\n".join(filter(None, dict.fromkeys([card.name, *faces, card.description])))
 
@@ -199,3 +199,23 @@ def _spoken(card: CardView) -> str:
 def face_down(style: Style, back: str | None, width: float) -> Box:
     """A card of which only its deck is known."""
     return Trimmed(style, CardBack(style, back, width))
+
+
+DEGREES = 11
+
+
+class Fan(Box):
+    """A card with two more fanned out behind it."""
+
+    def __init__(self, style: Style, card: Box) -> None:
+        super().__init__(*card.size)
+        for angle in (DEGREES, -DEGREES):
+            leaning = Box(*self.size)
+            with leaning.canvas:
+                PushMatrix()
+                Rotate(angle=angle, origin=(self.width / 2, -self.height * 0.1))
+            leaning.put(Trimmed(style, CardBack(style, None, round(card.width * 0.9)), tilted=True))
+            with leaning.canvas:
+                PopMatrix()
+            self.put(leaning)
+        self.put(card)

@@ -3,21 +3,66 @@
 They are set on a card `WIDTH` wide and then scaled, so that every size is the same picture.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
+import numpy as np
+from PIL import Image, ImageOps
+
 from kiosk.engine.view import Block, CardView, FaceView, Span
-from kiosk.ui.cards.art_sample import ArtSample
 from kiosk.ui.toolkit.style import shapes
 from kiosk.ui.toolkit.style.icons import draw_icon
 from kiosk.ui.toolkit.style.metrics import CARD_ASPECT
 from kiosk.ui.toolkit.style.style import Style
-from kiosk.ui.toolkit.style.theme import faded
+from kiosk.ui.toolkit.style.theme import READABLE, Colour, contrast, faded
 from kiosk.ui.toolkit.typography.typeset import Font
 from kiosk.ui.toolkit.widgets.box import Box, column
 from kiosk.ui.toolkit.widgets.prose import Taps, pieces
 from kiosk.ui.toolkit.widgets.text import Text
+
+SIZE = 100, 140
+SPECKS = 3
+"""This percentage of what is behind some words may be bright."""
+
+Area = tuple[float, float, float, float]
+"""Left, top, right and bottom, as shares of the card."""
+
+
+class ArtSample:
+    """A small copy of a card's picture, white where nothing covers it."""
+
+    def __init__(self, art: Image.Image | None) -> None:
+        self._image = Image.new("RGB", SIZE, "white")
+        if art:
+            art = ImageOps.fit(art, SIZE, Image.Resampling.BILINEAR)
+            self._image.paste(art, mask=art)
+
+    def add(self, layer: Image.Image, area: Area) -> None:
+        left, top, right, bottom = _in_pixels(area)
+        if 0 < right - left <= 4 * SIZE[0] and 0 < bottom - top <= 4 * SIZE[1]:
+            layer = layer.resize((right - left, bottom - top), Image.Resampling.BILINEAR)
+            self._image.paste(layer, (left, top), layer)
+        else:
+            self._image.paste("white", (left, top, right, bottom))
+
+    def shows(self, ink: Colour, area: Area, least: float = READABLE) -> bool:
+        """Whether this light ink can be read here as it is."""
+        behind = np.asarray(self._image.crop(_in_pixels(area))).reshape(-1, 3)
+        if not behind.size:
+            return False
+        rank = math.ceil((len(behind) - 1) * (1 - SPECKS / 100))
+        red, green, blue = np.partition(behind, rank, axis=0)[rank] / 255
+        brightest = red, green, blue, 1.0
+        darker = contrast(brightest, (0, 0, 0, 1)) < contrast(ink, (0, 0, 0, 1))
+        return darker and contrast(ink, brightest) >= least
+
+
+def _in_pixels(area: Area) -> tuple[int, int, int, int]:
+    left, top, right, bottom = (round(a * b) for a, b in zip(area, SIZE * 2, strict=True))
+    return left, top, right, bottom
+
 
 WIDTH = 500
 HEIGHT = WIDTH * CARD_ASPECT
@@ -49,9 +94,9 @@ class CardPrint(Box):
         self._scale = width / WIDTH
         self._taken: list[tuple[float, float]] = []
         self._printed: list[tuple[Box, bool]] = []
-        # Every plate is under every word, so faces that are close do not dim each other.
-        self._plates = Box(*self.size)
-        self.put(self._plates)
+        # Every backing is under every word, so faces that are close do not dim each other.
+        self._backings = Box(*self.size)
+        self.put(self._backings)
         faces = [face for face in card.faces if any(block.text.strip() for block in face.blocks)]
         name = (Block(spans=(Span(card.name, ("bold",)),)),)
         if art and card.name and not card.faces:
@@ -64,17 +109,17 @@ class CardPrint(Box):
             printed = {block.text.strip().casefold() for face in faces for block in face.blocks}
             self._stand_in_for_art(() if card.name.casefold() in printed else name)
 
-    def lay_plates(self, backdrop: ArtSample) -> None:
-        """Art that is dark already needs no plate, and would be blotched by one."""
+    def draw_backings(self, backdrop: ArtSample) -> None:
+        """Darkens the art behind any words that could not be read on it."""
         theme = self._style.theme
-        self._plates.canvas.clear()
+        self._backings.canvas.clear()
         for box, is_band in self._printed:
             # The top and bottom of a line are mostly empty.
             spare = PADDING * self._scale
             top, bottom = (1 - y / self.height for y in (box.top - spare, box.y + spare))
             area = box.x / self.width, top, box.right / self.width, bottom
             if not backdrop.shows(theme.accent, area, theme.least_contrast):
-                self._plate(box, is_band=is_band)
+                self._draw_backing(box, is_band=is_band)
 
     def _print_default_band(self, faces: list[FaceView]) -> None:
         """Bands share one at the foot of the card, and labels stand side by side above it."""
@@ -136,19 +181,19 @@ class CardPrint(Box):
         )
         self._printed.append((box, horizontal is None))
 
-    def _plate(self, box: Box, *, is_band: bool) -> None:
-        scale, plate = self._scale, self._style.theme.plate
+    def _draw_backing(self, box: Box, *, is_band: bool) -> None:
+        scale, backing = self._scale, self._style.theme.plate
         y, height = box.y - PADDING * scale, box.height + 2 * PADDING * scale
-        with self._plates.canvas:
+        with self._backings.canvas:
             if is_band:
                 # Its ends fade, to spare a frame that is part of the art.
                 end = min(box.x, self.width * 0.2)
-                shapes.fade(plate, (0, y, end, height), "left")
-                shapes.fill(plate, (end, y, self.width - 2 * end, height))
-                shapes.fade(plate, (self.width - end, y, end, height), "right")
+                shapes.fade(backing, (0, y, end, height), "left")
+                shapes.fill(backing, (end, y, self.width - 2 * end, height))
+                shapes.fade(backing, (self.width - end, y, end, height), "right")
             else:
                 width = max(box.width + 3 * PADDING * scale, min(height, self.width / 8))
-                shapes.panel(plate, (box.center_x - width / 2, y, width, height), 32 * scale)
+                shapes.panel(backing, (box.center_x - width / 2, y, width, height), 32 * scale)
 
 
 def draw_emblem(style: Style, x: float, y: float, size: float) -> None:

@@ -32,7 +32,7 @@ class CardAction:
 
 
 class CloseUp(Sheet):
-    """The card and its buttons are always in sight. The words about it scroll if they must."""
+    """A sheet with one large card, its buttons, and words about it that may scroll."""
 
     def __init__(
         self, style: Style, size: Size, card: CardView, taps: Taps, offer: CardAction | None = None

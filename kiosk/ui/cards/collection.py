@@ -22,18 +22,18 @@ class _Backs(LazyBox):
 
 
 class Collection(TitledPanel):
-    """A row is made only as it comes into sight, and a card not yet met is never looked up."""
+    """The Collection's sheet. Rows are made lazily, and unmet cards never looked up."""
 
     def __init__(
         self,
         style: Style,
         size: Size,
-        shelves: Sequence[CollectionSection],
+        sections: Sequence[CollectionSection],
         card: Callable[[str], CardView | None],
-        look: Callable[[CardView], object],
+        open_card: Callable[[CardView], object],
     ) -> None:
-        self._style, self._card, self._look = style, card, look
-        self._shelves = [shelf for shelf in shelves if shelf.cards]
+        self._style, self._card, self._open_card = style, card, open_card
+        self._sections = [section for section in sections if section.cards]
         super().__init__(style, size, style.tr("Collection"), self._body)
 
     def _body(self, room: Size) -> Box:
@@ -42,38 +42,40 @@ class Collection(TitledPanel):
         across = max(1, int((width + gap) // (max(metrics.touch, metrics.px(136)) + gap)))
         card_width = int((width + gap) / across - gap)
         parts: list[Box] = []
-        for shelf in self._shelves:
-            parts.append(self._heading(shelf, width))
-            for start in range(0, len(shelf.cards), across):
-                names = shelf.cards[start : start + across]
-                later = _Backs if shelf.met.isdisjoint(names) else LazyBox
-                make = partial(self._row, shelf, names, card_width, width)
+        for section in self._sections:
+            parts.append(self._heading(section, width))
+            for start in range(0, len(section.cards), across):
+                names = section.cards[start : start + across]
+                later = _Backs if section.met.isdisjoint(names) else LazyBox
+                make = partial(self._row, section, names, card_width, width)
                 parts.append(later(width, card_width * CARD_ASPECT, make))
         content = column(parts, gap, pad=gap)
         return Scroller(
             self._style, content, room[0], min(room[1], content.height), self._style.theme.page
         )
 
-    def _heading(self, shelf: CollectionSection, width: float) -> Box:
+    def _heading(self, section: CollectionSection, width: float) -> Box:
         style = self._style
-        met, total = len(shelf.met.intersection(shelf.cards)), len(shelf.cards)
-        title = shelf.name or (style.tr("Other cards") if self._shelves[1:] else style.tr("Cards"))
+        met, total = len(section.met.intersection(section.cards)), len(section.cards)
+        title = section.name or (
+            style.tr("Other cards") if self._sections[1:] else style.tr("Cards")
+        )
         return gauge_heading(style, title, met, total, width)
 
     def _row(
-        self, shelf: CollectionSection, names: Sequence[str], card_width: int, width: float
+        self, section: CollectionSection, names: Sequence[str], card_width: int, width: float
     ) -> Box:
         cards = row(
-            [self._slot(shelf, name, card_width) for name in names], self._style.metrics.gap
+            [self._slot(section, name, card_width) for name in names], self._style.metrics.gap
         )
         line = Box(width, cards.height)
         line.put(cards, 0)
         return line
 
-    def _slot(self, shelf: CollectionSection, name: str, width: int) -> Box:
-        if name in shelf.met and (card := self._card(name)):
-            return Card(self._style, card, width, partial(self._look, card))
-        back = face_down(self._style, shelf.back, width)
+    def _slot(self, section: CollectionSection, name: str, width: int) -> Box:
+        if name in section.met and (card := self._card(name)):
+            return Card(self._style, card, width, partial(self._open_card, card))
+        back = face_down(self._style, section.back, width)
         with back.canvas:
             shapes.panel(faded(self._style.theme.page, 0.5), back.rect, width * CORNER)
         return back

@@ -42,7 +42,7 @@ class Layout:
 
 
 def lay_out(metrics: Metrics, count: int, room: tuple[float, float], names: Names) -> Layout:
-    """Names go under their cards, unless that would break a word or crowd out the card."""
+    """Sizes a grid. Names go under their cards, unless that breaks a word or crowds them."""
     width, height = room
     least = max(metrics.px(128), metrics.touch, names.widest_word + 2)
     caption = names.height(metrics.px(260))
@@ -101,7 +101,7 @@ class _Cell(Tappable):
 
 
 class CardGrid(Box):
-    """As large as lets them all be seen, and no taller than it needs. Too many scroll.
+    """A grid of cards, as large as lets them all be seen. Too many scroll.
 
     `head` and `foot` stay in sight, unless that would leave the cards too little room. Cards
     that are `dealt` lie in a fan, if there are few enough.

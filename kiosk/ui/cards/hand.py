@@ -17,7 +17,7 @@ from kiosk.ui.toolkit.widgets.text import label
 
 
 class HandPanel(Box):
-    """A tap on a card shows it close up, where it can be taken.
+    """A dealt hand. A tap on a card shows it close up, where it can be taken.
 
     Where several are wanted, they are numbered as they are chosen and then taken together.
     """
@@ -30,10 +30,10 @@ class HandPanel(Box):
         cards: Sequence[CardView],
         room: tuple[float, float],
         *,
-        look: Callable[[CardView, CardAction], object],
+        open_card: Callable[[CardView, CardAction], object],
         pick: Callable[[tuple[str, ...]], object],
     ) -> None:
-        self._style, self._hand, self._look, self._pick = style, hand, look, pick
+        self._style, self._hand, self._open_card, self._pick = style, hand, open_card, pick
         self._chosen: list[str] = []
         metrics, (width, height) = style.metrics, room
         self._inner = width - 2 * metrics.margin
@@ -91,7 +91,7 @@ class HandPanel(Box):
             offer = CardAction(style.tr("Choose"), toggle)
         else:
             offer = CardAction(style.tr("Put one back first"), None)
-        self._look(card, offer)
+        self._open_card(card, offer)
 
     def _toggle(self, card: str) -> None:
         if card in self._chosen:

@@ -8,8 +8,7 @@ from kivy.graphics import Color, Rectangle
 
 from kiosk.engine.view import CardView, LayerView
 from kiosk.engine.vm.paragraphs import shortened
-from kiosk.ui.cards.art_sample import Area, ArtSample
-from kiosk.ui.cards.card_text import CardPrint, draw_emblem
+from kiosk.ui.cards.card_text import Area, ArtSample, CardPrint, draw_emblem
 from kiosk.ui.toolkit.style import shapes
 from kiosk.ui.toolkit.style.metrics import CARD_ASPECT
 from kiosk.ui.toolkit.style.style import Style
@@ -20,7 +19,7 @@ from kiosk.ui.toolkit.widgets.scroller import Scroller
 
 
 class CardFront(Box):
-    """Art, then each layer in order, then the faces."""
+    """A card's front: its art, then each layer in order, then the faces."""
 
     def __init__(self, style: Style, card: CardView, width: float, taps: Taps) -> None:
         super().__init__(width, width * CARD_ASPECT)
@@ -56,7 +55,7 @@ class CardFront(Box):
             self._print.clear_widgets()
             self._words = CardPrint(self._style, self._card, self.width, self._taps, art=has_art)
             self._print.put(self._words)
-        self._lay_plates()
+        self._draw_backings()
 
     def _show_layer(self, sheet: Box, layer: LayerView, texture: Any) -> None:
         if texture is None:
@@ -68,9 +67,9 @@ class CardFront(Box):
         with sheet.canvas:
             Color(1, 1, 1, 1)
             Rectangle(texture=texture, pos=corner, size=size)
-        self._lay_plates()
+        self._draw_backings()
 
-    def _lay_plates(self) -> None:
+    def _draw_backings(self) -> None:
         if self._words is None:
             return
         pictures = self._style.pictures
@@ -78,7 +77,7 @@ class CardFront(Box):
         for layer in self._card.layers:
             if sketch := pictures.sketch(layer.image):
                 backdrop.add(sketch, _area(layer, sketch.height / sketch.width))
-        self._words.lay_plates(backdrop)
+        self._words.draw_backings(backdrop)
 
 
 class CardBack(Box):

@@ -124,7 +124,7 @@ def code_title(style: Style) -> str:
 
 
 def spelt(code: str) -> str:
-    """So that a voice says it digit by digit."""
+    """Separates a code's digits, so that a voice says them one by one."""
     return ", ".join(code)
 
 

@@ -32,7 +32,7 @@ class _State:
 
 
 class GroupLobby(BaseScreen):
-    """Taps only leave an errand for `run`, so none of them waits for the server."""
+    """The screen for forming a group. Taps queue work for `run`, and never wait."""
 
     _base_layer: FadeIn
 
@@ -52,7 +52,7 @@ class GroupLobby(BaseScreen):
         self.overlay = Sheets()
 
     async def run(self) -> None:
-        """An errand that is still under way gives way to the next."""
+        """Does the queued work. Each job cancels the one that is still under way."""
         errand = await self._errands.get()
         async with asyncio.TaskGroup() as group:
             while True:
@@ -96,16 +96,16 @@ class GroupLobby(BaseScreen):
         words = self._remark() or style.tr(
             "This story can be shared, each at a screen of their own."
         )
-        ways = [
+        options = [
             Extra("people", style.tr("Start a group"), partial(self._try, None)),
-            Extra("keyboard", style.tr("Join a group"), partial(self._stand_up, "typing")),
+            Extra("keyboard", style.tr("Join a group"), partial(self._leave_for, "typing")),
             self._alone(),
         ]
-        page = pages.asking(title, words, ways, self._back)
+        page = pages.asking(title, words, options, self._back)
         return page, self._remark() or f"{title}\n{words}"
 
     def _typing(self, pages: Pages) -> tuple[Box, str]:
-        code, back = self._state.code, partial(self._stand_up, "asking")
+        code, back = self._state.code, partial(self._leave_for, "asking")
         words = self._remark() or self._style.tr("Type the code on your friend's screen.")
         page = pages.number_pad((code, CODE_DIGITS), words, self._press, self._erase, back)
         return page, self._remark() or avatars.spelt(code) or words
@@ -113,11 +113,13 @@ class GroupLobby(BaseScreen):
     def _gathering(self, pages: Pages) -> tuple[Box, str]:
         style, state = self._style, self._state
         words = style.tr("Friends join with it at another screen. Begin when all are here.")
-        way = Extra("play", style.tr("Begin"), self._begin_together, urgent=True)
+        option = Extra("play", style.tr("Begin"), self._begin_together, urgent=True)
         if not state.is_up:
-            words, way = avatars.away(style), self._alone()
+            words, option = avatars.away(style), self._alone()
         people = [avatars.person(style, name, is_me=is_me) for name, is_me in state.readers]
-        page = pages.gathering(state.code, words, people, [way], partial(self._stand_up, "asking"))
+        page = pages.gathering(
+            state.code, words, people, [option], partial(self._leave_for, "asking")
+        )
         if len(people) > 1 and state.is_up:
             return page, avatars.head_count(style, len(people))
         return page, f"{avatars.code_title(style)}\n{avatars.spelt(state.code)}\n{words}"
@@ -151,13 +153,13 @@ class GroupLobby(BaseScreen):
     def _try(self, code: str | None) -> None:
         if not self._state.is_trying:
             self._enter(replace(self._state, is_trying=True, trouble=None))
-            self._errands.put_nowait(partial(self._sit, code))
+            self._errands.put_nowait(partial(self._join, code))
 
-    def _stand_up(self, page: Literal["asking", "typing"]) -> None:
+    def _leave_for(self, page: Literal["asking", "typing"]) -> None:
         self._errands.put_nowait(self._membership.leave)
         self._enter(_State(page))
 
-    async def _sit(self, code: str | None) -> None:
+    async def _join(self, code: str | None) -> None:
         try:
             await self._membership.sit(self._story, code)
         except GroupError as error:

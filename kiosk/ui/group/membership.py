@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 class GroupMembership:
-    """With no server there are no `groups`, and never a seat."""
+    """Joins and leaves a group. With no server, `groups` and `seat` are None."""
 
     def __init__(self, groups: Groups | None) -> None:
         self._groups = groups

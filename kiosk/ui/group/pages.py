@@ -18,21 +18,28 @@ from kiosk.ui.toolkit.widgets.text import headline, label
 
 @dataclass(frozen=True)
 class Pages:
+    """Builds the pages of the group's lobby."""
+
     style: Style
     size: Size
     has_trouble: bool
     """The words then say what went wrong."""
 
-    def asking(self, title: str, words: str, ways: Sequence[Extra], back: Action) -> Box:
+    def asking(self, title: str, words: str, options: Sequence[Extra], back: Action) -> Box:
         def head(width: float) -> list[Box]:
             metrics = self.style.metrics
             emblem = [] if metrics.cramped else [Medallion(self.style, metrics.px(170), "people")]
             return [*emblem, self._title(title, width), self._words(words, width)]
 
-        return self._page(head, partial(self._buttons, ways, back))
+        return self._page(head, partial(self._buttons, options, back))
 
     def gathering(
-        self, code: str, words: str, people: Sequence[Person], ways: Sequence[Extra], back: Action
+        self,
+        code: str,
+        words: str,
+        people: Sequence[Person],
+        options: Sequence[Extra],
+        back: Action,
     ) -> Box:
         style = self.style
 
@@ -43,7 +50,7 @@ class Pages:
 
         def controls(width: float) -> list[Box]:
             gap = Box(0, style.metrics.gap / 2)
-            return [faces(style, people, width), gap, *self._buttons(ways, back, width)]
+            return [faces(style, people, width), gap, *self._buttons(options, back, width)]
 
         return self._page(head, controls)
 
@@ -98,12 +105,17 @@ class Pages:
             return slip(style, text, Font(size), width)
         return label(style, text, Font(size), style.theme.ink, width, align="center")
 
-    def _buttons(self, ways: Sequence[Extra], back: Action, width: float) -> list[Box]:
+    def _buttons(self, options: Sequence[Extra], back: Action, width: float) -> list[Box]:
         style = self.style
         button = partial(PushButton, style, width=width)
         made: list[Box] = [
-            button(way.words, way.action, icon=way.icon, weight="main" if way.urgent else "plain")
-            for way in ways
+            button(
+                option.words,
+                option.action,
+                icon=option.icon,
+                weight="main" if option.urgent else "plain",
+            )
+            for option in options
         ]
         return [*made, button(style.tr("Back"), back, icon="back", weight="bare")]
 

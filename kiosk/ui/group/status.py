@@ -9,21 +9,71 @@ from kiosk.engine.commands import Command, GoAlone, LeaveGroup, Pick
 from kiosk.engine.view import GroupView, MessageView, View
 from kiosk.ui.base.bar import Extra
 from kiosk.ui.group import avatars
-from kiosk.ui.group.avatars import tally
+from kiosk.ui.group.avatars import code_tiles, faces, signature, tally
 from kiosk.ui.group.membership import GroupMembership
-from kiosk.ui.group.sheets import GroupSheet, MessageSheet
 from kiosk.ui.story.context import VisitContext
 from kiosk.ui.story.overlay import Overlay
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.typography.typeset import Font
-from kiosk.ui.toolkit.widgets.box import Box, PolledBox, column
+from kiosk.ui.toolkit.widgets.box import FIRST, Action, Box, PolledBox, Size, column
 from kiosk.ui.toolkit.widgets.buttons import PushButton
 from kiosk.ui.toolkit.widgets.drawings import Medallion
-from kiosk.ui.toolkit.widgets.text import label
+from kiosk.ui.toolkit.widgets.sheets import Dialog, centred
+from kiosk.ui.toolkit.widgets.text import eyebrow, headline, label
+
+
+class GroupSheet(Dialog):
+    """Lists the group's readers, with its code for a friend who comes late."""
+
+    def __init__(
+        self, style: Style, size: Size, code: str, group: GroupView, leave: Action
+    ) -> None:
+        super().__init__(style, size)
+
+        def leave_and_close() -> None:
+            self.close()
+            leave()
+
+        inner = self.inner
+        people = [avatars.person(style, r.name, is_me=r.is_me, role=r.role) for r in group.readers]
+        title, count = avatars.code_title(style), avatars.head_count(style, len(people))
+        parts = [
+            eyebrow(style, title, inner),
+            code_tiles(style, code, len(code), min(inner, style.metrics.px(340))),
+            Box(0, 0),
+            eyebrow(style, count, inner),
+            faces(style, people, inner),
+        ]
+        close = PushButton(style, style.tr("Close"), self.close, weight="main")
+        close.rank = FIRST
+        go = PushButton(style, style.tr("Leave the group"), leave_and_close, widest=inner)
+        self.hold([centred(part, inner) for part in parts], [go, close])
+        names = (f"{person.name} {person.role}" for person in people)
+        self.words = "\n".join([title, avatars.spelt(code), count, *names])
+
+
+class MessageSheet(Dialog):
+    def __init__(self, style: Style, size: Size, message: MessageView, on_close: Action) -> None:
+        self._on_close = on_close
+        super().__init__(style, size)
+        title = style.tr("A whisper for you") if message.is_whisper else style.tr("To everyone")
+        close = PushButton(style, style.tr("Close"), self.close, weight="main")
+        theme, metrics, inner = style.theme, style.metrics, self.inner
+        large, body = Font(metrics.text(38), bold=True), Font(metrics.body)
+        parts = [
+            signature(style, message.sender, inner),
+            headline(style, title, large, theme.accent, inner, align="center"),
+            *(label(style, p, body, theme.ink, inner, align="center") for p in message.paragraphs),
+        ]
+        self.hold([centred(part, inner) for part in parts], [close])
+
+    def close(self) -> None:
+        super().close()
+        self._on_close()
 
 
 def pause_of(view: View) -> tuple[str | None, bool]:
-    """All of a group that changes the dock. The counts in it look after themselves."""
+    """Gives the part of a group's state that changes the answer panel."""
     return (view.group.waiting_for, view.group.voting) if view.group else (None, False)
 
 
@@ -102,7 +152,7 @@ class GroupStatus:
             overlay.open(MessageSheet(self._style, size, message, put_away))
 
     def prompt(self, view: View, width: float) -> Box | None:
-        """For the dock: how the group is getting on, and a way not to wait for it."""
+        """For the panel: how the group is getting on, and a way not to wait for it."""
         style, group = self._style, view.group
         if not (group and (group.waiting_for or group.voting)):
             return None

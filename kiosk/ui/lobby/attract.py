@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from kiosk.engine.view import CardView
 from kiosk.package.package import Package
 from kiosk.rea.worlds import GENERATED
-from kiosk.ui.cards.card import Card
-from kiosk.ui.cards.fan import Fan
+from kiosk.ui.cards.card import Card, Fan
 from kiosk.ui.toolkit.style import shapes
 from kiosk.ui.toolkit.style.metrics import CARD_ASPECT
 from kiosk.ui.toolkit.style.style import Style
@@ -36,7 +35,7 @@ def _intro(style: Style, package: Package) -> str:
 
 
 class Attract(Tappable):
-    """A touch anywhere begins, except on the `tools`."""
+    """A story's cover and title. A touch anywhere begins, except on the `tools`."""
 
     def __init__(
         self, style: Style, size: Size, package: Package, begin: Action, tools: Sequence[Box]

@@ -16,7 +16,7 @@ from kiosk.ui.toolkit.widgets.text import headline, label
 
 
 class ClosedNotice(BaseScreen):
-    """`carry_on` goes back to a visit that closing time has paused, if there is one."""
+    """Says that the site is closed. `carry_on` resumes a visit that closing paused."""
 
     dark_after = 20
 

@@ -17,7 +17,7 @@ from kiosk.ui.toolkit.widgets.buttons import PushButton
 
 @lru_cache(maxsize=1)
 def _covers(library: Library) -> dict[Edition, Pictures]:
-    """They outlast the lobby, so that the shelf comes back whole after each visit."""
+    """Caches the covers' pictures, so that the shelf comes back whole after each visit."""
     return {each: Pictures(each.story.package.asset, upload) for each in library.editions}
 
 

@@ -59,7 +59,7 @@ class StoryCover(Tappable):
 
 
 class Shelf(Box):
-    """The `tools` stay in sight under the books."""
+    """A scrolling list of story covers, with the `tools` always in sight under it."""
 
     def __init__(
         self,
@@ -79,7 +79,7 @@ class Shelf(Box):
         foot = column(tools, metrics.gap, centred=True, pad=metrics.gap)
         room, gap = self.height - foot.height, metrics.gap
 
-        def books(each_width: float, *, small: bool, least: float = 0) -> list[Box]:
+        def make_covers(each_width: float, *, small: bool, least: float = 0) -> list[Box]:
             return [
                 StoryCover(
                     replace(style, pictures=covers[each]),
@@ -92,13 +92,13 @@ class Shelf(Box):
                 for each in editions
             ]
 
-        rows = books(width, small=False)
+        rows = make_covers(width, small=False)
         spare = room - title.height - 2 * gap
         if _length(rows, gap) > spare and not metrics.cramped:
-            # Smaller books are better only if they leave none out of sight.
+            # Smaller covers are better only if they leave none out of sight.
             share = (whole - gap) // 2 if metrics.wide else width
-            tallest = max(book.height for book in books(share, small=True))
-            smaller = flow(books(share, small=True, least=tallest), whole, gap)
+            tallest = max(cover.height for cover in make_covers(share, small=True))
+            smaller = flow(make_covers(share, small=True, least=tallest), whole, gap)
             rows = smaller if _length(smaller, gap) <= spare else rows
         content = column([title, *rows], gap, centred=True, pad=gap * 1.5)
         with self.canvas:

@@ -1,1 +1,1 @@
-"""Prompts, maps and ways by touch, for a story that waits for the world outside."""
+"""Prompts, maps and touch fallbacks, for a story that waits for an input."""

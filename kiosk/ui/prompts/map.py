@@ -78,6 +78,8 @@ class Flag(Medallion):
 
 
 class Marks(Box):
+    """The pins, their names and the reader, drawn over a map."""
+
     def __init__(self, style: Style, size: Size, trail: Trail) -> None:
         super().__init__(*size)
         self._style = style
@@ -127,21 +129,21 @@ class Marks(Box):
         style, gap = self._style, self._style.metrics.px(6)
         font = Font(style.metrics.caption, "sans", bold=True)
         said = label(style, text, font, style.theme.ink, self.width * 0.7, align="center")
-        plate = Box(said.width + 3 * gap, said.height + gap)
-        with plate.canvas:
-            shapes.panel(style.theme.raised, plate.rect, 1.5 * gap)
-        plate.put(said)
-        x, y = flag.center_x - plate.width / 2, flag.center[1] - plate.height / 2
+        tag = Box(said.width + 3 * gap, said.height + gap)
+        with tag.canvas:
+            shapes.panel(style.theme.raised, tag.rect, 1.5 * gap)
+        tag.put(said)
+        x, y = flag.center_x - tag.width / 2, flag.center[1] - tag.height / 2
         for left, bottom in (
-            (x, flag.y - gap - plate.height),
+            (x, flag.y - gap - tag.height),
             (x, flag.top + gap),
             (flag.right + gap, y),
-            (flag.x - gap - plate.width, y),
+            (flag.x - gap - tag.width, y),
         ):
-            plate.x = round(_within(left, self.width - plate.width))
-            plate.y = round(_within(bottom, self.height - plate.height))
-            if not any(map(plate.collide_widget, self.children)):
-                self.add_widget(plate)
+            tag.x = round(_within(left, self.width - tag.width))
+            tag.y = round(_within(bottom, self.height - tag.height))
+            if not any(map(tag.collide_widget, self.children)):
+                self.add_widget(tag)
                 return
 
 

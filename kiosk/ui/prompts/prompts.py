@@ -1,4 +1,4 @@
-"""What a visitor is asked to do with the world: a picture, a few words, and where to do it."""
+"""What a visitor is asked to do for an input: a picture, a few words, and where to do it."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -12,8 +12,11 @@ from kiosk.ui.prompts.viewfinder import ASPECT, Viewfinder
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.typography.typeset import Font
 from kiosk.ui.toolkit.widgets.box import Action, Box, Parts, PolledBox, Size, column, row
+from kiosk.ui.toolkit.widgets.buttons import PushButton
 from kiosk.ui.toolkit.widgets.drawings import Arrow, CodeDrawing, Medallion, TagDrawing
-from kiosk.ui.toolkit.widgets.text import label
+from kiosk.ui.toolkit.widgets.scroller import Scroller
+from kiosk.ui.toolkit.widgets.sheets import Panel, Sheet
+from kiosk.ui.toolkit.widgets.text import headline, label
 from kiosk.visit.devices import Devices
 
 Where = Literal["above", "below", "left", "right", "behind"]
@@ -26,7 +29,7 @@ _BEARINGS = {"above": 0, "right": 90, "below": 180, "left": 270}
 
 @dataclass(frozen=True)
 class Prompts:
-    """The picture takes what the words and the buttons leave of the room, or is left out."""
+    """Builds each prompt. Its picture takes the room that is left, or is left out."""
 
     style: Style
     devices: Devices | None
@@ -118,7 +121,7 @@ class Prompts:
         return column(parts, gap, centred=True)
 
     def _words(self, kind: str, asked: str, instead: str, width: float) -> Box:
-        """They change by themselves if the device goes down, or comes back."""
+        """Makes words that change by themselves if the device goes down, or comes back."""
         asking: list[Box] = [self._line(asked, width)]
         if where := self.places.get(kind):
             asking.append(self._pointer(where, width))
@@ -151,3 +154,26 @@ class Prompts:
             arrow = Arrow(style.theme.accent, side, _BEARINGS[where])
             parts = [*parts, arrow] if where == "right" else [arrow, *parts]
         return row(parts, metrics.gap / 2)
+
+
+class PromptSheet(Sheet):
+    """A titled sheet whose content, made by `fill`, scrolls if it is too tall."""
+
+    def __init__(self, style: Style, size: Size, title: str, fill: Callable[[Size], Box]) -> None:
+        super().__init__(style, size)
+        theme, metrics, gap = style.theme, style.metrics, style.metrics.gap
+        width = min(self.width - 2 * gap, metrics.px(1200))
+        inner = width - 3 * gap
+        close = PushButton(style, "", self.close, icon="close", spoken=style.tr("Close"))
+        font = Font(metrics.text(34), bold=True)
+        said = headline(style, title, font, theme.accent, inner - close.width - gap)
+        head = Box(inner, max(said.height, close.height))
+        head.put(said, 0)
+        head.put(close, inner - close.width)
+        room = self.height - head.height - 4.5 * gap
+        content = fill((inner, room))
+        body = Scroller(style, content, width - gap, min(content.height, room), theme.page)
+        whole = column([head, body], gap, centred=True, pad=gap)
+        panel = Panel(style, width, whole.height)
+        panel.put(whole)
+        self.put(panel)

@@ -1,4 +1,4 @@
-"""A way by touch for everything that the world can do to a story."""
+"""Buttons that stand in for each kind of input."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
@@ -11,8 +11,7 @@ from kiosk.engine.handlers import inputs
 from kiosk.engine.view import NextWaypoint, Question, Trail, View, last_words
 from kiosk.rea.program import spoken_name
 from kiosk.ui.base.bar import Extra
-from kiosk.ui.prompts.prompts import Prompts, Where
-from kiosk.ui.prompts.sheet import PromptSheet
+from kiosk.ui.prompts.prompts import Prompts, PromptSheet, Where
 from kiosk.ui.prompts.trail import NOWHERE
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.widgets.box import Box, Parts, Size, column
@@ -55,7 +54,7 @@ class TouchFallbacks:
         return ways
 
     def prompt(self, view: View, width: float) -> Box | None:
-        """For the dock: what the story is stopped for, and its way by touch."""
+        """For the panel: what the story is stopped for, and its way by touch."""
         if not _is_stopped(view):
             return None
         style, prompts, ways = self.style, self._prompts, self._prompted(view)

@@ -6,13 +6,58 @@ from dataclasses import dataclass, replace
 from kivy.graphics import Color
 
 from kiosk.engine.view import NextWaypoint, Trail
-from kiosk.ui.prompts import directions
 from kiosk.ui.toolkit.style import shapes
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.typography.typeset import Font
 from kiosk.ui.toolkit.widgets.box import Box, PolledBox, column, row
 from kiosk.ui.toolkit.widgets.drawings import Arrow, Medallion, around
 from kiosk.ui.toolkit.widgets.text import label
+
+GOOD_METRES = 15
+FAIR_METRES = 50
+
+
+def distance(style: Style, metres: float) -> str:
+    """Rounded, so that it claims no more than a receiver knows, and does not flicker."""
+    if metres >= 2000:
+        return style.tr("{number} km").format(number=round(metres / 1000))
+    step = 5 if metres < 100 else 10 if metres < 500 else 50
+    return style.tr("{number} m").format(number=max(step, round(metres / step) * step))
+
+
+def way_to(style: Style, goal: NextWaypoint) -> str:
+    if goal.metres is None or goal.bearing is None:
+        return style.tr("Walk on to the next place")
+    if goal.metres <= 0:
+        return style.tr("You are there")
+    ways = (
+        style.tr("{distance} north"),
+        style.tr("{distance} north-east"),
+        style.tr("{distance} east"),
+        style.tr("{distance} south-east"),
+        style.tr("{distance} south"),
+        style.tr("{distance} south-west"),
+        style.tr("{distance} west"),
+        style.tr("{distance} north-west"),
+    )
+    return ways[round(goal.bearing / 45) % 8].format(distance=distance(style, goal.metres))
+
+
+def fix_quality(style: Style, trail: Trail, *, has_receiver: bool) -> str:
+    if not trail.has_fix:
+        if has_receiver:
+            return style.tr("Finding you… Open sky helps")
+        return style.tr("Your position is not known")
+    if trail.accuracy is None:
+        return style.tr("Position found")
+    if trail.accuracy <= GOOD_METRES:
+        words = style.tr("Good signal, within {distance}")
+    elif trail.accuracy <= FAIR_METRES:
+        words = style.tr("Fair signal, within {distance}")
+    else:
+        words = style.tr("Weak signal, within {distance}")
+    return words.format(distance=distance(style, trail.accuracy))
+
 
 TYPE_SIZE = 31
 """Of a prompt's words: a little under the story's own."""
@@ -27,7 +72,7 @@ class Guidance:
 
 
 class Compass(Medallion):
-    """North is up, as on the map: a receiver cannot tell which way someone stands."""
+    """An arrow on a dial. North is up: a receiver cannot tell how someone stands."""
 
     def __init__(self, style: Style, side: float, bearing: float) -> None:
         super().__init__(style, side, None)
@@ -46,7 +91,7 @@ class Compass(Medallion):
 def guide(
     style: Style, width: float, trail: Callable[[], Trail], has_receiver: Callable[[], bool]
 ) -> Box:
-    """As tall as its longest words need, so that nothing moves as the reader walks."""
+    """Draws directions, as tall as the longest need, so that nothing moves on the walk."""
     now = trail()
     far = now.goal and NextWaypoint("", 1950, 225, None)
     searching = replace(NOWHERE, goal=now.goal and replace(now.goal, metres=None))
@@ -65,10 +110,10 @@ def guide(
 
 def _guidance(style: Style, trail: Trail, *, has_receiver: bool) -> Guidance:
     goal, reader = trail.goal, trail.chart and trail.chart.reader
-    way, bearing = directions.way_to(style, goal) if goal else "", None
+    way, bearing = way_to(style, goal) if goal else "", None
     if goal and goal.metres and goal.bearing is not None:
         bearing = round(goal.bearing / 5) * 5
-    fix = directions.fix_quality(style, trail, has_receiver=has_receiver)
+    fix = fix_quality(style, trail, has_receiver=has_receiver)
     if not goal and reader and not (0 <= reader.x <= 1 and 0 <= reader.y <= 1):
         fix = style.tr("You are off the map")
     return Guidance(way, fix, bearing)

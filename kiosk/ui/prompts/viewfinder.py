@@ -38,7 +38,7 @@ class CameraPicture(Box):
 
 
 class Viewfinder(Box):
-    """It asks for one frame at a time, so they stop as soon as it leaves the screen.
+    """The camera's live picture, fetched a frame at a time while it is on the screen.
 
     `standby` is shown until the first, and while `camera` gives None.
     """

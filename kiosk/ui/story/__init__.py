@@ -1,1 +1,1 @@
-"""A story on the screen: its page, its dock and its bar."""
+"""A story on the screen: its page, its panel and its bar."""

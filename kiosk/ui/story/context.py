@@ -1,4 +1,4 @@
-"""What the reader is given for one visit."""
+"""What the screen of a visit depends on."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Shares the screen between a page and its dock."""
+"""Shares the screen between a page and its panel."""
 
 from collections.abc import Callable, Sequence
 
@@ -13,14 +13,14 @@ ROOMY = 22, 30
 SPACINGS = ROOMY, (18, 22), (14, 16), (12, 8)
 """Between a page's parts, and at its ends. One that nearly fits is set closer, to need no More."""
 ENDLESS = 100_000
-"""The height that a dock is offered when it may scroll with the page."""
+"""The height that a panel is offered when it may scroll with the page."""
 
 
 class PageLayout(FadeIn):
-    """The dock is under the page, or beside it on a wide screen, so it is never out of reach.
+    """A page with its answer panel under it, or beside it on a wide screen.
 
-    A dock of `cards` gets more width. A `poster` stands left of both, and they share the rest.
-    Where the screen is too cramped for two, a long dock follows the page and scrolls with it.
+    A panel of `cards` gets more width. A `poster` stands left of both, and they share the rest.
+    Where the screen is too cramped for two, a long panel follows the page and scrolls with it.
     """
 
     def __init__(
@@ -28,7 +28,7 @@ class PageLayout(FadeIn):
         style: Style,
         size: Size,
         parts: Callable[[float], Sequence[Box]],
-        dock: Callable[[Size], Box],
+        panel: Callable[[Size], Box],
         *,
         cards: bool,
         poster: Box | None = None,
@@ -43,18 +43,18 @@ class PageLayout(FadeIn):
         self._parts = parts(self._measure)
         self._tail: list[Box] = []
         if beside:
-            controls = dock((self.width - width, self.height))
+            controls = panel((self.width - width, self.height))
             controls.pos = width, (self.height - controls.height) // 2
             self._frame = Box(width, self.height)
         else:
-            controls = self._dock_under(dock, width)
+            controls = self._panel_under(panel, width)
             controls.x = left
             self._frame = Box(width, self.height - controls.height)
         with self.canvas:
             shapes.fill(theme.table, self.rect)
         ground = Background(style, self._frame.width, self._frame.height)
         self.put(ground, left, 0)
-        self._hang()
+        self._mount()
         self.put(self._frame, left, 0)
         controls.rank = FIRST
         self.add_widget(controls)
@@ -64,12 +64,12 @@ class PageLayout(FadeIn):
     def fade_in(self, content: Box, *, calm: bool = False) -> None:
         super().fade_in(content, calm=calm or self._style.calm)
 
-    def _dock_under(self, dock: Callable[[Size], Box], width: float) -> Box:
-        """The dock may have half, or more if the page is short."""
+    def _panel_under(self, panel: Callable[[Size], Box], width: float) -> Box:
+        """Builds the panel under the page: half the height, or more if the page is short."""
         spare = min(self.height - self._length(*ROOMY), self.height * 0.85)
         if not self._style.metrics.cramped:
-            return dock((width, round(max(self.height * 0.52, spare))))
-        whole = dock((width, ENDLESS))
+            return panel((width, round(max(self.height * 0.52, spare))))
+        whole = panel((width, ENDLESS))
         if whole.height <= max(self.height * 0.3, self.height - self._length(*SPACINGS[-1])):
             return whole
         self._tail = [whole]
@@ -90,19 +90,19 @@ class PageLayout(FadeIn):
     def _content(self) -> Box:
         fitting = (one for one in SPACINGS if self._length(*one) <= self._frame.height)
         gap, pad = map(self._style.metrics.px, next(fitting, ROOMY))
-        for dock in self._tail:
-            if dock.parent:
-                dock.parent.remove_widget(dock)
+        for panel in self._tail:
+            if panel.parent:
+                panel.parent.remove_widget(panel)
         content = column([*self._parts, *self._tail], gap, pad=pad)
         content.width = self._measure
-        for dock in self._tail:
-            dock.x = (content.width - dock.width) // 2
+        for panel in self._tail:
+            panel.x = (content.width - panel.width) // 2
         for widget in content.walk():
             if isinstance(widget, Picture):
                 widget.bind(misfit=self._reflow)
         return content
 
-    def _hang(self) -> None:
+    def _mount(self) -> None:
         self.page = Scroller(
             self._style,
             self._content(),
@@ -117,5 +117,5 @@ class PageLayout(FadeIn):
         if self.parent:
             offset = self.page.offset
             self._parts = self._make_parts(self._measure)
-            self._hang()
+            self._mount()
             self.page.jump_to(offset)

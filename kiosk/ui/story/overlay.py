@@ -19,6 +19,8 @@ from kiosk.ui.toolkit.widgets.sheets import Dialog, Footnote, Hints
 
 
 class Overlay(Sheets):
+    """The stack of sheets and dialogs over a visit."""
+
     def __init__(
         self,
         context: VisitContext,
@@ -46,10 +48,10 @@ class Overlay(Sheets):
         if hints := [text for _, text in span.hints]:
             return lambda: self.read_out(Hints(self._style, self.size, span.text, hints), hints[0])
         if span.card and (card := self._visit.card(span.card)) and card != on:
-            return partial(self.look, card)
+            return partial(self.open_card, card)
         return None
 
-    def look(self, card: CardView, offer: CardAction | None = None) -> None:
+    def open_card(self, card: CardView, offer: CardAction | None = None) -> None:
         sheet = CloseUp(self._style, self.size, card, partial(self.taps, on=card), offer)
         printed = [text for face in card.faces for text in paragraphs(face.blocks)]
         self.read_out(sheet, f"{card.name}.", card.description or "", *printed)
@@ -58,12 +60,12 @@ class Overlay(Sheets):
         view = self._visit.view
         cards, resting = self.cards(view.bag), bag_is_resting(view)
 
-        def look(card: CardView) -> None:
+        def open_card(card: CardView) -> None:
             play = CardAction(self._style.tr("Play"), partial(self._send, PlayFromBag(card.id)))
             offer = CardAction(self._style.tr("Not now"), None) if resting else play
-            self.look(card, offer if card.playable else None)
+            self.open_card(card, offer if card.playable else None)
 
-        self.open(BagSheet(self._style, self.size, cards, view.wallet, look, resting=resting))
+        self.open(BagSheet(self._style, self.size, cards, view.wallet, open_card, resting=resting))
 
     def open_keyboard(self) -> None:
         view = self._visit.view
@@ -72,8 +74,8 @@ class Overlay(Sheets):
             self.open(KeyboardSheet(self._style, self.size, view.question, prompt, self._answer))
 
     def open_collection(self) -> None:
-        shelves = self._visit.collection()
-        self.open(Collection(self._style, self.size, shelves, self._visit.card, self.look))
+        sections = self._visit.collection()
+        self.open(Collection(self._style, self.size, sections, self._visit.card, self.open_card))
 
     def ask_give_up(self, style: Style) -> None:
         warning, give_up = style.tr("It ends here, and is not won."), partial(self._send, GiveUp())

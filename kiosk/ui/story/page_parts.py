@@ -28,7 +28,7 @@ class PageParts:
     style: Style
     taps: Taps
     card: Callable[[str], CardView | None]
-    look: Callable[[CardView], object]
+    open_card: Callable[[CardView], object]
     sound: Sound | None = None
 
     def blocks(self, blocks: Sequence[Block], width: float) -> list[Box]:
@@ -45,7 +45,7 @@ class PageParts:
 
     def spotlight(self, card: CardView, width: float, *, arriving: bool) -> Box:
         """The card of an interruption, in a glow."""
-        widget = Card(self.style, card, width, partial(self.look, card))
+        widget = Card(self.style, card, width, partial(self.open_card, card))
         box = Box(*widget.size)
         with box.canvas:
             shapes.shadow(faded(self.style.theme.accent, 0.75), box.rect, self.style.metrics.margin)
@@ -65,7 +65,7 @@ class PageParts:
         box.put(lines, None if centred else 0)
         return box
 
-    def keepsake(self, card_id: str | None, text: str, width: float, reopen: Action) -> Box:
+    def reopen_button(self, card_id: str | None, text: str, width: float, reopen: Action) -> Box:
         """What is left on the page of an interruption that is over."""
         style, theme, metrics = self.style, self.style.theme, self.style.metrics
         card = self.card(card_id) if card_id else None
@@ -112,7 +112,7 @@ class PageParts:
         if card is None:
             return Box(width, 0)
         picture = Card(
-            style, card, metrics.px(140 if metrics.wide else 200), partial(self.look, card)
+            style, card, metrics.px(140 if metrics.wide else 200), partial(self.open_card, card)
         )
         room = width - picture.width - 1.5 * metrics.gap
         stacked = room < 9 * metrics.body

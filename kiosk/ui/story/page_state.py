@@ -1,13 +1,16 @@
-"""Which part of a view is on stage: the story, or an interruption of it.
+"""Which part of a view is shown: the story, or an interruption of it.
 
 The engine returns from a card as soon as the card has no more to ask. The screen stays on the
 card until the visitor has read it.
 """
 
 from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from pydantic import BaseModel, ValidationError
 
 from kiosk.engine.commands import Command, PlayFromBag, Undo
-from kiosk.engine.view import Block, View
+from kiosk.engine.view import Block, Ending, ObjectiveView, View
 
 _ANSWER = "step", "result", "reason", "blocks", "card", "just_achieved", "just_ended"
 _OFF_THE_PAGE = *_ANSWER, "countdown", "vibration", "listening_for", "group"
@@ -15,6 +18,8 @@ _OFF_THE_PAGE = *_ANSWER, "countdown", "vibration", "listening_for", "group"
 
 @dataclass(frozen=True)
 class PageState:
+    """A view, and whether the story or an interruption of it is shown."""
+
     view: View
     in_aside: bool = False
     card: str | None = None
@@ -28,7 +33,7 @@ class PageState:
         return cls(view, view.interrupted, _card_of(view))
 
     def after(self, view: View, sent: Command | None) -> "PageState":
-        """The scene for the next view, which answers `sent` or else something in the world."""
+        """The state for the next view, which answers `sent` or else an input."""
         printed = any(block.aside for block in view.blocks) and not isinstance(sent, Undo)
         if self.view.interrupted:
             card = _card_of(view) or self.card
@@ -80,3 +85,42 @@ def looks_the_same(one: View, other: View) -> bool:
 def _card_of(view: View) -> str | None:
     first = next((block for block in view.page if block.aside), None)
     return first.source if first and first.kind == "card" else None
+
+
+@dataclass(frozen=True)
+class InterludeContent:
+    """What an interlude shows. With none of these, it is a world's opening."""
+
+    prose: tuple[Block, ...] = ()
+    ended: Ending | None = None
+    objectives: tuple[ObjectiveView, ...] = ()
+
+
+class SavedPage(BaseModel, frozen=True):
+    """The page that is up and its unread interludes, of which the engine knows nothing."""
+
+    in_aside: bool
+    card: str | None
+    from_bag: bool
+    reign_interludes: tuple[InterludeContent, ...] = ()
+    reign_news: tuple[Block, ...] = ()
+    world_interludes: tuple[InterludeContent, ...] = ()
+
+    @classmethod
+    def load(cls, data: object) -> Self | None:
+        """None if there is none or it is damaged. The story's own page is then shown."""
+        try:
+            return cls.model_validate(data)
+        except ValidationError:
+            return None
+
+    def dump(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude_defaults=True)
+
+    def page(self, view: View) -> PageState:
+        page = PageState.opening(view)
+        # An edit to the story may have taken the interruption off the page.
+        if not (view.interrupted or any(block.aside for block in view.page)):
+            return page
+        in_aside = self.in_aside or view.interrupted
+        return replace(page, in_aside=in_aside, card=self.card, from_bag=self.from_bag)

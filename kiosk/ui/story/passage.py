@@ -20,7 +20,7 @@ _SPACE = re.compile(r"\s+")
 
 
 class Passage(Box):
-    """A part of a scroller's content. What leaves its sight is made anew, and so is undrawn."""
+    """A long paragraph in a scroller. Pieces that leave its sight drop their textures."""
 
     def __init__(self, block: Block, make: Callable[[Block], Box]) -> None:
         self._blocks, self._make = list(_pieces(block)), make

@@ -2,19 +2,41 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from kiosk.engine.commands import Command
 from kiosk.engine.view import Block, CardView, paragraphs
 from kiosk.ui.base.bar import Extra
 from kiosk.ui.story.answer_panel import AnswerPanel
 from kiosk.ui.story.context import VisitContext
-from kiosk.ui.story.interlude import Interlude, prose_page
+from kiosk.ui.story.layout import PageLayout
 from kiosk.ui.story.overlay import Overlay
 from kiosk.ui.story.page_parts import PageParts
-from kiosk.ui.story.page_state import PageState
-from kiosk.ui.story.saved_page import InterludeContent, SavedPage
+from kiosk.ui.story.page_state import InterludeContent, PageState, SavedPage
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.widgets.box import Action, Box, FadeIn, Size
+
+
+@dataclass(frozen=True)
+class Interlude:
+    """A page that the engine does not pause for. It is made afresh, as the style may change."""
+
+    content: InterludeContent
+    page: Callable[[Size], Box]
+    words: Callable[[], str]
+
+
+def framed(page: Box) -> FadeIn:
+    frame = FadeIn(*page.size)
+    frame.put(page)
+    return frame
+
+
+def prose_page(
+    page: PageParts, panel: AnswerPanel, room: Size, blocks: tuple[Block, ...], on: Action
+) -> Box:
+    way_on = partial(panel.leading_on, words=page.style.tr("Continue"), on=on)
+    return PageLayout(page.style, room, partial(page.blocks, blocks), way_on, cards=False)
 
 
 @dataclass(frozen=True)

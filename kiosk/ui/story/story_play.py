@@ -27,7 +27,7 @@ class StoryPlay(Play):
             made = self._parts.blocks(page.blocks, width)
             if page.aside:
                 text = next((block.text for block in page.aside if block.text), "")
-                made.append(self._parts.keepsake(page.card, text, width, self._screen.turn))
+                made.append(self._parts.reopen_button(page.card, text, width, self._screen.turn))
             return made
 
         panel = partial(self._panel.answering, page.view)

@@ -31,7 +31,7 @@ DEAL_SECONDS, SPRING_SECONDS, FLY_SECONDS = 0.32, 0.28, 0.22
 
 
 class AnswerBanner(Box):
-    """Over the top of the card, towards the edge that stays in sight."""
+    """An answer's words over the top of the card, towards the edge that stays in sight."""
 
     def __init__(self, style: Style, text: str, width: float, *, on_left: bool) -> None:
         pad = round(width * 0.06)
@@ -54,7 +54,7 @@ class AnswerBanner(Box):
 
 
 class SwipeCard(Box):
-    """Only the drawing moves, under one transform."""
+    """A card that leans and flies off. Only its drawing moves, under one transform."""
 
     lean = NumericProperty(0)
     """-1 is just far enough to the left, and 1 to the right."""

@@ -9,8 +9,8 @@ from kiosk.engine.view import Chronicle, Death, Speaker
 from kiosk.site.leaderboard import PLACES, Rank
 from kiosk.ui.swipe.death import cause_words, death_title
 from kiosk.ui.swipe.descriptions import length_words
-from kiosk.ui.swipe.illustration import character_plate, death_plate
 from kiosk.ui.swipe.objectives import objective_line
+from kiosk.ui.swipe.portrait import character_picture, death_picture
 from kiosk.ui.toolkit.style import shapes
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.typography.typeset import Font
@@ -30,7 +30,7 @@ class _Section:
 
 
 class ChronicleSheet(TitledPanel):
-    """`words` is all of it, for reading aloud. A death that has been seen can be looked at."""
+    """The Chronicle's sheet. `words` is all of it, for reading aloud."""
 
     def __init__(
         self,
@@ -38,20 +38,20 @@ class ChronicleSheet(TitledPanel):
         size: Size,
         chronicle: Chronicle,
         today: Sequence[Rank],
-        look: Callable[[Death], object],
+        open_death: Callable[[Death], object],
     ) -> None:
-        self._style, self._chronicle, self._look = style, chronicle, look
+        self._style, self._chronicle, self._open_death = style, chronicle, open_death
         played = (each for each in chronicle.longest if each.length)
         own = [(length_words(style, each.length, each.unit), False) for each in played]
         days = [(length_words(style, each.length, each.unit), each.is_own) for each in today]
-        self._tables = {style.tr("Your longest"): own, style.tr("Longest today"): days}
+        self._rankings = {style.tr("Your longest"): own, style.tr("Longest today"): days}
         super().__init__(style, size, style.tr("Chronicle"), self._body)
 
     @property
     def words(self) -> str:
         style, chronicle = self._style, self._chronicle
         said = [style.tr("Chronicle")]
-        for title, lengths in self._tables.items():
+        for title, lengths in self._rankings.items():
             said += [title, *(length for length, _ in lengths)] if lengths else []
         said += [
             style.tr("Cards found"),
@@ -82,8 +82,10 @@ class ChronicleSheet(TitledPanel):
         style, metrics, chronicle = self._style, self._style.metrics, self._chronicle
         width = room[0] + metrics.gap - 2 * metrics.margin
         half = self._share(width, 9 * metrics.label, most=2)
-        tables = [_table(style, title, lengths, half) for title, lengths in self._tables.items()]
-        parts = flow(tables, width, metrics.gap)
+        rankings = [
+            _ranking(style, title, lengths, half) for title, lengths in self._rankings.items()
+        ]
+        parts = flow(rankings, width, metrics.gap)
         if total := chronicle.cards_total:
             found = chronicle.cards_found
             parts.append(gauge_heading(style, style.tr("Cards found"), found, total, width))
@@ -114,15 +116,15 @@ class ChronicleSheet(TitledPanel):
     def _death(self, death: Death, width: float) -> Box:
         style = self._style
         name = _name_of(style, death) if death.seen else death.meter_name
-        look = partial(self._look, death) if death.seen else None
+        open_death = partial(self._open_death, death) if death.seen else None
         return ChronicleTile(
-            style, partial(death_plate, style, death), name, width, look, found=death.seen
+            style, partial(death_picture, style, death), name, width, open_death, found=death.seen
         )
 
     def _character(self, character: Speaker, width: float) -> Box:
         style, met = self._style, character.met
-        plate = partial(character_plate, style, character)
-        return ChronicleTile(style, plate, character.name if met else "?", width, None, found=met)
+        picture = partial(character_picture, style, character)
+        return ChronicleTile(style, picture, character.name if met else "?", width, None, found=met)
 
     def _tile_width(self, width: float, count: int) -> int:
         """So that the rows are about as long as each other."""
@@ -150,7 +152,7 @@ class ChronicleTile(Tappable):
     def __init__(
         self,
         style: Style,
-        plate: Callable[[float], Box],
+        picture: Callable[[float], Box],
         name: str,
         width: float,
         action: Action | None,
@@ -161,7 +163,7 @@ class ChronicleTile(Tappable):
         font, ink = Font(metrics.caption, "sans"), theme.ink if found else theme.quiet
         caption = label(style, name, font, ink, width, align="center")
         content = column(
-            [plate(min(width, metrics.px(220))), caption], metrics.gap / 2, centred=True
+            [picture(min(width, metrics.px(220))), caption], metrics.gap / 2, centred=True
         )
         super().__init__(width, content.height, action)
         self.text = name
@@ -182,7 +184,7 @@ class Memorial(Dialog):
         self.words = "\n".join([title, cause, epitaph or ""])
         font = Font(metrics.text(38), bold=True)
         parts: list[Box] = [
-            death_plate(style, death, min(inner, self.height * 0.36)),
+            death_picture(style, death, min(inner, self.height * 0.36)),
             headline(style, title, font, theme.accent, inner, align="center"),
             label(style, cause, Font(metrics.label, "sans"), theme.quiet, inner, align="center"),
         ]
@@ -197,7 +199,7 @@ def _name_of(style: Style, death: Death) -> str:
     return death.name or cause_words(style, death)
 
 
-def _table(style: Style, title: str, lengths: Sequence[tuple[str, bool]], width: float) -> Box:
+def _ranking(style: Style, title: str, lengths: Sequence[tuple[str, bool]], width: float) -> Box:
     """Four places, of which the visitor's own among the day's are marked."""
     theme, metrics, gap = style.theme, style.metrics, style.metrics.gap
     inner, size = width - 2 * gap, metrics.label
@@ -217,7 +219,7 @@ def _table(style: Style, title: str, lengths: Sequence[tuple[str, bool]], width:
 
 
 def _rank(style: Style, rank: int) -> Box:
-    """In a disc, so that it is not read as a digit of the length beside it."""
+    """Draws a rank in a disc, so that it is not read as a digit of the length beside it."""
     size = style.metrics.label
     disc = Box(size * 1.2, size * 1.2)
     with disc.canvas:

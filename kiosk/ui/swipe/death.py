@@ -5,7 +5,7 @@ from functools import partial
 from kiosk.engine.view import Death, Ending
 from kiosk.site.leaderboard import Leaderboard
 from kiosk.ui.swipe.descriptions import length_words
-from kiosk.ui.swipe.illustration import death_plate
+from kiosk.ui.swipe.portrait import death_picture
 from kiosk.ui.toolkit.style import shapes
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.style.theme import Colour
@@ -34,7 +34,7 @@ def death_page(
         return [onwards, chronicle]
 
     words = partial(_words, style, ended, _record(style, ended, leaderboard))
-    return InterstitialPage(style, room, partial(death_plate, style, ended.death), words, buttons)
+    return InterstitialPage(style, room, partial(death_picture, style, ended.death), words, buttons)
 
 
 def death_words(style: Style, ended: Ending, leaderboard: Leaderboard) -> str:

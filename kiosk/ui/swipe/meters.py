@@ -39,7 +39,7 @@ class Dot(Box):
 
 
 class Alarm(Box):
-    """It stands at the end of a gauge that is nearly reached."""
+    """A warning mark at the end of a gauge that is nearly reached."""
 
     def __init__(self, style: Style) -> None:
         size = style.metrics.px(30)
@@ -51,7 +51,7 @@ class Alarm(Box):
 
 
 class MeterFill(Box):
-    """What was just lost or gained shows pale, until the fill has caught up."""
+    """A meter's bar. What was just lost or gained is pale until the fill catches up."""
 
     filled = NumericProperty(0)
 
@@ -129,7 +129,7 @@ class Emblem(Box):
 
 
 class Meter(Box):
-    """On a wide screen with room for it, the icon goes beside the rest, to leave the card more."""
+    """One meter: its icon, name, bar and preview dot."""
 
     def __init__(self, style: Style, meter: MeterView, width: float, name: Box) -> None:
         px = style.metrics.px
@@ -165,7 +165,7 @@ class Meter(Box):
 
 
 class Meters(Box):
-    """It lasts from card to card, so that each fill moves on from where it was."""
+    """The row of meters. It lasts from card to card, so each fill moves on smoothly."""
 
     def __init__(self, style: Style, meters: Sequence[MeterView], width: float) -> None:
         metrics = style.metrics

@@ -68,7 +68,7 @@ def objective_line(style: Style, objective: ObjectiveView, width: float, size: i
 
 
 class Achieved(Box):
-    """It takes no touches, and goes away by itself."""
+    """A notice of achieved objectives, which takes no touches and goes by itself."""
 
     def __init__(self, style: Style, names: Sequence[str], room: float) -> None:
         edge, style = style.theme.accent, replace(style, theme=style.theme.on_paper())
@@ -103,7 +103,7 @@ class _Checkbox(Box):
 
 
 def _slip(style: Style, width: float, objective: ObjectiveView) -> Box:
-    """It has only a rule above it, so as not to look like a button."""
+    """Draws an objective with only a rule above it, so as not to look like a button."""
     metrics = style.metrics
     rule = Box(width, metrics.hairline)
     with rule.canvas:

@@ -20,12 +20,10 @@ from kiosk.engine.view import (
 from kiosk.ui.base.bar import Extra
 from kiosk.ui.story.answer_panel import AnswerPanel
 from kiosk.ui.story.context import VisitContext
-from kiosk.ui.story.interlude import Interlude, framed
 from kiosk.ui.story.overlay import Overlay
 from kiosk.ui.story.page_parts import PageParts
-from kiosk.ui.story.page_state import PageState
-from kiosk.ui.story.play import Play, ScreenActions
-from kiosk.ui.story.saved_page import InterludeContent, SavedPage
+from kiosk.ui.story.page_state import InterludeContent, PageState, SavedPage
+from kiosk.ui.story.play import Interlude, Play, ScreenActions, framed
 from kiosk.ui.swipe.chronicle import ChronicleSheet, Memorial
 from kiosk.ui.swipe.death import death_page, death_words
 from kiosk.ui.swipe.descriptions import answer_words, card_words, fits_beside_a_card
@@ -172,7 +170,7 @@ class SwipePlay(Play):
         return stage
 
     def _interlude(self, page: PageState) -> Interlude | None:
-        """What the world wakes goes first."""
+        """An interruption by an input goes first."""
         return self._interludes[0] if self._interludes and not page.in_aside else None
 
     def _news_for(self, view: View) -> tuple[Block, ...]:

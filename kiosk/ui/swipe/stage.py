@@ -34,7 +34,7 @@ LEAST_FLING = 0.45
 
 
 class Drag:
-    """Leans are as the card's: -1 is just far enough to the left, and 1 to the right."""
+    """Tracks a finger's drag. A lean of -1 is just far enough left, and 1 right."""
 
     def __init__(self, lean: float, at: float) -> None:
         self._trail = deque([(lean, at)], maxlen=64)
@@ -96,7 +96,7 @@ class Nudge(Box):
 
 
 class SideButton(Tappable):
-    """It is lit, and its arrow is a tick, while one more press would play the card."""
+    """One answer's button, lit and ticked while one more press would play the card."""
 
     def __init__(
         self,
@@ -112,18 +112,18 @@ class SideButton(Tappable):
         self._style, self._focused = style, focused
         pad, mark = metrics.px(14), metrics.px(30)
         font, room = Font(metrics.choice), width - 3 * pad - mark
-        looks = (
+        variants = (
             (theme.ink, theme.accent, "next" if side else "back"),
             (theme.on_accent, theme.on_accent, "tick"),
         )
-        self._looks: list[Box] = []
-        for ink, tint, icon in looks:
+        self._variants: list[Box] = []
+        for ink, tint, icon in variants:
             words = headline(style, text, font, ink, room, align="center")
-            look = Box(width, words.height)
-            look.put(words, (width - words.width + (-mark if side else mark)) / 2)
-            look.put(Icon(icon, tint, mark), width - pad - mark if side else pad)
-            self._looks.append(look)
-        super().__init__(width, max(metrics.touch, look.height + 1.5 * metrics.gap), press)
+            variant = Box(width, words.height)
+            variant.put(words, (width - words.width + (-mark if side else mark)) / 2)
+            variant.put(Icon(icon, tint, mark), width - pad - mark if side else pad)
+            self._variants.append(variant)
+        super().__init__(width, max(metrics.touch, variant.height + 1.5 * metrics.gap), press)
         self.text = self.spoken = text
 
     def finish(self, height: float) -> None:
@@ -134,13 +134,13 @@ class SideButton(Tappable):
             self._background = shapes.panel(theme.raised, self.rect, metrics.radius)
             edge = mix(theme.line, theme.accent, 0.3)
             shapes.panel(edge, self.rect, metrics.radius, outline=metrics.hairline)
-        for look in self._looks:
-            self.put(look)
+        for variant in self._variants:
+            self.put(variant)
         self.light(False)
 
     def light(self, lit: bool) -> None:
         self._background.rgba = self._style.theme.accent if lit else self._style.theme.raised
-        self._looks[0].opacity, self._looks[1].opacity = int(not lit), int(lit)
+        self._variants[0].opacity, self._variants[1].opacity = int(not lit), int(lit)
 
     def show_focused(self, focused: bool) -> None:
         self._focused(focused)
@@ -151,7 +151,7 @@ PRESSED_LEAN = 0.7
 
 @dataclass(frozen=True)
 class CardContent:
-    """What is on the table."""
+    """What a swipe card shows: its speaker, its words and its two answers."""
 
     speaker: Speaker
     words: Callable[[float], Sequence[Box]]
@@ -164,7 +164,7 @@ class CardContent:
 
 
 class SwipeStage(FadeIn):
-    """A drag may begin anywhere on it. It plays its own card, once, and only while it is in sight.
+    """The page of one swipe card, which a drag from anywhere plays once, while in sight.
 
     A button or a key leans the card, and a second press plays it. A tap on it brings the nudge.
     """
@@ -173,14 +173,14 @@ class SwipeStage(FadeIn):
         self,
         style: Style,
         size: Size,
-        audience: CardContent,
+        content: CardContent,
         *,
         preview: Callable[[int | None], object],
         choose: Callable[[int], object],
         say: Callable[[str], object],
     ) -> None:
         super().__init__(*size)
-        self._style, self._audience, self._preview, self._choose = style, audience, preview, choose
+        self._style, self._content, self._preview, self._choose = style, content, preview, choose
         self._say = say
         self.armed: int | None = None
         """The choice that a button or a key has leant the card to."""
@@ -203,7 +203,7 @@ class SwipeStage(FadeIn):
         """The last card has nothing to weigh up, so one press is enough."""
         if self.entering or self._is_taken:
             return
-        if side == self.armed or self._audience.is_last:
+        if side == self.armed or self._content.is_last:
             self._play(side)
         else:
             self._propose(side)
@@ -268,7 +268,7 @@ class SwipeStage(FadeIn):
 
     def _propose(self, side: int) -> None:
         self.arm(side)
-        self._say(self._audience.spoken[side])
+        self._say(self._content.spoken[side])
 
     def _light(self, side: int | None) -> None:
         self.armed = side
@@ -316,7 +316,7 @@ class SwipeStage(FadeIn):
     def _words_and_buttons(self, width: float) -> tuple[Box, Box]:
         """Buttons that would crowd out the words go under them, and scroll with them."""
         gap = self._style.metrics.gap
-        parts = list(self._audience.words(width))
+        parts = list(self._content.words(width))
         buttons = row(self._make_buttons((width - gap) // 2), gap)
         buttons.rank = FIRST
         if buttons.height > self.height * (0.35 if self._style.metrics.wide else 0.25):
@@ -333,10 +333,10 @@ class SwipeStage(FadeIn):
                 press=partial(self.press, side),
                 focused=partial(self._focused, side),
             )
-            for side, text in enumerate(self._audience.answers)
+            for side, text in enumerate(self._content.answers)
         ]
         height = max(button.height for button in self._buttons)
-        for button, spoken in zip(self._buttons, self._audience.spoken, strict=True):
+        for button, spoken in zip(self._buttons, self._content.spoken, strict=True):
             button.finish(height)
             button.spoken = spoken
         return self._buttons
@@ -348,10 +348,10 @@ class SwipeStage(FadeIn):
 
     def _lay_card(self, width: float, middle: float, top: float) -> None:
         """Nothing lies under the last card."""
-        style, audience = self._style, self._audience
-        back, is_last = audience.back, audience.is_last
+        style, content = self._style, self._content
+        back, is_last = content.back, content.is_last
         self.card = SwipeCard(
-            style, audience.speaker, audience.answers, width, back=back, is_last=is_last
+            style, content.speaker, content.answers, width, back=back, is_last=is_last
         )
         left = middle - self.card.width / 2
         if not is_last:

@@ -75,12 +75,12 @@ class ScreenRecovery:
         if self._faults < 2:
             return VisitScreen(self._context, self._membership)
         return (
-            FallbackScreen(self._ways, self._exits)
+            FallbackScreen(self._options, self._exits)
             if self._faults == 2
             else FallbackScreen(exits=self._exits)
         )
 
-    def _ways(self, style: Style) -> Buttons:
+    def _options(self, style: Style) -> Buttons:
         view = self._visit.view
         page = [(style.tr("Carry on"), self._return_to_page)] if self._can_be_drawn else []
         if hand := view.hand:

@@ -11,21 +11,19 @@ from kiosk.engine.view import CardView, Result, View
 from kiosk.ui.base.bar import Bar, Extra, TitleStrip
 from kiosk.ui.base.screen import BaseScreen
 from kiosk.ui.base.stuck_sensor import StuckSensorFilter
-from kiosk.ui.cards.to_bag_animation import fly_to_bag
+from kiosk.ui.cards.bag import fly_to_bag
 from kiosk.ui.group.membership import GroupMembership
 from kiosk.ui.group.status import GroupStatus, pause_of
 from kiosk.ui.guard import guarded
 from kiosk.ui.prompts.touch_fallbacks import TouchFallbacks
-from kiosk.ui.story.answer_panel import AnswerPanel
+from kiosk.ui.story.answer_panel import AnswerPanel, ending
 from kiosk.ui.story.context import VisitContext
-from kiosk.ui.story.ending import ending
 from kiosk.ui.story.layout import PageLayout
 from kiosk.ui.story.media import NowPlaying
 from kiosk.ui.story.overlay import Overlay
 from kiosk.ui.story.page_parts import PageParts
-from kiosk.ui.story.page_state import PageState, looks_the_same
+from kiosk.ui.story.page_state import PageState, SavedPage, looks_the_same
 from kiosk.ui.story.play import Play, ScreenActions
-from kiosk.ui.story.saved_page import SavedPage
 from kiosk.ui.story.story_play import StoryPlay
 from kiosk.ui.swipe.play import SwipePlay
 from kiosk.ui.toolkit.style import shapes
@@ -89,14 +87,14 @@ class VisitScreen(BaseScreen):
             camera_at=settings.screen.camera_at,
             nfc_at=settings.screen.nfc_at,
         )
-        parts = PageParts(style, overlay.taps, self._card, overlay.look, context.sound)
+        parts = PageParts(style, overlay.taps, self._card, overlay.open_card, context.sound)
         panel = AnswerPanel(
             style,
             self._send,
             overlay.cards,
-            overlay.look,
+            overlay.open_card,
             overlay.open_keyboard,
-            world=self._fallbacks.prompt,
+            input_prompt=self._fallbacks.prompt,
             ending=self._ending,
             group=self._group.prompt,
         )

@@ -1,1 +1,1 @@
-"""The table on which a world is played."""
+"""The board on which a world is played."""

@@ -11,7 +11,7 @@ from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.widgets.box import Action, Box, Size
 from kiosk.ui.worlds.art.theme import WorldTheme
 from kiosk.ui.worlds.board import sheets
-from kiosk.ui.worlds.board.animations import act_words, flourish
+from kiosk.ui.worlds.board.animations import act_words, animate_events
 from kiosk.ui.worlds.board.board import Board
 from kiosk.ui.worlds.board.descriptions import card_words, news_words, prompt_words
 from kiosk.ui.worlds.board.face import Face
@@ -26,27 +26,27 @@ KEPT_FACES = 24
 
 
 class GameScreen:
-    """It must `wear` a look before anything else. `redraw` asks for the board again."""
+    """Builds a game's board and sheets. Call `set_theme` before anything else."""
 
     def __init__(
         self,
         game: GameView,
         overlay: Overlay,
         sound: Sound,
-        coach: Tutorial,
+        tutorial: Tutorial,
         send: Callable[[Command], object],
         redraw: Action,
     ) -> None:
-        self._overlay, self._sound, self._coach = overlay, sound, coach
+        self._overlay, self._sound, self._tutorial = overlay, sound, tutorial
         self._send, self._redraw = send, redraw
         self._board: Board | None = None
         self._met = {card.template for card in game.table.hand if game.moves}
         self._take(game)
         self._is_news = not game.moves
 
-    def wear(self, style: Style, look: WorldTheme) -> None:
-        self.style, self.look = look.dress(style), look
-        self._face = lru_cache(maxsize=KEPT_FACES)(partial(Face, self.style, look))
+    def set_theme(self, style: Style, palette: WorldTheme) -> None:
+        self.style, self.palette = palette.restyle(style), palette
+        self._face = lru_cache(maxsize=KEPT_FACES)(partial(Face, self.style, palette))
 
     def follow(self, game: GameView) -> None:
         """A card that is picked up stays so until the game moves."""
@@ -54,28 +54,28 @@ class GameScreen:
             return
         self._take(game)
         self._is_news = True
-        for source in {self.look.asset(event.sound) for event in game.table.events}:
+        for source in {self.palette.asset(event.sound) for event in game.table.events}:
             if source:
                 self._sound.cue(source)
 
     def loops(self) -> list[str]:
         """The world's music, and the sounds of the cards that are in sight."""
-        table = self.game.table
-        keys = self.game.world.meta.get("musicKey"), *(card.loop for card in table.hand)
-        return [] if table.result else [*filter(None, map(self.look.asset, keys))]
+        board = self.game.table
+        keys = self.game.world.meta.get("musicKey"), *(card.loop for card in board.hand)
+        return [] if board.result else [*filter(None, map(self.palette.asset, keys))]
 
     def readouts(self, size: Size) -> Box:
         advice = self._advice()
         pointed = advice.at if advice else None
-        return Readouts(self.style, self.look, self.game.table, size, self._explain, pointed)
+        return Readouts(self.style, self.palette, self.game.table, size, self._explain, pointed)
 
     def board(self, room: Size) -> Board:
-        style, look, grip = self.style, self.look, self.grip
+        style, palette, selection = self.style, self.palette, self.selection
         prompt = Prompt(
             style,
-            look,
+            palette,
             room[0],
-            grip,
+            selection,
             self._lines(),
             look_closer=self._look_closer,
             read_on=self._read_on,
@@ -83,33 +83,35 @@ class GameScreen:
         before = self._board.slots if self._board else {}
         for slot in before.values():
             slot.release_face()
-        board = Board(style, look, room, grip, prompt, self._face)
+        board = Board(style, palette, room, selection, prompt, self._face)
         if advice := self._advice():
             board.point_at(advice.at)
         if self._is_news:
             self._is_news = False
-            flourish(style, look, board, grip.table, before)
-            self._herald()
+            animate_events(style, palette, board, selection.board, before)
+            self._announce_arrivals()
         self._board = board
         return board
 
     def words(self) -> str:
         """For read-aloud: all of a new turn, and otherwise what has changed."""
-        style, table = self.style, self.game.table
+        style, board = self.style, self.game.table
         top = next(iter(self._overlay.children), None)
         if isinstance(top, sheets.BoardSheet):
             return top.words
-        parts = [act_words(style, table), str(self._lines())]
-        if table.offer:
-            parts += [table.offer.name, *(card.name for card in table.offer.cards)]
-        elif any(event.kind == "turn" for event in table.events):
-            parts.append(counts_words(counts(style, self.look, table)[:-PILES]))
-            parts += [card.name or card_words(style, card) for card in table.hand]
+        parts = [act_words(style, board), str(self._lines())]
+        if board.offer:
+            parts += [board.offer.name, *(card.name for card in board.offer.cards)]
+        elif any(event.kind == "turn" for event in board.events):
+            parts.append(counts_words(counts(style, self.palette, board)[:-PILES]))
+            parts += [card.name or card_words(style, card) for card in board.hand]
         return "\n".join(filter(None, parts))
 
     def _take(self, game: GameView) -> None:
         self.game = game
-        self.grip = CardSelection(game.table, lambda action: self._send(Act(action)), self._changed)
+        self.selection = CardSelection(
+            game.table, lambda action: self._send(Act(action)), self._changed
+        )
 
     def _changed(self) -> None:
         was = self._board.prompt.buttons if self._board else {}
@@ -117,43 +119,45 @@ class GameScreen:
         if self._board and "end" in self._board.prompt.buttons and "end" not in was:
             # A second tap on Cancel must not end the turn.
             self._board.prompt.fade_in(self._board.prompt, calm=True)
-        held = self.grip.held
+        held = self.selection.held
         name = f"{held.name}. " if held and held.name not in self._lines().lead else ""
         self._sound.say(f"{name}{self._lines()}")
 
     def _advice(self) -> Advice | None:
-        plan = self.grip.plan
-        if plan and plan.settled:
+        pending = self.selection.pending
+        if pending and pending.settled:
             return None
-        return self._coach.advise(self.style, self.game.table, plan.card.serial if plan else None)
+        return self._tutorial.advise(
+            self.style, self.game.table, pending.card.serial if pending else None
+        )
 
     def _lines(self) -> Lines:
         """Advice leads, but never pushes out what a discard would cost."""
-        lead, rest = prompt_words(self.style, self.grip)
-        advice, held = self._advice(), self.grip.held
+        lead, rest = prompt_words(self.style, self.selection)
+        advice, held = self._advice(), self.selection.held
         if not lead:
             rest = news_words(self.style, self.game.world, self.game.table)
         if advice and held and held.kind == "world":
             return Lines(lead, advice.words)
         return Lines(advice.words if advice else lead, rest)
 
-    def _herald(self) -> None:
+    def _announce_arrivals(self) -> None:
         """The Walker and the Door each stop the game once, as they first come."""
         for card in self.game.table.hand:
             if card.template in (WALKER, DOOR) and card.template not in self._met:
                 self._met.add(card.template)
-                self._open(sheets.arrival(self.style, self._overlay.size, self.look, card))
+                self._open(sheets.arrival(self.style, self._overlay.size, self.palette, card))
 
     def _look_closer(self) -> None:
-        if card := self.grip.held:
-            self._open(sheets.close_up(self.style, self._overlay.size, self.look, card))
+        if card := self.selection.held:
+            self._open(sheets.close_up(self.style, self._overlay.size, self.palette, card))
 
     def _read_on(self, way_on: tuple[str, Action] | None) -> None:
         self._open(sheets.WordsSheet(self.style, self._overlay.size, str(self._lines()), way_on))
 
     def _explain(self) -> None:
-        size, table = self._overlay.size, self.game.table
-        self._open(sheets.StateSheet(self.style, size, self.look, table, self.open_help))
+        size, board = self._overlay.size, self.game.table
+        self._open(sheets.StateSheet(self.style, size, self.palette, board, self.open_help))
 
     def open_help(self) -> None:
         sheet = HelpSheet(self.style, self._overlay.size, self.game.world)

@@ -7,12 +7,10 @@ from kiosk.engine.view import Block, GameView
 from kiosk.ui.base.bar import Extra
 from kiosk.ui.story.answer_panel import AnswerPanel
 from kiosk.ui.story.context import VisitContext
-from kiosk.ui.story.interlude import Interlude, framed
 from kiosk.ui.story.overlay import Overlay
 from kiosk.ui.story.page_parts import PageParts
-from kiosk.ui.story.page_state import PageState
-from kiosk.ui.story.play import Play, ScreenActions
-from kiosk.ui.story.saved_page import InterludeContent, SavedPage
+from kiosk.ui.story.page_state import InterludeContent, PageState, SavedPage
+from kiosk.ui.story.play import Interlude, Play, ScreenActions, framed
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.widgets.box import Box, FadeIn, Size
 from kiosk.ui.worlds.art.theme import theme_of
@@ -44,7 +42,7 @@ class WorldPlay(Play):
     def rebuild(self, parts: PageParts, panel: AnswerPanel, page: PageState) -> None:
         super().rebuild(parts, panel, page)
         if self._game_screen:
-            self._dress(self._game_screen)
+            self._set_theme(self._game_screen)
         else:
             self.follow(page, None)
         saved, self._saved = self._saved, None
@@ -113,7 +111,7 @@ class WorldPlay(Play):
         return select_words(self._style, page.view)
 
     def _shown_game(self, page: PageState) -> GameScreen | None:
-        """What the world wakes goes first."""
+        """An interruption by an input goes first."""
         return self._game_screen if page.view.game and not page.shows_aside else None
 
     def _shown_board(self, page: PageState) -> GameScreen | None:
@@ -126,7 +124,7 @@ class WorldPlay(Play):
         self._game_screen = GameScreen(
             game, self._overlay, sound, self._tutorial, self._screen.send, self._screen.redraw
         )
-        self._dress(self._game_screen)
+        self._set_theme(self._game_screen)
         self._replaying, self._interludes = None, []
         if game.moves:
             return
@@ -135,15 +133,17 @@ class WorldPlay(Play):
         if not is_again:
             self._interludes.append(self._opening(self._game_screen))
 
-    def _dress(self, screen: GameScreen) -> None:
+    def _set_theme(self, screen: GameScreen) -> None:
         package = self._context.visit.story.package
-        screen.wear(self._style, theme_of(self._style, screen.game.world, package))
+        screen.set_theme(self._style, theme_of(self._style, screen.game.world, package))
 
     def _opening(self, screen: GameScreen) -> Interlude:
         world, on = screen.game.world, self._carry_on
         return Interlude(
             InterludeContent(),
-            lambda room: opening_page(screen.style, room, screen.look, world, on, screen.open_help),
+            lambda room: opening_page(
+                screen.style, room, screen.palette, world, on, screen.open_help
+            ),
             lambda: opening_words(screen.style, world),
         )
 
@@ -157,7 +157,7 @@ class WorldPlay(Play):
         return outcome_page(
             screen.style,
             room,
-            screen.look,
+            screen.palette,
             game,
             go_on,
             again=again if game.then == "select" else None,

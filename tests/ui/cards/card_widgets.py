@@ -28,13 +28,12 @@ from kiosk.engine.view import (
     Hand,
     Span,
 )
-from kiosk.ui.cards.bag import BagSheet
+from kiosk.ui.cards.bag import BagSheet, fly_to_bag
 from kiosk.ui.cards.card import Card
 from kiosk.ui.cards.closeup import CardAction, CloseUp
 from kiosk.ui.cards.collection import Collection
 from kiosk.ui.cards.hand import HandPanel
 from kiosk.ui.cards.sides import CardBack, CardFront, Paper
-from kiosk.ui.cards.to_bag_animation import fly_to_bag
 from kiosk.ui.shell.focus import Focus
 from kiosk.ui.story.layout import PageLayout
 from kiosk.ui.toolkit.style import shapes
@@ -104,7 +103,7 @@ def table(style, size, count, looked, most=1):
     def dock(room):
         hand, deck = Hand("d", (), 0, most), DeckView("Lost property", 5, 9)
         look = lambda card, _: looked.append(card.id)  # noqa: E731
-        return HandPanel(style, hand, deck, CARDS[:count], room, look=look, pick=print)
+        return HandPanel(style, hand, deck, CARDS[:count], room, open_card=look, pick=print)
 
     return shown(PageLayout(style, size, lambda width: [Box(width, 40)], dock, cards=True))
 
@@ -170,7 +169,7 @@ def test_the_last_choice_from_a_long_hand_brings_its_button_into_sight():
     def choose(_, offer):
         offer.action()
 
-    dock = partial(HandPanel, style, hand, None, CARDS[:40], look=choose, pick=picked.append)
+    dock = partial(HandPanel, style, hand, None, CARDS[:40], open_card=choose, pick=picked.append)
     stage = shown(PageLayout(style, TALL, lambda width: [Box(width, 40)], dock, cards=True))
     for card in found(stage, Card)[:2]:
         tap(card)

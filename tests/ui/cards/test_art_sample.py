@@ -1,6 +1,6 @@
 from PIL import Image
 
-from kiosk.ui.cards.art_sample import ArtSample
+from kiosk.ui.cards.card_text import ArtSample
 from kiosk.ui.toolkit.style.theme import LAMPLIGHT
 
 INK, FOOT, HEAD = LAMPLIGHT.accent, (0.2, 0.8, 0.8, 0.9), (0.2, 0.1, 0.8, 0.2)

@@ -1,7 +1,7 @@
 import pytest
 
 from kiosk.engine.view import NextWaypoint, Trail
-from kiosk.ui.prompts.directions import fix_quality, way_to
+from kiosk.ui.prompts.trail import fix_quality, way_to
 from kiosk.ui.toolkit.style.style import Style
 
 KIT = Style(theme=None, metrics=None, fonts=None, pictures=None)

@@ -34,7 +34,7 @@ class Lesson:
     """Cards are named by their template ids, and so is what the coach points at."""
 
     def __init__(self, *hand, **table):
-        self.game, self.coach = Table(*hand, **table).game, Tutorial()
+        self.game, self.tutorial = Table(*hand, **table).game, Tutorial()
         self.game.state.turn = 1
 
     def serial(self, name):
@@ -47,7 +47,7 @@ class Lesson:
         assert names.get(advice.at, advice.at) == at
 
     def advice(self, holding=None):
-        return self.coach.advise(KIT, self.game.view(), holding and self.serial(holding))
+        return self.tutorial.advise(KIT, self.game.view(), holding and self.serial(holding))
 
     def play(self, name, target=None):
         self.game.apply(Play(self.serial(name), target and self.serial(target)))
@@ -107,12 +107,12 @@ def test_the_way_out_comes_before_all_else():
 
 @pytest.mark.parametrize("world", WORLDS.values(), ids=WORLDS)
 def test_it_points_at_what_is_there_and_falls_silent(world):
-    coach, chance, spoke = Tutorial(), Rng(1), 0
+    tutorial, chance, spoke = Tutorial(), Rng(1), 0
     for seed in range(3):
         game = Game.start(world, seed)
         while not game.over:
             table = game.view()
-            if advice := coach.advise(KIT, table, None):
+            if advice := tutorial.advise(KIT, table, None):
                 spoke += 1
                 assert advice.at in {"end", "hp", "energy", "act", *(c.serial for c in table.hand)}
             game.apply(random_action(game, chance))

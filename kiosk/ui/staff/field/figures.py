@@ -7,7 +7,7 @@ from typing import NamedTuple
 from kiosk.engine.values.geometry import Point, bearing
 from kiosk.site.overrides import SitePlace
 from kiosk.site.overrides.descriptions import length
-from kiosk.ui.prompts.directions import FAIR_METRES, GOOD_METRES
+from kiosk.ui.prompts.trail import FAIR_METRES, GOOD_METRES
 from kiosk.ui.staff.base.widgets import Widgets
 from kiosk.ui.staff.field.model import LivePosition
 from kiosk.ui.toolkit.style import shapes

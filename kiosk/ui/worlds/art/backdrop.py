@@ -10,7 +10,7 @@ from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.style.theme import WHITE, faded, mix
 from kiosk.ui.toolkit.widgets.box import Box, Size
 from kiosk.ui.worlds.art import masks
-from kiosk.ui.worlds.art.description import blurb_of
+from kiosk.ui.worlds.art.description import description_of
 from kiosk.ui.worlds.art.theme import WorldTheme
 
 INTRUSION = (0.3, 1.35), (0.62, 1.15), (1.0, 1.0)
@@ -20,21 +20,21 @@ UNSEEN_STRETCH = 1.05
 
 
 class WorldBackdrop(Box):
-    """`picture` stands in for the theme's backdrop. Act 0 is before the intrusion."""
+    """A world's backdrop, or `picture` in its place. Act 0 is before the intrusion."""
 
     def __init__(
-        self, style: Style, look: WorldTheme, size: Size, act: int, *, picture: str | None = None
+        self, style: Style, palette: WorldTheme, size: Size, act: int, *, picture: str | None = None
     ) -> None:
         super().__init__(*size)
-        self._look = look
+        self._palette = palette
         self._strength, self._zoom = INTRUSION[min(max(act, 1), len(INTRUSION)) - 1]
         with self.canvas:
-            shapes.fill(look.theme.page, self.rect)
-        if look.plain:
+            shapes.fill(palette.theme.page, self.rect)
+        if palette.plain:
             return
-        layers = [(picture or look.picture("backdrop.realityKey"), self._reality)]
+        layers = [(picture or palette.picture("backdrop.realityKey"), self._reality)]
         if act:
-            layers.append((look.picture("backdrop.intrusionKey"), self._intrusion))
+            layers.append((palette.picture("backdrop.intrusionKey"), self._intrusion))
         for name, draw in layers:
             self.put(layer := Box(*size))
             if name:
@@ -51,7 +51,7 @@ class WorldBackdrop(Box):
                 masks.tint(masks.cropped(texture, *self.size), WHITE, self.rect)
 
     def _intrusion(self, layer: Box, texture: Any) -> None:
-        hue = WHITE if texture else self._look.theme.accent
+        hue = WHITE if texture else self._palette.theme.accent
         part = masks.cropped(texture or masks.tendrils(), self.width, self.height, self._zoom)
         layer.canvas.clear()
         with layer.canvas:
@@ -59,10 +59,10 @@ class WorldBackdrop(Box):
 
     def _night(self) -> None:
         """Hills under a moon."""
-        theme, (width, height) = self._look.theme, self.size
-        dusk, unit = mix(self._look.committed, theme.accent, 0.3), min(width, height)
+        theme, (width, height) = self._palette.theme, self.size
+        dusk, unit = mix(self._palette.committed, theme.accent, 0.3), min(width, height)
         shapes.fade(dusk, (0, height * 0.3, width, height * 0.7), "top")
-        stars = random.Random(self._look.world.id)
+        stars = random.Random(self._palette.world.id)
         for _ in range(36):
             x, y = stars.random() * width, (0.58 + 0.42 * stars.random()) * height
             side = stars.uniform(1.5, max(2, unit / 170))
@@ -77,7 +77,7 @@ class WorldBackdrop(Box):
             shapes.fill(shade, (0, 0, width, int(height * foot) + 1))
 
 
-def world_picture(style: Style, look: WorldTheme, size: Size, act: int = 1) -> WorldBackdrop:
-    """For the pages round a game. No words go over it, so it shows in high contrast too."""
-    background = look.asset(blurb_of(look.world).background)
-    return WorldBackdrop(style, replace(look, plain=False), size, act, picture=background)
+def world_picture(style: Style, palette: WorldTheme, size: Size, act: int = 1) -> WorldBackdrop:
+    """Draws a backdrop with no words over it, which shows in high contrast too."""
+    background = palette.asset(description_of(palette.world).background)
+    return WorldBackdrop(style, replace(palette, plain=False), size, act, picture=background)

@@ -33,22 +33,22 @@ class Dial(Box):
     """A hazard's live cost in a ring that fills with progress. `coming` is a preview of more."""
 
     def __init__(
-        self, style: Style, look: WorldTheme, card: GameCardView, side: float, coming: int = 0
+        self, style: Style, palette: WorldTheme, card: GameCardView, side: float, coming: int = 0
     ) -> None:
         super().__init__(side, side)
         theme, cost = style.theme, max(card.cost, 0)
         with self.canvas:
             shapes.panel(theme.shade, shapes.inset(self.rect, -style.metrics.hairline), side)
             for amount, colour in (
-                (max(cost, 1), mix(theme.shade, look.ring, 0.32)),
-                (card.progress + coming, look.title),
-                (card.progress, look.ring),
+                (max(cost, 1), mix(theme.shade, palette.ring, 0.32)),
+                (card.progress + coming, palette.title),
+                (card.progress, palette.ring),
             ):
                 if amount > 0:
                     share = round(min(1, amount / max(cost, 1)), 2)
                     masks.tint(masks.arc(round(side), share), colour, self.rect)
         change = card.cost - card.base_cost
-        ink = look.cancel if change > 0 else look.confirm if change < 0 else look.title
+        ink = palette.cancel if change > 0 else palette.confirm if change < 0 else palette.title
         self.text = f"{card.progress}/{cost}" if card.progress else str(cost)
         self.put(figure(style, self.text, ink, side * 0.52, side * 0.62))
         if change:

@@ -19,7 +19,7 @@ class WorldDescription:
     """Each with its title."""
 
 
-def blurb_of(world: World) -> WorldDescription:
+def description_of(world: World) -> WorldDescription:
     display = world.meta.get("display")
     difficulty = field_at(display, "difficulty")
     listed = field_at(world.meta, "help.mechanics")

@@ -1,4 +1,4 @@
-"""Words and numbers that must fit the room that the table has for them."""
+"""Words and numbers that must fit the room that the board has for them."""
 
 from collections.abc import Callable
 

@@ -41,12 +41,12 @@ _EMBLEMS = {
 
 
 class Inset(Box):
-    def __init__(self, style: Style, look: WorldTheme, card: GameCardView, size: Size) -> None:
+    def __init__(self, style: Style, palette: WorldTheme, card: GameCardView, size: Size) -> None:
         super().__init__(*size)
-        self._look, self._card = look, card
-        if name := look.asset(card.inset_key):
+        self._palette, self._card = palette, card
+        if name := palette.asset(card.inset_key):
             with self.canvas:
-                shapes.fill(look.theme.shade, self.rect)
+                shapes.fill(palette.theme.shade, self.rect)
             style.pictures.fetch(name, max(size), self._show)
         else:
             self._show(None)
@@ -61,7 +61,7 @@ class Inset(Box):
 
     def _picture(self, texture: Any) -> None:
         """A strip would crop the subject away, so there it stands whole on a dim copy."""
-        shapes.fill(self._look.theme.shade, self.rect)
+        shapes.fill(self._palette.theme.shade, self.rect)
         width, height = (min(side, min(self.size) * MOST_CROPPED) for side in self.size)
         if (width, height) != tuple(self.size):
             masks.tint(masks.cropped(texture, *self.size), faded(WHITE, 0.22), self.rect)
@@ -69,12 +69,12 @@ class Inset(Box):
         masks.tint(masks.cropped(texture, width, height), WHITE, middle)
 
     def _emblem(self) -> None:
-        look, card = self._look, self._card
-        ground, light = look.theme.suit(card.name), look.title
+        palette, card = self._palette, self._card
+        ground, light = palette.theme.suit(card.name), palette.title
         if card.template in (WALKER, DOOR, SUMMON_DOOR):
-            ground, light = mix(look.door, look.theme.shade, 0.4), look.door_glow
+            ground, light = mix(palette.door, palette.theme.shade, 0.4), palette.door_glow
         elif card.kind == "world":
-            ground, light = mix(ground, look.theme.shade, 0.55), look.theme.accent
+            ground, light = mix(ground, palette.theme.shade, 0.55), palette.theme.accent
         shapes.fill(ground, self.rect)
         masks.tint(masks.cropped(masks.rays(), *self.size), faded(light, 0.4), self.rect)
         side = min(self.size) * 0.62
@@ -83,7 +83,7 @@ class Inset(Box):
     def _icon(self) -> str:
         card = self._card
         names = []
-        if template := self._look.world.catalogue.get(card.template or ""):
+        if template := self._palette.world.catalogue.get(card.template or ""):
             effects = filter(None, (template.effect, *template.hooks.values()))
             kinds = [part.kind for effect in effects for _, part in effect.walk()]
             names = [template.id, *template.keywords, *kinds]

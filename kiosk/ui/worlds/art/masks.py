@@ -1,4 +1,4 @@
-"""White shapes to tint: the progress ring, and the art of the starter look."""
+"""White shapes to tint: the progress ring, and the art of the starter theme."""
 
 from functools import cache, lru_cache
 from typing import Any
@@ -26,7 +26,7 @@ def cropped(texture: Any, width: float, height: float, zoom: float = 1) -> Any:
 
 @lru_cache(maxsize=32)
 def arc(side: int, share: float) -> Any:
-    """Clockwise from the top."""
+    """Makes the mask of a share of a ring, clockwise from the top."""
     radius, turn = _polar(side)
     band = np.clip((0.115 - np.abs(radius - 0.86)) * side / 2 + 0.5, 0, 1)
     return shapes.mask(band * (np.clip((share - turn) * side * 3, 0, 1) if share < 1 else 1))

@@ -1,4 +1,4 @@
-"""A world's colours, each in its role, and its pictures. What it lacks is the starter look's."""
+"""A world's colours, each in its role, and its pictures. What it lacks is the starter theme's."""
 
 import zlib
 from dataclasses import dataclass, replace
@@ -36,7 +36,7 @@ ICE = colour("#bfe8ff")
 
 @dataclass(frozen=True, kw_only=True)
 class WorldTheme:
-    """Every colour but the grounds, `committed` and `door`, can be read on the theme's page."""
+    """A world's colours by role. All but `committed` and `door` are legible on its page."""
 
     world: World
     package: Package
@@ -61,7 +61,7 @@ class WorldTheme:
     door_glow: Colour
     door: Colour
 
-    def dress(self, style: Style) -> Style:
+    def restyle(self, style: Style) -> Style:
         return replace(style, theme=self.theme)
 
     def asset(self, key: object) -> str | None:

@@ -1,4 +1,4 @@
-"""Shows what an action did, over the table that it led to. Nothing here holds up a tap."""
+"""Shows what an action did, over the board that it led to. Nothing here holds up a tap."""
 
 from collections.abc import Mapping
 
@@ -19,43 +19,43 @@ from kiosk.worlds.view import BoardView
 BANNER_SECONDS = 1.8
 
 
-def act_words(style: Style, table: BoardView) -> str:
-    """Empty unless one has just begun. The first needs no announcing."""
-    is_new = table.act > 1 and any(event.kind == "act" for event in table.events)
-    return style.tr("Act {n}").format(n=table.act) if is_new else ""
+def act_words(style: Style, view: BoardView) -> str:
+    """Announces an act after the first that has just begun, and is otherwise empty."""
+    is_new = view.act > 1 and any(event.kind == "act" for event in view.events)
+    return style.tr("Act {n}").format(n=view.act) if is_new else ""
 
 
-def flourish(
-    style: Style, look: WorldTheme, board: Board, table: BoardView, before: Mapping[int, Box]
+def animate_events(
+    style: Style, palette: WorldTheme, board: Board, view: BoardView, before: Mapping[int, Box]
 ) -> None:
-    """`before` has the cards where they lay. With reduced motion the prompt's words are enough."""
-    if words := act_words(style, table):
-        board.put(Banner(style, look, words, board.width), top=board.height * 0.34)
+    """Animates the last action. `before` has the cards where they lay."""
+    if words := act_words(style, view):
+        board.put(Banner(style, palette, words, board.width), top=board.height * 0.34)
     if style.calm:
         return
-    endings = {"cleared": ("tick", look.confirm), "destroyed": ("close", look.to_destroy)}
-    for event in table.events:
+    endings = {"cleared": ("tick", palette.confirm), "destroyed": ("close", palette.to_destroy)}
+    for event in view.events:
         if event.kind in endings and (was := before.get(event.card or 0)):
             _fade_out(board, _burst(style, was, *endings[event.kind]))
-    arrived = {event.card for event in table.events if event.kind in ("drawn", "added")}
+    arrived = {event.card for event in view.events if event.kind in ("drawn", "added")}
     for number, slot in enumerate(
         slot for serial, slot in board.slots.items() if serial in arrived
     ):
         home, slot.opacity = slot.y, 0.1
         slot.y += style.metrics.px(40 if slot.card.kind == "world" else -40)
         Animation(y=home, opacity=1, duration=0.2 + 0.04 * number, t="out_cubic").start(slot)
-    if any(event.kind == "hp" and event.amount < 0 for event in table.events):
+    if any(event.kind == "hp" and event.amount < 0 for event in view.events):
         hurt = Box(*board.size)
         with hurt.canvas:
-            masks.tint(masks.vignette(), look.to_destroy, hurt.rect)
+            masks.tint(masks.vignette(), palette.to_destroy, hurt.rect)
         _fade_out(board, hurt)
 
 
 class Banner(Box):
-    """It takes no touches, and goes by itself."""
+    """Announces a new act. It takes no touches, and goes by itself."""
 
-    def __init__(self, style: Style, look: WorldTheme, words: str, width: float) -> None:
-        text = figure(style, words, look.title, style.metrics.px(64), width * 0.8)
+    def __init__(self, style: Style, palette: WorldTheme, words: str, width: float) -> None:
+        text = figure(style, words, palette.title, style.metrics.px(64), width * 0.8)
         super().__init__(width, text.height + style.metrics.gap)
         with self.canvas:
             shapes.shadow(style.theme.accent, self.rect, style.metrics.gap)

@@ -39,23 +39,23 @@ class Connector(Box):
 
 
 def connectors(
-    style: Style, look: WorldTheme, plan: PendingPlay, slots: Mapping[int, Box]
+    style: Style, palette: WorldTheme, pending: PendingPlay, slots: Mapping[int, Box]
 ) -> list[Box]:
     """A card that is not in sight gets none."""
-    start = slots.get(plan.card.serial)
+    start = slots.get(pending.card.serial)
     if start is None:
         return []
     colours = {
-        "target": look.to_progress,
-        "discard": look.discard,
-        "destroyed": look.to_destroy,
-        "thawed": look.picked,
-        "returned": look.to_return,
-        "recalled": look.to_return,
+        "target": palette.to_progress,
+        "discard": palette.discard,
+        "destroyed": palette.to_destroy,
+        "thawed": palette.picked,
+        "returned": palette.to_return,
+        "recalled": palette.to_return,
     }
-    is_aiming = plan.need is not None and plan.need.sort == "target"
-    reached = {serial: look.to_progress for serial in slots if plan.preview(serial)}
-    reached |= {serial: colours[sort] for sort, picks in plan.chosen.items() for serial in picks}
+    is_aiming = pending.need is not None and pending.need.sort == "target"
+    reached = {serial: palette.to_progress for serial in slots if pending.preview(serial)}
+    reached |= {serial: colours[sort] for sort, picks in pending.chosen.items() for serial in picks}
     return [
         Connector(style, start, slots[serial], colour, is_sure=not is_aiming)
         for serial, colour in reached.items()

@@ -1,4 +1,4 @@
-"""What the table says: of a card, of what to do next, and of what has just happened."""
+"""What the board says: of a card, of what to do next, and of what has just happened."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -45,42 +45,42 @@ def discard_words(style: Style, hazard: GameCardView) -> str:
     return style.tr("If you discard it: {what}").format(what=" ".join(costs))
 
 
-def prompt_words(style: Style, grip: CardSelection) -> tuple[str, str]:
+def prompt_words(style: Style, selection: CardSelection) -> tuple[str, str]:
     """What to know or do now, and then what else is worth the room."""
-    card, offer = grip.held, grip.table.offer
+    card, offer = selection.held, selection.board.offer
     if offer:
         pick = style.count("Choose {n} card to keep.", "Choose {n} cards to keep.", offer.picks)
         place = style.tr("It goes to your discards.") if offer.to_discard else ""
         return (f"{card.name}: {card.text}", place) if card else (pick, place)
-    if grip.plan is None or card is None:
+    if selection.pending is None or card is None:
         return "", ""
     if card.kind == "world":
         others = [str(rule) for rule in card.rules if rule.hook != "onDiscarded"]
         return discard_words(style, card), " ".join([cost_words(style, card), *others])
-    return _playing_words(style, grip.plan)
+    return _playing_words(style, selection.pending)
 
 
-def _playing_words(style: Style, plan: PendingPlay) -> tuple[str, str]:
-    card = plan.card
-    rules = plan.way.text if plan.way and len(card.ways) > 1 else card.text.replace("\n", " ")
+def _playing_words(style: Style, pending: PendingPlay) -> tuple[str, str]:
+    card = pending.card
+    rules = pending.way.text if pending.way and len(card.ways) > 1 else card.text.replace("\n", " ")
     if not card.playable:
         return card.why_not or "", rules
-    if plan.is_branching:
+    if pending.is_branching:
         return style.tr("Choose how to play it."), ""
-    return (plan.need.prompt, rules) if plan.need else (card.name, rules)
+    return (pending.need.prompt, rules) if pending.need else (card.name, rules)
 
 
-def news_words(style: Style, world: World, table: BoardView) -> str:
+def news_words(style: Style, world: World, board: BoardView) -> str:
     """The last action's doings. Harm comes first, since the end may be cut off."""
-    counted = Counter([*_harm(style, world, table), *_doings(style, world, table)])
+    counted = Counter([*_harm(style, world, board), *_doings(style, world, board)])
     news = " ".join(words if n == 1 else f"{words} (×{n})" for words, n in counted.items())
     return news or style.tr("Play a card, or end the turn.")
 
 
-def _harm(style: Style, world: World, table: BoardView) -> Iterator[str]:
+def _harm(style: Style, world: World, board: BoardView) -> Iterator[str]:
     lost: Counter[str] = Counter()
     culprit = ""
-    for event in table.events:
+    for event in board.events:
         if event.kind in ("hook", "played"):
             culprit = _name(style, world, event)
         elif event.kind == "hp" and event.amount < 0:
@@ -89,7 +89,7 @@ def _harm(style: Style, world: World, table: BoardView) -> Iterator[str]:
         yield style.tr("{card} cost you {n} health.").format(card=name, n=amount)
 
 
-def _doings(style: Style, world: World, table: BoardView) -> Iterator[str]:
+def _doings(style: Style, world: World, board: BoardView) -> Iterator[str]:
     said = {
         "cleared": style.tr("Cleared: {card}."),
         "destroyed": style.tr("Destroyed: {card}."),
@@ -99,7 +99,7 @@ def _doings(style: Style, world: World, table: BoardView) -> Iterator[str]:
         "returned": style.tr("Sent back: {card}."),
         "recalled": style.tr("Recalled: {card}."),
     }
-    for event in table.events:
+    for event in board.events:
         name = _name(style, world, event)
         if event.kind in said:
             yield said[event.kind].format(card=name)
@@ -107,7 +107,7 @@ def _doings(style: Style, world: World, table: BoardView) -> Iterator[str]:
             yield style.tr("On its way: {card}.").format(card=name)
         elif event.kind == "added":
             yield style.tr("Gained: {card}.").format(card=name)
-    kinds = Counter(event.kind for event in table.events)
+    kinds = Counter(event.kind for event in board.events)
     if drawn := kinds["drawn"]:
         yield style.count("You drew {n} card.", "You drew {n} cards.", drawn)
 

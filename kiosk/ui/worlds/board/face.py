@@ -1,4 +1,4 @@
-"""The face of a player card or a hazard, in whatever shape the table has room for."""
+"""The face of a player card or a hazard, in whatever shape the board has room for."""
 
 from dataclasses import replace
 from typing import Any
@@ -22,10 +22,10 @@ SQUAT = 0.95
 """Width over height. A lying card has its picture at the side, a squat one beside its name."""
 
 
-def _rules_pieces(look: WorldTheme, theme: Theme, card: GameCardView, size: int) -> list[Piece]:
+def _rules_pieces(palette: WorldTheme, theme: Theme, card: GameCardView, size: int) -> list[Piece]:
     """The keywords and then the rules, a line to each."""
     plain, bold = Font(size, "sans"), Font(size, "sans", bold=True)
-    applied = look.selected if card.kind == "world" else theme.link
+    applied = palette.selected if card.kind == "world" else theme.link
     pieces = []
     for number, keyword in enumerate(card.keywords):
         text = keyword.label.replace(" ", "\N{NO-BREAK SPACE}")
@@ -39,18 +39,20 @@ def _rules_pieces(look: WorldTheme, theme: Theme, card: GameCardView, size: int)
 
 
 class Face(Box):
-    """Player cards are paper and hazards are dark. `style` is dressed in the `look`."""
+    """A card's face: paper for a player card, and dark for a hazard."""
 
-    def __init__(self, style: Style, look: WorldTheme, card: GameCardView, size: Size) -> None:
+    def __init__(self, style: Style, palette: WorldTheme, card: GameCardView, size: Size) -> None:
         super().__init__(*size)
-        self._style, self._look, self.card = style, look, card
+        self._style, self._palette, self.card = style, palette, card
         self.text = card.name
         self._is_hazard = card.kind == "world"
         paper = replace(style.theme, paper=ICE) if card.frozen else style.theme
         self._theme = style.theme if self._is_hazard else paper.on_paper()
         self._pad = max(4, round(min(size) * 0.04))
         self.radius = self._pad * 1.6
-        self.token = round(min(max(min(size) * 0.27, style.metrics.label * 1.9), min(size) * 0.3))
+        self.badge_size = round(
+            min(max(min(size) * 0.27, style.metrics.label * 1.9), min(size) * 0.3)
+        )
         """The side of the ring, which is in the top left corner."""
         self.is_lying = self.width >= LYING * self.height
         self._lay_ground()
@@ -58,35 +60,37 @@ class Face(Box):
             self._lay_concealed()
         elif self.is_lying:
             self._lay_lying()
-        elif self.width >= SQUAT * self.height and self.width > 4 * self.token - 4 * self._pad:
+        elif self.width >= SQUAT * self.height and self.width > 4 * self.badge_size - 4 * self._pad:
             self._lay_squat()
         else:
             self._lay_upright()
         self.put(veil := Box(*self.size))
         with veil.canvas:
-            shade = faded(style.theme.shade, 0.3 if look.plain else 0.42)
+            shade = faded(style.theme.shade, 0.3 if palette.plain else 0.42)
             shapes.panel(shade, self.rect, self.radius)
         self._veil = veil
         self.dim(False)
         if not card.concealed:
-            self._add_tokens()
+            self._add_badges()
 
     def dim(self, dimmed: bool) -> None:
         """All but its number, which stands over the edge."""
         self._veil.opacity = int(dimmed)
 
-    def pin(self, parent: Box, token: Box) -> None:
+    def pin(self, parent: Box, badge: Box) -> None:
         """In the top left corner, a little over the edge."""
-        parent.put(token, -self._style.metrics.px(10), -self._style.metrics.px(12))
+        parent.put(badge, -self._style.metrics.px(10), -self._style.metrics.px(12))
 
     def _lay_ground(self) -> None:
-        style, look, theme = self._style, self._look, self._theme
+        style, palette, theme = self._style, self._palette, self._theme
         is_mythic = self.card.template in (WALKER, DOOR)
-        ground = mix(theme.page, look.door, 0.25) if is_mythic and not look.plain else theme.page
+        ground = (
+            mix(theme.page, palette.door, 0.25) if is_mythic and not palette.plain else theme.page
+        )
         with self.canvas:
             shapes.panel(ground, self.rect, self.radius)
-        front = look.picture("worldCardfrontKey") or look.asset("cardfront")
-        if front and self._is_hazard and not (look.plain or is_mythic):
+        front = palette.picture("worldCardfrontKey") or palette.asset("cardfront")
+        if front and self._is_hazard and not (palette.plain or is_mythic):
             self.put(layer := Box(*self.size))
             style.pictures.fetch(
                 front, max(self.size), lambda found: self._show_front(layer, found)
@@ -96,7 +100,7 @@ class Face(Box):
         with edge.canvas:
             weight = style.metrics.px(2.5)
             shapes.panel(
-                look.door_glow if is_mythic else line, self.rect, self.radius, outline=weight
+                palette.door_glow if is_mythic else line, self.rect, self.radius, outline=weight
             )
 
     def _show_front(self, layer: Box, texture: Any) -> None:
@@ -105,8 +109,8 @@ class Face(Box):
         if texture:
             with layer.canvas:
                 masks.tint(texture, WHITE, shapes.inset(self.rect, self.radius * 0.3))
-                plate = faded(self._theme.page, 0.72)
-                shapes.panel(plate, shapes.inset(self.rect, self._pad), self.radius)
+                panel = faded(self._theme.page, 0.72)
+                shapes.panel(panel, shapes.inset(self.rect, self._pad), self.radius)
 
     def _lay_concealed(self) -> None:
         style, theme, side = self._style, self._theme, min(self.size)
@@ -114,10 +118,12 @@ class Face(Box):
         with mist.canvas:
             for x, y in ((0, 0.05), (0.3, 0.4), (0.05, 0.3), (0.28, 0)):
                 puff = x * self.width, y * self.height, self.width * 0.7, self.height * 0.6
-                masks.tint(masks.glow(), faded(theme.quiet, 0 if self._look.plain else 0.3), puff)
+                masks.tint(
+                    masks.glow(), faded(theme.quiet, 0 if self._palette.plain else 0.3), puff
+                )
         self.put(mist)
         depth = CountBadge(
-            style, str(self.card.depth), "sun", side * 0.3, theme.raised, self._look.title
+            style, str(self.card.depth), "sun", side * 0.3, theme.raised, self._palette.title
         )
         self.text = style.tr("Concealed")
         name = self._name(self.width - 2 * self._pad, self.height * 0.4)
@@ -149,7 +155,7 @@ class Face(Box):
         largest = (
             metrics.label if min(width, left_over / 1.4) > 10 * metrics.label else metrics.caption
         )
-        least = max(self.token, self.height * 0.27)
+        least = max(self.badge_size, self.height * 0.27)
         rules = self._rules((width, left_over - least), largest)
         height = max(least, min(left_over - rules.height, self.width * 0.86, self.height * 0.55))
         self._hang((self.width - 2 * pad, height))
@@ -157,12 +163,12 @@ class Face(Box):
         self.put(rules, 1.5 * pad, height + 1.4 * pad + name.height)
 
     def _hang(self, size: Size) -> None:
-        self._picture = Inset(self._style, self._look, self.card, size)
+        self._picture = Inset(self._style, self._palette, self.card, size)
         self.put(self._picture, self._pad, self._pad)
 
     def _name(self, width: float, height: float) -> Text:
         style, metrics = self._style, self._style.metrics
-        ink = self._look.title if self._is_hazard else self._theme.ink
+        ink = self._palette.title if self._is_hazard else self._theme.ink
         side = min(self.size)
         size = int(min(max(metrics.label, side * 0.085), side * 0.17, height / 1.25))
         longest = max(style.fonts.width(w, Font(size, bold=True)) for w in ["", *self.text.split()])
@@ -178,17 +184,17 @@ class Face(Box):
         self.put(self._rules(room, largest), left, top)
 
     def _rules(self, room: Size, largest: int) -> Box:
-        look, theme, card = self._look, self._theme, self.card
+        palette, theme, card = self._palette, self._theme, self.card
         if room[1] < self._style.metrics.caption * 0.85 or not (card.rules or card.keywords):
             return Box(0, 0)
         return fitted(
-            self._style, lambda size: _rules_pieces(look, theme, card, size), room, largest
+            self._style, lambda size: _rules_pieces(palette, theme, card, size), room, largest
         )
 
-    def _add_tokens(self) -> None:
+    def _add_badges(self) -> None:
         style, card, theme = self._style, self.card, self._style.theme
         if self._is_hazard:
-            self.pin(self, Dial(style, self._look, card, self.token))
+            self.pin(self, Dial(style, self._palette, card, self.badge_size))
             return
         if card.frozen:
             self._picture.put(frost := Box(*self._picture.size))
@@ -196,10 +202,12 @@ class Face(Box):
                 shapes.fill(faded(ICE, 0.55), frost.rect)
             self.pin(
                 self,
-                CountBadge(style, str(card.frozen), "snow", self.token * 0.8, ICE, theme.shade),
+                CountBadge(
+                    style, str(card.frozen), "snow", self.badge_size * 0.8, ICE, theme.shade
+                ),
             )
         elif card.cost:
             cost = CountBadge(
-                style, str(card.cost), "bolt", self.token * 0.7, theme.accent, theme.on_accent
+                style, str(card.cost), "bolt", self.badge_size * 0.7, theme.accent, theme.on_accent
             )
             self.pin(self, cost)

@@ -1,4 +1,4 @@
-"""The foot of the table: what to know now, and the buttons for it."""
+"""The foot of the board: what to know now, and the buttons for it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -27,7 +27,7 @@ class Lines:
 
 
 class Prompt(FadeIn):
-    """Its height never changes, so the cards keep their places.
+    """The board's advice and buttons, at a fixed height so that cards keep their places.
 
     End turn has the corner, where a second tap on Play does not land.
     """
@@ -35,9 +35,9 @@ class Prompt(FadeIn):
     def __init__(
         self,
         style: Style,
-        look: WorldTheme,
+        palette: WorldTheme,
         width: float,
-        grip: CardSelection,
+        selection: CardSelection,
         lines: Lines,
         *,
         look_closer: Action,
@@ -47,9 +47,9 @@ class Prompt(FadeIn):
         tall = max(metrics.touch, round(metrics.label * 1.25) + gap)
         above = 0 if metrics.wide else round(min(metrics.label, metrics.px(44)) * 3.6) + gap / 2
         super().__init__(width, max(tall, metrics.caption * 1.8) + above + gap * 1.4)
-        self._style, self._look, self._grip = style, look, grip
+        self._style, self._palette, self._selection = style, palette, selection
         self.buttons: dict[str, PushButton] = {}
-        """Those that the coach can point at."""
+        """Those that the tutorial can point at."""
         with self.canvas:
             shapes.fill(style.theme.table, self.rect)
             shapes.fill(style.theme.line, (0, self.height - 1, width, 1))
@@ -68,12 +68,14 @@ class Prompt(FadeIn):
         )
         if words.shortened and (discard := self.buttons.get("discard")):
             # Nothing is discarded before its whole consequence has been shown.
-            discard.action = partial(read_on, (discard.text, grip.confirm))
+            discard.action = partial(read_on, (discard.text, selection.confirm))
 
     def _words(self, lines: Lines, room: tuple[float, float]) -> tuple[Text, bool]:
-        style, held = self._style, self._grip.held
-        is_refusal = held and held.why_not and held.kind == "player" and not self._grip.table.offer
-        ink = self._look.cancel if is_refusal else self._look.title
+        style, held = self._style, self._selection.held
+        is_refusal = (
+            held and held.why_not and held.kind == "player" and not self._selection.board.offer
+        )
+        ink = self._palette.cancel if is_refusal else self._palette.title
 
         def pieces(rest: str, size: int) -> list[Piece]:
             lead = Piece(
@@ -87,23 +89,23 @@ class Prompt(FadeIn):
         return text, not text.shortened
 
     def _buttons(self, look_closer: Action, *, worded: bool) -> Box:
-        style, grip, tr = self._style, self._grip, self._style.tr
-        if grip.held is None:
-            if grip.table.offer:
+        style, selection, tr = self._style, self._selection, self._style.tr
+        if selection.held is None:
+            if selection.board.offer:
                 return Box(0, 0)
-            is_done = not any(card.playable for card in grip.table.hand)
+            is_done = not any(card.playable for card in selection.board.hand)
             self.buttons["end"] = end = PushButton(
                 style,
                 tr("End turn"),
-                grip.end_turn,
+                selection.end_turn,
                 icon="next",
                 weight="main" if is_done else "plain",
             )
             return end
-        red = replace(style, theme=replace(style.theme, ink=self._look.cancel))
+        red = replace(style, theme=replace(style.theme, ink=self._palette.cancel))
         lesser = (
             (style, tr("Look"), look_closer, "search"),
-            (red, tr("Cancel"), grip.cancel, "close"),
+            (red, tr("Cancel"), selection.cancel, "close"),
         )
         buttons = [
             PushButton(dressed, words if worded else "", action, icon=icon, spoken=words)
@@ -112,19 +114,21 @@ class Prompt(FadeIn):
         return row([*self._way_on(), *buttons], style.metrics.px(10))
 
     def _way_on(self) -> list[PushButton]:
-        tr, look, plan = self._style.tr, self._look, self._grip.plan
-        if plan is None:
-            return [self._main("take", tr("Take"), look.confirm)]
-        if plan.card.discardable:
-            return [self._main("discard", tr("Discard"), look.discard)]
-        if plan.way is None or (plan.need and plan.need.sort == "target"):
+        tr, palette, pending = self._style.tr, self._palette, self._selection.pending
+        if pending is None:
+            return [self._main("take", tr("Take"), palette.confirm)]
+        if pending.card.discardable:
+            return [self._main("discard", tr("Discard"), palette.discard)]
+        if pending.way is None or (pending.need and pending.need.sort == "target"):
             return []
-        words = tr("Next") if len(plan.needs) > 1 else tr("Play")
-        return [self._main("play", words, look.confirm, is_ready=plan.has_enough)]
+        words = tr("Next") if len(pending.needs) > 1 else tr("Play")
+        return [self._main("play", words, palette.confirm, is_ready=pending.has_enough)]
 
     def _main(self, name: str, words: str, colour: Colour, *, is_ready: bool = True) -> PushButton:
         style = replace(self._style, theme=replace(self._style.theme, accent=colour))
-        button = PushButton(style, words, self._grip.confirm if is_ready else None, weight="main")
+        button = PushButton(
+            style, words, self._selection.confirm if is_ready else None, weight="main"
+        )
         button.rank = FIRST
         self.buttons[name] = button
         return button

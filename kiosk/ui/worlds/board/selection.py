@@ -10,6 +10,8 @@ from kiosk.worlds.view import BoardView, GameCardView, PlayOption, Preview
 
 @dataclass(frozen=True)
 class PendingPlay:
+    """A card that is picked up, with the choices made so far for playing it."""
+
     card: GameCardView
     way: PlayOption | None = None
     """None for a card that cannot be played, or until one of its several ways is chosen."""
@@ -27,7 +29,7 @@ class PendingPlay:
 
     @property
     def needs(self) -> list[Need]:
-        """Those that are still to be met."""
+        """The picks that are still to be made."""
         return [n for n in self.way.needs if n.sort not in self.settled] if self.way else []
 
     @property
@@ -68,13 +70,13 @@ class PendingPlay:
 
 
 class CardSelection:
-    """One for each view of the table. `changed` is called when it should be drawn again."""
+    """Turns taps on one view of the board into actions. `changed` asks for a redraw."""
 
     def __init__(
-        self, table: BoardView, act: Callable[[Action], object], changed: Callable[[], object]
+        self, board: BoardView, act: Callable[[Action], object], changed: Callable[[], object]
     ) -> None:
-        self.table, self._act, self._changed = table, act, changed
-        self.plan: PendingPlay | None = None
+        self.board, self._act, self._changed = board, act, changed
+        self.pending: PendingPlay | None = None
         self.boon: int | None = None
         """Which card of the offer is picked up."""
         self.pages: Counter[str] = Counter()
@@ -82,16 +84,16 @@ class CardSelection:
 
     @property
     def held(self) -> GameCardView | None:
-        if self.table.offer and self.boon is not None:
-            return self.table.offer.cards[self.boon]
-        return self.plan.card if self.plan else None
+        if self.board.offer and self.boon is not None:
+            return self.board.offer.cards[self.boon]
+        return self.pending.card if self.pending else None
 
     def tap(self, card: GameCardView) -> None:
         """A target is settled by its tap. Other picks can be changed until they are confirmed."""
-        plan = self.plan
-        if plan and plan.need and plan.is_candidate(card.serial):
-            toggled = plan.toggled(card.serial)
-            self._go(toggled.advanced() if plan.need.sort == "target" else toggled)
+        pending = self.pending
+        if pending and pending.need and pending.is_candidate(card.serial):
+            toggled = pending.toggled(card.serial)
+            self._go(toggled.advanced() if pending.need.sort == "target" else toggled)
         else:
             self._go(None if card == self.held else PendingPlay.of(card))
 
@@ -100,16 +102,16 @@ class CardSelection:
         self._changed()
 
     def branch(self, way: PlayOption) -> None:
-        if self.plan:
-            self._go(replace(self.plan, way=way))
+        if self.pending:
+            self._go(replace(self.pending, way=way))
 
     def confirm(self) -> None:
         if self.boon is not None:
             self._act(ChooseBoon(self.boon))
-        elif self.plan and self.plan.card.kind == "world":
-            self._act(Discard(self.plan.card.serial))
-        elif self.plan:
-            self._go(self.plan.advanced())
+        elif self.pending and self.pending.card.kind == "world":
+            self._act(Discard(self.pending.card.serial))
+        elif self.pending:
+            self._go(self.pending.advanced())
 
     def cancel(self) -> None:
         self.boon = None
@@ -126,5 +128,5 @@ class CardSelection:
         if isinstance(following, Play):
             self._act(following)
         else:
-            self.plan = following
+            self.pending = following
             self._changed()

@@ -1,4 +1,4 @@
-"""What the table opens over itself: a card up close, an arrival, and the state of play."""
+"""What the board opens over itself: a card up close, an arrival, and the state of play."""
 
 from collections.abc import Sequence
 
@@ -31,7 +31,7 @@ class BoardSheet(Dialog):
         return Text(self._style, [head, Piece(line[1], Font(size), theme.ink)], width, leading=1.25)
 
     def _button(self, words: str, action: Action | None = None) -> Box:
-        """It closes the sheet, and then does its action."""
+        """Makes a button that closes the sheet, and then does its action."""
 
         def press() -> None:
             self.close()
@@ -48,7 +48,7 @@ class CardSheet(BoardSheet):
         self,
         style: Style,
         size: Size,
-        look: WorldTheme,
+        palette: WorldTheme,
         card: GameCardView,
         lines: Sequence[Line],
         leave: str,
@@ -63,32 +63,32 @@ class CardSheet(BoardSheet):
         )
         has_picture = not (card.concealed or metrics.text_scale > 1.5)
         width = self.inner - side - 2 * gap if is_wide and has_picture else self.inner
-        title = headline(style, name, Font(metrics.text(38), bold=True), look.title, width)
+        title = headline(style, name, Font(metrics.text(38), bold=True), palette.title, width)
         parts: list[Box] = [title, *(self._line(line, width) for line in lines if line[1])]
         if has_picture and is_wide:
-            picture, words = Inset(style, look, card, (side, side)), column(parts, gap / 2)
+            picture, words = Inset(style, palette, card, (side, side)), column(parts, gap / 2)
             parts = [Box(self.inner, max(side, words.height))]
             parts[0].put(picture, 0, 0)
             parts[0].put(words, side + 2 * gap, 0)
         elif has_picture:
             parts.insert(0, Box(self.inner, side))
-            parts[0].put(Inset(style, look, card, (side, side)))
+            parts[0].put(Inset(style, palette, card, (side, side)))
         button = self._button(leave)
         button.rank = FIRST
         self.hold(parts, [button])
 
 
-def close_up(style: Style, size: Size, look: WorldTheme, card: GameCardView) -> CardSheet:
+def close_up(style: Style, size: Size, palette: WorldTheme, card: GameCardView) -> CardSheet:
     lines = [("", card.why_not or ""), ("", cost_words(style, card))]
     lines += [(rule.when, rule.text) for rule in card.rules]
     if card.kind == "world" and not any(rule.hook == "onDiscarded" for rule in card.rules):
         lines.append(("", discard_words(style, card)))
     lines += [(keyword.label, keyword.meaning) for keyword in card.keywords]
-    return CardSheet(style, size, look, card, lines, style.tr("Close"))
+    return CardSheet(style, size, palette, card, lines, style.tr("Close"))
 
 
-def arrival(style: Style, size: Size, look: WorldTheme, card: GameCardView) -> CardSheet:
-    """Of The Walker or the Door."""
+def arrival(style: Style, size: Size, palette: WorldTheme, card: GameCardView) -> CardSheet:
+    """Makes the sheet that announces The Walker or the Door."""
     if card.template == DOOR:
         words = style.tr("The Door stands before you. Clear it, and you are through.")
     else:
@@ -96,11 +96,11 @@ def arrival(style: Style, size: Size, look: WorldTheme, card: GameCardView) -> C
             "A figure comes out of the distance. It is no enemy: it knows the way out."
         )
     lines = [("", words), *((rule.when, rule.text) for rule in card.rules)]
-    return CardSheet(style, size, look, card, lines, style.tr("Continue"))
+    return CardSheet(style, size, palette, card, lines, style.tr("Continue"))
 
 
 class WordsSheet(BoardSheet):
-    """Words that were too long for the table, with the button that they were about, if any."""
+    """Words that were too long for the board, with the button that they were about, if any."""
 
     def __init__(
         self, style: Style, size: Size, words: str, way_on: tuple[str, Action] | None
@@ -114,7 +114,7 @@ class WordsSheet(BoardSheet):
 
 class StateSheet(BoardSheet):
     def __init__(
-        self, style: Style, size: Size, look: WorldTheme, table: BoardView, help: Action
+        self, style: Style, size: Size, palette: WorldTheme, board: BoardView, help: Action
     ) -> None:
         super().__init__(style, size)
         tr, side, gap = style.tr, style.metrics.label * 1.3, style.metrics.gap
@@ -132,11 +132,11 @@ class StateSheet(BoardSheet):
             "discards": tr("Shuffled into a new deck when yours runs out."),
         }
         parts: list[Box] = []
-        for one in counts(style, look, table):
+        for one in counts(style, palette, board):
             line = self._line(
                 (f"{one.name} {one.value}", meanings[one.key]), self.inner - side - gap
             )
             parts.append(row([Icon(one.icon, one.colour, side), line], gap))
-        if table.passive:
-            parts.append(self._line((tr("Each turn"), table.passive), self.inner))
+        if board.passive:
+            parts.append(self._line((tr("Each turn"), board.passive), self.inner))
         self.hold(parts, [self._button(tr("How to play"), help), self._button(tr("Close"))])

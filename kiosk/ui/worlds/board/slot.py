@@ -1,4 +1,4 @@
-"""A card on the table, marked with what a tap would do, and the tiles that stand among cards."""
+"""A card on the board, marked with what a tap would do, and the tiles that stand among cards."""
 
 from kiosk.ui.toolkit.style import shapes
 from kiosk.ui.toolkit.style.style import Style
@@ -18,13 +18,13 @@ from kiosk.worlds.view import GameCardView, PlayOption, Preview
 
 
 class Slot(Tappable):
-    """Shape says all that colour does: a border, a tick, a lock or a veil."""
+    """A tappable card on the board. A border, tick, lock or veil says all that colour does."""
 
     def __init__(
-        self, style: Style, look: WorldTheme, card: GameCardView, face: Face, action: Action
+        self, style: Style, palette: WorldTheme, card: GameCardView, face: Face, action: Action
     ) -> None:
         super().__init__(face.width, face.height, action)
-        self._style, self._look, self._face = style, look, face
+        self._style, self._palette, self._face = style, palette, face
         self.card, self.text, self.radius = card, face.text, face.radius
         self.spoken = card_words(style, card)
         if face.parent:
@@ -40,21 +40,21 @@ class Slot(Tappable):
         """For the next board. A face that is kept would otherwise keep all of this one alive."""
         self.remove_widget(self._face)
 
-    def mark(self, plan: PendingPlay | None) -> None:
-        look, card = self._look, self.card
+    def mark(self, pending: PendingPlay | None) -> None:
+        palette, card = self._palette, self.card
         if card.template in (WALKER, DOOR):
-            self._glow(look.door_glow, 30)
-        if plan is None or (plan.way is None and card != plan.card):
+            self._glow(palette.door_glow, 30)
+        if pending is None or (pending.way is None and card != pending.card):
             self._mark_at_rest()
-        elif card == plan.card:
+        elif card == pending.card:
             self._mark_at_rest()
-            self.lift(look.discard if card.discardable else look.selected)
+            self.lift(palette.discard if card.discardable else palette.selected)
         else:
-            self._mark_for(plan)
+            self._mark_for(pending)
 
     def offer(self) -> None:
         self.rank = FIRST
-        self._glow(self._look.playable, 16)
+        self._glow(self._palette.playable, 16)
 
     def lift(self, border: Colour) -> None:
         self.rank = 0
@@ -64,59 +64,61 @@ class Slot(Tappable):
     def _mark_at_rest(self) -> None:
         card, theme = self.card, self._style.theme
         if card.playable:
-            self._glow(self._look.playable, 16)
+            self._glow(self._palette.playable, 16)
         elif card.kind == "player" and not card.frozen:
             self._face.dim(True)
             self._corner(CountBadge(self._style, "", "lock", self._chip, theme.raised, theme.ink))
 
-    def _mark_for(self, plan: PendingPlay) -> None:
-        look, serial = self._look, self.card.serial
-        sorts = [sort for sort, serials in plan.chosen.items() if serial in serials]
-        preview = plan.preview(serial)
-        if plan.is_candidate(serial):
+    def _mark_for(self, pending: PendingPlay) -> None:
+        palette, serial = self._palette, self.card.serial
+        sorts = [sort for sort, serials in pending.chosen.items() if serial in serials]
+        preview = pending.preview(serial)
+        if pending.is_candidate(serial):
             self.rank = FIRST
-            self._glow(look.target_glow, 22)
-            is_discard = plan.need and plan.need.sort == "discard"
-            self._border(look.discard if is_discard else look.target, 4)
-        elif plan.need is None:
+            self._glow(palette.target_glow, 22)
+            is_discard = pending.need and pending.need.sort == "discard"
+            self._border(palette.discard if is_discard else palette.target, 4)
+        elif pending.need is None:
             self._mark_at_rest()
         elif not (sorts or preview):
             self._face.dim(True)
         if "target" in sorts:
             with self._under.canvas:
                 around = shapes.inset(self.rect, -self._style.metrics.px(8))
-                shapes.panel(look.committed, around, self._face.radius * 2)
-            self._border(look.to_progress, 4)
+                shapes.panel(palette.committed, around, self._face.radius * 2)
+            self._border(palette.to_progress, 4)
         if preview:
             self._show(preview)
         if picks := [sort for sort in sorts if sort != "target"]:
-            self._border(look.picked, 7)
-            order = str(plan.chosen["recalled"].index(serial) + 1) if "recalled" in picks else ""
+            self._border(palette.picked, 7)
+            order = str(pending.chosen["recalled"].index(serial) + 1) if "recalled" in picks else ""
             self._corner(
-                CountBadge(self._style, order, "tick", self._chip, look.picked, look.theme.shade)
+                CountBadge(
+                    self._style, order, "tick", self._chip, palette.picked, palette.theme.shade
+                )
             )
             self.spoken = f"{self._style.tr('Chosen')}: {self.spoken}"
 
     def _show(self, preview: Preview) -> None:
-        style, look, face = self._style, self._look, self._face
+        style, palette, face = self._style, self._palette, self._face
         self.spoken = f"{preview_words(style, preview)} {self.spoken}"
         if not self.card.concealed:
-            face.pin(self, Dial(style, look, self.card, face.token, preview.amount))
-        ground = look.confirm if preview.clears else look.to_progress
+            face.pin(self, Dial(style, palette, self.card, face.badge_size, preview.amount))
+        ground = palette.confirm if preview.clears else palette.to_progress
         words = signed(preview.amount) + (f" {style.tr('Clears')}" if preview.clears else "")
         chip = CountBadge(style, words, None, self._chip, ground, style.theme.shade)
-        if chip.width > self.width - face.token:
+        if chip.width > self.width - face.badge_size:
             chip = CountBadge(
                 style, signed(preview.amount), "tick", self._chip, ground, style.theme.shade
             )
         if face.is_lying:
             self.put(chip, face.radius, self.height - chip.height - face.radius)
         else:
-            self.put(chip, face.token, -chip.height * 0.3)
+            self.put(chip, face.badge_size, -chip.height * 0.3)
 
     @property
     def _chip(self) -> float:
-        return self._face.token * 0.62
+        return self._face.badge_size * 0.62
 
     def _corner(self, chip: CountBadge) -> None:
         over = chip.height * 0.2
@@ -153,19 +155,19 @@ class Branch(Tile):
     """One of the ways to play a card. One that is closed says why."""
 
     def __init__(
-        self, style: Style, look: WorldTheme, way: PlayOption, size: Size, choose: Action
+        self, style: Style, palette: WorldTheme, way: PlayOption, size: Size, choose: Action
     ) -> None:
         theme, pad = style.theme, style.metrics.gap
         is_open = way.why_not is None
         super().__init__(
-            style, size, look.target if is_open else theme.line, choose if is_open else None
+            style, size, palette.target if is_open else theme.line, choose if is_open else None
         )
         self.text = self.spoken = way.text
         self.rank = FIRST
 
         def pieces(size: int) -> list[Piece]:
             words = Piece(way.text, Font(size, "sans"), theme.ink if is_open else theme.quiet)
-            why = Piece(f"\n{way.why_not}", Font(size, "sans", italic=True), look.cancel)
+            why = Piece(f"\n{way.why_not}", Font(size, "sans", italic=True), palette.cancel)
             return [words] if is_open else [words, why]
 
         room = self.width - 2 * pad, self.height - pad

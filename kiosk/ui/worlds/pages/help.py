@@ -16,7 +16,7 @@ from kiosk.ui.toolkit.widgets.drawings import around
 from kiosk.ui.toolkit.widgets.scroller import Scroller
 from kiosk.ui.toolkit.widgets.sheets import TitledPanel
 from kiosk.ui.toolkit.widgets.text import Piece, Text, eyebrow
-from kiosk.ui.worlds.art.description import blurb_of
+from kiosk.ui.worlds.art.description import description_of
 from kiosk.worlds.keywords import CONCEALED, COST_MODIFIERS, PERSISTENT, meaning
 from kiosk.worlds.model import World
 from kiosk.worlds.reachable_cards import keywords_in
@@ -83,7 +83,7 @@ class _Point:
 
 
 class HelpSheet(TitledPanel):
-    """`words` is all of it, for reading aloud."""
+    """The rules of the game. `words` is all of it, for reading aloud."""
 
     def __init__(self, style: Style, size: Size, world: World) -> None:
         self._style = style
@@ -152,7 +152,7 @@ def _basics(style: Style) -> list[_Point]:
 
 
 def _mechanics(style: Style, world: World) -> Iterator[_Point]:
-    yield from (_Point(*each) for each in blurb_of(world).mechanics if any(each))
+    yield from (_Point(*each) for each in description_of(world).mechanics if any(each))
     if world.passive and world.passive.kind != "None":
         yield _Point(style.tr("At the end of each turn"), world.passive.words(world))
 
@@ -169,7 +169,7 @@ def _keywords(style: Style, names: Sequence[str]) -> Iterator[_Point]:
 
 
 def _point(style: Style, point: _Point, width: float) -> Box:
-    """Its figure stands beside it, or above it where the words need the whole width."""
+    """Draws one rule, with its figure beside it, or above it where room is short."""
     theme, metrics = style.theme, style.metrics
     figure = draw_figure(style, point.figure, metrics.px(170)) if point.figure else None
     taken = figure.width + 1.5 * metrics.gap if figure else 0

@@ -8,26 +8,26 @@ from kiosk.ui.toolkit.widgets.buttons import PushButton
 from kiosk.ui.toolkit.widgets.interstitial import InterstitialPage, title_font
 from kiosk.ui.toolkit.widgets.text import headline, label
 from kiosk.ui.worlds.art.backdrop import world_picture
-from kiosk.ui.worlds.art.description import blurb_of
+from kiosk.ui.worlds.art.description import description_of
 from kiosk.ui.worlds.art.theme import WorldTheme
 from kiosk.worlds.model import World
 
 
 def opening_page(
-    style: Style, room: Size, look: WorldTheme, world: World, begin: Action, open_help: Action
+    style: Style, room: Size, palette: WorldTheme, world: World, begin: Action, open_help: Action
 ) -> Box:
-    theme, metrics, blurb = style.theme, style.metrics, blurb_of(world)
+    theme, metrics, about = style.theme, style.metrics, description_of(world)
 
     def picture(side: float) -> Box:
-        return Trimmed(style, world_picture(style, look, (side, side)))
+        return Trimmed(style, world_picture(style, palette, (side, side)))
 
     def words(width: float) -> list[Box]:
         parts: list[Box] = [
             headline(style, world.name, title_font(style), theme.accent, width, align="center")
         ]
-        if blurb.tagline:
+        if about.tagline:
             font = Font(metrics.label, italic=True)
-            parts.append(label(style, blurb.tagline, font, theme.quiet, width, align="center"))
+            parts.append(label(style, about.tagline, font, theme.quiet, width, align="center"))
         font = Font(metrics.label if metrics.wide else metrics.text(30))
         return [*parts, label(style, _story(style, world), font, theme.ink, width)]
 
@@ -43,10 +43,12 @@ def opening_page(
 
 
 def opening_words(style: Style, world: World) -> str:
-    return "\n".join(filter(None, (world.name, blurb_of(world).tagline, _story(style, world))))
+    return "\n".join(
+        filter(None, (world.name, description_of(world).tagline, _story(style, world)))
+    )
 
 
 def _story(style: Style, world: World) -> str:
-    return blurb_of(world).story or style.tr(
+    return description_of(world).story or style.tr(
         "The Walker has come, and the world is coming apart. Hold on until you find the Door."
     )

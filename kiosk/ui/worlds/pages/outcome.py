@@ -31,15 +31,15 @@ _LIMBS = (
 """Each with its thickness, in twentieths of the picture."""
 
 
-def outcome_plate(style: Style, look: WorldTheme, side: float, *, won: bool) -> Box:
-    plate, drawing = Box(side, side), Box(side, side)
-    plate.put(world_picture(style, look, (side, side), act=3))
+def outcome_picture(style: Style, palette: WorldTheme, side: float, *, won: bool) -> Box:
+    panel, drawing = Box(side, side), Box(side, side)
+    panel.put(world_picture(style, palette, (side, side), act=3))
     with drawing.canvas:
         shapes.fill(faded(style.theme.shade, 0.25 if won else 0.5), drawing.rect)
         shapes.fade(style.theme.shade, (0, 0, side, side * 0.4), "top")
         (_open if won else _shut)(style, side / 20)
-    plate.put(drawing)
-    return Trimmed(style, plate)
+    panel.put(drawing)
+    return Trimmed(style, panel)
 
 
 def _open(style: Style, unit: float) -> None:
@@ -87,16 +87,16 @@ class _Verdict:
 def outcome_page(
     style: Style,
     room: Size,
-    look: WorldTheme,
+    palette: WorldTheme,
     game: GameView,
     carry_on: Action,
     *,
     again: Action | None,
     finish: Action,
 ) -> Box:
-    """`carry_on` leads where the game's `then` says. `again` is for a game that was selected."""
-    ways = _ways(style, game, carry_on, again, finish)
-    picture = partial(outcome_plate, style, look, won=_is_won(game))
+    """Builds a game's last page. `again` is for a game whose world was selected."""
+    ways = _exits(style, game, carry_on, again, finish)
+    picture = partial(outcome_picture, style, palette, won=_is_won(game))
     words = partial(_words, style, _verdict(style, game))
     return InterstitialPage(
         style, room, picture, words, partial(_buttons, style, ways), is_ornament=True
@@ -113,27 +113,27 @@ def _is_won(game: GameView) -> bool:
 
 
 def _verdict(style: Style, game: GameView) -> _Verdict:
-    table = game.table
-    if not table.result or table.result.won:
+    board = game.table
+    if not board.result or board.result.won:
         cause = style.tr("You have left {world} behind you, safe and sound.")
-        tally = style.count("It took you {n} turn", "It took you {n} turns", table.turn)
+        tally = style.count("It took you {n} turn", "It took you {n} turns", board.turn)
         return _Verdict(style.tr("Through the Door!"), cause.format(world=game.world.name), tally)
     cause, tip = {
         "health": (
             style.tr("Your health ran out."),
             style.tr("Next time, start with the hazards that hurt you every turn."),
         ),
-        "no_player_cards": _no_draw(style, table),
+        "no_player_cards": _no_draw(style, board),
         "exhausted": (style.tr("Every pile was empty, and nothing was left to play."), ""),
         "no_way_out": (style.tr("No card was left that could lead to the Door."), ""),
-    }[table.result.cause]
+    }[board.result.cause]
     tally = style.tr("You reached turn {turn}, in act {act} of {acts}")
-    tally = tally.format(turn=table.turn, act=table.act, acts=table.acts)
+    tally = tally.format(turn=board.turn, act=board.act, acts=board.acts)
     return _Verdict(style.tr("Not this time"), cause, tally, tip)
 
 
-def _no_draw(style: Style, table: BoardView) -> tuple[str, str]:
-    if not (table.player_deck or table.discards):
+def _no_draw(style: Style, board: BoardView) -> tuple[str, str]:
+    if not (board.player_deck or board.discards):
         return style.tr("You had no cards left to draw."), ""
     return (
         style.tr("Your hand was too full to draw a card."),
@@ -141,7 +141,7 @@ def _no_draw(style: Style, table: BoardView) -> tuple[str, str]:
     )
 
 
-def _ways(
+def _exits(
     style: Style, game: GameView, carry_on: Action, again: Action | None, finish: Action
 ) -> list[tuple[str, Action]]:
     """The likeliest first."""

@@ -1,4 +1,4 @@
-"""A choice of worlds, each a poster in its own look."""
+"""A choice of worlds, each a poster in its own theme."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -16,7 +16,7 @@ from kiosk.ui.toolkit.widgets.buttons import Icon
 from kiosk.ui.toolkit.widgets.scroller import Scroller
 from kiosk.ui.toolkit.widgets.text import headline, label
 from kiosk.ui.worlds.art.backdrop import world_picture
-from kiosk.ui.worlds.art.description import HARDEST, blurb_of
+from kiosk.ui.worlds.art.description import HARDEST, description_of
 from kiosk.ui.worlds.art.theme import theme_of
 from kiosk.visit.visit import Visit
 
@@ -50,16 +50,16 @@ def select_words(style: Style, view: View) -> str:
 
 
 class Poster(Tappable):
-    """Its picture is not fetched until it comes into sight."""
+    """A world's picture and caption. The picture is fetched when it comes into sight."""
 
     def __init__(
         self, style: Style, visit: Visit, offer: WorldOffer, width: float, choose: Action
     ) -> None:
-        self._look = theme_of(style, offer.world, visit.story.package)
-        self._style = style = self._look.dress(style)
+        self._palette = theme_of(style, offer.world, visit.story.package)
+        self._style = style = self._palette.restyle(style)
         edge = max(1.25 * style.metrics.gap, width * 0.045)
         self._caption = _caption(style, offer, width - 2 * edge)
-        self.plate_height = self._caption.height
+        self.caption_height = self._caption.height
         super().__init__(width, 0, choose)
         self.text, self.spoken = offer.world.name, _words(style, offer)
 
@@ -67,26 +67,26 @@ class Poster(Tappable):
         if self._caption.parent:
             return
         style, caption, face = self._style, self._caption, Box(*self.size)
-        picture = self.width, self.height - self.plate_height
-        face.put(world_picture(style, self._look, picture, act=0), top=0)
-        plate = Box(self.width, self.plate_height)
-        with plate.canvas:
-            shapes.fill(style.theme.raised, plate.rect)
-            shapes.fill(style.theme.accent, (0, plate.height, self.width, style.metrics.px(3)))
-        plate.put(caption, top=0)
-        face.put(plate, top=picture[1])
+        picture = self.width, self.height - self.caption_height
+        face.put(world_picture(style, self._palette, picture, act=0), top=0)
+        panel = Box(self.width, self.caption_height)
+        with panel.canvas:
+            shapes.fill(style.theme.raised, panel.rect)
+            shapes.fill(style.theme.accent, (0, panel.height, self.width, style.metrics.px(3)))
+        panel.put(caption, top=0)
+        face.put(panel, top=picture[1])
         # The keys' ring may be here already, and must stay on top.
         self.add_widget(Trimmed(style, face), beneath=True)
 
 
 class _Row(Box):
-    """It gives its posters one height, and their plates another."""
+    """A row of posters that share one height, and one height of caption."""
 
     def __init__(self, style: Style, posters: Sequence[Poster], least: float) -> None:
-        plate = max(poster.plate_height for poster in posters)
-        height = max(least, plate + style.metrics.px(70 if style.metrics.cramped else 140))
+        panel = max(poster.caption_height for poster in posters)
+        height = max(least, panel + style.metrics.px(70 if style.metrics.cramped else 140))
         for poster in posters:
-            poster.height, poster.plate_height = round(height), plate
+            poster.height, poster.caption_height = round(height), panel
         line = row(posters, style.metrics.gap)
         super().__init__(*line.size)
         self._posters = posters
@@ -110,14 +110,14 @@ def _across(style: Style, width: float, count: int) -> int:
 
 
 def _caption(style: Style, offer: WorldOffer, width: float) -> Box:
-    theme, metrics, blurb = style.theme, style.metrics, blurb_of(offer.world)
+    theme, metrics, about = style.theme, style.metrics, description_of(offer.world)
     is_narrow = metrics.cramped or width < 16 * metrics.label
     font = Font(metrics.text(30 if is_narrow else 38), bold=True)
     parts: list[Box] = [headline(style, offer.world.name, font, theme.accent, width)]
-    if blurb.tagline:
+    if about.tagline:
         font = Font(metrics.caption if is_narrow else metrics.label, italic=True)
-        parts.append(label(style, blurb.tagline, font, theme.ink, width))
-    facts = [_difficulty(style, blurb.difficulty, width)] if blurb.difficulty else []
+        parts.append(label(style, about.tagline, font, theme.ink, width))
+    facts = [_difficulty(style, about.difficulty, width)] if about.difficulty else []
     if offer.wins:
         font = Font(metrics.caption, "sans", bold=True)
         won = label(style, style.tr("Won"), font, theme.link, width)
@@ -147,7 +147,7 @@ def _level_name(style: Style, level: int) -> str:
 
 
 def _words(style: Style, offer: WorldOffer) -> str:
-    blurb = blurb_of(offer.world)
-    level = _level_name(style, blurb.difficulty) if blurb.difficulty else ""
-    said = offer.world.name, blurb.tagline, level, style.tr("Won") if offer.wins else ""
+    about = description_of(offer.world)
+    level = _level_name(style, about.difficulty) if about.difficulty else ""
+    said = offer.world.name, about.tagline, level, style.tr("Won") if offer.wins else ""
     return "\n".join(filter(None, said))
