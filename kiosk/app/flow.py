@@ -262,6 +262,7 @@ class Flow:
         bindings = await asyncio.to_thread(kiosk.bindings.of, story)
         overrides = await asyncio.to_thread(kiosk.overrides.of, story)
         save = await asyncio.to_thread(kiosk.store.load_visit, story.package.id)
+        await self._display.load_theme(story.package)
         of_visitors = kiosk.journal.observe, kiosk.leaderboard.observe, self._tokens.observe
         visit = Visit(
             story,

@@ -1,5 +1,6 @@
 """Puts screens in the window, with the style and sound that suit the story and the visitor."""
 
+import asyncio
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -26,14 +27,16 @@ from kiosk.ui.toolkit.style.metrics import Metrics
 from kiosk.ui.toolkit.style.pictures import Pictures, budget_for
 from kiosk.ui.toolkit.style.shapes import upload
 from kiosk.ui.toolkit.style.style import Style
-from kiosk.ui.toolkit.style.theme import HIGH_CONTRAST, LAMPLIGHT, for_story
+from kiosk.ui.toolkit.style.theme import HIGH_CONTRAST, LAMPLIGHT, Theme, for_story
 from kiosk.ui.toolkit.typography.fonts import Fonts
 from kiosk.ui.toolkit.widgets.box import Action, Size
 from kiosk.ui.toolkit.widgets.node import Pane
-from kiosk.ui.toolkit.widgets.notice import Notice
+from kiosk.ui.toolkit.widgets.sheets import Notice
 from kiosk.visit.devices import Devices
 from kiosk.visit.tokens.service import TokenNews
 from kiosk.visit.visit import Visit
+
+_ICONS: dict[TokenNews, str] = {"kept": "tick", "back": "tick", "moved": "walker"}
 
 
 class Display:
@@ -96,6 +99,11 @@ class Display:
         )
         self._window.add_widget(Pane(self.root))
         self._window.bind(on_resize=self._resized)
+
+    async def load_theme(self, package: Package) -> None:
+        """Reads a story's theme off the loop, ahead of the screen that needs it."""
+        if package is not self._styles.package:
+            self._styles.use(package, await asyncio.to_thread(for_story, package.asset))
 
     def enter_story(self, visit: Visit) -> Sound:
         """Changes to the sound of a visit's story, and gives it."""
@@ -204,13 +212,13 @@ class StyleFactory:
 
     def __init__(self, settings: Callable[[], Settings]) -> None:
         self._settings, self._fonts = settings, Fonts()
-        self._load(None)
+        self.use(None, LAMPLIGHT)
 
     def style(
         self, size: Size, width_mm: float | None, package: Package | None, preferences: Preferences
     ) -> Style:
-        if package is not self._package:
-            self._load(package)
+        if package is not self.package:
+            self.use(package, for_story(package.asset) if package else LAMPLIGHT)
         self._pictures.budget = budget_for(*size)
         metrics = Metrics.for_window(
             *size,
@@ -222,13 +230,9 @@ class StyleFactory:
         words = translations(preferences.language)
         return Style(theme, metrics, self._fonts, self._pictures, words, preferences.calm)
 
-    def _load(self, package: Package | None) -> None:
-        self._package = package
-        self._theme = for_story(package.asset) if package else LAMPLIGHT
+    def use(self, package: Package | None, theme: Theme) -> None:
+        self.package, self._theme = package, theme
         self._pictures = Pictures(package.asset if package else lambda _: None, upload)
-
-
-_ICONS: dict[TokenNews, str] = {"kept": "tick", "back": "tick", "moved": "walker"}
 
 
 def words_for(style: Style, news: TokenNews) -> str:

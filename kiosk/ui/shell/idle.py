@@ -25,44 +25,6 @@ WALKED_METRES = 25
 """Beyond the error of the fixes. A visitor who gets so far is on the way, and not idle."""
 
 
-class StillThere(Sheet):
-    def __init__(self, style: Style, size: Size, seconds: int) -> None:
-        super().__init__(style, size, veil=0.9)
-        theme, metrics = style.theme, style.metrics
-        width = min(self.width - 2 * metrics.gap, metrics.measure)
-        inner = width - 2 * metrics.margin
-        warning = style.count(
-            "Everything starts afresh in {n} second.",
-            "Everything starts afresh in {n} seconds.",
-            seconds,
-        )
-        question = style.tr("Are you still there?")
-        stay = PushButton(style, style.tr("Carry on"), self.close, weight="main", width=inner)
-        # It cannot scroll, since any touch puts it away. Very large words give way instead.
-        for share in (1, 0.8, 0.65, 0.5, 0.35):
-            title, body = round(metrics.title * share), round(metrics.body * share)
-            lines = [
-                label(style, question, Font(title, bold=True), theme.accent, inner, align="center"),
-                label(style, warning, Font(body), theme.ink, inner, align="center"),
-            ]
-            if sum(part.height for part in (*lines, stay)) + 7 * metrics.gap < self.height:
-                break
-        parts = [*lines, _time_bar(style, inner, seconds / WARNING_SECONDS), stay]
-        content = column(parts, metrics.gap, centred=True, pad=metrics.gap * 1.5)
-        panel = Panel(style, width, content.height)
-        panel.put(content)
-        self.put(panel)
-
-
-def _time_bar(style: Style, width: float, share: float) -> Box:
-    bar = Box(width, style.metrics.px(12))
-    left = max(bar.height, width * share)
-    with bar.canvas:
-        shapes.panel(style.theme.raised, bar.rect, bar.height)
-        shapes.panel(style.theme.accent, ((width - left) / 2, 0, left, bar.height), bar.height)
-    return bar
-
-
 class Idle(Box):
     """Warns `after` so many seconds without a `stir`, unless `held`, then resets. 0 is never.
 
@@ -132,11 +94,42 @@ class Idle(Box):
             self.put(StillThere(self._style, self.size, seconds))
 
 
-class Dark(Box):
-    def __init__(self, width: float, height: float) -> None:
-        super().__init__(width, height)
-        with self.canvas:
-            shapes.fill(BLACK, self.rect)
+class StillThere(Sheet):
+    def __init__(self, style: Style, size: Size, seconds: int) -> None:
+        super().__init__(style, size, veil=0.9)
+        theme, metrics = style.theme, style.metrics
+        width = min(self.width - 2 * metrics.gap, metrics.measure)
+        inner = width - 2 * metrics.margin
+        warning = style.count(
+            "Everything starts afresh in {n} second.",
+            "Everything starts afresh in {n} seconds.",
+            seconds,
+        )
+        question = style.tr("Are you still there?")
+        stay = PushButton(style, style.tr("Carry on"), self.close, weight="main", width=inner)
+        # It cannot scroll, since any touch puts it away. Very large words give way instead.
+        for share in (1, 0.8, 0.65, 0.5, 0.35):
+            title, body = round(metrics.title * share), round(metrics.body * share)
+            lines = [
+                label(style, question, Font(title, bold=True), theme.accent, inner, align="center"),
+                label(style, warning, Font(body), theme.ink, inner, align="center"),
+            ]
+            if sum(part.height for part in (*lines, stay)) + 7 * metrics.gap < self.height:
+                break
+        parts = [*lines, _time_bar(style, inner, seconds / WARNING_SECONDS), stay]
+        content = column(parts, metrics.gap, centred=True, pad=metrics.gap * 1.5)
+        panel = Panel(style, width, content.height)
+        panel.put(content)
+        self.put(panel)
+
+
+def _time_bar(style: Style, width: float, share: float) -> Box:
+    bar = Box(width, style.metrics.px(12))
+    left = max(bar.height, width * share)
+    with bar.canvas:
+        shapes.panel(style.theme.raised, bar.rect, bar.height)
+        shapes.panel(style.theme.accent, ((width - left) / 2, 0, left, bar.height), bar.height)
+    return bar
 
 
 class Sleep(Box):
@@ -169,3 +162,10 @@ class Sleep(Box):
         elif not self.children and self._clock() - self._stirred_at >= self._after():
             self.put(Dark(*self.size))
             self._light(False)
+
+
+class Dark(Box):
+    def __init__(self, width: float, height: float) -> None:
+        super().__init__(width, height)
+        with self.canvas:
+            shapes.fill(BLACK, self.rect)

@@ -92,7 +92,7 @@ class RootWidget(Box):
             style,
             lambda: 0 if settings().visit.handheld else settings().visit.idle_after,
             bus.clock,
-            held=lambda: self._is_recording() or host.holds_reset(),
+            held=lambda: strip.is_recording or host.holds_reset(),
             warn=lambda: host.say(self._style.tr("Are you still there?")),
             reset=host.reset,
             awaits_others=lambda: self._screen.awaits_others,
@@ -175,11 +175,8 @@ class RootWidget(Box):
                 return True
         return super().on_touch_down(touch)
 
-    def _is_recording(self) -> bool:
-        return self._strip.is_recording
-
     def _is_busy(self) -> bool:
-        is_staff = self._is_recording() or isinstance(self._screen, StaffFrame)
+        is_staff = self._strip.is_recording or isinstance(self._screen, StaffFrame)
         return self._counting or self._idle.warning or is_staff
 
     def stir(self) -> bool:

@@ -29,7 +29,7 @@ class PinPad(Page):
     prompt = ""
     advice = ""
     problem: tuple[str, Status] | None = None
-    """It stands in the advice's place."""
+    """What went wrong, shown in place of the advice."""
 
     def enter(self, digits: str) -> None:
         raise NotImplementedError

@@ -17,12 +17,6 @@ from kiosk.ui.staff.base.widgets import RowContent, Widgets
 from kiosk.ui.toolkit.widgets.box import Box
 
 
-def _when(kept: StoredWalk) -> str:
-    if not kept.heading:
-        return "It cannot be read"
-    return f"{long_date(kept.heading.began.date())}, {kept.heading.began:%H:%M}"
-
-
 class WalksPage(Page):
     title = "Walks"
 
@@ -137,21 +131,6 @@ class WalkPage(Page):
         self.staff.run("Deleting…", delete, lambda _: self.staff.back())
 
 
-def note_rows(w: Widgets, notes: Iterable[Note], edit: Callable[[Note], None]) -> Iterator[Box]:
-    def describe(note: Note) -> RowContent:
-        detail = f"After {duration(note.at)}{'' if note.place else ', with no fix'}"
-        hint = "" if note.words else ". Tap to add words."
-        return RowContent(note.title, detail + hint, partial(edit, note), icon="write")
-
-    return w.rows(list(notes), describe)
-
-
-def ask_words(staff: Staff, note: Note, answered: Callable[[str], object]) -> None:
-    staff.ask(
-        f"Words for note {note.number}", lambda text: answered(text.strip()), value=note.words
-    )
-
-
 class WalkUnderWay(Page):
     """The walk being recorded, and a `note` to word. It needs no PIN, so it leads nowhere else."""
 
@@ -194,3 +173,24 @@ class WalkUnderWay(Page):
     def _stop(self) -> None:
         self.staff.recorder.stop()
         self.staff.run("", self.staff.recorder.flush())
+
+
+def _when(kept: StoredWalk) -> str:
+    if not kept.heading:
+        return "It cannot be read"
+    return f"{long_date(kept.heading.began.date())}, {kept.heading.began:%H:%M}"
+
+
+def note_rows(w: Widgets, notes: Iterable[Note], edit: Callable[[Note], None]) -> Iterator[Box]:
+    def describe(note: Note) -> RowContent:
+        detail = f"After {duration(note.at)}{'' if note.place else ', with no fix'}"
+        hint = "" if note.words else ". Tap to add words."
+        return RowContent(note.title, detail + hint, partial(edit, note), icon="write")
+
+    return w.rows(list(notes), describe)
+
+
+def ask_words(staff: Staff, note: Note, answered: Callable[[str], object]) -> None:
+    staff.ask(
+        f"Words for note {note.number}", lambda text: answered(text.strip()), value=note.words
+    )

@@ -29,7 +29,7 @@ from kiosk.ui.swipe.play import SwipePlay
 from kiosk.ui.toolkit.style import shapes
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.widgets.box import Action, Box, FadeIn, Size
-from kiosk.ui.toolkit.widgets.notice import Notice
+from kiosk.ui.toolkit.widgets.sheets import Notice
 from kiosk.ui.worlds.play import WorldPlay
 
 

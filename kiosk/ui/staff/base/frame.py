@@ -22,6 +22,8 @@ from kiosk.ui.toolkit.widgets.sheets import Dialog
 from kiosk.ui.toolkit.widgets.text_field import TextField
 
 MakeSheet = Callable[[Style, Size], Box]
+SYMBOLS = ":/_=&#%+@~*()"
+"""Web addresses and device names need them."""
 
 
 class StaffFrame(BaseScreen):
@@ -152,10 +154,6 @@ class StaffFrame(BaseScreen):
             shapes.fill(w.style.theme.table, foot.rect)
         foot.put(buttons, (self.width + w.width) / 2 - buttons.width)
         return foot
-
-
-SYMBOLS = ":/_=&#%+@~*()"
-"""Web addresses and device names need them."""
 
 
 class Message(Dialog):

@@ -55,7 +55,7 @@ class _Chooser(Page):
         self._has_stick: bool | None = None
 
     def shown(self) -> None:
-        self._look()
+        self.staff.run("Looking at the stick…", self._find, self._found)
 
     def build(self, w: Widgets) -> Iterable[Box]:
         if self._entries:
@@ -67,10 +67,7 @@ class _Chooser(Page):
             yield w.banner(usb.NO_STICK, "warning")
 
     def actions(self, w: Widgets) -> Iterable[Box]:
-        yield w.button("Look again", self._look, main=not self._entries)
-
-    def _look(self) -> None:
-        self.staff.run("Looking at the stick…", self._find, self._found)
+        yield w.button("Look again", self.shown, main=not self._entries)
 
     def _find(self) -> list[RowContent] | None:
         sticks = usb.sticks()

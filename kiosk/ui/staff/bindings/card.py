@@ -17,13 +17,19 @@ from kiosk.ui.staff.base.sensors import icon_of
 from kiosk.ui.staff.base.widgets import RowContent, Widgets
 from kiosk.ui.staff.bindings.dry_run import TrialPage
 from kiosk.ui.staff.bindings.model import BindingsBasePage, BindingsModel
-from kiosk.ui.staff.bindings.show import PlacePage, ShowPage
+from kiosk.ui.staff.bindings.show import PlacePage, ShowPage, WritePage
 from kiosk.ui.staff.bindings.transfer import TransferPage
-from kiosk.ui.staff.bindings.write import WritePage
 from kiosk.ui.toolkit.widgets.box import Box
 
 _FEW = 6
 """So many cards need no search."""
+_WAYS = {
+    "nfc": "Tap a tag",
+    "scan": "Show a code",
+    "listen": "Say a phrase",
+    "location": "Stand at a place",
+    "prop": "Work a prop",
+}
 
 
 class CardChooser(BindingsBasePage):
@@ -95,15 +101,6 @@ class BindPage(CardChooser):
         yield from super().actions(w)
         yield w.button("Test", lambda: self.staff.open(TrialPage(self.model)), icon="play")
         yield w.button("CSV and URL", lambda: self.staff.open(TransferPage(self.model)))
-
-
-_WAYS = {
-    "nfc": "Tap a tag",
-    "scan": "Show a code",
-    "listen": "Say a phrase",
-    "location": "Stand at a place",
-    "prop": "Work a prop",
-}
 
 
 class CardPage(BindingsBasePage):

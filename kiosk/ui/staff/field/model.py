@@ -26,7 +26,7 @@ class LivePosition:
         self._fixed_at = 0.0
         self.accuracy: float | None = None
         self.last_stride: Point | None = None
-        """It is set afresh every stride, so it changes only while somebody walks."""
+        """The position at the last stride, which changes only while somebody walks."""
 
     def on_arrival(self, arrival: Arrival) -> None:
         match arrival:

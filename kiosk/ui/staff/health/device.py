@@ -20,11 +20,18 @@ from kiosk.ui.staff.settings.rows import save, setting_row, with_undo
 from kiosk.ui.toolkit.style import shapes
 from kiosk.ui.toolkit.widgets.box import Box, PolledBox, column
 
-
-def kinds_used(staff: Staff) -> frozenset[str]:
-    """The kinds of input that the story in hand and its bindings use. Blocks."""
-    program = staff.story.program
-    return program.input_kinds.union(staff.kiosk.bindings.of(staff.story).within(program).cards)
+KEYS_SHOWN = 5
+_KEYS = "Last pressed"
+_LAST = {
+    "scan": ("Last code", "Show it a code"),
+    "nfc": ("Last tag", "Tap a tag on the reader"),
+    "shake": ("Last shake", "Shake it to and fro"),
+    "listen": ("Last phrase", "Say a few words"),
+    "button": (_KEYS, "Press a button"),
+    "controls": (_KEYS, "Press a button"),
+}
+"""By kind, the name of a reading, and what it says until there is one."""
+_SHOWN_OTHERWISE = ("location", "acceleration")
 
 
 class DevicePage(Page):
@@ -77,21 +84,6 @@ class DevicePage(Page):
     def _is_on(self) -> bool:
         settings = self.staff.kiosk.settings
         return settings.scanner if self._name == SCANNER else self._name in settings.switched_on
-
-
-KEYS_SHOWN = 5
-
-_KEYS = "Last pressed"
-_LAST = {
-    "scan": ("Last code", "Show it a code"),
-    "nfc": ("Last tag", "Tap a tag on the reader"),
-    "shake": ("Last shake", "Shake it to and fro"),
-    "listen": ("Last phrase", "Say a few words"),
-    "button": (_KEYS, "Press a button"),
-    "controls": (_KEYS, "Press a button"),
-}
-"""By kind, the name of a reading, and what it says until there is one."""
-_SHOWN_OTHERWISE = ("location", "acceleration")
 
 
 class LiveReadings:
@@ -156,6 +148,12 @@ class LiveReadings:
         last, times = self._times.get(name, ("", 0))
         self._times[name] = words, (times := times + 1 if words == last else 1)
         self._latest[name] = words if times == 1 else f"({times} times) {words}"
+
+
+def kinds_used(staff: Staff) -> frozenset[str]:
+    """The kinds of input that the story in hand and its bindings use. Blocks."""
+    program = staff.story.program
+    return program.input_kinds.union(staff.kiosk.bindings.of(staff.story).within(program).cards)
 
 
 def _in_words(event: TriggerEvent) -> str:

@@ -14,6 +14,14 @@ from PIL import Image
 from kiosk.package.pictures import open_picture
 
 SKETCH = 96
+log = logging.getLogger(__name__)
+SIDES = (128, 192, 288, 432, 640, 960, 1408, 2048)
+"""Pictures are decoded at these sizes, which are close enough to scale between without mipmaps."""
+BUDGET = 48 * 1024 * 1024
+SCREENS_KEPT = 2
+"""A window's budget is so many times its own pixels, up to `BUDGET`."""
+Receiver = Callable[[Any], None]
+_Key = tuple[str, int]
 
 
 @dataclass(frozen=True)
@@ -33,18 +41,6 @@ def decode(data: bytes, longest: int) -> Pixels:
     """The picture, upright and no more than `longest` on a side. Raises `MediaError`."""
     image = open_picture(io.BytesIO(data), longest).convert("RGBA")
     return Pixels(image.size, image.transpose(Image.Transpose.FLIP_TOP_BOTTOM).tobytes())
-
-
-log = logging.getLogger(__name__)
-
-SIDES = (128, 192, 288, 432, 640, 960, 1408, 2048)
-"""Pictures are decoded at these sizes, which are close enough to scale between without mipmaps."""
-BUDGET = 48 * 1024 * 1024
-SCREENS_KEPT = 2
-"""A window's budget is so many times its own pixels, up to `BUDGET`."""
-
-Receiver = Callable[[Any], None]
-_Key = tuple[str, int]
 
 
 def budget_for(width: float, height: float) -> int:

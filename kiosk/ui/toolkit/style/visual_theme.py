@@ -34,7 +34,7 @@ Asset = Callable[[str], bytes | None]
 @dataclass(frozen=True)
 class VisualTheme:
     colours: dict[str, str]
-    """Those of `COLOURS` that were given and make sense, as `#rrggbb`."""
+    """The values of `COLOURS` that were given and make sense, as `#rrggbb`."""
     backdrop: str | None
 
 

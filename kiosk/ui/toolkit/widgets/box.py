@@ -15,8 +15,9 @@ from kiosk.ui.toolkit.widgets.node import Node
 
 Action = Callable[[], object]
 Size = tuple[float, float]
-
 FIRST, LAST = -1, 1
+State = TypeVar("State")
+POLL_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
@@ -103,36 +104,6 @@ class LazyBox(Box):
         return [] if self.children else [FocusTarget(self.reveal, (self.rect,))]
 
 
-def column(children: Sequence[Box], gap: float, *, centred: bool = False, pad: float = 0) -> Box:
-    height = sum(child.height for child in children) + gap * max(0, len(children) - 1)
-    box = Box(max((child.width for child in children), default=0), height + 2 * pad)
-    top = pad
-    for child in children:
-        box.put(child, None if centred else 0, top)
-        top += child.height + gap
-    return box
-
-
-def row(children: Sequence[Box], gap: float) -> Box:
-    width = sum(child.width for child in children) + gap * max(0, len(children) - 1)
-    box = Box(width, max((child.height for child in children), default=0))
-    left = 0.0
-    for child in children:
-        box.put(child, left)
-        left += child.width + gap
-    return box
-
-
-def flow(children: Sequence[Box], width: float, gap: float) -> list[Box]:
-    """As many rows as it takes to fit the children in this width."""
-    rows: list[list[Box]] = []
-    for child in children:
-        if not rows or sum(other.width + gap for other in rows[-1]) + child.width > width:
-            rows.append([])
-        rows[-1].append(child)
-    return [row(members, gap) for members in rows]
-
-
 class FadeIn(Box):
     """A box whose content can fade in.
 
@@ -166,18 +137,16 @@ class Tappable(Box):
 
     radius: float | None = None
     spoken = ""
-    """Its words for read-aloud. With none, the words that are drawn in it are read."""
+    """The words for read-aloud. With none, the words that are drawn in it are read."""
 
     def __init__(self, width: float, height: float, action: Action | None) -> None:
         super().__init__(width, height)
         self.action = action
 
     def focus_targets(self) -> list[FocusTarget]:
-        return (
-            [FocusTarget(self.action, (self.rect,), self.radius, self.spoken)]
-            if self.action
-            else []
-        )
+        if not self.action:
+            return []
+        return [FocusTarget(self.action, (self.rect,), self.radius, self.spoken)]
 
     def show_pressed(self, pressed: bool) -> None:
         self.opacity = 0.7 if pressed else 1
@@ -206,11 +175,6 @@ class Tappable(Box):
         return self.on_screen and self.collide_point(*touch.pos) and may_tap(touch)
 
 
-State = TypeVar("State")
-
-POLL_SECONDS = 0.5
-
-
 class PolledBox(Box, Generic[State]):
     """A box of one size that is drawn again whenever `read` gives something new.
 
@@ -234,3 +198,33 @@ class PolledBox(Box, Generic[State]):
         self._state = state
         self.clear_widgets()
         self.put(self._draw(state))
+
+
+def column(children: Sequence[Box], gap: float, *, centred: bool = False, pad: float = 0) -> Box:
+    height = sum(child.height for child in children) + gap * max(0, len(children) - 1)
+    box = Box(max((child.width for child in children), default=0), height + 2 * pad)
+    top = pad
+    for child in children:
+        box.put(child, None if centred else 0, top)
+        top += child.height + gap
+    return box
+
+
+def row(children: Sequence[Box], gap: float) -> Box:
+    width = sum(child.width for child in children) + gap * max(0, len(children) - 1)
+    box = Box(width, max((child.height for child in children), default=0))
+    left = 0.0
+    for child in children:
+        box.put(child, left)
+        left += child.width + gap
+    return box
+
+
+def flow(children: Sequence[Box], width: float, gap: float) -> list[Box]:
+    """As many rows as it takes to fit the children in this width."""
+    rows: list[list[Box]] = []
+    for child in children:
+        if not rows or sum(other.width + gap for other in rows[-1]) + child.width > width:
+            rows.append([])
+        rows[-1].append(child)
+    return [row(members, gap) for members in rows]

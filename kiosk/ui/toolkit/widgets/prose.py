@@ -1,4 +1,4 @@
-"""Blocks of a story as widgets: paragraphs, headings, quotes, rules and pictures."""
+"""A story's spans and blocks as widgets: paragraphs, headings, quotes, rules and pictures."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -20,6 +20,9 @@ from kiosk.ui.toolkit.widgets.text import Piece, Text, eyebrow, label
 
 Taps = Callable[[Span], Action | None]
 """What tapping a span does, if anything."""
+HEADING_SCALES = (1.45, 1.22, 1.08, 1.0)
+DEEPEST = 4
+"""Indents and quotes go no deeper, so that there is always room for words."""
 
 
 def no_taps(_: Span) -> None:
@@ -61,16 +64,11 @@ def _styled(font: Font, styles: tuple[str, ...]) -> Font:
     return replace(font, bold=font.bold or bold, italic=font.italic != italic)
 
 
-HEADING_SCALES = (1.45, 1.22, 1.08, 1.0)
-DEEPEST = 4
-"""Indents and quotes go no deeper, so that there is always room for words."""
-
-
 class Picture(Box):
     """A whole picture, or its alt text if it cannot be shown."""
 
     misfit = BooleanProperty(False)
-    """It had to guess its shape before it was decoded, and should be made again."""
+    """Whether its shape was guessed before it was decoded, so that it should be made again."""
 
     def __init__(
         self, style: Style, name: str, alt: str, width: float, fallback: str | None = None

@@ -16,35 +16,7 @@ from kiosk.ui.toolkit.widgets.box import Action, Box, Cropped, FocusTarget
 from kiosk.ui.toolkit.widgets.buttons import PushButton
 from kiosk.ui.toolkit.widgets.fingers import CALLED_OFF, SCROLLED
 
-
-def scroller_around(box: Box) -> "Scroller | None":
-    return next((above for above in box.ancestors() if isinstance(above, Scroller)), None)
-
-
 _WHEEL = {"scrollup": 1, "scrolldown": -1}
-
-
-def _cue(style: Style, words: str, icon: str, action: Action) -> PushButton:
-    """A button that scrolls. Where there is little room it is only an arrow, to hide less."""
-    text = "" if style.metrics.cramped else words
-    return PushButton(style, text, action, icon=icon, weight="main", spoken=words)
-
-
-class _WayUp(Box):
-    """A button back to the top, for keys, which cannot drag. It shows only while focused."""
-
-    def __init__(self, style: Style, action: Action) -> None:
-        self._button = _cue(style, style.tr("To the top"), "up", action)
-        super().__init__(*self._button.size)
-
-    def focus_targets(self) -> list[FocusTarget]:
-        return self._button.focus_targets()
-
-    def members(self) -> list[Box]:
-        return []
-
-    def show_focused(self, focused: bool) -> None:
-        _attach(self, self._button, focused)
 
 
 class Scroller(Box):
@@ -187,17 +159,6 @@ class Scroller(Box):
                 part.reveal()
 
 
-def _has_focus_targets(box: Box) -> bool:
-    return bool(box.focus_targets()) or any(map(_has_focus_targets, box.members()))
-
-
-def _attach(parent: Box, child: Box, wanted: bool) -> None:
-    if wanted and child.parent is None:
-        parent.add_widget(child)
-    elif not wanted and child.parent is not None:
-        parent.remove_widget(child)
-
-
 class LazyColumn(Box):
     """Makes and draws only the parts of a column that are in sight, as a scroller would.
 
@@ -225,3 +186,41 @@ class LazyColumn(Box):
             elif part.parent is None:
                 self.add_widget(part)
                 part.reveal()
+
+
+def scroller_around(box: Box) -> "Scroller | None":
+    return next((above for above in box.ancestors() if isinstance(above, Scroller)), None)
+
+
+def _cue(style: Style, words: str, icon: str, action: Action) -> PushButton:
+    """A button that scrolls. Where there is little room it is only an arrow, to hide less."""
+    text = "" if style.metrics.cramped else words
+    return PushButton(style, text, action, icon=icon, weight="main", spoken=words)
+
+
+class _WayUp(Box):
+    """A button back to the top, for keys, which cannot drag. It shows only while focused."""
+
+    def __init__(self, style: Style, action: Action) -> None:
+        self._button = _cue(style, style.tr("To the top"), "up", action)
+        super().__init__(*self._button.size)
+
+    def focus_targets(self) -> list[FocusTarget]:
+        return self._button.focus_targets()
+
+    def members(self) -> list[Box]:
+        return []
+
+    def show_focused(self, focused: bool) -> None:
+        _attach(self, self._button, focused)
+
+
+def _has_focus_targets(box: Box) -> bool:
+    return bool(box.focus_targets()) or any(map(_has_focus_targets, box.members()))
+
+
+def _attach(parent: Box, child: Box, wanted: bool) -> None:
+    if wanted and child.parent is None:
+        parent.add_widget(child)
+    elif not wanted and child.parent is not None:
+        parent.remove_widget(child)

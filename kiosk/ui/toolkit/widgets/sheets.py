@@ -1,7 +1,9 @@
-"""What opens over the story: a veil that takes every touch, and small dialogs on it."""
+"""What opens over a screen: sheets that take every touch, dialogs on them, and passing notices."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
+
+from kivy.clock import Clock
 
 from kiosk.ui.toolkit.style import shapes
 from kiosk.ui.toolkit.style.style import Style
@@ -16,48 +18,13 @@ from kiosk.ui.toolkit.widgets.box import (
     Tappable,
     column,
     flow,
+    row,
 )
-from kiosk.ui.toolkit.widgets.buttons import PushButton
+from kiosk.ui.toolkit.widgets.buttons import Icon, PushButton
 from kiosk.ui.toolkit.widgets.scroller import Scroller
 from kiosk.ui.toolkit.widgets.text import Text, eyebrow, headline, label
 
-
-def gauge_heading(style: Style, title: str, met: int, total: int, width: float) -> Box:
-    """A name and a count, over a line that fills as things are met."""
-    theme, metrics = style.theme, style.metrics
-    name = label(style, title, Font(metrics.text(28), bold=True), theme.ink, width)
-    ink = theme.accent if met == total else theme.quiet
-    font = Font(metrics.label, "sans", bold=met == total)
-    count = label(style, tally_words(style, met, total), font, ink, width)
-    beside = name.width + metrics.gap + count.width <= width
-    words = Box(width, name.height + (0 if beside else count.height))
-    words.put(name, 0, 0)
-    words.put(count, width - count.width if beside else 0, words.height - count.height)
-    gauge = Box(width, metrics.px(6))
-    with gauge.canvas:
-        shapes.fill(theme.line, gauge.rect)
-        shapes.fill(theme.accent, (0, 0, round(width * met / total), gauge.height))
-    return column([Box(width, 0), words, gauge], metrics.gap / 2)
-
-
-def tally_words(style: Style, met: int, total: int) -> str:
-    return style.tr("{met} of {all}").format(met=met, all=total)
-
-
-def _head(style: Style, title: str, width: float, close: Action) -> Box:
-    """A title and Close on one line. The button drops its word, and then the title shrinks."""
-    metrics = style.metrics
-    worded = PushButton(style, style.tr("Close"), close, icon="close")
-    bare = PushButton(style, "", close, icon="close", spoken=style.tr("Close"))
-    for size, button in (metrics.title, worded), (metrics.title, bare), (metrics.label, bare):
-        font, room = Font(size, bold=True), width - button.width - metrics.gap
-        if label(style, title, font, style.theme.accent, 2 * width).width <= room:
-            break
-    words = label(style, title, font, style.theme.accent, room)
-    head = Box(width, max(button.height, words.height))
-    head.put(words, 0)
-    head.put(button, width - button.width)
-    return head
+NOTICE_SECONDS = 3.0
 
 
 class Sheet(Tappable):
@@ -135,12 +102,6 @@ class Dialog(Sheet):
         self.put(panel)
 
 
-def centred(child: Box, width: float) -> Box:
-    box = Box(width, child.height)
-    box.put(child)
-    return box
-
-
 class Footnote(Dialog):
     def __init__(self, style: Style, size: Size, about: str, note: str) -> None:
         super().__init__(style, size)
@@ -183,3 +144,71 @@ class TitledPanel(Sheet):
         panel = Panel(style, width, whole.height)
         panel.put(whole)
         self.put(panel)
+
+
+class Notice(Box):
+    """A passing message. A `quiet` one is for when the visitor can do nothing about it."""
+
+    def __init__(self, style: Style, text: str, icon: str, room: float, *, quiet: bool) -> None:
+        theme, metrics = style.theme, style.metrics
+        background, ink = (theme.raised, theme.ink) if quiet else (theme.paper, theme.paper_ink)
+        mark = Icon(icon, theme.accent if quiet else theme.paper_accent, metrics.text(28))
+        font = Font(metrics.label, "sans")
+        message = label(style, text, font, ink, room - mark.width - metrics.px(90))
+        content = row([mark, message], metrics.px(12))
+        super().__init__(content.width + metrics.px(56), content.height + metrics.px(30))
+        radius = min(self.height / 2, metrics.px(36))
+        with self.canvas:
+            shapes.shadow(faded(theme.shade, 0.8), self.rect, metrics.gap)
+            shapes.panel(background, self.rect, radius)
+            shapes.panel(theme.accent, self.rect, radius, outline=metrics.hairline)
+        self.put(content)
+        Clock.schedule_once(self.dismiss, NOTICE_SECONDS)
+
+    def dismiss(self, *_: object) -> None:
+        if self.parent:
+            self.parent.remove_widget(self)
+
+
+def gauge_heading(style: Style, title: str, met: int, total: int, width: float) -> Box:
+    """A name and a count, over a line that fills as things are met."""
+    theme, metrics = style.theme, style.metrics
+    name = label(style, title, Font(metrics.text(28), bold=True), theme.ink, width)
+    ink = theme.accent if met == total else theme.quiet
+    font = Font(metrics.label, "sans", bold=met == total)
+    count = label(style, tally_words(style, met, total), font, ink, width)
+    beside = name.width + metrics.gap + count.width <= width
+    words = Box(width, name.height + (0 if beside else count.height))
+    words.put(name, 0, 0)
+    words.put(count, width - count.width if beside else 0, words.height - count.height)
+    gauge = Box(width, metrics.px(6))
+    with gauge.canvas:
+        shapes.fill(theme.line, gauge.rect)
+        shapes.fill(theme.accent, (0, 0, round(width * met / total), gauge.height))
+    return column([Box(width, 0), words, gauge], metrics.gap / 2)
+
+
+def tally_words(style: Style, met: int, total: int) -> str:
+    return style.tr("{met} of {all}").format(met=met, all=total)
+
+
+def _head(style: Style, title: str, width: float, close: Action) -> Box:
+    """A title and Close on one line. The button drops its word, and then the title shrinks."""
+    metrics = style.metrics
+    worded = PushButton(style, style.tr("Close"), close, icon="close")
+    bare = PushButton(style, "", close, icon="close", spoken=style.tr("Close"))
+    for size, button in (metrics.title, worded), (metrics.title, bare), (metrics.label, bare):
+        font, room = Font(size, bold=True), width - button.width - metrics.gap
+        if label(style, title, font, style.theme.accent, 2 * width).width <= room:
+            break
+    words = label(style, title, font, style.theme.accent, room)
+    head = Box(width, max(button.height, words.height))
+    head.put(words, 0)
+    head.put(button, width - button.width)
+    return head
+
+
+def centred(child: Box, width: float) -> Box:
+    box = Box(width, child.height)
+    box.put(child)
+    return box
