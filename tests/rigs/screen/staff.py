@@ -97,19 +97,19 @@ class StaffProbe(inspector.Inspector):
     def __init__(self, window, pins):
         super().__init__(window, pins)
         self._page = None
-        door = importlib.import_module("kiosk.app.staff_entry")
-        gate = door.PinRouter
+        entry = importlib.import_module("kiosk.app.staff_entry")
+        router = entry.PinRouter
 
-        def past_the_gate(mode, admit):
+        def past_the_pin(mode, admit):
             if self._page is None:
-                return gate(mode, admit)
+                return router(mode, admit)
             page, self._page = self._page, None
             home = pkgutil.resolve_name(HOME)
             if page != HOME:
                 mode.open(home(mode))
             return pkgutil.resolve_name(page)(mode)
 
-        door.PinRouter = past_the_gate
+        entry.PinRouter = past_the_pin
 
     def _obey(self, words, elapsed):
         match words:

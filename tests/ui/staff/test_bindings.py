@@ -30,7 +30,7 @@ def test_staff_bind_test_move_and_import(tmp_path, monkeypatch):
         StaffKiosk(
             tmp_path,
             story,
-            page="kiosk.ui.staff.bindings:BindPage",
+            page="kiosk.ui.staff.bindings.card:BindPage",
             size=(800, 480),
             settings=f'[camera]\n[nfc]\ndevice = "{field.device}"',
             environment={"RIG_NFC": "1", "WAYSIDE_STICKS": str(stick.parent)},

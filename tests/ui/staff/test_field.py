@@ -1,7 +1,7 @@
 from kiosk.storage.usb import STICKS_VARIABLE
 from tests.rigs.screen.staff import StaffKiosk
 
-FIELD = "kiosk.ui.staff.field:FieldPage"
+FIELD = "kiosk.ui.staff.field.overview:FieldPage"
 POSTS = "".join(
     f"{{zone post_{n}, circle(@({48.01 + n / 1000:.3f}, 17), 20)}}\n" for n in range(197)
 )

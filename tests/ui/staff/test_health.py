@@ -54,7 +54,7 @@ def test_staff_watch_a_device_change_it_and_walk_the_round(tmp_path):
         kiosk.see("70 m")
         assert kiosk.faults() == []
         kiosk.leave()
-        kiosk.staff("kiosk.ui.staff.label_check:RoundPage")
+        kiosk.staff("kiosk.ui.staff.label_check:LabelCheckPage")
         kiosk.see("1 of 3 found")
         kiosk.measure("location", lat=48.1, lng=17.1)
         tap(kiosk, "The owl")

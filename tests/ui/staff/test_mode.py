@@ -180,7 +180,7 @@ def test_the_way_in_the_pause_and_the_way_out(tmp_path):
         assert not kiosk.things("You are out again.")
 
         # What is bound meanwhile holds in the same visit.
-        kiosk.staff("kiosk.ui.staff.bindings:BindPage")
+        kiosk.staff("kiosk.ui.staff.bindings.card:BindPage")
         kiosk.tap("The moth")
         kiosk.tap("Show a code")
         kiosk.publish("scan", "WING")
