@@ -68,9 +68,8 @@ def device_status(name: str, devices: Devices, used: frozenset[str]) -> HealthIt
     if name == SCANNER and devices.settings.scanner:
         return HealthItem(title, "good", "Switched on", "Only a scan can show that it works.")
     if health is None and kind in used - devices.kinds:
-        return HealthItem(
-            title, "warning", "Switched off", "The story uses it. Switch it on if fitted."
-        )
+        advice = "The story uses it. Switch it on if fitted."
+        return HealthItem(title, "warning", "Switched off", advice)
     if health is None:
         return HealthItem(title, "off", "Switched off")
     if health.state is State.IDLE and not devices.kinds_of(name):

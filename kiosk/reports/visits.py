@@ -121,9 +121,8 @@ class Summary:
         for end in reversed(range(span, 0, -self.bar_days)):
             dates = [self.first + timedelta(n) for n in range(max(0, end - self.bar_days), end)]
             days = [self.days.get(each.isoformat(), Totals()) for each in dates]
-            bars.append(
-                ChartBar(dates[0], sum(d.visits for d in days), sum(d.finished for d in days))
-            )
+            visits, finished = sum(d.visits for d in days), sum(d.finished for d in days)
+            bars.append(ChartBar(dates[0], visits, finished))
         return bars
 
     @property

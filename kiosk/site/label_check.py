@@ -97,9 +97,8 @@ class LabelCheck:
                 self.tick(stop, now)
                 return stop
             case Delivery(event) if event.kind in KINDS:
-                stray = (
-                    f"{noun(event.kind).capitalize()} {quoted(written(event.kind, event.value))}"
-                )
+                shown = quoted(written(event.kind, event.value))
+                stray = f"{noun(event.kind).capitalize()} {shown}"
                 self.strays = list(dict.fromkeys([stray, *self.strays]))[:MOST_STRAYS]
                 return stray
             case Measurement("location", {"lat": latitude, "lng": longitude} as values):
@@ -152,12 +151,8 @@ class LabelCheck:
 def _claim(stop: CheckItem, target: InputTarget, value: str) -> tuple[float, ...]:
     """Ranks an item for a value: its own label first, and then as the story would send it."""
     is_own = value.casefold() == stop.value.casefold()
-    return (
-        is_own,
-        not target.takes_anything,
-        target.role,
-        target.card.priority if target.card else 0,
-    )
+    priority = target.card.priority if target.card else 0
+    return is_own, not target.takes_anything, target.role, priority
 
 
 def _stored(store: Store) -> dict[str, Any]:

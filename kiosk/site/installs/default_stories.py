@@ -85,9 +85,8 @@ class CommandLineStory:
 
 def read_named(data: Path) -> CommandLineStory | None:
     with suppress(OSError, ValueError):
-        return TypeAdapter(CommandLineStory).validate_python(
-            json.loads((data / _NOTE).read_bytes())
-        )
+        note = json.loads((data / _NOTE).read_bytes())
+        return TypeAdapter(CommandLineStory).validate_python(note)
     return None
 
 

@@ -96,10 +96,9 @@ class LiveLibrary:
 
         The commands that run beside it take no account of a draft.
         """
-        note = (
-            CommandLineStory([path.absolute() for path in named.paths], is_draft) if named else None
-        )
-        installs, state = Installs(store, data, own, note.paths if note else ()), InstallState()
+        paths = [path.absolute() for path in named.paths] if named else []
+        note = CommandLineStory(paths, is_draft) if named else None
+        installs, state = Installs(store, data, own, paths), InstallState()
         try:
             state = installs.state()
         except InstallError as error:

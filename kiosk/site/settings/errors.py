@@ -84,9 +84,8 @@ def _written_part(location: Key, value: Any) -> list[str | int]:
     """An error's location without Pydantic's own steps, such as the member of a union."""
     written = []
     for step in location:
-        if isinstance(value, dict | list) and step in (
-            value if isinstance(value, dict) else range(len(value))
-        ):
+        keys = range(len(value)) if isinstance(value, list) else value
+        if isinstance(value, dict | list) and step in keys:
             written.append(step)
             value = value[step]  # type: ignore[index]
     return written

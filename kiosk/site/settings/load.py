@@ -99,22 +99,9 @@ def settings_from(written: Mapping[str, Any], folder: Path) -> Settings:
                 devices[name] = build
         except PluginError as error:
             broken[name] = str(error)
+    values: dict[str, Any] = dict(site) | {"visit": _anchored(site.visit, folder)}
     return Settings(
-        story=site.story,
-        data=site.data,
-        scanner=site.scanner,
-        screen=site.screen,
-        devices=devices,
-        broken=broken,
-        loudspeaker=site.loudspeaker,
-        time_zone=site.time_zone,
-        hours=site.hours,
-        visit=_anchored(site.visit, folder),
-        fleet=site.fleet,
-        tokens=site.tokens,
-        folder=folder,
-        written=written,
-        document=written,
+        **values, devices=devices, broken=broken, folder=folder, written=written, document=written
     )
 
 
