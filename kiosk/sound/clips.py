@@ -4,8 +4,9 @@ import asyncio
 import time
 from collections.abc import Callable, Iterator
 
-from kiosk.engine.view import Block, Media
+from kiosk.engine.view import Block
 from kiosk.package.files import File
+from kiosk.rea.instructions import Media
 from kiosk.sound import decoder
 from kiosk.sound.decoder import FilmFrame
 from kiosk.sound.mixer import Mixer

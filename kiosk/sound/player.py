@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from kiosk.engine.view import Block, Media, View
+from kiosk.engine.view import Block, View
 from kiosk.package.files import File
+from kiosk.rea.instructions import Media
 from kiosk.sound import spoken_lines
 from kiosk.sound.clips import Clips
 from kiosk.sound.decoder import FilmFrame

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from kiosk.engine.view import Voice
+from kiosk.rea.instructions import Voice
 from kiosk.sound import decoder
 from kiosk.sound.piper import Piper
 from kiosk.sound.spoken_lines import SpokenLine, sentences

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import regex
 
-from kiosk.engine.view import Block, CardView, View, Voice
+from kiosk.engine.view import Block, CardView, View
+from kiosk.rea.instructions import Voice
 
 LONGEST = 240
 """Characters that are spoken at once. A longer sentence would be slow to start."""
