@@ -198,7 +198,7 @@ def test_the_way_in_the_pause_and_the_way_out(tmp_path):
         kiosk.see("A moth.")
 
         # A job that hangs outlasts the idle time, but not for ever, however often it is touched.
-        kiosk.report("staff tests.rigs.stuck_page:StuckPage")
+        kiosk.report("staff tests.rigs.screen.stuck_page:StuckPage")
         kiosk.see("Reading the stick")
         kiosk.skip(200)
         kiosk.tap("Reading the stick", anywhere=True)
