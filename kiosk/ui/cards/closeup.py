@@ -99,12 +99,8 @@ class CloseUp(Sheet):
         return row(parts, gap) if style.metrics.wide else column(parts, gap, centred=True)
 
     def _about(self, card_width: float, room: Size) -> Box:
-        style, theme, metrics, card = (
-            self._style,
-            self._style.theme,
-            self._style.metrics,
-            self._view,
-        )
+        style, card = self._style, self._view
+        theme, metrics = style.theme, style.metrics
         width = room[0] - 2 * metrics.gap
         font = Font(metrics.text(40), bold=True)
         parts = [headline(style, card.name, font, theme.accent, width, align="center")]

@@ -229,11 +229,9 @@ class GroupStatus:
         self.deliver()
 
     def _open_group(self) -> None:
-        context, overlay = self._context, self._overlay
         if (group := self._group) and (seat := self._membership.seat):
-            size = overlay.width, overlay.height
-            overlay.open(sheet := GroupSheet(self._style, size, seat.code, group, self._leave))
-            context.sound.say(sheet.words)
+            sheet = GroupSheet(self._style, self._overlay.size, seat.code, group, self._leave)
+            self._overlay.read_out(sheet, sheet.words)
 
     def _leave(self) -> None:
         self._membership.leave_soon()

@@ -125,10 +125,8 @@ class AnswerPanel:
 
     def _waiting(self, width: float) -> Box:
         theme, metrics = self.style.theme, self.style.metrics
-        mark, text = (
-            Icon("wait", theme.accent, metrics.px(84)),
-            self.style.tr("The story is waiting…"),
-        )
+        mark = Icon("wait", theme.accent, metrics.px(84))
+        text = self.style.tr("The story is waiting…")
         font = Font(metrics.body, italic=True)
         said = label(self.style, text, font, theme.ink, width, align="center")
         return column([mark, said], metrics.gap, centred=True, pad=metrics.gap)

@@ -54,7 +54,7 @@ class PageLayout(FadeIn):
             shapes.fill(theme.table, self.rect)
         ground = Background(style, self._frame.width, self._frame.height)
         self.put(ground, left, 0)
-        self._mount()
+        self._build_scroller()
         self.put(self._frame, left, 0)
         controls.rank = FIRST
         self.add_widget(controls)
@@ -91,8 +91,7 @@ class PageLayout(FadeIn):
         fitting = (one for one in SPACINGS if self._length(*one) <= self._frame.height)
         gap, pad = map(self._style.metrics.px, next(fitting, ROOMY))
         for panel in self._tail:
-            if panel.parent:
-                panel.parent.remove_widget(panel)
+            panel.detach()
         content = column([*self._parts, *self._tail], gap, pad=pad)
         content.width = self._measure
         for panel in self._tail:
@@ -102,7 +101,7 @@ class PageLayout(FadeIn):
                 widget.bind(misfit=self._reflow)
         return content
 
-    def _mount(self) -> None:
+    def _build_scroller(self) -> None:
         self.page = Scroller(
             self._style,
             self._content(),
@@ -117,5 +116,5 @@ class PageLayout(FadeIn):
         if self.parent:
             offset = self.page.offset
             self._parts = self._make_parts(self._measure)
-            self._mount()
+            self._build_scroller()
             self.page.jump_to(offset)

@@ -90,7 +90,7 @@ class FilmPicture(Box):
         self.put(self._placeholder)
         media = block.media or Media()
         if poster := media.poster or media.fallback:
-            style.pictures.fetch(poster, width, self._mount)
+            style.pictures.fetch(poster, width, self._show_poster)
 
     def show(self, frame: FilmFrame | None) -> None:
         if frame is self._frame:
@@ -105,7 +105,7 @@ class FilmPicture(Box):
             self._moving.blit_buffer(frame.rgba, colorfmt="rgba")
         self._fit()
 
-    def _mount(self, poster: Any) -> None:
+    def _show_poster(self, poster: Any) -> None:
         self._poster = poster
         self._fit()
 

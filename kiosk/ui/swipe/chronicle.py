@@ -63,11 +63,8 @@ class ChronicleSheet(TitledPanel):
 
     def _sections(self) -> list[_Section]:
         style, chronicle = self._style, self._chronicle
-        objectives, deaths, characters = (
-            chronicle.objectives,
-            chronicle.deaths,
-            chronicle.characters,
-        )
+        objectives, deaths = chronicle.objectives, chronicle.deaths
+        characters = chronicle.characters
         achieved = [each.name for each in objectives if each.achieved]
         seen = [_name_of(style, each) for each in deaths if each.seen]
         met = [each.name for each in characters if each.met]
@@ -176,11 +173,8 @@ class Memorial(Dialog):
     def __init__(self, style: Style, size: Size, death: Death) -> None:
         super().__init__(style, size)
         theme, metrics, inner = style.theme, style.metrics, self.inner
-        title, cause, epitaph = (
-            death_title(style, death),
-            cause_words(style, death),
-            death.description,
-        )
+        title, cause = death_title(style, death), cause_words(style, death)
+        epitaph = death.description
         self.words = "\n".join([title, cause, epitaph or ""])
         font = Font(metrics.text(38), bold=True)
         parts: list[Box] = [

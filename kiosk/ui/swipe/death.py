@@ -21,7 +21,6 @@ def death_page(
     room: Size,
     ended: Ending,
     carry_on: Action,
-    *,
     leaderboard: Leaderboard,
     open_chronicle: Action,
 ) -> Box:

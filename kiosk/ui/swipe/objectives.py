@@ -83,11 +83,7 @@ class Achieved(Box):
             shapes.panel(style.theme.page, self.rect, metrics.radius)
             shapes.panel(edge, self.rect, metrics.radius, outline=metrics.px(3))
         self.put(content)
-        Clock.schedule_once(self.dismiss, ACHIEVED_SECONDS)
-
-    def dismiss(self, *_: object) -> None:
-        if self.parent:
-            self.parent.remove_widget(self)
+        Clock.schedule_once(self.detach, ACHIEVED_SECONDS)
 
 
 class _Checkbox(Box):

@@ -97,8 +97,7 @@ class SwipePlay(Play):
             return None
         self._meters = self._meters or Meters(self._style, view.meters, width)
         self._meters.show(view.meters)
-        if self._meters.parent:
-            self._meters.parent.remove_widget(self._meters)
+        self._meters.detach()
         return self._meters
 
     def clear(self) -> None:
@@ -214,20 +213,11 @@ class SwipePlay(Play):
     def _death(self, ended: Ending) -> Interlude:
         leaderboard = self._context.leaderboard
 
-        def page(room: Size) -> Box:
-            chronicle = self._open_chronicle
-            return death_page(
-                self._style,
-                room,
-                ended,
-                self._carry_on,
-                leaderboard=leaderboard,
-                open_chronicle=chronicle,
-            )
-
         return Interlude(
             InterludeContent(ended=ended),
-            page,
+            lambda room: death_page(
+                self._style, room, ended, self._carry_on, leaderboard, self._open_chronicle
+            ),
             lambda: death_words(self._style, ended, leaderboard),
         )
 

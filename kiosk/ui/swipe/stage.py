@@ -80,8 +80,7 @@ class Nudge(Box):
 
     def dismiss(self) -> None:
         Animation.cancel_all(self)
-        if self.parent:
-            self.parent.remove_widget(self)
+        self.detach()
 
     def on_swayed(self, *_: object) -> None:
         self._card.hold(-SWAY * round(math.sin(2 * math.pi * self.swayed), 3))
@@ -297,7 +296,7 @@ class SwipeStage(FadeIn):
         room = self.height - foot - 2 * gap
         usual = min(self.width * 0.72 * ASPECT, room * 0.61)
         height = max(min(usual, room - words.height), min(usual, room * 0.36))
-        self._hang(words, 0, (self.width, room - height))
+        self._show_words(words, 0, (self.width, room - height))
         self.put(buttons, top=self.height - (foot + buttons.height) / 2 - gap * 0.6)
         self._lay_card(height / ASPECT, self.width / 2, room - height)
 
@@ -309,7 +308,7 @@ class SwipeStage(FadeIn):
         measure = min(self.width - left - 2 * margin, metrics.measure)
         words, buttons = self._words_and_buttons(measure)
         room = self.height - (buttons.height + margin if buttons.height else 0)
-        self._hang(words, left, (self.width - left, room))
+        self._show_words(words, left, (self.width - left, room))
         self.put(buttons, (self.width + left - measure) / 2, room + margin * 0.2)
         self._lay_card(width, (left + margin) / 2, (self.height - width * ASPECT) / 2)
 
@@ -341,7 +340,7 @@ class SwipeStage(FadeIn):
             button.spoken = spoken
         return self._buttons
 
-    def _hang(self, words: Box, left: float, room: Size) -> None:
+    def _show_words(self, words: Box, left: float, room: Size) -> None:
         height = min(words.height, room[1])
         self._page = Scroller(self._style, words, room[0], height, self._style.theme.page)
         self.put(self._page, left, (room[1] - height) / 2)

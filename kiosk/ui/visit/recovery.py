@@ -29,7 +29,7 @@ class ScreenRecovery:
     ) -> None:
         self._context, self._visit, self._swap = context, context.visit, swap
         self._membership = membership
-        self._front: BaseScreen | None = None
+        self._screen: BaseScreen | None = None
         self._faults, self._step = 0, context.visit.view.step
         self._can_be_drawn = True
         context.visit.subscribe(self._follow)
@@ -37,8 +37,8 @@ class ScreenRecovery:
     def show(self, put_up: Callable[[BaseScreen], None]) -> None:
         """The page as it was, if one has been shown before."""
         try:
-            self._front = self._front or self._make()
-            put_up(self._front)
+            self._screen = self._screen or self._make()
+            put_up(self._screen)
         except Exception:
             if self._faults > 2:
                 raise
@@ -50,25 +50,25 @@ class ScreenRecovery:
         self._fall_back(self._swap, can_be_drawn=True)
 
     def _fall_back(self, put_up: Callable[[BaseScreen], None], *, can_be_drawn: bool) -> None:
-        self._faults, self._front, self._can_be_drawn = self._faults + 1, None, can_be_drawn
+        self._faults, self._screen, self._can_be_drawn = self._faults + 1, None, can_be_drawn
         self._visit.keep_page({})
         self.show(put_up)
 
     def _return_to_page(self) -> None:
-        self._faults, self._front = 1, None
+        self._faults, self._screen = 1, None
         self.show(self._swap)
 
     def _follow(self, view: View) -> None:
         if has_moved := view.step != self._step:
             self._faults, self._step = 0, view.step
-        if isinstance(self._front, VisitScreen):
+        if isinstance(self._screen, VisitScreen):
             try:
-                self._front.follow(view)
+                self._screen.follow(view)
             except Exception:
                 log.exception("A page of the story could not be drawn")
                 self._fall_back(self._swap, can_be_drawn=False)
         elif has_moved:
-            self._front = None
+            self._screen = None
             self.show(self._swap)
 
     def _make(self) -> BaseScreen:

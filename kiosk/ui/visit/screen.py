@@ -307,8 +307,7 @@ class VisitScreen(BaseScreen):
         band = Box(self.width, max(playing.height, expected))
         with band.canvas:
             shapes.fill(play.style(self._page).theme.table, band.rect)
-        if playing.parent:
-            playing.parent.remove_widget(playing)
+        playing.detach()
         band.add_widget(playing)
         return band
 

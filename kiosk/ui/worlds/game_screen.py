@@ -160,9 +160,7 @@ class GameScreen:
         self._open(sheets.StateSheet(self.style, size, self.palette, board, self.open_help))
 
     def open_help(self) -> None:
-        sheet = HelpSheet(self.style, self._overlay.size, self.game.world)
-        self._overlay.read_out(sheet, sheet.words)
+        self._open(HelpSheet(self.style, self._overlay.size, self.game.world))
 
-    def _open(self, sheet: sheets.BoardSheet) -> None:
-        self._overlay.open(sheet)
-        self._sound.say(sheet.words)
+    def _open(self, sheet: sheets.BoardSheet | HelpSheet) -> None:
+        self._overlay.read_out(sheet, sheet.words)

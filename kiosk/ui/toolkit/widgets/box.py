@@ -43,6 +43,11 @@ class Box(Node):
         """Starts an animation that holds the box weakly, and so may never complete."""
         animation.start(WeakProxy(self))
 
+    def detach(self, *_: object) -> None:
+        """Takes the box out of its parent, if it has one. A clock or an animation may call it."""
+        if self.parent:
+            self.parent.remove_widget(self)
+
     def reveal(self) -> None:
         """Called by a scroller whenever this part of its content is in sight."""
 

@@ -10,8 +10,7 @@ from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.style.theme import WHITE, faded, mix
 from kiosk.ui.toolkit.widgets.box import Box, Size
 from kiosk.ui.worlds.art import masks
-from kiosk.ui.worlds.art.description import description_of
-from kiosk.ui.worlds.art.theme import WorldTheme
+from kiosk.ui.worlds.art.theme import WorldTheme, description_of
 
 INTRUSION = (0.3, 1.35), (0.62, 1.15), (1.0, 1.0)
 """For each act: how solid it is, and how far it is pushed out beyond the edges."""

@@ -1,4 +1,4 @@
-"""A world's colours, each in its role, and its pictures. What it lacks is the starter theme's."""
+"""How a world presents itself: its colours, pictures and description, with defaults."""
 
 import zlib
 from dataclasses import dataclass, replace
@@ -87,3 +87,35 @@ def theme_of(style: Style, world: World, package: Package) -> WorldTheme:
         for role, (name, _) in _ROLES.items()
     }
     return WorldTheme(world=world, package=package, theme=theme, plain=plain, **roles)
+
+
+HARDEST = 5
+
+
+@dataclass(frozen=True)
+class WorldDescription:
+    tagline: str
+    story: str
+    background: str
+    """An asset's key."""
+    difficulty: int | None
+    mechanics: tuple[tuple[str, str], ...]
+    """Each with its title."""
+
+
+def description_of(world: World) -> WorldDescription:
+    display = world.meta.get("display")
+    difficulty = field_at(display, "difficulty")
+    listed = field_at(world.meta, "help.mechanics")
+    mechanics = listed if isinstance(listed, list | tuple) else ()
+    return WorldDescription(
+        _text(display, "tagline"),
+        _text(display, "story"),
+        _text(display, "backgroundKey"),
+        min(max(difficulty, 1), HARDEST) if isinstance(difficulty, int) else None,
+        tuple((_text(each, "title"), _text(each, "detail")) for each in mechanics),
+    )
+
+
+def _text(data: object, key: str) -> str:
+    return text.strip() if isinstance(text := field_at(data, key), str) else ""

@@ -10,8 +10,7 @@ from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.style.theme import Colour, faded
 from kiosk.ui.toolkit.widgets.box import Box
 from kiosk.ui.worlds.art import masks
-from kiosk.ui.worlds.art.badges import CountBadge
-from kiosk.ui.worlds.art.fitted_text import figure
+from kiosk.ui.worlds.art.badges import CountBadge, figure
 from kiosk.ui.worlds.art.theme import WorldTheme
 from kiosk.ui.worlds.board.board import Board
 from kiosk.worlds.view import BoardView
@@ -61,11 +60,7 @@ class Banner(Box):
             shapes.shadow(style.theme.accent, self.rect, style.metrics.gap)
             shapes.fill(style.theme.table, self.rect)
         self.put(text)
-        Clock.schedule_once(self._dismiss, BANNER_SECONDS)
-
-    def _dismiss(self, _: float) -> None:
-        if self.parent:
-            self.parent.remove_widget(self)
+        Clock.schedule_once(self.detach, BANNER_SECONDS)
 
 
 def _burst(style: Style, was: Box, icon: str, colour: Colour) -> Box:

@@ -11,8 +11,7 @@ from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.style.theme import faded
 from kiosk.ui.toolkit.widgets.box import Box, FadeIn, Size
 from kiosk.ui.worlds.art.backdrop import WorldBackdrop
-from kiosk.ui.worlds.art.badges import CountBadge
-from kiosk.ui.worlds.art.fitted_text import figure
+from kiosk.ui.worlds.art.badges import CountBadge, figure
 from kiosk.ui.worlds.art.theme import WorldTheme
 from kiosk.ui.worlds.board.connectors import connectors
 from kiosk.ui.worlds.board.face import Face

@@ -10,8 +10,7 @@ from kiosk.ui.toolkit.typography.typeset import Font
 from kiosk.ui.toolkit.widgets.box import Box, Size, column
 from kiosk.ui.toolkit.widgets.text import Piece, Text, label
 from kiosk.ui.worlds.art import masks
-from kiosk.ui.worlds.art.badges import CountBadge, Dial
-from kiosk.ui.worlds.art.fitted_text import fitted
+from kiosk.ui.worlds.art.badges import CountBadge, Dial, fitted
 from kiosk.ui.worlds.art.inset import Inset
 from kiosk.ui.worlds.art.theme import ICE, WorldTheme
 from kiosk.worlds.model import DOOR, WALKER
@@ -64,11 +63,11 @@ class Face(Box):
             self._lay_squat()
         else:
             self._lay_upright()
-        self.put(veil := Box(*self.size))
-        with veil.canvas:
+        self._veil = Box(*self.size)
+        self.put(self._veil)
+        with self._veil.canvas:
             shade = faded(style.theme.shade, 0.3 if palette.plain else 0.42)
             shapes.panel(shade, self.rect, self.radius)
-        self._veil = veil
         self.dim(False)
         if not card.concealed:
             self._add_badges()
@@ -132,7 +131,7 @@ class Face(Box):
     def _lay_lying(self) -> None:
         pad = self._pad
         side = min(self.height - 2 * pad, self.width * 0.34)
-        self._hang((side, self.height - 2 * pad))
+        self._put_picture((side, self.height - 2 * pad))
         left = side + 2.5 * pad
         name = self._name(self.width - left - pad, self.height * 0.4)
         self.put(name, left, pad)
@@ -141,7 +140,7 @@ class Face(Box):
     def _lay_squat(self) -> None:
         pad = self._pad
         side = min(self.height * 0.44, self.width * 0.4)
-        self._hang((side, side))
+        self._put_picture((side, side))
         name = self._name(self.width - side - 3 * pad, side)
         self.put(name, side + 2 * pad, pad + (side - name.height) / 2)
         self._print_rules(1.5 * pad, side + 1.6 * pad)
@@ -158,11 +157,11 @@ class Face(Box):
         least = max(self.badge_size, self.height * 0.27)
         rules = self._rules((width, left_over - least), largest)
         height = max(least, min(left_over - rules.height, self.width * 0.86, self.height * 0.55))
-        self._hang((self.width - 2 * pad, height))
+        self._put_picture((self.width - 2 * pad, height))
         self.put(name, 1.5 * pad, height + 1.4 * pad)
         self.put(rules, 1.5 * pad, height + 1.4 * pad + name.height)
 
-    def _hang(self, size: Size) -> None:
+    def _put_picture(self, size: Size) -> None:
         self._picture = Inset(self._style, self._palette, self.card, size)
         self.put(self._picture, self._pad, self._pad)
 

@@ -11,7 +11,7 @@ from kiosk.ui.toolkit.typography.typeset import Font
 from kiosk.ui.toolkit.widgets.box import FIRST, Action, Box, FadeIn, Tappable, row
 from kiosk.ui.toolkit.widgets.buttons import PushButton
 from kiosk.ui.toolkit.widgets.text import Piece, Text
-from kiosk.ui.worlds.art.fitted_text import fitted
+from kiosk.ui.worlds.art.badges import fitted
 from kiosk.ui.worlds.art.theme import WorldTheme
 from kiosk.ui.worlds.board.selection import CardSelection
 

@@ -7,8 +7,7 @@ from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.style.theme import Colour
 from kiosk.ui.toolkit.widgets.box import LAST, Action, Box, Size, Tappable, column, row
 from kiosk.ui.toolkit.widgets.buttons import Icon
-from kiosk.ui.worlds.art.badges import CountBadge
-from kiosk.ui.worlds.art.fitted_text import figure, signed
+from kiosk.ui.worlds.art.badges import CountBadge, figure, signed
 from kiosk.ui.worlds.art.theme import WorldTheme
 from kiosk.worlds.view import BoardView
 

@@ -7,8 +7,7 @@ from kiosk.ui.toolkit.typography.typeset import Font
 from kiosk.ui.toolkit.widgets.box import FIRST, Action, Box, Size, Tappable, column
 from kiosk.ui.toolkit.widgets.buttons import Icon
 from kiosk.ui.toolkit.widgets.text import Piece
-from kiosk.ui.worlds.art.badges import CountBadge, Dial
-from kiosk.ui.worlds.art.fitted_text import figure, fitted, signed
+from kiosk.ui.worlds.art.badges import CountBadge, Dial, figure, fitted, signed
 from kiosk.ui.worlds.art.theme import WorldTheme
 from kiosk.ui.worlds.board.descriptions import card_words, preview_words
 from kiosk.ui.worlds.board.face import Face
@@ -27,8 +26,7 @@ class Slot(Tappable):
         self._style, self._palette, self._face = style, palette, face
         self.card, self.text, self.radius = card, face.text, face.radius
         self.spoken = card_words(style, card)
-        if face.parent:
-            face.parent.remove_widget(face)
+        face.detach()
         face.dim(False)
         self._under = Box(*self.size)
         with self._under.canvas:

@@ -16,7 +16,7 @@ from kiosk.ui.toolkit.widgets.drawings import around
 from kiosk.ui.toolkit.widgets.scroller import Scroller
 from kiosk.ui.toolkit.widgets.sheets import TitledPanel
 from kiosk.ui.toolkit.widgets.text import Piece, Text, eyebrow
-from kiosk.ui.worlds.art.description import description_of
+from kiosk.ui.worlds.art.theme import description_of
 from kiosk.worlds.keywords import CONCEALED, COST_MODIFIERS, PERSISTENT, meaning
 from kiosk.worlds.model import World
 from kiosk.worlds.reachable_cards import keywords_in

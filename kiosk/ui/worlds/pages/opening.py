@@ -8,8 +8,7 @@ from kiosk.ui.toolkit.widgets.buttons import PushButton
 from kiosk.ui.toolkit.widgets.interstitial import InterstitialPage, title_font
 from kiosk.ui.toolkit.widgets.text import headline, label
 from kiosk.ui.worlds.art.backdrop import world_picture
-from kiosk.ui.worlds.art.description import description_of
-from kiosk.ui.worlds.art.theme import WorldTheme
+from kiosk.ui.worlds.art.theme import WorldTheme, description_of
 from kiosk.worlds.model import World
 
 

@@ -16,8 +16,7 @@ from kiosk.ui.toolkit.widgets.buttons import Icon
 from kiosk.ui.toolkit.widgets.scroller import Scroller
 from kiosk.ui.toolkit.widgets.text import headline, label
 from kiosk.ui.worlds.art.backdrop import world_picture
-from kiosk.ui.worlds.art.description import HARDEST, description_of
-from kiosk.ui.worlds.art.theme import theme_of
+from kiosk.ui.worlds.art.theme import HARDEST, description_of, theme_of
 from kiosk.visit.visit import Visit
 
 
