@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Literal
 
 from kiosk.engine.group.operations import Request
 from kiosk.engine.values.geometry import Point, Shape
-from kiosk.rea.instructions import Media, Voice
+from kiosk.rea.instructions import Media as Media
+from kiosk.rea.instructions import Voice as Voice
 
 if TYPE_CHECKING:
     from kiosk.worlds.model import World

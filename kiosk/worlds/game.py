@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Any
 
-from kiosk.worlds import choices, pools, presenter, saves, turns
+from kiosk.worlds import choices, presenter, saves, turns
 from kiosk.worlds.actions import (
     Action,
     ChooseBoon,
@@ -14,7 +14,7 @@ from kiosk.worlds.actions import (
     Play,
 )
 from kiosk.worlds.model import Boon, World
-from kiosk.worlds.operations import EffectContext, GameOperations, GameOver
+from kiosk.worlds.operations import MAX_OFFERS, EffectContext, GameOperations, GameOver
 from kiosk.worlds.rng import Rng
 from kiosk.worlds.state import GameCard, GameState
 from kiosk.worlds.view import BoardView, PlayOption
@@ -112,7 +112,7 @@ class Game:
             return "This world has no such gift."
         if boon.once and name in self.state.granted:
             return "You have already found this one."
-        return "Pick your new cards first." if len(self.state.offers) >= pools.MAX_OFFERS else None
+        return "Pick your new cards first." if len(self.state.offers) >= MAX_OFFERS else None
 
 
 def _play(operations: GameOperations, play: Play) -> None:
@@ -148,6 +148,4 @@ def _choose(operations: GameOperations, choice: ChooseBoon) -> None:
 def _grant(operations: GameOperations, boon: Boon) -> None:
     if boon.id not in operations.state.granted:
         operations.state.granted += (boon.id,)
-    pools.offer(
-        operations, boon.name, boon.cards, boon.offered_count, boon.choose_count, boon.to_discard
-    )
+    operations.offer(boon.name, boon.cards, boon.offered_count, boon.choose_count, boon.to_discard)

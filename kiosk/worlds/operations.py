@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from kiosk.worlds.actions import Play, Sort
-from kiosk.worlds.model import MAX_CARDS, Hook, World
-from kiosk.worlds.state import GameCard, GameState, Resource
+from kiosk.worlds.model import MAX_CARDS, RARITY_WEIGHTS, Hook, World
+from kiosk.worlds.state import BoonOffer, GameCard, GameState, Resource
 from kiosk.worlds.view import Cause, EventKind
 
 if TYPE_CHECKING:
@@ -21,6 +22,10 @@ MAX_FOLLOW_UPS = 1000
 MAX_DEPTH = 150
 MAX_WORK = 100_000
 MAX_NOTES = 500
+
+# An offer is all that a player may answer, so they must come to an end.
+MAX_OFFERS = 100
+MAX_PICKS = 100
 
 
 class GameOver(Exception):  # noqa: N818
@@ -225,3 +230,29 @@ class GameOperations:
         self.note("keyword", card, value, keyword)
         if card.hazard:
             self._follow_ups.append(("marked", card))
+
+    def roll(self, pool: Sequence[str], count: int) -> list[str]:
+        """Picks up to `count` different player cards: a rarity by weight, then a card evenly."""
+        rng = self.state.rng
+        self.work += len(pool) // 20
+        by_rarity: dict[str, list[str]] = {}
+        for name in dict.fromkeys(pool):
+            template = self.world.catalogue.get(name)
+            if template and template.kind == "player":
+                by_rarity.setdefault(template.rarity, []).append(name)
+        rolled: list[str] = []
+        while by_rarity and len(rolled) < count:
+            rarity = min(by_rarity, key=lambda each: rng.waiting_time(RARITY_WEIGHTS[each]))
+            names = by_rarity[rarity]
+            rolled.append(names.pop(rng.between(0, len(names) - 1)))
+            if not names:
+                del by_rarity[rarity]
+        return rolled
+
+    def offer(
+        self, name: str, pool: Sequence[str], count: int, picks: int, to_discard: bool
+    ) -> None:
+        offers = self.state.offers
+        if picks > 0 and len(offers) < MAX_OFFERS and (cards := self.roll(pool, count)):
+            offers.append(BoonOffer(name, tuple(cards), min(picks, MAX_PICKS), to_discard))
+            self.note("offer", detail=name)

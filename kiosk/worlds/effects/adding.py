@@ -5,7 +5,6 @@ from typing import Literal
 
 from pydantic import StrictBool, StrictStr
 
-from kiosk.worlds import pools
 from kiosk.worlds.effects.base import Count, Effect, Reference, several
 from kiosk.worlds.model import World
 from kiosk.worlds.operations import EffectContext, GameOperations, Moment, Place
@@ -77,7 +76,7 @@ class _FromPool(Effect):
 
 class GainRandomCard(_FromPool):
     def run(self, operations: GameOperations, context: EffectContext) -> None:
-        for template in pools.roll(operations, operations.world.pools.get(self.set_id, ()), 1):
+        for template in operations.roll(operations.world.pools.get(self.set_id, ()), 1):
             operations.add(template, "playerDiscard")
 
     def describe(self, world: World, moment: Moment) -> str:
@@ -91,13 +90,8 @@ class OfferBoon(_FromPool):
 
     def run(self, operations: GameOperations, context: EffectContext) -> None:
         pool = operations.world.pools.get(self.set_id, ())
-        pools.offer(
-            operations,
-            self.set_name,
-            pool,
-            self.offered_count,
-            self.choose_count,
-            self.b_to_discard,
+        operations.offer(
+            self.set_name, pool, self.offered_count, self.choose_count, self.b_to_discard
         )
 
     def describe(self, world: World, moment: Moment) -> str:
