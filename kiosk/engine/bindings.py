@@ -20,14 +20,17 @@ _UID = re.compile(r"[0-9a-f]{2}(?:[: -]?[0-9a-f]{2}){3,9}", re.IGNORECASE)
 
 
 class Place(NamedTuple):
+    """A circle on the globe, with its radius in metres."""
+
     latitude: float
     longitude: float
     radius: float
-    """In metres."""
 
 
 @dataclass(frozen=True)
 class Binding:
+    """One value of one kind of input, tied to a card."""
+
     kind: str
     value: str
     """A code, a tag's UID or text, a phrase, the name of a place, or what another device says."""
@@ -42,7 +45,7 @@ class Binding:
 
 
 class Bindings:
-    """Of two with the same value, the first holds."""
+    """A story's bindings, looked up by input. Of two with the same value, the first holds."""
 
     def __init__(
         self, bindings: Iterable[Binding] = (), url_prefix: str = "", kept: Sequence[ShortCode] = ()
@@ -62,14 +65,14 @@ class Bindings:
         return len(self._by_key)
 
     def bare(self, kind: str, value: str) -> str:
-        """A code or a tag's text without the site's URL prefix."""
+        """Strips the site's URL prefix from a code or a tag's text."""
         prefix, text = self.url_prefix, trimmed(value)
         head, rest = text[: len(prefix)], text[len(prefix) :]
         has_prefix = kind in KINDS and prefix and rest and head.lower() == prefix.lower()
         return unquote(rest) if has_prefix else value
 
     def key(self, kind: str, value: str) -> tuple[str, str]:
-        """Equal for two values that count as the same one."""
+        """Gives a key that is equal for any two values that count as the same one."""
         text = normalize("NFC", trimmed(self.bare(kind, value)))
         if kind in _IN_WORDS:
             return kind, " ".join(words_in(text)) or text
@@ -80,7 +83,7 @@ class Bindings:
     def find(
         self, kind: str, value: str, details: Mapping[str, str | float] | None = None
     ) -> Binding | None:
-        """A tag is known by its UID first, and then by its text."""
+        """Finds an input's binding. A tag is known by its UID first, and then by its text."""
         if not self._by_key:
             return None
         uid = (details or {}).get("uid")
@@ -94,7 +97,7 @@ class Bindings:
         return binding.card if binding else None
 
     def meanings_of(self, typed: str) -> list[tuple[str, str]]:
-        """The kind and value of each that was meant by its code, or by its value in any case."""
+        """Gives the kind and value of each binding whose code or value was typed."""
         digits, value = "".join(typed.split()), folded(typed)
         meant = [b for b in self if b.code and (b.code == digits or folded(b.value) == value)]
         return [(b.kind, b.value) for b in sorted(meant, key=lambda b: b.value != typed)]
@@ -110,7 +113,7 @@ class Bindings:
         return [(kind, value) for kind, value in found.codes if long_code(value) == digits]
 
     def shares_code(self, binding: Binding, program: Program) -> bool:
-        """Whether its digits are by chance those of another binding or label, so not to be told."""
+        """Whether a binding's digits are by chance also those of another binding or label."""
         if not (code := binding.code):
             return False
         sharers = {(each.value, each.card) for each in (binding, *self) if each.code == code}
@@ -118,7 +121,7 @@ class Bindings:
         return len(sharers) > 1 or bool(labelled - {binding.value})
 
     def within(self, program: Program) -> "Bindings":
-        """Those whose card this story lacks are its `orphans`, and count as not bound."""
+        """Keeps the bindings whose cards this story has. The others become `orphans`."""
         cards = {card.id for card in bindable(program)} if self else ()
         live = Bindings((each for each in self if each.card in cards), self.url_prefix, self.kept)
         live._orphans = [each for each in self if each.card not in cards]
@@ -141,7 +144,7 @@ class Bindings:
 
     @property
     def phrases(self) -> tuple[str, ...]:
-        """For a recogniser to listen for. Having no punctuation, each is its own pattern."""
+        """The bound phrases, for a recogniser. Having no punctuation, each is its own pattern."""
         return tuple(
             phrase for kind, phrase in self._by_key if kind == "listen" and words_in(phrase)
         )
@@ -178,10 +181,10 @@ def spellings(kind: str, value: str) -> tuple[str, ...]:
 
 
 def is_only_chosen(card: CardDefinition) -> bool:
-    """An action is not woken. It takes the choice that names it."""
+    """Whether a card is an action, which is never woken but takes the choice naming it."""
     return card.set == "action" and not card.trigger
 
 
 def words_in(phrase: str) -> list[str]:
-    """Without case or punctuation, as a recogniser gives them."""
+    """Splits a phrase into words without case or punctuation, as a recogniser gives them."""
     return re.findall(r"[^\s!-&(-/:-@\[-`{-~¡¿«»‘“”„…–—。、]+", folded(phrase).replace("’", "'"))

@@ -1,4 +1,4 @@
-"""Everything that a reader, or the world, can ask of a reading."""
+"""Everything that a reader, or a device, can ask of a reading."""
 
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Command:
-    """By itself it does nothing, and asks only for a view."""
+    """The base of all commands. By itself it does nothing, and asks only for a view."""
 
     _: KW_ONLY
     at: int | None = None
@@ -28,19 +28,21 @@ class Choose(Command):
 
 @dataclass(frozen=True)
 class Pick(Command):
-    """Take cards from the hand. They play in this order."""
+    """Take cards from the hand, to be played in this order."""
 
     cards: tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class PlayFromBag(Command):
+    """Play a card that is in the Bag, as an interruption."""
+
     card: str
 
 
 @dataclass(frozen=True)
 class Input(Command):
-    """Something that happened in the world: a scan, a tag, a shake, a phrase."""
+    """Something that a device noticed: a scan, a tag, a shake, a phrase."""
 
     kind: str
     value: str = ""
@@ -83,6 +85,8 @@ class Follow(Command):
 
 @dataclass(frozen=True)
 class Answer(Command):
+    """Answer the story's question, or describe a choice in words."""
+
     text: str
 
 
@@ -146,7 +150,7 @@ class SkipGame(Command):
 
 @dataclass(frozen=True)
 class GroupCommand(Command):
-    """One that concerns the reader's group. A recorded walk is replayed alone, and has none."""
+    """A command about the reader's group. A recorded walk is replayed alone, and has none."""
 
 
 @dataclass(frozen=True)

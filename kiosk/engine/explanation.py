@@ -16,6 +16,8 @@ Obstacle = Literal[
 
 @dataclass(frozen=True)
 class Verdict:
+    """Why one card did or did not take an input."""
+
     card: str
     name: str
     obstacle: Obstacle | None
@@ -27,6 +29,8 @@ class Verdict:
 
 @dataclass(frozen=True)
 class Explanation:
+    """What took an input, or why nothing did."""
+
     kind: str
     value: str | None
     """As the story saw it. None if it was dropped at the fence."""

@@ -9,6 +9,8 @@ from kiosk.engine.values.geometry import Point, Shape, moved
 
 @dataclass(frozen=True)
 class Override:
+    """A new centre or radius for one place."""
+
     centre: Point | None = None
     """The area keeps its shape, and is moved so that its `centre_of` is here."""
     radius: float | None = None

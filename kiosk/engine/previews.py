@@ -1,4 +1,4 @@
-"""What each choice would do to the meters, found by trying its branch on a twin of the reading."""
+"""What each choice would do to the meters, found by trying it on a copy of the reading."""
 
 from kiosk.engine.instructions.choices import choose
 from kiosk.engine.state.model import Choosing
@@ -20,7 +20,7 @@ _READ_SENSORS = CLOCKS | {"within", "has"}
 
 
 class Previews:
-    """They hold until the story or its group moves, unless a branch asks the clock or a sensor."""
+    """A cache of previews, good until the story moves, unless a branch reads a sensor or clock."""
 
     def __init__(self, machine: Machine) -> None:
         self._machine = machine
@@ -42,10 +42,7 @@ class Previews:
 
 
 def _after_answer(machine: Machine, offer: op.Offer) -> Machine:
-    """Stops where the card ends, at a pause, or short of a reign's next move.
-
-    With no card playing, it stops where the branch or its side path ends.
-    """
+    """Tries a choice on a copy: until its card or branch ends, a pause, or a reign's next move."""
     copy = machine.copy()
     copy.budget.left = _INSTRUCTIONS
     frames, asker = copy.state.frames, copy.frame

@@ -10,16 +10,18 @@ from kiosk.engine.saves.blocks import BLOCK
 from kiosk.engine.view import CardView, GameView, GroupView, View, paragraphs
 from kiosk.worlds.actions import Action, ChooseBoon, Discard, EndTurn, Play
 
+PROTOCOL = 1
+
 _LISTS = ("returned", "destroyed", "thawed", "recalled")
 
 
 def read_action(data: object) -> Action:
-    """Raises `ValueError`, which says what was expected."""
+    """Reads a game's action. Raises `ProtocolError`, which says what was expected."""
     match data:
         case {"play": card, **choices}:
             known = [each.name for each in fields(Play) if each.name != "card"]
             if not choices.keys() <= set(known):
-                raise ValueError(f"`play` goes with any of: {', '.join(known)}")
+                raise ProtocolError(f"`play` goes with any of: {', '.join(known)}")
             picks = {
                 str(key): _choice(value, str(key))
                 for key, value in choices.items()
@@ -32,7 +34,7 @@ def read_action(data: object) -> Action:
             return ChooseBoon(_whole_number(index, "boon"))
         case {"end_turn": True}:
             return EndTurn()
-    raise ValueError("`act` takes an object with one of: play, discard, end_turn, boon")
+    raise ProtocolError("`act` takes an object with one of: play, discard, end_turn, boon")
 
 
 def write_action(action: Action) -> dict[str, Any]:
@@ -59,27 +61,21 @@ def write_game(game: GameView) -> dict[str, Any]:
 def _choice(value: object, key: str) -> Any:
     if key not in _LISTS:
         return _whole_number(value, key)
-    if not isinstance(value, list):
-        raise ValueError(f"`{key}` takes a list of serial numbers")
-    return tuple(_whole_number(each, key) for each in value)
+    serials = _expect(value, key, "a list of serial numbers", list)
+    return tuple(_whole_number(each, key) for each in serials)
 
 
-def _whole_number(value: object, key: str) -> int:
-    if type(value) is not int:
-        raise ValueError(f"`{key}` takes a whole number")
-    return value
+def _whole_number(value: object, key: str) -> Any:
+    return _expect(value, key, "a whole number", int)
 
 
-PROTOCOL = 1
-
-
-class ProtocolError(Exception):
+class ProtocolError(ValueError):
     """Data that is not a command. The message says what was expected."""
 
 
 @dataclass(frozen=True)
 class Save(commands.Command):
-    """For the host to carry out, since the engine writes no files."""
+    """Write a save. The host carries this out, since the engine writes no files."""
 
     path: str
 
@@ -234,14 +230,6 @@ def _plain(value: object, key: str, command: commands.Command) -> commands.Comma
     return command
 
 
-def _act(action: object, _: dict[str, Any]) -> commands.Command:
-
-    try:
-        return commands.Act(read_action(action))
-    except ValueError as error:
-        raise ProtocolError(str(error)) from None
-
-
 def _skip(result: object, _: dict[str, Any]) -> commands.Command:
     if result not in ("won", "lost"):
         raise ProtocolError('`skip` takes "won" or "lost"')
@@ -263,7 +251,7 @@ _READERS: dict[str, Callable[[object, dict[str, Any]], commands.Command]] = {
     "code": lambda value, _: commands.TypeCode(_text(value, "code")),
     "arrive": lambda value, _: commands.Arrive(_text(value, "arrive")),
     "undo": lambda value, _: _plain(value, "undo", commands.Undo()),
-    "act": _act,
+    "act": lambda value, _: commands.Act(read_action(value)),
     "give_up": lambda value, _: _plain(value, "give_up", commands.GiveUp()),
     "go_on": lambda value, _: _plain(value, "go_on", commands.GoOn()),
     "alone": lambda value, _: _plain(value, "alone", commands.GoAlone()),

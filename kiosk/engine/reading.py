@@ -38,8 +38,7 @@ from kiosk.engine.view import (
     View,
 )
 from kiosk.engine.vm import places
-from kiosk.engine.vm.budget import Budget
-from kiosk.engine.vm.machine import Machine
+from kiosk.engine.vm.machine import Budget, Machine
 from kiosk.rea.diagnostics import Reporter
 from kiosk.rea.expressions import Expression
 from kiosk.rea.input_kinds import SUPPLIED
@@ -49,7 +48,7 @@ from kiosk.worlds.rng import Rng
 
 
 class Reading:
-    """Commands go in and views come out. The same story, seed and commands give the same views."""
+    """One play-through of a story. The same story, seed and commands give the same views."""
 
     def __init__(
         self,
@@ -106,7 +105,7 @@ class Reading:
         overrides: Overrides = NO_OVERRIDES,
         seat: Seat | None = None,
     ) -> Self:
-        """Raises `SaveError` if the save is damaged, or is of another story."""
+        """Resumes a save. Raises `SaveError` if it is damaged, or is of another story."""
         snapshot = saves.load(program, save)
         snapshot.sensors.kinds = kinds
         if not (snapshot.state.fenced or snapshot.state.frames[-1].aside):
@@ -114,14 +113,14 @@ class Reading:
         return cls(program, snapshot, now or snapshot.sensors.now, bindings, overrides, seat)
 
     def save(self) -> dict[str, Any]:
-        """Plain JSON data, to be written or restored but not changed."""
+        """Gives the reading as plain JSON data, to be written or restored but not changed."""
         machine, stepper = self._machine, self._stepper
         snapshot = saves.Snapshot(machine.state, machine.sensors, stepper.step, [*stepper.history])
         return saves.dump(machine.program, snapshot)
 
     @property
     def view(self) -> View:
-        """The latest. It is made when it is first asked for."""
+        """The latest view, which is built when it is first asked for."""
         if self._view is None:
             machine = self._with_fresh_budget()
             view = replace(
@@ -151,12 +150,12 @@ class Reading:
 
     @property
     def kinds(self) -> frozenset[str]:
-        """The devices that it takes the host to have."""
+        """The kinds of device that the host is taken to have."""
         return self._machine.sensors.kinds
 
     @property
     def usable_kinds(self) -> frozenset[str]:
-        """The devices that are still of use to it."""
+        """The kinds of device that the story still has a use for."""
         return usable_kinds(self._machine)
 
     @property
@@ -170,7 +169,7 @@ class Reading:
 
     @property
     def bindings(self) -> Bindings:
-        """Those that are in force: the ones whose cards this story has."""
+        """The bindings in force: those whose cards this story has."""
         return self._machine.bindings
 
     def bind(self, bindings: Bindings) -> None:
@@ -184,15 +183,15 @@ class Reading:
         self._machine.overrides, self._machine.zone_cache = overrides, ZoneCache()
 
     def explain(self, signal: commands.Input) -> Explanation:
-        """What this input would do now, and why. It changes nothing."""
+        """Says what an input would do now, and why, without changing anything."""
         return InputTrace(self._machine, signal).explanation
 
     def dropped(self, kind: str) -> InputTrace:
-        """For an input that the fence stopped before its value could get here."""
+        """Traces an input that the fence stopped before its value could get here."""
         return InputTrace(self._machine, commands.Input(kind), is_dropped=True)
 
     def report_inputs(self, listener: Callable[[InputTrace], None]) -> None:
-        """From now on. That includes a code that is typed, and a place that is entered."""
+        """Shows a listener each input from now on, with typed codes and entered places."""
         self._stepper.on_input = lambda signal: listener(InputTrace(self._machine, signal))
 
     def card(self, card_id: str) -> CardView | None:
@@ -205,11 +204,11 @@ class Reading:
         return swipe.chronicle(self._with_fresh_budget())
 
     def trail(self) -> Trail | None:
-        """None if the story has no places and no map."""
+        """Gives the map and the next waypoint, or None if the story has no places and no map."""
         return place_views.trail(self._with_fresh_budget())
 
     def areas(self) -> dict[str, Shape | None]:
-        """Of each of the story's zones and waypoints. None for one that is not known yet."""
+        """Gives the area of each zone and waypoint, or None for one that is not known yet."""
         return place_views.areas(self._with_fresh_budget())
 
     def places(self) -> tuple[PlaceView, ...]:
@@ -266,6 +265,6 @@ class Reading:
         return value
 
     def _with_fresh_budget(self) -> Machine:
-        """A question may run story code, and must not pay for what ran before it."""
+        """Gives the machine a new budget, so that a question does not pay for what ran before."""
         self._machine.budget = Budget()
         return self._machine

@@ -25,6 +25,8 @@ Preview = Mapping[str, Size]
 
 @dataclass(frozen=True)
 class MeterView:
+    """One meter of swipe play, at its present level."""
+
     id: str
     name: str
     icon: str | None
@@ -35,6 +37,8 @@ class MeterView:
 
 @dataclass(frozen=True)
 class Speaker:
+    """A character who speaks on cards."""
+
     id: str
     name: str
     image: str | None = None
@@ -46,6 +50,8 @@ class Speaker:
 
 @dataclass(frozen=True)
 class ObjectiveView:
+    """One objective of swipe play."""
+
     id: str
     name: str
     description: str | None = None
@@ -110,7 +116,7 @@ class CollectionSection:
 
 @dataclass(frozen=True)
 class PinView:
-    """`x` and `y` are fractions of the map from its left and its top, and may be off it."""
+    """A point on a map, in fractions of it from its left and its top, which may be off it."""
 
     label: str
     x: float
@@ -152,6 +158,8 @@ class NextWaypoint:
 
 @dataclass(frozen=True)
 class Trail:
+    """The map, the next waypoint, and the state of the GPS."""
+
     chart: MapView | None
     goal: NextWaypoint | None
     has_fix: bool
@@ -163,6 +171,8 @@ class Trail:
 
 @dataclass(frozen=True)
 class PlaceView:
+    """A zone, a waypoint or a bound place, and how it stands."""
+
     name: str
     kind: PlaceKind
     area: Shape | None
@@ -180,6 +190,8 @@ Awaited = Literal["server", "readers", "votes"]
 
 @dataclass(frozen=True)
 class ReaderView:
+    """One reader of a group."""
+
     id: str
     name: str
     role: str | None
@@ -191,6 +203,8 @@ class ReaderView:
 
 @dataclass(frozen=True)
 class MessageView:
+    """A message from another reader."""
+
     number: int
     sender: str
     """Their name."""
@@ -200,10 +214,12 @@ class MessageView:
 
 @dataclass(frozen=True)
 class GroupView:
+    """The reader's group, and what it is waiting for."""
+
     readers: tuple[ReaderView, ...]
     """Those who are present, in the order of joining."""
     request: Request | None = None
-    """For the station to put to the group. It stays until a `Sync` shows what came of it."""
+    """For the host to put to the group. It stays until a `Sync` shows what came of it."""
     waiting_for: Awaited | None = None
     """While this is set, `GoAlone` is a way on."""
     arrived: int = 0
@@ -323,6 +339,8 @@ class LayerView:
 
 @dataclass(frozen=True)
 class CardView:
+    """A card, with all that is printed on it."""
+
     id: str
     name: str
     description: str | None = None
@@ -342,6 +360,8 @@ class CardView:
 
 @dataclass(frozen=True)
 class DeckView:
+    """A deck, with how many cards it has left."""
+
     name: str
     remaining: int
     size: int
@@ -418,7 +438,7 @@ class GameView:
     world: World
     table: BoardView
     moves: int
-    """The actions and boons so far. The table's events are those of the last."""
+    """The actions and boons so far. The board's events are those of the last."""
     games: int
     """How many this reading has begun, in any world, with this one."""
     then: Literal["story", "select", "again"]
@@ -436,6 +456,8 @@ class WorldOffer:
 
 @dataclass(frozen=True)
 class View:
+    """All that a reading shows after one command."""
+
     step: int
     waiting: Waiting
     result: Result = "ok"
@@ -460,7 +482,7 @@ class View:
     can_undo: bool = False
     """Whether to offer `Undo`, which is never where it would take away a find or an arrival."""
     awaiting: str | None = None
-    """While waiting for the world: `scan`, `nfc`, `listen`, `location` or `time`, if known."""
+    """While waiting for an input: `scan`, `nfc`, `listen`, `location` or `time`, if known."""
     listening_for: frozenset[str] = frozenset()
     """The kinds of input that could do something at this pause, conditions aside."""
     countdown: Countdown | None = None

@@ -1,68 +1,24 @@
-"""What random reigns add up to, as plain data."""
+"""Adds up random reigns into a `Balance`."""
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 
 from kiosk.authoring.explore.random_swiper import ReignRun
-from kiosk.authoring.explore.source_ref import SourceRef
+from kiosk.authoring.explore.result import (
+    Achievement,
+    Balance,
+    Cause,
+    HistogramBar,
+    Lengths,
+    SourceRef,
+)
 from kiosk.engine.view import Side
 from kiosk.rea.lint.flow import Flow
 from kiosk.rea.program import Program
 
 _BAR_WIDTHS = (1, 2, 5, 10, 20, 50, 100)
 _MOST_BARS = 10
-
-
-@dataclass(frozen=True)
-class HistogramBar:
-    shortest: int
-    longest: int
-    reigns: int
-
-
-@dataclass(frozen=True)
-class Lengths:
-    shortest: int
-    quartiles: tuple[int, int, int]
-    longest: int
-    histogram: Sequence[HistogramBar]
-
-
-@dataclass(frozen=True)
-class Cause:
-    meter: str | None
-    """None, with no side and no card, if the deck ran out."""
-    side: Side | None
-    card: str | None
-    reigns: int
-    share: float
-    is_too_common: bool
-
-
-@dataclass(frozen=True)
-class Achievement:
-    objective: str
-    visits: int
-    share: float
-
-
-@dataclass(frozen=True)
-class Balance:
-    visits: int
-    reigns: int
-    endless: int
-    """The reigns that were given up, which count for nothing else."""
-    lengths: Lengths | None
-    causes: Sequence[Cause]
-    """All that there could be, the commonest first."""
-    objectives: Sequence[Achievement]
-    never_dealt: Sequence[SourceRef]
-    lopsided: Sequence[SourceRef]
-    """The cards that came up with one choice, or with more than two."""
-    dealt: Mapping[str, int]
-    """How often each card of a reign's deck was played."""
 
 
 def balance_of(program: Program, runs: Sequence[ReignRun]) -> Balance:

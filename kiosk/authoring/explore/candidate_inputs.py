@@ -1,4 +1,4 @@
-"""What the world could offer a story, worked out from the story's own text."""
+"""The inputs that are worth trying on a story, worked out from its own text."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -17,12 +17,14 @@ _SENSED = ("tilt", "acceleration", "speed", "heading")
 
 
 class CandidateInputs:
+    """The values, places and measurements that one story could respond to."""
+
     def __init__(self, program: Program) -> None:
         self.program = program
         self._samples: dict[Pattern, list[str]] = {}
 
     def fitting(self, pattern: Pattern | None) -> list[str]:
-        """With no pattern, anything that the story compares a value with."""
+        """Gives values that fit a pattern, or with none all that the story compares with."""
         if pattern is None:
             return self.guesses
         if pattern not in self._samples:
@@ -31,7 +33,7 @@ class CandidateInputs:
 
     @cached_property
     def inputs(self) -> dict[str, list[list[str]]]:
-        """By kind, for each card and handler, values that it would take."""
+        """The values that each card and handler would take, by kind of input."""
         inputs: dict[str, list[list[str]]] = defaultdict(list)
         for kind, cards in self.program.triggered.items():
             inputs[kind] += [self.fitting(card.match) for card in cards]
@@ -65,13 +67,13 @@ class CandidateInputs:
 
     @cached_property
     def numbers(self) -> list[float]:
-        """Those on both sides of each that the story compares with."""
+        """The numbers on both sides of each one that the story compares with."""
         named = {c for c in self._constants if isinstance(c, int | float)} | {0}
         return sorted({sign * n + off for n in named for sign in (1, -1) for off in (-1, 0, 1)})
 
     @cached_property
     def areas(self) -> list[Expression]:
-        """Its zones and waypoints, and any other place that it measures the reader against."""
+        """The story's zones and waypoints, and any other place that it measures against."""
         if "location" not in self.program.input_kinds:
             return []
         others = [
@@ -84,7 +86,7 @@ class CandidateInputs:
 
     @cached_property
     def measured(self) -> list[str]:
-        """The paths under `context.` that it reads from a sensor, the position aside."""
+        """The paths under `context.` that the story reads from a sensor, the position aside."""
         paths = (
             v.path for expression in self.program.usage.expressions for v in expression.variables
         )

@@ -11,11 +11,12 @@ from typing import NamedTuple
 from kiosk.authoring.explore.candidate_inputs import CandidateInputs
 from kiosk.authoring.explore.inspectable_reading import Coverage, InspectableReading, Step, Stop
 from kiosk.authoring.explore.random_visitor import AllowedInputs, RandomVisitor
-from kiosk.authoring.explore.result import CommandRoute, DeadEnd
-from kiosk.authoring.explore.source_ref import SourceRef
+from kiosk.authoring.explore.result import CommandRoute, DeadEnd, SourceRef
 
 
 class Search(NamedTuple):
+    """How hard to look for an ending: so many tries, each of so many fruitless steps."""
+
     tries: int
     patience: int
 
@@ -29,6 +30,8 @@ _MOST_EXAMINED = 40
 
 @dataclass(frozen=True)
 class Trap:
+    """A route after which no ending could be found."""
+
     route: CommandRoute
     stops: frozenset[Stop]
     """All that can still be reached from it."""
@@ -47,7 +50,7 @@ class EndingSearch:
         self._unfinished[reading.story_stop].append((route, reading.stop))
 
     def traps(self, search: Search) -> Iterator[Trap]:
-        """It looks first where most visits stopped."""
+        """Yields the routes that cannot finish, looking first where most visits stopped."""
         known: set[Stop] = set()
         left = _MOST_EXAMINED
         for stop, routes in sorted(self._unfinished.items(), key=lambda each: -len(each[1])):
@@ -61,7 +64,7 @@ class EndingSearch:
                     yield trap
 
     def _examine(self, route: CommandRoute, search: Search) -> Trap | None:
-        """None if it finds one, or if one reign follows another, as they are meant to."""
+        """Plays on from a route. Gives None if the story ends, or one reign follows another."""
         stops: set[Stop] = set()
         is_loop = False
         for attempt in range(search.tries):
@@ -76,7 +79,7 @@ class EndingSearch:
         return Trap(route, frozenset(stops), is_loop)
 
     def describe(self, trap: Trap, search: Search) -> DeadEnd:
-        """With as few steps as still lead there."""
+        """Reports a trap, with as few steps as still lead there."""
         steps = trap.route.steps
         length = bisect_left(range(len(steps)), True, key=lambda n: self._leads_in(trap, steps[:n]))
         steps = steps[:length]

@@ -10,8 +10,13 @@ from kiosk.authoring.explore.dead_ends import THOROUGH, EndingSearch, Search
 from kiosk.authoring.explore.inspectable_reading import Coverage, InspectableReading
 from kiosk.authoring.explore.random_swiper import RandomSwiper, ReignRun, are_endless
 from kiosk.authoring.explore.random_visitor import PATIENCE, AllowedInputs, RandomVisitor
-from kiosk.authoring.explore.result import CommandRoute, ExplorationResult, RuntimeFault, Touch
-from kiosk.authoring.explore.source_ref import SourceRef
+from kiosk.authoring.explore.result import (
+    CommandRoute,
+    ExplorationResult,
+    RuntimeFault,
+    SourceRef,
+    Touch,
+)
 from kiosk.rea.lint.flow import Flow
 from kiosk.rea.program import Program
 
@@ -29,7 +34,7 @@ _MOST_RUNAWAYS = 3
 
 
 class Exploration:
-    """The same story and seed give the same findings."""
+    """Random visits to one story. The same story and seed give the same findings."""
 
     def __init__(self, program: Program, seed: int = 0) -> None:
         self._inputs, self._coverage, self._seed = CandidateInputs(program), Coverage(), seed
@@ -70,15 +75,11 @@ class Exploration:
 
     @property
     def is_bogged_down(self) -> bool:
-        """A loop with no pause takes long to cut short, and thousands would take an hour."""
+        """Whether too many visits met a loop with no pause, which is slow to cut short."""
         return self._runaways >= _MOST_RUNAWAYS
 
     def findings(self, search: Search = THOROUGH) -> ExplorationResult:
-        program, coverage, endings = (
-            self._inputs.program,
-            self._coverage,
-            self._endings,
-        )
+        program, coverage, endings = self._inputs.program, self._coverage, self._endings
         traps = [] if self.is_bogged_down else list(endings.traps(search))
         can_finish = endings.has_finished or self._finished > 0
         # A story with no ending goes round on purpose.
@@ -99,7 +100,7 @@ class Exploration:
         )
 
     def _play_reigns(self, seed: int) -> None:
-        """A wanderer prefers what it has not tried, and scans, so its reigns are no fair sample."""
+        """Samples reigns by coin toss, since a `RandomVisitor` scans and favours what is new."""
         reading = InspectableReading(self._inputs.program, seed, self._coverage)
         self._reign_runs.append(RandomSwiper(reading, self._inputs, Random(f"coin {seed}")).play())
         self._goes_round |= reading.has_gone_round()

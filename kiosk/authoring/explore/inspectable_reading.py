@@ -10,7 +10,6 @@ from kiosk.engine.protocol import read_command
 from kiosk.engine.state.model import (
     CallFrame,
     ChoiceOption,
-    Choosing,
     Ended,
     Playing,
     ReadingState,
@@ -27,7 +26,6 @@ from kiosk.rea.instructions import (
     Offer,
     PlayWorld,
     Routine,
-    StartWait,
 )
 from kiosk.rea.program import Program
 from kiosk.rea.source import Position
@@ -44,12 +42,14 @@ _MINUTES_IN_A_YEAR = 365 * 24 * 60
 
 
 def start_of(seed: int) -> datetime:
-    """Visits come at every hour and season, since a story may ask."""
+    """Picks when a visit begins: at any hour and season, since a story may ask."""
     return _FIRST_DAY + timedelta(minutes=Rng(seed).between(0, _MINUTES_IN_A_YEAR))
 
 
 @dataclass
 class Coverage:
+    """The cards, parts, anchors and choices that any visit has reached."""
+
     cards: set[str] = field(default_factory=set)
     parts: set[str] = field(default_factory=set)
     anchors: set[Anchor] = field(default_factory=set)
@@ -57,6 +57,8 @@ class Coverage:
 
 
 class ReturnPoint(NamedTuple):
+    """A moment of a visit, to go back to."""
+
     state: ReadingState
     steps: list[Step]
     log: StepLog
@@ -83,7 +85,7 @@ class InspectableReading:
             self._note_coverage()
 
     def choose(self, index: int) -> None:
-        """Takes a visible choice. It is quicker than `apply`, since no view is made."""
+        """Takes a visible choice, more quickly than `apply`, since no view is made."""
         self.engine.apply_without_view(Choose(index))
         self._view = None
         self.steps.append({"choose": index})
@@ -118,7 +120,7 @@ class InspectableReading:
 
     @property
     def is_at_the_end(self) -> bool:
-        """A card can be woken after the last line, and lead away from it again."""
+        """Whether the story is at its last line, from which a woken card may yet lead away."""
         return isinstance(self._frame.pause, Ended)
 
     @property
@@ -128,12 +130,7 @@ class InspectableReading:
 
     @property
     def options(self) -> tuple[ChoiceOption, ...]:
-        pause = self._frame.pause
-        return pause.options if isinstance(pause, Choosing) else ()
-
-    @property
-    def watches(self) -> list[StartWait]:
-        return self.engine.state.watches()
+        return self._frame.pending
 
     @property
     def stop(self) -> Stop:
@@ -149,20 +146,13 @@ class InspectableReading:
         """The line that the story is waiting at."""
         frame = self._frame
         match frame.waiting_at:
-            case (
-                AwaitChoice(position=position)
-                | Ask(position=position)
-                | PlayWorld(position=position)
-            ):
-                return position
+            case AwaitChoice() | Ask() | PlayWorld() as instruction:
+                return instruction.position
             case AwaitOutcome(extent):
                 return extent.position
             case LayOut(dealing):
                 return dealing.position
         return frame.routine.position
-
-    def has_met(self, card: str) -> bool:
-        return card in self.engine.state.met
 
     @property
     def _frame(self) -> CallFrame:

@@ -1,4 +1,4 @@
-"""A made-up ruler, who answers every card by the toss of a coin and scans nothing."""
+"""Plays reigns by answering every card with the toss of a coin, and scanning nothing."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -32,12 +32,14 @@ class ReignRun:
 
 
 def are_endless(runs: Sequence[ReignRun]) -> bool:
-    """An endless reign takes long to give up, so there is no use in more if most meet one."""
+    """Whether most visits meet an endless reign, so that more would only waste time."""
     endless = sum(run.is_endless for run in runs)
     return endless >= max(_MOST_ENDLESS, len(runs) / 2)
 
 
 class RandomSwiper:
+    """A made-up visitor who plays several reigns of one reading."""
+
     def __init__(
         self, reading: InspectableReading, inputs: CandidateInputs, random: Random
     ) -> None:
@@ -59,14 +61,14 @@ class RandomSwiper:
         return run
 
     def _reach_a_reign(self) -> bool:
-        """A way that leads out of the story is taken back, so that later reigns count as often."""
+        """Finds a way to the next reign. One that leads out of the story is taken back."""
         reading = self._reading
         if reading.reign or reading.is_at_the_end:
             return bool(reading.reign)
         point = reading.return_point()
 
         def has_ruled() -> bool:
-            """A reign with nothing to deal is over as soon as it begins."""
+            """Whether a reign has begun. One with nothing to deal is over at once."""
             return bool(reading.reign) or len(reading.log.reigns) > len(point.log.reigns)
 
         for allowed in _WAYS_BACK:
@@ -78,7 +80,7 @@ class RandomSwiper:
         return False
 
     def _reign(self, run: ReignRun) -> bool:
-        """Whether it came to an end."""
+        """Plays the present reign, and says whether it came to an end."""
         reading = self._reading
         ended = len(reading.log.reigns)
 

@@ -1,4 +1,4 @@
-"""A made-up visitor, who does anything that the story allows and tires of what is not new."""
+"""Plays a story by doing at random anything that it allows."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -37,7 +37,7 @@ class AllowedInputs(Enum):
 
 
 class _Move(NamedTuple):
-    """Something to do. It is made into a step only if it is chosen."""
+    """Something to do, which is made into a step only if it is chosen."""
 
     name: object
     weight: float
@@ -45,6 +45,8 @@ class _Move(NamedTuple):
 
 
 class RandomVisitor:
+    """A made-up visitor, who favours what they have not yet tried at each pause."""
+
     def __init__(
         self,
         reading: InspectableReading,
@@ -65,7 +67,7 @@ class RandomVisitor:
         self.story_stops = {reading.story_stop}
 
     def play(self, patience: int, until: Callable[[], bool] = lambda: False) -> None:
-        """Until the end, or until so many steps in a row have found no new place to stop."""
+        """Plays to the end, or until `patience` steps in a row have found no new pause."""
         reading, left = self._reading, patience
         for _ in range(LONGEST_VISIT):
             if reading.has_finished:
@@ -84,7 +86,7 @@ class RandomVisitor:
 
     def _moves(self) -> Iterator[_Move]:
         yield from self._on_screen()
-        if self._reading.watches or self._reading.view.countdown:
+        if self._reading.engine.state.watches() or self._reading.view.countdown:
             yield _Move("wait", 0.3, lambda: {"advance": self._random.choice(_WAITS)})
         if self._allowed is not AllowedInputs.SCREEN:
             yield from self._inputs()
@@ -111,8 +113,9 @@ class RandomVisitor:
             return
         if view.bag:
             yield _Move("bag", 0.3 * self._curiosity, lambda: {"bag": choose(view.bag)})
-        for card in filter(self._reading.has_met, self._candidates.cards_with_links):
-            yield _Move(("read", card), 0.1, partial(self._follow_on, card))
+        for card in self._candidates.cards_with_links:
+            if card in self._reading.engine.state.met:
+                yield _Move(("read", card), 0.1, partial(self._follow_on, card))
 
     def _pick(self, hand: Hand) -> Step:
         count = self._random.randint(hand.least, hand.most)
@@ -133,7 +136,7 @@ class RandomVisitor:
 
     def _inputs(self) -> Iterator[_Move]:
         reading, candidates = self._reading, self._candidates
-        for watch in reading.watches:
+        for watch in reading.engine.state.watches():
             if isinstance(watch, AwaitInput):
                 target = watch.target and show(reading.engine.evaluate(watch.target))
                 values = [target] if target else candidates.fitting(watch.pattern)
@@ -160,7 +163,7 @@ class RandomVisitor:
 
     def _sensors(self) -> Iterator[_Move]:
         candidates, choose = self._candidates, self._random.choice
-        for watch in self._reading.watches:
+        for watch in self._reading.engine.state.watches():
             if isinstance(watch, Wait) and watch.place:
                 yield _fixed(1, **self._go_to(watch.place[1]))
         if candidates.areas:

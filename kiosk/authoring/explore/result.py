@@ -1,12 +1,11 @@
 """What exploring has found, as plain data."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from kiosk.authoring.explore.balance import Balance
 from kiosk.authoring.explore.inspectable_reading import Coverage, Step, start_of
-from kiosk.authoring.explore.source_ref import SourceRef
 from kiosk.diagnostics import Diagnostic
+from kiosk.engine.view import Side
 from kiosk.rea.instructions import (
     Anchor,
     Break,
@@ -20,13 +19,90 @@ from kiosk.rea.instructions import (
 )
 from kiosk.rea.lint.flow import Flow
 from kiosk.rea.program import Program
+from kiosk.rea.source import Position
 
 _SILENT = (Break, Chapter, Leave)
 
 
 @dataclass(frozen=True)
+class SourceRef:
+    """A named line of the story's source."""
+
+    name: str
+    file: str
+    line: int
+
+    @classmethod
+    def at(cls, position: Position, name: str = "") -> "SourceRef":
+        """Refers to a position. With no name, the text of its line stands in."""
+        file, line = position.file, position.line
+        text = file.text[file.line_starts[line - 1] : file.line_starts[line]]
+        return cls(name or text.strip(), file.path, line)
+
+
+@dataclass(frozen=True)
+class HistogramBar:
+    """How many reigns had a length in one range."""
+
+    shortest: int
+    longest: int
+    reigns: int
+
+
+@dataclass(frozen=True)
+class Lengths:
+    """How the lengths of the reigns are spread."""
+
+    shortest: int
+    quartiles: tuple[int, int, int]
+    longest: int
+    histogram: Sequence[HistogramBar]
+
+
+@dataclass(frozen=True)
+class Cause:
+    """One way for a reign to end, and how often it did."""
+
+    meter: str | None
+    """None, with no side and no card, if the deck ran out."""
+    side: Side | None
+    card: str | None
+    reigns: int
+    share: float
+    is_too_common: bool
+
+
+@dataclass(frozen=True)
+class Achievement:
+    """How many visits achieved one objective."""
+
+    objective: str
+    visits: int
+    share: float
+
+
+@dataclass(frozen=True)
+class Balance:
+    """The statistics of a story's reigns, over many visits."""
+
+    visits: int
+    reigns: int
+    endless: int
+    """The reigns that were given up, which count for nothing else."""
+    lengths: Lengths | None
+    causes: Sequence[Cause]
+    """All that there could be, the commonest first."""
+    objectives: Sequence[Achievement]
+    never_dealt: Sequence[SourceRef]
+    lopsided: Sequence[SourceRef]
+    """The cards that came up with one choice, or with more than two."""
+    dealt: Mapping[str, int]
+    """How often each card of a reign's deck was played."""
+
+
+@dataclass(frozen=True)
 class CommandRoute:
-    """What `wayside play --seed --now --json` needs to do the same."""
+    """The seed, time and steps with which `wayside play --json` repeats a visit."""
 
     seed: int
     now: str
@@ -39,6 +115,8 @@ class CommandRoute:
 
 @dataclass(frozen=True)
 class DeadEnd:
+    """A line from which the story cannot be finished, with a route to it."""
+
     at: SourceRef
     is_loop: bool
     """Whether the visitor can go round and round, as against do nothing at all."""
@@ -47,6 +125,8 @@ class DeadEnd:
 
 @dataclass(frozen=True)
 class RuntimeFault:
+    """A diagnostic that came up in play, with the shortest route that was found to it."""
+
     record: Diagnostic
     """Named for its key in the JSON report."""
     route: CommandRoute
@@ -54,6 +134,8 @@ class RuntimeFault:
 
 @dataclass(frozen=True)
 class Touch:
+    """Whether the story can be finished with the screen alone."""
+
     can_finish: bool
     stand_ins: Sequence[str] = ()
     """The kinds of input that must be given through the screen, as by typing a label's code."""
@@ -62,6 +144,8 @@ class Touch:
 
 @dataclass(frozen=True)
 class ExplorationResult:
+    """All that exploring found. Its fields are the keys of the JSON report."""
+
     visits: int
     finished: int
     can_finish: bool
@@ -92,10 +176,7 @@ def unreached_cards(program: Program, coverage: Coverage) -> list[SourceRef]:
 
 
 def unreached_passages(program: Program, coverage: Coverage) -> Iterator[SourceRef]:
-    """What lies in a part or a card that is never reached is not named again.
-
-    A part that holds only definitions has nothing to reach.
-    """
+    """Yields the parts and anchors that no visit reached, less those inside another finding."""
     for path, part in program.parts.items():
         if path not in coverage.parts and not all(isinstance(step, _SILENT) for step in part.code):
             yield SourceRef.at(part.position, path)
@@ -116,7 +197,7 @@ def unoffered_choices(program: Program, coverage: Coverage) -> Iterator[SourceRe
 
 
 def _reachable_code(program: Program, coverage: Coverage) -> Iterator[object]:
-    """None marks the start of a routine."""
+    """Yields the instructions of what was played, with None at the start of each routine."""
     unplayed = {card.body for card in program.cards.values() if card.id not in coverage.cards}
     unentered = {part for path, part in program.parts.items() if path not in coverage.parts}
     for routine in program.routines.values():
@@ -125,7 +206,7 @@ def _reachable_code(program: Program, coverage: Coverage) -> Iterator[object]:
 
 
 def _for_a_lone_reader(code: Sequence[Instruction]) -> list[Instruction]:
-    """Without each `{else}` that is for those who lose to another reader."""
+    """Leaves out each `{else}` that is for those who lose to another reader."""
     others: set[int] = set()
     for step in code:
         match step:

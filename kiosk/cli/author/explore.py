@@ -11,9 +11,15 @@ from rich.console import Console
 from rich.progress import Progress
 
 from kiosk.authoring.explore import Exploration
-from kiosk.authoring.explore.balance import Balance, Cause, Lengths
-from kiosk.authoring.explore.result import CommandRoute, ExplorationResult, Touch
-from kiosk.authoring.explore.source_ref import SourceRef
+from kiosk.authoring.explore.result import (
+    Balance,
+    Cause,
+    CommandRoute,
+    ExplorationResult,
+    Lengths,
+    SourceRef,
+    Touch,
+)
 from kiosk.cli.loading import StoryPath, load_or_exit
 from kiosk.cli.output import printable
 from kiosk.diagnostics import json_object

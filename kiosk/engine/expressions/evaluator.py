@@ -56,7 +56,7 @@ def _is_fixed_geometry(term: tree.Term) -> bool:
 
 
 def _drawn_once(draw: Closure) -> Closure:
-    """A wait asks for its area at every fix. One that is at fault is tried, and reported, anew."""
+    """Caches a fixed area, which a wait asks for at every fix. A faulty one is tried anew."""
     drawn: Value = None
 
     def apply(machine: Machine) -> Value:
@@ -121,7 +121,7 @@ def _signed(operand: Closure, sign: int) -> Closure:
 
 
 def _logical(left: Closure, right: Closure, *, decided_by: bool) -> Closure:
-    """One side can decide it even if the other is unknown."""
+    """Compiles `and` or `or`, which one side can decide even if the other is unknown."""
 
     def apply(machine: Machine) -> Value:
         first = left(machine)

@@ -37,7 +37,7 @@ def _deck(machine: Machine, path: Path) -> Value:
 
 
 def _card(machine: Machine, path: Path) -> Value:
-    """A story may overwrite a card's property, which is then an ordinary variable."""
+    """Reads a card's property, unless the story has overwritten it with a variable."""
     card = machine.program.cards.get(path[2]) if len(path) > 3 else None
     if (
         not card

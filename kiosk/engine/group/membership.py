@@ -10,14 +10,14 @@ from kiosk.engine.group.operations import Operation, Request
 
 @dataclass(frozen=True)
 class Membership:
-    """It is replaced and never changed, so whatever a trial or a preview does to it is lost."""
+    """A reader's view of their group. Being immutable, it is safe from trials and previews."""
 
     reader: str
     name: str
     group: Group = field(default_factory=Group)
-    """As the station last showed it."""
+    """As the host last showed it."""
     owed: Mapping[int, Operation] = field(default_factory=dict)
-    """By serial, the deeds that are not yet in `group`."""
+    """By serial, the operations that are not yet in `group`."""
     serial: int = 0
     """The last that was given out. None is used twice."""
     apart: bool = False

@@ -1,4 +1,4 @@
-"""What the readers of a group have in common. It is replaced, and never changed."""
+"""The immutable data that the readers of a group have in common."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -11,6 +11,8 @@ Place = Literal["deck", "Bag", "in play", "set aside", "gone"]
 
 @dataclass(frozen=True, slots=True)
 class Member:
+    """One reader, as the others know them."""
+
     name: str = ""
     role: str | None = None
     present: bool = True
@@ -19,7 +21,7 @@ class Member:
     at: str | None = None
     """The meeting at which they are waiting for the others."""
     done: int = 0
-    """The serial of their last deed, by which none is done twice."""
+    """The serial of their last operation, by which none is done twice."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +43,7 @@ IN_DECK = CardLocation()
 
 @dataclass(frozen=True, slots=True)
 class Ballot:
-    """An option, by its key."""
+    """One reader's vote for an option, which it names by its key."""
 
     option: str
     label: str
@@ -70,6 +72,8 @@ class Claim:
 
 @dataclass(frozen=True, slots=True)
 class GroupMessage:
+    """Words that the story sends from one reader to others."""
+
     mark: str
     """The same for readers who pass the same words at the same place, which are sent once."""
     paragraphs: tuple[str, ...]
@@ -81,6 +85,8 @@ class GroupMessage:
 
 @dataclass(frozen=True, slots=True)
 class Group:
+    """All that the readers of one group share."""
+
     members: Mapping[str, Member] = field(default_factory=dict)
     """By reader, in the order of joining. Those who were lost stay, as not present."""
     cards: Mapping[str, CardLocation] = field(default_factory=dict)

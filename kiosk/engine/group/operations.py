@@ -22,6 +22,8 @@ MEETINGS_KEPT = 100
 
 @dataclass(frozen=True)
 class Operation:
+    """One reader's change to a group, which is `done` only if it still `fits`."""
+
     @property
     def is_contested(self) -> bool:
         """Whether another reader may get there first, so that the story must wait for an answer."""
@@ -36,7 +38,7 @@ class Operation:
 
 @dataclass(frozen=True)
 class Request:
-    """Deeds by their serials. Asking twice does no more than asking once."""
+    """A reader's operations, by their serials. Asking twice does no more than asking once."""
 
     reader: str
     owed: Mapping[int, Operation]
@@ -52,6 +54,8 @@ def with_member(group: Group, reader: str, **changes: Any) -> Group:
 
 @dataclass(frozen=True)
 class Enter(Operation):
+    """Makes the reader present, under a name."""
+
     name: str
 
     def done(self, group: Group, reader: str) -> Group:
@@ -60,6 +64,8 @@ class Enter(Operation):
 
 @dataclass(frozen=True)
 class SetPosition(Operation):
+    """Says at which barrier the reader waits, and whether they have finished."""
+
     at: str | None
     finished: bool
 
@@ -69,6 +75,8 @@ class SetPosition(Operation):
 
 @dataclass(frozen=True)
 class TakeRole(Operation):
+    """Gives the reader a role, if it has room."""
+
     role: str | None
     most: int | None = None
     """How many readers the role has room for."""
@@ -86,6 +94,8 @@ class TakeRole(Operation):
 
 @dataclass(frozen=True)
 class Move(Operation):
+    """Moves a card, if it is still where the reader saw it."""
+
     card: str
     was: CardLocation
     to: CardLocation
@@ -115,7 +125,7 @@ class Move(Operation):
 
 @dataclass(frozen=True)
 class Expect(Operation):
-    """Goes before a write that was worked out from this value."""
+    """Checks that a shared variable still has the value that a write was worked out from."""
 
     path: str
     value: Value
@@ -130,6 +140,8 @@ class Expect(Operation):
 
 @dataclass(frozen=True)
 class Write(Operation):
+    """Sets a shared variable."""
+
     path: str
     value: Value
 
@@ -147,7 +159,7 @@ class Write(Operation):
 
 @dataclass(frozen=True)
 class Preset(Write):
-    """What a reader brings along, which yields to what the group has."""
+    """Sets a shared variable that a reader brings along, unless the group has it already."""
 
     def outcome(self, old: Value) -> Value:
         return self.value if old is None else old
@@ -155,7 +167,7 @@ class Preset(Write):
 
 @dataclass(frozen=True)
 class Prepare(Write):
-    """A starting value, which only the first reader to pass its line gives."""
+    """Sets a starting value, if this reader is the first to pass its line."""
 
     line: str
 
@@ -184,6 +196,8 @@ class Add(Write):
 
 @dataclass(frozen=True)
 class Meet(Operation):
+    """Brings the reader to a wait, a vote or a race."""
+
     meeting: str
     need: int | None
     ballot: Ballot | None = None
@@ -198,7 +212,7 @@ class Meet(Operation):
 
 @dataclass(frozen=True)
 class Close(Operation):
-    """Time is up."""
+    """Ends a vote or a race whose time is up."""
 
     meeting: str
 
@@ -214,6 +228,8 @@ def _with_meeting(group: Group, name: str, meeting: Barrier) -> Group:
 
 @dataclass(frozen=True)
 class ClaimExclusive(Operation):
+    """Claims an `{exclusive}` action that nobody has yet."""
+
     action: str
 
     @property
@@ -229,6 +245,8 @@ class ClaimExclusive(Operation):
 
 @dataclass(frozen=True)
 class Finish(Operation):
+    """Makes the reader's claim to an `{exclusive}` action permanent."""
+
     action: str
 
     def fits(self, group: Group, reader: str) -> bool:
@@ -240,6 +258,8 @@ class Finish(Operation):
 
 @dataclass(frozen=True)
 class Say(Operation):
+    """Sends a message, unless another reader has sent the same one."""
+
     message: GroupMessage
 
     def done(self, group: Group, reader: str) -> Group:

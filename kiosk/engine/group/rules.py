@@ -43,7 +43,7 @@ def sweep(group: Group, silences: Mapping[str, float]) -> Group:
 
 
 def leave(group: Group, reader: str) -> Group:
-    """Nobody waits for them any more. Their cards stay theirs until `sweep` reclaims them."""
+    """Marks a reader as absent. Their cards stay theirs until `sweep` reclaims them."""
     if not group.member(reader).present:
         return group
     claims = {name: c for name, c in group.claims.items() if c.finished or c.holder != reader}

@@ -19,7 +19,7 @@ TILT_SLACK = 5
 
 
 def run_due_handler(stepper: Stepper) -> bool:
-    """A tilt that cannot interrupt now is dropped, as any input is. The others wait."""
+    """Runs one handler that is due. A tilt that cannot interrupt is dropped; others wait."""
     machine = stepper.machine
     for handler in _handlers(machine, "idle", "time_match", "tilt"):
         state, name = machine.state, handler.body.name
@@ -38,7 +38,7 @@ def run_due_handler(stepper: Stepper) -> bool:
 
 
 def count_idle_time(machine: Machine, seconds: float) -> None:
-    """It stops at the last timeout, so that an abandoned reading has nothing new to save."""
+    """Counts up to the last timeout only, so an abandoned reading has nothing new to save."""
     longest = max((handler.threshold for handler in _handlers(machine, "idle")), default=0)
     machine.state.idle = min(longest, round(machine.state.idle + seconds, 6))
 

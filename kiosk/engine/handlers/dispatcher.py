@@ -1,4 +1,4 @@
-"""Carries out each command, and gathers what it adds to the view."""
+"""Applies each command, and gathers what it adds to the view."""
 
 from collections.abc import Callable, Mapping
 from datetime import datetime

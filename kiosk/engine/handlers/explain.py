@@ -32,7 +32,7 @@ class InputTrace:
 
     @cached_property
     def explanation(self) -> Explanation:
-        """Any thread may ask, however far the reading has gone on since."""
+        """The outcome and its reasons. Any thread may ask, however far the reading has gone on."""
         machine = self._machine.copy()
         if self.value is None:
             cards = list(_cards_of_kind(machine, self.kind))
@@ -89,7 +89,7 @@ def _outcome(machine: Machine, taker: triggers.InputTarget) -> tuple[Outcome, st
 
 
 def _cards_of_kind(machine: Machine, kind: str) -> dict[CardDefinition, str]:
-    """Each with what it wants: its pattern, or else the values that it is bound to."""
+    """Maps each card that takes this kind of input to its pattern or its bound values."""
     cards, wants = machine.program.cards, dict[CardDefinition, str]()
     for binding in machine.bindings:
         if binding.kind == kind:
@@ -106,7 +106,7 @@ def _cards_of_kind(machine: Machine, kind: str) -> dict[CardDefinition, str]:
 def _obstacle(
     machine: Machine, card: CardDefinition, signal: Input, outcome: Outcome
 ) -> tuple[Obstacle, str]:
-    """For a card that the input fits, and that did not get it."""
+    """Says why a card that the input fits did not get it."""
     if outcome in ("block", "option"):
         return "taken", ""
     if outcome == "fenced":
@@ -126,7 +126,7 @@ def _obstacle(
 
 
 def _failing_clause(machine: Machine, when: Expression) -> tuple[Obstacle, str]:
-    """One that is false comes before one that waits for a sensor, which could not mend it."""
+    """Finds the clause of a `when` that fails: a false one first, then an unknown one."""
     answers = [(machine.ask(clause), clause.source) for clause in clauses_of(when)]
     for obstacle, failure in _FAILURES:
         for answer, source in answers:

@@ -1,4 +1,4 @@
-"""What the world does to a reading: inputs, positions, and whatever they bring due."""
+"""Applies inputs and positions to a reading, and then whatever they bring due."""
 
 import math
 from collections.abc import Iterator
@@ -88,7 +88,7 @@ def apply_input(stepper: Stepper, signal: commands.Input) -> None:
 def _finding(
     stepper: Stepper, undo_to: ReadingState | None = None, *, interrupts: bool = False
 ) -> Iterator[None]:
-    """A move that an input or an arrival makes."""
+    """Moves the story for an input or an arrival, which counts as a find."""
     with stepper.move(undo_to=undo_to, interrupts=interrupts):
         stepper.machine.state.finds += 1
         stepper.machine.state.idle = 0
@@ -125,7 +125,7 @@ def arrive(stepper: Stepper, command: commands.Arrive) -> None:
 
 
 def catch_up(stepper: Stepper) -> None:
-    """After every command: whatever has fallen due, and is free to happen, happens."""
+    """Runs whatever has fallen due and is free to happen. Every command ends with this."""
     for _ in range(MOST_MOVES):
         for name in zones.track(stepper.machine):
             if _must_wait(stepper.machine):
@@ -211,7 +211,7 @@ def _offer_skip(stepper: Stepper) -> bool:
 
 
 def follow(stepper: Stepper, command: commands.Follow) -> None:
-    """The link past a waypoint is the engine's own. All the others are the story's."""
+    """Follows a link: the engine's own way past a waypoint, or one of the story's."""
     link = touch.link_of(stepper.machine, command)
     if link != SKIP:
         touch.follow(stepper, link, is_on_card=command.on is not None)

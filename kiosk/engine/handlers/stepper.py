@@ -11,7 +11,7 @@ from kiosk.engine.instructions.choices import ask_again
 from kiosk.engine.instructions.dealing import drop_unavailable
 from kiosk.engine.instructions.live_text import relabelled
 from kiosk.engine.instructions.waits import drop_left_blocks
-from kiosk.engine.saves.history import UndoState
+from kiosk.engine.saves.state import UndoState
 from kiosk.engine.state.model import CallFrame, ReadingState
 from kiosk.engine.view import Block, Result
 from kiosk.engine.vm import group_sync
@@ -25,7 +25,7 @@ UNDO_STEPS = 10
 
 
 class DeclinedError(Exception):
-    """A command that does not move the story."""
+    """Raised for a command that does not move the story."""
 
     def __init__(self, reason: str | None = None, result: Result = "refused") -> None:
         self.reason = reason
@@ -33,7 +33,7 @@ class DeclinedError(Exception):
 
 
 class Stepper:
-    """One command may move the story several times, as when a choice opens the fence on a zone."""
+    """Moves the story from pause to pause, perhaps several times in a command, and undoes."""
 
     def __init__(self, machine: Machine, step: int, history: list[UndoState]) -> None:
         self.machine = machine
@@ -141,6 +141,6 @@ class Stepper:
 
 
 def _position(frame: CallFrame) -> Position:
-    """The latest that it has passed. Not every instruction has one."""
+    """Gives the position of the last instruction passed that has one."""
     passed = (getattr(each, "position", None) for each in frame.routine.code[: frame.index][::-1])
     return next(filter(None, passed), frame.routine.position)

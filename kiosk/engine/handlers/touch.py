@@ -1,4 +1,4 @@
-"""What the reader does on the screen. Each is checked in full before it changes anything."""
+"""Applies what the reader does on the screen, checking each in full before it changes anything."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -73,7 +73,7 @@ def link_of(machine: Machine, command: commands.Follow) -> LinkView:
 
 
 def follow(stepper: Stepper, link: LinkView, *, is_on_card: bool) -> None:
-    """A link on a card, or left behind by an interruption, is a side path of its own."""
+    """Follows a story's link. One on a card, or left by an interruption, is a side path."""
     machine = stepper.machine
     if is_action(machine, link):
         _act(stepper, link)

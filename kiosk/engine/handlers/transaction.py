@@ -34,6 +34,8 @@ class _Held:
 
 
 class Transaction:
+    """Applies a group reader's command, and holds a contested outcome until the group agrees."""
+
     def __init__(self, stepper: Stepper) -> None:
         self._stepper, self._machine = stepper, stepper.machine
         self._held: _Held | None = None
@@ -101,7 +103,7 @@ class Transaction:
         return self._following(result, lambda: self.apply(go_on))
 
     def leave(self, go_on: Action) -> StepResult:
-        """The reader keeps the decks as they last saw them."""
+        """Takes the reader out of the group, with the decks as they last saw them."""
         result = self._release()
         self._change_membership(apart=True)
         group_sync.align(self._machine)
@@ -119,7 +121,7 @@ class Transaction:
         state.membership = state.membership and replace(state.membership, **changes)
 
     def _repeat_with_no_cards(self, held: _Held) -> StepResult:
-        """Under the same serials, as the group may have done the step and its answer been lost."""
+        """Repeats a step under the same serials, as the group's answer may just have been lost."""
         self._change_membership(apart=True, serial=min(held.request.asked) - 1)
         group_sync.put_out_of_reach(self._machine)
         result = self._repeat(held) + self._release()

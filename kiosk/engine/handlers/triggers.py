@@ -1,4 +1,4 @@
-"""Decides what one input from the world does. It has one effect, or none."""
+"""Decides what one input does: it has one effect, or none."""
 
 import re
 from dataclasses import replace
@@ -39,7 +39,7 @@ InputTarget = (
 
 
 def taker_of(machine: Machine, signal: Input) -> InputTarget:
-    """The first that takes it, or why none does. Asking changes nothing but the random stream."""
+    """Finds what takes an input, or why nothing does. Only the random stream changes."""
     if stop := block_for(machine, signal):
         return stop
     if signal.behind_fence or machine.state.fenced:
@@ -54,7 +54,7 @@ def taker_of(machine: Machine, signal: Input) -> InputTarget:
 
 
 def interest_in(machine: Machine, signal: Input) -> tuple[bool, ...]:
-    """Whether a block, an option, a card and a handler could take it, in their order of rank."""
+    """Whether a block, an option, a card and a handler could take an input, in that order."""
     return (
         bool(block_for(machine, signal)),
         bool(option_for(machine, signal)),
@@ -79,7 +79,7 @@ def misfit(card: CardDefinition, signal: Input, bound: CardDefinition | None) ->
 
 
 def fits(pattern: Pattern | None, signal: Input) -> bool:
-    """No pattern fits anything. A target may also be a tag's UID."""
+    """Whether an input fits a pattern, as any does if there is none. A tag's UID counts too."""
     if isinstance(pattern, ExactValue) and pattern.search(_uid(signal)):
         return True
     return pattern is None or any(map(pattern.search, spellings(signal.kind, signal.value)))
@@ -180,7 +180,7 @@ def handlers_for(machine: Machine, signal: Input) -> list[CallFrame]:
 
 
 def count_towards_cooldowns(machine: Machine, signal: Input) -> None:
-    """For an input that woke no card: it counts only for those that it would have fitted."""
+    """Counts an input that woke no card towards the cooldowns of those that it fits."""
     bound = bound_card(machine, signal)
     fitting = [c for c in _cooling(machine) if (c is bound if bound else wakes(c, signal))]
     card_moves.cool(machine, [card.id for card in fitting])
@@ -212,7 +212,7 @@ def _words(text: str) -> set[str]:
 
 
 def as_meant(machine: Machine, signal: Input) -> Input:
-    """Without the site's URL prefix, unless it is only the whole URL that the story knows."""
+    """Strips the site's URL prefix from an input, unless the story knows only the whole URL."""
     signal = replace(signal, value=trimmed(signal.value))
     bare = replace(signal, value=machine.bindings.bare(signal.kind, signal.value))
     if bare == signal or _is_known(machine, bare) or not _is_known(machine, signal):
@@ -221,7 +221,7 @@ def as_meant(machine: Machine, signal: Input) -> Input:
 
 
 def _is_known(machine: Machine, signal: Input) -> bool:
-    """A word that happens to be in the site's address does not count."""
+    """Whether the story knows a value. A word that is only in the site's address does not count."""
     prefix, stop = machine.bindings.url_prefix, block_for(machine, signal)
     handlers = machine.program.handlers.get((signal.kind, None), ())
     patterns = matcher_for(machine.program, signal.kind).patterns(signal.value)

@@ -1,4 +1,4 @@
-"""What a visitor does in a game, and what they see of it."""
+"""Applies what a visitor does in a game, and builds their view of it."""
 
 from kiosk.engine import commands
 from kiosk.engine.handlers.stepper import DeclinedError, Stepper

@@ -18,7 +18,7 @@ VAGUEST_FIX = 150
 
 
 def track(machine: Machine) -> list[str]:
-    """Gives the zones and places just entered. No fix is no news: it leaves all as they were."""
+    """Gives the zones and places just entered. With no fix, all stay as they were."""
     if not (fix := machine.sensors.current_fix()):
         return []
     state, cache = machine.state, _fresh_cache(machine)

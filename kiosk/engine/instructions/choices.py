@@ -48,7 +48,7 @@ def _cast(machine: Machine, meet: op.Meet, ballot: Ballot) -> None:
 
 
 def _note_answer(machine: Machine, visible: list[op.Offer], taken: op.Offer) -> None:
-    """The first choice refuses a card's speaker, and the second agrees."""
+    """Counts an answer: the first choice refuses a card's speaker, and the second agrees."""
     state = machine.state
     if state.reign:
         state.reign = replace(state.reign, answered=True)
@@ -136,7 +136,7 @@ def _as_one_block(machine: Machine, words: op.Routine) -> Block:
 
 
 def _write_chosen(machine: Machine, frame: CallFrame, step: op.WriteChosen) -> None:
-    """After a vote, no option is at hand, and the words are worked out anew."""
+    """Prints the chosen words. After a vote no option is at hand, so they are worked out anew."""
     words, frame.options = next((option.before for option in frame.options), None), ()
     if not words and step.offer.before:
         words = _as_one_block(machine, step.offer.before)

@@ -2,8 +2,8 @@
 
 from kiosk.engine.state.model import CallFrame, Ended, LoopCounter
 from kiosk.engine.values.types import Array, FaultError, Value, equal
+from kiosk.engine.vm.group_sync import share
 from kiosk.engine.vm.machine import InstructionHandler, Machine
-from kiosk.engine.vm.shared_variables import share
 from kiosk.rea import instructions as op
 from kiosk.rea.expressions import Expression, Variable
 from kiosk.rea.source import Position

@@ -43,7 +43,7 @@ def quantity(machine: Machine, value: Expression | None, default: int) -> int:
 
 
 def drop_unavailable(machine: Machine) -> None:
-    """An interruption, or another reader, may have taken a card out of the waiting hand."""
+    """Drops from the waiting hand the cards that an interruption or another reader took."""
     frame = machine.frame
     if isinstance(hand := frame.pause, Hand):
         cards = tuple(filter(machine.state.is_drawable, hand.cards))

@@ -64,7 +64,7 @@ def _tell(machine: Machine, frame: CallFrame, step: op.Tell) -> None:
 
 
 def _words_of(machine: Machine, block: op.Extent) -> tuple[str, ...]:
-    """What a block prints up to its first pause, found by trying it on a twin."""
+    """Gives what a block prints up to its first pause, by trying it on a copy."""
     machine.budget.spend(_MACHINE_COPY_COST)
     copy = machine.copy()
     copy.budget, depth = machine.budget, len(copy.state.frames)

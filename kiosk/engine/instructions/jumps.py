@@ -19,7 +19,7 @@ def destination(machine: Machine, link: LinkView) -> Destination | None:
 
 
 def go_to(machine: Machine, anchor: op.Anchor) -> None:
-    """The story goes there for good. A side path plays that one section, and then returns."""
+    """Goes to an anchor: for good in the story, and for that one section in a side path."""
     while machine.frame.kind == "function" and machine.frame.routine is not anchor.routine:
         machine.pop()
     frame = machine.frame
@@ -42,7 +42,7 @@ def open_section(machine: Machine, anchor: op.Anchor, *, aside: bool = False) ->
 
 
 def enter_part(machine: Machine, part: op.Routine, scene: op.Anchor | None) -> None:
-    """Leaves every side path for good."""
+    """Goes to a part, leaving every side path for good."""
     machine.state.page = ()
     machine.unwind_to(0)
     machine.output.end_block()

@@ -23,7 +23,7 @@ def put(machine: Machine, frame: CallFrame, text: str, style: op.Style) -> None:
 
 
 def is_action(machine: Machine, link: LinkView) -> bool:
-    """Whether it turns a cycle, presses a button or offers verbs, and does not lead anywhere."""
+    """Whether a link turns a cycle, presses a button or offers verbs, and leads nowhere."""
     scheme, _, name = link.target.partition(":")
     return scheme in ("cycle", "target") or (
         scheme == "event" and (name, None) in machine.program.handlers

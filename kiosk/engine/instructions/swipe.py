@@ -1,6 +1,6 @@
 """Instructions that run a reign.
 
-The frame that began it stands at its `Rule` while each card plays, and comes back to it after.
+The frame that began it stands at its `ReignTurn` while each card plays, and comes back to it after.
 """
 
 from dataclasses import replace
@@ -21,7 +21,7 @@ _DEAL_COST = 100
 
 
 def review(machine: Machine, *, was_interrupted: bool) -> None:
-    """At a pause: closes a reign that the story has left, and ends one that a side path broke."""
+    """Closes a reign that the story has left, and ends one that a side path broke."""
     state = machine.state
     if not (reign := state.ruling()):
         _close(machine)
@@ -51,7 +51,7 @@ def _begin(machine: Machine, _: CallFrame, step: op.BeginReign) -> None:
 
 
 def _leave_cards(machine: Machine, step: op.BeginReign) -> None:
-    """A card that has diverted to a reign is over, and may come up in it."""
+    """Ends each card that has diverted to a reign, so that it may come up in it."""
     state = machine.state
     if reign := state.ruling():
         ruler = state.frames[reign.depth]
@@ -94,7 +94,7 @@ def _go_on(machine: Machine, reign: Reign, step: op.BeginReign) -> None:
 
 
 def _deal(machine: Machine, deck: str) -> CardDefinition | None:
-    """If all that could come up is cooling down, the empty deals that it waits for pass at once."""
+    """Deals the next card. If all are cooling down, the deals they wait for pass at once."""
     state, cards = machine.state, machine.program.cards
     if deck not in machine.program.decks:
         return None
@@ -111,7 +111,7 @@ def _only_cools(machine: Machine, card: CardDefinition) -> bool:
 
 
 def _fall(machine: Machine, reign: Reign, meter: str, side: Side) -> None:
-    """The reign is over, and its last card can already read how."""
+    """Ends a reign at a meter's bound, and plays its last card, which can read the cause."""
     state = machine.state
     state.reign = replace(reign, cause=(meter, side))
     state.variables.set(meters.CAUSE, meter)
@@ -122,7 +122,7 @@ def _fall(machine: Machine, reign: Reign, meter: str, side: Side) -> None:
 
 
 def _close(machine: Machine) -> None:
-    """One that the story left before its fall was never finished, and leaves no trace."""
+    """Records a reign that has fallen. One that the story left earlier leaves no trace."""
     reign, machine.state.reign = machine.state.reign, None
     if reign and reign.cause:
         machine.state.deaths |= {reign.cause}

@@ -17,7 +17,7 @@ MOST_BUZZES = 40
 
 
 def drop_left_blocks(machine: Machine, *, pausing: bool = True) -> None:
-    """However a block was left, by its end, a divert or a `{break}`, its wait or timer stops."""
+    """Stops the wait or timer of each block that was left, by its end or in any other way."""
     for frame in machine.state.frames:
         for lock in frame.routine.locks:
             if lock.key in frame.loop_counters and not frame.is_inside(lock):

@@ -21,7 +21,7 @@ def notice(text: str) -> Block:
 
 
 def deliver(machine: Machine) -> tuple[Block, ...]:
-    """What others have said since it was last asked."""
+    """Gives what other readers have said since the last call."""
     membership = machine.state.membership
     if not membership or membership.heard >= membership.group.last_message:
         return ()
@@ -36,7 +36,7 @@ def deliver(machine: Machine) -> tuple[Block, ...]:
 
 
 def _is_unread(machine: Machine, message: GroupMessage) -> bool:
-    """Not to a reader who has passed the same words in their own story."""
+    """Whether a message is for this reader, who has not passed the same words themselves."""
     mark, _, turn = message.mark.rpartition("@")
     has_passed = turn.isdecimal() and machine.state.counters.get(mark, 0) >= int(turn)
     return not has_passed and is_for_me(machine, message.to)
@@ -87,7 +87,7 @@ def with_group(
 
 
 def _without_answers(view: View) -> View:
-    """While a step is held back, there is nothing that the reader could answer."""
+    """Takes out of a view all that could be answered, while a step is held back."""
     return replace(
         view,
         waiting="world",

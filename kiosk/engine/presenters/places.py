@@ -105,7 +105,7 @@ def _card_at(machine: Machine, bound_place: str) -> CardDefinition:
 
 
 def _live_places(machine: Machine) -> dict[str, Shape]:
-    """Those named by staff that have an action on offer, or a card that is not used up."""
+    """Gives the bound places that have an action on offer, or a card that is not used up."""
 
     def is_live(name: str) -> bool:
         card = _card_at(machine, name)

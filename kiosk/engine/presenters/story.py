@@ -96,7 +96,7 @@ def _countdown(machine: Machine) -> Countdown | None:
 
 
 def _wakeable_kinds(machine: Machine) -> set[str]:
-    """The kinds of input that still have a card to wake, now or later."""
+    """Gives the kinds of input that still have a card to wake, now or later."""
     spent, program = machine.state.spent, machine.program
     triggered = program.triggered.items()
     kinds = {kind for kind, cards in triggered if any(card.id not in spent for card in cards)}
@@ -128,7 +128,7 @@ def _awaited(machine: Machine) -> str | None:
 
 
 def reads_clock(condition: Expression) -> bool:
-    """Whether time alone could make it true. One that is never true waits only for time."""
+    """Whether time alone could make a condition true. A constant waits only for time."""
     return (
         isinstance(condition.term, Constant)
         or any(variable.path[:2] == ("context", "time") for variable in condition.variables)
@@ -141,7 +141,7 @@ def _listening_for(machine: Machine) -> frozenset[str]:
     kinds = {watch.kind for watch in machine.state.watches() if isinstance(watch, AwaitInput)}
     if machine.state.fenced:
         return frozenset(kinds)
-    for option in frame.pause.options if isinstance(frame.pause, Choosing) else ():
+    for option in frame.pending:
         if card := program.cards.get(option.offer.action or ""):
             kinds.update(card.activations)
             kinds.update(kind for kind, ids in machine.bindings.cards.items() if card.id in ids)
@@ -183,7 +183,7 @@ def present_card(machine: Machine, card_id: str) -> CardView | None:
 
 
 def present_collection(machine: Machine) -> tuple[CollectionSection, ...]:
-    """Actions are left out, as many are secrets."""
+    """Builds the Collection. Actions are left out, as many are secrets."""
     program = machine.program
 
     def section(
@@ -227,7 +227,7 @@ def property_of(machine: Machine, card_id: str, key: str) -> str:
 
 
 def open_links(machine: Machine) -> tuple[LinkView, ...]:
-    """Those under an interruption wait until it is over."""
+    """Gives the links that can be followed. Those under an interruption wait for its end."""
     return links_in(block for block in machine.state.page if block.aside or not machine.frame.aside)
 
 

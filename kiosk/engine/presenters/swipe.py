@@ -95,7 +95,7 @@ def chronicle(machine: Machine) -> Chronicle:
 def _split(
     page: tuple[Block, ...], card: str | None, *, aside: bool
 ) -> tuple[tuple[Block, ...], tuple[Block, ...]]:
-    """The latest news beside a card, and the card's own words."""
+    """Splits a page into the latest words beside a card, and the card's own."""
     shown = [block for block in page if block.aside or not aside]
     marks = (n for n, block in enumerate(shown) if block.kind == "card" and block.source == card)
     start = max(marks, default=0)

@@ -23,6 +23,8 @@ PossibleCommand = tuple[Hashable, Command]
 
 @dataclass(frozen=True)
 class WaitingFor:
+    """Where a reading is paused, and which places could move it on."""
+
     stop: Hashable
     zones: Collection[str]
     """Those that are open."""
@@ -44,7 +46,7 @@ def waiting_for(machine: Machine) -> WaitingFor:
 
 
 def possible_commands(machine: Machine) -> Iterator[PossibleCommand]:
-    """The likeliest first."""
+    """Yields the commands that could move the story on, the likeliest first."""
     for watch in machine.state.watches():
         if isinstance(watch, AwaitInput):
             value = machine.fill((watch.target,)) if watch.target else _fitting(watch.pattern)
@@ -77,7 +79,7 @@ def _awaits_place(machine: Machine) -> bool:
     for watch in machine.state.watches():
         if isinstance(watch, Wait) and ("location" in watch.needs or has_places):
             return True
-    options = frame.pause.options if isinstance(frame.pause, Choosing) and has_places else ()
+    options = frame.pending if has_places else ()
     cards = (machine.program.cards.get(option.offer.action or "") for option in options)
     bound = bindings.cards.get("location", ())
     return any(card and (card.id in bound or "location" in card.activations) for card in cards)

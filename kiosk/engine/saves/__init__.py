@@ -6,8 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from kiosk.engine.saves.codecs import finite
-from kiosk.engine.saves.history import UndoState, dump_history, load_history
-from kiosk.engine.saves.state import dump_state, load_state
+from kiosk.engine.saves.state import UndoState, dump_history, dump_state, load_history, load_state
 from kiosk.engine.state.model import ReadingState
 from kiosk.engine.state.sensors import SensorState
 from kiosk.rea.program import Program
@@ -24,6 +23,8 @@ class SaveError(Exception):
 
 @dataclass
 class Snapshot:
+    """All that a save holds, as the engine's own objects."""
+
     state: ReadingState
     sensors: SensorState
     step: int
@@ -74,7 +75,7 @@ def load(program: Program, save: object) -> Snapshot:
 
 
 def _check_story(program: Program, id: str, version: str, lines: list[int]) -> None:
-    """A story with no id is known by its lines, of which an edit leaves most as they were."""
+    """Refuses another story's save. With no id, a story is known by its unedited lines."""
     about = program.about
     still_there = len(set(lines).intersection(program.line_hashes))
     if id != about.id if id and about.id else still_there * 3 < len(lines):

@@ -62,7 +62,7 @@ def dump_frame(frame: CallFrame) -> dict[str, Any]:
 
 
 def load_frames(program: Program, saved: list[Any], lost: list[Position]) -> list[CallFrame]:
-    """If the story has been edited, what no longer fits is dropped, and the rest resumes."""
+    """Reads the stack. If the story has been edited, what no longer fits is dropped."""
     frames: list[CallFrame] = []
     for data in saved:
         frame = _load_frame(program, data)
@@ -160,7 +160,7 @@ def _load_pause(program: Program, routine: Routine, data: Any) -> Pause | None:
 
 
 def _load_game(program: Program, world: str, data: Any, moves: int) -> Playing | None:
-    """None if the world has been edited, and the game no longer fits it."""
+    """Restores a game, or gives None if its world has been edited and it no longer fits."""
     from kiosk.worlds.game import Game
     from kiosk.worlds.saves import GameSaveError
 

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Wallet:
-    """Only the total in bronze is kept, so change is always given."""
+    """The reader's coins. Only the total in bronze is kept, so change is always given."""
 
     total: int = 0
     silver_per_gold: int = 10
@@ -58,6 +58,8 @@ Bound = tuple[str, Side]
 
 @dataclass(frozen=True, slots=True)
 class ChoiceOption:
+    """One option of a pending choice, with its label as it was worked out."""
+
     offer: Offer
     label: str
     before: Block | None = None
@@ -66,6 +68,8 @@ class ChoiceOption:
 
 @dataclass(frozen=True, slots=True)
 class Choosing:
+    """A pause at a choice."""
+
     options: tuple[ChoiceOption, ...]
     question: Question | None = None
 
@@ -76,20 +80,19 @@ class Choosing:
 
 @dataclass(frozen=True, slots=True)
 class Ended:
-    pass
+    """The pause after the story's last line."""
 
 
 @dataclass(frozen=True, slots=True)
 class Awaiting:
-    """Stopped for the world, with nothing to choose."""
+    """A pause for an input, a place, a time or a group, with nothing to choose."""
 
 
 @dataclass(frozen=True, slots=True)
 class Playing:
-    """Stopped at a game, or at its result. An action replaces the game, so copies share it."""
+    """A pause at a game, or at its result. An action replaces the game, so copies share it."""
 
     world: str
-    """Its key."""
     game: Game
     moves: int = 0
 
@@ -99,7 +102,7 @@ Pause = Choosing | Hand | Question | Awaiting | Playing | Ended
 
 @dataclass(frozen=True, slots=True)
 class Timer:
-    """It counts what is left, so no change of the clock on the wall can upset it."""
+    """A running `{timer}`. It counts what is left, so no change of the clock can upset it."""
 
     start: StartTimer
     left: float
@@ -120,6 +123,8 @@ class ActiveWait:
 
 @dataclass(frozen=True, slots=True)
 class Zone:
+    """An open zone, and whether the reader is in it."""
+
     area: Shape
     inside: bool = False
     told_inside: bool = False
@@ -138,6 +143,8 @@ class LoopCounter:
 
 @dataclass(frozen=True, slots=True)
 class Reign:
+    """One reign of swipe play, in progress or finished."""
+
     number: int
     deck: str
     unit: str
@@ -154,7 +161,7 @@ class Reign:
 
 @dataclass(slots=True)
 class CallFrame:
-    """A place in the story. Those below the top one wait for it to return."""
+    """A position in the story, on a stack. Those below the top one wait for it to return."""
 
     kind: FrameKind
     routine: Routine
@@ -184,11 +191,16 @@ class CallFrame:
     def waiting_at(self) -> Instruction | None:
         return self.routine.code[self.index - 1] if self.pause else None
 
+    @property
+    def pending(self) -> tuple[ChoiceOption, ...]:
+        """The options of the choice that this frame is paused at, with the hidden ones."""
+        return self.pause.options if isinstance(self.pause, Choosing) else ()
+
     def loop_counter(self, key: str) -> LoopCounter:
         return self.loop_counters.get(key) or LoopCounter()
 
     def keep(self, key: str, counter: LoopCounter | None) -> None:
-        """Replaces the mapping, which copies of this frame share."""
+        """Sets or drops a loop counter, in a new mapping, as copies of this frame share the old."""
         others = {name: kept for name, kept in self.loop_counters.items() if name != key}
         self.loop_counters = others | {key: counter} if counter else others
 
@@ -227,7 +239,7 @@ class ReadingState:
     zones: Mapping[str, Zone] = field(default_factory=dict)
     """Replaced and never changed, so that copies share it and tracking can tell what is new."""
     reached: frozenset[str] = frozenset()
-    """Waypoints."""
+    """The names of waypoints."""
     met: set[str] = field(default_factory=set)
     labels: dict[str, str] = field(default_factory=dict)
     """The present words of each label that has been replaced, and of each cycle."""
@@ -260,7 +272,7 @@ class ReadingState:
         return copy
 
     def foreground(self) -> list[CallFrame]:
-        """Innermost first, those whose waits and timers can fire: none under an interruption."""
+        """Gives the frames that are under no interruption, the innermost first."""
         return [frame for frame in reversed(self.frames) if frame.aside == self.frames[-1].aside]
 
     def watches(self) -> list[StartWait]:
@@ -277,18 +289,18 @@ class ReadingState:
 
     @property
     def is_in_game(self) -> bool:
-        """Under an interruption too."""
+        """Whether a game is on, even under an interruption."""
         return any(isinstance(frame.pause, Playing) for frame in self.frames)
 
     @property
     def may_undo(self) -> bool:
-        """Never into a game or out of it, which would be a look at the cards to come."""
+        """Whether undo is allowed. Into or out of a game, it would show the cards to come."""
         locks = ((frame, lock) for frame in self.frames for lock in frame.routine.locks)
         is_locked = any(f.is_inside(lock) and lock.key in f.loop_counters for f, lock in locks)
         return self.undo_allowed and not (is_locked or self.is_in_game)
 
     def running_game(self, world: str) -> tuple[CallFrame, Playing] | None:
-        """The innermost of this world that has no result yet."""
+        """Finds the innermost game of this world that has no result yet."""
         for frame in reversed(self.frames):
             pause = frame.pause
             if isinstance(pause, Playing) and pause.world == world and not pause.game.over:

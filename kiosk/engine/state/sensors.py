@@ -1,4 +1,4 @@
-"""What a reading knows of the world. It comes in from outside, and undo does not touch it."""
+"""What a reading knows of the time and its sensors. Undo does not touch it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -13,6 +13,8 @@ LIFETIME = 60
 
 @dataclass(frozen=True)
 class LastFix:
+    """The latest position, with its error in metres and the `elapsed` time when it came."""
+
     point: Point
     accuracy: float | None
     at: float
@@ -20,6 +22,8 @@ class LastFix:
 
 @dataclass
 class SensorState:
+    """The clock, the working devices, and what each sensor last said."""
+
     now: datetime
     """The clock on the wall, which may jump. Nothing is timed by it."""
     elapsed: float = 0

@@ -1,4 +1,4 @@
-"""Where a command took the story, for those who count visits or look for what is never reached."""
+"""What a command did: what it passed through, and what it adds to the view."""
 
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal, NamedTuple
@@ -10,7 +10,7 @@ from kiosk.rea.instructions import Anchor
 
 
 class Triggered(NamedTuple):
-    """An input of this kind woke this card, or took the choice of this action."""
+    """A card that an input woke, or an action whose choice it took."""
 
     kind: str
     card: str
@@ -20,7 +20,7 @@ Stage = Literal["begun", "won", "lost", "gave up"]
 
 
 class GameEvent(NamedTuple):
-    """A game of the world with this key has begun, or is over."""
+    """The beginning or the end of a game of the world with this key."""
 
     world: str
     stage: Stage
@@ -72,6 +72,8 @@ class StepResult:
 
 @dataclass(frozen=True)
 class StoryPosition:
+    """Where the story has got to, by names that staff can read."""
+
     part: str
     anchor: str | None
     """The last anchor or heading above where the story itself has got to."""
@@ -98,7 +100,7 @@ class StepEvent:
     view: View
     before: View
     step_log: StepLog
-    """That of a station's first happening begins with the story's opening."""
+    """That of a visit's first event begins with the story's opening."""
     position: StoryPosition
     at: float
     """On the bus's clock."""

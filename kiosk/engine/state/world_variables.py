@@ -24,13 +24,13 @@ def unwritten(machine: Machine, world: str, fact: str) -> Value:
 
 
 def count(machine: Machine, world: str, fact: str) -> int:
-    """A story may have written anything there."""
+    """Reads one of a world's counters, where a story may have written anything."""
     value = machine.state.variables.get(f"story.world.{world}.{fact}")
     return value if isinstance(value, int) else 0
 
 
 def note_start(machine: Machine, world: str) -> None:
-    """The last result goes, since a timer or a link may take the story out of this game."""
+    """Counts a game, and clears the last result, as the story may leave this one unfinished."""
     _write(machine, world, {**_UNPLAYED, "games": count(machine, world, "games") + 1})
     machine.step_log.games.append(GameEvent(world, "begun"))
 

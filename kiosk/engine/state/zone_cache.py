@@ -10,7 +10,7 @@ from kiosk.engine.values.geometry import Point, Shape, safe_stride
 
 
 class NearbyZones:
-    """An area is looked at again only when the walker has gone far enough to be in it."""
+    """Finds the areas round a walker, trying each only once they could have reached it."""
 
     def __init__(self, areas: Mapping[str, Shape]) -> None:
         self.areas = areas
@@ -33,6 +33,8 @@ class NearbyZones:
 
 @dataclass
 class ZoneCache:
+    """What was worked out from the state's zones and the last fix."""
+
     zones: Mapping[str, Zone] | None = None
     """The state's, when the rest was worked out. They are replaced, and never changed."""
     inside: list[str] = field(default_factory=list)

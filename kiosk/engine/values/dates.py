@@ -79,7 +79,7 @@ def difference(now: datetime, later: Value, earlier: Value, unit: Value = "ms") 
 
 
 def between(now: datetime, value: Value, start: Value, end: Value) -> bool:
-    """A range that crosses midnight is the usual kind."""
+    """Whether a time of day is in a range, which may cross midnight."""
     time, first, last = (_minute_of_day(each, now) for each in (value, start, end))
     return first <= time < last if first <= last else time >= first or time < last
 

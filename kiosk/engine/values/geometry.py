@@ -13,6 +13,8 @@ _LONGEST_STRIDE = 5_000
 
 @dataclass(frozen=True, slots=True)
 class Point:
+    """A position on the globe, in degrees."""
+
     latitude: float
     longitude: float
 

@@ -55,7 +55,7 @@ def _subtract(left: Value, right: Value) -> Value:
 
 
 def _like(result: float, *operands: Value) -> Value:
-    """A sum or a multiple of durations prints as milliseconds, but is still a length of time."""
+    """Keeps a sum or a multiple of durations a duration, though it prints as milliseconds."""
     value, kinds = tidy(result), set(map(type, operands))
     is_length = value is not None and Duration in kinds and DateTime not in kinds
     return Duration(show(value), result) if is_length else value

@@ -16,7 +16,7 @@ _LARGEST_EXACT = 2**53
 
 
 class Unknown(Enum):
-    """What a silent sensor reads. It is not true, and neither is its opposite."""
+    """The value of a silent sensor. Neither it nor its opposite is true."""
 
     UNKNOWN = "unknown"
 
@@ -28,7 +28,7 @@ UNKNOWN = Unknown.UNKNOWN
 
 
 class FaultError(Exception):
-    """An operation that fails. The author gets the code, and the story gets `fallback`."""
+    """Raised by an operation that fails. The author gets `code`, and the story `fallback`."""
 
     def __init__(self, code: str = "eval/conversion-failed", fallback: "Value" = None) -> None:
         self.code = code
@@ -37,7 +37,7 @@ class FaultError(Exception):
 
 @dataclass(frozen=True, slots=True)
 class DateTime:
-    """A datetime. One with `*` in it is a pattern, and has no place in time."""
+    """A moment as a story wrote it. One with `*` in it is a pattern, with no place in time."""
 
     source: str
     milliseconds: float | None
@@ -45,6 +45,8 @@ class DateTime:
 
 @dataclass(frozen=True, slots=True)
 class Duration:
+    """A length of time as a story wrote it."""
+
     source: str
     milliseconds: float
 
@@ -58,7 +60,7 @@ class EveryRole:
 
 @dataclass(frozen=True, slots=True)
 class Array:
-    """Immutable, so that copies of a reading's state can share it. Make one with `array`."""
+    """Rea's array, immutable so that copies of a state can share it. Make one with `array`."""
 
     items: tuple["Value", ...]
     named: Mapping[str, "Value"]
@@ -101,7 +103,7 @@ def array(items: Iterable[Value] = (), named: Mapping[str, Value] | None = None)
 
 
 def size_of(value: Value) -> int:
-    """Roughly what it costs to copy, compare or print."""
+    """Estimates what a value costs to copy, compare or print."""
     if isinstance(value, str):
         return 1 + len(value) // 64
     return value.size if isinstance(value, Array | Shape) else 1

@@ -69,7 +69,7 @@ class Variables:
 
 
 def _branches(path: str) -> Iterator[str]:
-    """Those above a path, the nearest first."""
+    """Yields the paths above a path, the nearest first."""
     while path := path.rpartition(".")[0]:
         yield path
 

@@ -13,7 +13,7 @@ from kiosk.rea.program import Program
 
 
 def handlers_for(program: Program, event: CardEvent, card_id: str) -> list[Handler]:
-    """Those for any card, then the set's, the deck's and the card's own."""
+    """Gives an event's handlers: for any card, then the set's, the deck's and the card's own."""
     if not program.handlers:
         return []
     card = program.cards.get(card_id)

@@ -1,7 +1,7 @@
 """Keeps a reading's own state and its group alike.
 
 The story plays on its own state, as it does alone. `align` copies the group into that state, and
-`record` turns what the story has since changed there into deeds.
+`record` turns what the story has since changed there into operations.
 """
 
 from dataclasses import replace
@@ -9,17 +9,32 @@ from dataclasses import replace
 from kiosk.engine.group.membership import Membership
 from kiosk.engine.group.model import CardLocation, Claim, Group, Place, Seat
 from kiosk.engine.group.operations import (
+    Add,
     Enter,
+    Expect,
     Finish,
     Move,
     Operation,
+    Prepare,
     Preset,
     SetPosition,
     TakeRole,
+    Write,
 )
 from kiosk.engine.state.model import Awaiting, Ended, ReadingState
+from kiosk.engine.values.types import Array, Value, array, tidy
+from kiosk.engine.values.variables import Variables
 from kiosk.engine.vm.machine import Machine
 from kiosk.rea.definitions import CardDefinition
+from kiosk.rea.expressions import (
+    Call,
+    Constant,
+    Expression,
+    InfixOperation,
+    Term,
+    Variable,
+    parts_of,
+)
 from kiosk.rea.instructions import Meet
 from kiosk.rea.syntax.lexical import identifier
 
@@ -51,7 +66,7 @@ def see(machine: Machine, group: Group) -> None:
 
 
 def _bring_along(machine: Machine, seat: Seat) -> None:
-    """What the reader has so far is offered to the group, which keeps what it has already."""
+    """Offers the group what the reader has so far. The group keeps what it has already."""
     state, done = machine.state, seat.group.member(seat.reader).done
     state.membership = Membership(
         seat.reader, seat.name, serial=done, heard=seat.group.last_message
@@ -82,7 +97,7 @@ def show_shared(state: ReadingState) -> None:
 
 
 def put_out_of_reach(machine: Machine) -> None:
-    """Until the next `align`, since others may be taking these cards unseen."""
+    """Hides the group's cards until the next `align`, as others may be taking them unseen."""
     state, program = machine.state, machine.program
     for card in program.cards.values():
         if program.is_group_deck(card.deck) and card.id not in state.bag:
@@ -144,7 +159,7 @@ def record(machine: Machine) -> None:
 
 
 def take_vacant_role(machine: Machine) -> None:
-    """Where no card gives a role, readers fill the roles in the order of their definition."""
+    """Fills the roles in the order of their definition, where no card gives one."""
     state, program = machine.state, machine.program
     if not state.membership or state.role or not program.roles:
         return
@@ -159,7 +174,7 @@ def take_vacant_role(machine: Machine) -> None:
 
 
 def meeting_name(state: ReadingState, step: Meet) -> str:
-    """Of the round that this reader is in, or was last in."""
+    """Names the round of a wait, a vote or a race that this reader is in, or was last in."""
     return f"{step.name}@{state.counters.get(step.name, 0)}"
 
 
@@ -199,3 +214,66 @@ def is_for_me(machine: Machine, to: str | None) -> bool:
         or identifier(to) == role
         or bool(membership and to in (membership.reader, membership.name))
     )
+
+
+_DIGITS = 12
+"""Beyond these, a difference is only the rounding of sums such as 0.1 + 0.2."""
+
+
+def share(machine: Machine, target: Variable, old: Value, source: Expression | None) -> None:
+    """Tells the group of a write to a `shared.` variable, in a way that loses nobody else's."""
+    if not (membership := machine.state.membership):
+        return
+    path = ".".join(target.path)
+    new = machine.state.variables.get(path)
+    if membership.is_opening and source and _is_fixed(source.term):
+        _prepare(machine, path, new, source)
+        return
+    if not (source and target in source.variables):
+        do(machine, Write(path, new))
+        return
+    adds = source.variables.count(target) == 1 and _adds_to(source.term, target)
+    if adds and (more := _growth(old, new)) is not None:
+        do(machine, Add(path, more))
+    else:
+        do(machine, Expect(path, Variables(membership.expected.shared).get(path)), Write(path, new))
+
+
+def _prepare(machine: Machine, path: str, value: Value, source: Expression) -> None:
+    """Sets a starting value so that a latecomer's opening does not undo what the group did."""
+    state, line = machine.state, f"{path} = {source.source}"
+    state.counters[line] = state.counters.get(line, 0) + 1
+    operation = Prepare(path, value, f"{line}@{state.counters[line]}")
+    if state.membership and operation.fits(state.membership.expected, state.membership.reader):
+        do(machine, operation)
+    show_shared(state)
+
+
+def _is_fixed(term: Term) -> bool:
+    """Whether a term depends neither on the reader nor on anything that has happened."""
+    match term:
+        case InfixOperation() | Call("[]" | "@" | "random"):
+            return all(map(_is_fixed, parts_of(term)))
+    return isinstance(term, Constant)
+
+
+def _adds_to(term: Term, target: Variable) -> bool:
+    match term:
+        case InfixOperation("+" | "+=", (left, right)):
+            return _adds_to(left, target) or _adds_to(right, target)
+        case InfixOperation("-" | "-=", (left, _)) | Call("append", (left, _)):
+            return _adds_to(left, target)
+    return term == target
+
+
+def _growth(old: Value, new: Value) -> Value:
+    match old, new:
+        case (None, int() | float() | Array()):
+            return new
+        case (int() | float() as before, int() | float() as after):
+            return tidy(round(after - before, _DIGITS))
+        case (Array() as first, Array() as whole):
+            return array(whole.items[len(first.items) :])
+        case (str(start), str(text)) if start and text.startswith(start):
+            return text.removeprefix(start)
+    return None

@@ -13,13 +13,12 @@ from typing import Any
 from kiosk.engine.bindings import NO_BINDINGS
 from kiosk.engine.expressions.evaluator import Closure, compile_term
 from kiosk.engine.overrides import NO_OVERRIDES
-from kiosk.engine.state.model import CallFrame, ChoiceOption, Choosing, Pause, ReadingState
+from kiosk.engine.state.model import CallFrame, ChoiceOption, Pause, ReadingState
 from kiosk.engine.state.sensors import SensorState
 from kiosk.engine.state.step_log import StepLog
 from kiosk.engine.state.zone_cache import ZoneCache
 from kiosk.engine.values.types import UNKNOWN, FaultError, Value, show
 from kiosk.engine.view import Block, Question
-from kiosk.engine.vm.budget import Budget
 from kiosk.engine.vm.paragraphs import ParagraphBuilder
 from kiosk.engine.vm.selector import Selector
 from kiosk.rea import limits
@@ -30,6 +29,30 @@ from kiosk.rea.expressions import Expression, Template
 from kiosk.rea.instructions import Routine
 from kiosk.rea.program import Program
 from kiosk.rea.source import Position
+
+TURNS_OF_GRACE = 100
+
+
+class Budget:
+    """The instructions that one step may still run.
+
+    Once it is spent, each loop, jump and call gets a few more turns and is then refused. So the
+    one that ran away is cut short, and the rest of the story still plays as written.
+    """
+
+    def __init__(self) -> None:
+        self.left = limits.INSTRUCTIONS_PER_STEP
+        self._turns: dict[int, int] = {}
+
+    def spend(self, instructions: int) -> None:
+        self.left -= instructions
+
+    def allows(self, cause: object) -> bool:
+        if self.left > 0:
+            return True
+        turns = self._turns[id(cause)] = self._turns.get(id(cause), 0) + 1
+        return turns <= TURNS_OF_GRACE
+
 
 InstructionHandler = Callable[["Machine", CallFrame, Any], object]
 
@@ -44,6 +67,8 @@ _MOST_DERIVED = 20
 
 
 class Machine:
+    """A program, a state and the sensors, with the operations that instructions are made of."""
+
     def __init__(
         self,
         program: Program,
@@ -79,7 +104,7 @@ class Machine:
 
     @property
     def evaluated(self) -> Iterable[Expression]:
-        """Every expression that it has worked out so far."""
+        """Every expression that has been worked out so far."""
         return self._closures.keys()
 
     def copy(self) -> "Machine":
@@ -147,7 +172,7 @@ class Machine:
             state.away[card_id] = "gone" if card.play == "consumed" else "set aside"
 
     def check_objectives(self) -> None:
-        """One that is achieved may be what another was waiting for."""
+        """Marks the objectives that now hold, one of which may be what another waited for."""
         while achieved := [
             each.id
             for each in self.program.objectives.values()
@@ -162,7 +187,7 @@ class Machine:
         return allowed
 
     def may_leave(self, position: Position) -> bool:
-        """A story cannot pause or jump away while Python's own stack holds a part of it."""
+        """Whether the story may pause or jump, as it cannot in the middle of an expression."""
         if self._inner_runs:
             self.reporter.add("flow/pause-in-expression", position)
         return not self._inner_runs
@@ -184,7 +209,7 @@ class Machine:
         return closure(self)
 
     def peek(self, expression: Expression) -> Value:
-        """Its value, with none of its effects."""
+        """Evaluates an expression with none of its effects."""
         if not expression.calls or all(call.name in _WITHOUT_EFFECT for call in expression.calls):
             return self.evaluate(expression)
         with self.trial():
@@ -198,14 +223,14 @@ class Machine:
         return not is_spent and (handler.when is None or self.holds(handler.when))
 
     def ask(self, when: Expression) -> bool | None:
-        """None if it rests on a silent sensor. Asking changes nothing, however often."""
+        """Tests a condition with no effects. Gives None if it rests on a silent sensor."""
         guesses = self._guesses
         value = self.peek(when)
         is_certain, self._guesses = self._guesses == guesses, guesses
         return bool(value) if is_certain and value is not UNKNOWN else None
 
     def assume(self, value: Value) -> Value:
-        """For whatever must act on a value even if it is unknown. No `when` may rest on that."""
+        """Passes on a value that is acted on even if unknown, so that no `when` rests on it."""
         self._guesses += value is UNKNOWN
         return value
 
@@ -230,7 +255,7 @@ class Machine:
 
     @contextmanager
     def trial(self) -> Iterator[None]:
-        """Whatever happens inside happens to a copy, and is not printed."""
+        """Runs whatever happens inside on a copy of the state, and prints none of it."""
         outside = self.state, self.output, self.step_log, self.vibration, self.stopped
         self.state, self.output, self.step_log = self.state.copy(), ParagraphBuilder(), StepLog()
         self.budget.spend(COPY_COST)
@@ -326,6 +351,4 @@ class Machine:
 
 
 def option_naming(machine: Machine, card: CardDefinition) -> ChoiceOption | None:
-    pause = machine.frame.pause
-    options = pause.options if isinstance(pause, Choosing) else ()
-    return next((option for option in options if option.offer.action == card.id), None)
+    return next((each for each in machine.frame.pending if each.offer.action == card.id), None)

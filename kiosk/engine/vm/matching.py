@@ -10,7 +10,7 @@ from kiosk.rea.program import Program
 
 
 class Matcher:
-    """For one kind of input. It is made at the first such input, and readings share it."""
+    """The patterns of one kind of input, indexed at its first use and shared by readings."""
 
     def __init__(self, program: Program, kind: str) -> None:
         self._triggered = program.triggered.get(kind, [])
@@ -22,13 +22,13 @@ class Matcher:
         self._of_cards = _Patterns(self._ranks)
 
     def cards(self, values: Iterable[str]) -> list[CardDefinition]:
-        """The triggered cards that any of them fits, in the program's order."""
+        """Gives the triggered cards that any of the values fits, in the program's order."""
         fitting = {None, *(each for value in values for each in self._of_cards.fitting(value))}
         ranks = sorted(rank for pattern in fitting for rank in self._ranks.get(pattern, ()))
         return [self._triggered[rank] for rank in ranks]
 
     def patterns(self, value: str) -> list[Pattern]:
-        """Those that it fits, of cards, options and handlers."""
+        """Gives the patterns of cards, options and handlers that a value fits."""
         return self._of_cards.fitting(value) + self._of_others.fitting(value)
 
     @cached_property
@@ -37,7 +37,7 @@ class Matcher:
 
 
 class _Patterns:
-    """A sieve reads flags and look-around loosely, so patterns with those are tried one by one."""
+    """A `PatternSet`, with those tried one by one whose flags or look-around it would misread."""
 
     def __init__(self, patterns: Iterable[Pattern | None]) -> None:
         from kiosk.rea.patterns.pattern_set import PatternSet

@@ -9,7 +9,7 @@ LENGTH, COUNT, CAUSE = "story.reign.length", "story.reign.count", "story.reign.c
 
 
 def level(machine: Machine, meter: MeterDefinition) -> float:
-    """One that is unset, or set to something that is no number, stands at its start."""
+    """Reads a meter. One that is unset, or is no number, stands at its start."""
     number = to_number(machine.state.variables.get(f"story.meter.{meter.id}"))
     return plain(meter.start) if number is None else number
 
@@ -23,7 +23,7 @@ def plain(number: float) -> float:
 
 
 def at_bounds(machine: Machine) -> dict[str, Side]:
-    """The meters that have reached or passed one, in the order of declaration."""
+    """Gives the meters that have reached or passed a bound, in the order of declaration."""
     levels = ((meter, level(machine, meter)) for meter in machine.program.meters.values())
     return {
         meter.id: "low" if value <= meter.min else "high"
@@ -33,7 +33,7 @@ def at_bounds(machine: Machine) -> dict[str, Side]:
 
 
 def clamp(machine: Machine) -> dict[str, Side]:
-    """Gives the meters that are now at a bound."""
+    """Brings the meters back within their bounds, and gives those that are now at one."""
     reached = at_bounds(machine)
     for name, side in reached.items():
         meter = machine.program.meters[name]
@@ -46,7 +46,7 @@ def count_at(machine: Machine, path: str) -> int:
 
 
 def add(machine: Machine, path: str, amount: int) -> None:
-    """To a tally, which never falls below zero."""
+    """Adds to a count, which never falls below zero."""
     machine.state.variables.set(path, max(0, count_at(machine, path) + amount))
 
 

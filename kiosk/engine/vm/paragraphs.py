@@ -17,7 +17,7 @@ def is_too_long(blocks: Sequence[Block]) -> bool:
 
 
 def shortened(blocks: Sequence[Block], room: int = limits.PAGE_LENGTH) -> list[Block]:
-    """As much as there is room for, ending in an ellipsis if that is not all."""
+    """Cuts blocks to the room that there is, ending in an ellipsis if that is not all."""
     kept: list[Block] = []
     for block in blocks:
         if _cost(block) > room:
@@ -48,7 +48,7 @@ _PLAIN = Block()
 
 
 class ParagraphBuilder:
-    """A line break is held back until more text comes, so a line of commands leaves no trace."""
+    """Builds blocks from text. A break waits for more text, so commands leave no empty line."""
 
     def __init__(self) -> None:
         self._blocks: list[Block] = []
@@ -93,7 +93,7 @@ class ParagraphBuilder:
             self._blocks.append(block)
 
     def caption(self, words: Span, aside: bool) -> None:
-        """A sound or a film takes it as its own. Under anything else it is a line of text."""
+        """Captions the last sound or film. Under anything else, it is a line of text."""
         self.end_block()
         if self._blocks and self._blocks[-1].kind in ("audio", "video"):
             self._blocks[-1] = replace(self._blocks[-1], spans=(words,))
@@ -103,7 +103,7 @@ class ParagraphBuilder:
             )
 
     def silence(self, name: str) -> None:
-        """A sound that is stopped in the step that started it never starts."""
+        """Keeps a sound from starting, if it is stopped in the step that started it."""
         for index, block in enumerate(self._blocks):
             if block.media and name in ("", block.media.name):
                 self._blocks[index] = replace(block, media=replace(block.media, autoplay=False))
@@ -112,7 +112,7 @@ class ParagraphBuilder:
         self._links[target] = link
 
     def enter_call(self) -> None:
-        """What a function prints stands in its caller's line: the breaks round it are dropped."""
+        """Begins a function's output, which stands in its caller's line with no breaks round it."""
         self._calls.append(self._characters)
 
     def leave_call(self) -> None:

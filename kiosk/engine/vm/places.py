@@ -22,12 +22,12 @@ def area_of(machine: Machine, name: str, written: Expression) -> Shape | None:
 
 
 def zone_areas(machine: Machine) -> dict[str, Shape]:
-    """Of those that the story has opened."""
+    """Gives the areas of the zones that the story has opened."""
     return {name: on_site(machine, name, zone.area) for name, zone in machine.state.zones.items()}
 
 
 def redraw_zones(machine: Machine) -> None:
-    """A save has each zone as it was opened. If its author has since moved it, that holds."""
+    """Updates the zones of a save that their author has moved since they were opened."""
     zones, written = dict(machine.state.zones), defaultdict[str, list[Expression]](list)
     for routine in machine.program.routines.values() if zones else ():
         for step in routine.code:

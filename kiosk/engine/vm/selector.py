@@ -1,4 +1,4 @@
-"""Which cards come up. Asking changes nothing but the random stream; `moves` records a draw."""
+"""Chooses which cards come up. Only the random stream changes; `card_moves` records a draw."""
 
 from __future__ import annotations
 
@@ -63,6 +63,8 @@ class _Pool:
 
 
 class Selector:
+    """Deals hands from decks, and picks one card of those that an input fits."""
+
     def __init__(self, machine: Machine) -> None:
         self._machine = machine
         self._pools: dict[str, _Pool] = {}
@@ -71,7 +73,7 @@ class Selector:
         return not self.obstacle(card)
 
     def obstacle(self, card: CardDefinition) -> Ineligible | None:
-        """The one rule of eligibility: deals and triggers obey it, and staff are shown it."""
+        """Says why a card is not eligible. Deals, triggers and explanations all ask here."""
         machine = self._machine
         machine.budget.left -= 1
         if unavailable := machine.state.obstacle(card.id):
@@ -91,7 +93,7 @@ class Selector:
     def face_down(
         self, deck: str, tags: frozenset[str], size: int, pick: int
     ) -> list[CardDefinition]:
-        """The top of the same hand, shuffled."""
+        """Deals the top of the hand that `face_up` would give, shuffled."""
         pool, accepts, rng = self._pool(deck), self._accepts(tags), self._machine.state.rng
         if hand := self._alone(pool, accepts):
             return hand[:pick]
@@ -100,7 +102,7 @@ class Selector:
         return list(islice(WeightedPool(self._filled(pool, accepts, size)).draw(rng), pick))
 
     def one_of(self, cards: Sequence[CardDefinition]) -> CardDefinition | None:
-        """From cards in order of falling priority: the highest eligible, and then by weight."""
+        """Picks from cards in order of falling priority: the highest eligible, then by weight."""
         for _, equals in groupby(cards, key=lambda card: card.priority):
             if eligible := list(filter(self.is_eligible, equals)):
                 return next(WeightedPool(eligible).draw(self._machine.state.rng))

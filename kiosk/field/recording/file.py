@@ -14,7 +14,7 @@ from pydantic import TypeAdapter
 
 from hardware.gps import Fix
 from kiosk.engine import commands
-from kiosk.engine.protocol import ProtocolError, read_command, write_action
+from kiosk.engine.protocol import read_command, write_action
 from kiosk.field.recording import entries
 from kiosk.field.recording.entries import (
     Fired,
@@ -116,7 +116,7 @@ def entry_from(line: bytes) -> WalkEntry | None:
         if issubclass(kind, commands.Command):
             return Given(at, _ADAPTERS[kind].validate_python(fields))
         entry: WalkEntry = _ADAPTERS[kind].validate_python(fields | {"at": at})
-    except (ValueError, KeyError, TypeError, OverflowError, RecursionError, ProtocolError):
+    except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
         return None
     return entry
 
