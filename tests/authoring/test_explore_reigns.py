@@ -98,7 +98,7 @@ def test_an_empty_deck_and_a_lopsided_card_are_told():
 
 
 def test_reigns_that_never_end_are_given_up(monkeypatch):
-    monkeypatch.setattr("kiosk.authoring.explore.random_swiper.LONGEST_REIGN", 20)
+    monkeypatch.setattr("kiosk.authoring.explore.balance.LONGEST_REIGN", 20)
     balance = explored(COURT + "-> top" + card("idle", 0, 0), visits=5).balance
     assert (balance.endless, balance.reigns, balance.lengths) == (3, 0, None)
 

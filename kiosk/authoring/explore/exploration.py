@@ -4,11 +4,10 @@ from collections import Counter
 from random import Random
 
 from kiosk.authoring.explore import result
-from kiosk.authoring.explore.balance import balance_of
+from kiosk.authoring.explore.balance import RandomSwiper, ReignRun, are_endless, balance_of
 from kiosk.authoring.explore.candidate_inputs import CandidateInputs
 from kiosk.authoring.explore.dead_ends import THOROUGH, EndingSearch, Search
 from kiosk.authoring.explore.inspectable_reading import Coverage, InspectableReading
-from kiosk.authoring.explore.random_swiper import RandomSwiper, ReignRun, are_endless
 from kiosk.authoring.explore.random_visitor import PATIENCE, AllowedInputs, RandomVisitor
 from kiosk.authoring.explore.result import (
     CommandRoute,

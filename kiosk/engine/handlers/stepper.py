@@ -9,7 +9,7 @@ from kiosk.engine.commands import Input
 from kiosk.engine.instructions import swipe
 from kiosk.engine.instructions.choices import ask_again
 from kiosk.engine.instructions.dealing import drop_unavailable
-from kiosk.engine.instructions.live_text import relabelled
+from kiosk.engine.instructions.prose import relabelled
 from kiosk.engine.instructions.waits import drop_left_blocks
 from kiosk.engine.saves.state import UndoState
 from kiosk.engine.state.model import CallFrame, ReadingState

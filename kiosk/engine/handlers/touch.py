@@ -10,8 +10,7 @@ from kiosk.engine.handlers import triggers
 from kiosk.engine.handlers.stepper import DeclinedError, Stepper
 from kiosk.engine.instructions import choices, jumps
 from kiosk.engine.instructions.dealing import deal_afresh, lost_to_others
-from kiosk.engine.instructions.live_text import turn_cycle
-from kiosk.engine.instructions.prose import is_action
+from kiosk.engine.instructions.prose import is_action, turn_cycle
 from kiosk.engine.presenters.story import links_in, open_links, present_card
 from kiosk.engine.state.model import CallFrame, Choosing
 from kiosk.engine.view import Hand, LinkView, Question

@@ -1,4 +1,4 @@
-"""Instructions that deal and play cards.
+"""Instructions that deal and play cards, and that give and take items and coins.
 
 A deal is made before its prompt is printed and laid out after it. In between, the hand is kept
 in the frame's tally, with the number of deals that are still to come.
@@ -176,10 +176,45 @@ def _put_back(machine: Machine, _: CallFrame, step: op.PutBack) -> None:
     machine.push([frame for card in cards for frame in card_moves.put_back(machine, card)])
 
 
+def _transfer(machine: Machine, _: CallFrame, step: op.Transfer) -> None:
+    if item := id_from(machine, step.item):
+        move = card_moves.give if step.gives else card_moves.lose
+        machine.push(move(machine, item, quantity(machine, step.count, 1)))
+
+
+def _pay(machine: Machine, _: CallFrame, step: op.Pay) -> None:
+    counts = {coin: quantity(machine, amount, 0) for coin, amount in step.amounts.items()}
+    wallet = machine.state.wallet
+    amount = sum(count * wallet.worth(coin) for coin, count in counts.items())
+    total = wallet.total + (amount if step.earns else -amount)
+    if total < 0:
+        machine.reporter.add("flow/insufficient-funds", step.position)
+    else:
+        machine.state.wallet = replace(wallet, total=total)
+
+
+def _set_coinage(machine: Machine, _: CallFrame, step: op.SetCoinage) -> None:
+    wallet, settings = machine.state.wallet, step.settings
+    machine.state.wallet = replace(
+        wallet,
+        silver_per_gold=quantity(machine, settings.get("silver_per_gold"), 0)
+        or wallet.silver_per_gold,
+        bronze_per_silver=quantity(machine, settings.get("bronze_per_silver"), 0)
+        or wallet.bronze_per_silver,
+        names={
+            coin: show(machine.evaluate(settings[coin])) if coin in settings else name
+            for coin, name in wallet.names.items()
+        },
+    )
+
+
 HANDLERS: dict[type, InstructionHandler] = {
     op.Deal: _deal,
     op.LayOut: _lay_out,
     op.DealAgain: _deal_again,
     op.BeginCard: _begin_card,
     op.PutBack: _put_back,
+    op.Transfer: _transfer,
+    op.Pay: _pay,
+    op.SetCoinage: _set_coinage,
 }
