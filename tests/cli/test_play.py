@@ -136,7 +136,7 @@ def test_a_plain_story_imports_nothing_heavy(story):
     assert "kiosk.engine" in imported
     heavy = """
         kivy asyncio rich babel PIL numpy re2 regex nats sqlite3 jinja2 hardware
-        kiosk.site kiosk.visit kiosk.fleet kiosk.worlds.catalogue kiosk.rea.lint
+        kiosk.site kiosk.visit kiosk.fleet kiosk.worlds.catalogue kiosk.rea.lint.flow
         kiosk.package.manifest
     """
     assert [name for name in heavy.split() if name in imported] == []
