@@ -49,7 +49,7 @@ _PANELS = {
             "admin.backups",
             "Save the stories, bindings, journal, PIN and settings in one file.",
         ),
-        "restore": ("admin.backups", "Turn this unit into the one that a backup was made of."),
+        "restore": ("admin.backups", "Turn this kiosk into the one that a backup was made of."),
         "report": ("admin.report", "Write the counts of visits as a web page or a spreadsheet."),
         "pin": ("admin.pin", "Set the staff PIN, or replace a forgotten one."),
         "doctor": ("admin.devices", "Try each device in the settings, and the fleet's server."),

@@ -633,7 +633,7 @@ CODES: dict[str, tuple[Severity, str, str]] = {
     ),
     "env/unknown-word": (
         "degraded",
-        "This unit's speech model lacks `{}`, so a phrase with it cannot be heard.",
+        "This kiosk's speech model lacks `{}`, so a phrase with it cannot be heard.",
         "Reword the phrase, or use another model. Write numbers as words.",
     ),
     "env/words-unchecked": (

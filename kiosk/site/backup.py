@@ -129,7 +129,7 @@ def fallbacks(installs: Installs) -> list[str]:
     if store.trouble and not store.lasts:
         found.append("The database cannot be used, and its last good copy stands in for it.")
     if story_set != state.current or (story_set.with_own and installs.own.fell_back):
-        found.append(f"A story cannot be opened, so this unit has only {names_of(editions)}.")
+        found.append(f"A story cannot be opened, so this kiosk has only {names_of(editions)}.")
     return found
 
 
@@ -153,7 +153,7 @@ def open_backup(installs: Installs, settings: Settings, path: Path) -> Backup:
             tables, pin, own_pin = _tables(store), Pin(store), Pin(installs.store)
             has_pin = pin.is_readable()
             replaces_pin = has_pin and own_pin.is_set() and not own_pin.is_same_as(pin)
-    with in_plain_words("This unit cannot be read"):
+    with in_plain_words("This kiosk cannot be read"):
         losses = lost_by_restore(_tables(installs.store), tables)
     if own := [each for each in installs.shown() if each.path not in examples()]:
         losses.insert(0, f"its copy of {names_of(own)}")
@@ -212,7 +212,7 @@ def _check_replaceable(installs: Installs, editions: Sequence[Edition], path: Pa
         names = [text_name(each.path.name) for each in editions]
         if not (old and (lack := wholly_lacking(old, stories, _tables(installs.store), names))):
             return
-        why = f"It has what this unit lacks: {', '.join(lack)}."
+        why = f"It has what this kiosk lacks: {', '.join(lack)}."
     raise InstallError(f"{path.name} is not overwritten. {why} Choose another name.")
 
 
@@ -279,7 +279,7 @@ def _contents(archive: zipfile.ZipFile, path: Path) -> _Contents:
         raise _foreign(path)
     for key, newest in (("format", FORMAT), ("database", len(MIGRATIONS))):
         if isinstance(written.get(key), int) and written[key] > newest:
-            raise InstallError(f"{path.name} is from a newer Wayside. Update this unit first.")
+            raise InstallError(f"{path.name} is from a newer Wayside. Update this kiosk first.")
     contents = _Contents.model_validate(written)
     is_whole = f"database/{_DATABASE}" in contents.files
     is_astray = any(names.escapes(name) or "//" in name for name in contents.files)

@@ -81,7 +81,7 @@ def test_a_site_adds_its_bindings_and_its_prefix(story, tmp_path):
         book.add(loaded, Binding("scan", "bench-10", "spare"))
         bindings = book.of(loaded)
     result = labels(story, "--site", "--data", tmp_path, "--paper", "Letter")
-    assert 'No label for card "ten": this unit has bound bench-10 to "spare"' in result.output
+    assert 'No label for card "ten": this kiosk has bound bench-10 to "spare"' in result.output
     codes = scanned(story)
     assert [code for code in codes if not code.startswith(PREFIX)] == ["https://old.example/1"]
     inputs = [Input("scan", code) for code in codes]

@@ -3,7 +3,7 @@
 import pytest
 
 from kiosk.rea.diagnostics import Reporter
-from kiosk.rea.lint import lint
+from kiosk.rea.lint.on_request import lint
 from kiosk.rea.lint.spelling import with_guesses
 from tests.rigs.visitor import compiled
 

@@ -18,7 +18,7 @@ from kiosk.authoring.explore.result import (
     SourceRef,
 )
 from kiosk.engine.view import Ending, Side
-from kiosk.rea.lint.flow import Flow
+from kiosk.rea.lint.flow import StoryFlow
 from kiosk.rea.program import Program
 
 REIGNS_IN_A_VISIT = 5
@@ -119,7 +119,7 @@ def balance_of(program: Program, runs: Sequence[ReignRun]) -> Balance:
         played.update(run.played)
     achieved = Counter(name for run in runs for name in run.achieved)
     lopsided = {card for run in runs for card in run.lopsided}
-    decks = Flow(program).reign_decks.union(*(run.decks for run in runs))
+    decks = StoryFlow(program).reign_decks.union(*(run.decks for run in runs))
     cards = [card for card in program.cards.values() if card.deck in decks]
     return Balance(
         len(runs),

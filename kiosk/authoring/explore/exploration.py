@@ -16,7 +16,7 @@ from kiosk.authoring.explore.result import (
     SourceRef,
     Touch,
 )
-from kiosk.rea.lint.flow import Flow
+from kiosk.rea.lint.flow import StoryFlow
 from kiosk.rea.program import Program
 
 _INPUTS_IN_TURN = (
@@ -43,7 +43,7 @@ class Exploration:
         self._fewest_stand_ins: set[str] | None = None
         self._touch_stopped_at: Counter[SourceRef] = Counter()
         self._runaways = 0
-        self.has_reigns = bool(Flow(program).reigns)
+        self.has_reigns = bool(StoryFlow(program).reigns)
         self._reign_runs: list[ReignRun] = []
         self._goes_round = False
 

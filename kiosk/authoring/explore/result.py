@@ -17,7 +17,7 @@ from kiosk.rea.instructions import (
     Meet,
     Offer,
 )
-from kiosk.rea.lint.flow import Flow
+from kiosk.rea.lint.flow import StoryFlow
 from kiosk.rea.program import Program
 from kiosk.rea.source import Position
 
@@ -166,7 +166,7 @@ def has_ending(program: Program, coverage: Coverage) -> bool:
     *_, last = program.parts.values()
     anchors = [step for step in last.code if isinstance(step, Anchor)]
     return not coverage.anchors.issuperset(anchors[-1:]) or any(
-        isinstance(spot.step, Leave) and not spot.aside for spot in Flow(program).graph.onward
+        isinstance(spot.step, Leave) and not spot.aside for spot in StoryFlow(program).graph.onward
     )
 
 

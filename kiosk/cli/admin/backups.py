@@ -49,18 +49,18 @@ def restore(
     with installs_or_exit(settings_path, data, "create") as (installs, settings):
         opened = open_backup(installs, settings, file)
         if opened.losses:
-            print_line(f"This is {opened.description}. This unit loses:")
+            print_line(f"This is {opened.description}. This kiosk loses:")
             for loss in opened.losses:
                 print_line(f"  {loss}")
             if not (agreed or _agrees()):
                 give_up("Nothing was restored. A script can agree with --yes.")
         kept = restore_backup(installs, settings, opened)
         for why in opened.set_aside:
-            print_line(f"A setting does not fit this unit, and is left out: {why}")
+            print_line(f"A setting does not fit this kiosk, and is left out: {why}")
         if not Pin(installs.store).is_set():
-            print_line("Neither the backup nor this unit has a PIN. Set one with: wayside pin")
+            print_line("Neither the backup nor this kiosk has a PIN. Set one with: wayside pin")
         elif not opened.has_pin:
-            print_line("The backup has no PIN, so this unit keeps its own.")
+            print_line("The backup has no PIN, so this kiosk keeps its own.")
         print_line(f"Restored {opened.description}. To undo it: wayside restore {kept}")
         if is_running(installs.data):
             print_line("The kiosk starts again between visitors.")

@@ -34,7 +34,7 @@ def labels(
         str | None, typer.Option(metavar="URL", help="Put this address before each value.")
     ] = None,
     site: Annotated[
-        bool, typer.Option("--site", help="Add this unit's bound codes, and use its URL prefix.")
+        bool, typer.Option("--site", help="Add this kiosk's bound codes, and use its URL prefix.")
     ] = False,
     data: DataPath = None,
     settings: SettingsPath = None,

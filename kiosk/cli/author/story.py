@@ -93,7 +93,7 @@ def check(
     as_json: AsArray = False,
     strict: Strict = False,
     site: Annotated[
-        bool, typer.Option("--site", help="Also list the sensors and words that this unit lacks.")
+        bool, typer.Option("--site", help="Also list the sensors and words that this kiosk lacks.")
     ] = False,
     settings_path: SettingsPath = None,
     data: DataPath = None,

@@ -9,12 +9,12 @@ from kiosk.rea import instructions as op
 from kiosk.rea.definitions import EVERY_CARD, CardDefinition, DeckDefinition
 from kiosk.rea.diagnostics import Reporter
 from kiosk.rea.expressions import Expression, fixed_name, number_in
-from kiosk.rea.lint.flow import Flow, FlowNode
+from kiosk.rea.lint.flow import FlowNode, StoryFlow
 from kiosk.rea.lint.graphs import leading_to, rings
 from kiosk.rea.lint.loop_bounds import Changes, LoopBounds
 
 
-def check_decks(flow: Flow, reporter: Reporter) -> None:
+def check_decks(flow: StoryFlow, reporter: Reporter) -> None:
     deals: dict[str | None, list[op.Deal]] = defaultdict(list)
     for step in flow.program.steps():
         if isinstance(step, op.Deal) and not step.dealing.card:
@@ -49,7 +49,7 @@ def _lasts(pool: Sequence[CardDefinition], draws: Sequence[op.Deal]) -> bool:
 class _Demand:
     """The most cards that can have been taken from a deck, along any one way through the story."""
 
-    def __init__(self, flow: Flow) -> None:
+    def __init__(self, flow: StoryFlow) -> None:
         self._flow = flow
         self._rounds: dict[FlowNode, LoopBounds] = {}
 

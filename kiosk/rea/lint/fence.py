@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from kiosk.rea import instructions as op
 from kiosk.rea.control_flow import CLOSES_FENCE, OPENS_FENCE, offers_of
 from kiosk.rea.diagnostics import Reporter
-from kiosk.rea.lint.flow import Flow, FlowNode
+from kiosk.rea.lint.flow import FlowNode, StoryFlow
 from kiosk.rea.lint.graphs import leading_to, reach
 from kiosk.rea.source import Position
 
 _PAUSES = (op.AwaitChoice, op.LayOut, op.ReignTurn, op.Ask, op.AwaitOutcome, op.PlayWorld)
 
 
-def check_fence(flow: Flow, reporter: Reporter) -> None:
+def check_fence(flow: StoryFlow, reporter: Reporter) -> None:
     """Reports fences left closed. Conditions are trusted, but a reader can take any choice."""
     if not any(map(_closed_at, flow.program.steps())):
         return
@@ -37,7 +37,7 @@ def check_fence(flow: Flow, reporter: Reporter) -> None:
             reporter.add("link/fence-stays-closed", position, choice.file.path, choice.line)
 
 
-def _leading_out(flow: Flow) -> set[FlowNode]:
+def _leading_out(flow: StoryFlow) -> set[FlowNode]:
     """The spots from which some way opens the fence, before or after their side path returns."""
     graph = flow.graph
     opening = leading_to((s for s in graph.onward if _opens(s.step)), graph.onward, graph.calls)
@@ -59,7 +59,7 @@ def _leading_out(flow: Flow) -> set[FlowNode]:
     return opening | (returning & reach(entries, deeper))
 
 
-def _late_in_last_part(flow: Flow) -> set[FlowNode]:
+def _late_in_last_part(flow: StoryFlow) -> set[FlowNode]:
     """What follows a choice in the last of several parts, on the way to the story's end."""
     *earlier, last = flow.program.parts.values()
     ways = {s: to for s, to in flow.graph.onward.items() if earlier and s.routine is last}
@@ -68,7 +68,7 @@ def _late_in_last_part(flow: Flow) -> set[FlowNode]:
     return reach(choices, lambda spot: ways.get(spot, ())) & leading_to(ends, ways)
 
 
-def _traps(flow: Flow, reopening: set[FlowNode]) -> Iterator[tuple[FlowNode, op.Offer]]:
+def _traps(flow: StoryFlow, reopening: set[FlowNode]) -> Iterator[tuple[FlowNode, op.Offer]]:
     """Each group of choices with one that leaves no way to open the fence, and that choice."""
     for spot in flow.graph.onward:
         if isinstance(step := spot.step, op.AwaitChoice) and spot in reopening:

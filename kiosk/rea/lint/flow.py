@@ -50,7 +50,7 @@ class Graph:
     returns: set[FlowNode] = field(default_factory=set)
 
 
-class Flow:
+class StoryFlow:
     """A graph of every way that a story can go."""
 
     def __init__(self, program: Program) -> None:

@@ -7,7 +7,7 @@ from kiosk.rea.control_flow import following
 from kiosk.rea.definitions import CardDefinition, MeterDefinition
 from kiosk.rea.diagnostics import Reporter
 from kiosk.rea.expressions import Expression, Variable, clauses_of
-from kiosk.rea.lint.flow import Flow
+from kiosk.rea.lint.flow import StoryFlow
 from kiosk.rea.lint.graphs import reach
 from kiosk.rea.program import Program
 from kiosk.rea.source import Position
@@ -20,7 +20,7 @@ _Walk = tuple[int, int, bool]
 """An instruction, the choices gathered for it, and whether the reader may have been asked yet."""
 
 
-def check_reigns(flow: Flow, reporter: Reporter) -> None:
+def check_reigns(flow: StoryFlow, reporter: Reporter) -> None:
     program = flow.program
     characters = [card.id for card in program.cards.values() if card.set == "character"]
     for card in program.cards.values():
@@ -52,7 +52,7 @@ def _check_meter(
             reporter.add("link/unknown-card", position, name, among=program.cards)
 
 
-def _check_variables(flow: Flow, characters: list[str], reporter: Reporter) -> None:
+def _check_variables(flow: StoryFlow, characters: list[str], reporter: Reporter) -> None:
     """Reports a misspelt meter that is set, and so would pass for a new variable."""
     known: dict[str, tuple[str, Collection[str]]] = {
         "meter": ("link/unknown-meter", flow.program.meters),
@@ -69,7 +69,7 @@ def _check_variables(flow: Flow, characters: list[str], reporter: Reporter) -> N
                     reporter.add(code, start.at_word(name), name, among=names)
 
 
-def _variables(flow: Flow) -> Iterator[tuple[Variable, Position]]:
+def _variables(flow: StoryFlow) -> Iterator[tuple[Variable, Position]]:
     for expression in flow.program.usage.expressions:
         yield from ((variable, expression.position) for variable in expression.variables)
     for step in flow.program.steps():

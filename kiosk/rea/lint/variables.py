@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from kiosk.rea import instructions as op
 from kiosk.rea.diagnostics import Reporter
 from kiosk.rea.expressions import Expression, Variable, clauses_of
-from kiosk.rea.lint.flow import Flow
+from kiosk.rea.lint.flow import StoryFlow
 from kiosk.rea.program import Program
 from kiosk.rea.syntax.lexical import WORLD_FACTS
 from kiosk.rea.syntax.nodes import Command
 
 
-def check_part_variables(flow: Flow, reporter: Reporter) -> None:
+def check_part_variables(flow: StoryFlow, reporter: Reporter) -> None:
     program = flow.program
     set_in: dict[str, set[op.Routine]] = defaultdict(set)
     for routine in program.routines.values():

@@ -10,7 +10,7 @@ from kiosk.package.missing_assets import Decoders, check_art
 from kiosk.package.pictures import open_picture
 from kiosk.package.story import Story
 from kiosk.rea.diagnostics import Reporter
-from kiosk.rea.lint import lint
+from kiosk.rea.lint.on_request import lint
 from kiosk.rea.lint.spelling import with_guesses
 from kiosk.site.stories.library import opening_of
 from kiosk.sound import decoder

@@ -34,7 +34,7 @@ class BackupPage(Page):
         holds = "The story, bindings, visit counts, PIN and settings, in one file."
         yield w.row("Back up to a USB stick", holds, save, icon="stick")
         yield w.row(
-            "Restore from a USB stick", "Turns this unit into that one.", choose, icon="load"
+            "Restore from a USB stick", "Turns this kiosk into that one.", choose, icon="load"
         )
         if live_library.state.restores:
             undo = partial(open_it, None)
@@ -55,7 +55,7 @@ class BackupPage(Page):
     def _open(self, installs: Installs, path: Path | None) -> None:
         def check() -> backup.Backup:
             if not (found := [path] if path else backup.replaced(installs)):
-                raise InstallError("What the last restore replaced is no longer on this unit.")
+                raise InstallError("What the last restore replaced is no longer on this kiosk.")
             return backup.open_backup(installs, self.staff.kiosk.settings, found[0])
 
         self.staff.run("Checking the backup…", check, partial(self._ask, installs), errors=_ERRORS)
@@ -63,8 +63,8 @@ class BackupPage(Page):
     def _ask(self, installs: Installs, opened: backup.Backup) -> None:
         words = [
             f"This is {opened.description}.",
-            *([f"This unit loses: {'; '.join(opened.losses)}."] if opened.losses else []),
-            *([] if opened.has_pin else ["The backup has no PIN, so this unit keeps its own."]),
+            *([f"This kiosk loses: {'; '.join(opened.losses)}."] if opened.losses else []),
+            *([] if opened.has_pin else ["The backup has no PIN, so this kiosk keeps its own."]),
             *(f"Left out: {why}" for why in opened.set_aside),
         ]
         restore = partial(self._restore, installs, opened)

@@ -38,7 +38,7 @@ class VisitsPage(Page):
             return
         if not self.staff.kiosk.store.lasts:
             yield w.banner(
-                "Visits are not being counted: nothing can be saved on this unit.", "bad"
+                "Visits are not being counted: nothing can be saved on this kiosk.", "bad"
             )
         if quiet := sum(len(story.quiet) for story in summary.stories):
             yield w.banner(

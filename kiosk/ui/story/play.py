@@ -51,7 +51,7 @@ class ScreenActions:
     redraw: Action
 
 
-class Play:
+class PlayMode:
     """One way to show a visit. Every play follows each view. The first that `shows` it draws."""
 
     def __init__(self, context: VisitContext, overlay: Overlay, screen: ScreenActions) -> None:

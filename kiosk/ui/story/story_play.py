@@ -5,12 +5,12 @@ from functools import partial
 from kiosk.engine.view import paragraphs
 from kiosk.ui.story.layout import PageLayout
 from kiosk.ui.story.page_state import PageState
-from kiosk.ui.story.play import Play
+from kiosk.ui.story.play import PlayMode
 from kiosk.ui.toolkit.style.metrics import CARD_ASPECT
 from kiosk.ui.toolkit.widgets.box import Box, Size, column
 
 
-class StoryPlay(Play):
+class StoryPlay(PlayMode):
     """Shows any page as prose, with its choices or its hand."""
 
     def shows(self, page: PageState) -> bool:

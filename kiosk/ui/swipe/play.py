@@ -23,7 +23,7 @@ from kiosk.ui.story.context import VisitContext
 from kiosk.ui.story.overlay import Overlay
 from kiosk.ui.story.page_parts import PageParts
 from kiosk.ui.story.page_state import InterludeContent, PageState, SavedPage
-from kiosk.ui.story.play import Interlude, Play, ScreenActions, framed
+from kiosk.ui.story.play import Interlude, PlayMode, ScreenActions, framed
 from kiosk.ui.swipe.chronicle import ChronicleSheet, Memorial
 from kiosk.ui.swipe.death import death_page, death_words
 from kiosk.ui.swipe.descriptions import answer_words, card_words, fits_beside_a_card
@@ -33,7 +33,7 @@ from kiosk.ui.swipe.stage import CardContent, SwipeStage
 from kiosk.ui.toolkit.widgets.box import Box, FadeIn, Size
 
 
-class SwipePlay(Play):
+class SwipePlay(PlayMode):
     """Shows a reign's cards that have two answers, its meters, and the pages between them."""
 
     def __init__(self, context: VisitContext, overlay: Overlay, screen: ScreenActions) -> None:

@@ -23,7 +23,7 @@ from kiosk.ui.story.media import NowPlaying
 from kiosk.ui.story.overlay import Overlay
 from kiosk.ui.story.page_parts import PageParts
 from kiosk.ui.story.page_state import PageState, SavedPage, looks_the_same
-from kiosk.ui.story.play import Play, ScreenActions
+from kiosk.ui.story.play import PlayMode, ScreenActions
 from kiosk.ui.story.story_play import StoryPlay
 from kiosk.ui.swipe.play import SwipePlay
 from kiosk.ui.toolkit.style import shapes
@@ -157,7 +157,7 @@ class VisitScreen(BaseScreen):
         self._tell_of_group(before, view, sent)
 
     @property
-    def _play(self) -> Play:
+    def _play(self) -> PlayMode:
         return next(play for play in self._plays if play.shows(self._page))
 
     def _send(self, command: Command) -> None:

@@ -10,7 +10,7 @@ from kiosk.ui.story.context import VisitContext
 from kiosk.ui.story.overlay import Overlay
 from kiosk.ui.story.page_parts import PageParts
 from kiosk.ui.story.page_state import InterludeContent, PageState, SavedPage
-from kiosk.ui.story.play import Interlude, Play, ScreenActions, framed
+from kiosk.ui.story.play import Interlude, PlayMode, ScreenActions, framed
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.widgets.box import Box, FadeIn, Size
 from kiosk.ui.worlds.art.theme import theme_of
@@ -21,7 +21,7 @@ from kiosk.ui.worlds.pages.select import select_page, select_words
 from kiosk.ui.worlds.tutorial import Tutorial
 
 
-class WorldPlay(Play):
+class WorldPlay(PlayMode):
     """Shows the choice of a world, and then its opening, its board and its outcome."""
 
     def __init__(self, context: VisitContext, overlay: Overlay, screen: ScreenActions) -> None:

@@ -49,7 +49,7 @@ def test_an_update_waits_for_the_visitor_and_a_backup_brings_it_back(tmp_path):
         kiosk.tap("Restore from a USB stick")
         kiosk.tap(".wayside")
         kiosk.see("with Mill 2")
-        kiosk.see("This unit loses: its copy of Mill 1")
+        kiosk.see("This kiosk loses: its copy of Mill 1")
         kiosk.tap("Restore")
         kiosk.see("Restored.")
     assert unit.shows == ["Mill 2"]

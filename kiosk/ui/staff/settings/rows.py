@@ -17,7 +17,7 @@ Keep = Callable[[object], object]
 
 _VISIT_NOTES = {
     "idle_after": "Seconds without a touch before the story resets. 0 is never.",
-    "handheld": "The unit is carried, so it never resets by itself.",
+    "handheld": "The kiosk is carried, so it never resets by itself.",
     "i_am_here": "Visitors may say that they have reached a place, without GPS.",
 }
 
