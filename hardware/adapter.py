@@ -1,4 +1,4 @@
-"""What an adapter is, and what it is given to work with. A whole one:
+"""The adapter protocol, and the `Link` that an adapter is given. This is a whole adapter:
 
 class Doorbell:
     name = "doorbell"
@@ -93,7 +93,7 @@ class Link:
         self._cleanups.append(cleanup)
 
     async def close(self) -> None:
-        """For the supervisor. Behind a stuck call, the clean-up happens when that returns."""
+        """Clean up after the run, for the supervisor. A stuck call delays that until it returns."""
         self._worker.submit(self._clean_up)
         # Giving up on a call withdraws it, so wait for one that does not matter.
         after_clean_up = self._worker.submit(lambda: None)

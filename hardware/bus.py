@@ -1,4 +1,4 @@
-"""The one road from devices to the story.
+"""The bus, which carries every device's events to the story.
 
 - One act is one event, however many times a sensor reports it.
 - The fence judges an event by when it was captured, not by when it arrives.

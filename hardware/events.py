@@ -1,4 +1,4 @@
-"""What devices put on the bus, and what the station takes off it."""
+"""The events that devices put on the bus, and that a visit takes off it."""
 
 import time
 from collections.abc import Mapping
@@ -11,7 +11,7 @@ MAX_VALUE_LENGTH = 8192 + 1
 
 @dataclass(frozen=True)
 class TriggerEvent:
-    """Something that happened in the world."""
+    """One input from a device, such as a scan or a press."""
 
     kind: str
     """An open set: `scan`, `nfc`, `shake`, `listen`, `text`, `location`, or a device's own."""
@@ -27,7 +27,7 @@ class TriggerEvent:
 
 @dataclass(frozen=True)
 class Measurement:
-    """How things are, not something that happened. No fence stops it, and the latest wins.
+    """A sensor's values, such as a position. No fence stops it, and the latest wins.
 
     `location` has `lat` and `lng`, and may have `acc`, `alt`, `speed` and `heading`, in degrees,
     metres and seconds. `tilt` has `x` and `y` in degrees, and `acceleration` has `x`, `y` and `z`
@@ -60,7 +60,7 @@ class Delivery:
 
 @dataclass(frozen=True)
 class Fenced:
-    """Something was dropped at the fence. What it said is gone."""
+    """A notice that an input was dropped at the fence. Its value is gone."""
 
     kind: str
 

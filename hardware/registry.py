@@ -23,7 +23,7 @@ class Plugin:
     adapter: Callable[[DeviceOptions], Adapter]
 
     def build(self, options: DeviceOptions) -> Adapter:
-        """Raises `PluginError`."""
+        """Make the adapter from its options, or raise `PluginError`."""
         try:
             adapter = self.adapter(options)
             if not (isinstance(adapter.kinds, frozenset) and callable(adapter.run)):
@@ -36,12 +36,12 @@ class Plugin:
 
 
 def plugin_names() -> list[str]:
-    """Imports none of them."""
+    """List the installed adapters, without importing any."""
     return sorted(entry_points(group=GROUP).names)
 
 
 def load_plugin(name: str) -> Plugin:
-    """Raises `PluginError`."""
+    """Make the adapter from its options, or raise `PluginError`."""
     try:
         found = entry_points(group=GROUP, name=name)
         targets = sorted({entry.value for entry in found})

@@ -16,7 +16,7 @@ def child_environment() -> dict[str, str]:
 
 
 async def start_child(module: str, *arguments: str, longest_reply: int) -> Process:
-    """A fresh interpreter: a fork would inherit the screen's GL context and held locks."""
+    """Run a module in a fresh interpreter. A fork would inherit the GL context and held locks."""
     return await asyncio.create_subprocess_exec(
         *child_command(module, *arguments),
         stdin=PIPE,

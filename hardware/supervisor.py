@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 
 
 class Supervisor:
-    """No device runs until `want` asks for one of its kinds."""
+    """Starts, watches and restarts adapters. None runs until `want` asks for one of its kinds."""
 
     def __init__(self, bus: Bus, adapters: Iterable[Adapter], sleep: Sleep = asyncio.sleep) -> None:
         self._bus, self._sleep = bus, sleep
@@ -58,7 +58,7 @@ class Supervisor:
         self._changed()
 
     def subscribe(self, listener: Callable[[], None]) -> None:
-        """Be called whenever `health` changes."""
+        """Have a listener called whenever `health` changes."""
         self._listeners.append(listener)
 
     def want(self, kinds: frozenset[str]) -> None:

@@ -1,4 +1,4 @@
-"""Codes held up to the camera. No frame is ever stored."""
+"""The adapter that publishes the codes held up to the camera. No frame is ever stored."""
 
 import asyncio
 from collections.abc import Callable
@@ -69,7 +69,7 @@ class CameraAdapter:
         async with DecoderProcess() as decoder:
             await self._watch(link, camera, ChangeFilter(decoder))
 
-    async def _watch(self, link: Link, camera: Picamera, scene: ChangeFilter) -> None:
+    async def _watch(self, link: Link, camera: Picamera, changes: ChangeFilter) -> None:
         loop = asyncio.get_running_loop()
         capture = partial(_timed_frame, camera, link.bus.clock)
         failures = 0
@@ -81,7 +81,7 @@ class CameraAdapter:
                 loop.call_soon(self._viewer, grey)
                 self._viewer = None
             try:
-                codes = await scene.codes_in(grey)
+                codes = await changes.codes_in(grey)
             except DecoderError as error:
                 failures += 1
                 if failures == MAX_DECODER_FAILURES:
@@ -97,5 +97,5 @@ class CameraAdapter:
 
 
 def _timed_frame(camera: Picamera, clock: Callable[[], float]) -> tuple[Image.Image, float]:
-    """The time is read on the camera's thread, so a busy loop cannot make it late."""
+    """Take a frame and its time on the camera's thread, where a busy loop cannot delay it."""
     return camera.capture(), clock()

@@ -1,4 +1,4 @@
-"""Which codes are in front of the camera, for as little decoding as will tell."""
+"""Finds the codes in front of the camera, and skips frames that have not changed."""
 
 from typing import cast
 
@@ -9,13 +9,13 @@ from hardware.camera.decoder_process import DecoderProcess
 BLOCK_PIXELS = 4
 """Frames are compared by the means of blocks this wide, which evens out the sensor's noise."""
 CHANGE_LEVELS = 14
-"""The scene has changed when any one block has, by this much out of 255."""
+"""The picture has changed when any one block has, by this much out of 255."""
 SECOND_TRY_EVERY = 4
 """The slow decoder gets one changing frame in this many."""
 SETTLE_FRAMES = SECOND_TRY_EVERY
 """Frames decoded after each change, so that both decoders see what has come to rest."""
 RECHECK_EVERY = 15
-"""A still scene is decoded once in this many frames, for changes too faint to notice."""
+"""A still picture is decoded once in this many frames, for changes too faint to notice."""
 
 
 class ChangeFilter:

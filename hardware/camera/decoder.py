@@ -52,7 +52,7 @@ def read_with_zbar(grey: Image.Image) -> list[str]:
 
 
 def _undo_charset_guess(text: str) -> str:
-    """zbar takes most UTF-8 for another charset, so that `café` comes back as `caf矇`."""
+    """Recover UTF-8 that zbar took for another charset, as when `café` comes back as `caf矇`."""
     for guess in _ZBAR_GUESSES:
         with contextlib.suppress(UnicodeError):
             return text.encode(guess).decode("utf-8")

@@ -23,7 +23,7 @@ class DecoderError(Exception):
 
 
 class DecoderProcess:
-    """Use it with `async with`. The child starts at the first request and dies with its parent."""
+    """A decoder in a child process that starts at the first request. Use it with `async with`."""
 
     def __init__(self, frame_seconds: float = FRAME_SECONDS) -> None:
         self._frame_seconds = frame_seconds

@@ -111,7 +111,7 @@ class Picamera:
         raise DeviceError(_NO_FORMAT)
 
     def _limit_rate(self) -> None:
-        """Left alone, a Pi camera runs as fast as its mode allows."""
+        """Cap the frame rate, since a Pi camera otherwise runs as fast as its mode allows."""
         if "FrameDurationLimits" in self._camera.camera_controls:
             microseconds = round(1e6 / self._rate), round(1e6 / DIM_LIGHT_RATE)
             self._camera.set_controls({"FrameDurationLimits": microseconds})

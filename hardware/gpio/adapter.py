@@ -39,7 +39,7 @@ class GpioAdapter:
         self._warm_at: float | None = None
 
     def vibrate(self, pattern: Sequence[int]) -> None:
-        """Milliseconds on and off in turn. It replaces a pattern that is still playing."""
+        """Play milliseconds on and off in turn, in place of a pattern that is still playing."""
         if buzzer := self._outputs.get("buzzer"):
             buzzer.play(pattern)
 
@@ -80,7 +80,7 @@ class GpioAdapter:
 
 
 class _Inputs:
-    """A button joins its pin to ground, and a presence sensor drives its pin high."""
+    """The input pins. A button joins its pin to ground, and a presence sensor drives it high."""
 
     def __init__(self, link: Link, header: Header, options: GpioOptions, warm_at: float) -> None:
         self._link = link
@@ -118,7 +118,7 @@ class _Inputs:
         return [pin for pin in self._pins if self._header.is_active(pin)]
 
     def _edge(self, pin: int) -> None:
-        """On the library's thread."""
+        """Handle a pin's change, on the library's thread."""
         at, active = self._link.bus.clock(), self._header.is_active(pin)
         with contextlib.suppress(RuntimeError):  # The loop has closed.
             self._loop.call_soon_threadsafe(self._settled, pin, active, at)

@@ -50,7 +50,7 @@ class Header:
             raise DeviceError(_NO_CHIP) from error
 
     def watch(self, pin: int, on_change: Callable[[int], None], *, active_level: bool) -> None:
-        """`on_change` is called on another thread, each time the pin has settled."""
+        """Have `on_change` called, on another thread, each time the pin has settled."""
         gpio = self._gpio
         with _claiming(pin):
             gpio.setup(pin, gpio.IN, pull_up_down=gpio.PUD_DOWN if active_level else gpio.PUD_UP)
@@ -88,7 +88,7 @@ def _claiming(pin: int) -> Iterator[None]:
 
 
 def _load_library() -> Any:
-    """Importing lgpio makes a pipe in the working directory, and opens both its ends.
+    """Import the GPIO library. lgpio makes a pipe in the working directory, and opens it.
 
     `LG_WD` would put it elsewhere, but by moving the whole process there. So the import has a
     thread with a working directory of its own.

@@ -1,4 +1,4 @@
-"""What is wired to which pin."""
+"""The `[gpio]` table, which says what is wired to which pin."""
 
 from typing import Annotated, Self
 

@@ -12,7 +12,7 @@ CLOSE_SECONDS = 1.0
 
 
 class PinOutput:
-    """`resting` is whether it is on between patterns."""
+    """A pin that plays patterns. `resting` is whether it is on between them."""
 
     def __init__(self, name: str, write: Callable[[bool], None], *, resting: bool) -> None:
         self._write = write
@@ -23,7 +23,7 @@ class PinOutput:
         self.play(())
 
     def play(self, pattern: Sequence[int]) -> None:
-        """Milliseconds away from rest and back in turn. It cuts short any other pattern."""
+        """Play milliseconds away from rest and back in turn, cutting short any other pattern."""
         self._interrupt.set()
         self._interrupt = threading.Event()
         self._worker.submit(partial(self._play, _bounded(pattern), self._interrupt))

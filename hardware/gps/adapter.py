@@ -61,7 +61,7 @@ class GpsAdapter:
 
 
 async def _local_fixes(link: Link, host: str, port: int) -> AsyncGenerator[Fix | None, None]:
-    """From gpsd, or if that has no receiver, from one on a USB serial cable."""
+    """Yield fixes from gpsd or, if that has no receiver, from one on a USB serial cable."""
     has_answered = False
     try:
         async with aclosing(gpsd_fixes(link, host, port)) as fixes:

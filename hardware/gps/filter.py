@@ -8,6 +8,8 @@ believed at its second fix, and a vehicle at its third. Fixes that pass are not 
 import math
 from dataclasses import dataclass, field, replace
 
+from hardware.globe import degrees_east, metres_between
+
 WORST_ACCURACY = 200.0
 """Metres. Usable receivers report up to about 140."""
 LEAST_INTERVAL = 0.8
@@ -20,8 +22,6 @@ FASTEST = 90.0
 """Metres a second."""
 JITTER = 10.0
 """Metres by which fixes may differ, beyond the error that they admit."""
-
-_METRES_PER_DEGREE = 111_195.0
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Fix:
 
     @property
     def values(self) -> dict[str, float]:
-        """As a `location` measurement has them."""
+        """The fix as the values of a `location` measurement."""
         known = {name: value for name, value in vars(self).items() if value is not None}
         return {name: known[name] for name in known if name != "at" and math.isfinite(known[name])}
 
@@ -88,7 +88,7 @@ class FixFilter:
 
 
 def is_a_place(lat: float, lng: float) -> bool:
-    """Receivers with no fix report 0,0."""
+    """Whether coordinates are a real position. Receivers with no fix report 0,0."""
     return abs(lat) <= 90 and abs(lng) <= 180 and (lat, lng) != (0, 0)
 
 
@@ -107,15 +107,9 @@ def _carried_on(first: Fix, second: Fix, until: float) -> Fix | None:
     return replace(
         second,
         lat=second.lat + share * (second.lat - first.lat),
-        lng=second.lng + share * _degrees_east(first, second),
+        lng=second.lng + share * degrees_east(first.lng, second.lng),
     )
 
 
 def _metres(one: Fix, other: Fix) -> float:
-    """On a flat map, which is exact enough between fixes that might agree."""
-    east = _degrees_east(one, other) * math.cos(math.radians(one.lat))
-    return _METRES_PER_DEGREE * math.hypot(east, other.lat - one.lat)
-
-
-def _degrees_east(one: Fix, other: Fix) -> float:
-    return (other.lng - one.lng + 180) % 360 - 180
+    return metres_between(one.lat, one.lng, other.lat, other.lng)

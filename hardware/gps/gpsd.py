@@ -53,7 +53,7 @@ async def gpsd_fixes(link: Link, host: str, port: int) -> AsyncGenerator[Fix | N
 
 
 def fix_in(report: dict[str, Any], now: float) -> Fix | None:
-    """`now` stands in for the time of a receiver that has not yet told the date."""
+    """The fix in a report. `now` stands in for a receiver that has not yet told the date."""
     if report.get("class") != "TPV" or report.get("mode", 0) < 2:
         return None
     if "lat" not in report or "lon" not in report:
@@ -71,7 +71,7 @@ def fix_in(report: dict[str, Any], now: float) -> Fix | None:
 
 
 def satellites_in(report: dict[str, Any]) -> int | None:
-    """Older releases of gpsd list them, but do not count them."""
+    """Count a report's satellites. Older releases of gpsd only list them."""
     match report:
         case {"uSat": int(used)}:
             return used

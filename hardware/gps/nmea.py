@@ -85,7 +85,7 @@ class NmeaReader:
         return fixes
 
     def _counted_on(self, time_of_day: float) -> float:
-        """Through midnight."""
+        """Turn a time of day into seconds that count on through midnight."""
         days = 0 if self._at is None else round((self._at - time_of_day) / _DAY_SECONDS)
         return time_of_day + days * _DAY_SECONDS
 
@@ -130,7 +130,7 @@ def _gga(sentence: Any) -> dict[str, float | None] | None:
 
 
 def _gns(sentence: Any) -> dict[str, float | None] | None:
-    """Its mode has a letter for each system of satellites, which is N for no fix."""
+    """Read a GNS sentence. Its mode has a letter for each satellite system, N for no fix."""
     return _measured(sentence, sentence.hdop) if sentence.mode_indicator.strip("N") else None
 
 
@@ -145,7 +145,7 @@ def _gll(sentence: Any) -> dict[str, float | None] | None:
 
 
 def _place(sentence: Any) -> dict[str, float]:
-    """pynmea2 reads a missing coordinate as 0."""
+    """A sentence's position, if it has one. pynmea2 reads a missing coordinate as 0."""
     has_sides = sentence.lat_dir in ("N", "S") and sentence.lon_dir in ("E", "W")
     if not (has_sides and sentence.lat and sentence.lon):
         return {}
@@ -153,7 +153,7 @@ def _place(sentence: Any) -> dict[str, float]:
 
 
 def _number(text: Any, scale: float = 1) -> float | None:
-    """A flaw in the speed or the height is no reason to lose the position."""
+    """Read a number leniently, so that a flawed speed or height does not lose the position."""
     try:
         number = float(text) * scale
     except (TypeError, ValueError):

@@ -19,7 +19,7 @@ LISTEN_SECONDS = 1.3
 
 
 async def find_receiver(link: Link) -> tuple[str, int] | None:
-    """Its port and its speed."""
+    """Find a receiver's port and its speed."""
     for path in map(str, sorted(DEVICES.glob("ttyUSB*"))):
         for baud in BAUDS:
             sentences, heard = await link.call(partial(_listen, path, baud))

@@ -96,7 +96,7 @@ class ReceiverPort:
 
 
 def _keep_lines_up(port: int) -> None:
-    """Closing would drop DTR, and each opening would then restart an Arduino that is there."""
+    """Keep DTR up on closing, or each opening would restart an Arduino on the port."""
     modes = termios.tcgetattr(port)
     modes[2] &= ~termios.HUPCL
     termios.tcsetattr(port, termios.TCSANOW, modes)

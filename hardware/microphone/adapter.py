@@ -1,4 +1,4 @@
-"""When the microphone listens, and what it tells the story."""
+"""The adapter that decides when the microphone listens, and publishes what was said."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -26,7 +26,7 @@ _CRASHED = (
 
 
 class MicrophoneAdapter:
-    """Call `expect` and `talk` on the loop. They never block, and are harmless while it is down."""
+    """Publishes speech. Call `expect` and `talk` on the loop, even while it is down."""
 
     name = "microphone"
     kinds = frozenset({"listen"})
@@ -50,7 +50,7 @@ class MicrophoneAdapter:
                 self._child.send("expect", self._patterns)
 
     def missing_words(self, patterns: Sequence[str]) -> list[list[str]]:
-        """For each pattern, those that the model lacks. It blocks, and raises `DeviceError`."""
+        """List each pattern's words that the model lacks. It blocks, and raises `DeviceError`."""
         return missing_words(self._options.model, patterns)
 
     def talk(self) -> None:
@@ -95,7 +95,7 @@ class MicrophoneAdapter:
         raise DeviceError(_CRASHED)
 
     def _reports_silence(self) -> bool:
-        """Whoever pressed the button is owed an answer, but silence must wake nothing."""
+        """Whether to publish silence: a press is owed an answer, but it must wake nothing."""
         return self.push_to_talk and not any(map(takes_silence, self._patterns))
 
     def _start(self, child: ListenerProcess) -> None:

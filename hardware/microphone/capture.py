@@ -65,7 +65,7 @@ class Capture:
             raise DeviceMissingError(_LOST) from error
 
     def stop(self) -> None:
-        """What has been recorded can still be read."""
+        """Stop recording. What has been recorded can still be read."""
         stream, self._stream = self._stream, None
         if stream is not None:
             stream.close()

@@ -29,7 +29,7 @@ class _OpenEndedError(Exception):
 
 
 def grammar_for(patterns: Sequence[str | None], knows: Callable[[str], bool]) -> Grammar:
-    """One pattern that cannot be listed makes all recognition free, or it could never match."""
+    """The phrases to listen for. One pattern that cannot be listed makes recognition free."""
     expansions = [None if pattern is None else phrases_of(pattern) for pattern in patterns]
     wanted = [phrase.split() for phrases in expansions for phrase in phrases or ()]
     spellings = {word: _spelling(word, knows) for words in wanted for word in words}
@@ -69,7 +69,7 @@ def takes_silence(pattern: str | None) -> bool:
 
 
 def _spelling(word: str, knows: Callable[[str], bool]) -> str:
-    """Patterns ignore case, and models do not."""
+    """Spell a word as the model does, since patterns ignore case and models do not."""
     return next(filter(knows, (word.lower(), word, word.capitalize(), word.upper())), "")
 
 

@@ -13,7 +13,7 @@ _FRAME_SECONDS = 0.05
 
 
 def is_steady(sound: bytes, rate: int) -> bool:
-    """As hiss, hum and fans are."""
+    """Whether the sound keeps one level, as hiss, hum and fans do."""
     frames = _frames(sound, rate)
     if not len(frames):
         return True
@@ -22,7 +22,7 @@ def is_steady(sound: bytes, rate: int) -> bool:
 
 
 def has_pitch(sound: bytes, rate: int) -> bool:
-    """As vowels have, and rustles and bangs have not."""
+    """Whether the sound has a pitch, as vowels have, and rustles and bangs have not."""
     frames = _frames(sound, rate)
     power = np.abs(np.fft.rfft(frames, 2 * frames.shape[1])) ** 2
     correlation = np.fft.irfft(power)
@@ -32,7 +32,7 @@ def has_pitch(sound: bytes, rate: int) -> bool:
 
 
 def loudness(sound: bytes) -> float:
-    """In decibels below the loudest that can be recorded."""
+    """The sound's level, in decibels below the loudest that can be recorded."""
     spread = np.frombuffer(sound, np.int16).std() if sound else 0
     return float(20 * np.log10(max(spread, 1) / np.iinfo(np.int16).max))
 

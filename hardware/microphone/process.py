@@ -36,7 +36,7 @@ class ListenerProcess:
 
 @contextlib.asynccontextmanager
 async def listener_process(options: MicrophoneOptions) -> AsyncIterator[ListenerProcess]:
-    """A fresh process also gets a fresh list of devices, which PortAudio reads only once."""
+    """Run a fresh listener, which sees new devices: PortAudio lists them only once."""
     child = await start_child(_PROGRAM, options.model_dump_json(), longest_reply=_MAX_REPLY_BYTES)
     process = ListenerProcess(child)
     try:

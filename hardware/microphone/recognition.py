@@ -38,7 +38,7 @@ class _Transcript(NamedTuple):
 
 
 class Recogniser:
-    """Takes mono 16-bit sound: `begin`, `feed` until a pause, then `finish`."""
+    """Turns mono 16-bit sound into text: `begin`, `feed` until a pause, then `finish`."""
 
     def __init__(self, folder: Path, rate: int) -> None:
         try:
@@ -73,7 +73,7 @@ class Recogniser:
         self._score(bytes(SAMPLE_BYTES * rate // 10), ())
 
     def expect(self, patterns: Sequence[str | None]) -> Grammar:
-        """Call it between utterances."""
+        """Set what to listen for. Call it between utterances."""
         grammar = grammar_for(patterns, self._knows)
         self._phrases = grammar.phrases if self._takes_grammar else ()
         return grammar
@@ -83,7 +83,7 @@ class Recogniser:
         self._decoder = self._new_decoder(self._phrases)
 
     def feed(self, sound: bytes) -> bool:
-        """Say whether a pause has come."""
+        """Take a chunk of sound, and say whether a pause has come."""
         self._sound += sound
         return bool(self._decoder.AcceptWaveform(sound))
 

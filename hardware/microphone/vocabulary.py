@@ -18,7 +18,7 @@ _RATE = 16_000
 
 
 def missing_words(model: Path, patterns: Sequence[str]) -> list[list[str]]:
-    """For each pattern. It blocks, and raises `DeviceError`."""
+    """List each pattern's words that the model lacks. It blocks, and raises `DeviceError`."""
     try:
         done = subprocess.run(
             child_command(__name__, str(model)),

@@ -92,7 +92,7 @@ class MotionAdapter:
         return Gauge(force, 2.5 * needed, f"{force:.1f} g. A shake needs {needed:g} g", needed)
 
     async def _live_batch(self, link: Link, sensor: Accelerometer) -> list[tuple[float, Vector]]:
-        """A dip in its power puts a chip back to sleep. The next run wakes it again."""
+        """Read samples, and raise if a dip in power has put the chip back to sleep."""
         for _ in range(FROZEN_BATCHES):
             batch = await link.call(partial(self._sample, sensor, link.bus.clock))
             batch = [(at, sample) for at, sample in batch if any(sample)]

@@ -85,7 +85,7 @@ class Accelerometer:
             raise DeviceMissingError(_LOST) from error
 
     def read(self) -> Vector:
-        """In g, with gravity."""
+        """Read the acceleration in g, with gravity."""
         assert self._bus
         chip = CHIP_AT[self._address]
         try:
@@ -125,7 +125,7 @@ def _has_chip(bus: "SMBus", address: int) -> bool:
 
 
 def _is_clock(bus: "SMBus") -> bool:
-    """A DS3231 has no ID register, so it might answer anything. But its registers wrap around."""
+    """Whether the chip is a DS3231 clock, which has no ID but whose registers wrap around."""
     registers = bus.read_i2c_block_data(_CLOCK_ADDRESS, 0x00, 32)
     date, date_again = registers[3:7], registers[_CLOCK_REGISTERS:][3:7]
     return any(date) and date == date_again

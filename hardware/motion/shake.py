@@ -44,7 +44,7 @@ class _Stroke:
 
 
 class ShakeDetector:
-    """`threshold` is how hard each stroke must be, in g, with gravity taken away."""
+    """Finds shakes in samples. `threshold` is a stroke's least force in g, without gravity."""
 
     def __init__(self, threshold: float = DEFAULT_THRESHOLD) -> None:
         self._threshold = threshold

@@ -1,4 +1,4 @@
-"""Turns looks at the reader into one event for each tap."""
+"""The adapter that polls the NFC reader, and publishes one event for each tap."""
 
 import asyncio
 import math

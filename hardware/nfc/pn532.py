@@ -54,7 +54,7 @@ class Pn532Port(transport.TTY):  # type: ignore[misc]
             time.sleep(0.05)
 
     def close(self) -> None:
-        """nfcpy's own first flushes the port, and so fails to close one that is unplugged."""
+        """Close the port without nfcpy's flush, which fails on one that is unplugged."""
         self.tty.close()
 
     def write(self, frame: bytes) -> None:

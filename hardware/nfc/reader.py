@@ -46,7 +46,7 @@ _LOST = "The NFC reader has stopped answering. Check its cable."
 
 
 class NfcReader:
-    """`known_ports` gathers those where a PN532 has answered, which then open without delay."""
+    """An NFC reader. `known_ports` gathers those where a PN532 answered, to open them at once."""
 
     def __init__(self, device: str | None, known_ports: set[object]) -> None:
         self._device, self._known_ports = device, known_ports

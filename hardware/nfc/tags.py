@@ -60,7 +60,7 @@ def is_random_uid(uid: bytes) -> bool:
 
 
 def is_classic(target: Any) -> bool:
-    """MIFARE Classic meets a read with silence, as if it had left."""
+    """Whether the tag is a MIFARE Classic, which meets a read with silence, as if it had left."""
     sak = target.sel_res[0] if target.sel_res else 0
     return bool(sak & _SAK_CLASSIC) and not sak & _SAK_ISO_DEP
 

@@ -29,7 +29,7 @@ class NotBlankError(WriteError):
 
 
 def write_tag(frontend: Any, uid: str, text: str, *, as_uri: bool, overwrite: bool) -> None:
-    """Only the tag with this UID is written, whatever has taken its place."""
+    """Write to the tag with this UID, and never to another that has taken its place."""
     import ndef
     import nfc.tag
 
@@ -77,5 +77,5 @@ def _open(frontend: Any, uid: str) -> tuple[Any, WatchedRadio]:
 
 
 def _has_content(octets: bytes) -> bool:
-    """Phone apps erase a tag by writing one empty record."""
+    """Whether the tag holds anything. Phone apps erase one by writing an empty record."""
     return octets not in (b"", b"\xd0\x00\x00", b"\xd8\x00\x00\x00")

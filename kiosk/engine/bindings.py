@@ -10,11 +10,11 @@ from urllib.parse import unquote
 
 from kiosk.engine.values.geometry import Point, Shape
 from kiosk.rea.definitions import CardDefinition
-from kiosk.rea.labels import KINDS, ShortCode, long_code, meanings_of, survey
+from kiosk.rea.input_kinds import LABELLED, input_kind
+from kiosk.rea.labels import ShortCode, long_code, meanings_of, survey
 from kiosk.rea.patterns.pattern import folded, trimmed
 from kiosk.rea.program import Program
 
-_IN_WORDS = ("listen", "text", "location")
 _UPC = re.compile("0?[0-9]{12}")
 _UID = re.compile(r"[0-9a-f]{2}(?:[: -]?[0-9a-f]{2}){3,9}", re.IGNORECASE)
 
@@ -41,7 +41,7 @@ class Binding:
     @property
     def code(self) -> str | None:
         """The digits that can be typed in place of a scan or a tap."""
-        return long_code(self.value) if self.kind in KINDS else None
+        return long_code(self.value) if self.kind in LABELLED else None
 
 
 class Bindings:
@@ -68,13 +68,13 @@ class Bindings:
         """Strips the site's URL prefix from a code or a tag's text."""
         prefix, text = self.url_prefix, trimmed(value)
         head, rest = text[: len(prefix)], text[len(prefix) :]
-        has_prefix = kind in KINDS and prefix and rest and head.lower() == prefix.lower()
+        has_prefix = kind in LABELLED and prefix and rest and head.lower() == prefix.lower()
         return unquote(rest) if has_prefix else value
 
     def key(self, kind: str, value: str) -> tuple[str, str]:
         """Gives a key that is equal for any two values that count as the same one."""
         text = normalize("NFC", trimmed(self.bare(kind, value)))
-        if kind in _IN_WORDS:
+        if input_kind(kind).is_words:
             return kind, " ".join(words_in(text)) or text
         if kind == "nfc" and _UID.fullmatch(text):
             return kind, re.sub("[: -]", "", text).upper()

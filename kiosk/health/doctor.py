@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from hardware.bus import Bus
 from hardware.health import Health, State
 from kiosk.package.story import Story
-from kiosk.rea.input_kinds import PROP
+from kiosk.rea.input_kinds import PROP, input_kind
 from kiosk.site.settings import Settings
 from kiosk.visit.devices import ANY_PHRASE, Devices
 
@@ -16,18 +16,6 @@ SETTLE_SECONDS = 1.0
 """Time for a device that has just answered to fail, or to add a note."""
 
 _FROM_THE_SCREEN = frozenset({"text"})
-_TABLES = {
-    "scan": "[camera], or scanner = true if a USB barcode scanner is plugged in",
-    "nfc": "[nfc]",
-    "shake": "[motion]",
-    "tilt": "[motion]",
-    "acceleration": "[motion]",
-    "location": "[gps]",
-    "listen": "[microphone]",
-    "button": "[gpio] with a button",
-    PROP: "[fleet], with the server that the props speak to",
-    "vibration": "[gpio] with a buzzer",
-}
 _WITHOUT_AN_ANSWER = {
     State.IDLE: Health(State.FAILED, "Its table in the settings gives it nothing to do."),
     State.STARTING: Health(State.HUNG, "It has not answered. Check its cable and its power."),
@@ -84,7 +72,8 @@ def gaps(story: Story, supplied: frozenset[str]) -> list[MissingKind]:
 
 
 def _advice(kind: str, required: bool) -> str:
-    table = _TABLES.get(kind, "a button of that kind under [gpio], or an adapter for it")
+    record, unknown = input_kind(kind), "a button of that kind under [gpio], or an adapter for it"
+    table = record.settings or (f"[{record.adapter}]" if record.adapter else unknown)
     return (
         f"The story {'requires' if required else 'uses'} {kind}, and no device supplies it. "
         f"The settings need {table}."

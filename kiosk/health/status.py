@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from hardware.health import Health, State
-from kiosk.rea.input_kinds import PROP
+from kiosk.rea.input_kinds import INPUT_KINDS
 from kiosk.site.faults import Fault
 from kiosk.site.settings import Settings
 from kiosk.site.stories.copying import SPARE_BYTES
@@ -27,16 +27,18 @@ SERVER = "server"
 LOW_BYTES = 5 * SPARE_BYTES
 
 _OWN = {
-    "camera": ("Camera", "scan"),
-    "nfc": ("Tag reader", "nfc"),
-    "motion": ("Motion sensor", "shake"),
-    "gps": ("GPS", "location"),
-    "microphone": ("Microphone", "listen"),
-    "gpio": ("Buttons and lights", "button"),
-    SERVER: ("Server", PROP),
-    SCANNER: ("Barcode scanner", None),
+    "camera": "Camera",
+    "nfc": "Tag reader",
+    "motion": "Motion sensor",
+    "gps": "GPS",
+    "microphone": "Microphone",
+    "gpio": "Buttons and lights",
+    SERVER: "Server",
+    SCANNER: "Barcode scanner",
 }
-"""The title of each of Wayside's own devices, and the kind for which a story would miss it."""
+"""The title of each of Wayside's own devices."""
+_MAIN_KINDS = {kind.adapter: kind.name for kind in reversed(INPUT_KINDS.values()) if kind.adapter}
+"""By device, the kind for which a story would miss it: the first that it supplies."""
 _STATES: dict[State, tuple[Verdict, str]] = {
     State.IDLE: ("waiting", "Starting"),
     State.STARTING: ("waiting", "Starting"),
@@ -63,7 +65,7 @@ def in_order(plugins: list[str]) -> list[str]:
 
 def device_status(name: str, devices: Devices, used: frozenset[str]) -> HealthItem:
     """How a wanted device is doing. `used` are the kinds that the story uses."""
-    title, kind = _OWN.get(name, (name.replace("_", " ").capitalize(), None))
+    title, kind = _OWN.get(name, name.replace("_", " ").capitalize()), _MAIN_KINDS.get(name)
     health: Health | None = devices.health.get(name)
     if name == SCANNER and devices.settings.scanner:
         return HealthItem(title, "good", "Switched on", "Only a scan can show that it works.")
@@ -90,7 +92,7 @@ def server_status(devices: Devices) -> HealthItem:
 
 def lacking(kinds: set[str], devices: Devices) -> list[str]:
     """What keeps each of these kinds from being sensed."""
-    names = {kind: name for name, (_, kind) in _OWN.items()}
+    names = {kind: name for name, kind in _MAIN_KINDS.items()}
     lines = []
     for kind in sorted(kinds - devices.available):
         adapter = devices.adapter_for(kind)

@@ -9,13 +9,12 @@ from itertools import islice
 
 from kiosk.rea.definitions import CardDefinition
 from kiosk.rea.expressions import Constant
+from kiosk.rea.input_kinds import LABELLED
 from kiosk.rea.instructions import AwaitInput
 from kiosk.rea.patterns.examples import samples
 from kiosk.rea.patterns.pattern import Pattern, folded
 from kiosk.rea.program import Program
 from kiosk.rea.source import Position
-
-KINDS = ("scan", "nfc")
 
 
 class TargetRank(IntEnum):
@@ -112,7 +111,7 @@ class InputTarget:
 
 
 def input_targets(program: Program) -> Iterator[InputTarget]:
-    return (target for target in _every_target(program) if target.kind in KINDS)
+    return (target for target in _every_target(program) if target.kind in LABELLED)
 
 
 def _every_target(program: Program) -> Iterator[InputTarget]:
@@ -128,7 +127,7 @@ def _every_target(program: Program) -> Iterator[InputTarget]:
             )
         for kind, pattern in card.activations.items():
             yield InputTarget(kind, TargetRank.OPTION, card.position, card, pattern)
-    for kind in KINDS:
+    for kind in LABELLED:
         for on in program.handlers.get((kind, None), ()):
             yield InputTarget(
                 kind, TargetRank.HANDLER, on.body.position, None, on.match, on.value, bool(on.when)

@@ -9,13 +9,12 @@ from itertools import chain, count, islice
 from typing import NamedTuple
 from zlib import crc32
 
-from kiosk.rea.input_targets import KINDS, InputTarget, Overlap, TargetRank, input_targets
+from kiosk.rea.input_targets import InputTarget, Overlap, TargetRank, input_targets
 from kiosk.rea.patterns.pattern import Pattern
 from kiosk.rea.patterns.pattern_set import PatternSet
 from kiosk.rea.program import Program
 
 __all__ = [
-    "KINDS",
     "Label",
     "LabelList",
     "ShortCode",

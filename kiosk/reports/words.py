@@ -3,18 +3,12 @@
 import re
 from datetime import date
 
+from kiosk.rea.input_kinds import input_kind
 from kiosk.rea.program import spoken_name
 from kiosk.site.journal.trigger_history import TriggerHistory
 from kiosk.site.journal.visit_counts import LENGTH_BANDS, OTHERS, UNDATED, Metric
 
 _MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
-_KINDS = {
-    "scan": "Scanned code",
-    "nfc": "Tag",
-    "listen": "Spoken phrase",
-    "location": "Place",
-    "touch": "On screen",
-}
 _RESULTS = {
     "no_match": "Nothing answered to it",
     "fenced": "The fence was closed",
@@ -100,7 +94,7 @@ def _card(card: str, history: TriggerHistory) -> str:
 
 
 def _kind(kind: str) -> str:
-    return _KINDS.get(kind) or _sentence(kind)
+    return "On screen" if kind == "touch" else input_kind(kind).title or _sentence(kind)
 
 
 def _sentence(name: str) -> str:

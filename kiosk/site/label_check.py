@@ -13,8 +13,9 @@ from kiosk.engine.state.model import Zone
 from kiosk.engine.state.sensors import LastFix
 from kiosk.engine.values.geometry import Point, Shape
 from kiosk.package.story import Story
+from kiosk.rea.input_kinds import LABELLED
 from kiosk.rea.input_targets import InputTarget
-from kiosk.rea.labels import KINDS, labels_of
+from kiosk.rea.labels import labels_of
 from kiosk.rea.program import Program, spoken_name
 from kiosk.site.bindings.names import card_name, described, noun, quoted, written
 from kiosk.storage.store import Store
@@ -96,7 +97,7 @@ class LabelCheck:
             case Delivery(event) if stop := self._stop_for(event):
                 self.tick(stop, now)
                 return stop
-            case Delivery(event) if event.kind in KINDS:
+            case Delivery(event) if event.kind in LABELLED:
                 shown = quoted(written(event.kind, event.value))
                 stray = f"{noun(event.kind).capitalize()} {shown}"
                 self.strays = list(dict.fromkeys([stray, *self.strays]))[:MOST_STRAYS]

@@ -6,14 +6,11 @@ from collections.abc import Callable, Mapping, Sequence
 from hardware.bus import Bus
 from hardware.events import Delivery, TriggerEvent
 from kiosk.engine.bindings import Bindings
+from kiosk.rea.input_kinds import LABELLED, input_kind
 from kiosk.site.data import KioskData
 from kiosk.site.stories.library import Edition
 from kiosk.visit.devices import Devices
 
-BEGINNERS = frozenset({"scan", "nfc"})
-"""These begin a visit whatever they say. Another kind does if it is bound."""
-UNWATCHED = frozenset({"listen", "location"})
-"""An empty room is not listened to, and standing somewhere would begin visits without end."""
 REREAD_SECONDS = 5
 """Bindings can be imported from a shell."""
 
@@ -27,7 +24,7 @@ def begun_by(event: TriggerEvent, shelf: Mapping[Edition, Bindings]) -> Edition 
         edition
         for edition, bindings in shelf.items()
         if bindings.find(event.kind, event.value, event.details)
-        or (len(shelf) == 1 and event.kind in BEGINNERS)
+        or (len(shelf) == 1 and event.kind in LABELLED)
     ]
     if len(meant) == 1:
         return meant[0]
@@ -68,8 +65,9 @@ class StartTriggers:
     async def _keep_devices(self) -> None:
         while True:
             bound = {kind for each in (await self._bindings()).values() for kind in each.cards}
-            usual = BEGINNERS & self._kiosk.live_library.library.input_kinds
-            self._devices.rest((usual | bound) - UNWATCHED)
+            usual = self._kiosk.live_library.library.input_kinds.intersection(LABELLED)
+            watched = (kind for kind in usual | bound if input_kind(kind).binding_begins_visit)
+            self._devices.rest(frozenset(watched))
             await asyncio.sleep(REREAD_SECONDS)
 
     async def _bindings(self) -> dict[Edition, Bindings]:

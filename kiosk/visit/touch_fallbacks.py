@@ -3,6 +3,7 @@
 import re
 
 from kiosk.engine.bindings import NO_BINDINGS, Bindings
+from kiosk.rea.input_kinds import input_kind
 from kiosk.rea.patterns.pattern import Pattern
 from kiosk.rea.program import Program
 
@@ -14,6 +15,8 @@ def presses(
 ) -> tuple[str | None, ...]:
     """The values that are spelled out or bound. `""` is for any value, and None for a pattern."""
     values: list[str | None] = []
+    if (record := input_kind(kind)).has_block and not (record.has_label or record.touch):
+        values.append(None if record.has_value else "")
     for card in program.triggered.get(kind, ()):
         values += _spelled_by(card.match)
     for handler in program.handlers.get((kind, None), ()):

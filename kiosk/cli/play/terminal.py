@@ -14,6 +14,7 @@ from kiosk.cli.output import printable
 from kiosk.cli.play import terminal_worlds
 from kiosk.cli.play.player import Player
 from kiosk.engine.view import Block, CardView, Ending, GroupView, MeterView, View
+from kiosk.rea.input_kinds import ACTIVATIONS
 
 _DOTS = {"small": "•", "large": "●"}
 _CELLS = 10
@@ -51,7 +52,6 @@ _VERBS: dict[str, Callable[[str], dict[str, object]]] = {
     "wait": lambda rest: {"advance": float(rest)},
     "at": lambda rest: {"location": [float(word) for word in rest.replace(",", " ").split()]},
 }
-_KINDS = ("scan", "nfc", "listen", "text", "shake", "vision", "location", "button")
 
 
 class Terminal:
@@ -185,7 +185,7 @@ def _understand(line: str, view: View) -> dict[str, object] | None:
     try:
         if verb in _VERBS:
             return _VERBS[verb](rest.strip())
-        if verb in _KINDS:
+        if verb in ACTIVATIONS:
             return {"input": verb, "value": rest.strip()}
         indexes = [int(word) - 1 for word in line.replace(",", " ").split()]
     except ValueError:

@@ -21,9 +21,8 @@ from kiosk.engine.view import Block, LinkView, Span
 from kiosk.engine.vm import places
 from kiosk.engine.vm.machine import Machine
 from kiosk.rea.definitions import CardDefinition
-from kiosk.rea.input_kinds import SUPPLIED
+from kiosk.rea.input_kinds import LABELLED, SUPPLIED
 from kiosk.rea.instructions import AwaitInput, StartWait, Wait
-from kiosk.rea.labels import KINDS
 from kiosk.rea.patterns.pattern import Unmatchable
 from kiosk.rea.program import spoken_name
 
@@ -109,7 +108,7 @@ def locate(stepper: Stepper, command: commands.Locate) -> None:
 def type_code(stepper: Stepper, command: commands.TypeCode) -> None:
     machine, typed = stepper.machine, checked_text(command.code).strip()
     meanings = machine.bindings.meant_by(typed, machine.program)
-    signals = [commands.Input(*each) for each in meanings or [(kind, typed) for kind in KINDS]]
+    signals = [commands.Input(*each) for each in meanings or [(kind, typed) for kind in LABELLED]]
 
     def interest(signal: commands.Input) -> tuple[bool, ...]:
         return triggers.interest_in(machine, triggers.as_meant(machine, signal))

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-EARTH_RADIUS = 6_371_008.8
-_METRES_PER_DEGREE = EARTH_RADIUS * math.pi / 180
+from hardware.globe import EARTH_RADIUS, METRES_PER_DEGREE, degrees_east, metres_between, squeeze_at
+
 _POLAR_LATITUDE = 80
 _LONGEST_STRIDE = 5_000
 
@@ -22,11 +22,7 @@ class Point:
 
     def outside_by(self, point: "Point") -> float:
         """The great-circle distance in metres."""
-        here, there = math.radians(self.latitude), math.radians(point.latitude)
-        across = math.radians(point.longitude - self.longitude)
-        haversine = math.sin((there - here) / 2) ** 2
-        haversine += math.cos(here) * math.cos(there) * math.sin(across / 2) ** 2
-        return 2 * EARTH_RADIUS * math.asin(min(1.0, math.sqrt(haversine)))
+        return metres_between(self.latitude, self.longitude, point.latitude, point.longitude)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,13 +57,13 @@ def on_globe(latitude: float, longitude: float) -> bool:
 
 def _around(origin: Point, points: Sequence[Point]) -> list[complex]:
     """Metres east and north of `origin`, which is near enough at the scale of a trail."""
-    squeeze = math.cos(math.radians(origin.latitude))
+    squeeze = squeeze_at(origin.latitude)
     flat, east, previous = [], 0.0, origin.longitude
     for point in points:
         # Each step takes the short way round, so that a shape may straddle the date line.
-        east += (point.longitude - previous + 180) % 360 - 180
+        east += degrees_east(previous, point.longitude)
         previous = point.longitude
-        flat.append(complex(east * squeeze, point.latitude - origin.latitude) * _METRES_PER_DEGREE)
+        flat.append(complex(east * squeeze, point.latitude - origin.latitude) * METRES_PER_DEGREE)
     return flat
 
 
@@ -119,10 +115,10 @@ def moved(area: Shape, centre: Point) -> Shape:
 
 
 def offset(origin: Point, by: complex) -> Point:
-    squeeze = max(1e-6, math.cos(math.radians(origin.latitude)))
+    squeeze = squeeze_at(origin.latitude)
     return Point(
-        max(-90, min(90, origin.latitude + by.imag / _METRES_PER_DEGREE)),
-        math.remainder(origin.longitude + by.real / _METRES_PER_DEGREE / squeeze, 360),
+        max(-90, min(90, origin.latitude + by.imag / METRES_PER_DEGREE)),
+        math.remainder(origin.longitude + by.real / METRES_PER_DEGREE / squeeze, 360),
     )
 
 

@@ -7,6 +7,7 @@ from kiosk.engine import Reading
 from kiosk.engine.commands import Answer, Choose, Command, Follow, Input, Pick, SkipGame
 from kiosk.engine.presenters.waiting import PossibleCommand
 from kiosk.engine.view import View
+from kiosk.rea.input_kinds import input_kind
 from kiosk.rea.program import Program
 
 MOST_REPEATS = 60
@@ -89,8 +90,7 @@ def in_words(command: Command, view: View) -> str:
         case SkipGame(won):
             return f"skipped the game, as if {'won' if won else 'lost'}"
         case Input(kind, value):
-            verb = {"scan": "scanned", "nfc": "tapped the tag", "listen": "said"}.get(kind)
-            return f"{verb or f'gave the {kind}'} {_quoted(value)}"
+            return f"{input_kind(kind).verb or f'gave the {kind}'} {_quoted(value)}"
     return "touched the screen"
 
 

@@ -12,12 +12,13 @@ import shapely
 from shapely.affinity import scale
 from shapely.geometry.base import BaseGeometry
 
+from hardware.globe import squeeze_at
 from hardware.gps import Fix
 from hardware.gps.filter import is_a_place
 from kiosk.engine.values.geometry import Point
 from kiosk.engine.view import MapExtent
 from kiosk.field.outcome import FixGap, PlaceOutcome, WalkOutcome
-from kiosk.field.report.outlines import beside, line, outline, point_of, squeeze_at
+from kiosk.field.report.outlines import beside, line, outline, point_of
 from kiosk.package.errors import MediaError
 from kiosk.package.package import Package
 from kiosk.package.pictures import open_picture

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from shapely.affinity import scale, translate
 from shapely.geometry.base import BaseGeometry
 
+from hardware.globe import EARTH_RADIUS, METRES_PER_DEGREE, squeeze_at
 from hardware.gps import Fix
-from kiosk.engine.values.geometry import EARTH_RADIUS, Point, Shape
+from kiosk.engine.values.geometry import Point, Shape
 
-METRES_PER_DEGREE = math.radians(EARTH_RADIUS)
 _WANDER = 8
 _BEARINGS = np.linspace(0, math.tau, 72, endpoint=False)
 
@@ -62,11 +62,6 @@ def envelope(things: Sequence[BaseGeometry]) -> BaseGeometry:
     meridian = things[0].bounds[0]
     bounds = shapely.total_bounds([moved_beside(meridian, thing) for thing in things])
     return shapely.MultiPoint(bounds.reshape(2, 2))
-
-
-def squeeze_at(latitude: float) -> float:
-    """How much shorter a degree east is than a degree north."""
-    return max(1e-6, math.cos(math.radians(latitude)))
 
 
 def metres_along(stretch: BaseGeometry) -> float:

@@ -4,18 +4,12 @@ from typing import NamedTuple
 
 from shapely.geometry.base import BaseGeometry
 
+from hardware.globe import METRES_PER_DEGREE, squeeze_at
 from kiosk.field.outcome import WalkOutcome, clock_time
 from kiosk.field.replay.hit_rates import HitRates
 from kiosk.field.report.drawing import Drawing, distance, hours
 from kiosk.field.report.map_data import MapData, MappedPlace, backdrops_of, map_data_of
-from kiosk.field.report.outlines import (
-    METRES_PER_DEGREE,
-    envelope,
-    line,
-    metres_along,
-    point_of,
-    squeeze_at,
-)
+from kiosk.field.report.outlines import envelope, line, metres_along, point_of
 from kiosk.field.report.projection import Projection
 from kiosk.package.story import Story
 from kiosk.reports.html import render

@@ -11,15 +11,9 @@ import shapely
 from shapely.affinity import affine_transform
 from shapely.geometry.base import BaseGeometry
 
+from hardware.globe import METRES_PER_DEGREE, squeeze_at
 from kiosk.engine.values.geometry import Point
-from kiosk.field.report.outlines import (
-    METRES_PER_DEGREE,
-    beside,
-    envelope,
-    moved_beside,
-    pieces,
-    squeeze_at,
-)
+from kiosk.field.report.outlines import beside, envelope, moved_beside, pieces
 
 Spot = tuple[float, float]
 _BLEED = 12

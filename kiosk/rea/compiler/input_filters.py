@@ -7,8 +7,9 @@ from dataclasses import replace
 from kiosk.rea.compiler.attributes import Attributes
 from kiosk.rea.compiler.emitter import Emitter
 from kiosk.rea.expressions import Constant, Expression, InfixOperation
+from kiosk.rea.input_kinds import ACTIVATIONS
 from kiosk.rea.syntax.arguments import Arguments, Attribute
-from kiosk.rea.syntax.signatures import ACTIVATIONS, VALUE_FILTERS
+from kiosk.rea.syntax.signatures import VALUE_FILTERS
 from kiosk.text import closest
 
 _OTHER_WORDS = frozenset(

@@ -6,8 +6,8 @@ and `content` are common to all commands: see `common_attributes`.
 
 from dataclasses import dataclass
 
-ACTIVATIONS = ("scan", "listen", "nfc", "text", "vision", "shake", "location", "button")
-"""The kinds of input that an action can name a pattern for."""
+from kiosk.rea.input_kinds import ACTIVATIONS, BLOCKS
+
 VALUE_FILTERS = ("match", "pattern", "target")
 """The attributes that say which values a trigger takes."""
 
@@ -86,7 +86,7 @@ _BY_NAMES = {
     ),
     "zone": _signature(2, "", "icon", instead="area at"),
     "route": _signature(1, "name description waypoints waypoint complete sequential"),
-    "scan, nfc, listen": _signature(0, f"name read type language hint {_FILTERS} {_ESCAPE}"),
+    ", ".join(BLOCKS): _signature(0, f"name read type language hint {_FILTERS} {_ESCAPE}"),
     "timer": _signature(0, "duration on_expire"),
     "require": _signature(9, "optional hint"),
     "vibrate": _signature(1, instead="pattern duration"),

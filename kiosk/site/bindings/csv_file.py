@@ -9,8 +9,9 @@ from pathlib import Path
 
 from kiosk.engine.bindings import Binding, Place
 from kiosk.package.story import Story
+from kiosk.rea.input_kinds import INPUT_KINDS
 from kiosk.rea.patterns.pattern import folded
-from kiosk.site.bindings.names import NOUNS, card_name, noun, quoted, written
+from kiosk.site.bindings.names import card_name, noun, quoted, written
 from kiosk.site.bindings.rules import BindingError, cards_of
 from kiosk.storage.spreadsheet import Cell, to_csv, unmarked
 from kiosk.text import NotUtf8Error, closest, decoded
@@ -35,15 +36,6 @@ _OTHER_HEADINGS = {
     "lon": "longitude",
     "long": "longitude",
     "radiusm": "radius",
-}
-_KINDS = {word: kind for kind, plain in NOUNS.items() for word in (kind, plain)} | {
-    "qr": "scan",
-    "qrcode": "scan",
-    "barcode": "scan",
-    "nfctag": "nfc",
-    "voice": "listen",
-    "gps": "location",
-    "text": "text",
 }
 _NO_CARD = "not in this story"
 """The note on a binding without a card. It lets that row be imported again."""
@@ -157,7 +149,10 @@ def read(story: Story, content: bytes, device_kinds: frozenset[str]) -> list[Csv
     if twice := [name for name in _HEADER if headings.count(name) > 1]:
         raise BindingError(f"Row {number}: Two columns are headed {quoted(twice[0])}.")
     cards = _spellings(story)
-    kinds = {_plain(kind): kind for kind in device_kinds | story.program.input_kinds} | _KINDS
+    kinds = {_plain(kind): kind for kind in device_kinds | story.program.input_kinds}
+    for kind in INPUT_KINDS.values():
+        words = (kind.name, kind.noun, *kind.spellings) if kind.noun else kind.spellings
+        kinds |= dict.fromkeys(map(_plain, words), kind.name)
     return [
         CsvRow(
             number,

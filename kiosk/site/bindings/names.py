@@ -5,16 +5,15 @@ from textwrap import wrap
 
 from kiosk.engine.bindings import Binding
 from kiosk.rea.definitions import CardDefinition
+from kiosk.rea.input_kinds import input_kind
 from kiosk.rea.program import spoken_name
-
-NOUNS = {"nfc": "tag", "scan": "code", "listen": "phrase", "location": "place"}
 
 _LONGEST_SHOWN = 60
 _UID = re.compile(r"[0-9A-F]{8}(?:[0-9A-F]{6}){0,2}")
 
 
 def noun(kind: str) -> str:
-    return NOUNS.get(kind, kind)
+    return input_kind(kind).noun or kind
 
 
 def card_name(card: CardDefinition) -> str:

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Literal
 
 from kiosk.engine.view import Trail
+from kiosk.rea.input_kinds import input_kind
 from kiosk.ui.prompts.map import Map
 from kiosk.ui.prompts.trail import TYPE_SIZE, guide
 from kiosk.ui.prompts.viewfinder import ASPECT, Viewfinder
@@ -39,32 +40,23 @@ class Prompts:
     def works(self, kind: str) -> bool:
         return self.devices is not None and kind in self.devices.available
 
-    def scan(self, room: Size, buttons: Parts) -> Box:
-        style = self.style
-        asked, instead = (
-            style.tr("Show a code to the scanner"),
-            style.tr("Type the code on the label"),
-        )
-        words = partial(self._words, "scan", asked, instead)
-        heights = 0.0, float(style.metrics.px(200))
-        if self.devices and self.devices.camera:
-            heights = room[0] / ASPECT / 2.5, room[0] / ASPECT
-        return self._arrange(room, self._viewfinder, heights, words, buttons)
-
-    def nfc(self, room: Size, buttons: Parts) -> Box:
-        style = self.style
-        asked, instead = style.tr("Tap a tag on the reader"), style.tr("Type the code on the tag")
-        words = partial(self._words, "nfc", asked, instead)
-        heights = 0, style.metrics.px(200)
-        return self._arrange(room, lambda size: TagDrawing(style, size[1]), heights, words, buttons)
-
-    def listen(self, room: Size, buttons: Parts) -> Box:
-        style, microphone = self.style, self.devices and self.devices.microphone
-        asked = style.tr("Say it out loud")
-        if microphone and microphone.push_to_talk:
+    def asking_for(self, kind: str, room: Size, buttons: Parts) -> Box:
+        """The prompt of a kind of input whose record has one."""
+        style, devices, record = self.style, self.devices, input_kind(kind)
+        asked, instead = map(style.translations.gettext, record.prompt or ())
+        if kind == "listen" and devices and devices.microphone and devices.microphone.push_to_talk:
             asked = style.tr("Press Speak, then say it")
-        words = partial(self._words, "listen", asked, style.tr("Type what you would say"))
-        return self._with_icon("microphone", room, words, buttons)
+        words = partial(self._words, kind, asked, instead)
+        heights = 0.0, float(style.metrics.px(200))
+        if kind == "scan":
+            if devices and devices.camera:
+                heights = room[0] / ASPECT / 2.5, room[0] / ASPECT
+            return self._arrange(room, self._viewfinder, heights, words, buttons)
+        if kind == "nfc":
+            return self._arrange(
+                room, lambda size: TagDrawing(style, size[1]), heights, words, buttons
+            )
+        return self._with_icon(record.icon, room, words, buttons)
 
     def plain(self, icon: str, text: str, room: Size, buttons: Parts) -> Box:
         return self._with_icon(icon, room, partial(self._line, text), buttons)

@@ -9,12 +9,13 @@ from hardware.events import TriggerEvent
 from kiosk.engine.commands import Arrive, Follow, TypeCode
 from kiosk.engine.handlers import inputs
 from kiosk.engine.view import NextWaypoint, Question, Trail, View, last_words
+from kiosk.rea.input_kinds import input_kind
 from kiosk.rea.program import spoken_name
 from kiosk.ui.base.bar import Extra
 from kiosk.ui.prompts.prompts import Prompts, PromptSheet, Where
 from kiosk.ui.prompts.trail import NOWHERE
 from kiosk.ui.toolkit.style.style import Style
-from kiosk.ui.toolkit.widgets.box import Box, Parts, Size, column
+from kiosk.ui.toolkit.widgets.box import Box, Size, column
 from kiosk.ui.toolkit.widgets.buttons import PushButton
 from kiosk.ui.toolkit.widgets.keyboard import KeyboardSheet
 from kiosk.visit.devices import Devices
@@ -63,17 +64,14 @@ class TouchFallbacks:
         is_beside_page = style.metrics.wide and not style.metrics.cramped
         height = self.size[1] * (0.74 if is_beside_page else 0.46)
         room = width, height - min(len(view.choices) * style.metrics.touch, height / 2)
-        by_kind: dict[str | None, Callable[[Size, Parts], Box]] = {
-            "scan": prompts.scan,
-            "nfc": prompts.nfc,
-            "listen": prompts.listen,
-            "location": partial(prompts.walk, self._trail_to_somewhere, self._open_map),
-            "time": partial(prompts.plain, "wait", style.tr("Wait a little…")),
-        }
-        waiting = partial(
-            prompts.plain, "spark" if ways else "wait", style.tr("The story is waiting…")
-        )
-        return by_kind.get(view.awaiting, waiting)(room, buttons)
+        if view.awaiting == "location":
+            return prompts.walk(self._trail_to_somewhere, self._open_map, room, buttons)
+        if view.awaiting == "time":
+            return prompts.plain("wait", style.tr("Wait a little…"), room, buttons)
+        if view.awaiting and input_kind(view.awaiting).prompt:
+            return prompts.asking_for(view.awaiting, room, buttons)
+        icon = "spark" if ways else "wait"
+        return prompts.plain(icon, style.tr("The story is waiting…"), room, buttons)
 
     @property
     def _prompts(self) -> Prompts:
@@ -90,24 +88,22 @@ class TouchFallbacks:
         return self._ways([view.awaiting] if view.awaiting else view.listening_for)
 
     def _ways(self, kinds: Iterable[str]) -> list[Extra]:
-        style = self.style
-        speech, text = style.tr("Type the words"), style.tr("Write something")
-        shake = partial(self._publish, "shake", "", intensity=HARDEST_SHAKE)
-        known = {
-            "scan": [self._code()],
-            "nfc": [self._code()],
-            "shake": [Extra("shake", style.tr("Shake"), shake)],
-            "listen": [self._typing("keyboard", speech, partial(self._publish, "listen"))],
-            "text": [self._typing("write", text, partial(self._publish, "text"))],
-            "location": [],
-            "tilt": self._tilts(),
-        }
-        ways = (
-            way
-            for kind in sorted(kinds)
-            for way in (known[kind] if kind in known else self._stand_ins(kind))
-        )
-        return list({way.words: way for way in ways}.values())
+        every = (each for kind in sorted(kinds) for each in self._of_kind(kind))
+        return list({each.words: each for each in every}.values())
+
+    def _of_kind(self, kind: str) -> list[Extra]:
+        record = input_kind(kind)
+        if record.has_label:
+            return [self._code()]
+        if record.touch:
+            icon, words = record.touch[0], self.style.translations.gettext(record.touch[1])
+            if record.has_value:
+                return [self._typing(icon, words, partial(self._publish, kind))]
+            details = {"intensity": HARDEST_SHAKE} if kind == "shake" else {}
+            return [Extra(icon, words, partial(self._publish, kind, "", **details))]
+        if kind == "tilt":
+            return self._tilts()
+        return [] if kind == "location" else self._stand_ins(kind)
 
     def _tilts(self) -> list[Extra]:
         style, handlers = self.style, self.visit.story.program.handlers.get(("tilt", None), ())

@@ -13,6 +13,7 @@ from hardware.bus import Bus
 from hardware.camera.image_feed import show_image
 from hardware.camera.images import ImageError
 from hardware.events import MAX_VALUE_LENGTH, Control, ControlName, Measurement, TriggerEvent
+from kiosk.rea.input_kinds import ACTIVATIONS, SUPPLIED, input_kind
 from kiosk.ui.toolkit.style import shapes
 from kiosk.ui.toolkit.style.metrics import Metrics
 from kiosk.ui.toolkit.style.style import Style
@@ -23,9 +24,10 @@ from kiosk.ui.toolkit.widgets.scroller import Scroller
 from kiosk.ui.toolkit.widgets.text import eyebrow, label
 from kiosk.ui.toolkit.widgets.text_field import TextField
 
-COMMON_KINDS = ("scan", "nfc", "listen", "text", "location", "button", "shake")
-WITHOUT_VALUE = ("shake",)
-"""These are sent as soon as they are tapped."""
+COMMON_KINDS = sorted(
+    (kind for kind in ACTIVATIONS if kind in SUPPLIED),
+    key=lambda kind: (not input_kind(kind).has_label, not input_kind(kind).has_value),
+)
 KEYS: tuple[ControlName, ...] = ("next", "select")
 SOURCE = "simulator"
 FIX_SECONDS = 1
@@ -143,7 +145,7 @@ class Simulator(Box):
 
     def _choose_kind(self, kind: str) -> None:
         self._fields["kind"].set_value(kind)
-        if kind in WITHOUT_VALUE:
+        if not input_kind(kind).has_value:
             self._fields["value"].set_value("")
             self._publish()
         else:

@@ -7,10 +7,11 @@ from functools import partial
 
 from hardware.events import Arrival
 from kiosk.health.status import lacking
+from kiosk.rea.input_kinds import input_kind
 from kiosk.site.label_check import CheckItem, LabelCheck
 from kiosk.storage.store import StoreError
 from kiosk.ui.staff.base.page import Page, Staff
-from kiosk.ui.staff.base.sensors import WALK_SECONDS, camera_picture, icon_of, listen_button
+from kiosk.ui.staff.base.sensors import WALK_SECONDS, camera_picture, listen_button
 from kiosk.ui.staff.base.widgets import RowContent, Widgets
 from kiosk.ui.toolkit.widgets.box import Box, column
 from kiosk.visit.devices import phrases_for
@@ -112,7 +113,7 @@ class LabelCheckPage(Page):
         words = "Do this if you have seen it, but the kiosk cannot. It is marked as not tested."
         tick = partial(self._tick_by_hand, check, item)
         ask = partial(self.staff.confirm, f"Tick off {item.name}?", words, "Tick by hand", tick)
-        icon = icon_of(item.kind)
+        icon = input_kind(item.kind).icon
         return RowContent(item.name, item.detail, ask, icon=icon, value=_distance(check, item))
 
     def _begin(self, check: LabelCheck) -> None:

@@ -16,12 +16,13 @@ from kiosk.rea.definitions import (
 )
 from kiosk.rea.diagnostics import Reporter
 from kiosk.rea.expressions import Expression, Template, fixed_name
+from kiosk.rea.input_kinds import ACTIVATIONS
 from kiosk.rea.instructions import BeginCard, Routine
 from kiosk.rea.patterns.pattern import compile_target
 from kiosk.rea.syntax.arguments import Attribute
 from kiosk.rea.syntax.lexical import split_tags
 from kiosk.rea.syntax.nodes import Command
-from kiosk.rea.syntax.signatures import ACTIVATIONS, SIGNATURES
+from kiosk.rea.syntax.signatures import SIGNATURES
 from kiosk.text import closest
 
 _POLICIES: tuple[Policy, ...] = ("reusable", "exhausted", "consumed")

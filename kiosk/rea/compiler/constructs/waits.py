@@ -11,7 +11,7 @@ from kiosk.rea.compiler.emitter import Compile, Emitter
 from kiosk.rea.compiler.input_filters import is_closed_by_mistake
 from kiosk.rea.definitions import RouteDefinition
 from kiosk.rea.expressions import Constant, Expression, InfixOperation, Template, Term, Variable
-from kiosk.rea.input_kinds import kind_of_feature, kinds_read_by
+from kiosk.rea.input_kinds import BLOCKS, kind_of_feature, kinds_read_by
 from kiosk.rea.patterns.pattern import Unmatchable
 from kiosk.rea.source import Position
 from kiosk.rea.syntax.arguments import Attribute
@@ -250,7 +250,7 @@ COMMANDS: dict[str, Compile] = {
     "waypoint": _waypoint,
     "zone": _zone,
     "route": _route,
-    **dict.fromkeys(("scan", "nfc", "listen"), _input_block),
+    **dict.fromkeys(BLOCKS, _input_block),
     "timer": _timer,
     "require": _require,
     "vibrate": _vibrate,

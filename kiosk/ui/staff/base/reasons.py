@@ -1,9 +1,8 @@
 """The selector's reasons, as staff would say them."""
 
 from kiosk.engine.explanation import Explanation, Obstacle, Outcome, Verdict
-from kiosk.site.bindings.names import NOUNS, quoted
-
-_NOUNS = NOUNS | {"text": "message"}
+from kiosk.rea.input_kinds import input_kind
+from kiosk.site.bindings.names import quoted
 
 _OUTCOMES: dict[Outcome, str] = {
     "card": "It woke “{subject}”.",
@@ -37,7 +36,7 @@ _MISFITS = ("pattern", "not bound", "bound elsewhere")
 
 
 def noun_for(kind: str) -> str:
-    return _NOUNS.get(kind, kind.replace("_", " "))
+    return "message" if kind == "text" else input_kind(kind).noun or kind.replace("_", " ")
 
 
 def title_of(kind: str, value: str | None) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from hardware.health import State
+from kiosk.rea.input_kinds import input_kind
 from kiosk.site.bindings import BindingError
 from kiosk.site.bindings.average_fix import ENOUGH_FIXES, RADII, AverageFix
 from kiosk.site.bindings.names import quoted
@@ -18,21 +19,14 @@ from kiosk.visit.devices import Devices
 WALK_SECONDS = 900
 """A walk to a place may take this long, and so may a receiver's first fix."""
 
-_ICONS = {"nfc": "tag", "scan": "code", "listen": "microphone", "location": "place"}
-_DEVICES = {"nfc": "tag reader", "scan": "camera", "listen": "microphone", "location": "GPS"}
-
-
-def icon_of(kind: str) -> str:
-    return _ICONS.get(kind, "spark")
-
 
 def trouble_with(devices: Devices, kind: str) -> str:
     """What keeps this kind's device from answering, if anything does."""
     if adapter := devices.adapter_for(kind):
         health = devices.health[adapter.name]
         return health.advice if health.state is not State.STARTING else ""
-    is_known = kind in devices.kinds or kind not in _DEVICES
-    return "" if is_known else f"This kiosk has no {_DEVICES[kind]}."
+    device = input_kind(kind).device
+    return f"This kiosk has no {device}." if device and kind not in devices.kinds else ""
 
 
 def camera_picture(w: Widgets, devices: Devices, height: float) -> Box:

@@ -7,13 +7,12 @@ from functools import partial
 
 from kiosk.engine.bindings import Binding, bindable, is_only_chosen
 from kiosk.rea.definitions import CardDefinition
-from kiosk.rea.input_targets import KINDS
+from kiosk.rea.input_kinds import INPUT_KINDS, LABELLED, input_kind
 from kiosk.rea.patterns.pattern import folded
 from kiosk.site.bindings.names import card_name, described, noun, quoted, titled, written
 from kiosk.site.bindings.rules import cards_of
 from kiosk.text import counted
 from kiosk.ui.staff.base.page import Page, Staff
-from kiosk.ui.staff.base.sensors import icon_of
 from kiosk.ui.staff.base.widgets import RowContent, Widgets
 from kiosk.ui.staff.bindings.dry_run import TrialPage
 from kiosk.ui.staff.bindings.model import BindingsBasePage, BindingsModel
@@ -23,13 +22,6 @@ from kiosk.ui.toolkit.widgets.box import Box
 
 _FEW = 6
 """So many cards need no search."""
-_WAYS = {
-    "nfc": "Tap a tag",
-    "scan": "Show a code",
-    "listen": "Say a phrase",
-    "location": "Stand at a place",
-    "prop": "Work a prop",
-}
 
 
 class CardChooser(BindingsBasePage):
@@ -117,9 +109,9 @@ class CardPage(BindingsBasePage):
         yield w.heading("Bind another" if bound else "What should wake it?")
         cell = w.split(2 if w.width > w.height else 1)
         ways = [
-            cell.row(way, action=partial(self._begin, kind), icon=icon_of(kind))
-            for kind, way in _WAYS.items()
-            if kind != "prop" or self.staff.devices.adapter_for(kind)
+            cell.row(kind.binding.menu, action=partial(self._begin, kind.name), icon=kind.icon)
+            for kind in sorted(INPUT_KINDS.values(), key=lambda kind: kind.name != "nfc")
+            if kind.binding.menu and (kind.device or self.staff.devices.adapter_for(kind.name))
         ]
         if self.staff.devices.adapter_for("nfc"):
             write = partial(self.staff.open, WritePage(model, card.id))
@@ -160,7 +152,7 @@ class BindingPage(BindingsBasePage):
             yield w.banner(f"This {noun(binding.kind)} wakes {name}.", "good")
         else:
             yield w.banner(f"Its card, {name}, is no longer in the story.", "warning")
-        if binding.kind in KINDS:
+        if binding.kind in LABELLED:
             yield w.code(written(binding.kind, binding.value))
         if place := binding.place:
             yield w.text(f"Within {place.radius:g} m of {place.latitude}, {place.longitude}")
@@ -177,7 +169,7 @@ class BindingPage(BindingsBasePage):
         chooser = partial(CardChooser, model, self._move)
         yield w.button("Move", lambda: staff.replace(chooser()), main=not self._has_card)
         if self._has_card:
-            if binding.kind in _WAYS:
+            if input_kind(binding.kind).binding.menu:
                 taking = partial(_taking, model, binding.card, binding.kind, binding)
                 yield w.button("Replace", lambda: staff.replace(taking()))
             yield w.button("Test", lambda: staff.open(TrialPage(model, binding)), main=True)
@@ -202,7 +194,7 @@ class BindingPage(BindingsBasePage):
 
 def _taking(model: BindingsModel, card: str, kind: str, old: Binding | None) -> Page:
     page = PlacePage(model, card, old) if kind == "location" else ShowPage(model, card, kind, old)
-    page.title = _WAYS[kind]
+    page.title = input_kind(kind).binding.menu
     return page
 
 
@@ -215,7 +207,7 @@ def _rows(w: Widgets, model: BindingsModel, bindings: Sequence[Binding]) -> Iter
             titled(binding),
             f"Was for {quoted(binding.card)}" if is_lost else "Test, replace, move or remove",
             lambda: model.staff.open(BindingPage(model, binding)),
-            icon=icon_of(binding.kind),
+            icon=input_kind(binding.kind).icon,
         )
 
     return w.rows(bindings, entry)

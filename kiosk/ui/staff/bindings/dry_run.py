@@ -7,8 +7,9 @@ from hardware.events import Arrival, Measurement, TriggerEvent
 from kiosk.engine.bindings import Binding
 from kiosk.engine.commands import Input
 from kiosk.engine.values.geometry import Point
+from kiosk.rea.input_kinds import LABELLED, input_kind
 from kiosk.site.bindings.dry_run import DryRun, hindrances, places_by_nearness, try_out
-from kiosk.site.bindings.names import NOUNS, described, noun, quoted, titled
+from kiosk.site.bindings.names import described, noun, quoted, titled
 from kiosk.site.bindings.rules import cards_of
 from kiosk.ui.staff.base.reasons import summary
 from kiosk.ui.staff.base.sensors import listen_button
@@ -18,13 +19,6 @@ from kiosk.ui.staff.bindings.sensing import SensingPage, asking
 from kiosk.ui.toolkit.widgets.box import Box
 from kiosk.visit.devices import phrases_for
 
-_ASKING = {
-    "nfc": "Tap the tag.",
-    "scan": "Show the code.",
-    "listen": "Say the phrase.",
-    "location": "Walk to the place.",
-}
-
 
 class TrialPage(SensingPage):
     """Shows what an input would wake, and warns if it is not the `expected` binding."""
@@ -32,7 +26,7 @@ class TrialPage(SensingPage):
     title = "Test"
 
     def __init__(self, model: BindingsModel, expected: Binding | None = None) -> None:
-        kinds = {"nfc", "scan", *(binding.kind for binding in model.listed)}
+        kinds = {*LABELLED, *(binding.kind for binding in model.listed)}
         super().__init__(model, frozenset({expected.kind} if expected else kinds))
         self._expected = expected
         self._dry_run: DryRun | None = None
@@ -74,7 +68,7 @@ class TrialPage(SensingPage):
             if self.refusal:
                 yield w.banner(self.refusal, "bad")
             anything = "Tap a tag, show a code, say a phrase or walk to a place."
-            yield asking(w, _ASKING.get(kind, anything) if self._expected else anything)
+            yield asking(w, (self._expected and input_kind(kind).test) or anything)
         if self._expected and (trouble := self.trouble(kind)):
             yield w.banner(trouble, "warning")
         if way := self._way():
@@ -89,7 +83,9 @@ class TrialPage(SensingPage):
             yield w.button("Clear", partial(self._show, None), icon="again")
         if expected := self._expected:
             pretend = partial(self.take, TriggerEvent(expected.kind, expected.value))
-            yield w.button(f"Test without the {NOUNS.get(expected.kind, 'device')}", pretend)
+            yield w.button(
+                f"Test without the {input_kind(expected.kind).noun or 'device'}", pretend
+            )
 
     def _show(self, dry_run: DryRun | None) -> None:
         self._dry_run, self.refusal = dry_run, ""

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from hardware.events import Arrival, Delivery, TriggerEvent
 from hardware.nfc import NfcAdapter
+from kiosk.rea.input_kinds import input_kind
 from kiosk.site.bindings.rules import PHONE
 from kiosk.ui.prompts.viewfinder import ASPECT, Viewfinder
-from kiosk.ui.staff.base.sensors import WALK_SECONDS, icon_of, trouble_with
+from kiosk.ui.staff.base.sensors import WALK_SECONDS, trouble_with
 from kiosk.ui.staff.base.widgets import Widgets
 from kiosk.ui.staff.bindings.model import BindingsBasePage, BindingsModel
 from kiosk.ui.toolkit.widgets.box import Box
@@ -69,7 +70,9 @@ class SensingPage(BindingsBasePage):
         """The camera's view, or else the kind's sign. `share` is of the page's height."""
         devices = self.staff.devices
         height = min(w.height * share, w.width / ASPECT)
-        sign: Box = Icon(icon_of(kind), w.style.theme.accent, round(min(height, w.gap * 16)))
+        sign: Box = Icon(
+            input_kind(kind).icon, w.style.theme.accent, round(min(height, w.gap * 16))
+        )
         if kind == "scan" and devices.camera:
             sign = Viewfinder(w.style, height, lambda: devices.camera, sign, mirrored=False)
         box = Box(w.width, sign.height + w.gap)

@@ -8,28 +8,16 @@ from urllib.parse import quote
 from hardware.events import Arrival, Measurement, TriggerEvent
 from hardware.nfc import NfcAdapter, NotBlankError, WriteError
 from kiosk.engine.bindings import Binding, Place
+from kiosk.rea.input_kinds import input_kind
 from kiosk.site.bindings import BindingError
 from kiosk.site.bindings.average_fix import ENOUGH_FIXES, AverageFix
 from kiosk.site.bindings.names import described, is_uid, noun, quoted, titled
 from kiosk.site.bindings.rules import PHONE, AlreadyBoundError
-from kiosk.ui.staff.base.sensors import gathering, icon_of, listen_button, radius_buttons
+from kiosk.ui.staff.base.sensors import gathering, listen_button, radius_buttons
 from kiosk.ui.staff.base.widgets import Widgets
 from kiosk.ui.staff.bindings.model import BindingsModel
 from kiosk.ui.staff.bindings.sensing import SensingPage, asking
 from kiosk.ui.toolkit.widgets.box import Box
-
-_ASKING = {
-    "nfc": "Hold the tag for {card} to the reader.",
-    "scan": "Show the code for {card} to the camera or the scanner.",
-    "listen": "Say the phrase for {card}, as a visitor would.",
-    "prop": "Work the prop for {card}, so that it sends its message.",
-}
-_TYPING = {
-    "nfc": "The tag's UID, or its text",
-    "scan": "The code's text",
-    "listen": "The phrase",
-    "prop": "The name at the end of the prop's topic",
-}
 
 
 class ShowPage(SensingPage):
@@ -38,6 +26,7 @@ class ShowPage(SensingPage):
     def __init__(self, model: BindingsModel, card: str, kind: str, old: Binding | None) -> None:
         super().__init__(model, frozenset({kind}))
         self._card, self._kind, self._old = card, kind, old
+        self._words = input_kind(kind).binding
         self._new: Binding | None = None
         self._warning: str | None = None
 
@@ -65,14 +54,14 @@ class ShowPage(SensingPage):
     def build(self, w: Widgets) -> Iterable[Box]:
         name = quoted(self.model.name_of(self._card))
         if self._new:
-            yield w.row(titled(self._new), f"Will wake {name}", icon=icon_of(self._kind))
+            yield w.row(titled(self._new), f"Will wake {name}", icon=input_kind(self._kind).icon)
             if self._warning:
                 yield w.banner(self._warning, "warning")
             yield w.note(f"Tap Bind to keep it, or try another {noun(self._kind)}.")
         else:
             if self.refusal:
                 yield w.banner(self.refusal, "bad")
-            yield asking(w, _ASKING[self._kind].format(card=name))
+            yield asking(w, self._words.show.format(card=name))
             if trouble := self.trouble(self._kind):
                 yield w.banner(trouble, "warning")
         if self._old:
@@ -87,7 +76,7 @@ class ShowPage(SensingPage):
             yield w.button("Say it again", self._forget, icon="again")
         elif self._kind == "listen":
             yield from listen_button(w, self.staff.devices, main=False)
-        ask = partial(self.staff.ask, _TYPING[self._kind], self._take_typed)
+        ask = partial(self.staff.ask, self._words.type, self._take_typed)
         yield w.button("Type it", ask, icon="keyboard")
         new = self._new
         bind = partial(self.model.bind, self._old, new, self.staff.back) if new else None

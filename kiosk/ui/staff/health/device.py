@@ -10,6 +10,7 @@ from hardware.options import DeviceOptions
 from hardware.readings import Gauge, Readings
 from hardware.registry import PluginError, load_plugin
 from kiosk.health.status import SCANNER, device_status
+from kiosk.rea.input_kinds import INPUT_KINDS
 from kiosk.site.bindings.names import written
 from kiosk.site.settings.form import form_of
 from kiosk.ui.prompts.viewfinder import ASPECT
@@ -22,14 +23,8 @@ from kiosk.ui.toolkit.widgets.box import Box, PolledBox, column
 
 KEYS_SHOWN = 5
 _KEYS = "Last pressed"
-_LAST = {
-    "scan": ("Last code", "Show it a code"),
-    "nfc": ("Last tag", "Tap a tag on the reader"),
-    "shake": ("Last shake", "Shake it to and fro"),
-    "listen": ("Last phrase", "Say a few words"),
-    "button": (_KEYS, "Press a button"),
-    "controls": (_KEYS, "Press a button"),
-}
+_LAST = {name: kind.latest for name, kind in INPUT_KINDS.items() if kind.latest}
+_LAST |= dict.fromkeys(("button", "controls"), (_KEYS, "Press a button"))
 """By kind, the name of a reading, and what it says until there is one."""
 _SHOWN_OTHERWISE = ("location", "acceleration")
 
