@@ -63,7 +63,7 @@ def test_a_trial_kind_is_bound_awaited_prompted_for_and_typed(tmp_path, pytestco
             kiosk.tap(key, within="KeyboardSheet", kind="PushButton")
         kiosk.see("It opens.")
 
-        kiosk.staff("kiosk.ui.staff.bindings:BindPage")
+        kiosk.staff("kiosk.ui.staff.bindings.card:BindPage")
         kiosk.tap("The owl")
         kiosk.tap("Knock a rhythm")
         kiosk.see("Knock for “The owl”.")

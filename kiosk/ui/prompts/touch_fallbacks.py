@@ -201,7 +201,9 @@ class TouchFallbacks:
     def _open_viewfinder(self) -> None:
         self._open(
             self.style.tr("Scan"),
-            lambda room: self._prompts.scan(room, partial(self._buttons, [self._code()])),
+            lambda room: self._prompts.asking_for(
+                "scan", room, partial(self._buttons, [self._code()])
+            ),
         )
 
     def _open_map(self) -> None:
