@@ -2,7 +2,7 @@
 
 from kiosk.fleet.client import FleetClient
 from kiosk.fleet.connection import Connection
-from kiosk.fleet.group import Groups
+from kiosk.fleet.group.groups import Groups
 from kiosk.fleet.props import Props
 from kiosk.fleet.status import sensors_of
 from kiosk.fleet.tokens import TokenExchange

@@ -5,7 +5,7 @@ line numbers, so that they survive edits elsewhere in the story.
 """
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, dataclass_transform
 
 from kiosk.rea.expressions import Expression, Template, Variable
 from kiosk.rea.patterns.pattern import Pattern
@@ -36,8 +36,12 @@ class Voice:
     volume: int = 5
 
 
+@dataclass_transform(field_specifiers=(field,))
 class Instruction:
-    __slots__ = ()
+    """The base of all instructions. Each subclass is a dataclass."""
+
+    def __init_subclass__(cls, *, eq: bool = True) -> None:
+        dataclass(eq=eq)(cls)
 
 
 @dataclass(slots=True, eq=False)
@@ -88,26 +92,22 @@ class Style:
     voice: Voice | None = None
 
 
-@dataclass(slots=True)
 class Write(Instruction):
     text: str
     style: Style
 
 
-@dataclass(slots=True)
 class Print(Instruction):
     value: Expression
     style: Style
 
 
-@dataclass(slots=True)
 class Mention(Instruction):
     card: str
     style: Style
     position: Position
 
 
-@dataclass(slots=True)
 class BeginLine(Instruction):
     align: Literal["left", "center", "right"] | None = None
     indent: int = 0
@@ -116,12 +116,10 @@ class BeginLine(Instruction):
     heading: int = 0
 
 
-@dataclass(slots=True)
 class Break(Instruction):
     paragraph: bool
 
 
-@dataclass(slots=True)
 class Show(Instruction):
     """Shows a rule, a block of code or a piece of media."""
 
@@ -132,23 +130,19 @@ class Show(Instruction):
     media: Media | None = None
 
 
-@dataclass(slots=True)
 class Caption(Instruction):
     text: Template
 
 
-@dataclass(slots=True)
 class StopSound(Instruction):
     name: str
 
 
-@dataclass(slots=True)
 class Relabel(Instruction):
     label: str
     value: Expression
 
 
-@dataclass(slots=True)
 class Cycle(Instruction):
     key: str
     variable: Variable
@@ -157,17 +151,14 @@ class Cycle(Instruction):
     position: Position
 
 
-@dataclass(slots=True)
 class UseVerbs(Instruction):
     menu: Routine
 
 
-@dataclass(slots=True)
 class Verb(Instruction):
     verb: str
 
 
-@dataclass(slots=True)
 class Vary(Instruction):
     """Jumps to one alternative of varying text."""
 
@@ -180,31 +171,26 @@ class Vary(Instruction):
 # Control
 
 
-@dataclass(slots=True)
 class Set(Instruction):
     target: Variable
     value: Expression
 
 
-@dataclass(slots=True)
 class Jump(Instruction):
     to: JumpTarget
 
 
-@dataclass(slots=True)
 class JumpUnless(Instruction):
     condition: Expression
     to: JumpTarget
 
 
-@dataclass(slots=True)
 class Switch(Instruction):
     subject: Expression
     cases: tuple[tuple[Expression, JumpTarget], ...]
     default: JumpTarget
 
 
-@dataclass(slots=True)
 class Once(Instruction):
     """Jumps to `seen` if the block that follows has been played."""
 
@@ -214,13 +200,11 @@ class Once(Instruction):
     """A block of choices stays until one of them is taken."""
 
 
-@dataclass(slots=True)
 class BeginLoop(Instruction):
     key: str
     items: Expression | None = None
 
 
-@dataclass(slots=True)
 class NextTurn(Instruction):
     """Starts a loop's next turn: while `condition` holds, or else with the next item."""
 
@@ -232,7 +216,6 @@ class NextTurn(Instruction):
     counter: Variable | None = None
 
 
-@dataclass(slots=True)
 class Invoke(Instruction):
     """Calls an author's function in a frame of its own, so that it may pause."""
 
@@ -243,15 +226,13 @@ class Invoke(Instruction):
     alone: bool
 
 
-@dataclass(slots=True)
 class Leave(Instruction):
     """Ends the frame: a function's `{return}`, or the last line of any routine."""
 
     value: Expression | None = None
 
 
-@dataclass(slots=True, eq=False)
-class Anchor(Instruction):
+class Anchor(Instruction, eq=False):
     names: tuple[str, ...]
     routine: Routine
     index: int
@@ -268,19 +249,16 @@ class Anchor(Instruction):
         return self.content_before > start.content_before and not is_subsection
 
 
-@dataclass(slots=True)
 class Divert(Instruction):
     anchor: str
     position: Position
     tunnel: bool = False
 
 
-@dataclass(slots=True)
 class LeaveTunnel(Instruction):
     position: Position
 
 
-@dataclass(slots=True)
 class Gate(Instruction):
     """Goes on to another part."""
 
@@ -288,14 +266,12 @@ class Gate(Instruction):
     position: Position
 
 
-@dataclass(slots=True)
 class Chapter(Instruction):
     """The start of a chapter or, with no title, the end of the one before."""
 
     title: str = ""
 
 
-@dataclass(slots=True)
 class EnterState(Instruction):
     """Plays a state's own words: the new state's, or with none given the present one's."""
 
@@ -304,7 +280,6 @@ class EnterState(Instruction):
     position: Position
 
 
-@dataclass(slots=True)
 class Trigger(Instruction):
     """Sends an event to a state machine."""
 
@@ -313,12 +288,10 @@ class Trigger(Instruction):
     position: Position
 
 
-@dataclass(slots=True)
 class Checkpoint(Instruction):
     name: str
 
 
-@dataclass(slots=True)
 class Restore(Instruction):
     name: str
     when: Expression | None
@@ -328,8 +301,7 @@ class Restore(Instruction):
 # Choices and answers
 
 
-@dataclass(slots=True, eq=False)
-class Offer(Instruction):
+class Offer(Instruction, eq=False):
     """Adds an option to the group that is being gathered."""
 
     key: str
@@ -353,7 +325,6 @@ class Offer(Instruction):
     """What stands between those two on the button."""
 
 
-@dataclass(slots=True)
 class WriteChosen(Instruction):
     """Prints an offer's `before` as it was worked out for the button."""
 
@@ -361,7 +332,6 @@ class WriteChosen(Instruction):
     style: Style
 
 
-@dataclass(slots=True)
 class AwaitChoice(Instruction):
     start: JumpTarget
     nothing_to_choose: JumpTarget
@@ -370,14 +340,12 @@ class AwaitChoice(Instruction):
     offers: frozenset[Offer] = frozenset()
 
 
-@dataclass(slots=True)
 class RepeatMenu(Instruction):
     key: str
     select: Expression
     again: JumpTarget
 
 
-@dataclass(slots=True)
 class Ask(Instruction):
     type: Literal["text", "number", "action"]
     position: Position
@@ -387,7 +355,6 @@ class Ask(Instruction):
     most: Expression | None = None
 
 
-@dataclass(slots=True)
 class SetSwitch(Instruction):
     """Turns triggers, or undo, on or off."""
 
@@ -401,14 +368,12 @@ class SetSwitch(Instruction):
 # Cards and things
 
 
-@dataclass(slots=True)
 class BeginCard(Instruction):
     """The first instruction of every card."""
 
     card: str
 
 
-@dataclass(slots=True)
 class Guard(Instruction):
     """Leaves a handler at once unless its `when` holds."""
 
@@ -432,31 +397,26 @@ class Dealing:
     tags: Expression | None = None
 
 
-@dataclass(slots=True)
 class Deal(Instruction):
     dealing: Dealing
     empty: JumpTarget
     has_fallback: bool = False
 
 
-@dataclass(slots=True)
 class LayOut(Instruction):
     dealing: Dealing
 
 
-@dataclass(slots=True)
 class DealAgain(Instruction):
     dealing: Dealing
     lay_out: JumpTarget
 
 
-@dataclass(slots=True)
 class PutBack(Instruction):
     card: Expression | None
     deck: Expression | None
 
 
-@dataclass(slots=True)
 class Transfer(Instruction):
     """A `{give}` or a `{take}`."""
 
@@ -465,7 +425,6 @@ class Transfer(Instruction):
     count: Expression | None
 
 
-@dataclass(slots=True)
 class Pay(Instruction):
     """An `{earn}` or a `{spend}`, with an amount for each kind of coin."""
 
@@ -474,7 +433,6 @@ class Pay(Instruction):
     position: Position
 
 
-@dataclass(slots=True)
 class SetCoinage(Instruction):
     settings: dict[str, Expression]
 
@@ -482,14 +440,12 @@ class SetCoinage(Instruction):
 # Swipe play
 
 
-@dataclass(slots=True, eq=False)
-class BeginReign(Instruction):
+class BeginReign(Instruction, eq=False):
     deck: Expression
     unit: Template
     position: Position
 
 
-@dataclass(slots=True)
 class ReignTurn(Instruction):
     """Plays a reign's next card or its ending, and is come back to until the reign is over."""
 
@@ -499,13 +455,11 @@ class ReignTurn(Instruction):
 # Games
 
 
-@dataclass(slots=True, eq=False)
-class PlayWorld(Instruction):
+class PlayWorld(Instruction, eq=False):
     world: Expression
     position: Position
 
 
-@dataclass(slots=True)
 class OfferBoon(Instruction):
     """The whole body of the card that stands for a world's trigger."""
 
@@ -528,8 +482,7 @@ class Extent:
     end: JumpTarget = field(default_factory=JumpTarget)
 
 
-@dataclass(slots=True, eq=False)
-class StartWait(Instruction):
+class StartWait(Instruction, eq=False):
     """Starts to wait. Its prompt follows, and the story goes on from the extent's end."""
 
     extent: Extent
@@ -539,8 +492,7 @@ class StartWait(Instruction):
     """Whether it has an `escape_to`, which is also taken if its sensors stay silent."""
 
 
-@dataclass(slots=True, eq=False)
-class Wait(StartWait):
+class Wait(StartWait, eq=False):
     until: Expression
     needs: frozenset[str]
     """The sensors that it reads."""
@@ -550,8 +502,7 @@ class Wait(StartWait):
     """A waypoint's own `when`, which `until` includes."""
 
 
-@dataclass(slots=True, eq=False)
-class AwaitInput(StartWait):
+class AwaitInput(StartWait, eq=False):
     """A `{scan}`, `{nfc}` or `{listen}` block."""
 
     kind: str
@@ -561,8 +512,7 @@ class AwaitInput(StartWait):
     shows_event: bool = False
 
 
-@dataclass(slots=True, eq=False)
-class Meet(StartWait):
+class Meet(StartWait, eq=False):
     """A wait for readers, a vote or a race. For the last two, `escape` is the timeout."""
 
     kind: Literal["wait", "vote", "race"]
@@ -573,42 +523,36 @@ class Meet(StartWait):
         return f"{self.extent.routine.name}#{self.extent.key}"
 
 
-@dataclass(slots=True, eq=False)
-class Exclusive(Instruction):
+class Exclusive(Instruction, eq=False):
     extent: Extent
     action: Expression | None
     taken: JumpTarget = field(default_factory=JumpTarget)
     """Where a reader goes on if another has the action."""
 
 
-@dataclass(slots=True, eq=False)
-class Tell(Instruction):
+class Tell(Instruction, eq=False):
     """A `{whisper}`, or with no `to` a `{broadcast}`."""
 
     extent: Extent
     to: Expression | None
 
 
-@dataclass(slots=True)
 class AwaitOutcome(Instruction):
     """The end of a wait's prompt, or of a timer's block in which nothing was asked."""
 
     extent: Extent
 
 
-@dataclass(slots=True)
 class ReachWaypoint(Instruction):
     waypoint: str
 
 
-@dataclass(slots=True)
 class OpenZone(Instruction):
     zone: str
     area: Expression
 
 
-@dataclass(slots=True, eq=False)
-class StartTimer(Instruction):
+class StartTimer(Instruction, eq=False):
     extent: Extent
     duration: Expression
     on_expire: Divert | None
@@ -616,11 +560,9 @@ class StartTimer(Instruction):
     """One with no block runs on beside the story."""
 
 
-@dataclass(slots=True)
 class Vibrate(Instruction):
     pattern: Expression
 
 
-@dataclass(slots=True)
 class UseMap(Instruction):
     name: str

@@ -14,7 +14,7 @@ from kiosk.engine import Reading
 from kiosk.engine.commands import Choose, Sync
 from kiosk.engine.group import model
 from kiosk.fleet.connection import Connection
-from kiosk.fleet.group import GroupClient
+from kiosk.fleet.group.client import GroupClient
 from kiosk.package.story import load_story
 from tests.rigs.groups import dealing_story
 from tests.rigs.nats import Server

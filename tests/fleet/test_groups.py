@@ -14,12 +14,18 @@ from kiosk.engine.group.model import CardLocation, Group
 from kiosk.engine.view import paragraphs
 from kiosk.fleet import names
 from kiosk.fleet.connection import Connection
-from kiosk.fleet.group import Groups, NoSuchGroupError, OtherStoryError, ServerAwayError
 from kiosk.fleet.group import client as seat_module
 from kiosk.fleet.group import groups as groups_module
 from kiosk.fleet.group import heartbeats as presence_module
+from kiosk.fleet.group.groups import Groups
 from kiosk.fleet.group.heartbeats import Heartbeats
-from kiosk.fleet.group.stored import StoredGroup, record_key
+from kiosk.fleet.group.stored import (
+    NoSuchGroupError,
+    OtherStoryError,
+    ServerAwayError,
+    StoredGroup,
+    record_key,
+)
 from kiosk.package.story import load_story
 from kiosk.storage.store import Store
 from tests.rigs.groups import dealing_story

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 
-from kiosk.fleet.group import GroupError, NoSuchGroupError, OtherStoryError
 from kiosk.fleet.group.groups import CODE_DIGITS
+from kiosk.fleet.group.stored import GroupError, NoSuchGroupError, OtherStoryError
 from kiosk.package.story import Story
 from kiosk.tasks import Job
 from kiosk.ui.base.bar import Extra

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from kiosk.package.story import Story
 
 if TYPE_CHECKING:
-    from kiosk.fleet.group import GroupClient, Groups
+    from kiosk.fleet.group.client import GroupClient
+    from kiosk.fleet.group.groups import Groups
 
 
 class GroupMembership:
