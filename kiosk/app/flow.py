@@ -313,6 +313,7 @@ class Flow:
         for listener in (display.root.follow, sound.update):
             visit.subscribe(listener)
             listener(visit.view)
+        visit.observe(sound.interface.follow)
         self._pass_on_opening_input(visit)
         return self._recovery
 

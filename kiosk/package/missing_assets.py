@@ -11,6 +11,8 @@ from kiosk.package.files import File
 from kiosk.package.limits import MAX_ASSET_BYTES
 from kiosk.package.manifest import read_manifest
 from kiosk.package.package import Package
+from kiosk.package.references import THEME
+from kiosk.package.sounds import SOUND_NAMES, themed_sounds
 from kiosk.package.story import Story
 from kiosk.package.text import read_text
 from kiosk.rea.diagnostics import Reporter
@@ -27,7 +29,8 @@ _AT_ONCE = 2
 
 def check_art(story: Story, reporter: Reporter, decoders: Decoders) -> None:
     package = story.package
-    assets, find = (*story.program.usage.assets, *_cover(package)), cache(package.file)
+    assets = *story.program.usage.assets, *_cover(package), *_sounds(package, reporter)
+    find = cache(package.file)
     uses = list({(kind, file): None for kind, name, _ in assets if (file := find(name))})
     with ThreadPoolExecutor(_AT_ONCE) as pool:
         found = pool.map(lambda use: _fault_in(use[0], use[1], decoders), uses)
@@ -50,6 +53,20 @@ def _cover(package: Package) -> Iterator[AssetUse]:
         name = read_manifest(file, []).cover
         if name:
             yield AssetUse("image", name, Position(manifest, max(0, manifest.text.find('"cover"'))))
+
+
+def _sounds(package: Package, reporter: Reporter) -> Iterator[AssetUse]:
+    """The files that the theme gives for the interface's sounds. Other mistakes are reported."""
+    if (sounds := themed_sounds(package.file)) and (file := package.file(THEME)):
+        theme = read_text(file)
+        for name, source in sounds.items():
+            position = Position(theme, max(0, theme.text.find(f'"{name}"')))
+            if name not in SOUND_NAMES:
+                reporter.add("link/unknown-sound", position, name, among=SOUND_NAMES)
+            elif isinstance(source, str):
+                yield AssetUse("audio", source, position)
+            elif not isinstance(source, bool):
+                reporter.add("link/sound-without-file", position, name)
 
 
 def _fault_in(kind: AssetKind, file: File, decoders: Decoders) -> tuple[str, str] | None:

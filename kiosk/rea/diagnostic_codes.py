@@ -416,6 +416,16 @@ CODES: dict[str, tuple[Severity, str, str]] = {
         "`{}` cannot be used here: {}.",
         "Save it again: a picture as JPEG or PNG, a sound as MP3, or a film as MP4.",
     ),
+    "link/unknown-sound": (
+        "warning",
+        "`{}` is not one of the interface's sounds.",
+        "They are deal, flip, swipe, find, arrive, hit, clear and win.",
+    ),
+    "link/sound-without-file": (
+        "warning",
+        "The sound `{}` names no file, so the kiosk's own is played.",
+        "Give a file's path in quotes, or false without quotes for silence.",
+    ),
     "link/unknown-anchor": (
         "warning",
         "There is no anchor called `{}`, so it is never visited.",

@@ -15,8 +15,11 @@ from typing import Any
 from kiosk.sound.outputs import SoundOutput, find_outputs, open_stream
 from kiosk.sound.track import BEAT, Samples, SoundTrack, mix, silence
 
-LINGER = 2
-"""Seconds that the card stays open after a sound. Amplifiers click as it opens."""
+LINGER = 15
+"""Seconds that the card stays open after a sound: about as long as a page takes to read.
+
+Amplifiers click as it opens, and a screen's speakers may miss a short sound while they wake.
+"""
 LOOK_SECONDS = 0.5
 """How often the outputs are listed while there is something to play."""
 STALL_SECONDS = 5

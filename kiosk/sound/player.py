@@ -13,6 +13,7 @@ from kiosk.rea.instructions import Media
 from kiosk.sound import spoken_lines
 from kiosk.sound.clips import Clips
 from kiosk.sound.decoder import FilmFrame
+from kiosk.sound.interface import InterfaceSounds
 from kiosk.sound.loudspeaker import LogOnce, Loudspeaker
 from kiosk.sound.mixer import Mixer
 from kiosk.sound.speech import Speech
@@ -61,6 +62,7 @@ class Sound:
         warn = LogOnce()
         self._mixer = Mixer(loudspeaker, warn)
         self._clips = Clips(find, self._mixer, warn)
+        self.interface = InterfaceSounds(loudspeaker, find, self._mixer, warn)
         self._speech = Speech(voices, warn)
         self._card = card
         self._read_aloud = False
@@ -75,6 +77,7 @@ class Sound:
             await asyncio.Event().wait()
         finally:
             self.stop()
+            self.interface.stop()
             # A voice may be in the middle of a sentence, which the next visit need not wait for.
             asyncio.get_running_loop().run_in_executor(None, self._speech.close)
             await self._mixer.close()

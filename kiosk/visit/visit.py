@@ -138,6 +138,9 @@ class Visit:
     def subscribe(self, listener: Callable[[View], None]) -> None:
         self._listeners.subscribe(listener)
 
+    def observe(self, observer: Observer) -> None:
+        self._observers.subscribe(observer)
+
     def keep_page(self, page: dict[str, Any]) -> None:
         """Saves which page is up. Called by a subscriber, it shares one write with the step."""
         self.saved_page = page

@@ -115,6 +115,7 @@ class VisitSettings(DeviceOptions):
         description="a number of seconds, or 0 for never",
     )
     i_am_here: bool = Field(default=False, title="Offer “I am here”", description="true or false")
+    interface_sounds: bool = Field(default=True, description="true or false")
     language: str | None = Field(
         default=None,
         pattern=r"^[a-z]{2,3}([-_][A-Za-z0-9]{2,8})*$",

@@ -39,6 +39,7 @@ class CloseUp(Sheet):
     ) -> None:
         super().__init__(style, size, veil=0.97)
         self._style, self._view, self._taps, self._offer = style, card, taps, offer
+        self.on_turn: Action = lambda: None
         margin = style.metrics.margin
         self._room = self.width - 2 * margin, self.height - 2 * margin
         self._upright = self._side_by_side() if style.metrics.wide else self._stacked()
@@ -70,6 +71,7 @@ class CloseUp(Sheet):
         return self._card
 
     def _turn_over(self) -> None:
+        self.on_turn()
         if self._upright.parent is None:
             self._show(self._upright)
             self._card.arrive(Pose())

@@ -182,6 +182,7 @@ class Display:
     def _apply_to_sound(self) -> None:
         preferences, sound = self._visitor.preferences, self.sound
         sound.read_aloud, sound.calm = preferences.read_aloud, preferences.calm
+        sound.interface.enabled = self._kiosk.settings.visit.interface_sounds
         sound.volume = 0 if isinstance(self._screen, StaffFrame) else preferences.volume
         if self._visitor.edition is None:
             sound.language = preferences.language

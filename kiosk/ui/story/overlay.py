@@ -53,6 +53,7 @@ class Overlay(Sheets):
 
     def open_card(self, card: CardView, offer: CardAction | None = None) -> None:
         sheet = CloseUp(self._style, self.size, card, partial(self.taps, on=card), offer)
+        sheet.on_turn = partial(self._context.sound.interface.play, "flip")
         printed = [text for face in card.faces for text in paragraphs(face.blocks)]
         self.read_out(sheet, f"{card.name}.", card.description or "", *printed)
 

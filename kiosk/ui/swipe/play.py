@@ -159,11 +159,12 @@ class SwipePlay(PlayMode):
             self._content(view, view.reign),
             preview=lambda side: self._preview(view, side) if stage is self._stage else None,
             choose=self._choose,
-            say=self._context.sound.say,
+            sound=self._context.sound,
         )
         if (turn := _turn(view.reign)) != self._dealt:
             self._dealt = turn
             stage.card.deal()
+            self._context.sound.interface.play("deal" if view.reign.is_first else "flip")
         if not self._has_played:
             stage.nudge()
         return stage

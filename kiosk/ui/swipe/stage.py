@@ -12,6 +12,7 @@ from kivy.clock import Clock
 from kivy.properties import NumericProperty
 
 from kiosk.engine.view import Speaker
+from kiosk.sound import Sound
 from kiosk.ui.base.staff_gesture import FROM_THE_CORNER
 from kiosk.ui.swipe.card import ASPECT, SwipeCard, face_down
 from kiosk.ui.toolkit.style import shapes
@@ -176,11 +177,11 @@ class SwipeStage(FadeIn):
         *,
         preview: Callable[[int | None], object],
         choose: Callable[[int], object],
-        say: Callable[[str], object],
+        sound: Sound,
     ) -> None:
         super().__init__(*size)
         self._style, self._content, self._preview, self._choose = style, content, preview, choose
-        self._say = say
+        self._sound = sound
         self.armed: int | None = None
         """The choice that a button or a key has leant the card to."""
         self.is_played = False
@@ -267,7 +268,7 @@ class SwipeStage(FadeIn):
 
     def _propose(self, side: int) -> None:
         self.arm(side)
-        self._say(self._content.spoken[side])
+        self._sound.say(self._content.spoken[side])
 
     def _light(self, side: int | None) -> None:
         self.armed = side
@@ -278,6 +279,7 @@ class SwipeStage(FadeIn):
 
     def _play(self, side: int) -> None:
         self.is_played = True
+        self._sound.interface.play("swipe")
         self._light(side)
         self._preview(side)
         beyond = self.width - self.card.x if side else -self.card.right

@@ -19,6 +19,7 @@ _VISIT_NOTES = {
     "idle_after": "Seconds without a touch before the story resets. 0 is never.",
     "handheld": "The kiosk is carried, so it never resets by itself.",
     "i_am_here": "Visitors may say that they have reached a place, without GPS.",
+    "interface_sounds": "Short sounds for cards, finds and arrivals.",
 }
 
 

@@ -51,7 +51,8 @@ def read_theme(asset: Asset) -> VisualTheme | None:
         return None
     colours = colours_in(document, COLOURS)
     if "intrusionHue" not in colours:
-        log.warning("%s has no intrusionHue, so the story gets the standard theme", THEME)
+        if not (isinstance(document, dict) and document.keys() == {"sounds"}):
+            log.warning("%s has no intrusionHue, so the story gets the standard theme", THEME)
         return None
     return VisualTheme(colours, _picture(asset, field_at(document, "backdrop.realityKey")))
 
