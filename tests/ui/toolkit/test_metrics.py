@@ -18,8 +18,9 @@ def story_fonts():
 
 
 @pytest.mark.parametrize(("width", "height", "millimetres"), PANELS)
-def test_capitals_and_targets_have_their_real_size(width, height, millimetres):
-    metrics = Metrics.for_window(width, height, millimetres_wide=millimetres)
+@pytest.mark.parametrize(("text_scale", "least"), [(1, 3), (1.5, 4.8), (2, 6)])
+def test_capitals_and_targets_have_their_real_size(width, height, millimetres, text_scale, least):
+    metrics = Metrics.for_window(width, height, millimetres_wide=millimetres, text_scale=text_scale)
     pixel = millimetres / width
     assert metrics.touch * pixel >= 12
     assert metrics.narrowest * pixel >= 12
@@ -27,7 +28,7 @@ def test_capitals_and_targets_have_their_real_size(width, height, millimetres):
     for path in story_fonts():
         for size in (metrics.body, metrics.choice):
             capital = -ImageFont.truetype(path, size).getbbox("H", anchor="ls")[1]
-            assert capital * pixel >= 4.8, path
+            assert capital * pixel >= least, path
 
 
 def test_a_handheld_has_smaller_words_but_the_same_targets():
@@ -35,7 +36,15 @@ def test_a_handheld_has_smaller_words_but_the_same_targets():
     held = Metrics.for_window(720, 1280, millimetres_wide=87, handheld=True)
     assert held.body < fixed.body
     assert held.touch == fixed.touch
-    assert (fixed.cramped, held.cramped) == (True, False)
+
+
+@pytest.mark.parametrize(("width", "height", "millimetres"), PANELS[:2])
+def test_a_small_panel_is_cramped_only_by_large_text(width, height, millimetres):
+    usual, large = (
+        Metrics.for_window(width, height, millimetres_wide=millimetres, text_scale=scale)
+        for scale in (1, 1.5)
+    )
+    assert (usual.cramped, large.cramped) == (False, True)
 
 
 def test_with_no_width_sizes_follow_the_area():

@@ -7,8 +7,11 @@ CARD_ASPECT = 7 / 5
 """A card's height over its width."""
 
 TOUCH_MM = 12
-KIOSK_CAPITALS_MM = 4.8
+KIOSK_CAPITALS_MM = 3.0
 HANDHELD_CAPITALS_MM = 2.8
+LARGE_CAPITALS_MM = 4.8
+LARGE_SCALE = 1.5
+"""From this text scale up, capitals are large ones."""
 CAPITAL_SHARE = 0.66
 """Of a font's size. Charis's capitals are 0.671 and Roboto's 0.711, less what hinting takes."""
 
@@ -45,6 +48,8 @@ class Metrics:
         by_area = math.sqrt(width * height / (720 * 1280))
         per_mm = width / millimetres_wide if millimetres_wide else 0
         capitals = HANDHELD_CAPITALS_MM if handheld else KIOSK_CAPITALS_MM
+        if text_scale >= LARGE_SCALE:
+            capitals = max(capitals, LARGE_CAPITALS_MM / text_scale)
         return cls(
             scale=max(0.3, min(by_area, width / 680, height / 680)),
             wide=width > 1.15 * height,
