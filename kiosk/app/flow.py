@@ -200,12 +200,13 @@ class Flow:
         visitor.edition = self._kiosk.live_library.reloaded(visitor.edition) or visitor.edition
         return Transition(AppState.VISIT)
 
-    async def _finish(self, _: Transition) -> Transition:
+    async def _finish(self, transition: Transition) -> Transition:
         self._recorder.stop("It stopped because the visit was over.")
-        self._display.root.forget_visitor()
+        if not transition.keeps_preferences:
+            self._display.root.forget_visitor()
         self._visitor.usual = self._kiosk.usual_preferences
         await self._membership.leave()
-        await self._visitor.leave()
+        await self._visitor.leave(keep_preferences=transition.keeps_preferences)
         has_token = await self._tokens.admit()
         return Transition(AppState.GROUP_LOBBY if has_token else AppState.LOBBY)
 
@@ -306,6 +307,7 @@ class Flow:
             finish=navigator.finish,
             settings=kiosk.settings,
             leaderboard=kiosk.leaderboard,
+            other_stories=navigator.choose_again if len(self.lobby.editions) > 1 else None,
         )
         self._recovery = ScreenRecovery(context, self._membership, display.swap)
         self._recovery.show(navigator.show)

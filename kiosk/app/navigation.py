@@ -44,6 +44,7 @@ class Transition:
     state: AppState
     edition: Edition | None = None
     first_page: FirstPage | None = None
+    keeps_preferences: bool = False
 
 
 class Navigator:
@@ -71,6 +72,10 @@ class Navigator:
 
     def finish(self) -> None:
         self.go(AppState.FINISHING)
+
+    def choose_again(self) -> None:
+        """Ends the visit for a visitor who stays, to read another story."""
+        self._asked.put_nowait(Transition(AppState.FINISHING, keeps_preferences=True))
 
     def reload(self) -> None:
         self.go(AppState.RELOADING)

@@ -96,10 +96,12 @@ class VisitorState:
             await asyncio.to_thread(self._erase_readings)
         await self._save()
 
-    async def leave(self) -> None:
+    async def leave(self, *, keep_preferences: bool = False) -> None:
         """Erases all of the visitor, in memory and on disk, but what their token keeps."""
         self.partings.publish()
-        self.edition, self.preferences, self.claim = None, self.usual, None
+        self.edition, self.claim = None, None
+        if not keep_preferences:
+            self.preferences = self.usual
         async with self._writing:
             await asyncio.to_thread(self._erase_readings)
         await self._save()

@@ -6,6 +6,7 @@ from gettext import GNUTranslations, NullTranslations
 from io import BytesIO
 from pathlib import Path
 
+from babel import Locale, UnknownLocaleError
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 
@@ -21,6 +22,14 @@ LANGUAGES: Mapping[str, str] = {
     "ar": "العربية",
 }
 """What each language calls itself, by its code."""
+
+
+@cache
+def runs_right_to_left(code: str) -> bool:
+    try:
+        return Locale.parse(code.replace("-", "_")).text_direction == "rtl"
+    except (ValueError, UnknownLocaleError):
+        return False
 
 
 @cache

@@ -31,10 +31,10 @@ class FallbackScreen(BaseScreen):
         width = min(size[0] - 2 * metrics.margin, metrics.measure)
         parts: list[Box] = [
             *(
-                PushButton(style, *button, weight="main", width=width)
+                PushButton(style, *button, weight="main", width=width, final=True)
                 for button in self._choices(style)
             ),
-            *(PushButton(style, *button, width=width) for button in self._exits(style)),
+            *(PushButton(style, *button, width=width, final=True) for button in self._exits(style)),
         ]
         self.size, self._base_layer = size, (layer := FadeIn(*size))
         with layer.canvas:

@@ -60,14 +60,14 @@ class Toggle(Tappable):
         name = _name(style, text, width - long - 3 * metrics.gap)
         super().__init__(width, max(metrics.touch, name.height + metrics.gap), action)
         self.text, self.spoken = text, f"{text}: {state}"
-        x, y = width - long - metrics.gap, (self.height - tall) / 2
-        knob = shapes.inset((x + (long - tall) * on, y, tall, tall), tall * 0.14)
+        x, y = self.leading(width - long - metrics.gap, long), (self.height - tall) / 2
+        knob = shapes.inset((x + (long - tall) * (on != self.mirrored), y, tall, tall), tall * 0.14)
         with self.canvas:
             shapes.panel(theme.raised, self.rect, metrics.radius)
             shapes.panel(theme.accent if on else theme.shade, (x, y, long, tall), tall)
             shapes.panel(theme.quiet, (x, y, long, tall), tall, outline=metrics.hairline)
             shapes.panel(theme.on_accent if on else theme.quiet, knob, tall)
-        self.put(name, metrics.gap)
+        self.put_leading(name, metrics.gap)
 
 
 class PreferenceSheet(Sheet):
@@ -88,8 +88,8 @@ class PreferenceSheet(Sheet):
         room = inner - close.width - 2 * metrics.gap
         heading = headline(style, title, Font(metrics.text(38), bold=True), theme.accent, room)
         head = Box(inner, max(heading.height, close.height) + metrics.gap)
-        head.put(heading, metrics.gap)
-        head.put(close, inner - close.width)
+        head.put_leading(heading, metrics.gap)
+        head.put_leading(close, inner - close.width)
         content = column(parts, metrics.gap * 0.6, pad=metrics.gap / 2)
         height = min(content.height, self.height - head.height - 2.5 * metrics.gap)
         offset = self._scroller.offset if self._scroller else 0
@@ -158,7 +158,8 @@ class Level(Box):
         self.text = f"{level}/{VOLUME_STEPS}"
         with self.canvas:
             for bar in range(VOLUME_STEPS):
-                rect = (bar + 0.2) * pitch, 0, pitch * 0.6, self.height * (bar + 2) / 6
+                left = self.leading((bar + 0.2) * pitch, pitch * 0.6)
+                rect = left, 0, pitch * 0.6, self.height * (bar + 2) / 6
                 if bar < level:
                     shapes.panel(theme.accent, rect, pitch / 6)
                 else:
@@ -196,10 +197,10 @@ def _named(style: Style, text: str, control: Box, width: float) -> Box:
     name = _name(style, text, width - gap)
     if name.width + control.width + 2 * gap > width:
         box = Box(width, name.height + control.height + gap / 2)
-        box.put(name, gap, 0)
+        box.put_leading(name, gap, 0)
         box.put(control, top=name.height + gap / 2)
     else:
         box = Box(width, max(name.height, control.height))
-        box.put(name, gap)
-        box.put(control, width - control.width)
+        box.put_leading(name, gap)
+        box.put_leading(control, width - control.width)
     return box

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from kiosk.ui.base.preferences import PreferenceSheet
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.widgets.box import Action, Box, FadeIn, Size
-from kiosk.ui.toolkit.widgets.sheets import Sheet
+from kiosk.ui.toolkit.widgets.sheets import Notice, Sheet
 from kiosk.ui.toolkit.widgets.text_field import TextField
 
 
@@ -46,6 +46,8 @@ class BaseScreen(Box):
     overlay: Sheets
     dark_after: float = 0
     """Seconds until the screen sleeps, whatever the settings say. 0 leaves it to them."""
+    is_lit = True
+    """False while the screen sleeps."""
 
     def __init__(self) -> None:
         super().__init__(0, 0)
@@ -90,6 +92,10 @@ class BaseScreen(Box):
 
     def top_layer(self) -> Box:
         return next(iter(self.overlay.children), self._base_layer)
+
+    def put_notice(self, layer: Box, notice: Callable[[Size], Notice]) -> None:
+        """Puts a notice on a layer over the screen, where it hides the least."""
+        layer.put(notice((self.width, self.height / 16)), top=0)
 
     def make_way(self, wanted: bool) -> None:
         """Hides the title to make room for the indicators, or shows it again."""

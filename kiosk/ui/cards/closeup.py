@@ -133,7 +133,7 @@ class CloseUp(Sheet):
     def _offered(self, offer: CardAction, width: float) -> Box:
         action, icon = (self._accept, None) if offer.action else (None, "lock")
         button = PushButton(self._style, offer.text, action, icon=icon, weight="main", width=width)
-        button.rank = FIRST
+        button.rank, button.final = FIRST, True
         return button
 
     def _turn_and_close(self, width: float) -> Box:

@@ -8,6 +8,8 @@ from functools import cache, partial
 
 from kiosk.engine.view import CardView
 from kiosk.ui.cards.card import Card, Pose, soften
+from kiosk.ui.cards.closeup import CardAction
+from kiosk.ui.cards.drag import DraggableCard
 from kiosk.ui.toolkit.style import shapes
 from kiosk.ui.toolkit.style.metrics import CARD_ASPECT, Metrics
 from kiosk.ui.toolkit.style.style import Style
@@ -104,7 +106,7 @@ class CardGrid(Box):
     """A grid of cards, as large as lets them all be seen. Too many scroll.
 
     `head` and `foot` stay in sight, unless that would leave the cards too little room. Cards
-    that are `dealt` lie in a fan, if there are few enough.
+    that are `dealt` lie in a fan, if there are few enough. `on_drag` says what pulling one up does.
     """
 
     def __init__(
@@ -118,8 +120,9 @@ class CardGrid(Box):
         head: Sequence[Box] = (),
         foot: Sequence[Box] = (),
         dealt: bool = False,
+        on_drag: Callable[[CardView], CardAction] | None = None,
     ) -> None:
-        self._style, self._on_tap = style, on_tap
+        self._style, self._on_tap, self._on_drag = style, on_tap, on_drag
         self._cards: list[Card] = []
         self._badges: Mapping[str, str] = {}
         self._outlined = False
@@ -204,6 +207,8 @@ class CardGrid(Box):
 
     def _row(self, cards: Sequence[CardView]) -> Box:
         poses = _fan(len(cards), self._layout.card) if self._fanned else [Pose()] * len(cards)
+        if self.mirrored:
+            poses.reverse()
         return row(list(map(self._cell, cards, poses)), self._style.metrics.gap)
 
     def _cell(self, card: CardView, rest: Pose) -> Box:
@@ -213,14 +218,17 @@ class CardGrid(Box):
         self._draw_mark(widget)
         name = self._name(card.name, layout.name, centred=not layout.listed)
         widget.bind(landed=lambda _, landed: setattr(name, "opacity", max(0, landed) ** 3))
+        held: Box = widget
+        if self._on_drag:
+            held = DraggableCard(self._style, widget, rest, partial(self._on_drag, card))
         if layout.listed:
             cell = _Cell(layout.card + gap + layout.name, layout.row, tap)
-            cell.put(name, layout.card + gap)
-            cell.put(widget, 0)
+            cell.put_leading(name, layout.card + gap)
+            cell.put_leading(held, 0)
         else:
             cell = _Cell(layout.card, layout.row, tap)
             cell.put(name, top=widget.height + gap / 2)
-            cell.put(widget, top=0)
+            cell.put(held, top=0)
         return cell
 
 

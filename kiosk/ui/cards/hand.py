@@ -17,7 +17,7 @@ from kiosk.ui.toolkit.widgets.text import label
 
 
 class HandPanel(Box):
-    """A dealt hand. A tap on a card shows it close up, where it can be taken.
+    """A dealt hand. A card is taken by pulling it up, or from the close-up that a tap opens.
 
     Where several are wanted, they are numbered as they are chosen and then taken together.
     """
@@ -49,6 +49,7 @@ class HandPanel(Box):
             head=[self._head(deck, pile)],
             foot=[self._footer] if self._footer.height else [],
             dealt=True,
+            on_drag=self._offer,
         )
         super().__init__(width, self._grid.height + 2 * metrics.gap)
         self.put(self._grid)
@@ -75,10 +76,13 @@ class HandPanel(Box):
             lines.append(label(style, deck.name, font, theme.ink, room))
         words = column([*lines, *flow(notes, room, metrics.gap * 1.5)], 0)
         head = Box(self._inner, max(pile.height, words.height) + metrics.gap / 2)
-        head.put(row([pile, words], metrics.gap), 0, 0)
+        head.put_leading(row([pile, words], metrics.gap), 0, 0)
         return head
 
     def _tapped(self, card: CardView) -> None:
+        self._open_card(card, self._offer(card))
+
+    def _offer(self, card: CardView) -> CardAction:
         style, hand, toggle = self._style, self._hand, partial(self._toggle, card.id)
         if hand.most == 1:
             offer = CardAction(
@@ -91,7 +95,7 @@ class HandPanel(Box):
             offer = CardAction(style.tr("Choose"), toggle)
         else:
             offer = CardAction(style.tr("Put one back first"), None)
-        self._open_card(card, offer)
+        return offer
 
     def _toggle(self, card: str) -> None:
         if card in self._chosen:
@@ -124,6 +128,8 @@ class HandPanel(Box):
             else:
                 text = style.tr("Take these") if hand.to_bag else style.tr("Play these")
             buttons.append(PushButton(style, text, action, widest=self._inner, weight="main"))
+        for button in buttons:
+            button.final = True
         gap = style.metrics.gap
         return column(flow(buttons, self._inner, gap), gap / 2, centred=True)
 

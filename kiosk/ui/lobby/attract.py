@@ -6,6 +6,7 @@ from kiosk.engine.view import CardView
 from kiosk.package.package import Package
 from kiosk.rea.worlds import GENERATED
 from kiosk.ui.cards.card import Card, Fan
+from kiosk.ui.lobby.sway import Sway
 from kiosk.ui.toolkit.style import shapes
 from kiosk.ui.toolkit.style.metrics import CARD_ASPECT
 from kiosk.ui.toolkit.style.style import Style
@@ -34,8 +35,20 @@ def _intro(style: Style, package: Package) -> str:
     return style.tr("A card game. Clear the hazards, and find the Door.")
 
 
+class _Words(Tappable):
+    """Words that take a tap, and that the keys pass by."""
+
+    final = True
+
+    def focus_targets(self) -> list[FocusTarget]:
+        return []
+
+
 class Attract(Tappable):
     """A story's cover and title. A touch anywhere begins, except on the `tools`."""
+
+    final = True
+    _sway: Sway | None = None
 
     def __init__(
         self, style: Style, size: Size, package: Package, begin: Action, tools: Sequence[Box]
@@ -50,6 +63,10 @@ class Attract(Tappable):
             self._side_by_side(begin, tools)
         else:
             self._stacked(begin, tools)
+
+    def beckon(self) -> None:
+        if self._sway:
+            self._sway.play()
 
     def focus_targets(self) -> list[FocusTarget]:
         return []
@@ -87,27 +104,28 @@ class Attract(Tappable):
             words = self._words(width, room - controls.height - margin)
             side = column([words, controls], 0, centred=True)
         cover = self._cover(left, room - margin)
-        self.put(cover, gap, (room - cover.height) / 2)
-        self.put(side, (self.width + left - side.width) / 2, (room - side.height) / 2)
+        self.put_leading(cover, gap, (room - cover.height) / 2)
+        self.put_leading(side, (self.width + left - side.width) / 2, (room - side.height) / 2)
 
     def _cover(self, width: float, height: float) -> Box:
         style, package = self._style, self._package
-        size = min(width * 0.62, height * 0.86 / CARD_ASPECT)
+        size = min(width * 0.66, height * 0.92 / CARD_ASPECT)
         cover = Card(style, CardView(package.id, "", image=package.cover), size)
         box = Box(width, min(height, cover.height * 1.2))
         glow = (width - size) / 2, (box.height - cover.height) / 2, size, cover.height
         with box.canvas:
             shapes.shadow(faded(style.theme.accent, 0.3), glow, size * 0.4)
-        box.put(Fan(style, cover))
+        self._sway = Sway(Fan(style, cover))
+        box.put(self._sway)
         return box
 
     def _words(self, width: float, room: float) -> Box:
         style, theme, metrics = self._style, self._style.theme, self._style.metrics
         title, intro = self._package.title, self._intro
-        font = Font(max(metrics.title, metrics.px(66)), bold=True)
+        font = Font(max(metrics.title, metrics.px(56)), bold=True)
         parts = [headline(style, title, font, theme.accent, width, align="center")]
         if intro:
-            font = Font(metrics.body)
+            font = Font(metrics.text(30))
             parts += [
                 Rule(style, width, 2),
                 label(style, intro, font, theme.ink, width, align="center"),
@@ -115,13 +133,16 @@ class Attract(Tappable):
         content = column(parts, metrics.gap / 2, centred=True, pad=metrics.gap * 1.5)
         if content.height <= room:
             return content
-        return Scroller(style, content, width + 2 * metrics.gap, room, theme.page)
+        # A scroller keeps its touches, so it has to be told that a tap begins.
+        words = _Words(*content.size, self.action)
+        words.put(content)
+        return Scroller(style, column([words], 0), width + 2 * metrics.gap, room, theme.page)
 
     def _controls(self, width: float, begin: Action, tools: Sequence[Box]) -> Box:
         style, metrics = self._style, self._style.metrics
         text, package = style.tr("Touch to begin"), self._package
         beside = width - tools[0].width - metrics.gap
-        in_a_row = metrics.wide and len(tools) == 1 and beside > 12 * metrics.label
+        in_a_row = len(tools) == 1 and beside > 12 * metrics.label
         button = PushButton(
             style,
             text,
@@ -130,6 +151,7 @@ class Attract(Tappable):
             weight="main",
             width=beside if in_a_row else width,
             spoken=f"{text}. {package.title}. {self._intro}",
+            final=True,
         )
         button.rank = FIRST
         if in_a_row:

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from functools import lru_cache, partial
 
+from kivy.clock import Clock
+
 from kiosk.site.stories.library import Edition, Library
 from kiosk.ui.base.preferences import PreferenceControls
 from kiosk.ui.base.screen import BaseScreen, Sheets
@@ -14,6 +16,9 @@ from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.widgets.box import Action, Box, Size, flow
 from kiosk.ui.toolkit.widgets.buttons import PushButton
 
+BECKON_SECONDS = 10
+"""Between movements. Nothing is drawn meanwhile."""
+
 
 @lru_cache(maxsize=1)
 def _covers(library: Library) -> dict[Edition, Pictures]:
@@ -22,6 +27,8 @@ def _covers(library: Library) -> dict[Edition, Pictures]:
 
 
 class Lobby(BaseScreen):
+    _base_layer: Attract | Shelf
+
     def __init__(
         self,
         library: Library,
@@ -31,6 +38,8 @@ class Lobby(BaseScreen):
         super().__init__()
         self.library, self._preference_controls, self._begin = library, preference_controls, begin
         self.overlay = Sheets()
+        self._is_calm = True
+        Clock.schedule_interval(self._beckon, BECKON_SECONDS)
 
     @property
     def editions(self) -> list[Edition]:
@@ -42,7 +51,7 @@ class Lobby(BaseScreen):
         return None if others or self.overlay.children else partial(self._begin, first)
 
     def rebuild(self, style: Style, size: Size) -> None:
-        self.size = size
+        self.size, self._is_calm = size, style.calm
         self.overlay.rebuild(style, size)
         [first, *others] = editions = self.editions
         tools = self._tools(style, size)
@@ -56,6 +65,10 @@ class Lobby(BaseScreen):
         self.clear_widgets()
         self.add_widget(self._base_layer)
         self.add_widget(self.overlay)
+
+    def _beckon(self, _: float) -> None:
+        if self.on_screen and self.is_lit and not (self._is_calm or self.overlay.children):
+            self._base_layer.beckon()
 
     def _tools(self, style: Style, size: Size) -> list[Box]:
         extras = self._preference_controls.extras(style, size, self.overlay.open)

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,7 @@ from kiosk.sound import Sound
 from kiosk.ui.base.preferences import PreferenceControls, offered_languages
 from kiosk.ui.base.screen import BaseScreen
 from kiosk.ui.frame_loop import FrameLoop
-from kiosk.ui.languages import translations
+from kiosk.ui.languages import runs_right_to_left, translations
 from kiosk.ui.monitor import Monitor
 from kiosk.ui.shell.recording_strip import RecordingStrip
 from kiosk.ui.shell.root import RootHost, RootWidget
@@ -229,7 +230,8 @@ class StyleFactory:
         )
         theme = HIGH_CONTRAST if preferences.high_contrast else self._theme
         words = translations(preferences.language)
-        return Style(theme, metrics, self._fonts, self._pictures, words, preferences.calm)
+        rtl = runs_right_to_left(preferences.language)
+        return Style(theme, metrics, self._fonts, self._pictures, words, preferences.calm, rtl)
 
     def use(self, package: Package | None, theme: Theme) -> None:
         self.package, self._theme = package, theme
@@ -253,7 +255,5 @@ def show_news(style: Style, root: RootWidget, news: TokenNews) -> str:
     for earlier in [each for each in root.walk() if isinstance(each, Notice)]:
         earlier.dismiss()
     words = words_for(style, news)
-    notice = Notice(style, words, _ICONS.get(news, "tag"), root.width, quiet=False)
-    # It is below the indicators, since nothing may hide a live microphone.
-    root.news.put(notice, top=style.metrics.px(86))
+    root.tell(partial(Notice, style, words, _ICONS.get(news, "tag"), quiet=False))
     return words

@@ -10,6 +10,7 @@ from kiosk.ui.toolkit.style import shapes
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.widgets.box import Box, FadeIn, FocusTarget
 from kiosk.ui.toolkit.widgets.scroller import Scroller
+from kiosk.ui.toolkit.widgets.slips import SLIPS
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,8 @@ class Focus:
         """Presses what is in the ring. If no ring is seen, it only shows the ring."""
         if self._at is None or not self._is_current(stop := self._at[0]):
             self._step(0)
-        elif not _is_entering(stop.widget):
+        elif not (_is_entering(stop.widget) or (stop.target.final and SLIPS.is_slip())):
+            SLIPS.note()
             stop.target.action()
 
     def hide(self) -> None:

@@ -9,9 +9,10 @@ from kiosk.ui.toolkit.style import shapes
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.style.theme import BLACK
 from kiosk.ui.toolkit.typography.typeset import Font
-from kiosk.ui.toolkit.widgets.box import Action, Box, Size, column
+from kiosk.ui.toolkit.widgets.box import Action, Box, Size, column, flow
 from kiosk.ui.toolkit.widgets.buttons import PushButton
 from kiosk.ui.toolkit.widgets.sheets import Panel, Sheet
+from kiosk.ui.toolkit.widgets.slips import SLIPS
 from kiosk.ui.toolkit.widgets.text import label
 
 WARNING_SECONDS = 30
@@ -49,7 +50,7 @@ class Idle(Box):
         self._awaits_others, self._awaits_fix = awaits_others, awaits_fix
         self._stirred_at = self._waited_until = clock()
         self._warned_at: float | None = None
-        self._seconds: int | None = None
+        self.sheet: StillThere | None = None
         Clock.schedule_interval(self._tick, 0)
 
     @property
@@ -57,12 +58,23 @@ class Idle(Box):
         return self._warned_at is not None
 
     def rebuild(self, style: Style, size: Size) -> None:
-        self._style, self.size, self._seconds = style, size, None
+        self._style, self.size, self.sheet = style, size, None
+
+    def is_on_new_visit(self, x: float, y: float) -> bool:
+        """Whether a point of the window is on the one button that does not carry on."""
+        if not self.sheet:
+            return False
+        button = self.sheet.new_visit
+        return button.collide_point(*button.parent.to_widget(x, y))
+
+    def count_again(self) -> None:
+        """Gives the whole warning to someone who is moving the ring in it."""
+        self._warned_at = self._clock()
 
     def stir(self) -> bool:
         """Restarts the timer, and returns whether that put the warning away."""
         was_warning = self.warning
-        self._stirred_at, self._warned_at, self._seconds = self._clock(), None, None
+        self._stirred_at, self._warned_at, self.sheet = self._clock(), None, None
         self.clear_widgets()
         return was_warning
 
@@ -80,47 +92,73 @@ class Idle(Box):
             self._waited_until = now
         else:
             self._warned_at = now
+            # A finger may already be on its way to whatever was there.
+            SLIPS.note()
             self._count(WARNING_SECONDS)
             self._warn()
 
     def _count(self, seconds: int) -> None:
         # Sound only delays the end of a warning: it may be the warning, read aloud.
         if seconds <= 0 and not self._held():
-            self.stir()
-            self._reset()
-        elif (seconds := max(seconds, 1)) != self._seconds:
-            self._seconds = seconds
+            self._start_afresh()
+            return
+        if not self.sheet:
             self.clear_widgets()
-            self.put(StillThere(self._style, self.size, seconds))
+            self.sheet = StillThere(self._style, self.size, self.stir, self._start_afresh)
+            self.put(self.sheet)
+        self.sheet.count(max(seconds, 1))
+
+    def _start_afresh(self) -> None:
+        self.stir()
+        self._reset()
 
 
 class StillThere(Sheet):
-    def __init__(self, style: Style, size: Size, seconds: int) -> None:
+    """The warning before a reset. It lets the next visitor begin without waiting."""
+
+    def __init__(self, style: Style, size: Size, carry_on: Action, new_visit: Action) -> None:
         super().__init__(style, size, veil=0.9)
-        theme, metrics = style.theme, style.metrics
-        width = min(self.width - 2 * metrics.gap, metrics.measure)
-        inner = width - 2 * metrics.margin
+        self._style, self._seconds = style, 0
+        theme, metrics, gap = style.theme, style.metrics, style.metrics.gap
+        width = min(self.width - 2 * gap, metrics.measure)
+        self._inner = inner = width - 2 * metrics.margin
+        each = (inner - gap) // 2 if metrics.wide else inner
+        stay = PushButton(style, style.tr("Carry on"), carry_on, weight="main", width=each)
+        self.new_visit = PushButton(
+            style, style.tr("Start a new visit"), new_visit, width=each, final=True
+        )
+        buttons = column(flow([stay, self.new_visit], inner + 1, gap), gap)
+        question = style.tr("Are you still there?")
+        # It cannot scroll, since any touch puts it away. Very large words give way instead.
+        for share in (1, 0.8, 0.65, 0.5, 0.35):
+            self._font = Font(round(metrics.body * share))
+            font = Font(round(metrics.title * share), bold=True)
+            title = label(style, question, font, theme.accent, inner, align="center")
+            self._countdown = Box(inner, self._time_left(WARNING_SECONDS).height)
+            if title.height + self._countdown.height + buttons.height + 6 * gap < self.height:
+                break
+        content = column([title, self._countdown, buttons], gap, centred=True, pad=gap * 1.5)
+        panel = Panel(style, width, content.height)
+        panel.put(content)
+        self.put(panel)
+
+    def count(self, seconds: int) -> None:
+        """Draws only the countdown again, since a finger may be on a button."""
+        if seconds != self._seconds:
+            self._seconds = seconds
+            self._countdown.clear_widgets()
+            self._countdown.put(self._time_left(seconds))
+
+    def _time_left(self, seconds: int) -> Box:
+        style, inner = self._style, self._inner
         warning = style.count(
             "Everything starts afresh in {n} second.",
             "Everything starts afresh in {n} seconds.",
             seconds,
         )
-        question = style.tr("Are you still there?")
-        stay = PushButton(style, style.tr("Carry on"), self.close, weight="main", width=inner)
-        # It cannot scroll, since any touch puts it away. Very large words give way instead.
-        for share in (1, 0.8, 0.65, 0.5, 0.35):
-            title, body = round(metrics.title * share), round(metrics.body * share)
-            lines = [
-                label(style, question, Font(title, bold=True), theme.accent, inner, align="center"),
-                label(style, warning, Font(body), theme.ink, inner, align="center"),
-            ]
-            if sum(part.height for part in (*lines, stay)) + 7 * metrics.gap < self.height:
-                break
-        parts = [*lines, _time_bar(style, inner, seconds / WARNING_SECONDS), stay]
-        content = column(parts, metrics.gap, centred=True, pad=metrics.gap * 1.5)
-        panel = Panel(style, width, content.height)
-        panel.put(content)
-        self.put(panel)
+        words = label(style, warning, self._font, style.theme.ink, inner, align="center")
+        bar = _time_bar(style, inner, seconds / WARNING_SECONDS)
+        return column([words, bar], style.metrics.gap, centred=True)
 
 
 def _time_bar(style: Style, width: float, share: float) -> Box:

@@ -30,7 +30,9 @@ from kiosk.ui.shell.recording_strip import RecordingStrip
 from kiosk.ui.shell.simulator import Simulator
 from kiosk.ui.staff.base.frame import StaffFrame
 from kiosk.ui.toolkit.style.style import Style
-from kiosk.ui.toolkit.widgets.box import Action, Box
+from kiosk.ui.toolkit.widgets.box import Action, Box, Size
+from kiosk.ui.toolkit.widgets.sheets import Notice
+from kiosk.ui.toolkit.widgets.slips import SLIPS
 from kiosk.ui.toolkit.widgets.text_field import TextField
 from kiosk.visit.devices import Devices
 
@@ -84,7 +86,7 @@ class RootWidget(Box):
             KeyboardScanner(bus), self._field, self._move, swiping=lambda: bool(self._screen.swipe)
         )
         self._simulator = None if labels is None else Simulator(bus, labels, self._lay_out)
-        self._focus = Focus(style, lambda: self._screen.top_layer(), host.say)
+        self._focus = Focus(style, lambda: self._idle.sheet or self._screen.top_layer(), host.say)
         self._indicators = Indicators(
             style, bus.clock, lambda wanted: self._screen.make_way(wanted)
         )
@@ -102,7 +104,7 @@ class RootWidget(Box):
             lambda: self._screen.dark_after or settings().screen.sleep_after,
             bus.clock,
             self._is_busy,
-            host.light,
+            self._light,
         )
         self.show(style, screen)
         devices.listening.subscribe(guarded(self._indicators.set_listening))
@@ -143,9 +145,16 @@ class RootWidget(Box):
         self._movement = MovementDetector(WALKED_METRES)
 
     def rebuild(self, style: Style) -> None:
-        self._style = style
+        self._style, Box.mirrored = style, style.rtl
         self.size = self.news.size = self._window.size
         self._lay_out()
+
+    def tell(self, notice: Callable[[Size], Notice]) -> None:
+        self._screen.put_notice(self.news, notice)
+
+    def _light(self, is_on: bool) -> None:
+        self._screen.is_lit = is_on
+        self._host.light(is_on)
 
     def follow(self, view: View) -> None:
         self._host.wake()
@@ -168,10 +177,11 @@ class RootWidget(Box):
 
     def on_touch_down(self, touch: Any) -> bool:
         self._screen.attended()
-        woke = self.stir()
+        woke = not self._idle.is_on_new_visit(*touch.pos) and self.stir()
         if self._screen.collide_point(*touch.pos):
             self._focus.hide()
             if woke:
+                SLIPS.note(touch.spos)
                 return True
         return super().on_touch_down(touch)
 
@@ -223,19 +233,31 @@ class RootWidget(Box):
                     self._idle.stir()
 
     def _move(self, move: Move) -> None:
-        shortcut = None if self._focus.shown else self._screen.shortcut
         actions: dict[Move, Action] = {
             "next": self._focus.next,
             "previous": self._focus.previous,
-            "select": shortcut or self._focus.select,
+            "select": self._select,
             "close": self._screen.escape,
             "staff": self._host.staff,
             "left": partial(self._swipe, 0),
             "right": partial(self._swipe, 1),
         }
         self._screen.attended()
-        if not self.stir() or move == "staff":
+        is_steering = move in ("next", "previous") or (move == "select" and self._focus.shown)
+        if self._idle.warning and is_steering:
+            self._idle.count_again()
             actions[move]()
+        elif self.stir() and move != "staff":
+            SLIPS.note()
+        else:
+            actions[move]()
+
+    def _select(self) -> None:
+        if self._focus.shown or not (shortcut := self._screen.shortcut):
+            self._focus.select()
+        elif not SLIPS.is_slip():
+            SLIPS.note()
+            shortcut()
 
     def _swipe(self, side: int) -> None:
         self._focus.hide()

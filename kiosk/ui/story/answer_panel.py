@@ -5,66 +5,15 @@ from dataclasses import dataclass
 from functools import partial
 
 from kiosk.engine.commands import Choose, Command, Pick
-from kiosk.engine.view import CardView, CollectionSection, View
+from kiosk.engine.view import CardView, View
 from kiosk.ui.cards.closeup import CardAction
 from kiosk.ui.cards.hand import HandPanel
-from kiosk.ui.toolkit.style import shapes
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.typography.typeset import Font
-from kiosk.ui.toolkit.widgets.box import Action, Box, Size, Tappable, column
+from kiosk.ui.toolkit.widgets.box import Action, Box, Size, column
 from kiosk.ui.toolkit.widgets.buttons import Icon, Option, PushButton
 from kiosk.ui.toolkit.widgets.scroller import Scroller
 from kiosk.ui.toolkit.widgets.text import label
-
-
-class CollectionProgress(Tappable):
-    """How much of the Collection has been met, in words and as a bar. It opens the Collection."""
-
-    def __init__(self, style: Style, met: int, total: int, width: float, action: Action) -> None:
-        theme, metrics = style.theme, style.metrics
-        gap, thick = metrics.gap, metrics.px(10)
-        icon = Icon("cards", theme.accent, metrics.px(44))
-        arrow = Icon("next", theme.accent, metrics.px(28))
-        room = width - icon.width - arrow.width - 4 * gap
-        words = style.count(
-            "You met {met} of {n} card", "You met {met} of {n} cards", total, met=met
-        )
-        said = label(style, words, Font(metrics.label, "sans"), theme.ink, room)
-        super().__init__(width, max(metrics.touch, said.height + thick + 2.5 * gap), action)
-        self.text = self.spoken = words
-        left, top = icon.width + 2 * gap, (self.height - said.height - thick - gap / 2) / 2
-        with self.canvas:
-            shapes.panel(theme.raised, self.rect, metrics.radius)
-            shapes.panel(theme.line, self.rect, metrics.radius, outline=metrics.hairline)
-            shapes.panel(theme.shade, (left, top, room, thick), thick)
-            if met:
-                shapes.panel(
-                    theme.accent, (left, top, max(thick, room * met / total), thick), thick
-                )
-        self.put(icon, gap)
-        self.put(said, left, top)
-        self.put(arrow, width - arrow.width - gap)
-
-
-def ending(
-    style: Style,
-    width: float,
-    sections: Sequence[CollectionSection],
-    *,
-    open_collection: Action,
-    again: Action,
-    finish: Action,
-) -> Box:
-    font = Font(style.metrics.title, italic=True)
-    parts: list[Box] = [label(style, style.tr("The End"), font, style.theme.accent, width)]
-    if cards := {card for section in sections for card in section.cards}:
-        met = cards & {card for section in sections for card in section.met}
-        parts.append(CollectionProgress(style, len(met), len(cards), width, open_collection))
-    parts += [
-        PushButton(style, style.tr("Begin again"), again, icon="again", weight="main", width=width),
-        PushButton(style, style.tr("Finish"), finish, width=width),
-    ]
-    return column(parts, style.metrics.gap * 0.8, centred=True)
 
 
 @dataclass(frozen=True)
@@ -76,7 +25,7 @@ class AnswerPanel:
     cards: Callable[[Sequence[str]], list[CardView]]
     open_card: Callable[[CardView, CardAction], object]
     open_keyboard: Action
-    ending: Callable[[float], Box]
+    open_ending: Action
     input_prompt: Callable[[View, float], Box | None]
     """Given the width, what to show while the story waits for an input."""
     group: Callable[[View, float], Box | None]
@@ -103,7 +52,7 @@ class AnswerPanel:
             text = view.question.placeholder or invite
             parts.append(Option(self.style, text, self.open_keyboard, width, typed=True))
         if view.waiting == "end":
-            parts.append(self.ending(width))
+            parts.append(self._way_on(self.style.tr("The End"), self.open_ending, width, "next"))
         if of_group:
             parts.insert(0, of_group)
         elif prompt := self.input_prompt(view, width):
@@ -117,8 +66,10 @@ class AnswerPanel:
         return self.leading_on(room, self.style.tr("Back to the story"), back)
 
     def leading_on(self, room: Size, words: str, on: Action) -> Box:
-        button = PushButton(self.style, words, on, weight="main", width=self._inner(room))
-        return self._hold([button], room)
+        return self._hold([self._way_on(words, on, self._inner(room))], room)
+
+    def _way_on(self, words: str, on: Action, width: float, icon: str | None = None) -> Box:
+        return PushButton(self.style, words, on, icon=icon, weight="main", width=width, final=True)
 
     def _pick(self, cards: tuple[str, ...]) -> None:
         self.send(Pick(cards))
@@ -136,6 +87,6 @@ class AnswerPanel:
 
     def _hold(self, parts: Sequence[Box], room: Size) -> Box:
         gap = self.style.metrics.gap
-        content = column(parts, gap * 0.8, centred=True, pad=gap * 1.25)
+        content = column(parts, gap * 0.8, centred=True, pad=gap)
         height = min(content.height, room[1])
         return Scroller(self.style, content, room[0], height, self.style.theme.table)

@@ -25,6 +25,8 @@ class VisitContext:
     """Clears everything for the next visitor."""
     settings: Settings
     leaderboard: Leaderboard
+    other_stories: Action | None = None
+    """Takes the same visitor back to the shelf, if there is one."""
 
     @property
     def talk(self) -> Action | None:

@@ -95,9 +95,17 @@ class Overlay(Sheets):
 
     def ask_finish(self) -> None:
         style = self._page_style()
+        self._ask_to_leave(style.tr("Finish now?"), style.tr("Finish"), self._context.finish)
+
+    def ask_other_stories(self, leave: Action) -> None:
+        style = self._page_style()
+        self._ask_to_leave(style.tr("Leave this story?"), style.tr("Other stories"), leave)
+
+    def _ask_to_leave(self, question: str, yes: str, leave: Action) -> None:
+        style = self._page_style()
         place_lost = style.tr("Your place in the story is not kept.")
         warning = _games_lost(style) if self._has_only_worlds() else place_lost
-        self._ask(style, style.tr("Finish now?"), warning, style.tr("Finish"), self._context.finish)
+        self._ask(style, question, warning, yes, leave)
 
     def offer_translation(self) -> None:
         style = self._style
@@ -116,7 +124,9 @@ class Overlay(Sheets):
         keep = PushButton(style, no, dialog.close, weight="main", widest=dialog.inner)
         keep.rank = FIRST
         dialog.show_text(
-            question, [words], [PushButton(style, yes, action, widest=dialog.inner), keep]
+            question,
+            [words],
+            [PushButton(style, yes, action, widest=dialog.inner, final=True), keep],
         )
         self.read_out(dialog, question, words)
 

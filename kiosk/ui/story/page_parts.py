@@ -9,16 +9,32 @@ from kiosk.engine.view import Block, CardView, Span
 from kiosk.engine.vm.paragraphs import shortened
 from kiosk.sound import Sound
 from kiosk.ui.cards.card import Card
+from kiosk.ui.story.layout import Flexible
 from kiosk.ui.story.media import ClipCaption
 from kiosk.ui.story.passage import LONG_PAGE, Passage
 from kiosk.ui.toolkit.style import shapes
-from kiosk.ui.toolkit.style.icons import draw_icon
+from kiosk.ui.toolkit.style.metrics import CARD_ASPECT
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.style.theme import faded
 from kiosk.ui.toolkit.typography.typeset import Font
-from kiosk.ui.toolkit.widgets.box import Action, Box, Tappable, column, row
+from kiosk.ui.toolkit.widgets.box import Action, Box, FocusTarget, Tappable, column, row
+from kiosk.ui.toolkit.widgets.buttons import Icon
 from kiosk.ui.toolkit.widgets.prose import Prose, Taps
 from kiosk.ui.toolkit.widgets.text import eyebrow, headline, label
+
+MOST_SHOWN = 3
+"""Cards in the empty part of a page."""
+
+
+class Illustration(Tappable):
+    """A card under a page's words. The keys pass it by, as they reach it by its name or the Bag."""
+
+    def __init__(self, card: Card, action: Action) -> None:
+        super().__init__(*card.size, action)
+        self.put(card)
+
+    def focus_targets(self) -> list[FocusTarget]:
+        return []
 
 
 @dataclass(frozen=True)
@@ -36,12 +52,39 @@ class PageParts:
         blocks = list(map(self._translated, shortened(blocks)))
         makers = {
             "card": self._played,
+            "image": self._picture,
             "audio": self._recording,
             "video": self._recording,
         }
         if sum(len(block.text) for block in blocks) > LONG_PAGE:
             makers["paragraph"] = self._passage
         return [makers.get(block.kind, self._prose)(block, width) for block in blocks]
+
+    def illustration(
+        self, blocks: Sequence[Block], gained: Sequence[str], width: float
+    ) -> list[Box]:
+        """Fills what a page leaves empty with the cards just gained, or else those it names."""
+        style, metrics, gap = self.style, self.style.metrics, self.style.metrics.gap
+        drawn = {block.source for block in blocks if block.kind == "card"}
+        named = [span.card for block in blocks for span in block.spans if span.card]
+        wanted = [name for name in dict.fromkeys(gained or named) if name not in drawn]
+        cards = [card for name in wanted if (card := self.card(name)) and (gained or card.image)]
+        if not (cards := cards[:MOST_SHOWN]):
+            return []
+
+        def make(height: float) -> Box:
+            heading = [eyebrow(style, style.tr("Now in your Bag"), width)] if gained else []
+            tall = height - sum(each.height + gap for each in heading) - gap
+            each = int(min(tall / CARD_ASPECT, (width + gap) / len(cards) - gap))
+            if each < metrics.touch:
+                return Box(width, 0)
+            shown = [
+                Illustration(Card(style, card, each), partial(self.open_card, card))
+                for card in cards
+            ]
+            return column([*heading, row(shown, gap)], gap, centred=True, pad=gap / 2 - 1)
+
+        return [Flexible(width, make, 0, 0, metrics.px(620))]
 
     def spotlight(self, card: CardView, width: float, *, arriving: bool) -> Box:
         """The card of an interruption, in a glow."""
@@ -62,7 +105,7 @@ class PageParts:
         )
         lines = column([eyebrow(style, kicker, width), name], 0, centred=centred)
         box = Box(width, lines.height)
-        box.put(lines, None if centred else 0)
+        box.put(lines, None if centred else box.leading(0, lines.width))
         return box
 
     def reopen_button(self, card_id: str | None, text: str, width: float, reopen: Action) -> Box:
@@ -80,8 +123,8 @@ class PageParts:
         strip = Tappable(width, max(metrics.touch, content.height + metrics.gap), reopen)
         with strip.canvas:
             shapes.panel(theme.line, strip.rect, metrics.radius, outline=metrics.hairline)
-            draw_icon("next", theme.quiet, width - metrics.px(33), strip.height / 2, metrics.px(28))
-        strip.put(content, metrics.gap)
+        strip.put_leading(Icon("next", theme.quiet, metrics.px(28)), width - metrics.px(47))
+        strip.put_leading(content, metrics.gap)
         return strip
 
     def _translated(self, block: Block) -> Block:
@@ -98,6 +141,20 @@ class PageParts:
     def _prose(self, block: Block, width: float) -> Box:
         return Prose(self.style, self.style.metrics.body, self.taps).block(block, width)
 
+    def _picture(self, block: Block, width: float) -> Box:
+        """A picture shrinks, to half its height at most, sooner than make the page scroll."""
+        whole = self._prose(block, width)
+
+        def make(height: float) -> Box:
+            narrower = width * height / whole.height
+            while height < whole.height and narrower > width / 8:
+                if (smaller := self._prose(block, int(narrower))).height <= height:
+                    return smaller
+                narrower *= 0.92
+            return whole
+
+        return Flexible(width, make, whole.height // 2, whole.height, whole.height)
+
     def _passage(self, block: Block, width: float) -> Box:
         return Passage(block, partial(self._prose, width=width))
 
@@ -107,19 +164,26 @@ class PageParts:
         return ClipCaption(self.style, self.sound, block, width)
 
     def _played(self, marker: Block, width: float) -> Box:
-        style, theme, metrics = self.style, self.style.theme, self.style.metrics
-        card = self.card(marker.source or "")
+        card, metrics = self.card(marker.source or ""), self.style.metrics
         if card is None:
             return Box(width, 0)
-        picture = Card(
-            style, card, metrics.px(140 if metrics.wide else 200), partial(self.open_card, card)
-        )
+        make = partial(self._card_heading, card, width)
+        least = metrics.touch * CARD_ASPECT + 1
+        usual = max(least, metrics.px(140 if metrics.wide else 200) * CARD_ASPECT)
+        return Flexible(width, make, make(least).height, usual, usual * 1.3)
+
+    def _card_heading(self, card: CardView, width: float, height: float) -> Box:
+        style, theme, metrics = self.style, self.style.theme, self.style.metrics
+        picture = Card(style, card, int(height / CARD_ASPECT), partial(self.open_card, card))
         room = width - picture.width - 1.5 * metrics.gap
-        stacked = room < 9 * metrics.body
+        stacked = room < 7 * metrics.body
         room = width if stacked else room
         lines = [label(style, card.name, Font(metrics.text(38), bold=True), theme.accent, room)]
         if card.description:
             font = Font(metrics.text(28), italic=True)
             lines.append(label(style, card.description, font, theme.quiet, room))
         parts = [picture, column(lines, 0)]
-        return column(parts, metrics.gap) if stacked else row(parts, 1.5 * metrics.gap)
+        content = column(parts, metrics.gap) if stacked else row(parts, 1.5 * metrics.gap)
+        heading = Box(width, content.height)
+        heading.put_leading(content, 0)
+        return heading

@@ -4,6 +4,7 @@ The engine returns from a card as soon as the card has no more to ask. The scree
 card until the visitor has read it.
 """
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -27,6 +28,8 @@ class PageState:
     from_bag: bool = False
     arriving: bool = False
     """Whether the interruption has only now begun."""
+    gained: tuple[str, ...] = ()
+    """The cards that the story's own page has just put in the Bag."""
 
     @classmethod
     def opening(cls, view: View) -> "PageState":
@@ -44,7 +47,8 @@ class PageState:
             )
         if view.page == self.view.page:
             return replace(self, view=view, arriving=False)
-        return PageState.opening(view)
+        gained = () if isinstance(sent, Undo) else Counter(view.bag) - Counter(self.view.bag)
+        return replace(PageState.opening(view), gained=tuple(gained))
 
     def turned(self) -> "PageState":
         """From a finished interruption to the story, or back again."""

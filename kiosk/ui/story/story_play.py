@@ -25,6 +25,8 @@ class StoryPlay(PlayMode):
     def _story(self, page: PageState, room: Size) -> PageLayout:
         def content(width: float) -> list[Box]:
             made = self._parts.blocks(page.blocks, width)
+            if not page.view.hand:
+                made += self._parts.illustration(page.blocks, page.gained, width)
             if page.aside:
                 text = next((block.text for block in page.aside if block.text), "")
                 made.append(self._parts.reopen_button(page.card, text, width, self._screen.turn))

@@ -16,8 +16,9 @@ from kiosk.ui.group.membership import GroupMembership
 from kiosk.ui.group.status import GroupStatus, pause_of
 from kiosk.ui.guard import guarded
 from kiosk.ui.prompts.touch_fallbacks import TouchFallbacks
-from kiosk.ui.story.answer_panel import AnswerPanel, ending
+from kiosk.ui.story.answer_panel import AnswerPanel
 from kiosk.ui.story.context import VisitContext
+from kiosk.ui.story.ending import EndingPlay
 from kiosk.ui.story.layout import PageLayout
 from kiosk.ui.story.media import NowPlaying
 from kiosk.ui.story.overlay import Overlay
@@ -61,9 +62,9 @@ class VisitScreen(BaseScreen):
         self._group = GroupStatus(context, membership, self.overlay, self._send)
         actions = ScreenActions(self._send, self._turn, self._move_on, self._redraw)
         # A card of a reign may start a game, so worlds go first.
-        self._plays = [
-            kind(context, self.overlay, actions) for kind in (WorldPlay, SwipePlay, StoryPlay)
-        ]
+        shared = context, self.overlay, actions
+        self._ending = EndingPlay(*shared)
+        self._plays = [WorldPlay(*shared), SwipePlay(*shared), self._ending, StoryPlay(*shared)]
         for play in self._plays:
             play.start(self._page, saved)
         context.sound.on_change = guarded(self._make_room_for_sound)
@@ -95,7 +96,7 @@ class VisitScreen(BaseScreen):
             overlay.open_card,
             overlay.open_keyboard,
             input_prompt=self._fallbacks.prompt,
-            ending=self._ending,
+            open_ending=self._ending.open,
             group=self._group.prompt,
         )
         for play in self._plays:
@@ -132,7 +133,18 @@ class VisitScreen(BaseScreen):
     def make_way(self, wanted: bool) -> None:
         self._under_indicators = wanted
         self._title.make_way(wanted)
-        self._notices.y = -self._style.metrics.px(76) if wanted else 0
+
+    def put_notice(self, layer: Box, notice: Callable[[Size], Notice]) -> None:
+        """It takes the title's place, or the bar's if the title's is too small or is in use."""
+        title, bar, metrics = self._title, self._bar, self._style.metrics
+        if not self._under_indicators and title.width > 10 * metrics.label:
+            small = notice(title.size)
+            if not small.overflows:
+                layer.put(small, top=0)
+                return
+        large = notice((self.width, bar.height))
+        is_on_top = metrics.wide and not self._under_indicators
+        layer.put(large, top=0 if is_on_top else self.height - large.height)
 
     def follow(self, view: View) -> None:
         """Shows a new view. One that looks like the last only brings its notice."""
@@ -323,25 +335,17 @@ class VisitScreen(BaseScreen):
         if self._visit.collection():
             extras.append(Extra("cards", style.tr("Collection"), overlay.open_collection))
         extras += self._context.preference_controls.extras(style, self.size, overlay.open)
+        if leave := self._context.other_stories:
+            ask = partial(overlay.ask_other_stories, leave)
+            extras.append(Extra("shelf", style.tr("Other stories"), ask))
         return [*extras, Extra("close", style.tr("Finish"), overlay.ask_finish)]
-
-    def _ending(self, width: float) -> Box:
-        return ending(
-            self._style,
-            width,
-            self._visit.collection(),
-            open_collection=self.overlay.open_collection,
-            again=self._context.again,
-            finish=self._context.finish,
-        )
 
     def _offer_speech(self) -> None:
         self._bar.offer_speech(self.talk, awaited=self._page.view.awaiting == "listen")
 
     def _notify(self, text: str, icon: str, *, quiet: bool) -> None:
         self._notices.clear_widgets()
-        notice = Notice(self._style, text, icon, self.width, quiet=quiet)
-        self._notices.put(notice, top=self._style.metrics.px(10))
+        self.put_notice(self._notices, partial(Notice, self._style, text, icon, quiet=quiet))
 
 
 def _names(extras: list[Extra]) -> list[str]:

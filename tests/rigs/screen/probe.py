@@ -6,7 +6,7 @@ Each line on standard input gets one line of JSON. The mouse and typing come fro
 give is asked for on the line. `finger down|move|up ID X Y …` goes into SDL's own queue, as a
 panel's driver would put it. `key NAME` and `locate LAT LNG` go on the real bus, `skip SECONDS`
 moves its clock, and `pin NUMBER` presses a button on the GPIO rig, which is there if RIG_GPIO names
-a folder for it.
+a folder for it. Presses are taken to be a second apart, or as `pace SECONDS` says.
 The answer to `still` is held back until the screen has settled, or has had its chance to.
 """
 
@@ -38,6 +38,10 @@ class Probe:
     def __init__(self, window, pins):
         from kivy.clock import Clock
 
+        from kiosk.ui.toolkit.widgets.slips import SLIPS
+
+        self._pace, self._pressed_at = 1.0, 0.0
+        SLIPS.clock = self._next_press
         self._window, self._pins = window, pins
         self._still = 0
         self._touches = 0
@@ -64,6 +68,10 @@ class Probe:
         self._bus = Bus(clock=lambda: time.monotonic() + self._skipped)
         return self._bus
 
+    def _next_press(self):
+        self._pressed_at += self._pace
+        return self._pressed_at
+
     def _obey(self, words, _):
         match words:
             case ["still"]:
@@ -79,6 +87,8 @@ class Probe:
                 self._bus.measure(Measurement("location", fix, "probe", self._bus.clock()))
             case ["pin", number]:
                 self._pins.press(int(number))
+            case ["pace", seconds]:
+                self._pace = float(seconds)
             case ["skip", seconds]:
                 self._skipped += float(seconds)
         if words:

@@ -59,4 +59,6 @@ def staff_style(style: Style, size: Size, millimetres_wide: float | None) -> Sty
     metrics = Metrics.for_window(
         *size, millimetres_wide=millimetres_wide or assumed, handheld=True, text_scale=1.1
     )
-    return replace(style, theme=DAYLIGHT, metrics=metrics, translations=NullTranslations())
+    return replace(
+        style, theme=DAYLIGHT, metrics=metrics, translations=NullTranslations(), rtl=False
+    )

@@ -18,6 +18,8 @@ class Style:
     translations: NullTranslations = field(default_factory=NullTranslations)
     calm: bool = False
     """Reduced motion: things change at once, and nothing travels, turns or pulses."""
+    rtl: bool = False
+    """Whether the visitor's language runs from right to left, so that controls are mirrored."""
 
     def tr(self, words: str) -> str:
         """The interface's own words, in the visitor's language. Give it a literal."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from kivy.animation import Animation
 from kivy.clock import Clock
@@ -12,6 +12,7 @@ from kivy.weakproxy import WeakProxy
 from kiosk.ui.toolkit.style.shapes import Rect
 from kiosk.ui.toolkit.widgets.fingers import call_off_others, may_tap
 from kiosk.ui.toolkit.widgets.node import Node
+from kiosk.ui.toolkit.widgets.slips import SLIPS
 
 Action = Callable[[], object]
 Size = tuple[float, float]
@@ -28,6 +29,7 @@ class FocusTarget:
     rects: tuple[Rect, ...]
     radius: float | None = None
     spoken: str = ""
+    final: bool = False
 
 
 class Box(Node):
@@ -35,6 +37,8 @@ class Box(Node):
 
     rank = 0
     """`FIRST` or `LAST` takes all that is in it out of its turn for the keys."""
+    mirrored: ClassVar[bool] = False
+    """Whether rows begin at the right, as in Arabic. The root widget sets it for the window."""
 
     def __init__(self, width: float, height: float) -> None:
         super().__init__(round(width), round(height))
@@ -72,6 +76,14 @@ class Box(Node):
         y = (self.height - child.height) / 2 if top is None else self.height - top - child.height
         child.pos = round(x), round(y)
         self.add_widget(child)
+
+    def put_leading(self, child: "Box", start: float, top: float | None = None) -> None:
+        """Add a child this far from the side where rows begin."""
+        self.put(child, self.leading(start, child.width), top)
+
+    def leading(self, start: float, width: float) -> float:
+        """The left edge of something that is this far from the side where rows begin."""
+        return self.width - start - width if self.mirrored else start
 
 
 Parts = Callable[[float], Sequence[Box]]
@@ -143,6 +155,8 @@ class Tappable(Box):
     radius: float | None = None
     spoken = ""
     """The words for read-aloud. With none, the words that are drawn in it are read."""
+    final = False
+    """Whether it ends or spends something, and so ignores the second half of a double tap."""
 
     def __init__(self, width: float, height: float, action: Action | None) -> None:
         super().__init__(width, height)
@@ -151,7 +165,7 @@ class Tappable(Box):
     def focus_targets(self) -> list[FocusTarget]:
         if not self.action:
             return []
-        return [FocusTarget(self.action, (self.rect,), self.radius, self.spoken)]
+        return [FocusTarget(self.action, (self.rect,), self.radius, self.spoken, self.final)]
 
     def show_pressed(self, pressed: bool) -> None:
         self.opacity = 0.7 if pressed else 1
@@ -163,8 +177,9 @@ class Tappable(Box):
             return True
         if self.action is None:
             return False
-        self.grab(touch)
-        self.show_pressed(True)
+        if not (self.final and SLIPS.is_slip(touch.spos)):
+            self.grab(touch)
+            self.show_pressed(True)
         return True
 
     def on_touch_move(self, touch: Any) -> None:
@@ -174,6 +189,7 @@ class Tappable(Box):
         self.show_pressed(False)
         if self.action and self._would_tap(touch):
             call_off_others(touch)
+            SLIPS.note(touch.spos)
             self.action()
 
     def _would_tap(self, touch: Any) -> bool:
@@ -210,17 +226,18 @@ def column(children: Sequence[Box], gap: float, *, centred: bool = False, pad: f
     box = Box(max((child.width for child in children), default=0), height + 2 * pad)
     top = pad
     for child in children:
-        box.put(child, None if centred else 0, top)
+        box.put(child, None if centred else box.leading(0, child.width), top)
         top += child.height + gap
     return box
 
 
-def row(children: Sequence[Box], gap: float) -> Box:
+def row(children: Sequence[Box], gap: float, *, fixed: bool = False) -> Box:
+    """A `fixed` row, such as a keyboard's, runs from the left in every language."""
     width = sum(child.width for child in children) + gap * max(0, len(children) - 1)
     box = Box(width, max((child.height for child in children), default=0))
     left = 0.0
     for child in children:
-        box.put(child, left)
+        box.put(child, left if fixed else box.leading(left, child.width))
         left += child.width + gap
     return box
 

@@ -12,11 +12,14 @@ from kiosk.ui.toolkit.widgets.box import Action, Box, Tappable, row
 from kiosk.ui.toolkit.widgets.text import label
 
 Weight = Literal["main", "plain", "bare"]
+_MIRRORED_ICONS = {"back": "next", "next": "back"}
 
 
 class Icon(Box):
     def __init__(self, name: str, colour: Colour, size: float) -> None:
         super().__init__(size, size)
+        if self.mirrored:
+            name = _MIRRORED_ICONS.get(name, name)
         with self.canvas:
             draw_icon(name, colour, size / 2, size / 2, size)
 
@@ -43,6 +46,7 @@ class PushButton(Tappable):
         radius: float | None = None,
         widest: float | None = None,
         spoken: str = "",
+        final: bool = False,
     ) -> None:
         theme, metrics = style.theme, style.metrics
         background, ink = {
@@ -61,7 +65,7 @@ class PushButton(Tappable):
         snug = max(metrics.touch, min(content.width + 2 * padding, widest or math.inf))
         super().__init__(width or snug, max(height, content.height + metrics.gap), action)
         self.spoken = spoken or text
-        self.text, self.icon = text, icon
+        self.text, self.icon, self.final = text, icon, final
         self.radius = radius = radius or min(self.height, self.width, 1.2 * height) / 2
         with self.canvas:
             shapes.panel(background, self.rect, radius)
@@ -86,6 +90,8 @@ def _legend(style: Style, text: str, icon: str | None, font: Font, ink: Colour, 
 
 class Option(Tappable):
     """A wide button in the story's own words, as tall as they need."""
+
+    final = True
 
     def __init__(
         self, style: Style, text: str, action: Action, width: float, *, typed: bool = False

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.typography.typeset import Font
 from kiosk.ui.toolkit.widgets.background import Background
-from kiosk.ui.toolkit.widgets.box import FIRST, Box, Parts, Size, column, row
+from kiosk.ui.toolkit.widgets.box import FIRST, Box, Parts, Size, Tappable, column, row
 from kiosk.ui.toolkit.widgets.scroller import Scroller
 
 
@@ -38,11 +38,14 @@ class InterstitialPage(Box):
         if beside := metrics.wide and self.width > 16 * metrics.body:
             share = 0.3 if metrics.cramped else 0.4
             poster = picture(min(self.height - 2 * metrics.margin, self.width * share))
-            self.put(poster, metrics.margin)
-            left = poster.right
+            self.put_leading(poster, metrics.margin)
+            left = metrics.margin + poster.width
         width = self.width - left
         measure = min(width - 2 * metrics.margin, metrics.measure)
         parts, footer = list(words(measure)), self._footer(buttons, measure)
+        for button in footer.walk():
+            if isinstance(button, Tappable):
+                button.final = True
         pinned = footer.height <= self.height * 0.35
         height = self.height - (footer.height + gap if pinned else 0)
         if not pinned:
@@ -54,9 +57,9 @@ class InterstitialPage(Box):
                 parts[:0] = [picture(min(measure, max(least, spare)))]
         content = column(parts, apart, centred=True, pad=gap)
         page = Scroller(style, content, width, min(height, content.height), style.theme.page)
-        self.put(page, left, (height - page.height) / 2)
+        self.put_leading(page, left, (height - page.height) / 2)
         if pinned:
-            self.put(footer, left + (width - measure) / 2, height)
+            self.put_leading(footer, left + (width - measure) / 2, height)
         # The keys come to More before the way on, so that no words are passed by.
         page.rank = FIRST
 

@@ -97,7 +97,7 @@ class KeyboardSheet(Sheet):
         page = self._pages[self._page]
         width = self._share(1 / max(map(len, page)))
         lines = [[self._letter(letter, width) for letter in line] for line in page]
-        rows = [row(keys, self._gap) for keys in [*lines, self._controls()]]
+        rows = [row(keys, self._gap, fixed=True) for keys in [*lines, self._controls()]]
         self._keys.clear_widgets()
         self._keys.add_widget(column(rows, self._gap, centred=True))
 

@@ -152,7 +152,7 @@ class Prose:
 
     def _text(self, block: Block, font: Font, ink: Colour, width: float, align: Align) -> Text:
         made = pieces(self.style.theme, block.spans, font, ink, self.taps)
-        leading = 1.42 if font.size <= self.size else 1.2
+        leading = 1.34 if font.size <= self.size else 1.2
         return Text(
             self.style, made, width, align=align, leading=leading, forced_left=block.forced_left
         )

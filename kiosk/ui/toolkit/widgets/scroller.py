@@ -4,6 +4,7 @@ Kivy's ScrollView holds a tap back until it is sure that it is no drag. This one
 begin at once, and calls it off if the finger moves.
 """
 
+from dataclasses import replace
 from typing import Any
 
 from kivy.animation import Animation
@@ -12,7 +13,7 @@ from kivy.effects.scroll import ScrollEffect
 from kiosk.ui.toolkit.style import shapes
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.style.theme import Colour, faded
-from kiosk.ui.toolkit.widgets.box import Action, Box, Cropped, FocusTarget
+from kiosk.ui.toolkit.widgets.box import Action, Box, Cropped, FocusTarget, Tappable
 from kiosk.ui.toolkit.widgets.buttons import PushButton
 from kiosk.ui.toolkit.widgets.fingers import CALLED_OFF, SCROLLED
 
@@ -20,7 +21,7 @@ _WHEEL = {"scrollup": 1, "scrolldown": -1}
 
 
 class Scroller(Box):
-    """A scrolling box. While there is more, it fades into `background` and offers a button."""
+    """A scrolling box. While there is more, it ends at a strip of `background` with a button."""
 
     def __init__(
         self, style: Style, content: Box, width: float, height: float, background: Colour
@@ -66,7 +67,7 @@ class Scroller(Box):
         if part.height <= self.height - self._above.height:
             bottom, height = 0, part.height
         end = self._content.height - part.y - bottom
-        least = end + self._below.height * 0.85 - self.height
+        least = end + self._below.height - self.height
         Animation.cancel_all(self._effect)
         self.jump_to(min(max(self.offset, least), end - height - self._above.height))
 
@@ -115,17 +116,13 @@ class Scroller(Box):
             shapes.fade(background, self._above.rect, "bottom")
         self.put(self._above, top=0)
 
-        more = _cue(self._style, self._style.tr("More"), "down", self._page_down)
-        self._below = Box(self.width, more.height + metrics.gap * (1 if metrics.cramped else 2))
-        with self._below.canvas:
-            solid = self._below.height * 0.2
-            shapes.fill(background, (0, 0, self.width, solid))
-            shapes.fade(background, (0, solid, self.width, self._below.height - solid), "top")
-        corner = self.width - more.width - metrics.gap if metrics.cramped else None
-        self._below.put(more, corner, self._below.height - more.height - metrics.gap / 2)
+        more = self._style.tr("More")
+        self._below = ScrollStrip(
+            self._style, more, "down", self.width, background, self._page_down
+        )
 
-        self._way_up = _WayUp(self._style, lambda: self.jump_to(0))
-        self.put(self._way_up, top=metrics.gap)
+        self._way_up = _WayUp(self._style, self.width, background, lambda: self.jump_to(0))
+        self.put(self._way_up, top=0)
 
         length = max(metrics.touch / 2, self.height**2 / self._content.height)
         self._thumb = Box(metrics.px(5), length)
@@ -134,7 +131,8 @@ class Scroller(Box):
         self.put(self._thumb, self.width - metrics.px(11))
 
     def _page_down(self) -> None:
-        step = max(self.height - self._below.height - self._style.metrics.body, self.height / 3)
+        clear = self.height - self._below.height
+        step = max(clear - 2 * self._style.metrics.body, clear * 0.6, self._style.metrics.gap)
         target = self.offset + step
         if self.reach - target < self._style.metrics.margin:
             target = self.reach
@@ -192,27 +190,51 @@ def scroller_around(box: Box) -> "Scroller | None":
     return next((above for above in box.ancestors() if isinstance(above, Scroller)), None)
 
 
-def _cue(style: Style, words: str, icon: str, action: Action) -> PushButton:
-    """A button that scrolls. Where there is little room it is only an arrow, to hide less."""
-    text = "" if style.metrics.cramped else words
-    return PushButton(style, text, action, icon=icon, weight="main", spoken=words)
+def scrolls(box: Box) -> bool:
+    """Whether anything in a box has to scroll."""
+    return any(isinstance(each, Scroller) and each.reach for each in box.walk())
+
+
+class ScrollStrip(Tappable):
+    """A button that scrolls, on a solid strip, so that it never stands among words."""
+
+    def __init__(
+        self, style: Style, words: str, icon: str, width: float, ground: Colour, action: Action
+    ) -> None:
+        self.button = PushButton(style, words, action, icon=icon, widest=width)
+        gap = style.metrics.gap
+        solid = self.button.height + gap
+        super().__init__(width, solid + gap, action)
+        with self.canvas:
+            shapes.fill(ground, (0, 0, width, solid))
+            shapes.fade(ground, (0, solid, width, gap), "top")
+        self.put(self.button, top=1.5 * gap)
+
+    def focus_targets(self) -> list[FocusTarget]:
+        return []
+
+    def show_pressed(self, pressed: bool) -> None:
+        self.button.show_pressed(pressed)
 
 
 class _WayUp(Box):
     """A button back to the top, for keys, which cannot drag. It shows only while focused."""
 
-    def __init__(self, style: Style, action: Action) -> None:
-        self._button = _cue(style, style.tr("To the top"), "up", action)
-        super().__init__(*self._button.size)
+    def __init__(self, style: Style, width: float, background: Colour, action: Action) -> None:
+        self._strip = ScrollStrip(style, style.tr("To the top"), "up", width, background, action)
+        super().__init__(*self._strip.size)
 
     def focus_targets(self) -> list[FocusTarget]:
-        return self._button.focus_targets()
+        button = self._strip.button
+        return [
+            replace(one, rects=((*button.pos, *button.size),)) for one in button.focus_targets()
+        ]
 
     def members(self) -> list[Box]:
         return []
 
     def show_focused(self, focused: bool) -> None:
-        _attach(self, self._button, focused)
+        _attach(self, self._strip, focused)
 
 
 def _has_focus_targets(box: Box) -> bool:

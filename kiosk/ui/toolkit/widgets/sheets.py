@@ -92,8 +92,8 @@ class Dialog(Sheet):
         content = column(parts, gap, pad=gap / 2)
         content.width = self.inner
         for part in parts:
-            if isinstance(part, Text) and part.rtl:
-                part.x = self.inner - part.width
+            is_rtl = part.rtl if isinstance(part, Text) else self.mirrored
+            part.x = self.inner - part.width if is_rtl else 0
         height = min(content.height, room - footer.height)
         panel = Panel(style, width, height + footer.height + 2 * edge)
         panel.put(Scroller(style, content, width - gap, height, style.theme.page), top=edge)
@@ -147,23 +147,38 @@ class TitledPanel(Sheet):
 
 
 class Notice(Box):
-    """A passing message. A `quiet` one is for when the visitor can do nothing about it."""
+    """A passing message. A `quiet` one is for when the visitor can do nothing about it.
 
-    def __init__(self, style: Style, text: str, icon: str, room: float, *, quiet: bool) -> None:
-        theme, metrics = style.theme, style.metrics
+    It fills its `room`, in place of whatever was there, and is taller only if its words `overflow`.
+    """
+
+    def __init__(self, style: Style, text: str, icon: str, room: Size, *, quiet: bool) -> None:
+        theme, metrics, gap = style.theme, style.metrics, style.metrics.gap
         background, ink = (theme.raised, theme.ink) if quiet else (theme.paper, theme.paper_ink)
         mark = Icon(icon, theme.accent if quiet else theme.paper_accent, metrics.text(28))
-        font = Font(metrics.label, "sans")
-        message = label(style, text, font, ink, room - mark.width - metrics.px(90))
-        content = row([mark, message], metrics.px(12))
-        super().__init__(content.width + metrics.px(56), content.height + metrics.px(30))
-        radius = min(self.height / 2, metrics.px(36))
+        for size in (metrics.label, metrics.caption):
+            message = label(style, text, Font(size, "sans"), ink, room[0] - mark.width - 4 * gap)
+            if message.height + gap / 2 <= room[1]:
+                break
+        content = row([mark, message], gap * 0.75)
+        super().__init__(room[0], max(room[1], content.height + gap / 2))
+        self.overflows = self.height > room[1] + 1
+        pill = Box(content.width + 2.5 * gap, min(self.height, content.height + 1.5 * gap))
+        radius = min(pill.height / 2, metrics.px(36))
         with self.canvas:
-            shapes.shadow(faded(theme.shade, 0.8), self.rect, metrics.gap)
-            shapes.panel(background, self.rect, radius)
-            shapes.panel(theme.accent, self.rect, radius, outline=metrics.hairline)
-        self.put(content)
+            shapes.fill(theme.table, self.rect)
+        with pill.canvas:
+            shapes.panel(background, pill.rect, radius)
+            shapes.panel(theme.accent, pill.rect, radius, outline=metrics.hairline)
+        pill.put(content)
+        self.put(pill)
         Clock.schedule_once(self.dismiss, NOTICE_SECONDS)
+
+    def on_touch_down(self, touch: Any) -> bool:
+        """Gives way to whatever it stands in place of."""
+        if self.collide_point(*touch.pos):
+            self.dismiss()
+        return False
 
     def dismiss(self, *_: object) -> None:
         if self.parent:
@@ -179,12 +194,13 @@ def gauge_heading(style: Style, title: str, met: int, total: int, width: float) 
     count = label(style, tally_words(style, met, total), font, ink, width)
     beside = name.width + metrics.gap + count.width <= width
     words = Box(width, name.height + (0 if beside else count.height))
-    words.put(name, 0, 0)
-    words.put(count, width - count.width if beside else 0, words.height - count.height)
+    words.put_leading(name, 0, 0)
+    words.put_leading(count, width - count.width if beside else 0, words.height - count.height)
     gauge = Box(width, metrics.px(6))
     with gauge.canvas:
         shapes.fill(theme.line, gauge.rect)
-        shapes.fill(theme.accent, (0, 0, round(width * met / total), gauge.height))
+        filled = round(width * met / total)
+        shapes.fill(theme.accent, (gauge.leading(0, filled), 0, filled, gauge.height))
     return column([Box(width, 0), words, gauge], metrics.gap / 2)
 
 
@@ -203,8 +219,8 @@ def _head(style: Style, title: str, width: float, close: Action) -> Box:
             break
     words = label(style, title, font, style.theme.accent, room)
     head = Box(width, max(button.height, words.height))
-    head.put(words, 0)
-    head.put(button, width - button.width)
+    head.put_leading(words, 0)
+    head.put_leading(button, width - button.width)
     return head
 
 
