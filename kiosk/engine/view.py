@@ -105,7 +105,7 @@ PlaceState = Literal["not open yet", "waiting", "inside", "done"]
 
 @dataclass(frozen=True)
 class CollectionSection:
-    """One deck of the Collection, one set, or with no name the cards that belong to neither."""
+    """One deck, room or set of the Collection, or with no name the cards that are in none."""
 
     name: str
     cards: tuple[str, ...]
@@ -356,6 +356,14 @@ class CardView:
     """How many of it are in the Bag."""
     playable: bool = False
     """Whether playing it would do anything. A keepsake with no body and no handler is not."""
+    alt: str | None = None
+    credit: str | None = None
+    """These two are its image's."""
+
+    @property
+    def is_photograph(self) -> bool:
+        """Whether its image is a thing to look at in itself, and not a card's art."""
+        return bool(self.image and (self.alt or self.credit)) and not (self.faces or self.layers)
 
 
 @dataclass(frozen=True)

@@ -85,8 +85,8 @@ class References:
             yield from (text_name((place / name).as_posix()) for name in files)
 
 
-def backdrop_paths(key: object) -> list[str]:
-    """What a theme's backdrop can mean, in the order in which it is looked for."""
+def picture_paths(key: object) -> list[str]:
+    """What a theme's backdrop or logo can mean, in the order in which it is looked for."""
     endings = ("", ".webp", ".png", ".jpg", ".jpeg")
     return [f"{folder}{key}{ending}" for folder in ("", "assets/") for ending in endings]
 
@@ -96,7 +96,9 @@ def _named_by(theme: File | None) -> Iterator[str]:
         if theme and theme.size <= MAX_ASSET_BYTES:
             document = json.loads(decoded(theme.read(MAX_ASSET_BYTES)))
             yield from strings_in(json.dumps(document))
-            yield from backdrop_paths(document["backdrop"]["realityKey"])
+            if "logo" in document:
+                yield from picture_paths(document["logo"])
+            yield from picture_paths(document["backdrop"]["realityKey"])
 
 
 def _picture_names(program: Program) -> Iterator[Template]:

@@ -159,6 +159,16 @@ class Function:
     """Whether it does more than work out a value."""
 
 
+@dataclass(frozen=True, slots=True)
+class CountedQuestion:
+    """A `{menu counted}` in its written words, which hold nothing that a visitor gave."""
+
+    card: str | None
+    text: str
+    answers: tuple[str, ...]
+    takes_several: bool
+
+
 @dataclass(slots=True)
 class RouteDefinition:
     waypoints: tuple[str, ...]

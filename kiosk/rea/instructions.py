@@ -24,6 +24,8 @@ class Media:
     fallback: str | None = None
     """Another asset, if this one cannot be used."""
     poster: str | None = None
+    subtitles: str | None = None
+    credit: str | None = None
 
 
 @dataclass(frozen=True)
@@ -128,6 +130,7 @@ class Show(Instruction):
     level: int = 0
     source: str | None = None
     media: Media | None = None
+    credit: Template = ()
 
 
 class Caption(Instruction):
@@ -323,6 +326,8 @@ class Offer(Instruction, eq=False):
     """The words for both the button and the page, if they vary. `label` then has the rest."""
     gap: str = ""
     """What stands between those two on the button."""
+    answer: tuple[int, int] | None = None
+    """If it is counted: its question's place in the program, and its own among the answers."""
 
 
 class WriteChosen(Instruction):
@@ -338,6 +343,7 @@ class AwaitChoice(Instruction):
     position: Position
     menu: str | None = None
     offers: frozenset[Offer] = frozenset()
+    shuffled: bool = False
 
 
 class RepeatMenu(Instruction):

@@ -11,6 +11,7 @@ from zlib import crc32
 from kiosk.diagnostics import Diagnostic
 from kiosk.rea.definitions import (
     CardDefinition,
+    CountedQuestion,
     DeckDefinition,
     Function,
     Handler,
@@ -32,7 +33,7 @@ if TYPE_CHECKING:
     from kiosk.worlds.model import World
 
 
-AssetKind = Literal["image", "audio", "video"]
+AssetKind = Literal["image", "audio", "video", "subtitles"]
 
 
 class AssetUse(NamedTuple):
@@ -90,6 +91,8 @@ class Program:
     sets: dict[str, Template] = field(default_factory=dict)
     """The author's own, with their names."""
     roles: dict[str, RoleDefinition] = field(default_factory=dict)
+    questions: list[CountedQuestion] = field(default_factory=list)
+    """As they are written."""
     exclusives: list[Extent] = field(default_factory=list)
     has_group_commands: bool = False
     handlers: dict[tuple[str, tuple[str, str] | None], list[Handler]] = field(default_factory=dict)

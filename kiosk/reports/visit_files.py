@@ -24,6 +24,7 @@ _MEASURES: Mapping[str, str] = {
     Metric.TRIGGER: "Trigger used",
     Metric.MISSED: "Input did nothing",
     Metric.GAME: "Game",
+    Metric.ANSWER: "Answer",
     Metric.TOTALS_ONLY: "Totals only",
 }
 

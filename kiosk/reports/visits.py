@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from kiosk.reports.words import describe, duration, long_date, percent
+from kiosk.reports.words import answer_parts, describe, duration, long_date, percent
 from kiosk.site.journal.store import DayCount, JournalData
 from kiosk.site.journal.trigger_history import TriggerHistory, TriggerUsage
-from kiosk.site.journal.visit_counts import LENGTH_BANDS, UNDATED, Metric, day_of
+from kiosk.site.journal.visit_counts import LENGTH_BANDS, OTHERS, UNDATED, Metric, day_of
 from kiosk.text import counted
 
 SHORTEST_CHART = 7
@@ -63,6 +63,18 @@ class Silence(NamedTuple):
     evidence: str
 
 
+class QuestionFigures(NamedTuple):
+    """How a question was answered, the commonest answer first."""
+
+    card: str
+    text: str
+    answers: list[FigureRow]
+
+    @property
+    def total(self) -> int:
+        return sum(answer.number for answer in self.answers)
+
+
 class ChartBar(NamedTuple):
     first: date
     visits: int
@@ -82,6 +94,7 @@ class StoryFigures:
     unused: list[Silence]
     """These two say how things stand now, whatever the period."""
     games: list[FigureRow] = field(default_factory=list)
+    questions: list[QuestionFigures] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -239,7 +252,22 @@ def _figures(entries: list[DayCount], history: TriggerHistory) -> StoryFigures:
         quiet=[silence(subject, usage) for subject, usage in offered if usage.is_quiet],
         unused=[silence(subject, usage) for subject, usage in offered if not usage.uses],
         games=sorted(lines(Metric.GAME, sums[Metric.GAME])),
+        questions=_questions(sums[Metric.ANSWER], history),
     )
+
+
+def _questions(counts: Counter[str], history: TriggerHistory) -> list[QuestionFigures]:
+    questions: dict[str, QuestionFigures] = {}
+    for subject, number in sorted(counts.items(), key=lambda each: (-each[1], each[0])):
+        named = (
+            ("", "All others", "Answers") if subject == OTHERS else answer_parts(subject, history)
+        )
+        card, text, answer = named
+        question = questions.setdefault(
+            subject.rpartition("\t")[0], QuestionFigures(card, text, [])
+        )
+        question.answers.append(FigureRow(answer, "", number))
+    return sorted(questions.values())
 
 
 def _evidence(usage: TriggerUsage) -> str:

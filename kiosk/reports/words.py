@@ -59,9 +59,19 @@ def describe(measure: str, subject: str, history: TriggerHistory) -> tuple[str, 
             return _kind(tail), _RESULTS.get(head, head)
         case Metric.GAME:
             return tail, _sentence(head)
+        case Metric.ANSWER:
+            card, question, answer = answer_parts(subject, history)
+            return ": ".join(filter(None, (card, question))), answer
         case Metric.STOPPED:
             return _stop(head, tail, history)
     return subject, ""
+
+
+def answer_parts(subject: str, history: TriggerHistory) -> tuple[str, str, str]:
+    """The name of the card that asked, the question and the answer."""
+    card, _, rest = subject.partition("\t")
+    question, _, answer = rest.partition("\t")
+    return card and _card(card, history), question or "A question", answer
 
 
 def _stop(sort: str, name: str, history: TriggerHistory) -> tuple[str, str]:

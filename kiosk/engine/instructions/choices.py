@@ -29,6 +29,8 @@ def choose(machine: Machine, offer: op.Offer) -> None:
         _note_answer(machine, [option.offer for option in frame.pause.visible], offer)
         frame.options = tuple(o for o in frame.pause.options if o.offer is offer and o.before)
     frame.pause, frame.index = None, offer.branch.index
+    if offer.answer:
+        machine.step_log.answers.append(offer.answer)
     if offer.label and not offer.sticky:
         routine = frame.routine.name
         state.taken[routine] = state.taken.get(routine, frozenset()) | {offer.key}
@@ -92,8 +94,11 @@ def ask_again(machine: Machine) -> None:
     for offer in _offers_reached(machine, frame, group):
         if not _is_taken(machine, frame, offer) and all(map(machine.peek, offer.conditions)):
             frame.options += (kept.get(offer) or _option(machine, offer),)
+    if group.shuffled:  # Those that were there keep their order, and new ones come last.
+        places = {offer: place for place, offer in enumerate(kept)}
+        frame.options = tuple(sorted(frame.options, key=lambda o: places.get(o.offer, len(kept))))
     frame.pause, machine.question = None, pause.question
-    _await_choice(machine, frame, group)
+    _present_options(machine, frame, group)
 
 
 def _offers_reached(
@@ -154,6 +159,12 @@ def _words_of(machine: Machine, label: op.Routine) -> str:
 
 
 def _await_choice(machine: Machine, frame: CallFrame, step: op.AwaitChoice) -> None:
+    if step.shuffled:
+        frame.options = tuple(machine.state.rng.shuffled(frame.options))
+    _present_options(machine, frame, step)
+
+
+def _present_options(machine: Machine, frame: CallFrame, step: op.AwaitChoice) -> None:
     offered, frame.options = frame.options, ()
     question, machine.question = machine.question, None
     options = tuple(option for option in offered if option.offer.label)

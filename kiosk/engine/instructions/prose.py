@@ -59,8 +59,9 @@ def _show(machine: Machine, frame: CallFrame, step: op.Show) -> None:
     text = machine.fill(step.text)
     spans = (Span(text, ("mono",) if step.kind == "code" else ()),) if text else ()
     if spans or step.kind != "code":
+        media = step.media and replace(step.media, credit=machine.fill(step.credit) or None)
         block = Block(
-            step.kind, spans, step.level, source=step.source, aside=frame.aside, media=step.media
+            step.kind, spans, step.level, source=step.source, aside=frame.aside, media=media
         )
         machine.output.add(block)
 

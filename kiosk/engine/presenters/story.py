@@ -179,6 +179,8 @@ def present_card(machine: Machine, card_id: str) -> CardView | None:
         links_in([*(block for face in faces for block in face.blocks), *detail]),
         held,
         card.has_body or has_use,
+        property_of(machine, card_id, "alt") or None,
+        property_of(machine, card_id, "credit") or None,
     )
 
 
@@ -208,8 +210,12 @@ def present_collection(machine: Machine) -> tuple[CollectionSection, ...]:
         if deck.cards
     ]
     loose = [card for card in program.loose_cards if card.set != "action"]
-    loose.sort(key=lambda card: (not set_name(card), set_name(card)))
-    return (*decks, *(section(name, list(cards)) for name, cards in groupby(loose, set_name)))
+    rooms: dict[str, list[CardDefinition]] = {}
+    for card in sorted(loose, key=lambda card: card.order):
+        rooms.setdefault(property_of(machine, card.id, "room").strip(), []).append(card)
+    others = sorted(rooms.pop("", []), key=lambda card: (not set_name(card), set_name(card)))
+    shelves = [*rooms.items(), *((name, list(cards)) for name, cards in groupby(others, set_name))]
+    return (*decks, *(section(name, cards) for name, cards in shelves))
 
 
 def name_of(machine: Machine, card_id: str) -> str:

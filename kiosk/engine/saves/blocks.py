@@ -23,6 +23,11 @@ def _sparse(kind: type, /, **keys: Codec) -> Codec:
     return Codec(load, dump)
 
 
+def _dump_media(media: Media) -> dict[str, Any]:
+    optional = "subtitles", "credit"
+    return {key: value for key, value in asdict(media).items() if value or key not in optional}
+
+
 _SPAN = _sparse(
     Span,
     text=TEXT,
@@ -44,7 +49,7 @@ BLOCK = _sparse(
     speaker=TEXT,
     source=TEXT,
     aside=FLAG,
-    media=Codec(lambda data: Media(**data), asdict),
+    media=Codec(lambda data: Media(**data), _dump_media),
     voice=Codec(lambda data: Voice(**data), asdict),
     forced_left=FLAG,
 )

@@ -43,6 +43,8 @@ class StepLog:
     reigns: list[Ending] = field(default_factory=list)
     """Those that ended."""
     games: list[GameEvent] = field(default_factory=list)
+    answers: list[tuple[int, int]] = field(default_factory=list)
+    """To counted questions: each one's place in the program, and its answer's place in it."""
 
     def __add__(self, later: "StepLog") -> "StepLog":
         return StepLog(*(getattr(self, f.name) + getattr(later, f.name) for f in fields(self)))

@@ -42,11 +42,12 @@ def _signature(
 _WHEN = "when require"
 _ESCAPE = "escape escape_to"
 _FILTERS = " ".join(VALUE_FILTERS)
-_MEDIA = "name autoplay loop muted volume fallback poster"
+_MEDIA = "name autoplay loop muted volume fallback poster credit subtitles"
 _POINT = "vertical horizontal at x"
 _CARD = f"""
     name title description image icon blink deck play repeatable priority weight cooldown tags
-    mandatory alone role speaker trigger mark {_WHEN} {_FILTERS} {" ".join(ACTIVATIONS)}
+    mandatory alone role speaker trigger mark alt credit room
+    {_WHEN} {_FILTERS} {" ".join(ACTIVATIONS)}
 """
 
 _BY_NAMES = {
@@ -103,7 +104,7 @@ _BY_NAMES = {
     "label, target, state, thread": _signature(1),
     "underline, strike, mono, detail, empty, verbs, once, parallel, broadcast": _signature(0),
     # Choices and state
-    "menu": _signature(0, "select"),
+    "menu": _signature(0, "select shuffle counted"),
     "input": _signature(0, "name type placeholder min max"),
     "undo, save": _signature(0, "enabled"),
     "restore": _signature(1, _WHEN, instead="name"),

@@ -14,7 +14,7 @@ from kiosk.engine.commands import Advance, Arrive, Equip, Input, Locate, Measure
 from kiosk.engine.state.step_log import StepEvent, StoryPosition
 from kiosk.engine.view import View
 from kiosk.package.story import Story
-from kiosk.rea.definitions import CardDefinition
+from kiosk.rea.definitions import CardDefinition, CountedQuestion
 from kiosk.rea.input_kinds import PROP
 from kiosk.rea.program import About, Program, spoken_name
 from kiosk.site.journal.store import in_progress, write
@@ -51,6 +51,7 @@ class Journal:
         self._stepped_at = clock()
         self._paused_at: float | None = None
         self._program = Program(About())
+        self._questions: list[CountedQuestion] = []
         self._ended = asyncio.Event()
         self._writing = asyncio.Lock()
 
@@ -63,6 +64,7 @@ class Journal:
         The title and the cards' names come from `named_as`, the story in its first language.
         """
         self._program = visit.story.program
+        self._questions = _questions(self._program, (named_as or visit.story).program)
         outline = _outline(visit.story, visit.bindings, named_as or visit.story)
         last = self._current
         if not (last and last.story.id == outline.id and (visit.resumed or last.stop == START)):
@@ -101,6 +103,8 @@ class Journal:
                 counts.seconds += gap
         for kind, card in _triggers(event):
             counts.trigger(kind, card)
+        for question, answer in event.step_log.answers:
+            counts.answer(self._questions[question], answer)
         for world, stage in event.step_log.games:
             if stage != "begun":
                 counts.end_game(stage, self._program.worlds[world].name)
@@ -161,6 +165,15 @@ class Journal:
                 log.exception("The journal failed, and the story goes on without these counts")
             else:
                 self._written = counts
+
+
+def _questions(program: Program, named_as: Program) -> list[CountedQuestion]:
+    """A story's questions, in the words of its first language if that asks the same ones."""
+
+    def shape(of: Program) -> list[tuple[str | None, int]]:
+        return [(question.card, len(question.answers)) for question in of.questions]
+
+    return (named_as if shape(named_as) == shape(program) else program).questions
 
 
 def _triggers(event: StepEvent) -> list[tuple[str, str]]:

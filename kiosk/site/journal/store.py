@@ -136,7 +136,7 @@ def _add_to_history(database: Connection, visit: VisitCounts) -> None:
 
 def _prune_details(database: Connection, written: list[str]) -> None:
     """Drops whole days' details, from the day written longest ago, until the rest fit."""
-    query = "SELECT day, count(*) FROM journal WHERE measure IN (?, ?, ?) GROUP BY 1"
+    query = "SELECT day, count(*) FROM journal WHERE measure IN (?, ?, ?, ?) GROUP BY 1"
     rows: dict[str, int] = dict(database.execute(query, DETAILS))
     listed = read_setting(database, _DETAILED_DAYS) or []
     places = {day: place for place, day in enumerate([*listed, *written])}
@@ -144,7 +144,7 @@ def _prune_details(database: Connection, written: list[str]) -> None:
     while total > MOST_DETAILS:
         total -= rows[day := days.pop(0)]
         database.execute(
-            "DELETE FROM journal WHERE day = ? AND measure IN (?, ?, ?)", (day, *DETAILS)
+            "DELETE FROM journal WHERE day = ? AND measure IN (?, ?, ?, ?)", (day, *DETAILS)
         )
         database.execute(
             """REPLACE INTO journal

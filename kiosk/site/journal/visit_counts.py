@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
 
+from kiosk.rea.definitions import CountedQuestion
+
 FORMAT = 1
 UNDATED = ""
 """The day of a visit on which the clock cannot have been right."""
@@ -40,13 +42,15 @@ class Metric(StrEnum):
     """Inputs that did nothing, by `result:kind`."""
     GAME = "game"
     """Games that were `won`, `lost` or that the visitor `gave up`, by `result:world`."""
+    ANSWER = "answer"
+    """By the card, the question and the answer, in their written words and parted by tabs."""
     CONTINUED = "continued"
     """Those of the visits that a token took up from an earlier one."""
     TOTALS_ONLY = "totals only"
     """Those of the visits whose `DETAILS` have been dropped to make room."""
 
 
-DETAILS = Metric.CARD, Metric.TRIGGER, Metric.STOPPED
+DETAILS = Metric.CARD, Metric.TRIGGER, Metric.STOPPED, Metric.ANSWER
 """These grow with the story. The other measures are a few rows a day, and are kept for ever."""
 
 
@@ -88,6 +92,7 @@ class VisitCounts:
     format: int = FORMAT
     games: dict[str, int] = field(default_factory=dict)
     continued: bool = False
+    answers: list[str] = field(default_factory=list)
 
     def play(self, card: str) -> None:
         _add_once(self.cards, plain(card))
@@ -104,6 +109,12 @@ class VisitCounts:
         key = subject(result, world)
         self.games[key] = self.games.get(key, 0) + 1
 
+    def answer(self, question: CountedQuestion, place: int) -> None:
+        """Counts an answer. A second try is left out, since it would hide what people thought."""
+        asked = f"{plain(question.card or '')}\t{plain(question.text)}\t"
+        if question.takes_several or not any(each.startswith(asked) for each in self.answers):
+            _add_once(self.answers, asked + plain(question.answers[place]))
+
     def counts(self) -> dict[Metric, dict[str, int]]:
         band = max(minutes for minutes in LENGTH_BANDS if minutes * 60 <= max(self.seconds, 0))
         ending = {Metric.FINISHED: {"": 1}} if self.finished else {Metric.STOPPED: {self.stop: 1}}
@@ -115,6 +126,7 @@ class VisitCounts:
             Metric.TRIGGER: dict.fromkeys(self.triggers, 1),
             Metric.MISSED: self.misses,
             Metric.GAME: self.games,
+            Metric.ANSWER: dict.fromkeys(self.answers, 1),
             Metric.CONTINUED: {"": 1} if self.continued else {},
             **ending,
         }

@@ -14,6 +14,7 @@ from kiosk.rea.lint.on_request import lint
 from kiosk.rea.lint.spelling import with_guesses
 from kiosk.site.stories.library import opening_of
 from kiosk.sound import decoder
+from kiosk.sound.subtitles import read_subtitles
 
 
 def _check_picture(file: File) -> None:
@@ -24,6 +25,7 @@ DECODERS: Decoders = {
     "image": _check_picture,
     "audio": lambda file: decoder.check_sound(file.open),
     "video": lambda file: decoder.check_film(file.open),
+    "subtitles": read_subtitles,
 }
 
 

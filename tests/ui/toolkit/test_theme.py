@@ -4,6 +4,7 @@ import random
 import pytest
 
 from kiosk.ui.toolkit.style.theme import (
+    BLACK,
     HIGH_CONTRAST,
     LAMPLIGHT,
     READABLE,
@@ -51,11 +52,11 @@ def test_a_readable_colour_is_left_alone():
 def worst_pair(theme):
     """The lowest contrast of any ink on anything that it is drawn on."""
     inks = theme.ink, theme.quiet, theme.accent, theme.link, theme.focus
-    grounds = theme.page, theme.lightest_page, theme.table, theme.raised, theme.shade
-    plate = mix(WHITE, theme.plate, theme.plate[3])
+    grounds = theme.page, theme.worst_page, theme.table, theme.raised, theme.shade
+    plate = mix(BLACK if theme.is_light else WHITE, theme.plate, theme.plate[3])
     pairs = [(ink, ground) for ink in inks for ground in (*grounds, plate)]
     pairs += [(theme.ink, ground) for ground in (*theme.suits, theme.live)]
-    pairs += [(theme.authored("#123456"), theme.lightest_page), (theme.on_accent, theme.accent)]
+    pairs += [(theme.authored("#123456"), theme.worst_page), (theme.on_accent, theme.accent)]
     paper = theme.on_paper()
     inks = paper.ink, paper.quiet, paper.accent, paper.link
     pairs += [(ink, ground) for ink in inks for ground in (paper.page, paper.raised)]
@@ -118,3 +119,16 @@ def test_a_backdrop_is_found_by_its_key(caplog):
     assert themed(document, **{"assets/marsh.png": b"picture"}).backdrop == "assets/marsh.png"
     assert themed(document).backdrop is None
     assert "marsh" in caplog.text
+
+
+def test_a_light_theme_is_readable_whatever_its_hue():
+    for hue in ("#000000", "#ffffff", "#ffff00", "#0000ff", "#8a3b12", None):
+        document = {"intrusionHue": hue, "scheme": "Light", "backdrop": {"realityKey": "a.png"}}
+        theme = themed(document, **{"a.png": b"picture"})
+        assert theme.is_light
+        assert worst_pair(theme) >= READABLE
+
+
+def test_a_logo_alone_keeps_the_standard_colours():
+    theme = themed({"logo": "logo"}, **{"assets/logo.png": b"picture"})
+    assert (theme.logo, theme.page) == ("assets/logo.png", LAMPLIGHT.page)

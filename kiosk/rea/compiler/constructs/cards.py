@@ -27,7 +27,7 @@ from kiosk.text import closest
 
 _POLICIES: tuple[Policy, ...] = ("reusable", "exhausted", "consumed")
 _NOT_PROPERTIES = frozenset({"when", "require", "match", "mark", *ACTIVATIONS})
-_ALWAYS_TEXT = frozenset({"name", "title", "description", "image", "blink"})
+_ALWAYS_TEXT = frozenset({"name", "title", "description", "image", "blink", "alt", "credit"})
 
 
 def _define(emitter: Emitter, command: Command) -> None:

@@ -9,13 +9,17 @@ from kiosk.rea.compiler.attributes import Attributes
 from kiosk.rea.compiler.constructs.control import compile_conditional
 from kiosk.rea.compiler.constructs.prose import emit_prose
 from kiosk.rea.compiler.emitter import Compile, Emitter
+from kiosk.rea.definitions import CountedQuestion
 from kiosk.rea.expressions import Constant, Expression
+from kiosk.rea.program import spoken_name
 from kiosk.rea.syntax import nodes
 from kiosk.rea.syntax.tree import is_blank
 from kiosk.rea.syntax.weave import Branch, Group, weave
 
 
-def _group(emitter: Emitter, group: Group, select: Expression | None = None) -> None:
+def _group(
+    emitter: Emitter, group: Group, select: Expression | None = None, *, shuffled: bool = False
+) -> list[op.Offer]:
     first = group.members[0]
     position = emitter.at(first.choice.offset if isinstance(first, Branch) else first.offset)
     if emitter.here.routine.kind == "fragment":
@@ -27,12 +31,15 @@ def _group(emitter: Emitter, group: Group, select: Expression | None = None) -> 
     # A save whose options were reworded since comes back here, to gather them again.
     emitter.here.routine.stops.setdefault(start.index, emitter.local_key("group"))
     _check_footnote(emitter, group)
-    offers = frozenset(_members(emitter, group, chosen, ()))
-    emitter.emit_stop(op.AwaitChoice(start, done, position, menu, offers), "choice")
+    offers = _members(emitter, group, chosen, ())
+    emitter.emit_stop(
+        op.AwaitChoice(start, done, position, menu, frozenset(offers), shuffled), "choice"
+    )
     emitter.place(chosen)
     if menu and select:
         emitter.emit(op.RepeatMenu(menu, select, start))
     emitter.place(done)
+    return offers
 
 
 def _check_footnote(emitter: Emitter, group: Group) -> None:
@@ -118,11 +125,47 @@ def _menu(emitter: Emitter, command: nodes.Command) -> None:
     woven = weave(command.body or [])
     for index, node in enumerate(woven):
         if isinstance(node, Group):
+            code = emitter.here.routine.code
+            start = len(code)
             emitter.woven(woven[:index])
-            _group(emitter, node, select)
+            opening = code[start:]
+            offers = _group(emitter, node, select, shuffled=bool(attributes.flag("shuffle")))
+            if attributes.flag("counted"):
+                _count(emitter, opening, offers, takes_several=select.term != Constant(1))
             emitter.woven(woven[index + 1 :])
             return
     emitter.report("parse/empty-menu", command.offset)
+
+
+def _count(
+    emitter: Emitter, opening: list[op.Instruction], offers: list[op.Offer], *, takes_several: bool
+) -> None:
+    """Lists a menu among the questions whose answers the journal counts."""
+    questions, card, answers = emitter.program.questions, emitter.here.card, list[str]()
+    for offer in offers:
+        if offer.label:
+            offer.answer = len(questions), len(answers)
+            answers.append(
+                _written([*(offer.before.code if offer.before else ()), *offer.label.code])
+            )
+    text = _written(opening)
+    questions.append(
+        CountedQuestion(card.id if card else None, text, tuple(answers), takes_several)
+    )
+
+
+def _written(code: list[op.Instruction]) -> str:
+    """The fixed words in some code, with an ellipsis for each value."""
+
+    def words(step: op.Instruction) -> str:
+        match step:
+            case op.Write(text):
+                return text
+            case op.Mention(card):
+                return spoken_name(card)
+        return "…" if isinstance(step, op.Print) else " "
+
+    return " ".join("".join(map(words, code)).split())
 
 
 def _input(emitter: Emitter, command: nodes.Command) -> None:

@@ -57,11 +57,14 @@ def _show(
         attributes.name("name"),
         arguments.text("fallback"),
         arguments.text("poster"),
+        arguments.text("subtitles"),
     )
     emitter.note_asset(kind, source, emitter.at(offset))
     emitter.note_asset(kind, media.fallback, emitter.at(offset))
     emitter.note_asset("image", media.poster, emitter.at(offset))
-    emit_prose(emitter, op.Show(kind, caption, source=source, media=media))
+    emitter.note_asset("subtitles", media.subtitles, emitter.at(offset))
+    credit = attributes.template("credit")
+    emit_prose(emitter, op.Show(kind, caption, source=source, media=media, credit=credit))
 
 
 def _caption(emitter: Emitter, command: nodes.Command) -> None:

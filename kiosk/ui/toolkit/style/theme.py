@@ -2,6 +2,7 @@
 
 import zlib
 from dataclasses import dataclass, replace
+from functools import partial
 
 from PIL import ImageColor
 
@@ -15,6 +16,7 @@ BACKDROP_SHOWS = 0.16
 """How much of a story's backdrop comes through the page."""
 BLACK: Colour = 0, 0, 0, 1
 WHITE: Colour = 1, 1, 1, 1
+_SUITS = "connectorProgress", "connectorDestroy", "connectorReturn", "pickedBorder"
 
 
 def colour(name: str) -> Colour:
@@ -72,11 +74,17 @@ class Theme:
     least_contrast: float = READABLE
     backdrop: str | None = None
     """A picture of the story's, seen faintly behind the page."""
+    logo: str | None = None
 
     @property
-    def lightest_page(self) -> Colour:
-        """The page where its backdrop, if it has one, is white."""
-        return mix(self.page, WHITE, BACKDROP_SHOWS) if self.backdrop else self.page
+    def is_light(self) -> bool:
+        return _luminance(self.page) > _luminance(self.ink)
+
+    @property
+    def worst_page(self) -> Colour:
+        """The page where its backdrop, if it has one, is most like the ink."""
+        worst = BLACK if self.is_light else WHITE
+        return mix(self.page, worst, BACKDROP_SHOWS) if self.backdrop else self.page
 
     def suit(self, name: str) -> Colour:
         """A card's background colour, which is always the same for the same name."""
@@ -103,7 +111,7 @@ class Theme:
             wanted = colour(name)
         except ValueError:
             return self.ink
-        backgrounds = self.page, self.lightest_page
+        backgrounds = self.page, self.worst_page
         return _moved(wanted, self.ink, backgrounds, self.least_contrast)
 
 
@@ -161,14 +169,60 @@ HIGH_CONTRAST = Theme(
 def for_story(asset: Asset) -> Theme:
     """The story's own theme, made readable, or the standard one."""
     visual = read_theme(asset)
-    return from_visual(visual) if visual else LAMPLIGHT
+    if visual and visual.is_light:
+        return _light_theme(visual)
+    if visual and "intrusionHue" in visual.colours:
+        return from_visual(visual)
+    return replace(LAMPLIGHT, logo=visual.logo) if visual else LAMPLIGHT
+
+
+def _given(visual: VisualTheme, name: str, otherwise: Colour) -> Colour:
+    return colour(visual.colours[name]) if name in visual.colours else otherwise
+
+
+def _light_theme(visual: VisualTheme) -> Theme:
+    """Makes a readable theme: backgrounds are lightened, then inks darkened to show on them."""
+    given = partial(_given, visual)
+
+    def pale(wanted: Colour, over_black: float) -> Colour:
+        return _moved(wanted, WHITE, (BLACK,), over_black)
+
+    hue = given("intrusionHue", LAMPLIGHT.paper_accent)
+    tone = given("frameStyle.committedTarget", given("doorTint", hue))
+    page = pale(tone, 19.3)
+    theme = replace(
+        LAMPLIGHT,
+        page=page,
+        table=pale(tone, 17.5),
+        raised=WHITE,
+        line=pale(mix(given("frameStyle.targetBorder", hue), LAMPLIGHT.quiet, 0.5), 9),
+        ink=BLACK,
+        on_accent=WHITE,
+        live=colour("#ff7a6b"),
+        shade=pale(mix(tone, LAMPLIGHT.quiet, 0.6), 13),
+        plate=faded(page, 0.92),
+        paper=pale(given("realityPalette.title", LAMPLIGHT.paper), 17.5),
+        suits=tuple(pale(given(f"frameStyle.{name}", hue), 15) for name in _SUITS),
+        backdrop=visual.backdrop,
+        logo=visual.logo,
+    )
+
+    def dark(wanted: Colour, *more: Colour) -> Colour:
+        return _moved(wanted, BLACK, (theme.shade, theme.worst_page, *more), READABLE + 0.1)
+
+    return replace(
+        theme,
+        ink=dark(given("realityPalette.text", colour("#201c18")), theme.live),
+        quiet=dark(given("realityPalette.disabled", colour("#56504a"))),
+        accent=dark(hue),
+        link=dark(given("realityPalette.confirm", LAMPLIGHT.paper_link)),
+        focus=dark(given("frameStyle.selectedBorder", colour("#0050d0"))),
+    )
 
 
 def from_visual(visual: VisualTheme) -> Theme:
     """Makes a readable theme: backgrounds are darkened, then inks lightened to show on them."""
-
-    def given(name: str, otherwise: Colour) -> Colour:
-        return colour(visual.colours[name]) if name in visual.colours else otherwise
+    given = partial(_given, visual)
 
     def dark(wanted: Colour, under_white: float) -> Colour:
         return _moved(wanted, BLACK, (WHITE,), under_white)
@@ -177,7 +231,6 @@ def from_visual(visual: VisualTheme) -> Theme:
     tone = given("frameStyle.committedTarget", given("doorTint", hue))
     page = dark(tone, 16.5)
     raised = mix(page, mix(tone, WHITE, 0.5), 0.11)
-    suits = ("connectorProgress", "connectorDestroy", "connectorReturn", "pickedBorder")
     theme = replace(
         LAMPLIGHT,
         page=page,
@@ -186,11 +239,12 @@ def from_visual(visual: VisualTheme) -> Theme:
         line=mix(raised, mix(given("frameStyle.targetBorder", hue), WHITE, 0.3), 0.3),
         shade=mix(page, BLACK, 0.75),
         paper=_moved(given("realityPalette.title", LAMPLIGHT.paper), WHITE, (BLACK,), 17.5),
-        suits=tuple(dark(given(f"frameStyle.{name}", hue), 9) for name in suits),
+        suits=tuple(dark(given(f"frameStyle.{name}", hue), 9) for name in _SUITS),
         backdrop=visual.backdrop,
+        logo=visual.logo,
     )
     plate_on_white = mix(WHITE, theme.plate, theme.plate[3])
-    backgrounds = raised, theme.lightest_page, plate_on_white, *theme.suits
+    backgrounds = raised, theme.worst_page, plate_on_white, *theme.suits
 
     def light(wanted: Colour, *more: Colour) -> Colour:
         # A little over, since the screen rounds each colour to eight bits.

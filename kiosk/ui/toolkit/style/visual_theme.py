@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from kiosk.package.references import THEME, backdrop_paths
+from kiosk.package.references import THEME, picture_paths
 from kiosk.text import decoded
 
 log = logging.getLogger(__name__)
@@ -36,6 +36,8 @@ class VisualTheme:
     colours: dict[str, str]
     """The values of `COLOURS` that were given and make sense, as `#rrggbb`."""
     backdrop: str | None
+    is_light: bool = False
+    logo: str | None = None
 
 
 def read_theme(asset: Asset) -> VisualTheme | None:
@@ -50,11 +52,16 @@ def read_theme(asset: Asset) -> VisualTheme | None:
         log.warning("Cannot read %s, so the story gets the standard theme: %s", THEME, error)
         return None
     colours = colours_in(document, COLOURS)
-    if "intrusionHue" not in colours:
+    scheme, logo = field_at(document, "scheme"), field_at(document, "logo")
+    is_light = str(scheme).lower() == "light"
+    if not (scheme is None or is_light or str(scheme).lower() == "dark"):
+        log.warning('%s: scheme should be "light" or "dark", not %.40r', THEME, scheme)
+    if not ("intrusionHue" in colours or is_light or logo):
         if not (isinstance(document, dict) and document.keys() == {"sounds"}):
             log.warning("%s has no intrusionHue, so the story gets the standard theme", THEME)
         return None
-    return VisualTheme(colours, _picture(asset, field_at(document, "backdrop.realityKey")))
+    backdrop = _picture(asset, "backdrop", field_at(document, "backdrop.realityKey"))
+    return VisualTheme(colours, backdrop, is_light, _picture(asset, "logo", logo))
 
 
 def colours_in(document: object, names: Iterable[str]) -> dict[str, str]:
@@ -77,11 +84,11 @@ def _colour(document: object, name: str) -> str | None:
     return None
 
 
-def _picture(asset: Asset, key: object) -> str | None:
+def _picture(asset: Asset, what: str, key: object) -> str | None:
     if key is None:
         return None
     try:
-        return next(path for path in backdrop_paths(key) if asset(path))
+        return next(path for path in picture_paths(key) if asset(path))
     except (StopIteration, OSError, ValueError):
-        log.warning("%s: the backdrop %.80r is not in the story", THEME, key)
+        log.warning("%s: the %s %.80r is not in the story", THEME, what, key)
         return None
