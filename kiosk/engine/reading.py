@@ -18,6 +18,7 @@ from kiosk.engine.instructions import HANDLERS
 from kiosk.engine.overrides import NO_OVERRIDES, Overrides
 from kiosk.engine.presenters import places as place_views
 from kiosk.engine.presenters import swipe, waiting
+from kiosk.engine.presenters.finds import asked_for, present_find
 from kiosk.engine.presenters.group import with_group
 from kiosk.engine.presenters.story import present, present_card, present_collection, usable_kinds
 from kiosk.engine.presenters.waiting import PossibleCommand, WaitingFor
@@ -29,6 +30,7 @@ from kiosk.engine.state.zone_cache import ZoneCache
 from kiosk.engine.values.geometry import Shape
 from kiosk.engine.values.types import Value, from_json
 from kiosk.engine.view import (
+    Block,
     CardView,
     Chronicle,
     CollectionSection,
@@ -123,8 +125,11 @@ class Reading:
         """The latest view, which is built when it is first asked for."""
         if self._view is None:
             machine = self._with_fresh_budget()
+            view = present(machine, self.step, self._result)
             view = replace(
-                present(machine, self.step, self._result),
+                view,
+                asks_for=asked_for(machine, view),
+                find=present_find(machine),
                 can_undo=self._stepper.offers_undo,
                 meters=swipe.present_meters(machine),
                 previews=self._previews.at(self.step),
@@ -197,6 +202,14 @@ class Reading:
     def card(self, card_id: str) -> CardView | None:
         return present_card(self._with_fresh_budget(), identifier(card_id))
 
+    def found(self, card_id: str) -> tuple[Block, ...] | None:
+        """Gives what a card printed when it was found, or None if it has not been."""
+        return self._machine.state.found.get(identifier(card_id))
+
+    def stop_name(self, place: str) -> str:
+        """Gives the name by which visitors know a place."""
+        return place_views.stop_name(self._with_fresh_budget(), place)
+
     def collection(self) -> tuple[CollectionSection, ...]:
         return present_collection(self._with_fresh_budget())
 
@@ -237,7 +250,9 @@ class Reading:
                 raise DeclinedError("the story has moved on")
             self._result = self._dispatcher.apply(command)
         except DeclinedError as declined:
-            self._result = StepResult(declined.result, declined.reason)
+            self._result = StepResult(
+                declined.result, declined.reason, found_again=declined.found_again
+            )
         self._view = None
 
     # For authors' tools, which see more than a visitor does

@@ -121,6 +121,7 @@ class PinView:
     label: str
     x: float
     y: float
+    visited: bool = False
 
 
 @dataclass(frozen=True)
@@ -146,7 +147,10 @@ class MapExtent:
 
 @dataclass(frozen=True)
 class NextWaypoint:
-    """The waypoint that the story is waiting at. With no fix, there is no distance or bearing."""
+    """The waypoint that the story is waiting at, or else the nearest stop still to be visited.
+
+    With no fix, there is no distance or bearing.
+    """
 
     name: str
     metres: float | None
@@ -154,6 +158,18 @@ class NextWaypoint:
     bearing: float | None
     """Degrees clockwise from north."""
     pin: PinView | None
+    is_nearest: bool = False
+    """Another stop may take its place as the reader walks."""
+    has_hint: bool = False
+    """The last paragraph that the story printed is this waypoint's hint."""
+
+
+@dataclass(frozen=True)
+class Tally:
+    """How many labels have been found, or stops visited, of all that there are."""
+
+    found: int
+    total: int
 
 
 @dataclass(frozen=True)
@@ -167,6 +183,7 @@ class Trail:
     heading: float | None
     places: tuple[str, ...]
     """What `Arrive` takes now: the goal, then the other places that the reader is not in."""
+    tally: Tally = Tally(0, 0)
 
 
 @dataclass(frozen=True)
@@ -406,6 +423,20 @@ class Coins:
 
 
 @dataclass(frozen=True)
+class FindView:
+    """A find or an arrival, with what it has put in the Bag."""
+
+    card: str | None
+    stop: str | None
+    """The name of the stop that the reader has arrived at, for people to read."""
+    tally: Tally | None
+    items: tuple[str, ...] = ()
+    coins: tuple[Coins, ...] = ()
+    aside: bool = True
+    """Whether its words are an interruption's, and not the story's own."""
+
+
+@dataclass(frozen=True)
 class Countdown:
     """A running `{timer}`, in seconds, as it stood when the view was made."""
 
@@ -491,6 +522,12 @@ class View:
     """Whether to offer `Undo`, which is never where it would take away a find or an arrival."""
     awaiting: str | None = None
     """While waiting for an input: `scan`, `nfc`, `listen`, `location` or `time`, if known."""
+    asks_for: str | None = None
+    """`awaiting`, or else `scan` or `location` where one of those is how the story goes on."""
+    find: FindView | None = None
+    """The find or the arrival that is on the page."""
+    found_again: str | None = None
+    """With `no_match`, the card of a label that has been found already."""
     listening_for: frozenset[str] = frozenset()
     """The kinds of input that could do something at this pause, conditions aside."""
     countdown: Countdown | None = None

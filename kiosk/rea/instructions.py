@@ -506,6 +506,7 @@ class Wait(StartWait, eq=False):
     """A waypoint's name and area."""
     proviso: Expression | None = None
     """A waypoint's own `when`, which `until` includes."""
+    has_hint: bool = False
 
 
 class AwaitInput(StartWait, eq=False):

@@ -23,7 +23,7 @@ from kiosk.rea.definitions import (
     StateMachine,
 )
 from kiosk.rea.expressions import Expression, Template
-from kiosk.rea.instructions import Anchor, Cycle, Extent, Instruction, Routine
+from kiosk.rea.instructions import Anchor, Cycle, Deal, Extent, Instruction, Pay, Routine, Transfer
 from kiosk.rea.source import Position
 from kiosk.rea.syntax.lexical import heading_anchors, identifier
 from kiosk.rea.syntax.nodes import Node
@@ -147,6 +147,16 @@ class Program:
     @property
     def is_only_worlds(self) -> bool:
         return GENERATED in self.parts
+
+    @cached_property
+    def uses_bag(self) -> bool:
+        """Whether anything could ever put a card or a coin in the Bag."""
+        return any(
+            (isinstance(step, Transfer) and step.gives)
+            or (isinstance(step, Pay) and step.earns)
+            or (isinstance(step, Deal) and step.dealing.to_bag)
+            for step in self.steps()
+        )
 
     def steps(self) -> Iterator[Instruction]:
         """The code of every routine, in no order that a reading takes."""

@@ -348,7 +348,7 @@ class Visit:
     def _answer(self, result: Result) -> View:
         """The present view again, with nothing new in it but a result."""
         view = replace(self._reading.view, blocks=(), vibration=(), stopped=(), card=None)
-        return replace(view, result=result, reason=None)
+        return replace(view, result=result, reason=None, found_again=None)
 
     def _show(self, view: View) -> None:
         self.view = view

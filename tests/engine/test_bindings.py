@@ -43,8 +43,8 @@ def test_a_binding_is_exact_and_wakes_its_card_once():
         assert visitor.scan(stray) == "no_match"
     assert visitor.sense("nfc", "bench-1") == "no_match"
     assert (visitor.scan("bench-1"), visitor.words) == ("ok", "Bench bench-1.")
-    assert visitor.scan("bench-1") == "no_match"
-    assert visitor.listening_for == visitor.reading.usable_kinds == set()
+    assert (visitor.scan("bench-1"), visitor.found_again) == ("no_match", "bench")
+    assert visitor.listening_for == visitor.reading.usable_kinds == {"scan"}
 
 
 @pytest.mark.parametrize(
@@ -166,7 +166,7 @@ def test_a_place_is_on_the_map_and_can_be_claimed_until_its_card_is_drawn():
     assert [(pin.label, pin.x, pin.y) for pin in trail.chart.pins] == [("Old oak", 0.5, 0.5)]
     assert visitor.do(Arrive("Old oak")).words == "Bench Old oak."
     trail = visitor.stand_at(49, 17).reading.trail()
-    assert (trail.places, trail.chart.pins) == ((), ())
+    assert (trail.places, [pin.visited for pin in trail.chart.pins]) == ((), [True])
 
 
 def test_no_save_holds_a_binding():

@@ -197,12 +197,12 @@ def test_every_label_is_tested():
 
 
 @pytest.mark.parametrize(("label", "card"), CARD_OF_LABEL.items())
-def test_a_label_wakes_its_card_once_and_is_answered_after_that(story, label, card):
+def test_a_label_wakes_its_card_once_and_is_shown_again_after_that(story, label, card):
     reading, code = start(story), scan(label)
     choices = reading.view.choices
     assert played(do(reading, code)) == [card]
     assert tap_until(reading, lambda view: not view.interrupted).choices == choices
-    assert f"You have read {code.value} already" in text(do(reading, code))
+    assert reading.apply(code).found_again == card
 
 
 @pytest.mark.parametrize(("label", "find"), [("diving-helmet", "shrimp"), ("hamper", "egg")])

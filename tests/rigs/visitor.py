@@ -65,7 +65,7 @@ class Visitor:
         twin = restored(self.program, self._twin)
         before = replace(self.reading.view, result="ok", reason=None, card=None, blocks=self.page)
         assert twin.view == replace(
-            before, vibration=(), stopped=(), just_achieved=(), just_ended=None
+            before, vibration=(), stopped=(), just_achieved=(), just_ended=None, found_again=None
         )
         # What sensors read is never saved, so the twin's supply it again.
         twin._machine.sensors = self._twin._machine.sensors

@@ -13,7 +13,14 @@ from kiosk.engine.handlers.stepper import DeclinedError, Stepper
 from kiosk.engine.handlers.touch import checked_text
 from kiosk.engine.instructions import choices, jumps
 from kiosk.engine.presenters.places import places_ahead
-from kiosk.engine.state.model import ActiveWait, CallFrame, ChoiceOption, ReadingState, frames_on
+from kiosk.engine.state.model import (
+    ActiveWait,
+    CallFrame,
+    ChoiceOption,
+    Find,
+    ReadingState,
+    frames_on,
+)
 from kiosk.engine.state.sensors import LastFix, SensorState
 from kiosk.engine.state.step_log import Triggered
 from kiosk.engine.values.geometry import Point, on_globe, point_inside
@@ -56,6 +63,7 @@ def apply_input(stepper: Stepper, signal: commands.Input) -> None:
     stepper.on_input(signal)
     signal = replace(signal, kind=signal.kind.lower(), value=checked_text(signal.value))
     signal, rng = triggers.as_meant(machine, signal), replace(machine.state.rng)
+    find = Find(place=signal.value if signal.kind == "location" else None)
     match taker := triggers.taker_of(machine, signal):
         case triggers.AwaitedBlock(frame, block):
             with _finding(stepper):
@@ -71,24 +79,25 @@ def apply_input(stepper: Stepper, signal: commands.Input) -> None:
         case CardDefinition():
             machine.step_log.triggered.append(Triggered(signal.kind, taker.id))
             before = replace(stepper.remember(), rng=rng)
-            with _finding(stepper, before, interrupts=True):
+            with _finding(stepper, before, find):
                 triggers.wake(machine, taker, signal)
         case list():
-            with _finding(stepper, stepper.remember(), interrupts=True):
+            with _finding(stepper, stepper.remember(), find):
                 triggers.count_towards_cooldowns(machine, signal)
                 machine.push(taker)
         case _:
-            if taker == "no_match":
-                triggers.count_towards_cooldowns(machine, signal)
-            raise DeclinedError(result=taker)
+            if taker != "no_match":
+                raise DeclinedError(result=taker)
+            triggers.count_towards_cooldowns(machine, signal)
+            raise DeclinedError(result=taker, found_again=triggers.found_before(machine, signal))
 
 
 @contextmanager
 def _finding(
-    stepper: Stepper, undo_to: ReadingState | None = None, *, interrupts: bool = False
+    stepper: Stepper, undo_to: ReadingState | None = None, interruption: Find | None = None
 ) -> Iterator[None]:
     """Moves the story for an input or an arrival, which counts as a find."""
-    with stepper.move(undo_to=undo_to, interrupts=interrupts):
+    with stepper.move(undo_to=undo_to, interrupts=bool(interruption), find=interruption):
         stepper.machine.state.finds += 1
         stepper.machine.state.idle = 0
         yield
@@ -260,7 +269,7 @@ def _cross_zone(stepper: Stepper) -> bool:
         case [*handlers] if handlers and machine.state.zones[str(handlers[0].event["zone"])].inside:
             before = stepper.remember()
             before.zones = {name: replace(z, owes_input=False) for name, z in before.zones.items()}
-            with _finding(stepper, before, interrupts=True):
+            with _finding(stepper, before, Find(place=str(handlers[0].event["zone"]))):
                 machine.push(handlers)
         case [*handlers] if handlers:
             with stepper.move(interrupts=True):

@@ -12,9 +12,10 @@ from kiosk.engine.instructions.dealing import drop_unavailable
 from kiosk.engine.instructions.prose import relabelled
 from kiosk.engine.instructions.waits import drop_left_blocks
 from kiosk.engine.saves.state import UndoState
-from kiosk.engine.state.model import CallFrame, ReadingState
+from kiosk.engine.state.model import CallFrame, Find, ReadingState
 from kiosk.engine.view import Block, Result
 from kiosk.engine.vm import group_sync
+from kiosk.engine.vm.finds import FindRecorder
 from kiosk.engine.vm.machine import Machine
 from kiosk.engine.vm.paragraphs import ParagraphBuilder, is_too_long
 from kiosk.engine.vm.places import is_over
@@ -27,9 +28,12 @@ UNDO_STEPS = 10
 class DeclinedError(Exception):
     """Raised for a command that does not move the story."""
 
-    def __init__(self, reason: str | None = None, result: Result = "refused") -> None:
+    def __init__(
+        self, reason: str | None = None, result: Result = "refused", found_again: str | None = None
+    ) -> None:
         self.reason = reason
         self.result = result
+        self.found_again = found_again
 
 
 class Stepper:
@@ -53,7 +57,12 @@ class Stepper:
     @property
     def offers_undo(self) -> bool:
         """Whether there is a step back that takes away no find and no arrival."""
-        return bool(self.history) and self.history[-1].state.finds == self.machine.state.finds
+        if not self.history:
+            return False
+        past, state = self.history[-1].state, self.machine.state
+        # Back into a card that is over would take away what it gave after its last choice.
+        reopens_find = past.find and past.frames[-1].aside and not state.frames[-1].aside
+        return past.finds == state.finds and not reopens_find
 
     def return_to(self, frame: CallFrame, index: int) -> None:
         """Drops whatever a frame was doing or waiting for, and has it go on from `index`."""
@@ -63,7 +72,11 @@ class Stepper:
 
     @contextmanager
     def move(
-        self, *, undo_to: ReadingState | None = None, interrupts: bool = False
+        self,
+        *,
+        undo_to: ReadingState | None = None,
+        interrupts: bool = False,
+        find: Find | None = None,
     ) -> Iterator[None]:
         """Runs the story on from what is done inside. An interruption keeps the page under it."""
         state = self.machine.state
@@ -76,8 +89,10 @@ class Stepper:
         page, wait = state.page, self.machine.frame.wait
         state.page = tuple(block for block in state.page if keeps_page and not block.aside)
         self.step += 1
+        recorder, printed = FindRecorder(state, is_new_page=not self._added), len(self._added)
         yield
         self.run()
+        recorder.record(self.machine.state, find, self._added[printed:])
         if wait and isinstance(wait.watch, Meet) and self.machine.frame.wait is wait:
             # The question stays in sight until everyone has voted.
             self.machine.state.page = tuple(block for block in page if not block.aside)

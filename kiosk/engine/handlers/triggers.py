@@ -12,6 +12,7 @@ from kiosk.engine.presenters.story import name_of, property_of
 from kiosk.engine.state.model import CallFrame, ChoiceOption, Choosing
 from kiosk.engine.values.types import Value, tidy, to_number
 from kiosk.engine.vm import card_moves
+from kiosk.engine.vm.finds import label_kinds
 from kiosk.engine.vm.machine import Machine, option_naming
 from kiosk.engine.vm.matching import matcher_for
 from kiosk.rea.definitions import CardDefinition
@@ -54,13 +55,20 @@ def taker_of(machine: Machine, signal: Input) -> InputTarget:
 
 
 def interest_in(machine: Machine, signal: Input) -> tuple[bool, ...]:
-    """Whether a block, an option, a card and a handler could take an input, in that order."""
+    """Whether a block, an option, a card, a handler and an old find fit an input, in order."""
     return (
         bool(block_for(machine, signal)),
         bool(option_for(machine, signal)),
         any(machine.state.is_drawable(card.id) for card in _cards_for(machine, signal)),
         bool(handlers_for(machine, signal)),
+        bool(found_before(machine, signal)),
     )
+
+
+def found_before(machine: Machine, signal: Input) -> str | None:
+    """The card that this code or tag has woken already."""
+    found = (card for card in _cards_for(machine, signal) if card.id in machine.state.found)
+    return next((card.id for card in found if signal.kind in label_kinds(machine, card)), None)
 
 
 def bound_card(machine: Machine, signal: Input) -> CardDefinition | None:

@@ -88,7 +88,8 @@ def next_event(machine: Machine) -> list[CallFrame] | str | None:
     has_crossed = zone.inside != zone.told_inside
     told = Zone(zone.area, zone.inside, zone.inside, has_crossed and zone.inside)
     machine.state.zones = {**zones, name: told}
-    machine.step_log.places += [name] * told.owes_input
+    if told.owes_input:
+        _note_entry(machine, name)
     return _handlers(machine, "enter" if zone.inside else "exit", name) if has_crossed else name
 
 
@@ -97,9 +98,14 @@ def _next_place(machine: Machine) -> str | None:
     for name, is_told in state.at_places.items():
         if not is_told:
             state.at_places = {**state.at_places, name: True}
-            machine.step_log.places.append(name)
+            _note_entry(machine, name)
             return name
     return None
+
+
+def _note_entry(machine: Machine, name: str) -> None:
+    machine.state.entered |= {name}
+    machine.step_log.places.append(name)
 
 
 def _handlers(machine: Machine, edge: str, zone: str) -> list[CallFrame]:

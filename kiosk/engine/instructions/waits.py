@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from kiosk.engine.state.model import ActiveWait, Awaiting, CallFrame, Timer, Zone
+from kiosk.engine.state.model import ActiveWait, Awaiting, CallFrame, Find, Timer, Zone
 from kiosk.engine.values.dates import NO_DURATION
 from kiosk.engine.values.geometry import Shape
 from kiosk.engine.values.types import Array, Duration, show, to_number
@@ -58,9 +58,10 @@ def _hold(machine: Machine, frame: CallFrame, step: op.AwaitOutcome) -> None:
         frame.timer = None
 
 
-def _reach(machine: Machine, _: CallFrame, step: op.ReachWaypoint) -> None:
+def _reach(machine: Machine, frame: CallFrame, step: op.ReachWaypoint) -> None:
     machine.state.reached |= {step.waypoint}
     machine.state.finds += 1
+    machine.state.find = Find(place=step.waypoint, aside=frame.aside)
     machine.state.idle = 0
     machine.step_log.places.append(step.waypoint)
 

@@ -1,9 +1,13 @@
 """Works out a reading's trail, its maps and how its places stand. Looking changes nothing."""
 
 import math
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import lru_cache
 from itertools import starmap
 
 from kiosk.engine.bindings import is_only_chosen
+from kiosk.engine.presenters.story import property_of
 from kiosk.engine.values.geometry import Point, Shape, bearing, point_inside
 from kiosk.engine.values.types import Array
 from kiosk.engine.view import (
@@ -14,8 +18,10 @@ from kiosk.engine.view import (
     PlaceKind,
     PlaceState,
     PlaceView,
+    Tally,
     Trail,
 )
+from kiosk.engine.vm import finds
 from kiosk.engine.vm.machine import Machine, option_naming
 from kiosk.engine.vm.places import area_of, bound_areas, on_site, zone_areas
 from kiosk.rea.definitions import CardDefinition, MapDefinition
@@ -25,12 +31,15 @@ from kiosk.rea.program import spoken_name
 
 Bounds = tuple[Point, Point]
 
+_spot_in = lru_cache(maxsize=512)(point_inside)
+"""The screen asks for the trail several times a second."""
+
 
 def trail(machine: Machine) -> Trail | None:
     program, fix = machine.program, machine.sensors.current_fix()
     if not (program.places or program.maps or machine.bindings.places):
         return None
-    drawn = program.maps.get(machine.state.map) or next(iter(program.maps.values()), None)
+    drawn = _current_map(machine)
     with machine.trial():
         bounds = _bounds(machine, drawn) if drawn else None
         return Trail(
@@ -40,6 +49,29 @@ def trail(machine: Machine) -> Trail | None:
             fix.accuracy if fix else None,
             machine.sensors.measured("heading"),
             tuple(places_ahead(machine)),
+            Tally(len(finds.visited(machine)), len(finds.stops(machine))),
+        )
+
+
+def stops_ahead(machine: Machine) -> dict[str, Shape]:
+    """Gives the stops that are open, and that the reader has not been to."""
+    left = finds.stops(machine).keys() - finds.visited(machine)
+    return {name: area for name, area in places_ahead(machine).items() if name in left}
+
+
+def stop_name(machine: Machine, name: str) -> str:
+    """Gives the label of a pin that stands on a place, or the name of its card, or its own."""
+    if name in machine.bindings.places:
+        return name
+    with machine.trial():
+        area, drawn = _area(machine, name), _current_map(machine)
+        pins = _pins(machine, drawn, hidden=True) if drawn else {}
+        point = area and _nearest_within(area, pins)
+        card = finds.stops(machine).get(name)
+        return (
+            (point and pins[point])
+            or (card and property_of(machine, card, "name"))
+            or spoken_name(name)
         )
 
 
@@ -127,16 +159,48 @@ def _awaited_places(machine: Machine) -> dict[str, Shape]:
 
 
 def _next_waypoint(machine: Machine, bounds: Bounds | None) -> NextWaypoint | None:
-    fix = machine.sensors.current_fix()
-    for name, area in _awaited_places(machine).items():
-        spot, words = point_inside(area), spoken_name(name)
-        return NextWaypoint(
-            words,
-            max(0, area.outside_by(fix.point)) if fix else None,
-            bearing(fix.point, spot) if fix and spot else None,
-            _pin(words, spot, bounds) if spot and bounds else None,
-        )
-    return None
+    fix, awaited = machine.sensors.current_fix(), _awaited_places(machine)
+    if not (ahead := awaited or stops_ahead(machine)):
+        return None
+    name = min(ahead, key=lambda n: ahead[n].outside_by(fix.point) if fix and not awaited else 0)
+    spot, words = _spot_in(ahead[name]), stop_name(machine, name)
+    waits = (each for each in machine.state.watches() if isinstance(each, Wait))
+    return NextWaypoint(
+        words,
+        max(0, ahead[name].outside_by(fix.point)) if fix else None,
+        bearing(fix.point, spot) if fix and spot else None,
+        _pin(words, spot, bounds) if spot and bounds else None,
+        is_nearest=not awaited,
+        has_hint=any(wait.has_hint for wait in waits),
+    )
+
+
+def _area(machine: Machine, name: str) -> Shape | None:
+    if bound := machine.bindings.places.get(name):
+        return on_site(machine, name, bound)
+    written = machine.program.places.get(name)
+    return area_of(machine, name, written) if written else None
+
+
+def _current_map(machine: Machine) -> MapDefinition | None:
+    drawn = machine.program.maps
+    return drawn.get(machine.state.map) or next(iter(drawn.values()), None)
+
+
+def _pins(machine: Machine, drawn: MapDefinition, *, hidden: bool) -> dict[Point, str]:
+    """Gives the labels of the story's pins, with or without those that are not visible now."""
+    return {
+        point: machine.fill(pin.label)
+        for pin in drawn.pins
+        if pin.at.term != Variable(("context", "location"))
+        and (hidden or pin.visible is None or machine.holds(pin.visible))
+        and isinstance(point := machine.evaluate(pin.at), Point)
+    }
+
+
+def _nearest_within(area: Shape, points: Iterable[Point]) -> Point | None:
+    inside = [point for point in points if area.outside_by(point) <= 0]
+    return min(inside, key=area.outside_by, default=None)
 
 
 def _bounds(machine: Machine, drawn: MapDefinition) -> Bounds | None:
@@ -149,23 +213,19 @@ def _bounds(machine: Machine, drawn: MapDefinition) -> Bounds | None:
 
 
 def _map_view(machine: Machine, drawn: MapDefinition, bounds: Bounds) -> MapView:
-    pins = [
-        _pin(machine.fill(pin.label), point, bounds)
-        for pin in drawn.pins
-        if pin.at.term != Variable(("context", "location"))
-        and (pin.visible is None or machine.holds(pin.visible))
-        and isinstance(point := machine.evaluate(pin.at), Point)
-    ]
-    pins += [
-        _pin(name, spot, bounds)
-        for name, area in _live_places(machine).items()
-        if isinstance(spot := area.parts[0], Point)
-    ]
+    labels = _pins(machine, drawn, hidden=False)
+    for name, area in _live_places(machine).items():
+        if isinstance(centre := area.parts[0], Point):
+            labels[centre] = name
+    pins = {point: _pin(label, point, bounds) for point, label in labels.items()}
+    for been in filter(None, (_area(machine, name) for name in finds.visited(machine))):
+        if spot := _nearest_within(been, labels) or _spot_in(been):
+            pins[spot] = replace(_pin(labels.get(spot, ""), spot, bounds), visited=True)
     (top_left, bottom_right), fix = bounds, machine.sensors.current_fix()
     corner = Point(top_left.latitude, bottom_right.longitude)
     size = top_left.outside_by(corner), corner.outside_by(bottom_right)
     reader = _pin("", fix.point, bounds) if fix else None
-    return MapView(drawn.image, drawn.caption, tuple(pins), reader, *size)
+    return MapView(drawn.image, drawn.caption, tuple(pins.values()), reader, *size)
 
 
 def _pin(label: str, point: Point, bounds: Bounds) -> PinView:

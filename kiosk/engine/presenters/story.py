@@ -24,6 +24,7 @@ from kiosk.engine.view import (
     Waiting,
 )
 from kiosk.engine.vm.card_moves import handlers_for
+from kiosk.engine.vm.finds import label_kinds
 from kiosk.engine.vm.machine import Machine
 from kiosk.rea.builtins import ARITY, CLOCKS
 from kiosk.rea.definitions import CardDefinition
@@ -69,7 +70,7 @@ def present(machine: Machine, step: int, result: StepResult) -> View:
             for deck in machine.program.decks.values()
         },
         bag=tuple(state.bag),
-        wallet=_coins(state.wallet) if state.wallet.total else (),
+        wallet=present_coins(state.wallet) if state.wallet.total else (),
         fenced=state.fenced,
         interrupted=frame.aside,
         awaiting=_awaited(machine),
@@ -80,10 +81,11 @@ def present(machine: Machine, step: int, result: StepResult) -> View:
         vibration=result.vibration,
         stopped=result.stopped,
         card=result.card,
+        found_again=result.found_again,
     )
 
 
-def _coins(wallet: Wallet) -> tuple[Coins, ...]:
+def present_coins(wallet: Wallet) -> tuple[Coins, ...]:
     return tuple(Coins(wallet.names[coin], n) for coin, n in wallet.coins().items() if n)
 
 
@@ -96,10 +98,12 @@ def _countdown(machine: Machine) -> Countdown | None:
 
 
 def _wakeable_kinds(machine: Machine) -> set[str]:
-    """Gives the kinds of input that still have a card to wake, now or later."""
+    """Gives the kinds of input that have a card to wake, now or later, or to show again."""
     spent, program = machine.state.spent, machine.program
     triggered = program.triggered.items()
     kinds = {kind for kind, cards in triggered if any(card.id not in spent for card in cards)}
+    for id in machine.state.found.keys() & program.cards.keys():
+        kinds |= label_kinds(machine, program.cards[id])
     return kinds | {
         kind
         for kind, ids in machine.bindings.cards.items()

@@ -26,7 +26,7 @@ from kiosk.engine.saves.codecs import (
 from kiosk.engine.saves.frames import dump_frame, load_frames
 from kiosk.engine.saves.groups import MEMBERSHIP
 from kiosk.engine.saves.values import NAMED, VALUE
-from kiosk.engine.state.model import Away, ReadingState, Reign, Wallet, Zone
+from kiosk.engine.state.model import Away, Find, ReadingState, Reign, Wallet, Zone
 from kiosk.engine.values.geometry import Shape
 from kiosk.engine.values.variables import Variables
 from kiosk.engine.view import Side
@@ -59,6 +59,9 @@ _ZONE = Codec(
     lambda data: Zone(VALUE.load(data[0]), *map(bool, data[1:])),
     lambda zone: [VALUE.dump(zone.area), zone.inside, zone.told_inside, zone.owes_input],
 )
+_FIND = record(
+    Find, card=optional(TEXT), place=optional(TEXT), aside=FLAG, items=tuple_of(TEXT), coins=INTEGER
+)
 _STACKS = tuple_of(pair(TEXT, INTEGER))
 
 # One row for each field of `ReadingState`, by its key in a save. Only `frames` and `checkpoints`
@@ -90,6 +93,8 @@ _OPTIONAL = {
     "longest": tuple_of(_REIGN),
     "party": optional(MEMBERSHIP),
     "finds": INTEGER,
+    "find": optional(_FIND),
+    "entered": _NAMES,
     "idle": NUMBER,
     "holding": _NAMES,
 }
@@ -100,6 +105,7 @@ _GROWING = _GROWING_SETS | {
     "counters": dict_of(INTEGER),
     "taken": dict_of(_NAMES),
     "away": dict_of(one_of(Away)),
+    "found": dict_of(tuple_of(BLOCK)),
 }
 """Fields that grow all through a reading, of which an undo state saves only what differs."""
 _FIELD_NAMES = {"chance": "rng", "party": "membership", "visits": "anchor_counts"}
@@ -112,6 +118,7 @@ def dump_state(state: ReadingState) -> dict[str, Any]:
 
 def load_state(program: Program, data: Mapping[str, Any], lost: list[Position]) -> ReadingState:
     """Reads a state, less what no longer fits the story. Adds to `lost` where it resumes."""
+    data = {"found": {}, **data}  # An older save has none.
     codecs = _REQUIRED | _GROWING | {key: _OPTIONAL[key] for key in _OPTIONAL if key in data}
     values = {_FIELD_NAMES.get(key, key): codec.load(data[key]) for key, codec in codecs.items()}
     state = ReadingState(load_frames(program, data["frames"], lost), **values)

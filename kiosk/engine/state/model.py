@@ -159,6 +159,18 @@ class Reign:
     """Known once it is over."""
 
 
+@dataclass(frozen=True, slots=True)
+class Find:
+    """What an input or an arrival has put on the page, and what it has given so far."""
+
+    card: str | None = None
+    place: str | None = None
+    aside: bool = True
+    """Whether it interrupted the story, which a waypoint does not."""
+    items: tuple[str, ...] = ()
+    coins: int = 0
+
+
 @dataclass(slots=True)
 class CallFrame:
     """A position in the story, on a stack. Those below the top one wait for it to return."""
@@ -257,6 +269,12 @@ class ReadingState:
     """Undo and checkpoints leave it as it is."""
     finds: int = 0
     """How many inputs and arrivals have moved the story."""
+    find: Find | None = None
+    """The one that is on the page."""
+    found: dict[str, tuple[Block, ...]] = field(default_factory=dict)
+    """What each card printed when it was found, to be read again."""
+    entered: frozenset[str] = frozenset()
+    """The names of the zones and bound places that the reader has ever been in."""
     idle: float = 0
     """Seconds since the reader last did anything."""
     holding: frozenset[str] = frozenset()

@@ -58,6 +58,7 @@ class StepResult:
     reason: str | None = None
     blocks: tuple[Block, ...] = ()
     card: CardView | None = None
+    found_again: str | None = None
     just_achieved: tuple[ObjectiveView, ...] = ()
     just_ended: Ending | None = None
     vibration: tuple[int, ...] = ()

@@ -70,8 +70,10 @@ def _waypoint(emitter: Emitter, command: Command) -> None:
     until.variables += (_LOCATION,)
     wait = _wait_until(emitter, attributes, until)
     wait.place, wait.proviso = (name, area), proviso
+    hint = attributes.template("hint")
+    wait.has_hint = bool(hint)
     with _extent(emitter, wait):
-        _paragraph(emitter, attributes.template("hint"))
+        _paragraph(emitter, hint)
     emitter.emit(op.ReachWaypoint(name))
     emitter.body(command.body)
     _emit_escape(emitter, attributes, wait)
