@@ -72,6 +72,8 @@ class Flow:
         self._always_observing: list[Observer] = [network.props.observe] if network else []
         self._opening_input: TriggerEvent | None = None
         self._recovery: ScreenRecovery | None = None
+        self._language = visitor.preferences.language
+        visitor.preference_changes.subscribe(self._follow_language)
         self.lobby = self._new_lobby()
         self.state = self._last_state = AppState.STARTING
         self._states: dict[AppState, Callable[[Transition], Awaitable[Transition]]] = {
@@ -259,6 +261,8 @@ class Flow:
     async def _open_visit(self) -> Visit:
         """Makes the visitor's visit, from its save if it has one."""
         assert self._visitor.edition
+        self._language = self._visitor.preferences.language
+        self._visitor.edition = self._visitor.edition.in_language(self._language)
         kiosk, story, walk = self._kiosk, self._visitor.edition.story, self._recorder.walk
         bindings = await asyncio.to_thread(kiosk.bindings.of, story)
         overrides = await asyncio.to_thread(kiosk.overrides.of, story)
@@ -282,6 +286,7 @@ class Flow:
             on_command=walk.hear_command if walk else lambda _: None,
             seat=self._membership.seat,
         )
+        visit.change_language(story, self._display.reword)
         if walk:
             walk.begin_visit(visit, self._devices.kinds, save)
         return visit
@@ -294,6 +299,7 @@ class Flow:
         else:
             first = kiosk.live_library.library.in_first_language(visit.story)
             kiosk.journal.begin(visit, by_input=bool(self._opening_input), named_as=first)
+            kiosk.journal.note_language(self._language)
         await kiosk.leaderboard.begin(visit, counts=not self._recorder.walk)
         sound = display.enter_story(visit)
         self._devices.serve(visit)
@@ -318,6 +324,24 @@ class Flow:
         visit.observe(sound.interface.follow)
         self._pass_on_opening_input(visit)
         return self._recovery
+
+    def _follow_language(self) -> None:
+        """Shows the visitor's page in the language that they have just chosen."""
+        visitor, display = self._visitor, self._display
+        before, self._language = self._language, visitor.preferences.language
+        visit, recovery = display.visit, self._recovery
+        if before == self._language or not (visit and recovery and visitor.edition):
+            return
+        edition = visitor.edition.in_language(self._language)
+        is_other_text = edition.story is not visit.story
+        visit.change_language(edition.story, display.reword)
+        visitor.edition = edition
+        self._kiosk.journal.note_language(self._language)
+        if is_other_text:
+            display.sound.stop()
+            display.sound.language = edition.story.package.language
+            display.sound.update(visit.view)
+        recovery.renew()
 
     async def _run_visit(self, loop: VisitLoop) -> Transition:
         settings = self._kiosk.settings.visit

@@ -20,6 +20,7 @@ _PANELS = {
             "author.explore",
             "Play many visits, to find dead ends and what is never reached, and to balance reigns.",
         ),
+        "translate": ("author.translate", "Make or update the PO file for a translator."),
         "pack": ("author.story", "Check a story, and build a .reast archive of it."),
         "labels": ("author.labels", "Make a PDF of QR labels, ready to print."),
         "codes": ("author.labels", "List the short code of each label and tag."),

@@ -25,9 +25,21 @@ StoryPath = Annotated[
 ]
 
 
-def load_or_exit(path: Path) -> Story:
+Language = Annotated[
+    str | None, typer.Option(metavar="TAG", help="One of the story's languages, such as cy.")
+]
+
+
+def load_or_exit(path: Path, language: str | None = None) -> Story:
     with exit_on(PackageError):
-        return load_story(path)
+        story = load_story(path)
+        if language is None:
+            return story
+        return story.in_language(language) or refuse_language(language, story.languages)
+
+
+def refuse_language(language: str, known: list[str]) -> NoReturn:
+    give_up(f"--language {language}: there is no such translation. Try {' or '.join(known)}.")
 
 
 def track_or_exit(path: Path) -> Track | Recording:

@@ -18,10 +18,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kiosk.cli.loading import track_or_exit
+from kiosk.cli.loading import Language, refuse_language, track_or_exit
 from kiosk.cli.options import DataPath, SettingsPath, data_folder, refuse_misspelt, settings_or_exit
 from kiosk.cli.output import exit_on, give_up, print_line
 from kiosk.package import PackageError
+from kiosk.package.translations import base_language
 from kiosk.site.installs import DefaultStories
 from kiosk.site.installs.live_library import LiveLibrary, Watch
 from kiosk.site.settings import Settings, find_settings
@@ -78,6 +79,7 @@ def run(
     speed: Annotated[
         float | None, typer.Option(metavar="N", help="Play the track N times as fast.")
     ] = None,
+    language: Language = None,
 ) -> None:
     from kiosk.ui.window import NoDisplayError, open_window
 
@@ -101,6 +103,8 @@ def run(
         live_library = _live_library(
             store, data, settings, story or [], unattended=unattended, watch=watch
         )
+        if language is not None:
+            settings = _beginning_in(language, settings, live_library.library.languages)
         if playback:
             settings = playback.in_place_of_receiver(settings)
         try:
@@ -147,6 +151,13 @@ def _held_folder(
             # The server would take it for the other kiosk.
             settings = without_fleet(settings)
         yield folder, settings
+
+
+def _beginning_in(language: str, settings: Settings, known: list[str]) -> Settings:
+    if base_language(language) not in known:
+        refuse_language(language, known)
+    visit = settings.visit.model_copy(update={"language": base_language(language)})
+    return replace(settings, visit=visit)
 
 
 def _settings(path: Path | None, last_good_in: Path | None) -> Settings:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from typing import Any, Self
 
 from kiosk.diagnostics import Diagnostic
@@ -27,6 +28,7 @@ from kiosk.engine.state.model import CallFrame, ReadingState, frames_on
 from kiosk.engine.state.sensors import SensorState
 from kiosk.engine.state.step_log import StepLog, StepResult, StoryPosition, position_of
 from kiosk.engine.state.zone_cache import ZoneCache
+from kiosk.engine.translation import translate_blocks, translate_state
 from kiosk.engine.values.geometry import Shape
 from kiosk.engine.values.types import Value, from_json
 from kiosk.engine.view import (
@@ -64,6 +66,12 @@ class Reading:
         self._machine = Machine(program, snapshot.state, snapshot.sensors, HANDLERS)
         self._machine.bindings = bindings.within(program)
         self._machine.overrides = overrides
+        if program.passages and snapshot.language not in (None, program.about.language):
+            translated = partial(translate_state, self._machine)
+            self._machine.state = translated(snapshot.state)
+            snapshot.history = [
+                saves.UndoState(translated(each.state)) for each in snapshot.history
+            ]
         self._view: View | None = None
         self._previews = Previews(self._machine)
         self._stepper = Stepper(self._machine, snapshot.step, snapshot.history)
@@ -113,6 +121,19 @@ class Reading:
         if not (snapshot.state.fenced or snapshot.state.frames[-1].aside):
             snapshot.state.frames += reversed(frames_on(program, "story_resume", aside=True))
         return cls(program, snapshot, now or snapshot.sensors.now, bindings, overrides, seat)
+
+    def in_language_of(self, program: Program, seat: Seat | None = None) -> Self:
+        """This reading on the same page, in another of its story's languages."""
+        machine, snapshot = self._machine, saves.load(program, self.save())
+        snapshot.sensors = machine.copy().sensors
+        now, listening_since = machine.sensors.now, machine.sensors.listening_since
+        reading = type(self)(program, snapshot, now, machine.bindings, machine.overrides, seat)
+        snapshot.sensors.listening_since = listening_since
+        return reading
+
+    def translated(self, blocks: tuple[Block, ...]) -> tuple[Block, ...]:
+        """Blocks that were printed in any of the story's languages, in this reading's."""
+        return translate_blocks(self._with_fresh_budget(), blocks)
 
     def save(self) -> dict[str, Any]:
         """Gives the reading as plain JSON data, to be written or restored but not changed."""
@@ -204,7 +225,8 @@ class Reading:
 
     def found(self, card_id: str) -> tuple[Block, ...] | None:
         """Gives what a card printed when it was found, or None if it has not been."""
-        return self._machine.state.found.get(identifier(card_id))
+        blocks = self._machine.state.found.get(identifier(card_id))
+        return self.translated(blocks) if blocks and self._machine.program.passages else blocks
 
     def stop_name(self, place: str) -> str:
         """Gives the name by which visitors know a place."""

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal
 from kiosk.engine.group.operations import Request
 from kiosk.engine.values.geometry import Point, Shape
 from kiosk.rea.instructions import Media as Media
+from kiosk.rea.instructions import Origin
 from kiosk.rea.instructions import Voice as Voice
 
 if TYPE_CHECKING:
@@ -290,6 +291,7 @@ class Span:
     """The id of the card that these words name."""
     label: str | None = None
     """The name by which a `{replace}` or a `{cycle}` finds these words again."""
+    origin: Origin | None = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -316,6 +318,8 @@ class Block:
     voice: Voice | None = None
     forced_left: bool = False
     """On the left even in a script that runs from the right."""
+    origin: str = field(default="", compare=False, repr=False)
+    """In a story with translations, a speaker's id, or the passage of a piece of media."""
 
     @property
     def text(self) -> str:

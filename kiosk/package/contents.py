@@ -22,6 +22,7 @@ from kiosk.package.story import Story, load_story
 from kiosk.package.text import read_text, strings_in
 
 _LABEL_PICTURE = re.compile(r"(?i)labels/[^/]+\.(png|jpe?g|webp)")
+_TRANSLATION = re.compile(r"(?i)translations/(kiosk/)?[^/]+\.po")
 _COMPRESSED_MEDIA = (
     "png|jpe?g|webp|gif|hei[cf]|avif"
     "|mp3|m4a|aac|og[gav]|opus|flac|wm[av]|mp4|m4v|mov|mkv|webm|avi|mpe?g"
@@ -141,7 +142,10 @@ def _used(story: Story, listing: Listing) -> Iterable[File]:
         named += filter(_MEDIA.search, strings_in(json.dumps(written.pop("assets", None))))
         named += strings_in(json.dumps([*written.values()]))
     files = [*filter(None, map(listing.find, [*named, story.package.cover or ""]))]
-    files += References(story).among(listing, listing.find)
+    for each in (story, *story.translations.values()):
+        files += References(each).among(listing, listing.find)
+        files += filter(None, [listing.find(each.package.cover or "")])
+    files += (file for file in listing if _TRANSLATION.fullmatch(file.path))
     files += (file for file in listing if _LABEL_PICTURE.fullmatch(file.path))
     if worlds := story.package.worlds:
         files += filter(None, map(listing.find, worlds.used_paths()))

@@ -17,6 +17,7 @@ from kiosk.package.folder import disk_file, find_beside, list_folder, real, text
 from kiosk.package.images import check_image
 from kiosk.package.package import Package
 from kiosk.package.text import read_text
+from kiosk.package.translations import KIOSK_FOLDER, STORY_FOLDER, translations_in
 from kiosk.rea.worlds import keys_for, story_for
 
 _ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08")
@@ -109,6 +110,8 @@ def _open_listing(listing: Listing, path: Path, verify: bool) -> Package:
         package,
         modules=tuple(modules),
         presets=values,
+        translations=translations_in(listing, STORY_FOLDER, diagnostics, package.language),
+        kiosk_words=translations_in(listing, KIOSK_FOLDER, diagnostics),
         diagnostics=tuple(diagnostics),
         file_names=tuple(file.path for file in listing),
     )

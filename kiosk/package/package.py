@@ -10,6 +10,7 @@ from kiosk.diagnostics import Diagnostic
 from kiosk.package.errors import PackageError
 from kiosk.package.files import File
 from kiosk.package.limits import MAX_ASSET_BYTES
+from kiosk.package.translations import Translation
 from kiosk.rea.source import SourceFile
 
 if TYPE_CHECKING:
@@ -41,6 +42,10 @@ class Package:
     deck_files: tuple[SourceFile, ...] = ()
     modules: tuple[SourceFile, ...] = ()
     presets: Mapping[str, object] = field(default_factory=dict)
+    translations: Mapping[str, Translation] = field(default_factory=dict)
+    """Of the story's text, by language."""
+    kiosk_words: Mapping[str, Translation] = field(default_factory=dict)
+    """Translations of the kiosk's own words, by language."""
     diagnostics: tuple[Diagnostic, ...] = ()
     file_names: tuple[str, ...] = ()
     """Empty for a lone story, whose folder is never listed."""

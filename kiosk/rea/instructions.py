@@ -5,11 +5,14 @@ line numbers, so that they survive edits elsewhere in the story.
 """
 
 from dataclasses import dataclass, field
-from typing import Literal, dataclass_transform
+from typing import Literal, NamedTuple, dataclass_transform
 
 from kiosk.rea.expressions import Expression, Template, Variable
 from kiosk.rea.patterns.pattern import Pattern
 from kiosk.rea.source import Position
+
+SHOWN_PROPERTIES = frozenset({"name", "title", "description", "credit", "alt", "room"})
+"""The properties of a card that are words for the visitor, and so are translated."""
 
 
 @dataclass(frozen=True)
@@ -82,6 +85,19 @@ class LinkTarget:
     position: Position
 
 
+class Origin(NamedTuple):
+    """Where printed words came from, so that they can be shown again in another language."""
+
+    passage: str
+    piece: int
+    """It rises through one printing of the passage."""
+    alternatives: tuple[str, ...] = ()
+    """Those of the varying text that the words stand in."""
+    expression: str = ""
+    value: str = ""
+    """What the expression gave, untranslated."""
+
+
 @dataclass(slots=True, frozen=True)
 class Style:
     marks: tuple[str, ...] = ()
@@ -92,6 +108,7 @@ class Style:
     card: str | None = None
     label: str | None = None
     voice: Voice | None = None
+    origin: Origin | None = None
 
 
 class Write(Instruction):
@@ -131,10 +148,12 @@ class Show(Instruction):
     source: str | None = None
     media: Media | None = None
     credit: Template = ()
+    passage: str = ""
 
 
 class Caption(Instruction):
     text: Template
+    origin: Origin | None = None
 
 
 class StopSound(Instruction):

@@ -124,6 +124,10 @@ class Program:
     """The ids of those that cannot."""
     boons: dict[str, list[str]] = field(default_factory=dict)
     """By a world's key, the cards that stand for its triggers."""
+    passages: dict[str, tuple[Routine, range]] = field(default_factory=dict)
+    """The code of each, by a key that is the same in every language. Empty with no translations."""
+    wording: dict[str, str] = field(default_factory=dict)
+    """How the story's string values are printed in this language."""
     diagnostics: list[Diagnostic] = field(default_factory=list)
     usage: StoryUsage = field(default_factory=StoryUsage)
 

@@ -18,6 +18,7 @@ _MEASURES: Mapping[str, str] = {
     Metric.CONTINUED: "Continued",
     Metric.FINISHED: "Finished",
     Metric.SECONDS: "Total seconds",
+    Metric.LANGUAGE: "Language",
     Metric.LENGTH: "Length",
     Metric.STOPPED: "Stopped at",
     Metric.CARD: "Card played",

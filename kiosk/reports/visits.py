@@ -94,6 +94,7 @@ class StoryFigures:
     unused: list[Silence]
     """These two say how things stand now, whatever the period."""
     games: list[FigureRow] = field(default_factory=list)
+    languages: list[FigureRow] = field(default_factory=list)
     questions: list[QuestionFigures] = field(default_factory=list)
 
 
@@ -245,6 +246,7 @@ def _figures(entries: list[DayCount], history: TriggerHistory) -> StoryFigures:
         history.title,
         _totals(entries),
         lengths=lines(Metric.LENGTH, map(str, LENGTH_BANDS)),
+        languages=ranked(Metric.LANGUAGE),
         stops=ranked(Metric.STOPPED),
         cards=ranked(Metric.CARD),
         triggers=ranked(Metric.TRIGGER),

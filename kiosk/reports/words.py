@@ -7,6 +7,7 @@ from kiosk.rea.input_kinds import input_kind
 from kiosk.rea.program import spoken_name
 from kiosk.site.journal.trigger_history import TriggerHistory
 from kiosk.site.journal.visit_counts import LENGTH_BANDS, OTHERS, UNDATED, Metric
+from kiosk.site.languages import language_name
 
 _MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
 _RESULTS = {
@@ -57,6 +58,8 @@ def describe(measure: str, subject: str, history: TriggerHistory) -> tuple[str, 
             return _card(tail, history) if tail else "The story itself", _kind(head)
         case Metric.MISSED:
             return _kind(tail), _RESULTS.get(head, head)
+        case Metric.LANGUAGE:
+            return language_name(subject, "en"), ""
         case Metric.GAME:
             return tail, _sentence(head)
         case Metric.ANSWER:

@@ -4,16 +4,17 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from kiosk.package.translations import Translation, base_language
 from kiosk.site.bindings import BindingStore
 from kiosk.site.faults import Faults
 from kiosk.site.installs.live_library import LiveLibrary
 from kiosk.site.journal import Journal
+from kiosk.site.languages import offered_languages, site_words
 from kiosk.site.leaderboard import Leaderboard
 from kiosk.site.overrides import OverrideStore
 from kiosk.site.pin import Pin
 from kiosk.site.recent_inputs import RecentInputs
 from kiosk.site.settings import Settings
-from kiosk.site.stories.library import base_language
 from kiosk.site.visitor import Preferences
 from kiosk.site.wall_clock import WallClock
 from kiosk.sound import Loudspeaker
@@ -43,9 +44,32 @@ class KioskData:
         self.loudspeaker = Loudspeaker(lambda: self.settings.loudspeaker)
         self.pin = Pin(store, clock)
         self.wall_clock = WallClock(data)
+        self._site_words = site_words(data)
 
     @property
     def usual_preferences(self) -> Preferences:
         """The preferences that each visitor starts with."""
-        language = self.settings.visit.language or self.live_library.library.languages[0]
-        return Preferences(base_language(language))
+        return Preferences(self.languages[0])
+
+    @property
+    def languages(self) -> list[str]:
+        """Those that visitors are offered."""
+        return offered_languages(self.settings.visit, self.live_library.library)
+
+    @property
+    def staff_language(self) -> str:
+        return base_language(self.settings.visit.staff_language or self.languages[0])
+
+    @property
+    def languages_brought(self) -> list[str]:
+        """Those in which the site or a story has the kiosk's own words."""
+        return [language for language, _ in self._words_brought()]
+
+    def words_for(self, language: str) -> tuple[Translation, ...]:
+        """The kiosk's own words as the site has them, and then as each story does."""
+        return tuple(words for own, words in self._words_brought() if own == language)
+
+    def _words_brought(self) -> list[tuple[str, Translation]]:
+        packages = (each.story.package for each in self.live_library.library.editions)
+        found = self._site_words, *(package.kiosk_words for package in packages)
+        return [(base_language(tag), words) for each in found for tag, words in each.items()]

@@ -1,45 +1,68 @@
-"""The languages that the interface speaks. Catalogues are compiled in memory as they are read."""
+"""The kiosk's own words in each language: those that it ships, under those that a site brings."""
 
-from collections.abc import Mapping
-from functools import cache
+from contextlib import suppress
+from functools import lru_cache
 from gettext import GNUTranslations, NullTranslations
 from io import BytesIO
 from pathlib import Path
 
 from babel import Locale, UnknownLocaleError
+from babel.messages.catalog import Catalog
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
+
+from kiosk.package.translations import Translation, base_language, keeps_placeholders
 
 CATALOGUES = Path(__file__).with_name("locale")
 SOURCE = "en"
 """The language of the literals in the code. It needs no catalogue."""
-
-LANGUAGES: Mapping[str, str] = {
-    "en": "English",
-    "de": "Deutsch",
-    "es": "Español",
-    "ja": "日本語",
-    "ar": "العربية",
-}
-"""What each language calls itself, by its code."""
+SHIPPED = tuple(sorted(path.stem for path in CATALOGUES.glob("*.po")))
 
 
-@cache
+class _Words(NullTranslations):
+    """A language's catalogues, as its fallbacks. It knows its language even if it has none."""
+
+    def __init__(self, language: str) -> None:
+        super().__init__()
+        self._info = {"language": language}
+
+
+def catalogues(code: str, brought: tuple[Translation, ...] = ()) -> list[Catalog]:
+    """A language's catalogues. Where two have an entry, the first counts."""
+    shipped = [_shipped(base_language(code))] if base_language(code) in SHIPPED else []
+    return [*(each.catalogue for each in brought), *shipped]
+
+
+@lru_cache(maxsize=16)
+def translations(code: str, brought: tuple[Translation, ...] = ()) -> NullTranslations:
+    """The interface's words for a code such as `de` or `de-AT`. English stands in for any gap."""
+    words = _Words(base_language(code) or SOURCE)
+    for catalogue in catalogues(code, brought):
+        with suppress(ValueError, LookupError):  # Its rule for plurals cannot be read.
+            words.add_fallback(_compiled(catalogue))
+    return words
+
+
+@lru_cache
+def _shipped(language: str) -> Catalog:
+    with (CATALOGUES / f"{language}.po").open("rb") as file:
+        return read_po(file)
+
+
+def _compiled(catalogue: Catalog) -> GNUTranslations:
+    usable, compiled = Catalog(fuzzy=False), BytesIO()
+    usable.mime_headers, usable.charset = catalogue.mime_headers, "utf-8"
+    for each in catalogue:
+        if each.id and any(each.string or ()) and not each.fuzzy and keeps_placeholders(each):
+            usable[each.id] = each
+    write_mo(compiled, usable)
+    compiled.seek(0)
+    return GNUTranslations(compiled)
+
+
+@lru_cache
 def runs_right_to_left(code: str) -> bool:
     try:
         return Locale.parse(code.replace("-", "_")).text_direction == "rtl"
     except (ValueError, UnknownLocaleError):
         return False
-
-
-@cache
-def translations(code: str) -> NullTranslations:
-    """The interface's words for a code such as `de` or `de-AT`. English if there are none."""
-    language = code.replace("_", "-").partition("-")[0].lower()
-    if language == SOURCE or language not in LANGUAGES:
-        return NullTranslations()
-    compiled = BytesIO()
-    with (CATALOGUES / f"{language}.po").open("rb") as source:
-        write_mo(compiled, read_po(source))
-    compiled.seek(0)
-    return GNUTranslations(compiled)

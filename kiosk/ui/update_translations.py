@@ -10,7 +10,7 @@ from pathlib import Path
 from babel.messages.catalog import Catalog, Message
 from babel.messages.pofile import read_po, write_po
 
-from kiosk.ui.languages import CATALOGUES, LANGUAGES, SOURCE
+from kiosk.ui.languages import CATALOGUES, SHIPPED
 
 INTERFACE = Path(__file__).parents[1]
 _LITERALS = {"tr": 1, "count": 2}
@@ -65,7 +65,7 @@ def _words(path: Path) -> Iterator[tuple[str, ...]]:
 
 def main() -> None:
     words = template()
-    for code in sorted(LANGUAGES.keys() - {SOURCE}):
+    for code in SHIPPED:
         path = CATALOGUES / f"{code}.po"
         missing = untranslated(update(path, words))
         print(f"{path}: {len(missing)} of {len(words)} to translate")

@@ -115,6 +115,7 @@ class Visit:
         self._clock_read_at = bus.clock()
         self._paused_at: float | None = None
         self._is_group_late = False
+        self._reword: Callable[[View], View] = lambda view: view
         resumed = self._resume(save)
         self._take_up(resumed or self._begin(step=0))
         self.opening = self._untold = self._reading.step_log
@@ -174,6 +175,21 @@ class Visit:
         """They hold from the next tick, in the visit that is under way."""
         self._overrides = overrides
         self._reading.override(overrides)
+
+    def change_language(self, story: Story, reword: Callable[[View], View]) -> None:
+        """Goes on in another language of the same package, and tells no subscriber.
+
+        `reword` translates what the engine says in its own words.
+        """
+        if story is not self.story:
+            seat = self._seat_for(self.last_save)
+            self._take_up(self._reading.in_language_of(story.program, seat))
+            self.story, self.last_save, self.resumed = story, self._reading.save(), False
+            self.view = self._reading.view
+            self.has_news.set()
+        elif self.view.game:
+            self.view = replace(self.view, game=self._reading.view.game)
+        self._reword, self.view = reword, reword(self.view)
 
     def set_available(self, kinds: frozenset[str]) -> None:
         """Names the kinds of device that are working. The story learns of it with the next tick."""
@@ -237,7 +253,9 @@ class Visit:
             return self._apply_fenced(command.kind, is_quiet=due.is_quiet)
         is_groups = isinstance(command, Sync | LeaveGroup)
         if command.at in (None, before.step) and not is_groups:
-            self._on_command(_by_label(command, before))
+            # A walk is replayed in the story's own language, where a translated label is unknown.
+            is_translated = self.story.translator and self.story.translator.texts
+            self._on_command(command if is_translated else _by_label(command, before))
         try:
             reading.apply_without_view(command)
             is_news = not due.is_quiet or reading.step != before.step
@@ -351,7 +369,7 @@ class Visit:
         return replace(view, result=result, reason=None, found_again=None)
 
     def _show(self, view: View) -> None:
-        self.view = view
+        self.view = view = self._reword(view)
         if not _awaits_server(view):
             self._is_group_late = False
         elif not self._is_group_late:

@@ -3,10 +3,10 @@ from string import Formatter
 import pytest
 from babel.messages.pofile import read_po
 
-from kiosk.ui.languages import CATALOGUES, LANGUAGES, SOURCE, translations
+from kiosk.ui.languages import CATALOGUES, SHIPPED, translations
 from kiosk.ui.update_translations import template, untranslated, update
 
-TRANSLATED = sorted(LANGUAGES.keys() - {SOURCE})
+TRANSLATED = SHIPPED
 ADVICE = "Run `make words`, and translate what it adds."
 
 

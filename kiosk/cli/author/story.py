@@ -102,5 +102,6 @@ def check(
     settings = settings_in_force(settings_path, data) if site or settings_path or data else None
     diagnostics = check_story(story, settings)
     texts = {file.path: file.text for file in story.files}
+    texts |= {each.file.path: each.file.text for each in story.package.translations.values()}
     texts |= story.package.worlds.texts if story.package.worlds else {}
     show_diagnostics(diagnostics, texts, as_json=as_json, strict=strict)

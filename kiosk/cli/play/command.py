@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from kiosk.cli.loading import StoryPath, load_or_exit
+from kiosk.cli.loading import Language, StoryPath, load_or_exit
 from kiosk.cli.options import SettingsPath
 from kiosk.cli.output import give_up, print_line
 from kiosk.cli.play.player import Player
@@ -35,11 +35,12 @@ def play(
         str | None, typer.Option(metavar="ID", help="Who you are in the group.")
     ] = None,
     settings: SettingsPath = None,
+    language: Language = None,
 ) -> None:
     if (group is None) != (reader is None):
         give_up("--group and --reader go together: give both, or neither")
     clock = _read_clock(now) if now else None
-    story = load_or_exit(path)
+    story = load_or_exit(path, language)
     for world in story.program.broken_worlds:
         print_line(
             f'The world "{world}" has errors, and is left out. See `wayside check`.', err=True

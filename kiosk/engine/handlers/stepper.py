@@ -143,9 +143,9 @@ class Stepper:
 
     def finish(self) -> tuple[Block, ...]:
         """Ends a command, and gives what it added to the page."""
-        state = self.machine.state
-        added, self._added = relabelled(self._added, state.labels), ()
-        state.page = relabelled(state.page, state.labels) + added
+        state, labels = self.machine.state, self.machine.labels
+        added, self._added = relabelled(self._added, labels), ()
+        state.page = relabelled(state.page, labels) + added
         return added
 
     def check_may_interrupt(self) -> None:

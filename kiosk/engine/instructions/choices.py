@@ -81,7 +81,7 @@ def _number_within(machine: Machine, text: str, step: op.Ask) -> Value:
 
 def _offer(machine: Machine, frame: CallFrame, step: op.Offer) -> None:
     if not _is_taken(machine, frame, step) and all(map(machine.evaluate, step.conditions)):
-        frame.options += (_option(machine, step),)
+        frame.options += (option_for(machine, step),)
 
 
 def ask_again(machine: Machine) -> None:
@@ -93,7 +93,7 @@ def ask_again(machine: Machine) -> None:
     kept = {option.offer: option for option in pause.options}
     for offer in _offers_reached(machine, frame, group):
         if not _is_taken(machine, frame, offer) and all(map(machine.peek, offer.conditions)):
-            frame.options += (kept.get(offer) or _option(machine, offer),)
+            frame.options += (kept.get(offer) or option_for(machine, offer),)
     if group.shuffled:  # Those that were there keep their order, and new ones come last.
         places = {offer: place for place, offer in enumerate(kept)}
         frame.options = tuple(sorted(frame.options, key=lambda o: places.get(o.offer, len(kept))))
@@ -127,7 +127,7 @@ def _is_taken(machine: Machine, frame: CallFrame, offer: op.Offer) -> bool:
     return offer.key in machine.state.taken.get(frame.routine.name, ())
 
 
-def _option(machine: Machine, offer: op.Offer) -> ChoiceOption:
+def option_for(machine: Machine, offer: op.Offer) -> ChoiceOption:
     before = _as_one_block(machine, offer.before) if offer.before else None
     rest = _words_of(machine, offer.label) if offer.label else ""
     return ChoiceOption(
@@ -147,7 +147,9 @@ def _write_chosen(machine: Machine, frame: CallFrame, step: op.WriteChosen) -> N
         words = _as_one_block(machine, step.offer.before)
     for span in words.spans if words else ():
         marks = tuple(sorted({*step.style.marks, *span.styles}))
-        style = replace(step.style, marks=marks, card=span.card, label=span.label)
+        style = replace(
+            step.style, marks=marks, card=span.card, label=span.label, origin=span.origin
+        )
         put(machine, frame, span.text, replace(style, color=span.color or style.color))
 
 

@@ -38,7 +38,10 @@ def is_action(machine: Machine, link: LinkView) -> bool:
 def _print(machine: Machine, frame: CallFrame, step: op.Print) -> None:
     value = machine.evaluate(step.value)
     machine.budget.spend(size_of(value))
-    put(machine, frame, show(value), step.style)
+    text, style = show(value), step.style
+    if style.origin:
+        style = replace(style, origin=style.origin._replace(value=text))
+    put(machine, frame, machine.wording(text), style)
 
 
 def _begin_line(machine: Machine, _: CallFrame, step: op.BeginLine) -> None:
@@ -49,6 +52,7 @@ def _begin_line(machine: Machine, _: CallFrame, step: op.BeginLine) -> None:
         forced_left=step.align == "left",
         quote=step.quote,
         speaker=step.speaker and name_of(machine, step.speaker),
+        origin=step.speaker if step.speaker and machine.program.passages else "",
     )
     machine.output.begin_line(form)
     if step.speaker:
@@ -63,7 +67,7 @@ def _show(machine: Machine, frame: CallFrame, step: op.Show) -> None:
         block = Block(
             step.kind, spans, step.level, source=step.source, aside=frame.aside, media=media
         )
-        machine.output.add(block)
+        machine.output.add(replace(block, origin=step.passage) if step.passage else block)
 
 
 def _stop_sound(machine: Machine, _: CallFrame, step: op.StopSound) -> None:
@@ -143,7 +147,7 @@ HANDLERS: dict[type, InstructionHandler] = {
     op.Break: lambda machine, _, step: machine.output.end_line(paragraph=step.paragraph),
     op.Show: _show,
     op.Caption: lambda machine, frame, step: machine.output.caption(
-        Span(machine.fill(step.text)), frame.aside
+        Span(machine.fill(step.text), origin=step.origin), frame.aside
     ),
     op.StopSound: _stop_sound,
     op.Vary: _vary,

@@ -20,7 +20,7 @@ def present_find(machine: Machine) -> FindView | None:
         place and stop_name(machine, place),
         Tally(len(finds.visited(machine)), len(stops)) if place else _tally(machine, find.card),
         find.items,
-        present_coins(replace(machine.state.wallet, total=find.coins)),
+        present_coins(machine, replace(machine.state.wallet, total=find.coins)),
         find.aside,
     )
 

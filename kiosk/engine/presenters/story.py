@@ -70,7 +70,7 @@ def present(machine: Machine, step: int, result: StepResult) -> View:
             for deck in machine.program.decks.values()
         },
         bag=tuple(state.bag),
-        wallet=present_coins(state.wallet) if state.wallet.total else (),
+        wallet=present_coins(machine, state.wallet) if state.wallet.total else (),
         fenced=state.fenced,
         interrupted=frame.aside,
         awaiting=_awaited(machine),
@@ -85,8 +85,9 @@ def present(machine: Machine, step: int, result: StepResult) -> View:
     )
 
 
-def present_coins(wallet: Wallet) -> tuple[Coins, ...]:
-    return tuple(Coins(wallet.names[coin], n) for coin, n in wallet.coins().items() if n)
+def present_coins(machine: Machine, wallet: Wallet) -> tuple[Coins, ...]:
+    held = wallet.coins().items()
+    return tuple(Coins(machine.wording(wallet.names[coin]), n) for coin, n in held if n)
 
 
 def _countdown(machine: Machine) -> Countdown | None:

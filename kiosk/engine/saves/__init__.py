@@ -31,6 +31,8 @@ class Snapshot:
     history: list[UndoState] = field(default_factory=list)
     lost: list[Position] = field(default_factory=list)
     """Where it resumes instead, for each place in the save that the story no longer has."""
+    language: str | None = None
+    """That of its pages, if the story had translations."""
 
 
 def dump(program: Program, snapshot: Snapshot) -> dict[str, Any]:
@@ -48,7 +50,7 @@ def dump(program: Program, snapshot: Snapshot) -> dict[str, Any]:
         "state": dump_state(snapshot.state),
         "history": [],
         "undo": dump_history(snapshot.history, snapshot.state),
-    }
+    } | ({"language": program.about.language} if program.passages else {})
 
 
 def load(program: Program, save: object) -> Snapshot:
@@ -67,6 +69,7 @@ def load(program: Program, save: object) -> Snapshot:
             int(save["step"]),
             load_history(program, save),
             lost,
+            save.get("language"),
         )
     except SaveError:
         raise

@@ -5,6 +5,7 @@ from typing import Any
 
 from kiosk.engine.saves.codecs import FLAG, INTEGER, TEXT, Codec, one_of, pair, record, tuple_of
 from kiosk.engine.view import Align, Block, BlockKind, LinkView, Media, Span, Voice
+from kiosk.rea.instructions import Origin
 
 
 def _sparse(kind: type, /, **keys: Codec) -> Codec:
@@ -28,28 +29,35 @@ def _dump_media(media: Media) -> dict[str, Any]:
     return {key: value for key, value in asdict(media).items() if value or key not in optional}
 
 
-_SPAN = _sparse(
-    Span,
-    text=TEXT,
-    styles=tuple_of(TEXT),
-    color=TEXT,
-    link=record(LinkView, label=TEXT, target=TEXT, origin=TEXT, depth=INTEGER),
-    note=TEXT,
-    hints=tuple_of(pair(INTEGER, TEXT)),
-    card=TEXT,
-    label=TEXT,
+_SPAN = {
+    "text": TEXT,
+    "styles": tuple_of(TEXT),
+    "color": TEXT,
+    "link": record(LinkView, label=TEXT, target=TEXT, origin=TEXT, depth=INTEGER),
+    "note": TEXT,
+    "hints": tuple_of(pair(INTEGER, TEXT)),
+    "card": TEXT,
+    "label": TEXT,
+}
+_BLOCK = {
+    "kind": one_of(BlockKind),
+    "spans": tuple_of(_sparse(Span, **_SPAN)),
+    "level": INTEGER,
+    "align": one_of(Align),
+    "quote": INTEGER,
+    "speaker": TEXT,
+    "source": TEXT,
+    "aside": FLAG,
+    "media": Codec(lambda data: Media(**data), _dump_media),
+    "voice": Codec(lambda data: Voice(**data), asdict),
+    "forced_left": FLAG,
+}
+BLOCK = _sparse(Block, **_BLOCK)
+
+_ORIGIN = Codec(
+    lambda data: Origin(str(data[0]), int(data[1]), tuple(data[2]), str(data[3]), str(data[4])),
+    lambda origin: [*origin[:2], list(origin.alternatives), *origin[3:]],
 )
-BLOCK = _sparse(
-    Block,
-    kind=one_of(BlockKind),
-    spans=tuple_of(_SPAN),
-    level=INTEGER,
-    align=one_of(Align),
-    quote=INTEGER,
-    speaker=TEXT,
-    source=TEXT,
-    aside=FLAG,
-    media=Codec(lambda data: Media(**data), _dump_media),
-    voice=Codec(lambda data: Voice(**data), asdict),
-    forced_left=FLAG,
-)
+_SAVED_SPANS = tuple_of(_sparse(Span, **_SPAN, origin=_ORIGIN))
+SAVED_BLOCK = _sparse(Block, **_BLOCK | {"spans": _SAVED_SPANS, "origin": TEXT})
+"""With what a change of language needs."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from kiosk.engine.saves.blocks import BLOCK
+from kiosk.engine.saves.blocks import SAVED_BLOCK
 from kiosk.engine.saves.codecs import (
     FLAG,
     INTEGER,
@@ -210,12 +210,14 @@ def _opener(program: Program, routine: str, key: str) -> StartWait | StartTimer 
 
 
 def _dump_options(options: tuple[ChoiceOption, ...]) -> list[list[Any]]:
-    return [[o.offer.key, o.label, *([BLOCK.dump(o.before)] if o.before else ())] for o in options]
+    return [
+        [o.offer.key, o.label, *([SAVED_BLOCK.dump(o.before)] if o.before else ())] for o in options
+    ]
 
 
 def _load_options(routine: Routine, data: list[list[Any]]) -> tuple[ChoiceOption, ...]:
     return tuple(
-        ChoiceOption(routine.options[key], str(label), *map(BLOCK.load, before))
+        ChoiceOption(routine.options[key], str(label), *map(SAVED_BLOCK.load, before))
         for key, label, *before in data
         if key in routine.options
     )

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from kiosk.engine.saves.blocks import BLOCK
+from kiosk.engine.saves.blocks import SAVED_BLOCK
 from kiosk.engine.saves.codecs import (
     FLAG,
     INTEGER,
@@ -70,7 +70,7 @@ _REQUIRED = {
     # As text, since JavaScript and its like would round a number of this size.
     "chance": Codec(lambda data: Rng(int(data, 16)), lambda rng: f"{rng.state:x}"),
     "variables": Codec(lambda data: Variables(NAMED.load(data)), lambda v: NAMED.dump(v.values)),
-    "page": tuple_of(BLOCK),
+    "page": tuple_of(SAVED_BLOCK),
     "chapter": TEXT,
     "turns": INTEGER,
     "bag": Codec(lambda data: dict(_STACKS.load(data)), lambda bag: _STACKS.dump(bag.items())),
@@ -105,7 +105,7 @@ _GROWING = _GROWING_SETS | {
     "counters": dict_of(INTEGER),
     "taken": dict_of(_NAMES),
     "away": dict_of(one_of(Away)),
-    "found": dict_of(tuple_of(BLOCK)),
+    "found": dict_of(tuple_of(SAVED_BLOCK)),
 }
 """Fields that grow all through a reading, of which an undo state saves only what differs."""
 _FIELD_NAMES = {"chance": "rng", "party": "membership", "visits": "anchor_counts"}

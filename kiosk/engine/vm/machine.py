@@ -241,7 +241,19 @@ class Machine:
         if all(isinstance(piece, str) for piece in template):
             return "".join(map(str, template))
         with self.trial():
-            return "".join(p if isinstance(p, str) else show(self.evaluate(p)) for p in template)
+            return "".join(
+                piece if isinstance(piece, str) else self.wording(show(self.evaluate(piece)))
+                for piece in template
+            )
+
+    def wording(self, value: str) -> str:
+        """A value as it is printed in the story's language."""
+        return self.program.wording.get(value, value)
+
+    @property
+    def labels(self) -> Mapping[str, str]:
+        """The words of each label that has been replaced, and of each cycle."""
+        return {name: self.wording(value) for name, value in self.state.labels.items()}
 
     def recover(self, fault: FaultError, position: Position) -> Value:
         self.reporter.add(fault.code, position)

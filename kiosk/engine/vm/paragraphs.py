@@ -175,6 +175,7 @@ class ParagraphBuilder:
                         style.hints,
                         style.card,
                         style.label,
+                        style.origin,
                     )
                 )
         return tuple(spans)

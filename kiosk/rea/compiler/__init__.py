@@ -12,6 +12,7 @@ from kiosk.rea.compiler.constructs.worlds import BoonPositions, add_boons
 from kiosk.rea.compiler.emitter import Compile, Context, DeferredChecks, Emitter
 from kiosk.rea.compiler.linker import index_sensors, link
 from kiosk.rea.compiler.references import check_references
+from kiosk.rea.compiler.translation import compile_passage, translate_values
 from kiosk.rea.diagnostics import Reporter
 from kiosk.rea.instructions import Chapter, Leave, Routine
 from kiosk.rea.lint.on_compile import lint_on_compile
@@ -20,6 +21,8 @@ from kiosk.rea.source import Position, SourceFile
 from kiosk.rea.syntax.expression_parser import DOMAINS, LEXICAL, Scope
 from kiosk.rea.syntax.nodes import Command
 from kiosk.rea.syntax.parser import parse
+from kiosk.rea.syntax.passages import Passage
+from kiosk.rea.translator import Translator
 
 if TYPE_CHECKING:
     from kiosk.worlds.model import World
@@ -30,6 +33,7 @@ _COMPILERS: dict[type, Compile] = {
     **control.NODES,
     **choices.NODES,
     Command: compile_command,
+    Passage: compile_passage,
 }
 
 
@@ -43,6 +47,7 @@ def compile_story(
     worlds: Mapping[str, World] | None = None,
     broken_worlds: Collection[str] = (),
     boon_positions: BoonPositions | None = None,
+    translator: Translator | None = None,
 ) -> Program:
     """Compiles a story. `parts` starts with the entry. `domains` renames `story` and its like."""
     program, reporter, findings = Program(about or About()), Reporter(), DeferredChecks()
@@ -60,7 +65,8 @@ def compile_story(
         is_whole_story = len(parts) == 1 and file is parts[0] and "/" not in file.path
         name = "story" if is_whole_story else file.path
         root = Context(Routine(name, "part", Position(file, 0)), scope)
-        emitter = Emitter(file, root, program, reporter, findings, _COMPILERS)
+        own_translator = None if file in extensions.STANDARD else translator
+        emitter = Emitter(file, root, program, reporter, findings, _COMPILERS, own_translator)
         if file.path in program.modules:
             extensions.compile_module(emitter, parse(file, reporter))
         else:
@@ -93,6 +99,8 @@ def compile_story(
     index_sensors(program, reporter, findings)
     check_references(program, reporter, findings)
     lint_on_compile(program, reporter, findings.whens)
+    if translator:
+        translate_values(program, translator)
     order = {file.path: index for index, file in enumerate((*parts, *deck_files, *modules))}
     program.diagnostics = sorted(
         reporter.diagnostics, key=lambda r: (order.get(r.file, -1), r.line, r.column)

@@ -38,7 +38,15 @@ class Attributes:
 
     def template(self, key: str) -> Template:
         attribute = self.arguments.get(key)
-        return self._emitter.template(attribute.text, attribute.position) if attribute else ()
+        if not attribute:
+            return ()
+        is_shown = key not in ("image", "back", "icon")
+        return self._emitter.template(attribute.text, attribute.position, is_shown=is_shown)
+
+    def file(self, key: str) -> str | None:
+        """The name of a file, of which each language may have its own."""
+        attribute = self.arguments.get(key)
+        return attribute and self._emitter.translated(attribute.text, attribute.position, "file")
 
     def value(self, key: str) -> Expression | None:
         attribute = self.arguments.get(key)

@@ -4,8 +4,11 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from typing import Any
+from zlib import crc32
 
+from kiosk.rea import instructions as op
 from kiosk.rea import limits
 from kiosk.rea.definitions import CardDefinition
 from kiosk.rea.diagnostics import Reporter
@@ -17,12 +20,13 @@ from kiosk.rea.syntax.arguments import Arguments, Attribute, parse_arguments
 from kiosk.rea.syntax.expression_parser import LEXICAL, ExpressionError, Scope, parse_expression
 from kiosk.rea.syntax.lexical import STRING, unquote
 from kiosk.rea.syntax.nodes import Command, Heading, Media, Node, Property
+from kiosk.rea.syntax.passages import PLACEHOLDER, Passage, mistake_in_template, with_passages
 from kiosk.rea.syntax.signatures import SIGNATURES
 from kiosk.rea.syntax.weave import JOINING_BLOCKS, Group, is_silent, weave
+from kiosk.rea.translator import SourceText, TextKind, Translator, is_file_name
 
 Compile = Callable[["Emitter", Any], object]
 
-_PLACEHOLDER = re.compile(r"\\([{}])|\{([^{}]+)\}")
 _DOTLESS = re.compile(r"\s*[^\s.]+\s*")
 _PLAIN = Style()
 
@@ -85,6 +89,7 @@ class Emitter:
         reporter: Reporter,
         findings: DeferredChecks,
         compilers: Mapping[type, Compile],
+        translator: Translator | None = None,
     ) -> None:
         self.file = file
         self.here = root
@@ -93,6 +98,12 @@ class Emitter:
         self.findings = findings
         self._compilers = compilers
         self._depth = 0
+        self.translator = translator
+        self.card_id = ""
+        """Of the card that is being compiled, which tells its texts from those of others."""
+        self.last_position = Position(file, 0)
+        self._passages = 0
+        self._is_in_passage = False
 
     def body(self, nodes: list[Node] | None, *, in_branch: bool = False) -> None:
         self.woven(weave(nodes or [], in_branch=in_branch))
@@ -102,18 +113,19 @@ class Emitter:
             self.reporter.add("pkg/nesting-exceeded", self.here.routine.position)
             return
         self._depth += 1
-        for node in nodes:
+        is_divided = self.translator and not self._is_in_passage
+        for node in with_passages(nodes, self.here.scope) if is_divided else nodes:
             if self._depth == 1 and not self.here.is_past_opening:
                 self.here.is_past_opening = self._ends_opening(node)
             self._compilers[type(node)](self, node)
         self._depth -= 1
 
-    def _ends_opening(self, node: Node | Group) -> bool:
+    def _ends_opening(self, node: Node | Group | Passage) -> bool:
         if isinstance(node, Heading):
             return bool(self.here.routine.anchors)
         if isinstance(node, Command):
             return node.name in JOINING_BLOCKS
-        return isinstance(node, Group) or not (is_silent(node) or isinstance(node, Media))
+        return isinstance(node, Group | Passage) or not (is_silent(node) or isinstance(node, Media))
 
     def emit(self, instruction: Instruction, *, is_content: bool = True) -> None:
         self.here.routine.code.append(instruction)
@@ -175,7 +187,8 @@ class Emitter:
         return routine
 
     def at(self, offset: int) -> Position:
-        return Position(self.file, offset)
+        self.last_position = Position(self.file, offset)
+        return self.last_position
 
     def report(self, code: str, offset: int, *quotes: object) -> None:
         self.reporter.add(code, self.at(offset), *quotes)
@@ -242,10 +255,46 @@ class Emitter:
         """Parses an expression. One that cannot be read is reported, and is `undefined`."""
         return self.try_expression(source, position) or Expression(Constant(None), position)
 
-    def template(self, text: str, position: Position) -> Template:
+    def translated(self, text: str, position: Position, kind: TextKind = "plain") -> str:
+        """Words for the visitor, or a file's name, in the language that is being compiled."""
+        if not self.translator:
+            return text
+        if kind != "template":
+            return self.translator.translate((self.card_id, text), SourceText(kind, position, text))
+        literal = PLACEHOLDER.sub(lambda match: match[1] or match[0] * ('"' in match[0]), text)
+        return self.translator.translate(
+            (self.card_id, text),
+            SourceText("file" if is_file_name(text) else kind, position, literal),
+            partial(mistake_in_template, original=text, scope=self.here.scope),
+        )
+
+    @contextmanager
+    def passage(self) -> Iterator[None]:
+        """Marks what is emitted inside as one passage, if the story has translations."""
+        if not self.translator:
+            yield
+            return
+        routine, self._is_in_passage = self.here.routine, True
+        start = self.place(JumpTarget()).index
+        yield
+        extent = range(start, self.place(JumpTarget()).index)
+        self._passages, self._is_in_passage = self._passages + 1, False
+        key = f"{self._fingerprint}.{self._passages}"
+        self.program.passages[key] = routine, extent
+        _mark_origins(key, routine.code, extent)
+
+    @cached_property
+    def _fingerprint(self) -> str:
+        """After an edit to the file, a save's passages are not taken for others."""
+        return f"{crc32((self.file.path + self.file.text).encode(errors='replace')):x}"
+
+    def template(self, text: str, position: Position, *, is_shown: bool = True) -> Template:
+        """Text with placeholders. It is translated if it is shown, or is the name of a file."""
+        if is_shown or is_file_name(text):
+            text = self.translated(text, position, "template")
         pieces: list[str | Expression] = []
         start = 0
-        for match in _PLACEHOLDER.finditer(text):
+        for match in PLACEHOLDER.finditer(text):
             pieces += [text[start : match.start()], match[1] or self.expression(match[2], position)]
             start = match.end()
         return (*pieces, text[start:])
@@ -266,6 +315,26 @@ class Emitter:
             self.program.usage.written.add(target.path)
             return target
         return None
+
+
+def _mark_origins(passage: str, code: list[Instruction], extent: range) -> None:
+    alternatives: dict[str, range] = {}
+    for index in extent:
+        step = code[index]
+        inside = tuple(name for name, own in alternatives.items() if index in own)
+        origin = op.Origin(passage, index, inside)
+        match step:
+            case op.Vary(key, _, starts, done):
+                for n, (start, end) in enumerate(zip(starts, (*starts[1:], done), strict=True)):
+                    alternatives[f"{key}={n}"] = range(start.index, end.index)
+            case op.Print(value, style):
+                step.style = replace(style, origin=origin._replace(expression=value.source))
+            case op.Write() | op.Mention():
+                step.style = replace(step.style, origin=origin)
+            case op.Caption():
+                step.origin = origin
+            case op.Show():
+                step.passage = passage
 
 
 def _is_in_single_quotes(value: Attribute) -> bool:

@@ -139,7 +139,7 @@ class LiveLibrary:
     def reloaded(self, edition: Edition) -> Edition | None:
         """Under `--watch`, the same story as it has been saved since."""
         fresh = self._offered_at(edition.path) if self._watch else None
-        return None if fresh is edition else fresh
+        return None if fresh is (edition.original or edition) else fresh
 
     async def run(self) -> None:
         await asyncio.sleep(LOOK_SECONDS)  # The first page comes first.

@@ -51,6 +51,7 @@ class Journal:
         self._stepped_at = clock()
         self._paused_at: float | None = None
         self._program = Program(About())
+        self._worlds = self._program.worlds
         self._questions: list[CountedQuestion] = []
         self._ended = asyncio.Event()
         self._writing = asyncio.Lock()
@@ -64,6 +65,7 @@ class Journal:
         The title and the cards' names come from `named_as`, the story in its first language.
         """
         self._program = visit.story.program
+        self._worlds = self._program.worlds | (named_as or visit.story).program.worlds
         self._questions = _questions(self._program, (named_as or visit.story).program)
         outline = _outline(visit.story, visit.bindings, named_as or visit.story)
         last = self._current
@@ -77,6 +79,10 @@ class Journal:
             if block.kind == "card" and block.source:
                 counts.play(block.source)
         self._stepped_at, self._paused_at = self._clock(), None
+
+    def note_language(self, language: str) -> None:
+        if self._current:
+            self._current.language = plain(language)
 
     def carry_on(self) -> None:
         """Marks the visit that has just begun as going on with a reading that was counted."""
@@ -107,7 +113,7 @@ class Journal:
             counts.answer(self._questions[question], answer)
         for world, stage in event.step_log.games:
             if stage != "begun":
-                counts.end_game(stage, self._program.worlds[world].name)
+                counts.end_game(stage, self._worlds[world].name)
                 # Worlds with no story have no last line, so a game played out is their ending.
                 counts.finished |= self._program.is_only_worlds and stage != "gave up"
         counts.stop = _stop_in_game(view) or _stop_in_reign(view) or _stop(event.position)

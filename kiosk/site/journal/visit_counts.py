@@ -44,6 +44,8 @@ class Metric(StrEnum):
     """Games that were `won`, `lost` or that the visitor `gave up`, by `result:world`."""
     ANSWER = "answer"
     """By the card, the question and the answer, in their written words and parted by tabs."""
+    LANGUAGE = "language"
+    """By the code of the one that the visitor chose last."""
     CONTINUED = "continued"
     """Those of the visits that a token took up from an earlier one."""
     TOTALS_ONLY = "totals only"
@@ -92,6 +94,7 @@ class VisitCounts:
     format: int = FORMAT
     games: dict[str, int] = field(default_factory=dict)
     continued: bool = False
+    language: str = ""
     answers: list[str] = field(default_factory=list)
 
     def play(self, card: str) -> None:
@@ -126,6 +129,7 @@ class VisitCounts:
             Metric.TRIGGER: dict.fromkeys(self.triggers, 1),
             Metric.MISSED: self.misses,
             Metric.GAME: self.games,
+            Metric.LANGUAGE: {self.language: 1} if self.language else {},
             Metric.ANSWER: dict.fromkeys(self.answers, 1),
             Metric.CONTINUED: {"": 1} if self.continued else {},
             **ending,

@@ -105,6 +105,9 @@ class ScreenSettings(DeviceOptions):
     nfc_at: Where | None = Field(default=None, description=WHERE_RULE)
 
 
+_LANGUAGE = r"^[a-z]{2,3}([-_][A-Za-z0-9]{2,8})*$"
+
+
 class VisitSettings(DeviceOptions):
     handheld: bool = Field(default=False, title="Handheld", description="true or false")
     idle_after: float = Field(
@@ -118,8 +121,14 @@ class VisitSettings(DeviceOptions):
     interface_sounds: bool = Field(default=True, description="true or false")
     language: str | None = Field(
         default=None,
-        pattern=r"^[a-z]{2,3}([-_][A-Za-z0-9]{2,8})*$",
+        pattern=_LANGUAGE,
         description='a language\'s code, like "en" or "de"',
+    )
+    languages: list[Annotated[str, Field(pattern=_LANGUAGE)]] | None = Field(
+        default=None, description='a list of languages\' codes, like ["cy", "en"]'
+    )
+    staff_language: str | None = Field(
+        default=None, pattern=_LANGUAGE, description='a language\'s code, like "en" or "de"'
     )
     voices: Annotated[Path | None, BeforeValidator(_not_blank)] = Field(
         default=None, description="the path of a folder of Piper voices, in quotes"

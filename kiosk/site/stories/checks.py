@@ -13,6 +13,7 @@ from kiosk.rea.diagnostics import Reporter
 from kiosk.rea.lint.on_request import lint
 from kiosk.rea.lint.spelling import with_guesses
 from kiosk.site.stories.library import opening_of
+from kiosk.site.stories.translation_checks import check_translations
 from kiosk.sound import decoder
 from kiosk.sound.subtitles import read_subtitles
 
@@ -38,6 +39,7 @@ def check_story(story: Story) -> list[Diagnostic]:
         diagnostic for diagnostic in story.diagnostics if diagnostic.code != "env/missing-image"
     ]
     diagnostics = [*known, *reporter.diagnostics, *_errors_on_opening(story)]
+    diagnostics += check_translations(story)
     unknown = {**story.program.usage.unknown_names, **reporter.unknown_names}
     return in_order(story, with_guesses(dict.fromkeys(diagnostics), unknown))
 

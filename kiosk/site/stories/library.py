@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
 
 from kiosk.engine import Reading
 from kiosk.examples import examples
 from kiosk.package import PackageError
 from kiosk.package.story import Story, load_story
+from kiosk.package.translations import base_language
 
 LABEL_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
 _OF_A_STORY = ("manifest.json", "reast.json", "story", "deck", "cards.json")
@@ -33,17 +35,24 @@ def is_story_folder(path: Path) -> bool:
     return any(worlds.glob("*/cards.json"))
 
 
-def base_language(code: str) -> str:
-    """A language's code without its region: `pt-BR` is `pt`."""
-    return code.replace("_", "-").partition("-")[0].lower()
-
-
 @dataclass(frozen=True, eq=False)
 class Edition:
     """A story in one language."""
 
     story: Story
     path: Path
+    original: "Edition | None" = None
+    """For one that is made from a package's translation, the package in its own language."""
+
+    @cached_property
+    def translations(self) -> list["Edition"]:
+        """Those of its own package. The first call compiles them."""
+        return [Edition(story, self.path, self) for story in self.story.translations.values()]
+
+    def in_language(self, language: str) -> "Edition":
+        """Its package in this language, or else in the package's own."""
+        original = self.original or self
+        return next((each for each in original.translations if each.language == language), original)
 
     @property
     def language(self) -> str:
@@ -82,10 +91,14 @@ class Library:
             if versions is None:
                 self._stories.append(versions := {})
             versions[edition.language] = edition
+        for versions in self._stories:
+            for translation in [t for each in versions.values() for t in each.translations]:
+                versions.setdefault(translation.language, translation)
 
     @property
     def languages(self) -> list[str]:
-        return list(dict.fromkeys(edition.language for edition in self.editions))
+        of_translations = (language for versions in self._stories for language in versions)
+        return list(dict.fromkeys((*(each.language for each in self.editions), *of_translations)))
 
     @property
     def input_kinds(self) -> frozenset[str]:
@@ -131,7 +144,8 @@ def start_story(path: Path) -> Story:
     """Loads a story and plays its opening. Raises `PackageError`, even for an engine fault."""
     try:
         story = load_story(path)
-        opening_of(story)
+        for each in (story, *story.translations.values()):
+            opening_of(each)
     except PackageError:
         raise
     except Exception as error:

@@ -1,14 +1,11 @@
 """The sheets on which a visitor sets things to suit them: access, and language."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
-from babel import Locale, UnknownLocaleError
-
 from kiosk.site.visitor import TEXT_SCALES, Preferences
 from kiosk.ui.base.bar import Extra
-from kiosk.ui.languages import LANGUAGES
 from kiosk.ui.toolkit.style import shapes
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.typography.typeset import Font
@@ -21,18 +18,6 @@ from kiosk.ui.toolkit.widgets.text import headline, label
 VOLUME_STEPS = 5
 
 
-def offered_languages(of_stories: Iterable[str]) -> dict[str, str]:
-    """The stories' languages and then the interface's, each under its own name."""
-    return {code: LANGUAGES.get(code) or _own_name(code) for code in (*of_stories, *LANGUAGES)}
-
-
-def _own_name(code: str) -> str:
-    try:
-        return (Locale.parse(code).get_display_name() or code).capitalize()
-    except (ValueError, UnknownLocaleError):
-        return code
-
-
 @dataclass(frozen=True)
 class PreferenceControls:
     """What a visitor can set. `languages` are names by code."""
@@ -43,10 +28,11 @@ class PreferenceControls:
 
     def extras(self, style: Style, size: Size, open_sheet: Callable[[Box], object]) -> list[Extra]:
         language = self.languages.get(self.current().language) or style.tr("Language")
-        return [
+        extras = [
             Extra("access", style.tr("Access"), lambda: open_sheet(AccessSheet(style, size, self))),
             Extra("globe", language, lambda: open_sheet(LanguageSheet(style, size, self))),
         ]
+        return extras if self.languages.keys() - {self.current().language} else extras[:1]
 
 
 class Toggle(Tappable):

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,17 +10,20 @@ from typing import Any
 from kivy.clock import Clock
 
 from hardware.bus import Bus
+from kiosk.engine.view import View
 from kiosk.package.package import Package
 from kiosk.site.data import KioskData
+from kiosk.site.languages import language_name
 from kiosk.site.settings import Settings
 from kiosk.site.stories.library import Edition
 from kiosk.site.visitor import Preferences, VisitorState
 from kiosk.sound import Sound
-from kiosk.ui.base.preferences import PreferenceControls, offered_languages
+from kiosk.ui.base.preferences import PreferenceControls
 from kiosk.ui.base.screen import BaseScreen
 from kiosk.ui.frame_loop import FrameLoop
 from kiosk.ui.languages import runs_right_to_left, translations
 from kiosk.ui.monitor import Monitor
+from kiosk.ui.phrases import Area, phrasebook, with_rules_translated
 from kiosk.ui.shell.recording_strip import RecordingStrip
 from kiosk.ui.shell.root import RootHost, RootWidget
 from kiosk.ui.staff.base.frame import StaffFrame
@@ -57,8 +61,8 @@ class Display:
 
     @property
     def preference_controls(self) -> PreferenceControls:
-        visitor, library = self._visitor, self._kiosk.live_library.library
-        languages = offered_languages([visitor.usual.language, *library.languages])
+        visitor = self._visitor
+        languages = {code: language_name(code) for code in self._kiosk.languages}
         return PreferenceControls(lambda: visitor.preferences, self._prefer, languages)
 
     @property
@@ -66,6 +70,14 @@ class Display:
         """The visitor's story as it is now offered, in their language if it can be."""
         edition, language = self._visitor.edition, self._visitor.preferences.language
         return edition and self._kiosk.live_library.library.translation(edition, language)
+
+    def reword(self, view: View) -> View:
+        """A view with its world's rules in the visitor's language."""
+        if not view.game:
+            return view
+        language = self._visitor.preferences.language
+        rules = phrasebook("rules", language, self._kiosk.words_for(language))
+        return with_rules_translated(view, rules)
 
     def open(
         self,
@@ -200,9 +212,24 @@ class Display:
         package = edition.story.package if edition else None
         style = self._styles.style(size, width_mm, package, preferences)
         if isinstance(self._screen, StaffFrame):
-            style = staff_style(style, size, width_mm)
+            style = self._in_language(staff_style(style, size, width_mm), "staff")
+        else:
+            style = self._in_language(style, "rules")
         self._window.clearcolor = style.theme.page
         return style
+
+    def _in_language(self, style: Style, area: Area) -> Style:
+        """Staff mode stays wholly in English unless its own phrases are translated."""
+        kiosk, is_staff = self._kiosk, area == "staff"
+        language = kiosk.staff_language if is_staff else self._visitor.preferences.language
+        brought = kiosk.words_for(language)
+        phrases = phrasebook(area, language, brought)
+        if is_staff and not phrases:
+            return style
+        style = replace(style, translations=translations(language, brought))
+        if is_staff:
+            return replace(style, staff_words=phrases.translate)
+        return replace(style, rules_words=phrases.translate)
 
     def _resized(self, *_: object) -> None:
         if tuple(self._window.size) != tuple(self.root.size):
@@ -229,9 +256,8 @@ class StyleFactory:
             text_scale=preferences.text_scale,
         )
         theme = HIGH_CONTRAST if preferences.high_contrast else self._theme
-        words = translations(preferences.language)
         rtl = runs_right_to_left(preferences.language)
-        return Style(theme, metrics, self._fonts, self._pictures, words, preferences.calm, rtl)
+        return Style(theme, metrics, self._fonts, self._pictures, calm=preferences.calm, rtl=rtl)
 
     def use(self, package: Package | None, theme: Theme) -> None:
         self.package, self._theme = package, theme

@@ -1,1 +1,1 @@
-"""Staff mode: pages behind a PIN, in plain English whatever the visitor's language."""
+"""Staff mode: pages behind a PIN, worded in plain English. `kiosk.ui.phrases` translates them."""

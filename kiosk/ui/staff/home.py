@@ -15,6 +15,7 @@ from kiosk.ui.staff.label_check import LabelCheckPage
 from kiosk.ui.staff.pin import ChoosePin
 from kiosk.ui.staff.recent_inputs import Why
 from kiosk.ui.staff.settings.hours import HoursPage
+from kiosk.ui.staff.settings.languages import LanguagesPage
 from kiosk.ui.staff.update import UpdatePage
 from kiosk.ui.staff.visits import VisitsPage
 from kiosk.ui.staff.walks import WalksPage
@@ -40,6 +41,7 @@ MENU = (
     MenuItem("Field screen", "Places near you, and moving them", "place", FieldPage),
     MenuItem("Walks", "Record one, or save it to a stick", "map", WalksPage),
     MenuItem("Opening hours", "When the kiosk is dark and silent", "sun", HoursPage),
+    MenuItem("Languages", "Which ones visitors can choose", "globe", LanguagesPage),
 )
 
 

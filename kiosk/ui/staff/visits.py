@@ -93,6 +93,8 @@ def _findings(w: Widgets, story: StoryFigures) -> Iterable[Box]:
     for name, _, visits in story.stops[:_STOPS_SHOWN]:
         share = percent(visits, story.totals.visits - story.totals.totals_only)
         yield w.row(f"Stopped at: {name}", counted(visits, "visit"), value=share)
+    for language, _, visits in story.languages if story.languages[1:] else ():
+        yield w.row(language, counted(visits, "visit"), icon="globe")
     for world, result, games in story.games:
         yield w.row(f"{result}: {world}", counted(games, "game"))
     yield from w.rows(story.unused, _unused)

@@ -10,6 +10,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ValidationError
 
+from kiosk.engine import Reading
 from kiosk.engine.commands import Command, PlayFromBag, Undo
 from kiosk.engine.view import Block, Ending, ObjectiveView, View
 
@@ -120,6 +121,28 @@ class SavedPage(BaseModel, frozen=True):
 
     def dump(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_defaults=True)
+
+    def translated(self, reading: Reading) -> Self:
+        """With its interludes in the reading's language, which may have changed."""
+        chronicle = reading.chronicle()
+        objectives = {each.id: each for each in chronicle.objectives}
+        deaths = {(each.meter, each.side): each for each in chronicle.deaths}
+
+        def interlude(old: InterludeContent) -> InterludeContent:
+            if ended := old.ended:
+                death = ended.death and deaths.get((ended.death.meter, ended.death.side))
+                unit = next((each.unit for each in chronicle.longest), ended.unit)
+                ended = replace(ended, death=death or ended.death, unit=unit)
+            achieved = tuple(objectives.get(each.id, each) for each in old.objectives)
+            return InterludeContent(reading.translated(old.prose), ended, achieved)
+
+        return self.model_copy(
+            update={
+                "reign_interludes": tuple(map(interlude, self.reign_interludes)),
+                "reign_news": reading.translated(self.reign_news),
+                "world_interludes": tuple(map(interlude, self.world_interludes)),
+            }
+        )
 
     def page(self, view: View) -> PageState:
         page = PageState.opening(view)

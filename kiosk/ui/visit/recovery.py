@@ -45,6 +45,11 @@ class ScreenRecovery:
             log.exception("A page of the story could not be drawn")
             self._fall_back(put_up, can_be_drawn=False)
 
+    def renew(self) -> None:
+        """Shows the same page afresh, as the visit now has it."""
+        self._screen = None
+        self.show(self._swap)
+
     def recover(self) -> None:
         """From a fault in a tap or a frame. The page itself may be sound."""
         self._fall_back(self._swap, can_be_drawn=True)

@@ -54,6 +54,8 @@ class VisitScreen(BaseScreen):
         self._under_indicators = self._reads_aloud = False
         self._to_greet = self._visit.resumed
         saved, view = SavedPage.load(self._visit.saved_page), self._visit.view
+        if saved and self._visit.story.translator:
+            saved = saved.translated(self._visit.reading)
         self._page = saved.page(view) if saved else PageState.opening(view)
         self._last_sent: Command | None = None
         self._offset_in_story = 0.0

@@ -17,7 +17,7 @@ from kiosk.rea.definitions import (
 from kiosk.rea.diagnostics import Reporter
 from kiosk.rea.expressions import Expression, Template, fixed_name
 from kiosk.rea.input_kinds import ACTIVATIONS
-from kiosk.rea.instructions import BeginCard, Routine
+from kiosk.rea.instructions import SHOWN_PROPERTIES, BeginCard, Routine
 from kiosk.rea.patterns.pattern import compile_target
 from kiosk.rea.syntax.arguments import Attribute
 from kiosk.rea.syntax.lexical import split_tags
@@ -102,7 +102,7 @@ def _card(emitter: Emitter, command: Command, kind: str, name: str, attributes: 
     card = CardDefinition(
         name, kind, position, Routine(f"card:{name}", "card", position), len(cards)
     )
-    cards[name] = card
+    cards[name], emitter.card_id = card, name
     with emitter.inside(card.body) as body:
         body.card, body.hook_subject = card, ("card", name)
         _read_selection(card, attributes)
@@ -117,6 +117,7 @@ def _card(emitter: Emitter, command: Command, kind: str, name: str, attributes: 
         content_before = body.content
         emitter.body(command.body)
         card.has_body = body.content > content_before
+    emitter.card_id = ""
 
 
 def _read_selection(card: CardDefinition, attributes: Attributes) -> None:
@@ -184,7 +185,7 @@ def _property(emitter: Emitter, key: str, attribute: Attribute) -> Template | Ex
     is_literal = value and all(call.name in ("[]", "@") for call in value.calls)
     if value and is_literal and not attribute.quoted and key not in _ALWAYS_TEXT:
         return value
-    return emitter.template(attribute.text, attribute.position)
+    return emitter.template(attribute.text, attribute.position, is_shown=key in SHOWN_PROPERTIES)
 
 
 def _printed_on_card(emitter: Emitter, command: Command) -> None:

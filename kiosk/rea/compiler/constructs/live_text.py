@@ -51,7 +51,9 @@ def _button(emitter: Emitter, command: nodes.Command) -> None:
     way = "#" + target.removeprefix("#") if target else f"event:{action}"
     emitter.findings.screen_events.add(action or "")
     link = op.LinkTarget(identifier(way), emitter.at(command.offset))
-    emit_prose(emitter, op.Write(label, replace(emitter.here.style, link=link)))
+    label = emitter.translated(label, link.position)
+    with emitter.passage():
+        emit_prose(emitter, op.Write(label, replace(emitter.here.style, link=link)))
 
 
 def _verbs(emitter: Emitter, command: nodes.Command) -> None:

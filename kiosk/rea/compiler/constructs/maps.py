@@ -22,10 +22,13 @@ def _map(emitter: Emitter, command: nodes.Command) -> None:
         return
     pins = (_pin(emitter, n) for n in body if isinstance(n, nodes.Command) and n.name == "pin")
     image = picture.source if picture else arguments.text("image", "src")
-    emitter.note_asset("image", image, emitter.at((picture or command).offset))
+    position = emitter.at((picture or command).offset)
+    image = image and emitter.translated(image, position, "file")
+    emitter.note_asset("image", image, position)
+    caption = picture.caption if picture else arguments.text("alt", "name") or ""
     emitter.program.maps[name] = MapDefinition(
         image,
-        picture.caption if picture else arguments.text("alt", "name") or "",
+        emitter.translated(caption, position),
         emitter.expression(f"[{bounds.text.strip('[]')}]", bounds.position),
         tuple(filter(None, pins)),
     )

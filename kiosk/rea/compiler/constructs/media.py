@@ -49,29 +49,32 @@ def _show(
     if not source:
         emitter.report("parse/malformed-media", offset)
         return
-    arguments, starts = attributes.arguments, attributes.flag("autoplay")
+    source = emitter.translated(source, emitter.at(offset), "file")
+    starts = attributes.flag("autoplay")
     media = Media(
         autoplay if starts is None else starts,
         bool(attributes.flag("loop")),
         0 if attributes.flag("muted") else min(1, attributes.number("volume", 1, least=0)),
         attributes.name("name"),
-        arguments.text("fallback"),
-        arguments.text("poster"),
-        arguments.text("subtitles"),
+        attributes.file("fallback"),
+        attributes.file("poster"),
+        attributes.file("subtitles"),
     )
     emitter.note_asset(kind, source, emitter.at(offset))
     emitter.note_asset(kind, media.fallback, emitter.at(offset))
     emitter.note_asset("image", media.poster, emitter.at(offset))
     emitter.note_asset("subtitles", media.subtitles, emitter.at(offset))
     credit = attributes.template("credit")
-    emit_prose(emitter, op.Show(kind, caption, source=source, media=media, credit=credit))
+    with emitter.passage():
+        emit_prose(emitter, op.Show(kind, caption, source=source, media=media, credit=credit))
 
 
 def _caption(emitter: Emitter, command: nodes.Command) -> None:
     arguments = emitter.arguments(command)
     if words := arguments.get("content", "text") or arguments.take_subject():
         text = words.text if words.quoted else command.rest.strip()
-        emit_prose(emitter, op.Caption(emitter.template(text, words.position)))
+        with emitter.passage():
+            emit_prose(emitter, op.Caption(emitter.template(text, words.position)))
     emitter.body(command.body)
 
 

@@ -181,12 +181,11 @@ def _divert_to(target: Attribute | None) -> op.Divert | None:
 def _paragraph(emitter: Emitter, words: Template) -> None:
     if words:
         emitter.line_break(paragraph=True)
-        for piece in words:
+        with emitter.passage():
             style = emitter.here.style
-            emit_prose(
-                emitter,
-                op.Write(piece, style) if isinstance(piece, str) else op.Print(piece, style),
-            )
+            for piece in words:
+                step = op.Write(piece, style) if isinstance(piece, str) else op.Print(piece, style)
+                emit_prose(emitter, step)
         emitter.line_break(paragraph=True)
 
 

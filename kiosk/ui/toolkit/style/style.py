@@ -1,5 +1,6 @@
 """What every widget is drawn with."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from gettext import NullTranslations
 
@@ -18,6 +19,10 @@ class Style:
     translations: NullTranslations = field(default_factory=NullTranslations)
     calm: bool = False
     """Reduced motion: things change at once, and nothing travels, turns or pulses."""
+    staff_words: Callable[[str], str] | None = None
+    """Translates every text as it is drawn, in staff mode."""
+    rules_words: Callable[[str], str] = str
+    """Translates a world's rules text that did not come in a view."""
     rtl: bool = False
     """Whether the visitor's language runs from right to left, so that controls are mirrored."""
 

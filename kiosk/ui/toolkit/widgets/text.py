@@ -77,6 +77,12 @@ class Text(Tappable):
         forced_left: bool = False,
     ) -> None:
         pieces = list(_within_bounds(pieces))
+        if translate := style.staff_words:
+            # A scanned value, or a line of a story, is set in mono.
+            pieces = [
+                each if each.font.family == "mono" else replace(each, text=translate(each.text))
+                for each in pieces
+            ]
         self._style, self._pieces, self._scale = style, pieces, scale
         paragraph = Paragraph(
             style.fonts,

@@ -163,7 +163,10 @@ def _keywords(style: Style, names: Sequence[str]) -> Iterator[_Point]:
     stays = style.tr("It stays until a card removes it.")
     fades = style.tr("When it is put on a card, it fades by 1 each turn.")
     for name in (name for name in names if name in COST_MODIFIERS):
-        yield _Point(name, f"{meaning(name)}\n{stays if name in PERSISTENT else fades}")
+        yield _Point(
+            style.rules_words(name),
+            f"{style.rules_words(meaning(name))}\n{stays if name in PERSISTENT else fades}",
+        )
     if tags := [name for name in names if name not in (CONCEALED, *COST_MODIFIERS)]:
         yield _Point(", ".join(tags), style.tr("Some cards work better with these."))
 

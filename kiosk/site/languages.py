@@ -1,0 +1,49 @@
+"""The languages that a kiosk offers, their names, and the words that a site brings for them."""
+
+import logging
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from babel import Locale, UnknownLocaleError
+
+from kiosk.diagnostics import Diagnostic
+from kiosk.package import PackageError
+from kiosk.package.files import Listing
+from kiosk.package.folder import disk_file, real
+from kiosk.package.translations import KIOSK_FOLDER, Translation, base_language, translations_in
+from kiosk.site.settings.model import VisitSettings
+from kiosk.site.stories.library import Library
+
+log = logging.getLogger(__name__)
+
+
+def language_name(code: str, in_language: str | None = None) -> str:
+    """What a language calls itself, or what another calls it. An unknown one has its code."""
+    with suppress(ValueError, UnknownLocaleError):
+        name = Locale.parse(in_language or code).languages.get(code) or code
+        return str(name[0].upper() + name[1:])
+    return code
+
+
+def offered_languages(settings: VisitSettings, library: Library) -> list[str]:
+    """Those that staff have chosen, or else the stories'. A visit begins in the first."""
+    first = [settings.language] if settings.language else []
+    return list(
+        dict.fromkeys(map(base_language, first + (settings.languages or library.languages)))
+    )
+
+
+def site_words(data: Path) -> dict[str, Translation]:
+    """The translations of the kiosk's own words that are in its data folder."""
+    problems: list[Diagnostic] = []
+    try:
+        paths: Sequence[Path] = sorted((data / KIOSK_FOLDER).glob("[!.]*"))
+        files = [disk_file(each, real(data), f"{KIOSK_FOLDER}/{each.name}") for each in paths]
+    except (OSError, PackageError) as error:
+        log.warning("The site's own words cannot be read: %s", error)
+        return {}
+    found = translations_in(Listing(files), KIOSK_FOLDER, problems)
+    for each in problems:
+        log.warning("%s:%s: %s %s", each.file, each.line, each.message, each.hint)
+    return found

@@ -1,0 +1,146 @@
+"""Translates staff mode and the worlds' rules, which the code puts together in English.
+
+Each entry of a catalogue is a phrase with numbered gaps, such as `Draw {0}.`. A finished text is
+matched against them, and what fills the gaps is translated in its turn. `phrase_template` gathers
+the phrases from the source, so the code that words them needs to know nothing of this.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import fields, is_dataclass, replace
+from functools import lru_cache
+from gettext import NullTranslations
+from string import Formatter
+from typing import Any, Literal, NamedTuple
+
+from kiosk.engine.view import View
+from kiosk.package.translations import Translation
+from kiosk.ui.languages import catalogues, translations
+
+Area = Literal["staff", "rules"]
+"""The `msgctxt` of a phrase."""
+Translate = Callable[[str], str]
+
+_BETWEEN = re.compile(r"((?<=[.!?…])\s+|\s*\n\s*| · )")
+_GAP = r"((?:(?![.!?]\s)[^\n])*?)"
+_COUNTED = re.compile(r"(\d[\d,]{0,14}) (\D+)")
+_LONGEST = 600
+_FEWEST_LETTERS = 6
+"""A phrase with fewer, such as `{0} to {1}`, could be anybody's words."""
+_RULES_FIELDS = frozenset({"text", "when", "why_not", "label", "meaning", "prompt", "passive"})
+
+
+class _Pattern(NamedTuple):
+    pieces: list[str]
+    translation: str
+
+    @property
+    def letters(self) -> int:
+        return sum(map(str.isalpha, "".join(self.pieces)))
+
+
+class Phrasebook:
+    """The phrases of one area in one language."""
+
+    def __init__(self, area: Area, words: NullTranslations, ids: list[Any]) -> None:
+        self._area, self._words = area, words
+        self._exact: dict[str, str] = {}
+        self._nouns = {form: each for each in ids if not isinstance(each, str) for form in each}
+        self._patterns: list[_Pattern] = []
+        for phrase in (each for each in ids if isinstance(each, str)):
+            if (translation := words.pgettext(area, phrase)) != phrase:
+                pieces = _pieces(phrase)
+                if len(pieces) == 1:
+                    self._exact[pieces[0]] = translation.format()
+                else:
+                    self._patterns.append(_Pattern(pieces, translation))
+        self._patterns.sort(key=lambda pattern: -pattern.letters)
+        self.translate: Translate = lru_cache(maxsize=4096)(self._translate)
+
+    def __bool__(self) -> bool:
+        return bool(self._exact or self._patterns)
+
+    def _translate(self, text: str) -> str:
+        """Takes the longest run of sentences that is one phrase, and so on to the end."""
+        if not self or not (core := text.strip()):
+            return text
+        parts, done, start = _BETWEEN.split(core), [], 0
+        while start < len(parts):
+            ends = range(min(len(parts), start + 9), start, -2)
+            found = ((end, self._phrase("".join(parts[start:end]))) for end in ends)
+            end, words = next((each for each in found if each[1]), (start + 1, parts[start]))
+            done += [words or "", *parts[end : end + 1]]
+            start = end + 1
+        return text.replace(core, "".join(done))
+
+    def _phrase(self, text: str) -> str | None:
+        if len(text) > _LONGEST or not any(map(str.isalpha, text)):
+            return None
+        if found := self._exact.get(text) or self._counted(text) or self._filled(text):
+            return found
+        if text[0].islower() and not text.endswith("."):
+            # A clause, such as "draw 2 cards", is a sentence that has been set into another.
+            sentence = f"{text[0].upper()}{text[1:]}."
+            if found := self._exact.get(sentence) or self._filled(sentence):
+                return found[0].lower() + found[1:].rstrip(".。")
+        return None
+
+    def _counted(self, text: str) -> str | None:
+        match = _COUNTED.fullmatch(text)
+        if match and (forms := self._nouns.get(f"{{0}} {match[2]}")):
+            number = int(match[1].replace(",", ""))
+            return self._words.npgettext(self._area, forms[0], forms[1], number).format(match[1])
+        return None
+
+    def _filled(self, text: str) -> str | None:
+        for pattern in self._patterns:
+            if not all(piece in text for piece in pattern.pieces):
+                continue
+            if match := re.fullmatch(_GAP.join(map(re.escape, pattern.pieces)), text):
+                gaps = [(gap, self.translate(gap)) for gap in match.groups()]
+                is_known = all(old != new or not any(map(str.isalpha, old)) for old, new in gaps)
+                if is_known or pattern.letters >= _FEWEST_LETTERS:
+                    return pattern.translation.format(*(new for _, new in gaps))
+        return None
+
+
+@lru_cache(maxsize=16)
+def phrasebook(area: Area, code: str, brought: tuple[Translation, ...]) -> Phrasebook:
+    entries = (each for catalogue in catalogues(code, brought) for each in catalogue)
+    ids = [each.id for each in entries if each.context == area and _is_numbered(each.id)]
+    return Phrasebook(area, translations(code, brought), ids)
+
+
+def with_rules_translated(view: View, rules: Phrasebook) -> View:
+    if not (view.game and rules):
+        return view
+    return replace(view, game=replace(view.game, table=_worded(view.game.table, rules.translate)))
+
+
+def _worded(value: Any, translate: Translate) -> Any:
+    if isinstance(value, tuple):
+        return tuple(_worded(each, translate) for each in value)
+    if not is_dataclass(value) or isinstance(value, type):
+        return value
+    own = {each.name: getattr(value, each.name) for each in fields(value)}
+    words = {name: translate(own[name]) for name in _RULES_FIELDS if isinstance(own.get(name), str)}
+    return replace(value, **{name: _worded(each, translate) for name, each in own.items()} | words)
+
+
+def _pieces(phrase: str) -> list[str]:
+    """What stands before, between and after a phrase's gaps."""
+    pieces = [""]
+    for text, gap, _, _ in Formatter().parse(phrase):
+        pieces[-1] += text
+        pieces += [""] * (gap is not None)
+    return pieces
+
+
+def _is_numbered(phrase: Any) -> bool:
+    """Whether it is as the template has it: words of its own, and gaps numbered in order."""
+    text = phrase if isinstance(phrase, str) else phrase[0]
+    try:
+        gaps = [gap for _, gap, _, _ in Formatter().parse(text) if gap is not None]
+    except ValueError:
+        return False
+    return gaps == [str(n) for n in range(len(gaps))] and any(map(str.isalpha, text))
