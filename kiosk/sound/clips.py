@@ -2,7 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 
 from kiosk.engine.view import Block
 from kiosk.package.files import File
@@ -11,13 +12,29 @@ from kiosk.sound import decoder
 from kiosk.sound.decoder import FilmFrame
 from kiosk.sound.mixer import Mixer
 from kiosk.sound.outputs import LATENCY
-from kiosk.sound.track import RATE, Samples, SoundTrack
+from kiosk.sound.subtitles import Subtitle, read_subtitles, text_at
+from kiosk.sound.track import BEAT, RATE, Samples, SoundTrack
 
 SHORTEST_LOOP = 0.1
 """Seconds. Anything shorter is played once, or it would be opened again without rest."""
 LATE = 0.1
 """Seconds after which a frame is dropped, so that a slow decoder keeps up with the sound."""
 LONGEST_STILL = 30
+
+
+@dataclass
+class Playhead:
+    """How far a clip has got, and what a film shows there."""
+
+    seconds: float = 0
+    length: float | None = None
+    """None until the clip has begun, and for a file that does not tell it."""
+    frame: FilmFrame | None = None
+    subtitles: Sequence[Subtitle] = ()
+
+    @property
+    def subtitle(self) -> str:
+        return text_at(self.subtitles, self.seconds)
 
 
 class Clips:
@@ -31,20 +48,39 @@ class Clips:
         """Whether a clip is not yet known to be broken, which is found only by trying it."""
         return bool(self._sources(block))
 
-    async def play_audio(self, block: Block, on_start: Callable[[], None]) -> None:
-        track = SoundTrack(_gain(block), loop=bool(block.media and block.media.loop))
-        await self._mixer.play(track, self._samples(block), on_start)
+    async def play_audio(self, block: Block, head: Playhead, moved: Callable[[], None]) -> None:
+        """Plays from where `head` is, and moves it on."""
+        track, start = SoundTrack(_gain(block), loop=_loops(block)), head.seconds
 
-    async def play_film(self, block: Block, show: Callable[[FilmFrame], None]) -> None:
+        def follow() -> None:
+            seconds = start + track.played * BEAT
+            head.seconds = seconds % head.length if head.length and track.loop else seconds
+            moved()
+
+        await self._mixer.play(track, self._samples(block, head, start), follow)
+
+    async def play_film(self, block: Block, head: Playhead, moved: Callable[[], None]) -> None:
+        """Plays from where `head` is, and gives it each frame."""
+        head.subtitles = head.subtitles or await asyncio.to_thread(self._subtitles, block)
         for name in self._sources(block):
             try:
                 file = await asyncio.to_thread(self._file, name)
-                while await self._show_once(file, _gain(block), show) >= SHORTEST_LOOP:
-                    if not (block.media and block.media.loop):
-                        break
+                head.length = head.length or await asyncio.to_thread(decoder.duration, file.open)
+                await self._show_once(file, _gain(block), head, moved)
+                while _loops(block) and head.seconds >= SHORTEST_LOOP:
+                    head.seconds = 0
+                    await self._show_once(file, _gain(block), head, moved)
                 return
             except Exception as error:  # FFmpeg raises all sorts.
                 self._give_up(block, name, error)
+
+    def _subtitles(self, block: Block) -> list[Subtitle]:
+        name = (block.media or Media()).subtitles
+        try:
+            return read_subtitles(self._file(name)) if name else []
+        except Exception as error:
+            self._warn(f"Cannot show the subtitles {name!r}", error)
+            return []
 
     def _sources(self, block: Block) -> list[str]:
         names = block.source, (block.media or Media()).fallback
@@ -60,34 +96,41 @@ class Clips:
         self._broken.add((block.kind, name))
         self._warn(f"Cannot play {name!r}", error)
 
-    def _samples(self, block: Block) -> Iterator[Samples]:
+    def _samples(self, block: Block, head: Playhead, start: float) -> Iterator[Samples]:
         for name in self._sources(block):
             try:
                 file = self._file(name)
+                head.length = head.length or decoder.duration(file.open)
                 while True:
-                    length = 0
-                    for piece in decoder.sound(file.open):
-                        length += len(piece)
+                    reached = start
+                    for piece in decoder.sound(file.open, start=start):
+                        reached += len(piece) / RATE
                         yield piece
-                    if not (block.media and block.media.loop) or length < SHORTEST_LOOP * RATE:
+                    if not _loops(block) or reached < SHORTEST_LOOP:
                         return
+                    start = 0
             except Exception as error:
                 self._give_up(block, name, error)
 
-    def _soundtrack(self, file: File) -> Iterator[Samples]:
+    def _soundtrack(self, file: File, start: float) -> Iterator[Samples]:
         try:
-            yield from decoder.sound(file.open, optional=True)
+            yield from decoder.sound(file.open, optional=True, start=start)
         except Exception as error:
             self._warn("Cannot play a film's sound", error)
 
-    async def _show_once(self, file: File, gain: float, show: Callable[[FilmFrame], None]) -> float:
-        """Show a film once, by the clock, so that it needs no sound card. Returns its length."""
-        frames = decoder.frames(file.open)
+    async def _show_once(
+        self, file: File, gain: float, head: Playhead, moved: Callable[[], None]
+    ) -> None:
+        """Shows a film to its end, by the clock, so that it needs no sound card."""
+        frames, samples = (
+            decoder.frames(file.open, head.seconds),
+            self._soundtrack(file, head.seconds),
+        )
         upcoming = await asyncio.to_thread(next, frames, None)
         sound = asyncio.create_task(
-            self._mixer.play(SoundTrack(gain), self._soundtrack(file)) if gain else asyncio.sleep(0)
+            self._mixer.play(SoundTrack(gain), samples) if gain else asyncio.sleep(0)
         )
-        start, shown, due = time.monotonic() + (LATENCY if gain else 0), 0.0, 0.0
+        start, shown = time.monotonic() + (LATENCY if gain else 0) - head.seconds, 0.0
         try:
             while upcoming:
                 due, make = upcoming
@@ -95,13 +138,17 @@ class Clips:
                 if now < start + due + LATE or now > shown + 3 * LATE:
                     frame = await asyncio.to_thread(make)
                     await asyncio.sleep(min(start + due - time.monotonic(), LONGEST_STILL))
-                    show(frame)
-                    shown = time.monotonic()
+                    head.frame, head.seconds, shown = frame, due, time.monotonic()
+                    moved()
+                head.seconds = due
                 upcoming = await asyncio.to_thread(next, frames, None)
             await sound
         finally:
             sound.cancel()
-        return due
+
+
+def _loops(block: Block) -> bool:
+    return bool(block.media and block.media.loop)
 
 
 def _gain(block: Block) -> float:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain, groupby
+from itertools import chain, dropwhile, groupby
 from operator import attrgetter
 from typing import IO, Any, Self
 
@@ -20,8 +20,7 @@ from kiosk.package.errors import DAMAGED, MediaError
 from kiosk.sound.track import RATE, Samples
 
 LONGEST_SIDE = 960
-
-
+_MICROSECONDS = 1_000_000
 MOST_PIXELS = 4096 * 2304
 CONTAINERS = (
     "aac,ac3,aiff,amr,asf,au,avi,caf,dv,flac,flv,matroska,mov,mp3,mpeg,mpegts,ogg,w64,wav,wv"
@@ -77,23 +76,30 @@ class Geometry:
 
 
 def sound(
-    opener: Opener, *, faster: float = 1, optional: bool = False
+    opener: Opener, *, faster: float = 1, optional: bool = False, start: float = 0
 ) -> Generator[Samples, None, None]:
     """Decodes sound as stereo at `RATE`. `faster` raises the pitch too. Raises `MediaError`.
 
-    A film's sound is `optional`: it may have none.
+    A film's sound is `optional`: it may have none. `start` is in seconds.
     """
     with _open(opener) as container:
         if not container.streams.audio:
             if optional:
                 return
             raise MediaError("it has no sound")
+        pieces = _decoded(container, container.streams.audio)
+        if start:
+            wanted = (next(pieces).time or 0) + start
+            pieces = _decoded(container, container.streams.audio, wanted)
+            pieces = dropwhile(lambda piece: (piece.time or 0) < wanted, pieces)
         # Recordings that were joined end to end may differ in their rate or channels.
-        for _, pieces in groupby(_decoded(container, container.streams.audio), _sample_format):
-            yield from _resampled(pieces, faster)
+        for _, alike in groupby(pieces, _sample_format):
+            yield from _resampled(alike, faster)
 
 
-def frames(opener: Opener) -> Generator[tuple[float, Callable[[], FilmFrame]], None, None]:
+def frames(
+    opener: Opener, start: float = 0
+) -> Generator[tuple[float, Callable[[], FilmFrame]], None, None]:
     """Each frame's due time in seconds, and a call that makes it, which a late one is spared.
 
     Raises `MediaError`.
@@ -110,11 +116,20 @@ def frames(opener: Opener) -> Generator[tuple[float, Callable[[], FilmFrame]], N
         first = next(pictures)
         geometry, rate = Geometry.of(stream, first), float(stream.guessed_rate or 25)
         stamp_of = attrgetter("dts" if container.format.name in _NO_DISPLAY_TIMES else "pts")
-        start, due = stamp_of(first) or 0, -1 / rate
-        for picture in chain([first], pictures):
+        origin, due = stamp_of(first) or 0, start - 1 / rate
+        if start:
+            pictures = _decoded(container, [stream], float(origin * stream.time_base) + start)
+        for picture in pictures if start else chain([first], pictures):
             stamp = stamp_of(picture)
-            due = due + 1 / rate if stamp is None else float((stamp - start) * stream.time_base)
-            yield due, partial(geometry.frame, picture)
+            due = due + 1 / rate if stamp is None else float((stamp - origin) * stream.time_base)
+            if due >= start or not start:
+                yield due, partial(geometry.frame, picture)
+
+
+def duration(opener: Opener) -> float | None:
+    """A clip's length in seconds, if its file tells it. Raises `MediaError`."""
+    with _open(opener) as container:
+        return container.duration / _MICROSECONDS if container.duration else None
 
 
 def check_sound(opener: Opener, *, optional: bool = False) -> None:
@@ -158,8 +173,11 @@ def _best(streams: Any) -> Any:
     return max(known, key=lambda stream: _has(stream, "default"))
 
 
-def _decoded(container: Any, streams: Any) -> Iterator[Any]:
-    """PyAV's frames, of the best of these streams. There is at least one."""
+def _decoded(container: Any, streams: Any, seek: float | None = None) -> Iterator[Any]:
+    """PyAV's frames, of the best of these streams. From the beginning, there is at least one.
+
+    With `seek`, they begin at or before that second.
+    """
     import av
     from av.stream import Discard
 
@@ -167,13 +185,16 @@ def _decoded(container: Any, streams: Any) -> Iterator[Any]:
     for other in container.streams:
         if other.index != stream.index:
             other.discard = Discard.all
+    if seek is not None:
+        with suppress(av.FFmpegError):  # A file with no index is decoded up to that second.
+            container.seek(round(seek * _MICROSECONDS))
     for packet in container.demux(stream):
         # A tag in mid-file or a damaged packet costs only its own moment.
         with suppress(av.FFmpegError):
             for frame in packet.decode():
                 count += 1
                 yield frame
-    if not count:
+    if not count and seek is None:
         raise MediaError(DAMAGED)
 
 

@@ -26,7 +26,7 @@ class Mixer:
         self,
         track: SoundTrack,
         samples: Iterable[Samples],
-        on_start: Callable[[], None] | None = None,
+        on_progress: Callable[[], None] | None = None,
     ) -> None:
         """Plays a track until it has been heard, or cannot be. Cancel it to stop the sound."""
         if self._closed:
@@ -39,8 +39,8 @@ class Mixer:
         try:
             while not track.over and (track.loop or still < PATIENCE):
                 await asyncio.sleep(BEAT)
-                if on_start and track.played and not played:
-                    on_start()
+                if on_progress and track.played > played:
+                    on_progress()
                 played, still = track.played, still + BEAT if track.played == played else 0
             if not track.over:
                 self._warn("A sound was given up", "it stood still for too long")

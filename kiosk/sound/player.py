@@ -3,7 +3,7 @@
 import asyncio
 import weakref
 from collections.abc import Callable, Collection, Coroutine
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from kiosk.engine.view import Block, View
 from kiosk.package.files import File
 from kiosk.rea.instructions import Media
 from kiosk.sound import spoken_lines
-from kiosk.sound.clips import Clips
+from kiosk.sound.clips import Clips, Playhead
 from kiosk.sound.decoder import FilmFrame
 from kiosk.sound.interface import InterfaceSounds
 from kiosk.sound.loudspeaker import LogOnce, Loudspeaker
@@ -34,7 +34,7 @@ class _Playing:
     """A control's name or a game's sound. It has no caption, which would move things about."""
     holds_visit: bool = True
     started: bool = False
-    frame: FilmFrame | None = None
+    head: Playhead = field(default_factory=Playhead)
 
     @property
     def media(self) -> Media:
@@ -69,6 +69,7 @@ class Sound:
         self._view: View | None = None
         self._now: dict[_Playing, asyncio.Task[None]] = {}
         """A cancelled task keeps all that it had decoded, so nothing else may refer to one."""
+        self._paused: dict[Block, Playhead] = {}
         self._watchers: list[weakref.WeakMethod[Callable[[], None]]] = []
 
     async def run(self) -> None:
@@ -127,7 +128,9 @@ class Sound:
         before, self._view = self._view, view
         if view is before or view.result != "ok":
             return
-        self._end(lambda one: one.stays_with_page and one.block not in view.page)
+        if before and before.page != view.page:
+            self._paused = {clip: head for clip, head in self._paused.items() if clip in view.page}
+            self._end(lambda one: one.stays_with_page and one.block not in view.page)
         for name in view.stopped:
             self._end(partial(_is_called, name))
         for block in view.blocks:
@@ -161,9 +164,27 @@ class Sound:
         self._end(lambda one: block is None or one.block == block)
 
     def play(self, block: Block) -> None:
-        """Play what a visitor asks for, in place of speech, until they leave its page."""
+        """Play what a visitor asks for, in place of speech, until they leave its page.
+
+        A clip that was paused goes on from there.
+        """
         self._end(lambda one: not one.block or one.stays_with_page)
         self._start(block, stays_with_page=True)
+
+    def pause(self, block: Block) -> None:
+        if head := self.playhead(block):
+            self._paused[block] = head
+            self.stop(block)
+
+    def seek(self, block: Block, seconds: float) -> None:
+        """Moves a clip that has begun. A paused film plays again, to show where it now is."""
+        if head := self.playhead(block):
+            goes_on = self.is_playing(block) or block.kind == "video"
+            self.pause(block)
+            head.seconds = max(0, min(seconds, head.length or seconds))
+            if goes_on:
+                self.play(block)
+            self._tell_watchers()
 
     def can_play(self, block: Block) -> bool:
         return self._clips.can_play(block)
@@ -173,10 +194,15 @@ class Sound:
 
     def frame(self, block: Block) -> FilmFrame | None:
         """What a film shows now."""
-        return next((one.frame for one in self._now if one.block == block), None)
+        head = self.playhead(block)
+        return head.frame if head else None
+
+    def playhead(self, block: Block) -> Playhead | None:
+        """Where a clip is, while it plays or is paused."""
+        return next((one.head for one in self._now if one.block == block), self._paused.get(block))
 
     def watch(self, method: Callable[[], None]) -> None:
-        """Call a widget's method on every change and every frame, for as long as it lives."""
+        """Call a widget's method whenever a clip changes or moves on, for as long as it lives."""
         self._watchers = [*filter(lambda one: one(), self._watchers), weakref.WeakMethod(method)]
 
     def _reading(self, view: View, blocks: tuple[Block, ...]) -> list[SpokenLine]:
@@ -189,7 +215,7 @@ class Sound:
         if lines:
             new, track = _Playing(remark=remark, holds_visit=holds_visit), SoundTrack(speech=True)
             samples = self._speech.samples(lines, self.language or "en", lambda: track.over)
-            self._begin(new, partial(self._mixer.play, track, samples, partial(self._started, new)))
+            self._begin(new, partial(self._mixer.play, track, samples, partial(self._moved, new)))
 
     def _start(self, block: Block, *, stays_with_page: bool, remark: bool = False) -> None:
         if not self.can_play(block):
@@ -201,12 +227,9 @@ class Sound:
         others = [one for one in others if not (one.remark and one.media.loop)]
         films = [one for one in others if one.block and one.block.kind == block.kind == "video"]
         self._end(lambda one: one in (*same, *films, *others[: 1 - MOST_RECORDINGS]))
-        new = _Playing(block, stays_with_page, remark)
-        if block.kind == "video":
-            self._begin(new, partial(self._clips.play_film, block, partial(self._show, new)))
-        else:
-            started = partial(self._started, new)
-            self._begin(new, partial(self._clips.play_audio, block, started))
+        new = _Playing(block, stays_with_page, remark, head=self._paused.pop(block, Playhead()))
+        play = self._clips.play_film if block.kind == "video" else self._clips.play_audio
+        self._begin(new, partial(play, block, new.head, partial(self._moved, new)))
 
     def _begin(self, new: _Playing, play: Callable[[], Coroutine[None, None, None]]) -> None:
         self._now[new] = task = asyncio.create_task(play())
@@ -219,16 +242,12 @@ class Sound:
                 self._now.pop(one).cancel()
             self._changed()
 
-    def _started(self, one: _Playing) -> None:
-        one.started = True
-        self._changed()
-
-    def _show(self, film: _Playing, frame: FilmFrame) -> None:
-        film.frame = frame
-        if film.started:
+    def _moved(self, one: _Playing) -> None:
+        if not one.started:
+            one.started = True
+            self._changed()
+        elif one.block and not one.remark:
             self._tell_watchers()
-        else:
-            self._started(film)
 
     def _changed(self) -> None:
         self._tell_watchers()

@@ -220,3 +220,40 @@ async def test_what_is_not_a_film_is_not_played(card, caplog):
         await finished(sound)
         assert not sound.can_play(film)
     assert len(caplog.messages) == 2
+
+
+@pytest.mark.parametrize("kind", ["WAV", "OGG", "MP3", "FLAC", "M4A", "WMA"])
+async def test_a_recording_pauses_and_goes_on_from_where_it_is_moved_to(card, kind):
+    talk = clip("a", autoplay=False)
+    async with running({"a": tone(440, 60, kind, rate=16000, bit_rate=32_000)}) as sound:
+        sound.update(view(talk))
+        sound.play(talk)
+        await until(lambda: sound.playing)
+        sound.pause(talk)
+        head = sound.playhead(talk)
+        assert not sound.holds_visit
+        assert 0 < head.seconds < head.length == pytest.approx(60, abs=0.5)
+        sound.seek(talk, 58)
+        assert not sound.is_playing(talk)
+        await until(lambda: not card.is_open or card.take().size == 0)
+        card.take()
+        sound.play(talk)
+        await finished(sound)
+        assert len(card.take()) / RATE == pytest.approx(2, abs=0.4)
+        assert sound.playhead(talk) is None
+
+
+async def test_a_film_seeks_with_its_subtitles_and_is_not_broken_by_a_seek_past_its_end(card):
+    film = clip("a", kind="video", autoplay=False, subtitles="s")
+    files = {"a": movie([RED, BLUE], 440, each=100), "s": b"1\n00:00:15,000 --> 00:00:19,000\nBlue"}
+    async with running(files) as sound:
+        sound.play(film)
+        await until(lambda: sound.frame(film))
+        head = sound.playhead(film)
+        assert head.subtitle == ""
+        sound.seek(film, 15)
+        await until(lambda: head.frame.rgba[2] > 200)
+        assert head.subtitle == "Blue"
+        sound.seek(film, 99)
+        await finished(sound)
+        assert sound.can_play(film)

@@ -109,6 +109,11 @@ class CardPrint(Box):
             printed = {block.text.strip().casefold() for face in faces for block in face.blocks}
             self._stand_in_for_art(() if card.name.casefold() in printed else name)
 
+    @property
+    def free_height(self) -> float:
+        """How much of the card is above all its words."""
+        return min((top for top, _ in self._taken), default=HEIGHT) * self._scale
+
     def draw_backings(self, backdrop: ArtSample) -> None:
         """Darkens the art behind any words that could not be read on it."""
         theme = self._style.theme

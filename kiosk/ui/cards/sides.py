@@ -17,6 +17,8 @@ from kiosk.ui.toolkit.widgets.box import Box, Size, column
 from kiosk.ui.toolkit.widgets.prose import Prose, Rule, Taps
 from kiosk.ui.toolkit.widgets.scroller import Scroller
 
+MOST_CROPPED = 0.08
+
 
 class CardFront(Box):
     """A card's front: its art, then each layer in order, then the faces."""
@@ -26,6 +28,7 @@ class CardFront(Box):
         self._style, self._card, self._taps = style, card, taps
         self._background = style.theme.suit(card.id)
         self._words: CardPrint | None = None
+        self._is_mounted = False
         self._art = Box(*self.size)
         self.add_widget(self._art)
         for layer in card.layers:
@@ -42,20 +45,34 @@ class CardFront(Box):
             self._show_art(None)
 
     def _show_art(self, texture: Any) -> None:
-        self._art.canvas.clear()
-        with self._art.canvas:
-            if texture is None:
-                pattern(self._style, self, self._background)
-            else:
-                shapes.fill(self._background, self.rect)
-                cover(self, texture)
         has_art = texture is not None
         if has_art != self._has_art:
             self._has_art = has_art
             self._print.clear_widgets()
             self._words = CardPrint(self._style, self._card, self.width, self._taps, art=has_art)
             self._print.put(self._words)
+        self._is_mounted = has_art and _is_shown_whole(self._card, texture.height / texture.width)
+        self._art.canvas.clear()
+        with self._art.canvas:
+            if texture is None:
+                pattern(self._style, self, self._background)
+            elif self._is_mounted:
+                self._mount(texture)
+            else:
+                shapes.fill(self._background, self.rect)
+                cover(self, texture)
         self._draw_backings()
+
+    def _mount(self, texture: Any) -> None:
+        """Draws the whole picture above the name."""
+        border = self.width * 0.045
+        room = (self._words.free_height if self._words else self.height) - 1.5 * border
+        zoom = min((self.width - 2 * border) / texture.width, room / texture.height)
+        width, height = texture.width * zoom, texture.height * zoom
+        corner = (self.width - width) / 2, self.height - border - (room + height) / 2
+        shapes.fill(self._style.theme.raised, self.rect)
+        Color(1, 1, 1, 1)
+        Rectangle(texture=texture, pos=corner, size=(width, height))
 
     def _show_layer(self, sheet: Box, layer: LayerView, texture: Any) -> None:
         if texture is None:
@@ -70,7 +87,7 @@ class CardFront(Box):
         self._draw_backings()
 
     def _draw_backings(self) -> None:
-        if self._words is None:
+        if self._words is None or self._is_mounted:
             return
         pictures = self._style.pictures
         backdrop = ArtSample(pictures.sketch(self._card.image))
@@ -131,6 +148,12 @@ class Paper(Box):
         content = column(parts, style.metrics.gap, pad=padding / 2)
         height = min(content.height, self.height - min(size) * 0.06)
         self.put(Scroller(style, content, self.width, height, style.theme.page))
+
+
+def _is_shown_whole(card: CardView, aspect: float) -> bool:
+    """Art fills its card if it has about that shape, is a cover, or has things placed on it."""
+    is_plain = bool(card.name) and not (card.faces or card.layers)
+    return card.is_photograph or (is_plain and abs(aspect / CARD_ASPECT - 1) > MOST_CROPPED)
 
 
 def _area(layer: LayerView, aspect: float) -> Area:

@@ -8,12 +8,13 @@ from kivy.graphics.texture import Texture
 
 from kiosk.engine.view import Block, Media
 from kiosk.sound import FilmFrame, Sound
+from kiosk.ui.story.seeker import Seeker, toggle
 from kiosk.ui.toolkit.style import shapes
 from kiosk.ui.toolkit.style.icons import draw_icon
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.style.theme import mix
 from kiosk.ui.toolkit.typography.typeset import Font
-from kiosk.ui.toolkit.widgets.box import Box, Tappable
+from kiosk.ui.toolkit.widgets.box import Action, Box, Tappable, column
 from kiosk.ui.toolkit.widgets.buttons import Icon, PushButton
 from kiosk.ui.toolkit.widgets.text import label
 
@@ -21,28 +22,45 @@ FILM_ASPECT = 9 / 16
 
 
 class ClipCaption(Tappable):
-    """A sound's or a film's caption. Where it can be played, a tap starts it and stops it."""
+    """A sound or a film on the page. A tap plays and pauses a sound, and opens a film."""
 
-    def __init__(self, style: Style, sound: Sound | None, block: Block, width: float) -> None:
-        theme, metrics = style.theme, style.metrics
+    def __init__(
+        self, style: Style, sound: Sound | None, block: Block, width: float, open_film: Action
+    ) -> None:
+        theme, metrics, media = style.theme, style.metrics, block.media or Media()
         self._style, self._sound, self._block = style, sound, block
         is_film = block.kind == "video"
+        self._press = open_film if is_film or not sound else partial(toggle, sound, block)
         self._caption = block.text or (style.tr("Film") if is_film else style.tr("Sound"))
         self._mark = Box(metrics.touch * 0.72, metrics.touch * 0.72)
-        left = self._mark.width + 2 * metrics.gap
+        left, inner = self._mark.width + 2 * metrics.gap, width - 2 * metrics.gap
         font = Font(metrics.text(28), italic=True)
-        words = label(style, self._caption, font, theme.ink, width - left - metrics.gap)
-        strip = Box(width, max(metrics.touch + metrics.gap / 2, words.height + 2 * metrics.gap))
+        self._words = label(style, self._caption, font, theme.ink, width - left - metrics.gap)
+        strip = Box(width, max(metrics.touch + metrics.gap, self._words.height + 2 * metrics.gap))
         strip.put(self._mark, metrics.gap)
-        strip.put(words, left)
-        self._screen = FilmPicture(style, block, width - 2 * metrics.gap) if is_film else None
-        above = self._screen.height + metrics.gap if self._screen else 0
-        super().__init__(width, above + strip.height, None)
+        strip.put(self._words, left)
+        has_picture = is_film and (media.autoplay or media.poster or media.fallback)
+        self._screen = FilmPicture(style, block, inner) if has_picture else None
+        parts: list[Box] = [Box(0, metrics.gap), self._screen] if self._screen else []
+        self._subtitles = SubtitleBand(style, inner)
+        if is_film and media.autoplay and media.subtitles:
+            parts.append(self._subtitles)
+        parts.append(strip)
+        self._seeker: Box | None = None
+        if sound and not is_film:
+            # It takes a short caption's place. A long one may be all that a deaf visitor gets.
+            room = width - left - metrics.gap / 2
+            self._shares_strip = strip.height <= 1.5 * metrics.touch and room >= 4 * metrics.touch
+            self._seeker = Seeker(style, sound, block, room if self._shares_strip else inner)
+            if self._shares_strip:
+                self._seeker.pos = left, (strip.height - self._seeker.height) // 2
+            else:
+                parts += [self._seeker, Box(0, metrics.gap / 2)]
+        self._strip, content = strip, column(parts, 0, centred=True)
+        super().__init__(width, content.height, None)
         with self.canvas:
             shapes.panel(theme.raised, self.rect, metrics.radius)
-        if self._screen:
-            self.put(self._screen, top=metrics.gap)
-        self.put(strip, top=above)
+        self.put(content)
         self.icon = ""
         self.reveal()
         if sound:
@@ -50,17 +68,27 @@ class ClipCaption(Tappable):
 
     def reveal(self) -> None:
         sound, block, style = self._sound, self._block, self._style
-        if sound and sound.is_playing(block):
-            icon, verb, self.action = "stop", style.tr("Stop"), partial(sound.stop, block)
-        elif sound and sound.can_play(block):
-            icon, verb, self.action = "play", style.tr("Play"), partial(sound.play, block)
+        is_film, head = block.kind == "video", sound.playhead(block) if sound else None
+        if not (sound and sound.can_play(block)):
+            icon, verb = "film" if is_film else "sound", ""
+        elif not sound.is_playing(block):
+            icon, verb = "film" if is_film else "play", style.tr("Play")
         else:
-            icon, verb, self.action = "picture" if self._screen else "sound", "", None
-        if icon != self.icon:
+            icon, verb = (
+                ("enlarge", style.tr("Full screen")) if is_film else ("pause", style.tr("Pause"))
+            )
+        if (icon, bool(verb)) != (self.icon, bool(self.action)):
             self.icon, self.spoken = icon, f"{verb}: {self._caption}"
+            self.action = self._press if verb else None
             self._draw_mark()
-        if sound and self._screen and self.on_screen:
-            self._screen.show(sound.frame(block))
+        if self._seeker and self._shares_strip:
+            shown, hidden = (self._seeker, self._words) if head else (self._words, self._seeker)
+            if shown.parent is None:
+                hidden.detach()
+                self._strip.add_widget(shown)
+        if self._screen and self.on_screen and block.media and block.media.autoplay:
+            self._screen.show(head.frame if head else None)
+            self._subtitles.show(head.subtitle if head else "")
 
     def _draw_mark(self) -> None:
         theme, mark = self._style.theme, self._mark
@@ -73,12 +101,40 @@ class ClipCaption(Tappable):
             draw_icon(self.icon, ink, middle, middle, mark.width * 0.56)
 
 
+class SubtitleBand(Box):
+    """Room for a subtitle. One that is too long for it is set smaller."""
+
+    def __init__(self, style: Style, width: float, lines: int = 2) -> None:
+        super().__init__(width, lines * 1.25 * style.metrics.label + style.metrics.gap)
+        self._style, self._text = style, ""
+
+    def show(self, text: str) -> None:
+        if text != self._text:
+            self._text = text
+            self.clear_widgets()
+            if text:
+                self._draw(text)
+
+    def _draw(self, text: str) -> None:
+        style, gap = self._style, self._style.metrics.gap
+        for share in (1, 0.85, 0.7, 0.5):
+            font = Font(round(style.metrics.label * share), "sans")
+            words = label(style, text, font, style.theme.ink, self.width - 2 * gap, align="center")
+            if words.height <= self.height:
+                break
+        plate = Box(words.width + 2 * gap, words.height + gap / 2)
+        with plate.canvas:
+            shapes.panel(style.theme.plate, plate.rect, gap / 2)
+        plate.put(words)
+        self.put(plate)
+
+
 class FilmPicture(Box):
     """A film's frame while it plays, and otherwise its poster, if it has one."""
 
-    def __init__(self, style: Style, block: Block, width: float) -> None:
+    def __init__(self, style: Style, block: Block, width: float, height: float = 0) -> None:
         tallest = style.metrics.px(340 if style.metrics.wide else 640)
-        super().__init__(width, min(width * FILM_ASPECT, tallest))
+        super().__init__(width, height or min(width * FILM_ASPECT, tallest))
         self._frame: FilmFrame | None = None
         self._poster: Any = None
         self._moving: Any = None
@@ -86,11 +142,16 @@ class FilmPicture(Box):
             shapes.panel(style.theme.table, self.rect, style.metrics.radius / 2)
             self._blank = Color(1, 1, 1, 0)
             self._picture = Rectangle()
-        self._placeholder = Icon("picture", style.theme.quiet, style.metrics.px(72))
+        self._placeholder = Icon("film", style.theme.quiet, style.metrics.px(72))
         self.put(self._placeholder)
         media = block.media or Media()
         if poster := media.poster or media.fallback:
             style.pictures.fetch(poster, width, self._show_poster)
+
+    @property
+    def foot(self) -> float:
+        """The height of what is empty under the picture."""
+        return float(self._picture.pos[1])
 
     def show(self, frame: FilmFrame | None) -> None:
         if frame is self._frame:

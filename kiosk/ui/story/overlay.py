@@ -1,17 +1,21 @@
 """Opens sheets over the story, one on another."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from kiosk.engine.commands import Answer, Command, Follow, GiveUp, PlayFromBag
-from kiosk.engine.view import CardView, Span, last_words, paragraphs
+from kiosk.engine.view import Block, CardView, Span, last_words, paragraphs
 from kiosk.ui.base.bar import Extra, Menu, bag_is_resting, is_at_play
 from kiosk.ui.base.screen import Sheets
 from kiosk.ui.cards.bag import BagSheet
 from kiosk.ui.cards.closeup import CardAction, CloseUp
 from kiosk.ui.cards.collection import Collection
 from kiosk.ui.story.context import VisitContext
+from kiosk.ui.story.film_viewer import FilmViewer
+from kiosk.ui.story.photograph import PhotoViewer, credit_of, photograph_of
 from kiosk.ui.toolkit.style.style import Style
+from kiosk.ui.toolkit.style.theme import LAMPLIGHT
 from kiosk.ui.toolkit.widgets.box import FIRST, Action, Box, Size
 from kiosk.ui.toolkit.widgets.buttons import PushButton
 from kiosk.ui.toolkit.widgets.keyboard import KeyboardSheet
@@ -52,10 +56,21 @@ class Overlay(Sheets):
         return None
 
     def open_card(self, card: CardView, offer: CardAction | None = None) -> None:
+        if card.is_photograph and not (offer or card.description or card.detail):
+            self.open_media(photograph_of(card))
+            return
         sheet = CloseUp(self._style, self.size, card, partial(self.taps, on=card), offer)
         sheet.on_turn = partial(self._context.sound.interface.play, "flip")
         printed = [text for face in card.faces for text in paragraphs(face.blocks)]
         self.read_out(sheet, f"{card.name}.", card.description or "", *printed)
+
+    def open_media(self, block: Block) -> None:
+        """Shows a picture or a film on the whole screen, which is dark even in a light theme."""
+        style = replace(self._style, theme=LAMPLIGHT) if self._style.theme.is_light else self._style
+        if block.kind == "video":
+            self.open(FilmViewer(style, self.size, self._context.sound, block))
+        else:
+            self.read_out(PhotoViewer(style, self.size, block), block.text, credit_of(block))
 
     def open_bag(self) -> None:
         view = self._visit.view

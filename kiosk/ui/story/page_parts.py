@@ -12,6 +12,7 @@ from kiosk.ui.cards.card import Card
 from kiosk.ui.story.layout import Flexible
 from kiosk.ui.story.media import ClipCaption
 from kiosk.ui.story.passage import LONG_PAGE, Passage
+from kiosk.ui.story.photograph import Photograph, photograph_of
 from kiosk.ui.toolkit.style import shapes
 from kiosk.ui.toolkit.style.metrics import CARD_ASPECT
 from kiosk.ui.toolkit.style.style import Style
@@ -45,6 +46,7 @@ class PageParts:
     taps: Taps
     card: Callable[[str], CardView | None]
     open_card: Callable[[CardView], object]
+    open_media: Callable[[Block], object]
     sound: Sound | None = None
 
     def blocks(self, blocks: Sequence[Block], width: float) -> list[Box]:
@@ -97,6 +99,11 @@ class PageParts:
             widget.arrive()
         return box
 
+    def photograph(self, card: CardView, width: float, tallest: float) -> Box:
+        """A card's photograph, which invites a closer look."""
+        block, hint = photograph_of(card), self.style.tr("Look closer")
+        return Photograph(self.style, block, width, partial(self.open_media, block), tallest, hint)
+
     def announcement(self, kicker: str, card: CardView, width: float, *, centred: bool) -> Box:
         style = self.style
         font = Font(style.metrics.title, bold=True)
@@ -143,16 +150,8 @@ class PageParts:
 
     def _picture(self, block: Block, width: float) -> Box:
         """A picture shrinks, to half its height at most, sooner than make the page scroll."""
-        whole = self._prose(block, width)
-
-        def make(height: float) -> Box:
-            narrower = width * height / whole.height
-            while height < whole.height and narrower > width / 8:
-                if (smaller := self._prose(block, int(narrower))).height <= height:
-                    return smaller
-                narrower *= 0.92
-            return whole
-
+        make = partial(Photograph, self.style, block, width, partial(self.open_media, block))
+        whole = make()
         return Flexible(width, make, whole.height // 2, whole.height, whole.height)
 
     def _passage(self, block: Block, width: float) -> Box:
@@ -161,7 +160,7 @@ class PageParts:
     def _recording(self, block: Block, width: float) -> Box:
         if block.kind == "audio" and block.media and block.media.autoplay and not block.text:
             return Box(width, 0)
-        return ClipCaption(self.style, self.sound, block, width)
+        return ClipCaption(self.style, self.sound, block, width, partial(self.open_media, block))
 
     def _played(self, marker: Block, width: float) -> Box:
         card, metrics = self.card(marker.source or ""), self.style.metrics

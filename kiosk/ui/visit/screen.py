@@ -90,7 +90,9 @@ class VisitScreen(BaseScreen):
             camera_at=settings.screen.camera_at,
             nfc_at=settings.screen.nfc_at,
         )
-        parts = PageParts(style, overlay.taps, self._card, overlay.open_card, context.sound)
+        parts = PageParts(
+            style, overlay.taps, self._card, overlay.open_card, overlay.open_media, context.sound
+        )
         panel = AnswerPanel(
             style,
             self._send,

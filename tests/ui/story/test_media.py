@@ -77,8 +77,8 @@ def test_sounds_films_and_a_page_of_five_thousand_words(tmp_path, speaker):
 
         show(kiosk.see(kind="FilmPicture"), 1)
         kiosk.tap("The gate opens", anywhere=True)
-        kiosk.see("The gate opens", within="NowPlaying")
-        show(kiosk.see(kind="FilmPicture"), 2)
+        show(kiosk.see(kind="FilmPicture", within="FilmViewer"), 2)
+        kiosk.tap("", spoken="Close")
         kiosk.tap("Look")
         show(kiosk.see(kind="Picture"), 1)
 

@@ -71,12 +71,20 @@ class Picture(Box):
     """Whether its shape was guessed before it was decoded, so that it should be made again."""
 
     def __init__(
-        self, style: Style, name: str, alt: str, width: float, fallback: str | None = None
+        self,
+        style: Style,
+        name: str,
+        alt: str,
+        width: float,
+        fallback: str | None = None,
+        *,
+        tallest: float | None = None,
     ) -> None:
         self._style, self._alt = style, alt
         self._aspect = style.pictures.aspect(name, fallback)
-        tallest = style.metrics.px(400 if style.metrics.wide else 640)
-        super().__init__(width, min(width * (self._aspect or 0.42), tallest))
+        guess = 1 if tallest else 0.42
+        tallest = tallest or style.metrics.px(400 if style.metrics.wide else 640)
+        super().__init__(width, min(width * (self._aspect or guess), tallest))
         style.pictures.fetch(name, max(self.size), self._show, fallback)
 
     def _show(self, texture: Any) -> None:
