@@ -41,7 +41,7 @@ def _ends(path: Path) -> bytes:
 _PAGE = rb'<!doctype html>.*<p class="brand">Wayside</p>'
 
 SAVE = FileKind("a save", rb'\s*\{\s*"format":\s*\d+,\s*"story":\s*\{')
-LABELS = FileKind("a sheet of labels", rb"%PDF.*/Creator \(Wayside\)")
+LABELS = FileKind("a sheet of labels", rb'%PDF.*/Creator \(Wayside\)|<svg data-creator="Wayside" ')
 ARCHIVE = FileKind("a packed story", rb"PK\x03\x04(?!.{26}backup\.json).*(?i:manifest\.json|\.rea)")
 BINDINGS = FileKind("an export of bindings", rb"(\xef\xbb\xbf)?card,name,kind,value,")
 PLACES = FileKind("an export of places", rb'.*kind = "wayside-places"')

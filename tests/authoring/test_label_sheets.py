@@ -1,7 +1,9 @@
 from contextlib import closing
+from xml.etree import ElementTree
 
 import pypdfium2
 import pytest
+from PIL import Image
 from typer.testing import CliRunner
 
 from hardware.camera.decoder import read_codes
@@ -14,6 +16,7 @@ from kiosk.engine.view import paragraphs
 from kiosk.package.story import load_story
 from kiosk.site.bindings import BindingStore
 from kiosk.storage.store import Store
+from tests.rigs.browser import run_chromium
 from tests.rigs.visitor import NOON, compiled
 
 PREFIX = "https://museum.example/s/"
@@ -47,10 +50,12 @@ def labels(story, *options):
     return CliRunner().invoke(app, list(map(str, arguments)))
 
 
-def scanned(story):
-    """Whole pages at 72 dots to the inch."""
+def scanned(story, scale=1):
+    """Whole pages at 72 dots to the inch, times `scale`."""
     pages = pypdfium2.PdfDocument(story.with_suffix(".pdf"))
-    return [code for page in pages for code in read_codes(page.render(grayscale=True).to_pil())]
+    return [
+        code for page in pages for code in read_codes(page.render(scale, grayscale=True).to_pil())
+    ]
 
 
 def woken(program, commands, bindings):
@@ -96,7 +101,7 @@ def test_a_shared_label_says_so_and_a_doubtful_code_is_not_printed():
     """)
     plan = plan_labels(program)
     [sticker] = plan.stickers
-    assert (sticker.name, sticker.small_print[:17]) == ("day / night", "Shared by 2 cards")
+    assert (*sticker.names, sticker.small_print[:17]) == ("day / night", "Shared by 2 cards")
     assert "`when` decides" in plan.notes[0]
     same_checksum = Bindings([Binding("scan", "buckeroo", "day")])
     assert [each.code for each in plan_labels(program, same_checksum).stickers] == ["", ""]
@@ -107,13 +112,15 @@ def test_a_shared_label_says_so_and_a_doubtful_code_is_not_printed():
     [
         ("Only words.", [], "Nothing to print"),
         ('{scan target="' + "x" * 3000 + '"}', [], "too long for a QR code"),
-        ('{scan target="A"}', ["--paper", "a3"], "a4 or letter"),
+        ('{scan target="A"}', ["--paper", "a3"], "a4, letter or label"),
+        ('{scan target="A"}', ["--size", "huge"], "small, medium or large"),
+        ('{scan target="LAMP"}', ["--only", "lump"], 'Did you mean "lamp"'),
         ('{scan target="A"}', ["--prefix", "no address"], "https://"),
         ('{scan target="A"}', ["--site", "--data", "nowhere"], "--data"),
         ('{scan target="A"}', ["-o", "old-mill.rea"], "must end in .pdf"),
         ('{scan target="A"}', ["-o", "nowhere/a.pdf"], "cannot be written"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_what_cannot_be_printed_is_explained(story, monkeypatch, text, options, cause):
     monkeypatch.chdir(story.parent)
@@ -121,3 +128,41 @@ def test_what_cannot_be_printed_is_explained(story, monkeypatch, text, options, 
     result = labels(story, *options)
     assert (result.exit_code, cause in result.output) == (2, True)
     assert list(story.parent.iterdir()) == [story]
+
+
+@pytest.mark.parametrize("size", ["small", "large"])
+def test_labels_of_other_sizes_wake_every_card(story, size):
+    assert labels(story, "--size", size).exit_code == 0
+    inputs = [Input("scan", code) for code in scanned(story, 2 if size == "small" else 1)]
+    assert woken(load_story(story).program, inputs, Bindings()) == sorted(WOKEN)
+
+
+def test_one_label_is_printed_on_a_page_of_its_own_size(story):
+    labels(story, "--only", "TEN", "--paper", "label")
+    [page] = pypdfium2.PdfDocument(story.with_suffix(".pdf"))
+    assert [round(side / 72 * 25.4) for side in page.get_size()] == [88, 80]
+    assert scanned(story) == ["bench-10"]
+
+
+def test_an_svg_has_live_text_and_scans_as_a_browser_draws_it(story, tmp_path):
+    drawing, shot = tmp_path / "labels.svg", tmp_path / "shot.png"
+    for _ in ("written", "replaced"):
+        assert labels(story, "-o", drawing, "--only", "one", "--only", "gate").exit_code == 0
+    assert {"<b>One</b> **1** {nb}", "باب المدينة"} <= {
+        *ElementTree.parse(drawing).getroot().itertext()
+    }
+    run_chromium(drawing, f"--screenshot={shot}")
+    assert set(read_codes(Image.open(shot).convert("L"))) == {"bench-1", "باب 100%/"}
+
+
+def test_a_label_has_its_name_in_each_language_unless_one_is_asked_for(tmp_path):
+    (tmp_path / "story.rea").write_text('{define card a name="Lamp", trigger=scan, target="1"}')
+    (tmp_path / "translations").mkdir()
+    (tmp_path / "translations/de.po").write_text('msgctxt "a"\nmsgid "Lamp"\nmsgstr "Leuchte"\n')
+
+    def names(*options):
+        labels(tmp_path, "-o", drawing := tmp_path / "labels.svg", *options)
+        return {"Lamp", "Leuchte"} & {*ElementTree.parse(drawing).getroot().itertext()}
+
+    assert names() == {"Lamp", "Leuchte"}
+    assert names("--language", "de") == {"Leuchte"}

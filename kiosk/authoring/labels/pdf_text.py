@@ -6,18 +6,28 @@ from collections.abc import Iterator
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
+from typing import NamedTuple
 
 import regex
 from fpdf import FPDF
 
+from kiosk.authoring.labels.layout import Rect
+
 SYSTEM_FONTS = Path("/usr/share/fonts")
 
-_MM_PER_POINT = 25.4 / 72
+MM_PER_POINT = 25.4 / 72
 _LEADING = 1.18
 _LONGEST = 240
 """More than any box holds."""
 _WIDE = regex.compile(r"[\p{Han}\p{Hangul}\p{Hiragana}\p{Katakana}\u3000-\u30ff\uff00-\uffef]")
 _UNSEEN = regex.compile(r"(?![\u200c\u200d])[\p{C}\p{Variation_Selector}]")
+
+
+class FittedText(NamedTuple):
+    lines: list[str]
+    points: float
+    top: float
+    leading: float
 
 
 class PdfText:
@@ -33,24 +43,29 @@ class PdfText:
         pdf.add_font("own", "B", _bundled("Roboto-Bold.ttf"))
         pdf.alias_nb_pages("")  # Or "{nb}" in a name would become the number of pages.
 
-    def set(
-        self, text: str, box: tuple[float, float, float, float], size: float, *, bold: bool = False
-    ) -> None:
-        """Centres text in a box (left, top, width, height): it shrinks, wraps, then is cut."""
-        pdf, (left, top, width, height) = self._pdf, box
+    def set(self, text: str, box: Rect, size: float, *, bold: bool = False) -> None:
+        """Writes text, centred in a box."""
+        fitted, (left, _, width, _) = self.fit(text, box, size, bold=bold), box
+        for row, line in enumerate(fitted.lines):
+            self._pdf.set_xy(left, fitted.top + row * fitted.leading)
+            self._pdf.cell(width, fitted.leading, line, align="C")
+
+    def fit(self, text: str, box: Rect, size: float, *, bold: bool = False) -> FittedText:
+        """Chooses the font and the lines for a box: text shrinks, wraps, and then is cut."""
+        pdf, (_, top, width, height) = self._pdf, box
         text = self._settable(text)
         pdf.set_text_shaping(not text.isascii())
-        for share in (1, 0.8, 0.62):
+        for share in (1, 0.8, 0.62, 0.5):
             pdf.set_font("own", "B" if bold else "", max(size * share, min(size, 6)))
-            leading = pdf.font_size_pt * _MM_PER_POINT * _LEADING
+            leading = pdf.font_size_pt * MM_PER_POINT * _LEADING
             lines, room = list(self._lines(text, width)), max(1, int(height / leading))
             if len(lines) <= room:
                 break
         else:
             lines[room - 1 :] = [lines[room - 1][:-2].rstrip() + "…"]
-        for row, line in enumerate(lines):
-            pdf.set_xy(left, top + (height - len(lines) * leading) / 2 + row * leading)
-            pdf.cell(width, leading, line, align="C")
+        return FittedText(
+            lines, pdf.font_size_pt, top + (height - len(lines) * leading) / 2, leading
+        )
 
     def _lines(self, text: str, width: float) -> Iterator[str]:
         measure, line = self._pdf.get_string_width, ""
