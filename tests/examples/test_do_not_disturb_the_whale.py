@@ -20,6 +20,16 @@ FOLDER = next(folder for folder in examples() if folder.name == "do-not-disturb-
 # What can be read at a glance.
 LONGEST_CARD = 140
 LONGEST_ANSWER = 22
+A_VISIT = 100
+"""Answers, which take about a quarter of an hour."""
+WAYS_ON = {
+    "Just a little",
+    "Bait it with jam",
+    "Drop the chip",
+    "No! Open Room 9",
+    "Fly, sir, fly!",
+}
+NEEDS = {"long_swim": "whale", "slipway": "pudding"}
 
 
 @pytest.fixture(scope="module")
@@ -33,16 +43,64 @@ def at_the_desk(program, seed=0):
     return reading
 
 
-def toss_coins(reading, seed):
-    """Gives each view of a game that is answered at random, and never given up."""
+def play(reading, seed, player):
+    """Gives each view of a game that is never given up."""
     chance = random.Random(seed)
     while True:
         view = reading.view
         yield view
         if view.reign:
-            reading.apply(Choose(chance.randrange(2)))
+            reading.apply(Choose(player(reading, chance)))
         else:
             reading.apply(Choose("Stay on as manager" if "Tiptoe away" in view.choices else 0))
+
+
+def coin(_, chance):
+    return chance.randrange(2)
+
+
+class Careful:
+    """Follows the story, and steers by the meters. It misreads one card in ten.
+
+    Like a visitor, it knows only the size of each dot, and from the words which way it goes.
+    """
+
+    def __init__(self, program):
+        self._program, self._ways = program, {}
+
+    def __call__(self, reading, chance):
+        view = reading.view
+        card, levels = view.reign.card, {meter.id: meter.value for meter in view.meters}
+        if view.reign.is_last or chance.random() < 0.1:
+            return chance.randrange(2)
+        if card in NEEDS:
+            return int(levels[NEEDS[card]] >= 65)
+        if ways_on := WAYS_ON.intersection(view.choices):
+            return view.choices.index(*ways_on)
+        aims = dict.fromkeys(levels, 50)
+        if "island" in view.achieved:
+            aims |= {"whale": 70, "pudding": 70}
+
+        def danger(side):
+            ways, dots = self._ways_of(reading, side), view.previews[side]
+            moves = {id: ways[id] * (18 if size == "large" else 8) for id, size in dots.items()}
+            return sum((levels[id] + moves.get(id, 0) - aims[id]) ** 2 for id in levels)
+
+        return min((0, 1), key=danger)
+
+    def _ways_of(self, reading, side):
+        key = reading.view.reign.card, side
+        if key not in self._ways:
+            after = Reading.restore(self._program, reading.save()).apply(Choose(side))
+            pairs = zip(reading.view.meters, after.meters, strict=True)
+            self._ways[key] = {was.id: 1 if now.value > was.value else -1 for was, now in pairs}
+        return self._ways[key]
+
+
+def win_rate(program, player, seeds):
+    """The share of visits that give Marjorie her holiday."""
+    visits = (islice(play(at_the_desk(program, seed), seed, player), A_VISIT) for seed in seeds)
+    return mean(any("holiday" in view.achieved for view in views) for views in visits)
 
 
 @pytest.fixture(scope="module")
@@ -50,7 +108,7 @@ def games(program):
     """Six long visits, each as its reading and its views."""
     readings = [at_the_desk(program, seed) for seed in range(6)]
     return [
-        (reading, list(islice(toss_coins(reading, seed), 280)))
+        (reading, list(islice(play(reading, seed, coin), 280)))
         for seed, reading in enumerate(readings)
     ]
 
@@ -85,7 +143,22 @@ def test_random_reigns_are_balanced(views):
     assert max(causes.values()) <= len(endings) / 3
 
 
+def test_it_takes_thought_to_win(program):
+    assert win_rate(program, lambda *_: 0, range(10)) == 0
+    assert win_rate(program, lambda *_: 1, range(10)) == 0
+    assert win_rate(program, coin, range(30)) <= 0.15
+    assert win_rate(program, Careful(program), range(30)) >= 0.65
+
+
+def test_every_card_has_a_name_of_its_own(program):
+    reading = at_the_desk(program)
+    names = [reading.card(card).name for card in reading.collection()[0].cards]
+    assert len(set(names)) == len(names)
+    assert all(name[0].isupper() for name in names)
+
+
 def test_every_card_comes_up_and_every_objective_is_achieved(program, games, views):
+    views = [*views, *islice(play(at_the_desk(program), 0, Careful(program)), 280)]
     deck = {card.id for card in program.cards.values() if card.deck}
     assert deck - {view.reign.card for view in views if view.reign} == set()
     assert {name for view in views for name in view.achieved} == set(program.objectives)
@@ -109,10 +182,10 @@ def test_ten_minutes_bring_few_repeats(games):
 
 def test_the_holiday_leads_to_the_finale(program):
     reading = at_the_desk(program)
-    views = islice(toss_coins(reading, 0), 280)
+    views = islice(play(reading, 0, Careful(program)), 280)
     finale = next(view for view in views if "“Enjoy your stay”" in view.choices)
     assert "holiday" in finale.achieved
-    assert "managers, all of them you" in " ".join(paragraphs(finale.blocks))
+    assert "It took ninety-nine years and" in " ".join(paragraphs(finale.blocks))
     assert "assets/finale.webp" in [block.source for block in reading.apply(Choose(0)).blocks]
     assert reading.apply(Choose("Tiptoe away")).waiting == "end"
 
@@ -129,5 +202,5 @@ def test_a_code_brings_a_caller_once_for_each_manager(program, code, speaker):
     assert after.meters != before.meters
     assert reading.apply(Input("scan", code)).result == "no_match"
 
-    next(view for view in toss_coins(reading, 0) if view.reign and view.reign.number == 2)
+    next(view for view in play(reading, 0, coin) if view.reign and view.reign.number == 2)
     assert reading.apply(Input("scan", code)).reign.speaker.id == speaker
