@@ -21,7 +21,13 @@ from kiosk.engine.presenters import places as place_views
 from kiosk.engine.presenters import swipe, waiting
 from kiosk.engine.presenters.finds import asked_for, present_find
 from kiosk.engine.presenters.group import with_group
-from kiosk.engine.presenters.story import present, present_card, present_collection, usable_kinds
+from kiosk.engine.presenters.story import (
+    present,
+    present_card,
+    present_collection,
+    present_to_visitor,
+    usable_kinds,
+)
 from kiosk.engine.presenters.waiting import PossibleCommand, WaitingFor
 from kiosk.engine.previews import Previews
 from kiosk.engine.state.model import CallFrame, ReadingState, frames_on
@@ -231,6 +237,10 @@ class Reading:
     def stop_name(self, place: str) -> str:
         """Gives the name by which visitors know a place."""
         return place_views.stop_name(self._with_fresh_budget(), place)
+
+    def card_for_visitor(self, card_id: str) -> CardView | None:
+        """As `card`, but one with no name is not called by its id."""
+        return present_to_visitor(self._with_fresh_budget(), identifier(card_id))
 
     def collection(self) -> tuple[CollectionSection, ...]:
         return present_collection(self._with_fresh_budget())

@@ -380,6 +380,8 @@ class CardView:
     alt: str | None = None
     credit: str | None = None
     """These two are its image's."""
+    is_named: bool = True
+    """False if the story gives it no name, so that `name` only stands in for one."""
 
     @property
     def is_photograph(self) -> bool:

@@ -196,7 +196,7 @@ class Visit:
         self._kinds = kinds
 
     def card(self, card_id: str) -> CardView | None:
-        return self._reading.card(card_id)
+        return self._reading.card_for_visitor(card_id)
 
     def collection(self) -> tuple[CollectionSection, ...]:
         return self._reading.collection()

@@ -1,7 +1,8 @@
 """Makes views of a reading. Looking changes nothing."""
 
 from collections.abc import Iterable
-from itertools import groupby
+from dataclasses import replace
+from itertools import dropwhile, groupby, takewhile
 from types import NoneType
 
 from kiosk.engine.bindings import is_only_chosen
@@ -22,6 +23,7 @@ from kiosk.engine.view import (
     Question,
     View,
     Waiting,
+    paragraphs,
 )
 from kiosk.engine.vm.card_moves import handlers_for
 from kiosk.engine.vm.finds import label_kinds
@@ -29,8 +31,11 @@ from kiosk.engine.vm.machine import Machine
 from kiosk.rea.builtins import ARITY, CLOCKS
 from kiosk.rea.definitions import CardDefinition
 from kiosk.rea.expressions import Constant, Expression
-from kiosk.rea.instructions import AwaitInput, Meet, Wait
+from kiosk.rea.instructions import AwaitInput, Meet, Wait, Write
 from kiosk.rea.program import spoken_name
+
+LONGEST_STAND_IN = 28
+"""Characters of a card's words that stand in for its name."""
 
 _WAITING: dict[type, Waiting] = {
     Choosing: "choice",
@@ -187,6 +192,38 @@ def present_card(machine: Machine, card_id: str) -> CardView | None:
         property_of(machine, card_id, "alt") or None,
         property_of(machine, card_id, "credit") or None,
     )
+
+
+def present_to_visitor(machine: Machine, card_id: str) -> CardView | None:
+    """A card as a visitor sees it, which borrows a name or a picture that it lacks.
+
+    The id of a card is the author's own business. That of an item or a character is its name.
+    """
+    view, card = present_card(machine, card_id), machine.program.cards.get(card_id)
+    if not (view and card):
+        return view
+    speaker = card.speaker
+    if speaker and not view.image:
+        view = replace(view, image=property_of(machine, speaker, "image") or None)
+    if card.set in ("item", "character") or property_of(machine, card_id, "name"):
+        return view
+    printed = [text for face in view.faces for text in paragraphs(face.blocks)]
+    words = next(filter(None, [*printed, view.description]), "") or _opening_words(card)
+    name = name_of(machine, speaker) if speaker else _first_few(words)
+    return replace(view, name=name, is_named=False)
+
+
+def _opening_words(card: CardDefinition) -> str:
+    code = dropwhile(lambda step: not isinstance(step, Write), card.body.code)
+    run = takewhile(lambda step: isinstance(step, Write), code)
+    return "".join(step.text for step in run if isinstance(step, Write))
+
+
+def _first_few(words: str) -> str:
+    words = " ".join(words.split())
+    if len(words) <= LONGEST_STAND_IN:
+        return words
+    return words[:LONGEST_STAND_IN].rsplit(" ", 1)[0].rstrip(",.;:") + "…"
 
 
 def present_collection(machine: Machine) -> tuple[CollectionSection, ...]:
