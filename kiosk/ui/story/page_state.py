@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 
 from kiosk.engine import Reading
 from kiosk.engine.commands import Command, PlayFromBag, Undo
-from kiosk.engine.view import Block, Ending, ObjectiveView, View
+from kiosk.engine.view import Block, Ending, ObjectiveView, Speaker, View
 
 _ANSWER = "step", "result", "reason", "blocks", "card", "just_achieved", "just_ended"
 _OFF_THE_PAGE = *_ANSWER, "countdown", "vibration", "listening_for", "group"
@@ -99,6 +99,8 @@ class InterludeContent:
     prose: tuple[Block, ...] = ()
     ended: Ending | None = None
     objectives: tuple[ObjectiveView, ...] = ()
+    speaker: Speaker | None = None
+    """Whose portrait goes with the prose."""
 
 
 class SavedPage(BaseModel, frozen=True):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from kiosk.engine.commands import Command
-from kiosk.engine.view import Block, CardView, paragraphs
+from kiosk.engine.view import Block, paragraphs
 from kiosk.ui.base.bar import Extra
 from kiosk.ui.story.answer_panel import AnswerPanel
 from kiosk.ui.story.context import VisitContext
@@ -86,12 +86,8 @@ class PlayMode:
         """The bar's controls, with this play's among them."""
         return others
 
-    def card(self, card: CardView) -> CardView:
-        """A card as it is to be drawn on a page."""
-        return card
-
-    def announce(self, page: PageState, layer: Box) -> str:
-        """Puts news of the last step on a layer over the page, and gives the words for it."""
+    def announce(self, page: PageState) -> str:
+        """News of the last step, for a notice."""
         return ""
 
     def shows(self, page: PageState) -> bool:

@@ -74,7 +74,7 @@ class SwipeCard(Box):
         width = round(width)
         super().__init__(width, width * ASPECT)
         self._style, self.far = style, width * FAR_ENOUGH
-        face = _face(style, speaker, self.size, is_last=is_last)
+        face = speaker_face(style, speaker, self.size, is_last=is_last)
         self._answers = [
             AnswerBanner(style, text, width, on_left=bool(side))
             for side, text in enumerate(answers)
@@ -150,7 +150,7 @@ def face_down(style: Style, back: str | None, size: Size) -> Box:
     return Trimmed(style, Art(style, back, size, style.theme.raised))
 
 
-def _face(style: Style, speaker: Speaker, size: Size, *, is_last: bool) -> Box:
+def speaker_face(style: Style, speaker: Speaker, size: Size, *, is_last: bool) -> Box:
     """The last card is in shadow, and its name is on black."""
     theme, face = style.theme, Box(*size)
     width = face.width

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 import regex
 
-from kiosk.engine.view import Block, ReignView, View
+from kiosk.engine.view import Block, MeterView, ReignView, View
 from kiosk.engine.vm.paragraphs import shortened
 from kiosk.ui.languages import SOURCE
 from kiosk.ui.story.page_parts import PageParts
+from kiosk.ui.swipe.meters import Moves
 from kiosk.ui.toolkit.style.style import Style
-from kiosk.ui.toolkit.widgets.box import Box
+from kiosk.ui.toolkit.widgets.box import Box, column, row
 from kiosk.ui.toolkit.widgets.prose import Prose
 from kiosk.ui.toolkit.widgets.text import eyebrow
 
@@ -46,23 +47,36 @@ def fits_beside_a_card(blocks: Sequence[Block]) -> bool:
     return is_plain and sum(len(block.text) for block in blocks) <= SHORT
 
 
-def card_words(
-    page: PageParts, reign: ReignView, before: Sequence[Block], width: float
-) -> list[Box]:
-    """What the last answer printed, in a quieter voice, and then the card's own."""
-    style, parts = page.style, []
+def card_words(page: PageParts, reign: ReignView, width: float) -> list[Box]:
+    return page.blocks([_centred(block) for block in reign.blocks], width)
+
+
+def footer(page: PageParts, reign: ReignView, reply: Sequence[Block], width: float) -> Box:
+    """The reign so far: its length and, in a quieter voice, what the last answer printed."""
+    style, gap = page.style, page.style.metrics.gap
+    length = length_words(style, reign.length, reign.unit) if reign.length else ""
+    heading = eyebrow(style, style.tr("The last card") if reign.is_last else length, width)
+    beside = heading.width < width / 4
+    room = width - heading.width - 1.5 * gap if beside else width
     quiet = replace(style, theme=replace(style.theme, ink=style.theme.quiet))
-    for block in shortened(before):
+    prose, parts = Prose(quiet, round(style.metrics.body * 0.82), page.taps), []
+    for block in shortened(reply):
         if block.kind == "paragraph":
-            prose = Prose(quiet, round(style.metrics.body * 0.82), page.taps)
-            parts.append(prose.block(_centred(block, "italic"), width))
+            parts.append(prose.block(_italic(block if beside else _centred(block)), room))
         else:
-            parts += page.blocks([block], width)
-    if reign.is_last:
-        parts.append(eyebrow(style, style.tr("The last card"), width))
-    elif reign.length:
-        parts.append(eyebrow(style, length_words(style, reign.length, reign.unit), width))
-    return parts + page.blocks([_centred(block) for block in reign.blocks], width)
+            parts += page.blocks([block], room)
+    if beside and parts:
+        return row([heading, column(parts, gap / 2)], 1.5 * gap)
+    return column([heading, *parts], gap / 2, centred=True)
+
+
+def move_words(style: Style, meters: Sequence[MeterView], moves: Moves) -> list[str]:
+    sentences = {1: style.tr("Gone up: {meters}"), -1: style.tr("Gone down: {meters}")}
+    return [
+        sentence.format(meters=", ".join(names))
+        for way, sentence in sentences.items()
+        if (names := [meter.name for meter in meters if moves.get(meter.id) == way])
+    ]
 
 
 def answer_words(style: Style, view: View, side: int) -> str:
@@ -78,9 +92,13 @@ def answer_words(style: Style, view: View, side: int) -> str:
     return "\n".join(lines)
 
 
-def _centred(block: Block, *styles: str) -> Block:
+def _centred(block: Block) -> Block:
     """Unless the author has set it some other way, or it is too long to read like that."""
     is_set = block.align != "left" or block.forced_left or block.quote or block.speaker
-    spans = tuple(replace(span, styles=(*span.styles, *styles)) for span in block.spans)
     stays = is_set or len(block.text) > 2 * SHORT
-    return replace(block, spans=spans, align=block.align if stays else "center")
+    return block if stays else replace(block, align="center")
+
+
+def _italic(block: Block) -> Block:
+    spans = tuple(replace(span, styles=(*span.styles, "italic")) for span in block.spans)
+    return replace(block, spans=spans)

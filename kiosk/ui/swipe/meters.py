@@ -1,10 +1,10 @@
-"""The meters along the top, and the dots that say which of them an answer would move."""
+"""The meters along the top, with dots for what an answer would move and arrows for what it did."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from kivy.animation import Animation
-from kivy.graphics import Color, Rectangle
+from kivy.graphics import Color, Rectangle, Triangle
 from kivy.properties import NumericProperty
 from PIL import ImageOps
 
@@ -23,6 +23,14 @@ FILL_SECONDS = 0.7
 DOTS = {"small": 15, "large": 30}
 WARNING = "#ff8a66"
 
+Moves = Mapping[str, int]
+"""By the id of each meter that has moved: 1 for up, and -1 for down."""
+
+
+def moves_between(before: Sequence[MeterView], after: Sequence[MeterView]) -> Moves:
+    pairs = zip(before, after, strict=False)
+    return {b.id: 1 if b.value > a.value else -1 for a, b in pairs if a.value != b.value}
+
 
 def share_of(meter: MeterView) -> float:
     span = meter.max - meter.min
@@ -36,6 +44,22 @@ class Dot(Box):
         self.spoken = size
         with self.canvas:
             shapes.disc(style.theme.ink, self.rect)
+
+
+class MoveArrow(Box):
+    """A triangle that points the way a meter has just gone."""
+
+    def __init__(self, style: Style, way: int) -> None:
+        super().__init__(style.metrics.px(28), style.metrics.px(20))
+        self.spoken = "up" if way > 0 else "down"
+        base, tip = (0, self.height)[::way]
+        corners = (0, base), (self.width, base), (self.width / 2, tip)
+        with self.canvas:
+            Color(*style.theme.accent)
+            Triangle(points=[each for corner in corners for each in corner])
+            # A stroke has a soft edge, which a triangle lacks.
+            for start, end in zip(corners, (*corners[1:], corners[0]), strict=True):
+                shapes.stroke(start, end, style.metrics.px(3))
 
 
 class Alarm(Box):
@@ -129,7 +153,7 @@ class Emblem(Box):
 
 
 class Meter(Box):
-    """One meter: its icon, name, bar and preview dot."""
+    """One meter: its icon, name, bar, and a preview dot or an arrow."""
 
     def __init__(self, style: Style, meter: MeterView, width: float, name: Box) -> None:
         px = style.metrics.px
@@ -139,9 +163,10 @@ class Meter(Box):
         room = _room_for_name(style, width)
         self.gauge = MeterFill(style, min(room, width * 0.8, px(200)), share_of(meter))
         slot = Box(px(DOTS["large"] + 4), px(DOTS["large"] + 4))
-        self._dots = {size: Dot(style, size) for size in DOTS}
-        for dot in self._dots.values():
-            slot.put(dot)
+        self._marks: dict[str | int, Box] = {size: Dot(style, size) for size in DOTS}
+        self._marks |= {way: MoveArrow(style, way) for way in (1, -1)}
+        for mark in self._marks.values():
+            slot.put(mark)
         under = name.height + px(7) + self.gauge.height
         if beside:
             top, left = slot.height, emblem.width + px(14)
@@ -159,9 +184,9 @@ class Meter(Box):
             self.put(self.gauge, top=self.height - self.gauge.height)
         self.mark(None)
 
-    def mark(self, size: str | None) -> None:
-        for name, dot in self._dots.items():
-            dot.opacity = int(name == size)
+    def mark(self, size_or_way: str | int | None) -> None:
+        for key, mark in self._marks.items():
+            mark.opacity = int(key == size_or_way)
 
 
 class Meters(Box):
@@ -172,6 +197,7 @@ class Meters(Box):
         cell = min((width - 2 * metrics.gap) / len(meters), metrics.px(330))
         names = _names(style, meters, _room_for_name(style, cell))
         self._meters = {meter.id: Meter(style, meter, cell, names[meter.id]) for meter in meters}
+        self._moves: Moves = {}
         tallest = max(meter.height for meter in self._meters.values())
         super().__init__(width, tallest + metrics.px(18))
         with self.canvas:
@@ -180,14 +206,16 @@ class Meters(Box):
         for place, meter in enumerate(self._meters.values()):
             self.put(meter, left + cell * place + (cell - meter.width) / 2, 0)
 
-    def show(self, meters: Sequence[MeterView]) -> None:
-        self.preview({})
+    def show(self, meters: Sequence[MeterView], moves: Moves) -> None:
+        self._moves = moves
+        self.preview(None)
         for meter in meters:
             self._meters[meter.id].gauge.fill_to(share_of(meter))
 
-    def preview(self, sizes: Preview) -> None:
+    def preview(self, sizes: Preview | None) -> None:
+        """Shows an answer's dots. With none, the last answer's arrows are back."""
         for name, meter in self._meters.items():
-            meter.mark(sizes.get(name))
+            meter.mark((self._moves if sizes is None else sizes).get(name))
 
 
 def _icon_goes_beside(style: Style, cell: float) -> bool:

@@ -1,24 +1,18 @@
-"""What there is to aim for: the page before a reign, and the tick when one is achieved."""
+"""What there is to aim for: the page before a reign, and the news when one is achieved."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
-
-from kivy.clock import Clock
 
 from kiosk.engine.view import ObjectiveView
 from kiosk.ui.toolkit.style import shapes
 from kiosk.ui.toolkit.style.icons import draw_icon
 from kiosk.ui.toolkit.style.style import Style
-from kiosk.ui.toolkit.style.theme import faded
 from kiosk.ui.toolkit.typography.typeset import Font
 from kiosk.ui.toolkit.widgets.box import FIRST, Action, Box, Size, column
 from kiosk.ui.toolkit.widgets.buttons import PushButton
 from kiosk.ui.toolkit.widgets.drawings import Medallion
 from kiosk.ui.toolkit.widgets.interstitial import InterstitialPage, title_font
-from kiosk.ui.toolkit.widgets.text import Piece, Text, eyebrow, headline
-
-ACHIEVED_SECONDS = 4.0
+from kiosk.ui.toolkit.widgets.text import Piece, Text, headline
 
 
 def objectives_page(
@@ -47,8 +41,9 @@ def objectives_words(style: Style, objectives: Sequence[ObjectiveView]) -> str:
     return "\n".join([style.tr("Objectives"), *said])
 
 
-def achieved_words(style: Style, names: Sequence[str]) -> str:
-    return "\n".join([style.tr("Achieved"), *names])
+def achieved_words(style: Style, achieved: Sequence[ObjectiveView]) -> str:
+    names = ", ".join(each.name for each in achieved)
+    return names and style.tr("Achieved: {objectives}").format(objectives=names)
 
 
 def objective_line(style: Style, objective: ObjectiveView, width: float, size: int) -> Box:
@@ -65,25 +60,6 @@ def objective_line(style: Style, objective: ObjectiveView, width: float, size: i
     line.put(box, width - box.width if rtl else 0, (size * 1.3 - box.height) / 2)
     line.put(words, 0 if rtl else width - room)
     return line
-
-
-class Achieved(Box):
-    """A notice of achieved objectives, which takes no touches and goes by itself."""
-
-    def __init__(self, style: Style, names: Sequence[str], room: float) -> None:
-        edge, style = style.theme.accent, replace(style, theme=style.theme.on_paper())
-        metrics, gap = style.metrics, style.metrics.gap
-        width = min(room - 4 * gap, 18 * metrics.label)
-        done = (ObjectiveView("", name, achieved=True) for name in names)
-        lines = [objective_line(style, each, width, metrics.label) for each in done]
-        content = column([eyebrow(style, style.tr("Achieved"), width), *lines], gap / 3)
-        super().__init__(width + 2 * gap, content.height + 1.5 * gap)
-        with self.canvas:
-            shapes.shadow(faded(style.theme.shade, 0.8), self.rect, gap)
-            shapes.panel(style.theme.page, self.rect, metrics.radius)
-            shapes.panel(edge, self.rect, metrics.radius, outline=metrics.px(3))
-        self.put(content)
-        Clock.schedule_once(self.detach, ACHIEVED_SECONDS)
 
 
 class _Checkbox(Box):

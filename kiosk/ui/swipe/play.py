@@ -7,11 +7,9 @@ from functools import partial
 from kiosk.engine.commands import Choose, Command, Undo
 from kiosk.engine.view import (
     Block,
-    CardView,
     Death,
     Ending,
     ObjectiveView,
-    Preview,
     ReignView,
     Speaker,
     View,
@@ -26,9 +24,16 @@ from kiosk.ui.story.page_state import InterludeContent, PageState, SavedPage
 from kiosk.ui.story.play import Interlude, PlayMode, ScreenActions, framed
 from kiosk.ui.swipe.chronicle import ChronicleSheet, Memorial
 from kiosk.ui.swipe.death import death_page, death_words
-from kiosk.ui.swipe.descriptions import answer_words, card_words, fits_beside_a_card
-from kiosk.ui.swipe.meters import Meters
-from kiosk.ui.swipe.objectives import Achieved, achieved_words, objectives_page, objectives_words
+from kiosk.ui.swipe.descriptions import (
+    answer_words,
+    card_words,
+    fits_beside_a_card,
+    footer,
+    move_words,
+)
+from kiosk.ui.swipe.meters import Meters, Moves, moves_between
+from kiosk.ui.swipe.objectives import achieved_words, objectives_page, objectives_words
+from kiosk.ui.swipe.speaker_page import speaker_page
 from kiosk.ui.swipe.stage import CardContent, SwipeStage
 from kiosk.ui.toolkit.widgets.box import Box, FadeIn, Size
 
@@ -42,6 +47,8 @@ class SwipePlay(PlayMode):
         self._reign: ReignView | None = None
         self._dealt: object = None
         self._has_played = False
+        self._moves: Moves = {}
+        self._last_view: View | None = None
         self._news: tuple[Block, ...] = ()
         """What the last answer printed, where it is to go with the card."""
 
@@ -56,7 +63,7 @@ class SwipePlay(PlayMode):
             elif each.objectives:
                 self._interludes.append(self._objectives(each.objectives))
             else:
-                self._interludes.append(self._prose(each.prose))
+                self._interludes.append(self._reply(each.prose, each.speaker))
 
     def save(self, saved: SavedPage) -> SavedPage:
         return saved.model_copy(update={"reign_interludes": self._unread, "reign_news": self._news})
@@ -68,6 +75,7 @@ class SwipePlay(PlayMode):
     def follow(self, page: PageState, sent: Command | None) -> PageState:
         """An interrupting card that has been swiped away leads back to the card that was up."""
         view = page.view
+        self._note_moves(view, sent)
         if isinstance(sent, Undo):
             self._interludes = []
         elif view.just_ended:
@@ -84,7 +92,8 @@ class SwipePlay(PlayMode):
         is_opening = reign.is_first and not is_back
         if is_swiped and (is_opening or not fits_beside_a_card(self._news)):
             if self._news and (is_new or is_back):
-                self._interludes.append(self._prose(self._news))
+                speaker = was.speaker if was and not (is_opening or is_back) else None
+                self._interludes.append(self._reply(self._news, speaker))
             self._news = ()
         if is_new and reign.is_first and reign.objectives:
             self._interludes.append(self._objectives(reign.objectives))
@@ -96,7 +105,7 @@ class SwipePlay(PlayMode):
             self._meters = None
             return None
         self._meters = self._meters or Meters(self._style, view.meters, width)
-        self._meters.show(view.meters)
+        self._meters.show(view.meters, self._moves)
         self._meters.detach()
         return self._meters
 
@@ -107,30 +116,14 @@ class SwipePlay(PlayMode):
         chronicle = Extra("crown", self._style.tr("Chronicle"), self._open_chronicle)
         return [*others, chronicle] if page.view.meters else others
 
-    def card(self, card: CardView) -> CardView:
-        """The card that is up borrows what it lacks from its speaker."""
-        reign = self._context.visit.view.reign
-        if not (reign and reign.card == card.id and reign.speaker):
-            return card
-        name = reign.speaker.name if card.name == card.id else card.name
-        return replace(card, name=name, image=card.image or reign.speaker.image)
-
-    def announce(self, page: PageState, layer: Box) -> str:
-        """Ticks off objectives at the foot of the card, where that hides neither words nor dots."""
-        if not (names := [objective.name for objective in page.view.just_achieved]):
-            return ""
-        style, stage = self._style, self._stage
-        tick = Achieved(style, names, 2 * stage.card.center_x if stage else layer.width)
-        layer.put(tick, top=style.metrics.px(6))
-        if stage:
-            tick.x = round(stage.card.center_x - tick.width / 2)
-            tick.y = round(stage.y + stage.card.y + stage.card.height * 0.16)
-        return achieved_words(style, names)
+    def announce(self, page: PageState) -> str:
+        return achieved_words(self._style, page.view.just_achieved)
 
     def shows(self, page: PageState) -> bool:
         view = page.view
         is_up = bool(page.card) if view.interrupted else not page.in_aside
-        return bool(self._interlude(page) or (view.reign and is_up and _has_two_choices(view)))
+        is_swiped = view.reign and is_up and _has_two_choices(view)
+        return bool(self._interlude(page) or is_swiped or _is_a_speakers_page(page))
 
     def spoken(self, page: PageState) -> str:
         if interlude := self._interlude(page):
@@ -138,11 +131,12 @@ class SwipePlay(PlayMode):
         view, reign = page.view, page.view.reign
         assert reign
         news, speaker = paragraphs(self._news_for(view)), self._speaker(reign).name
-        return "\n".join([*news, speaker, *paragraphs(reign.blocks), *view.choices])
+        moves = move_words(self._style, view.meters, self._moves)
+        return "\n".join([*news, *moves, speaker, *paragraphs(reign.blocks), *view.choices])
 
     @property
     def swipe(self) -> Callable[[int], None] | None:
-        return self._stage.press_key if self._stage else None
+        return self._stage.press if self._stage else None
 
     @property
     def armed_side(self) -> int | None:
@@ -153,6 +147,10 @@ class SwipePlay(PlayMode):
             return framed(interlude.page(room))
         view = page.view
         assert view.reign
+        if not _has_two_choices(view):
+            blocks = [each for each in page.blocks if not _marks(each, view.reign)]
+            words, panel = partial(self._parts.blocks, blocks), partial(self._panel.answering, view)
+            return speaker_page(self._style, room, self._speaker(view.reign), words, panel)
         self._stage = stage = SwipeStage(
             self._style,
             room,
@@ -173,13 +171,23 @@ class SwipePlay(PlayMode):
         """An interruption by an input goes first."""
         return self._interludes[0] if self._interludes and not page.in_aside else None
 
+    def _note_moves(self, view: View, sent: Command | None) -> None:
+        """They stay in sight until the next answer."""
+        was, self._last_view = self._last_view, view
+        is_same_reign = was and was.reign and view.reign and was.reign.number == view.reign.number
+        if not (was and is_same_reign) or isinstance(sent, Undo):
+            self._moves = {}
+        elif isinstance(sent, Choose) or was.meters != view.meters:
+            self._moves = moves_between(was.meters, view.meters)
+
     def _news_for(self, view: View) -> tuple[Block, ...]:
         return () if view.interrupted else self._news
 
     def _content(self, view: View, reign: ReignView) -> CardContent:
         return CardContent(
             self._speaker(reign),
-            partial(card_words, self._parts, reign, self._news_for(view)),
+            partial(card_words, self._parts, reign),
+            partial(footer, self._parts, reign, self._news_for(view)),
             view.choices,
             [answer_words(self._style, view, side) for side in (0, 1)],
             reign.back,
@@ -189,14 +197,13 @@ class SwipePlay(PlayMode):
     def _speaker(self, reign: ReignView) -> Speaker:
         """A card that has no speaker, or no portrait of one, shows its own picture."""
         card = self._parts.card(reign.card) if reign.card else None
-        name = card.name if card and card.name != card.id else ""
+        name = card.name if card and card.is_named else ""
         speaker = reign.speaker or Speaker(reign.card or "", name)
         return speaker if speaker.image or not card else replace(speaker, image=card.image)
 
     def _preview(self, view: View, side: int | None) -> None:
-        sizes: Preview = {} if side is None or not view.previews else view.previews[side]
         if self._meters:
-            self._meters.preview(sizes)
+            self._meters.preview(None if side is None or not view.previews else view.previews[side])
 
     def _choose(self, side: int) -> None:
         self._has_played, self._dealt = True, None
@@ -210,6 +217,18 @@ class SwipePlay(PlayMode):
     def _open_death(self, death: Death) -> None:
         sheet = Memorial(self._style, self._overlay.size, death)
         self._overlay.read_out(sheet, sheet.words)
+
+    def _reply(self, blocks: tuple[Block, ...], speaker: Speaker | None) -> Interlude:
+        """A page of words, with the portrait of whoever was answered unless it has a picture."""
+        if not speaker or any(block.kind in ("image", "video") for block in blocks):
+            return self._prose(blocks)
+
+        def page(room: Size) -> Box:
+            style, words = self._style, partial(self._parts.blocks, blocks)
+            way_on = partial(self._panel.leading_on, words=style.tr("Continue"), on=self._carry_on)
+            return speaker_page(style, room, speaker, words, way_on)
+
+        return Interlude(InterludeContent(blocks, speaker=speaker), page, self._prose(blocks).words)
 
     def _death(self, ended: Ending) -> Interlude:
         leaderboard = self._context.leaderboard
@@ -233,6 +252,17 @@ class SwipePlay(PlayMode):
 def _turn(reign: ReignView) -> object:
     """What tells one deal from another."""
     return reign.number, reign.length, reign.card, reign.is_first, reign.is_last
+
+
+def _is_a_speakers_page(page: PageState) -> bool:
+    """Whether a card with a speaker asks for something that is not a swipe, a hand or an input."""
+    view = page.view
+    is_plain = not (view.interrupted or page.aside or view.hand or view.awaiting)
+    return bool(view.reign and view.reign.speaker and is_plain)
+
+
+def _marks(block: Block, reign: ReignView) -> bool:
+    return block.kind == "card" and block.source == reign.card
 
 
 def _has_two_choices(view: View) -> bool:

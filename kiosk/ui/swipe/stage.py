@@ -25,6 +25,7 @@ from kiosk.ui.toolkit.widgets.box import FIRST, Action, Box, FadeIn, Size, Tappa
 from kiosk.ui.toolkit.widgets.buttons import Icon
 from kiosk.ui.toolkit.widgets.fingers import CALLED_OFF, SCROLLED, may_tap
 from kiosk.ui.toolkit.widgets.scroller import Scroller
+from kiosk.ui.toolkit.widgets.slips import SLIPS
 from kiosk.ui.toolkit.widgets.text import headline
 
 FLING_SECONDS = 0.12
@@ -74,8 +75,8 @@ class Nudge(Box):
         with self.canvas:
             shapes.panel(theme.plate, self.rect, size)
             shapes.disc(theme.ink, shapes.inset((size, 0, size, size), size * 0.2))
-            draw_icon("back", theme.ink, size * 0.55, size / 2, size * 0.6)
-            draw_icon("next", theme.ink, size * 2.45, size / 2, size * 0.6)
+            draw_icon("left", theme.ink, size * 0.55, size / 2, size * 0.6)
+            draw_icon("right", theme.ink, size * 2.45, size / 2, size * 0.6)
         if not style.calm:
             Clock.schedule_once(self._sway, 0 if at_once else FIRST_SECONDS)
 
@@ -113,7 +114,7 @@ class SideButton(Tappable):
         pad, mark = metrics.px(14), metrics.px(30)
         font, room = Font(metrics.choice), width - 3 * pad - mark
         variants = (
-            (theme.ink, theme.accent, "next" if side else "back"),
+            (theme.ink, theme.accent, "right" if side else "left"),
             (theme.on_accent, theme.on_accent, "tick"),
         )
         self._variants: list[Box] = []
@@ -147,6 +148,8 @@ class SideButton(Tappable):
 
 
 PRESSED_LEAN = 0.7
+UNREAD_LEAN = 0.15
+"""How far a card gives while some of its words have not been seen."""
 
 
 @dataclass(frozen=True)
@@ -156,6 +159,7 @@ class CardContent:
     speaker: Speaker
     words: Callable[[float], Sequence[Box]]
     """Given the width."""
+    footer: Callable[[float], Box]
     answers: Sequence[str]
     spoken: Sequence[str]
     """Each answer, with its dots in words."""
@@ -167,6 +171,7 @@ class SwipeStage(FadeIn):
     """The page of one swipe card, which a drag from anywhere plays once, while in sight.
 
     A button or a key leans the card, and a second press plays it. A tap on it brings the nudge.
+    Until long words have been seen to their end, whatever would play it scrolls them instead.
     """
 
     def __init__(
@@ -184,7 +189,7 @@ class SwipeStage(FadeIn):
         self._sound = sound
         self.armed: int | None = None
         """The choice that a button or a key has leant the card to."""
-        self.is_played = False
+        self.is_played = self._was_read = False
         self._finger: Any = None
         self._nudge: Nudge | None = None
         self.put(Background(style, *size))
@@ -203,20 +208,12 @@ class SwipeStage(FadeIn):
         """The last card has nothing to weigh up, so one press is enough."""
         if self.entering or self._is_taken:
             return
-        if side == self.armed or self._content.is_last:
+        if side != self.armed and not self._content.is_last:
+            self._propose(side)
+        elif self._is_unread:
+            self._page.page_down()
+        else:
             self._play(side)
-        else:
-            self._propose(side)
-
-    def press_key(self, side: int) -> None:
-        """Two keys cannot scroll, so they show the rest of long words before they play the card."""
-        page = self._page
-        if side == self.armed and page.reach - page.offset > self._style.metrics.gap:
-            page.jump_to(page.offset + page.height * 0.6)
-        elif page.reach and side != self.armed:
-            self._propose(side)
-        else:
-            self.press(side)
 
     def arm(self, side: int | None) -> None:
         if not self._is_taken:
@@ -226,6 +223,7 @@ class SwipeStage(FadeIn):
     def on_touch_down(self, touch: Any) -> bool:
         if not self.collide_point(*touch.pos):
             return False
+        self._note_progress()
         if self._finger and CALLED_OFF in self._finger.ud:
             self._let_go()
         if not (self.entering or self._is_taken):
@@ -242,7 +240,8 @@ class SwipeStage(FadeIn):
             self._finger, self._drag = touch, Drag(0, touch.time_start)
             self._light(None)
         if touch is self._finger:
-            self.card.hold(across / self.card.far)
+            most = UNREAD_LEAN if self._is_unread else math.inf
+            self.card.hold(min(max(across / self.card.far, -most), most))
             self._drag.move(self.card.lean, touch.time_update)
 
     def on_touch_up(self, touch: Any) -> None:
@@ -250,8 +249,11 @@ class SwipeStage(FadeIn):
             side = None if CALLED_OFF in touch.ud else self._drag.choice(touch.time_end)
             if side is None:
                 self._let_go()
+                if self._is_unread and CALLED_OFF not in touch.ud:
+                    self._page.page_down()
             else:
                 self._finger = None
+                SLIPS.note(touch.spos)
                 self._play(side)
         elif CALLED_OFF in touch.ud or self._is_taken:
             return
@@ -265,6 +267,15 @@ class SwipeStage(FadeIn):
     @property
     def _is_taken(self) -> bool:
         return self.is_played or self._finger is not None
+
+    @property
+    def _is_unread(self) -> bool:
+        self._note_progress()
+        return not (self._was_read or self._sound.read_aloud)
+
+    def _note_progress(self) -> None:
+        """Words that have been seen to their end may be scrolled back."""
+        self._was_read |= self._page.reach - self._page.offset <= self._style.metrics.gap
 
     def _propose(self, side: int) -> None:
         self.arm(side)
@@ -292,37 +303,58 @@ class SwipeStage(FadeIn):
     def _lay_one_above_another(self) -> None:
         """The card keeps its place and its size, until the words need some of its room."""
         metrics = self._style.metrics
-        gap, measure = metrics.gap * 1.5, min(self.width - 2 * metrics.margin, metrics.measure)
-        words, buttons = self._words_and_buttons(measure)
-        foot = buttons.height and max(buttons.height, metrics.px(108))
-        room = self.height - foot - 2 * gap
-        usual = min(self.width * 0.72 * ASPECT, room * 0.61)
-        height = max(min(usual, room - words.height), min(usual, room * 0.36))
+        gap, measure = metrics.gap, min(self.width - 2 * metrics.margin, metrics.measure)
+        least = self.height * 0.24
+        words, buttons, footer = self._parts(measure, self.height - least - 2 * gap)
+        floor = self.height - footer.height
+        foot = buttons.height and max(buttons.height, metrics.px(108)) + gap
+        room = floor - foot - 1.5 * gap
+        usual = min(self.width * 0.72 * ASPECT, room * 0.68)
+        height = max(min(usual, room - words.height), min(usual, least))
         self._show_words(words, 0, (self.width, room - height))
-        self.put(buttons, top=self.height - (foot + buttons.height) / 2 - gap * 0.6)
+        self.put(buttons, top=floor - (foot + gap + buttons.height) / 2)
+        self.put(footer, top=floor)
         self._lay_card(height / ASPECT, self.width / 2, room - height)
 
     def _lay_side_by_side(self) -> None:
         metrics = self._style.metrics
-        margin, share = metrics.margin, 0.26 if metrics.cramped else 0.36
-        width = min((self.height - 1.6 * margin) / ASPECT, self.width * share)
+        margin, share = metrics.margin, 0.2 if metrics.cramped else 0.34
+        # The words' width must be known before the footer's height is.
+        width = min((self.height * 0.88 - margin) / ASPECT, self.width * share)
         left = width * 1.3 + margin
         measure = min(self.width - left - 2 * margin, metrics.measure)
-        words, buttons = self._words_and_buttons(measure)
-        room = self.height - (buttons.height + margin if buttons.height else 0)
+        words, buttons, footer = self._parts(measure, self.height)
+        floor = self.height - footer.height
+        room = floor - (buttons.height + metrics.gap if buttons.height else 0)
         self._show_words(words, left, (self.width - left, room))
-        self.put(buttons, (self.width + left - measure) / 2, room + margin * 0.2)
-        self._lay_card(width, (left + margin) / 2, (self.height - width * ASPECT) / 2)
+        self.put(buttons, (self.width + left - measure) / 2, room)
+        self.put(footer, top=floor)
+        width = min(width, (floor - metrics.gap) / ASPECT)
+        self._lay_card(width, (left + margin) / 2, (floor - width * ASPECT) / 2)
 
-    def _words_and_buttons(self, width: float) -> tuple[Box, Box]:
-        """Buttons that would crowd out the words go under them, and scroll with them."""
+    def _parts(self, width: float, room: float) -> tuple[Box, Box, Box]:
+        """The words, buttons and footer. What would crowd out the words scrolls after them."""
         gap = self._style.metrics.gap
-        parts = list(self._content.words(width))
-        buttons = row(self._make_buttons((width - gap) // 2), gap)
+        parts, footer = list(self._content.words(width)), self._footer()
+        buttons = row(self._make_buttons((width - gap) // 2), gap, fixed=True)
         buttons.rank = FIRST
+        length = sum(part.height + gap for part in (*parts, buttons)) + footer.height
+        if length > room or footer.height > self.height * 0.3:
+            parts, footer = [*parts, self._content.footer(width)], Box(0, 0)
         if buttons.height > self.height * (0.35 if self._style.metrics.wide else 0.25):
             parts, buttons = [*parts, *self._make_buttons(width)], Box(0, 0)
-        return column(parts, gap * 0.6, centred=True, pad=gap), buttons
+        return column(parts, gap * 0.6, centred=True, pad=gap), buttons, footer
+
+    def _footer(self) -> Box:
+        """It keeps room for a usual reply, so that the buttons stay where they are."""
+        theme, metrics = self._style.theme, self._style.metrics
+        content = self._content.footer(self.width - 2 * metrics.margin)
+        usual = metrics.body * (1.2 if metrics.wide else 2.4)
+        band = Box(self.width, max(content.height, usual) + metrics.gap)
+        with band.canvas:
+            shapes.fill(mix(theme.page, theme.table, 0.5), band.rect)
+        band.put(content)
+        return band
 
     def _make_buttons(self, width: float) -> list[SideButton]:
         self._buttons = [
@@ -339,7 +371,8 @@ class SwipeStage(FadeIn):
         height = max(button.height for button in self._buttons)
         for button, spoken in zip(self._buttons, self._content.spoken, strict=True):
             button.finish(height)
-            button.spoken = spoken
+            # Elsewhere a first press only leans the card, so a slip plays nothing.
+            button.spoken, button.final = spoken, self._content.is_last
         return self._buttons
 
     def _show_words(self, words: Box, left: float, room: Size) -> None:

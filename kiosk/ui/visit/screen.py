@@ -7,7 +7,7 @@ from functools import partial
 from kivy.clock import Clock
 
 from kiosk.engine.commands import Command, Input, TypeCode, Undo
-from kiosk.engine.view import CardView, Result, View
+from kiosk.engine.view import Result, View
 from kiosk.ui.base.bar import Bar, Extra, TitleStrip
 from kiosk.ui.base.screen import BaseScreen
 from kiosk.ui.base.stuck_sensor import StuckSensorFilter
@@ -91,7 +91,12 @@ class VisitScreen(BaseScreen):
             nfc_at=settings.screen.nfc_at,
         )
         parts = PageParts(
-            style, overlay.taps, self._card, overlay.open_card, overlay.open_media, context.sound
+            style,
+            overlay.taps,
+            self._visit.card,
+            overlay.open_card,
+            overlay.open_media,
+            context.sound,
         )
         panel = AnswerPanel(
             style,
@@ -180,12 +185,6 @@ class VisitScreen(BaseScreen):
         self._last_sent = command
         self._visit.send(replace(command, at=self._page.view.step))
 
-    def _card(self, card_id: str) -> CardView | None:
-        card = self._visit.card(card_id)
-        for play in self._plays:
-            card = card and play.card(card)
-        return card
-
     def _show_new_page(self, view: View, sent: Command | None) -> None:
         before, page = self._page.view, self._page.after(view, sent)
         self.overlay.clear_widgets()
@@ -194,7 +193,8 @@ class VisitScreen(BaseScreen):
             page = play.follow(page, sent)
         self._enter(page)
         for play in self._plays:
-            if words := play.announce(page, self._notices):
+            if words := play.announce(page):
+                self._notify(words, "tick", quiet=False)
                 self._say_next(f"{words}\n{self._spoken()}")
         if len(view.bag) > len(before.bag):
             self._bar.glow()

@@ -75,7 +75,7 @@ def test_two_reigns_are_chronicled_in_large_text_with_keys_alone(tmp_path):
         kiosk.select("Continue")
         kiosk.select("Begin")
         kiosk.key("right", "right")
-        kiosk.see("Stay afloat", within="Achieved")
+        kiosk.see("Stay afloat", within="Notice")
         sink()
         assert {"You lasted 2 days", "The longest here today!"} <= set(whole())
 

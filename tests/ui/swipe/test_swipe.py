@@ -126,6 +126,7 @@ def test_a_reign_by_finger_button_key_and_pin(kiosk):
     kiosk.see("Shall we build?")
     assert kiosk.things("The drums fade away.")
     assert len(kiosk.things(kind="Alarm")) == 1
+    assert [arrow.spoken for arrow in kiosk.things(kind="MoveArrow")] == ["down"]
     assert not kiosk.things(kind="Nudge")
 
     kiosk.tap("Wait")
@@ -133,11 +134,13 @@ def test_a_reign_by_finger_button_key_and_pin(kiosk):
     kiosk.tap("Build")
     assert leaning_to(kiosk) == ["Build"]
     kiosk.tap("Build")
-    kiosk.see("Build a wall", within="Achieved")
+    kiosk.see("Build a wall", within="Notice")
 
     # Three choices have the ordinary page, under the meters.
     assert len(kiosk.things(kind="Meter")) == 2
     assert kiosk.things("The Fool")
+    assert kiosk.things(kind="Portrait")
+    assert not kiosk.things(kind="MoveArrow")
     kiosk.tap("Soup", kind="Option")
 
     kiosk.see("More guards?")

@@ -117,9 +117,7 @@ class Scroller(Box):
         self.put(self._above, top=0)
 
         more = self._style.tr("More")
-        self._below = ScrollStrip(
-            self._style, more, "down", self.width, background, self._page_down
-        )
+        self._below = ScrollStrip(self._style, more, "down", self.width, background, self.page_down)
 
         self._way_up = _WayUp(self._style, self.width, background, lambda: self.jump_to(0))
         self.put(self._way_up, top=0)
@@ -130,7 +128,7 @@ class Scroller(Box):
             shapes.panel(faded(self._style.theme.quiet, 0.5), self._thumb.rect, metrics.px(2))
         self.put(self._thumb, self.width - metrics.px(11))
 
-    def _page_down(self) -> None:
+    def page_down(self) -> None:
         clear = self.height - self._below.height
         step = max(clear - 2 * self._style.metrics.body, clear * 0.6, self._style.metrics.gap)
         target = self.offset + step
