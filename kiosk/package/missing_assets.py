@@ -1,8 +1,10 @@
 """Finds the pictures, sounds and films that a story names and cannot show."""
 
+import json
 import re
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import cache
 
 from kiosk.package import files, layout
@@ -11,7 +13,7 @@ from kiosk.package.files import File
 from kiosk.package.limits import MAX_ASSET_BYTES
 from kiosk.package.manifest import read_manifest
 from kiosk.package.package import Package
-from kiosk.package.references import THEME
+from kiosk.package.references import THEME, picture_paths
 from kiosk.package.sounds import SOUND_NAMES, themed_sounds
 from kiosk.package.story import Story
 from kiosk.package.text import read_text
@@ -29,7 +31,12 @@ _AT_ONCE = 2
 
 def check_art(story: Story, reporter: Reporter, decoders: Decoders) -> None:
     package = story.package
-    assets = *story.program.usage.assets, *_cover(package), *_sounds(package, reporter)
+    assets = (
+        *story.program.usage.assets,
+        *_cover(package),
+        *_logo(package),
+        *_sounds(package, reporter),
+    )
     find = cache(package.file)
     uses = list({(kind, file): None for kind, name, _ in assets if (file := find(name))})
     with ThreadPoolExecutor(_AT_ONCE) as pool:
@@ -67,6 +74,16 @@ def _sounds(package: Package, reporter: Reporter) -> Iterator[AssetUse]:
                 yield AssetUse("audio", source, position)
             elif not isinstance(source, bool):
                 reporter.add("link/sound-without-file", position, name)
+
+
+def _logo(package: Package) -> Iterator[AssetUse]:
+    # The screen logs a theme that cannot be read, and does without it.
+    with suppress(PackageError, ValueError, LookupError, TypeError, RecursionError):
+        if file := package.file(THEME):
+            theme = read_text(file)
+            if logo := json.loads(theme.text)["logo"]:
+                name = next(filter(package.file, picture_paths(logo)), str(logo))
+                yield AssetUse("image", name, Position(theme, theme.text.index('"logo"')))
 
 
 def _fault_in(kind: AssetKind, file: File, decoders: Decoders) -> tuple[str, str] | None:

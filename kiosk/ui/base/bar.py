@@ -14,6 +14,7 @@ from kiosk.ui.toolkit.style.theme import faded
 from kiosk.ui.toolkit.typography.typeset import Font
 from kiosk.ui.toolkit.widgets.box import FIRST, LAST, Action, Box, Size, row
 from kiosk.ui.toolkit.widgets.buttons import Badge, PushButton, Weight
+from kiosk.ui.toolkit.widgets.prose import Picture
 from kiosk.ui.toolkit.widgets.sheets import Dialog
 from kiosk.ui.toolkit.widgets.text import label
 
@@ -79,6 +80,10 @@ class TitleStrip(Box):
         self._words = Box(width, height)
         self.put(self._words)
         room = width - 2 * style.metrics.gap
+        if title and style.theme.logo and room > 5 * height:
+            logo = Picture(style, style.theme.logo, "", 1.5 * height, tallest=0.7 * height)
+            self._words.put_leading(logo, style.metrics.gap)
+            room -= 2 * (logo.width + style.metrics.gap / 2)
         sizes = (style.metrics.label, style.metrics.caption, style.metrics.px(26))
         for size in sizes if room > style.metrics.touch else ():
             words = label(

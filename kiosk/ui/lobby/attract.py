@@ -23,7 +23,7 @@ from kiosk.ui.toolkit.widgets.box import (
     row,
 )
 from kiosk.ui.toolkit.widgets.buttons import PushButton
-from kiosk.ui.toolkit.widgets.prose import Rule
+from kiosk.ui.toolkit.widgets.prose import Picture, Rule
 from kiosk.ui.toolkit.widgets.scroller import Scroller
 from kiosk.ui.toolkit.widgets.text import headline, label
 
@@ -124,6 +124,8 @@ class Attract(Tappable):
         title, intro = self._package.title, self._intro
         font = Font(max(metrics.title, metrics.px(56)), bold=True)
         parts = [headline(style, title, font, theme.accent, width, align="center")]
+        if theme.logo:
+            parts.insert(0, Picture(style, theme.logo, "", width * 0.6, tallest=metrics.px(96)))
         if intro:
             font = Font(metrics.text(30))
             parts += [

@@ -1,6 +1,7 @@
 """A picture that zooms and pans, by fingers or by buttons."""
 
 import math
+from functools import partial
 from typing import Any
 
 from kivy.graphics import Color, Rectangle
@@ -22,16 +23,24 @@ class ZoomedPicture(Cropped):
         super().__init__(*size, self._content)
         self._zoom, self._offset, self._whole = 1.0, 0j, 0j
         self._fingers: dict[int, complex] = {}
+        self._textures: dict[bool, Any] = {}
+        """By whether it is the detailed one, which would be jagged if it were drawn small."""
+        self._fetch = partial(style.pictures.fetch, name, fallback=fallback)
         with self._content.canvas:
+            Color(*style.theme.paper)  # A cut-out would be lost on a dark ground.
+            self._backing = Rectangle(size=(0, 0))
             Color(1, 1, 1, 1)
             self._picture = Rectangle(size=(0, 0))
         self._content.put(Icon("picture", style.theme.quiet, style.metrics.touch))
-        style.pictures.fetch(name, SIDES[-1], self._show, fallback)
+        self._fetch(max(size), partial(self._show, False))
 
     def zoom_by(self, factor: float, about: complex = 0j) -> None:
         zoom = min(max(self._zoom * factor, 1), MOST_ZOOM)
         offset = about + (self._offset - about) * zoom / self._zoom
         self._zoom = zoom
+        if zoom > 1 and True not in self._textures:
+            self._textures[True] = None
+            self._fetch(SIDES[-1], partial(self._show, True))
         self._move_to(offset)
 
     def show_next_part(self) -> None:
@@ -72,11 +81,11 @@ class ZoomedPicture(Cropped):
     def _point(self, touch: Any) -> complex:
         return complex(*touch.pos) - complex(*self.center)
 
-    def _show(self, texture: Any) -> None:
+    def _show(self, is_detailed: bool, texture: Any) -> None:
         if texture is not None:
             self._content.clear_widgets()
             fit = min(self.width / texture.width, self.height / texture.height)
-            self._picture.texture, self._whole = texture, complex(*texture.size) * fit
+            self._textures[is_detailed], self._whole = texture, complex(*texture.size) * fit
             self._move_to(self._offset)
 
     def _slack(self) -> tuple[float, float]:
@@ -90,6 +99,8 @@ class ZoomedPicture(Cropped):
         self._offset = complex(x, y)
         corner = self._offset + (complex(*self.size) - size) / 2
         self._picture.pos, self._picture.size = (corner.real, corner.imag), (size.real, size.imag)
+        self._backing.pos, self._backing.size = self._picture.pos, self._picture.size
+        self._picture.texture = self._textures.get(self._zoom > 1) or self._textures.get(False)
 
 
 def _stride(distance: float, window: float) -> float:
