@@ -33,7 +33,7 @@ def is_at_play(view: View) -> bool:
 class Extra:
     """A button that a screen adds to the bar. An `urgent` one is lit, and is folded away last.
 
-    A `handy` one takes the Bag's place where there is no Bag.
+    A `pinned` one stands in the bar too, unlit. A `handy` one takes the place of a missing Bag.
     """
 
     icon: str
@@ -41,6 +41,7 @@ class Extra:
     action: Action
     urgent: bool = False
     handy: bool = False
+    pinned: bool = False
 
 
 class Menu(Dialog):
@@ -113,9 +114,10 @@ class Bar(Box):
         view: View,
         width: float,
         *,
-        undo: Action,
+        undo: Action | None,
         start_over: Action,
         open_bag: Action,
+        uses_bag: bool,
         extras: Sequence[Extra] = (),
         open_menu: Callable[[Sequence[Extra]], object] = lambda _: None,
     ) -> None:
@@ -126,11 +128,12 @@ class Bar(Box):
         with self.canvas:
             shapes.fill(style.theme.table, self.rect)
         self._urgent = [extra for extra in extras if extra.urgent]
-        self._has_bag = bool(view.bag or view.wallet or not is_at_play(view))
+        self._urgent += [extra for extra in extras if extra.pinned]
+        self._has_bag = bool(view.bag or view.wallet or (uses_bag and not is_at_play(view)))
         handy = [extra for extra in extras if extra.handy and not self._has_bag]
-        self._others = [extra for extra in extras if not (extra.urgent or extra in handy)]
+        self._others = [extra for extra in extras if extra not in (*self._urgent, *handy)]
         self._others.append(Extra("again", style.tr("Start over"), start_over))
-        self._back = [Extra("back", style.tr("Back"), undo)] if view.can_undo else []
+        self._back = [Extra("back", style.tr("Back"), undo)] if undo else []
         resting = bag_is_resting(view)
         bag = Extra("lock" if resting else "bag", style.tr("Bag"), open_bag)
         self._corner = [_Slot(extra, "plain", worded=False) for extra in handy]
@@ -172,7 +175,7 @@ class Bar(Box):
     def _arrangements(self) -> Iterator[tuple[list[_Slot], list[_Slot]]]:
         """What stands on the left and on the right, from the fullest to the most folded."""
         back = [_Slot(extra) for extra in self._back]
-        urgent = [_Slot(extra, "main") for extra in self._urgent]
+        urgent = [_Slot(extra, "main" if extra.urgent else "plain") for extra in self._urgent]
         always = [*self._speak, *self._corner]
         # More than a few would come and go from page to page, and push out the title.
         if len(self._others) <= 2:

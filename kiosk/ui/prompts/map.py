@@ -1,6 +1,8 @@
-"""A story's map, with its pins and its reader."""
+"""A story's map, with its pins and its reader. It zooms, and can then be dragged."""
 
+import math
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from kivy.graphics import Color, Ellipse, Rectangle
@@ -11,45 +13,142 @@ from kiosk.ui.toolkit.style.icons import draw_icon
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.style.theme import faded
 from kiosk.ui.toolkit.typography.typeset import Font
-from kiosk.ui.toolkit.widgets.box import Action, Box, Cropped, PolledBox, Size, Tappable
+from kiosk.ui.toolkit.widgets.box import Box, Cropped, Parts, PolledBox, Size, column, row
+from kiosk.ui.toolkit.widgets.buttons import PushButton
 from kiosk.ui.toolkit.widgets.drawings import Arrow, Medallion
 from kiosk.ui.toolkit.widgets.text import label
 
+ZOOM_STEP = 1.6
+MOST_STEPS = 4
 
-class Map(Tappable):
-    """The whole of the map, in the shape of its picture, or with none in that of its ground."""
+
+def map_with_buttons(
+    style: Style,
+    room: Size,
+    chart: MapView,
+    trail: Callable[[], Trail],
+    beside: Parts = lambda _: [],
+) -> Box:
+    """A map over its two buttons, which share their row with what `beside` makes."""
+    gap = style.metrics.gap
+    steps = ("dash", style.tr("Zoom out"), -1), ("plus", style.tr("Zoom in"), 1)
+    buttons = [PushButton(style, "", lambda: None, icon=icon, spoken=s) for icon, s, _ in steps]
+    zoom = row(buttons, gap)
+    others = column(beside(room[0] - zoom.width - gap), gap)
+    foot = Box(room[0], max(zoom.height, others.height))
+    foot.put_leading(others, 0)
+    foot.put_leading(zoom, foot.width - zoom.width)
+    drawn = Map(style, (room[0], room[1] - foot.height - gap), chart, trail)
+    for button, (*_, by) in zip(buttons, steps, strict=True):
+        button.action = partial(drawn.zoom, by)
+    return column([drawn, foot], gap)
+
+
+class Map(Box):
+    """A window on the map, which has the shape of its picture, or with none that of its ground.
+
+    Zoomed in, it follows the reader until it is dragged, so the keys need only the two buttons.
+    """
 
     def __init__(
-        self,
-        style: Style,
-        room: Size,
-        chart: MapView,
-        trail: Callable[[], Trail],
-        action: Action | None,
+        self, style: Style, room: Size, chart: MapView, trail: Callable[[], Trail]
     ) -> None:
-        super().__init__(*room, action)
+        super().__init__(*room)
         self._style, self._chart, self._trail = style, chart, trail
-        self.spoken = chart.caption or style.tr("Map")
-        self._draw(None)
-        if chart.image:
-            style.pictures.fetch(chart.image, max(room), self._draw)
+        self._texture: Any = None
+        self._steps = 0
+        self._centre = 0.5, 0.5
+        """The point in the middle of the window, in fractions from the map's left and top."""
+        self._is_dragged = False
+        self._fingers: dict[object, tuple[float, float]] = {}
+        self._spread = 0.0
+        """How far apart two fingers were at the last change of zoom."""
+        self._draw()
+        self._fetch()
 
-    def _draw(self, texture: Any) -> None:
-        style, chart = self._style, self._chart
+    def zoom(self, by: int) -> None:
+        if (steps := max(0, min(self._steps + by, MOST_STEPS))) != self._steps:
+            self._steps = steps
+            self._is_dragged &= steps > 0
+            self._draw()
+            self._fetch()
+
+    def on_touch_down(self, touch: Any) -> bool:
+        if not self.collide_point(*touch.pos):
+            return False
+        if touch.is_mouse_scrolling:
+            self.zoom(1 if touch.button == "scrolldown" else -1)
+        else:
+            self.grab(touch)
+            self._fingers[touch.uid] = touch.pos
+            self._spread = self._distance()
+        return True
+
+    def on_touch_move(self, touch: Any) -> None:
+        (x, y), self._fingers[touch.uid] = self._fingers[touch.uid], touch.pos
+        if self._steps:
+            self._is_dragged = True
+            across, down = (side * len(self._fingers) for side in self._sheet.size)
+            left, top = self._centre
+            self._look_at(left - (touch.x - x) / across, top + (touch.y - y) / down)
+        # Each size sets the names afresh, so a pinch goes by the buttons' steps.
+        now = self._distance()
+        if now and self._spread and (by := int(1.5 * math.log(now / self._spread, ZOOM_STEP))):
+            self._spread = now
+            self.zoom(by)
+
+    def on_touch_up(self, touch: Any) -> None:
+        del self._fingers[touch.uid]
+        self._spread = self._distance()
+
+    def _distance(self) -> float:
+        points = list(self._fingers.values())
+        return math.dist(*points[-2:]) if len(points) > 1 else 0
+
+    def _fetch(self) -> None:
+        if self._chart.image:
+            longest = max(self.size) * ZOOM_STEP**self._steps
+            self._style.pictures.fetch(self._chart.image, longest, self._receive)
+
+    def _receive(self, texture: Any) -> None:
+        if texture and not (self._texture and self._texture.width >= texture.width):
+            self._texture = texture
+            self._draw()
+
+    def _draw(self) -> None:
+        style, chart, texture = self._style, self._chart, self._texture
         wide, high = texture.size if texture else (chart.metres_wide or 1, chart.metres_high or 1)
-        scale = min(self.width / wide, self.height / high)
-        sheet = Box(max(1, wide * scale), max(1, high * scale))
+        scale = min(self.width / wide, self.height / high) * ZOOM_STEP**self._steps
+        sheet = self._sheet = Box(max(1, wide * scale), max(1, high * scale))
         with sheet.canvas:
             shapes.fill(style.theme.paper, sheet.rect)
             if texture:
                 Color(1, 1, 1)
                 Rectangle(texture=texture, size=sheet.size)
+        self._window = Cropped(min(self.width, sheet.width), min(self.height, sheet.height), sheet)
+        with self._window.canvas:
             edge = style.metrics.px(3)
-            shapes.panel(style.theme.line, shapes.inset(sheet.rect, -edge), edge, outline=edge)
-        marks = PolledBox(*sheet.size, self._trail, lambda trail: Marks(style, sheet.size, trail))
-        sheet.add_widget(Cropped(*sheet.size, marks))
+            frame = shapes.inset(self._window.rect, -edge)
+            shapes.panel(style.theme.line, frame, edge, outline=edge)
+        self._look_at(*self._centre)
+        sheet.add_widget(PolledBox(*sheet.size, self._trail, self._marks))
         self.clear_widgets()
-        self.put(sheet)
+        self.put(self._window)
+
+    def _marks(self, trail: Trail) -> Box:
+        pins = trail.chart and trail.chart.reader, trail.goal and trail.goal.pin
+        followed = next((pin for pin in pins if pin and _is_on_map(pin)), None)
+        if followed and not self._is_dragged:
+            self._look_at(followed.x, followed.y)
+        return Marks(self._style, self._sheet.size, trail)
+
+    def _look_at(self, across: float, down: float) -> None:
+        sheet, window = self._sheet, self._window
+        left = _within(across * sheet.width - window.width / 2, sheet.width - window.width)
+        top = _within(down * sheet.height - window.height / 2, sheet.height - window.height)
+        sheet.pos = -round(left), round(top + window.height - sheet.height)
+        middle = left + window.width / 2, top + window.height / 2
+        self._centre = middle[0] / sheet.width, middle[1] / sheet.height
 
 
 class Here(Box):
@@ -77,8 +176,19 @@ class Flag(Medallion):
                 draw_icon("place", style.theme.on_accent, side / 2, side / 2, side * 0.6)
 
 
+class VisitedMark(Box):
+    """A stop that the reader has been to."""
+
+    def __init__(self, style: Style, side: float) -> None:
+        super().__init__(side, side)
+        with self.canvas:
+            shapes.disc(style.theme.paper_ink, self.rect)
+            shapes.disc(style.theme.paper, shapes.inset(self.rect, side / 12))
+            draw_icon("tick", style.theme.paper_ink, side / 2, side / 2, side * 0.7)
+
+
 class Marks(Box):
-    """The pins, their names and the reader, drawn over a map."""
+    """The pins, their names and the reader, drawn over a map. The directions name the lit pin."""
 
     def __init__(self, style: Style, size: Size, trail: Trail) -> None:
         super().__init__(*size)
@@ -90,20 +200,23 @@ class Marks(Box):
         pins = [pin for pin in chart.pins if _is_on_map(pin)]
         if goal and _is_on_map(goal):
             # A pin that the story has put on the waypoint is the same place.
-            goal = next((pin for pin in pins if self._coincide(pin, goal)), goal)
-            pins = [goal, *(pin for pin in pins if pin != goal)]
+            same = (pin for pin in pins if self._coincide(pin, goal) and not pin.visited)
+            goal = next(same, goal)
+            pins = [*(pin for pin in pins if pin != goal), goal]
         if chart.reader and trail.accuracy and _is_on_map(chart.reader):
             self._halo(chart.reader, trail.accuracy / max(chart.metres_wide, 1) * self.width)
-        flags = [
-            self._place(Flag(style, self._side * (1.2 if pin == goal else 1), lit=pin == goal), pin)
-            for pin in pins
-        ]
-        for pin, flag in zip(pins, flags, strict=True):
-            if pin.label:
-                self._name(flag, pin.label)
+        flags = [self._place(self._flag(pin, lit=pin == goal), pin) for pin in pins]
         if chart.reader:
             here = self._place(Here(style, self._side * 0.8, trail.heading), chart.reader)
             here.opacity = 1 if _is_on_map(chart.reader) else 0.5
+        for pin, flag in zip(pins, flags, strict=True):
+            if pin.label and pin != goal:
+                self._name(flag, pin.label)
+
+    def _flag(self, pin: PinView, *, lit: bool) -> Box:
+        if pin.visited and not lit:
+            return VisitedMark(self._style, self._side * 0.85)
+        return Flag(self._style, self._side * (1.2 if lit else 1), lit=lit)
 
     def _coincide(self, one: PinView, other: PinView) -> bool:
         apart = abs(one.x - other.x) * self.width + abs(one.y - other.y) * self.height
@@ -128,7 +241,14 @@ class Marks(Box):
         """On the first side of its pin that is free. With none, the name is left out."""
         style, gap = self._style, self._style.metrics.px(6)
         font = Font(style.metrics.caption, "sans", bold=True)
-        said = label(style, text, font, style.theme.ink, self.width * 0.7, align="center")
+        said = label(
+            style,
+            text,
+            font,
+            style.theme.ink,
+            min(self.width * 0.7, 10 * font.size),
+            align="center",
+        )
         tag = Box(said.width + 3 * gap, said.height + gap)
         with tag.canvas:
             shapes.panel(style.theme.raised, tag.rect, 1.5 * gap)

@@ -7,18 +7,17 @@ from typing import Literal
 
 from kiosk.engine.view import Trail
 from kiosk.rea.input_kinds import input_kind
-from kiosk.ui.prompts.map import Map
 from kiosk.ui.prompts.trail import TYPE_SIZE, guide
 from kiosk.ui.prompts.viewfinder import ASPECT, Viewfinder
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.typography.typeset import Font
-from kiosk.ui.toolkit.widgets.box import Action, Box, Parts, PolledBox, Size, column, row
+from kiosk.ui.toolkit.widgets.box import Box, Parts, PolledBox, Size, column, row
 from kiosk.ui.toolkit.widgets.buttons import PushButton
 from kiosk.ui.toolkit.widgets.drawings import Arrow, CodeDrawing, Medallion, TagDrawing
 from kiosk.ui.toolkit.widgets.scroller import Scroller
 from kiosk.ui.toolkit.widgets.sheets import Panel, Sheet
 from kiosk.ui.toolkit.widgets.text import headline, label
-from kiosk.visit.devices import Devices
+from kiosk.visit.devices import Camera, Devices
 
 Where = Literal["above", "below", "left", "right", "behind"]
 """Where a device is, for someone who faces the screen."""
@@ -36,6 +35,8 @@ class Prompts:
     devices: Devices | None
     places: Mapping[str, Where | None]
     """By kind of input."""
+    is_covered: Callable[[], bool] = lambda: False
+    """Whether a sheet lies over the prompt, and may have a viewfinder of its own."""
 
     def works(self, kind: str) -> bool:
         return self.devices is not None and kind in self.devices.available
@@ -61,17 +62,8 @@ class Prompts:
     def plain(self, icon: str, text: str, room: Size, buttons: Parts) -> Box:
         return self._with_icon(icon, room, partial(self._line, text), buttons)
 
-    def walk(
-        self, trail: Callable[[], Trail], enlarge: Action | None, room: Size, buttons: Parts
-    ) -> Box:
-        """A small map that can be tapped, or with no `enlarge` one that is never left out."""
-        style, chart = self.style, trail().chart
-        words = partial(guide, style, trail=trail, has_receiver=partial(self.works, "location"))
-        if chart is None:
-            return column([words(room[0]), *buttons(room[0])], style.metrics.gap, centred=True)
-        picture = partial(Map, style, chart=chart, trail=trail, action=enlarge)
-        heights = 0 if enlarge else min(room) * 0.7, room[0]
-        return self._arrange(room, picture, heights, words, buttons)
+    def guide(self, trail: Callable[[], Trail], width: float) -> Box:
+        return guide(self.style, width, trail, partial(self.works, "location"))
 
     def _viewfinder(self, size: Size) -> Box:
         style, devices, height = self.style, self.devices, size[1]
@@ -80,7 +72,11 @@ class Prompts:
             return standby
         # A camera that faces the visitor is easier to aim with as a mirror.
         mirrored = self.places.get("scan") in _BEARINGS
-        return Viewfinder(style, height, lambda: devices.camera, standby, mirrored=mirrored)
+
+        def camera() -> Camera | None:
+            return None if self.is_covered() else devices.camera
+
+        return Viewfinder(style, height, camera, standby, mirrored=mirrored)
 
     def _with_icon(
         self, icon: str, room: Size, words: Callable[[float], Box], buttons: Parts

@@ -12,10 +12,13 @@ from kiosk.engine.view import NextWaypoint, Question, Trail, View, last_words
 from kiosk.rea.input_kinds import input_kind
 from kiosk.rea.program import spoken_name
 from kiosk.ui.base.bar import Extra
+from kiosk.ui.prompts.map import map_with_buttons
 from kiosk.ui.prompts.prompts import Prompts, PromptSheet, Where
+from kiosk.ui.prompts.tally import tally_line
 from kiosk.ui.prompts.trail import NOWHERE
+from kiosk.ui.prompts.walk import LEAST_MAP, WalkingPage
 from kiosk.ui.toolkit.style.style import Style
-from kiosk.ui.toolkit.widgets.box import Box, Size, column
+from kiosk.ui.toolkit.widgets.box import Box, FadeIn, Parts, Size, column, row
 from kiosk.ui.toolkit.widgets.buttons import PushButton
 from kiosk.ui.toolkit.widgets.keyboard import KeyboardSheet
 from kiosk.visit.devices import Devices
@@ -38,54 +41,86 @@ class TouchFallbacks:
     may_claim_place: bool
     camera_at: Where | None = None
     nfc_at: Where | None = None
+    is_covered: Callable[[], bool] = lambda: False
 
-    def extras(self, view: View) -> list[Extra]:
-        """For the bar: every way that could do something now, and is not in the prompt."""
-        prompted = [way.words for way in self._prompted(view)]
+    def extras(self, view: View, *, is_prompting: bool) -> list[Extra]:
+        """For the bar: Scan, the map, and every other way by touch that is not in the prompt."""
+        prompted = [way.words for way in self._prompted(view)] if is_prompting else []
         ways = [way for way in self._ways(view.listening_for) if way.words not in prompted]
-        if "scan" in view.listening_for - {view.awaiting} and self.devices and self.devices.camera:
-            # Typing a code is one step on, under the viewfinder.
-            ways = [way for way in ways if way.words != self._code().words]
-            ways.insert(0, Extra("camera", self.style.tr("Scan"), self._open_viewfinder))
+        if "scan" in view.listening_for:
+            code = self._code().words
+            ways = [replace(way, pinned=True) if way.words == code else way for way in ways]
+            if self._prompts.works("scan"):
+                # Typing a code is one step on, under the viewfinder.
+                scan = Extra("camera", self.style.tr("Scan"), self._open_viewfinder, pinned=True)
+                ways = [scan, *(way for way in ways if way.words != code)]
         trail = self._trail()
-        if self._claimable(trail) and not (trail.goal and len(trail.places) == 1):
-            ways.append(Extra("place", self.style.tr("I am at…"), self._open_places))
-        if trail.chart:
-            ways.insert(0, Extra("map", self.style.tr("Map"), self._open_map))
+        if self._claimable(trail) and not (_waypoint(trail) and len(trail.places) == 1):
+            claim = Extra("place", self.style.tr("I am at…"), self._open_places)
+            ways += [claim] * (claim.words not in prompted)
+        if trail.chart or (trail.goal and trail.goal.is_nearest):
+            is_on_trail = bool(trail.goal or (view.find and view.find.stop))
+            ways.append(Extra("map", self.style.tr("Map"), self._open_map, pinned=is_on_trail))
         return ways
 
     def prompt(self, view: View, width: float) -> Box | None:
-        """For the panel: what the story is stopped for, and its way by touch."""
+        """For the panel: what the story asks for, and its way by touch."""
         if not _is_stopped(view):
             return None
-        style, prompts, ways = self.style, self._prompts, self._prompted(view)
-        main = len(ways) == 1 and not prompts.works(view.awaiting or "")
-        buttons = partial(self._buttons, ways, main=main)
+        style, kind = self.style, view.asks_for
+        prompts = replace(self._prompts, is_covered=self.is_covered)
+        buttons = partial(self._prompt_buttons, view)
         is_beside_page = style.metrics.wide and not style.metrics.cramped
         height = self.size[1] * (0.74 if is_beside_page else 0.46)
         room = width, height - min(len(view.choices) * style.metrics.touch, height / 2)
-        if view.awaiting == "location":
-            return prompts.walk(self._trail_to_somewhere, self._open_map, room, buttons)
-        if view.awaiting == "time":
+        if kind == "location":
+            guide = prompts.guide(self._trail_to_somewhere, width)
+            return column([guide, *buttons(width)], style.metrics.gap, centred=True)
+        if kind == "time":
             return prompts.plain("wait", style.tr("Wait a little…"), room, buttons)
-        if view.awaiting and input_kind(view.awaiting).prompt:
-            return prompts.asking_for(view.awaiting, room, buttons)
-        icon = "spark" if ways else "wait"
+        if kind and input_kind(kind).prompt:
+            return prompts.asking_for(kind, room, buttons)
+        icon = "spark" if self._prompted(view) else "wait"
         return prompts.plain(icon, style.tr("The story is waiting…"), room, buttons)
+
+    def walking_page(
+        self, view: View, room: Size, hint: Parts, others: Parts, beside_zoom: Parts
+    ) -> FadeIn:
+        """The walking screen, with the story's hint over the compass and its `others` under."""
+
+        def directions(width: float) -> list[Box]:
+            tally = self._trail().tally
+            return [
+                *([tally_line(self.style, tally, width)] if tally.total > 1 else []),
+                *hint(width),
+                self._prompts.guide(self._trail_to_somewhere, width),
+                *others(width),
+                *self._prompt_buttons(view, width),
+            ]
+
+        return WalkingPage(self.style, room, self._trail, directions, beside_zoom)
 
     @property
     def _prompts(self) -> Prompts:
         return Prompts(self.style, self.devices, {"scan": self.camera_at, "nfc": self.nfc_at})
 
+    def _prompt_buttons(self, view: View, width: float) -> list[Box]:
+        ways = self._prompted(view)
+        main = len(ways) == 1 and not self._prompts.works(view.asks_for or "")
+        return self._buttons(ways, width, main=main)
+
     def _prompted(self, view: View) -> list[Extra]:
         """Where the story does not say what it waits for, it may be anything that it hears."""
         if not _is_stopped(view) or view.awaiting == "time":
             return []
-        if view.awaiting == "location":
+        if view.asks_for == "location":
             skip = partial(self.visit.send, Follow(inputs.SKIP.label, at=view.step))
             past = [Extra("next", self.style.tr("Skip this stop"), skip)]
             return self._arrival() + past * (inputs.SKIP in view.links)
-        return self._ways([view.awaiting] if view.awaiting else view.listening_for)
+        if view.awaiting or view.waiting == "world":
+            return self._ways([view.awaiting] if view.awaiting else view.listening_for)
+        # Beside choices, the room is better spent on the viewfinder.
+        return [] if self._prompts.works("scan") else [self._code()]
 
     def _ways(self, kinds: Iterable[str]) -> list[Extra]:
         every = (each for kind in sorted(kinds) for each in self._of_kind(kind))
@@ -186,14 +221,14 @@ class TouchFallbacks:
         trail = self._trail()
         if not (places := self._claimable(trail)):
             return []
-        if not trail.goal:
+        if not _waypoint(trail):
             return [Extra("place", self.style.tr("I am at…"), self._open_places)]
         arrive = partial(self.visit.send, Arrive(places[0], at=self.visit.view.step))
         return [Extra("place", self.style.tr("I am here"), arrive)]
 
     def _buttons(self, ways: Sequence[Extra], width: float, *, main: bool = False) -> list[Box]:
         button = partial(PushButton, self.style, weight="main" if main else "plain", width=width)
-        return [button(way.words, way.action, icon=way.icon) for way in ways]
+        return [button(way.words, way.action, icon=way.icon, final=True) for way in ways]
 
     def _open(self, title: str, fill: Callable[[Size], Box]) -> None:
         self.open_sheet(PromptSheet(self.style, self.size, title, fill))
@@ -207,14 +242,31 @@ class TouchFallbacks:
         )
 
     def _open_map(self) -> None:
-        self._open(
-            self.style.tr("Map"),
-            lambda room: self._prompts.walk(self._trail, None, room, lambda _: []),
-        )
+        def fill(room: Size) -> Box:
+            chart, metrics = self._trail().chart, self.style.metrics
+            guide = partial(self._prompts.guide, self._trail)
+            if not chart:
+                return guide(room[0])
+            draw = partial(map_with_buttons, self.style, chart=chart, trail=self._trail)
+            if metrics.wide and not metrics.cramped:
+                left = guide(room[0] * 0.4)
+                size = room[0] - left.width - metrics.gap, room[1]
+                return row([left, draw(size)], metrics.gap)
+            above = [guide(room[0])]
+            height = room[1] - above[0].height - metrics.gap
+            if height < LEAST_MAP * metrics.touch:
+                above, height = [], room[1]
+            return column([*above, draw((room[0], height))], metrics.gap)
+
+        self._open(self.style.tr("Map"), fill)
 
     def _open_places(self) -> None:
         ways = [
-            Extra("place", spoken_name(place), partial(self.visit.send, Arrive(place)))
+            Extra(
+                "place",
+                self.visit.reading.stop_name(place),
+                partial(self.visit.send, Arrive(place)),
+            )
             for place in self._trail().places
         ]
         self._open(
@@ -224,4 +276,8 @@ class TouchFallbacks:
 
 
 def _is_stopped(view: View) -> bool:
-    return bool(view.awaiting) or view.waiting == "world"
+    return bool(view.asks_for) or view.waiting == "world"
+
+
+def _waypoint(trail: Trail) -> NextWaypoint | None:
+    return trail.goal if trail.goal and not trail.goal.is_nearest else None

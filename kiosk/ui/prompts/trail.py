@@ -66,6 +66,7 @@ NOWHERE = Trail(None, None, has_fix=False, accuracy=None, heading=None, places=(
 
 @dataclass(frozen=True)
 class Guidance:
+    stop: str
     way: str
     fix: str
     bearing: int | None
@@ -93,7 +94,9 @@ def guide(
 ) -> Box:
     """Draws directions, as tall as the longest need, so that nothing moves on the walk."""
     now = trail()
-    far = now.goal and NextWaypoint("", 1950, 225, None)
+    far = now.goal and replace(now.goal, metres=1950, bearing=225)
+    if far and far.is_nearest:
+        far = replace(far, name="M " * 80)
     searching = replace(NOWHERE, goal=now.goal and replace(now.goal, metres=None))
     longest = [
         _guidance(style, replace(now, goal=far, has_fix=True, accuracy=150), has_receiver=True),
@@ -116,12 +119,12 @@ def _guidance(style: Style, trail: Trail, *, has_receiver: bool) -> Guidance:
     fix = fix_quality(style, trail, has_receiver=has_receiver)
     if not goal and reader and not (0 <= reader.x <= 1 and 0 <= reader.y <= 1):
         fix = style.tr("You are off the map")
-    return Guidance(way, fix, bearing)
+    return Guidance(goal.name if goal else "", way, fix, bearing)
 
 
 def _draw(style: Style, width: float, guidance: Guidance) -> Box:
     theme, metrics = style.theme, style.metrics
-    side = min(metrics.px(136 if guidance.way else 64), width / 4)
+    side = min(metrics.px(170 if guidance.way else 64), width * 0.28)
     bearing = guidance.bearing
     dial = Medallion(style, side, "place") if bearing is None else Compass(style, side, bearing)
     room = width - side - metrics.gap
@@ -129,6 +132,11 @@ def _draw(style: Style, width: float, guidance: Guidance) -> Box:
         label(style, guidance.fix, Font(metrics.caption, "sans"), theme.quiet, room)
     ]
     if guidance.way:
-        font = Font(metrics.text(TYPE_SIZE), italic=bearing is None, bold=bearing is not None)
+        is_known = bearing is not None
+        font = Font(metrics.text(42 if is_known else TYPE_SIZE), italic=not is_known, bold=is_known)
         lines.insert(0, label(style, guidance.way, font, theme.ink, room))
+    if guidance.stop:
+        words = style.tr("Next: {name}").format(name=guidance.stop)
+        font = Font(metrics.label, "sans", bold=True)
+        lines.insert(0, label(style, words, font, theme.accent, room, most_lines=2))
     return row([dial, column(lines, metrics.gap / 4)], metrics.gap)

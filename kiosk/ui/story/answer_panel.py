@@ -10,7 +10,7 @@ from kiosk.ui.cards.closeup import CardAction
 from kiosk.ui.cards.hand import HandPanel
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.typography.typeset import Font
-from kiosk.ui.toolkit.widgets.box import Action, Box, Size, column
+from kiosk.ui.toolkit.widgets.box import Action, Box, FadeIn, Parts, Size, column
 from kiosk.ui.toolkit.widgets.buttons import Icon, Option, PushButton
 from kiosk.ui.toolkit.widgets.scroller import Scroller
 from kiosk.ui.toolkit.widgets.text import label
@@ -30,6 +30,8 @@ class AnswerPanel:
     """Given the width, what to show while the story waits for an input."""
     group: Callable[[View, float], Box | None]
     """The same while it waits for the group, or the group is voting."""
+    walking_page: Callable[[View, Size, Parts, Parts, Parts], FadeIn]
+    """The walking screen, given its hint, what follows its compass, and what is beside its zoom."""
 
     def answering(self, view: View, room: Size) -> Box:
         width = self._inner(room)
@@ -39,10 +41,7 @@ class AnswerPanel:
             return HandPanel(
                 self.style, view.hand, deck, cards, room, open_card=self.open_card, pick=self._pick
             )
-        parts: list[Box] = [
-            Option(self.style, text, partial(self.send, Choose(index)), width)
-            for index, text in enumerate(view.choices)
-        ]
+        parts = self.options(view, width)
         if view.question:
             invite = (
                 self.style.tr("Or use your own words…")
@@ -56,10 +55,16 @@ class AnswerPanel:
         if of_group:
             parts.insert(0, of_group)
         elif prompt := self.input_prompt(view, width):
-            parts.append(prompt)
+            parts.insert(0 if view.asks_for == "scan" else len(parts), prompt)
         elif not parts:
             parts.append(self._waiting(width))
         return self._hold(parts, room)
+
+    def options(self, view: View, width: float) -> list[Box]:
+        return [
+            Option(self.style, text, partial(self.send, Choose(index)), width)
+            for index, text in enumerate(view.choices)
+        ]
 
     def returning(self, room: Size, back: Action) -> Box:
         """The way from an interruption that has ended to the story that it interrupted."""

@@ -13,6 +13,8 @@ from kiosk.ui.cards.closeup import CardAction, CloseUp
 from kiosk.ui.cards.collection import Collection
 from kiosk.ui.story.context import VisitContext
 from kiosk.ui.story.film_viewer import FilmViewer
+from kiosk.ui.story.find_page import RereadSheet
+from kiosk.ui.story.page_parts import PageParts
 from kiosk.ui.story.photograph import PhotoViewer, credit_of, photograph_of
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.style.theme import LAMPLIGHT
@@ -91,7 +93,16 @@ class Overlay(Sheets):
 
     def open_collection(self) -> None:
         sections = self._visit.collection()
-        self.open(Collection(self._style, self.size, sections, self._visit.card, self.open_card))
+        self.open(Collection(self._style, self.size, sections, self._visit.card, self.reread))
+
+    def reread(self, card: CardView) -> None:
+        """Shows a card with the words that it had when it was found, or else close up."""
+        if not (blocks := self._visit.reading.found(card.id)):
+            return self.open_card(card)
+        sound = self._context.sound
+        parts = PageParts(self._style, self.taps, self._visit.card, self.open_card, sound)
+        sheet = RereadSheet(parts, self.size, card, blocks)
+        return self.read_out(sheet, f"{card.name}.", *paragraphs(blocks))
 
     def ask_give_up(self, style: Style) -> None:
         warning, give_up = style.tr("It ends here, and is not won."), partial(self._send, GiveUp())

@@ -21,7 +21,7 @@ from kiosk.ui.toolkit.typography.typeset import Font
 from kiosk.ui.toolkit.widgets.box import Action, Box, FocusTarget, Tappable, column, row
 from kiosk.ui.toolkit.widgets.buttons import Icon
 from kiosk.ui.toolkit.widgets.prose import Prose, Taps
-from kiosk.ui.toolkit.widgets.text import eyebrow, headline, label
+from kiosk.ui.toolkit.widgets.text import eyebrow, label
 
 MOST_SHOWN = 3
 """Cards in the empty part of a page."""
@@ -103,17 +103,6 @@ class PageParts:
         """A card's photograph, which invites a closer look."""
         block, hint = photograph_of(card), self.style.tr("Look closer")
         return Photograph(self.style, block, width, partial(self.open_media, block), tallest, hint)
-
-    def announcement(self, kicker: str, card: CardView, width: float, *, centred: bool) -> Box:
-        style = self.style
-        font = Font(style.metrics.title, bold=True)
-        name = headline(
-            style, card.name, font, style.theme.ink, width, align="center" if centred else "left"
-        )
-        lines = column([eyebrow(style, kicker, width), name], 0, centred=centred)
-        box = Box(width, lines.height)
-        box.put(lines, None if centred else box.leading(0, lines.width))
-        return box
 
     def reopen_button(self, card_id: str | None, text: str, width: float, reopen: Action) -> Box:
         """What is left on the page of an interruption that is over."""

@@ -14,7 +14,7 @@ from kiosk.engine import Reading
 from kiosk.engine.commands import Command, PlayFromBag, Undo
 from kiosk.engine.view import Block, Ending, ObjectiveView, Speaker, View
 
-_ANSWER = "step", "result", "reason", "blocks", "card", "just_achieved", "just_ended"
+_ANSWER = "step", "result", "reason", "blocks", "card", "found_again", "just_achieved", "just_ended"
 _OFF_THE_PAGE = *_ANSWER, "countdown", "vibration", "listening_for", "group"
 
 
@@ -109,6 +109,7 @@ class SavedPage(BaseModel, frozen=True):
     in_aside: bool
     card: str | None
     from_bag: bool
+    walking: bool = False
     reign_interludes: tuple[InterludeContent, ...] = ()
     reign_news: tuple[Block, ...] = ()
     world_interludes: tuple[InterludeContent, ...] = ()

@@ -106,6 +106,10 @@ class PlayMode:
         """The style of the page, its bar and its dialogs."""
         return self._style
 
+    def offers_back(self, page: PageState) -> bool:
+        """Whether the bar has Back. Under an interruption it would be taken for the way out."""
+        return page.view.can_undo and not page.shows_aside
+
     def is_board(self, page: PageState) -> bool:
         """Whether the page needs all the room there is, so that the bar shrinks."""
         return False

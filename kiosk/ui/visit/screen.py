@@ -89,6 +89,7 @@ class VisitScreen(BaseScreen):
             may_claim_place=settings.visit.i_am_here,
             camera_at=settings.screen.camera_at,
             nfc_at=settings.screen.nfc_at,
+            is_covered=lambda: bool(overlay.children),
         )
         parts = PageParts(
             style,
@@ -107,6 +108,7 @@ class VisitScreen(BaseScreen):
             input_prompt=self._fallbacks.prompt,
             open_ending=self._ending.open,
             group=self._group.prompt,
+            walking_page=self._fallbacks.walking_page,
         )
         for play in self._plays:
             play.rebuild(parts, panel, self._page)
@@ -171,7 +173,9 @@ class VisitScreen(BaseScreen):
                 self._redraw()
             self._offer_speech()
         notice = _notices(self._style).get(view.result)
-        if notice and self._stuck_sensor.is_visitor():
+        if view.found_again and (card := self._visit.card(view.found_again)):
+            self._show_again(card)
+        elif notice and self._stuck_sensor.is_visitor():
             text, icon, quiet = notice
             self._notify(text, icon, quiet=quiet)
             self._context.sound.say(text, holds_visit=False)
@@ -198,8 +202,18 @@ class VisitScreen(BaseScreen):
                 self._say_next(f"{words}\n{self._spoken()}")
         if len(view.bag) > len(before.bag):
             self._bar.glow()
-        card = self._visit.card
-        fly_to_bag(self._style, self._notices, self._bar.bag, before.bag, view.bag, card)
+        if not (view.find and isinstance(self._play, StoryPlay)):  # A find shows its own rewards.
+            card = self._visit.card
+            fly_to_bag(self._style, self._notices, self._bar.bag, before.bag, view.bag, card)
+
+    def _show_again(self, card: CardView) -> None:
+        """Answers the label of a card that has been found, whose page may still be up."""
+        if self._stuck_sensor.is_visitor():
+            self.overlay.clear_widgets()
+            if self._page.shows_aside and self._page.card == card.id:
+                self._notify(self._style.tr("You have just found this"), "tick", quiet=True)
+            else:
+                self.overlay.reread(card)
 
     def _tell_of_group(self, before: View, view: View, sent: Command | None) -> None:
         group, news = self._group, self._group.news(before, view, sent)
@@ -272,9 +286,10 @@ class VisitScreen(BaseScreen):
             style,
             page.view,
             style.metrics.touch + 2 * style.metrics.gap if is_tucked else self.width,
-            undo=partial(self._send, Undo()),
+            undo=partial(self._send, Undo()) if play.offers_back(page) else None,
             start_over=self.overlay.ask_start_over,
             open_bag=self.overlay.open_bag,
+            uses_bag=self._visit.story.program.uses_bag,
             extras=[replace(one, handy=False) for one in extras] if is_tucked else extras,
             open_menu=self.overlay.open_menu,
         )
@@ -333,7 +348,12 @@ class VisitScreen(BaseScreen):
 
     def _extras(self) -> list[Extra]:
         style, overlay = self._style, self.overlay
-        extras = [*self._fallbacks.extras(self._page.view), *self._group.extras()]
+        page = self._page
+        is_prompting = page.view.interrupted or not page.shows_aside
+        extras = self._fallbacks.extras(page.view, is_prompting=is_prompting)
+        if self._play.is_board(page):  # Its figures need the bar's room.
+            extras = [replace(extra, pinned=False) for extra in extras]
+        extras += self._group.extras()
         for play in self._plays:
             extras = play.extras(self._page, extras)
         if self._visit.collection():
