@@ -139,4 +139,7 @@ def _draw(style: Style, width: float, guidance: Guidance) -> Box:
         words = style.tr("Next: {name}").format(name=guidance.stop)
         font = Font(metrics.label, "sans", bold=True)
         lines.insert(0, label(style, words, font, theme.accent, room, most_lines=2))
-    return row([dial, column(lines, metrics.gap / 4)], metrics.gap)
+    content = row([dial, column(lines, metrics.gap / 4)], metrics.gap)
+    whole = Box(width, content.height)
+    whole.put_leading(content, 0)
+    return whole

@@ -77,10 +77,10 @@ class FindHead:
         metrics = self.parts.style.metrics
         under = self._over_rewards(centred(self._words(width, is_centred=True), width), width)
         size = min((height - under.height - metrics.margin) / CARD_ASPECT, width * 0.62)
-        if size >= width * 0.36 and not metrics.wide:
+        if size >= width * 0.4 and not metrics.wide:
             return column([self.picture(size), under], metrics.margin * 0.8, centred=True)
         rewards = self._over_rewards(None, width).height
-        size = min((height - rewards - 1.5 * metrics.gap) / CARD_ASPECT, width * 0.36)
+        size = min((height - rewards - 1.5 * metrics.gap) / CARD_ASPECT, width * 0.42)
         picture = self.picture(max(size, metrics.touch * (1 if metrics.wide else 1.5)))
         words = self._words(width - picture.width - metrics.margin)
         return self._over_rewards(row([picture, words], metrics.margin), width)
@@ -112,7 +112,7 @@ class FindHead:
         return list(filter(None, map(self.parts.card, self.find.items if self.find else ())))
 
     def _gains(self) -> str:
-        coins = (f"{each.count} {each.name}" for each in (self.find.coins if self.find else ()))
+        coins = (f"+{each.count} {each.name}" for each in (self.find.coins if self.find else ()))
         return " · ".join([*(card.name for card in self._items()), *coins])
 
     def _rewards(self, width: float) -> Box:

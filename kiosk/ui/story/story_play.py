@@ -13,7 +13,7 @@ from kiosk.ui.story.layout import PageLayout
 from kiosk.ui.story.page_state import PageState, SavedPage
 from kiosk.ui.story.play import PlayMode
 from kiosk.ui.toolkit.style.metrics import CARD_ASPECT
-from kiosk.ui.toolkit.widgets.box import Box, FadeIn, Size
+from kiosk.ui.toolkit.widgets.box import LAST, Box, FadeIn, Size
 from kiosk.ui.toolkit.widgets.buttons import PushButton
 
 
@@ -153,6 +153,8 @@ class StoryPlay(PlayMode):
 
         def others(width: float) -> list[Box]:
             ways_past = self._parts.blocks(directions.ways_past, width)
+            for part in ways_past:
+                part.rank = LAST  # Or a second press of the key would skip the stop.
             return [*ways_past, *self._panel.options(view, width)]
 
         def read_again(width: float) -> list[Box]:
