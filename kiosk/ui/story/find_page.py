@@ -48,8 +48,17 @@ class FindHead:
             said.append(f"{style.tr('Into your Bag')}: {gains}")
         return "\n".join(said)
 
-    def picture(self, width: float) -> Box:
+    def poster(self, room: Size) -> Box:
+        """The picture alone, to stand beside the page on a wide screen."""
+        height = room[1] - 2.5 * self.parts.style.metrics.margin
+        if self.card and self.card.is_photograph:
+            return self.parts.photograph(self.card, room[0] * 0.38, height)
+        return self._picture(min(height / CARD_ASPECT, room[0] * 0.3))
+
+    def _picture(self, width: float) -> Box:
         """The card, or for a stop that has none a pin."""
+        if self.card and self.card.is_photograph:
+            return self.parts.photograph(self.card, width, width * CARD_ASPECT)
         if self.card:
             return self.parts.spotlight(self.card, width, arriving=self.arriving)
         theme, metrics = self.parts.style.theme, self.parts.style.metrics
@@ -76,12 +85,15 @@ class FindHead:
         """The picture is over the words if `height` lets it be large, and else beside them."""
         metrics = self.parts.style.metrics
         under = self._over_rewards(centred(self._words(width, is_centred=True), width), width)
+        if self.card and self.card.is_photograph and not metrics.wide:
+            tallest = max(height - under.height - metrics.gap, width / 2)
+            return column([self.parts.photograph(self.card, width, tallest), under], metrics.gap)
         size = min((height - under.height - metrics.margin) / CARD_ASPECT, width * 0.62)
         if size >= width * 0.4 and not metrics.wide:
-            return column([self.picture(size), under], metrics.margin * 0.8, centred=True)
+            return column([self._picture(size), under], metrics.margin * 0.8, centred=True)
         rewards = self._over_rewards(None, width).height
         size = min((height - rewards - 1.5 * metrics.gap) / CARD_ASPECT, width * 0.42)
-        picture = self.picture(max(size, metrics.touch * (1 if metrics.wide else 1.5)))
+        picture = self._picture(max(size, metrics.touch * (1 if metrics.wide else 1.5)))
         words = self._words(width - picture.width - metrics.margin)
         return self._over_rewards(row([picture, words], metrics.margin), width)
 

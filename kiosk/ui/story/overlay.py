@@ -99,8 +99,10 @@ class Overlay(Sheets):
         """Shows a card with the words that it had when it was found, or else close up."""
         if not (blocks := self._visit.reading.found(card.id)):
             return self.open_card(card)
-        sound = self._context.sound
-        parts = PageParts(self._style, self.taps, self._visit.card, self.open_card, sound)
+        visit, sound = self._visit, self._context.sound
+        parts = PageParts(
+            self._style, self.taps, visit.card, self.open_card, self.open_media, sound
+        )
         sheet = RereadSheet(parts, self.size, card, blocks)
         return self.read_out(sheet, f"{card.name}.", *paragraphs(blocks))
 

@@ -12,7 +12,6 @@ from kiosk.ui.story.find_page import FindHead
 from kiosk.ui.story.layout import PageLayout
 from kiosk.ui.story.page_state import PageState, SavedPage
 from kiosk.ui.story.play import PlayMode
-from kiosk.ui.toolkit.style.metrics import CARD_ASPECT
 from kiosk.ui.toolkit.widgets.box import LAST, Box, FadeIn, Size
 from kiosk.ui.toolkit.widgets.buttons import PushButton
 
@@ -104,9 +103,7 @@ class StoryPlay(PlayMode):
         is_asking = view.interrupted or not page.shows_aside
         cards, poster = is_asking and bool(view.hand), None
         if head.card and metrics.wide and not (metrics.cramped or cards):
-            poster = head.picture(
-                min((room[1] - 2.5 * metrics.margin) / CARD_ASPECT, room[0] * 0.3)
-            )
+            poster = head.poster(room)
 
         def content(width: float) -> list[Box]:
             top = head.without_picture(width) if poster else head.flexible(width, room[1] * 0.66)
