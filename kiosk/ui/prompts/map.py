@@ -209,8 +209,10 @@ class Marks(Box):
         if chart.reader:
             here = self._place(Here(style, self._side * 0.8, trail.heading), chart.reader)
             here.opacity = 1 if _is_on_map(chart.reader) else 0.5
+        # In a crowd, a name would be taken for another pin's. Zooming in parts them.
+        is_crowded = len(pins) * 14 * self._side**2 > self.width * self.height
         for pin, flag in zip(pins, flags, strict=True):
-            if pin.label and pin != goal:
+            if pin.label and pin != goal and not is_crowded:
                 self._name(flag, pin.label)
 
     def _flag(self, pin: PinView, *, lit: bool) -> Box:

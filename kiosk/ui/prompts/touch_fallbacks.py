@@ -89,9 +89,9 @@ class TouchFallbacks:
         """The walking screen, with the story's hint over the compass and its `others` under."""
 
         def directions(width: float) -> list[Box]:
-            tally = self._trail().tally
+            tally, has_room = self._trail().tally, not self.style.metrics.cramped
             return [
-                *([tally_line(self.style, tally, width)] if tally.total > 1 else []),
+                *([tally_line(self.style, tally, width)] if tally.total > 1 and has_room else []),
                 *hint(width),
                 self._prompts.guide(self._trail_to_somewhere, width),
                 *others(width),
@@ -249,7 +249,7 @@ class TouchFallbacks:
                 return guide(room[0])
             draw = partial(map_with_buttons, self.style, chart=chart, trail=self._trail)
             if metrics.wide and not metrics.cramped:
-                left = guide(room[0] * 0.4)
+                left = guide(room[0] * 0.46)
                 size = room[0] - left.width - metrics.gap, room[1]
                 return row([left, draw(size)], metrics.gap)
             above = [guide(room[0])]

@@ -6,7 +6,7 @@ from kiosk.engine.handlers.inputs import SKIP_OFFER
 from kiosk.engine.view import Block
 
 FEW_CHARACTERS = 120
-"""So few words need no page of their own before the walk."""
+"""Where there is no hint, so few words serve as one."""
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ def directions_in(blocks: tuple[Block, ...], *, has_hint: bool, has_head: bool) 
     hint = (rest.pop(),) if has_hint and rest else ()
     has_link = bool(hint and rest) and any(span.link for span in rest[-1].spans)
     link = (rest.pop(),) if has_link and len(rest[-1].text) <= FEW_CHARACTERS else ()
-    is_plain = all(block.kind == "paragraph" for block in rest) and not has_head
+    is_plain = all(block.kind == "paragraph" for block in rest) and not (has_head or hint)
     if is_plain and sum(len(block.text) for block in rest) <= FEW_CHARACTERS:
-        return Directions((), (*rest, *hint), link + offers)
+        return Directions((), tuple(rest), offers)
     return Directions(tuple(rest), hint, link + offers)

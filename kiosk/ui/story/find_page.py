@@ -1,6 +1,6 @@
 """The head of a find's page, with its card, its count and its rewards, and a find read again."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -48,12 +48,22 @@ class FindHead:
             said.append(f"{style.tr('Into your Bag')}: {gains}")
         return "\n".join(said)
 
-    def poster(self, room: Size) -> Box:
-        """The picture alone, to stand beside the page on a wide screen."""
-        height = room[1] - 2.5 * self.parts.style.metrics.margin
-        if self.card and self.card.is_photograph:
-            return self.parts.photograph(self.card, room[0] * 0.38, height)
-        return self._picture(min(height / CARD_ASPECT, room[0] * 0.3))
+    def over_panel(self, panel: Callable[[Size], Box], room: Size) -> Box:
+        """On a wide screen, the picture and the rewards stand over the answers, beside the page."""
+        metrics = self.parts.style.metrics
+        gap, width = metrics.gap, room[0] - 2 * metrics.margin
+        parts = [self._rewards(width)] if self._gains() else []
+        answers = panel((room[0], room[1] - sum(part.height + gap for part in parts)))
+        height = room[1] - answers.height - sum(part.height + gap for part in parts) - 1.5 * gap
+        height = min(height, width * CARD_ASPECT)
+        if self.card and height >= 1.5 * metrics.touch:
+            photograph = self.card.is_photograph and self.parts.photograph(self.card, width, height)
+            parts.insert(0, photograph or self._picture(height / CARD_ASPECT))
+        above = column(parts, gap, centred=True)
+        whole = Box(room[0], min(room[1], above.height + gap + answers.height))
+        whole.put(answers, top=whole.height - answers.height)  # First, for the keys.
+        whole.put(above, top=gap)
+        return whole
 
     def _picture(self, width: float) -> Box:
         """The card, or for a stop that has none a pin."""
@@ -70,13 +80,10 @@ class FindHead:
         mark.put(Icon("place", theme.on_accent, side * 0.58))
         return mark
 
-    def without_picture(self, width: float) -> Box:
-        return self._over_rewards(self._words(width) if self.title else None, width)
-
     def flexible(self, width: float, most: float) -> Box:
         """With its picture, which gives way to the words of the page."""
         if not self.title:
-            return self.without_picture(width)
+            return self._over_rewards(None, width)
         least = replace(self, arriving=False).with_picture(width, 0).height
         make = partial(self.with_picture, width)
         return Flexible(width, make, least, max(least, most / 2), max(least, most))
@@ -84,7 +91,7 @@ class FindHead:
     def with_picture(self, width: float, height: float) -> Box:
         """The picture is over the words if `height` lets it be large, and else beside them."""
         metrics = self.parts.style.metrics
-        under = self._over_rewards(centred(self._words(width, is_centred=True), width), width)
+        under = self._over_rewards(centred(self.words(width, is_centred=True), width), width)
         if self.card and self.card.is_photograph and not metrics.wide:
             tallest = max(height - under.height - metrics.gap, width / 2)
             return column([self.parts.photograph(self.card, width, tallest), under], metrics.gap)
@@ -94,10 +101,10 @@ class FindHead:
         rewards = self._over_rewards(None, width).height
         size = min((height - rewards - 1.5 * metrics.gap) / CARD_ASPECT, width * 0.42)
         picture = self._picture(max(size, metrics.touch * (1 if metrics.wide else 1.5)))
-        words = self._words(width - picture.width - metrics.margin)
+        words = self.words(width - picture.width - metrics.margin)
         return self._over_rewards(row([picture, words], metrics.margin), width)
 
-    def _words(self, width: float, *, is_centred: bool = False) -> Box:
+    def words(self, width: float, *, is_centred: bool = False) -> Box:
         style, tally = self.parts.style, self.find and self.find.tally
         font = Font(style.metrics.title, bold=True)
         name = headline(

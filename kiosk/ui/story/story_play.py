@@ -101,15 +101,15 @@ class StoryPlay(PlayMode):
         view, metrics = page.view, self._style.metrics
         head = self._head = self._head_of(page)
         is_asking = view.interrupted or not page.shows_aside
-        cards, poster = is_asking and bool(view.hand), None
-        if head.card and metrics.wide and not (metrics.cramped or cards):
-            poster = head.poster(room)
+        cards = is_asking and bool(view.hand)
+        is_beside = bool(head.card) and metrics.wide and not (metrics.cramped or cards)
 
         def content(width: float) -> list[Box]:
-            top = head.without_picture(width) if poster else head.flexible(width, room[1] * 0.66)
+            top = head.words(width) if is_beside else head.flexible(width, room[1] * 0.66)
             return [*([top] if top.height else []), *self._parts.blocks(blocks, width)]
 
-        return PageLayout(self._style, room, content, panel, cards=cards, poster=poster)
+        panel = partial(head.over_panel, panel) if is_beside else panel
+        return PageLayout(self._style, room, content, panel, cards=cards)
 
     def _head_of(self, page: PageState) -> FindHead:
         style, find = self._style, page.view.find
