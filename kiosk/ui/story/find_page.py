@@ -86,7 +86,8 @@ class FindHead:
             return self._over_rewards(None, width)
         least = replace(self, arriving=False).with_picture(width, 0).height
         make = partial(self.with_picture, width)
-        return Flexible(width, make, least, max(least, most / 2), max(least, most))
+        usual = least if self.parts.style.metrics.cramped else max(least, most / 2)
+        return Flexible(width, make, least, usual, max(least, most))
 
     def with_picture(self, width: float, height: float) -> Box:
         """The picture is over the words if `height` lets it be large, and else beside them."""
@@ -106,7 +107,7 @@ class FindHead:
 
     def words(self, width: float, *, is_centred: bool = False) -> Box:
         style, tally = self.parts.style, self.find and self.find.tally
-        font = Font(style.metrics.title, bold=True)
+        font = Font(style.metrics.body if style.metrics.cramped else style.metrics.title, bold=True)
         name = headline(
             style,
             self.title,
