@@ -27,7 +27,7 @@ from kiosk.site.stories.translation_checks import position_of
 from kiosk.storage.files import replacing
 from kiosk.text import NotUtf8Error, closest, decoded
 
-_GIVEN = "from-sheet"
+GIVEN = "from-sheet"
 """The flag of an entry that was filled in for the translator, and is filled in afresh each time."""
 _NOTES = {
     "file": "A file's name. Fill it in only if this language has a file of its own.",
@@ -72,13 +72,13 @@ def update_translation(
     path = folder / known.get(language.lower(), f"{STORY_FOLDER}/{language}.po")
     catalogue, old = open_catalogue(path, language, package.title)
     if literal is not None:
-        old = {key: each for key, each in old.items() if _GIVEN not in each.flags}
+        old = {key: each for key, each in old.items() if GIVEN not in each.flags}
     cells = _by_paragraph(literal or {})
     for key, source in translator.asked.items():
         entry = _add(catalogue, key, source)
         if given := (rea or {}).get(key[1]) or _from_cells(cells, key, source):
             entry.string = given
-            entry.flags.add(_GIVEN)
+            entry.flags.add(GIVEN)
             old.pop(key, None)
     save_catalogue(path, catalogue, old)
     needed = [
@@ -144,7 +144,7 @@ def save_catalogue(path: Path, catalogue: Catalog, old: dict[TextKey, Message]) 
             # Babel takes an editor's note of the previous original, `#|`, for a comment.
             entry.user_comments = [line for line in kept.user_comments if line[:1] != "|"]
             entry.string = kept.string
-            entry.flags |= kept.flags & {"fuzzy", _GIVEN}
+            entry.flags |= kept.flags & {"fuzzy", GIVEN}
     catalogue.obsolete = {key_of(m): m for each in unused.values() for m in each.values()}
     path.parent.mkdir(parents=True, exist_ok=True)
     with replacing(path) as draft, draft.open("wb") as file:

@@ -14,7 +14,7 @@ _PANELS = {
         "play": ("play.command", "Play a story in the terminal."),
     },
     "Write a story": {
-        "new": ("author.story", "Start a story from a template."),
+        "new": ("author.new", "Start a story from a spreadsheet, places or a template."),
         "check": ("author.story", "Find the mistakes in a story."),
         "explore": (
             "author.explore",

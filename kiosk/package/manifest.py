@@ -51,10 +51,10 @@ def _spells(promised: str, digest: bytes) -> bool:
     return value.lower() == digest.hex() or value in (e.decode().rstrip("=") for e in encoded)
 
 
-# The specification defines these too, so they are no mistake, though a kiosk has no use for them.
+# These are no mistake, though a reading has no use for them. All but `exhibit` are Rea's own.
 _UNUSED_KEYS = """
     $schema accessibility age allowed_urls assets author build content_warnings date
-    description direction duration entry genre instruction license loading locked
+    description direction duration entry exhibit genre instruction license loading locked
     manifest offline preload preview rea reader readers season season_name sensors series
     series_name signature signed storage stories tags type
 """

@@ -1,13 +1,11 @@
-"""`wayside new`, `pack` and `check`: they start, archive and check a story."""
+"""`wayside pack` and `check`: they archive and check a story."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from kiosk.authoring.check import check_story
-from kiosk.authoring.new import TemplateError, start_story
 from kiosk.cli.author.diagnostics import Strict, show_diagnostics
 from kiosk.cli.loading import StoryPath, load_or_exit
 from kiosk.cli.options import DataPath, SettingsPath, settings_in_force
@@ -18,39 +16,9 @@ from kiosk.cli.output import (
     cannot_write,
     give_up,
     print_line,
-    printable,
     replaceable_or_exit,
 )
 from kiosk.package import PackageError
-from kiosk.storage.files import in_words
-
-_NEXT_STEPS = {
-    "wayside run {} --watch": "see it, and every change that you save",
-    "wayside check {}": "find mistakes",
-    "wayside labels {}": "print its labels",
-    "wayside pack {}": "make one file for a kiosk",
-}
-
-
-def new(
-    name: Annotated[Path, typer.Argument(metavar="NAME", help="The folder to make.")],
-    template: Annotated[
-        str,
-        typer.Option(
-            "--template", "-t", help="gallery (indoors), trail (a walk) or swipe (a game)."
-        ),
-    ] = "gallery",
-) -> None:
-    try:
-        title = start_story(name, template.lower())
-    except TemplateError as error:
-        give_up(str(error))
-    except OSError as error:
-        give_up(f"{name} cannot be made: {in_words(error)}")
-    typer.echo(printable(f"Started “{title}”. Open the file in {name / 'story'}, and then:") + "\n")
-    steps = {step.format(shlex.quote(str(name))): why for step, why in _NEXT_STEPS.items()}
-    for step, why in steps.items():
-        print_line(f"  {step:<{max(map(len, steps))}}  # {why}")
 
 
 def pack(

@@ -125,7 +125,7 @@ class Attributes:
             return None
         if attribute.value.variables or not (attribute.quoted or _is_plain(attribute.value)):
             return attribute.value
-        if not (text := trimmed(attribute.text)):
+        if not (text := trimmed(re.sub(r"\\([{}])", r"\1", attribute.text))):
             self._emitter.reporter.add("parse/unreadable-trigger", attribute.position)
         return Expression(Constant(text), attribute.position) if text else None
 

@@ -1,4 +1,4 @@
-"""Installing a story from a stick, and going back."""
+"""Installing a story or a spreadsheet from a stick, saving its labels, and going back."""
 
 import asyncio
 from collections.abc import Callable, Iterable, Sequence
@@ -10,13 +10,15 @@ from kiosk.site.installs import InstallError, Installs, Update, names_of
 from kiosk.site.stories.library import is_story_folder
 from kiosk.storage import usb
 from kiosk.ui.staff.base.page import Page, Staff
-from kiosk.ui.staff.base.usb import choose_file
+from kiosk.ui.staff.base.usb import choose_file, save_to_stick
 from kiosk.ui.staff.base.widgets import Widgets
 from kiosk.ui.toolkit.widgets.box import Box
 
 _MOST_LISTED = 20
 FIXED = "This kiosk's story is fixed."
-_SUFFIXES = (".reast", ".rea", ".zip")
+_STORIES = (".reast", ".rea", ".zip")
+_SOURCES = (".xlsx", ".ods", ".csv", ".kml", ".kmz", ".geojson", ".gpx")
+"""The files from which an exhibit is made."""
 
 
 class UpdatePage(Page):
@@ -38,7 +40,10 @@ class UpdatePage(Page):
             go = partial(self.switch, installs.roll_back)
             yield w.row(f"{way} to {other.title}", f"{other.origin}.", go, icon="again")
         choose = partial(self._choose, installs)
-        yield w.row("Install from a USB stick", "The story is checked first.", choose, icon="stick")
+        what = "A story, or a spreadsheet with its media. It is checked first."
+        yield w.row("Install from a USB stick", what, choose, icon="stick")
+        save = self._save_labels
+        yield w.row("Save the labels to a USB stick", "A PDF to print.", save, icon="stick")
         if installs.caveat:
             yield w.banner(installs.caveat, "warning")
 
@@ -59,23 +64,78 @@ class UpdatePage(Page):
 
     def _choose(self, installs: Installs) -> None:
         check = partial(self._check, installs)
-        choose_file(self.staff, "story", _SUFFIXES, check, folders=_is_one_story)
+        choose_file(self.staff, "story", (*_STORIES, *_SOURCES), check, folders=_is_one_story)
+
+    def _save_labels(self) -> None:
+        from kiosk.authoring.labels.pdf import draw_labels
+        from kiosk.authoring.labels.stickers import plan_labels, title_of
+
+        story, bindings = self.staff.story, self.staff.kiosk.bindings
+
+        def make() -> bytes:
+            others = [each.program for each in story.translations.values()]
+            if not (stickers := plan_labels(story.program, bindings.of(story), others).stickers):
+                raise usb.StickError("This story has no code to scan, so it needs no labels.")
+            return draw_labels(stickers, title_of(story)).content
+
+        save_to_stick(self.staff, f"{story.package.title} labels.pdf", make)
+
+    def _import(self, installs: Installs, path: Path) -> None:
+        from kiosk.authoring.exhibit.findings import ExhibitError
+        from kiosk.authoring.exhibit.installed import PreparedExhibit, prepare_exhibit
+
+        def job() -> PreparedExhibit | ExhibitError:
+            try:
+                return prepare_exhibit(installs, path)
+            except ExhibitError as error:
+                return error
+
+        def done(result: PreparedExhibit | ExhibitError) -> None:
+            if isinstance(result, ExhibitError):
+                self.staff.open(_SourceMistakes(self.staff, result.lines))
+            else:
+                self._offer(installs, result.update, result.notes)
+
+        self.staff.run("Making the exhibit…", job, done, errors=(InstallError,))
+
+    def _offer(self, installs: Installs, update: Update, notes: Sequence[str] = ()) -> None:
+        install = partial(self.switch, partial(installs.switch, update))
+        self.staff.open(_Checked(self.staff, update, install, notes))
 
     def _check(self, installs: Installs, path: Path) -> None:
-        def checked(update: Update) -> None:
-            install = partial(self.switch, partial(installs.switch, update))
-            self.staff.open(_Checked(self.staff, update, install))
-
-        job = partial(installs.prepare, path)
+        if path.suffix.lower() in _SOURCES:
+            self._import(installs, path)
+            return
+        job, checked = partial(installs.prepare, path), partial(self._offer, installs)
         self.staff.run("Copying and checking…", job, checked, errors=(InstallError,))
+
+
+class _SourceMistakes(Page):
+    title = "Mend the file first"
+
+    def __init__(self, staff: Staff, lines: Sequence[str]) -> None:
+        super().__init__(staff)
+        self._lines = lines
+
+    def build(self, w: Widgets) -> Iterable[Box]:
+        yield w.note("Nothing was changed.")
+        yield from _listed(w, self._lines)
+
+    def actions(self, w: Widgets) -> Iterable[Box]:
+        yield w.button("Save this list", self._save)
+
+    def _save(self) -> None:
+        save_to_stick(self.staff, "Mistakes.txt", "\r\n".join(self._lines).encode)
 
 
 class _Checked(Page):
     title = "Install this story?"
 
-    def __init__(self, staff: Staff, update: Update, install: Callable[[], None]) -> None:
+    def __init__(
+        self, staff: Staff, update: Update, install: Callable[[], None], notes: Sequence[str]
+    ) -> None:
         super().__init__(staff)
-        self._update, self._install = update, install
+        self._update, self._install, self._notes = update, install, notes
 
     def build(self, w: Widgets) -> Iterable[Box]:
         update = self._update
@@ -84,6 +144,9 @@ class _Checked(Page):
         yield w.note(
             "You can pull the stick out now. A visit in progress finishes on the old story."
         )
+        if self._notes:
+            yield w.heading("Notes on the file")
+            yield from _listed(w, self._notes, plain=True)
         if update.labels:
             yield w.heading("Labels to look at")
             yield from _listed(w, update.labels)

@@ -2,6 +2,7 @@ import shutil
 
 from kiosk.storage.usb import STICKS_VARIABLE
 from tests.rigs.live_library import WHEEL, Unit, scanned, story
+from tests.rigs.photos import photo
 from tests.rigs.screen.staff import StaffKiosk
 
 SIZE = (800, 480)
@@ -63,3 +64,23 @@ def test_a_saved_story_is_reloaded_at_the_readers_place(tmp_path):
         text.write_text(text.read_text().replace("Leave", "Climb"))
         kiosk.see("Climb")
         kiosk.see("Inside 1.")
+
+
+def test_a_spreadsheet_on_a_stick_is_installed_and_its_labels_are_saved_there(tmp_path):
+    (stick := tmp_path / "sticks/STICK").mkdir(parents=True)
+    (stick / "Valley.csv").write_text("Title,Photo\nLamp,lamp.jpg\n")
+    options = {"environment": {STICKS_VARIABLE: str(stick.parent)}, "size": SIZE}
+    with StaffKiosk(tmp_path, page="kiosk.ui.staff.update:UpdatePage", **options) as kiosk:
+        kiosk.tap("Install from a USB stick")
+        kiosk.tap("Valley.csv")
+        kiosk.see('Row 2, column B "Photo"')
+        kiosk.tap("", spoken="Back")
+        (stick / "lamp.jpg").write_bytes(photo())
+        kiosk.tap("Install from a USB stick")
+        kiosk.tap("Valley.csv")
+        kiosk.see("Valley passed the check")
+        kiosk.tap("Install")
+        kiosk.see("The next visitor gets Valley")
+        kiosk.tap_at(*kiosk.scroll_to("Save the labels", tappable=True).point())
+        kiosk.see("Valley labels.pdf is on the stick")
+    assert (stick / "Valley labels.pdf").read_bytes().startswith(b"%PDF")

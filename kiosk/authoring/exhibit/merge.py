@@ -1,0 +1,163 @@
+"""Updates an exhibit's objects from a new import, and keeps their ids, codes and edits."""
+
+import re
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, count
+from typing import Any
+
+from kiosk.authoring.exhibit.headings import plain
+from kiosk.authoring.exhibit.model import ExhibitObject, LastImport, ObjectTrigger
+from kiosk.package.files import composed
+from kiosk.rea.patterns.pattern import folded
+
+_RESERVED = frozenset(
+    """
+    and begin card context deck event false finds finds_told goal in matches meta meter
+    not objective or part reader reign shared story total true undefined when world
+    """.split()
+)
+"""Words of Rea, and names under `story.`, where a place's id also stands."""
+_LONGEST_ID = 40
+
+
+@dataclass
+class MergedObjects:
+    objects: list[ExhibitObject] = field(default_factory=list)
+    overwritten: list[str] = field(default_factory=list)
+    """The edits that the import has undone."""
+    notes: list[str] = field(default_factory=list)
+
+
+def code_of(each: ExhibitObject) -> str:
+    return each.trigger.value if each.trigger and each.trigger.kind == "code" else ""
+
+
+def title_of(each: ExhibitObject) -> str:
+    return next(iter(each.title.values()))
+
+
+def new_id(title: str, taken: set[str]) -> str:
+    """An id that an author can read, which is added to `taken`."""
+    words = composed(plain(re.sub("['’]", "", title)))[:_LONGEST_ID].split()
+    stem = "_".join(words if words and not words[0][0].isdigit() else ["object", *words])
+    names = chain([stem], (f"{stem}_{number}" for number in count(2)))
+    name = next(name for name in names if name not in taken and name not in _RESERVED)
+    taken.add(name)
+    return name
+
+
+def matches(new: Sequence[ExhibitObject], old: Sequence[ExhibitObject]) -> dict[int, ExhibitObject]:
+    """The earlier object that each new one is, by its index. The surest signs are tried first."""
+    found: dict[int, ExhibitObject] = {}
+    for sign in _SIGNS:
+        claimed = {each.id for each in found.values()}
+        waiting: dict[Hashable, list[ExhibitObject]] = {}
+        for each in reversed(old):
+            if each.id not in claimed and (key := sign(each)):
+                waiting.setdefault(key, []).append(each)
+        for index, each in enumerate(new):
+            if index not in found and (alike := waiting.get(sign(each))):
+                found[index] = alike.pop()
+    return found
+
+
+def _spot(each: ExhibitObject) -> Hashable:
+    return each.place and (each.place.latitude, each.place.longitude)
+
+
+_SIGNS: tuple[Callable[[ExhibitObject], Hashable], ...] = (
+    lambda each: folded(code_of(each)),
+    lambda each: (title_of(each), each.photo, *each.text.values(), _spot(each)),
+    lambda each: each.photo and (title_of(each), each.photo),
+    lambda each: plain(title_of(each)),
+    _spot,
+    lambda each: next(iter(each.text.values()), ""),
+    lambda each: each.photo,
+)
+
+
+def identify(new: list[ExhibitObject], last: LastImport, present: Sequence[ExhibitObject]) -> None:
+    """Gives each new object its id, and a code if nothing else wakes it."""
+    imported = {each.id for each in last.objects}
+    known = [*last.objects, *(each for each in present if each.id not in imported)]
+    earlier, taken = matches(new, known), {each.id for each in known}
+    codes = {folded(code_of(each)) for each in new}
+    # A code that ends in a number has that number as its short code, unless another does too.
+    numbers = {n for each in chain(new, known) for n in re.findall(r"\d+$", code_of(each))}
+    for index, each in enumerate(new):
+        before = earlier.get(index)
+        each.id = before.id if before else new_id(title_of(each), taken)
+        if each.trigger:
+            continue
+        if before and before.trigger and folded(before.trigger.value) not in codes:
+            each.trigger = before.trigger
+        elif not each.place:
+            free = (n for n in count(last.highest_number + 1) if str(n) not in numbers)
+            last.highest_number = next(free)
+            each.trigger = ObjectTrigger(value=f"OBJECT-{last.highest_number}")
+
+
+def merge(
+    new: Sequence[ExhibitObject], last: Sequence[ExhibitObject], present: Sequence[ExhibitObject]
+) -> MergedObjects:
+    """Takes what the source has changed since the `last` import, and keeps all other edits."""
+    bases, edited, fresh = ({each.id: each for each in group} for group in (last, present, new))
+    result = MergedObjects()
+    for each in new:
+        base, own = bases.get(each.id), edited.get(each.id)
+        if own:
+            result.objects.append(_merged(each, base, own, result))
+        elif base != each:
+            result.objects.append(each)
+            result.overwritten += [f'"{title_of(each)}" was removed, and comes back.'] * bool(base)
+    for each in present:
+        if each.id in fresh:
+            continue
+        if each.id not in bases:
+            result.objects.append(each)
+        elif each == bases[each.id]:
+            result.notes.append(f'"{title_of(each)}" is gone from the file, so it is removed.')
+        else:
+            result.overwritten.append(f'"{title_of(each)}" was edited, and is removed.')
+    if [name for name in fresh if name in bases] == [name for name in bases if name in fresh]:
+        order = {name: number for number, name in enumerate(edited)}
+        places = [n for n, each in enumerate(result.objects) if each.id in order]
+        kept = sorted((result.objects[n] for n in places), key=lambda each: order[each.id])
+        for number, each in zip(places, kept, strict=True):
+            result.objects[number] = each
+    return result
+
+
+def _merged(
+    new: ExhibitObject, base: ExhibitObject | None, own: ExhibitObject, result: MergedObjects
+) -> ExhibitObject:
+    if base == own and code_of(own) == code_of(new):
+        return new
+    theirs, before, ours = (dict(_values(each)) if each else {} for each in (new, base, own))
+    fields: dict[str, Any] = {}
+    for key in theirs | ours:
+        name, language = key
+        value, edit = theirs.get(key), ours.get(key)
+        if value == before.get(key):
+            value = edit
+        elif edit not in (before.get(key), value):
+            what = f"{name} ({language})" if language else name
+            result.overwritten.append(f'"{title_of(own)}": the edit to its {what} is replaced.')
+        if value and language:
+            fields.setdefault(name, {})[language] = value
+        elif value:
+            fields[name] = value
+    merged = ExhibitObject.model_validate({"title": new.title} | fields)
+    if code_of(own) and folded(code_of(own)) != folded(code_of(merged)):
+        result.notes.append(f'"{title_of(merged)}" has another code, so print its label again.')
+    return merged
+
+
+def _values(each: ExhibitObject) -> Iterator[tuple[tuple[str, str], object]]:
+    """Each value that can be edited alone, by its field and language."""
+    for name, value in each:
+        if isinstance(value, dict):
+            yield from (((name, language), text) for language, text in value.items())
+        elif value:
+            yield (name, ""), value

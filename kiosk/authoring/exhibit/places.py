@@ -1,0 +1,235 @@
+"""Reads KML, KMZ, GeoJSON and GPX as a table, in which each place is a row."""
+
+import json
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import gpxpy
+import gpxpy.gpx
+import shapely
+from lxml import etree, html
+from shapely.errors import ShapelyError
+from shapely.geometry import shape
+
+from kiosk.authoring.exhibit.findings import ExhibitError, ImportFindings
+from kiosk.authoring.exhibit.headings import Headings
+from kiosk.authoring.exhibit.model import ObjectPlace, Ring
+from kiosk.authoring.exhibit.rows import SourceRow
+from kiosk.authoring.exhibit.spreadsheet import MapOverlay, SourceTable
+from kiosk.authoring.exhibit.worksheets import MOST_ROWS, cell_of, unzipped
+from kiosk.text import decoded, json_advice
+
+_TOLERANCE = 0.000005
+"""Degrees, or about half a metre. An outline loses any detail that is finer."""
+_BOOKKEEPING = re.compile(r"(?i)f?id|objectid|(marker|stroke|fill|icon|style|gx_).*")
+"""The properties that map editors add."""
+_HTML = re.compile(r"(?i)<(br|p|div|a|b|i|em|strong|span|font|img|ul|li|table|h\d)\b[^<>]*>")
+_UNREADABLE = (ValueError, TypeError, LookupError, AttributeError, ShapelyError)
+
+Geometry = dict[str, Any]
+"""As GeoJSON has it."""
+
+
+@dataclass
+class _PlaceFile:
+    features: list[tuple[dict[str, Any], Callable[[], Geometry]]] = field(default_factory=list)
+    """The properties of each, and a way to its geometry, which may be broken."""
+    overlay: MapOverlay | None = None
+
+
+def read_places(
+    content: bytes, suffix: str, headings: Headings, language: str, findings: ImportFindings
+) -> SourceTable:
+    """Raises `ExhibitError` or `NotUtf8Error`."""
+    file = _READERS[suffix](content)
+    if len(file.features) > MOST_ROWS:
+        raise ExhibitError(f"There are more places than the limit of {MOST_ROWS:,}.")
+    table = SourceTable(overlay=file.overlay)
+    found = []
+    for number, (properties, geometry) in enumerate(file.features, 1):
+        where = f"Place {number}" + (f' ("{name}")' if (name := properties.get("name")) else "")
+        try:
+            place, paths = _place_and_paths(geometry())
+        except _UNREADABLE:
+            findings.mistakes.append(
+                f"{where}: Its position is missing, or is not a longitude and latitude in degrees."
+            )
+            continue
+        table.paths += paths
+        if place:
+            kept = {k: v for k, v in properties.items() if not _BOOKKEEPING.fullmatch(k)}
+            found.append((where, {k: v for k, v in kept.items() if v not in (None, "")}, place))
+    table.headings = list(dict.fromkeys(key for _, properties, _ in found for key in properties))
+    if not headings.count(dict(enumerate(table.headings))):
+        table.headings.append("name")
+    numbers = {heading: number for number, heading in enumerate(table.headings, 1)}
+    row = dict(enumerate(table.headings, 1))
+    columns, table.languages = headings.columns(row, language, findings)
+    for where, properties, place in found:
+        cells = {numbers[key]: cell_of(_as_text(value)) for key, value in properties.items()}
+        filled = {number: cell for number, cell in cells.items() if cell.text}
+        table.rows.append(SourceRow(where, filled, columns, place))
+    return table
+
+
+def _as_text(value: object) -> str:
+    return "\n".join(map(str, value)) if isinstance(value, list) else str(value)
+
+
+def _place_and_paths(geometry: Geometry) -> tuple[ObjectPlace | None, list[Ring]]:
+    """Polygons are the place, or else the first point. Lines are only drawn on the plan."""
+    parts = list(_parts(shape(geometry).simplify(_TOLERANCE)))
+    if not parts:
+        raise ValueError
+    paths = [_ring(part) for part in parts if isinstance(part, shapely.LineString)]
+    areas = [part for part in parts if isinstance(part, shapely.Polygon)]
+    points = [part for part in parts if isinstance(part, shapely.Point)]
+    if not (pin := next(iter(points or [area.representative_point() for area in areas]), None)):
+        return None, paths
+    polygons = [[_ring(ring)[:-1] for ring in (area.exterior, *area.interiors)] for area in areas]
+    return ObjectPlace(latitude=pin.y, longitude=pin.x, polygons=polygons), paths
+
+
+def _parts(geometry: Any) -> Iterator[Any]:
+    if hasattr(geometry, "geoms"):
+        yield from (part for each in geometry.geoms for part in _parts(each))
+    elif not geometry.is_empty:
+        yield geometry
+
+
+def _ring(line: Any) -> Ring:
+    ring = [(round(latitude, 7), round(longitude, 7)) for longitude, latitude, *_ in line.coords]
+    if not all(abs(latitude) <= 90 and abs(longitude) <= 180 for latitude, longitude in ring):
+        raise ValueError
+    return ring
+
+
+def _geojson(content: bytes) -> _PlaceFile:
+    try:
+        document = json.loads(decoded(content))
+    except json.JSONDecodeError as error:
+        advice = json_advice(error) or error.msg
+        raise ExhibitError(f"This is not JSON, at line {error.lineno}: {advice}.") from None
+    file = _PlaceFile()
+    try:
+        for feature in [document] if document["type"] == "Feature" else document["features"]:
+            geometry = feature.get("geometry")
+            file.features.append((dict(feature.get("properties") or {}), _fixed(geometry)))
+    except _UNREADABLE:
+        raise ExhibitError("This is JSON, but not a GeoJSON collection of features.") from None
+    return file
+
+
+def _fixed(geometry: Geometry) -> Callable[[], Geometry]:
+    return lambda: geometry
+
+
+def _gpx(content: bytes) -> _PlaceFile:
+    try:
+        document = gpxpy.parse(etree.tostring(_xml(content), encoding="unicode"))
+    except gpxpy.gpx.GPXException as error:
+        raise ExhibitError(f"This is not GPX that can be read: {error}.") from None
+    file = _PlaceFile()
+    named = [point for route in document.routes for point in route.points if point.name]
+    points: list[Any] = [*(document.waypoints or named)]
+    for point in points:
+        text = _without_html(point.description or point.comment or "")
+        geometry = {"type": "Point", "coordinates": (point.longitude, point.latitude)}
+        file.features.append(({"name": point.name, "description": text}, _fixed(geometry)))
+    lines: list[Any] = [*document.routes, *(s for track in document.tracks for s in track.segments)]
+    for line in lines:
+        if len(corners := [(point.longitude, point.latitude) for point in line.points]) > 1:
+            file.features.append(({}, _fixed({"type": "LineString", "coordinates": corners})))
+    return file
+
+
+def _kmz(content: bytes) -> _PlaceFile:
+    try:
+        with unzipped(content) as archive:
+            names = archive.namelist()
+            main = min((n for n in names if n.lower().endswith(".kml")), key=lambda n: n.count("/"))
+            return _kml(archive.read(main), lambda n: archive.read(n) if n in names else None)
+    except (zipfile.BadZipFile, zlib.error, ValueError, RuntimeError):
+        raise ExhibitError("This KMZ file is damaged, or has no KML in it.") from None
+
+
+def _kml(content: bytes, inside: Callable[[str], bytes | None] = lambda _: None) -> _PlaceFile:
+    root, file = _xml(content), _PlaceFile()
+    for mark in root.iter("{*}Placemark"):
+        properties = {
+            data.get("name", ""): data.findtext("{*}value") or (data.text or "").strip()
+            for data in mark.iter("{*}Data", "{*}SimpleData")
+        }
+        written = mark.find("{*}description")
+        text = "" if written is None else _without_html("".join(written.itertext()))
+        own = {"name": (mark.findtext("{*}name") or "").strip(), "description": text}
+        file.features.append((own | properties, partial(_kml_geometry, mark)))
+    for overlay in root.iter("{*}GroundOverlay"):
+        name = (overlay.findtext("{*}Icon/{*}href") or "").strip()
+        try:
+            edges = {
+                edge: float(overlay.findtext(f"{{*}}LatLonBox/{{*}}{edge}"))
+                for edge in ("north", "west", "south", "east")
+            }
+            if abs(float(overlay.findtext("{*}LatLonBox/{*}rotation") or 0)) > 0.5:
+                raise ValueError
+        except _UNREADABLE:
+            raise ExhibitError(
+                f'The overlay "{name}" must be a box with north at its top.'
+            ) from None
+        file.overlay = file.overlay or MapOverlay(name, inside(name), edges)
+    if not file.features and root.find(".//{*}NetworkLink") is not None:
+        raise ExhibitError(
+            "This file only links to a map on the web. Export the places themselves."
+        )
+    return file
+
+
+def _kml_geometry(mark: Any) -> Geometry:
+    def points(element: Any) -> list[list[float]]:
+        tuples = re.sub(r"\s*,\s*", ",", element.text).split()
+        return [[float(number) for number in each.split(",")[:2]] for each in tuples]
+
+    parts = []
+    for element in mark.iter("{*}Point", "{*}LineString", "{*}Polygon"):
+        kind, lists = etree.QName(element).localname, [*map(points, element.iter("{*}coordinates"))]
+        coordinates = lists if kind == "Polygon" else lists[0][0] if kind == "Point" else lists[0]
+        parts.append({"type": kind, "coordinates": coordinates})
+    for track in mark.iter("{*}Track"):
+        corners = [[*map(float, each.text.split()[:2])] for each in track.iter("{*}coord")]
+        parts.append({"type": "LineString", "coordinates": corners})
+    return {"type": "GeometryCollection", "geometries": parts}
+
+
+def _xml(content: bytes) -> Any:
+    parser = etree.XMLParser(resolve_entities=False, encoding="utf-8", remove_comments=True)
+    try:
+        return etree.fromstring(decoded(content).strip().encode(), parser)
+    except etree.XMLSyntaxError as error:
+        raise ExhibitError(f"This is not XML that can be read: {error.msg}.") from None
+
+
+def _without_html(text: str) -> str:
+    """A description's words. Map editors write its lines and paragraphs as HTML."""
+    if not _HTML.search(text):
+        return text
+    root = html.fragment_fromstring(" ".join(text.split()), create_parent=True)
+    etree.strip_elements(root, "script", "style", with_tail=False)
+    for element in root.iter("br", "li", "tr", "div", "p", "h1", "h2", "h3"):
+        element.tail = ("\n\n" if element.tag == "p" else "\n") + (element.tail or "")
+    return str(root.text_content())
+
+
+_READERS: dict[str, Callable[[bytes], _PlaceFile]] = {
+    ".kml": _kml,
+    ".kmz": _kmz,
+    ".geojson": _geojson,
+    ".json": _geojson,
+    ".gpx": _gpx,
+}
+PLACE_SUFFIXES = tuple(_READERS)

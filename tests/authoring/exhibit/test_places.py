@@ -1,0 +1,86 @@
+import io
+import json
+import zipfile
+
+import pytest
+
+from tests.rigs.photos import photo
+
+KML = """<kml xmlns="http://www.opengis.net/kml/2.2"><Document>{}<Folder>
+<Placemark><name>Mill</name><description><![CDATA[Old &amp; <b>grey</b>.]]></description>
+<Point><coordinates>14.0,45.0,0</coordinates></Point></Placemark>
+<Placemark><name>Wood</name><Polygon><outerBoundaryIs><LinearRing><coordinates>
+14.01,45.0 14.02,45.0 14.02,45.01 14.01,45.01 14.01,45.0
+</coordinates></LinearRing></outerBoundaryIs><innerBoundaryIs><LinearRing><coordinates>
+14.011,45.001 14.013,45.001 14.013,45.003 14.011,45.003 14.011,45.001
+</coordinates></LinearRing></innerBoundaryIs></Polygon></Placemark>
+<Placemark><LineString><coordinates>14,45 14.01,45</coordinates></LineString></Placemark>
+</Folder></Document></kml>"""
+GPX = """<gpx xmlns="http://www.topografix.com/GPX/1/1" version="1.1">
+<wpt lat="45" lon="14"><name>Mill</name><desc>Old &amp; grey.</desc></wpt>
+<wpt lat="45.005" lon="14.015"><name>Wood</name></wpt></gpx>"""
+MILL, WOOD, CLEARING = (45.0001, 14), (45.005, 14.015), (45.002, 14.012)
+
+
+def geojson(*places):
+    features = [
+        {"properties": properties, "geometry": {"type": "Point", "coordinates": at[::-1]}}
+        for at, properties in places
+    ]
+    return json.dumps({"type": "FeatureCollection", "features": features})
+
+
+FILES = {
+    "a.kml": KML.format(""),
+    "a.GPX": GPX,
+    "a.geojson": geojson(
+        (MILL, {"Name": "Mill", "description": "Old & grey.", "id": 1}), (WOOD, {"Name": "Wood"})
+    ),
+    "a.csv": "Code;Title;Text;Lat;Long\nM;Mill;Old & grey.;45°N;14\n;Wood;;45,005;14° 0' 54\" E",
+}
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_stops_fire_in_any_order_on_a_plan_to_scale(curator, name):
+    curator.makes(curator.file(name, FILES[name]))
+    visitor = curator.visit()
+    chart = visitor.reading.trail().chart
+    assert chart.metres_wide == pytest.approx(chart.metres_high, rel=0.01)
+    assert [pin.label for pin in chart.pins if 0 < pin.x < 1 and 0 < pin.y < 1] == ["Mill", "Wood"]
+    visitor.stand_at(*CLEARING)
+    assert visitor.text == []
+    visitor.stand_at(*WOOD)
+    assert "1 of 2" in visitor.words
+    visitor.stand_at(*MILL)
+    assert (visitor.text[0], visitor.waiting) == ("Old & grey.", "end")
+
+
+def test_stops_in_order_wait_their_turn(curator):
+    curator.makes(curator.file("a.gpx", GPX), "--in-order")
+    (visitor := curator.visit()).stand_at(*WOOD)
+    assert visitor.text == []
+    visitor.stand_at(*MILL)
+    assert visitor.words == "Old & grey. You have found 1 of 2. Next stop: Wood"
+    visitor.stand_at(*WOOD)
+    assert "medal" in visitor.words
+
+
+def test_a_map_has_its_edges_from_a_world_file_or_an_overlay(curator):
+    curator.file("Map.png", photo("PNG"))
+    curator.file("map.PGW", "0.01\n0\n0\n-0.01\n13.995\n45.015\n")
+    curator.makes(curator.file("a.gpx", GPX))
+    assert (curator.exhibit.map.west, curator.exhibit.map.north) == pytest.approx((13.99, 45.02))
+    box = "<north>46</north><south>44</south><east>15</east><west>13</west>"
+    overlay = f"<GroundOverlay><Icon><href>m.jpg</href></Icon><LatLonBox>{box}</LatLonBox>"
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        archive.writestr("doc.kml", KML.format(f"{overlay}</GroundOverlay>"))
+        archive.writestr("m.jpg", photo())
+    curator.makes(curator.file("a.kmz", content.getvalue()))
+    assert (curator.exhibit.map.west, curator.exhibit.map.north) == (13, 46)
+
+
+def test_each_bad_place_is_named(curator):
+    places = geojson(((5_000_000, 400_000), {"name": "Mill"}), (WOOD, {}))
+    far, nameless, _ = curator.fails(curator.file("a.geojson", places))
+    assert far.startswith('Place 1 ("Mill"): Its position')
+    assert nameless == 'Place 2, "name": There is no title.'

@@ -1,0 +1,86 @@
+import json
+import re
+from pathlib import Path
+
+from kiosk.authoring.exhibit.installed import prepare_exhibit
+from tests.rigs.live_library import Unit
+from tests.rigs.photos import photo
+
+HEADINGS = "Code", "Title", "Text", "Photo"
+
+
+def edit(path, old, new):
+    path.write_text(path.read_text("utf-8").replace(old, new, 1), "utf-8")
+
+
+def test_running_it_again_keeps_ids_codes_options_and_the_authors_files(curator):
+    curator.file("hat.jpg", photo())
+    rows = ("7", "Miner’s lamp", "Brass"), ("", "Fan", "Slate"), ("", "Hat", "Silk", "hat.jpg")
+    curator.makes(source := curator.sheet(HEADINGS, *rows), "--title", "Life", "--theme", "light")
+    before, story_id = curator.files(), curator.exhibit.id
+    curator.makes(source)
+    assert curator.files() == before
+
+    manual = (Path(__file__).parents[3] / "docs/authors.md").read_text("utf-8")
+    (curator.story / "story/cat.rea").write_text(
+        re.search("(?s)```rea(.*?)```", manual)[1], "utf-8"
+    )
+    edit(curator.story / "manifest.json", "Welcome!", "Come in!")
+    rows = ("", "Spoon", "Wood"), ("", "Slate fan", "Slate"), ("7", "Davy lamp", "Tin")
+    assert '"Hat" is gone' in curator.makes(curator.sheet(HEADINGS, *rows))
+    assert curator.codes == {"spoon": "OBJECT-103", "fan": "OBJECT-101", "miners_lamp": "7"}
+    manifest = json.loads((curator.story / "manifest.json").read_bytes())
+    assert (manifest["id"], manifest["title"], manifest["intro"][:8]) == (
+        story_id,
+        "Life",
+        "Come in!",
+    )
+    assert (curator.exhibit.theme, [*curator.story.rglob("*.jpg")]) == ("light", [])
+    (visitor := curator.visit()).scan("7")
+    visitor.scan("CAT-200")
+    assert "You have seen my lamp" in visitor.words
+
+
+def test_edits_are_kept_and_never_overwritten_unasked(curator):
+    headings = "Code", "Title", "Text", "Teitl"
+    curator.makes(curator.sheet(headings, ("1", "Lamp", "Brass", "Llusern")))
+    edit(curator.story / "exhibit.json", "Brass", "Bronze")
+    curator.makes(curator.sheet(headings, ("1", "Lantern", "Brass", "Llusern")))
+    assert curator.exhibit.objects[0].text == {"en": "Bronze"}
+    source = curator.sheet(headings, ("1", "Lantern", "Tin", "Llusern"))
+    assert curator.fails(source)[0] == '"Lantern": the edit to its text (en) is replaced.'
+    curator.makes(source, "--overwrite")
+    for name, old in {"story/0000-exhibit.rea": "Tin", "translations/cy.po": "Llusern"}.items():
+        edit(curator.story / name, old, "Mine")
+        assert curator.fails(source)[0].startswith(f"{name} was edited")
+        curator.makes(source, "--overwrite")
+    curator.makes(curator.sheet(headings[:3], ("1", "Lantern", "Tin")))
+    assert [*curator.story.rglob("*.po")] == []
+
+
+def test_another_storys_folder_is_left_alone(curator):
+    curator.story.mkdir()
+    (curator.story / "notes.txt").write_text("Mine")
+    assert "left alone" in curator.fails(curator.sheet(["Title"], ["Lamp"]))[0]
+
+
+def test_a_spreadsheet_on_a_stick_updates_the_exhibit_that_it_came_from(curator, tmp_path):
+    curator.file("lamp.jpg", photo())
+    rows = [("", "Lamp", "Brass", "lamp.jpg"), ("", "Fan", "Slate")]
+    curator.makes(curator.sheet(HEADINGS, *rows))
+    kiosk = Unit(tmp_path / "kiosk")
+    kiosk.does("install", curator.story)
+
+    def install(*rows):
+        with kiosk.started() as library:
+            source = curator.sheet(HEADINGS, *rows, name="Final v2.csv")
+            library.installs.switch(prepare_exhibit(library.installs, source).update)
+
+    install(("", "Hat", "Silk"), ("", "Lamp", "Tin", "lamp.jpg"), rows[1])
+    assert (kiosk.shows, kiosk.woken_by("101"), kiosk.woken_by("103")) == (
+        ["Valley"],
+        "Tin",
+        "Silk",
+    )
+    install(("", "Whale", "Large"))
+    assert kiosk.shows == ["Final v2"]
