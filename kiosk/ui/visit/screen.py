@@ -7,7 +7,7 @@ from functools import partial
 from kivy.clock import Clock
 
 from kiosk.engine.commands import Command, Input, TypeCode, Undo
-from kiosk.engine.view import Result, View
+from kiosk.engine.view import CardView, Result, View
 from kiosk.ui.base.bar import Bar, Extra, TitleStrip
 from kiosk.ui.base.screen import BaseScreen
 from kiosk.ui.base.stuck_sensor import StuckSensorFilter
