@@ -107,7 +107,7 @@ class FindRecorder:
             return
         if begun and asides:
             mark = next((block for block in asides if block.kind == "card"), None)
-            state.find = replace(begun, card=mark and mark.source)
+            state.find = replace(begun, card=mark.source if mark else None)
         find = state.find
         if not find or (find is self._find and not self._is_continued):
             return

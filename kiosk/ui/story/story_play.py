@@ -43,7 +43,7 @@ class StoryPlay(PlayMode):
     def clear(self) -> None:
         self._head = None
 
-    def announce(self, page: PageState, layer: Box) -> str:
+    def announce(self, page: PageState) -> str:
         return self._head.spoken if self._head and page.view.find and page.view.blocks else ""
 
     def shows(self, page: PageState) -> bool:
