@@ -84,6 +84,8 @@ class Bus:
     def discard_captured(self) -> None:
         """Drop what has been captured so far, even if it is still being decoded."""
         self._discard_before = self.clock()
+        with self._lock:
+            self._queue = [each for each in self._queue if not isinstance(each[1], Fenced)]
 
     def publish(self, event: TriggerEvent) -> None:
         """Report a discrete act, from the loop. It never blocks."""

@@ -161,7 +161,8 @@ class Flow:
         self._devices.rest(frozenset())
         lobby = GroupLobby(self._membership, story, sound.say, read, navigator.finish)
         navigator.show(lobby)
-        asked = await navigator.wait(sound.run(), lobby.run(), self._ignore_inputs())
+        closing = self._close_on_time(VISIT_CLOSES_AFTER)
+        asked = await navigator.wait(sound.run(), lobby.run(), self._ignore_inputs(), closing)
         if asked.state is AppState.RELOADING:
             return begin_or_finish(self._kiosk.live_library.reloaded(edition))
         if asked.state is AppState.STAFF:
@@ -351,6 +352,8 @@ class Flow:
             asked = await self._navigator.wait()
             if asked.state not in _KEEP_THE_VISIT:
                 await loop.erase()
+            elif asked.state is AppState.RELOADING:
+                await loop.saved()  # The visitor did not ask for this, so their last tap counts.
         return asked
 
     async def _pass_over_last_visit(self) -> Transition:

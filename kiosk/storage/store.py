@@ -111,11 +111,13 @@ class Store:
         except ValidationError:
             return None
 
-    def save_visit(self, story: str, save: object) -> None:
-        """Writes a row of `visits`, which is on disk when this returns."""
+    def save_visit(self, story: str, save: object) -> bool:
+        """Writes a row of `visits`, and says whether it is on disk."""
         with self._attempt("The visit cannot be saved"):
             self._erase()
             write_visit(self._database, story, save)
+            return True
+        return False
 
     def erase_visit(self, story: str) -> None:
         """Erases a row of `visits`, from the file and from the log of earlier writes.

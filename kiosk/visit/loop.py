@@ -32,7 +32,8 @@ class VisitLoop:
         self._written, self._written_page = visit.last_save, visit.saved_page
         self._written_at = bus.clock()
         self._writing = asyncio.Lock()
-        self._is_erased = False
+        self._write: asyncio.Task[bool] | None = None
+        self._is_erased = self._has_failed = False
         self._saved = asyncio.Event()
         self._saved.set()
         self._group_news = asyncio.Event()
@@ -59,6 +60,9 @@ class VisitLoop:
         finally:
             visit.pause()
             self._saved.set()
+            # A write goes on in its thread, and whoever reads the save next must find it.
+            if self._write:
+                await asyncio.wait([self._write])
 
     async def saved(self) -> None:
         """Waits until each command that has been sent is applied and on disk."""
@@ -112,12 +116,14 @@ class VisitLoop:
             visit, last = self._visit, self._written
             save, page = visit.last_save, visit.saved_page
             is_turned = save["step"] and page != self._written_page
-            if self._is_erased or (save is last and not is_turned):
+            is_retry = self._has_failed and self._is_clock_save_due()
+            if self._is_erased or (save is last and not (is_turned or is_retry)):
                 return
             self._written, self._written_page, self._written_at = save, page, self._bus.clock()
-            if is_turned or save["state"] != last["state"]:
-                story = visit.story.package.id
-                await asyncio.to_thread(self._store.save_visit, story, save | {"scene": page})
+            if is_turned or self._has_failed or save["state"] != last["state"]:
+                whole = visit.story.package.id, save | {"scene": page}
+                self._write = asyncio.create_task(asyncio.to_thread(self._store.save_visit, *whole))
+                self._has_failed = not await asyncio.shield(self._write)
 
     async def _follow_group(self) -> None:
         """Puts the reading's requests to its group, and sends the answers back as commands."""

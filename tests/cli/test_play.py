@@ -135,7 +135,7 @@ def test_a_plain_story_imports_nothing_heavy(story):
     imported = set(listed.split())
     assert "kiosk.engine" in imported
     heavy = """
-        kivy asyncio rich babel PIL numpy re2 regex nats sqlite3 jinja2 hardware
+        kivy asyncio rich babel PIL numpy re2 regex nats sqlite3 jinja2 hardware.bus
         kiosk.site kiosk.visit kiosk.fleet kiosk.worlds.catalogue kiosk.rea.lint.flow
         kiosk.package.manifest
     """

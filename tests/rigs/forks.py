@@ -1,5 +1,6 @@
 """Child processes that cost next to nothing, since they begin with all that is already loaded."""
 
+import gc
 import json
 import os
 import select
@@ -17,6 +18,7 @@ class Fork:
         source, sink = os.pipe()
         self._id = os.fork()
         if self._id == 0:
+            gc.freeze()  # A decoder that the parent left as garbage would wait for its threads.
             os.close(source)
             _serve(work, sink)
         os.close(sink)

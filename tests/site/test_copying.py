@@ -98,7 +98,7 @@ def test_so_does_a_backup(source, tmp_path):
 def test_so_does_a_push(source):
     with packed(source, None, frozenset()) as parcel:
         assert_lists(" ".join(parcel.left_out), source)
-        assert_clean(parcel.archive)
+        assert_clean(parcel.path)
 
 
 def test_so_does_the_last_good_copy(source, tmp_path):

@@ -11,6 +11,7 @@ from kiosk.engine.commands import Choose
 from kiosk.engine.view import paragraphs
 from kiosk.package.story import load_story
 from kiosk.storage.store import Store
+from tests.rigs.devices.supervised import until
 from tests.rigs.visits import StoredVisit
 
 STORY = """
@@ -239,3 +240,18 @@ def test_a_listener_that_fails_stops_neither_the_others_nor_the_save(site, caplo
 
     asyncio.run(scenario())
     assert "ZeroDivisionError" in caplog.text
+
+
+def test_a_save_that_the_disk_refused_is_written_when_it_has_room(site):
+    async def scenario():
+        async with site.running() as visit:
+            site.store._database.execute("PRAGMA query_only = ON")
+            await site.choose("Sleep")
+            await visit.saved()
+            assert site.store.load_visit(visit.story.package.id) is None
+            site.store._database.execute("PRAGMA query_only = OFF")
+            site.time += 31
+            await site.scan("stray")
+            await until(lambda: site.store.load_visit(visit.story.package.id))
+
+    asyncio.run(scenario())

@@ -24,7 +24,7 @@ HELP = """\
 2, or 1 3      take a choice, or cards from the hand (none takes no card)
 bag CARD       play a card from the Bag          card CARD     look at one
 follow LABEL   follow a link                     undo          step back
-scan VALUE     also nfc, listen, text, shake     at LAT LNG    stand at a place
+scan VALUE     or any other kind, such as nfc    at LAT LNG    stand at a place
 wait SECONDS   let time pass                     save FILE     for --load
 help, quit     (start any of these with / while the story is asking for words)"""
 
