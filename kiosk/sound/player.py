@@ -228,6 +228,7 @@ class Sound:
         films = [one for one in others if one.block and one.block.kind == block.kind == "video"]
         self._end(lambda one: one in (*same, *films, *others[: 1 - MOST_RECORDINGS]))
         new = _Playing(block, stays_with_page, remark, head=self._paused.pop(block, Playhead()))
+        new.started = new.head.seconds > 0  # Or its caption would blink at each seek.
         play = self._clips.play_film if block.kind == "video" else self._clips.play_audio
         self._begin(new, partial(play, block, new.head, partial(self._moved, new)))
 

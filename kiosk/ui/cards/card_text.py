@@ -99,7 +99,11 @@ class CardPrint(Box):
         self.put(self._backings)
         faces = [face for face in card.faces if any(block.text.strip() for block in face.blocks)]
         name = (Block(spans=(Span(card.name, ("bold",)),)),)
-        if art and card.name and not card.faces:
+        if art and card.is_photograph:
+            # Its name is all that tells one small photograph from the next.
+            words = self._fit(name, WIDTH - 2 * EDGE, HEIGHT / 4, (58, 50, *TYPE_SIZES))
+            self._print(words, None, HEIGHT)
+        elif art and card.name and not card.faces:
             faces = [FaceView(name)]
         for face in faces:
             if face.vertical is not None:

@@ -25,13 +25,17 @@ class FilmViewer(Sheet):
         self._button, self._icon = Box(*close.size), ""
         seeker = Seeker(style, sound, block, self.width - 2 * close.width - 4 * gap)
         controls = row([self._button, seeker, close], gap)
-        self._picture = FilmPicture(style, block, self.width, self.height - controls.height - gap)
-        self._subtitles = SubtitleBand(style, self.width - 2 * gap, 2 if metrics.wide else 4)
+        lines = 2 if metrics.wide else 3
+        self._subtitles = SubtitleBand(style, self.width - 2 * gap, lines)
+        kept = self._subtitles.height if block.media and block.media.subtitles else 0
+        self._picture = FilmPicture(
+            style, block, self.width, self.height - controls.height - gap - kept
+        )
         with self.canvas:
             shapes.fill(style.theme.table, self.rect)
         self.put(self._picture, top=0)
         self.put(self._subtitles)
-        self.put(controls, top=self._picture.height + gap / 2)
+        self.put(controls, top=self.height - controls.height - gap / 2)
         if not sound.is_playing(block):
             sound.play(block)
         self._update()
@@ -49,10 +53,7 @@ class FilmViewer(Sheet):
         if self.parent:
             self._picture.show(head.frame)
             self._subtitles.show(head.subtitle)
-            # Under the picture where there is room, and otherwise over its foot.
-            self._subtitles.y = self._picture.y + max(
-                0, self._picture.foot - self._subtitles.height
-            )
+            self._subtitles.y = self._picture.y + self._picture.foot - self._subtitles.height
         is_playing = sound.is_playing(self._block)
         icon, verb = ("pause", style.tr("Pause")) if is_playing else ("play", style.tr("Play"))
         if icon != self._icon:

@@ -122,11 +122,7 @@ class SubtitleBand(Box):
             words = label(style, text, font, style.theme.ink, self.width - 2 * gap, align="center")
             if words.height <= self.height:
                 break
-        plate = Box(words.width + 2 * gap, words.height + gap / 2)
-        with plate.canvas:
-            shapes.panel(style.theme.plate, plate.rect, gap / 2)
-        plate.put(words)
-        self.put(plate)
+        self.put(words, top=min(gap / 2, self.height - words.height))
 
 
 class FilmPicture(Box):
