@@ -33,7 +33,8 @@ if TYPE_CHECKING:
     from kiosk.worlds.model import World
 
 
-AssetKind = Literal["image", "audio", "video", "subtitles"]
+MediaKind = Literal["image", "audio", "video"]
+AssetKind = Literal[MediaKind, "subtitles"]
 
 
 class AssetUse(NamedTuple):

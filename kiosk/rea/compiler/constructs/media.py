@@ -8,11 +8,11 @@ from kiosk.rea.compiler.constructs.prose import emit_prose, styled
 from kiosk.rea.compiler.emitter import Compile, Emitter
 from kiosk.rea.expressions import Template
 from kiosk.rea.instructions import Media, Voice
-from kiosk.rea.program import AssetKind
+from kiosk.rea.program import MediaKind
 from kiosk.rea.syntax import nodes
 from kiosk.rea.syntax.arguments import parse_arguments
 
-_KINDS: dict[str, AssetKind] = {
+_KINDS: dict[str, MediaKind] = {
     **dict.fromkeys(("!", "image"), "image"),
     **dict.fromkeys(("?", "audio"), "audio"),
     **dict.fromkeys((">", "video"), "video"),
@@ -38,7 +38,7 @@ def _command(emitter: Emitter, command: nodes.Command) -> None:
 
 def _show(
     emitter: Emitter,
-    kind: AssetKind,
+    kind: MediaKind,
     source: str,
     caption: Template,
     attributes: Attributes,
