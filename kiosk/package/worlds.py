@@ -22,7 +22,7 @@ PICTURES = ("webp", "png", "jpg", "jpeg", "gif", "bmp", *MASTERS)
 SOUNDS = ("ogg", "wav", "mp3", "flac")
 
 _SHARED = ("allcards.json", "boonpools.json", "starterdecks", "assets")
-_FIXED_KEYS = ("cover", "cardfront")
+_FIXED_KEYS = ("cover", "cardfront", "victory")
 """Asset keys that count though no file mentions them."""
 
 

@@ -1,15 +1,19 @@
 """Builds the view, and so decides what the player may know."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from kiosk.worlds import choices
 from kiosk.worlds.effects.base import UNPLAYABLE, Step, sentences
+from kiosk.worlds.forecast import forecast
 from kiosk.worlds.keywords import CONCEALED, PERSISTENT, meaning
 from kiosk.worlds.model import Hook, Template, World
+from kiosk.worlds.rng import Rng
 from kiosk.worlds.state import GameCard, GameState, Note
 from kiosk.worlds.view import (
     BoardView,
     Cause,
+    Change,
     Event,
     GameCardView,
     KeywordView,
@@ -43,6 +47,7 @@ _SOUNDS = {
 _LARGEST_PREVIEWED_HAND = 100
 # Stands in for a concealed hazard in a preview, which may count only what is seen.
 _UNSEEN = GameCard(0, Template(id="", kind="world", name="", keywords={CONCEALED: 1}))
+_NO_GAME = GameState(Rng(0))
 
 
 def present(world: World, state: GameState) -> BoardView:
@@ -66,6 +71,7 @@ def present(world: World, state: GameState) -> BoardView:
         player_deck=len(state.player_deck),
         world_deck=len(state.world_deck),
         waiting_hazards=sum(map(len, state.waiting_acts)),
+        deck=_deck(world, state),
         discards=tuple(_card(world, state, card) for card in reversed(state.discard)),
         hand=tuple(
             _hazard(world, state, card, costs) if card.hazard else _held(world, state, card)
@@ -73,6 +79,7 @@ def present(world: World, state: GameState) -> BoardView:
         ),
         passive=world.passive.words(world, "auto") if world.passive else "",
         granted=state.granted,
+        forecast=None if choices.pause(state) else forecast(world, state),
         offer=_offer(world, state),
         result=Result(cause == "survived", cause, _ENDINGS[cause]) if cause else None,
         events=_events(world, state.notes),
@@ -97,12 +104,25 @@ def face_of(world: World, template: Template) -> GameCardView:
         rarity=template.rarity,
         rules=_rules(world, template),
         keywords=_keywords(template, {}),
+        lead=_lead(template, _NO_GAME, ()),
         cost=max(0, cost),
         base_cost=max(0, cost),
         exhaust=template.exhaust,
         discardable=template.discardable,
         loop=template.fx.get("WhileVisible"),
     )
+
+
+def _deck(world: World, state: GameState) -> tuple[GameCardView, ...]:
+    templates = {card.template.id: card.template for card in state.player_deck}
+    faces = {name: face_of(world, template) for name, template in templates.items()}
+    cards = (faces[card.template.id] for card in state.player_deck)
+    return tuple(sorted(cards, key=lambda face: (face.name, face.template)))
+
+
+def _lead(template: Template, state: GameState, hand: Sequence[GameCard]) -> Change | None:
+    parts = template.effect.ungated() if template.effect else ()
+    return next(filter(None, (part.lead(state, hand) for part in parts)), None)
 
 
 def _rules(world: World, template: Template) -> tuple[RuleText, ...]:
@@ -167,7 +187,11 @@ def _held(world: World, state: GameState, card: GameCard) -> GameCardView:
             ways.append(replace(way, text=text, previews=_previews(state, card, way, plan)))
     playable = any(way.why_not is None for way in ways)
     why_not = None if playable else ways[0].why_not if ways else UNPLAYABLE
-    return replace(_card(world, state, card), playable=playable, why_not=why_not, ways=tuple(ways))
+    face = replace(_card(world, state, card), playable=playable, why_not=why_not, ways=tuple(ways))
+    if len(state.hand) > _LARGEST_PREVIEWED_HAND:
+        return face
+    seen = [held for held in state.hand if held is not card and not state.concealed(held)]
+    return replace(face, lead=_lead(card.template, state, seen))
 
 
 def _previews(

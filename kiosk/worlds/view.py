@@ -83,6 +83,39 @@ class Preview:
 
 
 @dataclass(frozen=True, slots=True)
+class Change:
+    """One thing that a card does, as a number.
+
+    `kind` is a value such as `hp`, or `progress`, `progress_all`, or a count of cards: `cards` for
+    the player's own, `added` for new hazards, `frozen`, or `keyword` for those that get one.
+    """
+
+    kind: str
+    amount: int
+
+
+@dataclass(frozen=True, slots=True)
+class Intent:
+    """What a held hazard will do as the turn ends."""
+
+    card: int
+    changes: tuple[Change, ...]  # Health first.
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Forecast:
+    """What ending the turn now would do. It leaves out all that unseen hazards would."""
+
+    hp: int  # The change.
+    places: int  # In a hand.
+    hazards: int  # Held as the next turn starts.
+    draws: int  # Of the player's own cards.
+    loss: Cause | None
+    partial: bool  # A concealed hazard is held.
+    intents: tuple[Intent, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class PlayOption:
     """One way to play a card. A card with a Modal has one for each branch, any other just one."""
 
@@ -107,6 +140,7 @@ class GameCardView:
     rarity: str = "common"
     rules: tuple[RuleText, ...] = ()
     keywords: tuple[KeywordView, ...] = ()
+    lead: Change | None = None  # The first number in a player card's effect, as things stand.
     cost: int = 0  # Energy for a player card. For a hazard, the progress that clears it now.
     base_cost: int = 0
     progress: int = 0
@@ -157,10 +191,12 @@ class BoardView:
     player_deck: int
     world_deck: int
     waiting_hazards: int  # In the acts to come.
+    deck: tuple[GameCardView, ...]  # As printed and by name, which keeps their order secret.
     discards: tuple[GameCardView, ...]  # The uppermost first.
     hand: tuple[GameCardView, ...]
     passive: str  # What the world does at the end of each turn, or empty.
     granted: tuple[str, ...]  # The ids of the world's boons that were offered.
+    forecast: Forecast | None  # None while the turn cannot be ended.
     offer: OfferView | None
     result: Result | None
     events: tuple[Event, ...]  # Of the last action, in order.

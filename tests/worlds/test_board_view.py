@@ -8,7 +8,7 @@ import pytest
 from kiosk.worlds.actions import GrantBoon
 from kiosk.worlds.effects import read_effect
 from kiosk.worlds.model import Boon
-from kiosk.worlds.view import Preview
+from kiosk.worlds.view import Change, Intent, Preview
 from tests.rigs.worlds import (
     CALM,
     IDLE,
@@ -122,3 +122,57 @@ def test_boons_from_outside_queue_up_and_come_once():
     assert table.choose("Lamp").choose("Rope").hand == ["Calm", "Idle", "Lamp", "Rope"]
     assert is_refused(table.game, GrantBoon("Lamp"))
     assert is_refused(table.game, GrantBoon("Map"))
+
+
+def test_the_forecast_has_each_hazard_s_doing_and_leaves_the_game_alone():
+    frost = steps(does("FreezeCards", amount=1, duration=2), hurt(2))
+    table = Table(hazard("Ice", onEndOfTurn=frost), CALM, hazard("Bog", onEndOfTurn=hurt(1)), IDLE)
+    before, forecast = table.game.save(), table.view.forecast
+    assert table.game.save() == before
+    assert forecast.intents == (
+        Intent(table.serial("Ice"), (Change("hp", -2), Change("frozen", 1))),
+        Intent(table.serial("Bog"), (Change("hp", -1),)),
+    )
+    assert (forecast.hp, forecast.hazards, forecast.draws, forecast.loss) == (-3, 4, 1, None)
+    assert (table.end().hp, table.hand.count("Idle")) == (7, 2)
+
+
+@pytest.mark.parametrize(
+    ("hand", "world", "loss"),
+    [
+        ([CALM] * 4, [CALM], None),
+        ([CALM] * 5, [CALM], "no_player_cards"),
+        ([CALM] * 5, [], None),
+        ([*[CALM] * 4, held(IDLE, frozen=2)], [CALM], "no_player_cards"),
+        ([hazard("Bog", onEndOfTurn=steps(hurt(10), heal(10)))], [CALM], "health"),
+    ],
+)
+def test_the_forecast_foretells_a_loss(hand, world, loss):
+    table = Table(*hand, world=world)
+    assert table.view.forecast.loss == table.end().result == loss
+
+
+def test_the_forecast_is_the_same_whatever_is_unseen():
+    def forecast(harm, *keywords):
+        lurker = hazard("Lurker", 2, "Concealed:3", *keywords, onEndOfTurn=hurt(harm))
+        swarm = hazard("Swarm", onEndOfTurn=gate("Spore", 1, "hand", hurt(1)))
+        return Table(lurker, swarm, world=[hazard("Trap", onDraw=hurt(harm))]).view.forecast
+
+    assert forecast(0) == forecast(99, "Spore")
+    assert forecast(0).partial
+
+
+def test_the_deck_is_shown_without_its_order():
+    cards = [card("Rope"), card("Lamp"), card("Rope")]
+    deck = Table(CALM, deck=cards).view.deck
+    assert [each.name for each in deck] == ["Lamp", "Rope", "Rope"]
+    assert deck == Table(CALM, deck=cards[1:] + cards[:1]).view.deck
+
+
+def test_a_card_leads_with_its_first_number_as_things_stand():
+    slow = {"kind": "KeywordInHand", "keyword": "Slow"}
+    parade = card("Parade", does("DealProgressScaled", base=1, per=slow, amount=2))
+    hazards = hazard("Snail", 1, "Slow"), hazard("Slug", 1, "Slow", "Concealed:3")
+    table = Table(*hazards, parade, card("Tea", steps(add("Calm"), heal(2), push(1))), IDLE)
+    leads = [table.face(name).lead for name in ("Parade", "Tea", "Idle")]
+    assert leads == [Change("progress", 3), Change("hp", 2), None]

@@ -22,6 +22,7 @@ from kiosk.worlds.keywords import keyword_named
 from kiosk.worlds.model import Kind, World
 from kiosk.worlds.operations import EffectContext, GameOperations, Moment
 from kiosk.worlds.state import GameCard, GameState
+from kiosk.worlds.view import Change
 
 
 def several(count: int, noun: str) -> str:
@@ -104,6 +105,10 @@ class Effect(EffectFields):
     def strength(self, state: GameState, hazard: GameCard, hand: Sequence[GameCard]) -> int:
         """The progress that it would give a hazard."""
         return 0
+
+    def lead(self, state: GameState, hand: Sequence[GameCard]) -> Change | None:
+        """The number that sums it up, if one does."""
+        return None
 
     def references(self) -> Iterator[Reference]:
         return iter(())

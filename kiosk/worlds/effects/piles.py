@@ -1,5 +1,6 @@
 """Effects that move cards between the hand and the piles, or out of the game."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from kiosk.worlds.actions import Need, Sort
@@ -7,6 +8,7 @@ from kiosk.worlds.effects.base import Count, Effect, Selection, between, several
 from kiosk.worlds.model import PANIC, World
 from kiosk.worlds.operations import EffectContext, GameOperations, Moment
 from kiosk.worlds.state import GameCard, GameState
+from kiosk.worlds.view import Change
 
 
 def _need(effect: Selection, sort: Sort, cards: list[GameCard], what: str, why: str) -> Need:
@@ -29,6 +31,9 @@ class Draw(Effect):
     def run(self, operations: GameOperations, context: EffectContext) -> None:
         operations.draw_player_cards(self.player)
         operations.draw_hazards(self.world)
+
+    def lead(self, state: GameState, hand: Sequence[GameCard]) -> Change | None:
+        return Change("cards", self.player) if self.player else None
 
     def describe(self, world: World, moment: Moment) -> str:
         counts = (self.player, "card"), (self.world, "hazard")

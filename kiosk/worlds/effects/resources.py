@@ -1,11 +1,13 @@
 """Effects that add to one of the player's values."""
 
+from collections.abc import Sequence
 from typing import ClassVar
 
 from kiosk.worlds.effects.base import Effect, Number, gain, several
 from kiosk.worlds.model import World
 from kiosk.worlds.operations import EffectContext, GameOperations, Moment
-from kiosk.worlds.state import Resource
+from kiosk.worlds.state import GameCard, GameState, Resource
+from kiosk.worlds.view import Change
 
 LABELS: dict[Resource, str] = {
     "hp": "health",
@@ -23,6 +25,9 @@ class _Gain(Effect):
 
     def run(self, operations: GameOperations, context: EffectContext) -> None:
         operations.change(self.resource, self.amount)
+
+    def lead(self, state: GameState, hand: Sequence[GameCard]) -> Change:
+        return Change(self.resource, self.amount)
 
     def describe(self, world: World, moment: Moment) -> str:
         return gain(self.amount, LABELS[self.resource])
