@@ -35,6 +35,8 @@ def end_turn(operations: GameOperations) -> None:
     state.hand = state.hazards() + state.player_cards()
     state.progress.clear()
     state.progress_this_turn = 0
+    if operations.world.passive and operations.world.passive.kind != "None":
+        operations.note("hook", detail="passive")
     operations.perform(operations.world.passive, EffectContext("auto"))
     if not state.any_hazard():
         operations.add(operations.world.threat, "worldDrawTop")

@@ -14,7 +14,7 @@ EventKind = Literal[
     "discarded",  # A hazard that is left behind, or a player card that goes to the discard.
     "progress",  # `amount` of it.
     "cleared",
-    "hook",  # `detail` names it. What follows is its doing.
+    "hook",  # `detail` names it, or is "passive" with no card. What follows is its doing.
     "returned",
     "recalled",
     "added",  # `detail` is the place: hand, playerDiscard, playerDrawTop, worldDraw, worldDrawTop.
@@ -200,3 +200,7 @@ class BoardView:
     offer: OfferView | None
     result: Result | None
     events: tuple[Event, ...]  # Of the last action, in order.
+
+    def intent_of(self, hazard: GameCardView) -> tuple[Change, ...]:
+        intents = self.forecast.intents if self.forecast else ()
+        return next((each.changes for each in intents if each.card == hazard.serial), ())

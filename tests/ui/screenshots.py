@@ -144,6 +144,9 @@ def world_tour(kiosk):
     kiosk.tap("Keep playing")
     while kiosk.things(kind="Board"):
         kiosk.tap("End turn")
+    if kiosk.things(within="LossWarning"):
+        yield "world-warning"
+        kiosk.tap("End turn")
     yield "world-lost"
 
 

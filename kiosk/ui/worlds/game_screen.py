@@ -11,16 +11,24 @@ from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.widgets.box import Action, Box, Size
 from kiosk.ui.worlds.art.theme import WorldTheme
 from kiosk.ui.worlds.board import sheets
-from kiosk.ui.worlds.board.animations import act_words, animate_events
+from kiosk.ui.worlds.board.animations import animate_events
 from kiosk.ui.worlds.board.board import Board
-from kiosk.ui.worlds.board.descriptions import card_words, news_words, prompt_words
+from kiosk.ui.worlds.board.descriptions import (
+    card_words,
+    cost_of_turn_words,
+    news_words,
+    prompt_words,
+    room_words,
+)
 from kiosk.ui.worlds.board.face import Face
+from kiosk.ui.worlds.board.places import HandPlaces
 from kiosk.ui.worlds.board.prompt import Lines, Prompt
-from kiosk.ui.worlds.board.readouts import PILES, Readouts, counts, counts_words
+from kiosk.ui.worlds.board.readouts import LESSER, PILES, Readouts, counts, counts_words
 from kiosk.ui.worlds.board.selection import CardSelection
 from kiosk.ui.worlds.pages.help import HelpSheet
 from kiosk.ui.worlds.tutorial import Advice, Tutorial
 from kiosk.worlds.model import DOOR, WALKER
+from kiosk.worlds.view import BoardView
 
 KEPT_FACES = 24
 
@@ -40,6 +48,7 @@ class GameScreen:
         self._overlay, self._sound, self._tutorial = overlay, sound, tutorial
         self._send, self._redraw = send, redraw
         self._board: Board | None = None
+        self._places = HandPlaces()
         self._met = {card.template for card in game.table.hand if game.moves}
         self._take(game)
         self._is_news = not game.moves
@@ -54,9 +63,11 @@ class GameScreen:
             return
         self._take(game)
         self._is_news = True
-        for source in {self.palette.asset(event.sound) for event in game.table.events}:
-            if source:
-                self._sound.cue(source)
+        cues = {self.palette.asset(event.sound) for event in game.table.events}
+        for source in filter(None, cues):
+            self._sound.cue(source)
+        if (name := _interface_sound(game.table)) and (name == "win" or not any(cues)):
+            self._sound.interface.play(name)
 
     def loops(self) -> list[str]:
         """The world's music, and the sounds of the cards that are in sight."""
@@ -67,7 +78,15 @@ class GameScreen:
     def readouts(self, size: Size) -> Box:
         advice = self._advice()
         pointed = advice.at if advice else None
-        return Readouts(self.style, self.palette, self.game.table, size, self._explain, pointed)
+        return Readouts(
+            self.style,
+            self.palette,
+            self.game.table,
+            size,
+            pointed,
+            explain=self._explain,
+            open_pile=self._open_pile,
+        )
 
     def board(self, room: Size) -> Board:
         style, palette, selection = self.style, self.palette, self.selection
@@ -77,13 +96,14 @@ class GameScreen:
             room[0],
             selection,
             self._lines(),
+            end_turn=self._end_turn,
             look_closer=self._look_closer,
             read_on=self._read_on,
         )
         before = self._board.slots if self._board else {}
         for slot in before.values():
             slot.release_face()
-        board = Board(style, palette, room, selection, prompt, self._face)
+        board = Board(style, palette, room, selection, self._places.serials, prompt, self._face)
         if advice := self._advice():
             board.point_at(advice.at)
         if self._is_news:
@@ -99,26 +119,26 @@ class GameScreen:
         top = next(iter(self._overlay.children), None)
         if isinstance(top, sheets.BoardSheet):
             return top.words
-        parts = [act_words(style, board), str(self._lines())]
+        parts = [str(self._lines())]
         if board.offer:
             parts += [board.offer.name, *(card.name for card in board.offer.cards)]
         elif any(event.kind == "turn" for event in board.events):
-            parts.append(counts_words(counts(style, self.palette, board)[:-PILES]))
+            every = counts(style, self.palette, board)
+            parts.append(counts_words([one for one in every if one.key not in PILES + LESSER]))
             parts += [card.name or card_words(style, card) for card in board.hand]
+            if forecast := board.forecast:
+                parts += [*room_words(style, board, forecast), cost_of_turn_words(style, forecast)]
         return "\n".join(filter(None, parts))
 
     def _take(self, game: GameView) -> None:
         self.game = game
+        self._places.follow(game.table)
         self.selection = CardSelection(
             game.table, lambda action: self._send(Act(action)), self._changed
         )
 
     def _changed(self) -> None:
-        was = self._board.prompt.buttons if self._board else {}
         self._redraw()
-        if self._board and "end" in self._board.prompt.buttons and "end" not in was:
-            # A second tap on Cancel must not end the turn.
-            self._board.prompt.fade_in(self._board.prompt, calm=True)
         held = self.selection.held
         name = f"{held.name}. " if held and held.name not in self._lines().lead else ""
         self._sound.say(f"{name}{self._lines()}")
@@ -157,10 +177,40 @@ class GameScreen:
 
     def _explain(self) -> None:
         size, board = self._overlay.size, self.game.table
-        self._open(sheets.StateSheet(self.style, size, self.palette, board, self.open_help))
+        self._open(
+            sheets.StateSheet(
+                self.style, size, self.palette, board, self.open_help, self._open_pile
+            )
+        )
+
+    def _open_pile(self, pile: str) -> None:
+        size, board = self._overlay.size, self.game.table
+        self._open(sheets.PileSheet(self.style, size, self.palette, board, pile))
+
+    def _end_turn(self) -> None:
+        board, end_turn = self.game.table, self.selection.end_turn
+        if board.forecast and board.forecast.loss:
+            size = self._overlay.size
+            self._open(sheets.LossWarning(self.style, size, board, board.forecast, end_turn))
+        else:
+            end_turn()
 
     def open_help(self) -> None:
         self._open(HelpSheet(self.style, self._overlay.size, self.game.world))
 
     def _open(self, sheet: sheets.BoardSheet | HelpSheet) -> None:
         self._overlay.read_out(sheet, sheet.words)
+
+
+def _interface_sound(board: BoardView) -> str | None:
+    """The one sound for the last action: that of the greatest thing that it did."""
+    kinds = {event.kind for event in board.events if event.kind != "hp" or event.amount < 0}
+    sounds = {
+        "won": "win",
+        "cleared": "clear",
+        "progress": "hit",
+        "hp": "hit",
+        "drawn": "deal",
+        "played": "flip",
+    }
+    return next((name for kind, name in sounds.items() if kind in kinds), None)

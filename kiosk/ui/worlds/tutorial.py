@@ -87,7 +87,7 @@ def _at_rest(style: Style, board: BoardView) -> _Lessons:
     useful = [card for card in board.hand if _makes_progress(card)]
     if useful:
         simplest = min(useful, key=lambda card: sum(1 + len(way.needs) for way in card.ways))
-        words = style.tr("Clear hazards with your cards. Tap this one to pick it up.")
+        words = style.tr("Drag this card onto a hazard, or tap it to pick it up.")
         yield "play", Advice(words, simplest.serial)
     else:
         yield "end", Advice(style.tr("When you are done, end the turn to get new cards."), "end")

@@ -1,6 +1,6 @@
 import json
 
-from tests.rigs.screen.window import Kiosk
+from tests.rigs.screen.window import ROOT, Kiosk
 from tests.rigs.worlds import apply, card, does, either, hazard, heal, hurt, push, steps
 from tests.ui.test_sizes import Measured
 
@@ -201,3 +201,39 @@ def test_a_story_s_game_fits_fingers_with_large_text_and_gives_way_to_a_scan(tmp
         kiosk.menu("Give up")
         press(kiosk, "Give up")
         kiosk.see("You leave the yard.")
+
+
+def test_a_card_is_dragged_and_the_stakes_are_shown_before_a_loss(tmp_path):
+    def boxes():
+        return [each.box for each in kiosk.things(kind="Slot")]
+
+    zoo = ROOT / "kiosk/examples/three-doors/worlds/paper-zoo"
+    with Kiosk(tmp_path, zoo, "--seed", "1", size=(800, 480)) as kiosk:
+        press(kiosk, "Begin")
+        kiosk.see("Hazards take 2 of 6 places. Next turn you draw 3.")
+        assert kiosk.see("End turn", kind="PushButton").spoken.endswith("costs 1 health")
+        before, parade = boxes(), kiosk.see("Parade", kind="Slot")
+        kiosk.drag(parade.point(), kiosk.see("Kind Word", kind="Slot").point())
+        assert boxes() == before
+        kiosk.drag(parade.point(), kiosk.see("Jumpy Frog", kind="Slot").point())
+        kiosk.see("Cleared: Jumpy Frog.")
+        assert len(boxes()) == 4
+        assert all(box in before for box in boxes())
+
+        kiosk.tap_at(*kiosk.see(kind="Readout", spoken="Discards").point())
+        kiosk.see("Parade", within="PileSheet")
+        press(kiosk, "Close")
+
+        kiosk.report("pace 0.3")
+        press(kiosk, "End turn")
+        press(kiosk, "End turn")
+        assert readouts(kiosk)["Health"] == "9", "a double tap ends one turn"
+        kiosk.report("pace 1")
+        while not kiosk.things("You lose"):
+            press(kiosk, "End turn")
+        press(kiosk, "End turn")
+        press(kiosk, "Keep playing")
+        press(kiosk, "End turn")
+        kiosk.see("Hazards would take all 6 places")
+        press(kiosk, "End turn")
+        kiosk.see("Hazards took all 6 places")

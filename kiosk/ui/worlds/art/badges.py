@@ -10,8 +10,8 @@ from kiosk.ui.toolkit.widgets.box import Box, Size, row
 from kiosk.ui.toolkit.widgets.buttons import Icon
 from kiosk.ui.toolkit.widgets.text import Piece, Text, label
 from kiosk.ui.worlds.art import masks
-from kiosk.ui.worlds.art.theme import WorldTheme
-from kiosk.worlds.view import GameCardView
+from kiosk.ui.worlds.art.theme import ICE, WorldTheme
+from kiosk.worlds.view import Change, GameCardView
 
 
 def fitted(
@@ -53,7 +53,7 @@ class CountBadge(Box):
         if text:
             parts.append(figure(style, text, ink, height * 0.66))
         content = row(parts, height * 0.04)
-        super().__init__(max(height, content.width + height * 0.4) if text else height, height)
+        super().__init__(max(height, content.width + height * 0.3) if text else height, height)
         self.text, self.icon = text, icon
         with self.canvas:
             shapes.panel(
@@ -61,6 +61,28 @@ class CountBadge(Box):
             )
             shapes.panel(ground, self.rect, height)
         self.put(content)
+
+
+def look_of(palette: WorldTheme, kind: str) -> tuple[str, Colour]:
+    """The icon and the colour of a value, or of any other kind of `Change`."""
+    return {
+        "hp": ("heart", palette.cancel),
+        "energy": ("bolt", palette.theme.accent),
+        "light": ("sun", palette.selected),
+        "heat": ("flame", palette.discard),
+        "brace": ("shield", palette.to_return),
+        "guard": ("eye", palette.confirm),
+        "pending_destroys": ("close", palette.to_destroy),
+        "progress": ("", palette.ring),
+        "progress_all": ("tag", palette.ring),
+        "cards": ("cards", palette.title),
+        "frozen": ("snow", ICE),
+    }.get(kind, ("alert", palette.discard))
+
+
+def change_badge(style: Style, palette: WorldTheme, change: Change, height: float) -> CountBadge:
+    icon, colour = look_of(palette, change.kind)
+    return CountBadge(style, signed(change.amount), icon, height, colour, style.theme.shade)
 
 
 class Dial(Box):
@@ -94,4 +116,4 @@ class Dial(Box):
                 ink,
                 theme.shade,
             )
-            self.put(chip, top=side * 0.88)
+            self.put(chip, side * 0.92, 0)

@@ -3,39 +3,40 @@
 from collections.abc import Mapping
 
 from kivy.animation import Animation
-from kivy.clock import Clock
 
 from kiosk.ui.toolkit.style import shapes
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.style.theme import Colour, faded
 from kiosk.ui.toolkit.widgets.box import Box
 from kiosk.ui.worlds.art import masks
-from kiosk.ui.worlds.art.badges import CountBadge, figure
+from kiosk.ui.worlds.art.badges import CountBadge, signed
 from kiosk.ui.worlds.art.theme import WorldTheme
 from kiosk.ui.worlds.board.board import Board
+from kiosk.ui.worlds.board.slot import Slot
 from kiosk.worlds.view import BoardView
 
-BANNER_SECONDS = 1.8
-
-
-def act_words(style: Style, view: BoardView) -> str:
-    """Announces an act after the first that has just begun, and is otherwise empty."""
-    is_new = view.act > 1 and any(event.kind == "act" for event in view.events)
-    return style.tr("Act {n}").format(n=view.act) if is_new else ""
+FLIGHT_SECONDS = 0.26
 
 
 def animate_events(
-    style: Style, palette: WorldTheme, board: Board, view: BoardView, before: Mapping[int, Box]
+    style: Style, palette: WorldTheme, board: Board, view: BoardView, before: Mapping[int, Slot]
 ) -> None:
     """Animates the last action. `before` has the cards where they lay."""
-    if words := act_words(style, view):
-        board.put(Banner(style, palette, words, board.width), top=board.height * 0.34)
     if style.calm:
         return
-    endings = {"cleared": ("tick", palette.confirm), "destroyed": ("close", palette.to_destroy)}
+    played = next((before.get(e.card or 0) for e in view.events if e.kind == "played"), None)
+    wait = FLIGHT_SECONDS if played else 0
+    cleared = {event.card for event in view.events if event.kind == "cleared"}
     for event in view.events:
-        if event.kind in endings and (was := before.get(event.card or 0)):
-            _fade_out(board, _burst(style, was, *endings[event.kind]))
+        if not (was := before.get(event.card or 0)):
+            continue
+        if event.kind == "cleared":
+            _fade_out(board, _left_behind(was), wait, 0.25)
+            _burst(style, board, was, "", "tick", palette.confirm, wait)
+        elif event.kind == "destroyed":
+            _burst(style, board, was, "", "close", palette.to_destroy, wait)
+        elif event.kind == "progress" and event.amount and event.card not in cleared:
+            _burst(style, board, was, signed(event.amount), None, palette.to_progress, wait)
     arrived = {event.card for event in view.events if event.kind in ("drawn", "added")}
     for number, slot in enumerate(
         slot for serial, slot in board.slots.items() if serial in arrived
@@ -43,37 +44,55 @@ def animate_events(
         home, slot.opacity = slot.y, 0.1
         slot.y += style.metrics.px(40 if slot.card.kind == "world" else -40)
         Animation(y=home, opacity=1, duration=0.2 + 0.04 * number, t="out_cubic").start(slot)
+    if played:
+        hit = [before[e.card] for e in view.events if e.kind == "progress" and e.card in before]
+        _fly(board, played, hit)
     if any(event.kind == "hp" and event.amount < 0 for event in view.events):
         hurt = Box(*board.size)
         with hurt.canvas:
             masks.tint(masks.vignette(), palette.to_destroy, hurt.rect)
-        _fade_out(board, hurt)
+        _fade_out(board, hurt, 0, 0.7)
 
 
-class Banner(Box):
-    """Announces a new act. It takes no touches, and goes by itself."""
+def _fly(board: Board, played: Slot, hit: list[Slot]) -> None:
+    """Sends a played card to the middle of the hazards that it hit, or else up to the counts."""
+    x, y = board.width / 2, board.height
+    if hit:
+        x, y = (sum(axis) / len(hit) for axis in zip(*(slot.center for slot in hit), strict=True))
+    card = _left_behind(played)
+    board.add_widget(card)
+    flight = Animation(
+        x=x - card.width / 2, y=y - card.height / 2, zoom=0.35, d=FLIGHT_SECONDS, t="in_quad"
+    )
+    flight.bind(on_complete=card.detach)
+    flight.start(card)
 
-    def __init__(self, style: Style, palette: WorldTheme, words: str, width: float) -> None:
-        text = figure(style, words, palette.title, style.metrics.px(64), width * 0.8)
-        super().__init__(width, text.height + style.metrics.gap)
-        with self.canvas:
-            shapes.shadow(style.theme.accent, self.rect, style.metrics.gap)
-            shapes.fill(style.theme.table, self.rect)
-        self.put(text)
-        Clock.schedule_once(self.detach, BANNER_SECONDS)
+
+def _left_behind(was: Slot) -> Slot:
+    """A card of the last board, which can no longer be pressed."""
+    was.detach()
+    was.retire()
+    return was
 
 
-def _burst(style: Style, was: Box, icon: str, colour: Colour) -> Box:
-    burst = Box(*was.size)
-    burst.pos = was.pos
+def _burst(
+    style: Style, board: Board, was: Slot, text: str, icon: str | None, colour: Colour, wait: float
+) -> None:
+    """Flashes a badge on a card's picture."""
+    burst = Box(was.width, was.face.picture_height)
+    burst.pos, burst.opacity = (was.x, was.top - burst.height), 0
     with burst.canvas:
-        masks.tint(masks.glow(), faded(colour, 0.9), shapes.inset(burst.rect, -burst.height * 0.3))
-    burst.put(CountBadge(style, "", icon, min(burst.size) * 0.45, colour, style.theme.shade))
-    return burst
+        masks.tint(masks.glow(), faded(colour, 0.9), shapes.inset(burst.rect, -burst.height * 0.4))
+    burst.put(CountBadge(style, text, icon, min(burst.size) * 0.6, colour, style.theme.shade))
+    _fade_out(board, burst, wait, 0.6)
 
 
-def _fade_out(board: Board, piece: Box) -> None:
+def _fade_out(board: Board, piece: Box, wait: float, seconds: float) -> None:
     board.add_widget(piece)
-    fading = Animation(opacity=0, duration=0.7, transition="in_quad")
-    fading.bind(on_complete=lambda *_: board.remove_widget(piece))
+    fading = Animation(opacity=0, duration=seconds, transition="in_quad")
+    if wait:
+        fading = Animation(opacity=1, duration=wait, transition="in_expo") + fading
+    else:
+        piece.opacity = 1
+    fading.bind(on_complete=piece.detach)
     fading.start(piece)

@@ -1,8 +1,8 @@
-"""The board itself: hazards above, the hand below, and the prompt at the foot."""
+"""The board itself: the hand's places, which hazards share with cards, over the prompt."""
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from kiosk.ui.toolkit.style import shapes
@@ -11,69 +11,16 @@ from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.style.theme import faded
 from kiosk.ui.toolkit.widgets.box import Box, FadeIn, Size
 from kiosk.ui.worlds.art.backdrop import WorldBackdrop
-from kiosk.ui.worlds.art.badges import CountBadge, figure
+from kiosk.ui.worlds.art.badges import figure
 from kiosk.ui.worlds.art.theme import WorldTheme
-from kiosk.ui.worlds.board.connectors import connectors
 from kiosk.ui.worlds.board.face import Face
+from kiosk.ui.worlds.board.places import Grid
 from kiosk.ui.worlds.board.prompt import Prompt
-from kiosk.ui.worlds.board.selection import CardSelection
-from kiosk.ui.worlds.board.slot import Branch, MoreCards, Slot
+from kiosk.ui.worlds.board.readouts import HandGauge
+from kiosk.ui.worlds.board.selection import CardSelection, PendingPlay
+from kiosk.ui.worlds.board.slot import Branch, EmptyPlace, MoreCards, Slot
+from kiosk.worlds.turns import HAND_SIZE
 from kiosk.worlds.view import GameCardView, OfferView
-
-TALLEST = 1.5
-"""A card's height over its width."""
-
-
-@dataclass(frozen=True)
-class Grid:
-    """Works out where cards go in an area of the board."""
-
-    area: Rect
-    gap: float
-    least: tuple[float, float]
-    """The width and height under which a card is too small to read or tap."""
-    widest: float
-    """A card's width over its height."""
-
-    def capacity(self) -> int:
-        """Never less than a card and the tile that leads to the others."""
-        across, down = (
-            max(1, int((room + self.gap) // (least + self.gap)))
-            for room, least in zip(self.area[2:], self.least, strict=True)
-        )
-        return max(2, across * down)
-
-    def places(self, count: int) -> list[Rect]:
-        """In reading order, as large as they can be, with each row centred."""
-        if not count:
-            return []
-        left, bottom, width, height = self.area
-        across = max(range(count, 0, -1), key=lambda columns: self._merit(count, columns))
-        down = math.ceil(count / across)
-        across = math.ceil(count / down)
-        wide, high = self._size(across, down)
-        top = bottom + (height + down * (high + self.gap) - self.gap) / 2
-        places: list[Rect] = []
-        for number in range(count):
-            line, column = divmod(number, across)
-            length = min(across, count - line * across) * (wide + self.gap) - self.gap
-            x = left + (width - length) / 2 + column * (wide + self.gap)
-            places.append((round(x), round(top - line * (high + self.gap) - high), wide, high))
-        return places
-
-    def _merit(self, count: int, across: int) -> tuple[bool, float]:
-        wide, high = self._size(across, math.ceil(count / across))
-        is_enough = wide + 1 >= self.least[0] and high + 1 >= self.least[1]
-        return is_enough, wide * high
-
-    def _size(self, across: int, down: int) -> tuple[int, int]:
-        wide = (self.area[2] + self.gap) / across - self.gap
-        high = (self.area[3] + self.gap) / down - self.gap
-        return (
-            int(min(wide, max(high * self.widest, self.least[0]))),
-            int(min(high, max(wide * TALLEST, self.least[1]))),
-        )
-
 
 Maker = Callable[[Size], Box]
 
@@ -81,7 +28,7 @@ Maker = Callable[[Size], Box]
 class Board(FadeIn):
     """The cards in play, drawn afresh at each tap. `face` may reuse a cached face.
 
-    A choice borrows a row: the ways to play a card take the hand's, and discards the hazards'.
+    `places` has the serial of the card in each. A choice among ways or discards borrows some.
     """
 
     def __init__(
@@ -90,6 +37,7 @@ class Board(FadeIn):
         palette: WorldTheme,
         size: Size,
         selection: CardSelection,
+        places: Sequence[int | None],
         prompt: Prompt,
         face: Callable[[GameCardView, Size], Face],
     ) -> None:
@@ -98,88 +46,78 @@ class Board(FadeIn):
         self.prompt = prompt
         self.slots: dict[int, Slot] = {}
         """Those in sight, by serial."""
-        self._more: dict[str, Box] = {}
-        self.put(WorldBackdrop(style, palette, size, selection.board.act))
-        gap = style.metrics.gap
-        area = (
-            gap,
-            prompt.height + gap,
-            self.width - 2 * gap,
-            self.height - prompt.height - 2.2 * gap,
-        )
-        if selection.board.offer:
-            self._lay_offer(selection.board.offer, area)
+        self._more: Box | None = None
+        self._dragged: Slot | None = None
+        board, gap = selection.board, style.metrics.gap
+        self.put(WorldBackdrop(style, palette, size, board.act))
+        head = HandGauge(style, palette, board, self.width)
+        height = self.height - prompt.height - head.height - 2 * gap
+        self._grid = self._grid_in((gap, prompt.height + gap, self.width - 2 * gap, height))
+        if board.offer:
+            self._lay_offer(board.offer, head.height + gap)
         else:
-            self._lay_rows(area)
-        for connector in (
-            connectors(style, palette, selection.pending, self.slots) if selection.pending else ()
-        ):
-            self.add_widget(connector)
+            self.put(head, top=0)
+            self._lay_hand(places)
         self.add_widget(prompt)
 
     def point_at(self, what: int | str | None) -> None:
         """At a button, or at a card by its serial, or else at the tile that leads to that card."""
-        target: Box | None = self.prompt.buttons.get(str(what))
-        for card in self._selection.board.hand:
-            if card.serial == what:
-                row = "hand" if card.kind == "player" else "hazards"
-                target = self.slots.get(card.serial) or self._more.get(row)
-        if target is None:
-            return
-        style, side = self._style, self._style.metrics.px(46)
-        is_above = target.y > self.height / 2
-        icon = "up" if is_above else "down"
-        pointer = CountBadge(style, "", icon, side, self._palette.selected, style.theme.shade)
-        left = target.width * (0.8 if isinstance(what, int) else 0.5) - side / 2
-        x, y = target.to_window(*target.pos)
-        bottom = -side * 0.7 if is_above else target.height - side * 0.3
-        pointer.pos = round(x + left), round(y + bottom)
-        self.add_widget(pointer)
+        if isinstance(what, int) and what in self.slots:
+            self.slots[what].point()
+        elif target := self._more if isinstance(what, int) else self.prompt.buttons.get(str(what)):
+            weight = self._style.metrics.px(4)
+            with target.canvas:
+                around = shapes.inset(target.rect, -1.6 * weight)
+                radius = getattr(target, "radius", 0) + 1.6 * weight
+                shapes.panel(self._palette.selected, around, radius, outline=weight)
 
-    def _lay_rows(self, area: Rect) -> None:
-        board, pending, metrics = (
-            self._selection.board,
-            self._selection.pending,
-            self._style.metrics,
-        )
-        left, bottom, width, height = area
-        between = metrics.px(38 if metrics.wide else 60)
-        hazards = [self._slot(card) for card in board.hand if card.kind == "world"]
-        hand = [self._slot(card) for card in board.hand if card.kind == "player"]
-        # Upright, there is room for three rows, and hazards get two when they outgrow the hand.
-        share = 0.52 if metrics.wide else 0.42 if len(hazards) > 3 >= len(hand) else 0.57
-        lower = round((height - between) * share)
-        above = left, bottom + lower + between, width, height - lower - between
-        upper_row, lower_row = ("hazards", hazards), ("hand", hand)
-        if pending and pending.need and pending.need.sort == "recalled":
-            discards = [card for card in board.discards if pending.is_candidate(card.serial)]
-            upper_row = "discards", [self._slot(card) for card in discards]
-        if pending and pending.is_branching:
-            ways = [
-                partial(
-                    Branch,
-                    self._style,
-                    self._palette,
-                    way,
-                    choose=partial(self._selection.branch, way),
-                )
+    def _grid_in(self, area: Rect) -> Grid:
+        """A full hand lies in one row, or upright in two, and so gives cards their shape."""
+        metrics, gap = self._style.metrics, self._style.metrics.gap
+        rows, tallest = (1, 2.3) if metrics.wide else (2, 1.8)
+        wide = (area[2] + gap) / (HAND_SIZE / rows) - gap
+        high = (area[3] + gap) / rows - gap
+        aspect = min(max(high / wide, 1.2), tallest)
+        return Grid(area, gap, max(metrics.touch, metrics.px(130)), aspect)
+
+    def _lay_hand(self, places: Sequence[int | None]) -> None:
+        pending, capacity = self._selection.pending, self._grid.capacity()
+        hand = {card.serial: card for card in self._selection.board.hand}
+        cards = [hand.get(serial or 0) for serial in places]
+        if len(cards) > capacity:
+            cards = [card for card in cards if card]
+            cards += [None] * (HAND_SIZE - len(cards))
+        makers = [self._slot(card) if card else partial(EmptyPlace, self._style) for card in cards]
+        if not (pending and (choices := self._choices(pending))):
+            self._lay("hand", makers)
+        elif len(choices) < len(cards) <= capacity:
+            for index, choice in zip(
+                _lent(cards, pending.card, len(choices)), choices, strict=True
+            ):
+                makers[index] = choice
+            self._lay("hand", makers)
+        else:
+            self._lay("choices", [self._slot(pending.card), *choices])
+
+    def _choices(self, pending: PendingPlay) -> list[Maker]:
+        """What there is to choose from that is not in the hand."""
+        style, palette, selection = self._style, self._palette, self._selection
+        if pending.is_branching:
+            return [
+                partial(Branch, style, palette, way, choose=partial(selection.branch, way))
                 for way in pending.card.ways
             ]
-            lower_row = "ways", [self._slot(pending.card), *ways]
-        is_squat = metrics.wide or len(lower_row[1]) > 3
-        self._lay(*lower_row, (left, bottom, width, lower), 1.5 if is_squat else 0.6)
-        self._lay(*upper_row, above, 2.3 if metrics.wide or len(upper_row[1]) > 3 else 0.85)
+        discards = selection.board.discards
+        return [self._slot(card) for card in discards if pending.is_candidate(card.serial)]
 
-    def _lay_offer(self, offer: OfferView, area: Rect) -> None:
-        style, (left, bottom, width, height) = self._style, area
-        title = figure(
-            style, offer.name, self._palette.title, min(style.metrics.title, height / 8), width
-        )
+    def _lay_offer(self, offer: OfferView, title_room: float) -> None:
+        style = self._style
+        size = min(style.metrics.title, title_room * 0.7)
+        title = figure(style, offer.name, self._palette.title, size, self._grid.area[2])
         self.put(veil := Box(*self.size))
         with veil.canvas:
             shapes.fill(faded(style.theme.shade, 0.6), self.rect)
-        self.put(title, top=style.metrics.gap)
-        height -= title.height + style.metrics.gap
+        self.put(title, top=(title_room - title.height) / 2)
 
         def boon(index: int, size: Size) -> Box:
             face = Face(style, self._palette, offer.cards[index], size)
@@ -192,48 +130,75 @@ class Board(FadeIn):
                 slot.offer()
             return slot
 
-        makers = [partial(boon, index) for index in range(len(offer.cards))]
-        tallest = min(height, style.metrics.px(860 if len(makers) > 2 else 480))
-        self._lay("offer", makers, (left, bottom + (height - tallest) / 2, width, tallest), 0.74)
+        self._lay("offer", [partial(boon, index) for index in range(len(offer.cards))])
 
     def _slot(self, card: GameCardView) -> Maker:
         printed = replace(card, playable=False, why_not=None, ways=())
 
         def make(size: Size) -> Box:
+            selection = self._selection
             slot = Slot(
                 self._style,
                 self._palette,
                 card,
                 self._face(printed, size),
-                partial(self._selection.tap, card),
+                partial(selection.tap, card),
             )
-            slot.mark(self._selection.pending)
+            if card.kind == "world":
+                slot.foretell(selection.board.intent_of(card))
+            slot.mark(selection.pending)
+            if card.playable and not (selection.pending and selection.pending.is_picking):
+                slot.on_drag, slot.on_drop = self._drag, self._drop
             self.slots[card.serial] = slot
             return slot
 
         return make
 
-    def _lay(self, name: str, makers: Sequence[Maker], area: Rect, widest: float) -> None:
-        """A row with too many shows some at a time, and ends with a tile that turns it over."""
-        metrics = self._style.metrics
-        # However large the text, a row holds a few cards. The prompt and Look are for reading.
-        legible = min(metrics.caption * 5.4, area[2] / (5.6 if metrics.wide else 3.3))
-        least = max(metrics.touch, legible, metrics.px(150)), max(metrics.touch, metrics.px(180))
-        grid = Grid(area, metrics.gap * 1.2, least, widest)
-        places = grid.places(min(len(makers), grid.capacity()))
+    def _lay(self, name: str, makers: Sequence[Maker]) -> None:
+        """Too many are shown some at a time, and end with a tile that turns them over."""
+        places = self._grid.places(min(len(makers), self._grid.capacity()))
         if len(makers) > len(places):
             each = len(places) - 1
             first = self._selection.pages[name] % math.ceil(len(makers) / each) * each
             first = min(first, len(makers) - each)
-            shown, turn_over = (
-                makers[first : first + each],
-                partial(self._selection.turn_over, name),
-            )
-            more = partial(MoreCards, self._style, len(makers) - len(shown), turn_over=turn_over)
-            makers = [*shown, more]
+            turn_over = partial(self._selection.turn_over, name)
+            more = partial(MoreCards, self._style, len(makers) - each, turn_over=turn_over)
+            makers = [*makers[first : first + each], more]
         for make, (x, y, *size) in zip(makers, places, strict=True):
             piece = make((size[0], size[1]))
             piece.pos = x, y
             self.add_widget(piece)
             if isinstance(piece, MoreCards):
-                self._more[name] = piece
+                self._more = piece
+
+    def _drag(self, dragged: Slot) -> bool:
+        """Lifts a card over the rest and marks what it could reach. Only one can be lifted."""
+        if self._dragged:
+            return False
+        self._dragged = dragged
+        place = EmptyPlace(self._style, dragged.size)
+        place.pos = dragged.pos
+        self.remove_widget(dragged)
+        self.add_widget(place)
+        self.add_widget(dragged)
+        for slot in self.slots.values():
+            slot.mark(PendingPlay.aimed(dragged.card))
+        return True
+
+    def _drop(self, dragged: Slot, point: tuple[float, float] | None) -> None:
+        """`point` is None if the drag was called off."""
+        if point is None:
+            self._selection.cancel()
+            return
+        hazards = (slot for slot in self.slots.values() if slot.card.kind == "world")
+        under = next((slot.card for slot in hazards if slot.collide_point(*point)), None)
+        is_above = point[1] > self._grid.area[1] + self._grid.area[3]
+        self._selection.drop(dragged.card, under, is_above=is_above)
+
+
+def _lent(cards: Sequence[GameCardView | None], held: GameCardView, count: int) -> list[int]:
+    """The places that a choice borrows: those nearest to the held card, and hazards' last."""
+    own = cards.index(held)
+    hazards = {index for index, card in enumerate(cards) if card and card.kind == "world"}
+    others = (index for index in range(len(cards)) if index != own)
+    return sorted(sorted(others, key=lambda index: (index in hazards, abs(index - own)))[:count])

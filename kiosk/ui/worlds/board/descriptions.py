@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.worlds.board.selection import CardSelection, PendingPlay
 from kiosk.worlds.model import World
-from kiosk.worlds.view import BoardView, Event, GameCardView, Preview
+from kiosk.worlds.view import BoardView, Event, Forecast, GameCardView, Preview
 
 
 def card_words(style: Style, card: GameCardView) -> str:
@@ -70,19 +70,62 @@ def _playing_words(style: Style, pending: PendingPlay) -> tuple[str, str]:
     return (pending.need.prompt, rules) if pending.need else (card.name, rules)
 
 
+def room_words(style: Style, board: BoardView, forecast: Forecast) -> tuple[str, str]:
+    """How much of the hand the hazards take, and what that leaves for the next turn."""
+    held = sum(card.kind == "world" for card in board.hand)
+    taken = style.tr("Hazards take {n} of {all} places.").format(n=held, all=forecast.places)
+    if not forecast.draws:
+        return taken, style.tr("Next turn you draw nothing, and lose.")
+    return taken, style.tr("Next turn you draw {n}.").format(n=forecast.draws)
+
+
+def cost_of_turn_words(style: Style, forecast: Forecast) -> str:
+    said = []
+    if forecast.loss:
+        said.append(style.tr("Ending this turn loses the game."))
+    elif forecast.hp < 0:
+        said.append(style.tr("Ending this turn costs {n} health.").format(n=-forecast.hp))
+    if forecast.partial:
+        said.append(style.tr("A concealed hazard may do more."))
+    return " ".join(said)
+
+
+def danger_words(style: Style, board: BoardView, forecast: Forecast) -> str:
+    """Why ending the turn would lose."""
+    if forecast.loss == "health":
+        words = style.tr("You have {hp} health, and ending this turn takes it all.")
+        return words.format(hp=board.hp)
+    if forecast.loss != "no_player_cards":
+        return style.tr("No card would be left that could lead to the Door.")
+    if forecast.hazards >= forecast.places:
+        words = style.tr(
+            "Hazards would take all {n} places in your hand, and you could draw no card. "
+            "Clear or discard one first, if you can."
+        )
+        return words.format(n=forecast.places)
+    return style.tr("You could draw no card next turn.")
+
+
+def act_words(style: Style, board: BoardView) -> str:
+    """Announces an act after the first that has just begun, and is otherwise empty."""
+    is_new = board.act > 1 and any(event.kind == "act" for event in board.events)
+    return style.tr("Act {n} begins.").format(n=board.act) if is_new else ""
+
+
 def news_words(style: Style, world: World, board: BoardView) -> str:
     """The last action's doings. Harm comes first, since the end may be cut off."""
-    counted = Counter([*_harm(style, world, board), *_doings(style, world, board)])
+    said = *harm_words(style, world, board), act_words(style, board), *_doings(style, world, board)
+    counted = Counter(filter(None, said))
     news = " ".join(words if n == 1 else f"{words} (×{n})" for words, n in counted.items())
     return news or style.tr("Play a card, or end the turn.")
 
 
-def _harm(style: Style, world: World, board: BoardView) -> Iterator[str]:
+def harm_words(style: Style, world: World, board: BoardView) -> Iterator[str]:
     lost: Counter[str] = Counter()
     culprit = ""
     for event in board.events:
         if event.kind in ("hook", "played"):
-            culprit = _name(style, world, event)
+            culprit = world.name if event.detail == "passive" else _name(style, world, event)
         elif event.kind == "hp" and event.amount < 0:
             lost[culprit or world.name] -= event.amount
     for name, amount in lost.items():

@@ -1,4 +1,4 @@
-"""The face of a player card or a hazard, in whatever shape the board has room for."""
+"""The face of a player card or a hazard: its number and picture over its name and rules."""
 
 from dataclasses import replace
 from typing import Any
@@ -10,15 +10,14 @@ from kiosk.ui.toolkit.typography.typeset import Font
 from kiosk.ui.toolkit.widgets.box import Box, Size, column
 from kiosk.ui.toolkit.widgets.text import Piece, Text, label
 from kiosk.ui.worlds.art import masks
-from kiosk.ui.worlds.art.badges import CountBadge, Dial, fitted
+from kiosk.ui.worlds.art.badges import CountBadge, Dial, change_badge, fitted
 from kiosk.ui.worlds.art.inset import Inset
 from kiosk.ui.worlds.art.theme import ICE, WorldTheme
 from kiosk.worlds.model import DOOR, WALKER
 from kiosk.worlds.view import GameCardView
 
-LYING = 1.55
-SQUAT = 0.95
-"""Width over height. A lying card has its picture at the side, a squat one beside its name."""
+PICTURE = 0.44
+"""The share of a card's height that its picture takes. Every badge lies on it."""
 
 
 def _rules_pieces(palette: WorldTheme, theme: Theme, card: GameCardView, size: int) -> list[Piece]:
@@ -49,20 +48,15 @@ class Face(Box):
         self._theme = style.theme if self._is_hazard else paper.on_paper()
         self._pad = max(4, round(min(size) * 0.04))
         self.radius = self._pad * 1.6
-        self.badge_size = round(
-            min(max(min(size) * 0.27, style.metrics.label * 1.9), min(size) * 0.3)
-        )
-        """The side of the ring, which is in the top left corner."""
-        self.is_lying = self.width >= LYING * self.height
+        self.picture_height = round(self.height * PICTURE)
+        self.badge_size = round(min(self.width * 0.38, self.picture_height * 0.5))
+        """The height of the large number, which is in the top left corner."""
+        self.chip_size = round(self.badge_size * 0.6)
         self._lay_ground()
         if card.concealed:
             self._lay_concealed()
-        elif self.is_lying:
-            self._lay_lying()
-        elif self.width >= SQUAT * self.height and self.width > 4 * self.badge_size - 4 * self._pad:
-            self._lay_squat()
         else:
-            self._lay_upright()
+            self._lay_revealed()
         self._veil = Box(*self.size)
         self.put(self._veil)
         with self._veil.canvas:
@@ -73,12 +67,17 @@ class Face(Box):
             self._add_badges()
 
     def dim(self, dimmed: bool) -> None:
-        """All but its number, which stands over the edge."""
+        """All but its numbers."""
         self._veil.opacity = int(dimmed)
 
     def pin(self, parent: Box, badge: Box) -> None:
         """In the top left corner, a little over the edge."""
-        parent.put(badge, -self._style.metrics.px(10), -self._style.metrics.px(12))
+        parent.put(badge, -self._style.metrics.px(6), -self._style.metrics.px(6))
+
+    def pin_low(self, parent: Box, badge: Box, *, left: bool = False) -> None:
+        """In a bottom corner of the picture."""
+        x = 0 if left else self.width - badge.width
+        parent.put(badge, x, self._pad + self.picture_height - badge.height)
 
     def _lay_ground(self) -> None:
         style, palette, theme = self._style, self._palette, self._theme
@@ -126,44 +125,19 @@ class Face(Box):
         )
         self.text = style.tr("Concealed")
         name = self._name(self.width - 2 * self._pad, self.height * 0.4)
-        self.put(column([depth, name], self._pad, centred=True))
+        self.put(column([depth, name], self._pad, centred=True), top=self.picture_height * 1.1)
 
-    def _lay_lying(self) -> None:
-        pad = self._pad
-        side = min(self.height - 2 * pad, self.width * 0.34)
-        self._put_picture((side, self.height - 2 * pad))
-        left = side + 2.5 * pad
-        name = self._name(self.width - left - pad, self.height * 0.4)
-        self.put(name, left, pad)
-        self._print_rules(left, pad + name.height)
-
-    def _lay_squat(self) -> None:
-        pad = self._pad
-        side = min(self.height * 0.44, self.width * 0.4)
-        self._put_picture((side, side))
-        name = self._name(self.width - side - 3 * pad, side)
-        self.put(name, side + 2 * pad, pad + (side - name.height) / 2)
-        self._print_rules(1.5 * pad, side + 1.6 * pad)
-
-    def _lay_upright(self) -> None:
-        """The picture gives up some of its height to long rules."""
-        pad, width = self._pad, self.width - 3 * self._pad
-        name = self._name(width, self.height * 0.3)
-        left_over = self.height - name.height - 3 * pad
-        metrics = self._style.metrics
-        largest = (
-            metrics.label if min(width, left_over / 1.4) > 10 * metrics.label else metrics.caption
-        )
-        least = max(self.badge_size, self.height * 0.27)
-        rules = self._rules((width, left_over - least), largest)
-        height = max(least, min(left_over - rules.height, self.width * 0.86, self.height * 0.55))
-        self._put_picture((self.width - 2 * pad, height))
-        self.put(name, 1.5 * pad, height + 1.4 * pad)
-        self.put(rules, 1.5 * pad, height + 1.4 * pad + name.height)
-
-    def _put_picture(self, size: Size) -> None:
+    def _lay_revealed(self) -> None:
+        pad, width, metrics = self._pad, self.width - 3 * self._pad, self._style.metrics
+        size = self.width - 2 * pad, self.picture_height
         self._picture = Inset(self._style, self._palette, self.card, size)
-        self.put(self._picture, self._pad, self._pad)
+        self.put(self._picture, pad, pad)
+        name = self._name(width, self.height * 0.22)
+        top = self.picture_height + 1.4 * pad
+        self.put(name, 1.5 * pad, top)
+        top += name.height
+        largest = min((metrics.caption + metrics.label) // 2, int(width / 6.5))
+        self.put(self._rules((width, self.height - top - pad * 0.7), largest), 1.5 * pad, top)
 
     def _name(self, width: float, height: float) -> Text:
         style, metrics = self._style, self._style.metrics
@@ -177,14 +151,9 @@ class Face(Box):
         lines = max(1, int(height // (size * 1.22)))
         return label(style, self.text, Font(size, bold=True), ink, width, most_lines=lines)
 
-    def _print_rules(self, left: float, top: float) -> None:
-        room = self.width - left - 1.5 * self._pad, self.height - top - self._pad * 0.7
-        largest = (self._style.metrics.caption + self._style.metrics.label) // 2
-        self.put(self._rules(room, largest), left, top)
-
     def _rules(self, room: Size, largest: int) -> Box:
         palette, theme, card = self._palette, self._theme, self.card
-        if room[1] < self._style.metrics.caption * 0.85 or not (card.rules or card.keywords):
+        if room[1] < largest or not (card.rules or card.keywords):
             return Box(0, 0)
         return fitted(
             self._style, lambda size: _rules_pieces(palette, theme, card, size), room, largest
@@ -195,18 +164,17 @@ class Face(Box):
         if self._is_hazard:
             self.pin(self, Dial(style, self._palette, card, self.badge_size))
             return
+        if card.lead:
+            lead = change_badge(style, self._palette, card.lead, self.badge_size)
+            if lead.width > self.width - self.chip_size * 0.8:
+                lead = change_badge(style, self._palette, card.lead, self.badge_size * 0.78)
+            self.pin(self, lead)
         if card.frozen:
             self._picture.put(frost := Box(*self._picture.size))
             with frost.canvas:
                 shapes.fill(faded(ICE, 0.55), frost.rect)
-            self.pin(
-                self,
-                CountBadge(
-                    style, str(card.frozen), "snow", self.badge_size * 0.8, ICE, theme.shade
-                ),
-            )
+            turns = CountBadge(style, str(card.frozen), "snow", self.chip_size, ICE, theme.shade)
+            self.pin_low(self, turns)
         elif card.cost:
-            cost = CountBadge(
-                style, str(card.cost), "bolt", self.badge_size * 0.7, theme.accent, theme.on_accent
-            )
-            self.pin(self, cost)
+            cost = CountBadge(style, str(card.cost), "bolt", self.chip_size, theme.table, theme.ink)
+            self.pin_low(self, cost)

@@ -11,9 +11,11 @@ from kiosk.ui.toolkit.typography.typeset import Font
 from kiosk.ui.toolkit.widgets.box import FIRST, Action, Box, FadeIn, Tappable, row
 from kiosk.ui.toolkit.widgets.buttons import PushButton
 from kiosk.ui.toolkit.widgets.text import Piece, Text
-from kiosk.ui.worlds.art.badges import fitted
+from kiosk.ui.worlds.art.badges import CountBadge, fitted, signed
 from kiosk.ui.worlds.art.theme import WorldTheme
+from kiosk.ui.worlds.board.descriptions import cost_of_turn_words
 from kiosk.ui.worlds.board.selection import CardSelection
+from kiosk.worlds.view import Forecast
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,7 @@ class Prompt(FadeIn):
         selection: CardSelection,
         lines: Lines,
         *,
+        end_turn: Action,
         look_closer: Action,
         read_on: Callable[[tuple[str, Action] | None], object],
     ) -> None:
@@ -48,6 +51,7 @@ class Prompt(FadeIn):
         above = 0 if metrics.wide else round(min(metrics.label, metrics.px(44)) * 3.6) + gap / 2
         super().__init__(width, max(tall, metrics.caption * 1.8) + above + gap * 1.4)
         self._style, self._palette, self._selection = style, palette, selection
+        self._on_end_turn = end_turn
         self.buttons: dict[str, PushButton] = {}
         """Those that the tutorial can point at."""
         with self.canvas:
@@ -91,17 +95,10 @@ class Prompt(FadeIn):
     def _buttons(self, look_closer: Action, *, worded: bool) -> Box:
         style, selection, tr = self._style, self._selection, self._style.tr
         if selection.held is None:
-            if selection.board.offer:
+            if not (forecast := selection.board.forecast):
                 return Box(0, 0)
-            is_done = not any(card.playable for card in selection.board.hand)
-            self.buttons["end"] = end = PushButton(
-                style,
-                tr("End turn"),
-                selection.end_turn,
-                icon="next",
-                weight="main" if is_done else "plain",
-            )
-            return end
+            self.buttons["end"] = self._end_turn(forecast)
+            return self.buttons["end"]
         red = replace(style, theme=replace(style.theme, ink=self._palette.cancel))
         lesser = (
             (style, tr("Look"), look_closer, "search"),
@@ -112,6 +109,32 @@ class Prompt(FadeIn):
             for dressed, words, action, icon in lesser
         ]
         return row([*self._way_on(), *buttons], style.metrics.px(10))
+
+    def _end_turn(self, forecast: Forecast) -> PushButton:
+        """The button, with a badge in it for what it will cost."""
+        style, metrics, tr = self._style, self._style.metrics, self._style.tr
+        is_done = not any(card.playable for card in self._selection.board.hand)
+        make = partial(
+            PushButton,
+            style,
+            tr("End turn"),
+            self._on_end_turn,
+            weight="main" if is_done and not forecast.loss else "plain",
+            spoken=f"{tr('End turn')}. {cost_of_turn_words(style, forecast)}".rstrip(". "),
+        )
+        harm = signed(forecast.hp) * (forecast.hp < 0) + "?" * forecast.partial
+        if harm or forecast.loss:
+            words, icon = (tr("You lose"), "") if forecast.loss else (harm, "heart")
+            cost = CountBadge(
+                style, words, icon, metrics.touch * 0.52, self._palette.cancel, style.theme.shade
+            )
+            button = make(width=make().width + cost.width)
+            button.children[0].x -= cost.width // 2
+            button.put(cost, button.width - cost.width - metrics.px(20))
+        else:
+            button = make(icon="next")
+        button.final = True
+        return button
 
     def _way_on(self) -> list[PushButton]:
         tr, palette, pending = self._style.tr, self._palette, self._selection.pending
@@ -129,6 +152,6 @@ class Prompt(FadeIn):
         button = PushButton(
             style, words, self._selection.confirm if is_ready else None, weight="main"
         )
-        button.rank = FIRST
+        button.rank, button.final = FIRST, True
         self.buttons[name] = button
         return button

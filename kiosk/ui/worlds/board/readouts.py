@@ -1,18 +1,26 @@
-"""The row of resources, the act and the piles, with how each has just changed."""
+"""The counts over the board: resources, the act, the piles, and the room left in the hand."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from kiosk.ui.toolkit.style import shapes
+from kiosk.ui.toolkit.style.icons import draw_icon
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.style.theme import Colour
+from kiosk.ui.toolkit.typography.typeset import Font
 from kiosk.ui.toolkit.widgets.box import LAST, Action, Box, Size, Tappable, column, row
 from kiosk.ui.toolkit.widgets.buttons import Icon
-from kiosk.ui.worlds.art.badges import CountBadge, figure, signed
+from kiosk.ui.toolkit.widgets.text import Piece
+from kiosk.ui.worlds.art.badges import CountBadge, figure, fitted, look_of, signed
 from kiosk.ui.worlds.art.theme import WorldTheme
-from kiosk.worlds.view import BoardView
+from kiosk.ui.worlds.board.descriptions import room_words
+from kiosk.worlds.view import BoardView, Forecast
 
-PILES = 3
-"""The last few counts, which give way where room or time is short."""
+PILES = "deck", "discards"
+"""The counts that open a pile."""
+LESSER = "act", "hazards"
+"""The counts that give way where room is short."""
 
 
 @dataclass(frozen=True)
@@ -29,18 +37,18 @@ def counts(style: Style, palette: WorldTheme, board: BoardView) -> list[Count]:
     """Lists the resources and piles that apply, the most needed first."""
     tr, theme = style.tr, style.theme
     resources = (
-        ("hp", "heart", palette.cancel, tr("Health"), True),
-        ("energy", "bolt", theme.accent, tr("Energy"), True),
-        ("light", "sun", palette.selected, tr("Light"), board.uses_light),
-        ("heat", "flame", palette.discard, tr("Heat"), board.uses_heat),
-        ("brace", "shield", palette.to_return, tr("Brace"), False),
-        ("guard", "eye", palette.confirm, tr("Guard"), False),
-        ("pending_destroys", "close", palette.to_destroy, tr("To lose"), False),
+        ("hp", tr("Health"), True),
+        ("energy", tr("Energy"), True),
+        ("light", tr("Light"), board.uses_light),
+        ("heat", tr("Heat"), board.uses_heat),
+        ("brace", tr("Brace"), False),
+        ("guard", tr("Guard"), False),
+        ("pending_destroys", tr("To lose"), False),
     )
     return [
         *(
-            Count(key, icon, colour, name, str(getattr(board, key)))
-            for key, icon, colour, name, always in resources
+            Count(key, *look_of(palette, key), name, str(getattr(board, key)))
+            for key, name, always in resources
             if always or getattr(board, key)
         ),
         Count("act", "door", palette.door_glow, tr("Act"), f"{board.act}/{board.acts}"),
@@ -55,12 +63,12 @@ def counts_words(shown: list[Count]) -> str:
 
 
 def _change(board: BoardView, key: str) -> int:
-    """A new act has a banner instead."""
+    """A new act's event has its number, not a change."""
     return 0 if key == "act" else sum(event.amount for event in board.events if event.kind == key)
 
 
-class Readouts(Tappable):
-    """The row of counts over the board. A tap explains them."""
+class Readouts(Box):
+    """The row of counts over the board. A tap on a pile opens it, and any other explains them."""
 
     rank = LAST
 
@@ -70,26 +78,47 @@ class Readouts(Tappable):
         palette: WorldTheme,
         board: BoardView,
         size: Size,
-        explain: Action,
         pointed: object,
+        *,
+        explain: Action,
+        open_pile: Callable[[str], object],
     ) -> None:
-        super().__init__(*size, explain)
-        every = counts(style, palette, board)
-        self.spoken = counts_words(every)
-        room = self.width - style.metrics.gap
-        shown = every[: max(len(every) - PILES, int(room // (style.metrics.caption * 4)))]
-        width = min(room / len(shown), self.height * 1.7)
+        super().__init__(*size)
+        theme, metrics, every = style.theme, style.metrics, counts(style, palette, board)
         with self.canvas:
-            shapes.fill(style.theme.table, self.rect)
-        cells = []
-        for count in shown:
-            cell = Readout(style, palette, count, (width, self.height), _change(board, count.key))
-            cells.append(cell)
+            shapes.fill(theme.table, self.rect)
+
+        def cell(count: Count, width: float) -> Box:
+            made = Readout(style, palette, count, (width, self.height), _change(board, count.key))
             if count.key == pointed:
-                with cell.canvas:
-                    frame, weight = shapes.inset(cell.rect, 2), style.metrics.px(4)
-                    shapes.panel(palette.selected, frame, style.metrics.radius, outline=weight)
-        self.put(row(cells, 0))
+                with made.canvas:
+                    frame = shapes.inset(made.rect, 2)
+                    shapes.panel(palette.selected, frame, metrics.radius, outline=metrics.px(4))
+            return made
+
+        room = self.width - metrics.gap
+        side = max(metrics.touch, min(room / len(every), self.height * 1.4))
+        piles = [count for count in every if count.key in PILES and room >= 4 * side]
+        room -= side * len(piles)
+        values = [count for count in every if count.key not in PILES]
+        shown = values[: max(len(values) - len(LESSER), int(room // (metrics.caption * 3.3)))]
+        cells = row([cell(one, min(room / len(shown), self.height * 1.7)) for one in shown], 0)
+        buttons = [_button(cells, explain, counts_words(every))]
+        for count in piles:
+            buttons.append(
+                _button(cell(count, side), partial(open_pile, count.key), counts_words([count]))
+            )
+            with buttons[-1].canvas.before:
+                face = shapes.inset(buttons[-1].rect, metrics.px(3))
+                shapes.panel(theme.raised, face, metrics.radius)
+        self.put(row(buttons, 0))
+
+
+def _button(content: Box, action: Action, spoken: str) -> Tappable:
+    button = Tappable(*content.size, action)
+    button.spoken = spoken
+    button.put(content)
+    return button
 
 
 class Readout(Box):
@@ -114,3 +143,46 @@ class Readout(Box):
                 both.remove_widget(chip)
             under = chip if chip.parent is None else both
         self.put(column([top, under], 0, centred=True))
+
+
+class HandGauge(Box):
+    """A strip that shows the places of the hand that hazards take now, and will take next turn."""
+
+    def __init__(self, style: Style, palette: WorldTheme, board: BoardView, width: float) -> None:
+        theme, metrics, gap = style.theme, style.metrics, style.metrics.gap
+        size = min(metrics.caption, metrics.px(36))
+        super().__init__(width, size * 1.2 * (1 if metrics.wide else 2) + gap)
+        if not (forecast := board.forecast):
+            return
+        with self.canvas:
+            shapes.fill(theme.page, self.rect)
+            shapes.fill(theme.line, (0, 0, width, 1))
+        taken, left = room_words(style, board, forecast)
+        ink = palette.cancel if forecast.draws <= 1 else theme.ink
+
+        def pieces(size: int) -> list[Piece]:
+            first = Piece(taken + (" " if metrics.wide else "\n"), Font(size, "sans"), theme.ink)
+            return [first, Piece(left, Font(size, "sans", bold=True), ink)]
+
+        pips = _pips(style, palette, board, forecast, min(self.height - gap * 0.7, metrics.px(44)))
+        words = fitted(style, pieces, (width - pips.width - 3 * gap, self.height), size, snug=True)
+        self.put(row([pips, words], gap))
+
+
+def _pips(
+    style: Style, palette: WorldTheme, board: BoardView, forecast: Forecast, height: float
+) -> Box:
+    """A small card for each place: marked if a hazard has it, and outlined if one is to come."""
+    theme, metrics = style.theme, style.metrics
+    held, pips = sum(card.kind == "world" for card in board.hand), []
+    for place in range(forecast.places):
+        pips.append(pip := Box(height * 0.7, height))
+        with pip.canvas:
+            if place < held:
+                shapes.panel(palette.cancel, pip.rect, height / 8)
+                draw_icon("alert", theme.shade, *pip.center, height * 0.7)
+            elif place < forecast.hazards:
+                shapes.panel(palette.cancel, pip.rect, height / 8, outline=metrics.px(3))
+            else:
+                shapes.panel(theme.paper, pip.rect, height / 8)
+    return row(pips, metrics.px(6))

@@ -23,6 +23,17 @@ class PendingPlay:
     def of(cls, card: GameCardView) -> "PendingPlay":
         return cls(card, card.ways[0] if card.playable and len(card.ways) == 1 else None)
 
+    @classmethod
+    def aimed(cls, card: GameCardView) -> "PendingPlay":
+        """A card that is dragged. If just one of its ways makes progress, that is the way."""
+        ways = [way for way in card.ways if way.previews]
+        return cls(card, ways[0]) if len(ways) == 1 else cls.of(card)
+
+    @property
+    def is_picking(self) -> bool:
+        """Whether cards other than a target are being chosen."""
+        return self.need is not None and self.need.sort != "target"
+
     @property
     def is_branching(self) -> bool:
         return self.card.playable and self.way is None
@@ -80,7 +91,7 @@ class CardSelection:
         self.boon: int | None = None
         """Which card of the offer is picked up."""
         self.pages: Counter[str] = Counter()
-        """How often each row has been turned over."""
+        """How often the hand, an offer or a choice has been turned over."""
 
     @property
     def held(self) -> GameCardView | None:
@@ -96,6 +107,21 @@ class CardSelection:
             self._go(toggled.advanced() if pending.need.sort == "target" else toggled)
         else:
             self._go(None if card == self.held else PendingPlay.of(card))
+
+    def drop(self, card: GameCardView, hazard: GameCardView | None, *, is_above: bool) -> None:
+        """Plays a card that is let go on its target. One that needs none may go above the hand.
+
+        Anywhere else, the card is only picked up.
+        """
+        aimed, alone = PendingPlay.aimed(card), PendingPlay.of(card)
+        if hazard and aimed.is_candidate(hazard.serial) and not aimed.is_picking:
+            self._go(aimed.toggled(hazard.serial).advanced())
+        elif hazard and aimed.way and not aimed.needs:
+            self._go(aimed.advanced())
+        elif is_above and alone.way and not alone.needs:
+            self._go(alone.advanced())
+        else:
+            self._go(alone)
 
     def tap_boon(self, index: int) -> None:
         self.boon = None if index == self.boon else index

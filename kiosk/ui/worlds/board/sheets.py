@@ -1,19 +1,21 @@
-"""What the board opens over itself: a card up close, an arrival, and the state of play."""
+"""What the board opens over itself: a card up close, an arrival, a pile, the state of play."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.typography.typeset import Font
-from kiosk.ui.toolkit.widgets.box import FIRST, Action, Box, Size, column, row
+from kiosk.ui.toolkit.widgets.box import FIRST, Action, Box, Size, column, flow, row
 from kiosk.ui.toolkit.widgets.buttons import Icon, PushButton
 from kiosk.ui.toolkit.widgets.sheets import Dialog
-from kiosk.ui.toolkit.widgets.text import Piece, Text, headline
+from kiosk.ui.toolkit.widgets.text import Piece, Text, headline, label
 from kiosk.ui.worlds.art.inset import Inset
 from kiosk.ui.worlds.art.theme import WorldTheme
-from kiosk.ui.worlds.board.descriptions import cost_words, discard_words
-from kiosk.ui.worlds.board.readouts import counts
+from kiosk.ui.worlds.board.descriptions import cost_words, danger_words, discard_words
+from kiosk.ui.worlds.board.readouts import PILES, counts
 from kiosk.worlds.model import DOOR
-from kiosk.worlds.view import BoardView, GameCardView
+from kiosk.worlds.view import BoardView, Forecast, GameCardView
 
 Line = tuple[str, str]
 """A heading, which may be empty, and what follows it."""
@@ -114,7 +116,13 @@ class WordsSheet(BoardSheet):
 
 class StateSheet(BoardSheet):
     def __init__(
-        self, style: Style, size: Size, palette: WorldTheme, board: BoardView, help: Action
+        self,
+        style: Style,
+        size: Size,
+        palette: WorldTheme,
+        board: BoardView,
+        help: Action,
+        open_pile: Callable[[str], object],
     ) -> None:
         super().__init__(style, size)
         tr, side, gap = style.tr, style.metrics.label * 1.3, style.metrics.gap
@@ -139,4 +147,70 @@ class StateSheet(BoardSheet):
             parts.append(row([Icon(one.icon, one.colour, side), line], gap))
         if board.passive:
             parts.append(self._line((tr("Each turn"), board.passive), self.inner))
+        piles = [
+            PushButton(style, one.name, partial(open_pile, one.key), icon=one.icon)
+            for one in counts(style, palette, board)
+            if one.key in PILES
+        ]
+        parts += flow(piles, self.inner, gap)
         self.hold(parts, [self._button(tr("How to play"), help), self._button(tr("Close"))])
+
+
+class PileSheet(BoardSheet):
+    """The cards of the deck or of the discards, with each sort listed once."""
+
+    def __init__(
+        self, style: Style, size: Size, palette: WorldTheme, board: BoardView, pile: str
+    ) -> None:
+        super().__init__(style, size)
+        tr, metrics, gap = style.tr, style.metrics, style.metrics.gap
+        if metrics.wide:
+            self.inner = max(self.inner, min(self.width - 5 * metrics.margin, metrics.px(1100)))
+        cards, name, note = {
+            "deck": (board.deck, tr("Deck"), tr("Their order is hidden.")),
+            "discards": (board.discards, tr("Discards"), tr("The latest is first.")),
+        }[pile]
+        self.words = f"{name} ({len(cards)})"
+        font = Font(metrics.text(38), bold=True)
+        parts: list[Box] = [headline(style, self.words, font, palette.title, self.inner)]
+        note = note if cards else tr("There are no cards here.")
+        self.words += f". {note}"
+        parts.append(
+            label(style, note, Font(metrics.caption, "sans"), style.theme.quiet, self.inner)
+        )
+        across = 2 if self.inner > 28 * metrics.label else 1
+        width = (self.inner + gap) // across - gap
+        copies = Counter(card.template for card in cards)
+        sorts = {card.template: card for card in cards}.values()
+        entries = [self._entry(palette, card, copies[card.template], width) for card in sorts]
+        self.hold([*parts, *flow(entries, self.inner, gap)], [self._button(tr("Close"))])
+
+    def _entry(self, palette: WorldTheme, card: GameCardView, copies: int, width: float) -> Box:
+        style, metrics, theme = self._style, self._style.metrics, self._style.theme
+        side = metrics.px(104)
+        name = card.name if copies == 1 else f"{card.name} ×{copies}"
+        rules = f"{card.text} {cost_words(style, card)}".strip()
+        self.words += f" {name}. {rules}"
+        pieces = [
+            Piece(f"{name}\n", Font(metrics.label, bold=True), theme.accent),
+            Piece(rules, Font(metrics.caption, "sans"), theme.ink),
+        ]
+        words = Text(style, pieces, width - side - metrics.gap, leading=1.15)
+        return row([Inset(style, palette, card, (side, side)), words], metrics.gap)
+
+
+class LossWarning(BoardSheet):
+    """Asks before a turn that loses the game."""
+
+    def __init__(
+        self, style: Style, size: Size, board: BoardView, forecast: Forecast, end_turn: Action
+    ) -> None:
+        super().__init__(style, size)
+        question, why = style.tr("End the turn and lose?"), danger_words(style, board, forecast)
+        self.words = f"{question} {why}"
+        lose = PushButton(style, style.tr("End turn"), end_turn, widest=self.inner)
+        keep = PushButton(
+            style, style.tr("Keep playing"), self.close, weight="main", widest=self.inner
+        )
+        lose.final, keep.rank = True, FIRST
+        self.show_text(question, [why], [lose, keep])

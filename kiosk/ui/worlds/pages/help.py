@@ -21,7 +21,7 @@ from kiosk.worlds.keywords import CONCEALED, COST_MODIFIERS, PERSISTENT, meaning
 from kiosk.worlds.model import World
 from kiosk.worlds.reachable_cards import keywords_in
 
-Figure = Literal["play", "clear", "hurt", "turn", "door"]
+Figure = Literal["play", "clear", "hurt", "full", "turn", "door"]
 _Part = Callable[[Style, float, float], None]
 """Draws about this middle, in units of this size."""
 
@@ -70,6 +70,7 @@ _FIGURES: dict[Figure, tuple[_Part, _Part]] = {
     "play": (partial(_card, "spark"), partial(_hazard, None, 135)),
     "clear": (partial(_hazard, None, 360), partial(_sign, "tick")),
     "hurt": (partial(_hazard, "alert", 0), partial(_sign, "heart")),
+    "full": (partial(_hazard, "alert", None), partial(_sign, "cards")),
     "turn": (partial(_sign, "again"), partial(_card, "bolt")),
     "door": (partial(_hazard, "walker", None), partial(_hazard, "door", None)),
 }
@@ -123,7 +124,7 @@ def _basics(style: Style) -> list[_Point]:
     return [
         _Point(
             style.tr("Play cards on hazards"),
-            style.tr("Tap one of your cards, then a hazard. Each card adds progress to its ring."),
+            style.tr("Drag a card onto a hazard, or tap one and then the other. Its ring fills."),
             "play",
         ),
         _Point(
@@ -137,6 +138,11 @@ def _basics(style: Style) -> list[_Point]:
                 "Hazards stay, and many hurt you each turn. Some can be discarded, at a price."
             ),
             "hurt",
+        ),
+        _Point(
+            style.tr("Keep room in your hand"),
+            style.tr("Hazards share its 6 places with your cards. If they take all 6, you lose."),
+            "full",
         ),
         _Point(
             style.tr("End the turn"),

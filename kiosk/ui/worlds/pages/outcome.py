@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise
+from typing import Any
 
 from kiosk.engine.view import GameView
 from kiosk.ui.cards.card import Trimmed
@@ -18,39 +18,49 @@ from kiosk.ui.toolkit.widgets.interstitial import InterstitialPage, title_font
 from kiosk.ui.toolkit.widgets.text import headline, label
 from kiosk.ui.worlds.art import masks
 from kiosk.ui.worlds.art.backdrop import world_picture
+from kiosk.ui.worlds.art.inset import Inset
 from kiosk.ui.worlds.art.theme import WorldTheme
+from kiosk.ui.worlds.board.descriptions import harm_words
+from kiosk.ui.worlds.board.places import Grid
+from kiosk.worlds.turns import HAND_SIZE
 from kiosk.worlds.view import BoardView
 
-_LIMBS = (
-    (1.15, [(10.1, 8.3), (9.9, 6.9)]),
-    (0.42, [(10.2, 8.4), (10.9, 7.4), (11.6, 7.1)]),
-    (0.42, [(9.9, 8.5), (9.0, 7.8), (8.7, 6.9)]),
-    (0.56, [(10.1, 6.7), (10.8, 5.5), (10.9, 4.2)]),
-    (0.56, [(9.7, 6.7), (9.4, 5.3), (8.7, 4.3)]),
-)
-"""Each with its thickness, in twentieths of the picture."""
 
-
-def outcome_picture(style: Style, palette: WorldTheme, side: float, *, won: bool) -> Box:
-    panel, drawing = Box(side, side), Box(side, side)
+def _picture(style: Style, palette: WorldTheme, board: BoardView, side: float) -> Box:
+    """The victory, or what lost the game: a full hand, or else the Door still shut."""
+    panel = Box(side, side)
+    if board.result and board.result.won:
+        panel.put(_victory(style, palette, side))
+        return Trimmed(style, panel)
     panel.put(world_picture(style, palette, (side, side), act=3))
+    panel.put(drawing := Box(side, side))
     with drawing.canvas:
-        shapes.fill(faded(style.theme.shade, 0.25 if won else 0.5), drawing.rect)
+        shapes.fill(faded(style.theme.shade, 0.5), drawing.rect)
         shapes.fade(style.theme.shade, (0, 0, side, side * 0.4), "top")
-        (_open if won else _shut)(style, side / 20)
-    panel.put(drawing)
+        if not _is_full(board):
+            _shut(style, side / 20)
+    if _is_full(board):
+        gap = side * 0.03
+        grid = Grid(shapes.inset(panel.rect, 1.5 * gap), gap, 0, 1.5)
+        for card, (x, y, *size) in zip(board.hand, grid.places(HAND_SIZE), strict=False):
+            held = Trimmed(style, Inset(style, palette, card, (size[0], size[1])))
+            held.pos = x, y
+            panel.add_widget(held)
     return Trimmed(style, panel)
 
 
-def _open(style: Style, unit: float) -> None:
-    theme, way = style.theme, (6.5 * unit, 4 * unit, 7 * unit, 12 * unit)
-    light = mix(theme.accent, WHITE, 0.85)
-    shapes.shadow(faded(theme.accent, 0.9), shapes.inset(way, -unit), 4.5 * unit)
-    shapes.shadow(faded(light, 0.7), way, 1.5 * unit)
-    masks.tint(masks.glow(), light, (0, unit, 20 * unit, 5.5 * unit))
-    _arch(theme.accent, way)
-    _arch(light, (6.9 * unit, 4 * unit, 6.2 * unit, 11.6 * unit))
-    _figure(theme.shade, unit)
+def _victory(style: Style, palette: WorldTheme, side: float) -> Box:
+    picture = Box(side, side)
+
+    def show(texture: Any) -> None:
+        picture.canvas.clear()
+        if texture:
+            with picture.canvas:
+                masks.tint(masks.cropped(texture, side, side), WHITE, picture.rect)
+
+    if name := palette.asset("victory"):
+        style.pictures.fetch(name, side, show)
+    return picture
 
 
 def _shut(style: Style, unit: float) -> None:
@@ -66,14 +76,6 @@ def _arch(colour: Colour, rect: Rect) -> None:
     left, bottom, width, height = map(round, rect)
     shapes.panel(colour, (left, bottom, width, height), width)
     shapes.fill(colour, (left, bottom, width, height // 2))
-
-
-def _figure(colour: Colour, unit: float) -> None:
-    """Someone who steps through."""
-    shapes.disc(colour, (9.6 * unit, 9.05 * unit, 1.3 * unit, 1.3 * unit))
-    for thickness, joints in _LIMBS:
-        for start, end in pairwise([(x * unit, y * unit) for x, y in joints]):
-            shapes.stroke(start, end, thickness * unit)
 
 
 @dataclass(frozen=True)
@@ -96,7 +98,7 @@ def outcome_page(
 ) -> Box:
     """Builds a game's last page. `again` is for a game whose world was selected."""
     ways = _exits(style, game, carry_on, again, finish)
-    picture = partial(outcome_picture, style, palette, won=_is_won(game))
+    picture = partial(_picture, style, palette, game.table)
     words = partial(_words, style, _verdict(style, game))
     return InterstitialPage(
         style, room, picture, words, partial(_buttons, style, ways), is_ornament=True
@@ -120,7 +122,7 @@ def _verdict(style: Style, game: GameView) -> _Verdict:
         return _Verdict(style.tr("Through the Door!"), cause.format(world=game.world.name), tally)
     cause, tip = {
         "health": (
-            style.tr("Your health ran out."),
+            " ".join([*harm_words(style, game.world, board), style.tr("Your health ran out.")]),
             style.tr("Next time, start with the hazards that hurt you every turn."),
         ),
         "no_player_cards": _no_draw(style, board),
@@ -132,13 +134,21 @@ def _verdict(style: Style, game: GameView) -> _Verdict:
     return _Verdict(style.tr("Not this time"), cause, tally, tip)
 
 
+def _is_full(board: BoardView) -> bool:
+    """Whether the game was lost for want of a place in the hand."""
+    cause = board.result and board.result.cause
+    return cause == "no_player_cards" and len(board.hand) >= HAND_SIZE
+
+
 def _no_draw(style: Style, board: BoardView) -> tuple[str, str]:
     if not (board.player_deck or board.discards):
         return style.tr("You had no cards left to draw."), ""
-    return (
-        style.tr("Your hand was too full to draw a card."),
-        style.tr("Next time, clear or discard hazards before they fill your hand."),
-    )
+    if all(card.kind == "world" for card in board.hand):
+        cause = style.tr("Hazards took all {n} places in your hand, so you could draw no card.")
+    else:
+        cause = style.tr("Hazards and frozen cards took all {n} places, so you could draw no card.")
+    tip = style.tr("Next time, clear or discard hazards before they fill your hand.")
+    return cause.format(n=HAND_SIZE), tip
 
 
 def _exits(
