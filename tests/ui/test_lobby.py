@@ -52,7 +52,7 @@ def test_an_abandoned_visit_is_warned_and_then_cleared_for_the_next(tmp_path):
         kiosk.menu("English")
         kiosk.tap("Deutsch")
         kiosk.see("The candle is lit.")
-        assert not kiosk.things(spoken="Bag")
+        assert not kiosk.things(spoken="Menu")
 
         kiosk.skip(100)
         kiosk.see(kind="StillThere")
@@ -117,7 +117,7 @@ def test_two_keys_choose_a_translation_which_a_handheld_resumes_and_finishes(tmp
         kiosk.process.wait(PATIENCE)
         kiosk.start()
         kiosk.see("Mehl.")
-        assert not kiosk.things(spoken="Bag"), "the interface is still in German"
+        assert not kiosk.things(spoken="Menu"), "the interface is still in German"
         kiosk.select("Fin")
         kiosk.see(kind="CollectionProgress")
         kiosk.key("next", "next", "select")

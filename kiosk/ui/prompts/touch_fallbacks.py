@@ -43,7 +43,7 @@ class TouchFallbacks:
     nfc_at: Where | None = None
     is_covered: Callable[[], bool] = lambda: False
 
-    def extras(self, view: View, *, is_prompting: bool) -> list[Extra]:
+    def extras(self, view: View, *, is_prompting: bool = True) -> list[Extra]:
         """For the bar: Scan, the map, and every other way by touch that is not in the prompt."""
         prompted = [way.words for way in self._prompted(view)] if is_prompting else []
         ways = [way for way in self._ways(view.listening_for) if way.words not in prompted]

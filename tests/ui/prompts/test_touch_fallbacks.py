@@ -2,6 +2,7 @@
 
 import math
 
+import pytest
 from PIL import Image
 
 from tests.rigs.devices.camera import qr
@@ -113,10 +114,20 @@ def test_the_map_and_the_way_follow_the_reader(tmp_path):
         kiosk.type("48.149, 17.105")
         kiosk.see("550 m south-east")
         kiosk.tap("SIMULATOR", anywhere=True)
-        kiosk.tap("", kind="Map")
-        ground = kiosk.see(kind="Marks", within="PromptSheet")
-        kiosk.see("The mill", within="PromptSheet")
+        ground = kiosk.see(kind="Marks")
+        kiosk.see("Next: The mill")
+        assert not kiosk.things(spoken="Bag")
         for kind, place in ("Here", (0.25, 0.25)), ("Flag", (0.5, 7 / 12)):
-            (mark,) = kiosk.things(kind=kind, within="PromptSheet")
+            (mark,) = kiosk.things(kind=kind)
             assert math.dist(mark.point(), ground.point(*place)) < 3
         assert kiosk.screenshot().getpixel(ground.point(0.9, 0.1)) == (0, 200, 0)
+
+        kiosk.select("plus")
+        assert kiosk.see(kind="Marks").size[0] == pytest.approx(ground.size[0] * 1.6, abs=2)
+        (x, y), before = kiosk.see(kind="Map").point(), kiosk.see(kind="Flag").point()
+        kiosk.drag((x, y), (x - 60, y - 40))
+        assert math.dist(kiosk.see(kind="Flag").point(), (before[0] - 60, before[1] - 40)) < 3
+        kiosk.fingers("down", 0, x - 150, y, "down", 1, x + 150, y)
+        kiosk.move(x, y, finger=1)
+        kiosk.fingers("up", 0, x - 150, y, "up", 1, x, y)
+        assert kiosk.see(kind="Marks").size == ground.size

@@ -73,10 +73,10 @@ def test_a_trail_says_what_it_awaits_and_moves_with_no_touch(tmp_path):
         kiosk.tap("select")
         kiosk.see("Cut it")
 
-        kiosk.tap("Bag")
+        kiosk.tap("Menu")
         kiosk.skip(1200)
         kiosk.see("29:", within="TimeLeft")
-        kiosk.see(kind="BagSheet")
+        kiosk.see(kind="Menu")
         assert not kiosk.things(kind="Dark")
         kiosk.skip(1800)
         kiosk.see("It is quiet.")
@@ -148,7 +148,7 @@ def test_an_open_microphone_shows_over_sheets_and_the_dark(tmp_path, microphone)
         lit = kiosk.screenshot().getpixel(sign.point(down=0.1))
         assert lit[0] > 2 * lit[1]
         assert not kiosk.things("Speak")
-        kiosk.tap("Bag")
+        kiosk.tap("Menu")
         kiosk.skip(600)
         kiosk.see(kind="Dark")
         assert kiosk.screenshot().getpixel(sign.point(down=0.1)) == lit

@@ -16,10 +16,10 @@ def test_two_keys_play_choices_hands_the_bag_and_sheets(tmp_path, story):
         kiosk.see("Open the case")
         kiosk.key("select")
         visited = []
-        for _ in range(4):
+        for _ in range(5):
             visited.append(kiosk.ring())
             kiosk.key("next")
-        assert visited == ["Open the case", "Bag", "Menu", "Open the case"]
+        assert visited == ["Open the case", "Scan", "Bag", "Menu", "Open the case"]
 
         kiosk.select("Menu")
         kiosk.select("Start over")
