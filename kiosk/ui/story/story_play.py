@@ -25,8 +25,6 @@ class StoryPlay(PlayMode):
     _has_set_off = False
     """Whether the visitor has gone on from the story's page to the walk."""
     _story_blocks: tuple[Block, ...] = ()
-    _head: FindHead | None = None
-    """That of the page that is drawn."""
 
     def start(self, page: PageState, saved: SavedPage | None) -> None:
         self._has_set_off = bool(saved and saved.walking)
@@ -40,12 +38,6 @@ class StoryPlay(PlayMode):
         self._has_set_off &= self._story_blocks[: len(before)] == before
         return page
 
-    def clear(self) -> None:
-        self._head = None
-
-    def announce(self, page: PageState) -> str:
-        return self._head.spoken if self._head and page.view.find and page.view.blocks else ""
-
     def shows(self, page: PageState) -> bool:
         return True
 
@@ -55,10 +47,11 @@ class StoryPlay(PlayMode):
 
     def spoken(self, page: PageState) -> str:
         directions = self._directions(page)
+        head = [self._head_of(page).spoken] if _has_head(page) else []
         if not directions:
-            return "\n".join([*paragraphs(page.blocks), *page.view.choices])
+            return "\n".join([*head, *paragraphs(page.blocks), *page.view.choices])
         if not self._is_walking(page):
-            return "\n".join(paragraphs(directions.to_read))
+            return "\n".join([*head, *paragraphs(directions.to_read)])
         trail = self._context.visit.trail()
         way = [trail.goal.name, way_to(self._style, trail.goal)] if trail and trail.goal else []
         return "\n".join([*paragraphs(directions.hint), *way, *page.view.choices])
@@ -99,7 +92,7 @@ class StoryPlay(PlayMode):
     ) -> PageLayout:
         """A page under its card, count and rewards, which take the room that its words leave."""
         view, metrics = page.view, self._style.metrics
-        head = self._head = self._head_of(page)
+        head = self._head_of(page)
         is_asking = view.interrupted or not page.shows_aside
         cards = is_asking and bool(view.hand)
         is_beside = bool(head.card) and metrics.wide and not (metrics.cramped or cards)

@@ -202,7 +202,9 @@ class VisitScreen(BaseScreen):
                 self._say_next(f"{words}\n{self._spoken()}")
         if len(view.bag) > len(before.bag):
             self._bar.glow()
-        if not (view.find and isinstance(self._play, StoryPlay)):  # A find shows its own rewards.
+        if view.find and isinstance(self._play, StoryPlay):  # Its head shows the rewards.
+            self._say_next(self._spoken())
+        else:
             card = self._visit.card
             fly_to_bag(self._style, self._notices, self._bar.bag, before.bag, view.bag, card)
 
