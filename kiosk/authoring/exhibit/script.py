@@ -143,7 +143,7 @@ class ExhibitScript:
         original = self._exhibit.first(values) or ""
         for tag, translation in self.translations.items():
             if original and values.get(tag):
-                translation.literal[card, original] = values[tag]
+                translation.literal.setdefault((card, original), values[tag])
         return original
 
     def _sentence(self, name: str) -> Mapping[str, str]:

@@ -20,7 +20,7 @@ AWKWARD = [
 def test_every_cell_is_literal_in_both_languages(curator):
     lines = [text.replace("\n\n", "\n").replace("\n", " ") for text in AWKWARD]
     rows = [
-        (line, line, text, f"cy {line}", text[::-1] + "\n\nA\n\nB")
+        (line, f"en {line}", text, f"cy {line}", text[::-1] + "\n\nA\n\nB")
         for line, text in zip(lines, AWKWARD, strict=True)
     ]
     curator.makes(curator.sheet(("Accession no.", "Title", "Label text", "Teitl", "Testun"), *rows))
