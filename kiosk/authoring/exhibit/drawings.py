@@ -78,8 +78,8 @@ def draw_plan(exhibit: Exhibit, copier: MediaCopier) -> ExhibitMap:
 def draw_medal(copier: MediaCopier) -> str:
     """A rosette on a wide, clear ground, so that it leaves a page room for its words."""
     unit = 4 * _FINE
-    image = Image.new("RGBA", (240 * unit, 110 * unit))
-    pen, middle = ImageDraw.Draw(image), (120 * unit, 44 * unit)
+    image = Image.new("RGBA", (440 * unit, 110 * unit))
+    pen, middle = ImageDraw.Draw(image), (220 * unit, 44 * unit)
 
     def star(points: int, outer: float, inner: float) -> list[tuple[float, float]]:
         turns = ((math.pi * n / points, inner if n % 2 else outer) for n in range(2 * points))

@@ -85,8 +85,13 @@ def import_file(
         finder, copier = MediaFinder(options.media or source.parent), MediaCopier(folder, draft)
         reader = RowReader(finder, copier, findings)
         objects = [each for row in track(table.rows) if (each := reader.read(row))]
-        added = [tag for tag in exhibit.languages if tag not in last.languages] if earlier else []
-        exhibit.languages = list(dict.fromkeys([*_languages_used(table, objects), *added]))
+        languages = _languages_used(table, objects)
+        if earlier:
+            # Moving a column must not turn the original into a translation.
+            main = language_tag(options.language) or exhibit.languages[0]
+            languages += [tag for tag in exhibit.languages if tag not in last.languages]
+            languages.sort(key=lambda tag: tag != main)
+        exhibit.languages = list(dict.fromkeys(languages))
         exhibit.title = exhibit.title if earlier else {exhibit.languages[0]: title_from(folder)}
         exhibit.paths = table.paths
         _apply(options, exhibit, len(table.rows), copier, findings)
@@ -196,7 +201,7 @@ def _apply(
     exhibit.theme = options.theme or exhibit.theme
     if options.logo:
         with _noting("The logo", findings):
-            exhibit.logo = copier.add(options.logo, "photo")[0]
+            exhibit.logo = copier.add(options.logo, "logo")[0]
 
 
 @contextmanager

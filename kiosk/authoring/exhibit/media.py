@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import islice, takewhile
 from pathlib import Path
 
-from PIL import Image
+from PIL import Image, ImageStat
 
 from kiosk.authoring.exhibit.findings import CellError
 from kiosk.authoring.exhibit.model import RECORD
@@ -113,8 +113,8 @@ class MediaCopier:
         """Also returns the kind that it really is: an audio column may name a film."""
         content, suffix = _read(path), path.suffix.lower()
         try:
-            if kind == "photo":
-                return self.picture(content), kind
+            if kind in ("photo", "logo"):
+                return self.picture(content, is_logo=kind == "logo"), kind
             if kind == "subtitles":
                 return self._subtitles(content, suffix), kind
             if kind == "film" or (suffix in _FILMS and _is_film(content)):
@@ -127,17 +127,17 @@ class MediaCopier:
         suffix = suffix if suffix in SUFFIXES["audio"] else ".media"
         return self._keep(_name(content) + suffix, without_geotags(content)), kind
 
-    def picture(self, content: bytes) -> str:
+    def picture(self, content: bytes, *, is_logo: bool = False) -> str:
         """An upright copy of a modest size, with no metadata. Raises `MediaError`."""
-        stem = _name(content)
-        if name := next(filter(self._has, (f"{stem}.jpg", f"{stem}.png")), None):
+        name = _name(content) + (".png" if is_logo else ".jpg")
+        if self._has(name):
             return name
         image, encoded = open_picture(io.BytesIO(content), LONGEST_SIDE), io.BytesIO()
-        if image.mode == "RGBA" and image.getchannel("A").getextrema() != (255, 255):
+        if is_logo:
             image.save(encoded, "PNG")
-            return self._keep(f"{stem}.png", encoded.getvalue())
-        image.convert("RGB").save(encoded, "JPEG", quality=88)
-        return self._keep(f"{stem}.jpg", encoded.getvalue())
+        else:
+            _mounted(image).save(encoded, "JPEG", quality=88)
+        return self._keep(name, encoded.getvalue())
 
     def drawing(self, image: Image.Image) -> str:
         image.save(encoded := io.BytesIO(), "PNG")
@@ -156,6 +156,16 @@ class MediaCopier:
             (self._draft / ASSETS).mkdir(parents=True, exist_ok=True)
             (self._draft / name).write_bytes(content)
         return name
+
+
+def _mounted(image: Image.Image) -> Image.Image:
+    """A cut-out on a plain ground, or a dark one would be lost on a dark page."""
+    if image.mode != "RGBA":
+        return image
+    is_pale = ImageStat.Stat(image.convert("L"), image.getchannel("A")).mean[0] > 200
+    ground = Image.new("RGB", image.size, "#3a3733" if is_pale else "#f4f1ea")
+    ground.paste(image, mask=image)
+    return ground
 
 
 def _key(name: str) -> str:

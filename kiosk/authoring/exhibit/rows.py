@@ -51,6 +51,7 @@ class RowReader:
     def __init__(self, finder: MediaFinder, copier: MediaCopier, findings: ImportFindings) -> None:
         self._finder, self._copier, self._findings = finder, copier, findings
         self._codes: dict[str, str] = {}
+        self._rooms: dict[str, dict[str, str]] = {}
         self._copies: dict[tuple[str, str], tuple[str, str, str]] = {}
 
     def read(self, row: SourceRow) -> ExhibitObject | None:
@@ -70,6 +71,10 @@ class RowReader:
         self._findings.mistakes += [f"{row.at(field, tag)}: {why}" for field, tag, why in lacks]
         if faulty or lacks:
             return None
+        if room := values.get("room"):
+            # However it is typed, a room keeps the names that its first rows gave it.
+            name = folded(next(iter(room.values()))).strip(".")
+            values["room"] = self._rooms[name] = room | self._rooms.get(name, {})
         numbers = {k: values.pop(k) for k in ("latitude", "longitude", "radius") if k in values}
         place: ObjectPlace | None
         if row.place:

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -71,11 +71,10 @@ class ExhibitScript:
         exhibit = self._exhibit
         ordered = list(exhibit.stops()) if exhibit.in_order else []
         for each, place in ordered:
-            hint = self._say("next", stop=f"story.card.{each.id}.name")
+            hint = self._say("next", _braced, stop=f"story.card.{each.id}.name")
             play = f'{{play card="{each.id}"}}'
-            yield hint
             yield _block(
-                f"waypoint {each.id}, {_area(place)}",
+                f"waypoint {each.id}, {_area(place)}, hint={_string(hint)}",
                 _block(f'if !drawn("{each.id}")', play) if each.trigger else play,
             )
             yield self._progress()
@@ -93,9 +92,9 @@ class ExhibitScript:
         alt = _quoted(self._cell(self._sentence("medal")))
         medal = f'{{image "{self._medal}", alt={alt}}}'
         reward = _prose(self._cell(self._sentence("reward")))
-        return "\n\n".join(
-            [_block("if story.finds >= story.goal", medal, reward), self._say("progress")]
-        )
+        # The words come first, since the viewfinder may leave the page little room.
+        rewarded = _block("if story.finds >= story.goal", reward, medal)
+        return f"{self._say('progress')}\n\n{rewarded}"
 
     def _card(self, each: ExhibitObject) -> str:
         def cell(values: Mapping[str, str]) -> str:
@@ -155,13 +154,13 @@ class ExhibitScript:
         usual = {tag: stock.get(tag.partition("-")[0], {}).get(name, "") for tag in languages}
         return usual | {languages[0]: usual[languages[0]] or stock["en"][name]} | own
 
-    def _say(self, name: str, **more: str) -> str:
-        """A sentence as a paragraph of Rea, with its placeholders live."""
+    def _say(self, name: str, escape: Callable[[str], str] = escaped, **more: str) -> str:
+        """A sentence as Rea, with its placeholders live."""
         paths = _COUNTS | more
 
         def live(text: str) -> str:
             holes = rf"\\\{{({'|'.join(paths)})\\?\}}"
-            return re.sub(holes, lambda m: f"{{{paths[m[1]]}}}", escaped(" ".join(text.split())))
+            return re.sub(holes, lambda m: f"{{{paths[m[1]]}}}", escape(" ".join(text.split())))
 
         words = self._sentence(name)
         original = live(self._exhibit.first(words) or "")
@@ -195,7 +194,11 @@ def _string(text: str) -> str:
 
 def _quoted(text: str) -> str:
     """A string for an attribute in which braces would be live."""
-    return _string(re.sub("[{}]", r"\\\g<0>", text))
+    return _string(_braced(text))
+
+
+def _braced(text: str) -> str:
+    return re.sub("[{}]", r"\\\g<0>", text)
 
 
 def _point(latitude: float, longitude: float) -> str:

@@ -12,6 +12,7 @@ from itertools import islice
 from typing import Any
 
 from kiosk.authoring.exhibit.findings import ExhibitError
+from kiosk.package.files import composed
 from kiosk.storage.spreadsheet import unmarked
 from kiosk.text import decoded
 
@@ -62,8 +63,8 @@ class Worksheet:
 
 
 def cell_of(text: str, **facts: Any) -> SheetCell:
-    """A cell with plain line ends, and no space around it."""
-    text = _CONTROLS.sub("", "\n".join(text.splitlines())).strip()
+    """A cell with plain line ends, composed accents, and no space around it."""
+    text = _CONTROLS.sub("", "\n".join(composed(text).splitlines())).strip()
     if _FORMULA_ERROR.fullmatch(text):
         return SheetCell(fault=f"Its formula gives {text}.")
     return SheetCell(text, **facts)

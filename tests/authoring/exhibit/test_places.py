@@ -65,6 +65,12 @@ def test_stops_in_order_wait_their_turn(curator):
     assert "medal" in visitor.words
 
 
+def test_the_next_stop_is_named_in_each_language(curator):
+    places = geojson((MILL, {"name": "Mill", "name:cy": "Melin"}))
+    curator.makes(curator.file("a.geojson", places), "--in-order")
+    assert curator.visit("cy").text[-1] == "Yr arhosfan nesaf: Melin"
+
+
 def test_a_map_has_its_edges_from_a_world_file_or_an_overlay(curator):
     curator.file("Map.png", photo("PNG"))
     curator.file("map.PGW", "0.01\n0\n0\n-0.01\n13.995\n45.015\n")

@@ -37,9 +37,10 @@ def test_a_visit_has_a_welcome_progress_a_question_and_a_reward(curator):
         ("Code", "Title", "Question", "Answers", "Room", "Teitl", "Cwestiwn", "Atebion"),
         ("1.1", "Clogs", "Wood?", "Alder [sic]\nOak\nAsh", "Dairy", "Clocsiau", "Pren?", "G\nD\nO"),
         ("1.10", "Fan", "", "", "Quarry", "Ffan"),
-        ("1x1", "Hat", "", "", "Dairy", "Het"),
+        ("1x1", "Hat", "", "", "DAIRY", "Het"),
     )
     curator.makes(source, "--reward-after", 2, "--reward", "A *sticker*", "--reward", "cy=Sticer")
+    assert [each.room["en"] for each in curator.exhibit.objects] == ["Dairy", "Quarry", "Dairy"]
     visitor = curator.visit()
     assert "Welcome!" in visitor.words
     visitor.scan("1.10")

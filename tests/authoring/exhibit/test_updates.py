@@ -47,6 +47,8 @@ def test_edits_are_kept_and_never_overwritten_unasked(curator):
     edit(curator.story / "exhibit.json", "Brass", "Bronze")
     curator.makes(curator.sheet(headings, ("1", "Lantern", "Brass", "Llusern")))
     assert curator.exhibit.objects[0].text == {"en": "Bronze"}
+    curator.makes(curator.sheet(headings[::-1], ("Llusern", "Brass", "Lantern", "1")))
+    assert curator.exhibit.languages == ["en", "cy"]
     source = curator.sheet(headings, ("1", "Lantern", "Tin", "Llusern"))
     assert curator.fails(source)[0] == '"Lantern": the edit to its text (en) is replaced.'
     curator.makes(source, "--overwrite")
