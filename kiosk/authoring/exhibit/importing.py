@@ -92,6 +92,10 @@ def import_file(
             languages += [tag for tag in exhibit.languages if tag not in last.languages]
             languages.sort(key=lambda tag: tag != main)
         exhibit.languages = list(dict.fromkeys(languages))
+        for each in objects:  # Its first title is the one that it is known by.
+            each.title = {
+                tag: each.title[tag] for tag in languages if tag in each.title
+            } | each.title
         exhibit.title = exhibit.title if earlier else {exhibit.languages[0]: title_from(folder)}
         exhibit.paths = table.paths
         _apply(options, exhibit, len(table.rows), copier, findings)
