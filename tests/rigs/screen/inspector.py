@@ -27,12 +27,12 @@ class Inspector(probe.Probe):
             return super()._obey(words, elapsed)
         found = {"targets": [], "faults": []}
         for root in self._roots():
-            for kind, finding in _measure(root, self._window.size):
+            for kind, finding in measure(root, self._window.size):
                 found[kind].append(finding)
         return print(json.dumps(found), flush=True)
 
 
-def _measure(root, window):
+def measure(root, window):
     from kiosk.ui.toolkit.widgets.text import Text
 
     placed = list(_walk((root,), root.x, root.y))

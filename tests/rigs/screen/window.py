@@ -59,6 +59,7 @@ class Kiosk(contextlib.ExitStack):
     """
 
     launcher = ("-m", "tests.rigs.screen.probe")
+    patience = PATIENCE
     rotation = 0
     """Set it to the screen's, and `tap_at` and `click` take points of the turned picture."""
 
@@ -116,7 +117,7 @@ class Kiosk(contextlib.ExitStack):
     def report(self, order=""):
         with contextlib.suppress(BrokenPipeError):
             os.write(self.process.stdin.fileno(), f"{order}\n".encode())
-        line = _read_line(self.process)
+        line = _read_line(self.process, self.patience)
         assert line, f"The kiosk has gone, or hangs:\n{self.log}"
         return json.loads(line)
 
@@ -304,8 +305,8 @@ def _matching(report, text, *, within=None, **wanted):
     ]
 
 
-def _read_line(process):
-    ready, _, _ = select.select([process.stdout], [], [], PATIENCE)
+def _read_line(process, patience=PATIENCE):
+    ready, _, _ = select.select([process.stdout], [], [], patience)
     return process.stdout.readline() if ready else ""
 
 
