@@ -230,7 +230,7 @@ def screens(scratch, size):
         kiosk.skip(40)
         yield "waiting", kiosk
         kiosk.type("GATE")
-        kiosk.see("The End")
+        kiosk.tap("The End")
         yield "ending", kiosk
     for game, its_tour in (GAME, swipe_tour), (WORLDS, world_tour):
         (folder := scratch / game.name).mkdir()

@@ -127,6 +127,7 @@ def test_a_visitor_starts_a_group_reads_with_a_terminal_and_outlasts_the_server(
         kiosk.see("out of reach")
         kiosk.tap("Go on alone")
         kiosk.see("The sails fill.")
+        kiosk.tap("The End")
         kiosk.tap("Begin again")
         kiosk.tap("Start a group")
         kiosk.see("Try again, or read alone.")

@@ -40,7 +40,7 @@ def test_an_abandoned_visit_is_warned_and_then_cleared_for_the_next(tmp_path):
 
         kiosk.skip(100)
         kiosk.see("Are you still there?")
-        kiosk.tap("Wait")
+        kiosk.tap_at(*kiosk.see("Wait", tappable=True).point(0.95))
         assert not kiosk.things(kind="StillThere")
         kiosk.see("The candle is lit.")
 
@@ -146,7 +146,9 @@ def test_a_keyboard_plays_a_story_beside_a_scanner(tmp_path):
         press("space", "", kind="KeyboardSheet")
         kiosk.type("Ada King")
         kiosk.see("Hello, Ada King.")
-        press("Tab", "Begin again", kind="Ring")
-        press("Return", "A gate.")
+        press("Tab", "The End", kind="Ring")
+        press("Return", "Begin again")
+        kiosk.select("Begin again")
+        kiosk.see("A gate.")
         kiosk.type("MOTH 1")
         kiosk.see("A moth.")

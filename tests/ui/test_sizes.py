@@ -39,7 +39,7 @@ class Measured(Kiosk):
     def reach(self, text):
         """Scroll down until the middle of this control is clear of the More button, and tap it."""
         for _ in range(30):
-            more = [t for t in self.things(kind="PushButton") if t.text in ("More", "down")]
+            more = [t for t in self.things(kind="PushButton") if t.text == "More"]
             for thing in self.things(text, tappable=True):
                 if not more or thing.point()[1] < more[0].box[1]:
                     return self.tap_at(*thing.point())
@@ -81,6 +81,8 @@ def tour(kiosk):
     yield "accents"
     kiosk.tap("", spoken="Done")
     kiosk.see("Thank you, Zé.")
+    yield "last page"
+    kiosk.reach("The End")
     yield "ending"
     kiosk.tap("", spoken="Bag")
     yield "bag"

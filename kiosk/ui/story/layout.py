@@ -14,6 +14,8 @@ SPACINGS = ROOMY, (18, 22), (14, 16), (12, 8)
 """Between a page's parts, and at its ends. One that nearly fits is set closer, to need no More."""
 PANEL_SHARES = 0.4, 0.52, 0.7
 """Of the height. A panel under a long page is offered each in turn, until it need not scroll."""
+PAGE_SHARES = 0.62, 0.72
+"""Of the width, beside a panel. A page gets the larger only if it needs it."""
 ENDLESS = 100_000
 """The height that a panel is offered when it may scroll with the page."""
 
@@ -66,9 +68,7 @@ class PageLayout(FadeIn):
         start = poster.width + 2 * metrics.margin if poster else 0
         controls = None
         if metrics.wide and not poster and not metrics.cramped:
-            width = round(self.width * (0.5 if cards else 0.62))
-            self._set_parts(width)
-            controls = self._panel_beside(panel, self.width - width)
+            width, controls = self._panel_beside(panel, (0.5,) if cards else PAGE_SHARES)
         if controls:
             self._frame = Box(width, self.height)
             place = width, (self.height - controls.height) / 2
@@ -102,10 +102,18 @@ class PageLayout(FadeIn):
         self._measure = min(width - 2 * metrics.margin, metrics.measure)
         self._parts = self._make_parts(self._measure)
 
-    def _panel_beside(self, panel: Callable[[Size], Box], width: float) -> Box | None:
-        controls = panel((width, self.height))
-        both_scroll = scrolls(controls) and self._length(*SPACINGS[-1]) > self.height
-        return None if both_scroll else controls
+    def _panel_beside(
+        self, panel: Callable[[Size], Box], shares: Sequence[float]
+    ) -> tuple[float, Box | None]:
+        """Gives the page's width, and the panel unless both would have to scroll."""
+        for share in shares:
+            self._set_parts(width := round(self.width * share))
+            if fits := self._length(*SPACINGS[-1]) <= self.height:
+                break
+        controls = panel((self.width - width, self.height))
+        if scrolls(controls) and share != shares[0]:
+            return self._panel_beside(panel, shares[:1])
+        return width, controls if fits or not scrolls(controls) else None
 
     def _panel_under(self, panel: Callable[[Size], Box], width: float) -> Box:
         """Builds the panel under the page, or else leaves it to follow the page."""
@@ -130,13 +138,16 @@ class PageLayout(FadeIn):
         return float(sum(each + px(gap) for each in heights if each) - px(gap) + 2 * px(pad))
 
     def _share_out(self, spare: float, gap: float) -> None:
-        """Gives the spare height to the flexible parts, first to those that are never left out."""
+        """Gives the spare height to the flexible parts, last to those that may be left out."""
         flexible = [part for part in self._parts if isinstance(part, Flexible)]
-        for part in sorted(flexible, key=lambda part: not part.least):
-            room = spare if part.least else max(0, spare - gap)
-            part.resize(part.usual if spare < 0 else min(part.most, part.least + room))
-            if spare >= 0:
-                spare = max(0, spare - (part.height - part.least))
+        for part in sorted(flexible, key=lambda part: (not part.least, part.most)):
+            if spare < 0:
+                part.resize(part.usual)
+                continue
+            # One that may be left out has not been allowed its gap.
+            base = part.least or -gap
+            part.resize(min(part.most, max(0, base + spare)))
+            spare = max(0, spare - (part.height - base if part.height else 0))
 
     def _content(self) -> Box:
         height = self._frame.height

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import pairwise
 
 from kiosk.engine.handlers import inputs
 from kiosk.engine.view import Block, CardView, Span
@@ -25,6 +26,10 @@ from kiosk.ui.toolkit.widgets.text import eyebrow, label
 
 MOST_SHOWN = 3
 """Cards in the empty part of a page."""
+
+
+class ReopenButton(Tappable):
+    """Leads back to an interruption. It may quote only the first of its words."""
 
 
 class Illustration(Tappable):
@@ -60,7 +65,14 @@ class PageParts:
         }
         if sum(len(block.text) for block in blocks) > LONG_PAGE:
             makers["paragraph"] = self._passage
-        return [makers.get(block.kind, self._prose)(block, width) for block in blocks]
+        made: list[Box] = []
+        for before, block in pairwise([None, *blocks]):
+            if before and before.kind == "card" and block.kind == "audio" and block.text:
+                # A card's own sound stands beside it.
+                made[-1:] = [self._played(before, width, block), Box(width, 0)]
+            else:
+                made.append(makers.get(block.kind, self._prose)(block, width))
+        return made
 
     def illustration(
         self, blocks: Sequence[Block], gained: Sequence[str], width: float
@@ -105,7 +117,7 @@ class PageParts:
         return Photograph(self.style, block, width, partial(self.open_media, block), tallest, hint)
 
     def reopen_button(self, card_id: str | None, text: str, width: float, reopen: Action) -> Box:
-        """What is left on the page of an interruption that is over."""
+        """What is left on the page of an interruption that is over, if there is room."""
         style, theme, metrics = self.style, self.style.theme, self.style.metrics
         card = self.card(card_id) if card_id else None
         room = width - metrics.px(160)
@@ -116,12 +128,13 @@ class PageParts:
         if card:
             parts.insert(0, Card(style, card, metrics.px(44)))
         content = row(parts, metrics.gap)
-        strip = Tappable(width, max(metrics.touch, content.height + metrics.gap), reopen)
+        strip = ReopenButton(width, max(metrics.touch, content.height + metrics.gap), reopen)
         with strip.canvas:
             shapes.panel(theme.line, strip.rect, metrics.radius, outline=metrics.hairline)
         strip.put_leading(Icon("next", theme.quiet, metrics.px(28)), width - metrics.px(47))
         strip.put_leading(content, metrics.gap)
-        return strip
+        tall = strip.height
+        return Flexible(width, lambda room: strip if room >= tall else Box(width, 0), 0, tall, tall)
 
     def _translated(self, block: Block) -> Block:
         """The engine writes its own notices in English."""
@@ -151,23 +164,28 @@ class PageParts:
             return Box(width, 0)
         return ClipCaption(self.style, self.sound, block, width, partial(self.open_media, block))
 
-    def _played(self, marker: Block, width: float) -> Box:
+    def _played(self, marker: Block, width: float, clip: Block | None = None) -> Box:
         card, metrics = self.card(marker.source or ""), self.style.metrics
         if card is None:
-            return Box(width, 0)
-        make = partial(self._card_heading, card, width)
-        least = metrics.touch * CARD_ASPECT + 1
+            return self._recording(clip, width) if clip else Box(width, 0)
+        make = partial(self._card_heading, card, clip, width)
+        least = metrics.touch * CARD_ASPECT
         usual = max(least, metrics.px(140 if metrics.wide else 200) * CARD_ASPECT)
         return Flexible(width, make, make(least).height, usual, usual * 1.3)
 
-    def _card_heading(self, card: CardView, width: float, height: float) -> Box:
+    def _card_heading(self, card: CardView, clip: Block | None, width: float, height: float) -> Box:
         style, theme, metrics = self.style, self.style.theme, self.style.metrics
-        picture = Card(style, card, int(height / CARD_ASPECT), partial(self.open_card, card))
+        picture = Card(
+            style, card, max(metrics.touch, height // CARD_ASPECT), partial(self.open_card, card)
+        )
         room = width - picture.width - 1.5 * metrics.gap
         stacked = room < 7 * metrics.body
         room = width if stacked else room
-        lines = [label(style, card.name, Font(metrics.text(38), bold=True), theme.accent, room)]
-        if card.description:
+        font = Font(metrics.text(38), bold=True)
+        lines: list[Box] = [label(style, card.name, font, theme.accent, room)]
+        if clip:
+            lines.append(self._recording(clip, room))
+        elif card.description:
             font = Font(metrics.text(28), italic=True)
             lines.append(label(style, card.description, font, theme.quiet, room))
         parts = [picture, column(lines, 0)]

@@ -46,7 +46,7 @@ def measure(root, window):
                 yield "targets", (name, min(spot.rects[0][2:]))
         elif widget.text.strip() and not any(type(one).__name__ == "Card" for one in path):
             texts.append((name, _scroller(path), _layer(path), box))
-            if widget.shortened:
+            if widget.shortened and "ReopenButton" not in name:
                 yield "faults", f"shortened: {name}"
             if _is_cut(path, boxes, window):
                 yield "faults", f"cut off: {name}"
@@ -105,7 +105,7 @@ def _is_named(widget):
 
 
 def _scroller(path):
-    """Words scroll under the More button on purpose."""
+    """Words scroll out of sight behind the solid strip that More is on."""
     for outer, inner in reversed(list(pairwise(path))):
         if getattr(outer, "reach", 0):
             return outer, inner in outer._parts
