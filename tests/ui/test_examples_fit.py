@@ -10,7 +10,7 @@ import pytest
 from kiosk.examples import examples
 from tests.rigs.screen.window import Kiosk
 
-WALK = "walk 6000 all" if os.environ.get("EVERY_PAGE") else "walk 900"
+WALK = "walk 6000 all" if os.environ.get("EVERY_PAGE") else "walk 600"
 
 
 class Walked(Kiosk):

@@ -86,12 +86,3 @@ def test_words_that_cannot_be_found_for_translation_are_refused(tmp_path):
     (tmp_path / "screen.py").write_text("\nstyle.tr(words)")
     with pytest.raises(ValueError, match=r"screen\.py:2: style\.tr needs literals"):
         template(tmp_path)
-
-
-def test_controls_are_mirrored_in_hebrew_but_the_keyboard_is_not(tmp_path):
-    (story := tmp_path / "gate.rea").write_text("שער.\n* [פנימה]\n- {input name=story.who}")
-    with Kiosk(tmp_path, story, size=(800, 480), preferences={"language": "he"}) as kiosk:
-        assert kiosk.see(kind="Option").point()[0] < 400 < kiosk.see(spoken="Menu").point()[0]
-        kiosk.tap("פנימה")
-        kiosk.tap("Type your answer")
-        assert kiosk.see(spoken="Q").point() < kiosk.see(spoken="W").point()

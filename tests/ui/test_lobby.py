@@ -28,7 +28,8 @@ def install(folder, name, text, **manifest):
 
 def test_an_abandoned_visit_is_warned_and_then_cleared_for_the_next(tmp_path):
     (story := tmp_path / "candle.rea").write_text(TIMED)
-    options = {"size": SMALL, "settings": "[visit]\nidle_after = 100", "begin": False}
+    settings = '[visit]\nidle_after = 100\nlanguages = ["en", "de"]'
+    options = {"size": SMALL, "settings": settings, "begin": False}
     with Kiosk(tmp_path, story, **options) as kiosk:
         usual = kiosk.see("Touch to begin", kind="Text").size
         kiosk.skip(1000)
@@ -93,6 +94,7 @@ def test_two_keys_choose_a_translation_which_a_handheld_resumes_and_finishes(tmp
     german = text.format("Eine Mühle.", "Hinein", "Mehl.")
     install(shelf, "mill-de", german, id="mill", title="Die Mühle", language="de")
     settings = "[gpio]\nnext = 5\n[visit]\nhandheld = true\nidle_after = 1"
+    settings += '\nlanguages = ["en", "de", "es"]'
     options = {"settings": settings, "environment": {"RIG_GPIO": str(tmp_path)}}
     with Kiosk(tmp_path, shelf, size=SMALL, **options) as kiosk:
         assert kiosk.texts(kind="StoryCover") == ["The Bridge", "The Mill"]
@@ -120,7 +122,7 @@ def test_two_keys_choose_a_translation_which_a_handheld_resumes_and_finishes(tmp
         assert not kiosk.things(spoken="Menu"), "the interface is still in German"
         kiosk.select("Fin")
         kiosk.see(kind="CollectionProgress")
-        kiosk.key("next", "next", "select")
+        kiosk.key("next", "next", "next", "select")
         kiosk.see("Choose a story")
         assert kiosk.texts(kind="StoryCover") == ["The Bridge", "The Mill"]
 
@@ -146,7 +148,7 @@ def test_a_keyboard_plays_a_story_beside_a_scanner(tmp_path):
         press("space", "", kind="KeyboardSheet")
         kiosk.type("Ada King")
         kiosk.see("Hello, Ada King.")
-        press("Tab", "The End", kind="Ring")
+        assert kiosk.ring() == "The End"
         press("Return", "Begin again")
         kiosk.select("Begin again")
         kiosk.see("A gate.")

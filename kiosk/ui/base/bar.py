@@ -211,15 +211,15 @@ class Bar(Box):
         left, right = row(on_left, 0), row(on_right, gap)
         left.rank = LAST
         self._controls.clear_widgets()
-        self._controls.put(left, edge)
-        self._controls.put(right, self.width - right.width - edge)
+        self._controls.put_leading(left, edge)
+        self._controls.put_leading(right, self.width - right.width - edge)
         self.bag = on_right[-1] if self._has_bag else right
         if self._held:
             badge = Badge(self._style, str(self._held), min(metrics.text(28), self.height * 0.36))
-            self.bag.put(badge, self.bag.width - badge.width + metrics.px(8), -metrics.px(4))
-        return max(
-            0.0, 2 * float(min(self.width / 2 - left.right, right.x - self.width / 2)) - edge
-        )
+            self.bag.put_leading(
+                badge, self.bag.width - badge.width + metrics.px(8), -metrics.px(4)
+            )
+        return max(0.0, self.width - 2 * float(max(left.width, right.width)) - 3 * edge)
 
     def _button(self, slot: _Slot) -> Box:
         extra = slot.extra

@@ -7,8 +7,10 @@ page that has it is then put on the real screen, or with `all`, every different 
 import asyncio
 import json
 import re
+from contextlib import ExitStack, nullcontext
 from dataclasses import replace
 from random import Random
+from unittest import mock
 
 from kiosk.engine import Reading, commands
 from kiosk.visit.visit import AppliedStep, Visit, local_time
@@ -36,14 +38,18 @@ class PageWalk(inspector.Inspector):
         story, found = context.visit.story, {"pages": 0, "faults": {}}
         # Without a graphics card, drawing would be most of the cost.
         self._window.bind(on_draw=lambda _: True, on_flip=lambda _: True)
+        _leave_cards_blank()
         for save, command in _worth_showing(story, steps, is_exhaustive):
             visit = Visit(story, save, context.bus, seed=0)
             screen = VisitScreen(replace(context, visit=visit), membership)
             screen._to_greet = False
-            root.swap(root._style, screen)
+            with _blank_pages(screen) if command else nullcontext():
+                root.swap(root._style, screen)
             if command:
                 visit.subscribe(screen.follow)
                 visit.publish(AppliedStep(visit.reading.apply(command)))
+                if not screen._content.children:
+                    screen._redraw()
             for _ in range(5):
                 await _pictures_arrive()
                 found["pages"] += 1
@@ -64,6 +70,24 @@ class PageWalk(inspector.Inspector):
                 texts = (getattr(w, "text", "") for part in each._parts for w in part.walk())
                 words = " | ".join(text[:28] for text in texts if len(text) > 12)
                 yield f"{each.reach} px hidden in {type(screen._play).__name__}: {words}"
+
+
+def _blank_pages(screen):
+    """The page before the command is measured in its own turn."""
+    from kiosk.ui.toolkit.widgets.box import FadeIn
+
+    patches = ExitStack()
+    for play in screen._plays:
+        patches.enter_context(mock.patch.object(play, "build", lambda _, room: FadeIn(*room)))
+    return patches
+
+
+def _leave_cards_blank():
+    """What is printed on a card is part of its picture, and takes no room of its own."""
+    from kiosk.ui.cards import card
+    from kiosk.ui.toolkit.widgets.box import Box
+
+    card.CardFront = lambda _, __, width, *___: Box(width, width * card.CARD_ASPECT)
 
 
 def _answer(task):

@@ -57,19 +57,19 @@ def test_the_keys_reach_all_that_is_out_of_sight(tmp_path):
         )
     )
     with Kiosk(tmp_path, story, size=SMALL) as kiosk:
-        height = kiosk.see("Door 0", kind="Option").box[3]
-        for door in range(9):
-            kiosk.key("next")
-            assert kiosk.see(f"Door {door}", kind="Ring").box[3] == height
+        assert len(kiosk.things("More", kind="PushButton")) == 1, "the choices follow the page"
         kiosk.key("next")
         while kiosk.ring() == "More":
             kiosk.key("select")
-        kiosk.see("at the end")
+        height = kiosk.see("Door 8", kind="Option").box[3]
         kiosk.select("To the top")
         kiosk.see("Paragraph 0.")
         kiosk.key("next", "select")
         kiosk.see("Its note.")
         kiosk.select("Close")
+        for door in range(9):
+            kiosk.key("next")
+            assert kiosk.see(f"Door {door}", kind="Ring").box[3] == height
 
         kiosk.select("Door 0")
         visited = set()

@@ -1,0 +1,12 @@
+"""Languages that run from right to left."""
+
+from tests.rigs.screen.window import Kiosk
+
+
+def test_controls_are_mirrored_in_hebrew_but_the_keyboard_is_not(tmp_path):
+    (story := tmp_path / "gate.rea").write_text("שער.\n* [פנימה]\n- {input name=story.who}")
+    with Kiosk(tmp_path, story, size=(800, 480), preferences={"language": "he"}) as kiosk:
+        assert kiosk.see(kind="Option").point()[0] < 400 < kiosk.see(spoken="Menu").point()[0]
+        kiosk.tap("פנימה")
+        kiosk.tap("Type your answer")
+        assert kiosk.see(spoken="Q").point() < kiosk.see(spoken="W").point()
