@@ -21,7 +21,7 @@ def phase(hertz: Wave) -> Wave:
 
 def glide(start: float, end: float, seconds: float, decay: float = 0) -> Wave:
     hertz = np.geomspace(start, end, len(times(seconds)))
-    return np.sin(phase(hertz)) * envelope(seconds, 0.005, decay)
+    return np.asarray(np.sin(phase(hertz)) * envelope(seconds, 0.005, decay))
 
 
 def voice(hertz: Wave, formants: dict[float, float]) -> Wave:
@@ -52,7 +52,7 @@ def trickle() -> Wave:
 
 def hush() -> Wave:
     gusts = 1 + 0.35 * np.sin(2 * np.pi * 0.9 * times(3))
-    return (noise(2800, 3, 0.5) + 0.3 * noise(700, 3)) * gusts * envelope(3, 1)
+    return np.asarray((noise(2800, 3, 0.5) + 0.3 * noise(700, 3)) * gusts * envelope(3, 1))
 
 
 def baa() -> Wave:
@@ -61,14 +61,14 @@ def baa() -> Wave:
     shake = np.sin(2 * np.pi * 8 * at)
     hertz = (270 - 40 * at) * (1 + 0.035 * shake) * (1 - 0.25 * np.exp(-30 * at))
     vowel = voice(hertz, {800: 1, 1650: 0.6, 2600: 0.2})
-    return vowel * (1 + 0.5 * shake) * envelope(1.1, 0.05)
+    return np.asarray(vowel * (1 + 0.5 * shake) * envelope(1.1, 0.05))
 
 
 def hum() -> Wave:
     at = times(2.4)
     wander = np.sin(2 * np.pi * 0.7 * at) + 0.4 * np.sin(2 * np.pi * 2.3 * at)
     buzz = voice(200 + 10 * wander, {300: 1, 700: 0.5, 1500: 0.12})
-    return buzz * (1 + 0.3 * wander) * envelope(2.4, 0.5)
+    return np.asarray(buzz * (1 + 0.3 * wander) * envelope(2.4, 0.5))
 
 
 def bong() -> Wave:
