@@ -1,5 +1,6 @@
 """A story's sounds and films on the screen, each with its caption and a way to stop it."""
 
+import re
 from functools import partial
 from typing import Any
 
@@ -117,9 +118,13 @@ class SubtitleBand(Box):
 
     def _draw(self, text: str) -> None:
         style, gap = self._style, self._style.metrics.gap
+        usual, room = Font(style.metrics.label, "sans"), self.width - 2 * gap
+        if any(style.fonts.width(line, usual) > room for line in text.splitlines()):
+            # Its lines were broken for a wider screen. A dash begins another speaker's.
+            text = re.sub(r"\n(?![-–])", " ", text)
         for share in (1, 0.85, 0.7, 0.5):
             font = Font(round(style.metrics.label * share), "sans")
-            words = label(style, text, font, style.theme.ink, self.width - 2 * gap, align="center")
+            words = label(style, text, font, style.theme.ink, room, align="center")
             if words.height <= self.height:
                 break
         self.put(words, top=min(gap / 2, self.height - words.height))
