@@ -71,6 +71,8 @@ class CardFront(Box):
         width, height = texture.width * zoom, texture.height * zoom
         corner = (self.width - width) / 2, self.height - border - (room + height) / 2
         shapes.fill(self._style.theme.raised, self.rect)
+        if self._card.is_photograph:
+            shapes.fill(self._style.theme.paper, (*corner, width, height))
         Color(1, 1, 1, 1)
         Rectangle(texture=texture, pos=corner, size=(width, height))
 
@@ -151,8 +153,8 @@ class Paper(Box):
 
 
 def _is_shown_whole(card: CardView, aspect: float) -> bool:
-    """Art fills its card if it has about that shape, is a cover, or has things placed on it."""
-    is_plain = bool(card.name) and not (card.faces or card.layers)
+    """Art fills its card if it has about that shape, or has things placed on it."""
+    is_plain = not (card.faces or card.layers)
     return card.is_photograph or (is_plain and abs(aspect / CARD_ASPECT - 1) > MOST_CROPPED)
 
 

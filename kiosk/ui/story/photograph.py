@@ -13,6 +13,9 @@ from kiosk.ui.toolkit.widgets.sheets import Sheet
 from kiosk.ui.toolkit.widgets.text import label
 from kiosk.ui.toolkit.widgets.zoom import STEP, ZoomedPicture
 
+NARROWEST_CREDIT = 6
+"""In ems. A narrower photograph leaves its credit to the viewer."""
+
 
 def photograph_of(card: CardView) -> Block:
     media = Media(credit=card.credit)
@@ -36,14 +39,19 @@ class Photograph(Tappable):
         hint: str = "",
     ) -> None:
         metrics, quiet, under = style.metrics, style.theme.quiet, list[Box]()
-        if words := credit_of(block) or hint:
+        words = credit_of(block) or hint
+        if words and width >= NARROWEST_CREDIT * metrics.caption:
             icon = Icon("enlarge", quiet, metrics.caption)
             room = width - icon.width - metrics.gap
             line = label(style, words, Font(metrics.caption, "sans"), quiet, room)
             under.append(row([icon, line], metrics.gap / 2))
             tallest = tallest and max(tallest - under[0].height - metrics.gap / 2, tallest / 2)
         fallback = (block.media or Media()).fallback
-        picture = Picture(style, block.source or "", block.text, width, fallback, tallest=tallest)
+        # An object that is cut out may be as dark as the page. A story's own art is drawn for it.
+        backing = style.theme.paper if words else None
+        picture = Picture(
+            style, block.source or "", block.text, width, fallback, tallest=tallest, backing=backing
+        )
         content = column([picture, *under], metrics.gap / 2, centred=True)
         super().__init__(width, content.height, open_it)
         self.spoken = f"{style.tr('Look closer')}: {block.text}"

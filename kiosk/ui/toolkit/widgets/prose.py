@@ -79,8 +79,9 @@ class Picture(Box):
         fallback: str | None = None,
         *,
         tallest: float | None = None,
+        backing: Colour | None = None,
     ) -> None:
-        self._style, self._alt = style, alt
+        self._style, self._alt, self._backing = style, alt, backing
         self._aspect = style.pictures.aspect(name, fallback)
         guess = 1 if tallest else 0.42
         tallest = tallest or style.metrics.px(400 if style.metrics.wide else 640)
@@ -96,8 +97,10 @@ class Picture(Box):
         zoom = min(self.width / texture.width, self.height / texture.height)
         width, height = texture.width * zoom, texture.height * zoom
         with self.canvas:
-            Color(1, 1, 1, 1)
             corner = (self.width - width) / 2, (self.height - height) / 2
+            if self._backing:
+                shapes.fill(self._backing, (*corner, width, height))
+            Color(1, 1, 1, 1)
             Rectangle(texture=texture, pos=corner, size=(width, height))
         self.misfit = self._aspect is None
 
