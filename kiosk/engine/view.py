@@ -113,6 +113,7 @@ class CollectionSection:
     met: frozenset[str]
     """Those that this reader has been dealt, has held, played or read of."""
     back: str | None = None
+    has_photographs: bool = False
 
 
 @dataclass(frozen=True)

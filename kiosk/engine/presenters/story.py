@@ -234,9 +234,9 @@ def present_collection(machine: Machine) -> tuple[CollectionSection, ...]:
         name: str, cards: list[CardDefinition], back: str | None = None
     ) -> CollectionSection:
         ids = tuple(card.id for card in sorted(cards, key=lambda card: card.order))
-        return CollectionSection(
-            name, ids, frozenset(id for id in ids if id in machine.state.met), back
-        )
+        met = frozenset(id for id in ids if id in machine.state.met)
+        has_photographs = any("alt" in c.properties or "credit" in c.properties for c in cards)
+        return CollectionSection(name, ids, met, back, has_photographs)
 
     def set_name(card: CardDefinition) -> str:
         is_own_set = card.set in program.sets

@@ -39,7 +39,8 @@ class Collection(TitledPanel):
     def _body(self, room: Size) -> Box:
         metrics, gap = self._style.metrics, self._style.metrics.gap
         width = room[0] + gap - 2 * metrics.margin
-        least = max(metrics.touch, metrics.px(190 if self._has_photographs() else 136))
+        has_photographs = any(section.has_photographs for section in self._sections)
+        least = max(metrics.touch, metrics.px(190 if has_photographs else 136))
         across = max(1, int((width + gap) // (least + gap)))
         card_width = int((width + gap) / across - gap)
         parts: list[Box] = []
@@ -54,11 +55,6 @@ class Collection(TitledPanel):
         return Scroller(
             self._style, content, room[0], min(room[1], content.height), self._style.theme.page
         )
-
-    def _has_photographs(self) -> bool:
-        """Whether the shelves need larger cards, judged by the first that each has face up."""
-        firsts = (min(section.met) for section in self._sections if section.met)
-        return any(card.is_photograph for name in firsts if (card := self._card(name)))
 
     def _heading(self, section: CollectionSection, width: float) -> Box:
         style = self._style
