@@ -69,7 +69,7 @@ class StaffEntry:
             self._kiosk,
             self._bus,
             self._devices,
-            edition,
+            edition.original or edition,
             self._navigator.finish,
             self._recorder,
             visit=display.visit,

@@ -46,7 +46,9 @@ def keeps_placeholders(entry: Message) -> bool:
 
     def placeholders(forms: str | Sequence[str]) -> list[set[tuple[str | None, ...]]]:
         texts = [forms] if isinstance(forms, str) else forms
-        return [{p[1:] for p in Formatter().parse(text) if p[1] is not None} for text in texts]
+        return [
+            {p[1:] for p in Formatter().parse(text) if p[1] is not None} for text in texts if text
+        ]
 
     try:
         wanted = set().union(*placeholders(entry.id))

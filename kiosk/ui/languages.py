@@ -1,5 +1,6 @@
 """The kiosk's own words in each language: those that it ships, under those that a site brings."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 from gettext import GNUTranslations, NullTranslations
@@ -49,12 +50,19 @@ def _shipped(language: str) -> Catalog:
         return read_po(file)
 
 
+def _without_gaps(forms: str | Sequence[str]) -> str | tuple[str, ...]:
+    """A plural form that was left empty, such as the French one for millions, is like the last."""
+    if isinstance(forms, str):
+        return forms
+    return tuple(form or [*filter(None, forms)][-1] for form in forms)
+
+
 def _compiled(catalogue: Catalog) -> GNUTranslations:
     usable, compiled = Catalog(fuzzy=False), BytesIO()
     usable.mime_headers, usable.charset = catalogue.mime_headers, "utf-8"
     for each in catalogue:
         if each.id and any(each.string or ()) and not each.fuzzy and keeps_placeholders(each):
-            usable[each.id] = each
+            usable.add(each.id, _without_gaps(each.string or ""), context=each.context)
     write_mo(compiled, usable)
     compiled.seek(0)
     return GNUTranslations(compiled)

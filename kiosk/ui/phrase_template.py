@@ -31,7 +31,7 @@ _SOURCES: dict[Area, tuple[str, ...]] = {
 }
 _COUNTERS = ("counted", "several", "between", "_need")
 """Functions that put a number before their noun."""
-_WORDED_BY = ("gain", "progress_to", "_need", "get")
+_WORDED_BY = ("gain", "progress_to", "_need")
 """Functions of the rules that are given single words."""
 _NOT_SHOWN = re.compile(r"(log|re|regex)\.\w+|.*\.(execute\w*|strftime|tr|count)|TypeVar|getattr")
 _CODE = re.compile(r"[\\_<>=|*^]|^\s*(SELECT|INSERT|DELETE|UPDATE|CREATE)\b")
@@ -64,17 +64,31 @@ def _phrases(node: ast.AST, area: Area) -> Iterator[str | tuple[str, str]]:
             for part in getattr(node, "values", ()):
                 yield from _in_gap(part, area)
             return
+    yield from _single_words(node, area)
+    annotations = getattr(node, "annotation", None), getattr(node, "returns", None)
+    for child in ast.iter_child_nodes(node):
+        if child not in annotations:
+            yield from _phrases(child, area)
+
+
+def _single_words(node: ast.AST, area: Area) -> Iterator[str | tuple[str, str]]:
+    """The nouns and joining words that only their use tells from names in the code."""
+    match node:
         case ast.Call(ast.Attribute(ast.Constant(str(joint)), "join")) if re.search("[a-z]", joint):
             yield f"{{0}}{joint}{{1}}"
+        case ast.Call(ast.Attribute(ast.Dict(), "get"), [_, ast.Constant(str(word))]):
+            yield word
+        case ast.Dict(_, values) if area == "rules":
+            texts = (each.value for each in values if isinstance(each, ast.Constant))
+            yield from (each for each in texts if isinstance(each, str) and each.islower())
         case ast.Call(ast.Name(name) | ast.Attribute(_, name), arguments):
             words = [a.value for a in arguments if isinstance(a, ast.Constant)]
             words = [each for each in words if isinstance(each, str) and each]
             if name in _COUNTERS:
-                yield from ((f"{{0}} {noun}", f"{{0}} {noun}s") for noun in words[-2:])
+                nouns = words[-2:-1] if name == "_need" else words[-1:]
+                yield from ((f"{{0}} {noun}", f"{{0}} {noun}s") for noun in nouns)
             if name in _WORDED_BY and area == "rules":
                 yield from map(str, words[-1:])
-    for child in ast.iter_child_nodes(node):
-        yield from _phrases(child, area)
 
 
 def _in_gap(part: ast.AST, area: Area) -> Iterator[str | tuple[str, str]]:
@@ -107,7 +121,10 @@ def _variants(node: ast.AST) -> list[str]:
 
 def _numbered(text: str) -> str | None:
     """The phrase with its gaps numbered, or None if it is not words for people."""
-    text = re.sub(f"{_GAP}+", _GAP, text.strip())
+    # What begins with a space or a comma is added to the end of something else.
+    text = re.sub(f"{_GAP}+", _GAP, re.sub(r"^(?=,? [a-z(].*\S$)", _GAP, text).strip())
+    # A gap beside a whole sentence holds other sentences, which are translated apart.
+    text = re.sub(rf"^{_GAP} (?=[A-Z][a-z]+ \w+ .*\.$)|(?<=[a-z]\.) {_GAP}$", "", text)
     is_word = re.fullmatch(r"[A-Z][a-z]+[.…?]?", text)
     has_words = " " in text and re.search(r"[A-Za-z]{2}", text)
     if not (is_word or has_words) or _CODE.search(text) or re.search("[{}]", text):

@@ -26,7 +26,6 @@ _GAP = r"((?:(?![.!?]\s)[^\n])*?)"
 _COUNTED = re.compile(r"(\d[\d,]{0,14}) (\D+)")
 _LONGEST = 600
 _FEWEST_LETTERS = 6
-"""A phrase with fewer, such as `{0} to {1}`, could be anybody's words."""
 _RULES_FIELDS = frozenset({"text", "when", "why_not", "label", "meaning", "prompt", "passive"})
 
 
@@ -37,6 +36,11 @@ class _Pattern(NamedTuple):
     @property
     def letters(self) -> int:
         return sum(map(str.isalpha, "".join(self.pieces)))
+
+    @property
+    def is_distinct(self) -> bool:
+        """Whether a match is surely ours. One with `{0} to {1}` could be a story's title."""
+        return self.letters >= _FEWEST_LETTERS or self.pieces[0][:1].isupper()
 
 
 class Phrasebook:
@@ -54,7 +58,7 @@ class Phrasebook:
                     self._exact[pieces[0]] = translation.format()
                 else:
                     self._patterns.append(_Pattern(pieces, translation))
-        self._patterns.sort(key=lambda pattern: -pattern.letters)
+        self._patterns.sort(key=lambda pattern: (-pattern.letters, len(pattern.pieces)))
         self.translate: Translate = lru_cache(maxsize=4096)(self._translate)
 
     def __bool__(self) -> bool:
@@ -93,15 +97,19 @@ class Phrasebook:
         return None
 
     def _filled(self, text: str) -> str | None:
+        """Prefers a pattern whose gaps can all be translated, and then the one with most words."""
+        partly = None
         for pattern in self._patterns:
             if not all(piece in text for piece in pattern.pieces):
                 continue
             if match := re.fullmatch(_GAP.join(map(re.escape, pattern.pieces)), text):
                 gaps = [(gap, self.translate(gap)) for gap in match.groups()]
-                is_known = all(old != new or not any(map(str.isalpha, old)) for old, new in gaps)
-                if is_known or pattern.letters >= _FEWEST_LETTERS:
-                    return pattern.translation.format(*(new for _, new in gaps))
-        return None
+                filled = pattern.translation.format(*(new for _, new in gaps))
+                if all(old != new or not any(map(str.isalpha, old)) for old, new in gaps):
+                    return filled
+                if pattern.is_distinct:
+                    partly = partly or filled
+        return partly
 
 
 @lru_cache(maxsize=16)

@@ -7,10 +7,12 @@ from datetime import UTC, datetime
 
 import pytest
 from babel.messages.pofile import read_po, write_po
+from typer.testing import CliRunner
 
 from kiosk.authoring.check import check_story
 from kiosk.authoring.pack import pack_story
 from kiosk.authoring.translation import TranslationError, update_translation
+from kiosk.cli import app
 from kiosk.engine import Reading
 from kiosk.engine.commands import Choose, Follow, Input, Undo
 from kiosk.examples import examples
@@ -203,6 +205,21 @@ def test_an_archive_carries_translations_and_their_files(folder, tmp_path):
     welsh = load_story(tmp_path / "mill.reast").in_language("cy")
     assert welsh.package.file("assets/llais.wav")
     assert page(start(welsh))[0] == "Y neuadd"
+
+
+def test_an_install_and_a_backup_carry_translations(folder, tmp_path):
+    translate(folder, lambda entry: WELSH.get(entry.id))
+    backup, first, second = (tmp_path / name for name in ("backup.zip", "first", "second"))
+    for *command, data in (
+        ("install", folder, first),
+        ("backup", backup, first),
+        ("restore", backup, "--yes", second),
+    ):
+        result = CliRunner().invoke(app, [*map(str, command), "--data", str(data)])
+        assert result.exit_code == 0, result.output
+    [catalogue] = second.rglob("cy.po")
+    welsh = load_story(catalogue.parents[1]).in_language("cy")
+    assert start(welsh).view.page[-1].source == "assets/llais.wav"
 
 
 @pytest.mark.parametrize("example", examples(), ids=lambda path: path.name)
