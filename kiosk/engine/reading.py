@@ -30,6 +30,7 @@ from kiosk.engine.presenters.story import (
 )
 from kiosk.engine.presenters.waiting import PossibleCommand, WaitingFor
 from kiosk.engine.previews import Previews
+from kiosk.engine.saves.state import UndoState
 from kiosk.engine.state.model import CallFrame, ReadingState, frames_on
 from kiosk.engine.state.sensors import SensorState
 from kiosk.engine.state.step_log import StepLog, StepResult, StoryPosition, position_of
@@ -75,9 +76,7 @@ class Reading:
         if program.passages and snapshot.language not in (None, program.about.language):
             translated = partial(translate_state, self._machine)
             self._machine.state = translated(snapshot.state)
-            snapshot.history = [
-                saves.UndoState(translated(each.state)) for each in snapshot.history
-            ]
+            snapshot.history = [UndoState(translated(each.state)) for each in snapshot.history]
         self._view: View | None = None
         self._previews = Previews(self._machine)
         self._stepper = Stepper(self._machine, snapshot.step, snapshot.history)

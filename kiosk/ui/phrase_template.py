@@ -82,13 +82,13 @@ def _single_words(node: ast.AST, area: Area) -> Iterator[str | tuple[str, str]]:
             texts = (each.value for each in values if isinstance(each, ast.Constant))
             yield from (each for each in texts if isinstance(each, str) and each.islower())
         case ast.Call(ast.Name(name) | ast.Attribute(_, name), arguments):
-            words = [a.value for a in arguments if isinstance(a, ast.Constant)]
-            words = [each for each in words if isinstance(each, str) and each]
+            constants = [a.value for a in arguments if isinstance(a, ast.Constant)]
+            words = [each for each in constants if isinstance(each, str) and each]
             if name in _COUNTERS:
                 nouns = words[-2:-1] if name == "_need" else words[-1:]
                 yield from ((f"{{0}} {noun}", f"{{0}} {noun}s") for noun in nouns)
             if name in _WORDED_BY and area == "rules":
-                yield from map(str, words[-1:])
+                yield from words[-1:]
 
 
 def _in_gap(part: ast.AST, area: Area) -> Iterator[str | tuple[str, str]]:

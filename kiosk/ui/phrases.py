@@ -58,6 +58,10 @@ class Phrasebook:
                     self._exact[pieces[0]] = translation.format()
                 else:
                     self._patterns.append(_Pattern(pieces, translation))
+        for form, (one, many) in self._nouns.items() if area == "rules" else ():
+            # The rules also put words where the number goes, as in "costliest discard".
+            translation = words.npgettext(area, one, many, 1 if form == one else 2)
+            self._patterns += [_Pattern(_pieces(form), translation)] * (translation != form)
         self._patterns.sort(key=lambda pattern: (-pattern.letters, len(pattern.pieces)))
         self.translate: Translate = lru_cache(maxsize=4096)(self._translate)
 

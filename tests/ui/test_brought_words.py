@@ -136,7 +136,8 @@ def test_a_switch_keeps_the_page_and_staff_choose_what_is_offered(tmp_path, mill
         kiosk.see("OFFERED TO VISITORS")
         kiosk.tap("Deutsch")
         kiosk.tap("Leave")
-        kiosk.menu("Cymraeg")
+        kiosk.tap("", spoken="Dewislen")
+        kiosk.tap("Cymraeg")
         kiosk.see("Deutsch")
     report = tmp_path / "visits.csv"
     CliRunner().invoke(app, ["report", "--data", str(tmp_path / "data"), "-o", str(report)])

@@ -45,8 +45,9 @@ class Attributes:
 
     def file(self, key: str) -> str | None:
         """The name of a file, of which each language may have its own."""
-        attribute = self.arguments.get(key)
-        return attribute and self._emitter.translated(attribute.text, attribute.position, "file")
+        if not (attribute := self.arguments.get(key)):
+            return None
+        return self._emitter.translated(attribute.text, attribute.position, "file")
 
     def value(self, key: str) -> Expression | None:
         attribute = self.arguments.get(key)

@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from datetime import datetime
 
+from babel import localedata
 from babel.dates import format_date, format_time
 
 from kiosk.ui.base.screen import BaseScreen, Sheets
+from kiosk.ui.languages import SOURCE
 from kiosk.ui.toolkit.style import shapes
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.typography.typeset import Font
@@ -24,7 +26,8 @@ class ClosedNotice(BaseScreen):
         self, language: str, opens: Callable[[], datetime | None], carry_on: Action | None
     ) -> None:
         super().__init__()
-        self._language, self._opens, self._carry_on = language, opens, carry_on
+        self._language = language if localedata.exists(language) else SOURCE
+        self._opens, self._carry_on = opens, carry_on
         self.overlay = Sheets()
 
     def rebuild(self, style: Style, size: Size) -> None:

@@ -7,6 +7,7 @@ from kiosk.site.languages import language_name
 from kiosk.ui.languages import SHIPPED, SOURCE
 from kiosk.ui.phrases import phrasebook
 from kiosk.ui.staff.base.page import Page
+from kiosk.ui.staff.base.style import Status
 from kiosk.ui.staff.base.widgets import Widgets
 from kiosk.ui.staff.settings.rows import save, save_all
 from kiosk.ui.toolkit.widgets.box import Box
@@ -27,7 +28,7 @@ class LanguagesPage(Page):
             others = [each for each in offered if each != code]
             wanted = others if code in offered else [*offered, code]
             action = partial(self._offer, wanted) if wanted else None
-            status = "good" if code in offered else "off"
+            status: Status = "good" if code in offered else "off"
             yield w.row(language_name(code), detail, action, status=status)
         if kiosk.settings.visit.languages:
             yield w.buttons(w.button("Offer the stories' own", partial(self._offer, [])))
