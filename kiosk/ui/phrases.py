@@ -6,7 +6,7 @@ the phrases from the source, so the code that words them needs to know nothing o
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import fields, is_dataclass, replace
 from functools import lru_cache
 from gettext import NullTranslations
@@ -43,6 +43,13 @@ class _Pattern(NamedTuple):
         return self.letters >= _FEWEST_LETTERS or self.pieces[0][:1].isupper()
 
 
+class _Translated(NamedTuple):
+    text: str
+    is_whole: bool
+    letters: int = 0
+    """How many of the original's the phrase accounts for, without its gaps."""
+
+
 class Phrasebook:
     """The phrases of one area in one language."""
 
@@ -62,36 +69,52 @@ class Phrasebook:
             # The rules also put words where the number goes, as in "costliest discard".
             translation = words.npgettext(area, one, many, 1 if form == one else 2)
             self._patterns += [_Pattern(_pieces(form), translation)] * (translation != form)
-        self._patterns.sort(key=lambda pattern: (-pattern.letters, len(pattern.pieces)))
-        self.translate: Translate = lru_cache(maxsize=4096)(self._translate)
+        self._patterns.sort(key=lambda pattern: len(pattern.pieces))
+        self._text = lru_cache(maxsize=4096)(self._sentences)
 
     def __bool__(self) -> bool:
         return bool(self._exact or self._patterns)
 
-    def _translate(self, text: str) -> str:
+    def translate(self, text: str) -> str:
+        return self._text(text).text if self else text
+
+    def _sentences(self, text: str) -> _Translated:
         """Takes the longest run of sentences that is one phrase, and so on to the end."""
-        if not self or not (core := text.strip()):
-            return text
-        parts, done, start = _BETWEEN.split(core), [], 0
+        parts, done, start, is_whole = _BETWEEN.split(text.strip()), [], 0, True
         while start < len(parts):
             ends = range(min(len(parts), start + 9), start, -2)
             found = ((end, self._phrase("".join(parts[start:end]))) for end in ends)
-            end, words = next((each for each in found if each[1]), (start + 1, parts[start]))
-            done += [words or "", *parts[end : end + 1]]
+            end, phrase = next((each for each in found if each[1]), (start + 1, None))
+            done += [phrase.text if phrase else parts[start], *parts[end : end + 1]]
+            is_whole &= phrase.is_whole if phrase else not any(map(str.isalpha, parts[start]))
             start = end + 1
-        return text.replace(core, "".join(done))
+        return _Translated(text.replace(text.strip(), "".join(done)), is_whole)
 
-    def _phrase(self, text: str) -> str | None:
+    def _phrase(self, text: str) -> _Translated | None:
+        """Prefers a match that leaves nothing untranslated, and then the one with most words."""
         if len(text) > _LONGEST or not any(map(str.isalpha, text)):
             return None
-        if found := self._exact.get(text) or self._counted(text) or self._filled(text):
-            return found
+        matches = [*self._matches(text)]
         if text[0].islower() and not text.endswith("."):
             # A clause, such as "draw 2 cards", is a sentence that has been set into another.
-            sentence = f"{text[0].upper()}{text[1:]}."
-            if found := self._exact.get(sentence) or self._filled(sentence):
-                return found[0].lower() + found[1:].rstrip(".。")
-        return None
+            for each in self._matches(f"{text[0].upper()}{text[1:]}."):
+                clause = each.text[:1].lower() + each.text[1:].rstrip(".。")
+                matches.append(each._replace(text=clause))
+        return max(matches, key=lambda each: (each.is_whole, each.letters), default=None)
+
+    def _matches(self, text: str) -> Iterator[_Translated]:
+        if found := self._exact.get(text) or self._counted(text):
+            yield _Translated(found, is_whole=True, letters=len(text))
+            return
+        for pattern in self._patterns:
+            if not all(piece in text for piece in pattern.pieces):
+                continue
+            if match := re.fullmatch(_GAP.join(map(re.escape, pattern.pieces)), text):
+                gaps = [self._text(gap) for gap in match.groups()]
+                is_whole = all(gap.is_whole for gap in gaps)
+                if is_whole or pattern.is_distinct:
+                    filled = pattern.translation.format(*(gap.text for gap in gaps))
+                    yield _Translated(filled, is_whole, pattern.letters)
 
     def _counted(self, text: str) -> str | None:
         match = _COUNTED.fullmatch(text)
@@ -99,21 +122,6 @@ class Phrasebook:
             number = int(match[1].replace(",", ""))
             return self._words.npgettext(self._area, forms[0], forms[1], number).format(match[1])
         return None
-
-    def _filled(self, text: str) -> str | None:
-        """Prefers a pattern whose gaps can all be translated, and then the one with most words."""
-        partly = None
-        for pattern in self._patterns:
-            if not all(piece in text for piece in pattern.pieces):
-                continue
-            if match := re.fullmatch(_GAP.join(map(re.escape, pattern.pieces)), text):
-                gaps = [(gap, self.translate(gap)) for gap in match.groups()]
-                filled = pattern.translation.format(*(new for _, new in gaps))
-                if all(old != new or not any(map(str.isalpha, old)) for old, new in gaps):
-                    return filled
-                if pattern.is_distinct:
-                    partly = partly or filled
-        return partly
 
 
 @lru_cache(maxsize=16)

@@ -24,15 +24,15 @@ class PreferenceControls:
 
     current: Callable[[], Preferences]
     prefer: Callable[[Preferences], object]
-    languages: Mapping[str, str]
+    languages: Callable[[], Mapping[str, str]]
 
     def extras(self, style: Style, size: Size, open_sheet: Callable[[Box], object]) -> list[Extra]:
-        language = self.languages.get(self.current().language) or style.tr("Language")
+        language = self.languages().get(self.current().language) or style.tr("Language")
         extras = [
             Extra("access", style.tr("Access"), lambda: open_sheet(AccessSheet(style, size, self))),
             Extra("globe", language, lambda: open_sheet(LanguageSheet(style, size, self))),
         ]
-        return extras if self.languages.keys() - {self.current().language} else extras[:1]
+        return extras if self.languages().keys() - {self.current().language} else extras[:1]
 
 
 class Toggle(Tappable):
@@ -164,7 +164,7 @@ class LanguageSheet(PreferenceSheet):
                 weight="main" if code == now.language else "plain",
                 width=(width - (across - 1) * gap) // across,
             )
-            for code, name in self._preference_controls.languages.items()
+            for code, name in self._preference_controls.languages().items()
         ]
         return style.tr("Language"), flow(buttons, width + 1, gap)
 

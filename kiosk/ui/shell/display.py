@@ -61,9 +61,11 @@ class Display:
 
     @property
     def preference_controls(self) -> PreferenceControls:
-        visitor = self._visitor
-        languages = {code: language_name(code) for code in self._kiosk.languages}
-        return PreferenceControls(lambda: visitor.preferences, self._prefer, languages)
+        return PreferenceControls(
+            lambda: self._visitor.preferences,
+            self._prefer,
+            lambda: {code: language_name(code) for code in self._kiosk.languages},
+        )
 
     @property
     def translation(self) -> Edition | None:
