@@ -51,7 +51,7 @@ def site(tmp_path_factory):
     for each in catalogue:
         if each.id:
             each.string = tuple(map(shouted, each.id)) if each.pluralizable else shouted(each.id)
-    catalogue["Act {n}"].string = "Acte {numéro}"
+    catalogue["{seconds} s"].string = "{secondes} s"
     with path.open("wb") as file:
         write_po(file, catalogue)
     return folder
@@ -77,10 +77,10 @@ def test_a_language_has_its_own_name():
 
 def test_brought_words_are_used_unless_their_placeholders_are_wrong(site, brought, mill):
     words = translations("fr", brought)
-    assert (words.gettext("Close"), words.gettext("Act {n}")) == ("CLOSE", "Act {n}")
+    assert (words.gettext("Close"), words.gettext("{seconds} s")) == ("CLOSE", "{seconds} s")
     shutil.copytree(site / "translations", mill / "translations", dirs_exist_ok=True)
     mistakes = [each for each in check_story(load_story(mill)) if each.code.endswith("mistake")]
-    assert ["Act {n}" in each.message for each in mistakes] == [True]
+    assert ["{seconds} s" in each.message for each in mistakes] == [True]
 
 
 def test_the_template_covers_all_the_rules_text_of_the_examples(brought):
