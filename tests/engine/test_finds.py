@@ -116,3 +116,14 @@ def test_only_a_story_that_gives_something_uses_the_bag():
     assert not compiled(PARK).uses_bag
     for line in ("{give key}", "{earn gold=1}", '{draw card="oak"}'):
         assert compiled(f"{PARK}\n{line}").uses_bag
+
+
+def test_the_card_that_a_waypoint_begins_with_can_be_read_again():
+    visitor = Visitor("""
+        {define card wheel begin}It turns.{end card}
+        {waypoint mill, circle(@(1, 2), 30) begin}{play card="wheel"}{end waypoint}
+        Time to go.
+    """)
+    visitor.stand_at(1, 2)
+    assert visitor.find == FindView("wheel", "mill", Tally(1, 1), aside=False)
+    assert paragraphs(visitor.reading.found("wheel")) == ["It turns."]

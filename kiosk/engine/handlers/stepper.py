@@ -89,10 +89,10 @@ class Stepper:
         page, wait = state.page, self.machine.frame.wait
         state.page = tuple(block for block in state.page if keeps_page and not block.aside)
         self.step += 1
-        recorder, printed = FindRecorder(state, is_new_page=not self._added), len(self._added)
+        recorder = FindRecorder(self.machine, is_new_page=not self._added)
         yield
         self.run()
-        recorder.record(self.machine.state, find, self._added[printed:])
+        recorder.record(find)
         if wait and isinstance(wait.watch, Meet) and self.machine.frame.wait is wait:
             # The question stays in sight until everyone has voted.
             self.machine.state.page = tuple(block for block in page if not block.aside)

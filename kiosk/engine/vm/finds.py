@@ -6,8 +6,7 @@ from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 from kiosk.engine.bindings import is_only_chosen
-from kiosk.engine.state.model import Find, ReadingState
-from kiosk.engine.view import Block
+from kiosk.engine.state.model import Find
 from kiosk.engine.vm.machine import Machine
 from kiosk.engine.vm.matching import matcher_for
 from kiosk.rea.definitions import CardDefinition, Handler
@@ -92,31 +91,40 @@ def _played_by(handler: Handler) -> Iterator[str]:
 class FindRecorder:
     """Follows one move of the story, and keeps what a find printed and gave during it."""
 
-    def __init__(self, state: ReadingState, *, is_new_page: bool) -> None:
-        self._is_continued = state.frames[-1].aside
+    def __init__(self, machine: Machine, *, is_new_page: bool) -> None:
+        state, self._is_continued = machine.state, machine.frame.aside
         if is_new_page and not self._is_continued:
             state.find = None
+        self._machine, self._output = machine, machine.output
         self._state, self._find = state, state.find
         self._bag, self._coins = Counter(state.bag), state.wallet.total
 
-    def record(self, state: ReadingState, begun: Find | None, printed: tuple[Block, ...]) -> None:
-        """`begun` is the find that the move was made for, which counts if it printed anything."""
-        asides = tuple(block for block in printed if block.aside)
+    def record(self, begun: Find | None) -> None:
+        """`begun` is the interruption that the move was made for. It counts if it printed."""
+        state = self._machine.state
         if state is not self._state:  # A checkpoint has been restored.
             state.find = None
+        if state is not self._state or not (begun or state.find):
             return
-        if begun and asides:
-            mark = next((block for block in asides if block.kind == "card"), None)
+        printed = self._output.finish()
+        words = [block for block in printed if block.aside]
+        if begun and words:
+            mark = next((block for block in words if block.kind == "card"), None)
             state.find = replace(begun, card=mark.source if mark else None)
-        find = state.find
-        if not find or (find is self._find and not self._is_continued):
+        find, is_new = state.find, state.find is not self._find
+        if not (find and (is_new or self._is_continued)):
             return
+        if not find.aside:
+            # A waypoint's card is the one that its body begins with. The story runs on after it.
+            card = printed[0].source if is_new and printed and printed[0].kind == "card" else None
+            find = replace(find, card=card)
+            words = list(printed[: self._output.card_ends.get(card or "")])
         state.find = replace(
             find,
             items=tuple(dict.fromkeys([*find.items, *(Counter(state.bag) - self._bag)])),
             coins=find.coins + max(0, state.wallet.total - self._coins),
         )
         if find.card:
-            earlier = state.found.get(find.card, ()) if find is self._find else ()
-            words = (b for b in asides if not (b.kind == "card" and b.source == find.card))
-            state.found[find.card] = (*earlier, *words)[:MOST_BLOCKS]
+            earlier = () if is_new else state.found.get(find.card, ())
+            said = (b for b in words if not (b.kind == "card" and b.source == find.card))
+            state.found[find.card] = (*earlier, *said)[:MOST_BLOCKS]

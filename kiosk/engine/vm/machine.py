@@ -149,7 +149,7 @@ class Machine:
         if frame.kind == "function":
             self.output.leave_call()
         elif frame.card:
-            self.output.end_block()
+            self.output.end_card(frame.card)
             self.settle(frame.card, played=frame.index > 0)
             # A reign checks for itself, once it has clamped its meters.
             reign = self.state.ruling()

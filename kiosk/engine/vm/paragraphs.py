@@ -60,6 +60,8 @@ class ParagraphBuilder:
         self._links: dict[LinkTarget, LinkView] = {}
         self._characters = 0
         self._calls: list[int] = []
+        self.card_ends: dict[str, int] = {}
+        """How many blocks there were when each card first ended."""
 
     def write(self, text: str, style: Style, aside: bool) -> None:
         starts_line = self._line_ended or not self._pieces
@@ -128,6 +130,10 @@ class ParagraphBuilder:
                 Block(spans=spans) if form is _PLAIN else replace(form, spans=spans)
             )
         self._pieces = []
+
+    def end_card(self, card: str) -> None:
+        self.end_block()
+        self.card_ends.setdefault(card, len(self._blocks))
 
     def cut_runaway(self) -> None:
         del self._pieces[KEPT_OF_A_RUNAWAY:], self._blocks[KEPT_OF_A_RUNAWAY:]

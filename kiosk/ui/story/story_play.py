@@ -93,6 +93,8 @@ class StoryPlay(PlayMode):
         """A page under its card, count and rewards, which take the room that its words leave."""
         view, metrics = page.view, self._style.metrics
         head = self._head_of(page)
+        if head.card:
+            blocks = tuple(b for b in blocks if (b.kind, b.source) != ("card", head.card.id))
         is_asking = view.interrupted or not page.shows_aside
         cards = is_asking and bool(view.hand)
         is_beside = bool(head.card) and metrics.wide and not (metrics.cramped or cards)
@@ -107,7 +109,7 @@ class StoryPlay(PlayMode):
     def _head_of(self, page: PageState) -> FindHead:
         style, find = self._style, page.view.find
         find = find if find and find.aside == page.shows_aside else None
-        name = (page.card or (find and find.card)) if page.shows_aside else None
+        name = (page.card if page.shows_aside else None) or (find and find.card)
         kicker = style.tr("You have reached") if find and find.stop else style.tr("You found")
         return FindHead(
             self._parts,

@@ -203,7 +203,8 @@ class VisitScreen(BaseScreen):
         if len(view.bag) > len(before.bag):
             self._bar.glow()
         if view.find and isinstance(self._play, StoryPlay):  # Its head shows the rewards.
-            self._say_next(self._spoken())
+            if not view.hand:
+                self._say_next(self._spoken())
         else:
             card = self._visit.card
             fly_to_bag(self._style, self._notices, self._bar.bag, before.bag, view.bag, card)
