@@ -321,7 +321,7 @@ class VisitScreen(BaseScreen):
         self._base_layer.put(self._band, top=head.height)
         self._base_layer.put(head, top=0)
         if not wide:
-            self._base_layer.add_widget(self._bar)
+            self._base_layer.put_leading(self._bar, 0, self.height - self._bar.height)
         for layer in (self._base_layer, self.overlay, self._notices):
             self.add_widget(layer)
         self.make_way(self._under_indicators)

@@ -5,6 +5,7 @@ from functools import lru_cache, partial
 
 from kiosk.engine.commands import Act, Command
 from kiosk.engine.view import GameView
+from kiosk.package.sounds import SoundName
 from kiosk.sound import Sound
 from kiosk.ui.story.overlay import Overlay
 from kiosk.ui.toolkit.style.style import Style
@@ -202,10 +203,10 @@ class GameScreen:
         self._overlay.read_out(sheet, sheet.words)
 
 
-def _interface_sound(board: BoardView) -> str | None:
+def _interface_sound(board: BoardView) -> SoundName | None:
     """The one sound for the last action: that of the greatest thing that it did."""
     kinds = {event.kind for event in board.events if event.kind != "hp" or event.amount < 0}
-    sounds = {
+    sounds: dict[str, SoundName] = {
         "won": "win",
         "cleared": "clear",
         "progress": "hit",

@@ -82,6 +82,8 @@ def look_of(palette: WorldTheme, kind: str) -> tuple[str, Colour]:
 
 def change_badge(style: Style, palette: WorldTheme, change: Change, height: float) -> CountBadge:
     icon, colour = look_of(palette, change.kind)
+    if change.kind == "hp" and change.amount > 0:
+        colour = palette.confirm
     return CountBadge(style, signed(change.amount), icon, height, colour, style.theme.shade)
 
 

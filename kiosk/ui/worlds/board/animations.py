@@ -45,8 +45,8 @@ def animate_events(
         slot.y += style.metrics.px(40 if slot.card.kind == "world" else -40)
         Animation(y=home, opacity=1, duration=0.2 + 0.04 * number, t="out_cubic").start(slot)
     if played:
-        hit = [before[e.card] for e in view.events if e.kind == "progress" and e.card in before]
-        _fly(board, played, hit)
+        hit = {event.card for event in view.events if event.kind == "progress"}
+        _fly(board, played, [slot for serial, slot in before.items() if serial in hit])
     if any(event.kind == "hp" and event.amount < 0 for event in view.events):
         hurt = Box(*board.size)
         with hurt.canvas:

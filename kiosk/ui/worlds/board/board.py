@@ -92,7 +92,9 @@ class Board(FadeIn):
             self._lay("hand", makers)
         elif len(choices) < len(cards) <= capacity:
             for index, choice in zip(
-                _lent(cards, pending.card, len(choices)), choices, strict=True
+                _lent(cards, self._grid.places(len(cards)), pending.card, len(choices)),
+                choices,
+                strict=True,
             ):
                 makers[index] = choice
             self._lay("hand", makers)
@@ -166,7 +168,7 @@ class Board(FadeIn):
             makers = [*makers[first : first + each], more]
         for make, (x, y, *size) in zip(makers, places, strict=True):
             piece = make((size[0], size[1]))
-            piece.pos = x, y
+            piece.pos = self.leading(x, piece.width), y
             self.add_widget(piece)
             if isinstance(piece, MoreCards):
                 self._more = piece
@@ -196,9 +198,12 @@ class Board(FadeIn):
         self._selection.drop(dragged.card, under, is_above=is_above)
 
 
-def _lent(cards: Sequence[GameCardView | None], held: GameCardView, count: int) -> list[int]:
+def _lent(
+    cards: Sequence[GameCardView | None], places: Sequence[Rect], held: GameCardView, count: int
+) -> list[int]:
     """The places that a choice borrows: those nearest to the held card, and hazards' last."""
     own = cards.index(held)
     hazards = {index for index, card in enumerate(cards) if card and card.kind == "world"}
     others = (index for index in range(len(cards)) if index != own)
-    return sorted(sorted(others, key=lambda index: (index in hazards, abs(index - own)))[:count])
+    nearest = sorted(others, key=lambda at: (at in hazards, math.dist(places[at], places[own])))
+    return sorted(nearest[:count])

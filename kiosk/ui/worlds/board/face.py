@@ -49,7 +49,9 @@ class Face(Box):
         self._pad = max(4, round(min(size) * 0.04))
         self.radius = self._pad * 1.6
         self.picture_height = round(self.height * PICTURE)
-        self.badge_size = round(min(self.width * 0.38, self.picture_height * 0.5))
+        self.badge_size = round(
+            min(self.width * 0.38, self.picture_height * 0.5, style.metrics.touch)
+        )
         """The height of the large number, which is in the top left corner."""
         self.chip_size = round(self.badge_size * 0.6)
         self._lay_ground()

@@ -66,8 +66,8 @@ class Prompt(FadeIn):
         words, is_whole = self._words(lines, room)
         holder = Tappable(*room, None if is_whole else partial(read_on, None))
         holder.put(words, room[0] - words.width if words.rtl else 0)
-        self.put(holder, gap * 1.5, None if metrics.wide else gap * 0.4)
-        self.put(
+        self.put_leading(holder, gap * 1.5, None if metrics.wide else gap * 0.4)
+        self.put_leading(
             buttons, width - buttons.width - gap, self.height - (tall + buttons.height + gap) / 2
         )
         if words.shortened and (discard := self.buttons.get("discard")):
@@ -129,8 +129,9 @@ class Prompt(FadeIn):
                 style, words, icon, metrics.touch * 0.52, self._palette.cancel, style.theme.shade
             )
             button = make(width=make().width + cost.width)
-            button.children[0].x -= cost.width // 2
-            button.put(cost, button.width - cost.width - metrics.px(20))
+            [legend] = button.children
+            legend.x = button.leading(legend.x - cost.width // 2, legend.width)
+            button.put_leading(cost, button.width - cost.width - metrics.px(20))
         else:
             button = make(icon="next")
         button.final = True

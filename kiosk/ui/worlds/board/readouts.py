@@ -13,7 +13,7 @@ from kiosk.ui.toolkit.widgets.box import LAST, Action, Box, Size, Tappable, colu
 from kiosk.ui.toolkit.widgets.buttons import Icon
 from kiosk.ui.toolkit.widgets.text import Piece
 from kiosk.ui.worlds.art.badges import CountBadge, figure, fitted, look_of, signed
-from kiosk.ui.worlds.art.theme import WorldTheme
+from kiosk.ui.worlds.art.theme import ICE, WorldTheme
 from kiosk.ui.worlds.board.descriptions import room_words
 from kiosk.worlds.view import BoardView, Forecast
 
@@ -172,9 +172,10 @@ class HandGauge(Box):
 def _pips(
     style: Style, palette: WorldTheme, board: BoardView, forecast: Forecast, height: float
 ) -> Box:
-    """A small card for each place: marked if a hazard has it, and outlined if one is to come."""
+    """A small card for each place: marked for a hazard or frost, outlined for a hazard to come."""
     theme, metrics = style.theme, style.metrics
     held, pips = sum(card.kind == "world" for card in board.hand), []
+    has_frozen = any(card.frozen for card in board.hand)
     for place in range(forecast.places):
         pips.append(pip := Box(height * 0.7, height))
         with pip.canvas:
@@ -183,6 +184,9 @@ def _pips(
                 draw_icon("alert", theme.shade, *pip.center, height * 0.7)
             elif place < forecast.hazards:
                 shapes.panel(palette.cancel, pip.rect, height / 8, outline=metrics.px(3))
+            elif has_frozen and place < forecast.places - forecast.draws:
+                shapes.panel(ICE, pip.rect, height / 8)
+                draw_icon("snow", theme.shade, *pip.center, height * 0.6)
             else:
                 shapes.panel(theme.paper, pip.rect, height / 8)
     return row(pips, metrics.px(6))

@@ -36,7 +36,7 @@ class Slot(Tappable):
 
     on_drag: Callable[["Slot"], bool] | None = None
     """Called as a drag begins, and says whether it may."""
-    on_drop: Callable[["Slot", tuple[float, float] | None], object]
+    on_drop: Callable[["Slot", tuple[float, float] | None], object] | None = None
 
     def __init__(
         self, style: Style, palette: WorldTheme, card: GameCardView, face: Face, action: Action
@@ -68,8 +68,7 @@ class Slot(Tappable):
 
     def retire(self) -> None:
         """Leaves a bare card that takes no touch, and holds nothing of its board."""
-        self.action = self.on_drag = None
-        vars(self).pop("on_drop", None)
+        self.action = self.on_drag = self.on_drop = None
         self._unmark()
         if self.face.parent is None:
             self.add_widget(self.face)
@@ -88,7 +87,7 @@ class Slot(Tappable):
     def on_touch_up(self, touch: Any) -> None:
         if touch is not self._finger:
             super().on_touch_up(touch)
-        elif self.on_screen and self.action:
+        elif self.on_screen and self.on_drop:
             SLIPS.note(touch.spos)
             self.on_drop(self, None if CALLED_OFF in touch.ud else touch.pos)
 
@@ -112,7 +111,7 @@ class Slot(Tappable):
     def point(self) -> None:
         style, face = self._style, self.face
         pointer = CountBadge(
-            style, "", "next", face.chip_size, self._palette.selected, style.theme.shade
+            style, "", "right", face.chip_size, self._palette.selected, style.theme.shade
         )
         face.pin_low(self._over, pointer, left=True)
 
