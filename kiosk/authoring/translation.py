@@ -111,7 +111,7 @@ def open_catalogue(path: Path, language: str, title: str) -> tuple[Catalog, dict
         raise TranslationError(f"{path} {error}") from None
     old = read_catalogue(SourceFile(path.name, text), problems)
     if problems:
-        raise TranslationError(f"{path}, line {problems[0].line}: check this entry's quotes.")
+        raise TranslationError(f"{path}, line {problems[0].line}: {problems[0].hint}")
     fresh.mime_headers, fresh.header_comment = old.mime_headers, old.header_comment
     fresh.charset = "utf-8"
     entries = (

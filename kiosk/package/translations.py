@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 STORY_FOLDER = "translations"
 KIOSK_FOLDER = "translations/kiosk"
 LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*")
+_HEADER = re.compile(r'^msgid ""\nmsgstr .*(\n".*)*', re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -84,13 +85,22 @@ def read_catalogue(file: SourceFile, diagnostics: list[Diagnostic]) -> Catalog:
     from babel.messages.pofile import PoFileError, read_po
 
     lines = file.text.split("\n")
+    # Babel would blame a fault in the header on each entry after it.
+    if header := _HEADER.search(file.text):
+        try:
+            read_po(header[0].split("\n"), abort_invalid=True)
+        except (PoFileError, ValueError, LookupError):
+            first, length = file.text.count("\n", 0, header.start()), header[0].count("\n") + 1
+            lines[first : first + length] = [""] * length
+            diagnostics.append(_unreadable(file.path, first + 1, "Check the file's header."))
     for _ in range(MOST_PER_CODE):
         try:
             return read_po(lines, abort_invalid=True)
         except PoFileError as error:
             start = end = min(error.lineno, len(lines) - 1)
-        except (ValueError, LookupError):  # Babel does not say where. It is mostly the header.
-            start = end = next((n for n, line in enumerate(lines) if line.startswith("msg")), 0)
+        except (ValueError, LookupError):  # Babel does not say where.
+            diagnostics.append(_unreadable(file.path, 1, "Check the file with a PO editor."))
+            break
         diagnostics.append(_unreadable(file.path, start + 1, "Check this entry's quotes."))
         while start and lines[start - 1].strip():
             start -= 1
@@ -104,7 +114,7 @@ def _read(file: File, diagnostics: list[Diagnostic]) -> Translation | None:
     try:
         source = read_text(file)
     except PackageError as error:
-        diagnostics.append(_unreadable(file.path, 1, str(error).removeprefix(file.where).strip()))
+        diagnostics.append(_unreadable(file.path, 1, str(error).replace(f"{file.where}:", "It")))
         return None
     catalogue = read_catalogue(source, diagnostics)
     texts = {

@@ -1,7 +1,6 @@
 """The languages that a kiosk offers, their names, and the words that a site brings for them."""
 
 import logging
-from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -38,7 +37,7 @@ def site_words(data: Path) -> dict[str, Translation]:
     """The translations of the kiosk's own words that are in its data folder."""
     problems: list[Diagnostic] = []
     try:
-        paths: Sequence[Path] = sorted((data / KIOSK_FOLDER).glob("[!.]*"))
+        paths = sorted((data / KIOSK_FOLDER).glob("[!.]*"))
         files = [disk_file(each, real(data), f"{KIOSK_FOLDER}/{each.name}") for each in paths]
     except (OSError, PackageError) as error:
         log.warning("The site's own words cannot be read: %s", error)

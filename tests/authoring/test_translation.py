@@ -176,6 +176,13 @@ def test_a_damaged_entry_costs_only_itself(folder):
         update_translation(folder, "cy")
 
 
+def test_a_damaged_header_costs_no_translation(folder):
+    translate(folder, lambda entry: WELSH.get(entry.id))
+    path = folder / "translations/cy.po"
+    path.write_text(path.read_text().replace("nplurals=6", "nplurals=INTEGER"))
+    assert page(start(load_story(folder).in_language("cy")))[0] == "Y neuadd"
+
+
 def test_an_edit_makes_a_translation_stale_and_an_update_loses_none(folder):
     translate(folder, lambda entry: WELSH.get(entry.id))
     assert ("translation/untranslated", "“The yard.” is not translated into cy.") in found(folder)
@@ -235,6 +242,8 @@ def test_a_switch_at_any_step_gives_the_page_of_a_reading_begun_in_that_language
         assert page(first) == page(plain)
         assert (page(switched), switched.view.choices) == (page(second), second.view.choices)
         assert switched.view.reign == second.view.reign
+        if game := second.view.game:
+            assert switched.view.game.table.hand == game.table.hand
         readings = plain, first, second
         for reading in readings:
             if commands := reading.possible_commands():

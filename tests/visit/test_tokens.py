@@ -6,6 +6,7 @@ import pytest
 
 from hardware.bus import Bus
 from hardware.events import TriggerEvent
+from kiosk.authoring.translation import update_translation
 from kiosk.engine.bindings import Binding
 from kiosk.site.settings import parse_settings
 from kiosk.site.settings.model import TokenSettings
@@ -123,6 +124,21 @@ def test_starting_over_replaces_a_kept_reading_only_if_the_token_is_shown_again(
             assert (await booth.show(ANN), booth.page) == ("kept", "gate")
             await booth.go()
             assert (await booth.show(ANN), booth.page) == ("back", "gate")
+
+    asyncio.run(day())
+
+
+def test_it_brings_back_a_translation_of_the_same_package(tmp_path, data, mill):
+    update_translation(mill.path, "cy", rea={"The yard.": "Y buarth."})
+    bilingual = edition(tmp_path)
+
+    async def day():
+        async with Booth(data, bilingual) as booth:
+            await booth.go(bilingual.in_language("cy"))
+            await booth.show(ANN)
+            await booth.step()
+            await booth.go()
+            assert (await booth.show(ANN), booth.page) == ("back", "buarth")
 
     asyncio.run(day())
 

@@ -222,7 +222,8 @@ class TokenService:
         if not (entry and (saved := entry.saved_reading())):
             return None
         editions = self._kiosk.live_library.library.editions
-        same = [each for each in editions if each.story.package.id == saved.story]
+        packages = (each for each in editions if each.story.package.id == saved.story)
+        same = [each.in_language(saved.language) for each in packages]
         for edition in sorted(same, key=lambda each: each.language != saved.language):
             with suppress(SaveError):
                 saves.load(edition.story.program, saved.save)

@@ -6,6 +6,9 @@ from kiosk.rea.compiler.emitter import Compile, Emitter
 from kiosk.rea.definitions import MeterDefinition, Objective
 from kiosk.rea.syntax.nodes import Command
 
+_KNOWN_UNITS = ("year", "month", "week", "day", "night", "hour", "minute", "turn")
+"""The screen has these in its own words, with their plurals, so no story translates them."""
+
 
 def define_meter(emitter: Emitter, command: Command, name: str, attributes: Attributes) -> None:
     if name in emitter.program.meters:
@@ -44,7 +47,10 @@ def _reign(emitter: Emitter, command: Command) -> None:
         emitter.report("parse/missing-attribute", command.offset, "reign", "deck")
         return
     attributes = Attributes(emitter, arguments)
-    begin = op.BeginReign(deck, attributes.template("unit"), emitter.at(command.offset))
+    unit = arguments.text("unit") or ""
+    is_known = unit.lower().removesuffix("s") in _KNOWN_UNITS
+    words = (unit,) if is_known else attributes.template("unit")
+    begin = op.BeginReign(deck, words, emitter.at(command.offset))
     emitter.emit_stop(begin, "reign")
     emitter.emit(op.ReignTurn(begin))
 
