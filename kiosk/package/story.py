@@ -9,11 +9,11 @@ from kiosk.package.errors import PackageError
 from kiosk.package.loader import open_package
 from kiosk.package.package import Package
 from kiosk.package.translations import base_language
-from kiosk.package.world_translation import translated_world
 from kiosk.rea.compiler import compile_story
 from kiosk.rea.program import About, Program
 from kiosk.rea.source import Position, SourceFile
 from kiosk.rea.translator import SourceText, TextKind, Translator
+from kiosk.rea.world_translation import translated_world
 from kiosk.rea.worlds import keys_for
 
 _MANIFEST_KINDS: tuple[TextKind, ...] = ("plain", "plain", "file")

@@ -20,7 +20,7 @@ SOURCE = "en"
 SHIPPED = tuple(sorted(path.stem for path in CATALOGUES.glob("*.po")))
 
 
-class _Words(NullTranslations):
+class _LanguageWords(NullTranslations):
     """A language's catalogues, as its fallbacks. It knows its language even if it has none."""
 
     def __init__(self, language: str) -> None:
@@ -37,7 +37,7 @@ def catalogues(code: str, brought: tuple[Translation, ...] = ()) -> list[Catalog
 @lru_cache(maxsize=16)
 def translations(code: str, brought: tuple[Translation, ...] = ()) -> NullTranslations:
     """The interface's words for a code such as `de` or `de-AT`. English stands in for any gap."""
-    words = _Words(base_language(code) or SOURCE)
+    words = _LanguageWords(base_language(code) or SOURCE)
     for catalogue in catalogues(code, brought):
         with suppress(ValueError, LookupError):  # Its rule for plurals cannot be read.
             words.add_fallback(_compiled(catalogue))
