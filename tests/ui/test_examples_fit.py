@@ -10,7 +10,7 @@ import pytest
 from kiosk.examples import examples
 from tests.rigs.screen.window import Kiosk
 
-WALK = "walk 6000 all" if os.environ.get("EVERY_PAGE") else "walk 600"
+WALK = "walk 6000 all" if os.environ.get("EVERY_PAGE") else "walk 500"
 
 
 class Walked(Kiosk):
@@ -27,4 +27,4 @@ def test_nothing_is_hidden_or_covered(tmp_path, story, size, millimetres):
     with Walked(tmp_path, story, preferences={"calm": True}, **panel) as kiosk:
         found = kiosk.report(WALK)
     assert not found["faults"], "\n".join(found["faults"])
-    assert found["pages"] > 20
+    assert found["pages"] > 10

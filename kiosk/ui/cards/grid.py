@@ -46,7 +46,7 @@ class Layout:
 def lay_out(metrics: Metrics, count: int, room: tuple[float, float], names: Names) -> Layout:
     """Sizes a grid. Names go under their cards, unless that breaks a word or crowds them."""
     width, height = room
-    least = max(metrics.px(128), metrics.touch, names.widest_word + 2)
+    least = max(metrics.px(120), metrics.touch, names.widest_word + 2)
     caption = names.height(metrics.px(260))
     # Smaller cards can wrap their names, which leaves less height for the cards.
     for _ in range(2):

@@ -19,7 +19,7 @@ from tests.rigs.screen import inspector, probe
 
 CODES = [*(f"LOST-40{n}" for n in range(1, 7)), *(f"WHALE-{n}" for n in range(1, 4))]
 LONGEST_READING = 150
-WAYS_ON = ("Back to the story", "Walk on", "The End")
+WAYS_ON = ("Walk on", "The End")
 """Buttons that turn to another page of the same view."""
 
 
@@ -133,8 +133,9 @@ def _parts(view):
     if game := view.game:
         return (f"{game.world.id} {bool(game.table.result)} {len(game.table.hand)}",)
     is_aside = any(block.aside for block in view.blocks)
-    words = [block.text or block.source or "" for block in view.page if block.aside <= is_aside]
-    words += [*view.choices, *(view.hand.cards if view.hand else ())]
+    words = [block.text or block.source or "" for block in view.page if block.aside == is_aside]
+    if view.interrupted or not is_aside:
+        words += [*view.choices, *(view.hand.cards if view.hand else ())]
     return tuple(re.sub(r"\d+", "0", each) for each in words)
 
 
