@@ -10,18 +10,18 @@ from kiosk.worlds.model import Hook, Template, World
 from kiosk.worlds.operations import GameOperations, GameOver
 from kiosk.worlds.rng import Rng
 from kiosk.worlds.state import GameCard, GameState, Note, Resource
-from kiosk.worlds.view import Cause, Change, Forecast, Intent
+from kiosk.worlds.view import CardChange, Cause, Intent, TurnForecast
 
 _COUNTED = "frozen", "added", "keyword"
 _NEVER_CLEARED = 2**60
 _UNDRAWN = Template(id="", kind="world", name="", cost=_NEVER_CLEARED, discardable=True)
 
 
-def forecast(world: World, state: GameState) -> Forecast:
+def forecast(world: World, state: GameState) -> TurnForecast:
     trial = _TrialOperations(world, _known(state))
     with suppress(GameOver):
         turns.end_turn(trial)
-    return Forecast(
+    return TurnForecast(
         hp=trial.state.hp - state.hp,
         places=turns.HAND_SIZE,
         hazards=len(trial.state.hazards()),
@@ -94,7 +94,7 @@ class _TrialOperations(GameOperations):
         self.loss = self.loss or cause
 
 
-def _changes(notes: list[Note]) -> tuple[Change, ...]:
+def _changes(notes: list[Note]) -> tuple[CardChange, ...]:
     totals: Counter[str] = Counter()
     for kind, _, _, amount, detail in notes:
         if kind in get_args(Resource):
@@ -103,4 +103,4 @@ def _changes(notes: list[Note]) -> tuple[Change, ...]:
             is_gift = kind == "added" and detail.startswith("player")
             totals["cards" if is_gift else kind] += 1
     ordered = sorted(totals.items(), key=lambda total: total[0] != "hp")
-    return tuple(Change(kind, amount) for kind, amount in ordered if amount)
+    return tuple(CardChange(kind, amount) for kind, amount in ordered if amount)

@@ -12,8 +12,8 @@ from kiosk.worlds.rng import Rng
 from kiosk.worlds.state import GameCard, GameState, Note
 from kiosk.worlds.view import (
     BoardView,
+    CardChange,
     Cause,
-    Change,
     Event,
     GameCardView,
     KeywordView,
@@ -120,7 +120,7 @@ def _deck(world: World, state: GameState) -> tuple[GameCardView, ...]:
     return tuple(sorted(cards, key=lambda face: (face.name, face.template)))
 
 
-def _lead(template: Template, state: GameState, hand: Sequence[GameCard]) -> Change | None:
+def _lead(template: Template, state: GameState, hand: Sequence[GameCard]) -> CardChange | None:
     parts = template.effect.ungated() if template.effect else ()
     return next(filter(None, (part.lead(state, hand) for part in parts)), None)
 

@@ -83,7 +83,7 @@ class Preview:
 
 
 @dataclass(frozen=True, slots=True)
-class Change:
+class CardChange:
     """One thing that a card does, as a number.
 
     `kind` is a value such as `hp`, or `progress`, `progress_all`, or a count of cards: `cards` for
@@ -99,11 +99,11 @@ class Intent:
     """What a held hazard will do as the turn ends."""
 
     card: int
-    changes: tuple[Change, ...]  # Health first.
+    changes: tuple[CardChange, ...]  # Health first.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Forecast:
+class TurnForecast:
     """What ending the turn now would do. It leaves out all that unseen hazards would."""
 
     hp: int  # The change.
@@ -140,7 +140,7 @@ class GameCardView:
     rarity: str = "common"
     rules: tuple[RuleText, ...] = ()
     keywords: tuple[KeywordView, ...] = ()
-    lead: Change | None = None  # The first number in a player card's effect, as things stand.
+    lead: CardChange | None = None  # The first number in a player card's effect, as things stand.
     cost: int = 0  # Energy for a player card. For a hazard, the progress that clears it now.
     base_cost: int = 0
     progress: int = 0
@@ -196,11 +196,11 @@ class BoardView:
     hand: tuple[GameCardView, ...]
     passive: str  # What the world does at the end of each turn, or empty.
     granted: tuple[str, ...]  # The ids of the world's boons that were offered.
-    forecast: Forecast | None  # None while the turn cannot be ended.
+    forecast: TurnForecast | None  # None while the turn cannot be ended.
     offer: OfferView | None
     result: Result | None
     events: tuple[Event, ...]  # Of the last action, in order.
 
-    def intent_of(self, hazard: GameCardView) -> tuple[Change, ...]:
+    def intent_of(self, hazard: GameCardView) -> tuple[CardChange, ...]:
         intents = self.forecast.intents if self.forecast else ()
         return next((each.changes for each in intents if each.card == hazard.serial), ())

@@ -8,7 +8,7 @@ import pytest
 from kiosk.worlds.actions import GrantBoon
 from kiosk.worlds.effects import read_effect
 from kiosk.worlds.model import Boon
-from kiosk.worlds.view import Change, Intent, Preview
+from kiosk.worlds.view import CardChange, Intent, Preview
 from tests.rigs.worlds import (
     CALM,
     IDLE,
@@ -130,8 +130,8 @@ def test_the_forecast_has_each_hazard_s_doing_and_leaves_the_game_alone():
     before, forecast = table.game.save(), table.view.forecast
     assert table.game.save() == before
     assert forecast.intents == (
-        Intent(table.serial("Ice"), (Change("hp", -2), Change("frozen", 1))),
-        Intent(table.serial("Bog"), (Change("hp", -1),)),
+        Intent(table.serial("Ice"), (CardChange("hp", -2), CardChange("frozen", 1))),
+        Intent(table.serial("Bog"), (CardChange("hp", -1),)),
     )
     assert (forecast.hp, forecast.hazards, forecast.draws, forecast.loss) == (-3, 4, 1, None)
     assert (table.end().hp, table.hand.count("Idle")) == (7, 2)
@@ -175,4 +175,11 @@ def test_a_card_leads_with_its_first_number_as_things_stand():
     hazards = hazard("Snail", 1, "Slow"), hazard("Slug", 1, "Slow", "Concealed:3")
     table = Table(*hazards, parade, card("Tea", steps(add("Calm"), heal(2), push(1))), IDLE)
     leads = [table.face(name).lead for name in ("Parade", "Tea", "Idle")]
-    assert leads == [Change("progress", 3), Change("hp", 2), None]
+    assert leads == [CardChange("progress", 3), CardChange("hp", 2), None]
+
+
+def test_the_passive_s_harm_is_not_put_down_to_a_hazard():
+    table = Table(hazard("Bog", onEndOfTurn=hurt(1)), onEndOfTurnPassive=hurt(2))
+    assert table.view.forecast.hp == -3
+    events = [(event.detail, event.amount) for event in table.end().view.events[:4]]
+    assert events == [("onEndOfTurn", 0), ("", -1), ("passive", 0), ("", -2)]

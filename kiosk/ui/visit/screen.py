@@ -355,7 +355,7 @@ class VisitScreen(BaseScreen):
         is_prompting = page.view.interrupted or not page.shows_aside
         extras = self._fallbacks.extras(page.view, is_prompting=is_prompting)
         if self._play.is_board(page):  # Its figures need the bar's room.
-            extras = [replace(extra, pinned=False) for extra in extras]
+            extras = [replace(extra, pinned=False, handy=extra.pinned) for extra in extras]
         extras += self._group.extras()
         for play in self._plays:
             extras = play.extras(self._page, extras)

@@ -1,5 +1,6 @@
 """Play in a world: the choice of one, its opening, its board and its outcome."""
 
+from dataclasses import replace
 from functools import partial
 
 from kiosk.engine.commands import Choose, Command, GoOn
@@ -81,10 +82,12 @@ class WorldPlay(PlayMode):
     def extras(self, page: PageState, others: list[Extra]) -> list[Extra]:
         screen = self._shown_game(page)
         if screen is None or screen.game.table.result:
-            return others
-        style = screen.style
+            # Between games, a folder of worlds has nothing for a scan to do.
+            is_idle = self.shows(page) and not (screen and screen.game.then == "story")
+            return [replace(extra, pinned=False) for extra in others] if is_idle else others
+        style, has_corner = screen.style, not any(extra.handy for extra in others)
         return [
-            Extra("help", style.tr("How to play"), screen.open_help, handy=True),
+            Extra("help", style.tr("How to play"), screen.open_help, handy=has_corner),
             Extra("flag", style.tr("Give up"), partial(self._overlay.ask_give_up, style)),
             *others,
         ]

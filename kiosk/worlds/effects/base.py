@@ -22,7 +22,7 @@ from kiosk.worlds.keywords import keyword_named
 from kiosk.worlds.model import Kind, World
 from kiosk.worlds.operations import EffectContext, GameOperations, Moment
 from kiosk.worlds.state import GameCard, GameState
-from kiosk.worlds.view import Change
+from kiosk.worlds.view import CardChange
 
 
 def several(count: int, noun: str) -> str:
@@ -106,7 +106,7 @@ class Effect(EffectFields):
         """The progress that it would give a hazard."""
         return 0
 
-    def lead(self, state: GameState, hand: Sequence[GameCard]) -> Change | None:
+    def lead(self, state: GameState, hand: Sequence[GameCard]) -> CardChange | None:
         """The number that sums it up, if one does."""
         return None
 

@@ -8,7 +8,7 @@ from kiosk.worlds.effects.base import Count, Effect, Selection, between, several
 from kiosk.worlds.model import PANIC, World
 from kiosk.worlds.operations import EffectContext, GameOperations, Moment
 from kiosk.worlds.state import GameCard, GameState
-from kiosk.worlds.view import Change
+from kiosk.worlds.view import CardChange
 
 
 def _need(effect: Selection, sort: Sort, cards: list[GameCard], what: str, why: str) -> Need:
@@ -32,8 +32,8 @@ class Draw(Effect):
         operations.draw_player_cards(self.player)
         operations.draw_hazards(self.world)
 
-    def lead(self, state: GameState, hand: Sequence[GameCard]) -> Change | None:
-        return Change("cards", self.player) if self.player else None
+    def lead(self, state: GameState, hand: Sequence[GameCard]) -> CardChange | None:
+        return CardChange("cards", self.player) if self.player else None
 
     def describe(self, world: World, moment: Moment) -> str:
         counts = (self.player, "card"), (self.world, "hazard")

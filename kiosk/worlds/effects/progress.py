@@ -10,7 +10,7 @@ from kiosk.worlds.effects.base import NO_HAZARD, Effect, EffectFields, Keyword, 
 from kiosk.worlds.model import World
 from kiosk.worlds.operations import EffectContext, GameOperations, Moment
 from kiosk.worlds.state import GameCard, GameState
-from kiosk.worlds.view import Change
+from kiosk.worlds.view import CardChange
 
 
 class Bonus(EffectFields):
@@ -45,9 +45,9 @@ class _WithBonus(Effect):
         extra = self.bonus.amount if self.bonus and state.carries(hazard, self.bonus.tag) else 0
         return max(0, self.base + extra)
 
-    def lead(self, state: GameState, hand: Sequence[GameCard]) -> Change:
+    def lead(self, state: GameState, hand: Sequence[GameCard]) -> CardChange:
         amount = self.base or (self.bonus.amount if self.bonus else 0)
-        return Change("progress" if self.chooses else "progress_all", max(0, amount))
+        return CardChange("progress" if self.chooses else "progress_all", max(0, amount))
 
     def progress_to(self, which: str) -> str:
         if not self.bonus:
@@ -100,8 +100,8 @@ class DealProgressScaled(_Aimed, _Scaled):
     def strength(self, state: GameState, hazard: GameCard, hand: Sequence[GameCard]) -> int:
         return self.total(state, hand)
 
-    def lead(self, state: GameState, hand: Sequence[GameCard]) -> Change:
-        return Change("progress", self.total(state, hand))
+    def lead(self, state: GameState, hand: Sequence[GameCard]) -> CardChange:
+        return CardChange("progress", self.total(state, hand))
 
     def describe(self, world: World, moment: Moment) -> str:
         if self.base == 0:
@@ -129,8 +129,8 @@ class Damage(Effect):
     def run(self, operations: GameOperations, context: EffectContext) -> None:
         operations.change("hp", -self.amount)
 
-    def lead(self, state: GameState, hand: Sequence[GameCard]) -> Change:
-        return Change("hp", -self.amount)
+    def lead(self, state: GameState, hand: Sequence[GameCard]) -> CardChange:
+        return CardChange("hp", -self.amount)
 
     def describe(self, world: World, moment: Moment) -> str:
         return gain(-self.amount, "health")

@@ -7,7 +7,7 @@ from kiosk.worlds.effects.base import Effect, Number, gain, several
 from kiosk.worlds.model import World
 from kiosk.worlds.operations import EffectContext, GameOperations, Moment
 from kiosk.worlds.state import GameCard, GameState, Resource
-from kiosk.worlds.view import Change
+from kiosk.worlds.view import CardChange
 
 LABELS: dict[Resource, str] = {
     "hp": "health",
@@ -26,8 +26,8 @@ class _Gain(Effect):
     def run(self, operations: GameOperations, context: EffectContext) -> None:
         operations.change(self.resource, self.amount)
 
-    def lead(self, state: GameState, hand: Sequence[GameCard]) -> Change:
-        return Change(self.resource, self.amount)
+    def lead(self, state: GameState, hand: Sequence[GameCard]) -> CardChange:
+        return CardChange(self.resource, self.amount)
 
     def describe(self, world: World, moment: Moment) -> str:
         return gain(self.amount, LABELS[self.resource])

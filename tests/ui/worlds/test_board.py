@@ -64,9 +64,11 @@ def write_world(folder):
 def pick(kiosk, *names):
     """Tap cards, turning the hand over where one is out of sight."""
     for name in names:
-        if not (found := kiosk.things(name, kind="Slot")):
+        for _ in range(3):
+            if found := kiosk.things(name, kind="Slot"):
+                break
             kiosk.tap("more card")
-        kiosk.tap_at(*(found[0] if found else kiosk.see(name, kind="Slot")).point())
+        kiosk.tap_at(*found[0].point())
 
 
 def press(kiosk, words):

@@ -11,7 +11,7 @@ from kiosk.ui.toolkit.widgets.buttons import Icon
 from kiosk.ui.toolkit.widgets.text import Piece, Text, label
 from kiosk.ui.worlds.art import masks
 from kiosk.ui.worlds.art.theme import ICE, WorldTheme
-from kiosk.worlds.view import Change, GameCardView
+from kiosk.worlds.view import CardChange, GameCardView
 
 
 def fitted(
@@ -64,7 +64,7 @@ class CountBadge(Box):
 
 
 def look_of(palette: WorldTheme, kind: str) -> tuple[str, Colour]:
-    """The icon and the colour of a value, or of any other kind of `Change`."""
+    """The icon and the colour of a value, or of any other kind of `CardChange`."""
     return {
         "hp": ("heart", palette.cancel),
         "energy": ("bolt", palette.theme.accent),
@@ -80,7 +80,9 @@ def look_of(palette: WorldTheme, kind: str) -> tuple[str, Colour]:
     }.get(kind, ("alert", palette.discard))
 
 
-def change_badge(style: Style, palette: WorldTheme, change: Change, height: float) -> CountBadge:
+def change_badge(
+    style: Style, palette: WorldTheme, change: CardChange, height: float
+) -> CountBadge:
     icon, colour = look_of(palette, change.kind)
     if change.kind == "hp" and change.amount > 0:
         colour = palette.confirm

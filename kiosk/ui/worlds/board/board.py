@@ -85,11 +85,12 @@ class Board(FadeIn):
         hand = {card.serial: card for card in self._selection.board.hand}
         cards = [hand.get(serial or 0) for serial in places]
         if len(cards) > capacity:
-            cards = [card for card in cards if card]
+            cards = [*sorted(filter(None, cards), key=lambda card: card.kind != "world")]
             cards += [None] * (HAND_SIZE - len(cards))
         makers = [self._slot(card) if card else partial(EmptyPlace, self._style) for card in cards]
         if not (pending and (choices := self._choices(pending))):
-            self._lay("hand", makers)
+            hazards = sum(card.kind == "world" for card in hand.values())
+            self._lay("hand", makers, kept=min(hazards, capacity // 2))
         elif len(choices) < len(cards) <= capacity:
             for index, choice in zip(
                 _lent(cards, self._grid.places(len(cards)), pending.card, len(choices)),
@@ -156,16 +157,20 @@ class Board(FadeIn):
 
         return make
 
-    def _lay(self, name: str, makers: Sequence[Maker]) -> None:
-        """Too many are shown some at a time, and end with a tile that turns them over."""
+    def _lay(self, name: str, makers: Sequence[Maker], kept: int = 0) -> None:
+        """Too many are shown some at a time, and end with a tile that turns them over.
+
+        The first `kept` stay in sight, so that a card can be played on them.
+        """
         places = self._grid.places(min(len(makers), self._grid.capacity()))
         if len(makers) > len(places):
-            each = len(places) - 1
+            staying, makers = makers[:kept], makers[kept:]
+            each = len(places) - kept - 1
             first = self._selection.pages[name] % math.ceil(len(makers) / each) * each
             first = min(first, len(makers) - each)
             turn_over = partial(self._selection.turn_over, name)
             more = partial(MoreCards, self._style, len(makers) - each, turn_over=turn_over)
-            makers = [*makers[first : first + each], more]
+            makers = [*staying, *makers[first : first + each], more]
         for make, (x, y, *size) in zip(makers, places, strict=True):
             piece = make((size[0], size[1]))
             piece.pos = self.leading(x, piece.width), y

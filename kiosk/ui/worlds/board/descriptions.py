@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.worlds.board.selection import CardSelection, PendingPlay
 from kiosk.worlds.model import World
-from kiosk.worlds.view import BoardView, Event, Forecast, GameCardView, Preview
+from kiosk.worlds.view import BoardView, Event, GameCardView, Preview, TurnForecast
 
 
 def card_words(style: Style, card: GameCardView) -> str:
@@ -70,7 +70,7 @@ def _playing_words(style: Style, pending: PendingPlay) -> tuple[str, str]:
     return (pending.need.prompt, rules) if pending.need else (card.name, rules)
 
 
-def room_words(style: Style, board: BoardView, forecast: Forecast) -> tuple[str, str]:
+def room_words(style: Style, board: BoardView, forecast: TurnForecast) -> tuple[str, str]:
     """How much of the hand the hazards take, and what that leaves for the next turn."""
     held = sum(card.kind == "world" for card in board.hand)
     taken = style.tr("Hazards take {n} of {all} places.").format(n=held, all=forecast.places)
@@ -79,7 +79,7 @@ def room_words(style: Style, board: BoardView, forecast: Forecast) -> tuple[str,
     return taken, style.tr("Next turn you draw {n}.").format(n=forecast.draws)
 
 
-def cost_of_turn_words(style: Style, forecast: Forecast) -> str:
+def cost_of_turn_words(style: Style, forecast: TurnForecast) -> str:
     said = []
     if forecast.loss:
         said.append(style.tr("Ending this turn loses the game."))
@@ -90,7 +90,7 @@ def cost_of_turn_words(style: Style, forecast: Forecast) -> str:
     return " ".join(said)
 
 
-def danger_words(style: Style, board: BoardView, forecast: Forecast) -> str:
+def danger_words(style: Style, board: BoardView, forecast: TurnForecast) -> str:
     """Why ending the turn would lose."""
     if forecast.loss == "health":
         words = style.tr("You have {hp} health, and ending this turn takes it all.")

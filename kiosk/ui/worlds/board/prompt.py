@@ -15,7 +15,7 @@ from kiosk.ui.worlds.art.badges import CountBadge, fitted, signed
 from kiosk.ui.worlds.art.theme import WorldTheme
 from kiosk.ui.worlds.board.descriptions import cost_of_turn_words
 from kiosk.ui.worlds.board.selection import CardSelection
-from kiosk.worlds.view import Forecast
+from kiosk.worlds.view import TurnForecast
 
 
 @dataclass(frozen=True)
@@ -110,7 +110,7 @@ class Prompt(FadeIn):
         ]
         return row([*self._way_on(), *buttons], style.metrics.px(10))
 
-    def _end_turn(self, forecast: Forecast) -> PushButton:
+    def _end_turn(self, forecast: TurnForecast) -> PushButton:
         """The button, with a badge in it for what it will cost."""
         style, metrics, tr = self._style, self._style.metrics, self._style.tr
         is_done = not any(card.playable for card in self._selection.board.hand)

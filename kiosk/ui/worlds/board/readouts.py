@@ -15,7 +15,7 @@ from kiosk.ui.toolkit.widgets.text import Piece
 from kiosk.ui.worlds.art.badges import CountBadge, figure, fitted, look_of, signed
 from kiosk.ui.worlds.art.theme import ICE, WorldTheme
 from kiosk.ui.worlds.board.descriptions import room_words
-from kiosk.worlds.view import BoardView, Forecast
+from kiosk.worlds.view import BoardView, TurnForecast
 
 PILES = "deck", "discards"
 """The counts that open a pile."""
@@ -170,7 +170,7 @@ class HandGauge(Box):
 
 
 def _pips(
-    style: Style, palette: WorldTheme, board: BoardView, forecast: Forecast, height: float
+    style: Style, palette: WorldTheme, board: BoardView, forecast: TurnForecast, height: float
 ) -> Box:
     """A small card for each place: marked for a hazard or frost, outlined for a hazard to come."""
     theme, metrics = style.theme, style.metrics

@@ -15,7 +15,7 @@ from kiosk.ui.worlds.art.theme import WorldTheme
 from kiosk.ui.worlds.board.descriptions import cost_words, danger_words, discard_words
 from kiosk.ui.worlds.board.readouts import PILES, counts
 from kiosk.worlds.model import DOOR
-from kiosk.worlds.view import BoardView, Forecast, GameCardView
+from kiosk.worlds.view import BoardView, GameCardView, TurnForecast
 
 Line = tuple[str, str]
 """A heading, which may be empty, and what follows it."""
@@ -203,7 +203,7 @@ class LossWarning(BoardSheet):
     """Asks before a turn that loses the game."""
 
     def __init__(
-        self, style: Style, size: Size, board: BoardView, forecast: Forecast, end_turn: Action
+        self, style: Style, size: Size, board: BoardView, forecast: TurnForecast, end_turn: Action
     ) -> None:
         super().__init__(style, size)
         question, why = style.tr("End the turn and lose?"), danger_words(style, board, forecast)

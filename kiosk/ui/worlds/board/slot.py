@@ -22,7 +22,7 @@ from kiosk.ui.worlds.board.descriptions import card_words, preview_words
 from kiosk.ui.worlds.board.face import Face
 from kiosk.ui.worlds.board.selection import PendingPlay
 from kiosk.worlds.model import DOOR, WALKER
-from kiosk.worlds.view import Change, GameCardView, PlayOption, Preview
+from kiosk.worlds.view import CardChange, GameCardView, PlayOption, Preview
 
 DRAGGED_ZOOM = 0.6
 """A dragged card is smaller, so that its target can be seen."""
@@ -96,7 +96,7 @@ class Slot(Tappable):
         is_free = has_moved and may_tap(touch) and self.on_screen
         return bool(is_free and self.on_drag and self.on_drag(self))
 
-    def foretell(self, changes: Sequence[Change]) -> None:
+    def foretell(self, changes: Sequence[CardChange]) -> None:
         """Shows what a hazard will do as the turn ends: as much as fits, and its harm first."""
         style, face = self._style, self.face
         chips = [change_badge(style, self._palette, each, face.chip_size) for each in changes]
