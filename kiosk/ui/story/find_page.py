@@ -119,7 +119,11 @@ class FindHead:
         )
         lines: list[Box] = [eyebrow(style, self.kicker, width), name]
         if tally and tally.total > 1:
-            lines.append(tally_line(style, tally, width))
+            if style.metrics.wide and style.metrics.cramped:  # A third line would hide the rewards.
+                gap = style.metrics.margin
+                lines[0] = row([lines[0], tally_line(style, tally, width / 2 - gap)], gap)
+            else:
+                lines.append(tally_line(style, tally, width))
         return column(lines, style.metrics.gap / 4, centred=is_centred)
 
     def _over_rewards(self, words: Box | None, width: float) -> Box:

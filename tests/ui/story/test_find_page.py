@@ -17,7 +17,7 @@ PARK = """\
 
 
 @pytest.mark.parametrize(
-    ("size", "millimetres", "text_scale"), [((720, 1280), 87, 2), ((800, 480), 154, 1)]
+    ("size", "millimetres", "text_scale"), [((720, 1280), 87, 2), ((800, 480), 154, 2)]
 )
 def test_a_find_shows_its_reward_and_can_be_read_again(tmp_path, size, millimetres, text_scale):
     panel = {"size": size, "settings": f"[screen]\nwidth_mm = {millimetres}"}
