@@ -36,7 +36,7 @@ def code_tiles(style: Style, code: str, length: int, width: float, *, refused: b
         if is_filled:
             ink = theme.paper_ink if is_lit else theme.quiet
             tile.put(label(style, code[place], font, ink, side, most_lines=1))
-    return row(tiles, metrics.gap)
+    return row(tiles, metrics.gap, fixed=True)
 
 
 def faces(style: Style, people: Sequence[Person], width: float) -> Box:

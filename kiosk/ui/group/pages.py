@@ -87,7 +87,7 @@ class Pages:
             made.append(
                 key(large, "", erase, icon="erase", weight="bare", spoken=style.tr("Erase"))
             )
-            return [row(made[n : n + 3], metrics.gap) for n in range(0, len(made), 3)]
+            return [row(made[n : n + 3], metrics.gap, fixed=True) for n in range(0, len(made), 3)]
 
         return self._page(head, keys)
 

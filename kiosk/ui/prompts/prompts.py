@@ -141,7 +141,7 @@ class Prompts:
         if where in _BEARINGS:
             arrow = Arrow(style.theme.accent, side, _BEARINGS[where])
             parts = [*parts, arrow] if where == "right" else [arrow, *parts]
-        return row(parts, metrics.gap / 2)
+        return row(parts, metrics.gap / 2, fixed=True)
 
 
 class PromptSheet(Sheet):

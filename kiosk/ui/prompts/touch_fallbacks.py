@@ -145,8 +145,8 @@ class TouchFallbacks:
         ways = {
             "north": ("up", style.tr("Tilt forward")),
             "south": ("down", style.tr("Tilt back")),
-            "east": ("next", style.tr("Tilt right")),
-            "west": ("back", style.tr("Tilt left")),
+            "east": ("right", style.tr("Tilt right")),
+            "west": ("left", style.tr("Tilt left")),
         }
         wanted = [each.value for each in handlers] or [None]
         directions = [each if each and each in ways else "north" for each in wanted]

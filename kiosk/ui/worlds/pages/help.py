@@ -109,13 +109,12 @@ class HelpSheet(TitledPanel):
         across = 2 if width > 38 * metrics.label else 1
         share = (width + 2 * gap) // across - 2 * gap
         parts: list[Box] = []
-        rtl = eyebrow(style, style.tr("How to play"), width).rtl
         for title, points in self._sections.items():
             if title:
                 parts += _rows(
-                    [column([Box(0, gap / 2), eyebrow(style, title, width)], 0)], width, 0, rtl
+                    [column([Box(0, gap / 2), eyebrow(style, title, width)], 0)], width, 0
                 )
-            parts += _rows([_point(style, each, share) for each in points], width, 2 * gap, rtl)
+            parts += _rows([_point(style, each, share) for each in points], width, 2 * gap)
         content = column(parts, gap * 1.25, pad=gap)
         return Scroller(style, content, room[0], min(room[1], content.height), style.theme.page)
 
@@ -200,10 +199,10 @@ def _point(style: Style, point: _Point, width: float) -> Box:
     return box
 
 
-def _rows(points: Sequence[Box], width: float, gap: float, rtl: bool) -> list[Box]:
+def _rows(points: Sequence[Box], width: float, gap: float) -> list[Box]:
     rows = flow(points, width, gap)
     for line in rows:
-        line.width = width
+        shift, line.width = width - line.width if line.mirrored else 0, width
         for point in line.children:
-            point.pos = width - point.right if rtl else point.x, line.height - point.height
+            point.pos = point.x + shift, line.height - point.height
     return rows
