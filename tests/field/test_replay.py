@@ -24,7 +24,7 @@ from kiosk.field.replay.run import replay
 from kiosk.field.replay.track_index import TrackIndex
 from kiosk.field.tracks import Track
 from kiosk.package.story import load_story
-from kiosk.site.overrides import Change, OverrideStore
+from kiosk.site.overrides import OverrideStore, PlaceChange
 from kiosk.storage.store import Store
 from kiosk.visit.visit import Visit
 from tests.rigs.devices.gps import MILL, epoch, north_of
@@ -346,7 +346,7 @@ def test_the_command_takes_a_kiosks_overrides_or_their_export(story, tmp_path):
     write_log(tmp_path)
     data.mkdir()
     with closing(Store(data / "wayside.db")) as store:
-        OverrideStore(store).put(trail, {"pond": Change(Override(radius=40), "")})
+        OverrideStore(store).put(trail, {"pond": PlaceChange(Override(radius=40), "")})
     export = ["places", "export", file, "--story", tmp_path / "trail.rea", "--data", data]
     assert CliRunner().invoke(app, list(map(str, export))).exit_code == 0
     for options in (["--site", "--data", data], ["--overrides", file]):

@@ -13,7 +13,13 @@ from kiosk.engine.overrides import Override
 from kiosk.engine.values.geometry import Point
 from kiosk.package.story import load_story
 from kiosk.site.bindings import BindingStore
-from kiosk.site.overrides import Change, OverrideError, OverrideStore, read_overrides, toml_file
+from kiosk.site.overrides import (
+    OverrideError,
+    OverrideStore,
+    PlaceChange,
+    read_overrides,
+    toml_file,
+)
 from kiosk.site.overrides.descriptions import rea_line, where_written
 from kiosk.storage.store import Store
 
@@ -70,7 +76,7 @@ def places(book, story):
 
 
 def change(book, story, name, **fields):
-    book.put(story, {name: Change.of(places(book, story)[name], Override(**fields))})
+    book.put(story, {name: PlaceChange.of(places(book, story)[name], Override(**fields))})
     return places(book, story)[name]
 
 

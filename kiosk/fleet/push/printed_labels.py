@@ -43,7 +43,7 @@ class _LabelReport(BaseModel):
 
 
 @dataclass(frozen=True)
-class Forecast:
+class LabelForecast:
     changes: list[str]
     """A sentence for each label or binding that a push spoils."""
     kept: list[ShortCode]
@@ -78,7 +78,7 @@ async def forecast(
     last: Push | None,
     archive: PushArchive,
     beside: bool | None,
-) -> Forecast:
+) -> LabelForecast:
     """Finds what a push would spoil, from the last push and each kiosk's last report."""
     sites = await _of_kiosks(connection)
     pushed: list[Binding] = []
@@ -101,7 +101,7 @@ async def forecast(
         changes += [*_orphans(label_set, story), *label_changes(label_set, story, kept)]
     known = {label_set.story_id for label_set, _ in pairs}
     changes += tied_codes((s for s in stories if text_name(s.package.id) not in known), kept)
-    return Forecast(list(dict.fromkeys(changes)), kept)
+    return LabelForecast(list(dict.fromkeys(changes)), kept)
 
 
 async def _of_kiosks(connection: Connection) -> list[list[PrintedLabels]]:

@@ -28,7 +28,7 @@ class OverrideError(Exception):
 
 
 @dataclass(frozen=True)
-class Change:
+class PlaceChange:
     override: Override
     was: str = ""
     """The place's own area when the change was made, in Rea. Empty if it is not known."""
@@ -47,7 +47,7 @@ class SitePlace:
     """None if only its change is left."""
     own: Shape | None
     """As the story or the binding has it when a visit begins."""
-    change: Change | None
+    change: PlaceChange | None
     state: PlaceState = "not open yet"
     in_visit: Shape | None = None
     """The same in the visit under way, since an area may depend on a variable."""
@@ -92,10 +92,12 @@ class SitePlace:
         return "moved" if self.change.was else None
 
     def under(self, override: Override) -> Self:
-        return replace(self, change=Change.of(self, override))
+        return replace(self, change=PlaceChange.of(self, override))
 
 
-def site_places(story: Story, bindings: Bindings, changes: Mapping[str, Change]) -> list[SitePlace]:
+def site_places(
+    story: Story, bindings: Bindings, changes: Mapping[str, PlaceChange]
+) -> list[SitePlace]:
     opening = Reading.start(story.program, 0, _ANY_DAY, bindings=bindings)
     places: dict[str, SitePlace] = {}
     for view in opening.places():
@@ -105,7 +107,7 @@ def site_places(story: Story, bindings: Bindings, changes: Mapping[str, Change])
     return [*places.values(), *gone]
 
 
-def far_away(story: Story, changes: Mapping[str, Change]) -> dict[str, str]:
+def far_away(story: Story, changes: Mapping[str, PlaceChange]) -> dict[str, str]:
     """A warning for each place that is moved far from all maps, or with none from all places."""
     opening = Reading.start(story.program, 0, _ANY_DAY)
     maps = [(each.north_west, each.south_east) for each in opening.maps()]

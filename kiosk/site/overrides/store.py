@@ -10,7 +10,7 @@ from kiosk.engine.values.geometry import Point
 from kiosk.package.story import Story
 from kiosk.site.bindings import BindingStore
 from kiosk.site.bindings.identity import enrol, key_of, known_in, known_to, succeed
-from kiosk.site.overrides.changes import Change, SitePlace, site_places
+from kiosk.site.overrides.changes import PlaceChange, SitePlace, site_places
 from kiosk.storage.store import Store, read_setting, write_setting
 
 _NAME = "place_overrides"
@@ -26,7 +26,7 @@ class OverrideStore:
     def of(self, story: Story) -> Overrides:
         return {name: change.override for name, change in self.changes(story).items()}
 
-    def changes(self, story: Story) -> dict[str, Change]:
+    def changes(self, story: Story) -> dict[str, PlaceChange]:
         """A story's changes, with or without a place, oldest first."""
         return _changes(self._store.setting(_NAME), key_of(story, known_to(self._store)))
 
@@ -34,7 +34,7 @@ class OverrideStore:
         """Every place, changed or not, and then the changes whose place is gone."""
         return site_places(story, BindingStore(self._store).of(story), self.changes(story))
 
-    def put(self, story: Story, new: Mapping[str, Change], *, replacing: bool = False) -> None:
+    def put(self, story: Story, new: Mapping[str, PlaceChange], *, replacing: bool = False) -> None:
         with self._changing(story) as changes:
             if replacing:
                 changes.clear()
@@ -46,7 +46,7 @@ class OverrideStore:
                 changes.pop(name, None)
 
     @contextmanager
-    def _changing(self, story: Story) -> Iterator[dict[str, Change]]:
+    def _changing(self, story: Story) -> Iterator[dict[str, PlaceChange]]:
         """Reads and writes in one transaction, since a shell and the screen may both be at it."""
         with self._store.transaction() as database:
             stored, key = read_setting(database, _NAME), enrol(database, story)
@@ -66,17 +66,17 @@ def carry_over(database: sqlite3.Connection, old: Story, new: Story) -> None:
         succeed(database, key, new)
 
 
-def _record(change: Change) -> dict[str, object]:
+def _record(change: PlaceChange) -> dict[str, object]:
     centre = change.override.centre
     at = centre and [centre.latitude, centre.longitude]
     return {"centre": at, "radius": change.override.radius, "was": change.was}
 
 
-def _changes(stored: Any, key: str) -> dict[str, Change]:
+def _changes(stored: Any, key: str) -> dict[str, PlaceChange]:
     records = stored["stories"].get(key, {}) if stored else {}
     return {name: _change(record) for name, record in records.items()}
 
 
-def _change(record: dict[str, Any]) -> Change:
+def _change(record: dict[str, Any]) -> PlaceChange:
     at = record["centre"]
-    return Change(Override(at and Point(*at), record["radius"]), record["was"])
+    return PlaceChange(Override(at and Point(*at), record["radius"]), record["was"])

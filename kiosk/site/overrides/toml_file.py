@@ -13,7 +13,7 @@ from kiosk.package.story import Story
 from kiosk.site.bindings import BindingError
 from kiosk.site.bindings.names import quoted
 from kiosk.site.bindings.rules import typed_radius
-from kiosk.site.overrides.changes import Change, OverrideError, SitePlace
+from kiosk.site.overrides.changes import OverrideError, PlaceChange, SitePlace
 from kiosk.site.overrides.descriptions import advice, rea_line, summary, where_written
 from kiosk.site.settings import SettingsError
 from kiosk.site.settings.load import read_settings_text
@@ -43,7 +43,7 @@ def read_overrides(path: Path, story: Story) -> Overrides:
     return {name: change.override for name, change in read(path, story).items()}
 
 
-def read(path: Path, story: Story) -> dict[str, Change]:
+def read(path: Path, story: Story) -> dict[str, PlaceChange]:
     """The changes in a file of places. Raises `OverrideError`."""
     try:
         return _changes(_document(read_settings_text(path)), story)
@@ -53,7 +53,7 @@ def read(path: Path, story: Story) -> dict[str, Change]:
         raise OverrideError(f"{path}: {error}") from None
 
 
-def _table(story: Story, place: SitePlace, change: Change) -> str:
+def _table(story: Story, place: SitePlace, change: PlaceChange) -> str:
     centre = change.override.centre
     at = (centre.latitude, centre.longitude) if centre else (None, None)
     values = place.name, *at, change.override.radius, change.was
@@ -90,7 +90,7 @@ def _document(text: str) -> dict[str, Any]:
     return document
 
 
-def _changes(document: dict[str, Any], story: Story) -> dict[str, Change]:
+def _changes(document: dict[str, Any], story: Story) -> dict[str, PlaceChange]:
     theirs, ours = document.get("id"), story.package.declared_id
     if theirs and ours and theirs != ours:
         raise OverrideError(f"It is for the story {quoted(str(theirs))}, not {quoted(ours)}.")
@@ -98,7 +98,7 @@ def _changes(document: dict[str, Any], story: Story) -> dict[str, Change]:
     has_strays = bool(document.keys() - {"kind", "format", "story", "id", "place"})
     if has_strays or not isinstance(tables, list) or not all(type(t) is dict for t in tables):
         raise OverrideError("Each place must begin with the line: [[place]]")
-    changes: dict[str, Change] = {}
+    changes: dict[str, PlaceChange] = {}
     for number, table in enumerate(tables, 1):
         name = table.get("name")
         if not isinstance(name, str) or not (name := name.strip()):
@@ -112,7 +112,7 @@ def _changes(document: dict[str, Any], story: Story) -> dict[str, Change]:
     return changes
 
 
-def _change(table: dict[str, Any]) -> Change:
+def _change(table: dict[str, Any]) -> PlaceChange:
     if strays := [key for key in table if key not in _KEYS]:
         raise OverrideError(f"{quoted(strays[0])} is not one of: {', '.join(_KEYS)}.")
     latitude, longitude, radius = (_number(table, key) for key in _KEYS[1:4])
@@ -126,7 +126,7 @@ def _change(table: dict[str, Any]) -> Change:
     elif radius is None:
         raise OverrideError("It needs a latitude and a longitude, or a radius.")
     radius = None if radius is None else typed_radius(str(radius))
-    return Change(Override(centre, radius), str(table.get("was", "")))
+    return PlaceChange(Override(centre, radius), str(table.get("was", "")))
 
 
 def _number(table: dict[str, Any], key: str) -> float | None:

@@ -77,7 +77,7 @@ TYPE_SIZES = (42, 35, 28, 22, 16)
 
 
 @dataclass(frozen=True)
-class _Words:
+class _PrintedWords:
     box: Box
     height: float
     """Before scaling."""
@@ -157,19 +157,19 @@ class CardPrint(Box):
             middle += (EMBLEM + EDGE) / 2
         self.put(words.box, top=(middle - words.height / 2) * self._scale)
 
-    def _set(self, face: FaceView) -> _Words:
+    def _set(self, face: FaceView) -> _PrintedWords:
         width = WIDTH - 3 * EDGE if face.horizontal is None else WIDTH * 0.6
         return self._fit(face.blocks, width, HEIGHT / 2, TYPE_SIZES)
 
     def _fit(
         self, blocks: Sequence[Block], width: float, height: float, sizes: Sequence[int]
-    ) -> _Words:
+    ) -> _PrintedWords:
         for size in sizes:
             texts = [self._text(block, width, size) for block in blocks if block.text]
             needed = sum(text.unscaled_height for text in texts)
             if needed <= height:
                 break
-        return _Words(column(texts, 0, centred=True), needed)
+        return _PrintedWords(column(texts, 0, centred=True), needed)
 
     def _text(self, block: Block, width: float, size: int) -> Text:
         theme = self._style.theme
@@ -179,7 +179,7 @@ class CardPrint(Box):
             self._style, made, width, align="center", leading=1.16, snug=True, scale=self._scale
         )
 
-    def _print(self, words: _Words, horizontal: float | None, down: float) -> None:
+    def _print(self, words: _PrintedWords, horizontal: float | None, down: float) -> None:
         """Centre words on a point, as nearly as the card's edges allow."""
         scale, box = self._scale, words.box
         top = max(EDGE, min(down - words.height / 2, HEIGHT - EDGE - words.height))

@@ -7,7 +7,7 @@ from hardware.events import Arrival, Measurement
 from kiosk.engine.overrides import Override
 from kiosk.engine.values.geometry import Point
 from kiosk.site.bindings.average_fix import STALE_SECONDS
-from kiosk.site.overrides import Change, SitePlace
+from kiosk.site.overrides import PlaceChange, SitePlace
 from kiosk.ui.staff.base.page import Page, Staff
 from kiosk.ui.staff.base.sensors import WALK_SECONDS
 from kiosk.ui.staff.base.style import SUNLIGHT
@@ -72,7 +72,7 @@ class PlacesModel:
         self._after("Reading the places…", lambda: None, then)
 
     def override(self, place: SitePlace, override: Override, then: Action) -> None:
-        changes = {place.name: Change.of(place, override)}
+        changes = {place.name: PlaceChange.of(place, override)}
         self._after("Saving…", lambda: self.store.put(self.staff.story, changes), then)
 
     def restore(self, place: SitePlace, then: Action) -> None:
