@@ -12,9 +12,8 @@ from kiosk.package.errors import DAMAGED, MediaError, PackageError
 from kiosk.package.files import File
 from kiosk.package.limits import MAX_ASSET_BYTES
 from kiosk.package.manifest import read_manifest
-from kiosk.package.package import Package
+from kiosk.package.package import SOUND_NAMES, Package, themed_sounds
 from kiosk.package.references import THEME, picture_paths
-from kiosk.package.sounds import SOUND_NAMES, themed_sounds
 from kiosk.package.story import Story
 from kiosk.package.text import read_text
 from kiosk.rea.diagnostics import Reporter

@@ -2,19 +2,40 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal, get_args
 
 from kiosk.diagnostics import Diagnostic
 from kiosk.package.errors import PackageError
 from kiosk.package.files import File
 from kiosk.package.limits import MAX_ASSET_BYTES
+from kiosk.package.references import THEME, Find
+from kiosk.package.text import read_text
 from kiosk.package.translations import Translation
 from kiosk.rea.source import SourceFile
 
 if TYPE_CHECKING:
     from kiosk.package.worlds import Worlds
+
+
+SoundName = Literal["deal", "flip", "swipe", "find", "arrive", "hit", "clear", "win"]
+SOUND_NAMES: tuple[SoundName, ...] = get_args(SoundName)
+
+
+def themed_sounds(find: Find) -> dict[str, object]:
+    """The theme's `sounds`, as written: by name, a file's path or False. `check` finds faults."""
+    with suppress(PackageError, OSError, ValueError, RecursionError):
+        theme = find(THEME)
+        match theme and json.loads(read_text(theme).text):
+            case {"sounds": False}:
+                return dict.fromkeys(SOUND_NAMES, False)
+            case {"sounds": dict(sounds)}:
+                return sounds
+    return {}
+
 
 # An asset can vanish or be damaged after opening, and its name can be one that no disk accepts.
 _UNAVAILABLE = (PackageError, OSError, ValueError, MemoryError)

@@ -7,8 +7,8 @@ from itertools import islice
 
 from kiosk.engine.commands import Undo
 from kiosk.engine.state.step_log import StepEvent
+from kiosk.package.package import SoundName, themed_sounds
 from kiosk.package.references import Find
-from kiosk.package.sounds import SoundName, themed_sounds
 from kiosk.rea.input_kinds import PROP
 from kiosk.sound import decoder
 from kiosk.sound.loudspeaker import Loudspeaker

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from kiosk.package.sounds import SoundName
+from kiosk.package.package import SoundName
 from kiosk.sound.track import RATE, Samples
 
 Wave = NDArray[np.float64]

@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 from hardware.bus import Bus
 from kiosk.cli import app
 from kiosk.engine.commands import Choose, Input, Locate, Undo
-from kiosk.package.sounds import SOUND_NAMES
+from kiosk.package.package import SOUND_NAMES
 from kiosk.package.story import load_story
 from kiosk.site.stories.checks import check_story
 from kiosk.site.stories.copying import StoryCopy

@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 
 from kiosk.engine.commands import Act, Command
 from kiosk.engine.view import GameView
-from kiosk.package.sounds import SoundName
+from kiosk.package.package import SoundName
 from kiosk.sound import Sound
 from kiosk.ui.story.overlay import Overlay
 from kiosk.ui.toolkit.style.style import Style
