@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import pairwise
 
 from kiosk.engine.handlers import inputs
 from kiosk.engine.view import Block, CardView, Span
@@ -57,7 +56,7 @@ class PageParts:
     def blocks(self, blocks: Sequence[Block], width: float) -> list[Box]:
         """One widget for each block that is shown."""
         blocks = list(map(self._translated, shortened(blocks)))
-        makers = {
+        makers: dict[str, Callable[[Block, float], Box]] = {
             "card": self._played,
             "image": self._picture,
             "audio": self._recording,
@@ -66,7 +65,7 @@ class PageParts:
         if sum(len(block.text) for block in blocks) > LONG_PAGE:
             makers["paragraph"] = self._passage
         made: list[Box] = []
-        for before, block in pairwise([None, *blocks]):
+        for before, block in zip([None, *blocks], blocks, strict=False):
             if before and before.kind == "card" and block.kind == "audio" and block.text:
                 # A card's own sound stands beside it.
                 made[-1:] = [self._played(before, width, block), Box(width, 0)]
