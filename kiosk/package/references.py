@@ -1,22 +1,27 @@
 """The assets that a story refers to, or could name through a `{placeholder}`."""
 
+from __future__ import annotations
+
 import json
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from kiosk.package import files as names
 from kiosk.package.files import File
 from kiosk.package.folder import find_beside, text_name
 from kiosk.package.images import is_picture
 from kiosk.package.limits import MAX_ASSET_BYTES, check_totals
-from kiosk.package.story import Story
 from kiosk.package.text import strings_in
 from kiosk.rea.expressions import Template
 from kiosk.rea.program import Program
 from kiosk.text import decoded
+
+if TYPE_CHECKING:
+    from kiosk.package.story import Story
 
 THEME = "theme.json"
 
