@@ -148,7 +148,7 @@ class Flow:
         navigator, edition = self._navigator, self._visitor.edition
         assert edition
         story = edition.story
-        if self._recorder.walk or not self._membership.is_offered(story):
+        if not (self._is_counted and self._membership.is_offered(story)):
             return Transition(AppState.VISIT)
         save = await asyncio.to_thread(self._kiosk.store.load_visit, story.package.id)
         if save:
@@ -259,6 +259,11 @@ class Flow:
 
     # A visit
 
+    @property
+    def _is_counted(self) -> bool:
+        """A tester's walk is no visit, and nor is a try of the Studio's draft."""
+        return not (self._recorder.walk or self._kiosk.studio.is_trial(self._visitor.edition))
+
     async def _open_visit(self) -> Visit:
         """Makes the visitor's visit, from its save if it has one."""
         assert self._visitor.edition
@@ -279,7 +284,7 @@ class Flow:
             bindings=bindings,
             overrides=overrides,
             observers=[
-                *([walk.observe] if walk else of_visitors),
+                *([walk.observe] if walk else of_visitors if self._is_counted else ()),
                 *self._always_observing,
                 self._display.root.observe,
             ],
@@ -295,13 +300,13 @@ class Flow:
     async def _put_on_screen(self, visit: Visit) -> ScreenRecovery:
         """Subscribes the counts, the devices, the screen and the sound to a visit."""
         kiosk, display, navigator = self._kiosk, self._display, self._navigator
-        if self._recorder.walk:
+        if not self._is_counted:
             kiosk.journal.end()
         else:
             first = kiosk.live_library.library.in_first_language(visit.story)
             kiosk.journal.begin(visit, by_input=bool(self._opening_input), named_as=first)
             kiosk.journal.note_language(self._language)
-        await kiosk.leaderboard.begin(visit, counts=not self._recorder.walk)
+        await kiosk.leaderboard.begin(visit, counts=self._is_counted)
         sound = display.enter_story(visit)
         self._devices.serve(visit)
         context = VisitContext(

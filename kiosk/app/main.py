@@ -75,7 +75,7 @@ class Kiosk:
             navigator.finish,
             display.tell,
             serves_staff=lambda: bool(staff.mode) or self._flow.state is AppState.CLOSED,
-            is_recording=lambda: bool(recorder.walk),
+            is_recording=lambda: bool(recorder.walk) or kiosk.studio.is_trial(visitor.edition),
         )
         self._tokens = TokenService(kiosk, bus, visitor, host, network.tokens if network else None)
         self._flow: Flow = Flow(
@@ -149,6 +149,9 @@ class Kiosk:
             stopTouchApp()
         elif flow.state is AppState.CLOSED:
             return
+        elif edition and self.data.studio.is_trial(edition):
+            if edition.path != live.library.editions[0].path:
+                self._navigator.finish()
         elif live.reloaded(edition) if edition else live.library is not flow.lobby.library:
             self._navigator.reload()
 

@@ -15,6 +15,7 @@ _PANELS = {
     },
     "Write a story": {
         "new": ("author.new", "Start a story from a spreadsheet, places or a template."),
+        "studio": ("author.studio", "Make and change an exhibit in a browser."),
         "check": ("author.story", "Find the mistakes in a story."),
         "explore": (
             "author.explore",

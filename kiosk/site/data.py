@@ -15,6 +15,7 @@ from kiosk.site.overrides import OverrideStore
 from kiosk.site.pin import Pin
 from kiosk.site.recent_inputs import RecentInputs
 from kiosk.site.settings import Settings
+from kiosk.site.studio_process import StudioProcess
 from kiosk.site.visitor import Preferences
 from kiosk.site.wall_clock import WallClock
 from kiosk.sound import Loudspeaker
@@ -44,6 +45,7 @@ class KioskData:
         self.loudspeaker = Loudspeaker(lambda: self.settings.loudspeaker)
         self.pin = Pin(store, clock)
         self.wall_clock = WallClock(data)
+        self.studio = StudioProcess(data, live_library)
         self._site_words = site_words(data)
 
     @property

@@ -1,12 +1,28 @@
 """A new kiosk's first ten minutes, as far as a virtual machine can go. Each step needs the last."""
 
+import shlex
 import subprocess
+
+import zxingcpp
 
 PIN = "2580"
 TUBA_LABEL, TUBA_CARD = "LOST-401", "Played all evening"
 START_SECONDS = 180
 IDLE_SECONDS = 90
 IS_DARK = "grep -x Off /sys/class/drm/card*-Virtual-1/dpms"
+STUDIO_LISTENS = "grep -q ':20FB 00000000:0000 0A' /proc/net/tcp"
+PAIR = """
+import ssl, sys, urllib.request as web
+address, code = sys.argv[1].split("/#")
+secure = web.HTTPSHandler(context=ssl._create_unverified_context())
+browser = web.build_opener(secure, web.HTTPCookieProcessor())
+try:
+    browser.open(address)
+except web.HTTPError as error:
+    print("Unpaired:", error.code)
+page = browser.open(web.Request(address, b"code=" + code.encode(), {"Origin": address})).read()
+print("Paired:", b"A new exhibit" in page)
+"""
 
 
 def _until(machine, condition, seconds=20):
@@ -169,6 +185,24 @@ def staff_back_up_to_a_stick(machine, screen):
     screen.tap("Leave")
 
 
+def the_studio_listens_only_while_staff_want_it(machine, screen):
+    machine.run(f"! {STUDIO_LISTENS}")
+    _open_staff_mode(screen)
+    screen.tap(screen.scroll_to("Edit on a phone"))
+    screen.tap("Start the Studio")
+    screen.see("Scan this", seconds=START_SECONDS)
+    invitation = zxingcpp.read_barcode(screen.still_picture()).text
+    # The machine has no network card, so this is its own loopback address.
+    assert invitation.startswith("https://127.0.0.1:8443/#")
+    said = machine.run(shlex.join(["python3", "-Bc", f"exec({PAIR!r})", invitation]))
+    assert said.split() == ["Unpaired:", "403", "Paired:", "True"]
+    screen.see("A browser is paired")
+    screen.tap("End the Studio")
+    screen.see("Make or change an exhibit", seconds=60)
+    machine.run(f"! {STUDIO_LISTENS}")
+    screen.tap("Leave")
+
+
 def health_gives_the_version(machine, screen):
     _open_staff_mode(screen)
     screen.tap("Health")
@@ -197,6 +231,7 @@ STEPS = (
     no_key_leaves_the_kiosk,
     the_watchdog_ends_a_freeze,
     staff_back_up_to_a_stick,
+    the_studio_listens_only_while_staff_want_it,
     health_gives_the_version,
     the_log_holds_no_fault,
 )

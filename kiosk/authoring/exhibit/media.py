@@ -111,6 +111,8 @@ class MediaCopier:
 
     def add(self, path: Path, kind: str) -> tuple[str, str]:
         """Also returns the kind that it really is: an audio column may name a film."""
+        if ASSET_NAME.fullmatch(own := f"{ASSETS}/{path.name}") and self._has(own):
+            return own, kind  # A sheet from the Studio names the story's own copies.
         content, suffix = _read(path), path.suffix.lower()
         try:
             if kind in ("photo", "logo"):

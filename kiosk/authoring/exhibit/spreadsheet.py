@@ -48,7 +48,7 @@ def read_spreadsheet(
             raise ExhibitError(f'There is no worksheet "{worksheet}". There are: {there}.')
     if not sheets:
         raise ExhibitError("The spreadsheet is empty.")
-    tops = [(sheet, *_heading_row(sheet, headings)) for sheet in sheets]
+    tops = [(sheet, *heading_row(sheet, headings)) for sheet in sheets]
     best = max(tops, key=lambda top: headings.count(top[2]))[2]
     if not headings.count(best):
         seen = ", ".join(f'"{shortened(text)}"' for text in best.values())
@@ -81,7 +81,7 @@ def _texts(row: SheetRow) -> dict[int, str]:
     return {column: " ".join(cell.text.split()) for column, cell in row.items() if cell.text}
 
 
-def _heading_row(sheet: Worksheet, headings: Headings) -> tuple[int, dict[int, str]]:
+def heading_row(sheet: Worksheet, headings: Headings) -> tuple[int, dict[int, str]]:
     """The first row with the most known headings, or failing that with the most cells."""
     top = [(n, _texts(sheet.rows[n])) for n in sorted(sheet.rows)[:ROWS_ABOVE_HEADINGS]]
     best = max(top, key=lambda pair: headings.count(pair[1]))

@@ -76,6 +76,7 @@ class LiveLibrary:
         self.state = InstallState()
         self.named: DefaultStories | None = None
         """Those of the command line, which are offered until the next switch."""
+        self._behind_trial: Library | None = None
         self._watch = watch
         self._resumes_copies = True
         self._listeners: list[Callable[[], None]] = []
@@ -125,6 +126,12 @@ class LiveLibrary:
         """Has `listener` called on the loop, after `library` has changed."""
         self._listeners.append(listener)
 
+    def show_trial(self, trial: Library | None) -> None:
+        """Offers a draft in place of the kiosk's stories, until this is given None or a switch."""
+        usual = self._behind_trial or self.library
+        if (trial or usual) is not self.library:
+            self._offer(trial or usual, usual if trial else None)
+
     def recall(self, path: Path) -> Edition | None:
         """The version that a visit began on, before a restart. It blocks."""
         if offered := self._offered_at(path):
@@ -163,9 +170,12 @@ class LiveLibrary:
     async def refresh(self) -> None:
         async with self._looking:
             if library := await asyncio.to_thread(self._look):
-                self.library = library
-                for listener in self._listeners:
-                    listener()
+                self._offer(library)
+
+    def _offer(self, library: Library, behind: Library | None = None) -> None:
+        self.library, self._behind_trial = library, behind
+        for listener in self._listeners:
+            listener()
 
     def _look(self) -> Library | None:
         if not self.installs:

@@ -167,6 +167,14 @@ class TokenSettings(DeviceOptions):
     )
 
 
+class StudioSettings(DeviceOptions):
+    address: str = Field(
+        default="", pattern=r"^(\d+(\.\d+){3})?$", description='an address like "192.168.1.20"'
+    )
+    port: int = Field(default=8443, ge=0, le=65535, description="a number, like 8443")
+    idle_minutes: float = Field(default=30, gt=0, le=480, description="a number from 1 to 480")
+
+
 class SiteSettings(DeviceOptions):
     """All of the file but the devices' tables."""
 
@@ -188,6 +196,7 @@ class SiteSettings(DeviceOptions):
     visit: VisitSettings = Field(default=VisitSettings(), description="a table, headed [visit]")
     fleet: FleetSettings = Field(default=FleetSettings(), description="a table, headed [fleet]")
     tokens: TokenSettings = Field(default=TokenSettings(), description="a table, headed [tokens]")
+    studio: StudioSettings = Field(default=StudioSettings(), description="a table, headed [studio]")
 
 
 class Switch(DeviceOptions):
@@ -212,6 +221,7 @@ class Settings:
     visit: VisitSettings = field(default_factory=VisitSettings)
     fleet: FleetSettings = field(default_factory=FleetSettings)
     tokens: TokenSettings = field(default_factory=TokenSettings)
+    studio: StudioSettings = field(default_factory=StudioSettings)
     folder: Path = Path()
     """Where relative paths start."""
     written: Mapping[str, Any] = field(default_factory=dict, repr=False)

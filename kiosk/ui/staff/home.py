@@ -16,6 +16,7 @@ from kiosk.ui.staff.pin import ChoosePin
 from kiosk.ui.staff.recent_inputs import Why
 from kiosk.ui.staff.settings.hours import HoursPage
 from kiosk.ui.staff.settings.languages import LanguagesPage
+from kiosk.ui.staff.studio import StudioStaffPage
 from kiosk.ui.staff.update import UpdatePage
 from kiosk.ui.staff.visits import VisitsPage
 from kiosk.ui.staff.walks import WalksPage
@@ -42,6 +43,7 @@ MENU = (
     MenuItem("Walks", "Record one, or save it to a stick", "map", WalksPage),
     MenuItem("Opening hours", "When the kiosk is dark and silent", "sun", HoursPage),
     MenuItem("Languages", "Which ones visitors can choose", "globe", LanguagesPage),
+    MenuItem("Studio", "Edit on a phone or a laptop", "write", StudioStaffPage),
 )
 
 

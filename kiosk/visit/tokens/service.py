@@ -44,7 +44,7 @@ class TokenHost:
     serves_staff: Callable[[], bool] = lambda: False
     """Staff get each code as it is, so that they can bind one that looks like a token."""
     is_recording: Callable[[], bool] = lambda: False
-    """In a tester's walk, a token does nothing."""
+    """In a tester's walk or a draft's trial, a token does nothing."""
 
 
 class _Guest(NamedTuple):

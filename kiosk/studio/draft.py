@@ -1,0 +1,216 @@
+"""A story's folder, as the Studio changes it. Every call blocks."""
+
+import hashlib
+import json
+import os
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from threading import RLock
+from typing import TypeVar
+
+from kiosk.authoring.check import check_story
+from kiosk.authoring.exhibit.findings import ExhibitError
+from kiosk.authoring.exhibit.generate import SCRIPT, drafting, write_story
+from kiosk.authoring.exhibit.media import ASSET_NAME, ASSETS, MediaCopier
+from kiosk.authoring.exhibit.model import (
+    RECORD,
+    Exhibit,
+    ExhibitRecord,
+    LastWritten,
+    parse_record,
+    read_record,
+)
+from kiosk.diagnostics import Diagnostic
+from kiosk.package.folder import list_folder
+from kiosk.package.story import Story, load_story
+from kiosk.storage.files import flush, write_atomically
+from kiosk.studio.edits import EditConflictError, unfinished
+from kiosk.studio.history import ChangeStack, DraftChange, Texts
+from kiosk.text import decoded
+
+OWN = ".studio"
+"""The Studio's own files in a draft. It is hidden, so it is never packed or installed."""
+
+T = TypeVar("T")
+
+
+class StoryDraft:
+    """An edit is on disk when its call returns. The story is generated later, by `build`."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.own = folder, folder / OWN
+        self.undos, self.redos = ChangeStack(self.own / "undo"), ChangeStack(self.own / "redo")
+        self.lock = RLock()
+        self._built = ""
+
+    @property
+    def is_exhibit(self) -> bool:
+        return (self.folder / RECORD).is_file()
+
+    @property
+    def record(self) -> ExhibitRecord:
+        if not (record := read_record(self.folder)):
+            raise ExhibitError("This story is written in Rea, and has no list of objects.")
+        return record
+
+    @property
+    def exhibit(self) -> Exhibit:
+        return self.record.exhibit
+
+    def rea_files(self) -> list[str]:
+        """Those that an author has written."""
+        paths = (file.path for file in list_folder(self.folder))
+        found = (path for path in paths if path.lower().endswith((".rea", ".rext")))
+        return sorted(path for path in found if not (path == SCRIPT and self.is_exhibit))
+
+    def text_of(self, name: str) -> str | None:
+        if not (path := self.folder / name).is_file():
+            return None
+        return decoded(path.read_bytes()).replace("\r\n", "\n")
+
+    # Changing it
+
+    def edit(self, label: str, tab: str, edit: Callable[[ExhibitRecord], T], field: str = "") -> T:
+        with self.changing(label, tab, [RECORD], field):
+            result = edit(record := self.record)
+            write_atomically(self.folder / RECORD, record.dump())
+            return result
+
+    def write_rea(self, name: str, old: str | None, new: str, tab: str) -> None:
+        """Raises `EditConflictError` if the file no longer holds `old`."""
+        with self.changing(f"Edit {name}", tab, [name], name):
+            if (present := self.text_of(name)) not in (old, new):
+                raise EditConflictError(present)
+            (self.folder / name).parent.mkdir(exist_ok=True)
+            write_atomically(self.folder / name, new.encode())
+
+    def add_media(self, upload: Path, kind: str) -> tuple[str, str]:
+        """Returns the copy's path and its real kind. Hold `lock` until an edit names it."""
+        with drafting(self.folder) as scratch:
+            name, kind = MediaCopier(self.folder, scratch).add(upload, kind)
+            if (scratch / name).exists():
+                flush(scratch / name)
+                (self.folder / ASSETS).mkdir(parents=True, exist_ok=True)
+                (scratch / name).replace(self.folder / name)
+                flush(self.folder / ASSETS)
+        return name, kind
+
+    @contextmanager
+    def changing(self, label: str, tab: str, names: list[str], field: str = "") -> Iterator[None]:
+        """Makes whatever is done to these files one change that can be undone."""
+        with self.lock:
+            before = self._texts(names)
+            yield
+            if (after := self._texts(names)) == before:
+                return
+            typing = self.undos.is_typing(field, tab)
+            joins = typing is not None and typing.after == _hash(before)
+            before = typing.before if typing and joins else before
+            change = DraftChange(
+                label=label, tab=tab, before=before, after=_hash(after), field=field
+            )
+            self.undos.push(change, replacing=joins)
+            self.redos.clear()
+
+    # Undoing
+
+    def is_only_by(self, change: DraftChange, tab: str) -> bool:
+        """Whether taking a change back would take back this tab's work alone."""
+        return change.tab == tab and change.after == _hash(self._texts(list(change.before)))
+
+    def take_back(self, change: DraftChange, *, redo: bool = False) -> None:
+        """Undoes the top change, or does one again. What it replaces goes on the other stack."""
+        source, target = (self.redos, self.undos) if redo else (self.undos, self.redos)
+        with self.lock:
+            if source.top() != change:
+                raise ExhibitError("Another tab has just made a change, so nothing was done.")
+            inverse = {"before": self._texts(list(change.before)), "after": _hash(change.before)}
+            target.push(change.model_copy(update=inverse | {"field": ""}))
+            for name, text in change.before.items():
+                self._restore(name, text)
+            source.pop()
+
+    def keep_media(self) -> None:
+        """Generating a story removes the media that it does not use, which Undo may yet need."""
+        for path in (self.folder / ASSETS).glob("*"):
+            link(path, self.own / "media" / path.name)
+
+    def tidy(self) -> None:
+        """Removes what a kill left behind, and the media that no change can bring back."""
+        for path in self.folder.glob(".wayside-draft-*"):
+            shutil.rmtree(path, ignore_errors=True)
+        changes = [*self.undos.all(), *self.redos.all()]
+        needed = {n for each in changes for n in ASSET_NAME.findall(each.before.get(RECORD) or "")}
+        for path in (self.own / "media").glob("*"):
+            if f"{ASSETS}/{path.name}" not in needed:
+                path.unlink()
+
+    # The story
+
+    def build(self, *, overwrite: bool = False) -> None:
+        """Generates the story from the exhibit. Raises `ExhibitError` or `OSError`."""
+        with self.lock:
+            if not self.is_exhibit:
+                return
+            if (state := _hash(self._texts([RECORD, *self.rea_files()]))) == self._built:
+                return
+            exhibit = (record := self.record).exhibit
+            if lines := [f"{exhibit.first(o.title)}: {why}" for o, why in unfinished(exhibit)]:
+                raise ExhibitError(*lines)
+            self.keep_media()
+            with drafting(self.folder) as scratch:
+                write_story(self.folder, scratch, record, overwrite=overwrite)
+            self._built = state
+
+    @contextmanager
+    def built(self) -> Iterator[Path]:
+        """Gives the folder of the story as it now is, and holds it still."""
+        with self.lock:
+            self.build()
+            yield self.folder
+
+    def story(self) -> Story:
+        with self.built() as folder:
+            return load_story(folder)
+
+    def diagnostics(self) -> list[Diagnostic]:
+        with self.lock:
+            return check_story(self.story())
+
+    def _texts(self, names: list[str]) -> Texts:
+        """What staff have made. That leaves out the record's note of what was generated."""
+        texts = {name: self.text_of(name) for name in names if name != RECORD}
+        if RECORD in names:
+            own = self.record.model_copy(update={"written": LastWritten()})
+            texts[RECORD] = own.dump().decode()
+        return texts
+
+    def _restore(self, name: str, text: str | None) -> None:
+        if text is None:
+            (self.folder / name).unlink(missing_ok=True)
+        elif name == RECORD:
+            for asset in set(ASSET_NAME.findall(text)):
+                with suppress(FileNotFoundError):
+                    link(self.own / "media" / Path(asset).name, self.folder / asset)
+            present, record = self.record, parse_record(text.encode())
+            record.written = present.written
+            write_atomically(self.folder / name, record.dump())
+        else:
+            write_atomically(self.folder / name, text.encode())
+
+
+def link(source: Path, target: Path) -> None:
+    """Gives a file a second name, or on a disk that has no links, a copy."""
+    if target.exists():
+        return
+    target.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        os.link(source, target)
+    except OSError:
+        write_atomically(target, source.read_bytes())
+
+
+def _hash(texts: Texts) -> str:
+    return hashlib.sha256(json.dumps(texts, sort_keys=True).encode()).hexdigest()

@@ -1,0 +1,123 @@
+"""Changes to an exhibit. Each names what it expects to find, so that two tabs cannot cross."""
+
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import ValidationError
+
+from kiosk.authoring.exhibit.findings import ExhibitError
+from kiosk.authoring.exhibit.merge import code_of, new_id
+from kiosk.authoring.exhibit.model import (
+    Exhibit,
+    ExhibitObject,
+    ExhibitRecord,
+    ObjectPlace,
+    ObjectTrigger,
+)
+from kiosk.rea.patterns.pattern import folded
+
+
+class EditConflictError(Exception):
+    """Something else has changed the value since this tab showed it."""
+
+    def __init__(self, theirs: Any) -> None:
+        self.theirs = theirs
+
+
+@dataclass(frozen=True)
+class ValueAddress:
+    """Where one value is: in the object with an id, or with no id, in the exhibit itself."""
+
+    object: str
+    keys: tuple[str, ...]
+
+    def read(self, exhibit: Exhibit) -> Any:
+        holder = find(exhibit, self.object) if self.object else exhibit
+        value: Any = holder.model_dump(mode="json", include={self.keys[0]})
+        for key in self.keys:
+            value = (value or {}).get(key)
+        return value
+
+    def write(self, record: ExhibitRecord, old: Any, new: Any) -> None:
+        """Raises `EditConflictError` or `ExhibitError`."""
+        exhibit = record.exhibit
+        if ((present := self.read(exhibit)) or None) not in (old or None, new or None):
+            raise EditConflictError(present)
+        holder = find(exhibit, self.object) if self.object else exhibit
+        inner = values = holder.model_dump(exclude={"objects"})
+        for key in self.keys[:-1]:
+            inner = inner.setdefault(key, {})
+        inner[self.keys[-1]] = new
+        if not new:
+            del inner[self.keys[-1]]
+        try:
+            checked = type(holder).model_validate(values)
+        except ValidationError as error:
+            first = error.errors()[0]
+            why = "There must be one" if first["type"] == "too_short" else first["msg"]
+            raise ExhibitError(f"The {first['loc'][-1]} is not saved. {why}.") from None
+        setattr(holder, self.keys[0], getattr(checked, self.keys[0]))
+
+
+def find(exhibit: Exhibit, name: str) -> ExhibitObject:
+    if found := next((each for each in exhibit.objects if each.id == name), None):
+        return found
+    raise ExhibitError("This object has been removed. Undo brings it back.")
+
+
+def tidy(text: str) -> str:
+    """Typed text, without the control characters that pasting can bring."""
+    lines = (line.replace("\t", " ") for line in text.splitlines())
+    kept = ("".join(c for c in line if unicodedata.category(c) != "Cc") for line in lines)
+    return "\n".join(line.strip() for line in kept).strip()
+
+
+def add_object(record: ExhibitRecord, title: str, place: ObjectPlace | None = None) -> str:
+    """Adds a stop, or else an object with a code that none has had. Returns its id."""
+    exhibit, last = record.exhibit, record.imported
+    if not (title := tidy(title)):
+        raise ExhibitError("Give it a title first.")
+    known = [*exhibit.objects, *last.objects]
+    name = new_id(title, {each.id for each in known})
+    added = ExhibitObject(id=name, title={exhibit.languages[0]: title}, place=place)
+    if not place:
+        last.highest_number += 1
+        while any(code_of(each).endswith(str(last.highest_number)) for each in known):
+            last.highest_number += 1
+        added.trigger = ObjectTrigger(value=f"OBJECT-{last.highest_number}")
+    exhibit.objects.append(added)
+    return name
+
+
+def remove_object(record: ExhibitRecord, seen: ExhibitObject) -> None:
+    if (present := find(record.exhibit, seen.id)) != seen:
+        raise ExhibitError("It has just been changed in another tab. Look at it again first.")
+    record.exhibit.objects.remove(present)
+
+
+def move_object(record: ExhibitRecord, name: str, *, by: int = 0, to: int | None = None) -> None:
+    objects = record.exhibit.objects
+    index = objects.index(find(record.exhibit, name))
+    objects.insert(max(0, index + by if to is None else to), objects.pop(index))
+
+
+def unfinished(exhibit: Exhibit) -> Iterator[tuple[ExhibitObject, str]]:
+    """What a draft may hold for a while, but a published exhibit may not."""
+    users: dict[tuple[str, str], ExhibitObject] = {}
+    for each in exhibit.objects:
+        trigger = each.trigger
+        if not (trigger or each.place):
+            yield each, "Nothing wakes it. Choose something, or give it a place."
+        elif trigger and trigger.kind in ("code", "tag", "phrase"):
+            first = users.setdefault((trigger.kind, folded(trigger.value)), each)
+            if not trigger.value:
+                yield each, f"Its {trigger.kind} is empty."
+            elif first is not each:
+                yield each, f"“{exhibit.first(first.title)}” has the same {trigger.kind}."
+        counts = {len(answers) for answers in each.answers.values()}
+        if bool(each.question) != bool(counts) or not counts <= set(range(2, 9)):
+            yield each, "It needs a question with two to eight answers, or neither."
+        elif len(counts) > 1:
+            yield each, "Its question needs the same number of answers in each language."
