@@ -1,6 +1,7 @@
 """Where this machine keeps its models. Each is a folder, which is whole or absent."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 MODELS_VARIABLE = "WAYSIDE_MODELS"
@@ -21,5 +22,7 @@ def speech_model() -> Path | None:
     """The Vosk model that was installed last, whether by Wayside or by hand."""
     folder = models_folder()
     by_hand = folder.parent / "speech-model"
-    found = filter(os.path.isdir, (by_hand, *folder.glob("vosk-model*")))
-    return max(found, key=os.path.getmtime, default=None)
+    with suppress(OSError):
+        found = filter(Path.is_dir, (by_hand, *folder.glob("vosk-model*")))
+        return max(found, key=os.path.getmtime, default=None)
+    return None

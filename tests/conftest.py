@@ -14,6 +14,9 @@ sys.dont_write_bytecode = False
 # Numpy's idle threads spin as it is imported, and only take turns with the other tests.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
+# A voice or a speech model on this machine must not change what the tests hear.
+os.environ["WAYSIDE_MODELS"] = "/nonexistent/models"
+
 
 @pytest.hookimpl(wrapper=True)
 def pytest_xdist_auto_num_workers():

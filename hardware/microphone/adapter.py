@@ -20,7 +20,7 @@ _CLOSED = Gauge(0, GAUGE_DECIBELS, "Not listening")
 _LOUDNESS = {-6: "Too loud", -35: "Good for speech", -65: "Quiet"}
 _FAULTS = {fault.state: fault for fault in (DeviceError, DeviceMissingError, DeviceHungError)}
 _CRASHED = (
-    "Speech recognition stopped unexpectedly. If it keeps happening, unpack the speech model "
+    "Speech recognition stopped unexpectedly. If it keeps happening, install the speech model "
     "again, or choose a smaller one."
 )
 

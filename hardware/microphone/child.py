@@ -93,7 +93,6 @@ class Listener:
             self._learn_patterns()
 
     def _until_pause(self, overlap: list[Chunk], most: int) -> list[Chunk]:
-        self._recogniser.begin()
         chunks = list(overlap)
         for chunk in overlap:
             self._recogniser.feed(chunk.sound)

@@ -8,6 +8,8 @@ LEAST_CONTRAST = 1.5
 LEAST_PERIODICITY = 0.4
 LEAST_VOICED_FRAMES = 2
 PITCH_HERTZ = (60, 500)
+LEAST_PURITY = 0.8
+"""The share of a tone's power that is at its one frequency."""
 
 _FRAME_SECONDS = 0.05
 
@@ -29,6 +31,15 @@ def has_pitch(sound: bytes, rate: int) -> bool:
     lowest, highest = PITCH_HERTZ
     best = correlation[:, rate // highest : rate // lowest].max(axis=1)
     return bool(np.sum(best > LEAST_PERIODICITY * correlation[:, 0]) >= LEAST_VOICED_FRAMES)
+
+
+def is_tone(sound: bytes, rate: int) -> bool:
+    """Whether the loud part keeps to one frequency, as a beep does and a voice does not."""
+    frames = _frames(sound, rate)
+    levels = frames.std(axis=1)
+    power = (np.abs(np.fft.rfft(frames[levels >= levels.max() / 2])) ** 2).sum(axis=0)
+    peak = int(power.argmax())
+    return bool(power[max(peak - 1, 0) : peak + 2].sum() > LEAST_PURITY * power.sum())
 
 
 def loudness(sound: bytes) -> float:

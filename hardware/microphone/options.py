@@ -8,10 +8,10 @@ from hardware.options import DeviceOptions
 
 
 class MicrophoneOptions(DeviceOptions):
-    model: Path = Field(
-        Path("/var/lib/wayside/speech-model"),
+    model: Path | None = Field(
+        None,
         title="Speech model",
-        description="the folder of an unpacked Vosk model for the story's language",
+        description="the folder of an unpacked Vosk model, in place of the one installed last",
     )
     device: str | None = Field(
         None,

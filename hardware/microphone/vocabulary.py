@@ -17,11 +17,11 @@ LOAD_SECONDS = 300.0
 _RATE = 16_000
 
 
-def missing_words(model: Path, patterns: Sequence[str]) -> list[list[str]]:
+def missing_words(model: Path | None, patterns: Sequence[str]) -> list[list[str]]:
     """List each pattern's words that the model lacks. It blocks, and raises `DeviceError`."""
     try:
         done = subprocess.run(
-            child_command(__name__, str(model)),
+            child_command(__name__, str(model or "")),
             input=json.dumps(patterns).encode(),
             capture_output=True,
             env=child_environment(),
@@ -29,7 +29,7 @@ def missing_words(model: Path, patterns: Sequence[str]) -> list[list[str]]:
             check=True,
         )
     except subprocess.SubprocessError as error:
-        raise DeviceError(f"The speech model at {model} is damaged or too large.") from error
+        raise DeviceError("The speech model is damaged or too large.") from error
     answer = json.loads(done.stdout.splitlines()[-1])
     if isinstance(answer, str):
         raise DeviceError(answer)
@@ -40,7 +40,7 @@ def main() -> None:
     from hardware.microphone.recognition import Recogniser
 
     try:
-        recogniser = Recogniser(Path(sys.argv[1]), _RATE)
+        recogniser = Recogniser(Path(sys.argv[1]) if sys.argv[1] else None, _RATE)
         print(json.dumps([recogniser.expect([one]).missing for one in json.load(sys.stdin)]))
     except DeviceError as error:
         print(json.dumps(str(error)))

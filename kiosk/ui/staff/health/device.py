@@ -17,6 +17,7 @@ from kiosk.ui.prompts.viewfinder import ASPECT
 from kiosk.ui.staff.base.page import Page, Staff
 from kiosk.ui.staff.base.sensors import camera_picture, listen_button
 from kiosk.ui.staff.base.widgets import Widgets
+from kiosk.ui.staff.health.phrases import PhrasesPage
 from kiosk.ui.staff.settings.rows import save, setting_row, with_undo
 from kiosk.ui.toolkit.style import shapes
 from kiosk.ui.toolkit.widgets.box import Box, PolledBox, column
@@ -61,6 +62,9 @@ class DevicePage(Page):
         item = device_status(self._name, self.staff.devices, self._used)
         yield w.banner(f"{item.state}. {item.advice}".strip(), item.verdict)
         yield from self._readings.build(w)
+        if "listen" in self.staff.devices.kinds_of(self._name):
+            trial = partial(PhrasesPage.open, self.staff)
+            yield w.row("Try the phrases", "See how often each is heard in this room", trial)
         if self._switch in self.staff.kiosk.settings.changes:
             words = f"Switched {'on' if self._is_on else 'off'}"
             yield with_undo(w, self.staff, self._switch, lambda w: w.row(words, "Changed here"))
