@@ -19,6 +19,7 @@ from kiosk.site.studio_process import StudioProcess
 from kiosk.site.visitor import Preferences
 from kiosk.site.wall_clock import WallClock
 from kiosk.sound import Loudspeaker
+from kiosk.sound.piper import PiperVoices
 from kiosk.storage.store import Store
 
 
@@ -43,6 +44,7 @@ class KioskData:
         self.leaderboard = Leaderboard(store)
         self.recent = RecentInputs()
         self.loudspeaker = Loudspeaker(lambda: self.settings.loudspeaker)
+        self.voices = PiperVoices(lambda: self.settings.visit.voices)
         self.pin = Pin(store, clock)
         self.wall_clock = WallClock(data)
         self.studio = StudioProcess(data, live_library)

@@ -20,6 +20,8 @@ from kiosk.package.errors import DAMAGED, MediaError
 from kiosk.sound.track import RATE, Samples
 
 LONGEST_SIDE = 960
+_SLOWEST_TEMPO = 0.5
+"""FFmpeg goes no lower."""
 _MICROSECONDS = 1_000_000
 MOST_PIXELS = 4096 * 2304
 CONTAINERS = (
@@ -76,11 +78,12 @@ class Geometry:
 
 
 def sound(
-    opener: Opener, *, faster: float = 1, optional: bool = False, start: float = 0
+    opener: Opener, *, faster: float = 1, tempo: float = 1, optional: bool = False, start: float = 0
 ) -> Generator[Samples, None, None]:
-    """Decodes sound as stereo at `RATE`. `faster` raises the pitch too. Raises `MediaError`.
+    """Decodes sound as stereo at `RATE`. Raises `MediaError`.
 
-    A film's sound is `optional`: it may have none. `start` is in seconds.
+    `faster` raises the pitch too, and `tempo` does not. A film's sound is `optional`: it may have
+    none. `start` is in seconds.
     """
     with _open(opener) as container:
         if not container.streams.audio:
@@ -94,7 +97,7 @@ def sound(
             pieces = dropwhile(lambda piece: (piece.time or 0) < wanted, pieces)
         # Recordings that were joined end to end may differ in their rate or channels.
         for _, alike in groupby(pieces, _sample_format):
-            yield from _resampled(alike, faster)
+            yield from _resampled(_at_tempo(alike, tempo), faster)
 
 
 def frames(
@@ -200,6 +203,25 @@ def _decoded(container: Any, streams: Any, seek: float | None = None) -> Iterato
 
 def _sample_format(piece: Any) -> tuple[str, str, int]:
     return piece.format.name, piece.layout.name, piece.sample_rate
+
+
+def _at_tempo(pieces: Iterator[Any], tempo: float) -> Iterator[Any]:
+    import av
+
+    if tempo == 1:
+        yield from pieces
+        return
+    first, graph = next(pieces), av.filter.Graph()
+    source = graph.add_abuffer(
+        format=first.format.name, layout=first.layout.name, sample_rate=first.sample_rate
+    )
+    stretch = graph.add("atempo", str(max(tempo, _SLOWEST_TEMPO)))
+    graph.link_nodes(source, stretch, graph.add("abuffersink")).configure()
+    for piece in chain([first], pieces, [None]):
+        graph.push(piece)
+        with suppress(av.BlockingIOError, av.EOFError):
+            while True:
+                yield graph.pull()
 
 
 def _resampled(pieces: Iterator[Any], faster: float) -> Iterator[Samples]:

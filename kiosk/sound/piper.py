@@ -1,7 +1,8 @@
-"""The better voice, where staff have installed it. Speaking blocks.
+"""The better voice, where it is installed. Speaking blocks.
 
-A voice takes seconds to load, so Piper is kept running. It is given a line, writes a file in a
-private folder and prints its name. The file is read and removed at once.
+Piper is a separate program, under the GPL. A voice takes seconds to load, so it is kept running.
+It is given a line, writes a file in a private folder and prints its name. The file is read and
+removed at once.
 """
 
 import os
@@ -10,55 +11,85 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import threading
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
+
+from hardware.models import models_folder
 
 PATIENCE = 30
 MOST_RUNNING = 2
-"""Piper's pace is set when it starts, so there is one for each. Each takes about 200 MB."""
+"""Voices, as for a story in two languages. Each takes about 200 MB."""
 
 
-class Piper:
-    """One voice of the Piper speech engine, for one thread at a time."""
+class PiperError(Exception):
+    """Piper gave no sound. Its text is Piper's own."""
 
-    def __init__(self, program: str, model: Path) -> None:
-        self._command = [program, "--model", str(model.absolute())]
-        self._running: dict[float, _Process] = {}
 
-    @classmethod
-    def find(cls, voices: Path | None, language: str) -> "Piper | None":
-        """The voice for a language, of its region if possible, such as `en_GB-cori-high.onnx`."""
-        places = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
-        program = shutil.which("piper", path=places)
-        if not (program and voices):
+def piper_program() -> str | None:
+    places = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
+    return shutil.which("piper", path=places)
+
+
+class PiperVoices:
+    """A kiosk's voices, which stay loaded from visit to visit. `folder` names the site's own."""
+
+    def __init__(self, folder: Callable[[], Path | None] = lambda: None) -> None:
+        self._folder = folder
+        self._running: dict[Path, PiperProcess] = {}
+        """The one that spoke last is last."""
+        self._turn = threading.Lock()
+
+    def speak(self, text: str, language: str) -> bytes | None:
+        """A WAV file of one line, or None if the language has no voice. Raises `PiperError`."""
+        if not ((model := self._find(language)) and (program := piper_program())):
             return None
-        models = [m for m in sorted(voices.glob("*.onnx")) if Path(f"{m}.json").is_file()]
-        for wanted in (language, language.partition("-")[0]):
-            for model in models:
-                if f"{model.stem.lower().replace('_', '-')}-".startswith(f"{wanted}-"):
-                    return cls(program, model)
-        return None
-
-    def speak(self, text: str, pace: float) -> bytes:
-        """A WAV file of one line of text."""
-        process = self._running.pop(pace, None)
-        if len(self._running) >= MOST_RUNNING:
-            self._running.pop(next(iter(self._running))).close()
-        stretch = ["--length_scale", f"{1 / pace:.3f}"] if pace != 1 else []
-        self._running[pace] = process = process or _Process([*self._command, *stretch])
-        return process.speak(text)
+        with self._turn:
+            process = self._running.pop(model, None)
+            if len(self._running) >= MOST_RUNNING:
+                self._running.pop(next(iter(self._running))).close()
+            process = process or PiperProcess(program, model)
+            try:
+                sound = process.speak(text)
+            except PiperError:
+                process.close()
+                raise
+            self._running[model] = process
+            return sound
 
     def close(self) -> None:
-        while self._running:
-            self._running.popitem()[1].close()
+        with self._turn:
+            while self._running:
+                self._running.popitem()[1].close()
+
+    def _find(self, language: str) -> Path | None:
+        """The site's own voices come first. Of the others, the one that was installed last does."""
+        folder = self._folder()
+        # A high voice takes five times as long as a medium one.
+        own = sorted(
+            folder.glob("*.onnx") if folder else (),
+            key=lambda model: (not model.stem.endswith("-medium"), model),
+        )
+        fetched = sorted(models_folder().glob("*/*.onnx"), key=os.path.getmtime, reverse=True)
+        for models in (own, fetched):
+            for wanted in (language, language.partition("-")[0]):
+                for model in models:
+                    is_whole = Path(f"{model}.json").is_file()
+                    if is_whole and model.stem.lower().replace("_", "-").startswith(f"{wanted}-"):
+                        return model
+        return None
 
 
-class _Process:
-    def __init__(self, command: list[str]) -> None:
+class PiperProcess:
+    """Piper with one voice loaded. It ends by itself when the kiosk does."""
+
+    def __init__(self, program: str, model: Path) -> None:
         self._folder = tempfile.TemporaryDirectory(
             prefix="wayside-speech-", ignore_cleanup_errors=True
         )
         self._process = subprocess.Popen(
-            [*command, "--output_dir", self._folder.name],
+            [program, "--model", str(model.absolute()), "--output_dir", self._folder.name],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -70,7 +101,8 @@ class _Process:
         asking, answers = self._process.stdin, self._process.stdout
         assert asking
         assert answers
-        asking.write(text.encode() + b"\n")
+        with suppress(BrokenPipeError):  # What it printed as it died says more.
+            asking.write(text.encode() + b"\n")
         last = b""
         while select.select([answers], [], [], PATIENCE)[0] and (line := answers.readline()):
             last = line.strip()
@@ -78,7 +110,7 @@ class _Process:
                 sound = file.read_bytes()
                 file.unlink()
                 return sound
-        raise RuntimeError(last.decode(errors="replace") or "it gave no answer")
+        raise PiperError(last.decode(errors="replace") or "it gave no answer")
 
     def close(self) -> None:
         with self._process:

@@ -5,7 +5,6 @@ import weakref
 from collections.abc import Callable, Collection, Coroutine
 from dataclasses import dataclass, field
 from functools import partial
-from pathlib import Path
 
 from kiosk.engine.view import Block, View
 from kiosk.package.files import File
@@ -16,6 +15,7 @@ from kiosk.sound.decoder import FilmFrame
 from kiosk.sound.interface import InterfaceSounds
 from kiosk.sound.loudspeaker import LogOnce, Loudspeaker
 from kiosk.sound.mixer import Mixer
+from kiosk.sound.piper import PiperVoices
 from kiosk.sound.speech import Speech
 from kiosk.sound.spoken_lines import Cards, SpokenLine
 from kiosk.sound.track import SoundTrack
@@ -42,14 +42,14 @@ class _Playing:
 
 
 class Sound:
-    """A visit's sound. `voices` is a folder of Piper's, and `card` names cards to read out."""
+    """A visit's sound. With no `voices`, espeak-ng speaks. `card` names cards to read out."""
 
     def __init__(
         self,
         loudspeaker: Loudspeaker,
         find: Callable[[str], File | None],
         language: str | None,
-        voices: Path | None = None,
+        voices: PiperVoices | None = None,
         *,
         card: Cards = lambda _: None,
     ) -> None:
@@ -73,14 +73,12 @@ class Sound:
         self._watchers: list[weakref.WeakMethod[Callable[[], None]]] = []
 
     async def run(self) -> None:
-        """Waits until it is cancelled, and then lets go of the sound card and the voice."""
+        """Waits until it is cancelled, and then lets go of the sound card."""
         try:
             await asyncio.Event().wait()
         finally:
             self.stop()
             self.interface.stop()
-            # A voice may be in the middle of a sentence, which the next visit need not wait for.
-            asyncio.get_running_loop().run_in_executor(None, self._speech.close)
             await self._mixer.close()
 
     @property

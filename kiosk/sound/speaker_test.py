@@ -1,14 +1,13 @@
 """A chime and a sentence, for staff to try the speaker by."""
 
-import asyncio
 from itertools import chain
-from pathlib import Path
 
 import numpy as np
 
 from kiosk.sound.loudspeaker import Loudspeaker
 from kiosk.sound.mixer import Mixer
 from kiosk.sound.outputs import LATENCY
+from kiosk.sound.piper import PiperVoices
 from kiosk.sound.speech import Speech
 from kiosk.sound.spoken_lines import SpokenLine
 from kiosk.sound.track import RATE, Samples, SoundTrack, silence
@@ -16,7 +15,7 @@ from kiosk.sound.track import RATE, Samples, SoundTrack, silence
 SENTENCE = "The sound is working."
 
 
-async def try_sound(loudspeaker: Loudspeaker, voices: Path | None) -> list[str]:
+async def try_sound(loudspeaker: Loudspeaker, voices: PiperVoices | None) -> list[str]:
     """Plays the test, and returns the voice's faults. The loudspeaker keeps its own."""
     faults: list[str] = []
 
@@ -33,7 +32,6 @@ async def try_sound(loudspeaker: Loudspeaker, voices: Path | None) -> list[str]:
         await mixer.play(SoundTrack(), samples)
     finally:
         await mixer.close()
-        await asyncio.to_thread(speech.close)
     return faults
 
 

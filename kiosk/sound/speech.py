@@ -3,14 +3,12 @@
 import io
 import re
 import subprocess
-import threading
 from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
 
 from kiosk.rea.instructions import Voice
 from kiosk.sound import decoder
-from kiosk.sound.piper import Piper
-from kiosk.sound.spoken_lines import SpokenLine, sentences
+from kiosk.sound.piper import PiperError, PiperVoices
+from kiosk.sound.spoken_lines import SpokenLine, sentences, split_opening
 from kiosk.sound.track import Samples, silence
 
 PATIENCE = 20
@@ -36,60 +34,41 @@ def speak(text: str, language: str, voice: Voice, pace: float) -> bytes:
 
 
 class Speech:
-    def __init__(self, voices: Path | None, warn: Callable[[str, object], None]) -> None:
-        self._language = ""
-        self._piper: Piper | None = None
+    """One visit's speech. Once Piper has failed, espeak-ng reads the rest."""
+
+    def __init__(self, voices: PiperVoices | None, warn: Callable[[str, object], None]) -> None:
         self._voices, self._warn = voices, warn
-        self._turn = threading.Lock()
 
     def samples(
         self, lines: Iterable[SpokenLine], language: str, cut_off: Callable[[], bool]
     ) -> Iterator[Samples]:
+        tag, has_begun = language.lower().replace("_", "-"), False
         try:
             for line in lines:
                 gain = HEADROOM * _scale(line.voice.volume, 2)
                 for sentence in sentences(line.text):
-                    with self._turn:
+                    for phrase in [sentence] if has_begun else split_opening(sentence):
                         if cut_off():
                             return
-                        self._tune(language.lower().replace("_", "-"))
-                        spoken = self._speak(sentence, line.voice)
-                    yield from (piece * gain for piece in spoken)
+                        yield from (piece * gain for piece in self._speak(phrase, tag, line.voice))
+                    has_begun = True
                     yield silence(AFTER_SENTENCE)
                 yield silence(AFTER_LINE)
         except Exception as error:
             self._warn(f"Cannot read aloud in {language!r}", error)
 
-    def close(self) -> None:
-        """Stops the voice. It blocks until the sentence in hand is done."""
-        with self._turn:
-            self._drop_piper()
-
-    def _drop_piper(self) -> None:
-        piper, self._piper = self._piper, None
-        if piper:
-            piper.close()
-
-    def _tune(self, language: str) -> None:
-        if language != self._language:
-            self._drop_piper()
-            self._language, self._piper = language, Piper.find(self._voices, language)
-
-    def _speak(self, sentence: str, voice: Voice) -> Iterator[Samples]:
+    def _speak(self, phrase: str, language: str, voice: Voice) -> Iterator[Samples]:
         pace = _scale(voice.speed, 1.7)
-        if piper := self._piper:
-            # Piper has no pitch, so it speaks slower and is played faster.
-            pitch = _scale(voice.pitch, 1.25)
-            try:
-                return _decode(piper.speak(sentence, pace / pitch), faster=pitch)
-            except (OSError, RuntimeError, ValueError) as error:
-                self._warn("Piper failed, so espeak-ng reads aloud", error)
-                self._drop_piper()
-        return _decode(speak(sentence, self._language, voice, pace))
-
-
-def _decode(wav: bytes, faster: float = 1) -> Iterator[Samples]:
-    return decoder.sound(lambda: io.BytesIO(wav), faster=faster)
+        try:
+            if self._voices and (wav := self._voices.speak(phrase, language)):
+                # Piper has no pitch, and takes a pace only as it loads, so its sound is altered.
+                pitch = _scale(voice.pitch, 1.25)
+                return decoder.sound(lambda: io.BytesIO(wav), faster=pitch, tempo=pace / pitch)
+        except (OSError, PiperError) as error:
+            self._warn("Piper failed, so espeak-ng reads aloud", error)
+            self._voices = None
+        plain = speak(phrase, language, voice, pace)
+        return decoder.sound(lambda: io.BytesIO(plain))
 
 
 def _scale(level: int, most: float) -> float:

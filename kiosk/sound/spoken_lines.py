@@ -10,11 +10,15 @@ from kiosk.rea.instructions import Voice
 
 LONGEST = 240
 """Characters that are spoken at once. A longer sentence would be slow to start."""
+OPENING = 48
+"""Characters in the first phrase, for which the visitor waits."""
 
 Cards = Callable[[str], CardView | None]
 
 _SENTENCE_END = regex.compile(r"""(?<=[.!?…؟]["'”’»)]?)\s+(?!\p{Ll})|(?<=[。！？])|\n""")
 _PHRASE = regex.compile(rf"\S.{{0,{LONGEST - 1}}}(?=\s|$)|\S{{1,{LONGEST}}}")
+_CLAUSE = regex.compile(rf".{{8,{OPENING}}}?(?:[,;:—–،](?=\s)|[，、；])")
+_FIRST_WORDS = regex.compile(rf".{{8,{OPENING}}}(?=\s.{{16}})")
 # Both voices read [[this]] as phonemes, and espeak-ng takes control characters as commands.
 _MARKUP = regex.compile(r"[\[\]\p{Cc}\p{Cs}\p{Zl}\p{Zp}]")
 _SAYABLE = regex.compile(r"[\p{L}\p{N}]")
@@ -58,3 +62,11 @@ def sentences(text: str) -> Iterator[str]:
     for sentence in _SENTENCE_END.splititer(text):
         phrases = _PHRASE.findall(_MARKUP.sub(" ", sentence))
         yield from (phrase.strip() for phrase in phrases if _SAYABLE.search(phrase))
+
+
+def split_opening(sentence: str) -> list[str]:
+    """Cuts a short first phrase from a long sentence, at the end of a clause if it can."""
+    found = _CLAUSE.match(sentence) or _FIRST_WORDS.match(sentence)
+    if len(sentence) <= OPENING or not found:
+        return [sentence]
+    return list(filter(_SAYABLE.search, (found[0], sentence[found.end() :].strip())))

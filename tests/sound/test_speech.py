@@ -1,12 +1,14 @@
 """Read-aloud and `{voice}`, with the real espeak-ng."""
 
 import sys
+from contextlib import closing
 
 import numpy as np
 import pytest
 
 from kiosk.engine.view import Block, CardView, Hand, Voice
 from kiosk.sound import speech, spoken_lines
+from kiosk.sound.piper import PiperVoices
 from tests.rigs.sound import (
     RATE,
     clip,
@@ -24,8 +26,9 @@ CARDS = {"key": CardView("key", "Brass key", "It is cold."), "lamp": CardView("l
 
 # It answers as Piper does: a file for each line, and its name on standard error.
 PIPER = """\
-import pathlib, sys
+import os, pathlib, sys
 here, folder = pathlib.Path(__file__).parent, pathlib.Path(sys.argv[-1])
+(here / f"started-{os.getpid()}").touch()
 for line in sys.stdin:
     with (here / "asked").open("a") as asked:
         print(pathlib.Path(sys.argv[2]).name, *sys.argv[3:-2], line, end="", file=asked)
@@ -53,11 +56,12 @@ def voices(tmp_path, monkeypatch):
     (tmp_path / "piper").write_text(f"#!{sys.executable}\n{PIPER}")
     (tmp_path / "piper").chmod(0o755)
     (tmp_path / "tone.wav").write_bytes(tone(400))
-    for name in ("en_GB-a-low", "en_US-b-low"):
+    for name in ("en_GB-a-low", "en_US-a-high", "en_US-b-medium"):
         (tmp_path / f"{name}.onnx").touch()
         (tmp_path / f"{name}.onnx.json").touch()
     monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
-    return tmp_path
+    with closing(PiperVoices(lambda: tmp_path)) as voices:
+        yield voices
 
 
 async def spoken(sound, card, text, **voice):
@@ -172,18 +176,40 @@ async def test_music_is_lowered_under_speech(card):
     assert min(levels) == pytest.approx(0.3 * levels[0], rel=0.1)
 
 
-async def test_piper_is_used_where_it_has_a_voice_and_espeak_where_not(card, voices, said):
+async def test_piper_is_used_where_it_has_a_voice_and_espeak_where_not(
+    card, voices, said, tmp_path
+):
     async with running({}, "en-US", voices) as sound:
         assert pitch(await spoken(sound, card, "--help [[x]]\nTwo.")) == 400
-        assert pitch(await spoken(sound, card, "High.", pitch=9)) == 500
+        high = await spoken(sound, card, "High.", pitch=9)
+        assert pitch(high) == pytest.approx(500, abs=10)
         sound.language = "fr"
         assert len(await spoken(sound, card, "Oui."))
     assert said == ["Oui."]
-    assert (voices / "asked").read_text().splitlines() == [
-        "en_US-b-low.onnx --help   x",
-        "en_US-b-low.onnx Two.",
-        "en_US-b-low.onnx --length_scale 1.250 High.",
+    assert (tmp_path / "asked").read_text().splitlines() == [
+        "en_US-b-medium.onnx --help   x",
+        "en_US-b-medium.onnx Two.",
+        "en_US-b-medium.onnx High.",
     ]
+
+
+async def test_one_piper_serves_every_visit_and_speed(card, voices, tmp_path):
+    (tmp_path / "tone.wav").write_bytes(tone(400, 1))
+    lengths = []
+    for speed in (1, 5, 9):
+        async with running({}, "en", voices) as sound:
+            heard = await spoken(sound, card, "Hello.", speed=speed)
+        assert pitch(heard) == pytest.approx(400, abs=10)
+        lengths.append(np.sum(np.abs(heard) > 0.01))
+    assert np.divide(lengths, lengths[1]) == pytest.approx([1.7, 1, 1 / 1.7], rel=0.1)
+    assert len(list(tmp_path.glob("started-*"))) == 1
+
+
+async def test_only_the_first_sentence_is_cut_for_a_quick_start(card, said):
+    rest = "the miller went down to the river to look at his wheel."
+    async with running() as sound:
+        await spoken(sound, card, f"Every morning, {rest} Every night, {rest}", speed=9)
+    assert said == ["Every morning,", rest, f"Every night, {rest}"]
 
 
 async def test_when_piper_dies_espeak_carries_on_from_that_sentence(card, voices, said, caplog):

@@ -123,16 +123,15 @@ class Display:
     def enter_story(self, visit: Visit) -> Sound:
         """Changes to the sound of a visit's story, and gives it."""
         kiosk, package, self.visit = self._kiosk, visit.story.package, visit
-        voices = kiosk.settings.visit.voices
         self.sound = Sound(
-            kiosk.loudspeaker, package.file, package.language, voices, card=visit.card
+            kiosk.loudspeaker, package.file, package.language, kiosk.voices, card=visit.card
         )
         return self.sound
 
     def leave_story(self) -> Sound:
         """Changes to the kiosk's own voice, and gives it."""
         kiosk, language, self.visit = self._kiosk, self._visitor.preferences.language, None
-        self.sound = Sound(kiosk.loudspeaker, lambda _: None, language, kiosk.settings.visit.voices)
+        self.sound = Sound(kiosk.loudspeaker, lambda _: None, language, kiosk.voices)
         return self.sound
 
     def show(self, screen: BaseScreen) -> None:

@@ -64,5 +64,5 @@ class LoudspeakerPage(Page):
         kiosk.settings = await asyncio.to_thread(
             changes.change, kiosk.settings, kiosk.store, {"loudspeaker": output.name}
         )
-        self._problems = await try_sound(kiosk.loudspeaker, kiosk.settings.visit.voices)
+        self._problems = await try_sound(kiosk.loudspeaker, kiosk.voices)
         self._tried = output
