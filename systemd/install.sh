@@ -29,7 +29,7 @@ PACKAGES=(
     tzdata util-linux-extra
 )
 # The camera's and the pins' libraries come from apt instead.
-EXTRAS=gps,microphone,motion,nfc
+EXTRAS=gps,microphone,motion,nfc,vision
 DEVICE_GROUPS=(audio dialout gpio i2c input plugdev render video)
 MASKED_UNITS=(
     ctrl-alt-del.target getty@tty1.service pcscd.service pcscd.socket

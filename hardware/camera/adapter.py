@@ -10,8 +10,10 @@ from pydantic import Field
 
 from hardware.adapter import Link
 from hardware.camera.change_filter import ChangeFilter
-from hardware.camera.decoder_process import DecoderError, DecoderProcess
+from hardware.camera.decoder_process import DecoderProcess
+from hardware.camera.frame import CameraFrame
 from hardware.camera.picamera import CAPTURE_SECONDS, Picamera
+from hardware.camera.requests import ChildError
 from hardware.health import DeviceError
 from hardware.options import DeviceOptions
 
@@ -56,10 +58,17 @@ class CameraAdapter:
         # It outlasts a run, so that a code left lying there does not fire at each restart.
         self._in_view: list[str] = []
         self._viewer: Callable[[Image.Image], None] | None = None
+        self._waiting: set[asyncio.Future[tuple[CameraFrame, float]]] = set()
 
     def show_next(self, viewer: Callable[[Image.Image], None]) -> None:
         """Hand one grey frame, the next, to whoever asked last. Unasked, none leaves here."""
         self._viewer = viewer
+
+    async def next_frame(self) -> tuple[CameraFrame, float]:
+        """Wait for the next frame and its time. The camera never waits for whoever asks."""
+        self._waiting.add(future := asyncio.get_running_loop().create_future())
+        future.add_done_callback(self._waiting.discard)
+        return await future
 
     async def run(self, link: Link) -> None:
         options = self._options
@@ -75,14 +84,17 @@ class CameraAdapter:
         failures = 0
         while True:
             next_frame_at = loop.time() + 1 / self._options.frames_per_second
-            grey, captured_at = await link.call(capture, 2 * CAPTURE_SECONDS)
+            frame, grey, captured_at = await link.call(capture, 2 * CAPTURE_SECONDS)
+            for future in self._waiting:
+                if not future.done():
+                    future.set_result((frame, captured_at))
             if self._viewer:
                 # On its own turn of the loop, so that its faults are not the camera's.
                 loop.call_soon(self._viewer, grey)
                 self._viewer = None
             try:
                 codes = await changes.codes_in(grey)
-            except DecoderError as error:
+            except ChildError as error:
                 failures += 1
                 if failures == MAX_DECODER_FAILURES:
                     raise DeviceError(_DECODER_FAILS) from error
@@ -96,6 +108,9 @@ class CameraAdapter:
             await asyncio.sleep(next_frame_at - loop.time())
 
 
-def _timed_frame(camera: Picamera, clock: Callable[[], float]) -> tuple[Image.Image, float]:
+def _timed_frame(
+    camera: Picamera, clock: Callable[[], float]
+) -> tuple[CameraFrame, Image.Image, float]:
     """Take a frame and its time on the camera's thread, where a busy loop cannot delay it."""
-    return camera.capture(), clock()
+    frame = camera.capture()
+    return frame, frame.grey, clock()

@@ -1,7 +1,9 @@
-"""Image files, as the grey pictures that a decoder reads."""
+"""Image files, as the grey pictures that a decoder reads, or as photographs."""
 
+import io
 import stat
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import cast
 
@@ -24,19 +26,38 @@ def load_image(path: Path) -> Image.Image:
 
     EXIF rotation is ignored: the decoders read a code whichever way up it is.
     """
+    with _opened(path, FORMATS) as image:
+        return _eight_bit(image)
+
+
+def load_photograph(content: bytes, longest: int) -> Image.Image:
+    """Decode a file as RGB, upright and at most `longest` on a side."""
+    from pillow_heif import register_heif_opener
+
+    register_heif_opener(thumbnails=False)
+    with _opened(io.BytesIO(content), (*FORMATS, "AVIF", "HEIF")) as image:
+        image.draft(None, (longest, longest))
+        picture = _eight_bit(ImageOps.exif_transpose(image))
+    picture.thumbnail((longest, longest))
+    return _on_paper(picture, "white") if picture.mode == "RGBA" else picture.convert("RGB")
+
+
+@contextmanager
+def _opened(source: Path | io.BytesIO, formats: tuple[str, ...]) -> Iterator[Image.Image]:
+    """An image file. Any failure to read it, in the `with` block too, is an `ImageError`."""
     try:
-        if not stat.S_ISREG(path.stat().st_mode):
+        if isinstance(source, Path) and not stat.S_ISREG(source.stat().st_mode):
             raise ImageError("it is not a file")
-        with Image.open(path, formats=FORMATS) as image:
+        with Image.open(source, formats=formats) as image:
             if image.width * image.height > MAX_MEGAPIXELS * 1_000_000:
                 raise ImageError(_TOO_LARGE)
-            return _eight_bit(image)
+            yield image
     except ImageError:
         raise
     except Image.DecompressionBombError:
         raise ImageError(_TOO_LARGE) from None
     except UnidentifiedImageError:
-        raise ImageError(f"it is not an image in one of {', '.join(FORMATS)}") from None
+        raise ImageError(f"it is not an image in one of {', '.join(formats)}") from None
     except Exception as error:  # Pillow's readers raise many kinds for a damaged file.
         cause = getattr(error, "strerror", None) or f"the image is damaged ({error})"
         raise ImageError(cause) from error

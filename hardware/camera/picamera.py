@@ -1,12 +1,10 @@
-"""Grey frames from picamera2. Every call here blocks."""
+"""Frames from picamera2. Every call here blocks."""
 
 import atexit
 import math
-from collections.abc import Callable
 from typing import Any
 
-from PIL import Image
-
+from hardware.camera.frame import FORMATS, CameraFrame
 from hardware.health import DeviceError, DeviceHungError, DeviceMissingError
 
 CAPTURE_SECONDS = 2.0
@@ -16,13 +14,6 @@ SENSOR_RATE = 30
 DIM_LIGHT_RATE = 12
 FULL_VIEW = 0.95
 """A mode that sees this much of the sensor counts as seeing it all."""
-
-# In order of preference. Rows are padded beyond the width, and colour follows the brightness.
-_BRIGHTNESS: dict[str, Callable[[Any, int, int], Any]] = {
-    "YUV420": lambda array, width, height: array[:height, :width],
-    "YUYV": lambda array, width, _: array[:, :width, 0],
-    "MJPEG": lambda array, *_: array,
-}
 
 _NO_LIBRARY = (
     "picamera2 cannot be loaded ({error}). On a Raspberry Pi, install python3-picamera2 with apt "
@@ -36,7 +27,7 @@ _BUSY = (
     "The camera could not be opened. Close any other program that uses it, "
     "and check that the kiosk's user is in the group video."
 )
-_NO_FORMAT = f"The camera gives none of {', '.join(_BRIGHTNESS)}. Use another camera."
+_NO_FORMAT = f"The camera gives none of {', '.join(FORMATS)}. Use another camera."
 _NO_FRAMES = "The camera sends no pictures. Check its cable and the power supply."
 
 
@@ -70,7 +61,7 @@ class Picamera:
         self._focus()
         self._camera.start()
 
-    def capture(self) -> Image.Image:
+    def capture(self) -> CameraFrame:
         for _ in range(MAX_TORN_FRAMES):
             try:
                 request = self._camera.capture_request(wait=CAPTURE_SECONDS)
@@ -85,7 +76,7 @@ class Picamera:
                 continue
             finally:
                 request.release()
-            return Image.fromarray(_BRIGHTNESS[self._format](array, *self._size)).convert("L")
+            return CameraFrame(array, self._format, self._size)
         raise DeviceError(_NO_FRAMES)
 
     def close(self) -> None:
@@ -94,7 +85,7 @@ class Picamera:
 
     def _configure(self) -> None:
         sensor = _full_view(self._camera.sensor_modes, self._size)
-        for wanted in _BRIGHTNESS:
+        for wanted in FORMATS:
             # A queued frame would be older than the time that it is given.
             config = self._camera.create_preview_configuration(
                 main={"format": wanted, "size": self._size}, sensor=sensor, queue=False
@@ -105,7 +96,7 @@ class Picamera:
                 continue
             # A camera is free to give another format and size than it was asked for.
             given = self._camera.camera_configuration()["main"]
-            if given["format"] in _BRIGHTNESS:
+            if given["format"] in FORMATS:
                 self._format, self._size = given["format"], given["size"]
                 return
         raise DeviceError(_NO_FORMAT)

@@ -188,6 +188,7 @@ class Flow:
                 if self._recorder.walk is not walk:
                     asked = begin_or_finish(edition if self._recorder.walk else None)
                     break
+                await self._look_for_things_of(visit)
                 recovery.show(self._navigator.show)
                 visit.override(overrides)
                 visit.rebind(bindings)
@@ -307,6 +308,7 @@ class Flow:
             kiosk.journal.begin(visit, by_input=bool(self._opening_input), named_as=first)
             kiosk.journal.note_language(self._language)
         await kiosk.leaderboard.begin(visit, counts=self._is_counted)
+        await self._look_for_things_of(visit)
         sound = display.enter_story(visit)
         self._devices.serve(visit)
         context = VisitContext(
@@ -330,6 +332,9 @@ class Flow:
         visit.observe(sound.interface.follow)
         self._pass_on_opening_input(visit)
         return self._recovery
+
+    async def _look_for_things_of(self, visit: Visit) -> None:
+        self._devices.look_for(await asyncio.to_thread(self._kiosk.things_of, [visit.story]))
 
     def _follow_language(self) -> None:
         """Shows the visitor's page in the language that they have just chosen."""

@@ -56,6 +56,7 @@ _PANELS = {
         "pin": ("admin.pin", "Set the staff PIN, or replace a forgotten one."),
         "doctor": ("admin.devices", "Try each device in the settings, and the fleet's server."),
         "decode": ("admin.devices", "Show what the camera's decoder reads in each image."),
+        "recognise": ("admin.recognise", "Show which thing the camera would see in each image."),
     },
     "Several kiosks": {
         "fleet": ("fleet.commands", "Set up, watch and update several kiosks."),

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from hardware.health import Health, State
+from hardware.vision.model import lack
 from kiosk.rea.input_kinds import INPUT_KINDS
 from kiosk.site.faults import Fault
 from kiosk.site.settings import Settings
@@ -28,6 +29,7 @@ LOW_BYTES = 5 * SPARE_BYTES
 
 _OWN = {
     "camera": "Camera",
+    "recogniser": "Recognising things",
     "nfc": "Tag reader",
     "motion": "Motion sensor",
     "gps": "GPS",
@@ -79,6 +81,14 @@ def device_status(name: str, devices: Devices, used: frozenset[str]) -> HealthIt
     verdict, state = _STATES[health.state]
     has_note = verdict == "good" and health.advice
     return HealthItem(title, "warning" if has_note else verdict, state, health.advice)
+
+
+def recogniser_status(devices: Devices) -> HealthItem:
+    """It has no switch of its own: it runs wherever there is a camera and its model."""
+    status = device_status("recogniser", devices, frozenset())
+    if devices.recogniser and devices.camera:
+        return status
+    return HealthItem(status.title, "warning", "Not ready", lack() or "It needs the camera.")
 
 
 def server_status(devices: Devices) -> HealthItem:

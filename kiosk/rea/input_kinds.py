@@ -94,7 +94,17 @@ _RECORDS = (
         "text", is_supplied=True, is_activation=True, is_words=True,
         touch=("write", tr("Write something")), spellings=("text",),
     ),
-    InputKind("vision", is_activation=True),
+    InputKind(
+        "vision", is_supplied=True, is_activation=True, icon="eye",
+        prompt=(tr("Show a thing to the camera"), tr("Choose what you have found")),
+        noun="thing", device="camera", adapter="recogniser",
+        settings="[camera], and the kiosk needs its model: wayside models get vision",
+        binding=BindingWords(
+            "Show the thing", "Show the thing for {card} to the camera.", "The thing's name"
+        ),
+        test="Show the thing.", latest=("Last thing", "Show it a thing"),
+        title="Thing shown", verb="showed",
+    ),
     InputKind(
         "shake", is_supplied=True, is_activation=True, has_value=False,
         features=("accelerometer", "motion"), touch=("shake", tr("Shake")),
@@ -131,6 +141,8 @@ SUPPLIED = frozenset(kind.name for kind in _RECORDS if kind.is_supplied)
 ACTIVATIONS = tuple(kind.name for kind in _RECORDS if kind.is_activation)
 BLOCKS = tuple(kind.name for kind in _RECORDS if kind.has_block)
 LABELLED = tuple(kind.name for kind in _RECORDS if kind.has_label)
+FOUND_BY = (*LABELLED, "vision")
+"""The kinds by which a card is found in a gallery, and so is counted and can be read again."""
 _FEATURES = {feature: kind.name for kind in _RECORDS for feature in kind.features}
 _MEASURED_BY = {subtree: kind.name for kind in _RECORDS for subtree in kind.measures}
 

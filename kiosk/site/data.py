@@ -1,11 +1,13 @@
 """All that lasts from visit to visit."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from kiosk.package.story import Story
 from kiosk.package.translations import Translation, base_language
 from kiosk.site.bindings import BindingStore
+from kiosk.site.bindings.things import StoryThings
 from kiosk.site.faults import Faults
 from kiosk.site.installs.live_library import LiveLibrary
 from kiosk.site.journal import Journal
@@ -68,6 +70,14 @@ class KioskData:
     def languages_brought(self) -> list[str]:
         """Those in which the site or a story has the kiosk's own words."""
         return [language for language, _ in self._words_brought()]
+
+    def things_of(self, stories: Sequence[Story]) -> StoryThings:
+        """What the camera is to know, for these stories. It blocks."""
+        bound = (each for story in stories for each in self.bindings.listed(story))
+        taught = tuple(dict.fromkeys(each.value for each in bound if each.kind == "vision"))
+        # A story's translations share its parts, and an update or a restore brings new ones.
+        version = self.bindings.things_taught, [id(story.package.parts) for story in stories]
+        return StoryThings(self.store, stories, taught, version, self.folder / "things-cache")
 
     def words_for(self, language: str) -> tuple[Translation, ...]:
         """The kiosk's own words as the site has them, and then as each story does."""

@@ -1,6 +1,7 @@
 """The opening round: a story's labels, tags and places, ticked off as staff come to them."""
 
 import threading
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -13,6 +14,7 @@ from kiosk.engine.state.model import Zone
 from kiosk.engine.state.sensors import LastFix
 from kiosk.engine.values.geometry import Point, Shape
 from kiosk.package.story import Story
+from kiosk.package.things import card_for_thing, things_among
 from kiosk.rea.input_kinds import LABELLED
 from kiosk.rea.input_targets import InputTarget
 from kiosk.rea.labels import labels_of
@@ -50,14 +52,20 @@ class CheckProgress:
     last_full: datetime | None = None
 
 
-def check_items(program: Program, bindings: Bindings, now: datetime) -> list[CheckItem]:
-    """The story's own labels, tags and places, and then what staff have bound."""
+def check_items(
+    program: Program, bindings: Bindings, now: datetime, things: Iterable[str] = ()
+) -> list[CheckItem]:
+    """The story's own labels, tags, things and places, and then what staff have bound."""
     stops = []
     for label in labels_of(program):
         card = program.cards.get(label.name)
         detail = f"{noun(label.kind).capitalize()} {quoted(label.value)}, short code {label.code}"
         name = card_name(card) if card else label.value
         stops.append(CheckItem(label.kind, label.value, name, detail, label.targets))
+    for thing in things:
+        card = card_for_thing(program, thing)
+        name = card_name(card) if card else spoken_name(thing)
+        stops.append(CheckItem("vision", thing, name, f"Thing {quoted(thing)}"))
     for name, area in Reading.start(program, 0, now).areas().items():
         detail = "Place" if area else "Place that is known only as the story runs"
         stops.append(CheckItem("location", name, spoken_name(name), detail, area=area))
@@ -78,7 +86,8 @@ class LabelCheck:
         self._saving = threading.Lock()
         self._fix: LastFix | None = None
         self.bindings = bindings.within(story.program)
-        self.stops = check_items(story.program, bindings, now)
+        things = things_among(story.package.file_names)
+        self.stops = check_items(story.program, bindings, now, things)
         self.strays: list[str] = []
         """In words, the latest first."""
         self.progress = _progress(_stored(store).get(self._story))
@@ -138,6 +147,8 @@ class LabelCheck:
         stops = [stop for stop in self.stops if stop.kind == event.kind]
         if binding := self.bindings.find(event.kind, event.value, event.details):
             return next((stop for stop in stops if stop.value == binding.value), None)
+        if event.kind == "vision":
+            return next((stop for stop in stops if stop.value == event.value), None)
         values = self.bindings.bare(event.kind, event.value), event.value
         claims = (
             (_claim(stop, target, value), stop)

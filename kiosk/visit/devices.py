@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterable, Sequence
-from typing import Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 from PIL import Image
 
@@ -12,6 +12,7 @@ from hardware.gps import Fix, GpsAdapter
 from hardware.health import Health, State
 from hardware.registry import PluginError
 from hardware.supervisor import Supervisor
+from hardware.vision.model import lack, model_file
 from kiosk.engine.bindings import Bindings
 from kiosk.engine.view import View
 from kiosk.rea.program import Program
@@ -19,6 +20,9 @@ from kiosk.site.settings import Settings
 from kiosk.site.settings.model import token_patterns
 from kiosk.subscribers import Subscribers
 from kiosk.visit.visit import Visit
+
+if TYPE_CHECKING:
+    from hardware.vision.adapter import RecogniserAdapter, ThingPictures
 
 CONTROLS = frozenset({"controls"})
 """Keys, presence and the LED serve the screen, whatever the story."""
@@ -75,6 +79,10 @@ class Devices:
     def __init__(self, settings: Settings, bus: Bus, assumed: frozenset[str] = frozenset()) -> None:
         self.listening: Subscribers[[bool]] = Subscribers()
         """Told when the microphone starts or stops listening."""
+        self.looking: Subscribers[[bool]] = Subscribers()
+        """Told when the camera starts or stops looking for things."""
+        self.recogniser: RecogniserAdapter | None = None
+        self._things: ThingPictures | None = None
         self.fixes: Subscribers[[Fix]] = Subscribers()
         """Told of each raw fix, before the receiver's filter sees it."""
         self.gps_starts: Subscribers[[]] = Subscribers()
@@ -113,6 +121,7 @@ class Devices:
                 self.adapters.append(kept.get(name) or build())
             except PluginError as error:
                 self._broken[name] = str(error)
+        self._fit_recogniser()
         # A barcode scanner is a keyboard to us, so only the settings can tell of it.
         self._assumed = self._simulated | {"scan"} if settings.scanner else self._simulated
         self.kinds = self._assumed.union(*(adapter.kinds for adapter in self.adapters))
@@ -129,6 +138,29 @@ class Devices:
         self._feedback = [each for each in self.adapters if isinstance(each, Feedback)]
         self._expect()
         self.supervisor.fit(self.adapters)
+
+    def _fit_recogniser(self) -> None:
+        """Adds our recogniser, if it has a camera and a model, and the site has none of its own."""
+        before, self.recogniser = self.recogniser, None
+        has_own = "vision" in self._broken or any("vision" in each.kinds for each in self.adapters)
+        if has_own or not model_file().is_file() or lack():
+            return
+        from hardware.camera import CameraAdapter
+        from hardware.vision.adapter import RecogniserAdapter
+
+        for camera in [each for each in self.adapters if isinstance(each, CameraAdapter)][:1]:
+            recogniser = before if before and before.camera is camera else RecogniserAdapter(camera)
+            recogniser.things, recogniser.on_looking = self._things, self.looking.publish
+            self.recogniser = recogniser
+            self.adapters.append(recogniser)
+
+    def look_for(self, things: "ThingPictures") -> None:
+        """Names the things for the camera to know, and takes up a model that has just come."""
+        self._things = things
+        if self.recogniser:
+            self.recogniser.things = things
+        elif "vision" not in self.kinds and model_file().is_file():
+            self.fit(self.settings)
 
     def attach(self, adapter: Adapter) -> None:
         """Adds an adapter that has no table of its own, and stays whatever the settings say."""
@@ -205,6 +237,8 @@ class Devices:
     def _want(self, for_visitors: frozenset[str]) -> None:
         self._for_visitors = for_visitors
         wanted = for_visitors | self._for_staff | self._kept
+        if self.recogniser and "vision" in wanted:
+            wanted |= {"scan"}  # It needs the camera's frames.
         self.supervisor.want(wanted.union(token_patterns(self.settings) if for_visitors else ()))
 
     def _expect(self) -> None:
@@ -220,7 +254,9 @@ class Devices:
 
     def _up(self) -> list[Adapter]:
         health = self.supervisor.health
-        return [each for each in self.adapters if not health[each.name].state.is_down]
+        up = [each for each in self.adapters if not health[each.name].state.is_down]
+        has_camera = any(each in self._cameras for each in up)
+        return [each for each in up if has_camera or each is not self.recogniser]
 
     def _give_feedback(self, view: View) -> None:
         answered = view.result not in ("ok", "refused") or view.step != self._step

@@ -67,6 +67,8 @@ class StartTriggers:
             bound = {kind for each in (await self._bindings()).values() for kind in each.cards}
             usual = self._kiosk.live_library.library.input_kinds.intersection(LABELLED)
             watched = (kind for kind in usual | bound if input_kind(kind).binding_begins_visit)
+            stories = [each.story for each in self._shelf()]
+            self._devices.look_for(await asyncio.to_thread(self._kiosk.things_of, stories))
             self._devices.rest(frozenset(watched))
             await asyncio.sleep(REREAD_SECONDS)
 

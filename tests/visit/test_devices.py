@@ -14,7 +14,7 @@ from kiosk.package.story import load_story
 from kiosk.site.settings import parse_settings
 from kiosk.storage.store import Store
 from kiosk.visit.devices import Devices
-from tests.rigs.devices.plugins import declare_adapter, install_vision, vision_example
+from tests.rigs.devices.plugins import declare_adapter, install_scent, scent_example
 from tests.rigs.devices.supervised import on_loop, until
 from tests.rigs.site import Site
 from tests.rigs.visits import StoredVisit
@@ -68,12 +68,12 @@ async def running(folder, story, settings):
 
 @on_loop
 async def test_the_manuals_plugin_installs_and_wakes_a_card(tmp_path, monkeypatch):
-    monkeypatch.syspath_prepend(install_vision(tmp_path))
-    example = vision_example()
+    monkeypatch.syspath_prepend(install_scent(tmp_path))
+    example = scent_example()
     settings = parse_settings(example.settings, tmp_path / "settings.toml")
     async with running(tmp_path, example.story, settings) as site:
-        await site.health(State.MISSING, "Start the recogniser", name="vision")
-        (tmp_path / "seen.txt").write_text("teapot\n")
+        await site.health(State.MISSING, "Start the recogniser", name="scent")
+        (tmp_path / "smelt.txt").write_text("tea\n")
         await site.says("The teapot clears its throat.")
         assert site.supervisor.health["camera"].state is State.IDLE
 

@@ -43,10 +43,11 @@ def asked_for(machine: Machine, view: View) -> str | None:
         return None
     cards, drawn = machine.program.cards, machine.state.drawn
     unfound = (cards[id] for id in finds.labels(machine) if id not in drawn)
-    has_codes = any("scan" in finds.label_kinds(machine, card) for card in unfound)
-    if stops_ahead(machine) and ("location" in machine.sensors.kinds or not has_codes):
+    kinds = {kind for card in unfound for kind in finds.label_kinds(machine, card)}
+    shown = next((kind for kind in ("scan", "vision") if kind in kinds), None)
+    if stops_ahead(machine) and ("location" in machine.sensors.kinds or not shown):
         return "location"
-    return "scan" if has_codes else None
+    return shown
 
 
 def _has_hidden_scan(machine: Machine) -> bool:

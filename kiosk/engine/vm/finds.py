@@ -11,7 +11,7 @@ from kiosk.engine.vm.machine import Machine
 from kiosk.engine.vm.matching import matcher_for
 from kiosk.rea.definitions import CardDefinition, Handler
 from kiosk.rea.expressions import Constant
-from kiosk.rea.input_kinds import LABELLED
+from kiosk.rea.input_kinds import FOUND_BY
 from kiosk.rea.instructions import Deal, Wait
 from kiosk.rea.program import Program
 
@@ -25,10 +25,10 @@ _STOPS: WeakKeyDictionary[Program, Stops] = WeakKeyDictionary()
 
 
 def label_kinds(machine: Machine, card: CardDefinition) -> set[str]:
-    """Gives the kinds of input, of codes and tags, that have a value for this very card."""
+    """Gives the kinds of input, of codes, tags and things, that have a value for this very card."""
     bound = machine.bindings.cards
-    kinds = {kind for kind in LABELLED if card.id in bound.get(kind, ())}
-    if card.match and card.trigger in LABELLED:
+    kinds = {kind for kind in FOUND_BY if card.id in bound.get(kind, ())}
+    if card.match and card.trigger in FOUND_BY:
         kinds.add(card.trigger)
     return set() if is_only_chosen(card) else kinds
 

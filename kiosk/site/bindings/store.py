@@ -8,7 +8,7 @@ from typing import Any
 from kiosk.engine.bindings import Binding, Bindings, Place
 from kiosk.package.story import Story
 from kiosk.rea.labels import ShortCode
-from kiosk.site.bindings import csv_file, rules
+from kiosk.site.bindings import csv_file, rules, things
 from kiosk.site.bindings.draft import Draft, Imported
 from kiosk.site.bindings.identity import Known, enrol, key_of, known_in, known_to, succeed
 from kiosk.site.bindings.names import described
@@ -29,6 +29,8 @@ class BindingStore:
 
     def __init__(self, store: Store) -> None:
         self._store = store
+        self.things_taught = 0
+        """Counts up whenever a thing is given pictures."""
 
     @property
     def url_prefix(self) -> str:
@@ -67,12 +69,18 @@ class BindingStore:
     def add(self, story: Story, binding: Binding) -> Binding:
         return self.replace(story, None, binding)
 
-    def replace(self, story: Story, old: Binding | None, new: Binding) -> Binding:
-        """Swaps one binding for another, in one step."""
-        with self._changing(story) as (draft, _):
+    def replace(
+        self, story: Story, old: Binding | None, new: Binding, views: Sequence[bytes] = ()
+    ) -> Binding:
+        """Swaps one binding for another, in one step. `views` are the pictures of a thing."""
+        with self._changing(story) as (draft, database):
             if old:
                 draft.remove(old)
-            return draft.add(new)
+            new = draft.add(new)
+            if views:
+                things.write_views(database, new.value, views)
+        self.things_taught += bool(views)
+        return new
 
     def remove(self, story: Story, binding: Binding) -> None:
         with self._changing(story) as (draft, _):
@@ -157,6 +165,7 @@ def write_all(database: sqlite3.Connection, key: str, bindings: Iterable[Binding
             for each in bindings
         ),
     )
+    things.erase_unbound(database)
 
 
 def carry_over(database: sqlite3.Connection, old: Story, new: Story) -> None:

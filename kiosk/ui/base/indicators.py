@@ -1,4 +1,4 @@
-"""Indicators that show whatever else is open: a live microphone, a countdown, a vibration.
+"""Indicators that show whatever else is open: a live sensor, a countdown, a vibration.
 
 The indicators lie over the title, so they come and go and nothing else moves.
 """
@@ -12,7 +12,7 @@ from kivy.clock import Clock
 from kiosk.engine.view import Countdown
 from kiosk.ui.toolkit.style import shapes
 from kiosk.ui.toolkit.style.style import Style
-from kiosk.ui.toolkit.style.theme import faded
+from kiosk.ui.toolkit.style.theme import Colour, faded
 from kiosk.ui.toolkit.typography.typeset import Font
 from kiosk.ui.toolkit.widgets.box import Box, row
 from kiosk.ui.toolkit.widgets.buttons import Icon
@@ -38,20 +38,29 @@ def _font(style: Style) -> Font:
     return Font(min(style.metrics.label, style.metrics.px(40)), "sans", bold=True)
 
 
-class Listening(Box):
-    """The indicator of a live microphone. Its word is left out where it does not fit."""
+class SensorIndicator(Box):
+    """An icon and a word. The word is left out where it does not fit."""
 
-    def __init__(self, style: Style, room: float) -> None:
-        theme, metrics = style.theme, style.metrics
-        word, font = style.tr("Listening"), _font(style)
-        parts: list[Box] = [Icon("microphone", theme.ink, metrics.px(32))]
+    def __init__(self, style: Style, room: float, icon: str, word: str, colour: Colour) -> None:
+        theme, metrics, font = style.theme, style.metrics, _font(style)
+        parts: list[Box] = [Icon(icon, theme.ink, metrics.px(32))]
         if style.fonts.width(word, font) <= room - metrics.px(80):
             parts.append(label(style, word, font, theme.ink, room))
         content = row(parts, metrics.px(8))
         super().__init__(content.width + metrics.px(40), metrics.px(HEIGHT))
         with self.canvas:
-            shapes.panel(theme.live, self.rect, self.height / 2)
+            shapes.panel(colour, self.rect, self.height / 2)
         self.put(content)
+
+
+class Listening(SensorIndicator):
+    def __init__(self, style: Style, room: float) -> None:
+        super().__init__(style, room, "microphone", style.tr("Listening"), style.theme.live)
+
+
+class Looking(SensorIndicator):
+    def __init__(self, style: Style, room: float) -> None:
+        super().__init__(style, room, "eye", style.tr("Looking"), style.theme.raised)
 
 
 class TimeLeft(Box):
@@ -98,7 +107,7 @@ class Indicators(Box):
     ) -> None:
         super().__init__(0, 0)
         self._style, self._clock, self._make_way = style, clock, make_way
-        self._listening = False
+        self._listening = self._looking = False
         self._countdown: Countdown | None = None
         self._counted_at = 0.0
         self._seconds: int | None = None
@@ -111,6 +120,10 @@ class Indicators(Box):
 
     def set_listening(self, listening: bool) -> None:
         self._listening = listening
+        self._draw()
+
+    def set_looking(self, looking: bool) -> None:
+        self._looking = looking
         self._draw()
 
     def count(self, countdown: Countdown | None) -> None:
@@ -138,9 +151,12 @@ class Indicators(Box):
         self._layer = layer = Box(*self.size)
         indicators: list[Box] = []
         room = metrics.px(WIDE_WIDTH if metrics.wide else WIDTH)
+        if self._looking:
+            indicators.append(Looking(style, 0 if self._listening or self._countdown else room))
         if self._listening:
+            spare = room - sum(each.width + metrics.gap / 2 for each in indicators)
             indicators.append(
-                Listening(style, room - (metrics.px(TIME_WIDTH) if self._countdown else 0))
+                Listening(style, spare - (metrics.px(TIME_WIDTH) if self._countdown else 0))
             )
             with layer.canvas:
                 shapes.panel(style.theme.live, layer.rect, 0, outline=metrics.px(7))

@@ -49,10 +49,10 @@ class Prompts:
             asked = style.tr("Press Speak, then say it")
         words = partial(self._words, kind, asked, instead)
         heights = 0.0, float(style.metrics.px(200))
-        if kind == "scan":
+        if kind in ("scan", "vision"):
             if devices and devices.camera:
                 heights = room[0] / ASPECT / 2.5, room[0] / ASPECT
-            return self._arrange(room, self._viewfinder, heights, words, buttons)
+            return self._arrange(room, partial(self._viewfinder, kind), heights, words, buttons)
         if kind == "nfc":
             return self._arrange(
                 room, lambda size: TagDrawing(style, size[1]), heights, words, buttons
@@ -65,10 +65,11 @@ class Prompts:
     def guide(self, trail: Callable[[], Trail], width: float) -> Box:
         return guide(self.style, width, trail, partial(self.works, "location"))
 
-    def _viewfinder(self, size: Size) -> Box:
+    def _viewfinder(self, kind: str, size: Size) -> Box:
         style, devices, height = self.style, self.devices, size[1]
-        standby = CodeDrawing(style, min(height, style.metrics.px(280)))
-        if devices is None:
+        side = min(height, style.metrics.px(280))
+        standby = CodeDrawing(style, side) if kind == "scan" else Medallion(style, side / 2, "eye")
+        if devices is None or (kind == "vision" and not devices.recogniser):
             return standby
         # A camera that faces the visitor is easier to aim with as a mirror.
         mirrored = self.places.get("scan") in _BEARINGS

@@ -9,6 +9,7 @@ from hardware.events import TriggerEvent
 from kiosk.engine.commands import Arrive, Follow, TypeCode
 from kiosk.engine.handlers import inputs
 from kiosk.engine.view import NextWaypoint, Question, Trail, View, last_words
+from kiosk.package.things import card_for_thing, things_among
 from kiosk.rea.input_kinds import input_kind
 from kiosk.rea.program import spoken_name
 from kiosk.ui.base.bar import Extra
@@ -54,6 +55,9 @@ class TouchFallbacks:
                 # Typing a code is one step on, under the viewfinder.
                 scan = Extra("camera", self.style.tr("Scan"), self._open_viewfinder, pinned=True)
                 ways = [scan, *(way for way in ways if way.words != code)]
+        if "vision" in view.listening_for and self._prompts.works("vision") and self._things():
+            look = Extra("eye", self.style.tr("Show a thing"), self._open_thing_viewfinder)
+            ways.insert(0, replace(look, pinned="scan" not in view.listening_for))
         trail = self._trail()
         if self._claimable(trail) and not (_waypoint(trail) and len(trail.places) == 1):
             claim = Extra("place", self.style.tr("I am at…"), self._open_places)
@@ -102,7 +106,8 @@ class TouchFallbacks:
 
     @property
     def _prompts(self) -> Prompts:
-        return Prompts(self.style, self.devices, {"scan": self.camera_at, "nfc": self.nfc_at})
+        places = {"scan": self.camera_at, "vision": self.camera_at, "nfc": self.nfc_at}
+        return Prompts(self.style, self.devices, places)
 
     def _prompt_buttons(self, view: View, width: float) -> list[Box]:
         ways = self._prompted(view)
@@ -119,6 +124,8 @@ class TouchFallbacks:
             return self._arrival() + past * (inputs.SKIP in view.links)
         if view.awaiting or view.waiting == "world":
             return self._ways([view.awaiting] if view.awaiting else view.listening_for)
+        if view.asks_for == "vision":
+            return self._of_kind("vision")
         # Beside choices, the room is better spent on the viewfinder.
         return [] if self._prompts.works("scan") else [self._code()]
 
@@ -136,6 +143,8 @@ class TouchFallbacks:
                 return [self._typing(icon, words, partial(self._publish, kind))]
             details = {"intensity": HARDEST_SHAKE} if kind == "shake" else {}
             return [Extra(icon, words, partial(self._publish, kind, "", **details))]
+        if kind == "vision" and self._things():
+            return [Extra("cards", self.style.tr("Choose from a list"), self._open_things)]
         if kind == "tilt":
             return self._tilts()
         return [] if kind == "location" else self._stand_ins(kind)
@@ -239,6 +248,39 @@ class TouchFallbacks:
             lambda room: self._prompts.asking_for(
                 "scan", room, partial(self._buttons, [self._code()])
             ),
+        )
+
+    def _things(self) -> dict[str, str | None]:
+        """The id of the card of each thing that the story or staff have named for our camera."""
+        story, devices = self.visit.story, self.devices
+        things: dict[str, str | None] = {}
+        for thing in things_among(story.package.file_names):
+            card = card_for_thing(story.program, thing)
+            things[thing] = card.id if card else None
+        # The values of a site's own recogniser may be secrets, which have to be typed.
+        if devices and devices.adapter_for("vision") is not devices.recogniser:
+            return things
+        return things | {b.value: b.card for b in self.visit.bindings if b.kind == "vision"}
+
+    def _open_thing_viewfinder(self) -> None:
+        buttons = partial(self._buttons, self._of_kind("vision"))
+        self._open(
+            self.style.tr("Show a thing"),
+            lambda room: self._prompts.asking_for("vision", room, buttons),
+        )
+
+    def _open_things(self) -> None:
+        by_name = {}
+        for thing, card_id in self._things().items():
+            card = self.visit.card(card_id) if card_id else None
+            by_name[card.name if card and card.is_named else spoken_name(thing)] = thing
+        ways = [
+            Extra("eye", name, partial(self._publish, "vision", thing))
+            for name, thing in sorted(by_name.items())
+        ]
+        self._open(
+            self.style.tr("What have you found?"),
+            lambda room: column(self._buttons(ways, room[0]), self.style.metrics.gap),
         )
 
     def _open_map(self) -> None:

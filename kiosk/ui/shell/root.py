@@ -108,6 +108,7 @@ class RootWidget(Box):
         )
         self.show(style, screen)
         devices.listening.subscribe(guarded(self._indicators.set_listening))
+        devices.looking.subscribe(guarded(self._indicators.set_looking))
         self._gesture = Gesture(window, bus.clock, host.staff)
         bus.subscribe(guarded(self._on_arrival))
         window.bind(

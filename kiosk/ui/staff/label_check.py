@@ -58,7 +58,11 @@ class LabelCheckPage(Page):
             return
         missing = check.missing
         found = [item for item in check.stops if item.key in check.progress.ticked]
-        if missing and self.staff.devices.camera and any(s.kind == "scan" for s in check.stops):
+        if (
+            missing
+            and self.staff.devices.camera
+            and {"scan", "vision"} & {s.kind for s in check.stops}
+        ):
             height = min(w.height * 0.36, w.width * 0.27)
             picture = camera_picture(w, self.staff.devices, height)
             yield w.buttons(column(list(self._score(w.beside(picture), check)), w.gap), picture)

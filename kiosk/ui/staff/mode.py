@@ -55,6 +55,7 @@ class StaffMode:
         """With the time at which each began."""
         self._stirred_at = bus.clock()
         self._watched: object = None
+        self._has_turned = asyncio.Event()
         self.frame = StaffFrame(self.leave, self.stir)
 
     @property
@@ -72,6 +73,7 @@ class StaffMode:
             async with asyncio.TaskGroup() as group:
                 group.create_task(self._listen())
                 group.create_task(self._keep_watch())
+                group.create_task(self._keep_things())
         finally:
             for job in self._jobs:
                 job.cancel()
@@ -149,12 +151,19 @@ class StaffMode:
 
         self.frame.open(lambda style, size: keyboard(style, size, prompt, take, value, numeric))
 
+    async def _keep_things(self) -> None:
+        """Has the camera know the things of the story in hand, which any page may change."""
+        while await self._has_turned.wait():
+            self._has_turned.clear()
+            self.devices.look_for(await asyncio.to_thread(self.kiosk.things_of, [self.story]))
+
     def _turn_to(self, pages: list[Page]) -> None:
         if self._pages:
             self._pages[-1].hidden()
         self._pages, page = pages, pages[-1]
         self.stir()
         self.devices.want_for_staff(page.wants)
+        self._has_turned.set()
         page.shown()
         # It may have gone straight on to another.
         if page is self._pages[-1]:

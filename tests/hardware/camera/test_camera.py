@@ -2,9 +2,10 @@ import contextlib
 import sys
 
 import pytest
+from PIL import Image
 
 from hardware.bus import Bus
-from hardware.camera import decoder_process
+from hardware.camera import requests
 from hardware.camera.adapter import CameraAdapter
 from hardware.camera.picamera import Picamera
 from hardware.events import Delivery, Fenced, TriggerEvent
@@ -56,9 +57,19 @@ def opened(lens_position=None, size=(640, 480), frames_per_second=10):
 )
 def test_a_frame_is_the_picture_without_padding_or_colour(model):
     with CameraRig(noise=0, **model), opened() as camera:
-        grey = camera.capture()
+        grey = camera.capture().grey
     assert (grey.mode, grey.size) == ("L", model.get("only_size", (640, 480)))
     assert grey.getextrema() == (WALL, WALL)
+
+
+@pytest.mark.parametrize("pixel_format", ["YUV420", "YUYV", "MJPEG"])
+def test_a_frame_has_its_colours_when_asked(pixel_format):
+    colours = (200, 40, 30), (20, 60, 190)
+    scene = side_by_side(*(Image.new("RGB", (320, 480), colour) for colour in colours))
+    with CameraRig(scene, noise=0, formats=[pixel_format]), opened() as camera:
+        picture = camera.capture().colour()
+    for x, colour in zip((10, 630), colours, strict=True):
+        assert picture.getpixel((x, 470)) == pytest.approx(colour, abs=5)
 
 
 @pytest.mark.parametrize(
@@ -183,7 +194,7 @@ async def test_a_viewer_gets_one_frame_for_each_asking():
 async def test_a_crashing_decoder_is_restarted_and_reported_if_it_persists(
     monkeypatch, caplog, crashes
 ):
-    spawn, children = decoder_process.start_child, []
+    spawn, children = requests.start_child, []
 
     async def spawn_doomed(*program, **options):
         children.append(await spawn(*program, **options))
@@ -191,7 +202,7 @@ async def test_a_crashing_decoder_is_restarted_and_reported_if_it_persists(
             children[-1].kill()
         return children[-1]
 
-    monkeypatch.setattr(decoder_process, "start_child", spawn_doomed)
+    monkeypatch.setattr(requests, "start_child", spawn_doomed)
     bus = Bus()
     with CameraRig(qr("a")):
         async with supervised(bus, quick_camera()):

@@ -8,9 +8,10 @@ from pathlib import Path
 import pytest
 
 from hardware.bus import Bus
-from hardware.camera.decoder_process import DecoderError, DecoderProcess
+from hardware.camera.decoder_process import DecoderProcess
 from hardware.camera.image_feed import show_image
 from hardware.camera.images import ImageError
+from hardware.camera.requests import ChildError
 from hardware.events import Fenced
 from tests.rigs.devices.camera import qr, side_by_side
 from tests.rigs.devices.supervised import Clock, on_loop, until, values
@@ -49,7 +50,7 @@ async def test_a_crash_or_a_hang_costs_one_frame(blow, fate):
         assert await decoder.read_frame(frame("café")) == ["café"]
         first = decoder._child.pid
         os.kill(first, blow)
-        with pytest.raises(DecoderError, match=fate):
+        with pytest.raises(ChildError, match=fate):
             await decoder.read_frame(frame("lost"))
         assert await decoder.read_frame(frame("next")) == ["next"]
         second = decoder._child.pid

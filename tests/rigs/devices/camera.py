@@ -237,13 +237,16 @@ class CameraRig(contextlib.ExitStack):
         return array
 
     def _expose(self, width, height):
-        wall = Image.new("L", (width, height), WALL)
+        """The planes Y, Cb and Cr."""
+        wall = Image.new("YCbCr", (width, height), (WALL, 128, 128))
         if (scene := self._current_scene()) is not None:
-            held = scene.convert("L")
+            held = scene.convert("RGB")
             held.thumbnail(wall.size)
-            wall.paste(held, ((width - held.width) // 2, (height - held.height) // 2))
+            corner = (width - held.width) // 2, (height - held.height) // 2
+            wall.paste(held.convert("YCbCr"), corner)
+        grey, blue, red = map(np.asarray, wall.split())
         noise = self._random.integers(-self._noise, self._noise + 1, (height, width), np.int16)
-        return (np.asarray(wall) + noise).clip(0, 255).astype(np.uint8)
+        return (grey + noise).clip(0, 255).astype(np.uint8), blue, red
 
     def _current_scene(self):
         scene = self.scene
@@ -251,26 +254,30 @@ class CameraRig(contextlib.ExitStack):
             return scene
         try:
             with Image.open(scene) as image:
-                self._file_scene = image.convert("L")
+                self._file_scene = image.convert("RGB")
         except FileNotFoundError:
             self._file_scene = None
         except OSError:
             pass  # It is half written, so the last scene stays.
         return self._file_scene
 
-    def _lay_out(self, grey, pixel_format):
+    def _lay_out(self, planes, pixel_format):
+        grey, blue, red = planes
         height, width = grey.shape
         if pixel_format == "MJPEG":
             jpeg = io.BytesIO()
-            Image.fromarray(grey).convert("RGB").save(jpeg, "JPEG")
+            Image.merge("YCbCr", list(map(Image.fromarray, planes))).save(jpeg, "JPEG")
             return np.array(Image.open(jpeg))
-        # Colour and padding hold rubbish, which shows if they are taken for the picture.
+        # The padding holds rubbish, which shows if it is taken for the picture.
         if pixel_format == "YUYV":
             array = self._random.integers(0, 256, (height, width + PADDING, 2), np.uint8)
             array[:, :width, 0] = grey
+            array[:, 0:width:2, 1], array[:, 1:width:2, 1] = blue[:, ::2], red[:, ::2]
         else:
             array = self._random.integers(0, 256, (height * 3 // 2, width + PADDING), np.uint8)
             array[:height, :width] = grey
+            colour = array[height:].reshape(2, height // 2, -1)
+            colour[:, :, : width // 2] = blue[::2, ::2], red[::2, ::2]
         return array
 
 

@@ -16,16 +16,16 @@ class Example(NamedTuple):
     story: str
 
 
-def vision_example():
+def scent_example():
     return Example(*re.findall(r"```\w+\n(.*?)```", MANUAL.read_text(), re.S))
 
 
-def install_vision(folder):
+def install_scent(folder):
     """Builds the manual's example, and installs it offline. Returns the folder for `sys.path`."""
-    example, source = vision_example(), folder / "source"
+    example, source = scent_example(), folder / "source"
     source.mkdir()
     (source / "pyproject.toml").write_text(example.project)
-    (source / "wayside_vision.py").write_text(example.module)
+    (source / "wayside_scent.py").write_text(example.module)
     offline = [
         "--no-index",
         "--no-build-isolation",

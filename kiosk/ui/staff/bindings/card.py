@@ -17,6 +17,7 @@ from kiosk.ui.staff.base.widgets import RowContent, Widgets
 from kiosk.ui.staff.bindings.dry_run import TrialPage
 from kiosk.ui.staff.bindings.model import BindingsBasePage, BindingsModel
 from kiosk.ui.staff.bindings.show import PlacePage, ShowPage, WritePage
+from kiosk.ui.staff.bindings.teach import TeachPage
 from kiosk.ui.staff.bindings.transfer import TransferPage
 from kiosk.ui.toolkit.widgets.box import Box
 
@@ -193,7 +194,14 @@ class BindingPage(BindingsBasePage):
 
 
 def _taking(model: BindingsModel, card: str, kind: str, old: Binding | None) -> Page:
-    page = PlacePage(model, card, old) if kind == "location" else ShowPage(model, card, kind, old)
+    devices = model.staff.devices
+    page: Page
+    if kind == "location":
+        page = PlacePage(model, card, old)
+    elif kind == "vision" and devices.adapter_for(kind) is devices.recogniser:
+        page = TeachPage(model, card, old)
+    else:
+        page = ShowPage(model, card, kind, old)
     page.title = input_kind(kind).binding.menu
     return page
 

@@ -27,6 +27,7 @@ class TrialPage(SensingPage):
 
     def __init__(self, model: BindingsModel, expected: Binding | None = None) -> None:
         kinds = {*LABELLED, *(binding.kind for binding in model.listed)}
+        kinds |= model.staff.story.program.input_kinds & {"vision"}
         super().__init__(model, frozenset({expected.kind} if expected else kinds))
         self._expected = expected
         self._dry_run: DryRun | None = None

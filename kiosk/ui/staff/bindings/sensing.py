@@ -73,7 +73,7 @@ class SensingPage(BindingsBasePage):
         sign: Box = Icon(
             input_kind(kind).icon, w.style.theme.accent, round(min(height, w.gap * 16))
         )
-        if kind == "scan" and devices.camera:
+        if kind in ("scan", "vision") and devices.camera:
             sign = Viewfinder(w.style, height, lambda: devices.camera, sign, mirrored=False)
         box = Box(w.width, sign.height + w.gap)
         box.put(sign)

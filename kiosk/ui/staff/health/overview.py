@@ -13,6 +13,7 @@ from kiosk.health.status import (
     device_status,
     disk_status,
     in_order,
+    recogniser_status,
     server_status,
     software_status,
     sound_status,
@@ -61,7 +62,7 @@ class HealthPage(Page):
         if not self._order:
             return
         staff = self.staff
-        parts = sorted(self._parts(), key=lambda part: self._order.index(part[0].title))
+        parts = sorted(self._parts(), key=lambda part: self._place_of(part[0].title))
         yield _summary(w, self._worst_first())
         yield from (_row(w, item, action) for item, action in parts if item.verdict != "off")
         # With no server there is nothing to switch on.
@@ -80,12 +81,18 @@ class HealthPage(Page):
             yield w.row(f"Changed here: {len(changes)}", "Over the settings file", changed)
         yield w.note(f"Wayside {self._version}")
 
+    def _place_of(self, title: str) -> int:
+        """A part that has come since the list was sorted goes last."""
+        return [*self._order, title].index(title)
+
     def _parts(self) -> list[Part]:
         staff = self.staff
         devices: list[Part] = [
             (device_status(name, staff.devices, self._used), partial(DevicePage.open, staff, name))
             for name in self._names
         ]
+        if "recogniser" in staff.devices.health or "vision" in self._used - staff.devices.kinds:
+            devices.append((recogniser_status(staff.devices), None))
         sound = sound_status(staff.kiosk.loudspeaker), partial(staff.open, LoudspeakerPage(staff))
         fault = staff.kiosk.faults.latest
         software = software_status(fault), self._ask_to_clear if fault else None

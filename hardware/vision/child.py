@@ -1,0 +1,51 @@
+"""The program that `RecogniserProcess` runs."""
+
+import io
+import os
+import sys
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from hardware.camera.images import ImageError
+from hardware.camera.requests import Message, serve
+
+if TYPE_CHECKING:
+    from hardware.vision.recogniser import Recogniser
+
+NICENESS = 10
+"""The screen and the decoder of codes come first."""
+
+
+def main() -> None:
+    # numpy reads this as it is imported. Its threads would spin on every core.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    from hardware.vision.features import FeatureExtractor
+    from hardware.vision.recogniser import Recogniser
+
+    _, model, cache = sys.argv
+    recogniser = Recogniser(FeatureExtractor(Path(model), Path(cache) if cache else None))
+    os.nice(NICENESS)
+    serve(partial(_answer, recogniser))
+
+
+def _answer(recogniser: "Recogniser", request: Message, content: bytes) -> Message:
+    try:
+        match request["verb"]:
+            case "forget":
+                recogniser.forget()
+            case "learn":
+                recogniser.learn(request["thing"], content)
+            case "look":
+                return recogniser.look(content)._asdict()
+            case "assess":
+                stream = io.BytesIO(content)
+                views = [stream.read(length) for length in request["lengths"]]
+                return recogniser.assess(request["thing"], views, stream.read())._asdict()
+    except ImageError as error:
+        return {"error": str(error)}
+    return {}
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,55 @@
+"""The recogniser in a process of its own. Pictures go to it as the bytes of image files."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from hardware.camera.images import ImageError
+from hardware.camera.requests import Message, RequestProcess
+
+PICTURE_SECONDS = 60.0
+
+
+class Sighting(NamedTuple):
+    thing: str | None
+    likeliest: str | None
+    """A thing that may be in the picture, though that is not sure."""
+
+
+class Assessment(NamedTuple):
+    """What is wrong with a thing that is being taught."""
+
+    too_like: list[str]
+    is_plain: bool
+    """It has no pattern, so any of its kind would do."""
+    is_background: bool
+    """It is recognised in a picture that it is not in."""
+
+
+class RecogniserProcess(RequestProcess):
+    """Its methods raise `ImageError` or `ChildError`, after which it has forgotten everything.
+
+    What it works out from the pictures of things is kept in `cache`, if there is one.
+    """
+
+    def __init__(self, model: Path, cache: Path | None = None) -> None:
+        super().__init__("recogniser", "hardware.vision.child", str(model), str(cache or ""))
+
+    async def forget(self) -> None:
+        await self._do("forget")
+
+    async def learn(self, thing: str, picture: bytes) -> None:
+        await self._do("learn", picture, thing=thing)
+
+    async def look(self, picture: bytes) -> Sighting:
+        return Sighting(**await self._do("look", picture))
+
+    async def assess(self, thing: str, views: list[bytes], background: bytes) -> Assessment:
+        """Tries a thing beside those that are learnt, in place of any of its name."""
+        content, lengths = b"".join([*views, background]), [len(view) for view in views]
+        return Assessment(**await self._do("assess", content, thing=thing, lengths=lengths))
+
+    async def _do(self, verb: str, content: bytes = b"", **more: object) -> Message:
+        reply = await self._ask({"verb": verb, **more}, content, PICTURE_SECONDS)
+        if "error" in reply:
+            raise ImageError(reply["error"])
+        return reply
