@@ -108,7 +108,7 @@ def unfinished(exhibit: Exhibit) -> Iterator[tuple[ExhibitObject, str]]:
     users: dict[tuple[str, str], ExhibitObject] = {}
     for each in exhibit.objects:
         trigger = each.trigger
-        if not (trigger or each.place):
+        if not (each.has_input or each.place):
             yield each, "Nothing wakes it. Choose something, or give it a place."
         elif trigger and trigger.kind in ("code", "tag", "phrase"):
             first = users.setdefault((trigger.kind, folded(trigger.value)), each)

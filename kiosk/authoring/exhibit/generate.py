@@ -24,6 +24,7 @@ from kiosk.package import PackageError
 from kiosk.package.folder import list_folder, real
 from kiosk.package.layout import MANIFEST
 from kiosk.package.references import THEME
+from kiosk.package.things import FOLDER as THINGS
 from kiosk.package.translations import STORY_FOLDER
 from kiosk.rea.patterns.pattern import folded
 from kiosk.storage.files import flush
@@ -71,7 +72,7 @@ def write_story(
         raise EditsAtRiskError(*edits)
     _write(draft / RECORD, record.model_copy(update={"written": written}).dump())
     dropped = [name for name, was in before.items() if was and not (draft / name).exists()]
-    _commit(folder, draft, dropped)
+    _commit(folder, draft, [*dropped, *_place_views(record.exhibit, folder, draft)])
     return edits
 
 
@@ -86,7 +87,7 @@ def _mistakes(exhibit: Exhibit) -> Iterator[str]:
         if kind != "shake" and (uses > 1 or not value.strip()):
             yield f'Each {kind} must have a value, and be for one object alone: "{value}".'
     for each in exhibit.objects:
-        if not (each.trigger or each.place):
+        if not (each.has_input or each.place):
             yield f'Nothing wakes "{each.id}". Give it a trigger or a place.'
     for name in exhibit.sentences.keys() - stock_sentences()["en"].keys():
         yield f'There is no sentence "{name}". There are: {", ".join(stock_sentences()["en"])}.'
@@ -124,6 +125,23 @@ def _generate(record: ExhibitRecord, folder: Path, draft: Path) -> LastWritten:
         elif progress.untranslated == progress.texts:
             progress.path.unlink()
     return LastWritten(hashes={name: _hash(draft / name) for name in generated}, manifest=ours)
+
+
+def _place_views(exhibit: Exhibit, folder: Path, draft: Path) -> list[str]:
+    """Copies each object's views to where a package has its things. Returns the stale copies."""
+    wanted = {
+        f"{THINGS}/{each.id}/{Path(view).name}": view
+        for each in exhibit.objects
+        for view in each.views
+    }
+    for name, view in wanted.items():
+        if not (folder / name).is_file():
+            sources = (each / view for each in (draft, folder) if ASSET_NAME.fullmatch(view))
+            if not (source := next(filter(Path.is_file, sources), None)):
+                raise ExhibitError(f'The view "{view}" is not a picture in {ASSETS}.')
+            _write(draft / name, source.read_bytes())
+    copies = (p for p in folder.glob(f"{THINGS}/*/*") if ASSET_NAME.fullmatch(f"{ASSETS}/{p.name}"))
+    return [name for p in copies if (name := p.relative_to(folder).as_posix()) not in wanted]
 
 
 def _manifest(path: Path) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from babel import Locale, UnknownLocaleError
 from kiosk.authoring.exhibit.findings import ExhibitError, ImportFindings
 
 TRANSLATED = tuple("title text credit alt audio film subtitles room question answers".split())
-FIELDS = ("code", "photo", *TRANSLATED, "latitude", "longitude", "radius")
+FIELDS = ("code", "photo", "views", *TRANSLATED, "latitude", "longitude", "radius")
 IGNORE = "ignore"
 
 _CHOSEN = -1

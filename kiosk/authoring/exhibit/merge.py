@@ -92,7 +92,7 @@ def identify(new: list[ExhibitObject], last: LastImport, present: Sequence[Exhib
             continue
         if before and before.trigger and folded(before.trigger.value) not in codes:
             each.trigger = before.trigger
-        elif not each.place:
+        elif not (each.place or each.views):
             free = (n for n in count(last.highest_number + 1) if str(n) not in numbers)
             last.highest_number = next(free)
             each.trigger = ObjectTrigger(value=f"OBJECT-{last.highest_number}")

@@ -44,7 +44,7 @@ class ObjectPlace(_Data):
 
 
 class ExhibitObject(_Data):
-    """An object or a stop. It has a trigger, a place or both."""
+    """An object or a stop. It has a trigger, views or a place, or several of these."""
 
     id: str = Field(default="", pattern=r"^\w*$")
     """Its card's id, by which bindings and counts know it."""
@@ -60,8 +60,15 @@ class ExhibitObject(_Data):
     question: ByLanguage = {}
     answers: dict[str, list[str]] = {}
     """The right one is first."""
+    views: list[str] = []
+    """Photographs by which the camera knows it."""
     trigger: ObjectTrigger | None = None
     place: ObjectPlace | None = None
+
+    @property
+    def has_input(self) -> bool:
+        """Whether anything but its place wakes it."""
+        return bool(self.trigger or self.views)
 
 
 class ExhibitMap(_Data):

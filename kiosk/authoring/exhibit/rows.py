@@ -89,7 +89,10 @@ class RowReader:
             raise CellError(cell.fault)
         field = column.field
         value: object
-        if field in SUFFIXES:
+        if field == "views":
+            names = filter(None, map(str.strip, re.split(r"[;\n]", cell.text)))
+            value = [self._copy(name, "photo")[0] for name in names]
+        elif field in SUFFIXES:
             value, field, subtitles = self._copy(cell.text, field)
             if subtitles:
                 values.setdefault("subtitles", {}).setdefault(column.language, subtitles)

@@ -57,10 +57,15 @@ class ExhibitScript:
             )
         for each, place in () if exhibit.in_order else exhibit.stops():
             yield f"{{zone {each.id}, {_area(place)}}}"
-            if each.trigger:
+            if each.has_input:
                 yield _block(
                     f'on enter zone="{each.id}" when !drawn("{each.id}")',
                     f'{{play card="{each.id}"}}',
+                )
+        for each in exhibit.objects:
+            if each.trigger and each.views:
+                yield _block(
+                    f'on vision "{each.id}" when !drawn("{each.id}")', f'{{play card="{each.id}"}}'
                 )
         yield f"# {_prose(self.title)}"
         yield _prose(self.intro)
@@ -75,11 +80,11 @@ class ExhibitScript:
             play = f'{{play card="{each.id}"}}'
             yield _block(
                 f"waypoint {each.id}, {_area(place)}, hint={_string(hint)}",
-                _block(f'if !drawn("{each.id}")', play) if each.trigger else play,
+                _block(f'if !drawn("{each.id}")', play) if each.has_input else play,
             )
             yield self._progress()
         if free := [each for each in exhibit.objects if not (each.place and exhibit.in_order)]:
-            ways = dict.fromkeys("walk" if each.place else "scan" for each in free)
+            ways = dict.fromkeys(map(_way_to, free))
             yield _block(
                 "while story.finds < story.total",
                 "{set story.finds_told = story.finds}",
@@ -104,6 +109,8 @@ class ExhibitScript:
         if trigger := each.trigger:
             attributes.append(f"trigger={_KINDS[trigger.kind]}")
             attributes += [f"target={_quoted(trigger.value)}"] * bool(trigger.value)
+        elif each.views:
+            attributes += ["trigger=vision", f'target="{each.id}"']
         elif not self._exhibit.in_order:
             attributes += ["trigger=location", f'target="{each.id}"']
         shown = {"room": each.room}
@@ -168,6 +175,11 @@ class ExhibitScript:
             if words.get(tag):
                 translation.rea[original] = live(words[tag])
         return original
+
+
+def _way_to(each: ExhibitObject) -> str:
+    """The name of the sentence that says how to find it."""
+    return "walk" if each.place else "scan" if each.trigger else "show"
 
 
 def _prose(text: str) -> str:

@@ -20,9 +20,10 @@ _TRIGGERS = {
     ),
     "phrase": ("A phrase", "The phrase", "Visitors say it. The kiosk needs a microphone."),
     "shake": ("A shake", "", "Visitors shake a handheld kiosk."),
-    "": ("Only its place", "", "Arriving is all that wakes it."),
+    "": ("Only its place or its views", "", "It needs no label."),
 }
 """For each kind of trigger: its name, what its value is called if it has one, and a hint."""
+_VIEWS = "With three or more photographs that it fills, the camera can know it by sight."
 _PLACE = {"latitude": "Latitude", "longitude": "Longitude", "radius": "Radius in metres"}
 
 
@@ -51,6 +52,8 @@ class ObjectEditorPage(DraftPage):
             form.each_language(form.line, "Credit", "credit")
         with panel("What wakes its card"):
             self._draw_trigger(form)
+        with panel("Views", _VIEWS):
+            form.pictures("View", "views")
         with panel("Place", "Arriving there wakes its card. Leave it empty for an indoor object."):
             self._draw_place(form, each)
         with panel("Sound and film", f"Up to {LIMIT} each. Subtitles are WebVTT or SRT."):

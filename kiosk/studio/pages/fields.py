@@ -108,6 +108,37 @@ class ExhibitForm:
 
         show()
 
+    def pictures(self, label: str, *keys: str) -> None:
+        """A list of photographs, which can be added to and taken from."""
+        page, saved, holder = self.page, self.saved(label, *keys), box("file")
+
+        async def take(file: FileUpload) -> None:
+            with page.working("Converting…"):
+                path = await page.receive(file)
+                await saved.make(
+                    lambda: [*(saved.value or ()), page.draft.add_media(path, "photo")[0]]
+                )
+                path.unlink()
+                show()
+
+        async def remove(name: str) -> None:
+            await saved.set([each for each in saved.value if each != name])
+            show()
+
+        def show() -> None:
+            if holder.is_deleted:
+                return
+            with holder.clear():
+                for number, name in enumerate(saved.value or (), 1):
+                    _preview("photo", page.media(name), f"{label} {number}")
+                    icon_button(
+                        f"Remove: {label} {number}", partial(remove, name), "delete_outline"
+                    )
+                with box("buttons"):
+                    upload(f"Add a {label.lower()}", take, page.refuse, SUFFIXES["photo"])
+
+        show()
+
 
 def _area(label: str, text: str, save: Callable[[str], object]) -> ui.textarea:
     field = ui.textarea(label, value=text, on_change=lambda event: save(event.value))
