@@ -1,4 +1,4 @@
-"""The adapter that publishes the codes held up to the camera. No frame is ever stored."""
+"""The adapter that publishes the codes held up to the camera. It stores no frame."""
 
 import asyncio
 from collections.abc import Callable

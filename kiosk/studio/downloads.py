@@ -64,7 +64,7 @@ def _row(each: ExhibitObject, languages: list[str]) -> dict[str, str]:
         for tag in languages:
             value = getattr(each, field).get(tag, "")
             row[f"{field} ({tag})"] = value if isinstance(value, str) else "\n".join(value)
-    row["photo"] = each.photo
+    row["photo"], row["views"] = each.photo, "\n".join(each.views)
     # A row cannot hold an outline, and its middle alone would make it a circle.
     place = each.place if each.place and not each.place.polygons else None
     numbers = ("latitude", "longitude", "radius")

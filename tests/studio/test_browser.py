@@ -59,6 +59,9 @@ def test_from_a_sheet_of_500_to_a_file_and_through_a_kill(desk, tmp_path):
     expect(page.locator(".item")).to_have_count(1)
     page.get_by_role("link", name="Slate 499").press("Enter")
     tab.ready("Slate 499")
+    tab.upload("Add a view", photo)
+    expect(page.get_by_role("button", name="Remove: View 1")).to_be_visible()
+    assert len(objects()[-1].views) == 1
 
     # Two tabs: different fields both hold, and the same field is asked about.
     other = StudioTab(desk.context)

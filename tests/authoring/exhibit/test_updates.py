@@ -2,7 +2,11 @@ import json
 import re
 from pathlib import Path
 
+from PIL import Image
+
 from kiosk.authoring.exhibit.installed import prepare_exhibit
+from kiosk.package.contents import Contents
+from kiosk.package.things import things_among
 from tests.rigs.live_library import Unit
 from tests.rigs.photos import photo
 
@@ -86,3 +90,25 @@ def test_a_spreadsheet_on_a_stick_updates_the_exhibit_that_it_came_from(curator,
     )
     install(("", "Whale", "Large"))
     assert kiosk.shows == ["Final v2"]
+
+
+def test_views_make_things_that_wake_cards_and_go_with_their_cells(curator):
+    for number, colour in enumerate(("red", "green", "blue")):
+        Image.new("RGB", (60, 40), colour).save(curator.desk / f"{number}.jpg")
+
+    def things():
+        found = things_among(file.path for file in Contents(curator.story).files)
+        return {name: len(paths) for name, paths in found.items()}
+
+    headings, lamp = ("Code", "Title", "Text", "Views"), ("7", "Lamp", "Brass", "2.jpg")
+    curator.makes(curator.sheet(headings, lamp, ("", "Fan", "Slate", "0.jpg; 1.jpg")))
+    assert things() == {"fan": 2, "lamp": 1}
+    assert curator.exhibit.objects[1].trigger is None
+    visitor = curator.visit()
+    for thing, words in ("fan", "Slate"), ("lamp", "Brass"):
+        visitor.sense("vision", thing)
+        assert words in visitor.words
+
+    curator.makes(curator.sheet(headings, lamp[:3], ("", "Fan", "Slate", "1.jpg")))
+    assert things() == {"fan": 1}
+    assert "no file" in curator.fails(curator.sheet(headings, ("", "Fan", "Slate", "9.jpg")))[0]
