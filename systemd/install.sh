@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Takes 64-bit Raspberry Pi OS Lite to a kiosk. It is safe to run again.
 #
-#   sudo systemd/install.sh [--dry-run] [--uninstall]
+#   sudo systemd/install.sh [--dry-run] [--no-models] [--uninstall]
 set -euo pipefail
 umask 022
 
@@ -21,6 +21,7 @@ clock_job=$root/etc/cron.hourly/fake-hwclock
 # Keeps /tmp in memory, where cron writes every hour. Trixie does so by itself.
 tmp_mount=/usr/share/systemd/tmp.mount
 dry_run=false
+no_models=false
 
 PACKAGES=(
     espeak-ng fonts-noto-cjk fonts-noto-core fonts-sil-charis gpsd i2c-tools libatomic1 libdrm2
@@ -29,7 +30,8 @@ PACKAGES=(
     tzdata util-linux-extra
 )
 # The camera's and the pins' libraries come from apt instead.
-EXTRAS=gps,microphone,motion,nfc,vision
+EXTRAS=gps,microphone,motion,nfc,vision,voice
+MODELS_SECONDS=1800
 DEVICE_GROUPS=(audio dialout gpio i2c input plugdev render video)
 MASKED_UNITS=(
     ctrl-alt-del.target getty@tty1.service pcscd.service pcscd.socket
@@ -131,6 +133,14 @@ install_software() {
     run ln -sfn "${venv#"$root"}/bin/wayside" "$root/usr/local/bin/wayside"
 }
 
+# A kiosk can do without these, so a maker that is out of reach stops nothing.
+fetch_models() {
+    run mkdir -p "$data"
+    run env WAYSIDE_MODELS="$data/models" timeout --foreground "$MODELS_SECONDS" \
+        "$venv/bin/wayside" models get 2>&1 ||
+        echo "Some models are missing. Get them later with: sudo wayside models get"
+}
+
 add_user() {
     if ! getent passwd wayside >/dev/null; then
         record user wayside
@@ -224,6 +234,7 @@ install_kiosk() {
     check_root_is_writable
     # What needs the network comes first, so that a failure leaves the console as it was.
     install_software
+    $no_models || fetch_models
     add_user
     install_files
     edit_boot_files
@@ -269,9 +280,10 @@ action=install_kiosk
 for argument; do
     case $argument in
     --dry-run) dry_run=true ;;
+    --no-models) no_models=true ;;
     --uninstall) action=uninstall_kiosk ;;
     *)
-        echo "Usage: sudo $0 [--dry-run] [--uninstall]" >&2
+        echo "Usage: sudo $0 [--dry-run] [--no-models] [--uninstall]" >&2
         [[ $argument == --help || $argument == -h ]] && exit 0
         exit 2
         ;;

@@ -20,7 +20,7 @@ from hardware.health import DeviceError
 from hardware.microphone.capture import CHUNK_SECONDS, Capture, Chunk
 from hardware.microphone.noise import loudness
 from hardware.microphone.options import MicrophoneOptions
-from hardware.microphone.recognition import Recogniser, Utterance
+from hardware.microphone.recognition import SpeechRecogniser, Utterance
 
 CHECK_SECONDS = 2.0
 _LEVEL_CHUNKS = 2
@@ -39,7 +39,7 @@ class Listener:
         self._patterns: list[str | None] | None = None
         # The microphone comes first, so that retrying an absent one does not load the model.
         self._capture = Capture(options.device)
-        self._recogniser = Recogniser(options.model, self._capture.rate)
+        self._recogniser = SpeechRecogniser(options.model, self._capture.rate)
 
     def run(self) -> None:
         hear = self._hear_one if self._push_to_talk else self._hear_all

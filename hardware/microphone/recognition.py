@@ -60,7 +60,7 @@ class _Decoder:
         return _Transcript(text, best.get("confidence", 0.0), max(start - began_at, 0), end - start)
 
 
-class Recogniser:
+class SpeechRecogniser:
     """Turns mono 16-bit sound into text: `feed` until a pause, then `finish`."""
 
     def __init__(self, folder: Path | None, rate: int) -> None:

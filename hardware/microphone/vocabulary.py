@@ -37,10 +37,10 @@ def missing_words(model: Path | None, patterns: Sequence[str]) -> list[list[str]
 
 
 def main() -> None:
-    from hardware.microphone.recognition import Recogniser
+    from hardware.microphone.recognition import SpeechRecogniser
 
     try:
-        recogniser = Recogniser(Path(sys.argv[1]) if sys.argv[1] else None, _RATE)
+        recogniser = SpeechRecogniser(Path(sys.argv[1]) if sys.argv[1] else None, _RATE)
         print(json.dumps([recogniser.expect([one]).missing for one in json.load(sys.stdin)]))
     except DeviceError as error:
         print(json.dumps(str(error)))

@@ -54,6 +54,7 @@ _PANELS = {
         "restore": ("admin.backups", "Turn this kiosk into the one that a backup was made of."),
         "report": ("admin.report", "Write the counts of visits as a web page or a spreadsheet."),
         "pin": ("admin.pin", "Set the staff PIN, or replace a forgotten one."),
+        "models": ("admin.models", "Fetch the models for the camera, the microphone and voices."),
         "doctor": ("admin.devices", "Try each device in the settings, and the fleet's server."),
         "decode": ("admin.devices", "Show what the camera's decoder reads in each image."),
         "recognise": ("admin.recognise", "Show which thing the camera would see in each image."),

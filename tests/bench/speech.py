@@ -11,7 +11,7 @@ from unittest.mock import patch
 import numpy as np
 
 from hardware.microphone.capture import CHUNK_SECONDS
-from hardware.microphone.recognition import Recogniser
+from hardware.microphone.recognition import SpeechRecogniser
 from tests.rigs.devices.microphone import MODEL, RATE, silence, speech
 
 PHRASES = ["안녕하세요", "보물 상자", "문을 열어", "무지개", "바다", "감사합니다", "어디에요"]
@@ -41,7 +41,7 @@ def samples(sound: bytes) -> np.ndarray:
     return np.frombuffer(sound, "<i2")
 
 
-def hear(recogniser: Recogniser, sound: np.ndarray, hiss: int) -> tuple[str, float, float]:
+def hear(recogniser: SpeechRecogniser, sound: np.ndarray, hiss: int) -> tuple[str, float, float]:
     """What was heard, the CPU time after the sound stopped, and the CPU time for each second.
 
     The sound comes in real time, so work that has fallen behind it counts as after it.
@@ -62,7 +62,7 @@ def hear(recogniser: Recogniser, sound: np.ndarray, hiss: int) -> tuple[str, flo
 
 
 def main() -> None:
-    recogniser = Recogniser(MODEL, RATE)
+    recogniser = SpeechRecogniser(MODEL, RATE)
     print("Speech, as a model with no [unk]:")
     measure(recogniser)
     print("As a model with [unk], which this one spells <UNK>:")
@@ -70,7 +70,7 @@ def main() -> None:
         measure(recogniser)
 
 
-def measure(recogniser: Recogniser) -> None:
+def measure(recogniser: SpeechRecogniser) -> None:
     # With no anchors, a phrase anywhere in the result wakes its card.
     recogniser.expect(PHRASES)
     groups = {

@@ -73,6 +73,12 @@ def test_it_makes_a_kiosk(pi):
     assert list(load_settings(pi.root / "etc/wayside/settings.toml").devices) == ["camera"]
 
 
+def test_models_that_cannot_be_had_stop_nothing(pi):
+    said = succeeds(pi.install())
+    assert said.index("Some models are missing") < said.index("Done.")
+    assert "models get" not in succeeds(pi.install("--no-models"))
+
+
 def test_pip_keeps_to_the_lock_and_leaves_the_camera_and_the_pins_to_apt(pi):
     succeeds(pi.install())
     tools, pip = pi.commands("pip")

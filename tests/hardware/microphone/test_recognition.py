@@ -3,7 +3,7 @@ import pytest
 
 from hardware.health import DeviceError, DeviceMissingError
 from hardware.microphone import recognition
-from hardware.microphone.recognition import Recogniser
+from hardware.microphone.recognition import SpeechRecogniser
 from hardware.models import MODELS_VARIABLE
 from tests.rigs.devices.microphone import MODEL, RATE, silence, speech
 
@@ -12,7 +12,7 @@ PATTERNS = ["^안녕하세요$", "보물 상자", "사과|바다"]
 
 @pytest.fixture(scope="module")
 def recogniser():
-    return Recogniser(MODEL, RATE)
+    return SpeechRecogniser(MODEL, RATE)
 
 
 def with_hiss(sound, level):
@@ -84,17 +84,17 @@ def test_each_utterance_is_timed_from_its_own_start(recogniser):
 def test_with_no_path_the_installed_model_is_used(tmp_path, monkeypatch):
     monkeypatch.setenv(MODELS_VARIABLE, str(tmp_path))
     with pytest.raises(DeviceMissingError, match="wayside models get speech"):
-        Recogniser(None, RATE)
+        SpeechRecogniser(None, RATE)
     (tmp_path / "vosk-model-empty").mkdir()
     with pytest.raises(DeviceError, match="vosk-model-empty cannot be loaded"):
-        Recogniser(None, RATE)
+        SpeechRecogniser(None, RATE)
 
 
 def test_a_model_is_only_ever_loaded_from_its_folder(tmp_path):
     with pytest.raises(DeviceMissingError, match="no speech model"):
-        Recogniser(tmp_path / "vosk-model-small-en-us", RATE)
+        SpeechRecogniser(tmp_path / "vosk-model-small-en-us", RATE)
 
 
 def test_a_folder_that_is_no_model_is_named(tmp_path):
     with pytest.raises(DeviceError, match="cannot be loaded"):
-        Recogniser(tmp_path, RATE)
+        SpeechRecogniser(tmp_path, RATE)

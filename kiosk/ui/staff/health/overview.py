@@ -23,6 +23,7 @@ from kiosk.ui.staff.base.widgets import Widgets
 from kiosk.ui.staff.health.device import DevicePage, kinds_used
 from kiosk.ui.staff.settings.clock import ClockPage
 from kiosk.ui.staff.settings.loudspeaker import LoudspeakerPage
+from kiosk.ui.staff.settings.models import ModelsPage
 from kiosk.ui.staff.settings.rows import ChangesPage, VisitSettingsPage
 from kiosk.ui.staff.settings.screen import ScreenPage
 from kiosk.ui.staff.settings.sensor_search import SensorSearchPage
@@ -76,6 +77,8 @@ class HealthPage(Page):
         yield w.row("Screen", "Which way is up, its size, and sleep", screen)
         visit = partial(staff.open, VisitSettingsPage(staff))
         yield w.row("Visit settings", "Idle time, handheld, and “I am here”", visit)
+        models = partial(staff.open, ModelsPage(staff))
+        yield w.row("Models", "For recognising things and speech, and reading aloud", models)
         if changes := staff.kiosk.settings.changes:
             changed = partial(staff.open, ChangesPage(staff))
             yield w.row(f"Changed here: {len(changes)}", "Over the settings file", changed)

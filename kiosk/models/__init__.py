@@ -1,0 +1,1 @@
+"""Getting the models that the camera, the microphone and read-aloud need. Every call blocks."""
