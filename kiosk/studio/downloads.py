@@ -65,7 +65,5 @@ def _row(each: ExhibitObject, languages: list[str]) -> dict[str, str]:
             value = getattr(each, field).get(tag, "")
             row[f"{field} ({tag})"] = value if isinstance(value, str) else "\n".join(value)
     row["photo"], row["views"] = each.photo, "\n".join(each.views)
-    # A row cannot hold an outline, and its middle alone would make it a circle.
-    place = each.place if each.place and not each.place.polygons else None
-    numbers = ("latitude", "longitude", "radius")
+    place, numbers = each.place, ("latitude", "longitude", "radius")
     return row | {name: str(getattr(place, name)) if place else "" for name in numbers}

@@ -63,7 +63,8 @@ class StoryDraft:
         """Those that an author has written."""
         paths = (file.path for file in list_folder(self.folder))
         found = (path for path in paths if path.lower().endswith((".rea", ".rext")))
-        return sorted(path for path in found if not (path == SCRIPT and self.is_exhibit))
+        own = (path for path in found if not (path == SCRIPT and self.is_exhibit))
+        return sorted(own, key=lambda path: (not path.startswith("story/"), path))
 
     def text_of(self, name: str) -> str | None:
         if not (path := self.folder / name).is_file():

@@ -26,6 +26,10 @@ class EditConflictError(Exception):
         self.theirs = theirs
 
 
+class UnfitValueError(ExhibitError):
+    """A value that an exhibit cannot hold, such as no title at all."""
+
+
 @dataclass(frozen=True)
 class ValueAddress:
     """Where one value is: in the object with an id, or with no id, in the exhibit itself."""
@@ -57,7 +61,7 @@ class ValueAddress:
         except ValidationError as error:
             first = error.errors()[0]
             why = "There must be one" if first["type"] == "too_short" else first["msg"]
-            raise ExhibitError(f"The {first['loc'][-1]} is not saved. {why}.") from None
+            raise UnfitValueError(f"The {first['loc'][-1]} is not saved. {why}.") from None
         setattr(holder, self.keys[0], getattr(checked, self.keys[0]))
 
 

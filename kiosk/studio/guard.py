@@ -95,6 +95,8 @@ class RequestGuard:
         own, origin = self._origins.get(headers.get("host", "").lower()), headers.get("origin")
         is_reading = method in ("GET", "HEAD")
         is_foreign = headers.get("sec-fetch-site") in ("cross-site", "same-site")
+        if own and is_reading and self._pairing and not self._pairing.admits(connection):
+            return None  # It gets only the pairing form, and a QR app may count as another site.
         if not own or is_foreign or (origin != own and (origin or not is_reading)):
             return _refusal(403, "Open the Studio at the address that it gave you.")
         if method and not is_reading:

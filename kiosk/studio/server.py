@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import shutil
 import socket
 import tempfile
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterator, Sequence
@@ -37,6 +38,7 @@ def holding(workspace: Workspace) -> Iterator[None]:
         # Uploads wait in temporary files, and a kiosk's usual place for those is in memory.
         tempfile.tempdir = str(workspace.scratch)
         yield
+        shutil.rmtree(workspace.scratch, ignore_errors=True)
 
 
 def serve(

@@ -53,7 +53,7 @@ def import_source(
     """Returns its notes. Raises `EditsAtRiskError` unless all that it overwrites is `accepted`."""
 
     def run(*, overwrite: bool) -> list[str]:
-        options = ImportOptions(columns=columns, overwrite=overwrite)
+        options = ImportOptions(columns=columns, overwrite=overwrite, keeps_map=True)
         return import_file(draft.folder, source, options).notes
 
     with draft.changing(f"Import {source.name}", tab, [RECORD]):

@@ -1,5 +1,6 @@
 """Drafts, with no browser: saving, undoing, importing and publishing."""
 
+import json
 from contextlib import closing
 from functools import partial
 
@@ -10,7 +11,7 @@ from kiosk.authoring.exhibit.findings import EditsAtRiskError, ExhibitError
 from kiosk.authoring.exhibit.generate import SCRIPT
 from kiosk.site.installs import DefaultStories, Installs
 from kiosk.storage.store import DATABASE, Store
-from kiosk.studio import downloads
+from kiosk.studio import downloads, trials
 from kiosk.studio.draft import StoryDraft
 from kiosk.studio.edits import EditConflictError, ValueAddress, add_object, remove_object, tidy
 from kiosk.studio.sources import guess_columns, import_source
@@ -126,6 +127,36 @@ def test_the_sheet_stays_text_and_comes_back_unchanged(draft, workspace, tmp_pat
     assert "title (cy)" in [guess.meaning for guess in guess_columns(draft, sheet)]
     import_source(draft, sheet, [], [], "a")
     assert draft.exhibit == before
+
+
+def test_a_trails_sheet_comes_back_with_its_outlines_and_paths(draft, workspace):
+    ring = [[-4.11, 53.12], [-4.109, 53.12], [-4.109, 53.121], [-4.11, 53.12]]
+    features = [
+        {
+            "type": "Feature",
+            "properties": {"name": kind},
+            "geometry": {"type": kind, "coordinates": at},
+        }
+        for kind, at in (("Polygon", [ring]), ("LineString", ring[:3]))
+    ]
+    places, sheet = workspace.new_scratch() / "a.geojson", workspace.new_scratch() / "a.xlsx"
+    places.write_text(json.dumps({"type": "FeatureCollection", "features": features}))
+    assert [guess.meaning for guess in guess_columns(draft, places)] == ["title (en)"]
+    import_source(draft, places, [], [], "a")
+    before = draft.exhibit
+    assert before.paths
+    assert before.objects[0].place.polygons
+    downloads.write_sheet(draft, None, sheet)
+    import_source(draft, sheet, [], [], "a")
+    assert draft.exhibit == before
+
+
+def test_a_trial_at_a_desk_says_why_its_window_cannot_open(draft, workspace, monkeypatch):
+    for name in "DISPLAY", "WAYLAND_DISPLAY":
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setattr(trials, "_OPENING_SECONDS", 120)
+    with pytest.raises(ExhibitError, match=r"(?i)display|screen|window"):
+        trials.WindowTrial(workspace).show(draft)
 
 
 def test_an_import_overwrites_only_what_was_shown_and_can_be_undone(draft, workspace):

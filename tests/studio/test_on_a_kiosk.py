@@ -5,6 +5,7 @@ import http.client
 import os
 import ssl
 from contextlib import closing
+from datetime import date
 from hashlib import sha256
 from urllib.parse import urlsplit
 
@@ -12,6 +13,7 @@ import pytest
 import zxingcpp
 from playwright.sync_api import expect
 
+from kiosk.reports.visits import summarise
 from kiosk.site.installs import DefaultStories
 from kiosk.site.installs.live_library import LiveLibrary
 from kiosk.site.installs.state import install_state
@@ -108,7 +110,6 @@ def test_from_an_empty_kiosk_to_a_bilingual_exhibit_a_fixed_typo_and_back(tmp_pa
         tab.press("Stop trying")
         kiosk.see("Choose a story")
         assert stored(install_state).turn == 0
-        assert not stored(journal_store.read).entries
 
         publish()
         tab.picture("publish")
@@ -138,6 +139,7 @@ def test_from_an_empty_kiosk_to_a_bilingual_exhibit_a_fixed_typo_and_back(tmp_pa
             ask(address)
         assert stored(install_state).rolled_back
         assert tab.strays == []
+    assert summarise(stored(journal_store.read), date.today(), None).totals.visits == 1
 
 
 @pytest.mark.parametrize(("minutes", "why"), [(5, "wrong codes"), (0.001, "nobody was using it")])

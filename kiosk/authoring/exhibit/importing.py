@@ -62,6 +62,8 @@ class ImportOptions:
     logo: Path | None = None
     theme: Literal["dark", "light"] | None = None
     overwrite: bool = False
+    keeps_map: bool = False
+    """The source comes without its folder, so a map or paths that it lacks stay as they were."""
 
 
 @dataclass(frozen=True)
@@ -97,7 +99,7 @@ def import_file(
                 tag: each.title[tag] for tag in languages if tag in each.title
             } | each.title
         exhibit.title = exhibit.title if earlier else {exhibit.languages[0]: title_from(folder)}
-        exhibit.paths = table.paths
+        exhibit.paths = table.paths or (exhibit.paths if options.keeps_map else [])
         _apply(options, exhibit, len(table.rows), copier, findings)
         if places := [each.place for each in objects if each.place]:
             with _noting("The map", findings):
@@ -106,7 +108,8 @@ def import_file(
                 elif table.overlay:
                     exhibit.map = overlay_map(table.overlay, finder, copier)
                 elif not exhibit.map or exhibit.map == last.map:
-                    last.map = exhibit.map = map_beside(source.parent, places, copier, findings)
+                    found = map_beside(source.parent, places, copier, findings)
+                    last.map = exhibit.map = found or (exhibit.map if options.keeps_map else None)
         elif (options.in_order or options.map) and not findings.mistakes:
             findings.mistakes.append("Only a trail has an order or a map, and no row has a place.")
         findings.raise_mistakes()

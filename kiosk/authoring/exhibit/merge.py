@@ -88,6 +88,9 @@ def identify(new: list[ExhibitObject], last: LastImport, present: Sequence[Exhib
     for index, each in enumerate(new):
         before = earlier.get(index)
         each.id = before.id if before else new_id(title_of(each), taken)
+        if before and before.place and each.place and _spot(each) == _spot(before):
+            # A row cannot hold an outline, so the Studio's sheet gives only its middle.
+            each.place.polygons = each.place.polygons or before.place.polygons
         if each.trigger:
             continue
         if before and before.trigger and folded(before.trigger.value) not in codes:

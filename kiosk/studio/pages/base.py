@@ -112,8 +112,10 @@ class StudioPage:
         self.tell("That did not work", [why])
 
     async def ask(self, title: str, lines: Sequence[str], yes: str, no: str = "Cancel") -> bool:
+        """Neither button has the focus, since it may open while somebody is still typing."""
         with self._dialog(title, lines) as dialog:
-            button(no, lambda: dialog.submit(False)).props("autofocus")
+            dialog.props["persistent"] = no != "Cancel"
+            button(no, lambda: dialog.submit(False))
             button(yes, lambda: dialog.submit(True), main=True)
         return bool(await dialog)
 

@@ -37,7 +37,8 @@ class ObjectEditorPage(DraftPage):
             html.h1("This object has been removed")
             return
         each = find(exhibit, self.item)
-        self._title = html.h1(name := exhibit.first(each.title) or "")
+        with html.h1():
+            self._title = ui.label(name := exhibit.first(each.title) or "")
         self._problem = ui.label().classes("problem banner").props("role=alert")
         form = ExhibitForm(self, exhibit, each.id, name)
         form.on_saved = self._follow

@@ -11,7 +11,7 @@ from nicegui.elements.upload_files import FileUpload
 
 from kiosk.authoring.exhibit.media import SUFFIXES
 from kiosk.authoring.exhibit.model import Exhibit
-from kiosk.studio.edits import ValueAddress, tidy
+from kiosk.studio.edits import UnfitValueError, ValueAddress, tidy
 from kiosk.studio.pages.base import DraftPage
 from kiosk.studio.pages.parts import box, icon_button, labelled, language_of, upload
 
@@ -43,8 +43,11 @@ class SavedValue:
 
         async with self._turn:
             with page.working(failure="That is not saved"):
-                if await page.save_over(self.value, write):
-                    self._form.on_saved()
+                try:
+                    if await page.save_over(self.value, write):
+                        self._form.on_saved()
+                except UnfitValueError as error:
+                    page.say(str(error))  # They may be half way through typing, so no dialog.
 
 
 class ExhibitForm:
@@ -97,7 +100,6 @@ class ExhibitForm:
             if holder.is_deleted:
                 return
             with holder.clear():
-                ui.label(label).classes("caption")
                 if saved.value:
                     _preview(kind, page.media(saved.value), label)
                 with box("buttons"):

@@ -6,7 +6,7 @@ import numpy as np
 import segno
 from kivy.graphics import Color, Rectangle
 
-from kiosk.site.studio_process import PAIRING_MINUTES, StudioStatus
+from kiosk.site.studio_process import StudioStatus
 from kiosk.ui.staff.base.page import Page
 from kiosk.ui.staff.base.widgets import Widgets
 from kiosk.ui.staff.update import FIXED
@@ -16,7 +16,6 @@ from kiosk.ui.toolkit.widgets.box import Box, column
 
 class StudioStaffPage(Page):
     title = "Studio"
-    idle_seconds = 60 * PAIRING_MINUTES
 
     def shown(self) -> None:
         self._library = self.staff.kiosk.live_library.library
