@@ -1,6 +1,7 @@
 """Backups: one file that makes a spare kiosk this one. Calls block, and raise `InstallError`.
 
-It is a ZIP archive of `backup.json`, the database without its visits, and `stories/NUMBER/NAME`.
+It is a ZIP archive of `backup.json`, the database without its visits, `stories/NUMBER/NAME`,
+and the site's own words in `words/`.
 """
 
 import errno
@@ -30,6 +31,7 @@ from kiosk.package.limits import MEGABYTE
 from kiosk.site.installs import InstallError, Installs, names_of
 from kiosk.site.installs.state import StorySet, in_plain_words
 from kiosk.site.journal.visit_counts import Metric
+from kiosk.site.languages import replace_word_files, word_files
 from kiosk.site.pin import Pin, pin_kept
 from kiosk.site.settings import Settings
 from kiosk.site.settings.changes import adopt, in_force
@@ -48,6 +50,7 @@ KEPT_REPLACED = 3
 _KIND = "wayside-backup"
 _CONTENTS = "backup.json"
 _DATABASE = "wayside.db"
+_WORDS = "words/"
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, sqlite3.Error, NewerFormatError),
     *(EOFError, KeyError, OSError, RuntimeError, ValueError),
@@ -91,6 +94,8 @@ class Backup:
     """If it has none that can be read, this kiosk's stays."""
     losses: Sequence[str]
     """What this kiosk has that a restore would take away, in words for staff."""
+    words: Mapping[str, bytes]
+    """The site's translations of the kiosk's own words, by the names of their files."""
 
     @property
     def description(self) -> str:
@@ -118,7 +123,7 @@ def back_up(
     _, editions = installs.first_that_opens(installs.state())
     with in_plain_words("The backup cannot be saved"):
         _check_replaceable(installs, editions, path)
-        return editions, _write(installs.store, settings, editions, path)
+        return editions, _write(installs, settings, editions, path)
 
 
 def fallbacks(installs: Installs) -> list[str]:
@@ -144,6 +149,8 @@ def open_backup(installs: Installs, settings: Settings, path: Path) -> Backup:
             editions.append(installs.copies.open(f"{folder.name}/{name}"))
         scratch = installs.copies.new_folder()
         _unpack(archive, contents, "database/", scratch)
+        _unpack(archive, contents, _WORDS, scratch / _WORDS)
+        words = {each.name: each.read_bytes() for each in (scratch / _WORDS).glob("[!.]*")}
         file = DatabaseFile(scratch / _DATABASE, MIGRATIONS)
         if not file.path.stat().st_size or not file.is_sound():
             raise _damaged(path)
@@ -155,6 +162,8 @@ def open_backup(installs: Installs, settings: Settings, path: Path) -> Backup:
             replaces_pin = has_pin and own_pin.is_set() and not own_pin.is_same_as(pin)
     with in_plain_words("This kiosk cannot be read"):
         losses = lost_by_restore(_tables(installs.store), tables)
+        if word_files(installs.data).items() - words.items():
+            losses.append("its translations of the kiosk's own words")
     if own := [each for each in installs.shown() if each.path not in examples()]:
         losses.insert(0, f"its copy of {names_of(own)}")
     if settings.changes and settings.changes != adopted.changes:
@@ -162,7 +171,7 @@ def open_backup(installs: Installs, settings: Settings, path: Path) -> Backup:
     if replaces_pin:
         losses.append("its PIN, in favour of the backup's")
     set_aside = list(adopted.set_aside.values())
-    return Backup(contents.made, editions, tables, set_aside, has_pin, losses)
+    return Backup(contents.made, editions, tables, set_aside, has_pin, losses, words)
 
 
 def restore(installs: Installs, settings: Settings, backup: Backup) -> Path:
@@ -172,7 +181,7 @@ def restore(installs: Installs, settings: Settings, backup: Backup) -> Path:
         kept = _replaced_folder(installs) / f"{installs.state().restores + 1:06}{SUFFIX}"
         kept.parent.mkdir(exist_ok=True)
         flush_tree(kept.parent)
-        _write(installs.store, settings, installs.shown(), kept)
+        _write(installs, settings, installs.shown(), kept)
         story_set = (
             installs.story_set_of(backup.editions, "Restored") if backup.editions else StorySet()
         )
@@ -185,6 +194,7 @@ def restore(installs: Installs, settings: Settings, backup: Backup) -> Path:
                 if rows := backup.tables.get(table):
                     marks = ", ".join("?" * len(rows[0]))
                     database.executemany(f'INSERT INTO "{table}" VALUES ({marks})', rows)
+        replace_word_files(installs.data, backup.words)
         for old in earlier[KEPT_REPLACED - 1 :]:
             with suppress(OSError):
                 old.unlink()
@@ -228,14 +238,17 @@ def _replaced_folder(installs: Installs) -> Path:
     return installs.data / "replaced"
 
 
-def _write(store: Store, settings: Settings, editions: Sequence[Edition], path: Path) -> list[str]:
+def _write(
+    installs: Installs, settings: Settings, editions: Sequence[Edition], path: Path
+) -> list[str]:
     """Writes the archive, and returns notes of what was left out of the stories."""
     stories = {f"stories/{n}/": StoryCopy(edition.path) for n, edition in enumerate(editions)}
     files = [under + text_name(place) for under, copy in stories.items() for place in copy.places]
+    words = {_WORDS + name: content for name, content in word_files(installs.data).items()}
     contents = _Contents(
         made=date.today(),
         stories=[text_name(copy.name) for copy in stories.values()],
-        files=[f"database/{_DATABASE}", *files],
+        files=[f"database/{_DATABASE}", *files, *words],
         settings=in_force(settings),
     )
     with (
@@ -245,7 +258,9 @@ def _write(store: Store, settings: Settings, editions: Sequence[Edition], path: 
         ) as archive,
     ):
         archive.writestr(_CONTENTS, contents.model_dump_json(indent=1))
-        archive.writestr(contents.files[0], store.snapshot())
+        archive.writestr(contents.files[0], installs.store.snapshot())
+        for name, content in words.items():
+            archive.writestr(name, content)
         for under, copy in stories.items():
             copy.add_to(archive, under)
     copies = zip(editions, stories.values(), strict=True)

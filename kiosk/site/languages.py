@@ -1,6 +1,7 @@
 """The languages that a kiosk offers, their names, and the words that a site brings for them."""
 
 import logging
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,10 +10,11 @@ from babel import Locale, UnknownLocaleError
 from kiosk.diagnostics import Diagnostic
 from kiosk.package import PackageError
 from kiosk.package.files import Listing
-from kiosk.package.folder import disk_file, real
+from kiosk.package.folder import disk_file, real, text_name
 from kiosk.package.translations import KIOSK_FOLDER, Translation, base_language, translations_in
 from kiosk.site.settings.model import VisitSettings
 from kiosk.site.stories.library import Library
+from kiosk.storage.files import replacing
 
 log = logging.getLogger(__name__)
 
@@ -46,3 +48,24 @@ def site_words(data: Path) -> dict[str, Translation]:
     for each in problems:
         log.warning("%s:%s: %s %s", each.file, each.line, each.message, each.hint)
     return found
+
+
+def word_files(data: Path) -> dict[str, bytes]:
+    """The files of those translations, by name. Raises `OSError`."""
+    return {text_name(path.name): path.read_bytes() for path in _word_paths(data)}
+
+
+def replace_word_files(data: Path, files: Mapping[str, bytes]) -> None:
+    """Makes these the only ones. Raises `OSError`."""
+    for name, content in files.items():
+        (data / KIOSK_FOLDER).mkdir(parents=True, exist_ok=True)
+        with replacing(data / KIOSK_FOLDER / name) as draft:
+            draft.write_bytes(content)
+    for path in _word_paths(data):
+        if path.name not in files:
+            path.unlink()
+
+
+def _word_paths(data: Path) -> list[Path]:
+    paths = (data / KIOSK_FOLDER).glob("[!.]*.[pP][oO]")
+    return sorted(path for path in paths if path.is_file() and not path.is_symlink())

@@ -231,3 +231,17 @@ def test_a_fallback_never_replaces_a_good_backup(hall, file, tmp_path, mishap):
     if mishap in ("copy", "database"):
         assert "Warning" in hall.run("backup", file.with_stem("other")).stderr
         assert file.with_stem("other").exists()
+
+
+def test_the_kiosks_own_words_come_along_and_an_undo_brings_back_the_others(hall, spare, tmp_path):
+    def words(unit):
+        return {path.name: path.read_text() for path in unit.data.glob("translations/kiosk/*")}
+
+    for unit, name in (hall, "fr.po"), (spare, "it.po"):
+        (unit.data / "translations/kiosk").mkdir(parents=True)
+        (unit.data / "translations/kiosk" / name).write_text(f"# {name}")
+    hall.does("backup", tmp_path / "hall.wayside")
+    undo = spare.does("restore", "--yes", tmp_path / "hall.wayside").split()[-1]
+    assert words(spare) == {"fr.po": "# fr.po"}
+    spare.does("restore", "--yes", undo)
+    assert words(spare) == {"it.po": "# it.po"}
