@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain, count
 from typing import Any
 
@@ -19,6 +20,8 @@ _RESERVED = frozenset(
 )
 """Words of Rea, and names under `story.`, where a place's id also stands."""
 _LONGEST_ID = 40
+
+_Sign = Callable[[ExhibitObject], Hashable]
 
 
 @dataclass
@@ -47,18 +50,30 @@ def new_id(title: str, taken: set[str]) -> str:
     return name
 
 
-def matches(new: Sequence[ExhibitObject], old: Sequence[ExhibitObject]) -> dict[int, ExhibitObject]:
-    """The earlier object that each new one is, by its index. The surest signs are tried first."""
+def matches(
+    new: Sequence[ExhibitObject], old: Sequence[ExhibitObject], removed: Sequence[ExhibitObject]
+) -> dict[int, ExhibitObject]:
+    """The earlier object that each new one is, by its index. The surest signs are tried first.
+
+    One that was removed comes back only by its code, or by its title in a row that has no code.
+    """
     found: dict[int, ExhibitObject] = {}
-    for sign in _SIGNS:
+
+    def pair(sign: _Sign, candidates: Sequence[ExhibitObject], *, uncoded: bool = False) -> None:
         claimed = {each.id for each in found.values()}
         waiting: dict[Hashable, list[ExhibitObject]] = {}
-        for each in reversed(old):
+        for each in reversed(candidates):
             if each.id not in claimed and (key := sign(each)):
                 waiting.setdefault(key, []).append(each)
         for index, each in enumerate(new):
-            if index not in found and (alike := waiting.get(sign(each))):
+            is_open = index not in found and not (uncoded and each.trigger)
+            if is_open and (alike := waiting.get(sign(each))):
                 found[index] = alike.pop()
+
+    pair(lambda each: folded(code_of(each)), [*old, *removed])
+    for sign in _SIGNS:
+        pair(sign, old)
+    pair(lambda each: folded(title_of(each)), removed, uncoded=True)
     return found
 
 
@@ -66,13 +81,25 @@ def _spot(each: ExhibitObject) -> Hashable:
     return each.place and (each.place.latitude, each.place.longitude)
 
 
-_SIGNS: tuple[Callable[[ExhibitObject], Hashable], ...] = (
-    lambda each: folded(code_of(each)),
-    lambda each: (title_of(each), each.photo, *each.text.values(), _spot(each)),
-    lambda each: each.photo and (title_of(each), each.photo),
+def _first(name: str, each: ExhibitObject) -> Hashable:
+    return next(iter(getattr(each, name).values()), "")
+
+
+def _title_and(sign: _Sign) -> _Sign:
+    return lambda each: sign(each) and (title_of(each), sign(each))
+
+
+_TELLING = "text", "audio", "film", "question", "alt", "room", "credit"
+"""The fields that tell apart objects of the same title."""
+_SIGNS: tuple[_Sign, ...] = (
+    lambda each: each.model_dump_json(exclude={"id", "trigger"}),
+    _title_and(lambda each: (each.photo, *each.text.values(), _spot(each)) if each.text else None),
+    _title_and(lambda each: each.photo),
+    _title_and(_spot),
+    *(_title_and(partial(_first, name)) for name in _TELLING),
     lambda each: plain(title_of(each)),
     _spot,
-    lambda each: next(iter(each.text.values()), ""),
+    partial(_first, "text"),
     lambda each: each.photo,
 )
 
@@ -81,7 +108,17 @@ def identify(new: list[ExhibitObject], last: LastImport, present: Sequence[Exhib
     """Gives each new object its id, and a code if nothing else wakes it."""
     imported = {each.id for each in last.objects}
     known = [*last.objects, *(each for each in present if each.id not in imported)]
-    earlier, taken = matches(new, known), {each.id for each in known}
+    taken = {each.id for each in known}
+    removed = [each for each in last.removed if each.id not in taken]
+    earlier = matches(new, known, removed)
+    known += removed
+    taken |= {each.id for each in removed}
+    claimed = {each.id for each in earlier.values()}
+    last.removed = [
+        ExhibitObject(id=each.id, title=each.title, trigger=each.trigger)
+        for each in (*last.objects, *removed)
+        if each.id not in claimed
+    ]
     codes = {folded(code_of(each)) for each in new}
     # A code that ends in a number has that number as its short code, unless another does too.
     numbers = {n for each in chain(new, known) for n in re.findall(r"\d+$", code_of(each))}

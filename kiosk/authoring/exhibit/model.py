@@ -115,6 +115,8 @@ class LastImport(_Data):
     """What the last import gave and was told. By it, the next can tell edits from changes."""
 
     objects: list[ExhibitObject] = []
+    removed: list[ExhibitObject] = []
+    """The ids, titles and triggers of those that earlier imports gave, in case they come back."""
     languages: list[str] = []
     map: ExhibitMap | None = None
     """The one that was found beside the source."""

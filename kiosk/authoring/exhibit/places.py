@@ -1,6 +1,7 @@
 """Reads KML, KMZ, GeoJSON and GPX as a table, in which each place is a row."""
 
 import json
+import posixpath
 import re
 import zipfile
 import zlib
@@ -8,6 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
+from urllib.parse import unquote
 
 import gpxpy
 import gpxpy.gpx
@@ -151,9 +153,15 @@ def _gpx(content: bytes) -> _PlaceFile:
 def _kmz(content: bytes) -> _PlaceFile:
     try:
         with unzipped(content) as archive:
-            names = archive.namelist()
-            main = min((n for n in names if n.lower().endswith(".kml")), key=lambda n: n.count("/"))
-            return _kml(archive.read(main), lambda n: archive.read(n) if n in names else None)
+            names = {name.lower(): name for name in archive.namelist()}
+            main = min((n for n in names if n.endswith(".kml")), key=lambda n: n.count("/"))
+
+            def inside(path: str) -> bytes | None:
+                beside = posixpath.normpath(posixpath.join(posixpath.dirname(main), path.lower()))
+                name = names.get(beside) or names.get(path.lower())
+                return archive.read(name) if name else None
+
+            return _kml(archive.read(names[main]), inside)
     except (zipfile.BadZipFile, zlib.error, ValueError, RuntimeError):
         raise ExhibitError("This KMZ file is damaged, or has no KML in it.") from None
 
@@ -166,11 +174,15 @@ def _kml(content: bytes, inside: Callable[[str], bytes | None] = lambda _: None)
             for data in mark.iter("{*}Data", "{*}SimpleData")
         }
         written = mark.find("{*}description")
-        text = "" if written is None else _without_html("".join(written.itertext()))
+        text = "" if written is None else "".join(written.itertext())
         own = {"name": (mark.findtext("{*}name") or "").strip(), "description": text}
+        # Map editors repeat these two among the data, and may fill the description with all of it.
+        for key in [key for key in properties if key.lower() in own]:
+            own[key.lower()] = properties.pop(key) or own[key.lower()]
+        own["description"] = _without_html(own["description"])
         file.features.append((own | properties, partial(_kml_geometry, mark)))
     for overlay in root.iter("{*}GroundOverlay"):
-        name = (overlay.findtext("{*}Icon/{*}href") or "").strip()
+        name = unquote(overlay.findtext("{*}Icon/{*}href") or "").strip().replace("\\", "/")
         try:
             edges = {
                 edge: float(overlay.findtext(f"{{*}}LatLonBox/{{*}}{edge}"))

@@ -108,15 +108,17 @@ def _delimited(text: str, known: Callable[[Mapping[int, str]], int]) -> Workshee
         lines = io.StringIO(body, newline="")
         return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
 
-    def headings_with(delimiter: str) -> int:
-        top = islice(reader(delimiter, strict=False), ROWS_ABOVE_HEADINGS)
+    def fitness(delimiter: str) -> tuple[int, int, int]:
+        """One column shows no delimiter in its heading, and is best read by one that it lacks."""
         try:
-            return max((known(dict(enumerate(row))) for row in top), default=0)
+            top = list(islice(reader(delimiter, strict=False), ROWS_ABOVE_HEADINGS))
         except csv.Error:
-            return 0
+            top = []
+        count, width = max(((known(dict(enumerate(r))), len(r)) for r in top), default=(0, 0))
+        return count, width, -body.count(delimiter)
 
     sheet, number = Worksheet(is_delimited=True), 0
-    rows = reader(hint[1] if hint else max(",;\t|", key=headings_with), strict=True)
+    rows = reader(hint[1] if hint else max(",;\t|", key=fitness), strict=True)
     while True:
         number += 1
         try:

@@ -3,6 +3,7 @@ import json
 import zipfile
 
 import pytest
+from PIL import Image
 
 from tests.rigs.photos import photo
 
@@ -90,3 +91,22 @@ def test_each_bad_place_is_named(curator):
     far, nameless, _ = curator.fails(curator.file("a.geojson", places))
     assert far.startswith('Place 1 ("Mill"): Its position')
     assert nameless == 'Place 2, "name": There is no title.'
+
+
+@pytest.mark.parametrize(
+    "address", ["files/old%20map.png", "./files/old map.png", "Files\\OLD map.png"]
+)
+def test_a_kmz_may_spell_its_overlay_in_any_way_and_repeat_names_as_data(curator, address):
+    kml = f"""<kml><GroundOverlay><Icon><href>{address}</href></Icon><LatLonBox>
+        <north>51</north><south>49</south><east>1</east><west>-1</west></LatLonBox></GroundOverlay>
+        <Placemark><name>Mill</name><description>Name: Mill</description><ExtendedData>
+        <Data name="Name"><value>Mill</value></Data>
+        <Data name="Description"><value>Old&lt;br&gt;Tall</value></Data></ExtendedData>
+        <Point><coordinates>0,50</coordinates></Point></Placemark></kml>"""
+    with zipfile.ZipFile(curator.desk / "trail.kmz", "w") as archive:
+        archive.writestr("doc.kml", kml)
+        with archive.open("files/old map.png", "w") as file:
+            Image.new("RGB", (80, 80), "green").save(file, "PNG")
+    curator.makes(curator.desk / "trail.kmz")
+    assert curator.exhibit.map.north == 51
+    assert curator.exhibit.objects[0].text == {"en": "Old\nTall"}

@@ -176,3 +176,10 @@ def test_media_are_found_loosely_and_photographs_are_turned_scaled_and_stripped(
     (visitor := curator.visit("cy")).scan("1")
     [played] = (block.source for block in visitor.blocks if block.kind == "audio")
     assert (curator.story / played).read_bytes() == tone(400)
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_a_lone_column_of_titles_may_have_commas_and_semicolons(curator, delimiter):
+    titles = ["Krug, groß", "Hut; alt"]
+    curator.makes(curator.sheet(["Titel"], *zip(titles), delimiter=delimiter))
+    assert [each.title["de"] for each in curator.exhibit.objects] == titles

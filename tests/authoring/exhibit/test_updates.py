@@ -112,3 +112,24 @@ def test_views_make_things_that_wake_cards_and_go_with_their_cells(curator):
     curator.makes(curator.sheet(headings, lamp[:3], ("", "Fan", "Slate", "1.jpg")))
     assert things() == {"fan": 1}
     assert "no file" in curator.fails(curator.sheet(headings, ("", "Fan", "Slate", "9.jpg")))[0]
+
+
+def test_objects_of_one_title_keep_their_codes_when_the_rows_are_sorted(curator):
+    def rooms():
+        return {each.room["en"]: each.trigger.value for each in curator.exhibit.objects}
+
+    headings = "Title", "Room", "Credit"
+    curator.makes(curator.sheet(headings, ("Jug", "Quarry"), ("Jug", "Dairy")))
+    before = rooms()
+    curator.makes(curator.sheet(headings, ("Jug", "Dairy", "Lent"), ("Jug", "Quarry", "Given")))
+    assert rooms() == before
+
+
+def test_an_object_that_comes_back_has_its_id_and_code_and_no_other_gets_them(curator):
+    headings, hat = ("Code", "Title"), ("", "Hat")
+    curator.makes(curator.sheet(headings, ("A1", "Jug"), ("", "Fan"), hat))
+    before = curator.codes
+    curator.makes(curator.sheet(headings, hat))
+    curator.makes(curator.sheet(headings, hat, ("B2", "Jug")))
+    curator.makes(curator.sheet(headings, hat, ("B2", "Jug"), ("", "Fan"), ("A1", "Old jug")))
+    assert curator.codes == before | {"jug_2": "B2"}
