@@ -363,6 +363,8 @@ class AwaitChoice(Instruction):
     menu: str | None = None
     offers: frozenset[Offer] = frozenset()
     shuffled: bool = False
+    optional: bool = False
+    """Whether an interruption that waits here gives way to the next."""
 
 
 class RepeatMenu(Instruction):

@@ -167,7 +167,7 @@ def _answers(cell: SheetCell) -> list[str]:
     answers = [line.strip() for line in _text(cell).split("\n") if line.strip()]
     if not 2 <= len(answers) <= _MOST_ANSWERS:
         raise CellError(f"Give 2 to {_MOST_ANSWERS} answers, one a line, with the right one first.")
-    if len(set(answers)) < len(answers):
+    if len({folded(" ".join(each.split())) for each in answers}) < len(answers):
         raise CellError("Two of the answers are the same.")
     return answers
 

@@ -135,14 +135,33 @@ class ExhibitScript:
 
     def _question(self, each: ExhibitObject) -> str:
         answers = [
-            _prose(self._cell(dict(zip(each.answers, alike, strict=True)), each.id))
+            self._line(dict(zip(each.answers, alike, strict=True)), each.id)
             for alike in zip(*each.answers.values(), strict=False)
         ]
         replies = [self._say("right"), *[f"{self._say('wrong')}\n\n{answers[0]}"] * len(answers)]
         choices = (
             f"* [{a}]\n{_indented(reply)}" for a, reply in zip(answers, replies, strict=False)
         )
-        return _block("menu shuffle, counted", _prose(self._cell(each.question, each.id)), *choices)
+        question = self._line(each.question, each.id)
+        return _block("menu shuffle, counted, optional", question, *choices)
+
+    def _line(self, values: Mapping[str, str], card: str) -> str:
+        """A question or an answer as Rea.
+
+        A card has one translation for each text. So where the same words have another already, as
+        an answer that is also the title may, they are told apart by a value that prints nothing.
+        """
+        original, mark = self._exhibit.first(values) or "", ""
+
+        def is_taken(tag: str, translation: ScriptTranslation) -> bool:
+            return translation.literal.get((card, original + mark), values[tag]) != values[tag]
+
+        others = {tag: each for tag, each in self.translations.items() if values.get(tag)}
+        while any(is_taken(*each) for each in others.items()):
+            mark += '{""}'
+        for tag, translation in others.items():
+            translation.literal[card, original + mark] = values[tag]
+        return _prose(original) + mark
 
     def _cell(self, values: Mapping[str, str], card: str = "") -> str:
         """The original of a text or a file. Its translations are noted."""

@@ -100,7 +100,15 @@ def _finding(
     with stepper.move(undo_to=undo_to, interrupts=bool(interruption), find=interruption):
         stepper.machine.state.finds += 1
         stepper.machine.state.idle = 0
+        if interruption:
+            _end_interruption(stepper.machine)
         yield
+
+
+def _end_interruption(machine: Machine) -> None:
+    """Makes way for the next one. Only one that waits at an optional menu can still be running."""
+    while machine.frame.aside:
+        machine.pop()
 
 
 def locate(stepper: Stepper, command: commands.Locate) -> None:
@@ -253,7 +261,12 @@ def _expire_timer(stepper: Stepper) -> bool:
 
 
 def _must_wait(machine: Machine) -> bool:
-    return machine.state.fenced or machine.frame.aside
+    state = machine.state
+    if state.fenced or machine.frame.is_busy:
+        return True
+    # Stops may overlap, so a question stays up for as long as the reader is at its own.
+    place = state.find.place if state.find and machine.frame.aside else None
+    return place in state.at_places or (place in state.zones and state.zones[place].inside)
 
 
 def _cross_zone(stepper: Stepper) -> bool:
@@ -273,5 +286,6 @@ def _cross_zone(stepper: Stepper) -> bool:
                 machine.push(handlers)
         case [*handlers] if handlers:
             with stepper.move(interrupts=True):
+                _end_interruption(machine)
                 machine.push(handlers)
     return True

@@ -47,7 +47,7 @@ def taker_of(machine: Machine, signal: Input) -> InputTarget:
         return "fenced"
     if option := option_for(machine, signal):
         return option
-    if machine.frame.aside:
+    if machine.frame.is_busy:
         return "busy"
     with machine.sensing(event_of(signal)):
         card = machine.selector.one_of(_cards_for(machine, signal))

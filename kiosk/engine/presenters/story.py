@@ -156,7 +156,7 @@ def _listening_for(machine: Machine) -> frozenset[str]:
             kinds.update(card.activations)
             kinds.update(kind for kind, ids in machine.bindings.cards.items() if card.id in ids)
     return frozenset(
-        kinds if frame.aside else kinds | _wakeable_kinds(machine) | program.handled_kinds
+        kinds if frame.is_busy else kinds | _wakeable_kinds(machine) | program.handled_kinds
     )
 
 

@@ -15,6 +15,7 @@ from kiosk.engine.view import Block, Hand, Question, Side
 from kiosk.rea.definitions import COINS
 from kiosk.rea.instructions import (
     Anchor,
+    AwaitChoice,
     Extent,
     Instruction,
     Offer,
@@ -194,6 +195,12 @@ class CallFrame:
     wait: ActiveWait | None = None
     answered: bool = False
     """Only a card's first answer counts towards its speaker's stress."""
+
+    @property
+    def is_busy(self) -> bool:
+        """Whether it is an interruption that must finish before an input can begin another."""
+        stop = self.waiting_at if isinstance(self.pause, Choosing) else None
+        return self.aside and not (isinstance(stop, AwaitChoice) and stop.optional)
 
     def is_inside(self, extent: Extent) -> bool:
         is_between = extent.start.index < self.index <= extent.end.index

@@ -104,7 +104,7 @@ _BY_NAMES = {
     "label, target, state, thread": _signature(1),
     "underline, strike, mono, detail, empty, verbs, once, parallel, broadcast": _signature(0),
     # Choices and state
-    "menu": _signature(0, "select shuffle counted"),
+    "menu": _signature(0, "select shuffle counted optional"),
     "input": _signature(0, "name type placeholder min max"),
     "undo, save": _signature(0, "enabled"),
     "restore": _signature(1, _WHEN, instead="name"),

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from typing import TypeVar
 
 from hardware.bus import Bus
@@ -51,6 +51,7 @@ class StaffMode:
         self.visit, self.monitor, self._fit_screen = visit, monitor, fit_screen
         self.may_leave = True
         self._pages: list[Page] = []
+        self._progress: float | None = None
         self._jobs: dict[asyncio.Task[None], float] = {}
         """With the time at which each began."""
         self._stirred_at = bus.clock()
@@ -128,6 +129,11 @@ class StaffMode:
         self.frame.open(lambda style, size: Busy(style, size, doing))
         work = asyncio.to_thread(job) if callable(job) else job
         self._jobs[asyncio.create_task(self._work(work, done, errors))] = self.bus.clock()
+
+    def track(self, items: Sequence[T]) -> Iterator[T]:
+        for number, item in enumerate(items, 1):
+            yield item
+            self._progress = number / len(items)
 
     def tell(self, title: str, *paragraphs: str, status: Status = "good") -> None:
         self.frame.open(lambda style, size: Message(style, size, title, paragraphs, status))
@@ -208,6 +214,11 @@ class StaffMode:
             await asyncio.sleep(WATCH_SECONDS)
             self._guarded(self._look)
             now = self.bus.clock()
+            if (progress := self._progress) is not None:
+                # A job that is getting on is not stuck, however long it takes.
+                self._progress, self._jobs = None, dict.fromkeys(self._jobs, now)
+                self.stir()
+                self.frame.show_progress(progress)
             if any(now - began > STUCK_SECONDS for began in self._jobs.values()):
                 log.warning("A job in staff mode never ended, so the mode was closed")
                 self._leave()

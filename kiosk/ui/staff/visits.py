@@ -95,6 +95,12 @@ def _findings(w: Widgets, story: StoryFigures) -> Iterable[Box]:
         yield w.row(f"Stopped at: {name}", counted(visits, "visit"), value=share)
     for language, _, visits in story.languages if story.languages[1:] else ():
         yield w.row(language, counted(visits, "visit"), icon="globe")
+    for question in story.questions:
+        answers = (
+            f"{name}: {percent(number, question.total)}" for name, _, number in question.answers
+        )
+        name = ": ".join(filter(None, (question.card, question.text)))
+        yield w.row(name, " · ".join(answers), value=counted(question.total, "answer"))
     for world, result, games in story.games:
         yield w.row(f"{result}: {world}", counted(games, "game"))
     yield from w.rows(story.unused, _unused)

@@ -39,7 +39,9 @@ class PageState:
     def after(self, view: View, sent: Command | None) -> "PageState":
         """The state for the next view, which answers `sent` or else an input."""
         printed = any(block.aside for block in view.blocks) and not isinstance(sent, Undo)
-        if self.view.interrupted:
+        # A card that waits at an optional menu gives way to the next find.
+        is_replaced = view.find and self.view.find and view.find.card != self.view.find.card
+        if self.view.interrupted and not is_replaced:
             card = _card_of(view) or self.card
             return PageState(view, view.interrupted or printed, card, self.from_bag)
         if view.interrupted or printed:

@@ -18,7 +18,12 @@ from kiosk.rea.syntax.weave import Branch, Group, weave
 
 
 def _group(
-    emitter: Emitter, group: Group, select: Expression | None = None, *, shuffled: bool = False
+    emitter: Emitter,
+    group: Group,
+    select: Expression | None = None,
+    *,
+    shuffled: bool = False,
+    optional: bool = False,
 ) -> list[op.Offer]:
     first = group.members[0]
     position = emitter.at(first.choice.offset if isinstance(first, Branch) else first.offset)
@@ -33,7 +38,7 @@ def _group(
     _check_footnote(emitter, group)
     offers = _members(emitter, group, chosen, ())
     emitter.emit_stop(
-        op.AwaitChoice(start, done, position, menu, frozenset(offers), shuffled), "choice"
+        op.AwaitChoice(start, done, position, menu, frozenset(offers), shuffled, optional), "choice"
     )
     emitter.place(chosen)
     if menu and select:
@@ -129,7 +134,8 @@ def _menu(emitter: Emitter, command: nodes.Command) -> None:
             start = len(code)
             emitter.woven(woven[:index])
             opening = code[start:]
-            offers = _group(emitter, node, select, shuffled=bool(attributes.flag("shuffle")))
+            shuffled, optional = (bool(attributes.flag(name)) for name in ("shuffle", "optional"))
+            offers = _group(emitter, node, select, shuffled=shuffled, optional=optional)
             if attributes.flag("counted"):
                 _count(emitter, opening, offers, takes_several=select.term != Constant(1))
             emitter.woven(woven[index + 1 :])
@@ -163,6 +169,8 @@ def _written(code: list[op.Instruction]) -> str:
                 return text
             case op.Mention(card):
                 return spoken_name(card)
+            case op.Print(Expression(term=Constant(value=str(text)))):
+                return text
         return "…" if isinstance(step, op.Print) else " "
 
     return " ".join("".join(map(words, code)).split())

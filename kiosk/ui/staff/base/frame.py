@@ -76,6 +76,11 @@ class StaffFrame(BaseScreen):
             # A busy dialog may be gone again at once, and must not leave the page deaf.
             (self.overlay.put if isinstance(sheet, Busy) else self.overlay.open)(sheet)
 
+    def show_progress(self, share: float) -> None:
+        for sheet in self.overlay.children:
+            if isinstance(sheet, Busy):
+                sheet.show_progress(share)
+
     def end_busy(self) -> None:
         for sheet in [each for each in self.overlay.children if isinstance(each, Busy)][-1:]:
             self.overlay.remove_widget(sheet)
@@ -186,10 +191,19 @@ class Busy(Dialog):
 
     def __init__(self, style: Style, size: Size, doing: str) -> None:
         super().__init__(_dusk(style), size)
+        self._bar = Box(self.inner, style.metrics.px(12))
         if doing:
-            self.hold([_title(Widgets(style, self.inner, self.height), doing, "waiting")], [])
+            title = _title(Widgets(style, self.inner, self.height), doing, "waiting")
+            self.hold([title, self._bar], [])
         else:
             self.canvas.clear()
+
+    def show_progress(self, share: float) -> None:
+        bar, theme = self._bar, self._style.theme
+        bar.canvas.clear()
+        with bar.canvas:
+            shapes.fill(theme.line, bar.rect)
+            shapes.fill(theme.accent, (0, 0, bar.width * share, bar.height))
 
     def close(self) -> None:
         pass
