@@ -210,6 +210,8 @@ class Bar(Box):
                 break
         left, right = row(on_left, 0), row(on_right, gap)
         left.rank = LAST
+        self.menu_width = edge + on_left[0].width
+        """How far Menu, or the button in its place, reaches from the bar's leading edge."""
         self._controls.clear_widgets()
         self._controls.put_leading(left, edge)
         self._controls.put_leading(right, self.width - right.width - edge)

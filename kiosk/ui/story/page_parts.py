@@ -150,10 +150,11 @@ class PageParts:
         return Prose(self.style, self.style.metrics.body, self.taps).block(block, width)
 
     def _picture(self, block: Block, width: float) -> Box:
-        """A picture shrinks, to half its height at most, sooner than make the page scroll."""
+        """A picture shrinks sooner than make the page scroll: by half, or more for large text."""
         make = partial(Photograph, self.style, block, width, partial(self.open_media, block))
-        whole = make()
-        return Flexible(width, make, whole.height // 2, whole.height, whole.height)
+        whole, metrics = make(), self.style.metrics
+        least = min(whole.height, metrics.touch) if metrics.cramped else whole.height // 2
+        return Flexible(width, make, least, whole.height, whole.height)
 
     def _passage(self, block: Block, width: float) -> Box:
         return Passage(block, partial(self._prose, width=width))
@@ -187,7 +188,7 @@ class PageParts:
         elif card.description:
             font = Font(metrics.text(28), italic=True)
             lines.append(label(style, card.description, font, theme.quiet, room))
-        parts = [picture, column(lines, 0)]
+        parts = [picture, column(lines, metrics.gap / 2 if clip else 0)]
         content = column(parts, metrics.gap) if stacked else row(parts, 1.5 * metrics.gap)
         heading = Box(width, content.height)
         heading.put_leading(content, 0)

@@ -146,16 +146,16 @@ class VisitScreen(BaseScreen):
         self._title.make_way(wanted)
 
     def put_notice(self, layer: Box, notice: Callable[[Size], Notice]) -> None:
-        """It takes the title's place, or the bar's if the title's is too small or is in use."""
+        """It takes the title's place, or if that is too small or in use, the bar's beside Menu."""
         title, bar, metrics = self._title, self._bar, self._style.metrics
         if not self._under_indicators and title.width > 10 * metrics.label:
             small = notice(title.size)
             if not small.overflows:
                 layer.put(small, top=0)
                 return
-        large = notice((self.width, bar.height))
+        large = notice((self.width - bar.menu_width, bar.height))
         is_on_top = metrics.wide and not self._under_indicators
-        layer.put(large, top=0 if is_on_top else self.height - large.height)
+        layer.put_leading(large, bar.menu_width, 0 if is_on_top else self.height - large.height)
 
     def follow(self, view: View) -> None:
         """Shows a new view. One that looks like the last only brings its notice."""

@@ -46,8 +46,8 @@ def measure(root, window):
                 yield "targets", (name, min(spot.rects[0][2:]))
         elif widget.text.strip() and not any(type(one).__name__ == "Card" for one in path):
             texts.append((name, _scroller(path), _layer(path), box))
-            # These two may give only their first words, since a tap shows the rest.
-            if widget.shortened and not {"ReopenButton", "Face"} & set(name.split("/")):
+            # It may give only its first words, since a tap shows the rest.
+            if widget.shortened and "ReopenButton" not in name.split("/"):
                 yield "faults", f"shortened: {name}"
             if _is_cut(path, boxes, window):
                 yield "faults", f"cut off: {name}"

@@ -28,6 +28,8 @@ from kiosk.engine.view import (
     Hand,
     Span,
 )
+from kiosk.examples import examples
+from kiosk.package.story import load_story
 from kiosk.ui.cards.bag import BagSheet, fly_to_bag
 from kiosk.ui.cards.card import Card
 from kiosk.ui.cards.closeup import CardAction, CloseUp
@@ -47,6 +49,9 @@ from kiosk.ui.toolkit.widgets.node import Pane
 from kiosk.ui.toolkit.widgets.prose import no_taps
 from kiosk.ui.toolkit.widgets.scroller import Scroller
 from kiosk.ui.toolkit.widgets.text import Text
+from kiosk.ui.worlds.art.theme import theme_of
+from kiosk.ui.worlds.board.face import Face
+from kiosk.worlds.presenter import face_of
 
 TALL, WIDE = (720, 1280), (800, 480)
 SEVEN_INCHES = {TALL: 87, WIDE: 154}
@@ -281,3 +286,16 @@ def test_a_page_that_has_gone_is_not_kept_by_the_cards_that_it_was_dealing():
     gc.collect()
     assert page() is None
     Clock.tick()
+
+
+def test_no_card_of_the_example_worlds_cuts_its_rules_short_on_the_small_panel(monkeypatch):
+    monkeypatch.setattr(Pictures, "fetch", lambda *_: None)
+    style, place = kit_for(WIDE, millimetres_wide=SEVEN_INCHES[WIDE]), (121, 278)
+    package = load_story(next(path for path in examples() if path.name == "three-doors")).package
+    texts = []
+    for world in package.worlds.playable.values():
+        palette = theme_of(style, world, package)
+        for template in world.catalogue.values():
+            texts += found(Face(style, palette, face_of(world, template), place), Text)
+    assert len(texts) > 100
+    assert not [text.text for text in texts if text.shortened]

@@ -16,8 +16,8 @@ from kiosk.ui.worlds.art.theme import ICE, WorldTheme
 from kiosk.worlds.model import DOOR, WALKER
 from kiosk.worlds.view import GameCardView
 
-PICTURE = 0.44
-"""The share of a card's height that its picture takes. Every badge lies on it."""
+PICTURE_SHARES = (0.44, 0.35, 0.27, 0.2)
+"""Of a card's height: the picture takes the first that leaves room for all of the rules."""
 
 
 def _rules_pieces(palette: WorldTheme, theme: Theme, card: GameCardView, size: int) -> list[Piece]:
@@ -48,7 +48,8 @@ class Face(Box):
         self._theme = style.theme if self._is_hazard else paper.on_paper()
         self._pad = max(4, round(min(size) * 0.04))
         self.radius = self._pad * 1.6
-        self.picture_height = round(self.height * PICTURE)
+        self.picture_height = round(self.height * PICTURE_SHARES[0])
+        """Every badge lies on the picture."""
         self.badge_size = round(
             min(self.width * 0.38, self.picture_height * 0.5, style.metrics.touch)
         )
@@ -131,15 +132,20 @@ class Face(Box):
 
     def _lay_revealed(self) -> None:
         pad, width, metrics = self._pad, self.width - 3 * self._pad, self._style.metrics
+        name = self._name(width, self.height * 0.22)
+        largest = min((metrics.caption + metrics.label) // 2, int(width / 6.5))
+        for share in PICTURE_SHARES:
+            self.picture_height = round(self.height * share)
+            top = self.picture_height + 1.4 * pad
+            rules = self._rules((width, self.height - top - name.height - pad * 0.7), largest)
+            if not (rules and rules.shortened):
+                break
         size = self.width - 2 * pad, self.picture_height
         self._picture = Inset(self._style, self._palette, self.card, size)
         self.put(self._picture, pad, pad)
-        name = self._name(width, self.height * 0.22)
-        top = self.picture_height + 1.4 * pad
         self.put(name, 1.5 * pad, top)
-        top += name.height
-        largest = min((metrics.caption + metrics.label) // 2, int(width / 6.5))
-        self.put(self._rules((width, self.height - top - pad * 0.7), largest), 1.5 * pad, top)
+        if rules:
+            self.put(rules, 1.5 * pad, top + name.height)
 
     def _name(self, width: float, height: float) -> Text:
         style, metrics = self._style, self._style.metrics
@@ -153,10 +159,10 @@ class Face(Box):
         lines = max(1, int(height // (size * 1.22)))
         return label(style, self.text, Font(size, bold=True), ink, width, most_lines=lines)
 
-    def _rules(self, room: Size, largest: int) -> Box:
+    def _rules(self, room: Size, largest: int) -> Text | None:
         palette, theme, card = self._palette, self._theme, self.card
         if room[1] < largest or not (card.rules or card.keywords):
-            return Box(0, 0)
+            return None
         return fitted(
             self._style, lambda size: _rules_pieces(palette, theme, card, size), room, largest
         )

@@ -109,7 +109,10 @@ class Slot(Tappable):
         face.pin_low(self, row(chips, 0))
 
     def point(self) -> None:
+        """Marks the card that the advice speaks of. A target keeps its own border."""
         style, face = self._style, self.face
+        if self.rank != FIRST:
+            self._border(self._palette.selected, 5)
         pointer = CountBadge(
             style, "", "right", face.chip_size, self._palette.selected, style.theme.shade
         )
