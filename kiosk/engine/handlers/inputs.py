@@ -265,7 +265,8 @@ def _must_wait(machine: Machine) -> bool:
     if state.fenced or machine.frame.is_busy:
         return True
     # Stops may overlap, so a question stays up for as long as the reader is at its own.
-    place = state.find.place if state.find and machine.frame.aside else None
+    if not (machine.frame.aside and state.find and (place := state.find.place)):
+        return False
     return place in state.at_places or (place in state.zones and state.zones[place].inside)
 
 
