@@ -66,7 +66,8 @@ class CameraAdapter:
 
     async def next_frame(self) -> tuple[CameraFrame, float]:
         """Wait for the next frame and its time. The camera never waits for whoever asks."""
-        self._waiting.add(future := asyncio.get_running_loop().create_future())
+        future: asyncio.Future[tuple[CameraFrame, float]] = asyncio.Future()
+        self._waiting.add(future)
         future.add_done_callback(self._waiting.discard)
         return await future
 

@@ -91,9 +91,9 @@ class RecogniserAdapter:
     async def _watch(
         self, link: Link, process: RecogniserProcess, things: ThingPictures | None, *, is_idle: bool
     ) -> None:
-        """Looks at each new scene, until there are other things to look for."""
+        """Looks at each new scene, until the things must be learnt anew."""
         last_scene: Image.Image | None = None
-        while self.things == things:
+        while self.things == things and not process.has_forgotten:
             frame, captured_at = await self.camera.next_frame()
             was_in_view = self._in_view
             is_new = not is_idle and await link.call(partial(_is_new, frame.grey, last_scene))

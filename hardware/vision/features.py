@@ -45,6 +45,7 @@ class FeatureExtractor:
         cv2.setNumThreads(1)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
+        options.enable_cpu_mem_arena = False  # SIFT can then use the same memory.
         self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
         self._cache = cache
         with suppress(OSError):
@@ -56,7 +57,7 @@ class FeatureExtractor:
         """A vector of length 1. The product of two is how alike their pictures are."""
         square = picture.resize((SIDE, SIDE), Image.Resampling.BICUBIC, middle(picture, crop))
         vector: Array = self._session.run(None, {"pixels": np.asarray(square)})[0]
-        return vector / np.linalg.norm(vector)
+        return np.asarray(vector / np.linalg.norm(vector))
 
     def view(self, content: bytes) -> TaughtView:
         picture = prepared(content)
@@ -89,7 +90,8 @@ def prepared(content: bytes) -> Image.Image:
 
 def detail_of(picture: Image.Image, most: int = SEEN_POINTS) -> Detail:
     sift = cv2.SIFT.create(most, contrastThreshold=0.03)
-    found, descriptors = sift.detectAndCompute(np.asarray(picture.convert("L")), None)
+    grey = np.asarray(picture.convert("L"))
+    found, descriptors = sift.detectAndCompute(grey, np.ones_like(grey))
     points = np.array([each.pt for each in found], np.float32).reshape(-1, 2)
     return Detail(
         points - np.array(picture.size, np.float32) / 2,

@@ -1,5 +1,6 @@
 """The recogniser in a process of its own. Pictures go to it as the bytes of image files."""
 
+from asyncio.subprocess import Process
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,16 +27,24 @@ class Assessment(NamedTuple):
 
 
 class RecogniserProcess(RequestProcess):
-    """Its methods raise `ImageError` or `ChildError`, after which it has forgotten everything.
+    """Its methods raise `ImageError` or `ChildError`.
 
     What it works out from the pictures of things is kept in `cache`, if there is one.
     """
 
     def __init__(self, model: Path, cache: Path | None = None) -> None:
         super().__init__("recogniser", "hardware.vision.child", str(model), str(cache or ""))
+        self._taught_child: Process | None = None
+
+    @property
+    def has_forgotten(self) -> bool:
+        """Whether the child has been lost since `forget`, and with it all that it had learnt."""
+        child = self._child
+        return not (child and child is self._taught_child and child.returncode is None)
 
     async def forget(self) -> None:
         await self._do("forget")
+        self._taught_child = self._child
 
     async def learn(self, thing: str, picture: bytes) -> None:
         await self._do("learn", picture, thing=thing)

@@ -123,8 +123,9 @@ class Indicators(Box):
         self._draw()
 
     def set_looking(self, looking: bool) -> None:
-        self._looking = looking
-        self._draw()
+        if looking != self._looking:
+            self._looking = looking
+            self._draw()
 
     def count(self, countdown: Countdown | None) -> None:
         """Shows a countdown that runs from now, or with None hides it."""

@@ -72,7 +72,7 @@ class RootWidget(Box):
     ) -> None:
         super().__init__(*window.size)
         self._style, self._window, self._screen, self._host = style, window, screen, host
-        self._counting = False
+        self._counting = self._is_looking = False
         self._clock, self._devices = bus.clock, devices
         self._used_at = self._acted_at = self._fixed_at = -math.inf
         self._is_visitors_input = False
@@ -108,7 +108,7 @@ class RootWidget(Box):
         )
         self.show(style, screen)
         devices.listening.subscribe(guarded(self._indicators.set_listening))
-        devices.looking.subscribe(guarded(self._indicators.set_looking))
+        devices.looking.subscribe(guarded(self._set_looking))
         self._gesture = Gesture(window, bus.clock, host.staff)
         bus.subscribe(guarded(self._on_arrival))
         window.bind(
@@ -134,6 +134,12 @@ class RootWidget(Box):
             if layer:
                 self.add_widget(layer)
         self.rebuild(style)
+        self._set_looking(self._is_looking)
+
+    def _set_looking(self, is_looking: bool) -> None:
+        """The sign is for visitors. On a staff page it would only hide the title."""
+        self._is_looking = is_looking
+        self._indicators.set_looking(is_looking and not isinstance(self._screen, StaffFrame))
 
     @property
     def unused_for(self) -> float:

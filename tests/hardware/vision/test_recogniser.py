@@ -107,7 +107,10 @@ async def test_a_showing_fires_once_and_a_still_scene_is_not_looked_at(tmp_path,
             assert await show(held_up(card("hamper"), 1)) == ["hamper"]
             assert await show(held_up(card("hamper"), 2)) == []
             assert await show(qr("CODE")) == ["CODE"]
+            recogniser._process._child.kill()
+            lost_at = len(looks)
             await asyncio.sleep(1.5)
+            await until(lambda: len(looks) > lost_at)
             assert await show(held_up(card("hamper"), 3)) == ["hamper"]
     assert len(list(tmp_path.iterdir())) == 1
 

@@ -65,7 +65,7 @@ class TeachPage(SensingPage):
             yield w.banner(lack() or "This kiosk has no camera.", "warning")
         elif self._assessment:
             yield from self._verdict(w, self._assessment)
-            height = min(w.height * 0.3, w.split(len(_VIEWS)).width / ASPECT - 1)
+            height = min(w.height * 0.5, w.split(len(_VIEWS)).width / ASPECT - 1)
             yield w.buttons(*(_thumbnail(w, view, int(height)) for view in self._views))
         elif w.width > w.height:
             picture = camera_picture(w, devices, min(w.height * 0.85, w.width * 0.5 / ASPECT))
