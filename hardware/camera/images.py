@@ -32,10 +32,13 @@ def load_image(path: Path) -> Image.Image:
 
 def load_photograph(content: bytes, longest: int) -> Image.Image:
     """Decode a file as RGB, upright and at most `longest` on a side."""
-    from pillow_heif import register_heif_opener
+    formats: tuple[str, ...] = (*FORMATS, "AVIF")
+    if content[4:8] == b"ftyp":  # A phone's format, whose library is too large to load for nothing.
+        from pillow_heif import register_heif_opener
 
-    register_heif_opener(thumbnails=False)
-    with _opened(io.BytesIO(content), (*FORMATS, "AVIF", "HEIF")) as image:
+        register_heif_opener(thumbnails=False)
+        formats = (*formats, "HEIF")
+    with _opened(io.BytesIO(content), formats) as image:
         image.draft(None, (longest, longest))
         picture = _eight_bit(ImageOps.exif_transpose(image))
     picture.thumbnail((longest, longest))

@@ -1,5 +1,6 @@
 """The program that `RecogniserProcess` runs."""
 
+import ctypes
 import io
 import os
 import sys
@@ -11,7 +12,7 @@ from hardware.camera.images import ImageError
 from hardware.camera.requests import Message, serve
 
 if TYPE_CHECKING:
-    from hardware.vision.recogniser import Recogniser
+    from hardware.vision.recogniser import ThingRecogniser
 
 NICENESS = 10
 """The screen and the decoder of codes come first."""
@@ -21,15 +22,17 @@ def main() -> None:
     # numpy reads this as it is imported. Its threads would spin on every core.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     from hardware.vision.features import FeatureExtractor
-    from hardware.vision.recogniser import Recogniser
+    from hardware.vision.recogniser import ThingRecogniser
 
     _, model, cache = sys.argv
-    recogniser = Recogniser(FeatureExtractor(Path(model), Path(cache) if cache else None))
+    recogniser = ThingRecogniser(FeatureExtractor(Path(model), Path(cache) if cache else None))
+    if sys.platform == "linux":
+        ctypes.CDLL(None).malloc_trim(0)  # Loading the model leaves a second copy's worth.
     os.nice(NICENESS)
     serve(partial(_answer, recogniser))
 
 
-def _answer(recogniser: "Recogniser", request: Message, content: bytes) -> Message:
+def _answer(recogniser: "ThingRecogniser", request: Message, content: bytes) -> Message:
     try:
         match request["verb"]:
             case "forget":

@@ -26,7 +26,7 @@ _VERSION = b"1"
 Array = NDArray[Any]
 
 
-class Detail(NamedTuple):
+class Keypoints(NamedTuple):
     """SIFT's points: where each is, in pixels from the middle, and its descriptor."""
 
     points: Array
@@ -35,7 +35,15 @@ class Detail(NamedTuple):
 
 class TaughtView(NamedTuple):
     embeddings: Array
-    detail: Detail
+    kept: Keypoints | Path
+    """Its detail, or the cached file that has it, since hundreds of things would fill the memory."""
+
+    @property
+    def detail(self) -> Keypoints:
+        if isinstance(self.kept, Keypoints):
+            return self.kept
+        with np.load(self.kept) as file:
+            return Keypoints(file["points"], file["descriptors"])
 
 
 class FeatureExtractor:
@@ -71,7 +79,7 @@ class FeatureExtractor:
         file = self._cache / f"{hashlib.sha256(_VERSION + content).hexdigest()}.npz"
         # Whatever is wrong with the file, it is only made again.
         with suppress(Exception), np.load(file) as kept:
-            view = TaughtView(kept["embeddings"], Detail(kept["points"], kept["descriptors"]))
+            view = TaughtView(dict(kept)["embeddings"], file)  # All is read, to check it.
             if time.time() - file.stat().st_mtime > CACHE_DAYS * 86_400 / 2:
                 file.touch()
             return view
@@ -79,6 +87,7 @@ class FeatureExtractor:
         with suppress(OSError):
             self._cache.mkdir(parents=True, exist_ok=True)
             np.savez(file, embeddings=view.embeddings, **view.detail._asdict())
+            return view._replace(kept=file)
         return view
 
 
@@ -88,12 +97,12 @@ def prepared(content: bytes) -> Image.Image:
     return ImageOps.autocontrast(picture, cutoff=0.5, preserve_tone=True)
 
 
-def detail_of(picture: Image.Image, most: int = SEEN_POINTS) -> Detail:
+def detail_of(picture: Image.Image, most: int = SEEN_POINTS) -> Keypoints:
     sift = cv2.SIFT.create(most, contrastThreshold=0.03)
     grey = np.asarray(picture.convert("L"))
     found, descriptors = sift.detectAndCompute(grey, np.ones_like(grey))
     points = np.array([each.pt for each in found], np.float32).reshape(-1, 2)
-    return Detail(
+    return Keypoints(
         points - np.array(picture.size, np.float32) / 2,
         descriptors.astype(np.uint8) if found else np.empty((0, 128), np.uint8),
     )

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from hardware.vision.features import Array, Detail
+from hardware.vision.features import Array, Keypoints
 
 DISTINCT = 0.85
 """A point's match must be this much nearer than its next best."""
@@ -15,7 +15,7 @@ LEAST_CORE = 0.2
 """The core must match this well beside the whole, or only a frame or a wall has been matched."""
 
 
-def matched_points(taught: Detail, seen: Detail) -> int:
+def matched_points(taught: Keypoints, seen: Keypoints) -> int:
     if min(len(taught.points), len(seen.points)) < FEWEST:
         return 0
     ours, theirs = _pairs(taught.descriptors, seen.descriptors)

@@ -10,7 +10,7 @@ from hardware.camera.requests import Message, RequestProcess
 PICTURE_SECONDS = 60.0
 
 
-class Sighting(NamedTuple):
+class LookResult(NamedTuple):
     thing: str | None
     likeliest: str | None
     """A thing that may be in the picture, though that is not sure."""
@@ -49,8 +49,8 @@ class RecogniserProcess(RequestProcess):
     async def learn(self, thing: str, picture: bytes) -> None:
         await self._do("learn", picture, thing=thing)
 
-    async def look(self, picture: bytes) -> Sighting:
-        return Sighting(**await self._do("look", picture))
+    async def look(self, picture: bytes) -> LookResult:
+        return LookResult(**await self._do("look", picture))
 
     async def assess(self, thing: str, views: list[bytes], background: bytes) -> Assessment:
         """Tries a thing beside those that are learnt, in place of any of its name."""

@@ -10,14 +10,14 @@ import numpy as np
 
 from hardware.vision.features import (
     Array,
-    Detail,
     FeatureExtractor,
+    Keypoints,
     TaughtView,
     detail_of,
     prepared,
 )
 from hardware.vision.matching import matched_points
-from hardware.vision.process import Assessment, Sighting
+from hardware.vision.process import Assessment, LookResult
 
 SHORTLIST, VIEWS_TRIED = 3, 4
 LEAST_LIKENESS = 0.5
@@ -43,7 +43,7 @@ class TaughtThing:
         best = (self._embeddings @ embedding).max()
         return float(max(self._mean @ embedding, best - ONE_VIEW_DISCOUNT))
 
-    def points_in(self, seen: Detail, embedding: Array) -> int:
+    def points_in(self, seen: Keypoints, embedding: Array) -> int:
         likest = np.argsort(-(self._embeddings @ embedding).max(axis=1))[:VIEWS_TRIED]
         return max(matched_points(self.views[number].detail, seen) for number in likest)
 
@@ -57,7 +57,7 @@ class TaughtThing:
         return any(matched_points(*pair) >= LEAST_POINTS for pair in pairs)
 
 
-class Recogniser:
+class ThingRecogniser:
     """Pictures are the bytes of image files. One that cannot be read raises `ImageError`."""
 
     def __init__(self, extractor: FeatureExtractor) -> None:
@@ -71,7 +71,7 @@ class Recogniser:
         before = self._things[name].views if name in self._things else ()
         self._things[name] = TaughtThing([*before, self._extractor.cached_view(picture)])
 
-    def look(self, picture: bytes) -> Sighting:
+    def look(self, picture: bytes) -> LookResult:
         return _decide(self._things, *self._features(picture))
 
     def assess(self, name: str, views: Sequence[bytes], background: bytes) -> Assessment:
@@ -89,24 +89,24 @@ class Recogniser:
             sorted(filter(None, too_like)), not thing.has_pattern, bool(unshown.thing)
         )
 
-    def _features(self, content: bytes) -> tuple[Array, Callable[[], Detail]]:
+    def _features(self, content: bytes) -> tuple[Array, Callable[[], Keypoints]]:
         """The detail is found only if it is asked for, as it seldom is of an empty room."""
         picture = prepared(content)
         return self._extractor.embedding(picture), cache(lambda: detail_of(picture))
 
 
 def _decide(
-    things: Mapping[str, TaughtThing], embedding: Array, detail: Callable[[], Detail]
-) -> Sighting:
+    things: Mapping[str, TaughtThing], embedding: Array, detail: Callable[[], Keypoints]
+) -> LookResult:
     ranked = sorted(((t.likeness(embedding), name) for name, t in things.items()), reverse=True)
     shortlist = [name for likeness, name in ranked[:SHORTLIST] if likeness >= LEAST_LIKENESS]
     if not shortlist:
-        return Sighting(None, None)
+        return LookResult(None, None)
     patterned = (name for name in shortlist if things[name].has_pattern)
     counts = [(things[name].points_in(detail(), embedding), name) for name in patterned]
     (most, name), (next_most, _), *_ = sorted([*counts, (0, ""), (0, "")], reverse=True)
     if most >= LEAST_POINTS:
-        return Sighting(name if most >= POINTS_LEAD * next_most else None, name)
+        return LookResult(name if most >= POINTS_LEAD * next_most else None, name)
     (likeness, name), (next_likeness, _), *_ = *ranked, (0.0, "")
     is_clear = likeness >= max(PLAIN_LIKENESS, next_likeness + PLAIN_LEAD)
-    return Sighting(name if is_clear and not things[name].has_pattern else None, name)
+    return LookResult(name if is_clear and not things[name].has_pattern else None, name)

@@ -20,7 +20,6 @@ from kiosk.package.manifest import hash_of
 from kiosk.package.references import References
 from kiosk.package.story import Story, load_story
 from kiosk.package.text import read_text, strings_in
-from kiosk.package.things import things_among
 
 _LABEL_PICTURE = re.compile(r"(?i)labels/[^/]+\.(png|jpe?g|webp)")
 _TRANSLATION = re.compile(r"(?i)translations/(kiosk/)?[^/]+\.po")
@@ -148,7 +147,7 @@ def _used(story: Story, listing: Listing) -> Iterable[File]:
         files += filter(None, [listing.find(each.package.cover or "")])
     files += (file for file in listing if _TRANSLATION.fullmatch(file.path))
     files += (file for file in listing if _LABEL_PICTURE.fullmatch(file.path))
-    photographs = things_among(file.path for file in listing).values()
+    photographs = layout.things_among(file.path for file in listing).values()
     files += filter(None, (listing.find(path) for paths in photographs for path in paths))
     if worlds := story.package.worlds:
         files += filter(None, map(listing.find, worlds.used_paths()))

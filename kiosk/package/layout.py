@@ -1,4 +1,4 @@
-"""Which files of a package are its parts, and which its cards."""
+"""Which files of a package are its parts, which its cards, and which its things' photographs."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,6 +11,10 @@ from kiosk.package.files import File, Listing
 
 MANIFEST = "manifest.json"
 WORLD = "cards.json"
+THINGS = "things"
+_PHOTOGRAPH = re.compile(
+    rf"(?i){THINGS}/([^/]+)/[^/]+\.(jpe?g|png|webp|hei[cf]|avif|tiff?|bmp|gif)"
+)
 
 
 def root_of(path: Path) -> Path:
@@ -117,3 +121,11 @@ def left_out(listing: Listing, loaded: set[File], *, flat: bool) -> Iterator[Dia
 def of_unloaded_cards(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
     """The warnings of cards that were not loaded, which a copy of the story cannot give."""
     return [diagnostic for diagnostic in diagnostics if diagnostic.code == "pkg/deck-unlisted"]
+
+
+def things_among(paths: Iterable[str]) -> dict[str, list[str]]:
+    """The paths of each thing's photographs, by its name, from `things/NAME/any.jpg`."""
+    things: dict[str, list[str]] = {}
+    for found in filter(None, map(_PHOTOGRAPH.fullmatch, sorted(paths))):
+        things.setdefault(names.composed(found[1]), []).append(found[0])
+    return things

@@ -145,3 +145,9 @@ def _target_of(block: AwaitInput) -> str | None:
     if not block.target:
         return None
     return str(block.target.term.value) if isinstance(block.target.term, Constant) else ""
+
+
+def card_for_thing(program: Program, thing: str) -> CardDefinition | None:
+    """The first card whose own pattern takes a thing."""
+    cards = program.triggered.get("vision", ())
+    return next((card for card in cards if card.match and card.match.search(thing)), None)

@@ -13,10 +13,10 @@ from kiosk.engine.handlers.zones import is_inside
 from kiosk.engine.state.model import Zone
 from kiosk.engine.state.sensors import LastFix
 from kiosk.engine.values.geometry import Point, Shape
+from kiosk.package.layout import things_among
 from kiosk.package.story import Story
-from kiosk.package.things import card_for_thing, things_among
 from kiosk.rea.input_kinds import LABELLED
-from kiosk.rea.input_targets import InputTarget
+from kiosk.rea.input_targets import InputTarget, card_for_thing
 from kiosk.rea.labels import labels_of
 from kiosk.rea.program import Program, spoken_name
 from kiosk.site.bindings.names import card_name, described, noun, quoted, written

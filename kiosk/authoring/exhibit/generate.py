@@ -22,9 +22,8 @@ from kiosk.authoring.exhibit.script import ExhibitScript, ScriptTranslation, sto
 from kiosk.authoring.translation import GIVEN, TranslationError, open_catalogue, update_translation
 from kiosk.package import PackageError
 from kiosk.package.folder import list_folder, real
-from kiosk.package.layout import MANIFEST
+from kiosk.package.layout import MANIFEST, THINGS
 from kiosk.package.references import THEME
-from kiosk.package.things import FOLDER as THINGS
 from kiosk.package.translations import STORY_FOLDER
 from kiosk.rea.patterns.pattern import folded
 from kiosk.storage.files import flush

@@ -16,8 +16,8 @@ from hardware.vision.process import RecogniserProcess
 from kiosk.cli.output import print_line
 from kiosk.package.files import is_hidden
 from kiosk.package.folder import text_name
+from kiosk.package.layout import THINGS, things_among
 from kiosk.package.limits import MAX_ASSET_BYTES
-from kiosk.package.things import FOLDER, things_among
 from kiosk.storage.files import in_words
 
 T = TypeVar("T")
@@ -50,7 +50,7 @@ def _fail(message: str) -> NoReturn:
 
 def _pictures_in(folder: Path) -> list[tuple[str, Path]]:
     files = {
-        text_name(f"{FOLDER}/{path.parent.name}/{path.name}"): path
+        text_name(f"{THINGS}/{path.parent.name}/{path.name}"): path
         for path in folder.glob("*/*")
         if not (is_hidden(path.name) or is_hidden(path.parent.name))
     }

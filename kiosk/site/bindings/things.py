@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from kiosk.package.layout import things_among
 from kiosk.package.story import Story
-from kiosk.package.things import things_among
 from kiosk.storage.store import Store, write_setting
 
 FORMAT = 1

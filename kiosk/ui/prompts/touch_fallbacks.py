@@ -9,8 +9,9 @@ from hardware.events import TriggerEvent
 from kiosk.engine.commands import Arrive, Follow, TypeCode
 from kiosk.engine.handlers import inputs
 from kiosk.engine.view import NextWaypoint, Question, Trail, View, last_words
-from kiosk.package.things import card_for_thing, things_among
+from kiosk.package.layout import things_among
 from kiosk.rea.input_kinds import input_kind
+from kiosk.rea.input_targets import card_for_thing
 from kiosk.rea.program import spoken_name
 from kiosk.ui.base.bar import Extra
 from kiosk.ui.prompts.map import map_with_buttons

@@ -6,7 +6,7 @@ from PIL import Image
 
 from kiosk.authoring.exhibit.installed import prepare_exhibit
 from kiosk.package.contents import Contents
-from kiosk.package.things import things_among
+from kiosk.package.layout import things_among
 from tests.rigs.live_library import Unit
 from tests.rigs.photos import photo
 

@@ -12,6 +12,8 @@ from PIL import Image, ImageEnhance, ImageFilter
 from hardware.models import MODELS_VARIABLE
 from hardware.vision.model import model_file
 from kiosk.examples import examples
+from kiosk.models.install import download
+from kiosk.models.sources import find_model
 
 ART = examples()[0] / "assets"
 EXAMPLE = examples()[0].with_name("show-and-tell")
@@ -28,9 +30,6 @@ def with_model():
     with mock.patch.dict(os.environ, environment), (folder / "vision.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not model_file().is_file():
-            from kiosk.models.install import download
-            from kiosk.models.sources import find_model
-
             download(find_model("vision"), lambda size: None)
     return environment
 

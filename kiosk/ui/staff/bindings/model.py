@@ -5,7 +5,7 @@ from itertools import count
 from typing import TypeVar
 
 from kiosk.engine.bindings import Binding, Bindings
-from kiosk.package.things import things_among
+from kiosk.package.layout import things_among
 from kiosk.site.bindings import BindingError
 from kiosk.site.bindings.draft import Draft
 from kiosk.site.bindings.names import card_name, described, quoted
