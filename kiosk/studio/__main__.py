@@ -106,7 +106,7 @@ def _fingerprint(path: Path) -> str:
 
 def _give_way() -> None:
     """A visit comes first, for the processor and for memory."""
-    os.nice(15)
+    os.nice(5)
     with suppress(OSError):
         Path("/proc/self/oom_score_adj").write_text("1000")
 
