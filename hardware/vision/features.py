@@ -36,7 +36,7 @@ class Keypoints(NamedTuple):
 class TaughtView(NamedTuple):
     embeddings: Array
     kept: Keypoints | Path
-    """Its detail, or the cached file that has it, since hundreds of things would fill the memory."""
+    """Its detail, or the cached file that has it, to spare memory."""
 
     @property
     def detail(self) -> Keypoints:
