@@ -23,6 +23,8 @@ from kiosk.ui.toolkit.widgets.box import Box
 
 _FEW = 6
 """So many cards need no search."""
+_ORDER = {"nfc": -1, "vision": 1}
+"""The quickest way to bind comes first, and the longest last."""
 
 
 class CardChooser(BindingsBasePage):
@@ -111,7 +113,7 @@ class CardPage(BindingsBasePage):
         cell = w.split(2 if w.width > w.height else 1)
         ways = [
             cell.row(kind.binding.menu, action=partial(self._begin, kind.name), icon=kind.icon)
-            for kind in sorted(INPUT_KINDS.values(), key=lambda kind: kind.name != "nfc")
+            for kind in sorted(INPUT_KINDS.values(), key=lambda kind: _ORDER.get(kind.name, 0))
             if kind.binding.menu and (kind.device or self.staff.devices.adapter_for(kind.name))
         ]
         if self.staff.devices.adapter_for("nfc"):
