@@ -150,11 +150,16 @@ class PageParts:
         return Prose(self.style, self.style.metrics.body, self.taps).block(block, width)
 
     def _picture(self, block: Block, width: float) -> Box:
-        """A picture shrinks sooner than make the page scroll: by half, or more for large text."""
+        """A picture shrinks sooner than make the page scroll: by half at most.
+
+        Where large text leaves little room it is small, so that the first words are in sight.
+        """
         make = partial(Photograph, self.style, block, width, partial(self.open_media, block))
         whole, metrics = make(), self.style.metrics
-        least = min(whole.height, metrics.touch) if metrics.cramped else whole.height // 2
-        return Flexible(width, make, least, whole.height, whole.height)
+        if metrics.cramped:
+            small = min(whole.height, metrics.px(160))
+            return Flexible(width, make, small, small, whole.height)
+        return Flexible(width, make, whole.height // 2, whole.height, whole.height)
 
     def _passage(self, block: Block, width: float) -> Box:
         return Passage(block, partial(self._prose, width=width))

@@ -372,7 +372,8 @@ class VisitScreen(BaseScreen):
 
     def _notify(self, text: str, icon: str, *, quiet: bool) -> None:
         self._notices.clear_widgets()
-        self.put_notice(self._notices, partial(Notice, self._style, text, icon, quiet=quiet))
+        style = self._play.style(self._page)
+        self.put_notice(self._notices, partial(Notice, style, text, icon, quiet=quiet))
 
 
 def _names(extras: list[Extra]) -> list[str]:
