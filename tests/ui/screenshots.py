@@ -1,4 +1,4 @@
-"""Photographs the example story on the real window.
+"""Photographs the examples on the real window.
 
 python -m tests.ui.screenshots           the pictures in docs/images
 python -m tests.ui.screenshots FOLDER    every screen at every size, to look over
@@ -6,6 +6,9 @@ python -m tests.ui.screenshots FOLDER    every screen at every size, to look ove
 
 import sys
 import tempfile
+from contextlib import closing
+from functools import partial
+from itertools import product
 from pathlib import Path
 
 from PIL import Image
@@ -17,13 +20,8 @@ from tests.rigs.screen.window import ROOT, Kiosk
 from tests.ui.test_group import VOYAGE, code_on, terminal
 
 TALL, WIDE, LARGE = (720, 1280), (800, 480), (1920, 1080)
-STAFF = {"staff-pin", "staff-home", "staff-bind", "staff-why", "staff-round", "staff-health"}
-GROUP = {"group-code", "group-vote"}
-FOR_DOCS = {
-    TALL: {"attract", "hand", "found", "access", "swipe", "worlds", "world-opening", "world-table"},
-    WIDE: {"card", "keys", "waiting", "still-there", "world-help", "world-lost"} | STAFF | GROUP,
-    LARGE: {"collection"},
-}
+MILLIMETRES = {TALL: 87, WIDE: 154, LARGE: 476}
+"""How wide the real panels are."""
 STORY = next(path for path in examples() if path.name == "the-other-mitten")
 GAME = next(path for path in examples() if path.name == "do-not-disturb-the-whale")
 WORLDS = STORY.with_name("three-doors")
@@ -42,7 +40,7 @@ The gate swings open, and you are away down the lane.
 """
 
 
-def tour(kiosk):
+def story_tour(kiosk):
     """Play the story, and name each screen that is worth a look."""
 
     def choose(text):
@@ -118,13 +116,19 @@ def tour(kiosk):
 
 def swipe_tour(kiosk):
     kiosk.tap("Take the job")
-    while not kiosk.things(kind="SwipeCard"):
-        kiosk.key("select")
+    yield "objectives"
+    kiosk.tap("Begin")
     kiosk.key("right", "right")
     card = kiosk.see(kind="SwipeCard")
     kiosk.press(*card.point())
     kiosk.move(*card.point(0.68))
     yield "swipe"
+    kiosk.release(*card.point(0.68))
+    while cards := kiosk.things(kind="SwipeCard"):
+        kiosk.drag(cards[0].point(0.3), cards[0].point(0.99))
+    yield "death"
+    kiosk.tap("Chronicle")
+    yield "chronicle"
 
 
 def world_tour(kiosk):
@@ -195,7 +199,7 @@ def group_screens(folder, size):
     (story := folder / "the-voyage.rea").write_text(VOYAGE)
     with (
         Server(folder / "server") as server,
-        Kiosk(folder, story, size=size, settings=server.toml(), begin=False) as kiosk,
+        Kiosk(folder, story, size=size, settings=server.toml() + panel(size), begin=False) as kiosk,
     ):
         kiosk.key("select")
         yield "group-asking", kiosk
@@ -216,14 +220,20 @@ def group_screens(folder, size):
             yield "group-vote", kiosk
 
 
-def screens(scratch, size):
-    settings = f"visit.idle_after = {IDLE_SECONDS}"
-    with Kiosk(scratch, STORY, "--seed", "1", size=size, settings=settings, begin=False) as kiosk:
-        for name in tour(kiosk):
+def panel(size):
+    return f"\n[screen]\nwidth_mm = {MILLIMETRES[size]}"
+
+
+def story_screens(folder, size):
+    settings = f"visit.idle_after = {IDLE_SECONDS}{panel(size)}"
+    with Kiosk(folder, STORY, "--seed", "1", size=size, settings=settings, begin=False) as kiosk:
+        for name in story_tour(kiosk):
             yield name, kiosk
-    (folder := scratch / "trail").mkdir()
+
+
+def trail_screens(folder, size):
     (trail := folder / "the-mill-trail.rea").write_text(TRAIL)
-    with Kiosk(folder, STORY, trail, size=size, settings=NO_CAMERA) as kiosk:
+    with Kiosk(folder, STORY, trail, size=size, settings=NO_CAMERA + panel(size)) as kiosk:
         yield "shelf", kiosk
         kiosk.tap("The mill trail")
         kiosk.see(kind="VisitScreen")
@@ -232,28 +242,65 @@ def screens(scratch, size):
         kiosk.type("GATE")
         kiosk.tap("The End")
         yield "ending", kiosk
-    for game, its_tour in (GAME, swipe_tour), (WORLDS, world_tour):
-        (folder := scratch / game.name).mkdir()
-        with Kiosk(folder, game, "--seed", "1", size=size, settings=NO_CAMERA) as kiosk:
-            for name in its_tour(kiosk):
-                yield name, kiosk
-    (folder := scratch / "group").mkdir()
-    yield from group_screens(folder, size)
-    (folder := scratch / "staff").mkdir()
-    with StaffKiosk(folder, STORY, size=size, settings=NO_CAMERA, page=None) as kiosk:
+
+
+def game_screens(game, tour, folder, size):
+    with Kiosk(folder, game, "--seed", "1", size=size, settings=NO_CAMERA + panel(size)) as kiosk:
+        for name in tour(kiosk):
+            yield name, kiosk
+
+
+def staff_screens(folder, size):
+    with StaffKiosk(folder, STORY, size=size, settings=NO_CAMERA + panel(size), page=None) as kiosk:
         for name in staff_tour(kiosk):
             yield name, kiosk
 
 
-def main(folder=None):
-    for size in FOR_DOCS:
+FOR_DOCS = {
+    story_screens: {
+        TALL: {"attract", "hand", "found", "access"},
+        WIDE: {"card", "keys", "still-there"},
+        LARGE: {"collection"},
+    },
+    trail_screens: {WIDE: {"waiting"}},
+    partial(game_screens, GAME, swipe_tour): {TALL: {"swipe", "objectives", "death", "chronicle"}},
+    partial(game_screens, WORLDS, world_tour): {
+        TALL: {"worlds", "world-opening", "world-table"},
+        WIDE: {"world-help", "world-lost"},
+    },
+    group_screens: {WIDE: {"group-code", "group-vote"}},
+    staff_screens: {
+        WIDE: {f"staff-{page}" for page in ("pin", "home", "bind", "why", "round", "health")}
+    },
+}
+"""The pictures that the manual takes from each run of screens, at each size."""
+
+
+def save_for_docs(screens, size, names):
+    wanted = set(names)
+    with tempfile.TemporaryDirectory() as scratch, closing(screens(Path(scratch), size)) as shown:
+        while wanted:
+            name, kiosk = next(shown)
+            if name in wanted:
+                wanted.remove(name)
+                kiosk.screenshot().save(ROOT / "docs" / "images" / f"{name}.webp", quality=85)
+
+
+def save_all(folder):
+    folder.mkdir(parents=True, exist_ok=True)
+    for size, (run, screens) in product(MILLIMETRES, enumerate(FOR_DOCS)):
         with tempfile.TemporaryDirectory() as scratch:
             for number, (name, kiosk) in enumerate(screens(Path(scratch), size)):
-                if folder:
-                    Path(folder).mkdir(parents=True, exist_ok=True)
-                    kiosk.screenshot().save(Path(folder) / f"{size[0]}-{number:02}-{name}.png")
-                elif name in FOR_DOCS[size]:
-                    kiosk.screenshot().save(ROOT / "docs" / "images" / f"{name}.webp", quality=85)
+                kiosk.screenshot().save(folder / f"{size[0]}-{run}-{number:02}-{name}.png")
+
+
+def main(folder=None):
+    if folder:
+        save_all(Path(folder))
+        return
+    for screens, sizes in FOR_DOCS.items():
+        for size, names in sizes.items():
+            save_for_docs(screens, size, names)
 
 
 if __name__ == "__main__":
