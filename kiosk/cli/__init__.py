@@ -1,11 +1,13 @@
 """The `wayside` command. A subcommand is imported only when it runs, so that each starts fast."""
 
+import sys
 from importlib import import_module
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand, TyperGroup
 
+from kiosk.progress import progress_on
 from kiosk.version import version
 
 _PANELS = {
@@ -65,6 +67,8 @@ _PANELS = {
 }
 """The panels of `--help`: each command's module and help. It is a function or a group there."""
 _COMMANDS = {name: panel for panel, names in _PANELS.items() for name in names}
+_NEVER_ENDING = "run", "studio"
+"""These work in threads and log as they go, which a bar would draw over."""
 
 
 class _OnDemand(TyperGroup):
@@ -111,11 +115,16 @@ def _print_version(is_asked: bool) -> None:
 
 @app.callback()
 def wayside(
+    context: typer.Context,
     _: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Print Wayside's version.")
     ] = False,
 ) -> None:
     """A story kiosk for museums and walking trails."""
+    if sys.stderr.isatty() and context.invoked_subcommand not in _NEVER_ENDING:
+        from kiosk.cli.progress_bar import progress_bar
+
+        context.with_resource(progress_on(progress_bar))
 
 
 def main() -> None:

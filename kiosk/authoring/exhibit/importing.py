@@ -1,6 +1,6 @@
 """Makes or updates a story from a spreadsheet or a file of places."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -27,7 +27,7 @@ from kiosk.authoring.exhibit.model import (
     read_record,
 )
 from kiosk.authoring.exhibit.places import PLACE_SUFFIXES, read_places
-from kiosk.authoring.exhibit.rows import RowReader, SourceRow
+from kiosk.authoring.exhibit.rows import RowReader
 from kiosk.authoring.exhibit.script import stock_sentences
 from kiosk.authoring.exhibit.spreadsheet import SourceTable, read_spreadsheet
 from kiosk.authoring.exhibit.worksheets import MOST_BYTES
@@ -35,11 +35,9 @@ from kiosk.package.files import is_hidden
 from kiosk.package.folder import real
 from kiosk.package.layout import MANIFEST
 from kiosk.package.loader import title_from
+from kiosk.progress import as_stage
 from kiosk.storage.files import in_words
 from kiosk.text import NotUtf8Error
-
-Track = Callable[[Sequence[SourceRow]], Iterable[SourceRow]]
-"""Gives the rows back one by one, so that it can show how far the import has got."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,9 +71,7 @@ class ImportResult:
     notes: list[str]
 
 
-def import_file(
-    folder: Path, source: Path, options: ImportOptions, track: Track = iter
-) -> ImportResult:
+def import_file(folder: Path, source: Path, options: ImportOptions) -> ImportResult:
     """Raises `ExhibitError` or `OSError`, and then has changed nothing."""
     earlier = read_record(folder)
     if not earlier:
@@ -86,7 +82,7 @@ def import_file(
     with drafting(folder) as draft:
         finder, copier = MediaFinder(options.media or source.parent), MediaCopier(folder, draft)
         reader = RowReader(finder, copier, findings)
-        objects = [each for row in track(table.rows) if (each := reader.read(row))]
+        objects = [*filter(None, map(reader.read, as_stage("Reading rows", table.rows)))]
         languages = _languages_used(table, objects)
         if earlier:
             # Moving a column must not turn the original into a translation.

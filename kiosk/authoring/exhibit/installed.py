@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from kiosk.authoring.exhibit.findings import ExhibitError, ImportFindings
 from kiosk.authoring.exhibit.headings import plain
-from kiosk.authoring.exhibit.importing import ImportOptions, Track, import_file, read_table
+from kiosk.authoring.exhibit.importing import ImportOptions, import_file, read_table
 from kiosk.authoring.exhibit.merge import code_of
 from kiosk.authoring.exhibit.model import RECORD, parse_record
 from kiosk.package import PackageError
@@ -23,7 +23,7 @@ class PreparedExhibit:
     notes: Sequence[str]
 
 
-def prepare_exhibit(installs: Installs, source: Path, track: Track = iter) -> PreparedExhibit:
+def prepare_exhibit(installs: Installs, source: Path) -> PreparedExhibit:
     """Nothing is switched. Raises `ExhibitError`, `InstallError` or `OSError`."""
     # The data folder is on the card. On a Pi, the usual place for scratch files is in memory.
     with TemporaryDirectory(prefix=".exhibit-", dir=installs.data) as scratch:
@@ -31,7 +31,7 @@ def prepare_exhibit(installs: Installs, source: Path, track: Track = iter) -> Pr
         earlier = max(installs.shown(), key=lambda each: _likeness(each, source), default=None)
         if earlier and _likeness(earlier, source) >= 0.5:
             _unpack(earlier, folder)
-        result = import_file(folder, source, ImportOptions(overwrite=True), track)
+        result = import_file(folder, source, ImportOptions(overwrite=True))
         return PreparedExhibit(installs.prepare(folder), result.notes)
 
 

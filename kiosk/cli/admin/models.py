@@ -5,13 +5,12 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
-from rich.progress import BarColumn, DownloadColumn, Progress, TimeRemainingColumn
 
 from hardware.models import models_folder
 from kiosk.cli.output import exit_on, give_up, print_line
 from kiosk.models.install import download, install_file, installed
 from kiosk.models.sources import DEFAULTS, ModelError, ModelKind, find_model, published
+from kiosk.progress import stage
 from kiosk.storage.files import in_words
 
 models = typer.Typer(no_args_is_help=True)
@@ -72,13 +71,11 @@ def _list_installed() -> None:
 
 
 def _get(name: str) -> bool:
-    columns = BarColumn(), DownloadColumn(), TimeRemainingColumn()
     try:
         model = find_model(name)
         print_line(f"Fetching {model.name}, {model.size / 1e6:.0f} MB.")
-        with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
-            task = progress.add_task(model.name, total=model.size)
-            download(model, lambda size: progress.advance(task, size))
+        with stage("Fetching", model.size) as add_done:
+            download(model, add_done)
     except ModelError as error:
         print_line(str(error), err=True)
         return False

@@ -2,13 +2,10 @@
 
 import shlex
 from enum import StrEnum
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from rich.console import Console
-from rich.progress import track
 
 from kiosk.authoring.exhibit.findings import EditsAtRiskError, ExhibitError
 from kiosk.authoring.exhibit.importing import ImportOptions, import_file
@@ -120,10 +117,8 @@ def new(
 
 
 def _from_file(folder: Path, source: Path, options: ImportOptions) -> None:
-    console = Console(stderr=True)
-    bar = partial(track, description="Reading", console=console, transient=True)
     try:
-        result = import_file(folder, source, options, bar if console.is_terminal else iter)
+        result = import_file(folder, source, options)
     except ExhibitError as error:
         for line in error.lines:
             print_line(line, err=True)

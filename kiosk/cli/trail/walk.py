@@ -6,8 +6,6 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from rich.console import Console
-from rich.progress import Progress
 
 from kiosk.cli.loading import StoryPath, load_or_exit, track_or_exit
 from kiosk.cli.open_installs import installs_or_exit
@@ -25,11 +23,9 @@ from kiosk.cli.output import (
 )
 from kiosk.cli.trail.walk_tables import print_outcome, print_rates
 from kiosk.field.outcome import WalkOutcome
-from kiosk.field.recording.file import Recording
 from kiosk.field.replay.hit_rates import RUNS, HitRates, hit_rates
 from kiosk.field.replay.noise import USUAL_ERROR
 from kiosk.field.replay.run import replay
-from kiosk.field.tracks import Track
 from kiosk.package.story import Story
 from kiosk.site.bindings import BindingStore
 from kiosk.site.overrides import OverrideError, OverrideStore, read_overrides
@@ -98,7 +94,8 @@ def walk(
     if overrides_path:
         setting |= _of_file(story, overrides_path, setting.get("overrides") or {})
     outcome = replay(story, track, **setting)
-    rates = _rates(story, track, runs, error, setting) if noise else None
+    error = USUAL_ERROR if error is None else error
+    rates = hit_rates(story, track, runs or RUNS, error=error, **setting) if noise else None
     _write_files(story, outcome, rates, report, geojson)
     if as_json:
         typer.echo(json.dumps(_as_data(outcome, rates)))
@@ -141,30 +138,6 @@ def _of_site(story: Story, settings_path: Path | None, data: Path | None) -> dic
 def _of_file(story: Story, path: Path, others: Any) -> dict[str, Any]:
     with exit_on(OverrideError):
         return {"overrides": {**others, **read_overrides(path, story)}}
-
-
-def _rates(
-    story: Story,
-    track: Track | Recording,
-    runs: int | None,
-    error: float | None,
-    setting: dict[str, Any],
-) -> HitRates:
-    console, runs = Console(stderr=True), runs or RUNS
-    # It has no thread to refresh it, as the runs are shared out by forking.
-    bar = Progress(
-        console=console, transient=True, auto_refresh=False, disable=not console.is_terminal
-    )
-    with bar:
-        task = bar.add_task("Replaying", total=runs)
-        return hit_rates(
-            story,
-            track,
-            runs,
-            error=USUAL_ERROR if error is None else error,
-            progress=lambda: bar.update(task, advance=1, refresh=True),
-            **setting,
-        )
 
 
 def _write_files(

@@ -19,6 +19,7 @@ from kiosk.field.replay.noise import USUAL_ERROR, varied
 from kiosk.field.replay.run import replay
 from kiosk.field.tracks import Track
 from kiosk.package.story import Story
+from kiosk.progress import stage
 
 RUNS = 200
 RADII = range(10, 105, 5)
@@ -84,7 +85,6 @@ def hit_rates(
     bindings: Bindings | None = None,
     overrides: Overrides | None = None,
     error: float = USUAL_ERROR,
-    progress: Callable[[], object] = lambda: None,
 ) -> HitRates:
     """Replays a walk many times with GPS error. Only the fixes vary, so the deal is the same."""
 
@@ -98,9 +98,10 @@ def hit_rates(
         return _results(replayed(_noisy(walk, (seed or 0) * runs + number, error)), truth, passes)
 
     trials = []
-    for results in _on_all_cores(trial, runs):
-        trials.append(results)
-        progress()
+    with stage("Replaying with GPS error", runs) as add_done:
+        for results in _on_all_cores(trial, runs):
+            trials.append(results)
+            add_done(1)
     columns = zip(truth.places, _results(truth, truth, passes), *trials, strict=True)
     return HitRates(runs, error, tuple(_rate(place, true, rest) for place, true, *rest in columns))
 

@@ -1,8 +1,11 @@
 """Staff's side of a push. Each call raises `OUTAGE` or `InstallError`."""
 
+import io
 import secrets
 from base64 import urlsafe_b64encode
 from contextlib import suppress
+from pathlib import Path
+from typing import Any
 
 from nats.js.errors import KeyWrongLastSequenceError
 
@@ -11,7 +14,20 @@ from kiosk.fleet.connection import OUTAGE, Connection, server_time
 from kiosk.fleet.push.archive import PushArchive
 from kiosk.fleet.push.printed_labels import forecast
 from kiosk.fleet.push.store import KEY, Push, PushedBindings, PushState, PushStore, read_push_state
+from kiosk.progress import AddDone, stage
 from kiosk.site.installs import InstallError
+
+
+class _CountedFile(io.BufferedReader):
+    """A file that reports each piece that the library reads from it."""
+
+    def __init__(self, path: Path, add_done: AddDone) -> None:
+        super().__init__(io.FileIO(path))
+        self._add_done = add_done
+
+    def readinto(self, buffer: Any) -> int:
+        self._add_done(size := super().readinto(buffer))
+        return size
 
 
 async def push(
@@ -22,7 +38,10 @@ async def push(
     ahead = await forecast(connection, push_store, old.current, archive, beside)
     files, name = await push_store.files(), secrets.token_hex(8)
     earlier = await _subjects(push_store)
-    with archive.path.open("rb") as file:
+    with (
+        stage("Sending the story", archive.path.stat().st_size) as add_done,
+        _CountedFile(archive.path, add_done) as file,
+    ):
         await files.put(name, file)
     bindings = None
     if archive.bindings is not None:

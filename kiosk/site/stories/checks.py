@@ -6,12 +6,13 @@ from collections.abc import Iterable
 from kiosk.diagnostics import Diagnostic
 from kiosk.package.files import File
 from kiosk.package.limits import MAX_ASSET_BYTES
-from kiosk.package.missing_assets import Decoders, check_art
 from kiosk.package.pictures import open_picture
 from kiosk.package.story import Story
+from kiosk.progress import stage
 from kiosk.rea.diagnostics import Reporter
 from kiosk.rea.lint.on_request import lint
 from kiosk.rea.lint.spelling import with_guesses
+from kiosk.site.stories.asset_checks import Decoders, check_art
 from kiosk.site.stories.library import opening_of
 from kiosk.site.stories.translation_checks import check_translations
 from kiosk.sound import decoder
@@ -32,16 +33,17 @@ DECODERS: Decoders = {
 
 def check_story(story: Story) -> list[Diagnostic]:
     reporter = Reporter()
-    lint(story.program, reporter)
     check_art(story, reporter, DECODERS)
     # The loader's note of a missing cover is left out: `check_art` has said it better.
     known = [
         diagnostic for diagnostic in story.diagnostics if diagnostic.code != "env/missing-image"
     ]
-    diagnostics = [*known, *reporter.diagnostics, *_errors_on_opening(story)]
-    diagnostics += check_translations(story)
-    unknown = {**story.program.usage.unknown_names, **reporter.unknown_names}
-    return in_order(story, with_guesses(dict.fromkeys(diagnostics), unknown))
+    with stage("Checking the story"):
+        lint(story.program, reporter)
+        diagnostics = [*known, *reporter.diagnostics, *_errors_on_opening(story)]
+        diagnostics += check_translations(story)
+        unknown = {**story.program.usage.unknown_names, **reporter.unknown_names}
+        return in_order(story, with_guesses(dict.fromkeys(diagnostics), unknown))
 
 
 def in_order(story: Story, diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:

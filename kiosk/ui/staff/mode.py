@@ -2,12 +2,14 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 from hardware.bus import Bus
 from kiosk.field.recording.recorder import Recorder
 from kiosk.package.story import Story
+from kiosk.progress import AddDone, progress_on
 from kiosk.site.data import KioskData
 from kiosk.site.settings import Settings
 from kiosk.site.stories.library import Edition, Library
@@ -128,12 +130,20 @@ class StaffMode:
     ) -> None:
         self.frame.open(lambda style, size: Busy(style, size, doing))
         work = asyncio.to_thread(job) if callable(job) else job
-        self._jobs[asyncio.create_task(self._work(work, done, errors))] = self.bus.clock()
+        with progress_on(self._follow):
+            self._jobs[asyncio.create_task(self._work(work, done, errors))] = self.bus.clock()
 
-    def track(self, items: Sequence[T]) -> Iterator[T]:
-        for number, item in enumerate(items, 1):
-            yield item
-            self._progress = number / len(items)
+    @contextmanager
+    def _follow(self, _name: str, total: int | None) -> Iterator[AddDone]:
+        """Notes how far a job's stage has got, from the job's thread."""
+        done = 0
+
+        def add_done(amount: int) -> None:
+            nonlocal done
+            done += amount
+            self._progress = done / total if total else None
+
+        yield add_done
 
     def tell(self, title: str, *paragraphs: str, status: Status = "good") -> None:
         self.frame.open(lambda style, size: Message(style, size, title, paragraphs, status))

@@ -86,7 +86,7 @@ class UpdatePage(Page):
 
         def job() -> PreparedExhibit | ExhibitError:
             try:
-                return prepare_exhibit(installs, path, self.staff.track)
+                return prepare_exhibit(installs, path)
             except ExhibitError as error:
                 return error
 
