@@ -8,16 +8,16 @@ from typing import TypeVar
 T = TypeVar("T")
 
 AddDone = Callable[[int], object]
-"""Adds to the amount of a stage that is done."""
+"""Adds to the amount of a phase that is done."""
 ProgressDisplay = Callable[[str, int | None], AbstractContextManager[AddDone]]
-"""Shows one stage while it lasts, given its name and its total, if that is known."""
+"""Shows one phase while it lasts, given its name and its total, if that is known."""
 
 _display: ContextVar[ProgressDisplay | None] = ContextVar("display", default=None)
 
 
 @contextmanager
 def progress_on(display: ProgressDisplay | None) -> Iterator[None]:
-    """Sends the stages of the work that is done inside it to `display`."""
+    """Sends the phases of the work that is done inside it to `display`."""
     before = _display.get()
     _display.set(display)
     try:
@@ -27,8 +27,8 @@ def progress_on(display: ProgressDisplay | None) -> Iterator[None]:
 
 
 @contextmanager
-def stage(name: str, total: int | None = None) -> Iterator[AddDone]:
-    """Marks one stage of some work. A stage inside another is not shown."""
+def phase(name: str, total: int | None = None) -> Iterator[AddDone]:
+    """Marks one phase of some work. A phase inside another is not shown."""
     if display := _display.get():
         with progress_on(None), display(name, total) as add_done:
             yield add_done
@@ -36,9 +36,9 @@ def stage(name: str, total: int | None = None) -> Iterator[AddDone]:
         yield lambda _: None
 
 
-def as_stage(name: str, items: Collection[T]) -> Iterator[T]:
-    """Gives the items one by one, as a stage that counts them."""
-    with stage(name, len(items)) as add_done:
+def as_phase(name: str, items: Collection[T]) -> Iterator[T]:
+    """Gives the items one by one, as a phase that counts them."""
+    with phase(name, len(items)) as add_done:
         for item in items:
             yield item
             add_done(1)

@@ -1,4 +1,4 @@
-"""The bar that a command shows on a terminal, for any stage that takes more than a moment."""
+"""The bar that a command shows on a terminal, for any phase that takes more than a moment."""
 
 import time
 from collections.abc import Iterable, Iterator
@@ -21,7 +21,7 @@ class _DelayedProgress(Progress):
 
 @contextmanager
 def progress_bar(name: str, total: int | None) -> Iterator[AddDone]:
-    # A stage with a total may fork, so it is redrawn as it advances, and not by a thread.
+    # A phase with a total may fork, so it is redrawn as it advances, and not by a thread.
     bar = _DelayedProgress(
         console=Console(stderr=True),
         transient=True,

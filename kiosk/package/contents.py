@@ -20,7 +20,7 @@ from kiosk.package.manifest import hash_of
 from kiosk.package.references import References
 from kiosk.package.story import Story, load_story
 from kiosk.package.text import read_text, strings_in
-from kiosk.progress import as_stage
+from kiosk.progress import as_phase
 
 _LABEL_PICTURE = re.compile(r"(?i)labels/[^/]+\.(png|jpe?g|webp)")
 _TRANSLATION = re.compile(r"(?i)translations/(kiosk/)?[^/]+\.po")
@@ -68,7 +68,7 @@ class Contents:
             yield self.manifest.path, self._fitted(self.manifest)
 
     def read_all_but_manifest(self) -> Iterator[tuple[str, bytes]]:
-        for file in as_stage("Copying files", [*self.files]):
+        for file in as_phase("Copying files", [*self.files]):
             if file != self.manifest:
                 original = file.read(MAX_ASSET_BYTES)
                 if (content := without_geotags(original)) != original:

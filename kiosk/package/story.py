@@ -9,7 +9,7 @@ from kiosk.package.errors import PackageError
 from kiosk.package.loader import open_package
 from kiosk.package.package import Package
 from kiosk.package.translations import base_language
-from kiosk.progress import stage
+from kiosk.progress import phase
 from kiosk.rea.compiler import compile_story
 from kiosk.rea.program import About, Program
 from kiosk.rea.source import Position, SourceFile
@@ -63,7 +63,7 @@ class Story:
 
 def load_story(path: Path, *, verify: bool = True) -> Story:
     """Opens and compiles a story. Raises `PackageError` if it cannot be played at all."""
-    with stage("Reading the story"):
+    with phase("Reading the story"):
         package = open_package(path, verify=verify)
         return compile_package(package, Translator() if package.translations else None)
 

@@ -12,7 +12,7 @@ import pytest
 from typer.testing import CliRunner
 
 from kiosk.cli import app
-from kiosk.progress import as_stage, progress_on, stage
+from kiosk.progress import as_phase, phase, progress_on
 
 ECHO = Path(__file__).parents[2] / "kiosk/examples/the-echo-who-went-first"
 STORY = '{define card a trigger=scan, target="A-101" begin}A.{end card}\n* [Go] Gone.\n'
@@ -21,17 +21,17 @@ TRACK = """<gpx version="1.1" xmlns="http://www.topografix.com/GPX/1/1"><trk><tr
 
 
 @contextmanager
-def recorded_stages():
-    stages = []
+def recorded_phases():
+    phases = []
 
     @contextmanager
     def display(name, total):
         amounts = []
         yield amounts.append
-        stages.append((name, total, sum(amounts)))
+        phases.append((name, total, sum(amounts)))
 
     with progress_on(display):
-        yield stages
+        yield phases
 
 
 @pytest.mark.parametrize(
@@ -45,24 +45,24 @@ def recorded_stages():
         (["walk", ECHO, "a.gpx", "--noise", "--runs", "2"], "Replaying with GPS error"),
     ],
 )
-def test_each_stage_counts_up_to_its_total(arguments, name, tmp_path, monkeypatch):
+def test_each_phase_counts_up_to_its_total(arguments, name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("a.rea").write_text(STORY)
     Path("a.gpx").write_text(TRACK)
-    with recorded_stages() as stages:
+    with recorded_phases() as phases:
         assert CliRunner().invoke(app, [*map(str, arguments)]).exit_code == 0
-    assert name in [name for name, total, _ in stages if total]
-    assert [each for each in stages if (each[1] or 0) != each[2]] == []
+    assert name in [name for name, total, _ in phases if total]
+    assert [each for each in phases if (each[1] or 0) != each[2]] == []
 
 
-def test_a_stage_inside_another_is_not_shown():
-    with recorded_stages() as stages:
-        for _ in as_stage("Outer", "ab"):
-            with stage("Inner"):
+def test_a_phase_inside_another_is_not_shown():
+    with recorded_phases() as phases:
+        for _ in as_phase("Outer", "ab"):
+            with phase("Inner"):
                 pass
-        with stage("Next"):
+        with phase("Next"):
             pass
-    assert stages == [("Outer", 2, 2), ("Next", None, 0)]
+    assert phases == [("Outer", 2, 2), ("Next", None, 0)]
 
 
 @pytest.mark.parametrize(("moment", "is_shown"), [(0, True), (999, False)])

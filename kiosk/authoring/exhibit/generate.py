@@ -94,13 +94,13 @@ def _mistakes(exhibit: Exhibit) -> Iterator[str]:
 
 def _generate(record: ExhibitRecord, folder: Path, draft: Path) -> LastWritten:
     exhibit, last, copier = record.exhibit, record.written, MediaCopier(folder, draft)
-    chart = (exhibit.map or draw_plan(exhibit, copier)) if any(exhibit.stops()) else None
-    script = ExhibitScript(exhibit, chart, draw_medal(copier))
+    base_map = (exhibit.map or draw_plan(exhibit, copier)) if any(exhibit.stops()) else None
+    script = ExhibitScript(exhibit, base_map, draw_medal(copier))
     _write(draft / SCRIPT, script.text.encode())
 
     photos = (each.photo for each in exhibit.objects if each.photo)
     ours = {"id": exhibit.id, "title": script.title, "language": exhibit.languages[0]}
-    ours |= {"intro": script.intro, "cover": next(photos, chart.picture if chart else "")}
+    ours |= {"intro": script.intro, "cover": next(photos, base_map.picture if base_map else "")}
     manifest = _manifest(draft / MANIFEST)
     # A key that the author has changed stays so, until the exhibit changes it too.
     manifest |= {k: v for k, v in ours.items() if k not in manifest or last.manifest.get(k) != v}

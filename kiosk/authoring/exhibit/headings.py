@@ -35,7 +35,7 @@ class HeadingMeaning:
 
 
 @dataclass(frozen=True)
-class SheetColumn:
+class SourceColumn:
     number: int
     heading: str
     field: str
@@ -87,15 +87,15 @@ class Headings:
 
     def columns(
         self, row: Mapping[int, str], language: str, findings: ImportFindings
-    ) -> tuple[list[SheetColumn], list[str]]:
+    ) -> tuple[list[SourceColumn], list[str]]:
         """The columns to read, and their languages. `language` is that of plain headings."""
         meanings = {n: m for n in sorted(row) if (m := self.meaning(row[n]))}
         ignored = {n for n, meaning in meanings.items() if meaning.field == IGNORE}
         meanings = {n: meaning for n, meaning in meanings.items() if n not in ignored}
         main, spoken = _languages(list(meanings.values()), language)
-        taken: dict[tuple[str, str], SheetColumn] = {}
+        taken: dict[tuple[str, str], SourceColumn] = {}
         for number, meaning in sorted(meanings.items(), key=lambda pair: pair[1].rank):
-            column = SheetColumn(number, row[number], meaning.field, _tag(meaning, main, spoken))
+            column = SourceColumn(number, row[number], meaning.field, _tag(meaning, main, spoken))
             rival = taken.setdefault((column.field, column.language), column)
             if rival is not column and meanings[rival.number].rank == meaning.rank:
                 findings.mistakes.append(

@@ -35,7 +35,7 @@ from kiosk.package.files import is_hidden
 from kiosk.package.folder import real
 from kiosk.package.layout import MANIFEST
 from kiosk.package.loader import title_from
-from kiosk.progress import as_stage
+from kiosk.progress import as_phase
 from kiosk.storage.files import in_words
 from kiosk.text import NotUtf8Error
 
@@ -82,7 +82,7 @@ def import_file(folder: Path, source: Path, options: ImportOptions) -> ImportRes
     with drafting(folder) as draft:
         finder, copier = MediaFinder(options.media or source.parent), MediaCopier(folder, draft)
         reader = RowReader(finder, copier, findings)
-        objects = [*filter(None, map(reader.read, as_stage("Reading rows", table.rows)))]
+        objects = [*filter(None, map(reader.read, as_phase("Reading rows", table.rows)))]
         languages = _languages_used(table, objects)
         if earlier:
             # Moving a column must not turn the original into a translation.

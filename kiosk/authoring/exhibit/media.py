@@ -138,7 +138,7 @@ class MediaCopier:
         if is_logo:
             image.save(encoded, "PNG")
         else:
-            _mounted(image).save(encoded, "JPEG", quality=88)
+            _on_plain_ground(image).save(encoded, "JPEG", quality=88)
         return self._keep(name, encoded.getvalue())
 
     def drawing(self, image: Image.Image) -> str:
@@ -160,7 +160,7 @@ class MediaCopier:
         return name
 
 
-def _mounted(image: Image.Image) -> Image.Image:
+def _on_plain_ground(image: Image.Image) -> Image.Image:
     """A cut-out on a plain ground, or a dark one would be lost on a dark page."""
     if image.mode != "RGBA":
         return image

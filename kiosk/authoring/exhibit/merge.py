@@ -77,7 +77,7 @@ def matches(
     return found
 
 
-def _spot(each: ExhibitObject) -> Hashable:
+def _point(each: ExhibitObject) -> Hashable:
     return each.place and (each.place.latitude, each.place.longitude)
 
 
@@ -93,12 +93,12 @@ _TELLING = "text", "audio", "film", "question", "alt", "room", "credit"
 """The fields that tell apart objects of the same title."""
 _SIGNS: tuple[_Sign, ...] = (
     lambda each: each.model_dump_json(exclude={"id", "trigger"}),
-    _title_and(lambda each: (each.photo, *each.text.values(), _spot(each)) if each.text else None),
+    _title_and(lambda each: (each.photo, *each.text.values(), _point(each)) if each.text else None),
     _title_and(lambda each: each.photo),
-    _title_and(_spot),
+    _title_and(_point),
     *(_title_and(partial(_first, name)) for name in _TELLING),
     lambda each: plain(title_of(each)),
-    _spot,
+    _point,
     partial(_first, "text"),
     lambda each: each.photo,
 )
@@ -125,7 +125,7 @@ def identify(new: list[ExhibitObject], last: LastImport, present: Sequence[Exhib
     for index, each in enumerate(new):
         before = earlier.get(index)
         each.id = before.id if before else new_id(title_of(each), taken)
-        if before and before.place and each.place and _spot(each) == _spot(before):
+        if before and before.place and each.place and _point(each) == _point(before):
             # A row cannot hold an outline, so the Studio's sheet gives only its middle.
             each.place.polygons = each.place.polygons or before.place.polygons
         if each.trigger:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from kiosk.authoring.exhibit.findings import CellError, ImportFindings
-from kiosk.authoring.exhibit.headings import SheetColumn
+from kiosk.authoring.exhibit.headings import SourceColumn
 from kiosk.authoring.exhibit.media import SUFFIXES, MediaCopier, MediaFinder
 from kiosk.authoring.exhibit.model import ExhibitObject, ObjectPlace, ObjectTrigger
-from kiosk.authoring.exhibit.worksheets import SheetCell, SheetRow
+from kiosk.authoring.exhibit.worksheets import WorksheetCell, WorksheetRow
 from kiosk.rea.patterns.pattern import folded
 from kiosk.text import shortened
 
@@ -28,8 +28,8 @@ class SourceRow:
     """A row of a spreadsheet, or a place's properties."""
 
     where: str
-    cells: SheetRow
-    columns: Sequence[SheetColumn]
+    cells: WorksheetRow
+    columns: Sequence[SourceColumn]
     place: ObjectPlace | None = None
     """From a file of places, whose columns have no letters."""
 
@@ -84,7 +84,7 @@ class RowReader:
         trigger = ObjectTrigger(value=code) if (code := values.pop("code", "")) else None
         return ExhibitObject(**values, trigger=trigger, place=place)
 
-    def _take(self, cell: SheetCell, column: SheetColumn, values: dict[str, Any]) -> None:
+    def _take(self, cell: WorksheetCell, column: SourceColumn, values: dict[str, Any]) -> None:
         if cell.fault:
             raise CellError(cell.fault)
         field = column.field
@@ -140,17 +140,17 @@ class RowReader:
         return lacks
 
 
-def _text(cell: SheetCell, longest: int = _LONGEST_TEXT) -> str:
+def _text(cell: WorksheetCell, longest: int = _LONGEST_TEXT) -> str:
     if len(cell.text) > longest:
         raise CellError(f"It is longer than the limit of {longest:,} characters.")
     return cell.text
 
 
-def _line(cell: SheetCell) -> str:
+def _line(cell: WorksheetCell) -> str:
     return re.sub(r"\s*\n\s*", " ", _text(cell, _LONGEST_LINE))
 
 
-def _code(cell: SheetCell) -> str:
+def _code(cell: WorksheetCell) -> str:
     if cell.is_date:
         raise CellError(f"The spreadsheet has turned this code into a date or a time. {_AS_TEXT}")
     if abs(cell.number or 0) >= 1e15 or re.fullmatch(r"\d([.,]\d+)?[Ee]\+\d\d", cell.text):
@@ -163,7 +163,7 @@ def _code(cell: SheetCell) -> str:
     return code
 
 
-def _answers(cell: SheetCell) -> list[str]:
+def _answers(cell: WorksheetCell) -> list[str]:
     answers = [line.strip() for line in _text(cell).split("\n") if line.strip()]
     if not 2 <= len(answers) <= _MOST_ANSWERS:
         raise CellError(f"Give 2 to {_MOST_ANSWERS} answers, one a line, with the right one first.")
@@ -172,7 +172,7 @@ def _answers(cell: SheetCell) -> list[str]:
     return answers
 
 
-def _degrees(cell: SheetCell, hemispheres: str, most: int) -> float:
+def _degrees(cell: WorksheetCell, hemispheres: str, most: int) -> float:
     value = cell.number
     if value is None and (parts := _DEGREES.fullmatch(cell.text)):
         side = (parts[1] + parts[6]).upper()
@@ -185,7 +185,7 @@ def _degrees(cell: SheetCell, hemispheres: str, most: int) -> float:
     return value
 
 
-def _radius(cell: SheetCell) -> float:
+def _radius(cell: WorksheetCell) -> float:
     metres = cell.number or 0
     # With three digits after it, a point or a comma might also part thousands.
     if parts := re.fullmatch(r"(?i)(\d+(?:[.,]\d\d?)?)\s*(?:m|metres|meters)?", cell.text):
@@ -195,7 +195,7 @@ def _radius(cell: SheetCell) -> float:
     return metres
 
 
-_READERS: dict[str, Callable[[SheetCell], object]] = {
+_READERS: dict[str, Callable[[WorksheetCell], object]] = {
     "code": _code,
     "text": _text,
     "answers": _answers,

@@ -32,8 +32,8 @@ def stock_sentences() -> dict[str, dict[str, str]]:
 class ExhibitScript:
     """`text` is the Rea, and `translations` holds the rest by language."""
 
-    def __init__(self, exhibit: Exhibit, chart: ExhibitMap | None, medal: str) -> None:
-        self._exhibit, self._chart, self._medal = exhibit, chart, medal
+    def __init__(self, exhibit: Exhibit, base_map: ExhibitMap | None, medal: str) -> None:
+        self._exhibit, self._base_map, self._medal = exhibit, base_map, medal
         self.translations = {tag: ScriptTranslation() for tag in exhibit.languages[1:]}
         self.title = self._cell(exhibit.title)
         self.intro = self._cell(self._sentence("welcome"))
@@ -44,8 +44,10 @@ class ExhibitScript:
         exhibit = self._exhibit
         counts = {"finds": 0, "total": len(exhibit.objects), "goal": exhibit.finds_for_reward}
         yield "\n".join(f"{{set story.{name} = {number}}}" for name, number in counts.items())
-        if chart := self._chart:
-            bounds = f"{_point(chart.north, chart.west)}, {_point(chart.south, chart.east)}"
+        if base_map := self._base_map:
+            bounds = (
+                f"{_point(base_map.north, base_map.west)}, {_point(base_map.south, base_map.east)}"
+            )
             pins = (
                 f'{{pin {each.id} at="{_point(place.latitude, place.longitude)}", '
                 f'label="{{story.card.{each.id}.name}}"}}'
@@ -53,7 +55,8 @@ class ExhibitScript:
             )
             name = _quoted(self._cell(self._sentence("map")))
             yield _block(
-                f'map trail image="{chart.picture}", alt={name}, bounds="{bounds}"', "\n".join(pins)
+                f'map trail image="{base_map.picture}", alt={name}, bounds="{bounds}"',
+                "\n".join(pins),
             )
         for each, place in () if exhibit.in_order else exhibit.stops():
             yield f"{{zone {each.id}, {_area(place)}}}"

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from kiosk.authoring.exhibit.findings import ExhibitError, ImportFindings
-from kiosk.authoring.exhibit.headings import Headings, SheetColumn, plain
+from kiosk.authoring.exhibit.headings import Headings, SourceColumn, plain
 from kiosk.authoring.exhibit.model import Ring
 from kiosk.authoring.exhibit.rows import SourceRow
 from kiosk.authoring.exhibit.worksheets import (
     ROWS_ABOVE_HEADINGS,
-    SheetRow,
     Worksheet,
+    WorksheetRow,
     read_worksheets,
 )
 from kiosk.text import shortened
@@ -77,7 +77,7 @@ def read_spreadsheet(
     return table
 
 
-def _texts(row: SheetRow) -> dict[int, str]:
+def _texts(row: WorksheetRow) -> dict[int, str]:
     return {column: " ".join(cell.text.split()) for column, cell in row.items() if cell.text}
 
 
@@ -89,7 +89,7 @@ def heading_row(sheet: Worksheet, headings: Headings) -> tuple[int, dict[int, st
 
 
 def _rows_below(
-    sheet: Worksheet, top: int, columns: list[SheetColumn], suffix: str, findings: ImportFindings
+    sheet: Worksheet, top: int, columns: list[SourceColumn], suffix: str, findings: ImportFindings
 ) -> Iterator[SourceRow]:
     headings, used = _texts(sheet.rows[top]), {column.number for column in columns}
     headless = set()

@@ -30,7 +30,7 @@ _DATE_PARTS |= {"dddd": "%A", "ddd": "%a"}
 
 
 @dataclass(frozen=True, slots=True)
-class SheetCell:
+class WorksheetCell:
     text: str = ""
     number: float | None = None
     """The whole value of a number, of which `text` may show only some places."""
@@ -41,18 +41,18 @@ class SheetCell:
     """Whether it is merged with the cell to its right."""
 
 
-SheetRow = dict[int, SheetCell]
+WorksheetRow = dict[int, WorksheetCell]
 """The cells that are not empty, by column from 1."""
 
 
 @dataclass
 class Worksheet:
     name: str = ""
-    rows: dict[int, SheetRow] = field(default_factory=dict)
+    rows: dict[int, WorksheetRow] = field(default_factory=dict)
     """Those that are not empty, by the numbers that a spreadsheet shows."""
     is_delimited: bool = False
 
-    def put(self, row: int, column: int, cell: SheetCell, height: int = 1) -> None:
+    def put(self, row: int, column: int, cell: WorksheetCell, height: int = 1) -> None:
         """Sets a cell. One that is merged downwards counts in each of its rows."""
         if not (cell.text or cell.fault):
             return
@@ -62,12 +62,12 @@ class Worksheet:
                 raise ExhibitError(f"There are more rows than the limit of {MOST_ROWS:,}.")
 
 
-def cell_of(text: str, **facts: Any) -> SheetCell:
+def cell_of(text: str, **facts: Any) -> WorksheetCell:
     """A cell with plain line ends, composed accents, and no space around it."""
     text = _CONTROLS.sub("", "\n".join(composed(text).splitlines())).strip()
     if _FORMULA_ERROR.fullmatch(text):
-        return SheetCell(fault=f"Its formula gives {text}.")
-    return SheetCell(text, **facts)
+        return WorksheetCell(fault=f"Its formula gives {text}.")
+    return WorksheetCell(text, **facts)
 
 
 def read_worksheets(content: bytes, known: Callable[[Mapping[int, str]], int]) -> list[Worksheet]:
@@ -128,7 +128,7 @@ def _delimited(text: str, known: Callable[[Mapping[int, str]], int]) -> Workshee
             return sheet
         except csv.Error:
             fault = "A quotation mark in this row is out of place, or is never closed."
-            sheet.put(number, 0, SheetCell(fault=fault))
+            sheet.put(number, 0, WorksheetCell(fault=fault))
 
 
 def _xlsx(content: bytes) -> Iterator[Worksheet]:
@@ -151,7 +151,7 @@ def _xlsx(content: bytes) -> Iterator[Worksheet]:
                 sheet.put(row, column, cell, size["rows"])
             elif each.data_type == "n" and formulas[source.title].cell(row, column).value:
                 fault = "Its formula has no result yet. Open the workbook, and save it again."
-                sheet.put(row, column, SheetCell(fault=fault))
+                sheet.put(row, column, WorksheetCell(fault=fault))
         yield sheet
 
 
@@ -222,7 +222,7 @@ def _ods(content: bytes) -> Iterator[Worksheet]:
         yield sheet
 
 
-def _ods_cell(element: Any, *, is_wide: bool) -> SheetCell:
+def _ods_cell(element: Any, *, is_wide: bool) -> WorksheetCell:
     text = "\n".join(each.inner_text for each in element.get_elements("text:p"))
     kind, value = (element.get_attribute(f"office:{name}") for name in ("value-type", "value"))
     number = float(value) if value else None

@@ -18,7 +18,7 @@ from kiosk.authoring.labels.layout import (
 )
 from kiosk.authoring.labels.pdf_text import PdfText
 from kiosk.authoring.labels.stickers import Sticker
-from kiosk.progress import as_stage
+from kiosk.progress import as_phase
 
 OWN_PAGE = "label"
 """The paper that is each label's own size, as a label printer's is."""
@@ -41,7 +41,7 @@ def draw_labels(
     for each, some in by_size(stickers, size).items():
         count = 1 if paper == OWN_PAGE else each.columns * each.rows
         pages += [(some[start : start + count], each) for start in range(0, len(some), count)]
-    for number, (some, each) in enumerate(as_stage("Drawing pages", pages), 1):
+    for number, (some, each) in enumerate(as_phase("Drawing pages", pages), 1):
         if paper == OWN_PAGE:
             document.add_alone(some[0], each)
         else:

@@ -9,7 +9,7 @@ import segno
 
 from kiosk.engine.bindings import NO_BINDINGS, Bindings
 from kiosk.package.story import Story
-from kiosk.progress import as_stage
+from kiosk.progress import as_phase
 from kiosk.rea.definitions import CardDefinition
 from kiosk.rea.input_targets import TargetRank
 from kiosk.rea.labels import Label, survey
@@ -61,7 +61,7 @@ def plan_labels(
     named += _bound_labels(bound)
     codes = {label.code for label, _ in named}
     doubtful = {b.code for b in bound if b.code in codes and bound.shares_code(b, program)}
-    for label, cards in as_stage("Making QR codes", named):
+    for label, cards in as_phase("Making QR codes", named):
         if is_doubtful := label.code in doubtful:
             plan.notes.append(f"{label.value} has no short code, because another has its digits.")
         names = tuple(

@@ -9,7 +9,7 @@ from kiosk.authoring.labels.layout import FRAME, QUIET_MODULES, LabelLayout, by_
 from kiosk.authoring.labels.pdf import Printout
 from kiosk.authoring.labels.pdf_text import MM_PER_POINT, PdfText
 from kiosk.authoring.labels.stickers import Sticker
-from kiosk.progress import as_stage
+from kiosk.progress import as_phase
 
 
 def draw_svg(stickers: Sequence[Sticker], title: str, size: str = "medium") -> Printout:
@@ -18,7 +18,7 @@ def draw_svg(stickers: Sequence[Sticker], title: str, size: str = "medium") -> P
     root.attrib |= {"font-family": "Roboto, 'Noto Sans', sans-serif", "text-anchor": "middle"}
     measure, width, top = PdfText(FPDF()), 0.0, 0.0
     for each, some in by_size(stickers, size).items():
-        for start in as_stage("Drawing labels", range(0, len(some), each.columns)):
+        for start in as_phase("Drawing labels", range(0, len(some), each.columns)):
             for column, sticker in enumerate(some[start : start + each.columns]):
                 group = SubElement(root, "g", id=f"label-{sticker.code or f'n{len(root) + 1}'}")
                 _draw(

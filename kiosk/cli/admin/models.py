@@ -10,7 +10,7 @@ from hardware.models import models_folder
 from kiosk.cli.output import exit_on, give_up, print_line
 from kiosk.models.install import download, install_file, installed
 from kiosk.models.sources import DEFAULTS, ModelError, ModelKind, find_model, published
-from kiosk.progress import stage
+from kiosk.progress import phase
 from kiosk.storage.files import in_words
 
 models = typer.Typer(no_args_is_help=True)
@@ -74,7 +74,7 @@ def _get(name: str) -> bool:
     try:
         model = find_model(name)
         print_line(f"Fetching {model.name}, {model.size / 1e6:.0f} MB.")
-        with stage("Fetching", model.size) as add_done:
+        with phase("Fetching", model.size) as add_done:
             download(model, add_done)
     except ModelError as error:
         print_line(str(error), err=True)

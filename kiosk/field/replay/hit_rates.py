@@ -19,7 +19,7 @@ from kiosk.field.replay.noise import USUAL_ERROR, varied
 from kiosk.field.replay.run import replay
 from kiosk.field.tracks import Track
 from kiosk.package.story import Story
-from kiosk.progress import stage
+from kiosk.progress import phase
 
 RUNS = 200
 RADII = range(10, 105, 5)
@@ -98,7 +98,7 @@ def hit_rates(
         return _results(replayed(_noisy(walk, (seed or 0) * runs + number, error)), truth, passes)
 
     trials = []
-    with stage("Replaying with GPS error", runs) as add_done:
+    with phase("Replaying with GPS error", runs) as add_done:
         for results in _on_all_cores(trial, runs):
             trials.append(results)
             add_done(1)

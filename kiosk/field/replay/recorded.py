@@ -22,7 +22,7 @@ from kiosk.field.recording.file import Recording
 from kiosk.field.replay.auto_visitor import in_words
 from kiosk.field.replay.harness import ReplayHarness
 from kiosk.package.story import Story
-from kiosk.progress import as_stage
+from kiosk.progress import as_phase
 
 HOLD_SECONDS = 180
 SLACK_SECONDS = 2
@@ -78,7 +78,7 @@ class RecordedReplay:
     def run(self) -> None:
         harness, fixes = self.harness, iter(self._recording.track.fixes)
         notes = {note.number: note for note in self._recording.notes}
-        for entry in as_stage("Replaying the walk", self._recording.entries):
+        for entry in as_phase("Replaying the walk", self._recording.entries):
             if isinstance(entry, logged.Restarted):
                 harness.end()
             harness.wait_until(entry.at)

@@ -17,7 +17,7 @@ from kiosk.field.replay.misses import MissAnalysis
 from kiosk.field.replay.recorded import RecordedReplay, visits_of
 from kiosk.field.tracks import Track
 from kiosk.package.story import Story
-from kiosk.progress import as_stage
+from kiosk.progress import as_phase
 from kiosk.visit.visit import local_time
 
 DEFAULT_SEED = 1
@@ -64,7 +64,7 @@ def _along(
         bindings=NO_BINDINGS if bindings is None else bindings,
         overrides=overrides or NO_OVERRIDES,
     )
-    for fix in as_stage("Replaying the walk", track.fixes):
+    for fix in as_phase("Replaying the walk", track.fixes):
         harness.wait_until(fix.at)
         harness.locate(fix, fix)
     return _outcome(harness, track)

@@ -14,7 +14,7 @@ from kiosk.fleet.connection import OUTAGE, Connection, server_time
 from kiosk.fleet.push.archive import PushArchive
 from kiosk.fleet.push.printed_labels import forecast
 from kiosk.fleet.push.store import KEY, Push, PushedBindings, PushState, PushStore, read_push_state
-from kiosk.progress import AddDone, stage
+from kiosk.progress import AddDone, phase
 from kiosk.site.installs import InstallError
 
 
@@ -39,7 +39,7 @@ async def push(
     files, name = await push_store.files(), secrets.token_hex(8)
     earlier = await _subjects(push_store)
     with (
-        stage("Sending the story", archive.path.stat().st_size) as add_done,
+        phase("Sending the story", archive.path.stat().st_size) as add_done,
         _CountedFile(archive.path, add_done) as file,
     ):
         await files.put(name, file)

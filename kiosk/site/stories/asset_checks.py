@@ -16,7 +16,7 @@ from kiosk.package.package import SOUND_NAMES, Package, themed_sounds
 from kiosk.package.references import THEME, picture_paths
 from kiosk.package.story import Story
 from kiosk.package.text import read_text
-from kiosk.progress import as_stage
+from kiosk.progress import as_phase
 from kiosk.rea.diagnostics import Reporter
 from kiosk.rea.program import AssetKind, AssetUse
 from kiosk.rea.source import Position
@@ -41,7 +41,7 @@ def check_art(story: Story, reporter: Reporter, decoders: Decoders) -> None:
     uses = list({(kind, file): None for kind, name, _ in assets if (file := find(name))})
     with ThreadPoolExecutor(_AT_ONCE) as pool:
         found = pool.map(lambda use: _fault_in(use[0], use[1], decoders), uses)
-        faults = dict(zip(as_stage("Opening pictures and recordings", uses), found, strict=True))
+        faults = dict(zip(as_phase("Opening pictures and recordings", uses), found, strict=True))
     for kind, name, near in assets:
         position = near.at_word(name)
         if not (file := find(name)):

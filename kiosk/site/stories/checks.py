@@ -8,7 +8,7 @@ from kiosk.package.files import File
 from kiosk.package.limits import MAX_ASSET_BYTES
 from kiosk.package.pictures import open_picture
 from kiosk.package.story import Story
-from kiosk.progress import stage
+from kiosk.progress import phase
 from kiosk.rea.diagnostics import Reporter
 from kiosk.rea.lint.on_request import lint
 from kiosk.rea.lint.spelling import with_guesses
@@ -38,7 +38,7 @@ def check_story(story: Story) -> list[Diagnostic]:
     known = [
         diagnostic for diagnostic in story.diagnostics if diagnostic.code != "env/missing-image"
     ]
-    with stage("Checking the story"):
+    with phase("Checking the story"):
         lint(story.program, reporter)
         diagnostics = [*known, *reporter.diagnostics, *_errors_on_opening(story)]
         diagnostics += check_translations(story)

@@ -15,7 +15,7 @@ from kiosk.package.folder import real, text_name
 from kiosk.package.loader import is_archive, list_story
 from kiosk.package.references import References
 from kiosk.package.story import load_story
-from kiosk.progress import as_stage
+from kiosk.progress import as_phase
 from kiosk.storage.files import flush
 
 SPARE_BYTES = 100_000_000
@@ -115,5 +115,5 @@ def need_room(folder: Path, size: int) -> None:
 
 
 def flush_tree(folder: Path) -> None:
-    for written in as_stage("Writing to the disk", (*folder.rglob("*"), folder, folder.parent)):
+    for written in as_phase("Writing to the disk", (*folder.rglob("*"), folder, folder.parent)):
         flush(written)

@@ -135,7 +135,7 @@ class StaffMode:
 
     @contextmanager
     def _follow(self, _name: str, total: int | None) -> Iterator[AddDone]:
-        """Notes how far a job's stage has got, from the job's thread."""
+        """Notes how far a job's phase has got, from the job's thread."""
         done = 0
 
         def add_done(amount: int) -> None:
