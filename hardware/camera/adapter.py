@@ -13,9 +13,9 @@ from hardware.camera.change_filter import ChangeFilter
 from hardware.camera.decoder_process import DecoderProcess
 from hardware.camera.frame import CameraFrame
 from hardware.camera.picamera import CAPTURE_SECONDS, Picamera
-from hardware.camera.requests import ChildError
 from hardware.health import DeviceError
 from hardware.options import DeviceOptions
+from hardware.requests import ChildError
 
 OPEN_SECONDS = 30.0
 """Importing picamera2 from a cold SD card is part of it."""

@@ -6,7 +6,7 @@ from pathlib import Path
 import zxingcpp
 from PIL import Image
 
-from hardware.camera.images import grey_versions, load_image
+from hardware.images import grey_versions, load_image
 
 try:
     from pyzbar import pyzbar

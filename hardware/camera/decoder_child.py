@@ -5,8 +5,8 @@ from pathlib import Path
 from PIL import Image
 
 from hardware.camera.decoder import read_codes, read_file
-from hardware.camera.images import ImageError
-from hardware.camera.requests import Message, serve
+from hardware.images import ImageError
+from hardware.requests import Message, serve
 
 
 def _answer(request: Message, pixels: bytes) -> Message:

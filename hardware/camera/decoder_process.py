@@ -4,8 +4,8 @@ from pathlib import Path
 
 from PIL import Image
 
-from hardware.camera.images import ImageError
-from hardware.camera.requests import ChildError, RequestProcess
+from hardware.images import ImageError
+from hardware.requests import ChildError, RequestProcess
 
 FRAME_SECONDS = 5.0
 FILE_SECONDS = 60.0

@@ -11,9 +11,9 @@ from PIL import Image
 
 from hardware.adapter import Link
 from hardware.camera.frame import CameraFrame
-from hardware.camera.images import ImageError
-from hardware.camera.requests import ChildError
 from hardware.health import DeviceError
+from hardware.images import ImageError
+from hardware.requests import ChildError
 from hardware.vision.model import PICTURE_SIDE, model_file
 from hardware.vision.process import Assessment, RecogniserProcess
 from hardware.vision.scene import has_changed, is_sharp

@@ -8,8 +8,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hardware.camera.images import ImageError
-from hardware.camera.requests import Message, serve
+from hardware.images import ImageError
+from hardware.requests import Message, serve
 
 if TYPE_CHECKING:
     from hardware.vision.recogniser import ThingRecogniser

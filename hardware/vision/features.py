@@ -12,7 +12,7 @@ import onnxruntime
 from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
-from hardware.camera.images import load_photograph
+from hardware.images import load_photograph
 from hardware.vision.model import PICTURE_SIDE, SIDE, TAUGHT_PART
 from hardware.vision.scene import middle
 

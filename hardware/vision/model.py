@@ -34,8 +34,8 @@ def model_file() -> Path:
     return models_folder() / "vision" / FILE
 
 
-def lack() -> str:
-    """What must be installed before anything can be recognised, or nothing."""
+def installation_advice() -> str:
+    """Says what must be installed before a thing can be recognised. It is empty if all is there."""
     if not (find_spec("onnxruntime") and find_spec("cv2")):
         return "The libraries for vision are not installed. Run `pip install 'wayside[vision]'`."
     if not model_file().is_file():

@@ -4,8 +4,8 @@ from asyncio.subprocess import Process
 from pathlib import Path
 from typing import NamedTuple
 
-from hardware.camera.images import ImageError
-from hardware.camera.requests import Message, RequestProcess
+from hardware.images import ImageError
+from hardware.requests import Message, RequestProcess
 
 PICTURE_SECONDS = 60.0
 

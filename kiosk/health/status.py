@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from hardware.health import Health, State
-from hardware.vision.model import lack
+from hardware.vision.model import installation_advice
 from kiosk.rea.input_kinds import INPUT_KINDS
 from kiosk.site.faults import Fault
 from kiosk.site.settings import Settings
@@ -88,7 +88,8 @@ def recogniser_status(devices: Devices) -> HealthItem:
     status = device_status("recogniser", devices, frozenset())
     if devices.recogniser and devices.camera:
         return status
-    return HealthItem(status.title, "warning", "Not ready", lack() or "It needs the camera.")
+    advice = installation_advice() or "It needs the camera."
+    return HealthItem(status.title, "warning", "Not ready", advice)
 
 
 def server_status(devices: Devices) -> HealthItem:

@@ -12,7 +12,7 @@ from hardware.gps import Fix, GpsAdapter
 from hardware.health import Health, State
 from hardware.registry import PluginError
 from hardware.supervisor import Supervisor
-from hardware.vision.model import lack, model_file
+from hardware.vision.model import installation_advice, model_file
 from kiosk.engine.bindings import Bindings
 from kiosk.engine.view import View
 from kiosk.rea.program import Program
@@ -143,7 +143,7 @@ class Devices:
         """Adds our recogniser, if it has a camera and a model, and the site has none of its own."""
         before, self.recogniser = self.recogniser, None
         has_own = "vision" in self._broken or any("vision" in each.kinds for each in self.adapters)
-        if has_own or not model_file().is_file() or lack():
+        if has_own or not model_file().is_file() or installation_advice():
             return
         from hardware.camera import CameraAdapter
         from hardware.vision.adapter import RecogniserAdapter

@@ -120,7 +120,7 @@ def decode(
 async def _decode_all(images: list[str], as_json: bool) -> bool:
     """Report on every image, and say whether all of them could be opened."""
     from hardware.camera.decoder_process import DecoderProcess
-    from hardware.camera.images import ImageError
+    from hardware.images import ImageError
 
     all_opened = True
     async with DecoderProcess() as decoder:

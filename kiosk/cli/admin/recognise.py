@@ -9,9 +9,9 @@ from typing import Annotated, NoReturn, TypeVar
 
 import typer
 
-from hardware.camera.images import ImageError
-from hardware.camera.requests import ChildError
-from hardware.vision.model import lack, model_file
+from hardware.images import ImageError
+from hardware.requests import ChildError
+from hardware.vision.model import installation_advice, model_file
 from hardware.vision.process import RecogniserProcess
 from kiosk.cli.output import print_line
 from kiosk.package.files import is_hidden
@@ -34,7 +34,7 @@ def recognise(
 ) -> None:
     if not (pictures := _pictures_in(things)):
         _fail(f"{things} has no things. Give each a folder in it, with a few pictures.")
-    if advice := lack():
+    if advice := installation_advice():
         _fail(advice)
     try:
         if not asyncio.run(_recognise_all(pictures, images, as_json)):

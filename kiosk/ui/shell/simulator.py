@@ -11,8 +11,8 @@ from kivy.clock import Clock
 
 from hardware.bus import Bus
 from hardware.camera.image_feed import show_image
-from hardware.camera.images import ImageError
 from hardware.events import MAX_VALUE_LENGTH, Control, ControlName, Measurement, TriggerEvent
+from hardware.images import ImageError
 from kiosk.rea.input_kinds import ACTIVATIONS, SUPPLIED, input_kind
 from kiosk.ui.toolkit.style import shapes
 from kiosk.ui.toolkit.style.metrics import Metrics

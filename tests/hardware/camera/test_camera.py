@@ -4,8 +4,8 @@ import sys
 import pytest
 from PIL import Image
 
+from hardware import requests
 from hardware.bus import Bus
-from hardware.camera import requests
 from hardware.camera.adapter import CameraAdapter
 from hardware.camera.picamera import Picamera
 from hardware.events import Delivery, Fenced, TriggerEvent

@@ -11,7 +11,7 @@ from PIL import ExifTags, Image
 
 from hardware.camera import decoder
 from hardware.camera.decoder import read_codes, read_file, read_with_zbar
-from hardware.camera.images import ImageError
+from hardware.images import ImageError
 from tests.rigs.devices.camera import qr, side_by_side
 
 TEXTS = ["REAST-1", "café", "Žltý kôň", "Привет", "日本語", "🙂", "a~b\\é", " a\x1b[0m\r\n\0b "]

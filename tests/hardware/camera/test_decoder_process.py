@@ -10,9 +10,9 @@ import pytest
 from hardware.bus import Bus
 from hardware.camera.decoder_process import DecoderProcess
 from hardware.camera.image_feed import show_image
-from hardware.camera.images import ImageError
-from hardware.camera.requests import ChildError
 from hardware.events import Fenced
+from hardware.images import ImageError
+from hardware.requests import ChildError
 from tests.rigs.devices.camera import qr, side_by_side
 from tests.rigs.devices.supervised import Clock, on_loop, until, values
 

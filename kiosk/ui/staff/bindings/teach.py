@@ -8,7 +8,7 @@ from functools import partial
 from PIL import Image
 
 from hardware.health import DeviceError
-from hardware.vision.model import lack
+from hardware.vision.model import installation_advice
 from hardware.vision.process import Assessment
 from hardware.vision.scene import has_changed
 from kiosk.engine.bindings import Binding
@@ -62,7 +62,7 @@ class TeachPage(SensingPage):
     def build(self, w: Widgets) -> Iterable[Box]:
         devices = self.staff.devices
         if not devices.recogniser:
-            yield w.banner(lack() or "This kiosk has no camera.", "warning")
+            yield w.banner(installation_advice() or "This kiosk has no camera.", "warning")
         elif self._assessment:
             yield from self._verdict(w, self._assessment)
             height = min(w.height * 0.5, w.split(len(_VIEWS)).width / ASPECT - 1)
