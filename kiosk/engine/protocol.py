@@ -81,7 +81,7 @@ class Save(commands.Command):
 
 
 def read_command(data: object) -> commands.Command:
-    names = [name for name in _READERS if name in data] if isinstance(data, dict) else []
+    names = [name for name in data if name in _READERS] if isinstance(data, dict) else []
     if not isinstance(data, dict) or len(names) != 1:
         raise ProtocolError(f"a command is an object with one of: {', '.join(_READERS)}")
     command = _READERS[names[0]](data[names[0]], data)

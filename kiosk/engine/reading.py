@@ -1,7 +1,7 @@
 """One reading of one story."""
 
+from collections import deque
 from collections.abc import Callable
-from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from typing import Any, Self
@@ -11,7 +11,6 @@ from kiosk.engine import commands, saves
 from kiosk.engine.bindings import NO_BINDINGS, Bindings
 from kiosk.engine.explanation import Explanation
 from kiosk.engine.group.model import Seat
-from kiosk.engine.handlers import worlds
 from kiosk.engine.handlers.dispatcher import Dispatcher
 from kiosk.engine.handlers.explain import InputTrace
 from kiosk.engine.handlers.stepper import DeclinedError, Stepper
@@ -19,18 +18,21 @@ from kiosk.engine.instructions import HANDLERS
 from kiosk.engine.overrides import NO_OVERRIDES, Overrides
 from kiosk.engine.presenters import places as place_views
 from kiosk.engine.presenters import swipe, waiting
-from kiosk.engine.presenters.finds import asked_for, present_find
 from kiosk.engine.presenters.group import with_group
 from kiosk.engine.presenters.story import (
-    present,
+    has_collection,
+    listening_for,
+    open_links,
     present_card,
     present_collection,
+    present_decks,
     present_to_visitor,
     usable_kinds,
 )
 from kiosk.engine.presenters.waiting import PossibleCommand, WaitingFor
+from kiosk.engine.presenters.whole import present
 from kiosk.engine.previews import Previews
-from kiosk.engine.saves.state import UndoState
+from kiosk.engine.saves.state import StateWriter
 from kiosk.engine.state.model import CallFrame, ReadingState, frames_on
 from kiosk.engine.state.sensors import SensorState
 from kiosk.engine.state.step_log import StepLog, StepResult, StoryPosition, position_of
@@ -43,8 +45,11 @@ from kiosk.engine.view import (
     CardView,
     Chronicle,
     CollectionSection,
+    DeckView,
+    LinkView,
     MapExtent,
     PlaceView,
+    Result,
     Trail,
     View,
 )
@@ -71,14 +76,14 @@ class Reading:
         seat: Seat | None = None,
     ) -> None:
         self._machine = Machine(program, snapshot.state, snapshot.sensors, HANDLERS)
-        self._machine.bindings = bindings.within(program)
+        self._machine.bind(bindings)
         self._machine.overrides = overrides
         if program.passages and snapshot.language not in (None, program.about.language):
             translated = partial(translate_state, self._machine)
             self._machine.state = translated(snapshot.state)
-            snapshot.history = [UndoState(translated(each.state)) for each in snapshot.history]
+            snapshot.history = list(map(translated, snapshot.history))
         self._view: View | None = None
-        self._previews = Previews(self._machine)
+        self._previews, self._writer = Previews(self._machine), StateWriter()
         self._stepper = Stepper(self._machine, snapshot.step, snapshot.history)
         for position in snapshot.lost:
             self._machine.reporter.add("flow/save-position-lost", position)
@@ -144,26 +149,15 @@ class Reading:
         """Gives the reading as plain JSON data, to be written or restored but not changed."""
         machine, stepper = self._machine, self._stepper
         snapshot = saves.Snapshot(machine.state, machine.sensors, stepper.step, [*stepper.history])
-        return saves.dump(machine.program, snapshot)
+        return saves.dump(machine.program, snapshot, self._writer)
 
     @property
     def view(self) -> View:
         """The latest view, which is built when it is first asked for."""
         if self._view is None:
             machine = self._with_fresh_budget()
-            view = present(machine, self.step, self._result)
-            view = replace(
-                view,
-                asks_for=asked_for(machine, view),
-                find=present_find(machine),
-                can_undo=self._stepper.offers_undo,
-                meters=swipe.present_meters(machine),
-                previews=self._previews.at(self.step),
-                achieved=machine.state.achieved,
-                reign=swipe.present_reign(machine),
-                game=worlds.present_game(machine),
-                worlds=worlds.present_select(machine),
-            )
+            previews, can_undo = self._previews.at(self.step), self._stepper.offers_undo
+            view = present(machine, self.step, self._result, previews, can_undo=can_undo)
             held = self._dispatcher.transaction
             self._view = with_group(
                 view, machine, self._result, held.request, is_held=held.is_holding
@@ -205,8 +199,7 @@ class Reading:
 
     def bind(self, bindings: Bindings) -> None:
         """Replaces the bindings. The story does not move until the next command."""
-        self._machine.bindings = bindings.within(self._machine.program)
-        self._machine.zone_cache = ZoneCache()
+        self._machine.bind(bindings)
         self._result, self._view = StepResult(), None
 
     def override(self, overrides: Overrides) -> None:
@@ -241,6 +234,10 @@ class Reading:
         """As `card`, but one with no name is not called by its id."""
         return present_to_visitor(self._with_fresh_budget(), identifier(card_id))
 
+    @property
+    def has_collection(self) -> bool:
+        return has_collection(self._machine.program)
+
     def collection(self) -> tuple[CollectionSection, ...]:
         return present_collection(self._with_fresh_budget())
 
@@ -273,7 +270,7 @@ class Reading:
         self.apply_without_view(command)
         return self.view
 
-    def apply_without_view(self, command: commands.Command) -> None:
+    def apply_without_view(self, command: commands.Command) -> Result:
         """Applies a command, and leaves the view unbuilt until it is asked for."""
         self._machine.budget, self._machine.step_log = Budget(), StepLog()
         try:
@@ -285,6 +282,7 @@ class Reading:
                 declined.result, declined.reason, found_again=declined.found_again
             )
         self._view = None
+        return self._result.result
 
     # For authors' tools, which see more than a visitor does
 
@@ -297,9 +295,19 @@ class Reading:
         """Goes back to a copy of an earlier `state`. The clock and the step stay as they are."""
         self._machine.state, self._result, self._view = state.copy(), StepResult(), None
 
-    def story_view(self) -> View:
-        """Builds a quicker view, without what undo, swipe play, games and groups add."""
-        return present(self._with_fresh_budget(), self.step, self._result)
+    def forgo_undo(self) -> None:
+        """Keeps no earlier states from now on, which spares each step a copy."""
+        self._stepper.history = deque(maxlen=0)
+
+    def links(self) -> tuple[LinkView, ...]:
+        """This and the next two give one part of the `view`, without building the rest."""
+        return open_links(self._machine)
+
+    def listening_for(self) -> frozenset[str]:
+        return listening_for(self._machine)
+
+    def decks(self) -> dict[str, DeckView]:
+        return present_decks(self._with_fresh_budget())
 
     def evaluate(self, expression: Expression) -> Value:
         """Works out one of the story's expressions, with no effect and no diagnostic."""

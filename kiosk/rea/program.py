@@ -228,6 +228,11 @@ class Program:
         return {name: anchor for part in parts for name, anchor in part.anchors.items()}
 
     @cached_property
+    def deck_cards(self) -> dict[str, frozenset[str]]:
+        """The ids of each deck's cards."""
+        return {id: frozenset(card.id for card in deck.cards) for id, deck in self.decks.items()}
+
+    @cached_property
     def characters(self) -> tuple[str, ...]:
         """The characters that are defined, then the speakers that are only named."""
         defined = (card.id for card in self.cards.values() if card.set == "character")

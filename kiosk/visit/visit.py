@@ -198,6 +198,10 @@ class Visit:
     def card(self, card_id: str) -> CardView | None:
         return self._reading.card_for_visitor(card_id)
 
+    @property
+    def has_collection(self) -> bool:
+        return self._reading.has_collection
+
     def collection(self) -> tuple[CollectionSection, ...]:
         return self._reading.collection()
 

@@ -14,8 +14,7 @@ from tests.rigs.visitor import compiled
 
 def explored(story, visits=20):
     expedition = Exploration(compiled(story))
-    for _ in range(visits):
-        expedition.visit()
+    expedition.visit(visits)
     return expedition.findings(Search(tries=1, patience=120))
 
 

@@ -5,7 +5,7 @@ import json
 from kiosk.engine import Reading
 from kiosk.engine.commands import Choose, Input, Undo
 from kiosk.engine.handlers.triggers import wakes
-from kiosk.engine.saves.state import dump_state
+from kiosk.engine.saves.state import StateWriter
 from kiosk.engine.vm.matching import matcher_for
 from tests.rigs.visitor import NOON, Visitor, compiled, restored
 
@@ -22,6 +22,10 @@ LONG = (
 )
 
 
+def undo_states(reading):
+    return [StateWriter().dump(past)[0] for past in reading._stepper.history]
+
+
 def test_undo_adds_little_to_a_long_save_and_leads_back_exactly():
     program = compiled(LONG)
     reading, states = Reading.start(program, 1, NOON), []
@@ -34,12 +38,12 @@ def test_undo_adds_little_to_a_long_save_and_leads_back_exactly():
     assert len(json.dumps(save["undo"])) < 3 * len(json.dumps(save["state"]))
 
     for each in (restored(program, reading), reading):
-        assert [dump_state(past.state) for past in each._stepper.history] == states[-10:]
+        assert undo_states(each) == states[-10:]
         for back in range(1, 6):
             assert each.apply(Undo()).decks["d"].remaining == CARDS - 136 + back
         each.apply(Choose(0))
         again = restored(program, each)
-        assert [dump_state(past.state) for past in again._stepper.history] == states[-10:-4]
+        assert undo_states(again) == states[-10:-4]
 
 
 def test_a_link_back_into_a_card_finds_its_choices_still_used():

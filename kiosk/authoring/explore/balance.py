@@ -108,7 +108,7 @@ class RandomSwiper:
                 break
             if reading.answers != 2 and (card := reading.engine.position.card):
                 run.lopsided.add(card)
-            reading.choose(self._random.randrange(reading.answers))
+            reading.apply({"choose": self._random.randrange(reading.answers)})
         return is_over()
 
 

@@ -12,6 +12,8 @@ from kiosk.authoring.explore.candidate_inputs import CandidateInputs
 from kiosk.authoring.explore.inspectable_reading import Coverage, InspectableReading, Step, Stop
 from kiosk.authoring.explore.random_visitor import AllowedInputs, RandomVisitor
 from kiosk.authoring.explore.result import CommandRoute, DeadEnd, SourceRef
+from kiosk.engine.state.model import Playing
+from kiosk.engine.view import Hand
 
 
 class Search(NamedTuple):
@@ -36,18 +38,20 @@ class Trap:
     stops: frozenset[Stop]
     """All that can still be reached from it."""
     is_loop: bool
+    at: SourceRef
+    """Where the route ends."""
 
 
 class EndingSearch:
     """Searches for a way to the end from where a visit stopped."""
 
-    def __init__(self, inputs: CandidateInputs, coverage: Coverage) -> None:
-        self._inputs, self._coverage = inputs, coverage
+    def __init__(self, inputs: CandidateInputs, coverage: Coverage, deadline: float) -> None:
+        self._inputs, self._coverage, self._deadline = inputs, coverage, deadline
         self._unfinished: dict[Stop, list[tuple[CommandRoute, Stop]]] = defaultdict(list)
         self.has_finished = False
 
-    def note_unfinished(self, reading: InspectableReading, route: CommandRoute) -> None:
-        self._unfinished[reading.story_stop].append((route, reading.stop))
+    def note_unfinished(self, route: CommandRoute, stop: Stop, story_stop: Stop) -> None:
+        self._unfinished[story_stop].append((route, stop))
 
     def traps(self, search: Search) -> Iterator[Trap]:
         """Yields the routes that cannot finish, looking first where most visits stopped."""
@@ -69,6 +73,7 @@ class EndingSearch:
         is_loop = False
         for attempt in range(search.tries):
             reading = self._replay(route)
+            at = SourceRef.at(reading.source_position)
             visitor = RandomVisitor(reading, self._inputs, AllowedInputs.SENSORS, Random(attempt))
             visitor.play(search.patience, until=reading.has_gone_round)
             if reading.has_finished or reading.has_gone_round():
@@ -76,9 +81,9 @@ class EndingSearch:
                 return None
             stops |= visitor.stops
             is_loop |= len(visitor.story_stops) > 1 or _offers_a_touch(reading)
-        return Trap(route, frozenset(stops), is_loop)
+        return Trap(route, frozenset(stops), is_loop, at)
 
-    def describe(self, trap: Trap, search: Search) -> DeadEnd:
+    def shorten(self, trap: Trap, search: Search) -> DeadEnd:
         """Reports a trap, with as few steps as still lead there."""
         steps = trap.route.steps
         length = bisect_left(range(len(steps)), True, key=lambda n: self._leads_in(trap, steps[:n]))
@@ -101,7 +106,9 @@ class EndingSearch:
         return isinstance(found, Trap) and found.stops <= trap.stops
 
     def _replay(self, route: CommandRoute) -> InspectableReading:
-        reading = InspectableReading(self._inputs.program, route.seed, self._coverage)
+        reading = InspectableReading(
+            self._inputs.program, route.seed, self._coverage, self._deadline
+        )
         for step in route.steps:
             reading.apply(step)
         reading.has_finished = reading.is_at_the_end
@@ -111,7 +118,7 @@ class EndingSearch:
 
 
 def _offers_a_touch(reading: InspectableReading) -> bool:
-    view = reading.view
-    return not view.interrupted and bool(
-        view.choices or view.hand or view.question or view.waiting == "game"
+    frame = reading.frame
+    return not frame.aside and bool(
+        frame.choices or frame.question or isinstance(frame.pause, Hand | Playing)
     )

@@ -1,76 +1,64 @@
 """Many visits to one story, and what they add up to."""
 
+import gc
+import math
+import signal
+import time
 from collections import Counter
-from random import Random
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
+from multiprocessing import get_context
 
 from kiosk.authoring.explore import result
-from kiosk.authoring.explore.balance import RandomSwiper, ReignRun, are_endless, balance_of
+from kiosk.authoring.explore.balance import ReignRun, are_endless, balance_of
 from kiosk.authoring.explore.candidate_inputs import CandidateInputs
-from kiosk.authoring.explore.dead_ends import THOROUGH, EndingSearch, Search
-from kiosk.authoring.explore.inspectable_reading import Coverage, InspectableReading
-from kiosk.authoring.explore.random_visitor import PATIENCE, AllowedInputs, RandomVisitor
+from kiosk.authoring.explore.dead_ends import THOROUGH, EndingSearch, Search, Trap
+from kiosk.authoring.explore.inspectable_reading import Coverage, OutOfTimeError
 from kiosk.authoring.explore.result import (
-    CommandRoute,
+    DeadEnd,
     ExplorationResult,
     RuntimeFault,
     SourceRef,
     Touch,
 )
-from kiosk.rea.lint.flow import StoryFlow
+from kiosk.authoring.explore.visits import PlayOutcome, VisitOutcome, VisitPlayer
 from kiosk.rea.program import Program
 
-_INPUTS_IN_TURN = (
-    AllowedInputs.SENSORS,
-    AllowedInputs.SCREEN,
-    AllowedInputs.SENSORS,
-    AllowedInputs.STAND_INS,
-    AllowedInputs.SENSORS,
-)
-_LONG_VISIT_EVERY = 41
-"""Most visits stop after two reigns. These go on, for what comes only after many."""
-_LONG_PATIENCE = 250
+_SHARE_FOR_VISITS = 0.75
+"""Of the time. The rest is kept for the search for dead ends."""
+_PLAYED_HERE = 20
+"""These first visits show whether the story runs away, before every core is set to work on it."""
+_VISITS_IN_A_BATCH = 5
 _MOST_RUNAWAYS = 3
 
 
 class Exploration:
-    """Random visits to one story. The same story and seed give the same findings."""
+    """Random visits to one story, for at most so many seconds.
 
-    def __init__(self, program: Program, seed: int = 0) -> None:
-        self._inputs, self._coverage, self._seed = CandidateInputs(program), Coverage(), seed
-        self._visits = self._finished = 0
-        self._endings = EndingSearch(self._inputs, self._coverage)
+    Unless those run out, the same story and seed give the same findings, on any number of cores.
+    """
+
+    def __init__(self, program: Program, seed: int = 0, seconds: float = math.inf) -> None:
+        inputs, now = CandidateInputs(program), time.monotonic()
+        self._program, self._coverage = program, Coverage()
+        self._player = VisitPlayer(inputs, seed, now + seconds * _SHARE_FOR_VISITS)
+        self._endings = EndingSearch(inputs, self._coverage, now + seconds)
+        self.has_reigns = self._player.has_reigns
+        self._visits = self._finished = self._runaways = 0
         self._faults: dict[tuple[str, str, int], RuntimeFault] = {}
         self._fewest_stand_ins: set[str] | None = None
         self._touch_stopped_at: Counter[SourceRef] = Counter()
-        self._runaways = 0
-        self.has_reigns = bool(StoryFlow(program).reigns)
         self._reign_runs: list[ReignRun] = []
-        self._goes_round = False
+        self._goes_round = self._is_out_of_time = False
 
-    def visit(self) -> None:
-        number = self._visits
-        seed, allowed = self._seed + number, _INPUTS_IN_TURN[number % len(_INPUTS_IN_TURN)]
-        reading = InspectableReading(self._inputs.program, seed, self._coverage)
-        visitor = RandomVisitor(reading, self._inputs, allowed, Random(seed))
-        is_long = self.has_reigns and number % _LONG_VISIT_EVERY == 0
-        if is_long:
-            visitor.play(_LONG_PATIENCE)
-        else:
-            visitor.play(PATIENCE, until=reading.has_gone_round)
-        self._visits += 1
-        self._goes_round |= self._inputs.program.is_only_worlds and reading.has_gone_round()
-        self._finished += reading.has_finished
-        route = CommandRoute.of(seed, reading.steps)
-        self._note_faults(reading, route)
-        self._runaways += any(
-            each.code == "flow/iteration-limit" for each in reading.engine.diagnostics
-        )
-        if allowed is not AllowedInputs.SENSORS:
-            self._note_touch(reading)
-        elif not reading.is_at_the_end and (is_long or not reading.has_gone_round()):
-            self._endings.note_unfinished(reading, route)
-        if self.has_reigns and not are_endless(self._reign_runs):
-            self._play_reigns(seed)
+    def visit(self, count: int, progress: Callable[[int], None] = lambda _: None) -> None:
+        """Plays up to `count` visits, and tells `progress` after each how many there have been."""
+        with closing(self._outcomes(count)) as outcomes:
+            for outcome in outcomes:
+                self._add_visit(outcome)
+                progress(self._visits)
+                if self._is_out_of_time or self.is_bogged_down:
+                    return
 
     @property
     def is_bogged_down(self) -> bool:
@@ -78,12 +66,12 @@ class Exploration:
         return self._runaways >= _MOST_RUNAWAYS
 
     def findings(self, search: Search = THOROUGH) -> ExplorationResult:
-        program, coverage, endings = self._inputs.program, self._coverage, self._endings
-        traps = [] if self.is_bogged_down else list(endings.traps(search))
+        program, coverage, endings = self._program, self._coverage, self._endings
+        traps = [] if self.is_bogged_down else list(self._traps(search))
         can_finish = endings.has_finished or self._finished > 0
         # A story with no ending goes round on purpose.
         should_end = can_finish or result.has_ending(program, coverage)
-        dead_ends = [endings.describe(t, search) for t in traps if should_end or not t.is_loop]
+        dead_ends = [self._dead_end(t, search) for t in traps if should_end or not t.is_loop]
         return ExplorationResult(
             self._visits,
             self._finished,
@@ -96,31 +84,75 @@ class Exploration:
             list(self._faults.values()),
             self._goes_round,
             balance_of(program, self._reign_runs) if self.has_reigns else None,
+            self._is_out_of_time,
         )
 
-    def _play_reigns(self, seed: int) -> None:
-        """Samples reigns by coin toss, since a `RandomVisitor` scans and favours what is new."""
-        reading = InspectableReading(self._inputs.program, seed, self._coverage)
-        self._reign_runs.append(RandomSwiper(reading, self._inputs, Random(f"coin {seed}")).play())
-        self._goes_round |= reading.has_gone_round()
-        self._note_faults(reading, CommandRoute.of(seed, reading.steps))
+    def _outcomes(self, count: int) -> Generator[VisitOutcome, None, None]:
+        """Plays visits on every core, and yields their outcomes in order."""
+        numbers = range(self._visits, self._visits + count)
+        yield from map(self._player.play, numbers[:_PLAYED_HERE])
+        if rest := numbers[_PLAYED_HERE:]:
+            with get_context("fork").Pool(None, _start_worker, (self._player,)) as pool:
+                yield from pool.imap(_play_in_worker, rest, _VISITS_IN_A_BATCH)
 
-    def _note_faults(self, reading: InspectableReading, route: CommandRoute) -> None:
-        for each in reading.engine.diagnostics:
-            known = self._faults.get(place := (each.code, each.file, each.line))
-            if not known or len(route.steps) < len(known.route.steps):
-                self._faults[place] = RuntimeFault(each, route)
-
-    def _note_touch(self, reading: InspectableReading) -> None:
-        if not reading.has_finished:
-            self._touch_stopped_at[SourceRef.at(reading.source_position)] += 1
+    def _add_visit(self, outcome: VisitOutcome) -> None:
+        if not self._add_play(outcome):
             return
-        used = {step["input"] for step in reading.steps if "input" in step}
-        if self._fewest_stand_ins is None or len(used) < len(self._fewest_stand_ins):
+        self._visits += 1
+        self._finished += outcome.has_finished
+        self._runaways += any(f.record.code == "flow/iteration-limit" for f in outcome.faults)
+        if outcome.unfinished:
+            self._endings.note_unfinished(*outcome.unfinished)
+        if outcome.touch_stopped_at:
+            self._touch_stopped_at[outcome.touch_stopped_at] += 1
+        used, fewest = outcome.stand_ins, self._fewest_stand_ins
+        if used is not None and (fewest is None or len(used) < len(fewest)):
             self._fewest_stand_ins = used
+        if self._player.samples_reigns and outcome.reigns and self._add_play(outcome.reigns):
+            self._reign_runs.append(outcome.reigns.run)
+            self._player.samples_reigns = not are_endless(self._reign_runs)
+
+    def _add_play(self, outcome: PlayOutcome) -> bool:
+        """Adds what any reading shows, and says whether it was played to its end."""
+        self._coverage.update(outcome.coverage)
+        for fault in outcome.faults:
+            each = fault.record
+            known = self._faults.get(place := (each.code, each.file, each.line))
+            if not known or len(fault.route.steps) < len(known.route.steps):
+                self._faults[place] = fault
+        self._goes_round |= outcome.goes_round
+        self._is_out_of_time |= outcome.is_out_of_time
+        return not outcome.is_out_of_time
+
+    def _traps(self, search: Search) -> Iterator[Trap]:
+        try:
+            yield from self._endings.traps(search)
+        except OutOfTimeError:
+            self._is_out_of_time = True
+
+    def _dead_end(self, trap: Trap, search: Search) -> DeadEnd:
+        try:
+            return self._endings.shorten(trap, search)
+        except OutOfTimeError:
+            self._is_out_of_time = True
+            return DeadEnd(trap.at, trap.is_loop, trap.route)
 
     def _touch(self) -> Touch:
         if self._fewest_stand_ins is not None:
             return Touch(True, sorted(self._fewest_stand_ins))
         stops = self._touch_stopped_at
         return Touch(False, stopped_at=max(stops, key=stops.__getitem__, default=None))
+
+
+_forked: list[VisitPlayer] = []
+"""A worker's player. It comes by the fork, since a program cannot be pickled."""
+
+
+def _start_worker(player: VisitPlayer) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent ends its workers.
+    gc.freeze()
+    _forked.append(player)
+
+
+def _play_in_worker(number: int) -> VisitOutcome:
+    return _forked[0].play(number)

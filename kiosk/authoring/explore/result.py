@@ -159,13 +159,15 @@ class ExplorationResult:
     """Whether one reign, or one game of worlds with no story, was seen to follow another."""
     balance: Balance | None = None
     """None for a story with no reign."""
+    out_of_time: bool = False
+    """Whether the visits, or the search for dead ends, stopped for lack of time."""
 
 
 def has_ending(program: Program, coverage: Coverage) -> bool:
     """Whether only a condition bars the last line, or nothing leads to the last passage."""
     *_, last = program.parts.values()
     anchors = [step for step in last.code if isinstance(step, Anchor)]
-    return not coverage.anchors.issuperset(anchors[-1:]) or any(
+    return not all(map(coverage.has, anchors[-1:])) or any(
         isinstance(spot.step, Leave) and not spot.aside for spot in StoryFlow(program).graph.onward
     )
 
@@ -181,7 +183,7 @@ def unreached_passages(program: Program, coverage: Coverage) -> Iterator[SourceR
         if path not in coverage.parts and not all(isinstance(step, _SILENT) for step in part.code):
             yield SourceRef.at(part.position, path)
     for step in _reachable_code(program, coverage):
-        if isinstance(step, Anchor) and step not in coverage.anchors:
+        if isinstance(step, Anchor) and not coverage.has(step):
             yield SourceRef.at(step.position, next(iter(step.names), ""))
 
 
@@ -191,8 +193,8 @@ def unoffered_choices(program: Program, coverage: Coverage) -> Iterator[SourceRe
     in_sight = True
     for step in _reachable_code(program, coverage):
         if step is None or isinstance(step, Anchor):
-            in_sight = step is None or step in coverage.anchors
-        elif in_sight and isinstance(step, Offer) and step.label and step not in coverage.offers:
+            in_sight = step is None or coverage.has(step)
+        elif in_sight and isinstance(step, Offer) and step.label and not coverage.has(step):
             yield SourceRef.at(step.position)
 
 

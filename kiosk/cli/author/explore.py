@@ -28,6 +28,8 @@ from kiosk.text import counted
 _MOST_LISTED = 25
 _VISITS = 2000
 _VISITS_WITH_REIGNS = 400
+_SECONDS = 120
+_VISITS_TO_A_REDRAW = 10
 _LONGEST_BAR = 30
 
 
@@ -40,21 +42,21 @@ def explore(
             help=f"How many to play: {_VISITS}, or {_VISITS_WITH_REIGNS} of a story with a reign.",
         ),
     ] = None,
+    seconds: Annotated[
+        int, typer.Option(min=1, help="The most time to take. It then reports what it has found.")
+    ] = _SECONDS,
     seed: Annotated[int, typer.Option(min=0, help="The first visit's. Others count on.")] = 0,
     as_json: Annotated[bool, typer.Option("--json", help="Print the findings as JSON.")] = False,
 ) -> None:
     story = load_or_exit(path)
     if any(diagnostic.severity == "error" for diagnostic in story.diagnostics):
         typer.echo("The story has errors in its text. wayside check shows them.", err=True)
-    exploration, console = Exploration(story.program, seed), Console(stderr=True)
+    exploration, console = Exploration(story.program, seed, seconds), Console(stderr=True)
     visits = visits or (_VISITS_WITH_REIGNS if exploration.has_reigns else _VISITS)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
-        for _ in progress.track(range(visits), description="Visiting"):
-            exploration.visit()
-            if exploration.is_bogged_down:
-                console.print("Stopped early. Mend the loop with no pause, and explore again.")
-                break
-        progress.add_task("Looking for ways out", total=None)
+    _visit(exploration, visits, console)
+    if exploration.is_bogged_down:
+        console.print("Stopped early. Mend the loop with no pause, and explore again.")
+    with console.status("Looking for ways out"):
         findings = exploration.findings()
     typer.echo(
         json.dumps(asdict(findings, dict_factory=json_object))
@@ -65,7 +67,26 @@ def explore(
         raise typer.Exit(1)
 
 
+def _visit(exploration: Exploration, visits: int, console: Console) -> None:
+    # A bar that redraws itself has a thread, which must not be running when the workers are forked.
+    is_hidden = not console.is_terminal
+    with Progress(console=console, transient=True, auto_refresh=False, disable=is_hidden) as bar:
+        task = bar.add_task("Visiting", total=visits)
+
+        def show(done: int) -> None:
+            bar.update(task, completed=done, refresh=done % _VISITS_TO_A_REDRAW == 1)
+
+        exploration.visit(visits, show)
+
+
 def _lines(findings: ExplorationResult) -> Iterator[str]:
+    if findings.out_of_time:
+        yield typer.style(
+            "Stopped when the time ran out, so this report may be incomplete."
+            " --seconds allows more.",
+            "yellow",
+            bold=True,
+        )
     yield f"{findings.finished:,} of {findings.visits:,} visits reached the end."
     if findings.can_finish:
         yield printable(_touch(findings.touch))

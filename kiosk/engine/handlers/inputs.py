@@ -18,7 +18,6 @@ from kiosk.engine.state.model import (
     CallFrame,
     ChoiceOption,
     Find,
-    ReadingState,
     frames_on,
 )
 from kiosk.engine.state.sensors import LastFix, SensorState
@@ -32,6 +31,7 @@ from kiosk.rea.input_kinds import LABELLED, SUPPLIED
 from kiosk.rea.instructions import AwaitInput, StartWait, Wait
 from kiosk.rea.patterns.pattern import Unmatchable
 from kiosk.rea.program import spoken_name
+from kiosk.worlds.rng import Rng
 
 SKIP = LinkView("Skip this stop", "skip:")
 """The way past a waypoint."""
@@ -61,8 +61,10 @@ reader is by then offered a way past.
 def apply_input(stepper: Stepper, signal: commands.Input) -> None:
     machine = stepper.machine
     stepper.on_input(signal)
-    signal = replace(signal, kind=signal.kind.lower(), value=checked_text(signal.value))
-    signal, rng = triggers.as_meant(machine, signal), replace(machine.state.rng)
+    kind, value = signal.kind.lower(), checked_text(signal.value)
+    if (kind, value) != (signal.kind, signal.value):
+        signal = replace(signal, kind=kind, value=value)
+    signal, rng = triggers.as_meant(machine, signal), Rng(machine.state.rng.state)
     find = Find(place=signal.value if signal.kind == "location" else None)
     match taker := triggers.taker_of(machine, signal):
         case triggers.AwaitedBlock(frame, block):
@@ -73,16 +75,18 @@ def apply_input(stepper: Stepper, signal: commands.Input) -> None:
         case ChoiceOption(offer):
             if offer.action:
                 machine.step_log.triggered.append(Triggered(signal.kind, offer.action))
-            with _finding(stepper, stepper.remember()):
+            stepper.begin_turn()
+            with _finding(stepper):
                 triggers.count_towards_cooldowns(machine, signal)
                 choices.choose(machine, offer)
         case CardDefinition():
             machine.step_log.triggered.append(Triggered(signal.kind, taker.id))
-            before = replace(stepper.remember(), rng=rng)
-            with _finding(stepper, before, find):
+            stepper.begin_turn(rng=rng)
+            with _finding(stepper, find):
                 triggers.wake(machine, taker, signal)
         case list():
-            with _finding(stepper, stepper.remember(), find):
+            stepper.begin_turn()
+            with _finding(stepper, find):
                 triggers.count_towards_cooldowns(machine, signal)
                 machine.push(taker)
         case _:
@@ -93,11 +97,9 @@ def apply_input(stepper: Stepper, signal: commands.Input) -> None:
 
 
 @contextmanager
-def _finding(
-    stepper: Stepper, undo_to: ReadingState | None = None, interruption: Find | None = None
-) -> Iterator[None]:
+def _finding(stepper: Stepper, interruption: Find | None = None) -> Iterator[None]:
     """Moves the story for an input or an arrival, which counts as a find."""
-    with stepper.move(undo_to=undo_to, interrupts=bool(interruption), find=interruption):
+    with stepper.move(interrupts=bool(interruption), find=interruption):
         stepper.machine.state.finds += 1
         stepper.machine.state.idle = 0
         if interruption:
@@ -146,10 +148,15 @@ def catch_up(stepper: Stepper) -> None:
         for name in zones.track(stepper.machine):
             if _must_wait(stepper.machine):
                 stepper.on_input(commands.Input("location", name))
-        waits = end_meeting, _end_wait, _offer_skip, _expire_timer
-        if not any(due(stepper) for due in (_cross_zone, *waits, run_due_handler)):
+        if not (_cross_zone(stepper) or _end_a_wait_or_timer(stepper) or run_due_handler(stepper)):
             return
     _stop_clocks(stepper.machine)
+
+
+def _end_a_wait_or_timer(stepper: Stepper) -> bool:
+    if not [frame for frame in stepper.machine.state.frames if frame.wait or frame.timer]:
+        return False
+    return any(due(stepper) for due in (end_meeting, _end_wait, _offer_skip, _expire_timer))
 
 
 def _stop_clocks(machine: Machine) -> None:
@@ -191,7 +198,9 @@ def _end_wait(stepper: Stepper) -> bool:
             continue
         watch = wait.watch
         if isinstance(watch, Wait) and places.is_over(machine, watch):
-            with stepper.move(undo_to=stepper.remember() if watch.place else None):
+            if watch.place:
+                stepper.begin_turn()
+            with stepper.move():
                 frame.wait = None
                 stepper.return_to(frame, watch.extent.end.index)
             return True
@@ -201,10 +210,8 @@ def _end_wait(stepper: Stepper) -> bool:
     return False
 
 
-def _escape(
-    stepper: Stepper, frame: CallFrame, watch: StartWait, undo_to: ReadingState | None = None
-) -> None:
-    with stepper.move(undo_to=undo_to):
+def _escape(stepper: Stepper, frame: CallFrame, watch: StartWait) -> None:
+    with stepper.move():
         frame.wait = None
         stepper.return_to(frame, watch.escaped.index)
         if isinstance(watch, Wait) and watch.place:
@@ -234,7 +241,8 @@ def follow(stepper: Stepper, command: commands.Follow) -> None:
         return
     for frame in stepper.machine.state.foreground():
         if frame.wait and frame.wait.may_skip:
-            _escape(stepper, frame, frame.wait.watch, stepper.remember())
+            stepper.begin_turn()
+            _escape(stepper, frame, frame.wait.watch)
             return
     raise DeclinedError("there is no stop to skip now")
 
@@ -272,7 +280,7 @@ def _must_wait(machine: Machine) -> bool:
 
 def _cross_zone(stepper: Stepper) -> bool:
     machine = stepper.machine
-    if _must_wait(machine):
+    if not (machine.state.zones or machine.state.at_places) or _must_wait(machine):
         return False
     match zones.next_event(machine):
         case None:
@@ -281,9 +289,9 @@ def _cross_zone(stepper: Stepper) -> bool:
             with suppress(DeclinedError):
                 apply_input(stepper, commands.Input("location", name))
         case [*handlers] if handlers and machine.state.zones[str(handlers[0].event["zone"])].inside:
-            before = stepper.remember()
-            before.zones = {name: replace(z, owes_input=False) for name, z in before.zones.items()}
-            with _finding(stepper, before, Find(place=str(handlers[0].event["zone"]))):
+            opened = machine.state.zones.items()
+            stepper.begin_turn(zones={name: replace(z, owes_input=False) for name, z in opened})
+            with _finding(stepper, Find(place=str(handlers[0].event["zone"]))):
                 machine.push(handlers)
         case [*handlers] if handlers:
             with stepper.move(interrupts=True):

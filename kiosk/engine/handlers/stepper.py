@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import Any
 
 from kiosk.engine.commands import Input
 from kiosk.engine.instructions import swipe
@@ -11,7 +12,6 @@ from kiosk.engine.instructions.choices import ask_again
 from kiosk.engine.instructions.dealing import drop_unavailable
 from kiosk.engine.instructions.prose import relabelled
 from kiosk.engine.instructions.waits import drop_left_blocks
-from kiosk.engine.saves.state import UndoState
 from kiosk.engine.state.model import CallFrame, Find, ReadingState
 from kiosk.engine.view import Block, Result
 from kiosk.engine.vm import group_sync
@@ -39,7 +39,7 @@ class DeclinedError(Exception):
 class Stepper:
     """Moves the story from pause to pause, perhaps several times in a command, and undoes."""
 
-    def __init__(self, machine: Machine, step: int, history: list[UndoState]) -> None:
+    def __init__(self, machine: Machine, step: int, history: list[ReadingState]) -> None:
         self.machine = machine
         self.step = step
         self.history = deque(history, UNDO_STEPS)
@@ -49,17 +49,24 @@ class Stepper:
         self.decided: str | None = None
         self._added: tuple[Block, ...] = ()
 
-    def remember(self) -> ReadingState:
-        state = self.machine.state.copy()
-        state.page += self._added
-        return state
+    def begin_turn(self, **as_it_was: Any) -> None:
+        """Counts the move to come as a turn, and keeps the state that undo will return to.
+
+        The arguments are any fields of the state that the command has changed already.
+        """
+        state = self.machine.state
+        if self.history.maxlen:
+            past = state.copy()
+            past.page, past.membership = state.page + self._added, None
+            self.history.append(replace(past, **as_it_was) if as_it_was else past)
+        state.turns += 1
 
     @property
     def offers_undo(self) -> bool:
         """Whether there is a step back that takes away no find and no arrival."""
         if not self.history:
             return False
-        past, state = self.history[-1].state, self.machine.state
+        past, state = self.history[-1], self.machine.state
         # Back into a card that is over would take away what it gave after its last choice.
         reopens_find = past.find and past.frames[-1].aside and not state.frames[-1].aside
         return past.finds == state.finds and not reopens_find
@@ -71,23 +78,11 @@ class Stepper:
         frame.index, frame.pause = index, None
 
     @contextmanager
-    def move(
-        self,
-        *,
-        undo_to: ReadingState | None = None,
-        interrupts: bool = False,
-        find: Find | None = None,
-    ) -> Iterator[None]:
+    def move(self, *, interrupts: bool = False, find: Find | None = None) -> Iterator[None]:
         """Runs the story on from what is done inside. An interruption keeps the page under it."""
-        state = self.machine.state
-        could_undo = state.may_undo
-        if undo_to:
-            undo_to.membership = None
-            self.history.append(UndoState(undo_to))
-            state.turns += 1
-        keeps_page = interrupts or self.machine.frame.aside
-        page, wait = state.page, self.machine.frame.wait
-        state.page = tuple(block for block in state.page if keeps_page and not block.aside)
+        state, frame = self.machine.state, self.machine.frame
+        could_undo, page, wait = state.may_undo, state.page, frame.wait
+        state.page = tuple([b for b in page if not b.aside]) if interrupts or frame.aside else ()
         self.step += 1
         recorder = FindRecorder(self.machine, is_new_page=not self._added)
         yield
@@ -96,17 +91,16 @@ class Stepper:
         if wait and isinstance(wait.watch, Meet) and self.machine.frame.wait is wait:
             # The question stays in sight until everyone has voted.
             self.machine.state.page = tuple(block for block in page if not block.aside)
-        if not (could_undo and self.machine.state.may_undo):
+        if self.history and not (could_undo and self.machine.state.may_undo):
             self.history.clear()
 
     def run(self) -> None:
         machine = self.machine
         drop_unavailable(machine)
         while True:
-            was_interrupted = machine.frame.aside
-            beneath = next(
-                (f for f in reversed(machine.state.frames) if not f.aside), machine.frame
-            )
+            beneath, was_interrupted = machine.frame, machine.frame.aside
+            if was_interrupted:
+                beneath = next((f for f in reversed(machine.state.frames) if not f.aside), beneath)
             pause = beneath.pause
             machine.run()
             if was_interrupted and machine.frame is beneath and beneath.pause is pause:
@@ -124,7 +118,7 @@ class Stepper:
     def undo(self) -> None:
         if not self.history:
             raise DeclinedError("there is nothing to undo")
-        zones, past = self.machine.state.zones, self.history.pop().state.copy()
+        zones, past = self.machine.state.zones, self.history.pop().copy()
         holding = self.machine.state.holding
         # The story forgets what it was told, but the reader is still where they are.
         zones = {n: replace(z, inside=zones.get(n, z).inside) for n, z in past.zones.items()}

@@ -26,7 +26,8 @@ def choose(stepper: Stepper, command: commands.Choose) -> None:
     pause = stepper.machine.frame.pause
     options = pause.visible if isinstance(pause, Choosing) else []
     option = _select(options, command.choice, lambda option: option.label, "choice")
-    with stepper.move(undo_to=stepper.remember()):
+    stepper.begin_turn()
+    with stepper.move():
         choices.choose(stepper.machine, option.offer)
 
 
@@ -44,7 +45,8 @@ def pick(stepper: Stepper, command: commands.Pick) -> None:
         raise DeclinedError("each card must be in the hand, and be named once")
     if not hand.least <= len(picked) <= hand.most:
         raise DeclinedError(f"take at least {hand.least} and at most {hand.most}")
-    with stepper.move(undo_to=stepper.remember()):
+    stepper.begin_turn()
+    with stepper.move():
         machine.frame.pause = None
         left = [card for card in hand.cards if card not in picked]
         card_moves.take(machine, picked, left, to_bag=hand.to_bag)
@@ -57,7 +59,8 @@ def play_from_bag(stepper: Stepper, command: commands.PlayFromBag) -> None:
     stepper.check_may_interrupt()
     if card_id in machine.state.away:
         raise DeclinedError(result="busy")
-    with stepper.move(undo_to=stepper.remember(), interrupts=True):
+    stepper.begin_turn()
+    with stepper.move(interrupts=True):
         if card := machine.program.cards.get(card_id):
             card_moves.play(machine, [card], aside=True)
         else:
@@ -85,7 +88,8 @@ def follow(stepper: Stepper, link: LinkView, *, is_on_card: bool) -> None:
         stepper.check_may_interrupt()
     routine, anchor = destination
     stays_in_part = link.target.startswith("#")
-    with stepper.move(undo_to=stepper.remember(), interrupts=is_side_path and stays_in_part):
+    stepper.begin_turn()
+    with stepper.move(interrupts=is_side_path and stays_in_part):
         if not (anchor and stays_in_part):
             jumps.enter_part(machine, routine, anchor)
         elif is_side_path:
@@ -110,7 +114,8 @@ def _act(stepper: Stepper, link: LinkView) -> None:
         raise DeclinedError(result="no_match")
     if machine.frame.aside:
         raise DeclinedError(result="busy")
-    with stepper.move(undo_to=stepper.remember(), interrupts=True):
+    stepper.begin_turn()
+    with stepper.move(interrupts=True):
         machine.push(
             [CallFrame("handler", each, aside=True, event={scheme: name}) for each in routines]
         )
@@ -125,7 +130,8 @@ def answer(stepper: Stepper, command: commands.Answer) -> None:
     elif not (isinstance(pause, Choosing) and pause.question):
         raise DeclinedError("nothing has been asked")
     elif option := triggers.described_option(machine, pause, text):
-        with stepper.move(undo_to=stepper.remember()):
+        stepper.begin_turn()
+        with stepper.move():
             choices.choose(machine, option.offer)
     else:
         raise DeclinedError(result="no_match")
@@ -141,7 +147,9 @@ def checked_text(value: str) -> str:
 def _select(items: Sequence[Item], key: str | int, label: Callable[[Item], str], noun: str) -> Item:
     if isinstance(key, int) and 0 <= key < len(items):
         return items[key]
-    for item in items:
-        if isinstance(key, str) and normalize("NFC", label(item)) == normalize("NFC", key):
-            return item
+    if isinstance(key, str):
+        wanted = normalize("NFC", key)
+        for item in items:
+            if normalize("NFC", label(item)) == wanted:
+                return item
     raise DeclinedError(f"there is no such {noun} now")

@@ -109,7 +109,7 @@ class Transaction:
         group_sync.align(self._machine)
         result = self._following(result, go_on)
         self._machine.state.membership = None
-        return result + go_on()
+        return result.then(go_on())
 
     def opening(self, run: Callable[[], None]) -> None:
         self._change_membership(is_opening=True)
@@ -124,7 +124,7 @@ class Transaction:
         """Repeats a step under the same serials, as the group's answer may just have been lost."""
         self._change_membership(apart=True, serial=min(held.request.asked) - 1)
         group_sync.put_out_of_reach(self._machine)
-        result = self._repeat(held) + self._release()
+        result = self._repeat(held).then(self._release())
         if membership := self._machine.state.membership:
             self._change_membership(serial=max(membership.serial, *held.request.asked))
         return result
@@ -134,7 +134,7 @@ class Transaction:
         step_log, machine.step_log = machine.step_log, StepLog()
         later = go_on()
         machine.step_log = step_log + machine.step_log
-        return result + later
+        return result.then(later)
 
     def _release(self) -> StepResult:
         held, self._held, machine = self._held, None, self._machine

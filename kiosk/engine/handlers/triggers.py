@@ -12,7 +12,6 @@ from kiosk.engine.presenters.story import name_of, property_of
 from kiosk.engine.state.model import CallFrame, ChoiceOption, Choosing
 from kiosk.engine.values.types import Value, tidy, to_number
 from kiosk.engine.vm import card_moves
-from kiosk.engine.vm.finds import label_kinds
 from kiosk.engine.vm.machine import Machine, option_naming
 from kiosk.engine.vm.matching import matcher_for
 from kiosk.rea.definitions import CardDefinition
@@ -67,8 +66,9 @@ def interest_in(machine: Machine, signal: Input) -> tuple[bool, ...]:
 
 def found_before(machine: Machine, signal: Input) -> str | None:
     """The card that this code or tag has woken already."""
-    found = (card for card in _cards_for(machine, signal) if card.id in machine.state.found)
-    return next((card.id for card in found if signal.kind in label_kinds(machine, card)), None)
+    findable = machine.input_index.findable.get(signal.kind, ())
+    found = (card.id for card in _cards_for(machine, signal) if card.id in machine.state.found)
+    return next((id for id in found if id in findable), None)
 
 
 def bound_card(machine: Machine, signal: Input) -> CardDefinition | None:
@@ -221,7 +221,10 @@ def _words(text: str) -> set[str]:
 
 def as_meant(machine: Machine, signal: Input) -> Input:
     """Strips the site's URL prefix from an input, unless the story knows only the whole URL."""
-    signal = replace(signal, value=trimmed(signal.value))
+    if (value := trimmed(signal.value)) != signal.value:
+        signal = replace(signal, value=value)
+    if not machine.bindings.url_prefix:
+        return signal
     bare = replace(signal, value=machine.bindings.bare(signal.kind, signal.value))
     if bare == signal or _is_known(machine, bare) or not _is_known(machine, signal):
         return bare

@@ -142,7 +142,7 @@ def _lay_out(machine: Machine, frame: CallFrame, step: op.LayOut) -> None:
     hand = Hand(
         terms.deck or LOOSE_CARDS, cards, 0 if terms.optional else most, most, dealing.to_bag
     )
-    state.met |= set(cards)
+    state.met.add(*cards)
     machine.pause(hand, dealing.position)
 
 

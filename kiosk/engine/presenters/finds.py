@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from kiosk.engine.presenters.places import stop_name, stops_ahead
 from kiosk.engine.presenters.story import present_coins
-from kiosk.engine.view import FindView, Tally, View
+from kiosk.engine.view import FindView, Tally
 from kiosk.engine.vm import finds
 from kiosk.engine.vm.machine import Machine
 from kiosk.rea.instructions import Wait
@@ -27,24 +27,25 @@ def present_find(machine: Machine) -> FindView | None:
 
 def _tally(machine: Machine, card: str | None) -> Tally | None:
     """Counts the labels that have been found, if this card is one of them."""
-    labels = finds.labels(machine)
-    found = {label for id, label in labels.items() if id in machine.state.drawn}
-    return Tally(len(found), len(set(labels.values()))) if card in labels else None
+    index = machine.input_index
+    if card not in index.labels:
+        return None
+    found = set(map(index.labels.get, machine.state.drawn)) - {None}
+    return Tally(len(found), index.label_count)
 
 
-def asked_for(machine: Machine, view: View) -> str | None:
+def asked_for(machine: Machine, awaiting: str | None) -> str | None:
     """Gives the kind of input that the story waits for, or else the one that would move it on."""
-    if view.awaiting:
-        return view.awaiting
+    if awaiting:
+        return awaiting
     if _has_hidden_scan(machine):
         return "scan"
     is_waiting = any(isinstance(watch, Wait) for watch in machine.state.watches())
-    if view.fenced or view.interrupted or not is_waiting:
+    if machine.state.fenced or machine.frame.aside or not is_waiting:
         return None
-    cards, drawn = machine.program.cards, machine.state.drawn
-    unfound = (cards[id] for id in finds.labels(machine) if id not in drawn)
-    kinds = {kind for card in unfound for kind in finds.label_kinds(machine, card)}
-    shown = next((kind for kind in ("scan", "vision") if kind in kinds), None)
+    labelled, drawn = machine.input_index.labelled, machine.state.drawn.keys()
+    unfound = {kind for kind, ids in labelled.items() if not drawn >= ids}
+    shown = next((kind for kind in ("scan", "vision") if kind in unfound), None)
     if stops_ahead(machine) and ("location" in machine.sensors.kinds or not shown):
         return "location"
     return shown

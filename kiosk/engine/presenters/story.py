@@ -1,13 +1,10 @@
-"""Makes views of a reading. Looking changes nothing."""
+"""Makes the parts of a view that every story has. Looking changes nothing."""
 
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import dropwhile, groupby, takewhile
-from types import NoneType
 
-from kiosk.engine.bindings import is_only_chosen
-from kiosk.engine.state.model import Awaiting, Choosing, Ended, Playing, Wallet
-from kiosk.engine.state.step_log import StepResult
+from kiosk.engine.state.model import Awaiting, Wallet
 from kiosk.engine.values.types import show
 from kiosk.engine.view import (
     Block,
@@ -17,77 +14,33 @@ from kiosk.engine.view import (
     Countdown,
     DeckView,
     FaceView,
-    Hand,
     LayerView,
     LinkView,
-    Question,
-    View,
-    Waiting,
     paragraphs,
 )
 from kiosk.engine.vm.card_moves import handlers_for
-from kiosk.engine.vm.finds import label_kinds
 from kiosk.engine.vm.machine import Machine
 from kiosk.rea.builtins import ARITY, CLOCKS
 from kiosk.rea.definitions import CardDefinition
 from kiosk.rea.expressions import Constant, Expression
 from kiosk.rea.instructions import AwaitInput, Meet, Wait, Write
-from kiosk.rea.program import spoken_name
+from kiosk.rea.program import Program, spoken_name
 
 LONGEST_STAND_IN = 28
 """Characters of a card's words that stand in for its name."""
 
-_WAITING: dict[type, Waiting] = {
-    Choosing: "choice",
-    Hand: "hand",
-    Question: "answer",
-    Awaiting: "world",
-    NoneType: "world",  # The opening is held back for the group.
-    Playing: "game",
-    Ended: "end",
-}
 
-
-def present(machine: Machine, step: int, result: StepResult) -> View:
-    """Builds the view of the story itself, without what undo, swipe play, games and groups add."""
-    state, frame = machine.state, machine.frame
-    pause = frame.pause
-    question = pause.question if isinstance(pause, Choosing) else pause
-    return View(
-        step,
-        _WAITING[type(pause)],
-        result.result,
-        result.reason,
-        result.blocks,
-        page=state.page,
-        links=open_links(machine),
-        choices=tuple(o.label for o in pause.visible) if isinstance(pause, Choosing) else (),
-        hand=pause if isinstance(pause, Hand) else None,
-        question=question if isinstance(question, Question) else None,
-        decks={
-            deck.id: DeckView(
-                machine.fill(deck.name) or spoken_name(deck.id),
-                machine.remaining(deck),
-                len(deck.cards),
-                machine.fill(deck.back) or None,
-                machine.fill(deck.description) or None,
-            )
-            for deck in machine.program.decks.values()
-        },
-        bag=tuple(state.bag),
-        wallet=present_coins(machine, state.wallet) if state.wallet.total else (),
-        fenced=state.fenced,
-        interrupted=frame.aside,
-        awaiting=_awaited(machine),
-        listening_for=_listening_for(machine),
-        countdown=_countdown(machine),
-        just_achieved=result.just_achieved,
-        just_ended=result.just_ended,
-        vibration=result.vibration,
-        stopped=result.stopped,
-        card=result.card,
-        found_again=result.found_again,
-    )
+def present_decks(machine: Machine) -> dict[str, DeckView]:
+    return {
+        deck.id: DeckView(
+            machine.fill(deck.name) or spoken_name(deck.id),
+            machine.remaining(deck),
+            len(deck.cards),
+            machine.fill(deck.back) or None,
+            machine.fill(deck.description) or None,
+        )
+        for deck in machine.program.decks.values()
+    }
 
 
 def present_coins(machine: Machine, wallet: Wallet) -> tuple[Coins, ...]:
@@ -95,7 +48,7 @@ def present_coins(machine: Machine, wallet: Wallet) -> tuple[Coins, ...]:
     return tuple(Coins(machine.wording(wallet.names[coin]), n) for coin, n in held if n)
 
 
-def _countdown(machine: Machine) -> Countdown | None:
+def present_countdown(machine: Machine) -> Countdown | None:
     wait, membership = machine.frame.wait, machine.state.membership
     if wait and wait.escape and isinstance(wait.watch, Meet) and membership:
         return Countdown(max(0, wait.escape - wait.waited), wait.escape)
@@ -105,25 +58,20 @@ def _countdown(machine: Machine) -> Countdown | None:
 
 def _wakeable_kinds(machine: Machine) -> set[str]:
     """Gives the kinds of input that have a card to wake, now or later, or to show again."""
-    spent, program = machine.state.spent, machine.program
-    triggered = program.triggered.items()
-    kinds = {kind for kind, cards in triggered if any(card.id not in spent for card in cards)}
-    for id in machine.state.found.keys() & program.cards.keys():
-        kinds |= label_kinds(machine, program.cards[id])
-    return kinds | {
-        kind
-        for kind, ids in machine.bindings.cards.items()
-        if any(id not in spent and not is_only_chosen(program.cards[id]) for id in ids)
+    index, state = machine.input_index, machine.state
+    unspent = {kind for kind, ids in index.wakeable.items() if not state.spent.keys() >= ids}
+    return unspent | {
+        kind for kind, ids in index.findable.items() if not ids.isdisjoint(state.found)
     }
 
 
 def usable_kinds(machine: Machine) -> frozenset[str]:
-    cards, bound = machine.program.cards, machine.bindings.cards.items()
-    of_actions = (kind for kind, ids in bound if any(is_only_chosen(cards[id]) for id in ids))
-    return machine.program.sensors.union(_wakeable_kinds(machine), of_actions)
+    return machine.program.sensors.union(
+        _wakeable_kinds(machine), machine.input_index.bound_actions
+    )
 
 
-def _awaited(machine: Machine) -> str | None:
+def awaited(machine: Machine) -> str | None:
     frame = machine.frame
     match frame.wait and frame.wait.watch:
         case AwaitInput(kind=kind):
@@ -146,7 +94,7 @@ def reads_clock(condition: Expression) -> bool:
     )
 
 
-def _listening_for(machine: Machine) -> frozenset[str]:
+def listening_for(machine: Machine) -> frozenset[str]:
     frame, program = machine.frame, machine.program
     kinds = {watch.kind for watch in machine.state.watches() if isinstance(watch, AwaitInput)}
     if machine.state.fenced:
@@ -226,6 +174,12 @@ def _first_few(words: str) -> str:
     return words[:LONGEST_STAND_IN].rsplit(" ", 1)[0].rstrip(",.;:") + "…"
 
 
+def has_collection(program: Program) -> bool:
+    """Whether `present_collection` would give anything, which takes long with many cards."""
+    has_loose = any(card.set != "action" for card in program.loose_cards)
+    return has_loose or any(deck.cards for deck in program.decks.values())
+
+
 def present_collection(machine: Machine) -> tuple[CollectionSection, ...]:
     """Builds the Collection. Actions are left out, as many are secrets."""
     program = machine.program
@@ -276,8 +230,10 @@ def property_of(machine: Machine, card_id: str, key: str) -> str:
 
 def open_links(machine: Machine) -> tuple[LinkView, ...]:
     """Gives the links that can be followed. Those under an interruption wait for its end."""
-    return links_in(block for block in machine.state.page if block.aside or not machine.frame.aside)
+    page = machine.state.page
+    return links_in([block for block in page if block.aside] if machine.frame.aside else page)
 
 
 def links_in(blocks: Iterable[Block]) -> tuple[LinkView, ...]:
-    return tuple(dict.fromkeys(span.link for block in blocks for span in block.spans if span.link))
+    links = [span.link for block in blocks for span in block.spans if span.link]
+    return tuple(dict.fromkeys(links))

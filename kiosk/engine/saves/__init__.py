@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from kiosk.engine.saves.codecs import finite
-from kiosk.engine.saves.state import UndoState, dump_history, dump_state, load_history, load_state
+from kiosk.engine.saves.state import StateWriter, load_history, load_state
 from kiosk.engine.state.model import ReadingState
 from kiosk.engine.state.sensors import SensorState
 from kiosk.rea.program import Program
@@ -28,14 +28,15 @@ class Snapshot:
     state: ReadingState
     sensors: SensorState
     step: int
-    history: list[UndoState] = field(default_factory=list)
+    history: list[ReadingState] = field(default_factory=list)
     lost: list[Position] = field(default_factory=list)
     """Where it resumes instead, for each place in the save that the story no longer has."""
     language: str | None = None
     """That of its pages, if the story had translations."""
 
 
-def dump(program: Program, snapshot: Snapshot) -> dict[str, Any]:
+def dump(program: Program, snapshot: Snapshot, writer: StateWriter) -> dict[str, Any]:
+    state, undo = writer.dump(snapshot.state, snapshot.history)
     return {
         "format": FORMAT,
         "story": {
@@ -47,9 +48,9 @@ def dump(program: Program, snapshot: Snapshot) -> dict[str, Any]:
         "now": snapshot.sensors.now.isoformat(),
         "elapsed": snapshot.sensors.elapsed,
         "jumped": snapshot.sensors.jumped,
-        "state": dump_state(snapshot.state),
+        "state": state,
         "history": [],
-        "undo": dump_history(snapshot.history, snapshot.state),
+        "undo": undo,
     } | ({"language": program.about.language} if program.passages else {})
 
 

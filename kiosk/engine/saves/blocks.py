@@ -1,6 +1,7 @@
 """Blocks of text as JSON, for saves and for the protocol. What has its default is left out."""
 
 from dataclasses import asdict, fields
+from operator import attrgetter
 from typing import Any
 
 from kiosk.engine.saves.codecs import FLAG, INTEGER, TEXT, Codec, one_of, pair, record, tuple_of
@@ -11,6 +12,7 @@ from kiosk.rea.instructions import Origin
 def _sparse(kind: type, /, **keys: Codec) -> Codec:
     """A dataclass as an object that has its first field, and those others that are set."""
     first, defaults = next(iter(keys)), {field.name: field.default for field in fields(kind)}
+    values_of = attrgetter(*keys)
 
     def load(data: Any) -> Any:
         return kind(
@@ -18,8 +20,8 @@ def _sparse(kind: type, /, **keys: Codec) -> Codec:
         )
 
     def dump(value: Any) -> dict[str, Any]:
-        given = ((key, getattr(value, key)) for key in keys)
-        return {k: keys[k].dump(v) for k, v in given if k == first or (v and v != defaults[k])}
+        given = zip(keys, values_of(value), strict=True)
+        return {k: keys[k].dump(v) for k, v in given if (v and v != defaults[k]) or k == first}
 
     return Codec(load, dump)
 

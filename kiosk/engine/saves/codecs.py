@@ -9,11 +9,15 @@ from dataclasses import fields
 from typing import Any, NamedTuple, get_args
 
 
+def _as_it_is(value: Any) -> Any:
+    return value
+
+
 class Codec(NamedTuple):
     """A pair of functions: from plain JSON data to a value, and back."""
 
     load: Callable[[Any], Any]
-    dump: Callable[[Any], Any] = lambda value: value
+    dump: Callable[[Any], Any] = _as_it_is
 
 
 def finite(data: Any) -> float:
@@ -41,14 +45,19 @@ def tuple_of(item: Codec) -> Codec:
     return Codec(lambda data: tuple(map(item.load, data)), lambda all: list(map(item.dump, all)))
 
 
-def set_of(item: Codec, kind: type = frozenset) -> Codec:
-    return Codec(lambda data: kind(map(item.load, data)), lambda all: sorted(map(item.dump, all)))
+def set_of(item: Codec) -> Codec:
+    return Codec(
+        lambda data: frozenset(map(item.load, data)), lambda all: sorted(map(item.dump, all))
+    )
 
 
 def dict_of(item: Codec) -> Codec:
+    def dump(values: Any) -> dict[str, Any]:
+        return {key: item.dump(each) for key, each in values.items()}
+
     return Codec(
         lambda data: {key: item.load(each) for key, each in data.items()},
-        lambda values: {key: item.dump(each) for key, each in values.items()},
+        dict if item.dump is _as_it_is else dump,
     )
 
 
@@ -69,7 +78,7 @@ def row(kind: type, *columns: Codec) -> Codec:
 
 
 def record(kind: type, /, **keys: Codec) -> Codec:
-    """A dataclass as an object, which makes the names of its fields part of the format."""
+    """A record as an object, which makes the names of its fields part of the format."""
     return Codec(
         lambda data: kind(**{key: codec.load(data[key]) for key, codec in keys.items()}),
         lambda value: {key: codec.dump(getattr(value, key)) for key, codec in keys.items()},

@@ -19,6 +19,8 @@ from kiosk.rea.patterns.pattern import Pattern, compile_pattern
 
 def dump_value(value: Value) -> Any:
     match value:
+        case int() | str() | float() | None:
+            return value
         case Array():
             return {"array": list(map(dump_value, value.items)), "named": NAMED.dump(value.named)}
         case Point():
@@ -39,7 +41,6 @@ def dump_value(value: Value) -> Any:
             return {"roles": list(value.roles)}
         case Unknown():
             return {"unknown": True}
-    return value
 
 
 def load_value(data: Any) -> Value:

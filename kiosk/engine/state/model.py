@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from operator import attrgetter
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from kiosk.engine.explanation import Unavailable
+from kiosk.engine.state.ordered_set import OrderedSet
 from kiosk.engine.values.geometry import Shape
 from kiosk.engine.values.types import Value
 from kiosk.engine.values.variables import Variables
@@ -57,8 +58,7 @@ Bound = tuple[str, Side]
 """One end of a meter."""
 
 
-@dataclass(frozen=True, slots=True)
-class ChoiceOption:
+class ChoiceOption(NamedTuple):
     """One option of a pending choice, with its label as it was worked out."""
 
     offer: Offer
@@ -160,8 +160,7 @@ class Reign:
     """Known once it is over."""
 
 
-@dataclass(frozen=True, slots=True)
-class Find:
+class Find(NamedTuple):
     """What an input or an arrival has put on the page, and what it has given so far."""
 
     card: str | None = None
@@ -202,6 +201,12 @@ class CallFrame:
         stop = self.waiting_at if isinstance(self.pause, Choosing) else None
         return self.aside and not (isinstance(stop, AwaitChoice) and stop.optional)
 
+    @property
+    def is_locked(self) -> bool:
+        """Whether it is in a block that has turned undo off."""
+        locks = self.routine.locks
+        return any(self.is_inside(lock) and lock.key in self.loop_counters for lock in locks)
+
     def is_inside(self, extent: Extent) -> bool:
         is_between = extent.start.index < self.index <= extent.end.index
         return self.routine is extent.routine and is_between
@@ -214,6 +219,17 @@ class CallFrame:
     def pending(self) -> tuple[ChoiceOption, ...]:
         """The options of the choice that this frame is paused at, with the hidden ones."""
         return self.pause.options if isinstance(self.pause, Choosing) else ()
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        """The labels of those that the reader sees."""
+        return tuple([option.label for option in self.pending if not option.offer.hidden])
+
+    @property
+    def question(self) -> Question | None:
+        """What it asks, by itself or beside choices that can be described in words."""
+        asked = self.pause.question if isinstance(self.pause, Choosing) else self.pause
+        return asked if isinstance(asked, Question) else None
 
     def loop_counter(self, key: str) -> LoopCounter:
         return self.loop_counters.get(key) or LoopCounter()
@@ -228,8 +244,8 @@ class CallFrame:
 class ReadingState:
     """Everything that a reading has done so far, which undo and checkpoints keep copies of.
 
-    A field that is changed in place is declared as a `dict` or a `set`, and `copy` copies it.
-    Copies share the others. A field is saved by its row in `saves.state`.
+    A field that is changed in place is declared as a `dict` or an `OrderedSet`, and `copy`
+    copies it. Copies share the others. A field is saved by its row in `saves.state`.
     """
 
     frames: list[CallFrame]
@@ -246,8 +262,8 @@ class ReadingState:
     away: dict[str, Away] = field(default_factory=dict)
     """A card that is neither here nor in the Bag is in its deck."""
     bag: dict[str, int] = field(default_factory=dict)
-    drawn: set[str] = field(default_factory=set)
-    spent: set[str] = field(default_factory=set)
+    drawn: OrderedSet = field(default_factory=OrderedSet)
+    spent: OrderedSet = field(default_factory=OrderedSet)
     """Cards that are not repeatable, and have been drawn since they were last returned."""
     cooling: dict[str, int] = field(default_factory=dict)
     """How many more deals, or inputs, each card sits out."""
@@ -259,7 +275,7 @@ class ReadingState:
     """Replaced and never changed, so that copies share it and tracking can tell what is new."""
     reached: frozenset[str] = frozenset()
     """The names of waypoints."""
-    met: set[str] = field(default_factory=set)
+    met: OrderedSet = field(default_factory=OrderedSet)
     labels: dict[str, str] = field(default_factory=dict)
     """The present words of each label that has been replaced, and of each cycle."""
     verbs: str = ""
@@ -298,7 +314,8 @@ class ReadingState:
 
     def foreground(self) -> list[CallFrame]:
         """Gives the frames that are under no interruption, the innermost first."""
-        return [frame for frame in reversed(self.frames) if frame.aside == self.frames[-1].aside]
+        aside = self.frames[-1].aside
+        return [frame for frame in reversed(self.frames) if frame.aside == aside]
 
     def watches(self) -> list[StartWait]:
         """What the foreground is waiting for."""
@@ -313,16 +330,12 @@ class ReadingState:
         return self.reign if is_ruling else None
 
     @property
-    def is_in_game(self) -> bool:
-        """Whether a game is on, even under an interruption."""
-        return any(isinstance(frame.pause, Playing) for frame in self.frames)
-
-    @property
     def may_undo(self) -> bool:
         """Whether undo is allowed. Into or out of a game, it would show the cards to come."""
-        locks = ((frame, lock) for frame in self.frames for lock in frame.routine.locks)
-        is_locked = any(f.is_inside(lock) and lock.key in f.loop_counters for f, lock in locks)
-        return self.undo_allowed and not (is_locked or self.is_in_game)
+        for frame in self.frames:
+            if isinstance(frame.pause, Playing) or (frame.routine.locks and frame.is_locked):
+                return False
+        return self.undo_allowed
 
     def running_game(self, world: str) -> tuple[CallFrame, Playing] | None:
         """Finds the innermost game of this world that has no result yet."""
@@ -350,7 +363,7 @@ class ReadingState:
 _STATE_FIELDS = attrgetter(*(each.name for each in fields(ReadingState)))
 _FRAME_FIELDS = attrgetter(*(each.name for each in fields(CallFrame)))
 _CHANGED_IN_PLACE = [
-    f.name for f in fields(ReadingState) if str(f.type).startswith(("dict", "set"))
+    f.name for f in fields(ReadingState) if str(f.type).startswith(("dict", "OrderedSet"))
 ]
 
 

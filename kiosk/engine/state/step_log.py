@@ -50,8 +50,7 @@ class StepLog:
         return StepLog(*(getattr(self, f.name) + getattr(later, f.name) for f in fields(self)))
 
 
-@dataclass(frozen=True)
-class StepResult:
+class StepResult(NamedTuple):
     """What one command adds to the view. `View` and `GroupView` describe the fields."""
 
     result: Result = "ok"
@@ -66,9 +65,9 @@ class StepResult:
     too_late: bool = False
     decided: str | None = None
 
-    def __add__(self, later: "StepResult") -> "StepResult":
+    def then(self, later: "StepResult") -> "StepResult":
         """Joins the tuples of two results, and takes the latest of each other field that is set."""
-        pairs = zip(vars(self).values(), vars(later).values(), strict=True)
+        pairs = zip(self, later, strict=True)
         joined: list[Any] = [a + b if isinstance(a, tuple) else b or a for a, b in pairs]
         return StepResult(*joined)
 

@@ -1,17 +1,14 @@
 """Which cards and places are there to be found, and what is kept of each find."""
 
-from collections import Counter
-from collections.abc import Hashable, Iterator
-from dataclasses import replace
-from weakref import WeakKeyDictionary
+from collections.abc import Iterator
 
 from kiosk.engine.bindings import is_only_chosen
 from kiosk.engine.state.model import Find
 from kiosk.engine.vm.machine import Machine
 from kiosk.engine.vm.matching import matcher_for
-from kiosk.rea.definitions import CardDefinition, Handler
+from kiosk.engine.vm.per_program import per_program
+from kiosk.rea.definitions import Handler
 from kiosk.rea.expressions import Constant
-from kiosk.rea.input_kinds import FOUND_BY
 from kiosk.rea.instructions import Deal, Wait
 from kiosk.rea.program import Program
 
@@ -21,34 +18,12 @@ Stops = dict[str, str | None]
 MOST_BLOCKS = 200
 """Of one card, since a visitor may go round its choices for ever."""
 
-_STOPS: WeakKeyDictionary[Program, Stops] = WeakKeyDictionary()
-
-
-def label_kinds(machine: Machine, card: CardDefinition) -> set[str]:
-    """Gives the kinds of input, of codes, tags and things, that have a value for this very card."""
-    bound = machine.bindings.cards
-    kinds = {kind for kind in FOUND_BY if card.id in bound.get(kind, ())}
-    if card.match and card.trigger in FOUND_BY:
-        kinds.add(card.trigger)
-    return set() if is_only_chosen(card) else kinds
-
-
-def labels(machine: Machine) -> dict[str, Hashable]:
-    """Gives each card's label, which two may share. A card of low priority is only a fallback."""
-    return {
-        card.id: card.match.source.casefold() if card.match else card
-        for card in machine.program.loose_cards
-        if card.priority >= 0 and label_kinds(machine, card)
-    }
-
 
 def stops(machine: Machine) -> Stops:
     """Gives the places of the trail: the story's own, and those that staff have tied to cards."""
     program = machine.program
-    if program not in _STOPS:
-        _STOPS[program] = _waypoints(program) or dict(_zones_with_arrivals(program))
     bound = (each for each in machine.bindings if each.kind == "location")
-    return _STOPS[program] | {
+    return _own_stops(program) | {
         each.value: each.card
         for each in bound
         if (each.place or each.value in program.places)
@@ -64,6 +39,11 @@ def visited(machine: Machine) -> list[str]:
         for name, card in stops(machine).items()
         if name in state.reached or name in state.entered or card in state.drawn
     ]
+
+
+@per_program
+def _own_stops(program: Program) -> Stops:
+    return _waypoints(program) or dict(_zones_with_arrivals(program))
 
 
 def _waypoints(program: Program) -> Stops:
@@ -97,7 +77,7 @@ class FindRecorder:
             state.find = None
         self._machine, self._output = machine, machine.output
         self._state, self._find = state, state.find
-        self._bag, self._coins = Counter(state.bag), state.wallet.total
+        self._bag, self._coins = state.bag.copy(), state.wallet.total
 
     def record(self, begun: Find | None) -> None:
         """`begun` is the interruption that the move was made for. It counts if it printed."""
@@ -108,20 +88,20 @@ class FindRecorder:
             return
         printed = self._output.finish()
         words = [block for block in printed if block.aside]
-        if begun and words:
-            mark = next((block for block in words if block.kind == "card"), None)
-            state.find = replace(begun, card=mark.source if mark else None)
         find, is_new = state.find, state.find is not self._find
+        if begun and words:
+            card = next((block.source for block in words if block.kind == "card"), None)
+            find, is_new = begun._replace(card=card), True
         if not (find and (is_new or self._is_continued)):
             return
         if not find.aside:
             # A waypoint's card is the one that its body begins with. The story runs on after it.
             card = printed[0].source if is_new and printed and printed[0].kind == "card" else None
-            find = replace(find, card=card)
+            find = find._replace(card=card)
             words = list(printed[: self._output.card_ends.get(card or "")])
-        state.find = replace(
-            find,
-            items=tuple(dict.fromkeys([*find.items, *(Counter(state.bag) - self._bag)])),
+        gained = (id for id, count in state.bag.items() if count > self._bag.get(id, 0))
+        state.find = find._replace(
+            items=tuple(dict.fromkeys([*find.items, *gained])),
             coins=find.coins + max(0, state.wallet.total - self._coins),
         )
         if find.card:

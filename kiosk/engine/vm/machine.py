@@ -5,12 +5,13 @@ must play in turn are pushed together, last first. So the whole position of a st
 stack, which is plain data at every pause.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
-from kiosk.engine.bindings import NO_BINDINGS
+from kiosk.engine.bindings import NO_BINDINGS, Bindings
 from kiosk.engine.expressions.evaluator import Closure, compile_term
 from kiosk.engine.overrides import NO_OVERRIDES
 from kiosk.engine.state.model import CallFrame, ChoiceOption, Pause, ReadingState
@@ -19,7 +20,9 @@ from kiosk.engine.state.step_log import StepLog
 from kiosk.engine.state.zone_cache import ZoneCache
 from kiosk.engine.values.types import UNKNOWN, FaultError, Value, show
 from kiosk.engine.view import Block, Question
+from kiosk.engine.vm.input_index import InputIndex
 from kiosk.engine.vm.paragraphs import ParagraphBuilder
+from kiosk.engine.vm.per_program import per_program
 from kiosk.engine.vm.selector import Selector
 from kiosk.rea import limits
 from kiosk.rea.builtins import ARITY, RANDOM
@@ -66,6 +69,12 @@ _MOST_DERIVED = 20
 """How many values may be waiting on others to be worked out."""
 
 
+@per_program
+def _closures_of(_: Program) -> dict[Expression, Closure]:
+    """Each is compiled when it is first needed."""
+    return {}
+
+
 class Machine:
     """A program, a state and the sensors, with the operations that instructions are made of."""
 
@@ -80,6 +89,7 @@ class Machine:
         self.state: ReadingState = state
         self.sensors: SensorState = sensors
         self.bindings = NO_BINDINGS
+        self.input_index = InputIndex(program, NO_BINDINGS)
         self.overrides = NO_OVERRIDES
         self.zone_cache = ZoneCache()
         self.step_log = StepLog()
@@ -92,8 +102,10 @@ class Machine:
         """An `{input type="action"}`, on its way to the choices that follow it."""
         self.vibration: tuple[int, ...] = ()
         self.stopped: tuple[str, ...] = ()
+        self.evaluated: set[Expression] = set()
+        """Every expression that has been worked out so far."""
         self._handlers = handlers
-        self._closures: dict[Expression, Closure] = {}
+        self._closures = _closures_of(program)
         self._inner_runs = 0
         self._guesses = 0
         self._being_worked_out: set[str] = set()
@@ -102,16 +114,16 @@ class Machine:
     def frame(self) -> CallFrame:
         return self.state.frames[-1]
 
-    @property
-    def evaluated(self) -> Iterable[Expression]:
-        """Every expression that has been worked out so far."""
-        return self._closures.keys()
+    def bind(self, bindings: Bindings) -> None:
+        self.bindings = bindings.within(self.program)
+        self.input_index, self.zone_cache = InputIndex(self.program, self.bindings), ZoneCache()
 
     def copy(self) -> "Machine":
         """A copy to ask questions of, which nothing that happens here can change."""
         sensors = replace(self.sensors, measurements=self.sensors.measurements.copy())
         copy = Machine(self.program, self.state.copy(), sensors, self._handlers)
-        copy.bindings, copy.overrides = self.bindings, self.overrides
+        copy.bindings, copy.input_index = self.bindings, self.input_index
+        copy.overrides = self.overrides
         return copy
 
     def run(self) -> None:
@@ -138,9 +150,10 @@ class Machine:
             return False
         if not self.may_repeat(first, first.position):
             return False
+        caller = self.frame
         for frame in frames:
-            frame.aside |= self.frame.aside
-            frame.event = {**self.frame.event, **frame.event}
+            frame.aside |= caller.aside
+            frame.event = {**caller.event, **frame.event}
         self.state.frames.extend(reversed(frames))
         return True
 
@@ -201,6 +214,7 @@ class Machine:
     # Expressions
 
     def evaluate(self, expression: Expression) -> Value:
+        self.evaluated.add(expression)
         closure = self._closures.get(expression)
         if not closure:
             closure = self._closures[expression] = compile_term(
@@ -238,6 +252,8 @@ class Machine:
         """Fills in placeholders. Like a `when`, that changes nothing."""
         if not template:
             return ""
+        if len(template) == 1 and isinstance(template[0], str):
+            return template[0]
         if all(isinstance(piece, str) for piece in template):
             return "".join(map(str, template))
         with self.trial():
@@ -261,9 +277,8 @@ class Machine:
 
     def remaining(self, deck: DeckDefinition) -> int:
         """Counts the cards that are still in a deck."""
-        state, cards = self.state, self.program.cards
-        missing = state.spent.union(state.away, state.bag)
-        return len(deck.cards) - sum(id in cards and cards[id].deck == deck.id for id in missing)
+        state, ids = self.state, self.program.deck_cards[deck.id]
+        return len(deck.cards) - len(ids.intersection(chain(state.spent, state.away, state.bag)))
 
     @contextmanager
     def trial(self) -> Iterator[None]:

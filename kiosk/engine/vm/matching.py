@@ -1,12 +1,15 @@
 """Finds the patterns that an input fits, at much the same cost however many the story has."""
 
 from collections.abc import Iterable
-from functools import cached_property
-from weakref import WeakKeyDictionary
+from functools import cached_property, lru_cache
 
+from kiosk.engine.vm.per_program import per_program
 from kiosk.rea.definitions import CardDefinition
 from kiosk.rea.patterns.pattern import Pattern, may_backtrack
 from kiosk.rea.program import Program
+
+_VALUES_REMEMBERED = 128
+"""The same labels are scanned again and again."""
 
 
 class Matcher:
@@ -20,9 +23,13 @@ class Matcher:
         self._others = [card.activations.get(kind) for card in program.loose_cards]
         self._others += (handler.match for handler in program.handlers.get((kind, None), ()))
         self._of_cards = _Patterns(self._ranks)
+        self._remembered = lru_cache(_VALUES_REMEMBERED)(self._cards)
 
     def cards(self, values: Iterable[str]) -> list[CardDefinition]:
         """Gives the triggered cards that any of the values fits, in the program's order."""
+        return list(self._remembered(*values))
+
+    def _cards(self, *values: str) -> list[CardDefinition]:
         fitting = {None, *(each for value in values for each in self._of_cards.fitting(value))}
         ranks = sorted(rank for pattern in fitting for rank in self._ranks.get(pattern, ()))
         return [self._triggered[rank] for rank in ranks]
@@ -53,12 +60,16 @@ class _Patterns:
         return self._plain.fitting(value) + [each for each in self._unusual if each.search(value)]
 
 
-_MATCHERS: WeakKeyDictionary[Program, dict[str, Matcher]] = WeakKeyDictionary()
+@per_program
+def _matchers_of(_: Program) -> dict[str, Matcher]:
+    return {}
 
 
 def matcher_for(program: Program, kind: str) -> Matcher:
-    matchers = _MATCHERS.setdefault(program, {})
-    matcher = matchers.get(kind) or Matcher(program, kind)
+    matchers = _matchers_of(program)
+    if kind in matchers:
+        return matchers[kind]
+    matcher = Matcher(program, kind)
     if kind in program.input_kinds:  # An input may name any kind, and those must not pile up.
         matchers[kind] = matcher
     return matcher

@@ -29,7 +29,7 @@ def shortened(blocks: Sequence[Block], room: int = limits.PAGE_LENGTH) -> list[B
 
 
 def _cost(block: Block) -> int:
-    return max(_LEAST_COST, sum(len(span.text) for span in block.spans))
+    return max(_LEAST_COST, sum([len(span.text) for span in block.spans]))
 
 
 def _within(spans: Sequence[Span], room: int) -> Iterator[Span]:
@@ -44,7 +44,7 @@ KEPT_OF_A_RUNAWAY = 200
 """Pieces of text, and blocks, that are kept of what an endless loop printed."""
 CHARACTERS_OF_A_RUNAWAY = 20_000
 
-_PLAIN = Block()
+_PLAIN, _ASIDE = Block(), Block(aside=True)
 
 
 class ParagraphBuilder:
@@ -70,7 +70,7 @@ class ParagraphBuilder:
         if not text or self._characters > MOST_CHARACTERS:
             return
         if starts_line:
-            form = self._next_form or _PLAIN
+            form = self._next_form or (_ASIDE if aside else _PLAIN)
             if form.aside != aside or form.voice != style.voice:
                 form = replace(form, aside=aside, voice=style.voice)
             self._start_line(form)
@@ -123,13 +123,13 @@ class ParagraphBuilder:
             self._line_ended = self._paragraph_ended = False
 
     def end_block(self) -> None:
-        self._trim()
-        if self._pieces:
+        if self._pieces and self._trim():
             form, spans = self._form, self._spans()
+            is_plain = form is _PLAIN or form is _ASIDE
             self._blocks.append(
-                Block(spans=spans) if form is _PLAIN else replace(form, spans=spans)
+                Block(spans=spans, aside=form.aside) if is_plain else replace(form, spans=spans)
             )
-        self._pieces = []
+            self._pieces = []
 
     def end_card(self, card: str) -> None:
         self.end_block()
@@ -148,40 +148,44 @@ class ParagraphBuilder:
         return bool(self._calls) and self._calls[-1] == self._characters
 
     def _start_line(self, form: Block) -> None:
-        self._trim()
-        if self._paragraph_ended or form != self._form or form.speaker:
+        if self._paragraph_ended or form.speaker or (self._pieces and form != self._form):
             self.end_block()
-        elif self._pieces:
+        elif self._trim():
             self._pieces.append(("\n", Style()))
         self._form = form
         self._line_ended = self._paragraph_ended = False
 
-    def _trim(self) -> None:
+    def _trim(self) -> bool:
+        """Takes the white space off the end of the text, and says whether any text is left."""
         while self._pieces:
             text, style = self._pieces.pop()
             if text := text.rstrip():
                 self._pieces.append((text, style))
-                return
+                return True
+        return False
 
     def _spans(self) -> tuple[Span, ...]:
+        if len(self._pieces) == 1 and not self._pieces[0][1].link:
+            return (_span(*self._pieces[0]),)  # Most paragraphs are all in one style.
         spans = []
         for target, run in groupby(self._pieces, key=lambda piece: piece[1].link):
             pieces = list(run)
             link = self._links.get(target) if target else None
             link = link and replace(link, label="".join(text for text, _ in pieces))
             for style, alike in groupby(pieces, key=lambda piece: piece[1]):
-                text = "".join(text for text, _ in alike)
-                spans.append(
-                    Span(
-                        text,
-                        style.marks,
-                        style.color,
-                        link,
-                        style.note,
-                        style.hints,
-                        style.card,
-                        style.label,
-                        style.origin,
-                    )
-                )
+                spans.append(_span("".join(text for text, _ in alike), style, link))
         return tuple(spans)
+
+
+def _span(text: str, style: Style, link: LinkView | None = None) -> Span:
+    return Span(
+        text,
+        style.marks,
+        style.color,
+        link,
+        style.note,
+        style.hints,
+        style.card,
+        style.label,
+        style.origin,
+    )

@@ -9,7 +9,9 @@ from itertools import accumulate, groupby, islice
 from typing import TYPE_CHECKING
 
 from kiosk.engine.explanation import Ineligible
+from kiosk.engine.vm.per_program import per_program
 from kiosk.rea.definitions import CardDefinition
+from kiosk.rea.program import Program
 from kiosk.worlds.rng import Rng
 
 if TYPE_CHECKING:
@@ -62,12 +64,18 @@ class _Pool:
     others: list[WeightedPool]
 
 
+@per_program
+def _pools_of(_: Program) -> dict[str, _Pool]:
+    """By deck. Each is made when it is first dealt from."""
+    return {}
+
+
 class Selector:
     """Deals hands from decks, and picks one card of those that an input fits."""
 
     def __init__(self, machine: Machine) -> None:
         self._machine = machine
-        self._pools: dict[str, _Pool] = {}
+        self._pools = _pools_of(machine.program)
 
     def is_eligible(self, card: CardDefinition) -> bool:
         return not self.obstacle(card)

@@ -359,7 +359,7 @@ class VisitScreen(BaseScreen):
         extras += self._group.extras()
         for play in self._plays:
             extras = play.extras(self._page, extras)
-        if self._visit.collection():
+        if self._visit.has_collection:
             extras.append(Extra("cards", style.tr("Collection"), overlay.open_collection))
         extras += self._context.preference_controls.extras(style, self.size, overlay.open)
         if leave := self._context.other_stories:
