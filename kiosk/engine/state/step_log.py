@@ -1,5 +1,6 @@
 """What a command did: what it passed through, and what it adds to the view."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal, NamedTuple
 
@@ -67,7 +68,7 @@ class StepResult(NamedTuple):
 
     def then(self, later: "StepResult") -> "StepResult":
         """Joins the tuples of two results, and takes the latest of each other field that is set."""
-        pairs = zip(self, later, strict=True)
+        pairs: Iterable[tuple[Any, Any]] = zip(self, later, strict=True)
         joined: list[Any] = [a + b if isinstance(a, tuple) else b or a for a, b in pairs]
         return StepResult(*joined)
 
