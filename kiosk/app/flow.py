@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from hardware.bus import Bus
 from hardware.events import TriggerEvent
 from kiosk.app.navigation import AppState, Navigator, Transition, begin_or_finish
+from kiosk.app.preloader import Preloader
 from kiosk.app.staff_entry import StaffEntry
 from kiosk.field.recording.recorder import Recorder
 from kiosk.site.data import KioskData
@@ -25,7 +26,6 @@ from kiosk.ui.lobby.closed import ClosedNotice
 from kiosk.ui.lobby.screen import Lobby
 from kiosk.ui.shell.display import Display
 from kiosk.ui.story.context import VisitContext
-from kiosk.ui.visit.recovery import ScreenRecovery
 from kiosk.visit.devices import Devices
 from kiosk.visit.loop import VisitLoop
 from kiosk.visit.start_triggers import StartTriggers
@@ -34,6 +34,7 @@ from kiosk.visit.visit import Observer, Visit
 
 if TYPE_CHECKING:
     from kiosk.app.network import Network
+    from kiosk.ui.visit.recovery import ScreenRecovery
 
 HOURS_CHECK_SECONDS = 2
 LOBBY_CLOSES_AFTER = 60
@@ -72,6 +73,7 @@ class Flow:
         self._always_observing: list[Observer] = [network.props.observe] if network else []
         self._opening_input: TriggerEvent | None = None
         self._recovery: ScreenRecovery | None = None
+        self._preloader = Preloader(display.frames)
         self._language = visitor.preferences.language
         visitor.preference_changes.subscribe(self._follow_language)
         self.lobby = self._new_lobby()
@@ -135,7 +137,8 @@ class Flow:
         )
         self._navigator.show(lobby)
         closing = self._close_on_time(LOBBY_CLOSES_AFTER)
-        return await self._navigator.wait(sound.run(), triggers.run(), closing)
+        listening = triggers.run(partial(self._preloader.load_behind, lobby))
+        return await self._navigator.wait(sound.run(), listening, closing)
 
     async def _begin(self, transition: Transition) -> Transition:
         assert transition.edition
@@ -271,6 +274,7 @@ class Flow:
         self._language = self._visitor.preferences.language
         self._visitor.edition = self._visitor.edition.in_language(self._language)
         kiosk, story, walk = self._kiosk, self._visitor.edition.story, self._recorder.walk
+        await self._preloader.load(self._visitor.edition)
         bindings = await asyncio.to_thread(kiosk.bindings.of, story)
         overrides = await asyncio.to_thread(kiosk.overrides.of, story)
         save = await asyncio.to_thread(kiosk.store.load_visit, story.package.id)
@@ -300,6 +304,8 @@ class Flow:
 
     async def _put_on_screen(self, visit: Visit) -> ScreenRecovery:
         """Subscribes the counts, the devices, the screen and the sound to a visit."""
+        from kiosk.ui.visit.recovery import ScreenRecovery  # The preloader has read it.
+
         kiosk, display, navigator = self._kiosk, self._display, self._navigator
         if not self._is_counted:
             kiosk.journal.end()

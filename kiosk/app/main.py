@@ -27,7 +27,7 @@ from kiosk.storage.store import Store, default_data_folder
 from kiosk.tasks import run_to_end, running
 from kiosk.ui.base.fallback import FallbackScreen
 from kiosk.ui.guard import ScreenGuard, guarded
-from kiosk.ui.memory import put_off_collecting
+from kiosk.ui.memory import exempt_from_collecting
 from kiosk.ui.shell.display import Display
 from kiosk.ui.staff.base.frame import StaffFrame
 from kiosk.visit.devices import Devices
@@ -101,7 +101,7 @@ class Kiosk:
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, stopTouchApp)
         ExceptionManager.add_handler(ScreenGuard(self._flow.recover))
-        put_off_collecting()
+        exempt_from_collecting()
         kiosk, display, finish = self.data, self.display, self._navigator.finish
         display.open(
             # With no page it is blank, so that no story shows before there is a PIN.

@@ -1,5 +1,6 @@
 """The `wayside` command. A subcommand is imported only when it runs, so that each starts fast."""
 
+import gc
 import sys
 from importlib import import_module
 from typing import Annotated, Any
@@ -121,6 +122,9 @@ def wayside(
     ] = False,
 ) -> None:
     """A story kiosk for museums and walking trails."""
+    if not gc.isenabled():  # The command has been imported by now.
+        gc.freeze()
+        gc.enable()
     if sys.stderr.isatty() and context.invoked_subcommand not in _NEVER_ENDING:
         from kiosk.cli.progress_bar import progress_bar
 
@@ -128,4 +132,5 @@ def wayside(
 
 
 def main() -> None:
+    gc.disable()  # Imports make very many objects and no garbage.
     app(prog_name="wayside")

@@ -10,7 +10,6 @@ from kiosk.package.loader import open_package
 from kiosk.package.package import Package
 from kiosk.package.translations import base_language
 from kiosk.progress import phase
-from kiosk.rea.compiler import compile_story
 from kiosk.rea.program import About, Program
 from kiosk.rea.source import Position, SourceFile
 from kiosk.rea.translator import SourceText, TextKind, Translator
@@ -25,8 +24,17 @@ class Story:
     """A package and the program compiled from it: all that a reading needs."""
 
     package: Package
-    program: Program
     translator: Translator | None = field(default=None, repr=False, compare=False)
+
+    @cached_property
+    def program(self) -> Program:
+        """Raises `PackageError`, but only in a story from `open_story`. Others are compiled."""
+        return _compile(self.package, self.translator)
+
+    def compiled(self) -> "Story":
+        """Itself, once its program is at hand. Raises `PackageError`."""
+        _ = self.program
+        return self
 
     @property
     def languages(self) -> list[str]:
@@ -64,14 +72,29 @@ class Story:
 def load_story(path: Path, *, verify: bool = True) -> Story:
     """Opens and compiles a story. Raises `PackageError` if it cannot be played at all."""
     with phase("Reading the story"):
-        package = open_package(path, verify=verify)
-        return compile_package(package, Translator() if package.translations else None)
+        return open_story(path, verify=verify).compiled()
+
+
+def open_story(path: Path, *, verify: bool = True) -> Story:
+    """Opens a story that is known to be sound, and leaves it to be compiled when it is needed."""
+    package = open_package(path, verify=verify)
+    return _story_of(package, Translator() if package.translations else None)
 
 
 def compile_package(package: Package, translator: Translator | None) -> Story:
     """Compiles a package, in the language of `translator`. Raises `PackageError`."""
+    return _story_of(package, translator).compiled()
+
+
+def _story_of(package: Package, translator: Translator | None) -> Story:
     if translator:
         package = _with_manifest_translated(package, translator)
+    return Story(package, translator)
+
+
+def _compile(package: Package, translator: Translator | None) -> Program:
+    from kiosk.rea.compiler import compile_story
+
     about = About(
         package.declared_id,
         package.title,
@@ -100,7 +123,7 @@ def compile_package(package: Package, translator: Translator | None) -> Story:
             raise PackageError(
                 diagnostic.code, f"{diagnostic.file}:{diagnostic.line}", diagnostic.message
             )
-    return Story(package, program, translator)
+    return program
 
 
 def _with_manifest_translated(package: Package, translator: Translator) -> Package:

@@ -3,6 +3,8 @@
 import ctypes
 import gc
 import platform
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 WORTH_COLLECTING = 3_000
 """New objects, on a screen that is still. A page is some 6,000."""
@@ -24,11 +26,27 @@ def keep_heap_small() -> None:
         _GLIBC.mallopt(_M_ARENA_MAX, 1)
 
 
-def put_off_collecting() -> None:
-    """Exempts all that is loaded by now from garbage collection, and makes collections rare."""
-    gc.collect()
+@contextmanager
+def no_collecting() -> Iterator[None]:
+    """Stops garbage collection until `exempt_from_collecting`. It would slow a start by a fifth."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+def exempt_from_collecting(*, afresh: bool = False) -> None:
+    """Exempts all that is loaded by now from garbage collection, and makes collections rare.
+
+    `afresh` first collects what was exempt before, which takes several frames.
+    """
+    if afresh:
+        gc.unfreeze()
+        gc.collect()
     gc.freeze()
     gc.set_threshold(*LAST_RESORT)
+    gc.enable()
 
 
 def collect_if_due(*, is_moving: bool) -> None:

@@ -1,7 +1,7 @@
 """Between visits: which inputs begin one, and of which story."""
 
 import asyncio
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 
 from hardware.bus import Bus
 from hardware.events import Delivery, TriggerEvent
@@ -45,10 +45,11 @@ class StartTriggers:
         self._kiosk, self._bus, self._devices = kiosk, bus, devices
         self._shelf, self._begin = shelf, begin
 
-    async def run(self) -> None:
+    async def run(self, stories_loaded: Callable[[], Awaitable[None]]) -> None:
+        """The devices are started after `stories_loaded`, since the stories say which."""
         self._bus.set_fence(False)
         async with asyncio.TaskGroup() as group:
-            watching = group.create_task(self._keep_devices())
+            watching = group.create_task(self._keep_devices(stories_loaded))
             await self._listen()
             watching.cancel()
 
@@ -62,7 +63,8 @@ class StartTriggers:
                 self._kiosk.recent.add_unheard(arrival.event, found)
             await asyncio.sleep(0)
 
-    async def _keep_devices(self) -> None:
+    async def _keep_devices(self, stories_loaded: Callable[[], Awaitable[None]]) -> None:
+        await stories_loaded()
         while True:
             bound = {kind for each in (await self._bindings()).values() for kind in each.cards}
             usual = self._kiosk.live_library.library.input_kinds.intersection(LABELLED)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -79,7 +79,9 @@ class Heading:
     title: str
 
 
-_ADAPTERS: dict[type, TypeAdapter[Any]] = {kind: TypeAdapter(kind) for kind in (Heading, *_NAMES)}
+@cache
+def _adapter(kind: type) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
 
 
 def heading_line(heading: Heading) -> bytes:
@@ -99,7 +101,7 @@ def entry_line(entry: WalkEntry) -> bytes:
 
 def heading_from(fields: object) -> Heading:
     """Validates the fields of the first line. Raises `ValueError`."""
-    heading: Heading = _ADAPTERS[Heading].validate_python(fields)
+    heading: Heading = _adapter(Heading).validate_python(fields)
     return heading
 
 
@@ -114,15 +116,15 @@ def entry_from(line: bytes) -> WalkEntry | None:
             return Given(at, read_command(fields))
         kind = _TYPES[name]
         if issubclass(kind, commands.Command):
-            return Given(at, _ADAPTERS[kind].validate_python(fields))
-        entry: WalkEntry = _ADAPTERS[kind].validate_python(fields | {"at": at})
+            return Given(at, _adapter(kind).validate_python(fields))
+        entry: WalkEntry = _adapter(kind).validate_python(fields | {"at": at})
     except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
         return None
     return entry
 
 
 def _plain(subject: object) -> dict[str, Any]:
-    fields: dict[str, Any] = _ADAPTERS[type(subject)].dump_python(subject, exclude_defaults=True)
+    fields: dict[str, Any] = _adapter(type(subject)).dump_python(subject, exclude_defaults=True)
     return fields
 
 

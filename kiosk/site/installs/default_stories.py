@@ -12,7 +12,7 @@ from typing import Literal
 from pydantic import TypeAdapter
 
 from kiosk.examples import examples
-from kiosk.package.story import load_story
+from kiosk.package.story import load_story, open_story
 from kiosk.site.stories.last_good import LastGoodStory, remove_stories_but
 from kiosk.site.stories.library import Edition, stories_at
 from kiosk.storage.files import write_atomically
@@ -40,12 +40,14 @@ class DefaultStories:
     def editions(self) -> list[Edition]:
         """The stories, opened on first use. Raises `PackageError`."""
         paths = self.paths
+        if self.named and not self._last_good_in:
+            return [Edition(load_story(path), path.absolute()) for path in dict.fromkeys(paths)]
         if self.named and self._last_good_in:
             if editions := self._or_last_good(paths, self._last_good_in):
                 return editions
             log.warning("No story can be started, so the examples are in use")
-            paths = examples()
-        return [Edition(load_story(path), path.absolute()) for path in dict.fromkeys(paths)]
+        # Nothing could stand in for an example, so there is no need to try it first.
+        return [Edition(open_story(path), path.absolute()) for path in examples()]
 
     @property
     def fell_back(self) -> bool:

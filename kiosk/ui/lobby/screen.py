@@ -66,6 +66,10 @@ class Lobby(BaseScreen):
         self.add_widget(self._base_layer)
         self.add_widget(self.overlay)
 
+    async def covers_decoded(self) -> None:
+        for pictures in _covers(self.library).values():
+            await pictures.decoded()
+
     def _beckon(self, _: float) -> None:
         if self.on_screen and self.is_lit and not (self._is_calm or self.overlay.children):
             self._base_layer.beckon()

@@ -12,7 +12,6 @@ The answer to `still` is held back until the screen has settled, or has had its 
 
 import asyncio
 import ctypes
-import gc
 import importlib
 import json
 import os
@@ -54,7 +53,6 @@ class Probe:
         window.bind(on_flip=self._drew, on_touch_down=self._touched, on_touch_up=self._touched)
         window.bind(on_touch_move=self._touched)
         Clock.schedule_interval(self._ticked, 0)
-        Clock.schedule_once(lambda _: gc.enable())
 
         def answer():
             # Not sys.stdin, whose lock a daemon thread must not hold at exit.
@@ -98,6 +96,7 @@ class Probe:
     def _ticked(self, _):
         from kiosk.app.flow import Flow
         from kiosk.app.navigation import Navigator
+        from kiosk.app.preloader import Preloader
         from kiosk.ui.toolkit.style.pictures import Pictures
         from kiosk.visit.start_triggers import StartTriggers
 
@@ -108,7 +107,8 @@ class Probe:
         changing = any(_is_in(task, Flow.run) and not _is_in(task, *waiting) for task in tasks)
         reading = (StartTriggers._listen, StartTriggers._bindings)
         hearing = any(_is_in(task, *reading) for task in tasks)
-        busy = hearing or decoding or changing or (self._bus and self._bus.pending)
+        loading = any(_is_in(task, Preloader.load_behind) for task in tasks)
+        busy = hearing or decoding or changing or loading or (self._bus and self._bus.pending)
         self._still = 0 if busy else self._still + 1
 
     def _roots(self):
@@ -273,7 +273,6 @@ def _system_rig():
 
 
 def main():
-    gc.disable()  # Until the first frame: imports leave nothing to collect.
     pins = _gpio_rig()
     _system_rig()
     module = importlib.import_module("kiosk.ui.window")

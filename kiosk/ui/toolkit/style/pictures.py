@@ -92,6 +92,11 @@ class Pictures:
 
         self._fetch(name, longest, receive_or_fall_back)
 
+    async def decoded(self) -> None:
+        """Waits for all that has been fetched so far."""
+        if self._tasks:
+            await asyncio.wait(self._tasks)
+
     def _fetch(self, name: str, longest: float, receive: Receiver) -> None:
         key = name, next((side for side in SIDES if side >= longest), SIDES[-1])
         if name in self._broken:
