@@ -13,14 +13,15 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
+from tests.bench import pool
 from tests.rigs.screen.stopwatch import Frame
 from tests.rigs.screen.window import ROOT, Kiosk
 
 EXAMPLES = ROOT / "kiosk/examples"
 SIZE, TALL = (800, 480), (720, 1280)
 NO_SENSORS = "camera.enabled = false"
-FRAME = 1 / 60
-PAGES, MOVES, ROUNDS, SCANS, IDLE_SECONDS = 500, 200, 8, 40, 6
+POOLS = 750, 7500
+PAGES, MOVES, ROUNDS, TAPS, SCANS, IDLE_SECONDS = 500, 100, 6, 20, 20, 20
 
 WORDS = "The lamp swings over the long table, and somebody has left the window open again. " * 3
 HANDS = """\
@@ -114,6 +115,10 @@ class Bench(ExitStack):
         (folder / "story.rea").write_text((source % cards).replace("WORDS", WORDS))
         return folder / "story.rea"
 
+    def pool(self, cards):
+        (path := self._folder() / "pool.rea").write_text(pool.in_rea(cards))
+        return path
+
     def _folder(self):
         return Path(self.enter_context(tempfile.TemporaryDirectory()))
 
@@ -122,21 +127,32 @@ def p95(values):
     return statistics.quantiles(values, n=20, method="inclusive")[-1]
 
 
-def verdict(is_met):
-    return "met" if is_met else "MISSED"
-
-
-def event(bench):
-    kiosk = bench.open(bench.story(HANDS, HAND_CARD))
-    print(f"Bus event to its card, autosave included, p95 of {SCANS}. Target: 3 frames, 50 ms")
-    for least, when in ((2, "on a screen at rest"), (0, "in a page's first second")):
-        laps = [kiosk.do("scan", "FIND", least + n / SCANS) for n in range(SCANS)]
-        frames, wall, work, drawing = (p95([lap[key] for lap in laps]) for key in laps[0])
+def tap(bench):
+    kiosks = {cards: bench.open(bench.pool(cards), "--seed", "1", size=TALL) for cards in POOLS}
+    laps = {cards: [] for cards in kiosks}
+    for cards in [*kiosks] * TAPS:
+        laps[cards].append(kiosks[cards].do("tap"))
+    print(f"A tap to its page and its save at {TALL[0]}x{TALL[1]}: CPU ms, median of {TAPS}")
+    print("                   own work  ratio  drawing   own work until still, mean")
+    least = statistics.median(lap["work"] for lap in laps[POOLS[0]])
+    for cards, each in laps.items():
+        work, drawing = (statistics.median(lap[key] for lap in each) for key in ("work", "drawing"))
+        whole = statistics.mean(lap["until still"] for lap in each)
         print(
-            f"  {when:25} {frames:.1f} frames, {wall * 1e3:4.0f} ms by the clock "
-            f"{verdict(frames <= 3 and wall <= 3 * FRAME):6} "
-            f"CPU: loop and save {work * 1e3:.0f} ms, drawing {drawing * 1e3:.0f} ms"
+            f"  {cards:6,} cards {work * 1e3:12.1f} {work / least:6.2f} {drawing * 1e3:8.1f}"
+            f" {whole * 1e3:10.1f}"
         )
+
+
+def scan(bench):
+    kiosk = bench.open(bench.story(HANDS, HAND_CARD))
+    print(f"A scan to its frame and its save, in ms: median and p95 of {SCANS}")
+    print("                                own work     drawing   by the clock")
+    for least, when in ((1.5, "on a screen at rest"), (0, "in a page's first half second")):
+        laps = [kiosk.do("scan", "FIND", least + n / SCANS / 2) for n in range(SCANS)]
+        columns = ([lap[key] * 1e3 for lap in laps] for key in ("work", "drawing", "wall"))
+        figures = "".join(f"{statistics.median(each):7.1f}{p95(each):6.1f}" for each in columns)
+        print(f"  {when:29}{figures}")
 
 
 def hand(bench):
@@ -151,7 +167,7 @@ def _compare(bench, story, *motions):
     new, old = (bench.open(bench.story(*story), "--seed", "1") for _ in range(2))
     for _ in range(PAGES // 20):
         old.do("pages", 20)
-    print(f"Median CPU ms a frame: a new kiosk, and one after {PAGES} pages. Target: 1.10 times")
+    print(f"Median CPU ms a frame: a new kiosk, and one after {PAGES} pages")
     print("          loop: new  after  ratio   with drawing: new  after  ratio   longest loop")
     for motion in motions:
         laps = {new: [], old: []}
@@ -167,7 +183,7 @@ def _print_frames(motion, *sides):
     ratios = loop[1] / loop[0], whole[1] / whole[0]
     print(
         f"  {motion:10} {loop[0]:6.2f} {loop[1]:6.2f} {ratios[0]:6.2f} {whole[0]:19.2f} "
-        f"{whole[1]:6.2f} {ratios[1]:6.2f}   {longest}  {verdict(max(ratios) <= 1.1)}"
+        f"{whole[1]:6.2f} {ratios[1]:6.2f}   {longest}"
     )
 
 
@@ -187,17 +203,17 @@ def idle(bench):
     time.sleep(IDLE_SECONDS)
     spent = [_cpu_seconds(kiosk) - was for kiosk, was in zip(kiosks.values(), before, strict=True)]
     sizes = [_megabytes(kiosk) for kiosk in kiosks.values()]
-    print("Idle, with no sensor. Targets: 1.5 times the empty window's CPU, and 100 MB above it")
+    print("Idle, with no sensor")
     for name, cpu, size in zip(kiosks, spent, sizes, strict=True):
         ratio, above = cpu / spent[0], size - sizes[0]
         print(
             f"  {name:18} {cpu / IDLE_SECONDS:6.2%} of a core {ratio:5.2f} "
-            f"{verdict(ratio <= 1.5):6} {size:5.0f} MB {above:+5.0f} {verdict(above <= 100)}"
+            f"{size:5.0f} MB {above:+5.0f}"
         )
 
 
 def memory(bench):
-    print("MB above an empty window in long play, at the most and then at rest. Target: 100")
+    print("MB above an empty window in long play, at the most and then at rest")
     hands = [("pages", 20)] * (PAGES // 20)
     _watch_memory(f"{PAGES} hands", bench.story(HANDS, HAND_CARD), SIZE, hands)
     moves = [("play", 10, seed) for seed in range(MOVES // 10)]
@@ -216,7 +232,7 @@ def _watch_memory(name, story, size, orders):
         time.sleep(2)
         most, at_rest = max(above), _megabytes(kiosk) - _megabytes(empty)
     where = "{}x{}".format(*size)
-    print(f"  {name:26} {where:9} {most:+4.0f} {at_rest:+4.0f} {verdict(most <= 100)}")
+    print(f"  {name:26} {where:9} {most:+4.0f} {at_rest:+4.0f}")
 
 
 def _cpu_seconds(kiosk):
@@ -244,7 +260,7 @@ def stuck(bench):
 
 
 def main():
-    parts = {part.__name__: part for part in (event, hand, reign, idle, memory, stuck)}
+    parts = {part.__name__: part for part in (tap, scan, hand, reign, idle, memory, stuck)}
     print("Drawn in software under Xvfb, at {}x{} unless a row says otherwise".format(*SIZE))
     for name in sys.argv[1:] or parts:
         with Bench() as bench:

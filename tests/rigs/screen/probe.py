@@ -11,24 +11,22 @@ The answer to `still` is held back until the screen has settled, or has had its 
 """
 
 import asyncio
-import ctypes
 import importlib
 import json
 import os
-import struct
 import sys
 import threading
 import time
-from functools import cache, partial, wraps
+from functools import partial, wraps
 from pathlib import Path
 
 from hardware.bus import Bus
 from hardware.events import Control, Measurement
 from hardware.supervisor import _Device
 from tests.rigs.devices.camera import CameraRig
+from tests.rigs.screen.fingers import push_finger
 from tests.rigs.system import SystemFolder
 
-FINGER = {"down": 0x700, "up": 0x701, "move": 0x702}
 STILL_FRAMES = 3
 FRAMES_TO_SETTLE = 30
 
@@ -77,7 +75,7 @@ class Probe:
                 return
             case ["finger", *events]:
                 for start in range(0, len(events), 4):
-                    _push_finger(self._window, *events[start : start + 4])
+                    push_finger(self._window, *events[start : start + 4])
             case ["key", name]:
                 self._bus.control(Control(name, "probe"))
             case ["locate", lat, lng]:
@@ -190,22 +188,6 @@ class Probe:
             "tappable": kind == "Target" or bool(getattr(widget, "action", None)),
             "longest_texture": max((max(t.size) for t in textures if t), default=0),
         }
-
-
-@cache
-def _sdl():
-    """The very library that Kivy has loaded."""
-    from kivy.core.window import _window_sdl2
-
-    return ctypes.CDLL(_window_sdl2.__file__)
-
-
-def _push_finger(window, phase, number, x, y):
-    """An `SDL_TouchFingerEvent` with no window, at a pixel of the panel."""
-    width, height = window.system_size
-    across, down = float(x) / (width - 1), float(y) / (height - 1)
-    event = struct.pack("IIqq5fI8x", FINGER[phase], 0, 1, int(number), across, down, 0, 0, 1, 0)
-    assert _sdl().SDL_PushEvent(event) == 1
 
 
 def _hurry_animations():

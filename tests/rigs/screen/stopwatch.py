@@ -9,15 +9,20 @@ import importlib
 import json
 import sys
 import time
+from functools import wraps
 from random import Random
 from typing import NamedTuple
 
 from hardware.events import Control, TriggerEvent
 from kiosk.engine.commands import Choose, Pick
 from tests.rigs.random_commands import any_command
+from tests.rigs.screen.fingers import push_finger
 from tests.rigs.screen.stuck_sensor import stuck_sensor
 
 STILL_SECONDS = 0.15
+SLIP_SECONDS = 0.3
+"""With the wait for stillness, long enough for a tap not to be taken for a double one."""
+LOOK_SECONDS = 0.005
 
 
 class Frame(NamedTuple):
@@ -45,10 +50,15 @@ class Stopwatch:
 
         window.flip = flip_and_note
         window.bind(on_draw=self._note_drawing)
+        self._count_lettering_as_work()
 
     def restart(self):
-        self.frames = []
+        self.frames, self._began = [], time.process_time()
         self._since = self._drawing_since = time.thread_time()
+
+    def own_seconds(self):
+        """The CPU of all threads since the restart, without the drawing."""
+        return time.process_time() - self._began - sum(frame.drawing for frame in self.frames)
 
     async def frame(self):
         """Gives the step of the story that it showed."""
@@ -66,6 +76,20 @@ class Stopwatch:
             await asyncio.sleep(STILL_SECONDS)
         return self.frames
 
+    def _count_lettering_as_work(self):
+        """Kivy makes a line's pixels as it first draws it, which no graphics card would do."""
+        from kivy.core.text import LabelBase
+
+        fill = LabelBase._texture_fill
+
+        @wraps(fill)
+        def fill_and_note(label, texture):
+            began = time.thread_time()
+            fill(label, texture)
+            self._drawing_since += time.thread_time() - began
+
+        LabelBase._texture_fill = fill_and_note
+
     def _note_drawing(self, _):
         self._drawing_since = time.thread_time()
 
@@ -73,6 +97,7 @@ class Stopwatch:
 class Laps:
     def __init__(self, window, kiosk):
         self._window, self._bus, self._display = window, kiosk.bus, kiosk.display
+        self._store = kiosk.data.store
         self._watch = Stopwatch(
             window, lambda: self._display.visit and self._display.visit.view.step
         )
@@ -126,43 +151,59 @@ class Laps:
             await self._watch.still()
         return self._watch.frames
 
+    async def tap(self):
+        """A finger on the first choice. It is timed to its page and its save, and to stillness."""
+        await asyncio.sleep(SLIP_SECONDS)
+        choice = self._find("Option")[0]
+        x, y = choice.to_window(*choice.center)
+
+        def touch():
+            for phase in ("down", "up"):
+                push_finger(self._window, phase, 0, x, self._window.height - y)
+
+        began = time.process_time()
+        lap = await self._to_page_and_save(touch)
+        drawing = sum(frame.drawing for frame in await self._watch.still())
+        return lap | {"until still": time.process_time() - began - drawing}
+
     async def scan(self, code, pause):
         """A page is turned, and the scan is due so long after its first frame.
 
-        It is timed from then, until the card is shown and the step is on disk.
+        It is timed from then, so it includes the wait for whatever the loop is in the middle of.
         """
-        from kivy.clock import Clock
-
         await self._turn_page()
-        began = time.monotonic() + pause
-        await asyncio.sleep(pause)
-        store, saves = self._data.store, []
-        save_visit = store.save_visit
-
-        def save_and_note(*arguments):
-            began = time.thread_time()
-            save_visit(*arguments)
-            saves.append((time.monotonic(), time.thread_time() - began))
-
-        store.save_visit = save_and_note
+        due = time.monotonic() + pause
         self._watch.restart()
-        first, step = Clock.frames, self._display.visit.view.step
-        self._bus.publish(TriggerEvent("scan", code, "bench"))
-        await self._frame_after(step)
-        frames, ticks = list(self._watch.frames), Clock.frames - first
+        while (left := due - time.monotonic()) > 0:
+            spent = self._watch.own_seconds()
+            await asyncio.sleep(min(left, LOOK_SECONDS))
+        waited = self._watch.own_seconds() - spent if pause else 0
+        event = TriggerEvent("scan", code, "bench")
+        lap = await self._to_page_and_save(lambda: self._bus.publish(event))
+        lap |= {"wall": time.monotonic() - due, "work": lap["work"] + waited}
         assert self._display.visit.view.interrupted
-        while not saves:
-            await self._watch.frame()
-        del store.save_visit
-        (saved_at, saving), shown_at = saves[0], frames[-1].at
         await self._turn_page()
         await self.press("Back to the story")
-        return {
-            "frames": ticks,
-            "wall": max(saved_at, shown_at) - began,
-            "work": sum(frame.work for frame in frames) + saving,
-            "drawing": sum(frame.drawing for frame in frames),
-        }
+        return lap
+
+    async def _to_page_and_save(self, cause):
+        """Seconds of CPU, in all threads, until the next step is both shown and on disk."""
+        store, saved, loop = self._store, asyncio.Event(), asyncio.get_running_loop()
+        save_visit, step = store.save_visit, self._display.visit.view.step
+
+        def save_and_tell(*arguments):
+            is_saved = save_visit(*arguments)
+            loop.call_soon_threadsafe(saved.set)
+            return is_saved
+
+        store.save_visit = save_and_tell
+        self._watch.restart()
+        cause()
+        await self._frame_after(step)
+        await saved.wait()
+        del store.save_visit
+        drawing = sum(frame.drawing for frame in self._watch.frames)
+        return {"work": self._watch.own_seconds(), "drawing": drawing}
 
     async def flooded_taps(self, rate, count):
         """From each tap to its page, by the clock and in CPU, at `rate` stray events a second."""
