@@ -24,6 +24,7 @@ class Flexible(Box):
     """A part of a page, such as a picture, that gives way to the words or fills what they leave.
 
     `make` is given a height from `least` to `most`. On a page that has to scroll, it is `usual`.
+    Nothing is made until it is resized, or its height is asked for.
     """
 
     def __init__(
@@ -31,9 +32,20 @@ class Flexible(Box):
     ) -> None:
         super().__init__(width, 0)
         self._make, self.least, self.usual, self.most = make, least, usual, most
-        self.resize(usual)
+        self._is_sized = False
+
+    @property
+    def height(self) -> float:
+        if not self._is_sized:
+            self.resize(self.usual)
+        return self._height
+
+    @height.setter
+    def height(self, height: float) -> None:
+        self._height = height
 
     def resize(self, height: float) -> None:
+        self._is_sized = True
         if int(height) != int(self.height):
             self.clear_widgets()
             content = self._make(int(height))

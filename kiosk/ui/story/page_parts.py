@@ -173,16 +173,19 @@ class PageParts:
         card, metrics = self.card(marker.source or ""), self.style.metrics
         if card is None:
             return self._recording(clip, width) if clip else Box(width, 0)
-        make = partial(self._card_heading, card, clip, width)
-        least = metrics.touch * CARD_ASPECT
-        usual = max(least, metrics.px(140 if metrics.wide else 200) * CARD_ASPECT)
-        return Flexible(width, make, make(least).height, usual, usual * 1.3)
 
-    def _card_heading(self, card: CardView, clip: Block | None, width: float, height: float) -> Box:
+        def make(height: float) -> Box:
+            size = max(metrics.touch, height // CARD_ASPECT)
+            picture = Card(self.style, card, size, partial(self.open_card, card))
+            return self._card_heading(card, picture, clip, width)
+
+        least = metrics.touch * CARD_ASPECT
+        smallest = self._card_heading(card, Box(metrics.touch, least), clip, width)
+        usual = max(least, metrics.px(140 if metrics.wide else 200) * CARD_ASPECT)
+        return Flexible(width, make, smallest.height, usual, usual * 1.3)
+
+    def _card_heading(self, card: CardView, picture: Box, clip: Block | None, width: float) -> Box:
         style, theme, metrics = self.style, self.style.theme, self.style.metrics
-        picture = Card(
-            style, card, max(metrics.touch, height // CARD_ASPECT), partial(self.open_card, card)
-        )
         room = width - picture.width - 1.5 * metrics.gap
         stacked = room < 7 * metrics.body
         room = width if stacked else room

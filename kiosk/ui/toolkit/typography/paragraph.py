@@ -46,7 +46,7 @@ class Paragraph:
         self.shortened = bool(most_lines and len(lines) > most_lines)
         if most_lines and self.shortened:
             lines = [*lines[: most_lines - 1], self._cut_short(lines[most_lines - 1], width)]
-        self.lines = [self._ordered(line) for line in lines]
+        self.lines = [self._ordered(line) if len(line.runs) > 1 else line for line in lines]
 
     def _split(self, texts: list[str], fonts: list[Font], language: str) -> Iterator[Stretch]:
         whole = "".join(texts)
@@ -56,7 +56,8 @@ class Paragraph:
             for level, same in groupby(levels[start : start + len(text)]):
                 end = start + len(list(same))
                 shown = _CONTROLS.sub("", whole[start:end])
-                for stretch in self._fonts.cover(shown, replace(font, rtl=level % 2 == 1), forms):
+                turned = font if font.rtl == level % 2 else replace(font, rtl=not font.rtl)
+                for stretch in self._fonts.cover(shown, turned, forms):
                     yield Stretch(piece, *stretch, level)
                 start = end
 

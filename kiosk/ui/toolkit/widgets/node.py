@@ -171,6 +171,8 @@ class Node(EventDispatcher):
 
     def on_touch_down(self, touch: Any) -> bool:
         """Offers a touch to the children, and returns whether one took it."""
+        if not self.children:
+            return False
         touch.push()
         touch.apply_transform_2d(self.to_local)
         try:

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 from kivy.graphics import Color, Rectangle
@@ -21,6 +22,8 @@ MOST_CHARACTERS = 20_000
 """Of one text. A name or a choice can be worked out by a loop that ran away."""
 _SHARE_OF_SLACK = {"left": 0.0, "center": 0.5, "right": 1.0}
 _SCALED_SIZES = 4, 6, 8, 11, 16, 22, 28, 35, 42, 56, 80, 112
+_paragraph = lru_cache(maxsize=48)(Paragraph)
+"""The bar's words are on every page, and a page is tried at several sizes."""
 
 
 @dataclass(frozen=True)
@@ -84,9 +87,9 @@ class Text(Tappable):
                 for each in pieces
             ]
         self._style, self._pieces, self._scale = style, pieces, scale
-        paragraph = Paragraph(
+        paragraph = _paragraph(
             style.fonts,
-            [(piece.text, piece.font) for piece in pieces],
+            tuple((piece.text, piece.font) for piece in pieces),
             width,
             most_lines=most_lines,
             language=style.translations.info().get("language", ""),
@@ -109,8 +112,8 @@ class Text(Tappable):
                 bottom = (len(lines) - number - 1) * pitch
                 for run in line.runs:
                     stretch = paragraph.stretches[run.piece]
-                    piece = replace(pieces[stretch.piece], font=stretch.font)
-                    self._draw(run, piece, left + run.x, bottom + round(pitch / 2 - size * 0.32))
+                    piece, baseline = pieces[stretch.piece], bottom + round(pitch / 2 - size * 0.32)
+                    self._draw(run, piece, stretch.font, left + run.x, baseline)
                     if piece.action:
                         rect = self._scaled(left + run.x, bottom, run.width, pitch)
                         self.targets.append(Target(run.text, rect, piece.action))
@@ -138,12 +141,11 @@ class Text(Tappable):
             each.text for each in self._pieces if each.action == action and not each.raised
         )
 
-    def _draw(self, run: Run, piece: Piece, x: float, baseline: float) -> None:
-        size = piece.font.size
+    def _draw(self, run: Run, piece: Piece, font: Font, x: float, baseline: float) -> None:
+        size = font.size
         if piece.raised:
             baseline += round(size * 0.45)
         if run.width and run.text.strip():
-            font = piece.font
             if self._scale != 1:
                 font = replace(font, size=_size_to_shrink(size * self._scale))
             printed = self._style.fonts.print(run.text, font)
