@@ -2,6 +2,8 @@
 
 import asyncio
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from kivy.base import EventLoop, ExceptionManager, runTouchApp, stopTouchApp
@@ -10,7 +12,7 @@ from kiosk.ui.memory import collect_if_due, give_back
 
 FRAME_SECONDS = 1 / 60
 BREATH_SECONDS = 0.001
-"""Left for the visit and the devices after even the slowest frame."""
+"""Left for the visit and the devices after a touch, and after even the slowest frame."""
 AWAKE_SECONDS = 1.0
 """How long full speed lasts after a touch, a key or a change to the picture."""
 DOZE_SECONDS = 1 / 20
@@ -45,7 +47,7 @@ class FrameLoop:
             while not EventLoop.quit:
                 due = time.monotonic() + FRAME_SECONDS
                 self._woken.clear()
-                self._turn()
+                await self._turn()
                 collect_if_due(is_moving=self._woken.is_set())
                 if due < self._awake_until:
                     await asyncio.sleep(max(BREATH_SECONDS, due - time.monotonic()))
@@ -54,15 +56,16 @@ class FrameLoop:
         finally:
             stopTouchApp()
 
-    def _turn(self) -> None:
-        """Runs one frame. Touches are fetched first, so that this very frame answers them."""
-        try:
+    async def _turn(self) -> None:
+        """Runs one frame. Touches come first, so that this very frame has the page of a tap."""
+        with _faults_handled():
             self._window.mainloop()
-            if not EventLoop.quit:
+            EventLoop.dispatch_input()
+        if self._woken.is_set():
+            await asyncio.sleep(BREATH_SECONDS)
+        if not EventLoop.quit:
+            with _faults_handled():
                 EventLoop.idle()
-        except Exception as fault:
-            if ExceptionManager.handle_exception(fault) == ExceptionManager.RAISE:
-                raise
 
     async def _doze(self) -> None:
         if not self._is_dozing:
@@ -71,3 +74,12 @@ class FrameLoop:
         alarm = asyncio.get_running_loop().call_later(DOZE_SECONDS, self._woken.set)
         await self._woken.wait()
         alarm.cancel()
+
+
+@contextmanager
+def _faults_handled() -> Iterator[None]:
+    try:
+        yield
+    except Exception as fault:
+        if ExceptionManager.handle_exception(fault) == ExceptionManager.RAISE:
+            raise
