@@ -167,7 +167,7 @@ class CloseUp(Sheet):
 def _unfold(style: Style, paper: Box) -> None:
     """From edge on, like the second half of a card's turn."""
     if not style.calm:
-        with paper.canvas.before:
+        with paper.first_canvas:
             stretch = Scale(0.05, 1, 1, origin=(paper.width / 2, 0))
         Animation(x=1, d=TURN_SECONDS / 2, t="out_sine").start(stretch)
 

@@ -7,6 +7,7 @@ objects and 10 KB, and collecting a few old pages of them would stop the screen 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 from kivy.event import EventDispatcher
@@ -34,11 +35,21 @@ class Node(EventDispatcher):
         """The topmost first."""
         self._pos: Point = 0, 0
         self.canvas = Canvas()
-        with self.canvas.before:
-            PushMatrix()
-            self._translation = Translate()
+
+    @property
+    def first_canvas(self) -> Any:
+        """Is drawn before the rest, from the node's corner. A transform here acts on all of it."""
+        _ = self._translation
+        return self.canvas.before
+
+    @cached_property
+    def _translation(self) -> Any:
+        """Is made when it is needed, since half of all nodes lie at their parent's corner."""
         with self.canvas.after:
             PopMatrix()
+        with self.canvas.before:
+            PushMatrix()
+            return Translate()
 
     # Where it is
 

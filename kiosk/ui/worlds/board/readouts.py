@@ -108,7 +108,7 @@ class Readouts(Box):
             buttons.append(
                 _button(cell(count, side), partial(open_pile, count.key), counts_words([count]))
             )
-            with buttons[-1].canvas.before:
+            with buttons[-1].first_canvas:
                 face = shapes.inset(buttons[-1].rect, metrics.px(3))
                 shapes.panel(theme.raised, face, metrics.radius)
         self.put(row(buttons, 0))

@@ -46,7 +46,7 @@ class Slot(Tappable):
         self.card, self.text, self.radius = card, face.text, face.radius
         self.spoken = self._words = card_words(style, card)
         self._finger: Any = None
-        with self.canvas.before:
+        with self.first_canvas:
             self._scale = Scale(1, 1, 1, origin=(self.width / 2, self.height / 2))
         self._under, self._over = Box(*self.size), Box(*self.size)
         face.detach()
