@@ -47,7 +47,8 @@ def test_a_ticket_takes_a_reading_from_the_screen_to_another_kiosk_and_back(tmp_
                 kiosk.type(BEN)
             kiosk.see("The gate.")
 
-            kiosk.menu("Type a code")
+            kiosk.menu("Scan")
+            kiosk.tap("Type a code")
             with kiosk.answered_with(BACK):
                 kiosk.type(ANN)
             kiosk.see("The stair.")
