@@ -9,6 +9,7 @@ from kivy.animation import Animation
 from kiosk.engine.view import View
 from kiosk.ui.base.indicators import WIDE_WIDTH
 from kiosk.ui.toolkit.style import shapes
+from kiosk.ui.toolkit.style.metrics import Metrics
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.style.theme import faded
 from kiosk.ui.toolkit.typography.typeset import Font
@@ -27,6 +28,10 @@ def bag_is_resting(view: View) -> bool:
 def is_at_play(view: View) -> bool:
     """Whether worlds have the screen, and not a story."""
     return bool(view.game or view.worlds)
+
+
+def bar_height(metrics: Metrics) -> float:
+    return max(metrics.touch, round(metrics.label * 1.25) + metrics.gap) + metrics.gap
 
 
 @dataclass(frozen=True)
@@ -122,8 +127,7 @@ class Bar(Box):
         open_menu: Callable[[Sequence[Extra]], object] = lambda _: None,
     ) -> None:
         metrics = style.metrics
-        tallest = max(metrics.touch, round(metrics.label * 1.25) + metrics.gap)
-        super().__init__(width, tallest + metrics.gap)
+        super().__init__(width, bar_height(metrics))
         self._style, self._open_menu, self._held = style, open_menu, len(view.bag)
         with self.canvas:
             shapes.fill(style.theme.table, self.rect)

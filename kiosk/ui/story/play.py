@@ -114,6 +114,10 @@ class PlayMode:
         """Whether the page needs all the room there is, so that the bar shrinks."""
         return False
 
+    def room_for_bar(self) -> float:
+        """The width that the buttons of the board just built leave at the start of their row."""
+        return 0
+
     def readouts(self, page: PageState, size: Size) -> Box | None:
         """Figures to show in place of the story's title."""
         return None

@@ -8,7 +8,7 @@ from kivy.clock import Clock
 
 from kiosk.engine.commands import Command, Input, TypeCode, Undo
 from kiosk.engine.view import CardView, Result, View
-from kiosk.ui.base.bar import Bar, Extra, TitleStrip
+from kiosk.ui.base.bar import Bar, Extra, TitleStrip, bar_height
 from kiosk.ui.base.screen import BaseScreen
 from kiosk.ui.base.stuck_sensor import StuckSensorFilter
 from kiosk.ui.cards.bag import fly_to_bag
@@ -285,20 +285,11 @@ class VisitScreen(BaseScreen):
         wide, extras = style.metrics.wide, self._extras()
         self._offered = _names(extras)
         is_tucked = self._tucks_bar(extras)
-        self._bar = Bar(
-            style,
-            page.view,
-            style.metrics.touch + 2 * style.metrics.gap if is_tucked else self.width,
-            undo=partial(self._send, Undo()) if play.offers_back(page) else None,
-            start_over=self.overlay.ask_start_over,
-            open_bag=self.overlay.open_bag,
-            uses_bag=self._visit.story.program.uses_bag,
-            extras=[replace(one, handy=False) for one in extras] if is_tucked else extras,
-            open_menu=self.overlay.open_menu,
-        )
+        if not is_tucked:
+            self._bar = self._make_bar(self.width, extras)
         size = (self._bar.spare, self._bar.height) if wide else (self.width, style.metrics.px(80))
         if not wide and play.is_board(page):
-            size = self.width, self._bar.height
+            size = self.width, bar_height(style.metrics)
         readouts = play.readouts(page, size)
         self._title = TitleStrip(style, "" if readouts else title, *size)
         if readouts:
@@ -314,6 +305,8 @@ class VisitScreen(BaseScreen):
         for each in self._plays:
             each.clear()
         self._content: FadeIn = play.build(page, room)
+        if is_tucked:
+            self._bar = self._tucked_bar(extras, play.room_for_bar())
         self.clear_widgets()
         self._base_layer = Box(*self.size)
         self._base_layer.put(self._content, top=top)
@@ -327,8 +320,30 @@ class VisitScreen(BaseScreen):
         self.make_way(self._under_indicators)
         self._offer_speech()
 
+    def _make_bar(self, width: float, extras: list[Extra]) -> Bar:
+        play, page = self._play, self._page
+        return Bar(
+            play.style(page),
+            page.view,
+            width,
+            undo=partial(self._send, Undo()) if play.offers_back(page) else None,
+            start_over=self.overlay.ask_start_over,
+            open_bag=self.overlay.open_bag,
+            uses_bag=self._visit.story.program.uses_bag,
+            extras=extras,
+            open_menu=self.overlay.open_menu,
+        )
+
+    def _tucked_bar(self, extras: list[Extra], room: float) -> Bar:
+        """Menu, and beside it the first handy control if the board's buttons leave room."""
+        metrics = self._style.metrics
+        one, two = metrics.touch + 2 * metrics.gap, 2 * metrics.touch + 3 * metrics.gap
+        kept = next((extra for extra in extras if extra.handy and room >= two), None)
+        extras = [replace(extra, handy=extra is kept) for extra in extras]
+        return self._make_bar(two if kept else one, extras)
+
     def _tucks_bar(self, extras: list[Extra]) -> bool:
-        """Whether the bar is only a menu, and so shares a row with an upright board's buttons."""
+        """Whether the bar is short enough to share a row with an upright board's buttons."""
         view, is_urgent = self._page.view, any(extra.urgent for extra in extras)
         has_more = bool(is_urgent or self.talk or view.bag or view.wallet)
         return self._play.is_board(self._page) and not (self._style.metrics.wide or has_more)
@@ -365,7 +380,7 @@ class VisitScreen(BaseScreen):
         if leave := self._context.other_stories:
             ask = partial(overlay.ask_other_stories, leave)
             extras.append(Extra("shelf", style.tr("Other stories"), ask))
-        return [*extras, Extra("close", style.tr("Finish"), overlay.ask_finish)]
+        return [*extras, Extra("walker", style.tr("Finish"), overlay.ask_finish)]
 
     def _offer_speech(self) -> None:
         self._bar.offer_speech(self.talk, awaited=self._page.view.awaiting == "listen")

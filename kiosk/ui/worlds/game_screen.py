@@ -114,6 +114,10 @@ class GameScreen:
         self._board = board
         return board
 
+    @property
+    def room_for_bar(self) -> float:
+        return self._board.prompt.spare if self._board else 0
+
     def words(self) -> str:
         """For read-aloud: all of a new turn, and otherwise what has changed."""
         style, board = self.style, self.game.table

@@ -75,6 +75,9 @@ class WorldPlay(PlayMode):
     def is_board(self, page: PageState) -> bool:
         return self._shown_board(page) is not None
 
+    def room_for_bar(self) -> float:
+        return self._game_screen.room_for_bar if self._game_screen else 0
+
     def readouts(self, page: PageState, size: Size) -> Box | None:
         screen = self._shown_board(page)
         return screen.readouts(size) if screen else None

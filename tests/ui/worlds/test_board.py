@@ -205,6 +205,19 @@ def test_a_story_s_game_fits_fingers_with_large_text_and_gives_way_to_a_scan(tmp
         kiosk.see("You leave the yard.")
 
 
+def test_an_upright_board_has_scan_beside_menu_while_its_buttons_leave_room(tmp_path):
+    zoo = ROOT / "kiosk/examples/three-doors/worlds/paper-zoo"
+    with Kiosk(tmp_path, zoo, "--seed", "1", settings="screen.width_mm = 87") as kiosk:
+        press(kiosk, "Begin")
+        left, _, width, _ = kiosk.see(spoken="Scan", within="Bar").box
+        assert left + width < kiosk.see("End turn", kind="PushButton").box[0]
+        pick(kiosk, "Jumpy Frog")
+        kiosk.see("Discard", kind="PushButton")
+        assert not kiosk.things(spoken="Scan")
+        kiosk.menu("Scan")
+        kiosk.see(kind="PromptSheet")
+
+
 def test_a_card_is_dragged_and_the_stakes_are_shown_before_a_loss(tmp_path):
     def boxes():
         return [each.box for each in kiosk.things(kind="Slot")]
@@ -213,6 +226,7 @@ def test_a_card_is_dragged_and_the_stakes_are_shown_before_a_loss(tmp_path):
     with Kiosk(tmp_path, zoo, "--seed", "1", size=(800, 480)) as kiosk:
         press(kiosk, "Begin")
         kiosk.see("Hazards take 2 of 6 places. Next turn you draw 3.")
+        kiosk.see("You drew 4 cards.")
         assert kiosk.see("End turn", kind="PushButton").spoken.endswith("costs 1 health")
         before, parade = boxes(), kiosk.see("Parade", kind="Slot")
         kiosk.drag(parade.point(), kiosk.see("Kind Word", kind="Slot").point())

@@ -150,8 +150,9 @@ def _doings(style: Style, world: World, board: BoardView) -> Iterator[str]:
             yield style.tr("On its way: {card}.").format(card=name)
         elif event.kind == "added":
             yield style.tr("Gained: {card}.").format(card=name)
-    kinds = Counter(event.kind for event in board.events)
-    if drawn := kinds["drawn"]:
+    # Hazards are not counted, as they were not in "Next turn you draw".
+    templates = (world.catalogue.get(e.template or "") for e in board.events if e.kind == "drawn")
+    if drawn := sum(each.kind == "player" for each in templates if each):
         yield style.count("You drew {n} card.", "You drew {n} cards.", drawn)
 
 

@@ -60,6 +60,8 @@ class Prompt(FadeIn):
         buttons = self._buttons(look_closer, worded=True)
         if buttons.width > (width * 0.42 if metrics.wide else width - metrics.touch - 3 * gap):
             buttons = self._buttons(look_closer, worded=False)
+        self.spare = width - buttons.width - gap
+        """The width that the buttons leave in their row."""
         room = width - buttons.width - 4 * gap, self.height - gap / 2
         if not metrics.wide:
             room = width - 3 * gap, above

@@ -70,8 +70,8 @@ class CardSheet(BoardSheet):
         if has_picture and is_wide:
             picture, words = Inset(style, palette, card, (side, side)), column(parts, gap / 2)
             parts = [Box(self.inner, max(side, words.height))]
-            parts[0].put(picture, 0, 0)
-            parts[0].put(words, side + 2 * gap, 0)
+            parts[0].put_leading(picture, 0, 0)
+            parts[0].put_leading(words, side + 2 * gap, 0)
         elif has_picture:
             parts.insert(0, Box(self.inner, side))
             parts[0].put(Inset(style, palette, card, (side, side)))
