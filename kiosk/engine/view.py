@@ -114,6 +114,8 @@ class CollectionSection:
     """Those that this reader has been dealt, has held, played or read of."""
     back: str | None = None
     has_photographs: bool = False
+    has_finds: bool = False
+    """Whether the reader has found any of them, and so can read it again."""
 
 
 @dataclass(frozen=True)

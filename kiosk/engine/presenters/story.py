@@ -190,7 +190,8 @@ def present_collection(machine: Machine) -> tuple[CollectionSection, ...]:
         ids = tuple(card.id for card in sorted(cards, key=lambda card: card.order))
         met = frozenset(id for id in ids if id in machine.state.met)
         has_photographs = any("alt" in c.properties or "credit" in c.properties for c in cards)
-        return CollectionSection(name, ids, met, back, has_photographs)
+        has_finds = not met.isdisjoint(machine.state.found)
+        return CollectionSection(name, ids, met, back, has_photographs, has_finds)
 
     def set_name(card: CardDefinition) -> str:
         is_own_set = card.set in program.sets

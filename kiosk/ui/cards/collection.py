@@ -22,7 +22,10 @@ class _Backs(LazyBox):
 
 
 class Collection(TitledPanel):
-    """The Collection's sheet. Rows are made lazily, and unmet cards never looked up."""
+    """The Collection's sheet. Finds come first, and what has been met before what has not.
+
+    Rows are made lazily, and unmet cards never looked up.
+    """
 
     def __init__(
         self,
@@ -33,7 +36,10 @@ class Collection(TitledPanel):
         open_card: Callable[[CardView], object],
     ) -> None:
         self._style, self._card, self._open_card = style, card, open_card
-        self._sections = [section for section in sections if section.cards]
+        self._sections = sorted(
+            (section for section in sections if section.cards),
+            key=lambda section: (not section.has_finds, not section.met),
+        )
         super().__init__(style, size, style.tr("Collection"), self._body)
 
     def _body(self, room: Size) -> Box:
@@ -46,8 +52,9 @@ class Collection(TitledPanel):
         parts: list[Box] = []
         for section in self._sections:
             parts.append(self._heading(section, width))
-            for start in range(0, len(section.cards), across):
-                names = section.cards[start : start + across]
+            cards = sorted(section.cards, key=section.met.__contains__, reverse=True)
+            for start in range(0, len(cards), across):
+                names = cards[start : start + across]
                 later = _Backs if section.met.isdisjoint(names) else LazyBox
                 make = partial(self._row, section, names, card_width, width)
                 parts.append(later(width, card_width * CARD_ASPECT, make))
@@ -71,7 +78,7 @@ class Collection(TitledPanel):
             [self._slot(section, name, card_width) for name in names], self._style.metrics.gap
         )
         line = Box(width, cards.height)
-        line.put(cards, 0)
+        line.put_leading(cards, 0)
         return line
 
     def _slot(self, section: CollectionSection, name: str, width: int) -> Box:

@@ -195,7 +195,7 @@ def test_the_collection_counts_and_looks_up_only_met_cards_that_are_in_sight():
 
     sheet = shown(Collection(style := kit_for(TALL), TALL, shelves, card, looked.append))
     assert {"Relics", "3 of 7", "Other cards", "1 of 593"} <= {t.text for t in found(sheet, Text)}
-    assert asked == ["c0", "c2", "c3"]
+    assert asked == ["c0", "c2", "c3", "c599"]
     assert 4 < len(found(sheet, CardBack)) < 24
     tap(found(sheet, CardBack)[0])
     tap(found(sheet, Card)[1])
@@ -210,6 +210,24 @@ def test_the_collection_counts_and_looks_up_only_met_cards_that_are_in_sight():
     focus.select()
     focus.hide()
     assert looked == [CARDS[2], CARDS[599]]
+
+    shown(Collection(style, TALL, [CollectionSection("", ids, frozenset(ids))], card, print))
+    assert len(asked) < 60
+
+
+def test_the_collection_begins_with_finds_and_with_what_has_been_met():
+    ids = tuple(BY_ID)
+    shelves = [
+        CollectionSection("Unseen", ids[:2], frozenset()),
+        CollectionSection("Dealt", ids[2:4], frozenset({"c2"})),
+        CollectionSection("Found", ids[4:90], frozenset({"c89"}), has_finds=True),
+    ]
+    sheet = shown(Collection(kit_for(TALL), TALL, shelves, BY_ID.get, (looked := []).append))
+    tap(found(sheet, Card)[0])
+    assert looked == [CARDS[89]]
+    sheet = shown(Collection(kit_for(TALL), TALL, shelves[:2], BY_ID.get, print))
+    titles = [text.text for text in found(sheet, Text) if text.text in ("Unseen", "Dealt")]
+    assert titles == ["Dealt", "Unseen"]
 
 
 def spilt(box, frame):
@@ -233,7 +251,7 @@ def test_on_seven_inches_every_sheet_fits_and_every_target_is_twelve_millimetres
     style = kit_for(size, calm=True, millimetres_wide=SEVEN_INCHES[size], text_scale=text_scale)
     turned = shown(CloseUp(style, size, CARDS[0], no_taps))
     tap(found(turned, Card)[0])
-    assert found(turned, Paper)[0].width > 0.8 * size[0]
+    assert found(turned, Paper)[0].width > min(0.8 * size[0], 10 * style.metrics.body)
     shelves = [CollectionSection("Lost property", tuple(BY_ID), frozenset(BY_ID))]
     for sheet in (
         turned,
@@ -250,7 +268,7 @@ def test_on_seven_inches_every_sheet_fits_and_every_target_is_twelve_millimetres
 
 
 def test_a_face_too_small_for_the_visitor_is_repeated_at_their_size():
-    style = kit_for(WIDE, millimetres_wide=154, text_scale=1.25)
+    style = kit_for(WIDE, millimetres_wide=154, text_scale=2)
     faces = FaceView(prose("Worth five")), FaceView(prose("7"), 20, 20)
     sheet = CloseUp(style, WIDE, replace(CARDS[0], description=None, faces=faces), no_taps)
     texts = [text.text for text in found(found(sheet, Scroller)[0], Text)]

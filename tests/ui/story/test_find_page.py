@@ -33,6 +33,10 @@ def test_a_find_shows_its_reward_and_can_be_read_again(tmp_path, size, millimetr
         kiosk.tap("", spoken="Close")
         kiosk.tap("", spoken="Bag")
         kiosk.see("1 pence", within="BagSheet")
+        kiosk.tap("", spoken="Close")
+        kiosk.menu("Collection")
+        kiosk.tap("", kind="Card", within="Collection")
+        kiosk.see("No. 406", within="RereadSheet")
 
 
 def test_a_walker_is_led_to_the_nearest_stop_and_sees_where_they_have_been(tmp_path):
