@@ -14,6 +14,8 @@ from unittest import mock
 
 from kiosk.engine import Reading, commands
 from kiosk.visit.visit import AppliedStep, Visit, local_time
+from kiosk.worlds.presenter import face_of
+from kiosk.worlds.turns import HAND_SIZE
 from tests.rigs.random_commands import any_command
 from tests.rigs.screen import inspector, probe
 
@@ -24,6 +26,8 @@ WAYS_ON = ("Walk on", "The End")
 
 
 class PageWalk(inspector.Inspector):
+    _worlds_tried = frozenset()
+
     def _obey(self, words, elapsed):
         if words[:1] != ["walk"]:
             return super()._obey(words, elapsed)
@@ -70,6 +74,22 @@ class PageWalk(inspector.Inspector):
                 texts = (getattr(w, "text", "") for part in each._parts for w in part.walk())
                 words = " | ".join(text[:28] for text in texts if len(text) > 12)
                 yield f"{each.reach} px hidden in {type(screen._play).__name__}: {words}"
+        if screen._play.is_board(screen._page):
+            yield from self._cut_cards(screen)
+
+    def _cut_cards(self, screen):
+        """Tries all of a world's cards on a full board, since random play meets only a few."""
+        from kiosk.ui.worlds.board.face import Face
+
+        game, board = screen._play._game_screen, screen._content
+        world, (*_, width, height) = game.game.world, board._grid.places(HAND_SIZE)[0]
+        if world.id in self._worlds_tried:
+            return
+        self._worlds_tried |= {world.id}
+        for template in world.catalogue.values():
+            face = Face(game.style, game.palette, face_of(world, template), (width, height))
+            if any(getattr(each, "shortened", False) for each in face.walk()):
+                yield f"shortened: {template.name}, in {world.id}"
 
 
 def _blank_pages(screen):
