@@ -157,8 +157,8 @@ class PromptSheet(Sheet):
         font = Font(metrics.text(34), bold=True)
         said = headline(style, title, font, theme.accent, inner - close.width - gap)
         head = Box(inner, max(said.height, close.height))
-        head.put(said, 0)
-        head.put(close, inner - close.width)
+        head.put_leading(said, 0)
+        head.put_leading(close, inner - close.width)
         room = self.height - head.height - 4.5 * gap
         content = fill((inner, room))
         body = Scroller(style, content, width - gap, min(content.height, room), theme.page)

@@ -38,8 +38,8 @@ class ClipCaption(Tappable):
         font = Font(metrics.text(28), italic=True)
         self._words = label(style, self._caption, font, theme.ink, width - left - metrics.gap)
         strip = Box(width, max(metrics.touch + metrics.gap, self._words.height + 2 * metrics.gap))
-        strip.put(self._mark, metrics.gap)
-        strip.put(self._words, left)
+        strip.put_leading(self._mark, metrics.gap)
+        strip.put_leading(self._words, left)
         has_picture = is_film and (media.autoplay or media.poster or media.fallback)
         self._screen = FilmPicture(style, block, inner) if has_picture else None
         parts: list[Box] = [Box(0, metrics.gap), self._screen] if self._screen else []
@@ -220,7 +220,7 @@ class NowPlaying(Box):
             shapes.fill(theme.table, strip.rect)
             edge = mix(theme.line, theme.accent, 0.3)
             shapes.fill(edge, (0, 0, self.width, metrics.hairline))
-        strip.put(icon, metrics.margin)
-        strip.put(caption, left)
-        strip.put(stop, self.width - stop.width - metrics.gap)
+        strip.put_leading(icon, metrics.margin)
+        strip.put_leading(caption, left)
+        strip.put_leading(stop, self.width - stop.width - metrics.gap)
         return strip

@@ -85,17 +85,25 @@ class PageParts:
         if not (cards := cards[:MOST_SHOWN]):
             return []
 
-        def make(height: float) -> Box:
-            heading = [eyebrow(style, style.tr("Now in your Bag"), width)] if gained else []
-            tall = height - sum(each.height + gap for each in heading) - gap
-            each = int(min(tall / CARD_ASPECT, (width + gap) / len(cards) - gap))
+        def fitted(across: float, tall: float) -> Box | None:
+            each = int(min(tall / CARD_ASPECT, (across + gap) / len(cards) - gap))
             if each < metrics.touch:
-                return Box(width, 0)
+                return None
             shown = [
                 Illustration(Card(style, card, each), partial(self.open_card, card))
                 for card in cards
             ]
-            return column([*heading, row(shown, gap)], gap, centred=True, pad=gap / 2 - 1)
+            return row(shown, gap)
+
+        def make(height: float) -> Box:
+            heading = [eyebrow(style, style.tr("Now in your Bag"), width)] if gained else []
+            above = sum(each.height + gap for each in heading)
+            beside = sum(each.width + gap for each in heading)
+            if shown := fitted(width, height - above - gap):
+                return column([*heading, shown], gap, centred=True, pad=gap / 2 - 1)
+            if shown := fitted(width - beside, height):
+                return row([shown, *heading], gap)
+            return Box(width, 0)
 
         return [Flexible(width, make, 0, 0, metrics.px(620))]
 

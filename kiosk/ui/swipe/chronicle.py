@@ -208,7 +208,7 @@ def _ranking(style: Style, title: str, lengths: Sequence[tuple[str, bool]], widt
     table = Box(width, content.height + 2 * gap)
     with table.canvas:
         shapes.panel(theme.raised, table.rect, metrics.radius)
-    table.put(content, gap)
+    table.put_leading(content, gap)
     return table
 
 
