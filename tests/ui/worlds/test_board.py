@@ -218,6 +218,16 @@ def test_an_upright_board_has_scan_beside_menu_while_its_buttons_leave_room(tmp_
         kiosk.see(kind="PromptSheet")
 
 
+def test_a_gauge_that_is_short_of_room_keeps_its_forecast(tmp_path):
+    zoo = ROOT / "kiosk/examples/three-doors/worlds/paper-zoo"
+    panel = {"settings": "screen.width_mm = 87", "preferences": {"text_scale": 2, "language": "de"}}
+    with Kiosk(tmp_path, zoo, "--seed", "1", **panel) as kiosk:
+        kiosk.key("select", "select")
+        [words] = kiosk.texts(within="HandGauge")
+        assert "3" in words
+        assert "6" not in words
+
+
 def test_a_card_is_dragged_and_the_stakes_are_shown_before_a_loss(tmp_path):
     def boxes():
         return [each.box for each in kiosk.things(kind="Slot")]

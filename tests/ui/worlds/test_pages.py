@@ -74,6 +74,7 @@ def test_losing_giving_up_winning_and_the_next_visitor(tmp_path):
         kiosk.tap("Give up", within="Dialog")
         kiosk.tap("Meadow")
         kiosk.tap("Begin")
+        assert "lose" not in kiosk.see("Hazards take").text
         kiosk.tap("End turn")
         kiosk.see("Through the Door!")
         kiosk.tap("Another world")

@@ -75,7 +75,8 @@ def room_words(style: Style, board: BoardView, forecast: TurnForecast) -> tuple[
     held = sum(card.kind == "world" for card in board.hand)
     taken = style.tr("Hazards take {n} of {all} places.").format(n=held, all=forecast.places)
     if not forecast.draws:
-        return taken, style.tr("Next turn you draw nothing, and lose.")
+        # With no loss, there is no next turn because ending this one wins.
+        return taken, style.tr("Next turn you draw nothing, and lose.") if forecast.loss else ""
     return taken, style.tr("Next turn you draw {n}.").format(n=forecast.draws)
 
 

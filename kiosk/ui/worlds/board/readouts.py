@@ -160,12 +160,16 @@ class HandGauge(Box):
         taken, left = room_words(style, board, forecast)
         ink = palette.cancel if forecast.draws <= 1 else theme.ink
 
-        def pieces(size: int) -> list[Piece]:
-            first = Piece(taken + (" " if metrics.wide else "\n"), Font(size, "sans"), theme.ink)
-            return [first, Piece(left, Font(size, "sans", bold=True), ink)]
+        def pieces(first: str, size: int) -> list[Piece]:
+            plain, bold = Font(size, "sans"), Font(size, "sans", bold=True)
+            return [Piece(first, plain, theme.ink), Piece(left, bold, ink)]
 
         pips = _pips(style, palette, board, forecast, min(self.height - gap * 0.7, metrics.px(44)))
-        words = fitted(style, pieces, (width - pips.width - 3 * gap, self.height), size, snug=True)
+        room = width - pips.width - 3 * gap, self.height
+        first = taken + (" " if metrics.wide or not left else "\n")
+        words = fitted(style, partial(pieces, first), room, size, snug=True)
+        if words.shortened and left:  # The pips say the rest.
+            words = fitted(style, partial(pieces, ""), room, size, snug=True)
         self.put(row([pips, words], gap))
 
 
