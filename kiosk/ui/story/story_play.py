@@ -101,7 +101,11 @@ class StoryPlay(PlayMode):
 
         def content(width: float) -> list[Box]:
             top = head.words(width) if is_beside else head.flexible(width, room[1] * 0.66)
-            return [*([top] if top.height else []), *self._parts.blocks(blocks, width)]
+            made = [*([top] if top.height else []), *self._parts.blocks(blocks, width)]
+            if not (head.card or cards):
+                gained = () if head.find else page.gained  # A find's head shows its own.
+                made += self._parts.illustration(blocks, gained, width)
+            return made
 
         panel = partial(head.over_panel, panel) if is_beside else panel
         return PageLayout(self._style, room, content, panel, cards=cards)

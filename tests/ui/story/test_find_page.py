@@ -14,6 +14,13 @@ PARK = """\
 {define card frog name="The pond", trigger=location, target="pond" begin}It is deep.{end card}
 {wait drawn("acorn") and drawn("frog") begin}Walk about.{end wait}
 """
+LANE = """\
+{define item key name="Key"}
+* [Take it]
+- It is rusty.
+{give key}
+{waypoint mill, circle(@(1.002, 2.002), 30), hint="Go north." begin}The mill.{end waypoint}
+"""
 
 
 @pytest.mark.parametrize(
@@ -58,3 +65,11 @@ def test_a_walker_is_led_to_the_nearest_stop_and_sees_where_they_have_been(tmp_p
         kiosk.menu("Collection")
         kiosk.tap("", kind="Card", within="Collection")
         kiosk.see("It is deep.", within="RereadSheet")
+
+
+def test_a_card_that_is_gained_before_a_walk_fills_its_page(tmp_path):
+    (story := tmp_path / "lane.rea").write_text(LANE)
+    with Kiosk(tmp_path, story, "--simulate") as kiosk:
+        kiosk.tap("Take it")
+        kiosk.see("Walk on")
+        kiosk.see(kind="Card", within="Illustration")
