@@ -40,7 +40,7 @@ soak: $(VENV)/.dev
 	@set -e; for each in $(SOAKS); do echo; $(BIN)/python -m tests.soak.$$each; done
 
 boot: $(VENV)/.dev
-	$(BIN)/python -m tests.boot $(SUITE)
+	$(BIN)/python -m tests.boot $(SUITE) $(if $(CUTS),--cuts $(CUTS)) $(if $(SEED),--seed $(SEED))
 
 lock: | $(BIN)/pip
 	$(BIN)/pip install --quiet uv

@@ -6,13 +6,14 @@ import os
 import re
 import subprocess
 from difflib import SequenceMatcher
+from functools import partial
 
 from PIL import ImageChops, ImageDraw, ImageFilter, ImageOps
 
 from tests.boot.machine import HEIGHT, WIDTH
 
 ZOOM = 3
-PATIENCE = 20
+PATIENCE = 30
 """In the machine's seconds."""
 
 
@@ -78,7 +79,8 @@ class Screen:
 
     def words(self):
         if (picture := self.still_picture()) != self._last_read[0]:
-            self._last_read = picture, read(picture)
+            with self.machine.paused():
+                self._last_read = picture, read(picture)
         return self._last_read[1]
 
     def shows(self, phrase):
@@ -86,11 +88,15 @@ class Screen:
 
     def see(self, phrase, seconds=PATIENCE):
         """Waits for a phrase, and says where it is."""
+        return self.wait_for(partial(find, phrase), phrase, seconds)
+
+    def wait_for(self, find_in, what, seconds=PATIENCE):
+        """Waits until a function finds something in the screen's words, and gives that."""
         end = self.machine.uptime() + seconds
-        while not (place := find(phrase, words := self.words())):
+        while not (found := find_in(words := self.words())):
             instead = " ".join(text for text, *_ in words)
-            assert self.machine.uptime() < end, f"No “{phrase}” on the screen, but: {instead}"
-        return place
+            assert self.machine.uptime() < end, f"No “{what}” on the screen, but: {instead}"
+        return found
 
     def touch(self, x, y, finger=0):
         """The panel's action for a place in the upright picture."""

@@ -25,33 +25,29 @@ print("Paired:", b"A new exhibit" in page)
 """
 
 
-def _until(machine, condition, seconds=20):
-    machine.run(f"timeout {seconds} bash -c 'until {condition}; do sleep 0.2; done'")
-
-
-def _until_ready(machine):
-    _until(machine, "[ -e /run/wayside ]", START_SECONDS)
-    _until(machine, "systemctl is-active -q wayside; [ $? = 0 ] || ! sleep 1", START_SECONDS)
+def until_ready(machine):
+    machine.until("[ -e /run/wayside ]", START_SECONDS)
+    machine.until("systemctl is-active -q wayside; [ $? = 0 ] || ! sleep 1", START_SECONDS)
 
 
 def _restarts(machine):
     return int(machine.run("systemctl show --value -p NRestarts wayside"))
 
 
-def _open_staff_mode(screen):
+def open_staff_mode(screen, pin=PIN):
     screen.make_staff_gesture()
-    screen.enter_pin(PIN)
+    screen.enter_pin(pin)
     screen.see("Bind a card")
 
 
 def keys_do_nothing_while_it_starts(machine, screen):
     machine.switch_on(read_only=False)
-    _until(machine, "pgrep -u wayside", START_SECONDS)
+    machine.until("pgrep -u wayside", START_SECONDS)
     machine.type("hello")
     machine.press("ctrl", "c")
     machine.wait(1)
     assert "hello" not in machine.run("cat /dev/vcs1")
-    _until_ready(machine)
+    until_ready(machine)
     assert screen.picture().getbbox(), "systemd was told of the start before the first frame"
     assert _restarts(machine) == 0
     return f"Ready {machine.uptime():.0f} s after power-on, by the machine's clock."
@@ -92,14 +88,14 @@ def staff_choose_a_loudspeaker_that_came_late(machine, screen):
 
 
 def it_is_dark_when_closed_and_staff_still_get_in(machine, screen):
-    _open_staff_mode(screen)
+    open_staff_mode(screen)
     screen.tap(screen.scroll_to("Opening hours"))
     screen.tap("Monday")
     screen.tap("Closed")
     screen.tap("Save for every day")
     screen.tap("Leave")
-    _until(machine, f"{IS_DARK} || ! sleep 1", 120)
-    _open_staff_mode(screen)
+    machine.until(f"{IS_DARK} || ! sleep 1", 120)
+    open_staff_mode(screen)
     machine.run(f"! {IS_DARK}")
     screen.tap("Leave")
 
@@ -127,7 +123,7 @@ def the_visit_is_back_after_a_power_cut_on_a_read_only_root(machine, screen):
     machine.wait(1)
     machine.cut_power()
     machine.switch_on(read_only=True)
-    _until_ready(machine)
+    until_ready(machine)
     assert machine.run("findmnt -no FSTYPE /") == "overlay"
     screen.see(TUBA_CARD)
     # The cut came on a writable root, so the kernel has just replayed that file system's journal.
@@ -163,18 +159,14 @@ def no_key_leaves_the_kiosk(machine, screen):
 
 def the_watchdog_ends_a_freeze(machine, screen):
     machine.run("systemctl kill -s STOP wayside")
-    _until(machine, "systemctl show -p NRestarts wayside | grep =1 || ! sleep 1", 90)
-    _until_ready(machine)
+    machine.until("systemctl show -p NRestarts wayside | grep =1 || ! sleep 1", 90)
+    until_ready(machine)
     screen.see(TUBA_CARD)
 
 
 def staff_back_up_to_a_stick(machine, screen):
-    (stick := machine.folder / "stick.img").unlink(missing_ok=True)
-    subprocess.run(["/sbin/mkfs.vfat", "-CF32", stick, "200000"], check=True, capture_output=True)
-    machine.qmp("blockdev-add", driver="file", filename=stick.name, **{"node-name": "stick"})
-    machine.plug_in("usb-storage", drive="stick")
-    _open_staff_mode(screen)
-    _until(machine, "findmnt /dev/sda")
+    stick = machine.plug_in_stick({})
+    open_staff_mode(screen)
     screen.tap(screen.scroll_to("Back up and restore"))
     screen.tap("Back up to a USB stick")
     screen.see("You can pull it out now", seconds=90)
@@ -187,7 +179,7 @@ def staff_back_up_to_a_stick(machine, screen):
 
 def the_studio_listens_only_while_staff_want_it(machine, screen):
     machine.run(f"! {STUDIO_LISTENS}")
-    _open_staff_mode(screen)
+    open_staff_mode(screen)
     screen.tap(screen.scroll_to("Edit on a phone"))
     screen.tap("Start the Studio")
     screen.see("Scan this", seconds=START_SECONDS)
@@ -204,10 +196,11 @@ def the_studio_listens_only_while_staff_want_it(machine, screen):
 
 
 def health_gives_the_version(machine, screen):
-    _open_staff_mode(screen)
+    open_staff_mode(screen)
     screen.tap("Health")
     screen.see("Camera")
     screen.scroll_to(machine.run("wayside --version"))
+    screen.tap("Leave")
 
 
 def the_log_holds_no_fault(machine, screen):
