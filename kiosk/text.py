@@ -1,8 +1,12 @@
 """Text for people: decoding their files, counting, and advice on their mistakes."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from difflib import get_close_matches
+from functools import cached_property
+from heapq import nlargest
+from itertools import chain, islice
 from json import JSONDecodeError
 from typing import Literal
 
@@ -12,6 +16,8 @@ SAVE_AS_UTF8 = (
     'Save it as UTF-8: choose that encoding under Save As, or "CSV UTF-8" in a spreadsheet.'
 )
 _LONGEST_QUOTE = 60
+_NEAR_NAMES = 50
+_MOST_LOOKED_AT = 1000
 _TRAILING_COMMA = "remove the comma after the last item"
 # By what stands where the parser stopped.
 _JSON_ADVICE = {
@@ -49,6 +55,44 @@ def counted(number: int, noun: str) -> str:
 
 def shortened(quote: str) -> str:
     return quote if len(quote) <= _LONGEST_QUOTE else f"{quote[: _LONGEST_QUOTE - 1]}…"
+
+
+class NameIndex:
+    """Finds the few of many names that a slip could be for, at a cost that does not grow with them.
+
+    Whoever gives hints for many slips keeps one, and passes what is `near` each to `closest`.
+    """
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._given = names
+
+    def near(self, word: str) -> list[str]:
+        """The names that share most of a word's rarest runs of letters, or all if there are few."""
+        if len(self._names) <= _NEAR_NAMES:
+            return self._names
+        rarest_first = sorted((self._by_run.get(run, []) for run in _runs(word)), key=len)
+        shared = Counter(islice(chain.from_iterable(rarest_first), _MOST_LOOKED_AT))
+        return nlargest(
+            _NEAR_NAMES, shared, key=lambda name: shared[name] / (len(word) + len(name))
+        )
+
+    @cached_property
+    def _names(self) -> list[str]:
+        return sorted(self._given)
+
+    @cached_property
+    def _by_run(self) -> dict[str, list[str]]:
+        names = defaultdict(list)
+        for name in self._names:
+            for run in _runs(name):
+                names[run].append(name)
+        return names
+
+
+def _runs(word: str) -> Iterable[str]:
+    """A word's runs of three letters and of two, with a space for each of its ends."""
+    padded = f" {word.casefold()} "
+    return dict.fromkeys(padded[at : at + n] for n in (3, 2) for at in range(len(padded) - n + 1))
 
 
 def closest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:

@@ -25,7 +25,7 @@ from kiosk.rea.syntax.passages import NOTHING, escaped
 from kiosk.rea.translator import SourceText, TextKey, Translator
 from kiosk.site.stories.translation_checks import position_of
 from kiosk.storage.files import replacing
-from kiosk.text import NotUtf8Error, closest, decoded
+from kiosk.text import NameIndex, NotUtf8Error, closest, decoded
 
 GIVEN = "from-sheet"
 """The flag of an entry that was filled in for the translator, and is filled in afresh each time."""
@@ -130,13 +130,19 @@ def save_catalogue(path: Path, catalogue: Catalog, old: dict[TextKey, Message]) 
     for (context, text), message in old.items():
         if (context, text) not in entries:
             unused[context][text] = message
+    indexes = {context: NameIndex(list(texts)) for context, texts in unused.items()}
+
+    def nearest_unused(context: str, text: str) -> str | None:
+        alike = indexes[context].near(text) if context in indexes else ()
+        return closest(text, (each for each in alike if each in unused[context]), 0.7)
+
     for (context, text), entry in entries.items():
         # They would have a translator's tools check Rea as if it were Python.
         entry.flags -= {"python-format", "python-brace-format"}
         if any(entry.string or ()):
             continue
         kept = old.get((context, text)) or old.get(("", text))
-        if not (kept or entry.pluralizable) and (near := closest(text, unused[context], 0.7)):
+        if not (kept or entry.pluralizable) and (near := nearest_unused(context, text)):
             kept = unused[context].pop(near)
             kept.user_comments.append(f"The original was: {' '.join(near.split())}")
             kept.flags.add("fuzzy")

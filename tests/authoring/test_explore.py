@@ -1,4 +1,5 @@
 import json
+import math
 from datetime import datetime
 
 import pytest
@@ -11,15 +12,61 @@ from kiosk.engine import Reading
 from kiosk.engine.protocol import read_command
 from tests.rigs.visitor import compiled
 
+QUICK = Search(tries=1, patience=120)
+
 
 def explored(story, visits=20):
     expedition = Exploration(compiled(story))
     expedition.visit(visits)
-    return expedition.findings(Search(tries=1, patience=120))
+    return expedition.findings(QUICK)
 
 
 def names(spots):
     return [spot.name for spot in spots]
+
+
+def test_the_findings_are_the_same_in_one_process_and_in_several():
+    program = compiled("""
+        {define card bell trigger=scan, match=bell begin}{1 / random(0, 9)}{end card}
+        + [Left] {if random(1, 15) = 1 begin} -> cellar {end if}
+        + [Right]
+        - -> out
+        [#cellar]
+        + [Knock] -> cellar
+        [#out]
+        + {false} [Never]
+        + [Leave]
+    """)
+    alone, forked = Exploration(program), Exploration(program)
+    for _ in range(15):
+        alone.visit(10)  # So few are played where they are asked for.
+    forked.visit(150)
+    found = forked.findings(QUICK)
+    assert found == alone.findings(QUICK)
+    assert (len(found.dead_ends), len(found.faults), len(found.unoffered_choices)) == (1, 1, 1)
+    assert not found.out_of_time
+
+
+def test_it_stops_when_its_time_runs_out_and_says_so(tmp_path):
+    (story := tmp_path / "endless.rea").write_text("[#top]\n+ [Again] -> top")
+    command = ["explore", str(story), "--visits", "10000000", "--seconds", "1"]
+    report = json.loads(CliRunner().invoke(app, [*command, "--json"]).stdout)
+    assert report["out_of_time"]
+    assert report["visits"] < 10_000_000
+    assert CliRunner().invoke(app, command).stdout.startswith("Stopped when the time ran out")
+
+
+def test_a_search_that_runs_out_of_time_claims_no_dead_end(monkeypatch):
+    exploration = Exploration(compiled("[#top]\n+ [Again] -> top\n[#out]\nThe end."), seconds=1000)
+    exploration.visit(5)
+    monkeypatch.setattr("time.monotonic", lambda: math.inf)
+    found = exploration.findings()
+    assert (found.visits, found.dead_ends, found.out_of_time) == (5, [], True)
+
+
+def test_a_mistake_in_a_decks_name_is_found():
+    found = explored('{set story.n = 0}{define deck d name="{1 / story.n}"}\n+ [Go]')
+    assert [fault.record.code for fault in found.faults] == ["eval/division-by-zero"]
 
 
 def test_it_names_what_no_visit_reaches():

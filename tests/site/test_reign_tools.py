@@ -14,6 +14,7 @@ from kiosk.site.bindings.rules import BindingError, cards_of, check_target
 from kiosk.site.journal import Journal
 from kiosk.site.journal import store as ledger
 from kiosk.storage.store import Store
+from kiosk.text import NameIndex
 from kiosk.visit.visit import Visit
 from tests.rigs.visits import handle
 
@@ -71,4 +72,4 @@ def test_an_ending_cannot_be_bound(story):
     cards = cards_of(story)
     assert list(cards) == ["gull"]
     with pytest.raises(BindingError, match="“storm” ends a reign, so it cannot be bound"):
-        check_target(story, cards, Binding("scan", "x", "storm"))
+        check_target(story, cards, NameIndex(cards), Binding("scan", "x", "storm"))

@@ -5,10 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from kiosk.engine.expressions.functions import FUNCTIONS
+from kiosk.engine.expressions.functions import FUNCTIONS, READ_NO_ITEMS
 from kiosk.engine.expressions.lookups import of_a_named_thing, provider_of
 from kiosk.engine.values.operators import OPERATORS
-from kiosk.engine.values.types import UNKNOWN, FaultError, Value, item_of, size_of, tidy, to_number
+from kiosk.engine.values.types import (
+    UNKNOWN,
+    Array,
+    FaultError,
+    Value,
+    item_of,
+    size_of,
+    tidy,
+    to_number,
+)
 from kiosk.rea import expressions as tree
 from kiosk.rea.builtins import ARITY
 from kiosk.rea.patterns.pattern import Pattern, may_backtrack
@@ -172,13 +181,14 @@ def _call(call: tree.Call, position: Position) -> Closure:
     least, most = ARITY[call.name]
     if not least <= len(call.arguments) <= most:
         return lambda _: None
-    function = FUNCTIONS[call.name]
+    function, reads_items = FUNCTIONS[call.name], call.name not in READ_NO_ITEMS
 
     def apply(machine: Machine) -> Value:
         arguments, named = evaluate_arguments(machine)
         if UNKNOWN in arguments and call.name != "[]":
             return UNKNOWN
-        machine.budget.spend(sum(map(size_of, arguments)) // 4)
+        if reads_items or not isinstance(arguments[0], Array):
+            machine.budget.spend(sum(map(size_of, arguments)) // 4)
         try:
             return function(machine, named, *arguments)
         except FaultError as fault:

@@ -14,15 +14,18 @@ from kiosk.engine.values import dates, localisation
 from kiosk.engine.values.geometry import Point, Shape, on_globe
 from kiosk.engine.values.localisation import Named
 from kiosk.engine.values.operators import contains, matches, shape
+from kiosk.engine.values.shared_items import SharedItems
 from kiosk.engine.values.types import (
     Array,
     FaultError,
     Value,
     array,
     bounded,
+    changed,
     equal,
     number,
     show,
+    storable,
     tidy,
     to_number,
 )
@@ -35,31 +38,53 @@ if TYPE_CHECKING:
 
 Function = Callable[..., Value]
 
+READ_NO_ITEMS = frozenset({"append", "length"})
+"""The functions that take no longer for a long array, and so are not charged for its size."""
+
 _SNAPSHOT = "snapshot:"
 _DICE = re.compile(r"([0-9]{0,3})d([0-9]{1,6})(adv|dis|k[hl][0-9]{1,3})?([-+][0-9]{1,9})?")
 
 
-def _items(value: Value) -> list[Value]:
+def _as_array(value: Value) -> Array:
     if value is not None and not isinstance(value, Array):
         raise FaultError
-    return list(value.items) if value else []
+    return array() if value is None else value
 
 
-def _append(values: Value, item: Value) -> Value:
-    return array([*_items(values), item], values.named if isinstance(values, Array) else None)
+def _items(value: Value) -> list[Value]:
+    return list(_as_array(value).items)
+
+
+def _append(machine: Machine, _: Named, values: Value, item: Value) -> Value:
+    """Copies an array at its first `append` of a step, so what that costs is the same each time."""
+    old, item = _as_array(values), storable(item)
+    items = old.items
+    if not (isinstance(items, SharedItems) and items.can_grow(machine.budget)):
+        machine.budget.spend(old.size // 4)
+        items = SharedItems(list(items), owner=machine.budget)
+    return changed(old, items.grown(item), old.named, gained=[item])
 
 
 def _remove(values: Value, item: Value) -> Value:
-    items = _items(values)
-    index = next((i for i, held in enumerate(items) if equal(held, item)), len(items))
-    return array(
-        items[:index] + items[index + 1 :], values.named if isinstance(values, Array) else None
-    )
+    old = _as_array(values)
+    index = next((i for i, held in enumerate(old.items) if equal(held, item)), None)
+    if index is None:
+        return old
+    items = list(old.items)
+    lost = items.pop(index)
+    return changed(old, tuple(items), old.named, lost=[lost])
 
 
 def _slice(values: Value, start: Value, end: Value = None) -> Value:
     part = slice(int(number(start)), None if end is None else int(number(end)))
-    return values[part] if isinstance(values, str) else array(_items(values)[part])
+    if isinstance(values, str):
+        return values[part]
+    old = _as_array(values)
+    items = list(old.items)
+    kept, items[part] = tuple(items[part]), []
+    if len(kept) < len(items):
+        return array(kept)
+    return changed(old, kept, {}, lost=[*items, *old.named.values()])
 
 
 def _sort(values: Value) -> Value:
@@ -145,7 +170,6 @@ _OF_VALUES: dict[str, Function] = {
     "floor": lambda value: tidy(math.floor(number(value))),
     "ceil": lambda value: tidy(math.ceil(number(value))),
     "clamp": lambda value, low, high: min(max(number(value), number(low)), number(high)),
-    "append": _append,
     "remove": _remove,
     "sort": _sort,
     "slice": _slice,
@@ -264,6 +288,7 @@ FUNCTIONS: dict[str, Function] = {
     **{name: _of_values(function) for name, function in _OF_VALUES.items()},
     **{name: _of_the_clock(function) for name, function in _OF_THE_CLOCK.items()},
     "[]": lambda machine, named, *items: array(map(machine.assume, items), named),
+    "append": _append,
     "random": _random,
     "shuffle": lambda machine, _, values: array(machine.state.rng.shuffled(_items(values))),
     "dice": _dice,

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import Enum
@@ -62,7 +62,7 @@ class EveryRole:
 class Array:
     """Rea's array, immutable so that copies of a state can share it. Make one with `array`."""
 
-    items: tuple["Value", ...]
+    items: Sequence["Value"]
     named: Mapping[str, "Value"]
     size: int
     depth: int
@@ -97,9 +97,29 @@ def array(items: Iterable[Value] = (), named: Mapping[str, Value] | None = None)
     everything = (*kept, *by_name.values())
     contents = sum(map(size_of, everything))
     depth = 1 + max((item.depth for item in everything if isinstance(item, Array)), default=0)
-    if contents > limits.ARRAY_ITEMS or depth > limits.NESTING:
+    return _within_limits(Array(kept, by_name, 1 + contents, depth))
+
+
+def changed(
+    old: Array,
+    items: Sequence[Value],
+    named: Mapping[str, Value],
+    *,
+    lost: Sequence[Value] = (),
+    gained: Sequence[Value] = (),
+) -> Array:
+    """Makes an array from one that has lost and gained a few values, and looks only at those."""
+    if any(isinstance(value, Array) and value.depth + 1 == old.depth for value in lost):
+        return array(items, named)  # It may be less deep now.
+    size = old.size - sum(map(size_of, lost)) + sum(map(size_of, gained))
+    depths = [1 + value.depth for value in gained if isinstance(value, Array)]
+    return _within_limits(Array(items, named, size, max([old.depth, *depths])))
+
+
+def _within_limits(made: Array) -> Array:
+    if made.size - 1 > limits.ARRAY_ITEMS or made.depth > limits.NESTING:
         raise FaultError("eval/variable-limit-reached")
-    return Array(kept, by_name, 1 + contents, depth)
+    return made
 
 
 def size_of(value: Value) -> int:

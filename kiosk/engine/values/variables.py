@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from functools import reduce
 
-from kiosk.engine.values.types import Array, Value, array, item_of, position_in, storable
+from kiosk.engine.values.types import Array, Value, array, changed, item_of, position_in, storable
 
 
 class Variables:
@@ -81,11 +81,12 @@ def _with(holder: Array, keys: list[str], value: Value) -> Array:
         value = _with(inner if isinstance(inner, Array) else array(), deeper, value)
     items, named = list(holder.items), dict(holder.named)
     if (index := position_in(holder, key)) is not None:
-        items[index] = value
-    elif value is None:
+        lost, items[index] = [items[index]], value
+        return changed(holder, tuple(items), named, lost=lost, gained=[value])
+    lost = [named[key]] if key in named else []
+    if value is None:
         named.pop(key, None)
-    elif key == str(len(items)):
-        items.append(value)
-    else:
-        named[key] = value
-    return array(items, named)
+        return changed(holder, holder.items, named, lost=lost)
+    if key == str(len(items)):
+        return changed(holder, (*items, value), named, gained=[value])
+    return changed(holder, holder.items, named | {key: value}, lost=lost, gained=[value])

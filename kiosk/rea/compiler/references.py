@@ -2,6 +2,7 @@
 
 from collections import ChainMap
 from collections.abc import Collection, Iterable, Iterator
+from typing import Any
 
 from kiosk.rea import instructions as op
 from kiosk.rea.builtins import ARITY
@@ -133,7 +134,8 @@ def _in_calls(program: Program, expression: Expression) -> Iterator[Problem]:
         name = identifier(fixed_name(call.arguments[0]) or "") if call.arguments else ""
         if call.name not in ARITY:
             if not program.find_function(call.name, position.file.path):
-                yield "link/undefined-function", position, call.name, {*ARITY, *program.functions}
+                known = ChainMap[str, Any](ARITY, program.functions)
+                yield "link/undefined-function", position, call.name, known
         elif not ARITY[call.name][0] <= len(call.arguments) <= ARITY[call.name][1]:
             yield "link/builtin-arity", position, call.name, ()
         elif name and call.name == "drawn" and name not in program.cards:

@@ -1,6 +1,7 @@
 """Finds names that name nothing, and guesses what each was meant to be."""
 
 import re
+from collections import ChainMap
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from difflib import SequenceMatcher
@@ -12,6 +13,7 @@ from kiosk.rea.expressions import fixed_name
 from kiosk.rea.instructions import Transfer
 from kiosk.rea.program import Program
 from kiosk.rea.syntax.lexical import identifier
+from kiosk.text import NameIndex
 
 
 def check_names(program: Program, reporter: Reporter) -> None:
@@ -36,8 +38,17 @@ _PARTS = re.compile(r"[./\\]")
 def with_guesses(
     diagnostics: Iterable[Diagnostic], unknown: Mapping[Diagnostic, tuple[str, Iterable[str]]]
 ) -> list[Diagnostic]:
+    indexes: dict[int, NameIndex] = {}
+
+    def near(name: str, known: Iterable[str]) -> set[str]:
+        """Many diagnostics have the same names, or a chain of them, which are indexed only once."""
+        tables = known.maps if isinstance(known, ChainMap) else [known]
+        found = (indexes.setdefault(id(each), NameIndex(each)).near(name) for each in tables)
+        return set[str]().union(*found)
+
     guesses = {
-        diagnostic: _closest_path(name, known) for diagnostic, (name, known) in unknown.items()
+        diagnostic: _closest_path(name, near(name, known))
+        for diagnostic, (name, known) in unknown.items()
     }
     return [
         replace(diagnostic, hint=f"Did you mean `{guess}`?")
@@ -48,7 +59,7 @@ def with_guesses(
 
 
 def _closest_path(name: str, known: Iterable[str]) -> str | None:
-    """The likeliest dotted name or path. Of thousands, only the nearest few are compared."""
+    """The likeliest dotted name or path. Only the nearest few are compared in full."""
     folded = name.casefold()
     pairs = {f" {folded} "[start : start + 2] for start in range(len(folded) + 1)}
 

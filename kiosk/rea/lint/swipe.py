@@ -22,7 +22,7 @@ _Walk = tuple[int, int, bool]
 
 def check_reigns(flow: StoryFlow, reporter: Reporter) -> None:
     program = flow.program
-    characters = [card.id for card in program.cards.values() if card.set == "character"]
+    characters = {card.id for card in program.cards.values() if card.set == "character"}
     for card in program.cards.values():
         if card.speaker and card.speaker not in characters:
             position = card.position.at_word(card.speaker)
@@ -52,7 +52,7 @@ def _check_meter(
             reporter.add("link/unknown-card", position, name, among=program.cards)
 
 
-def _check_variables(flow: StoryFlow, characters: list[str], reporter: Reporter) -> None:
+def _check_variables(flow: StoryFlow, characters: set[str], reporter: Reporter) -> None:
     """Reports a misspelt meter that is set, and so would pass for a new variable."""
     known: dict[str, tuple[str, Collection[str]]] = {
         "meter": ("link/unknown-meter", flow.program.meters),

@@ -14,7 +14,7 @@ from kiosk.site.bindings import rules
 from kiosk.site.bindings.csv_file import CsvRow
 from kiosk.site.bindings.names import card_name, described, quoted
 from kiosk.site.bindings.rules import AlreadyBoundError, BindingError
-from kiosk.text import counted
+from kiosk.text import NameIndex, counted
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,7 @@ class Imported:
 class Draft:
     def __init__(self, story: Story, stored: Sequence[Binding], url_prefix: str) -> None:
         self.story, self.cards = story, rules.cards_of(story)
+        self._card_names = NameIndex(self.cards)
         self.site = Bindings(url_prefix=url_prefix)
         self.by_key = {self.key(binding): binding for binding in stored}
         self._before = frozenset(stored)
@@ -45,7 +46,7 @@ class Draft:
     def add(self, binding: Binding, *, may_lack_card: bool = False) -> Binding:
         binding = rules.checked(self.story, binding)
         if not may_lack_card:
-            rules.check_target(self.story, self.cards, binding)
+            rules.check_target(self.story, self.cards, self._card_names, binding)
         if taken := self.by_key.get(self.key(binding)):
             raise AlreadyBoundError(self.story, taken)
         self.by_key[self.key(binding)] = binding

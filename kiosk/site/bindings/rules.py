@@ -13,7 +13,7 @@ from kiosk.rea.definitions import CardDefinition
 from kiosk.rea.limits import INPUT_BYTES
 from kiosk.rea.patterns.pattern import Pattern
 from kiosk.site.bindings.names import card_name, described, is_uid, noun, quoted
-from kiosk.text import closest
+from kiosk.text import NameIndex, closest
 
 LEAST_RADIUS, GREATEST_RADIUS = 5, 5000
 PHONE = (
@@ -71,13 +71,15 @@ def doubt_about(binding: Binding) -> str | None:
     )
 
 
-def check_target(story: Story, cards: dict[str, CardDefinition], binding: Binding) -> None:
+def check_target(
+    story: Story, cards: dict[str, CardDefinition], names: NameIndex, binding: Binding
+) -> None:
     """Raises `BindingError` unless the card is among `cards`, and a place has an area."""
     name = quoted(binding.card)
     if binding.card not in cards:
         if card := story.program.cards.get(binding.card):
             raise BindingError(f"The card {name} {_why_not(story, card)}, so it cannot be bound.")
-        near = closest(binding.card.lower(), cards)
+        near = closest(binding.card.lower(), names.near(binding.card))
         hint = f" Did you mean {quoted(near)}?" if near else ""
         raise BindingError(f"The story has no card {name}.{hint}")
     is_zone = binding.kind == "location" and not binding.place

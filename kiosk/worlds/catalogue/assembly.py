@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from kiosk.text import NameIndex
 from kiosk.worlds.catalogue.boons import read_boons
 from kiosk.worlds.catalogue.decks import DeckSource, read_acts, read_pools, read_starter
 from kiosk.worlds.catalogue.fields import FieldReader
@@ -166,7 +167,7 @@ def _choose_starter(
     name, shared = meta.get("starterDeck", DEFAULT_DECK), basics.decks | library.decks
     where = files.get(FileRole.META, files[FileRole.CARDS]).at("starterDeck")
     if name not in shared:
-        findings.unknown("D2", where, "starter deck", name, shared)
+        findings.unknown("D2", where, "starter deck", name, NameIndex(shared))
     elif name not in library.decks and (library.decks or WALKER in library.cards):
         message = f"No starter deck here is called {quoted(name)}, so the built-in one is used."
         findings.warn("D2", where, message, 'Add one, or name one as "starterDeck" in meta.json.')

@@ -1,10 +1,9 @@
 """What a world's author is told, under the code of an authoring rule."""
 
 from collections import Counter
-from collections.abc import Iterable
 
 from kiosk.diagnostics import MOST_PER_CODE, Diagnostic, Severity
-from kiosk.text import did_you_mean, shortened
+from kiosk.text import NameIndex, did_you_mean, shortened
 from kiosk.worlds.catalogue.located_json import JsonNode
 
 
@@ -39,11 +38,9 @@ class Findings:
     def warn(self, rule: str, where: JsonNode, message: str, hint: str = "") -> None:
         self._add(rule, "warning", where, message, hint)
 
-    def unknown(
-        self, rule: str, where: JsonNode, what: str, name: str, known: Iterable[str]
-    ) -> None:
+    def unknown(self, rule: str, where: JsonNode, what: str, name: str, known: NameIndex) -> None:
         is_heard = self._counts[rule, "error"] < MOST_PER_CODE
-        hint = did_you_mean(name, known) if is_heard else ""
+        hint = did_you_mean(name, known.near(name)) if is_heard else ""
         self.error(rule, where, f"There is no {what} {quoted(name)}.", hint)
 
     def _add(self, rule: str, severity: Severity, where: JsonNode, message: str, hint: str) -> None:

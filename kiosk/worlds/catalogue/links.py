@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
+from kiosk.text import NameIndex
 from kiosk.worlds.catalogue.decks import DeckSource
 from kiosk.worlds.catalogue.findings import Findings, quoted
 from kiosk.worlds.catalogue.located_json import JsonNode
@@ -26,12 +27,13 @@ class Linker:
         """Whether all that was reached was read with no error."""
         self._cards = cards
         self._pools = pools
+        self._card_names, self._pool_names = NameIndex(cards), NameIndex(pools)
         self._findings = findings
         self._waiting: list[EffectSource] = []
 
     def card(self, id: str, where: JsonNode, label: str, kind: Kind | None = None) -> None:
         if not (card := self._cards.get(id)):
-            self._findings.unknown(label, where, "card template", id, self._cards)
+            self._findings.unknown(label, where, "card template", id, self._card_names)
             return
         if card.sound and kind and card.template.kind != kind:
             message = (
@@ -50,7 +52,7 @@ class Linker:
 
     def pool(self, id: str, where: JsonNode, label: str) -> None:
         if id not in self._pools:
-            self._findings.unknown(label, where, "pool", id, self._pools)
+            self._findings.unknown(label, where, "pool", id, self._pool_names)
         elif id not in self.pools:
             self.pools[id] = self._pools[id]
             self.deck(self._pools[id], "D2")
