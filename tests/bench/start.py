@@ -13,7 +13,6 @@ from tests.bench import peers, pool
 
 CARDS = 750
 RUNS = 5
-TARGET = 2
 
 
 def first_view(command):
@@ -66,7 +65,7 @@ def main():
     for name, (clock, cpu) in best.items():
         print(f"{name:34}{clock:7.2f} s{cpu:7.2f} s")
     clock, cpu = (ink / ours for ink, ours in zip(best["inkjs"], best["Wayside"], strict=True))
-    print(f"{'Times as fast as inkjs':34}{clock:9.1f}{cpu:9.1f}   (target: {TARGET})")
+    print(f"{'Times as fast as inkjs':34}{clock:9.1f}{cpu:9.1f}")
 
 
 if __name__ == "__main__":

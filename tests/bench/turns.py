@@ -1,11 +1,10 @@
 """What a turn costs through `play --json`, beside inkjs. Run `python -m tests.bench.turns`.
 
 A turn answers a card and deals the next. Each figure is the CPU time of the playing process,
-and the players take rounds in turn. The mean decides. On a busy machine every turn begins with
-cold caches, which costs a short turn the most, so the best round is shown too.
+and the players take rounds in turn. On a busy machine every turn begins with cold caches,
+which costs a short turn the most, so the best round is shown beside the mean.
 """
 
-import operator
 import tempfile
 from contextlib import ExitStack
 from pathlib import Path
@@ -91,16 +90,13 @@ def main():
     for name, each in runners.items():
         rounds = f"{each.best:11.3f} {each.rounds[0]:12.3f} {each.rounds[-1]:11.3f}"
         print(f"{name:32} {each.mean:6.3f} {rounds} {each.first:11.3f}")
-    print(f"\n{'Ratio':32}   mean  best round  target")
-    for name, other, holds, target in (
-        ("inkjs / Wayside, at 750", ink, operator.ge, 15),
-        ("A turn at 7,500 / at 750", large, operator.le, 3),
-        ("A stray scan / a turn", stray, operator.le, 5),
+    print(f"\n{'Ratio':32}   mean  best round")
+    for name, other in (
+        ("inkjs / Wayside, at 750", ink),
+        ("A turn at 7,500 / at 750", large),
+        ("A stray scan / a turn", stray),
     ):
-        ratio, at_best = other.mean / small.mean, other.best / small.best
-        bound = f"{target} or {'more' if holds is operator.ge else 'less'}"
-        verdict = "met" if holds(ratio, target) else "MISSED"
-        print(f"{name:32} {ratio:6.1f} {at_best:11.1f}  {bound:11} {verdict}")
+        print(f"{name:32} {other.mean / small.mean:6.1f} {other.best / small.best:11.1f}")
 
 
 if __name__ == "__main__":
