@@ -32,7 +32,7 @@ from kiosk.engine.presenters.story import (
 from kiosk.engine.presenters.waiting import PossibleCommand, WaitingFor
 from kiosk.engine.presenters.whole import present
 from kiosk.engine.previews import Previews
-from kiosk.engine.saves.state import StateWriter
+from kiosk.engine.saves.writer import StateWriter
 from kiosk.engine.state.model import CallFrame, ReadingState, frames_on
 from kiosk.engine.state.sensors import SensorState
 from kiosk.engine.state.step_log import StepLog, StepResult, StoryPosition, position_of
@@ -146,10 +146,14 @@ class Reading:
         return translate_blocks(self._with_fresh_budget(), blocks)
 
     def save(self) -> dict[str, Any]:
-        """Gives the reading as plain JSON data, to be written or restored but not changed."""
+        """Gives the reading as plain JSON data."""
+        return self.written_save().as_data()
+
+    def written_save(self) -> saves.WrittenSave:
+        """Gives the same as JSON text, which is cheap enough for every step of a long reading."""
         machine, stepper = self._machine, self._stepper
         snapshot = saves.Snapshot(machine.state, machine.sensors, stepper.step, [*stepper.history])
-        return saves.dump(machine.program, snapshot, self._writer)
+        return saves.write(machine.program, snapshot, self._writer)
 
     @property
     def view(self) -> View:

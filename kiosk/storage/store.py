@@ -62,6 +62,10 @@ _WILL_NOT_LAST = (
 log = logging.getLogger(__name__)
 
 
+class JsonText(str):
+    """A value for `visits` that is JSON already, and is written as it is."""
+
+
 class StoreError(Exception):
     """Something that staff asked for was not kept. Its text says why."""
 
@@ -264,5 +268,5 @@ def read_visit(database: sqlite3.Connection, story: str) -> object | None:
 
 
 def write_visit(database: sqlite3.Connection, story: str, save: object) -> None:
-    text = json.dumps(save, separators=(",", ":"))
+    text = str(save) if isinstance(save, JsonText) else json.dumps(save, separators=(",", ":"))
     database.execute("REPLACE INTO visits VALUES (?, ?, ?)", (story, text, checksum(story, text)))

@@ -9,7 +9,7 @@ from kiosk.diagnostics import Diagnostic
 from kiosk.engine.commands import GroupCommand, LeaveGroup, Sync
 from kiosk.engine.group.model import Group
 from kiosk.engine.group.operations import Request
-from kiosk.storage.store import Store
+from kiosk.storage.store import JsonText, Store
 from kiosk.tasks import running
 from kiosk.visit.group import GroupSeat
 from kiosk.visit.visit import Message, Tick, Visit
@@ -115,13 +115,13 @@ class VisitLoop:
         async with self._writing:
             visit, last = self._visit, self._written
             save, page = visit.last_save, visit.saved_page
-            is_turned = save["step"] and page != self._written_page
+            is_turned = save.heading["step"] and page != self._written_page
             is_retry = self._has_failed and self._is_clock_save_due()
             if self._is_erased or (save is last and not (is_turned or is_retry)):
                 return
             self._written, self._written_page, self._written_at = save, page, self._bus.clock()
-            if is_turned or self._has_failed or save["state"] != last["state"]:
-                whole = visit.story.package.id, save | {"scene": page}
+            if is_turned or self._has_failed or save.state != last.state:
+                whole = visit.story.package.id, JsonText(save.as_text(scene=page))
                 self._write = asyncio.create_task(asyncio.to_thread(self._store.save_visit, *whole))
                 self._has_failed = not await asyncio.shield(self._write)
 

@@ -119,7 +119,7 @@ class Visit:
         resumed = self._resume(save)
         self._take_up(resumed or self._begin(step=0))
         self.opening = self._untold = self._reading.step_log
-        self.last_save = self._reading.save()
+        self.last_save = self._reading.written_save()
         self.resumed = bool(resumed and resumed.view.step)
         self._show(self._reading.view)
         self.saved_page: object = None
@@ -182,9 +182,9 @@ class Visit:
         `reword` translates what the engine says in its own words.
         """
         if story is not self.story:
-            seat = self._seat_for(self.last_save)
+            seat = self._seat_for(self.last_save.as_data())
             self._take_up(self._reading.in_language_of(story.program, seat))
-            self.story, self.last_save, self.resumed = story, self._reading.save(), False
+            self.story, self.last_save, self.resumed = story, self._reading.written_save(), False
             self.view = self._reading.view
             self.has_news.set()
         elif self.view.game:
@@ -266,10 +266,10 @@ class Visit:
             is_shown = is_news or (is_groups and _differs(reading.view, before))
             view = reading.view if is_shown else None
             if is_shown or is_groups or must_save:
-                self.last_save = reading.save()
+                self.last_save = reading.written_save()
         except Exception:
             log.exception("The engine failed, so the story goes back to its last step")
-            self._take_up(self._resume(self.last_save) or self._begin(before.step + 1))
+            self._take_up(self._resume(self.last_save.as_data()) or self._begin(before.step + 1))
             return AppliedStep(None if due.is_quiet else self._answer("refused"))
         self._note_inputs(reading.step)
         if view and view.result == "refused" and isinstance(command, Input | TypeCode):

@@ -5,7 +5,7 @@ time of the whole process: the median of rounds that the stories take in turn.
 """
 
 import asyncio
-import json
+import gc
 import statistics
 import time
 from pathlib import Path
@@ -50,12 +50,13 @@ async def measure(folder):
         story = load_story(path)
         for turns in TURNS_BEFORE:
             visits[turns, cards] = visit_after(turns, story, folder / f"{cards}-{turns}.db")
+    gc.freeze()  # As the kiosk does with all that it has loaded.
     rounds = [[await round_of_taps(visit) for visit in visits.values()] for _ in range(ROUNDS)]
     medians = dict(zip(visits, map(statistics.median, zip(*rounds, strict=True)), strict=True))
     print(f"{'A tap and its save, with no page':34}{'CPU ms':>8}{'save, KB':>10}{'ratio':>7}")
     for turns, cards in sorted(visits):
         name, cpu = f"{cards:,} cards, after {turns:,} turns", medians[turns, cards]
-        size = len(json.dumps(visits[turns, cards].last_save, separators=(",", ":"))) / 1000
+        size = len(visits[turns, cards].last_save.as_text()) / 1000
         print(f"{name:34}{cpu:8.2f}{size:10.0f}{cpu / medians[turns, POOLS[0]]:7.2f}")
 
 

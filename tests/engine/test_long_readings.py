@@ -1,13 +1,15 @@
 """What keeps a long reading, and a story of many cards, as quick and small as a short one."""
 
 import json
+from random import Random
 
 import pytest
 
 from kiosk.engine import Reading
 from kiosk.engine.commands import Choose, Input, Undo
 from kiosk.engine.handlers.triggers import wakes
-from kiosk.engine.saves.state import StateWriter
+from kiosk.engine.saves.writer import StateWriter
+from kiosk.engine.state.growing_set import GrowingSet
 from kiosk.engine.vm.matching import matcher_for
 from tests.rigs.visitor import NOON, Visitor, compiled, restored
 from tests.rigs.work import calls_made
@@ -26,7 +28,7 @@ LONG = (
 
 
 def undo_states(reading):
-    return [StateWriter().dump(past)[0] for past in reading._stepper.history]
+    return [json.loads(StateWriter().write(past)[0]) for past in reading._stepper.history]
 
 
 def test_undo_adds_little_to_a_long_save_and_leads_back_exactly():
@@ -56,6 +58,22 @@ def test_a_save_does_not_depend_on_the_saves_before_it():
         often.save()
         assert often.apply(command) == once.apply(command)
     assert often.save() == once.save()
+
+
+def test_copies_of_a_growing_set_never_change_each_other():
+    chance, pairs = Random(1), [(GrowingSet(), {})]
+    for _ in range(400):
+        names, model = chance.choice(pairs)
+        name, deed = chance.choice("abcdefgh"), chance.random()
+        if deed < 0.15:
+            pairs.append((names.copy(), model.copy()))
+        elif deed < 0.3:
+            names.discard(name)
+            model.pop(name, None)
+        else:
+            names.add(name)
+            model[name] = None
+        assert all([*each] == [*same] and (name in each) == (name in same) for each, same in pairs)
 
 
 def test_undo_after_a_restore_tells_true_from_one():

@@ -24,7 +24,7 @@ from kiosk.package.story import load_story
 from kiosk.site.bindings import BindingStore
 from kiosk.site.installs import DefaultStories
 from kiosk.site.installs.live_library import LiveLibrary
-from kiosk.storage.store import Store
+from kiosk.storage.store import JsonText, Store
 from tests.rigs.forks import Fork
 from tests.rigs.live_library import TAG, story
 from tests.rigs.random_commands import any_command
@@ -38,6 +38,7 @@ LONGEST_START = 0.03
 
 
 def digest(save):
+    save = json.loads(save) if isinstance(save, JsonText) else save
     return save and hashlib.sha1(json.dumps(save).encode()).hexdigest()
 
 

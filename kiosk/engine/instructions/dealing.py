@@ -142,7 +142,8 @@ def _lay_out(machine: Machine, frame: CallFrame, step: op.LayOut) -> None:
     hand = Hand(
         terms.deck or LOOSE_CARDS, cards, 0 if terms.optional else most, most, dealing.to_bag
     )
-    state.met.add(*cards)
+    for card in cards:
+        state.met.add(card)
     machine.pause(hand, dealing.position)
 
 
@@ -173,7 +174,7 @@ def _put_back(machine: Machine, _: CallFrame, step: op.PutBack) -> None:
     if step.card:
         cards.append(id_from(machine, step.card))
     machine.budget.spend(len(cards))
-    machine.push([frame for card in cards for frame in card_moves.put_back(machine, card)])
+    machine.push(card_moves.put_back(machine, cards))
 
 
 def _transfer(machine: Machine, _: CallFrame, step: op.Transfer) -> None:

@@ -29,8 +29,7 @@ def _play_world(machine: Machine, frame: CallFrame, step: op.PlayWorld) -> None:
         from kiosk.worlds.game import Game
 
         machine.output.end_block()
-        for card in program.boons.get(world, ()):
-            card_moves.put_back(machine, card)
+        card_moves.put_back(machine, program.boons.get(world, ()))
         world_variables.note_start(machine, world)
         game = Game.start(program.worlds[world], machine.state.rng.bits())
         stop_at(machine, frame, Playing(world, game))

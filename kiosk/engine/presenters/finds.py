@@ -43,7 +43,7 @@ def asked_for(machine: Machine, awaiting: str | None) -> str | None:
     is_waiting = any(isinstance(watch, Wait) for watch in machine.state.watches())
     if machine.state.fenced or machine.frame.aside or not is_waiting:
         return None
-    labelled, drawn = machine.input_index.labelled, machine.state.drawn.keys()
+    labelled, drawn = machine.input_index.labelled, machine.state.drawn
     unfound = {kind for kind, ids in labelled.items() if not drawn >= ids}
     shown = next((kind for kind in ("scan", "vision") if kind in unfound), None)
     if stops_ahead(machine) and ("location" in machine.sensors.kinds or not shown):

@@ -59,7 +59,7 @@ def present_countdown(machine: Machine) -> Countdown | None:
 def _wakeable_kinds(machine: Machine) -> set[str]:
     """Gives the kinds of input that have a card to wake, now or later, or to show again."""
     index, state = machine.input_index, machine.state
-    unspent = {kind for kind, ids in index.wakeable.items() if not state.spent.keys() >= ids}
+    unspent = {kind for kind, ids in index.wakeable.items() if not state.spent >= ids}
     return unspent | {
         kind for kind, ids in index.findable.items() if not ids.isdisjoint(state.found)
     }

@@ -1,12 +1,14 @@
 """Saves: a reading as plain JSON data, and back."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
 from kiosk.engine.saves.codecs import finite
-from kiosk.engine.saves.state import StateWriter, load_history, load_state
+from kiosk.engine.saves.state import load_history, load_state
+from kiosk.engine.saves.writer import StateWriter, json_object
 from kiosk.engine.state.model import ReadingState
 from kiosk.engine.state.sensors import SensorState
 from kiosk.rea.program import Program
@@ -35,9 +37,25 @@ class Snapshot:
     """That of its pages, if the story had translations."""
 
 
-def dump(program: Program, snapshot: Snapshot, writer: StateWriter) -> dict[str, Any]:
-    state, undo = writer.dump(snapshot.state, snapshot.history)
-    return {
+@dataclass(frozen=True)
+class WrittenSave:
+    """A save whose large members are JSON text already."""
+
+    heading: Mapping[str, Any]
+    state: str
+    undo: str
+
+    def as_text(self, **more: object) -> str:
+        """The whole save, with any members that its host adds."""
+        return json_object({**self.heading, **more}, {"state": self.state, "undo": self.undo})
+
+    def as_data(self) -> dict[str, Any]:
+        data: dict[str, Any] = json.loads(self.as_text())
+        return data
+
+
+def write(program: Program, snapshot: Snapshot, writer: StateWriter) -> WrittenSave:
+    heading = {
         "format": FORMAT,
         "story": {
             "id": program.about.id,
@@ -48,10 +66,9 @@ def dump(program: Program, snapshot: Snapshot, writer: StateWriter) -> dict[str,
         "now": snapshot.sensors.now.isoformat(),
         "elapsed": snapshot.sensors.elapsed,
         "jumped": snapshot.sensors.jumped,
-        "state": state,
         "history": [],
-        "undo": undo,
     } | ({"language": program.about.language} if program.passages else {})
+    return WrittenSave(heading, *writer.write(snapshot.state, snapshot.history))
 
 
 def load(program: Program, save: object) -> Snapshot:

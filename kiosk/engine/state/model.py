@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from kiosk.engine.explanation import Unavailable
-from kiosk.engine.state.ordered_set import OrderedSet
+from kiosk.engine.state.growing_set import GrowingSet
 from kiosk.engine.values.geometry import Shape
 from kiosk.engine.values.types import Value
 from kiosk.engine.values.variables import Variables
@@ -244,7 +244,7 @@ class CallFrame:
 class ReadingState:
     """Everything that a reading has done so far, which undo and checkpoints keep copies of.
 
-    A field that is changed in place is declared as a `dict` or an `OrderedSet`, and `copy`
+    A field that is changed in place is declared as a `dict` or a `GrowingSet`, and `copy`
     copies it. Copies share the others. A field is saved by its row in `saves.state`.
     """
 
@@ -262,8 +262,8 @@ class ReadingState:
     away: dict[str, Away] = field(default_factory=dict)
     """A card that is neither here nor in the Bag is in its deck."""
     bag: dict[str, int] = field(default_factory=dict)
-    drawn: OrderedSet = field(default_factory=OrderedSet)
-    spent: OrderedSet = field(default_factory=OrderedSet)
+    drawn: GrowingSet = field(default_factory=GrowingSet)
+    spent: GrowingSet = field(default_factory=GrowingSet)
     """Cards that are not repeatable, and have been drawn since they were last returned."""
     cooling: dict[str, int] = field(default_factory=dict)
     """How many more deals, or inputs, each card sits out."""
@@ -275,7 +275,7 @@ class ReadingState:
     """Replaced and never changed, so that copies share it and tracking can tell what is new."""
     reached: frozenset[str] = frozenset()
     """The names of waypoints."""
-    met: OrderedSet = field(default_factory=OrderedSet)
+    met: GrowingSet = field(default_factory=GrowingSet)
     labels: dict[str, str] = field(default_factory=dict)
     """The present words of each label that has been replaced, and of each cycle."""
     verbs: str = ""
@@ -363,7 +363,7 @@ class ReadingState:
 _STATE_FIELDS = attrgetter(*(each.name for each in fields(ReadingState)))
 _FRAME_FIELDS = attrgetter(*(each.name for each in fields(CallFrame)))
 _CHANGED_IN_PLACE = [
-    f.name for f in fields(ReadingState) if str(f.type).startswith(("dict", "OrderedSet"))
+    f.name for f in fields(ReadingState) if str(f.type).startswith(("dict", "GrowingSet"))
 ]
 
 

@@ -101,14 +101,14 @@ def lose(machine: Machine, card_id: str, count: int) -> list[CallFrame]:
     return announce(machine, "lose", card_id) if _take_out(machine, card_id, count) else []
 
 
-def put_back(machine: Machine, card_id: str) -> list[CallFrame]:
+def put_back(machine: Machine, cards: Sequence[str]) -> list[CallFrame]:
     state = machine.state
-    if _is_out_of_reach(state, card_id):
-        return []
-    if state.away.get(card_id) == "set aside":
-        del state.away[card_id]
-    state.spent.discard(card_id)
-    return lose(machine, card_id, state.bag.get(card_id, 0))
+    cards = [card for card in cards if not _is_out_of_reach(state, card)]
+    state.spent.discard(*cards)
+    for card in cards:
+        if state.away.get(card) == "set aside":
+            del state.away[card]
+    return [frame for card in cards for frame in lose(machine, card, state.bag.get(card, 0))]
 
 
 def _is_out_of_reach(state: ReadingState, card_id: str) -> bool:

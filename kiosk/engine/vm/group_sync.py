@@ -190,7 +190,7 @@ def _moved_cards(machine: Machine, group: Group) -> list[CardDefinition]:
     """The group's cards that either side has anywhere but simply in their deck."""
     state, program = machine.state, machine.program
     ids = dict.fromkeys((*group.cards, *state.bag, *sorted(state.away), *state.cooling))
-    cards = filter(None, map(program.cards.get, (*ids, *sorted(state.spent.keys() - ids.keys()))))
+    cards = filter(None, map(program.cards.get, (*ids, *sorted({*state.spent} - ids.keys()))))
     return [card for card in cards if program.is_group_deck(card.deck)]
 
 
