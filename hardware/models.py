@@ -6,6 +6,8 @@ from pathlib import Path
 
 MODELS_VARIABLE = "WAYSIDE_MODELS"
 """Names another folder for the models."""
+HUGGING_FACE = os.environ.get("HF_ENDPOINT", "https://huggingface.co").rstrip("/")
+"""The site from which the vision model and the voices come."""
 _INSTALLED_KIOSK = Path("/var/lib/wayside")
 
 

@@ -30,6 +30,8 @@ _DECODER_FAILS = (
 
 
 class CameraOptions(DeviceOptions):
+    """The `[camera]` table."""
+
     lens_position: float | None = Field(
         default=None,
         title="Fixed focus",
@@ -49,6 +51,8 @@ class CameraOptions(DeviceOptions):
 
 
 class CameraAdapter:
+    """Publishes `scan`, and shares its frames with the viewfinder and the recogniser."""
+
     Options = CameraOptions
     name = "camera"
     kinds = frozenset({"scan"})

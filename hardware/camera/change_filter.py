@@ -19,6 +19,8 @@ RECHECK_EVERY = 15
 
 
 class ChangeFilter:
+    """Remembers the codes of a still picture, so that the decoder can rest."""
+
     def __init__(self, decoder: DecoderProcess) -> None:
         self._decoder = decoder
         self._frames = 0

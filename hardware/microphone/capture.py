@@ -22,6 +22,8 @@ class Chunk(NamedTuple):
 
 
 class Capture:
+    """One microphone, read in chunks. Its methods raise `DeviceError`."""
+
     def __init__(self, name: str | None) -> None:
         try:
             import sounddevice

@@ -29,10 +29,12 @@ _OVERLAP_CHUNKS = 5
 
 
 class Listener:
+    """The child's loop: it takes requests, records an utterance, and reports it."""
+
     def __init__(
-        self, options: MicrophoneOptions, orders: queue.Queue[list[Any]], replies: TextIO
+        self, options: MicrophoneOptions, requests: queue.Queue[list[Any]], replies: TextIO
     ) -> None:
-        self._orders = orders
+        self._requests = requests
         self._replies = replies
         self._push_to_talk = options.push_to_talk
         self._most_chunks = round(options.longest_seconds / CHUNK_SECONDS)
@@ -45,25 +47,25 @@ class Listener:
         hear = self._hear_one if self._push_to_talk else self._hear_all
         while True:
             try:
-                self._obey(*self._orders.get(timeout=CHECK_SECONDS))
+                self._handle(*self._requests.get(timeout=CHECK_SECONDS))
             except queue.Empty:
                 self._capture.check()
-                _say(self._replies, "alive")
+                _reply(self._replies, "alive")
             self._learn_patterns()
             if self._capture.recording:
                 hear()
 
-    def _obey(self, order: str, *arguments: Any) -> None:
-        if order == "expect":
+    def _handle(self, request: str, *arguments: Any) -> None:
+        if request == "expect":
             (self._patterns,) = arguments
-        elif order == "start" and not self._capture.recording:
+        elif request == "start" and not self._capture.recording:
             self._capture.start()
-        elif order == "stop":
+        elif request == "stop":
             self._close()
 
     def _learn_patterns(self) -> None:
         if self._patterns is not None:
-            _say(self._replies, "ready", self._recogniser.expect(self._patterns).missing)
+            _reply(self._replies, "ready", self._recogniser.expect(self._patterns).missing)
             self._patterns = None
 
     def _hear_one(self) -> None:
@@ -81,7 +83,7 @@ class Listener:
         if heard:
             self._report(heard, chunks)
         else:
-            _say(self._replies, "heard", "", began_at)
+            _reply(self._replies, "heard", "", began_at)
 
     def _hear_all(self) -> None:
         overlap: list[Chunk] = []
@@ -98,14 +100,14 @@ class Listener:
             self._recogniser.feed(chunk.sound)
         for _ in range(most):
             # After a stop, a new start must wait for the next utterance.
-            while self._capture.recording and not self._orders.empty():
-                self._obey(*self._orders.get())
+            while self._capture.recording and not self._requests.empty():
+                self._handle(*self._requests.get())
             if (latest := self._capture.read()) is None:
                 break
             chunks.append(latest)
             if len(chunks) % _LEVEL_CHUNKS == 0:
                 lately = b"".join(chunk.sound for chunk in chunks[-_LEVEL_CHUNKS:])
-                _say(self._replies, "level", round(loudness(lately)))
+                _reply(self._replies, "level", round(loudness(lately)))
             if self._recogniser.feed(latest.sound) and self._capture.recording:
                 break
         return chunks
@@ -113,11 +115,11 @@ class Listener:
     def _close(self) -> None:
         if self._capture.recording:
             self._capture.stop()
-            _say(self._replies, "closed")
+            _reply(self._replies, "closed")
 
     def _report(self, heard: Utterance, chunks: list[Chunk]) -> None:
         first = chunks[min(int(heard.start / CHUNK_SECONDS), len(chunks) - 1)]
-        _say(self._replies, "heard", heard.text, first.began_at)
+        _reply(self._replies, "heard", heard.text, first.began_at)
 
 
 def main() -> None:
@@ -125,23 +127,23 @@ def main() -> None:
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "w")
     # Whatever a library prints must not be taken for a reply.
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    orders: queue.Queue[list[Any]] = queue.Queue()
-    threading.Thread(target=_take_orders, args=(orders,), daemon=True).start()
+    requests: queue.Queue[list[Any]] = queue.Queue()
+    threading.Thread(target=_read_requests, args=(requests,), daemon=True).start()
     try:
-        Listener(MicrophoneOptions.model_validate_json(sys.argv[1]), orders, replies).run()
+        Listener(MicrophoneOptions.model_validate_json(sys.argv[1]), requests, replies).run()
     except DeviceError as error:
-        _say(replies, "fault", error.state, str(error))
+        _reply(replies, "fault", error.state, str(error))
     finally:
         os._exit(1)  # PortAudio's own clean-up can hang on a lost device.
 
 
-def _take_orders(orders: queue.Queue[list[Any]]) -> None:
+def _read_requests(requests: queue.Queue[list[Any]]) -> None:
     for line in sys.stdin:
-        orders.put(json.loads(line))
+        requests.put(json.loads(line))
     os._exit(0)  # The parent has gone, and nobody must be left listening.
 
 
-def _say(replies: TextIO, *message: object) -> None:
+def _reply(replies: TextIO, *message: object) -> None:
     print(json.dumps(message), file=replies, flush=True)
 
 

@@ -15,17 +15,19 @@ _MAX_REPLY_BYTES = 1024 * 1024
 
 
 class ListenerProcess:
+    """Sends the child its requests, and reads its replies."""
+
     def __init__(self, child: Process) -> None:
         assert child.stdin
         assert child.stdout
-        self._orders = child.stdin
+        self._requests = child.stdin
         self._replies = child.stdout
 
-    def send(self, *order: object) -> None:
-        self._orders.write(json.dumps(order).encode() + b"\n")
+    def send(self, *request: object) -> None:
+        self._requests.write(json.dumps(request).encode() + b"\n")
 
     def close(self) -> None:
-        self._orders.close()
+        self._requests.close()
 
     async def receive(self, seconds: float) -> list[Any] | None:
         """The next message, or None if the child has died."""

@@ -26,8 +26,7 @@ def main() -> None:
 
     _, model, cache = sys.argv
     recogniser = ThingRecogniser(FeatureExtractor(Path(model), Path(cache) if cache else None))
-    if sys.platform == "linux":
-        ctypes.CDLL(None).malloc_trim(0)  # Loading the model leaves a second copy's worth.
+    _free_memory()
     os.nice(NICENESS)
     serve(partial(_answer, recogniser))
 
@@ -43,11 +42,19 @@ def _answer(recogniser: "ThingRecogniser", request: Message, content: bytes) -> 
                 return recogniser.look(content)._asdict()
             case "assess":
                 stream = io.BytesIO(content)
-                views = [stream.read(length) for length in request["lengths"]]
-                return recogniser.assess(request["thing"], views, stream.read())._asdict()
+                pictures = [stream.read(length) for length in request["lengths"]]
+                return recogniser.assess(request["thing"], pictures, stream.read())._asdict()
     except ImageError as error:
         return {"error": str(error)}
+    finally:
+        _free_memory()
     return {}
+
+
+def _free_memory() -> None:
+    """Gives freed memory back to the system. The C library would keep tens of megabytes."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""What is worked out from a picture: the model's embeddings, and its points of detail."""
+"""What is worked out from a picture: the model's embeddings, and SIFT's keypoints."""
 
 import hashlib
 import time
@@ -18,10 +18,12 @@ from hardware.vision.scene import middle
 
 TAUGHT_CROPS = TAUGHT_PART, 0.8
 SEEN_CROP = 0.7
+"""The middle parts of a picture that the model is given."""
 TAUGHT_POINTS, SEEN_POINTS = 400, 1200
-CACHE_DAYS = 90
+CACHE_SECONDS = 90 * 86_400
+"""A cached file that has not been used for so long is removed."""
 _VERSION = b"1"
-"""Part of each cached file's name. Change it with anything that changes a `TaughtView`."""
+"""Part of each cached file's name. Change it with anything that changes a `TaughtPicture`."""
 
 Array = NDArray[Any]
 
@@ -33,13 +35,15 @@ class Keypoints(NamedTuple):
     descriptors: Array
 
 
-class TaughtView(NamedTuple):
+class TaughtPicture(NamedTuple):
+    """The features of one picture of a thing."""
+
     embeddings: Array
     kept: Keypoints | Path
-    """Its detail, or the cached file that has it, to spare memory."""
+    """Its keypoints, or the cached file that has them, to spare memory."""
 
     @property
-    def detail(self) -> Keypoints:
+    def keypoints(self) -> Keypoints:
         if isinstance(self.kept, Keypoints):
             return self.kept
         with np.load(self.kept) as file:
@@ -47,7 +51,7 @@ class TaughtView(NamedTuple):
 
 
 class FeatureExtractor:
-    """Runs the model and SIFT on one core. Taught views are cached, and nothing else is."""
+    """Runs the model and SIFT on one core. Taught pictures are cached, and nothing else is."""
 
     def __init__(self, model: Path, cache: Path | None = None) -> None:
         cv2.setNumThreads(1)
@@ -58,7 +62,7 @@ class FeatureExtractor:
         self._cache = cache
         with suppress(OSError):
             for file in cache.glob("*.npz") if cache else ():
-                if time.time() - file.stat().st_mtime > CACHE_DAYS * 86_400:
+                if time.time() - file.stat().st_mtime > CACHE_SECONDS:
                     file.unlink()
 
     def embedding(self, picture: Image.Image, crop: float = SEEN_CROP) -> Array:
@@ -67,28 +71,29 @@ class FeatureExtractor:
         vector: Array = self._session.run(None, {"pixels": np.asarray(square)})[0]
         return np.asarray(vector / np.linalg.norm(vector))
 
-    def view(self, content: bytes) -> TaughtView:
+    def taught(self, content: bytes) -> TaughtPicture:
         picture = prepared(content)
         embeddings = np.stack([self.embedding(picture, crop) for crop in TAUGHT_CROPS])
-        taught = picture.crop(middle(picture, TAUGHT_PART))
-        return TaughtView(embeddings, detail_of(taught, TAUGHT_POINTS))
+        learnt = picture.crop(middle(picture, TAUGHT_PART))
+        return TaughtPicture(embeddings, keypoints_of(learnt, TAUGHT_POINTS))
 
-    def cached_view(self, content: bytes) -> TaughtView:
+    def cached(self, content: bytes) -> TaughtPicture:
+        """As `taught`, but worked out only once for each picture."""
         if not self._cache:
-            return self.view(content)
+            return self.taught(content)
         file = self._cache / f"{hashlib.sha256(_VERSION + content).hexdigest()}.npz"
         # Whatever is wrong with the file, it is only made again.
         with suppress(Exception), np.load(file) as kept:
-            view = TaughtView(dict(kept)["embeddings"], file)  # All is read, to check it.
-            if time.time() - file.stat().st_mtime > CACHE_DAYS * 86_400 / 2:
+            features = TaughtPicture(dict(kept)["embeddings"], file)  # All is read, to check it.
+            if time.time() - file.stat().st_mtime > CACHE_SECONDS / 2:
                 file.touch()
-            return view
-        view = self.view(content)
+            return features
+        features = self.taught(content)
         with suppress(OSError):
             self._cache.mkdir(parents=True, exist_ok=True)
-            np.savez(file, embeddings=view.embeddings, **view.detail._asdict())
-            return view._replace(kept=file)
-        return view
+            np.savez(file, embeddings=features.embeddings, **features.keypoints._asdict())
+            return features._replace(kept=file)
+        return features
 
 
 def prepared(content: bytes) -> Image.Image:
@@ -97,7 +102,7 @@ def prepared(content: bytes) -> Image.Image:
     return ImageOps.autocontrast(picture, cutoff=0.5, preserve_tone=True)
 
 
-def detail_of(picture: Image.Image, most: int = SEEN_POINTS) -> Keypoints:
+def keypoints_of(picture: Image.Image, most: int = SEEN_POINTS) -> Keypoints:
     sift = cv2.SIFT.create(most, contrastThreshold=0.03)
     grey = np.asarray(picture.convert("L"))
     found, descriptors = sift.detectAndCompute(grey, np.ones_like(grey))

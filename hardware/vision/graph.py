@@ -35,7 +35,7 @@ def build_graph(weights: Weights, side: int) -> ModelProto:
 
 
 class _GraphBuilder:
-    """Each method adds nodes, and returns the name of their output."""
+    """Collects a graph's nodes. Each method adds some, and returns the name of their output."""
 
     def __init__(self, weights: Weights) -> None:
         self.nodes: list[NodeProto] = []

@@ -1,4 +1,4 @@
-"""Counts the points of a taught view that are in another picture, in the same arrangement."""
+"""Counts the keypoints of a taught picture that are in another, in the same arrangement."""
 
 import cv2
 import numpy as np
@@ -8,18 +8,18 @@ from hardware.vision.features import Array, Keypoints
 DISTINCT = 0.85
 """A point's match must be this much nearer than its next best."""
 TOLERANCE_PIXELS = 6
-FEWEST = 8
+FEWEST_POINTS = 8
 CORE_PART = 0.25
-"""The share of a view's points that are its core: those nearest to its middle."""
+"""The share of a picture's points that are its core: those nearest to its middle."""
 LEAST_CORE = 0.2
 """The core must match this well beside the whole, or only a frame or a wall has been matched."""
 
 
 def matched_points(taught: Keypoints, seen: Keypoints) -> int:
-    if min(len(taught.points), len(seen.points)) < FEWEST:
+    if min(len(taught.points), len(seen.points)) < FEWEST_POINTS:
         return 0
     ours, theirs = _pairs(taught.descriptors, seen.descriptors)
-    if len(ours) < FEWEST:
+    if len(ours) < FEWEST_POINTS:
         return 0
     homography, fits = cv2.findHomography(
         taught.points[ours], seen.points[theirs], cv2.USAC_FAST, TOLERANCE_PIXELS, maxIters=1000

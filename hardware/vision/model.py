@@ -1,13 +1,11 @@
 """The vision model, DINOv2-small: where its maker publishes it, and how it is made ready to run."""
 
-import os
 from importlib.util import find_spec
 from pathlib import Path
 
-from hardware.models import models_folder
+from hardware.models import HUGGING_FACE, models_folder
 
-_HUB = os.environ.get("HF_ENDPOINT", "https://huggingface.co").rstrip("/")
-URL = f"{_HUB}/facebook/dinov2-small/resolve/main/model.safetensors"
+URL = f"{HUGGING_FACE}/facebook/dinov2-small/resolve/main/model.safetensors"
 SHA256 = "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1"
 SIZE = 88_249_960
 

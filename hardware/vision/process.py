@@ -11,6 +11,8 @@ PICTURE_SECONDS = 60.0
 
 
 class LookResult(NamedTuple):
+    """What the recogniser made of one picture."""
+
     thing: str | None
     likeliest: str | None
     """A thing that may be in the picture, though that is not sure."""
@@ -27,7 +29,7 @@ class Assessment(NamedTuple):
 
 
 class RecogniserProcess(RequestProcess):
-    """Its methods raise `ImageError` or `ChildError`.
+    """Sends requests to a `ThingRecogniser`. They raise `ImageError` or `ChildError`.
 
     What it works out from the pictures of things is kept in `cache`, if there is one.
     """
@@ -52,9 +54,9 @@ class RecogniserProcess(RequestProcess):
     async def look(self, picture: bytes) -> LookResult:
         return LookResult(**await self._do("look", picture))
 
-    async def assess(self, thing: str, views: list[bytes], background: bytes) -> Assessment:
+    async def assess(self, thing: str, pictures: list[bytes], background: bytes) -> Assessment:
         """Tries a thing beside those that are learnt, in place of any of its name."""
-        content, lengths = b"".join([*views, background]), [len(view) for view in views]
+        content, lengths = b"".join([*pictures, background]), [len(picture) for picture in pictures]
         return Assessment(**await self._do("assess", content, thing=thing, lengths=lengths))
 
     async def _do(self, verb: str, content: bytes = b"", **more: object) -> Message:

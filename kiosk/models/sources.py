@@ -10,15 +10,16 @@ from typing import Any, Literal
 from urllib.parse import quote
 from urllib.request import urlopen
 
+from hardware.models import HUGGING_FACE
 from hardware.vision import model as vision
 from kiosk.text import closest
 
 ModelKind = Literal["vision", "speech", "voice"]
 
-PIPER = "https://huggingface.co/rhasspy/piper-voices/resolve/main"
+PIPER = f"{HUGGING_FACE}/rhasspy/piper-voices/resolve/main"
 VOSK = "https://alphacephei.com/vosk/models"
-PATIENCE = 15
-"""Seconds for which a server may say nothing."""
+TIMEOUT_SECONDS = 15
+"""A server may say nothing for so long."""
 
 DEFAULTS: dict[ModelKind, str] = {
     "vision": "vision",
@@ -44,6 +45,8 @@ class ModelError(Exception):
 
 @dataclass(frozen=True)
 class RemoteFile:
+    """One file on a maker's site."""
+
     url: str
     size: int
     md5: str | None = None
@@ -55,6 +58,8 @@ class RemoteFile:
 
 @dataclass(frozen=True)
 class RemoteModel:
+    """A model as its maker lists it."""
+
     name: str
     language: str
     files: tuple[RemoteFile, ...]
@@ -102,7 +107,7 @@ def published(kind: ModelKind) -> list[RemoteModel]:
 def opened(url: str) -> Iterator[Any]:
     """A server's response. A failure to open or to read it is a `ModelError`."""
     try:
-        with urlopen(quote(url, safe=":/"), timeout=PATIENCE) as response:
+        with urlopen(quote(url, safe=":/"), timeout=TIMEOUT_SECONDS) as response:
             yield response
     except (OSError, HTTPException) as error:
         raise ModelError(f"{url} cannot be fetched: {getattr(error, 'reason', error)}.") from error

@@ -13,7 +13,7 @@ from kiosk.sound.decoder import FilmFrame
 from kiosk.sound.mixer import Mixer
 from kiosk.sound.outputs import LATENCY
 from kiosk.sound.subtitles import Subtitle, read_subtitles, text_at
-from kiosk.sound.track import BEAT, RATE, Samples, SoundTrack
+from kiosk.sound.track import CHUNK_SECONDS, RATE, Samples, SoundTrack
 
 SHORTEST_LOOP = 0.1
 """Seconds. Anything shorter is played once, or it would be opened again without rest."""
@@ -38,6 +38,8 @@ class Playhead:
 
 
 class Clips:
+    """Plays one visit's clips, and remembers which of them are broken."""
+
     def __init__(
         self, find: Callable[[str], File | None], mixer: Mixer, warn: Callable[[str, object], None]
     ) -> None:
@@ -53,7 +55,7 @@ class Clips:
         track, start = SoundTrack(_gain(block), loop=_loops(block)), head.seconds
 
         def follow() -> None:
-            seconds = start + track.played * BEAT
+            seconds = start + track.played * CHUNK_SECONDS
             head.seconds = seconds % head.length if head.length and track.loop else seconds
             moved()
 

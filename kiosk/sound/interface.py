@@ -14,7 +14,7 @@ from kiosk.sound import decoder
 from kiosk.sound.loudspeaker import Loudspeaker
 from kiosk.sound.mixer import Mixer
 from kiosk.sound.synthesis import synthesise
-from kiosk.sound.track import BEAT, RATE, Samples, SoundTrack, evenly
+from kiosk.sound.track import CHUNK_SECONDS, RATE, Samples, SoundTrack, evenly
 
 LONGEST_SECONDS = 5
 """A story's own is cut short here, since it has no caption and no Stop button."""
@@ -73,8 +73,8 @@ class InterfaceSounds:
     def _decode(self, source: str) -> list[Samples]:
         if not (file := self._find(source)):
             raise FileNotFoundError("it is not in the story")
-        beats = evenly(decoder.sound(file.open), round(BEAT * RATE))
-        return list(islice(beats, round(LONGEST_SECONDS / BEAT)))
+        chunks = evenly(decoder.sound(file.open), round(CHUNK_SECONDS * RATE))
+        return list(islice(chunks, round(LONGEST_SECONDS / CHUNK_SECONDS)))
 
 
 def sound_of(step: StepEvent) -> SoundName | None:

@@ -13,10 +13,10 @@ from collections.abc import Callable
 from typing import Any
 
 from kiosk.sound.outputs import SoundOutput, find_outputs, open_stream
-from kiosk.sound.track import BEAT, Samples, SoundTrack, mix, silence
+from kiosk.sound.track import CHUNK_SECONDS, Samples, SoundTrack, mix, silence
 
-LINGER = 15
-"""Seconds that the card stays open after a sound: about as long as a page takes to read.
+LINGER_SECONDS = 15
+"""The card stays open after a sound for about as long as a page takes to read.
 
 Amplifiers click as it opens, and a screen's speakers may miss a short sound while they wake.
 """
@@ -117,9 +117,9 @@ class Loudspeaker:
     def _stream_to(self, stream: Any, is_best: Callable[[], bool]) -> None:
         quiet, rest = 0.0, silence(0)
         looked_at = written_at = time.monotonic()
-        while quiet < LINGER and not self._must_close.is_set():
+        while quiet < LINGER_SECONDS and not self._must_close.is_set():
             if not len(rest):
-                quiet = 0 if self._playing() else quiet + BEAT
+                quiet = 0 if self._playing() else quiet + CHUNK_SECONDS
                 rest = mix(self._playing())
             now = time.monotonic()
             if written := _write(stream, rest):
@@ -145,5 +145,5 @@ def _write(stream: Any, samples: Samples) -> int:
     if len(fitting):
         stream.write(fitting)
     else:
-        time.sleep(BEAT / 4)
+        time.sleep(CHUNK_SECONDS / 4)
     return len(fitting)

@@ -9,13 +9,15 @@ import threading
 from collections.abc import Callable, Iterable
 
 from kiosk.sound.loudspeaker import Loudspeaker
-from kiosk.sound.track import BEAT, Samples, SoundTrack
+from kiosk.sound.track import CHUNK_SECONDS, Samples, SoundTrack
 
-PATIENCE = 45
-"""Seconds that a track may stand still. A hung card must not hold a visit open."""
+STILL_SECONDS = 45
+"""A track may stand still for so long. A hung card must not hold a visit open."""
 
 
 class Mixer:
+    """Plays tracks through the loudspeaker at one volume."""
+
     def __init__(self, loudspeaker: Loudspeaker, warn: Callable[[str, object], None]) -> None:
         self.volume = 1.0
         self._loudspeaker, self._warn = loudspeaker, warn
@@ -37,11 +39,11 @@ class Mixer:
         self._loudspeaker.add(track)
         played, still = 0, 0.0
         try:
-            while not track.over and (track.loop or still < PATIENCE):
-                await asyncio.sleep(BEAT)
+            while not track.over and (track.loop or still < STILL_SECONDS):
+                await asyncio.sleep(CHUNK_SECONDS)
                 if on_progress and track.played > played:
                     on_progress()
-                played, still = track.played, still + BEAT if track.played == played else 0
+                played, still = track.played, still + CHUNK_SECONDS if track.played == played else 0
             if not track.over:
                 self._warn("A sound was given up", "it stood still for too long")
         finally:

@@ -1,4 +1,4 @@
-"""The better voice, where it is installed. Speaking blocks.
+"""Piper, the voice that sounds like a person. Speaking blocks.
 
 Piper is a separate program, under the GPL. A voice takes seconds to load, so it is kept running.
 It is given a line, writes a file in a private folder and prints its name. The file is read and
@@ -18,7 +18,7 @@ from pathlib import Path
 
 from hardware.models import models_folder
 
-PATIENCE = 30
+REPLY_SECONDS = 30
 MOST_RUNNING = 2
 """Voices, as for a story in two languages. Each takes about 200 MB."""
 
@@ -104,7 +104,7 @@ class PiperProcess:
         with suppress(BrokenPipeError):  # What it printed as it died says more.
             asking.write(text.encode() + b"\n")
         last = b""
-        while select.select([answers], [], [], PATIENCE)[0] and (line := answers.readline()):
+        while select.select([answers], [], [], REPLY_SECONDS)[0] and (line := answers.readline()):
             last = line.strip()
             if last.endswith(b".wav") and (file := next(Path(self._folder.name).iterdir(), None)):
                 sound = file.read_bytes()

@@ -11,7 +11,7 @@ from kiosk.sound.piper import PiperError, PiperVoices
 from kiosk.sound.spoken_lines import SpokenLine, sentences, split_opening
 from kiosk.sound.track import Samples, silence
 
-PATIENCE = 20
+ESPEAK_SECONDS = 20
 WORDS_A_MINUTE = 165
 HEADROOM = 0.7
 """The gain of an ordinary voice, which leaves a loud one room to be louder."""
@@ -25,7 +25,7 @@ def speak(text: str, language: str, voice: Voice, pace: float) -> bytes:
         raise ValueError(f"{language!r} is not a language")
     command = ["espeak-ng", "--stdin", "--stdout", "-b", "1", "-v", language]
     command += ["-s", str(round(WORDS_A_MINUTE * pace)), "-p", str(voice.pitch * 10)]
-    done = subprocess.run(command, input=text.encode(), capture_output=True, timeout=PATIENCE)
+    done = subprocess.run(command, input=text.encode(), capture_output=True, timeout=ESPEAK_SECONDS)
     if done.returncode == 0 and done.stdout:
         return done.stdout
     if "-" in language:

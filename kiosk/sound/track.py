@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 RATE = 48_000
 
-BEAT = 0.05
-"""Seconds that are mixed at a time."""
-AHEAD = 8
-"""Seconds that a track is decoded ahead, so that the next sentence is ready in time."""
+CHUNK_SECONDS = 0.05
+"""So much is mixed at a time."""
+AHEAD_SECONDS = 8
+"""A track is decoded this far ahead, so that the next sentence is ready in time."""
 DUCKED = 0.3
 """How much is left of other sounds under speech."""
 Samples = NDArray[np.float32]
@@ -42,40 +42,40 @@ class SoundTrack:
         self.gain, self.speech, self.loop = gain, speech, loop
         self.volume = 1.0
         """Where the visitor has put the control."""
-        self.beats: queue.Queue[Samples | None] = queue.Queue(round(AHEAD / BEAT))
+        self.chunks: queue.Queue[Samples | None] = queue.Queue(round(AHEAD_SECONDS / CHUNK_SECONDS))
         self.played = 0
         self.over = False
 
     def feed(self, samples: Iterable[Samples]) -> None:
         """Queues samples. It blocks until they are all taken, or the track is over."""
         try:
-            for beat in evenly(samples, round(BEAT * RATE)):
-                if not self._offer(beat):
+            for chunk in evenly(samples, round(CHUNK_SECONDS * RATE)):
+                if not self._offer(chunk):
                     return
         finally:
             self._offer(None)
 
-    def _offer(self, beat: Samples | None) -> bool:
+    def _offer(self, chunk: Samples | None) -> bool:
         while not self.over:
             with contextlib.suppress(queue.Full):
-                self.beats.put(beat, timeout=4 * BEAT)
+                self.chunks.put(chunk, timeout=4 * CHUNK_SECONDS)
                 return True
         return False
 
 
 def mix(tracks: list[SoundTrack]) -> Samples:
-    """Adds up the next beat of each track."""
-    mixed = silence(BEAT)
+    """Adds up the next chunk of each track."""
+    mixed = silence(CHUNK_SECONDS)
     speaking = any(track.speech for track in tracks)
     for track in tracks:
-        if track.beats.empty():
+        if track.chunks.empty():
             continue
-        beat = track.beats.get()
-        if beat is None:
+        chunk = track.chunks.get()
+        if chunk is None:
             track.over = True
             continue
         ducked = DUCKED if speaking and not track.speech else 1
         # Squared, so that even steps of the control sound even.
-        mixed += beat * (track.gain * ducked * track.volume**2)
+        mixed += chunk * (track.gain * ducked * track.volume**2)
         track.played += 1
     return np.clip(mixed, -1, 1)

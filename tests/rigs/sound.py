@@ -103,7 +103,7 @@ class Card:
     """Stands in for the sounddevice module. It plays fast, and not at all while it is `hung`."""
 
     def __init__(self):
-        self.beats, self.hung, self.missing, self.is_open = [], False, False, False
+        self.chunks, self.hung, self.missing, self.is_open = [], False, False, False
 
     @property
     def write_available(self):
@@ -122,17 +122,17 @@ class Card:
     def close(self):
         self.is_open = False
 
-    def write(self, beat):
+    def write(self, chunk):
         if self.missing:
             raise OSError("Stream is stopped")
-        if beat.any():
-            self.beats.append(beat[:, 0])
+        if chunk.any():
+            self.chunks.append(chunk[:, 0])
         time.sleep(0.002)
 
     def take(self):
         """All that has been heard since the last time, without its silences."""
-        beats, self.beats = self.beats, []
-        return np.concatenate([np.zeros(0), *beats])
+        chunks, self.chunks = self.chunks, []
+        return np.concatenate([np.zeros(0), *chunks])
 
 
 class Speaker(Microphone):

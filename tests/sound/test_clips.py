@@ -54,14 +54,14 @@ async def test_a_loop_outlasts_its_page_holds_no_visit_and_is_stopped_by_name(ca
         wind, rain = clip("a", "Wind", loop=True, name="wind"), clip("b", "Rain", loop=True)
         sound.update(view(wind, rain))
         sound.update(view(prose("On.")))
-        await until(lambda: len(card.beats) > 30 and sound.caption == "Rain")
+        await until(lambda: len(card.chunks) > 30 and sound.caption == "Rain")
         assert sound.playing
         assert not sound.holds_visit
 
         sound.update(view(stopped=("wind",)))
         assert (sound.is_playing(wind), sound.is_playing(rain)) == (False, True)
         card.take()
-        await until(lambda: len(card.beats) > 30)
+        await until(lambda: len(card.chunks) > 30)
         assert pitch(card.take()) == 880
 
         sound.update(view(stopped=("",)))
@@ -99,7 +99,7 @@ async def test_a_bad_file_is_one_log_line_and_then_its_fallback(card, caplog, da
     async with running({"bad": data, "spare": tone(660)}) as sound:
         sound.update(view(bad := clip("bad")))
         await finished(sound)
-        assert not card.beats
+        assert not card.chunks
         assert not sound.can_play(bad)
         sound.update(view(clip("bad", fallback="spare")))
         await finished(sound)
@@ -134,7 +134,7 @@ async def test_no_card_is_one_log_line_and_a_card_that_comes_back_is_used(card, 
 
 
 async def test_a_hung_card_does_not_hold_the_visit(card, monkeypatch, caplog):
-    monkeypatch.setattr(mixer, "PATIENCE", 0.2)
+    monkeypatch.setattr(mixer, "STILL_SECONDS", 0.2)
     card.hung = True
     async with running({"a": tone(440)}) as sound:
         sound.update(view(clip("a")))
@@ -196,7 +196,7 @@ async def test_a_film_shows_its_frames_with_or_without_its_sound(card, monkeypat
         await finished(sound)
     assert [frame.rgba[0] > frame.rgba[2] for frame in watcher.frames] == [True, True, False, False]
     assert watcher.frames[0].size == (960, 540)
-    assert pitch(card.take()) == 550 if has_card else not card.beats
+    assert pitch(card.take()) == 550 if has_card else not card.chunks
 
 
 async def test_a_film_loops_until_its_page_is_left_and_waits_under_reduced_motion(card):
@@ -210,7 +210,7 @@ async def test_a_film_loops_until_its_page_is_left_and_waits_under_reduced_motio
         sound.calm = True
         sound.update(view(film))
         assert not sound.is_playing(film)
-    assert not card.beats
+    assert not card.chunks
 
 
 async def test_what_is_not_a_film_is_not_played(card, caplog):

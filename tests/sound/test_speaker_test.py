@@ -27,7 +27,7 @@ async def test_a_trial_shares_the_stream_with_a_visit_that_staff_mode_has_muted(
         assert len(card.take()) > 1.2 * RATE
         assert not loudspeaker.faults
         sound.volume = 1
-        await until(lambda: card.beats)
+        await until(lambda: card.chunks)
     assert not card.is_open
     sound.update(view(clip("a")))
     await until(lambda: not sound.holds_visit)

@@ -118,7 +118,7 @@ async def test_a_control_is_named_without_a_caption(card, said):
         sound.say("Back")
         await finished(sound)
     assert (said, seen) == (["Back"], {False})
-    assert card.beats
+    assert card.chunks
 
 
 async def test_a_voice_has_its_speed_pitch_and_volume(card):
@@ -169,10 +169,10 @@ async def test_no_voice_is_silence_and_one_log_line(card, caplog, monkeypatch, l
 async def test_music_is_lowered_under_speech(card):
     async with running({"a": tone(6000, 1, rate=RATE)}) as sound:
         sound.update(view(clip("a", loop=True)))
-        await until(lambda: card.beats)
-        beats = card.beats
+        await until(lambda: card.chunks)
+        chunks = card.chunks
         await spoken(sound, card, "Hush now.")
-    levels = [np.abs(np.fft.rfft(beat))[300] for beat in beats]
+    levels = [np.abs(np.fft.rfft(chunk))[300] for chunk in chunks]
     assert min(levels) == pytest.approx(0.3 * levels[0], rel=0.1)
 
 

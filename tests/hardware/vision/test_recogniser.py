@@ -1,6 +1,5 @@
 """The real model in its child process, behind the camera rig and `wayside recognise`."""
 
-import asyncio
 import io
 import json
 from dataclasses import dataclass
@@ -21,7 +20,7 @@ from kiosk.site.settings.load import parse_settings
 from kiosk.visit.devices import Devices
 from tests.rigs.devices.camera import CameraRig, qr
 from tests.rigs.devices.plugins import declare_adapter
-from tests.rigs.devices.supervised import on_loop, supervised, until, values
+from tests.rigs.devices.supervised import Clock, on_loop, supervised, until, values
 from tests.rigs.devices.vision import EXAMPLE, card, held_up, with_model
 
 OWN_ADAPTER = """
@@ -88,16 +87,21 @@ async def test_a_showing_fires_once_and_a_still_scene_is_not_looked_at(tmp_path,
 
     monkeypatch.setattr(RecogniserProcess, "look", counted)
     monkeypatch.setattr(adapter, "REST_SECONDS", 0)
-    bus, camera = Bus(), CameraAdapter()
+    clock = Clock()
+    bus, camera = Bus(clock=clock), CameraAdapter()
     recogniser = adapter.RecogniserAdapter(camera)
     recogniser.things = Pictures([("hamper", jpeg(card("hamper"))), ("torn", b"")], tmp_path)
 
-    async def show(scene):
-        rig.scene, before = scene, len(looks)
-        await until(lambda: len(looks) > before)
+    async def wait(seconds=0):
+        clock.now += seconds
         frames = rig.frames
         await until(lambda: rig.frames > frames + 3)
-        assert len(looks) == before + 1
+
+    async def show(scene, new_looks=1):
+        rig.scene, before = scene, len(looks)
+        await until(lambda: len(looks) >= before + new_looks)
+        await wait()
+        assert len(looks) == before + new_looks
         return await values(bus)
 
     with CameraRig() as rig:
@@ -106,10 +110,18 @@ async def test_a_showing_fires_once_and_a_still_scene_is_not_looked_at(tmp_path,
             assert "“torn” cannot be used" in supervisor.health["recogniser"].advice
             assert await show(held_up(card("hamper"), 1)) == ["hamper"]
             assert await show(held_up(card("hamper"), 2)) == []
+
+            # A moment's blur is no absence, but a room that stays out of focus is.
+            blurred = held_up(card("ship"), 1).filter(ImageFilter.GaussianBlur(6))
+            for seconds, events in (2, []), (4, ["hamper"]):
+                await show(blurred, new_looks=0)
+                await wait(seconds)
+                assert await show(held_up(card("hamper"), 2)) == events
+
             assert await show(qr("CODE")) == ["CODE"]
             recogniser._process._child.kill()
             lost_at = len(looks)
-            await asyncio.sleep(1.5)
+            await wait(2)
             await until(lambda: len(looks) > lost_at)
             assert await show(held_up(card("hamper"), 3)) == ["hamper"]
     assert len(list(tmp_path.iterdir())) == 1

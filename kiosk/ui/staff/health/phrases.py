@@ -17,6 +17,8 @@ RELIABLE = 0.8
 
 
 class PhrasesPage(Page):
+    """Staff say each phrase a few times, and see how often it was heard."""
+
     title = "Try the phrases"
 
     @classmethod
