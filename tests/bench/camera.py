@@ -91,7 +91,7 @@ def main():
     peers = {"pyzbar": {}, "pyzbar, QR only": {"symbols": [pyzbar.ZBarSymbol.QRCODE]}}
     for name, options in peers.items():
         peer = theirs(empty, **options)
-        print(f"{name:30}{peer * 1000:6.2f} ms   ours is {seconds / peer:.2f} of it (target 0.33)")
+        print(f"{name:30}{peer * 1000:6.2f} ms   ours is {seconds / peer:.2f} of it")
     print(f"Codes read of those shown for {FRAMES_SHOWN} frames: {read} of {CODES}")
 
 

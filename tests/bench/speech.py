@@ -74,17 +74,18 @@ def measure(recogniser: SpeechRecogniser) -> None:
     # With no anchors, a phrase anywhere in the result wakes its card.
     recogniser.expect(PHRASES)
     groups = {
-        "Phrases heard rightly": [(samples(speech(each)), [each]) for each in PHRASES],
-        "Near misses that woke": [(samples(speech(each)), PHRASES) for each in NEAR_MISSES],
-        "Other talk that woke": [(samples(speech(each)), PHRASES) for each in TALK],
-        "Noises that woke": [(each, PHRASES) for each in noises()],
+        "Phrases": [(samples(speech(each)), each) for each in PHRASES],
+        "Near misses": [(samples(speech(each)), None) for each in NEAR_MISSES],
+        "Other talk": [(samples(speech(each)), None) for each in TALK],
+        "Noises": [(each, None) for each in noises()],
     }
     for name, sounds in groups.items():
-        tries = [(hear(recogniser, s, hiss), wakes) for s, wakes in sounds for hiss in HISS]
-        woke = sum(any(each in text for each in wakes) for (text, *_), wakes in tries)
+        tries = [(hear(recogniser, s, hiss), said) for s, said in sounds for hiss in HISS]
+        woken = [each == said for (text, *_), said in tries for each in PHRASES if each in text]
         _, waits, loads = zip(*(result for result, _ in tries), strict=True)
         print(
-            f"{name}: {woke} of {len(tries)}. CPU after the pause: median "
+            f"{name}: {woken.count(True)} right and {woken.count(False)} wrong, of {len(tries)}. "
+            "CPU after the pause: median "
             f"{statistics.median(waits):.2f} s, most {max(waits):.2f} s. "
             f"For each second of sound: {statistics.median(loads):.2f} s",
             flush=True,

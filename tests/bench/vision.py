@@ -1,6 +1,6 @@
-"""What a look for things costs, and how well our own cards are told apart.
+"""What a look for things costs, and how well our own cards are told apart, and what codes lose by it.
 
-Run `python -m tests.bench.vision`.
+Run `python -m tests.bench.vision`. It fetches the model, once, as the tests do.
 """
 
 import asyncio
@@ -15,15 +15,17 @@ from tempfile import TemporaryDirectory
 
 from hardware.bus import Bus
 from hardware.camera import CameraAdapter
+from hardware.health import State
 from hardware.vision.adapter import RecogniserAdapter
 from hardware.vision.model import model_file
 from hardware.vision.process import RecogniserProcess
-from tests.rigs.devices.camera import CameraRig
+from tests.rigs.devices.camera import CameraRig, qr
 from tests.rigs.devices.supervised import supervised, until
 from tests.rigs.devices.vision import ART, card, held_up, with_model
 
 THINGS, VIEWS = 200, 3
 STILL_FRAMES = 50
+CODES, FRAMES_SHOWN = 20, 3
 NOT_CARDS = ("back", "badge", "cleared", "cover", "frame", "scene")
 NAMES = sorted(path.stem for path in ART.glob("*.webp") if not path.stem.startswith(NOT_CARDS))
 TAUGHT, STRANGERS = NAMES[::2], NAMES[1::2]
@@ -42,7 +44,7 @@ def cpu_seconds(process):
 
 def peak_megabytes(process):
     status = Path(f"/proc/{process._child.pid}/status").read_text()
-    return int(status.partition("VmHWM:")[2].split()[0]) / 1000
+    return int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
 
 
 async def looks(process):
@@ -71,8 +73,8 @@ async def looks(process):
         seconds.append(cpu_seconds(process) - began)
     print(
         f"A look at {THINGS} things: {statistics.median(seconds) * 1000:.0f} ms of CPU, "
-        f"at most {max(seconds) * 1000:.0f} (target 250); "
-        f"{peak_megabytes(process):.0f} MB at its peak (target 250)"
+        f"at most {max(seconds) * 1000:.0f}; "
+        f"{peak_megabytes(process):.0f} MB at its peak"
     )
 
 
@@ -90,8 +92,33 @@ async def still_scene():
             began, last = cpu_seconds(recogniser._process), rig.frames + STILL_FRAMES
             await until(lambda: rig.frames >= last)
             seconds = cpu_seconds(recogniser._process) - began
+    print(f"The recogniser's CPU over {STILL_FRAMES} still frames: {seconds * 1000:.0f} ms")
+
+
+async def codes(*, is_looking):
+    """Shows codes briefly, each after a card, in real time. Every frame of a card is a new one."""
+    bus, camera = Bus(capacity=4 * CODES), CameraAdapter()
+    recogniser, delays = RecogniserAdapter(camera), []
+    recogniser.things = OneThing([("hamper", view("hamper", 0))])
+    cards = [held_up(card("hamper", framed=True), seed) for seed in range(FRAMES_SHOWN)]
+
+    async def receive():
+        while event := (await bus.receive()).event:
+            if event.kind == "scan":
+                delays.append(bus.clock() - event.captured_at)
+
+    with CameraRig() as rig:
+        async with supervised(bus, camera, *[recogniser] * is_looking) as supervisor:
+            await until(lambda: all(h.state is State.WORKING for h in supervisor.health.values()))
+            receiving = asyncio.create_task(receive())
+            for number in range(CODES):
+                for rig.scene in *cards, *[qr(f"BENCH-{number}")] * FRAMES_SHOWN:
+                    await camera.next_frame()
+            await camera.next_frame()
+            receiving.cancel()
     print(
-        f"The recogniser's CPU over {STILL_FRAMES} still frames: {seconds * 1000:.0f} ms (target 0)"
+        f"Codes, {'while the recogniser looks' if is_looking else 'with no recogniser'}: "
+        f"{len(delays)} of {CODES} read, {statistics.median(delays) * 1000:.0f} ms after the frame"
     )
 
 
@@ -100,6 +127,8 @@ async def measure():
         async with RecogniserProcess(model_file(), Path(cache)) as process:
             await looks(process)
     await still_scene()
+    for is_looking in False, True:
+        await codes(is_looking=is_looking)
 
 
 if __name__ == "__main__":

@@ -33,6 +33,13 @@ while True:
 """
 
 
+class PatientTty(TTY):
+    """nfcpy waits a tenth of a second for an answer, which a busy machine may not give the rig."""
+
+    def read(self, timeout):
+        return super().read(20_000)
+
+
 @pytest.fixture(autouse=True)
 def quick(monkeypatch, tmp_path):
     monkeypatch.setattr(search, "DEVICES", tmp_path)
@@ -82,7 +89,7 @@ async def test_a_pn532_reads_a_tag_after_the_kiosk_was_killed(tmp_path):
 @on_loop
 async def test_a_pn532_that_nfcpy_left_at_a_high_speed_is_brought_back(tmp_path):
     with Pn532(tmp_path / "ttyUSB0") as chip:
-        driver.init(port := TTY(str(chip.path)))
+        driver.init(port := PatientTty(str(chip.path)))
         port.close()
         assert chip.baud == 921600
         assert await tag_read_by(chip) == "brass-key"

@@ -8,7 +8,7 @@ import pytest
 from hardware.bus import Bus
 from hardware.health import State
 from hardware.microphone import MicrophoneAdapter, MicrophoneOptions
-from tests.rigs.devices.microphone import MODEL, Microphone, speech
+from tests.rigs.devices.microphone import MODEL, Microphone, silence, speech
 from tests.rigs.devices.supervised import on_loop, supervised, until, values
 from tests.rigs.site import FENCE, running_site
 
@@ -24,6 +24,9 @@ def microphone(tmp_path_factory, monkeypatch):
     rig = Microphone(tmp_path_factory.mktemp("mic"))  # A socket's path must be short.
     for name, value in rig.environment.items():
         monkeypatch.setenv(name, value)
+    # Each child loads the model, which takes long on a busy machine.
+    monkeypatch.setattr("tests.rigs.devices.supervised.DEADLINE_SECONDS", 300)
+    monkeypatch.setattr("tests.rigs.site.DEADLINE_SECONDS", 120)
     rig.plug()
     yield rig
     rig.unplug()
@@ -81,8 +84,10 @@ async def test_always_on_comes_back_after_an_unplug(tmp_path, microphone):
 
         microphone.plug()
         await until(lambda: adapter.listening)
-        await microphone.say(CHEST)
-        await site.says("Gold.")
+        # A busy machine drops some of the sound, so it is said until it is heard.
+        while "Gold." not in site.said:
+            await microphone.say(CHEST)
+            await microphone.play(silence(1.5))
         adapter.talk()
         assert adapter.listening
         assert "no_match" not in [view.result for view in site.views]

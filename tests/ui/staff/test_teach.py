@@ -2,7 +2,7 @@
 
 from PIL import Image
 
-from tests.rigs.devices.vision import FRAME, WALL, card, held_up, with_model
+from tests.rigs.devices.vision import EXAMPLE, FRAME, WALL, card, held_up, with_model
 from tests.rigs.screen.staff import StaffKiosk
 
 STORY = """\
@@ -35,3 +35,17 @@ def test_staff_teach_a_thing_and_another_view_of_it_wakes_its_card(tmp_path):
         kiosk.see("Looking")
         kiosk.show_camera(held_up(card("hamper"), 4, wall=card("scene-station")))
         kiosk.see("Something inside hiccups.")
+
+        kiosk.staff()
+        kiosk.tap("Why did nothing happen?")
+        kiosk.see("Thing “The hamper”")
+
+
+def test_the_example_is_played_by_showing_its_things_or_by_touch(tmp_path):
+    with StaffKiosk(tmp_path, EXAMPLE, page=None, begin=True, environment=with_model()) as kiosk:
+        kiosk.see("Looking")
+        kiosk.show_camera(held_up(card("ship"), 1))
+        kiosk.see("I was on my way to the seaside")
+        kiosk.tap("Choose from a list")
+        kiosk.tap("The hamper")
+        kiosk.see("I was packed for a picnic")
