@@ -1,4 +1,4 @@
-"""What a look for things costs, and how well our own cards are told apart, and what codes lose by it.
+"""What a look for things costs, how well our cards are told apart, and whether codes wait for it.
 
 Run `python -m tests.bench.vision`. It fetches the model, once, as the tests do.
 """

@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 
 from hardware.bus import Bus
 from hardware.camera import CameraAdapter
+from hardware.events import Fenced
 from hardware.models import MODELS_VARIABLE
 from hardware.vision import adapter
 from hardware.vision.model import model_file
@@ -124,6 +125,11 @@ async def test_a_showing_fires_once_and_a_still_scene_is_not_looked_at(tmp_path,
             await wait(2)
             await until(lambda: len(looks) > lost_at)
             assert await show(held_up(card("hamper"), 3)) == ["hamper"]
+
+            await show(None)
+            bus.set_fence(True)
+            await wait(2)
+            assert [type(each) for each in await show(held_up(card("hamper"), 1))] == [Fenced]
     assert len(list(tmp_path.iterdir())) == 1
 
 

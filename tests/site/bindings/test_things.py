@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from hardware.events import Delivery, TriggerEvent
-from kiosk.engine.bindings import NO_BINDINGS, Binding
+from kiosk.engine.bindings import Binding
 from kiosk.package.story import load_story
 from kiosk.site.bindings import BindingStore
 from kiosk.site.bindings.things import read_views
@@ -31,8 +31,11 @@ def test_a_things_pictures_survive_a_move_and_a_restore_and_go_with_its_binding(
         assert (read_views(store, "Basket"), store.trouble) == ([], None)
 
 
-def test_the_opening_round_has_a_packages_things(tmp_path):
+def test_the_opening_round_has_a_packages_things_and_those_that_were_taught(tmp_path):
+    story = load_story(EXAMPLE)
     with Unit(tmp_path / "hall", EXAMPLE).store() as store:
-        check = LabelCheck(store, load_story(EXAMPLE), NO_BINDINGS, NOON)
-    assert check.on_arrival(Delivery(TriggerEvent("vision", "ship")), NOON).name == "The model ship"
+        (bindings := BindingStore(store)).replace(story, None, BASKET, VIEWS)
+        check = LabelCheck(store, story, bindings.of(story), NOON)
+    for thing, card in ("ship", "The model ship"), ("Basket", "The hamper"):
+        assert check.on_arrival(Delivery(TriggerEvent("vision", thing)), NOON).name == card
     assert [item.value for item in check.missing] == ["hamper", "helmet", "humbugs"]

@@ -3,6 +3,7 @@
 import asyncio
 import io
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 
 from PIL import Image
@@ -18,13 +19,13 @@ from kiosk.ui.staff.base.sensors import camera_picture
 from kiosk.ui.staff.base.widgets import Widgets
 from kiosk.ui.staff.bindings.model import BindingsModel
 from kiosk.ui.staff.bindings.sensing import SensingPage
-from kiosk.ui.toolkit.widgets.box import Box, column
+from kiosk.ui.toolkit.widgets.box import Box, column, row
 
 MOST_VIEWS = 8
 SHARP_WITHIN_SECONDS = 4
 
 _VIEWS = (
-    "Show the front of {card}, so that it fills the corners.",
+    "Show the front of {card}, so that it fills the marked square.",
     "Now show it a little from the left.",
     "Now show it a little from the right.",
 )
@@ -32,10 +33,11 @@ _ANOTHER_VIEW = "Show it from another side, or from further away."
 _BACKGROUND = "Now take it out of the picture, or point the camera beside it."
 _BLURRED = "The picture is blurred. Hold still, or move further away, and try again."
 _UNCHANGED = "That looks like a view that you have taken. Move it, and try again."
+_STILL_THERE = "It is still in the picture."
 _PLAIN = "It has little pattern, so anything of the same kind may wake its card too."
 _IS_BACKGROUND = (
     "The camera has learnt what is behind it, which would wake the card alone. "
-    "Start again, and let the thing fill the corners."
+    "Start again, and let the thing fill the marked square."
 )
 
 
@@ -69,7 +71,8 @@ class TeachPage(SensingPage):
             yield w.buttons(*(_thumbnail(w, view, int(height)) for view in self._views))
         elif w.width > w.height:
             picture = camera_picture(w, devices, min(w.height * 0.85, w.width * 0.5 / ASPECT))
-            yield w.buttons(picture, column(list(self._request(w.beside(picture))), w.gap))
+            beside = replace(w, width=w.width - picture.width - 3 * w.gap)
+            yield row([picture, column(list(self._request(beside)), w.gap)], 3 * w.gap)
         else:
             yield from self._request(w)
             picture = camera_picture(w, devices, min(w.height * 0.5, w.width / ASPECT))
@@ -133,7 +136,7 @@ class TeachPage(SensingPage):
             self.refusal = _BLURRED
             return
         if not await asyncio.to_thread(_is_new_view, picture, self._views):
-            self.refusal = _UNCHANGED
+            self.refusal = _UNCHANGED if is_view else _STILL_THERE
             return
         if is_view:
             self._views.append(picture)
@@ -153,7 +156,7 @@ class TeachPage(SensingPage):
 
 
 def _is_new_view(picture: bytes, views: list[bytes]) -> bool:
-    """A thing would match its own picture, and so seem to have a pattern."""
+    """Whether a picture differs from the views. Two alike would match, and pass for a pattern."""
     new, *taken = (Image.open(io.BytesIO(each)).convert("L") for each in (picture, *views))
     return all(has_changed(each, new) for each in taken)
 

@@ -17,9 +17,12 @@ _USES: dict[ModelKind, tuple[str, str]] = {
     "voice": ("Reading aloud", "None. A plainer voice reads."),
 }
 """By kind, what a model is for, and what happens without one."""
+_TITLES = {"vision": "DINOv2-small"}
 
 
 class ModelsPage(Page):
+    """Lists the models by their use."""
+
     title = "Models"
 
     def __init__(self, staff: Staff) -> None:
@@ -31,9 +34,14 @@ class ModelsPage(Page):
 
     def build(self, w: Widgets) -> Iterable[Box]:
         for kind, (use, without) in _USES.items():
-            names = ", ".join(path.name for path, own in self._installed.items() if own == kind)
+            found = (path.name for path, own in self._installed.items() if own == kind)
+            names = ", ".join(_TITLES.get(name, name) for name in found)
             yield w.row(use, names or without, status="good" if names else "off")
-        yield w.note("The manual's page on models says which files to put on the stick.")
+        yield w.note(
+            "Put a model on a stick as its maker gives it: model.safetensors for things, a Vosk "
+            "model's .zip for speech, or a Piper voice's two files. The manual says where to "
+            "get them."
+        )
 
     def actions(self, w: Widgets) -> Iterable[Box]:
         choose = partial(choose_file, self.staff, "model", SUFFIXES, self._install)
