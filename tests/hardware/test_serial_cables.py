@@ -34,10 +34,15 @@ while True:
 
 
 class PatientTty(TTY):
-    """nfcpy waits a tenth of a second for an answer, which a busy machine may not give the rig."""
+    """nfcpy's port, for a rig whose thread may be slow on a busy machine."""
 
     def read(self, timeout):
         return super().read(20_000)
+
+    def close(self):
+        # nfcpy would flush away its last frame, which tells the chip to change speed.
+        if self.tty:
+            self.tty.close()
 
 
 @pytest.fixture(autouse=True)
