@@ -67,7 +67,7 @@ class Collection(TitledPanel):
         style = self._style
         met, total = len(section.met.intersection(section.cards)), len(section.cards)
         title = section.name or (
-            style.tr("Other cards") if self._sections[1:] else style.tr("Cards")
+            style.tr("Cards") if section is self._sections[0] else style.tr("Other cards")
         )
         return gauge_heading(style, title, met, total, width)
 

@@ -42,6 +42,7 @@ def test_a_find_shows_its_reward_and_can_be_read_again(tmp_path, size, millimetr
         kiosk.see("1 pence", within="BagSheet")
         kiosk.tap("", spoken="Close")
         kiosk.menu("Collection")
+        kiosk.see("Cards", within="Collection")
         kiosk.tap("", kind="Card", within="Collection")
         kiosk.see("No. 406", within="RereadSheet")
 
