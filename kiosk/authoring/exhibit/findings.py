@@ -7,8 +7,9 @@ class ExhibitError(Exception):
     """An exhibit cannot be made. Each of `lines` names one mistake."""
 
     def __init__(self, *lines: str) -> None:
-        super().__init__("\n".join(lines))
-        self.lines = lines
+        # A cell that is quoted may have several lines.
+        self.lines = tuple(" ".join(line.splitlines()) for line in lines)
+        super().__init__("\n".join(self.lines))
 
 
 class EditsAtRiskError(ExhibitError):

@@ -31,7 +31,7 @@ _TOLERANCE = 0.000005
 _BOOKKEEPING = re.compile(r"(?i)f?id|objectid|(marker|stroke|fill|icon|style|gx_).*")
 """The properties that map editors add."""
 _HTML = re.compile(r"(?i)<(br|p|div|a|b|i|em|strong|span|font|img|ul|li|table|h\d)\b[^<>]*>")
-_UNREADABLE = (ValueError, TypeError, LookupError, AttributeError, ShapelyError)
+_UNREADABLE = (ValueError, TypeError, LookupError, AttributeError, OverflowError, ShapelyError)
 
 Geometry = dict[str, Any]
 """As GeoJSON has it."""
@@ -85,7 +85,11 @@ def _as_text(value: object) -> str:
 
 def _place_and_paths(geometry: Geometry) -> tuple[ObjectPlace | None, list[Ring]]:
     """Polygons are the place, or else the first point. Lines are only drawn on the plan."""
-    parts = list(_parts(shape(geometry).simplify(_TOLERANCE)))
+    whole = shape(geometry)
+    # First, because simplifying may never end if a number is huge.
+    if not (abs(shapely.get_coordinates(whole)) <= (180, 90)).all():
+        raise ValueError
+    parts = list(_parts(whole.simplify(_TOLERANCE)))
     if not parts:
         raise ValueError
     paths = [_ring(part) for part in parts if isinstance(part, shapely.LineString)]
@@ -105,23 +109,23 @@ def _parts(geometry: Any) -> Iterator[Any]:
 
 
 def _ring(line: Any) -> Ring:
-    ring = [(round(latitude, 7), round(longitude, 7)) for longitude, latitude, *_ in line.coords]
-    if not all(abs(latitude) <= 90 and abs(longitude) <= 180 for latitude, longitude in ring):
-        raise ValueError
-    return ring
+    return [(round(latitude, 7), round(longitude, 7)) for longitude, latitude, *_ in line.coords]
 
 
 def _geojson(content: bytes) -> _PlaceFile:
+    text = decoded(content)
     try:
-        document = json.loads(decoded(content))
+        document = json.loads(text)
     except json.JSONDecodeError as error:
         advice = json_advice(error) or error.msg
         raise ExhibitError(f"This is not JSON, at line {error.lineno}: {advice}.") from None
+    except (RecursionError, ValueError):
+        raise ExhibitError("This JSON is nested too deeply, or has too long a number.") from None
     file = _PlaceFile()
     try:
         for feature in [document] if document["type"] == "Feature" else document["features"]:
             geometry = feature.get("geometry")
-            file.features.append((dict(feature.get("properties") or {}), _fixed(geometry)))
+            file.features.append(({**(feature.get("properties") or {})}, _fixed(geometry)))
     except _UNREADABLE:
         raise ExhibitError("This is JSON, but not a GeoJSON collection of features.") from None
     return file
@@ -188,7 +192,9 @@ def _kml(content: bytes, inside: Callable[[str], bytes | None] = lambda _: None)
                 edge: float(overlay.findtext(f"{{*}}LatLonBox/{{*}}{edge}"))
                 for edge in ("north", "west", "south", "east")
             }
-            if abs(float(overlay.findtext("{*}LatLonBox/{*}rotation") or 0)) > 0.5:
+            north, west, south, east = edges.values()
+            is_box = -90 <= south < north <= 90 and 0 < abs(east - west) <= 360
+            if not is_box or abs(float(overlay.findtext("{*}LatLonBox/{*}rotation") or 0)) > 0.5:
                 raise ValueError
         except _UNREADABLE:
             raise ExhibitError(

@@ -93,6 +93,36 @@ def test_each_bad_place_is_named(curator):
     assert nameless == 'Place 2, "name": There is no title.'
 
 
+def test_an_outline_with_a_huge_number_is_refused_before_it_is_simplified(curator):
+    ring = [[14.01, 45], [1e308, 1e308], [14.02, 45.01], [14.01, 45.01], [14.01, 45]]
+    wood = {"type": "Feature", "geometry": {"type": "Polygon", "coordinates": [ring]}}
+    [mistake] = curator.fails(curator.file("a.geojson", json.dumps(wood)))
+    assert mistake.startswith("Place 1: Its position")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "[" * 9999,
+        "9" * 9999,
+        geojson(((10**400, 14), {"name": "Mill"})),
+        geojson((MILL, [[1.5, "Mill"]])),
+    ],
+    ids=["deep", "long", "huge", "listed"],
+)
+def test_odd_json_is_one_mistake(curator, content):
+    assert len(curator.fails(curator.file("a.geojson", content))) == 1
+
+
+@pytest.mark.parametrize("north", ["nan", "inf", "91", "44"])
+def test_an_overlay_must_be_a_box_on_the_globe(curator, north):
+    box = f"<north>{north}</north><south>44</south><east>15</east><west>13</west>"
+    overlay = f"<GroundOverlay><Icon><href>m.jpg</href></Icon><LatLonBox>{box}</LatLonBox>"
+    curator.file("m.jpg", photo())
+    [mistake] = curator.fails(curator.file("a.kml", KML.format(f"{overlay}</GroundOverlay>")))
+    assert mistake == 'The overlay "m.jpg" must be a box with north at its top.'
+
+
 @pytest.mark.parametrize(
     "address", ["files/old%20map.png", "./files/old map.png", "Files\\OLD map.png"]
 )
