@@ -57,6 +57,9 @@ class Site:
         for version, path in enumerate(self.versions):
             (path / "assets").mkdir()
             (path / "assets/film.mp4").write_bytes(film(version))
+            # An install leaves out whatever the story does not name.
+            with (path / "story/main.rea").open("a") as script:
+                script.write("[>The wheel < assets/film.mp4]\n")
         store = Store(self.data / "wayside.db")
         BindingStore(store).add(load_story(self.versions[0]), TAG)
         # So that no life spends itself on imports.
