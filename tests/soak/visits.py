@@ -1,16 +1,18 @@
-"""Visit after visit to the examples, by visitors who do anything at all, on the real window.
+"""Visit after visit to a whole kiosk, by visitors and staff who do anything at all.
 
-    python -m tests.soak.visits [VISITS] [--seed N] [--size 480x320] [--minutes N]
+    python -m tests.soak.visits [VISITS] [--seed N] [--size 480x320]
 
-It exits with 1 on any exception, even one that the kiosk logs and carries on from, and if anything
-that the kiosk uses is still growing in the last quarter of the run. There is no camera, the sound
-card is faked, and the clocks skip ahead. A seed gives the same visitors and deals, but threads may
-lead them other ways.
+The window, the camera's adapter and decoder, the mixer and the fleet's server are real. The
+camera's library and the sound card are faked, and the clocks skip ahead. A seed gives the same
+visitors and deals, but threads may lead them other ways.
+
+It exits with 1 on any exception, even one that the kiosk logs and carries on from. A run that is
+long enough also fails if something that the kiosk uses keeps growing, or if any of `MUST_HAPPEN`
+never did.
 """
 
 import argparse
 import logging
-import math
 import os
 import sys
 import threading
@@ -26,12 +28,24 @@ from hardware.bus import Bus
 from kiosk.cli.run import run
 from kiosk.site.settings.model import ScreenSettings, parse_size
 from kiosk.ui.window import open_window
-from tests.rigs.screen import gauges
 from tests.rigs.screen.window import virtual_display
+from tests.soak import gauges
+from tests.soak.venue import ON_THE_SERVER, Venue
 
-ENOUGH_TO_JUDGE = 200
-"""Visits. In fewer, the caches are still filling."""
-VISITS_TO_A_READING = 10
+ENOUGH_TO_JUDGE = 400
+"""Visits. In fewer, too much is still being met for the first time."""
+VISITS_TO_A_STAY, VISITS_TO_A_MEASURE, VISITS_TO_A_ROUND = 7, 20, 100
+"""Each round has a push, a server that is down for a while, and a camera that is pulled out."""
+PATIENCE = 120
+MUST_HAPPEN = (
+    *("deeds on a page", "deeds in a reign", "deeds at a table"),
+    *("visits finished", "visits left to the idle reset"),
+    *("codes read by the camera", "returns of the camera", "photographs opened"),
+    *("stays in staff mode", "settings that staff changed", "files that staff saved"),
+    *("clips heard", "interface sounds heard", "speeches heard"),
+    *("changes of language in a story", "changes to a story's translation"),
+    *(*ON_THE_SERVER, "pushes taken", "returns of the server", "visits in a group"),
+)
 
 
 class Faults(logging.Handler):
@@ -54,29 +68,29 @@ class Faults(logging.Handler):
             print(f"{self._whereabouts()}:\n{''.join(lines)}", flush=True)
 
 
-class SoundCard:
-    """It plays a hundred times too fast."""
+class SkippingBus(Bus):
+    """A bus whose clock skips ahead, and which counts what the camera reads."""
 
-    write_available = 48_000
+    def __init__(self, tally):
+        super().__init__(clock=lambda: time.monotonic() + self._skipped)
+        self._skipped, self._tally = 0, tally
+        self.last_code = None
 
-    def __init__(self, _pcm):
-        pass
+    def skip(self, seconds):
+        self._skipped += seconds
 
-    def start(self):
-        pass
-
-    close = start
-
-    def write(self, _):
-        time.sleep(0.0005)
+    def publish(self, event):
+        if event.source == "camera":
+            self._tally["codes read by the camera"] += 1
+            self.last_code = event.value
+        super().publish(event)
 
 
 class Soak:
-    def __init__(self, options, data):
-        self._options, self._data = options, data
-        self._random = Random(options.seed)
-        self._skipped = self._visits = 0
-        self._readings, self._wanderer = [], None
+    def __init__(self, options, venue, tally):
+        self._options, self._venue, self._tally = options, venue, tally
+        self._visits, self._measures = 0, []
+        self._visitor = self._staff = None
         self._faults = Faults(self._whereabouts)
 
     def run(self):
@@ -86,82 +100,137 @@ class Soak:
         from kiosk.tasks import running
         from kiosk.ui import frame_loop
 
-        serve = app.Kiosk.run
+        serve, venue = app.Kiosk.run, self._venue
 
         async def serve_visitors(kiosk, on_opened):
-            async with running(self._visit(kiosk)):
+            self._caches = gauges.bounded_caches()
+            async with running(self._use(kiosk)):
                 await serve(kiosk, on_opened)
 
-        (settings := self._data / "settings.toml").write_text("camera.enabled = false")
         with (
             mock.patch.object(app.Kiosk, "run", serve_visitors),
-            mock.patch.object(app, "Bus", return_value=Bus(clock=self._clock)),
+            mock.patch.object(app, "Bus", return_value=SkippingBus(self._tally)),
             mock.patch.multiple(frame_loop, FRAME_SECONDS=0, BREATH_SECONDS=0, DOZE_SECONDS=0),
+            # Or collecting would be nearly half of the cost.
+            mock.patch.multiple("kiosk.ui.memory", WORTH_COLLECTING=40_000, TOO_MANY=40_000),
             mock.patch("kiosk.ui.window.open_window", return_value=self._window),
-            mock.patch("kiosk.sound.loudspeaker.open_stream", SoundCard),
-            mock.patch.dict("os.environ", PULSE_SERVER=""),
             mock.patch("secrets.randbits", Random(self._options.seed).getrandbits),
         ):
-            run(settings_path=settings, data=self._data)
+            run(venue.stories, settings_path=venue.settings, data=venue.data, fullscreen=True)
 
     def report(self):
         """Says whether all is well."""
-        for what, count in sorted(self._wanderer.tally.items()):
-            print(f"{count:9,} {what}")
-        faults, is_judged = self._faults.met.total(), self._visits >= ENOUGH_TO_JUDGE
-        print(gauges.table(self._readings) if is_judged else "Too few visits to judge growth.")
-        print(f"{self._visits:,} visits, {faults} faults, {time.process_time():.0f} s of CPU")
-        return not (faults or (is_judged and gauges.growing(self._readings)))
+        tally, faults = self._tally, self._faults.met.total()
+        never = [what for what in MUST_HAPPEN if not tally[what]]
+        for what in sorted({*tally, *MUST_HAPPEN}):
+            print(f"{tally[what]:9,} {what}")
+        if self._staff:
+            print(f"Staff's pages: {', '.join(sorted(self._staff.pages))}")
+        if is_judged := self._visits >= ENOUGH_TO_JUDGE:
+            print(gauges.table(self._measures))
+            print(f"Never happened: {', '.join(never) or 'nothing'}")
+        else:
+            print("Too few visits to judge growth, or what never happened.")
+        print(f"{self._visits:,} visits, {faults} faults, {sum(os.times()[:4]):.0f} s of CPU")
+        is_whole = self._visits == self._options.visits
+        return is_whole and not (
+            faults or (is_judged and (never or gauges.growing(self._measures)))
+        )
 
-    async def _visit(self, kiosk):
+    async def _use(self, kiosk):
         from kivy.base import stopTouchApp
 
-        from tests.rigs.screen.hands import Hands
-        from tests.rigs.screen.random_taps import Wanderer
+        from tests.soak.hands import Hands
+        from tests.soak.random_staff import RandomStaff
+        from tests.soak.random_visitor import RandomVisitor
 
-        hands, deadline = Hands(self._window), time.monotonic() + 60 * self._options.minutes
-        self._wanderer = Wanderer(self._window, kiosk, hands, self._random, self._skip)
+        self._kiosk, self._hands = kiosk, Hands(self._window)
         try:
-            await hands.settle()
-            while self._visits < self._options.visits and time.monotonic() < deadline:
-                await self._wanderer.visit()
+            await self._hands.settle()
+            scene = kiosk, self._hands, self._venue, Random(self._options.seed), self._tally
+            self._visitor, self._staff = RandomVisitor(*scene), RandomStaff(*scene)
+            while self._visits < self._options.visits:
+                await self._visit()
                 self._visits += 1
-                if self._visits % VISITS_TO_A_READING == 0:
-                    await hands.settle()
-                    self._readings.append(gauges.read_gauges(self._data))
-                    self._show_progress()
+                await self._have_mishap()
+                if self._visits % VISITS_TO_A_MEASURE == 0:
+                    await self._measure()
         except Exception as error:
             self._faults.note(error)
         finally:
             stopTouchApp()
 
-    def _show_progress(self):
-        figures = "; ".join(f"{name} {value:.0f}" for name, value in self._readings[-1].items())
+    async def _visit(self):
+        """Staff come in turn during a visit and before one."""
+        stays, rest = divmod(self._visits, VISITS_TO_A_STAY)
+        if rest == 0 and stays % 2:
+            await self._staff.stay()
+            await self._visitor.go_away()
+        await self._visitor.visit(self._staff.stay if rest == stays % 2 == 0 else None)
+
+    async def _have_mishap(self):
+        """Each is over before the gauges are next read."""
+        venue, library = self._venue, self._kiosk.data.live_library
+        match self._visits % VISITS_TO_A_ROUND:
+            case 11:
+                self._turn = library.state.turn
+                venue.begin_push()
+            case 18:
+                await self._count("pushes taken", lambda: library.state.turn > self._turn)
+                venue.end_push()
+            case 31:
+                venue.server.kill()
+            case 35:
+                venue.server.start()
+            case 38:
+                await self._count(
+                    "returns of the server", lambda: self._kiosk._network.tokens.is_up
+                )
+            case 51:
+                self._opens, venue.camera.plugged = venue.camera.opens, False
+            case 54:
+                venue.camera.plugged = True
+            case 58:
+                await self._count("returns of the camera", lambda: venue.camera.opens > self._opens)
+
+    async def _count(self, what, has_happened):
+        assert await self._hands.wait_until(has_happened, PATIENCE), f"Waited for one of the {what}"
+        self._tally[what] += 1
+        await self._hands.settle()
+
+    async def _measure(self):
+        await self._hands.settle()
+        # A sound that has been stopped is decoded for a moment more.
+        await self._hands.wait_until(
+            lambda: all(t.name != "track" for t in threading.enumerate()), 5
+        )
+        self._venue.camera.forget_calls()
+        self._measures.append(measure := gauges.measure(self._venue.data, self._caches))
+        figures = "; ".join(f"{name} {value:.0f}" for name, value in measure.gauges.items())
         print(f"{self._visits:,} visits: {figures}", file=sys.stderr)
 
-    def _clock(self):
-        return time.monotonic() + self._skipped
-
-    def _skip(self, seconds):
-        self._skipped += seconds
-
     def _whereabouts(self):
-        deeds = ", ".join(self._wanderer.lately) if self._wanderer else "nothing"
+        deeds = ", ".join(self._hands.lately) if self._visitor else "nothing"
         return f"In visit {self._visits + 1}, after {deeds}"
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("visits", nargs="?", type=int, default=10_000)
+    parser.add_argument("visits", nargs="?", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--size", default="480x320")
-    parser.add_argument("--minutes", type=float, default=math.inf, help="stop after so long")
-    options = parser.parse_args()
-    with TemporaryDirectory() as data, virtual_display(parse_size(options.size)) as display:
+    options, tally = parser.parse_args(), Counter()
+    with (
+        TemporaryDirectory() as folder,
+        virtual_display(parse_size(options.size)) as display,
+        Venue(Path(folder), tally) as venue,
+    ):
         os.environ.update(display)
-        soak = Soak(options, Path(data))
+        venue.open()
+        soak = Soak(options, venue, tally)
         soak.run()
-        return 0 if soak.report() else 1
+        venue.count_on_server()
+    return 0 if soak.report() else 1
 
 
 if __name__ == "__main__":

@@ -176,6 +176,10 @@ class CameraRig(contextlib.ExitStack):
             chosen = self._real._make_libcamera_config(camera, config).sensor_config
         return size.call_args.args, chosen.bit_depth
 
+    def forget_calls(self):
+        """A mock keeps every call, which in a long run would look like a leak."""
+        self._picamera2.Picamera2.reset_mock()
+
     def _cameras(self):
         return [{"Model": "rig", "Id": "/base/rig", "Num": 0}] if self.plugged else []
 

@@ -5,6 +5,7 @@ Import it once the window is open.
 
 import asyncio
 import time
+from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 
 from kivy.base import EventLoop
@@ -46,7 +47,9 @@ class Hands(MotionEventProvider):
 
     def __init__(self, window):
         super().__init__("soak", None)
-        self._window, self._touches, self._fingers = window, [], 0
+        self.window, self._touches, self._fingers = window, [], 0
+        self.lately = deque(maxlen=12)
+        """The names of the last deeds."""
         self._workers = Workers()
         self._frame = asyncio.Event()
         self._hurried = 0.0
@@ -79,6 +82,14 @@ class Hands(MotionEventProvider):
         await self.frame()
         self._is_watched = False
 
+    async def wait_until(self, is_done, seconds):
+        """For what takes real time, as the camera and the server do."""
+        deadline = time.monotonic() + seconds
+        while not is_done() and time.monotonic() < deadline:
+            time.sleep(0.005)  # Or frames would take all the time that the other threads need.
+            await self.frame()
+        return is_done()
+
     async def press(self, point):
         self._fingers += 1
         await self._report("begin", finger := Finger(self._fingers, point))
@@ -100,12 +111,12 @@ class Hands(MotionEventProvider):
         await self.lift(finger)
 
     def key(self, code):
-        self._window.dispatch("on_key_down", code, 0, None, [])
-        self._window.dispatch("on_key_up", code, 0)
+        self.window.dispatch("on_key_down", code, 0, None, [])
+        self.window.dispatch("on_key_up", code, 0)
 
     def type(self, text):
         for letter in text:
-            self._window.dispatch("on_textinput", letter)
+            self.window.dispatch("on_textinput", letter)
 
     def _withhold(self, _):
         """Without a graphics card, the frames between would be a third of the cost."""
