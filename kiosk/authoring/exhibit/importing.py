@@ -17,7 +17,7 @@ from kiosk.authoring.exhibit.generate import drafting, write_story
 from kiosk.authoring.exhibit.headings import Headings, language_tag, names_a_heading
 from kiosk.authoring.exhibit.maps import map_beside, overlay_map, world_file_map
 from kiosk.authoring.exhibit.media import MediaCopier, MediaFinder
-from kiosk.authoring.exhibit.merge import identify, merge
+from kiosk.authoring.exhibit.merge import added_to, identify, merge
 from kiosk.authoring.exhibit.model import (
     ByLanguage,
     Exhibit,
@@ -62,6 +62,8 @@ class ImportOptions:
     overwrite: bool = False
     keeps_map: bool = False
     """The source comes without its folder, so a map or paths that it lacks stay as they were."""
+    only_adds: bool = False
+    """The source is one of several, so the objects, values and languages that it lacks stay."""
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,8 @@ def import_file(folder: Path, source: Path, options: ImportOptions) -> ImportRes
         if earlier:
             # Moving a column must not turn the original into a translation.
             main = language_tag(options.language) or exhibit.languages[0]
-            languages += [tag for tag in exhibit.languages if tag not in last.languages]
+            at_stake = [] if options.only_adds else last.languages
+            languages += [tag for tag in exhibit.languages if tag not in at_stake]
             languages.sort(key=lambda tag: tag != main)
         exhibit.languages = list(dict.fromkeys(languages))
         for each in objects:  # Its first title is the one that it is known by.
@@ -110,7 +113,8 @@ def import_file(folder: Path, source: Path, options: ImportOptions) -> ImportRes
             findings.mistakes.append("Only a trail has an order or a map, and no row has a place.")
         findings.raise_mistakes()
 
-        identify(objects, last, exhibit.objects)
+        identify(objects, last, exhibit.objects, only_adds=options.only_adds)
+        objects = added_to(last.objects, objects) if options.only_adds else objects
         merged = merge(objects, last.objects, exhibit.objects)
         if merged.overwritten and not options.overwrite:
             raise EditsAtRiskError(*merged.overwritten)

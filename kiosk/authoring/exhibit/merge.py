@@ -1,7 +1,7 @@
 """Updates an exhibit's objects from a new import, and keeps their ids, codes and edits."""
 
 import re
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, count
@@ -51,11 +51,16 @@ def new_id(title: str, taken: set[str]) -> str:
 
 
 def matches(
-    new: Sequence[ExhibitObject], old: Sequence[ExhibitObject], removed: Sequence[ExhibitObject]
+    new: Sequence[ExhibitObject],
+    old: Sequence[ExhibitObject],
+    removed: Sequence[ExhibitObject],
+    *,
+    only_adds: bool = False,
 ) -> dict[int, ExhibitObject]:
     """The earlier object that each new one is, by its index. The surest signs are tried first.
 
     One that was removed comes back only by its code, or by its title in a row that has no code.
+    A file that `only_adds` may be of other objects, so it takes the same code, or the same title.
     """
     found: dict[int, ExhibitObject] = {}
 
@@ -71,8 +76,10 @@ def matches(
                 found[index] = alike.pop()
 
     pair(lambda each: folded(code_of(each)), [*old, *removed])
-    for sign in _SIGNS:
-        pair(sign, old)
+    for sign in _SIGNS_OF_TITLE if only_adds else _SIGNS:
+        pair(sign, old, uncoded=only_adds)
+        if only_adds:
+            pair(sign, [each for each in old if not each.trigger])
     pair(lambda each: folded(title_of(each)), removed, uncoded=True)
     return found
 
@@ -91,26 +98,35 @@ def _title_and(sign: _Sign) -> _Sign:
 
 _TELLING = "text", "audio", "film", "question", "alt", "room", "credit"
 """The fields that tell apart objects of the same title."""
-_SIGNS: tuple[_Sign, ...] = (
+_SIGNS_OF_TITLE: tuple[_Sign, ...] = (
     lambda each: each.model_dump_json(exclude={"id", "trigger"}),
     _title_and(lambda each: (each.photo, *each.text.values(), _point(each)) if each.text else None),
     _title_and(lambda each: each.photo),
     _title_and(_point),
     *(_title_and(partial(_first, name)) for name in _TELLING),
     lambda each: plain(title_of(each)),
+)
+_SIGNS: tuple[_Sign, ...] = (
+    *_SIGNS_OF_TITLE,
     _point,
     partial(_first, "text"),
     lambda each: each.photo,
 )
 
 
-def identify(new: list[ExhibitObject], last: LastImport, present: Sequence[ExhibitObject]) -> None:
+def identify(
+    new: list[ExhibitObject],
+    last: LastImport,
+    present: Sequence[ExhibitObject],
+    *,
+    only_adds: bool = False,
+) -> None:
     """Gives each new object its id, and a code if nothing else wakes it."""
     imported = {each.id for each in last.objects}
     known = [*last.objects, *(each for each in present if each.id not in imported)]
     taken = {each.id for each in known}
     removed = [each for each in last.removed if each.id not in taken]
-    earlier = matches(new, known, removed)
+    earlier = matches(new, known, removed, only_adds=only_adds)
     known += removed
     taken |= {each.id for each in removed}
     claimed = {each.id for each in earlier.values()}
@@ -138,6 +154,19 @@ def identify(new: list[ExhibitObject], last: LastImport, present: Sequence[Exhib
             each.trigger = ObjectTrigger(value=f"OBJECT-{last.highest_number}")
 
 
+def added_to(last: Sequence[ExhibitObject], new: Sequence[ExhibitObject]) -> list[ExhibitObject]:
+    """The last import's objects with new ones laid over them, so that nothing is taken away."""
+    objects = {each.id: each for each in last}
+    for each in new:
+        fields = dict(objects.get(each.id, each))
+        for name, value in each:
+            fields[name] = (
+                fields[name] | value if isinstance(value, dict) else value or fields[name]
+            )
+        objects[each.id] = ExhibitObject(**fields)
+    return list(objects.values())
+
+
 def merge(
     new: Sequence[ExhibitObject], last: Sequence[ExhibitObject], present: Sequence[ExhibitObject]
 ) -> MergedObjects:
@@ -160,13 +189,19 @@ def merge(
             result.notes.append(f'"{title_of(each)}" is gone from the file, so it is removed.')
         else:
             result.overwritten.append(f'"{title_of(each)}" was edited, and is removed.')
-    if [name for name in fresh if name in bases] == [name for name in bases if name in fresh]:
+    if not _is_reordered(fresh, bases):
         order = {name: number for number, name in enumerate(edited)}
         places = [n for n, each in enumerate(result.objects) if each.id in order]
         kept = sorted((result.objects[n] for n in places), key=lambda each: order[each.id])
         for number, each in zip(places, kept, strict=True):
             result.objects[number] = each
+    elif _is_reordered(edited, bases) and _is_reordered(edited, fresh):
+        result.overwritten.append("The objects were put in another order, which is replaced.")
     return result
+
+
+def _is_reordered(one: Collection[str], other: Collection[str]) -> bool:
+    return [name for name in one if name in other] != [name for name in other if name in one]
 
 
 def _merged(
