@@ -1,15 +1,17 @@
 """Backups: one file that makes a spare kiosk this one. Calls block, and raise `InstallError`.
 
 It is a ZIP archive of `backup.json`, the database without its visits, `stories/NUMBER/NAME`,
-and the site's own words in `words/`.
+the Studio's drafts in `drafts/NUMBER/NAME`, and the site's own words in `words/`.
 """
 
 import errno
 import json
 import lzma
+import os
 import shutil
 import socket
 import sqlite3
+import time
 import zipfile
 import zlib
 from collections import Counter
@@ -28,6 +30,7 @@ from kiosk.package import files as names
 from kiosk.package.archive import check_crowding
 from kiosk.package.folder import text_name
 from kiosk.package.limits import MEGABYTE
+from kiosk.site.drafts import StoredDrafts, work_in
 from kiosk.site.installs import InstallError, Installs, names_of
 from kiosk.site.installs.state import StorySet, in_plain_words
 from kiosk.site.journal.visit_counts import Metric
@@ -51,6 +54,7 @@ _KIND = "wayside-backup"
 _CONTENTS = "backup.json"
 _DATABASE = "wayside.db"
 _WORDS = "words/"
+_DRAFTS = "drafts/"
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, sqlite3.Error, NewerFormatError),
     *(EOFError, KeyError, OSError, RuntimeError, ValueError),
@@ -96,6 +100,8 @@ class Backup:
     """What this kiosk has that a restore would take away, in words for staff."""
     words: Mapping[str, bytes]
     """The site's translations of the kiosk's own words, by the names of their files."""
+    drafts_in: Path | None
+    """The backup's file, if it has drafts. They are unpacked only when it is restored."""
 
     @property
     def description(self) -> str:
@@ -123,7 +129,8 @@ def back_up(
     _, editions = installs.first_that_opens(installs.state())
     with in_plain_words("The backup cannot be saved"):
         _check_replaceable(installs, editions, path)
-        return editions, _write(installs, settings, editions, path)
+        drafts = StoredDrafts(installs.data).paths()
+        return editions, _write(installs, settings, editions, drafts, path)
 
 
 def fallbacks(installs: Installs) -> list[str]:
@@ -150,6 +157,9 @@ def open_backup(installs: Installs, settings: Settings, path: Path) -> Backup:
         scratch = installs.copies.new_folder()
         _unpack(archive, contents, "database/", scratch)
         _unpack(archive, contents, _WORDS, scratch / _WORDS)
+        drafts = [name for name in contents.files if name.startswith(_DRAFTS)]
+        for name in drafts:
+            archive.read(name)  # That checks it.
         words = {each.name: each.read_bytes() for each in (scratch / _WORDS).glob("[!.]*")}
         file = DatabaseFile(scratch / _DATABASE, MIGRATIONS)
         if not file.path.stat().st_size or not file.is_sound():
@@ -171,7 +181,8 @@ def open_backup(installs: Installs, settings: Settings, path: Path) -> Backup:
     if replaces_pin:
         losses.append("its PIN, in favour of the backup's")
     set_aside = list(adopted.set_aside.values())
-    return Backup(contents.made, editions, tables, set_aside, has_pin, losses, words)
+    drafts_in = path if drafts else None
+    return Backup(contents.made, editions, tables, set_aside, has_pin, losses, words, drafts_in)
 
 
 def restore(installs: Installs, settings: Settings, backup: Backup) -> Path:
@@ -181,7 +192,9 @@ def restore(installs: Installs, settings: Settings, backup: Backup) -> Path:
         kept = _replaced_folder(installs) / f"{installs.state().restores + 1:06}{SUFFIX}"
         kept.parent.mkdir(exist_ok=True)
         flush_tree(kept.parent)
-        _write(installs, settings, installs.shown(), kept)
+        _write(installs, settings, installs.shown(), [], kept)
+        if backup.drafts_in:
+            _add_drafts(installs, backup.drafts_in)
         story_set = (
             installs.story_set_of(backup.editions, "Restored") if backup.editions else StorySet()
         )
@@ -206,6 +219,21 @@ def replaced(installs: Installs) -> list[Path]:
     files = _replaced_folder(installs).glob(f"{'[0-9]' * 6}{SUFFIX}")
     restores = installs.state().restores
     return sorted((file for file in files if int(file.stem) <= restores), reverse=True)
+
+
+def _add_drafts(installs: Installs, path: Path) -> None:
+    """Puts a backup's drafts beside the kiosk's own, so that a restore takes none away."""
+    drafts, scratch = StoredDrafts(installs.data), installs.copies.new_folder()
+    with _archive(path) as archive:
+        contents = _contents(archive, path)
+        _unpack(archive, contents, _DRAFTS, scratch)
+        # Staff tell two versions of a draft apart by when each was changed.
+        for name in (name for name in contents.files if name.startswith(_DRAFTS)):
+            changed_at = time.mktime((*archive.getinfo(name).date_time, 0, 0, -1))
+            os.utime(scratch / name.removeprefix(_DRAFTS), (changed_at, changed_at))
+    for folder in sorted(filter(Path.is_dir, scratch.glob("*/*"))):
+        if not drafts.has_same_as(folder):
+            drafts.add(folder)
 
 
 def _tables(store: Store) -> Tables:
@@ -239,16 +267,25 @@ def _replaced_folder(installs: Installs) -> Path:
 
 
 def _write(
-    installs: Installs, settings: Settings, editions: Sequence[Edition], path: Path
+    installs: Installs,
+    settings: Settings,
+    editions: Sequence[Edition],
+    drafts: Sequence[Path],
+    path: Path,
 ) -> list[str]:
     """Writes the archive, and returns notes of what was left out of the stories."""
     stories = {f"stories/{n}/": StoryCopy(edition.path) for n, edition in enumerate(editions)}
     files = [under + text_name(place) for under, copy in stories.items() for place in copy.places]
     words = {_WORDS + name: content for name, content in word_files(installs.data).items()}
+    work = {
+        text_name(f"{_DRAFTS}{number}/{folder.name}/{name}"): folder / name
+        for number, folder in enumerate(drafts)
+        for name in work_in(folder)
+    }
     contents = _Contents(
         made=date.today(),
         stories=[text_name(copy.name) for copy in stories.values()],
-        files=[f"database/{_DATABASE}", *files, *words],
+        files=[f"database/{_DATABASE}", *files, *words, *work],
         settings=in_force(settings),
     )
     with (
@@ -263,6 +300,8 @@ def _write(
             archive.writestr(name, content)
         for under, copy in stories.items():
             copy.add_to(archive, under)
+        for name, file in work.items():
+            archive.write(file, name)
     copies = zip(editions, stories.values(), strict=True)
     return [note for each, copy in copies if not each.is_example for note in copy.contents.notes]
 

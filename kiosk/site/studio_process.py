@@ -10,11 +10,11 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from kiosk.package import PackageError
+from kiosk.site.drafts import STUDIO_FOLDER
 from kiosk.site.installs.live_library import LiveLibrary
 from kiosk.site.settings.model import StudioSettings
 from kiosk.site.stories.library import Edition, Library, start_story
 
-STUDIO_FOLDER = "studio"
 PAIRING_MINUTES = 10
 TRIAL_MINUTES = 15
 _ENDING_SECONDS = 10

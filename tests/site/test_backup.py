@@ -1,5 +1,6 @@
 import asyncio
 import json
+import os
 import sqlite3
 import zipfile
 from contextlib import closing
@@ -7,6 +8,7 @@ from contextlib import closing
 import pytest
 
 from kiosk.site import backup as backups
+from kiosk.site.drafts import StoredDrafts
 from kiosk.site.installs import Installs
 from kiosk.site.pin import Pin
 from kiosk.site.settings import load_settings
@@ -59,6 +61,25 @@ def test_a_fresh_unit_becomes_this_one_and_can_undo_that(file, spare):
     assert nature(spare) == HALL
     spare.does("restore", "--yes", undo)
     assert nature(spare) == SPARE
+
+
+def test_drafts_come_along_once_and_none_is_taken_away(hall, spare, tmp_path):
+    def add_draft(unit, words):
+        (folder := tmp_path / "exhibit" / ".studio" / "undo").mkdir(parents=True)
+        (folder / "1.gz").touch()
+        (record := tmp_path / "exhibit" / "exhibit.json").write_text(words)
+        os.utime(record, (1_700_000_000, 1_700_000_000))
+        StoredDrafts(unit.data).add(tmp_path / "exhibit")
+
+    add_draft(hall, "The hall's")
+    add_draft(spare, "The spare's")
+    hall.does("backup", file := tmp_path / "drafts.wayside")
+    for _ in range(2):
+        spare.does("restore", "--yes", file)
+    own, restored = StoredDrafts(spare.data).paths()
+    assert (own / "exhibit.json").read_text() == "The spare's"
+    (record,) = restored.iterdir()
+    assert (record.read_text(), record.stat().st_mtime) == ("The hall's", 1_700_000_000)
 
 
 def test_a_running_kiosk_notices_and_starts_again_once(file, spare):

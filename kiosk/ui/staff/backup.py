@@ -31,7 +31,7 @@ class BackupPage(Page):
             yield w.banner("Restored. Tap Leave. The kiosk restarts between visitors.", "good")
         save, open_it = partial(self._back_up, installs), partial(self._open, installs)
         choose = partial(choose_file, self.staff, "backup", (backup.SUFFIX,), open_it)
-        holds = "The story, bindings, visit counts, PIN and settings, in one file."
+        holds = "The story, drafts, bindings, visit counts, PIN and settings, in one file."
         yield w.row("Back up to a USB stick", holds, save, icon="stick")
         yield w.row(
             "Restore from a USB stick", "Turns this kiosk into that one.", choose, icon="load"
