@@ -11,7 +11,7 @@ RUN_PACKAGES += espeak-ng fonts-noto-cjk fonts-noto-core fonts-sil-charis libfri
 TEST_PACKAGES := gcc libcap-dev libusb-1.0-0 shellcheck systemd swig xdotool xvfb
 TEST_PACKAGES += chromium gpsd libasound2-plugins nats-server pulseaudio pulseaudio-utils
 
-BENCHES ?= turns steps explore start shelf screen camera vision speech walk groups exhibit
+BENCHES ?= turns steps explore start shelf screen camera vision speech walk groups exhibit studio
 SOAKS ?= limits fuzz kills visits
 
 .PHONY: run test lint words bench soak boot lock

@@ -3,28 +3,26 @@
 import asyncio
 import os
 import socket
-import ssl
 import sys
 from contextlib import ExitStack, closing, suppress
-from hashlib import sha256
 from pathlib import Path
 
 import ifaddr
 import uvicorn
 
-from kiosk.fleet.setup.certificates import new_authority, new_server_certificate
 from kiosk.site.installs import DefaultStories, Installs
 from kiosk.site.studio_process import PAIRING_MINUTES, StudioOrder, StudioStatus
-from kiosk.storage.files import AlreadyRunningError, in_words, write_atomically
+from kiosk.storage.files import AlreadyRunningError, in_words
 from kiosk.storage.store import DATABASE, Store
-from kiosk.studio.guard import Pairing
+from kiosk.studio.certificate import certificate_for, fingerprint_of
+from kiosk.studio.pairing import Pairing
 from kiosk.studio.session import StudioSession
 from kiosk.studio.trials import ScreenTrial
 from kiosk.studio.workspace import Workspace
 
 
 class KioskStudio:
-    """Listens until its standard input closes, or it is left idle."""
+    """The Studio on a kiosk. It listens until its standard input closes, or it is left idle."""
 
     def __init__(self, order: StudioOrder) -> None:
         self._order, self._status = order, StudioStatus()
@@ -39,30 +37,35 @@ class KioskStudio:
             self._tell(ended=f"The Studio cannot start: {in_words(error)}.")
 
     def _serve(self) -> None:
-        # Importing the web library is most of the start, so it comes after `_give_way`.
-        from kiosk.studio.server import holding, serve
+        # Importing the web library is most of the start, so it comes after `_lower_priority`.
+        from kiosk.studio.server import serve
 
         order = self._order
         with ExitStack() as stack:
             store = stack.enter_context(closing(Store(order.data / DATABASE)))
             own = DefaultStories(order.own, order.data)
             workspace = Workspace(Installs(store, order.data, own, order.named))
-            stack.enter_context(holding(workspace))
+            stack.enter_context(workspace.opened())
             hosts = [order.settings.address] if order.settings.address else _own_addresses()
-            certificate = _certificate(workspace.home, hosts[0])
+            certificate = certificate_for(hosts[0], workspace.home)
             sockets = [socket.create_server((host, order.settings.port)) for host in hosts]
             origins = ["https://{}:{}".format(*each.getsockname()) for each in sockets]
             trial = ScreenTrial(workspace, lambda path: self._tell(trial=path))
-            session = StudioSession(workspace, trial)
+            session = StudioSession(workspace, trial, is_at_desk=False)
 
-            async def meanwhile(server: uvicorn.Server) -> None:
-                code, fingerprint = self._pairing.code, _fingerprint(certificate)
+            async def announce_and_wait(server: uvicorn.Server) -> None:
+                code, fingerprint = self._pairing.code, fingerprint_of(certificate)
                 self._tell(addresses=origins, code=code, fingerprint=fingerprint)
                 await self._wait_for_end(session)
                 server.should_exit = True
 
             serve(
-                session, sockets, origins, meanwhile, pairing=self._pairing, certificate=certificate
+                session,
+                sockets,
+                origins,
+                announce_and_wait,
+                pairing=self._pairing,
+                certificate=certificate,
             )
 
     async def _wait_for_end(self, session: StudioSession) -> None:
@@ -91,21 +94,8 @@ def _own_addresses() -> list[str]:
     return [each for each in found if not each.startswith("127.")] or ["127.0.0.1"]
 
 
-def _certificate(home: Path, host: str) -> Path:
-    """A file with a certificate and its key. It is kept, so that a browser asks only once."""
-    if not (path := home / f"{host}.pem").exists():
-        made = new_server_certificate(new_authority(), host)
-        write_atomically(path, (made.certificate + made.key).encode())
-    return path
-
-
-def _fingerprint(path: Path) -> str:
-    certificate = "".join(path.read_text().partition(ssl.PEM_FOOTER)[:2])
-    return sha256(ssl.PEM_cert_to_DER_cert(certificate)).digest().hex(" ").upper()
-
-
-def _give_way() -> None:
-    """A visit comes first, for the processor and for memory."""
+def _lower_priority() -> None:
+    """Puts a visit first, for the processor and for memory."""
     os.nice(5)
     with suppress(OSError):
         Path("/proc/self/oom_score_adj").write_text("1000")
@@ -113,5 +103,5 @@ def _give_way() -> None:
 
 if __name__ == "__main__":
     os.umask(0o077)
-    _give_way()
+    _lower_priority()
     KioskStudio(StudioOrder.model_validate_json(sys.stdin.readline())).run()

@@ -41,8 +41,8 @@ def write_report(_: StoryDraft, store: Store, target: Path) -> None:
     target.write_bytes(FORMATS[target.suffix](journal_store.read(store), date.today(), None))
 
 
-def write_sheet(draft: StoryDraft, _: Store, target: Path) -> None:
-    """A spreadsheet that can be imported again. Every cell is text, so none is a formula."""
+def write_spreadsheet(draft: StoryDraft, _: Store, target: Path) -> None:
+    """Writes one that can be imported again. Every cell is text, so none is a formula."""
     exhibit, book = draft.exhibit, Workbook()
     rows = [_row(each, exhibit.languages) for each in exhibit.objects]
     blank = _row(ExhibitObject(title={"": ""}), exhibit.languages)

@@ -6,6 +6,7 @@ import os
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 from threading import RLock
 from typing import TypeVar
@@ -20,28 +21,26 @@ from kiosk.authoring.exhibit.model import (
     ExhibitRecord,
     LastWritten,
     parse_record,
-    read_record,
 )
 from kiosk.diagnostics import Diagnostic
+from kiosk.package import PackageError
 from kiosk.package.folder import list_folder
 from kiosk.package.story import Story, load_story
+from kiosk.site.drafts import NOTES_FOLDER
 from kiosk.storage.files import flush, write_atomically
 from kiosk.studio.edits import EditConflictError, unfinished
-from kiosk.studio.history import ChangeStack, DraftChange, Texts
+from kiosk.studio.history import ChangeStack, DraftChange, FileTexts
 from kiosk.text import decoded
-
-OWN = ".studio"
-"""The Studio's own files in a draft. It is hidden, so it is never packed or installed."""
 
 T = TypeVar("T")
 
 
 class StoryDraft:
-    """An edit is on disk when its call returns. The story is generated later, by `build`."""
+    """A draft. An edit is on disk when its call returns, and `build` generates the story later."""
 
     def __init__(self, folder: Path) -> None:
-        self.folder, self.own = folder, folder / OWN
-        self.undos, self.redos = ChangeStack(self.own / "undo"), ChangeStack(self.own / "redo")
+        self.folder, self.notes = folder, folder / NOTES_FOLDER
+        self.undos, self.redos = ChangeStack(self.notes / "undo"), ChangeStack(self.notes / "redo")
         self.lock = RLock()
         self._built = ""
 
@@ -51,16 +50,32 @@ class StoryDraft:
 
     @property
     def record(self) -> ExhibitRecord:
-        if not (record := read_record(self.folder)):
-            raise ExhibitError("This story is written in Rea, and has no list of objects.")
-        return record
+        """A copy of its record, which the caller may change."""
+        return parse_record(self._record_content())
 
     @property
     def exhibit(self) -> Exhibit:
-        return self.record.exhibit
+        """Its exhibit, which is shared and must not be changed."""
+        return _parsed(self._record_content()).exhibit
+
+    @property
+    def title(self) -> str:
+        with suppress(ExhibitError, PackageError, OSError):
+            if not self.is_exhibit:
+                return load_story(self.folder).package.title
+            return self.exhibit.first(self.exhibit.title) or ""
+        return self.folder.name
+
+    @property
+    def changed_at(self) -> float:
+        return max(((self.folder / name).stat().st_mtime for name in self._edited()), default=0)
+
+    def content_hash(self) -> str:
+        """A hash of all that staff have made. Generating the story does not change it."""
+        return _hash(self._texts(self._edited()))
 
     def rea_files(self) -> list[str]:
-        """Those that an author has written."""
+        """The Rea files that an author has written."""
         paths = (file.path for file in list_folder(self.folder))
         found = (path for path in paths if path.lower().endswith((".rea", ".rext")))
         own = (path for path in found if not (path == SCRIPT and self.is_exhibit))
@@ -73,44 +88,52 @@ class StoryDraft:
 
     # Changing it
 
-    def edit(self, label: str, tab: str, edit: Callable[[ExhibitRecord], T], field: str = "") -> T:
-        with self.changing(label, tab, [RECORD], field):
+    def edit(
+        self, description: str, tab: str, edit: Callable[[ExhibitRecord], T], field: str = ""
+    ) -> T:
+        with self.changing(description, tab, [RECORD], field):
             result = edit(record := self.record)
             write_atomically(self.folder / RECORD, record.dump())
             return result
 
     def write_rea(self, name: str, old: str | None, new: str, tab: str) -> None:
-        """Raises `EditConflictError` if the file no longer holds `old`."""
+        """Saves a Rea file. Raises `EditConflictError` if it no longer holds `old`."""
         with self.changing(f"Edit {name}", tab, [name], name):
             if (present := self.text_of(name)) not in (old, new):
                 raise EditConflictError(present)
             (self.folder / name).parent.mkdir(exist_ok=True)
             write_atomically(self.folder / name, new.encode())
 
-    def add_media(self, upload: Path, kind: str) -> tuple[str, str]:
-        """Returns the copy's path and its real kind. Hold `lock` until an edit names it."""
+    def add_media(self, upload: Path, kind: str) -> str:
+        """Copies a file in, and returns its path. Hold `lock` until an edit names it."""
         with drafting(self.folder) as scratch:
-            name, kind = MediaCopier(self.folder, scratch).add(upload, kind)
+            name, _ = MediaCopier(self.folder, scratch).add(upload, kind)
             if (scratch / name).exists():
                 flush(scratch / name)
                 (self.folder / ASSETS).mkdir(parents=True, exist_ok=True)
                 (scratch / name).replace(self.folder / name)
                 flush(self.folder / ASSETS)
-        return name, kind
+        return name
 
     @contextmanager
-    def changing(self, label: str, tab: str, names: list[str], field: str = "") -> Iterator[None]:
+    def changing(
+        self, description: str, tab: str, names: list[str], field: str = ""
+    ) -> Iterator[None]:
         """Makes whatever is done to these files one change that can be undone."""
         with self.lock:
             before = self._texts(names)
             yield
             if (after := self._texts(names)) == before:
                 return
-            typing = self.undos.is_typing(field, tab)
-            joins = typing is not None and typing.after == _hash(before)
+            typing = self.undos.typing_in(field, tab)
+            joins = typing is not None and typing.hash_after == _hash(before)
             before = typing.before if typing and joins else before
             change = DraftChange(
-                label=label, tab=tab, before=before, after=_hash(after), field=field
+                description=description,
+                tab=tab,
+                before=before,
+                hash_after=_hash(after),
+                field=field,
             )
             self.undos.push(change, replacing=joins)
             self.redos.clear()
@@ -118,33 +141,36 @@ class StoryDraft:
     # Undoing
 
     def is_only_by(self, change: DraftChange, tab: str) -> bool:
-        """Whether taking a change back would take back this tab's work alone."""
-        return change.tab == tab and change.after == _hash(self._texts(list(change.before)))
+        """Whether undoing a change would undo this tab's work alone."""
+        return change.tab == tab and change.hash_after == _hash(self._texts(list(change.before)))
 
-    def take_back(self, change: DraftChange, *, redo: bool = False) -> None:
-        """Undoes the top change, or does one again. What it replaces goes on the other stack."""
+    def undo(self, change: DraftChange, *, redo: bool = False) -> None:
+        """Undoes the top change, or redoes one. What it replaces goes on the other stack."""
         source, target = (self.redos, self.undos) if redo else (self.undos, self.redos)
         with self.lock:
             if source.top() != change:
                 raise ExhibitError("Another tab has just made a change, so nothing was done.")
-            inverse = {"before": self._texts(list(change.before)), "after": _hash(change.before)}
+            inverse = {
+                "before": self._texts(list(change.before)),
+                "hash_after": _hash(change.before),
+            }
             target.push(change.model_copy(update=inverse | {"field": ""}))
             for name, text in change.before.items():
                 self._restore(name, text)
             source.pop()
 
     def keep_media(self) -> None:
-        """Generating a story removes the media that it does not use, which Undo may yet need."""
+        """Keeps the media for Undo, since generating a story removes what it does not use."""
         for path in (self.folder / ASSETS).glob("*"):
-            link(path, self.own / "media" / path.name)
+            link_or_copy(path, self.notes / "media" / path.name)
 
-    def tidy(self) -> None:
+    def remove_leftovers(self) -> None:
         """Removes what a kill left behind, and the media that no change can bring back."""
         for path in self.folder.glob(".wayside-draft-*"):
             shutil.rmtree(path, ignore_errors=True)
         changes = [*self.undos.all(), *self.redos.all()]
         needed = {n for each in changes for n in ASSET_NAME.findall(each.before.get(RECORD) or "")}
-        for path in (self.own / "media").glob("*"):
+        for path in (self.notes / "media").glob("*"):
             if f"{ASSETS}/{path.name}" not in needed:
                 path.unlink()
 
@@ -155,7 +181,7 @@ class StoryDraft:
         with self.lock:
             if not self.is_exhibit:
                 return
-            if (state := _hash(self._texts([RECORD, *self.rea_files()]))) == self._built:
+            if (state := self.content_hash()) == self._built:
                 return
             exhibit = (record := self.record).exhibit
             if lines := [f"{exhibit.first(o.title)}: {why}" for o, why in unfinished(exhibit)]:
@@ -167,7 +193,7 @@ class StoryDraft:
 
     @contextmanager
     def built(self) -> Iterator[Path]:
-        """Gives the folder of the story as it now is, and holds it still."""
+        """Gives the folder of the story as it now is, and lets nothing change it."""
         with self.lock:
             self.build()
             yield self.folder
@@ -180,12 +206,19 @@ class StoryDraft:
         with self.lock:
             return check_story(self.story())
 
-    def _texts(self, names: list[str]) -> Texts:
+    def _edited(self) -> list[str]:
+        return [RECORD] * self.is_exhibit + self.rea_files()
+
+    def _record_content(self) -> bytes:
+        if not self.is_exhibit:
+            raise ExhibitError("This story is written in Rea, and has no list of objects.")
+        return (self.folder / RECORD).read_bytes()
+
+    def _texts(self, names: list[str]) -> FileTexts:
         """What staff have made. That leaves out the record's note of what was generated."""
         texts = {name: self.text_of(name) for name in names if name != RECORD}
         if RECORD in names:
-            own = self.record.model_copy(update={"written": LastWritten()})
-            texts[RECORD] = own.dump().decode()
+            texts[RECORD] = _without_written(self._record_content())
         return texts
 
     def _restore(self, name: str, text: str | None) -> None:
@@ -194,7 +227,7 @@ class StoryDraft:
         elif name == RECORD:
             for asset in set(ASSET_NAME.findall(text)):
                 with suppress(FileNotFoundError):
-                    link(self.own / "media" / Path(asset).name, self.folder / asset)
+                    link_or_copy(self.notes / "media" / Path(asset).name, self.folder / asset)
             present, record = self.record, parse_record(text.encode())
             record.written = present.written
             write_atomically(self.folder / name, record.dump())
@@ -202,7 +235,7 @@ class StoryDraft:
             write_atomically(self.folder / name, text.encode())
 
 
-def link(source: Path, target: Path) -> None:
+def link_or_copy(source: Path, target: Path) -> None:
     """Gives a file a second name, or on a disk that has no links, a copy."""
     if target.exists():
         return
@@ -213,5 +246,13 @@ def link(source: Path, target: Path) -> None:
         write_atomically(target, source.read_bytes())
 
 
-def _hash(texts: Texts) -> str:
+_parsed = lru_cache(maxsize=2)(parse_record)
+
+
+@lru_cache(maxsize=2)
+def _without_written(content: bytes) -> str:
+    return _parsed(content).model_copy(update={"written": LastWritten()}).dump().decode()
+
+
+def _hash(texts: FileTexts) -> str:
     return hashlib.sha256(json.dumps(texts, sort_keys=True).encode()).hexdigest()

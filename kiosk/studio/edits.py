@@ -1,4 +1,4 @@
-"""Changes to an exhibit. Each names what it expects to find, so that two tabs cannot cross."""
+"""Changes to an exhibit. Each says what it expects to find, so no tab undoes another's work."""
 
 import unicodedata
 from collections.abc import Iterator
@@ -34,22 +34,22 @@ class UnfitValueError(ExhibitError):
 class ValueAddress:
     """Where one value is: in the object with an id, or with no id, in the exhibit itself."""
 
-    object: str
+    object_id: str
     keys: tuple[str, ...]
 
     def read(self, exhibit: Exhibit) -> Any:
-        holder = find(exhibit, self.object) if self.object else exhibit
+        holder = object_with_id(exhibit, self.object_id) if self.object_id else exhibit
         value: Any = holder.model_dump(mode="json", include={self.keys[0]})
         for key in self.keys:
             value = (value or {}).get(key)
         return value
 
     def write(self, record: ExhibitRecord, old: Any, new: Any) -> None:
-        """Raises `EditConflictError` or `ExhibitError`."""
+        """Replaces `old` with `new`. Raises `EditConflictError` or `ExhibitError`."""
         exhibit = record.exhibit
         if ((present := self.read(exhibit)) or None) not in (old or None, new or None):
             raise EditConflictError(present)
-        holder = find(exhibit, self.object) if self.object else exhibit
+        holder = object_with_id(exhibit, self.object_id) if self.object_id else exhibit
         inner = values = holder.model_dump(exclude={"objects"})
         for key in self.keys[:-1]:
             inner = inner.setdefault(key, {})
@@ -60,18 +60,18 @@ class ValueAddress:
             checked = type(holder).model_validate(values)
         except ValidationError as error:
             first = error.errors()[0]
-            why = "There must be one" if first["type"] == "too_short" else first["msg"]
-            raise UnfitValueError(f"The {first['loc'][-1]} is not saved. {why}.") from None
+            why = "It cannot be empty" if first["type"] == "too_short" else first["msg"]
+            raise UnfitValueError(f"Not saved. {why.replace('Input', 'It')}.") from None
         setattr(holder, self.keys[0], getattr(checked, self.keys[0]))
 
 
-def find(exhibit: Exhibit, name: str) -> ExhibitObject:
-    if found := next((each for each in exhibit.objects if each.id == name), None):
+def object_with_id(exhibit: Exhibit, object_id: str) -> ExhibitObject:
+    if found := next((each for each in exhibit.objects if each.id == object_id), None):
         return found
     raise ExhibitError("This object has been removed. Undo brings it back.")
 
 
-def tidy(text: str) -> str:
+def clean_text(text: str) -> str:
     """Typed text, without the control characters that pasting can bring."""
     lines = (line.replace("\t", " ") for line in text.splitlines())
     kept = ("".join(c for c in line if unicodedata.category(c) != "Cc") for line in lines)
@@ -81,7 +81,7 @@ def tidy(text: str) -> str:
 def add_object(record: ExhibitRecord, title: str, place: ObjectPlace | None = None) -> str:
     """Adds a stop, or else an object with a code that none has had. Returns its id."""
     exhibit, last = record.exhibit, record.imported
-    if not (title := tidy(title)):
+    if not (title := clean_text(title)):
         raise ExhibitError("Give it a title first.")
     known = [*exhibit.objects, *last.objects]
     name = new_id(title, {each.id for each in known})
@@ -96,24 +96,26 @@ def add_object(record: ExhibitRecord, title: str, place: ObjectPlace | None = No
 
 
 def remove_object(record: ExhibitRecord, seen: ExhibitObject) -> None:
-    if (present := find(record.exhibit, seen.id)) != seen:
+    if (present := object_with_id(record.exhibit, seen.id)) != seen:
         raise ExhibitError("It has just been changed in another tab. Look at it again first.")
     record.exhibit.objects.remove(present)
 
 
-def move_object(record: ExhibitRecord, name: str, *, by: int = 0, to: int | None = None) -> None:
+def move_object(
+    record: ExhibitRecord, object_id: str, *, by: int = 0, to: int | None = None
+) -> None:
     objects = record.exhibit.objects
-    index = objects.index(find(record.exhibit, name))
+    index = objects.index(object_with_id(record.exhibit, object_id))
     objects.insert(max(0, index + by if to is None else to), objects.pop(index))
 
 
 def unfinished(exhibit: Exhibit) -> Iterator[tuple[ExhibitObject, str]]:
-    """What a draft may hold for a while, but a published exhibit may not."""
+    """Each object that a draft may hold but a published exhibit may not, and why."""
     users: dict[tuple[str, str], ExhibitObject] = {}
     for each in exhibit.objects:
         trigger = each.trigger
         if not (each.has_input or each.place):
-            yield each, "Nothing wakes it. Choose something, or give it a place."
+            yield each, "Nothing wakes its card. Give it a code, a tag, a phrase or a place."
         elif trigger and trigger.kind in ("code", "tag", "phrase"):
             first = users.setdefault((trigger.kind, folded(trigger.value)), each)
             if not trigger.value:

@@ -10,19 +10,21 @@ from kiosk.storage.files import write_atomically
 
 MOST_CHANGES = 100
 _JOIN_SECONDS = 30
+"""After a longer pause, more typing is another change."""
 
-Texts = dict[str, str | None]
+FileTexts = dict[str, str | None]
 """Files by their paths in the story. None stands for one that is not there."""
 
 
 class DraftChange(BaseModel):
     """What some files held before a change, and a hash of what it left in them."""
 
-    label: str
+    description: str
+    """In words for staff, such as "Move Lamp"."""
     tab: str
     """The browser tab that made it."""
-    before: Texts
-    after: str
+    before: FileTexts
+    hash_after: str
     field: str = ""
     """Where it was typed. A run of typing in one field is one change."""
 
@@ -40,10 +42,10 @@ class ChangeStack:
     def all(self) -> list[DraftChange]:
         return list(filter(None, map(_read, self._paths())))
 
-    def is_typing(self, field: str, tab: str) -> DraftChange | None:
+    def typing_in(self, field: str, tab: str) -> DraftChange | None:
         """The top change, if this tab has only just made it in this field."""
-        top = self.top()
-        if not (field and top and (top.field, top.tab) == (field, tab)):
+        top = self.top() if field else None
+        if not (top and (top.field, top.tab) == (field, tab)):
             return None
         return top if abs(time.time() - self._paths()[-1].stat().st_mtime) < _JOIN_SECONDS else None
 

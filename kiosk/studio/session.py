@@ -14,8 +14,10 @@ _BUILD_AFTER_SECONDS = 3
 
 
 class StudioSession:
-    def __init__(self, workspace: Workspace, trial: DraftTrial) -> None:
-        self.workspace, self.trial = workspace, trial
+    """One running Studio, from its start to its end."""
+
+    def __init__(self, workspace: Workspace, trial: DraftTrial, *, is_at_desk: bool) -> None:
+        self.workspace, self.trial, self.is_at_desk = workspace, trial, is_at_desk
         self.saving = asyncio.Lock()
         """Keeps saves in the order in which they were typed."""
         self._used_at = time.monotonic()
@@ -25,12 +27,17 @@ class StudioSession:
     def idle_seconds(self) -> float:
         return time.monotonic() - self._used_at
 
-    def note_use(self, changed: StoryDraft | None = None) -> None:
+    def note_use(self) -> None:
         self._used_at = time.monotonic()
-        self._changed |= {changed} if changed else set()
 
-    async def build_when_still(self) -> None:
-        """Keeps each draft's story up to date for the commands, without slowing the typing."""
+    def note_change(self, draft: StoryDraft) -> None:
+        self.note_use()
+        # On a kiosk nothing reads the story until it is asked for, and a visit needs the processor.
+        if self.is_at_desk:
+            self._changed.add(draft)
+
+    async def build_when_idle(self) -> None:
+        """Keeps each story up to date for the commands and a trial, without slowing the typing."""
         while True:
             await asyncio.sleep(1)
             if self._changed and self.idle_seconds > _BUILD_AFTER_SECONDS:

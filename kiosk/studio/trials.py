@@ -1,4 +1,7 @@
-"""Shows a draft on the real kiosk screen: in a window at a desk, or on a kiosk's own."""
+"""Shows a draft on the real kiosk screen: in a window at a desk, or on a kiosk's own.
+
+Every call blocks.
+"""
 
 import shutil
 import subprocess
@@ -21,7 +24,7 @@ _OPENING_SECONDS = 4
 
 
 class DraftTrial(Protocol):
-    """Its calls block. Nothing is counted, and what is installed is left alone."""
+    """A way to show a draft. It counts no visits, and leaves what is installed alone."""
 
     explanation: str
 

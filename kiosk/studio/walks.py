@@ -17,13 +17,13 @@ _MOST_POINTS = 2000
 
 
 def line_of(walk: Path) -> list[tuple[float, float]]:
-    """Raises `TrackError`."""
+    """The points to draw. Raises `TrackError`."""
     fixes = (read_recording(walk).track if is_recording(walk) else read_track(walk)).fixes
     return [(fix.lat, fix.lng) for fix in fixes[:: len(fixes) // _MOST_POINTS + 1]]
 
 
 def rates_of(draft: StoryDraft, walk: Path) -> dict[str, PlaceRate]:
-    """Asks `wayside walk`, because it forks, which a server with threads must not."""
+    """Each stop's hit rate. `wayside walk` finds them, as it forks and a server must not."""
     draft.build()
     options = "--noise", "--runs", str(RUNS), "--json"
     done = subprocess.run([*WAYSIDE, "walk", draft.folder, walk, *options], capture_output=True)

@@ -1,20 +1,26 @@
 """The real Studio in a process of its own, and the system's Chromium to use it with."""
 
+import http.client
 import os
 import re
 import shutil
+import ssl
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from kiosk.authoring.exhibit.model import RECORD, Exhibit, ExhibitRecord, LastImport
+
 ROOT = Path(__file__).parents[2]
 PATIENCE_MS = 60_000
 _LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"
+_NO_GPU = "--disable-gpu", "--disable-software-rasterizer"
+"""With no graphics card, Chromium would spend most of its time pretending to have one."""
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -40,19 +46,52 @@ class DeskStudio:
         self.address = found[0]
         return self
 
-    def __exit__(self, failure, *_):
+    def __exit__(self, *_):
         self.process.kill()
         self.process.communicate()
-        print(log := self._log.read_text())
-        assert failure or "Traceback" not in log
+
+    @property
+    def complaints(self):
+        return self._log.read_text()
+
+
+def stored_draft(folder, objects, languages=("en",)):
+    """Writes an exhibit's record, as if the objects had been imported."""
+    exhibit = Exhibit(id="valley", languages=languages, title={"en": "The valley"}, objects=objects)
+    folder.mkdir(parents=True)
+    record = ExhibitRecord(exhibit=exhibit, imported=LastImport(objects=objects))
+    (folder / RECORD).write_bytes(record.dump())
+    return folder
+
+
+def ask(address, method="GET", headers=(), body=None):
+    """One request from no browser. Returns the status, the body and any certificate."""
+    parts, headers = urlsplit(address), dict(headers)
+    if parts.scheme in ("ws", "wss"):
+        headers |= {"Connection": "Upgrade", "Upgrade": "websocket"}
+        headers |= {"Sec-WebSocket-Key": "A" * 22 + "==", "Sec-WebSocket-Version": "13"}
+    if is_secure := parts.scheme in ("https", "wss"):
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+        connection = http.client.HTTPSConnection(parts.netloc, context=context)
+    else:
+        connection = http.client.HTTPConnection(parts.netloc)
+    with closing(connection):
+        path = parts._replace(scheme="", netloc="").geturl() or "/"
+        connection.request(method, path, body, headers)
+        certificate = is_secure and connection.sock.getpeercert(True)
+        response = connection.getresponse()
+        return response.status, response.read().decode("latin-1"), certificate
 
 
 @contextmanager
 def chromium():
+    """Gives a window, which accepts a kiosk's certificate."""
     if not (program := shutil.which("chromium")):
         pytest.skip("Chromium is not installed")
     with sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program, args=_LOOPBACK_ONLY)
+        browser = driver.chromium.launch(executable_path=program, args=[*_LOOPBACK_ONLY, *_NO_GPU])
+        yield browser.new_context(ignore_https_errors=True, reduced_motion="reduce")
 
 
 class StudioTab:
@@ -62,9 +101,13 @@ class StudioTab:
         self.page, self.strays = context.new_page(), []
         self.page.set_default_timeout(PATIENCE_MS)
         self.page.on("pageerror", lambda error: self.strays.append(str(error)))
+        self.asked = set()
+        """The method and address of each request."""
         self.page.on("request", self._note)
+        self.page.on("websocket", lambda socket: self.asked.add(("GET", socket.url)))
 
     def _note(self, request):
+        self.asked.add((request.method, request.url))
         if request.url.startswith("http") and urlsplit(request.url).hostname != "127.0.0.1":
             self.strays.append(request.url)
 
@@ -74,15 +117,36 @@ class StudioTab:
 
     def ready(self, heading=None):
         if heading:
-            expect(self.page.get_by_role("heading", level=1)).to_have_text(heading)
+            expect(self.page.locator("h1")).to_have_text(heading)
         self.page.wait_for_function("() => window.did_handshake")
 
     def go(self, section):
-        self.page.get_by_role("navigation").get_by_role("link", name=section).click()
+        self.page.locator("nav a", has_text=section).click()
         self.ready(section)
 
     def press(self, name):
-        self.page.get_by_role("button", name=name, exact=True).click()
+        self.button(name).click()
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def answer(self, name):
+        """Presses a dialog's button, and waits until the dialog has gone."""
+        dialog = self.page.locator(".dialog", has=self.button(name))
+        self.press(name)
+        expect(dialog).to_have_count(0)
+
+    def tab_to(self, control):
+        """Presses Tab until a control has the focus."""
+        element = control.element_handle()
+        for _ in range(80):
+            if element.evaluate("element => element === document.activeElement"):
+                return
+            self.page.keyboard.press("Tab")
+        raise AssertionError(f"Tab does not reach {control}")
+
+    def status_is(self, words):
+        expect(self.page.locator(".status")).to_have_text(words)
 
     def field(self, label):
         return self.page.get_by_label(label, exact=True)
@@ -118,5 +182,7 @@ class StudioTab:
             self.page.evaluate("scrollTo(0, 0)")
             self.page.wait_for_timeout(400)
             path = Path(os.environ["STUDIO_PICTURES"], f"{name}-{width}.png")
-            self.page.screenshot(path=path, full_page=True)
+            tall = self.page.evaluate("document.documentElement.scrollHeight")
+            self.page.set_viewport_size({"width": width, "height": min(tall, 2400)})
+            self.page.screenshot(path=path)
             assert self.page.evaluate("document.documentElement.scrollWidth") <= width

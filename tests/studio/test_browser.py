@@ -7,145 +7,261 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from kiosk.authoring.exhibit.model import read_record
-from tests.rigs import photos, tracks
-from tests.rigs.studio import DeskStudio, StudioTab, chromium
+from kiosk.authoring.exhibit.model import ExhibitObject, ObjectTrigger, read_record
+from kiosk.studio.draft import StoryDraft
+from tests.rigs import photos, sound, tracks
+from tests.rigs.studio import DeskStudio, StudioTab, ask, chromium, stored_draft
 
-HOSTILE = '<img src=x onerror="throw 1"> {{ 1 + 1 }}'
+HOSTILE = '<img src=x onerror="throw 1"> {{ 1 + 1 }} ${`a`}</script>'
+KEYS, TABS, CLIPS, MAP, REA, IMPORT = range(1, 7)
+"""Each test has a draft of its own, since they share a Studio."""
+
+
+def slates(count):
+    return [
+        ExhibitObject(
+            id=f"slate_{n}", title={"en": f"Slate {n}"}, trigger=ObjectTrigger(value=f"A-{n}")
+        )
+        for n in range(1, count + 1)
+    ]
 
 
 @pytest.fixture(scope="module")
 def desk(tmp_path_factory):
     folder = tmp_path_factory.mktemp("desk")
-    with DeskStudio(folder, folder / "valley") as studio, chromium() as browser:
-        studio.story, studio.context = folder / "valley", browser.new_context()
+    drafts = {
+        number: stored_draft(folder / f"data/studio/drafts/{number}/valley", slates(count))
+        for number, count in {KEYS: 22, TABS: 1, CLIPS: 1, MAP: 1, REA: 1, IMPORT: 0}.items()
+    }
+    with DeskStudio(folder) as studio:
+        studio.objects = lambda number: read_record(drafts[number]).exhibit.objects
         yield studio
 
 
-def test_from_a_sheet_of_500_to_a_file_and_through_a_kill(desk, tmp_path):
-    def objects():
-        return read_record(desk.story).exhibit.objects
+@pytest.fixture(scope="module")
+def window():
+    with chromium() as window:
+        yield window
 
-    tab = StudioTab(desk.context)
-    page = tab.page
-    tab.open(desk.address)
-    tab.type("Title", "The valley")
-    tab.press("Start from a spreadsheet")
-    tab.ready("Import")
 
+@pytest.fixture
+def tab(window):
+    yield (tab := StudioTab(window))
+    for page in window.pages:
+        page.close()
+    assert tab.strays == []
+
+
+@pytest.fixture
+def open_at(desk, tab):
+    before = desk.complaints
+    yield lambda number, path: tab.open(f"{desk.address}/drafts/{number}/{path}")
+    assert desk.complaints == before
+
+
+def written(path, content):
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
+
+
+def test_a_spreadsheet_places_and_a_photograph_make_one_exhibit(desk, tab, open_at, tmp_path):
+    open_at(IMPORT, "import")
     # No heading is known for a title, so staff must say which is which.
-    rows = ["Ref,Wotsit,Blurb,Photo", "A-0,Miner's lamp,It burnt oil.,lamp.jpg"]
-    rows += [f"A-{n},Slate {n},Split by hand.," for n in range(1, 500)]
-    (sheet := tmp_path / "objects.csv").write_text("\n".join(rows))
-    (photo := tmp_path / "lamp.jpg").write_bytes(photos.photo())
-    tab.upload("Choose files", sheet, photo)
-    tab.see("2 files")
+    rows = "Ref,Wotsit,Photo\nA-0,Lamp,lamp.jpg\nA-1,Mill,\n"
+    sheet = written(tmp_path / "objects.csv", rows)
+    stop = '<wpt lat="53.12" lon="-4.11"><name>Mill</name></wpt>'
+    places = written(tmp_path / "places.gpx", tracks.gpx(stop))
+    tab.upload("Choose files", sheet, places, written(tmp_path / "lamp.jpg", photos.photo()))
+    tab.see("3 files")
+    tab.see("the columns of places.gpx")
+    tab.press("Import objects.csv")
+    tab.see("Choose the column that has the objects' titles")
+    tab.answer("OK")
     tab.choose("Column Ref", "Code")
     tab.choose("Column Wotsit", "Title in English")
-    tab.choose("Column Blurb", "Text in English")
-    tab.picture("import")
-    tab.press("Import")
-    tab.see("The exhibit has 500 objects")
+    tab.press("Import objects.csv")
+    tab.see("The exhibit now has 2 objects")
+    tab.press("Import places.gpx")
+    tab.see("places.gpx is imported")
+    lamp, mill = desk.objects(IMPORT)
+    assert (bool(lamp.photo), mill.trigger.value, mill.place.latitude) == (True, "A-1", 53.12)
 
     tab.go("Objects")
-    expect(page.locator(".item")).to_have_count(25)
-    tab.picture("objects")
-    page.get_by_role("button", name="Move Miner's lamp down").press("Enter")
-    expect(page.locator(".item").nth(1)).to_contain_text("Miner's lamp")
-    expect(page.get_by_role("button", name="Move Miner's lamp down")).to_be_focused()
-    tab.press("Undo")
-    tab.see("Undone: Move Miner's lamp")
-    tab.type("Search", "slate 499")
-    expect(page.locator(".item")).to_have_count(1)
-    page.get_by_role("link", name="Slate 499").press("Enter")
-    tab.ready("Slate 499")
-    tab.upload("Add a view", photo)
-    expect(page.get_by_role("button", name="Remove: View 1")).to_be_visible()
-    assert len(objects()[-1].views) == 1
+    tab.page.get_by_role("link", name="Mill").click()
+    tab.type("Title", "The old mill")
+    tab.go("Import")
+    tab.upload("Choose files", written(sheet, "Ref,Wotsit\nA-1,Water mill\n"))
+    tab.page.get_by_role("radio", name="Replace what was imported").click()
+    tab.press("Import objects.csv")
+    tab.see("the edit to its title (en) is replaced")
+    assert len(desk.objects(IMPORT)) == 2
+    tab.answer("Overwrite")
+    tab.see("The exhibit now has 1 object")
 
-    # Two tabs: different fields both hold, and the same field is asked about.
-    other = StudioTab(desk.context)
-    other.open(page.url)
+
+def test_the_keyboard_is_enough(desk, tab, open_at):
+    def use(control, key="Enter"):
+        tab.tab_to(control)
+        keys.press(key)
+
+    page, keys = tab.page, tab.page.keyboard
+    open_at(KEYS, "objects")
+    tab.tab_to(tab.field("Search"))
+    keys.insert_text("20 slate")
+    expect(page.locator(".object")).to_have_count(1)
+    keys.press("Control+a")
+    keys.press("Delete")
+    expect(page.locator(".object")).to_have_count(20)
+
+    # The focus follows an object to the list's next page, and passes on when it is removed.
+    tab.button("Move Slate 20 down").press("Enter")
+    tab.see("21 to 22 of 22")
+    expect(tab.button("Move Slate 20 down")).to_be_focused()
+    use(tab.button("Remove Slate 20"))
+    expect(page.get_by_role("link", name="Slate 22")).to_be_focused()
+    keys.press("Enter")
+    expect(page.locator("h1", has_text="Slate 22")).to_be_focused()
+
+    use(page.get_by_role("radio", name="A code"), "ArrowRight")
+    use(page.get_by_role("radio", name="A tag"), "Space")
+    tab.see("Its tag is empty")
+    tab.tab_to(tab.field("The tag's text or serial number"))
+    keys.insert_text("slate")
+    use(page.locator("summary", has_text="A question"))
+    expect(tab.field("Answers")).to_be_visible()
+    tab.until(lambda: desk.objects(KEYS)[-1].trigger == ObjectTrigger(kind="tag", value="slate"))
+
+    tab.button("Use the map").press("Enter")
+    expect(page.locator("h1", has_text="Map")).to_be_focused()
+    tab.tab_to(tab.field("Go to latitude, longitude"))
+    keys.insert_text("53.12, -4.11")
+    keys.press("Enter")
+    expect(page.locator(".map")).to_have_attribute("data-hint", "Click where a stop is.")
+    use(page.locator(".map"))
+    tab.until(lambda: desk.objects(KEYS)[-1].place)
+
+    use(page.locator("nav a", has_text="Publish"))
+    tab.ready("Publish")
+    use(tab.button("Publish"))
+    expect(page.locator(".q-dialog :focus")).to_have_count(1)
+    use(tab.button("Publish now"))
+    tab.status_is("Published")
+
+
+def test_two_tabs_never_undo_each_other_and_text_stays_text(desk, tab, open_at, window):
+    open_at(TABS, "objects/slate_1")
+    other = StudioTab(window)
+    other.open(tab.page.url)
     tab.type("Title", HOSTILE)
     tab.ready(HOSTILE)
     other.type("Room", "The mill")
-    other.see("Saved")
+    other.status_is("Saved")
     other.type("Title", "A roofing slate")
     other.see(f"It now says: {HOSTILE}")
     other.picture("conflict")
-    other.press("Keep the other")
+    other.answer("Keep the other")
     expect(other.field("Title")).to_have_value(HOSTILE)
-    assert (objects()[-1].title, objects()[-1].room) == ({"en": HOSTILE}, {"en": "The mill"})
+    (slate,) = desk.objects(TABS)
+    assert (slate.title, slate.room) == ({"en": HOSTILE}, {"en": "The mill"})
     tab.press("Undo")
-    tab.see("Undo this?")
-    tab.press("Cancel")
-    other.page.close()
+    tab.see("was done in another tab")
+    tab.answer("Cancel")
 
-    tab.go("Import")
-    sheet.write_text("\n".join([*rows[:3], "A-499,Last slate,Split by hand.,"]))
-    tab.upload("Choose files", sheet, photo)
-    tab.see("2 files")
-    tab.press("Import")
-    tab.see("the edit to its title (en) is replaced")
-    assert len(objects()) == 500
-    tab.press("Overwrite")
-    tab.see("The exhibit has 3 objects")
-
+    tab.type("Latitude", "53")
+    tab.type("Longitude", "-4")
     tab.go("Map")
-    tab.field("Go to latitude, longitude").fill("53.12, -4.11")
-    page.wait_for_selector(".leaflet-control-scale")
-    page.keyboard.press("Enter")
-    tab.see("50 m")
+    expect(tab.page.locator(".leaflet-tooltip")).to_have_text(HOSTILE)
+    open_at(TABS, "objects")
+    tab.see(HOSTILE)
+    assert other.strays == []
+
+
+def test_sound_film_and_views_go_into_the_story(desk, tab, open_at, tmp_path):
+    page = tab.page
+    open_at(CLIPS, "objects/slate_1")
+    for title in "Sound and film", "know it by sight":
+        page.locator("summary", has_text=title).click()
+    tab.upload("Add film", written(tmp_path / "a.mp4", b"no film"))
+    tab.see('"a.mp4" cannot be used')
+    tab.answer("OK")
+    tab.upload("Add film", written(tmp_path / "a.mp4", sound.movie([(200, 0, 0)], 440)))
+    tab.upload("Add sound", written(tmp_path / "a.wav", sound.tone(440)))
+    cue = "1\n00:00:00,000 --> 00:00:01,000\nA tone\n"
+    tab.upload("Add subtitles", written(tmp_path / "a.srt", cue))
+    tab.upload("Add a view", written(tmp_path / "a.jpg", photos.photo()))
+    for name in "Film", "Sound", "Subtitles", "View 1":
+        expect(tab.button(f"Remove: {name}")).to_be_visible()
+    page.wait_for_function("() => document.querySelector('audio').duration == 0.5")
+    tab.picture("clips")
+
+    tab.go("Publish")
+    with page.expect_download() as download:
+        tab.press("Download: The story as a file")
+    assert download.value.suggested_filename == "the-valley.reast"
+    (slate,), names = desk.objects(CLIPS), zipfile.ZipFile(download.value.path()).namelist()
+    assert {"exhibit.json", slate.audio["en"], slate.film["en"], slate.subtitles["en"]} < {*names}
+    assert [name for name in names if name.startswith("things/slate_1/")]
+    assert not [name for name in names if "studio" in name]
+
+
+def test_a_stop_is_placed_resized_and_tried_on_a_walk(desk, tab, open_at, tmp_path):
+    page = tab.page
+    open_at(MAP, "map")
+    tab.picture("no-stops")
+    tab.type("Go to latitude, longitude", "53.12, -4.11")
+    tab.press("Go")
+    expect(page.locator(".map")).to_have_attribute("data-hint", "Click where a stop is.")
     page.locator(".map").click()
     edge = page.locator(".edge").bounding_box()
     page.mouse.move(edge["x"] + 12, edge["y"] + 12)
     page.mouse.down()
     page.mouse.move(edge["x"] + 47, edge["y"] + 12, steps=3)
     page.mouse.up()
-    tab.until(lambda: objects()[-1].place.radius > 45)
-    assert len(objects()) == 4
-    assert objects()[-1].place.latitude == pytest.approx(53.12, abs=1e-4)
+    tab.until(lambda: desk.objects(MAP)[-1].place.radius > 45)
+    _, stop = desk.objects(MAP)
+    assert stop.place.latitude == pytest.approx(53.12, abs=1e-4)
     points = (f'<trkpt lat="{53.12 + n / 1500}" lon="-4.11"/>' for n in (-1, 0, 1))
-    (walk := tmp_path / "walk.gpx").write_text(tracks.gpx(tracks.trk(points)))
-    tab.upload("Add a walk", walk)
+    tab.upload("Add a walk", written(tmp_path / "walk.gpx", tracks.gpx(tracks.trk(points))))
     tab.see("Fires on 100% of walks")
-    tab.picture("map")
 
+
+def test_a_diagnostic_stands_at_its_line(tab, open_at):
+    open_at(REA, "objects")
     tab.go("Rea")
     tab.see("No mistakes were found")
-    page.locator(".cm-content").fill('A fine day.\n{play card="nowhere"}')
-    expect(page.locator(".cm-line").nth(1)).to_contain_text("nowhere")
-    expect(page.locator(".cm-line").nth(1).locator(".remark").first).to_be_visible()
+    tab.page.locator(".cm-content").fill('A fine day.\n{play card="nowhere"}')
+    expect(tab.page.locator(".cm-line").nth(1).locator(".remark")).to_contain_text("nowhere")
     tab.picture("rea")
     tab.press("Undo")
     tab.see("No mistakes were found")
 
-    tab.go("Publish")
-    with page.expect_download() as download:
-        tab.press("Download: The story as a file")
-    assert download.value.suggested_filename == "the-valley.reast"
-    names = zipfile.ZipFile(download.value.path()).namelist()
-    assert "exhibit.json" in names
-    assert not [name for name in names if "studio" in name]
 
-    # The kill comes during an upload, and just after an edit.
-    tab.open(f"{desk.address}/drafts/1/objects/miners_lamp")
-    uploading = http.client.HTTPConnection(urlsplit(desk.address).netloc)
-    url = page.evaluate("Object.values(mounted_app.elements).find(e => e.props?.url).props.url")
-    headers = {"Origin": desk.address, "Content-Length": "9000000"}
-    headers["Content-Type"] = "multipart/form-data; boundary=b"
-    part = b'--b\r\nContent-Disposition: form-data; name="f"; filename="a.jpg"\r\n\r\n'
-    uploading.request("POST", url, part + bytes(2_000_000), headers)
-    tab.type("Text", "It burnt paraffin.")
-    tab.see("Saved")
-    tab.type("Room", "The quarry")
-    desk.__exit__(None)
+def test_neither_a_broken_connection_nor_a_kill_loses_work(tab, tmp_path):
+    page, draft = tab.page, StoryDraft(stored_draft(tmp_path / "valley", slates(1)))
+    with DeskStudio(tmp_path, draft.folder) as studio:
+        tab.open(studio.address)
+        page.get_by_role("link", name="Slate 1").click()
+        tab.ready("Slate 1")
+        page.evaluate("() => { socket.io.engine.transport.ws.send = () => {} }")
+        tab.type("Room", "The mill")
+        page.evaluate("() => { socket.io.engine.transport.ws.close() }")
+        tab.status_is("Saved")
+
+        # The kill comes during an upload, and just after an edit.
+        uploading = http.client.HTTPConnection(urlsplit(studio.address).netloc)
+        url = page.evaluate("Object.values(mounted_app.elements).find(e => e.props.url).props.url")
+        headers = {"Origin": studio.address, "Content-Length": "9000000"}
+        headers["Content-Type"] = "multipart/form-data; boundary=b"
+        part = b'--b\r\nContent-Disposition: form-data; name="f"; filename="a.jpg"\r\n\r\n'
+        uploading.request("POST", url, part + bytes(2_000_000), headers)
+        tab.type("Title", "A roofing slate")
+        tab.ready("A roofing slate")
+        tab.type("Text", "Split by hand.")
     uploading.close()
-    desk.__enter__()
-    assert tab.strays == []
-    tab.open(f"{desk.address}/drafts/1/objects/miners_lamp")
-    expect(tab.field("Text")).to_have_value("It burnt paraffin.")
-    assert (desk.story / objects()[0].photo).is_file()
+    (slate,) = draft.exhibit.objects
+    assert (slate.title, slate.room) == ({"en": "A roofing slate"}, {"en": "The mill"})
+    assert not slate.photo
+    assert "Traceback" not in studio.complaints
 
 
 @pytest.mark.parametrize(
@@ -160,17 +276,15 @@ def test_from_a_sheet_of_500_to_a_file_and_through_a_kill(desk, tmp_path):
         ("GET", "/media/1/exhibit.json", {}, 404),
         ("GET", "/media/1/assets/exhibit/../../exhibit.json", {}, 404),
         ("SOCKET", "", {"Origin": None}, 101),
+        ("SOCKET", "", {"Origin": None, "Host": "museum.example"}, 403),
         ("SOCKET", "", {"Origin": "http://museum.example"}, 403),
         ("SOCKET", "", {}, 403),
     ],
 )
 def test_only_its_own_pages_are_answered(desk, method, path, headers, status):
-    headers = {name: value or desk.address for name, value in headers.items()}
+    address = desk.address + path
     if method == "SOCKET":
         method, path = "GET", "/_nicegui_ws/socket.io/?EIO=4&transport=websocket"
-        headers |= {"Connection": "Upgrade", "Upgrade": "websocket"}
-        headers |= {"Sec-WebSocket-Key": "A" * 22 + "==", "Sec-WebSocket-Version": "13"}
-    connection = http.client.HTTPConnection(urlsplit(desk.address).netloc)
-    connection.request(method, path, headers=headers)
-    assert connection.getresponse().status == status
-    connection.close()
+        address = desk.address.replace("http", "ws") + path
+    headers = {name: value or desk.address for name, value in headers.items()}
+    assert ask(address, method, headers)[0] == status

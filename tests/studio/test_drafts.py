@@ -3,21 +3,34 @@
 import json
 from contextlib import closing
 from functools import partial
+from itertools import groupby
 
 import pytest
 from openpyxl import load_workbook
 
 from kiosk.authoring.exhibit.findings import EditsAtRiskError, ExhibitError
 from kiosk.authoring.exhibit.generate import SCRIPT
+from kiosk.authoring.exhibit.importing import ImportOptions
 from kiosk.site.installs import DefaultStories, Installs
 from kiosk.storage.store import DATABASE, Store
 from kiosk.studio import downloads, trials
 from kiosk.studio.draft import StoryDraft
-from kiosk.studio.edits import EditConflictError, ValueAddress, add_object, remove_object, tidy
-from kiosk.studio.sources import guess_columns, import_source
+from kiosk.studio.edits import (
+    EditConflictError,
+    ValueAddress,
+    add_object,
+    clean_text,
+    move_object,
+    remove_object,
+)
+from kiosk.studio.importing import guess_columns, import_source
+from kiosk.studio.publishing import check_draft, is_draft_of, own_stories, publish, standing_of
 from kiosk.studio.workspace import Workspace
 from tests.rigs import photos
 from tests.rigs.command import wayside
+from tests.rigs.power import cuts
+
+REPLACE, ADD = ImportOptions(), ImportOptions(only_adds=True)
 
 
 @pytest.fixture
@@ -25,8 +38,8 @@ def workspace(tmp_path):
     (data := tmp_path / "data").mkdir()
     with closing(Store(data / DATABASE)) as store:
         workspace = Workspace(Installs(store, data, DefaultStories([])))
-        workspace.open()
-        yield workspace
+        with workspace.opened():
+            yield workspace
 
 
 @pytest.fixture
@@ -48,7 +61,7 @@ def lamp(draft):
 
 def add_photo(draft, folder):
     (path := folder / "lamp.jpg").write_bytes(photos.photo())
-    put(draft, ("photo",), draft.add_media(path, "photo")[0])
+    put(draft, ("photo",), draft.add_media(path, "photo"))
     return draft.folder / lamp(draft).photo
 
 
@@ -59,9 +72,9 @@ def test_a_run_of_typing_is_undone_at_once_even_after_a_restart(draft):
     draft = StoryDraft(draft.folder)
     assert draft.is_only_by(draft.undos.top(), "a")
     assert not draft.is_only_by(draft.undos.top(), "b")
-    draft.take_back(draft.undos.top())
+    draft.undo(draft.undos.top())
     assert lamp(draft).text == {}
-    draft.take_back(draft.redos.top(), redo=True)
+    draft.undo(draft.redos.top(), redo=True)
     draft.build()
     assert "It burnt oil." in draft.text_of(SCRIPT)
 
@@ -76,7 +89,7 @@ def test_a_stale_tab_changes_nothing(draft):
     with pytest.raises(ExhibitError, match="another tab"):
         draft.edit("", "a", partial(remove_object, seen=seen))
     with pytest.raises(ExhibitError, match="Another tab"):
-        draft.take_back(top)
+        draft.undo(top)
     draft.write_rea("story/own.rea", None, "One", "b")
     with pytest.raises(EditConflictError):
         draft.write_rea("story/own.rea", None, "Two", "a")
@@ -88,20 +101,20 @@ def test_undo_brings_back_a_photograph_that_the_story_had_dropped(draft, tmp_pat
     assert not photos.is_located(photo.read_bytes())
     put(draft, ("photo",), "", tab="b")
     draft.build()
-    draft.tidy()
+    draft.remove_leftovers()
     assert not photo.exists()
-    draft.take_back(draft.undos.top())
+    draft.undo(draft.undos.top())
     assert photo.exists()
 
 
 @pytest.mark.parametrize(
     ("keys", "value", "why"),
     [
-        (("title", "en"), "", "There must be one"),
+        (("title", "en"), "", "cannot be empty"),
         (("trigger",), None, "Nothing wakes it"),
         (("trigger",), {"kind": "tag", "value": ""}, "Its tag is empty"),
         (("answers", "en"), ["Alder", "Oak"], "needs a question"),
-        (("place",), {"latitude": 91, "longitude": 0}, "latitude is not saved"),
+        (("place",), {"latitude": 91, "longitude": 0}, "less than or equal to 90"),
     ],
 )
 def test_a_mistake_is_named(draft, keys, value, why):
@@ -111,25 +124,25 @@ def test_a_mistake_is_named(draft, keys, value, why):
 
 
 def test_pasted_control_characters_are_dropped():
-    assert tidy(" One\x00\ttwo\r\n\r\nthree\x0b") == "One two\n\nthree"
+    assert clean_text(" One\x00\ttwo\r\n\r\nthree\x0b") == "One two\n\nthree"
 
 
-def test_the_sheet_stays_text_and_comes_back_unchanged(draft, workspace, tmp_path):
+def test_the_spreadsheet_stays_text_and_comes_back_unchanged(draft, workspace, tmp_path):
     add_photo(draft, tmp_path)
     put(draft, ("text", "en"), "=1+1")
     put(draft, ("title", "cy"), "Llusern")
     put(draft, ("trigger",), {"kind": "tag", "value": "007"})
     put(draft, ("place",), {"latitude": 53.1234567, "longitude": -4.11})
     before, sheet = draft.exhibit, workspace.new_scratch() / "valley.xlsx"
-    downloads.write_sheet(draft, None, sheet)
+    downloads.write_spreadsheet(draft, None, sheet)
     cells = [cell for row in load_workbook(sheet).active for cell in row if cell.value]
     assert {cell.data_type for cell in cells} == {"s"}
     assert "title (cy)" in [guess.meaning for guess in guess_columns(draft, sheet)]
-    import_source(draft, sheet, [], [], "a")
+    import_source(draft, sheet, REPLACE, [], "a")
     assert draft.exhibit == before
 
 
-def test_a_trails_sheet_comes_back_with_its_outlines_and_paths(draft, workspace):
+def test_a_trails_spreadsheet_comes_back_with_its_outlines_and_paths(draft, workspace):
     ring = [[-4.11, 53.12], [-4.109, 53.12], [-4.109, 53.121], [-4.11, 53.12]]
     features = [
         {
@@ -142,12 +155,12 @@ def test_a_trails_sheet_comes_back_with_its_outlines_and_paths(draft, workspace)
     places, sheet = workspace.new_scratch() / "a.geojson", workspace.new_scratch() / "a.xlsx"
     places.write_text(json.dumps({"type": "FeatureCollection", "features": features}))
     assert [guess.meaning for guess in guess_columns(draft, places)] == ["title (en)"]
-    import_source(draft, places, [], [], "a")
+    import_source(draft, places, REPLACE, [], "a")
     before = draft.exhibit
     assert before.paths
     assert before.objects[0].place.polygons
-    downloads.write_sheet(draft, None, sheet)
-    import_source(draft, sheet, [], [], "a")
+    downloads.write_spreadsheet(draft, None, sheet)
+    import_source(draft, sheet, REPLACE, [], "a")
     assert draft.exhibit == before
 
 
@@ -163,25 +176,96 @@ def test_an_import_overwrites_only_what_was_shown_and_can_be_undone(draft, works
     (sheet := workspace.new_scratch() / "a.csv").write_text("Title,Text,Room\nLamp,Oil,Mill\n")
     put(draft, ("text", "en"), "Paraffin")
     with pytest.raises(EditsAtRiskError) as first:
-        import_source(draft, sheet, [], [], "a")
+        import_source(draft, sheet, REPLACE, [], "a")
     put(draft, ("room", "en"), "Quarry", tab="b")
     with pytest.raises(EditsAtRiskError, match="room") as second:
-        import_source(draft, sheet, [], first.value.lines, "a")
-    import_source(draft, sheet, [], second.value.lines, "a")
+        import_source(draft, sheet, REPLACE, first.value.lines, "a")
+    import_source(draft, sheet, REPLACE, second.value.lines, "a")
     assert lamp(draft).text == {"en": "Oil"}
-    draft.take_back(draft.undos.top())
+    draft.undo(draft.undos.top())
     assert lamp(draft).text == {"en": "Paraffin"}
 
 
-def test_a_draft_that_the_kiosk_has_overtaken_says_so(draft, workspace):
-    workspace.publish(draft, workspace.prepare(draft)[0])
-    assert "another version" not in str(workspace.prepare(draft)[1])
-    copy = workspace.drafts[workspace.copy(workspace.installs.shown()[0])]
+def imported(draft, workspace, text, options, accepted=()):
+    (sheet := workspace.new_scratch() / "a.csv").write_text(text)
+    import_source(draft, sheet, options, accepted, "a")
+    return {each.id: each for each in draft.exhibit.objects}
+
+
+def test_a_file_that_adds_takes_nothing_away(draft, workspace):
+    first = "Code,Title,Text,Title (cy)\n1,Mill,Slate,Melin\n2,Weir,Slate,Cored\n"
+    before = imported(draft, workspace, first, ADD)
+    imported(draft, workspace, "Code,Title,Text\n3,Weir,Slate\n4,Kiln,Slate\n", ADD)
+    after = imported(draft, workspace, "Title,Latitude,Longitude\nMill,53,-4\nFord,54,-4\n", ADD)
+    assert after.keys() == {*before, "weir_2", "kiln", "ford"}
+    assert after["weir"] == before["weir"]
+    assert after["mill"].place.latitude == 53
+    assert after["mill"].model_copy(update={"place": None}) == before["mill"]
+    assert draft.exhibit.languages == ["en", "cy"]
+    assert list(imported(draft, workspace, first, REPLACE)) == list(before)
+
+
+def test_an_import_shows_that_it_would_overwrite_the_order(draft, workspace):
+    imported(draft, workspace, "Title\nMill\nWeir\nKiln\n", REPLACE)
+    draft.edit("Move", "a", partial(move_object, object_id="kiln", to=0))
+    with pytest.raises(EditsAtRiskError, match="another order"):
+        imported(draft, workspace, "Title\nWeir\nMill\nKiln\n", REPLACE)
+
+
+def test_a_plain_heading_is_in_the_language_of_an_exhibit_with_no_english(workspace):
+    draft = workspace.drafts[workspace.start("Y cwm", ["cy"])]
+    assert imported(draft, workspace, "Title\nMelin\n", ADD)["melin"].title == {"cy": "Melin"}
+    assert draft.exhibit.languages == ["cy"]
+
+
+def test_a_kill_at_any_step_loses_no_saved_work(draft, tmp_path):
+    def work():
+        put(draft, ("text", "en"), "Paraffin", tab="b")
+        add_photo(draft, tmp_path)
+        draft.build()
+        draft.undo(draft.undos.top())
+
+    put(draft, ("text", "en"), "Oil")
+    seen = []
+    for folder in cuts(draft.folder, work):
+        (left := StoryDraft(folder)).remove_leftovers()
+        assert left.undos.top()
+        assert not lamp(left).photo or (folder / lamp(left).photo).is_file()
+        seen.append((lamp(left).text["en"], bool(lamp(left).photo)))
+    states = [state for state, _ in groupby(seen)]
+    assert states == [("Oil", False), ("Paraffin", False), ("Paraffin", True), ("Paraffin", False)]
+
+
+def test_a_draft_knows_whether_visitors_see_it(draft, workspace):
+    installs = workspace.installs
+
+    def standing():
+        return standing_of(draft, own_stories(installs))
+
+    assert "not been published" in standing()
+    checked = check_draft(installs, draft)
+    put(draft, ("room", "en"), "Mill")
+    publish(installs, checked)
+    assert "do not see yet" in standing()
+    publish(installs, checked := check_draft(installs, draft))
+    assert "has changed since" not in str(checked.notes)
+    assert "just as it is" in standing()
+
+    copy = workspace.drafts[workspace.copy(edition := installs.shown()[0])]
+    assert is_draft_of(copy, edition)
     put(copy, ("text", "en"), "Oil")
-    update, notes = workspace.prepare(copy)
-    assert "another version" not in str(notes)
-    workspace.publish(copy, update)
-    assert "another version" in str(workspace.prepare(draft)[1])
+    publish(installs, checked := check_draft(installs, copy))
+    assert "has changed since" not in str(checked.notes)
+    assert "another version" in standing()
+    assert "has changed since" in str(check_draft(installs, draft).notes)
+
+
+def test_a_draft_of_an_installed_exhibit_has_its_views(draft, workspace, tmp_path):
+    (path := tmp_path / "view.jpg").write_bytes(photos.photo())
+    put(draft, ("views",), [view := draft.add_media(path, "photo")])
+    publish(workspace.installs, check_draft(workspace.installs, draft))
+    copy = workspace.drafts[workspace.copy(workspace.installs.shown()[0])]
+    assert (copy.folder / view).read_bytes() == (draft.folder / view).read_bytes()
 
 
 def test_labels_and_reports_are_made(draft, workspace, tmp_path):

@@ -38,7 +38,7 @@ def studio(
     if folder:
         _check(folder)
     with installs_or_exit(settings_path, data, "create") as (installs, _):
-        from kiosk.studio.server import holding, serve
+        from kiosk.studio.server import serve
         from kiosk.studio.session import StudioSession
         from kiosk.studio.trials import WindowTrial
         from kiosk.studio.workspace import Workspace
@@ -47,12 +47,12 @@ def studio(
         try:
             with (
                 socket.create_server((_LOOPBACK, port)) as listener,
-                holding(workspace),
+                workspace.opened(),
                 suppress(KeyboardInterrupt),
             ):
                 port = listener.getsockname()[1]
                 origins = [f"http://{host}:{port}" for host in (_LOOPBACK, "localhost")]
-                session = StudioSession(workspace, WindowTrial(workspace))
+                session = StudioSession(workspace, WindowTrial(workspace), is_at_desk=True)
                 serve(session, [listener], origins, lambda _: _announce(origins[0], browser))
         except AlreadyRunningError:
             give_up("A Studio is already open on these drafts. Use that one, or stop it first.")

@@ -1,16 +1,14 @@
-"""What every page has: its frame, its dialogs, and the way that it saves."""
+"""What every page has: its part of the header, and its ways to save, upload and tell of errors."""
 
 import asyncio
 import logging
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
-from fastapi.responses import RedirectResponse
-from nicegui import html, ui
-from nicegui.elements.upload_files import FileUpload
+from nicegui import events, html, ui
 
 from kiosk.authoring.exhibit.findings import CellError, ExhibitError
 from kiosk.authoring.exhibit.model import ExhibitRecord
@@ -20,17 +18,19 @@ from kiosk.site.installs import InstallError
 from kiosk.site.stories.copying import need_room
 from kiosk.storage.files import in_words
 from kiosk.storage.store import StoreError
-from kiosk.studio.draft import StoryDraft
 from kiosk.studio.edits import EditConflictError
-from kiosk.studio.pages.parts import box, button, icon_button, labelled, listed, static
-from kiosk.studio.session import StudioSession
-from kiosk.studio.workspace import name_of
+from kiosk.studio.guard import UPLOAD_LIMIT
+from kiosk.studio.pages.tab import BrowserTab
+from kiosk.studio.pages.widgets import box, icon_button, labelled, logo, upload_button
 from kiosk.text import NotUtf8Error
 
 T = TypeVar("T")
 
-_EXPECTED = (CellError, ExhibitError, InstallError, NotUtf8Error, PackageError, StoreError)
-_SECTIONS = {
+_EXPECTED_ERRORS = (
+    *(CellError, ExhibitError, InstallError),
+    *(NotUtf8Error, PackageError, StoreError, TrackError),
+)
+_SECTION_ICONS = {
     "objects": "category",
     "map": "place",
     "import": "table_view",
@@ -38,7 +38,8 @@ _SECTIONS = {
     "rea": "code",
     "publish": "send",
 }
-_OF_ANY_STORY = ("rea", "publish")
+_SECTIONS_OF_ANY_STORY = ("rea", "publish")
+_FAILURE = "That did not work"
 
 log = logging.getLogger(__name__)
 
@@ -46,98 +47,101 @@ log = logging.getLogger(__name__)
 class StudioPage:
     """A page in one browser tab. `draw` makes it afresh from the disk and its own state."""
 
-    def __init__(self, session: StudioSession) -> None:
-        self.session, self.workspace = session, session.workspace
-        self.client = ui.context.client
+    def __init__(self, tab: BrowserTab) -> None:
+        self.tab, self.session, self.workspace = tab, tab.session, tab.session.workspace
+        self._content = box("content")
 
     async def draw(self) -> None:
         raise NotImplementedError
 
-    def draw_header(self) -> None:
-        ui.label("Wayside Studio").classes("brand")
+    def draw_navigation(self) -> None:
+        logo()
+        ui.label("Wayside Studio").classes("name")
 
     def draw_tools(self) -> None:
         """Adds to the end of the header."""
 
-    async def open(self) -> RedirectResponse | None:
-        self.session.note_use()
-        ui.colors(primary="#8a3b12", negative="#a3201b")
-        ui.add_head_html(f'<link rel="stylesheet" href="{static("studio.css")}">')
+    @property
+    def is_closed(self) -> bool:
+        return self._content.is_deleted
+
+    async def open(self) -> None:
+        tab = self.tab
+        if tab.uploads:
+            tab.uploads.clear()
+            tab.tell("An upload was stopped", ["You left its page before the file had arrived."])
+        tab.say("")
         # A page must show what was typed on the last one.
         async with self.session.saving:
-            with html.header().classes("top"):
-                self.draw_header()
-                self._status = ui.label().classes("status").props("role=status")
+            with tab.navigation.clear():
+                self.draw_navigation()
+            with tab.tools.clear():
                 self.draw_tools()
-        self._content, self._dialogs = box("content"), ui.element()
         await self.redraw()
-        return None
 
     async def redraw(self) -> None:
-        self._content.clear()
-        with self._content, self.working():
-            await self.draw()
+        if not self.is_closed:
+            with self._content.clear(), self.working():
+                await self.draw()
 
-    def say(self, words: str) -> None:
-        self._status.text = words
-
-    def go(self, path: str) -> None:
-        with self._dialogs:
-            ui.navigate.to(path)
+    def heading(self, title: str, *, takes_focus: bool = True) -> ui.label:
+        ui.page_title(f"{title} · Wayside Studio")
+        with html.h1().props("tabindex=-1") as heading:
+            label = ui.label(title)
+        if takes_focus:
+            self.tab.focus(heading)
+        return label
 
     @contextmanager
-    def working(self, doing: str = "", failure: str = "That did not work") -> Iterator[None]:
+    def working(self, doing: str = "", failure: str = _FAILURE) -> Iterator[None]:
         """Tells staff of any error within, and goes on after it."""
         self.session.note_use()
         if doing:
-            self.say(doing)
+            self.tab.say(doing)
         try:
             yield
-        except (*_EXPECTED, TrackError) as error:
-            self.tell(failure, self._without_paths(str(error)).splitlines())
+        except _EXPECTED_ERRORS as error:
+            self.tab.tell(failure, self._without_paths(str(error)).splitlines())
         except OSError as error:
-            self.tell(failure, [f"{in_words(error).capitalize()}."])
+            self.tab.tell(failure, [f"{in_words(error).capitalize()}."])
         except Exception:
             log.exception("The Studio hit a fault and carried on")
-            self.tell(failure, ["It is a fault in Wayside, and is logged."])
+            self.tab.tell(failure, ["It is a fault in Wayside, and is logged."])
         finally:
-            if doing and self._status.text == doing:
-                self.say("")
+            if doing and self.tab.status == doing:
+                self.tab.say("")
 
-    def tell(self, title: str, lines: Sequence[str]) -> None:
-        with self._dialog(title, lines) as dialog:
-            button("OK", dialog.close, main=True).props("autofocus")
+    def upload(
+        self,
+        text: str,
+        take: Callable[[Path], Awaitable[object]],
+        suffixes: Sequence[str] = (),
+        folder: Path | None = None,
+    ) -> ui.upload:
+        """A button that gives `take` an uploaded file. With a `folder`, it takes many at once."""
 
-    def refuse(self, why: str) -> None:
-        self.tell("That did not work", [why])
+        async def receive(event: events.UploadEventArguments) -> None:
+            with self.working("Reading…"):
+                name = event.file.name.replace("\\", "/").rpartition("/")[2].lstrip(".")
+                path = (folder or self.workspace.new_scratch()) / (name or "file")
+                need_room(path.parent, event.file.size())
+                await event.file.save(path)
+                await take(path)
 
-    async def ask(self, title: str, lines: Sequence[str], yes: str, no: str = "Cancel") -> bool:
-        """Neither button has the focus, since it may open while somebody is still typing."""
-        with self._dialog(title, lines) as dialog:
-            dialog.props["persistent"] = no != "Cancel"
-            button(no, lambda: dialog.submit(False))
-            button(yes, lambda: dialog.submit(True), main=True)
-        return bool(await dialog)
+        def refuse(why: str) -> None:
+            made.run_method("removeQueuedFiles")
+            self.tab.tell("That file was not added", [why])
 
-    async def receive(self, file: FileUpload, folder: Path | None = None) -> Path:
-        """Writes an upload into a scratch folder, under the last part of its name."""
-        folder = folder or self.workspace.new_scratch()
-        need_room(folder, file.size())
-        path = folder / (file.name.replace("\\", "/").rpartition("/")[2].lstrip(".") or "file")
-        await file.save(path)
-        return path
+        def finish() -> None:
+            self.tab.uploads.discard(made)
+            made.run_method("removeUploadedFiles")  # Or the same file could not be chosen again.
 
-    @contextmanager
-    def _dialog(self, title: str, lines: Sequence[str]) -> Iterator[ui.dialog]:
-        with self._dialogs, labelled(ui.dialog(value=True), title) as dialog, box("panel dialog"):
-            dialog.on("hide", dialog.delete, [])
-            html.h2(title)
-            if lines[1:]:
-                listed(lines)
-            elif lines:
-                ui.label(lines[0])
-            with box("buttons end"):
-                yield dialog
+        kinds = f", whose name ends in one of these: {' '.join(suffixes)}" if suffixes else ""
+        made = upload_button(text, suffixes, takes_many=bool(folder)).on_upload(receive)
+        made.on_rejected(lambda: refuse(f"Choose a file of up to {UPLOAD_LIMIT}{kinds}."))
+        made.on("failed", lambda: refuse("The upload was cut off. Try it again."), [])
+        made.on("start", lambda: self.tab.uploads.add(made), [])
+        return made.on("finish", finish, [])
 
     def _without_paths(self, message: str) -> str:
         scratch = re.escape(str(self.workspace.scratch))
@@ -146,66 +150,59 @@ class StudioPage:
 
 
 class DraftPage(StudioPage):
-    """A page of one draft. `item` is the last part of its address, if it has one."""
+    """A page of one draft. `chosen` is the object or file that its address names, if any."""
 
     section = ""
-    draft: StoryDraft
 
-    def __init__(self, session: StudioSession, key: str, item: str) -> None:
-        super().__init__(session)
-        self.key, self.item = key, item
-
-    @property
-    def tab(self) -> str:
-        return self.client.tab_id or ""
+    def __init__(self, tab: BrowserTab, number: str, chosen: str) -> None:
+        super().__init__(tab)
+        self.number, self.chosen = number, chosen
+        self.draft = self.workspace.drafts[number]
 
     def address(self, path: str) -> str:
-        return f"/drafts/{self.key}/{path}"
+        return f"/drafts/{self.number}/{path}"
 
-    def media(self, name: str) -> str:
-        return f"/media/{self.key}/{name}"
+    def media_address(self, name: str) -> str:
+        return f"/media/{self.number}/{name}"
 
-    async def open(self) -> RedirectResponse | None:
-        if not (draft := self.workspace.drafts.get(self.key)):
-            return RedirectResponse("/")
-        self.draft = draft
-        if not draft.is_exhibit and self.section not in _OF_ANY_STORY:
-            return RedirectResponse(self.address("rea"))
-        return await super().open()
-
-    def draw_header(self) -> None:
-        with labelled(ui.link(target="/").classes("brand"), "Wayside Studio: all drafts"):
-            html.img().props(f'src="{static("icon.svg")}" alt=""')
-        ui.label(name_of(self.draft)).classes("name")
+    def draw_navigation(self) -> None:
+        with labelled(ui.link(target="/").classes("home"), "All drafts").props("title=Drafts"):
+            logo()
+        self._name = ui.label(self.draft.title).classes("name")
         with html.nav():
-            for section in _SECTIONS if self.draft.is_exhibit else _OF_ANY_STORY:
+            for section in _SECTION_ICONS if self.draft.is_exhibit else _SECTIONS_OF_ANY_STORY:
                 with ui.link(target=self.address(section)) as link:
-                    ui.icon(_SECTIONS[section])
+                    ui.icon(_SECTION_ICONS[section])
                     html.span(section.capitalize())
                 if section == self.section:
                     link.props("aria-current=page")
 
     def draw_tools(self) -> None:
-        icon_button("Undo", lambda: self._take_back(redo=False), "undo")
-        icon_button("Redo", lambda: self._take_back(redo=True), "redo")
+        icon_button("Undo", lambda: self._undo(redo=False), "undo")
+        icon_button("Redo", lambda: self._undo(redo=True), "redo")
 
-    async def save(self, job: Callable[[], T]) -> T:
-        """Runs a change off the loop, in its turn."""
+    async def save_typing(self) -> None:
+        """Saves whatever has been typed, and is still waiting for a pause."""
+
+    async def save(self, change: Callable[[], T]) -> T:
+        """Makes a change off the loop, in its turn."""
         async with self.session.saving:
-            self.say("Saving…")
+            self.tab.say("Saving…")
             try:
-                result = await asyncio.to_thread(job)
+                result = await asyncio.to_thread(change)
             except Exception:
-                self.say("Not saved")
+                self.tab.say("Not saved")
                 raise
-        self.session.note_use(changed=self.draft)
-        self.say("Saved")
+        self.session.note_change(self.draft)
+        self.tab.say("Saved")
+        if self.draft.is_exhibit and not self.is_closed:
+            self._name.text = self.draft.title
         return result
 
-    async def edit(self, label: str, edit: Callable[[ExhibitRecord], T]) -> T:
-        return await self.save(lambda: self.draft.edit(label, self.tab, edit))
+    async def edit(self, description: str, edit: Callable[[ExhibitRecord], T]) -> T:
+        return await self.save(lambda: self.draft.edit(description, self.tab.id, edit))
 
-    async def save_over(self, old: Any, write: Callable[[Any], object]) -> bool:
+    async def save_over(self, what: str, old: Any, write: Callable[[Any], object]) -> bool:
         """Calls `write` with the value that it expects. If that has changed, staff choose."""
         while True:
             try:
@@ -213,23 +210,29 @@ class DraftPage(StudioPage):
                 return True
             except EditConflictError as conflict:
                 old = conflict.theirs
-            lines = ["This was changed in another tab, or by an import, since you opened it."]
-            lines += [f"It now says: {old}"] if isinstance(old, str) else []
-            if not await self.ask("Which should be kept?", lines, "Keep mine", "Keep the other"):
-                self.say("")
+            words = f"{what} was changed in another tab, or by an import, after you opened it."
+            if isinstance(old, str) and not old.startswith("assets/"):
+                words += f" It now says:\n\n{old}"
+            if not await self.tab.ask(
+                "Which should be kept?", words, "Keep mine", "Keep the other"
+            ):
+                self.tab.say("")
                 await self.redraw()
                 return False
 
-    async def _take_back(self, *, redo: bool) -> None:
-        draft, verb = self.draft, "Redo" if redo else "Undo"
+    async def _undo(self, *, redo: bool) -> None:
+        draft, tab, verb = self.draft, self.tab, "Redo" if redo else "Undo"
         with self.working():
+            await self.save_typing()
             async with self.session.saving:
                 change = (draft.redos if redo else draft.undos).top()
             if not change:
-                self.say(f"Nothing to {verb.lower()}")
+                tab.say(f"Nothing to {verb.lower()}")
                 return
-            lines = [f"{change.label}. It was not the last thing done there in this tab."]
-            if draft.is_only_by(change, self.tab) or await self.ask(f"{verb} this?", lines, verb):
-                await self.save(lambda: draft.take_back(change, redo=redo))
+            words = f"“{change.description}” was done in another tab, or at an earlier sitting."
+            if change.tab == tab.id:
+                words = f"The draft has changed since “{change.description}”. That goes too."
+            if draft.is_only_by(change, tab.id) or await tab.ask(f"{verb} this?", words, verb):
+                await self.save(lambda: draft.undo(change, redo=redo))
                 await self.redraw()
-                self.say(f"{verb}ne: {change.label}")
+                tab.say(f"{verb}ne: {change.description}")

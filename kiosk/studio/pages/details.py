@@ -1,41 +1,59 @@
 """What holds for a whole exhibit: its title, languages, words and look."""
 
-from nicegui import html, ui
+from nicegui import ui
 
+from kiosk.authoring.exhibit.script import stock_sentences
+from kiosk.studio.guard import UPLOAD_LIMIT
 from kiosk.studio.pages.base import DraftPage
-from kiosk.studio.pages.fields import TYPING, ExhibitForm, language_choice
-from kiosk.studio.pages.parts import LIMIT, labelled, panel
+from kiosk.studio.pages.fields import FIELD_PROPS, ExhibitForm
+from kiosk.studio.pages.widgets import labelled, language_choice, panel
 
 
 class DetailsPage(DraftPage):
     section = "details"
 
     async def draw(self) -> None:
-        exhibit = self.draft.exhibit
-        form = ExhibitForm(self, exhibit, "", "the exhibit")
-        html.h1("Details")
+        form = ExhibitForm(self, self.draft.exhibit, "", "the exhibit")
+        self.heading("Details")
         with panel("Title and languages", "If you take a language away, its words are kept."):
             form.each_language(form.line, "Title", "title")
-            languages = form.saved("Languages", "languages")
-
-            async def set_languages(tags: list[str]) -> None:
-                if tags:
-                    await languages.set(tags)
-                await self.redraw()
-
-            choice = language_choice("Languages, with the main one first", exhibit.languages)
-            choice.on_value_change(lambda event: set_languages(event.value))
-        with panel("Welcome and reward", "If these are empty, the story has words of its own."):
-            form.each_language(form.text, "Welcome", "sentences", "welcome")
-            form.each_language(form.text, "Reward", "sentences", "reward")
-            finds = form.saved("Finds for the reward", "reward_after")
-            number = ui.number("Finds that earn the reward", placeholder="10", value=finds.value)
-            number.props(f"{TYPING} min=1").on_value_change(lambda event: finds.set(event.value))
-            order = form.saved("Order", "in_order")
-            switch = ui.switch("Lead visitors from each stop to the next", value=order.value)
-            switch.on_value_change(lambda event: order.set(event.value))
-        with panel("Look", f"A logo is a picture of up to {LIMIT}."):
+            self._draw_languages(form)
+        with panel("Welcome and reward", "If you leave one empty, visitors read the grey words."):
+            _draw_sentences(form)
+        with panel("Look", f"A logo is a picture of up to {UPLOAD_LIMIT}."):
             theme = form.saved("Theme", "theme")
             radio = ui.radio({"dark": "Dark", "light": "Light"}, value=theme.value).props("inline")
             labelled(radio, "Theme").on_value_change(lambda event: theme.set(event.value))
             form.file("logo", "Logo", "logo")
+
+    def _draw_languages(self, form: ExhibitForm) -> None:
+        languages = form.saved("Languages", "languages")
+
+        async def save(tags: list[str]) -> None:
+            if tags:
+                await languages.set(tags)
+            else:
+                self.tab.say("Add another language first")
+            await self.redraw()
+
+        language_choice(form.exhibit.languages).on_value_change(lambda event: save(event.value))
+
+
+def _draw_sentences(form: ExhibitForm) -> None:
+    stock, exhibit = stock_sentences(), form.exhibit
+
+    def sentence(name: str, *keys: str) -> None:
+        _, key, tag = keys
+        usual = stock.get(tag.partition("-")[0], stock["en"])[key]
+        own = exhibit.sentences.get(key, {}).get(exhibit.languages[0])
+        form.text(name, *keys).props["placeholder"] = own or usual
+
+    form.each_language(sentence, "Welcome", "sentences", "welcome")
+    form.each_language(sentence, "Reward", "sentences", "reward")
+    finds = form.saved("Finds for the reward", "reward_after")
+    number = ui.number("How many finds earn the reward", placeholder="10", value=finds.value)
+    number.props(f"{FIELD_PROPS} min=1").classes("short")
+    number.on_value_change(lambda event: finds.set(event.value))
+    order = form.saved("Order", "in_order")
+    switch = ui.switch("On a trail, lead visitors from each stop to the next", value=order.value)
+    switch.on_value_change(lambda event: order.set(event.value))

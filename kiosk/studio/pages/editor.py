@@ -2,29 +2,41 @@
 
 from functools import partial
 
-from nicegui import html, ui
+from nicegui import ui
 
-from kiosk.authoring.exhibit.model import USUAL_RADIUS, ExhibitObject
+from kiosk.authoring.exhibit.model import USUAL_RADIUS, Exhibit, ExhibitObject
 from kiosk.package.limits import MAX_IMAGE_PIXELS
-from kiosk.studio.edits import find, move_object, tidy, unfinished
+from kiosk.studio.edits import clean_text, move_object, object_with_id, unfinished
+from kiosk.studio.guard import UPLOAD_LIMIT
 from kiosk.studio.pages.base import DraftPage
-from kiosk.studio.pages.fields import TYPING, ExhibitForm
-from kiosk.studio.pages.parts import LIMIT, box, button, labelled, note, panel
+from kiosk.studio.pages.fields import FIELD_PROPS, LONGEST_LINE, ExhibitForm
+from kiosk.studio.pages.widgets import box, button, folding_panel, labelled, note, panel
 
 _TRIGGERS = {
     "code": ("A code", "The code on its label", "Print the labels from the Publish page."),
     "tag": (
         "A tag",
-        "The tag's text or UID",
-        "Staff can also bind a tag by tapping it on the kiosk.",
+        "The tag's text or serial number",
+        "If you know neither, type any name. Publish, and then bind the tag in staff mode.",
     ),
     "phrase": ("A phrase", "The phrase", "Visitors say it. The kiosk needs a microphone."),
     "shake": ("A shake", "", "Visitors shake a handheld kiosk."),
-    "": ("Only its place or its views", "", "It needs no label."),
+    "": ("None of these", "", "Give it a place below, or views by which the camera knows it."),
 }
 """For each kind of trigger: its name, what its value is called if it has one, and a hint."""
-_VIEWS = "With three or more photographs that it fills, the camera can know it by sight."
-_PLACE = {"latitude": "Latitude", "longitude": "Longitude", "radius": "Radius in metres"}
+_PLACE_FIELDS = {
+    "latitude": ("Latitude", -90, 90),
+    "longitude": ("Longitude", -180, 180),
+    "radius": ("Radius in metres", 1, 100_000),
+}
+_OF_PHOTOGRAPH = (
+    f"It can be up to {UPLOAD_LIMIT} and {MAX_IMAGE_PIXELS // 10**6} megapixels. "
+    "The description is for visitors who cannot see it."
+)
+_OF_PLACE = "A visitor who walks there gets its card. An indoor object needs no place."
+_OF_CLIPS = f"Each can be up to {UPLOAD_LIMIT}. Subtitles are WebVTT or SRT files."
+_OF_QUESTION = "Give two to eight answers, one on each line, with the right one first."
+_OF_VIEWS = "Add three or more views of it, each from another side, and it needs no label."
 
 
 class ObjectEditorPage(DraftPage):
@@ -32,83 +44,49 @@ class ObjectEditorPage(DraftPage):
 
     async def draw(self) -> None:
         exhibit = self.draft.exhibit
-        ui.link("‹ All objects", self.address("objects")).classes("back")
-        if not any(each.id == self.item for each in exhibit.objects):
-            html.h1("This object has been removed")
+        ui.link("‹ All objects", self.address(f"objects?chosen={self.chosen}")).classes("back")
+        if not (each := next((each for each in exhibit.objects if each.id == self.chosen), None)):
+            self.heading("This object has been removed")
             return
-        each = find(exhibit, self.item)
-        with html.h1():
-            self._title = ui.label(name := exhibit.first(each.title) or "")
+        self._title = self.heading(title := exhibit.first(each.title) or "")
         self._problem = ui.label().classes("problem banner").props("role=alert")
-        form = ExhibitForm(self, exhibit, each.id, name)
-        form.on_saved = self._follow
-        self._follow()
+        form = ExhibitForm(self, exhibit, each.id, title)
         with panel("Words", "An empty line begins a new paragraph."):
             form.each_language(form.line, "Title", "title")
             form.each_language(form.text, "Text", "text")
             form.each_language(form.line, "Room", "room")
-        with panel("Photograph", f"Up to {LIMIT} and {MAX_IMAGE_PIXELS // 10**6} megapixels."):
+        with panel("Photograph", _OF_PHOTOGRAPH):
             form.file("photo", "Photograph", "photo")
-            form.each_language(form.line, "What it shows", "alt")
+            form.each_language(form.line, "Description", "alt")
             form.each_language(form.line, "Credit", "credit")
         with panel("What wakes its card"):
-            self._draw_trigger(form)
-        with panel("Views", _VIEWS):
-            form.pictures("View", "views")
-        with panel("Place", "Arriving there wakes its card. Leave it empty for an indoor object."):
+            _draw_trigger(form)
+        with panel("Place", _OF_PLACE):
             self._draw_place(form, each)
-        with panel("Sound and film", f"Up to {LIMIT} each. Subtitles are WebVTT or SRT."):
-            for kind, label in ("audio", "Sound"), ("film", "Film"), ("subtitles", "Subtitles"):
-                form.each_language(partial(form.file, kind), label, kind)
-        with panel("Question", "Give two to eight answers, one a line, with the right one first."):
-            form.each_language(form.line, "Question", "question")
-            form.each_language(form.lines, "Answers", "answers")
-        with box("buttons"):
-            number = exhibit.objects.index(each) + 1
-            position = ui.number("Position in the list", value=number, min=1, precision=0)
-            position.props(TYPING).on_value_change(lambda event: self._move(name, event.value))
-            if following := exhibit.objects[number : number + 1]:
-                go = partial(self.go, self.address(f"objects/{following[0].id}"))
-                button("Next object", go, "arrow_forward")
+        _draw_extras(form, each)
+        self._draw_order(exhibit, each, title)
+        form.on_saved = self._follow
+        self._follow()
 
     def _follow(self) -> None:
         exhibit = self.draft.exhibit
-        self._title.text = exhibit.first(find(exhibit, self.item).title) or ""
-        self._problem.text = " ".join(why for o, why in unfinished(exhibit) if o.id == self.item)
-
-    def _draw_trigger(self, form: ExhibitForm) -> None:
-        saved = form.saved("Trigger", "trigger")
-        trigger = saved.value or {"kind": "", "value": ""}
-        names = {kind: words[0] for kind, words in _TRIGGERS.items()}
-        choice = labelled(ui.radio(names, value=trigger["kind"]), "What wakes it").props("inline")
-        value = ui.input(value=trigger["value"]).props(f"{TYPING} maxlength=1000")
-        hint = note("")
-
-        def show() -> None:
-            _, value.label, hint.text = _TRIGGERS[choice.value]
-            value.visible = bool(value.label)
-
-        async def save() -> None:
-            show()
-            typed = tidy(value.value or "") if value.visible else ""
-            await saved.set({"kind": choice.value, "value": typed} if choice.value else None)
-
-        show()
-        choice.on_value_change(save)
-        value.on_value_change(save)
+        each = object_with_id(exhibit, self.chosen)
+        self._title.text = exhibit.first(each.title) or ""
+        self._problem.text = " ".join(why for other, why in unfinished(exhibit) if other is each)
+        self._remove_place.visible = bool(each.place)
 
     def _draw_place(self, form: ExhibitForm, each: ExhibitObject) -> None:
         saved = form.saved("Place", "place")
 
         async def save() -> None:
-            texts = {name: (field.value or "").strip() for name, field in fields.items()}
+            texts = {key: (field.value or "").strip() for key, field in fields.items()}
             if not (texts["latitude"] or texts["longitude"]):
                 await saved.set(None)
             elif all([field.validate() for field in fields.values()]):  # noqa: C419 (marks each)
-                numbers = {name: _number(text) for name, text in texts.items()}
+                numbers = {key: _number(text) for key, text in texts.items()}
                 await saved.set(numbers | {"polygons": []})
             else:
-                self.say("The place is not saved")
+                self.tab.say("The place is not saved")
 
         async def remove() -> None:
             await saved.set(None)
@@ -118,20 +96,70 @@ class ObjectEditorPage(DraftPage):
             ui.label("It has an outline, from a file of places.")
         else:
             place = saved.value or {"radius": USUAL_RADIUS}
-            with box("languages three"):
-                fields = {name: _place_field(name, place.get(name)) for name in _PLACE}
+            with box("columns narrow"):
+                fields = {key: _place_field(key, place.get(key)) for key in _PLACE_FIELDS}
             for field in fields.values():
                 field.on_value_change(save)
         with box("buttons"):
-            button("Use the map", partial(self.go, self.address(f"map?item={each.id}")), "place")
-            if each.place:
-                button("Remove the place", remove)
+            on_map = self.address(f"map?chosen={each.id}")
+            button("Use the map", partial(self.tab.go, on_map), "place")
+            self._remove_place = button("Remove the place", remove)
 
-    async def _move(self, name: str, position: float | None) -> None:
-        with self.working():
-            if position:
-                move = partial(move_object, name=self.item, to=int(position) - 1)
-                await self.edit(f"Move {name}", move)
+    def _draw_order(self, exhibit: Exhibit, each: ExhibitObject, title: str) -> None:
+        async def move(number: float | None) -> None:
+            with self.working():
+                if number:
+                    edit = partial(move_object, object_id=each.id, to=int(number) - 1)
+                    await self.edit(f"Move {title}", edit)
+
+        index = exhibit.objects.index(each)
+        with box("heading"):
+            field = ui.number("Its number in the list", value=index + 1, min=1, precision=0)
+            field.props(FIELD_PROPS).on_value_change(lambda event: move(event.value))
+            for following in exhibit.objects[index + 1 : index + 2]:
+                go = partial(self.tab.go, self.address(f"objects/{following.id}"))
+                button("Next object", go).props("icon-right=arrow_forward")
+
+
+def _draw_trigger(form: ExhibitForm) -> None:
+    """Each kind has a field of its own, so that a code never turns into a phrase."""
+    saved = form.saved("Trigger", "trigger")
+    present = saved.value or {"kind": "", "value": ""}
+    names = {kind: name for kind, (name, _, _) in _TRIGGERS.items()}
+    choice = labelled(ui.radio(names, value=present["kind"]), "What wakes it").props("inline")
+    fields = {
+        kind: ui.input(name, value=present["value"] if kind == present["kind"] else "")
+        for kind, (_, name, _) in _TRIGGERS.items()
+        if name
+    }
+    hint = note("")
+
+    def show() -> None:
+        hint.text = _TRIGGERS[choice.value][2]
+        for kind, field in fields.items():
+            field.visible = kind == choice.value
+
+    async def save() -> None:
+        show()
+        value = clean_text(fields[choice.value].value or "") if choice.value in fields else ""
+        await saved.set({"kind": choice.value, "value": value} if choice.value else None)
+
+    show()
+    choice.on_value_change(save)
+    for field in fields.values():
+        field.props(f"{FIELD_PROPS} maxlength={LONGEST_LINE}").on_value_change(save)
+
+
+def _draw_extras(form: ExhibitForm, each: ExhibitObject) -> None:
+    has_clips = bool(each.audio or each.film or each.subtitles)
+    with folding_panel("Sound and film", _OF_CLIPS, is_open=has_clips):
+        for kind, name in ("audio", "Sound"), ("film", "Film"), ("subtitles", "Subtitles"):
+            form.each_language(partial(form.file, kind), name, kind)
+    with folding_panel("A question", _OF_QUESTION, is_open=bool(each.question or each.answers)):
+        form.each_language(form.line, "Question", "question")
+        form.each_language(form.lines, "Answers", "answers")
+    with folding_panel("Let the camera know it by sight", _OF_VIEWS, is_open=bool(each.views)):
+        form.pictures("View", "views")
 
 
 def _number(text: str) -> float:
@@ -141,8 +169,8 @@ def _number(text: str) -> float:
         return float("nan")
 
 
-def _place_field(name: str, value: float | None) -> ui.input:
-    least, most = {"latitude": (-90, 90), "longitude": (-180, 180), "radius": (1, 100_000)}[name]
+def _place_field(key: str, value: float | None) -> ui.input:
+    name, least, most = _PLACE_FIELDS[key]
     rule = {f"A number from {least} to {most:,}": lambda text: least <= _number(text) <= most}
-    field = ui.input(_PLACE[name], value="" if value is None else f"{value:.10g}", validation=rule)
-    return field.without_auto_validation().props(f"{TYPING} hide-bottom-space")
+    field = ui.input(name, value="" if value is None else f"{value:.10g}", validation=rule)
+    return field.without_auto_validation().props(f"{FIELD_PROPS} hide-bottom-space")

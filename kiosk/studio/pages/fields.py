@@ -3,167 +3,155 @@
 import asyncio
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
-from babel import Locale
-from nicegui import html, ui
-from nicegui.elements.upload_files import FileUpload
+from nicegui import ui
 
 from kiosk.authoring.exhibit.media import SUFFIXES
 from kiosk.authoring.exhibit.model import Exhibit
-from kiosk.studio.edits import UnfitValueError, ValueAddress, tidy
+from kiosk.studio.edits import UnfitValueError, ValueAddress, clean_text
 from kiosk.studio.pages.base import DraftPage
-from kiosk.studio.pages.parts import box, icon_button, labelled, language_of, upload
+from kiosk.studio.pages.widgets import box, icon_button, labelled, language_in_english, picture
 
-TYPING = "outlined stack-label debounce=500 dir=auto"
-_LONGEST_LINE, _LONGEST_TEXT = 1_000, 30_000
+FIELD_PROPS = "outlined stack-label debounce=500 dir=auto"
+LONGEST_LINE = 1_000
+_LONGEST_TEXT = 30_000
 
 
 class SavedValue:
-    """One value as this tab last saw it."""
+    """One value of the exhibit, as this tab last saw it."""
 
-    def __init__(self, form: "ExhibitForm", keys: tuple[str, ...], label: str) -> None:
-        self._form, self._address = form, ValueAddress(form.item, keys)
-        self._label = f"{label} of {form.name}"
+    def __init__(self, form: "ExhibitForm", name: str, keys: tuple[str, ...]) -> None:
+        self._form, self._address = form, ValueAddress(form.object_id, keys)
+        self._description = f"{name} of {form.title}"
         self.value = self._address.read(form.exhibit)
-        self._turn = asyncio.Lock()
+        self._saving = asyncio.Lock()
 
     async def set(self, new: Any) -> None:
-        await self.make(lambda: new)
+        await self.set_from(lambda: new)
 
-    async def make(self, make: Callable[[], Any]) -> None:
-        """Saves what `make` returns. It is called off the loop, with the draft held still."""
+    async def set_from(self, make: Callable[[], Any]) -> None:
+        """Saves what `make` returns. It is called off the loop, while the draft is locked."""
         page, address = self._form.page, self._address
 
         def write(old: Any) -> None:
             with page.draft.lock:
                 edit = partial(address.write, old=old, new=(new := make()))
-                page.draft.edit(self._label, page.tab, edit, repr(address))
+                page.draft.edit(self._description, page.tab.id, edit, repr(address))
             self.value = new
 
-        async with self._turn:
+        async with self._saving:
             with page.working(failure="That is not saved"):
                 try:
-                    if await page.save_over(self.value, write):
-                        self._form.on_saved()
+                    is_saved = await page.save_over(f"“{self._description}”", self.value, write)
                 except UnfitValueError as error:
-                    page.say(str(error))  # They may be half way through typing, so no dialog.
+                    page.tab.say(str(error))  # They may be half way through typing, so no dialog.
+                else:
+                    if is_saved and not page.is_closed:
+                        self._form.on_saved()
 
 
 class ExhibitForm:
-    """Makes the controls for one object, or with no `item`, for the exhibit itself."""
+    """Makes the controls for one object, or with no `object_id`, for the exhibit itself."""
 
-    def __init__(self, page: DraftPage, exhibit: Exhibit, item: str, name: str) -> None:
-        self.page, self.exhibit, self.item, self.name = page, exhibit, item, name
+    def __init__(self, page: DraftPage, exhibit: Exhibit, object_id: str, title: str) -> None:
+        self.page, self.exhibit, self.object_id, self.title = page, exhibit, object_id, title
         self.on_saved: Callable[[], object] = lambda: None
 
-    def saved(self, label: str, *keys: str) -> SavedValue:
-        return SavedValue(self, keys, label)
+    def saved(self, name: str, *keys: str) -> SavedValue:
+        return SavedValue(self, name, keys)
 
-    def each_language(self, draw: Callable[..., object], label: str, *keys: str) -> None:
-        with box("languages"):
+    def each_language(self, draw: Callable[..., object], name: str, *keys: str) -> None:
+        with box("columns"):
             for tag in self.exhibit.languages:
-                suffix = f" in {language_of(tag)}" if self.exhibit.languages[1:] else ""
-                draw(label + suffix, *keys, tag)
+                suffix = f" in {language_in_english(tag)}" if self.exhibit.languages[1:] else ""
+                draw(name + suffix, *keys, tag)
 
-    def line(self, label: str, *keys: str) -> ui.input:
-        saved = self.saved(label, *keys)
-        field = ui.input(
-            label, value=saved.value or "", on_change=lambda e: saved.set(tidy(e.value))
-        )
-        return field.props(f"{TYPING} maxlength={_LONGEST_LINE}")
+    def line(self, name: str, *keys: str) -> ui.input:
+        saved = self.saved(name, *keys)
+        field = ui.input(name, value=saved.value or "")
+        field.on_value_change(lambda event: saved.set(clean_text(event.value or "")))
+        return field.props(f"{FIELD_PROPS} maxlength={LONGEST_LINE}")
 
-    def text(self, label: str, *keys: str) -> ui.textarea:
-        saved = self.saved(label, *keys)
-        return _area(label, saved.value or "", lambda text: saved.set(tidy(text)))
+    def text(self, name: str, *keys: str) -> ui.textarea:
+        saved = self.saved(name, *keys)
+        return _text_area(name, saved.value or "", saved.set)
 
-    def lines(self, label: str, *keys: str) -> None:
-        saved = self.saved(label, *keys)
+    def lines(self, name: str, *keys: str) -> None:
+        saved = self.saved(name, *keys)
         shown = "\n".join(saved.value or [])
-        _area(label, shown, lambda text: saved.set([*filter(None, tidy(text).splitlines())]))
+        _text_area(name, shown, lambda text: saved.set([*filter(None, text.splitlines())]))
 
-    def file(self, kind: str, label: str, *keys: str) -> None:
-        page, saved, holder = self.page, self.saved(label, *keys), box("file")
+    def file(self, kind: str, name: str, *keys: str) -> None:
+        """One picture, clip or file of subtitles."""
+        page, saved, holder = self.page, self.saved(name, *keys), box("file")
 
-        async def take(file: FileUpload) -> None:
-            with page.working("Converting…"):
-                path = await page.receive(file)
-                await saved.make(lambda: page.draft.add_media(path, kind)[0])
-                path.unlink()
-                show()
+        async def take(path: Path) -> None:
+            await saved.set_from(lambda: page.draft.add_media(path, kind))
+            path.unlink()
+            self._draw_again(holder, draw)
 
         async def remove() -> None:
             await saved.set("")
-            show()
+            self._draw_again(holder, draw)
 
-        def show() -> None:
-            if holder.is_deleted:
-                return
-            with holder.clear():
+        def draw() -> None:
+            if saved.value:
+                _preview(kind, page.media_address(saved.value), name)
+            with box("buttons"):
+                text = f"{'Replace' if saved.value else 'Add'} {name[0].lower()}{name[1:]}"
+                page.upload(text, take, SUFFIXES.get(kind, SUFFIXES["photo"]))
                 if saved.value:
-                    _preview(kind, page.media(saved.value), label)
-                with box("buttons"):
-                    words = f"{'Replace' if saved.value else 'Add'} {label[0].lower()}{label[1:]}"
-                    upload(words, take, page.refuse, SUFFIXES.get(kind, SUFFIXES["photo"]))
-                    if saved.value:
-                        icon_button(f"Remove: {label}", remove, "delete_outline")
+                    icon_button(f"Remove: {name}", remove, "delete_outline")
 
-        show()
+        with holder:
+            draw()
 
-    def pictures(self, label: str, *keys: str) -> None:
+    def pictures(self, name: str, *keys: str) -> None:
         """A list of photographs, which can be added to and taken from."""
-        page, saved, holder = self.page, self.saved(label, *keys), box("file")
+        page, saved, holder = self.page, self.saved(name, *keys), box("pictures")
 
-        async def take(file: FileUpload) -> None:
-            with page.working("Converting…"):
-                path = await page.receive(file)
-                await saved.make(
-                    lambda: [*(saved.value or ()), page.draft.add_media(path, "photo")[0]]
-                )
-                path.unlink()
-                show()
+        async def take(path: Path) -> None:
+            add = partial(page.draft.add_media, path, "photo")
+            await saved.set_from(lambda: [*dict.fromkeys([*(saved.value or ()), add()])])
+            path.unlink()
+            self._draw_again(holder, draw)
 
-        async def remove(name: str) -> None:
-            await saved.set([each for each in saved.value if each != name])
-            show()
+        async def remove(path: str) -> None:
+            await saved.set([each for each in saved.value if each != path])
+            self._draw_again(holder, draw)
 
-        def show() -> None:
-            if holder.is_deleted:
-                return
+        def draw() -> None:
+            for number, path in enumerate(saved.value or (), 1):
+                with ui.element():
+                    _preview("photo", page.media_address(path), f"{name} {number}")
+                    icon_button(f"Remove: {name} {number}", partial(remove, path), "close")
+
+        with holder:
+            draw()
+        with box("file"):
+            page.upload(f"Add a {name.lower()}", take, SUFFIXES["photo"])
+
+    def _draw_again(self, holder: ui.element, draw: Callable[[], None]) -> None:
+        if not holder.is_deleted:
+            self.page.tab.uploads.difference_update(holder.descendants())
             with holder.clear():
-                for number, name in enumerate(saved.value or (), 1):
-                    _preview("photo", page.media(name), f"{label} {number}")
-                    icon_button(
-                        f"Remove: {label} {number}", partial(remove, name), "delete_outline"
-                    )
-                with box("buttons"):
-                    upload(f"Add a {label.lower()}", take, page.refuse, SUFFIXES["photo"])
-
-        show()
+                draw()
+            self.page.tab.focus(holder)
 
 
-def _area(label: str, text: str, save: Callable[[str], object]) -> ui.textarea:
-    field = ui.textarea(label, value=text, on_change=lambda event: save(event.value))
-    return field.props(f"{TYPING} autogrow maxlength={_LONGEST_TEXT}")
+def _text_area(name: str, text: str, save: Callable[[str], object]) -> ui.textarea:
+    field = ui.textarea(name, value=text)
+    field.on_value_change(lambda event: save(clean_text(event.value or "")))
+    return field.props(f"{FIELD_PROPS} autogrow maxlength={_LONGEST_TEXT}")
 
 
-def _preview(kind: str, address: str, label: str) -> None:
+def _preview(kind: str, address: str, name: str) -> None:
     if kind in ("photo", "logo"):
-        html.img().props.update(src=f"{address}?small=1", alt=label)
+        picture(f"{address}?small=1", name)
     elif kind == "subtitles":
-        ui.link("Download them", address)
+        ui.link(f"Download the s{name[1:]}", address).props("download")
     else:
-        player = labelled(ui.element("audio" if kind == "audio" else "video"), label)
+        player = labelled(ui.element("audio" if kind == "audio" else "video"), name)
         player.props.update(src=address, controls=True, preload="metadata")
-
-
-def language_choice(label: str, chosen: list[str]) -> ui.select:
-    tags = {tag for tag in map(str, Locale("en").languages) if len(tag) == 2} | {*chosen}
-    options = {tag: language_of(tag) for tag in sorted(tags, key=language_of)}
-    select = ui.select(options, label=label, value=chosen, multiple=True, with_input=True)
-    select.on(
-        "add",
-        lambda: (select.run_method("updateInputValue", ""), select.run_method("hidePopup")),
-        [],
-    )
-    return select.props("outlined stack-label use-chips")

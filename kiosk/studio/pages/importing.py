@@ -1,97 +1,131 @@
-"""Brings in a spreadsheet or a file of places, with its media."""
+"""Brings in spreadsheets and files of places, with their media."""
 
 import asyncio
 from functools import cached_property
 from pathlib import Path
 
-from nicegui import html, ui
-from nicegui.elements.upload_files import FileUpload
+from nicegui import ui
 
-from kiosk.authoring.exhibit.findings import EditsAtRiskError
+from kiosk.authoring.exhibit.findings import EditsAtRiskError, ExhibitError
 from kiosk.authoring.exhibit.headings import FIELDS, IGNORE, TRANSLATED
+from kiosk.authoring.exhibit.importing import ImportOptions
+from kiosk.studio.guard import UPLOAD_LIMIT
+from kiosk.studio.importing import SOURCE_SUFFIXES, ColumnGuess, guess_columns, import_source
 from kiosk.studio.pages.base import DraftPage
-from kiosk.studio.pages.parts import (
-    LIMIT,
+from kiosk.studio.pages.widgets import (
     box,
+    bullet_list,
     button,
     labelled,
-    language_of,
-    listed,
+    language_in_english,
     note,
     panel,
-    upload,
 )
-from kiosk.studio.sources import SOURCE_SUFFIXES, ColumnGuess, guess_columns, import_source
 from kiosk.text import counted, shortened
+
+_OF_FILES = (
+    "Add a spreadsheet (XLSX, ODS or CSV) or a file of places (KML, KMZ, GeoJSON or GPX), and the "
+    f"photographs, sound and film that it names. Each file can be up to {UPLOAD_LIMIT}."
+)
+_WAYS = {
+    "add": "Add and update. Nothing is removed.",
+    "replace": "Replace what was imported before. Whatever this file lacks is removed.",
+}
+_FIELD_NAMES = {"alt": "Description", "audio": "Sound", "photo": "Photograph"}
+"""Those that the editor calls by another name."""
+_MOST_NAMED = 6
 
 
 class ImportPage(DraftPage):
     section = "import"
 
     @cached_property
-    def _inbox(self) -> Path:
+    def _uploads(self) -> Path:
         return self.workspace.new_scratch()
 
     async def draw(self) -> None:
-        html.h1("Import")
-        what = (
-            "Add a spreadsheet (XLSX, ODS or CSV) or places (KML, KMZ, GeoJSON or GPX), with the "
-            f"photographs, sound and film that it names. Each file can be up to {LIMIT}."
-        )
-        with panel("Files", what):
-            upload("Choose files, or drop them here", self._take, self.refuse, many=True).classes(
-                "large"
-            )
-            self._files = ui.label()
-        self._step = box("step")
+        self.heading("Import")
+        with panel("Files", _OF_FILES):
+            choose = self.upload("Choose files, or drop them here", self._take, (), self._uploads)
+            choose.classes("large")
+            self._files = ui.label().props("aria-live=polite")
+        self._sources = box("stack")
+        self._panels: dict[Path, ui.element] = {}
 
-    async def _take(self, file: FileUpload) -> None:
-        with self.working("Reading…"):
-            path = await self.receive(file, self._inbox)
-            names = sorted(each.name for each in self._inbox.iterdir() if each.is_file())
-            self._files.text = (
-                f"{counted(len(names), 'file')}: {', '.join(names[:8])}{'…' * bool(names[8:])}"
-            )
-            if path.suffix.lower() in SOURCE_SUFFIXES:
-                self._draw_columns(path, await asyncio.to_thread(guess_columns, self.draft, path))
+    async def _take(self, path: Path) -> None:
+        names = sorted(each.name for each in self._uploads.iterdir() if each.is_file())
+        named = ", ".join(names[:_MOST_NAMED]) + "…" * bool(names[_MOST_NAMED:])
+        if self.is_closed:
+            return
+        self._files.text = f"{counted(len(names), 'file')}: {named}"
+        if path.suffix.lower() in SOURCE_SUFFIXES:
+            guesses = await asyncio.to_thread(guess_columns, self.draft, path)
+            if not self.is_closed:
+                self._draw_columns(path, guesses)
+
+    def _panel_for(self, source: Path) -> ui.element:
+        """Each spreadsheet or file of places has a panel of its own. This empties it."""
+        if source not in self._panels:
+            with self._sources:
+                self._panels[source] = box("stack")
+        return self._panels[source].clear()
 
     def _draw_columns(self, source: Path, guesses: list[ColumnGuess]) -> None:
-        options, choices = _meanings(self.draft.exhibit.languages, guesses), {}
-        with self._step.clear(), panel("Which column is which?", f"These are in {source.name}."):
+        meanings = _meanings(self.draft.exhibit.languages, guesses)
+        choices: dict[ColumnGuess, ui.select] = {}
+
+        async def run() -> None:
+            with self.working(failure="Nothing was imported"):
+                if not any(each.value.startswith("title") for each in choices.values()):
+                    raise ExhibitError("Choose the column that has the objects' titles.")
+                changed = {g: each.value for g, each in choices.items() if each.value != g.meaning}
+                columns = [f"{guess.heading}={meaning}" for guess, meaning in changed.items()]
+                only_adds = way.value == "add" and bool(self.draft.record.imported.objects)
+                await self._import(source, ImportOptions(columns=columns, only_adds=only_adds))
+
+        where = f"These are the columns of {source.name}."
+        with self._panel_for(source), panel("Which column is which?", where):
             for guess in guesses:
-                with box("item mapping"):
+                with box("row-of-list mapping"):
                     with box("grow"):
                         ui.label(guess.heading).classes("title")
                         note(shortened(guess.example))
-                    select = ui.select(options, value=guess.meaning).props("outlined dense")
+                    select = ui.select(meanings, value=guess.meaning).props("outlined dense")
                     choices[guess] = labelled(select, f"Column {guess.heading}")
-
-            async def run() -> None:
-                changed = {g: each.value for g, each in choices.items() if each.value != g.meaning}
-                await self._import(source, [f"{g.heading}={to}" for g, to in changed.items()])
-
+            way = labelled(ui.radio(_WAYS, value="add"), "What to do with earlier imports")
+            way.classes("ways").visible = bool(self.draft.record.imported.objects)
             with box("buttons"):
-                button("Import", run, "done", main=True)
+                button(f"Import {source.name}", run, "done", main=True)
 
-    async def _import(self, source: Path, columns: list[str]) -> None:
-        accepted: list[str] = []
-        with self.working(failure="Nothing was changed. Mend these first"):
-            while True:
-                try:
-                    notes = await self.save(
-                        lambda: import_source(self.draft, source, columns, accepted, self.tab)
-                    )
-                    break
-                except EditsAtRiskError as error:
-                    accepted[:] = error.lines
-                if not await self.ask("The import would overwrite edits", accepted, "Overwrite"):
-                    self.say("Nothing was changed")
-                    return
-            has = counted(len(self.draft.exhibit.objects), "object")
-            with self._step.clear(), panel(f"Imported. The exhibit has {has}."):
-                listed(notes)
-                with box("buttons"):
-                    button("See the objects", lambda: self.go(self.address("objects")), main=True)
+    async def _import(self, source: Path, options: ImportOptions) -> None:
+        tab, accepted = self.tab, list[str]()
+        while tab.uploads:
+            tab.say("Waiting for the files…")
+            await asyncio.sleep(0.2)
+        while not self.is_closed:
+            try:
+                notes = await self.save(
+                    lambda: import_source(self.draft, source, options, accepted, tab.id)
+                )
+            except EditsAtRiskError as error:
+                accepted[:] = error.lines
+            else:
+                self._draw_result(source, notes)
+                return
+            title, words = "The import would overwrite edits", "Undo can bring them back."
+            if not await tab.ask(title, words, "Overwrite", listed=accepted):
+                tab.say("Nothing was imported")
+                return
+
+    def _draw_result(self, source: Path, notes: list[str]) -> None:
+        if self.is_closed:
+            return
+        has = f"The exhibit now has {counted(len(self.draft.exhibit.objects), 'object')}."
+        with self._panel_for(source), panel(f"{source.name} is imported", has) as result:
+            bullet_list(notes)
+            with box("buttons"):
+                button("See the objects", lambda: self.tab.go(self.address("objects")), main=True)
+        self.tab.focus(result, scroll=True)
 
 
 def _meanings(languages: list[str], guesses: list[ColumnGuess]) -> dict[str, str]:
@@ -100,9 +134,9 @@ def _meanings(languages: list[str], guesses: list[ColumnGuess]) -> dict[str, str
     tags = list(dict.fromkeys([*languages, *filter(None, guessed)]))
     options = {IGNORE: "Not used"}
     for field in FIELDS:
-        name = "What the photo shows" if field == "alt" else field.capitalize()
+        name = _FIELD_NAMES.get(field, field.capitalize())
         if field in TRANSLATED:
-            options |= {f"{field} ({tag})": f"{name} in {language_of(tag)}" for tag in tags}
+            options |= {f"{field} ({t})": f"{name} in {language_in_english(t)}" for t in tags}
         if field not in TRANSLATED or any(guess.meaning == field for guess in guesses):
             options[field] = name
     return options

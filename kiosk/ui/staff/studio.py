@@ -37,11 +37,14 @@ class StudioStaffPage(Page):
                 yield w.banner(status.ended, "warning")
             yield w.text("Make or change an exhibit on a phone or a laptop.")
             yield w.note(
-                "It must be on the same network as this kiosk. Nothing is installed on it."
+                "It must be on the same network as this kiosk, and it needs only a browser."
             )
         elif status.is_paired:
             yield w.banner("A browser is paired. You can leave these pages.", "good")
-            yield w.note(f"The Studio ends by itself after {minutes:g} minutes with no use.")
+            yield w.note(
+                f"The Studio ends by itself after {minutes:g} minutes with no use. "
+                "To pair another browser, end it and start it again."
+            )
         elif status.code:
             yield from self._invitation(w, status)
         else:
@@ -64,12 +67,14 @@ class StudioStaffPage(Page):
         rest = w.beside(code)
         words = [rest.note("Scan this, or open"), *map(rest.text, status.addresses)]
         words += [rest.note("and type"), rest.heading(f"{status.code[:4]} {status.code[4:]}")]
-        yield w.buttons(code, column(words, w.gap / 2))
         if "//127." in address:
-            yield w.banner("This kiosk is on no network, so nothing else can reach it.", "warning")
+            words.append(rest.banner("This kiosk is on no network.", "warning"))
+        else:
+            words.append(rest.note("Your browser will show a warning first. See why below."))
+        yield w.buttons(code, column(words, w.gap / 2))
         yield w.note(
-            "The code pairs one browser, once. The browser will warn that it does not know this "
-            "kiosk's certificate. Go on if its SHA-256 fingerprint is this one:"
+            "The browser does not know this kiosk's certificate, because the kiosk made it. "
+            "It is safe to go on if the browser gives this SHA-256 fingerprint for it:"
         )
         yield w.code(status.fingerprint)
 

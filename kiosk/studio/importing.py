@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from kiosk.authoring.exhibit.findings import EditsAtRiskError, ExhibitError, ImportFindings
@@ -13,13 +13,15 @@ from kiosk.authoring.exhibit.model import RECORD
 from kiosk.authoring.exhibit.places import PLACE_SUFFIXES
 from kiosk.authoring.exhibit.spreadsheet import heading_row
 from kiosk.authoring.exhibit.worksheets import read_worksheets
-from kiosk.studio.draft import StoryDraft, link
+from kiosk.studio.draft import StoryDraft, link_or_copy
 
 SOURCE_SUFFIXES = (".xlsx", ".ods", ".csv", ".tsv", *PLACE_SUFFIXES)
 
 
 @dataclass(frozen=True)
 class ColumnGuess:
+    """What an import would take a column for, with one of its cells."""
+
     heading: str
     meaning: str
     """As `--column` takes it, such as `text (cy)`."""
@@ -27,10 +29,12 @@ class ColumnGuess:
 
 
 def guess_columns(draft: StoryDraft, source: Path) -> list[ColumnGuess]:
-    """What an import would take each column for. Raises `ExhibitError`."""
+    """Reads a file's headings. Raises `ExhibitError`."""
     last = draft.record.imported
     try:
-        table = read_table(source, ImportOptions(), last, ImportFindings())
+        table = read_table(
+            source, ImportOptions(language=_usual_language(draft)), last, ImportFindings()
+        )
     except ExhibitError:
         if source.suffix.lower() in PLACE_SUFFIXES:
             raise
@@ -48,13 +52,16 @@ def guess_columns(draft: StoryDraft, source: Path) -> list[ColumnGuess]:
 
 
 def import_source(
-    draft: StoryDraft, source: Path, columns: Sequence[str], accepted: Sequence[str], tab: str
+    draft: StoryDraft, source: Path, options: ImportOptions, accepted: Sequence[str], tab: str
 ) -> list[str]:
-    """Returns its notes. Raises `EditsAtRiskError` unless all that it overwrites is `accepted`."""
+    """Imports a file as one change, and returns its notes.
+
+    Raises `EditsAtRiskError` unless every edit that it would overwrite is in `accepted`.
+    """
+    options = replace(options, language=_usual_language(draft), keeps_map=True)
 
     def run(*, overwrite: bool) -> list[str]:
-        options = ImportOptions(columns=columns, overwrite=overwrite, keeps_map=True)
-        return import_file(draft.folder, source, options).notes
+        return import_file(draft.folder, source, replace(options, overwrite=overwrite)).notes
 
     with draft.changing(f"Import {source.name}", tab, [RECORD]):
         at_risk: list[str] = []
@@ -64,9 +71,9 @@ def import_source(
             except EditsAtRiskError as error:
                 at_risk += error.lines
         draft.keep_media()
-        # A sheet that was downloaded here names the story's own copies.
+        # A spreadsheet that was downloaded here names the story's own copies.
         for path in (draft.folder / ASSETS).glob("*"):
-            link(path, source.parent / ASSETS / path.name)
+            link_or_copy(path, source.parent / ASSETS / path.name)
         try:
             return run(overwrite=False)
         except EditsAtRiskError as error:
@@ -76,8 +83,14 @@ def import_source(
         return run(overwrite=True)
 
 
+def _usual_language(draft: StoryDraft) -> str:
+    """The language of a plain "Title" column, if the exhibit has no English for it to be."""
+    languages = draft.exhibit.languages
+    return "" if "en" in languages else languages[0]
+
+
 def _untitled_columns(source: Path, headings: Headings) -> list[ColumnGuess]:
-    """Those of a spreadsheet in which no heading is known for a title."""
+    """The columns of a spreadsheet in which no heading is known for a title."""
     sheets = [each for each in read_worksheets(source.read_bytes(), headings.count) if each.rows]
     if not sheets:
         raise ExhibitError("The spreadsheet is empty.")
