@@ -38,6 +38,7 @@ def _answer(recogniser: "ThingRecogniser", request: Message, content: bytes) -> 
                 recogniser.forget()
             case "learn":
                 recogniser.learn(request["thing"], content)
+                _free_memory()
             case "look":
                 return recogniser.look(content)._asdict()
             case "assess":
@@ -46,8 +47,6 @@ def _answer(recogniser: "ThingRecogniser", request: Message, content: bytes) -> 
                 return recogniser.assess(request["thing"], pictures, stream.read())._asdict()
     except ImageError as error:
         return {"error": str(error)}
-    finally:
-        _free_memory()
     return {}
 
 
