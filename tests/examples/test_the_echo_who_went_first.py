@@ -99,3 +99,10 @@ def test_the_walk_fires_every_place_once():
     assert {each["name"]: each["entered"] for each in outcome["places"]} == dict.fromkeys(places, 1)
     cards = [each["card"] for each in outcome["cards"]]
     assert cards == ["stomp", "hush", "baa", "gap", "bong", "wave"]
+
+
+def test_a_sound_from_the_bag_leaves_the_reader_in_the_wood(story):
+    reading = start(story)
+    while reading.view.choices != ("Tiptoe out of the wood",):
+        reading.apply(Choose(0))
+    assert reading.apply(PlayFromBag("hush")).choices == ("Tiptoe out of the wood",)
