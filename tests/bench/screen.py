@@ -21,7 +21,7 @@ EXAMPLES = ROOT / "kiosk/examples"
 SIZE, TALL = (800, 480), (720, 1280)
 NO_SENSORS = "camera.enabled = false"
 POOLS = 750, 7500
-PAGES, MOVES, ROUNDS, TAPS, SCANS, IDLE_SECONDS = 500, 100, 6, 20, 20, 20
+PAGES, MOVES, ROUNDS, TAPS, SCANS, IDLE_SECONDS = 500, 150, 4, 20, 30, 20
 
 WORDS = "The lamp swings over the long table, and somebody has left the window open again. " * 3
 HANDS = """\
@@ -146,10 +146,15 @@ def tap(bench):
 
 def scan(bench):
     kiosk = bench.open(bench.story(HANDS, HAND_CARD))
-    print(f"A scan to its frame and its save, in ms: median and p95 of {SCANS}")
+    pauses = {
+        f"{SCANS} in a page's first second": [n / SCANS for n in range(SCANS)],
+        f"{SCANS // 5} on a screen at rest": [2] * (SCANS // 5),
+    }
+    kiosk.do("scan", "FIND", 0)  # The first opens fonts and decodes pictures.
+    print("A scan to its frame and its save, in ms: median and p95")
     print("                                own work     drawing   by the clock")
-    for least, when in ((1.5, "on a screen at rest"), (0, "in a page's first half second")):
-        laps = [kiosk.do("scan", "FIND", least + n / SCANS / 2) for n in range(SCANS)]
+    for when, each_pause in pauses.items():
+        laps = [kiosk.do("scan", "FIND", pause) for pause in each_pause]
         columns = ([lap[key] * 1e3 for lap in laps] for key in ("work", "drawing", "wall"))
         figures = "".join(f"{statistics.median(each):7.1f}{p95(each):6.1f}" for each in columns)
         print(f"  {when:29}{figures}")
@@ -192,6 +197,7 @@ def idle(bench):
     kiosks = {
         "empty Kivy window": bench.open(kind=Empty, presses=()),
         "attract screen": bench.open(mitten, presses=()),
+        "shelf": bench.open(presses=()),
         "mid-story": bench.open(mitten),
         "in a game": bench.open(EXAMPLES / "three-doors"),
     }
@@ -199,17 +205,25 @@ def idle(bench):
     kiosks["in a game"].do("pages", 1)
     kiosks["in a game"].do("press", "Begin")
     time.sleep(4)
-    before = [_cpu_seconds(kiosk) for kiosk in kiosks.values()]
+    before = {name: _spent(kiosk) for name, kiosk in kiosks.items()}
     time.sleep(IDLE_SECONDS)
-    spent = [_cpu_seconds(kiosk) - was for kiosk, was in zip(kiosks.values(), before, strict=True)]
-    sizes = [_megabytes(kiosk) for kiosk in kiosks.values()]
-    print("Idle, with no sensor")
-    for name, cpu, size in zip(kiosks, spent, sizes, strict=True):
-        ratio, above = cpu / spent[0], size - sizes[0]
+    after = {name: _spent(kiosk) for name, kiosk in kiosks.items()}
+    empty = next(iter(kiosks))
+    print(f"Idle for {IDLE_SECONDS} s with no sensor, in shares of a core")
+    print("                     own work  ratio  drawing     MB  above")
+    for name, kiosk in kiosks.items():
+        work, drawing = (now - was for now, was in zip(after[name], before[name], strict=True))
+        ratio, size = work / (after[empty][0] - before[empty][0]), _megabytes(kiosk)
         print(
-            f"  {name:18} {cpu / IDLE_SECONDS:6.2%} of a core {ratio:5.2f} "
-            f"{size:5.0f} MB {above:+5.0f}"
+            f"  {name:18} {work / IDLE_SECONDS:8.2%} {ratio:6.2f} {drawing / IDLE_SECONDS:8.2%}"
+            f" {size:6.0f} {size - _megabytes(kiosks[empty]):+6.0f}"
         )
+
+
+def _spent(kiosk):
+    """Seconds of CPU so far: its own work, and drawing."""
+    drawing = kiosk.do("drawing") if isinstance(kiosk, Timed) else 0
+    return _cpu_seconds(kiosk) - drawing, drawing
 
 
 def memory(bench):
@@ -217,9 +231,8 @@ def memory(bench):
     hands = [("pages", 20)] * (PAGES // 20)
     _watch_memory(f"{PAGES} hands", bench.story(HANDS, HAND_CARD), SIZE, hands)
     moves = [("play", 10, seed) for seed in range(MOVES // 10)]
-    for size in (SIZE, TALL):
-        for name in ("the-other-mitten", "do-not-disturb-the-whale", "three-doors"):
-            _watch_memory(name, EXAMPLES / name, size, moves)
+    for name in ("the-other-mitten", "do-not-disturb-the-whale", "three-doors"):
+        _watch_memory(name, EXAMPLES / name, TALL, moves)
 
 
 def _watch_memory(name, story, size, orders):

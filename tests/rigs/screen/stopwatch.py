@@ -105,16 +105,24 @@ class Laps:
     async def rest(self):
         await self._watch.still()
 
+    async def drawing(self):
+        """The seconds of it since the stopwatch was last restarted."""
+        return sum(frame.drawing for frame in self._watch.frames)
+
     async def press(self, words):
-        """The first control whose spoken or drawn words begin with these."""
-        for each in self._widgets():
-            said = getattr(each, "spoken", "") or getattr(each, "text", "")
-            if said.startswith(words):
-                while not getattr(each, "action", None):
-                    each = each.parent
-                each.action()
-                return await self.rest()
-        raise LookupError(words)
+        """The first control whose spoken or drawn words begin with these. It must lead away."""
+
+        def has_words(widget):
+            return (getattr(widget, "spoken", "") or getattr(widget, "text", "")).startswith(words)
+
+        while not (control := next(filter(has_words, self._widgets()), None)):
+            await asyncio.sleep(STILL_SECONDS)
+        while not getattr(control, "action", None):
+            control = control.parent
+        control.action()
+        while control.on_screen:
+            await asyncio.sleep(LOOK_SECONDS)
+        await self.rest()
 
     async def pages(self, count):
         """Each is drawn, but its animations are not waited for."""
