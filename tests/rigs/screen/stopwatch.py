@@ -46,6 +46,7 @@ class Stopwatch:
             drawing = self._since - self._drawing_since
             work = self._drawing_since - began
             self.frames.append(Frame(work, drawing, time.monotonic(), step()))
+            self.cpu_at_frame = time.process_time()
             self._shown.set()
 
         window.flip = flip_and_note
@@ -196,22 +197,25 @@ class Laps:
 
     async def _to_page_and_save(self, cause):
         """Seconds of CPU, in all threads, until the next step is both shown and on disk."""
-        store, saved, loop = self._store, asyncio.Event(), asyncio.get_running_loop()
+        store, saves, loop = self._store, asyncio.Queue(), asyncio.get_running_loop()
         save_visit, step = store.save_visit, self._display.visit.view.step
 
         def save_and_tell(*arguments):
             is_saved = save_visit(*arguments)
-            loop.call_soon_threadsafe(saved.set)
+            loop.call_soon_threadsafe(saves.put_nowait, time.process_time())
             return is_saved
 
         store.save_visit = save_and_tell
         self._watch.restart()
+        began = time.process_time()
         cause()
         await self._frame_after(step)
-        await saved.wait()
+        shown, drawing = self._watch.cpu_at_frame, await self.drawing()
+        saved = await saves.get()
         del store.save_visit
-        drawing = sum(frame.drawing for frame in self._watch.frames)
-        return {"work": self._watch.own_seconds(), "drawing": drawing}
+        if saved > shown:
+            drawing = await self.drawing()
+        return {"work": max(shown, saved) - began - drawing, "drawing": drawing}
 
     async def flooded_taps(self, rate, count):
         """From each tap to its page, by the clock and in CPU, at `rate` stray events a second."""
