@@ -7,7 +7,7 @@ from importlib import import_module
 from kiosk.site.stories.library import Edition, Library
 from kiosk.ui.frame_loop import FrameLoop
 from kiosk.ui.lobby.screen import Lobby
-from kiosk.ui.memory import exempt_from_collecting
+from kiosk.ui.memory import collect, exempt_from_collecting
 
 
 class Preloader:
@@ -23,7 +23,9 @@ class Preloader:
             await lobby.covers_decoded()
             await self._frames.next_drawn()
             await asyncio.to_thread(_load, lobby.library.editions)
-            exempt_from_collecting(afresh=self._loaded is not None)
+            # Or every later collection would walk through the stories.
+            collect(exempt_too=self._loaded is not None)
+            exempt_from_collecting()
             self._loaded = lobby.library
 
     async def load(self, edition: Edition) -> None:

@@ -36,17 +36,18 @@ def no_collecting() -> Iterator[None]:
         gc.enable()
 
 
-def exempt_from_collecting(*, afresh: bool = False) -> None:
-    """Exempts all that is loaded by now from garbage collection, and makes collections rare.
-
-    `afresh` first collects what was exempt before, which takes several frames.
-    """
-    if afresh:
-        gc.unfreeze()
-        gc.collect()
+def exempt_from_collecting() -> None:
+    """Exempts all that is loaded by now from garbage collection, and makes collections rare."""
     gc.freeze()
     gc.set_threshold(*LAST_RESORT)
     gc.enable()
+
+
+def collect(*, exempt_too: bool) -> None:
+    """Collects garbage now. To look at what was exempt takes several frames."""
+    if exempt_too:
+        gc.unfreeze()
+    gc.collect()
 
 
 def collect_if_due(*, is_moving: bool) -> None:

@@ -106,3 +106,11 @@ def test_bad_settings_give_way_to_the_last_good_ones_or_the_defaults(tmp_path, c
         "The last good settings are in use",
     ]
     assert boot("") == tmp_path / "mill"
+
+
+def test_only_the_examples_wait_to_be_compiled(mill, tmp_path):
+    own = DefaultStories([mill]).editions + DefaultStories([mill], tmp_path / "data").editions
+    assert all("program" in vars(each.story) for each in own)
+    examples = DefaultStories([]).editions
+    assert not any("program" in vars(each.story) for each in examples)
+    assert examples[0].story.program.cards

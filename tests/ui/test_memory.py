@@ -3,7 +3,7 @@ import weakref
 
 import pytest
 
-from kiosk.ui.memory import TOO_MANY, WORTH_COLLECTING, collect_if_due
+from kiosk.ui.memory import TOO_MANY, WORTH_COLLECTING, collect, collect_if_due
 
 
 class Page:
@@ -29,3 +29,15 @@ def test_old_pages_wait_for_a_still_screen_unless_they_pile_up(objects, is_movin
     finally:
         gc.enable()
     assert (page() is None) == is_freed
+
+
+@pytest.mark.parametrize("exempt_too", [False, True])
+def test_what_was_exempt_is_freed_only_when_that_is_asked_for(exempt_too):
+    page = Page(1)
+    gc.freeze()
+    page = weakref.ref(page)
+    try:
+        collect(exempt_too=exempt_too)
+        assert (page() is None) == exempt_too
+    finally:
+        gc.unfreeze()
