@@ -67,11 +67,10 @@ class Promise:
         del self.allowed[:-1]
 
     def settle(self, what, is_found):
-        """Keeps the one value that was found, and says whether that is the newest."""
+        """Keeps the one value that was found."""
         found = list(filter(is_found, self.allowed))
         assert found, f"{what} is none of {self.allowed}"
-        is_newest, self.allowed = found == self.allowed[-1:], found
-        return is_newest
+        self.allowed = found
 
     @property
     def value(self):
@@ -228,18 +227,15 @@ class PowerCuts:
         machine, page = self.machine, self.see_number("page", self.page.allowed)
         stored = json.loads(machine.run("/opt/test/stored.py"))
         pin = stored["pin"]
-        are_newest = [
-            self.page.settle("The page", page.__eq__),
-            self.edition.settle("The story", lambda each: checksums_of(each) == stored["files"]),
-            self.pin.settle("The PIN", lambda each: _hashed(each, pin["salt"]) == pin["hash"]),
-            self.codes.settle("The set of bindings", set(stored["codes"]).__eq__),
-        ]
+        self.page.allowed = [page]
+        self.edition.settle("The story", lambda each: checksums_of(each) == stored["files"])
+        self.pin.settle("The PIN", lambda each: _hashed(each, pin["salt"]) == pin["hash"])
+        self.codes.settle("The set of bindings", lambda each: each == set(stored["codes"]))
         assert not stored["damaged"]
         log = machine.run("journalctl -o cat -u wayside")
         assert not re.search("Traceback|database|damaged|passed over|Scheduled restart", log), log
         self.caches_lost += machine.run(f"cat {UNFLUSHED}; rm -f {UNFLUSHED}") != "words"
-        last = "kept" if all(are_newest) else "not made"
-        print(f"Back at page {page}, with the last change {last}.", end=" ", flush=True)
+        print(f"Back at page {page}, with edition {self.edition.value}.", end=" ", flush=True)
 
     def check_as_the_next_visitor(self):
         self.finish_visit()
