@@ -210,6 +210,8 @@ class StoryDraft:
         return [RECORD] * self.is_exhibit + self.rea_files()
 
     def _record_content(self) -> bytes:
+        if not self.folder.exists():
+            raise ExhibitError("This draft has been discarded in another tab.")
         if not self.is_exhibit:
             raise ExhibitError("This story is written in Rea, and has no list of objects.")
         return (self.folder / RECORD).read_bytes()

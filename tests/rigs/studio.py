@@ -19,7 +19,7 @@ from kiosk.authoring.exhibit.model import RECORD, Exhibit, ExhibitRecord, LastIm
 ROOT = Path(__file__).parents[2]
 PATIENCE_MS = 60_000
 _LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"
-_NO_GPU = "--disable-gpu", "--disable-software-rasterizer"
+_NO_GPU = "--disable-gpu", "--disable-software-rasterizer", "--in-process-gpu"
 """With no graphics card, Chromium would spend most of its time pretending to have one."""
 
 expect.set_options(timeout=PATIENCE_MS)
@@ -91,7 +91,8 @@ def chromium():
         pytest.skip("Chromium is not installed")
     with sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=program, args=[*_LOOPBACK_ONLY, *_NO_GPU])
-        yield browser.new_context(ignore_https_errors=True, reduced_motion="reduce")
+        size = {"width": 1000, "height": 600}
+        yield browser.new_context(ignore_https_errors=True, reduced_motion="reduce", viewport=size)
 
 
 class StudioTab:
@@ -115,10 +116,20 @@ class StudioTab:
         self.page.goto(address)
         self.ready()
 
+    def follow(self, path):
+        """Follows a link to a page, which costs far less than loading one."""
+        link = """href => {
+            const link = Object.assign(document.createElement("a"), { href });
+            document.body.appendChild(link).click();
+            link.remove();
+        }"""
+        self.page.evaluate(link, path)
+        self.page.wait_for_function("path => location.pathname == path", arg=path, polling=50)
+
     def ready(self, heading=None):
         if heading:
             expect(self.page.locator("h1")).to_have_text(heading)
-        self.page.wait_for_function("() => window.did_handshake")
+        self.page.wait_for_function("() => window.did_handshake", polling=50)
 
     def go(self, section):
         self.page.locator("nav a", has_text=section).click()

@@ -14,7 +14,7 @@ from tests.rigs.studio import DeskStudio, StudioTab, ask, chromium, stored_draft
 
 HOSTILE = '<img src=x onerror="throw 1"> {{ 1 + 1 }} ${`a`}</script>'
 KEYS, TABS, CLIPS, MAP, REA, IMPORT = range(1, 7)
-"""Each test has a draft of its own, since they share a Studio."""
+"""Each test has a draft of its own, since they share a Studio and a tab."""
 
 
 def slates(count):
@@ -44,19 +44,19 @@ def window():
         yield window
 
 
-@pytest.fixture
-def tab(window):
-    yield (tab := StudioTab(window))
-    for page in window.pages:
-        page.close()
-    assert tab.strays == []
+@pytest.fixture(scope="module")
+def tab(desk, window):
+    (tab := StudioTab(window)).open(desk.address)
+    return tab
 
 
 @pytest.fixture
 def open_at(desk, tab):
-    before = desk.complaints
-    yield lambda number, path: tab.open(f"{desk.address}/drafts/{number}/{path}")
-    assert desk.complaints == before
+    before = desk.complaints, [*tab.strays]
+    if tab.page.locator(".dialog").count():  # A test that failed has left it.
+        tab.open(desk.address)
+    yield lambda number, path: tab.follow(f"/drafts/{number}/{path}")
+    assert (desk.complaints, tab.strays) == before
 
 
 def written(path, content):
@@ -106,6 +106,7 @@ def test_the_keyboard_is_enough(desk, tab, open_at):
 
     page, keys = tab.page, tab.page.keyboard
     open_at(KEYS, "objects")
+    tab.see("1 to 20 of 22")
     tab.tab_to(tab.field("Search"))
     keys.insert_text("20 slate")
     expect(page.locator(".object")).to_have_count(1)
@@ -150,6 +151,7 @@ def test_the_keyboard_is_enough(desk, tab, open_at):
 
 def test_two_tabs_never_undo_each_other_and_text_stays_text(desk, tab, open_at, window):
     open_at(TABS, "objects/slate_1")
+    tab.ready("Slate 1")
     other = StudioTab(window)
     other.open(tab.page.url)
     tab.type("Title", HOSTILE)
@@ -171,8 +173,9 @@ def test_two_tabs_never_undo_each_other_and_text_stays_text(desk, tab, open_at, 
     tab.type("Longitude", "-4")
     tab.go("Map")
     expect(tab.page.locator(".leaflet-tooltip")).to_have_text(HOSTILE)
-    open_at(TABS, "objects")
-    tab.see(HOSTILE)
+    other.open(f"{desk.address}/drafts/{TABS}/objects")
+    other.see(HOSTILE)
+    other.page.close()
     assert other.strays == []
 
 
@@ -191,7 +194,7 @@ def test_sound_film_and_views_go_into_the_story(desk, tab, open_at, tmp_path):
     tab.upload("Add a view", written(tmp_path / "a.jpg", photos.photo()))
     for name in "Film", "Sound", "Subtitles", "View 1":
         expect(tab.button(f"Remove: {name}")).to_be_visible()
-    page.wait_for_function("() => document.querySelector('audio').duration == 0.5")
+    page.wait_for_function("() => document.querySelector('audio').duration == 0.5", polling=50)
     tab.picture("clips")
 
     tab.go("Publish")
@@ -226,8 +229,7 @@ def test_a_stop_is_placed_resized_and_tried_on_a_walk(desk, tab, open_at, tmp_pa
 
 
 def test_a_diagnostic_stands_at_its_line(tab, open_at):
-    open_at(REA, "objects")
-    tab.go("Rea")
+    open_at(REA, "rea")
     tab.see("No mistakes were found")
     tab.page.locator(".cm-content").fill('A fine day.\n{play card="nowhere"}')
     expect(tab.page.locator(".cm-line").nth(1).locator(".remark")).to_contain_text("nowhere")
@@ -236,8 +238,11 @@ def test_a_diagnostic_stands_at_its_line(tab, open_at):
     tab.see("No mistakes were found")
 
 
-def test_neither_a_broken_connection_nor_a_kill_loses_work(tab, tmp_path):
-    page, draft = tab.page, StoryDraft(stored_draft(tmp_path / "valley", slates(1)))
+def test_neither_a_broken_connection_nor_a_kill_loses_work(window, tmp_path):
+    page, draft = (
+        (tab := StudioTab(window)).page,
+        StoryDraft(stored_draft(tmp_path / "valley", slates(1))),
+    )
     with DeskStudio(tmp_path, draft.folder) as studio:
         tab.open(studio.address)
         page.get_by_role("link", name="Slate 1").click()
@@ -258,6 +263,7 @@ def test_neither_a_broken_connection_nor_a_kill_loses_work(tab, tmp_path):
         tab.ready("A roofing slate")
         tab.type("Text", "Split by hand.")
     uploading.close()
+    page.close()
     (slate,) = draft.exhibit.objects
     assert (slate.title, slate.room) == ({"en": "A roofing slate"}, {"en": "The mill"})
     assert not slate.photo

@@ -229,7 +229,7 @@ class DraftPage(StudioPage):
             if not change:
                 tab.say(f"Nothing to {verb.lower()}")
                 return
-            words = f"“{change.description}” was done in another tab, or at an earlier sitting."
+            words = f"“{change.description}” was done in another tab."
             if change.tab == tab.id:
                 words = f"The draft has changed since “{change.description}”. That goes too."
             if draft.is_only_by(change, tab.id) or await tab.ask(f"{verb} this?", words, verb):
