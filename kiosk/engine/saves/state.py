@@ -109,14 +109,15 @@ GROWING_MAPS = {
 }
 _GROWING = GROWING_SETS | GROWING_MAPS
 """Fields that grow all through a reading, of which an undo state saves only what differs."""
-_FIELD_NAMES = {"chance": "rng", "party": "membership", "visits": "anchor_counts"}
+FIELD_NAMES = {key: key for key in SMALL | _GROWING}
+FIELD_NAMES |= {"chance": "rng", "party": "membership", "visits": "anchor_counts"}
 
 
 def load_state(program: Program, data: Mapping[str, Any], lost: list[Position]) -> ReadingState:
     """Reads a state, less what no longer fits the story. Adds to `lost` where it resumes."""
     data = {"found": {}, **data}  # An older save has none.
     codecs = _REQUIRED | _GROWING | {key: _OPTIONAL[key] for key in _OPTIONAL if key in data}
-    values = {_FIELD_NAMES.get(key, key): codec.load(data[key]) for key, codec in codecs.items()}
+    values = {FIELD_NAMES[key]: codec.load(data[key]) for key, codec in codecs.items()}
     state = ReadingState(load_frames(program, data["frames"], lost), **values)
     for name, (at, kept) in data["checkpoints"].items():
         state.checkpoints[name] = int(at), load_state(program, kept, [])
@@ -138,10 +139,6 @@ def with_changes(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[st
         old = dict.fromkeys(base[key], True) if key in GROWING_SETS else base[key]
         data[key] = {name: entry for name, entry in (old | data[key]).items() if entry is not None}
     return data
-
-
-def field_of(state: ReadingState, key: str) -> Any:
-    return getattr(state, _FIELD_NAMES.get(key, key))
 
 
 def load_history(program: Program, save: Mapping[str, Any]) -> list[ReadingState]:

@@ -10,12 +10,10 @@ from itertools import pairwise
 from typing import Any
 
 from kiosk.engine.saves.frames import dump_frame
-from kiosk.engine.saves.state import GROWING_MAPS, GROWING_SETS, PRINTED, SMALL, field_of
+from kiosk.engine.saves.state import FIELD_NAMES, GROWING_MAPS, GROWING_SETS, PRINTED, SMALL
 from kiosk.engine.state.growing_set import GrowingSet
-from kiosk.engine.state.model import ReadingState
+from kiosk.engine.state.model import SHARED_FIELDS, ReadingState
 
-_SLOW_TO_DUMP = ("page", "zones", "party")
-"""Fields that are replaced and never changed, and so need not be dumped at every step."""
 _WITH_VALUES = ("frames", "variables")
 """Rea's values cannot be compared as Python does, which takes true to be 1."""
 
@@ -35,16 +33,18 @@ class StateWriter:
     def __init__(self) -> None:
         self._last: dict[object, tuple[object, Any]] = {}
         self._used: dict[object, tuple[object, Any]] = {}
+        self._dumps: dict[str, tuple[object, Any]] = {}
+        """The last value of each small field that is never changed in place, with its dump."""
         self._sets = {key: (GrowingSet(), "") for key in GROWING_SETS}
         """Each as it last was, with the text of its names."""
 
     def write(self, state: ReadingState, history: Sequence[ReadingState] = ()) -> tuple[str, str]:
         """Gives the state, and the list of the undo states with the earliest first."""
         self._last, self._used = self._used, {}
-        small = self._small(state)
         undo = [self._once(self._step_back, *pair) for pair in pairwise(history)]
+        small = self._small(state)
         undo += (self._changes(past, state, small) for past in history[-1:])
-        sets = {key: self._grown(key, field_of(state, key)) for key in GROWING_SETS}
+        sets = {key: self._grown(key, _field(state, key)) for key in GROWING_SETS}
         return self._whole(state, small, sets), f"[{','.join(undo)}]"
 
     def _once(self, write: Callable[..., Any], *values: object) -> Any:
@@ -56,7 +56,7 @@ class StateWriter:
         return entry[1]
 
     def _whole(self, state: ReadingState, small: dict[str, Any], sets: dict[str, str]) -> str:
-        maps = {k: c.dump(field_of(state, k)) for k, c in GROWING_MAPS.items() if k != "found"}
+        maps = {k: c.dump(_field(state, k)) for k, c in GROWING_MAPS.items() if k != "found"}
         found = {card: self._once(_printed, blocks) for card, blocks in state.found.items()}
         texts = {"found": json_object({}, found), "checkpoints": self._checkpoints(state)}
         return json_object(small | maps, sets | texts)
@@ -64,8 +64,13 @@ class StateWriter:
     def _small(self, state: ReadingState) -> dict[str, Any]:
         data: dict[str, Any] = {"frames": list(map(dump_frame, state.frames))}
         for key, codec in SMALL.items():
-            value = field_of(state, key)
-            data[key] = self._once(codec.dump, value) if key in _SLOW_TO_DUMP else codec.dump(value)
+            value, last = getattr(state, FIELD_NAMES[key]), self._dumps.get(key)
+            if last and last[0] is value:
+                data[key] = last[1]
+                continue
+            data[key] = codec.dump(value)
+            if FIELD_NAMES[key] in SHARED_FIELDS:
+                self._dumps[key] = value, data[key]
         return data
 
     def _grown(self, key: str, names: GrowingSet) -> str:
@@ -83,7 +88,7 @@ class StateWriter:
         return json_object({}, texts)
 
     def _checkpoint(self, state: ReadingState) -> str:
-        sets = {key: encode(list(field_of(state, key))) for key in GROWING_SETS}
+        sets = {key: encode(list(_field(state, key))) for key in GROWING_SETS}
         return self._whole(state, self._small(state), sets)
 
     def _step_back(self, past: ReadingState, later: ReadingState) -> str:
@@ -94,10 +99,14 @@ class StateWriter:
         own = self._once(self._small, past)
         data = {key: own[key] for key in own if key in _WITH_VALUES or own[key] != small[key]}
         for key in (*GROWING_SETS, *GROWING_MAPS):
-            if entries := _changed_entries(key, field_of(past, key), field_of(later, key)):
+            if entries := _changed_entries(key, _field(past, key), _field(later, key)):
                 data[key] = entries
         is_same = [*map(id, past.checkpoints.values())] == [*map(id, later.checkpoints.values())]
         return json_object(data, {} if is_same else {"checkpoints": self._checkpoints(past)})
+
+
+def _field(state: ReadingState, key: str) -> Any:
+    return getattr(state, FIELD_NAMES[key])
 
 
 def _printed(blocks: object) -> str:
@@ -110,7 +119,8 @@ def _changed_entries(key: str, past: Any, later: Any) -> dict[str, Any]:
         gained = later.gained_since(past)
         names = sorted({*past} ^ {*later}) if gained is None else gained
         return {name: name in past or None for name in names}
-    if not (names := sorted({name for name, _ in past.items() ^ later.items()})):
+    if past == later:
         return {}
+    names = sorted({name for name, _ in past.items() ^ later.items()})
     kept: dict[str, Any] = GROWING_MAPS[key].dump({n: past[n] for n in names if n in past})
     return dict.fromkeys(names) | kept

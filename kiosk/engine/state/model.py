@@ -365,6 +365,13 @@ _FRAME_FIELDS = attrgetter(*(each.name for each in fields(CallFrame)))
 _CHANGED_IN_PLACE = [
     f.name for f in fields(ReadingState) if str(f.type).startswith(("dict", "GrowingSet"))
 ]
+SHARED_FIELDS = {f.name for f in fields(ReadingState)} - {
+    "frames",
+    "rng",
+    "variables",
+    *_CHANGED_IN_PLACE,
+}
+"""Those whose values are replaced, and never changed."""
 
 
 def frames_on(program: Program, event: str, *, aside: bool = False) -> list[CallFrame]:

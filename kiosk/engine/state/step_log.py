@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
+from operator import add, attrgetter
 from typing import Any, Literal, NamedTuple
 
 from kiosk.engine.commands import Command
@@ -48,7 +49,10 @@ class StepLog:
     """To counted questions: each one's place in the program, and its answer's place in it."""
 
     def __add__(self, later: "StepLog") -> "StepLog":
-        return StepLog(*(getattr(self, f.name) + getattr(later, f.name) for f in fields(self)))
+        return StepLog(*map(add, _LISTS(self), _LISTS(later)))
+
+
+_LISTS = attrgetter(*(each.name for each in fields(StepLog)))
 
 
 class StepResult(NamedTuple):

@@ -127,8 +127,13 @@ class Machine:
         return copy
 
     def run(self) -> None:
+        """Does as `execute` until the story pauses, and spares each instruction a call."""
+        handlers, budget = self._handlers, self.budget
         while (frame := self.state.frames[-1]).pause is None:
-            self.execute(frame)
+            instruction = frame.routine.code[frame.index]
+            frame.index += 1
+            budget.left -= 1
+            handlers[type(instruction)](self, frame, instruction)
 
     def execute(self, frame: CallFrame) -> None:
         instruction = frame.routine.code[frame.index]

@@ -107,7 +107,11 @@ class Selector:
             return hand[:pick]
         if size >= len(pool.whole.cards) and pick == 1:
             return list(islice(pool.whole.draw(rng, accepts), pick))
-        return list(islice(WeightedPool(self._filled(pool, accepts, size)).draw(rng), pick))
+        hand = self._filled(pool, accepts, size)
+        if len(hand) == pick == 1:
+            rng.bits()  # As a draw of one card would, or every seed would deal otherwise.
+            return hand
+        return list(islice(WeightedPool(hand).draw(rng), pick))
 
     def one_of(self, cards: Sequence[CardDefinition]) -> CardDefinition | None:
         """Picks from cards in order of falling priority: the highest eligible, then by weight."""
