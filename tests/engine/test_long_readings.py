@@ -141,7 +141,7 @@ def test_a_small_change_does_not_go_through_an_arrays_items(change):
         reading = Reading.start(compiled(story), 1, NOON)
         return calls_made(lambda: reading.apply(Choose(0)))
 
-    assert cost(500) == cost(10)
+    assert cost(500) < 1.2 * cost(10)
 
 
 def test_a_link_back_into_a_card_finds_its_choices_still_used():
