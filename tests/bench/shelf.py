@@ -21,8 +21,8 @@ from kiosk.storage.store import DATABASE, Store
 from tests.rigs.screen.window import PATIENCE, ROOT, virtual_display
 
 SIZE = 720, 1280
-RUNS = 4
-LATER = 1
+RUNS = 5
+LATER = 2
 """Seconds from the shelf to a tap that is not at once."""
 EMPTY_WINDOW = """\
 import os, time
