@@ -1,6 +1,6 @@
 """A page of staff mode, and what it may ask of the mode."""
 
-from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterable
 from typing import Protocol, TypeVar
 
 from hardware.bus import Bus
@@ -73,9 +73,6 @@ class Staff(Protocol):
         `OSError` or one of `errors`. The top page is then built again. A job of a moment
         needs no `doing`.
         """
-
-    def track(self, items: Sequence[T]) -> Iterator[T]:
-        """For a job, off the loop: gives the items back, and fills a bar on its sign as it does."""
 
     def tell(self, title: str, *paragraphs: str, status: Status = "good") -> None: ...
 
