@@ -128,6 +128,7 @@ class Flow:
     async def _show_lobby(self, _: Transition) -> Transition:
         self._opening_input = None
         self._kiosk.journal.end()
+        self._kiosk.leaderboard.end()
         if await self._is_closing_time(LOBBY_CLOSES_AFTER):
             return Transition(AppState.CLOSED)
         sound = self._display.leave_story()

@@ -71,6 +71,10 @@ class Leaderboard:
         self._is_another = False
         self._take_back_undone()
 
+    def end(self) -> None:
+        """Lets go of the visit, which holds its screen and all of its pictures."""
+        self._visit = None
+
     def expect_another_visitor(self) -> None:
         """Notes that the next visit is somebody else's, even if it is resumed."""
         self._is_another = True

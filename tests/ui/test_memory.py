@@ -4,6 +4,7 @@ import weakref
 import pytest
 
 from kiosk.ui.memory import TOO_MANY, WORTH_COLLECTING, collect, collect_if_due
+from tests.rigs.screen.window import Kiosk
 
 
 class Page:
@@ -41,3 +42,18 @@ def test_what_was_exempt_is_freed_only_when_that_is_asked_for(exempt_too):
         assert (page() is None) == exempt_too
     finally:
         gc.unfreeze()
+
+
+class CountedKiosk(Kiosk):
+    launcher = ("-m", "tests.rigs.screen.census")
+
+
+def test_nothing_of_a_visit_is_held_in_the_lobby(tmp_path):
+    (story := tmp_path / "mill.rea").write_text("Outside.\n* [Go in]\n- Inside.\n")
+    with CountedKiosk(tmp_path, story, size=(480, 320)) as kiosk:
+        assert kiosk.report("alive Visit") == 1
+        kiosk.menu("Finish")
+        kiosk.see("Finish now?")
+        kiosk.tap("Finish")
+        kiosk.see(kind="Attract")
+        assert [kiosk.report(f"alive {kind}") for kind in ("Visit", "VisitScreen")] == [0, 0]

@@ -38,6 +38,7 @@ class GroupMembership:
         seat, self.seat = self.seat, None
         if self._keeping:
             self._keeping.cancel()
+            self._keeping = None  # A cancelled task keeps the seat, and every screen that heard it.
         if seat and self._groups:
             await self._groups.leave(seat)
 
