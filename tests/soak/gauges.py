@@ -58,19 +58,20 @@ class Measure:
 
 
 def bounded_caches():
-    """Every `lru_cache` that has a fixed size, but for those that `gc.freeze` has hidden."""
+    """Every `lru_cache` that has a fixed size."""
     caches = (each for each in gc.get_objects() if type(each) is _Cache)
     return [each for each in caches if each.cache_info().maxsize is not None]
 
 
-def measure(data, first_caches):
-    """`first_caches` are those that there were before the kiosk froze what it had loaded."""
+def measure(data):
     from kivy.clock import Clock
 
+    gc.unfreeze()  # The kiosk freezes all that it holds whenever its stories change.
     full, _ = _census()
-    for cache in (*first_caches, *bounded_caches()):
+    for cache in bounded_caches():
         cache.cache_clear()
     rest, types = _census()
+    gc.freeze()
     give_back()  # As the kiosk does whenever it is left alone.
     own, mapped = _memory("self")
     files, children = _open_files("self"), list(_children())

@@ -103,7 +103,6 @@ class Soak:
         serve, venue = app.Kiosk.run, self._venue
 
         async def serve_visitors(kiosk, on_opened):
-            self._caches = gauges.bounded_caches()
             async with running(self._use(kiosk)):
                 await serve(kiosk, on_opened)
 
@@ -205,7 +204,7 @@ class Soak:
             lambda: all(t.name != "track" for t in threading.enumerate()), 5
         )
         self._venue.camera.forget_calls()
-        self._measures.append(measure := gauges.measure(self._venue.data, self._caches))
+        self._measures.append(measure := gauges.measure(self._venue.data))
         figures = "; ".join(f"{name} {value:.0f}" for name, value in measure.gauges.items())
         print(f"{self._visits:,} visits: {figures}", file=sys.stderr)
 
