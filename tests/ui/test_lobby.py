@@ -154,3 +154,13 @@ def test_a_keyboard_plays_a_story_beside_a_scanner(tmp_path):
         kiosk.see("A gate.")
         kiosk.type("MOTH 1")
         kiosk.see("A moth.")
+
+
+def test_the_shelf_shows_a_story_in_its_translation(tmp_path):
+    for name in ("Mill", "Wood"):
+        install(tmp_path / "stories", name, "Words.\n", title=name, language="en")
+    (tmp_path / "stories/Mill/translations").mkdir()
+    (tmp_path / "stories/Mill/translations/cy.po").write_text('msgid "Words."\nmsgstr "Geiriau."\n')
+    with Kiosk(tmp_path, tmp_path / "stories", size=SMALL, preferences={"language": "cy"}) as kiosk:
+        kiosk.tap("Mill", kind="StoryCover")
+        kiosk.see("Geiriau.")

@@ -161,7 +161,7 @@ class Shelf(Box):
     def _sway(self, number: int, width: float) -> Sway:
         edition = self._editions[number]
         style, package = (
-            replace(self._style, pictures=self._pictures[edition]),
+            replace(self._style, pictures=self._pictures[edition.original or edition]),
             edition.story.package,
         )
         return Sway(Card(style, CardView(package.id, "", image=package.cover), width))
