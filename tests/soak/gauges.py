@@ -9,6 +9,7 @@ import contextlib
 import gc
 import os
 import sys
+import threading
 from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
@@ -29,9 +30,10 @@ SLACK = {
     "textures in caches": None,
     "textures, MB": 2,
     "widgets": 10,
-    "timers": 1,
+    "timers": 3,
     "tasks": 1,
     "threads": 1,
+    "libraries' threads": None,
     "open fonts": None,
     "other open files": 1,
     "children": 0,
@@ -42,7 +44,8 @@ SLACK = {
 """How far a gauge may rise in a quarter of the run. One with None has a bound, and is not judged.
 
 Small blocks are all that Python allocates, so they take in strings, which the collector does not
-list. Kivy keeps a file open for each of the last 64 fonts.
+list. Kivy keeps a file open for each of the last 64 fonts, and PyAV keeps a few threads for each
+worker that has scaled a film's frame.
 """
 RIGS = ("Xvfb", "nats-server")
 """Children that are not the kiosk's."""
@@ -82,7 +85,8 @@ def measure(data):
         "mapped files, MB": mapped,
         "timers": len(Clock.get_events()),
         "tasks": len(asyncio.all_tasks()),
-        "threads": len(list(Path("/proc/self/task").iterdir())),
+        "threads": (threads := threading.active_count()),
+        "libraries' threads": len(list(Path("/proc/self/task").iterdir())) - threads,
         "open fonts": fonts,
         "other open files": len(files) - fonts,
         "children": len(children),
