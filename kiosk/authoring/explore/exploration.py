@@ -5,7 +5,7 @@ import math
 import signal
 import time
 from collections import Counter
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing
 from multiprocessing import get_context
 
@@ -22,6 +22,7 @@ from kiosk.authoring.explore.result import (
     Touch,
 )
 from kiosk.authoring.explore.visits import PlayOutcome, VisitOutcome, VisitPlayer
+from kiosk.progress import phase
 from kiosk.rea.program import Program
 
 _SHARE_FOR_VISITS = 0.75
@@ -51,12 +52,12 @@ class Exploration:
         self._reign_runs: list[ReignRun] = []
         self._goes_round = self._is_out_of_time = False
 
-    def visit(self, count: int, progress: Callable[[int], None] = lambda _: None) -> None:
-        """Plays up to `count` visits, and tells `progress` after each how many there have been."""
-        with closing(self._outcomes(count)) as outcomes:
+    def visit(self, count: int) -> None:
+        """Plays up to `count` visits."""
+        with phase("Visiting", count) as add_done, closing(self._outcomes(count)) as outcomes:
             for outcome in outcomes:
                 self._add_visit(outcome)
-                progress(self._visits)
+                add_done(1)
                 if self._is_out_of_time or self.is_bogged_down:
                     return
 

@@ -7,8 +7,6 @@ from dataclasses import asdict
 from typing import Annotated, Any
 
 import typer
-from rich.console import Console
-from rich.progress import Progress
 
 from kiosk.authoring.explore import Exploration
 from kiosk.authoring.explore.result import (
@@ -23,13 +21,13 @@ from kiosk.authoring.explore.result import (
 from kiosk.cli.loading import StoryPath, load_or_exit
 from kiosk.cli.output import printable
 from kiosk.diagnostics import json_object
+from kiosk.progress import phase
 from kiosk.text import counted
 
 _MOST_LISTED = 25
 _VISITS = 2000
 _VISITS_WITH_REIGNS = 400
 _SECONDS = 120
-_VISITS_TO_A_REDRAW = 10
 _LONGEST_BAR = 30
 
 
@@ -51,12 +49,11 @@ def explore(
     story = load_or_exit(path)
     if any(diagnostic.severity == "error" for diagnostic in story.diagnostics):
         typer.echo("The story has errors in its text. wayside check shows them.", err=True)
-    exploration, console = Exploration(story.program, seed, seconds), Console(stderr=True)
-    visits = visits or (_VISITS_WITH_REIGNS if exploration.has_reigns else _VISITS)
-    _visit(exploration, visits, console)
+    exploration = Exploration(story.program, seed, seconds)
+    exploration.visit(visits or (_VISITS_WITH_REIGNS if exploration.has_reigns else _VISITS))
     if exploration.is_bogged_down:
-        console.print("Stopped early. Mend the loop with no pause, and explore again.")
-    with console.status("Looking for ways out"):
+        typer.echo("Stopped early. Mend the loop with no pause, and explore again.", err=True)
+    with phase("Looking for ways out"):
         findings = exploration.findings()
     typer.echo(
         json.dumps(asdict(findings, dict_factory=json_object))
@@ -65,18 +62,6 @@ def explore(
     )
     if findings.dead_ends or any(fault.record.severity == "error" for fault in findings.faults):
         raise typer.Exit(1)
-
-
-def _visit(exploration: Exploration, visits: int, console: Console) -> None:
-    # A bar that redraws itself has a thread, which must not be running when the workers are forked.
-    is_hidden = not console.is_terminal
-    with Progress(console=console, transient=True, auto_refresh=False, disable=is_hidden) as bar:
-        task = bar.add_task("Visiting", total=visits)
-
-        def show(done: int) -> None:
-            bar.update(task, completed=done, refresh=done % _VISITS_TO_A_REDRAW == 1)
-
-        exploration.visit(visits, show)
 
 
 def _lines(findings: ExplorationResult) -> Iterator[str]:
