@@ -18,7 +18,7 @@ _UNDRAWN = Template(id="", kind="world", name="", cost=_NEVER_CLEARED, discardab
 
 
 def forecast(world: World, state: GameState) -> TurnForecast:
-    trial = _TrialOperations(world, _known(state))
+    trial = _ForecastOperations(world, _known(state))
     with suppress(GameOver):
         turns.end_turn(trial)
     return TurnForecast(
@@ -62,7 +62,7 @@ def _undrawn(card: GameCard) -> GameCard:
     return GameCard(card.serial, _UNDRAWN)
 
 
-class _TrialOperations(GameOperations):
+class _ForecastOperations(GameOperations):
     """Operations that record what each hazard does, and go on past a loss to find the rest."""
 
     def __init__(self, world: World, state: GameState) -> None:

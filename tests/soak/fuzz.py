@@ -38,7 +38,7 @@ from kiosk.package.story import load_story
 from kiosk.package.worlds import open_worlds
 from kiosk.sound.subtitles import read_subtitles, text_at
 from kiosk.ui.languages import translations
-from kiosk.ui.phrases import phrasebook
+from kiosk.ui.messages import message_matcher
 from kiosk.worlds.game import Game
 from kiosk.worlds.policy import random_action
 from kiosk.worlds.rng import Rng
@@ -202,7 +202,7 @@ def translation(folder, chance):
     words.gettext("Finish")
     for number in (0, 1, 2, 3, 6, 30, 10**6):
         words.ngettext(*samples.COUNTED, number).format(n=number)
-    phrasebook("rules", "cy", brought).translate("Draw 2 cards. Gain 3 energy.")
+    message_matcher("rules", "cy", brought).translate("Draw 2 cards. Gain 3 energy.")
     update_translation(folder, "cy")
 
 

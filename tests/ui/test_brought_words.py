@@ -15,7 +15,7 @@ from kiosk.examples import examples
 from kiosk.package.story import load_story
 from kiosk.site.languages import language_name, site_words
 from kiosk.ui.languages import translations
-from kiosk.ui.phrases import phrasebook
+from kiosk.ui.messages import message_matcher
 from kiosk.worlds.presenter import face_of
 from tests.rigs.screen.staff import StaffKiosk
 from tests.rigs.screen.window import PATIENCE
@@ -84,7 +84,7 @@ def test_brought_words_are_used_unless_their_placeholders_are_wrong(site, brough
 
 
 def test_the_template_covers_all_the_rules_text_of_the_examples(brought):
-    translate = phrasebook("rules", "fr", brought).translate
+    translate = message_matcher("rules", "fr", brought).translate
     doors = next(path for path in examples() if path.name == "three-doors")
     left = set()
     for world in load_story(doors).program.worlds.values():
@@ -100,7 +100,7 @@ def test_the_template_covers_all_the_rules_text_of_the_examples(brought):
 
 
 def test_staff_phrases_leave_other_peoples_words_alone(brought):
-    translate = phrasebook("staff", "fr", brought).translate
+    translate = message_matcher("staff", "fr", brought).translate
     assert translate("Staff · Road to nowhere") == "STAFF · Road to nowhere"
     assert translate("Not used in 12 visits.") == "NOT USED IN 12 VISITS."
     assert translate("Road to nowhere") == "Road to nowhere"

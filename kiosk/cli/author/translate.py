@@ -43,7 +43,7 @@ def translate(
 def _update_own_words(folder: Path, language: str) -> TranslationProgress:
     """The file starts with the translations that Wayside ships, if it has any."""
     from kiosk.ui.languages import catalogues
-    from kiosk.ui.phrase_template import add_phrases
+    from kiosk.ui.message_template import add_messages
     from kiosk.ui.update_translations import template
 
     if not folder.is_dir():
@@ -53,7 +53,7 @@ def _update_own_words(folder: Path, language: str) -> TranslationProgress:
     for each in template():
         if each.id:
             catalogue.add(each.id, locations=each.locations)
-    add_phrases(catalogue)
+    add_messages(catalogue)
     shipped = {key_of(each): each for one in catalogues(language) for each in one if each.id}
     if shipped and not path.exists():
         catalogue.header_comment = catalogues(language)[0].header_comment

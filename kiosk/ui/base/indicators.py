@@ -58,7 +58,7 @@ class Listening(SensorIndicator):
         super().__init__(style, room, "microphone", style.tr("Listening"), style.theme.live)
 
 
-class Looking(SensorIndicator):
+class LookingIndicator(SensorIndicator):
     def __init__(self, style: Style, room: float) -> None:
         super().__init__(style, room, "eye", style.tr("Looking"), style.theme.raised)
 
@@ -153,7 +153,9 @@ class Indicators(Box):
         indicators: list[Box] = []
         room = metrics.px(WIDE_WIDTH if metrics.wide else WIDTH)
         if self._looking:
-            indicators.append(Looking(style, 0 if self._listening or self._countdown else room))
+            indicators.append(
+                LookingIndicator(style, 0 if self._listening or self._countdown else room)
+            )
         if self._listening:
             spare = room - sum(each.width + metrics.gap / 2 for each in indicators)
             indicators.append(

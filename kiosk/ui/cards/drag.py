@@ -8,9 +8,9 @@ from kiosk.ui.cards.closeup import CardAction
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.widgets.box import Box
 from kiosk.ui.toolkit.widgets.buttons import Badge
+from kiosk.ui.toolkit.widgets.double_taps import DOUBLE_TAPS
 from kiosk.ui.toolkit.widgets.fingers import CALLED_OFF, SCROLLED, call_off_others
 from kiosk.ui.toolkit.widgets.scroller import Scroller
-from kiosk.ui.toolkit.widgets.slips import SLIPS
 
 PULL = 0.45
 """Of a card's height. Pulled up so far, it says what letting go will do."""
@@ -49,7 +49,7 @@ class DraggableCard(Box):
         self._show_sign(False)
         if self._is_pulled(touch) and (action := self._offer().action):
             call_off_others(touch)
-            SLIPS.note(touch.spos)
+            DOUBLE_TAPS.note(touch.spos)
             action()
 
     def _is_pulled(self, touch: Any) -> bool:

@@ -6,7 +6,7 @@ from kiosk.engine.view import CardView
 from kiosk.package.package import Package
 from kiosk.rea.worlds import GENERATED
 from kiosk.ui.cards.card import Card, Fan
-from kiosk.ui.lobby.sway import Sway
+from kiosk.ui.lobby.sway import SwayingCover
 from kiosk.ui.toolkit.style import shapes
 from kiosk.ui.toolkit.style.metrics import CARD_ASPECT
 from kiosk.ui.toolkit.style.style import Style
@@ -48,7 +48,7 @@ class Attract(Tappable):
     """A story's cover and title. A touch anywhere begins, except on the `tools`."""
 
     final = True
-    _sway: Sway | None = None
+    _sway: SwayingCover | None = None
 
     def __init__(
         self, style: Style, size: Size, package: Package, begin: Action, tools: Sequence[Box]
@@ -115,7 +115,7 @@ class Attract(Tappable):
         glow = (width - size) / 2, (box.height - cover.height) / 2, size, cover.height
         with box.canvas:
             shapes.shadow(faded(style.theme.accent, 0.3), glow, size * 0.4)
-        self._sway = Sway(Fan(style, cover))
+        self._sway = SwayingCover(Fan(style, cover))
         box.put(self._sway)
         return box
 

@@ -9,7 +9,7 @@ from kiosk.engine.view import CardView
 from kiosk.package.package import Package
 from kiosk.site.stories.library import Edition
 from kiosk.ui.cards.card import Card
-from kiosk.ui.lobby.sway import Sway
+from kiosk.ui.lobby.sway import SwayingCover
 from kiosk.ui.toolkit.style import shapes
 from kiosk.ui.toolkit.style.metrics import CARD_ASPECT
 from kiosk.ui.toolkit.style.pictures import Pictures
@@ -31,7 +31,7 @@ class StoryCover(Tappable):
     final = True
 
     def __init__(
-        self, package: Package, content: Box, sway: Sway, choose: Action, on_focus: Action
+        self, package: Package, content: Box, sway: SwayingCover, choose: Action, on_focus: Action
     ) -> None:
         super().__init__(*content.size, choose)
         self.text, self.spoken = package.title, f"{package.title}. {package.intro}"
@@ -158,15 +158,15 @@ class Shelf(Box):
         style, font = self._style, Font(self._style.metrics.text(28), bold=True)
         return headline(style, package.title, font, style.theme.ink, width, align="center")
 
-    def _sway(self, number: int, width: float) -> Sway:
+    def _sway(self, number: int, width: float) -> SwayingCover:
         edition = self._editions[number]
         style, package = (
             replace(self._style, pictures=self._pictures[edition.original or edition]),
             edition.story.package,
         )
-        return Sway(Card(style, CardView(package.id, "", image=package.cover), width))
+        return SwayingCover(Card(style, CardView(package.id, "", image=package.cover), width))
 
-    def _add(self, number: int, content: Box, sway: Sway) -> None:
+    def _add(self, number: int, content: Box, sway: SwayingCover) -> None:
         edition = self._editions[number]
         choose, on_focus = partial(self._choose, edition), partial(self._steer, number)
         self._covers.append(StoryCover(edition.story.package, content, sway, choose, on_focus))

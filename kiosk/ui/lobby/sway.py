@@ -13,7 +13,7 @@ DEGREES = 3
 SWELL = 0.04
 
 
-class Sway(Box):
+class SwayingCover(Box):
     """A cover that can rise a little, rock once each way, and settle."""
 
     phase = NumericProperty(0)

@@ -22,8 +22,8 @@ from kiosk.ui.base.preferences import PreferenceControls
 from kiosk.ui.base.screen import BaseScreen
 from kiosk.ui.frame_loop import FrameLoop
 from kiosk.ui.languages import runs_right_to_left, translations
+from kiosk.ui.messages import Area, message_matcher, with_rules_translated
 from kiosk.ui.monitor import Monitor
-from kiosk.ui.phrases import Area, phrasebook, with_rules_translated
 from kiosk.ui.shell.recording_strip import RecordingStrip
 from kiosk.ui.shell.root import RootHost, RootWidget
 from kiosk.ui.staff.base.frame import StaffFrame
@@ -78,7 +78,7 @@ class Display:
         if not view.game:
             return view
         language = self._visitor.preferences.language
-        rules = phrasebook("rules", language, self._kiosk.words_for(language))
+        rules = message_matcher("rules", language, self._kiosk.words_for(language))
         return with_rules_translated(view, rules)
 
     def open(
@@ -220,17 +220,17 @@ class Display:
         return style
 
     def _in_language(self, style: Style, area: Area) -> Style:
-        """Staff mode stays wholly in English unless its own phrases are translated."""
+        """Staff mode stays wholly in English unless its own messages are translated."""
         kiosk, is_staff = self._kiosk, area == "staff"
         language = kiosk.staff_language if is_staff else self._visitor.preferences.language
         brought = kiosk.words_for(language)
-        phrases = phrasebook(area, language, brought)
-        if is_staff and not phrases:
+        matcher = message_matcher(area, language, brought)
+        if is_staff and not matcher:
             return style
         style = replace(style, translations=translations(language, brought))
         if is_staff:
-            return replace(style, staff_words=phrases.translate)
-        return replace(style, rules_words=phrases.translate)
+            return replace(style, staff_words=matcher.translate)
+        return replace(style, rules_words=matcher.translate)
 
     def _resized(self, *_: object) -> None:
         if tuple(self._window.size) != tuple(self.root.size):

@@ -9,8 +9,8 @@ from kivy.clock import Clock
 from kiosk.ui.toolkit.style import shapes
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.widgets.box import Box, FadeIn, FocusTarget
+from kiosk.ui.toolkit.widgets.double_taps import DOUBLE_TAPS
 from kiosk.ui.toolkit.widgets.scroller import Scroller
-from kiosk.ui.toolkit.widgets.slips import SLIPS
 
 
 @dataclass(frozen=True)
@@ -72,8 +72,8 @@ class Focus:
         """Presses what is in the ring. If no ring is seen, it only shows the ring."""
         if self._at is None or not self._is_current(stop := self._at[0]):
             self._step(0)
-        elif not (_is_entering(stop.widget) or (stop.target.final and SLIPS.is_slip())):
-            SLIPS.note()
+        elif not (_is_entering(stop.widget) or (stop.target.final and DOUBLE_TAPS.is_second_tap())):
+            DOUBLE_TAPS.note()
             stop.target.action()
 
     def hide(self) -> None:

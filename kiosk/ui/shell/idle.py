@@ -11,8 +11,8 @@ from kiosk.ui.toolkit.style.theme import BLACK
 from kiosk.ui.toolkit.typography.typeset import Font
 from kiosk.ui.toolkit.widgets.box import Action, Box, Size, column, flow
 from kiosk.ui.toolkit.widgets.buttons import PushButton
+from kiosk.ui.toolkit.widgets.double_taps import DOUBLE_TAPS
 from kiosk.ui.toolkit.widgets.sheets import Panel, Sheet
-from kiosk.ui.toolkit.widgets.slips import SLIPS
 from kiosk.ui.toolkit.widgets.text import label
 
 WARNING_SECONDS = 30
@@ -93,7 +93,7 @@ class Idle(Box):
         else:
             self._warned_at = now
             # A finger may already be on its way to whatever was there.
-            SLIPS.note()
+            DOUBLE_TAPS.note()
             self._count(WARNING_SECONDS)
             self._warn()
 

@@ -31,8 +31,8 @@ from kiosk.ui.shell.simulator import Simulator
 from kiosk.ui.staff.base.frame import StaffFrame
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.widgets.box import Action, Box, Size
+from kiosk.ui.toolkit.widgets.double_taps import DOUBLE_TAPS
 from kiosk.ui.toolkit.widgets.sheets import Notice
-from kiosk.ui.toolkit.widgets.slips import SLIPS
 from kiosk.ui.toolkit.widgets.text_field import TextField
 from kiosk.visit.devices import Devices
 
@@ -188,7 +188,7 @@ class RootWidget(Box):
         if self._screen.collide_point(*touch.pos):
             self._focus.hide()
             if woke:
-                SLIPS.note(touch.spos)
+                DOUBLE_TAPS.note(touch.spos)
                 return True
         return super().on_touch_down(touch)
 
@@ -255,15 +255,15 @@ class RootWidget(Box):
             self._idle.count_again()
             actions[move]()
         elif self.stir() and move != "staff":
-            SLIPS.note()
+            DOUBLE_TAPS.note()
         else:
             actions[move]()
 
     def _select(self) -> None:
         if self._focus.shown or not (shortcut := self._screen.shortcut):
             self._focus.select()
-        elif not SLIPS.is_slip():
-            SLIPS.note()
+        elif not DOUBLE_TAPS.is_second_tap():
+            DOUBLE_TAPS.note()
             shortcut()
 
     def _swipe(self, side: int) -> None:

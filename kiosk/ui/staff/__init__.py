@@ -1,1 +1,1 @@
-"""Staff mode: pages behind a PIN, worded in plain English. `kiosk.ui.phrases` translates them."""
+"""Staff mode: pages behind a PIN, worded in plain English. `kiosk.ui.messages` translates them."""

@@ -5,7 +5,7 @@ from functools import partial
 from kiosk.engine.view import Block
 from kiosk.sound import Sound
 from kiosk.ui.story.media import FilmPicture, SubtitleBand
-from kiosk.ui.story.seeker import Seeker, toggle
+from kiosk.ui.story.seek_controls import SeekControls, toggle
 from kiosk.ui.toolkit.style import shapes
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.widgets.box import Box, Size, row
@@ -23,8 +23,8 @@ class FilmViewer(Sheet):
         metrics, gap = style.metrics, style.metrics.gap
         close = PushButton(style, "", self.close, icon="close", spoken=style.tr("Close"))
         self._button, self._icon = Box(*close.size), ""
-        seeker = Seeker(style, sound, block, self.width - 2 * close.width - 4 * gap)
-        controls = row([self._button, seeker, close], gap)
+        seek_controls = SeekControls(style, sound, block, self.width - 2 * close.width - 4 * gap)
+        controls = row([self._button, seek_controls, close], gap)
         lines = 2 if metrics.wide else 3
         self._subtitles = SubtitleBand(style, self.width - 2 * gap, lines)
         kept = self._subtitles.height if block.media and block.media.subtitles else 0

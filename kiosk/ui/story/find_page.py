@@ -7,7 +7,7 @@ from functools import partial
 from kiosk.engine.view import Block, CardView, FindView
 from kiosk.ui.cards.card import Card
 from kiosk.ui.prompts.tally import tally_line
-from kiosk.ui.story.layout import Flexible
+from kiosk.ui.story.layout import FlexiblePart
 from kiosk.ui.story.page_parts import PageParts
 from kiosk.ui.toolkit.style import shapes
 from kiosk.ui.toolkit.style.metrics import CARD_ASPECT
@@ -87,7 +87,7 @@ class FindHead:
         least = replace(self, arriving=False).with_picture(width, 0).height
         make = partial(self.with_picture, width)
         usual = least if self.parts.style.metrics.cramped else max(least, most / 2)
-        return Flexible(width, make, least, usual, max(least, most))
+        return FlexiblePart(width, make, least, usual, max(least, most))
 
     def with_picture(self, width: float, height: float) -> Box:
         """The picture is over the words if `height` lets it be large, and else beside them."""

@@ -20,7 +20,7 @@ ENDLESS = 100_000
 """The height that a panel is offered when it may scroll with the page."""
 
 
-class Flexible(Box):
+class FlexiblePart(Box):
     """A part of a page, such as a picture, that gives way to the words or fills what they leave.
 
     `make` is given a height from `least` to `most`. On a page that has to scroll, it is `usual`.
@@ -146,12 +146,12 @@ class PageLayout(FadeIn):
         """With every flexible part at its least."""
         px = self._style.metrics.px
         parts = [*self._parts, *self._tail]
-        heights = [part.least if isinstance(part, Flexible) else part.height for part in parts]
+        heights = [part.least if isinstance(part, FlexiblePart) else part.height for part in parts]
         return float(sum(each + px(gap) for each in heights if each) - px(gap) + 2 * px(pad))
 
     def _share_out(self, spare: float, gap: float) -> None:
         """Gives the spare height to the flexible parts, last to those that may be left out."""
-        flexible = [part for part in self._parts if isinstance(part, Flexible)]
+        flexible = [part for part in self._parts if isinstance(part, FlexiblePart)]
         for part in sorted(flexible, key=lambda part: (not part.least, part.most)):
             if spare < 0:
                 part.resize(part.usual)

@@ -9,7 +9,7 @@ from kivy.graphics.texture import Texture
 
 from kiosk.engine.view import Block, Media
 from kiosk.sound import FilmFrame, Sound
-from kiosk.ui.story.seeker import Seeker, toggle
+from kiosk.ui.story.seek_controls import SeekControls, toggle
 from kiosk.ui.toolkit.style import shapes
 from kiosk.ui.toolkit.style.icons import draw_icon
 from kiosk.ui.toolkit.style.style import Style
@@ -47,16 +47,18 @@ class ClipCaption(Tappable):
         if is_film and media.autoplay and media.subtitles:
             parts.append(self._subtitles)
         parts.append(strip)
-        self._seeker: Box | None = None
+        self._seek_controls: Box | None = None
         if sound and not is_film:
             # It takes a short caption's place. A long one may be all that a deaf visitor gets.
             room = width - left - metrics.gap / 2
             self._shares_strip = strip.height <= 1.5 * metrics.touch and room >= 4 * metrics.touch
-            self._seeker = Seeker(style, sound, block, room if self._shares_strip else inner)
+            self._seek_controls = SeekControls(
+                style, sound, block, room if self._shares_strip else inner
+            )
             if self._shares_strip:
-                self._seeker.pos = left, (strip.height - self._seeker.height) // 2
+                self._seek_controls.pos = left, (strip.height - self._seek_controls.height) // 2
             else:
-                parts += [self._seeker, Box(0, metrics.gap / 2)]
+                parts += [self._seek_controls, Box(0, metrics.gap / 2)]
         self._strip, content = strip, column(parts, 0, centred=True)
         super().__init__(width, content.height, None)
         with self.canvas:
@@ -82,8 +84,10 @@ class ClipCaption(Tappable):
             self.icon, self.spoken = icon, f"{verb}: {self._caption}"
             self.action = self._press if verb else None
             self._draw_mark()
-        if self._seeker and self._shares_strip:
-            shown, hidden = (self._seeker, self._words) if head else (self._words, self._seeker)
+        if self._seek_controls and self._shares_strip:
+            shown, hidden = (
+                (self._seek_controls, self._words) if head else (self._words, self._seek_controls)
+            )
             if shown.parent is None:
                 hidden.detach()
                 self._strip.add_widget(shown)

@@ -9,7 +9,7 @@ from kiosk.engine.view import Block, CardView, Span
 from kiosk.engine.vm.paragraphs import shortened
 from kiosk.sound import Sound
 from kiosk.ui.cards.card import Card
-from kiosk.ui.story.layout import Flexible
+from kiosk.ui.story.layout import FlexiblePart
 from kiosk.ui.story.media import ClipCaption
 from kiosk.ui.story.passage import LONG_PAGE, Passage
 from kiosk.ui.story.photograph import Photograph, photograph_of
@@ -105,7 +105,7 @@ class PageParts:
                 return row([shown, *heading], gap)
             return Box(width, 0)
 
-        return [Flexible(width, make, 0, 0, metrics.px(620))]
+        return [FlexiblePart(width, make, 0, 0, metrics.px(620))]
 
     def spotlight(self, card: CardView, width: float, *, arriving: bool) -> Box:
         """The card of an interruption, in a glow."""
@@ -141,7 +141,9 @@ class PageParts:
         strip.put_leading(Icon("next", theme.quiet, metrics.px(28)), width - metrics.px(47))
         strip.put_leading(content, metrics.gap)
         tall = strip.height
-        return Flexible(width, lambda room: strip if room >= tall else Box(width, 0), 0, tall, tall)
+        return FlexiblePart(
+            width, lambda room: strip if room >= tall else Box(width, 0), 0, tall, tall
+        )
 
     def _translated(self, block: Block) -> Block:
         """The engine writes its own notices in English."""
@@ -166,8 +168,8 @@ class PageParts:
         whole, metrics = make(), self.style.metrics
         if metrics.cramped:
             small = min(whole.height, metrics.px(160))
-            return Flexible(width, make, small, small, whole.height)
-        return Flexible(width, make, whole.height // 2, whole.height, whole.height)
+            return FlexiblePart(width, make, small, small, whole.height)
+        return FlexiblePart(width, make, whole.height // 2, whole.height, whole.height)
 
     def _passage(self, block: Block, width: float) -> Box:
         return Passage(block, partial(self._prose, width=width))
@@ -190,7 +192,7 @@ class PageParts:
         least = metrics.touch * CARD_ASPECT
         smallest = self._card_heading(card, Box(metrics.touch, least), clip, width)
         usual = max(least, metrics.px(140 if metrics.wide else 200) * CARD_ASPECT)
-        return Flexible(width, make, smallest.height, usual, usual * 1.3)
+        return FlexiblePart(width, make, smallest.height, usual, usual * 1.3)
 
     def _card_heading(self, card: CardView, picture: Box, clip: Block | None, width: float) -> Box:
         style, theme, metrics = self.style, self.style.theme, self.style.metrics

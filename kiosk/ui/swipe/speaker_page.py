@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from kiosk.engine.view import Speaker
 from kiosk.ui.cards.card import Trimmed
-from kiosk.ui.story.layout import Flexible, PageLayout
+from kiosk.ui.story.layout import FlexiblePart, PageLayout
 from kiosk.ui.swipe.card import ASPECT, speaker_face
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.widgets.box import Box, Parts, Size
@@ -28,7 +28,7 @@ def speaker_page(
             return portrait(height) if height >= metrics.px(200) else name
 
         most = width * 0.8 * ASPECT
-        return [Flexible(width, make, name.height, name.height, most), *words(width)]
+        return [FlexiblePart(width, make, name.height, name.height, most), *words(width)]
 
     if metrics.wide and not metrics.cramped:
         poster = portrait(min(room[1] - 2 * metrics.margin, room[0] * 0.3 * ASPECT))

@@ -23,9 +23,9 @@ from kiosk.ui.toolkit.typography.typeset import Font
 from kiosk.ui.toolkit.widgets.background import Background
 from kiosk.ui.toolkit.widgets.box import FIRST, Action, Box, FadeIn, Size, Tappable, column, row
 from kiosk.ui.toolkit.widgets.buttons import Icon
+from kiosk.ui.toolkit.widgets.double_taps import DOUBLE_TAPS
 from kiosk.ui.toolkit.widgets.fingers import CALLED_OFF, SCROLLED, may_tap
 from kiosk.ui.toolkit.widgets.scroller import Scroller
-from kiosk.ui.toolkit.widgets.slips import SLIPS
 from kiosk.ui.toolkit.widgets.text import headline
 
 FLING_SECONDS = 0.12
@@ -253,7 +253,7 @@ class SwipeStage(FadeIn):
                     self._page.page_down()
             else:
                 self._finger = None
-                SLIPS.note(touch.spos)
+                DOUBLE_TAPS.note(touch.spos)
                 self._play(side)
         elif CALLED_OFF in touch.ud or self._is_taken:
             return

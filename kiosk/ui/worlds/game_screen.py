@@ -22,7 +22,7 @@ from kiosk.ui.worlds.board.descriptions import (
     room_words,
 )
 from kiosk.ui.worlds.board.face import Face
-from kiosk.ui.worlds.board.places import HandPlaces
+from kiosk.ui.worlds.board.hand_layout import HandOrder
 from kiosk.ui.worlds.board.prompt import Lines, Prompt
 from kiosk.ui.worlds.board.readouts import LESSER, PILES, Readouts, counts, counts_words
 from kiosk.ui.worlds.board.selection import CardSelection
@@ -49,7 +49,7 @@ class GameScreen:
         self._overlay, self._sound, self._tutorial = overlay, sound, tutorial
         self._send, self._redraw = send, redraw
         self._board: Board | None = None
-        self._places = HandPlaces()
+        self._places = HandOrder()
         self._met = {card.template for card in game.table.hand if game.moves}
         self._take(game)
         self._is_news = not game.moves

@@ -35,10 +35,10 @@ class Probe:
     def __init__(self, window, pins):
         from kivy.clock import Clock
 
-        from kiosk.ui.toolkit.widgets.slips import SLIPS
+        from kiosk.ui.toolkit.widgets.double_taps import DOUBLE_TAPS
 
         self._pace, self._pressed_at = 1.0, 0.0
-        SLIPS.clock = self._next_press
+        DOUBLE_TAPS.clock = self._next_press
         self._window, self._pins = window, pins
         self._still = 0
         self._touches = 0

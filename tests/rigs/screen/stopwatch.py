@@ -20,7 +20,7 @@ from tests.rigs.screen.fingers import push_finger
 from tests.rigs.screen.stuck_sensor import stuck_sensor
 
 STILL_SECONDS = 0.15
-SLIP_SECONDS = 0.3
+DOUBLE_TAP_SECONDS = 0.3
 """With the wait for stillness, long enough for a tap not to be taken for a double one."""
 LOOK_SECONDS = 0.005
 
@@ -162,7 +162,7 @@ class Laps:
 
     async def tap(self):
         """A finger on the first choice. It is timed to its page and its save, and to stillness."""
-        await asyncio.sleep(SLIP_SECONDS)
+        await asyncio.sleep(DOUBLE_TAP_SECONDS)
         choice = self._find("Option")[0]
         x, y = choice.to_window(*choice.center)
 

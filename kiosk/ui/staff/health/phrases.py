@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 
 from hardware.events import Arrival, Delivery
-from kiosk.site.phrase_trial import PhraseTally, PhraseTrial
+from kiosk.site.phrase_check import PhraseCheck, PhraseTally
 from kiosk.ui.staff.base.page import Page, Staff
 from kiosk.ui.staff.base.sensors import listen_button, trouble_with
 from kiosk.ui.staff.base.style import Status
@@ -31,34 +31,34 @@ class PhrasesPage(Page):
         program = staff.story.program
         bindings = staff.kiosk.bindings.of(staff.story).within(program)
         self._patterns: Phrases = phrases_for(program, bindings)
-        self._trial = PhraseTrial(self._patterns)
+        self._check = PhraseCheck(self._patterns)
 
     def shown(self) -> None:
         self.staff.devices.want_for_staff({"listen"}, self._patterns)
 
     def on_arrival(self, arrival: Arrival) -> None:
         if isinstance(arrival, Delivery) and arrival.event.kind == "listen":
-            self._trial.count(arrival.event.value)
+            self._check.count(arrival.event.value)
             self.staff.refresh()
 
     def watch(self) -> object:
         return trouble_with(self.staff.devices, "listen"), self._is_listening
 
     def build(self, w: Widgets) -> Iterable[Box]:
-        trial = self._trial
+        check = self._check
         if trouble := trouble_with(self.staff.devices, "listen"):
             yield w.banner(trouble, "warning")
-        if not trial.phrases:
+        if not check.phrases:
             yield w.note("This story listens for no particular phrase.")
             return
-        words = trial.chosen.words
+        words = check.chosen.words
         task = f"Say “{words}”" if words else "Talk about something else"
         yield w.heading(f"{task} now" if self._is_listening else task)
         yield w.note("Stand where a visitor would, and try each a few times.")
-        yield from (self._row(w, tally) for tally in (*trial.phrases, trial.other_talk))
+        yield from (self._row(w, tally) for tally in (*check.phrases, check.other_talk))
 
     def actions(self, w: Widgets) -> Iterable[Box]:
-        if self._trial.phrases:
+        if self._check.phrases:
             yield from listen_button(w, self.staff.devices)
             # A microphone that always listens reports nothing when it makes nothing out.
             if (microphone := self.staff.devices.microphone) and not microphone.push_to_talk:
@@ -79,14 +79,14 @@ class PhrasesPage(Page):
                 detail = f"Heard {tally.right} of {tally.tries}"
         if tally.mistaken:
             detail = f"{detail}. Taken for: {', '.join(tally.mistaken)}"
-        value = "Trying" if tally is self._trial.chosen else ""
+        value = "Trying" if tally is self._check.chosen else ""
         choose = partial(self._choose, tally)
         return w.row(tally.words or "Other talk", detail, choose, status=status, value=value)
 
     def _choose(self, tally: PhraseTally) -> None:
-        self._trial.chosen = tally
+        self._check.chosen = tally
         self.staff.refresh()
 
     def _miss(self) -> None:
-        self._trial.count("")
+        self._check.count("")
         self.staff.refresh()

@@ -5,7 +5,7 @@ from functools import partial
 
 from kiosk.site.languages import language_name
 from kiosk.ui.languages import SHIPPED, SOURCE
-from kiosk.ui.phrases import phrasebook
+from kiosk.ui.messages import message_matcher
 from kiosk.ui.staff.base.page import Page
 from kiosk.ui.staff.base.style import Status
 from kiosk.ui.staff.base.widgets import Widgets
@@ -35,7 +35,9 @@ class LanguagesPage(Page):
         if offered[1:]:
             yield w.heading("Each visit begins in")
             yield self._choice(w, "language", offered, offered[0])
-        for_staff = [code for code in known if phrasebook("staff", code, kiosk.words_for(code))]
+        for_staff = [
+            code for code in known if message_matcher("staff", code, kiosk.words_for(code))
+        ]
         if set(for_staff) - {SOURCE}:
             yield w.heading("Staff mode")
             codes = list(dict.fromkeys((SOURCE, *for_staff)))

@@ -10,9 +10,9 @@ from kivy.graphics import Rectangle, StencilPop, StencilPush, StencilUnUse, Sten
 from kivy.weakproxy import WeakProxy
 
 from kiosk.ui.toolkit.style.shapes import Rect
+from kiosk.ui.toolkit.widgets.double_taps import DOUBLE_TAPS
 from kiosk.ui.toolkit.widgets.fingers import call_off_others, may_tap
 from kiosk.ui.toolkit.widgets.node import Node
-from kiosk.ui.toolkit.widgets.slips import SLIPS
 
 Action = Callable[[], object]
 Size = tuple[float, float]
@@ -177,7 +177,7 @@ class Tappable(Box):
             return True
         if self.action is None:
             return False
-        if not (self.final and SLIPS.is_slip(touch.spos)):
+        if not (self.final and DOUBLE_TAPS.is_second_tap(touch.spos)):
             self.grab(touch)
             self.show_pressed(True)
         return True
@@ -189,7 +189,7 @@ class Tappable(Box):
         self.show_pressed(False)
         if self.action and self._would_tap(touch):
             call_off_others(touch)
-            SLIPS.note(touch.spos)
+            DOUBLE_TAPS.note(touch.spos)
             self.action()
 
     def _would_tap(self, touch: Any) -> bool:

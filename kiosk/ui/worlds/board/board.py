@@ -14,11 +14,11 @@ from kiosk.ui.worlds.art.backdrop import WorldBackdrop
 from kiosk.ui.worlds.art.badges import figure
 from kiosk.ui.worlds.art.theme import WorldTheme
 from kiosk.ui.worlds.board.face import Face
-from kiosk.ui.worlds.board.places import Grid
+from kiosk.ui.worlds.board.hand_layout import Grid
 from kiosk.ui.worlds.board.prompt import Prompt
 from kiosk.ui.worlds.board.readouts import HandGauge
 from kiosk.ui.worlds.board.selection import CardSelection, PendingPlay
-from kiosk.ui.worlds.board.slot import Branch, EmptyPlace, MoreCards, Slot
+from kiosk.ui.worlds.board.slot import Branch, EmptySlot, MoreCards, Slot
 from kiosk.worlds.turns import HAND_SIZE
 from kiosk.worlds.view import GameCardView, OfferView
 
@@ -87,7 +87,7 @@ class Board(FadeIn):
         if len(cards) > capacity:
             cards = [*sorted(filter(None, cards), key=lambda card: card.kind != "world")]
             cards += [None] * (HAND_SIZE - len(cards))
-        makers = [self._slot(card) if card else partial(EmptyPlace, self._style) for card in cards]
+        makers = [self._slot(card) if card else partial(EmptySlot, self._style) for card in cards]
         if not (pending and (choices := self._choices(pending))):
             hazards = sum(card.kind == "world" for card in hand.values())
             self._lay("hand", makers, kept=min(hazards, capacity // 2))
@@ -183,7 +183,7 @@ class Board(FadeIn):
         if self._dragged:
             return False
         self._dragged = dragged
-        place = EmptyPlace(self._style, dragged.size)
+        place = EmptySlot(self._style, dragged.size)
         place.pos = dragged.pos
         self.remove_widget(dragged)
         self.add_widget(place)

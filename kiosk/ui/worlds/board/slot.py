@@ -13,8 +13,8 @@ from kiosk.ui.toolkit.style.theme import Colour, faded
 from kiosk.ui.toolkit.typography.typeset import Font
 from kiosk.ui.toolkit.widgets.box import FIRST, Action, Box, Size, Tappable, column, row
 from kiosk.ui.toolkit.widgets.buttons import Icon
+from kiosk.ui.toolkit.widgets.double_taps import DOUBLE_TAPS
 from kiosk.ui.toolkit.widgets.fingers import CALLED_OFF, SCROLLED, call_off_others, may_tap
-from kiosk.ui.toolkit.widgets.slips import SLIPS
 from kiosk.ui.toolkit.widgets.text import Piece
 from kiosk.ui.worlds.art.badges import CountBadge, Dial, change_badge, figure, fitted, signed
 from kiosk.ui.worlds.art.theme import WorldTheme
@@ -88,7 +88,7 @@ class Slot(Tappable):
         if touch is not self._finger:
             super().on_touch_up(touch)
         elif self.on_screen and self.on_drop:
-            SLIPS.note(touch.spos)
+            DOUBLE_TAPS.note(touch.spos)
             self.on_drop(self, None if CALLED_OFF in touch.ud else touch.pos)
 
     def _begins_drag(self, touch: Any) -> bool:
@@ -235,7 +235,7 @@ class Slot(Tappable):
             )
 
 
-class EmptyPlace(Box):
+class EmptySlot(Box):
     def __init__(self, style: Style, size: Size) -> None:
         super().__init__(*size)
         theme, metrics = style.theme, style.metrics

@@ -21,7 +21,7 @@ from kiosk.ui.worlds.art.backdrop import world_picture
 from kiosk.ui.worlds.art.inset import Inset
 from kiosk.ui.worlds.art.theme import WorldTheme
 from kiosk.ui.worlds.board.descriptions import harm_words
-from kiosk.ui.worlds.board.places import Grid
+from kiosk.ui.worlds.board.hand_layout import Grid
 from kiosk.worlds.turns import HAND_SIZE
 from kiosk.worlds.view import BoardView
 

@@ -8,15 +8,15 @@ from collections.abc import Callable
 
 from kivy.clock import Clock
 
-SLIP_SECONDS = 0.6
-SLIP_REACH = 0.15
+DOUBLE_TAP_SECONDS = 0.6
+DOUBLE_TAP_REACH = 0.15
 """How far a second tap may stray from the first, as a share of the screen."""
 
 Spot = tuple[float, float] | None
 """Where a finger was, in shares of the screen. A key has no place."""
 
 
-class SlipFilter:
+class DoubleTapFilter:
     """Remembers the last press that did something."""
 
     def __init__(self, clock: Callable[[], float]) -> None:
@@ -27,10 +27,10 @@ class SlipFilter:
     def note(self, spot: Spot = None) -> None:
         self._pressed_at, self._spot = self.clock(), spot
 
-    def is_slip(self, spot: Spot = None) -> bool:
-        is_elsewhere = spot and self._spot and math.dist(spot, self._spot) > SLIP_REACH
-        return not is_elsewhere and self.clock() - self._pressed_at < SLIP_SECONDS
+    def is_second_tap(self, spot: Spot = None) -> bool:
+        is_elsewhere = spot and self._spot and math.dist(spot, self._spot) > DOUBLE_TAP_REACH
+        return not is_elsewhere and self.clock() - self._pressed_at < DOUBLE_TAP_SECONDS
 
 
-SLIPS = SlipFilter(lambda: Clock.time())
+DOUBLE_TAPS = DoubleTapFilter(lambda: Clock.time())
 """The one for the window."""

@@ -18,7 +18,7 @@ class PhraseTally:
     """The other phrases that it was taken for."""
 
 
-class PhraseTrial:
+class PhraseCheck:
     def __init__(self, patterns: Iterable[str | None]) -> None:
         self.phrases = [
             PhraseTally(pattern, (phrases_of(pattern) or [pattern])[0])

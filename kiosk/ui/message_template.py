@@ -1,4 +1,4 @@
-"""Gathers the phrases of staff mode and of the worlds' rules from the source, for `phrases`."""
+"""Gathers the messages of staff mode and of the worlds' rules from the source, for `messages`."""
 
 import ast
 import re
@@ -8,7 +8,7 @@ from pathlib import Path
 
 from babel.messages.catalog import Catalog
 
-from kiosk.ui.phrases import Area
+from kiosk.ui.messages import Area
 from kiosk.worlds.keywords import KEYWORDS
 
 _ROOT = Path(__file__).parents[2]
@@ -39,17 +39,17 @@ _GAP = "\0"
 _MOST_VARIANTS = 16
 
 
-def add_phrases(catalogue: Catalog) -> None:
+def add_messages(catalogue: Catalog) -> None:
     for area, patterns in _SOURCES.items():
         for path in sorted({path for pattern in patterns for path in _ROOT.glob(pattern)}):
-            for phrase in _phrases(ast.parse(path.read_bytes()), area):
-                catalogue.add(phrase, locations=[(path.name, 0)], context=area)
+            for message in _messages(ast.parse(path.read_bytes()), area):
+                catalogue.add(message, locations=[(path.name, 0)], context=area)
     for keyword in KEYWORDS:
         catalogue.add(keyword, context="rules")
         catalogue.add(f"{keyword} {{0}}", context="rules")
 
 
-def _phrases(node: ast.AST, area: Area) -> Iterator[str | tuple[str, str]]:
+def _messages(node: ast.AST, area: Area) -> Iterator[str | tuple[str, str]]:
     match node:
         case ast.Expr(ast.Constant()) | ast.Compare() | ast.Assert() | ast.MatchValue():
             return
@@ -68,7 +68,7 @@ def _phrases(node: ast.AST, area: Area) -> Iterator[str | tuple[str, str]]:
     annotations = getattr(node, "annotation", None), getattr(node, "returns", None)
     for child in ast.iter_child_nodes(node):
         if child not in annotations:
-            yield from _phrases(child, area)
+            yield from _messages(child, area)
 
 
 def _single_words(node: ast.AST, area: Area) -> Iterator[str | tuple[str, str]]:
@@ -92,16 +92,16 @@ def _single_words(node: ast.AST, area: Area) -> Iterator[str | tuple[str, str]]:
 
 
 def _in_gap(part: ast.AST, area: Area) -> Iterator[str | tuple[str, str]]:
-    """The phrases in a gap, without the alternatives that `_variants` has written out."""
+    """The messages in a gap, without the alternatives that `_variants` has written out."""
     match part:
         case ast.FormattedValue(value):
             yield from _in_gap(value, area)
         case ast.IfExp(_, body, otherwise):
             yield from (*_in_gap(body, area), *_in_gap(otherwise, area))
         case ast.JoinedStr(values):
-            yield from (phrase for each in values for phrase in _in_gap(each, area))
+            yield from (message for each in values for message in _in_gap(each, area))
         case _ if not isinstance(part, ast.Constant):
-            yield from _phrases(part, area)
+            yield from _messages(part, area)
 
 
 def _variants(node: ast.AST) -> list[str]:
@@ -120,7 +120,7 @@ def _variants(node: ast.AST) -> list[str]:
 
 
 def _numbered(text: str) -> str | None:
-    """The phrase with its gaps numbered, or None if it is not words for people."""
+    """The message with its gaps numbered, or None if it is not words for people."""
     # What begins with a space or a comma is added to the end of something else.
     text = re.sub(f"{_GAP}+", _GAP, re.sub(r"^(?=,? [a-z(].*\S$)", _GAP, text).strip())
     # A gap beside a whole sentence holds other sentences, which are translated apart.

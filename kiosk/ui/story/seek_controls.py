@@ -21,7 +21,7 @@ def toggle(sound: Sound, block: Block) -> None:
     (sound.pause if sound.is_playing(block) else sound.play)(block)
 
 
-class Seeker(Box):
+class SeekControls(Box):
     """A clip's timeline, between buttons that skip back and on. It never mirrors."""
 
     def __init__(self, style: Style, sound: Sound, block: Block, width: float) -> None:

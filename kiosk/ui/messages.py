@@ -1,8 +1,8 @@
 """Translates staff mode and the worlds' rules, which the code puts together in English.
 
-Each entry of a catalogue is a phrase with numbered gaps, such as `Draw {0}.`. A finished text is
-matched against them, and what fills the gaps is translated in its turn. `phrase_template` gathers
-the phrases from the source, so the code that words them needs to know nothing of this.
+Each entry of a catalogue is a message with numbered gaps, such as `Draw {0}.`. A finished text is
+matched against them, and what fills the gaps is translated in its turn. `message_template` gathers
+the messages from the source, so the code that words them needs to know nothing of this.
 """
 
 import re
@@ -18,7 +18,7 @@ from kiosk.package.translations import Translation
 from kiosk.ui.languages import catalogues, translations
 
 Area = Literal["staff", "rules"]
-"""The `msgctxt` of a phrase."""
+"""The `msgctxt` of a message."""
 Translate = Callable[[str], str]
 
 _BETWEEN = re.compile(r"((?<=[.!?…])\s+|\s*\n\s*| · )")
@@ -47,20 +47,20 @@ class _Translated(NamedTuple):
     text: str
     is_whole: bool
     letters: int = 0
-    """How many of the original's the phrase accounts for, without its gaps."""
+    """How many of the original's the message accounts for, without its gaps."""
 
 
-class Phrasebook:
-    """The phrases of one area in one language."""
+class MessageMatcher:
+    """The messages of one area in one language."""
 
     def __init__(self, area: Area, words: NullTranslations, ids: list[Any]) -> None:
         self._area, self._words = area, words
         self._exact: dict[str, str] = {}
         self._nouns = {form: each for each in ids if not isinstance(each, str) for form in each}
         self._patterns: list[_Pattern] = []
-        for phrase in (each for each in ids if isinstance(each, str)):
-            if (translation := words.pgettext(area, phrase)) != phrase:
-                pieces = _pieces(phrase)
+        for message in (each for each in ids if isinstance(each, str)):
+            if (translation := words.pgettext(area, message)) != message:
+                pieces = _pieces(message)
                 if len(pieces) == 1:
                     self._exact[pieces[0]] = translation.format()
                 else:
@@ -79,18 +79,18 @@ class Phrasebook:
         return self._text(text).text if self else text
 
     def _sentences(self, text: str) -> _Translated:
-        """Takes the longest run of sentences that is one phrase, and so on to the end."""
+        """Takes the longest run of sentences that is one message, and so on to the end."""
         parts, done, start, is_whole = _BETWEEN.split(text.strip()), [], 0, True
         while start < len(parts):
             ends = range(min(len(parts), start + 9), start, -2)
-            found = ((end, self._phrase("".join(parts[start:end]))) for end in ends)
-            end, phrase = next((each for each in found if each[1]), (start + 1, None))
-            done += [phrase.text if phrase else parts[start], *parts[end : end + 1]]
-            is_whole &= phrase.is_whole if phrase else not any(map(str.isalpha, parts[start]))
+            found = ((end, self._message("".join(parts[start:end]))) for end in ends)
+            end, message = next((each for each in found if each[1]), (start + 1, None))
+            done += [message.text if message else parts[start], *parts[end : end + 1]]
+            is_whole &= message.is_whole if message else not any(map(str.isalpha, parts[start]))
             start = end + 1
         return _Translated(text.replace(text.strip(), "".join(done)), is_whole)
 
-    def _phrase(self, text: str) -> _Translated | None:
+    def _message(self, text: str) -> _Translated | None:
         """Prefers a match that leaves nothing untranslated, and then the one with most words."""
         if len(text) > _LONGEST or not any(map(str.isalpha, text)):
             return None
@@ -125,13 +125,13 @@ class Phrasebook:
 
 
 @lru_cache(maxsize=16)
-def phrasebook(area: Area, code: str, brought: tuple[Translation, ...]) -> Phrasebook:
+def message_matcher(area: Area, code: str, brought: tuple[Translation, ...]) -> MessageMatcher:
     entries = (each for catalogue in catalogues(code, brought) for each in catalogue)
     ids = [each.id for each in entries if each.context == area and _is_numbered(each.id)]
-    return Phrasebook(area, translations(code, brought), ids)
+    return MessageMatcher(area, translations(code, brought), ids)
 
 
-def with_rules_translated(view: View, rules: Phrasebook) -> View:
+def with_rules_translated(view: View, rules: MessageMatcher) -> View:
     if not (view.game and rules):
         return view
     return replace(view, game=replace(view.game, table=_worded(view.game.table, rules.translate)))
@@ -147,18 +147,18 @@ def _worded(value: Any, translate: Translate) -> Any:
     return replace(value, **{name: _worded(each, translate) for name, each in own.items()} | words)
 
 
-def _pieces(phrase: str) -> list[str]:
-    """What stands before, between and after a phrase's gaps."""
+def _pieces(message: str) -> list[str]:
+    """What stands before, between and after a message's gaps."""
     pieces = [""]
-    for text, gap, _, _ in Formatter().parse(phrase):
+    for text, gap, _, _ in Formatter().parse(message):
         pieces[-1] += text
         pieces += [""] * (gap is not None)
     return pieces
 
 
-def _is_numbered(phrase: Any) -> bool:
+def _is_numbered(message: Any) -> bool:
     """Whether it is as the template has it: words of its own, and gaps numbered in order."""
-    text = phrase if isinstance(phrase, str) else phrase[0]
+    text = message if isinstance(message, str) else message[0]
     try:
         gaps = [gap for _, gap, _, _ in Formatter().parse(text) if gap is not None]
     except ValueError:

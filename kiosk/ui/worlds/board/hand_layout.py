@@ -8,7 +8,7 @@ from kiosk.worlds.turns import HAND_SIZE
 from kiosk.worlds.view import BoardView
 
 
-class HandPlaces:
+class HandOrder:
     """Gives each held card a place, which it keeps until the turn ends."""
 
     def __init__(self) -> None:

@@ -1,4 +1,4 @@
-from kiosk.ui.worlds.board.places import Grid, HandPlaces
+from kiosk.ui.worlds.board.hand_layout import Grid, HandOrder
 from tests.rigs.worlds import CALM, IDLE, Table, card, does, hazard, push
 
 
@@ -9,7 +9,7 @@ def test_cards_keep_their_places_through_a_turn():
         return [held.get(serial) for serial in places.serials]
 
     fetch = card("Fetch", does("Draw", player=1, world=1))
-    table, places = Table(card("Shove", push(1)), hazard("Twig", 1), CALM, fetch), HandPlaces()
+    table, places = Table(card("Shove", push(1)), hazard("Twig", 1), CALM, fetch), HandOrder()
     assert names() == ["Twig", "Calm", "Shove", "Fetch", None, None]
     table.play("Shove", on="Twig")
     assert names() == [None, "Calm", None, "Fetch", None, None]
