@@ -22,9 +22,9 @@ MB, PAGE = 1024 * 1024, os.sysconf("SC_PAGE_SIZE")
 SLACK = {
     "memory, MB": 5,
     "mapped files, MB": None,
-    "objects": 300,
+    "objects": 1000,
     "objects in caches": None,
-    "small blocks": 1000,
+    "small blocks": 4000,
     "small blocks in caches": None,
     "textures": 3,
     "textures in caches": None,

@@ -204,6 +204,8 @@ class Soak:
             lambda: all(t.name != "track" for t in threading.enumerate()), 5
         )
         self._venue.camera.forget_calls()
+        # These have a bound too, but each may hold a story that a push has since replaced.
+        self._kiosk.data.recent.clear()
         self._measures.append(measure := gauges.measure(self._venue.data))
         figures = "; ".join(f"{name} {value:.0f}" for name, value in measure.gauges.items())
         print(f"{self._visits:,} visits: {figures}", file=sys.stderr)
