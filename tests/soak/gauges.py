@@ -14,7 +14,7 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from statistics import median
+from statistics import median_low
 
 from kiosk.ui.memory import give_back
 
@@ -153,7 +153,7 @@ def _disk(folder):
 def _medians(values):
     """Of each quarter of the run."""
     count = len(values)
-    return [median(values[count * n // 4 : count * (n + 1) // 4]) for n in range(4)]
+    return [median_low(values[count * n // 4 : count * (n + 1) // 4]) for n in range(4)]
 
 
 def growing(measures):
