@@ -137,7 +137,8 @@ class PowerCuts:
 
     @contextmanager
     def cut(self, doing, writes):
-        self.machine.run(f"echo words >{UNFLUSHED}")
+        # Left to itself, the kernel would soon write what the kiosk had forgotten to flush.
+        self.machine.run(f"sysctl vm.dirty_writeback_centisecs=0; echo words >{UNFLUSHED}")
         moment = f"at write {writes}"
         with self.machine.cutting_power(writes):
             yield

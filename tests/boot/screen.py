@@ -43,7 +43,7 @@ def read(picture):
     return words
 
 
-def find(phrase, words):
+def find(phrase, words, *, first=False):
     """The middle of the words that are most like a phrase, if they differ by a misread letter."""
     wanted, most = letters(phrase), len(phrase.split()) + 1
     runs = [words[at : at + n] for at in range(len(words)) for n in range(1, most + 1)]
@@ -52,7 +52,7 @@ def find(phrase, words):
         return SequenceMatcher(None, wanted, letters("".join(text for text, *_ in run))).ratio()
 
     # Of equals the last, since a button comes after the words that speak of it.
-    best = max(reversed(runs), key=likeness, default=[])
+    best = max(runs if first else reversed(runs), key=likeness, default=[])
     if likeness(best) < 0.88:
         return None
     return best[len(best) // 2][1:]

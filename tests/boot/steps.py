@@ -2,8 +2,11 @@
 
 import shlex
 import subprocess
+from functools import partial
 
 import zxingcpp
+
+from tests.boot.screen import find
 
 PIN = "2580"
 TUBA_LABEL, TUBA_CARD = "LOST-401", "Played all evening"
@@ -113,7 +116,8 @@ def an_idle_kiosk_writes_nothing(machine, screen):
 
 
 def a_finger_begins_a_story_and_a_code_wakes_a_card(machine, screen):
-    screen.tap("The Other Mitten")
+    # The introduction under the covers may name it too.
+    screen.tap_at(*screen.wait_for(partial(find, "The Other Mitten", first=True), "its cover"))
     screen.see("Ring the bell")
     machine.type(f"{TUBA_LABEL}\n")
     screen.see(TUBA_CARD)
