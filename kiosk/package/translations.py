@@ -117,6 +117,11 @@ def _read(file: File, diagnostics: list[Diagnostic]) -> Translation | None:
         diagnostics.append(_unreadable(file.path, 1, str(error).replace(f"{file.where}:", "It")))
         return None
     catalogue = read_catalogue(source, diagnostics)
+    for each in [*catalogue]:
+        if each.pluralizable and len(each.id) > 2:  # Babel takes any number of them.
+            catalogue.delete(each.id, each.context)
+            hint = "An entry can have only one msgid_plural."
+            diagnostics.append(_unreadable(file.path, each.lineno or 1, hint))
     texts = {
         key_of(each): each.string
         for each in catalogue

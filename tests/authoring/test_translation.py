@@ -176,6 +176,13 @@ def test_a_damaged_entry_costs_only_itself(folder):
         update_translation(folder, "cy")
 
 
+def test_an_entry_with_two_plurals_is_passed_over(folder):
+    (path := folder / "translations/kiosk/cy.po").parent.mkdir(parents=True)
+    path.write_text('msgid "a"\nmsgid_plural "b"\nmsgid_plural "c"\nmsgstr[0] "d"\n')
+    assert "translation/unreadable" in dict(found(folder))
+    assert len(load_story(folder).package.kiosk_words["cy"].catalogue) == 0
+
+
 def test_a_damaged_header_costs_no_translation(folder):
     translate(folder, lambda entry: WELSH.get(entry.id))
     path = folder / "translations/cy.po"

@@ -13,6 +13,7 @@ from urllib.parse import unquote
 
 import gpxpy
 import gpxpy.gpx
+import numpy as np
 import shapely
 from lxml import etree, html
 from shapely.errors import ShapelyError
@@ -85,7 +86,8 @@ def _as_text(value: object) -> str:
 
 def _place_and_paths(geometry: Geometry) -> tuple[ObjectPlace | None, list[Ring]]:
     """Polygons are the place, or else the first point. Lines are only drawn on the plan."""
-    whole = shape(geometry)
+    with np.errstate(invalid="ignore"):  # A coordinate that is not a number is refused below.
+        whole = shape(geometry)
     # First, because simplifying may never end if a number is huge.
     if not (abs(shapely.get_coordinates(whole)) <= (180, 90)).all():
         raise ValueError
