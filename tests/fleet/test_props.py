@@ -114,7 +114,8 @@ async def test_a_message_that_was_held_up_does_not_fire(tmp_path, monkeypatch):
         ):
             await until(lambda: supervisor.health["server"].state == "working")
             arrived = await connection.client.subscribe(f"{names.TRIGGERS}.>")
-            await connection.client.flush()
+            for _ in range(2):  # The first ping overtakes the subscription.
+                await connection.client.flush()
             prop.say("wayside/trigger/all/late")
             assert prop.follow("wayside/card/#")  # So the server has passed it on.
             lost = 10

@@ -214,7 +214,7 @@ def test_every_code_is_used_and_every_used_code_exists():
     files = [
         *root.glob("rea/**/*.py"),
         *root.glob("engine/**/*.py"),
-        root / "package/missing_assets.py",
+        root / "site/stories/asset_checks.py",
         root / "authoring/check.py",
     ]
     source = "".join(file.read_text() for file in files if file.name != "diagnostic_codes.py")

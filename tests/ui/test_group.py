@@ -109,7 +109,7 @@ def test_a_visitor_starts_a_group_reads_with_a_terminal_and_outlasts_the_server(
             assert not kiosk.things(kind="StillThere"), "waiting for the others is not idleness"
             kiosk.skip(150)
             kiosk.see(kind="StillThere")
-            kiosk.key("next")
+            kiosk.tap("Carry on")
 
             send(choose="Go on deck")
             kiosk.tap("North")
