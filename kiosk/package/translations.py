@@ -22,6 +22,8 @@ STORY_FOLDER = "translations"
 KIOSK_FOLDER = "translations/kiosk"
 LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*")
 _HEADER = re.compile(r'^msgid ""\nmsgstr .*(\n".*)*', re.MULTILINE)
+_MOST_PLURALS = 6
+"""No language has more forms, and Babel makes room for them all in each entry."""
 
 
 @dataclass(frozen=True)
@@ -88,7 +90,8 @@ def read_catalogue(file: SourceFile, diagnostics: list[Diagnostic]) -> Catalog:
     # Babel would blame a fault in the header on each entry after it.
     if header := _HEADER.search(file.text):
         try:
-            read_po(header[0].split("\n"), abort_invalid=True)
+            if read_po(header[0].split("\n"), abort_invalid=True).num_plurals > _MOST_PLURALS:
+                raise ValueError
         except (PoFileError, ValueError, LookupError):
             first, length = file.text.count("\n", 0, header.start()), header[0].count("\n") + 1
             lines[first : first + length] = [""] * length

@@ -44,7 +44,7 @@ def read_subtitles(file: File) -> list[Subtitle]:
             ]
     except NotUtf8Error as error:
         raise MediaError(f"it {error}".removesuffix(".")) from None
-    except av.FFmpegError as error:
+    except (av.FFmpegError, ValueError) as error:
         raise MediaError(_NOT_SUBTITLES) from error
     if not subtitles:
         raise MediaError(_NOT_SUBTITLES)

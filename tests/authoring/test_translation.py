@@ -183,10 +183,11 @@ def test_an_entry_with_two_plurals_is_passed_over(folder):
     assert len(load_story(folder).package.kiosk_words["cy"].catalogue) == 0
 
 
-def test_a_damaged_header_costs_no_translation(folder):
+@pytest.mark.parametrize("count", ["INTEGER", "9" * 30])
+def test_a_damaged_header_costs_no_translation(folder, count):
     translate(folder, lambda entry: WELSH.get(entry.id))
     path = folder / "translations/cy.po"
-    path.write_text(path.read_text().replace("nplurals=6", "nplurals=INTEGER"))
+    path.write_text(path.read_text().replace("nplurals=6", f"nplurals={count}"))
     assert page(start(load_story(folder).in_language("cy")))[0] == "Y neuadd"
 
 
