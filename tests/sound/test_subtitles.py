@@ -56,7 +56,15 @@ def test_subtitles_are_plain_text(text, encoding, newline):
 
 @pytest.mark.parametrize(
     ("data", "cause"),
-    [(b"", "no WebVTT"), (b"WEBVTT\n", "no WebVTT"), (b"Hello", "no WebVTT"), (b"\xe2n", "UTF-8")],
+    [
+        (b"", "no WebVTT"),
+        (b"WEBVTT\n", "no WebVTT"),
+        (b"Hello", "no WebVTT"),
+        (b"\xe2n", "UTF-8"),
+        pytest.param(
+            b"WEBVTT\n\n00:01.000 --> 00:02.000\n&#" + b"9" * 5000, "no WebVTT", id="number"
+        ),
+    ],
 )
 def test_other_files_are_refused_with_the_cause(data, cause):
     with pytest.raises(MediaError, match=cause):
