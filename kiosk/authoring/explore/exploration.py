@@ -1,13 +1,10 @@
 """Many visits to one story, and what they add up to."""
 
-import gc
 import math
-import signal
 import time
 from collections import Counter
 from collections.abc import Generator, Iterator
 from contextlib import closing
-from multiprocessing import get_context
 
 from kiosk.authoring.explore import result
 from kiosk.authoring.explore.balance import ReignRun, are_endless, balance_of
@@ -24,6 +21,7 @@ from kiosk.authoring.explore.result import (
 from kiosk.authoring.explore.visits import PlayOutcome, VisitOutcome, VisitPlayer
 from kiosk.progress import phase
 from kiosk.rea.program import Program
+from kiosk.workers import on_all_cores
 
 _SHARE_FOR_VISITS = 0.75
 """Of the time. The rest is kept for the search for dead ends."""
@@ -92,9 +90,7 @@ class Exploration:
         """Plays visits on every core, and yields their outcomes in order."""
         numbers = range(self._visits, self._visits + count)
         yield from map(self._player.play, numbers[:_PLAYED_HERE])
-        if rest := numbers[_PLAYED_HERE:]:
-            with get_context("fork").Pool(None, _start_worker, (self._player,)) as pool:
-                yield from pool.imap(_play_in_worker, rest, _VISITS_IN_A_BATCH)
+        yield from on_all_cores(self._player.play, numbers[_PLAYED_HERE:], _VISITS_IN_A_BATCH)
 
     def _add_visit(self, outcome: VisitOutcome) -> None:
         if not self._add_play(outcome):
@@ -143,17 +139,3 @@ class Exploration:
             return Touch(True, sorted(self._fewest_stand_ins))
         stops = self._touch_stopped_at
         return Touch(False, stopped_at=max(stops, key=stops.__getitem__, default=None))
-
-
-_forked: list[VisitPlayer] = []
-"""A worker's player. It comes by the fork, since a program cannot be pickled."""
-
-
-def _start_worker(player: VisitPlayer) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent ends its workers.
-    gc.freeze()
-    _forked.append(player)
-
-
-def _play_in_worker(number: int) -> VisitOutcome:
-    return _forked[0].play(number)

@@ -1,11 +1,8 @@
 """How often each place would fire, over many noisy replays of one walk."""
 
 import math
-import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from multiprocessing import get_context
 from typing import NamedTuple
 
 from kiosk.engine.bindings import Bindings
@@ -20,6 +17,7 @@ from kiosk.field.replay.run import replay
 from kiosk.field.tracks import Track
 from kiosk.package.story import Story
 from kiosk.progress import phase
+from kiosk.workers import on_all_cores
 
 RUNS = 200
 RADII = range(10, 105, 5)
@@ -97,9 +95,10 @@ def hit_rates(
     def trial(number: int) -> list[_Result]:
         return _results(replayed(_noisy(walk, (seed or 0) * runs + number, error)), truth, passes)
 
-    trials = []
+    trials, numbers = [], range(runs)
+    outcomes = map(trial, numbers) if runs < _FEWEST_TO_SHARE_OUT else on_all_cores(trial, numbers)
     with phase("Replaying with GPS error", runs) as add_done:
-        for results in _on_all_cores(trial, runs):
+        for results in outcomes:
             trials.append(results)
             add_done(1)
     columns = zip(truth.places, _results(truth, truth, passes), *trials, strict=True)
@@ -182,19 +181,3 @@ def _rate(place: PlaceOutcome, true: _Result, runs: Sequence[_Result]) -> PlaceR
         radius,
         suggested,
     )
-
-
-_forked: list[Callable[[int], list[_Result]]] = []
-"""The job of a worker process. A story cannot be pickled, so a worker inherits it."""
-
-
-def _on_all_cores(trial: Callable[[int], list[_Result]], runs: int) -> Iterator[list[_Result]]:
-    if runs < _FEWEST_TO_SHARE_OUT or not hasattr(os, "fork"):
-        yield from map(trial, range(runs))
-        return
-    with ProcessPoolExecutor(None, get_context("fork"), _forked.append, (trial,)) as pool:
-        yield from pool.map(_run_forked, range(runs))
-
-
-def _run_forked(number: int) -> list[_Result]:
-    return _forked[-1](number)
