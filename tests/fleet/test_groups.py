@@ -258,7 +258,8 @@ def test_with_the_server_gone_a_draw_waits_or_goes_on_alone_and_all_joins_up(gal
             server.start()
         await until(lambda: hall.view.bag and (attic.left("kept"), attic.left("slow")) == (3, 2))
         await until(lambda: hall.seat.group.shared == {"shared.n": 2})
-        await until(lambda: hall.seat.group.shared == {"shared.n": 2})
+        # The reading hears of it a moment after the client does.
+        await until(lambda: hall.visit.reading.state.membership.group == hall.seat.group)
         await hall.send(Choose("count"))
         assert "2" in paragraphs([block for view in hall.shown for block in view.blocks])
 
