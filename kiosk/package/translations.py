@@ -83,6 +83,16 @@ def translations_in(
 
 def read_catalogue(file: SourceFile, diagnostics: list[Diagnostic]) -> Catalog:
     """Reads a PO file. An entry that cannot be read is reported, and costs only itself."""
+    catalogue = _parsed(file, diagnostics)
+    for each in [*catalogue]:
+        if each.pluralizable and len(each.id) > 2:  # Babel takes any number of them.
+            catalogue.delete(each.id, each.context)
+            hint = "An entry can have only one msgid_plural."
+            diagnostics.append(_unreadable(file.path, each.lineno or 1, hint))
+    return catalogue
+
+
+def _parsed(file: SourceFile, diagnostics: list[Diagnostic]) -> Catalog:
     from babel.messages.catalog import Catalog
     from babel.messages.pofile import PoFileError, read_po
 
@@ -120,11 +130,6 @@ def _read(file: File, diagnostics: list[Diagnostic]) -> Translation | None:
         diagnostics.append(_unreadable(file.path, 1, str(error).replace(f"{file.where}:", "It")))
         return None
     catalogue = read_catalogue(source, diagnostics)
-    for each in [*catalogue]:
-        if each.pluralizable and len(each.id) > 2:  # Babel takes any number of them.
-            catalogue.delete(each.id, each.context)
-            hint = "An entry can have only one msgid_plural."
-            diagnostics.append(_unreadable(file.path, each.lineno or 1, hint))
     texts = {
         key_of(each): each.string
         for each in catalogue

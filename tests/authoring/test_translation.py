@@ -183,6 +183,16 @@ def test_an_entry_with_two_plurals_is_passed_over(folder):
     assert len(load_story(folder).package.kiosk_words["cy"].catalogue) == 0
 
 
+@pytest.mark.parametrize(("under", "flags"), [("", []), ("kiosk", ["--kiosk"])])
+def test_translate_reports_an_entry_with_two_plurals_and_leaves_the_file(folder, under, flags):
+    (path := folder / "translations" / under / "cy.po").parent.mkdir(parents=True)
+    path.write_text(text := '\nmsgid "a"\nmsgid_plural "b"\nmsgid_plural "c"\nmsgstr[0] "d"\n')
+    result = CliRunner().invoke(app, ["translate", str(folder), "cy", *flags])
+    assert result.exit_code
+    assert "line 2: An entry can have only one msgid_plural." in " ".join(result.output.split())
+    assert path.read_text() == text
+
+
 @pytest.mark.parametrize("count", ["INTEGER", "9" * 30])
 def test_a_damaged_header_costs_no_translation(folder, count):
     translate(folder, lambda entry: WELSH.get(entry.id))
