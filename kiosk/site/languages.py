@@ -21,6 +21,8 @@ log = logging.getLogger(__name__)
 
 def language_name(code: str, in_language: str | None = None) -> str:
     """What a language calls itself, or what another calls it. An unknown one has its code."""
+    if code == (in_language or code) == "en":  # Babel would load 6 MB to say so.
+        return "English"
     with suppress(ValueError, UnknownLocaleError):
         name = Locale.parse(in_language or code).languages.get(code) or code
         return str(name[0].upper() + name[1:])

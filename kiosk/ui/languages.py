@@ -70,6 +70,8 @@ def _compiled(catalogue: Catalog) -> GNUTranslations:
 
 @lru_cache
 def runs_right_to_left(code: str) -> bool:
+    if code == SOURCE:  # Babel would load 6 MB to say so.
+        return False
     try:
         return Locale.parse(code.replace("-", "_")).text_direction == "rtl"
     except (ValueError, UnknownLocaleError):

@@ -4,6 +4,7 @@ import logging
 import os
 import sys
 from itertools import count
+from pathlib import Path
 from typing import Any
 
 from kiosk.site.settings.model import ScreenSettings
@@ -26,8 +27,6 @@ def open_window(screen: ScreenSettings) -> Any:
         KIVY_TEXT="sdl2",
         KIVY_IMAGE="sdl2",
     )
-    # Nothing here multiplies matrices, and NumPy would start a thread for each core to do it.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if sys.platform == "linux":
         # Left to itself, SDL falls back on a window that nobody can see or touch.
         os.environ.setdefault("SDL_VIDEODRIVER", "x11,kmsdrm")
@@ -59,6 +58,7 @@ def open_window(screen: ScreenSettings) -> Any:
     for provider in Config.options("input"):
         Config.remove_option("input", provider)
     Config.set("input", "mouse", "mouse,disable_multitouch")
+    _skip_widget_styles()
 
     from kivy.core.window import Window
 
@@ -75,6 +75,17 @@ def open_window(screen: ScreenSettings) -> Any:
     if screen.fullscreen:
         _show_pointer_for_a_mouse(Window)
     return Window
+
+
+def _skip_widget_styles() -> None:
+    """Has Kivy find an empty file for the styles of its own widgets, of which we use none.
+
+    It parses them as it is imported, which is a fifth of the time that a window takes to open.
+    """
+    from kivy import kivy_data_dir
+    from kivy.resources import Cache
+
+    Cache.append("kv.resourcefind", str(Path(kivy_data_dir, "style.kv")), os.devnull)
 
 
 def _take_fingers() -> None:

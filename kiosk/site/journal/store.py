@@ -1,8 +1,9 @@
 """The journal on disk: the days' counts, the trigger histories, and the visit in progress."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
+from functools import cache
 from sqlite3 import Connection
 from typing import Any, NamedTuple, TypeVar
 
@@ -32,7 +33,8 @@ _DETAILED_DAYS = "journal_detailed_days"
 _ROWS = "SELECT day, story, measure, subject, count FROM journal"
 
 _Kept = TypeVar("_Kept", VisitCounts, TriggerHistory)
-_COUNTS, _HISTORIES = TypeAdapter(VisitCounts), TypeAdapter(TriggerHistory)
+_adapter_for: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
+"""One is slow to make, and most starts read nothing."""
 
 
 class DayCount(NamedTuple):
@@ -57,7 +59,7 @@ def read(store: Store) -> JournalData:
     rows, visit = store.rows(_ROWS), in_progress(store)
     entries = _entries(rows, visit)
     histories = {
-        story: _read(_HISTORIES, store.setting(_HISTORY + story)) or TriggerHistory(story)
+        story: _read(TriggerHistory, store.setting(_HISTORY + story)) or TriggerHistory(story)
         for story in {entry.story for entry in entries}
     }
     if visit:
@@ -67,7 +69,7 @@ def read(store: Store) -> JournalData:
 
 def entries_in(database: Connection) -> list[DayCount]:
     """The counts that `read` gives, from inside a transaction."""
-    visit = _read(_COUNTS, read_visit(database, _IN_PROGRESS))
+    visit = _read(VisitCounts, read_visit(database, _IN_PROGRESS))
     return _entries(database.execute(_ROWS).fetchall(), visit)
 
 
@@ -77,7 +79,7 @@ def mark(store: Store) -> object:
 
 
 def in_progress(store: Store) -> VisitCounts | None:
-    return _read(_COUNTS, store.load_visit(_IN_PROGRESS))
+    return _read(VisitCounts, store.load_visit(_IN_PROGRESS))
 
 
 def write(store: Store, over: Sequence[VisitCounts], unfinished: VisitCounts | None = None) -> None:
@@ -105,9 +107,11 @@ def _entries(rows: list[Any], visit: VisitCounts | None) -> list[DayCount]:
     return entries
 
 
-def _read(adapter: TypeAdapter[_Kept], data: object) -> _Kept | None:
+def _read(kind: type[_Kept], data: object) -> _Kept | None:
+    if data is None:
+        return None
     try:
-        kept = adapter.validate_python(data)
+        kept: _Kept = _adapter_for(kind).validate_python(data)
     except ValidationError:
         return None
     return kept if kept.format <= FORMAT else None
@@ -129,7 +133,7 @@ def _count(database: Connection, visit: VisitCounts) -> None:
 def _add_to_history(database: Connection, visit: VisitCounts) -> None:
     name, history = _HISTORY + visit.story.id, TriggerHistory()
     with suppress(ValueError):
-        history = _read(_HISTORIES, read_setting(database, name)) or history
+        history = _read(TriggerHistory, read_setting(database, name)) or history
     history.add(visit)
     write_setting(database, name, asdict(history))
 

@@ -40,7 +40,7 @@ class Pixels:
 def decode(data: bytes, longest: int) -> Pixels:
     """The picture, upright and no more than `longest` on a side. Raises `MediaError`."""
     image = open_picture(io.BytesIO(data), longest).convert("RGBA")
-    return Pixels(image.size, image.transpose(Image.Transpose.FLIP_TOP_BOTTOM).tobytes())
+    return Pixels(image.size, image.tobytes("raw", "RGBA", 0, -1))
 
 
 def budget_for(width: float, height: float) -> int:
