@@ -44,6 +44,8 @@ FAULT_SECONDS = 1
 """A pause after a fault, in case the next screen fails too."""
 _KEEP_THE_VISIT = (AppState.STAFF, AppState.RELOADING, AppState.CLOSED, AppState.FALLBACK)
 """Leaving a visit for any other state erases it."""
+_NEED_NO_PROGRAM = (AppState.STARTING, AppState.LOBBY)
+"""Any other state waits for the preloader."""
 
 log = logging.getLogger(__name__)
 
@@ -73,7 +75,7 @@ class Flow:
         self._always_observing: list[Observer] = [network.props.observe] if network else []
         self._opening_input: TriggerEvent | None = None
         self._recovery: ScreenRecovery | None = None
-        self._preloader = Preloader(display.frames)
+        self.preloader = Preloader(display.frames, kiosk.live_library)
         self._language = visitor.preferences.language
         visitor.preference_changes.subscribe(self._follow_language)
         self.lobby = self._new_lobby()
@@ -93,11 +95,14 @@ class Flow:
 
     async def run(self, *, needs_set_up: bool) -> None:
         if needs_set_up:
+            await self.preloader.load()
             await run_to_end(partial(self._staff.set_up, self.lobby.editions[0]))
         transition = Transition(AppState.STARTING)
         while True:
             self._last_state, self.state = self.state, transition.state
             try:
+                if self.state not in _NEED_NO_PROGRAM:
+                    await self.preloader.load()
                 transition = await self._states[self.state](transition)
             except Exception:
                 log.exception("A screen failed, and a plain one took its place")
@@ -117,6 +122,8 @@ class Flow:
 
     async def _start(self, _: Transition) -> Transition:
         visitor, recorder = self._visitor, self._recorder
+        if visitor.edition:
+            await self.preloader.load(visitor.edition)
         if await recorder.carry_on() and not (recorder.walk and visitor.edition):
             # A tester's visit is never left to a visitor.
             return Transition(AppState.FINISHING)
@@ -138,7 +145,7 @@ class Flow:
         )
         self._navigator.show(lobby)
         closing = self._close_on_time(LOBBY_CLOSES_AFTER)
-        listening = triggers.run(partial(self._preloader.load_behind, lobby))
+        listening = triggers.run(partial(self.preloader.load_behind, lobby))
         return await self._navigator.wait(sound.run(), listening, closing)
 
     async def _begin(self, transition: Transition) -> Transition:
@@ -275,7 +282,6 @@ class Flow:
         self._language = self._visitor.preferences.language
         self._visitor.edition = self._visitor.edition.in_language(self._language)
         kiosk, story, walk = self._kiosk, self._visitor.edition.story, self._recorder.walk
-        await self._preloader.load(self._visitor.edition)
         bindings = await asyncio.to_thread(kiosk.bindings.of, story)
         overrides = await asyncio.to_thread(kiosk.overrides.of, story)
         save = await asyncio.to_thread(kiosk.store.load_visit, story.package.id)

@@ -27,7 +27,6 @@ from kiosk.storage.store import Store, default_data_folder
 from kiosk.tasks import run_to_end, running
 from kiosk.ui.base.fallback import FallbackScreen
 from kiosk.ui.guard import ScreenGuard, guarded
-from kiosk.ui.memory import exempt_from_collecting
 from kiosk.ui.shell.display import Display
 from kiosk.ui.staff.base.frame import StaffFrame
 from kiosk.visit.devices import Devices
@@ -101,7 +100,6 @@ class Kiosk:
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, stopTouchApp)
         ExceptionManager.add_handler(ScreenGuard(self._flow.recover))
-        exempt_from_collecting()
         kiosk, display, finish = self.data, self.display, self._navigator.finish
         display.open(
             # With no page it is blank, so that no story shows before there is a PIN.
@@ -128,7 +126,7 @@ class Kiosk:
             self._flow.run(needs_set_up=self._needs_set_up),
             display.monitor.run(display.frames.next_drawn),
             *(run_to_end(part.run) for part in parts),
-            *(self._network.jobs() if self._network else []),
+            *(self._network.jobs(self._flow.preloader.loaded) if self._network else []),
         ]
         async with running(self._report_ready(), *jobs):
             await display.frames.run()

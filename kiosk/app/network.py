@@ -1,5 +1,7 @@
 """A kiosk's part in its fleet. It is imported only where the settings name a server."""
 
+import asyncio
+
 from kiosk.fleet.client import FleetClient
 from kiosk.fleet.connection import Connection
 from kiosk.fleet.group.groups import Groups
@@ -24,5 +26,9 @@ class Network:
         self.props = Props(connection)
         devices.attach(self.props)
 
-    def jobs(self) -> list[Job]:
-        return [run_to_end(self._connection.run), run_to_end(self._member.run)]
+    def jobs(self, stories_loaded: asyncio.Event) -> list[Job]:
+        async def take_part() -> None:
+            await stories_loaded.wait()  # Its status says which devices they need.
+            await run_to_end(self._member.run)
+
+        return [run_to_end(self._connection.run), take_part()]

@@ -1,6 +1,7 @@
 """The `wayside` command. A subcommand is imported only when it runs, so that each starts fast."""
 
 import gc
+import os
 import sys
 from importlib import import_module
 from typing import Annotated, Any
@@ -122,7 +123,8 @@ def wayside(
     ] = False,
 ) -> None:
     """A story kiosk for museums and walking trails."""
-    if not gc.isenabled():  # The command has been imported by now.
+    # The command has been imported by now. A kiosk goes on loading, until `Preloader` is done.
+    if not gc.isenabled() and context.invoked_subcommand != "run":
         gc.freeze()
         gc.enable()
     if sys.stderr.isatty() and context.invoked_subcommand not in _NEVER_ENDING:
@@ -132,5 +134,7 @@ def wayside(
 
 
 def main() -> None:
-    gc.disable()  # Imports make very many objects and no garbage.
+    gc.disable()  # Loading makes very many objects and little garbage.
+    # Nothing here multiplies matrices, and NumPy would start a thread for each core to do it.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     app(prog_name="wayside")

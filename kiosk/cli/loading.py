@@ -35,7 +35,9 @@ def load_or_exit(path: Path, language: str | None = None) -> Story:
         story = load_story(path)
         if language is None:
             return story
-        return story.in_language(language) or refuse_language(language, story.languages)
+        story = story.in_language(language) or refuse_language(language, story.languages)
+        story.compile()
+        return story
 
 
 def refuse_language(language: str, known: list[str]) -> NoReturn:

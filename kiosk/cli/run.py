@@ -81,7 +81,6 @@ def run(
     ] = None,
     language: Language = None,
 ) -> None:
-    from kiosk.ui.memory import no_collecting
     from kiosk.ui.window import NoDisplayError, open_window
 
     logging.basicConfig(format="%(levelname)s: %(message)s")
@@ -93,7 +92,6 @@ def run(
         refuse_misspelt(data)
     start_again = _starter()
     with ExitStack() as stack:
-        stack.enter_context(no_collecting())
         may_move = bool(story or watch) and not (data or unattended)
         data, settings = stack.enter_context(_held_folder(settings, data, may_move=may_move))
         if unattended and settings_path:

@@ -1,8 +1,9 @@
 """A package together with its compiled program."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from threading import Lock
 
 from kiosk.diagnostics import Diagnostic
 from kiosk.package.errors import PackageError
@@ -19,22 +20,24 @@ from kiosk.rea.worlds import keys_for
 _MANIFEST_KINDS: tuple[TextKind, ...] = ("plain", "plain", "file")
 
 
-@dataclass(frozen=True)
 class Story:
-    """A package and the program compiled from it: all that a reading needs."""
+    """A package and its program, in the language of `translator`: all that a reading needs."""
 
-    package: Package
-    translator: Translator | None = field(default=None, repr=False, compare=False)
+    def __init__(self, package: Package, translator: Translator | None = None) -> None:
+        self.package = _with_manifest_translated(package, translator) if translator else package
+        self.translator = translator
+        self._program: Program | None = None
+        self._compiling = Lock()
 
-    @cached_property
+    @property
     def program(self) -> Program:
-        """Raises `PackageError`, but only in a story from `open_story`. Others are compiled."""
-        return _compile(self.package, self.translator)
+        return self._program or self.compile()
 
-    def compiled(self) -> "Story":
-        """Itself, once its program is at hand. Raises `PackageError`."""
-        _ = self.program
-        return self
+    def compile(self) -> Program:
+        """Compiles it, only once however many threads ask. Raises `PackageError`."""
+        with self._compiling:
+            self._program = self._program or _compile(self.package, self.translator)
+            return self._program
 
     @property
     def languages(self) -> list[str]:
@@ -43,9 +46,9 @@ class Story:
 
     @cached_property
     def translations(self) -> dict[str, "Story"]:
-        """The story in each of its other languages. They are compiled when first asked for."""
+        """The story in each of its other languages. Each is compiled when it is needed."""
         return {
-            language: compile_package(
+            language: Story(
                 replace(self.package, language=language, translations={}),
                 Translator(translation.texts, self.package.file),
             )
@@ -72,24 +75,20 @@ class Story:
 def load_story(path: Path, *, verify: bool = True) -> Story:
     """Opens and compiles a story. Raises `PackageError` if it cannot be played at all."""
     with phase("Reading the story"):
-        return open_story(path, verify=verify).compiled()
+        story = open_story(path, verify=verify)
+        story.compile()
+    return story
 
 
 def open_story(path: Path, *, verify: bool = True) -> Story:
-    """Opens a story that is known to be sound, and leaves it to be compiled when it is needed."""
+    """Opens a story, and leaves it to be compiled when it is needed. Raises `PackageError`."""
     package = open_package(path, verify=verify)
-    return _story_of(package, Translator() if package.translations else None)
+    return Story(package, Translator() if package.translations else None)
 
 
-def compile_package(package: Package, translator: Translator | None) -> Story:
+def compile_package(package: Package, translator: Translator | None) -> Program:
     """Compiles a package, in the language of `translator`. Raises `PackageError`."""
-    return _story_of(package, translator).compiled()
-
-
-def _story_of(package: Package, translator: Translator | None) -> Story:
-    if translator:
-        package = _with_manifest_translated(package, translator)
-    return Story(package, translator)
+    return Story(package, translator).compile()
 
 
 def _compile(package: Package, translator: Translator | None) -> Program:

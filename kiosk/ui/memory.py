@@ -3,8 +3,6 @@
 import ctypes
 import gc
 import platform
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 WORTH_COLLECTING = 3_000
 """New objects, on a screen that is still. A page is some 6,000."""
@@ -26,34 +24,26 @@ def keep_heap_small() -> None:
         _GLIBC.mallopt(_M_ARENA_MAX, 1)
 
 
-@contextmanager
-def no_collecting() -> Iterator[None]:
-    """Stops garbage collection until `exempt_from_collecting`. It would slow a start by a fifth."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
-
-
 def exempt_from_collecting() -> None:
-    """Exempts all that is loaded by now from garbage collection, and makes collections rare."""
+    """Exempts all that is loaded by now from garbage collection, and makes collections rare.
+
+    There are none before the first call, since `wayside` starts with the collector off.
+    """
     gc.freeze()
     gc.set_threshold(*LAST_RESORT)
     gc.enable()
 
 
-def collect(*, exempt_too: bool) -> None:
-    """Collects garbage now. To look at what was exempt takes several frames."""
-    if exempt_too:
-        gc.unfreeze()
+def collect_exempt_too() -> None:
+    """Collects all garbage now, which takes several frames."""
+    gc.unfreeze()
     gc.collect()
 
 
 def collect_if_due(*, is_moving: bool) -> None:
     """Collects old pages and their textures, which refer to each other, once there are enough."""
     young, *older = gc.get_count()
-    if young > (TOO_MANY if is_moving else WORTH_COLLECTING) or any(older):
+    if gc.isenabled() and (young > (TOO_MANY if is_moving else WORTH_COLLECTING) or any(older)):
         gc.collect()
 
 

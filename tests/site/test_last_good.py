@@ -108,9 +108,9 @@ def test_bad_settings_give_way_to_the_last_good_ones_or_the_defaults(tmp_path, c
     assert boot("") == tmp_path / "mill"
 
 
-def test_only_the_examples_wait_to_be_compiled(mill, tmp_path):
+def test_only_the_examples_are_offered_without_ever_having_been_tried(mill, tmp_path):
     own = DefaultStories([mill]).editions + DefaultStories([mill], tmp_path / "data").editions
-    assert all("program" in vars(each.story) for each in own)
+    assert all(each.story._program for each in own)
     examples = DefaultStories([]).editions
-    assert not any("program" in vars(each.story) for each in examples)
+    assert not any(each.story._program for each in examples)
     assert examples[0].story.program.cards

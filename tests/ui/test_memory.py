@@ -3,13 +3,30 @@ import weakref
 
 import pytest
 
-from kiosk.ui.memory import TOO_MANY, WORTH_COLLECTING, collect, collect_if_due
+from kiosk.ui.memory import (
+    LAST_RESORT,
+    TOO_MANY,
+    WORTH_COLLECTING,
+    collect_exempt_too,
+    collect_if_due,
+)
 from tests.rigs.screen.window import Kiosk
 
 
 class Page:
     def __init__(self, objects):
         self.parts = [[self] for _ in range(objects)]
+
+
+@pytest.fixture
+def collector():
+    """It is as a running kiosk has it."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(*LAST_RESORT)
+    gc.collect()
+    yield
+    gc.set_threshold(*thresholds)
+    gc.enable()
 
 
 @pytest.mark.parametrize(
@@ -21,15 +38,19 @@ class Page:
         (TOO_MANY * 2, True, True),
     ],
 )
-def test_old_pages_wait_for_a_still_screen_unless_they_pile_up(objects, is_moving, is_freed):
-    gc.disable()
-    try:
-        gc.collect()
-        page = weakref.ref(Page(objects))
-        collect_if_due(is_moving=is_moving)
-    finally:
-        gc.enable()
+def test_old_pages_wait_for_a_still_screen_unless_they_pile_up(
+    collector, objects, is_moving, is_freed
+):
+    page = weakref.ref(Page(objects))
+    collect_if_due(is_moving=is_moving)
     assert (page() is None) == is_freed
+
+
+def test_no_frame_collects_while_the_kiosk_is_still_loading(collector):
+    gc.disable()
+    page = weakref.ref(Page(TOO_MANY * 2))
+    collect_if_due(is_moving=False)
+    assert page()
 
 
 @pytest.mark.parametrize("exempt_too", [False, True])
@@ -38,7 +59,7 @@ def test_what_was_exempt_is_freed_only_when_that_is_asked_for(exempt_too):
     gc.freeze()
     page = weakref.ref(page)
     try:
-        collect(exempt_too=exempt_too)
+        (collect_exempt_too if exempt_too else gc.collect)()
         assert (page() is None) == exempt_too
     finally:
         gc.unfreeze()

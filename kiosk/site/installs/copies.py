@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from kiosk.site.stories.library import Edition, start_story
+from kiosk.site.stories.start_record import StartRecord
 from kiosk.site.stories.text_migration import migrate_text
 from kiosk.storage.files import flush, lock, locked
 
@@ -18,6 +19,7 @@ class Copies:
 
     def __init__(self, data: Path) -> None:
         self.folder = data.absolute() / "stories"
+        self._records = data.absolute() / "started"
         self._open: weakref.WeakValueDictionary[str, Edition] = weakref.WeakValueDictionary()
 
     @contextmanager
@@ -42,7 +44,8 @@ class Copies:
         path = self.folder / name
         if not is_new:
             migrate_text(path)
-        self._open[name] = edition = Edition(start_story(path), path)
+        record = StartRecord(self._records / path.parent.name)
+        self._open[name] = edition = Edition(start_story(path, record), path)
         with suppress(OSError):
             descriptor = os.open(path.parent, os.O_RDONLY)
             weakref.finalize(edition, os.close, descriptor)
@@ -56,3 +59,7 @@ class Copies:
             if folder.name not in folders:
                 with suppress(OSError), locked(folder, wait=False):
                     shutil.rmtree(folder)
+        for record in self._records.glob("*"):
+            with suppress(OSError):
+                if not (self.folder / record.name).exists():
+                    record.unlink()

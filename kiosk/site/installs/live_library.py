@@ -189,9 +189,13 @@ class LiveLibrary:
                 self.wants_restart |= state.restores > self.state.restores
                 self.state, self.named = state, None
                 try:
-                    return Library(self.installs.editions(state.current))
+                    editions = self.installs.editions(state.current)
                 except InstallError as error:
                     log.error("The story is not switched: %s", error)
+                    return None
+                for each in editions:
+                    each.compile()
+                return Library(editions)
         return None
 
     def _offered_at(self, path: Path) -> Edition | None:

@@ -12,6 +12,7 @@ from kiosk.site.settings import Settings, SettingsError, parse_settings
 from kiosk.site.settings.load import read_settings_text
 from kiosk.site.stories.copying import StoryCopy, fingerprint
 from kiosk.site.stories.library import start_story
+from kiosk.site.stories.start_record import StartRecord
 from kiosk.site.stories.text_migration import migrate_text
 from kiosk.storage.files import flush, write_atomically
 
@@ -38,8 +39,9 @@ def keep_settings(path: Path, data: Path) -> None:
     """Keeps a file's settings as the last good ones, unless they have a mistake."""
     copy = data / _SETTINGS
     try:
-        parse_settings(text := _text_of(path), path)
+        text = _text_of(path)
         if not copy.exists() or copy.read_bytes() != text.encode():
+            parse_settings(text, path)
             _make_private_folder(copy.parent)
             write_atomically(copy, text.encode())
     except SettingsError:
@@ -69,7 +71,7 @@ class LastGoodStory:
             if candidate != path:
                 migrate_text(candidate)
             try:
-                story = start_story(candidate)
+                story = start_story(candidate, StartRecord(self.folder / "started"))
             except PackageError as error:
                 log.error("%s", error)
             else:

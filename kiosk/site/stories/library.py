@@ -10,8 +10,10 @@ from pathlib import Path
 from kiosk.engine import Reading
 from kiosk.examples import examples
 from kiosk.package import PackageError
-from kiosk.package.story import Story, load_story
+from kiosk.package.story import Story, open_story
 from kiosk.package.translations import base_language
+from kiosk.progress import phase
+from kiosk.site.stories.start_record import StartRecord
 
 LABEL_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
 _OF_A_STORY = ("manifest.json", "reast.json", "story", "deck", "cards.json")
@@ -46,8 +48,13 @@ class Edition:
 
     @cached_property
     def translations(self) -> list["Edition"]:
-        """Those of its own package. The first call compiles them."""
+        """Those of its own package."""
         return [Edition(story, self.path, self) for story in self.story.translations.values()]
+
+    def compile(self) -> None:
+        """Compiles it and its translations now, and not when each is first read. It blocks."""
+        for each in (self, *self.translations):
+            each.story.compile()
 
     def in_language(self, language: str) -> "Edition":
         """Its package in this language, or else in the package's own."""
@@ -140,15 +147,23 @@ def opening_of(story: Story) -> Reading:
     return Reading.start(story.program, seed=0, now=datetime.now().astimezone())
 
 
-def start_story(path: Path) -> Story:
-    """Loads a story and plays its opening. Raises `PackageError`, even for an engine fault."""
+def start_story(path: Path, record: StartRecord | None = None) -> Story:
+    """Opens a story and plays its opening. Raises `PackageError`, even for an engine fault.
+
+    One that `record` shows to have started before is only opened, and is compiled when needed.
+    """
     try:
-        story = load_story(path)
-        for each in (story, *story.translations.values()):
-            opening_of(each)
+        with phase("Reading the story"):
+            story = open_story(path)
+            if record and record.has(story.package):
+                return story
+            for each in (story, *story.translations.values()):
+                opening_of(each)
     except PackageError:
         raise
     except Exception as error:
         cause = f"cannot be started ({error!r})"
         raise PackageError("pkg/loader-fetch-failed", str(path), cause) from error
+    if record:
+        record.keep(story.package)
     return story

@@ -14,6 +14,7 @@ from kiosk.text import shortened
 def check_translations(story: Story) -> Iterator[Diagnostic]:
     for language, translated in story.translations.items():
         assert translated.translator
+        translated.compile()  # That is when its translator is asked for each text.
         counts: Counter[str] = Counter()
         for each in _check(language, story.package.translations[language], translated.translator):
             counts[each.code] += 1
