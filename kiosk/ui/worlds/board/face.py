@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from kiosk.ui.toolkit.style import shapes
+from kiosk.ui.toolkit.style.metrics import LARGE_SCALE
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.style.theme import WHITE, Theme, faded, mix
 from kiosk.ui.toolkit.typography.typeset import Font
@@ -17,7 +18,12 @@ from kiosk.worlds.model import DOOR, WALKER
 from kiosk.worlds.view import GameCardView
 
 PICTURE_SHARES = (0.44, 0.35, 0.27, 0.2)
-"""Of a card's height: the picture takes the first that leaves room for all of the rules."""
+"""Of a card's height: the picture takes the first that leaves room for all of the rules.
+
+In large text, it takes one of the last two.
+"""
+LINE_EMS, LARGE_LINE_EMS = 6.5, 5
+"""The shortest line of rules: usually, and in large text if that breaks no word."""
 
 
 def _rules_pieces(palette: WorldTheme, theme: Theme, card: GameCardView, size: int) -> list[Piece]:
@@ -133,8 +139,8 @@ class Face(Box):
     def _lay_revealed(self) -> None:
         pad, width, metrics = self._pad, self.width - 3 * self._pad, self._style.metrics
         name = self._name(width, self.height * 0.22)
-        largest = min((metrics.caption + metrics.label) // 2, int(width / 6.5))
-        for share in PICTURE_SHARES:
+        largest = self._largest_type(width)
+        for share in PICTURE_SHARES[2:] if metrics.text_scale >= LARGE_SCALE else PICTURE_SHARES:
             self.picture_height = round(self.height * share)
             top = self.picture_height + 1.4 * pad
             rules = self._rules((width, self.height - top - name.height - pad * 0.7), largest)
@@ -158,6 +164,16 @@ class Face(Box):
             size = max(6, min(size, metrics.caption, int(height / 2.5)))
         lines = max(1, int(height // (size * 1.22)))
         return label(style, self.text, Font(size, bold=True), ink, width, most_lines=lines)
+
+    def _largest_type(self, width: float) -> int:
+        """The size at which the rules are first tried."""
+        metrics, ems = self._style.metrics, LINE_EMS
+        if metrics.text_scale >= LARGE_SCALE:
+            size = metrics.caption
+            pieces = _rules_pieces(self._palette, self._theme, self.card, size)
+            widths = [self._style.fonts.width(w, p.font) for p in pieces for w in p.text.split()]
+            ems = min(ems, max(LARGE_LINE_EMS, 1.04 * max(widths, default=0) / size))
+        return min((metrics.caption + metrics.label) // 2, int(width / ems))
 
     def _rules(self, room: Size, largest: int) -> Text | None:
         palette, theme, card = self._palette, self._theme, self.card

@@ -57,9 +57,12 @@ class Prompt(FadeIn):
         with self.canvas:
             shapes.fill(style.theme.table, self.rect)
             shapes.fill(style.theme.line, (0, self.height - 1, width, 1))
-        buttons = self._buttons(look_closer, worded=True)
-        if buttons.width > (width * 0.42 if metrics.wide else width - metrics.touch - 3 * gap):
-            buttons = self._buttons(look_closer, worded=False)
+        widest = width * 0.42 if metrics.wide else width - metrics.touch - 3 * gap
+        # Look keeps its word the longest, since it is the way to read a card in large type.
+        for worded in (2, 1, 0):
+            buttons = self._buttons(look_closer, worded)
+            if buttons.width <= widest:
+                break
         self.spare = width - buttons.width - gap
         """The width that the buttons leave in their row."""
         room = width - buttons.width - 4 * gap, self.height - gap / 2
@@ -94,7 +97,8 @@ class Prompt(FadeIn):
             return fitted(style, partial(pieces, ""), room, style.metrics.label), False
         return text, not text.shortened
 
-    def _buttons(self, look_closer: Action, *, worded: bool) -> Box:
+    def _buttons(self, look_closer: Action, worded: int) -> Box:
+        """The row of buttons. Of Look and Cancel, the first `worded` have their words."""
         style, selection, tr = self._style, self._selection, self._style.tr
         if selection.held is None:
             if not (forecast := selection.board.forecast):
@@ -107,8 +111,8 @@ class Prompt(FadeIn):
             (red, tr("Cancel"), selection.cancel, "close"),
         )
         buttons = [
-            PushButton(dressed, words if worded else "", action, icon=icon, spoken=words)
-            for dressed, words, action, icon in lesser
+            PushButton(own, words if number < worded else "", action, icon=icon, spoken=words)
+            for number, (own, words, action, icon) in enumerate(lesser)
         ]
         return row([*self._way_on(), *buttons], style.metrics.px(10))
 
