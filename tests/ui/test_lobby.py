@@ -156,11 +156,11 @@ def test_a_keyboard_plays_a_story_beside_a_scanner(tmp_path):
         kiosk.see("A moth.")
 
 
-def test_the_shelf_shows_a_story_in_its_translation(tmp_path):
+def test_the_shelf_s_intro_begins_its_story_in_its_translation(tmp_path):
     for name in ("Mill", "Wood"):
-        install(tmp_path / "stories", name, "Words.\n", title=name, language="en")
-    (tmp_path / "stories/Mill/translations").mkdir()
-    (tmp_path / "stories/Mill/translations/cy.po").write_text('msgid "Words."\nmsgstr "Geiriau."\n')
+        install(tmp_path / "stories", name, "Words.\n", title=name, language="en", intro="Hi.")
+        (folder := tmp_path / "stories" / name / "translations").mkdir()
+        (folder / "cy.po").write_text('msgid "Words."\nmsgstr "Geiriau."\n')
     with Kiosk(tmp_path, tmp_path / "stories", size=SMALL, preferences={"language": "cy"}) as kiosk:
-        kiosk.tap("Mill", kind="StoryCover")
+        kiosk.tap("Hi.", anywhere=True)
         kiosk.see("Geiriau.")

@@ -199,23 +199,3 @@ def _spoken(card: CardView) -> str:
 def face_down(style: Style, back: str | None, width: float) -> Box:
     """A card of which only its deck is known."""
     return Trimmed(style, CardBack(style, back, width))
-
-
-DEGREES = 11
-
-
-class Fan(Box):
-    """A card with two more fanned out behind it."""
-
-    def __init__(self, style: Style, card: Box) -> None:
-        super().__init__(*card.size)
-        for angle in (DEGREES, -DEGREES):
-            leaning = Box(*self.size)
-            with leaning.canvas:
-                PushMatrix()
-                Rotate(angle=angle, origin=(self.width / 2, -self.height * 0.1))
-            leaning.put(Trimmed(style, CardBack(style, None, round(card.width * 0.9)), tilted=True))
-            with leaning.canvas:
-                PopMatrix()
-            self.put(leaning)
-        self.put(card)

@@ -32,10 +32,10 @@ class CardFront(Box):
         self._art = Box(*self.size)
         self.add_widget(self._art)
         for layer in card.layers:
-            sheet = Box(*self.size)
-            self.add_widget(sheet)
+            holder = Box(*self.size)
+            self.add_widget(holder)
             longest = self.height * (layer.width or 100) / 100
-            style.pictures.fetch(layer.image, longest, partial(self._show_layer, sheet, layer))
+            style.pictures.fetch(layer.image, longest, partial(self._show_layer, holder, layer))
         self._print = Box(*self.size)
         self.add_widget(self._print)
         self._has_art: bool | None = None
@@ -60,7 +60,7 @@ class CardFront(Box):
                 self._mount(texture)
             else:
                 shapes.fill(self._background, self.rect)
-                cover(self, texture)
+                draw_cropped(self, texture)
         self._draw_backings()
 
     def _mount(self, texture: Any) -> None:
@@ -76,14 +76,14 @@ class CardFront(Box):
         Color(1, 1, 1, 1)
         Rectangle(texture=texture, pos=corner, size=(width, height))
 
-    def _show_layer(self, sheet: Box, layer: LayerView, texture: Any) -> None:
+    def _show_layer(self, holder: Box, layer: LayerView, texture: Any) -> None:
         if texture is None:
             return
         left, top, right, bottom = _area(layer, texture.height / texture.width)
         corner = left * self.width, (1 - bottom) * self.height
         size = (right - left) * self.width, (bottom - top) * self.height
-        sheet.canvas.clear()
-        with sheet.canvas:
+        holder.canvas.clear()
+        with holder.canvas:
             Color(1, 1, 1, 1)
             Rectangle(texture=texture, pos=corner, size=size)
         self._draw_backings()
@@ -119,7 +119,7 @@ class CardBack(Box):
             if texture is None:
                 draw_emblem(self._style, self.width / 2, self.height / 2, self.width * 0.4)
             else:
-                cover(self, texture)
+                draw_cropped(self, texture)
 
 
 class Detail(Box):
@@ -152,10 +152,14 @@ class Paper(Box):
         self.put(Scroller(style, content, self.width, height, style.theme.page))
 
 
+def has_card_shape(aspect: float) -> bool:
+    """Whether a picture with this height over its width loses little when it fills a card."""
+    return abs(aspect / CARD_ASPECT - 1) <= MOST_CROPPED
+
+
 def _is_shown_whole(card: CardView, aspect: float) -> bool:
-    """Art fills its card if it has about that shape, or has things placed on it."""
-    is_plain = not (card.faces or card.layers)
-    return card.is_photograph or (is_plain and abs(aspect / CARD_ASPECT - 1) > MOST_CROPPED)
+    """Whether art is left uncropped: a photograph, or a bare picture of another shape."""
+    return card.is_photograph or not (card.faces or card.layers or has_card_shape(aspect))
 
 
 def _area(layer: LayerView, aspect: float) -> Area:
@@ -168,8 +172,8 @@ def _area(layer: LayerView, aspect: float) -> Area:
     return x - width / 2, y - height / 2, x + width / 2, y + height / 2
 
 
-def cover(side: Box, texture: Any) -> None:
-    """Fill the side. The card cuts off whatever a picture of another shape has too much of."""
+def draw_cropped(side: Box, texture: Any) -> None:
+    """Draws a picture that fills the side. `Trimmed` cuts off what lies beyond its edges."""
     zoom = max(side.width / texture.width, side.height / texture.height)
     width, height = texture.width * zoom, texture.height * zoom
     Color(1, 1, 1, 1)

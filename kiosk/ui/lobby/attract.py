@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from kiosk.engine.view import CardView
 from kiosk.package.package import Package
 from kiosk.rea.worlds import GENERATED
-from kiosk.ui.cards.card import Card, Fan
+from kiosk.ui.cards.cover import Fan
 from kiosk.ui.lobby.sway import SwayingCover
 from kiosk.ui.toolkit.style import shapes
 from kiosk.ui.toolkit.style.metrics import CARD_ASPECT
@@ -29,16 +28,20 @@ from kiosk.ui.toolkit.widgets.text import headline, label
 
 
 def _intro(style: Style, package: Package) -> str:
-    """A bare folder of worlds has none of its own."""
+    """The story's introduction, or a general one for a bare folder of worlds."""
     if package.intro or all(part.path != GENERATED for part in package.parts):
         return package.intro
     return style.tr("A card game. Clear the hazards, and find the Door.")
 
 
-class _Words(Tappable):
-    """Words that take a tap, and that the keys pass by."""
+class TappableWords(Tappable):
+    """Words about a story, which begin it when they are tapped. The keys pass them by."""
 
     final = True
+
+    def __init__(self, words: Box, size: Size, begin: Action | None) -> None:
+        super().__init__(*size, begin)
+        self.put(words)
 
     def focus_targets(self) -> list[FocusTarget]:
         return []
@@ -64,7 +67,7 @@ class Attract(Tappable):
         else:
             self._stacked(begin, tools)
 
-    def beckon(self) -> None:
+    def move(self) -> None:
         if self._sway:
             self._sway.play()
 
@@ -110,12 +113,12 @@ class Attract(Tappable):
     def _cover(self, width: float, height: float) -> Box:
         style, package = self._style, self._package
         size = min(width * 0.66, height * 0.92 / CARD_ASPECT)
-        cover = Card(style, CardView(package.id, "", image=package.cover), size)
+        cover = Fan(style, package, size)
         box = Box(width, min(height, cover.height * 1.2))
         glow = (width - size) / 2, (box.height - cover.height) / 2, size, cover.height
         with box.canvas:
             shapes.shadow(faded(style.theme.accent, 0.3), glow, size * 0.4)
-        self._sway = SwayingCover(Fan(style, cover))
+        self._sway = SwayingCover(cover)
         box.put(self._sway)
         return box
 
@@ -136,8 +139,7 @@ class Attract(Tappable):
         if content.height <= room:
             return content
         # A scroller keeps its touches, so it has to be told that a tap begins.
-        words = _Words(*content.size, self.action)
-        words.put(content)
+        words = TappableWords(content, content.size, self.action)
         return Scroller(style, column([words], 0), width + 2 * metrics.gap, room, theme.page)
 
     def _controls(self, width: float, begin: Action, tools: Sequence[Box]) -> Box:

@@ -16,8 +16,8 @@ from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.widgets.box import Action, Box, Size, flow
 from kiosk.ui.toolkit.widgets.buttons import PushButton
 
-BECKON_SECONDS = 10
-"""Between movements. Nothing is drawn meanwhile."""
+STILL_SECONDS = 10
+"""From a movement, a touch or a key to the next movement. Nothing is drawn meanwhile."""
 
 
 @lru_cache(maxsize=1)
@@ -27,6 +27,8 @@ def _covers(library: Library) -> dict[Edition, Pictures]:
 
 
 class Lobby(BaseScreen):
+    """The screen between visits. It calls `begin` with the story that a visitor chooses."""
+
     _base_layer: Attract | Shelf
 
     def __init__(
@@ -39,7 +41,7 @@ class Lobby(BaseScreen):
         self.library, self._preference_controls, self._begin = library, preference_controls, begin
         self.overlay = Sheets()
         self._is_calm = True
-        Clock.schedule_interval(self._beckon, BECKON_SECONDS)
+        self._movement = Clock.schedule_interval(self._move, STILL_SECONDS)
 
     @property
     def editions(self) -> list[Edition]:
@@ -49,6 +51,11 @@ class Lobby(BaseScreen):
     def shortcut(self) -> Action | None:
         [first, *others] = self.editions
         return None if others or self.overlay.children else partial(self._begin, first)
+
+    def attended(self) -> None:
+        # The shelf's intro must not become another story's under a finger.
+        self._movement.cancel()
+        self._movement()
 
     def rebuild(self, style: Style, size: Size) -> None:
         self.size, self._is_calm = size, style.calm
@@ -70,9 +77,9 @@ class Lobby(BaseScreen):
         for pictures in _covers(self.library).values():
             await pictures.decoded()
 
-    def _beckon(self, _: float) -> None:
+    def _move(self, _: float) -> None:
         if self.on_screen and self.is_lit and not (self._is_calm or self.overlay.children):
-            self._base_layer.beckon()
+            self._base_layer.move()
 
     def _tools(self, style: Style, size: Size) -> list[Box]:
         extras = self._preference_controls.extras(style, size, self.overlay.open)

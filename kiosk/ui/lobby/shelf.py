@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from kiosk.engine.view import CardView
 from kiosk.package.package import Package
 from kiosk.site.stories.library import Edition
-from kiosk.ui.cards.card import Card
+from kiosk.ui.cards.cover import Cover
+from kiosk.ui.lobby.attract import TappableWords
 from kiosk.ui.lobby.sway import SwayingCover
 from kiosk.ui.toolkit.style import shapes
 from kiosk.ui.toolkit.style.metrics import CARD_ASPECT
@@ -46,7 +46,8 @@ class StoryCover(Tappable):
 class Shelf(Box):
     """The stories' covers, large and side by side, or as a list where they do not fit so.
 
-    Under the large covers is one story's intro at a time. The `tools` are always in sight.
+    Under the large covers is one story's intro at a time, which begins that story as its cover
+    does. The `tools` are always in sight.
     """
 
     def __init__(
@@ -64,7 +65,7 @@ class Shelf(Box):
         self._inner = self.width - 2 * metrics.margin
         self._covers: list[StoryCover] = []
         self._caption: Box | None = None
-        self._featured, self._is_steered = 0, False
+        self._featured = 0
         font, words = Font(metrics.title, bold=True), style.tr("Choose a story")
         title = headline(style, words, font, theme.ink, self._inner, align="center")
         buttons = column(tools, gap, centred=True, pad=gap / 2)
@@ -88,22 +89,18 @@ class Shelf(Box):
         self.put(strip, top=0 if is_beside else room)
         self._feature(0)
 
-    def beckon(self) -> None:
-        """Sways the next cover and tells of its story, unless the keys have just been used."""
-        if not self._is_steered:
-            self._feature((self._featured + 1) % len(self._covers))
-            self._covers[self._featured].sway.play()
-        self._is_steered = False
-
-    def _steer(self, number: int) -> None:
-        self._is_steered = True
-        self._feature(number)
+    def move(self) -> None:
+        """Sways the next cover, and shows its story's intro."""
+        self._feature((self._featured + 1) % len(self._covers))
+        self._covers[self._featured].sway.play()
 
     def _feature(self, number: int) -> None:
-        self._featured = number
-        if self._caption:
-            self._caption.clear_widgets()
-            self._caption.put(self._intro(self._editions[number].story.package))
+        self._featured, edition = number, self._editions[number]
+        if caption := self._caption:
+            caption.clear_widgets()
+            if (package := edition.story.package).intro:
+                choose = partial(self._choose, edition)
+                caption.put(TappableWords(self._intro(package), caption.size, choose))
 
     def _intro(self, package: Package) -> Box:
         style, width = self._style, self._inner
@@ -136,7 +133,7 @@ class Shelf(Box):
         if not across or (width := cover(across)) < least:
             return []
         for number, package in enumerate(packages):
-            sway, name = self._sway(number, width), self._name(package, cell(across))
+            sway, name = self._sway(number, width, at_foot=True), self._name(package, cell(across))
             content = Box(min(cell(across), max(width * 1.2, name.width)), 0)
             content.height = round(sway.height + gap / 2 + name.height)
             content.put(sway, top=0)
@@ -158,17 +155,14 @@ class Shelf(Box):
         style, font = self._style, Font(self._style.metrics.text(28), bold=True)
         return headline(style, package.title, font, style.theme.ink, width, align="center")
 
-    def _sway(self, number: int, width: float) -> SwayingCover:
+    def _sway(self, number: int, width: float, *, at_foot: bool = False) -> SwayingCover:
         edition = self._editions[number]
-        style, package = (
-            replace(self._style, pictures=self._pictures[edition.original or edition]),
-            edition.story.package,
-        )
-        return SwayingCover(Card(style, CardView(package.id, "", image=package.cover), width))
+        style = replace(self._style, pictures=self._pictures[edition.original or edition])
+        return SwayingCover(Cover(style, edition.story.package, width, width, at_foot=at_foot))
 
     def _add(self, number: int, content: Box, sway: SwayingCover) -> None:
         edition = self._editions[number]
-        choose, on_focus = partial(self._choose, edition), partial(self._steer, number)
+        choose, on_focus = partial(self._choose, edition), partial(self._feature, number)
         self._covers.append(StoryCover(edition.story.package, content, sway, choose, on_focus))
 
 

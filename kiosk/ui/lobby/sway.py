@@ -16,7 +16,7 @@ SWELL = 0.04
 class SwayingCover(Box):
     """A cover that can rise a little, rock once each way, and settle."""
 
-    phase = NumericProperty(0)
+    swayed = NumericProperty(0)
 
     def __init__(self, cover: Box) -> None:
         super().__init__(*cover.size)
@@ -29,10 +29,10 @@ class SwayingCover(Box):
             PopMatrix()
 
     def play(self) -> None:
-        self.phase = 0
-        self.animate(Animation(phase=1, duration=SWAY_SECONDS))
+        self.swayed = 0
+        self.animate(Animation(swayed=1, duration=SWAY_SECONDS))
 
-    def on_phase(self, *_: object) -> None:
-        rise = math.sin(math.pi * self.phase) ** 2
-        self._tilt.angle = DEGREES * rise * math.sin(2 * math.pi * self.phase)
+    def on_swayed(self, *_: object) -> None:
+        rise = math.sin(math.pi * self.swayed) ** 2
+        self._tilt.angle = DEGREES * rise * math.sin(2 * math.pi * self.swayed)
         self._swell.xyz = 1 + SWELL * rise, 1 + SWELL * rise, 1

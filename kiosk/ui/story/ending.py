@@ -1,8 +1,7 @@
 """The page that follows a story's last words."""
 
 from kiosk.engine.commands import Command
-from kiosk.engine.view import CardView
-from kiosk.ui.cards.card import Card, Fan
+from kiosk.ui.cards.cover import Fan
 from kiosk.ui.story.page_state import PageState
 from kiosk.ui.story.play import PlayMode, framed
 from kiosk.ui.toolkit.style import shapes
@@ -77,8 +76,7 @@ class EndingPlay(PlayMode):
 
     def _cover(self, side: float) -> Box:
         package, box = self._context.visit.story.package, Box(side, side)
-        face = CardView(package.id, "", image=package.cover)
-        box.put(Fan(self._style, Card(self._style, face, side * 0.92 / CARD_ASPECT)))
+        box.put(Fan(self._style, package, side * 0.92 / CARD_ASPECT))
         return box
 
     def _words(self, width: float) -> list[Box]:

@@ -10,7 +10,7 @@ from kivy.clock import Clock
 from kiosk.engine.view import Death, Speaker
 from kiosk.ui.cards.card import Trimmed
 from kiosk.ui.cards.card_text import draw_emblem
-from kiosk.ui.cards.sides import cover, pattern
+from kiosk.ui.cards.sides import draw_cropped, pattern
 from kiosk.ui.toolkit.style import shapes
 from kiosk.ui.toolkit.style.icons import draw_icon
 from kiosk.ui.toolkit.style.style import Style
@@ -49,7 +49,7 @@ class Art(Box):
                 draw_emblem(self._style, self.width / 2, self.height / 2, self.width * 0.4)
             else:
                 shapes.fill(self._background, self.rect)
-                cover(self, texture)
+                draw_cropped(self, texture)
 
 
 class Blink(Box):
