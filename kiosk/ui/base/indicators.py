@@ -10,6 +10,7 @@ from kivy.animation import Animation
 from kivy.clock import Clock
 
 from kiosk.engine.view import Countdown
+from kiosk.ui.base.gauge import GaugeBar
 from kiosk.ui.toolkit.style import shapes
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.style.theme import Colour, faded
@@ -73,13 +74,9 @@ class TimeLeft(Box):
         digits = style.fonts.width(_time_left(style, math.ceil(total)), font)
         padding, thick = metrics.px(22), metrics.px(12)
         length = max(thick, width - max(digits, time.width) - 2 * padding - metrics.gap)
-        y = (self.height - thick) / 2
         with self.canvas:
             shapes.panel(theme.raised, self.rect, self.height / 2)
-            shapes.panel(theme.shade, (padding, y, length, thick), thick)
-            if seconds:
-                filled = max(thick, length * seconds / max(math.ceil(total), seconds))
-                shapes.panel(theme.accent, (padding, y, filled, thick), thick)
+        self.put(GaugeBar(style, (length, thick), seconds / max(math.ceil(total), 1)), padding)
         self.put(time, width - padding - time.width)
 
 
@@ -95,7 +92,7 @@ class Pulse(Box):
             shapes.fade(glow, (0, 0, deep, height), "right")
             shapes.fade(glow, (width - deep, 0, deep, height), "left")
         fading = Animation(opacity=0, duration=0.6, transition="in_quad")
-        fading.bind(on_complete=lambda *_: self.parent and self.parent.remove_widget(self))
+        fading.bind(on_complete=self.detach)
         fading.start(self)
 
 

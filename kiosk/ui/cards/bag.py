@@ -42,7 +42,7 @@ class Flight(Box):
             self._cards[widget] = start
         layer.add_widget(self)
         flying = Animation(flown=1, d=SECONDS)
-        flying.bind(on_complete=lambda *_: layer.remove_widget(self))
+        flying.bind(on_complete=self.detach)
         flying.start(self)
 
     def on_flown(self, *_: object) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from kiosk.ui.base.gauge import GaugeBar
 from kiosk.ui.toolkit.style import shapes
 from kiosk.ui.toolkit.style.icons import draw_icon
 from kiosk.ui.toolkit.style.style import Style
@@ -71,20 +72,10 @@ def tally(style: Style, done: int, total: int, width: float) -> Box:
     """A tick for each reader who is ready, and an empty seat for each who is not."""
     gap = style.metrics.gap / 2
     if total > MOST_FACES:
-        return _share_bar(style, done / total, width)
+        return GaugeBar(style, (width, style.metrics.px(14)), done / total)
     side = min(style.metrics.px(72), (width + gap) / max(total, 1) - gap)
     icons = ["tick"] * done + ["person"] * (total - done)
     return row([_disc(style, icon, side, lit=icon == "tick") for icon in icons], gap)
-
-
-def _share_bar(style: Style, share: float, width: float) -> Box:
-    theme, bar = style.theme, Box(width, style.metrics.px(14))
-    with bar.canvas:
-        shapes.panel(theme.raised, bar.rect, bar.height)
-        if share:
-            filled = 0, 0, max(bar.height, width * share), bar.height
-            shapes.panel(theme.accent, filled, bar.height)
-    return bar
 
 
 def _named(style: Style, person: Person, width: float) -> Box:

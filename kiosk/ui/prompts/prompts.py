@@ -12,11 +12,10 @@ from kiosk.ui.prompts.viewfinder import ASPECT, Viewfinder
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.typography.typeset import Font
 from kiosk.ui.toolkit.widgets.box import Box, Parts, PolledBox, Size, column, row
-from kiosk.ui.toolkit.widgets.buttons import PushButton
 from kiosk.ui.toolkit.widgets.drawings import Arrow, CodeDrawing, Medallion, TagDrawing
 from kiosk.ui.toolkit.widgets.scroller import Scroller
-from kiosk.ui.toolkit.widgets.sheets import Panel, Sheet
-from kiosk.ui.toolkit.widgets.text import headline, label
+from kiosk.ui.toolkit.widgets.sheets import TitledPanel
+from kiosk.ui.toolkit.widgets.text import label
 from kiosk.visit.devices import Camera, Devices
 
 Where = Literal["above", "below", "left", "right", "behind"]
@@ -145,24 +144,14 @@ class Prompts:
         return row(parts, metrics.gap / 2, fixed=True)
 
 
-class PromptSheet(Sheet):
+class PromptSheet(TitledPanel):
     """A titled sheet whose content, made by `fill`, scrolls if it is too tall."""
 
     def __init__(self, style: Style, size: Size, title: str, fill: Callable[[Size], Box]) -> None:
-        super().__init__(style, size)
-        theme, metrics, gap = style.theme, style.metrics, style.metrics.gap
-        width = min(self.width - 2 * gap, metrics.px(1200))
-        inner = width - 3 * gap
-        close = PushButton(style, "", self.close, icon="close", spoken=style.tr("Close"))
-        font = Font(metrics.text(34), bold=True)
-        said = headline(style, title, font, theme.accent, inner - close.width - gap)
-        head = Box(inner, max(said.height, close.height))
-        head.put_leading(said, 0)
-        head.put_leading(close, inner - close.width)
-        room = self.height - head.height - 4.5 * gap
-        content = fill((inner, room))
-        body = Scroller(style, content, width - gap, min(content.height, room), theme.page)
-        whole = column([head, body], gap, centred=True, pad=gap)
-        panel = Panel(style, width, whole.height)
-        panel.put(whole)
-        self.put(panel)
+        def body(room: Size) -> Box:
+            (width, height), gap = room, style.metrics.gap
+            inner = width + gap - 2 * style.metrics.margin
+            content = column([fill((inner, height - gap))], 0, pad=gap / 2)
+            return Scroller(style, content, width, min(content.height, height), style.theme.page)
+
+        super().__init__(style, size, title, body)

@@ -1,6 +1,7 @@
 """How many of the labels or the stops a visitor has found."""
 
 from kiosk.engine.view import Tally
+from kiosk.ui.base.gauge import GaugeBar
 from kiosk.ui.toolkit.style import shapes
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.typography.typeset import Font
@@ -20,14 +21,11 @@ def tally_line(style: Style, tally: Tally, width: float) -> Box:
         dots = [Box(side, side) for _ in range(tally.total)]
         for number, dot in enumerate(dots):
             with dot.canvas:
-                shapes.disc(theme.accent if number < tally.found else theme.line, dot.rect)
+                if number < tally.found:
+                    shapes.disc(theme.accent, dot.rect)
+                else:
+                    shapes.panel(theme.quiet, dot.rect, side, outline=metrics.hairline)
         return row([said, row(dots, gap)], metrics.gap)
     if room < 3 * side:
         return said
-    gauge = Box(room, side / 2)
-    with gauge.canvas:
-        shapes.panel(theme.line, gauge.rect, side)
-        if tally.found:
-            filled = max(gauge.height, room * tally.found / tally.total)
-            shapes.panel(theme.accent, (0, 0, filled, gauge.height), side)
-    return row([said, gauge], metrics.gap)
+    return row([said, GaugeBar(style, (room, side / 2), tally.found / tally.total)], metrics.gap)

@@ -1,6 +1,7 @@
 """The page that follows a story's last words."""
 
 from kiosk.engine.commands import Command
+from kiosk.ui.base.gauge import GaugeBar
 from kiosk.ui.cards.cover import Fan
 from kiosk.ui.story.page_state import PageState
 from kiosk.ui.story.play import PlayMode, framed
@@ -29,13 +30,11 @@ class CollectionProgress(Tappable):
         super().__init__(width, max(metrics.touch, said.height + thick + 2.5 * gap), action)
         self.text = self.spoken = words
         left, top = icon.width + 2 * gap, (self.height - said.height - thick - gap / 2) / 2
-        filled = max(thick, room * met / total)
         with self.canvas:
             shapes.panel(theme.raised, self.rect, metrics.radius)
             shapes.panel(theme.line, self.rect, metrics.radius, outline=metrics.hairline)
-            shapes.panel(theme.shade, (self.leading(left, room), top, room, thick), thick)
-            if met:
-                shapes.panel(theme.accent, (self.leading(left, filled), top, filled, thick), thick)
+        bar = GaugeBar(style, (room, thick), met / total)
+        self.put_leading(bar, left, self.height - top - thick)
         self.put_leading(icon, gap)
         self.put_leading(said, left, top)
         self.put_leading(arrow, width - arrow.width - gap)

@@ -7,6 +7,7 @@ import time
 import weakref
 from dataclasses import replace
 from functools import partial
+from types import SimpleNamespace
 
 import pytest
 
@@ -16,6 +17,7 @@ from kiosk.ui.window import open_window
 WINDOW = open_window(ScreenSettings(size="1280x1280"))
 
 from kivy.clock import Clock
+from kivy.graphics.texture import Texture
 from kivy.tests.common import UnitTestTouch
 
 from kiosk.engine.view import (
@@ -31,9 +33,10 @@ from kiosk.engine.view import (
 from kiosk.examples import examples
 from kiosk.package.story import load_story
 from kiosk.ui.cards.bag import BagSheet, fly_to_bag
-from kiosk.ui.cards.card import Card
+from kiosk.ui.cards.card import Card, Trimmed
 from kiosk.ui.cards.closeup import CardAction, CloseUp
 from kiosk.ui.cards.collection import Collection
+from kiosk.ui.cards.cover import Cover
 from kiosk.ui.cards.hand import HandPanel
 from kiosk.ui.cards.sides import CardBack, CardFront, Paper
 from kiosk.ui.shell.focus import Focus
@@ -317,3 +320,15 @@ def test_no_card_of_the_example_worlds_cuts_its_rules_short_on_the_small_panel(m
             texts += found(Face(style, palette, face_of(world, template), place), Text)
     assert len(texts) > 100
     assert not [text.text for text in texts if text.shortened]
+
+
+@pytest.mark.parametrize(
+    ("picture", "frame"), [((80, 45), (280, 158)), ((52, 70), (200, 280)), ((20, 80), (70, 280))]
+)
+def test_a_cover_is_framed_in_its_own_shape_unless_that_is_nearly_a_card_s(
+    picture, frame, monkeypatch
+):
+    texture = Texture.create(size=picture)
+    monkeypatch.setattr(Pictures, "fetch", lambda _, name, longest, receive: receive(texture))
+    cover = Cover(kit_for(WIDE), SimpleNamespace(id="mill", cover="mill.png"), 200, 280)
+    assert [each.size for each in found(cover, Trimmed)] == [frame]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeVar
 
+from kiosk.ui.base.gauge import GaugeBar
 from kiosk.ui.staff.base.style import MARKS, Status
 from kiosk.ui.toolkit.style import shapes
 from kiosk.ui.toolkit.style.style import Style
@@ -149,13 +150,7 @@ class Widgets:
 
     def meter(self, share: float) -> Box:
         """A bar that is filled from 0 to 1."""
-        box, theme = Box(self.width, self.style.metrics.px(16)), self.style.theme
-        with box.canvas:
-            shapes.panel(theme.shade, box.rect, box.height)
-            if share > 0:
-                filled = max(box.height, self.width * min(share, 1))
-                shapes.panel(theme.accent, (0, 0, filled, box.height), box.height)
-        return box
+        return GaugeBar(self.style, (self.width, self.style.metrics.px(16)), share)
 
     def row(
         self,
@@ -196,7 +191,7 @@ class Widgets:
 
     def button(
         self, text: str, action: Action | None, *, icon: str | None = None, main: bool = False
-    ) -> Box:
+    ) -> PushButton:
         """A button, which is drawn as unavailable if it has no action."""
         return PushButton(
             self.style,
