@@ -103,6 +103,10 @@ def test_a_visitor_starts_a_group_reads_with_a_terminal_and_outlasts_the_server(
             kiosk.tap("Take")
             kiosk.tap("Go on deck")
             kiosk.see("1 of 2")
+            kiosk.report("pace 0.3")
+            kiosk.tap("Go on without them")
+            assert kiosk.things("1 of 2"), "the second half of a double tap"
+            kiosk.report("pace 1")
             assert send(advance=0)["decks"]["crew"]["remaining"] == 1
 
             kiosk.skip(500)
@@ -119,6 +123,9 @@ def test_a_visitor_starts_a_group_reads_with_a_terminal_and_outlasts_the_server(
             assert "The group chose: North" in kiosk.notices()
             kiosk.tap("Close")
             kiosk.see("To everyone")
+            kiosk.report("pace 0.3")
+            kiosk.tap("Close")
+            kiosk.report("pace 1")
             assert {"Ada", "Supper is ready."} <= set(kiosk.texts(within="MessageSheet"))
             kiosk.tap("Close")
 

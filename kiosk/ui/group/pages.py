@@ -107,7 +107,7 @@ class Pages:
 
     def _buttons(self, options: Sequence[Extra], back: Action, width: float) -> list[Box]:
         style = self.style
-        button = partial(PushButton, style, width=width)
+        button = partial(PushButton, style, width=width, final=True)
         made: list[Box] = [
             button(
                 option.words,

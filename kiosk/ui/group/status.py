@@ -46,18 +46,24 @@ class GroupSheet(Dialog):
         ]
         close = PushButton(style, style.tr("Close"), self.close, weight="main")
         close.rank = FIRST
-        go = PushButton(style, style.tr("Leave the group"), leave_and_close, widest=inner)
+        go = PushButton(
+            style, style.tr("Leave the group"), leave_and_close, widest=inner, final=True
+        )
         self.hold([centred(part, inner) for part in parts], [go, close])
         names = (f"{person.name} {person.role}" for person in people)
         self.words = "\n".join([title, avatars.spelt(code), count, *names])
 
 
 class MessageSheet(Dialog):
+    """A message from another reader. Once it is closed, it cannot be read again."""
+
+    final = True
+
     def __init__(self, style: Style, size: Size, message: MessageView, on_close: Action) -> None:
         self._on_close = on_close
         super().__init__(style, size)
         title = style.tr("A whisper for you") if message.is_whisper else style.tr("To everyone")
-        close = PushButton(style, style.tr("Close"), self.close, weight="main")
+        close = PushButton(style, style.tr("Close"), self.close, weight="main", final=True)
         theme, metrics, inner = style.theme, style.metrics, self.inner
         large, body = Font(metrics.text(38), bold=True), Font(metrics.body)
         parts = [
@@ -85,6 +91,8 @@ class GroupNews(NamedTuple):
 
 
 class GroupStatus:
+    """Gives the screen of a visit its group's news, messages, prompt and sheet."""
+
     def __init__(
         self,
         context: VisitContext,
@@ -168,10 +176,8 @@ class GroupStatus:
         if group.waiting_for:
             is_away = group.waiting_for == "server"
             words = style.tr("Go on alone") if is_away else style.tr("Go on without them")
-            go = partial(self._send, GoAlone())
-            parts.append(
-                PushButton(style, words, go, weight="main" if is_away else "plain", width=width)
-            )
+            button = partial(PushButton, style, words, partial(self._send, GoAlone()), final=True)
+            parts.append(button(weight="main" if is_away else "plain", width=width))
         return column(parts, metrics.gap, centred=True)
 
     @property

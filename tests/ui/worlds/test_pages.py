@@ -78,6 +78,11 @@ def test_losing_giving_up_winning_and_the_next_visitor(tmp_path):
         kiosk.tap("End turn")
         kiosk.see("Through the Door!")
         kiosk.tap("Another world")
+        kiosk.key("next")
+        kiosk.report("pace 0.3")
+        kiosk.key("select")
+        assert kiosk.things(kind="Poster"), "the second half of a double press"
+        kiosk.report("pace 1")
         assert kiosk.see("Meadow", kind="Poster").spoken == "Meadow\nWon"
 
         kiosk.skip(1000)

@@ -7,7 +7,7 @@ from functools import partial
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.typography.typeset import Font
 from kiosk.ui.toolkit.widgets.box import FIRST, Action, Box, Size, column, flow, row
-from kiosk.ui.toolkit.widgets.buttons import Icon, PushButton
+from kiosk.ui.toolkit.widgets.buttons import Icon, PushButton, Weight
 from kiosk.ui.toolkit.widgets.sheets import Dialog
 from kiosk.ui.toolkit.widgets.text import Piece, Text, headline, label
 from kiosk.ui.worlds.art.inset import Inset
@@ -22,6 +22,9 @@ Line = tuple[str, str]
 
 
 class BoardSheet(Dialog):
+    """The base of the board's sheets. The second half of a double tap closes none of them."""
+
+    final = True
     words = ""
     """For read-aloud."""
 
@@ -40,7 +43,8 @@ class BoardSheet(Dialog):
             if action:
                 action()
 
-        return PushButton(self._style, words, press, weight="main" if action else "plain")
+        weight: Weight = "main" if action else "plain"
+        return PushButton(self._style, words, press, weight=weight, final=True)
 
 
 class CardSheet(BoardSheet):

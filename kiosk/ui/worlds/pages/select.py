@@ -51,6 +51,8 @@ def select_words(style: Style, view: View) -> str:
 class Poster(Tappable):
     """A world's picture and caption. The picture is fetched when it comes into sight."""
 
+    final = True
+
     def __init__(
         self, style: Style, visit: Visit, offer: WorldOffer, width: float, choose: Action
     ) -> None:
