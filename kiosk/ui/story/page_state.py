@@ -131,6 +131,7 @@ class SavedPage(BaseModel, frozen=True):
         """With its interludes in the reading's language, which may have changed."""
         chronicle = reading.chronicle()
         objectives = {each.id: each for each in chronicle.objectives}
+        names = {each.id: each.name for each in chronicle.characters}
         deaths = {(each.meter, each.side): each for each in chronicle.deaths}
 
         def interlude(old: InterludeContent) -> InterludeContent:
@@ -139,7 +140,9 @@ class SavedPage(BaseModel, frozen=True):
                 unit = next((each.unit for each in chronicle.longest), ended.unit)
                 ended = replace(ended, death=death or ended.death, unit=unit)
             achieved = tuple(objectives.get(each.id, each) for each in old.objectives)
-            return InterludeContent(reading.translated(old.prose), ended, achieved)
+            if speaker := old.speaker:
+                speaker = replace(speaker, name=names.get(speaker.id, speaker.name))
+            return InterludeContent(reading.translated(old.prose), ended, achieved, speaker)
 
         return self.model_copy(
             update={

@@ -1,8 +1,9 @@
 from dataclasses import replace
 
 from kiosk.engine.commands import Choose, PlayFromBag, Undo
-from kiosk.engine.view import Block, Countdown, Span, View
-from kiosk.ui.story.page_state import PageState, looks_the_same
+from kiosk.engine.view import Block, Countdown, Span, Speaker, View
+from kiosk.ui.story.page_state import InterludeContent, PageState, SavedPage, looks_the_same
+from tests.rigs.visitor import Visitor
 
 HALL = Block(spans=(Span("A hall."),))
 MARK = Block("card", source="moth", aside=True)
@@ -39,6 +40,14 @@ def test_going_back_or_resuming_does_not_find_a_card_again():
     assert PageState.opening(START).after(RETURNED, Undo()).blocks == (HALL,)
     assert PageState.opening(RETURNED).blocks == (HALL,)
     assert PageState.opening(ASKING).blocks == (MOTH,)
+
+
+def test_a_reply_keeps_its_speaker_in_another_language():
+    reading = Visitor('{define character cook name="Y cogydd"}\nHelo.').reading
+    reply = InterludeContent((HALL,), speaker=Speaker("cook", "The cook", "cook.png"))
+    saved = SavedPage(in_aside=False, card=None, from_bag=False, reign_interludes=(reply,))
+    [translated] = saved.translated(reading).reign_interludes
+    assert translated.speaker == Speaker("cook", "Y cogydd", "cook.png")
 
 
 def test_an_answer_alone_is_no_reason_to_redraw():
