@@ -4,6 +4,8 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
+from itertools import count
 from typing import TypeVar
 
 from hardware.bus import Bus
@@ -16,7 +18,7 @@ from kiosk.site.stories.library import Edition, Library
 from kiosk.site.wall_clock import use_time_zone
 from kiosk.storage.store import StoreError
 from kiosk.ui.monitor import Monitor
-from kiosk.ui.staff.base.frame import Busy, Message, StaffFrame, keyboard
+from kiosk.ui.staff.base.frame import Busy, Message, PhaseProgress, StaffFrame, keyboard
 from kiosk.ui.staff.base.page import Page
 from kiosk.ui.staff.base.style import Status
 from kiosk.ui.toolkit.widgets.box import Action
@@ -53,7 +55,7 @@ class StaffMode:
         self.visit, self.monitor, self._fit_screen = visit, monitor, fit_screen
         self.may_leave = True
         self._pages: list[Page] = []
-        self._progress: float | None = None
+        self._progress: PhaseProgress | None = None
         self._jobs: dict[asyncio.Task[None], float] = {}
         """With the time at which each began."""
         self._stirred_at = bus.clock()
@@ -130,19 +132,22 @@ class StaffMode:
     ) -> None:
         self.frame.open(lambda style, size: Busy(style, size, doing))
         work = asyncio.to_thread(job) if callable(job) else job
-        with progress_on(self._follow):
+        with progress_on(partial(self._note_progress, count(1))):
             self._jobs[asyncio.create_task(self._work(work, done, errors))] = self.bus.clock()
 
     @contextmanager
-    def _follow(self, _name: str, total: int | None) -> Iterator[AddDone]:
+    def _note_progress(
+        self, numbers: Iterator[int], name: str, total: int | None
+    ) -> Iterator[AddDone]:
         """Notes how far a job's phase has got, from the job's thread."""
-        done = 0
+        number, done = next(numbers), 0
 
         def add_done(amount: int) -> None:
             nonlocal done
             done += amount
-            self._progress = done / total if total else None
+            self._progress = PhaseProgress(number, name, done / total if total else None)
 
+        add_done(0)
         yield add_done
 
     def tell(self, title: str, *paragraphs: str, status: Status = "good") -> None:
@@ -199,6 +204,7 @@ class StaffMode:
             finally:
                 if task := asyncio.current_task():
                     del self._jobs[task]
+                self._progress = None
                 self.stir()
                 self.frame.end_busy()
             if done:
@@ -224,9 +230,10 @@ class StaffMode:
             await asyncio.sleep(WATCH_SECONDS)
             self._guarded(self._look)
             now = self.bus.clock()
-            if (progress := self._progress) is not None:
+            progress, self._progress = self._progress, None
+            if progress:
                 # A job that is getting on is not stuck, however long it takes.
-                self._progress, self._jobs = None, dict.fromkeys(self._jobs, now)
+                self._jobs = dict.fromkeys(self._jobs, now)
                 self.stir()
                 self.frame.show_progress(progress)
             if any(now - began > STUCK_SECONDS for began in self._jobs.values()):

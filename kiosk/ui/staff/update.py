@@ -27,16 +27,16 @@ class UpdatePage(Page):
 
     def build(self, w: Widgets) -> Iterable[Box]:
         live_library = self.staff.kiosk.live_library
-        installs, ledger = live_library.installs, live_library.state
+        installs, state = live_library.installs, live_library.state
         if self._news:
             yield w.banner(self._news, "good")
-        origin = "Named on the command line" if live_library.named else ledger.current.origin
+        origin = "Named on the command line" if live_library.named else state.current.origin
         yield w.row(names_of(live_library.library.editions), f"In use. {origin}.")
         if not installs:
             yield w.note(FIXED)
             return
-        if other := ledger.other:
-            way = "Go forward" if ledger.rolled_back else "Go back"
+        if other := state.other:
+            way = "Go forward" if state.rolled_back else "Go back"
             go = partial(self.switch, installs.roll_back)
             yield w.row(f"{way} to {other.title}", f"{other.origin}.", go, icon="again")
         choose = partial(self._choose, installs)
@@ -67,12 +67,12 @@ class UpdatePage(Page):
         choose_file(self.staff, "story", (*_STORIES, *_SOURCES), check, folders=_is_one_story)
 
     def _save_labels(self) -> None:
-        from kiosk.authoring.labels.pdf import draw_labels
-        from kiosk.authoring.labels.stickers import plan_labels, title_of
-
         story, bindings = self.staff.story, self.staff.kiosk.bindings
 
         def make() -> bytes:
+            from kiosk.authoring.labels.pdf import draw_labels
+            from kiosk.authoring.labels.stickers import plan_labels, title_of
+
             others = [each.program for each in story.translations.values()]
             if not (stickers := plan_labels(story.program, bindings.of(story), others).stickers):
                 raise usb.StickError("This story has no code to scan, so it needs no labels.")
@@ -80,34 +80,31 @@ class UpdatePage(Page):
 
         save_to_stick(self.staff, f"{story.package.title} labels.pdf", make)
 
-    def _import(self, installs: Installs, path: Path) -> None:
-        from kiosk.authoring.exhibit.findings import ExhibitError
-        from kiosk.authoring.exhibit.installed import PreparedExhibit, prepare_exhibit
-
-        def job() -> PreparedExhibit | ExhibitError:
-            try:
-                return prepare_exhibit(installs, path)
-            except ExhibitError as error:
-                return error
-
-        def done(result: PreparedExhibit | ExhibitError) -> None:
-            if isinstance(result, ExhibitError):
-                self.staff.open(_SourceMistakes(self.staff, result.lines))
-            else:
-                self._offer(installs, result.update, result.notes)
-
-        self.staff.run("Making the exhibit…", job, done, errors=(InstallError,))
-
-    def _offer(self, installs: Installs, update: Update, notes: Sequence[str] = ()) -> None:
-        install = partial(self.switch, partial(installs.switch, update))
-        self.staff.open(_Checked(self.staff, update, install, notes))
-
     def _check(self, installs: Installs, path: Path) -> None:
         if path.suffix.lower() in _SOURCES:
-            self._import(installs, path)
-            return
-        job, checked = partial(installs.prepare, path), partial(self._offer, installs)
-        self.staff.run("Copying and checking…", job, checked, errors=(InstallError,))
+            doing, job = "Making the exhibit…", partial(self._import, installs, path)
+        else:
+            doing, job = "Copying and checking…", partial(self._prepare, installs, path)
+        self.staff.run(doing, job, self.staff.open, errors=(InstallError,))
+
+    def _prepare(self, installs: Installs, path: Path) -> Page:
+        """Copies and checks a story, and gives the page that offers it. Blocks."""
+        return self._offer(installs, installs.prepare(path))
+
+    def _import(self, installs: Installs, path: Path) -> Page:
+        """Makes an exhibit, and gives the page that offers it or lists its mistakes. Blocks."""
+        from kiosk.authoring.exhibit.findings import ExhibitError
+        from kiosk.authoring.exhibit.installed import prepare_exhibit
+
+        try:
+            exhibit = prepare_exhibit(installs, path)
+        except ExhibitError as error:
+            return _SourceMistakes(self.staff, error.lines)
+        return self._offer(installs, exhibit.update, exhibit.notes)
+
+    def _offer(self, installs: Installs, update: Update, notes: Sequence[str] = ()) -> Page:
+        install = partial(self.switch, partial(installs.switch, update))
+        return _Checked(self.staff, update, install, notes)
 
 
 class _SourceMistakes(Page):

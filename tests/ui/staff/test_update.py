@@ -83,4 +83,14 @@ def test_a_spreadsheet_on_a_stick_is_installed_and_its_labels_are_saved_there(tm
         kiosk.see("The next visitor gets Valley")
         kiosk.tap_at(*kiosk.scroll_to("Save the labels", tappable=True).point())
         kiosk.see("Valley labels.pdf is on the stick")
+        kiosk.tap("OK")
+        kiosk.leave()
+
+        kiosk.staff("tests.ui.staff.long_job:LongJobPage")
+        kiosk.tap("Start")
+        for step, bars in ("Step 1 · Copying files", 1), ("Step 2 · Checking the story", 0):
+            kiosk.see(step, within="Busy")
+            assert len(kiosk.things(kind="GaugeBar")) == bars
+            kiosk.publish("shake")
+        kiosk.see("All is there.")
     assert (stick / "Valley labels.pdf").read_bytes().startswith(b"%PDF")

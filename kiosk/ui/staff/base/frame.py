@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from kivy.clock import Clock
@@ -26,6 +27,15 @@ SYMBOLS = ":/_=&#%+@~*()"
 """Web addresses and device names need them."""
 
 
+class PhaseProgress(NamedTuple):
+    """How far a job has got: which of its phases it is in, and how much of that is done."""
+
+    number: int
+    name: str
+    share: float | None
+    """None if the phase's length is not known."""
+
+
 class StaffFrame(BaseScreen):
     """The screen of staff mode, which draws nothing until it has both a page and a size."""
 
@@ -43,7 +53,7 @@ class StaffFrame(BaseScreen):
         self._scroller: Scroller | None = None
         self._title = Box(0, 0)
         self._making_way = False
-        self._places: WeakKeyDictionary[Page, float] = WeakKeyDictionary()
+        self._offsets: WeakKeyDictionary[Page, float] = WeakKeyDictionary()
         self._makers: WeakKeyDictionary[Box, MakeSheet] = WeakKeyDictionary()
         self.refresh = Clock.create_trigger(self._refresh)
 
@@ -63,7 +73,7 @@ class StaffFrame(BaseScreen):
         self._making_way, self._title.opacity = wanted, int(not wanted)
 
     def show(self, page: Page, back: Action | None, may_leave: bool) -> None:
-        self._keep_place()
+        self._keep_offset()
         self._page, self._back, self._may_leave = page, back, may_leave
         self._draw()
         if self._base_layer.children:
@@ -76,17 +86,17 @@ class StaffFrame(BaseScreen):
             # A busy dialog may be gone again at once, and must not leave the page deaf.
             (self.overlay.put if isinstance(sheet, Busy) else self.overlay.open)(sheet)
 
-    def show_progress(self, share: float) -> None:
+    def show_progress(self, progress: PhaseProgress) -> None:
         for sheet in self.overlay.children:
             if isinstance(sheet, Busy):
-                sheet.show_progress(share)
+                sheet.show_progress(progress)
 
     def end_busy(self) -> None:
         for sheet in [each for each in self.overlay.children if isinstance(each, Busy)][-1:]:
             self.overlay.remove_widget(sheet)
 
     def rebuild(self, style: Style, size: Size) -> None:
-        self._keep_place()
+        self._keep_offset()
         self._style, self.size, self._base_layer.size = style, size, size
         sheets = [(self._makers[s], getattr(s, "field", None)) for s in self.overlay.children]
         self.overlay.rebuild(style, size)
@@ -101,12 +111,12 @@ class StaffFrame(BaseScreen):
         if fingers.is_any_in_use():
             self.refresh()
         else:
-            self._keep_place()
+            self._keep_offset()
             self._draw()
 
-    def _keep_place(self) -> None:
+    def _keep_offset(self) -> None:
         if self._page and self._scroller:
-            self._places[self._page] = self._scroller.offset
+            self._offsets[self._page] = self._scroller.offset
 
     def _draw(self) -> None:
         if not (style := self._style) or not (page := self._page):
@@ -124,7 +134,7 @@ class StaffFrame(BaseScreen):
         content = column(parts, w.gap, pad=metrics.gap)
         content.width = w.width
         self._scroller = Scroller(style, content, self.width, room, style.theme.page)
-        self._scroller.jump_to(self._places.get(page, 0))
+        self._scroller.jump_to(self._offsets.get(page, 0))
         whole.put(self._scroller, top=top)
         whole.put(foot, top=top + room)
         whole.put(self._band(style, page.title, top), top=0)
@@ -173,12 +183,13 @@ class Message(Dialog):
         status: Status | None,
         yes: tuple[str, Action] | None = None,
     ) -> None:
-        super().__init__(_dusk(style), size)
+        super().__init__(_with_dark_veil(style), size)
         w = Widgets(style, self.inner, self.height)
         buttons = [w.button("Cancel" if yes else "OK", self.close, main=not yes)]
         buttons[0].rank = FIRST
         if yes:
             buttons.append(w.button(yes[0], lambda: self._agree(yes[1]), main=True))
+            buttons[-1].final = True
         self.hold([_title(w, title, status), *map(w.text, filter(None, paragraphs))], buttons)
 
     def _agree(self, action: Action) -> None:
@@ -190,20 +201,22 @@ class Busy(Dialog):
     """A dialog that blocks touches while a job runs. With no words it is invisible."""
 
     def __init__(self, style: Style, size: Size, doing: str) -> None:
-        super().__init__(_dusk(style), size)
-        self._bar = Box(self.inner, style.metrics.px(12))
+        super().__init__(_with_dark_veil(style), size)
+        self._doing, self._widgets = doing, Widgets(style, self.inner, self.height)
         if doing:
-            title = _title(Widgets(style, self.inner, self.height), doing, "waiting")
-            self.hold([title, self._bar], [])
+            self._show()
         else:
             self.canvas.clear()
 
-    def show_progress(self, share: float) -> None:
-        bar, theme = self._bar, self._style.theme
-        bar.canvas.clear()
-        with bar.canvas:
-            shapes.fill(theme.line, bar.rect)
-            shapes.fill(theme.accent, (0, 0, bar.width * share, bar.height))
+    def show_progress(self, progress: PhaseProgress) -> None:
+        """Numbers and names the phase, so that it is plain why the bar begins again."""
+        w, share = self._widgets, progress.share
+        if self._doing:
+            bar = Box(*w.meter(0).size) if share is None else w.meter(share)
+            self._show(w.text(f"Step {progress.number} · {progress.name}"), bar)
+
+    def _show(self, *parts: Box) -> None:
+        self.hold([_title(self._widgets, self._doing, "waiting"), *parts], [])
 
     def close(self) -> None:
         pass
@@ -223,7 +236,7 @@ def keyboard(
     return sheet
 
 
-def _dusk(style: Style) -> Style:
+def _with_dark_veil(style: Style) -> Style:
     """The style with a dark veil behind its sheets."""
     return replace(style, theme=replace(style.theme, shade=BAND.page))
 
