@@ -136,7 +136,7 @@ class Card(Tappable):
         self._draw()
 
     def turn_over(self) -> None:
-        """To its detail, or to its plain back if it has none. And back again."""
+        """Turns it between its front and its detail, or its plain back if it has none."""
         self._face_down = not self._face_down
         if self._face_down and self.card.detail:
             self._back = Trimmed(

@@ -118,7 +118,7 @@ class CloseUp(Sheet):
         return Scroller(style, content, room[0], min(room[1], content.height), theme.shade)
 
     def _buttons(self, width: float, tallest: float) -> Box:
-        """The offer has a line of its own, unless that would take too much of the height."""
+        """The buttons. The offer has a line of its own, unless that would be too tall."""
         gap = self._style.metrics.gap
         others = self._turn_and_close(width)
         if self._offer is None:
@@ -137,7 +137,7 @@ class CloseUp(Sheet):
         return button
 
     def _turn_and_close(self, width: float) -> Box:
-        """With their words if there is room for them."""
+        """Turn over and Close, with their words if there is room for them."""
         gap = self._style.metrics.gap
         half = (width - gap) / 2
         if all(button.width <= half for button in self._controls(worded=True)):
@@ -165,7 +165,7 @@ class CloseUp(Sheet):
 
 
 def _unfold(style: Style, paper: Box) -> None:
-    """From edge on, like the second half of a card's turn."""
+    """Animates the paper from edge on, like the second half of a card's turn."""
     if not style.calm:
         with paper.first_canvas:
             stretch = Scale(0.05, 1, 1, origin=(paper.width / 2, 0))
@@ -173,7 +173,7 @@ def _unfold(style: Style, paper: Box) -> None:
 
 
 def _worth_repeating(card: CardView) -> list[Block]:
-    """Not the name again, nor a number that means nothing away from its symbol."""
+    """The faces' words, without the name or numbers that mean nothing away from their symbols."""
     blocks = (block for face in card.faces for block in face.blocks)
     return [
         block

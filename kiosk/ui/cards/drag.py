@@ -65,7 +65,7 @@ class DraggableCard(Box):
             self._sign = None
 
     def _draw_on_top(self) -> None:
-        """Over its neighbours, without changing the order of the keys."""
+        """Draws it over its neighbours, without changing the order of the keys."""
         cell = self.parent
         cell.parent.canvas.remove(cell.canvas)
         cell.parent.canvas.add(cell.canvas)

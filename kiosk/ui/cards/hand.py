@@ -57,7 +57,7 @@ class HandPanel(Box):
         self._grid.deal(self._top_card)
 
     def reveal(self) -> None:
-        """At the foot of a long page, the deal is kept for when the visitor gets there."""
+        """Deals the cards when they first come into sight, as at the foot of a long page."""
         self._grid.reveal()
         if self._grid.in_sight and not self._seen:
             self._seen = True

@@ -11,7 +11,7 @@ from kiosk.ui.toolkit.typography.typeset import Font
 from kiosk.ui.toolkit.widgets.box import Box, column, flow, row
 from kiosk.ui.toolkit.widgets.text import label
 
-MOST_FACES = 8
+MOST_AVATARS = 8
 
 
 @dataclass(frozen=True)
@@ -40,9 +40,9 @@ def code_tiles(style: Style, code: str, length: int, width: float, *, refused: b
     return row(tiles, metrics.gap, fixed=True)
 
 
-def faces(style: Style, people: Sequence[Person], width: float) -> Box:
-    """Each person over their name. In a crowd, the last face stands for all the rest."""
-    shown = people if len(people) <= MOST_FACES else people[: MOST_FACES - 1]
+def avatar_rows(style: Style, people: Sequence[Person], width: float) -> Box:
+    """Each person over their name. In a crowd, the last avatar stands for all the rest."""
+    shown = people if len(people) <= MOST_AVATARS else people[: MOST_AVATARS - 1]
     figures = [_named(style, person, width) for person in shown]
     if rest := len(people) - len(shown):
         figures.append(_named(style, Person(f"+{rest}"), width))
@@ -50,15 +50,15 @@ def faces(style: Style, people: Sequence[Person], width: float) -> Box:
     return column(flow(figures, width, style.metrics.label), gap, centred=True)
 
 
-def signature(style: Style, name: str, width: float) -> Box:
-    """A face beside a name, so that the name is not taken for a heading."""
-    face, gap = _disc(style, "person", style.metrics.px(56), lit=False), style.metrics.px(14)
+def sender_line(style: Style, name: str, width: float) -> Box:
+    """An avatar beside a name, so that the name is not taken for a heading."""
+    avatar, gap = _disc(style, "person", style.metrics.px(56), lit=False), style.metrics.px(14)
     font = Font(style.metrics.label, "sans", bold=True)
-    return row([face, label(style, name, font, style.theme.ink, width - face.width - gap)], gap)
+    return row([avatar, label(style, name, font, style.theme.ink, width - avatar.width - gap)], gap)
 
 
-def slip(style: Style, words: str, font: Font, width: float) -> Box:
-    """What went wrong, on paper, so that it is not taken for the words whose place it has."""
+def trouble_note(style: Style, words: str, font: Font, width: float) -> Box:
+    """What went wrong, on paper, so that it stands out from the words that it replaces."""
     theme, pad = style.theme, style.metrics.gap
     said = label(style, words, font, theme.paper_ink, width - 2 * pad, align="center")
     paper = Box(width, said.height + 2 * pad)
@@ -68,10 +68,10 @@ def slip(style: Style, words: str, font: Font, width: float) -> Box:
     return paper
 
 
-def tally(style: Style, done: int, total: int, width: float) -> Box:
+def ready_marks(style: Style, done: int, total: int, width: float) -> Box:
     """A tick for each reader who is ready, and an empty seat for each who is not."""
     gap = style.metrics.gap / 2
-    if total > MOST_FACES:
+    if total > MOST_AVATARS:
         return GaugeBar(style, (width, style.metrics.px(14)), done / total)
     side = min(style.metrics.px(72), (width + gap) / max(total, 1) - gap)
     icons = ["tick"] * done + ["person"] * (total - done)

@@ -48,16 +48,16 @@ class GroupLobby(BaseScreen):
         self._membership, self._story, self._say = membership, story, say
         self._begin, self._back = begin, back
         self._state, self._said = _State("asking"), ""
-        self._errands: asyncio.Queue[Callable[[], Job]] = asyncio.Queue()
+        self._jobs: asyncio.Queue[Callable[[], Job]] = asyncio.Queue()
         self.overlay = Sheets()
 
     async def run(self) -> None:
         """Does the queued work. Each job cancels the one that is still under way."""
-        errand = await self._errands.get()
+        job = await self._jobs.get()
         async with asyncio.TaskGroup() as group:
             while True:
-                task = group.create_task(errand())
-                errand = await self._errands.get()
+                task = group.create_task(job())
+                job = await self._jobs.get()
                 task.cancel()
 
     @property
@@ -79,7 +79,7 @@ class GroupLobby(BaseScreen):
         make = {"asking": self._asking, "typing": self._typing, "gathering": self._gathering}
         page, words = make[self._state.page](pages)
         if is_new:
-            # The keys' ring keeps its place on each ground, and begins afresh on a new one.
+            # The keys' ring keeps its place on one layer, and begins afresh on a new one.
             self.clear_widgets()
             self._base_layer = FadeIn(*self.size)
             self.add_widget(self._base_layer)
@@ -125,7 +125,7 @@ class GroupLobby(BaseScreen):
         return page, f"{avatars.code_title(style)}\n{avatars.spelt(state.code)}\n{words}"
 
     def _alone(self) -> Extra:
-        go = partial(self._errands.put_nowait, self._read_alone)
+        go = partial(self._jobs.put_nowait, self._read_alone)
         return Extra("person", self._style.tr("Read alone"), go)
 
     def _remark(self) -> str:
@@ -153,15 +153,15 @@ class GroupLobby(BaseScreen):
     def _try(self, code: str | None) -> None:
         if not self._state.is_trying:
             self._enter(replace(self._state, is_trying=True, trouble=None))
-            self._errands.put_nowait(partial(self._join, code))
+            self._jobs.put_nowait(partial(self._join, code))
 
     def _leave_for(self, page: Literal["asking", "typing"]) -> None:
-        self._errands.put_nowait(self._membership.leave)
+        self._jobs.put_nowait(self._membership.leave)
         self._enter(_State(page))
 
     async def _join(self, code: str | None) -> None:
         try:
-            await self._membership.sit(self._story, code)
+            await self._membership.join(self._story, code)
         except GroupError as error:
             self._enter(replace(self._state, is_trying=False, trouble=error))
         if seat := self._membership.seat:

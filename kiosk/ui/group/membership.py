@@ -24,8 +24,8 @@ class GroupMembership:
     def is_offered(self, story: Story) -> bool:
         return self._groups is not None and story.program.uses_groups
 
-    async def sit(self, story: Story, code: str | None) -> None:
-        """In the group with this code, or with None in a new one. Raises `GroupError`."""
+    async def join(self, story: Story, code: str | None) -> None:
+        """Joins the group with this code, or with None starts one. Raises `GroupError`."""
         await self.leave()
         if groups := self._groups:
             self._keep(await (groups.join(story, code) if code else groups.start(story)))
@@ -43,7 +43,7 @@ class GroupMembership:
             await self._groups.leave(seat)
 
     def leave_soon(self) -> None:
-        """For a tap, which cannot wait."""
+        """Leaves in the background, for a tap, which cannot wait."""
         self._leaving = asyncio.create_task(self.leave())
 
     def _keep(self, seat: GroupClient) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from kiosk.ui.base.bar import Extra
-from kiosk.ui.group.avatars import Person, code_tiles, code_title, faces, slip
+from kiosk.ui.group.avatars import Person, avatar_rows, code_tiles, code_title, trouble_note
 from kiosk.ui.toolkit.style import shapes
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.typography.typeset import Font
@@ -50,7 +50,7 @@ class Pages:
 
         def controls(width: float) -> list[Box]:
             gap = Box(0, style.metrics.gap / 2)
-            return [faces(style, people, width), gap, *self._buttons(options, back, width)]
+            return [avatar_rows(style, people, width), gap, *self._buttons(options, back, width)]
 
         return self._page(head, controls)
 
@@ -62,7 +62,7 @@ class Pages:
         erase: Action,
         back: Action,
     ) -> Box:
-        """`typed` is the digits so far, and how many there are to be."""
+        """The page for a code. `typed` is the digits so far, and how many there are to be."""
         style, metrics = self.style, self.style.metrics
         large = replace(style, metrics=replace(metrics, text_scale=max(1.6, metrics.text_scale)))
 
@@ -102,7 +102,7 @@ class Pages:
         style = self.style
         size = style.metrics.label if style.metrics.cramped else style.metrics.body
         if self.has_trouble:
-            return slip(style, text, Font(size), width)
+            return trouble_note(style, text, Font(size), width)
         return label(style, text, Font(size), style.theme.ink, width, align="center")
 
     def _buttons(self, options: Sequence[Extra], back: Action, width: float) -> list[Box]:

@@ -9,7 +9,7 @@ from kiosk.engine.commands import Command, GoAlone, LeaveGroup, Pick
 from kiosk.engine.view import GroupView, MessageView, View
 from kiosk.ui.base.bar import Extra
 from kiosk.ui.group import avatars
-from kiosk.ui.group.avatars import code_tiles, faces, signature, tally
+from kiosk.ui.group.avatars import avatar_rows, code_tiles, ready_marks, sender_line
 from kiosk.ui.group.membership import GroupMembership
 from kiosk.ui.story.context import VisitContext
 from kiosk.ui.story.overlay import Overlay
@@ -42,7 +42,7 @@ class GroupSheet(Dialog):
             code_tiles(style, code, len(code), min(inner, style.metrics.px(340))),
             Box(0, 0),
             eyebrow(style, count, inner),
-            faces(style, people, inner),
+            avatar_rows(style, people, inner),
         ]
         close = PushButton(style, style.tr("Close"), self.close, weight="main")
         close.rank = FIRST
@@ -67,7 +67,7 @@ class MessageSheet(Dialog):
         theme, metrics, inner = style.theme, style.metrics, self.inner
         large, body = Font(metrics.text(38), bold=True), Font(metrics.body)
         parts = [
-            signature(style, message.sender, inner),
+            sender_line(style, message.sender, inner),
             headline(style, title, large, theme.accent, inner, align="center"),
             *(label(style, p, body, theme.ink, inner, align="center") for p in message.paragraphs),
         ]
@@ -111,7 +111,7 @@ class GroupStatus:
         self._style = style
 
     def own_part(self, view: View) -> View:
-        """Without the words that come from the group, which are shown apart from the page."""
+        """The view without the group's words, which are shown apart from the page."""
         if view.group and (view.group.too_late or view.group.messages):
             return replace(view, blocks=tuple(each for each in view.blocks if each in view.page))
         return view
@@ -140,7 +140,7 @@ class GroupStatus:
     def spoken(
         self, before: View, view: View, news: GroupNews | None, page: Callable[[], str]
     ) -> str:
-        """In place of the view's own words, or nothing where those will do."""
+        """The words to read aloud in place of the view's own, or none if those will do."""
         is_new_pause = pause_of(view) != pause_of(before)
         asking = self._asking(view.group) if view.group and is_new_pause else ""
         told = news.words if news and news.is_spoken else ""
@@ -152,7 +152,7 @@ class GroupStatus:
         return "\n".join(filter(None, [told, *unread, story, *hand, asking]))
 
     def deliver(self) -> None:
-        """A message stays until it is put away, though the story moves on under it."""
+        """Opens the first unread message, which stays until it is closed."""
         overlay, unread = self._overlay, self._unread
         if unread and not any(isinstance(s, MessageSheet) for s in overlay.children):
             message, size = unread[0], (overlay.width, overlay.height)
@@ -160,7 +160,7 @@ class GroupStatus:
             overlay.open(MessageSheet(self._style, size, message, put_away))
 
     def prompt(self, view: View, width: float) -> Box | None:
-        """For the panel: how the group is getting on, and a way not to wait for it."""
+        """The answer panel's prompt: how the group is getting on, and a way not to wait."""
         style, group = self._style, view.group
         if not (group and (group.waiting_for or group.voting)):
             return None
@@ -190,7 +190,7 @@ class GroupStatus:
         return [each for each in messages if each.number > self._read]
 
     def _has_lost_a_card(self, before: View, view: View, sent: Command | None) -> bool:
-        """A hand is dealt afresh as soon as another reader takes from it."""
+        """Whether the hand was dealt afresh because another reader took from it."""
         was, hand = before.hand, view.hand
         if not (was and hand and self._context.visit.story.program.is_group_deck(was.deck)):
             return False
@@ -228,7 +228,9 @@ class GroupStatus:
         style, (done, total) = self._style, counts
         words = style.tr("{done} of {total}").format(done=done, total=total)
         said = label(style, words, Font(style.metrics.label, "sans"), style.theme.quiet, width)
-        return column([tally(style, done, total, width), said], style.metrics.px(6), centred=True)
+        return column(
+            [ready_marks(style, done, total, width), said], style.metrics.px(6), centred=True
+        )
 
     def _put_away(self, number: int) -> None:
         self._read = number

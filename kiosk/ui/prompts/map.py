@@ -88,7 +88,7 @@ class Map(Box):
         (x, y), self._fingers[touch.uid] = self._fingers[touch.uid], touch.pos
         if self._steps:
             self._is_dragged = True
-            across, down = (side * len(self._fingers) for side in self._sheet.size)
+            across, down = (side * len(self._fingers) for side in self._picture.size)
             left, top = self._centre
             self._look_at(left - (touch.x - x) / across, top + (touch.y - y) / down)
         # Each size sets the names afresh, so a pinch goes by the buttons' steps.
@@ -119,19 +119,21 @@ class Map(Box):
         style, chart, texture = self._style, self._chart, self._texture
         wide, high = texture.size if texture else (chart.metres_wide or 1, chart.metres_high or 1)
         scale = min(self.width / wide, self.height / high) * ZOOM_STEP**self._steps
-        sheet = self._sheet = Box(max(1, wide * scale), max(1, high * scale))
-        with sheet.canvas:
-            shapes.fill(style.theme.paper, sheet.rect)
+        picture = self._picture = Box(max(1, wide * scale), max(1, high * scale))
+        with picture.canvas:
+            shapes.fill(style.theme.paper, picture.rect)
             if texture:
                 Color(1, 1, 1)
-                Rectangle(texture=texture, size=sheet.size)
-        self._window = Cropped(min(self.width, sheet.width), min(self.height, sheet.height), sheet)
+                Rectangle(texture=texture, size=picture.size)
+        self._window = Cropped(
+            min(self.width, picture.width), min(self.height, picture.height), picture
+        )
         with self._window.canvas:
             edge = style.metrics.px(3)
             frame = shapes.inset(self._window.rect, -edge)
             shapes.panel(style.theme.line, frame, edge, outline=edge)
         self._look_at(*self._centre)
-        sheet.add_widget(PolledBox(*sheet.size, self._trail, self._marks))
+        picture.add_widget(PolledBox(*picture.size, self._trail, self._marks))
         self.clear_widgets()
         self.put(self._window)
 
@@ -140,15 +142,15 @@ class Map(Box):
         followed = next((pin for pin in pins if pin and _is_on_map(pin)), None)
         if followed and not self._is_dragged:
             self._look_at(followed.x, followed.y)
-        return Marks(self._style, self._sheet.size, trail)
+        return Marks(self._style, self._picture.size, trail)
 
     def _look_at(self, across: float, down: float) -> None:
-        sheet, window = self._sheet, self._window
-        left = _within(across * sheet.width - window.width / 2, sheet.width - window.width)
-        top = _within(down * sheet.height - window.height / 2, sheet.height - window.height)
-        sheet.pos = -round(left), round(top + window.height - sheet.height)
+        picture, window = self._picture, self._window
+        left = _within(across * picture.width - window.width / 2, picture.width - window.width)
+        top = _within(down * picture.height - window.height / 2, picture.height - window.height)
+        picture.pos = -round(left), round(top + window.height - picture.height)
         middle = left + window.width / 2, top + window.height / 2
-        self._centre = middle[0] / sheet.width, middle[1] / sheet.height
+        self._centre = middle[0] / picture.width, middle[1] / picture.height
 
 
 class Here(Box):
@@ -232,7 +234,7 @@ class Marks(Box):
             Ellipse(pos=(x - radius, y - radius), size=(2 * radius, 2 * radius))
 
     def _place(self, mark: Box, pin: PinView) -> Box:
-        """What is off the map stays at its edge."""
+        """Puts a mark at a pin, or at the edge if the pin is off the map."""
         left, top = pin.x * self.width - mark.width / 2, pin.y * self.height - mark.height / 2
         self.put(
             mark, _within(left, self.width - mark.width), _within(top, self.height - mark.height)
@@ -240,7 +242,7 @@ class Marks(Box):
         return mark
 
     def _name(self, flag: Box, text: str) -> None:
-        """On the first side of its pin that is free. With none, the name is left out."""
+        """Puts a name on the first side of its pin that is free, or leaves it out."""
         style, gap = self._style, self._style.metrics.px(6)
         font = Font(style.metrics.caption, "sans", bold=True)
         said = label(

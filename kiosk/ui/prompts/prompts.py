@@ -32,8 +32,8 @@ class Prompts:
 
     style: Style
     devices: Devices | None
-    places: Mapping[str, Where | None]
-    """By kind of input."""
+    device_at: Mapping[str, Where | None]
+    """Where the device of each kind of input is."""
     is_covered: Callable[[], bool] = lambda: False
     """Whether a sheet lies over the prompt, and may have a viewfinder of its own."""
 
@@ -71,7 +71,7 @@ class Prompts:
         if devices is None or (kind == "vision" and not devices.recogniser):
             return standby
         # A camera that faces the visitor is easier to aim with as a mirror.
-        mirrored = self.places.get("scan") in _BEARINGS
+        mirrored = self.device_at.get("scan") in _BEARINGS
 
         def camera() -> Camera | None:
             return None if self.is_covered() else devices.camera
@@ -94,7 +94,7 @@ class Prompts:
         words: Callable[[float], Box],
         buttons: Parts,
     ) -> Box:
-        """The picture is between these heights, and beside the rest where the room is low."""
+        """Lays out a prompt. Its picture is between `heights`, and at the side in a low room."""
         metrics, gap = self.style.metrics, self.style.metrics.gap
         (width, height), (least, most) = room, heights
         tall = min(most, height, (width - 2 * gap - LEAST_EMS * metrics.text(TYPE_SIZE)) / ASPECT)
@@ -111,7 +111,7 @@ class Prompts:
     def _words(self, kind: str, asked: str, instead: str, width: float) -> Box:
         """Makes words that change by themselves if the device goes down, or comes back."""
         asking: list[Box] = [self._line(asked, width)]
-        if where := self.places.get(kind):
+        if where := self.device_at.get(kind):
             asking.append(self._pointer(where, width))
         either = {
             True: column(asking, self.style.metrics.gap / 4, centred=True),

@@ -14,13 +14,12 @@ from kiosk.rea.input_kinds import input_kind
 from kiosk.rea.input_targets import card_for_thing
 from kiosk.rea.program import spoken_name
 from kiosk.ui.base.bar import Extra
-from kiosk.ui.prompts.map import map_with_buttons
 from kiosk.ui.prompts.prompts import Prompts, PromptSheet, Where
 from kiosk.ui.prompts.tally import tally_line
 from kiosk.ui.prompts.trail import NOWHERE
-from kiosk.ui.prompts.walk import LEAST_MAP, WalkingPage
+from kiosk.ui.prompts.walk import WalkingPage, map_with_guide
 from kiosk.ui.toolkit.style.style import Style
-from kiosk.ui.toolkit.widgets.box import Box, FadeIn, Parts, Size, column, row
+from kiosk.ui.toolkit.widgets.box import Box, FadeIn, Parts, Size, column
 from kiosk.ui.toolkit.widgets.buttons import PushButton
 from kiosk.ui.toolkit.widgets.keyboard import KeyboardSheet
 from kiosk.visit.devices import Devices
@@ -33,6 +32,8 @@ HARDEST_SHAKE = 5
 
 @dataclass
 class TouchFallbacks:
+    """Builds the prompts and the bar's buttons by which a finger does what a sensor would."""
+
     style: Style
     size: Size
     visit: Visit
@@ -46,7 +47,7 @@ class TouchFallbacks:
     is_covered: Callable[[], bool] = lambda: False
 
     def extras(self, view: View, *, is_prompting: bool = True) -> list[Extra]:
-        """For the bar: Scan, the map, and every other way by touch that is not in the prompt."""
+        """The bar's buttons: Scan, Map, and each touch fallback that is not in the prompt."""
         prompted = [way.words for way in self._prompted(view)] if is_prompting else []
         ways = [way for way in self._ways(view.listening_for) if way.words not in prompted]
         if "scan" in view.listening_for:
@@ -69,7 +70,7 @@ class TouchFallbacks:
         return ways
 
     def prompt(self, view: View, width: float) -> Box | None:
-        """For the panel: what the story asks for, and its way by touch."""
+        """The answer panel's prompt: what the story asks for, and its touch fallback."""
         if not _is_stopped(view):
             return None
         style, kind = self.style, view.asks_for
@@ -107,8 +108,8 @@ class TouchFallbacks:
 
     @property
     def _prompts(self) -> Prompts:
-        places = {"scan": self.camera_at, "vision": self.camera_at, "nfc": self.nfc_at}
-        return Prompts(self.style, self.devices, places)
+        device_at = {"scan": self.camera_at, "vision": self.camera_at, "nfc": self.nfc_at}
+        return Prompts(self.style, self.devices, device_at)
 
     def _prompt_buttons(self, view: View, width: float) -> list[Box]:
         ways = self._prompted(view)
@@ -116,7 +117,7 @@ class TouchFallbacks:
         return self._buttons(ways, width, main=main)
 
     def _prompted(self, view: View) -> list[Extra]:
-        """Where the story does not say what it waits for, it may be anything that it hears."""
+        """The prompt's fallbacks: of the kind awaited, or else of every kind that is heard."""
         if not _is_stopped(view) or view.awaiting == "time":
             return []
         if view.asks_for == "location":
@@ -163,7 +164,7 @@ class TouchFallbacks:
         return [Extra(*ways[each], partial(self._publish, "tilt", each)) for each in directions]
 
     def _stand_ins(self, kind: str) -> list[Extra]:
-        """A button's name is no secret. Another device's value may be, so it has to be typed."""
+        """Fallbacks for a button or a site's own device, whose values may be secret."""
         style, ways = self.style, []
         name = style.tr("Press the button") if kind == "button" else spoken_name(kind).capitalize()
         for value in presses(self.visit.story.program, kind, self.visit.bindings):
@@ -183,7 +184,7 @@ class TouchFallbacks:
         return self._typing("keyboard", words, self._send_code, asked, digits=True)
 
     def _send_code(self, code: str) -> None:
-        """A visitor's ticket never reaches the story."""
+        """Sends a typed code to the story, unless it is a visitor's token."""
         if not self.bus.is_filtered(TriggerEvent("scan", code)):
             self.visit.send(TypeCode(code))
 
@@ -213,14 +214,14 @@ class TouchFallbacks:
         return Extra(icon, words, open_keyboard)
 
     def _publish(self, kind: str, value: str, **details: float) -> None:
-        """By the bus, so that the fence treats a finger as it would the device."""
+        """Publishes an input on the bus, so that the fence treats it as it would a device's."""
         self.bus.publish(TriggerEvent(kind, value, SOURCE, self.bus.clock(), details))
 
     def _trail(self) -> Trail:
         return self.visit.trail() or NOWHERE
 
     def _trail_to_somewhere(self) -> Trail:
-        """A `{wait}` for a position has no waypoint, and still means walking on."""
+        """The trail, with a nameless goal where a `{wait}` for a position gives it none."""
         trail = self._trail()
         return replace(trail, goal=trail.goal or NextWaypoint("", None, None, None))
 
@@ -285,23 +286,8 @@ class TouchFallbacks:
         )
 
     def _open_map(self) -> None:
-        def fill(room: Size) -> Box:
-            chart, metrics = self._trail().chart, self.style.metrics
-            guide = partial(self._prompts.guide, self._trail)
-            if not chart:
-                return guide(room[0])
-            draw = partial(map_with_buttons, self.style, chart=chart, trail=self._trail)
-            if metrics.wide and not metrics.cramped:
-                left = guide(room[0] * 0.46)
-                size = room[0] - left.width - metrics.gap, room[1]
-                return row([left, draw(size)], metrics.gap)
-            above = [guide(room[0])]
-            height = room[1] - above[0].height - metrics.gap
-            if height < LEAST_MAP * metrics.touch:
-                above, height = [], room[1]
-            return column([*above, draw((room[0], height))], metrics.gap)
-
-        self._open(self.style.tr("Map"), fill)
+        guide = partial(self._prompts.guide, self._trail)
+        self._open(self.style.tr("Map"), partial(map_with_guide, self.style, self._trail, guide))
 
     def _open_places(self) -> None:
         ways = [

@@ -18,7 +18,7 @@ FAIR_METRES = 50
 
 
 def distance(style: Style, metres: float) -> str:
-    """Rounded, so that it claims no more than a receiver knows, and does not flicker."""
+    """A distance in words, rounded so that it claims no more than a receiver knows."""
     if metres >= 2000:
         return style.tr("{number} km").format(number=round(metres / 1000))
     step = 5 if metres < 100 else 10 if metres < 500 else 50

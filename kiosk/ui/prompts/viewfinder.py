@@ -19,6 +19,8 @@ LARGEST = 480, 360
 
 
 class CameraPicture(Box):
+    """One frame from the camera, under a square to aim with."""
+
     def __init__(self, style: Style, width: float, height: float) -> None:
         super().__init__(width, height)
         self._texture = Texture.create(size=LARGEST, colorfmt="rgb")

@@ -1,4 +1,4 @@
-"""The walking screen: the hint, the arrow and the distance first, and then the map."""
+"""Directions beside a map: on the walking screen, and on the sheet that Map opens."""
 
 from collections.abc import Callable, Sequence
 
@@ -6,7 +6,7 @@ from kiosk.engine.view import Trail
 from kiosk.ui.prompts.map import map_with_buttons
 from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.widgets.background import Background
-from kiosk.ui.toolkit.widgets.box import Box, FadeIn, Parts, Size, column
+from kiosk.ui.toolkit.widgets.box import Box, FadeIn, Parts, Size, column, row
 from kiosk.ui.toolkit.widgets.scroller import Scroller
 
 LEAST_MAP = 3.4
@@ -53,3 +53,20 @@ class WalkingPage(FadeIn):
         style = self._style
         content = column(parts, style.metrics.gap, pad=style.metrics.gap)
         return Scroller(style, content, width, min(self.height, content.height), style.theme.page)
+
+
+def map_with_guide(
+    style: Style, trail: Callable[[], Trail], guide: Callable[[float], Box], room: Size
+) -> Box:
+    """The map, with the compass beside it or over it if that leaves it room enough."""
+    (width, height), chart, metrics = room, trail().chart, style.metrics
+    if not chart:
+        return guide(width)
+    if metrics.wide and not metrics.cramped:
+        left = guide(width * 0.46)
+        size = width - left.width - metrics.gap, height
+        return row([left, map_with_buttons(style, size, chart, trail)], metrics.gap)
+    above = guide(width)
+    if (spare := height - above.height - metrics.gap) < LEAST_MAP * metrics.touch:
+        return map_with_buttons(style, room, chart, trail)
+    return column([above, map_with_buttons(style, (width, spare), chart, trail)], metrics.gap)

@@ -13,7 +13,7 @@ from kiosk.ui.staff.field.overview import FieldPage
 from kiosk.ui.staff.health.overview import HealthPage
 from kiosk.ui.staff.label_check import LabelCheckPage
 from kiosk.ui.staff.pin import ChoosePin
-from kiosk.ui.staff.recent_inputs import Why
+from kiosk.ui.staff.recent_inputs import RecentInputsPage
 from kiosk.ui.staff.settings.hours import HoursPage
 from kiosk.ui.staff.settings.languages import LanguagesPage
 from kiosk.ui.staff.studio import StudioStaffPage
@@ -32,7 +32,7 @@ class MenuItem(NamedTuple):
 
 MENU = (
     MenuItem("Bind a card", "To a tag, a code, a phrase or a place", "tag", BindPage),
-    MenuItem("Why did nothing happen?", "What became of recent inputs", "search", Why),
+    MenuItem("Why did nothing happen?", "What became of recent inputs", "search", RecentInputsPage),
     MenuItem("Health", "Devices and their settings", "pulse", HealthPage),
     MenuItem("Opening round", "Tick off every label", "tick", LabelCheckPage),
     MenuItem("Visits", "Counts by day, and reports", "chart", VisitsPage),

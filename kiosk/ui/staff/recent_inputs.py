@@ -14,7 +14,7 @@ from kiosk.ui.toolkit.widgets.box import Box
 Answer = Explanation | str
 
 
-class Why(Page):
+class RecentInputsPage(Page):
     """The page that lists the latest inputs, and what became of each."""
 
     title = "Why did nothing happen?"
@@ -54,7 +54,7 @@ class Why(Page):
         time = f"{received.at:%H:%M}"
         if isinstance(answer, str):
             return w.row(title, answer, status="off", value=time)
-        open_it = partial(self.staff.open, Reasons(self.staff, answer))
+        open_it = partial(self.staff.open, ReasonsPage(self.staff, answer))
         return w.row(title, summary(answer), open_it, status=_status_of(answer), value=time)
 
     def _list(self, answers: list[tuple[RecentInput, Answer]]) -> None:
@@ -66,7 +66,7 @@ class Why(Page):
         self.staff.refresh()
 
 
-class Reasons(Page):
+class ReasonsPage(Page):
     def __init__(self, staff: Staff, explanation: Explanation) -> None:
         super().__init__(staff)
         self._explanation = explanation

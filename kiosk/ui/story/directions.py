@@ -1,4 +1,4 @@
-"""Parts a page that waits for a place into what is read first, and what is needed on the way."""
+"""Splits a page that waits for a place into what is read first, and what is needed on the way."""
 
 from dataclasses import dataclass
 

@@ -14,7 +14,7 @@ from kiosk.ui.toolkit.widgets.sheets import Sheet
 
 
 class FilmViewer(Sheet):
-    """It plays the film as it opens, pauses it as it closes, and closes when the film ends."""
+    """A sheet that plays a film while it is open, and closes when the film ends."""
 
     def __init__(self, style: Style, size: Size, sound: Sound, block: Block) -> None:
         super().__init__(style, size, veil=1)

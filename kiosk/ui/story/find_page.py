@@ -49,7 +49,7 @@ class FindHead:
         return "\n".join(said)
 
     def over_panel(self, panel: Callable[[Size], Box], room: Size) -> Box:
-        """On a wide screen, the picture and the rewards stand over the answers, beside the page."""
+        """The answers under the picture and the rewards, for a wide screen's side panel."""
         metrics = self.parts.style.metrics
         gap, width = metrics.gap, room[0] - 2 * metrics.margin
         parts = [self._rewards(width)] if self._gains() else []
@@ -81,7 +81,7 @@ class FindHead:
         return mark
 
     def flexible(self, width: float, most: float) -> Box:
-        """With its picture, which gives way to the words of the page."""
+        """The head, with a picture that gives way to the words of the page."""
         if not self.title:
             return self._over_rewards(None, width)
         least = replace(self, arriving=False).with_picture(width, 0).height
@@ -90,7 +90,7 @@ class FindHead:
         return FlexiblePart(width, make, least, usual, max(least, most))
 
     def with_picture(self, width: float, height: float) -> Box:
-        """The picture is over the words if `height` lets it be large, and else beside them."""
+        """The head. Its picture is over its words if `height` lets it be large, or beside."""
         metrics = self.parts.style.metrics
         under = self._over_rewards(centred(self.words(width, is_centred=True), width), width)
         if self.card and self.card.is_photograph and not metrics.wide:

@@ -143,7 +143,7 @@ class PageLayout(FadeIn):
         return Box(width, 0)
 
     def _length(self, gap: int, pad: int) -> float:
-        """With every flexible part at its least."""
+        """The page's height, with every flexible part at its least."""
         px = self._style.metrics.px
         parts = [*self._parts, *self._tail]
         heights = [part.least if isinstance(part, FlexiblePart) else part.height for part in parts]

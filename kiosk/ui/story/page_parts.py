@@ -59,8 +59,8 @@ class PageParts:
         makers: dict[str, Callable[[Block, float], Box]] = {
             "card": self._played,
             "image": self._picture,
-            "audio": self._recording,
-            "video": self._recording,
+            "audio": self._clip,
+            "video": self._clip,
         }
         if sum(len(block.text) for block in blocks) > LONG_PAGE:
             makers["paragraph"] = self._passage
@@ -124,7 +124,7 @@ class PageParts:
         return Photograph(self.style, block, width, partial(self.open_media, block), tallest, hint)
 
     def reopen_button(self, card_id: str | None, text: str, width: float, reopen: Action) -> Box:
-        """What is left on the page of an interruption that is over, if there is room."""
+        """The button that reopens a finished interruption. It is left out with no room."""
         style, theme, metrics = self.style, self.style.theme, self.style.metrics
         card = self.card(card_id) if card_id else None
         room = width - metrics.px(160)
@@ -146,7 +146,7 @@ class PageParts:
         )
 
     def _translated(self, block: Block) -> Block:
-        """The engine writes its own notices in English."""
+        """Translates the engine's own notices, which it writes in English."""
         match block.spans:
             case [span] if span.label == inputs.SKIP_OFFER:  # The prompt has its button.
                 words = self.style.tr("Your position cannot be found.")
@@ -160,7 +160,7 @@ class PageParts:
         return Prose(self.style, self.style.metrics.body, self.taps).block(block, width)
 
     def _picture(self, block: Block, width: float) -> Box:
-        """A picture shrinks sooner than make the page scroll: by half at most.
+        """A picture, which shrinks by up to half sooner than make the page scroll.
 
         Where large text leaves little room it is small, so that the first words are in sight.
         """
@@ -174,7 +174,7 @@ class PageParts:
     def _passage(self, block: Block, width: float) -> Box:
         return Passage(block, partial(self._prose, width=width))
 
-    def _recording(self, block: Block, width: float) -> Box:
+    def _clip(self, block: Block, width: float) -> Box:
         if block.kind == "audio" and block.media and block.media.autoplay and not block.text:
             return Box(width, 0)
         return ClipCaption(self.style, self.sound, block, width, partial(self.open_media, block))
@@ -182,7 +182,7 @@ class PageParts:
     def _played(self, marker: Block, width: float, clip: Block | None = None) -> Box:
         card, metrics = self.card(marker.source or ""), self.style.metrics
         if card is None:
-            return self._recording(clip, width) if clip else Box(width, 0)
+            return self._clip(clip, width) if clip else Box(width, 0)
 
         def make(height: float) -> Box:
             size = max(metrics.touch, height // CARD_ASPECT)
@@ -202,7 +202,7 @@ class PageParts:
         font = Font(metrics.text(38), bold=True)
         lines: list[Box] = [label(style, card.name, font, theme.accent, room)]
         if clip:
-            lines.append(self._recording(clip, room))
+            lines.append(self._clip(clip, room))
         elif card.description:
             font = Font(metrics.text(28), italic=True)
             lines.append(label(style, card.description, font, theme.quiet, room))

@@ -54,7 +54,7 @@ class PageState:
         return replace(PageState.opening(view), gained=tuple(gained))
 
     def turned(self) -> "PageState":
-        """From a finished interruption to the story, or back again."""
+        """The state that shows the story in place of a finished interruption, or the reverse."""
         return replace(self, in_aside=not self.in_aside, arriving=False)
 
     @property
@@ -65,7 +65,7 @@ class PageState:
 
     @property
     def shows_aside(self) -> bool:
-        """One with no words or card, like a list of verbs, leaves the story's page in sight."""
+        """Whether an interruption is shown. One with no words or card leaves the story up."""
         return self.in_aside and bool(self.aside or self.card)
 
     @property
@@ -118,7 +118,7 @@ class SavedPage(BaseModel, frozen=True):
 
     @classmethod
     def load(cls, data: object) -> Self | None:
-        """None if there is none or it is damaged. The story's own page is then shown."""
+        """Reads what `dump` gave. None if it is missing or damaged."""
         try:
             return cls.model_validate(data)
         except ValidationError:
@@ -128,7 +128,7 @@ class SavedPage(BaseModel, frozen=True):
         return self.model_dump(mode="json", exclude_defaults=True)
 
     def translated(self, reading: Reading) -> Self:
-        """With its interludes in the reading's language, which may have changed."""
+        """A copy with its interludes in the reading's language, which may have changed."""
         chronicle = reading.chronicle()
         objectives = {each.id: each for each in chronicle.objectives}
         names = {each.id: each.name for each in chronicle.characters}

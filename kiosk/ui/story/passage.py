@@ -54,7 +54,7 @@ class Passage(Box):
 
 
 def _free(part: Box) -> None:
-    """Widgets are in cycles, and their textures cannot wait for the collector."""
+    """Drops a part's textures, which would otherwise wait for the garbage collector."""
     for widget in part.walk():
         for drawn in widget.canvas.children:
             if isinstance(drawn, Rectangle):

@@ -42,7 +42,7 @@ class StoryPlay(PlayMode):
         return True
 
     def offers_back(self, page: PageState) -> bool:
-        """On the way, it would be taken for the way back to the page that was just read."""
+        """Hides Back on the walk, where it would be taken for Read again."""
         return super().offers_back(page) and not self._has_set_off
 
     def spoken(self, page: PageState) -> str:
@@ -125,7 +125,7 @@ class StoryPlay(PlayMode):
         )
 
     def _directions(self, page: PageState) -> Directions | None:
-        """None unless this page waits for the visitor to walk somewhere."""
+        """The parts of a page that waits for the visitor to walk somewhere, or else None."""
         view = page.view
         is_over = page.shows_aside and not view.interrupted
         if view.asks_for != "location" or view.hand or view.question or is_over:
@@ -176,5 +176,5 @@ def _has_head(page: PageState) -> bool:
 
 
 def _own_blocks(page: PageState) -> tuple[Block, ...]:
-    """Those of whatever is running: the story, or an interruption that has not ended."""
+    """The blocks of whatever is running: the story, or an interruption that has not ended."""
     return replace(page, in_aside=page.view.interrupted).blocks

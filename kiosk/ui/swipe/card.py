@@ -151,7 +151,7 @@ def face_down(style: Style, back: str | None, size: Size) -> Box:
 
 
 def speaker_face(style: Style, speaker: Speaker, size: Size, *, is_last: bool) -> Box:
-    """The last card is in shadow, and its name is on black."""
+    """A speaker's portrait over their name. On the last card, both are in shadow."""
     theme, face = style.theme, Box(*size)
     width = face.width
     ground = theme.suit(speaker.id)

@@ -124,7 +124,7 @@ class ChronicleSheet(TitledPanel):
         return ChronicleTile(style, picture, character.name if met else "?", width, None, found=met)
 
     def _tile_width(self, width: float, count: int) -> int:
-        """So that the rows are about as long as each other."""
+        """The width of a tile that makes the rows about as long as each other."""
         metrics = self._style.metrics
         least = max(metrics.touch, min(5.5 * metrics.caption, width / 2 - metrics.gap))
         rows = ceil(count / max(1, (width + metrics.gap) // (least + metrics.gap)))
@@ -167,7 +167,7 @@ class ChronicleTile(Tappable):
         self.put(content)
 
 
-class Memorial(Dialog):
+class DeathSheet(Dialog):
     """A death, seen again."""
 
     def __init__(self, style: Style, size: Size, death: Death) -> None:

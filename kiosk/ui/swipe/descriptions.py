@@ -29,7 +29,7 @@ _PLURALS = (r"(?<=ss|[xz]|[cs]h)$", "es"), (r"(?<![aeiou])y$", "ies"), (r"(?<=[a
 
 
 def length_words(style: Style, length: int, unit: str) -> str:
-    """A unit of the author's own cannot be translated, and has a plural only in English."""
+    """A reign's length in words. An author's own unit has a plural only in English."""
     if known := _UNITS.get(unit.lower().removesuffix("s")):
         return known(style, length)
     if style.translations.info().get("language", SOURCE) != SOURCE:
@@ -93,7 +93,7 @@ def answer_words(style: Style, view: View, side: int) -> str:
 
 
 def _centred(block: Block) -> Block:
-    """Unless the author has set it some other way, or it is too long to read like that."""
+    """Centres a block, unless the author has set it some other way or it is long."""
     is_set = block.align != "left" or block.forced_left or block.quote or block.speaker
     stays = is_set or len(block.text) > 2 * SHORT
     return block if stays else replace(block, align="center")

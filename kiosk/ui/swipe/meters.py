@@ -227,7 +227,7 @@ def _room_for_name(style: Style, cell: float) -> float:
 
 
 def _names(style: Style, meters: Sequence[MeterView], room: float) -> dict[str, Box]:
-    """All in one size, which breaks no word if it can be helped, and all of one height."""
+    """The meters' names, of one height and in the largest size that breaks no word."""
     words = [word for meter in meters for word in meter.name.split()]
     for size in range(max(style.metrics.caption, least := style.metrics.px(16)), least - 1, -1):
         font = Font(size, "sans", bold=True)

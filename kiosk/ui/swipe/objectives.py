@@ -26,7 +26,7 @@ def objectives_page(
     def words(width: float) -> list[Box]:
         font = title_font(style)
         title = headline(style, style.tr("Objectives"), font, theme.accent, width, align="center")
-        return [title, *map(partial(_slip, style, width), objectives)]
+        return [title, *map(partial(_under_rule, style, width), objectives)]
 
     def buttons(width: float) -> list[Box]:
         begin = PushButton(style, style.tr("Begin"), carry_on, weight="main", width=width)
@@ -74,7 +74,7 @@ class _Checkbox(Box):
                 shapes.panel(theme.quiet, self.rect, side / 4, outline=max(2, round(side / 16)))
 
 
-def _slip(style: Style, width: float, objective: ObjectiveView) -> Box:
+def _under_rule(style: Style, width: float, objective: ObjectiveView) -> Box:
     """Draws an objective with only a rule above it, so as not to look like a button."""
     metrics = style.metrics
     rule = Box(width, metrics.hairline)

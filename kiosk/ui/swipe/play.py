@@ -22,7 +22,7 @@ from kiosk.ui.story.overlay import Overlay
 from kiosk.ui.story.page_parts import PageParts
 from kiosk.ui.story.page_state import InterludeContent, PageState, SavedPage
 from kiosk.ui.story.play import Interlude, PlayMode, ScreenActions, framed
-from kiosk.ui.swipe.chronicle import ChronicleSheet, Memorial
+from kiosk.ui.swipe.chronicle import ChronicleSheet, DeathSheet
 from kiosk.ui.swipe.death import death_page, death_words
 from kiosk.ui.swipe.descriptions import (
     answer_words,
@@ -73,7 +73,7 @@ class SwipePlay(PlayMode):
         self._meters: Meters | None = None
 
     def follow(self, page: PageState, sent: Command | None) -> PageState:
-        """An interrupting card that has been swiped away leads back to the card that was up."""
+        """Queues the interludes. An interruption that was swiped away leads back to the card."""
         view = page.view
         self._note_moves(view, sent)
         if isinstance(sent, Undo):
@@ -168,11 +168,11 @@ class SwipePlay(PlayMode):
         return stage
 
     def _interlude(self, page: PageState) -> Interlude | None:
-        """An interruption by an input goes first."""
+        """The interlude to show, unless an interruption is up."""
         return self._interludes[0] if self._interludes and not page.in_aside else None
 
     def _note_moves(self, view: View, sent: Command | None) -> None:
-        """They stay in sight until the next answer."""
+        """Notes which way each meter has moved, to be shown until the next answer."""
         was, self._last_view = self._last_view, view
         is_same_reign = was and was.reign and view.reign and was.reign.number == view.reign.number
         if not (was and is_same_reign) or isinstance(sent, Undo):
@@ -195,7 +195,7 @@ class SwipePlay(PlayMode):
         )
 
     def _speaker(self, reign: ReignView) -> Speaker:
-        """A card that has no speaker, or no portrait of one, shows its own picture."""
+        """The card's speaker. The card's own name and picture stand in for missing ones."""
         card = self._parts.card(reign.card) if reign.card else None
         name = card.name if card and card.is_named else ""
         speaker = reign.speaker or Speaker(reign.card or "", name)
@@ -215,7 +215,7 @@ class SwipePlay(PlayMode):
         self._overlay.read_out(sheet, sheet.words)
 
     def _open_death(self, death: Death) -> None:
-        sheet = Memorial(self._style, self._overlay.size, death)
+        sheet = DeathSheet(self._style, self._overlay.size, death)
         self._overlay.read_out(sheet, sheet.words)
 
     def _reply(self, blocks: tuple[Block, ...], speaker: Speaker | None) -> Interlude:

@@ -114,7 +114,7 @@ def character_picture(style: Style, character: Speaker, side: float) -> Box:
 
 
 def _picture(style: Style, name: str, image: str | None, side: float, figure: Figure) -> Box:
-    """With no picture, the figure is gilt on a colour that `name` picks."""
+    """A square picture, or with none the figure, on a colour that `name` picks."""
     ground = style.theme.suit(name)
     if image:
         return Trimmed(style, Art(style, image, (side, side), ground))

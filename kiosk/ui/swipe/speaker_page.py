@@ -14,7 +14,7 @@ from kiosk.ui.toolkit.widgets.text import eyebrow
 def speaker_page(
     style: Style, room: Size, speaker: Speaker, words: Parts, panel: Callable[[Size], Box]
 ) -> PageLayout:
-    """Where a portrait would make the words scroll, the speaker is only named."""
+    """Builds the page. Where a portrait would make it scroll, the speaker is only named."""
     metrics = style.metrics
 
     def portrait(height: float) -> Box:

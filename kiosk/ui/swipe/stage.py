@@ -39,15 +39,15 @@ class Drag:
     """Tracks a finger's drag. A lean of -1 is just far enough left, and 1 right."""
 
     def __init__(self, lean: float, at: float) -> None:
-        self._trail = deque([(lean, at)], maxlen=64)
+        self._points = deque([(lean, at)], maxlen=64)
 
     def move(self, lean: float, at: float) -> None:
-        self._trail.append((lean, at))
+        self._points.append((lean, at))
 
     def choice(self, at: float) -> int | None:
         """What letting go now chooses. A card that is flung back to the middle is not played."""
-        lean = self._trail[-1][0]
-        was, then = next((p for p in self._trail if at - p[1] <= FLING_SECONDS), (lean, at))
+        lean = self._points[-1][0]
+        was, then = next((p for p in self._points if at - p[1] <= FLING_SECONDS), (lean, at))
         outwards = (lean - was) / max(at - then, FLING_SECONDS / 4) * (1 if lean > 0 else -1)
         is_far = abs(lean) >= 1 and outwards > -FLING_SPEED
         is_flung = abs(lean) >= LEAST_FLING and outwards >= FLING_SPEED
@@ -128,7 +128,7 @@ class SideButton(Tappable):
         self.text = self.spoken = text
 
     def finish(self, height: float) -> None:
-        """Draw it as tall as its fellow."""
+        """Draws it at the height that the two buttons share."""
         theme, metrics = self._style.theme, self._style.metrics
         self.height = height
         with self.canvas:
@@ -205,7 +205,7 @@ class SwipeStage(FadeIn):
         self.card.carry(self._nudge)
 
     def press(self, side: int) -> None:
-        """The last card has nothing to weigh up, so one press is enough."""
+        """Leans the card, or plays it at a second press. The last card needs only one."""
         if self.entering or self._is_taken:
             return
         if side != self.armed and not self._content.is_last:
@@ -274,7 +274,7 @@ class SwipeStage(FadeIn):
         return not (self._was_read or self._sound.read_aloud)
 
     def _note_progress(self) -> None:
-        """Words that have been seen to their end may be scrolled back."""
+        """Notes whether the words have been seen to their end, as they may be scrolled back."""
         self._was_read |= self._page.reach - self._page.offset <= self._style.metrics.gap
 
     def _propose(self, side: int) -> None:
@@ -301,7 +301,7 @@ class SwipeStage(FadeIn):
             self.arm(side if focused else None)
 
     def _lay_one_above_another(self) -> None:
-        """The card keeps its place and its size, until the words need some of its room."""
+        """Lays out an upright screen. The card shrinks only when the words need its room."""
         metrics = self._style.metrics
         gap, measure = metrics.gap, min(self.width - 2 * metrics.margin, metrics.measure)
         least = self.height * 0.24
@@ -346,7 +346,7 @@ class SwipeStage(FadeIn):
         return column(parts, gap * 0.6, centred=True, pad=gap), buttons, footer
 
     def _footer(self) -> Box:
-        """It keeps room for a usual reply, so that the buttons stay where they are."""
+        """The band at the foot, with room for a usual reply so that the buttons do not move."""
         theme, metrics = self._style.theme, self._style.metrics
         content = self._content.footer(self.width - 2 * metrics.margin)
         usual = metrics.body * (1.2 if metrics.wide else 2.4)
@@ -381,7 +381,7 @@ class SwipeStage(FadeIn):
         self.put(self._page, left, (room[1] - height) / 2)
 
     def _lay_card(self, width: float, middle: float, top: float) -> None:
-        """Nothing lies under the last card."""
+        """Lays the card on its pile. The last card has none."""
         style, content = self._style, self._content
         back, is_last = content.back, content.is_last
         self.card = SwipeCard(

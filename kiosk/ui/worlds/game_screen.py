@@ -59,7 +59,7 @@ class GameScreen:
         self._face = lru_cache(maxsize=KEPT_FACES)(partial(Face, self.style, palette))
 
     def follow(self, game: GameView) -> None:
-        """A card that is picked up stays so until the game moves."""
+        """Takes in a view. A card that is picked up stays so until the game moves."""
         if game.moves == self.game.moves:
             return
         self._take(game)
@@ -157,7 +157,7 @@ class GameScreen:
         )
 
     def _lines(self) -> Lines:
-        """Advice leads, but never pushes out what a discard would cost."""
+        """The prompt's words. Advice leads, but never pushes out what a discard would cost."""
         lead, rest = prompt_words(self.style, self.selection)
         advice, held = self._advice(), self.selection.held
         if not lead:
@@ -167,7 +167,7 @@ class GameScreen:
         return Lines(advice.words if advice else lead, rest)
 
     def _announce_arrivals(self) -> None:
-        """The Walker and the Door each stop the game once, as they first come."""
+        """Opens a sheet for The Walker and for the Door, as each first comes."""
         for card in self.game.table.hand:
             if card.template in (WALKER, DOOR) and card.template not in self._met:
                 self._met.add(card.template)

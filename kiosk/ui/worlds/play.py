@@ -117,7 +117,7 @@ class WorldPlay(PlayMode):
         return select_words(self._style, page.view)
 
     def _shown_game(self, page: PageState) -> GameScreen | None:
-        """An interruption by an input goes first."""
+        """The game's screen, unless an interruption is up."""
         return self._game_screen if page.view.game and not page.shows_aside else None
 
     def _shown_board(self, page: PageState) -> GameScreen | None:

@@ -36,7 +36,7 @@ class Tutorial:
         self._passed_by: Counter[str] = Counter()
 
     def advise(self, style: Style, board: BoardView, held: int | None) -> Advice | None:
-        """`held` is the serial of the card that is picked up. Asking again changes nothing."""
+        """The advice for now, given the serial of the `held` card. Asking again is harmless."""
         if board != self._board:
             self._follow(board)
         if board.result or board.offer:

@@ -44,7 +44,7 @@ def test_staff_bind_a_prop_and_see_how_the_server_is(tmp_path):
         kiosk.leave()
 
         work_until("The lamp is lit.", "all/stray", "all/switch")
-        kiosk.staff("kiosk.ui.staff.recent_inputs:Why")
+        kiosk.staff("kiosk.ui.staff.recent_inputs:RecentInputsPage")
         kiosk.scroll_to("stray")
 
         kiosk.leave()

@@ -1,6 +1,6 @@
 from tests.rigs.screen.staff import StaffKiosk
 
-WHY = "kiosk.ui.staff.recent_inputs:Why"
+WHY = "kiosk.ui.staff.recent_inputs:RecentInputsPage"
 STORY = """
 {define card bench name="The Bench", trigger=scan, match="^bench-1$" begin}You sit.{end card}
 {define card well name="The Well", trigger=scan, match=well when true and story.thirsty begin}

@@ -86,6 +86,6 @@ def test_two_reigns_are_chronicled_in_large_text_with_keys_alone(tmp_path):
         assert {"Overboard", "The Mate"} <= seen
         assert not {"Becalmed", "The Kraken"} & seen
         kiosk.select("Overboard")
-        kiosk.see("You got wet.", within="Memorial")
+        kiosk.see("You got wet.", within="DeathSheet")
         kiosk.key("select", "next", "select")
         assert not kiosk.things(kind="ChronicleSheet")

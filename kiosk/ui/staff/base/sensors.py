@@ -40,7 +40,7 @@ def listen_button(w: Widgets, devices: Devices, *, main: bool = True) -> Iterabl
         yield w.button("Listen", microphone.talk, icon="microphone", main=main)
 
 
-def gathering(w: Widgets, average: AverageFix, name: str) -> Iterable[Box]:
+def fix_progress(w: Widgets, average: AverageFix, name: str) -> Iterable[Box]:
     yield w.text(f"Stand still where {quoted(name)} belongs.")
     yield w.meter(len(average) / ENOUGH_FIXES)
     yield w.note(f"{len(average)} of {ENOUGH_FIXES} fixes")

@@ -14,7 +14,7 @@ from kiosk.site.bindings.rules import cards_of
 from kiosk.text import counted
 from kiosk.ui.staff.base.page import Page, Staff
 from kiosk.ui.staff.base.widgets import RowContent, Widgets
-from kiosk.ui.staff.bindings.dry_run import TrialPage
+from kiosk.ui.staff.bindings.dry_run import DryRunPage
 from kiosk.ui.staff.bindings.model import BindingsBasePage, BindingsModel
 from kiosk.ui.staff.bindings.show import PlacePage, ShowPage, WritePage
 from kiosk.ui.staff.bindings.teach import TeachPage
@@ -94,7 +94,7 @@ class BindPage(CardChooser):
 
     def actions(self, w: Widgets) -> Iterator[Box]:
         yield from super().actions(w)
-        yield w.button("Test", lambda: self.staff.open(TrialPage(self.model)), icon="play")
+        yield w.button("Test", lambda: self.staff.open(DryRunPage(self.model)), icon="play")
         yield w.button("CSV and URL", lambda: self.staff.open(TransferPage(self.model)))
 
 
@@ -124,7 +124,7 @@ class CardPage(BindingsBasePage):
             yield w.note("This is an action. It answers only while its choice is on offer.")
 
     def _begin(self, kind: str) -> None:
-        self.staff.open(_taking(self.model, self._card.id, kind, None))
+        self.staff.open(_page_to_bind(self.model, self._card.id, kind, None))
 
 
 class OrphansPage(BindingsBasePage):
@@ -173,9 +173,9 @@ class BindingPage(BindingsBasePage):
         yield w.button("Move", lambda: staff.replace(chooser()), main=not self._has_card)
         if self._has_card:
             if input_kind(binding.kind).binding.menu:
-                taking = partial(_taking, model, binding.card, binding.kind, binding)
+                taking = partial(_page_to_bind, model, binding.card, binding.kind, binding)
                 yield w.button("Replace", lambda: staff.replace(taking()))
-            yield w.button("Test", lambda: staff.open(TrialPage(model, binding)), main=True)
+            yield w.button("Test", lambda: staff.open(DryRunPage(model, binding)), main=True)
 
     def _move(self, card: CardDefinition) -> None:
         self.model.bind(self._binding, replace(self._binding, card=card.id), self.staff.back)
@@ -195,7 +195,7 @@ class BindingPage(BindingsBasePage):
         )
 
 
-def _taking(model: BindingsModel, card: str, kind: str, old: Binding | None) -> Page:
+def _page_to_bind(model: BindingsModel, card: str, kind: str, old: Binding | None) -> Page:
     devices = model.staff.devices
     page: Page
     if kind == "location":

@@ -20,7 +20,7 @@ from kiosk.ui.toolkit.widgets.box import Box
 from kiosk.visit.devices import phrases_for
 
 
-class TrialPage(SensingPage):
+class DryRunPage(SensingPage):
     """Shows what an input would wake, and warns if it is not the `expected` binding."""
 
     title = "Test"

@@ -18,6 +18,8 @@ T = TypeVar("T")
 
 
 class BindingsModel:
+    """The story's bindings as they were last read, and the ways to change them."""
+
     def __init__(self, staff: Staff) -> None:
         self.staff, self.store = staff, staff.kiosk.bindings
         self.listed: list[Binding] = []

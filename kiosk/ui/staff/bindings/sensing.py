@@ -26,6 +26,8 @@ def asking(w: Widgets, text: str) -> Box:
 
 
 class SensingPage(BindingsBasePage):
+    """The base of pages that run the devices of some `kinds`, and `take` their inputs."""
+
     def __init__(self, model: BindingsModel, kinds: frozenset[str]) -> None:
         super().__init__(model)
         self.wants = kinds

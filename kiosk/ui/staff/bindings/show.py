@@ -13,7 +13,7 @@ from kiosk.site.bindings import BindingError
 from kiosk.site.bindings.average_fix import ENOUGH_FIXES, AverageFix
 from kiosk.site.bindings.names import described, is_uid, noun, quoted, titled
 from kiosk.site.bindings.rules import PHONE, AlreadyBoundError
-from kiosk.ui.staff.base.sensors import gathering, listen_button, radius_buttons
+from kiosk.ui.staff.base.sensors import fix_progress, listen_button, radius_buttons
 from kiosk.ui.staff.base.widgets import Widgets
 from kiosk.ui.staff.bindings.model import BindingsModel
 from kiosk.ui.staff.bindings.sensing import SensingPage, asking
@@ -91,6 +91,8 @@ class ShowPage(SensingPage):
 
 
 class PlacePage(SensingPage):
+    """Binds the place where staff stand, once enough fixes have been averaged."""
+
     def __init__(self, model: BindingsModel, card: str, old: Binding | None) -> None:
         super().__init__(model, frozenset({"location"}))
         self._card, self._old = card, old
@@ -110,7 +112,7 @@ class PlacePage(SensingPage):
     def build(self, w: Widgets) -> Iterable[Box]:
         average = self._average
         if len(average) < ENOUGH_FIXES:
-            yield from gathering(w, average, self.model.name_of(self._card))
+            yield from fix_progress(w, average, self.model.name_of(self._card))
             if trouble := self.trouble("location"):
                 yield w.banner(trouble, "warning")
             return

@@ -59,6 +59,8 @@ class LivePosition:
 
 
 class PlacesModel:
+    """The story's places as they were last read, and the ways to change them."""
+
     def __init__(self, staff: Staff) -> None:
         self.staff, self.store, self.gps = staff, staff.kiosk.overrides, LivePosition(staff)
         self.places: dict[str, SitePlace] = {}
@@ -100,6 +102,8 @@ class PlacesModel:
 
 
 class SitePage(Page):
+    """The base of the field pages, which follow the GPS and can be read in sunlight."""
+
     theme = SUNLIGHT
     wants = frozenset({"location"})
     idle_seconds = WALK_SECONDS

@@ -9,7 +9,7 @@ from kiosk.site.bindings.average_fix import ENOUGH_FIXES, AverageFix
 from kiosk.site.bindings.names import quoted
 from kiosk.site.overrides import SitePlace
 from kiosk.site.overrides.descriptions import advice, length, radius_meaning, shape_of, summary
-from kiosk.ui.staff.base.sensors import gathering, radius_buttons, trouble_with
+from kiosk.ui.staff.base.sensors import fix_progress, radius_buttons, trouble_with
 from kiosk.ui.staff.base.widgets import Widgets
 from kiosk.ui.staff.field.figures import PlaceRow, fix_panel
 from kiosk.ui.staff.field.model import PlacesModel, SitePage
@@ -86,7 +86,7 @@ class MovePage(_OnePlacePage):
     def build(self, w: Widgets) -> Iterable[Box]:
         place = self.place
         if not self._is_ready:
-            yield from gathering(w, self._average, place.title)
+            yield from fix_progress(w, self._average, place.title)
             yield fix_panel(w, self.model.gps)
             if not self._average and (trouble := trouble_with(self.staff.devices, "location")):
                 yield w.banner(trouble, "warning")

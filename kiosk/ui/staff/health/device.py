@@ -31,6 +31,8 @@ _SHOWN_OTHERWISE = ("location", "acceleration")
 
 
 class DevicePage(Page):
+    """One device's state, what it senses, and its settings."""
+
     @classmethod
     def open(cls, staff: Staff, name: str) -> None:
         staff.run("Opening…", partial(cls, staff, name), staff.open)
@@ -63,8 +65,8 @@ class DevicePage(Page):
         yield w.banner(f"{item.state}. {item.advice}".strip(), item.verdict)
         yield from self._readings.build(w)
         if "listen" in self.staff.devices.kinds_of(self._name):
-            trial = partial(PhrasesPage.open, self.staff)
-            yield w.row("Try the phrases", "See how often each is heard in this room", trial)
+            try_phrases = partial(PhrasesPage.open, self.staff)
+            yield w.row("Try the phrases", "See how often each is heard in this room", try_phrases)
         if self._switch in self.staff.kiosk.settings.changes:
             words = f"Switched {'on' if self._is_on else 'off'}"
             yield with_undo(w, self.staff, self._switch, lambda w: w.row(words, "Changed here"))
@@ -86,6 +88,8 @@ class DevicePage(Page):
 
 
 class LiveReadings:
+    """The tiles that show what one device has lately sensed."""
+
     def __init__(self, staff: Staff, device: str) -> None:
         self._staff, self._device = staff, device
         self._latest: dict[str, str] = {}

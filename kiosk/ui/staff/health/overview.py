@@ -63,7 +63,7 @@ class HealthPage(Page):
         if not self._order:
             return
         staff = self.staff
-        parts = sorted(self._parts(), key=lambda part: self._place_of(part[0].title))
+        parts = sorted(self._parts(), key=lambda part: self._rank_of(part[0].title))
         yield _summary(w, self._worst_first())
         yield from (_row(w, item, action) for item, action in parts if item.verdict != "off")
         # With no server there is nothing to switch on.
@@ -84,8 +84,8 @@ class HealthPage(Page):
             yield w.row(f"Changed here: {len(changes)}", "Over the settings file", changed)
         yield w.note(f"Wayside {self._version}")
 
-    def _place_of(self, title: str) -> int:
-        """A part that has come since the list was sorted goes last."""
+    def _rank_of(self, title: str) -> int:
+        """A part's rank in the list. One that has come since it was sorted goes last."""
         return [*self._order, title].index(title)
 
     def _parts(self) -> list[Part]:

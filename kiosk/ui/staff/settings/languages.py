@@ -66,7 +66,7 @@ class LanguagesPage(Page):
         )
 
     def _offer(self, codes: list[str]) -> None:
-        """With none, the stories' own languages are offered."""
+        """Offers these languages, or with none the stories' own."""
         kiosk = self.staff.kiosk
         first = kiosk.settings.visit.language
         stays_first = first in (codes or kiosk.live_library.library.languages)

@@ -60,7 +60,7 @@ class Inset(Box):
                 self._picture(texture)
 
     def _picture(self, texture: Any) -> None:
-        """A strip would crop the subject away, so there it stands whole on a dim copy."""
+        """Draws the picture. In a strip, which would crop its subject, it lies on a dim copy."""
         shapes.fill(self._palette.theme.shade, self.rect)
         width, height = (min(side, min(self.size) * MOST_CROPPED) for side in self.size)
         if (width, height) != tuple(self.size):

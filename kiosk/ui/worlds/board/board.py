@@ -61,7 +61,7 @@ class Board(FadeIn):
         self.add_widget(prompt)
 
     def point_at(self, what: int | str | None) -> None:
-        """At a button, or at a card by its serial, or else at the tile that leads to that card."""
+        """Marks a button by its name, or a card by its serial, or the tile that leads to it."""
         if isinstance(what, int) and what in self.slots:
             self.slots[what].point()
         elif target := self._more if isinstance(what, int) else self.prompt.buttons.get(str(what)):
@@ -72,7 +72,7 @@ class Board(FadeIn):
                 shapes.panel(self._palette.selected, around, radius, outline=weight)
 
     def _grid_in(self, area: Rect) -> Grid:
-        """A full hand lies in one row, or upright in two, and so gives cards their shape."""
+        """The grid in which a full hand fills one row, or two on an upright screen."""
         metrics, gap = self._style.metrics, self._style.metrics.gap
         rows, tallest = (1, 2.3) if metrics.wide else (2, 1.8)
         wide = (area[2] + gap) / (HAND_SIZE / rows) - gap
@@ -93,7 +93,9 @@ class Board(FadeIn):
             self._lay("hand", makers, kept=min(hazards, capacity // 2))
         elif len(choices) < len(cards) <= capacity:
             for index, choice in zip(
-                _lent(cards, self._grid.places(len(cards)), pending.card, len(choices)),
+                _places_for_choices(
+                    cards, self._grid.places(len(cards)), pending.card, len(choices)
+                ),
                 choices,
                 strict=True,
             ):
@@ -148,7 +150,7 @@ class Board(FadeIn):
                 partial(selection.tap, card),
             )
             if card.kind == "world":
-                slot.foretell(selection.board.intent_of(card))
+                slot.show_forecast(selection.board.intent_of(card))
             slot.mark(selection.pending)
             if card.playable and not (selection.pending and selection.pending.is_picking):
                 slot.on_drag, slot.on_drop = self._drag, self._drop
@@ -158,7 +160,7 @@ class Board(FadeIn):
         return make
 
     def _lay(self, name: str, makers: Sequence[Maker], kept: int = 0) -> None:
-        """Too many are shown some at a time, and end with a tile that turns them over.
+        """Lays out cards. Too many are shown some at a time, with a tile that turns them over.
 
         The first `kept` stay in sight, so that a card can be played on them.
         """
@@ -193,7 +195,7 @@ class Board(FadeIn):
         return True
 
     def _drop(self, dragged: Slot, point: tuple[float, float] | None) -> None:
-        """`point` is None if the drag was called off."""
+        """Ends a drag. `point` is None if it was called off."""
         if point is None:
             self._selection.cancel()
             return
@@ -203,7 +205,7 @@ class Board(FadeIn):
         self._selection.drop(dragged.card, under, is_above=is_above)
 
 
-def _lent(
+def _places_for_choices(
     cards: Sequence[GameCardView | None], places: Sequence[Rect], held: GameCardView, count: int
 ) -> list[int]:
     """The places that a choice borrows: those nearest to the held card, and hazards' last."""

@@ -76,15 +76,15 @@ class Face(Box):
             self._add_badges()
 
     def dim(self, dimmed: bool) -> None:
-        """All but its numbers."""
+        """Dims all but its numbers, or lights it again."""
         self._veil.opacity = int(dimmed)
 
     def pin(self, parent: Box, badge: Box) -> None:
-        """In the top left corner, a little over the edge."""
+        """Puts a badge in the top left corner, a little over the edge."""
         parent.put(badge, -self._style.metrics.px(6), -self._style.metrics.px(6))
 
     def pin_low(self, parent: Box, badge: Box, *, left: bool = False) -> None:
-        """In a bottom corner of the picture."""
+        """Puts a badge in a bottom corner of the picture."""
         x = 0 if left else self.width - badge.width
         parent.put(badge, x, self._pad + self.picture_height - badge.height)
 
@@ -111,7 +111,7 @@ class Face(Box):
             )
 
     def _show_front(self, layer: Box, texture: Any) -> None:
-        """Veiled, so that the words can be read whatever it shows."""
+        """Draws the world's card front under a veil, so that the words can be read."""
         layer.canvas.clear()
         if texture:
             with layer.canvas:

@@ -17,7 +17,7 @@ class HandOrder:
         self._turn = 0
 
     def follow(self, board: BoardView) -> None:
-        """Hazards fill the places from the first, and new cards of the player's from the last."""
+        """Places new cards: hazards from the first place, and the player's from the last."""
         held = {card.serial for card in board.hand}
         if board.turn != self._turn:
             self._turn = board.turn
@@ -45,13 +45,13 @@ class Grid:
     """A card's height over its width."""
 
     def capacity(self) -> int:
-        """Never less than a full hand."""
+        """How many cards fit, which is never less than a full hand."""
         across = (self.area[2] + self.gap) // (self.narrowest + self.gap)
         down = (self.area[3] + self.gap) // (self.narrowest * self.aspect + self.gap)
         return max(HAND_SIZE, int(across * down))
 
     def places(self, count: int) -> list[Rect]:
-        """In reading order, and as large as they can be."""
+        """So many places, in reading order and as large as they can be."""
         left, bottom, width, height = self.area
         across = max(range(1, count + 1), key=lambda columns: self._width(count, columns))
         down = math.ceil(count / across)

@@ -63,7 +63,7 @@ def counts_words(shown: list[Count]) -> str:
 
 
 def _change(board: BoardView, key: str) -> int:
-    """A new act's event has its number, not a change."""
+    """How much the last action changed a count. An act's event has its number instead."""
     return 0 if key == "act" else sum(event.amount for event in board.events if event.kind == key)
 
 
@@ -122,6 +122,8 @@ def _button(content: Box, action: Action, spoken: str) -> Tappable:
 
 
 class Readout(Box):
+    """One count, with how much the last action changed it."""
+
     def __init__(
         self, style: Style, palette: WorldTheme, count: Count, size: Size, change: int
     ) -> None:

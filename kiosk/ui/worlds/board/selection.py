@@ -59,7 +59,7 @@ class PendingPlay:
         return self.need is not None and serial in self.need.candidates
 
     def preview(self, serial: int) -> Preview | None:
-        """Once the target is settled, the other candidates have none."""
+        """What the play would do to a hazard. Once a target is settled, others have none."""
         if self.way is None:
             return None
         aimed = [one for need in self.way.needs if need.sort == "target" for one in need.candidates]
@@ -68,13 +68,13 @@ class PendingPlay:
         return next((one for one in self.way.previews if one.card == serial), None)
 
     def toggled(self, serial: int) -> "PendingPlay":
-        """One too many takes the place of the first."""
+        """A copy with a card picked or unpicked. One too many replaces the first."""
         if serial in self.picked or self.need is None:
             return replace(self, picked=tuple(one for one in self.picked if one != serial))
         return replace(self, picked=(*self.picked, serial)[-self.need.most :])
 
     def advanced(self) -> "PendingPlay | Play":
-        """On to the next need, or after the last, the play itself."""
+        """A copy at the next need, or after the last need the play itself."""
         if len(self.needs) > 1:
             return replace(self, settled=self.chosen, picked=())
         return Play.of(self.card.serial, self.way.branch if self.way else None, self.chosen)
@@ -100,7 +100,7 @@ class CardSelection:
         return self.pending.card if self.pending else None
 
     def tap(self, card: GameCardView) -> None:
-        """A target is settled by its tap. Other picks can be changed until they are confirmed."""
+        """Picks a card up, puts it down, or chooses it. Only a target needs no confirming."""
         pending = self.pending
         if pending and pending.need and pending.is_candidate(card.serial):
             toggled = pending.toggled(card.serial)

@@ -119,6 +119,8 @@ class WordsSheet(BoardSheet):
 
 
 class StateSheet(BoardSheet):
+    """Explains each count over the board."""
+
     def __init__(
         self,
         style: Style,

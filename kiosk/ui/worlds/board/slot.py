@@ -63,7 +63,7 @@ class Slot(Tappable):
         self._scale.xyz = zoom, zoom, 1
 
     def release_face(self) -> None:
-        """For the next board. A face that is kept would otherwise keep all of this one alive."""
+        """Lets go of the face, which is cached and would keep the whole board alive."""
         self.remove_widget(self.face)
 
     def retire(self) -> None:
@@ -96,7 +96,7 @@ class Slot(Tappable):
         is_free = has_moved and may_tap(touch) and self.on_screen
         return bool(is_free and self.on_drag and self.on_drag(self))
 
-    def foretell(self, changes: Sequence[CardChange]) -> None:
+    def show_forecast(self, changes: Sequence[CardChange]) -> None:
         """Shows what a hazard will do as the turn ends: as much as fits, and its harm first."""
         style, face = self._style, self.face
         chips = [change_badge(style, self._palette, each, face.chip_size) for each in changes]
@@ -225,7 +225,7 @@ class Slot(Tappable):
             shapes.shadow(colour, around, self._style.metrics.px(reach * 0.7))
 
     def _border(self, colour: Colour, weight: int) -> None:
-        """A dark line parts it from a paper card."""
+        """Draws a border, with a dark line that parts it from a paper card."""
         metrics, radius = self._style.metrics, self.face.radius
         reach = metrics.px(weight) + metrics.hairline
         with self._under.canvas:
@@ -247,6 +247,8 @@ class EmptySlot(Box):
 
 
 class Tile(Tappable):
+    """A button that takes a card's place on the board."""
+
     def __init__(self, style: Style, size: Size, edge: Colour, action: Action | None) -> None:
         super().__init__(*size, action)
         self.radius = style.metrics.radius

@@ -44,7 +44,7 @@ def _card(icon: str, style: Style, x: float, unit: float) -> None:
 
 
 def _hazard(icon: str | None, filled: int | None, style: Style, x: float, unit: float) -> None:
-    """`filled` is how many degrees of its ring are, if it has one."""
+    """Draws a hazard, with so many degrees of its ring `filled` if it has one."""
     theme, middle = style.theme, (x, MIDDLE * unit)
     shapes.panel(theme.raised, _face(x, unit), unit)
     shapes.panel(theme.accent, _face(x, unit), unit, outline=style.metrics.hairline)

@@ -64,7 +64,7 @@ def _victory(style: Style, palette: WorldTheme, side: float) -> Box:
 
 
 def _shut(style: Style, unit: float) -> None:
-    """Light still shows round it."""
+    """Draws the shut Door, with light round its edge."""
     theme, way = style.theme, (7.5 * unit, 5 * unit, 5 * unit, 9 * unit)
     shapes.shadow(faded(theme.accent, 0.45), way, 2.5 * unit)
     _arch(mix(theme.accent, WHITE, 0.5), way)
@@ -154,7 +154,7 @@ def _no_draw(style: Style, board: BoardView) -> tuple[str, str]:
 def _exits(
     style: Style, game: GameView, carry_on: Action, again: Action | None, finish: Action
 ) -> list[tuple[str, Action]]:
-    """The likeliest first."""
+    """The ways on from a game, the likeliest first."""
     replay = style.tr("Play again")
     if game.then == "story":
         return [(style.tr("Back to the story"), carry_on)]

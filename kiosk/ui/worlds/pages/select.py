@@ -99,7 +99,7 @@ class _Row(Box):
 
 
 def _heading(style: Style, view: View) -> str:
-    """A lone world is offered only to a visitor who has given it up."""
+    """The page's title. A lone world is offered only to a visitor who has given it up."""
     return style.tr("Choose a world") if len(view.worlds) > 1 else style.tr("Tap to play again")
 
 
