@@ -21,10 +21,9 @@ def tally_line(style: Style, tally: Tally, width: float) -> Box:
         dots = [Box(side, side) for _ in range(tally.total)]
         for number, dot in enumerate(dots):
             with dot.canvas:
-                if number < tally.found:
-                    shapes.disc(theme.accent, dot.rect)
-                else:
-                    shapes.panel(theme.quiet, dot.rect, side, outline=metrics.hairline)
+                shapes.disc(theme.accent if number < tally.found else theme.quiet, dot.rect)
+                if number >= tally.found:
+                    shapes.disc(theme.page, shapes.inset(dot.rect, side / 8))
         return row([said, row(dots, gap)], metrics.gap)
     if room < 3 * side:
         return said
