@@ -95,7 +95,7 @@ class Kiosk:
         navigator.shown.subscribe(self._follow_library)
         live_library.subscribe(guarded(self._follow_library))
 
-    async def run(self, on_opened: Callable[[], None]) -> None:
+    async def run(self, on_loaded: Callable[[], None]) -> None:
         """Runs until the window closes, a signal comes, or an update needs a restart."""
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, stopTouchApp)
@@ -111,13 +111,11 @@ class Kiosk:
             reset=finish,
             staff=self._staff.ask_for_pin,
         )
-        on_opened()
         parts = (
             self._tokens,
             self._devices,
             self._visitor,
             self._recorder,
-            kiosk.live_library,
             kiosk.journal,
             kiosk.leaderboard,
         )
@@ -126,11 +124,19 @@ class Kiosk:
             self._flow.run(needs_set_up=self._needs_set_up),
             display.monitor.run(display.frames.next_drawn),
             *(run_to_end(part.run) for part in parts),
-            *(self._network.jobs(self._flow.preloader.loaded) if self._network else []),
+            *([run_to_end(self._network.connection.run)] if self._network else []),
+            self._run_once_loaded(on_loaded),
         ]
         async with running(self._report_ready(), *jobs):
             await display.frames.run()
         self._live_library.wants_restart &= self._restarting
+
+    async def _run_once_loaded(self, on_loaded: Callable[[], None]) -> None:
+        """Runs the parts that need every story compiled, and would hold up the lobby for it."""
+        await self._flow.preloader.loaded.wait()
+        on_loaded()
+        in_fleet = [run_to_end(self._network.member.run)] if self._network else []
+        await asyncio.gather(run_to_end(self._live_library.run), *in_fleet)
 
     async def _report_ready(self) -> None:
         await self._has_shown.wait()

@@ -149,7 +149,6 @@ class LiveLibrary:
         return None if fresh is (edition.original or edition) else fresh
 
     async def run(self) -> None:
-        await asyncio.sleep(LOOK_SECONDS)  # The first page comes first.
         await asyncio.to_thread(self.keep_codes)
         while self.installs:
             await asyncio.sleep(LOOK_SECONDS)
