@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, TypeVar, dataclass_transform
 
 from kiosk.engine.group.operations import Request
 from kiosk.engine.values.geometry import Point, Shape
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from kiosk.worlds.model import World
     from kiosk.worlds.view import BoardView
 
+
+T = TypeVar("T")
 
 Side = Literal["low", "high"]
 Size = Literal["small", "large"]
@@ -277,7 +279,16 @@ class LinkView:
     """How many side paths were open when it was printed."""
 
 
-@dataclass(frozen=True)
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+def _read_only(cls: type[T]) -> type[T]:
+    """Makes a dataclass whose fields mypy lets nothing assign.
+
+    A `frozen` one takes several times as long to build, and each step builds many of these.
+    """
+    return dataclass(cls, slots=True, unsafe_hash=True)
+
+
+@_read_only
 class Span:
     """A run of text in one style. A single line break is a `\\n` in `text`."""
 
@@ -297,7 +308,7 @@ class Span:
     origin: Origin | None = field(default=None, compare=False, repr=False)
 
 
-@dataclass(frozen=True)
+@_read_only
 class Block:
     """A paragraph, or something that stands where one would.
 
@@ -326,7 +337,7 @@ class Block:
 
     @property
     def text(self) -> str:
-        return "".join(span.text for span in self.spans)
+        return "".join([span.text for span in self.spans])
 
 
 def paragraphs(blocks: tuple[Block, ...]) -> list[str]:

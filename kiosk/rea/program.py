@@ -233,6 +233,15 @@ class Program:
         return {id: frozenset(card.id for card in deck.cards) for id, deck in self.decks.items()}
 
     @cached_property
+    def handled_events(self) -> frozenset[str]:
+        """The events that have an `{on}` handler, whatever its subject."""
+        return frozenset(event for event, _ in self.handlers)
+
+    @cached_property
+    def has_speakers(self) -> bool:
+        return any(card.speaker for card in self.cards.values())
+
+    @cached_property
     def characters(self) -> tuple[str, ...]:
         """The characters that are defined, then the speakers that are only named."""
         defined = (card.id for card in self.cards.values() if card.set == "character")

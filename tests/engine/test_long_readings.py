@@ -74,6 +74,8 @@ def test_copies_of_a_growing_set_never_change_each_other():
             names.add(name)
             model[name] = None
         assert all([*each] == [*same] and (name in each) == (name in same) for each, same in pairs)
+        some = frozenset(chance.sample("abcdefgh", 2))
+        assert all(each.has_all(some) == (same.keys() >= some) for each, same in pairs)
 
 
 def test_undo_after_a_restore_tells_true_from_one():

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
 from typing import TYPE_CHECKING
 
@@ -29,11 +29,16 @@ def _into(value: Value, keys: Sequence[str]) -> Value:
     return reduce(item_of, keys, value)
 
 
+def _among(facts: Mapping[str, Value], keys: Sequence[str]) -> Value:
+    """Reads one of some facts, or with no key gives them all as an array."""
+    return _into(facts.get(keys[0]), keys[1:]) if keys else array((), facts)
+
+
 def _deck(machine: Machine, path: Path) -> Value:
     if len(path) < 3 or not (deck := machine.program.decks.get(path[2])):
         return None
     facts: dict[str, Value] = {"remaining": machine.remaining(deck), "size": len(deck.cards)}
-    return _into(array((), facts), path[3:])
+    return _among(facts, path[3:])
 
 
 def _card(machine: Machine, path: Path) -> Value:
@@ -59,9 +64,9 @@ def _reader(machine: Machine, path: Path) -> Value:
         case ("inventory" | "pocket",):
             return _into(array(state.bag), path[3:])
         case ("coins",):
-            return _into(array((), {**state.wallet.coins(), "total": state.wallet.total}), path[3:])
+            return _among({**state.wallet.coins(), "total": state.wallet.total}, path[3:])
         case ("coinNames",):
-            return _into(array((), state.wallet.names), path[3:])
+            return _among(state.wallet.names, path[3:])
     return None
 
 
@@ -76,7 +81,7 @@ def _story(machine: Machine, path: Path) -> Value:
         "progress": (parts.index(part) + machine.state.frames[0].index / len(part.code))
         / len(parts),
     }
-    return _into(array((), facts), path[2:])
+    return _among(facts, path[2:])
 
 
 def _location(machine: Machine, path: Path) -> Value:

@@ -17,11 +17,15 @@ from kiosk.rea.definitions import TILTS, Handler
 TILT_SLACK = 5
 """Degrees that a tilt must fall back by, so that a trembling hand fires once."""
 
+_EVENTS = ("idle", "time_match", "tilt")
+
 
 def run_due_handler(stepper: Stepper) -> bool:
     """Runs one handler that is due. A tilt that cannot interrupt is dropped; others wait."""
     machine = stepper.machine
-    for handler in _handlers(machine, "idle", "time_match", "tilt"):
+    if machine.program.handled_events.isdisjoint(_EVENTS):
+        return False
+    for handler in _handlers(machine, *_EVENTS):
         state, name = machine.state, handler.body.name
         if (event := _event(machine, handler)) is None:
             state.holding -= {name}

@@ -119,20 +119,22 @@ class Dispatcher:
 
     def _result(self, blocks: tuple[Block, ...], card: CardView | None = None) -> StepResult:
         machine, stepper, log = self._machine, self._stepper, self._machine.step_log
-        # A reign with nothing to deal may follow a death at once, and must not hide it.
-        ended = [each for each in log.reigns if each.length] or log.reigns
-        # For a reader who is apart, the card is only out of reach.
-        membership = machine.state.membership
-        too_late = stepper.too_late and not (membership and membership.apart)
         result = StepResult(
-            blocks=((notice(TOO_LATE),) if too_late else ()) + blocks + deliver(machine),
+            blocks=blocks + deliver(machine),
             card=card,
-            just_achieved=tuple(swipe.present_objective(machine, id) for id in log.achieved),
-            just_ended=next(reversed(ended), None),
             vibration=machine.vibration,
             stopped=machine.stopped,
-            too_late=too_late,
             decided=stepper.decided,
         )
+        if log.achieved:
+            achieved = tuple(swipe.present_objective(machine, id) for id in log.achieved)
+            result = result._replace(just_achieved=achieved)
+        if log.reigns:
+            # A reign with nothing to deal may follow a death at once, and must not hide it.
+            ended = [each for each in log.reigns if each.length] or log.reigns
+            result = result._replace(just_ended=ended[-1])
+        # For a reader who is apart, the card is only out of reach.
+        if stepper.too_late and not (machine.state.membership and machine.state.membership.apart):
+            result = result._replace(blocks=(notice(TOO_LATE), *result.blocks), too_late=True)
         machine.vibration, machine.stopped, stepper.too_late, stepper.decided = (), (), False, None
         return result

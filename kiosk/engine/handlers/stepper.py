@@ -137,9 +137,11 @@ class Stepper:
 
     def finish(self) -> tuple[Block, ...]:
         """Ends a command, and gives what it added to the page."""
-        state, labels = self.machine.state, self.machine.labels
-        added, self._added = relabelled(self._added, labels), ()
-        state.page = relabelled(state.page, labels) + added
+        state, added, self._added = self.machine.state, self._added, ()
+        if state.labels:
+            labels = self.machine.labels
+            state.page, added = relabelled(state.page, labels), relabelled(added, labels)
+        state.page += added
         return added
 
     def check_may_interrupt(self) -> None:

@@ -67,8 +67,10 @@ def interest_in(machine: Machine, signal: Input) -> tuple[bool, ...]:
 def found_before(machine: Machine, signal: Input) -> str | None:
     """The card that this code or tag has woken already."""
     findable = machine.input_index.findable.get(signal.kind, ())
-    found = (card.id for card in _cards_for(machine, signal) if card.id in machine.state.found)
-    return next((id for id in found if id in findable), None)
+    for card in _cards_for(machine, signal):
+        if card.id in findable and card.id in machine.state.found:
+            return card.id
+    return None
 
 
 def bound_card(machine: Machine, signal: Input) -> CardDefinition | None:
@@ -147,7 +149,7 @@ def option_for(machine: Machine, signal: Input) -> ChoiceOption | None:
             is_allowed = bound.when is None or machine.holds(bound.when)
         return option_naming(machine, bound) if is_allowed else None
     for option in pause.options:
-        card = machine.program.cards.get(option.offer.action or "")
+        card = option.offer.action and machine.program.cards.get(option.offer.action)
         if card and _activates(card, signal):
             return option
     return described_option(machine, pause, signal.value) if signal.kind == "text" else None
@@ -189,9 +191,10 @@ def handlers_for(machine: Machine, signal: Input) -> list[CallFrame]:
 
 def count_towards_cooldowns(machine: Machine, signal: Input) -> None:
     """Counts an input that woke no card towards the cooldowns of those that it fits."""
-    bound = bound_card(machine, signal)
-    fitting = [c for c in _cooling(machine) if (c is bound if bound else wakes(c, signal))]
-    card_moves.cool(machine, [card.id for card in fitting])
+    if cooling := _cooling(machine):
+        bound = bound_card(machine, signal)
+        fitting = [card for card in cooling if (card is bound if bound else wakes(card, signal))]
+        card_moves.cool(machine, [card.id for card in fitting])
 
 
 def wake(machine: Machine, card: CardDefinition, signal: Input) -> None:

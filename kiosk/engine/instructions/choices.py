@@ -26,8 +26,8 @@ def choose(machine: Machine, offer: op.Offer) -> None:
         for path, value in outcome.items():
             state.variables.set(path, value)
     if isinstance(frame.pause, Choosing):
-        _note_answer(machine, [option.offer for option in frame.pause.visible], offer)
-        frame.options = tuple(o for o in frame.pause.options if o.offer is offer and o.before)
+        _note_answer(machine, frame.pause, offer)
+        frame.options = tuple([o for o in frame.pause.options if o.before and o.offer is offer])
     frame.pause, frame.index = None, offer.branch.index
     if offer.answer:
         machine.step_log.answers.append(offer.answer)
@@ -49,17 +49,19 @@ def _cast(machine: Machine, meet: op.Meet, ballot: Ballot) -> None:
     machine.frame.pause = Awaiting()
 
 
-def _note_answer(machine: Machine, visible: list[op.Offer], taken: op.Offer) -> None:
+def _note_answer(machine: Machine, pause: Choosing, taken: op.Offer) -> None:
     """Counts an answer: the first choice refuses a card's speaker, and the second agrees."""
     state = machine.state
     if state.reign:
         state.reign = replace(state.reign, answered=True)
+    if not machine.program.has_speakers:
+        return
     asker = next((f for f in state.foreground() if f.kind in ("card", "handler")), None)
     card = machine.program.cards.get(asker.card or "") if asker else None
     if asker and card and card.speaker and not asker.answered:
         asker.answered = True
-        for offer, change in zip(visible, (1, -1), strict=False):
-            if offer is taken:
+        for option, change in zip(pause.visible, (1, -1), strict=False):
+            if option.offer is taken:
                 meters.add(machine, meters.stress_of(card.speaker), change)
 
 
@@ -80,8 +82,12 @@ def _number_within(machine: Machine, text: str, step: op.Ask) -> Value:
 
 
 def _offer(machine: Machine, frame: CallFrame, step: op.Offer) -> None:
-    if not _is_taken(machine, frame, step) and all(map(machine.evaluate, step.conditions)):
-        frame.options += (option_for(machine, step),)
+    if _is_taken(machine, frame, step):
+        return
+    for condition in step.conditions:
+        if not machine.evaluate(condition):
+            return
+    frame.options += (option_for(machine, step),)
 
 
 def ask_again(machine: Machine) -> None:
@@ -169,7 +175,7 @@ def _await_choice(machine: Machine, frame: CallFrame, step: op.AwaitChoice) -> N
 def _present_options(machine: Machine, frame: CallFrame, step: op.AwaitChoice) -> None:
     offered, frame.options = frame.options, ()
     question, machine.question = machine.question, None
-    options = tuple(option for option in offered if option.offer.label)
+    options = tuple([option for option in offered if option.offer.label])
     if options and machine.pause(Choosing(options, question), step.position):
         return
     machine.output.end_line(paragraph=True)

@@ -51,7 +51,10 @@ def drop_unavailable(machine: Machine) -> None:
             deal_afresh(machine)
             return
         least, most = min(hand.least, len(cards)), min(hand.most, len(cards))
-        frame.pause = replace(hand, cards=cards, least=least, most=most) if cards else None
+        if not cards:
+            frame.pause = None
+        elif (cards, least, most) != (hand.cards, hand.least, hand.most):
+            frame.pause = replace(hand, cards=cards, least=least, most=most)
 
 
 def lost_to_others(machine: Machine, cards: Sequence[str]) -> bool:
@@ -62,9 +65,11 @@ def lost_to_others(machine: Machine, cards: Sequence[str]) -> bool:
 
 
 def _is_contested(machine: Machine, cards: Sequence[str]) -> bool:
+    if not machine.state.membership:
+        return False
     program = machine.program
     decks = (program.cards[card].deck for card in cards if card in program.cards)
-    return bool(machine.state.membership) and any(map(program.is_group_deck, decks))
+    return any(map(program.is_group_deck, decks))
 
 
 def deal_afresh(machine: Machine) -> None:
@@ -107,7 +112,7 @@ def _make_hand(machine: Machine, dealing: op.Dealing) -> tuple[str, ...]:
     terms = _terms(machine, dealing)
     if terms.deck is None:
         return ()
-    tags = split_tags(id_from(machine, dealing.tags))
+    tags = split_tags(id_from(machine, dealing.tags)) if dealing.tags else frozenset()
     if terms.face_down:
         hand = machine.selector.face_down(terms.deck, tags, terms.size, terms.pick)
     else:

@@ -44,7 +44,7 @@ def _print(machine: Machine, frame: CallFrame, step: op.Print) -> None:
     put(machine, frame, machine.wording(text), style)
 
 
-def _begin_line(machine: Machine, _: CallFrame, step: op.BeginLine) -> None:
+def _begin_line(machine: Machine, frame: CallFrame, step: op.BeginLine) -> None:
     form = Block(
         "heading" if step.heading else "paragraph",
         level=step.heading or step.indent,
@@ -52,6 +52,7 @@ def _begin_line(machine: Machine, _: CallFrame, step: op.BeginLine) -> None:
         forced_left=step.align == "left",
         quote=step.quote,
         speaker=step.speaker and name_of(machine, step.speaker),
+        aside=frame.aside,
         origin=step.speaker if step.speaker and machine.program.passages else "",
     )
     machine.output.begin_line(form)

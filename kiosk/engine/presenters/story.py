@@ -59,10 +59,11 @@ def present_countdown(machine: Machine) -> Countdown | None:
 def _wakeable_kinds(machine: Machine) -> set[str]:
     """Gives the kinds of input that have a card to wake, now or later, or to show again."""
     index, state = machine.input_index, machine.state
-    unspent = {kind for kind, ids in index.wakeable.items() if not state.spent >= ids}
-    return unspent | {
-        kind for kind, ids in index.findable.items() if not ids.isdisjoint(state.found)
-    }
+    kinds = {kind for kind, ids in index.wakeable.items() if not state.spent.has_all(ids)}
+    for kind, ids in index.findable.items():
+        if kind not in kinds and not ids.isdisjoint(state.found):
+            kinds.add(kind)
+    return kinds
 
 
 def usable_kinds(machine: Machine) -> frozenset[str]:
@@ -100,7 +101,7 @@ def listening_for(machine: Machine) -> frozenset[str]:
     if machine.state.fenced:
         return frozenset(kinds)
     for option in frame.pending:
-        if card := program.cards.get(option.offer.action or ""):
+        if option.offer.action and (card := program.cards.get(option.offer.action)):
             kinds.update(card.activations)
             kinds.update(kind for kind, ids in machine.bindings.cards.items() if card.id in ids)
     return frozenset(
@@ -237,4 +238,4 @@ def open_links(machine: Machine) -> tuple[LinkView, ...]:
 
 def links_in(blocks: Iterable[Block]) -> tuple[LinkView, ...]:
     links = [span.link for block in blocks for span in block.spans if span.link]
-    return tuple(dict.fromkeys(links))
+    return tuple(dict.fromkeys(links)) if links else ()

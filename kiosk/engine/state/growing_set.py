@@ -25,6 +25,11 @@ class GrowingSet(Set[str]):
     def __len__(self) -> int:
         return self._length
 
+    def has_all(self, names: frozenset[str]) -> bool:
+        """Does as `>=`, and seldom has to ask after the names one by one."""
+        has_whole_list = self._length == len(self._names)
+        return self._places.keys() >= names and (has_whole_list or self >= names)
+
     def add(self, name: str) -> None:
         place = self._places.get(name, len(self._names))
         if place < self._length:

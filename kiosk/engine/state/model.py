@@ -47,8 +47,9 @@ class Wallet:
         return {"gold": self.silver_per_gold * silver, "silver": silver, "bronze": 1}[coin]
 
     def coins(self) -> dict[str, int]:
-        gold, rest = divmod(self.total, self.worth("gold"))
-        return dict(zip(COINS, (gold, *divmod(rest, self.worth("silver"))), strict=True))
+        in_silver, bronze = divmod(self.total, self.bronze_per_silver)
+        gold, silver = divmod(in_silver, self.silver_per_gold)
+        return {"gold": gold, "silver": silver, "bronze": bronze}
 
 
 FrameKind = Literal["story", "tunnel", "card", "handler", "function"]
@@ -236,8 +237,10 @@ class CallFrame:
 
     def keep(self, key: str, counter: LoopCounter | None) -> None:
         """Sets or drops a loop counter, in a new mapping, as copies of this frame share the old."""
-        others = {name: kept for name, kept in self.loop_counters.items() if name != key}
-        self.loop_counters = others | {key: counter} if counter else others
+        self.loop_counters = counters = dict(self.loop_counters)
+        counters.pop(key, None)
+        if counter:
+            counters[key] = counter
 
 
 @dataclass(slots=True)
@@ -319,7 +322,8 @@ class ReadingState:
 
     def watches(self) -> list[StartWait]:
         """What the foreground is waiting for."""
-        return [frame.wait.watch for frame in self.foreground() if frame.wait]
+        aside = self.frames[-1].aside
+        return [f.wait.watch for f in self.frames[::-1] if f.wait and f.aside == aside]
 
     def ruling(self) -> Reign | None:
         """The reign, unless a gate, a link or a timer has just taken the story out of it."""

@@ -167,6 +167,8 @@ def number(value: Value) -> int | float:
 
 
 def equal(left: Value, right: Value) -> bool:
+    if type(left) is type(right) and type(left) in (str, int):
+        return left == right
     if isinstance(left, Array) and isinstance(right, Array):
         return (
             len(left.items) == len(right.items)
@@ -208,6 +210,8 @@ def show(value: Value) -> str:
             return value
         case bool():
             return "true" if value else "false"
+        case int() if abs(value) < 10**15:  # It needs no rounding.
+            return str(value)
         case int() | float():
             return f"{Decimal(f'{value + 0:.15g}'):f}" if math.isfinite(value) else ""
         case Array():

@@ -14,12 +14,15 @@ from kiosk.rea.program import Program
 
 def handlers_for(program: Program, event: CardEvent, card_id: str) -> list[Handler]:
     """Gives an event's handlers: for any card, then the set's, the deck's and the card's own."""
-    if not program.handlers:
+    if event not in program.handled_events:
         return []
     card = program.cards.get(card_id)
     subjects = (None, ("set", card.set if card else "item"), ("deck", (card and card.deck) or ""))
-    own = program.handlers.get((event, ("card", card_id)), [])
-    shared = [each for subject in subjects for each in program.handlers.get((event, subject), [])]
+    shared: list[Handler] = []
+    for subject in subjects:
+        shared += program.handlers.get((event, subject), ())
+    if not (own := program.handlers.get((event, ("card", card_id)))):
+        return shared
     if any(handler.is_hook for handler in own):
         shared = [handler for handler in shared if not handler.is_hook]
     return shared + own

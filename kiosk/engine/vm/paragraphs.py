@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
+from operator import itemgetter
 
 from kiosk.engine.view import Block, LinkView, Span
 from kiosk.rea import limits
@@ -29,7 +30,10 @@ def shortened(blocks: Sequence[Block], room: int = limits.PAGE_LENGTH) -> list[B
 
 
 def _cost(block: Block) -> int:
-    return max(_LEAST_COST, sum([len(span.text) for span in block.spans]))
+    length = 0
+    for span in block.spans:
+        length += len(span.text)
+    return max(_LEAST_COST, length)
 
 
 def _within(spans: Sequence[Span], room: int) -> Iterator[Span]:
@@ -45,6 +49,9 @@ KEPT_OF_A_RUNAWAY = 200
 CHARACTERS_OF_A_RUNAWAY = 20_000
 
 _PLAIN, _ASIDE = Block(), Block(aside=True)
+_LINE_BREAK = "\n", Style()
+_TEXT, _STYLE = itemgetter(0), itemgetter(1)
+"""Of a piece."""
 
 
 class ParagraphBuilder:
@@ -151,7 +158,7 @@ class ParagraphBuilder:
         if self._paragraph_ended or form.speaker or (self._pieces and form != self._form):
             self.end_block()
         elif self._trim():
-            self._pieces.append(("\n", Style()))
+            self._pieces.append(_LINE_BREAK)
         self._form = form
         self._line_ended = self._paragraph_ended = False
 
@@ -167,14 +174,19 @@ class ParagraphBuilder:
     def _spans(self) -> tuple[Span, ...]:
         if len(self._pieces) == 1 and not self._pieces[0][1].link:
             return (_span(*self._pieces[0]),)  # Most paragraphs are all in one style.
+        if not self._links:
+            return tuple(_joined(self._pieces))
         spans = []
         for target, run in groupby(self._pieces, key=lambda piece: piece[1].link):
             pieces = list(run)
             link = self._links.get(target) if target else None
-            link = link and replace(link, label="".join(text for text, _ in pieces))
-            for style, alike in groupby(pieces, key=lambda piece: piece[1]):
-                spans.append(_span("".join(text for text, _ in alike), style, link))
+            spans += _joined(pieces, link and replace(link, label="".join(map(_TEXT, pieces))))
         return tuple(spans)
+
+
+def _joined(pieces: list[tuple[str, Style]], link: LinkView | None = None) -> list[Span]:
+    """Makes one span of each run of pieces in the same style."""
+    return [_span("".join(map(_TEXT, run)), style, link) for style, run in groupby(pieces, _STYLE)]
 
 
 def _span(text: str, style: Style, link: LinkView | None = None) -> Span:

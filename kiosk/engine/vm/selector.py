@@ -107,18 +107,21 @@ class Selector:
             return hand[:pick]
         if size >= len(pool.whole.cards) and pick == 1:
             return list(islice(pool.whole.draw(rng, accepts), pick))
-        hand = self._filled(pool, accepts, size)
-        if len(hand) == pick == 1:
-            rng.bits()  # As a draw of one card would, or every seed would deal otherwise.
-            return hand
-        return list(islice(WeightedPool(hand).draw(rng), pick))
+        return self._drawn(self._filled(pool, accepts, size), pick)
 
     def one_of(self, cards: Sequence[CardDefinition]) -> CardDefinition | None:
         """Picks from cards in order of falling priority: the highest eligible, then by weight."""
         for _, equals in groupby(cards, key=lambda card: card.priority):
             if eligible := list(filter(self.is_eligible, equals)):
-                return next(WeightedPool(eligible).draw(self._machine.state.rng))
+                return self._drawn(eligible, 1)[0]
         return None
+
+    def _drawn(self, cards: list[CardDefinition], count: int) -> list[CardDefinition]:
+        rng = self._machine.state.rng
+        if len(cards) == count == 1:
+            rng.bits()  # As a draw of one card would, or every seed would deal otherwise.
+            return cards
+        return list(islice(WeightedPool(cards).draw(rng), count))
 
     def _alone(self, pool: _Pool, accepts: Accepts) -> list[CardDefinition]:
         if not pool.alone:
