@@ -164,7 +164,7 @@ class InspectableReading:
     def _note_step(self) -> None:
         coverage, step_log, state = self._coverage, self.engine.step_log, self.engine.state
         coverage.cards.update(step_log.cards, state.met)
-        coverage.parts.update(step_log.parts, [state.frames[0].routine.position.file.path])
+        coverage.parts.update(step_log.parts)
         coverage.instructions.update(map(id, step_log.anchors))
         for option in self.frame.pending:
             coverage.instructions.add(id(option.offer))

@@ -1,5 +1,6 @@
 """Plays a story by doing at random anything that it allows."""
 
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from enum import Enum
@@ -40,6 +41,15 @@ _Move = tuple[object, float, Step | Callable[[], Step]]
 """A name by which tries are counted, a weight, and a step or what makes one if it is chosen."""
 
 
+def _fixed(weight: float, command: str, value: object) -> _Move:
+    return (command, value), weight, {command: value}
+
+
+# What matters here is the story after each result. `world sim` plays the game itself.
+_IN_A_GAME = _fixed(1, "skip", "won"), _fixed(1, "skip", "lost"), _fixed(0.5, "give_up", True)
+_AFTER_A_GAME = (_fixed(1, "go_on", True),)
+
+
 class RandomVisitor:
     """A made-up visitor, who favours what they have not yet tried at each pause."""
 
@@ -50,17 +60,28 @@ class RandomVisitor:
         allowed: AllowedInputs,
         random: Random,
     ) -> None:
-        self._reading, self._candidates, self._allowed, self._random = (
-            reading,
-            candidates,
-            allowed,
-            random,
-        )
-        # Some scan everything in the room and others hardly look up, so that both are tried.
-        self._curiosity = random.choice((0.2, 1, 4))
+        self._reading, self._candidates, self._random = reading, candidates, random
+        self._gives_inputs = allowed is not AllowedInputs.SCREEN
+        self._has_sensors = allowed is AllowedInputs.SENSORS
         self._tries = defaultdict[Stop, dict[object, int]](dict)
         self.stops = {reading.stop}
         self.story_stops = {reading.story_stop}
+
+        # Some scan everything in the room and others hardly look up, so that both are tried.
+        curiosity = random.choice((0.2, 1, 4))
+        # These moves are the same at every pause that allows them.
+        self._bag_move: _Move = "bag", 0.3 * curiosity, self._play_from_bag
+        self._wait_move: _Move = "wait", 0.3, lambda: {"advance": random.choice(_WAITS)}
+        self._card_moves: dict[str, _Move] = {
+            card: (("read", card), 0.1, partial(self._follow_on, card))
+            for card in candidates.cards_with_links
+        }
+        self._input_moves: dict[str, _Move] = {
+            kind: (kind, curiosity, partial(self._input, kind, wanted))
+            for kind, wanted in candidates.inputs.items()
+            if wanted and self._may_give(kind)
+        }
+        self._sensor_moves = list(self._sensors(curiosity))
 
     def play(self, patience: int, until: Callable[[], bool] = lambda: False) -> None:
         """Plays to the end, or until `patience` steps in a row have found no new pause."""
@@ -71,58 +92,66 @@ class RandomVisitor:
                 left = min(left, _STEPS_AFTER_THE_END)
             # A card that is woken after the end gets time to return.
             grace = patience if reading.has_finished and not reading.is_at_the_end else 0
-            if left + grace <= 0 or until() or not (moves := moves or list(self._moves())):
+            if left + grace <= 0 or until() or not (moves := moves or self._moves()):
                 return
-            tries = self._tries[reading.stop]
-            weights = [weight / (1 + tries.get(name, 0)) for name, weight, _ in moves]
-            [(name, _, step)] = self._random.choices(moves, weights)
-            tries[name] = tries.get(name, 0) + 1
-            if reading.apply(step() if callable(step) else step):
+            if reading.apply(self._step_from(moves)):
                 moves = []
             left = left - 1 if reading.stop in self.stops else patience
             self.stops.add(reading.stop)
             self.story_stops.add(reading.story_stop)
 
-    def _moves(self) -> Iterator[_Move]:
-        state = self._reading.engine.state
-        watches, is_free = state.watches(), not (state.fenced or self._reading.frame.aside)
-        yield from self._on_the_page()
-        if is_free:
-            yield from self._among_the_cards()
-        if watches or any(frame.timer for frame in state.frames):
-            yield "wait", 0.3, lambda: {"advance": self._random.choice(_WAITS)}
-        if self._allowed is not AllowedInputs.SCREEN:
-            for name, weight, kind, wanted in self._inputs(watches, is_free=is_free):
-                if kind != "location" or self._allowed is AllowedInputs.SENSORS:
-                    yield name, weight, partial(self._input, kind, wanted)
-        if self._allowed is AllowedInputs.SENSORS:
-            yield from self._sensors(watches)
+    def _step_from(self, moves: list[_Move]) -> Step:
+        """Draws a move by its weight, which falls each time that it is tried at this pause."""
+        tries, total, bounds = self._tries[self._reading.stop], 0.0, []
+        for name, weight, _ in moves:
+            total += weight / (1 + tries.get(name, 0))
+            bounds.append(total)
+        name, _, step = moves[bisect(bounds, self._random.random() * total, hi=len(moves) - 1)]
+        tries[name] = tries.get(name, 0) + 1
+        return step() if callable(step) else step
 
-    def _on_the_page(self) -> Iterator[_Move]:
-        frame = self._reading.frame
+    def _moves(self) -> list[_Move]:
+        reading, state = self._reading, self._reading.engine.state
+        watches, is_free = state.watches(), not (state.fenced or reading.frame.aside)
+        moves = self._on_the_page()
+        if is_free and state.bag:
+            moves.append(self._bag_move)
+        if is_free:
+            moves += [move for card, move in self._card_moves.items() if card in state.met]
+        if watches or any(frame.timer for frame in state.frames):
+            moves.append(self._wait_move)
+        if self._gives_inputs:
+            for name, kind, values in self._awaited_inputs(watches):
+                if self._may_give(kind):
+                    moves.append((name, 1, partial(self._input, kind, [values])))
+        if is_free and self._input_moves:
+            listening_for = reading.engine.listening_for()
+            moves += [move for kind, move in self._input_moves.items() if kind in listening_for]
+        if self._has_sensors:
+            moves += self._to_waypoints(watches)
+            moves += self._sensor_moves
+        return moves
+
+    def _on_the_page(self) -> list[_Move]:
+        frame, moves = self._reading.frame, []
         choices, pause = frame.choices, frame.pause
         for number, label in enumerate(choices):
-            yield _fixed(1, "choose", label if choices.index(label) == number else number)
+            moves.append(_fixed(1, "choose", label if choices.index(label) == number else number))
         if isinstance(pause, Hand):
-            yield "pick", 2, partial(self._pick, pause)
+            moves.append(("pick", 2, partial(self._pick, pause)))
         if frame.question:
-            yield "answer", 1, lambda: {"answer": self._answer()}
-        if isinstance(pause, Playing) and pause.game.over:
-            yield _fixed(1, "go_on", True)
-        elif isinstance(pause, Playing):
-            # What matters here is the story after each result. `world sim` plays the game itself.
-            yield from (_fixed(1, "skip", "won"), _fixed(1, "skip", "lost"))
-            yield _fixed(0.5, "give_up", True)
+            moves.append(("answer", 1, lambda: {"answer": self._answer()}))
+        if isinstance(pause, Playing):
+            moves += _AFTER_A_GAME if pause.game.over else _IN_A_GAME
         for link in self._reading.engine.links():
-            yield _fixed(0.5, "follow", link.label)
+            moves.append(_fixed(0.5, "follow", link.label))
+        return moves
 
-    def _among_the_cards(self) -> Iterator[_Move]:
-        state = self._reading.engine.state
-        if state.bag:
-            yield "bag", 0.3 * self._curiosity, lambda: {"bag": self._random.choice([*state.bag])}
-        for card in self._candidates.cards_with_links:
-            if card in state.met:
-                yield ("read", card), 0.1, partial(self._follow_on, card)
+    def _may_give(self, kind: str) -> bool:
+        return self._has_sensors if kind == "location" else self._gives_inputs
+
+    def _play_from_bag(self) -> Step:
+        return {"bag": self._random.choice([*self._reading.engine.state.bag])}
 
     def _pick(self, hand: Hand) -> Step:
         count = self._random.randint(hand.least, hand.most)
@@ -142,42 +171,36 @@ class RandomVisitor:
             return {"card": card_id}
         return {"follow": self._random.choice(card.links).label, "on": card_id}
 
-    def _inputs(
-        self, watches: list[StartWait], *, is_free: bool
-    ) -> Iterator[tuple[object, float, str, list[list[str]]]]:
-        """Yields a name and a weight for each, with its kind and the values that are wanted."""
+    def _awaited_inputs(self, watches: list[StartWait]) -> Iterator[tuple[object, str, list[str]]]:
+        """Yields a name for each that a block or an option wants, with its kind and its values."""
         reading, candidates = self._reading, self._candidates
         for watch in watches:
             if isinstance(watch, AwaitInput):
                 target = watch.target and show(reading.engine.evaluate(watch.target))
-                values = [target] if target else candidates.fitting(watch.pattern)
-                yield watch, 1, watch.kind, [values]
+                yield watch, watch.kind, [target] if target else candidates.fitting(watch.pattern)
         for option in reading.frame.pending:
-            if card := candidates.program.cards.get(option.offer.action or ""):
+            if option.offer.action and (card := candidates.program.cards.get(option.offer.action)):
                 for kind, pattern in card.activations.items():
-                    yield option.offer, 1, kind, [candidates.fitting(pattern)]
-        if is_free and candidates.inputs:
-            listening_for = reading.engine.listening_for()
-            for kind, wanted in candidates.inputs.items():
-                if wanted and kind in listening_for:
-                    yield kind, self._curiosity, kind, wanted
+                    yield option.offer, kind, candidates.fitting(pattern)
 
     def _input(self, kind: str, wanted: list[list[str]]) -> Step:
         if kind == "shake":
             return {"input": kind, "intensity": _HARDEST_SHAKE}
         return {"input": kind, "value": self._random.choice(self._random.choice(wanted))}
 
-    def _sensors(self, watches: list[StartWait]) -> Iterator[_Move]:
-        candidates, choose = self._candidates, self._random.choice
+    def _to_waypoints(self, watches: list[StartWait]) -> Iterator[_Move]:
         for watch in watches:
             if isinstance(watch, Wait) and watch.place:
                 step = self._go_to(watch.place[1])
                 yield str(step), 1, step
+
+    def _sensors(self, curiosity: float) -> Iterator[_Move]:
+        candidates, choose = self._candidates, self._random.choice
         if candidates.areas:
-            yield "walk", self._curiosity, lambda: self._go_to(choose(candidates.areas))
-            yield str(_FAR_AWAY), 0.2 * self._curiosity, _FAR_AWAY
+            yield "walk", curiosity, lambda: self._go_to(choose(candidates.areas))
+            yield str(_FAR_AWAY), 0.2 * curiosity, _FAR_AWAY
         if candidates.measured:
-            yield "measure", self._curiosity, self._measure
+            yield "measure", curiosity, self._measure
 
     def _measure(self) -> Step:
         numbers = self._candidates.numbers
@@ -191,7 +214,3 @@ class RandomVisitor:
         if not isinstance(spot, Point):
             return _FAR_AWAY
         return {"location": [round(spot.latitude, 7), round(spot.longitude, 7)], "accuracy": 5}
-
-
-def _fixed(weight: float, command: str, value: object) -> _Move:
-    return (command, value), weight, {command: value}
