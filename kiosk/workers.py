@@ -3,12 +3,16 @@
 import gc
 import os
 import signal
+from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor
 from multiprocessing import get_context
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+
+_BATCHES_AHEAD = 8 * (os.cpu_count() or 1)
+"""`Executor.map` would queue every job before it gave the first result."""
 
 _forked: list[Callable[[int], Any]] = []
 """A worker's job. A story cannot be pickled, so a worker inherits it."""
@@ -20,8 +24,13 @@ def on_all_cores(job: Callable[[int], T], numbers: range, batch: int = 1) -> Ite
         yield from map(job, numbers)
         return
     pool = ProcessPoolExecutor(None, get_context("fork"), _start_worker, (job,))
+    queued: deque[Future[list[T]]] = deque()
     try:
-        yield from pool.map(_run_job, numbers, chunksize=batch)
+        while numbers or queued:
+            while numbers and len(queued) < _BATCHES_AHEAD:
+                queued.append(pool.submit(_run_batch, numbers[:batch]))
+                numbers = numbers[batch:]
+            yield from queued.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -32,5 +41,5 @@ def _start_worker(job: Callable[[int], Any]) -> None:
     _forked.append(job)
 
 
-def _run_job(number: int) -> Any:
-    return _forked[-1](number)
+def _run_batch(numbers: range) -> list[Any]:
+    return [_forked[-1](number) for number in numbers]
