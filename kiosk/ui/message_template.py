@@ -29,6 +29,8 @@ _SOURCES: dict[Area, tuple[str, ...]] = {
         f"kiosk/worlds/{name}.py" for name in ("effects/*", "presenter", "keywords", "choices")
     ),
 }
+_PHASE_SOURCES = "kiosk/package/*.py", "kiosk/authoring/exhibit/*.py", "kiosk/authoring/labels/*.py"
+"""Of these, staff mode shows only the names of the phases."""
 _COUNTERS = ("counted", "several", "between", "_need")
 """Functions that put a number before their noun."""
 _WORDED_BY = ("gain", "progress_to", "_need")
@@ -41,12 +43,27 @@ _MOST_VARIANTS = 16
 
 def add_messages(catalogue: Catalog) -> None:
     for area, patterns in _SOURCES.items():
-        for path in sorted({path for pattern in patterns for path in _ROOT.glob(pattern)}):
-            for message in _messages(ast.parse(path.read_bytes()), area):
-                catalogue.add(message, locations=[(path.name, 0)], context=area)
+        for name, module in _modules(patterns):
+            for message in _messages(module, area):
+                catalogue.add(message, locations=[(name, 0)], context=area)
+    for name, module in _modules(_PHASE_SOURCES):
+        for message in _phase_names(module):
+            catalogue.add(message, locations=[(name, 0)], context="staff")
     for keyword in KEYWORDS:
         catalogue.add(keyword, context="rules")
         catalogue.add(f"{keyword} {{0}}", context="rules")
+
+
+def _modules(patterns: tuple[str, ...]) -> Iterator[tuple[str, ast.Module]]:
+    for path in sorted({path for pattern in patterns for path in _ROOT.glob(pattern)}):
+        yield path.name, ast.parse(path.read_bytes())
+
+
+def _phase_names(module: ast.Module) -> Iterator[str]:
+    for node in ast.walk(module):
+        match node:
+            case ast.Call(ast.Name("phase" | "as_phase"), [ast.Constant(str(name)), *_]):
+                yield name
 
 
 def _messages(node: ast.AST, area: Area) -> Iterator[str | tuple[str, str]]:

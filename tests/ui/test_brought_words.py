@@ -104,6 +104,7 @@ def test_staff_phrases_leave_other_peoples_words_alone(brought):
     assert translate("Staff · Road to nowhere") == "STAFF · Road to nowhere"
     assert translate("Not used in 12 visits.") == "NOT USED IN 12 VISITS."
     assert translate("Road to nowhere") == "Road to nowhere"
+    assert translate("Step 2 · Copying files") == "STEP 2 · COPYING FILES"
 
 
 def test_play_takes_a_language_and_names_those_that_there_are(mill):
