@@ -30,6 +30,8 @@ NOTICE_SECONDS = 3.0
 class Sheet(Tappable):
     """A veil over the screen, which closes when it is tapped."""
 
+    final = True  # Or a double tap would open a sheet and close it again.
+
     def __init__(self, style: Style, size: Size, veil: float = 0.8) -> None:
         super().__init__(*size, self.close)
         with self.canvas:
