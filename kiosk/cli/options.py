@@ -31,7 +31,7 @@ SettingsPath = Annotated[
         help="Default: settings.toml in ~/.config/wayside or /etc/wayside, if there is one.",
     ),
 ]
-DataPath = Annotated[Path | None, typer.Option(metavar="DIR", help="Where visits are saved.")]
+DataPath = Annotated[Path | None, typer.Option(metavar="DIR", help="The kiosk's data folder.")]
 
 
 def settings_or_exit(path: Path | None) -> Settings:
