@@ -180,6 +180,14 @@ def spellings(kind: str, value: str) -> tuple[str, ...]:
     return value, value[1:] if len(value) == 13 else f"0{value}"
 
 
+def uid_spellings(value: str) -> tuple[str, ...]:
+    """The value, and if it is a tag's UID each way in which readers and phones write it."""
+    if not _UID.fullmatch(value):
+        return (value,)
+    pairs = re.findall("[^: -]{2}", value)
+    return value, *(separator.join(pairs) for separator in ("", ":", " ", "-"))
+
+
 def is_only_chosen(card: CardDefinition) -> bool:
     """Whether a card is an action, which is never woken but takes the choice naming it."""
     return card.set == "action" and not card.trigger

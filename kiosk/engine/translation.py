@@ -71,7 +71,7 @@ def _translate_pause(machine: Machine, frame: CallFrame) -> None:
         question, ask = pause.question, next(asks, None)
         if question and ask:
             question = replace(question, placeholder=machine.fill(ask.placeholder))
-        frame.pause = Choosing(tuple(options), question)
+        frame.pause = replace(pause, options=tuple(options), question=question)
 
 
 def _step_back(machine: Machine, offer: op.Offer) -> None:

@@ -5,7 +5,7 @@ import json
 import pytest
 import zxingcpp
 
-from kiosk.engine.commands import Input, Measure
+from kiosk.engine.commands import Arrive, Input, Measure
 from kiosk.package import PackageError
 from kiosk.package.story import load_story
 from kiosk.rea.labels import labels_of
@@ -49,6 +49,33 @@ class TestLiveChoices:
         before = visitor.choices
         visitor.scan("L")
         assert (visitor.choices, visitor.choose(0).words) == (before, "1")
+
+    @pytest.mark.parametrize(
+        "block",
+        [
+            "{if !story.met begin}\n{set story.met = true}\n* [Tour]\n{else}\n* [Again]\n{end if}",
+            "{if story.met begin}\n* [Again]\n{else}\n{set story.met = true}\n* [Tour]\n{end if}",
+            '{define item key}{if !held("key") begin}\n{give key}\n* [Tour]\n{end if}',
+        ],
+    )
+    def test_a_block_that_changes_its_own_condition_keeps_its_choices(self, block):
+        visitor = Visitor(LIGHTS + block + "\n* {story.lit} [Read]")
+        seen = [(visitor.scan("L"), visitor.choices) for _ in range(2)]
+        assert seen == [("ok", ("Tour", "Read")), ("ok", ("Tour",))]
+
+    @pytest.mark.parametrize("handler", ["", "{on enter begin}Here.{end on}"])
+    def test_they_follow_a_zones_edge(self, handler):
+        zone = "{zone z, circle(@(1, 1), 30)}" + handler
+        visitor = Visitor(zone + "\n+ [Look]\n* {story.z.inside} [Dig]")
+        assert visitor.stand_at(1, 1).choices == ("Look", "Dig")
+        step = visitor.step
+        assert (visitor.stand_at(2, 2).choices, visitor.step > step) == (("Look",), True)
+
+    def test_they_follow_a_cycle_but_the_last_one_stays(self):
+        cloak = "{cycle story.cloak begin}red|blue|green{end cycle}\n"
+        choices = '* {story.cloak = "red"} [Hide]\n* {story.cloak = "blue"} [Swim]'
+        visitor = Visitor(cloak + choices)
+        assert [visitor.follow(0).choices for _ in range(3)] == [("Swim",), ("Swim",), ("Hide",)]
 
     def test_they_wait_for_the_card_to_end_and_a_fallback_is_taken(self):
         card = LAMP % "{set story.lit = true}\n* [Close]\n"
@@ -182,6 +209,8 @@ class TestValues:
             ("036000291452", "36000291452", Input("scan", "0036000291452")),
             ('"0036000291452"', "36000291452", Input("scan", "036000291452")),
             ('"04:A2"', "04", Input("nfc", "text", details={"uid": "04:a2"})),
+            ('"04:A2:1B:33"', "04A21B", Input("nfc", "text", details={"uid": "04A21B33"})),
+            ('"04a21b33"', "04A21B", Input("nfc", "04-A2-1B-33")),
             ("story.key", "K", Input("scan", "k-1")),
         ],
     )
@@ -233,6 +262,27 @@ class TestWalks:
         assert not visitor.wait(299).links
         assert visitor.wait(1).follow("Skip this stop").words == "This stop was skipped: ash"
         assert not visitor.links
+
+    def test_so_does_a_waypoint_that_no_fix_can_be_in(self):
+        visitor = Visitor("{waypoint w, story.nowhere begin}W.{end waypoint}")
+        assert not visitor.wait(299).stand_at(1, 1).links
+        assert visitor.wait(1).follow("Skip this stop").words == "This stop was skipped: w"
+
+    QUESTION = LAMP % "Lit?\n{menu optional begin}\n* [Yes]\n* [No]\n{end menu}\n"
+
+    def test_the_next_waypoint_ends_an_optional_question(self):
+        visitor = Visitor(self.QUESTION + self.WALK).choose("Start")
+        visitor.scan("L")
+        assert visitor.stand_at(5, 5).choices == ("Yes", "No")
+        assert (visitor.stand_at(1, 1).words, visitor.interrupted) == ("Ash.", False)
+        assert [block.text for block in visitor.page] == ["Ash."]
+        visitor.scan("L")
+        assert visitor.do(Arrive("old_beech")).choices == ("Home",)
+
+    def test_so_does_the_scan_that_the_story_waits_for(self):
+        visitor = Visitor(self.QUESTION + '{scan target="K" begin}Find it.{end scan}Found.')
+        assert (visitor.scan("L"), visitor.scan("stray")) == ("ok", "no_match")
+        assert (visitor.scan("K"), [block.text for block in visitor.page]) == ("ok", ["Found."])
 
     def test_an_escape_says_what_it_skipped(self):
         visitor = Visitor(self.WALK).choose("Start").stand_at(1, 1).wait(900)
@@ -307,6 +357,12 @@ class TestAmbientEvents:
         visitor = Visitor('{on time_match datetime("*T13:00*") begin}One!{end on}')
         assert (visitor.wait(3599).text, visitor.wait(1).text) == ([], ["One!"])
         assert (visitor.wait(30).text, visitor.wait(90_000).text) == ([], ["One!"])
+
+    @pytest.mark.parametrize("moment", ["datetime(story.day)", "story.day", "story.unset"])
+    def test_a_time_that_cannot_be_read_never_comes(self, moment):
+        handler = f"{{on time_match {moment} begin}}Now.{{end on}}"
+        visitor = Visitor('{set story.day = "(25.12"}' + handler + "\n+ [Stay]")
+        assert (visitor.words, visitor.wait(60).words) == ("", "")
 
     def test_tilt_fires_once_for_each_tilt_and_has_a_way_by_touch(self):
         visitor = Visitor('{on tilt, direction="north", threshold=20 begin}Roll.{end on}')

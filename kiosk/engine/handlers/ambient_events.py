@@ -5,12 +5,13 @@ Each runs its handler once when its condition begins to hold, and again only aft
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 
 from kiosk.engine.handlers.stepper import Stepper
 from kiosk.engine.state.model import CallFrame
 from kiosk.engine.values.dates import moment_of, parse_moment
 from kiosk.engine.values.operators import matches
-from kiosk.engine.values.types import Value
+from kiosk.engine.values.types import FaultError, Value
 from kiosk.engine.vm.machine import Machine
 from kiosk.rea.definitions import TILTS, Handler
 
@@ -76,7 +77,10 @@ def _is_now(machine: Machine, pattern: Value) -> bool:
     now = machine.sensors.now
     if isinstance(pattern, str) and "*" in pattern[:40]:
         pattern = parse_moment(pattern[:40], now)
-    return bool(matches(moment_of(now), pattern))
+    with suppress(FaultError):
+        # A date that cannot be read gives an empty pattern, which would fit every moment.
+        return pattern != "" and bool(matches(moment_of(now), pattern))
+    return False
 
 
 def _tilt(machine: Machine, handler: Handler) -> str | None:

@@ -68,6 +68,8 @@ def apply_input(stepper: Stepper, signal: commands.Input) -> None:
     find = Find(place=signal.value if signal.kind == "location" else None)
     match taker := triggers.taker_of(machine, signal):
         case triggers.AwaitedBlock(frame, block):
+            if not frame.aside:
+                _end_interruption(machine)
             with _finding(stepper):
                 triggers.count_towards_cooldowns(machine, signal)
                 stepper.return_to(frame, block.extent.end.index)
@@ -156,7 +158,8 @@ def catch_up(stepper: Stepper) -> None:
 def _end_a_wait_or_timer(stepper: Stepper) -> bool:
     if not [frame for frame in stepper.machine.state.frames if frame.wait or frame.timer]:
         return False
-    return any(due(stepper) for due in (end_meeting, _end_wait, _offer_skip, _expire_timer))
+    dues = end_meeting, _end_wait, _reach_past_question, _offer_skip, _expire_timer
+    return any(due(stepper) for due in dues)
 
 
 def _stop_clocks(machine: Machine) -> None:
@@ -210,6 +213,17 @@ def _end_wait(stepper: Stepper) -> bool:
     return False
 
 
+def _reach_past_question(stepper: Stepper) -> bool:
+    """Ends a card's optional question once the reader has walked on to the story's waypoint."""
+    machine = stepper.machine
+    if not machine.frame.aside or _must_wait(machine):
+        return False
+    waypoints = (each for each in machine.state.watches() if isinstance(each, Wait) and each.place)
+    if is_there := any(places.is_over(machine, each) for each in waypoints):
+        _end_interruption(machine)
+    return is_there
+
+
 def _escape(stepper: Stepper, frame: CallFrame, watch: StartWait) -> None:
     with stepper.move():
         frame.wait = None
@@ -225,7 +239,10 @@ def _offer_skip(stepper: Stepper) -> bool:
         wait = frame.wait
         if not (wait and isinstance(wait.watch, Wait) and wait.watch.place) or wait.may_skip:
             continue
-        if min(wait.waited, machine.sensors.silence("location")) >= PATIENCE:
+        if wait.waited < PATIENCE:
+            continue
+        is_lost = machine.sensors.silence("location") >= PATIENCE
+        if is_lost or not places.area_of(machine, *wait.watch.place):
             with stepper.move(interrupts=True):
                 frame.wait = replace(wait, may_skip=True)
                 machine.output.add(skip_offer(aside=frame.aside))
@@ -297,4 +314,5 @@ def _cross_zone(stepper: Stepper) -> bool:
             with stepper.move(interrupts=True):
                 _end_interruption(machine)
                 machine.push(handlers)
+    stepper.refresh_choices()
     return True

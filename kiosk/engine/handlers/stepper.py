@@ -8,7 +8,7 @@ from typing import Any
 
 from kiosk.engine.commands import Input
 from kiosk.engine.instructions import swipe
-from kiosk.engine.instructions.choices import ask_again
+from kiosk.engine.instructions.choices import ask_again, refresh_options
 from kiosk.engine.instructions.dealing import drop_unavailable
 from kiosk.engine.instructions.prose import relabelled
 from kiosk.engine.instructions.waits import drop_left_blocks
@@ -114,6 +114,10 @@ class Stepper:
         if is_too_long(self._added):
             machine.reporter.add("flow/page-too-long", _position(machine.frame))
         machine.output, machine.question = ParagraphBuilder(), None
+
+    def refresh_choices(self) -> None:
+        """Brings the waiting choices up to date after a change that ran none of the story."""
+        self.step += refresh_options(self.machine)
 
     def undo(self) -> None:
         if not self.history:

@@ -105,6 +105,7 @@ def _act(stepper: Stepper, link: LinkView) -> None:
     scheme, _, name = link.target.partition(":")
     if scheme == "cycle" and name in program.cycles:
         turn_cycle(machine, program.cycles[name], by=1)
+        stepper.refresh_choices()
         stepper.step += 1
         return
     routines = [handler.body for handler in program.handlers.get((name, None), ())]

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from kiosk.engine.bindings import is_only_chosen, spellings
+from kiosk.engine.bindings import is_only_chosen, spellings, uid_spellings
 from kiosk.engine.commands import Input
 from kiosk.engine.explanation import Misfit
 from kiosk.engine.instructions.control import assign
@@ -90,13 +90,14 @@ def misfit(card: CardDefinition, signal: Input, bound: CardDefinition | None) ->
 
 def fits(pattern: Pattern | None, signal: Input) -> bool:
     """Whether an input fits a pattern, as any does if there is none. A tag's UID counts too."""
-    if isinstance(pattern, ExactValue) and pattern.search(_uid(signal)):
+    if isinstance(pattern, ExactValue) and any(map(pattern.search, _uids(signal))):
         return True
     return pattern is None or any(map(pattern.search, spellings(signal.kind, signal.value)))
 
 
-def _uid(signal: Input) -> str:
-    return str(signal.details.get("uid", signal.value))
+def _uids(signal: Input) -> tuple[str, ...]:
+    uid = str(signal.details.get("uid", signal.value))
+    return uid_spellings(uid) if signal.kind == "nfc" else (uid,)
 
 
 def wakes(card: CardDefinition, signal: Input) -> bool:
@@ -112,14 +113,14 @@ def _cards_for(machine: Machine, signal: Input) -> list[CardDefinition]:
         return [] if is_only_chosen(bound) else [bound]
     if signal.kind not in machine.program.triggered:
         return []
-    values = {*spellings(signal.kind, signal.value), _uid(signal)}
+    values = {*spellings(signal.kind, signal.value), *_uids(signal)}
     cards = matcher_for(machine.program, signal.kind).cards(values)
     return cards if len(values) == 1 else [card for card in cards if wakes(card, signal)]
 
 
 def block_for(machine: Machine, signal: Input) -> AwaitedBlock | None:
     """The block that the story is stopped at, if it wants just this."""
-    for frame in machine.state.foreground():
+    for frame in machine.state.waiting_frames():
         block = frame.wait and frame.wait.watch
         if isinstance(block, AwaitInput) and _is_wanted(machine, block, signal):
             return AwaitedBlock(frame, block)

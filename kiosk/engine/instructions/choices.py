@@ -1,6 +1,6 @@
 """Instructions that ask the reader something, and what follows from the answer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from kiosk.engine.group import operations
@@ -94,17 +94,57 @@ def ask_again(machine: Machine) -> None:
     """Asks the waiting group's conditions again. Nothing else runs, and labels stay as they are."""
     frame = machine.frame
     pause, group = frame.pause, frame.waiting_at
+    if isinstance(pause, Choosing) and isinstance(group, op.AwaitChoice):
+        frame.options = _live_options(machine, pause, group)
+        frame.pause, machine.question = None, pause.question
+        _present_options(machine, frame, group, pause.settled)
+
+
+def refresh_options(machine: Machine) -> bool:
+    """Does as `ask_again`, unless no option would be left. Says whether any has changed."""
+    frame = machine.frame
+    pause, group = frame.pause, frame.waiting_at
     if not (isinstance(pause, Choosing) and isinstance(group, op.AwaitChoice)):
-        return
-    kept = {option.offer: option for option in pause.options}
-    for offer in _offers_reached(machine, frame, group):
-        if not _is_taken(machine, frame, offer) and all(map(machine.peek, offer.conditions)):
-            frame.options += (kept.get(offer) or option_for(machine, offer),)
+        return False
+    options = tuple(each for each in _live_options(machine, pause, group) if each.offer.label)
+    if has_changed := bool(options) and options != pause.options:
+        frame.pause = replace(pause, options=options)
+    return has_changed
+
+
+def _live_options(
+    machine: Machine, pause: Choosing, group: op.AwaitChoice
+) -> tuple[ChoiceOption, ...]:
+    frame, kept = machine.frame, {option.offer: option for option in pause.options}
+    reached = set(_offers_reached(machine, frame, group))
+    options = [
+        kept.get(step) or option_for(machine, step)
+        for step in frame.routine.code[group.start.index : frame.index]
+        if isinstance(step, op.Offer)
+        and pause.settled.get(step.key, step in reached)
+        and _is_open(machine, frame, step)
+    ]
     if group.shuffled:  # Those that were there keep their order, and new ones come last.
         places = {offer: place for place, offer in enumerate(kept)}
-        frame.options = tuple(sorted(frame.options, key=lambda o: places.get(o.offer, len(kept))))
-    frame.pause, machine.question = None, pause.question
-    _present_options(machine, frame, group)
+        options.sort(key=lambda option: places.get(option.offer, len(kept)))
+    return tuple(options)
+
+
+def _settled_offers(machine: Machine, frame: CallFrame, group: op.AwaitChoice) -> dict[str, bool]:
+    """Finds the offers whose blocks have changed their own conditions, as a greeting's does.
+
+    To ask those again would swap the choices at the first interruption, whatever it was.
+    """
+    offered = {option.offer for option in frame.options}
+    reached = set(_offers_reached(machine, frame, group))
+    if offered <= reached:
+        return {}
+    opened = {offer for offer in reached - offered if _is_open(machine, frame, offer)}
+    return dict(sorted((offer.key, offer in offered) for offer in (offered - reached) | opened))
+
+
+def _is_open(machine: Machine, frame: CallFrame, offer: op.Offer) -> bool:
+    return not _is_taken(machine, frame, offer) and all(map(machine.peek, offer.conditions))
 
 
 def _offers_reached(
@@ -169,14 +209,16 @@ def _words_of(machine: Machine, label: op.Routine) -> str:
 def _await_choice(machine: Machine, frame: CallFrame, step: op.AwaitChoice) -> None:
     if step.shuffled:
         frame.options = tuple(machine.state.rng.shuffled(frame.options))
-    _present_options(machine, frame, step)
+    _present_options(machine, frame, step, _settled_offers(machine, frame, step))
 
 
-def _present_options(machine: Machine, frame: CallFrame, step: op.AwaitChoice) -> None:
+def _present_options(
+    machine: Machine, frame: CallFrame, step: op.AwaitChoice, settled: Mapping[str, bool]
+) -> None:
     offered, frame.options = frame.options, ()
     question, machine.question = machine.question, None
     options = tuple([option for option in offered if option.offer.label])
-    if options and machine.pause(Choosing(options, question), step.position):
+    if options and machine.pause(Choosing(options, question, settled), step.position):
         return
     machine.output.end_line(paragraph=True)
     if step.menu:

@@ -38,6 +38,7 @@ from kiosk.rea.source import Position
 
 _LOOP_COUNTERS = dict_of(row(LoopCounter, INTEGER, tuple_of(VALUE)))
 _QUESTION = optional(record(Question, type=one_of(QuestionType), placeholder=TEXT))
+_SETTLED = dict_of(FLAG)
 _HAND = record(Hand, deck=TEXT, cards=tuple_of(TEXT), least=INTEGER, most=INTEGER, to_bag=FLAG)
 
 
@@ -129,8 +130,9 @@ def _nearest(program: Program, data: Mapping[str, Any]) -> CallFrame:
 
 def _dump_pause(pause: Pause | None) -> dict[str, Any] | None:
     match pause:
-        case Choosing(options, question):
-            return {"choices": _dump_options(options), "question": _QUESTION.dump(question)}
+        case Choosing(options, question, settled):
+            asked = {"choices": _dump_options(options), "question": _QUESTION.dump(question)}
+            return asked | {"settled": _SETTLED.dump(settled)} if settled else asked
         case Hand():
             return {"hand": _HAND.dump(pause)}
         case Question():
@@ -145,7 +147,8 @@ def _dump_pause(pause: Pause | None) -> dict[str, Any] | None:
 def _load_pause(program: Program, routine: Routine, data: Any) -> Pause | None:
     match data:
         case {"choices": options, "question": question}:
-            return Choosing(_load_options(routine, options), _QUESTION.load(question))
+            settled = _SETTLED.load(data.get("settled", {}))
+            return Choosing(_load_options(routine, options), _QUESTION.load(question), settled)
         case {"hand": hand}:
             laid_out: Hand = _HAND.load(hand)
             return replace(laid_out, cards=tuple(c for c in laid_out.cards if c in program.cards))

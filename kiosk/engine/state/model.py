@@ -74,6 +74,8 @@ class Choosing:
 
     options: tuple[ChoiceOption, ...]
     question: Question | None = None
+    settled: Mapping[str, bool] = field(default_factory=dict)
+    """By key, whether an offer was reached, if its own block has since changed the way to it."""
 
     @property
     def visible(self) -> list[ChoiceOption]:
@@ -320,10 +322,14 @@ class ReadingState:
         aside = self.frames[-1].aside
         return [frame for frame in reversed(self.frames) if frame.aside == aside]
 
+    def waiting_frames(self) -> list[CallFrame]:
+        """Gives the frames whose waits an input or an arrival can end, the innermost first."""
+        is_busy = self.frames[-1].is_busy
+        return [f for f in self.frames[::-1] if f.wait and (f.aside or not is_busy)]
+
     def watches(self) -> list[StartWait]:
-        """What the foreground is waiting for."""
-        aside = self.frames[-1].aside
-        return [f.wait.watch for f in self.frames[::-1] if f.wait and f.aside == aside]
+        """What the `waiting_frames` are waiting for."""
+        return [frame.wait.watch for frame in self.waiting_frames() if frame.wait]
 
     def ruling(self) -> Reign | None:
         """The reign, unless a gate, a link or a timer has just taken the story out of it."""
