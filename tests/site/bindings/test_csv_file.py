@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from kiosk.engine.bindings import Binding, Place
 from kiosk.site.bindings import BindingError, csv_file
 from kiosk.site.bindings.draft import Draft
+from tests.rigs.command import wayside
 
 PLAIN = """\
 card,kind,value,latitude,longitude,radius
@@ -134,3 +135,13 @@ def test_a_cut_off_uid_is_warned_of(book, mill, uid, warned):
 def test_the_padding_of_another_programs_export_is_warned_of(book, mill):
     [warning] = book.import_csv(mill, b"card,kind,value\nbench,code,B-1\0").warnings
     assert warning.startswith("Row 2: The value has an invisible character")
+
+
+def test_the_command_warns_of_a_place_that_seems_swapped(story_from, tmp_path):
+    story_from("mill", lambda text: text.replace("@(1, 1)", "@(48.15, -17.1)"))
+    site = "--data", tmp_path / "site"
+    wayside("install", tmp_path / "mill", *site)
+    (path := tmp_path / "in.csv").write_text(f"{PLAIN}wheel,place,Elm,-17.1,48.15,30\n")
+    [warning, _] = wayside("bindings", "import", path, *site).stdout.splitlines()
+    assert warning.startswith("Warning: Elm: It is far")
+    assert warning.endswith("Did you mean 48.15, -17.1?")
