@@ -2,9 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from zlib import crc32
 
 from babel import Locale, UnknownLocaleError
 from babel.messages.catalog import Catalog, Message
@@ -29,6 +30,8 @@ from kiosk.text import NameIndex, NotUtf8Error, closest, decoded
 
 GIVEN = "from-sheet"
 """The flag of an entry that was filled in for the translator, and is filled in afresh each time."""
+DISTINCTION = '{""}'
+"""A value that prints nothing. After words that a card has twice, it gives them their own entry."""
 _NOTES = {
     "file": "A file's name. Fill it in only if this language has a file of its own.",
     "id": "This is shown for want of a name. It may be left empty.",
@@ -46,6 +49,8 @@ class TranslationProgress:
     texts: int
     untranslated: int
     stale: int
+    replaced: list[str] = field(default_factory=list)
+    """The originals of a person's translations that have given way to others."""
 
 
 def update_translation(
@@ -53,11 +58,13 @@ def update_translation(
     language: str,
     literal: Mapping[TextKey, str] | None = None,
     rea: Mapping[str, str] | None = None,
+    stock: Collection[str] = (),
 ) -> TranslationProgress:
     """Makes or updates a story's PO file. Raises `TranslationError`, `PackageError` or `OSError`.
 
     `literal` fills in translations from plain text, by the card's id and the plain original. With
     no id, one serves for every card. `rea` fills them in from Rea, placeholders and all.
+    Those that are in `stock` are Wayside's own, and never replace a person's.
     """
     folder, language = layout.root_of(folder), checked_tag(language)
     package = open_package(folder, verify=False)
@@ -72,19 +79,31 @@ def update_translation(
     path = folder / known.get(language.lower(), f"{STORY_FOLDER}/{language}.po")
     catalogue, old = open_catalogue(path, language, package.title)
     if literal is not None:
-        old = {key: each for key, each in old.items() if GIVEN not in each.flags}
-    cells = _by_paragraph(literal or {})
+        old = {key: each for key, each in old.items() if is_by_a_person(each)}
+    cells, replaced = _by_paragraph(literal or {}), []
     for key, source in translator.asked.items():
         entry = _add(catalogue, key, source)
-        if given := (rea or {}).get(key[1]) or _from_cells(cells, key, source):
+        given = _from_cells(cells, key, source) or (rea or {}).get(key[1])
+        if given and not (given in stock and key in old):
             entry.string = given
-            entry.flags.add(GIVEN)
-            old.pop(key, None)
+            entry.flags.add(_stock_flag(entry) if given in stock else GIVEN)
+            replaced += [source.literal] * (old.get(key, entry).string != given)
+        elif literal and (alike := old.get((key[0], key[1].replace(DISTINCTION, "")))):
+            old.setdefault(key, alike)
     save_catalogue(path, catalogue, old)
     needed = [
         each for each in catalogue if each.id and not translator.asked[key_of(each)].is_optional
     ]
-    return progress_of(path, needed)
+    return replace(progress_of(path, needed), replaced=replaced)
+
+
+def is_by_a_person(entry: Message) -> bool:
+    return not entry.flags & {GIVEN, _stock_flag(entry)}
+
+
+def _stock_flag(entry: Message) -> str:
+    """The flag of a stock sentence. Its checksum no longer fits once a person has corrected it."""
+    return f"stock-{crc32(str(entry.string).encode()):08x}"
 
 
 def checked_tag(language: str) -> str:
@@ -150,7 +169,7 @@ def save_catalogue(path: Path, catalogue: Catalog, old: dict[TextKey, Message]) 
             # Babel takes an editor's note of the previous original, `#|`, for a comment.
             entry.user_comments = [line for line in kept.user_comments if line[:1] != "|"]
             entry.string = kept.string
-            entry.flags |= kept.flags & {"fuzzy", GIVEN}
+            entry.flags |= kept.flags & {"fuzzy", GIVEN, _stock_flag(kept)}
     catalogue.obsolete = {key_of(m): m for each in unused.values() for m in each.values()}
     path.parent.mkdir(parents=True, exist_ok=True)
     with replacing(path) as draft, draft.open("wb") as file:

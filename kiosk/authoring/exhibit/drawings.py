@@ -2,11 +2,12 @@
 
 import math
 
+import shapely
 from PIL import Image, ImageDraw, ImageFont
 
 from hardware.globe import METRES_PER_DEGREE
 from kiosk.authoring.exhibit.media import MediaCopier
-from kiosk.authoring.exhibit.model import Exhibit, ExhibitMap
+from kiosk.authoring.exhibit.model import Exhibit, ExhibitMap, Ring
 
 _SIDE = 1200
 _FINE = 2
@@ -16,23 +17,53 @@ _AREA, _AREA_EDGE, _PATH = "#d5e2bd", "#93ad72", "#b9794a"
 _GOLD, _DARK_GOLD, _PALE_GOLD, _RIBBON = "#e2b04a", "#b9822a", "#fff3cf", "#a8433a"
 
 
+class _PlanSquare:
+    """The ground that a plan shows. A point on it is metres east and north of the first stop."""
+
+    def __init__(self, exhibit: Exhibit) -> None:
+        places = [place for _, place in exhibit.stops()]
+        self._origin = places[0]
+        self._squeeze = max(0.01, math.cos(math.radians(self._origin.latitude)))
+        flat = self.flat
+        self.circles = [(flat(p.latitude, p.longitude), p.radius) for p in places if not p.polygons]
+        self.polygons = [
+            [[flat(*c) for c in ring] for ring in each] for p in places for each in p.polygons
+        ]
+        extent = [at + sign * radius * (1 + 1j) for at, radius in self.circles for sign in (1, -1)]
+        extent += [corner for rings in self.polygons for corner in rings[0]]
+        easts, norths = [point.real for point in extent], [point.imag for point in extent]
+        self.metres = 1.4 * max(max(easts) - min(easts), max(norths) - min(norths), 100)
+        middle = complex(min(easts) + max(easts), min(norths) + max(norths)) / 2
+        self.north_west, self.south_east = (
+            middle + n * self.metres * (1 - 1j) / 2 for n in (-1, 1)
+        )
+
+    def flat(self, latitude: float, longitude: float) -> complex:
+        east = math.remainder(longitude - self._origin.longitude, 360) * self._squeeze
+        return complex(east, latitude - self._origin.latitude) * METRES_PER_DEGREE
+
+    def degrees(self, point: complex) -> tuple[float, float]:
+        latitude = self._origin.latitude + point.imag / METRES_PER_DEGREE
+        longitude = self._origin.longitude + point.real / METRES_PER_DEGREE / self._squeeze
+        return round(max(-90, min(90, latitude)), 7), round(math.remainder(longitude, 360), 7)
+
+
+def on_plan(paths: list[Ring], exhibit: Exhibit) -> list[Ring]:
+    """The parts of some paths that a trail's plan shows."""
+    square = _PlanSquare(exhibit)
+    flat = ([square.flat(*point) for point in path] for path in paths)
+    lines = shapely.MultiLineString([[(p.real, p.imag) for p in path] for path in flat])
+    first, last = square.north_west, square.south_east
+    parts = shapely.get_parts(
+        shapely.clip_by_rect(lines, first.real, last.imag, last.real, first.imag)
+    )
+    return [[square.degrees(complex(*point)) for point in part.coords] for part in parts]
+
+
 def draw_plan(exhibit: Exhibit, copier: MediaCopier) -> ExhibitMap:
     """A square plan to scale, with each stop's area, the paths, a grid, a scale bar and north."""
-    places = [place for _, place in exhibit.stops()]
-    origin = places[0]
-    squeeze = max(0.01, math.cos(math.radians(origin.latitude)))
-
-    def flat(latitude: float, longitude: float) -> complex:
-        east = math.remainder(longitude - origin.longitude, 360) * squeeze
-        return complex(east, latitude - origin.latitude) * METRES_PER_DEGREE
-
-    circles = [(flat(p.latitude, p.longitude), p.radius) for p in places if not p.polygons]
-    polygons = [[[flat(*c) for c in ring] for ring in each] for p in places for each in p.polygons]
-    extent = [middle + sign * radius * (1 + 1j) for middle, radius in circles for sign in (1, -1)]
-    extent += [corner for rings in polygons for corner in rings[0]]
-    easts, norths = [point.real for point in extent], [point.imag for point in extent]
-    metres = 1.4 * max(max(easts) - min(easts), max(norths) - min(norths), 100)
-    corner = complex(min(easts) + max(easts) - metres, min(norths) + max(norths) + metres) / 2
+    square = _PlanSquare(exhibit)
+    metres, corner = square.metres, square.north_west
     side = _SIDE * _FINE
     scale = side / metres
 
@@ -48,13 +79,13 @@ def draw_plan(exhibit: Exhibit, copier: MediaCopier) -> ExhibitMap:
         at = margin + line * step * scale
         pen.line((at, 0, at, side), _GRID, unit // 3)
         pen.line((0, side - at, side, side - at), _GRID, unit // 3)
-    for middle, radius in circles:
+    for middle, radius in square.circles:
         pen.circle(pixel(middle), radius * scale, _AREA, _AREA_EDGE, unit // 2)
-    for rings in polygons:
+    for rings in square.polygons:
         for number, ring in enumerate(rings):
             pen.polygon([*map(pixel, ring)], _PAPER if number else _AREA, _AREA_EDGE, unit // 2)
     for path in exhibit.paths:
-        pen.line([pixel(flat(*point)) for point in path], _PATH, unit, joint="curve")
+        pen.line([pixel(square.flat(*point)) for point in path], _PATH, unit, joint="curve")
     base, end = side - margin, margin + step * scale
     bar = [(margin, base - 2 * unit), (margin, base), (end, base), (end, base - 2 * unit)]
     pen.line(bar, _INK, unit * 2 // 3, joint="curve")
@@ -63,16 +94,9 @@ def draw_plan(exhibit: Exhibit, copier: MediaCopier) -> ExhibitMap:
     arrow = (0, 0), (4, 12), (0, 9), (-4, 12)
     pen.polygon([(base + x * unit, (6 + y) * unit) for x, y in arrow], _INK)
 
-    north = origin.latitude + corner.imag / METRES_PER_DEGREE
-    west = origin.longitude + corner.real / METRES_PER_DEGREE / squeeze
-    degrees = metres / METRES_PER_DEGREE
-    return ExhibitMap(
-        picture=copier.drawing(image.reduce(_FINE)),
-        north=min(90, north),
-        west=math.remainder(west, 360),
-        south=max(-90, north - degrees),
-        east=math.remainder(west + degrees / squeeze, 360),
-    )
+    (north, west), (south, east) = square.degrees(corner), square.degrees(square.south_east)
+    picture = copier.drawing(image.reduce(_FINE))
+    return ExhibitMap(picture=picture, north=north, west=west, south=south, east=east)
 
 
 def draw_medal(copier: MediaCopier) -> str:

@@ -17,9 +17,15 @@ from typing import Any
 from kiosk.authoring.exhibit.drawings import draw_medal, draw_plan
 from kiosk.authoring.exhibit.findings import EditsAtRiskError, ExhibitError
 from kiosk.authoring.exhibit.media import ASSET_NAME, ASSETS, MediaCopier
-from kiosk.authoring.exhibit.model import RECORD, Exhibit, ExhibitRecord, LastWritten
+from kiosk.authoring.exhibit.model import RECORD, Exhibit, ExhibitRecord, LastWritten, read_record
 from kiosk.authoring.exhibit.script import ExhibitScript, ScriptTranslation, stock_sentences
-from kiosk.authoring.translation import GIVEN, TranslationError, open_catalogue, update_translation
+from kiosk.authoring.translation import (
+    GIVEN,
+    TranslationError,
+    is_by_a_person,
+    open_catalogue,
+    update_translation,
+)
 from kiosk.package import PackageError
 from kiosk.package.folder import list_folder, real
 from kiosk.package.layout import MANIFEST, THINGS
@@ -27,7 +33,7 @@ from kiosk.package.references import THEME
 from kiosk.package.translations import STORY_FOLDER
 from kiosk.rea.patterns.pattern import folded
 from kiosk.storage.files import flush
-from kiosk.text import decoded
+from kiosk.text import decoded, shortened
 
 SCRIPT = "story/0000-exhibit.rea"
 """It comes first by name, so the story begins here whatever an author puts beside it."""
@@ -59,7 +65,7 @@ def write_story(
             if _TEXT.search(file.path):
                 _write(draft / file.path, b"".join(file.chunks(file.size)))
         before = {name: _hash(draft / name) for name in {SCRIPT, *record.written.hashes}}
-        written = _generate(record, folder, draft)
+        written, replaced = _generate(record, folder, draft)
     except (PackageError, TranslationError) as error:
         raise ExhibitError(str(error).replace(str(draft), str(folder))) from None
     edits = [
@@ -67,6 +73,7 @@ def write_story(
         for name, was in before.items()
         if name != THEME and was not in ("", record.written.hashes.get(name), _hash(draft / name))
     ]
+    edits += replaced
     if edits and not overwrite:
         raise EditsAtRiskError(*edits)
     _write(draft / RECORD, record.model_copy(update={"written": written}).dump())
@@ -92,7 +99,8 @@ def _mistakes(exhibit: Exhibit) -> Iterator[str]:
         yield f'There is no sentence "{name}". There are: {", ".join(stock_sentences()["en"])}.'
 
 
-def _generate(record: ExhibitRecord, folder: Path, draft: Path) -> LastWritten:
+def _generate(record: ExhibitRecord, folder: Path, draft: Path) -> tuple[LastWritten, list[str]]:
+    """Fills the draft. Also gives a line for each person's translation that it has replaced."""
     exhibit, last, copier = record.exhibit, record.written, MediaCopier(folder, draft)
     base_map = (exhibit.map or draw_plan(exhibit, copier)) if any(exhibit.stops()) else None
     script = ExhibitScript(exhibit, base_map, draw_medal(copier))
@@ -101,29 +109,57 @@ def _generate(record: ExhibitRecord, folder: Path, draft: Path) -> LastWritten:
     photos = (each.photo for each in exhibit.objects if each.photo)
     ours = {"id": exhibit.id, "title": script.title, "language": exhibit.languages[0]}
     ours |= {"intro": script.intro, "cover": next(photos, base_map.picture if base_map else "")}
-    manifest = _manifest(draft / MANIFEST)
+    manifest = _keys_in(draft / MANIFEST) if (draft / MANIFEST).exists() else {"rea": "1.0"}
+    for key in "integrity", "signed", "signature":  # They would not hold.
+        manifest.pop(key, None)
     # A key that the author has changed stays so, until the exhibit changes it too.
     manifest |= {k: v for k, v in ours.items() if k not in manifest or last.manifest.get(k) != v}
     # Named here, the record goes wherever the story is packed or installed.
     _write(draft / MANIFEST, _json(manifest | {"exhibit": RECORD}))
 
-    generated = [SCRIPT]
-    if _hash(draft / THEME) in ("", last.hashes.get(THEME)):
-        theme = {"intrusionHue": _ACCENTS[exhibit.theme], "scheme": exhibit.theme}
-        _write(draft / THEME, _json(theme | ({"logo": exhibit.logo} if exhibit.logo else {})))
-        generated.append(THEME)
+    _write_theme(record, folder, draft)
 
+    generated, replaced = [SCRIPT], []
     earlier = (Path(name).stem for name in last.hashes if name.startswith(f"{STORY_FOLDER}/"))
     for tag, words in (dict.fromkeys(earlier, ScriptTranslation()) | script.translations).items():
         if tag == exhibit.languages[0]:
-            (draft / STORY_FOLDER / f"{tag}.po").unlink(missing_ok=True)
+            name = f"{STORY_FOLDER}/{tag}.po"
+            if any(map(is_by_a_person, open_catalogue(draft / name, tag, "")[1].values())):
+                replaced.append(f"{name} was edited, and goes now that {tag} is the main language.")
+            (draft / name).unlink(missing_ok=True)
             continue
-        progress = update_translation(draft, tag, words.literal, words.rea)
+        progress = update_translation(draft, tag, words.literal, words.rea, words.stock)
+        name = progress.path.relative_to(draft).as_posix()
+        replaced += (
+            f'{name}: the translation of "{shortened(text)}" is replaced.'
+            for text in progress.replaced
+        )
         if tag in script.translations:
-            generated.append(progress.path.relative_to(draft).as_posix())
-        elif progress.untranslated == progress.texts:
+            generated.append(name)
+        elif not open_catalogue(progress.path, tag, "")[1]:
             progress.path.unlink()
-    return LastWritten(hashes={name: _hash(draft / name) for name in generated}, manifest=ours)
+    hashes = {name: _hash(draft / name) for name in generated}
+    return LastWritten(hashes=hashes, manifest=ours, theme=_theme_keys(exhibit)), replaced
+
+
+def _theme_keys(exhibit: Exhibit) -> dict[str, str]:
+    return {"scheme": exhibit.theme, "logo": exhibit.logo}
+
+
+def _write_theme(record: ExhibitRecord, folder: Path, draft: Path) -> None:
+    """Changes the keys that the exhibit has changed, and the accent unless it is the author's."""
+    path, last, ours = draft / THEME, record.written, _theme_keys(record.exhibit)
+    # An older record has the file's hash in place of its keys.
+    if _hash(path) in ("", last.hashes.get(THEME)):
+        theme = {}
+    else:
+        was = last.theme or _theme_keys((read_record(folder) or record).exhibit)
+        if not (ours := {key: value for key, value in ours.items() if was.get(key) != value}):
+            return
+        theme = _keys_in(path)
+    if theme.get("intrusionHue") in (None, *_ACCENTS.values()):
+        theme["intrusionHue"] = _ACCENTS[record.exhibit.theme]
+    _write(path, _json({key: value for key, value in (theme | ours).items() if value != ""}))
 
 
 def _place_views(exhibit: Exhibit, folder: Path, draft: Path) -> list[str]:
@@ -143,13 +179,11 @@ def _place_views(exhibit: Exhibit, folder: Path, draft: Path) -> list[str]:
     return [name for p in copies if (name := p.relative_to(folder).as_posix()) not in wanted]
 
 
-def _manifest(path: Path) -> dict[str, Any]:
-    """The keys that are there already, but for hashes and a signature, which would not hold."""
+def _keys_in(path: Path) -> dict[str, Any]:
     try:
-        keys = dict(json.loads(decoded(path.read_bytes()))) if path.exists() else {"rea": "1.0"}
+        return dict(json.loads(decoded(path.read_bytes())))
     except (ValueError, TypeError):
-        raise ExhibitError(f"{MANIFEST} cannot be read. wayside check shows why.") from None
-    return {k: v for k, v in keys.items() if k not in ("integrity", "signed", "signature")}
+        raise ExhibitError(f"{path.name} cannot be read. wayside check shows why.") from None
 
 
 def _hash(path: Path) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal
 from uuid import uuid4
 
+from kiosk.authoring.exhibit.drawings import on_plan
 from kiosk.authoring.exhibit.findings import (
     CellError,
     EditsAtRiskError,
@@ -14,7 +15,7 @@ from kiosk.authoring.exhibit.findings import (
     ImportFindings,
 )
 from kiosk.authoring.exhibit.generate import drafting, write_story
-from kiosk.authoring.exhibit.headings import Headings, language_tag, names_a_heading
+from kiosk.authoring.exhibit.headings import Headings, language_tag, names_a_heading, plain
 from kiosk.authoring.exhibit.maps import map_beside, overlay_map, world_file_map
 from kiosk.authoring.exhibit.media import MediaCopier, MediaFinder
 from kiosk.authoring.exhibit.merge import added_to, identify, merge
@@ -28,9 +29,10 @@ from kiosk.authoring.exhibit.model import (
 )
 from kiosk.authoring.exhibit.places import PLACE_SUFFIXES, read_places
 from kiosk.authoring.exhibit.rows import RowReader
-from kiosk.authoring.exhibit.script import stock_sentences
+from kiosk.authoring.exhibit.script import paragraphs_of, stock_sentences
 from kiosk.authoring.exhibit.spreadsheet import SourceTable, read_spreadsheet
 from kiosk.authoring.exhibit.worksheets import MOST_BYTES
+from kiosk.package import open_package
 from kiosk.package.files import is_hidden
 from kiosk.package.folder import real
 from kiosk.package.layout import MANIFEST
@@ -98,8 +100,10 @@ def import_file(folder: Path, source: Path, options: ImportOptions) -> ImportRes
                 tag: each.title[tag] for tag in languages if tag in each.title
             } | each.title
         exhibit.title = exhibit.title if earlier else {exhibit.languages[0]: title_from(folder)}
-        exhibit.paths = table.paths or (exhibit.paths if options.keeps_map else [])
         _apply(options, exhibit, len(table.rows), copier, findings)
+        for key, asked in ("scheme", options.theme), ("logo", options.logo):
+            if asked and record.written.theme:  # It counts as a change, even if it is as it was.
+                record.written.theme[key] = ""
         if places := [each.place for each in objects if each.place]:
             with _noting("The map", findings):
                 if options.map:
@@ -119,8 +123,14 @@ def import_file(folder: Path, source: Path, options: ImportOptions) -> ImportRes
         if merged.overwritten and not options.overwrite:
             raise EditsAtRiskError(*merged.overwritten)
         exhibit.objects, last.objects, last.languages = merged.objects, objects, table.languages
+        # The record is published, and a recorded track may begin at someone's home.
+        if exhibit.map or not any(exhibit.stops()):
+            exhibit.paths = []
+        elif table.paths or not options.keeps_map:
+            exhibit.paths = on_plan(table.paths, exhibit)
         edits = write_story(folder, draft, record, overwrite=options.overwrite)
-    notes = [*findings.notes, *merged.notes, *merged.overwritten, *edits, *_lacking(exhibit)]
+    notes = [*findings.notes, *merged.notes, *merged.overwritten, *edits]
+    notes += _lacking(exhibit, folder)
     return ImportResult(exhibit, not earlier, list(dict.fromkeys(notes)))
 
 
@@ -221,16 +231,25 @@ def _noting(what: str, findings: ImportFindings) -> Iterator[None]:
         findings.mistakes.append(f"{what} cannot be read: {in_words(error)}.")
 
 
-def _lacking(exhibit: Exhibit) -> Iterator[str]:
+def _lacking(exhibit: Exhibit, folder: Path) -> Iterator[str]:
     """Notes of what visitors will meet in another language than their own."""
+    translations = open_package(folder, verify=False).translations if exhibit.languages[1:] else {}
+    stock = stock_sentences()
+    main = stock.get(exhibit.languages[0].partition("-")[0], stock["en"])
+
+    def lacks(words: ByLanguage, card: str) -> bool:
+        originals = () if tag in words else paragraphs_of(exhibit.first(words) or "")
+        return any(text and (card, text) not in translated for text in map(plain, originals))
+
     for tag in exhibit.languages:
+        entries = translations[tag].texts if tag in translations else {}
+        translated = {(card, plain(text)) for card, text in entries}
         gaps = sum(
-            any(words and tag not in words for words in (each.title, each.text, each.audio))
+            any(lacks(words, each.id) for words in (each.title, each.text, each.audio))
             for each in exhibit.objects
         )
         if gaps:
             yield f'Objects that lack a title, text or audio in "{tag}", and use another: {gaps:,}.'
-        if tag.partition("-")[0] not in stock_sentences() and tag not in exhibit.sentences.get(
-            "scan", {}
-        ):
+        is_given = tag.partition("-")[0] in stock or tag in exhibit.sentences.get("scan", {})
+        if not is_given and lacks({"": main["complete"]}, ""):
             yield f'The story\'s own sentences are in English until you give them in "{tag}".'

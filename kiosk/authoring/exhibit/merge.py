@@ -1,8 +1,10 @@
 """Updates an exhibit's objects from a new import, and keeps their ids, codes and edits."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
+from difflib import SequenceMatcher
 from functools import partial
 from itertools import chain, count
 from typing import Any
@@ -20,6 +22,8 @@ _RESERVED = frozenset(
 )
 """Words of Rea, and names under `story.`, where a place's id also stands."""
 _LONGEST_ID = 40
+_LONGEST_PLACEHOLDER = 100
+"""Characters. A text that is no longer may be such as "Text to follow"."""
 
 _Sign = Callable[[ExhibitObject], Hashable]
 
@@ -59,12 +63,19 @@ def matches(
 ) -> dict[int, ExhibitObject]:
     """The earlier object that each new one is, by its index. The surest signs are tried first.
 
+    A title counts for more than a code, since rows may have been numbered afresh.
     One that was removed comes back only by its code, or by its title in a row that has no code.
     A file that `only_adds` may be of other objects, so it takes the same code, or the same title.
     """
     found: dict[int, ExhibitObject] = {}
 
-    def pair(sign: _Sign, candidates: Sequence[ExhibitObject], *, uncoded: bool = False) -> None:
+    def pair(
+        sign: _Sign,
+        candidates: Sequence[ExhibitObject],
+        *,
+        uncoded: bool = False,
+        like_titles: bool = False,
+    ) -> None:
         claimed = {each.id for each in found.values()}
         waiting: dict[Hashable, list[ExhibitObject]] = {}
         for each in reversed(candidates):
@@ -72,16 +83,64 @@ def matches(
                 waiting.setdefault(key, []).append(each)
         for index, each in enumerate(new):
             is_open = index not in found and not (uncoded and each.trigger)
-            if is_open and (alike := waiting.get(sign(each))):
+            alike = waiting.get(sign(each)) if is_open else None
+            if alike and (not like_titles or _have_like_titles(each, alike[-1])):
                 found[index] = alike.pop()
 
-    pair(lambda each: folded(code_of(each)), [*old, *removed])
-    for sign in _SIGNS_OF_TITLE if only_adds else _SIGNS:
+    def unshared(sign: _Sign) -> _Sign:
+        uses = Counter(map(sign, old)) | Counter(map(sign, new))
+        return lambda each: uses[sign(each)] == 1 and sign(each)
+
+    renumbered = _renumbered(new, old)
+    pair(_both(_code, _content), old)
+    pair(_content, renumbered)
+    pair(_both(_code, _title), [*old, *removed])
+    for sign in _SIGNS_OF_TITLE:
         pair(sign, old, uncoded=only_adds)
         if only_adds:
+            pair(sign, renumbered)
             pair(sign, [each for each in old if not each.trigger])
-    pair(lambda each: folded(title_of(each)), removed, uncoded=True)
+    pair(_code, old)
+    pair(_code, removed, like_titles=True)
+    if not only_adds:
+        text, photo = unshared(partial(_first, "text")), unshared(lambda each: each.photo)
+        for sign in unshared(_point), _both(text, photo), _both(text, _has_long_text):
+            pair(sign, old, uncoded=True)
+        for sign in text, photo:
+            pair(sign, old, uncoded=True, like_titles=True)
+    pair(_title, removed, uncoded=True)
     return found
+
+
+def _renumbered(new: Sequence[ExhibitObject], old: Sequence[ExhibitObject]) -> list[ExhibitObject]:
+    """The old objects whose title has lost a code to another title, or has taken one from it."""
+    was = {_code(each): _title(each) for each in old if _code(each)}
+    changes = ((was[_code(each)], _title(each)) for each in new if _code(each) in was)
+    titles = {title for change in changes if change[0] != change[1] for title in change}
+    return [each for each in old if _title(each) in titles]
+
+
+def _have_like_titles(one: ExhibitObject, other: ExhibitObject) -> bool:
+    """Whether one title only adds words to the other, or mends its spelling."""
+    a, b = _title(one), _title(other)
+    fewer, more = sorted((set(a.split()), set(b.split())), key=len)
+    return fewer <= more or SequenceMatcher(None, a, b).ratio() >= 0.75
+
+
+def _code(each: ExhibitObject) -> str:
+    return folded(code_of(each))
+
+
+def _title(each: ExhibitObject) -> str:
+    return plain(title_of(each)) or title_of(each)
+
+
+def _content(each: ExhibitObject) -> str:
+    return each.model_dump_json(exclude={"id", "trigger"})
+
+
+def _has_long_text(each: ExhibitObject) -> bool:
+    return any(len(text) > _LONGEST_PLACEHOLDER for text in each.text.values())
 
 
 def _point(each: ExhibitObject) -> Hashable:
@@ -92,25 +151,22 @@ def _first(name: str, each: ExhibitObject) -> Hashable:
     return next(iter(getattr(each, name).values()), "")
 
 
-def _title_and(sign: _Sign) -> _Sign:
-    return lambda each: sign(each) and (title_of(each), sign(each))
+def _both(one: _Sign, other: _Sign) -> _Sign:
+    return lambda each: one(each) and other(each) and (one(each), other(each))
 
 
 _TELLING = "text", "audio", "film", "question", "alt", "room", "credit"
 """The fields that tell apart objects of the same title."""
 _SIGNS_OF_TITLE: tuple[_Sign, ...] = (
-    lambda each: each.model_dump_json(exclude={"id", "trigger"}),
-    _title_and(lambda each: (each.photo, *each.text.values(), _point(each)) if each.text else None),
-    _title_and(lambda each: each.photo),
-    _title_and(_point),
-    *(_title_and(partial(_first, name)) for name in _TELLING),
-    lambda each: plain(title_of(each)),
-)
-_SIGNS: tuple[_Sign, ...] = (
-    *_SIGNS_OF_TITLE,
-    _point,
-    partial(_first, "text"),
-    lambda each: each.photo,
+    _content,
+    _both(
+        title_of,
+        lambda each: (each.photo, *each.text.values(), _point(each)) if each.text else None,
+    ),
+    _both(title_of, lambda each: each.photo),
+    _both(title_of, _point),
+    *(_both(title_of, partial(_first, name)) for name in _TELLING),
+    _title,
 )
 
 
@@ -135,7 +191,7 @@ def identify(
         for each in (*last.objects, *removed)
         if each.id not in claimed
     ]
-    codes = {folded(code_of(each)) for each in new}
+    codes = set(map(_code, new))
     # A code that ends in a number has that number as its short code, unless another does too.
     numbers = {n for each in chain(new, known) for n in re.findall(r"\d+$", code_of(each))}
     for index, each in enumerate(new):
@@ -175,6 +231,12 @@ def merge(
     result = MergedObjects()
     for each in new:
         base, own = bases.get(each.id), edited.get(each.id)
+        is_renamed = base and set(base.title.values()).isdisjoint(each.title.values())
+        if base and is_renamed and not _have_like_titles(base, each):
+            result.notes.append(
+                f'"{title_of(each)}" is taken for the object that was "{title_of(base)}", '
+                "and keeps its bindings and counts."
+            )
         if own:
             result.objects.append(_merged(each, base, own, result))
         elif base != each:
@@ -224,7 +286,7 @@ def _merged(
         elif value:
             fields[name] = value
     merged = ExhibitObject.model_validate({"title": new.title} | fields)
-    if code_of(own) and folded(code_of(own)) != folded(code_of(merged)):
+    if _code(own) and _code(own) != _code(merged):
         result.notes.append(f'"{title_of(merged)}" has another code, so print its label again.')
     return merged
 

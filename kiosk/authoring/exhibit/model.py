@@ -132,6 +132,7 @@ class LastWritten(_Data):
 
     hashes: dict[str, str] = {}
     manifest: dict[str, str] = {}
+    theme: dict[str, str] = {}
 
 
 class ExhibitRecord(_Data):

@@ -15,12 +15,13 @@ import gpxpy
 import gpxpy.gpx
 import numpy as np
 import shapely
-from lxml import etree, html
+from lxml import etree
 from shapely.errors import ShapelyError
 from shapely.geometry import shape
 
 from kiosk.authoring.exhibit.findings import ExhibitError, ImportFindings
 from kiosk.authoring.exhibit.headings import Headings
+from kiosk.authoring.exhibit.html_text import without_html
 from kiosk.authoring.exhibit.model import ObjectPlace, Ring
 from kiosk.authoring.exhibit.rows import SourceRow
 from kiosk.authoring.exhibit.spreadsheet import MapOverlay, SourceTable
@@ -31,7 +32,8 @@ _TOLERANCE = 0.000005
 """Degrees, or about half a metre. An outline loses any detail that is finer."""
 _BOOKKEEPING = re.compile(r"(?i)f?id|objectid|(marker|stroke|fill|icon|style|gx_).*")
 """The properties that map editors add."""
-_HTML = re.compile(r"(?i)<(br|p|div|a|b|i|em|strong|span|font|img|ul|li|table|h\d)\b[^<>]*>")
+_WORDS = "title", "text", "credit", "alt", "room", "question", "answers"
+"""The fields that may be HTML."""
 _UNREADABLE = (ValueError, TypeError, LookupError, AttributeError, OverflowError, ShapelyError)
 
 Geometry = dict[str, Any]
@@ -43,6 +45,8 @@ class _PlaceFile:
     features: list[tuple[dict[str, Any], Callable[[], Geometry]]] = field(default_factory=list)
     """The properties of each, and a way to its geometry, which may be broken."""
     overlay: MapOverlay | None = None
+    notes: list[str] = field(default_factory=list)
+    """What is left out."""
 
 
 def read_places(
@@ -50,42 +54,56 @@ def read_places(
 ) -> SourceTable:
     """Raises `ExhibitError` or `NotUtf8Error`."""
     file = _READERS[suffix](content)
-    if len(file.features) > MOST_ROWS:
-        raise ExhibitError(f"There are more places than the limit of {MOST_ROWS:,}.")
+    _check_count(len(file.features))
+    findings.notes += file.notes
     table = SourceTable(overlay=file.overlay)
     found = []
     for number, (properties, geometry) in enumerate(file.features, 1):
         where = f"Place {number}" + (f' ("{name}")' if (name := properties.get("name")) else "")
         try:
-            place, paths = _place_and_paths(geometry())
+            places, paths = _places_and_paths(geometry())
         except _UNREADABLE:
             findings.mistakes.append(
                 f"{where}: Its position is missing, or is not a longitude and latitude in degrees."
             )
             continue
         table.paths += paths
-        if place:
-            kept = {k: v for k, v in properties.items() if not _BOOKKEEPING.fullmatch(k)}
-            found.append((where, {k: v for k, v in kept.items() if v not in (None, "")}, place))
+        kept = {k: v for k, v in properties.items() if not _BOOKKEEPING.fullmatch(k)}
+        if kept := {k: v for k, v in kept.items() if v not in (None, "")}:
+            findings.notes += [f"{where} is a line, so it is not a stop."] * (not places)
+        found += [(where, kept, places)] * bool(places)
+    _check_count(sum(len(places) for *_, places in found))
     table.headings = list(dict.fromkeys(key for _, properties, _ in found for key in properties))
     if not headings.count(dict(enumerate(table.headings))):
         table.headings.append("name")
     numbers = {heading: number for number, heading in enumerate(table.headings, 1)}
     row = dict(enumerate(table.headings, 1))
     columns, table.languages = headings.columns(row, language, findings)
-    for where, properties, place in found:
-        cells = {numbers[key]: cell_of(_as_text(value)) for key, value in properties.items()}
-        filled = {number: cell for number, cell in cells.items() if cell.text}
-        table.rows.append(SourceRow(where, filled, columns, place))
+    fields = {column.number: column.field for column in columns}
+    for where, properties, places in found:
+        texts = {numbers[key]: _as_text(value) for key, value in properties.items()}
+        texts |= {n: without_html(text) for n, text in texts.items() if fields.get(n) in _WORDS}
+        cells = {n: cell for n, text in texts.items() if (cell := cell_of(text)).text}
+        for place in places:
+            table.rows.append(SourceRow(where, cells, columns, place))
+            # A code can be for only one stop.
+            cells = {n: cell for n, cell in cells.items() if fields.get(n) != "code"}
     return table
 
 
+def _check_count(places: int) -> None:
+    if places > MOST_ROWS:
+        raise ExhibitError(f"There are more places than the limit of {MOST_ROWS:,}.")
+
+
 def _as_text(value: object) -> str:
+    if isinstance(value, dict) and value.get("@type") == "html":  # As converters from KML write.
+        value = value.get("value", "")
     return "\n".join(map(str, value)) if isinstance(value, list) else str(value)
 
 
-def _place_and_paths(geometry: Geometry) -> tuple[ObjectPlace | None, list[Ring]]:
-    """Polygons are the place, or else the first point. Lines are only drawn on the plan."""
+def _places_and_paths(geometry: Geometry) -> tuple[list[ObjectPlace], list[Ring]]:
+    """Each point is a place, and the first has the polygons. Lines are only drawn on the plan."""
     with np.errstate(invalid="ignore"):  # A coordinate that is not a number is refused below.
         whole = shape(geometry)
     # First, because simplifying may never end if a number is huge.
@@ -97,10 +115,13 @@ def _place_and_paths(geometry: Geometry) -> tuple[ObjectPlace | None, list[Ring]
     paths = [_ring(part) for part in parts if isinstance(part, shapely.LineString)]
     areas = [part for part in parts if isinstance(part, shapely.Polygon)]
     points = [part for part in parts if isinstance(part, shapely.Point)]
-    if not (pin := next(iter(points or [area.representative_point() for area in areas]), None)):
-        return None, paths
+    pins = points or [area.representative_point() for area in areas[:1]]
     polygons = [[_ring(ring)[:-1] for ring in (area.exterior, *area.interiors)] for area in areas]
-    return ObjectPlace(latitude=pin.y, longitude=pin.x, polygons=polygons), paths
+    places = [
+        ObjectPlace(latitude=pin.y, longitude=pin.x, polygons=[] if number else polygons)
+        for number, pin in enumerate(pins)
+    ]
+    return places, paths
 
 
 def _parts(geometry: Any) -> Iterator[Any]:
@@ -144,9 +165,15 @@ def _gpx(content: bytes) -> _PlaceFile:
         raise ExhibitError(f"This is not GPX that can be read: {error}.") from None
     file = _PlaceFile()
     named = [point for route in document.routes for point in route.points if point.name]
-    points: list[Any] = [*(document.waypoints or named)]
-    for point in points:
-        text = _without_html(point.description or point.comment or "")
+    points: dict[object, Any] = {}
+    # A route may pass through the waypoints, or end where it began.
+    every: list[Any] = [*document.waypoints, *named]
+    for point in every:
+        points.setdefault((point.name, round(point.latitude, 5), round(point.longitude, 5)), point)
+    if any(point.name for track in document.tracks for point in track.walk(only_points=True)):
+        file.notes.append("The named points of a track are not stops. Make them waypoints.")
+    for point in points.values():
+        text = point.description or point.comment
         geometry = {"type": "Point", "coordinates": (point.longitude, point.latitude)}
         file.features.append(({"name": point.name, "description": text}, _fixed(geometry)))
     lines: list[Any] = [*document.routes, *(s for track in document.tracks for s in track.segments)]
@@ -174,20 +201,23 @@ def _kmz(content: bytes) -> _PlaceFile:
 
 def _kml(content: bytes, inside: Callable[[str], bytes | None] = lambda _: None) -> _PlaceFile:
     root, file = _xml(content), _PlaceFile()
-    for mark in root.iter("{*}Placemark"):
+    for mark in _shown(root, "Placemark", file.notes):
         properties = {
             data.get("name", ""): data.findtext("{*}value") or (data.text or "").strip()
             for data in mark.iter("{*}Data", "{*}SimpleData")
         }
         written = mark.find("{*}description")
-        text = "" if written is None else "".join(written.itertext())
+        text = mark.findtext("{*}description") or ""
+        if written is not None and len(written):  # Its HTML is not escaped.
+            text = etree.tostring(written, encoding="unicode", with_tail=False)
         own = {"name": (mark.findtext("{*}name") or "").strip(), "description": text}
         # Map editors repeat these two among the data, and may fill the description with all of it.
         for key in [key for key in properties if key.lower() in own]:
             own[key.lower()] = properties.pop(key) or own[key.lower()]
-        own["description"] = _without_html(own["description"])
         file.features.append((own | properties, partial(_kml_geometry, mark)))
-    for overlay in root.iter("{*}GroundOverlay"):
+    if file.notes and not file.features:
+        raise ExhibitError("Every place is hidden. Tick them in the map editor, and save again.")
+    for overlay in _shown(root, "GroundOverlay", file.notes):
         name = unquote(overlay.findtext("{*}Icon/{*}href") or "").strip().replace("\\", "/")
         try:
             edges = {
@@ -208,6 +238,19 @@ def _kml(content: bytes, inside: Callable[[str], bytes | None] = lambda _: None)
             "This file only links to a map on the web. Export the places themselves."
         )
     return file
+
+
+def _shown(root: Any, tag: str, notes: list[str]) -> Iterator[Any]:
+    """The features that are not hidden, nor in a hidden folder. The others are noted."""
+    flags = root.iter("{*}visibility")
+    hidden = (flag.getparent() for flag in flags if (flag.text or "").strip() in ("0", "false"))
+    left_out = {each for parent in hidden for each in parent.iter(f"{{*}}{tag}")}
+    for feature in root.iter(f"{{*}}{tag}"):
+        if feature in left_out:
+            name = (feature.findtext("{*}name") or tag).strip()
+            notes.append(f'"{name}" is hidden in the file, so it is left out.')
+        else:
+            yield feature
 
 
 def _kml_geometry(mark: Any) -> Geometry:
@@ -232,17 +275,6 @@ def _xml(content: bytes) -> Any:
         return etree.fromstring(decoded(content).strip().encode(), parser)
     except etree.XMLSyntaxError as error:
         raise ExhibitError(f"This is not XML that can be read: {error.msg}.") from None
-
-
-def _without_html(text: str) -> str:
-    """A description's words. Map editors write its lines and paragraphs as HTML."""
-    if not _HTML.search(text):
-        return text
-    root = html.fragment_fromstring(" ".join(text.split()), create_parent=True)
-    etree.strip_elements(root, "script", "style", with_tail=False)
-    for element in root.iter("br", "li", "tr", "div", "p", "h1", "h2", "h3"):
-        element.tail = ("\n\n" if element.tag == "p" else "\n") + (element.tail or "")
-    return str(root.text_content())
 
 
 _READERS: dict[str, Callable[[bytes], _PlaceFile]] = {

@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from kiosk.authoring.exhibit.model import Exhibit, ExhibitMap, ExhibitObject, ObjectPlace, Ring
+from kiosk.authoring.translation import DISTINCTION
 from kiosk.rea.syntax.passages import escaped
 
 _KINDS = {"code": "scan", "tag": "nfc", "phrase": "listen", "shake": "shake"}
@@ -22,6 +23,8 @@ class ScriptTranslation:
     literal: dict[tuple[str, str], str] = field(default_factory=dict)
     """Plain text and files, by the card's id and the original."""
     rea: dict[str, str] = field(default_factory=dict)
+    stock: set[str] = field(default_factory=set)
+    """Those of the translations that are stock sentences."""
 
 
 @cache
@@ -35,6 +38,7 @@ class ExhibitScript:
     def __init__(self, exhibit: Exhibit, base_map: ExhibitMap | None, medal: str) -> None:
         self._exhibit, self._base_map, self._medal = exhibit, base_map, medal
         self.translations = {tag: ScriptTranslation() for tag in exhibit.languages[1:]}
+        self._meanings: dict[tuple[str, str], list[object]] = {}
         self.title = self._cell(exhibit.title)
         self.intro = self._cell(self._sentence("welcome"))
         cards = (self._card(each) for each in exhibit.objects)
@@ -70,8 +74,8 @@ class ExhibitScript:
                 yield _block(
                     f'on vision "{each.id}" when !drawn("{each.id}")', f'{{play card="{each.id}"}}'
                 )
-        yield f"# {_prose(self.title)}"
-        yield _prose(self.intro)
+        yield f"# {self._words(exhibit.title)}"
+        yield self._words(self._sentence("welcome"))
         yield self._say("goal")
 
     def _visit(self) -> Iterator[str]:
@@ -99,7 +103,7 @@ class ExhibitScript:
     def _progress(self) -> str:
         alt = _quoted(self._cell(self._sentence("medal")))
         medal = f'{{image "{self._medal}", alt={alt}}}'
-        reward = _prose(self._cell(self._sentence("reward")))
+        reward = self._words(self._sentence("reward"))
         # The words come first, since the viewfinder may leave the page little room.
         rewarded = _block("if story.finds >= story.goal", reward, medal)
         return f"{self._say('progress')}\n\n{rewarded}"
@@ -108,7 +112,11 @@ class ExhibitScript:
         def cell(values: Mapping[str, str]) -> str:
             return self._cell(values, each.id)
 
-        attributes = [f"name={_quoted(cell(each.title))}"]
+        def quoted(values: Mapping[str, str]) -> str:
+            return _string(self._words(values, each.id, _braced))
+
+        # The name is first, so it never has a value in it, which a label could not print.
+        attributes = [f"name={quoted(each.title)}"]
         if trigger := each.trigger:
             attributes.append(f"trigger={_KINDS[trigger.kind]}")
             attributes += [f"target={_quoted(trigger.value)}"] * bool(trigger.value)
@@ -120,51 +128,53 @@ class ExhibitScript:
         if each.photo:
             attributes.append(f"image={_quoted(each.photo)}")
             shown |= {"alt": each.alt or each.title, "credit": each.credit}
-        attributes += [f"{key}={_quoted(cell(words))}" for key, words in shown.items() if words]
+        attributes += [f"{key}={quoted(words)}" for key, words in shown.items() if words]
         body = ["{set story.finds = story.finds + 1}"]
         if each.audio:
-            label = _quoted(self._cell(self._sentence("listen")))
+            label = quoted(self._sentence("listen"))
             body.append(f"{{audio {_string(cell(each.audio))}, alt={label}, autoplay=false}}")
         if each.film:
-            label = _quoted(self._cell(self._sentence("watch")))
+            label = quoted(self._sentence("watch"))
             subtitles = f", subtitles={_string(cell(each.subtitles))}" if each.subtitles else ""
             body.append(f"{{video {_string(cell(each.film))}, alt={label}{subtitles}}}")
-        body.append(_prose(cell(each.text)))
+        body.append(self._words(each.text, each.id))
         if not each.photo:
-            body.append(_prose(cell(each.credit)))
+            body.append(self._words(each.credit, each.id))
         if each.question and each.answers:
             body.append(self._question(each))
         return _block(f"define card {each.id} {', '.join(attributes)}", *filter(None, body))
 
     def _question(self, each: ExhibitObject) -> str:
         answers = [
-            self._line(dict(zip(each.answers, alike, strict=True)), each.id)
+            self._words(dict(zip(each.answers, alike, strict=True)), each.id)
             for alike in zip(*each.answers.values(), strict=False)
         ]
         replies = [self._say("right"), *[f"{self._say('wrong')}\n\n{answers[0]}"] * len(answers)]
         choices = (
             f"* [{a}]\n{_indented(reply)}" for a, reply in zip(answers, replies, strict=False)
         )
-        question = self._line(each.question, each.id)
+        question = self._words(each.question, each.id)
         return _block("menu shuffle, counted, optional", question, *choices)
 
-    def _line(self, values: Mapping[str, str], card: str) -> str:
-        """A question or an answer as Rea.
+    def _words(
+        self, values: Mapping[str, str], card: str = "", escape: Callable[[str], str] | None = None
+    ) -> str:
+        """A text as Rea, which is prose unless `escape` is given. Its translations are noted.
 
-        A card has one translation for each text. So where the same words have another already, as
-        an answer that is also the title may, they are told apart by a value that prints nothing.
+        A card has one translation for each paragraph. So where the same words may have another
+        already, as a room or an answer that is also the title may, they are told apart.
         """
-        original, mark = self._exhibit.first(values) or "", ""
-
-        def is_taken(tag: str, translation: ScriptTranslation) -> bool:
-            return translation.literal.get((card, original + mark), values[tag]) != values[tag]
-
-        others = {tag: each for tag, each in self.translations.items() if values.get(tag)}
-        while any(is_taken(*each) for each in others.items()):
-            mark += '{""}'
-        for tag, translation in others.items():
-            translation.literal[card, original + mark] = values[tag]
-        return _prose(original) + mark
+        translated = {tag: values[tag] for tag in self.translations if values.get(tag)}
+        paragraphs = []
+        for number, text in enumerate(paragraphs_of(self._exhibit.first(values) or "")):
+            meaning = (number, translated) if translated else None
+            meanings = self._meanings.setdefault((card, " ".join(text.split())), [])
+            meanings += [meaning] * (meaning not in meanings)
+            paragraphs.append((text, DISTINCTION * meanings.index(meaning)))
+        original = "\n\n".join(text + mark for text, mark in paragraphs)
+        for tag, words in translated.items():
+            self.translations[tag].literal[card, original] = words
+        return "\n\n".join((escape or _prose)(text) + mark for text, mark in paragraphs)
 
     def _cell(self, values: Mapping[str, str], card: str = "") -> str:
         """The original of a text or a file. Its translations are noted."""
@@ -181,6 +191,8 @@ class ExhibitScript:
         if languages[0] in own:
             return own
         usual = {tag: stock.get(tag.partition("-")[0], {}).get(name, "") for tag in languages}
+        for tag, translation in self.translations.items():
+            translation.stock.add(usual[tag])
         return usual | {languages[0]: usual[languages[0]] or stock["en"][name]} | own
 
     def _say(self, name: str, escape: Callable[[str], str] = escaped, **more: str) -> str:
@@ -196,7 +208,13 @@ class ExhibitScript:
         for tag, translation in self.translations.items():
             if words.get(tag):
                 translation.rea[original] = live(words[tag])
+                if words[tag] in translation.stock:
+                    translation.stock.add(live(words[tag]))
         return original
+
+
+def paragraphs_of(text: str) -> list[str]:
+    return re.split(r"\n\s*\n", text.strip())
 
 
 def _way_to(each: ExhibitObject) -> str:

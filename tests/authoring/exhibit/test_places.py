@@ -5,6 +5,7 @@ import zipfile
 import pytest
 from PIL import Image
 
+from kiosk.authoring.exhibit.html_text import without_html
 from tests.rigs.photos import photo
 
 KML = """<kml xmlns="http://www.opengis.net/kml/2.2"><Document>{}<Folder>
@@ -140,3 +141,69 @@ def test_a_kmz_may_spell_its_overlay_in_any_way_and_repeat_names_as_data(curator
     curator.makes(curator.desk / "trail.kmz")
     assert curator.exhibit.map.north == 51
     assert curator.exhibit.objects[0].text == {"en": "Old\nTall"}
+
+
+def titles(curator):
+    return [each.title["en"] for each in curator.exhibit.objects]
+
+
+def test_a_routes_named_points_are_stops_beside_the_waypoints(curator):
+    route = """<rte><rtept lat="45" lon="14"><name>Mill</name></rtept><rtept lat="45" lon="14.01"/>
+        <rtept lat="45.001" lon="14.01"><name>Oak</name></rtept></rte></gpx>"""
+    curator.makes(curator.file("a.gpx", GPX.replace("</gpx>", route)))
+    assert titles(curator) == ["Mill", "Wood", "Oak"]
+
+
+def test_each_point_is_a_stop_and_a_named_line_is_noted(curator):
+    at, text = [MILL[::-1], WOOD[::-1]], "Old <b>oak</b><br>Tall &amp; wide"
+    features = [
+        {
+            "properties": {"name": kind, "code": kind, "description": text},
+            "geometry": {"type": kind, "coordinates": at},
+        }
+        for kind in ("MultiPoint", "LineString")
+    ]
+    source = curator.file("a.geojson", json.dumps({"type": "", "features": features}))
+    assert 'Place 2 ("LineString") is a line' in curator.makes(source)
+    assert [(each.place.latitude, each.text["en"]) for each in curator.exhibit.objects] == [
+        (north, "Old oak\nTall & wide") for north, _ in (MILL, WOOD)
+    ]
+
+
+def test_the_story_holds_only_as_much_of_a_track_as_visitors_see(curator):
+    track = '<trk><trkseg><trkpt lat="46.5" lon="14"/><trkpt lat="45" lon="14"/></trkseg></trk>'
+    curator.makes(source := curator.file("a.gpx", GPX.replace("</gpx>", f"{track}</gpx>")))
+    [[edge, mill]] = curator.exhibit.paths
+    assert (45.005 < edge[0] < 45.02, mill) == (True, (45, 14))
+    curator.file("map.png", photo("PNG"))
+    curator.file("map.pgw", "0.01\n0\n0\n-0.01\n13.995\n45.015\n")
+    curator.makes(source)
+    assert curator.exhibit.paths == []
+
+
+def test_a_hidden_place_is_left_out_and_named(curator):
+    mark = (
+        "<Placemark><name>Sett</name>{}<Point><coordinates>14,45</coordinates></Point></Placemark>"
+    )
+    hidden = "<visibility>0</visibility>"
+    marks = f"{mark.format(hidden)}<Folder>{hidden}{mark.format('')}</Folder>"
+    assert '"Sett" is hidden' in curator.makes(curator.file("a.kml", KML.format(marks)))
+    assert titles(curator) == ["Mill", "Wood"]
+    assert "Every place is hidden" in curator.fails(curator.file("a.kml", KML.format(hidden)))[0]
+
+
+@pytest.mark.parametrize(
+    ("written", "words"),
+    [
+        ("a < b & c\n<unknown> R&D; a <b and c> d ?x=1&copy=2", None),
+        ("Fish &amp; chips&nbsp;here, caf&eacute;", "Fish & chips here, café"),
+        ("The <u>old</u> 2<sup>nd</sup> mill, 9 m<sup>2</sup>", "The old 2nd mill, 9 m²"),
+        ("One\n\nTwo, <b>a < b</b>\nThree", "One\n\nTwo, a < b\nThree"),
+        ("<table><tr><td>Built<td>1850</table><h4>History</h4>Old", "Built 1850\n\nHistory\n\nOld"),
+        ("One<div>Two\nmore<br></div><div>Three</div><br>Four", "One\nTwo more\nThree\n\nFour"),
+        ("<html><head><title>x</title><style>p{}</style></head><!-- y --><p>é</p></html>", "é"),
+        ('<img src="a.jpg">', ""),
+    ],
+)
+def test_a_description_loses_its_html_and_keeps_its_words(written, words):
+    assert without_html(written) == (written if words is None else words)

@@ -2,8 +2,10 @@ import json
 import re
 from pathlib import Path
 
+import pytest
 from PIL import Image
 
+from kiosk.authoring.exhibit.importing import ImportOptions, import_file
 from kiosk.authoring.exhibit.installed import prepare_exhibit
 from kiosk.package.contents import Contents
 from kiosk.package.layout import things_among
@@ -133,3 +135,54 @@ def test_an_object_that_comes_back_has_its_id_and_code_and_no_other_gets_them(cu
     curator.makes(curator.sheet(headings, hat, ("B2", "Jug")))
     curator.makes(curator.sheet(headings, hat, ("B2", "Jug"), ("", "Fan"), ("A1", "Old jug")))
     assert curator.codes == before | {"jug_2": "B2"}
+
+
+def rows_of(text):
+    return [row.split(",") for row in f"Code,Title,Text,Photo/{text}".split("/")]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "ids", "note"),
+    [
+        ("1,Lamp/2,Spoon", "1,Cannon/2,Lamp/3,Spoon", "cannon lamp spoon", "print its label"),
+        ("1,Lamp/2,Spoon", "1,Spoon", "spoon", '"Lamp" is gone'),
+        ("1,Jug,Red/2,Jug,Blue", "1,Fan/2,Jug,Red/3,Jug,Blue", "fan jug jug_2", "print its label"),
+        ("1,Jug/2,Jug", "1,Vase/2,Jug,Blue", "jug jug_2", 'the object that was "Jug"'),
+        ("A,Spoon,To come,a.jpg", "B,Cannon,To come,a.jpg", "cannon", '"Spoon" is gone'),
+        (",Spoon,To come", ",Cannon,To come", "cannon", '"Spoon" is gone'),
+        (",Spoon,,a.jpg", ",Cannon,,a.jpg", "cannon", '"Spoon" is gone'),
+        (",Jug,To come/,Fan,To come", ",Big jug,To come", "big_jug", '"Jug" is gone'),
+        (",Spoon,Oak,a.jpg", ",Ladle,Oak,a.jpg", "spoon", 'the object that was "Spoon"'),
+        (f",Spoon,{'Oak. ' * 30}", f",Ladle,{'Oak. ' * 30}", "spoon", "keeps its bindings"),
+    ],
+)
+def test_a_card_stays_with_its_object(curator, before, after, ids, note):
+    curator.file("a.jpg", photo())
+    curator.makes(curator.sheet(*rows_of(before)))
+    assert note in curator.makes(curator.sheet(*rows_of(after)))
+    assert list(curator.codes) == ids.split()
+
+
+def test_a_file_that_only_adds_may_be_renumbered_too(curator):
+    curator.makes(curator.sheet(*rows_of("1,Lamp/2,Spoon")))
+    source = curator.sheet(*rows_of("1,Cannon/2,Lamp/3,Spoon"))
+    import_file(curator.story, source, ImportOptions(only_adds=True))
+    assert curator.codes == {"cannon": "1", "lamp": "2", "spoon": "3"}
+
+
+def test_a_number_that_is_used_again_does_not_bring_back_its_object(curator):
+    for rows in "1,Lamp/2,Spoon", "1,Lamp", "1,Lamp/2,Cannon":
+        curator.makes(curator.sheet(*rows_of(rows)))
+    assert curator.codes == {"lamp": "1", "cannon": "2"}
+
+
+def test_an_edited_theme_takes_the_options_and_keeps_the_edits(curator):
+    curator.makes(source := curator.sheet(["Title"], ["Lamp"]))
+    path, own = curator.story / "theme.json", {"intrusionHue": "#336699", "mine": 1}
+    path.write_text(json.dumps(own | {"scheme": "light"}))
+    curator.makes(source, "--logo", curator.file("logo.png", photo("PNG")))
+    own["logo"] = curator.exhibit.logo
+    assert json.loads(path.read_bytes()) == own | {"scheme": "light"}
+    for scheme in "dark", "light":
+        curator.makes(source, "--theme", scheme)
+        assert json.loads(path.read_bytes()) == own | {"scheme": scheme}
