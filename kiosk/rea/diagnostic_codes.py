@@ -153,6 +153,21 @@ CODES: dict[str, tuple[Severity, str, str]] = {
         "`{}` means nothing here, and is ignored.",
         "Check the spelling.",
     ),
+    "parse/repeated-attribute": (
+        "warning",
+        "`{}` is given twice, and only the last counts.",
+        "Take one out.",
+    ),
+    "parse/overridden-attribute": (
+        "warning",
+        "`{}` is ignored, because `{}` is given too.",
+        "Keep only one of them.",
+    ),
+    "parse/double-equals": (
+        "warning",
+        "An attribute takes a single =, so this value is read as `{}`.",
+        "Take the second = out.",
+    ),
     "parse/leftover-text": (
         "warning",
         "`{}` is left over in this command, and is ignored.",
@@ -314,6 +329,21 @@ CODES: dict[str, tuple[Severity, str, str]] = {
         "warning",
         "There is no context.{}, so this is always unknown.",
         "Check the spelling.",
+    ),
+    "link/unknown-kind": (
+        "warning",
+        "Wayside has no input, device or event called `{}`.",
+        "",
+    ),
+    "link/trigger-not-narrowed": (
+        "warning",
+        "Nothing reads this `{}`, and the trigger takes any value whatever it says.",
+        'If it is the value to take, write target="…". If not, use it or take it out.',
+    ),
+    "link/escape-never-taken": (
+        "warning",
+        "This wait reads no sensor that could fall silent, so it never goes to its `escape_to`.",
+        'Add escape=duration("PT10M"), to say when it gives up.',
     ),
     "link/wait-no-escape": (
         "warning",
@@ -533,9 +563,14 @@ CODES: dict[str, tuple[Severity, str, str]] = {
         "This is not a length of time, so it never runs out.",
         'Write seconds, or duration("PT5M").',
     ),
+    "eval/invalid-datetime": (
+        "warning",
+        "`{}` is not a date and time, or a pattern of one.",
+        'Write year-month-dayThour:minute, with * for any, as in "*-12-25T*" or "*T12:00*".',
+    ),
     "eval/invalid-area": (
         "error",
-        "This is not an area, so the zone is never entered.",
+        "This is not an area, so nobody can ever be in it.",
         "Write circle(@(latitude, longitude), metres).",
     ),
     "eval/select-no-match": (
@@ -629,6 +664,11 @@ CODES: dict[str, tuple[Severity, str, str]] = {
         "info",
         "Triggers are turned off here for the rest of the last part, and after its end.",
         "If they should come back, add {triggers on}.",
+    ),
+    "style/command-before-live-choice": (
+        "info",
+        "If an interruption opens this block, its choices are offered, but this does not run.",
+        "Move it above the block, or under a choice.",
     ),
     "style/todo": ("info", "To do: {}", ""),
     "style/reusable-not-repeatable": (

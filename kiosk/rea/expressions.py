@@ -86,6 +86,14 @@ class Expression:
     """As the author wrote it. Empty for one that the compiler made up."""
 
 
+def joined(operator: str, left: Expression, right: Expression) -> Expression:
+    """Two expressions with an operator between them, in the place of the first."""
+    term = InfixOperation(operator, (left.term, right.term))
+    return Expression(
+        term, left.position, left.calls + right.calls, left.variables + right.variables
+    )
+
+
 def fixed_name(value: Expression | Term | None) -> str | None:
     """An id that is written out, not worked out."""
     term = value.term if isinstance(value, Expression) else value
@@ -96,6 +104,13 @@ def number_in(term: Term) -> float | None:
     """A number that is written out."""
     value = term.value if isinstance(term, Constant) else None
     return value if isinstance(value, int | float) and not isinstance(value, bool) else None
+
+
+def signed_number_in(term: Term) -> float | None:
+    """A number that is written out, with a minus or without."""
+    if isinstance(term, InfixOperation) and term.operator == "-" and len(term.operands) == 1:
+        return None if (number := number_in(term.operands[0])) is None else -number
+    return number_in(term)
 
 
 def clauses_of(condition: Expression) -> Iterator[Expression]:

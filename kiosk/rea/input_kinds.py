@@ -149,6 +149,17 @@ _MEASURED_BY = {subtree: kind.name for kind in _RECORDS for subtree in kind.meas
 ALWAYS_KNOWN = frozenset({"time", "reader", "story", "device", "group"})
 """The subtrees of `context.` that need no sensor."""
 
+CONTEXT_FACTS = {
+    "time": "now date year month day hour minute second weekday season".split(),
+    "reader": "id name language age".split(),
+    "story": "title version language chapter progress".split(),
+    "group": "size readers role".split(),
+    "location": "lat lng alt acc".split(),
+    "tilt": "x y".split(),
+    "acceleration": "x y z".split(),
+}
+"""What stands under each subtree whose names are fixed."""
+
 SPECIFIED = frozenset("weather temperature wind humidity light orientation ext".split())
 """The subtrees that the specification has, and that no device of ours measures."""
 

@@ -225,8 +225,11 @@ def test_the_fence_is_followed_through_a_gate(last_part, codes):
     ],
 )
 def test_patterns_that_shadow_each_other(cards):
+    def kind(card):
+        return "" if "trigger=" in card else "trigger=scan, "
+
     lines = [
-        f"{{define card c{n} trigger=scan, {card.removesuffix(MARK)}}}" + MARK * card.endswith(MARK)
+        f"{{define card c{n} {kind(card)}{card.removesuffix(MARK)}}}" + MARK * card.endswith(MARK)
         for n, card in enumerate(cards.split(" / "))
     ]
     assert_marked(" / ".join(lines), "link/pattern-shadowed", "link/pattern-repeated")

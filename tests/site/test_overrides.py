@@ -128,7 +128,7 @@ def test_changes_outlive_an_update_which_says_what_became_of_them(book, story):
 
 def test_they_follow_a_renamed_story_and_go_into_a_backup(book, story, wayside):
     change(book, story(), "mill", radius=40)
-    story(name="trail-2")
+    story(TRAIL.replace("path(", "area(@(-16.6, 180), "), name="trail-2")
     assert wayside("install", "trail-2.rea").exit_code == 0
     assert wayside("backup", "all.wayside").exit_code == 0
     assert wayside("restore", "--yes", "all.wayside", data="spare").exit_code == 0

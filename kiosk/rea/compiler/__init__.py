@@ -10,9 +10,11 @@ from kiosk.rea.compiler.constructs import choices, control, extensions, media, p
 from kiosk.rea.compiler.constructs.cards import check_card_properties
 from kiosk.rea.compiler.constructs.worlds import BoonPositions, add_boons
 from kiosk.rea.compiler.emitter import Compile, Context, DeferredChecks, Emitter
+from kiosk.rea.compiler.input_filters import check_handler_names
 from kiosk.rea.compiler.linker import index_sensors, link
 from kiosk.rea.compiler.references import check_references
 from kiosk.rea.compiler.translation import compile_passage, translate_values
+from kiosk.rea.compiler.world_names import check_world_names
 from kiosk.rea.diagnostics import Reporter
 from kiosk.rea.instructions import Chapter, Leave, Routine
 from kiosk.rea.lint.on_compile import lint_on_compile
@@ -94,9 +96,11 @@ def compile_story(
         compile_file(file)
     extensions.bind_modules(program, reporter, findings, packaged=is_packaged)
     check_card_properties(reporter, findings)
+    check_handler_names(reporter, findings)
     link(program, reporter, deck_paths)
     add_boons(program, reporter, boon_positions or {})
     index_sensors(program, reporter, findings)
+    check_world_names(program, reporter, findings)
     check_references(program, reporter, findings)
     lint_on_compile(program, reporter, findings.whens)
     if translator:

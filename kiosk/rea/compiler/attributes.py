@@ -14,14 +14,17 @@ from kiosk.rea.expressions import (
     Parameter,
     Template,
     fixed_name,
+    joined,
     terms_in,
 )
 from kiosk.rea.patterns.pattern import Pattern, PatternError, compile_pattern, trimmed
 from kiosk.rea.syntax.arguments import Arguments, Attribute
-from kiosk.rea.syntax.lexical import identifier
+from kiosk.rea.syntax.lexical import NAME, identifier
+from kiosk.rea.syntax.passages import PLACEHOLDER
 
 Word = TypeVar("Word", bound=str)
 
+_PATH_OR_CALL = re.compile(rf"\s*{NAME}[.(]")
 _NUMBER = re.compile(r"\s*([-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+))\s*(%?)\s*")
 
 
@@ -126,9 +129,31 @@ class Attributes:
             return None
         if attribute.value.variables or not (attribute.quoted or _is_plain(attribute.value)):
             return attribute.value
+        if filled := self._filled(attribute):
+            return filled
         if not (text := trimmed(re.sub(r"\\([{}])", r"\1", attribute.text))):
             self._emitter.reporter.add("parse/unreadable-trigger", attribute.position)
         return Expression(Constant(text), attribute.position) if text else None
+
+    def _filled(self, attribute: Attribute) -> Expression | None:
+        """Text with `{…}` values in it, as a sum. Braces round anything else, as in JSON, stay."""
+        parameters = self._emitter.here.scope.parameters
+        inside = [found[2] for found in PLACEHOLDER.finditer(attribute.text) if found[2]]
+        if not any(_PATH_OR_CALL.match(each) or each.strip() in parameters for each in inside):
+            return None
+        whole = Expression(Constant(""), attribute.position)
+        for piece in self._emitter.pieces(attribute.text, attribute.position):
+            part = Expression(Constant(piece), whole.position) if isinstance(piece, str) else piece
+            whole = joined("+", whole, part)
+        whole.source = f'"{attribute.text}"'
+        return whole
+
+    def note_overridden(self, *keys: str) -> None:
+        """Reports all but the first that is given, of attributes that do one job."""
+        given = [key for key in keys if self.arguments.get(key)]
+        for key in given[1:]:
+            position = self.arguments.attributes[key].position
+            self._emitter.reporter.add("parse/overridden-attribute", position, key, given[0])
 
     def expression(self, *keys: str) -> Expression | None:
         """An attribute that can only be an expression, which may therefore be in quotes."""
@@ -139,6 +164,7 @@ class Attributes:
         return self._emitter.expression(attribute.text, attribute.position)
 
     def when(self) -> Expression | None:
+        self.note_overridden("when", "require")
         if condition := self.expression("when", "require"):
             self._emitter.findings.whens.append(condition)
         return condition

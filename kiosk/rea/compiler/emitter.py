@@ -10,7 +10,7 @@ from zlib import crc32
 
 from kiosk.rea import instructions as op
 from kiosk.rea import limits
-from kiosk.rea.definitions import CardDefinition
+from kiosk.rea.definitions import CardDefinition, Handler
 from kiosk.rea.diagnostics import Reporter
 from kiosk.rea.expressions import Constant, Expression, Template, Variable
 from kiosk.rea.instructions import Break, Extent, Instruction, JumpTarget, Leave, Routine, Style
@@ -28,6 +28,7 @@ from kiosk.rea.translator import SourceText, TextKind, Translator, is_file_name
 Compile = Callable[["Emitter", Any], object]
 
 _DOTLESS = re.compile(r"\s*[^\s.]+\s*")
+_KEY_AND_TWO_SIGNS = re.compile(r"[\w-]+\s*==")
 _PLAIN = Style()
 
 
@@ -76,6 +77,9 @@ class DeferredChecks:
     overridden: set[str] = field(default_factory=set)
     """The presets whose default `{set}` has been met."""
     card_arguments: list[tuple[CardDefinition, Arguments]] = field(default_factory=list)
+    required_devices: list[Attribute] = field(default_factory=list)
+    named_handlers: list[tuple[Handler, str]] = field(default_factory=list)
+    """Those that take any value and have a `name`, which may have been meant as the value."""
 
 
 class Emitter:
@@ -221,6 +225,8 @@ class Emitter:
         for key in () if signature.takes_properties else arguments.unknown:
             position, known = arguments.attributes[key].position, signature.attributes
             self.reporter.add("parse/unknown-attribute", position, key, among=known)
+        for key in arguments.repeated:
+            self.reporter.add("parse/repeated-attribute", arguments.attributes[key].position, key)
         for key in sorted(signature.unsupported.intersection(arguments.attributes)):
             self.reporter.add(
                 "meta/above-conformance-level", arguments.attributes[key].position, key
@@ -230,6 +236,10 @@ class Emitter:
                 self.findings.expressions.append(value)
             elif _is_in_single_quotes(attribute):
                 self.reporter.add("parse/single-quotes", attribute.position, attribute.text)
+            elif attribute.text.startswith("=") and _KEY_AND_TWO_SIGNS.match(
+                self.file.text, attribute.position.offset
+            ):
+                self.reporter.add("parse/double-equals", attribute.position, attribute.text)
         return arguments
 
     def _attribute_of(self, line: Property) -> Attribute:
@@ -246,7 +256,7 @@ class Emitter:
         try:
             expression = parse_expression(source, position, self.here.scope)
         except ExpressionError as error:
-            self.reporter.add(error.code, position, error.quote)
+            self.reporter.add(error.code, position, error.quote, hint=error.hint)
             return None
         self.findings.expressions.append(expression)
         return expression
@@ -292,6 +302,10 @@ class Emitter:
         """Text with placeholders. It is translated if it is shown, or is the name of a file."""
         if is_shown or is_file_name(text):
             text = self.translated(text, position, "template")
+        return self.pieces(text, position)
+
+    def pieces(self, text: str, position: Position) -> Template:
+        """Text, cut at its placeholders."""
         pieces: list[str | Expression] = []
         start = 0
         for match in PLACEHOLDER.finditer(text):

@@ -7,10 +7,12 @@ from kiosk.rea.compiler.emitter import DeferredChecks
 from kiosk.rea.definitions import BUILT_IN_SETS, DeckDefinition
 from kiosk.rea.diagnostics import Reporter
 from kiosk.rea.expressions import fixed_name
-from kiosk.rea.input_kinds import SPECIFIED, SUPPLIED, kind_of_feature, kinds_read_by
+from kiosk.rea.input_kinds import CONTEXT_FACTS, SPECIFIED, SUPPLIED, kind_of_feature, kinds_read_by
 from kiosk.rea.instructions import AwaitInput
 from kiosk.rea.patterns.pattern import Pattern, Unmatchable, compile_target
 from kiosk.rea.program import Program
+
+_SOURCES = frozenset({*CONTEXT_FACTS, *SPECIFIED, "device", "heading", "speed"})
 
 
 def link(program: Program, reporter: Reporter, deck_files: set[str]) -> None:
@@ -63,7 +65,8 @@ def index_sensors(program: Program, reporter: Reporter, findings: DeferredChecks
         program.note_sensors(map(kind_of_feature, filter(None, asked_about)), expression.position)
         for kind in kinds - SUPPLIED:
             code = "env/sensor-unavailable" if kind in SPECIFIED else "link/unknown-context-source"
-            reporter.add(code, expression.position, kind)
+            known = () if kind in SPECIFIED else _SOURCES
+            reporter.add(code, expression.position, kind, among=known)
     program.phrases = tuple(dict.fromkeys(_phrases(program)))
 
 

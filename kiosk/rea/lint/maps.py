@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from statistics import median
 
 from kiosk.rea.diagnostics import Reporter
-from kiosk.rea.expressions import Call, Expression, InfixOperation, Term, number_in, terms_in
+from kiosk.rea.expressions import Call, Expression, signed_number_in, terms_in
 from kiosk.rea.program import Program
 
 Coordinates = tuple[float, float]
@@ -57,12 +57,6 @@ def _points(area: Expression) -> Iterator[Coordinates]:
     """The points that are written out."""
     for term in terms_in(area.term):
         if isinstance(term, Call) and term.name == "@" and len(term.arguments) == 2:
-            latitude, longitude = map(_signed, term.arguments)
+            latitude, longitude = map(signed_number_in, term.arguments)
             if latitude is not None and longitude is not None:
                 yield latitude, longitude
-
-
-def _signed(term: Term) -> float | None:
-    if isinstance(term, InfixOperation) and term.operator == "-" and len(term.operands) == 1:
-        return None if (number := number_in(term.operands[0])) is None else -number
-    return number_in(term)

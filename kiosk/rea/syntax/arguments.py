@@ -15,6 +15,8 @@ _KEY = re.compile(rf"({NAME}(?:-{LETTER}+)*)\s*=\s*")
 _FLAG = re.compile(NAME)
 _QUOTED = re.compile(STRING)
 _WORD = re.compile(r"(?:\{[^{}\s]*\}|[^\s,])*")
+_CALL = re.compile(rf"(?:@|{NAME})\(")
+_IN_CALL = re.compile(rf"{STRING}|[()]|\s[-+]\s+|(?P<gap>[\s,]|\Z)")
 _PLAIN_WORD = re.compile(rf"(?!true|false|undefined|not){NAME}(?=[\s,]|$)")
 # `0,5` and `1,000` stay one word, which is no number. Parted, they would pass for 0 and 1.
 _NUMBER_WITH_COMMA = re.compile(r"[-+]?[0-9]+(?:,[0-9]+)+[^\s,]*")
@@ -37,6 +39,11 @@ class Attribute:
         return self.expression or Expression(Constant(self.text), self.position)
 
     @property
+    def is_text(self) -> bool:
+        """Whether it is words, and no number, flag or other expression."""
+        return self.quoted or not self.expression
+
+    @property
     def follows_comma(self) -> bool:
         file, offset = self.position
         return file.text[max(0, offset - 200) : offset].rstrip().endswith(",")
@@ -50,6 +57,8 @@ class Arguments:
     """The attributes that its command does not have."""
     leftovers: list[Attribute] = field(default_factory=list)
     """What is neither a subject nor an attribute."""
+    repeated: list[str] = field(default_factory=list)
+    """The attributes that are written more than once. The last counts."""
 
     def get(self, *names: str) -> Attribute | None:
         """The attribute under the first of its names that is used."""
@@ -96,11 +105,13 @@ def parse_arguments(text: str, start: Position, scope: Scope) -> Arguments:
     while offset < len(text):
         position = Position(start.file, start.offset + offset)
         if when := _WHEN.match(text, offset):
+            if "when" in arguments.attributes:
+                arguments.repeated.append("when")
             arguments.attributes["when"], offset = _condition(text, when.end(), position, scope)
         elif key := _KEY.match(text, offset):
-            arguments.attributes[identifier(key[1])], offset = _value(
-                text, key.end(), position, scope
-            )
+            if (name := identifier(key[1])) in arguments.attributes:
+                arguments.repeated.append(name)
+            arguments.attributes[name], offset = _value(text, key.end(), position, scope)
         else:
             subject, offset = _value(text, offset, position, scope)
             arguments.subjects.append(subject)
@@ -127,8 +138,20 @@ def _value(text: str, offset: int, position: Position, scope: Scope) -> tuple[At
                 return Attribute(text[offset:end], position, expression), end
     if quoted:
         return Attribute(unquote(quoted[0]), position, quoted=True), quoted.end()
-    end = _end(_WORD, text, offset)
+    end = _end_of_call(text, offset) or _end(_WORD, text, offset)
     return Attribute(text[offset:end], position), end
+
+
+def _end_of_call(text: str, offset: int) -> int | None:
+    """Where a call ends that cannot be read, so that its commas do not cut it to pieces."""
+    if not _CALL.match(text, offset):
+        return None
+    depth = 0
+    for sign in _IN_CALL.finditer(text, offset):
+        depth += (sign[0] == "(") - (sign[0] == ")")
+        if depth <= 0 and sign["gap"] is not None:
+            return sign.start()
+    return None
 
 
 def _condition(text: str, offset: int, position: Position, scope: Scope) -> tuple[Attribute, int]:

@@ -34,7 +34,7 @@ def take_common_attributes(
         if found["content"]:
             if "content" in own or command.body is not None:
                 continue
-            command.body = _content(command, found, parse)
+            command.body, command.is_body_in_head = _content(command, found, parse), True
         if command.name in _DEFINITIONS or (found["name"] and "name" in own):
             continue
         if found["name"]:

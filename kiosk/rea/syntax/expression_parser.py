@@ -54,13 +54,15 @@ _OPERAND = re.compile(
 _PROPERTY = re.compile(rf"\.({LETTER}+)")
 _REST_OF_A_WORLD = re.compile(rf"((?:-{LETTER}+)+)\.({'|'.join(WORLD_FACTS)})(?!{LETTER})")
 _KEY = re.compile(rf"\s*({LETTER}+|{STRING})\s*=(?!=)")
+_WITH_UNIT = re.compile(r"\s*([0-9][0-9.]*[^\W\d]+)")
 _SPACE = re.compile(r"\s*")
 
 
 class ExpressionError(Exception):
-    def __init__(self, code: str, quote: str) -> None:
+    def __init__(self, code: str, quote: str, hint: str = "") -> None:
         self.code = code
         self.quote = quote
+        self.hint = hint
 
 
 @dataclass(frozen=True)
@@ -241,6 +243,9 @@ class ExpressionParser:
             raise self._invalid()
 
     def _invalid(self) -> ExpressionError:
+        if amount := _WITH_UNIT.match(self.text, self.offset):
+            hint = 'Write a number with no unit. A distance is in metres, and a time is as in "5m".'
+            return ExpressionError("eval/invalid-expression", amount[1], hint)
         return ExpressionError("eval/invalid-expression", self.text)
 
 

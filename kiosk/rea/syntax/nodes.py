@@ -129,6 +129,8 @@ class Command:
     alone: bool = False
     """Whether it has its line to itself."""
     once: bool = False
+    is_body_in_head: bool = False
+    """Whether its body is written as `content=`."""
     counted_as: str | None = None
     """The `name=` under which the story can read how often it has run."""
 

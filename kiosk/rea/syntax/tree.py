@@ -7,6 +7,7 @@ from kiosk.rea.diagnostics import Reporter
 from kiosk.rea.source import Position, SourceFile
 from kiosk.rea.syntax.lexical import identifier
 from kiosk.rea.syntax.nodes import BlankLine, Command, LineEnd, Node, Property, Text
+from kiosk.rea.syntax.signatures import VALUE_FILTERS
 
 _TAKES_PROPERTIES = frozenset({"define", "storylet", "route", "map", "pin", "verbs"})
 _NEVER_NESTED = frozenset({"define", "storylet", "function", "on", "face", "detail"})
@@ -74,7 +75,8 @@ class TreeBuilder:
         command = self._open[-1].command
         if self._open[-1].has_prose and command.name not in ("map", "pin"):
             return False
-        is_clear = key in _KNOWN_KEYS or value.strip().lstrip("+-").isdigit()
+        is_filter = key in VALUE_FILTERS and "trigger" in command.rest
+        is_clear = key in _KNOWN_KEYS or is_filter or value.strip().lstrip("+-").isdigit()
         return command.name in _TAKES_PROPERTIES and (is_clear or "=" not in command.rest)
 
     def add_property(self, line: Property) -> None:

@@ -1,9 +1,11 @@
 """Finds the groups of choices in a run of nodes, and the branch that each choice owns."""
 
+import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from kiosk.rea.syntax.inline import SEPARATORS
+from kiosk.rea.syntax.lexical import STRING
 from kiosk.rea.syntax.nodes import (
     Anchor,
     BlankLine,
@@ -18,6 +20,7 @@ from kiosk.rea.syntax.tree import is_blank
 
 JOINING_BLOCKS = frozenset({"if", "once", "switch"})
 HOISTED = frozenset({"define", "storylet", "on", "function"})
+_KEY = re.compile(rf"{STRING}|(?<![\w.])(\w+)\s*=")
 
 
 @dataclass
@@ -85,9 +88,25 @@ def is_silent(node: Node) -> bool:
 
 def opens_with_choice(nodes: list[Node]) -> bool:
     first = next((node for node in nodes if not is_silent(node)), None)
-    if isinstance(first, Command) and first.name in JOINING_BLOCKS:
+    if isinstance(first, Command) and _joins(first):
         return any(opens_with_choice(body) for _, body in arms(first))
     return isinstance(first, Choice)
+
+
+def _joins(block: Command) -> bool:
+    """Whether its choices join those around it.
+
+    An encrypted lock has none, and one that turns undo off must be waited in for that to hold.
+    """
+    if block.name != "lock":
+        return block.name in JOINING_BLOCKS
+    keys = set(_KEY.findall(block.rest))
+    return "condition" in keys and not (keys & {"key", "type"} or _has_undo(block))
+
+
+def _has_undo(block: Command) -> bool:
+    inside = (node for node in block.body or () if isinstance(node, Command))
+    return any(node.name == "undo" or _has_undo(node) for node in inside)
 
 
 def _open_branch(group: Group | None) -> Branch | None:
@@ -99,7 +118,7 @@ def _choice_level(node: Node, branch: Branch | None = None) -> int:
     """The level of a choice, or of those that a block leaves open. Zero for anything else."""
     if isinstance(node, Choice):
         return node.level
-    if not isinstance(node, Command) or node.name not in JOINING_BLOCKS:
+    if not isinstance(node, Command) or not _joins(node):
         return 0
     # A little scene of its own, indented under a choice, is that choice's and not its sibling.
     if branch and node.indent > branch.choice.indent and not opens_with_choice([node]):

@@ -40,7 +40,8 @@ def check_story(story: Story) -> list[Diagnostic]:
     ]
     with phase("Checking the story"):
         lint(story.program, reporter)
-        diagnostics = [*known, *reporter.diagnostics, *_errors_on_opening(story)]
+        diagnostics = [*known, *reporter.diagnostics]
+        diagnostics += _mistakes_on_opening(story, diagnostics)
         diagnostics += check_translations(story)
         unknown = {**story.program.usage.unknown_names, **reporter.unknown_names}
         return in_order(story, with_guesses(dict.fromkeys(diagnostics), unknown))
@@ -52,11 +53,16 @@ def in_order(story: Story, diagnostics: Iterable[Diagnostic]) -> list[Diagnostic
     return sorted(diagnostics, key=lambda r: (order.get(r.file, -1), r.file, r.line, r.column))
 
 
-def _errors_on_opening(story: Story) -> list[Diagnostic]:
-    """The mistakes, such as an endless loop, that show only when the story runs."""
-    diagnostics = opening_of(story).diagnostics
+def _mistakes_on_opening(story: Story, known: list[Diagnostic]) -> list[Diagnostic]:
+    """The mistakes, such as an endless loop, that show only when the story runs.
+
+    A warning is left out if its line has a known mistake, of which it is probably the result.
+    """
+    codes = {(each.file, each.line, each.code) for each in known}
+    lines = {(each.file, each.line) for each in known if each.severity in ("error", "warning")}
     return [
         each
-        for each in diagnostics
-        if each.severity == "error" or each.code == "flow/page-too-long"
+        for each in opening_of(story).diagnostics
+        if (each.severity == "error" and (each.file, each.line, each.code) not in codes)
+        or (each.severity == "warning" and (each.file, each.line) not in lines)
     ]

@@ -5,7 +5,13 @@ from functools import lru_cache
 from kiosk.rea.compiler.attributes import Attributes
 from kiosk.rea.compiler.constructs.swipe import define_meter, define_objective
 from kiosk.rea.compiler.emitter import Compile, DeferredChecks, Emitter
-from kiosk.rea.compiler.input_filters import has_broken_filter, widening_mistake, with_live_target
+from kiosk.rea.compiler.input_filters import (
+    has_broken_filter,
+    note_filter_in_body,
+    takes_any_value,
+    widening_mistake,
+    with_live_target,
+)
 from kiosk.rea.definitions import (
     CardDefinition,
     DeckDefinition,
@@ -16,13 +22,13 @@ from kiosk.rea.definitions import (
 )
 from kiosk.rea.diagnostics import Reporter
 from kiosk.rea.expressions import Expression, Template, fixed_name
-from kiosk.rea.input_kinds import ACTIVATIONS
+from kiosk.rea.input_kinds import ACTIVATIONS, input_kind
 from kiosk.rea.instructions import SHOWN_PROPERTIES, BeginCard, Routine
 from kiosk.rea.patterns.pattern import compile_target
-from kiosk.rea.syntax.arguments import Attribute
+from kiosk.rea.syntax.arguments import Arguments, Attribute
 from kiosk.rea.syntax.lexical import split_tags
 from kiosk.rea.syntax.nodes import Command
-from kiosk.rea.syntax.signatures import SIGNATURES
+from kiosk.rea.syntax.signatures import SIGNATURES, VALUE_FILTERS
 from kiosk.text import closest
 
 _POLICIES: tuple[Policy, ...] = ("reusable", "exhausted", "consumed")
@@ -107,6 +113,10 @@ def _card(emitter: Emitter, command: Command, kind: str, name: str, attributes: 
         body.card, body.hook_subject = card, ("card", name)
         _read_selection(card, attributes)
         _read_trigger(emitter, card, attributes)
+        if card.trigger:
+            note_filter_in_body(emitter, command, attributes.arguments)
+        if command.is_body_in_head and "content" in attributes.arguments.unknown:
+            attributes.arguments.unknown.remove("content")
         emitter.findings.card_arguments.append((card, attributes.arguments))
         if mark := attributes.arguments.get("mark"):
             emitter.reporter.add("meta/above-conformance-level", mark.position, "A drawn mark")
@@ -162,14 +172,34 @@ def check_card_properties(reporter: Reporter, findings: DeferredChecks) -> None:
             if key not in names_read and _is_misspelling(key, known):
                 position = arguments.attributes[key].position
                 reporter.add("parse/unknown-attribute", position, key, among=known)
-        unread = [key for key in arguments.unknown if (card.id, key) not in read]
-        unread += [kind for kind in ACTIVATIONS if kind == card.trigger and arguments.get(kind)]
-        if card.trigger and not card.deck and (mistake := widening_mistake(arguments, unread)):
-            reporter.add("parse/unreadable-trigger", mistake.position)
-            card.shut()
+        if card.trigger and not card.deck:
+            _check_trigger(reporter, card, arguments, read)
         for kind in [kind for kind in card.activations if arguments.attributes[kind].is_cut]:
             reporter.add("parse/unreadable-trigger", arguments.attributes[kind].position)
             del card.activations[kind]
+
+
+def _check_trigger(
+    reporter: Reporter, card: CardDefinition, arguments: Arguments, read: set[tuple[str, ...]]
+) -> None:
+    """Reports what the story never reads, and may have been meant to narrow a card's trigger."""
+    idle = [each for each in ACTIVATIONS if card.set != "action" or each == card.trigger]
+    given = [*arguments.unknown, *filter(arguments.get, idle)]
+    unread = [key for key in given if (card.id, key) not in read]
+    kind = card.trigger or ""
+    filters = VALUE_FILTERS if input_kind(kind).has_value else ()
+    if mistake := widening_mistake(arguments, unread, filters):
+        reporter.add("parse/unreadable-trigger", mistake.position)
+        card.shut()
+    elif takes_any_value(kind, arguments, card.when):
+        for key in unread:
+            if (attribute := arguments.attributes[key]).is_text:
+                reporter.add("link/trigger-not-narrowed", attribute.position, key)
+    used = [key for key in ("match", "target", "pattern") if arguments.get(key)]
+    for key in used[1:]:
+        if (card.id, key) not in read:
+            position = arguments.attributes[key].position
+            reporter.add("parse/overridden-attribute", position, key, used[0])
 
 
 @lru_cache(maxsize=256)

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from kiosk.rea import instructions as op
 from kiosk.rea.builtins import ARITY, MUTATORS
+from kiosk.rea.compiler.attributes import Attributes
 from kiosk.rea.compiler.constructs.prose import emit_prose
 from kiosk.rea.compiler.emitter import Compile, Emitter, write_refusal
 from kiosk.rea.expressions import (
@@ -157,6 +158,24 @@ def _once(emitter: Emitter, command: nodes.Command, compile_arm: CompileArm) -> 
     emitter.place(done)
 
 
+def _lock(emitter: Emitter, command: nodes.Command, compile_arm: CompileArm) -> None:
+    attributes = Attributes(emitter, emitter.arguments(command))
+    if attributes.arguments.get("key", "type") or not (
+        condition := attributes.expression("condition")
+    ):
+        emitter.skip(command, "An encrypted {lock}")
+        return
+    here = emitter.here
+    lock = op.Extent(emitter.local_key("lock"), here.routine, emitter.at(command.offset))
+    here.routine.locks.append(lock)
+    emitter.emit(op.JumpUnless(condition, lock.end))
+    emitter.place(lock.start)
+    outer, here.lock = here.lock, lock
+    compile_arm(command.body or [], None)
+    here.lock = outer
+    emitter.place(lock.end)
+
+
 def _arms(
     emitter: Emitter, block: nodes.Command, separators: tuple[str, ...]
 ) -> list[tuple[nodes.Command, list[nodes.Node]]]:
@@ -171,7 +190,7 @@ def _arms(
     return kept
 
 
-CONDITIONALS = {"if": _if, "switch": _switch, "once": _once}
+CONDITIONALS = {"if": _if, "switch": _switch, "once": _once, "lock": _lock}
 
 
 def compile_conditional(emitter: Emitter, command: nodes.Command, compile_arm: CompileArm) -> None:

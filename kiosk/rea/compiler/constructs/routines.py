@@ -9,9 +9,15 @@ from kiosk.rea.builtins import ARITY
 from kiosk.rea.compiler.attributes import Attributes
 from kiosk.rea.compiler.constructs.control import count_execution
 from kiosk.rea.compiler.emitter import Compile, Emitter
-from kiosk.rea.compiler.input_filters import is_closed_by_mistake, with_live_target
+from kiosk.rea.compiler.input_filters import (
+    is_closed_by_mistake,
+    note_filter_in_body,
+    takes_any_value,
+    with_live_target,
+)
 from kiosk.rea.definitions import TILTS, Function, Handler
 from kiosk.rea.expressions import Constant, Expression, fixed_name
+from kiosk.rea.input_kinds import INPUT_KINDS
 from kiosk.rea.syntax.arguments import parse_arguments
 from kiosk.rea.syntax.expression_parser import LEXICAL, RESERVED
 from kiosk.rea.syntax.lexical import NAME, identifier
@@ -42,6 +48,7 @@ _ZONE_EVENTS = {
 _UNSUPPORTED_EVENTS = frozenset(
     "screenshot proximity weather_match reader_join reader_leave reader_idle".split()
 )
+KNOWN_EVENTS = frozenset({*STORY_EVENTS, *_ZONE_EVENTS, *_UNSUPPORTED_EVENTS})
 _SIGNATURES = {
     **dict.fromkeys(STORY_EVENTS, "on story"),
     **dict.fromkeys(CARD_EVENTS, "on card"),
@@ -127,7 +134,12 @@ def _on(emitter: Emitter, command: Command) -> None:
     handler.value, handler.is_hook = value, is_hook
     handler.once = f"{name}#once" if command.once else None
     siblings.append(handler)
+    takes_values = event in INPUT_KINDS and not (subject or value)
+    if takes_values:
+        note_filter_in_body(emitter, command, arguments)
     _read_filters(emitter, handler, attributes, signature)
+    if takes_values and command.counted_as and takes_any_value(event, arguments, handler.when):
+        emitter.findings.named_handlers.append((handler, command.counted_as))
     _handler_body(emitter, handler, command)
 
 
@@ -147,6 +159,7 @@ def _read_filters(
     emitter: Emitter, handler: Handler, attributes: Attributes, signature: str
 ) -> None:
     arguments, target, position = attributes.arguments, attributes.target(), handler.body.position
+    attributes.note_overridden("match", "pattern")
     handler.match = attributes.pattern("match") or attributes.pattern("pattern")
     handler.value = fixed_name(target) or handler.value
     handler.when = with_live_target(emitter, attributes.when(), target)
@@ -165,8 +178,10 @@ def _read_filters(
         if is_broken := is_broken or not handler.value:
             attributes.reject("direction", given, " or ".join(TILTS))
     filters = SIGNATURES[signature].attributes - {"when", "require"}
-    has_subject = bool(handler.subject or handler.value)
-    if is_closed_by_mistake(emitter, attributes, () if has_subject else filters) or is_broken:
+    filters = frozenset() if handler.subject or handler.value else filters
+    can_narrow = handler.event in (*INPUT_KINDS, *CARD_EVENTS, *_ZONE_EVENTS)
+    texts = [key for key in arguments.unknown if can_narrow and arguments.attributes[key].is_text]
+    if is_closed_by_mistake(emitter, attributes, filters, texts) or is_broken:
         handler.when = Expression(Constant(False), position)
 
 

@@ -8,23 +8,27 @@ from kiosk.rea import instructions as op
 from kiosk.rea.compiler.attributes import Attributes
 from kiosk.rea.compiler.constructs.prose import emit_prose
 from kiosk.rea.compiler.emitter import Compile, Emitter
-from kiosk.rea.compiler.input_filters import is_closed_by_mistake
+from kiosk.rea.compiler.input_filters import is_closed_by_mistake, note_filter_in_body
 from kiosk.rea.definitions import RouteDefinition
-from kiosk.rea.expressions import Constant, Expression, InfixOperation, Template, Term, Variable
+from kiosk.rea.expressions import Constant, Expression, Template, Variable, joined
 from kiosk.rea.input_kinds import BLOCKS, kind_of_feature, kinds_read_by
 from kiosk.rea.patterns.pattern import Unmatchable
 from kiosk.rea.source import Position
 from kiosk.rea.syntax.arguments import Attribute
-from kiosk.rea.syntax.lexical import identifier
+from kiosk.rea.syntax.expression_parser import ExpressionError, ExpressionParser
+from kiosk.rea.syntax.lexical import NAME, identifier
 from kiosk.rea.syntax.nodes import Command
+from kiosk.rea.syntax.signatures import SIGNATURES, VALUE_FILTERS
+from kiosk.text import closest
 
 _LOCATION = Variable(("context", "location"))
+_ANY_ATTRIBUTE = re.compile(rf"[\s,]+({NAME})\s*=")
 _WAIT_ATTRIBUTE = re.compile(r"(?:^|[\s,])(?:escape|escape_to|readers|name)\s*=|(?:^|\s)when\s")
 
 
 def _wait(emitter: Emitter, command: Command) -> None:
     position = emitter.at(command.offset)
-    leading = _WAIT_ATTRIBUTE.split(command.rest, maxsplit=1)[0]
+    leading = _leading_condition(emitter, command)
     attributes = Attributes(emitter, emitter.arguments(command, skip=len(leading)))
     if leading := leading.strip().rstrip(","):
         attributes.arguments.attributes["when"] = Attribute(leading, position)
@@ -40,9 +44,24 @@ def _wait(emitter: Emitter, command: Command) -> None:
     until = until or _never(position)
     _check_escape(emitter, "link/wait-no-escape", attributes, until)
     wait = _wait_until(emitter, attributes, until)
+    escape_to = attributes.arguments.get("escape_to")
+    if escape_to and not (wait.needs or attributes.arguments.get("escape")):
+        emitter.reporter.add("link/escape-never-taken", escape_to.position)
     with _extent(emitter, wait):
         emitter.body(command.body)
     _emit_escape(emitter, attributes, wait)
+
+
+def _leading_condition(emitter: Emitter, command: Command) -> str:
+    """What a `{wait}` has before its first attribute, even if that is misspelt."""
+    leading = _WAIT_ATTRIBUTE.split(command.rest, maxsplit=1)[0]
+    parser = ExpressionParser(leading, 0, emitter.here.scope)
+    try:
+        parser.parse(emitter.at(command.offset))
+    except ExpressionError:
+        key = _ANY_ATTRIBUTE.match(leading)
+        return "" if key and closest(key[1], SIGNATURES["wait"].attributes, 0.7) else leading
+    return leading[: parser.offset] if _ANY_ATTRIBUTE.match(leading, parser.offset) else leading
 
 
 def _wait_for_readers(emitter: Emitter, command: Command, attributes: Attributes) -> None:
@@ -59,13 +78,8 @@ def _waypoint(emitter: Emitter, command: Command) -> None:
         return
     name, area, attributes = place
     proviso = attributes.when()
-    conditions = [area, *filter(None, [proviso])]
-    term: Term = InfixOperation("matches", (_LOCATION, area.term))
-    for required in conditions[1:]:
-        term = InfixOperation("and", (term, required.term))
-    calls = tuple(call for condition in conditions for call in condition.calls)
-    variables = tuple(variable for condition in conditions for variable in condition.variables)
-    until = Expression(term, emitter.at(command.offset), calls, variables)
+    until = joined("matches", Expression(_LOCATION, emitter.at(command.offset)), area)
+    until = joined("and", until, proviso) if proviso else until
     _check_escape(emitter, "link/waypoint-no-escape", attributes, until)
     until.variables += (_LOCATION,)
     wait = _wait_until(emitter, attributes, until)
@@ -200,7 +214,11 @@ def _input_block(emitter: Emitter, command: Command) -> None:
     block = op.AwaitInput(*_watch(emitter, attributes, command.name, position), command.name)
     block.target = attributes.target()
     block.pattern = attributes.pattern("pattern") or attributes.pattern("match")
-    if is_closed_by_mistake(emitter, attributes):
+    attributes.note_overridden("pattern", "match")
+    note_filter_in_body(emitter, command, arguments)
+    # A block that takes nothing stops the story, so only a word in capitals is taken for a code.
+    codes = [key for key in arguments.unknown if arguments.attributes[key].text.isupper()]
+    if is_closed_by_mistake(emitter, attributes, VALUE_FILTERS, codes):
         block.target, block.pattern = None, Unmatchable()
     if name := arguments.get("name"):
         block.into = emitter.writable(name.text, name.position)
@@ -226,8 +244,9 @@ def _timer(emitter: Emitter, command: Command) -> None:
 
 
 def _require(emitter: Emitter, command: Command) -> None:
-    words = [subject.text for subject in emitter.arguments(command).subjects]
-    kinds = {kind_of_feature(word) for word in words if word != "optional"}
+    devices = [each for each in emitter.arguments(command).subjects if each.text != "optional"]
+    kinds = {kind_of_feature(device.text) for device in devices}
+    emitter.findings.required_devices += devices
     if not kinds:
         emitter.report("parse/missing-attribute", command.offset, "require", "a sensor")
     emitter.program.note_sensors(kinds, position := emitter.at(command.offset))
