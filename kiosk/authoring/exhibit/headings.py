@@ -12,6 +12,7 @@ from pathlib import Path
 from babel import Locale, UnknownLocaleError
 
 from kiosk.authoring.exhibit.findings import ExhibitError, ImportFindings
+from kiosk.package.translations import base_language
 
 TRANSLATED = tuple("title text credit alt audio film subtitles room question answers".split())
 FIELDS = ("code", "photo", "views", *TRANSLATED, "latitude", "longitude", "radius")
@@ -19,8 +20,17 @@ IGNORE = "ignore"
 
 _CHOSEN = -1
 """The rank of a column that the curator has mapped."""
-_NOT_LANGUAGES = ("no", "id")
-"""After a heading, these mean a number, unless they are in brackets."""
+_VAGUE = 100
+"""The first rank of the vague titles."""
+_NUMBERS = ("no", "id")
+"""Beside a heading, these are languages only in brackets."""
+_BARE_CODES = frozenset(
+    """
+    ar bn ca cs cy da de el en es et eu fa fi fr ga gd gl hr hu it ja ko kw lt lv nb nl pl pt ro ru
+    sk sl sv tr ur vi zh ara cym deu eng fra fre ger gle ita jpn nld por spa wel
+    """.split()
+)
+"""The codes that need no brackets. Many others are words, as in "My text" and "Room in"."""
 _LONGEST = 80
 
 
@@ -32,6 +42,10 @@ class HeadingMeaning:
     """Those that have this word."""
     tag: str = ""
     """The language that the heading names, as in `Title (cy)`."""
+
+    @property
+    def is_vague(self) -> bool:
+        return self.rank >= _VAGUE
 
 
 @dataclass(frozen=True)
@@ -104,10 +118,27 @@ class Headings:
                     "or rename one."
                 )
         columns = sorted(taken.values(), key=lambda column: column.number)
+        findings.mistakes += rival_variants(columns)
         used = ignored | {column.number for column in columns}
         if unused := [f'"{row[number]}"' for number in sorted(row) if number not in used]:
             findings.notes.append(f"Columns that are not used: {', '.join(unused)}.")
         return columns, list(dict.fromkeys([main, *(c.language for c in columns if c.language)]))
+
+
+def rival_variants(columns: Sequence[SourceColumn]) -> list[str]:
+    """A mistake for each second variant of a language, since a kiosk offers only one."""
+    firsts: dict[str, SourceColumn] = {}
+    mistakes: dict[str, str] = {}
+    for column in columns:
+        first = firsts.setdefault(base_language(column.language), column)
+        if first.language != column.language:
+            mistakes.setdefault(
+                column.language,
+                f'The columns "{first.heading}" and "{column.heading}" are in two variants of one '
+                f"language, {first.language} and {column.language}, and a story can have only one. "
+                "Remove one variant, or give both columns the same.",
+            )
+    return list(mistakes.values())
 
 
 def names_a_heading(mapping: str, headings: Sequence[str]) -> bool:
@@ -139,7 +170,8 @@ def _languages(meanings: Sequence[HeadingMeaning], asked: str) -> tuple[str, lis
 def _tag(meaning: HeadingMeaning, main: str, spoken: Sequence[str]) -> str:
     if meaning.field not in TRANSLATED:
         return ""
-    return meaning.tag or next((tag for tag in spoken if tag in meaning.languages), main)
+    fitting = (tag for tag in spoken if base_language(tag) in meaning.languages)
+    return meaning.tag or next(fitting, main)
 
 
 def _readings(mapping: str) -> Iterator[tuple[str, HeadingMeaning]]:
@@ -163,22 +195,30 @@ def _spellings(heading: str) -> Iterator[tuple[str, str]]:
     """The heading as it stands, and then without each end that names a language."""
     yield plain(heading), ""
     words = plain(heading).split()
-    is_bracketed = bool(re.search(r"[)\]）]\s*$", heading))
     for cut in range(1, len(words)):
         first, last = " ".join(words[:cut]), " ".join(words[cut:])
         for name, language in (first, last), (last, first):
             is_field = name in _usual() or name == IGNORE
-            is_allowed = is_bracketed or language not in _NOT_LANGUAGES
-            if is_field and is_allowed and (tag := language_tag(language)):
+            if is_field and _may_be_language(language, heading) and (tag := language_tag(language)):
                 yield name, tag
+
+
+def _may_be_language(words: str, heading: str) -> bool:
+    if words in map(plain, re.findall(r"[(\[（](.*?)[)\]）]", heading)):
+        return True
+    if re.search(r"\w[_:]\w", heading):  # As in `title_is` and `name:is`.
+        return words not in _NUMBERS
+    # A "Latin name" is that of a species.
+    return words.split()[0] in _BARE_CODES or (words in _language_names() and words != "latin")
 
 
 @cache
 def _usual() -> dict[str, HeadingMeaning]:
     usual: dict[str, HeadingMeaning] = {}
     for tag, fields in _vocabulary().items():
-        for field, headings in fields.items():
-            for rank, heading in enumerate(map(plain, headings.split(","))):
+        for key, headings in fields.items():
+            field, first = ("title", _VAGUE) if key == "vague_title" else (key, 0)
+            for rank, heading in enumerate(map(plain, headings.split(",")), first):
                 known = usual.get(heading, HeadingMeaning(field, rank))
                 usual[heading] = replace(known, languages=(*known.languages, tag))
     return usual

@@ -9,7 +9,7 @@ from kiosk.authoring.exhibit.findings import CellError, ImportFindings
 from kiosk.authoring.exhibit.headings import SourceColumn
 from kiosk.authoring.exhibit.media import SUFFIXES, MediaCopier, MediaFinder
 from kiosk.authoring.exhibit.model import ExhibitObject, ObjectPlace, ObjectTrigger
-from kiosk.authoring.exhibit.worksheets import WorksheetCell, WorksheetRow
+from kiosk.authoring.exhibit.worksheets import AS_TEXT, WorksheetCell, WorksheetRow
 from kiosk.rea.patterns.pattern import folded
 from kiosk.text import shortened
 
@@ -20,7 +20,6 @@ _DEGREES = re.compile(
     r"\s*([NSEW]?)",
     re.IGNORECASE,
 )
-_AS_TEXT = "Format the column as text, and type it again."
 
 
 @dataclass(frozen=True)
@@ -152,9 +151,12 @@ def _line(cell: WorksheetCell) -> str:
 
 def _code(cell: WorksheetCell) -> str:
     if cell.is_date:
-        raise CellError(f"The spreadsheet has turned this code into a date or a time. {_AS_TEXT}")
+        raise CellError(
+            f"The spreadsheet has turned this code into a date or a time, {cell.text}. {AS_TEXT} "
+            "If it is right as it is, save the file as XLSX with the column as text."
+        )
     if abs(cell.number or 0) >= 1e15 or re.fullmatch(r"\d([.,]\d+)?[Ee]\+\d\d", cell.text):
-        raise CellError(f"The spreadsheet has rounded this code to {cell.text}. {_AS_TEXT}")
+        raise CellError(f"The spreadsheet has rounded this code to {cell.text}. {AS_TEXT}")
     if "\n" in cell.text:
         raise CellError("A code must be on one line.")
     code = _line(cell).replace("\xa0", " ").replace("\u200b", "")
@@ -176,10 +178,12 @@ def _degrees(cell: WorksheetCell, hemispheres: str, most: int) -> float:
     value = cell.number
     if value is None and (parts := _DEGREES.fullmatch(cell.text)):
         side = (parts[1] + parts[6]).upper()
-        if side in ("", *hemispheres):
-            numbers = (float((each or "0").replace(",", ".")) for each in parts.group(3, 4, 5))
+        numbers = [float(each.replace(",", ".")) for each in parts.group(3, 4, 5) if each]
+        is_negative = parts[2] in ("-", "−")
+        is_sound = all(n < 60 for n in numbers[1:]) and all(n.is_integer() for n in numbers[:-1])
+        if is_sound and side in ("", *hemispheres[is_negative:]):
             value = sum(number / 60**place for place, number in enumerate(numbers))
-            value *= -1 if parts[2] in ("-", "−") or side == hemispheres[1] else 1
+            value *= -1 if is_negative or side == hemispheres[1] else 1
     if value is None or abs(value) > most:
         raise CellError(f'"{shortened(cell.text)}" is not degrees from -{most} to {most}.')
     return value

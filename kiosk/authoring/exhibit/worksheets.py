@@ -8,10 +8,11 @@ import zipfile
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date, time, timedelta
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Any
 
 from kiosk.authoring.exhibit.findings import ExhibitError
+from kiosk.authoring.exhibit.number_formats import UnknownFormatError, formatted
 from kiosk.package.files import composed
 from kiosk.storage.spreadsheet import unmarked
 from kiosk.text import decoded
@@ -19,14 +20,27 @@ from kiosk.text import decoded
 MOST_ROWS = 10_000
 MOST_BYTES = 200_000_000
 ROWS_ABOVE_HEADINGS = 50
+AS_TEXT = "Format the column as text, and type it again."
 
-_MOST_COLUMNS = 500
+_MOST_COLUMNS, _LAST_COLUMN, _MOST_SPACES = 500, 16_384, 1_000
 _ZIP, _OLD_WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _DELIMITER_HINT = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
-_FORMULA_ERROR = re.compile(r"#(REF!|N/A|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|SPILL!)|Err:\d{3}")
+_STRICT = b"http://purl.oclc.org/ooxml/spreadsheetml/main"
+_FORMULA_ERROR = re.compile(
+    r"#[¡¿]?[A-ZÀ-ÞĀ-žΑ-ΩА-Я][A-ZÀ-ÞĀ-žΑ-ΩА-Я/0_.]+[!?]|#(NV|N/[ABD]|I/T|Н/Д)|(Err|Fehler) ?:\d{3}"
+)
+"""In any language of a spreadsheet program, as in `#REF!`, `#WERT!` and `#¿NOMBRE?`."""
+_MONTH = (
+    "(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sept?|Oct|Nov|Dec|Mrz|Mär|Mai|Okt|Dez|janv?|févr|mars?|avr"
+    "|mai|juin|juil|août|sept?|oct|nov|déc|ene|feb|abr|may|jun|jul|ago|dic|gen|apr|mag|giu|lug"
+    "|set|ott|mrt|mei|aug|okt|dec|fev|out|dez)"
+)
+_DATE = re.compile(
+    rf"\d\d?(-|/|\. ){_MONTH}([-/ ]\d\d|[-/ ]\d{{4}})?|{_MONTH}[-/ ]\d\d|\d\d?月\d\d?日"
+    r"|([0-2]?\d|3[01])/([0-2]?\d|3[01])/(19|20)\d\d|[0-3]\d\.(0\d|1[0-2])\.(19|20)\d\d"
+)
+"""What a spreadsheet writes in a CSV file, once it has taken a code such as `1-2` for a date."""
 _CONTROLS = re.compile(r"[\0-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
-_DATE_PARTS = {"yyyy": "%Y", "yy": "%y", "mmmm": "%B", "mmm": "%b", "mm": "%m", "dd": "%d"}
-_DATE_PARTS |= {"dddd": "%A", "ddd": "%a"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,8 +51,8 @@ class WorksheetCell:
     is_date: bool = False
     fault: str = ""
     """Why it has no value."""
-    is_wide: bool = False
-    """Whether it is merged with the cell to its right."""
+    width: int = 1
+    """How many columns it is merged across."""
 
 
 WorksheetRow = dict[int, WorksheetCell]
@@ -51,6 +65,11 @@ class Worksheet:
     rows: dict[int, WorksheetRow] = field(default_factory=dict)
     """Those that are not empty, by the numbers that a spreadsheet shows."""
     is_delimited: bool = False
+    hidden_columns: set[int] = field(default_factory=set)
+    hidden_rows: set[int] = field(default_factory=set)
+    """Those that were hidden by hand."""
+    filtered_rows: set[int] = field(default_factory=set)
+    has_pictures: bool = False
 
     def put(self, row: int, column: int, cell: WorksheetCell, height: int = 1) -> None:
         """Sets a cell. One that is merged downwards counts in each of its rows."""
@@ -67,6 +86,8 @@ def cell_of(text: str, **facts: Any) -> WorksheetCell:
     text = _CONTROLS.sub("", "\n".join(composed(text).splitlines())).strip()
     if _FORMULA_ERROR.fullmatch(text):
         return WorksheetCell(fault=f"Its formula gives {text}.")
+    if re.fullmatch("#{3,}", text):
+        return WorksheetCell(fault=f"It shows only {text[:5]}. Widen the column, or type it again.")
     return WorksheetCell(text, **facts)
 
 
@@ -81,7 +102,9 @@ def read_worksheets(content: bytes, known: Callable[[Mapping[int, str]], int]) -
         return [_delimited(decoded(content), known)]
     try:
         with unzipped(content) as archive:
-            is_ods = "content.xml" in archive.namelist()
+            is_ods = "content.xml" in (names := archive.namelist())
+            if "xl/workbook.xml" in names and _STRICT in archive.read("xl/workbook.xml"):
+                raise ExhibitError('This is Strict Open XML. Save it as an "Excel Workbook".')
         return list(_ods(content) if is_ods else _xlsx(content))
     except ExhibitError:
         raise
@@ -123,7 +146,8 @@ def _delimited(text: str, known: Callable[[Mapping[int, str]], int]) -> Workshee
         number += 1
         try:
             for column, value in enumerate(next(rows), 1):
-                sheet.put(number, column, cell_of(unmarked(value)))
+                is_date = bool(_DATE.fullmatch(value.strip()))
+                sheet.put(number, column, cell_of(unmarked(value), is_date=is_date))
         except StopIteration:
             return sheet
         except csv.Error:
@@ -146,86 +170,107 @@ def _xlsx(content: bytes) -> Iterator[Worksheet]:
         for (row, column), each in cells.items():
             size = merged.get((row, column), {"rows": 1, "columns": 1})
             if each.value is not None:
-                text, facts = _shown(each.value, each.number_format)
-                cell = cell_of(text, is_wide=size["columns"] > 1, **facts)
+                cell = _xlsx_cell(each.value, each.number_format, size["columns"])
                 sheet.put(row, column, cell, size["rows"])
             elif each.data_type == "n" and formulas[source.title].cell(row, column).value:
                 fault = "Its formula has no result yet. Open the workbook, and save it again."
                 sheet.put(row, column, WorksheetCell(fault=fault))
+        _mark_unread(source, sheet)
         yield sheet
 
 
-def _shown(value: object, form: str) -> tuple[str, dict[str, Any]]:
+def _mark_unread(source: Any, sheet: Worksheet) -> None:
+    """Marks what is hidden, and pictures."""
+    from openpyxl.worksheet.cell_range import CellRange
+
+    sheet.has_pictures = bool(source._images)
+    for each in source.column_dimensions.values():
+        if each.hidden:
+            sheet.hidden_columns.update(range(each.min, min(each.max, _LAST_COLUMN) + 1))
+    # XLSX does not say why a row is hidden, so all in a filter's range count as filtered.
+    filters = [source.auto_filter, *(table.autoFilter for table in source.tables.values())]
+    ranges = [CellRange(each.ref) for each in filters if each and each.filterColumn]
+    is_advanced_filter = source.sheet_properties.filterMode and not ranges
+    for row, each in source.row_dimensions.items():
+        if each.hidden:
+            is_filtered = is_advanced_filter or any(r.min_row < row <= r.max_row for r in ranges)
+            (sheet.filtered_rows if is_filtered else sheet.hidden_rows).add(row)
+
+
+def _xlsx_cell(value: Any, form: str, width: int) -> WorksheetCell:
     from openpyxl.utils.escape import unescape
 
-    form = re.sub(r"\[[^\]]*\]|[_*].", "", form.partition(";")[0])
-    match value:
-        case bool():
-            return str(value).upper(), {}
-        case int() | float():
-            return _number_shown(value, form), {"number": value}
-        case date():
-            return _date_shown(value, form), {"is_date": True}
-        case time() | timedelta():
-            return str(value).removesuffix(":00"), {"is_date": True}
-    return unescape(str(value)), {}
-
-
-def _number_shown(value: float, form: str) -> str:
-    """Keeps the zeros and the words that a format adds, as in `007`, `1974.10` and `"A-"000`."""
-    words = r'(?:"[^"]*"|\\.|[^"\\0#?@A-Za-z])*'
-    if not (parts := re.fullmatch(rf"({words})([#,]*)(0+)(?:\.(0+))?({words})", form)):
-        return f"{value:.15g}"
-    before, after = (re.sub(r'"|\\(.)', r"\1", parts[number]) for number in (1, 5))
-    places = len(parts[4] or "")
-    value *= 100 if "%" in after else 1
-    digits = f"{value:{',' if ',' in parts[2] else ''}.{places}f}"
-    return before + digits.zfill(len(parts[3]) + places + bool(places)) + after
-
-
-def _date_shown(value: date, form: str) -> str:
-    # The first of these stands for the short date of whichever computer opens the file.
-    if form == "mm-dd-yy" or re.search("(?i)h|s", form):
-        return str(value).removesuffix(" 00:00:00")
-
-    def spell(part: re.Match[str]) -> str:
-        if (code := part[0].lower()) in _DATE_PARTS:
-            return value.strftime(_DATE_PARTS[code])
-        return {"d": str(value.day), "m": str(value.month)}.get(code, part[0].strip('"\\'))
-
-    return re.sub(r'(?i)"[^"]*"|\\.|y+|m+|d+', spell, form)
+    if isinstance(value, bool):
+        return cell_of(str(value).upper(), width=width)
+    if isinstance(value, timedelta):
+        return cell_of(str(value).removesuffix(":00"), is_date=True, width=width)
+    if isinstance(value, str):
+        value = unescape(value)
+        # A format's words must not disguise an error, or fill an empty cell.
+        if not (cell := cell_of(value, width=width)).text or "@" not in form:
+            return cell
+    try:
+        text = formatted(value, form)
+    except UnknownFormatError:
+        return WorksheetCell(fault=f"Its format, {form}, is not understood. {AS_TEXT}", width=width)
+    number = value if isinstance(value, int | float) else None
+    return cell_of(text, number=number, is_date=isinstance(value, date | time), width=width)
 
 
 def _ods(content: bytes) -> Iterator[Worksheet]:
     from odfdo import Document
 
-    def count(element: Any, what: str) -> int:
-        return int(element.get_attribute(f"table:number-{what}") or 1)
-
     document = Document(io.BytesIO(content))
     for index, table in enumerate(document.body.tables):
         if not document.get_table_displayed(index):
             continue
-        sheet, row = Worksheet(table.name or ""), 1
+        has_pictures = bool(table.get_elements("descendant::draw:image"))
+        sheet, row, column = Worksheet(table.name or "", has_pictures=has_pictures), 1, 1
+        for each in table.get_elements("descendant::table:table-column"):
+            first, column = column, column + _count(each, "columns-repeated")
+            if each.get_attribute("table:visibility") == "collapse":
+                sheet.hidden_columns.update(range(first, min(column, _MOST_COLUMNS)))
+        hidden = {"collapse": sheet.hidden_rows, "filter": sheet.filtered_rows}
         # Runs of empty rows and cells are stepped over: the last often has a million.
         for line in table.get_elements("descendant::table:table-row"):
-            column, repeats = 1, count(line, "rows-repeated")
+            column, repeats = 1, _count(line, "rows-repeated")
             for each in line.children:
-                alike = count(each, "columns-repeated")
+                alike = _count(each, "columns-repeated")
                 if each.tag == "table:table-cell":
-                    cell = _ods_cell(each, is_wide=count(each, "columns-spanned") > 1)
-                    height = max(repeats, count(each, "rows-spanned"))
+                    cell, height = _ods_cell(each), max(repeats, _count(each, "rows-spanned"))
                     for at in range(column, min(column + alike, _MOST_COLUMNS)):
                         sheet.put(row, at, cell, height)
                 column += alike
+            if (why := str(line.get_attribute("table:visibility"))) in hidden:
+                hidden[why].update(takewhile(sheet.rows.__contains__, range(row, row + repeats)))
             row += repeats
         yield sheet
 
 
-def _ods_cell(element: Any, *, is_wide: bool) -> WorksheetCell:
-    text = "\n".join(each.inner_text for each in element.get_elements("text:p"))
+def _count(element: Any, what: str) -> int:
+    return max(int(element.get_attribute(f"table:number-{what}") or 1), 1)
+
+
+def _ods_cell(element: Any) -> WorksheetCell:
+    text = "\n".join(map(_ods_text, element.get_elements("text:p")))
     kind, value = (element.get_attribute(f"office:{name}") for name in ("value-type", "value"))
     number = float(value) if value else None
-    if number is not None and re.fullmatch(r"|#+|[\d.,]+E[+-]\d+", text):
+    if number is not None and re.fullmatch(r"|[\d.,]+E[+-]\d+", text):
         text = f"{number:.15g}"
-    return cell_of(text, number=number, is_date=kind in ("date", "time"), is_wide=is_wide)
+    width = _count(element, "columns-spanned")
+    return cell_of(text, number=number, is_date=kind in ("date", "time"), width=width)
+
+
+def _ods_text(element: Any) -> str:
+    """The words that are shown. The library's own ways add a link's address, and comments."""
+    match element.tag:
+        case "text:s":
+            return " " * min(int(element.get_attribute("text:c") or 1), _MOST_SPACES)
+        case "text:tab":
+            return "\t"
+        case "text:line-break":
+            return "\n"
+        case tag if tag in ("text:note", "text:ruby-text") or not tag.startswith("text:"):
+            return ""
+    inner = (_ods_text(each) + (each.tail or "") for each in element.children)
+    return (element.text or "") + "".join(inner)
