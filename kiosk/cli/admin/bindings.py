@@ -12,13 +12,11 @@ from kiosk.cli.loading import read_or_exit, refuse_rows
 from kiosk.cli.open_installs import StoryChoice, chosen_story, installs_or_exit
 from kiosk.cli.options import Access, DataPath, SettingsPath
 from kiosk.cli.output import BINDINGS, AsArray, exit_on, print_line, write_export
-from kiosk.engine.overrides import Override
-from kiosk.engine.values.geometry import Point
 from kiosk.health.doctor import supplied_by
 from kiosk.site.bindings import BindingError, BindingStore
 from kiosk.site.bindings.names import described
 from kiosk.site.installs import Installs
-from kiosk.site.overrides.changes import PlaceChange, far_away
+from kiosk.site.overrides.changes import far_bindings
 from kiosk.site.settings import Settings
 
 bindings = typer.Typer(no_args_is_help=True)
@@ -86,13 +84,8 @@ def import_(
             result = store.import_csv(story, content, replacing=replacing, kinds=kinds)
         except BindingError as error:
             refuse_rows(file, error, "Nothing was imported.")
-        places = {
-            each.value: PlaceChange(Override(Point(each.place.latitude, each.place.longitude)))
-            for each in store.listed(story)
-            if each.place and each not in before
-        }
-    far = far_away(story, places) if places else {}
-    for warning in (*result.warnings, *(f"{name}: {why}" for name, why in far.items())):
+        added = [each for each in store.listed(story) if each not in before]
+    for warning in (*result.warnings, *far_bindings(story, added)):
         print_line(f"Warning: {warning}")
     print_line(str(result))
 

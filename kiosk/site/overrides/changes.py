@@ -1,13 +1,13 @@
 """An override beside the place that it changes, and what the story has done since."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import Literal, Self
 
 from kiosk.engine import Reading
-from kiosk.engine.bindings import Bindings
+from kiosk.engine.bindings import Binding, Bindings
 from kiosk.engine.overrides import Override
 from kiosk.engine.values.geometry import Point, Shape, centre_of
 from kiosk.engine.values.types import show
@@ -123,6 +123,16 @@ def far_away(story: Story, changes: Mapping[str, PlaceChange]) -> dict[str, str]
                 guess = next((each for each in advice if each.endswith("?")), advice[0])
                 warnings[name] = f"It is far {where}. {guess}"
     return warnings
+
+
+def far_bindings(story: Story, bindings: Iterable[Binding]) -> list[str]:
+    """The same warnings for places that are bound to cards, each with the place's name."""
+    places = {
+        each.value: PlaceChange(Override(Point(each.place.latitude, each.place.longitude)))
+        for each in bindings
+        if each.place
+    }
+    return [f"{name}: {why}" for name, why in far_away(story, places).items()] if places else []
 
 
 def in_rea(part: Point | Shape) -> str:

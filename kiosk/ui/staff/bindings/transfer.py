@@ -1,12 +1,14 @@
 """The site's URL prefix, and bindings to and from a USB stick."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from kiosk.site.bindings import BindingError, Imported
 from kiosk.site.bindings.csv_file import read_file
 from kiosk.site.bindings.names import quoted
+from kiosk.site.overrides.changes import far_bindings
 from kiosk.text import counted
 from kiosk.ui.staff.base.page import Page, Staff
 from kiosk.ui.staff.base.style import Status
@@ -77,10 +79,13 @@ class TransferPage(BindingsBasePage):
     def _import(self, path: Path) -> None:
         def job() -> Imported | BindingError:
             store, staff = self.model.store, self.staff
+            before = set(store.listed(staff.story))
             try:
-                return store.import_csv(staff.story, read_file(path), kinds=staff.devices.kinds)
+                result = store.import_csv(staff.story, read_file(path), kinds=staff.devices.kinds)
             except BindingError as error:
                 return error
+            added = [each for each in store.listed(staff.story) if each not in before]
+            return replace(result, warnings=result.warnings + far_bindings(staff.story, added))
 
         self.model.change(job, self._report)
 
