@@ -12,7 +12,7 @@ from kiosk.engine.values.geometry import Point, Shape
 from kiosk.rea.definitions import CardDefinition
 from kiosk.rea.input_kinds import LABELLED, input_kind
 from kiosk.rea.labels import ShortCode, long_code, meanings_of, survey
-from kiosk.rea.patterns.pattern import folded, trimmed
+from kiosk.rea.patterns.pattern import folded, trimmed, words_in
 from kiosk.rea.program import Program
 
 _UPC = re.compile("0?[0-9]{12}")
@@ -191,8 +191,3 @@ def uid_spellings(value: str) -> tuple[str, ...]:
 def is_only_chosen(card: CardDefinition) -> bool:
     """Whether a card is an action, which is never woken but takes the choice naming it."""
     return card.set == "action" and not card.trigger
-
-
-def words_in(phrase: str) -> list[str]:
-    """Splits a phrase into words without case or punctuation, as a recogniser gives them."""
-    return re.findall(r"[^\s!-&(-/:-@\[-`{-~¡¿«»‘“”„…–—。、]+", folded(phrase).replace("’", "'"))

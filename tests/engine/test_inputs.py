@@ -374,4 +374,4 @@ def test_the_phrases_that_a_story_listens_for():
         {on listen "who is it?" begin}{end on}
         {listen name=story.any}
     """)
-    assert program.phrases == ("open (sesame|up)", "knock", r"^who is it\?$", None)
+    assert program.phrases == ("open (sesame|up)", "knock", "^who is it$", None)

@@ -211,6 +211,7 @@ class TestValues:
             ('"04:A2"', "04", Input("nfc", "text", details={"uid": "04:a2"})),
             ('"04:A2:1B:33"', "04A21B", Input("nfc", "text", details={"uid": "04A21B33"})),
             ('"04a21b33"', "04A21B", Input("nfc", "04-A2-1B-33")),
+            ('"Open, sesame!"', "open", Input("listen", "open sesame")),
             ("story.key", "K", Input("scan", "k-1")),
         ],
     )
@@ -218,6 +219,10 @@ class TestValues:
         visitor = Visitor('{set story.key = "K-1"}' + trigger % (right.kind, target))
         assert (visitor.codes, visitor.sense(right.kind, wrong)) == ([], "no_match")
         assert visitor.do(right).words == "Yes."
+
+    def test_a_phrase_is_listened_for_without_its_punctuation(self):
+        program = compiled('{define card k trigger=listen, target="Open, sesame!"}')
+        assert program.phrases == ("^open sesame$",)
 
     def test_a_target_is_printed_as_it_is(self):
         program = compiled('{define card k trigger=scan, target="Nr. 12(a)+b"}')

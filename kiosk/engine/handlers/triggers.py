@@ -16,7 +16,14 @@ from kiosk.engine.vm.machine import Machine, option_naming
 from kiosk.engine.vm.matching import matcher_for
 from kiosk.rea.definitions import CardDefinition
 from kiosk.rea.instructions import AwaitInput
-from kiosk.rea.patterns.pattern import ExactValue, Pattern, compile_target, folded, trimmed
+from kiosk.rea.patterns.pattern import (
+    ExactValue,
+    Pattern,
+    compile_target,
+    folded,
+    trimmed,
+    words_in,
+)
 
 _LEAST_OVERLAP = 0.5
 _SMALL_WORDS = frozenset("a an the to at of in on into for and i my it is".split())
@@ -90,9 +97,16 @@ def misfit(card: CardDefinition, signal: Input, bound: CardDefinition | None) ->
 
 def fits(pattern: Pattern | None, signal: Input) -> bool:
     """Whether an input fits a pattern, as any does if there is none. A tag's UID counts too."""
-    if isinstance(pattern, ExactValue) and any(map(pattern.search, _uids(signal))):
+    if isinstance(pattern, ExactValue) and _is_another_spelling(pattern, signal):
         return True
     return pattern is None or any(map(pattern.search, spellings(signal.kind, signal.value)))
+
+
+def _is_another_spelling(target: ExactValue, signal: Input) -> bool:
+    """Whether a target is a tag's UID, or a phrase but for punctuation, which nobody can say."""
+    if signal.kind == "listen":
+        return words_in(target.text) == words_in(signal.value) != []
+    return any(map(target.search, _uids(signal)))
 
 
 def _uids(signal: Input) -> tuple[str, ...]:
@@ -113,6 +127,8 @@ def _cards_for(machine: Machine, signal: Input) -> list[CardDefinition]:
         return [] if is_only_chosen(bound) else [bound]
     if signal.kind not in machine.program.triggered:
         return []
+    if signal.kind == "listen":  # There are few, and the index knows no other spelling.
+        return [card for card in machine.program.triggered["listen"] if wakes(card, signal)]
     values = {*spellings(signal.kind, signal.value), *_uids(signal)}
     cards = matcher_for(machine.program, signal.kind).cards(values)
     return cards if len(values) == 1 else [card for card in cards if wakes(card, signal)]

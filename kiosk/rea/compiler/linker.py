@@ -9,7 +9,7 @@ from kiosk.rea.diagnostics import Reporter
 from kiosk.rea.expressions import fixed_name
 from kiosk.rea.input_kinds import CONTEXT_FACTS, SPECIFIED, SUPPLIED, kind_of_feature, kinds_read_by
 from kiosk.rea.instructions import AwaitInput
-from kiosk.rea.patterns.pattern import Pattern, Unmatchable, compile_target
+from kiosk.rea.patterns.pattern import ExactValue, Pattern, Unmatchable, compile_target, words_in
 from kiosk.rea.program import Program
 
 _SOURCES = frozenset({*CONTEXT_FACTS, *SPECIFIED, "device", "heading", "speed"})
@@ -85,9 +85,11 @@ def _phrases(program: Program) -> Iterator[str | None]:
 
 
 def _phrase(pattern: Pattern | None, exactly: str | None) -> str | None:
-    if pattern:
+    if isinstance(pattern, ExactValue):
+        exactly = pattern.text
+    elif pattern:
         return pattern.source
-    return compile_target(exactly).source if exactly else None
+    return compile_target(" ".join(words_in(exactly)) or exactly).source if exactly else None
 
 
 def _join_folders(program: Program, deck_files: set[str]) -> None:

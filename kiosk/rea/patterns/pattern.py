@@ -41,7 +41,7 @@ class ExactValue(Pattern):
 
     def __init__(self, text: str) -> None:
         self.source, self.flags = f"^{re.escape(text)}$".replace("\\ ", " "), "i"
-        self._folded = folded(text)
+        self.text, self._folded = text, folded(text)
 
     def search(self, value: str) -> bool:
         return folded(value) == self._folded
@@ -59,6 +59,11 @@ class Unmatchable(Pattern):
 
 def folded(text: str) -> str:
     return normalize("NFKC", text).casefold()
+
+
+def words_in(phrase: str) -> list[str]:
+    """Splits a phrase into words without case or punctuation, as a recogniser gives them."""
+    return re.findall(r"[^\s!-&(-/:-@\[-`{-~¡¿«»‘“”„…–—。、]+", folded(phrase).replace("’", "'"))
 
 
 def trimmed(value: str) -> str:

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from hardware.nfc.tags import is_random_uid
-from kiosk.engine.bindings import NO_BINDINGS, Binding, Place, bindable, words_in
+from kiosk.engine.bindings import NO_BINDINGS, Binding, Place, bindable
 from kiosk.engine.values.geometry import on_globe
 from kiosk.package.story import Story
 from kiosk.rea.definitions import CardDefinition
 from kiosk.rea.limits import INPUT_BYTES
-from kiosk.rea.patterns.pattern import Pattern
+from kiosk.rea.patterns.pattern import Pattern, words_in
 from kiosk.site.bindings.names import card_name, described, is_uid, noun, quoted
 from kiosk.text import NameIndex, closest
 
