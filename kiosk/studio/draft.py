@@ -19,7 +19,7 @@ from kiosk.authoring.exhibit.model import (
     RECORD,
     Exhibit,
     ExhibitRecord,
-    LastWritten,
+    LastImport,
     parse_record,
 )
 from kiosk.diagnostics import Diagnostic
@@ -217,10 +217,10 @@ class StoryDraft:
         return (self.folder / RECORD).read_bytes()
 
     def _texts(self, names: list[str]) -> FileTexts:
-        """What staff have made. That leaves out the record's note of what was generated."""
+        """What staff have made. That leaves out what the record notes for itself."""
         texts = {name: self.text_of(name) for name in names if name != RECORD}
         if RECORD in names:
-            texts[RECORD] = _without_written(self._record_content())
+            texts[RECORD] = _undoable(self._record_content())
         return texts
 
     def _restore(self, name: str, text: str | None) -> None:
@@ -232,6 +232,8 @@ class StoryDraft:
                     link_or_copy(self.notes / "media" / Path(asset).name, self.folder / asset)
             present, record = self.record, parse_record(text.encode())
             record.written = present.written
+            # A code is never given twice, since its label may be on a wall.
+            record.imported.highest_number = present.imported.highest_number
             write_atomically(self.folder / name, record.dump())
         else:
             write_atomically(self.folder / name, text.encode())
@@ -252,8 +254,10 @@ _parsed = lru_cache(maxsize=2)(parse_record)
 
 
 @lru_cache(maxsize=2)
-def _without_written(content: bytes) -> str:
-    return _parsed(content).model_copy(update={"written": LastWritten()}).dump().decode()
+def _undoable(content: bytes) -> str:
+    record = _parsed(content)
+    imported = record.imported.model_copy(update={"highest_number": LastImport().highest_number})
+    return ExhibitRecord(exhibit=record.exhibit, imported=imported).dump().decode()
 
 
 def _hash(texts: FileTexts) -> str:

@@ -16,7 +16,11 @@ from kiosk.authoring.exhibit.model import (
     ObjectPlace,
     ObjectTrigger,
 )
+from kiosk.package.files import composed
 from kiosk.rea.patterns.pattern import folded
+
+_LONGEST = dict.fromkeys(("title", "room", "alt", "credit", "question"), 1_000) | {"text": 30_000}
+"""Characters, as in a spreadsheet that is imported."""
 
 
 class EditConflictError(Exception):
@@ -73,17 +77,22 @@ def object_with_id(exhibit: Exhibit, object_id: str) -> ExhibitObject:
 
 def clean_text(text: str) -> str:
     """Typed text, without the control characters that pasting can bring."""
-    lines = (line.replace("\t", " ") for line in text.splitlines())
+    lines = (line.replace("\t", " ") for line in composed(text).splitlines())
     kept = ("".join(c for c in line if unicodedata.category(c) != "Cc") for line in lines)
     return "\n".join(line.strip() for line in kept).strip()
 
 
+def clean_code(text: str) -> str:
+    """A typed code, without the invisible characters that would keep it from matching a label."""
+    return "".join(filter(str.isprintable, clean_text(text).replace("\xa0", " "))).strip()
+
+
 def add_object(record: ExhibitRecord, title: str, place: ObjectPlace | None = None) -> str:
-    """Adds a stop, or else an object with a code that none has had. Returns its id."""
+    """Adds a stop, or else an object with a code. Returns its id. No other has had either."""
     exhibit, last = record.exhibit, record.imported
     if not (title := clean_text(title)):
         raise ExhibitError("Give it a title first.")
-    known = [*exhibit.objects, *last.objects]
+    known = [*exhibit.objects, *last.objects, *last.removed]
     name = new_id(title, {each.id for each in known})
     added = ExhibitObject(id=name, title={exhibit.languages[0]: title}, place=place)
     if not place:
@@ -99,6 +108,11 @@ def remove_object(record: ExhibitRecord, seen: ExhibitObject) -> None:
     if (present := object_with_id(record.exhibit, seen.id)) != seen:
         raise ExhibitError("It has just been changed in another tab. Look at it again first.")
     record.exhibit.objects.remove(present)
+    # Its id stays taken, or a new object could get its bindings and counts.
+    if all(each.id != seen.id for each in record.imported.objects):
+        record.imported.removed += [
+            ExhibitObject(id=seen.id, title=seen.title, trigger=seen.trigger)
+        ]
 
 
 def move_object(
@@ -127,3 +141,9 @@ def unfinished(exhibit: Exhibit) -> Iterator[tuple[ExhibitObject, str]]:
             yield each, "It needs a question with two to eight answers, or neither."
         elif len(counts) > 1:
             yield each, "Its question needs the same number of answers in each language."
+        elif any(len({*map(folded, given)}) < len(given) for given in each.answers.values()):
+            yield each, "Two of its answers are the same."
+        for field, most in _LONGEST.items():
+            if any(len(words) > most for words in getattr(each, field).values()):
+                name = "description" if field == "alt" else field
+                yield each, f"Its {name} is longer than the limit of {most:,} characters."

@@ -15,7 +15,8 @@ from kiosk.authoring.exhibit.spreadsheet import heading_row
 from kiosk.authoring.exhibit.worksheets import read_worksheets
 from kiosk.studio.draft import StoryDraft, link_or_copy
 
-SOURCE_SUFFIXES = (".xlsx", ".ods", ".csv", ".tsv", *PLACE_SUFFIXES)
+SOURCE_SUFFIXES = (".xlsx", ".xls", ".ods", ".csv", ".tsv", *PLACE_SUFFIXES)
+"""An XLS file is read only to say that it must be saved as XLSX."""
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel, ValidationError
 
+from kiosk.authoring.exhibit.media import ASSET_NAME
 from kiosk.authoring.exhibit.model import RECORD
 from kiosk.site.drafts import LAST_PUBLISHED
 from kiosk.site.installs import Installs, Update, names_of
@@ -50,7 +51,9 @@ def check_draft(installs: Installs, draft: StoryDraft) -> CheckedDraft:
         notes.append(_OVERTAKEN)
     notes += update.labels
     notes += [f"Left without a card: the {orphan}" for orphan in update.orphans]
-    return CheckedDraft(draft, content_hash, update, [*notes, *update.warnings, *update.left_out])
+    # Staff do not know the Studio's own copies of their files by name.
+    left_out = (note for note in update.left_out if not ASSET_NAME.search(note))
+    return CheckedDraft(draft, content_hash, update, [*notes, *update.warnings, *left_out])
 
 
 def publish(installs: Installs, checked: CheckedDraft) -> None:

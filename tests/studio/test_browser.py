@@ -13,7 +13,7 @@ from tests.rigs import photos, sound, tracks
 from tests.rigs.studio import DeskStudio, StudioTab, ask, chromium, stored_draft
 
 HOSTILE = '<img src=x onerror="throw 1"> {{ 1 + 1 }} ${`a`}</script>'
-KEYS, TABS, CLIPS, MAP, REA, IMPORT = range(1, 7)
+KEYS, TABS, CLIPS, MAP, REA, IMPORT, WORDS = range(1, 8)
 """Each test has a draft of its own, since they share a Studio and a tab."""
 
 
@@ -33,6 +33,8 @@ def desk(tmp_path_factory):
         number: stored_draft(folder / f"data/studio/drafts/{number}/valley", slates(count))
         for number, count in {KEYS: 22, TABS: 1, CLIPS: 1, MAP: 1, REA: 1, IMPORT: 0}.items()
     }
+    welsh = slates(1)[0].model_copy(update={"text": {"cy": "Llechen"}})
+    drafts[WORDS] = stored_draft(folder / f"data/studio/drafts/{WORDS}/valley", [welsh])
     with DeskStudio(folder) as studio:
         studio.objects = lambda number: read_record(drafts[number]).exhibit.objects
         yield studio
@@ -71,7 +73,9 @@ def test_a_spreadsheet_places_and_a_photograph_make_one_exhibit(desk, tab, open_
     sheet = written(tmp_path / "objects.csv", rows)
     stop = '<wpt lat="53.12" lon="-4.11"><name>Mill</name></wpt>'
     places = written(tmp_path / "places.gpx", tracks.gpx(stop))
-    tab.upload("Choose files", sheet, places, written(tmp_path / "lamp.jpg", photos.photo()))
+    tab.upload("Choose files", written(tmp_path / "lamp.jpg", photos.photo()))
+    tab.see("Now add a spreadsheet")
+    tab.upload("Choose files", sheet, places)
     tab.see("3 files")
     tab.see("the columns of places.gpx")
     tab.press("Import objects.csv")
@@ -179,6 +183,20 @@ def test_two_tabs_never_undo_each_other_and_text_stays_text(desk, tab, open_at, 
     assert other.strays == []
 
 
+def test_no_words_are_lost_or_hidden(desk, tab, open_at):
+    page, long = tab.page, "word " * 200 + "more"
+    open_at(WORDS, "objects")
+    page.get_by_role("link", name="Slate 1").click()
+    tab.type("Text in Welsh (taken away)", "")
+    tab.type("Title", "")
+    expect(page.locator(".q-field--error")).to_contain_text("cannot be empty")
+    tab.field("Credit").fill(long)
+    page.evaluate("history.back()")
+    tab.ready("Objects")
+    tab.until(lambda: desk.objects(WORDS)[0].credit == {"en": long})
+    assert desk.objects(WORDS)[0].text == {}
+
+
 def test_sound_film_and_views_go_into_the_story(desk, tab, open_at, tmp_path):
     page = tab.page
     open_at(CLIPS, "objects/slate_1")
@@ -251,6 +269,19 @@ def test_neither_a_broken_connection_nor_a_kill_loses_work(window, tmp_path):
         tab.type("Room", "The mill")
         page.evaluate("() => { socket.io.engine.transport.ws.close() }")
         tab.status_is("Saved")
+
+        # This connection looks alive, and stays dead until the page is loaded again.
+        tab.until(lambda: page.evaluate("localStorage.length == 0"))
+        page.evaluate("() => { socket.io.engine.transport.ws.send = () => {} }")
+        page.evaluate("""() => {
+            const later = setTimeout;
+            window.setTimeout = (call, wait) => later(call, wait == REPLY_MILLISECONDS ? 0 : wait);
+        }""")
+        tab.field("Credit").fill("The quarry's archive")
+        expect(page.locator("#popup")).to_have_attribute("aria-hidden", "false")
+        page.reload()
+        expect(page.locator(".dialog li")).to_have_text("The quarry's archive")
+        tab.answer("Close")
 
         # The kill comes during an upload, and just after an edit.
         uploading = http.client.HTTPConnection(urlsplit(studio.address).netloc)

@@ -1,6 +1,7 @@
 """Drafts, with no browser: saving, undoing, importing and publishing."""
 
 import json
+import zipfile
 from contextlib import closing
 from functools import partial
 from itertools import groupby
@@ -19,6 +20,7 @@ from kiosk.studio.edits import (
     EditConflictError,
     ValueAddress,
     add_object,
+    clean_code,
     clean_text,
     move_object,
     remove_object,
@@ -114,6 +116,7 @@ def test_undo_brings_back_a_photograph_that_the_story_had_dropped(draft, tmp_pat
         (("trigger",), None, "Nothing wakes it"),
         (("trigger",), {"kind": "tag", "value": ""}, "Its tag is empty"),
         (("answers", "en"), ["Alder", "Oak"], "needs a question"),
+        (("alt", "cy"), "word " * 201, "description is longer"),
         (("place",), {"latitude": 91, "longitude": 0}, "less than or equal to 90"),
     ],
 )
@@ -125,6 +128,16 @@ def test_a_mistake_is_named(draft, keys, value, why):
 
 def test_pasted_control_characters_are_dropped():
     assert clean_text(" One\x00\ttwo\r\n\r\nthree\x0b") == "One two\n\nthree"
+    assert clean_code("\u200fAB\u200b\xa012 ") == "AB 12"
+
+
+def test_no_code_or_id_is_given_twice(draft):
+    draft.edit("Add", "a", partial(add_object, title="Kettle"))
+    draft.undo(draft.undos.top())
+    assert draft.is_only_by(draft.undos.top(), "a")
+    draft.edit("Remove", "a", partial(remove_object, seen=lamp(draft)))
+    draft.edit("Add", "a", partial(add_object, title="Lamp"))
+    assert (lamp(draft).id, lamp(draft).trigger.value) == ("lamp_2", "OBJECT-103")
 
 
 def test_the_spreadsheet_stays_text_and_comes_back_unchanged(draft, workspace, tmp_path):
@@ -140,6 +153,15 @@ def test_the_spreadsheet_stays_text_and_comes_back_unchanged(draft, workspace, t
     assert "title (cy)" in [guess.meaning for guess in guess_columns(draft, sheet)]
     import_source(draft, sheet, REPLACE, [], "a")
     assert draft.exhibit == before
+
+
+def test_the_spreadsheet_has_a_title_whose_language_was_taken_away(draft, workspace):
+    draft.edit(
+        "", "a", partial(ValueAddress("", ("languages",)).write, old=["en", "cy"], new=["cy"])
+    )
+    downloads.write_spreadsheet(draft, None, sheet := workspace.new_scratch() / "valley.xlsx")
+    import_source(draft, sheet, ADD, [], "a")
+    assert (draft.exhibit.languages, lamp(draft).title["cy"]) == (["cy"], "Lamp")
 
 
 def test_a_trails_spreadsheet_comes_back_with_its_outlines_and_paths(draft, workspace):
@@ -190,6 +212,21 @@ def imported(draft, workspace, text, options, accepted=()):
     (sheet := workspace.new_scratch() / "a.csv").write_text(text)
     import_source(draft, sheet, options, accepted, "a")
     return {each.id: each for each in draft.exhibit.objects}
+
+
+def test_the_story_as_a_file_holds_nothing_that_staff_took_out(draft, workspace, tmp_path):
+    rows = "Title,Text,Room\nLamp,A secret donor,A secret store\nSecret loan,,\n"
+    loan = imported(draft, workspace, rows, REPLACE)["secret_loan"]
+    draft.edit("Remove", "a", partial(remove_object, seen=loan))
+    put(draft, ("text", "en"), "A friend")
+    put(draft, ("room", "en"), "")
+    downloads.write_archive(draft, None, tmp_path / "a.reast")
+    with zipfile.ZipFile(tmp_path / "a.reast") as archive:
+        assert not [n for n in archive.namelist() if b"secret" in archive.read(n).lower()]
+        archive.extractall(tmp_path / "copy")
+    assert imported(draft, workspace, rows, REPLACE)["lamp"].text == {"en": "A friend"}
+    with pytest.raises(EditsAtRiskError, match=r"(?s)text.*room"):
+        imported(StoryDraft(tmp_path / "copy"), workspace, rows, REPLACE)
 
 
 def test_a_file_that_adds_takes_nothing_away(draft, workspace):

@@ -8,6 +8,8 @@ from kiosk.studio.pages.base import DraftPage
 from kiosk.studio.pages.fields import FIELD_PROPS, ExhibitForm
 from kiosk.studio.pages.widgets import labelled, language_choice, panel
 
+_OF_LANGUAGES = "If you take a language away, visitors cannot choose it, but its words are kept."
+
 
 class DetailsPage(DraftPage):
     section = "details"
@@ -15,7 +17,7 @@ class DetailsPage(DraftPage):
     async def draw(self) -> None:
         form = ExhibitForm(self, self.draft.exhibit, "", "the exhibit")
         self.heading("Details")
-        with panel("Title and languages", "If you take a language away, its words are kept."):
+        with panel("Title and languages", _OF_LANGUAGES):
             form.each_language(form.line, "Title", "title")
             self._draw_languages(form)
         with panel("Welcome and reward", "If you leave one empty, visitors read the grey words."):
@@ -51,8 +53,9 @@ def _draw_sentences(form: ExhibitForm) -> None:
     form.each_language(sentence, "Welcome", "sentences", "welcome")
     form.each_language(sentence, "Reward", "sentences", "reward")
     finds = form.saved("Finds for the reward", "reward_after")
-    number = ui.number("How many finds earn the reward", placeholder="10", value=finds.value)
-    number.props(f"{FIELD_PROPS} min=1").classes("short")
+    name = "How many finds earn the reward"
+    number = ui.number(name, placeholder="10", value=finds.value, min=1, precision=0)
+    number.props(FIELD_PROPS).classes("short")
     number.on_value_change(lambda event: finds.set(event.value))
     order = form.saved("Order", "in_order")
     switch = ui.switch("On a trail, lead visitors from each stop to the next", value=order.value)

@@ -6,10 +6,10 @@ from nicegui import ui
 
 from kiosk.authoring.exhibit.model import USUAL_RADIUS, Exhibit, ExhibitObject
 from kiosk.package.limits import MAX_IMAGE_PIXELS
-from kiosk.studio.edits import clean_text, move_object, object_with_id, unfinished
+from kiosk.studio.edits import clean_code, clean_text, move_object, object_with_id, unfinished
 from kiosk.studio.guard import UPLOAD_LIMIT
 from kiosk.studio.pages.base import DraftPage
-from kiosk.studio.pages.fields import FIELD_PROPS, LONGEST_LINE, ExhibitForm
+from kiosk.studio.pages.fields import FIELD_PROPS, ExhibitForm
 from kiosk.studio.pages.widgets import box, button, folding_panel, labelled, note, panel
 
 _TRIGGERS = {
@@ -141,13 +141,14 @@ def _draw_trigger(form: ExhibitForm) -> None:
 
     async def save() -> None:
         show()
-        value = clean_text(fields[choice.value].value or "") if choice.value in fields else ""
+        clean = clean_text if choice.value == "phrase" else clean_code
+        value = clean(fields[choice.value].value or "") if choice.value in fields else ""
         await saved.set({"kind": choice.value, "value": value} if choice.value else None)
 
     show()
     choice.on_value_change(save)
     for field in fields.values():
-        field.props(f"{FIELD_PROPS} maxlength={LONGEST_LINE}").on_value_change(save)
+        field.props(FIELD_PROPS).on_value_change(save)
 
 
 def _draw_extras(form: ExhibitForm, each: ExhibitObject) -> None:

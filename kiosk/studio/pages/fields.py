@@ -15,8 +15,6 @@ from kiosk.studio.pages.base import DraftPage
 from kiosk.studio.pages.widgets import box, icon_button, labelled, language_in_english, picture
 
 FIELD_PROPS = "outlined stack-label debounce=500 dir=auto"
-LONGEST_LINE = 1_000
-_LONGEST_TEXT = 30_000
 
 
 class SavedValue:
@@ -26,6 +24,8 @@ class SavedValue:
         self._form, self._address = form, ValueAddress(form.object_id, keys)
         self._description = f"{name} of {form.title}"
         self.value = self._address.read(form.exhibit)
+        self.mistake: str | None = None
+        """Why the last value was refused."""
         self._saving = asyncio.Lock()
 
     async def set(self, new: Any) -> None:
@@ -42,11 +42,13 @@ class SavedValue:
             self.value = new
 
         async with self._saving:
+            self.mistake = None
             with page.working(failure="That is not saved"):
                 try:
                     is_saved = await page.save_over(f"“{self._description}”", self.value, write)
                 except UnfitValueError as error:
-                    page.tab.say(str(error))  # They may be half way through typing, so no dialog.
+                    self.mistake = str(error)
+                    page.tab.say(self.mistake)  # They may be half way through typing, so no dialog.
                 else:
                     if is_saved and not page.is_closed:
                         self._form.on_saved()
@@ -63,16 +65,23 @@ class ExhibitForm:
         return SavedValue(self, name, keys)
 
     def each_language(self, draw: Callable[..., object], name: str, *keys: str) -> None:
+        """One that was taken away is drawn if it has words, since they fill the others' gaps."""
+        offered, kept = self.exhibit.languages, self.saved(name, *keys).value or {}
+        tags = list(dict.fromkeys([*offered, *kept]))
         with box("columns"):
-            for tag in self.exhibit.languages:
-                suffix = f" in {language_in_english(tag)}" if self.exhibit.languages[1:] else ""
-                draw(name + suffix, *keys, tag)
+            for tag in tags:
+                suffix = f" in {language_in_english(tag)}" if tags[1:] else ""
+                draw(name + suffix + " (taken away)" * (tag not in offered), *keys, tag)
 
     def line(self, name: str, *keys: str) -> ui.input:
         saved = self.saved(name, *keys)
         field = ui.input(name, value=saved.value or "")
-        field.on_value_change(lambda event: saved.set(clean_text(event.value or "")))
-        return field.props(f"{FIELD_PROPS} maxlength={LONGEST_LINE}")
+
+        async def save(text: str | None) -> None:
+            await saved.set(clean_text(text or ""))
+            field.error = saved.mistake
+
+        return field.on_value_change(lambda event: save(event.value)).props(FIELD_PROPS)
 
     def text(self, name: str, *keys: str) -> ui.textarea:
         saved = self.saved(name, *keys)
@@ -144,7 +153,7 @@ class ExhibitForm:
 def _text_area(name: str, text: str, save: Callable[[str], object]) -> ui.textarea:
     field = ui.textarea(name, value=text)
     field.on_value_change(lambda event: save(clean_text(event.value or "")))
-    return field.props(f"{FIELD_PROPS} autogrow maxlength={_LONGEST_TEXT}")
+    return field.props(f"{FIELD_PROPS} autogrow")
 
 
 def _preview(kind: str, address: str, name: str) -> None:

@@ -29,7 +29,7 @@ _OF_FILES = (
 )
 _WAYS = {
     "add": "Add and update. Nothing is removed.",
-    "replace": "Replace what was imported before. Whatever this file lacks is removed.",
+    "replace": "Replace what was imported before. Any of it that this file lacks is removed.",
 }
 _FIELD_NAMES = {"alt": "Description", "audio": "Sound", "photo": "Photograph"}
 """Those that the editor calls by another name."""
@@ -58,6 +58,10 @@ class ImportPage(DraftPage):
         if self.is_closed:
             return
         self._files.text = f"{counted(len(names), 'file')}: {named}"
+        if not any(name.lower().endswith(SOURCE_SUFFIXES) for name in names):
+            self._files.text += (
+                ". Now add a spreadsheet or a file of places, of a kind named above."
+            )
         if path.suffix.lower() in SOURCE_SUFFIXES:
             guesses = await asyncio.to_thread(guess_columns, self.draft, path)
             if not self.is_closed:

@@ -3,6 +3,7 @@
 import asyncio
 import json
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -119,7 +120,9 @@ class MapPage(DraftPage):
                 self._target.value = _NEW
                 await self._put(object_id, event.args)
                 return
-            title = f"Stop {len(list(self._exhibit.stops())) + 1}"
+            taken = {title for each in self._exhibit.objects for title in each.title.values()}
+            titles = (f"Stop {n}" for n in count(len(list(self._exhibit.stops())) + 1))
+            title = next(each for each in titles if each not in taken)
             add = partial(add_object, title=title, place=ObjectPlace(**event.args))
             await self.edit(f"Add {title}", add)
             self._follow()

@@ -8,7 +8,6 @@ from kiosk.authoring.exhibit.headings import plain
 from kiosk.authoring.exhibit.model import Exhibit, ExhibitObject
 from kiosk.studio.edits import add_object, move_object, remove_object, unfinished
 from kiosk.studio.pages.base import DraftPage
-from kiosk.studio.pages.fields import LONGEST_LINE
 from kiosk.studio.pages.widgets import box, button, icon_button, language_in_english, note, picture
 from kiosk.text import counted
 
@@ -29,8 +28,7 @@ class ObjectsPage(DraftPage):
             self.heading("Objects", takes_focus=not self.chosen)
             self._count = note("")
         with box("toolbar"):
-            title = ui.input("Title of a new object")
-            title.props(f"outlined dense maxlength={LONGEST_LINE}")
+            title = ui.input("Title of a new object").props("outlined dense")
             title.on("keydown.enter", lambda: self._add(title), [])
             button("Add", lambda: self._add(title), "add", main=True)
             if self.draft.exhibit.objects:

@@ -41,6 +41,7 @@ class ReaPage(DraftPage):
         elif draft.is_exhibit:
             note(_OF_REA)
         self._editor = ui.codemirror(self._saved or "", line_wrapping=True, on_change=self._typed)
+        self._editor.on("change", self.save_typing, [])  # The page is being left.
         labelled(self._editor, "Rea").classes("rea").enabled = not is_generated
         note("To leave the editor by keyboard, press Escape and then Tab.")
         with panel("Mistakes and warnings"):

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 
 from nicegui import html, ui
 
+from kiosk.studio.edits import clean_text
 from kiosk.studio.pages.widgets import box, bullet_list, button, labelled, static_address
 from kiosk.studio.session import StudioSession
 
@@ -76,15 +78,26 @@ class BrowserTab:
                 yield dialog
 
     async def _catch_up(self) -> None:
-        """Saves what was typed into a connection that had already broken."""
+        """Saves what was typed into a broken connection. If its field has gone, it is shown."""
+        run = partial(self.client.run_javascript, timeout=_REPLY_SECONDS)
         was_connected, self._was_connected = self._was_connected, True
-        if not was_connected:
-            return
-        elements = self.client.layout.descendants()
-        fields = [each for each in elements if isinstance(each, ui.input | ui.codemirror)]
         with suppress(TimeoutError):
-            script = f"{[each.id for each in fields]}.map(typedText)"
-            texts = await self.client.run_javascript(script, timeout=_REPLY_SECONDS)
-            for field, text in zip(fields, texts, strict=True):
-                if text is not None and not field.is_deleted:
-                    field.value = text
+            if was_connected:
+                fields = self._fields()
+                texts = await run(f"{[each.id for each in fields]}.map(typedText)")
+                for field, text in zip(fields, texts, strict=True):
+                    if text is not None and not field.is_deleted:
+                        field.value = text
+            else:
+                run("watchReplies()")
+            unsent = await run("takeUnsent()")
+            shown = {clean_text(each.value or "") for each in self._fields()}
+            if lost := [text for text in unsent if clean_text(text) not in shown]:
+                words = "You typed this as the connection was lost. Copy it if you still need it."
+                with self._dialog("This may not be saved", words, lost) as dialog:
+                    dialog.props("persistent")
+                    button("Close", dialog.close)
+
+    def _fields(self) -> list[ui.input | ui.codemirror]:
+        elements = self.client.layout.descendants()
+        return [each for each in elements if isinstance(each, ui.input | ui.codemirror)]
