@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from kiosk.cli.loading import load_or_exit
-from kiosk.cli.options import Access, data_folder, settings_or_exit, store_or_exit
+from kiosk.cli.options import Access, data_folder, or_last_good, settings_or_exit, store_or_exit
 from kiosk.cli.output import exit_on, give_up, print_line
 from kiosk.package.story import Story
 from kiosk.site.installs import DefaultStories, InstallError, Installs
@@ -17,6 +17,7 @@ from kiosk.site.installs.default_stories import CommandLineStory, read_named
 from kiosk.site.settings import Settings
 from kiosk.site.settings.changes import with_changes
 from kiosk.site.stories.library import Library
+from kiosk.site.wall_clock import use_time_zone
 from kiosk.storage.files import is_running
 
 Beside = Annotated[
@@ -46,11 +47,13 @@ def installs_or_exit(
     with suppress(OSError):
         if folder.stat().st_uid != os.geteuid():
             give_up(f"{folder} is another user's. Run this with: sudo -u {_owner(folder)} wayside")
+    settings = or_last_good(settings, path, folder)
     named = (read_named(folder) if is_running(folder) else None) or CommandLineStory([])
     usual = [settings.story] if settings.story else []
     own = DefaultStories(usual if named.is_draft else named.paths, folder)
     with store_or_exit(folder, access, must_exist=bool(data)) as store, exit_on(InstallError):
-        yield Installs(store, folder, own, named.paths), with_changes(settings, store)
+        use_time_zone(settings := with_changes(settings, store))
+        yield Installs(store, folder, own, named.paths), settings
 
 
 def chosen_story(installs: Installs, name: str | None) -> Story:

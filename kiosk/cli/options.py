@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 from string import digits
 from typing import TYPE_CHECKING, Annotated, Literal, NoReturn
@@ -41,6 +41,17 @@ def settings_or_exit(path: Path | None) -> Settings:
         return load_settings(path or find_settings())
 
 
+def or_last_good(settings: Settings, path: Path | None, folder: Path) -> Settings:
+    """The settings, unless their file was emptied and the kiosk runs on its last good ones."""
+    from kiosk.site.settings import find_settings
+    from kiosk.site.stories.last_good import in_place_of_emptied
+
+    if (file := path or find_settings()) and (last_good := in_place_of_emptied(file, folder)):
+        print_line(f"Warning: {file} is empty, so the last good settings are in use.", err=True)
+        return last_good
+    return settings
+
+
 def data_folder(settings: Settings, data: Path | None) -> Path:
     """Chooses the data folder: `--data`, then the settings, then the default."""
     from kiosk.storage.store import default_data_folder
@@ -56,6 +67,7 @@ def folder_of(path: Path | None, data: Path | None) -> Path:
 @contextmanager
 def store_or_exit(folder: Path, access: Access, *, must_exist: bool = True) -> Iterator[Store]:
     """Opens the database. Unless it `must_exist`, an unused folder is read as an empty one."""
+    from kiosk.site.new_folder import removed_on_failure
     from kiosk.storage.store import DATABASE, Store, holds_a_kiosk
 
     try:
@@ -69,7 +81,10 @@ def store_or_exit(folder: Path, access: Access, *, must_exist: bool = True) -> I
     elif is_new:
         print_line(f"No kiosk has kept its data in {folder} yet.", err=True)
     only_reads = access in ("read", "salvage")
-    with closing(Store(folder / DATABASE, only_reads=only_reads)) as store:
+    with (
+        removed_on_failure(folder) if is_new and not only_reads else nullcontext(),
+        closing(Store(folder / DATABASE, only_reads=only_reads)) as store,
+    ):
         if access == "read" and store.trouble:
             give_up(store.trouble)
         if not (only_reads or store.lasts):

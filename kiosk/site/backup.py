@@ -37,9 +37,11 @@ from kiosk.site.journal.visit_counts import Metric
 from kiosk.site.languages import replace_word_files, word_files
 from kiosk.site.pin import Pin, pin_kept
 from kiosk.site.settings import Settings
-from kiosk.site.settings.changes import adopt, in_force
+from kiosk.site.settings.changes import adopt, in_force, unusual
 from kiosk.site.stories.copying import StoryCopy, flush_tree, need_room
+from kiosk.site.stories.hashes import damaged_files, record_hashes
 from kiosk.site.stories.library import Edition
+from kiosk.site.stories.text_migration import migrate_text
 from kiosk.storage.checksums import site_tables
 from kiosk.storage.database import DatabaseFile, NewerFormatError, site_rows
 from kiosk.storage.files import replacing
@@ -128,7 +130,7 @@ def back_up(
     """Writes a backup. Returns the stories in it, and notes of what was left out of them."""
     _, editions = installs.first_that_opens(installs.state())
     with in_plain_words("The backup cannot be saved"):
-        _check_replaceable(installs, editions, path)
+        _check_replaceable(installs, settings, editions, path)
         drafts = StoredDrafts(installs.data).paths()
         return editions, _write(installs, settings, editions, drafts, path)
 
@@ -142,6 +144,10 @@ def fallbacks(installs: Installs) -> list[str]:
         found.append("The database cannot be used, and its last good copy stands in for it.")
     if story_set != state.current or (story_set.with_own and installs.own.fell_back):
         found.append(f"A story cannot be opened, so this kiosk has only {names_of(editions)}.")
+    for each in editions:
+        if installs.copies.name_of(each.path) and (damaged := damaged_files(each.path)):
+            files = f"{counted(len(damaged), 'file')} missing or damaged"
+            found.append(f"{each.name} has {files}, such as {damaged[0].name}. Install it again.")
     return found
 
 
@@ -153,6 +159,8 @@ def open_backup(installs: Installs, settings: Settings, path: Path) -> Backup:
         for number, name in enumerate(contents.stories):
             folder = installs.copies.new_folder()
             _unpack(archive, contents, f"stories/{number}/", folder)
+            migrate_text(folder / name)
+            record_hashes(folder)
             editions.append(installs.copies.open(f"{folder.name}/{name}"))
         scratch = installs.copies.new_folder()
         _unpack(archive, contents, "database/", scratch)
@@ -176,8 +184,8 @@ def open_backup(installs: Installs, settings: Settings, path: Path) -> Backup:
             losses.append("its translations of the kiosk's own words")
     if own := [each for each in installs.shown() if each.path not in examples()]:
         losses.insert(0, f"its copy of {names_of(own)}")
-    if settings.changes and settings.changes != adopted.changes:
-        losses.append("the settings that staff have changed")
+    if changed := _changed_settings(settings, adopted):
+        losses.append(f"its settings for {', '.join(changed)}")
     if replaces_pin:
         losses.append("its PIN, in favour of the backup's")
     set_aside = list(adopted.set_aside.values())
@@ -240,26 +248,47 @@ def _tables(store: Store) -> Tables:
     return site_rows(store.snapshot(), MIGRATIONS)
 
 
-def _check_replaceable(installs: Installs, editions: Sequence[Edition], path: Path) -> None:
+def _changed_settings(old: Settings, new: Settings) -> list[str]:
+    """The keys that differ, unless nobody has set the old kiosk up."""
+    here, there = unusual(in_force(old)), unusual(in_force(new))
+    if not (here or old.changes):
+        return []
+    return sorted(key for key in here | there if here.get(key) != there.get(key))
+
+
+def _lacks_settings(old: Mapping[str, Any], settings: Settings) -> bool:
+    """Whether settings have gone with their file. A few changes on the screen may outlast it."""
+    kept = unusual(in_force(settings))
+    return not (kept and settings.written) and bool(unusual(old).keys() - kept.keys())
+
+
+def _check_replaceable(
+    installs: Installs, settings: Settings, editions: Sequence[Edition], path: Path
+) -> None:
     if not path.exists() or (path.is_file() and not path.stat().st_size):
         return
     if not is_backup(path):
         why = "It is not a backup."
     elif not (why := " ".join(fallbacks(installs))):
-        old, stories = _held_in(path)
+        if not (held := _held_in(path)):
+            return
+        old, contents = held
         names = [text_name(each.path.name) for each in editions]
-        if not (old and (lack := wholly_lacking(old, stories, _tables(installs.store), names))):
+        lack = wholly_lacking(old, contents.stories, _tables(installs.store), names)
+        if _lacks_settings(contents.settings, settings):
+            lack.append("its settings")
+        if not lack:
             return
         why = f"It has what this kiosk lacks: {', '.join(lack)}."
     raise InstallError(f"{path.name} is not overwritten. {why} Choose another name.")
 
 
-def _held_in(path: Path) -> tuple[Tables, list[str]]:
-    """A backup's rows and stories. A damaged one holds nothing."""
+def _held_in(path: Path) -> tuple[Tables, _Contents] | None:
+    """A backup's rows and contents, or None if it is damaged."""
     with suppress(_DamagedError), _archive(path) as archive:
-        stories = _contents(archive, path).stories
-        return site_rows(archive.read(f"database/{_DATABASE}"), MIGRATIONS), stories
-    return {}, []
+        contents = _contents(archive, path)
+        return site_rows(archive.read(f"database/{_DATABASE}"), MIGRATIONS), contents
+    return None
 
 
 def _replaced_folder(installs: Installs) -> Path:

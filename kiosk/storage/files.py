@@ -33,9 +33,16 @@ def write_atomically(path: Path, content: bytes) -> None:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Gives a draft to write, which then takes the place of `path`, whole or not at all."""
+    """Gives a draft to write, which then takes the place of `path`, whole or not at all.
+
+    Whoever could not read the old file cannot read the draft.
+    """
     draft = path.with_name(f"{path.name}.wayside-draft")
     try:
+        with suppress(FileNotFoundError):
+            mode = path.stat().st_mode & 0o666 | 0o600
+            draft.unlink(missing_ok=True)
+            draft.touch(mode)
         yield draft
         flush(draft)
         draft.replace(path)

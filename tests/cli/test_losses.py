@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import time
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -9,6 +11,7 @@ from PIL import Image
 from typer.testing import CliRunner
 
 from kiosk.cli import app
+from kiosk.cli.options import store_or_exit
 from kiosk.storage.store import Store
 
 STORY = """{define card wheel trigger=scan, match="^W-1$" begin} It turns. {end card}
@@ -25,7 +28,7 @@ EXPORTS = {
     "bindings export": "out.csv",
     "places export": "out.toml",
     "report -o": "visits.html",
-    "report --days 9 -o": "visits.csv",
+    "report --days 99999 -o": "visits.csv",
     "backup": "out.wayside",
 }
 WRITERS = EXPORTS | {
@@ -135,3 +138,50 @@ def test_a_lost_database_empties_no_export(data):
             assert wayside(f"{command} {name}").exit_code == 2, command
         assert files() == before
         assert wayside("install mill.rea").exit_code == 0
+
+
+@pytest.mark.usefixtures("data")
+def test_a_period_with_no_visits_empties_no_report():
+    wayside("report -o year.csv")
+    before = files()
+    assert "not overwritten" in wayside("report --days 1 -o year.csv").stderr
+    assert files() == before
+
+
+@pytest.mark.usefixtures("data")
+def test_a_reports_today_is_the_kiosks(monkeypatch):
+    said = set()
+    with monkeypatch.context() as zone:
+        zone.setenv("TZ", "UTC")
+        # These two are over a day apart.
+        for name in ("Pacific/Kiritimati", "Pacific/Pago_Pago"):
+            Path("s.toml").write_text(f'time_zone = "{name}"')
+            said.add(wayside("report --days 1 -o day.csv --settings s.toml").stdout)
+            Path("day.csv").unlink()
+    time.tzset()
+    assert len(said) == 2
+
+
+@pytest.mark.parametrize("folder", ["new/kiosk", "mine"])
+def test_a_command_that_fails_makes_no_kiosk_and_removes_nothing_else(folder):
+    Path("mine/stories").mkdir(parents=True)
+    Path("mine/stories/notes.txt").write_text("Mine.")
+    Path("bad.rea").write_text("-> nowhere")
+    before = files()
+    failures = "restore nosuch.wayside", "install bad.rea", "bindings import in.csv"
+    for line in (*failures, "places import in.toml"):
+        assert (wayside(f"{line} --data {folder}").exit_code, files()) == (2, before), line
+    result = CliRunner().invoke(app, ["bindings", "prefix", "", "--data", folder])
+    assert (result.exit_code, files()) == (2, before)
+
+
+@pytest.mark.parametrize("other", ["has it open", "has stored something"])
+def test_a_failure_leaves_a_new_kiosk_that_another_has_begun_to_use(other):
+    with suppress(ZeroDivisionError), store_or_exit(Path("new"), "create"):
+        store = Store(Path("new/wayside.db"))
+        if other == "has stored something":
+            store.set_setting("url_prefix", "https://example.org/")
+            store.close()
+        raise ZeroDivisionError
+    assert Path("new/wayside.db").exists()
+    store.close()

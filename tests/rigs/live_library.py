@@ -78,7 +78,7 @@ class Unit:
 
     @property
     def copies(self):
-        return sorted(path.name for path in self.data.glob("stories/*/*"))
+        return sorted(path.name for path in self.data.glob("stories/*/[!.]*"))
 
     def woken_by(self, code):
         """The words that typing it brings."""

@@ -4,15 +4,18 @@ import os
 import sqlite3
 import zipfile
 from contextlib import closing
+from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from kiosk.site import backup as backups
 from kiosk.site.drafts import StoredDrafts
 from kiosk.site.installs import Installs
 from kiosk.site.pin import Pin
 from kiosk.site.settings import load_settings
-from kiosk.site.settings.changes import with_changes
+from kiosk.site.settings.changes import change, with_changes
+from kiosk.site.stories.last_good import keep_settings
 from kiosk.storage import store as store_module
 from tests.rigs.live_library import TAG, Unit, names, story
 from tests.rigs.power import cuts
@@ -266,3 +269,71 @@ def test_the_kiosks_own_words_come_along_and_an_undo_brings_back_the_others(hall
     assert words(spare) == {"fr.po": "# fr.po"}
     spare.does("restore", "--yes", undo)
     assert words(spare) == {"it.po": "# it.po"}
+
+
+@pytest.mark.parametrize("arrival", ["install", "restore"])
+@pytest.mark.parametrize("name", ["story/main.rea", "assets/wheel.png"])
+@pytest.mark.parametrize("kept", [None, 0, 20])
+def test_a_damaged_copy_never_replaces_a_good_backup(hall, tmp_path, arrival, name, kept):
+    (mill := story(tmp_path, 2, cards="[!A wheel < assets/wheel.png]\n") / "assets").mkdir()
+    Image.new("RGB", (9, 9)).save(mill / "wheel.png")
+    hall.does("install", mill.parent)
+    hall.does("backup", file := tmp_path / "hall.wayside")
+    if arrival == "restore":
+        (hall := Unit(tmp_path / "spare", tmp_path / "Mill-1-en")).does("restore", "--yes", file)
+    good, [damaged] = file.read_bytes(), hall.data.glob(f"stories/*/*/{name}")
+    if kept is None:
+        damaged.unlink()
+    else:
+        os.truncate(damaged, kept)
+    assert "not overwritten" in hall.run("backup", file).stderr
+    assert file.read_bytes() == good
+    assert "Warning" in hall.run("backup", file.with_stem("other")).stderr
+    assert hall.shows == ["Mill 1" if name.endswith(".rea") else "Mill 2"]
+
+
+def test_a_copy_whose_hashes_are_damaged_still_opens(hall, tmp_path):
+    hall.does("install", story(tmp_path, 2))
+    next(hall.data.glob("stories/*/.hashes.json")).write_text("")
+    assert hall.shows == ["Mill 2"]
+
+
+def test_a_restore_names_the_settings_that_would_change_unless_they_are_the_installers(tmp_path):
+    with (hall := Unit(tmp_path / "hall", settings="visit.idle_after = 45")).store():
+        hall.does("backup", file := tmp_path / "hall.wayside")
+    trail = Unit(tmp_path / "trail", settings='[gps]\n[hours]\nmonday = "closed"')
+    asked = trail.run("restore", file)
+    assert "its settings for gps.enabled, hours.monday, visit.idle_after\n" in asked.stdout
+    assert (asked.exit_code, trail.data.exists()) == (2, False)
+    installers = (Path(__file__).parents[2] / "systemd/settings.toml").read_text()
+    assert "loses" not in Unit(tmp_path / "new", settings=installers).does("restore", file)
+
+
+@pytest.mark.parametrize("on_screen", [{}, {"visit.handheld": True}])
+def test_a_backup_keeps_its_settings_when_their_file_is_emptied(tmp_path, on_screen):
+    hall = Unit(tmp_path, settings=(text := "visit.idle_after = 45"))
+    with hall.store() as store:
+        change(load_settings(hall.file), store, on_screen)
+    hall.does("backup", file := tmp_path / "hall.wayside")
+    hall.file.write_text("")
+    assert "lacks: its settings" in hall.refuses("backup", file)
+    hall.file.write_text(text)
+    keep_settings(hall.file, hall.data)
+    hall.file.write_text("")
+    assert "last good settings" in hall.run("backup", file).stderr
+    with zipfile.ZipFile(file) as archive:
+        assert json.loads(archive.read("backup.json"))["settings"]["visit.idle_after"] == 45
+
+
+def test_a_folder_that_is_not_there_is_not_taken_for_a_name(hall, tmp_path):
+    assert "no folder" in hall.refuses("backup", f"{tmp_path}/stick/")
+    hall.does("backup", tmp_path / "stick")
+    assert "no folder" in hall.refuses("backup", f"{tmp_path}/stick/")
+    hall.does("backup", f"{tmp_path}/")
+    assert list(tmp_path.glob("*.wayside"))
+
+
+def test_a_private_backup_stays_private(hall, file):
+    file.chmod(0o600)
+    hall.does("backup", file)
+    assert file.stat().st_mode & 0o777 == 0o600

@@ -114,3 +114,9 @@ def test_only_the_examples_are_offered_without_ever_having_been_tried(mill, tmp_
     examples = DefaultStories([]).editions
     assert not any(each.story._program for each in examples)
     assert examples[0].story.program.cards
+
+
+def test_a_damaged_copy_is_not_shown(keeper, mill):
+    keeper.keep(mill)
+    next(keeper.folder.rglob("story.rea")).write_text("Fir")
+    assert keeper.open(mill / "gone") is None

@@ -47,7 +47,7 @@ def test_an_installed_story_is_converted_once_but_a_new_one_is_refused(tmp_path,
     unit = Unit(tmp_path)
     assert "Save it as UTF-8" in unit.refuses("install", saved(tmp_path / "old", form, OLD))
     unit.does("install", saved(tmp_path / "new", form, b"Hello.\n* [Go]\n- Gone.\n"))
-    [copy] = unit.data.glob("stories/*/*")
+    [copy] = unit.data.glob("stories/*/[!.]*")
     shutil.rmtree(copy.parent)
     saved(copy.parent, form, OLD)
     assert text_shown(unit) == TEXT

@@ -17,15 +17,18 @@ from kiosk.storage.files import is_running
 
 
 def backup(
-    file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="Such as hall.wayside, or a folder to put it in.")
+    # As text, since a Path drops a last slash.
+    name: Annotated[
+        str, typer.Argument(metavar="FILE", help="Such as hall.wayside, or a folder to put it in.")
     ],
     settings_path: SettingsPath = None,
     data: DataPath = None,
 ) -> None:
-    if os.path.isdir(file):  # noqa: PTH112 (Path.is_dir raises in a closed folder)
-        file /= todays_name()
+    is_folder = os.path.isdir(Path(name))  # noqa: PTH112 (Path.is_dir raises in a closed folder)
+    if name.endswith(("/", "/.", os.sep)) and not is_folder:
+        give_up(f"The backup cannot be saved: there is no folder {name}")
     with installs_or_exit(settings_path, data, "salvage") as (installs, settings):
+        file = Path(name, todays_name()) if is_folder else Path(name)
         editions, left_out = back_up(installs, settings, file)
         for fallback in fallbacks(installs):
             print_line(f"Warning: {fallback}", err=True)

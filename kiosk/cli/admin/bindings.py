@@ -100,7 +100,8 @@ def prefix(
     data: DataPath = None,
 ) -> None:
     """Show or set what is taken off the start of a code or tag that phones can open."""
-    with _open_store(settings_path, data, "read" if url is None else "create") as (store, _, _):
+    access: Access = "read" if url is None else "create" if url.strip() else "change"
+    with _open_store(settings_path, data, access) as (store, _, _):
         if url is not None:
             store.set_url_prefix(url)
         print_line(store.url_prefix or "There is no URL prefix.")

@@ -8,9 +8,9 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from kiosk.site.stories.hashes import check_text
 from kiosk.site.stories.library import Edition, start_story
 from kiosk.site.stories.start_record import StartRecord
-from kiosk.site.stories.text_migration import migrate_text
 from kiosk.storage.files import flush, lock, locked
 
 
@@ -37,13 +37,11 @@ class Copies:
         is_copy = path.parent.parent.resolve() == self.folder.resolve()
         return f"{path.parent.name}/{path.name}" if is_copy else None
 
-    def open(self, name: str, *, is_new: bool = False) -> Edition:
-        """Opens a copy, which may be an older release's unless `is_new`. Raises `PackageError`."""
+    def open(self, name: str) -> Edition:
+        """Opens a copy, unless its text is damaged. Raises `PackageError`."""
         if edition := self._open.get(name):
             return edition
-        path = self.folder / name
-        if not is_new:
-            migrate_text(path)
+        check_text(path := self.folder / name)
         record = StartRecord(self._records / path.parent.name)
         self._open[name] = edition = Edition(start_story(path, record), path)
         with suppress(OSError):

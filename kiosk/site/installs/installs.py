@@ -190,7 +190,7 @@ class Installs:
         folder = self.copies.new_folder()
         try:
             copy = StoryCopy(source)
-            edition = self.copies.open(f"{folder.name}/{copy.save_in(folder).name}", is_new=True)
+            edition = self.copies.open(f"{folder.name}/{copy.save_in(folder).name}")
             unloaded = map(describe, layout.of_unloaded_cards(copy.contents.story.diagnostics))
             return edition, [*unloaded, *check(edition)], copy.contents.notes
         except Exception as error:

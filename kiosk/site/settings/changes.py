@@ -89,6 +89,16 @@ def in_force(settings: Settings) -> dict[str, Any]:
     return {key: to_jsonable_python(value) for key, value in values.items()}
 
 
+def unusual(values: Changes) -> dict[str, Any]:
+    """Those of the settings `in_force` that are not at their defaults, as the installer's are."""
+    usual = _flat(SiteSettings().model_dump(mode="json"))
+    return {
+        key: value
+        for key, value in _without(values, *_REMOVED).items()
+        if value != (usual[key] if key in usual else _default(key))
+    }
+
+
 def adopt(settings: Settings, store: Store, wanted: Changes) -> Settings:
     """Makes what another kiosk had `in_force` hold here. Raises `StoreError`."""
     written = _flat(settings.written)

@@ -16,6 +16,7 @@ from kiosk.package.loader import is_archive, list_story
 from kiosk.package.references import References
 from kiosk.package.story import load_story
 from kiosk.progress import as_phase
+from kiosk.site.stories.hashes import record_hashes
 from kiosk.storage.files import flush
 
 SPARE_BYTES = 100_000_000
@@ -44,7 +45,7 @@ class StoryCopy:
         return [self._place(file.path) for file in self.contents.files]
 
     def save_in(self, folder: Path) -> Path:
-        """Writes the copy through to the disk, and returns its path."""
+        """Writes the copy through to the disk, with its hashes, and returns its path."""
         if real(folder).is_relative_to(real(self.contents.path)):
             raise OSError("the data folder is inside it")
         folder.mkdir(parents=True, exist_ok=True)
@@ -55,6 +56,7 @@ class StoryCopy:
             return (folder / place).open("wb")
 
         self._write(create)
+        record_hashes(folder)
         flush_tree(folder)
         return folder / self.name
 

@@ -11,9 +11,9 @@ from kiosk.package.story import Story
 from kiosk.site.settings import Settings, SettingsError, parse_settings
 from kiosk.site.settings.load import read_settings_text
 from kiosk.site.stories.copying import StoryCopy, fingerprint
+from kiosk.site.stories.hashes import HASHES, check_text
 from kiosk.site.stories.library import start_story
 from kiosk.site.stories.start_record import StartRecord
-from kiosk.site.stories.text_migration import migrate_text
 from kiosk.storage.files import flush, write_atomically
 
 _SETTINGS = "last-good/settings.toml"
@@ -27,12 +27,25 @@ def settings_or_last_good(path: Path, data: Path) -> Settings:
         return parse_settings(_text_of(path), path)
     except SettingsError as error:
         log.error("%s", error)
-    with suppress(SettingsError):
-        settings = parse_settings(read_settings_text(data / _SETTINGS), path)
+    if settings := _last_good_settings(path, data):
         log.warning("The last good settings are in use")
         return settings
     log.warning("The default settings are in use")
     return parse_settings("")
+
+
+def in_place_of_emptied(path: Path, data: Path) -> Settings | None:
+    """The last good settings, if the file is empty and so the kiosk runs on them."""
+    with suppress(SettingsError):
+        if not read_settings_text(path):
+            return _last_good_settings(path, data)
+    return None
+
+
+def _last_good_settings(path: Path, data: Path) -> Settings | None:
+    with suppress(SettingsError):
+        return parse_settings(read_settings_text(data / _SETTINGS), path)
+    return None
 
 
 def keep_settings(path: Path, data: Path) -> None:
@@ -68,9 +81,9 @@ class LastGoodStory:
     def open(self, path: Path) -> tuple[Path, Story] | None:
         """The story at `path`, or else the copy, with where it was found."""
         for candidate in (path, *self._copies()):
-            if candidate != path:
-                migrate_text(candidate)
             try:
+                if candidate != path:
+                    check_text(candidate)
                 story = start_story(candidate, StartRecord(self.folder / "started"))
             except PackageError as error:
                 log.error("%s", error)
@@ -110,7 +123,8 @@ class LastGoodStory:
     def _copies(self) -> list[Path]:
         """The copies, newest first. There are two only after a power cut."""
         with suppress(OSError):
-            return sorted(self.folder.glob(f"{'[0-9]' * 6}-*/*"), reverse=True)
+            found = self.folder.glob(f"{'[0-9]' * 6}-*/*")
+            return sorted((path for path in found if path.name != HASHES), reverse=True)
         return []
 
 
