@@ -17,7 +17,7 @@ from kiosk.cli.fleet.status import ago, as_record, print_status
 from kiosk.cli.loading import StoryPath, read_or_exit, refuse_rows
 from kiosk.cli.open_installs import Beside
 from kiosk.cli.options import SettingsPath, settings_or_exit
-from kiosk.cli.output import AsObject, give_up, print_line, refuse_to_empty
+from kiosk.cli.output import AsObject, give_up, print_line
 from kiosk.fleet import status as fleet_status
 from kiosk.fleet.connection import OUTAGE, Connection, UnreachableError
 from kiosk.fleet.names import STAFF
@@ -36,6 +36,7 @@ from kiosk.site.installs import InstallError
 from kiosk.site.journal import store
 from kiosk.site.journal.store import JournalData
 from kiosk.site.settings import Settings
+from kiosk.site.wall_clock import use_time_zone
 from kiosk.text import counted
 
 Result = TypeVar("Result")
@@ -139,11 +140,10 @@ def report(output: Output, days: Days = None, settings_path: SettingsPath = None
     ) -> tuple[list[Sighting], dict[str, JournalData], int]:
         return await sightings(connection), *await read_journals(connection)
 
-    make, today = maker_or_exit(FORMATS, output), date.today()
-    kiosks, found, unread = _with_server(settings_or_exit(settings_path), gather)
+    make, settings = maker_or_exit(FORMATS, output), settings_or_exit(settings_path)
+    use_time_zone(settings)
+    (kiosks, found, unread), today = _with_server(settings, gather), date.today()
     found = {each.name: store.JournalData() for each in kiosks} | found
-    if not any(journal.entries for journal in found.values()):
-        refuse_to_empty(output, "The server has no visits")
     write_report(output, make(found, today, days), summarise(joined(found), today, days))
     for each in kiosks:
         if not each.is_online:
