@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kiosk.authoring.check import check_story
+from kiosk.authoring.exhibit.findings import ExhibitError
+from kiosk.authoring.exhibit.model import RECORD, without_history
 from kiosk.diagnostics import Diagnostic
 from kiosk.package import PackageError, layout
 from kiosk.package import files as names
@@ -36,15 +38,17 @@ def pack_story(source: Path, target: Path) -> Packed:
     contents = Contents(source, verify=False)
     if contents.is_archive:
         raise PackageError("pkg/invalid-archive", str(source), "is packed already")
-    hashes = {}
+    hashes, manifest = {}, _manifest_for(contents)
     with replacing(target) as draft:
         with zipfile.ZipFile(draft, "w") as archive:
-            for path, content in contents.read_all_but_manifest():
+            for path, original in contents.read_all_but_manifest():
+                is_record = path == manifest.get("exhibit")
+                content = _record_for_others(original) if is_record else original
                 hashes[names.composed(path)] = hash_of(content)
                 with open_entry(archive, names.composed(path)) as entry:
                     entry.write(content)
             with open_entry(archive, layout.MANIFEST) as entry:
-                entry.write(manifest_bytes(_manifest_for(contents) | {"integrity": hashes}))
+                entry.write(manifest_bytes(manifest | {"integrity": hashes}))
         # What is checked is the archive itself, just as a kiosk will open it.
         diagnostics = check_story(load_story(draft))
         if errors := [
@@ -59,6 +63,13 @@ def pack_story(source: Path, target: Path) -> Packed:
 def story_root(source: Path) -> Path:
     """The folder or the lone file that a path to a story means."""
     return real(layout.root_of(source))
+
+
+def _record_for_others(content: bytes) -> bytes:
+    try:
+        return without_history(content)
+    except ExhibitError as error:
+        raise PackageError("pkg/invalid-archive", RECORD, f"cannot be read: {error}") from None
 
 
 def _manifest_for(contents: Contents) -> dict[str, object]:

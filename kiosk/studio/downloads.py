@@ -1,64 +1,32 @@
 """The files that staff can take away. Each function blocks, and writes `target`."""
 
-import shutil
 from datetime import date
 from pathlib import Path
-from typing import Any
 
 from openpyxl import Workbook
 from openpyxl.styles import Font
 
 from kiosk.authoring.exhibit.findings import ExhibitError
-from kiosk.authoring.exhibit.generate import drafting
 from kiosk.authoring.exhibit.headings import TRANSLATED
 from kiosk.authoring.exhibit.merge import code_of
-from kiosk.authoring.exhibit.model import RECORD, ExhibitObject, ExhibitRecord
+from kiosk.authoring.exhibit.model import ExhibitObject
 from kiosk.authoring.labels.pdf import draw_labels
 from kiosk.authoring.labels.stickers import plan_labels, title_of
 from kiosk.authoring.pack import FaultyStoryError, pack_story
 from kiosk.reports.visit_files import FORMATS
 from kiosk.site.bindings import BindingStore
-from kiosk.site.drafts import NOTES_FOLDER
 from kiosk.site.installs.checks import describe
 from kiosk.site.journal import store as journal_store
-from kiosk.storage.files import write_atomically
 from kiosk.storage.store import Store
-from kiosk.studio.draft import StoryDraft, link_or_copy
+from kiosk.studio.draft import StoryDraft
 
 
 def write_archive(draft: StoryDraft, _: Store, target: Path) -> None:
-    with draft.built() as folder, drafting(target.parent) as scratch:
-        if draft.is_exhibit:
-            folder = shutil.copytree(
-                folder,
-                scratch / folder.name,
-                symlinks=True,
-                ignore=shutil.ignore_patterns(NOTES_FOLDER, ".git"),
-                copy_function=lambda source, copy: link_or_copy(Path(source), Path(copy)),
-            )
-            write_atomically(folder / RECORD, _for_others(draft.record).dump())
+    with draft.built() as folder:
         try:
             pack_story(folder, target)
         except FaultyStoryError as error:
             raise ExhibitError(*map(describe, error.errors)) from None
-
-
-def _for_others(record: ExhibitRecord) -> ExhibitRecord:
-    """Takes out of the last import whatever staff have since removed or changed."""
-    last, present = record.imported, {each.id: dict(each) for each in record.exhibit.objects}
-    kept = (each for each in last.objects if each.id in present)
-    last.objects = [ExhibitObject(**_withheld(dict(each), present[each.id])) for each in kept]
-    last.removed = []
-    return record
-
-
-def _withheld(imported: Any, present: Any) -> Any:
-    """A changed value becomes a mark, by which a later import still sees that it was edited."""
-    if imported == present or not imported:
-        return imported
-    if isinstance(imported, dict):
-        return {key: _withheld(value, present.get(key)) for key, value in imported.items()}
-    return "…" if isinstance(imported, str) else ["…"] if isinstance(imported, list) else None
 
 
 def write_labels(draft: StoryDraft, store: Store, target: Path) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, Field, ValidationError
 
@@ -165,3 +165,25 @@ def parse_record(content: bytes) -> ExhibitRecord:
 def read_record(folder: Path) -> ExhibitRecord | None:
     """None if the folder has no exhibit. Raises `ExhibitError` or `OSError`."""
     return parse_record((folder / RECORD).read_bytes()) if (folder / RECORD).is_file() else None
+
+
+def without_history(content: bytes) -> bytes:
+    """A record for others: its last import lacks whatever has since been removed or changed.
+
+    Raises `ExhibitError`.
+    """
+    record = parse_record(content)
+    last, present = record.imported, {each.id: dict(each) for each in record.exhibit.objects}
+    kept = (each for each in last.objects if each.id in present)
+    last.objects = [ExhibitObject(**_withheld(dict(each), present[each.id])) for each in kept]
+    last.removed = []
+    return record.dump()
+
+
+def _withheld(imported: Any, present: Any) -> Any:
+    """A changed value becomes a mark, by which a later import still sees that it was edited."""
+    if imported == present or not imported:
+        return imported
+    if isinstance(imported, dict):
+        return {key: _withheld(value, present.get(key)) for key, value in imported.items()}
+    return "…" if isinstance(imported, str) else ["…"] if isinstance(imported, list) else None
