@@ -38,6 +38,20 @@ _MAY_HAVE_A_FILM_TAG = re.compile(
 _ISO_6709 = re.compile(rb"[+-]\d{2,6}\.\d+[+-]\d{3,7}\.\d+(?:[+-]\d+(?:\.\d+)?)?/?")
 _3GPP_PLACE = re.compile(rb"(?s)loci(?<=\0\0\0[\x1b-\xff]loci)\0\0\0\0")
 
+_TAGGED_SOUND = b"ID3", b"fLaC", b"OggS"
+_NAMED_POSITION = re.compile(
+    rb"(?:loc position|location|coordinates|gps\w{0,20}|latitude|longitude)[>:=\0][ \"]?"
+    rb"((?:[nsew] ?)?[-+]?\d{1,5}[.,]\d[-+\d.,; ]*(?:[nsew]\b[-+\d.,; ]*)*)"
+)
+"""As in a bat detector's GUANO, a field recorder's iXML and a Vorbis comment."""
+_TWO_COORDINATES = re.compile(rb"[-+]?\d{1,4}\.\d{4,}[NS,; ]{1,4}[-+EW]?\d{1,5}\.\d{4,}")
+_CHUNKED_SOUNDS = {
+    rb"(RIFF|RF64|BW64)....WAVE": struct.Struct("<4sI"),
+    rb"FORM....AIF[FC]": struct.Struct(">4sI"),
+    rb"caff....": struct.Struct(">4sQ"),
+}
+"""How a WAV, an AIFF and a CAF begin, and the name and length at the head of each chunk."""
+
 _PNG = b"\x89PNG\r\n\x1a\n"
 _BITS_REVERSED = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
@@ -67,9 +81,42 @@ def _blanked(content: bytes) -> bytearray:
             start = box.start()
             if (end := start - 4 + content[start - 1]) <= len(content):
                 data[start:end] = b"free".ljust(end - start, b"\0")
-    for place in places:
-        data[place.start() : place.end()] = b" " * len(place[0])
+    spans = [place.span() for place in places]
+    if content.startswith(_TAGGED_SOUND):
+        spans += _named_positions(content, 0, len(content))
+    for start, end in _around_samples(content):
+        spans += _named_positions(content, start, end)
+        for pattern in _ISO_6709, _TWO_COORDINATES:
+            spans += (place.span() for place in pattern.finditer(content, start, end))
+    for start, end in spans:
+        data[start:end] = b" " * (end - start)
     return data
+
+
+def _named_positions(content: bytes, start: int, end: int) -> Iterator[tuple[int, int]]:
+    # A pattern that ignores case would be several times slower.
+    for place in _NAMED_POSITION.finditer(content[start:end].lower()):
+        yield start + place.start(1), start + place.end(1)
+
+
+def _around_samples(content: bytes) -> Iterator[tuple[int, int]]:
+    """The spans before and after the raw samples of a WAV, an AIFF or a CAF, where its tags are."""
+    for signature, head in _CHUNKED_SOUNDS.items():
+        if not (found := re.match(signature, content, re.DOTALL)):
+            continue
+        at = found.end()
+        while at + head.size <= len(content):
+            name, size = head.unpack_from(content, at)
+            if name in (b"data", b"SSND"):
+                if content[12:16] == b"ds64":
+                    size = int.from_bytes(content[28:36], "little")
+                # A recording that was never closed has no length, and its samples run to the end.
+                if size and (end := at + head.size + size) < len(content):
+                    yield end, len(content)
+                break
+            at += head.size + size
+            at += size % 2 and content[at : at + 1] in (b"\0", b" ")  # Not every writer pads.
+        yield 0, min(at, len(content))
 
 
 class _Tiff:

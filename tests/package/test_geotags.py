@@ -1,5 +1,6 @@
 import io
 import struct
+import wave
 
 import av
 import numpy as np
@@ -73,6 +74,7 @@ def test_a_file_cut_short_anywhere_raises_nothing(form):
         ("mp4", "aac", {"movflags": "use_metadata_tags"}),
         ("matroska", "libopus", {}),
         ("ogg", "libopus", {}),
+        ("caf", "pcm_s16le", {}),
     ],
 )
 def test_a_film_or_recording_loses_its_location_and_still_plays(form, codec, options):
@@ -90,3 +92,29 @@ def test_a_film_or_recording_loses_its_location_and_still_plays(form, codec, opt
 
     is_located, samples = read(file.getvalue())
     assert (is_located, read(without_geotags(file.getvalue()))) == (True, (False, samples))
+
+
+@pytest.mark.parametrize("comes_first", [True, False])
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (b"guan", b"GUANO|Version: 1.0\nLoc Position: 48.753 -17.753\nMake: Kept\n"),
+        (b"iXML", b"<LOCATION_GPS>48.753100, 17.753100</LOCATION_GPS><NOTE>Kept</NOTE>"),
+        (b"wamd", b"WGS84,48.75310,N,17.75310,E\0Kept"),
+        (b"bext", b"Latitude=48.753\r\nLongitude=17.753\r\nKept"),
+    ],
+)
+def test_a_wav_loses_its_position_and_no_sample(name, text, comes_first):
+    samples = b"+48.1531+017.1077/ 48.1531, 17.1077 "
+    with wave.open(file := io.BytesIO(), "wb") as sound:
+        sound.setparams((1, 1, 8000, 0, "NONE", ""))
+        sound.writeframes(samples)
+    plain, chunk = (
+        file.getvalue(),
+        name + struct.pack("<I", len(text)) + text + bytes(len(text) % 2),
+    )
+    body = plain[8:36] + (chunk + plain[36:] if comes_first else plain[36:] + chunk)
+    after = without_geotags(b"RIFF" + struct.pack("<I", len(body)) + body)
+    assert (b"753" in after, b"Kept" in after) == (False, True)
+    with wave.open(io.BytesIO(after)) as sound:
+        assert sound.readframes(99) == samples
