@@ -39,10 +39,15 @@ def _ends(path: Path) -> bytes:
 
 
 _PAGE = rb'<!doctype html>.*<p class="brand">Wayside</p>'
+_PACKED = (
+    rb"PK\x03\x04.{6}\0\0!\0.*"
+    rb"PK\x01\x02.{8}\0\0!\0.{22}\0\0\xa4\x81.{4}manifest\.jsonPK\x05\x06.{18}\Z"
+)
+"""A ZIP whose entries have no date, and whose list ends with the manifest, of mode 644."""
 
 SAVE = FileKind("a save", rb'\s*\{\s*"format":\s*\d+,\s*"story":\s*\{')
 LABELS = FileKind("a sheet of labels", rb'%PDF.*/Creator \(Wayside\)|<svg data-creator="Wayside" ')
-ARCHIVE = FileKind("a packed story", rb"PK\x03\x04(?!.{26}backup\.json).*(?i:manifest\.json|\.rea)")
+ARCHIVE = FileKind("an archive that wayside pack made", _PACKED)
 BINDINGS = FileKind("an export of bindings", rb"(\xef\xbb\xbf)?card,name,kind,value,")
 PLACES = FileKind("an export of places", rb'.*kind = "wayside-places"')
 VISITS = FileKind(

@@ -3,6 +3,7 @@
 import json
 import shutil
 import time
+import zipfile
 from contextlib import suppress
 from pathlib import Path
 
@@ -88,6 +89,15 @@ def test_each_command_replaces_its_own_kind_of_file_and_no_other():
                 result = wayside(f"{command} {target}")
                 assert "not overwritten" in result.stderr, (command, other)
                 assert (result.exit_code, target.read_bytes()) == (2, Path(other).read_bytes())
+
+
+def test_pack_replaces_no_zip_that_an_author_made_or_added_to():
+    wayside("pack mill.rea -o added.zip")
+    for name, entry in ("added", "notes.txt"), ("own", "mill.rea"), ("other", "manifest.json"):
+        with zipfile.ZipFile(f"{name}.zip", "a") as archive:
+            archive.write("mill.rea", entry)
+        before = files()
+        assert (wayside(f"pack mill.rea -o {name}.zip").exit_code, files()) == (2, before)
 
 
 @pytest.mark.parametrize("flag", ["", "--json"])
