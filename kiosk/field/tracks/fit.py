@@ -12,6 +12,8 @@ _DEGREES_PER_SEMICIRCLE = 180 / 2**31
 
 
 def read_fit(data: bytes) -> Track:
+    if not any(data[4:8]):  # The length is written last, so this recording was never closed.
+        data = data[:4] + len(data).to_bytes(4, "little") + data[8:]
     points = Points()
     for record in _records(data, points.remarks):
         lat, lng = (

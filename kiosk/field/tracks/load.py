@@ -14,7 +14,10 @@ MOST_BYTES = 64 * 2**20
 
 _UNPACK = "Unpack it, and name the track inside."
 _ZIP = b"PK\x03\x04", b"PK\x05\x06"
-_IN_A_ZIP = re.compile(r"(?!__MACOSX/).*\.(gpx|kml|tcx|fit)", re.IGNORECASE)
+_TRACK_NAME = re.compile(r".*\.(gpx|km[lz]|tcx|fit)", re.IGNORECASE)
+_TRACK_ROOT = re.compile(r"<(\w+:)?(gpx|kml|TrainingCenterDatabase)\b", re.IGNORECASE)
+_OF_MACOS = re.compile(r"(^|/)(__MACOSX/|\._)")
+_SAMPLE = 64 * 1024
 _COMPRESSED = re.compile(rb"\x1f\x8b\x08|BZh\d1AY|\xfd7zXZ")
 _GEOJSON = re.compile(r'\s*\{.{0,999}"(Feature|LineString)', re.DOTALL)
 _XML = re.compile(r"\s*<(\?xml|!--|!DOCTYPE|(\w+:)?(gpx|kml|html|TrainingC))", re.I)
@@ -43,8 +46,9 @@ def _bytes_of(path: Path) -> bytes:
 
 
 def _track_in(data: bytes) -> Track:
-    if len(data) <= MOST_BYTES and data.startswith(_ZIP):
-        data = _unzipped(data)
+    for _ in range(2):  # A KMZ file may itself be zipped.
+        if len(data) <= MOST_BYTES and data.startswith(_ZIP):
+            data = _unzipped(data)
     if len(data) > MOST_BYTES:
         raise TrackError(f"is larger than {MOST_BYTES // 2**20} MB. Cut it down to one walk.")
     if _COMPRESSED.match(data):
@@ -69,13 +73,22 @@ def _unzipped(data: bytes) -> bytes:
     """The track in a KMZ file, or in the zip archive that a watch's website hands out."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            names = list(filter(_IN_A_ZIP.fullmatch, archive.namelist()))
+            files = [name for name in archive.namelist() if not _OF_MACOS.search(name)]
+            names = list(filter(_TRACK_NAME.fullmatch, files))
+            names = names or [name for name in files if _begins_as_a_track(archive, name)]
             if len(names) == 1 or "doc.kml" in names:
                 with archive.open("doc.kml" if len(names) > 1 else names[0]) as file:
                     return file.read(MOST_BYTES + 1)
     except Exception:  # Each method of compression has errors of its own.
         raise TrackError("is a zip archive that is damaged or has a password.") from None
     raise TrackError(f"is a zip archive with {len(names)} tracks. {_UNPACK if names else EXPORT}")
+
+
+def _begins_as_a_track(archive: zipfile.ZipFile, name: str) -> bool:
+    with archive.open(name) as file:
+        data = file.read(_SAMPLE)
+    text = decoded(data, errors="replace").replace("\0", "")
+    return data[8:12] == b".FIT" or bool(_TRACK_ROOT.search(text)) or has_sentences(text)
 
 
 def _why_not(text: str) -> str:

@@ -24,6 +24,9 @@ class XmlFormat(ABC):
     @abstractmethod
     def end(self, name: str, text: str) -> None: ...
 
+    def close(self, text: str) -> None:  # noqa: B027 (most formats keep each point as it ends)
+        """The file has ended. If it is cut off, `text` is what follows its last tag."""
+
 
 _GPX_POINTS: dict[str, PointKind] = {"trkpt": "track", "rtept": "route", "wpt": "waypoint"}
 
@@ -75,31 +78,44 @@ class Kml(XmlFormat):
     def __init__(self, points: Points) -> None:
         super().__init__(points)
         self._geometry = ""
+        self._is_in_coordinates = False
         self._times: list[str] = []
         self._coordinates: list[str] = []
 
     def start(self, name: str, attributes: Mapping[str, str]) -> None:
+        self._is_in_coordinates = name == "coordinates"
         if name in ("placemark", "track"):
-            self._times, self._coordinates = [], []
+            self._keep_track()
         if name in ("point", "linestring", "linearring", "latlonquad"):
             self._geometry = name
 
     def end(self, name: str, text: str) -> None:
+        self._is_in_coordinates = False
         if name == "when":
             self._times.append(text)
         elif name == "coord":
             self._coordinates.append(text)
         elif name == "track":
-            self.points.begin_segment("track")
-            times = iter(self._times)
-            for each in self._coordinates:
-                self._add("track", each.split(None if " " in each else ","), next(times, None))
+            self._keep_track()
         elif name == "coordinates" and self._geometry == "linestring":
             self.points.begin_segment("route")
             for each in re.sub(r", +", ",", text).split():
                 self._add("route", each.split(","), None)
         elif name == "coordinates" and self._geometry == "point":
             self._add("waypoint", text.split(","), next(iter(self._times), None))
+
+    def close(self, text: str) -> None:
+        self._keep_track()
+        if self._is_in_coordinates and self._geometry == "linestring":
+            # The last point may have lost some digits.
+            self.end("coordinates", " ".join(re.sub(r", +", ",", text).split()[:-1]))
+
+    def _keep_track(self) -> None:
+        self.points.begin_segment("track")
+        times = iter(self._times)
+        for each in self._coordinates:
+            self._add("track", each.split(None if " " in each else ","), next(times, None))
+        self._times, self._coordinates = [], []
 
     def _add(self, kind: PointKind, numbers: list[str], time: str | None) -> None:
         # More than three come of decimal commas, and cannot be told apart.

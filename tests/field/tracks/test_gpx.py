@@ -59,7 +59,9 @@ def test_however_it_is_written_it_is_the_same_walk(tmp_path, how):
     assert [(fix.at, fix.acc) for fix in track.fixes] == [(at, 28.5) for at in range(23)]
 
 
-@pytest.mark.parametrize("flaw", ["a<br>b", "a<br><br>b", "<jo@example.org>", "a</b>"])
+@pytest.mark.parametrize(
+    "flaw", ["a<br>b", "a<br><br>b", "<jo@example.org>", "a</b>", "a</br>" * 9]
+)
 def test_a_stray_tag_in_a_description_loses_no_point(tmp_path, flaw):
     for before in ("<trkseg>", "<hdop>"):
         track = read(tmp_path, PLAIN.replace(before, f"<desc>{flaw}</desc>{before}", 1))
@@ -174,3 +176,16 @@ def test_what_is_written_is_gpx_that_reads_back(tmp_path):
     assert track.fixes[1].values == pytest.approx({"lat": -16.8, "lng": -180, "acc": 7.6, "alt": 3})
     assert track.began + timedelta(seconds=track.fixes[-2].at) == NOON + timedelta(seconds=61)
     assert not gpxpy.parse(to_gpx(Track(()), "Nothing")).get_points_no()
+
+
+@pytest.mark.parametrize("glue", ["", "\n", "\ufeff", "<!-- <gpx> -->"])
+@pytest.mark.parametrize("cut", [None, -9])
+def test_joined_files_are_both_read(tmp_path, glue, cut):
+    first, second = gpx(trk(steady(0, 10))), gpx(trk(steady(11, 20)))
+    track = read(tmp_path, first[:cut] + (glue if cut is None else "") + second)
+    assert max(closest(track, north_of(MILL, metres)) for metres in (0, 20)) < 0.1
+    assert not said(track, "left out")
+
+
+def test_a_harmless_flaw_does_not_hide_what_is_left_out(tmp_path):
+    assert said(read(tmp_path, DRESSED["ampersand"] + "".join(steady(30, 40))), "What follows")

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from kiosk.field.tracks import TrackError
-from tests.rigs.devices.gps import MILL, north_of
+from tests.rigs.devices.gps import MILL, epoch, north_of
 from tests.rigs.tracks import NOON, closest, gpx, point, read, said, trk
 
 SECONDS = 0, 10, 20
@@ -57,6 +57,8 @@ FILES = {
     "TCX course": tcx("Course", "Part"),
     "FIT": fit(),
     "zipped FIT": zipped({"1_ACTIVITY.fit": fit(), "__MACOSX/._1_ACTIVITY.fit": ""}),
+    "zipped under another name": zipped({"track.xml": GPX, "about.xml": "<about/>"}),
+    "zipped KMZ": zipped({"walk.kmz": zipped({"doc.kml": KML})}),
 }
 
 
@@ -86,3 +88,22 @@ def test_a_fit_file_that_is_cut_off_gives_its_whole_points(tmp_path):
 def test_no_track_is_picked_from_several(tmp_path):
     with pytest.raises(TrackError, match="2 tracks"):
         read(tmp_path, zipped({"a.gpx": GPX, "b.gpx": GPX}))
+
+
+def test_a_zipped_log_is_read(tmp_path):
+    log = b"".join(line for second in SECONDS for line in epoch(second, MILL))
+    assert read(tmp_path, zipped({"log.nmea": log, "read me.txt": "Hello."})) == read(tmp_path, log)
+
+
+def test_a_fit_file_that_was_never_closed_is_read(tmp_path):
+    assert read(tmp_path, fit()[:4] + bytes(4) + fit()[8:-2]).fixes == read(tmp_path, fit()).fixes
+
+
+def test_a_kml_file_cut_in_its_last_point_gives_the_others(tmp_path):
+    places = " ".join(f"{lng},{lat},0" for _, lat, lng in STEPS)
+    for text in KML, kml(f"<LineString><coordinates>{places}</coordinates></LineString>"):
+        last = text.rindex(str(STEPS[2][1]))
+        for end in range(last, last + 9):
+            track = read(tmp_path, text[:end])
+            assert said(track, "cut off")
+            assert track.fixes[-1].lat == pytest.approx(STEPS[1][1], abs=1e-7)
