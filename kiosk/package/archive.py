@@ -66,6 +66,8 @@ VERIFIED_BYTES = 100 * MEGABYTE
 
 _ENCRYPTED_FLAG = 0x1
 _UTF8_FLAG = 0x800
+_UNICODE_PATH = b"up"
+"""The id, 0x7075, of the field in which 7-Zip and WinZip give a name in UTF-8."""
 _LOCAL_HEADER = struct.Struct("<26xHH")
 """It ends with the lengths of the two fields that lie between it and the content."""
 # zipfile also reads bzip2 and LZMA, but puts no bound on the memory that they unpack into.
@@ -131,9 +133,21 @@ def _entry_name(entry: zipfile.ZipInfo) -> str:
         return entry.filename
     # macOS writes UTF-8 without saying so, and zipfile then assumes code page 437.
     try:
-        return entry.filename.encode("cp437").decode()
+        return (_unicode_path(entry) or entry.filename.encode("cp437")).decode()
     except UnicodeError:
         return entry.filename
+
+
+def _unicode_path(entry: zipfile.ZipInfo) -> bytes | None:
+    """zipfile reads this only from Python 3.12 on. Its checksum shows a later renaming."""
+    head = b"\1" + zlib.crc32(entry.orig_filename.encode("cp437")).to_bytes(4, "little")
+    fields = entry.extra
+    while fields:
+        end = 4 + int.from_bytes(fields[2:4], "little")
+        if fields.startswith(_UNICODE_PATH) and fields.startswith(head, 4):
+            return fields[4 + len(head) : end]
+        fields = fields[end:]
+    return None
 
 
 def _check_entry(entry: zipfile.ZipInfo, where: str) -> None:

@@ -1,6 +1,8 @@
 import random
 import stat
+import struct
 import zipfile
+import zlib
 
 import pytest
 
@@ -86,3 +88,12 @@ def test_random_damage_is_refused_or_changes_nothing_that_is_read(archive):
         except PackageError:
             continue
         assert package.parts[0].text == "Hello. " * 20
+
+
+@pytest.mark.parametrize(("made_for", "found"), [(b"k\x96.rea", "kľ.rea"), (b"old.rea", "kû.rea")])
+def test_a_unicode_path_counts_unless_the_entry_was_renamed(archive, made_for, found):
+    entry, name = zipfile.ZipInfo("kX.rea"), "kľ.rea".encode()
+    entry.extra = b"UT\1\0\0" + struct.pack("<HHBI", 0x7075, 5 + len(name), 1, zlib.crc32(made_for))
+    entry.extra += name
+    path = patch(archive({entry: ""}), b"kX.rea", b"k\x96.rea")
+    assert open_package(path).parts[0].path == found
