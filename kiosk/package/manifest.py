@@ -16,9 +16,10 @@ from kiosk.package.errors import PackageError, escaping
 from kiosk.package.files import File, Listing
 from kiosk.package.limits import MAX_PACKAGE_BYTES
 from kiosk.package.text import read_text
+from kiosk.package.translations import LANGUAGE_TAG, base_language
 from kiosk.rea.source import Position, SourceFile
 from kiosk.rea.syntax.expression_parser import DOMAINS, RESERVED
-from kiosk.text import did_you_mean, json_advice
+from kiosk.text import did_you_mean, json_advice, shortened
 
 
 def check_integrity(listing: Listing, hashes: Mapping[str, str], manifest: str) -> None:
@@ -125,6 +126,12 @@ def read_manifest(file: File, diagnostics: list[Diagnostic]) -> Manifest:
     }
     _check_domains(domains, file.where)
     _check_language_keys(manifest, file.where)
+    if manifest.language and not LANGUAGE_TAG.fullmatch(base_language(manifest.language)):
+        message = f'"language" is "{shortened(manifest.language)}", which is not a language tag.'
+        hint = 'Write a tag, such as "sk" for Slovak or "pt-BR" for Brazilian Portuguese.'
+        diagnostics.append(
+            _diagnostic(source, "language", "pkg/manifest-language", "warning", message, hint)
+        )
     for key in filter(data.get, _UNSUPPORTED_KEYS):
         message = f'"{key}" is not supported by this reader.'
         diagnostics.append(

@@ -351,3 +351,5 @@ def test_the_command_takes_a_kiosks_overrides_or_their_export(story, tmp_path):
     assert CliRunner().invoke(app, list(map(str, export))).exit_code == 0
     for options in (["--site", "--data", data], ["--overrides", file]):
         assert figures(walk(tmp_path, "--json", *options)) == [("pond", 1, 0)]
+    file.write_text(file.read_text().replace('"pond"', '"Pond"'))
+    assert 'Did you mean "pond"?' in walk(tmp_path, "--overrides", file).stderr

@@ -85,3 +85,9 @@ def test_integrity_covers_the_bytes_as_saved(described, refused, prefix, spellin
     assert open_package(root).parts[0].text == "Hello.\n"
     (root / "a.rea").write_text("Hullo.")
     refused(root, "integrity-mismatch", "a.rea", "hash")
+
+
+@pytest.mark.parametrize(("language", "is_odd"), [("Slovak", 1), ("sk", 0), ("zh_Hant-TW", 0)])
+def test_a_language_that_is_no_tag_is_warned_of(described, language, is_odd):
+    diagnostics = open_package(described({"language": language})).diagnostics
+    assert [each.severity for each in diagnostics] == ["warning"] * is_odd

@@ -153,7 +153,7 @@ def test_export_import_and_clear(store, book, story, wayside, tmp_path):
     assert line in (tmp_path / "out.toml").read_text()
     assert read_overrides(tmp_path / "out.toml", trail) == book.of(trail)
     imported = wayside("places", "import", "out.toml", data="spare").stdout
-    assert "This place is gone" in imported
+    assert "There is no place" in imported
     assert imported.endswith("2 changes imported.\n")
     assert json.loads(wayside("places", "list", "--json", data="spare").stdout)[0]["rea"] == line
 
@@ -166,6 +166,8 @@ def test_export_import_and_clear(store, book, story, wayside, tmp_path):
     assert book.of(trail) == {"mill": Override(radius=9)}
     wayside("places", "clear", "--all")
     assert book.of(trail) == {}
+    (tmp_path / "mill.toml").write_text(MILL.replace("mill", "Mill") + "radius = 9")
+    assert 'Did you mean "mill"?' in wayside("places", "import", "mill.toml").stdout
 
 
 @pytest.mark.parametrize(

@@ -292,3 +292,15 @@ def test_a_world_brings_its_own_starter_deck_pools_and_triggers():
 def test_a_slip_in_the_json_is_named(text, advice):
     [found] = findings(folder((CARDS, text)), "error")
     assert advice in found.hint
+
+
+@pytest.mark.parametrize(
+    ("pool", "offered", "chosen"),
+    [([], 1, 1), (["moor-prowler"], 1, 1), (["Push"], 0, 1), (["Push"], 1, 0), (["Push"], 1, 1)],
+)
+def test_an_offer_of_nothing_is_warned_of(pool, offered, chosen):
+    offer = effect("OfferBoon", setId="p", setName="P", offeredCount=offered, chooseCount=chosen)
+    files = folder(("boonPools.json", {"p": pool}), (*PROWLER, "onCleared", offer))
+    warned = [each for each in findings(files, "warning") if "gives nothing" in each.message]
+    assert not findings(files, "error")
+    assert len(warned) == ((pool, offered, chosen) != (["Push"], 1, 1))

@@ -14,7 +14,13 @@ from kiosk.cli.output import PLACES, AsArray, exit_on, give_up, print_line, writ
 from kiosk.package.story import Story
 from kiosk.site.overrides import OverrideError, OverrideStore, SitePlace, toml_file
 from kiosk.site.overrides.changes import far_away
-from kiosk.site.overrides.descriptions import advice, rea_line, summary, where_written
+from kiosk.site.overrides.descriptions import (
+    advice,
+    rea_line,
+    summary,
+    unknown_place,
+    where_written,
+)
 from kiosk.storage.store import StoreError
 from kiosk.text import counted
 
@@ -73,8 +79,12 @@ def import_(
     """Take in an exported file: all of its changes or, if any is bad, none."""
     with _open_store(settings_path, data, story_name, "create") as (store, story):
         store.put(story, changes := toml_file.read(file, story), replacing=replacing)
-        for place in _changed(store, story):
-            if place.name in changes and place.fate:
+        every_place = store.places(story)
+        known = [place.name for place in every_place if place.kind]
+        for place in every_place:
+            if place.name in changes and not place.kind:
+                print_line(f"Warning: {unknown_place(place.name, known)}")
+            elif place.name in changes and place.fate:
                 print_line(f"Warning: {place.name}: {advice(place)}")
     for name, warning in far_away(story, changes).items():
         print_line(f"Warning: {name}: {warning}")

@@ -29,6 +29,7 @@ from kiosk.field.replay.run import replay
 from kiosk.package.story import Story
 from kiosk.site.bindings import BindingStore
 from kiosk.site.overrides import OverrideError, OverrideStore, read_overrides
+from kiosk.site.overrides.descriptions import unknown_place
 
 _NOISE = "Hit rates"
 
@@ -91,9 +92,15 @@ def walk(
     story, track = load_or_exit(story_path), track_or_exit(track_path)
     setting = _of_site(story, settings_path, data) if site else {}
     setting["seed"] = seed
+    with exit_on(OverrideError):
+        of_file = read_overrides(overrides_path, story) if overrides_path else {}
     if overrides_path:
-        setting |= _of_file(story, overrides_path, setting.get("overrides") or {})
+        setting["overrides"] = {**setting.get("overrides", {}), **of_file}
     outcome = replay(story, track, **setting)
+    known = [place.name for place in outcome.places]
+    for name in of_file:
+        if name not in known:
+            print_line(f"Warning: {unknown_place(name, known)}", err=True)
     error = USUAL_ERROR if error is None else error
     rates = hit_rates(story, track, runs or RUNS, error=error, **setting) if noise else None
     _write_files(story, outcome, rates, report, geojson)
@@ -133,11 +140,6 @@ def _of_site(story: Story, settings_path: Path | None, data: Path | None) -> dic
     with installs_or_exit(settings_path, data, "read") as (kiosk, _):
         bindings, overrides = BindingStore(kiosk.store), OverrideStore(kiosk.store)
         return {"bindings": bindings.of(story), "overrides": overrides.of(story)}
-
-
-def _of_file(story: Story, path: Path, others: Any) -> dict[str, Any]:
-    with exit_on(OverrideError):
-        return {"overrides": {**others, **read_overrides(path, story)}}
 
 
 def _write_files(

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from hardware.nfc.tags import is_random_uid
-from kiosk.engine.bindings import NO_BINDINGS, Binding, Place, bindable
+from kiosk.engine.bindings import NO_BINDINGS, Binding, Place, bindable, uid_spellings
 from kiosk.engine.values.geometry import on_globe
 from kiosk.package.story import Story
 from kiosk.rea.definitions import CardDefinition
@@ -23,6 +23,11 @@ PHONE = (
 
 _CUT_OFF_UID = re.compile(r"88(?:[: -]?[0-9a-f]{2}){3,7}", re.IGNORECASE)
 """A tag answers with 88 and three bytes when more of its UID is to come."""
+_MISTYPED_UID = re.compile(
+    r"0x[\w\s:,-]{8,}|\w{1,2}(?:[:\s-]+\w{1,2}){3,}:?"
+    r"|(?=.*\d.*\d)(?:[\da-foil]{8}|[\da-foil]{13,15})",
+    re.IGNORECASE,
+)
 _URL = re.compile(r"https?://[^\s/?#]+[/?#]\S*", re.IGNORECASE)
 
 
@@ -63,7 +68,14 @@ def doubt_about(binding: Binding) -> str | None:
     """Why a value from a file may not be what the kiosk will read."""
     if "\0" in binding.value or "\x1b" in binding.value:
         return "The value has an invisible character in it, so it may never match. Type it again."
-    if binding.kind != "nfc" or not _CUT_OFF_UID.fullmatch(binding.value):
+    if binding.kind != "nfc":
+        return None
+    if len(uid_spellings(binding.value)) == 1 and _MISTYPED_UID.fullmatch(binding.value):
+        return (
+            f"The {described(binding)} looks like a UID, but is not one, so it is taken as a "
+            "tag's text. A UID is pairs of 0 to 9 and A to F, as in 04:A1:B2:C3:D4:E5:80."
+        )
+    if not _CUT_OFF_UID.fullmatch(binding.value):
         return None
     return (
         f"The {described(binding)} looks like a UID that a simple reader has cut off, since it "

@@ -1,12 +1,14 @@
 """Changed places in words, for staff and for the author."""
 
 import re
+from collections.abc import Iterable
 
 from kiosk.engine.values.geometry import Shape, centre_of
 from kiosk.package.story import Story
 from kiosk.rea.expressions import Expression
 from kiosk.rea.source import Position
 from kiosk.site.overrides.changes import Fate, SitePlace, in_rea
+from kiosk.text import did_you_mean
 
 FATES: dict[Fate, str] = {
     "gone": "This place is gone",
@@ -61,6 +63,12 @@ def summary(place: SitePlace) -> str:
 
 def advice(place: SitePlace) -> str:
     return f"{FATES[place.fate]}, {_ADVICE[place.fate]}." if place.fate else ""
+
+
+def unknown_place(name: str, known: Iterable[str]) -> str:
+    """What to say of a change in a file, if no place has its name."""
+    hint = did_you_mean(name, known)
+    return f'There is no place "{name}", so its change does nothing. {hint}'.strip()
 
 
 def rea_line(story: Story, place: SitePlace) -> str:

@@ -25,6 +25,7 @@ def check(source: Source, findings: Findings) -> None:
         _check_walker(source, findings)
         _check_threat(source, findings)
         _check_light_and_heat(source, findings)
+        _check_pools(source, findings)
 
 
 def check_cards(cards: Iterable[TemplateSource], findings: Findings) -> None:
@@ -35,6 +36,9 @@ def _check_effects(effects: Iterable[EffectSource], findings: Findings) -> None:
     for written in effects:
         for node, effect in written.parts():
             _check_inert(written, node, effect, findings)
+            for key in ("offeredCount", "chooseCount") if effect.kind == "OfferBoon" else ():
+                if node.at(key).value == 0:
+                    findings.warn("C1", node.at(key), f"OfferBoon gives nothing, as {key} is 0.")
 
 
 def _check_inert(written: EffectSource, node: JsonNode, effect: Effect, findings: Findings) -> None:
@@ -115,6 +119,16 @@ def _check_light_and_heat(source: Source, findings: Findings) -> None:
                 if effect.kind == "ThawCards" and node.at("heatCost").value:
                     message = f"ThawCards costs Heat, and {quoted(world.id)} gives none."
                     findings.warn("C1", node, message, "Add startHeat, or a card with GainHeat.")
+
+
+def _check_pools(source: Source, findings: Findings) -> None:
+    world, triggers = source.world, source.files[FileRole.CARDS].at("boonTriggers").items
+    effects = (node for written in source.effects for node, _ in written.parts())
+    for name in (node.at("setId") for node in (*effects, *triggers)):
+        pool = world.pools.get(str(name.value))
+        if pool is not None and all(world.catalogue[id].kind != "player" for id in pool):
+            message = f"The pool {quoted(str(name.value))} has no player card, so it gives nothing."
+            findings.warn("D2", name, message, "Hazards in a pool are ignored.")
 
 
 def _kinds(effects: Iterable[EffectSource]) -> set[str]:

@@ -132,6 +132,18 @@ def test_a_cut_off_uid_is_warned_of(book, mill, uid, warned):
     assert (result.added, ["cut off" in each for each in result.warnings]) == (1, [True] * warned)
 
 
+@pytest.mark.parametrize(
+    ("value", "warned"),
+    [
+        *((v, True) for v in ("04:A1:B2:C3:D4:E5:8O", "0x04A1B2C3D4E580", "04:A1:B2:C3:D4:E5:8")),
+        *((v, False) for v in ("04 A1 B2 C3 D4 E5 80", "BENCH-1", "1974.12.1.2", "ex:a:b")),
+    ],
+)
+def test_a_mistyped_uid_is_warned_of(book, mill, value, warned):
+    result = book.import_csv(mill, f"card,kind,value\nbench,tag,{value}".encode())
+    assert ["is not one" in each for each in result.warnings] == [True] * warned
+
+
 def test_the_padding_of_another_programs_export_is_warned_of(book, mill):
     [warning] = book.import_csv(mill, b"card,kind,value\nbench,code,B-1\0").warnings
     assert warning.startswith("Row 2: The value has an invisible character")
