@@ -99,7 +99,7 @@ class Kml(XmlFormat):
             self._keep_track()
         elif name == "coordinates" and self._geometry == "linestring":
             self.points.begin_segment("route")
-            for each in re.sub(r", +", ",", text).split():
+            for each in re.sub(" *, *", ",", text).split():
                 self._add("route", each.split(","), None)
         elif name == "coordinates" and self._geometry == "point":
             self._add("waypoint", text.split(","), next(iter(self._times), None))
@@ -108,7 +108,7 @@ class Kml(XmlFormat):
         self._keep_track()
         if self._is_in_coordinates and self._geometry == "linestring":
             # The last point may have lost some digits.
-            self.end("coordinates", " ".join(re.sub(r", +", ",", text).split()[:-1]))
+            self.end("coordinates", " ".join(re.sub(" *, *", ",", text).split()[:-1]))
 
     def _keep_track(self) -> None:
         self.points.begin_segment("track")

@@ -71,7 +71,7 @@ def test_it_is_the_same_walk_as_in_gpx(tmp_path, kind):
 
 
 def test_a_drawn_line_is_walked_or_else_the_pins_but_never_an_outline(tmp_path):
-    places = "\n".join(f"{lng}, {lat},0" for _, lat, lng in STEPS)
+    places = "\n".join(f"{lng}, {lat} ,0" for _, lat, lng in STEPS)
     outline = "<Polygon><LinearRing><coordinates>1,2 3,4 5,6</coordinates></LinearRing></Polygon>"
     line = f"<LineString><coordinates>{places}</coordinates></LineString>"
     for geometries, remark in ([line, PINS[0]], "route is walked"), (PINS, "waypoints"):
