@@ -11,11 +11,12 @@ from typing import Any, Self
 from pydantic import BaseModel, ValidationError
 
 from kiosk.engine import Reading
-from kiosk.engine.commands import Command, PlayFromBag, Undo
+from kiosk.engine.commands import Command, Follow, PlayFromBag, Undo
 from kiosk.engine.view import Block, Ending, ObjectiveView, Speaker, View
 
 _ANSWER = "step", "result", "reason", "blocks", "card", "found_again", "just_achieved", "just_ended"
 _OFF_THE_PAGE = *_ANSWER, "countdown", "vibration", "listening_for", "group"
+_AMENDED = "page", "links", "choices", "previews", "can_undo"
 
 
 @dataclass(frozen=True)
@@ -41,17 +42,26 @@ class PageState:
         printed = any(block.aside for block in view.blocks) and not isinstance(sent, Undo)
         # A card that waits at an optional menu gives way to the next find.
         is_replaced = view.find and self.view.find and view.find.card != self.view.find.card
-        if self.view.interrupted and not is_replaced:
+        # An arrival, or the code that the story waits for, ends such a card and turns the page.
+        has_moved_on = not (view.interrupted or printed) and _told(view) != _told(self.view)
+        if self.view.interrupted and not (is_replaced or has_moved_on):
             card = _card_of(view) or self.card
             return PageState(view, view.interrupted or printed, card, self.from_bag)
         if view.interrupted or printed:
             return PageState(
                 view, True, _card_of(view), isinstance(sent, PlayFromBag), arriving=True
             )
-        if view.page == self.view.page:
+        if view.page == self.view.page or self.is_amended_by(view, sent):
             return replace(self, view=view, arriving=False)
         gained = () if isinstance(sent, Undo) else Counter(view.bag) - Counter(self.view.bag)
         return replace(PageState.opening(view), gained=tuple(gained))
+
+    def is_amended_by(self, view: View, sent: Command | None) -> bool:
+        """Whether a zone's edge or a tapped word has changed only some words or choices."""
+        old = self.view
+        if view.blocks or len(view.page) != len(old.page) or not isinstance(sent, Follow | None):
+            return False
+        return looks_the_same(old, replace(view, **{name: getattr(old, name) for name in _AMENDED}))
 
     def turned(self) -> "PageState":
         """The state that shows the story in place of a finished interruption, or the reverse."""
@@ -70,9 +80,7 @@ class PageState:
 
     @property
     def blocks(self) -> tuple[Block, ...]:
-        if self.shows_aside:
-            return self.aside
-        return tuple(block for block in self.view.page if not block.aside)
+        return self.aside if self.shows_aside else _told(self.view)
 
     @property
     def fresh(self) -> int:
@@ -87,6 +95,11 @@ def looks_the_same(one: View, other: View) -> bool:
         # Other readers draw from the decks too.
         other = replace(other, decks=one.decks)
     return one == replace(other, **{name: getattr(one, name) for name in _OFF_THE_PAGE})
+
+
+def _told(view: View) -> tuple[Block, ...]:
+    """The story's own blocks."""
+    return tuple(block for block in view.page if not block.aside)
 
 
 def _card_of(view: View) -> str | None:

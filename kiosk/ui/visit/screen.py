@@ -1,5 +1,6 @@
 """The screen of a visit: it draws each view, and sends the visitor's taps as commands."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -15,6 +16,7 @@ from kiosk.ui.cards.bag import fly_to_bag
 from kiosk.ui.group.membership import GroupMembership
 from kiosk.ui.group.status import GroupStatus, pause_of
 from kiosk.ui.guard import guarded
+from kiosk.ui.prompts.prompts import PromptSheet
 from kiosk.ui.prompts.touch_fallbacks import TouchFallbacks
 from kiosk.ui.story.answer_panel import AnswerPanel
 from kiosk.ui.story.context import VisitContext
@@ -191,10 +193,18 @@ class VisitScreen(BaseScreen):
 
     def _show_new_page(self, view: View, sent: Command | None) -> None:
         before, page = self._page.view, self._page.after(view, sent)
-        self.overlay.clear_widgets()
+        stays = self._page.is_amended_by(view, sent) and isinstance(self._play, StoryPlay)
+        # A sheet stays open over a small change, unless it may be where the change came from.
+        if sent or not stays or any(isinstance(s, PromptSheet) for s in self.overlay.children):
+            self.overlay.clear_widgets()
         self._notices.clear_widgets()
         for play in reversed(self._plays):
             page = play.follow(page, sent)
+        if stays:
+            self._page = page
+            self._save_page()
+            self._redraw()
+            return
         self._enter(page)
         for play in self._plays:
             if words := play.announce(page):
@@ -273,7 +283,10 @@ class VisitScreen(BaseScreen):
         Clock.schedule_once(lambda _: self._context.sound.say(words))
 
     def _redraw(self) -> None:
-        offset = self._content.page.offset if isinstance(self._content, PageLayout) else 0
+        """Keeps the reader's place, or the page's end in sight if they had scrolled to it."""
+        offset = 0.0
+        if isinstance(self._content, PageLayout) and (scroller := self._content.page).offset:
+            offset = scroller.offset if scroller.has_more else math.inf
         self._page = replace(self._page, arriving=False)
         self._draw()
         if isinstance(self._content, PageLayout):

@@ -20,6 +20,9 @@ LANE = """\
 - It is rusty.
 {give key}
 {waypoint mill, circle(@(1.002, 2.002), 30), hint="Go north." begin}The mill.{end waypoint}
+{zone race, circle(@(1.02, 2.002), 30)}
+* [Rest]
+* {story.race.inside} [Paddle]
 """
 
 
@@ -74,3 +77,11 @@ def test_a_card_that_is_gained_before_a_walk_fills_its_page(tmp_path):
         kiosk.tap("Take it")
         kiosk.see("Walk on")
         kiosk.see(kind="Card", within="Illustration")
+
+        kiosk.report("locate 1.002 2.002")
+        kiosk.see("Rest")
+        kiosk.menu("Bag")
+        kiosk.see(kind="BagSheet")
+        kiosk.report("locate 1.02 2.002")
+        kiosk.tap("", spoken="Close")  # New choices alone close no sheet.
+        kiosk.see("Paddle")

@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from kiosk.engine.commands import Choose, PlayFromBag, Undo
+from kiosk.engine.commands import Choose, Follow, PlayFromBag, Undo
 from kiosk.engine.view import Block, Countdown, Span, Speaker, View
 from kiosk.ui.story.page_state import InterludeContent, PageState, SavedPage, looks_the_same
 from tests.rigs.visitor import Visitor
@@ -34,6 +34,18 @@ def test_a_card_with_choices_keeps_its_art_to_its_last_words():
 def test_a_card_that_ends_in_silence_goes_straight_back_to_the_story():
     scene = PageState.opening(ASKING).after(replace(RETURNED, blocks=()), Choose(0))
     assert scene.blocks == (HALL,)
+
+
+def test_an_input_that_ends_a_cards_question_shows_what_the_story_then_gives():
+    found = (Block(spans=(Span("Found."),)),)
+    view = replace(START, step=2, blocks=found, page=found, bag=("gem",))
+    assert PageState.opening(ASKING).after(view, None) == PageState(view, gained=("gem",))
+
+
+def test_a_word_that_is_tapped_on_a_finished_card_leaves_the_card_up():
+    scene = PageState.opening(START).after(RETURNED, None)
+    scene = scene.after(replace(RETURNED, blocks=(), page=(HALL, MARK, LANDS)), Follow(0))
+    assert (scene.card, scene.blocks) == ("moth", (LANDS,))
 
 
 def test_going_back_or_resuming_does_not_find_a_card_again():

@@ -50,6 +50,10 @@ class Scroller(Box):
         """How much of the content has gone off the top."""
         return float(self._effect.scroll)
 
+    @property
+    def has_more(self) -> bool:
+        return self.reach - self.offset > self._style.metrics.gap
+
     def jump_to(self, offset: float) -> None:
         self._effect.value = min(max(offset, 0), self.reach)
 
@@ -143,9 +147,8 @@ class Scroller(Box):
         self._content.y = round(self.height - self._content.height + self.offset)
         self._thumb.y = (self.height - self._thumb.height) * (1 - self.offset / self.reach)
         self._above.opacity = min(1, self.offset / self._above.height)
-        has_more = self.reach - self.offset > self._style.metrics.gap
-        _attach(self, self._below, has_more)
-        _attach(self, self._way_up, not has_more)
+        _attach(self, self._below, self.has_more)
+        _attach(self, self._way_up, not self.has_more)
         # What is out of sight is not drawn, so a long page costs no more a frame than a short one.
         bottom, spare = -self._content.y, self._style.metrics.margin
         for part in self._parts:
