@@ -83,3 +83,13 @@ def test_a_card_is_taken_only_if_it_is_pulled_far_and_then_fills_the_page(tmp_pa
         kiosk.release(*card.point(0.5, -0.1))
         kiosk.see("The case is shut.")
         assert kiosk.texts(kind="Card", within="Illustration") == ["lamp"]
+
+        kiosk.tap("", spoken="Scan", within="Bar")
+        close = kiosk.see(spoken="Close").point()
+        kiosk.tap_at(*close)
+        kiosk.see("The case is shut.")
+        kiosk.tap_at(*close)
+        kiosk.see(spoken="Close")
+        kiosk.report("pace 0.3")
+        kiosk.tap_at(*close)
+        assert kiosk.things(spoken="Close"), "a double tap on the button under Close"

@@ -21,6 +21,7 @@ from kiosk.ui.toolkit.widgets.box import (
     row,
 )
 from kiosk.ui.toolkit.widgets.buttons import Icon, PushButton
+from kiosk.ui.toolkit.widgets.double_taps import DOUBLE_TAPS
 from kiosk.ui.toolkit.widgets.scroller import Scroller
 from kiosk.ui.toolkit.widgets.text import Text, eyebrow, headline, label
 
@@ -30,7 +31,8 @@ NOTICE_SECONDS = 3.0
 class Sheet(Tappable):
     """A veil over the screen, which closes when it is tapped."""
 
-    final = True  # Or a double tap would open a sheet and close it again.
+    final = True  # Or a double tap would close two sheets.
+    _is_new = True
 
     def __init__(self, style: Style, size: Size, veil: float = 0.8) -> None:
         super().__init__(*size, self.close)
@@ -42,6 +44,11 @@ class Sheet(Tappable):
 
     def show_pressed(self, pressed: bool) -> None:
         pass
+
+    def on_touch_down(self, touch: Any) -> bool:
+        """Ignores the rest of a double tap that opened it, which may land on Close."""
+        was_new, self._is_new = self._is_new, False
+        return (was_new and DOUBLE_TAPS.is_second_tap(touch.spos)) or super().on_touch_down(touch)
 
     def close(self) -> None:
         if self.parent:
