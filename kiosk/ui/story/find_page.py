@@ -94,15 +94,19 @@ class FindHead:
         metrics = self.parts.style.metrics
         under = self._over_rewards(centred(self.words(width, is_centred=True), width), width)
         if self.card and self.card.is_photograph and not metrics.wide:
-            tallest = max(height - under.height - metrics.gap, width * 0.66)
+            least = width * (0.4 if metrics.cramped else 0.66)  # The first words stay in sight.
+            tallest = max(height - under.height - metrics.gap, least)
             return column([self.parts.photograph(self.card, width, tallest), under], metrics.gap)
         size = min((height - under.height - metrics.margin) / CARD_ASPECT, width * 0.62)
         if size >= width * 0.4 and not metrics.wide:
             return column([self._picture(size), under], metrics.margin * 0.8, centred=True)
         rewards = self._over_rewards(None, width).height
         size = min((height - rewards - 1.5 * metrics.gap) / CARD_ASPECT, width * 0.42)
-        size = max(size, width * 0.34) if self.card and self.card.is_photograph else size
-        picture = self._picture(max(size, metrics.touch * (1 if metrics.wide else 1.5)))
+        if self.card and self.card.is_photograph:
+            tallest = max(size * CARD_ASPECT, width * 0.26)
+            picture = self.parts.photograph(self.card, max(size, width * 0.34), tallest)
+        else:
+            picture = self._picture(max(size, metrics.touch * (1 if metrics.wide else 1.5)))
         words = self.words(width - picture.width - metrics.margin)
         return self._over_rewards(row([picture, words], metrics.margin), width)
 
