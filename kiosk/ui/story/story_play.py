@@ -12,7 +12,7 @@ from kiosk.ui.story.find_page import FindHead
 from kiosk.ui.story.layout import PageLayout
 from kiosk.ui.story.page_state import PageState, SavedPage
 from kiosk.ui.story.play import PlayMode
-from kiosk.ui.toolkit.widgets.box import LAST, Box, FadeIn, Size
+from kiosk.ui.toolkit.widgets.box import LAST, Box, FadeIn, Parts, Size
 from kiosk.ui.toolkit.widgets.buttons import PushButton
 
 
@@ -107,8 +107,19 @@ class StoryPlay(PlayMode):
                 made += self._parts.illustration(blocks, gained, width)
             return made
 
-        panel = partial(head.over_panel, panel) if is_beside else panel
-        return PageLayout(self._style, room, content, panel, cards=cards)
+        def laid_out(parts: Parts, panel: Callable[[Size], Box]) -> PageLayout:
+            panel = partial(head.over_panel, panel) if is_beside else panel
+            return PageLayout(self._style, room, parts, panel, cards=cards)
+
+        layout = laid_out(content, panel)
+        is_object = head.card and head.card.is_photograph and is_asking
+        if is_object and layout.page.reach and view.choices and not (view.question or view.group):
+            # The question ends a long label, so answers that stayed in sight would be a riddle.
+            return laid_out(
+                lambda width: [*content(width), *self._panel.options(view, width)],
+                lambda size: Box(size[0], 0),
+            )
+        return layout
 
     def _head_of(self, page: PageState) -> FindHead:
         style, find = self._style, page.view.find

@@ -6,6 +6,13 @@ from tests.rigs.screen.window import Kiosk
 
 STORY = """\
 {define card fan name="Fan", image="fan.png", room="Quarry" begin}A fan.{end card}
+{define card lamp name="Lamp", image="fan.png", alt="A lamp", trigger=scan, target="LAMP" begin}
+  LONG_LABEL
+
+  What is it made of?
+  * [Brass]
+    That is right.
+{end card}
 {give fan}
 [!A slate fan < fan.png, credit="The museum"]
 
@@ -16,7 +23,7 @@ LEFT, MIDDLE, RIGHT = (255, 0, 0), (0, 255, 0), (0, 0, 255)
 
 def test_a_photograph_is_whole_and_zooms(tmp_path):
     (story := tmp_path / "story").mkdir()
-    (story / "story.rea").write_text(STORY)
+    (story / "story.rea").write_text(STORY.replace("LONG_LABEL", "It is very old. " * 40))
     photo = Image.new("RGB", (600, 300), MIDDLE)
     photo.paste(LEFT, (0, 0, 30, 300))
     photo.paste(RIGHT, (570, 0, 600, 300))
@@ -55,3 +62,12 @@ def test_a_photograph_is_whole_and_zooms(tmp_path):
         kiosk.menu("Collection")
         kiosk.see("Quarry")
         expect(LEFT, MIDDLE, RIGHT, kind="Card", within="Collection")
+
+        kiosk.type("LAMP")
+        kiosk.see("It is very old.")
+        assert not kiosk.things("Brass"), "an answer is in sight before its question"
+        while kiosk.things("More", tappable=True):
+            kiosk.tap("More")
+        kiosk.see("What is it made of?")
+        kiosk.tap("Brass")
+        kiosk.see("That is right.")
