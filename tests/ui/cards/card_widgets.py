@@ -3,6 +3,7 @@
 # ruff: noqa: E402
 
 import gc
+import itertools
 import time
 import weakref
 from dataclasses import replace
@@ -48,6 +49,7 @@ from kiosk.ui.toolkit.style.style import Style
 from kiosk.ui.toolkit.style.theme import LAMPLIGHT
 from kiosk.ui.toolkit.typography.fonts import Fonts
 from kiosk.ui.toolkit.widgets.box import Box, Tappable
+from kiosk.ui.toolkit.widgets.double_taps import DOUBLE_TAPS
 from kiosk.ui.toolkit.widgets.node import Pane
 from kiosk.ui.toolkit.widgets.prose import no_taps
 from kiosk.ui.toolkit.widgets.scroller import Scroller
@@ -59,6 +61,7 @@ from kiosk.worlds.presenter import face_of
 TALL, WIDE = (720, 1280), (800, 480)
 SEVEN_INCHES = {TALL: 87, WIDE: 154}
 FONTS = Fonts()
+DOUBLE_TAPS.clock = itertools.count().__next__  # Taps are a second apart.
 
 
 def prose(text):
