@@ -18,6 +18,7 @@ CATALOGUES = Path(__file__).with_name("locale")
 SOURCE = "en"
 """The language of the literals in the code. It needs no catalogue."""
 SHIPPED = tuple(sorted(path.stem for path in CATALOGUES.glob("*.po")))
+_NUMBERS_TRIED = 200
 
 
 class _LanguageWords(NullTranslations):
@@ -39,7 +40,7 @@ def translations(code: str, brought: tuple[Translation, ...] = ()) -> NullTransl
     """The interface's words for a code such as `de` or `de-AT`. English stands in for any gap."""
     words = _LanguageWords(base_language(code) or SOURCE)
     for catalogue in catalogues(code, brought):
-        with suppress(ValueError, LookupError):  # Its rule for plurals cannot be read.
+        with suppress(ValueError, LookupError, ArithmeticError):  # Its rule for plurals is faulty.
             words.add_fallback(_compiled(catalogue))
     return words
 
@@ -65,7 +66,10 @@ def _compiled(catalogue: Catalog) -> GNUTranslations:
             usable.add(each.id, _without_gaps(each.string or ""), context=each.context)
     write_mo(compiled, usable)
     compiled.seek(0)
-    return GNUTranslations(compiled)
+    words = GNUTranslations(compiled)
+    for number in range(_NUMBERS_TRIED):  # So that a rule fails now, and not on a visitor's page.
+        words.ngettext("", "", number)
+    return words
 
 
 @lru_cache

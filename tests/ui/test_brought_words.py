@@ -83,6 +83,13 @@ def test_brought_words_are_used_unless_their_placeholders_are_wrong(site, brough
     assert ["{seconds} s" in each.message for each in mistakes] == [True]
 
 
+def test_a_rule_for_plurals_that_divides_by_zero_gives_way_to_the_shipped_words(tmp_path):
+    (path := tmp_path / "translations/kiosk/de.po").parent.mkdir(parents=True)
+    path.write_text('msgid ""\nmsgstr "Plural-Forms: nplurals=2; plural=(n % 0);\\n"\n')
+    words = translations("de", (site_words(tmp_path)["de"],))
+    assert (words.ngettext("one", "many", 2), words.gettext("Bag")) == ("many", "Tasche")
+
+
 def test_the_template_covers_all_the_rules_text_of_the_examples(brought):
     translate = message_matcher("rules", "fr", brought).translate
     doors = next(path for path in examples() if path.name == "three-doors")
