@@ -284,6 +284,13 @@ class TestWalks:
         visitor.scan("L")
         assert visitor.do(Arrive("old_beech")).choices == ("Home",)
 
+    def test_a_zones_exit_ends_it_too_and_is_no_part_of_the_find(self):
+        zone = "{zone z, circle(@(1, 1), 30)}{on exit begin}Bye.{end on}\n+ [Stay]"
+        visitor = Visitor(self.QUESTION + zone).stand_at(1, 1)
+        visitor.scan("L")
+        assert (visitor.stand_at(2, 2).words, visitor.find) == ("Bye.", None)
+        assert [block.text for block in visitor.reading.found("lamp")] == ["Lit?"]
+
     def test_so_does_the_scan_that_the_story_waits_for(self):
         visitor = Visitor(self.QUESTION + '{scan target="K" begin}Find it.{end scan}Found.')
         assert (visitor.scan("L"), visitor.scan("stray")) == ("ok", "no_match")

@@ -311,8 +311,8 @@ def _cross_zone(stepper: Stepper) -> bool:
             with _finding(stepper, Find(place=str(handlers[0].event["zone"]))):
                 machine.push(handlers)
         case [*handlers] if handlers:
+            _end_interruption(machine)  # First, or the handler's words would join the card's find.
             with stepper.move(interrupts=True):
-                _end_interruption(machine)
                 machine.push(handlers)
     stepper.refresh_choices()
     return True

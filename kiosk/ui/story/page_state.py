@@ -41,7 +41,9 @@ class PageState:
         """The state for the next view, which answers `sent` or else an input."""
         printed = any(block.aside for block in view.blocks) and not isinstance(sent, Undo)
         # A card that waits at an optional menu gives way to the next find.
-        is_replaced = view.find and self.view.find and view.find.card != self.view.find.card
+        is_replaced = self.view.find and (
+            view.find.card != self.view.find.card if view.find else printed
+        )
         # An arrival, or the code that the story waits for, ends such a card and turns the page.
         has_moved_on = not (view.interrupted or printed) and _told(view) != _told(self.view)
         if self.view.interrupted and not (is_replaced or has_moved_on):
