@@ -47,6 +47,8 @@ class Probe:
         self._pulses = set()
         self._bus = None
         self._skipped = 0
+        self._held_frames = None
+        self._hold_camera_frames()
         _hurry_animations()
         window.bind(on_flip=self._drew, on_touch_down=self._touched, on_touch_up=self._touched)
         window.bind(on_touch_move=self._touched)
@@ -64,6 +66,20 @@ class Probe:
         self._bus = Bus(clock=lambda: time.monotonic() + self._skipped)
         return self._bus
 
+    def _hold_camera_frames(self):
+        """They wait for the answer to `still`, or a slow machine's viewfinder never would be."""
+        from hardware.camera.adapter import CameraAdapter
+
+        show_next = CameraAdapter.show_next
+
+        def show(viewer, frame):
+            if self._held_frames is None:
+                viewer(frame)
+            else:
+                self._held_frames = [partial(viewer, frame)]
+
+        CameraAdapter.show_next = lambda camera, viewer: show_next(camera, partial(show, viewer))
+
     def _next_press(self):
         self._pressed_at += self._pace
         return self._pressed_at
@@ -71,6 +87,7 @@ class Probe:
     def _obey(self, words, _):
         match words:
             case ["still"]:
+                self._held_frames = []
                 self._report_when_settled(FRAMES_TO_SETTLE)
                 return
             case ["finger", *events]:
@@ -136,6 +153,9 @@ class Probe:
 
         if self._settled or not frames:
             self._report()
+            held, self._held_frames = self._held_frames, None
+            for show in held or ():
+                show()
         else:
             Clock.schedule_once(lambda _: self._report_when_settled(frames - 1))
 

@@ -91,8 +91,7 @@ def test_the_viewfinder_mirrors_what_the_camera_sees_until_the_code_is_read(tmp_
         corners = [(across, down) for across in (0.1, 0.9) for down in (0.1, 0.9)]
         return [corner for corner in corners if shot.getpixel(picture.point(*corner)) > 240]
 
-    # Few frames, so that the screen is still between them.
-    settings = 'screen.camera_at = "above"\ncamera.frames_per_second = 2'
+    settings = 'screen.camera_at = "above"'
     with Kiosk(tmp_path, write(tmp_path, GATE), size=SMALL, settings=settings) as kiosk:
         kiosk.see("Above the screen")
         kiosk.show_camera(scene)

@@ -71,9 +71,7 @@ def test_other_stories_keeps_the_text_size_and_a_new_visit_does_not(tmp_path):
 
 
 def test_a_card_is_taken_only_if_it_is_pulled_far_and_then_fills_the_page(tmp_path, story):
-    # Few frames, so that the viewfinder is still between them.
-    options = PANEL | {"settings": "screen.width_mm = 154\ncamera.frames_per_second = 2"}
-    with Kiosk(tmp_path, story, **options) as kiosk:
+    with Kiosk(tmp_path, story, **PANEL) as kiosk:
         kiosk.tap("Open the case")
         card = kiosk.see("lamp", kind="Card")
         kiosk.drag(card.point(), card.point(0.5, 0.25))

@@ -207,9 +207,7 @@ def test_a_story_s_game_fits_fingers_with_large_text_and_gives_way_to_a_scan(tmp
 
 def test_an_upright_board_has_scan_beside_menu_while_its_buttons_leave_room(tmp_path):
     zoo = ROOT / "kiosk/examples/three-doors/worlds/paper-zoo"
-    # Few frames, so that the viewfinder is still between them.
-    settings = "screen.width_mm = 87\ncamera.frames_per_second = 2"
-    with Kiosk(tmp_path, zoo, "--seed", "1", settings=settings) as kiosk:
+    with Kiosk(tmp_path, zoo, "--seed", "1", settings="screen.width_mm = 87") as kiosk:
         press(kiosk, "Begin")
         left, _, width, _ = kiosk.see(spoken="Scan", within="Bar").box
         assert left + width < kiosk.see("End turn", kind="PushButton").box[0]
